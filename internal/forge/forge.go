@@ -1,0 +1,173 @@
+// Package forge is what driftbot needs from GitHub and Gitea, in neutral types.
+//
+// Every implementation guarantees that a list is whole or an error, that a
+// write reported as done was done, that a request which creates something is
+// never repeated unless the forge refused it, and that no error holds a
+// credential. No SDK type leaves its package.
+package forge
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Kind names a family of forges.
+type Kind string
+
+// The supported families. Forgejo is Gitea; GitHub Enterprise is GitHub.
+const (
+	GitHub Kind = "github"
+	Gitea  Kind = "gitea"
+)
+
+// Errors that callers act on. Implementations wrap them in a message that names the cause and the fix.
+var (
+	// ErrGone means that the issue or comment was deleted or transferred.
+	ErrGone = errors.New("deleted or transferred")
+	// ErrUnauthorized means that the credential is wrong or has expired, so further requests are pointless.
+	ErrUnauthorized = errors.New("the credential was refused")
+	// ErrRateLimited means that the forge wants a longer pause than a run can wait.
+	ErrRateLimited = errors.New("rate limited")
+	// ErrCannotTell means that the forge will not say what someone may do.
+	ErrCannotTell = errors.New("the forge does not tell this account")
+	// ErrUnsupported means that this forge has no such feature.
+	ErrUnsupported = errors.New("not supported by this forge")
+)
+
+// Forge is one account on one server. It is safe for concurrent use.
+type Forge interface {
+	// Open returns the repository OWNER/NAME, under its present name if it was renamed.
+	Open(ctx context.Context, name string) (Repository, error)
+	// Repositories lists those of an organization or user.
+	Repositories(ctx context.Context, owner string) ([]Info, error)
+}
+
+// Repository is one repository, as the bot's account sees it. It is safe for concurrent use.
+type Repository interface {
+	Info() Info
+	// Login names the bot's account, as it appears in Issue.Author and Comment.Author.
+	Login() string
+	// GitToken returns a token that Git can send as the password of "x-access-token".
+	GitToken(ctx context.Context) (string, error)
+
+	// Issues lists every issue, open or closed, that the bot wrote, lowest number first, and no
+	// pull request. label is one that they usually carry: a second way to find them, never a filter.
+	Issues(ctx context.Context, label string) ([]Issue, error)
+	Issue(ctx context.Context, number int) (Issue, error)
+	// CreateIssue creates missing labels, and leaves out assignees that the forge refuses.
+	CreateIssue(ctx context.Context, draft Draft) (Issue, error)
+	EditIssue(ctx context.Context, number int, edit Edit) (Issue, error)
+	// AddLabels creates missing labels and leaves the issue's other labels alone.
+	AddLabels(ctx context.Context, number int, labels []Label) error
+	// RemoveLabel succeeds when the issue does not carry the label.
+	RemoveLabel(ctx context.Context, number int, name string) error
+	// Attach uploads a file, replacing the bot's earlier one of that name, or returns ErrUnsupported.
+	Attach(ctx context.Context, number int, name string, content []byte) error
+
+	// Comments lists one issue's comments, oldest first.
+	Comments(ctx context.Context, number int) ([]Comment, error)
+	// CommentsSince lists the repository's comments written or edited since then, oldest first.
+	CommentsSince(ctx context.Context, since time.Time) ([]Comment, error)
+	CreateComment(ctx context.Context, number int, body string) (Comment, error)
+	// DeleteComment succeeds when the comment is already gone.
+	DeleteComment(ctx context.Context, id int64) error
+	// React succeeds when the reaction is already there.
+	React(ctx context.Context, id int64, reaction Reaction) error
+	// HasReacted reports whether the bot's own account reacted to the comment.
+	HasReacted(ctx context.Context, id int64) (bool, error)
+
+	// CanWrite reports whether the user has write access. In doubt it returns ErrCannotTell.
+	CanWrite(ctx context.Context, user string) (bool, error)
+	// InTeam reports whether the user is in the team ORG/NAME. In doubt it returns ErrCannotTell.
+	InTeam(ctx context.Context, team, user string) (bool, error)
+	// PullRequests lists the most recently updated open pull requests, at most limit, with their files.
+	PullRequests(ctx context.Context, limit int) ([]PullRequest, error)
+}
+
+// Info describes a repository.
+type Info struct {
+	Kind          Kind
+	Name          string // OWNER/NAME
+	WebURL        string
+	CloneURL      string
+	DefaultBranch string
+	Topics        []string
+	Archived      bool
+	HasIssues     bool
+}
+
+// Issue is an issue as the forge holds it. Body may have CRLF line ends.
+type Issue struct {
+	Number    int
+	URL       string
+	Author    string
+	Title     string
+	Body      string
+	Open      bool
+	Labels    []string
+	Assignees []string
+	Comments  int
+	UpdatedAt time.Time
+}
+
+// Draft is an issue to create.
+type Draft struct {
+	Title     string
+	Body      string
+	Labels    []Label
+	Assignees []string
+}
+
+// Edit changes an issue. What is empty stays as it is.
+type Edit struct {
+	Title string
+	Body  string
+	State State
+}
+
+// State is what an Edit makes of an issue. Gitea records no reason for closing.
+type State string
+
+// The states that an Edit can set.
+const (
+	Reopened   State = "reopened"
+	Completed  State = "completed"
+	NotPlanned State = "not_planned"
+)
+
+// Label is a label. Color (six hex digits) and Description apply only when it has to be created.
+type Label struct {
+	Name        string
+	Color       string
+	Description string
+}
+
+// Comment is a comment on an issue.
+type Comment struct {
+	ID        int64
+	Issue     int
+	Author    string
+	FromApp   bool // written by a GitHub App or by Actions
+	Body      string
+	CreatedAt time.Time
+	Edited    bool
+}
+
+// Reaction is an emoji reaction that both forges have.
+type Reaction string
+
+// The reactions that driftbot gives.
+const (
+	ThumbsUp   Reaction = "+1"
+	ThumbsDown Reaction = "-1"
+	Confused   Reaction = "confused"
+)
+
+// PullRequest is an open pull request.
+type PullRequest struct {
+	Number int
+	Title  string
+	URL    string
+	Files  []string // old and new names of renamed files too
+}
