@@ -67,16 +67,29 @@ func (g *Gitea) CreateTeam(team, permission string, members ...string) error {
 	if permission == "admin" {
 		options["permission"] = permission
 	}
-	var created struct{ ID int64 }
-	if err := g.Call(g.Admin, http.MethodPost, "/orgs/"+org+"/teams", options, &created); err != nil {
+	err := g.Call(g.Admin, http.MethodPost, "/orgs/"+org+"/teams", options, nil)
+	for i := 0; err == nil && i < len(members); i++ {
+		err = g.JoinTeam(team, members[i])
+	}
+	return err
+}
+
+// JoinTeam puts a user in the team ORG/NAME. Every organization has the team "Owners".
+func (g *Gitea) JoinTeam(team, user string) error {
+	org, name, _ := strings.Cut(team, "/")
+	var teams []struct {
+		ID   int64
+		Name string
+	}
+	if err := g.Call(g.Admin, http.MethodGet, "/orgs/"+org+"/teams", nil, &teams); err != nil {
 		return err
 	}
-	for _, member := range members {
-		if err := g.Call(g.Admin, http.MethodPut, fmt.Sprintf("/teams/%d/members/%s", created.ID, member), nil, nil); err != nil {
-			return err
+	for _, found := range teams {
+		if found.Name == name {
+			return g.Call(g.Admin, http.MethodPut, fmt.Sprintf("/teams/%d/members/%s", found.ID, user), nil, nil)
 		}
 	}
-	return nil
+	return fmt.Errorf("there is no team %s", team)
 }
 
 // CreateRepo creates the empty repository OWNER/NAME for an organization or a user.

@@ -1,0 +1,94 @@
+package gitea
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "code.gitea.io/sdk/gitea"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/forge/rest"
+)
+
+// actionsUserID is the built-in account that workflows act as.
+const actionsUserID = -2
+
+func (r *repository) Comments(ctx context.Context, number int) ([]forge.Comment, error) {
+	comments, err := readComments(func(page sdk.ListOptions) ([]*sdk.Comment, *sdk.Response, error) {
+		return r.api(ctx).ListIssueComments(r.owner, r.name, int64(number), sdk.ListIssueCommentOptions{ListOptions: page})
+	})
+	return comments, r.explainThread(ctx, err, "list the comments on issue", number)
+}
+
+func (r *repository) CommentsSince(ctx context.Context, since time.Time) ([]forge.Comment, error) {
+	comments, err := readComments(func(page sdk.ListOptions) ([]*sdk.Comment, *sdk.Response, error) {
+		return r.api(ctx).ListRepoIssueComments(r.owner, r.name, sdk.ListIssueCommentOptions{ListOptions: page, Since: since.UTC()})
+	})
+	return comments, rest.Wrap(err, "list the comments in %s", r.info.Name)
+}
+
+func readComments(read pageReader[*sdk.Comment]) ([]forge.Comment, error) {
+	found, err := readList(read, func(comment *sdk.Comment) int64 { return comment.ID })
+	var comments []forge.Comment
+	for _, comment := range found {
+		if comment.PRURL == "" {
+			comments = append(comments, toComment(comment))
+		}
+	}
+	return rest.Chronological(comments), err
+}
+
+func (r *repository) CreateComment(ctx context.Context, number int, body string) (forge.Comment, error) {
+	comment, _, err := r.api(ctx).CreateIssueComment(r.owner, r.name, int64(number), sdk.CreateIssueCommentOption{Body: body})
+	if err != nil {
+		return forge.Comment{}, r.explainThread(ctx, err, "comment on issue", number)
+	}
+	return toComment(comment), nil
+}
+
+// explainThread is explain for an issue's comments, where Gitea answers 500 if the issue was deleted.
+func (r *repository) explainThread(ctx context.Context, err error, doing string, number int) error {
+	if rest.HasStatus(err, http.StatusInternalServerError) {
+		if _, _, lookup := r.api(ctx).GetIssue(r.owner, r.name, int64(number)); rest.HasStatus(lookup, http.StatusNotFound) {
+			err = lookup
+		}
+	}
+	return r.explain(ctx, err, doing, int64(number))
+}
+
+func (r *repository) DeleteComment(ctx context.Context, id int64) error {
+	_, err := r.api(ctx).DeleteIssueComment(r.owner, r.name, id)
+	if err = r.explain(ctx, err, "delete comment", id); errors.Is(err, forge.ErrGone) {
+		return nil
+	}
+	return err
+}
+
+func (r *repository) React(ctx context.Context, id int64, reaction forge.Reaction) error {
+	_, _, err := r.api(rest.Repeatable(ctx)).PostIssueCommentReaction(r.owner, r.name, id, string(reaction))
+	return r.explain(ctx, err, "react to comment", id)
+}
+
+func (r *repository) HasReacted(ctx context.Context, id int64) (bool, error) {
+	reactions, _, err := r.api(ctx).GetIssueCommentReactions(r.owner, r.name, id)
+	own := slices.ContainsFunc(reactions, func(reaction *sdk.Reaction) bool {
+		return reaction.User != nil && strings.EqualFold(reaction.User.UserName, r.login)
+	})
+	return own, r.explain(ctx, err, "list the reactions to comment", id)
+}
+
+func toComment(comment *sdk.Comment) forge.Comment {
+	return forge.Comment{
+		ID:        comment.ID,
+		Issue:     rest.IssueNumber(comment.IssueURL),
+		Author:    author(comment.Poster, comment.OriginalAuthor),
+		FromApp:   comment.Poster != nil && comment.Poster.ID == actionsUserID,
+		Body:      comment.Body,
+		CreatedAt: comment.Created,
+		Edited:    comment.Updated.After(comment.Created),
+	}
+}

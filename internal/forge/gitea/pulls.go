@@ -1,0 +1,54 @@
+package gitea
+
+import (
+	"context"
+
+	sdk "code.gitea.io/sdk/gitea"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/forge/rest"
+)
+
+func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullRequest, error) {
+	var pulls []forge.PullRequest
+	for page := 1; page != 0 && len(pulls) < limit; {
+		batch, response, err := r.api(ctx).ListRepoPullRequests(r.owner, r.name, sdk.ListPullRequestsOptions{
+			ListOptions: sdk.ListOptions{Page: page, PageSize: min(limit, pageSize)}, State: sdk.StateOpen, Sort: "recentupdate",
+		})
+		if rest.Withheld(err) && page == 1 && r.lacksPullRequests(ctx) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, rest.Wrap(err, "list the pull requests of %s", r.info.Name)
+		}
+		for _, pull := range batch[:min(len(batch), limit-len(pulls))] {
+			files, err := r.changedFiles(ctx, pull.Index)
+			if err != nil {
+				return nil, rest.Wrap(err, "list the files of pull request %d of %s", pull.Index, r.info.Name)
+			}
+			pulls = append(pulls, forge.PullRequest{Number: int(pull.Index), Title: pull.Title, URL: pull.HTMLURL, Files: files})
+		}
+		page = response.NextPage
+	}
+	return pulls, nil
+}
+
+// lacksPullRequests reports whether the repository is one for which Gitea answers 404 in place of an empty list.
+func (r *repository) lacksPullRequests(ctx context.Context) bool {
+	repo, _, err := r.api(ctx).GetRepo(r.owner, r.name)
+	return err == nil && (repo.Empty || repo.Mirror || !repo.HasPullRequests)
+}
+
+func (r *repository) changedFiles(ctx context.Context, number int64) ([]string, error) {
+	files, err := readList(func(page sdk.ListOptions) ([]*sdk.ChangedFile, *sdk.Response, error) {
+		return r.api(ctx).ListPullRequestFiles(r.owner, r.name, number, sdk.ListPullRequestFilesOptions{ListOptions: page})
+	}, func(file *sdk.ChangedFile) string { return file.Filename })
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Filename)
+		if file.PreviousFilename != "" && file.PreviousFilename != file.Filename {
+			names = append(names, file.PreviousFilename)
+		}
+	}
+	return names, err
+}

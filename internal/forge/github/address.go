@@ -1,0 +1,73 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"driftbot/internal/forge/rest"
+)
+
+const enterprisePath = "/api/v3"
+
+// address is a URL as it was given, and where the API may be, likeliest first.
+type address struct {
+	given string
+	roots []string
+}
+
+// identity is where the API turned out to be, and who the bot is there.
+type identity struct{ root, login string }
+
+func parseAddress(text string) (address, error) {
+	parsed, err := rest.ParseURL(cmp.Or(strings.TrimSpace(text), "github.com"))
+	if err != nil {
+		return address{}, err
+	}
+	given := parsed.String()
+	switch site := strings.TrimPrefix(strings.TrimPrefix(parsed.Hostname(), "www."), "api."); {
+	case site == "github.com" || strings.HasSuffix(site, ".ghe.com"):
+		// GitHub's own hosting has the API on a host of its own.
+		return address{given, []string{"https://api." + site}}, nil
+	case strings.HasSuffix(given, enterprisePath):
+		return address{given, []string{given}}, nil
+	}
+	return address{given, []string{given + enterprisePath, given}}, nil
+}
+
+// signIn finds the API and the account's name. As the first request, it is where a wrong URL shows.
+func (s *server) signIn(ctx context.Context) (identity, error) {
+	return s.identity.Get(func() (identity, error) {
+		var firstAnswer string
+		for _, root := range s.address.roots {
+			login, err := s.account.identify(ctx, root)
+			answer, wrong := rest.WrongAddress(err, login != "")
+			if !wrong {
+				return identity{root, login}, rest.Wrap(err, "sign in to GitHub")
+			}
+			firstAnswer = cmp.Or(firstAnswer, answer)
+		}
+		if s.isGitea(ctx) {
+			return identity{}, fmt.Errorf("%s is Gitea or Forgejo, not GitHub; use --forge gitea", s.address.given)
+		}
+		return identity{}, fmt.Errorf("there is no GitHub API at %s: %s; give --forge-url the address of the server's home page",
+			s.address.given, firstAnswer)
+	})
+}
+
+// isGitea asks, without the credential, for the version that Gitea tells anyone.
+func (s *server) isGitea(ctx context.Context) bool {
+	api, err := newAPI(strings.TrimSuffix(s.address.given, "/api/v1")+"/api/v1", s.transport)
+	if err != nil {
+		return false
+	}
+	request, err := api.NewRequest(ctx, http.MethodGet, "version", nil)
+	if err != nil {
+		return false
+	}
+	var reply struct{ Version string }
+	_, err = api.Do(request, &reply)
+	return err == nil && reply.Version != ""
+}

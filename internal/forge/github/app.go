@@ -1,0 +1,155 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+	sdk "github.com/google/go-github/v93/github"
+
+	"driftbot/internal/forge/rest"
+)
+
+// app signs in as a GitHub App, and acts through the installation that covers each repository.
+type app struct {
+	transport *rest.Transport
+	id        int64
+	key       []byte
+	// signed carries the App's own requests, as opposed to an installation's.
+	signed http.RoundTripper
+
+	mutex         sync.Mutex
+	installations map[int64]*installation
+}
+
+func newApp(transport *rest.Transport, id int64, key []byte) (*app, error) {
+	if id <= 0 || len(key) == 0 {
+		return nil, errors.New("a GitHub App needs both its ID and its private key; set DRIFTBOT_GITHUB_APP_ID and DRIFTBOT_GITHUB_APP_KEY_FILE")
+	}
+	key = bytes.TrimSpace(bytes.TrimPrefix(key, []byte("\ufeff")))
+	signed, err := ghinstallation.NewAppsTransport(transport, id, key)
+	if err != nil {
+		return nil, errors.New("the GitHub App's key is not an RSA private key in PEM form; " +
+			"name the .pem file from the App's settings in DRIFTBOT_GITHUB_APP_KEY_FILE")
+	}
+	return &app{transport: transport, id: id, key: key, signed: signed, installations: map[int64]*installation{}}, nil
+}
+
+func (a *app) identify(ctx context.Context, root string) (string, error) {
+	api, err := newAPI(root, a.signed)
+	if err != nil {
+		return "", err
+	}
+	self, _, err := api.Apps.Get(ctx, "")
+	if self.GetSlug() == "" {
+		return "", err
+	}
+	return self.GetSlug() + "[bot]", nil
+}
+
+func (a *app) enter(ctx context.Context, root, owner, name string) (access, error) {
+	api, err := newAPI(root, a.signed)
+	if err != nil {
+		return access{}, err
+	}
+	found, _, err := api.Apps.GetRepositoryInstallation(ctx, owner, name)
+	if rest.HasStatus(err, http.StatusNotFound) {
+		return access{}, notInstalled(owner + "/" + name)
+	}
+	if err != nil {
+		return access{}, rest.Wrap(err, "find the App's installation for %s/%s", owner, name)
+	}
+	return a.through(root, found.GetID())
+}
+
+func (a *app) repositories(ctx context.Context, root, owner string) ([]*sdk.Repository, error) {
+	api, err := newAPI(root, a.signed)
+	if err != nil {
+		return nil, err
+	}
+	page := &sdk.ListOptions{PerPage: pageSize}
+	for found, err := range api.Apps.ListInstallationsIter(ctx, page) {
+		if err != nil {
+			return nil, err
+		}
+		if strings.EqualFold(found.GetAccount().GetLogin(), owner) {
+			installed, err := a.through(root, found.GetID())
+			if err != nil {
+				return nil, err
+			}
+			return collect(installed.api.Apps.ListReposIter(ctx, page))
+		}
+	}
+	return nil, notInstalled(owner)
+}
+
+// through returns an installation's access. Its repositories share one token.
+func (a *app) through(root string, id int64) (access, error) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if a.installations[id] == nil {
+		a.installations[id] = &installation{app: a, root: root, id: id}
+	}
+	api, err := newAPI(root, a.installations[id])
+	return access{api: api, token: a.installations[id].token}, err
+}
+
+func notInstalled(where string) error {
+	return fmt.Errorf("the GitHub App is not installed on %s, or there is no such name; check it, and install the App there", where)
+}
+
+// installation is an http.RoundTripper that adds an installation's token.
+type installation struct {
+	app    *app
+	root   string
+	id     int64
+	tokens rest.Memo[*ghinstallation.Transport]
+}
+
+func (i *installation) token(ctx context.Context) (string, error) {
+	source, err := i.tokens.Get(func() (*ghinstallation.Transport, error) {
+		source, err := ghinstallation.New(i.app.transport, i.app.id, i.id, i.app.key)
+		if err == nil {
+			source.BaseURL = i.root
+		}
+		return source, err
+	})
+	if err != nil {
+		return "", err
+	}
+	token, err := source.Token(rest.Repeatable(ctx))
+	if failure, ok := errors.AsType[*ghinstallation.HTTPError](err); ok && failure.RootCause != nil {
+		err = failure.RootCause
+	}
+	if rest.Withheld(err) {
+		// Not wrapped: a caller would take the status for the answer to its own request.
+		return "", errors.New("the GitHub App's installation was removed or suspended; restore it in the owner's settings")
+	}
+	return token, rest.Wrap(err, "get a token for the App's installation")
+}
+
+// RoundTrip tries once more with a new token after a 401, since a token can be revoked, or run
+// out during a pause. GitHub did nothing with the refused request.
+func (i *installation) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := i.send(request)
+	if rest.HasStatus(err, http.StatusUnauthorized) {
+		i.tokens.Forget()
+		return i.send(request)
+	}
+	return response, err
+}
+
+func (i *installation) send(request *http.Request) (*http.Response, error) {
+	token, err := i.token(request.Context())
+	if err != nil {
+		return nil, err
+	}
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+token)
+	return i.app.transport.RoundTrip(request)
+}

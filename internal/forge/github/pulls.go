@@ -1,0 +1,39 @@
+package github
+
+import (
+	"context"
+
+	sdk "github.com/google/go-github/v93/github"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/forge/rest"
+)
+
+func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullRequest, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	options := &sdk.PullRequestListOptions{
+		State: "open", Sort: "updated", Direction: "desc", ListOptions: sdk.ListOptions{PerPage: min(limit, pageSize)},
+	}
+	var pulls []forge.PullRequest
+	for found, err := range r.api.PullRequests.ListIter(ctx, r.owner, r.name, options) {
+		if err != nil {
+			return nil, rest.Wrap(err, "list the pull requests of %s", r.info.Name)
+		}
+		pull := forge.PullRequest{Number: found.GetNumber(), Title: found.GetTitle(), URL: found.GetHTMLURL()}
+		for file, err := range r.api.PullRequests.ListFilesIter(ctx, r.owner, r.name, pull.Number, &sdk.ListOptions{PerPage: pageSize}) {
+			if err != nil {
+				return nil, rest.Wrap(err, "list the files of pull request %d of %s", pull.Number, r.info.Name)
+			}
+			pull.Files = append(pull.Files, file.GetFilename())
+			if previous := file.GetPreviousFilename(); previous != "" {
+				pull.Files = append(pull.Files, previous)
+			}
+		}
+		if pulls = append(pulls, pull); len(pulls) == limit {
+			break
+		}
+	}
+	return pulls, nil
+}

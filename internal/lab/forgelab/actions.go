@@ -1,0 +1,121 @@
+package forgelab
+
+import (
+	"net/http"
+	"path"
+	"time"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/lab"
+)
+
+type fields map[string]string
+
+// OpenIssue opens an issue as a person, or as Bot, and returns its number.
+func (s *Site) OpenIssue(as, title, body string) int {
+	s.t.Helper()
+	var created record
+	s.Call(as, http.MethodPost, "/issues", fields{"title": title, "body": body}, &created)
+	return created.Number
+}
+
+// EditBody replaces an issue's body.
+func (s *Site) EditBody(as string, number int, body string) {
+	s.t.Helper()
+	s.Call(as, http.MethodPatch, issuePath(number), fields{"body": body}, nil)
+}
+
+// EditTitle replaces an issue's title.
+func (s *Site) EditTitle(as string, number int, title string) {
+	s.t.Helper()
+	s.Call(as, http.MethodPatch, issuePath(number), fields{"title": title}, nil)
+}
+
+// Close closes an issue or a pull request.
+func (s *Site) Close(as string, number int) {
+	s.t.Helper()
+	s.Call(as, http.MethodPatch, issuePath(number), fields{"state": "closed"}, nil)
+}
+
+// Reopen reopens an issue.
+func (s *Site) Reopen(as string, number int) {
+	s.t.Helper()
+	s.Call(as, http.MethodPatch, issuePath(number), fields{"state": "open"}, nil)
+}
+
+// Comment comments on an issue or a pull request, and returns the comment's id.
+func (s *Site) Comment(as string, number int, body string) int64 {
+	s.t.Helper()
+	var created record
+	s.Call(as, http.MethodPost, issuePath(number)+"/comments", fields{"body": body}, &created)
+	return created.ID
+}
+
+// EditComment replaces a comment's text. It waits for the next second, before which neither forge shows an edit.
+func (s *Site) EditComment(as string, id int64, body string) {
+	s.t.Helper()
+	NextSecond()
+	s.Call(as, http.MethodPatch, commentPath(id), fields{"body": body}, nil)
+}
+
+// NextSecond waits until the forges' clocks, which count whole seconds, have moved on, and returns that time.
+func NextSecond() time.Time {
+	next := time.Now().Truncate(time.Second).Add(time.Second)
+	time.Sleep(time.Until(next))
+	return next
+}
+
+// React reacts to a comment.
+func (s *Site) React(as string, id int64, reaction forge.Reaction) {
+	s.t.Helper()
+	s.Call(as, http.MethodPost, commentPath(id)+"/reactions", fields{"content": string(reaction)}, nil)
+}
+
+// AddLabel puts a label on an issue, creating it if it is missing.
+func (s *Site) AddLabel(as string, number int, name string) {
+	s.t.Helper()
+	s.backend.labelKey(name)
+	s.Call(as, http.MethodPost, issuePath(number)+"/labels", map[string][]string{"labels": {name}}, nil)
+}
+
+// RemoveLabel takes a label off an issue.
+func (s *Site) RemoveLabel(as string, number int, name string) {
+	s.t.Helper()
+	s.Call(as, http.MethodDelete, issuePath(number)+"/labels/"+s.backend.labelKey(name), nil, nil)
+}
+
+// OpenPullRequest opens a pull request that changes or adds the files, and returns its number.
+// On Gitea it gives an empty repository a first commit.
+func (s *Site) OpenPullRequest(as, title string, files ...string) int {
+	s.t.Helper()
+	return s.backend.openPullRequest(as, title, files)
+}
+
+// Push makes the commit that is checked out in dir the repository's main branch.
+func (s *Site) Push(dir string) {
+	s.t.Helper()
+	s.must(lab.Push(dir, s.Repository.Info().CloneURL, s.tokens[Admin]))
+}
+
+// PromoteBot makes the bot an administrator of the repository and a member of Team.
+func (s *Site) PromoteBot() { s.backend.promoteBot() }
+
+// DeleteIssue deletes an issue.
+func (s *Site) DeleteIssue(number int) { s.backend.deleteIssue(number) }
+
+// LockIssue lets only those with write access comment on an issue.
+func (s *Site) LockIssue(number int) { s.backend.lockIssue(number) }
+
+// Archive archives the repository.
+func (s *Site) Archive() { s.backend.archive() }
+
+// DisableIssues turns the repository's issues off.
+func (s *Site) DisableIssues() { s.backend.disableIssues() }
+
+// Rename gives the repository a new NAME under the same owner, and returns the new OWNER/NAME.
+func (s *Site) Rename(name string) string {
+	full := path.Dir(s.name) + "/" + name
+	s.backend.rename(full)
+	s.name = full
+	return full
+}
