@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -72,8 +73,12 @@ func TestAnEmptyEditWritesNothing(t *testing.T) {
 
 func TestALongTitleIsShortened(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Site) {
-		issue := Try(s.Repository.CreateIssue(t.Context(), forge.Draft{Title: strings.Repeat("a", 400)})).Must(t)
-		Equal(t, "title", issue.Title, strings.Repeat("a", 254)+"…")
+		for _, letter := range []string{"a", "語"} {
+			title := Try(s.Repository.CreateIssue(t.Context(), forge.Draft{Title: strings.Repeat(letter, 400)})).Must(t).Title
+			if !strings.HasPrefix(title, strings.Repeat(letter, 80)) || !strings.HasSuffix(title, letter+"…") || utf8.RuneCountInString(title) > 255 {
+				t.Errorf("the title is %q, want its start and an ellipsis", title)
+			}
+		}
 	})
 }
 

@@ -46,12 +46,12 @@ func (r *repository) canWrite(ctx context.Context, user string) (verdict, error)
 	if listed, err := r.isAssignee(ctx, user); listed == no || err != nil {
 		return listed, err
 	}
-	teams, _, err := r.api(ctx).GetRepoTeams(r.owner, r.name)
+	teams, response, err := r.api(ctx).GetRepoTeams(r.owner, r.name)
 	if rest.HasStatus(err, http.StatusMethodNotAllowed) {
 		return yes, nil // a person's repository has no teams, so only writers are listed
 	}
 	// Every repository of an organization has its owners' team. Without it, the list is not the whole.
-	if err != nil || !slices.ContainsFunc(teams, isOwners) {
+	if err != nil || response.NextPage != 0 || !slices.ContainsFunc(teams, isOwners) {
 		return unknown, err
 	}
 	readers := slices.DeleteFunc(slices.Clone(teams), teamWrites)

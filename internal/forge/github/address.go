@@ -26,7 +26,8 @@ func parseAddress(text string) (address, error) {
 	if err != nil {
 		return address{}, err
 	}
-	given := parsed.String()
+	// Gitea's API is alike enough to pass for GitHub's at first, so it must not become a root.
+	given := strings.TrimSuffix(parsed.String(), "/api/v1")
 	switch site := strings.TrimPrefix(strings.TrimPrefix(parsed.Hostname(), "www."), "api."); {
 	case site == "github.com" || strings.HasSuffix(site, ".ghe.com"):
 		// GitHub's own hosting has the API on a host of its own.
@@ -59,7 +60,7 @@ func (s *server) signIn(ctx context.Context) (identity, error) {
 
 // isGitea asks, without the credential, for the version that Gitea tells anyone.
 func (s *server) isGitea(ctx context.Context) bool {
-	api, err := newAPI(strings.TrimSuffix(s.address.given, "/api/v1")+"/api/v1", s.transport)
+	api, err := newAPI(s.address.given+"/api/v1", s.transport)
 	if err != nil {
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
+	tokensdk "github.com/google/go-github/v88/github" // the version that ghinstallation speaks
 	sdk "github.com/google/go-github/v93/github"
 
 	"driftbot/internal/forge/rest"
@@ -115,7 +116,8 @@ func (i *installation) token(ctx context.Context) (string, error) {
 	source, err := i.tokens.Get(func() (*ghinstallation.Transport, error) {
 		source, err := ghinstallation.New(i.app.transport, i.app.id, i.id, i.app.key)
 		if err == nil {
-			source.BaseURL = i.root
+			// Without options the request's body is null, which GitHub's description does not allow.
+			source.BaseURL, source.InstallationTokenOptions = i.root, &tokensdk.InstallationTokenOptions{}
 		}
 		return source, err
 	})

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -64,6 +65,9 @@ func (r *repository) createLabel(ctx context.Context, label forge.Label) error {
 		sdk.CreateIssueLabelRequest{Name: label.Name, Color: new(rest.Color(label)), Description: optional(label.Description)})
 	if rest.HasStatus(err, http.StatusUnprocessableEntity) && strings.Contains(err.Error(), "already_exists") {
 		return nil
+	}
+	if rest.HasStatus(err, http.StatusNotFound) {
+		return errors.New("GitHub answered 404, as it does to an account that can only read; give the bot write access")
 	}
 	return err
 }

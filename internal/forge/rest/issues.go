@@ -14,7 +14,7 @@ import (
 	"driftbot/internal/forge"
 )
 
-// maxTitleRunes is the lower of the two forges' limits. Past its own, Gitea cuts and GitHub refuses.
+// maxTitleRunes is within GitHub's limit, past which it refuses. Gitea may cut a title further, by its width.
 const maxTitleRunes = 255
 
 // Title returns a title that both forges take.

@@ -58,9 +58,11 @@ func (s *Server) appJSON() object {
 }
 
 func (s *Server) installationJSON(owner string) object {
+	// In a list, the description asks the account to be a user and an enterprise at once.
+	account := s.userJSON(owner).fill(owner, "name slug").fill(now(), "created_at updated_at")
 	return object{
 		"id": slices.Index(s.app.owners, owner) + 1, "app_id": s.app.id, "app_slug": s.app.slug,
-		"account": s.userJSON(owner), "target_id": 1, "target_type": s.accounts[owner],
+		"account": account, "target_id": 1, "target_type": s.accounts[owner],
 		"repository_selection": "all", "permissions": object{"issues": "write"}, "events": []string{},
 	}.fill(s.URL, "access_tokens_url html_url repositories_url").fill(now(), "created_at updated_at").
 		fill(nil, "single_file_name suspended_at suspended_by")
