@@ -1,0 +1,160 @@
+// Package config reads driftbot's two YAML files: the scanned repository's
+// .driftbot.yaml and the operator's file.
+//
+// Both are optional and strict. What loads is valid, and every error gives the
+// file, the line and the fix. The keys are a stored format: add, never rename.
+// Each field's jsonschema tag is its documentation.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/redact"
+	"driftbot/internal/textfile"
+)
+
+// Version is the newest version of the two files that this build reads.
+const Version = 1
+
+// FileNames are the names that a repository's file may have.
+var FileNames = []string{".driftbot.yaml", ".driftbot.yml"}
+
+// Repository is a repository's own file.
+type Repository struct {
+	Version        int         `json:"version,omitempty" jsonschema:"The format's version: 1."`
+	Discover       Discover    `json:"discover,omitzero" jsonschema:"How OpenTofu, Terraform and Terragrunt stacks are found."`
+	Values         redact.Mode `json:"values,omitempty" jsonschema:"Which values are shown. Default: safe."`
+	SafeAttributes []string    `json:"safe_attributes,omitempty" jsonschema:"More attribute names or paths whose values are shown under safe."`
+	Targets        []Target    `json:"targets,omitempty" jsonschema:"Targets that add to, or refine, those discovered."`
+	Ignore         []Ignore    `json:"ignore,omitempty" jsonschema:"Drift that is accepted."`
+	Rules          []Rule      `json:"rules,omitempty" jsonschema:"The repository's own safety rules."`
+	Issues         Issues      `json:"issues,omitzero" jsonschema:"How issues are filed."`
+}
+
+// Discover steers discovery.
+type Discover struct {
+	Enabled *bool    `json:"enabled,omitempty" jsonschema:"Set to false to scan only the listed targets."`
+	Exclude []string `json:"exclude,omitempty" jsonschema:"Globs of folders to leave out."`
+}
+
+// Issues says how issues are filed.
+type Issues struct {
+	Labels    []string `json:"labels,omitempty" jsonschema:"Labels for every drift issue. Default: drift."`
+	Assignees []string `json:"assignees,omitempty" jsonschema:"Who is assigned to a new issue."`
+}
+
+// Ignore accepts some drift.
+type Ignore struct {
+	Address    []string       `json:"address,omitempty" jsonschema:"Addresses, in which * stands for anything. Default: all."`
+	Target     []string       `json:"target,omitempty" jsonschema:"Globs of target names. Default: all."`
+	Attributes []string       `json:"attributes,omitempty" jsonschema:"Attribute paths, such as spec.*.replicas. Default: the whole item."`
+	Actions    []drift.Action `json:"actions,omitempty" jsonschema:"Actions. Default: all, or only update when attributes are given."`
+	Reason     string         `json:"reason,omitempty" jsonschema:"Why. It is shown in the issue."`
+	Until      Date           `json:"until,omitzero" jsonschema:"When it expires: the start of this day in UTC."`
+	Line       int            `json:"-"`
+}
+
+// Rule is a repository's own safety rule.
+type Rule struct {
+	Name       string         `json:"name" jsonschema:"The rule's name in reports."`
+	Address    []string       `json:"address,omitempty" jsonschema:"Addresses, in which * stands for anything. Default: all."`
+	Target     []string       `json:"target,omitempty" jsonschema:"Globs of target names. Default: all."`
+	Attributes []string       `json:"attributes,omitempty" jsonschema:"Fire only when one of these attribute paths changes."`
+	Actions    []drift.Action `json:"actions,omitempty" jsonschema:"Actions. Default: all."`
+	Observed   bool           `json:"observed,omitempty" jsonschema:"Also fire on observed changes, and open an issue for them."`
+	Risk       drift.Risk     `json:"risk,omitempty" jsonschema:"The least risk of a matching item. Default: medium."`
+	Note       string         `json:"note,omitempty" jsonschema:"One sentence that names the consequence."`
+	Checklist  string         `json:"checklist,omitempty" jsonschema:"A line for the acceptance criteria."`
+}
+
+// FindRepository returns the path of the repository file in dir, or "" when there is none.
+func FindRepository(dir string) (string, error) {
+	var found string
+	for _, name := range FileNames {
+		path := filepath.Join(dir, name)
+		switch _, err := os.Lstat(path); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return "", err
+		case found != "":
+			return "", fmt.Errorf("%s has both %s and %s; keep one", dir, FileNames[0], FileNames[1])
+		default:
+			found = path
+		}
+	}
+	return found, nil
+}
+
+// LoadRepository reads a repository's file. Errors call it by its name alone, since they can reach an issue.
+func LoadRepository(path string) (Repository, error) {
+	data, err := textfile.Read(path, textfile.MaxSettings)
+	if err != nil {
+		return Repository{}, err
+	}
+	return ParseRepository(filepath.Base(path), data)
+}
+
+// ParseRepository reads the text of a repository's file.
+func ParseRepository(file string, data []byte) (Repository, error) {
+	var r Repository
+	err := decode(file, data, &r)
+	return r, newerVersion(file, r.Version, err)
+}
+
+// newerVersion replaces complaints about unknown keys with their cause.
+func newerVersion(file string, version int, err error) error {
+	if version > Version {
+		return fmt.Errorf("%s:1: version %d is newer than this driftbot reads (%d); upgrade driftbot", file, version, Version)
+	}
+	return err
+}
+
+// Policy is the part of the file that syncing needs.
+func (r Repository) Policy() *drift.Policy {
+	return &drift.Policy{Labels: r.Issues.Labels, Assignees: r.Issues.Assignees}
+}
+
+func (r *Repository) validate(_ int, found *problems) {
+	lines := map[string]int{}
+	for _, target := range r.Targets {
+		for _, workspace := range target.WorkspaceList() {
+			name := target.NameIn("", workspace)
+			if first, taken := lines[name]; taken {
+				found.add(target.Line, "the target on line %d is also called %q; give one of them a `name`", first, name)
+			}
+			lines[name] = target.Line
+		}
+	}
+}
+
+func (d *Discover) validate(line int, found *problems) { checkGlobs(line, found, d.Exclude) }
+
+func (i *Ignore) validate(line int, found *problems) {
+	i.Line = line
+	checkGlobs(line, found, i.Target)
+	if len(i.Address)+len(i.Attributes)+len(i.Actions) == 0 {
+		found.add(line, "this ignore would hide everything; give it an `address`, `attributes` or `actions`")
+	}
+}
+
+func (r *Rule) validate(line int, found *problems) {
+	checkGlobs(line, found, r.Target)
+	if r.Name == "" {
+		found.add(line, "a rule needs a `name`")
+	}
+}
+
+func checkGlobs(line int, found *problems, globs []string) {
+	for _, glob := range globs {
+		if !doublestar.ValidatePattern(glob) {
+			found.add(line, "%q is not a valid glob; close its bracket or brace", glob)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package config
+
+import (
+	"reflect"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	"driftbot/internal/redact"
+	"driftbot/internal/when"
+)
+
+// enums lists the words that each enumerated type accepts.
+var enums = map[reflect.Type][]string{
+	reflect.TypeFor[drift.Engine](): wordsOf(drift.Engines...),
+	reflect.TypeFor[drift.Action](): wordsOf(drift.Actions...),
+	reflect.TypeFor[drift.Risk]():   wordsOf(drift.Risks...),
+	reflect.TypeFor[redact.Mode]():  wordsOf(redact.Modes...),
+	reflect.TypeFor[forge.Kind]():   wordsOf(forge.GitHub, forge.Gitea),
+}
+
+func wordsOf[T ~string](values ...T) []string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return words
+}
+
+// Duration is a length of time, such as 90s, 30m or 7d.
+type Duration time.Duration
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := when.ParseDuration(string(text))
+	*d = Duration(parsed)
+	return err
+}
+
+// Or returns the duration, or the fallback when it is not set.
+func (d Duration) Or(fallback time.Duration) time.Duration {
+	if d == 0 {
+		return fallback
+	}
+	return time.Duration(d)
+}
+
+// Date is a day or a moment, such as 2027-03-01.
+type Date struct{ time.Time }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Date) UnmarshalText(text []byte) (err error) {
+	d.Time, err = when.ParseDate(string(text))
+	return err
+}

@@ -1,0 +1,24 @@
+package drift
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var pathStep = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]|[^.\[]+`)
+
+// ShortPath is the end of the path, without list indexes: enough to recognize the attribute in a table.
+func (c Change) ShortPath() string {
+	steps := slices.DeleteFunc(pathStep.FindAllString(c.Path, -1), func(step string) bool {
+		return strings.Trim(step, "0123456789") == ""
+	})
+	if len(steps) == 0 {
+		return c.Path
+	}
+	steps = steps[max(0, len(steps)-2):]
+	if len(steps) == 2 && steps[0] == "spec" && !strings.HasPrefix(steps[1], "[") {
+		return steps[1]
+	}
+	return strings.ReplaceAll(strings.Join(steps, "."), ".[", "[")
+}

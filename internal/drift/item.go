@@ -1,0 +1,235 @@
+package drift
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+)
+
+// Action is what applying would do to a resource.
+type Action string
+
+// The actions.
+const (
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+	Move    Action = "move"
+	Import  Action = "import"
+	Forget  Action = "forget"
+	Output  Action = "output"
+	Check   Action = "check" // something is wrong that applying will not put right
+)
+
+// Actions lists every action, the most destructive first.
+var Actions = []Action{Delete, Replace, Check, Create, Update, Forget, Import, Move, Output}
+
+// Cause says why a resource differs.
+type Cause string
+
+// The causes. An engine claims only what its evidence shows.
+const (
+	Outside   Cause = "outside"
+	Code      Cause = "code"
+	Both      Cause = "both"
+	State     Cause = "state"
+	Perpetual Cause = "perpetual"
+	Unknown   Cause = "unknown"
+)
+
+// FromOutside reports whether someone or something changed the real resource.
+func (c Cause) FromOutside() bool { return c == Outside || c == Both }
+
+// Risk grades what applying could break.
+type Risk string
+
+// The risks.
+const (
+	Low      Risk = "low"
+	Medium   Risk = "medium"
+	High     Risk = "high"
+	Critical Risk = "critical"
+)
+
+// Risks lists every risk, the lowest first.
+var Risks = []Risk{Low, Medium, High, Critical}
+
+// Rank orders risks: 1 for Low to 4 for Critical, and 0 for none.
+func (r Risk) Rank() int { return slices.Index(Risks, r) + 1 }
+
+// MaxRisk returns the higher of two risks.
+func MaxRisk(a, b Risk) Risk {
+	if b.Rank() > a.Rank() {
+		return b
+	}
+	return a
+}
+
+// Item is one resource that differs.
+type Item struct {
+	Address string   `json:"address"`
+	Action  Action   `json:"action"`
+	Cause   Cause    `json:"cause"`
+	Risk    Risk     `json:"risk"`
+	Notes   []Note   `json:"notes,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+
+	// Family is shared by the instances of one declaration, as in aws_instance.web[*].
+	Family          string `json:"family,omitempty"`
+	PreviousAddress string `json:"previous_address,omitempty"`
+	CreatesFirst    bool   `json:"create_before_destroy,omitempty"`
+	Imported        bool   `json:"imported,omitempty"` // imported as well as changed
+	// OpensIssue marks an observed change that a rule has made a finding.
+	OpensIssue bool   `json:"opens_issue,omitempty"`
+	Detail     string `json:"detail,omitempty"`   // Prose: what the changes alone do not say
+	Workload   string `json:"workload,omitempty"` // what should be healthy after applying
+	File       string `json:"file,omitempty"`     // relative to the repository's root
+	Line       int    `json:"line,omitempty"`
+	// Hosts are the nodes or hosts that have this change. They are no part of its identity.
+	Hosts []string `json:"hosts,omitempty"`
+
+	// Abridged is set only in an issue's marker, where Changes had to be shortened.
+	Abridged *Abridged `json:"abridged,omitempty"`
+}
+
+// Abridged keeps an item's identity when some of its changes were cut.
+type Abridged struct {
+	Hash    string `json:"hash"`
+	Changes int    `json:"changes"` // how many were cut
+}
+
+// Abridge returns the item with at most about this many bytes of changes, and the same fingerprint.
+func (i Item) Abridge(budget int) Item {
+	var kept []Change
+	whole := true
+	for _, c := range i.Changes {
+		if len(c.Diff) > budget {
+			c.Diff, whole = "", false
+		}
+		if budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff); budget < 0 && len(kept) > 0 {
+			whole = false
+			break
+		}
+		kept = append(kept, c)
+	}
+	if !whole {
+		i.Abridged, i.Changes = &Abridged{Hash: i.changeHash(), Changes: i.ChangeCount() - len(kept)}, kept
+	}
+	return i
+}
+
+// ChangeCount counts the changes, those that were cut too.
+func (i Item) ChangeCount() int {
+	if i.Abridged == nil {
+		return len(i.Changes)
+	}
+	return len(i.Changes) + i.Abridged.Changes
+}
+
+// Note is what a safety rule says about an item.
+type Note struct {
+	Rule string `json:"rule"`
+	Text string `json:"text"` // Prose
+	Risk Risk   `json:"risk,omitempty"`
+	// Label is the note in a few words, for a table cell.
+	Label string `json:"label,omitempty"`
+	// Checklist is Prose in which {address} stands for the item, or for its group.
+	Checklist string `json:"checklist,omitempty"`
+	// Implied means that another note of the item says this and more.
+	Implied bool `json:"implied,omitempty"`
+	// Snippet is code that would resolve the note.
+	Snippet string `json:"snippet,omitempty"`
+}
+
+// ChangeKind says how an attribute differs.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Modified    ChangeKind = "modified"
+	Added       ChangeKind = "added"
+	Removed     ChangeKind = "removed"
+	Computed    ChangeKind = "unknown" // the new value is known only after applying
+	Reordered   ChangeKind = "reordered"
+	Reformatted ChangeKind = "reformatted" // the same document, written another way
+)
+
+// Change is one attribute that differs. Before and After are empty when the value may not be shown.
+type Change struct {
+	Path              string     `json:"path"`
+	Kind              ChangeKind `json:"kind,omitempty"`
+	Before            string     `json:"before,omitempty"`
+	After             string     `json:"after,omitempty"`
+	Diff              string     `json:"diff,omitempty"` // unified, for text of several lines
+	Sensitive         bool       `json:"sensitive,omitempty"`
+	Cause             Cause      `json:"cause,omitempty"`
+	ForcesReplacement bool       `json:"forces_replacement,omitempty"`
+}
+
+// ID identifies the item across scans, whatever its change is.
+func (i Item) ID() string { return Hash(i.kind(), i.Address) }
+
+// kind keeps an observed change apart from a planned one to the same resource.
+func (i Item) kind() string {
+	if i.OpensIssue {
+		return "observed"
+	}
+	return string(i.Action)
+}
+
+// Fingerprint identifies the item together with its change. It covers only
+// what the report shows, since a hash of a weak secret would give it away.
+func (i Item) Fingerprint() string { return Hash(i.Address, i.PreviousAddress, i.changeHash()) }
+
+func (i Item) changeHash() string {
+	if i.Abridged != nil {
+		return i.Abridged.Hash
+	}
+	parts := make([]string, 0, 1+5*len(i.Changes))
+	parts = append(parts, i.kind())
+	for _, c := range i.Changes {
+		parts = append(parts, c.Path, string(c.Kind), c.Before, c.After, c.Diff)
+	}
+	return Hash(parts...)
+}
+
+// HasRule reports whether the rule fired on the item.
+func (i Item) HasRule(rule string) bool {
+	return slices.ContainsFunc(i.Notes, func(n Note) bool { return n.Rule == rule })
+}
+
+// HighestRisk returns the highest risk among the items, or none when there are none.
+func HighestRisk(items []Item) Risk {
+	var risk Risk
+	for _, item := range items {
+		risk = MaxRisk(risk, item.Risk)
+	}
+	return risk
+}
+
+// SortItems orders items by risk, then action, then address, whatever order they came in.
+func SortItems(items []Item) {
+	slices.SortFunc(items, func(a, b Item) int {
+		order := cmp.Or(
+			b.Risk.Rank()-a.Risk.Rank(),
+			slices.Index(Actions, a.Action)-slices.Index(Actions, b.Action),
+			cmp.Compare(a.Address, b.Address))
+		if order != 0 {
+			return order
+		}
+		return cmp.Compare(a.Fingerprint(), b.Fingerprint())
+	})
+}
+
+// Hash returns a 48-bit digest of the parts. Issues store these, so it must never change.
+func Hash(parts ...string) string {
+	var text []byte
+	for _, part := range parts {
+		text = fmt.Appendf(text, "%d:%s", len(part), part)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:6])
+}

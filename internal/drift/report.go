@@ -1,0 +1,177 @@
+// Package drift is the vocabulary that every other package shares: what a scan
+// found, in the shape of the JSON report.
+//
+// Nothing in these types is secret. An engine drops secrets before it builds a
+// Report, so whatever reads one has nothing to leak. The package does no I/O
+// and reads no clock.
+//
+// The JSON names are a stored format (docs/formats.md): add fields, never
+// rename or remove one.
+package drift
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Engine names the tool that scans a target.
+type Engine string
+
+// The engines.
+const (
+	Tofu       Engine = "tofu"
+	Terraform  Engine = "terraform"
+	Terragrunt Engine = "terragrunt"
+	Puppet     Engine = "puppet"
+	Ansible    Engine = "ansible"
+)
+
+// Engines lists every engine.
+var Engines = []Engine{Tofu, Terraform, Terragrunt, Puppet, Ansible}
+
+// Name is the product's name, for use in a sentence.
+func (e Engine) Name() string {
+	names := map[Engine]string{Tofu: "OpenTofu", Terraform: "Terraform", Terragrunt: "Terragrunt", Puppet: "Puppet", Ansible: "Ansible"}
+	return cmp.Or(names[e], "the tool")
+}
+
+// Plans reports whether the engine works from Terraform plans.
+func (e Engine) Plans() bool { return e == Tofu || e == Terraform || e == Terragrunt }
+
+// Status is the outcome of one target's scan.
+type Status string
+
+// The outcomes. Only Clean can close an issue.
+const (
+	Clean   Status = "clean"
+	Drifted Status = "drifted"
+	Partial Status = "partial" // a host or a part could not be scanned
+	Failed  Status = "failed"
+)
+
+// Statuses lists every status.
+var Statuses = []Status{Clean, Drifted, Partial, Failed}
+
+// Complete reports whether the scan saw the whole target.
+func (s Status) Complete() bool { return s == Clean || s == Drifted }
+
+// Report is what one scan of one target found.
+type Report struct {
+	Target string `json:"target"`
+	Engine Engine `json:"engine"`
+	Commit string `json:"commit,omitempty"`
+	Status Status `json:"status"`
+	Error  string `json:"error"`
+
+	Items      []Item    `json:"items,omitempty"`
+	Observed   []Item    `json:"observed,omitempty"` // changed outside, and the tool will not act on it
+	NotChecked []Gap     `json:"not_checked,omitempty"`
+	Ignored    []Ignored `json:"ignored,omitempty"`
+	Warnings   []string  `json:"warnings,omitempty"` // Prose
+
+	// Restarts lists the services and handlers that applying would restart, and Refreshes says why.
+	Restarts  []string  `json:"restarts,omitempty"`
+	Refreshes []Refresh `json:"refreshes,omitempty"`
+	// Catalog sums the figures in Nodes.
+	Catalog *Catalog `json:"catalog,omitempty"`
+	Nodes   []Nodes  `json:"nodes,omitempty"`
+	Health  []Health `json:"health,omitempty"`
+	// Skipped means that the run's deadline came first. The status is then Partial.
+	Skipped bool `json:"skipped,omitempty"`
+
+	Context
+}
+
+// Context is what a report says about the scan rather than about the drift. A
+// change to it alone is no finding.
+type Context struct {
+	Path        string    `json:"path,omitempty"` // relative to the repository's root
+	Workspace   string    `json:"workspace,omitempty"`
+	Environment string    `json:"environment,omitempty"`
+	Tool        string    `json:"tool,omitempty"` // name and version
+	Backend     string    `json:"backend,omitempty"`
+	Namespaces  []string  `json:"namespaces,omitempty"`
+	Reproduce   []string  `json:"reproduce,omitempty"` // shell lines, already quoted
+	ScannedAt   time.Time `json:"scanned_at,omitzero"`
+	CommittedAt time.Time `json:"committed_at,omitzero"`
+	// Folders are the target's own and its local modules'. Commits are the latest that touched them.
+	Folders []string `json:"folders,omitempty"`
+	Commits []Commit `json:"commits,omitempty"`
+	// Owners are the users that CODEOWNERS names for the target.
+	Owners  []string `json:"owners,omitempty"`
+	Seconds float64  `json:"seconds,omitempty"`
+}
+
+// Commit is a commit that touched a target.
+type Commit struct {
+	SHA     string    `json:"sha"`
+	Subject string    `json:"subject"`
+	At      time.Time `json:"at"`
+}
+
+// Health is the result of a probe that must pass before the issue closes.
+type Health struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	Detail string `json:"detail,omitempty"` // Prose: why it failed
+}
+
+// Healthy reports whether every health probe passed.
+func (r Report) Healthy() bool {
+	return !slices.ContainsFunc(r.Health, func(h Health) bool { return !h.Passed })
+}
+
+// Gap is something that the scan could not see.
+type Gap struct {
+	What string `json:"what"`
+	Why  string `json:"why"` // Prose
+}
+
+// Ignored is a finding that the configuration hides, in whole or in part.
+type Ignored struct {
+	Address    string   `json:"address"`
+	Attributes []string `json:"attributes,omitempty"` // set when the rest of the item is still reported
+	Reason     string   `json:"reason,omitempty"`
+	Until      string   `json:"until,omitempty"`
+}
+
+// Settle puts the lists in their fixed order and, unless the scan was
+// incomplete, derives the status from the items.
+func (r *Report) Settle() {
+	SortItems(r.Items)
+	SortItems(r.Observed)
+	slices.SortFunc(r.NotChecked, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why)) })
+	slices.Sort(r.Namespaces)
+	r.NotChecked = slices.Compact(r.NotChecked)
+	slices.SortStableFunc(r.Ignored, func(a, b Ignored) int { return cmp.Compare(a.Address, b.Address) })
+	switch {
+	case r.Status == Failed || r.Status == Partial:
+	case r.HasFindings():
+		r.Status = Drifted
+	default:
+		r.Status = Clean
+	}
+}
+
+// Findings lists what an issue is about: the items, and the observed changes that a rule has raised.
+func (r Report) Findings() []Item {
+	findings := slices.Clone(r.Items)
+	for _, item := range r.Observed {
+		if item.OpensIssue {
+			findings = append(findings, item)
+		}
+	}
+	SortItems(findings)
+	return findings
+}
+
+// HasFindings reports whether Findings would list anything.
+func (r Report) HasFindings() bool {
+	return len(r.Items) > 0 || slices.ContainsFunc(r.Observed, func(i Item) bool { return i.OpensIssue })
+}
+
+// Fail marks the scan as failed. The message must already be scrubbed.
+func (r *Report) Fail(message string) {
+	r.Status, r.Error = Failed, message
+}

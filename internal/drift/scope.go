@@ -1,0 +1,75 @@
+package drift
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Scope says which targets a repository has and which of them a run answers for.
+type Scope struct {
+	// Repository is OWNER/NAME, when the scan knew it.
+	Repository string `json:"repository,omitempty"`
+	// Targets names every target that the repository has, scanned or not.
+	Targets []string `json:"targets"`
+	// Under is the folder that was searched, when that was not the whole repository.
+	Under string `json:"under,omitempty"`
+	Share
+}
+
+// Share is the part of the targets that one run takes.
+type Share struct {
+	Filters []string `json:"filters,omitempty"`
+	Shard   Shard    `json:"shard,omitzero"`
+}
+
+// Whole reports whether the run answers for every target.
+func (s Scope) Whole() bool { return len(s.Filters) == 0 && s.Shard.Count < 2 && s.Under == "" }
+
+// Owns reports whether the target, present or not, is this run's to scan and to write about.
+func (s Scope) Owns(target, path string) bool {
+	if s.Under != "" && path != s.Under && !strings.HasPrefix(path, s.Under+"/") {
+		return false
+	}
+	return s.Selects(target) && s.Shard.Owns(target)
+}
+
+// Selects reports whether the filters let the target through. A stack's name selects its workspaces too.
+func (s Share) Selects(target string) bool {
+	stack, _, _ := strings.Cut(target, ":")
+	return len(s.Filters) == 0 || slices.ContainsFunc(s.Filters, func(glob string) bool {
+		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
+		return glob == target || glob == stack || doublestar.MatchUnvalidated(glob, target)
+	})
+}
+
+// Shard is one of Count equal parts of the targets. The zero Shard is all of them.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// ParseShard reads I/N, where I counts from 0.
+func ParseShard(text string) (Shard, error) {
+	index, count, _ := strings.Cut(text, "/")
+	i, errIndex := strconv.Atoi(strings.TrimSpace(index))
+	n, errCount := strconv.Atoi(strings.TrimSpace(count))
+	if errIndex != nil || errCount != nil || i < 0 || i >= n {
+		return Shard{}, fmt.Errorf("%q is not a shard: write I/N with I from 0 to N-1, as in 0/3", text)
+	}
+	return Shard{Index: i, Count: n}, nil
+}
+
+// Owns reports whether the name falls to this shard. The hash is stable, so each issue has one writer.
+func (s Shard) Owns(name string) bool {
+	if s.Count < 2 {
+		return true
+	}
+	sum := sha256.Sum256([]byte(name))
+	return binary.BigEndian.Uint64(sum[:])%uint64(s.Count) == uint64(s.Index)
+}

@@ -1,0 +1,69 @@
+package proc
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// WithoutCredentials returns the environment less driftbot's own variables, and
+// less any variable that holds one of its credentials under another name.
+func WithoutCredentials(environment, credentials []string) []string {
+	return slices.DeleteFunc(slices.Clone(environment), func(entry string) bool {
+		_, value, _ := strings.Cut(entry, "=")
+		return strings.HasPrefix(entry, "DRIFTBOT_") || slices.ContainsFunc(credentials, func(credential string) bool {
+			// A very short credential is a placeholder, and would match by chance.
+			return credential != "" && (value == credential || len(credential) >= 8 && strings.Contains(value, credential))
+		})
+	})
+}
+
+// LookupEnv finds a variable in a list of NAME=VALUE entries, where the last one wins.
+func LookupEnv(environment []string, name string) (string, bool) {
+	for _, entry := range slices.Backward(environment) {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Getenv is LookupEnv for when unset and empty are the same.
+func Getenv(environment []string, name string) string {
+	value, _ := LookupEnv(environment, name)
+	return value
+}
+
+// NotInstalledError means that a program is not on PATH.
+type NotInstalledError struct{ Program string }
+
+func (e NotInstalledError) Error() string {
+	return e.Program + " is not installed, or not on PATH"
+}
+
+// LookPath finds a program as a child with this folder and environment would.
+func LookPath(program, dir string, environment []string) (string, error) {
+	if strings.Contains(program, "/") {
+		path := program
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if !isExecutable(path) {
+			return "", fmt.Errorf("%s does not exist or is not executable; check the path, and `chmod +x` it", program)
+		}
+		return filepath.Abs(path)
+	}
+	for _, folder := range filepath.SplitList(Getenv(environment, "PATH")) {
+		if path := filepath.Join(folder, program); filepath.IsAbs(path) && isExecutable(path) {
+			return path, nil
+		}
+	}
+	return "", NotInstalledError{program}
+}
+
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}

@@ -1,0 +1,69 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+
+	"driftbot/internal/diff"
+)
+
+// A harmlessKind is a kind of attribute whose value may be shown. Both the name
+// and the value's shape must fit, so that a secret put in a field called
+// "version" stays hidden.
+type harmlessKind struct {
+	name  *regexp.Regexp // matches the end of the attribute's dotted path, in lower-case words
+	shape *regexp.Regexp
+}
+
+func kind(names, shape string) harmlessKind {
+	return harmlessKind{regexp.MustCompile(`(^|[_.])(` + names + `)$`), regexp.MustCompile(`^(` + shape + `)$`)}
+}
+
+const (
+	quantity = `-?\d{1,15}(\.\d{1,6})? ?(%|[a-zA-Z]{1,3})?`
+	keyword  = `[A-Za-z][A-Za-z0-9]{0,23}([ ._/:-][A-Za-z0-9]{1,16}){0,5}`
+	address  = `\*|[0-9]{1,3}(\.[0-9]{1,3}){3}(/\d{1,2})?|[0-9a-fA-F]{0,4}(:[0-9a-fA-F]{0,4}){2,7}(/\d{1,3})?|Internet|VirtualNetwork|Any`
+)
+
+var harmlessKinds = []harmlessKind{
+	kind(`version|revision|release|tag|ensure`, `[~^<>= ]*v?\d{1,8}([.:]\d{1,8}){0,4}([.~+-][a-z0-9]{1,12}){0,4}|latest|stable|[A-Z]+(_\d+)+`),
+	kind(`image|image\.repository|ami|image_id|chart`, `[a-z0-9.][a-z0-9._/-]{0,120}(:\d{1,5}/[a-z0-9._/-]{1,120})?(:v?[a-z0-9][a-z0-9._-]{0,63})?(@sha256:[0-9a-f]{64})?`),
+	kind(`replicas?|count|size|capacity|cpus?|cores|memory|storage|iops|throughput|length|limit|min|max|(min|max|num)_[a-z_]+|timeout|ttl|interval|period|retention`+
+		`|seconds|minutes|hours|days|[kmgt]i?b|percent|percentage|threshold|weight|priority|retries|workers|threads|parallelism|concurrency|uid|gid|run_as_user|age`, quantity),
+	kind(`ports?|port_ranges?`, `\*|\d{1,5}(-\d{1,5})?|https?`),
+	kind(`cidrs?|cidr_blocks?|cidr_range|cidr_ipv[46]|ip_ranges?|(source|destination)_ranges|address_(prefix|prefixes|space)|ip_address|ip_rules|authorized_networks\.value|records|rrdatas`, address),
+	kind(`mode|permissions?|umask`, `[0-7]{3,5}|[ugoa]*[=+-][rwxXst]*(,[ugoa]*[=+-][rwxXst]*)*`),
+	kind(`owner|group|groups`, `[a-z_][a-z0-9_-]{0,31}|\d{1,10}`),
+	kind(`ensure|state|status|enable|enabled|mode`, `[a-z][a-z_-]{0,15}|[A-Z][a-z]{1,15}|[A-Z][A-Z_]{1,23}`),
+	kind(`type|types|class|class_name|tier|sku|sku_name|(vm|instance)_size|engine|runtime|protocol|direction|access|effect|acl|region|zones?|location|strategy`+
+		`|(pull|restart|reclaim|deletion|dns|concurrency)_policy|algorithm|log_level|visibility|fstype`, keyword+`|-1|\*`),
+	kind(`taints?\.(key|value)`, `[a-z0-9][a-z0-9./-]{0,80}`),
+	kind(`statement\.(not_)?action`, `\*|[a-z0-9-]{1,32}:[A-Za-z0-9*]{1,64}`),
+	kind(`role|role_definition_name|policy_arn`, `roles/[A-Za-z.]{1,64}|Owner|Contributor|Reader|arn:aws:iam::aws:policy/[\w/-]{1,80}`),
+	kind(`verbs`, `\*|[a-z]{1,16}`),
+	kind(`statement\.(resource|principal|principal\.aws)|members?`, `\*|allUsers|allAuthenticatedUsers`),
+	kind(`schedule`, `[\d*/,? -]{9,40}|@[a-z]{5,8}`),
+	kind(`shell`, `(/usr)?/s?bin/[a-z]{1,10}`),
+}
+
+// isHarmless reports whether the value is a flag, or fits a harmless kind of attribute.
+func isHarmless(path diff.Path, text string) bool {
+	if text == "true" || text == "false" {
+		return true
+	}
+	names := path.Names()
+	if len(names) == 0 {
+		return false
+	}
+	names = names[max(0, len(names)-3):]
+	for i, name := range names {
+		names[i] = words(name)
+	}
+	dotted := strings.Join(names, ".")
+	for _, k := range harmlessKinds {
+		if k.shape.MatchString(text) && k.name.MatchString(dotted) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,67 @@
+package safety
+
+import (
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+)
+
+// secretRules are about secrets coming back, being overwritten and being rotated.
+var secretRules = []Rule{
+	{
+		Name: "secret-recreate", Risk: drift.High, When: "a secret was deleted outside",
+		Label:     "secret re-create",
+		Text:      "It is a **secret that was deleted outside {tool}**, and applying re-creates it. If the deletion was deliberate, remove it from the code instead.",
+		Checklist: "Re-creating the secret {address} is harmless", Implies: []string{"recreate"},
+		Applies: func(s *Subject) bool { return s.in(secrets) && s.recreates() },
+	},
+	{
+		Name: "secret-new", Risk: drift.Low, When: "a secret is created for the first time",
+		Label:   "new secret",
+		Text:    "It is a new secret, so whatever needs it has to be given access.",
+		Applies: func(s *Subject) bool { return s.in(secrets) && s.is(drift.Create) && !s.recreates() },
+	},
+	{
+		Name: "secret-overwrite", Risk: drift.High, When: "a secret's value was changed outside",
+		Label:     "overwrites secret",
+		Text:      "Its **secret value was changed outside {tool}**. Applying overwrites it, which undoes a rotation and locks out whatever uses the new value.",
+		Checklist: "Overwriting the secret in {address} is safe, or the code gets the new value", Implies: []string{"reverts-manual-change"},
+		Applies: func(s *Subject) bool {
+			return s.edits() && s.changes(func(leaf diff.Leaf) bool { return s.isSecretValue(leaf) && fromOutside(leaf) })
+		},
+	},
+	{
+		Name: "secret-rotation", Risk: drift.High, When: "a password, key or secret gets a new value",
+		Label:     "rotates secret",
+		Text:      "Applying **rotates this secret**, so whatever holds the old value stops working{detail}.",
+		Checklist: "Everything that uses {address} will get the new value", Implies: []string{"destroy"},
+		Applies: func(s *Subject) bool {
+			return s.is(drift.Replace) && s.in(generatedSecrets) ||
+				s.edits() && s.changes(func(leaf diff.Leaf) bool { return s.isSecretValue(leaf) && !fromOutside(leaf) })
+		},
+		Detail: func(s *Subject) string {
+			if s.Plan.Dependents == nil || len(s.Plan.Dependents()) == 0 {
+				return ""
+			}
+			return "; it is used by " + drift.QuoteList(s.Plan.Dependents(), 5)
+		},
+	},
+}
+
+// generatedSecrets get a new value whenever they are replaced.
+var generatedSecrets = classOf(`random_(password|bytes)|tls_private_key|aws_iam_access_key|google_(service_account|storage_hmac)_key`,
+	`azuread_.*_password|vault_token|.*_(api_key|api_token|access_token)`)
+
+func (s *Subject) isSecretValue(leaf diff.Leaf) bool {
+	if len(leaf.Path) == 0 || s.in(inert) {
+		return false
+	}
+	if !s.in(secrets) {
+		name := leaf.Path[0].Key
+		return strings.HasSuffix(strings.TrimSuffix(name, "_wo_version"), "password") && leaf.Kind != drift.Computed && leaf.Kind != drift.Added
+	}
+	name := leaf.Path.Name()
+	return leaf.Sensitive || leaf.Path.Has("data", "stringData", "binary_data", "secret_string", "secret_data") ||
+		strings.HasSuffix(name, "_wo_revision") || strings.HasSuffix(name, "_wo_version")
+}
