@@ -1,0 +1,84 @@
+// Package git runs the git program.
+//
+// It never prompts, and a credential reaches Git only through that one
+// process's environment: never a URL, an argument or .git/config.
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/proc"
+)
+
+// Repository is a working copy.
+type Repository struct {
+	Dir string
+	// Env is the environment for git.
+	Env []string
+}
+
+// Root returns the top of the working copy around dir, or "" when there is none.
+func Root(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// Run runs one git command and returns what it printed.
+func (r Repository) Run(ctx context.Context, args ...string) (string, error) {
+	// A volume shared between containers belongs to another user, which Git would refuse.
+	command := append([]string{"git", "-c", "safe.directory=" + r.Dir, "-c", "core.hooksPath=" + os.DevNull, "--literal-pathspecs"}, args...)
+	env := slices.DeleteFunc(slices.Clone(r.Env), func(entry string) bool { // set inside a hook, and about another repository
+		return strings.HasPrefix(entry, "GIT_DIR=") || strings.HasPrefix(entry, "GIT_WORK_TREE=") || strings.HasPrefix(entry, "GIT_INDEX_FILE=")
+	})
+	result, err := proc.Run(ctx, proc.Command{Args: command, Dir: r.Dir, Env: append(env, "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")})
+	if err != nil {
+		return "", err
+	}
+	if result.ExitCode != 0 {
+		return "", fmt.Errorf("git %s failed: %s", args[0], strings.TrimSpace(string(result.Stderr)))
+	}
+	return strings.TrimSpace(string(result.Stdout)), nil
+}
+
+// Head returns the commit that is checked out.
+func (r Repository) Head(ctx context.Context) (drift.Commit, error) {
+	commits, err := r.log(ctx, "--max-count=1")
+	if err != nil || len(commits) == 0 {
+		return drift.Commit{}, err
+	}
+	return commits[0], nil
+}
+
+// Touching returns the latest commits that changed one of the folders.
+func (r Repository) Touching(ctx context.Context, folders []string, limit int) ([]drift.Commit, error) {
+	commits, err := r.log(ctx, append([]string{fmt.Sprint("--max-count=", limit), "--"}, folders...)...)
+	// The oldest commit of a shallow clone seems to have added every file.
+	boundary, _ := os.ReadFile(filepath.Join(r.Dir, ".git", "shallow"))
+	return slices.DeleteFunc(commits, func(c drift.Commit) bool { return strings.Contains(string(boundary), c.SHA) }), err
+}
+
+func (r Repository) log(ctx context.Context, args ...string) ([]drift.Commit, error) {
+	out, err := r.Run(ctx, append([]string{"log", "--no-show-signature", "--format=%H %cI %s"}, args...)...)
+	var commits []drift.Commit
+	for line := range strings.Lines(out) {
+		sha, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		date, subject, _ := strings.Cut(rest, " ")
+		if at, err := time.Parse(time.RFC3339, date); err == nil {
+			commits = append(commits, drift.Commit{SHA: sha, Subject: subject, At: at.UTC()})
+		}
+	}
+	return commits, err
+}

@@ -1,0 +1,91 @@
+package scan
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/scan/job"
+	"driftbot/internal/when"
+)
+
+// history is when each target was last scanned and how long it took. Losing it costs only speed.
+type history struct {
+	path    string
+	targets map[string]lastScan
+}
+
+type lastScan struct {
+	At      time.Time `json:"at"`
+	Seconds float64   `json:"seconds"`
+	Skipped bool      `json:"skipped,omitempty"`
+}
+
+func loadHistory(cacheDir, root string) history {
+	h := history{path: filepath.Join(cacheDir, "times", drift.Hash(root)+".v1.json")}
+	if text, err := os.ReadFile(h.path); err != nil || json.Unmarshal(text, &h.targets) != nil || h.targets == nil {
+		h.targets = map[string]lastScan{}
+	}
+	return h
+}
+
+// order puts first what the last deadline cut off, longest unseen first, and
+// then the slowest, so that no long scan starts when the other workers are done.
+func (h history) order(targets []job.Job, deadline time.Time) {
+	// With no cache to remember by, each run under a deadline takes another order.
+	shuffled := func(j job.Job) string {
+		if deadline.IsZero() {
+			return j.Name
+		}
+		return drift.Hash(deadline.String(), j.Name)
+	}
+	cutShort := slices.ContainsFunc(targets, func(j job.Job) bool { return h.targets[j.Name].Skipped })
+	slices.SortFunc(targets, func(a, b job.Job) int {
+		x, y := h.targets[a.Name], h.targets[b.Name]
+		order := cmp.Compare(cmp.Or(y.Seconds, math.Inf(1)), cmp.Or(x.Seconds, math.Inf(1)))
+		if cutShort {
+			order = x.At.Compare(y.At)
+		}
+		if order != 0 {
+			return order
+		}
+		return cmp.Compare(shuffled(a), shuffled(b))
+	})
+}
+
+func (h history) save(reports []drift.Report) error {
+	for _, report := range reports {
+		last := h.targets[report.Target]
+		if last.Skipped = report.Skipped; !report.Skipped {
+			last.At, last.Seconds = report.ScannedAt, report.Seconds
+		}
+		h.targets[report.Target] = last
+	}
+	text, err := json.Marshal(h.targets)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(h.path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(h.path, text, 0o600)
+}
+
+// unusedFor is how long the cache keeps what belongs to a target that is no longer scanned.
+const unusedFor = 30 * when.Day
+
+func pruneCache(cacheDir string, now time.Time) {
+	for _, kind := range []string{"stacks", "times", "puppet"} {
+		entries, _ := os.ReadDir(filepath.Join(cacheDir, kind))
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > unusedFor {
+				_ = os.RemoveAll(filepath.Join(cacheDir, kind, entry.Name())) // the next run tries again
+			}
+		}
+	}
+}

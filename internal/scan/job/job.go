@@ -1,0 +1,45 @@
+// Package job is what an engine is given: one target, fully resolved.
+//
+// An engine is a function of a Job that fills an assess.Builder. It leaves the
+// working copy as it found it, passes Env and nothing else to its children, and
+// returns once its context ends.
+package job
+
+import (
+	"path/filepath"
+	"time"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+)
+
+// Job is one target to scan.
+type Job struct {
+	Name      string
+	Engine    drift.Engine
+	Workspace string
+	Config    config.Target
+
+	// Root is the repository's absolute path, and Path the target's folder in it, with slashes.
+	Root, Path string
+	// Env is the whole environment for children. It holds none of driftbot's credentials.
+	Env []string
+	// CacheDir is private and outlives the run. It may be emptied between any two runs.
+	CacheDir string
+	// TempDir is private and is removed when the scan ends.
+	TempDir string
+	// Now is when the run started.
+	Now time.Time
+	Limits
+}
+
+// Limits is what the operator keeps a repository's own file from doing.
+type Limits struct {
+	// NoCommands forbids running a command that the file names.
+	NoCommands bool
+	// NoHTTP forbids a request to an address that the file names.
+	NoHTTP bool
+}
+
+// Dir returns the target's absolute path.
+func (j Job) Dir() string { return filepath.Join(j.Root, filepath.FromSlash(j.Path)) }

@@ -1,0 +1,74 @@
+package terraform
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/proc"
+	"driftbot/internal/scan/terraform/code"
+)
+
+const lockFile = ".terraform.lock.hcl"
+
+// ChooseEngine picks the tool for the stack in dir, which lies in the repository at root.
+func ChooseEngine(root, dir string, environment []string) drift.Engine {
+	if exists(filepath.Join(dir, code.UnitFile)) {
+		return drift.Terragrunt
+	}
+	return choosePlanner(root, dir, environment)
+}
+
+// choosePlanner picks OpenTofu or Terraform. The evidence nearest to the stack wins.
+func choosePlanner(root, dir string, environment []string) drift.Engine {
+	entries, _ := os.ReadDir(dir) // an unreadable folder fails later, with the tool's own message
+	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return code.IsSource(e.Name()) && strings.Contains(e.Name(), ".tofu") }) {
+		return drift.Tofu
+	}
+	pinned, pinnedIn := versionFile(root, dir)
+	lock, _ := os.ReadFile(filepath.Join(dir, lockFile))
+	switch {
+	case pinnedIn == dir:
+		return pinned
+	case bytes.Contains(lock, []byte(`provider "registry.opentofu.org/`)):
+		return drift.Tofu
+	case bytes.Contains(lock, []byte(`provider "registry.terraform.io/`)):
+		return drift.Terraform
+	case pinned != "":
+		return pinned
+	}
+	if _, err := proc.LookPath("tofu", dir, environment); err != nil {
+		if _, err := proc.LookPath("terraform", dir, environment); err == nil {
+			return drift.Terraform
+		}
+	}
+	return drift.Tofu
+}
+
+var (
+	pinsTofu      = regexp.MustCompile(`(?m)^\s*"?(opentofu|tofu)"?[\s=]`)
+	pinsTerraform = regexp.MustCompile(`(?m)^\s*"?terraform"?[\s=]`)
+)
+
+// versionFile returns the tool that the nearest version manager's file pins, and that file's folder.
+func versionFile(root, dir string) (drift.Engine, string) {
+	for ; ; dir = filepath.Dir(dir) {
+		var shared []byte
+		for _, name := range []string{".tool-versions", "mise.toml", ".mise.toml"} {
+			text, _ := os.ReadFile(filepath.Join(dir, name))
+			shared = append(append(shared, bytes.TrimPrefix(text, []byte("\ufeff"))...), '\n')
+		}
+		switch {
+		case exists(filepath.Join(dir, ".opentofu-version")), pinsTofu.Match(shared):
+			return drift.Tofu, dir
+		case exists(filepath.Join(dir, ".terraform-version")), pinsTerraform.Match(shared):
+			return drift.Terraform, dir
+		case dir == root || dir == filepath.Dir(dir):
+			return "", ""
+		}
+	}
+}

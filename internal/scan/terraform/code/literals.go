@@ -1,0 +1,71 @@
+package code
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftbot/internal/redact"
+)
+
+var (
+	// ordinary is a word, path or sentence, which helps in an error far more often than it is a secret.
+	ordinary = regexp.MustCompile(`^([a-z./_-]+\d{0,2}|[A-Za-z][a-z]*( [A-Za-z0-9][a-z0-9]*[,.:]?)+|[~<>=! v]*[\d.,<>= /]+)$`)
+	// harmlessAttributes hold what an error has to name to be of use.
+	harmlessAttributes = []string{"source", "version", "required_version", "error_message", "description", "region", "image"}
+)
+
+// Literals lists the strings in a source or variable file that could be
+// secrets, for scrubbing errors, which quote values where no mark can follow.
+// It works on tokens, so that it works on the file whose mistake is being reported.
+func Literals(file File, sensitiveVariables []string) []string {
+	tokens, _ := hclsyntax.LexConfig(file.Text, file.Path, hcl.InitialPos)
+	var found []string
+	var name, variable string
+	for i, token := range tokens {
+		text := strings.TrimSpace(string(token.Bytes))
+		switch token.Type {
+		case hclsyntax.TokenEqual, hclsyntax.TokenColon:
+			name = nameBefore(tokens[:i])
+		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit:
+			if i >= 2 && isLabel(tokens[:i]) {
+				if string(tokens[i-2].Bytes) == "variable" {
+					variable = text
+				}
+				continue
+			}
+			owner := name
+			if name == "default" {
+				owner = variable
+			}
+			secret := redact.SecretName(owner) || slices.Contains(sensitiveVariables, owner)
+			isKey := i+2 < len(tokens) && tokens[i+2].Type == hclsyntax.TokenColon && strings.HasSuffix(file.Path, ".json")
+			if !isKey && (secret || len(text) >= 6 && !ordinary.MatchString(text) && !slices.Contains(harmlessAttributes, name)) {
+				found = append(found, text, strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(text))
+			}
+		default:
+		}
+	}
+	return found
+}
+
+// isLabel reports whether the string that opens at the end of these tokens follows a block's type or another label.
+func isLabel(before hclsyntax.Tokens) bool {
+	n := len(before)
+	return before[n-1].Type == hclsyntax.TokenOQuote && (before[n-2].Type == hclsyntax.TokenCQuote ||
+		before[n-2].Type == hclsyntax.TokenIdent && slices.Contains(labelledBlocks, string(before[n-2].Bytes)))
+}
+
+var labelledBlocks = []string{"resource", "data", "ephemeral", "module", "variable", "output", "provider", "provisioner", "backend", "dynamic", "check"}
+
+func nameBefore(tokens hclsyntax.Tokens) string {
+	for _, token := range slices.Backward(tokens) {
+		if token.Type != hclsyntax.TokenCQuote {
+			return string(token.Bytes)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,177 @@
+// Package code reads what a plan leaves out from the HCL: which folders are
+// stacks, where each resource is declared, its lifecycle and its provisioners.
+//
+// It evaluates nothing and runs nothing. A file that does not parse gives what
+// could be read of it; the tool itself reports the mistake.
+package code
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftbot/internal/textfile"
+)
+
+// Module is the code in one folder.
+type Module struct {
+	Dir   string
+	Files []File
+	// Calls maps each module block's name to what it calls.
+	Calls map[string]Call
+	// Resources is keyed by TYPE.NAME, check.NAME and output.NAME.
+	Resources map[string]*Declaration
+	// SensitiveVariables names the variables declared sensitive or ephemeral.
+	SensitiveVariables []string
+	// Backend is the backend's type, or "cloud"; it is empty when none is declared.
+	Backend string
+	// PartialBackend means that the backend block is empty, and something else fills it in.
+	PartialBackend bool
+	// Broken means that a file did not parse.
+	Broken bool
+
+	locals map[string]hcl.Expression
+}
+
+// File is one source file.
+type File struct {
+	Path string
+	Text []byte
+}
+
+// Call is a module block.
+type Call struct{ Source, Version string }
+
+// IsLocal reports whether the source is a folder beside the caller.
+func (c Call) IsLocal() bool {
+	return c.Source == "." || c.Source == ".." || strings.HasPrefix(c.Source, "./") || strings.HasPrefix(c.Source, "../")
+}
+
+var extensions = []string{".tf", ".tofu", ".tf.json", ".tofu.json"}
+
+// IsSource reports whether OpenTofu would read a file of this name.
+func IsSource(name string) bool {
+	return !strings.HasPrefix(name, ".") && slices.ContainsFunc(extensions, func(ext string) bool { return strings.HasSuffix(name, ext) })
+}
+
+var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+	{Type: "terraform"}, {Type: "locals"},
+	{Type: "resource", LabelNames: []string{"type", "name"}},
+	{Type: "module", LabelNames: []string{"name"}}, {Type: "variable", LabelNames: []string{"name"}},
+	{Type: "output", LabelNames: []string{"name"}}, {Type: "check", LabelNames: []string{"name"}},
+}}
+
+// Load reads the folder's source files. A folder that cannot be read has none.
+func Load(dir string) *Module {
+	m := &Module{Dir: dir, Calls: map[string]Call{}, Resources: map[string]*Declaration{}, locals: map[string]hcl.Expression{}}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() || !IsSource(name) || shadowed(name, entries) {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		text, err := textfile.Read(path, textfile.MaxOutput)
+		m.Broken = m.Broken || err != nil
+		m.Files = append(m.Files, File{Path: path, Text: text})
+		m.read(path, text)
+	}
+	return m
+}
+
+// shadowed reports whether a .tofu file of the same name replaces this .tf file.
+func shadowed(name string, entries []os.DirEntry) bool {
+	stem, json := strings.CutSuffix(name, ".json")
+	stem, isTF := strings.CutSuffix(stem, ".tf")
+	if stem += ".tofu"; json {
+		stem += ".json"
+	}
+	return isTF && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == stem })
+}
+
+func (m *Module) read(path string, text []byte) {
+	file, diagnostics := parse(path, text)
+	m.Broken = m.Broken || diagnostics.HasErrors()
+	if file == nil || file.Body == nil {
+		return
+	}
+	for _, block := range partial(file.Body, fileSchema).Blocks {
+		switch block.Type {
+		case "terraform":
+			m.readSettings(block.Body)
+		case "locals":
+			attributes, _ := block.Body.JustAttributes()
+			for name, attribute := range attributes {
+				m.locals[name] = attribute.Expr
+			}
+		case "module":
+			if source := literal(block.Body, "source"); source != "" || m.Calls[block.Labels[0]].Source == "" {
+				m.Calls[block.Labels[0]] = Call{Source: source, Version: literal(block.Body, "version")}
+			}
+		case "variable":
+			if literal(block.Body, "sensitive") == "true" || literal(block.Body, "ephemeral") == "true" {
+				m.SensitiveVariables = append(m.SensitiveVariables, block.Labels[0])
+			}
+		case "resource":
+			m.declare(strings.Join(block.Labels, "."), block)
+		default:
+			m.declare(block.Type+"."+block.Labels[0], block)
+		}
+	}
+}
+
+func parse(path string, text []byte) (*hcl.File, hcl.Diagnostics) {
+	if strings.HasSuffix(path, ".json") {
+		return hcljson.Parse(text, path)
+	}
+	return hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+}
+
+func (m *Module) readSettings(body hcl.Body) {
+	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}}}
+	for _, block := range partial(body, schema).Blocks {
+		m.Backend = append(block.Labels, block.Type)[0]
+		attributes, _ := block.Body.JustAttributes()
+		m.PartialBackend = len(attributes) == 0
+	}
+}
+
+// partial picks the schema's parts out of a body. Mistakes in it are the tool's to report.
+func partial(body hcl.Body, schema *hcl.BodySchema) *hcl.BodyContent {
+	content, _, _ := body.PartialContent(schema)
+	if content == nil {
+		return &hcl.BodyContent{}
+	}
+	return content
+}
+
+func attribute(body hcl.Body, name string) hcl.Expression {
+	if found := partial(body, &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}}).Attributes[name]; found != nil {
+		return found.Expr
+	}
+	return nil
+}
+
+// literal returns an attribute that is a constant string, a flag or a bare keyword, and "" otherwise.
+func literal(body hcl.Body, name string) string {
+	expr := attribute(body, name)
+	if expr == nil {
+		return ""
+	}
+	value, diagnostics := expr.Value(nil)
+	switch {
+	case diagnostics.HasErrors() || !value.IsKnown() || value.IsNull():
+		return hcl.ExprAsKeyword(expr)
+	case value.Type() == cty.String:
+		return value.AsString()
+	case value.RawEquals(cty.True):
+		return "true"
+	}
+	return ""
+}

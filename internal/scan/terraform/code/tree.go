@@ -1,0 +1,112 @@
+package code
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Tree is a root module with the modules that it calls.
+type Tree struct {
+	// Modules is keyed by the names of the calls on the way, joined by dots. The root is "".
+	Modules map[string]*Module
+}
+
+// maxDepth ends a module that calls itself.
+const maxDepth = 16
+
+// LoadTree reads a root module and every local module under it.
+func LoadTree(dir string) *Tree {
+	t := &Tree{Modules: map[string]*Module{}}
+	t.add("", dir, map[string]*Module{}, nil)
+	return t
+}
+
+func (t *Tree) add(key, dir string, loaded map[string]*Module, callers []string) {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	if len(callers) > maxDepth || slices.Contains(callers, dir) {
+		return
+	}
+	if loaded[dir] == nil {
+		loaded[dir] = Load(dir)
+	}
+	t.Modules[key] = loaded[dir]
+	for name, call := range loaded[dir].Calls {
+		if call.IsLocal() {
+			t.add(strings.TrimPrefix(key+"."+name, "."), filepath.Join(dir, call.Source), loaded, append(slices.Clip(callers), dir))
+		}
+	}
+}
+
+// AddDownloaded adds the modules that init, run in workDir, put under dataDir.
+func (t *Tree) AddDownloaded(workDir, dataDir string) {
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	text, err := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
+	if err != nil || json.Unmarshal(text, &manifest) != nil {
+		return // a stack with no modules has no manifest
+	}
+	for _, module := range manifest.Modules {
+		if dir := module.Dir; t.Modules[module.Key] == nil {
+			if !filepath.IsAbs(dir) {
+				dir = filepath.Join(workDir, dir)
+			}
+			t.Modules[module.Key] = Load(dir)
+		}
+	}
+}
+
+// Root returns the root module.
+func (t *Tree) Root() *Module { return t.Modules[""] }
+
+// Find returns a declaration, or nil. A nil Tree has none.
+func (t *Tree) Find(module []string, key string) *Declaration {
+	if t == nil || t.Modules[strings.Join(module, ".")] == nil {
+		return nil
+	}
+	return t.Modules[strings.Join(module, ".")].Resources[key]
+}
+
+// Distinct lists each folder's module once, in the order of their paths.
+func (t *Tree) Distinct() []*Module {
+	byDir := map[string]*Module{}
+	for _, module := range t.Modules {
+		byDir[module.Dir] = module
+	}
+	return slices.SortedFunc(maps.Values(byDir), func(a, b *Module) int { return strings.Compare(a.Dir, b.Dir) })
+}
+
+// Mentions reports whether any source file holds one of the words.
+func (t *Tree) Mentions(words ...string) bool {
+	for _, module := range t.Distinct() {
+		for _, file := range module.Files {
+			if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var (
+	exactVersion = regexp.MustCompile(`^=? ?v?\d+\.\d+\.\d+$`)
+	commitRef    = regexp.MustCompile(`[?&]ref=[0-9a-f]{40}(&|$)`)
+)
+
+// Pinned reports whether every module call would fetch the same code tomorrow. A branch or a tag can move.
+func (t *Tree) Pinned() bool {
+	for _, module := range t.Modules {
+		for _, call := range module.Calls {
+			if !call.IsLocal() && !exactVersion.MatchString(call.Version) && !commitRef.MatchString(call.Source) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,87 @@
+package terraform
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// planLog is what `plan -json` streamed.
+type planLog struct {
+	errors []string
+	// finished means that the stream reached its summary, so its silence can be trusted.
+	finished bool
+	// hints means that it mentioned an outside change or a warning, which only the full plan explains.
+	hints bool
+}
+
+func readPlanLog(stream []byte) planLog {
+	var log planLog
+	for line := range bytes.Lines(stream) {
+		var message struct {
+			Type       string
+			Diagnostic struct {
+				Severity, Summary, Detail, Address string
+				Range                              struct {
+					Filename string
+					Start    struct{ Line int }
+				}
+			}
+		}
+		if json.Unmarshal(line, &message) != nil {
+			continue
+		}
+		// The diagnostic's snippet quotes the source line and the values in it, so it is never read.
+		switch d := message.Diagnostic; {
+		case message.Type == "change_summary":
+			log.finished = true
+		case d.Severity == "error":
+			text := "Error: " + d.Summary
+			if d.Range.Filename != "" {
+				text += fmt.Sprintf("\n  on %s line %d", d.Range.Filename, d.Range.Start.Line)
+			}
+			if d.Address != "" {
+				text += "\n  with " + d.Address
+			}
+			if text = strings.TrimSpace(text + "\n" + d.Detail); !slices.Contains(log.errors, text) && len(log.errors) < mostErrors {
+				log.errors = append(log.errors, text)
+			}
+		case message.Type == "resource_drift", d.Severity != "":
+			log.hints = true
+		}
+	}
+	return log
+}
+
+const mostErrors = 5
+
+// needsInit reports whether the plan failed because what init left is out of date.
+func (l planLog) needsInit() bool {
+	return slices.ContainsFunc(l.errors, staleInit.MatchString)
+}
+
+var (
+	staleInit = regexp.MustCompile(`(?i)not installed|dependency lock file|initialization required|plugin|provider.*unavailable|has changed`)
+	// quotedSource is a numbered source line, or the values that the tool prints beneath one.
+	quotedSource = regexp.MustCompile(`^\s*(\d+:(\s|$)|[│├])`)
+	logPrefix    = regexp.MustCompile(`^\d\d:\d\d:\d\d\.\d+ +[A-Z]+ +`)
+	blankLines   = regexp.MustCompile(`\n{2,}`)
+)
+
+// withoutSource keeps the errors in a tool's standard error, less the source lines that they quote.
+func withoutSource(stderr []byte) string {
+	var out strings.Builder
+	for line := range strings.Lines(string(stderr)) {
+		if line = logPrefix.ReplaceAllString(line, ""); !quotedSource.MatchString(line) {
+			out.WriteString(strings.TrimRight(line, " \r\n") + "\n")
+		}
+	}
+	text := out.String()
+	if at := strings.Index("\n"+text, "\nError: "); at >= 0 {
+		text = text[at:]
+	}
+	return strings.TrimSpace(blankLines.ReplaceAllString(text, "\n"))
+}

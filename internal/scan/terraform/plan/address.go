@@ -1,0 +1,43 @@
+package plan
+
+import (
+	"regexp"
+	"strings"
+)
+
+var instanceKey = regexp.MustCompile(`\[(?:"(?:[^"\\]|\\.)*"|\d+)\]`)
+
+// declared returns the address without instance keys, as the code and `depends_on` have it.
+func declared(address string) string { return replaceKeys(address, "") }
+
+// family returns the address with every instance key as [*], or "" when it has none.
+func family(address string) string {
+	if general := replaceKeys(address, "[*]"); general != address {
+		return general
+	}
+	return ""
+}
+
+func replaceKeys(address, with string) string {
+	if !strings.Contains(address, "[") {
+		return address
+	}
+	return instanceKey.ReplaceAllLiteralString(address, with)
+}
+
+// split separates a declared address into the names of its module calls and the rest.
+func split(declaredAddress string) (modules []string, local string) {
+	parts := strings.Split(declaredAddress, ".")
+	for len(parts) > 2 && parts[0] == "module" {
+		modules, parts = append(modules, parts[1]), parts[2:]
+	}
+	return modules, strings.Join(parts, ".")
+}
+
+// shown masks any instance key that is a copy of a secret.
+func (r *reader) shown(address string) string {
+	if !strings.Contains(address, `["`) {
+		return address
+	}
+	return instanceKey.ReplaceAllStringFunc(address, r.out.Redactor.Name)
+}

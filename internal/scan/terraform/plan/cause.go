@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+)
+
+// explain gives each planned difference its cause, from three views of the
+// resource: as the state recorded it, as it is, and as the code wants it.
+func (r *reader) explain(res *resource) {
+	var outside, inCode leafIndex
+	if recorded := r.drift[res.Address]; recorded != nil && res.Deposed == "" && len(res.leaves) > 0 {
+		stored := value(recorded.Change.Before)
+		outside = indexLeaves(slices.DeleteFunc(diff.Compare(diff.Input{Before: stored, After: res.before, Sensitive: res.sensitive}), isRefreshNoise))
+		inCode = indexLeaves(diff.Compare(diff.Input{Before: stored, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown}))
+	}
+	for i := range res.leaves {
+		leaf := &res.leaves[i]
+		expr := res.expression(leaf.Path)
+		changedOutside, changedInCode := outside.sets(leaf.Path, leaf.Before), inCode.sets(leaf.Path, leaf.After)
+		switch {
+		case res.declaration != nil && res.declaration.ChangesEveryRun(leaf.Path.Names()):
+			leaf.Cause = drift.Perpetual
+		case leaf.Kind == drift.Computed:
+			// Only an impure function is unknown while it refers to nothing. Anything else follows what it refers to.
+			if expr.set && !expr.constant && len(expr.references) == 0 {
+				leaf.Cause = drift.Perpetual
+			}
+		case changedOutside && changedInCode:
+			leaf.Cause = drift.Both
+		case changedOutside, !changedInCode && outside.touches(leaf.Path):
+			leaf.Cause = drift.Outside
+		case expr.readsOnlyData():
+			leaf.Cause = drift.Unknown // the code may have changed, or what it reads
+		default:
+			leaf.Cause = r.codeUnlessBlind()
+		}
+	}
+}
+
+// codeUnlessBlind blames the code, except in a plan too old to record outside changes.
+func (r *reader) codeUnlessBlind() drift.Cause {
+	if r.plan.FormatVersion == "0.1" {
+		return drift.Unknown
+	}
+	return drift.Code
+}
+
+// cause returns the item's cause, or "" when its attributes decide it, and what to say about it.
+func (r *reader) cause(res *resource) (cause drift.Cause, detail string) {
+	recorded := r.drift[res.Address]
+	switch {
+	case res.Deposed != "", r.tainted(res.resourceChange):
+		return drift.State, ""
+	case res.action == drift.Create && recorded != nil && slices.Contains(recorded.Change.Actions, "delete"):
+		return drift.Outside, ""
+	case res.action == drift.Create:
+		return r.codeUnlessBlind(), ""
+	case res.action != drift.Update && res.action != drift.Replace, res.Change.Importing != nil:
+		return drift.Code, ""
+	case res.Reason == "replace_by_request":
+		return drift.Unknown, "asked for with `-replace`"
+	case slices.ContainsFunc(res.leaves, func(leaf diff.Leaf) bool { return leaf.Cause != "" }):
+		return "", ""
+	case len(res.leaves) == 0 && res.action == drift.Update && res.unknown == nil:
+		return drift.Code, "no visible value changes"
+	}
+
+	upstream := r.upstream(res)
+	if len(upstream) == 0 {
+		if len(res.leaves) > 0 && !slices.ContainsFunc(res.leaves, func(leaf diff.Leaf) bool { return res.expression(leaf.Path).set }) {
+			return drift.Perpetual, "the provider plans this whatever the code says"
+		}
+		return r.codeUnlessBlind(), ""
+	}
+	causes := map[drift.Cause]bool{}
+	for _, address := range upstream {
+		causes[r.causeOfDeclared(address)] = true
+	}
+	if cause = drift.Unknown; len(causes) == 1 && !causes[drift.State] {
+		cause = slices.Collect(maps.Keys(causes))[0]
+	}
+	return cause, "follows " + drift.QuoteList(upstream, 2)
+}
+
+func (r *reader) tainted(c *resourceChange) bool {
+	inState := r.state[c.Address]
+	return c.Deposed == "" && slices.Contains(c.Change.Actions, "create") && (c.Reason == "replace_because_tainted" || inState != nil && inState.Tainted)
+}
+
+// upstream lists the changing resources whose results this one waits for.
+func (r *reader) upstream(res *resource) []string {
+	notChanging := func(address string) bool { return r.changing[address] == nil || address == declared(res.Address) }
+	var candidates []string
+	for _, leaf := range res.leaves {
+		candidates = append(candidates, res.expression(leaf.Path).references...)
+	}
+	// References through locals, variables and data sources show only in the state's dependencies.
+	if candidates = slices.DeleteFunc(candidates, notChanging); len(candidates) == 0 && r.state[res.Address] != nil {
+		candidates = slices.DeleteFunc(slices.Clone(r.state[res.Address].DependsOn), notChanging)
+	}
+	slices.Sort(candidates)
+	return slices.Compact(candidates)
+}
+
+// causeOfDeclared returns why the first changing instance of a declaration changes.
+func (r *reader) causeOfDeclared(address string) drift.Cause {
+	if cause, known := r.causes[address]; known {
+		return cause
+	}
+	r.causes[address] = drift.Unknown // should the dependencies form a circle
+	change := r.changing[address][0]
+	if action, err := actionOf(change); err == nil {
+		res := r.compare(change, action)
+		cause, _ := r.cause(res)
+		r.causes[address] = cmp.Or(cause, assess.CauseOf(res.leaves))
+	}
+	return r.causes[address]
+}
+
+// dependentsOf lists the declarations that the state records as depending on this resource.
+func (r *reader) dependentsOf(address string) []string {
+	if r.dependents == nil {
+		r.dependents = map[string][]string{}
+		for _, resource := range r.state {
+			for _, dependency := range resource.DependsOn {
+				if resource.Mode == "managed" {
+					r.dependents[dependency] = append(r.dependents[dependency], declared(resource.Address))
+				}
+			}
+		}
+		for dependency, list := range r.dependents {
+			slices.Sort(list)
+			r.dependents[dependency] = slices.Compact(list)
+		}
+	}
+	return r.dependents[declared(address)]
+}

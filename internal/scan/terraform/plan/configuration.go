@@ -1,0 +1,87 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+)
+
+// configuration is a resource's block as the plan repeats it. A nil one means that the plan does not.
+type configuration struct {
+	*configuredResource
+	modulePrefix string
+}
+
+func (r *reader) indexConfiguration(prefix string, module *configuredModule) {
+	for i := range module.Resources {
+		r.configured[prefix+module.Resources[i].Address] = &configuration{&module.Resources[i], prefix}
+	}
+	for name, call := range module.Calls {
+		r.indexConfiguration(prefix+"module."+name+".", &call.Module)
+	}
+}
+
+// expression is what the code says for one attribute.
+type expression struct {
+	set        bool
+	constant   bool
+	references []string // declared addresses, variables and locals
+}
+
+// expressions parses the block once for all of a resource's attributes.
+func (c *configuration) expressions() func(diff.Path) expression {
+	if c == nil {
+		return func(diff.Path) expression { return expression{} }
+	}
+	block := value(c.Expressions)
+	return func(path diff.Path) expression { return c.find(block, path.Names()) }
+}
+
+func (c *configuration) find(block any, names []string) expression {
+	if len(names) == 0 {
+		return expression{set: true, constant: true}
+	}
+	switch node := diff.Get(block, names[0]).(type) {
+	case []any: // nested blocks
+		for _, nested := range node {
+			if found := c.find(nested, names[1:]); found.set {
+				return found
+			}
+		}
+	case map[string]any:
+		references, hasReferences := node["references"].([]any)
+		_, constant := node["constant_value"]
+		if !constant && !hasReferences && len(node) > 0 { // a single nested block
+			return c.find(node, names[1:])
+		}
+		found := expression{set: true, constant: constant}
+		for _, reference := range references {
+			found.references = append(found.references, c.modulePrefix+declared(diff.Text(reference)))
+		}
+		return found
+	}
+	return expression{}
+}
+
+// readsOnlyData reports whether the value comes from data sources that read the world, and from nothing else.
+func (e expression) readsOnlyData() bool {
+	return len(e.references) > 0 && !slices.ContainsFunc(e.references, func(reference string) bool {
+		_, local := split(reference)
+		computed := slices.ContainsFunc([]string{"policy", "data.template_", "data.archive_", "cloudinit_"}, func(word string) bool {
+			return strings.Contains(local, word)
+		})
+		return computed || !strings.HasPrefix(local, "data.")
+	})
+}
+
+func (c *configuration) provisioners() []string {
+	if c == nil {
+		return nil
+	}
+	var kinds []string
+	for _, provisioner := range c.Provisioners {
+		kinds = append(kinds, provisioner.Type)
+	}
+	return kinds
+}

@@ -1,0 +1,107 @@
+package plan
+
+import (
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/redact"
+	"driftbot/internal/safety"
+)
+
+// This file finds what an exit code of 0 hides.
+
+// addObserved reports the part of an outside change that the planned differences do not undo.
+func (r *reader) addObserved(recorded *resourceChange, planned []diff.Leaf) {
+	if recorded == nil {
+		return
+	}
+	stored, live := value(recorded.Change.Before), value(recorded.Change.After)
+	s := safety.Subject{
+		Item:     drift.Item{Address: r.shown(recorded.Address), Family: family(recorded.Address), Action: drift.Update, Cause: drift.Outside},
+		Observed: true, Type: typeOf(recorded.Type, live, stored), Before: stored, After: live,
+	}
+	declaration := r.locate(&s.Item, recorded.Address)
+	if live == nil {
+		s.Item.Action = drift.Delete
+		r.out.Add(s)
+		return
+	}
+
+	configured := r.configured[declared(recorded.Address)]
+	expression, undone := configured.expressions(), indexLeaves(planned)
+	for _, leaf := range withoutRepeats(diff.Compare(diff.Input{Before: stored, After: live, Sensitive: sensitivity(recorded)})) {
+		if len(leaf.Path) == 0 || isRefreshNoise(leaf) || undone.touches(leaf.Path) {
+			continue
+		}
+		top := leaf.Path[0].Key
+		// What the code does not set belongs to the server, or to another resource, and changes all the time.
+		cared := configured == nil || top == "object" || top == "tags" || expression(leaf.Path[:1]).set || declaration != nil && declaration.HasDynamic(top)
+		if recorded.Type == "helm_release" && top == "metadata" {
+			cared = leaf.Path.Has("revision", "values", "version")
+		}
+		if cared {
+			leaf.Cause = drift.Outside
+			s.Leaves = append(s.Leaves, leaf)
+		}
+	}
+	if len(s.Leaves) > 0 {
+		r.out.Add(s)
+	}
+}
+
+func (r *reader) addFailedChecks() {
+	for _, declaredCheck := range r.plan.Checks {
+		instances := declaredCheck.Instances
+		if len(instances) == 0 {
+			instances = []check{declaredCheck}
+		}
+		for _, instance := range instances {
+			address := instance.Address.Display
+			if instance.Status != "fail" && instance.Status != "error" {
+				continue
+			}
+			item := drift.Item{Address: r.shown(address), Family: family(address), Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "fails"}
+			var messages []string
+			for _, problem := range instance.Problems {
+				messages = append(messages, r.out.Redactor.Text(problem.Message))
+			}
+			if len(messages) > 0 && r.out.Redactor.Mode != redact.None {
+				item.Detail += ": " + drift.Quote(drift.Clip(strings.Join(messages, " "), 300))
+			}
+			r.locate(&item, address)
+			r.out.Add(safety.Subject{Item: item})
+		}
+	}
+}
+
+func (r *reader) addBlindSpots() {
+	const helm = "A plan does not see the objects inside a Helm release, so edits to them go unnoticed."
+	for _, deferred := range r.plan.Deferred {
+		r.out.NotChecked(r.shown(deferred.Resource.Address), "Its change was deferred until another has been applied.")
+	}
+	seen := map[string]bool{}
+	for i := range r.plan.Changes {
+		c := &r.plan.Changes[i]
+		address := declared(c.Address)
+		if c.Mode != "managed" || seen[address] || string(c.Change.Before) == "null" || string(c.Change.After) == "null" {
+			continue
+		}
+		seen[address] = true
+		configured := r.configured[address]
+		switch {
+		case c.Type == "helm_release":
+			r.out.NotChecked(address, helm)
+		case len(configured.provisioners()) == 0:
+		case (c.Type == "null_resource" || c.Type == "terraform_data") && !configured.hasTriggers():
+			r.out.NotChecked(address, "Its provisioner has **no triggers**: it never runs again, even when its command changes, and no plan sees its work undone.")
+		default:
+			r.out.NotChecked(address, "No plan sees whether the work of its provisioner was undone.")
+		}
+	}
+}
+
+func (c *configuration) hasTriggers() bool {
+	expression := c.expressions()
+	return expression(diff.Path{diff.Key("triggers")}).set || expression(diff.Path{diff.Key("triggers_replace")}).set
+}

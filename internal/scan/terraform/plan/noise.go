@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+)
+
+// bookkeeping is what a server rewrites on every edit, or by itself.
+var bookkeeping = []string{
+	"resource_version", "resourceVersion", "generation", "managedFields", "creationTimestamp", "timeAdded",
+	"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision",
+	"etag", "last_modified", "last_modified_time", "update_time", "updated_at", "fingerprint", "label_fingerprint", "metadata_fingerprint",
+}
+
+// isRefreshNoise reports whether a difference between the state and the real resource is nobody's doing.
+func isRefreshNoise(leaf diff.Leaf) bool {
+	return leaf.Path.Has(bookkeeping...) || leaf.Before == nil && diff.IsZero(leaf.After) || leaf.After == nil && diff.IsZero(leaf.Before) ||
+		leaf.Kind == drift.Reformatted || leaf.Path.Under(diff.Path{diff.Key("object"), diff.Key("status")})
+}
+
+// repeats maps an attribute to the one whose change it only repeats.
+var repeats = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "object": "manifest"}
+
+func withoutRepeats(leaves []diff.Leaf) []diff.Leaf {
+	isRepeat := func(leaf diff.Leaf) bool { return len(leaf.Path) > 0 && repeats[leaf.Path[0].Key] != "" }
+	if !slices.ContainsFunc(leaves, isRepeat) {
+		return leaves
+	}
+	changed := map[string]bool{}
+	for _, leaf := range leaves {
+		changed[leaf.Path.String()] = true
+	}
+	return slices.DeleteFunc(leaves, func(leaf diff.Leaf) bool {
+		return isRepeat(leaf) && changed[slices.Concat(diff.Path{diff.Key(repeats[leaf.Path[0].Key])}, leaf.Path[1:]).String()]
+	})
+}
+
+// namePath is a path without its indexes, which shift when a list gains an element.
+func namePath(path diff.Path) string { return strings.Join(path.Names(), "\x00") + "\x00" }
+
+// leafIndex answers whether another comparison of the same resource touched an attribute.
+type leafIndex struct {
+	paths    map[string]bool // the name paths themselves
+	prefixes map[string]bool // and everything above them
+	values   map[string]bool // name path and new value
+}
+
+func indexLeaves(leaves []diff.Leaf) leafIndex {
+	index := leafIndex{paths: map[string]bool{}, prefixes: map[string]bool{}, values: map[string]bool{}}
+	for _, leaf := range leaves {
+		names := namePath(leaf.Path)
+		index.paths[names], index.values[names+diff.Canonical(leaf.After)] = true, true
+		for n := range leaf.Path {
+			index.prefixes[namePath(leaf.Path[:n+1])] = true
+		}
+	}
+	return index
+}
+
+// touches reports whether the attribute, something in it or something around it differs.
+func (x leafIndex) touches(path diff.Path) bool {
+	for n := range path {
+		if x.paths[namePath(path[:n])] {
+			return true
+		}
+	}
+	return x.prefixes[namePath(path)]
+}
+
+// sets reports whether the comparison gave the attribute this value.
+func (x leafIndex) sets(path diff.Path, value any) bool {
+	if names := namePath(path); x.paths[names] {
+		return x.values[names+diff.Canonical(value)]
+	}
+	return x.touches(path)
+}

@@ -1,0 +1,37 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/safety"
+)
+
+func (r *reader) addOutputs() {
+	// With no resource to follow, and nothing changed outside, only the code can have changed an output.
+	cause := drift.Unknown
+	if !slices.ContainsFunc(slices.Concat(r.out.Report.Items, r.out.Report.Observed), func(i drift.Item) bool { return i.Cause != drift.Code }) {
+		cause = r.codeUnlessBlind()
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.plan.Outputs)) {
+		output := r.plan.Outputs[name]
+		if slices.Equal(output.Actions, []string{"no-op"}) {
+			continue
+		}
+		named := func(v any) any { return map[string]any{name: v} }
+		item := drift.Item{Address: "output." + name, Action: drift.Output, Cause: cause}
+		switch {
+		case slices.Contains(output.Actions, "create"):
+			item.Cause, item.Detail = drift.Code, "new"
+		case slices.Contains(output.Actions, "delete"):
+			item.Cause, item.Detail = drift.Code, "removed"
+		}
+		r.locate(&item, item.Address)
+		r.out.Add(safety.Subject{Item: item, Leaves: diff.Compare(diff.Input{
+			Before: named(value(output.Before)), After: named(value(output.After)), Unknown: named(mask(output.AfterUnknown)),
+			Sensitive: named(diff.Union(mask(output.BeforeSensitive), mask(output.AfterSensitive))),
+		})})
+	}
+}

@@ -1,0 +1,180 @@
+// Package plan turns the JSON of an OpenTofu or Terraform plan into a report.
+//
+// It claims only what the plan, and the code when it is at hand, can show. It
+// learns every secret that the plan marks before it describes any change. It
+// does no I/O.
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/drift"
+	"driftbot/internal/scan/terraform/code"
+)
+
+// Source is the code that a plan was made from. Its zero value means that the code is not at hand.
+type Source struct {
+	Tree *code.Tree
+	// Root is the repository's absolute path. Files outside it get no link.
+	Root string
+}
+
+// ErrErrored means that the tool gave up partway, and the plan holds only some of the changes.
+var ErrErrored = errors.New("planning stopped with an error, so this plan is incomplete; run the plan again to see the error")
+
+// Engine tells which tool made the plan, as far as the plan shows it.
+func (p *Plan) Engine() drift.Engine {
+	for _, change := range slices.Concat(p.Changes[:min(len(p.Changes), 1000)], p.Drift[:min(len(p.Drift), 1000)]) {
+		switch {
+		case strings.HasPrefix(change.Provider, "registry.opentofu.org/"):
+			return drift.Tofu
+		case strings.HasPrefix(change.Provider, "registry.terraform.io/"):
+			return drift.Terraform
+		}
+	}
+	// OpenTofu began at 1.6 with format 1.2. Terraform has written `complete` since 1.8, and OpenTofu never has.
+	if p.Complete != nil || p.FormatVersion < "1.2" || strings.HasPrefix(p.TerraformVersion, "1.5.") {
+		return drift.Terraform
+	}
+	return drift.Tofu
+}
+
+// CreatesFromNothing reports whether the plan started from no state at all, and would create everything.
+func (p *Plan) CreatesFromNothing() bool {
+	creates := false
+	for _, change := range p.Changes {
+		if change.Mode == "managed" {
+			if !slices.Equal(change.Change.Actions, []string{"create"}) && change.Change.Importing == nil {
+				return false
+			}
+			creates = true
+		}
+	}
+	return creates && len(p.Drift) == 0
+}
+
+// reader holds the indexes that one plan's reading needs.
+type reader struct {
+	plan   *Plan
+	source Source
+	out    *assess.Builder
+
+	drift      map[string]*resourceChange    // by address
+	state      map[string]*stateResource     // by address
+	configured map[string]*configuration     // by declared address
+	changing   map[string][]*resourceChange  // by declared address
+	invokes    map[string][]string           // by address
+	dependents map[string][]string           // by declared address; made on first use
+	renames    map[*resourceChange][2]string // from, to
+	causes     map[string]drift.Cause        // by declared address; filled as they are needed
+}
+
+// Read adds what the plan shows to the report. It returns ErrErrored, after adding what there is, for a plan that failed.
+func Read(p *Plan, source Source, out *assess.Builder) error {
+	r := newReader(p, source, out)
+	r.learnSecrets()
+	r.findRenames()
+	planned := make(map[string]bool, len(p.Changes))
+	for i := range p.Changes {
+		change := &p.Changes[i]
+		if change.Mode != "managed" {
+			continue
+		}
+		planned[change.Address] = true
+		if err := r.addResource(change); err != nil {
+			return err
+		}
+	}
+	for i := range p.Drift {
+		if change := &p.Drift[i]; change.Mode == "managed" && !planned[change.Address] {
+			r.addObserved(change, nil)
+		}
+	}
+	r.addOutputs()
+	r.addFailedChecks()
+	r.addBlindSpots()
+
+	if p.Errored {
+		return ErrErrored
+	}
+	if len(p.Deferred) > 0 || p.Complete != nil && !*p.Complete && len(p.Changes) > 0 {
+		out.Report.Status = drift.Partial
+		out.Report.Error = "The plan covers only part of the stack: it was made with -target, or some changes were deferred."
+	}
+	return nil
+}
+
+func newReader(p *Plan, source Source, out *assess.Builder) *reader {
+	r := &reader{
+		plan: p, source: source, out: out,
+		drift: map[string]*resourceChange{}, state: map[string]*stateResource{}, configured: map[string]*configuration{},
+		changing: map[string][]*resourceChange{}, invokes: map[string][]string{}, causes: map[string]drift.Cause{},
+	}
+	for i := range p.Drift {
+		if p.Drift[i].Deposed == "" {
+			r.drift[p.Drift[i].Address] = &p.Drift[i]
+		}
+	}
+	for i := range p.Changes {
+		if change := &p.Changes[i]; change.Mode == "managed" && !slices.Equal(change.Change.Actions, []string{"no-op"}) {
+			r.changing[declared(change.Address)] = append(r.changing[declared(change.Address)], change)
+		}
+	}
+	for _, invoked := range p.Invocations {
+		r.invokes[invoked.Trigger.Resource] = append(r.invokes[invoked.Trigger.Resource], invoked.Address)
+	}
+	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
+		if resource.DeposedKey == "" {
+			r.state[resource.Address] = resource
+		}
+	})
+	r.indexConfiguration("", &p.Configuration.Root)
+	return r
+}
+
+func eachInState(module *stateModule, visit func(*stateResource)) {
+	for i := range module.Resources {
+		visit(&module.Resources[i])
+	}
+	for i := range module.Children {
+		eachInState(&module.Children[i], visit)
+	}
+}
+
+// actionOf returns "" for a resource that is no item. An action that it does
+// not know is an error, since leaving it out could call a stack clean.
+func actionOf(c *resourceChange) (drift.Action, error) {
+	switch actions := strings.Join(c.Change.Actions, ","); actions {
+	case "create", "update", "delete", "forget":
+		return drift.Action(actions), nil
+	case "delete,create", "create,delete", "forget,create", "create,forget":
+		return drift.Replace, nil
+	case "no-op", "read":
+		switch {
+		case c.Change.Importing != nil:
+			return drift.Import, nil
+		case c.PreviousAddress != "" && c.PreviousAddress != c.Address:
+			return drift.Move, nil
+		}
+		return "", nil
+	default:
+		return "", fmt.Errorf("the plan has the action %q for %s, which this driftbot does not know; upgrade driftbot", actions, declared(c.Address))
+	}
+}
+
+// locate gives an item its file and line, and returns its declaration if the code is at hand.
+func (r *reader) locate(item *drift.Item, address string) *code.Declaration {
+	declaration := r.source.Tree.Find(split(declared(address)))
+	if declaration == nil {
+		return nil
+	}
+	if file, err := filepath.Rel(r.source.Root, declaration.File); err == nil && filepath.IsLocal(file) && !strings.Contains(file, ".terraform/") {
+		item.File, item.Line = filepath.ToSlash(file), declaration.Line
+	}
+	return declaration
+}

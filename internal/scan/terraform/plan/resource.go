@@ -1,0 +1,155 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/redact"
+	"driftbot/internal/safety"
+	"driftbot/internal/scan/terraform/code"
+)
+
+// resource is one planned change with its values parsed.
+type resource struct {
+	*resourceChange
+	action             drift.Action
+	before, after      any
+	sensitive, unknown any
+	leaves             []diff.Leaf
+	expression         func(diff.Path) expression
+	declaration        *code.Declaration
+}
+
+func (r *reader) compare(c *resourceChange, action drift.Action) *resource {
+	res := &resource{
+		resourceChange: c, action: action, before: value(c.Change.Before), after: value(c.Change.After),
+		sensitive: sensitivity(c, r.drift[c.Address]), unknown: mask(c.Change.AfterUnknown),
+		expression: r.configured[declared(c.Address)].expressions(), declaration: r.source.Tree.Find(split(declared(c.Address))),
+	}
+	if action != drift.Create && action != drift.Update && action != drift.Replace {
+		return res
+	}
+	all := withoutRepeats(diff.Compare(diff.Input{Before: res.before, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown}))
+	for _, leaf := range all {
+		leaf.ForcesReplacement = forcesReplacement(c, leaf.Path)
+		if !res.isSideEffect(leaf) {
+			res.leaves = append(res.leaves, leaf)
+		}
+	}
+	if len(res.leaves) == 0 && action == drift.Update {
+		res.leaves = all // side effects are all there is to show
+	}
+	if action != drift.Create {
+		r.explain(res)
+	}
+	return res
+}
+
+// isSideEffect reports whether a difference only follows from the change: a new ID, a default to be filled in.
+func (res *resource) isSideEffect(leaf diff.Leaf) bool {
+	switch {
+	case leaf.Kind == drift.Computed:
+		dynamic := res.declaration != nil && len(leaf.Path) > 0 && res.declaration.HasDynamic(leaf.Path[0].Key) && res.action == drift.Update
+		return !res.expression(leaf.Path).set && !dynamic && !leaf.ForcesReplacement
+	case res.action == drift.Update:
+		return false
+	}
+	return diff.IsZero(leaf.Before) && diff.IsZero(leaf.After) && leaf.After == nil
+}
+
+func forcesReplacement(c *resourceChange, path diff.Path) bool {
+	return slices.ContainsFunc(c.Change.ReplacePaths, func(steps []any) bool {
+		var forced diff.Path
+		for _, step := range steps {
+			if key, isKey := step.(string); isKey {
+				forced = append(forced, diff.Key(key))
+			}
+		}
+		return len(forced) > 0 && indexLeaves([]diff.Leaf{{Path: forced}}).touches(path)
+	})
+}
+
+func (r *reader) addResource(c *resourceChange) error {
+	action, err := actionOf(c)
+	if err != nil {
+		return err
+	}
+	recorded := r.drift[c.Address]
+	if action == "" {
+		r.addObserved(recorded, nil)
+		return nil
+	}
+
+	res := r.compare(c, action)
+	s := safety.Subject{
+		Item:   drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: action},
+		Leaves: res.leaves, Type: typeOf(c.Type, res.after, res.before), Before: res.before, After: res.after,
+		Plan: safety.PlanFacts{
+			Tainted: r.tainted(c), Deposed: c.Deposed != "", Invokes: r.invokes[c.Address],
+			Provisioners: r.configured[declared(c.Address)].provisioners(),
+			RenamedFrom:  r.shown(r.renames[c][0]), RenamedTo: r.shown(r.renames[c][1]),
+			Dependents: func() []string { return r.dependentsOf(c.Address) },
+		},
+	}
+	s.Item.Cause, s.Item.Detail = r.cause(res)
+	s.Item.CreatesFirst = action == drift.Replace && c.Change.Actions[0] == "create"
+	s.Item.Imported = c.Change.Importing != nil && action != drift.Import
+	if c.PreviousAddress != c.Address {
+		s.Item.PreviousAddress = r.shown(c.PreviousAddress)
+	}
+	if c.Deposed != "" {
+		s.Item.Address += " (deposed)"
+	}
+	if declaration := r.locate(&s.Item, c.Address); declaration != nil {
+		s.Plan.PreventDestroy = declaration.PreventDestroy && c.Deposed == ""
+		s.Plan.Provisioners, s.Plan.DestroyProvisioners = declaration.Provisioners, declaration.DestroyProvisioners
+	}
+	r.describeWorkload(&s, res)
+	r.out.Add(s)
+
+	if action == drift.Update || action == drift.Move {
+		r.addObserved(recorded, res.leaves)
+	}
+	return nil
+}
+
+func typeOf(resourceType string, sides ...any) string {
+	if resourceType == "aws_ssm_parameter" && slices.ContainsFunc(sides, func(side any) bool { return diff.Get(side, "type") == "SecureString" }) {
+		return "aws_ssm_secure_parameter"
+	}
+	return safety.PlanType(resourceType, sides...)
+}
+
+// describeWorkload records the names by which people know a Kubernetes object or a service.
+func (r *reader) describeWorkload(s *safety.Subject, res *resource) {
+	if r.out.Redactor.Mode == redact.None {
+		return
+	}
+	metadata := func(key string) string {
+		for _, keys := range [][]string{{key}, {"metadata", "0", key}, {"manifest", "metadata", key}} {
+			name, marks := diff.Text(diff.Get(res.after, keys...)), res.sensitive
+			for i := 0; i < len(keys) && marks != true; i++ {
+				marks = diff.Get(marks, keys[i])
+			}
+			if dnsLabel.MatchString(name) && marks != true && !r.out.Redactor.Secrets.In(name) {
+				return name
+			}
+		}
+		return ""
+	}
+	if safety.IsWorkload(s.Type) {
+		s.Item.Workload = metadata("name")
+	}
+	const mostNamespaces = 20
+	report := &r.out.Report
+	if strings.HasPrefix(s.Type, "kubernetes_") || s.Type == "helm_release" {
+		if namespace := metadata("namespace"); namespace != "" && len(report.Namespaces) < mostNamespaces && !slices.Contains(report.Namespaces, namespace) {
+			report.Namespaces = append(report.Namespaces, namespace)
+		}
+	}
+}
+
+var dnsLabel = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{0,62}$`)

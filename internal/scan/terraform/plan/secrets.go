@@ -1,0 +1,88 @@
+package plan
+
+import (
+	"slices"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/redact"
+	"driftbot/internal/safety"
+)
+
+// learnSecrets collects what is marked anywhere in the plan, so that its unmarked copies are hidden too.
+func (r *reader) learnSecrets() {
+	secrets := &r.out.Redactor.Secrets
+	learn := func(text, marks raw) {
+		if marked := mask(marks); marked != nil {
+			secrets.AddMarked(value(text), marked)
+		}
+	}
+	learnChange := func(c *change) {
+		// A value that gains or loses its mark is marked on one side only, and is the same secret on both.
+		for _, marks := range []raw{c.BeforeSensitive, c.AfterSensitive} {
+			learn(c.Before, marks)
+			learn(c.After, marks)
+		}
+	}
+	for _, changes := range [][]resourceChange{r.plan.Changes, r.plan.Drift} {
+		for i := range changes {
+			learnChange(&changes[i].Change)
+			r.learnManifest(&changes[i])
+		}
+	}
+	for _, output := range r.plan.Outputs {
+		learnChange(&output)
+	}
+	eachInState(&r.plan.PriorState.Values.Root, func(resource *stateResource) { learn(resource.Values, resource.Sensitive) })
+
+	r.learnDefaults(&r.plan.Configuration.Root)
+	for name, variable := range r.plan.Variables {
+		if declared := r.plan.Configuration.Root.Variables[name]; declared.Sensitive || declared.Ephemeral || redact.SecretName(name) {
+			secrets.AddValue(value(variable.Value))
+		}
+	}
+}
+
+func (r *reader) learnDefaults(module *configuredModule) {
+	for _, variable := range module.Variables {
+		if variable.Sensitive || variable.Ephemeral {
+			r.out.Redactor.Secrets.AddValue(value(variable.Default))
+		}
+	}
+	for _, call := range module.Calls {
+		r.learnDefaults(&call.Module)
+	}
+}
+
+// learnManifest collects the data of a Secret in a kubernetes_manifest, which has no mark under `object`.
+func (r *reader) learnManifest(c *resourceChange) {
+	if c.Type != "kubernetes_manifest" {
+		return
+	}
+	sides := []any{value(c.Change.Before), value(c.Change.After)}
+	if !safety.HoldsSecrets(safety.PlanType(c.Type, sides...)) {
+		return
+	}
+	for _, side := range sides {
+		for _, key := range []string{"data", "stringData"} {
+			r.out.Redactor.Secrets.AddValue(diff.Get(side, "object", key))
+			r.out.Redactor.Secrets.AddValue(diff.Get(side, "manifest", key))
+		}
+	}
+}
+
+// mirrors lists attributes in which a provider repeats another without its marks.
+var mirrors = [][2]string{{"input", "output"}, {"manifest", "object"}, {"tags", "tags_all"}}
+
+// sensitivity returns one mask for all the sides of a resource.
+func sensitivity(changes ...*resourceChange) any {
+	var marks any
+	for _, c := range slices.DeleteFunc(changes, func(c *resourceChange) bool { return c == nil }) {
+		marks = diff.Union(marks, diff.Union(mask(c.Change.BeforeSensitive), mask(c.Change.AfterSensitive)))
+	}
+	for _, pair := range mirrors {
+		if original := diff.Get(marks, pair[0]); diff.Marked(original) {
+			marks = diff.Union(marks, map[string]any{pair[1]: original})
+		}
+	}
+	return marks
+}

@@ -1,0 +1,195 @@
+package terraform
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+	"driftbot/internal/proc"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/textfile"
+)
+
+// stack is a target's code and settings, read before any tool runs.
+type stack struct {
+	job  job.Job
+	tree *code.Tree
+	unit code.Unit
+	// folders are those that the tool reads as code, and may write to.
+	folders   []string
+	workspace string
+	// varFiles, and the files among backendConfig, are absolute.
+	varFiles, backendConfig []string
+}
+
+// loadStack always returns a stack, so that a failed scan can still say what it was about.
+func loadStack(j job.Job) (*stack, error) {
+	s := &stack{job: j, workspace: cmp.Or(j.Workspace, proc.Getenv(j.Env, "TF_WORKSPACE")), folders: []string{j.Dir()}}
+	if j.Engine == drift.Terragrunt {
+		s.unit, _ = code.LoadUnit(j.Dir())
+		s.addDependencies(s.unit)
+	}
+	s.tree = code.LoadTree(cmp.Or(s.unit.Source, j.Dir()))
+	for _, module := range s.tree.Distinct() {
+		if len(module.Files) > 0 {
+			s.folders = append(s.folders, module.Dir)
+		}
+	}
+	if len(s.tree.Root().Files) == 0 && s.unit.File.Path == "" {
+		return s, fmt.Errorf("%s has no .tf, .tofu or %s file; correct the target's `path` or `engine` in .driftbot.yaml", j.Path, code.UnitFile)
+	}
+
+	var missing []error
+	file := func(name string) string {
+		path := s.expand(name)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(j.Dir(), path)
+		}
+		if !exists(path) {
+			missing = append(missing, fmt.Errorf("the file %s does not exist; paths in .driftbot.yaml are relative to the target's `path`", s.expand(name)))
+		}
+		return path
+	}
+	for _, name := range j.Config.VarFiles {
+		s.varFiles = append(s.varFiles, file(name))
+	}
+	for _, setting := range j.Config.BackendConfig {
+		if strings.Contains(setting, "=") {
+			s.backendConfig = append(s.backendConfig, s.expand(setting))
+		} else {
+			s.backendConfig = append(s.backendConfig, file(setting))
+		}
+	}
+	return s, errors.Join(missing...)
+}
+
+func (s *stack) addDependencies(unit code.Unit) {
+	for _, dir := range unit.Dependencies {
+		if dependency, found := code.LoadUnit(dir); found && !slices.Contains(s.folders, dir) {
+			s.folders = append(s.folders, dir)
+			if exists(dependency.Source) {
+				s.folders = append(s.folders, dependency.Source)
+			}
+			s.addDependencies(dependency)
+		}
+	}
+}
+
+func (s *stack) expand(text string) string {
+	return strings.ReplaceAll(text, "${workspace}", cmp.Or(s.workspace, config.DefaultWorkspace))
+}
+
+// describe fills in what the report says about the stack, and how a person would plan it.
+func (s *stack) describe(report *drift.Report) {
+	report.Workspace = cmp.Or(s.workspace, config.DefaultWorkspace)
+	for _, folder := range s.folders {
+		if relative, err := filepath.Rel(s.job.Root, folder); err == nil && filepath.IsLocal(relative) {
+			report.Folders = append(report.Folders, filepath.ToSlash(relative))
+		}
+	}
+	command := "terragrunt run --working-dir " + drift.ShellWord(s.job.Path) + " --"
+	if s.job.Engine != drift.Terragrunt {
+		report.Backend = cmp.Or(s.tree.Root().Backend, "local")
+		if command = string(s.job.Engine); s.job.Path != "." {
+			command += " " + drift.ShellWord("-chdir="+s.job.Path)
+		}
+	}
+	initialize, plan := command+" init", command+" plan"
+	for _, setting := range s.job.Config.BackendConfig {
+		if key, _, isSetting := strings.Cut(setting, "="); isSetting {
+			setting = key + "=..." // the value may be a credential
+		}
+		initialize += " " + drift.ShellWord("-backend-config="+s.expand(setting))
+	}
+	for _, name := range s.job.Config.VarFiles {
+		plan += " " + drift.ShellWord("-var-file="+s.expand(name))
+	}
+	if report.Workspace != config.DefaultWorkspace {
+		plan = "TF_WORKSPACE=" + drift.ShellWord(s.workspace) + " " + plan
+	}
+	report.Reproduce = []string{initialize, plan + `   # expected: "No changes"`}
+}
+
+// stamp changes whenever init might give another result.
+func (s *stack) stamp(toolVersion string) string {
+	lock, _ := os.ReadFile(filepath.Join(s.job.Dir(), lockFile))
+	parts := []string{toolVersion, s.workspace, string(lock)}
+	for _, module := range s.tree.Distinct() {
+		for _, file := range module.Files {
+			parts = append(parts, file.Path, string(file.Text))
+		}
+	}
+	for _, setting := range s.backendConfig {
+		content, _ := os.ReadFile(setting) // empty for KEY=VALUE
+		parts = append(parts, setting, string(content))
+	}
+	for _, entry := range s.job.Env {
+		if strings.HasPrefix(entry, "TF_") { // OpenTofu's variables can choose the backend and the modules
+			parts = append(parts, entry)
+		}
+	}
+	for _, file := range s.variableFiles() {
+		parts = append(parts, string(file.Text))
+	}
+	return drift.Hash(parts...)
+}
+
+func (s *stack) variableFiles() []code.File {
+	paths := slices.Clone(s.varFiles)
+	entries, _ := os.ReadDir(s.job.Dir())
+	for _, entry := range entries {
+		if strings.Contains(entry.Name(), ".tfvars") {
+			paths = append(paths, filepath.Join(s.job.Dir(), entry.Name()))
+		}
+	}
+	var files []code.File
+	for _, path := range paths {
+		if text, err := textfile.Read(path, textfile.MaxSettings); err == nil {
+			files = append(files, code.File{Path: path, Text: text})
+		}
+	}
+	return files
+}
+
+// learnLiterals treats what the stack was given as secret, for scrubbing an error. No plan has marked anything yet.
+func (s *stack) learnLiterals(secrets *redact.Secrets) {
+	files := append(s.variableFiles(), s.unit.File)
+	for _, module := range s.tree.Distinct() {
+		files = append(files, module.Files...)
+	}
+	for _, setting := range s.backendConfig {
+		text, err := textfile.Read(setting, textfile.MaxSettings)
+		if key, value, _ := strings.Cut(setting, "="); err != nil {
+			text = fmt.Appendf(nil, "%s = %q", key, value)
+		}
+		files = append(files, code.File{Text: text})
+	}
+	for _, entry := range s.job.Env {
+		if variable, isVariable := strings.CutPrefix(entry, "TF_VAR_"); isVariable {
+			name, value, _ := strings.Cut(variable, "=")
+			files = append(files, code.File{Text: fmt.Appendf(nil, "%s = %q", name, value)})
+		}
+	}
+	for _, file := range files {
+		for _, literal := range code.Literals(file, s.tree.Root().SensitiveVariables) {
+			secrets.Add(literal)
+		}
+	}
+}
+
+func (s *stack) noState() error {
+	where := "its backend holds none for the workspace " + cmp.Or(s.workspace, config.DefaultWorkspace) + ". Check the backend's settings and the workspace"
+	if backend := s.tree.Root().Backend; (backend == "" || backend == "local") && s.job.Engine != drift.Terragrunt {
+		where = "it keeps local state, and this checkout has none. Move the state to a remote backend"
+	}
+	return fmt.Errorf("the stack has no state, so there is nothing to compare: %s. "+
+		"If it has never been applied, set `allow_empty_state: true` for it, or leave it out with `discover.exclude`", where)
+}
