@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -36,6 +38,7 @@ type Repository struct {
 	Ignore         []Ignore    `json:"ignore,omitempty" jsonschema:"Drift that is accepted."`
 	Rules          []Rule      `json:"rules,omitempty" jsonschema:"The repository's own safety rules."`
 	Issues         Issues      `json:"issues,omitzero" jsonschema:"How issues are filed."`
+	Chatops        Chatops     `json:"chatops,omitzero" jsonschema:"Who may give comment commands, besides people with write access."`
 }
 
 // Discover steers discovery.
@@ -46,8 +49,17 @@ type Discover struct {
 
 // Issues says how issues are filed.
 type Issues struct {
-	Labels    []string `json:"labels,omitempty" jsonschema:"Labels for every drift issue. Default: drift."`
-	Assignees []string `json:"assignees,omitempty" jsonschema:"Who is assigned to a new issue."`
+	Labels              []string `json:"labels,omitempty" jsonschema:"Labels for every drift issue. Default: drift."`
+	Assignees           []string `json:"assignees,omitempty" jsonschema:"Who is assigned to a new issue. Default: the users that CODEOWNERS names for the target."`
+	Dashboard           *bool    `json:"dashboard,omitempty" jsonschema:"Set to false for no dashboard issue."`
+	WaitForPullRequests bool     `json:"wait_for_pull_requests,omitempty" jsonschema:"Open no new issue while an open pull request touches the target."`
+	Grace               Duration `json:"grace,omitempty" jsonschema:"Open no new issue for unapplied code until its last commit is this old."`
+}
+
+// Chatops names who may give commands.
+type Chatops struct {
+	Users []string `json:"users,omitempty" jsonschema:"Login names."`
+	Teams []string `json:"teams,omitempty" jsonschema:"Teams, as ORGANIZATION/TEAM."`
 }
 
 // Ignore accepts some drift.
@@ -118,7 +130,35 @@ func newerVersion(file string, version int, err error) error {
 
 // Policy is the part of the file that syncing needs.
 func (r Repository) Policy() *drift.Policy {
-	return &drift.Policy{Labels: r.Issues.Labels, Assignees: r.Issues.Assignees}
+	return &drift.Policy{
+		Labels: r.Issues.Labels, Assignees: r.Issues.Assignees, Users: r.Chatops.Users, Teams: r.Chatops.Teams,
+		WaitForPullRequests: r.Issues.WaitForPullRequests, GraceSeconds: int(time.Duration(r.Issues.Grace).Seconds()),
+		NoDashboard: r.Issues.Dashboard != nil && !*r.Issues.Dashboard,
+	}
+}
+
+func (i *Issues) validate(int, *problems) {
+	i.Labels, i.Assignees = splitNames(i.Labels, ""), splitNames(i.Assignees, "@")
+}
+
+func (c *Chatops) validate(line int, found *problems) {
+	c.Users, c.Teams = splitNames(c.Users, "@"), splitNames(c.Teams, "@")
+	for _, team := range c.Teams {
+		if organization, name, _ := strings.Cut(team, "/"); organization == "" || name == "" {
+			found.add(line, "the team %q needs its organization, as in acme/%s", team, strings.Trim(team, "/"))
+		}
+	}
+}
+
+// splitNames reads "@alice, @bob" as the two names that it means.
+func splitNames(entries []string, prefix string) []string {
+	var names []string
+	for name := range strings.SplitSeq(strings.Join(entries, ","), ",") {
+		if name = strings.TrimPrefix(strings.TrimSpace(name), prefix); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (r *Repository) validate(_ int, found *problems) {

@@ -29,6 +29,13 @@ type Document struct {
 type Policy struct {
 	Labels    []string `json:"labels,omitempty"`
 	Assignees []string `json:"assignees,omitempty"`
+	// Users and Teams may give commands, besides those with write access.
+	Users []string `json:"users,omitempty"`
+	Teams []string `json:"teams,omitempty"`
+	// A new issue waits while a pull request touches its target, or its code is younger than the grace period.
+	WaitForPullRequests bool `json:"wait_for_pull_requests,omitempty"`
+	GraceSeconds        int  `json:"grace_seconds,omitempty"`
+	NoDashboard         bool `json:"no_dashboard,omitempty"`
 }
 
 // Drifted reports whether any target has findings.

@@ -24,6 +24,22 @@ func Quote(text string) string {
 	return fence + text + fence
 }
 
+// CutCodeSpan undoes Quote at the start of the text, and reports whether a whole span was there.
+func CutCodeSpan(text string) (content, after string, found bool) {
+	run := func(at int) int { return len(text[at:]) - len(strings.TrimLeft(text[at:], "`")) }
+	fence := run(0)
+	for at := fence; fence > 0 && at < len(text); at += max(run(at), 1) {
+		if run(at) != fence {
+			continue
+		}
+		if content = text[fence:at]; len(content) > 2 && content[0] == ' ' && content[len(content)-1] == ' ' {
+			content = content[1 : len(content)-1]
+		}
+		return content, text[at+fence:], true
+	}
+	return "", "", false
+}
+
 // QuoteList quotes at most limit names, joins them with commas and "and", and counts the rest.
 func QuoteList(names []string, limit int) string {
 	var parts []string

@@ -39,6 +39,19 @@ func (s Scope) Owns(target, path string) bool {
 	return s.Selects(target) && s.Shard.Owns(target)
 }
 
+// Removed returns a test for whether a target is gone, and is this run's to retire. With no scope, none is.
+func (s *Scope) Removed() func(target, path string) bool {
+	if s == nil {
+		return func(string, string) bool { return false }
+	}
+	present := make(map[string]bool, len(s.Targets))
+	for _, target := range s.Targets {
+		present[target] = true
+	}
+	// A target with no path came from saved output, which no scan of a folder can find.
+	return func(target, path string) bool { return !present[target] && path != "" && s.Owns(target, path) }
+}
+
 // Selects reports whether the filters let the target through. A stack's name selects its workspaces too.
 func (s Share) Selects(target string) bool {
 	stack, _, _ := strings.Cut(target, ":")

@@ -62,6 +62,16 @@ var (
 	yearLast = regexp.MustCompile(`^(\d{1,2})[./-](\d{1,2})[./-](\d{4})$`)
 )
 
+// AmbiguousError is a date such as 01/02/2027.
+type AmbiguousError struct {
+	Text                 string
+	DayFirst, MonthFirst time.Time
+}
+
+func (e AmbiguousError) Error() string {
+	return fmt.Sprintf("%q could be %s or %s: write the one you mean that way", e.Text, Format(e.DayFirst), Format(e.MonthFirst))
+}
+
 // ParseDate reads 2027-03-01, "1 March 2027", a timestamp and the like. A date alone is the start of that day in UTC.
 func ParseDate(text string) (time.Time, error) {
 	plain := strings.Join(strings.Fields(strings.ReplaceAll(ordinal.ReplaceAllString(text, "$1"), ",", " ")), " ")
@@ -70,8 +80,7 @@ func ParseDate(text string) (time.Time, error) {
 		monthFirst, errMonthFirst := time.Parse("2006-1-2", match[3]+"-"+match[1]+"-"+match[2])
 		switch {
 		case errDayFirst == nil && errMonthFirst == nil && !dayFirst.Equal(monthFirst):
-			return time.Time{}, fmt.Errorf("%q could be %s or %s: write the one you mean that way",
-				text, dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly))
+			return time.Time{}, AmbiguousError{Text: text, DayFirst: dayFirst, MonthFirst: monthFirst}
 		case errDayFirst == nil:
 			return dayFirst, nil
 		case errMonthFirst == nil:

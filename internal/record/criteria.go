@@ -1,0 +1,241 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+)
+
+// Criterion is one line of the acceptance criteria.
+type Criterion struct {
+	// Key names the line in the body, whatever its text.
+	Key  string
+	Text string // Prose
+	// Verified is set on the lines that driftbot ticks itself.
+	Verified *bool
+	// needs are the approvals that tick it, and gives those that a tick implies besides.
+	needs, gives []string
+}
+
+// Approvals is what people have ticked: not boxes but decisions about
+// particular changes. So a tick survives any rewording or regrouping, and does
+// not cover a change that its author never saw.
+type Approvals map[string]bool
+
+// mostDecisions keeps the list one that a person will go through. The rest share a box.
+const mostDecisions = 40
+
+// reviewed is the approval of a change as such, apart from any rule.
+const reviewed = ""
+
+func approval(item drift.Item, rule string) string { return drift.Hash(item.Fingerprint(), rule) }
+
+// Criteria lists what must be true before the issue is done, made from its actual risks.
+func (r Record) Criteria() []Criterion {
+	if r.Kind != Target {
+		return nil
+	}
+	var criteria []Criterion
+	others := Criterion{Key: "others"}
+	otherCount := r.LeftOut.Total()
+	for _, group := range drift.Groups(r.Active()) {
+		own := r.decisions(group)
+		if len(own) > 0 && len(criteria) < mostDecisions {
+			criteria = append(criteria, own...)
+			continue
+		}
+		otherCount += r.Count(group)
+		for _, item := range group.Items {
+			others.needs = append(others.needs, approval(item, reviewed))
+		}
+	}
+	if r.LeftOut.Digest != "" {
+		others.needs = []string{r.LeftOut.Digest}
+	}
+	if otherCount > 0 {
+		others.Text = othersText(otherCount, len(criteria) > 0)
+		criteria = append(criteria, others)
+	}
+	return append(criteria, r.closingCriteria()...)
+}
+
+// Count is how many findings a row stands for.
+func (r Record) Count(group drift.Group) int { return len(group.Items) + r.LeftOut.Folded[group.Key] }
+
+// Name is a row's address, with its count if it stands for several, as Prose.
+func (r Record) Name(group drift.Group) string {
+	const longest = 200
+	name := drift.Quote(drift.Clip(group.Address(), longest))
+	if count := r.Count(group); count > 1 {
+		return fmt.Sprintf("%d × %s", count, name)
+	}
+	return name
+}
+
+func (r Record) decisions(group drift.Group) []Criterion {
+	var criteria []Criterion
+	for _, note := range group.Items[0].Notes {
+		text, names := strings.TrimSpace(note.Checklist), strings.Contains(note.Checklist, "{address}")
+		if !names {
+			text += ": {address}"
+		}
+		text = strings.Replace(text, "{address}", r.Name(group), 1)
+		if note.Checklist == "" || note.Implied || slices.ContainsFunc(criteria, func(c Criterion) bool { return c.Text == text }) {
+			continue
+		}
+		c := Criterion{Key: drift.Hash(group.Address(), string(group.Items[0].Action), group.Key, note.Rule)[:8], Text: text}
+		for _, item := range group.Items {
+			c.needs, c.gives = append(c.needs, approval(item, note.Rule)), append(c.gives, approval(item, reviewed))
+		}
+		if folded := r.LeftOut.Folded[group.Key]; folded > 0 { // the members are not all known, so any other number is another decision
+			c.needs = []string{drift.Hash(group.Key, note.Rule, fmt.Sprint(r.Count(group)))}
+		}
+		criteria = append(criteria, c)
+	}
+	return criteria
+}
+
+func othersText(count int, afterOthers bool) string {
+	switch {
+	case count == 1 && afterOthers:
+		return "The other change is reviewed"
+	case count == 1:
+		return "The change is reviewed"
+	case afterOthers:
+		return fmt.Sprintf("The other %d changes are reviewed", count)
+	}
+	return fmt.Sprintf("The %d changes are reviewed", count)
+}
+
+func (r Record) closingCriteria() []Criterion {
+	manual := func(key, text string) Criterion { return Criterion{Key: key, Text: text, needs: []string{key}} }
+	verified := func(key, text string, done bool) Criterion {
+		return Criterion{Key: key, Text: text + " (driftbot ticks this)", Verified: &done}
+	}
+	engine := string(r.Report.Engine)
+	apply, clean := "`"+engine+" apply` succeeds", "`"+engine+" plan` shows no changes"
+	switch r.Report.Engine {
+	case drift.Puppet:
+		apply, clean = "The change is deployed, and Puppet runs without failures", "No node differs any more"
+	case drift.Ansible:
+		apply, clean = "The playbook runs without failures", "A check run shows no changes"
+	default:
+	}
+
+	var criteria []Criterion
+	var workloads []string
+	applies := false
+	for _, item := range r.Active() {
+		applies = applies || item.Action != drift.Check && !item.OpensIssue
+		if item.Workload != "" && !slices.Contains(workloads, item.Workload) {
+			workloads = append(workloads, item.Workload)
+		}
+	}
+	switch {
+	case applies:
+		criteria = append(criteria, manual("apply", apply))
+	case len(r.Report.Items) == 0:
+		clean = "A whole scan succeeds and finds no drift"
+	default:
+		clean = "A scan finds nothing"
+	}
+	criteria = append(criteria, verified("clean", clean, r.Clean != nil))
+	for _, health := range r.Report.Health {
+		criteria = append(criteria, verified(drift.Hash("health", health.Name)[:8], health.Name, health.Passed))
+	}
+	if slices.Sort(workloads); len(workloads) == 1 {
+		criteria = append(criteria, manual("healthy", drift.Quote(workloads[0])+" is healthy afterwards"))
+	} else if len(workloads) > 1 {
+		criteria = append(criteria, manual("healthy", drift.QuoteList(workloads, 6)+" are healthy afterwards"))
+	}
+	return criteria
+}
+
+// Approvals turns the keys of the ticked boxes into what they approve.
+func (r Record) Approvals(ticked []string) Approvals {
+	approved := Approvals{}
+	for _, token := range r.Carried {
+		approved[token] = true
+	}
+	for _, c := range r.Criteria() {
+		if slices.Contains(ticked, c.Key) {
+			approved.add(c)
+		}
+	}
+	return approved
+}
+
+// ApprovalsOfKeys keeps the ticks of an issue whose record was lost.
+func ApprovalsOfKeys(ticked []string) Approvals {
+	approved := Approvals{}
+	for _, key := range ticked {
+		approved["box:"+key] = true
+	}
+	return approved
+}
+
+func (a Approvals) add(c Criterion) {
+	for _, token := range slices.Concat(c.needs, c.gives) {
+		a[token] = true
+	}
+}
+
+// Ticks reports whether the criterion's box is ticked.
+func (a Approvals) Ticks(c Criterion) bool {
+	if c.Verified != nil {
+		return *c.Verified
+	}
+	return a["box:"+c.Key] || !slices.ContainsFunc(c.needs, func(token string) bool { return !a[token] })
+}
+
+// Approve approves every decision about these findings.
+func (a Approvals) Approve(items []drift.Item) {
+	for _, item := range items {
+		for _, token := range approvalsOf(item) {
+			a[token] = true
+		}
+	}
+}
+
+// ApproveAll ticks every box of the record that asks for a review.
+func (a Approvals) ApproveAll(r Record) {
+	for _, c := range r.Criteria() {
+		if c.Key == "others" || len(c.gives) > 0 {
+			a.add(c)
+		}
+	}
+}
+
+func approvalsOf(item drift.Item) []string {
+	tokens := []string{approval(item, reviewed)}
+	for _, note := range item.Notes {
+		if note.Checklist != "" {
+			tokens = append(tokens, approval(item, note.Rule))
+		}
+	}
+	return tokens
+}
+
+// Carrying returns the record with the approvals that still apply but that no
+// ticked box shows, such as a snoozed item's. Only those need storing, and a
+// person who unticks a box must not be overruled by a stored copy.
+func (r Record) Carrying(a Approvals) Record {
+	const most = 300
+	shown := Approvals{}
+	for _, c := range r.Criteria() {
+		if a.Ticks(c) {
+			shown.add(c)
+		}
+	}
+	r.Carried = nil
+	for _, item := range r.Report.Items {
+		for _, token := range approvalsOf(item) {
+			if a[token] && !shown[token] && len(r.Carried) < most {
+				r.Carried = append(r.Carried, token)
+			}
+		}
+	}
+	return r
+}

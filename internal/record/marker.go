@@ -1,0 +1,89 @@
+package record
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Version is the version of the marker that this build writes.
+const Version = 1
+
+// maxDecoded bounds what a marker may unpack to. A real one is under a tenth of it.
+const maxDecoded = 16 << 20
+
+// What Find can say about a body besides its record.
+var (
+	ErrNone    = errors.New("the body has no driftbot marker")
+	ErrNewer   = errors.New("a newer driftbot wrote this issue")
+	ErrDamaged = errors.New("the marker is damaged")
+)
+
+// Heading is the body's first line. It names the issue a second time, in case the marker at the end is lost.
+func (id Identity) Heading() string { return id.line("") }
+
+func (id Identity) line(state string) string {
+	key := strings.ReplaceAll(url.QueryEscape(id.Key), "%2F", "/")
+	return fmt.Sprintf("<!-- driftbot:v%d %s=%s %s-->", Version, id.Kind, key, state)
+}
+
+// Marker is the body's last line. The state is in base64 because a "-->" in it would end the comment.
+func (r Record) Marker() string {
+	var packed bytes.Buffer
+	writer := zlib.NewWriter(&packed)
+	_ = json.NewEncoder(writer).Encode(r) // plain data into memory
+	_ = writer.Close()
+	return r.line("state=" + base64.StdEncoding.EncodeToString(packed.Bytes()) + " ")
+}
+
+// Every later version keeps this much, so that an older driftbot leaves its issues alone.
+var markerLine = regexp.MustCompile(`^ {0,3}<!-- driftbot:v(\d+) (\w+)=(\S+)(?: state=(\S*))?`)
+
+// IsMarker reports whether the line is a heading or a marker.
+func IsMarker(line string) bool {
+	return strings.Contains(line, "<!-- driftbot:v") && markerLine.MatchString(line)
+}
+
+// Find reads the record in an issue's body. With ErrNewer or ErrDamaged, it still has its Identity.
+func Find(body string) (Record, error) {
+	var found Record
+	err := ErrNone
+	for line := range strings.Lines(body) {
+		if !IsMarker(line) {
+			continue
+		}
+		match := markerLine.FindStringSubmatch(line)
+		key, keyErr := url.QueryUnescape(match[3])
+		id := Identity{Kind: Kind(match[2]), Key: key}
+		if keyErr != nil || found.Kind != "" && id != found.Identity { // someone pasted another issue's text
+			continue
+		}
+		found.Identity, err = id, ErrDamaged
+		if version, err := strconv.Atoi(match[1]); err != nil || version > Version {
+			return found, ErrNewer
+		}
+		if state, ok := unpack(match[4]); ok {
+			state.Identity = id
+			return state, nil
+		}
+	}
+	return found, err
+}
+
+func unpack(text string) (Record, bool) {
+	var r Record
+	reader, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
+	if err != nil {
+		return r, false
+	}
+	data, err := io.ReadAll(io.LimitReader(reader, maxDecoded)) // reading to the end checks the checksum
+	return r, err == nil && json.Unmarshal(data, &r) == nil
+}

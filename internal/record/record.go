@@ -1,0 +1,190 @@
+// Package record is what an issue remembers, since driftbot has no database.
+//
+// A Record is stored in a hidden marker in the issue's body, and the rest of
+// the body is drawn from it. Anyone who can edit the issue can edit the marker,
+// so a decoded Record is untrusted: it is bounded in size, it grants nothing,
+// and its text is escaped like any other. The format is in docs/formats.md. Add
+// fields, and never rename or remove one. The package does no I/O and reads no clock.
+package record
+
+import (
+	"slices"
+	"time"
+
+	"driftbot/internal/drift"
+)
+
+// Kind is what an issue is about.
+type Kind string
+
+// The kinds of issue.
+const (
+	Target    Kind = "target"    // Key is the target's name
+	Failures  Kind = "failures"  // many targets that fail for one reason; Key is that reason
+	Dashboard Kind = "dashboard" // one per repository
+)
+
+// Identity says which issue a record is. There is at most one open issue for each.
+type Identity struct {
+	Kind Kind
+	Key  string
+}
+
+// Record is one issue's state.
+type Record struct {
+	Identity `json:"-"`
+
+	// Report is the last scan that found something. Its Items hold all findings, observed ones too.
+	Report  drift.Report `json:"report,omitzero"`
+	LeftOut LeftOut      `json:"left_out,omitzero"`
+	// Digest sums up the scan that was last written. An equal one means nothing new.
+	Digest      string    `json:"digest,omitempty"`
+	FirstSeen   time.Time `json:"first_seen,omitzero"`
+	FirstCommit string    `json:"first_commit,omitempty"`
+	// Failure is set while scans are failed or partial.
+	Failure *Failure `json:"failure,omitempty"`
+	// Clean is set once a scan has found nothing. The findings then stay as history.
+	Clean *Moment `json:"clean,omitempty"`
+	// Closed is set when driftbot closed the issue. A closed issue without it was closed by a person.
+	Closed *Closure `json:"closed,omitempty"`
+	// Dismissed means that a person had closed the issue, and it is open only because scans fail.
+	Dismissed    bool          `json:"dismissed,omitempty"`
+	Previous     int           `json:"previous,omitempty"` // the target's earlier issue
+	PullRequests []PullRequest `json:"pull_requests,omitempty"`
+	// PullRequestsUnknown means that the forge would not list them.
+	PullRequestsUnknown bool `json:"pull_requests_unknown,omitempty"`
+
+	Snooze *Hold  `json:"snooze,omitempty"` // of the whole issue
+	Holds  []Hold `json:"holds,omitempty"`
+	Acks   []Ack  `json:"acks,omitempty"`
+	// Commands are the latest comments whose commands have taken effect.
+	Commands []int64 `json:"commands,omitempty"`
+	// Carried are the approvals that no ticked box shows at present.
+	Carried []string `json:"carried,omitempty"`
+
+	// Members are the targets of a Failures issue, and Sidelights the Dashboard's own memory.
+	Members    []string             `json:"members,omitempty"`
+	Sidelights map[string]Sidelight `json:"sidelights,omitempty"`
+
+	// What driftbot last wrote, to tell it from what people did since.
+	Revision int      `json:"revision,omitempty"`
+	Title    string   `json:"title,omitempty"`
+	Labels   []string `json:"labels,omitempty"`
+	Lines    []byte   `json:"lines,omitempty"` // a short hash of each line of the body
+}
+
+// Moment is a scan's time and commit.
+type Moment struct {
+	At     time.Time `json:"at"`
+	Commit string    `json:"commit,omitempty"`
+}
+
+// Failure is why a target cannot be scanned in full.
+type Failure struct {
+	Status drift.Status `json:"status"`
+	Error  string       `json:"error"`
+	// Reason is equal for errors that differ only in names, times and request IDs.
+	Reason string    `json:"reason"`
+	Since  time.Time `json:"since"`
+}
+
+// Outcome is why driftbot closed an issue.
+type Outcome string
+
+// The outcomes.
+const (
+	Resolved  Outcome = "resolved"
+	Retired   Outcome = "retired"
+	Accepted  Outcome = "accepted"
+	Duplicate Outcome = "duplicate"
+	Dismissed Outcome = "dismissed"
+)
+
+// Closure is when and why driftbot closed an issue.
+type Closure struct {
+	Outcome Outcome   `json:"outcome"`
+	At      time.Time `json:"at"`
+}
+
+// PullRequest is an open pull request that touches the target.
+type PullRequest struct {
+	Number int    `json:"number"`
+	Title  string `json:"title"`
+}
+
+// Hold is a snooze, which ends at Until, or an ignore, which ends when the item's change is different.
+type Hold struct {
+	Address     string     `json:"address,omitempty"`
+	ID          string     `json:"id,omitempty"`
+	Fingerprint string     `json:"fingerprint,omitempty"` // an ignore's
+	Risk        drift.Risk `json:"risk,omitempty"`
+	Until       time.Time  `json:"until,omitzero"`
+	By          string     `json:"by"`
+	Reason      string     `json:"reason,omitempty"`
+}
+
+// IsIgnore tells an ignore from a snooze.
+func (h Hold) IsIgnore() bool { return h.Until.IsZero() }
+
+// Covers reports whether the hold applies to the item as it is now.
+func (h Hold) Covers(item drift.Item) bool {
+	return h.Address == item.Address && h.ID == item.ID() && item.Risk.Rank() <= h.Risk.Rank() && (!h.IsIgnore() || h.Fingerprint == item.Fingerprint())
+}
+
+// Ack records who reviewed.
+type Ack struct {
+	By     string    `json:"by"`
+	At     time.Time `json:"at"`
+	Items  int       `json:"items"`
+	Reason string    `json:"reason,omitempty"`
+}
+
+// Sidelight is what the dashboard shows of a target besides its drift.
+type Sidelight struct {
+	Path       string          `json:"path,omitempty"`
+	Observed   []string        `json:"observed,omitempty"`
+	NotChecked []drift.Gap     `json:"not_checked,omitempty"`
+	Ignored    []drift.Ignored `json:"ignored,omitempty"`
+	Warnings   []string        `json:"warnings,omitempty"`
+	Skipped    bool            `json:"skipped,omitempty"` // the last run's deadline came first
+	More       int             `json:"more,omitempty"`    // entries that were cut from those lists
+}
+
+// HoldOn returns the hold that covers the item, or nil.
+func (r Record) HoldOn(item drift.Item) *Hold {
+	if at := slices.IndexFunc(r.Holds, func(h Hold) bool { return h.Covers(item) }); at >= 0 {
+		return &r.Holds[at]
+	}
+	return nil
+}
+
+// Active lists the findings that are neither snoozed nor ignored.
+func (r Record) Active() []drift.Item {
+	if len(r.Holds) == 0 {
+		return r.Report.Items
+	}
+	return slices.DeleteFunc(slices.Clone(r.Report.Items), func(item drift.Item) bool { return r.HoldOn(item) != nil })
+}
+
+// Held lists the holds that cover one of the findings.
+func (r Record) Held() []Hold {
+	var held []Hold
+	for _, item := range r.Report.Items {
+		if hold := r.HoldOn(item); hold != nil {
+			held = append(held, *hold)
+		}
+	}
+	return held
+}
+
+// Risk is the highest among the active findings, or none.
+func (r Record) Risk() drift.Risk { return drift.HighestRisk(r.Active()) }
+
+// Total counts the active findings, with those that the issue has no room for.
+func (r Record) Total() int {
+	total := len(r.Active()) + r.LeftOut.Total()
+	for _, folded := range r.LeftOut.Folded {
+		total += folded
+	}
+	return total
+}

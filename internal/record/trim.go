@@ -1,0 +1,187 @@
+package record
+
+import (
+	"encoding/hex"
+	"maps"
+	"slices"
+
+	"driftbot/internal/drift"
+)
+
+// LeftOut accounts for the findings that an issue has no room for.
+type LeftOut struct {
+	// Counts has the findings with no row, by action, and Folded those that only add to a row's count, by its key.
+	Counts map[drift.Action]int `json:"counts,omitempty"`
+	Folded map[string]int       `json:"folded,omitempty"`
+	// Outside counts those with no row that were changed outside.
+	Outside int `json:"outside,omitempty"`
+	// Known has four bytes of each one's ID and one of its risk, so that it is not new next time.
+	Known []byte `json:"known,omitempty"`
+	// Unknown counts those that Known has no room for either, and Risk is the highest among them.
+	Unknown int        `json:"unknown,omitempty"`
+	Risk    drift.Risk `json:"risk,omitempty"`
+	// Entries counts what was cut from the report's other lists.
+	Entries map[string]int `json:"entries,omitempty"`
+	// Digest sums up all the findings, left out or not.
+	Digest string `json:"digest,omitempty"`
+}
+
+const (
+	knownID   = 4
+	knownSize = knownID + 1
+	// mostKnown costs 13 kB of a body.
+	mostKnown = 2000
+)
+
+// Total counts the findings that have no row.
+func (l LeftOut) Total() int {
+	total := 0
+	for _, count := range l.Counts {
+		total += count
+	}
+	return total
+}
+
+// Room is how much of a record an issue can hold.
+type Room struct {
+	Rows, PerRow int
+	// ChangeBytes is for each item's changes, and Entries for each of the other lists.
+	ChangeBytes, Entries int
+}
+
+// Trim returns the record cut to the room. The riskiest findings stay, and the rest are counted.
+func (r Record) Trim(room Room) Record {
+	out := r.LeftOut
+	out.Counts, out.Folded, out.Known = cloneOrMake(out.Counts), cloneOrMake(out.Folded), slices.Clone(out.Known)
+	var kept, cut []drift.Item
+	for row, group := range drift.Groups(r.Active()) {
+		keep := min(len(group.Items), room.PerRow)
+		if row >= room.Rows {
+			keep = 0
+			out.Counts[group.Items[0].Action] += len(group.Items) + out.Folded[group.Key]
+			if group.Items[0].Cause.FromOutside() {
+				out.Outside += len(group.Items) + out.Folded[group.Key]
+			}
+			delete(out.Folded, group.Key)
+		} else if keep < len(group.Items) {
+			out.Folded[group.Key] += len(group.Items) - keep
+		}
+		kept, cut = append(kept, group.Items[:keep]...), append(cut, group.Items[keep:]...)
+	}
+	for _, item := range cut {
+		if len(out.Known) < mostKnown*knownSize {
+			out.Known = append(append(out.Known, shortID(item)...), byte(item.Risk.Rank()))
+		} else {
+			out.Unknown, out.Risk = out.Unknown+1, drift.MaxRisk(out.Risk, item.Risk)
+		}
+	}
+	if len(cut) > 0 {
+		if out.Digest == "" {
+			out.Digest = fingerprints(r.Report.Items)
+		}
+		r.LeftOut = out
+	}
+
+	for _, item := range r.Report.Items {
+		if r.HoldOn(item) != nil {
+			kept = append(kept, item.Abridge(min(room.ChangeBytes, 200)))
+		}
+	}
+	for i := range kept {
+		kept[i] = kept[i].Abridge(room.ChangeBytes)
+	}
+	drift.SortItems(kept)
+	r.Report.Items = kept
+	r.trimLists(room.Entries)
+	return r
+}
+
+// The names under which LeftOut.Entries counts what was cut from a report's other lists.
+const (
+	ObservedList   = "observed"
+	NotCheckedList = "not_checked"
+	IgnoredList    = "ignored"
+	RestartList    = "restarts"
+	RefreshList    = "refreshes"
+	NodeList       = "nodes"
+	WarningList    = "warnings"
+)
+
+func (r *Record) trimLists(limit int) {
+	cut := cloneOrMake(r.LeftOut.Entries)
+	report := &r.Report
+	report.Observed = head(report.Observed, limit, cut, ObservedList)
+	for i := range report.Observed {
+		report.Observed[i] = report.Observed[i].Abridge(300)
+	}
+	report.NotChecked = head(report.NotChecked, limit, cut, NotCheckedList)
+	report.Ignored = head(report.Ignored, limit, cut, IgnoredList)
+	isRestart := func(refresh drift.Refresh) bool { return refresh.Effect == drift.Restart }
+	report.Refreshes = append(
+		head(slices.DeleteFunc(slices.Clone(report.Refreshes), func(r drift.Refresh) bool { return !isRestart(r) }), limit, cut, RestartList),
+		head(slices.DeleteFunc(slices.Clone(report.Refreshes), isRestart), limit/2, cut, RefreshList)...)
+	report.Nodes = head(report.Nodes, limit, cut, NodeList)
+	report.Warnings = head(report.Warnings, limit, cut, WarningList)
+	report.Restarts, report.Folders, report.Owners = nil, nil, nil // Refreshes has the first, and the issue shows neither of the others
+	if len(cut) > 0 {
+		r.LeftOut.Entries = cut
+	}
+}
+
+func head[T any](list []T, limit int, cut map[string]int, name string) []T {
+	if len(list) > limit {
+		cut[name] += len(list) - limit
+	}
+	return slices.Clone(list[:min(len(list), limit)])
+}
+
+func cloneOrMake[K comparable](counts map[K]int) map[K]int {
+	clone := make(map[K]int, len(counts))
+	maps.Copy(clone, counts)
+	return clone
+}
+
+func fingerprints(items []drift.Item) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = item.Fingerprint()
+	}
+	return drift.Hash(parts...)
+}
+
+func shortID(item drift.Item) string {
+	id, _ := hex.DecodeString(item.ID()) // it is hex
+	return string(id[:knownID])
+}
+
+// Compare sorts findings into those that the record does not know, and those whose risk has risen since.
+func (r Record) Compare(findings []drift.Item) (fresh, riskier []drift.Item) {
+	ranks := map[string]int{}
+	for entry := range slices.Chunk(r.LeftOut.Known, knownSize) {
+		if len(entry) == knownSize {
+			ranks[string(entry[:knownID])] = max(ranks[string(entry[:knownID])], int(entry[knownID]))
+		}
+	}
+	for _, item := range r.Report.Items {
+		ranks[shortID(item)] = max(ranks[shortID(item)], item.Risk.Rank())
+	}
+	// Those that there was no room to remember can be told from new ones only by their number and risk.
+	unremembered := r.LeftOut.Unknown
+	for _, item := range findings {
+		switch rank, known := ranks[shortID(item)]; {
+		case known && item.Risk.Rank() > rank:
+			riskier = append(riskier, item)
+		case known:
+		case unremembered > 0 && item.Risk.Rank() <= r.LeftOut.Risk.Rank():
+			unremembered--
+		default:
+			fresh = append(fresh, item)
+		}
+	}
+	return fresh, riskier
+}
+
+// HasFolded reports whether one of the findings is in a row with members that the record does not list.
+func (r Record) HasFolded(items []drift.Item) bool {
+	return len(r.LeftOut.Folded) > 0 && slices.ContainsFunc(items, func(item drift.Item) bool { return r.LeftOut.Folded[item.GroupKey()] > 0 })
+}

@@ -1,0 +1,308 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/record"
+	"driftbot/internal/triage"
+	"driftbot/internal/when"
+)
+
+// target writes one target's issue, in the order in which a maintainer needs it.
+func (d *draft) target() {
+	r := d.record
+	groups := drift.Groups(r.Active())
+	d.banners()
+	switch count := d.tally(r.Active()); {
+	case count.total() > 0:
+		d.paragraph(inline(count.summary(r.Report.Engine) + d.asides()))
+	case r.Report.Status == drift.Clean || len(r.Report.Items) > 0:
+		d.paragraph(inline("Nothing needs attention." + d.asides()))
+	}
+	warned := d.warnings(groups)
+	d.catalogs()
+	d.refreshes()
+	d.sections(groups)
+	d.leftOut()
+	if d.onForge || len(groups) > 0 {
+		d.criteria()
+	}
+	d.details(groups, warned)
+	d.sidelights()
+	if d.onForge || r.Report.Status != drift.Clean {
+		d.reproduce()
+		d.environment()
+	}
+	if d.onForge {
+		d.paragraph("<sub>Comment `/driftbot rescan`, `/driftbot snooze 7d` or `/driftbot help`. This issue closes itself when a scan is clean, " +
+			"and keeps your ticks and notes.</sub>")
+	}
+}
+
+func date(moment time.Time) string { return moment.UTC().Format(time.DateOnly) }
+
+func (d *draft) closure() {
+	r := d.record
+	if r.Closed == nil {
+		return
+	}
+	switch r.Closed.Outcome {
+	case record.Resolved:
+		if r.Clean != nil {
+			d.alert("TIP", "**Resolved** on "+date(r.Clean.At)+": a scan"+d.at(r.Clean.Commit)+" was clean. What follows is how it stood before.")
+		}
+	case record.Retired:
+		d.alert("NOTE", "**Retired** on "+date(r.Closed.At)+": the repository no longer has this target.")
+	case record.Duplicate:
+		d.alert("NOTE", "This is a **duplicate** of an older issue, and is no longer updated.")
+	default:
+	}
+}
+
+func (d *draft) banners() {
+	r := d.record
+	d.closure()
+	if failure := r.Failure; failure != nil {
+		text := "**driftbot cannot scan this target**"
+		if failure.Status == drift.Partial {
+			text = "**Only part of this target could be scanned**"
+		}
+		if d.onForge {
+			text += " since " + date(failure.Since)
+		}
+		if len(r.Report.Items) > 0 {
+			d.alert("CAUTION", text+". What follows may be incomplete or out of date.")
+		} else {
+			d.alert("CAUTION", text+", so drift would go unnoticed.")
+		}
+		d.paragraph(fenced("text", drift.Clip(cmp.Or(failure.Error, "The scan gave no reason."), 3000)))
+	}
+	if r.Clean != nil && r.Closed == nil && !r.Report.Healthy() {
+		d.alert("IMPORTANT", slices.Concat(
+			[]string{"**The drift is gone**" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass."}, d.failingHealth())...)
+	}
+	if snooze := r.Snooze; snooze != nil {
+		d.alert("NOTE", inline("**Snoozed** "+holdWords(snooze.Until, snooze.By, snooze.Reason)))
+	}
+}
+
+func (d *draft) failingHealth() []string {
+	var lines []string
+	for _, health := range d.record.Report.Health {
+		if !health.Passed {
+			lines = append(lines, "- "+inline(healthWords(health)))
+		}
+	}
+	return lines
+}
+
+func holdWords(until time.Time, by, reason string) string {
+	text := "by " + drift.Quote(by)
+	if !until.IsZero() {
+		text = "until " + when.Format(until) + " " + text
+	}
+	return strings.TrimSuffix(text+": "+reason, ": ")
+}
+
+// asides counts what the sections leave out on purpose.
+func (d *draft) asides() string {
+	r := d.record
+	var text string
+	if ignored := len(r.Report.Ignored) + r.LeftOut.Entries[record.IgnoredList]; ignored > 0 {
+		text += fmt.Sprintf(" %d ignored by `.driftbot.yaml`.", ignored)
+	}
+	if held := len(r.Held()); held > 0 {
+		text += fmt.Sprintf(" %d snoozed or ignored by comment.", held)
+	}
+	return text
+}
+
+// mostWarnings is what fits on a phone's screen, twice.
+const mostWarnings = 10
+
+// warnings writes what to read before applying, and returns the keys of the rows that it covered.
+func (d *draft) warnings(groups []drift.Group) (warned map[string]bool) {
+	least, kind := drift.High, "WARNING"
+	if highest := d.record.Risk(); highest == drift.Critical {
+		kind = "CAUTION"
+	} else if highest.Rank() < drift.High.Rank() {
+		least, kind = drift.Medium, "NOTE"
+	}
+	warned = map[string]bool{}
+	var texts []string
+	names, more := map[string][]string{}, 0
+	for _, group := range groups {
+		var sentences []string
+		for _, note := range group.Items[0].Notes {
+			if !note.Implied && note.Risk.Rank() >= drift.Medium.Rank() {
+				sentences = append(sentences, note.Text)
+			}
+		}
+		text := strings.Join(sentences, " ")
+		switch {
+		case group.Items[0].Risk.Rank() < least.Rank() || text == "":
+		case names[text] == nil && len(texts) == mostWarnings:
+			more += d.record.Count(group)
+		default:
+			if names[text] == nil {
+				texts = append(texts, text)
+			}
+			names[text], warned[group.Key] = append(names[text], d.record.Name(group)), true
+		}
+	}
+	lines := []string{"**Read before applying**"}
+	for _, text := range texts {
+		lines = append(lines, "- "+inline(warningWords(names[text], text)))
+	}
+	if more > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more, marked in the tables", more))
+	}
+	if len(texts) > 0 {
+		d.alert(kind, lines...)
+	}
+	return warned
+}
+
+// warningWords puts names in front of a note, which speaks of "it".
+func warningWords(names []string, text string) string {
+	const mostNames = 4
+	if len(names) > mostNames {
+		names = append(slices.Clone(names[:mostNames]), fmt.Sprintf("%d more", len(names)-mostNames))
+	}
+	subject := drift.JoinAnd(names)
+	if len(names) > 1 || !strings.HasPrefix(subject, "`") {
+		return "For each of " + subject + ": " + text
+	}
+	if rest, isAboutIt := strings.CutPrefix(text, "It "); isAboutIt {
+		return subject + " " + rest
+	}
+	return subject + ": " + text
+}
+
+var sectionTitles = map[drift.Action]string{
+	drift.Delete: "Delete", drift.Replace: "Replace", drift.Check: "Failing checks", drift.Create: "Create", drift.Update: "Update",
+	drift.Forget: "No longer managed", drift.Import: "Import", drift.Move: "Move", drift.Output: "Outputs",
+}
+
+func (d *draft) sections(groups []drift.Group) {
+	order := drift.Actions
+	if !d.record.Report.Engine.Plans() { // a new role adds hundreds of resources, and what changes among the old ones matters more
+		order = []drift.Action{drift.Delete, drift.Replace, drift.Check, drift.Update, drift.Create, drift.Forget, drift.Move}
+	}
+	for _, action := range order {
+		d.section(sectionTitles[action], groups, d.record.LeftOut.Counts[action], func(item drift.Item) bool { return item.Action == action && !item.OpensIssue })
+	}
+	d.section("Changed outside, and applying leaves it", groups, 0, func(item drift.Item) bool { return item.OpensIssue })
+}
+
+// openRows is how many rows of a table show before the rest fold away.
+const openRows = 25
+
+func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs func(drift.Item) bool) {
+	engine := d.record.Report.Engine
+	groups = slices.DeleteFunc(slices.Clone(groups), func(g drift.Group) bool { return !belongs(g.Items[0]) })
+	if len(groups)+leftOut == 0 {
+		return
+	}
+	// A column that says the same in every row of the issue is left out.
+	first := d.record.Active()[:min(1, len(d.record.Active()))]
+	hostsVary := slices.ContainsFunc(d.record.Active(), func(item drift.Item) bool { return !slices.Equal(item.Hosts, first[0].Hosts) })
+	showCause := engine.Plans() || slices.ContainsFunc(d.record.Active(), func(item drift.Item) bool { return item.Cause != first[0].Cause })
+	columns := func(name, cause, hosts, change string) []string {
+		row := []string{name}
+		if showCause {
+			row = append(row, cause)
+		}
+		if hostsVary {
+			row = append(row, hosts)
+		}
+		return append(row, change)
+	}
+
+	var rows [][]string
+	count := leftOut
+	for _, group := range groups {
+		item := group.Items[0]
+		count += d.record.Count(group)
+		rows = append(rows, columns(d.linked(inline(d.record.Name(group)), item), inline(causeWords(item)), inline(hostWords(item.Hosts, engine)), inline(itemWords(item, engine))))
+	}
+	header := columns(map[bool]string{true: "Task", false: "Resource"}[engine == drift.Ansible], "Cause", "On", "Change")
+	d.paragraph(fmt.Sprintf("### %s (%d)", title, count))
+	if len(rows) > openRows+5 {
+		d.table(header, rows[:openRows])
+		d.folded(fmt.Sprintf("%d more rows, of the same or lower risk", len(rows)-openRows), func() { d.table(header, rows[openRows:]) })
+	} else if len(rows) > 0 {
+		d.table(header, rows)
+	}
+	if leftOut > 0 {
+		d.paragraph(fmt.Sprintf("%d of these did not fit in this issue.", leftOut))
+	}
+}
+
+// FullReportName is the file that holds what an issue had no room for.
+const FullReportName = "driftbot-report.txt"
+
+func (d *draft) leftOut() {
+	total := d.record.LeftOut.Total()
+	if total == 0 {
+		return
+	}
+	text := fmt.Sprintf("**%s left out**, none riskier than those shown. %s prints the full report", drift.Count(total, "item"),
+		drift.Quote("driftbot scan --target "+drift.ShellWord(clipName(d.record.Key))))
+	if d.site.Attaches {
+		text += ", which is also attached as " + drift.Quote(FullReportName)
+	}
+	d.paragraph(inline(text + "."))
+}
+
+func (d *draft) criteria() {
+	var lines []string
+	for _, c := range d.record.Criteria() {
+		line := boxLine(c, d.approved.Ticks(c))
+		if !d.onForge {
+			line = line[:strings.LastIndex(line, " <!--")]
+		}
+		lines = append(lines, line)
+	}
+	d.paragraph("### Acceptance criteria\n" + strings.Join(lines, "\n"))
+	if acks := d.record.Acks; len(acks) > 0 {
+		d.paragraph(inline("Reviewed " + strings.Join(mapTo(acks, func(ack record.Ack) string {
+			return strings.TrimSuffix(fmt.Sprintf("by %s on %s (%s): %s", drift.Quote(ack.By), date(ack.At), drift.Count(ack.Items, "item"), ack.Reason), ": ")
+		}), "; ")))
+	}
+}
+
+func (d *draft) sharedFailure() {
+	r := d.record
+	if d.closure(); r.Closed != nil && r.Closed.Outcome == record.Resolved {
+		d.alert("TIP", "**Resolved** on "+date(r.Closed.At)+": none of these targets fails this way any more.")
+	}
+	if r.Failure != nil {
+		d.alert("CAUTION", "**driftbot cannot scan "+drift.Count(len(r.Members), "target")+"** since "+date(r.Failure.Since)+
+			", so drift in them would go unnoticed. They all fail in this way:")
+		d.paragraph(fenced("text", drift.Clip(r.Failure.Error, 3000)))
+	}
+	shown := r.Members[:min(len(r.Members), d.room.Entries)]
+	d.paragraph("### Targets")
+	d.bullets(mapTo(shown, func(name string) string { return drift.Quote(clipName(name)) }), len(r.Members)-len(shown))
+	if r.Previous > 0 {
+		d.paragraph(fmt.Sprintf("This happened before, in #%d.", r.Previous))
+	}
+	d.paragraph("<sub>Comment `/driftbot rescan` once the cause is fixed. This issue closes itself when they all scan again.</sub>")
+}
+
+func heldWords(row triage.HeldRow) string {
+	what, how := "the whole issue", "snoozed "
+	if len(row.Addresses) > 0 {
+		what = drift.QuoteList(mapTo(row.Addresses, clipName), 5)
+	}
+	if row.Until.IsZero() {
+		how = "ignored "
+	}
+	return what + ", " + how + holdWords(row.Until, row.By, row.Reason)
+}

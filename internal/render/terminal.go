@@ -1,0 +1,173 @@
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+)
+
+// JSON returns the report that `sync` and scripts read.
+func JSON(document drift.Document) (string, error) {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(document)
+	return out.String(), err
+}
+
+// ANSI styles.
+const (
+	bold   = "1"
+	dim    = "2"
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+	cyan   = "36"
+)
+
+// terminal writes text in which no foreign escape sequence survives.
+type terminal struct {
+	strings.Builder
+	colour bool
+}
+
+func (t *terminal) paint(style, text string) string {
+	if text = drift.OneLine(text); !t.colour || style == "" {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+func (t *terminal) prose(prose string) string {
+	var out strings.Builder
+	for _, s := range parseProse(prose) {
+		style := ""
+		if s.bold {
+			style = bold
+		} else if s.code {
+			style = cyan
+		}
+		out.WriteString(t.paint(style, s.text))
+	}
+	return out.String()
+}
+
+// Plain returns Prose without its marks.
+func Plain(prose string) string { return new(terminal).prose(prose) }
+
+func (t *terminal) line(indent int, parts ...string) {
+	t.WriteString(strings.Repeat("  ", indent) + strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " ") + "\n")
+}
+
+func (t *terminal) block(indent int, text string) {
+	for line := range strings.Lines(text) {
+		t.line(indent, t.paint("", strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+	}
+}
+
+func (t *terminal) list(title string, lines []string) {
+	if len(lines) > 0 {
+		t.line(1, t.paint(bold, title))
+	}
+	for _, line := range lines {
+		t.line(2, t.prose(line))
+	}
+}
+
+// Text returns the whole report for a terminal or a log. Unlike an issue it leaves nothing out.
+func Text(document drift.Document, colour bool) string {
+	t := &terminal{colour: colour}
+	byStatus := map[drift.Status]int{}
+	for _, report := range document.Reports {
+		byStatus[report.Status]++
+		t.report(report)
+	}
+	for _, warning := range document.Warnings {
+		t.line(0, t.paint(yellow, "warning:"), t.prose(warning))
+	}
+	summary := counts([]string{"clean", "drifted", "partial", "failed"},
+		byStatus[drift.Clean], byStatus[drift.Drifted], byStatus[drift.Partial], byStatus[drift.Failed])
+	t.line(0, t.paint(bold, strings.TrimSuffix(drift.Count(len(document.Reports), "target")+": "+summary, ": ")))
+	return t.String()
+}
+
+var (
+	statusStyles = map[drift.Status]string{drift.Clean: green, drift.Drifted: yellow, drift.Partial: red, drift.Failed: red}
+	riskStyles   = map[drift.Risk]string{drift.Low: dim, drift.Medium: yellow, drift.High: red, drift.Critical: bold + ";" + red}
+	actionStyles = map[drift.Action]string{drift.Create: green, drift.Update: yellow, drift.Replace: red, drift.Delete: red, drift.Check: red}
+)
+
+func (t *terminal) report(r drift.Report) {
+	findings := r.Findings()
+	var count tally
+	for _, item := range findings {
+		count.add(item, 1)
+	}
+	t.line(0, t.paint(bold, r.Target+":"), t.paint(statusStyles[r.Status], string(r.Status)), count.headline(r.Engine))
+	heading := t.Len()
+	t.block(1, r.Error)
+	for _, nodes := range r.Nodes {
+		t.line(1, t.prose(drift.QuoteList(nodes.Names, 3)+": "+catalogWords(nodes.Catalog)))
+	}
+	for _, group := range drift.Groups(findings) {
+		t.group(group, r.Engine)
+	}
+	t.list("Applying sets off", mapTo(r.Refreshes, func(refresh drift.Refresh) string { return refreshWords(refresh, r.Engine) }))
+	t.list("Changed outside, and applying leaves it", mapTo(onlyObserved(r), observedWords))
+	t.list("Not checked", gapsByReason(r.NotChecked, len(r.NotChecked)))
+	t.list(fmt.Sprintf("Ignored (%d)", len(r.Ignored)), mapTo(r.Ignored, ignoredWords))
+	t.list("Health", mapTo(r.Health, healthWords))
+	t.list("Warnings", r.Warnings)
+	if t.Len() > heading {
+		t.line(0)
+	}
+}
+
+func (t *terminal) group(group drift.Group, engine drift.Engine) {
+	item := group.Items[0]
+	action, name := string(item.Action), group.Address()
+	if item.OpensIssue {
+		action = "observed"
+	}
+	if len(group.Items) > 1 {
+		name = fmt.Sprintf("%d × %s", len(group.Items), name)
+	}
+	about := []string{causeWords(item), string(item.Risk) + " risk"}
+	if item.File != "" {
+		about = append(about, fmt.Sprintf("%s:%d", item.File, item.Line))
+	}
+	t.line(1, t.paint(actionStyles[item.Action], fmt.Sprintf("%-7s", action)), t.paint(bold, name), t.paint(dim, "("+strings.Join(about, ", ")+")"))
+
+	const indent = 5
+	if len(item.Hosts) > 0 {
+		t.line(indent, "on", t.prose(drift.QuoteList(item.Hosts, 5)))
+	}
+	if item.PreviousAddress != "" {
+		t.line(indent, "moved from", t.paint(cyan, item.PreviousAddress))
+	}
+	if item.Detail != "" {
+		t.line(indent, t.prose(item.Detail))
+	}
+	for _, change := range item.Changes {
+		t.line(indent, t.prose(fullChange(item, change)))
+		t.block(indent+1, change.Diff)
+	}
+	for _, note := range item.Notes {
+		if !note.Implied {
+			t.line(indent, t.paint(riskStyles[note.Risk], "! "+note.Rule+":"), t.prose(note.Text))
+			t.block(indent+1, note.Snippet)
+		}
+	}
+}
+
+func mapTo[T, W any](values []T, words func(T) W) []W {
+	lines := make([]W, len(values))
+	for i, value := range values {
+		lines[i] = words(value)
+	}
+	return lines
+}

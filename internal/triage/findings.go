@@ -1,0 +1,119 @@
+package triage
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/record"
+)
+
+// digest sums up what a scan found. Commits, times, line numbers and wording are left out: they are not news.
+func digest(report drift.Report) string {
+	parts := []string{string(report.Status), Reason(report)}
+	for _, item := range report.Findings() {
+		parts = append(parts, item.Fingerprint(), string(item.Cause), string(item.Risk), strings.Join(item.Hosts, " "))
+		for _, note := range item.Notes {
+			parts = append(parts, note.Rule)
+		}
+	}
+	for _, item := range report.Observed { // not their values, which an autoscaler changes all day
+		parts = append(parts, item.Address)
+	}
+	for _, gap := range report.NotChecked {
+		parts = append(parts, gap.What)
+	}
+	for _, ignored := range report.Ignored {
+		parts = append(parts, ignored.Address, ignored.Reason, ignored.Until)
+	}
+	for _, health := range report.Health {
+		parts = append(parts, health.Name, fmt.Sprint(health.Passed))
+	}
+	return drift.Hash(slices.Concat(parts, report.Restarts, report.Warnings)...)
+}
+
+var (
+	errorLocation = regexp.MustCompile(`(?m)^\s*(on \S+ line \d+.*|with \S+)$`)
+	// volatile is a time, a port or a request ID. A status code is shorter, and is part of the reason.
+	volatile = regexp.MustCompile(`(?i)\d+:\d\d(:\d\d)?|[\w+/=-]*\d[\w+/=-]{3,}|[\w+/=-]{3,}\d[\w+/=-]*`)
+)
+
+// Reason is equal for failures that have one cause, across targets and across runs. It is "" for a whole scan.
+func Reason(report drift.Report) string {
+	if report.Status.Complete() {
+		return ""
+	}
+	text := errorLocation.ReplaceAllString(report.Error, "")
+	for _, own := range []string{report.Target, report.Path} {
+		if own != "" && own != "." {
+			text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(strings.ToValidUTF8(own, ""))+`($|\W)`).ReplaceAllString(text, "$1$2")
+		}
+	}
+	return drift.Hash(strings.Fields(volatile.ReplaceAllString(text, ""))...)
+}
+
+// staleCheckout is how long a scan of an older commit counts as older. After that, the branch was evidently reset.
+const staleCheckout = 24 * time.Hour
+
+// isOlder reports whether the issue already shows a later scan.
+func isOlder(report drift.Report, shown record.Record, now time.Time) bool {
+	const clockSkew = time.Hour
+	seen := shown.Report.Context
+	switch {
+	case seen.ScannedAt.After(now.Add(clockSkew)): // a wrong clock or an edited marker must not freeze the issue
+		return false
+	case report.ScannedAt.Before(seen.ScannedAt):
+		return true
+	}
+	return !report.CommittedAt.IsZero() && report.CommittedAt.Before(seen.CommittedAt) && report.ScannedAt.Sub(seen.ScannedAt) < staleCheckout
+}
+
+// absorb puts a scan that was not clean into the record.
+func absorb(next *record.Record, report drift.Report) {
+	known, knownLeftOut, since := next.Report, next.LeftOut, report.ScannedAt
+	if next.Clean != nil {
+		known, knownLeftOut = drift.Report{}, record.LeftOut{}
+	}
+	if next.Failure != nil {
+		since = next.Failure.Since
+	}
+	findings := report.Findings()
+	next.Digest, next.Clean, next.Failure, next.LeftOut = digest(report), nil, nil, record.LeftOut{}
+	next.Report = report
+	next.Report.Items, next.Report.Error = findings, ""
+	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
+	if report.Status.Complete() {
+		return
+	}
+
+	// What this scan did not see may still be there.
+	next.Failure = &record.Failure{Status: report.Status, Error: report.Error, Reason: Reason(report), Since: since}
+	if len(findings) == 0 && len(known.Items) > 0 && report.Status == drift.Failed {
+		known.ScannedAt, known.CommittedAt = report.ScannedAt, report.CommittedAt
+		next.Report, next.LeftOut = known, knownLeftOut
+		return
+	}
+	seen := map[string]bool{}
+	for _, item := range findings {
+		seen[item.ID()] = true
+	}
+	for _, item := range known.Items {
+		if !seen[item.ID()] {
+			next.Report.Items = append(next.Report.Items, item)
+		}
+	}
+	drift.SortItems(next.Report.Items)
+	if knownLeftOut.Entries = nil; len(findings) == 0 { // otherwise this scan's own findings would be counted twice
+		next.LeftOut = knownLeftOut
+	}
+}
+
+// Preview returns the record that a first issue about this scan would have.
+func Preview(report drift.Report) record.Record {
+	r := record.Record{Identity: record.Identity{Kind: record.Target, Key: report.Target}}
+	absorb(&r, report)
+	return r
+}

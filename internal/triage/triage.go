@@ -1,0 +1,137 @@
+// Package triage decides what to do with issues: scans, issues, commands and the time go in, actions come out.
+//
+// It guarantees that the same input after its own actions gives none, that only
+// a whole and clean scan resolves an issue, and that the order of its input
+// does not matter. It does no I/O and reads no clock.
+package triage
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/record"
+)
+
+// Issue is one of driftbot's issues, as read from the forge.
+type Issue struct {
+	Number   int
+	Open     bool
+	Record   record.Record
+	Approved record.Approvals
+	// Newer means that a newer driftbot wrote it, and Record has only its identity.
+	Newer bool
+}
+
+// Verb is what happens to an issue.
+type Verb string
+
+// The verbs.
+const (
+	Open   Verb = "open"
+	Update Verb = "update"
+	Reopen Verb = "reopen"
+	Close  Verb = "close"
+	// Answer only replies to commands, and Wait does nothing but is worth saying.
+	Answer Verb = "answer"
+	Wait   Verb = "wait"
+)
+
+// Action is everything to write to one issue.
+type Action struct {
+	Verb Verb
+	// Number is 0 for an issue that does not exist yet.
+	Number   int
+	Record   record.Record
+	Approved record.Approvals
+	// Board is the dashboard's content.
+	Board *Board
+
+	AddLabels, RemoveLabels, Assignees []string
+	// Event, if set, is worth a comment.
+	Event   *Event
+	Replies []Reply
+	// RiskRose means that the issue as a whole became riskier.
+	RiskRose bool
+	// Why says what a Wait waits for.
+	Why string
+}
+
+// Writes reports whether the action changes the issue itself.
+func (a Action) Writes() bool { return a.Verb != Answer && a.Verb != Wait }
+
+// Event is a change that people should hear of.
+type Event struct {
+	// Key is the same whenever this event is worked out again, so that it is announced once.
+	Key string
+	// Fresh, Riskier and Woken are findings that are new, have a higher risk, or are no longer held.
+	Fresh, Riskier, Woken []drift.Item
+	// Returned means that a closed issue is open again, and SnoozeEnded that the whole issue's snooze is over.
+	Returned, SnoozeEnded bool
+	// Original is the issue that a duplicate gives way to.
+	Original int
+}
+
+// Desk is what every decision in one repository shares.
+type Desk struct {
+	Policy drift.Policy
+	Now    time.Time
+}
+
+// Labels that driftbot gives by itself.
+const (
+	DefaultLabel   = "drift"
+	RiskLabel      = "risk/"
+	FailureLabel   = "scan-failed"
+	DashboardLabel = "drift-dashboard"
+)
+
+// Labels lists those that every drift issue gets.
+func (d Desk) Labels() []string {
+	if len(d.Policy.Labels) == 0 {
+		return []string{DefaultLabel}
+	}
+	return slices.Clone(d.Policy.Labels)
+}
+
+// Current returns the issue that stands for an identity: the oldest open one, or else the latest closed one.
+func Current(issues []Issue) (Issue, bool) {
+	issues = slices.SortedFunc(slices.Values(issues), func(a, b Issue) int { return cmp.Compare(a.Number, b.Number) })
+	if at := slices.IndexFunc(issues, func(i Issue) bool { return i.Open }); at >= 0 {
+		return issues[at], true
+	}
+	for _, issue := range slices.Backward(issues) {
+		if closed := issue.Record.Closed; closed == nil || closed.Outcome != record.Duplicate {
+			return issue, true
+		}
+	}
+	return Issue{}, false
+}
+
+// closeDuplicates closes every open issue but the current one.
+func (d Desk) closeDuplicates(issues []Issue, current Issue) []Action {
+	var actions []Action
+	for _, issue := range issues {
+		if issue.Open && issue.Number != current.Number && !issue.Newer {
+			issue.Record.Closed = &record.Closure{Outcome: record.Duplicate, At: d.Now}
+			actions = append(actions, Action{
+				Verb: Close, Number: issue.Number, Record: issue.Record, Approved: issue.Approved,
+				Event: &Event{Key: string(record.Duplicate), Original: current.Number},
+			})
+		}
+	}
+	slices.SortFunc(actions, func(a, b Action) int { return cmp.Compare(a.Number, b.Number) })
+	return actions
+}
+
+// relabel changes only what driftbot itself wants changed, so a label that a person added or removed stays that way.
+func (a *Action) relabel(want []string) {
+	had := a.Record.Labels
+	if a.Verb == Open {
+		had = nil
+	}
+	a.AddLabels = slices.DeleteFunc(slices.Clone(want), func(label string) bool { return slices.Contains(had, label) })
+	a.RemoveLabels = slices.DeleteFunc(slices.Clone(had), func(label string) bool { return slices.Contains(want, label) })
+	a.Record.Labels = want
+}
