@@ -6,11 +6,11 @@
 package proc
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -50,19 +50,22 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	flooded := func() { cancel(fmt.Errorf("%s %w", c.Args[0], ErrFlood)) }
-	stdout, stderr := NewBuffer(c.Limit, flooded), NewBuffer(c.Limit, flooded)
+	output, err := startCapture(c.Args[0], c.Limit, cancel, func(string) (*os.File, *os.File, error) { return os.Pipe() })
+	if err != nil {
+		return Result{}, err
+	}
 
 	cmd := exec.CommandContext(ctx, program, c.Args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Stdin, stdout, stderr
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Stdin, output.writers[0], output.writers[1]
 	cmd.Env = append([]string{}, c.Env...) // never nil, which would mean driftbot's own
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
 	cmd.WaitDelay = Grace
-	err = cmd.Run()
-	if cmd.Process != nil {
-		killGroup(cmd.Process.Pid)
+	var pid int
+	if err = cmd.Run(); cmd.Process != nil {
+		pid = cmd.Process.Pid
 	}
+	stdout, stderr := output.finish(pid)
 
 	switch {
 	case ctx.Err() != nil:
@@ -70,36 +73,5 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	case cmd.ProcessState == nil:
 		return Result{}, fmt.Errorf("cannot run %s: %w", c.Args[0], err)
 	}
-	return Result{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}, nil
+	return Result{Stdout: stdout, Stderr: stderr, ExitCode: cmd.ProcessState.ExitCode()}, nil
 }
-
-func killGroup(pid int) {
-	_ = syscall.Kill(-pid, syscall.SIGKILL) // the group is usually empty already
-}
-
-// Buffer keeps output up to a limit, and calls a function when more comes.
-type Buffer struct {
-	buffer   bytes.Buffer
-	limit    int
-	overflow func()
-}
-
-// NewBuffer returns an empty Buffer. A limit of zero means MaxOutput.
-func NewBuffer(limit int, overflow func()) *Buffer {
-	if limit == 0 {
-		limit = MaxOutput
-	}
-	return &Buffer{limit: limit, overflow: overflow}
-}
-
-// Write never fails, so that the child is not blocked while it is being stopped.
-func (b *Buffer) Write(p []byte) (int, error) {
-	if b.buffer.Len()+len(p) > b.limit {
-		b.overflow()
-		return len(p), nil
-	}
-	return b.buffer.Write(p)
-}
-
-// Bytes returns what was kept.
-func (b *Buffer) Bytes() []byte { return b.buffer.Bytes() }

@@ -37,7 +37,7 @@ func SecretName(name string) bool {
 	return secretName.MatchString(name) && !describesSecret.MatchString(name)
 }
 
-const secretWord = `(?:passw\w*|passphrase|secret|token|credentials?|api[_-]?key|access[_-]?key|private[_-]?key|account[_-]?key|\bpwd?|\bpass|_pwd?|_pass|_key|\bsig|signature)`
+const secretWord = `(?:passw\w*|passphrase|secret|token|credentials?|api[_-]?key|access[_-]?key|private[_-]?key|account[_-]?key|(?:\b|_)(?:pwd?|pass)(?:\b|_)|_key|\bsig\b|signature)`
 
 var (
 	// assignment finds password=VALUE, "token": "VALUE" and --password VALUE. Group 2 is the value.

@@ -109,16 +109,22 @@ func (p *Project) discover() (map[string]bool, error) {
 	if enabled := p.Config.Discover.Enabled; enabled != nil && !*enabled {
 		return found, nil
 	}
-	stacks, err := terraform.Discover(filepath.Join(p.Root, p.under))
-	for _, stack := range stacks {
-		fromConfig, _ := filepath.Rel(filepath.Join(p.Root, p.base), stack) // both are absolute
-		excluded := slices.ContainsFunc(p.Config.Discover.Exclude, func(glob string) bool {
+	under := filepath.Join(p.Root, p.under)
+	wanted := func(folder string) bool {
+		fromConfig, _ := filepath.Rel(filepath.Join(p.Root, p.base), folder) // both are absolute
+		fromUnder, _ := filepath.Rel(under, folder)
+		return filepath.IsLocal(fromUnder) && !slices.ContainsFunc(p.Config.Discover.Exclude, func(glob string) bool {
 			glob = path.Clean(strings.TrimPrefix(glob, "/"))
 			return doublestar.MatchUnvalidated(glob, fromConfig) || doublestar.MatchUnvalidated(glob+"/**", fromConfig)
 		})
-		if !excluded {
-			found[p.relative(stack)] = true
-		}
+	}
+	// Only the whole repository shows which folders are modules. One that is named is searched even so.
+	stacks, err := terraform.Discover(p.Root, wanted)
+	if err == nil && len(stacks) == 0 && under != p.Root {
+		stacks, err = terraform.Discover(under, wanted)
+	}
+	for _, stack := range stacks {
+		found[p.relative(stack)] = true
 	}
 	return found, err
 }

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -23,8 +24,12 @@ import (
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/git"
+	"driftbot/internal/owners"
 	"driftbot/internal/redact"
+	"driftbot/internal/scan/ansible"
 	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/probe"
+	"driftbot/internal/scan/puppet"
 	"driftbot/internal/scan/terraform"
 )
 
@@ -41,6 +46,8 @@ func newEngines() map[drift.Engine]engine {
 		drift.Tofu:       planner.Scan,
 		drift.Terraform:  planner.Scan,
 		drift.Terragrunt: planner.Scan,
+		drift.Puppet:     puppet.Scan,
+		drift.Ansible:    ansible.Scan,
 	}
 }
 
@@ -74,6 +81,7 @@ type run struct {
 	project *Project
 	engines map[drift.Engine]engine
 	head    drift.Commit
+	owners  owners.File
 	started time.Time
 
 	mutex   sync.Mutex
@@ -86,8 +94,9 @@ type run struct {
 func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, error) {
 	r := &run{Options: options, project: p, engines: newEngines(), started: options.Now(), reports: []drift.Report{}, matched: map[int]bool{}}
 	scope := p.Scope(options.Share)
+	scope.OnRequest, scope.Requested = options.Only != nil, options.Only
 	selected := slices.DeleteFunc(slices.Clone(p.Targets), func(j job.Job) bool {
-		return !scope.Owns(j.Name, j.Path) || options.Only != nil && !slices.Contains(options.Only, j.Name)
+		return !scope.Scans(j.Name, j.Path)
 	})
 	if err := os.MkdirAll(options.CacheDir, 0o700); err != nil {
 		return drift.Document{}, fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
@@ -99,6 +108,7 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		}
 	}
 
+	r.owners = owners.Load(p.Root)
 	history := loadHistory(options.CacheDir, p.Root)
 	history.order(selected, options.Deadline)
 	var workers errgroup.Group
@@ -119,13 +129,10 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	pruneCache(options.CacheDir, time.Now())
 
 	slices.SortFunc(r.reports, func(a, b drift.Report) int { return cmp.Compare(a.Target, b.Target) })
-	sawEverything := scope.Whole() && options.Only == nil && !slices.ContainsFunc(r.reports, func(r drift.Report) bool { return !r.Status.Complete() })
+	sawEverything := scope.Whole() && !slices.ContainsFunc(r.reports, func(r drift.Report) bool { return !r.Status.Complete() })
 	document := drift.Document{
-		Version: drift.DocumentVersion, Reports: r.reports, Policy: p.Config.Policy(),
+		Version: drift.DocumentVersion, Reports: r.reports, Scope: scope, Policy: p.Config.Policy(),
 		Warnings: assess.IgnoreWarnings(p.policy(options, ""), r.matched, sawEverything),
-	}
-	if options.Only == nil {
-		document.Scope = scope
 	}
 	return document, nil
 }
@@ -196,6 +203,9 @@ func (r *run) scan(ctx context.Context, j job.Job) *assess.Builder {
 	}
 	out.Finish(err)
 	r.addHistory(ctx, out)
+	if out.Report.Status != drift.Clean {
+		out.Report.Owners = r.owners.Of(out.Report)
+	}
 	out.Report.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
 	return out
 }
@@ -207,7 +217,10 @@ func (r *run) runEngine(ctx context.Context, j job.Job, out *assess.Builder) (er
 	if info, err := os.Stat(j.Dir()); err != nil || !info.IsDir() {
 		return fmt.Errorf("the folder %s does not exist; correct or remove the target in .driftbot.yaml", j.Path)
 	}
-	j.CacheDir, j.Now, j.Limits = r.CacheDir, r.started, r.Limits
+	j.Now, j.Limits = r.started, r.Limits
+	if j.CacheDir, err = filepath.Abs(r.CacheDir); err != nil { // children run in other folders
+		return err
+	}
 	if j.Env, err = targetEnvironment(j, r.Env, &out.Redactor.Secrets); err != nil {
 		return err
 	}
@@ -223,7 +236,8 @@ func (r *run) runEngine(ctx context.Context, j job.Job, out *assess.Builder) (er
 		}
 		err = errors.Join(err, os.RemoveAll(j.TempDir))
 	}()
-	return r.engines[j.Engine](ctx, j, out)
+	err = r.engines[j.Engine](ctx, j, out)
+	return errors.Join(err, probe.Run(ctx, j, out))
 }
 
 // addHistory adds the commits that may explain the drift.

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"driftbot/internal/redact"
 )
 
 // planLog is what `plan -json` streamed.
@@ -65,8 +67,8 @@ func (l planLog) needsInit() bool {
 
 var (
 	staleInit = regexp.MustCompile(`(?i)not installed|dependency lock file|initialization required|plugin|provider.*unavailable|has changed`)
-	// quotedSource is a numbered source line, or the values that the tool prints beneath one.
-	quotedSource = regexp.MustCompile(`^\s*(\d+:(\s|$)|[│├])`)
+	// quotedSource is a numbered source line, or the values that the tool and Terragrunt print beneath one.
+	quotedSource = regexp.MustCompile(`^\s*(\d+:(\s|$)|[│├]|(with|[.,])$|(with +)?\w+[.\[]\S* (as|set to) )`)
 	logPrefix    = regexp.MustCompile(`^\d\d:\d\d:\d\d\.\d+ +[A-Z]+ +`)
 	blankLines   = regexp.MustCompile(`\n{2,}`)
 )
@@ -75,8 +77,8 @@ var (
 func withoutSource(stderr []byte) string {
 	var out strings.Builder
 	for line := range strings.Lines(string(stderr)) {
-		if line = logPrefix.ReplaceAllString(line, ""); !quotedSource.MatchString(line) {
-			out.WriteString(strings.TrimRight(line, " \r\n") + "\n")
+		if line = logPrefix.ReplaceAllString(strings.TrimRight(line, " \r\n"), ""); !quotedSource.MatchString(line) {
+			out.WriteString(line + "\n")
 		}
 	}
 	text := out.String()
@@ -84,4 +86,22 @@ func withoutSource(stderr []byte) string {
 		text = text[at:]
 	}
 	return strings.TrimSpace(blankLines.ReplaceAllString(text, "\n"))
+}
+
+var (
+	// quotedValue is how the language's own errors repeat a value, which may come from a file or a data source.
+	quotedValue = regexp.MustCompile(`(cannot convert |base64 data |[Gg]iven value )("(?:[^"\\]|\\.)*"|'[^']*')`)
+	// rejectedValue is how a provider's validation does: "expected length of password to be ..., got VALUE".
+	rejectedValue = regexp.MustCompile(`(?m)^(.*, got:? )(.+)$`)
+)
+
+// withoutValues hides the values that an error is known to repeat.
+func withoutValues(text string) string {
+	text = quotedValue.ReplaceAllString(text, `${1}"`+redact.Hidden+`"`)
+	return rejectedValue.ReplaceAllStringFunc(text, func(line string) string {
+		if lead := rejectedValue.FindStringSubmatch(line)[1]; slices.ContainsFunc(strings.Fields(lead), redact.SecretName) {
+			return lead + redact.Hidden
+		}
+		return line
+	})
 }

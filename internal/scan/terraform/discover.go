@@ -10,26 +10,30 @@ import (
 	"driftbot/internal/scan/terraform/code"
 )
 
-// Discover returns the folders under dir that are root modules or Terragrunt units.
-func Discover(dir string) ([]string, error) {
+// Discover returns the folders under dir that are root modules or Terragrunt units, and are wanted.
+// The others still count as callers of modules.
+func Discover(dir string, wanted func(folder string) bool) ([]string, error) {
 	var modules []*code.Module
 	var units []string
 	called, seen := map[string]bool{}, map[string]bool{}
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err // a folder that cannot be read could hold a stack, whose issue would be retired
-		}
 		folder := filepath.Dir(path)
 		switch {
+		case err != nil && wanted(path):
+			return err // a folder that cannot be read could hold a stack, whose issue would be retired
+		case err != nil:
 		case entry.IsDir() && path != dir && isForeign(path):
 			return filepath.SkipDir
 		case entry.Name() == code.UnitFile:
 			units = append(units, folder)
+			if unit, _ := code.LoadUnit(folder); unit.Source != "" {
+				called[resolved(unit.Source)] = true
+			}
 		case !entry.IsDir() && code.IsSource(entry.Name()) && !seen[folder]:
 			module := code.Load(folder)
 			modules, seen[folder] = append(modules, module), true
 			for _, call := range module.Calls {
-				if target, err := filepath.EvalSymlinks(filepath.Join(folder, call.Source)); err == nil && call.IsLocal() && target != folder {
+				if target := resolved(filepath.Join(folder, call.Source)); call.IsLocal() && target != folder {
 					called[target] = true
 				}
 			}
@@ -44,13 +48,28 @@ func Discover(dir string) ([]string, error) {
 	for _, module := range modules {
 		relative, _ := filepath.Rel(dir, module.Dir) // it was found under dir
 		// Where Terragrunt is in use, it calls the modules, through sources that only it can evaluate.
-		library := len(units) > 0 || slices.Contains(strings.Split(filepath.ToSlash(relative), "/"), "modules")
+		library := len(units) > 0 && !isRunByHand(module.Dir) || slices.Contains(strings.Split(filepath.ToSlash(relative), "/"), "modules")
 		if !slices.Contains(units, module.Dir) && isRoot(module, called[module.Dir], library) {
 			stacks = append(stacks, module.Dir)
 		}
 	}
 	slices.Sort(stacks)
-	return stacks, nil
+	return slices.DeleteFunc(stacks, func(stack string) bool { return !wanted(stack) }), nil
+}
+
+// unitsIn lists the folders that have a terragrunt.hcl, as far as they can be read.
+func unitsIn(dir string) []string {
+	var units []string
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() && path != dir && isForeign(path) {
+			return filepath.SkipDir
+		}
+		if entry.Name() == code.UnitFile {
+			units = append(units, filepath.Dir(path))
+		}
+		return nil
+	})
+	return units
 }
 
 // isForeign reports whether a folder holds someone else's code: a tool's own files, or a submodule.
@@ -69,6 +88,12 @@ func isRoot(module *code.Module, called, library bool) bool {
 	}
 	// A folder of shared variables or provider settings declares nothing to plan.
 	return !library && (module.Broken || module.Backend != "" || len(module.Resources)+len(module.Calls) > 0)
+}
+
+// isRunByHand reports whether the folder has files that only a root module needs.
+func isRunByHand(dir string) bool {
+	entries, _ := os.ReadDir(dir) // it has just been walked
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == lockFile || strings.Contains(e.Name(), ".tfvars") })
 }
 
 // isParentFile reports whether the folder's terragrunt.hcl only holds settings for the units below it.

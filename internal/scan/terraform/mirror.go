@@ -16,9 +16,10 @@ const (
 )
 
 // A mirror stands in for the working copy, because init writes a lock file and
-// some data sources write archives. The stack's own folders are copies. The
-// folders above them are real, so that relative paths and path.module are what
-// they would be in the working copy. Everything else is a link.
+// some data sources write archives. The stack's own folders, and those that
+// it names, are copies. The folders above them are real, so that relative paths
+// and path.module are what they would be in the working copy. Everything else
+// is a link.
 type mirror struct {
 	from, to     string
 	copied       []string
@@ -56,9 +57,6 @@ func (m *mirror) fill(dir string, copying bool) error {
 	}
 	own := slices.Contains(m.copied, dir)
 	entries, err := os.ReadDir(dir)
-	if err != nil && own {
-		return err
-	}
 	if err != nil { // a folder on the way may be closed to listing, and still let us through
 		entries = m.waysThrough(dir)
 	}

@@ -20,24 +20,30 @@ import (
 
 // stack is a target's code and settings, read before any tool runs.
 type stack struct {
-	job  job.Job
+	job job.Job
+	// dir is the target's folder with its links resolved, as the tool sees it.
+	dir  string
 	tree *code.Tree
 	unit code.Unit
 	// folders are those that the tool reads as code, and may write to.
 	folders   []string
 	workspace string
+	// readsOwnPath means that the code can tell a mirror from the working copy.
+	readsOwnPath bool
 	// varFiles, and the files among backendConfig, are absolute.
 	varFiles, backendConfig []string
 }
 
 // loadStack always returns a stack, so that a failed scan can still say what it was about.
 func loadStack(j job.Job) (*stack, error) {
-	s := &stack{job: j, workspace: cmp.Or(j.Workspace, proc.Getenv(j.Env, "TF_WORKSPACE")), folders: []string{j.Dir()}}
+	dir := resolved(j.Dir())
+	s := &stack{job: j, dir: dir, workspace: cmp.Or(j.Workspace, proc.Getenv(j.Env, "TF_WORKSPACE")), folders: []string{dir}}
 	if j.Engine == drift.Terragrunt {
-		s.unit, _ = code.LoadUnit(j.Dir())
+		s.unit, _ = code.LoadUnit(dir)
 		s.addDependencies(s.unit)
 	}
-	s.tree = code.LoadTree(cmp.Or(s.unit.Source, j.Dir()))
+	s.tree = code.LoadTree(cmp.Or(s.unit.Source, dir))
+	s.readsOwnPath = s.tree.Mentions("abspath(", "path.cwd")
 	for _, module := range s.tree.Distinct() {
 		if len(module.Files) > 0 {
 			s.folders = append(s.folders, module.Dir)
@@ -69,6 +75,37 @@ func loadStack(j job.Job) (*stack, error) {
 		}
 	}
 	return s, errors.Join(missing...)
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// neighbours lists the folders beside the stack that its code names. A plan may read them, or write an archive there.
+func (s *stack) neighbours() []string {
+	var folders []string
+	for _, module := range s.tree.Distinct() {
+		for _, relative := range module.OutwardPaths() {
+			for _, base := range []string{s.dir, module.Dir} { // with and without path.module in front
+				folder := filepath.Join(base, relative)
+				if !isFolder(folder) {
+					folder = filepath.Dir(folder)
+				}
+				if folder = resolved(folder); isFolder(folder) && !within(base, folder) && !slices.Contains(folders, folder) {
+					folders = append(folders, folder)
+				}
+			}
+		}
+	}
+	return folders
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func (s *stack) addDependencies(unit code.Unit) {
@@ -187,7 +224,7 @@ func (s *stack) learnLiterals(secrets *redact.Secrets) {
 
 func (s *stack) noState() error {
 	where := "its backend holds none for the workspace " + cmp.Or(s.workspace, config.DefaultWorkspace) + ". Check the backend's settings and the workspace"
-	if backend := s.tree.Root().Backend; (backend == "" || backend == "local") && s.job.Engine != drift.Terragrunt {
+	if backend := s.tree.Root().Backend; (backend == "" || backend == "local") && s.workspace == "" && s.job.Engine != drift.Terragrunt {
 		where = "it keeps local state, and this checkout has none. Move the state to a remote backend"
 	}
 	return fmt.Errorf("the stack has no state, so there is nothing to compare: %s. "+

@@ -1,8 +1,9 @@
 // Package terraform finds and plans OpenTofu, Terraform and Terragrunt stacks.
 //
 // A plan takes no state lock, upgrades no provider, and runs in a mirror of the
-// working copy. It is read as JSON, never as text. No process outlives its
-// step, and errors lose the source lines that they quote.
+// working copy unless the code records its own path. It is read as JSON, never
+// as text. No process outlives its step, and errors lose the source lines that
+// they quote.
 package terraform
 
 import (
@@ -15,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -24,6 +26,7 @@ import (
 	"driftbot/internal/proc"
 	"driftbot/internal/scan/job"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/textfile"
 )
 
 // Engine plans stacks. One Engine serves a whole run, side by side.
@@ -41,14 +44,27 @@ func (e *Engine) Scan(ctx context.Context, j job.Job, out *assess.Builder) (err 
 	if _, err := find(j, j.Engine); err != nil {
 		return err
 	}
-	w, err := openWorkdir(ctx, j, s.folders, s.tree.Mentions("abspath(", "path.cwd") && j.Engine != drift.Terragrunt)
+	if err = e.planIn(ctx, s, inMirror, out); errors.Is(err, errMirrorShows) {
+		err = e.planIn(ctx, s, inPlace, out)
+	}
+	if err != nil {
+		s.learnLiterals(&out.Redactor.Secrets)
+	}
+	return err
+}
+
+// errMirrorShows means that the changes may come from where the mirror is, and not from drift.
+var errMirrorShows = errors.New("the code records the path of its folder")
+
+func (e *Engine) planIn(ctx context.Context, s *stack, where place, out *assess.Builder) (err error) {
+	j := s.job
+	w, err := openWorkdir(ctx, s, where)
 	if err != nil {
 		return fmt.Errorf("cannot set up a folder to plan in: %w", err)
 	}
 	defer func() {
-		if err = errors.Join(err, w.release()); err != nil {
-			s.learnLiterals(&out.Redactor.Secrets)
-			err = errors.New(strings.NewReplacer(w.top+"/", "", j.Root+"/", "", j.TempDir, "TEMP").Replace(err.Error()))
+		if err = errors.Join(err, w.release()); err != nil && !errors.Is(err, errMirrorShows) {
+			err = errors.New(strings.NewReplacer(w.top+"/", "", j.Root+"/", "", j.CacheDir, "CACHE", j.TempDir, "TEMP").Replace(err.Error()))
 		}
 	}()
 
@@ -57,7 +73,7 @@ func (e *Engine) Scan(ctx context.Context, j job.Job, out *assess.Builder) (err 
 		return err
 	}
 	out.Report.Tool = t.planner.Name() + " " + t.version
-	return (&planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(j.TempDir, "plan")}).run(ctx, out)
+	return (&planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(j.TempDir, string(where)+".plan")}).run(ctx, out)
 }
 
 // planning is one stack on its way through init, plan and show.
@@ -69,27 +85,15 @@ type planning struct {
 }
 
 func (p *planning) run(ctx context.Context, out *assess.Builder) error {
-	stamp := p.stamp(p.tool.version)
-	warm := p.job.Engine != drift.Terragrunt && p.workdir.resume(stamp)
-	if !warm {
-		if err := p.init(ctx, stamp); err != nil {
-			return err
-		}
-	}
-	changes, log, planErr := p.plan(ctx)
-	if warm && log.needsInit() {
-		if err := p.init(ctx, stamp); err != nil {
-			return err
-		}
-		changes, log, planErr = p.plan(ctx)
-	}
+	terragrunt := p.job.Engine == drift.Terragrunt
+	changes, log, planErr := p.initAndPlan(ctx)
 	if planErr != nil && (ctx.Err() != nil || !exists(p.planFile)) {
 		return planErr
 	}
 
 	p.tree.AddDownloaded(p.workdir.dir, p.workdir.data)
 	// `show` costs half a plan, and has nothing to add to a plan that found nothing and has no blind spots.
-	if planErr == nil && !changes && log.finished && !log.hints && p.job.Engine != drift.Terragrunt && !p.tree.Mentions("provisioner", "helm_release") {
+	if planErr == nil && !changes && log.finished && !log.hints && !terragrunt && !p.tree.Mentions("provisioner", "helm_release") {
 		return nil
 	}
 	shown, err := p.show(ctx)
@@ -99,30 +103,72 @@ func (p *planning) run(ctx context.Context, out *assess.Builder) error {
 	if shown.CreatesFromNothing() && !p.job.Config.AllowEmptyState {
 		return cmp.Or(planErr, p.noState())
 	}
+	switch recorded := shown.WouldStore(p.workdir.top); {
+	case p.workdir.place == inPlace:
+	case !terragrunt && (recorded || p.readsOwnPath && (changes || planErr != nil)):
+		return errMirrorShows
+	case recorded:
+		out.Report.Warnings = append(out.Report.Warnings, "An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
+	}
 	return cmp.Or(planErr, plan.Read(shown, plan.Source{Tree: p.tree, Root: p.job.Root}, out))
+}
+
+// initAndPlan skips init for as long as what the last one left is enough.
+func (p *planning) initAndPlan(ctx context.Context) (changes bool, log planLog, err error) {
+	stamp := p.stamp(p.tool.version)
+	if p.job.Engine != drift.Terragrunt && p.workdir.resume(stamp) {
+		if changes, log, err = p.plan(ctx); !log.needsInit() {
+			return changes, log, err
+		}
+	}
+	if err := p.init(ctx, stamp); err != nil {
+		return false, planLog{}, err
+	}
+	return p.plan(ctx)
 }
 
 // sharesCacheSafely is the first OpenTofu that locks the provider cache. No Terraform does.
 var sharesCacheSafely = version.Must(version.NewVersion("1.10.0"))
 
+// longestCacheWait is how long one stack's init may keep another from the shared provider cache.
+const longestCacheWait = 2 * time.Minute
+
+// claimProviderCache keeps other inits out of the provider cache. When one
+// that hangs holds it, this stack does without it, rather than hang as well.
+func (p *planning) claimProviderCache(ctx context.Context) (release func(), err error) {
+	if own, err := version.NewVersion(p.tool.version); err == nil && p.tool.planner == drift.Tofu && !own.LessThan(sharesCacheSafely) {
+		return func() {}, nil
+	}
+	wait := longestCacheWait
+	if deadline, limited := ctx.Deadline(); limited {
+		wait = min(wait, time.Until(deadline)/4)
+	}
+	waiting, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	release, err = proc.Lock(waiting, filepath.Join(p.job.CacheDir, "providers.lock"))
+	if err == nil || waiting.Err() == nil {
+		return release, err
+	}
+	own := filepath.Join(p.workdir.data, "driftbot-providers")
+	p.tool.launch.Env = append(p.tool.launch.Env, pluginCacheVariable+"="+own)
+	return func() {}, os.MkdirAll(own, 0o700)
+}
+
 func (p *planning) init(ctx context.Context, stamp string) error {
 	if err := p.workdir.reset(p.workspace); err != nil {
 		return err
 	}
-	if own, err := version.NewVersion(p.tool.version); err != nil || p.tool.planner != drift.Tofu || own.LessThan(sharesCacheSafely) {
-		unlock, err := proc.Lock(ctx, filepath.Join(p.job.CacheDir, "providers.lock"))
-		if err != nil {
-			return err
-		}
-		defer unlock()
+	release, err := p.claimProviderCache(ctx)
+	if err != nil {
+		return err
 	}
+	defer release()
 	var options []tfexec.InitOption
 	for _, setting := range p.backendConfig {
 		options = append(options, tfexec.BackendConfig(setting))
 	}
-	printed, err := p.tool.step(ctx, func(ctx context.Context, _ io.Writer) error { return p.tool.exec.Init(ctx, options...) })
-	if err != nil {
-		return p.failure("init", err, withoutSource(printed.stderr))
+	if _, stderr, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context) error { return p.tool.exec.Init(ctx, options...) }); err != nil {
+		return p.failure("init", err, withoutSource(stderr))
 	}
 	if p.tree.AddDownloaded(p.workdir.dir, p.workdir.data); !p.tree.Pinned() {
 		return nil
@@ -135,37 +181,36 @@ func (p *planning) plan(ctx context.Context) (changes bool, log planLog, err err
 	for _, file := range p.varFiles {
 		options = append(options, tfexec.VarFile(file))
 	}
-	printed, err := p.tool.step(ctx, func(ctx context.Context, stdout io.Writer) (err error) {
-		changes, err = p.tool.exec.PlanJSON(ctx, stdout, options...)
+	stdout, stderr, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context) (err error) {
+		changes, err = p.tool.exec.PlanJSON(ctx, io.Discard, options...)
 		return err
 	})
-	log = readPlanLog(printed.stdout)
+	log = readPlanLog(stdout)
 	if err != nil {
-		err = p.failure("plan", err, cmp.Or(strings.Join(log.errors, "\n\n"), withoutSource(printed.stderr)))
+		err = p.failure("plan", err, cmp.Or(strings.Join(log.errors, "\n\n"), withoutSource(stderr)))
 	}
 	return changes, log, err
 }
 
 func (p *planning) show(ctx context.Context) (*plan.Plan, error) {
-	printed, err := p.tool.step(ctx, func(ctx context.Context, _ io.Writer) error {
-		_, err := p.tool.exec.ShowPlanFile(ctx, p.planFile, tfexec.JSONNumber(true))
+	stdout, stderr, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context) error {
+		_, err := p.tool.exec.ShowPlanFile(ctx, p.planFile)
 		return err
 	})
-	// The library's own reading of the output is not used, so its complaints about it do not count.
-	shown, parseErr := plan.Parse(printed.stdout)
-	switch {
-	case parseErr == nil:
-		return shown, ignoreMissing(os.Remove(p.planFile))
-	case err != nil:
-		return nil, p.failure("show", err, withoutSource(printed.stderr))
+	if err != nil && !errors.Is(err, io.EOF) { // the library saw no output, and says so
+		return nil, p.failure("show", err, withoutSource(stderr))
 	}
-	return nil, fmt.Errorf("%s show printed something else than a plan: %w", p.job.Engine, parseErr)
+	shown, err := plan.Parse(stdout)
+	if err != nil {
+		return nil, fmt.Errorf("%s show printed something else than a plan: %w", p.job.Engine, err)
+	}
+	return shown, nil
 }
 
-// failure words a failed step. terraform-exec's own error repeats standard error, source lines and all.
+// failure words a failed step.
 func (p *planning) failure(step string, err error, diagnostics string) error {
 	if diagnostics == "" {
 		diagnostics, _, _ = strings.Cut(err.Error(), "\n")
 	}
-	return fmt.Errorf("%s %s failed:\n%s", p.job.Engine, step, diagnostics)
+	return fmt.Errorf("%s %s failed:\n%s", p.job.Engine, step, withoutValues(diagnostics))
 }

@@ -5,13 +5,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -27,8 +24,6 @@ import (
 type tool struct {
 	planner drift.Engine
 	version string
-	// pluginCache is shared by every stack.
-	pluginCache string
 
 	exec   *tfexec.Terraform
 	launch proc.Launch
@@ -44,7 +39,7 @@ func find(j job.Job, engine drift.Engine) (string, error) {
 }
 
 func (e *Engine) newTool(ctx context.Context, j job.Job, w *workdir, workspace string) (*tool, error) {
-	t := &tool{planner: j.Engine, launch: proc.Launch{PIDFile: filepath.Join(j.TempDir, "pid")}}
+	t := &tool{planner: j.Engine, launch: proc.Launch{Dir: j.TempDir}}
 	if j.Engine == drift.Terragrunt {
 		t.planner = choosePlanner(j.Root, j.Dir(), j.Env)
 	}
@@ -52,23 +47,18 @@ func (e *Engine) newTool(ctx context.Context, j job.Job, w *workdir, workspace s
 	if err != nil {
 		return nil, err
 	}
-	if t.launch.VersionJSON, t.version, err = e.versionOf(ctx, j, program); err != nil {
+	env := childEnvironment(j)
+	if err := os.MkdirAll(env[pluginCacheVariable], 0o700); err != nil {
+		return nil, err
+	}
+	if t.launch.VersionJSON, t.version, err = e.versionOf(ctx, j, program, entries(env)); err != nil {
 		return nil, err
 	}
 
-	env := childEnvironment(j)
-	env["TF_DATA_DIR"] = w.data
-	if w.data == filepath.Join(w.dir, dataDir) {
-		delete(env, "TF_DATA_DIR")
-	}
-	if workspace != "" && j.Engine == drift.Terragrunt {
-		env["TF_WORKSPACE"] = workspace
-	}
-	t.pluginCache = env["TF_PLUGIN_CACHE_DIR"]
-	if err := os.MkdirAll(t.pluginCache, 0o700); err != nil {
-		return nil, err
-	}
 	t.launch.Args = []string{program}
+	if w.data != filepath.Join(w.dir, dataDir) {
+		env["TF_DATA_DIR"] = w.data
+	}
 	if j.Engine == drift.Terragrunt {
 		terragrunt, err := find(j, drift.Terragrunt)
 		if err != nil {
@@ -76,15 +66,13 @@ func (e *Engine) newTool(ctx context.Context, j job.Job, w *workdir, workspace s
 		}
 		t.launch.Args = []string{terragrunt, "run", "--non-interactive", "--no-color", "--"}
 		maps.Copy(env, map[string]string{"TG_TF_PATH": program, "TG_TF_FORWARD_STDOUT": "true", "TG_DOWNLOAD_DIR": filepath.Join(j.TempDir, "terragrunt")})
-		delete(env, "TF_DATA_DIR")
+		if workspace != "" {
+			env["TF_WORKSPACE"] = workspace
+		}
 	}
+	// terraform-exec refuses TF_VAR_* and others, so the whole environment travels with the launcher.
+	t.launch.Env = entries(env)
 
-	// terraform-exec refuses TF_VAR_* and others, so those travel with the launcher.
-	for _, name := range tfexec.ProhibitedEnv(env) {
-		t.launch.Env = append(t.launch.Env, name+"="+env[name])
-		delete(env, name)
-	}
-	env[proc.LaunchVariable] = t.launch.Encode()
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -92,13 +80,30 @@ func (e *Engine) newTool(ctx context.Context, j job.Job, w *workdir, workspace s
 	if t.exec, err = tfexec.NewTerraform(w.dir, self); err != nil {
 		return nil, err
 	}
-	// Without closing the pipes, a grandchild that holds them outlasts any timeout.
-	return t, errors.Join(t.exec.SetEnv(env), t.exec.SetWaitDelay(proc.Grace), t.exec.SetEnableLegacyPipeClosing(true))
+	return t, t.exec.SetWaitDelay(proc.Grace)
 }
+
+// run runs the one command that call asks of terraform-exec, and returns what it printed, up to the limit.
+func (t *tool) run(ctx context.Context, limit int, call func(context.Context) error) (stdout, stderr []byte, err error) {
+	if err := t.exec.SetEnv(t.launch.Environment()); err != nil {
+		return nil, nil, err
+	}
+	return t.launch.Run(ctx, limit, call)
+}
+
+func entries(env map[string]string) []string {
+	var list []string
+	for name, value := range env {
+		list = append(list, name+"="+value)
+	}
+	return list
+}
+
+const pluginCacheVariable = "TF_PLUGIN_CACHE_DIR"
 
 func childEnvironment(j job.Job) map[string]string {
 	env := map[string]string{
-		"TF_PLUGIN_CACHE_DIR": filepath.Join(j.CacheDir, "providers"),
+		pluginCacheVariable: filepath.Join(j.CacheDir, "providers"),
 		// Without this, an init with no lock file downloads over a provider that another plan is running.
 		"TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "1",
 	}
@@ -111,6 +116,7 @@ func childEnvironment(j job.Job) map[string]string {
 		}
 	}
 	delete(env, "TF_WORKSPACE")
+	delete(env, "TF_DATA_DIR")
 	env["CHECKPOINT_DISABLE"] = "1"
 	if env["TF_DISABLE_PLUGIN_TLS"] != "" { // then only the folder's mode keeps other users from the providers' sockets
 		env["TMPDIR"], env["PLUGIN_UNIX_SOCKET_DIR"] = j.TempDir, j.TempDir
@@ -119,7 +125,7 @@ func childEnvironment(j job.Job) map[string]string {
 }
 
 // versionOf asks each program once. A version manager's shim can answer differently under each version file.
-func (e *Engine) versionOf(ctx context.Context, j job.Job, program string) (answer, version string, err error) {
+func (e *Engine) versionOf(ctx context.Context, j job.Job, program string, env []string) (answer, version string, err error) {
 	_, pinnedIn := versionFile(j.Root, j.Dir())
 	entry, _ := e.versions.LoadOrStore(program+"\x00"+pinnedIn, &knownVersion{})
 	known, _ := entry.(*knownVersion)
@@ -129,7 +135,7 @@ func (e *Engine) versionOf(ctx context.Context, j job.Job, program string) (answ
 		return known.answer, known.version, nil
 	}
 
-	command := proc.Command{Args: []string{program, "version", "-json"}, Dir: cmp.Or(pinnedIn, j.TempDir), Env: append(slices.Clip(j.Env), "CHECKPOINT_DISABLE=1")}
+	command := proc.Command{Args: []string{program, "version", "-json"}, Dir: cmp.Or(pinnedIn, j.TempDir), Env: env}
 	result, err := proc.Run(ctx, command)
 	if err != nil {
 		return "", "", err
@@ -149,23 +155,4 @@ func (e *Engine) versionOf(ctx context.Context, j job.Job, program string) (answ
 type knownVersion struct {
 	sync.Mutex
 	answer, version string
-}
-
-// output is what one step printed.
-type output struct{ stdout, stderr []byte }
-
-// step runs one command, bounds what it prints, and ends whatever it leaves running.
-func (t *tool) step(ctx context.Context, run func(context.Context, io.Writer) error) (output, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	flooded := func() { cancel(fmt.Errorf("%s %w", t.planner, proc.ErrFlood)) }
-	stdout, stderr := proc.NewBuffer(textfile.MaxOutput, flooded), proc.NewBuffer(0, flooded)
-	t.exec.SetStdout(stdout) // PlanJSON leaves its writer behind, so each step sets its own
-	t.exec.SetStderr(stderr)
-	err := run(ctx, stdout)
-	t.launch.KillLaunched()
-	if ctx.Err() != nil { // a cancelled plan can exit with 2, which terraform-exec takes for success
-		return output{}, context.Cause(ctx)
-	}
-	return output{stdout.Bytes(), stderr.Bytes()}, err
 }

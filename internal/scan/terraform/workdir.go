@@ -10,49 +10,55 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/proc"
-	"driftbot/internal/scan/job"
 )
 
 const dataDir = ".terraform"
 
+// A place is where a stack is planned.
+type place string
+
+const (
+	inMirror place = "mirror"
+	// inPlace is the working copy itself, for code that would show false drift anywhere else.
+	inPlace place = "in-place"
+)
+
 // workdir is where one stack is planned. Its data folder and the lock file that
 // init made are kept in the cache, so that the next run can skip init.
 type workdir struct {
-	dir  string // the tool's working folder
-	data string // the tool's data folder
-	home string // this target's folder in the cache
+	place place
+	dir   string // the tool's working folder
+	data  string // the tool's data folder
+	home  string // this target's folder in the cache
 	// top is where the repository's root is, as the tool sees it.
 	top     string
 	release func() error
 }
 
-// openWorkdir mirrors the folders, or with inPlace uses the stack's own folder.
-func openWorkdir(ctx context.Context, j job.Job, folders []string, inPlace bool) (*workdir, error) {
+func openWorkdir(ctx context.Context, s *stack, where place) (*workdir, error) {
+	j := s.job
 	home := filepath.Join(j.CacheDir, "stacks", drift.Hash(j.Dir(), j.Name, string(j.Engine)))
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
 	lock := filepath.Join(home, "lock")
-	if inPlace { // every workspace of the stack borrows the same lock file
-		lock = filepath.Join(j.CacheDir, "stacks", drift.Hash(j.Dir())+".lock")
+	if where == inPlace { // every workspace of the stack borrows the same lock file
+		lock = filepath.Join(j.CacheDir, "stacks", drift.Hash(s.dir)+".lock")
 	}
 	unlock, err := proc.Lock(ctx, lock)
 	if err != nil {
 		return nil, err
 	}
 
-	w := &workdir{home: home}
-	if inPlace {
-		err = w.borrow(j)
+	w := &workdir{place: where, home: home, release: func() error { return nil }}
+	if where == inPlace {
+		err = w.borrow(s)
 	} else {
-		err = w.mirror(j, folders)
+		err = w.mirror(s)
 	}
 	restore := w.release
 	w.release = func() error {
 		defer unlock()
-		if restore == nil {
-			return nil
-		}
 		return restore()
 	}
 	if err != nil {
@@ -61,17 +67,21 @@ func openWorkdir(ctx context.Context, j job.Job, folders []string, inPlace bool)
 	return w, nil
 }
 
-func (w *workdir) mirror(j job.Job, folders []string) error {
-	tree, kept := filepath.Join(w.home, "tree"), filepath.Join(w.home, "data")
-	if err := os.RemoveAll(tree); err != nil { // left by a run that was killed
+func (w *workdir) mirror(s *stack) error {
+	tree, kept := filepath.Join(w.home, ".tree"), filepath.Join(w.home, dataDir) // hidden from discovery
+	if err := os.RemoveAll(tree); err != nil {                                   // left by a run that was killed
 		return err
 	}
 	w.release = func() error { return os.RemoveAll(tree) }
-	m, err := newMirror(j.Root, folders, tree)
+	folders := slices.Concat(s.folders, s.neighbours())
+	if s.job.Engine == drift.Terragrunt { // it writes a lock file into each dependency, and only it can tell which those are
+		folders = append(folders, unitsIn(s.job.Root)...)
+	}
+	m, err := newMirror(s.job.Root, folders, tree)
 	if err != nil {
 		return err
 	}
-	w.dir, w.top = m.path(j.Dir()), m.path(j.Root)
+	w.dir, w.top = m.path(s.dir), m.path(s.job.Root)
 	// The data folder moves rather than being linked: path.module of a downloaded module must stay relative.
 	w.data = filepath.Join(w.dir, dataDir)
 	w.release = func() error {
@@ -80,26 +90,40 @@ func (w *workdir) mirror(j job.Job, folders []string) error {
 	return ignoreMissing(os.Rename(kept, w.data))
 }
 
-// borrow plans in the working copy, for code that would show false drift anywhere else, and puts the lock file back.
-func (w *workdir) borrow(j job.Job) error {
-	w.dir, w.top, w.data = j.Dir(), j.Root, filepath.Join(w.home, "data-in-place")
-	lock := filepath.Join(w.dir, lockFile)
-	original, err := os.ReadFile(lock)
-	if errors.Is(err, fs.ErrNotExist) {
-		w.release = func() error { return ignoreMissing(os.Remove(lock)) }
-		return nil
+// borrow plans in the working copy, and takes back what init does to it.
+func (w *workdir) borrow(s *stack) error {
+	w.dir, w.top, w.data = s.dir, s.job.Root, filepath.Join(s.dir, dataDir)
+	if exists(w.data) { // a person's own
+		w.data = filepath.Join(s.job.TempDir, dataDir)
 	}
-	info, statErr := os.Stat(lock)
-	if err = errors.Join(err, statErr); err != nil {
+	restoreLock, err := preserve(filepath.Join(w.dir, lockFile))
+	if err != nil {
 		return err
 	}
-	w.release = func() error {
-		if now, err := os.ReadFile(lock); err == nil && slices.Equal(now, original) {
+	w.release = func() error { return errors.Join(restoreLock(), os.RemoveAll(w.data)) }
+	return nil
+}
+
+// preserve returns a function that makes the file what it is now, or removes it if there is none.
+func preserve(path string) (restore func() error, err error) {
+	original, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return func() error { return ignoreMissing(os.Remove(path)) }, nil
+	}
+	info, statErr := os.Stat(path)
+	if err = errors.Join(err, statErr); err != nil {
+		return nil, err
+	}
+	link, _ := os.Readlink(path) // init replaces a link to a shared lock file
+	return func() error {
+		if now, err := os.Stat(path); err == nil && os.SameFile(now, info) && now.ModTime().Equal(info.ModTime()) {
 			return nil
 		}
-		return errors.Join(os.WriteFile(lock, original, info.Mode()), os.Chmod(lock, info.Mode()), os.Chtimes(lock, info.ModTime(), info.ModTime()))
-	}
-	return nil
+		if link != "" {
+			return errors.Join(os.Remove(path), os.Symlink(link, path))
+		}
+		return errors.Join(os.WriteFile(path, original, info.Mode()), os.Chmod(path, info.Mode()), os.Chtimes(path, info.ModTime(), info.ModTime()))
+	}, nil
 }
 
 // resume reports whether init has run for this stamp, and if so puts its lock file in place.

@@ -11,9 +11,12 @@ import (
 	"driftbot/internal/redact"
 )
 
+// ordinaryWord is a word in one case or in CamelCase, a short abbreviation, or a word with a small number, as in k8s.
+const ordinaryWord = `([A-Za-z][a-z]*([A-Z][a-z]{2,})*|[A-Z]{2,4}|[a-z]*\d{1,2}[a-z]{0,7}|\d{1,4})`
+
 var (
-	// ordinary is a word, path or sentence, which helps in an error far more often than it is a secret.
-	ordinary = regexp.MustCompile(`^([a-z./_-]+\d{0,2}|[A-Za-z][a-z]*( [A-Za-z0-9][a-z0-9]*[,.:]?)+|[~<>=! v]*[\d.,<>= /]+)$`)
+	// ordinary is a name, path or sentence, which helps in an error far more often than it is a secret.
+	ordinary = regexp.MustCompile(`^[~<>=! ./*]*` + ordinaryWord + `([-_ .,:/*<>=]+` + ordinaryWord + `)*[-_ .:/*]*$`)
 	// harmlessAttributes hold what an error has to name to be of use.
 	harmlessAttributes = []string{"source", "version", "required_version", "error_message", "description", "region", "image"}
 )

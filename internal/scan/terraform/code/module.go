@@ -8,6 +8,7 @@ package code
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,6 +84,19 @@ func Load(dir string) *Module {
 		m.read(path, text)
 	}
 	return m
+}
+
+var outwardPath = regexp.MustCompile(`["}]/?((?:\.\./)+[\w./-]*)`)
+
+// OutwardPaths lists the paths in the code that start with "../", as far as they are written out.
+func (m *Module) OutwardPaths() []string {
+	var paths []string
+	for _, file := range m.Files {
+		for _, match := range outwardPath.FindAllSubmatch(file.Text, -1) {
+			paths = append(paths, string(match[1]))
+		}
+	}
+	return paths
 }
 
 // shadowed reports whether a .tofu file of the same name replaces this .tf file.

@@ -6,8 +6,10 @@
 package plan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,6 +58,13 @@ func (p *Plan) CreatesFromNothing() bool {
 		}
 	}
 	return creates && len(p.Drift) == 0
+}
+
+// WouldStore reports whether applying would put the text into a resource or an output.
+func (p *Plan) WouldStore(text string) bool {
+	holds := func(c change) bool { return bytes.Contains(c.After, []byte(text)) }
+	return slices.ContainsFunc(p.Changes, func(c resourceChange) bool { return c.Mode == "managed" && holds(c.Change) }) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(p.Outputs)), holds)
 }
 
 // reader holds the indexes that one plan's reading needs.

@@ -1,0 +1,111 @@
+package proc
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// linger is how long a child's own children may go on printing after it has ended, as a `tee` does.
+const linger = 250 * time.Millisecond
+
+// A capture reads a child's standard output and error from pipes that the child's children may hold open.
+type capture struct {
+	stdout, stderr *Buffer
+	// writers are the child's ends of the two pipes.
+	writers, readers []*os.File
+	drained          chan struct{}
+}
+
+// A pipeMaker makes the pipe for the stream of that name.
+type pipeMaker func(stream string) (reader, writer *os.File, err error)
+
+var streams = []string{"stdout", "stderr"}
+
+// startCapture calls stop when either stream passes the limit.
+func startCapture(program string, limit int, stop context.CancelCauseFunc, makePipe pipeMaker) (*capture, error) {
+	flooded := func() { stop(fmt.Errorf("%s %w", program, ErrFlood)) }
+	c := &capture{stdout: NewBuffer(limit, flooded), stderr: NewBuffer(limit, flooded), drained: make(chan struct{})}
+	for _, stream := range streams {
+		reader, writer, err := makePipe(stream)
+		if err != nil {
+			closeAll(c.readers)
+			closeAll(c.writers)
+			return nil, err
+		}
+		c.readers, c.writers = append(c.readers, reader), append(c.writers, writer)
+	}
+	var copying sync.WaitGroup
+	for i, buffer := range []*Buffer{c.stdout, c.stderr} {
+		copying.Go(func() { _, _ = io.Copy(buffer, c.readers[i]) }) // it fails only when finish gives up on it
+	}
+	go func() {
+		copying.Wait()
+		close(c.drained)
+	}()
+	return c, nil
+}
+
+// finish kills what is left of a child that has ended, and returns what was printed. A pid of 0 means that none started.
+func (c *capture) finish(pid int) (stdout, stderr []byte) {
+	closeAll(c.writers)
+	c.wait(linger)
+	if pid > 1 {
+		_ = syscall.Kill(-pid, syscall.SIGKILL) // the group is usually empty already
+	}
+	c.wait(Grace) // a daemon that left the group can hold a pipe for ever
+	closeAll(c.readers)
+	return c.stdout.Bytes(), c.stderr.Bytes()
+}
+
+func (c *capture) wait(most time.Duration) {
+	select {
+	case <-c.drained:
+	case <-time.After(most):
+	}
+}
+
+func closeAll(pipes []*os.File) {
+	for _, pipe := range pipes {
+		_ = pipe.Close() // a pipe has nothing to flush
+	}
+}
+
+// Buffer keeps output up to a limit, and calls a function when more comes.
+type Buffer struct {
+	mutex    sync.Mutex
+	buffer   bytes.Buffer
+	limit    int
+	overflow func()
+}
+
+// NewBuffer returns an empty Buffer. A limit of zero means MaxOutput.
+func NewBuffer(limit int, overflow func()) *Buffer {
+	if limit == 0 {
+		limit = MaxOutput
+	}
+	return &Buffer{limit: limit, overflow: overflow}
+}
+
+// Write never fails, so that the child is not blocked while it is being stopped.
+func (b *Buffer) Write(p []byte) (int, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.buffer.Len()+len(p) > b.limit {
+		b.overflow()
+		return len(p), nil
+	}
+	return b.buffer.Write(p)
+}
+
+// Bytes returns what was kept.
+func (b *Buffer) Bytes() []byte {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.buffer.Bytes()
+}
