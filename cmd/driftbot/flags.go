@@ -24,9 +24,9 @@ type flags struct {
 	logFormat, logLevel string
 	config              string
 
-	format       string
-	detailedExit bool
-	values       redact.Mode
+	format, output          string
+	detailedExit, keepGoing bool
+	values                  redact.Mode
 
 	targets           []string
 	shard             drift.Shard
@@ -36,7 +36,10 @@ type flags struct {
 
 	forge          forge.Kind
 	forgeURL, repo string
-	dryRun         bool
+
+	dryRun                           bool
+	mostWrites, mostNew, mostRetired int
+	metricsFile, pushgateway         string
 }
 
 func (f *flags) addGlobal(set *pflag.FlagSet) {
@@ -71,12 +74,7 @@ func (f *flags) addShare(set *pflag.FlagSet) {
 func (f *flags) addScanning(set *pflag.FlagSet) {
 	f.addValues(set)
 	f.addShare(set)
-	set.Var(parsed("number", "", func(text string) (err error) {
-		if f.jobs, err = strconv.Atoi(text); err != nil || f.jobs < 1 {
-			return errors.New("use a whole number from 1 up")
-		}
-		return nil
-	}), "jobs", "how many targets to scan at once (default: the number of CPUs)")
+	set.Var(positive(&f.jobs), "jobs", "how many targets to scan at once (default: the number of CPUs)")
 	set.Var(duration(&f.timeout), "timeout", "how long one target may take (default 30m)")
 	set.Var(duration(&f.deadline), "deadline", "stop scanning after this long, and report the rest as not scanned")
 	set.StringVar(&f.cacheDir, "cache-dir", "", "the `folder` for providers and initialized stacks (default: the user's cache)")
@@ -88,8 +86,17 @@ func (f *flags) addForge(set *pflag.FlagSet) {
 	set.StringVar(&f.repo, "repo", "", "the repository, as `OWNER/NAME` (default: from the Git remote or Actions)")
 }
 
-func (f *flags) addDryRun(set *pflag.FlagSet) {
+func (f *flags) addWriting(set *pflag.FlagSet) {
 	set.BoolVar(&f.dryRun, "dry-run", false, "print what would be written, and write nothing")
+	set.Var(positive(&f.mostWrites), "max-writes", "writes to one forge in one run; the rest waits (default: 400 on GitHub, 2000 on Gitea)")
+	set.Var(positive(&f.mostNew), "max-new-issues", "stop a run that would open more issues than this in one repository")
+	set.Var(positive(&f.mostRetired), "max-retired-issues", "stop a run that would retire more issues than this in one repository")
+	set.StringVar(&f.metricsFile, "metrics-file", "", "leave Prometheus metrics in this `file`")
+	set.StringVar(&f.pushgateway, "pushgateway", "", "push Prometheus metrics to this `URL`")
+}
+
+func (f *flags) addKeepGoing(set *pflag.FlagSet) {
+	set.BoolVar(&f.keepGoing, "keep-going", false, "exit with 0 when a failure is recorded for the next step to report")
 }
 
 func (f *flags) share() drift.Share { return drift.Share{Filters: f.targets, Shard: f.shard} }
@@ -120,6 +127,15 @@ func oneOf[T ~string](into *T, initial T, choices ...T) *parsedValue {
 	return parsed(strings.Join(words, "|"), string(initial), func(text string) error {
 		if *into = T(strings.ToLower(text)); !slices.Contains(choices, *into) {
 			return fmt.Errorf("use one of %s", strings.Join(words, ", "))
+		}
+		return nil
+	})
+}
+
+func positive(into *int) *parsedValue {
+	return parsed("number", "", func(text string) (err error) {
+		if *into, err = strconv.Atoi(text); err != nil || *into < 1 {
+			return errors.New("use a whole number from 1 up")
 		}
 		return nil
 	})

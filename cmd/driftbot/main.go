@@ -48,7 +48,8 @@ func execute(ctx context.Context, a *app, args []string) int {
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
 	a.flags.addGlobal(root.PersistentFlags())
-	root.AddCommand(a.scanCommand(), a.reportCommand(), a.versionCommand())
+	root.AddCommand(a.scanCommand(), a.reportCommand(), a.runCommand(), a.fetchCommand(), a.syncCommand(), a.commandsCommand(), a.serveCommand(),
+		a.initCommand(), a.validateCommand(), a.doctorCommand(), a.schemaCommand(), a.versionCommand())
 
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
@@ -59,7 +60,7 @@ func execute(ctx context.Context, a *app, args []string) int {
 	case ctx.Err() != nil:
 		_, _ = fmt.Fprintln(a.stderr, "driftbot: interrupted")
 	default:
-		for line := range strings.Lines(a.secrets.Mask(err.Error())) {
+		for line := range strings.Lines(a.secrets.mask(err.Error())) {
 			_, _ = fmt.Fprintln(a.stderr, "driftbot:", drift.OneLine(strings.TrimSpace(line)))
 		}
 	}

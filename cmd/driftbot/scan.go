@@ -2,12 +2,16 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/fleet"
 	"driftbot/internal/render"
 	"driftbot/internal/scan"
 )
@@ -19,72 +23,105 @@ func (a *app) scanCommand() *cobra.Command {
 		Example: "  driftbot scan\n  driftbot scan infra --target 'stacks/prod-*' --format json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			document, err := a.scanFolder(cmd.Context(), folderIn(args), a.scanOptions())
+			documents, err := a.scanFolder(cmd.Context(), append(args, ".")[0])
 			if err != nil {
 				return err
 			}
-			return a.printDocument(document)
+			return a.printDocument(documents...)
 		},
 	}
+	cmd.Flags().StringVar(&a.flags.output, "output", "", "write the result to this `file`, whole or not at all")
+	a.flags.addKeepGoing(cmd.Flags())
 	a.flags.addOutput(cmd.Flags())
 	a.flags.addScanning(cmd.Flags())
 	return cmd
 }
 
-func folderIn(args []string) string { return append(args, ".")[0] }
-
-// scanFolder scans a folder that a person named, for whom finding nothing is a mistake and not a clean result.
-func (a *app) scanFolder(ctx context.Context, dir string, options scan.Options) (drift.Document, error) {
+// scanFolder scans a working copy, or each repository in a folder that fetch made.
+func (a *app) scanFolder(ctx context.Context, dir string) ([]drift.Document, error) {
+	options := a.scanOptions()
+	manifest, fetched, err := fleet.ReadManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	if fetched {
+		return manifest.Scan(ctx, dir, options)
+	}
 	project, err := scan.Open(dir, options.Env)
 	if err != nil {
-		return drift.Document{}, err
+		return nil, err
 	}
-	names := project.Scope(options.Share).Targets
-	if len(names) == 0 {
-		return drift.Document{}, fmt.Errorf("found nothing to scan in %s: no OpenTofu, Terraform or Terragrunt stack, and no `targets` in a .driftbot.yaml; "+
-			"run `driftbot init` there to list Puppet and Ansible targets", dir)
+	if err := scan.CheckSelection(dir, *project.Scope(options.Share)); err != nil {
+		return nil, err
 	}
-	if !slices.ContainsFunc(names, options.Share.Selects) {
-		return drift.Document{}, fmt.Errorf("--target %s matches no target; there are %s",
-			drift.JoinAnd(options.Share.Filters), render.Plain(drift.QuoteList(names, 10)))
-	}
-	return project.Scan(ctx, options)
+	document, err := project.Scan(ctx, options)
+	return []drift.Document{document}, err
 }
 
 // printDocument prints a scan's result and returns what its exit code should be.
-func (a *app) printDocument(document drift.Document) error {
-	var text string
-	var err error
-	switch a.flags.format {
-	case "json":
-		text, err = render.JSON(document)
-	case "markdown":
-		text = render.Markdown(document)
-	default:
-		text = render.Text(document, a.colour())
+func (a *app) printDocument(documents ...drift.Document) error {
+	var out strings.Builder
+	incomplete := false
+	for _, document := range documents {
+		switch a.flags.format {
+		case "json":
+			text, err := render.JSON(document)
+			if err != nil {
+				return err
+			}
+			out.WriteString(text)
+		case "markdown":
+			out.WriteString(render.Markdown(document))
+		default:
+			out.WriteString(render.Text(document, a.colour() && a.flags.output == ""))
+		}
+		incomplete = incomplete || !document.Complete()
+		// Where a person reads the result, the errors are in it already.
+		if a.terminalWidth(a.stdout) == 0 || a.flags.output != "" {
+			a.logIncomplete(document)
+		}
 	}
-	if err != nil {
+	switch err := a.deliver(out.String()); {
+	case err != nil:
 		return err
+	case incomplete && !a.flags.keepGoing:
+		return errReported
+	case a.flags.detailedExit && slices.ContainsFunc(documents, drift.Document.Drifted):
+		return errDrift
 	}
-	if err := a.print(text); err != nil {
-		return err
-	}
+	return nil
+}
 
-	failed := false
+func (a *app) logIncomplete(document drift.Document) {
+	skipped := 0
 	for _, report := range document.Reports {
-		if failed = failed || !report.Status.Complete(); !report.Status.Complete() && a.terminalWidth(a.stdout) == 0 {
+		if report.Skipped {
+			skipped++
+		} else if !report.Status.Complete() {
 			a.log.Error("the scan was not complete", "target", report.Target, "status", report.Status, "error", report.Error)
 		}
 	}
-	if failed {
-		return errReported
+	if skipped > 0 {
+		a.log.Warn("the deadline came before some targets were scanned; the next run starts elsewhere", "targets", skipped)
 	}
-	return a.driftExit(document)
 }
 
-func (a *app) driftExit(documents ...drift.Document) error {
-	if a.flags.detailedExit && slices.ContainsFunc(documents, drift.Document.Drifted) {
-		return errDrift
+// deliver prints the result, or writes --output so that a full disk leaves neither half a report nor an old one.
+func (a *app) deliver(text string) error {
+	path := a.flags.output
+	if path == "" || path == "-" {
+		return a.print(text)
+	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link must not be replaced
+		return os.WriteFile(path, []byte(text), 0o640)
+	}
+	err := os.WriteFile(path+".part", []byte(text), 0o640)
+	if err == nil {
+		err = os.Rename(path+".part", path)
+	}
+	if err != nil {
+		_, _ = os.Remove(path+".part"), os.Remove(path)
+		return fmt.Errorf("cannot write the result: %w", errors.Unwrap(err))
 	}
 	return nil
 }

@@ -21,9 +21,10 @@ func currentVersion() string {
 
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Use:         "version",
+		Short:       "Print the version",
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{needsNoConfig: "true"},
 		RunE: func(*cobra.Command, []string) error {
 			return a.print(fmt.Sprintf("driftbot %s (%s, %s/%s)\n", currentVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH))
 		},

@@ -174,11 +174,17 @@ func foldKey(key string) string {
 	return strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(key))
 }
 
+// keyOf returns a field's key in the file, or "" when it has none.
+func keyOf(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return strings.TrimPrefix(name, "-")
+}
+
 func (d *decoder) fields(node *yaml.Node, out reflect.Value, parent string) {
 	var names []string
 	fields := map[string][]int{}
 	for _, field := range reflect.VisibleFields(out.Type()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+		if name := keyOf(field); name != "" {
 			names, fields[foldKey(name)] = append(names, name), field.Index
 		}
 	}

@@ -2,9 +2,13 @@ package config
 
 import (
 	"cmp"
+	"encoding/json"
 	"path"
 	"path/filepath"
+	"reflect"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/redact"
@@ -24,6 +28,12 @@ type Target struct {
 	VarFiles        []string `json:"var_files,omitempty" jsonschema:"Variable files. ${workspace} stands for the workspace."`
 	BackendConfig   Settings `json:"backend_config,omitempty" jsonschema:"Files or KEY=VALUE settings for init -backend-config."`
 	AllowEmptyState bool     `json:"allow_empty_state,omitempty" jsonschema:"Report a stack that has no state as things to create, not as a failure."`
+
+	Puppet  Puppet  `json:"puppet,omitzero" jsonschema:"Settings for the engine puppet."`
+	Ansible Ansible `json:"ansible,omitzero" jsonschema:"Settings for the engine ansible."`
+
+	Checks []Probe `json:"checks,omitempty" jsonschema:"Read-only probes for what no plan can see. One that fails is drift."`
+	Health []Probe `json:"health,omitempty" jsonschema:"Probes that must pass before the issue closes."`
 
 	Line int `json:"-"`
 }
@@ -68,7 +78,31 @@ func (t *Target) validate(line int, found *problems) {
 			found.add(line, "env cannot set %q; DRIFTBOT_* is driftbot's own, and a name holds no =", name)
 		}
 	}
+	for engine, set := range map[drift.Engine]bool{drift.Puppet: !reflect.ValueOf(t.Puppet).IsZero(), drift.Ansible: !reflect.ValueOf(t.Ansible).IsZero()} {
+		if set && t.Engine == "" {
+			t.Engine = engine
+		} else if set && t.Engine != engine {
+			found.add(line, "this target has `%s` settings but its engine is %s; keep one", engine, t.Engine)
+		}
+	}
 	if t.Engine != "" && !t.Engine.Plans() && len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) > 0 {
 		found.add(line, "`workspaces`, `var_files` and `backend_config` do not apply to the engine %s; remove them", t.Engine)
 	}
+}
+
+// Inline writes the target as one line of YAML, with only what is set.
+func (t Target) Inline() string {
+	text, _ := json.Marshal(t) // plain data
+	var node yaml.Node
+	_ = yaml.Unmarshal(text, &node) // JSON is YAML
+	var unquote func(*yaml.Node)
+	unquote = func(n *yaml.Node) {
+		n.Style &^= yaml.DoubleQuotedStyle
+		for _, child := range n.Content {
+			unquote(child)
+		}
+	}
+	unquote(&node)
+	text, _ = yaml.Marshal(&node)
+	return strings.TrimSpace(string(text))
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 )
 
@@ -17,6 +18,13 @@ const DocumentVersion = 1
 type Document struct {
 	Version int      `json:"version"`
 	Reports []Report `json:"reports"`
+	// Forge and Repository say which of the operator's repositories this is about. They are set after a fetch.
+	Forge      string `json:"forge,omitempty"`
+	Repository string `json:"repository,omitempty"`
+	// Error says why the repository could not be scanned at all.
+	Error string `json:"error,omitempty"`
+	// Idle stands in for the documents of a fetch that found no command waiting.
+	Idle bool `json:"idle,omitempty"`
 	// Warnings (Prose) concern the repository's configuration rather than one target.
 	Warnings []string `json:"warnings,omitempty"`
 	// Scope is absent when the reports come from saved output, which says nothing of other targets.
@@ -41,6 +49,35 @@ type Policy struct {
 // Drifted reports whether any target has findings.
 func (d Document) Drifted() bool {
 	return slices.ContainsFunc(d.Reports, Report.HasFindings)
+}
+
+// Complete reports whether every target was scanned in full.
+func (d Document) Complete() bool {
+	return d.Error == "" && !slices.ContainsFunc(d.Reports, func(r Report) bool { return !r.Status.Complete() })
+}
+
+// CanJoin reports whether the two documents are about the same thing, and differ only in their reports.
+func (d Document) CanJoin(other Document) bool {
+	return d.Forge == other.Forge && d.Repository == other.Repository && d.Error+other.Error == "" && d.Idle == other.Idle &&
+		reflect.DeepEqual(d.Scope, other.Scope) && reflect.DeepEqual(d.Policy, other.Policy)
+}
+
+// Narrow returns the part of the document that falls to a share.
+func (d Document) Narrow(share Share) (Document, error) {
+	if len(share.Filters) == 0 && share.Shard.Count < 2 {
+		return d, nil
+	}
+	scope := *cmp.Or(d.Scope, &Scope{})
+	if len(scope.Filters) > 0 && len(share.Filters) > 0 && !slices.Equal(scope.Filters, share.Filters) ||
+		scope.Shard.Count > 1 && share.Shard.Count > 1 && scope.Shard != share.Shard {
+		return d, errors.New("it was scanned with another --target or --shard; give the same, or none")
+	}
+	if len(share.Filters) > 0 {
+		scope.Filters = share.Filters
+	}
+	scope.Shard, d.Scope = cmp.Or(share.Shard, scope.Shard), &scope
+	d.Reports = slices.DeleteFunc(slices.Clone(d.Reports), func(r Report) bool { return !scope.Owns(r.Target, r.Path) })
+	return d, nil
 }
 
 // ParseDocuments reads one or more JSON reports in a row. It refuses whatever

@@ -11,15 +11,19 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// ConfigurationTarget is what an issue about a repository's unreadable configuration names as its target.
+const ConfigurationTarget = ".driftbot.yaml"
+
 // Scope says which targets a repository has and which of them a run answers for.
 type Scope struct {
-	// Repository is OWNER/NAME, when the scan knew it.
-	Repository string `json:"repository,omitempty"`
-	// Targets names every target that the repository has, scanned or not.
+	// Targets names every target that the repository has, scanned or not. It is null when that is not known.
 	Targets []string `json:"targets"`
 	// Under is the folder that was searched, when that was not the whole repository.
 	Under string `json:"under,omitempty"`
 	Share
+	// OnRequest means that the run scanned only the Requested targets, for comment commands.
+	OnRequest bool     `json:"on_request,omitempty"`
+	Requested []string `json:"requested,omitempty"`
 }
 
 // Share is the part of the targets that one run takes.
@@ -29,9 +33,16 @@ type Share struct {
 }
 
 // Whole reports whether the run answers for every target.
-func (s Scope) Whole() bool { return len(s.Filters) == 0 && s.Shard.Count < 2 && s.Under == "" }
+func (s Scope) Whole() bool {
+	return len(s.Filters) == 0 && s.Shard.Count < 2 && s.Under == "" && !s.OnRequest
+}
 
-// Owns reports whether the target, present or not, is this run's to scan and to write about.
+// Scans reports whether the run looks at the target, present or not.
+func (s Scope) Scans(target, path string) bool {
+	return s.Owns(target, path) && (!s.OnRequest || slices.Contains(s.Requested, target))
+}
+
+// Owns reports whether the target's issue is this run's to write.
 func (s Scope) Owns(target, path string) bool {
 	if s.Under != "" && path != s.Under && !strings.HasPrefix(path, s.Under+"/") {
 		return false
@@ -39,9 +50,9 @@ func (s Scope) Owns(target, path string) bool {
 	return s.Selects(target) && s.Shard.Owns(target)
 }
 
-// Removed returns a test for whether a target is gone, and is this run's to retire. With no scope, none is.
+// Removed returns a test for whether a target is gone, and is this run's to retire. With no list of targets, none is.
 func (s *Scope) Removed() func(target, path string) bool {
-	if s == nil {
+	if s == nil || s.Targets == nil {
 		return func(string, string) bool { return false }
 	}
 	present := make(map[string]bool, len(s.Targets))
@@ -49,7 +60,7 @@ func (s *Scope) Removed() func(target, path string) bool {
 		present[target] = true
 	}
 	// A target with no path came from saved output, which no scan of a folder can find.
-	return func(target, path string) bool { return !present[target] && path != "" && s.Owns(target, path) }
+	return func(target, path string) bool { return !present[target] && path != "" && s.Scans(target, path) }
 }
 
 // Selects reports whether the filters let the target through. A stack's name selects its workspaces too.

@@ -98,6 +98,12 @@ func fit(r record.Record, compose func(record.Record, record.Room) Written) Writ
 // Markdown returns each report as its issue would read, for a job summary or a pull request.
 func Markdown(document drift.Document) string {
 	var out strings.Builder
+	if document.Repository != "" {
+		out.WriteString("# " + inline(drift.Quote(document.Repository)) + "\n\n")
+	}
+	if document.Error != "" {
+		out.WriteString(Fenced(document.Error) + "\n")
+	}
 	for _, report := range document.Reports {
 		preview := triage.Preview(report)
 		out.WriteString(fit(preview, func(r record.Record, room record.Room) Written {

@@ -217,3 +217,17 @@ func (n notes) weave(own []string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Visible returns a body less its hidden markers and keys.
+func Visible(body string) string {
+	var out strings.Builder
+	for line := range strings.Lines(body) {
+		if match := matchBox(strings.TrimSuffix(line, "\n")); match != nil {
+			line = "- [" + match[1] + "] " + match[2] + match[4] + "\n"
+		}
+		if !record.IsMarker(line) {
+			out.WriteString(line)
+		}
+	}
+	return out.String()
+}

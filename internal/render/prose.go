@@ -93,6 +93,9 @@ func inline(prose string) string {
 // escapePipes is for a table cell, where even a code span ends at a bare pipe.
 func escapePipes(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|`) }
 
+// Fenced returns plain text as a Markdown code block.
+func Fenced(text string) string { return fenced("text", text) }
+
 // fenced returns a code block that the text cannot close. No line of it starts
 // as a marker or a checkbox does, since those are found by line.
 func fenced(language, text string) string {

@@ -10,7 +10,7 @@ import (
 )
 
 // JSON returns the report that `sync` and scripts read.
-func JSON(document drift.Document) (string, error) {
+func JSON[Document any](document Document) (string, error) {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetIndent("", "  ")
@@ -81,18 +81,29 @@ func (t *terminal) list(title string, lines []string) {
 // Text returns the whole report for a terminal or a log. Unlike an issue it leaves nothing out.
 func Text(document drift.Document, colour bool) string {
 	t := &terminal{colour: colour}
-	byStatus := map[drift.Status]int{}
+	if document.Repository != "" {
+		t.line(0, t.paint(bold, "== "+document.Repository))
+	}
+	t.block(0, document.Error)
 	for _, report := range document.Reports {
-		byStatus[report.Status]++
 		t.report(report)
 	}
 	for _, warning := range document.Warnings {
 		t.line(0, t.paint(yellow, "warning:"), t.prose(warning))
 	}
+	t.line(0, t.paint(bold, Summary(document)))
+	return t.String()
+}
+
+// Summary counts a document's targets by status.
+func Summary(document drift.Document) string {
+	byStatus := map[drift.Status]int{}
+	for _, report := range document.Reports {
+		byStatus[report.Status]++
+	}
 	summary := counts([]string{"clean", "drifted", "partial", "failed"},
 		byStatus[drift.Clean], byStatus[drift.Drifted], byStatus[drift.Partial], byStatus[drift.Failed])
-	t.line(0, t.paint(bold, strings.TrimSuffix(drift.Count(len(document.Reports), "target")+": "+summary, ": ")))
-	return t.String()
+	return strings.TrimSuffix(drift.Count(len(document.Reports), "target")+" ("+summary+")", " ()")
 }
 
 var (

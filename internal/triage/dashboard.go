@@ -67,7 +67,7 @@ func (d Desk) Dashboard(in Dashboard) []Action {
 	}
 	board, next := boardOf(in.Others), current.Record
 	next.Identity, next.Closed, next.Sidelights = DashboardID, nil, sidelights(current.Record.Sidelights, in.Document)
-	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 {
+	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 && !scope.OnRequest {
 		next.Report.Warnings = in.Document.Warnings[:min(len(in.Document.Warnings), 20)]
 	}
 	content, _ := json.Marshal(struct { // plain data

@@ -1,0 +1,64 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocritic
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - wastedassign
+  settings:
+    depguard:
+      rules:
+        pure:
+          # These decide and word. They do no I/O.
+          files:
+            - "**/internal/{assess,chatops,diff,drift,record,redact,render,safety,triage,when}/*.go"
+            - "!$test"
+          deny:
+            - {pkg: os, desc: effects belong at the edge}
+            - {pkg: net/http, desc: effects belong at the edge}
+            - {pkg: log, desc: effects belong at the edge}
+            - {pkg: driftbot/internal/forge, desc: decisions and wording know no forge}
+            - {pkg: driftbot/internal/scan, desc: decisions and wording know no scanner}
+            - {pkg: driftbot/internal/proc, desc: effects belong at the edge}
+        scan:
+          files: ["**/internal/scan/**", "!$test"]
+          deny:
+            - {pkg: driftbot/internal/forge, desc: a scan runs with no forge}
+            - {pkg: driftbot/internal/render, desc: a scan only reports}
+        forge:
+          files: ["**/internal/forge/**", "!$test"]
+          deny:
+            - {pkg: driftbot/internal/scan, desc: a forge only stores}
+            - {pkg: driftbot/internal/render, desc: a forge only stores}
+        sdks:
+          files: ["$all", "!**/internal/forge/**", "!**/internal/lab/**"]
+          deny:
+            - {pkg: code.gitea.io/sdk, desc: no SDK type leaves its package}
+            - {pkg: github.com/google/go-github, desc: no SDK type leaves its package}
+    forbidigo:
+      forbid:
+        - {pattern: '^time\.(Now|Since|Until)$', msg: this package is handed the time}
+    staticcheck:
+      dot-import-whitelist: [driftbot/internal/lab/forgelab]
+  exclusions:
+    rules:
+      - {linters: [forbidigo], path-except: 'internal/(assess|chatops|diff|drift|record|redact|render|safety|triage|when)/'}
+      - {linters: [forbidigo], path: '_test\.go'}
+      - {linters: [revive], path: '_test\.go', text: dot-imports}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,49 @@
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+GOTESTFLAGS ?=
+FUZZTIME ?= 20s
+
+.PHONY: build demo test lint test-puppetdb test-image test-release bench fuzz generate clean
+
+build: ## Build bin/driftbot
+	go build -o bin/driftbot ./cmd/driftbot
+
+demo: build ## Show an issue open and close on a throwaway Gitea; KEEP=1 leaves it up for browsing
+	@scripts/install-tools demo || true
+	@go run ./internal/lab/demo $(if $(KEEP),-keep)
+
+test: ## Run the tests; those whose programs cannot be had are skipped by name, or fail with CI=true
+	@scripts/install-tools test || [ "$$CI" != true ]
+	@scripts/run-tests $(GOTESTFLAGS)
+
+lint: ## Run gofmt, go vet and golangci-lint
+	@scripts/install-tools lint
+	@unformatted=$$(gofmt -l cmd internal deploy); [ -z "$$unformatted" ] || { echo "not formatted: $$unformatted"; exit 1; }
+	go vet -tags puppetdb,image,release ./...
+	golangci-lint run --build-tags puppetdb,image,release
+
+test-puppetdb: ## Test against a real PuppetDB (Debian: puppetdb, postgresql)
+	go test -count=1 -tags puppetdb -run PuppetDB ./internal/scan/puppet/...
+
+test-image: ## Build the image with Buildah and scan with it (Debian: buildah, debootstrap)
+	@scripts/install-tools demo
+	go test -count=1 -timeout 30m -tags image -run Image ./deploy/...
+
+test-release: ## Build the release archives and run them outside the checkout
+	@scripts/install-tools demo release
+	go test -count=1 -timeout 30m -tags release -run Release ./deploy/...
+
+bench: ## Print the ratios in docs/performance.md
+	@scripts/install-tools test
+	go test -p 1 -run '^$$' -bench Ratio -benchtime 1x -timeout 60m ./... | grep -Ev '^(\?|PASS|ok|goos|goarch)'
+
+fuzz: ## Run every fuzz target for FUZZTIME
+	@set -e; grep -rEo --include='*_test.go' '^func Fuzz\w+' cmd internal | while IFS=': ' read -r file _ target; do \
+		echo "== $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")"; \
+	done
+
+generate: ## Rewrite the files that are made from the code
+	go test ./internal/safety ./internal/config -update
+
+clean: ## Remove what the other targets made
+	rm -rf bin dist .tools

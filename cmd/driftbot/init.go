@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+	"driftbot/internal/scan"
+	"driftbot/internal/scan/ansible"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write a starting .driftbot.yaml",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := append(args, ".")[0]
+			if existing, _ := config.FindRepository(dir); existing != "" {
+				return fmt.Errorf("%s exists already, and is left as it is; check it with `driftbot validate`", existing)
+			}
+			project, err := scan.Open(dir, a.environment)
+			if err != nil {
+				return err
+			}
+			suggested := ansible.Suggest(dir)
+			path := filepath.Join(dir, config.FileNames[0])
+			file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+			if err != nil {
+				return err
+			}
+			_, err = file.WriteString(startingFile(project, suggested))
+			if err = errors.Join(err, file.Close()); err != nil {
+				return errors.Join(err, os.Remove(path))
+			}
+			return a.print(fmt.Sprintf("Wrote %s: %s found, and %s suggested. Next: driftbot scan\n",
+				path, drift.Count(len(project.Targets), "stack"), drift.Count(len(suggested), "other target")))
+		},
+	}
+}
+
+func startingFile(project *scan.Project, suggested []config.Target) string {
+	const mostListed = 50
+	var out strings.Builder
+	out.WriteString("version: 1\n\n")
+	if len(project.Targets) > 0 {
+		out.WriteString("# These stacks are found without being listed:\n")
+	}
+	for _, target := range project.Targets[:min(len(project.Targets), mostListed)] {
+		fmt.Fprintf(&out, "#   %s (%s)\n", drift.OneLine(target.Name), target.Engine)
+	}
+	out.WriteString("discover:\n  exclude: []          # folders to leave out, such as \"examples/**\"\n\n" +
+		"values: safe           # safe, all or none: which values an issue may show\n\n")
+	if len(suggested) > 0 {
+		// Running a playbook connects to its hosts, and some tasks ignore check mode.
+		out.WriteString("# These run only once you have checked them and taken away the #.\n")
+	} else {
+		out.WriteString("# List a target to give it workspaces, variable files or checks.\n")
+		suggested = []config.Target{{Path: "stacks/platform", Workspaces: []string{"prod", "staging"}, VarFiles: []string{"${workspace}.tfvars"}}}
+	}
+	out.WriteString("# targets:\n")
+	for _, target := range suggested {
+		out.WriteString("#   - " + target.Inline() + "\n")
+	}
+	out.WriteString("\n# ignore:\n#   - {address: \"kubernetes_deployment_v1.*\", attributes: [\"spec.*.replicas\"], reason: the autoscaler owns it}\n\n" +
+		"issues:\n  labels: [drift]\n")
+	return out.String()
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/fleet"
+	"driftbot/internal/scan"
+	"driftbot/internal/textfile"
+)
+
+func (a *app) syncCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "sync REPORT...",
+		Short:   "Bring the issues up to date from JSON reports; - is standard input",
+		Example: "  driftbot scan --format json > report.json\n  DRIFTBOT_TOKEN=... driftbot sync report.json",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			documents, err := a.readDocuments(args)
+			if err != nil {
+				return err
+			}
+			run := a.beginRun(slices.ContainsFunc(documents, func(d drift.Document) bool {
+				return d.Scope == nil && len(d.Reports) > 0 || d.Scope != nil && !d.Scope.OnRequest
+			}))
+			return run.finish(cmd.Context(), a.syncDocuments(cmd.Context(), documents, run))
+		},
+	}
+	a.flags.addOutput(cmd.Flags())
+	a.flags.addShare(cmd.Flags())
+	a.flags.addForge(cmd.Flags())
+	a.flags.addWriting(cmd.Flags())
+	return cmd
+}
+
+// readDocuments reads every file before anything is written. Reports of saved output become one document, and so one pass.
+func (a *app) readDocuments(paths []string) ([]drift.Document, error) {
+	var documents []drift.Document
+	for _, path := range paths {
+		data, err := a.readInput(path)
+		if err != nil {
+			return nil, err
+		}
+		if skipped, err := textfile.SkipToJSON(data); err == nil {
+			data = skipped
+		}
+		parsed, err := drift.ParseDocuments(data)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, err)
+		}
+		for _, document := range parsed {
+			if document, err = document.Narrow(a.flags.share()); err != nil {
+				return nil, fmt.Errorf("%s: %w", path, err)
+			}
+			if at := slices.IndexFunc(documents, document.CanJoin); at >= 0 {
+				documents[at].Reports = append(documents[at].Reports, document.Reports...)
+			} else {
+				documents = append(documents, document)
+			}
+		}
+	}
+	return documents, nil
+}
+
+func (a *app) syncDocuments(ctx context.Context, documents []drift.Document, run *run) error {
+	documents = slices.DeleteFunc(documents, func(d drift.Document) bool { return d.Idle })
+	if len(documents) == 0 {
+		return nil
+	}
+	f, err := a.connect(ctx, "")
+	if err != nil {
+		return err
+	}
+	repositories, err := f.Repositories(ctx)
+	problems := []error{err}
+	for _, document := range documents {
+		at := slices.IndexFunc(repositories, func(r fleet.Repository) bool {
+			return document.Repository == "" && len(repositories) == 1 || strings.EqualFold(r.Name, document.Repository) && (r.Account.Name == document.Forge || document.Forge == "")
+		})
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case document.Error != "" && document.Repository == "":
+			problems = append(problems, errors.New(document.Error))
+		case at < 0 && document.Repository == "":
+			problems = append(problems, errors.New("the report names no repository, and several are configured; give --repo OWNER/NAME"))
+		case at < 0: // the scan ran the repository's code, which could have written any name here
+			problems = append(problems, fmt.Errorf("the report is about %q, which is not among the configured repositories; nothing was written to it", document.Repository))
+		default:
+			if document.Policy == nil && document.Repository == "" {
+				project, err := scan.OpenConfig(".")
+				if err != nil {
+					return err
+				}
+				document.Policy = project.Config.Policy()
+			}
+			run.take(ctx, f.Sync(ctx, repositories[at], document))
+		}
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,104 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/render"
+	"driftbot/internal/triage"
+)
+
+// reply answers an action's requests, after their effect has been stored.
+func (s *sync) reply(ctx context.Context, done *Done) error {
+	for i, reply := range done.Replies {
+		text := render.Reply(s.site, done.Record, reply)
+		if i == len(done.Replies)-1 && done.Writes() {
+			text += render.Event(s.site, done.Action)
+		}
+		reaction := forge.ThumbsUp
+		if !reply.Understood() {
+			reaction = forge.Confused
+		}
+		if err := s.comment(ctx, done, reply.Issue, text, replyKey(reply.Comment)); err != nil {
+			return err
+		}
+		if err := s.repo.React(ctx, reply.Comment, reaction); err != nil && !errors.Is(err, forge.ErrGone) {
+			return err
+		}
+	}
+	return nil
+}
+
+// finishInbox refuses what has to be refused, last and at a bounded rate, so that strangers cannot use up the budget.
+func (s *sync) finishInbox(ctx context.Context, in inbox) error {
+	if err := s.healReaction(ctx, in.answers); err != nil {
+		return err
+	}
+	for _, r := range in.refusals[max(0, len(in.refusals)-mostRefusals):] {
+		reacted, err := s.repo.HasReacted(ctx, r.comment.ID)
+		if err != nil || s.Budget.Spent() {
+			return err
+		} else if reacted {
+			continue
+		}
+		if mayExplain(r.comment, in.answers) {
+			e, key := s.shelf.byNumber[r.comment.Issue], replyKey(r.comment.ID)+refusalKey(r.comment.Author)
+			if e == nil {
+				continue
+			}
+			done := Done{Action: triage.Action{Verb: triage.Answer, Number: e.Number, Record: e.page.Record}, URL: e.URL, Title: e.Title}
+			if err := s.comment(ctx, &done, e.Number, render.Refusal(r.comment.Author, r.why), key); err != nil {
+				return err
+			}
+			s.result.Done = append(s.result.Done, done)
+			in.answers = append(in.answers, forge.Comment{Issue: e.Number, Body: render.Keyed("", key), CreatedAt: r.comment.CreatedAt})
+		}
+		if err := s.repo.React(ctx, r.comment.ID, forge.ThumbsDown); err != nil && !errors.Is(err, forge.ErrGone) {
+			return err
+		}
+	}
+	return nil
+}
+
+func mayExplain(comment forge.Comment, answers []forge.Comment) bool {
+	lately := 0
+	for _, answer := range answers {
+		key, since := render.KeyOf(answer.Body), comment.CreatedAt.Sub(answer.CreatedAt)
+		if answer.Issue == comment.Issue && strings.HasSuffix(key, refusalKey(comment.Author)) && since < refusalPause {
+			return false
+		}
+		if strings.Contains(key, "refused:") && since < time.Hour {
+			lately++
+		}
+	}
+	return lately < mostRefusalReplies
+}
+
+// healReaction gives the reaction that a run which died right after its last reply still owes.
+func (s *sync) healReaction(ctx context.Context, answers []forge.Comment) error {
+	for _, answer := range slices.Backward(answers) {
+		var id int64
+		key := render.KeyOf(answer.Body)
+		if _, err := fmt.Sscanf(key, "reply:%d:", &id); err != nil {
+			continue
+		}
+		reaction := forge.ThumbsUp
+		if strings.Contains(key, "refused:") {
+			reaction = forge.ThumbsDown
+		}
+		reacted, err := s.repo.HasReacted(ctx, id)
+		if err == nil && !reacted {
+			err = s.repo.React(ctx, id, reaction)
+		}
+		if errors.Is(err, forge.ErrGone) {
+			return nil
+		}
+		return err
+	}
+	return nil
+}

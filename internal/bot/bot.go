@@ -1,0 +1,157 @@
+// Package bot brings one repository's issues up to date: read, decide, write.
+//
+// Its reads grow with pages of issues, and a sync that finds nothing new writes
+// nothing. Each issue is read again right before it is written, so a tick made
+// during the scan survives. Every write can be repeated or left undone without
+// harm, so the run after a crash converges.
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	"driftbot/internal/record"
+	"driftbot/internal/render"
+	"driftbot/internal/triage"
+)
+
+// Bot works on one repository.
+type Bot struct {
+	Repository forge.Repository
+	// Budget is shared by all the repositories of a forge in one run.
+	Budget *Budget
+	// MostNew and MostRetired override the breaker's defaults.
+	MostNew, MostRetired int
+	// DryRun goes through the same steps, and drops each write at the last moment.
+	DryRun bool
+	Now    func() time.Time
+	Log    *slog.Logger
+}
+
+// Done is an action that was carried out.
+type Done struct {
+	triage.Action
+	URL, Title, Body string
+	Comments         []string
+}
+
+// Result is what a sync did.
+type Result struct {
+	Done []Done
+	// Deferred names the issues that the write budget left for the next run.
+	Deferred []string
+	// Issues is the current issue of every target, afterwards.
+	Issues []triage.Issue
+}
+
+// A task decides about one identity's issues, from however they stand at that moment.
+type task struct {
+	id     record.Identity
+	decide func(ctx context.Context, final bool) []triage.Action
+	// expected is what it decided from the listing.
+	expected []triage.Action
+}
+
+// sync is one pass over a repository.
+type sync struct {
+	*Bot
+	repo     forge.Repository
+	desk     triage.Desk
+	site     render.Site
+	document drift.Document
+	reports  map[string]*drift.Report
+	readable *drift.Report
+	shelf    *shelf
+	pulls    pullRequests
+	result   Result
+}
+
+// mostFailures in a row mean that the forge is down, and that trying the rest would only add to its load.
+const mostFailures = 5
+
+func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error) {
+	info := b.Repository.Info()
+	if err := info.Usable(); err != nil {
+		return nil, err
+	}
+	s := &sync{
+		Bot: b, repo: &writes{Repository: b.Repository, budget: b.Budget, dryRun: b.DryRun}, document: document, reports: map[string]*drift.Report{},
+		desk: triage.Desk{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC()},
+		site: render.Site{Name: info.Name, FileURL: info.FileURL, CommitURL: info.CommitURL, Attaches: info.Kind == forge.Gitea},
+	}
+	for i := range document.Reports {
+		report := &document.Reports[i]
+		if other := s.reports[report.Target]; other == nil || supersedes(*report, *other) {
+			s.reports[report.Target] = report
+		}
+	}
+	// A document with a list of targets shows that the configuration can be read, which closes any issue about that.
+	if scope := document.Scope; scope != nil && scope.Targets != nil && scope.Under == "" && scope.Shard.Owns(drift.ConfigurationTarget) {
+		s.readable = &drift.Report{Target: drift.ConfigurationTarget, Status: drift.Clean}
+	}
+	var err error
+	s.shelf, err = loadShelf(ctx, s.repo, s.desk.Labels()[0], b.Log)
+	return s, err
+}
+
+// supersedes picks between two reports of one target: the later, or in doubt the one that closes nothing.
+func supersedes(a, b drift.Report) bool {
+	return cmp.Or(a.ScannedAt.Compare(b.ScannedAt), slices.Index(drift.Statuses, a.Status)-slices.Index(drift.Statuses, b.Status)) > 0
+}
+
+// Sync answers waiting commands and brings the issues in line with the document.
+// One issue's failure stops no other; the error then names each, and the result still holds what was done.
+func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error) {
+	s, err := b.begin(ctx, document)
+	if err != nil {
+		return Result{}, err
+	}
+	inbox, inboxErr := s.readInbox(ctx)
+	if isFatal(ctx, inboxErr) {
+		return Result{}, inboxErr
+	}
+	tasks := s.plan(ctx, inbox.requests)
+	if err := s.checkBreaker(tasks); err != nil {
+		return Result{}, errors.Join(inboxErr, err)
+	}
+
+	problems := []error{inboxErr}
+	inARow := 0
+	for _, t := range append(tasks, s.dashboardTask(inbox.requests[triage.DashboardID])) {
+		err := s.carryOut(ctx, t)
+		if inARow++; err == nil {
+			inARow = 0
+			continue
+		}
+		if problems = append(problems, fmt.Errorf("%s: %w", describe(t.id), err)); isFatal(ctx, err) || inARow == mostFailures {
+			return s.result, errors.Join(problems...)
+		}
+	}
+	s.result.Issues = s.shelf.current()
+	return s.result, errors.Join(append(problems, s.finishInbox(ctx, inbox))...)
+}
+
+func isFatal(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, forge.ErrUnauthorized) || errors.Is(err, forge.ErrRateLimited))
+}
+
+func describe(id record.Identity) string {
+	switch id.Kind {
+	case record.Target:
+		return id.Key
+	case record.Failures:
+		return "failing scans"
+	default:
+		return string(id.Kind)
+	}
+}
+
+// Subject names what the action's issue is about.
+func (d Done) Subject() string { return describe(d.Record.Identity) }

@@ -1,0 +1,160 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/chatops"
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	"driftbot/internal/record"
+	"driftbot/internal/render"
+	"driftbot/internal/triage"
+	"driftbot/internal/when"
+)
+
+// Limits on comments, far above real use.
+const (
+	// lookBack is how long before the newest activity a command can still be waiting.
+	lookBack = 7 * when.Day
+	// mostRequests are answered in one run; the rest wait.
+	mostRequests = 50
+	// Someone who may not give commands gets one reply per issue in refusalPause, and all such people
+	// together mostRefusalReplies per hour. Beyond that they get a reaction, mostRefusals per run.
+	refusalPause       = when.Day
+	mostRefusalReplies = 5
+	mostRefusals       = 10
+	// mostStrangers is how many people's permissions one run asks about.
+	mostStrangers = 100
+)
+
+// inbox is the comments with commands that have no answer yet.
+type inbox struct {
+	requests map[record.Identity][]triage.Request
+	refusals []refusal
+	// answers are the bot's own comments.
+	answers []forge.Comment
+	// rescans names the targets that someone wants scanned and that this run has no fresh scan of.
+	rescans []string
+}
+
+type refusal struct {
+	comment forge.Comment
+	why     string // Prose
+}
+
+// An answer's key names the comment, and whether and to whom it was a refusal.
+func replyKey(comment int64) string { return fmt.Sprintf("reply:%d:", comment) }
+
+func refusalKey(author string) string { return "refused:" + drift.Hash(strings.ToLower(author)) }
+
+// unanswered returns the comments with commands on this run's issues that have no reply, and the bot's own comments.
+func (s *sync) unanswered(ctx context.Context) (waiting, answers []forge.Comment, err error) {
+	var newest time.Time
+	for _, e := range s.shelf.byNumber {
+		if e.Comments > 0 && e.UpdatedAt.After(newest) {
+			newest = e.UpdatedAt
+		}
+	}
+	if newest.IsZero() {
+		return nil, nil, nil
+	}
+	// The forge's own times set the window, so a bot that was down for a while, or has a wrong clock, loses nothing.
+	comments, err := s.repo.CommentsSince(ctx, newest.Add(-lookBack))
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot read comments, so commands wait: %w", err)
+	}
+	answered := map[string]bool{}
+	for _, comment := range comments {
+		if key := render.KeyOf(comment.Body); s.isOwn(comment) && key != "" {
+			answers, answered[strings.Split(key, "refused:")[0]] = append(answers, comment), true
+		}
+	}
+	for _, comment := range comments {
+		e := s.shelf.byNumber[comment.Issue]
+		ours := e != nil && !errors.Is(e.page.Problem, record.ErrNewer) && s.owns(e.page.Record.Identity)
+		fromBot := comment.FromApp || comment.Author == "" || s.isOwn(comment)
+		if ours && !fromBot && !answered[replyKey(comment.ID)] && len(chatops.Parse(comment.Body)) > 0 {
+			waiting = append(waiting, comment)
+		}
+	}
+	return waiting, answers, nil
+}
+
+func (s *sync) readInbox(ctx context.Context) (inbox, error) {
+	waiting, answers, err := s.unanswered(ctx)
+	in := inbox{requests: map[record.Identity][]triage.Request{}, answers: answers}
+	problems := []error{err}
+	verdicts := map[string]verdict{}
+	accepted := 0
+	for _, comment := range waiting {
+		v, asked := verdicts[comment.Author]
+		if !asked && (len(verdicts) < mostStrangers || s.listed(comment.Author)) {
+			v, asked = s.authorize(ctx, comment.Author), true
+			verdicts[comment.Author], problems = v, append(problems, v.err)
+		}
+		switch {
+		case !asked, v.err != nil, accepted == mostRequests: // it waits for the next run
+		case v.why != "":
+			in.refusals = append(in.refusals, refusal{comment, v.why})
+		case comment.Edited:
+			in.refusals = append(in.refusals, refusal{comment, "the comment was edited, and others can edit comments too. Post it again as a new one."})
+		default:
+			// A reaction without a reply means that someone deleted the reply, or that it was refused quietly.
+			reacted, err := s.repo.HasReacted(ctx, comment.ID)
+			if problems = append(problems, err); err == nil && !reacted && s.accept(&in, comment) {
+				accepted++
+			}
+		}
+	}
+	return in, errors.Join(problems...)
+}
+
+// accept queues a request, unless it asks for a scan that this run has not made since it was written.
+func (s *sync) accept(in *inbox, comment forge.Comment) bool {
+	r := s.shelf.byNumber[comment.Issue].page.Record
+	request := triage.Request{Comment: comment.ID, Issue: comment.Issue, Author: comment.Author, Commands: chatops.Parse(comment.Body)}
+	if request.Wants(chatops.Rescan) {
+		targets := map[record.Kind][]string{record.Target: {r.Key}, record.Failures: r.Members}[r.Kind]
+		stale := slices.DeleteFunc(slices.Clone(targets), func(target string) bool {
+			if report := s.reports[target]; report != nil {
+				return !report.Skipped && (report.ScannedAt.IsZero() || !report.ScannedAt.Before(comment.CreatedAt))
+			}
+			return s.document.Scope != nil && s.document.Scope.Targets != nil && !slices.Contains(s.document.Scope.Targets, target)
+		})
+		if in.rescans = append(in.rescans, stale...); len(stale) > 0 {
+			return false
+		}
+	}
+	in.requests[r.Identity] = append(in.requests[r.Identity], request)
+	return true
+}
+
+// HasMail reports whether any command is waiting, from anyone. It needs no checkout, and writes nothing.
+func (b *Bot) HasMail(ctx context.Context, share drift.Share) (bool, error) {
+	s, err := b.begin(ctx, drift.Document{Scope: &drift.Scope{Share: share}})
+	if err != nil {
+		return false, err
+	}
+	waiting, _, err := s.unanswered(ctx)
+	for _, comment := range slices.Backward(waiting[max(0, len(waiting)-mostRequests):]) {
+		if reacted, err := s.repo.HasReacted(ctx, comment.ID); err != nil || !reacted {
+			return true, err
+		}
+	}
+	return false, err
+}
+
+// Rescans names the targets that someone who may has asked to have scanned. It writes nothing.
+func (b *Bot) Rescans(ctx context.Context, policy *drift.Policy, share drift.Share) ([]string, error) {
+	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &drift.Scope{Share: share}})
+	if err != nil {
+		return nil, err
+	}
+	in, err := s.readInbox(ctx)
+	return append([]string{}, in.rescans...), err
+}

@@ -1,0 +1,201 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	"driftbot/internal/record"
+	"driftbot/internal/triage"
+)
+
+// plan decides from the listing alone, and returns the tasks that have something to do, the most urgent first.
+func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.Request) []task {
+	removed := s.document.Scope.Removed()
+	failures := s.sharedFailures(removed)
+	var tasks []task
+	for reason, failure := range failures {
+		id := record.Identity{Kind: record.Failures, Key: reason}
+		tasks = append(tasks, task{id: id, decide: func(context.Context, bool) []triage.Action {
+			failure.Issues = s.shelf.issues(id)
+			return append(s.desk.SharedFailure(failure), triage.Elsewhere(id, requests[id])...)
+		}})
+	}
+
+	shared := map[string]bool{}
+	for reason, failure := range failures {
+		shared[reason] = failure.Shared()
+	}
+	for _, id := range s.targets() {
+		target := triage.Target{Name: id.Key, Report: s.reports[id.Key], Requests: requests[id]}
+		if id.Key == drift.ConfigurationTarget {
+			target.Report = cmp.Or(target.Report, s.readable)
+		}
+		target.Removed = target.Report == nil && removed(id.Key, s.shelf.pathOf(id))
+		target.SharesFailure = target.Report != nil && failedOutright(*target.Report) && shared[triage.Reason(*target.Report)]
+		tasks = append(tasks, task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
+			target.Issues = s.shelf.issues(id)
+			if final && target.Report != nil && target.Report.Status != drift.Clean {
+				target.PullRequests = s.pullRequestsTouching(ctx, *target.Report)
+			}
+			return s.desk.Target(target)
+		}})
+	}
+
+	for i := range tasks {
+		tasks[i].expected = tasks[i].decide(ctx, false)
+	}
+	tasks = slices.DeleteFunc(tasks, func(t task) bool { return len(t.expected) == 0 })
+	slices.SortFunc(tasks, func(a, b task) int { return cmp.Or(urgency(b)-urgency(a), cmp.Compare(a.id.Key, b.id.Key)) })
+	return tasks
+}
+
+// urgency orders the work for when the budget runs out: people waiting, then blindness, then risk, and closing last.
+func urgency(t task) int {
+	switch action := t.expected[0]; {
+	case len(action.Replies) > 0:
+		return 10
+	case action.Verb == triage.Close:
+		return 0
+	case action.Record.Kind == record.Failures:
+		return 9
+	case action.Record.Failure != nil:
+		return max(action.Record.Risk().Rank(), drift.Medium.Rank())
+	default:
+		return action.Record.Risk().Rank()
+	}
+}
+
+// targets lists those that were scanned, and those whose issues are this run's.
+func (s *sync) targets() []record.Identity {
+	ids := map[record.Identity]bool{}
+	for name := range s.reports {
+		ids[record.Identity{Kind: record.Target, Key: name}] = true
+	}
+	for id := range s.shelf.byIdentity {
+		if id.Kind == record.Target && s.owns(id) {
+			ids[id] = true
+		}
+	}
+	return slices.Collect(maps.Keys(ids))
+}
+
+// owns reports whether this run answers for the identity's issues, so that no two shards do.
+func (s *sync) owns(id record.Identity) bool {
+	switch scope := s.document.Scope; {
+	case scope == nil:
+		return true
+	case id.Kind == record.Target:
+		return s.reports[id.Key] != nil || scope.Owns(id.Key, s.shelf.pathOf(id))
+	default:
+		return scope.Shard.Index == 0
+	}
+}
+
+func failedOutright(report drift.Report) bool {
+	return report.Status == drift.Failed && !report.HasFindings()
+}
+
+// sharedFailures collects every reason for failing that this run saw or that an issue stands for.
+func (s *sync) sharedFailures(removed func(target, path string) bool) map[string]triage.SharedFailure {
+	settled := func(target string) bool {
+		report := s.reports[target]
+		return report != nil && !report.Skipped || removed(target, target)
+	}
+	failures := map[string]triage.SharedFailure{}
+	add := func(reason string, reports ...drift.Report) {
+		failures[reason] = triage.SharedFailure{
+			Reason: reason, Reports: append(failures[reason].Reports, reports...), Settled: settled,
+			Issues: s.shelf.issues(record.Identity{Kind: record.Failures, Key: reason}),
+		}
+	}
+	for id := range s.shelf.byIdentity {
+		if id.Kind == record.Failures {
+			add(id.Key)
+		}
+	}
+	for _, report := range s.reports {
+		if failedOutright(*report) {
+			add(triage.Reason(*report), *report)
+		}
+	}
+	return failures
+}
+
+func (s *sync) dashboardTask(requests []triage.Request) task {
+	return task{id: triage.DashboardID, decide: func(context.Context, bool) []triage.Action {
+		in := triage.Dashboard{Own: s.shelf.issues(triage.DashboardID), Others: s.shelf.current(), Document: s.document}
+		return append(s.desk.Dashboard(in), triage.Elsewhere(triage.DashboardID, requests)...)
+	}}
+}
+
+// Past these, and past half of all there are, a wrong branch or credential is likelier than real drift.
+const (
+	plausibleNew     = 50
+	plausibleRetired = 10
+)
+
+// checkBreaker stops a run, before its first write, that would open or retire an implausible number of issues.
+func (s *sync) checkBreaker(tasks []task) error {
+	var opening, retiring, open int
+	for _, t := range tasks {
+		if action := t.expected[0]; action.Verb == triage.Open {
+			opening++
+		} else if action.Verb == triage.Close && action.Record.Closed.Outcome == record.Retired {
+			retiring++
+		}
+	}
+	for id := range s.shelf.byIdentity {
+		if current, _ := triage.Current(s.shelf.issues(id)); current.Open && id.Kind == record.Target && s.owns(id) {
+			open++
+		}
+	}
+	if opening > cmp.Or(s.MostNew, max(plausibleNew, len(s.reports)/2)) {
+		return fmt.Errorf("stopped before writing: this run would open %d issues for %d targets. Look at `driftbot scan`; "+
+			"if that is real, allow it with --max-new-issues %d or `limits.new_issues`", opening, len(s.reports), opening)
+	}
+	if retiring > cmp.Or(s.MostRetired, max(plausibleRetired, open/2)) {
+		return fmt.Errorf("stopped before writing: this run would retire %d of %d open issues. Check the branch and the folder; "+
+			"if those targets are really gone, allow it with --max-retired-issues %d or `limits.retired_issues`", retiring, open, retiring)
+	}
+	return nil
+}
+
+// pullRequests are fetched at most once, and only when an issue is about to be written.
+type pullRequests struct {
+	all          []forge.PullRequest
+	tried, known bool
+}
+
+func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []record.PullRequest {
+	const mostRead, mostShown = 50, 5
+	if len(report.Folders) == 0 {
+		return nil
+	}
+	if !s.pulls.tried {
+		all, err := s.repo.PullRequests(ctx, mostRead)
+		if s.pulls = (pullRequests{all: all, tried: true, known: err == nil}); err != nil {
+			s.Log.Warn("cannot list pull requests, so the issues will not name any", "error", err)
+		}
+	}
+	if !s.pulls.known {
+		return nil
+	}
+	touching := []record.PullRequest{}
+	for _, pull := range s.pulls.all {
+		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, func(file string) bool { return inFolders(file, report.Folders) }) {
+			touching = append(touching, record.PullRequest{Number: pull.Number, Title: drift.Clip(pull.Title, 100)})
+		}
+	}
+	slices.SortFunc(touching, func(a, b record.PullRequest) int { return a.Number - b.Number })
+	return touching
+}
+
+func inFolders(file string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return folder == "." || strings.HasPrefix(file, folder+"/") })
+}

@@ -1,0 +1,111 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/record"
+	"driftbot/internal/render"
+	"driftbot/internal/triage"
+)
+
+// shelf holds driftbot's issues as last read: those that the bot wrote and that carry its marker.
+type shelf struct {
+	repo       forge.Repository
+	byNumber   map[int]*entry
+	byIdentity map[record.Identity][]int
+}
+
+type entry struct {
+	forge.Issue
+	page render.Page
+}
+
+func loadShelf(ctx context.Context, repo forge.Repository, label string, log *slog.Logger) (*shelf, error) {
+	issues, err := repo.Issues(ctx, label)
+	if err != nil {
+		return nil, err
+	}
+	s := &shelf{repo: repo, byNumber: map[int]*entry{}, byIdentity: map[record.Identity][]int{}}
+	for _, issue := range issues {
+		if strings.EqualFold(issue.Author, repo.Login()) {
+			s.put(issue)
+		}
+		if e := s.byNumber[issue.Number]; e != nil && issue.Open && errors.Is(e.page.Problem, record.ErrDamaged) {
+			log.Warn("an issue's marker is damaged; its ticks and notes stay, and its snoozes are lost", "issue", issue.URL)
+		}
+	}
+	return s, nil
+}
+
+func (s *shelf) put(issue forge.Issue) {
+	s.drop(issue.Number)
+	page := render.Read(issue.Title, issue.Body)
+	if errors.Is(page.Problem, record.ErrNone) {
+		return
+	}
+	issue.Body = "" // the page has it
+	s.byNumber[issue.Number] = &entry{Issue: issue, page: page}
+	s.byIdentity[page.Record.Identity] = append(s.byIdentity[page.Record.Identity], issue.Number)
+}
+
+func (s *shelf) drop(number int) {
+	if e := s.byNumber[number]; e != nil {
+		id := e.page.Record.Identity
+		s.byIdentity[id] = slices.DeleteFunc(slices.Clone(s.byIdentity[id]), func(n int) bool { return n == number })
+		delete(s.byNumber, number)
+	}
+}
+
+// refresh reads again the issues that a decision about the identity rests on.
+func (s *shelf) refresh(ctx context.Context, id record.Identity) error {
+	issues := s.issues(id)
+	current, _ := triage.Current(issues)
+	for _, known := range slices.Backward(issues) { // the current one last, as near to its write as can be
+		if !known.Open && known.Number != current.Number {
+			continue
+		}
+		switch issue, err := s.repo.Issue(ctx, known.Number); {
+		case errors.Is(err, forge.ErrGone):
+			s.drop(known.Number)
+		case err != nil:
+			return err
+		default:
+			s.put(issue)
+		}
+	}
+	return nil
+}
+
+func (s *shelf) issues(id record.Identity) []triage.Issue {
+	var issues []triage.Issue
+	for _, number := range slices.Sorted(slices.Values(s.byIdentity[id])) {
+		e := s.byNumber[number]
+		issues = append(issues, triage.Issue{
+			Number: number, Open: e.Open, Record: e.page.Record, Approved: e.page.Approvals(), Newer: errors.Is(e.page.Problem, record.ErrNewer),
+		})
+	}
+	return issues
+}
+
+// current returns the current issue of everything but the dashboard.
+func (s *shelf) current() []triage.Issue {
+	var issues []triage.Issue
+	for id := range s.byIdentity {
+		if issue, exists := triage.Current(s.issues(id)); exists && id.Kind != record.Dashboard {
+			issues = append(issues, issue)
+		}
+	}
+	slices.SortFunc(issues, func(a, b triage.Issue) int { return a.Number - b.Number })
+	return issues
+}
+
+// pathOf returns the folder that a target's issue names, or "".
+func (s *shelf) pathOf(id record.Identity) string {
+	current, _ := triage.Current(s.issues(id))
+	return current.Record.Report.Path
+}

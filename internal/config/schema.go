@@ -1,0 +1,62 @@
+package config
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// RepositorySchema returns the JSON Schema of .driftbot.yaml.
+func RepositorySchema() ([]byte, error) { return schemaOf[Repository]("A repository's .driftbot.yaml") }
+
+// OperatorSchema returns the JSON Schema of the operator's file.
+func OperatorSchema() ([]byte, error) { return schemaOf[Operator]("driftbot's operator configuration") }
+
+func schemaOf[T any](title string) ([]byte, error) {
+	known := map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[Duration](): {Type: "string", Examples: []any{"30m", "7d"}},
+		reflect.TypeFor[Date]():     {Type: "string", Examples: []any{"2027-03-01"}},
+		reflect.TypeFor[Settings](): {Types: []string{"array", "object", "string"}},
+	}
+	for enum, words := range enums {
+		known[enum] = &jsonschema.Schema{Type: "string"}
+		for _, word := range words {
+			known[enum].Enum = append(known[enum].Enum, word)
+		}
+	}
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: known})
+	if err != nil {
+		return nil, err
+	}
+	loosen(schema, reflect.TypeFor[T]())
+	schema.Schema, schema.Title = "https://json-schema.org/draft/2020-12/schema", title
+	text, err := json.MarshalIndent(schema, "", "  ")
+	return append(text, '\n'), err
+}
+
+// loosen makes the schema allow the shorter spellings that the decoder does, so that an editor flags only real mistakes.
+func loosen(schema *jsonschema.Schema, t reflect.Type) {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch {
+	case schema.Items != nil:
+		loosen(schema.Items, t.Elem())
+		one := schema.Items
+		*schema = jsonschema.Schema{Description: schema.Description, AnyOf: []*jsonschema.Schema{{Type: "array", Items: one}, one.CloneSchemas()}}
+	case t.Kind() == reflect.Map && t.Elem().Kind() == reflect.String:
+		schema.AdditionalProperties = &jsonschema.Schema{Types: []string{"string", "number", "boolean"}}
+	case schema.Properties != nil:
+		schema.PatternProperties = map[string]*jsonschema.Schema{"^x-": {}}
+		for _, field := range reflect.VisibleFields(t) {
+			if property := schema.Properties[keyOf(field)]; property != nil {
+				loosen(property, field.Type)
+			}
+		}
+		if reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+			schema.Type, schema.Types = "", []string{"object", "string"}
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package git
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"driftbot/internal/proc"
+)
+
+// WithConfig returns the environment with more Git settings, given as keys and values, after any that it has.
+func WithConfig(environment []string, pairs ...string) []string {
+	count, _ := strconv.Atoi(proc.Getenv(environment, "GIT_CONFIG_COUNT"))
+	environment = slices.DeleteFunc(slices.Clone(environment), func(entry string) bool { return strings.HasPrefix(entry, "GIT_CONFIG_COUNT=") })
+	for pair := range slices.Chunk(pairs, 2) {
+		environment = append(environment, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, pair[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, pair[1]))
+		count++
+	}
+	return append(environment, fmt.Sprint("GIT_CONFIG_COUNT=", count))
+}
+
+// WithToken returns the environment with a token that Git sends to addresses under the prefixes, and nowhere else.
+func WithToken(environment []string, token string, prefixes ...string) []string {
+	header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))
+	pairs := []string{"credential.helper", "", "http.followRedirects", "false"}
+	for _, prefix := range prefixes {
+		// The empty value drops the header of a wider prefix, so that it is not sent twice.
+		pairs = append(pairs, "http."+prefix+".extraHeader", "", "http."+prefix+".extraHeader", header)
+	}
+	return WithConfig(environment, pairs...)
+}
+
+// historyDepth is enough to name the commits that touched a target lately.
+const historyDepth = 50
+
+// Clone makes Dir a new shallow clone of one branch. It never reuses an old one,
+// whose .git the scanned code could have changed to catch the token.
+func (r Repository) Clone(ctx context.Context, url, branch string) error {
+	return r.cloneWith(ctx, url, fmt.Sprint("--depth=", historyDepth), "--no-tags", "--branch="+branch)
+}
+
+// Mirror makes Dir a new bare clone with every branch and tag, since a module can be pinned to any commit.
+func (r Repository) Mirror(ctx context.Context, url string) error {
+	return r.cloneWith(ctx, url, "--bare")
+}
+
+func (r Repository) cloneWith(ctx context.Context, url string, options ...string) error {
+	if err := os.RemoveAll(r.Dir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(r.Dir, 0o750); err != nil {
+		return err
+	}
+	_, err := r.Run(ctx, slices.Concat([]string{"clone", "--quiet"}, options, []string{"--", url, "."})...)
+	return err
+}
+
+// Submodules checks out the submodules, shallow if their servers allow it.
+func (r Repository) Submodules(ctx context.Context) error {
+	if _, err := os.Stat(r.Dir + "/.gitmodules"); err != nil {
+		return nil //nolint:nilerr // there are none
+	}
+	update := []string{"submodule", "update", "--quiet", "--init", "--recursive"}
+	if _, err := r.Run(ctx, append(update, "--depth=1")...); err == nil {
+		return nil
+	}
+	_, err := r.Run(ctx, update...)
+	return err
+}
+
+// FetchRef fetches one branch, tag or commit that the clone left out.
+func (r Repository) FetchRef(ctx context.Context, ref string) (err error) {
+	name := ref
+	for _, prefix := range []string{"refs/", "remotes/", "heads/", "tags/", "origin/"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	if _, err := r.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"); err == nil {
+		return nil
+	}
+	if _, err := r.Run(ctx, "check-ref-format", "refs/heads/"+name); err != nil || strings.HasPrefix(name, "+") {
+		return fmt.Errorf("%q is not the name of a branch, tag or commit", ref)
+	}
+	for _, refspec := range []string{"refs/heads/" + name + ":refs/remotes/origin/" + name, "refs/tags/" + name + ":refs/tags/" + name, name} {
+		if _, err = r.Run(ctx, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", fmt.Sprint("--depth=", historyDepth), "--", "origin", refspec); err == nil {
+			return nil
+		}
+	}
+	return err
+}
+
+// Grep lists what matches an extended regular expression in the files of HEAD whose names end in one of the suffixes.
+func (r Repository) Grep(ctx context.Context, pattern string, suffixes ...string) []string {
+	out, _ := r.Run(ctx, "grep", "--only-matching", "--null", "-I", "--extended-regexp", "-e", pattern, "HEAD") // no match is an exit code of 1
+	var matches []string
+	for line := range strings.Lines(out) {
+		file, match, _ := strings.Cut(strings.TrimSpace(line), "\x00")
+		if slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(file, suffix) }) {
+			matches = append(matches, match)
+		}
+	}
+	return matches
+}

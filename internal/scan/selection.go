@@ -1,0 +1,24 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+)
+
+// CheckSelection returns an error when a folder that a person named has nothing
+// to scan, which is a mistake and not a clean result. An empty shard is no mistake.
+func CheckSelection(dir string, scope drift.Scope) error {
+	const mostNames = 10
+	switch {
+	case len(scope.Targets) == 0:
+		return fmt.Errorf("found nothing to scan in %s: no OpenTofu, Terraform or Terragrunt stack, and no `targets` in a .driftbot.yaml; "+
+			"`driftbot init` lists Puppet and Ansible targets", dir)
+	case !slices.ContainsFunc(scope.Targets, scope.Selects):
+		return fmt.Errorf("--target %s matches no target; there are %d, such as %s", strings.Join(scope.Filters, ", "),
+			len(scope.Targets), strings.Join(scope.Targets[:min(len(scope.Targets), mostNames)], ", "))
+	}
+	return nil
+}
