@@ -1,0 +1,4 @@
+- name: Storage nodes
+  hosts: storage
+  gather_facts: false
+  roles: [storage]

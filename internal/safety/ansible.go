@@ -1,0 +1,251 @@
+package safety
+
+import (
+	"slices"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+)
+
+var ansibleRules = slices.Concat(ansibleRemovalRules, ansibleServiceRules, ansibleAccessRules, ansibleSystemRules, ansibleEvidenceRules)
+
+// ansibleRemovalRules are about what a host loses: data, mounts, files, packages and accounts.
+var ansibleRemovalRules = []Rule{
+	{
+		Name: "data-loss", Risk: drift.Critical, When: "a file system, partition, volume or database is removed, or a user with their home folder",
+		Label:     "destroys data",
+		Text:      "Applying **destroys the data that it holds**.",
+		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"storage-change", "removes-user"},
+		Applies: func(s *Subject) bool {
+			return s.is(drift.Delete) && (s.in(ansibleDisks) || s.in(ansibleData) || s.in(ansibleAccounts) && s.ansibleIsOn("remove"))
+		},
+	},
+	{
+		Name: "data-loss", Risk: drift.Critical, When: "a folder under `/var/lib`, `/srv`, `/home`, `/data` or `/mnt` is removed",
+		Label:     "destroys data",
+		Text:      "Applying **removes a folder where data is kept**, with everything in it.",
+		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"removes-file"},
+		Applies: func(s *Subject) bool { return s.ansibleRemovesFolder() && ansibleDataPath.MatchString(s.Ansible.Path) },
+	},
+	{
+		Name: "storage-change", Risk: drift.High, When: "a disk is partitioned or formatted, or a volume is made or resized",
+		Label:     "writes to a disk",
+		Text:      "Applying **partitions, formats or resizes storage**, which loses data if the device is not the one that was meant.",
+		Checklist: "The device of {address} is the right one, and its data is safe", Implies: []string{"runs-command"},
+		Applies: func(s *Subject) bool {
+			return s.in(ansibleDisks) || ansibleFormat.MatchString(ansibleCommandLine(s.Type, s.After))
+		},
+	},
+	{
+		Name: "mount-change", Risk: drift.High, When: "a file system is unmounted, or its mount is removed",
+		Label:     "unmounts",
+		Text:      "Applying **takes a mount away** from whatever uses it.",
+		Checklist: "Nothing uses the mount of {address}", Implies: []string{"removes-file", "systemd-unit"},
+		Applies: func(s *Subject) bool {
+			return s.ansibleTouches(ansibleMounts) && s.ansibleWants("absent", "unmounted", "absent_from_fstab")
+		},
+	},
+	{
+		Name: "mount-change", Risk: drift.Medium, When: "a mount, `fstab` or the settings of LVM, RAID, iSCSI or NFS exports change in another way",
+		Label:     "changes mounts",
+		Text:      "Applying **changes what is mounted**. A mount hides the files under it, and a wrong entry can stop the next boot.",
+		Checklist: "The devices and mount points of {address} exist", Implies: []string{"systemd-unit"},
+		Applies: ansibleTouching(ansibleMounts),
+	},
+	{
+		Name: "removes-file", Risk: drift.High, When: "any other folder is removed",
+		Label:     "removes a folder",
+		Text:      "Applying **removes a folder** with everything in it.",
+		Checklist: "Nothing in the folder of {address} is needed",
+		Applies:   (*Subject).ansibleRemovesFolder,
+	},
+	{
+		Name: "removes-file", Risk: drift.Medium, When: "a file or link is removed",
+		Label:     "removes a file",
+		Text:      "Applying **removes a file** that is on the host now.",
+		Checklist: "Nothing needs the file of {address}",
+		Applies:   func(s *Subject) bool { return s.is(drift.Delete) && (s.Type == "file" || s.Type == "win_file") },
+	},
+	{
+		Name: "removes-package", Risk: drift.High, When: "a package is removed, by the task or to resolve a conflict",
+		Label:     "removes packages",
+		Text:      "Applying **removes a package**, which stops its services and takes along what depends on it.",
+		Checklist: "Nothing needs the packages that {address} removes",
+		Applies: func(s *Subject) bool {
+			return s.in(ansiblePackages) && (s.is(drift.Delete) || s.changes(func(leaf diff.Leaf) bool { return leaf.Kind == drift.Removed }))
+		},
+	},
+	{
+		Name: "removes-user", Risk: drift.High, When: "a user or group is removed",
+		Label:     "removes an account",
+		Text:      "Applying **removes an account**: whatever signs in or runs as it stops, and its files lose their owner.",
+		Checklist: "Nothing signs in or runs as the account of {address}",
+		Applies:   func(s *Subject) bool { return s.in(ansibleAccounts) && s.is(drift.Delete) },
+	},
+}
+
+// ansibleServiceRules are about interruptions.
+var ansibleServiceRules = []Rule{
+	{
+		Name: "reboots-host", Risk: drift.High, When: "the task, or a handler that it notifies, reboots the host",
+		Label:     "reboots",
+		Text:      "Applying **reboots the host**{detail}.",
+		Checklist: "The hosts of {address} are drained, or can go down", Implies: []string{"restarts-service"},
+		Applies: func(s *Subject) bool {
+			return s.ansibleSelf().reboots() || len(s.ansibleHandlers(AnsibleHandler.reboots)) > 0
+		},
+		Detail: ansibleThrough(AnsibleHandler.reboots),
+	},
+	{
+		Name: "stops-service", Risk: drift.High, When: "a service is stopped or masked",
+		Label:     "stops a service",
+		Text:      "Applying **stops or masks a service**.",
+		Checklist: "The service of {address} is meant to stop", Implies: []string{"restarts-service"},
+		Applies: func(s *Subject) bool {
+			return s.in(ansibleServices) && (s.ansibleWants("stopped") || s.ansibleIsOn("masked"))
+		},
+	},
+	{
+		Name: "restarts-service", Risk: drift.Medium, When: "the task, or a handler that it notifies, restarts a service",
+		Label:     "restarts",
+		Text:      "Applying **restarts a service**{detail}.",
+		Checklist: "The restart that {address} causes is acceptable",
+		Applies: func(s *Subject) bool {
+			return s.ansibleSelf().restarts() || len(s.ansibleHandlers(AnsibleHandler.restarts)) > 0
+		},
+		Detail: ansibleThrough(AnsibleHandler.restarts),
+	},
+	{
+		Name: "systemd-unit", Risk: drift.Medium, When: "a systemd unit or drop-in changes, and the task notifies no handler",
+		Label:     "unit change, no restart",
+		Text:      "It changes a **systemd unit or drop-in** and notifies no handler, so the effect may show only at the next restart or boot.",
+		Checklist: "The service of {address} starts with the changed unit",
+		Applies:   func(s *Subject) bool { return s.ansibleTouches(ansibleUnits) && len(s.Ansible.Handlers) == 0 },
+	},
+	{
+		Name: "systemd-unit", Risk: drift.Medium, When: "one changes, and the task notifies a handler",
+		Label:     "unit change",
+		Text:      "It changes a **systemd unit or drop-in**, and a mistake there keeps the service from starting.",
+		Checklist: "The service of {address} starts with the changed unit",
+		Applies:   ansibleTouching(ansibleUnits),
+	},
+	{
+		Name: "upgrades-package", Risk: drift.Medium, When: "an installed package gets another version",
+		Label:   "upgrades packages",
+		Text:    "Applying **changes the version of a package**, whose scripts may restart its services.",
+		Applies: func(s *Subject) bool { return s.in(ansiblePackages) && s.is(drift.Update) && s.ansibleUpgrades() },
+	},
+}
+
+func (s *Subject) ansibleUpgrades() bool {
+	return s.ansibleWants("latest") || s.changes(func(leaf diff.Leaf) bool { return leaf.Kind == drift.Modified && !leaf.Sensitive })
+}
+
+// ansibleThrough names the handlers that pass the test.
+func ansibleThrough(test func(AnsibleHandler) bool) func(*Subject) string {
+	return func(s *Subject) string {
+		if handlers := s.ansibleHandlers(test); len(handlers) > 0 {
+			return " through " + drift.QuoteList(handlers, 3)
+		}
+		return ""
+	}
+}
+
+// ansibleAccessRules are about who can reach a host, and what they may do there.
+var ansibleAccessRules = []Rule{
+	{
+		Name: "firewall-change", Risk: drift.High, When: "a firewall's rules, files, service or package change",
+		Label:     "changes the firewall",
+		Text:      "Applying **changes the firewall**, which can open a port or cut a connection, Ansible's own included.",
+		Checklist: "After {address}, the right traffic passes and no other",
+		Applies:   ansibleTouching(hostFirewall),
+	},
+	{
+		Name: "ssh-change", Risk: drift.High, When: "the SSH server, its host keys, authorized keys or PAM change",
+		Label:     "changes SSH access",
+		Text:      "Applying **changes who can sign in over SSH**, and a mistake locks out people and Ansible alike.",
+		Checklist: "There is another way into the hosts of {address}", Implies: []string{"key-change"},
+		Applies: ansibleTouching(ansibleSSH),
+	},
+	{
+		Name: "sudo-change", Risk: drift.High, When: "the rules of sudo, doas or polkit change",
+		Label:     "changes root access",
+		Text:      "Applying **changes who may act as root**.",
+		Checklist: "The privileges in {address} are intended",
+		Applies:   ansibleTouching(ansibleSudo),
+	},
+	{
+		Name: "network-change", Risk: drift.High, When: "the settings of interfaces, routes or the resolver change",
+		Label:     "changes the network",
+		Text:      "Applying **changes the host's network settings**, which can make it unreachable.",
+		Checklist: "There is a console for the hosts of {address}",
+		Applies:   ansibleTouching(ansibleNetwork),
+	},
+	{
+		Name: "mode-loosened", Risk: drift.Medium, When: "an existing file's mode lets its group or others do more, or a new one is writable by all",
+		Label:     "loosens permissions",
+		Text:      "Applying **loosens the file's permissions**.",
+		Checklist: "The wider access to {address} is intended",
+		Applies: func(s *Subject) bool {
+			if s.is(drift.Create) {
+				return modeWorldWritable(ansibleMode(s.After))
+			}
+			return s.changes(ansibleLoosensMode)
+		},
+	},
+	{
+		Name: "key-change", Risk: drift.Medium, When: "an existing key or certificate changes or is removed",
+		Label:     "changes a key",
+		Text:      "Applying **replaces or removes a key or certificate**, which undoes any renewal that was made on the host.",
+		Checklist: "Everything that trusts the key of {address} accepts the new one",
+		Applies: func(s *Subject) bool {
+			return s.ansibleTouches(hostKeys) && !s.is(drift.Create) && (len(s.Leaves) == 0 || s.changes(under("content", "result", "state")))
+		},
+	},
+}
+
+// ansibleMode returns the mode that a task asks for, when it is text. YAML has already read a bare 0644 as 420.
+func ansibleMode(args any) string {
+	mode, _ := diff.Get(args, "mode").(string)
+	return mode
+}
+
+// ansibleSystemRules are about settings that reach everything on a host.
+var ansibleSystemRules = []Rule{
+	{
+		Name: "kernel-change", Risk: drift.Medium, When: "a sysctl or the set of kernel modules changes",
+		Label:   "changes the kernel",
+		Text:    "Applying **changes kernel settings or modules**, for everything on the host, and some take effect only at the next boot.",
+		Applies: func(s *Subject) bool { return s.ansibleTouches(hostSysctl) || s.ansibleTouches(hostKernelModules) },
+	},
+	{
+		Name: "package-source", Risk: drift.Medium, When: "a package repository or its signing key changes",
+		Label:   "changes package sources",
+		Text:    "Applying **changes where packages come from**, and with that what the next upgrade installs.",
+		Applies: ansibleTouching(hostPackageSources),
+	},
+}
+
+// ansibleEvidenceRules say how far a check run's word goes.
+var ansibleEvidenceRules = []Rule{
+	{
+		Name: "ran-for-real", Risk: drift.Medium, When: "a task with `check_mode: false` reports a change",
+		Label:   "ran during the scan",
+		Text:    "It has `check_mode: false`, so **the scan itself ran it**, and it reported a change. If it only reads, give it `changed_when: false`.",
+		Implies: []string{"runs-command"},
+		Applies: func(s *Subject) bool { return s.Ansible.ForReal },
+	},
+	{
+		Name: "runs-command", Risk: drift.Medium, When: "a command would run, because of its `creates` or `removes`",
+		Label:     "runs a command",
+		Text:      "Applying **runs a command**, and check mode cannot say what that changes.",
+		Checklist: "Running the command of {address} is safe",
+		Applies:   func(s *Subject) bool { return s.in(ansibleCommands) },
+	},
+	{
+		Name: "reads-skipped-result", Risk: drift.Low, When: "the task reads what a task that check mode skips has registered",
+		Label:   "may be an effect of check mode",
+		Text:    "It reads the result of a task that check mode skips, so a real run may do something else, or nothing.",
+		Applies: func(s *Subject) bool { return s.Ansible.Guessed },
+	},
+}

@@ -1,0 +1,163 @@
+package ansible
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/safety"
+)
+
+// This file reads what a module says about its change. Modules share no format beyond before and after.
+
+var absentStates = []string{"absent", "removed", "absent_from_fstab"}
+
+// action says whether the task would make, edit or remove what it acts on.
+func (r *result) action() drift.Action {
+	module := r.task.module()
+	switch {
+	case slices.Contains(absentStates, r.arg("state")) && !slices.Contains(editingModules, module):
+		return drift.Delete
+	case slices.ContainsFunc(r.Change.Diffs, r.startsFromNothing), r.arg("creates") != "", r.addsAccount():
+		return drift.Create
+	case !safety.AnsibleManagesPackages(module):
+		return drift.Update
+	}
+	packages := r.packageLeaves()
+	upgrades := slices.ContainsFunc(packages, func(leaf diff.Leaf) bool { return leaf.Kind != drift.Added })
+	if named, _ := object(module, r.Args); named == "" || upgrades || len(packages) == 0 && r.arg("state") == "latest" {
+		return drift.Update
+	}
+	return drift.Create
+}
+
+func (r *result) startsFromNothing(d map[string]any) bool {
+	before, reported := d["before"]
+	if !reported || !diff.IsEmpty(before) {
+		return diff.Get(before, "state") == "absent"
+	}
+	if module := r.task.module(); module == "copy" || module == "template" {
+		return d["before_header"] == nil // an empty file has one
+	}
+	return !diff.IsEmpty(d["after"]) && (!slices.Contains(editingModules, r.task.module()) || r.Args["create"] == true)
+}
+
+// addsAccount reports whether a user or group is new: those modules return an ID only for one that exists.
+func (r *result) addsAccount() bool {
+	id, isAccount := map[string]string{"user": "uid", "group": "gid"}[r.task.module()]
+	return isAccount && !r.NoLog && !slices.Contains(r.Change.Fields, id)
+}
+
+// leaves lists what differs. Diff headers are left out, since they hold temporary paths.
+func (r *result) leaves(action drift.Action) []diff.Leaf {
+	switch {
+	case r.NoLog, r.Change.NoDiff:
+		return []diff.Leaf{{Path: diff.Path{diff.Key("result")}, Kind: drift.Modified, Sensitive: true}}
+	case safety.AnsibleManagesPackages(r.task.module()):
+		return r.packageLeaves()
+	}
+	var leaves []diff.Leaf
+	for _, d := range r.Change.Diffs {
+		leaves = append(leaves, r.diffLeaves(d, action)...)
+	}
+	if len(leaves) == 0 && action != drift.Delete {
+		return r.wantedState()
+	}
+	return leaves
+}
+
+// unreadable are the keys that stand in for the text of a binary or large file.
+var unreadable = []string{"src_binary", "dst_binary", "src_larger", "dst_larger"}
+
+func (r *result) diffLeaves(d map[string]any, action drift.Action) []diff.Leaf {
+	const content = "content"
+	if slices.ContainsFunc(unreadable, func(key string) bool { return d[key] != nil }) {
+		return []diff.Leaf{{Path: diff.Path{diff.Key(content)}, Kind: drift.Modified}}
+	}
+	side := func(value any) map[string]any {
+		attributes, isMap := value.(map[string]any)
+		if !isMap {
+			return map[string]any{content: value}
+		}
+		// A folder's listing and a file's times differ from run to run, and its path from host to host.
+		attributes = maps.Clone(attributes)
+		for _, key := range []string{"path", "path_content", "atime", "mtime"} {
+			delete(attributes, key)
+		}
+		return attributes
+	}
+	after := d["after"]
+	if after == nil {
+		after = d["prepared"]
+	}
+	return diff.Compare(diff.Input{
+		Before: side(d["before"]), After: side(after), Sensitive: map[string]any{content: r.writesSecret()},
+		ExactText: action == drift.Create, // every key of a new document is new, which says nothing
+	})
+}
+
+var secretFile = regexp.MustCompile(`(?i)(\.(key|pem|p12|pfx|jks|keytab)|[/.]env|/g?shadow|/id_[a-z0-9]+|_key|\.netrc|\.pgpass|\.my\.cnf|/kubeconfig|\.kube/config)$` +
+	`|(passw|secret|token|credential)[^/]*$|/(secrets?|private)/[^/]+$`)
+
+// writesSecret reports whether the file's name, or where its text comes from, says that it holds a secret.
+func (r *result) writesSecret() bool {
+	file, _ := object(r.task.module(), r.Args)
+	return secretFile.MatchString(file) || r.hidesItems() || mayYieldSecret(r.task.Inputs)
+}
+
+// wantedState describes the change of a module that gives no diff, such as service.
+func (r *result) wantedState() []diff.Leaf {
+	now := map[string]any{}
+	if unit := r.Change.Unit; unit["ActiveState"] != "" {
+		now["state"], now["enabled"] = "stopped", strings.HasPrefix(unit["UnitFileState"], "enabled")
+		if strings.HasPrefix(unit["ActiveState"], "activ") {
+			now["state"] = "started"
+		}
+	}
+	var leaves []diff.Leaf
+	for _, name := range []string{"enabled", "masked", "state"} {
+		if wanted := r.arg(name); wanted != "" && wanted != "present" && wanted != diff.Text(now[name]) {
+			leaves = append(leaves, diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Modified, Before: now[name], After: r.Args[name]})
+		}
+	}
+	return leaves
+}
+
+var (
+	// aptStep is a line of apt's simulation. A version in square brackets is the one that is installed.
+	aptStep = regexp.MustCompile(`(?m)^(Inst|Remv|Purg) (\S+)( \[)?`)
+	dnfStep = regexp.MustCompile(`(?m)^(Installed|Removed): (\S+?)-[^-\s]+-[^-\s]+$`)
+)
+
+// packageLeaves lists the packages that would come, go or change, dependencies
+// too. It leaves versions out, or each new release would be a new finding.
+func (r *result) packageLeaves() []diff.Leaf {
+	kinds := map[string]drift.ChangeKind{}
+	for _, step := range append(aptStep.FindAllStringSubmatch(r.Change.Output, -1), dnfStep.FindAllStringSubmatch(r.Change.Output, -1)...) {
+		kind, installs := drift.Removed, strings.HasPrefix(step[1], "Inst")
+		if kinds[step[2]] != "" || installs && strings.HasSuffix(step[0], "[") {
+			kind = drift.Modified
+		} else if installs {
+			kind = drift.Added
+		}
+		kinds[step[2]] = kind
+	}
+	var leaves []diff.Leaf
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		leaves = append(leaves, diff.Leaf{Path: diff.Path{diff.Key("package"), diff.Key(name)}, Kind: kinds[name]})
+	}
+	return leaves
+}
+
+// asItIs returns the attributes that the module found on the host.
+func (c *change) asItIs() any {
+	for _, d := range c.Diffs {
+		if attributes, isMap := d["before"].(map[string]any); isMap {
+			return attributes
+		}
+	}
+	return nil
+}

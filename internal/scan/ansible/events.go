@@ -1,0 +1,193 @@
+package ansible
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/redact"
+	"driftbot/internal/textfile"
+)
+
+// An event is one line that callback.py wrote. One of its fields is set.
+type event struct {
+	Version   string        `json:"version"`
+	Secret    any           `json:"secret"`
+	Variables []variable    `json:"variables"`
+	Task      *task         `json:"task"`
+	Result    *result       `json:"result"`
+	Notified  *notification `json:"notified"`
+	EmptyPlay string        `json:"empty_play"`
+	Recap     *recap        `json:"recap"`
+}
+
+// A variable is one text among the variables and arguments, with the keys that lead to it.
+type variable struct {
+	Names []string `json:"names"`
+	Value string   `json:"value"`
+}
+
+// A task is a task or a handler as it is written, with no variable filled in.
+type task struct {
+	Name     string `json:"name"`
+	Role     string `json:"role"`
+	RolePath string `json:"role_path"`
+	Action   string `json:"action"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	// Written is its arguments: a mapping, or text.
+	Written any `json:"written"`
+	// Inputs is all its text that can read a variable. When includes the conditions of the blocks around it.
+	Inputs      string   `json:"inputs"`
+	When        []string `json:"when"`
+	ChangedWhen []string `json:"changed_when"`
+	Register    string   `json:"register"`
+	Handler     bool     `json:"handler"`
+}
+
+// module returns the module's name without its collection.
+func (t *task) module() string { return t.Action[strings.LastIndexByte(t.Action, '.')+1:] }
+
+type status string
+
+const (
+	ok          status = "ok"
+	excluded    status = "excluded" // by a condition, or an empty loop
+	skipped     status = "skipped"  // by the module, which cannot work in check mode
+	failed      status = "failed"
+	unreachable status = "unreachable"
+)
+
+// A result is one run of a task on one host: the whole task, or one item of its loop.
+type result struct {
+	TaskID int    `json:"task"`
+	Host   string `json:"host"`
+	Status status `json:"status"`
+	// Items are those of the looped includes around the task, and then its own.
+	Items []loopItem     `json:"items"`
+	Args  map[string]any `json:"args"`
+	NoLog bool           `json:"no_log"`
+	// ForReal means that check mode was off.
+	ForReal bool    `json:"for_real"`
+	Change  *change `json:"change"`
+
+	// These describe a failure. StopsPlay means that it ends the play for every host.
+	Message   string `json:"message"`
+	Ignored   bool   `json:"ignored"`
+	StopsPlay bool   `json:"stops_play"`
+
+	task *task
+	// address is set once every secret is known, and reported once the result is part of an item.
+	address  string
+	reported bool
+}
+
+type loopItem struct {
+	Value any `json:"value"`
+	// Source is the expressions that the loop is made from.
+	Source string `json:"source"`
+}
+
+// A change is what a module says that it would do.
+type change struct {
+	Diffs []map[string]any `json:"diffs"`
+	// NoDiff means that the task has diff: false.
+	NoDiff bool     `json:"no_diff"`
+	Notify []string `json:"notify"`
+	// Fields names what the module returned, Output is what a package manager printed, and Unit is systemd's view.
+	Fields []string          `json:"fields"`
+	Output string            `json:"output"`
+	Unit   map[string]string `json:"unit"`
+}
+
+type notification struct {
+	TaskID int    `json:"task"`
+	Host   string `json:"host"`
+	// Names are all that the handler answers to.
+	Names []string `json:"names"`
+
+	handler *task
+}
+
+// recap is the final event.
+type recap struct {
+	// Failed lists the hosts with a failure that nothing rescued.
+	Failed []string `json:"failed"`
+	// Broken says why the plugin lost an event.
+	Broken string `json:"broken"`
+}
+
+// A recording is a whole run. It holds raw values.
+type recording struct {
+	version    string
+	tasks      []*task
+	results    []*result
+	notified   map[string][]*notification // by host
+	emptyPlays []string
+	recap      *recap
+}
+
+// readRecording reads the events, and learns the secrets among them. A run that never started has none.
+func readRecording(file string, secrets *redact.Secrets) (*recording, error) {
+	run := &recording{notified: map[string][]*notification{}}
+	events, err := os.Open(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return run, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() { _ = events.Close() }()
+	if info, err := events.Stat(); err == nil && info.Size() > textfile.MaxOutput {
+		return nil, fmt.Errorf("it is larger than %d MiB; split the target with `limit` or `tags`", textfile.MaxOutput>>20)
+	}
+	decoder := json.NewDecoder(events)
+	decoder.UseNumber()
+	for {
+		var e event
+		if err := decoder.Decode(&e); errors.Is(err, io.EOF) {
+			return run, nil
+		} else if err != nil {
+			return nil, err
+		}
+		run.add(e, secrets)
+	}
+}
+
+func (run *recording) add(e event, secrets *redact.Secrets) {
+	learnSecret(secrets, e.Secret)
+	for _, v := range e.Variables {
+		learnVariable(secrets, v)
+	}
+	switch {
+	case e.Version != "":
+		run.version = e.Version
+	case e.Task != nil:
+		run.tasks = append(run.tasks, e.Task)
+	case e.Result != nil:
+		if e.Result.NoLog {
+			learnHidden(secrets, e.Result.Args)
+		}
+		e.Result.task = run.tasks[e.Result.TaskID]
+		run.results = append(run.results, e.Result)
+	case e.Notified != nil:
+		e.Notified.handler = run.tasks[e.Notified.TaskID]
+		run.notified[e.Notified.Host] = append(run.notified[e.Notified.Host], e.Notified)
+	case e.EmptyPlay != "":
+		run.emptyPlays = append(run.emptyPlays, e.EmptyPlay)
+	case e.Recap != nil:
+		run.recap = e.Recap
+	}
+}
+
+// checkedAnything reports whether the playbook has a task beyond the gathering of facts, which no tag turns off.
+func (run *recording) checkedAnything() bool {
+	return slices.ContainsFunc(run.results, func(r *result) bool { return r.task.module() != "gather_facts" })
+}
+
+func (r *result) arg(name string) string { return diff.Text(r.Args[name]) }

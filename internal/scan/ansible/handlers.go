@@ -1,0 +1,87 @@
+package ansible
+
+import (
+	"maps"
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/safety"
+)
+
+// A handler is one that applying would run on one host.
+type handler struct {
+	safety.AnsibleHandler
+	// names are those that it answers to, and notifies those that it calls in turn.
+	names, notifies []string
+}
+
+// handlersByHost lists the notified handlers, less those that their own condition turns off.
+func (r *reporter) handlersByHost() map[string][]*handler {
+	type onHost struct {
+		host string
+		task *task
+	}
+	runs := map[onHost][]*result{}
+	for _, res := range r.run.results {
+		if res.task.Handler {
+			runs[onHost{res.Host, res.task}] = append(runs[onHost{res.Host, res.task}], res)
+		}
+	}
+	handlers := map[string][]*handler{}
+	for host, notifications := range r.run.notified {
+		for _, n := range notifications {
+			t := n.handler
+			h := &handler{AnsibleHandler: safety.AnsibleHandler{Address: r.title(t), Module: t.module(), Args: t.Written}, names: n.Names}
+			own := runs[onHost{host, t}]
+			wouldRun := len(own) == 0 || t.asksForCheckMode() // with no result, the host dropped out first
+			for _, res := range own {
+				if res.Status != excluded {
+					wouldRun, h.Args = true, res.Args
+				}
+				if res.Change != nil {
+					h.notifies = append(h.notifies, res.Change.Notify...)
+				}
+			}
+			if wouldRun {
+				handlers[host] = append(handlers[host], h)
+			}
+		}
+	}
+	return handlers
+}
+
+// notifiedBy returns the handlers that a change sets off, directly or through other handlers.
+// Ansible's own event does not say which task a notification came from.
+func notifiedBy(res *result, handlers []*handler) []*handler {
+	var reached []*handler
+	for calls := slices.Clone(res.Change.Notify); len(calls) > 0; calls = calls[1:] {
+		for _, h := range handlers {
+			known := slices.ContainsFunc(reached, func(other *handler) bool { return other.Address == h.Address })
+			if !known && slices.Contains(h.names, calls[0]) {
+				reached, calls = append(reached, h), append(calls, h.notifies...)
+			}
+		}
+	}
+	return reached
+}
+
+// addRefreshes lists the handlers that the reported changes set off. An ignored change sets off none.
+func (r *reporter) addRefreshes(handlers map[string][]*handler) {
+	refreshes := map[string]drift.Refresh{}
+	for _, res := range r.run.results {
+		if !res.reported {
+			continue
+		}
+		for _, h := range notifiedBy(res, handlers[res.Host]) {
+			known := refreshes[h.Address]
+			refreshes[h.Address] = drift.Refresh{Because: append(known.Because, res.address), Hosts: append(known.Hosts, r.out.Redactor.Name(res.Host))}
+		}
+	}
+	report := &r.out.Report
+	for _, address := range slices.Sorted(maps.Keys(refreshes)) {
+		report.Restarts = append(report.Restarts, address)
+		report.Refreshes = append(report.Refreshes, drift.Refresh{
+			Address: address, Effect: drift.Restart, Because: sortedSet(refreshes[address].Because), Hosts: sortedSet(refreshes[address].Hosts),
+		})
+	}
+}

@@ -1,0 +1,63 @@
+package ansible
+
+import (
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+)
+
+// This file holds what the engine knows about particular modules.
+
+var (
+	// inventoryModules report a change whenever they run, though they touch only the run's own inventory.
+	inventoryModules = strings.Fields(`add_host group_by`)
+	// passiveModules change nothing on any host, in check mode or out of it.
+	passiveModules = append(strings.Fields(`assert debug fail find gather_facts getent import_role include include_role include_tasks include_vars
+		meta pause ping set_fact set_stats setup slurp stat validate_argument_spec wait_for wait_for_connection`), inventoryModules...)
+	commandModules = strings.Fields(`command shell raw script expect win_command win_shell`)
+	// editingModules change part of a file, so their state: absent deletes no file.
+	editingModules = strings.Fields(`lineinfile blockinfile replace ini_file xml win_lineinfile`)
+)
+
+func (t *task) isPassive() bool {
+	module := t.module()
+	return slices.Contains(passiveModules, module) || strings.HasSuffix(module, "_facts") || strings.HasSuffix(module, "_info")
+}
+
+func (t *task) isCommand() bool { return slices.Contains(commandModules, t.module()) }
+
+// The arguments that name what a module acts on, in the order in which they are tried.
+var (
+	pathArguments = []string{"dest", "path", "destfile", "creates", "removes"}
+	nameArguments = []string{"name", "pkg", "package", "unit", "service", "user", "dev", "lv", "vg", "device", "filename"}
+)
+
+// object returns the file, or the name of the package, user or service, that the arguments are about.
+func object(module string, args any) (text string, isPath bool) {
+	if slices.Contains(passiveModules, module) { // set_fact's name is any variable
+		return "", false
+	}
+	for _, name := range slices.Concat(pathArguments, nameArguments) {
+		var values []string
+		diff.Walk(diff.Get(args, name), func(_ diff.Path, scalar any) { values = append(values, diff.Text(scalar)) })
+		if text = strings.Join(values, ", "); text != "" {
+			return text, slices.Contains(pathArguments, name) || name == "name" && strings.HasPrefix(text, "/")
+		}
+	}
+	return "", false
+}
+
+// alwaysChanges reports whether the task says that it changes something however the host is.
+func (r *result) alwaysChanges() bool {
+	if len(r.task.When) > 0 || len(r.task.ChangedWhen) > 0 {
+		return len(r.task.When) == 0 && len(r.task.ChangedWhen) == 1 && strings.EqualFold(r.task.ChangedWhen[0], "true")
+	}
+	switch r.arg("state") {
+	case "restarted", "reloaded", "remounted":
+		return true
+	case "touch":
+		return r.arg("modification_time") != "preserve"
+	}
+	return r.task.module() == "reboot" || r.task.isCommand() && r.arg("creates")+r.arg("removes") == ""
+}
