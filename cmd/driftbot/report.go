@@ -12,33 +12,55 @@ import (
 )
 
 func (a *app) reportCommand() *cobra.Command {
-	var name string
+	var name, before, after string
 	cmd := &cobra.Command{
-		Use:     "report FILE...",
-		Short:   "Print the same result from saved output; - is standard input",
-		Example: "  tofu show -json tfplan | driftbot report -\n  driftbot report plan.json --name stacks/platform --format json",
+		Use:   "report {FILE... | --before CATALOG --after CATALOG}",
+		Short: "Print the same result from saved output; - is standard input",
+		Example: "  tofu show -json tfplan | driftbot report -\n  driftbot report plan.json --name stacks/platform --format json\n" +
+			"  driftbot report last_run_report.yaml\n  driftbot report --before deployed.json --after new.json",
 		RunE: func(_ *cobra.Command, args []string) error {
-			switch {
-			case len(args) == 0:
-				return errors.New("name a file of plan JSON, or - for standard input")
-			case name != "" && len(args) > 1:
-				return errors.New("--name names one target; give it one file")
+			if err := checkReportArguments(args, name, before, after); err != nil {
+				return err
 			}
 			project, err := scan.OpenConfig(".")
 			if err != nil {
 				return err
 			}
+			saved := func(path string) scan.Saved {
+				return scan.Saved{Path: path, Target: name, Read: func() ([]byte, error) { return a.readInput(path) }}
+			}
+			if before != "" {
+				return a.printDocument(project.CompareSaved(saved(before), saved(after), a.scanOptions()))
+			}
 			var files []scan.Saved
 			for _, path := range args {
-				files = append(files, scan.Saved{Path: path, Target: name, Read: func() ([]byte, error) { return a.readInput(path) }})
+				files = append(files, saved(path))
 			}
 			return a.printDocument(project.ReadSaved(files, a.scanOptions()))
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the `target`'s name (default: from the file's)")
+	cmd.Flags().StringVar(&before, "before", "", "the Puppet `catalog` that is deployed")
+	cmd.Flags().StringVar(&after, "after", "", "the Puppet `catalog` to compare with it")
 	a.flags.addOutput(cmd.Flags())
 	a.flags.addValues(cmd.Flags())
 	return cmd
+}
+
+func checkReportArguments(files []string, name, before, after string) error {
+	switch {
+	case (before == "") != (after == ""):
+		return errors.New("--before and --after go together; give each one Puppet catalog")
+	case before != "" && len(files) > 0:
+		return errors.New("give either files, or --before and --after")
+	case before == "-" && after == "-":
+		return errors.New("only one of --before and --after can be standard input")
+	case before == "" && len(files) == 0:
+		return errors.New("name a file of plan JSON or a Puppet report, - for standard input, or two Puppet catalogs with --before and --after")
+	case name != "" && len(files) > 1:
+		return errors.New("--name names one target; give it one file")
+	}
+	return nil
 }
 
 // readInput reads a file named on the command line.

@@ -10,6 +10,7 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/scan/puppet"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
 )
@@ -26,17 +27,38 @@ type Saved struct {
 
 // ReadSaved reports on saved output. A file that cannot be read gives a failed report, and stops no other.
 func (p *Project) ReadSaved(files []Saved, options Options) drift.Document {
+	return p.reportOn(files, options, func(file Saved, out *assess.Builder) error {
+		data, err := file.Read()
+		if err != nil {
+			return err
+		}
+		if !puppet.Wrote(data) {
+			return p.readPlan(file.Path, data, out)
+		}
+		if err := puppet.ReadReport(data, out); err != nil {
+			return fmt.Errorf("cannot report on %s: %w", displayName(file.Path), err)
+		}
+		return nil
+	})
+}
+
+// CompareSaved reports on two saved Puppet catalogs. The newer one names the target.
+func (p *Project) CompareSaved(before, after Saved, options Options) drift.Document {
+	return p.reportOn([]Saved{after}, options, func(_ Saved, out *assess.Builder) error {
+		out.Report.Reproduce = []string{"driftbot report --before " + drift.ShellWord(before.Path) + " --after " + drift.ShellWord(after.Path) + " --values all"}
+		return puppet.ReadCatalogs(puppet.File{Name: displayName(before.Path), Read: before.Read}, puppet.File{Name: displayName(after.Path), Read: after.Read}, out)
+	})
+}
+
+// reportOn makes one report for each file.
+func (p *Project) reportOn(files []Saved, options Options, read func(Saved, *assess.Builder) error) drift.Document {
 	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Policy: p.Config.Policy()}
 	policy, matched := p.policy(options, ""), map[int]bool{}
 	names := savedNames(files)
 	for i, file := range files {
 		out := assess.New(drift.Report{Target: cmp.Or(file.Target, names[i]), Engine: drift.Tofu}, policy)
 		out.Redactor.Secrets.AddEnvironment(options.Env)
-		data, err := file.Read()
-		if err == nil {
-			err = p.readSaved(file.Path, data, out)
-		}
-		document.Reports = append(document.Reports, out.Finish(err))
+		document.Reports = append(document.Reports, out.Finish(read(file, out)))
 		maps.Copy(matched, out.MatchedIgnores())
 	}
 	complete := !slices.ContainsFunc(document.Reports, func(r drift.Report) bool { return !r.Status.Complete() })
@@ -44,10 +66,10 @@ func (p *Project) ReadSaved(files []Saved, options Options) drift.Document {
 	return document
 }
 
-func (p *Project) readSaved(path string, data []byte, out *assess.Builder) error {
+func (p *Project) readPlan(path string, data []byte, out *assess.Builder) error {
 	saved, err := plan.Parse(data)
 	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", displayName(path), err)
+		return fmt.Errorf("cannot read %s as a plan or a Puppet report: %w", displayName(path), err)
 	}
 	report := &out.Report
 	report.Engine, report.ScannedAt = saved.Engine(), saved.Timestamp

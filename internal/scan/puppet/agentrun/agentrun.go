@@ -1,0 +1,259 @@
+// Package agentrun reads the report of one Puppet run, as the agent saves it or as PuppetDB returns it.
+//
+// A noop run exits 0 and calls itself unchanged whatever is pending, so only
+// the events count. Values here are raw. The package does no I/O and reads no clock.
+package agentrun
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/scan/puppet/rubydata"
+)
+
+// ErrNotReport means that the text is something else.
+var ErrNotReport = errors.New("it is not a Puppet report; run `puppet agent --test --noop` and take the file that `puppet config print lastrunreport` names")
+
+// Run is one run on one node.
+type Run struct {
+	Node, Version string
+	// At is zero when the report does not say.
+	At        time.Time
+	Resources []Resource
+	// Refreshed lists the services and commands that would have been refreshed.
+	Refreshed []string
+	// Trouble says why the run as a whole saw less than the node's current catalog, or is "".
+	Trouble string
+}
+
+// Resource is one that the run had something to say about.
+type Resource struct {
+	Type, Title, File string
+	Line              int
+	// Pending are the changes that a noop run held back.
+	Pending []Event
+	// Corrected are outside changes that the run has already put right.
+	Corrected []Event
+	// Failure is why it could not be checked or changed.
+	Failure string
+	Skipped bool
+}
+
+// Ref returns Type[title].
+func (r Resource) Ref() string { return r.Type + "[" + r.Title + "]" }
+
+// Event is one property that is not as it should be.
+type Event struct {
+	Property      string
+	Before, After any
+	// Hunks is the unified diff of a file's content, when the agent logged one.
+	Hunks                string
+	Redacted, Corrective bool
+}
+
+// report holds the fields of both shapes. The agent's has resource_statuses, and PuppetDB's resource_events.
+type report struct {
+	Host, Certname, Time, Status string
+	EndTime                      string             `json:"end_time"`
+	Version                      any                `json:"puppet_version"`
+	Completed                    *bool              `json:"transaction_completed"`
+	Cached                       string             `json:"cached_catalog_status"`
+	Statuses                     map[string]status  `json:"resource_statuses"`
+	Events                       *list[storedEvent] `json:"resource_events"`
+	Logs                         list[logEntry]
+}
+
+type logEntry struct {
+	Level, Source string
+	Message       any
+}
+
+type place struct {
+	Type string `json:"resource_type"`
+	File string
+	Line any
+}
+
+type status struct {
+	place
+	Title           any
+	Failed, Skipped bool
+	Events          []event
+}
+
+type event struct {
+	Property, Status string
+	Message          any
+	Previous         any  `json:"previous_value"`
+	Desired          any  `json:"desired_value"`
+	Redacted         bool `json:"redacted"`
+	Corrective       bool `json:"corrective_change"`
+}
+
+type storedEvent struct {
+	place
+	event
+	Title string `json:"resource_title"`
+	Old   any    `json:"old_value"`
+	New   any    `json:"new_value"`
+}
+
+// list is a JSON list, which PuppetDB puts under "data".
+type list[T any] []T
+
+func (l *list[T]) UnmarshalJSON(text []byte) error {
+	var wrapped struct{ Data []T }
+	var into any = &wrapped
+	if !bytes.HasPrefix(text, []byte("{")) {
+		into = &wrapped.Data
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(into)
+	*l = wrapped.Data
+	return err
+}
+
+// reports is one report, or the list that a PuppetDB query returns.
+type reports []report
+
+func (r *reports) UnmarshalJSON(text []byte) error {
+	if bytes.HasPrefix(text, []byte("{")) {
+		text = slices.Concat([]byte("["), text, []byte("]"))
+	}
+	return (*list[report])(r).UnmarshalJSON(text)
+}
+
+// Parse reads the runs in a file: one, or as many as a query returned.
+func Parse(data []byte) ([]Run, error) {
+	var all reports
+	if err := rubydata.Decode(data, &all); err != nil {
+		return nil, err
+	}
+	var runs []Run
+	for _, r := range all {
+		if r.Host+r.Certname == "" || r.Statuses == nil && r.Events == nil {
+			return nil, ErrNotReport
+		}
+		runs = append(runs, r.run())
+	}
+	if len(runs) == 0 {
+		return nil, ErrNotReport
+	}
+	return runs, nil
+}
+
+func (r report) run() Run {
+	run := Run{Node: cmp.Or(r.Host, r.Certname), Version: diff.Text(r.Version), At: parseTime(cmp.Or(r.Time, r.EndTime))}
+	logs := readLogs(r.Logs)
+	statuses := r.statuses()
+	for _, ref := range slices.Sorted(maps.Keys(statuses)) {
+		if resource := statuses[ref].resource(logs); len(resource.Pending)+len(resource.Corrected) > 0 || resource.Failure != "" || resource.Skipped {
+			run.Resources = append(run.Resources, resource)
+		}
+	}
+	run.Refreshed = logs.refreshed
+	explained := slices.ContainsFunc(run.Resources, func(r Resource) bool { return r.Failure != "" })
+	switch {
+	case r.Status == "failed" && !explained:
+		run.Trouble = "its last run failed: " + cmp.Or(logs.firstError, "the report does not say why")
+	case r.Cached == "on_failure":
+		run.Trouble = "its last run got no new catalog and used an old one: " + cmp.Or(logs.firstError, "the report does not say why")
+	case r.Completed != nil && !*r.Completed, r.Status == "" && r.Events == nil:
+		run.Trouble = "its last run did not finish"
+	case r.Statuses != nil && len(r.Statuses) == 0:
+		run.Trouble = "its last run checked no resource"
+	}
+	return run
+}
+
+// statuses puts PuppetDB's flat events into the agent's shape.
+func (r report) statuses() map[string]status {
+	if r.Events == nil {
+		return r.Statuses
+	}
+	statuses := map[string]status{}
+	for _, e := range *r.Events {
+		ref := e.Type + "[" + e.Title + "]"
+		e.Previous, e.Desired = e.Old, e.New
+		s := statuses[ref]
+		statuses[ref] = status{place: e.place, Title: e.Title, Skipped: s.Skipped || e.Status == "skipped", Events: append(s.Events, e.event)}
+	}
+	return statuses
+}
+
+func (s status) resource(logs logs) Resource {
+	r := Resource{Type: s.Type, Title: diff.Text(s.Title), File: s.File, Skipped: s.Skipped}
+	r.Line, _ = strconv.Atoi(diff.Text(s.Line)) // a generated resource has none
+	for _, e := range s.Events {
+		change := Event{Property: e.Property, Before: e.Previous, After: e.Desired, Redacted: e.Redacted || e.Desired == "[redacted]", Corrective: e.Corrective}
+		if e.Property == "content" {
+			change.Hunks = logs.hunks[r.Ref()]
+		}
+		switch {
+		case e.Status == "noop":
+			r.Pending = append(r.Pending, change)
+		case e.Status == "success" && e.Corrective:
+			r.Corrected = append(r.Corrected, change)
+		case e.Status == "failure":
+			r.Failure = cmp.Or(r.Failure, diff.Text(e.Message), "it failed")
+		}
+	}
+	if s.Failed && r.Failure == "" {
+		r.Failure = "it failed"
+	}
+	return r
+}
+
+// logs is what only a report's log says.
+type logs struct {
+	hunks      map[string]string
+	refreshed  []string
+	firstError string
+}
+
+func readLogs(entries []logEntry) logs {
+	found := logs{hunks: map[string]string{}}
+	for _, entry := range entries {
+		message := strings.ReplaceAll(diff.Text(entry.Message), "\r\n", "\n")
+		source, aboutContent := strings.CutSuffix(entry.Source, "/content")
+		switch _, hunks, isDiff := strings.Cut(message, "\n@@"); {
+		case entry.Level == "err":
+			found.firstError = cmp.Or(found.firstError, message)
+		case aboutContent && isDiff:
+			found.hunks[lastRef(source, "File")] = "@@" + hunks
+		case strings.HasPrefix(message, "Would have triggered 'refresh'"):
+			if ref := lastRef(entry.Source, "Service", "Exec"); ref != "" {
+				found.refreshed = append(found.refreshed, ref)
+			}
+		}
+	}
+	return found
+}
+
+// lastRef returns the resource that a containment path ends in, if it is of one of the types.
+func lastRef(source string, types ...string) string {
+	for _, kind := range types {
+		if at := strings.LastIndex(source, "/"+kind+"["); at >= 0 && strings.HasSuffix(source, "]") {
+			return source[at+1:]
+		}
+	}
+	return ""
+}
+
+func parseTime(text string) time.Time {
+	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 -0700", "2006-01-02 15:04:05Z07:00"} {
+		if at, err := time.Parse(layout, text); err == nil {
+			return at.UTC()
+		}
+	}
+	return time.Time{}
+}

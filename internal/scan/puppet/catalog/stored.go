@@ -1,0 +1,37 @@
+package catalog
+
+import "slices"
+
+// AllowForStorage takes out of both catalogs what PuppetDB drops, adds or
+// rewrites, if only one of them came from there. It returns the resources that
+// have a value which therefore cannot be compared. Call Secrets first.
+func AllowForStorage(a, b *Catalog) (unseen []string) {
+	if a.Stored == b.Stored {
+		return nil
+	}
+	stored, compiled := a, b
+	if b.Stored {
+		stored, compiled = b, a
+	}
+	for _, r := range compiled.Resources {
+		twin := stored.byRef[r.Ref]
+		if twin == nil {
+			continue
+		}
+		for name, value := range r.Parameters {
+			switch {
+			case slices.Contains(r.sensitive, name) || holdsRich(value):
+				delete(r.Parameters, name)
+				delete(twin.Parameters, name)
+				unseen = append(unseen, r.Ref)
+			case slices.Contains(relationships, name) || name == "tag":
+				if slices.Equal(sortedSet(r.texts(name)), sortedSet(twin.texts(name))) && twin.Parameters != nil {
+					twin.Parameters[name] = value // PuppetDB sorts these
+				}
+			}
+		}
+		delete(r.Parameters, "alias") // PuppetDB adds the name as one
+		delete(twin.Parameters, "alias")
+	}
+	return slices.Compact(unseen)
+}

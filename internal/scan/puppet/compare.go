@@ -1,0 +1,126 @@
+package puppet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"driftbot/internal/scan/puppet/catalog"
+	"driftbot/internal/scan/puppet/compile"
+	"driftbot/internal/scan/puppet/puppetdb"
+	"driftbot/internal/textfile"
+)
+
+// A baseline returns what is deployed on a node, given what the node would get now.
+type baseline func(node compile.Node, current *compiled) (*catalog.Catalog, error)
+
+// compareCatalogs compiles every node, compares it with the baseline, and returns the nodes' names.
+func (s *scan) compareCatalogs(ctx context.Context) ([]string, error) {
+	nodes, err := s.inventory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := compile.Find(s.job.Env); err != nil {
+		return nil, err
+	}
+	var deployed baseline
+	switch chosen := s.settings.Baseline; {
+	case chosen.PuppetDB:
+		deployed, err = s.storedBaseline(ctx)
+	case chosen.Catalogs != "":
+		deployed, err = s.savedBaseline(nodes)
+	default:
+		var old *revision
+		if deployed, old, err = s.gitBaseline(ctx, nodes); old != nil {
+			defer old.close()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	now := s.newRevision(ctx, "current", s.copyWorkingCopy)
+	defer now.close()
+	if _, err := now.compiler(); err != nil {
+		return nil, err
+	}
+	names := slices.Sorted(maps.Keys(nodes))
+	s.eachNode(ctx, names, func(name string) error {
+		node, err := nodes[name]()
+		if err != nil {
+			return err
+		}
+		return s.compareNode(ctx, s.withSettings(node), now, deployed)
+	})
+	return names, nil
+}
+
+func (s *scan) compareNode(ctx context.Context, node compile.Node, now *revision, deployed baseline) error {
+	current, err := now.compile(ctx, node)
+	if err != nil {
+		return fmt.Errorf("the catalog does not compile: %w", err)
+	}
+	s.fleet.Puppet(current.Version)
+	if current.Exports {
+		s.fleet.NotChecked("Exporting and collecting take a Puppet server, so these are in neither catalog.", "exported resources")
+	}
+	after, err := current.parse()
+	if err != nil {
+		return err
+	}
+	before, err := deployed(node, current)
+	if err != nil {
+		return err
+	}
+	s.fleet.Compared(node.Name, before, after)
+	return nil
+}
+
+// savedBaseline also adds the nodes that have a catalog and no facts, which would otherwise go unnoticed.
+func (s *scan) savedBaseline(nodes inventory) (baseline, error) {
+	files, err := s.dataFiles("catalogs", s.settings.Baseline.Catalogs)
+	filesOf := map[string][]string{}
+	for _, file := range files {
+		name := nodeOfFile(file)
+		if filesOf[name] = append(filesOf[name], file); nodes[name] == nil && s.selects(name) {
+			nodes.fail(name, errNoFacts)
+		}
+	}
+	return func(node compile.Node, _ *compiled) (*catalog.Catalog, error) {
+		if count := len(filesOf[node.Name]); count != 1 {
+			return nil, fmt.Errorf("the baseline has %d catalogs for it; keep one, as %s", count, filepath.Join(s.settings.Baseline.Catalogs, "NODE.json"))
+		}
+		data, err := textfile.Read(filesOf[node.Name][0], textfile.MaxOutput)
+		if err != nil {
+			return nil, err
+		}
+		saved, err := catalog.Parse(data)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read its saved catalog: %w", err)
+		}
+		saved.Remove(func(r *catalog.Resource) bool { return r.Exported })
+		return saved, nil
+	}, err
+}
+
+func (s *scan) storedBaseline(ctx context.Context) (baseline, error) {
+	exported, err := s.db.Exported(ctx)
+	return func(node compile.Node, current *compiled) (*catalog.Catalog, error) {
+		data, err := s.db.Catalog(ctx, node.Name)
+		if errors.Is(err, puppetdb.ErrNotFound) {
+			return nil, errors.New("PuppetDB has no catalog for it; run its agent, or leave it out of `nodes`")
+		} else if err != nil {
+			return nil, err
+		}
+		stored, err := catalog.Parse(data)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read its catalog from PuppetDB: %w", err)
+		}
+		now, err := current.parse()
+		// A compile with no server holds neither what the node exports nor what it collects.
+		stored.Remove(func(r *catalog.Resource) bool { return err == nil && exported[r.Ref] && !now.Has(r.Ref) })
+		return stored, err
+	}, err
+}

@@ -1,0 +1,215 @@
+// Package compile compiles catalogs with the real Puppet and no server.
+//
+// One Ruby process serves one revision. It loads Puppet once and forks for each
+// node before it has seen any, so nodes share the start-up and nothing else.
+// Facts and catalogs travel over sockets and never touch the disk. Puppet reads
+// none of the machine's own settings, its server is loopback, and Facter's
+// cloud facts are blocked.
+package compile
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"driftbot/internal/proc"
+	"driftbot/internal/textfile"
+)
+
+//go:embed ruby
+var driver embed.FS
+
+// Environment is one revision of a control repository.
+type Environment struct {
+	Name string
+	// Code is the folder that holds environment.conf, and State an empty private one. Neither path has a symbolic link in it.
+	Code, State string
+	// ENC is the absolute path of the external node classifier, if there is one.
+	ENC            string
+	BaseModulePath []string
+	// Env is the whole environment of the Puppet process.
+	Env []string
+}
+
+// Node is what a server would know of a node that asks for its catalog.
+type Node struct {
+	Name        string            `json:"name"`
+	Facts       map[string]any    `json:"facts"`
+	Extensions  map[string]any    `json:"extensions"`
+	External    map[string]any    `json:"external"`
+	ServerFacts map[string]string `json:"server_facts"`
+}
+
+// Result is a compiled catalog. Paths in it are those of a standard server, so that two revisions' are alike.
+type Result struct {
+	Catalog []byte `json:"-"`
+	Version string `json:"version"`
+	// Modules maps each module's name to its real folder.
+	Modules map[string]string `json:"modules"`
+	// Exports means that the code exports or collects resources, which takes a server.
+	Exports bool `json:"exports"`
+}
+
+// Compiler is a running Puppet. It compiles any number of nodes at once.
+type Compiler struct {
+	environment Environment
+	control     *net.UnixConn
+	stop        context.CancelFunc
+	ended       chan struct{}
+	// failure says why the process ended, once ended is closed.
+	failure error
+}
+
+// Find returns the path of the puppet program.
+func Find(env []string) (string, error) {
+	const packaged = "/opt/puppetlabs/puppet/bin/puppet"
+	program, err := proc.LookPath("puppet", "", env)
+	// The vendor's packages put a wrapper on PATH, which clears the RUBYLIB that the driver is found by.
+	if target, _ := filepath.EvalSymlinks(program); err == nil && filepath.Base(target) == "wrapper.sh" {
+		return proc.LookPath(filepath.Join(filepath.Dir(target), "puppet"), "", env)
+	}
+	if _, missing := os.Stat(packaged); err != nil && missing == nil {
+		return packaged, nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w; install Puppet 7 or later, such as Debian's puppet-agent", err)
+	}
+	return program, nil
+}
+
+// Start starts Puppet, and returns before it has loaded.
+func Start(ctx context.Context, e Environment) (*Compiler, error) {
+	command, err := e.prepare()
+	if err != nil {
+		return nil, err
+	}
+	control, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	c := &Compiler{environment: e, control: control, ended: make(chan struct{})}
+	ctx, c.stop = context.WithCancel(ctx)
+	command.Stdin = theirs
+	go func() {
+		result, err := proc.Run(ctx, command)
+		if c.failure = err; err == nil {
+			c.failure = fmt.Errorf("the puppet program ended with status %d: %s", result.ExitCode, e.explain(string(result.Stderr), ""))
+		}
+		close(c.ended)
+		_ = theirs.Close() // which ends the connections that Puppet never took
+	}()
+	return c, nil
+}
+
+// Close ends Puppet and waits for it.
+func (c *Compiler) Close() {
+	_ = c.control.Close() // nothing is buffered
+	c.stop()
+	<-c.ended
+}
+
+func (e Environment) link() string { return filepath.Join(e.State, "environments", e.Name) }
+
+func (e Environment) prepare() (proc.Command, error) {
+	program, err := Find(e.Env)
+	if err != nil {
+		return proc.Command{}, err
+	}
+	in := func(name string) string { return filepath.Join(e.State, name) }
+	files, _ := fs.Sub(driver, "ruby") // the name is valid
+	if err := errors.Join(os.CopyFS(in("driver"), files), os.MkdirAll(in("var"), 0o700), os.MkdirAll(in("environments"), 0o700), os.Symlink(e.Code, e.link())); err != nil {
+		return proc.Command{}, err
+	}
+	args := []string{
+		program, "driftbot", "--color=false", "--server=127.0.0.1", "--certname=driftbot", "--no-manage_internal_file_permissions",
+		"--environmentpath=" + in("environments"), "--environment=" + e.Name, "--environment_timeout=unlimited",
+		"--basemodulepath=" + strings.Join(e.BaseModulePath, string(os.PathListSeparator)),
+	}
+	for _, kind := range []string{"conf", "code", "var", "ssl", "log", "run", "public"} {
+		args = append(args, "--"+kind+"dir="+in(kind))
+	}
+	if e.ENC != "" {
+		args = append(args, "--node_terminus=exec", "--external_nodes="+e.ENC)
+	}
+	libraries := strings.TrimSuffix(in("driver")+string(os.PathListSeparator)+proc.Getenv(e.Env, "RUBYLIB"), string(os.PathListSeparator))
+	// Collecting less often takes a fifth off a compile, for some tens of megabytes.
+	tuning := []string{"RUBY_GC_HEAP_INIT_SLOTS=1500000", "RUBY_GC_MALLOC_LIMIT=67108864", "RUBY_GC_OLDMALLOC_LIMIT=134217728"}
+	return proc.Command{Args: args, Dir: e.Code, Env: slices.Concat(tuning, e.Env, []string{"RUBYLIB=" + libraries, "LC_ALL=C.UTF-8"})}, nil
+}
+
+// socketPair returns two connected sockets, of which no child inherits either by accident.
+func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
+	syscall.ForkLock.RLock()
+	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(pair[0])
+		syscall.CloseOnExec(pair[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot make a socket for Puppet: %w", err)
+	}
+	file, theirs := os.NewFile(uintptr(pair[0]), "puppet"), os.NewFile(uintptr(pair[1]), "puppet")
+	defer func() { _ = file.Close() }() // the connection has its own descriptor
+	connection, err := net.FileConn(file)
+	if err != nil {
+		return nil, nil, errors.Join(err, theirs.Close())
+	}
+	ours, _ = connection.(*net.UnixConn) // it is one
+	return ours, theirs, nil
+}
+
+// Compile compiles one node. An error does not name the node, so that those that fail alike can be told together.
+func (c *Compiler) Compile(ctx context.Context, node Node) (Result, error) {
+	answer, err := c.ask(ctx, node)
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	}
+	var reply struct {
+		Result
+		Error *string `json:"error"`
+		Size  int     `json:"size"`
+	}
+	header, catalog, _ := bytes.Cut(answer, []byte("\n"))
+	if err != nil || json.Unmarshal(header, &reply) != nil || reply.Size != len(catalog) {
+		select {
+		case <-c.ended:
+			return Result{}, c.failure
+		default:
+			return Result{}, errors.New("the compile ended with no whole catalog; it may have run out of memory, so lower `workers`")
+		}
+	}
+	if reply.Error != nil {
+		return Result{}, errors.New(c.environment.explain(*reply.Error, node.Name))
+	}
+	reply.Catalog = c.environment.standardPaths(catalog)
+	return reply.Result, nil
+}
+
+func (c *Compiler) ask(ctx context.Context, node Node) ([]byte, error) {
+	connection, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = connection.Close() }()
+	defer context.AfterFunc(ctx, func() { _ = connection.Close() })()
+	_, _, err = c.control.WriteMsgUnix([]byte{0}, syscall.UnixRights(int(theirs.Fd())), nil)
+	if err = errors.Join(err, theirs.Close()); err != nil {
+		return nil, err
+	}
+	if err := json.NewEncoder(connection).Encode(node); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(connection, textfile.MaxOutput))
+}

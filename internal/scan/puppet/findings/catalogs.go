@@ -1,0 +1,104 @@
+package findings
+
+import (
+	"slices"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/redact"
+	"driftbot/internal/safety"
+	"driftbot/internal/scan/puppet/catalog"
+)
+
+// What an item says when it changes nothing on the host by itself.
+const (
+	containerDetail = "declaration only"
+	exportedDetail  = "exported to other nodes"
+	inertDetail     = "does nothing by itself"
+)
+
+// Compared records how a node's catalog differs from its baseline. It may change both catalogs.
+func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
+	secrets := append(before.Secrets(), after.Secrets()...)
+	unseen := catalog.AllowForStorage(before, after)
+	figures := catalog.CompareExactly(before, after).Figures
+	comparison := catalog.Compare(before, after)
+	f.NotChecked("PuppetDB keeps no Sensitive parameter and stores rich values as text, so a change to those does not show.", unseen...)
+	f.NotChecked("Catalogs hold only its address, so an edit to the file does not show. A baseline `ref` compares the files of modules.", comparison.Unserved...)
+
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.seen[node], f.figures[figures] = true, append(f.figures[figures], node)
+	for _, secret := range secrets {
+		f.out.Redactor.Secrets.AddValue(secret)
+		if text, isText := secret.(string); isText {
+			f.hiddenTexts[text] = true
+		}
+	}
+	for _, d := range comparison.Differences {
+		f.keep(node, &entry{subject: f.subjectOf(d)})
+	}
+	for _, refresh := range comparison.Refreshes {
+		f.keepRefresh(node, refresh.Resource.Ref, refresh.Effect, refs(refresh.Because))
+	}
+}
+
+func refs(resources []*catalog.Resource) []string {
+	var all []string
+	for _, r := range resources {
+		all = append(all, r.Ref)
+	}
+	return all
+}
+
+func (f *Fleet) subjectOf(d catalog.Difference) safety.Subject {
+	r := d.Resource
+	s := safety.Subject{
+		Item: drift.Item{Address: r.Ref, PreviousAddress: d.PreviousRef, Action: d.Action, Cause: drift.Code, Detail: detailOf(d)},
+		Type: r.Type, Before: d.Before, After: d.After,
+		Puppet: safety.PuppetFacts{
+			Name: d.Name, Acts: d.Acts, Container: r.Container || r.Exported, LacksSource: d.LacksSource, Restarts: refs(d.Restarts),
+			Unguarded: r.Type == "Exec" && !r.Guarded() && !r.On("refreshonly") && r.Text("schedule") == "",
+		},
+	}
+	if d.Action != drift.Forget { // what left the catalog has its line in another revision
+		s.Item.File, s.Item.Line = r.File, r.Line
+	}
+	if d.PurgedBy != nil {
+		s.Puppet.PurgedBy = d.PurgedBy.Ref
+	}
+	for _, fired := range d.Fires {
+		if s.Puppet.Reboots = s.Puppet.Reboots || fired.Type == "Reboot"; fired.Type == "Exec" {
+			s.Puppet.Commands = append(s.Puppet.Commands, fired.Name())
+		}
+	}
+	switch {
+	case d.Action == drift.Update:
+		// Where a whole text may not be shown, the harmless keys inside it still can be.
+		s.Leaves = d.Leaves(f.out.Redactor.Mode == redact.Safe)
+	case d.Action != drift.Forget && !r.Container: // a new container's parameters show in the resources that it holds
+		s.Leaves = slices.DeleteFunc(d.Leaves(false), func(leaf diff.Leaf) bool { return !tellsOfNew(d.Action, leaf) })
+	}
+	return s
+}
+
+// tellsOfNew leaves out what every new resource has, and what no longer matters for a removed one.
+func tellsOfNew(action drift.Action, leaf diff.Leaf) bool {
+	name := leaf.Path[0].Key
+	if action == drift.Delete {
+		return slices.Contains([]string{"ensure", "force", "managehome", "path", "name"}, name)
+	}
+	return !slices.Contains([]string{"before", "require", "notify", "subscribe", "backup", "show_diff"}, name)
+}
+
+func detailOf(d catalog.Difference) string {
+	switch {
+	case d.Resource.Container:
+		return containerDetail
+	case d.Resource.Exported:
+		return exportedDetail
+	case d.Action == drift.Update && !d.Acts:
+		return inertDetail
+	}
+	return ""
+}

@@ -1,0 +1,59 @@
+package findings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+)
+
+// Failed records that a node could not be scanned. The error should not name the node.
+func (f *Fleet) Failed(node string, err error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	add(f.problems, err.Error(), node)
+	add(f.gaps, "The node could not be scanned.", node)
+}
+
+// Unreported records that a node has no report that is recent enough. why is the same plain sentence for every such node.
+func (f *Fleet) Unreported(node, why string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.seen[node] = true // nothing is wrong with the scan itself
+	add(f.problems, why, node)
+	add(f.gaps, why, node)
+}
+
+// settleProblems names the nodes that fail alike together, the most first.
+func (f *Fleet) settleProblems() error {
+	const mostErrors, mostNames, longestError = 5, 8, 500
+	if len(f.problems) == 0 {
+		return nil
+	}
+	byText := map[string]set{}
+	for text, nodes := range f.problems {
+		add(byText, drift.Clip(f.out.Redactor.Text(text), longestError), nodes.sorted()...)
+	}
+	texts := slices.SortedFunc(maps.Keys(byText), func(a, b string) int { return cmp.Or(len(byText[b])-len(byText[a]), cmp.Compare(a, b)) })
+	var paragraphs []string
+	for _, text := range texts[:min(len(texts), mostErrors)] {
+		names := byText[text].sorted()
+		if len(names) > mostNames {
+			names = append(names[:mostNames], fmt.Sprintf("%d more", len(names)-mostNames))
+		}
+		paragraphs = append(paragraphs, drift.JoinAnd(names)+":\n"+text)
+	}
+	if len(texts) > mostErrors {
+		paragraphs = append(paragraphs, fmt.Sprintf("And %s; see what was not checked.", drift.Count(len(texts)-mostErrors, "more error")))
+	}
+	message := strings.Join(paragraphs, "\n\n")
+	if len(f.seen) == 0 {
+		return errors.New(message)
+	}
+	f.out.Report.Status, f.out.Report.Error = drift.Partial, f.out.Redactor.Name(message)
+	return nil
+}

@@ -1,0 +1,127 @@
+package puppet
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"driftbot/internal/git"
+	"driftbot/internal/proc"
+	"driftbot/internal/scan/puppet/catalog"
+	"driftbot/internal/scan/puppet/compile"
+)
+
+// gitBaseline compiles the deployed ref. The revision, if there is one, must be closed.
+func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, *revision, error) {
+	ref := s.settings.Baseline.Ref
+	commit, err := s.resolve(ctx, ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.isCheckedOut(ctx, commit) {
+		return func(_ compile.Node, current *compiled) (*catalog.Catalog, error) { return current.parse() }, nil, nil
+	}
+	old := s.newRevision(ctx, "baseline", func(ctx context.Context, root string) error { return s.layOutCommit(ctx, commit, root) })
+	cache := s.newCache(commit)
+	for name := range nodes {
+		if !cache.has(name) { // it will be needed, so let both Puppets load side by side
+			go func() { _, _ = old.compiler() }() // each node gets the same result again
+			break
+		}
+	}
+	return func(node compile.Node, current *compiled) (*catalog.Catalog, error) {
+		key := cache.key(node, current)
+		if cached := cache.load(node.Name, key); cached != nil {
+			return cached.parse()
+		}
+		deployed, err := old.compile(ctx, node)
+		if err != nil {
+			return nil, fmt.Errorf("the baseline %s does not compile: %w", ref, err)
+		}
+		cache.store(node.Name, key, deployed)
+		return deployed.parse()
+	}, old, nil
+}
+
+func (s *scan) repository() git.Repository { return git.Repository{Dir: s.job.Root, Env: s.job.Env} }
+
+// resolve finds the ref as it was written, or as a clone or a fetch leaves it.
+func (s *scan) resolve(ctx context.Context, ref string) (string, error) {
+	if git.Root(s.job.Root) == "" {
+		return "", fmt.Errorf("the baseline is the Git ref %s, but the folder is not in a Git repository; scan a clone, or use `catalogs`", ref)
+	}
+	for _, name := range []string{ref, "refs/remotes/origin/" + strings.TrimPrefix(ref, "refs/heads/"), "refs/tags/" + ref} {
+		if commit, err := s.repository().Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}"); err == nil {
+			return commit, nil
+		}
+	}
+	return "", fmt.Errorf("the baseline %s is not in this clone; fetch it (in CI, check out with every branch and tag), or correct `baseline.ref`", ref)
+}
+
+// isCheckedOut reports whether the working copy holds just what the commit does, which makes a second compile needless.
+func (s *scan) isCheckedOut(ctx context.Context, commit string) bool {
+	trees, err := s.repository().Run(ctx, "rev-parse", "HEAD^{tree}", commit+"^{tree}")
+	if head, other, _ := strings.Cut(trees, "\n"); err != nil || head != other {
+		return false
+	}
+	changes, err := s.repository().Run(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
+	return err == nil && changes == ""
+}
+
+// layOutCommit writes the commit's files, and lends it what Git ignores, such as installed modules and Hiera's keys.
+func (s *scan) layOutCommit(ctx context.Context, commit, root string) error {
+	if err := s.export(ctx, s.repository(), commit, root); err != nil {
+		return err
+	}
+	code := filepath.Join(root, s.job.Path)
+	if !exists(code) {
+		return fmt.Errorf("it has no folder %s", s.job.Path)
+	}
+	ignored, err := s.repository().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", s.job.Path)
+	for name := range strings.FieldsFuncSeq(ignored, func(r rune) bool { return r == 0 }) {
+		if err == nil && !exists(filepath.Join(root, name)) {
+			err = s.copyTree(ctx, filepath.Join(s.job.Root, name), filepath.Join(root, name))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.checkBorrowedModules(code)
+}
+
+// export goes through an index of its own. Unlike `git archive`, that keeps
+// what export-ignore names; unlike a worktree, it writes nothing to .git.
+func (s *scan) export(ctx context.Context, repository git.Repository, commit, root string) error {
+	scratch, err := os.MkdirTemp(s.job.TempDir, "index")
+	if err != nil {
+		return err
+	}
+	env := append(slices.Clone(s.job.Env), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"), "GIT_DIR="+filepath.Join(repository.Dir, ".git"),
+		"GIT_WORK_TREE="+root, "GIT_TERMINAL_PROMPT=0")
+	settings := []string{"git", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
+	var listed proc.Result
+	for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all"}, {"ls-files", "-z", "--stage"}} {
+		if listed, err = proc.Run(ctx, proc.Command{Args: slices.Concat(settings, args), Dir: root, Env: env}); err != nil {
+			return err
+		}
+		if listed.ExitCode != 0 {
+			return fmt.Errorf("cannot check out %.12s: %s", commit, strings.TrimSpace(string(listed.Stderr)))
+		}
+	}
+	for entry := range strings.SplitSeq(string(listed.Stdout), "\x00") {
+		about, name, _ := strings.Cut(entry, "\t")
+		fields := strings.Fields(about)
+		inTarget := s.job.Path == "." || repository.Dir != s.job.Root || strings.HasPrefix(name+"/", s.job.Path+"/")
+		if len(fields) < 2 || fields[0] != "160000" || !inTarget {
+			continue
+		}
+		submodule := git.Repository{Dir: filepath.Join(repository.Dir, name)}
+		if err := s.export(ctx, submodule, fields[1], filepath.Join(root, name)); err != nil {
+			return fmt.Errorf("the submodule %s: %w; run `git submodule update --init --recursive`", name, err)
+		}
+	}
+	return nil
+}

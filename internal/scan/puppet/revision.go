@@ -1,0 +1,109 @@
+package puppet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"driftbot/internal/scan/puppet/catalog"
+	"driftbot/internal/scan/puppet/compile"
+)
+
+// systemModules are where the vendor's packages and Debian's put modules.
+var systemModules = []string{"/etc/puppetlabs/code/modules", "/opt/puppetlabs/puppet/modules", "/etc/puppet/code/modules", "/usr/share/puppet/modules"}
+
+// A revision is one version of the code. It is laid out and started when it is first needed.
+type revision struct {
+	compiler func() (*compile.Compiler, error)
+	// close stops it, and keeps it from starting later.
+	close func()
+	files *fileServer
+}
+
+// newRevision takes a function that puts the repository, or at least the target's folder in it, under a new root.
+func (s *scan) newRevision(ctx context.Context, name string, layOut func(ctx context.Context, root string) error) *revision {
+	ctx, cancel := context.WithCancel(ctx)
+	r := &revision{files: &fileServer{}}
+	r.compiler = sync.OnceValues(func() (*compile.Compiler, error) {
+		temp, err := filepath.EvalSymlinks(s.job.TempDir)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		root := filepath.Join(temp, name, "repository")
+		e := s.environment(filepath.Join(root, s.job.Path), filepath.Join(temp, name, "state"))
+		if err := errors.Join(os.MkdirAll(root, 0o700), layOut(ctx, root)); err != nil {
+			return nil, err
+		}
+		if err := s.installModules(ctx, e.Code); err != nil {
+			return nil, err
+		}
+		if e.ENC != "" && !exists(e.ENC) {
+			return nil, fmt.Errorf("the ENC %s does not exist; its path is relative to the target's folder", s.settings.ENC)
+		}
+		return compile.Start(ctx, e)
+	})
+	r.close = func() {
+		cancel()
+		if compiler, err := r.compiler(); err == nil {
+			compiler.Close()
+		}
+	}
+	return r
+}
+
+func (s *scan) environment(code, state string) compile.Environment {
+	modules := slices.Clone(s.settings.Modules.Path)
+	for i, folder := range modules {
+		modules[i] = under(code, folder)
+	}
+	if len(modules) == 0 {
+		modules = systemModules
+	}
+	return compile.Environment{
+		Name: cmp.Or(s.settings.Environment, "production"), Code: code, State: state, ENC: under(code, s.settings.ENC), BaseModulePath: modules, Env: s.job.Env,
+	}
+}
+
+// compiled is a catalog with the files that it refers to. Its exported fields are what the cache stores.
+type compiled struct {
+	Catalog []byte
+	Served  map[string]any
+	Version string
+	Exports bool
+
+	parsed *catalog.Catalog
+}
+
+func (r *revision) compile(ctx context.Context, node compile.Node) (*compiled, error) {
+	compiler, err := r.compiler()
+	if err != nil {
+		return nil, err
+	}
+	result, err := compiler.Compile(ctx, node)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiled{Catalog: result.Catalog, Served: map[string]any{}, Version: result.Version, Exports: result.Exports}
+	parsed, err := c.parse()
+	if err != nil {
+		return nil, err
+	}
+	return c, r.files.fill(c.Served, parsed.Sources(), result.Modules)
+}
+
+func (c *compiled) parse() (*catalog.Catalog, error) {
+	if c.parsed == nil {
+		parsed, err := catalog.Parse(c.Catalog)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the catalog that Puppet compiled: %w", err)
+		}
+		parsed.Serve(c.Served)
+		c.parsed = parsed
+	}
+	return c.parsed, nil
+}
