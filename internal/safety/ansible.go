@@ -15,7 +15,7 @@ var ansibleRemovalRules = []Rule{
 		Name: "data-loss", Risk: drift.Critical, When: "a file system, partition, volume or database is removed, or a user with their home folder",
 		Label:     "destroys data",
 		Text:      "Applying **destroys the data that it holds**.",
-		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"storage-change", "removes-user"},
+		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"storage-change", "user-removed"},
 		Applies: func(s *Subject) bool {
 			return s.is(drift.Delete) && (s.in(ansibleDisks) || s.in(ansibleData) || s.in(ansibleAccounts) && s.ansibleIsOn("remove"))
 		},
@@ -24,7 +24,7 @@ var ansibleRemovalRules = []Rule{
 		Name: "data-loss", Risk: drift.Critical, When: "a folder under `/var/lib`, `/srv`, `/home`, `/data` or `/mnt` is removed",
 		Label:     "destroys data",
 		Text:      "Applying **removes a folder where data is kept**, with everything in it.",
-		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"removes-file"},
+		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"directory-removed"},
 		Applies: func(s *Subject) bool { return s.ansibleRemovesFolder() && ansibleDataPath.MatchString(s.Ansible.Path) },
 	},
 	{
@@ -40,7 +40,7 @@ var ansibleRemovalRules = []Rule{
 		Name: "mount-change", Risk: drift.High, When: "a file system is unmounted, or its mount is removed",
 		Label:     "unmounts",
 		Text:      "Applying **takes a mount away** from whatever uses it.",
-		Checklist: "Nothing uses the mount of {address}", Implies: []string{"removes-file", "systemd-unit"},
+		Checklist: "Nothing uses the mount of {address}", Implies: []string{"file-removed", "systemd-unit"},
 		Applies: func(s *Subject) bool {
 			return s.ansibleTouches(ansibleMounts) && s.ansibleWants("absent", "unmounted", "absent_from_fstab")
 		},
@@ -53,21 +53,23 @@ var ansibleRemovalRules = []Rule{
 		Applies: ansibleTouching(ansibleMounts),
 	},
 	{
-		Name: "removes-file", Risk: drift.High, When: "any other folder is removed",
+		Name: "directory-removed", Risk: drift.High, When: "any other folder is removed",
 		Label:     "removes a folder",
 		Text:      "Applying **removes a folder** with everything in it.",
 		Checklist: "Nothing in the folder of {address} is needed",
 		Applies:   (*Subject).ansibleRemovesFolder,
 	},
 	{
-		Name: "removes-file", Risk: drift.Medium, When: "a file or link is removed",
+		Name: "file-removed", Risk: drift.Medium, When: "a file or link is removed",
 		Label:     "removes a file",
 		Text:      "Applying **removes a file** that is on the host now.",
 		Checklist: "Nothing needs the file of {address}",
-		Applies:   func(s *Subject) bool { return s.is(drift.Delete) && (s.Type == "file" || s.Type == "win_file") },
+		Applies: func(s *Subject) bool {
+			return s.is(drift.Delete) && !s.ansibleRemovesFolder() && (s.Type == "file" || s.Type == "win_file")
+		},
 	},
 	{
-		Name: "removes-package", Risk: drift.High, When: "a package is removed, by the task or to resolve a conflict",
+		Name: "package-removed", Risk: drift.High, When: "a package is removed, by the task or to resolve a conflict",
 		Label:     "removes packages",
 		Text:      "Applying **removes a package**, which stops its services and takes along what depends on it.",
 		Checklist: "Nothing needs the packages that {address} removes",
@@ -76,7 +78,7 @@ var ansibleRemovalRules = []Rule{
 		},
 	},
 	{
-		Name: "removes-user", Risk: drift.High, When: "a user or group is removed",
+		Name: "user-removed", Risk: drift.High, When: "a user or group is removed",
 		Label:     "removes an account",
 		Text:      "Applying **removes an account**: whatever signs in or runs as it stops, and its files lose their owner.",
 		Checklist: "Nothing signs in or runs as the account of {address}",
@@ -87,26 +89,26 @@ var ansibleRemovalRules = []Rule{
 // ansibleServiceRules are about interruptions.
 var ansibleServiceRules = []Rule{
 	{
-		Name: "reboots-host", Risk: drift.High, When: "the task, or a handler that it notifies, reboots the host",
+		Name: "host-reboot", Risk: drift.High, When: "the task, or a handler that it notifies, reboots the host",
 		Label:     "reboots",
 		Text:      "Applying **reboots the host**{detail}.",
-		Checklist: "The hosts of {address} are drained, or can go down", Implies: []string{"restarts-service"},
+		Checklist: "The hosts of {address} are drained, or can go down", Implies: []string{"service-restart"},
 		Applies: func(s *Subject) bool {
 			return s.ansibleSelf().reboots() || len(s.ansibleHandlers(AnsibleHandler.reboots)) > 0
 		},
 		Detail: ansibleThrough(AnsibleHandler.reboots),
 	},
 	{
-		Name: "stops-service", Risk: drift.High, When: "a service is stopped or masked",
+		Name: "service-stopped", Risk: drift.High, When: "a service is stopped or masked",
 		Label:     "stops a service",
 		Text:      "Applying **stops or masks a service**.",
-		Checklist: "The service of {address} is meant to stop", Implies: []string{"restarts-service"},
+		Checklist: "The service of {address} is meant to stop", Implies: []string{"service-restart"},
 		Applies: func(s *Subject) bool {
 			return s.in(ansibleServices) && (s.ansibleWants("stopped") || s.ansibleIsOn("masked"))
 		},
 	},
 	{
-		Name: "restarts-service", Risk: drift.Medium, When: "the task, or a handler that it notifies, restarts a service",
+		Name: "service-restart", Risk: drift.Medium, When: "the task, or a handler that it notifies, restarts a service",
 		Label:     "restarts",
 		Text:      "Applying **restarts a service**{detail}.",
 		Checklist: "The restart that {address} causes is acceptable",
@@ -130,7 +132,7 @@ var ansibleServiceRules = []Rule{
 		Applies:   ansibleTouching(ansibleUnits),
 	},
 	{
-		Name: "upgrades-package", Risk: drift.Medium, When: "an installed package gets another version",
+		Name: "package-upgrade", Risk: drift.Medium, When: "an installed package gets another version",
 		Label:   "upgrades packages",
 		Text:    "Applying **changes the version of a package**, whose scripts may restart its services.",
 		Applies: func(s *Subject) bool { return s.in(ansiblePackages) && s.is(drift.Update) && s.ansibleUpgrades() },
@@ -164,7 +166,7 @@ var ansibleAccessRules = []Rule{
 		Name: "ssh-change", Risk: drift.High, When: "the SSH server, its host keys, authorized keys or PAM change",
 		Label:     "changes SSH access",
 		Text:      "Applying **changes who can sign in over SSH**, and a mistake locks out people and Ansible alike.",
-		Checklist: "There is another way into the hosts of {address}", Implies: []string{"key-change"},
+		Checklist: "There is another way into the hosts of {address}", Implies: []string{"key-replaced"},
 		Applies: ansibleTouching(ansibleSSH),
 	},
 	{
@@ -194,7 +196,7 @@ var ansibleAccessRules = []Rule{
 		},
 	},
 	{
-		Name: "key-change", Risk: drift.Medium, When: "an existing key or certificate changes or is removed",
+		Name: "key-replaced", Risk: drift.Medium, When: "an existing key or certificate changes or is removed",
 		Label:     "changes a key",
 		Text:      "Applying **replaces or removes a key or certificate**, which undoes any renewal that was made on the host.",
 		Checklist: "Everything that trusts the key of {address} accepts the new one",
@@ -213,13 +215,19 @@ func ansibleMode(args any) string {
 // ansibleSystemRules are about settings that reach everything on a host.
 var ansibleSystemRules = []Rule{
 	{
-		Name: "kernel-change", Risk: drift.Medium, When: "a sysctl or the set of kernel modules changes",
-		Label:   "changes the kernel",
-		Text:    "Applying **changes kernel settings or modules**, for everything on the host, and some take effect only at the next boot.",
-		Applies: func(s *Subject) bool { return s.ansibleTouches(hostSysctl) || s.ansibleTouches(hostKernelModules) },
+		Name: "sysctl-change", Risk: drift.Medium, When: "a task or a file sets a sysctl",
+		Label:   "kernel setting",
+		Text:    "Applying **changes a kernel setting** for everything on the host.",
+		Applies: ansibleTouching(hostSysctl),
 	},
 	{
-		Name: "package-source", Risk: drift.Medium, When: "a package repository or its signing key changes",
+		Name: "kernel-module-change", Risk: drift.Medium, When: "a kernel module is loaded, unloaded or configured",
+		Label:   "kernel modules",
+		Text:    "Applying **changes the kernel's modules**, which may show only at the next boot.",
+		Applies: ansibleTouching(hostKernelModules),
+	},
+	{
+		Name: "package-source-change", Risk: drift.Medium, When: "a package repository or its signing key changes",
 		Label:   "changes package sources",
 		Text:    "Applying **changes where packages come from**, and with that what the next upgrade installs.",
 		Applies: ansibleTouching(hostPackageSources),

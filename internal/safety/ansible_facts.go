@@ -25,8 +25,7 @@ type AnsibleFacts struct {
 // AnsibleHandler is a handler that would run. Only its Address may be shown.
 type AnsibleHandler struct {
 	Address, Module string
-	// Args is a mapping, or text.
-	Args any
+	Args            any
 }
 
 var (
@@ -59,11 +58,8 @@ const ansibleNone = `\b\B`
 // AnsibleManagesPackages reports whether the module installs and removes packages.
 func AnsibleManagesPackages(module string) bool { return ansiblePackages.has(module) }
 
-// ansibleWords returns the named arguments as text, or all of them when they were written as text.
+// ansibleWords returns the named arguments as text.
 func ansibleWords(args any, names ...string) []string {
-	if text, isText := args.(string); isText {
-		return []string{text}
-	}
 	var words []string
 	for _, name := range names {
 		diff.Walk(diff.Get(args, name), func(_ diff.Path, scalar any) { words = append(words, diff.Text(scalar)) })
@@ -75,7 +71,7 @@ func ansibleCommandLine(module string, args any) string {
 	if !ansibleCommands.has(module) {
 		return ""
 	}
-	return strings.Join(ansibleWords(args, "_raw_params", "cmd", "argv", "command"), " ")
+	return strings.Join(ansibleWords(args, "_raw_params", "cmd", "argv"), " ")
 }
 
 // ansibleTouches reports whether the task acts on the area: by its module, its file, its service or package, or its command.
@@ -99,10 +95,12 @@ func (s *Subject) ansibleRemovesFolder() bool {
 	return s.is(drift.Delete) && diff.Get(s.Before, "state") == "directory"
 }
 
-// ansibleIsOn reports whether a flag among the arguments is set, in any spelling that Ansible takes.
-func (s *Subject) ansibleIsOn(argument string) bool {
-	return slices.Contains([]string{"true", "yes", "on", "y", "1"}, strings.ToLower(diff.Text(diff.Get(s.After, argument))))
+// AnsibleFlag reads a flag in any spelling that Ansible takes.
+func AnsibleFlag(value any) bool {
+	return slices.Contains([]string{"true", "yes", "on", "y", "t", "1"}, strings.ToLower(diff.Text(value)))
 }
+
+func (s *Subject) ansibleIsOn(argument string) bool { return AnsibleFlag(diff.Get(s.After, argument)) }
 
 // ansibleHandlers returns the addresses of the notified handlers that pass the test.
 func (s *Subject) ansibleHandlers(test func(AnsibleHandler) bool) []string {

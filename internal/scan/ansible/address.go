@@ -111,7 +111,7 @@ func (r *reporter) shownObject(res *result) (text string, isPath bool) {
 	text = withoutLocalPaths(r.job, text)
 	written, _ := object(res.task.module(), res.task.Written)
 	redactor := &r.out.Redactor
-	if redactor.Mode == redact.None || res.hidesItems() || mayYieldSecret(cmp.Or(written, diff.Text(res.task.Written))) ||
+	if redactor.Mode == redact.None || res.hidesItems() || mayYieldSecret(cmp.Or(written, res.task.Inputs)) ||
 		redactor.Secrets.In(text) || redactor.Text(text) != text {
 		return "", false
 	}

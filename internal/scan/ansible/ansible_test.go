@@ -21,7 +21,7 @@ func TestExample(t *testing.T) {
 		expect(t, report, drift.Drifted,
 			"create storage : Make the folders[objstore] on node1,node2",
 			"create storage : Make the folders[systemd/system/objstore.service.d] on node1,node2",
-			"create "+dropIn+" on node1 +restarts-service +systemd-unit",
+			"create "+dropIn+" on node1 +service-restart +systemd-unit",
 			"create storage : Describe the disk[sdb] on node1,node2",
 			"create storage : Describe the disk[sdc] on node1,node2")
 		disk := item(t, report, "storage : Describe the disk[sdb]")
@@ -57,7 +57,7 @@ tasks:
 		report := s.scan()
 		expect(t, report, drift.Drifted,
 			"update Settings on a", "update Fill on a", "create Binary on a", "update Mode on a +mode-loosened",
-			"delete Tidy[stale] on a +removes-file", "delete Tidy[var/lib/db] on a +data-loss +removes-file",
+			"delete Tidy[stale] on a +file-removed", "delete Tidy[var/lib/db] on a +data-loss +directory-removed",
 			"update No root on a +ssh-change", "create Set up on a +runs-command", "create Account on a", "update Stamp on a")
 		forgelab.Equal(t, "a document's changes", item(t, report, "Settings").Changes, []drift.Change{
 			{Path: "content.motto", Kind: drift.Modified}, {Path: "content.replicas", Kind: drift.Modified, Before: "5", After: "3"},
@@ -94,6 +94,32 @@ tasks:
 	})
 }
 
+func TestRolesFromElsewhereInTheRepository(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.write(files{
+			".driftbot.yaml":  "targets: {path: ops, ansible: {playbook: site.yml, inventory: ../inventory.ini}}",
+			"ops/ansible.cfg": "[defaults]\nroles_path = ../common\n",
+			"ops/site.yml": `- hosts: all
+  gather_facts: false
+  vars_files: ["{{ not_known_yet }}.yml"]
+  tasks:
+    - {include_role: {name: web}, loop: [shop]}
+    - when: false
+      debug:
+        msg: !vault |
+          $ANSIBLE_VAULT;1.1;AES256
+          6162
+`,
+			"common/web/tasks/main.yml": "- file: path={{ root }}/{{ item }} state=directory\n",
+		})
+		report := s.scan()
+		expect(t, report, drift.Drifted, "create web : file {{ root }}/{{ item }}[shop] on a")
+		forgelab.Equal(t, "the file", report.Items[0].File, "common/web/tasks/main.yml")
+		forgelab.Equal(t, "the folders", report.Folders, []string{"common/web", "ops"})
+		says(t, report.Reproduce[0], "(cd ops && ansible-playbook ")
+	})
+}
+
 func TestHandlersAndIgnores(t *testing.T) {
 	eachVersion(t, func(t *testing.T, s *site) {
 		s.hosts("a", "b")
@@ -112,7 +138,7 @@ handlers:
   - {name: Disabled, command: "true", when: false}
   - {name: Unwanted, command: "true"}`)
 		report := s.scan()
-		expect(t, report, drift.Drifted, "update By topic on b +reboots-host", "update By name[#2] on a,b +restarts-service")
+		expect(t, report, drift.Drifted, "update By topic on b +host-reboot", "update By name[#2] on a,b +service-restart")
 		forgelab.Equal(t, "refreshes", report.Refreshes, []drift.Refresh{
 			{Address: "Boot", Effect: drift.Restart, Because: []string{"By topic"}, Hosts: []string{"b"}},
 			{Address: "Relay", Effect: drift.Restart, Because: []string{"By topic"}, Hosts: []string{"b"}},

@@ -11,6 +11,7 @@ import re
 from collections.abc import Mapping
 
 import yaml
+from ansible.errors import AnsibleError
 from ansible.executor import task_result
 from ansible.parsing.vault import VaultLib
 from ansible.playbook.handler import Handler
@@ -37,7 +38,10 @@ def plain(value):
         return value.decode("utf-8", "replace")
     if value is None or isinstance(value, (bool, int)):
         return value
-    return str(value)
+    try:
+        return str(value)
+    except AnsibleError:  # A vault value with no password, in a task that does not run.
+        return None
 
 
 def emit(**event):
@@ -108,7 +112,6 @@ def describe(task):
     """Describes a task as it is written, before any variable is filled in."""
     source = getattr(task, "_ds", None) or {}
     file, _, line = (task.get_path() or "").rpartition(":")
-    written = [source.get(key) for key in (task.action, task.action.rpartition(".")[2], "action", "local_action", "args")]
     return {
         "name": str(source.get("name") or ""),
         "role": task._role.get_name(include_role_fqcn=False) if task._role else "",
@@ -116,7 +119,7 @@ def describe(task):
         "action": task.action,
         "file": file,
         "line": int(line) if line.isdigit() else 0,
-        "written": next((value for value in written if value), None),
+        "written": task.args,
         "when": listed(task.when),
         "inputs": " ".join(text for _, text in texts({k: v for k, v in source.items() if k not in ("name", "register", "notify")})),
         "changed_when": listed(task.changed_when),
@@ -165,6 +168,8 @@ class CallbackModule(CallbackBase):
         super().__init__(*args, **kwargs)
         self._broken = ""
         self._play = None
+        self._plays_left = set()
+        self._hosts_left = set()
         self._texts = set()
         self._tasks = {}
         self._item_statuses = {}
@@ -250,14 +255,24 @@ class CallbackModule(CallbackBase):
         self.v2_playbook_on_task_start(task, False)
 
     @recorded
+    def v2_playbook_on_start(self, playbook):
+        self._plays_left = {play._uuid for play in playbook.get_plays()}
+
+    @recorded
     def v2_playbook_on_play_start(self, play):
         manager = play.get_variable_manager()
         if self._play is None:
             reread_vaults(play.get_loader(), manager._inventory._sources)
         self._note_hidden_output()
         self._play = play
+        if play._uuid in self._plays_left:  # With serial, a play starts once for each batch.
+            self._plays_left.remove(play._uuid)
+            self._hosts_left = set(manager._inventory.get_hosts(play.hosts, ignore_restrictions=True))
         for host in manager._inventory.get_hosts(play.hosts):
-            self._note_variables(manager.get_vars(play=play, host=host, include_hostvars=False))
+            self._hosts_left.discard(host)
+            variables = manager.get_vars(play=play, host=host, include_hostvars=False)
+            facts = {"ansible_" + name for name in variables.get("ansible_facts") or ()}
+            self._note_variables({name: value for name, value in variables.items() if name not in facts})
 
     @recorded
     def v2_playbook_on_no_hosts_matched(self):
@@ -293,4 +308,4 @@ class CallbackModule(CallbackBase):
     def v2_playbook_on_stats(self, stats):
         self.disabled = True  # The playbook that follows is only there to have this plugin found.
         self._note_hidden_output()
-        emit(recap={"failed": sorted(stats.failures), "broken": self._broken})
+        emit(recap={"failed": sorted(stats.failures), "cut_short": bool(self._plays_left or self._hosts_left), "broken": self._broken})

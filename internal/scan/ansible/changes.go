@@ -42,7 +42,7 @@ func (r *result) startsFromNothing(d map[string]any) bool {
 	if module := r.task.module(); module == "copy" || module == "template" {
 		return d["before_header"] == nil // an empty file has one
 	}
-	return !diff.IsEmpty(d["after"]) && (!slices.Contains(editingModules, r.task.module()) || r.Args["create"] == true)
+	return !diff.IsEmpty(d["after"]) && (!slices.Contains(editingModules, r.task.module()) || safety.AnsibleFlag(r.Args["create"]))
 }
 
 // addsAccount reports whether a user or group is new: those modules return an ID only for one that exists.
@@ -119,8 +119,12 @@ func (r *result) wantedState() []diff.Leaf {
 	}
 	var leaves []diff.Leaf
 	for _, name := range []string{"enabled", "masked", "state"} {
-		if wanted := r.arg(name); wanted != "" && wanted != "present" && wanted != diff.Text(now[name]) {
-			leaves = append(leaves, diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Modified, Before: now[name], After: r.Args[name]})
+		wanted := r.Args[name]
+		if name != "state" && wanted != nil {
+			wanted = safety.AnsibleFlag(wanted)
+		}
+		if !diff.IsEmpty(wanted) && wanted != "present" && diff.Text(wanted) != diff.Text(now[name]) {
+			leaves = append(leaves, diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Modified, Before: now[name], After: wanted})
 		}
 	}
 	return leaves

@@ -41,8 +41,8 @@ type task struct {
 	Action   string `json:"action"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
-	// Written is its arguments: a mapping, or text.
-	Written any `json:"written"`
+	// Written is its arguments.
+	Written map[string]any `json:"written"`
 	// Inputs is all its text that can read a variable. When includes the conditions of the blocks around it.
 	Inputs      string   `json:"inputs"`
 	When        []string `json:"when"`
@@ -119,6 +119,8 @@ type notification struct {
 type recap struct {
 	// Failed lists the hosts with a failure that nothing rescued.
 	Failed []string `json:"failed"`
+	// CutShort means that some play, or some batch of a serial play, never started.
+	CutShort bool `json:"cut_short"`
 	// Broken says why the plugin lost an event.
 	Broken string `json:"broken"`
 }

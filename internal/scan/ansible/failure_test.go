@@ -1,16 +1,21 @@
 package ansible_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
+	"driftbot/internal/scan"
 	"driftbot/internal/scan/job"
 )
 
@@ -34,6 +39,40 @@ tasks:
 		says(t, report.Error, `away1 and away2: unreachable at the task "Early", so later tasks were not seen`, "Connection refused",
 			`broken: failed at the task "Edit"`, "cannot use [hidden]", `shy: failed at the task "Quiet"`, `tolerated: unreachable at the task "Try"`)
 		keepsSecrets(t, report)
+	})
+}
+
+func TestAPlaybookThatGivesUp(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.hosts("a", "b")
+		s.play("\nserial: 1\ntasks: [{name: More, include_tasks: missing.yml}]")
+		report := s.scan()
+		expect(t, report, drift.Partial)
+		says(t, report.Error, `a: failed at the task "More"`, "missing.yml", "remaining plays and hosts were not checked")
+	})
+}
+
+func TestCancellingEndsTheTasks(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		// The task holds the pipe open for as long as it lives.
+		pipe := filepath.Join(t.TempDir(), "pipe")
+		forgelab.Must(t, syscall.Mkfifo(pipe, 0o600))
+		s.play("\ntasks: [{shell: 'exec sleep 600 >" + pipe + "', check_mode: false}]")
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		ended := make(chan error, 1)
+		go func() {
+			reader, err := os.Open(pipe)
+			if cancel(); err == nil {
+				_, err = io.ReadAll(reader)
+			}
+			ended <- errors.Join(err, reader.Close())
+		}()
+		_, err := forgelab.Try(scan.Open(s.root, s.options.Env)).Must(t).Scan(ctx, s.options)
+		if !errors.Is(err, context.Canceled) {
+			t.Fatalf("got %v, want a cancelled scan", err)
+		}
+		forgelab.Must(t, <-ended)
 	})
 }
 

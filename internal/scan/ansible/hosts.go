@@ -69,6 +69,9 @@ func (r *reporter) lostHosts() string {
 	if len(reasons) > mostReasons {
 		lines = append(lines, fmt.Sprintf("In all, %d hosts dropped out.", len(lost)))
 	}
+	if len(lost) > 0 && r.run.recap != nil && r.run.recap.CutShort {
+		lines = append(lines, "Ansible then gave up, so the remaining plays and hosts were not checked either.")
+	}
 	return strings.Join(lines, "\n")
 }
 

@@ -83,6 +83,9 @@ func (r *reporter) detail(res *result) string {
 	if r.labels(res) != "" {
 		return ""
 	}
+	if installed, isKnown := r.installs(res); isKnown {
+		return installed
+	}
 	var parts []string
 	if text, isPath := r.shownObject(res); isPath {
 		parts = append(parts, "at "+drift.Quote(drift.Clip(text, longestLabel)))
@@ -96,6 +99,22 @@ func (r *reporter) detail(res *result) string {
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// installs names the new packages, when the package manager has said which of the task's packages differ.
+func (r *reporter) installs(res *result) (prose string, isKnown bool) {
+	const mostNamed = 5
+	if !safety.AnsibleManagesPackages(res.task.module()) || res.Change.NoDiff {
+		return "", false
+	}
+	var names []string
+	for _, leaf := range res.packageLeaves() {
+		names = append(names, r.out.Redactor.Name(leaf.Path.Name()))
+	}
+	if len(names) == 0 || res.action() != drift.Create { // the changes of any other item are shown anyway
+		return "", len(names) > 0
+	}
+	return "installs " + drift.QuoteList(names, mostNamed), true
 }
 
 // distinct keeps the first of the values that share a key.
