@@ -10,8 +10,6 @@
 package diff
 
 import (
-	"maps"
-	"reflect"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -24,6 +22,8 @@ type Input struct {
 	Unknown       any // what After does not know yet
 	// ExactText compares strings as text even when they hold a document.
 	ExactText bool
+	// Blocks counts an empty map in a list, which is how a plan writes `allow {}`.
+	Blocks bool
 }
 
 // Leaf is one difference, as deep as the values allow.
@@ -35,22 +35,39 @@ type Leaf struct {
 	// Within holds the nearest map around the value on each side. Its other keys
 	// can make the value a secret, as in {name: PASSWORD, value: ...}.
 	Within [2]map[string]any
+	around *enclosure
 
 	// The engine fills these in.
 	Cause             drift.Cause
 	ForcesReplacement bool
 }
 
+// An enclosure is a map on each side, and the maps around that.
+type enclosure struct {
+	sides [2]map[string]any
+	outer *enclosure
+}
+
+// Nearest returns both sides of the nearest map around the value that has the key on either side.
+func (l Leaf) Nearest(key string) (sides [2]map[string]any, found bool) {
+	for e := l.around; e != nil; e = e.outer {
+		if e.sides[0][key] != nil || e.sides[1][key] != nil {
+			return e.sides, true
+		}
+	}
+	return sides, false
+}
+
 // Compare lists the differences in the order of their paths.
 func Compare(in Input) []Leaf {
-	c := comparison{exactText: in.ExactText}
+	c := comparison{exactText: in.ExactText, blocks: in.Blocks}
 	c.compare(position{before: in.Before, after: in.After, sensitive: in.Sensitive, unknown: in.Unknown})
 	return c.leaves
 }
 
 type comparison struct {
-	exactText bool
-	leaves    []Leaf
+	exactText, blocks bool
+	leaves            []Leaf
 }
 
 // position is one place in both values and both masks.
@@ -58,24 +75,26 @@ type position struct {
 	path               Path
 	before, after      any
 	sensitive, unknown any
-	within             [2]map[string]any
+	around             *enclosure
 }
 
 func (c *comparison) add(at position, kind drift.ChangeKind) {
-	c.leaves = append(c.leaves, Leaf{
-		Path: at.path, Kind: kind, Before: at.before, After: at.after, Sensitive: Marked(at.sensitive), Within: at.within,
-	})
+	leaf := Leaf{Path: at.path, Kind: kind, Before: at.before, After: at.after, Sensitive: Marked(at.sensitive), around: at.around}
+	if at.around != nil {
+		leaf.Within = at.around.sides
+	}
+	c.leaves = append(c.leaves, leaf)
 }
 
 func (c *comparison) compare(at position) {
 	pending := Marked(at.unknown)
 	switch {
-	case !pending && reflect.DeepEqual(at.before, at.after):
+	case !pending && equal(at.before, at.after):
 	case at.unknown == true, at.sensitive == true && pending:
 		c.add(at, drift.Computed)
-	case !pending && IsEmpty(at.before) && IsEmpty(at.after):
+	case !pending && isEmpty(at.before, c.blocks) && isEmpty(at.after, c.blocks):
 	case at.sensitive == true:
-		if Canonical(at.before) != Canonical(at.after) {
+		if c.canonical(at.before) != c.canonical(at.after) {
 			c.add(at, kindOf(at))
 		}
 	case both[map[string]any](at):
@@ -85,6 +104,10 @@ func (c *comparison) compare(at position) {
 	case !c.compareDocuments(at):
 		c.add(at, kindOf(at))
 	}
+}
+
+func (c *comparison) canonical(value any) string {
+	return string(appendCanonical(nil, value, c.blocks))
 }
 
 // both reports whether each side is a T or is missing.
@@ -109,15 +132,19 @@ func (c *comparison) compareMaps(at position) {
 	after, _ := at.after.(map[string]any)
 	unknown, _ := at.unknown.(map[string]any)
 	var keys []string
-	for _, m := range []map[string]any{before, after, unknown} {
-		keys = slices.AppendSeq(keys, maps.Keys(m))
+	for _, side := range []map[string]any{before, after, unknown} {
+		for key := range side {
+			if Marked(unknown[key]) || !equal(before[key], after[key]) {
+				keys = append(keys, key)
+			}
+		}
 	}
 	slices.Sort(keys)
+	around := &enclosure{sides: [2]map[string]any{before, after}, outer: at.around}
 	for _, key := range slices.Compact(keys) {
 		c.compare(position{
 			path: at.path.With(Key(key)), before: before[key], after: after[key],
-			sensitive: Child(at.sensitive, Key(key)), unknown: unknown[key],
-			within: [2]map[string]any{before, after},
+			sensitive: Child(at.sensitive, Key(key)), unknown: unknown[key], around: around,
 		})
 	}
 }
@@ -127,7 +154,7 @@ func (c *comparison) compareDocuments(at position) bool {
 	if c.exactText || !both[string](at) || Marked(at.sensitive) {
 		return false
 	}
-	inner := position{path: at.path, within: at.within}
+	inner := position{path: at.path, around: at.around}
 	var beforeOK, afterOK bool
 	inner.before, beforeOK = Document(Text(at.before))
 	inner.after, afterOK = Document(Text(at.after))
@@ -139,7 +166,7 @@ func (c *comparison) compareDocuments(at position) bool {
 	if len(c.leaves) > found {
 		return true
 	}
-	if !reflect.DeepEqual(inner.before, inner.after) {
+	if !equal(inner.before, inner.after) {
 		return false // an empty value came or went, which in a document can matter
 	}
 	c.add(at, drift.Reformatted)

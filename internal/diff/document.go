@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -29,11 +30,39 @@ func Document(text string) (any, bool) {
 		var value any
 		decoder := json.NewDecoder(strings.NewReader(trimmed))
 		decoder.UseNumber()
-		return value, decoder.Decode(&value) == nil
+		err := decoder.Decode(&value)
+		spellOutPolicy(value)
+		return value, err == nil
 	case strings.Contains(text, "\n") && yamlStart.MatchString(text):
 		return yamlMapping(text)
 	}
 	return nil, false
+}
+
+// spellOutPolicy makes a list of each single value in an IAM policy. Both mean the same, and AWS swaps them.
+func spellOutPolicy(document any) {
+	asLists := func(value any, skip ...string) {
+		fields, _ := value.(map[string]any)
+		for key, field := range fields {
+			if _, isList := field.([]any); !isList && field != nil && !slices.Contains(skip, key) {
+				fields[key] = []any{field}
+			}
+		}
+	}
+	if Get(document, "Statement") == nil {
+		return
+	}
+	asLists(document, "Version", "Id")
+	statements, _ := Get(document, "Statement").([]any)
+	for _, statement := range statements {
+		asLists(statement, "Sid", "Effect", "Principal", "NotPrincipal", "Condition")
+		asLists(Get(statement, "Principal"))
+		asLists(Get(statement, "NotPrincipal"))
+		conditions, _ := Get(statement, "Condition").(map[string]any)
+		for _, condition := range conditions {
+			asLists(condition)
+		}
+	}
 }
 
 func yamlMapping(text string) (any, bool) {

@@ -1,13 +1,14 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
 	"driftbot/internal/drift"
 )
 
 // compareLists pairs equal elements first, so that one insertion is one change
-// and not a change to everything after it. What is left is paired in order.
+// and not a change to everything after it. What is left is paired by likeness.
 func (c *comparison) compareLists(at position) {
 	before, _ := at.before.([]any)
 	after, _ := at.after.([]any)
@@ -18,12 +19,12 @@ func (c *comparison) compareLists(at position) {
 
 	unpaired := map[string][]int{}
 	for i, element := range before {
-		key := Canonical(element)
+		key := c.canonical(element)
 		unpaired[key] = append(unpaired[key], i)
 	}
 	var added, removed, paired []int
 	for j, element := range after {
-		key := Canonical(element)
+		key := c.canonical(element)
 		if len(unpaired[key]) == 0 || Marked(Child(at.unknown, Index(j))) {
 			added = append(added, j)
 			continue
@@ -39,31 +40,67 @@ func (c *comparison) compareLists(at position) {
 	if len(added)+len(removed) == 0 && !slices.IsSorted(paired) {
 		c.add(at, drift.Reordered)
 	}
+	partners, taken := pairUp(before, after, removed, added)
 	for _, j := range added {
-		i := missing
-		if n := partner(before, removed, after[j]); n != missing {
-			i = removed[n]
-			removed = slices.Delete(removed, n, n+1)
+		i, has := partners[j]
+		if !has {
+			i = missing
 		}
 		c.compareElements(at, i, j)
 	}
 	for _, i := range removed {
-		c.compareElements(at, i, missing)
+		if !taken[i] {
+			c.compareElements(at, i, missing)
+		}
 	}
 }
 
 const missing = -1
 
-// partner picks which of the removed elements became this one: the one with its
-// name where elements are named, and otherwise the first.
-func partner(before []any, removed []int, element any) int {
-	// Past this many, searching for names would make a huge list quadratic.
-	const searchLimit = 200
-	name := nameOf(element)
-	return slices.IndexFunc(removed[:min(len(removed), searchLimit)], func(i int) bool {
-		other := nameOf(before[i])
-		return other == name || other == "" || name == ""
-	})
+// pairUp says which removed element each added one was, and which of the
+// removed that accounts for. Elements with different names are never a pair.
+func pairUp(before, after []any, removed, added []int) (partners map[int]int, taken map[int]bool) {
+	// Each is weighed against this many near its own place, which keeps a huge list from costing its square.
+	const reach = 25
+	type pair struct{ i, j, likeness int }
+	var pairs []pair
+	named := map[string]int{}
+	for _, i := range slices.Backward(removed) {
+		named[nameOf(before[i])] = i
+	}
+	for n, j := range added {
+		name := nameOf(after[j])
+		candidates := removed[min(max(0, n-reach), len(removed)):min(n+reach, len(removed))]
+		if i, found := named[name]; found && name != "" {
+			candidates = append(slices.Clip(candidates), i)
+		}
+		for _, i := range candidates {
+			if other := nameOf(before[i]); other == name || other == "" || name == "" {
+				pairs = append(pairs, pair{i, j, likeness(before[i], after[j])})
+			}
+		}
+	}
+	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(b.likeness-a.likeness, a.j-b.j, a.i-b.i) })
+	partners, taken = map[int]int{}, map[int]bool{}
+	for _, p := range pairs {
+		if _, paired := partners[p.j]; !paired && !taken[p.i] {
+			partners[p.j], taken[p.i] = p.i, true
+		}
+	}
+	return partners, taken
+}
+
+// likeness counts the settings that two blocks share.
+func likeness(a, b any) int {
+	x, _ := a.(map[string]any)
+	y, _ := b.(map[string]any)
+	shared := 0
+	for key, value := range x {
+		if equal(value, y[key]) && !IsEmpty(value) {
+			shared++
+		}
+	}
+	return shared
 }
 
 func nameOf(element any) string {
@@ -81,9 +118,18 @@ func (c *comparison) compareElements(at position, i, j int) {
 	if j == missing {
 		shown = from
 	}
-	c.compare(position{
+	element := position{
 		path: at.path.With(shown), before: Child(at.before, from), after: Child(at.after, to),
 		sensitive: Union(Child(at.sensitive, from), Child(at.sensitive, to)), unknown: Child(at.unknown, to),
-		within: at.within,
-	})
+		around: at.around,
+	}
+	found := len(c.leaves)
+	c.compare(element)
+	switch {
+	case !c.blocks || len(c.leaves) > found:
+	case element.before == nil && isMap(element.after):
+		c.add(element, drift.Added)
+	case element.after == nil && isMap(element.before):
+		c.add(element, drift.Removed)
+	}
 }

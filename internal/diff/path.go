@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"driftbot/internal/drift"
 )
@@ -24,13 +25,13 @@ func Index(i int) Step { return Step{Key: strconv.Itoa(i), IsIndex: true} }
 type Path []Step
 
 // With returns a longer path that shares no memory with p.
-func (p Path) With(step Step) Path { return append(slices.Clip(p), step) }
+func (p Path) With(step Step) Path { return append(append(make(Path, 0, len(p)+1), p...), step) }
 
 // String writes the path as spec.0.replicas or data["nginx.conf"].
 func (p Path) String() string {
 	var out strings.Builder
 	for i, step := range p {
-		if step.Key == "" || strings.TrimLeft(step.Key, plainKeyCharacters) != "" {
+		if step.Key == "" || strings.ContainsFunc(step.Key, needsQuoting) {
 			out.WriteString("[" + strconv.Quote(step.Key) + "]")
 			continue
 		}
@@ -42,7 +43,9 @@ func (p Path) String() string {
 	return out.String()
 }
 
-const plainKeyCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+func needsQuoting(r rune) bool {
+	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+}
 
 // Names returns the keys without the indexes.
 func (p Path) Names() []string {

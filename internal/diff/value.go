@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Text returns a scalar as it would be typed, with numbers exact, and "" for anything else.
@@ -26,23 +26,45 @@ func Text(value any) string {
 
 // IsEmpty reports whether the value is null, "" or a collection of nothing else.
 // Tools swap these for each other when they read a resource back.
-func IsEmpty(value any) bool {
+func IsEmpty(value any) bool { return isEmpty(value, false) }
+
+func isEmpty(value any, blocks bool) bool {
 	switch v := value.(type) {
 	case nil:
 		return true
 	case string:
 		return v == ""
 	case []any:
-		return !slices.ContainsFunc(v, func(e any) bool { return !IsEmpty(e) })
+		return !slices.ContainsFunc(v, func(e any) bool { return blocks && isMap(e) || !isEmpty(e, blocks) })
 	case map[string]any:
 		for _, e := range v {
-			if !IsEmpty(e) {
+			if !isEmpty(e, blocks) {
 				return false
 			}
 		}
 		return true
 	}
 	return false
+}
+
+func isMap(value any) bool {
+	_, is := value.(map[string]any)
+	return is
+}
+
+// equal is reflect.DeepEqual without its cost on the types that JSON has.
+func equal(a, b any) bool {
+	switch x := a.(type) {
+	case nil, string, bool, json.Number:
+		return a == b
+	case map[string]any:
+		y, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(x, y, equal)
+	case []any:
+		y, ok := b.([]any)
+		return ok && slices.EqualFunc(x, y, equal)
+	}
+	return reflect.DeepEqual(a, b)
 }
 
 // IsZero is IsEmpty that also counts false and 0, which providers put in place of null.
@@ -70,14 +92,38 @@ func walk(path Path, value any, visit func(Path, any)) {
 }
 
 // Canonical returns a text that is equal for values that differ only in what is empty.
-func Canonical(value any) string {
-	var out strings.Builder
-	Walk(value, func(path Path, scalar any) {
-		if scalar != "" {
-			fmt.Fprintf(&out, "%s=%#v,", path, scalar)
+func Canonical(value any) string { return string(appendCanonical(nil, value, false)) }
+
+func appendCanonical(out []byte, value any, blocks bool) []byte {
+	if isEmpty(value, blocks) {
+		return out
+	}
+	switch v := value.(type) {
+	case map[string]any:
+		out = append(out, '{')
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			if !isEmpty(v[key], blocks) {
+				out = appendCanonical(appendSized(out, 'k', key), v[key], blocks)
+			}
 		}
-	})
-	return out.String()
+		return append(out, '}')
+	case []any:
+		out = append(out, '[')
+		for i, element := range v {
+			if blocks && isMap(element) || !isEmpty(element, blocks) {
+				out = appendCanonical(appendSized(out, 'i', strconv.Itoa(i)), element, blocks)
+			}
+		}
+		return append(out, ']')
+	case string:
+		return appendSized(out, 's', v)
+	}
+	return appendSized(out, 'v', Text(value))
+}
+
+// appendSized puts the text's length first, so that no text can pass for structure.
+func appendSized(out []byte, kind byte, text string) []byte {
+	return append(append(strconv.AppendInt(append(out, kind), int64(len(text)), 10), ':'), text...)
 }
 
 // Marked reports whether a mask, which mirrors a value's shape, holds a mark anywhere.
@@ -105,8 +151,8 @@ func Union(a, b any) any {
 	case b == true || !Marked(a):
 		return b
 	}
-	if x, isMap := a.(map[string]any); isMap {
-		if y, isMap := b.(map[string]any); isMap {
+	if x, ok := a.(map[string]any); ok {
+		if y, ok := b.(map[string]any); ok {
 			merged := maps.Clone(x)
 			for key, mask := range y {
 				merged[key] = Union(x[key], mask)

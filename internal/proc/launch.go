@@ -98,7 +98,7 @@ func init() {
 			fmt.Fprintln(os.Stderr, "driftbot could not start the tool:", err)
 			os.Exit(1)
 		}
-		os.Exit(0)
+		syscall.Exit(0) // under the race detector, os.Exit waits a second first
 	}
 }
 

@@ -56,10 +56,18 @@ func read(r io.Reader, sizeHint, limit int64) ([]byte, error) {
 	if int64(len(data)) > limit {
 		return nil, tooLarge(limit)
 	}
-	if len(data) == 0 || data[0] < 0xef { // no byte-order mark: spare a large file the copy
+	unmarked := transform.Transformer(transform.Nop)
+	switch {
+	case len(data) < 2:
+		return data, nil
+	case data[0] == 0 && data[1] != 0: // text that starts in ASCII shows its byte order even without a mark
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case data[0] != 0 && data[1] == 0:
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case data[0] < 0xef: // no byte-order mark: spare a large file the copy
 		return data, nil
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
 	return data, err
 }
 
