@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"driftbot/internal/diff"
@@ -21,12 +22,14 @@ func kind(names, shape string) harmlessKind {
 
 const (
 	quantity = `-?\d{1,15}(\.\d{1,6})? ?(%|[a-zA-Z]{1,3})?`
-	keyword  = `[A-Za-z][A-Za-z0-9]{0,23}([ ._/:-][A-Za-z0-9]{1,16}){0,5}`
-	address  = `\*|[0-9]{1,3}(\.[0-9]{1,3}){3}(/\d{1,2})?|[0-9a-fA-F]{0,4}(:[0-9a-fA-F]{0,4}){2,7}(/\d{1,3})?|Internet|VirtualNetwork|Any`
+	// A keyword's words are in one case or in CamelCase, or are short codes such as r6g and D2s. A password is neither.
+	keywordPart = `([A-Z]?[a-z]{1,20}([A-Z][a-z]{1,15}){0,5}[A-Z]{0,4}|[A-Z]{1,16}[a-z]{0,12}|([A-Za-z]{0,4}|[a-z]*(east|west|north|south|central)|python|nodejs|dotnet|redis|mysql|postgres)\d{1,5}[a-z]{0,7}\d?)`
+	keyword     = keywordPart + `([ ._/:-]` + keywordPart + `){0,5}`
+	address     = `\*|[0-9]{1,3}(\.[0-9]{1,3}){3}(/\d{1,2})?|[0-9a-fA-F]{0,4}(:[0-9a-fA-F]{0,4}){2,7}(/\d{1,3})?|Internet|VirtualNetwork|Any`
 )
 
 var harmlessKinds = []harmlessKind{
-	kind(`version|revision|release|tag|ensure`, `[~^<>= ]*v?\d{1,8}([.:]\d{1,8}){0,4}([.~+-][a-z0-9]{1,12}){0,4}|latest|stable|[A-Z]+(_\d+)+`),
+	kind(`version|revision|release|tag|ensure`, `[~^<>= ]*v?\d{1,8}([.:]\d{1,8}){0,4}([.~+-][a-z0-9]{1,12}){0,4}|latest|stable|[A-Z]+(_\d+)+|TLS(v|_)?1[._]\d`),
 	kind(`image|image\.repository|ami|image_id|chart`, `[a-z0-9.][a-z0-9._/-]{0,120}(:\d{1,5}/[a-z0-9._/-]{1,120})?(:v?[a-z0-9][a-z0-9._-]{0,63})?(@sha256:[0-9a-f]{64})?`),
 	kind(`replicas?|count|size|capacity|cpus?|cores|memory|storage|iops|throughput|length|limit|min|max|(min|max|num)_[a-z_]+|timeout|ttl|interval|period|retention`+
 		`|seconds|minutes|hours|days|[kmgt]i?b|percent|percentage|threshold|weight|priority|retries|workers|threads|parallelism|concurrency|uid|gid|run_as_user|age`, quantity),
@@ -46,24 +49,32 @@ var harmlessKinds = []harmlessKind{
 	kind(`shell`, `(/usr)?/s?bin/[a-z]{1,10}`),
 }
 
-// isHarmless reports whether the value is a flag, or fits a harmless kind of attribute.
-func isHarmless(path diff.Path, text string) bool {
+// harmlessNames remembers the shapes that each attribute's name allows, since a report repeats a few names many times.
+type harmlessNames map[[3]string][]*regexp.Regexp
+
+// fits reports whether the value is a flag, or fits a harmless kind of attribute.
+func (h *harmlessNames) fits(path diff.Path, text string) bool {
 	if text == "true" || text == "false" {
 		return true
 	}
 	names := path.Names()
-	if len(names) == 0 {
-		return false
-	}
-	names = names[max(0, len(names)-3):]
-	for i, name := range names {
-		names[i] = words(name)
-	}
-	dotted := strings.Join(names, ".")
-	for _, k := range harmlessKinds {
-		if k.shape.MatchString(text) && k.name.MatchString(dotted) {
-			return true
+	var last [3]string
+	names = last[:copy(last[:], names[max(0, len(names)-len(last)):])]
+	shapes, known := (*h)[last]
+	if !known {
+		var parts []string
+		for _, name := range names {
+			parts = append(parts, words(name))
 		}
+		for _, k := range harmlessKinds {
+			if k.name.MatchString(strings.Join(parts, ".")) {
+				shapes = append(shapes, k.shape)
+			}
+		}
+		if *h == nil {
+			*h = harmlessNames{}
+		}
+		(*h)[last] = shapes
 	}
-	return false
+	return slices.ContainsFunc(shapes, func(shape *regexp.Regexp) bool { return shape.MatchString(text) })
 }

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -47,7 +48,12 @@ type Redactor struct {
 	// SafeAttributes are path patterns that the repository vouches for.
 	SafeAttributes []string
 	Secrets        Secrets
+
+	harmless harmlessNames
 }
+
+// secretPayloads are where a resource that stores a secret keeps it.
+var secretPayloads = []string{"data", "stringData", "string_data", "binary_data", "data_json", "value"}
 
 // Change describes a difference, with its values where they may be shown.
 // holdsSecrets says that the resource exists to store secrets.
@@ -59,7 +65,7 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 	if r.Mode == None || leaf.Sensitive || leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted {
 		return change
 	}
-	if holdsSecrets && leaf.Path.Has("data", "stringData", "string_data", "binary_data") {
+	if holdsSecrets && leaf.Path.Has(secretPayloads...) {
 		return change
 	}
 	mode := r.Mode
@@ -81,29 +87,26 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 
 // shows reports whether one side of a leaf may be shown.
 func (r *Redactor) shows(mode Mode, leaf diff.Leaf, value any) bool {
-	shown := true
-	diff.Walk(value, func(inner diff.Path, scalar any) {
-		path := slices.Concat(leaf.Path, inner)
-		// The keys inside a whole collection are shown with it, and nothing vouches for them.
-		shown = shown && (mode == All || len(inner) == 0) && r.Path(inner) == inner.String() && r.showsScalar(mode, path, scalar, leaf.Within)
-	})
-	return shown
-}
-
-func (r *Redactor) showsScalar(mode Mode, path diff.Path, scalar any, within [2]map[string]any) bool {
-	text := diff.Text(scalar)
-	if _, isFlag := scalar.(bool); isFlag || text == "" {
+	text := display(value)
+	if _, isFlag := value.(bool); isFlag || text == "" {
 		return true
 	}
 	switch {
-	case r.Secrets.In(text), secretPlace(path, within):
-		return false
-	case isHarmless(path, text), isHarmless(namedBeside(path, within), text):
-		return true
-	case mode != All && !r.vouchedFor(path):
+	case r.isHarmless(leaf, text):
+		return !r.Secrets.In(text) && !secretPlace(leaf, text)
+	case mode != All && !r.vouchedFor(leaf.Path):
 		return false
 	}
-	return !looksSecret(text) && !r.documentHoldsSecret(text)
+	return !secretPlace(leaf, text) && !r.holdsSecret(text)
+}
+
+func (r *Redactor) isHarmless(leaf diff.Leaf, text string) bool {
+	return r.harmless.fits(leaf.Path, text) || r.harmless.fits(namedBeside(leaf.Path, leaf.Within), text)
+}
+
+// holdsSecret looks at a text that is about to be shown whole, and at what it encodes.
+func (r *Redactor) holdsSecret(text string) bool {
+	return r.Secrets.In(text) || looksSecret(text) || r.documentHoldsSecret(text) || slices.ContainsFunc(base64Inside(text), r.holdsSecret)
 }
 
 func (r *Redactor) vouchedFor(path diff.Path) bool {
@@ -113,16 +116,32 @@ func (r *Redactor) vouchedFor(path diff.Path) bool {
 }
 
 // secretPlace reports whether the value's own name, a name above it, or the name beside it says that it is secret.
-func secretPlace(path diff.Path, within [2]map[string]any) bool {
-	if slices.ContainsFunc(path.Names(), SecretName) || path.Name() == "key" && !path.Has("taint", "taints", "toleration", "tolerations") {
+func secretPlace(leaf diff.Leaf, text string) bool {
+	path, name := leaf.Path, leaf.Path.Name()
+	if slices.ContainsFunc(path.Names(), SecretName) || name == "key" && !path.Has("taint", "taints", "toleration", "tolerations") {
 		return true
 	}
-	if name := path.Name(); name != "value" && name != "values" {
-		return false
-	}
-	return slices.ContainsFunc(within[:], func(pair map[string]any) bool {
-		return SecretName(diff.Text(pair["name"])) || SecretName(diff.Text(pair["key"]))
+	return slices.ContainsFunc(leaf.Within[:], func(block map[string]any) bool {
+		if name = strings.ToLower(name); strings.HasSuffix(name, "value") || name == "values" {
+			return slices.ContainsFunc(nameKeys, func(key string) bool { return SecretName(diff.Text(block[key])) })
+		}
+		return followsSecretFlag(block[path.Name()], text)
 	})
+}
+
+// nameKeys are what a {name, value} pair calls its name.
+var nameKeys = []string{"name", "key", "Name", "Key", "ParameterKey", "header_name", "parameter_name"}
+
+// followsSecretFlag finds the last of ["--password", VALUE].
+func followsSecretFlag(arguments any, text string) bool {
+	const mostArguments = 200 // a longer list is no command line, and searching it for each element costs its square
+	list, _ := arguments.([]any)
+	for i := 1; i < min(len(list), mostArguments); i++ {
+		if flag := diff.Text(list[i-1]); diff.Text(list[i]) == text && strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && SecretName(flag) {
+			return true
+		}
+	}
+	return false
 }
 
 // namedBeside returns the name that a {name, value} pair gives its value, as in Helm's `set`.
@@ -133,13 +152,17 @@ func namedBeside(path diff.Path, within [2]map[string]any) diff.Path {
 	return diff.Path{diff.Key(cmp.Or(diff.Text(within[1]["name"]), diff.Text(within[0]["name"])))}
 }
 
-// documentHoldsSecret looks inside a JSON or YAML text that is about to be shown whole.
 func (r *Redactor) documentHoldsSecret(text string) bool {
 	document, ok := diff.Document(text)
-	return ok && slices.ContainsFunc(diff.Compare(diff.Input{After: document}), func(leaf diff.Leaf) bool {
-		return diff.Get(document, "kind") == "Secret" || !r.showsScalar(All, leaf.Path, leaf.After, leaf.Within)
+	if !ok {
+		return secretManifest.MatchString(text) // one of several documents in a file
+	}
+	return slices.ContainsFunc(diff.Compare(diff.Input{After: document}), func(leaf diff.Leaf) bool {
+		return leaf.Path.Name() == "kind" && leaf.After == "Secret" || !r.shows(All, leaf, leaf.After)
 	})
 }
+
+var secretManifest = regexp.MustCompile(`(?m)^\s*"?kind"?:\s*["']?Secret\b`)
 
 func display(value any) string {
 	switch value.(type) {
@@ -175,11 +198,15 @@ func (r *Redactor) Path(path diff.Path) string {
 
 // Name masks secrets in text that has to be shown to identify something, such as a key or a title.
 func (r *Redactor) Name(name string) string {
-	name = r.Secrets.mask(name, minInName)
-	if len(name) < 16 && !strings.Contains(name, "@") { // too short for any credential
+	name = r.Secrets.mask(name, true)
+	if !strings.Contains(name, "@") && (len(name) < 16 || isIdentifier(name)) { // no credential is so short, or so plain
 		return name
 	}
-	return urlUser.ReplaceAllLiteralString(credential.ReplaceAllLiteralString(name, Hidden), "://"+Hidden+"@")
+	return maskURLUsers(credential.ReplaceAllLiteralString(name, Hidden))
+}
+
+func isIdentifier(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLower(r) })
 }
 
 var terminalEscape = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"html"
 	"net/url"
 	"regexp"
 	"slices"
@@ -24,13 +25,17 @@ const (
 )
 
 // Secrets is a set of known secrets that recognizes their copies: plain,
-// base64 at any offset, hex, URL-encoded or JSON-escaped. The zero value is
+// base64 at any offset, hex, URL-encoded or escaped. The zero value is
 // empty and ready. It is not safe to add to it concurrently.
 type Secrets struct {
-	seen  map[string]bool
+	// added holds each secret whose parts have been recorded.
+	added map[string]bool
+	// forms holds every encoding of every secret, and says whether it is masked in names too.
 	forms map[string]bool
 	// lengths lists, longest first, the lengths of the forms that start with each prefix.
 	lengths map[[minInside]byte][]int
+
+	harmless harmlessNames
 }
 
 var urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^\s/]+)@`)
@@ -39,49 +44,63 @@ var urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^\s/]+)@`)
 // the values of a document, a URL's password, what it decodes to.
 func (s *Secrets) Add(secret string) {
 	secret = strings.TrimSpace(secret)
-	if secret == "" || s.seen[secret] {
+	if saysNothing(secret) || s.added[secret] {
 		return
 	}
 	s.AddExactly(secret)
+	s.added[secret] = true
 
 	if document, ok := diff.Document(secret); ok {
-		s.AddValue(document)
-	} else if strings.Contains(secret, "\n") {
+		s.addParts(document, true)
+		return
+	}
+	if strings.Contains(secret, "\n") {
 		for line := range strings.Lines(secret) {
 			if line = strings.TrimSpace(line); len(line) >= minInName {
 				s.Add(line)
 			}
 		}
+		return
 	}
-	if match := urlPassword.FindStringSubmatch(secret); match != nil {
-		s.Add(match[1])
-	}
-	for _, match := range assignment.FindAllStringSubmatch(secret, -1) {
-		s.AddExactly(strings.Trim(match[2], `"'`))
+	if strings.ContainsAny(secret, ":= ") {
+		if match := urlPassword.FindStringSubmatch(secret); match != nil {
+			s.Add(match[1])
+			if unescaped, err := url.PathUnescape(match[1]); err == nil {
+				s.Add(unescaped)
+			}
+		}
+		for _, match := range assignment.FindAllStringSubmatch(secret, -1) {
+			if value := strings.Trim(match[2], `"'`); !saysNothing(value) {
+				s.AddExactly(value)
+			}
+		}
 	}
 	if decoded, err := base64.StdEncoding.DecodeString(secret); err == nil && len(decoded) >= minInside && utf8.Valid(decoded) {
 		s.Add(string(decoded))
 	}
 }
 
+// saysNothing reports whether the text is a flag or a number of one or two digits, which recur by chance.
+func saysNothing(text string) bool {
+	return text == "true" || text == "false" || len(text) <= 2 && strings.Trim(text, "0123456789") == ""
+}
+
 // AddExactly records a secret without its parts.
-func (s *Secrets) AddExactly(secret string) {
-	if s.seen == nil {
-		s.seen, s.forms, s.lengths = map[string]bool{}, map[string]bool{}, map[[minInside]byte][]int{}
+func (s *Secrets) AddExactly(secret string) { s.record(secret, true) }
+
+func (s *Secrets) record(secret string, inNames bool) {
+	if s.forms == nil {
+		s.added, s.forms, s.lengths = map[string]bool{}, map[string]bool{}, map[[minInside]byte][]int{}
 	}
-	if secret == "" || s.seen[secret] {
+	if secret == "" {
 		return
 	}
-	s.seen[secret] = true
-	s.forms[base64.StdEncoding.EncodeToString([]byte(secret))] = true
 	if len(secret) < minInside {
+		s.forms[secret], s.forms[base64.StdEncoding.EncodeToString([]byte(secret))] = false, false
 		return
 	}
 	for _, form := range encodings(secret) {
-		if len(form) < minInside {
-			continue
-		}
-		s.forms[form] = true
+		s.forms[form] = s.forms[form] || inNames && len(secret) >= minInName
 		prefix := [minInside]byte([]byte(form[:minInside]))
 		if lengths := s.lengths[prefix]; !slices.Contains(lengths, len(form)) {
 			lengths = append(lengths, len(form))
@@ -91,15 +110,37 @@ func (s *Secrets) AddExactly(secret string) {
 	}
 }
 
-// AddValue records every string and number in a JSON-shaped value. A flag or a
-// one- or two-digit number says too little to be recognized elsewhere.
+// AddValue records every string and number in a JSON-shaped value.
 func (s *Secrets) AddValue(value any) {
-	diff.Walk(value, func(_ diff.Path, scalar any) {
-		_, isText := scalar.(string)
-		if text := diff.Text(scalar); isText || len(text) > 2 && scalar != true && scalar != false {
+	if text := diff.Text(value); text != "" {
+		s.Add(text)
+		return
+	}
+	s.addParts(value, diff.Get(value, "apiVersion") != nil && diff.Get(value, "kind") != nil)
+}
+
+var (
+	// plainWords is a name such as "production", which turns up in an address without being a copy of anything.
+	plainWords = regexp.MustCompile(`^[a-z]{1,14}([-_./][a-z]{1,14}){0,2}$`)
+	// commonplace is such a name, a keyword, a quantity, a version or an image.
+	commonplace = regexp.MustCompile(plainWords.String() + `|^([A-Z][a-z]+)+[A-Z]{0,2}$|^[A-Z]{2,4}$|^([a-z8./-]+[:/])?v?\d[\d./]*[A-Za-z]{0,2}$`)
+)
+
+// addParts records what is in a collection. One secret marks a whole manifest or
+// document, so there it leaves out the names and settings that all of them share.
+func (s *Secrets) addParts(collection any, isDocument bool) {
+	for _, leaf := range diff.Compare(diff.Input{After: collection, ExactText: true}) {
+		text, path := diff.Text(leaf.After), leaf.Path
+		identifies := path.Has("labels", "matchLabels", "selector") || slices.Contains([]string{"apiVersion", "kind", "name", "namespace"}, path.Name())
+		switch {
+		case saysNothing(text):
+		case isDocument && commonplace.MatchString(text) && !path.Has("data", "stringData") && (identifies || s.harmless.fits(path, text)) && !secretPlace(leaf, text):
+		case plainWords.MatchString(text) && !secretPlace(leaf, text):
+			s.record(text, false)
+		default:
 			s.Add(text)
 		}
-	})
+	}
 }
 
 // AddMarked records the parts of a value that its mask marks.
@@ -129,11 +170,17 @@ func (s *Secrets) AddEnvironment(environment []string) {
 	}
 }
 
+var (
+	backslashes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+	urlAlphabet = strings.NewReplacer("+", "-", "/", "_")
+)
+
+// encodings returns forms that are no shorter than minInside, for a secret that is not.
 func encodings(secret string) []string {
 	escaped, _ := json.Marshal(secret) // a string always encodes
 	hexadecimal := hex.EncodeToString([]byte(secret))
 	forms := []string{
-		secret, string(escaped[1 : len(escaped)-1]), strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(secret),
+		secret, string(escaped[1 : len(escaped)-1]), backslashes.Replace(secret), strings.ReplaceAll(secret, "'", "''"), html.EscapeString(secret),
 		url.QueryEscape(secret), url.PathEscape(secret), hexadecimal, strings.ToUpper(hexadecimal),
 	}
 	// Inside longer base64 text the secret starts at one of three offsets. Only
@@ -141,26 +188,29 @@ func encodings(secret string) []string {
 	for offset, skip := range []int{0, 2, 3} {
 		shifted := append(make([]byte, offset), secret...)
 		encoded := base64.RawStdEncoding.EncodeToString(shifted)[skip : len(shifted)*8/6]
-		forms = append(forms, encoded, strings.NewReplacer("+", "-", "/", "_").Replace(encoded))
+		forms = append(forms, encoded, urlAlphabet.Replace(encoded))
 	}
 	return forms
 }
 
 // In reports whether the text is, or holds a copy of, a known secret.
 func (s *Secrets) In(text string) bool {
-	trimmed := strings.TrimSpace(text)
-	return s.seen[trimmed] || s.forms[trimmed] || s.mask(text, minInside) != text
+	_, whole := s.forms[strings.TrimSpace(text)]
+	return whole || s.Mask(text) != text
 }
 
 // Mask replaces every copy of a known secret.
-func (s *Secrets) Mask(text string) string { return s.mask(text, minInside) }
+func (s *Secrets) Mask(text string) string { return s.mask(text, false) }
 
-func (s *Secrets) mask(text string, minLength int) string {
+func (s *Secrets) mask(text string, isName bool) string {
 	var out strings.Builder
 	hiddenTo := 0 // copies may overlap, so every position is tried
 	for i := 0; i+minInside <= len(text); i++ {
 		for _, length := range s.lengths[[minInside]byte([]byte(text[i:i+minInside]))] {
-			if length < minLength || i+length > len(text) || !s.forms[text[i:i+length]] {
+			if i+length > len(text) {
+				continue
+			}
+			if inNames, known := s.forms[text[i:i+length]]; !known || isName && !inNames {
 				continue
 			}
 			if i >= hiddenTo {

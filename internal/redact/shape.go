@@ -1,13 +1,19 @@
 package redact
 
 import (
+	"encoding/base64"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // words splits camelCase, kebab-case and dotted names into lower-case words joined by "_".
 func words(name string) string {
+	if isIdentifier(name) {
+		return name
+	}
 	var out strings.Builder
 	previous := '_'
 	for _, r := range name {
@@ -24,17 +30,23 @@ func words(name string) string {
 }
 
 var (
-	secretName = regexp.MustCompile(`passw|passphrase|secret|token|credential|apikey|private_?key|htpasswd|dockerconfig|kube_?config|keytab|bcrypt` +
-		`|(^|_)(pass|pw|pwd|pin|psk|otp|salt|seed|auth|authorization|bearer|cookie|creds?|dsn|hmac|signature|sas|license|webhook|community)(_|$)` +
-		`|[a-z0-9]_keys?(_|$)|(^|_)key_(data|pem|material)|connection_?string|(user|custom)_data|last_applied`)
-	// These end a name that only describes a secret, such as password_length.
-	describesSecret = regexp.MustCompile(`_(version|revision|length|enabled|days|ttl|type|algorithm)$`)
+	// A name is secret when it holds one of these anywhere, or one of the short ones as a whole word.
+	secretStems = strings.Fields("passw passphrase secret token credential apikey private_key privatekey dockerconfig kubeconfig kube_config keytab bcrypt " +
+		"key_data key_pem key_material connection_string connectionstring user_data userdata custom_data last_applied")
+	shortSecretWords = strings.Fields("pass pw pwd pin psk otp salt seed auth authorization bearer cookie cred creds dsn hmac signature sas license webhook community")
+	// These end a name that only describes a secret, such as password_length, or that is a key in another sense.
+	describesSecret = regexp.MustCompile(`_(version|revision|length|size|count|enabled|seconds|hours|days|period|ttl|type|mode|algorithm|names?|namespace|arns?)$` +
+		`|(^|_)(kms|hash|range|partition|sort|topology)_key(_id)?$`)
 )
 
 // SecretName reports whether an attribute, key or variable is secret by its name.
 func SecretName(name string) bool {
 	name = words(name)
-	return secretName.MatchString(name) && !describesSecret.MatchString(name)
+	secret := slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(name, stem) })
+	for i, word := range strings.Split(name, "_") {
+		secret = secret || slices.Contains(shortSecretWords, word) || i > 0 && (word == "key" || word == "keys")
+	}
+	return secret && !describesSecret.MatchString(name)
 }
 
 const secretWord = `(?:passw\w*|passphrase|secret|token|credentials?|api[_-]?key|access[_-]?key|private[_-]?key|account[_-]?key|(?:\b|_)(?:pwd?|pass)(?:\b|_)|_key|\bsig\b|signature)`
@@ -55,8 +67,12 @@ var (
 		`(?i:\bbearer\s+[\w.~+/=-]{12,}|\bauthorization:[^\n]+)`,
 		`hooks\.slack\.com/\S+`,
 	}, "|"))
-	urlUser = regexp.MustCompile(`://[^/\s]+@`)
+	urlUser = regexp.MustCompile(`://[^/\s]+@|://[^/\s:@]+:[^\s@\d][^\s@]*@`)
 	longRun = regexp.MustCompile(`[A-Za-z0-9+_-]{20,}={0,2}`)
+	// base64Run is long enough that a path with no dot or dash in it would be unusual.
+	base64Run = regexp.MustCompile(`[A-Za-z0-9+/]{40,}={0,2}`)
+	// wrappedBase64 may be folded into lines.
+	wrappedBase64 = regexp.MustCompile(`(?:[A-Za-z0-9+/]{60,76}\s+)*[A-Za-z0-9+/]{2,}`)
 )
 
 // looksSecret reports whether text has a secret's shape anywhere in it.
@@ -66,24 +82,51 @@ func looksSecret(text string) bool {
 
 func maskShapes(text string) string {
 	text = credential.ReplaceAllLiteralString(text, Hidden)
-	text = urlUser.ReplaceAllLiteralString(text, "://"+Hidden+"@")
+	text = maskURLUsers(text)
 	text = assignment.ReplaceAllStringFunc(text, func(found string) string {
 		match := assignment.FindStringSubmatch(found)
-		// "reading token: permission denied" is a sentence, and its next word is the cause.
-		if match == nil || strings.HasSuffix(match[1], ": ") && sentenceWord.MatchString(match[2]) {
+		if match == nil || onlyMentionsSecret(match[1], match[2]) {
 			return found
 		}
 		return match[1] + Hidden
 	})
-	return longRun.ReplaceAllStringFunc(text, func(run string) string {
+	hideRandom := func(run string) string {
 		if looksRandom(run) {
 			return Hidden
 		}
 		return run
+	}
+	return longRun.ReplaceAllStringFunc(base64Run.ReplaceAllStringFunc(text, hideRandom), hideRandom)
+}
+
+// base64Inside returns the texts that parts of this one decode to.
+func base64Inside(text string) []string {
+	var texts []string
+	for _, run := range wrappedBase64.FindAllString(text, -1) {
+		if decoded, err := base64.RawStdEncoding.DecodeString(strings.Join(strings.Fields(run), "")); err == nil && len(decoded) >= minInside && utf8.Valid(decoded) {
+			texts = append(texts, string(decoded))
+		}
+	}
+	return texts
+}
+
+func maskURLUsers(text string) string {
+	return urlUser.ReplaceAllStringFunc(text, func(found string) string {
+		if found == "://git@" {
+			return found
+		}
+		return "://" + Hidden + "@"
 	})
 }
 
-var sentenceWord = regexp.MustCompile(`^(?i:no|not|the|an?|failed|unable|cannot|could|invalid|expired|permission|access|operation|error|missing|unknown|open|context|secrets?|unauthorized|forbidden)\W?$`)
+// onlyMentionsSecret tells a setting's name and value from what only looks like
+// them: a sentence such as "reading token: permission denied", an ARN, or token_ttl=60.
+func onlyMentionsSecret(name, value string) bool {
+	return strings.HasSuffix(name, ": ") && sentenceWord.MatchString(value) || name == "secretsmanager:" || describesSecret.MatchString(strings.Trim(words(name), "_"))
+}
+
+var sentenceWord = regexp.MustCompile(`^(?i:[45]\d\d|no|not|the|an?|failed|unable|cannot|could|invalid|expired|permission|access|operation|error|missing|unknown|open|context|secrets?|unauthorized|forbidden|request|security|dial|get|post` +
+	`|connection|timeout|unexpected|bad|this|it|notfound|\w+exception)\W?$`)
 
 // looksRandom tells a key or a digest from a long name: it changes between
 // letters and digits, or from lower to upper case, every few characters.
