@@ -36,14 +36,21 @@ var lifecycleRules = []Rule{
 		Applies: func(s *Subject) bool { return s.destroys() && s.in(encryptionKeys) }, Detail: forcedBy,
 	},
 	{
-		Name: "data-loss", Risk: drift.Critical, When: "a namespace, project, resource group or custom resource definition is destroyed",
+		Name: "data-loss", Risk: drift.Critical, When: "a cluster, namespace, project, resource group or custom resource definition is destroyed",
 		Label:     "destroys all that is in it",
 		Text:      "Applying **destroys it and everything in it**{detail}, including what {tool} does not manage.",
 		Checklist: "Everything in {address} is backed up or no longer needed", Implies: []string{"destroy"},
 		Applies: func(s *Subject) bool { return s.destroys() && s.in(containers) }, Detail: forcedBy,
 	},
 	{
-		Name: "data-loss", Risk: drift.Critical, When: "a database, volume, bucket, queue or repository is destroyed",
+		Name: "data-loss", Risk: drift.High, When: "a queue, topic or log group is destroyed",
+		Label:     "loses what it holds",
+		Text:      "Applying **destroys it with the messages or logs in it**{detail}.",
+		Checklist: "Nothing in {address} is still needed", Implies: []string{"destroy"},
+		Applies: func(s *Subject) bool { return s.destroys() && s.in(passingData) }, Detail: forcedBy,
+	},
+	{
+		Name: "data-loss", Risk: drift.Critical, When: "a database, volume, bucket or repository is destroyed",
 		Label:     "loses its data",
 		Text:      "Applying **destroys it with its data**{detail}.",
 		Checklist: "The data in {address} is backed up or no longer needed", Implies: []string{"destroy"},
@@ -55,10 +62,10 @@ var lifecycleRules = []Rule{
 		Text:      "Applying **destroys it before the new one exists**{detail}, so it is down in between.",
 		Checklist: "An outage of {address} is acceptable, or it gets `create_before_destroy`", Implies: []string{"destroy"},
 		Applies: func(s *Subject) bool {
-			return s.is(drift.Replace) && !s.Item.CreatesFirst && (s.in(serving) || s.in(dataStores))
+			return s.is(drift.Replace) && s.destroys() && !s.Item.CreatesFirst && (s.in(serving) || s.in(dataStores))
 		},
 		Detail: func(s *Subject) string {
-			if s.in(dataStores) {
+			if s.in(dataStores) || s.in(containers) {
 				return "" // data-loss has said it
 			}
 			return forcedBy(s)
@@ -79,7 +86,7 @@ var lifecycleRules = []Rule{
 		Name: "destroy", Risk: drift.Medium, When: "any other resource is replaced",
 		Text:      "Applying **destroys it and makes a new one**{detail}, which has a new identity.",
 		Checklist: "Replacing {address} is safe",
-		Applies:   func(s *Subject) bool { return s.is(drift.Replace) }, Detail: forcedBy,
+		Applies:   func(s *Subject) bool { return s.destroys() }, Detail: forcedBy,
 	},
 	{
 		Name: "runs-provisioner", Risk: drift.High, When: "a resource with a destroy-time provisioner is destroyed (needs the code)",
@@ -137,7 +144,15 @@ var lifecycleRules = []Rule{
 		Applies:   (*Subject).recreates,
 	},
 	{
-		Name: "reverts-manual-change", Risk: drift.Medium, When: "applying undoes a change that was made outside",
+		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only tags or descriptions that were changed outside",
+		Text: "Applying undoes an outside change to {detail}.",
+		Applies: func(s *Subject) bool {
+			return s.edits() && s.changes(fromOutside) && !s.changes(func(leaf diff.Leaf) bool { return fromOutside(leaf) && !annotates(leaf) })
+		},
+		Detail: func(s *Subject) string { return s.paths(fromOutside) },
+	},
+	{
+		Name: "reverts-manual-change", Risk: drift.Medium, When: "applying undoes any other change that was made outside",
 		Text:      "Applying **undoes an outside change** to {detail}.",
 		Checklist: revertChecklist,
 		Applies:   func(s *Subject) bool { return s.edits() && s.changes(fromOutside) },
@@ -162,7 +177,7 @@ var lifecycleRules = []Rule{
 		Name: "leaves-unmanaged", Risk: drift.Low, When: "a `removed` block forgets a resource without destroying it",
 		Label:   "stays, unmanaged",
 		Text:    "It keeps existing, but {tool} stops managing it and will no longer see its drift.",
-		Applies: func(s *Subject) bool { return s.is(drift.Forget) },
+		Applies: func(s *Subject) bool { return s.is(drift.Forget) || s.Plan.KeepsOld },
 	},
 	{
 		Name: "invokes-action", Risk: drift.Medium, When: "the change triggers a Terraform `action`",
@@ -173,7 +188,7 @@ var lifecycleRules = []Rule{
 		Detail:    func(s *Subject) string { return drift.QuoteList(s.Plan.Invokes, 3) },
 	},
 	{
-		Name: "deletion-protection-off", Risk: drift.High, When: "deletion protection is turned off, or `force_destroy` or `skip_final_snapshot` on",
+		Name: "deletion-protection-off", Risk: drift.High, When: "deletion protection, backups or versioning are turned off, or `force_destroy` or `skip_final_snapshot` on",
 		Label:     "protection off",
 		Text:      "Applying **removes a guard against deletion** ({detail}), so a later mistake can destroy it for good.",
 		Checklist: "{address} is meant to lose its deletion protection",
@@ -185,8 +200,9 @@ var lifecycleRules = []Rule{
 const revertChecklist = "The outside change to {address} is reverted on purpose, or adopted in code"
 
 var (
-	containers = classOf(`kubernetes_(namespace|custom_resource_definition)|google_project|azurerm_resource_group`)
-	localFiles = classOf(`local_(sensitive_)?file`)
+	containers  = classOf(`kubernetes_(namespace|custom_resource_definition)|google_(project|container_cluster)|azurerm_(resource_group|kubernetes_cluster)|aws_eks_cluster`)
+	passingData = classOf(`aws_(sqs_queue|cloudwatch_log_group)|google_pubsub_(topic|subscription)|azurerm_storage_queue`)
+	localFiles  = classOf(`local_(sensitive_)?file`)
 )
 
 func forcedBy(s *Subject) string {
@@ -220,6 +236,9 @@ func dropsProtection(leaf diff.Leaf) bool {
 		return leaf.Before == "PREVENT"
 	case "persistent_volume_reclaim_policy", "persistentVolumeReclaimPolicy":
 		return leaf.Before == "Retain"
+	case "status", "enabled", "versioning_enabled":
+		keepsHistory := leaf.Path.Has("versioning", "versioning_configuration", "versioning_enabled", "point_in_time_recovery", "backup_configuration")
+		return keepsHistory && (leaf.Before == true || leaf.Before == "Enabled") && leaf.Kind == drift.Modified
 	case "backup_retention_period":
 		return leaf.Kind != drift.Computed && !diff.IsZero(leaf.Before) && diff.IsZero(leaf.After)
 	}

@@ -45,6 +45,8 @@ type Set struct {
 var Sets = []Set{
 	{"OpenTofu, Terraform and Terragrunt", []drift.Engine{drift.Tofu, drift.Terraform, drift.Terragrunt},
 		slices.Concat(lifecycleRules, secretRules, accessRules, serviceRules)},
+	{"Puppet", []drift.Engine{drift.Puppet}, puppetRules},
+	{"Ansible", []drift.Engine{drift.Ansible}, ansibleRules},
 }
 
 // Notes returns what the built-in rules say about the subject.

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"slices"
 	"strings"
 
 	"driftbot/internal/diff"
@@ -59,9 +60,19 @@ func (s *Subject) isSecretValue(leaf diff.Leaf) bool {
 	}
 	if !s.in(secrets) {
 		name := leaf.Path[0].Key
-		return strings.HasSuffix(strings.TrimSuffix(name, "_wo_version"), "password") && leaf.Kind != drift.Computed && leaf.Kind != drift.Added
+		_, isFlag := leaf.After.(bool)
+		return strings.HasSuffix(strings.TrimSuffix(name, "_wo_version"), "password") && leaf.Kind == drift.Modified && !isFlag
+	}
+	if onlyAdds(leaf) {
+		return false
 	}
 	name := leaf.Path.Name()
 	return leaf.Sensitive || leaf.Path.Has("data", "stringData", "binary_data", "secret_string", "secret_data") ||
 		strings.HasSuffix(name, "_wo_revision") || strings.HasSuffix(name, "_wo_version")
+}
+
+// onlyAdds reports whether every value that was there stays. A marked map is one leaf, whatever happened in it.
+func onlyAdds(leaf diff.Leaf) bool {
+	inside := diff.Compare(diff.Input{Before: leaf.Before, After: leaf.After})
+	return leaf.Kind != drift.Computed && !slices.ContainsFunc(inside, func(part diff.Leaf) bool { return part.Kind != drift.Added })
 }

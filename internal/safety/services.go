@@ -1,6 +1,8 @@
 package safety
 
 import (
+	"strings"
+
 	"github.com/hashicorp/go-version"
 
 	"driftbot/internal/diff"
@@ -52,7 +54,7 @@ var serviceRules = []Rule{
 		Applies: func(s *Subject) bool { return s.in(jobs) && s.is(drift.Create) },
 	},
 	{
-		Name: "restarts-server", Risk: drift.Medium, When: "a virtual machine or database changes size or engine version in place",
+		Name: "restarts-server", Risk: drift.Medium, When: "a virtual machine or database changes size, engine version or user data in place",
 		Label:     "restarts",
 		Text:      "Changing {detail} **stops and starts it**.",
 		Checklist: "A restart of {address} is acceptable",
@@ -75,7 +77,7 @@ var serviceRules = []Rule{
 		Label:     "name stops resolving",
 		Text:      "Applying **removes this name from DNS**{detail}, and resolvers remember that it is missing.",
 		Checklist: "Nothing breaks while {address} does not resolve", Implies: []string{"destroy"},
-		Applies: func(s *Subject) bool { return s.in(dnsRecords) && s.destroys() }, Detail: forcedBy,
+		Applies: func(s *Subject) bool { return (s.in(dnsRecords) || s.in(dnsZones)) && s.destroys() }, Detail: forcedBy,
 	},
 	{
 		Name: "dns-change", Risk: drift.Medium, When: "a DNS record gets another answer",
@@ -83,7 +85,7 @@ var serviceRules = []Rule{
 		Text:      "Applying **points this name elsewhere**, and clients follow only as their cached answer expires.",
 		Checklist: "The new destination of {address} is ready",
 		Applies: func(s *Subject) bool {
-			return s.in(dnsRecords) && s.is(drift.Update) && s.changes(func(leaf diff.Leaf) bool { return substantial(leaf) && leaf.Path.Name() != "ttl" })
+			return s.in(dnsRecords) && s.is(drift.Update) && s.changes(func(leaf diff.Leaf) bool { return substantial(leaf) && !named("ttl", "allow_overwrite")(leaf) })
 		},
 	},
 	{
@@ -93,7 +95,7 @@ var serviceRules = []Rule{
 		Checklist: "The pods on {address} can move elsewhere",
 		Applies: func(s *Subject) bool {
 			return s.in(nodes) && (s.edits() || s.Type == "kubernetes_node_taint") && s.changes(func(leaf diff.Leaf) bool {
-				return leaf.After == "NoExecute" || leaf.After == "NO_EXECUTE"
+				return strings.HasSuffix(diff.Text(leaf.After), "NoExecute") || leaf.After == "NO_EXECUTE"
 			})
 		},
 	},
@@ -122,14 +124,22 @@ var serviceRules = []Rule{
 	},
 }
 
-var (
-	resizable = classOf(`aws_(instance|db_instance|rds_cluster(_instance)?)|google_(compute|sql_database)_instance|azurerm_(linux_|windows_)?virtual_machine`)
-	resizes   = named("instance_type", "instance_class", "engine_version", "machine_type", "tier", "database_version", "size", "vm_size")
-)
+var resizable = classOf(`aws_(instance|db_instance|rds_cluster(_instance)?|elasticache_cluster)|google_(compute|sql_database)_instance`,
+	`azurerm_((linux_|windows_)?virtual_machine|(mysql|postgresql)_flexible_server)`)
+
+func resizes(leaf diff.Leaf) bool {
+	switch strings.Join(leaf.Path.Names(), ".") {
+	case "instance_type", "instance_class", "node_type", "machine_type", "settings.tier", "size", "vm_size", "sku_name", "engine_version", "database_version":
+		return true
+	}
+	return leaf.Path.Has("user_data", "user_data_base64")
+}
 
 func (s *Subject) isHelmEdit() bool { return s.Type == "helm_release" && s.edits() }
 
-func chartVersion(leaf diff.Leaf) bool { return len(leaf.Path) == 1 && leaf.Path[0].Key == "version" }
+func chartVersion(leaf diff.Leaf) bool {
+	return len(leaf.Path) == 1 && leaf.Path[0].Key == "version" && leaf.Kind != drift.Computed
+}
 
 func chartVersions(s *Subject) string { return fromTo(s.shown(chartVersion)[0]) }
 

@@ -21,12 +21,16 @@ type Subject struct {
 	// Before and After are the whole resource, as it is and as it would be.
 	Before, After any
 
-	Plan PlanFacts
+	Plan    PlanFacts
+	Puppet  PuppetFacts
+	Ansible AnsibleFacts
 }
 
 // PlanFacts is what a plan and its code say about a resource beyond its values.
 type PlanFacts struct {
-	Tainted, Deposed, PreventDestroy  bool
+	Tainted, Deposed, PreventDestroy bool
+	// KeepsOld means that the old object is forgotten and not destroyed.
+	KeepsOld                          bool
 	Provisioners, DestroyProvisioners []string
 	// RenamedFrom and RenamedTo are set on both halves of what looks like a rename.
 	RenamedFrom, RenamedTo string
@@ -38,7 +42,7 @@ type PlanFacts struct {
 
 func (s *Subject) is(actions ...drift.Action) bool { return slices.Contains(actions, s.Item.Action) }
 
-func (s *Subject) destroys() bool { return s.is(drift.Delete, drift.Replace) }
+func (s *Subject) destroys() bool { return s.is(drift.Delete, drift.Replace) && !s.Plan.KeepsOld }
 
 func (s *Subject) edits() bool { return s.is(drift.Update, drift.Replace) }
 
@@ -86,10 +90,15 @@ func substantial(leaf diff.Leaf) bool {
 	if leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || len(leaf.Path) == 0 {
 		return false
 	}
-	cosmetic := []string{"tags", "tags_all", "labels", "metadata", "timeouts", "description", "comment", "Sid"}
 	names := leaf.Path.Names()
 	if len(names) > 1 && (names[0] == "manifest" || names[0] == "object") {
 		names = names[1:]
 	}
-	return len(names) == 0 || !slices.Contains(cosmetic, names[0]) && !slices.Contains(cosmetic[5:], leaf.Path.Name())
+	return len(names) == 0 || !annotates(leaf) && !slices.Contains([]string{"labels", "metadata", "timeouts"}, names[0])
+}
+
+// annotates picks out what only people read.
+func annotates(leaf diff.Leaf) bool {
+	return len(leaf.Path) > 0 && (leaf.Path[0].Key == "tags" && leaf.Path.Name() != "tags" || leaf.Path[0].Key == "tags_all") ||
+		slices.Contains([]string{"description", "comment", "Sid"}, leaf.Path.Name())
 }

@@ -60,17 +60,18 @@ func HoldsSecrets(resourceType string) bool {
 }
 
 var (
-	// inert resources live only in the state or on the machine that applies.
-	inert = classOf(`null_resource|terraform_data|(random|time|local|archive|template|cloudinit)_.*|aws_ecs_task_definition|aws_api_gateway_deployment`)
+	// inert resources live only in the state or on the machine that applies, or are replaced for every new revision.
+	inert = classOf(`null_resource|terraform_data|(random|time|local|archive|template|cloudinit)_.*|tls_.*cert.*`,
+		`aws_(ecs_task_definition|api_gateway_deployment|launch_configuration|lambda_layer_version)`)
 
 	dataStores = classOf(
 		`aws_(db_instance|rds_cluster|rds_global_cluster|docdb_cluster|neptune_cluster|redshift_cluster|redshiftserverless_namespace|dynamodb_table`+
 			`|elasticache_(cluster|replication_group|serverless_cache)|memorydb_cluster|(elasticsearch|opensearch)_domain|msk_cluster|mq_broker|kinesis_stream`+
-			`|sqs_queue|efs_file_system|fsx_.*_file_system|ecr_repository|backup_vault|glacier_vault|cloudwatch_log_group|cognito_user_pool`+
+			`|sqs_queue|efs_file_system|fsx_.*_file_system|(ecr|ecrpublic|codecommit)_repository|backup_vault|glacier_vault|cloudwatch_log_group|cognito_user_pool`+
 			`|(db|db_cluster|ebs)_snapshot|timestreamwrite_table|keyspaces_table)`,
 		`google_(sql_database_instance|spanner_instance|bigtable_(instance|table)|bigquery_(dataset|table)|alloydb_cluster|redis_(instance|cluster)`+
 			`|compute_(region_)?disk|compute_snapshot|filestore_instance|artifact_registry_repository|pubsub_(topic|subscription)|project)`,
-		`azurerm_(resource_group|storage_(account|container|share|table|queue)|managed_disk|(mssql|sql|mysql|mariadb|postgresql)(_flexible)?_server`+
+		`azurerm_(resource_group|storage_(account|container|share|table|queue|data_lake_gen2_filesystem)|snapshot|managed_disk|(mssql|sql|mysql|mariadb|postgresql)(_flexible)?_server`+
 			`|mssql_managed_instance|cosmosdb_(account|.*_(container|collection|table|keyspace))|redis_cache|container_registry|recovery_services_vault`+
 			`|log_analytics_workspace|(servicebus|eventhub)_namespace)`,
 		`kubernetes_(namespace|persistent_volume|persistent_volume_claim|custom_resource_definition)`,
@@ -98,16 +99,17 @@ var (
 	firewalls       = classOf(`aws_(default_)?(security_group|network_acl)(_rule)?|aws_vpc_security_group_(in|e)gress_rule|google_compute_(network_)?firewall.*`,
 		`azurerm_(network_security_(group|rule)|firewall_.*rule_collection.*)|.*_firewall_rule|(hcloud|digitalocean|linode)_firewall`)
 
-	grants = classOf(`aws_iam_(policy|role|user|group|.*_policy|.*policy_attachment|.*_membership)|aws_.*_(bucket|queue|topic|key|repository|secret|resource)_policy`,
+	grants = classOf(`aws_iam_(policy|role|user|group|(role|user|group)_policy|.*policy_attachment|.*_membership)|aws_.*_(bucket|queue|topic|key|repository|secret|resource)_policy`,
 		`aws_(lambda_permission|eks_access_.*|ssoadmin_account_assignment)|google_.*_iam_(member|binding|policy|custom_role)|google_service_account`,
 		`azurerm_(role_(assignment|definition)|key_vault_access_policy)|kubernetes_(cluster_)?role(_binding)?|vault_policy`)
 	publicAccessBlocks = classOf(`aws_s3_(bucket|account)_public_access_block`)
 
-	dnsRecords = classOf(`aws_route53_(record|zone)|google_dns_(record_set|managed_zone)|azurerm_(private_)?dns_(.*_record|zone)|cloudflare_((dns_)?record|zone)`,
+	dnsZones   = classOf(`aws_route53_zone|google_dns_managed_zone|azurerm_(private_)?dns_zone|cloudflare_zone`)
+	dnsRecords = classOf(`aws_route53_record|google_dns_record_set|azurerm_(private_)?dns_.*_record|cloudflare_(dns_)?record`,
 		`dns_.*_record(_set)?|(digitalocean|ns1|powerdns)_record`)
 
 	jobs      = classOf(`kubernetes_job|aws_lambda_invocation`)
-	nodes     = classOf(`kubernetes_node(_taint)?|aws_eks_node_group|google_container_node_pool|azurerm_kubernetes_cluster(_node_pool)?`)
+	nodes     = classOf(`kubernetes_node(_taint)?|aws_eks_node_group|google_container_(cluster|node_pool)|azurerm_kubernetes_cluster(_node_pool)?`)
 	workloads = classOf(`helm_release|kubernetes_(deployment|stateful_set|daemon_?set)|aws_ecs_service|google_cloud_run(_v2)?_service`)
 )
 

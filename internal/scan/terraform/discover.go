@@ -22,6 +22,7 @@ func Discover(dir string, wanted func(folder string) bool) ([]string, error) {
 		case err != nil && wanted(path):
 			return err // a folder that cannot be read could hold a stack, whose issue would be retired
 		case err != nil:
+			return filepath.SkipDir
 		case entry.IsDir() && path != dir && isForeign(path):
 			return filepath.SkipDir
 		case entry.Name() == code.UnitFile:

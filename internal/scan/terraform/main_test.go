@@ -98,10 +98,10 @@ func (r *repository) run(dir string, args ...string) {
 }
 
 // apply applies a stack, and leaves its state and lock file as a fresh clone would have them.
-func (r *repository) apply(tool, dir string, args ...string) {
+func (r *repository) apply(tool, dir string) {
 	r.t.Helper()
 	r.run(dir, tool, "init")
-	r.run(dir, append([]string{tool, "apply", "-auto-approve"}, args...)...)
+	r.run(dir, tool, "apply", "-auto-approve")
 	r.remove(filepath.Join(dir, ".terraform"))
 }
 

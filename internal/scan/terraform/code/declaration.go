@@ -31,7 +31,9 @@ func (m *Module) declare(key string, block *hcl.Block) {
 	for _, inner := range partial(block.Body, resourceSchema).Blocks {
 		switch {
 		case inner.Type == "lifecycle":
-			d.PreventDestroy = d.PreventDestroy || literal(inner.Body, "prevent_destroy") == "true"
+			if attribute(inner.Body, "prevent_destroy") != nil {
+				d.PreventDestroy = literal(inner.Body, "prevent_destroy") == "true"
+			}
 		case literal(inner.Body, "when") == "destroy":
 			d.DestroyProvisioners = append(d.DestroyProvisioners, inner.Labels[0])
 		default:

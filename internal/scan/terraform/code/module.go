@@ -72,6 +72,7 @@ var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 func Load(dir string) *Module {
 	m := &Module{Dir: dir, Calls: map[string]Call{}, Resources: map[string]*Declaration{}, locals: map[string]hcl.Expression{}}
 	entries, _ := os.ReadDir(dir)
+	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return readingOrder(a.Name()) - readingOrder(b.Name()) })
 	for _, entry := range entries {
 		name := entry.Name()
 		if entry.IsDir() || !IsSource(name) || shadowed(name, entries) {
@@ -84,6 +85,14 @@ func Load(dir string) *Module {
 		m.read(path, text)
 	}
 	return m
+}
+
+// readingOrder puts override files last, as the tools do.
+func readingOrder(name string) int {
+	if strings.HasPrefix(name, "override.") || strings.Contains(name, "_override.") {
+		return 1
+	}
+	return 0
 }
 
 var outwardPath = regexp.MustCompile(`["}]/?((?:\.\./)+[\w./-]*)`)

@@ -16,8 +16,9 @@ func (r *reader) explain(res *resource) {
 	var outside, inCode leafIndex
 	if recorded := r.drift[res.Address]; recorded != nil && res.Deposed == "" && len(res.leaves) > 0 {
 		stored := value(recorded.Change.Before)
-		outside = indexLeaves(slices.DeleteFunc(diff.Compare(diff.Input{Before: stored, After: res.before, Sensitive: res.sensitive}), isRefreshNoise))
-		inCode = indexLeaves(diff.Compare(diff.Input{Before: stored, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown}))
+		refreshed := diff.Compare(diff.Input{Before: stored, After: res.before, Sensitive: res.sensitive, Blocks: true})
+		outside = indexLeaves(slices.DeleteFunc(refreshed, func(leaf diff.Leaf) bool { return isRefreshNoise(leaf) && !res.undoesEmptyBlock(leaf) }))
+		inCode = indexLeaves(diff.Compare(diff.Input{Before: stored, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown, Blocks: true}))
 	}
 	for i := range res.leaves {
 		leaf := &res.leaves[i]
@@ -41,6 +42,12 @@ func (r *reader) explain(res *resource) {
 			leaf.Cause = r.codeUnlessBlind()
 		}
 	}
+}
+
+// undoesEmptyBlock tells an empty block that someone added or removed from one that a refresh filled in.
+func (res *resource) undoesEmptyBlock(refreshed diff.Leaf) bool {
+	return len(refreshed.Path) > 0 && refreshed.Path[len(refreshed.Path)-1].IsIndex &&
+		slices.ContainsFunc(res.leaves, func(planned diff.Leaf) bool { return slices.Equal(planned.Path, refreshed.Path) })
 }
 
 // codeUnlessBlind blames the code, except in a plan too old to record outside changes.
@@ -73,7 +80,7 @@ func (r *reader) cause(res *resource) (cause drift.Cause, detail string) {
 
 	upstream := r.upstream(res)
 	if len(upstream) == 0 {
-		if len(res.leaves) > 0 && !slices.ContainsFunc(res.leaves, func(leaf diff.Leaf) bool { return res.expression(leaf.Path).set }) {
+		if len(res.leaves) > 0 && r.configured[declared(res.Address)] != nil && !slices.ContainsFunc(res.leaves, func(leaf diff.Leaf) bool { return res.expression(leaf.Path).set }) {
 			return drift.Perpetual, "the provider plans this whatever the code says"
 		}
 		return r.codeUnlessBlind(), ""

@@ -11,11 +11,13 @@ import (
 type configuration struct {
 	*configuredResource
 	modulePrefix string
+	// block is Expressions, parsed on first use.
+	block any
 }
 
 func (r *reader) indexConfiguration(prefix string, module *configuredModule) {
 	for i := range module.Resources {
-		r.configured[prefix+module.Resources[i].Address] = &configuration{&module.Resources[i], prefix}
+		r.configured[prefix+module.Resources[i].Address] = &configuration{configuredResource: &module.Resources[i], modulePrefix: prefix}
 	}
 	for name, call := range module.Calls {
 		r.indexConfiguration(prefix+"module."+name+".", &call.Module)
@@ -29,13 +31,14 @@ type expression struct {
 	references []string // declared addresses, variables and locals
 }
 
-// expressions parses the block once for all of a resource's attributes.
-func (c *configuration) expressions() func(diff.Path) expression {
+func (c *configuration) expression(path diff.Path) expression {
 	if c == nil {
-		return func(diff.Path) expression { return expression{} }
+		return expression{}
 	}
-	block := value(c.Expressions)
-	return func(path diff.Path) expression { return c.find(block, path.Names()) }
+	if c.block == nil {
+		c.block = value(c.Expressions)
+	}
+	return c.find(c.block, path.Names())
 }
 
 func (c *configuration) find(block any, names []string) expression {

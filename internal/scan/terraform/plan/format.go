@@ -29,7 +29,7 @@ type Plan struct {
 	Checks           []check                        `json:"checks"`
 	Invocations      []invocation                   `json:"action_invocations"`
 	PriorState       struct{ Values stateValues }   `json:"prior_state"`
-	Configuration    struct{ configuredRoot }       `json:"configuration"`
+	Configuration    configuredRoot                 `json:"configuration"`
 
 	// These tell what a document is when it is not a plan.
 	Lineage string    `json:"lineage"`
@@ -51,6 +51,9 @@ type resourceChange struct {
 	Reason          string `json:"action_reason"`
 	Change          change `json:"change"`
 }
+
+// managed goes by what is not, so that a mode that is new or missing cannot hide a change.
+func (c *resourceChange) managed() bool { return c.Mode != "data" && c.Mode != "ephemeral" }
 
 type change struct {
 	Actions         []string  `json:"actions"`
@@ -99,6 +102,7 @@ type stateModule struct {
 type stateResource struct {
 	Address    string   `json:"address"`
 	Mode       string   `json:"mode"`
+	Type       string   `json:"type"`
 	Values     raw      `json:"values"`
 	Sensitive  raw      `json:"sensitive_values"`
 	DependsOn  []string `json:"depends_on"`
@@ -140,7 +144,7 @@ func Parse(data []byte) (*Plan, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		return nil, errors.New("it is a binary plan; convert it with `tofu show -json FILE` (or terraform) in its stack's folder")
 	}
-	text, err := textfile.SkipToJSON(data)
+	text, err := skipLogs(data)
 	if err != nil {
 		return nil, notJSON(data)
 	}
@@ -166,6 +170,21 @@ func Parse(data []byte) (*Plan, error) {
 	return &p, nil
 }
 
+var formatKey = []byte(`"format_version"`)
+
+// skipLogs drops the log lines ahead of a plan, also those that are JSON themselves.
+func skipLogs(data []byte) ([]byte, error) {
+	text, err := textfile.SkipToJSON(data)
+	for err == nil {
+		line, rest, _ := bytes.Cut(text, []byte("\n"))
+		if bytes.Contains(line, formatKey) || !json.Valid(line) || !bytes.Contains(rest, formatKey) {
+			break
+		}
+		text, err = textfile.SkipToJSON(rest)
+	}
+	return text, err
+}
+
 // decodeFirst reads the JSON value at the start. Log lines may follow it, but not a second plan, which would go unread.
 func decodeFirst(text []byte, p *Plan) error {
 	err := json.Unmarshal(text, p)
@@ -173,7 +192,7 @@ func decodeFirst(text []byte, p *Plan) error {
 	if !errors.As(err, &syntax) || !strings.Contains(err.Error(), "after top-level value") {
 		return err
 	}
-	if bytes.Contains(text[syntax.Offset-1:], []byte(`"format_version"`)) {
+	if rest, err := skipLogs(text[syntax.Offset-1:]); err == nil && bytes.Contains(rest, formatKey) {
 		return errors.New("it holds several plans, and each needs its own file")
 	}
 	return json.Unmarshal(text[:syntax.Offset-1], p)
@@ -203,7 +222,7 @@ func notJSON(data []byte) error {
 }
 
 func isPlanText(data []byte) bool {
-	return !bytes.Contains(data, []byte(`"format_version"`)) &&
+	return !bytes.Contains(data, formatKey) &&
 		(bytes.Contains(data, []byte("Plan:")) || bytes.Contains(data, []byte("No changes.")) || bytes.Contains(data, []byte("will perform the following")))
 }
 

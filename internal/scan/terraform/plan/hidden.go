@@ -29,18 +29,18 @@ func (r *reader) addObserved(recorded *resourceChange, planned []diff.Leaf) {
 	}
 
 	configured := r.configured[declared(recorded.Address)]
-	expression, undone := configured.expressions(), indexLeaves(planned)
+	undone := indexLeaves(planned)
 	for _, leaf := range withoutRepeats(diff.Compare(diff.Input{Before: stored, After: live, Sensitive: sensitivity(recorded)})) {
-		if len(leaf.Path) == 0 || isRefreshNoise(leaf) || undone.touches(leaf.Path) {
+		if len(leaf.Path) == 0 || isRefreshNoise(leaf) || leaf.Kind == drift.Reordered || undone.touches(leaf.Path) {
 			continue
 		}
 		top := leaf.Path[0].Key
 		// What the code does not set belongs to the server, or to another resource, and changes all the time.
-		cared := configured == nil || top == "object" || top == "tags" || expression(leaf.Path[:1]).set || declaration != nil && declaration.HasDynamic(top)
+		cared := configured == nil || top == "object" || top == "tags" || configured.expression(leaf.Path[:1]).set || declaration != nil && declaration.HasDynamic(top)
 		if recorded.Type == "helm_release" && top == "metadata" {
 			cared = leaf.Path.Has("revision", "values", "version")
 		}
-		if cared {
+		if cared || r.isStrayOpening(recorded.Type, live, leaf) {
 			leaf.Cause = drift.Outside
 			s.Leaves = append(s.Leaves, leaf)
 		}
@@ -48,6 +48,33 @@ func (r *reader) addObserved(recorded *resourceChange, planned []diff.Leaf) {
 	if len(s.Leaves) > 0 {
 		r.out.Add(s)
 	}
+}
+
+// isStrayOpening finds a rule that opens a security group to everyone, and that
+// no rule resource accounts for. Where rules are resources, no plan removes it.
+func (r *reader) isStrayOpening(resourceType string, group any, leaf diff.Leaf) bool {
+	if resourceType != "aws_security_group" || leaf.Path[0].Key != "ingress" || !safety.IsEverywhere(leaf.After) {
+		return false
+	}
+	key := func(group, rule, network any) string {
+		port := strings.TrimLeft(diff.Text(diff.Get(rule, "from_port")), "0") // "every port" is 0 or null
+		return strings.Join([]string{diff.Text(group), port, diff.Text(network)}, " ")
+	}
+	if r.ingress == nil {
+		r.ingress = map[string]bool{}
+		for _, resource := range r.state {
+			if resource.Type != "aws_security_group_rule" && resource.Type != "aws_vpc_security_group_ingress_rule" {
+				continue
+			}
+			rule := value(resource.Values)
+			diff.Walk(rule, func(_ diff.Path, scalar any) {
+				if safety.IsEverywhere(scalar) && diff.Get(rule, "type") != "egress" {
+					r.ingress[key(diff.Get(rule, "security_group_id"), rule, scalar)] = true
+				}
+			})
+		}
+	}
+	return !r.ingress[key(diff.Get(group, "id"), leaf.Within[1], leaf.After)]
 }
 
 func (r *reader) addFailedChecks() {
@@ -84,15 +111,14 @@ func (r *reader) addBlindSpots() {
 	for i := range r.plan.Changes {
 		c := &r.plan.Changes[i]
 		address := declared(c.Address)
-		if c.Mode != "managed" || seen[address] || string(c.Change.Before) == "null" || string(c.Change.After) == "null" {
+		configured := r.configured[address]
+		if c.Type != "helm_release" && len(configured.provisioners()) == 0 || !c.managed() || seen[address] || string(c.Change.Before) == "null" || string(c.Change.After) == "null" {
 			continue
 		}
 		seen[address] = true
-		configured := r.configured[address]
 		switch {
 		case c.Type == "helm_release":
 			r.out.NotChecked(address, helm)
-		case len(configured.provisioners()) == 0:
 		case (c.Type == "null_resource" || c.Type == "terraform_data") && !configured.hasTriggers():
 			r.out.NotChecked(address, "Its provisioner has **no triggers**: it never runs again, even when its command changes, and no plan sees its work undone.")
 		default:
@@ -102,6 +128,5 @@ func (r *reader) addBlindSpots() {
 }
 
 func (c *configuration) hasTriggers() bool {
-	expression := c.expressions()
-	return expression(diff.Path{diff.Key("triggers")}).set || expression(diff.Path{diff.Key("triggers_replace")}).set
+	return c.expression(diff.Path{diff.Key("triggers")}).set || c.expression(diff.Path{diff.Key("triggers_replace")}).set
 }

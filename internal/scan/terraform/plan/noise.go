@@ -49,6 +49,9 @@ type leafIndex struct {
 }
 
 func indexLeaves(leaves []diff.Leaf) leafIndex {
+	if len(leaves) == 0 {
+		return leafIndex{}
+	}
 	index := leafIndex{paths: map[string]bool{}, prefixes: map[string]bool{}, values: map[string]bool{}}
 	for _, leaf := range leaves {
 		names := namePath(leaf.Path)
@@ -62,6 +65,9 @@ func indexLeaves(leaves []diff.Leaf) leafIndex {
 
 // touches reports whether the attribute, something in it or something around it differs.
 func (x leafIndex) touches(path diff.Path) bool {
+	if x.paths == nil {
+		return false
+	}
 	for n := range path {
 		if x.paths[namePath(path[:n])] {
 			return true

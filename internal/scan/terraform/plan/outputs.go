@@ -12,7 +12,7 @@ import (
 func (r *reader) addOutputs() {
 	// With no resource to follow, and nothing changed outside, only the code can have changed an output.
 	cause := drift.Unknown
-	if !slices.ContainsFunc(slices.Concat(r.out.Report.Items, r.out.Report.Observed), func(i drift.Item) bool { return i.Cause != drift.Code }) {
+	if len(r.out.Report.Observed) == 0 && !slices.ContainsFunc(r.out.Report.Items, func(i drift.Item) bool { return i.Cause != drift.Code }) {
 		cause = r.codeUnlessBlind()
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.plan.Outputs)) {

@@ -50,7 +50,7 @@ func (p *Plan) Engine() drift.Engine {
 func (p *Plan) CreatesFromNothing() bool {
 	creates := false
 	for _, change := range p.Changes {
-		if change.Mode == "managed" {
+		if change.managed() {
 			if !slices.Equal(change.Change.Actions, []string{"create"}) && change.Change.Importing == nil {
 				return false
 			}
@@ -63,7 +63,7 @@ func (p *Plan) CreatesFromNothing() bool {
 // WouldStore reports whether applying would put the text into a resource or an output.
 func (p *Plan) WouldStore(text string) bool {
 	holds := func(c change) bool { return bytes.Contains(c.After, []byte(text)) }
-	return slices.ContainsFunc(p.Changes, func(c resourceChange) bool { return c.Mode == "managed" && holds(c.Change) }) ||
+	return slices.ContainsFunc(p.Changes, func(c resourceChange) bool { return c.managed() && holds(c.Change) }) ||
 		slices.ContainsFunc(slices.Collect(maps.Values(p.Outputs)), holds)
 }
 
@@ -79,6 +79,7 @@ type reader struct {
 	changing   map[string][]*resourceChange  // by declared address
 	invokes    map[string][]string           // by address
 	dependents map[string][]string           // by declared address; made on first use
+	ingress    map[string]bool               // security group, port and network; made on first use
 	renames    map[*resourceChange][2]string // from, to
 	causes     map[string]drift.Cause        // by declared address; filled as they are needed
 }
@@ -88,19 +89,22 @@ func Read(p *Plan, source Source, out *assess.Builder) error {
 	r := newReader(p, source, out)
 	r.learnSecrets()
 	r.findRenames()
-	planned := make(map[string]bool, len(p.Changes))
+	out.Report.Items = slices.Grow(out.Report.Items, len(r.changing))
+	planned := make(map[string]bool, len(r.drift))
 	for i := range p.Changes {
 		change := &p.Changes[i]
-		if change.Mode != "managed" {
+		if !change.managed() {
 			continue
 		}
-		planned[change.Address] = true
+		if r.drift[change.Address] != nil {
+			planned[change.Address] = true
+		}
 		if err := r.addResource(change); err != nil {
 			return err
 		}
 	}
 	for i := range p.Drift {
-		if change := &p.Drift[i]; change.Mode == "managed" && !planned[change.Address] {
+		if change := &p.Drift[i]; change.managed() && !planned[change.Address] {
 			r.addObserved(change, nil)
 		}
 	}
@@ -130,12 +134,12 @@ func newReader(p *Plan, source Source, out *assess.Builder) *reader {
 		}
 	}
 	for i := range p.Changes {
-		if change := &p.Changes[i]; change.Mode == "managed" && !slices.Equal(change.Change.Actions, []string{"no-op"}) {
+		if change := &p.Changes[i]; change.managed() && !slices.Equal(change.Change.Actions, []string{"no-op"}) {
 			r.changing[declared(change.Address)] = append(r.changing[declared(change.Address)], change)
 		}
 	}
 	for _, invoked := range p.Invocations {
-		r.invokes[invoked.Trigger.Resource] = append(r.invokes[invoked.Trigger.Resource], invoked.Address)
+		r.invokes[invoked.Trigger.Resource] = append(r.invokes[invoked.Trigger.Resource], declared(invoked.Address))
 	}
 	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
 		if resource.DeposedKey == "" {

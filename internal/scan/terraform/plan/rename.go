@@ -19,7 +19,7 @@ func (r *reader) findRenames() {
 	for i := range r.plan.Changes {
 		c := &r.plan.Changes[i]
 		switch action, _ := actionOf(c); {
-		case c.Mode != "managed" || c.Deposed != "":
+		case !c.managed() || c.Deposed != "":
 		case action == drift.Delete:
 			deleted[c.Type] = append(deleted[c.Type], c)
 			sameName[localName(c)] = append(sameName[localName(c)], c)

@@ -24,17 +24,19 @@ type resource struct {
 }
 
 func (r *reader) compare(c *resourceChange, action drift.Action) *resource {
+	address := declared(c.Address)
 	res := &resource{
 		resourceChange: c, action: action, before: value(c.Change.Before), after: value(c.Change.After),
 		sensitive: sensitivity(c, r.drift[c.Address]), unknown: mask(c.Change.AfterUnknown),
-		expression: r.configured[declared(c.Address)].expressions(), declaration: r.source.Tree.Find(split(declared(c.Address))),
+		expression: r.configured[address].expression, declaration: r.source.Tree.Find(split(address)),
 	}
 	if action != drift.Create && action != drift.Update && action != drift.Replace {
 		return res
 	}
-	all := withoutRepeats(diff.Compare(diff.Input{Before: res.before, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown}))
+	forcing := replacePaths(c)
+	all := withoutRepeats(diff.Compare(diff.Input{Before: res.before, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown, Blocks: action == drift.Update}))
 	for _, leaf := range all {
-		leaf.ForcesReplacement = forcesReplacement(c, leaf.Path)
+		leaf.ForcesReplacement = forcing.touches(leaf.Path)
 		if !res.isSideEffect(leaf) {
 			res.leaves = append(res.leaves, leaf)
 		}
@@ -60,16 +62,21 @@ func (res *resource) isSideEffect(leaf diff.Leaf) bool {
 	return diff.IsZero(leaf.Before) && diff.IsZero(leaf.After) && leaf.After == nil
 }
 
-func forcesReplacement(c *resourceChange, path diff.Path) bool {
-	return slices.ContainsFunc(c.Change.ReplacePaths, func(steps []any) bool {
-		var forced diff.Path
+// replacePaths indexes the attributes that force the resource's replacement.
+func replacePaths(c *resourceChange) leafIndex {
+	var forcing []diff.Leaf
+	for _, steps := range c.Change.ReplacePaths {
+		var path diff.Path
 		for _, step := range steps {
 			if key, isKey := step.(string); isKey {
-				forced = append(forced, diff.Key(key))
+				path = append(path, diff.Key(key))
 			}
 		}
-		return len(forced) > 0 && indexLeaves([]diff.Leaf{{Path: forced}}).touches(path)
-	})
+		if len(path) > 0 {
+			forcing = append(forcing, diff.Leaf{Path: path})
+		}
+	}
+	return indexLeaves(forcing)
 }
 
 func (r *reader) addResource(c *resourceChange) error {
@@ -88,7 +95,7 @@ func (r *reader) addResource(c *resourceChange) error {
 		Item:   drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: action},
 		Leaves: res.leaves, Type: typeOf(c.Type, res.after, res.before), Before: res.before, After: res.after,
 		Plan: safety.PlanFacts{
-			Tainted: r.tainted(c), Deposed: c.Deposed != "", Invokes: r.invokes[c.Address],
+			KeepsOld: slices.Contains(c.Change.Actions, "forget"), Tainted: r.tainted(c), Deposed: c.Deposed != "", Invokes: r.invokes[c.Address],
 			Provisioners: r.configured[declared(c.Address)].provisioners(),
 			RenamedFrom:  r.shown(r.renames[c][0]), RenamedTo: r.shown(r.renames[c][1]),
 			Dependents: func() []string { return r.dependentsOf(c.Address) },

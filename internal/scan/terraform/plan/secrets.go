@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"slices"
 
 	"driftbot/internal/diff"
@@ -55,7 +56,7 @@ func (r *reader) learnDefaults(module *configuredModule) {
 
 // learnManifest collects the data of a Secret in a kubernetes_manifest, which has no mark under `object`.
 func (r *reader) learnManifest(c *resourceChange) {
-	if c.Type != "kubernetes_manifest" {
+	if c.Type != "kubernetes_manifest" || !bytes.Contains(c.Change.Before, []byte(`"Secret"`)) && !bytes.Contains(c.Change.After, []byte(`"Secret"`)) {
 		return
 	}
 	sides := []any{value(c.Change.Before), value(c.Change.After)}
@@ -71,7 +72,9 @@ func (r *reader) learnManifest(c *resourceChange) {
 }
 
 // mirrors lists attributes in which a provider repeats another without its marks.
-var mirrors = [][2]string{{"input", "output"}, {"manifest", "object"}, {"tags", "tags_all"}}
+var mirrors = [][2]string{
+	{"input", "output"}, {"manifest", "object"}, {"tags", "tags_all"}, {"labels", "effective_labels"}, {"labels", "terraform_labels"},
+}
 
 // sensitivity returns one mask for all the sides of a resource.
 func sensitivity(changes ...*resourceChange) any {
