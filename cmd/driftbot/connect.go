@@ -82,6 +82,10 @@ func (a *app) onlyRepository(fromSurroundings, dir string) (config.Source, error
 	if at := slices.IndexFunc(configured, func(s config.Source) bool { return strings.EqualFold(s.Name, name) }); at >= 0 {
 		return configured[at], nil
 	}
+	owner, _, _ := strings.Cut(name, "/")
+	if at := slices.IndexFunc(configured, func(s config.Source) bool { return strings.EqualFold(s.Organization, owner) }); at >= 0 {
+		return config.Source{Name: name, Forge: configured[at].Forge, Branch: configured[at].Branch, Modules: configured[at].Modules}, nil
+	}
 	return config.Source{Name: name}, nil
 }
 

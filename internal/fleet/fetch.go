@@ -5,18 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
 	"driftbot/internal/bot"
-	"driftbot/internal/config"
 	"driftbot/internal/drift"
-	"driftbot/internal/forge"
 	"driftbot/internal/git"
 	"driftbot/internal/proc"
 	"driftbot/internal/scan"
@@ -49,6 +43,9 @@ func (f *Fleet) Fetch(ctx context.Context, workspace string, commandsOnly bool) 
 			manifest.Checkouts = append(manifest.Checkouts, checkout)
 		}
 	}
+	if len(manifest.Checkouts) == 0 && !commandsOnly { // a sweep of nothing must not pass for a clean one
+		manifest.Checkouts = append(manifest.Checkouts, Checkout{Error: "every repository is empty or lacks the branch; check `branch`"})
+	}
 	return manifest, manifest.write(workspace)
 }
 
@@ -78,15 +75,15 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 		return checkout, err
 	}
 	info := b.Repository.Info()
-	h := newHost(r, info)
-	env := git.WithToken(git.WithConfig(f.Scan.Env, h.rewrites()...), token, h.trusted(info.Name)...)
+	h := newHost(r, info, token)
 
-	checkout.Dir = path.Join("repositories", drift.Hash(r.Account.Name)[:6], r.Name)
-	clone := git.Repository{Dir: filepath.Join(workspace, checkout.Dir), Env: env}
+	place := path.Join(drift.Hash(r.Account.Name)[:6], r.Name)
+	checkout.Dir = path.Join("repositories", place)
+	clone := git.Repository{Dir: filepath.Join(workspace, checkout.Dir), Env: h.reach(f.Scan.Env, reference{name: info.Name})}
 	branch := cmp.Or(r.Branch, info.DefaultBranch)
-	if err := clone.Clone(ctx, h.base+"/"+info.Name+".git", branch); err != nil {
-		if r.Organization != "" && strings.Contains(err.Error(), "not found in upstream") { // it is empty, or has no such branch
-			f.Log.Warn("skipped a repository that lacks the branch", "repository", r.Name, "branch", branch)
+	if err := clone.Clone(ctx, h.cloneURL(info.Name), branch); err != nil {
+		if r.Organization != "" && errors.Is(err, git.ErrNoBranch) {
+			f.Log.Warn("skipped a repository that is empty or lacks the branch", "repository", r.Name, "branch", branch)
 			return Checkout{}, nil
 		}
 		return checkout, fmt.Errorf("cannot clone the branch %s: %w; check `branch`, and that the token may read the code", branch, err)
@@ -96,112 +93,34 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 			return checkout, err
 		}
 	}
+	clone.Env = h.reach(clone.Env, h.submodules(ctx, clone)...)
 	if err := clone.Submodules(ctx); err != nil {
 		return checkout, fmt.Errorf("cannot check out the submodules: %w; a private one must be listed under `modules`", err)
 	}
-	f.fetchBaselines(ctx, clone)
-	checkout.Rewrites = f.mirrorModules(ctx, h, clone, workspace, checkout.Dir+".modules")
+	modules := mirrors{host: h, workspace: workspace, dir: path.Join("modules", place), env: f.Scan.Env, log: b.Log}
+	for _, revision := range append(f.fetchBaselines(ctx, clone), "HEAD") {
+		modules.follow(ctx, clone, revision)
+	}
+	checkout.Rewrites = modules.rewrites()
 	return checkout, ctx.Err()
 }
 
-// fetchBaselines fetches the refs that Puppet targets compare against. A missing one fails its own target, in the scan.
-func (f *Fleet) fetchBaselines(ctx context.Context, clone git.Repository) {
+// fetchBaselines fetches and returns the refs that Puppet targets compare against. A missing one fails its own target, in the scan.
+func (f *Fleet) fetchBaselines(ctx context.Context, clone git.Repository) (fetched []string) {
 	project, err := scan.OpenConfig(clone.Dir)
 	if err != nil {
-		return
+		return nil
 	}
 	for _, target := range project.Config.Targets {
-		if ref := target.Puppet.BaselineRef(); ref != "" {
-			if err := clone.FetchRef(ctx, ref); err != nil {
-				f.Log.Warn("cannot fetch a baseline", "ref", ref, "error", err)
-			}
+		ref := target.Puppet.BaselineRef()
+		if ref == "" {
+			continue
 		}
-	}
-}
-
-// mostModules bounds the repositories that one repository can make the bot clone.
-const mostModules = 100
-
-// mirrorModules clones the private Git modules that the code names, so that the scan can read them with no credential.
-func (f *Fleet) mirrorModules(ctx context.Context, h host, clone git.Repository, workspace, dir string) []Rewrite {
-	var rewrites []Rewrite
-	var tried []string
-	for queue := []git.Repository{clone}; len(queue) > 0; queue = queue[1:] {
-		for _, match := range queue[0].Grep(ctx, h.referencePattern(), ".tf", ".tofu", ".tf.json", ".hcl", "Puppetfile") {
-			remote, err := git.ParseRemote("https://" + hostPrefix.ReplaceAllString(match, "forge/"))
-			if err != nil || !h.allows(remote.Name) || slices.Contains(tried, remote.Name) || len(tried) == mostModules {
-				continue
-			}
-			tried = append(tried, remote.Name)
-			rewrite := Rewrite{Dir: path.Join(dir, remote.Name)}
-			mirror := git.Repository{Dir: filepath.Join(workspace, rewrite.Dir+".git"), Env: clone.Env}
-			if err := mirror.Mirror(ctx, h.base+"/"+remote.Name+".git"); err != nil {
-				f.Log.Warn("cannot fetch a module", "module", remote.Name, "error", errors.Join(err, os.RemoveAll(mirror.Dir)))
-				continue
-			}
-			for _, prefix := range h.spellings {
-				rewrite.Addresses = append(rewrite.Addresses, prefix+remote.Name)
-			}
-			rewrites, queue = append(rewrites, rewrite), append(queue, mirror)
+		if err := clone.FetchRef(ctx, ref); err != nil {
+			f.Log.Warn("cannot fetch a baseline", "ref", ref, "error", err)
+			continue
 		}
+		fetched = append(fetched, ref)
 	}
-	return rewrites
-}
-
-var hostPrefix = regexp.MustCompile(`^[^/:]+(:\d+/|[/:])`)
-
-// host is the forge as Git sees it.
-type host struct {
-	// base is where the bot clones from. spellings are the ways in which code may write that, each up to the owner.
-	base      string
-	spellings []string
-	names     []string
-	modules   []string
-}
-
-func newHost(r Repository, info forge.Info) host {
-	public := strings.TrimSuffix(strings.TrimSuffix(info.CloneURL, ".git"), "/"+info.Name)
-	h := host{base: public, modules: r.Modules}
-	if info.Kind == forge.Gitea { // inside a cluster, its public address is often out of reach
-		h.base = strings.TrimSuffix(strings.TrimRight(r.Account.URL, "/"), "/api/v1")
-	}
-	if owner, _, _ := strings.Cut(info.Name, "/"); len(h.modules) == 0 {
-		h.modules = []string{owner}
-	}
-	for _, address := range slices.Compact([]string{h.base, public}) {
-		if parsed, err := url.Parse(address); err == nil {
-			name := parsed.Hostname()
-			h.names = append(h.names, regexp.QuoteMeta(name)+"(:[0-9]+)?("+regexp.QuoteMeta(parsed.Path)+")?")
-			h.spellings = append(h.spellings, address+"/", "git@"+name+":", "ssh://git@"+name+"/")
-		}
-	}
-	return h
-}
-
-func (h host) referencePattern() string {
-	return "(" + strings.Join(h.names, "|") + ")[:/][A-Za-z0-9_.-]+/[A-Za-z0-9_.-]+"
-}
-
-func (h host) allows(name string) bool {
-	owner, _, _ := strings.Cut(name, "/")
-	return config.CheckRepositoryName(name) == nil &&
-		slices.ContainsFunc(h.modules, func(module string) bool { return strings.EqualFold(module, name) || strings.EqualFold(module, owner) })
-}
-
-// trusted lists the addresses that get the token: the repository's own, and its modules'.
-func (h host) trusted(name string) []string {
-	var prefixes []string
-	for _, allowed := range append([]string{name}, h.modules...) {
-		prefixes = append(prefixes, h.base+"/"+allowed, h.base+"/"+allowed+".git")
-	}
-	return prefixes
-}
-
-// rewrites make a submodule that is written with SSH or the public address come from base.
-func (h host) rewrites() []string {
-	var pairs []string
-	for _, spelling := range h.spellings {
-		pairs = append(pairs, "url."+h.base+"/.insteadOf", spelling)
-	}
-	return pairs
+	return fetched
 }

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -189,7 +188,8 @@ func (f *Fleet) Run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 func (f *Fleet) rescans(ctx context.Context, b *bot.Bot, dir string) ([]string, error) {
 	project, err := scan.OpenConfig(dir)
 	if err != nil {
-		return nil, fmt.Errorf("commands wait until the configuration can be read: %w", err)
+		// The cause may quote the file, which can be a link to a credential, and the scan gets to read this error.
+		return nil, errors.New("commands wait until .driftbot.yaml can be read; `driftbot validate` says what is wrong with it")
 	}
 	return b.Rescans(ctx, project.Config.Policy(), f.Scan.Share)
 }

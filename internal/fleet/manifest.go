@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/git"
 	"driftbot/internal/scan"
 )
 
@@ -39,12 +38,6 @@ type Checkout struct {
 	Only     []string  `json:"only"`
 	Rewrites []Rewrite `json:"rewrites,omitempty"`
 	Error    string    `json:"error,omitempty"`
-}
-
-// Rewrite sends Git to a local mirror of a module.
-type Rewrite struct {
-	Dir       string   `json:"dir"`
-	Addresses []string `json:"addresses"`
 }
 
 // claimWorkspace refuses a folder that holds anything but an earlier fetch, since cloning deletes what is in its way.
@@ -89,12 +82,9 @@ func ScanCheckout(ctx context.Context, workspace string, c Checkout, options sca
 	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Error: c.Error}
 	if c.Error == "" {
 		for _, rewrite := range c.Rewrites {
-			mirror, err := filepath.Abs(filepath.Join(workspace, rewrite.Dir))
-			if err != nil {
+			var err error
+			if options.Env, err = rewrite.apply(options.Env, workspace); err != nil {
 				return document, err
-			}
-			for _, address := range rewrite.Addresses {
-				options.Env = git.WithConfig(options.Env, "url.file://"+mirror+".insteadOf", address)
 			}
 		}
 		options.Only = c.Only

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -26,7 +27,10 @@ func WithConfig(environment []string, pairs ...string) []string {
 // WithToken returns the environment with a token that Git sends to addresses under the prefixes, and nowhere else.
 func WithToken(environment []string, token string, prefixes ...string) []string {
 	header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))
-	pairs := []string{"credential.helper", "", "http.followRedirects", "false"}
+	pairs := []string{
+		"credential.helper", "", "http.followRedirects", "false",
+		"http.lowSpeedLimit", "1", "http.lowSpeedTime", "300", // Git would wait for ever on a stalled server
+	}
 	for _, prefix := range prefixes {
 		// The empty value drops the header of a wider prefix, so that it is not sent twice.
 		pairs = append(pairs, "http."+prefix+".extraHeader", "", "http."+prefix+".extraHeader", header)
@@ -37,10 +41,17 @@ func WithToken(environment []string, token string, prefixes ...string) []string 
 // historyDepth is enough to name the commits that touched a target lately.
 const historyDepth = 50
 
+// ErrNoBranch means that the remote answered, and has nothing to clone.
+var ErrNoBranch = errors.New("the repository is empty or has no such branch")
+
 // Clone makes Dir a new shallow clone of one branch. It never reuses an old one,
 // whose .git the scanned code could have changed to catch the token.
 func (r Repository) Clone(ctx context.Context, url, branch string) error {
-	return r.cloneWith(ctx, url, fmt.Sprint("--depth=", historyDepth), "--no-tags", "--branch="+branch)
+	err := r.cloneWith(ctx, url, fmt.Sprint("--depth=", historyDepth), "--no-tags", "--branch="+branch)
+	if err != nil && strings.Contains(err.Error(), "not found in upstream") {
+		return ErrNoBranch
+	}
+	return err
 }
 
 // Mirror makes Dir a new bare clone with every branch and tag, since a module can be pinned to any commit.
@@ -78,29 +89,19 @@ func (r Repository) FetchRef(ctx context.Context, ref string) (err error) {
 	for _, prefix := range []string{"refs/", "remotes/", "heads/", "tags/", "origin/"} {
 		name = strings.TrimPrefix(name, prefix)
 	}
-	if _, err := r.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"); err == nil {
+	if r.Resolve(ctx, ref) != "" {
 		return nil
 	}
 	if _, err := r.Run(ctx, "check-ref-format", "refs/heads/"+name); err != nil || strings.HasPrefix(name, "+") {
 		return fmt.Errorf("%q is not the name of a branch, tag or commit", ref)
 	}
-	for _, refspec := range []string{"refs/heads/" + name + ":refs/remotes/origin/" + name, "refs/tags/" + name + ":refs/tags/" + name, name} {
-		if _, err = r.Run(ctx, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", fmt.Sprint("--depth=", historyDepth), "--", "origin", refspec); err == nil {
+	fetch := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", fmt.Sprint("--depth=", historyDepth), "--", "origin"}
+	branch, tag := "refs/heads/"+name, "refs/tags/"+name
+	// A branch gets both its names, so that NAME and origin/NAME work as in a person's clone.
+	for _, refspecs := range [][]string{{branch + ":" + branch, branch + ":refs/remotes/origin/" + name}, {tag + ":" + tag}, {name}} {
+		if _, err = r.Run(ctx, slices.Concat(fetch, refspecs)...); err == nil {
 			return nil
 		}
 	}
 	return err
-}
-
-// Grep lists what matches an extended regular expression in the files of HEAD whose names end in one of the suffixes.
-func (r Repository) Grep(ctx context.Context, pattern string, suffixes ...string) []string {
-	out, _ := r.Run(ctx, "grep", "--only-matching", "--null", "-I", "--extended-regexp", "-e", pattern, "HEAD") // no match is an exit code of 1
-	var matches []string
-	for line := range strings.Lines(out) {
-		file, match, _ := strings.Cut(strings.TrimSpace(line), "\x00")
-		if slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(file, suffix) }) {
-			matches = append(matches, match)
-		}
-	}
-	return matches
 }

@@ -43,7 +43,8 @@ func (r Repository) Run(ctx context.Context, args ...string) (string, error) {
 	env := slices.DeleteFunc(slices.Clone(r.Env), func(entry string) bool { // set inside a hook, and about another repository
 		return strings.HasPrefix(entry, "GIT_DIR=") || strings.HasPrefix(entry, "GIT_WORK_TREE=") || strings.HasPrefix(entry, "GIT_INDEX_FILE=")
 	})
-	result, err := proc.Run(ctx, proc.Command{Args: command, Dir: r.Dir, Env: append(env, "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")})
+	env = append(env, "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C") // some messages are matched
+	result, err := proc.Run(ctx, proc.Command{Args: command, Dir: r.Dir, Env: env})
 	if err != nil {
 		return "", err
 	}
@@ -60,6 +61,30 @@ func (r Repository) Head(ctx context.Context) (drift.Commit, error) {
 		return drift.Commit{}, err
 	}
 	return commits[0], nil
+}
+
+// Resolve returns the commit that a revision names, or "" when there is none.
+func (r Repository) Resolve(ctx context.Context, revision string) string {
+	commit, _ := r.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	return commit
+}
+
+// Grep lists the lines that hold one of the texts, in any case, in the files of a commit
+// and of its submodules whose names end in one of the suffixes.
+func (r Repository) Grep(ctx context.Context, commit string, texts []string, suffixes ...string) []string {
+	args := []string{"grep", "--recurse-submodules", "--null", "--no-color", "--no-line-number", "-I", "--fixed-strings", "--ignore-case"}
+	for _, text := range texts {
+		args = append(args, "-e", text)
+	}
+	out, _ := r.Run(ctx, append(args, commit, "--")...) // no match is an exit code of 1
+	var lines []string
+	for found := range strings.Lines(out) {
+		file, line, _ := strings.Cut(found, "\x00")
+		if slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(file, suffix) }) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
 }
 
 // Touching returns the latest commits that changed one of the folders.
