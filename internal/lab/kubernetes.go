@@ -22,7 +22,7 @@ users: [{name: admin, user: {token: %q}}]
 contexts: [{name: lab, context: {cluster: lab, user: admin}}]
 `
 
-// Kubernetes is a real API server on a real etcd. There is no controller and no kubelet, so no pod runs.
+// Kubernetes is a real API server on a real etcd. There is no kubelet, so no pod runs.
 type Kubernetes struct {
 	// URL is the API server's address.
 	URL string
@@ -32,6 +32,7 @@ type Kubernetes struct {
 	dir, token      string
 	client          *http.Client
 	etcd, apiServer *process
+	controllers     *process
 }
 
 // StartKubernetes starts an empty cluster that keeps its data in dir.
@@ -78,8 +79,24 @@ func StartKubernetes(dir string) (*Kubernetes, error) {
 	return k, nil
 }
 
+// StartControllers adds a real controller manager, which makes the Pods of Jobs and Deployments.
+func (k *Kubernetes) StartControllers() (err error) {
+	k.controllers, err = k.start("kube-controller-manager", "--kubeconfig="+k.Kubeconfig, "--secure-port=0", "--leader-elect=false",
+		"--controllers=serviceaccount,cronjob,job,deployment,replicaset")
+	if err != nil {
+		return err
+	}
+	return k.controllers.await(func() error {
+		_, err := k.Do(http.MethodGet, "/api/v1/namespaces/default/serviceaccounts/default", "", "")
+		return err
+	})
+}
+
 // Stop ends the cluster. It may be called more than once.
 func (k *Kubernetes) Stop() {
+	if k.controllers != nil {
+		k.controllers.stop()
+	}
 	k.apiServer.stop()
 	k.etcd.stop()
 }
