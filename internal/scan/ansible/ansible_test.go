@@ -165,7 +165,8 @@ tasks:
   - block: [{name: Rescued, fail: {msg: oops}}]
     rescue: [{debug: {msg: fine}}]
   - {name: Read, command: "true", check_mode: false, changed_when: false}
-  - {name: Harmless, debug: {msg: x}, check_mode: false}`)
+  - {name: Harmless, debug: {msg: x}, check_mode: false}
+  - {name: Stop here, meta: end_play, when: ansible_check_mode}`)
 		playbook := forgelab.Try(os.ReadFile(filepath.Join(s.root, "site.yml"))).Must(t)
 		s.write(files{"site.yml": string(playbook) + "- {name: Databases, hosts: db, gather_facts: false}\n"})
 		report := s.scan()
@@ -173,6 +174,7 @@ tasks:
 		reasons := files{
 			"Discover": "skips a command", "Raw": "skips a command", "Hidden": "skips a command", "Per disk": "the result of `Discover`",
 			"Only for real": "ansible_check_mode", "Tolerated": "ignore_errors", "Rescued": "is rescued", "play Databases": "No host",
+			"Stop here": "ends the play early",
 		}
 		for _, gap := range report.NotChecked {
 			if reason, wanted := reasons[gap.What]; !wanted || !strings.Contains(gap.Why, reason) {

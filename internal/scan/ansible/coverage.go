@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 )
 
@@ -54,6 +55,11 @@ func (r *reporter) addGaps(guesses map[*result]*task) {
 	for _, res := range r.run.results {
 		if why := r.gap(res, guesses[res], lost[res.Host] != nil); why != "" {
 			r.out.NotChecked(r.title(res.task), why)
+		}
+	}
+	for _, t := range r.run.tasks { // one that ends a play has no result
+		if t.module() == "meta" && strings.HasPrefix(diff.Text(t.Written["_raw_params"]), "end_") && t.asksForCheckMode() {
+			r.out.NotChecked(r.title(t), "It ends the play early on a condition that reads `ansible_check_mode`, so later tasks may not have been seen.")
 		}
 	}
 	if len(r.job.Config.Ansible.Limit) > 0 {
