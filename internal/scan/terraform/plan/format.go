@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -164,11 +165,15 @@ func Parse(data []byte) (*Plan, error) {
 		return nil, errors.New(`it is JSON but not a plan (no "format_version"); ` + howToMake)
 	case !strings.HasPrefix(p.FormatVersion, "0.") && !strings.HasPrefix(p.FormatVersion, "1."):
 		return nil, fmt.Errorf("its plan format %q is newer than this driftbot reads; upgrade driftbot", p.FormatVersion)
+	case slices.ContainsFunc(p.Changes, unnamed), slices.ContainsFunc(p.Drift, unnamed):
+		return nil, errors.New(`a resource in it has no "address"; ` + howToMake)
 	case len(p.Changes) > MaxChanges:
 		return nil, fmt.Errorf("it has more than %d resources; split the stack", MaxChanges)
 	}
 	return &p, nil
 }
+
+func unnamed(c resourceChange) bool { return c.Address == "" }
 
 var formatKey = []byte(`"format_version"`)
 

@@ -26,6 +26,7 @@ func TestFilesThatAreNotPlans(t *testing.T) {
 		"a cut plan":      {whole[:len(whole)/2], "it is not whole plan JSON"},
 		"two plans":       {whole + "\n" + whole, "several plans"},
 		"a wrong type":    {`{"format_version": "1.2", "resource_changes": "CANARY"}`, `"resource_changes" has the wrong type`},
+		"no address":      {`{"format_version": "1.2", "resource_changes": [{"change": {"actions": ["create"]}}]}`, `has no "address"`},
 		"a newer format":  {`{"format_version": "2.0", "resource_changes": []}`, "upgrade driftbot"},
 		"a newer action":  {strings.ReplaceAll(whole, `"update"`, `"migrate"`), `the action "migrate"`},
 		"endless nesting": {`{"format_version": "1.2", "resource_changes": ` + strings.Repeat("[", 20_000), "exceeded max depth"},

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"strings"
 
 	"driftbot/internal/diff"
@@ -84,7 +85,7 @@ func (r *reader) addFailedChecks() {
 			instances = []check{declaredCheck}
 		}
 		for _, instance := range instances {
-			address := instance.Address.Display
+			address := cmp.Or(instance.Address.Display, declaredCheck.Address.Display, "check")
 			if instance.Status != "fail" && instance.Status != "error" {
 				continue
 			}
