@@ -1,0 +1,51 @@
+name: driftbot
+description: Scans the checked-out repository for infrastructure drift, and keeps one issue per target up to date
+
+inputs:
+  token:
+    description: The token that writes the issues. Plans run on the same runner, and can get at it.
+    default: ${{ github.token }}
+  command:
+    description: run scans everything; commands only answers waiting comment commands.
+    default: run
+  directory:
+    description: The folder to scan.
+    default: .
+
+runs:
+  using: composite
+  steps:
+    - name: Build driftbot, unless it is on PATH
+      shell: bash
+      env:
+        SOURCE: ${{ github.action_path }}
+      run: |
+        if ! command -v driftbot >/dev/null; then
+          command -v go >/dev/null || { echo "::error::put driftbot or Go on PATH in an earlier step"; exit 1; }
+          programs=$(mktemp -d)
+          GOTOOLCHAIN=auto go build -C "$SOURCE" -buildvcs=false -o "$programs/driftbot" ./cmd/driftbot
+          echo "$programs" >>"$GITHUB_PATH"
+        fi
+
+    - name: Run driftbot
+      shell: bash
+      env:
+        DRIFTBOT_TOKEN: ${{ inputs.token }}
+        COMMAND: ${{ inputs.command }}
+        DIRECTORY: ${{ inputs.directory }}
+      run: |
+        case "$COMMAND" in
+          run | commands) ;;
+          *) echo "::error::command is run or commands"; exit 1 ;;
+        esac
+        result=$(mktemp)
+        status=0
+        driftbot "$COMMAND" --format markdown -- "$DIRECTORY" >"$result" || status=$?
+        # The prefix keeps a line of the result from being taken for a workflow command.
+        sed 's/^/| /' "$result"
+        # GitHub drops a summary of more than 1 MiB.
+        if [ "$(wc -c <"$result")" -gt 1000000 ]; then
+          echo "The result is too long for a summary. The job's log has it." >"$result"
+        fi
+        cat "$result" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
+        exit "$status"

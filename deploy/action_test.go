@@ -1,0 +1,93 @@
+package deploy
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+)
+
+// runner runs the steps of action.yml as an Actions runner does, in one job.
+type runner struct {
+	t                *testing.T
+	site             *Site
+	workspace, files string
+}
+
+// use runs the action, and returns its log and its summary.
+func (r runner) use(inputs map[string]string) (log, summary string, err error) {
+	var action struct {
+		Inputs map[string]struct{ Default string }
+		Runs   struct {
+			Steps []struct {
+				Run string
+				Env map[string]string
+			}
+		}
+	}
+	Must(r.t, yaml.Unmarshal(Try(os.ReadFile("../action.yml")).Must(r.t), &action))
+	contexts := strings.NewReplacer("${{ github.action_path }}", lab.Root(), "${{ github.token }}", r.site.Token)
+	values := map[string]string{}
+	for name, input := range action.Inputs {
+		values["${{ inputs."+name+" }}"] = input.Default
+	}
+	for name, value := range inputs {
+		values["${{ inputs."+name+" }}"] = value
+	}
+
+	summaryFile, pathFile := filepath.Join(r.t.TempDir(), "summary"), filepath.Join(r.files, "path")
+	api := map[forge.Kind]string{forge.Gitea: "/api/v1", forge.GitHub: "/api/v3"}[r.site.Kind]
+	for _, step := range action.Runs.Steps {
+		added, _ := os.ReadFile(pathFile) // no step has added to it yet
+		variables := []string{
+			"GITHUB_SERVER_URL=" + r.site.URL, "GITHUB_API_URL=" + r.site.URL + api, "GITHUB_REPOSITORY=" + r.site.Repo,
+			"GITHUB_STEP_SUMMARY=" + summaryFile, "GITHUB_PATH=" + pathFile, "TMPDIR=" + r.files,
+			"PATH=" + strings.ReplaceAll(string(added), "\n", ":") + os.Getenv("PATH"),
+		}
+		for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
+			variables = append(variables, name+"="+strings.TrimSpace(lab.Run(r.t, ".", "go", "env", name)))
+		}
+		for name, value := range step.Env {
+			if input, isInput := values[value]; isInput {
+				value = input
+			}
+			variables = append(variables, name+"="+contexts.Replace(value))
+		}
+		out, stepErr := runWith(r.t, r.workspace, variables, "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
+		log, err = log+out, errors.Join(err, stepErr)
+	}
+	written, _ := os.ReadFile(summaryFile) // a step that failed early wrote none
+	return log, string(written), err
+}
+
+func TestTheActionFilesDriftAndWritesTheSummary(t *testing.T) {
+	files := t.TempDir() // shared, so that driftbot is built once
+	Each(t, func(t *testing.T, site *Site) {
+		r := runner{t, site, driftedRepository(t), files}
+		log, summary, err := r.use(nil)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, log)
+		}
+		checkDriftIsFiled(t, site)
+		contains(t, summary, "terraform_data.server", "opened")
+		contains(t, log, "terraform_data.server")
+
+		site.Comment(Writer, 1, "/driftbot help")
+		_, _, err = r.use(map[string]string{"command": "commands"})
+		Must(t, err)
+		Equal(t, "the command and its reply", len(site.Comments(1)), 2)
+
+		for input, phrase := range map[string]string{"command": "run or commands", "directory": "is not a folder"} {
+			log, _, err = r.use(map[string]string{input: "mistaken"})
+			Equal(t, "the step fails with a mistaken "+input, err != nil, true)
+			contains(t, log, phrase)
+		}
+	})
+}

@@ -1,0 +1,35 @@
+# Copy to .gitea/workflows/drift.yml, and replace OWNER/driftbot@REF with your copy of driftbot.
+name: Drift
+
+on:
+  schedule:
+    - cron: "17 */6 * * *"
+  workflow_dispatch:
+  issue_comment:
+    types: [created]
+
+jobs:
+  driftbot:
+    if: github.event_name != 'issue_comment' || contains(github.event.comment.body, '/driftbot')
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 50
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version: stable
+          cache: false
+      - uses: opentofu/setup-opentofu@v1
+        with:
+          tofu_wrapper: false
+      # Sign in to your cloud here, with a role that can only read.
+      - uses: OWNER/driftbot@REF
+        with:
+          # The token of a bot account; docs/gitea.md lists its scopes.
+          token: ${{ secrets.DRIFTBOT_TOKEN }}
+          command: ${{ github.event_name == 'issue_comment' && 'commands' || 'run' }}
+        env:
+          DRIFTBOT_DEADLINE: 45m
