@@ -165,10 +165,10 @@ func (a *app) openAccount(ctx context.Context, settings config.Forge, limits con
 	return account, err
 }
 
-// answersAsGitHub asks with no credential. GitHub names itself in a header of every API reply, a refusal too.
+// answersAsGitHub asks with no credential. GitHub refuses that in JSON, and Gitea has no such page.
 func answersAsGitHub(ctx context.Context, address string) bool {
 	client := http.Client{Timeout: 10 * time.Second}
-	for _, path := range []string{"/api/v3/rate_limit", "/rate_limit"} {
+	for _, path := range []string{"/api/v3/user", "/user"} {
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(address, "/")+path, nil)
 		if err != nil {
 			return false
@@ -178,7 +178,7 @@ func answersAsGitHub(ctx context.Context, address string) bool {
 			return false
 		}
 		_ = response.Body.Close()
-		if response.Header.Get("X-GitHub-Request-Id")+response.Header.Get("X-GitHub-Enterprise-Version") != "" {
+		if response.StatusCode == http.StatusUnauthorized && strings.Contains(response.Header.Get("Content-Type"), "json") {
 			return true
 		}
 	}

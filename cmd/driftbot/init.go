@@ -13,6 +13,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/ansible"
+	"driftbot/internal/scan/puppet"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func (a *app) initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			suggested := ansible.Suggest(dir)
+			suggested := append(puppet.Suggest(dir), ansible.Suggest(dir)...)
 			path := filepath.Join(dir, config.FileNames[0])
 			file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 			if err != nil {

@@ -309,3 +309,17 @@ func TestTheBreakerStopsAnImplausibleRun(t *testing.T) {
 	contains(t, u.exits(1, "sync", u.save(drift.Document{Scope: &drift.Scope{Targets: []string{}}})).stderr, "would retire 51 of 51")
 	Equal(t, "writes", u.site.Writes(), 0)
 }
+
+func TestReadsGrowWithPagesOfIssuesAndNotWithTargets(t *testing.T) {
+	each(t, func(t *testing.T, u *user) {
+		reports := []drift.Report{scanned("a", web), scanned("b", db)}
+		u.sync(reports...)
+		u.quietly("sync", u.path("report.json"))
+		few := u.site.Reads()
+		for i := range 2000 {
+			reports = append(reports, scanned(fmt.Sprint("clean", i)))
+		}
+		u.quietly("sync", u.save(drift.Document{Reports: reports}))
+		Equal(t, "reads", u.site.Reads(), few)
+	})
+}

@@ -16,8 +16,8 @@ import (
 	"driftbot/internal/drift"
 )
 
-// maxNodes bounds the work that aliases of aliases can cause. 5,000 targets take a tenth of it.
-const maxNodes = 1_000_000
+// maxNodes bounds the work that aliases of aliases can cause. 5,000 targets take a quarter of it.
+const maxNodes = 250_000
 
 // A problem is one mistake in a file.
 type problem struct {
@@ -170,9 +170,9 @@ func (d *decoder) table(node *yaml.Node, out reflect.Value) {
 }
 
 // foldKey makes varFiles, var-files and VAR_FILES the same key.
-func foldKey(key string) string {
-	return strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(key))
-}
+func foldKey(key string) string { return separators.Replace(strings.ToLower(key)) }
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 // keyOf returns a field's key in the file, or "" when it has none.
 func keyOf(field reflect.StructField) string {

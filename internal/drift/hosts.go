@@ -19,6 +19,9 @@ type Refresh struct {
 	// Because lists the changed items that lead to it.
 	Because []string `json:"because,omitempty"`
 	Hosts   []string `json:"hosts,omitempty"`
+	// These count what an issue's marker cut from the two lists.
+	MoreBecause int `json:"more_because,omitempty"`
+	MoreHosts   int `json:"more_hosts,omitempty"`
 }
 
 // Catalog compares two Puppet catalogs exactly, before any noise is removed.
@@ -37,4 +40,5 @@ type Catalog struct {
 type Nodes struct {
 	Names   []string `json:"names"`
 	Catalog Catalog  `json:"catalog"`
+	More    int      `json:"more,omitempty"` // names that an issue's marker cut
 }

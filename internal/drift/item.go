@@ -95,40 +95,6 @@ type Item struct {
 	Abridged *Abridged `json:"abridged,omitempty"`
 }
 
-// Abridged keeps an item's identity when some of its changes were cut.
-type Abridged struct {
-	Hash    string `json:"hash"`
-	Changes int    `json:"changes"` // how many were cut
-}
-
-// Abridge returns the item with at most about this many bytes of changes, and the same fingerprint.
-func (i Item) Abridge(budget int) Item {
-	var kept []Change
-	whole := true
-	for _, c := range i.Changes {
-		if len(c.Diff) > budget {
-			c.Diff, whole = "", false
-		}
-		if budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff); budget < 0 && len(kept) > 0 {
-			whole = false
-			break
-		}
-		kept = append(kept, c)
-	}
-	if !whole {
-		i.Abridged, i.Changes = &Abridged{Hash: i.changeHash(), Changes: i.ChangeCount() - len(kept)}, kept
-	}
-	return i
-}
-
-// ChangeCount counts the changes, those that were cut too.
-func (i Item) ChangeCount() int {
-	if i.Abridged == nil {
-		return len(i.Changes)
-	}
-	return len(i.Changes) + i.Abridged.Changes
-}
-
 // Note is what a safety rule says about an item.
 type Note struct {
 	Rule string `json:"rule"`

@@ -41,13 +41,16 @@ func CutCodeSpan(text string) (content, after string, found bool) {
 }
 
 // QuoteList quotes at most limit names, joins them with commas and "and", and counts the rest.
-func QuoteList(names []string, limit int) string {
+func QuoteList(names []string, limit int) string { return QuoteSome(names, limit, len(names)) }
+
+// QuoteSome is QuoteList for the first names of a list of total.
+func QuoteSome(names []string, limit, total int) string {
 	var parts []string
 	for _, name := range names[:min(limit, len(names))] {
 		parts = append(parts, Quote(name))
 	}
-	if len(names) > limit {
-		parts = append(parts, fmt.Sprintf("%d more", len(names)-limit))
+	if total > len(parts) {
+		parts = append(parts, fmt.Sprintf("%d more", total-len(parts)))
 	}
 	return JoinAnd(parts)
 }

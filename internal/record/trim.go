@@ -2,8 +2,10 @@ package record
 
 import (
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 )
@@ -93,6 +95,7 @@ func (r Record) Trim(room Room) Record {
 	drift.SortItems(kept)
 	r.Report.Items = kept
 	r.trimLists(room.Entries)
+	r.trimOddities(room)
 	return r
 }
 
@@ -122,9 +125,39 @@ func (r *Record) trimLists(limit int) {
 		head(slices.DeleteFunc(slices.Clone(report.Refreshes), isRestart), limit/2, cut, RefreshList)...)
 	report.Nodes = head(report.Nodes, limit, cut, NodeList)
 	report.Warnings = head(report.Warnings, limit, cut, WarningList)
+	for i := range report.Refreshes {
+		report.Refreshes[i] = report.Refreshes[i].Abridge()
+	}
+	for i := range report.Nodes {
+		report.Nodes[i] = report.Nodes[i].Abridge()
+	}
 	report.Restarts, report.Folders, report.Owners = nil, nil, nil // Refreshes has the first, and the issue shows neither of the others
 	if len(cut) > 0 {
 		r.LeftOut.Entries = cut
+	}
+}
+
+// trimOddities bounds what is short in any real report, since a report can be written by hand.
+func (r *Record) trimOddities(room Room) {
+	const mostEntries, longestText = 50, 3000
+	report, uncounted := &r.Report, map[string]int{}
+	if len(report.Health) > mostEntries { // a failing one must stay in sight
+		report.Health = slices.Clone(report.Health)
+		slices.SortStableFunc(report.Health, func(a, b drift.Health) int { return strings.Compare(fmt.Sprint(a.Passed), fmt.Sprint(b.Passed)) })
+	}
+	report.Health = head(report.Health, mostEntries, uncounted, "")
+	report.Commits = head(report.Commits, room.Entries, uncounted, "")
+	report.Namespaces = head(report.Namespaces, mostEntries, uncounted, "")
+	if text := strings.Join(report.Reproduce, "\n"); len(text) > longestText {
+		report.Reproduce = nil // half a command is worse than the general one
+	}
+	if r.Failure != nil {
+		failure := *r.Failure
+		failure.Error, r.Failure = drift.Clip(failure.Error, longestText), &failure
+	}
+	if names := slices.Sorted(maps.Keys(r.Sidelights)); len(names) > room.Rows {
+		r.Sidelights = maps.Clone(r.Sidelights)
+		maps.DeleteFunc(r.Sidelights, func(name string, _ Sidelight) bool { return name >= names[room.Rows] })
 	}
 }
 

@@ -15,15 +15,15 @@ import (
 
 func (d *draft) catalogs() {
 	r := d.record
-	if active := r.Active(); len(r.Report.Nodes) == 0 && len(active) > 0 && len(active[0].Hosts) > 0 &&
-		!slices.ContainsFunc(active, func(item drift.Item) bool { return !slices.Equal(item.Hosts, active[0].Hosts) }) {
-		d.paragraph(inline("All of this is on " + drift.QuoteList(active[0].Hosts, 10) + "."))
+	if active := r.Active(); len(r.Report.Nodes) == 0 && len(active) > 0 && len(active[0].Hosts) > 0 && !varies(active, drift.Item.HostsHash) {
+		d.paragraph(inline("All of this is on " + drift.QuoteSome(active[0].Hosts, 10, active[0].HostCount()) + "."))
 	}
 	var rows [][]string
 	for _, nodes := range r.Report.Nodes {
-		c, names := nodes.Catalog, drift.QuoteList(nodes.Names, 2)
-		if len(nodes.Names) > 2 {
-			names = fmt.Sprintf("these %d nodes: %s", len(nodes.Names), names)
+		count := len(nodes.Names) + nodes.More
+		c, names := nodes.Catalog, drift.QuoteSome(nodes.Names, 2, count)
+		if count > 2 {
+			names = fmt.Sprintf("these %d nodes: %s", count, names)
 		}
 		rows = append(rows, []string{
 			inline(names), fmt.Sprint(c.Total), fmt.Sprint(c.Added), fmt.Sprint(c.Removed), fmt.Sprint(c.Modified),
@@ -106,7 +106,7 @@ func itemDetails(item drift.Item) string {
 		bullet(fmt.Sprintf("and %d more", more))
 	}
 	if len(item.Hosts) > 0 {
-		bullet("on " + drift.QuoteList(item.Hosts, 10))
+		bullet("on " + drift.QuoteSome(item.Hosts, 10, item.HostCount()))
 	}
 	for _, note := range item.Notes {
 		if !note.Implied {
@@ -144,7 +144,7 @@ func (d *draft) reproduce() {
 	if report.Commit != "" {
 		lines = append([]string{"git checkout " + drift.ShellWord(shortCommit(report.Commit))}, lines...)
 	}
-	d.paragraph("### Reproduce\n" + fenced("sh", drift.Clip(strings.Join(lines, "\n"), 2000)))
+	d.paragraph("### Reproduce\n" + fenced("sh", strings.Join(lines, "\n")))
 }
 
 func (d *draft) environment() {

@@ -46,8 +46,8 @@ var (
 	// A forge finds mentions, references, links and emoji after it has undone backslashes, so such words go in code spans.
 	activeWord = regexp.MustCompile(`\S*(?:[@<]|[#!]\d|://|www\.|\[\[|:[\w+-]+:|(?i:gh)-\d)\S*`)
 	markup     = regexp.MustCompile("[\\\\`*_\\[\\]>&~$#]")
-	// blockStart would open a list, a quote or a heading at the start of a line.
-	blockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
+	// blockStart would open a list, a heading or a command at the start of a line.
+	blockStart = regexp.MustCompile(`^(\d*)([-+=.)/])`)
 )
 
 // inline turns Prose into one line of Markdown in which nothing but its own two marks has any effect.

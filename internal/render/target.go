@@ -80,7 +80,7 @@ func (d *draft) banners() {
 		} else {
 			d.alert("CAUTION", text+", so drift would go unnoticed.")
 		}
-		d.paragraph(fenced("text", drift.Clip(cmp.Or(failure.Error, "The scan gave no reason."), 3000)))
+		d.paragraph(fenced("text", cmp.Or(failure.Error, "The scan gave no reason.")))
 	}
 	if r.Clean != nil && r.Closed == nil && !r.Report.Healthy() {
 		d.alert("IMPORTANT", slices.Concat(
@@ -210,9 +210,8 @@ func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs
 		return
 	}
 	// A column that says the same in every row of the issue is left out.
-	first := d.record.Active()[:min(1, len(d.record.Active()))]
-	hostsVary := slices.ContainsFunc(d.record.Active(), func(item drift.Item) bool { return !slices.Equal(item.Hosts, first[0].Hosts) })
-	showCause := engine.Plans() || slices.ContainsFunc(d.record.Active(), func(item drift.Item) bool { return item.Cause != first[0].Cause })
+	hostsVary := varies(d.record.Active(), drift.Item.HostsHash)
+	showCause := engine.Plans() || varies(d.record.Active(), func(item drift.Item) string { return string(item.Cause) })
 	columns := func(name, cause, hosts, change string) []string {
 		row := []string{name}
 		if showCause {
@@ -229,7 +228,7 @@ func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs
 	for _, group := range groups {
 		item := group.Items[0]
 		count += d.record.Count(group)
-		rows = append(rows, columns(d.linked(inline(d.record.Name(group)), item), inline(causeWords(item)), inline(hostWords(item.Hosts, engine)), inline(itemWords(item, engine))))
+		rows = append(rows, columns(d.linked(inline(d.record.Name(group)), item), inline(causeWords(item)), inline(hostWords(item.Hosts, item.HostCount(), engine)), inline(itemWords(item, engine))))
 	}
 	header := columns(map[bool]string{true: "Task", false: "Resource"}[engine == drift.Ansible], "Cause", "On", "Change")
 	d.paragraph(fmt.Sprintf("### %s (%d)", title, count))
@@ -242,6 +241,10 @@ func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs
 	if leftOut > 0 {
 		d.paragraph(fmt.Sprintf("%d of these did not fit in this issue.", leftOut))
 	}
+}
+
+func varies(items []drift.Item, by func(drift.Item) string) bool {
+	return slices.ContainsFunc(items, func(item drift.Item) bool { return by(item) != by(items[0]) })
 }
 
 // FullReportName is the file that holds what an issue had no room for.
@@ -285,7 +288,7 @@ func (d *draft) sharedFailure() {
 	if r.Failure != nil {
 		d.alert("CAUTION", "**driftbot cannot scan "+drift.Count(len(r.Members), "target")+"** since "+date(r.Failure.Since)+
 			", so drift in them would go unnoticed. They all fail in this way:")
-		d.paragraph(fenced("text", drift.Clip(r.Failure.Error, 3000)))
+		d.paragraph(fenced("text", r.Failure.Error))
 	}
 	shown := r.Members[:min(len(r.Members), d.room.Entries)]
 	d.paragraph("### Targets")

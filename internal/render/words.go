@@ -238,14 +238,14 @@ func fullChange(item drift.Item, c drift.Change) string {
 // clipName keeps one odd name from taking the room of a hundred others.
 func clipName(name string) string { return drift.Clip(name, 200) }
 
-func hostWords(hosts []string, engine drift.Engine) string {
-	if len(hosts) <= 2 {
+func hostWords(hosts []string, total int, engine drift.Engine) string {
+	if total <= 2 {
 		return drift.QuoteList(hosts, 2)
 	}
 	if engine == drift.Puppet {
-		return drift.Count(len(hosts), "node")
+		return drift.Count(total, "node")
 	}
-	return drift.Count(len(hosts), "host")
+	return drift.Count(total, "host")
 }
 
 func catalogWords(c drift.Catalog) string {
@@ -301,10 +301,10 @@ func refreshWords(refresh drift.Refresh, engine drift.Engine) string {
 	}
 	text := drift.Quote(clipName(refresh.Address)) + " " + verbs[refresh.Effect]
 	if len(refresh.Hosts) > 0 {
-		text += " on " + hostWords(refresh.Hosts, engine)
+		text += " on " + hostWords(refresh.Hosts, len(refresh.Hosts)+refresh.MoreHosts, engine)
 	}
 	if len(refresh.Because) > 0 {
-		text += " because of " + drift.QuoteList(refresh.Because, 2)
+		text += " because of " + drift.QuoteSome(refresh.Because, 2, len(refresh.Because)+refresh.MoreBecause)
 	}
 	return text
 }

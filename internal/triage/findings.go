@@ -15,7 +15,7 @@ import (
 func digest(report drift.Report) string {
 	parts := []string{string(report.Status), Reason(report)}
 	for _, item := range report.Findings() {
-		parts = append(parts, item.Fingerprint(), string(item.Cause), string(item.Risk), strings.Join(item.Hosts, " "))
+		parts = append(parts, item.Fingerprint(), string(item.Cause), string(item.Risk), item.HostsHash())
 		for _, note := range item.Notes {
 			parts = append(parts, note.Rule)
 		}
@@ -37,8 +37,8 @@ func digest(report drift.Report) string {
 
 var (
 	errorLocation = regexp.MustCompile(`(?m)^\s*(on \S+ line \d+.*|with \S+)$`)
-	// volatile is a time, a port or a request ID. A status code is shorter, and is part of the reason.
-	volatile = regexp.MustCompile(`(?i)\d+:\d\d(:\d\d)?|[\w+/=-]*\d[\w+/=-]{3,}|[\w+/=-]{3,}\d[\w+/=-]*`)
+	// volatile is a time, an address or a request ID. A status code is shorter, and is part of the reason.
+	volatile = regexp.MustCompile(`\d+([.:]\d+)+|[\w+/=-]*\d[\w+/=-]{3,}|[\w+/=-]{3,}\d[\w+/=-]*`)
 )
 
 // Reason is equal for failures that have one cause, across targets and across runs. It is "" for a whole scan.

@@ -1,0 +1,170 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/record"
+)
+
+// built builds the real program, since a test binary starts more slowly.
+func built(b *testing.B) string {
+	program := filepath.Join(b.TempDir(), "driftbot")
+	lab.Run(b, ".", "go", "build", "-o", program, ".")
+	return program
+}
+
+func timed(run func()) time.Duration {
+	began := time.Now()
+	run()
+	return time.Since(began)
+}
+
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+}
+
+const providerStack = `terraform {
+  required_providers {
+    null   = { source = "hashicorp/null" }
+    random = { source = "hashicorp/random" }
+  }
+}
+resource "random_pet" "name" { length = %d }
+resource "null_resource" "marker" { triggers = { name = random_pet.name.id } }
+`
+
+// BenchmarkRatioSweep compares a sweep with a script that runs only init and plan, two at a time.
+// The variants take turns, so that a busy machine slows them alike.
+func BenchmarkRatioSweep(b *testing.B) {
+	const stacks, rounds = 20, 5
+	lab.Need(b, "tofu")
+	lab.NeedProviders(b, "null", "random")
+	u, program := newUser(b, nil), built(b)
+	for i := range stacks {
+		name := fmt.Sprintf("stack%02d", i)
+		u.write(map[string]string{name + "/main.tf": fmt.Sprintf(providerStack, 2)})
+		if u.apply(name); i%5 == 0 {
+			u.write(map[string]string{name + "/main.tf": fmt.Sprintf(providerStack, 3)})
+		}
+	}
+	script := func() {
+		u.tool(".", "sh", "-c", `ls -d stack* | xargs -P 2 -I{} sh -c 'cd {} && tofu init -input=false >/dev/null && { tofu plan -input=false -lock=false -detailed-exitcode >/dev/null; [ $? != 1 ]; }'`)
+	}
+	sweep := func(cache string, settings ...string) func() {
+		return func() {
+			contains(b, u.tool(".", slices.Concat([]string{"env"}, settings, []string{program, "scan", "--jobs", "2", "--cache-dir", cache})...), "16 clean, 4 drifted")
+		}
+	}
+	times := map[string][]time.Duration{}
+	measure := func(name string, run func()) { times[name] = append(times[name], timed(run)) }
+	for b.Loop() {
+		for range rounds {
+			cache := b.TempDir()
+			u.tool(".", "sh", "-c", "rm -rf stack*/.terraform")
+			measure("script", script)
+			measure("cold", sweep(cache))
+			measure("warm", sweep(cache))
+			measure("warm-no-tls", sweep(cache, "TF_DISABLE_PLUGIN_TLS=1"))
+		}
+	}
+	b.ReportMetric(median(times["script"]), "script-s")
+	for _, name := range []string{"cold", "warm", "warm-no-tls"} {
+		b.ReportMetric(median(times[name])/median(times["script"]), name+"/script")
+	}
+}
+
+// peakMegabytes runs a program, and returns the most memory that it or any one child held.
+func peakMegabytes(b *testing.B, u *user, args ...string) float64 {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Env = u.dir, u.env
+	Must(b, cmd.Run())
+	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+	return float64(usage.Maxrss) / map[bool]float64{true: 1 << 20, false: 1 << 10}[runtime.GOOS == "darwin"]
+}
+
+// BenchmarkRatioSweepMemory shows that a sweep does not keep the raw output of finished targets.
+func BenchmarkRatioSweepMemory(b *testing.B) {
+	lab.Need(b, "tofu")
+	u, program := newUser(b, nil), built(b)
+	code := func(version int) string {
+		return fmt.Sprintf("resource \"terraform_data\" \"big\" {\n  input = { version = %d, text = join(\"\", [for i in range(1000) : format(\"%%01000d\", i)]) }\n}\n", version)
+	}
+	u.write(map[string]string{"stack00/main.tf": code(1)})
+	u.apply("stack00")
+	u.write(map[string]string{"stack00/main.tf": code(2)})
+	for i := 1; i < 30; i++ {
+		Must(b, os.CopyFS(u.path(fmt.Sprintf("stack%02d", i)), os.DirFS(u.path("stack00"))))
+	}
+	for b.Loop() {
+		few, many := peakMegabytes(b, u, program, "scan", "--jobs", "1", "--target", "stack0[0-2]"), peakMegabytes(b, u, program, "scan", "--jobs", "1")
+		b.ReportMetric(many, "MB")
+		b.ReportMetric(many/few, "30-targets/3-targets")
+	}
+}
+
+// BenchmarkRatioFleet syncs 5,000 saved reports, 500 of them drifted, to a real Gitea.
+func BenchmarkRatioFleet(b *testing.B) {
+	u, program := newUser(b, Gitea(b)), built(b)
+	document := drift.Document{Scope: &drift.Scope{}}
+	for i := range 5000 {
+		report := scanned(fmt.Sprintf("stacks/s%04d", i))
+		if i%10 == 0 {
+			report = scanned(report.Target, web, api, db)
+		}
+		document.Reports, document.Scope.Targets = append(document.Reports, report), append(document.Scope.Targets, report.Target)
+	}
+	report := u.save(document)
+	b.StopTimer()
+	first := timed(func() { u.tool(".", program, "sync", report) })
+	firstWrites := u.site.Writes()
+	Equal(b, "issues", len(u.issues(record.Target)), 500)
+	b.StartTimer()
+	for b.Loop() {
+		u.site.ResetCounts()
+		var megabytes float64
+		b.ReportMetric(timed(func() { megabytes = peakMegabytes(b, u, program, "sync", report) }).Seconds(), "unchanged-s")
+		Equal(b, "writes of an unchanged sweep", u.site.Writes(), 0)
+		b.ReportMetric(megabytes, "MB")
+		b.ReportMetric(float64(u.site.Reads()), "unchanged-reads")
+		b.ReportMetric(float64(u.site.Writes()), "unchanged-writes")
+	}
+	b.ReportMetric(first.Seconds(), "first-s")
+	b.ReportMetric(float64(firstWrites), "first-writes")
+}
+
+// BenchmarkRatioReply times a comment to its reply, through a real Gitea's webhook, for a server that clones.
+func BenchmarkRatioReply(b *testing.B) {
+	u := newUser(b, Gitea(b))
+	u.write(map[string]string{"net/main.tf": stack(1, "web")})
+	lab.Commit(b, u.dir, "Start")
+	u.site.Push(u.dir)
+	address, _ := u.serveHooks()
+	u.hook(address, webhookSecret)
+	var times []time.Duration
+	for b.Loop() {
+		for range 9 {
+			replies := len(u.botComments(1))
+			times = append(times, timed(func() {
+				u.site.Comment(Writer, 1, "/driftbot help")
+				eventually(b, "the reply", func() bool {
+					time.Sleep(20 * time.Millisecond) // asking takes Gitea's time too
+					return len(u.botComments(1)) > replies
+				})
+			}))
+			time.Sleep(time.Second)
+		}
+	}
+	b.ReportMetric(median(times), "median-s")
+	b.ReportMetric(slices.Max(times).Seconds(), "slowest-s")
+}

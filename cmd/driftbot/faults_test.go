@@ -1,0 +1,265 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/record"
+)
+
+// busyDay is a run with every kind of write: a new issue, news, a close, a reopening and a command.
+type busyDay struct {
+	*user
+	round   int
+	command int64
+	numbers map[string]int
+}
+
+// next sets up another such run on new targets, and returns its report.
+func (d *busyDay) next() string {
+	d.round++
+	name := func(role string) string { return fmt.Sprint(role, d.round) }
+	before := []drift.Report{scanned(name("news"), web), scanned(name("fixed"), web), scanned(name("asked"), web, api), scanned(name("back"), web)}
+	var opened syncedDocument
+	Must(d.t, json.Unmarshal([]byte(d.driftbot("sync", "--format", "json", d.save(drift.Document{Reports: before}))), &opened))
+	d.sync(scanned(name("back")))
+	d.numbers = map[string]int{}
+	for _, action := range opened.Actions {
+		d.numbers[strings.TrimRight(action.Target, "0123456789")] = action.Issue
+	}
+	d.tick(d.numbers["news"], "aws_instance.web")
+	d.command = d.site.Comment(Writer, d.numbers["asked"], "/driftbot ack aws_instance.web\n/driftbot snooze 7d aws_instance.api")
+	return d.save(drift.Document{Reports: []drift.Report{
+		scanned(name("new"), web), scanned(name("news"), web, db), scanned(name("fixed")), scanned(name("asked"), web, api), scanned(name("back"), web),
+	}})
+}
+
+func (d *busyDay) about(target string) []forge.Issue {
+	return slices.DeleteFunc(d.issues(record.Target), func(issue forge.Issue) bool { return !strings.Contains(issue.Body, "target="+target+" ") })
+}
+
+// converges checks that one more run leaves everything as an undisturbed run would have.
+func (d *busyDay) converges(after, report string) {
+	t := d.t
+	t.Helper()
+	d.site.Intercept(nil)
+	d.driftbot("sync", report)
+	d.quietly("sync", report)
+
+	open := slices.DeleteFunc(d.about(fmt.Sprint("new", d.round)), func(issue forge.Issue) bool { return !issue.Open })
+	Equal(t, after+": open issues for the new target", len(open), 1)
+	for role, want := range map[string]struct {
+		open     bool
+		comments int
+		says     []string
+	}{
+		"news":  {true, 1, []string{"- [x] Reverting `aws_instance.web`", "aws_db_instance.main"}},
+		"fixed": {false, 1, []string{"**Resolved**"}},
+		"asked": {true, 1, []string{"- [x] Reverting `aws_instance.web`", "snoozed until"}},
+		"back":  {true, 2, []string{"- [ ] `tofu plan` shows no changes"}},
+	} {
+		issue := d.site.Issue(d.numbers[role])
+		Equal(t, after+": "+role+" is open", issue.Open, want.open)
+		Equal(t, after+": comments on "+role, len(d.botComments(issue.Number)), want.comments)
+		contains(t, issue.Body, want.says...)
+	}
+	Equal(t, after+": labels", sorted(d.site.Issue(d.numbers["news"]).Labels), []string{"drift", "risk/critical"})
+	Equal(t, after+": reviews", strings.Count(d.site.Issue(d.numbers["asked"]).Body, "(1 item)"), 1)
+	Equal(t, after+": reaction", d.reactionTo(d.command), []forge.Reaction{forge.ThumbsUp})
+}
+
+// atEachWrite runs a busy day once for each of its writes, with a fault at that write.
+func atEachWrite(t *testing.T, disturb func(u *user, report string, arm func(Interceptor))) {
+	each(t, func(t *testing.T, u *user) {
+		day := &busyDay{user: u}
+		for nth := int32(1); ; nth++ {
+			report := day.next()
+			var seen atomic.Int32
+			disturb(u, report, func(fault Interceptor) {
+				u.site.InterceptOnce(func(r *http.Request) bool { return IsWrite(r) && seen.Add(1) == nth }, fault)
+			})
+			day.converges(fmt.Sprint("write ", nth), report)
+			if seen.Load() < nth {
+				const writesOfABusyDay = 12
+				if nth <= writesOfABusyDay {
+					t.Fatalf("the run made only %d writes", nth-1)
+				}
+				return
+			}
+		}
+	})
+}
+
+func TestKilledAfterEachWrite(t *testing.T) {
+	atEachWrite(t, func(u *user, report string, arm func(Interceptor)) {
+		process, started := u.process("sync", report), make(chan struct{})
+		arm(func(_ http.ResponseWriter, r *http.Request, forge http.Handler) {
+			forge.ServeHTTP(httptest.NewRecorder(), r)
+			<-started
+			_ = process.Process.Kill()
+			<-r.Context().Done()
+		})
+		Must(u.t, process.Start())
+		close(started)
+		_ = process.Wait() // it was killed
+	})
+}
+
+func TestTheReplyToEachWriteIsDropped(t *testing.T) {
+	atEachWrite(t, func(u *user, report string, arm func(Interceptor)) {
+		arm(DropReply)
+		u.try("sync", report)
+	})
+}
+
+func TestAForgeThatMisbehavesForAWhile(t *testing.T) {
+	each(t, func(t *testing.T, u *user) {
+		day := &busyDay{user: u}
+		cut := func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			whole := httptest.NewRecorder()
+			forge.ServeHTTP(whole, r)
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(whole.Code)
+			_, _ = w.Write(whole.Body.Bytes()[:whole.Body.Len()/2])
+		}
+		for _, fault := range []struct {
+			name      string
+			from, to  int32
+			misbehave Interceptor
+			code      int
+		}{
+			{"500 for good", 12, 1000, Refuse(http.StatusInternalServerError), 1},
+			{"429 for a moment", 9, 10, Refuse(http.StatusTooManyRequests, "Retry-After", "1"), 0},
+			{"403 with Retry-After", 14, 15, Refuse(http.StatusForbidden, "Retry-After", "2"), 0},
+			{"429 for an hour", 10, 1000, Refuse(http.StatusTooManyRequests, "Retry-After", "3600"), 1},
+			{"an expired token", 15, 1000, Refuse(http.StatusUnauthorized), 1},
+			{"cut pages", 3, 1000, cut, 1},
+		} {
+			report := day.next()
+			var seen atomic.Int32
+			u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+				if n := seen.Add(1); n >= fault.from && n <= fault.to {
+					fault.misbehave(w, r, forge)
+				} else {
+					forge.ServeHTTP(w, r)
+				}
+			})
+			Equal(t, fault.name+": exit code", u.try("sync", report).code, fault.code)
+			day.converges(fault.name, report)
+		}
+
+		report := day.next()
+		u.site.InterceptOnce(IsWrite, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			u.site.Rename("renamed")
+			forge.ServeHTTP(w, r)
+		})
+		u.try("sync", report)
+		day.converges("a rename", report)
+	})
+}
+
+func TestAListThatLagsACreate(t *testing.T) {
+	each(t, func(t *testing.T, u *user) {
+		u.sync(scanned("net", web))
+		u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			if r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/issues") {
+				w.Header().Set("Content-Type", "application/json")
+				w.Header().Set("X-Total-Count", "0")
+				_, _ = fmt.Fprint(w, "[]")
+				return
+			}
+			forge.ServeHTTP(w, r)
+		})
+		u.sync(scanned("net", web))
+		u.site.Intercept(nil)
+		u.sync(scanned("net", web))
+		for _, kind := range []record.Kind{record.Target, record.Dashboard} {
+			issues := u.issues(kind)
+			Equal(t, "open, the first and the second "+string(kind), []bool{issues[0].Open, issues[1].Open}, []bool{true, false})
+		}
+		u.quietly("sync", u.path("report.json"))
+	})
+}
+
+var markerState = regexp.MustCompile(`state=\S+`)
+
+func TestABodyThatWasTamperedWith(t *testing.T) {
+	each(t, func(t *testing.T, u *user) {
+		u.sync(scanned("net", web, api))
+		u.tick(1, "aws_instance.web")
+		for name, tamper := range map[string]func(string) string{
+			"garbled": func(body string) string { return markerState.ReplaceAllString(body, "state=AAAA") },
+			"deleted": func(body string) string { return regexp.MustCompile(`.*state=.*`).ReplaceAllString(body, "") },
+		} {
+			u.site.EditBody(Writer, 1, tamper(u.issue().Body)+"\n\nMy note on a "+name+" marker")
+			u.sync(scanned("net", web, api))
+			contains(t, u.issue().Body, "- [x] Reverting `aws_instance.web`", "My note on a "+name+" marker")
+			Equal(t, "tables after a "+name+" marker", strings.Count(u.issue().Body, "### Update"), 1)
+			u.quietly("sync", u.path("report.json"))
+		}
+
+		newer := strings.ReplaceAll(u.issue().Body, "driftbot:v1", "driftbot:v2")
+		u.site.EditBody(Writer, 1, newer)
+		contains(t, u.sync(scanned("net")), "a newer driftbot wrote it")
+		Equal(t, "a newer driftbot's issue", []any{u.issue().Open, u.issue().Body}, []any{true, newer})
+
+		// With nothing left of its marker, it is no longer the bot's.
+		u.site.EditBody(Writer, 1, "Handled elsewhere.")
+		u.sync(scanned("net", web))
+		Equal(t, "the erased issue", u.site.Issue(1).Body, "Handled elsewhere.")
+		Equal(t, "its successor is open", u.issue().Open, true)
+	})
+}
+
+func TestAnIssueThatWasLockedDeletedOrTransferred(t *testing.T) {
+	each(t, func(t *testing.T, u *user) {
+		u.sync(scanned("net", web))
+		u.site.LockIssue(1)
+		u.sync(scanned("net", web, api))
+		contains(t, u.issue().Body, "aws_instance.api")
+
+		removals := []func(int){u.site.DeleteIssue}
+		if u.site.GitHub != nil {
+			u.site.GitHub.AddRepository("acme/other")
+			u.site.GitHub.Grant("acme/other", Bot, "write")
+			removals = append(removals, func(number int) { u.site.GitHub.TransferIssue(u.site.Repo, number, "acme/other") })
+		}
+		for i, remove := range removals {
+			number := u.issue().Number
+			isListing := func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/issues") }
+			u.site.InterceptOnce(isListing, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+				forge.ServeHTTP(w, r)
+				remove(number)
+			})
+			u.sync(scanned("net", changed("aws_instance.web", fmt.Sprint(i), "9")))
+			if issue := u.issue(); issue.Number == number || !issue.Open {
+				t.Fatalf("no new issue took the place of #%d", number)
+			}
+		}
+	})
+}
+
+func TestAnInterruptedSyncSaysSo(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, GitHub(t))
+	ctx, cancel := context.WithCancel(context.Background())
+	u.site.InterceptOnce(IsWrite, func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+		cancel()
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	})
+	r := u.tryUntil(ctx, "sync", u.save(drift.Document{Reports: []drift.Report{scanned("net", web)}}))
+	Equal(t, "exit code and message", []any{r.code, r.stderr}, []any{1, "driftbot: interrupted\n"})
+}

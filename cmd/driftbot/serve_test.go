@@ -1,0 +1,219 @@
+package main
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/notify"
+	"driftbot/internal/record"
+)
+
+const webhookSecret = "a-webhook-secret"
+
+// serve starts `driftbot serve` and returns its address, its log, and a function that stops it and returns its exit code.
+func (u *user) serve(args ...string) (address string, log *lockedBuffer, stop func() int) {
+	ctx, cancel := context.WithCancel(context.Background())
+	log = &lockedBuffer{}
+	exited := make(chan int, 1)
+	a := u.app(log, log)
+	go func() { exited <- execute(ctx, a, append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)) }()
+	stop = sync.OnceValue(func() int {
+		cancel()
+		return <-exited
+	})
+	u.t.Cleanup(func() { stop() })
+	listening := regexp.MustCompile(`msg=listening address=(\S+)`)
+	eventually(u.t, "serve to listen", func() bool { return len(exited) > 0 || listening.MatchString(log.String()) })
+	contains(u.t, log.String(), "msg=listening")
+	return "http://" + listening.FindStringSubmatch(log.String())[1], log, stop
+}
+
+func request(t testing.TB, method, url, body string, header ...string) (int, string) {
+	t.Helper()
+	r := Try(http.NewRequest(method, url, strings.NewReader(body))).Must(t)
+	for i := 0; i < len(header); i += 2 {
+		r.Header.Set(header[i], header[i+1])
+	}
+	response, err := http.DefaultClient.Do(r)
+	Must(t, err)
+	defer func() { _ = response.Body.Close() }()
+	return response.StatusCode, string(Try(io.ReadAll(response.Body)).Must(t))
+}
+
+// hook makes the real Gitea deliver comments to the server.
+func (u *user) hook(address, secret string) {
+	u.site.Call(Admin, http.MethodPost, "/hooks", map[string]any{
+		"type": "gitea", "active": true, "events": []string{"issue_comment"},
+		"config": map[string]string{"url": address + "/webhook", "content_type": "json", "secret": secret},
+	}, nil)
+}
+
+// serveHooks starts a server that only a webhook can set to work, over a repository with one issue.
+func (u *user) serveHooks(args ...string) (address string, log *lockedBuffer) {
+	u.sync(scanned("net", web))
+	u.setenv("DRIFTBOT_WEBHOOK_SECRET=" + webhookSecret)
+	address, log, _ = u.serve(append(args, "--run-at-start=false", "--poll", "0", "--schedule", "0 0 30 2 *", "--log-level", "debug")...)
+	return address, log
+}
+
+func TestARealGiteaWebhookGetsItsReply(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, Gitea(t))
+	address, log := u.serveHooks(u.dir)
+	u.hook(address, "another-secret")
+	u.site.Comment(Writer, 1, "/driftbot help")
+	eventually(t, "the wrongly signed delivery", func() bool { return strings.Contains(log.String(), "wrong signature") })
+	Equal(t, "replies", len(u.botComments(1)), 0)
+
+	u.hook(address, webhookSecret)
+	u.site.Comment(Writer, 1, "/driftbot ack")
+	eventually(t, "both replies", func() bool { return len(u.botComments(1)) == 2 })
+	contains(t, u.issue().Body, "- [x] Reverting")
+}
+
+func TestDeliveriesAreCheckedAndHarmlessToRepeat(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, GitHub(t))
+	address, log := u.serveHooks(u.dir)
+	payload := fmt.Sprintf(`{"action":"created","comment":{"body":"/driftbot snooze 9d"},"repository":{"full_name":%q}}`, u.site.Repo)
+	deliver := func(body, secret string) int {
+		mac := hmac.New(sha256.New, []byte(secret))
+		mac.Write([]byte(body))
+		status, _ := request(t, http.MethodPost, address+"/webhook", body, "X-Hub-Signature-256", fmt.Sprintf("sha256=%x", mac.Sum(nil)))
+		return status
+	}
+	unsigned, _ := request(t, http.MethodPost, address+"/webhook", payload)
+	Equal(t, "unsigned, signed with no secret, too large", []int{unsigned, deliver(payload, ""), deliver(payload+strings.Repeat(" ", 2<<20), webhookSecret)}, []int{401, 401, 413})
+
+	u.site.Comment(Writer, 1, "/driftbot help")
+	for range 3 {
+		Equal(t, "status", deliver(payload, webhookSecret), http.StatusAccepted)
+	}
+	eventually(t, "the reply", func() bool { return strings.Contains(log.String(), "msg=answer") })
+	u.driftbot("commands", u.dir)
+	Equal(t, "replies", len(u.botComments(1)), 1)
+	lacks(t, u.issue().Body, "Snoozed") // the payload's text is only a hint
+}
+
+func TestServeSweepsOnItsScheduleAndStopsCleanly(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "tofu")
+	u := newUser(t, Gitea(t))
+	u.write(map[string]string{
+		"often/main.tf": stack(1, "web"), "rarely/main.tf": stack(1, "web"),
+		"operator.yaml": "schedule:\n  - {cron: '@every 1s', jitter: 50ms, targets: [often]}\n  - {cron: '0 0 30 2 *', time_zone: Asia/Tokyo}\n",
+	})
+	u.apply("often")
+	u.write(map[string]string{"often/main.tf": stack(2, "web")})
+	address, log, stop := u.serve(u.dir, "--config", u.path("operator.yaml"), "--run-at-start=false", "--poll", "100ms")
+	eventually(t, "two sweeps", func() bool { return strings.Count(log.String(), "msg=swept") >= 2 })
+	contains(t, u.issue().Title, "Drift in often")
+
+	_, metrics := request(t, http.MethodGet, address+"/metrics", "")
+	contains(t, metrics, `driftbot_items{action="update",repository="`+u.site.Repo+`",risk="low"} 1`, "driftbot_last_success_timestamp_seconds")
+	var statuses []int
+	for _, route := range [][2]string{{"GET", "/healthz"}, {"GET", "/readyz"}, {"POST", "/webhook"}} {
+		status, _ := request(t, route[0], address+route[1], "")
+		statuses = append(statuses, status)
+	}
+	Equal(t, "healthz, readyz, and a webhook with no secret set", statuses, []int{200, 200, 404})
+
+	u.site.Comment(Writer, 1, "/driftbot help")
+	eventually(t, "a polled reply", func() bool { return len(u.botComments(1)) == 1 })
+	Equal(t, "exit code", stop(), 0)
+}
+
+// receiver records what is posted to it, by path.
+type receiver struct {
+	*httptest.Server
+	mutex  sync.Mutex
+	bodies map[string][]string
+}
+
+func newReceiver(t *testing.T) *receiver {
+	r := &receiver{bodies: map[string][]string{}}
+	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		body, _ := io.ReadAll(request.Body)
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		if r.bodies[request.URL.Path] = append(r.bodies[request.URL.Path], string(body)); strings.Contains(request.URL.Path, "broken") {
+			w.WriteHeader(http.StatusNotFound)
+		}
+	}))
+	t.Cleanup(r.Close)
+	return r
+}
+
+func (r *receiver) got(path string) []string {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.bodies[path]
+}
+
+func TestNotifications(t *testing.T) {
+	t.Parallel()
+	u, hooks := newUser(t, GitHub(t)), newReceiver(t)
+	u.write(map[string]string{"teams-url": hooks.URL + "/teams\n", "operator.yaml": `notifications:
+  - {kind: slack, url_env: BROKEN_URL}
+  - {kind: webhook, url_env: HOOK_URL}
+  - {kind: slack, url_env: SLACK_URL, min_risk: high}
+  - {kind: teams, url_file: teams-url, events: resolved}
+`})
+	u.setenv("DRIFTBOT_CONFIG="+u.path("operator.yaml"), "BROKEN_URL="+hooks.URL+"/broken/CANARY", "HOOK_URL="+hooks.URL+"/hook", "SLACK_URL="+hooks.URL+"/slack")
+	const target = "<!channel>"
+	report := u.save(drift.Document{Reports: []drift.Report{scanned(target, web)}})
+	u.driftbot("sync", "--dry-run", report)
+	log := u.exits(0, "sync", report).stderr
+	contains(t, log, "a notification was not sent", "404")
+	lacks(t, log, "CANARY")
+	for _, items := range [][]drift.Item{{web}, {web, api}, {web, db}, nil, nil} {
+		u.sync(scanned(target, items...))
+	}
+
+	var events []string
+	for _, body := range hooks.got("/hook") {
+		var notice notify.Notice
+		Must(t, json.Unmarshal([]byte(body), &notice))
+		events = append(events, fmt.Sprint(notice.Event, " ", notice.Risk, " ", notice.Issue))
+	}
+	Equal(t, "events", events, []string{"opened medium 1", "risk_raised critical 1", "resolved critical 1"})
+	Equal(t, "messages to Slack and Teams", []int{len(hooks.got("/slack")), len(hooks.got("/teams"))}, []int{2, 1})
+	var slack struct{ Text string }
+	Must(t, json.Unmarshal([]byte(hooks.got("/slack")[0]), &slack))
+	contains(t, slack.Text, "Risk raised in "+u.site.Repo, "<"+u.issue().URL+"|Drift in &lt;")
+	contains(t, hooks.got("/teams")[0], "application/vnd.microsoft.card.adaptive", "Resolved in")
+}
+
+func TestAOneShotRunLeavesMetrics(t *testing.T) {
+	t.Parallel()
+	u, gateway := newUser(t, GitHub(t)), newReceiver(t)
+	u.setenv("DRIFTBOT_METRICS_FILE="+u.path("driftbot.prom"), "DRIFTBOT_PUSHGATEWAY="+gateway.URL)
+	read := func() string { return string(Try(os.ReadFile(u.path("driftbot.prom"))).Must(t)) }
+	u.sync(scanned("net", web, db))
+	success := regexp.MustCompile(`(?m)^driftbot_last_success_timestamp_seconds .+`).FindString(read())
+	contains(t, read(), `driftbot_items{action="replace",repository="`+u.site.Repo+`",risk="critical"} 1`, "driftbot_last_run_success 1", "driftbot_scan_duration_seconds{")
+
+	u.ahead = time.Hour
+	u.setenv("DRIFTBOT_TOKEN=expired-token")
+	u.exits(1, "sync", u.path("report.json"))
+	contains(t, read(), "driftbot_last_run_success 0", "\n"+success+"\n")
+	pushes := gateway.got("/metrics/job/driftbot/shard/0")
+	contains(t, pushes[0], "driftbot_last_success_timestamp_seconds")
+	lacks(t, pushes[1], "driftbot_last_success_timestamp_seconds")
+	Equal(t, "issues", len(u.issues(record.Target)), 1)
+}

@@ -1,0 +1,173 @@
+package render_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/record"
+	"driftbot/internal/render"
+	"driftbot/internal/triage"
+)
+
+func item(address string, risk drift.Risk) drift.Item {
+	return drift.Item{
+		Address: address, Action: drift.Update, Cause: drift.Outside, Risk: risk, File: "stacks/net/main.tf", Line: 7,
+		Changes: []drift.Change{{Path: "size", Before: "5", After: "2"}},
+		Notes:   []drift.Note{{Rule: "reverts-manual-change", Risk: risk, Text: "It is reverted.", Checklist: "Reverting {address} is intended"}},
+	}
+}
+
+func plainReport(items int) drift.Report {
+	report := drift.Report{Target: "stacks/net", Engine: drift.Tofu, Commit: "4f2a9c1"}
+	for i := range items {
+		report.Items = append(report.Items, item("aws_instance.n"+drift.Hash(fmt.Sprint(i)), drift.Medium))
+	}
+	report.Settle()
+	return report
+}
+
+func instances(count int) drift.Report {
+	report := plainReport(0)
+	for i := range count {
+		instance := item(fmt.Sprintf("aws_instance.web[%d]", i), drift.Medium)
+		instance.Family = "aws_instance.web[*]"
+		report.Items = append(report.Items, instance)
+	}
+	report.Settle()
+	return report
+}
+
+func has(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q is missing from\n%s", phrase, drift.Clip(render.Visible(text), 5000))
+		}
+	}
+}
+
+// update takes an issue's body through one more scan.
+func update(body string, report drift.Report) string {
+	page := render.Read("", body)
+	issue := triage.Issue{Number: 1, Open: true, Record: page.Record, Approved: page.Approvals()}
+	return render.Issue(site, desk.Target(triage.Target{Name: report.Target, Report: &report, Issues: []triage.Issue{issue}})[0], page).Body
+}
+
+func TestManyInstancesAreOneRowAndOneBox(t *testing.T) {
+	body := render.Issue(site, opening(instances(40)), render.Page{}).Body
+	has(t, body, "| [40 × `aws_instance.web[*]`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/main.tf#L7) |")
+	if boxes := strings.Count(body, "- [ ] Reverting"); boxes != 1 {
+		t.Errorf("%d boxes, want 1", boxes)
+	}
+	ticked := strings.Replace(body, "- [ ] Reverting", "- [x] Reverting", 1)
+	has(t, update(ticked, instances(39)), "- [x] Reverting 39 ×")
+	has(t, update(ticked, instances(2)), "- [x] Reverting `aws_instance.web[0]`", "- [x] Reverting `aws_instance.web[1]`")
+	has(t, update(ticked, instances(41)), "- [ ] Reverting 41 ×")
+
+	unticked := strings.Replace(update(ticked, instances(39)), "- [x] Reverting", "- [ ] Reverting", 1)
+	has(t, update(unticked, instances(38)), "- [ ] Reverting 38 ×")
+}
+
+func TestAnIssueAlwaysFits(t *testing.T) {
+	noise := func(seed string, length int) string {
+		var text strings.Builder
+		for i := 0; text.Len() < length; i++ {
+			text.WriteString(drift.Hash(seed, fmt.Sprint(i)))
+		}
+		return text.String()
+	}
+	manyChanges, longNames, manyHosts, longLists := plainReport(30), plainReport(300), plainReport(200), plainReport(5)
+	for i := range manyChanges.Items {
+		for n := range 300 {
+			manyChanges.Items[i].Changes = append(manyChanges.Items[i].Changes, drift.Change{Path: noise(fmt.Sprint(i, n), 60), Diff: noise(fmt.Sprint(n, i), 600)})
+		}
+	}
+	for i := range longNames.Items {
+		longNames.Items[i].Address = noise(fmt.Sprint(i), 3000)
+	}
+	for n := range 8000 {
+		host := noise(fmt.Sprint(n), 24)
+		manyHosts.Items[n%3].Hosts = append(manyHosts.Items[n%3].Hosts, host)
+		longLists.NotChecked = append(longLists.NotChecked, drift.Gap{What: host, Why: host})
+		longLists.Health = append(longLists.Health, drift.Health{Name: host})
+	}
+	manyHosts.Nodes = []drift.Nodes{{Names: slices.Concat(manyHosts.Items[0].Hosts, manyHosts.Items[1].Hosts, manyHosts.Items[2].Hosts)}}
+	manyHosts.Refreshes = []drift.Refresh{{Address: "Service[a]", Effect: drift.Restart, Hosts: manyHosts.Nodes[0].Names, Because: manyHosts.Nodes[0].Names}}
+	longError := plainReport(5)
+	longError.Status, longError.Error = drift.Partial, noise("error", 200_000)
+
+	for name, report := range map[string]drift.Report{
+		"many items": plainReport(5000), "many instances": instances(5000), "many changes": manyChanges, "long names": longNames,
+		"many hosts": manyHosts, "long lists": longLists, "a long error": longError,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			report.Items = append(report.Items, item("zzz_database.main", drift.Critical))
+			written := render.Issue(site, opening(report), render.Page{})
+			if len(written.Body) > render.MaxBody {
+				t.Fatalf("%d bytes", len(written.Body))
+			}
+			has(t, written.Body, "- [ ] Reverting `zzz_database.main`", fmt.Sprintf("### Update (%d)", len(report.Items)))
+			if total := render.Read("", written.Body).Record.Total(); total != len(report.Items) {
+				t.Errorf("the marker accounts for %d items of %d", total, len(report.Items))
+			}
+		})
+	}
+}
+
+func TestLongNotesPushOutRowsAndStay(t *testing.T) {
+	note := strings.Repeat("A line of the incident's timeline.\n", 1200)
+	body := update(render.Issue(site, opening(plainReport(200)), render.Page{}).Body+"\n"+note, plainReport(201))
+	if len(body) > render.MaxBody {
+		t.Errorf("%d bytes", len(body))
+	}
+	has(t, body, strings.TrimSpace(note), "items left out")
+}
+
+func TestANoteOutlivesItsBox(t *testing.T) {
+	report := plainReport(2)
+	body := render.Issue(site, opening(report), render.Page{}).Body
+	gone := report.Items[1].Address + "` is intended"
+	body = strings.Replace(body, gone, gone+", says Bob", 1) + " typed at the end"
+	report.Items = report.Items[:1]
+	has(t, update(body, report), "says Bob", "typed at the end")
+}
+
+func TestColourOnlyWhenAsked(t *testing.T) {
+	document := drift.Document{Reports: []drift.Report{plainReport(1)}}
+	if plain, coloured := render.Text(document, false), render.Text(document, true); strings.Contains(plain, "\x1b") || !strings.Contains(coloured, "\x1b[33mdrifted\x1b[0m") {
+		t.Errorf("plain:\n%q\ncoloured:\n%q", plain, coloured)
+	}
+}
+
+// The samples were written by the release that introduced their version, and are never regenerated.
+func TestAVersion1IssueOpensWhole(t *testing.T) {
+	body, err := os.ReadFile("testdata/issue-v1.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := render.Read("", string(body))
+	r := page.Record
+	got := []any{page.Problem, r.Identity, len(r.Report.Items), r.Holds[0].Address, r.Holds[0].By, r.Acks[0].By, r.Labels, r.Commands}
+	want := []any{nil, record.Identity{Kind: record.Target, Key: "stacks/net"}, 3, "aws_instance.n673aeeb08cfb", "alice", "alice", []string{"drift", "risk/medium"}, []int64{7}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatal(diff)
+	}
+
+	same := plainReport(3)
+	issue := triage.Issue{Number: 1, Open: true, Record: r, Approved: page.Approvals()}
+	if actions := desk.Target(triage.Target{Name: same.Target, Report: &same, Issues: []triage.Issue{issue}}); len(actions) > 0 {
+		t.Errorf("the same findings would %s it", actions[0].Verb)
+	}
+	updated := update(string(body), plainReport(4))
+	has(t, updated, "Ask Bob first.", "- [x] `tofu apply` succeeds", "snoozed until")
+	if ticks, tables := strings.Count(updated, "- [x] Reverting"), strings.Count(updated, "### Update"); ticks != 2 || tables != 1 {
+		t.Errorf("%d ticked reviews and %d tables, want 2 and 1, in\n%s", ticks, tables, updated)
+	}
+}
