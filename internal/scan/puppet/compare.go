@@ -72,6 +72,7 @@ func (s *scan) compareNode(ctx context.Context, node compile.Node, now *revision
 	}
 	before, err := deployed(node, current)
 	if err != nil {
+		s.fleet.Learn(after)
 		return err
 	}
 	s.fleet.Compared(node.Name, before, after)

@@ -29,7 +29,7 @@ func (r *Resource) Guarded() bool {
 func acts(d Difference) bool {
 	r := d.Resource
 	switch {
-	case r.Container, r.Exported, r.Type == "Anchor", d.reporter.On("noop"):
+	case r.Container, r.Type == "Anchor", d.reporter.On("noop"):
 		return false
 	case r.Type == "Concat_fragment":
 		return !d.reporter.Absent() && (d.Action != drift.Update || slices.ContainsFunc(d.changed(), func(name string) bool { return !steers(r, name) }))
@@ -42,7 +42,7 @@ func acts(d Difference) bool {
 	}
 	return slices.ContainsFunc(d.changed(), func(name string) bool {
 		switch {
-		case name == "noop" || name == "exported":
+		case name == "noop":
 			return true // it was held back until now
 		case steers(r, name), d.After[name] == nil: // what is no longer managed stays as it is
 			return false

@@ -17,6 +17,8 @@ type Comparison struct {
 	Refreshes   []Refresh
 	// Unserved lists the puppet:// addresses whose files could not be compared.
 	Unserved []string
+	// Exported lists the differing resources that are meant for other nodes.
+	Exported []string
 }
 
 // Difference is one resource that differs.
@@ -54,7 +56,11 @@ func Compare(before, after *Catalog) Comparison {
 	c.pair()
 	var result Comparison
 	add := func(older, newer *Resource) {
-		if d, differs := c.compare(older, newer); differs {
+		if applied(older) == nil && applied(newer) == nil {
+			if _, differs := c.compare(older, newer); differs {
+				result.Exported = append(result.Exported, cmp.Or(newer, older).Ref)
+			}
+		} else if d, differs := c.compare(applied(older), applied(newer)); differs {
 			result.Differences = append(result.Differences, d)
 		}
 	}
@@ -77,6 +83,14 @@ func Compare(before, after *Catalog) Comparison {
 		return serves && known
 	})
 	return result
+}
+
+// applied returns the resource if this node applies it, or else nil.
+func applied(r *Resource) *Resource {
+	if r == nil || r.Exported {
+		return nil
+	}
+	return r
 }
 
 type comparer struct {
@@ -114,7 +128,7 @@ func (c *comparer) compare(older, newer *Resource) (d Difference, differs bool) 
 	r := cmp.Or(newer, older)
 	both := older != nil && newer != nil
 	if r.Ref == "Class[Settings]" || // the compiler's own settings
-		both && older.Ref == newer.Ref && older.Exported == newer.Exported && len(r.sources()) == 0 && sameParameters(older, newer) {
+		both && older.Ref == newer.Ref && len(r.sources()) == 0 && sameParameters(older, newer) {
 		return d, false
 	}
 	before, after := c.before.settingsOf(older), c.after.settingsOf(newer)
@@ -142,7 +156,7 @@ func (c *comparer) compare(older, newer *Resource) (d Difference, differs bool) 
 	return d, true
 }
 
-// addWhatTitlesHide brings back the name and the export flag where they differ.
+// addWhatTitlesHide brings back the title and the name where they differ.
 func (d *Difference) addWhatTitlesHide(older, newer *Resource) {
 	if older.Ref != newer.Ref {
 		d.PreviousRef = older.Ref
@@ -150,9 +164,6 @@ func (d *Difference) addWhatTitlesHide(older, newer *Resource) {
 	if !newer.Container && older.Name() != newer.Name() {
 		d.showName(d.Before, older)
 		d.showName(d.After, newer)
-	}
-	if older.Exported != newer.Exported {
-		d.Before["exported"], d.After["exported"] = diff.Text(older.Exported), diff.Text(newer.Exported)
 	}
 }
 
@@ -180,7 +191,7 @@ func actionOf(older, newer *Resource) drift.Action {
 	switch {
 	case newer == nil:
 		return drift.Forget
-	case newer.Container || newer.Exported:
+	case newer.Container:
 	case newer.Absent() && (older == nil || !older.Absent()):
 		return drift.Delete
 	case older != nil && older.Absent() && !newer.Absent():
@@ -194,7 +205,7 @@ func actionOf(older, newer *Resource) drift.Action {
 
 // purger returns the resource that removes what is no longer managed, or nil.
 func (c *comparer) purger(r *Resource) *Resource {
-	if r.Container || r.Exported {
+	if r.Container {
 		return nil
 	}
 	if r.Type != "File" && r.Type != "Concat_file" {

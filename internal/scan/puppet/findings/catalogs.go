@@ -13,28 +13,36 @@ import (
 // What an item says when it changes nothing on the host by itself.
 const (
 	containerDetail = "declaration only"
-	exportedDetail  = "exported to other nodes"
 	inertDetail     = "does nothing by itself"
 )
 
-// Compared records how a node's catalog differs from its baseline. It may change both catalogs.
-func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
-	secrets := append(before.Secrets(), after.Secrets()...)
-	unseen := catalog.AllowForStorage(before, after)
-	figures := catalog.CompareExactly(before, after).Figures
-	comparison := catalog.Compare(before, after)
-	f.NotChecked("PuppetDB keeps no Sensitive parameter and stores rich values as text, so a change to those does not show.", unseen...)
-	f.NotChecked("Catalogs hold only its address, so an edit to the file does not show. A baseline `ref` compares the files of modules.", comparison.Unserved...)
-
+// Learn records a catalog's secrets, so that their copies are hidden in every node's values and errors.
+func (f *Fleet) Learn(c *catalog.Catalog) {
+	secrets := c.Secrets()
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.seen[node], f.figures[figures] = true, append(f.figures[figures], node)
 	for _, secret := range secrets {
 		f.out.Redactor.Secrets.AddValue(secret)
 		if text, isText := secret.(string); isText {
 			f.hiddenTexts[text] = true
 		}
 	}
+}
+
+// Compared records how a node's catalog differs from its baseline. It may change both catalogs.
+func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
+	f.Learn(before)
+	f.Learn(after)
+	unseen := catalog.AllowForStorage(before, after)
+	figures := catalog.CompareExactly(before, after).Figures
+	comparison := catalog.Compare(before, after)
+	f.NotChecked("PuppetDB keeps no Sensitive parameter and stores rich values as text, so a change to those does not show.", unseen...)
+	f.NotChecked("Catalogs hold only its address, so an edit to the file does not show. A baseline `ref` compares the files of modules.", comparison.Unserved...)
+	f.NotChecked("It differs, but is exported, so it changes only the nodes that collect it.", comparison.Exported...)
+
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.seen[node], f.figures[figures] = true, append(f.figures[figures], node)
 	for _, d := range comparison.Differences {
 		f.keep(node, &entry{subject: f.subjectOf(d)})
 	}
@@ -57,7 +65,7 @@ func (f *Fleet) subjectOf(d catalog.Difference) safety.Subject {
 		Item: drift.Item{Address: r.Ref, PreviousAddress: d.PreviousRef, Action: d.Action, Cause: drift.Code, Detail: detailOf(d)},
 		Type: r.Type, Before: d.Before, After: d.After,
 		Puppet: safety.PuppetFacts{
-			Name: d.Name, Acts: d.Acts, Container: r.Container || r.Exported, LacksSource: d.LacksSource, Restarts: refs(d.Restarts),
+			Name: d.Name, Acts: d.Acts, Container: r.Container, LacksSource: d.LacksSource, Restarts: refs(d.Restarts),
 			Unguarded: r.Type == "Exec" && !r.Guarded() && !r.On("refreshonly") && r.Text("schedule") == "",
 		},
 	}
@@ -95,8 +103,6 @@ func detailOf(d catalog.Difference) string {
 	switch {
 	case d.Resource.Container:
 		return containerDetail
-	case d.Resource.Exported:
-		return exportedDetail
 	case d.Action == drift.Update && !d.Acts:
 		return inertDetail
 	}

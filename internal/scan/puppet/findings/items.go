@@ -42,6 +42,7 @@ func (f *Fleet) addItems() {
 			position[identity], *list = len(*list), append(*list, item)
 		}
 	}
+	unfoldFew(report.Items)
 	report.Ignored = slices.CompactFunc(report.Ignored, func(a, b drift.Ignored) bool {
 		return a.Address == b.Address && a.Reason == b.Reason && slices.Equal(a.Attributes, b.Attributes)
 	})
@@ -103,6 +104,24 @@ func familyOf(address string) string {
 		return kind + "[" + words[0] + " " + words[1] + " *]"
 	}
 	return kind + "[*]"
+}
+
+// unfoldFew keeps the names of changed and removed resources in sight, unless there are too many to read.
+func unfoldFew(items []drift.Item) {
+	const many = 10
+	rows := map[string][]*drift.Item{}
+	for i, item := range items {
+		if item.Action == drift.Update || item.Action == drift.Delete {
+			rows[item.GroupKey()] = append(rows[item.GroupKey()], &items[i])
+		}
+	}
+	for _, row := range rows {
+		for _, item := range row {
+			if len(row) < many {
+				item.Family = ""
+			}
+		}
+	}
 }
 
 // merge adds another node's item, which differs at most in values that are not shown and in its notes.

@@ -33,6 +33,7 @@ var ErrNotData = errors.New("it is neither JSON nor YAML that Puppet wrote")
 var (
 	listOfObjects = regexp.MustCompile(`\A\s*\[\s*\{`)
 	yamlStart     = regexp.MustCompile(`\A---(\s|\z)`)
+	yamlKey       = regexp.MustCompile(`\A[a-z_]+:(\s|\z)`)
 	logLine       = regexp.MustCompile(`\A(\x1b\[[\d;]*m)?(Notice|Info|Warning|Debug|Error): `)
 	errorLine     = regexp.MustCompile(`line \d+`)
 )
@@ -56,6 +57,10 @@ func AsJSON(data []byte) ([]byte, error) {
 			}
 		case len(rest) == len(start) && logLine.Match(line):
 			start = after
+		case len(rest) == len(start) && yamlKey.Match(line): // unless it is a log line too, which the parser finds out
+			if text, err := fromYAML(rest); !errors.Is(err, ErrNotData) {
+				return text, err
+			}
 		}
 		rest = after
 	}

@@ -1,0 +1,2 @@
+lookup_options:
+  profile::database::password: {convert_to: Sensitive}

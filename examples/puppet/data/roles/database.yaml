@@ -1,0 +1,2 @@
+profile::database::version: "15.4"
+profile::database::password: not-a-real-password

@@ -1,0 +1,1 @@
+profile::web::port: 8080

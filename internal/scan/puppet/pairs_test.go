@@ -1,0 +1,222 @@
+package puppet_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/lab"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/puppet/catalog"
+)
+
+type peerFigures struct {
+	Total, Added, Removed, Modified int
+	Percent                         string
+}
+
+// expectation holds a pair's right answers, and two other tools' own.
+type expectation struct {
+	Added, Removed, Canaries []string
+	Modified                 map[string][]string
+	Wikimedia                struct{ Main, Full peerFigures }
+	Octocatalog              struct{ Added, Removed, Modified []string } `json:"octocatalog_diff"`
+	Labelled                 map[string]any                              `json:"model_labelled"`
+	Refreshed                *struct {
+		Existing []string `json:"existing_services"`
+		New      []string `json:"new_services"`
+		Execs    []string
+	}
+}
+
+func expectations(t testing.TB) map[string]expectation {
+	var all struct{ Pairs map[string]expectation }
+	must(t, json.Unmarshal(testdata(t, "catalogs/expected.json"), &all))
+	return all.Pairs
+}
+
+func pair(t testing.TB, name string) (before, after []byte) {
+	return testdata(t, "catalogs/"+name+".before.json"), testdata(t, "catalogs/"+name+".after.json")
+}
+
+func checkFigures(t *testing.T, got *drift.Catalog, want expectation) {
+	t.Helper()
+	equal(t, "main figures", peerFigures{got.Total, got.Added, got.Removed, got.Modified, fmt.Sprintf("%.2f%%", got.Percent)}, want.Wikimedia.Main)
+	equal(t, "full figures", peerFigures{got.Total, got.Added, got.Removed, got.ModifiedFull, fmt.Sprintf("%.2f%%", got.PercentFull)}, want.Wikimedia.Full)
+}
+
+func TestEveryPairGivesItsExpectedAnswers(t *testing.T) {
+	t.Parallel()
+	noise := []string{"File[/etc/order.conf]", "File[/etc/single.conf]", "File[/etc/tagged.conf]", "File[/etc/gone.conf]"}
+	for name, want := range expectations(t) {
+		t.Run(name, func(t *testing.T) {
+			before, after := pair(t, name)
+			older, err := catalog.Parse(before)
+			must(t, err)
+			newer, err := catalog.Parse(after)
+			must(t, err)
+			exact := catalog.CompareExactly(older, newer)
+			equal(t, "added", slices.Sorted(slices.Values(exact.Added)), want.Added)
+			equal(t, "removed", slices.Sorted(slices.Values(exact.Removed)), want.Removed)
+			equal(t, "modified", exact.Modified, want.Modified)
+
+			report := compareSaved(before, after, redact.Safe)
+			checkFigures(t, report.Catalog, want)
+			items := slices.DeleteFunc(slices.Concat(want.Added, want.Removed, slices.Collect(maps.Keys(want.Modified))), func(address string) bool {
+				return name == "noise" || slices.Contains(noise, address)
+			})
+			equal(t, "items", addresses(report), slices.Sorted(slices.Values(items)))
+			equal(t, "forgotten", addresses(report, drift.Forget), want.Removed)
+			for _, item := range report.Items {
+				equal(t, "cause of "+item.Address, item.Cause, drift.Code)
+			}
+			if want.Refreshed == nil {
+				equal(t, "refreshes", report.Refreshes, nil)
+				return
+			}
+			equal(t, "restarts", report.Restarts, want.Refreshed.Existing)
+			equal(t, "starts", refreshed(report, drift.Start), want.Refreshed.New)
+			equal(t, "commands", refreshed(report, drift.Run), want.Refreshed.Execs)
+		})
+	}
+}
+
+func TestNoCanaryShows(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"worker", "secrets"} {
+		before, after := pair(t, name)
+		for _, values := range redact.Modes {
+			// Even the unmarked ones are secret by their name or shape.
+			report := compareSaved(before, after, values)
+			hasStatus(t, report, drift.Drifted)
+			lacks(t, asJSON(report), expectations(t)[name].Canaries...)
+			lacks(t, asJSON(compareSaved(after, before, values)), "CANARY")
+		}
+	}
+}
+
+func TestValuesDecideWhetherContentShows(t *testing.T) {
+	t.Parallel()
+	before, after := pair(t, "worker")
+	for values, shows := range map[redact.Mode]bool{redact.All: true, redact.Safe: false, redact.None: false} {
+		change := itemOf(t, compareSaved(before, after, values), "File[/etc/sysctl.d/70-base.conf]").Changes[0]
+		equal(t, "the diff shows under "+string(values), strings.Contains(change.Diff, "-vm.swappiness = 10\n+vm.swappiness = 0\n"), shows)
+	}
+}
+
+func TestTheDestructivePairGetsItsNotes(t *testing.T) {
+	t.Parallel()
+	before, after := pair(t, "destructive")
+	report, labelled := compareSaved(before, after, redact.Safe), expectations(t)["destructive"].Labelled
+	for label, rules := range map[string][]string{
+		"destroys": {"directory-removed", "file-removed", "purge-enabled", "package-removed", "user-removed"}, "stops": {"service-stopped"},
+		"downgrades": {"package-downgrade"}, "loosens_mode": {"mode-loosened"}, "runs_every_time": {"unguarded-exec"}, "only_becomes_unmanaged": {"leaves-unmanaged"},
+	} {
+		var noted []any
+		for _, item := range report.Items {
+			if slices.ContainsFunc(rules, item.HasRule) {
+				noted = append(noted, item.Address)
+			}
+		}
+		want, _ := labelled[label].([]any)
+		byText := func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
+		equal(t, label, slices.SortedFunc(slices.Values(noted), byText), slices.SortedFunc(slices.Values(want), byText))
+	}
+	equal(t, "deleted", addresses(report, drift.Delete), []string{"File[/etc/old.conf]", "File[/srv/data]", "Package[nginx]", "User[alice]"})
+}
+
+func TestThePublicPairsAgreeWithOtherTools(t *testing.T) {
+	t.Parallel()
+	read := func(name string) []byte {
+		data, err := os.ReadFile(lab.ExternalData(t, "puppet", "public", name))
+		must(t, err)
+		return data
+	}
+	var answers map[string]expectation
+	must(t, json.Unmarshal(read("answers.json"), &answers))
+	for name, want := range answers {
+		report := compareSaved(read(name+".before.json"), read(name+".after.json"), redact.Safe)
+		hasStatus(t, report, drift.Drifted)
+		if strings.HasPrefix(name, "ocd") { // the two formats hold the same catalogs
+			checkFigures(t, report.Catalog, answers["ocd-v4"])
+		}
+		// octocatalog-diff does not compare classes.
+		got := slices.DeleteFunc(addresses(report), func(address string) bool { return strings.HasPrefix(address, "Class[") })
+		// In this one only "exported" differs, which holds a word where Puppet writes a flag.
+		modified := slices.DeleteFunc(want.Octocatalog.Modified, func(address string) bool { return strings.HasPrefix(address, "Ruby::Install[") })
+		equal(t, name, got, slices.Sorted(slices.Values(slices.Concat(want.Octocatalog.Added, want.Octocatalog.Removed, modified))))
+	}
+}
+
+func TestCatalogsInEveryShapeReadTheSame(t *testing.T) {
+	t.Parallel()
+	before, after := pair(t, "refresh")
+	want := compareSaved(before, after, redact.All)
+	var whole map[string]any
+	must(t, json.Unmarshal(after, &whole))
+	var edges []any
+	for _, edge := range whole["edges"].([]any) {
+		row := map[string]any{"relationship": "contains"}
+		for end, ref := range edge.(map[string]any) {
+			row[end+"_type"], row[end+"_title"], _ = strings.Cut(strings.TrimSuffix(ref.(string), "]"), "[")
+		}
+		edges = append(edges, row)
+	}
+	stored := map[string]any{"certname": whole["name"], "resources": map[string]any{"href": "/", "data": whole["resources"]}, "edges": map[string]any{"data": edges}}
+	for shape, text := range map[string]string{
+		"logs around":     "Notice: Scope(Class[main]): {a => 1}\n{not json\n" + string(after) + "\nNotice: Compiled catalog",
+		"Puppet 3":        `{"document_type": "Catalog", "data": ` + string(after) + `, "metadata": {"api_version": 1}}`,
+		"the v4 API":      `{"catalog": ` + string(after) + `, "logs": []}`,
+		"YAML":            "--- !ruby/object:Puppet::Resource::Catalog\n" + string(after),
+		"PuppetDB":        asJSON(stored),
+		"PuppetDB's list": asJSON([]any{stored}),
+	} {
+		got := compareSaved(before, []byte(text), redact.All)
+		equal(t, shape, got.Items, want.Items)
+		equal(t, shape, got.Refreshes, want.Refreshes)
+	}
+}
+
+func TestWhatIsNotACatalogSaysWhy(t *testing.T) {
+	t.Parallel()
+	good, _ := pair(t, "noise")
+	for text, want := range map[string]string{
+		"":                               "it is empty",
+		"Error: Evaluation Error":        "neither JSON nor YAML",
+		`{"resources": []}`:              "not a Puppet catalog",
+		`{"resources": [{"type": "x"}]}`: "not a Puppet catalog",
+		string(good[:len(good)/2]):       "cut short",
+		string(good) + string(good):      "several catalogs",
+		strings.Repeat("[{\"data\":", 9): "not a Puppet catalog",
+	} {
+		report := compareSaved(good, []byte(text), redact.Safe)
+		hasStatus(t, report, drift.Failed)
+		contains(t, report.Error, "after.json", want)
+	}
+	contains(t, readSaved(good, redact.Safe).Error, "--before OLD --after NEW")
+	contains(t, readSaved([]byte("hello"), redact.Safe).Error, "as a plan or a Puppet report")
+}
+
+func FuzzCatalog(f *testing.F) {
+	for _, name := range []string{"noise", "secrets", "destructive", "source"} {
+		before, after := pair(f, name)
+		f.Add(before, after)
+	}
+	f.Add([]byte("---\nresources:\n- &a {type: File, title: /a, parameters: {notify: 'File[/a]'}}\n- *a"), testdata(f, "reports/drift.last_run_report.yaml"))
+	f.Fuzz(func(t *testing.T, before, after []byte) {
+		report := compareSaved(before, after, redact.All)
+		equal(t, "a failure has a message", report.Error != "", report.Status == drift.Failed)
+		equal(t, "a second reading", asJSON(compareSaved(before, after, redact.All)), asJSON(report))
+		if same := compareSaved(after, after, redact.All); same.Status != drift.Failed {
+			hasStatus(t, same, drift.Clean)
+		}
+		if run := readSaved(after, redact.All); !run.Status.Complete() && run.Error == "" {
+			t.Error("an incomplete report gives no reason")
+		}
+	})
+}

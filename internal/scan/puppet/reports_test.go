@@ -1,0 +1,82 @@
+package puppet_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/redact"
+)
+
+func TestANoopReportShowsHostDrift(t *testing.T) {
+	t.Parallel()
+	data := testdata(t, "reports/drift.last_run_report.yaml")
+	report := readSaved(data, redact.All)
+	hasStatus(t, report, drift.Partial)
+	contains(t, report.Error, "tiny1.example.test", "File[/srv/demo/d/broken] failed")
+	contains(t, asJSON(report.NotChecked), "File[/srv/demo/d/dependent]")
+	equal(t, "created", addresses(report, drift.Create), []string{"File[/srv/demo/d/missing.conf]"})
+	equal(t, "deleted", addresses(report, drift.Delete), []string{"File[/srv/demo/d/purged/stray]"})
+	equal(t, "updated", len(addresses(report, drift.Update)), 6)
+	equal(t, "restarts", report.Restarts, []string{"Service[app]"})
+	equal(t, "changes", itemOf(t, report, "File[/srv/demo/d/app.conf]").Changes, []drift.Change{
+		{Path: "content", Kind: drift.Modified, Cause: drift.Unknown, Diff: "@@ -1 +1 @@\n-port = 8080\n+port = 80\n"},
+		{Path: "mode", Kind: drift.Modified, Cause: drift.Unknown, Before: "0666", After: "0644"},
+	})
+	for _, values := range redact.Modes {
+		lacks(t, asJSON(readSaved(data, values)), "CANARY", "sha256", "e3NoYTI1Nn0")
+	}
+}
+
+func TestANoopReportRestartsWhatTheCatalogsPredict(t *testing.T) {
+	t.Parallel()
+	report := readSaved(testdata(t, "reports/refresh.last_run_report.yaml"), redact.Safe)
+	hasStatus(t, report, drift.Drifted)
+	equal(t, "restarts", report.Restarts, expectations(t)["refresh"].Refreshed.Existing)
+	equal(t, "commands", refreshed(report, drift.Run), []string{"Exec[reload]"})
+}
+
+func TestOnlyACorrectiveChangeComesFromOutside(t *testing.T) {
+	t.Parallel()
+	corrective := strings.ReplaceAll(string(testdata(t, "reports/refresh.last_run_report.yaml")), "corrective_change: false", "corrective_change: true")
+	item := readSaved([]byte(corrective), redact.Safe).Items[0]
+	equal(t, "cause", item.Cause, drift.Outside)
+	equal(t, "noted", item.HasRule("reverts-manual-change"), true)
+
+	enforced := readSaved([]byte(strings.ReplaceAll(corrective, "status: noop", "status: success")), redact.Safe)
+	hasStatus(t, enforced, drift.Clean)
+	equal(t, "observed", len(enforced.Observed) > 0, true)
+}
+
+func TestARunThatSawNothingIsNeverClean(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"status: failed\nlogs: [{level: err, message: no catalog}]": "no catalog",
+		"status: unchanged\ncached_catalog_status: on_failure":      "used an old one",
+		"status: unchanged\ntransaction_completed: false":           "did not finish",
+		"status: unchanged": "checked no resource",
+	} {
+		report := readSaved([]byte("host: a.example.test\nresource_statuses: {}\n"+text), redact.Safe)
+		hasStatus(t, report, drift.Failed)
+		contains(t, report.Error, want)
+	}
+}
+
+func TestEachNodesNewestReportCountsUnlessItIsStale(t *testing.T) {
+	t.Parallel()
+	report := func(node, day string) string {
+		return strings.NewReplacer("tiny1", node, "2026-12-25T", "2026-12-"+day+"T").Replace(string(testdata(t, "reports/refresh.last_run_report.yaml")))
+	}
+	r := newRepository(t, files{
+		"reports/a/1.yaml": report("a", "25"), "reports/a/2.yaml": strings.ReplaceAll(report("a", "24"), "direct.conf", "earlier.conf"),
+		"reports/b.yml": report("b", "25"), "reports/stale.yaml": report("stale", "01"), "reports/other.yaml": report("other", "25"),
+	})
+	r.options.Now = func() time.Time { return time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC) }
+	r.configure("reports: {path: reports}, nodes: [a.*, b.*, stale.*, silent.example.test]")
+	got := r.scan()
+	hasStatus(t, got, drift.Partial)
+	equal(t, "hosts", itemOf(t, got, "File[/srv/demo/direct.conf]").Hosts, []string{"a.example.test", "b.example.test"})
+	equal(t, "not checked", []string{got.NotChecked[0].What, got.NotChecked[1].What}, []string{"silent.example.test", "stale.example.test"})
+	lacks(t, asJSON(got), "earlier.conf", "other.example.test")
+}
