@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -269,5 +270,22 @@ func TestTheDashboardIsRightUnderShards(t *testing.T) {
 		u.site.Close(Writer, u.only(record.Dashboard).Number)
 		u.sync(scanned("a"))
 		Equal(t, "a dashboard that a person closed is open", u.only(record.Dashboard).Open, false)
+	})
+}
+
+func TestAShardSeesWhatAnotherWroteMeanwhile(t *testing.T) {
+	each(t, func(t *testing.T, u *user) {
+		scope := &drift.Scope{Targets: []string{"a", "b", "c", "d", "e", "f"}}
+		var reports []drift.Report
+		for _, name := range scope.Targets {
+			reports = append(reports, scanned(name, web))
+		}
+		report := u.save(drift.Document{Reports: reports, Scope: scope})
+		u.site.InterceptOnce(IsWrite, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			forge.ServeHTTP(w, r)
+			u.driftbot("sync", report, "--shard", "1/2")
+		})
+		u.driftbot("sync", report, "--shard", "0/2")
+		contains(t, u.only(record.Dashboard).Body, "6 targets drifted")
 	})
 }

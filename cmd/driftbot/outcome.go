@@ -131,14 +131,14 @@ func (r *run) actionLines(outcome fleet.Outcome) string {
 	}
 	var out strings.Builder
 	line := func(text string) { out.WriteString(strings.TrimRight(drift.OneLine(text), " ") + "\n") }
-	changed := 0
+	written := map[int]bool{}
 	for _, done := range outcome.Done {
 		verb := past[done.Verb]
 		if done.Verb == triage.Wait {
 			line(fmt.Sprintf("%-8s %s: %s", verb, done.Subject(), done.Why))
 			continue
 		}
-		if changed++; !r.flags.dryRun {
+		if written[done.Number] = true; !r.flags.dryRun {
 			line(fmt.Sprintf("%-8s #%d %s  %s", verb, done.Number, done.Title, done.URL))
 			continue
 		}
@@ -149,7 +149,7 @@ func (r *run) actionLines(outcome fleet.Outcome) string {
 			}
 		}
 	}
-	summary := outcome.Repository + ": "
+	changed, summary := len(written), outcome.Repository+": "
 	if r.sweep || len(outcome.Document.Reports) > 0 {
 		summary += render.Summary(outcome.Document) + "; "
 	}

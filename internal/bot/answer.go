@@ -39,13 +39,15 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 	if err := s.healReaction(ctx, in.answers); err != nil {
 		return err
 	}
-	for _, r := range in.refusals[max(0, len(in.refusals)-mostRefusals):] {
+	refused := 0
+	for _, r := range in.refusals[max(0, len(in.refusals)-mostStrangers):] {
 		reacted, err := s.repo.HasReacted(ctx, r.comment.ID)
-		if err != nil || s.Budget.Spent() {
+		if err != nil || s.Budget.Spent() || refused == mostRefusals {
 			return err
 		} else if reacted {
 			continue
 		}
+		refused++
 		if mayExplain(r.comment, in.answers) {
 			e, key := s.shelf.byNumber[r.comment.Issue], replyKey(r.comment.ID)+refusalKey(r.comment.Author)
 			if e == nil {

@@ -96,9 +96,8 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 	if scope := document.Scope; scope != nil && scope.Targets != nil && scope.Under == "" && scope.Shard.Owns(drift.ConfigurationTarget) {
 		s.readable = &drift.Report{Target: drift.ConfigurationTarget, Status: drift.Clean}
 	}
-	var err error
-	s.shelf, err = loadShelf(ctx, s.repo, s.desk.Labels()[0], b.Log)
-	return s, err
+	s.shelf = newShelf(s.repo, s.desk.Labels()[0], b.Log)
+	return s, s.shelf.list(ctx)
 }
 
 // supersedes picks between two reports of one target: the later, or in doubt the one that closes nothing.

@@ -28,7 +28,7 @@ const (
 	refusalPause       = when.Day
 	mostRefusalReplies = 5
 	mostRefusals       = 10
-	// mostStrangers is how many people's permissions one run asks about.
+	// mostStrangers is how many people's permissions, and how many refused comments, one run asks about.
 	mostStrangers = 100
 )
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"strings"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/record"
@@ -16,30 +15,34 @@ import (
 // shelf holds driftbot's issues as last read: those that the bot wrote and that carry its marker.
 type shelf struct {
 	repo       forge.Repository
+	label      string
+	log        *slog.Logger
 	byNumber   map[int]*entry
 	byIdentity map[record.Identity][]int
 }
 
 type entry struct {
 	forge.Issue
-	page render.Page
+	page    render.Page
+	written bool // by this run
 }
 
-func loadShelf(ctx context.Context, repo forge.Repository, label string, log *slog.Logger) (*shelf, error) {
-	issues, err := repo.Issues(ctx, label)
-	if err != nil {
-		return nil, err
-	}
-	s := &shelf{repo: repo, byNumber: map[int]*entry{}, byIdentity: map[record.Identity][]int{}}
+func newShelf(repo forge.Repository, label string, log *slog.Logger) *shelf {
+	return &shelf{repo: repo, label: label, log: log, byNumber: map[int]*entry{}, byIdentity: map[record.Identity][]int{}}
+}
+
+// list reads every issue. What this run wrote stays as it is, since a list can lag a write.
+func (s *shelf) list(ctx context.Context) error {
+	issues, err := s.repo.Issues(ctx, s.label)
 	for _, issue := range issues {
-		if strings.EqualFold(issue.Author, repo.Login()) {
-			s.put(issue)
+		if known := s.byNumber[issue.Number]; known != nil && known.written {
+			continue
 		}
-		if e := s.byNumber[issue.Number]; e != nil && issue.Open && errors.Is(e.page.Problem, record.ErrDamaged) {
-			log.Warn("an issue's marker is damaged; its ticks and notes stay, and its snoozes are lost", "issue", issue.URL)
+		if s.put(issue); issue.Open && s.byNumber[issue.Number] != nil && errors.Is(s.byNumber[issue.Number].page.Problem, record.ErrDamaged) {
+			s.log.Warn("an issue's marker is damaged; its ticks and notes stay, and its snoozes are lost", "issue", issue.URL)
 		}
 	}
-	return s, nil
+	return err
 }
 
 func (s *shelf) put(issue forge.Issue) {

@@ -27,6 +27,12 @@ func (s *sync) carryOut(ctx context.Context, t task) error {
 		s.result.Deferred = append(s.result.Deferred, describe(t.id))
 		return nil
 	}
+	// Other shards write to these too, and have been at work since the listing.
+	if scope := s.document.Scope; t.id.Kind != record.Target && scope != nil && scope.Shard.Count > 1 {
+		if err := s.shelf.list(ctx); err != nil {
+			return err
+		}
+	}
 	t.decide(ctx, true) // whatever else a decision has to read is read before the issue is
 	if err := s.shelf.refresh(ctx, t.id); err != nil {
 		return err
@@ -119,6 +125,9 @@ func (s *sync) edit(ctx context.Context, done *Done) error {
 
 func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, written render.Written) {
 	s.shelf.put(issue)
+	if e := s.shelf.byNumber[issue.Number]; e != nil {
+		e.written = true
+	}
 	done.Number, done.Body = issue.Number, written.Body
 	report := s.reports[done.Record.Key]
 	if !s.site.Attaches || written.Record.LeftOut.Total() == 0 || report == nil || !report.HasFindings() {

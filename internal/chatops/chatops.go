@@ -77,6 +77,8 @@ func (d Definition) Usage() string {
 
 // Command is one command as it was written.
 type Command struct {
+	// Line is the start of what was written, to say what a reply is to.
+	Line      string
 	Verb      Verb
 	Addresses []string
 	Reason    string
@@ -103,7 +105,9 @@ func Parse(comment string) []Command {
 	}
 	var commands []Command
 	for _, line := range lines {
-		commands = append(commands, parseLine(line))
+		command := parseLine(line)
+		command.Line = drift.Clip(strings.TrimSpace(Prefix+" "+line), 120)
+		commands = append(commands, command)
 	}
 	return commands
 }

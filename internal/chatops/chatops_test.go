@@ -29,7 +29,7 @@ func TestCommandsAsPeopleTypeThem(t *testing.T) {
 			{Verb: Ignore, Addresses: []string{`a.b["x ] because"]`, "Exec[apt update]", "role : my task", "*.c[*]"}}},
 		"/driftbot explain a.b[“eu”] `` a`b ``": {{Verb: Explain, Addresses: []string{`a.b["eu"]`, "a`b"}}},
 	} {
-		if diff := cmp.Diff(want, Parse(comment), cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(want, Parse(comment), cmpopts.EquateEmpty(), cmpopts.IgnoreFields(Command{}, "Line")); diff != "" {
 			t.Errorf("%q:\n%s", comment, diff)
 		}
 	}

@@ -37,19 +37,23 @@ func (r Record) Criteria() []Criterion {
 	if r.Kind != Target {
 		return nil
 	}
-	var criteria []Criterion
+	var decisions []*decision
 	others := Criterion{Key: "others"}
 	otherCount := r.LeftOut.Total()
 	for _, group := range drift.Groups(r.Active()) {
-		own := r.decisions(group)
-		if len(own) > 0 && len(criteria) < mostDecisions {
-			criteria = append(criteria, own...)
+		var asked bool
+		// A failing check is no change to review. Only a scan can settle it.
+		if decisions, asked = r.ask(decisions, group); asked || group.Items[0].Action == drift.Check {
 			continue
 		}
 		otherCount += r.Count(group)
 		for _, item := range group.Items {
 			others.needs = append(others.needs, approval(item, reviewed))
 		}
+	}
+	var criteria []Criterion
+	for _, d := range decisions {
+		criteria = append(criteria, d.worded())
 	}
 	if r.LeftOut.Digest != "" {
 		others.needs = []string{r.LeftOut.Digest}
@@ -74,27 +78,60 @@ func (r Record) Name(group drift.Group) string {
 	return name
 }
 
-func (r Record) decisions(group drift.Group) []Criterion {
-	var criteria []Criterion
+// A decision is a criterion in the making: one question, and the rows that it is asked of.
+type decision struct {
+	Criterion
+	question string
+	rows     []string
+}
+
+const placeholder = "{address}"
+
+// ask adds the row's questions, and reports whether it has any. One that does
+// not name its item, such as whether a restart is safe, is asked once for all rows.
+func (r Record) ask(decisions []*decision, group drift.Group) ([]*decision, bool) {
+	full := len(decisions) >= mostDecisions
+	var asked []string
 	for _, note := range group.Items[0].Notes {
-		text, names := strings.TrimSpace(note.Checklist), strings.Contains(note.Checklist, "{address}")
-		if !names {
-			text += ": {address}"
-		}
-		text = strings.Replace(text, "{address}", r.Name(group), 1)
-		if note.Checklist == "" || note.Implied || slices.ContainsFunc(criteria, func(c Criterion) bool { return c.Text == text }) {
+		question := strings.TrimSpace(note.Checklist)
+		if full || question == "" || note.Implied || slices.Contains(asked, question) {
 			continue
 		}
-		c := Criterion{Key: drift.Hash(group.Address(), string(group.Items[0].Action), group.Key, note.Rule)[:8], Text: text}
+		asked = append(asked, question)
+		key := drift.Hash(question)[:8]
+		if strings.Contains(question, placeholder) {
+			key = drift.Hash(group.Address(), string(group.Items[0].Action), group.Key, note.Rule)[:8]
+		}
+		at := slices.IndexFunc(decisions, func(d *decision) bool { return d.Key == key })
+		if at < 0 {
+			at, decisions = len(decisions), append(decisions, &decision{Criterion: Criterion{Key: key}, question: question})
+		}
+		d := decisions[at]
+		d.rows = append(d.rows, r.Name(group))
+		folded := r.LeftOut.Folded[group.Key] > 0
+		if folded { // the members are not all known, so any other number is another decision
+			d.needs = append(d.needs, drift.Hash(group.Key, note.Rule, fmt.Sprint(r.Count(group))))
+		}
 		for _, item := range group.Items {
-			c.needs, c.gives = append(c.needs, approval(item, note.Rule)), append(c.gives, approval(item, reviewed))
+			if d.gives = append(d.gives, approval(item, reviewed)); !folded {
+				d.needs = append(d.needs, approval(item, note.Rule))
+			}
 		}
-		if folded := r.LeftOut.Folded[group.Key]; folded > 0 { // the members are not all known, so any other number is another decision
-			c.needs = []string{drift.Hash(group.Key, note.Rule, fmt.Sprint(r.Count(group)))}
-		}
-		criteria = append(criteria, c)
 	}
-	return criteria
+	return decisions, len(asked) > 0
+}
+
+func (d *decision) worded() Criterion {
+	const mostRows = 3
+	rows, question := d.rows, d.question
+	if len(rows) > mostRows {
+		rows = append(slices.Clone(rows[:mostRows]), fmt.Sprintf("%d more", len(rows)-mostRows))
+	}
+	if !strings.Contains(question, placeholder) {
+		question = strings.TrimSuffix(question, ".") + " (" + placeholder + ")"
+	}
+	d.Text = strings.Replace(question, placeholder, drift.JoinAnd(rows), 1)
+	return d.Criterion
 }
 
 func othersText(count int, afterOthers bool) string {
@@ -143,7 +180,11 @@ func (r Record) closingCriteria() []Criterion {
 	}
 	criteria = append(criteria, verified("clean", clean, r.Clean != nil))
 	for _, health := range r.Report.Health {
-		criteria = append(criteria, verified(drift.Hash("health", health.Name)[:8], health.Name, health.Passed))
+		c := verified(drift.Hash("health", health.Name)[:8], health.Name, health.Passed)
+		if !health.Passed && health.Detail != "" {
+			c.Text += ": " + health.Detail
+		}
+		criteria = append(criteria, c)
 	}
 	if slices.Sort(workloads); len(workloads) == 1 {
 		criteria = append(criteria, manual("healthy", drift.Quote(workloads[0])+" is healthy afterwards"))

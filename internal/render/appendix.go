@@ -15,8 +15,9 @@ import (
 
 func (d *draft) catalogs() {
 	r := d.record
-	if active := r.Active(); len(r.Report.Nodes) == 0 && len(active) > 0 && len(active[0].Hosts) > 0 && !varies(active, drift.Item.HostsHash) {
-		d.paragraph(inline("All of this is on " + drift.QuoteSome(active[0].Hosts, 10, active[0].HostCount()) + "."))
+	// The table of catalogs names the nodes, unless only some of them differ.
+	if item, same := d.sameHosts(); same && (len(r.Report.Nodes) != 1 || len(r.Report.Nodes[0].Names)+r.Report.Nodes[0].More != item.HostCount()) {
+		d.paragraph(inline("Every change is on " + drift.QuoteSome(item.Hosts, 10, item.HostCount()) + "."))
 	}
 	var rows [][]string
 	for _, nodes := range r.Report.Nodes {
@@ -41,15 +42,23 @@ func (d *draft) catalogs() {
 func (d *draft) refreshes() {
 	r := d.record
 	var restarts, others []string
+	item, same := d.sameHosts()
 	for _, refresh := range r.Report.Refreshes {
+		if same && len(refresh.Hosts)+refresh.MoreHosts == item.HostCount() {
+			refresh.Hosts = nil
+		}
 		if words := refreshWords(refresh, r.Report.Engine); refresh.Effect == drift.Restart {
 			restarts = append(restarts, words)
 		} else {
 			others = append(others, words)
 		}
 	}
+	title := "Restarts"
+	if r.Report.Engine == drift.Ansible {
+		title = "Restarts and other handlers"
+	}
 	if len(restarts) > 0 {
-		d.paragraph(fmt.Sprintf("### Restarts (%d)", len(restarts)+r.LeftOut.Entries[record.RestartList]))
+		d.paragraph(fmt.Sprintf("### %s (%d)", title, len(restarts)+r.LeftOut.Entries[record.RestartList]))
 		d.bullets(restarts, r.LeftOut.Entries[record.RestartList])
 	}
 	if more := r.LeftOut.Entries[record.RefreshList]; len(others) > 0 {
@@ -60,9 +69,13 @@ func (d *draft) refreshes() {
 // details holds what the tables had to shorten, for the riskiest rows first.
 func (d *draft) details(groups []drift.Group, warned map[string]bool) {
 	var blocks []string
+	_, sameHosts := d.sameHosts()
 	budget := 4 * d.room.ChangeBytes
 	for _, group := range groups {
 		item := group.Items[0]
+		if sameHosts {
+			item.Hosts = nil
+		}
 		unsaid := slices.ContainsFunc(item.Notes, func(n drift.Note) bool {
 			return n.Snippet != "" || !n.Implied && !warned[group.Key] && n.Risk != drift.Low
 		})
@@ -99,7 +112,9 @@ func itemDetails(item drift.Item) string {
 		}
 	}
 	for _, change := range item.Changes {
-		bullet(fullChange(item, change))
+		if item.Action != drift.Create || change.After+change.Diff != "" { // all of a new resource is new
+			bullet(fullChange(item, change))
+		}
 		block("diff", change.Diff)
 	}
 	if more := item.ChangeCount() - len(item.Changes); more > 0 {
@@ -124,9 +139,6 @@ func (d *draft) sidelights() {
 		if count+more > 0 {
 			d.folded(fmt.Sprintf("%s (%d)", summary, count+more), func() { d.bullets(lines, more) })
 		}
-	}
-	if len(r.Report.Warnings) > 0 {
-		d.alert("NOTE", mapTo(r.Report.Warnings, func(warning string) string { return "- " + inline(warning) })...)
 	}
 	list("Changed outside, and applying leaves it", len(r.Report.Observed), mapTo(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
 	held := slices.DeleteFunc(triage.HeldRows(r, 0), func(row triage.HeldRow) bool { return row.Addresses == nil })

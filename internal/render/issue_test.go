@@ -171,3 +171,19 @@ func TestAVersion1IssueOpensWhole(t *testing.T) {
 		t.Errorf("%d ticked reviews and %d tables, want 2 and 1, in\n%s", ticks, tables, updated)
 	}
 }
+
+func TestAQuestionThatNamesNoItemIsAskedOnce(t *testing.T) {
+	report := plainReport(5)
+	for i := range report.Items {
+		report.Items[i].Notes[0].Checklist = "Restarting `Service[ferm]` is safe"
+	}
+	report.Items = append(report.Items, drift.Item{Address: "check.label", Action: drift.Check, Risk: drift.Medium, Detail: "exits with 1"})
+	report.Health = []drift.Health{{Name: "It answers", Detail: "status 503"}}
+	body := render.Issue(site, opening(report), render.Page{}).Body
+	has(t, body, "and 2 more) <!--", "| Check | Result |", "- [ ] It answers (driftbot ticks this): status 503")
+	if boxes := strings.Count(body, "- [ ] "); boxes != 4 {
+		t.Errorf("%d boxes, want the restart, the apply, the plan and the health check, in\n%s", boxes, render.Visible(body))
+	}
+	report.Items = report.Items[1:]
+	has(t, update(strings.Replace(body, "- [ ] Restarting", "- [x] Restarting", 1), report), "- [x] Restarting")
+}

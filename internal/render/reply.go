@@ -16,6 +16,9 @@ import (
 func Reply(site Site, r record.Record, reply triage.Reply) string {
 	d := &draft{site: site, record: r}
 	for _, result := range reply.Results {
+		if result.Line != "" { // one run can answer many comments, far below them
+			d.paragraph("> " + drift.Quote(result.Line))
+		}
 		switch {
 		case result.Problem != "":
 			d.paragraph(inline(result.Problem))

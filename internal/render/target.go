@@ -25,6 +25,9 @@ func (d *draft) target() {
 		d.paragraph(inline("Nothing needs attention." + d.asides()))
 	}
 	warned := d.warnings(groups)
+	if len(r.Report.Warnings) > 0 {
+		d.alert("NOTE", mapTo(r.Report.Warnings, func(warning string) string { return "- " + inline(warning) })...)
+	}
 	d.catalogs()
 	d.refreshes()
 	d.sections(groups)
@@ -117,7 +120,11 @@ func (d *draft) asides() string {
 		text += fmt.Sprintf(" %d ignored by `.driftbot.yaml`.", ignored)
 	}
 	if held := len(r.Held()); held > 0 {
-		text += fmt.Sprintf(" %d snoozed or ignored by comment.", held)
+		text += fmt.Sprintf(" %d more snoozed or ignored by comment.", held)
+	}
+	// A check run skips tasks as a matter of course, and a reader must not take them for in step.
+	if gaps := len(r.Report.NotChecked) + r.LeftOut.Entries[record.NotCheckedList]; gaps > 0 && !r.Report.Engine.Plans() {
+		text += fmt.Sprintf(" %d could not be checked.", gaps)
 	}
 	return text
 }
@@ -184,85 +191,6 @@ func warningWords(names []string, text string) string {
 	return subject + ": " + text
 }
 
-var sectionTitles = map[drift.Action]string{
-	drift.Delete: "Delete", drift.Replace: "Replace", drift.Check: "Failing checks", drift.Create: "Create", drift.Update: "Update",
-	drift.Forget: "No longer managed", drift.Import: "Import", drift.Move: "Move", drift.Output: "Outputs",
-}
-
-func (d *draft) sections(groups []drift.Group) {
-	order := drift.Actions
-	if !d.record.Report.Engine.Plans() { // a new role adds hundreds of resources, and what changes among the old ones matters more
-		order = []drift.Action{drift.Delete, drift.Replace, drift.Check, drift.Update, drift.Create, drift.Forget, drift.Move}
-	}
-	for _, action := range order {
-		d.section(sectionTitles[action], groups, d.record.LeftOut.Counts[action], func(item drift.Item) bool { return item.Action == action && !item.OpensIssue })
-	}
-	d.section("Changed outside, and applying leaves it", groups, 0, func(item drift.Item) bool { return item.OpensIssue })
-}
-
-// openRows is how many rows of a table show before the rest fold away.
-const openRows = 25
-
-func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs func(drift.Item) bool) {
-	engine := d.record.Report.Engine
-	groups = slices.DeleteFunc(slices.Clone(groups), func(g drift.Group) bool { return !belongs(g.Items[0]) })
-	if len(groups)+leftOut == 0 {
-		return
-	}
-	// A column that says the same in every row of the issue is left out.
-	hostsVary := varies(d.record.Active(), drift.Item.HostsHash)
-	showCause := engine.Plans() || varies(d.record.Active(), func(item drift.Item) string { return string(item.Cause) })
-	columns := func(name, cause, hosts, change string) []string {
-		row := []string{name}
-		if showCause {
-			row = append(row, cause)
-		}
-		if hostsVary {
-			row = append(row, hosts)
-		}
-		return append(row, change)
-	}
-
-	var rows [][]string
-	count := leftOut
-	for _, group := range groups {
-		item := group.Items[0]
-		count += d.record.Count(group)
-		rows = append(rows, columns(d.linked(inline(d.record.Name(group)), item), inline(causeWords(item)), inline(hostWords(item.Hosts, item.HostCount(), engine)), inline(itemWords(item, engine))))
-	}
-	header := columns(map[bool]string{true: "Task", false: "Resource"}[engine == drift.Ansible], "Cause", "On", "Change")
-	d.paragraph(fmt.Sprintf("### %s (%d)", title, count))
-	if len(rows) > openRows+5 {
-		d.table(header, rows[:openRows])
-		d.folded(fmt.Sprintf("%d more rows, of the same or lower risk", len(rows)-openRows), func() { d.table(header, rows[openRows:]) })
-	} else if len(rows) > 0 {
-		d.table(header, rows)
-	}
-	if leftOut > 0 {
-		d.paragraph(fmt.Sprintf("%d of these did not fit in this issue.", leftOut))
-	}
-}
-
-func varies(items []drift.Item, by func(drift.Item) string) bool {
-	return slices.ContainsFunc(items, func(item drift.Item) bool { return by(item) != by(items[0]) })
-}
-
-// FullReportName is the file that holds what an issue had no room for.
-const FullReportName = "driftbot-report.txt"
-
-func (d *draft) leftOut() {
-	total := d.record.LeftOut.Total()
-	if total == 0 {
-		return
-	}
-	text := fmt.Sprintf("**%s left out**, none riskier than those shown. %s prints the full report", drift.Count(total, "item"),
-		drift.Quote("driftbot scan --target "+drift.ShellWord(clipName(d.record.Key))))
-	if d.site.Attaches {
-		text += ", which is also attached as " + drift.Quote(FullReportName)
-	}
-	d.paragraph(inline(text + "."))
-}
-
 func (d *draft) criteria() {
 	var lines []string
 	for _, c := range d.record.Criteria() {
@@ -278,25 +206,6 @@ func (d *draft) criteria() {
 			return strings.TrimSuffix(fmt.Sprintf("by %s on %s (%s): %s", drift.Quote(ack.By), date(ack.At), drift.Count(ack.Items, "item"), ack.Reason), ": ")
 		}), "; ")))
 	}
-}
-
-func (d *draft) sharedFailure() {
-	r := d.record
-	if d.closure(); r.Closed != nil && r.Closed.Outcome == record.Resolved {
-		d.alert("TIP", "**Resolved** on "+date(r.Closed.At)+": none of these targets fails this way any more.")
-	}
-	if r.Failure != nil {
-		d.alert("CAUTION", "**driftbot cannot scan "+drift.Count(len(r.Members), "target")+"** since "+date(r.Failure.Since)+
-			", so drift in them would go unnoticed. They all fail in this way:")
-		d.paragraph(fenced("text", r.Failure.Error))
-	}
-	shown := r.Members[:min(len(r.Members), d.room.Entries)]
-	d.paragraph("### Targets")
-	d.bullets(mapTo(shown, func(name string) string { return drift.Quote(clipName(name)) }), len(r.Members)-len(shown))
-	if r.Previous > 0 {
-		d.paragraph(fmt.Sprintf("This happened before, in #%d.", r.Previous))
-	}
-	d.paragraph("<sub>Comment `/driftbot rescan` once the cause is fixed. This issue closes itself when they all scan again.</sub>")
 }
 
 func heldWords(row triage.HeldRow) string {

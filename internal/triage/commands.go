@@ -147,7 +147,7 @@ func (c *decision) ack(author string, result *Result) {
 		c.approved.ApproveAll(c.next)
 		count = c.next.Total()
 	}
-	if count == 0 {
+	if count == 0 || !slices.ContainsFunc(c.next.Report.Items, func(item drift.Item) bool { return item.Action != drift.Check }) {
 		result.Problem = "This issue has no changes to review."
 		return
 	}
