@@ -200,6 +200,7 @@ func TestAnOrganizationGivesItsUsableRepositories(t *testing.T) {
 		Equal(t, "issues", o.filed(apps), []string{"web"})
 
 		o.configure("repositories: [{organization: %s, branch: misspelt}]", o.owner)
+		contains(t, o.exits(1, "run").stderr, "every repository is empty or lacks the branch")
 		o.fetchAndScan()
 		contains(t, o.exits(1, "sync", o.path("report.json")).stderr, "every repository is empty or lacks the branch")
 	})

@@ -43,9 +43,6 @@ func (f *Fleet) Fetch(ctx context.Context, workspace string, commandsOnly bool) 
 			manifest.Checkouts = append(manifest.Checkouts, checkout)
 		}
 	}
-	if len(manifest.Checkouts) == 0 && !commandsOnly { // a sweep of nothing must not pass for a clean one
-		manifest.Checkouts = append(manifest.Checkouts, Checkout{Error: "every repository is empty or lacks the branch; check `branch`"})
-	}
 	return manifest, manifest.write(workspace)
 }
 
@@ -84,6 +81,9 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 	if err := clone.Clone(ctx, h.cloneURL(info.Name), branch); err != nil {
 		if r.Organization != "" && errors.Is(err, git.ErrNoBranch) {
 			f.Log.Warn("skipped a repository that is empty or lacks the branch", "repository", r.Name, "branch", branch)
+			if f.skipped++; f.skipped == f.listed { // a sweep of nothing must not pass for a clean one
+				return checkout, errors.New("every repository is empty or lacks the branch; check `branch`")
+			}
 			return Checkout{}, nil
 		}
 		return checkout, fmt.Errorf("cannot clone the branch %s: %w; check `branch`, and that the token may read the code", branch, err)

@@ -40,6 +40,9 @@ type Fleet struct {
 	// Drain is how long a sync may go on after its context has ended.
 	Drain time.Duration
 	Log   *slog.Logger
+
+	// listed counts the repositories, and skipped those of them that had nothing to clone.
+	listed, skipped int
 }
 
 // Repository is one of the operator's repositories.
@@ -79,6 +82,7 @@ func (f *Fleet) Repositories(ctx context.Context) ([]Repository, error) {
 			}
 		}
 	}
+	f.listed = len(found)
 	if err := errors.Join(problems...); err != nil || len(found) > 0 {
 		return found, err
 	}
