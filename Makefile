@@ -39,7 +39,7 @@ bench: ## Print the ratios in docs/performance.md
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@set -e; grep -rEo --include='*_test.go' '^func Fuzz\w+' cmd internal | while IFS=': ' read -r file _ target; do \
-		echo "== $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")"; \
+		echo "== $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s "./$$(dirname "$$file")"; \
 	done
 
 generate: ## Rewrite the files that are made from the code

@@ -99,7 +99,12 @@ func (a *app) cacheDir() string {
 }
 
 func (a *app) print(text string) error {
-	if _, err := io.WriteString(a.stdout, text); err != nil {
+	_, err := io.WriteString(a.stdout, text)
+	return cannotWrite(err)
+}
+
+func cannotWrite(err error) error {
+	if err != nil {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
+	"driftbot/internal/lab/bigplan"
 	. "driftbot/internal/lab/forgelab"
 	"driftbot/internal/record"
 )
@@ -91,6 +92,29 @@ func peakMegabytes(b *testing.B, u *user, args ...string) float64 {
 	Must(b, cmd.Run())
 	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
 	return float64(usage.Maxrss) / map[bool]float64{true: 1 << 20, false: 1 << 10}[runtime.GOOS == "darwin"]
+}
+
+// BenchmarkRatioPlanSize reads plans of 2,000 and 20,000 changes, as a whole process.
+func BenchmarkRatioPlanSize(b *testing.B) {
+	u, program := newUser(b, nil), built(b)
+	for name, changes := range map[string]int{"small.json": 2_000, "large.json": 20_000} {
+		Must(b, os.WriteFile(u.path(name), bigplan.Generate(changes), 0o600))
+	}
+	fileMegabytes := float64(Try(os.Stat(u.path("large.json"))).Must(b).Size()) / (1 << 20)
+	for b.Loop() {
+		for _, format := range []string{"json", "markdown"} {
+			var small, large []time.Duration
+			var peak float64
+			for range 3 {
+				small = append(small, timed(func() { peakMegabytes(b, u, program, "report", "--format", format, "small.json") }))
+				large = append(large, timed(func() { peak = max(peak, peakMegabytes(b, u, program, "report", "--format", format, "large.json")) }))
+			}
+			b.ReportMetric(median(large), format+"-s")
+			b.ReportMetric(median(large)/median(small), format+"-time-for-10x")
+			b.ReportMetric(peak/fileMegabytes, format+"-memory/file")
+		}
+	}
+	b.ReportMetric(fileMegabytes, "file-MB")
 }
 
 // BenchmarkRatioSweepMemory shows that a sweep does not keep the raw output of finished targets.

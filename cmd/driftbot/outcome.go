@@ -27,7 +27,9 @@ func (a *app) beginRun(sweep bool) *run { return &run{app: a, sweep: sweep, bega
 
 func (r *run) take(ctx context.Context, outcome fleet.Outcome) {
 	r.drifted = r.drifted || outcome.Document.Drifted()
-	r.problems = append(r.problems, r.printOutcome(outcome))
+	if outcome.Document.Version > 0 || outcome.Err == nil { // otherwise it got nowhere, and the error says why
+		r.problems = append(r.problems, r.printOutcome(outcome))
+	}
 	r.note(ctx, outcome)
 }
 
@@ -101,9 +103,6 @@ type jsonAction struct {
 }
 
 func (r *run) printOutcome(outcome fleet.Outcome) error {
-	if outcome.Document.Version == 0 && outcome.Err != nil { // it got nowhere, and the error says why
-		return nil
-	}
 	document := outcome.Document
 	document.Version, document.Repository = drift.DocumentVersion, outcome.Repository
 	document.Reports = append([]drift.Report{}, document.Reports...)
@@ -117,8 +116,7 @@ func (r *run) printOutcome(outcome fleet.Outcome) error {
 			}
 			synced.Actions = append(synced.Actions, action)
 		}
-		text, err := render.JSON(synced)
-		return errors.Join(err, r.print(text))
+		return cannotWrite(render.JSON(r.stdout, synced))
 	case "markdown":
 		return r.print(render.Markdown(document) + "\n" + render.Fenced(r.actionLines(outcome)))
 	}

@@ -3,10 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -60,28 +59,15 @@ func (a *app) scanFolder(ctx context.Context, dir string) ([]drift.Document, err
 
 // printDocument prints a scan's result and returns what its exit code should be.
 func (a *app) printDocument(documents ...drift.Document) error {
-	var out strings.Builder
 	incomplete := false
 	for _, document := range documents {
-		switch a.flags.format {
-		case "json":
-			text, err := render.JSON(document)
-			if err != nil {
-				return err
-			}
-			out.WriteString(text)
-		case "markdown":
-			out.WriteString(render.Markdown(document))
-		default:
-			out.WriteString(render.Text(document, a.colour() && a.flags.output == ""))
-		}
 		incomplete = incomplete || !document.Complete()
 		// Where a person reads the result, the errors are in it already.
 		if a.terminalWidth(a.stdout) == 0 || a.flags.output != "" {
 			a.logIncomplete(document)
 		}
 	}
-	switch err := a.deliver(out.String()); {
+	switch err := cannotWrite(a.deliver(func(out io.Writer) error { return a.format(out, documents) })); {
 	case err != nil:
 		return err
 	case incomplete && !a.flags.keepGoing:
@@ -106,22 +92,45 @@ func (a *app) logIncomplete(document drift.Document) {
 	}
 }
 
+func (a *app) format(out io.Writer, documents []drift.Document) (err error) {
+	for _, document := range documents {
+		switch a.flags.format {
+		case "json":
+			err = render.JSON(out, document)
+		case "markdown":
+			_, err = io.WriteString(out, render.Markdown(document))
+		default:
+			_, err = io.WriteString(out, render.Text(document, a.colour() && a.flags.output == ""))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // deliver prints the result, or writes --output so that a full disk leaves neither half a report nor an old one.
-func (a *app) deliver(text string) error {
+func (a *app) deliver(write func(io.Writer) error) error {
 	path := a.flags.output
 	if path == "" || path == "-" {
-		return a.print(text)
+		return write(a.stdout)
+	}
+	writeFile := func(path string) error {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o640)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file), file.Close())
 	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link must not be replaced
-		return os.WriteFile(path, []byte(text), 0o640)
+		return writeFile(path)
 	}
-	err := os.WriteFile(path+".part", []byte(text), 0o640)
+	err := writeFile(path + ".part")
 	if err == nil {
 		err = os.Rename(path+".part", path)
 	}
 	if err != nil {
 		_, _ = os.Remove(path+".part"), os.Remove(path)
-		return fmt.Errorf("cannot write the result: %w", errors.Unwrap(err))
 	}
-	return nil
+	return err
 }

@@ -73,6 +73,7 @@ func (a *app) syncDocuments(ctx context.Context, documents []drift.Document, run
 	if len(documents) == 0 {
 		return nil
 	}
+	slices.SortStableFunc(documents, func(a, b drift.Document) int { return b.Risk().Rank() - a.Risk().Rank() }) // for the write budget
 	f, err := a.connect(ctx, "")
 	if err != nil {
 		return err

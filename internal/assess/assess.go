@@ -51,7 +51,14 @@ func New(report drift.Report, policy Policy) *Builder {
 
 // Add assesses a subject and puts it in the report, unless it is ignored.
 func (b *Builder) Add(s safety.Subject) {
-	switch item, kept := b.Assess(s); {
+	item, kept := b.Assess(s)
+	if kept && redact.IsMasked(item.Address) {
+		key := item.ID()
+		if b.masked[key]++; b.masked[key] > 1 {
+			item.Address += fmt.Sprintf(" (%d)", b.masked[key])
+		}
+	}
+	switch {
 	case !kept:
 	case s.Observed:
 		b.Report.Observed = append(b.Report.Observed, item)
@@ -84,12 +91,6 @@ func (b *Builder) Assess(s safety.Subject) (drift.Item, bool) {
 	item.OpensIssue = s.Observed && len(item.Notes) > 0
 	if item.Action == drift.Create && s.Engine.Plans() {
 		item.Changes = settingsWorthShowing(item.Changes)
-	}
-	if redact.IsMasked(item.Address) {
-		key := item.ID()
-		if b.masked[key]++; b.masked[key] > 1 {
-			item.Address += fmt.Sprintf(" (%d)", b.masked[key])
-		}
 	}
 	return item, true
 }

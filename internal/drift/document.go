@@ -56,6 +56,15 @@ func (d Document) Complete() bool {
 	return d.Error == "" && !slices.ContainsFunc(d.Reports, func(r Report) bool { return !r.Status.Complete() })
 }
 
+// Risk is the highest among all findings, or none.
+func (d Document) Risk() Risk {
+	var risk Risk
+	for _, report := range d.Reports {
+		risk = MaxRisk(risk, HighestRisk(report.Items))
+	}
+	return risk
+}
+
 // CanJoin reports whether the two documents are about the same thing, and differ only in their reports.
 func (d Document) CanJoin(other Document) bool {
 	return d.Forge == other.Forge && d.Repository == other.Repository && d.Error+other.Error == "" && d.Idle == other.Idle &&
@@ -67,7 +76,7 @@ func (d Document) Narrow(share Share) (Document, error) {
 	if len(share.Filters) == 0 && share.Shard.Count < 2 {
 		return d, nil
 	}
-	scope := *cmp.Or(d.Scope, &Scope{})
+	scope, share := *cmp.Or(d.Scope, &Scope{}), share.In(d.Repository)
 	if len(scope.Filters) > 0 && len(share.Filters) > 0 && !slices.Equal(scope.Filters, share.Filters) ||
 		scope.Shard.Count > 1 && share.Shard.Count > 1 && scope.Shard != share.Shard {
 		return d, errors.New("it was scanned with another --target or --shard; give the same, or none")

@@ -11,6 +11,7 @@ package drift
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 )
@@ -144,7 +145,10 @@ func (r *Report) Settle() {
 	slices.SortFunc(r.NotChecked, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why)) })
 	slices.Sort(r.Namespaces)
 	r.NotChecked = slices.Compact(r.NotChecked)
-	slices.SortStableFunc(r.Ignored, func(a, b Ignored) int { return cmp.Compare(a.Address, b.Address) })
+	slices.SortStableFunc(r.Ignored, func(a, b Ignored) int {
+		return cmp.Or(cmp.Compare(a.Address, b.Address), slices.Compare(a.Attributes, b.Attributes), cmp.Compare(a.Reason, b.Reason))
+	})
+	r.Ignored = slices.CompactFunc(r.Ignored, func(a, b Ignored) bool { return reflect.DeepEqual(a, b) }) // once, on however many hosts
 	switch {
 	case r.Status == Failed || r.Status == Partial:
 	case r.HasFindings():

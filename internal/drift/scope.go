@@ -63,6 +63,14 @@ func (s *Scope) Removed() func(target, path string) bool {
 	return func(target, path string) bool { return !present[target] && path != "" && s.Scans(target, path) }
 }
 
+// In returns the share as it applies to a repository that driftbot cloned. With "" it is unchanged.
+func (s Share) In(repository string) Share {
+	if s.Shard.Count > 1 && repository != "" {
+		s.Shard.Seed = strings.ToLower(repository) + ":"
+	}
+	return s
+}
+
 // Selects reports whether the filters let the target through. A stack's name selects its workspaces too.
 func (s Share) Selects(target string) bool {
 	stack, _, _ := strings.Cut(target, ":")
@@ -76,6 +84,8 @@ func (s Share) Selects(target string) bool {
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
+	// Seed goes into the hash, so that targets of one name in many repositories do not all fall to one shard.
+	Seed string `json:"seed,omitempty"`
 }
 
 // ParseShard reads I/N, where I counts from 0.
@@ -94,6 +104,6 @@ func (s Shard) Owns(name string) bool {
 	if s.Count < 2 {
 		return true
 	}
-	sum := sha256.Sum256([]byte(name))
+	sum := sha256.Sum256([]byte(s.Seed + name))
 	return binary.BigEndian.Uint64(sum[:])%uint64(s.Count) == uint64(s.Index)
 }

@@ -63,7 +63,7 @@ func (f *Fleet) borrowWorkspace(ctx context.Context, r Repository, commandsOnly 
 func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace string, commandsOnly bool) (Checkout, error) {
 	checkout := Checkout{Forge: r.Account.Name, Repository: r.Name}
 	if commandsOnly {
-		if waiting, err := b.HasMail(ctx, f.Scan.Share); err != nil || !waiting {
+		if waiting, err := b.HasMail(ctx, f.Scan.Share.In(r.Name)); err != nil || !waiting {
 			return checkout, err
 		}
 	}
@@ -89,7 +89,7 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 		return checkout, fmt.Errorf("cannot clone the branch %s: %w; check `branch`, and that the token may read the code", branch, err)
 	}
 	if commandsOnly {
-		if checkout.Only, err = f.rescans(ctx, b, clone.Dir); err != nil || len(checkout.Only) == 0 {
+		if checkout.Only, err = rescans(ctx, b, clone.Dir, f.Scan.Share.In(r.Name)); err != nil || len(checkout.Only) == 0 {
 			return checkout, err
 		}
 	}

@@ -170,7 +170,7 @@ func (f *Fleet) Run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 			return failed(err)
 		}
 	} else if commandsOnly {
-		if checkout.Only, err = f.rescans(ctx, b, r.Dir); err != nil {
+		if checkout.Only, err = rescans(ctx, b, r.Dir, f.Scan.Share); err != nil {
 			return failed(err)
 		}
 	}
@@ -189,11 +189,11 @@ func (f *Fleet) Run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 	return outcome
 }
 
-func (f *Fleet) rescans(ctx context.Context, b *bot.Bot, dir string) ([]string, error) {
+func rescans(ctx context.Context, b *bot.Bot, dir string, share drift.Share) ([]string, error) {
 	project, err := scan.OpenConfig(dir)
 	if err != nil {
 		// The cause may quote the file, which can be a link to a credential, and the scan gets to read this error.
 		return nil, errors.New("commands wait until .driftbot.yaml can be read; `driftbot validate` says what is wrong with it")
 	}
-	return b.Rescans(ctx, project.Config.Policy(), f.Scan.Share)
+	return b.Rescans(ctx, project.Config.Policy(), share)
 }

@@ -87,7 +87,7 @@ func ScanCheckout(ctx context.Context, workspace string, c Checkout, options sca
 				return document, err
 			}
 		}
-		options.Only = c.Only
+		options.Only, options.Share = c.Only, options.Share.In(c.Repository)
 		project, err := scan.Open(filepath.Join(workspace, c.Dir), options.Env)
 		if err != nil {
 			document = unreadable(err, options)

@@ -1,23 +1,12 @@
 package render
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
 )
-
-// JSON returns the report that `sync` and scripts read.
-func JSON[Document any](document Document) (string, error) {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(document)
-	return out.String(), err
-}
 
 // ANSI styles.
 const (
@@ -125,7 +114,7 @@ func (t *terminal) report(r drift.Report) {
 		t.line(1, t.prose(drift.QuoteList(nodes.Names, 3)+": "+catalogWords(nodes.Catalog)))
 	}
 	for _, group := range drift.Groups(findings) {
-		t.group(group, r.Engine)
+		t.group(group)
 	}
 	t.list("Applying sets off", mapTo(r.Refreshes, func(refresh drift.Refresh) string { return refreshWords(refresh, r.Engine) }))
 	t.list("Changed outside, and applying leaves it", mapTo(onlyObserved(r), observedWords))
@@ -138,7 +127,7 @@ func (t *terminal) report(r drift.Report) {
 	}
 }
 
-func (t *terminal) group(group drift.Group, engine drift.Engine) {
+func (t *terminal) group(group drift.Group) {
 	item := group.Items[0]
 	action, name := string(item.Action), group.Address()
 	if item.OpensIssue {

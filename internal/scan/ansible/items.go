@@ -2,7 +2,6 @@ package ansible
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -27,7 +26,7 @@ func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]
 		if !kept {
 			continue
 		}
-		item.Address, res.reported = res.address, true // Assess numbers a masked address anew for each host
+		res.reported = true
 		key := item.Fingerprint() + item.GroupKey()
 		if byChange[key] == nil {
 			byChange[key] = &merged{item: item, details: map[string]bool{}}
@@ -42,7 +41,6 @@ func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]
 		}
 		r.out.Report.Items = append(r.out.Report.Items, item)
 	}
-	r.out.Report.Ignored = distinct(r.out.Report.Ignored, func(i drift.Ignored) string { return fmt.Sprint(i) })
 }
 
 // changesByHost lists the tasks' changes in an order that does not depend on which host answered first.
@@ -115,16 +113,6 @@ func (r *reporter) installs(res *result) (prose string, isKnown bool) {
 		return "", len(names) > 0
 	}
 	return "installs " + drift.QuoteList(names, mostNamed), true
-}
-
-// distinct keeps the first of the values that share a key.
-func distinct[T any](values []T, key func(T) string) []T {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(values, func(value T) bool {
-		repeated := seen[key(value)]
-		seen[key(value)] = true
-		return repeated
-	})
 }
 
 func sortedSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/render"
+)
+
+func TestAPuppetChangeIsAnIssueUntilItIsDeployed(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "puppet")
+	u := newUser(t, Gitea(t))
+	Must(t, os.CopyFS(u.dir, os.DirFS("../../examples/puppet")))
+	lab.Commit(t, u.dir, "What is deployed")
+	u.tool(".", "git", "branch", "deployed")
+	u.write(map[string]string{"data/roles/web.yaml": "profile::web::port: 8443\n", "site-modules/profile/files/sshd_config": "PermitRootLogin no\nMaxAuthTries 3\n"})
+	lab.Commit(t, u.dir, "Move the port")
+
+	u.driftbot("run", u.dir)
+	contains(t, u.issue().Title, "Drift in fleet")
+	contains(t, u.issue().Body, "| Total | Added | Removed | Modified | Change |", "`Service[nginx]` restarts on `web1.example.test` and `web2.example.test`",
+		"`Service[ssh]` restarts on 3 nodes because of `File[/etc/ssh/sshd_config]`")
+	lacks(t, u.issue().Body, "changed outside")
+	u.quietly("run", u.dir)
+
+	u.tool(".", "git", "branch", "--force", "deployed")
+	u.driftbot("run", u.dir)
+	Equal(t, "open once the baseline has moved", u.issue().Open, false)
+}
+
+func TestWhatAnIssueHasNoRoomForIsAttached(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, Gitea(t))
+	report := scanned("fleet")
+	for i := range 700 {
+		report.Items = append(report.Items, changed("File[/etc/"+drift.Hash(fmt.Sprint(i))+"]", "1", fmt.Sprint(i)))
+	}
+	report.Settle()
+	u.sync(report)
+	contains(t, u.issue().Body, "attached as `"+render.FullReportName+"`")
+
+	var files []struct {
+		Name string
+		URL  string `json:"browser_download_url"`
+	}
+	u.site.Call(Writer, http.MethodGet, "/issues/1/assets", nil, &files)
+	_, full := request(t, http.MethodGet, files[0].URL, "", "Authorization", "token "+u.site.Token)
+	Equal(t, "items in "+files[0].Name, strings.Count(full, "File[/etc/"), 700)
+}
