@@ -150,7 +150,9 @@ func (d *draft) sidelights() {
 func (d *draft) reproduce() {
 	report := d.record.Report
 	lines := report.Reproduce
-	if len(lines) == 0 {
+	if len(lines) == 0 && report.Path == "" { // saved output, which no scan would find
+		return
+	} else if len(lines) == 0 {
 		lines = []string{"driftbot scan --target " + drift.ShellWord(d.record.Key)}
 	}
 	if report.Commit != "" {

@@ -214,7 +214,11 @@ func briefChanges(item drift.Item) string {
 	slices.SortStableFunc(changes, func(a, b drift.Change) int { return weight(b) - weight(a) })
 	var parts []string
 	for _, c := range changes[:min(len(changes), changesInCell)] {
-		parts = append(parts, changeWords(c, drift.Clip(c.ShortPath(), 60), 60))
+		words := changeWords(c, drift.Clip(c.ShortPath(), 60), 60)
+		if c.ForcesReplacement {
+			words += " (forces it)"
+		}
+		parts = append(parts, words)
 	}
 	parts = slices.Compact(parts)
 	if more := item.ChangeCount() - len(parts); more > 0 {
