@@ -4,12 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/scan"
 	"driftbot/internal/textfile"
 )
+
+// heapFloor is about what comparing two ordinary catalogs allocates.
+const heapFloor = 24 << 20
 
 func (a *app) reportCommand() *cobra.Command {
 	var name, before, after string
@@ -30,6 +34,8 @@ func (a *app) reportCommand() *cobra.Command {
 				return scan.Saved{Path: path, Target: name, Read: func() ([]byte, error) { return a.readInput(path) }}
 			}
 			if before != "" {
+				// Pages that are never touched cost nothing, and spare a run this short most of its garbage collections.
+				defer runtime.KeepAlive(make([]byte, heapFloor))
 				return a.printDocument(project.CompareSaved(saved(before), saved(after), a.scanOptions()))
 			}
 			var files []scan.Saved

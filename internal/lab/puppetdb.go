@@ -29,6 +29,7 @@ vardir = %[1]s
 [database]
 subname = //127.0.0.1:%[2]d/postgres
 username = puppetdb
+password = unused
 [puppetdb]
 disable-update-checking = true
 [jetty]

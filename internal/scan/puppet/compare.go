@@ -48,7 +48,10 @@ func (s *scan) compareCatalogs(ctx context.Context) ([]string, error) {
 	}
 	names := slices.Sorted(maps.Keys(nodes))
 	s.eachNode(ctx, names, func(name string) error {
-		node, err := nodes[name]()
+		if nodes[name].problem != nil {
+			return nodes[name].problem
+		}
+		node, err := nodes[name].load()
 		if err != nil {
 			return err
 		}
@@ -85,7 +88,7 @@ func (s *scan) savedBaseline(nodes inventory) (baseline, error) {
 	filesOf := map[string][]string{}
 	for _, file := range files {
 		name := nodeOfFile(file)
-		if filesOf[name] = append(filesOf[name], file); nodes[name] == nil && s.selects(name) {
+		if filesOf[name] = append(filesOf[name], file); nodes[name].load == nil && nodes[name].problem == nil && s.selects(name) {
 			nodes.fail(name, errNoFacts)
 		}
 	}

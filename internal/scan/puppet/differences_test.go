@@ -62,6 +62,7 @@ func TestSmallDifferencesAreKept(t *testing.T) {
 		{``, `"members": []`},
 		{`"options": {"a": ""}`, `"options": {}`},
 		{`"path": "/a"`, `"path": "/b"`},
+		{"\"content\": \"\xfe\"", "\"content\": \"\xff\""},
 		{`"content": {"__ptype": "Binary", "__pvalue": "/wA="}`, `"content": {"__ptype": "Binary", "__pvalue": "/wE="}`},
 	} {
 		for _, values := range redact.Modes {
@@ -160,6 +161,21 @@ func TestCopiesOfHiddenValuesStayHidden(t *testing.T) {
 		hasStatus(t, report, drift.Drifted)
 		lacks(t, asJSON(report), "canary-value")
 	}
+}
+
+func TestAHiddenFilesPlainWordsAreNotMaskedInTitles(t *testing.T) {
+	t.Parallel()
+	const hidden = `File[/etc/kubernetes/a] "show_diff": false, "content": "cluster: kubernetes\npassword: canaryword\n" | File[/b] "content": "canaryword"`
+	report := compareResources(t, "", hidden, redact.All)
+	equal(t, "items", addresses(report), []string{"File[/b]", "File[/etc/kubernetes/a]"})
+	lacks(t, asJSON(report), "canaryword")
+}
+
+func TestExportedResourcesChangeNothingOnTheirOwnNode(t *testing.T) {
+	t.Parallel()
+	report := compareResources(t, "", `Host[a] "ip": "192.0.2.1"}, "exported": true, "unused": {`, redact.Safe)
+	hasStatus(t, report, drift.Clean)
+	equal(t, "not checked", report.NotChecked[0].What, "Host[a]")
 }
 
 func TestManyLikeChangesFoldAndFewKeepTheirNames(t *testing.T) {

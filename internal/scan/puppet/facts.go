@@ -22,11 +22,15 @@ const howToSaveFacts = "save them on the node with `puppet facts show` or `facte
 var errNoFacts = errors.New("there are no facts for it; " + howToSaveFacts)
 
 // inventory maps each selected node to the way to get its facts.
-type inventory map[string]func() (compile.Node, error)
+type inventory map[string]factSource
 
-func (i inventory) fail(node string, err error) {
-	i[node] = func() (compile.Node, error) { return compile.Node{}, err }
+// A factSource loads a node's facts when they are needed, since a large fleet's take gigabytes, or says why it cannot.
+type factSource struct {
+	load    func() (compile.Node, error)
+	problem error
 }
+
+func (i inventory) fail(node string, err error) { i[node] = factSource{problem: err} }
 
 func (s *scan) inventory(ctx context.Context) (nodes inventory, err error) {
 	if s.settings.Facts == "" && s.db != nil {
@@ -37,7 +41,7 @@ func (s *scan) inventory(ctx context.Context) (nodes inventory, err error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(nodes, func(name string, _ func() (compile.Node, error)) bool { return !s.selects(name) })
+	maps.DeleteFunc(nodes, func(name string, _ factSource) bool { return !s.selects(name) })
 	for _, pattern := range s.unmatched(slices.Collect(maps.Keys(nodes))) {
 		nodes.fail(pattern, errNoFacts)
 	}
@@ -48,7 +52,7 @@ func (s *scan) storedFacts(ctx context.Context) (inventory, error) {
 	names, err := s.storedNodes(ctx)
 	nodes := inventory{}
 	for _, name := range names {
-		nodes[name] = func() (compile.Node, error) {
+		nodes[name] = factSource{load: func() (compile.Node, error) {
 			data, err := s.db.Facts(ctx, name)
 			if errors.Is(err, puppetdb.ErrNotFound) {
 				return compile.Node{}, errors.New("PuppetDB has no facts for it; run its agent, or deactivate the node")
@@ -56,7 +60,7 @@ func (s *scan) storedFacts(ctx context.Context) (inventory, error) {
 				return compile.Node{}, err
 			}
 			return parseFacts(data, name)
-		}
+		}}
 	}
 	return nodes, err
 }
@@ -80,8 +84,8 @@ func (s *scan) savedFacts() (inventory, error) {
 			nodes.fail(name, fmt.Errorf("cannot read the facts in %s: %w", filepath.Base(file), err))
 		case fileOf[name] != "":
 			nodes.fail(name, fmt.Errorf("both %s and %s hold its facts; keep one", fileOf[name], filepath.Base(file)))
-		default: // read again when needed, since a large fleet's facts take gigabytes
-			nodes[name] = func() (compile.Node, error) { return readFacts(file) }
+		default:
+			nodes[name] = factSource{load: func() (compile.Node, error) { return readFacts(file) }}
 		}
 		fileOf[name] = filepath.Base(file)
 	}

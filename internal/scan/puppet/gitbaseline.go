@@ -26,8 +26,8 @@ func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, *rev
 	}
 	old := s.newRevision(ctx, "baseline", func(ctx context.Context, root string) error { return s.layOutCommit(ctx, commit, root) })
 	cache := s.newCache(commit)
-	for name := range nodes {
-		if !cache.has(name) { // it will be needed, so let both Puppets load side by side
+	for name, facts := range nodes {
+		if facts.problem == nil && !cache.has(name) { // it will be needed, so let both Puppets load side by side
 			go func() { _, _ = old.compiler() }() // each node gets the same result again
 			break
 		}
@@ -118,7 +118,10 @@ func (s *scan) export(ctx context.Context, repository git.Repository, commit, ro
 		if len(fields) < 2 || fields[0] != "160000" || !inTarget {
 			continue
 		}
-		submodule := git.Repository{Dir: filepath.Join(repository.Dir, name)}
+		submodule := git.Repository{Dir: filepath.Join(repository.Dir, name), Env: s.job.Env}
+		if now, _ := repository.Run(ctx, "rev-parse", "HEAD:"+name); now == fields[1] && !exists(filepath.Join(submodule.Dir, ".git")) {
+			continue // both revisions lack the same files
+		}
 		if err := s.export(ctx, submodule, fields[1], filepath.Join(root, name)); err != nil {
 			return fmt.Errorf("the submodule %s: %w; run `git submodule update --init --recursive`", name, err)
 		}

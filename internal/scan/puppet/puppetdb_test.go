@@ -34,7 +34,7 @@ func runAgent(t *testing.T, r *repository, server *lab.PuppetDB) {
 	for _, kind := range []string{"conf", "code", "var", "ssl", "log", "run", "public"} {
 		args = append(args, "--"+kind+"dir="+filepath.Join(state, kind))
 	}
-	t.Log(lab.Run(t, ".", args...))
+	lab.Run(t, ".", args...)
 }
 
 func submitFacts(t *testing.T, server *lab.PuppetDB, node string, wait bool) {

@@ -55,12 +55,21 @@ func TestARunThatSawNothingIsNeverClean(t *testing.T) {
 		"status: failed\nlogs: [{level: err, message: no catalog}]": "no catalog",
 		"status: unchanged\ncached_catalog_status: on_failure":      "used an old one",
 		"status: unchanged\ntransaction_completed: false":           "did not finish",
-		"status: unchanged": "checked no resource",
+		"status: unchanged\nnoop_pending: true":                     "leaves the events out",
+		"status: unchanged":                                         "checked no resource",
 	} {
 		report := readSaved([]byte("host: a.example.test\nresource_statuses: {}\n"+text), redact.Safe)
 		hasStatus(t, report, drift.Failed)
 		contains(t, report.Error, want)
 	}
+}
+
+func TestAReportThatIsCutShortIsPartial(t *testing.T) {
+	t.Parallel()
+	start, _, _ := strings.Cut(string(testdata(t, "reports/refresh.last_run_report.yaml")), "  Service[untouched]:")
+	report := readSaved([]byte(start), redact.Safe)
+	hasStatus(t, report, drift.Partial)
+	contains(t, report.Error, "cut short")
 }
 
 func TestEachNodesNewestReportCountsUnlessItIsStale(t *testing.T) {

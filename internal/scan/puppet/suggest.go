@@ -17,10 +17,10 @@ func Suggest(dir string) []config.Target {
 	const deepest = 4
 	notSearched := []string{"modules", "site-modules", "node_modules", "vendor", "spec", "testdata"}
 	var targets []config.Target
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error { // a folder that cannot be read suggests nothing
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error { // a folder that cannot be read suggests nothing
 		has := func(file string) bool { return exists(filepath.Join(dir, name, file)) }
 		switch {
-		case err != nil || !entry.IsDir():
+		case entry == nil || !entry.IsDir():
 			return nil
 		case name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(notSearched, entry.Name()) || strings.Count(name, "/") >= deepest):
 			return fs.SkipDir

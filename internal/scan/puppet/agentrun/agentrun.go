@@ -11,7 +11,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -52,7 +51,9 @@ func (r Resource) Ref() string { return r.Type + "[" + r.Title + "]" }
 
 // Event is one property that is not as it should be.
 type Event struct {
-	Property      string
+	Property string
+	// Name, such as file_created, says what would happen even when the values are redacted.
+	Name          string
 	Before, After any
 	// Hunks is the unified diff of a file's content, when the agent logged one.
 	Hunks                string
@@ -62,9 +63,11 @@ type Event struct {
 // report holds the fields of both shapes. The agent's has resource_statuses, and PuppetDB's resource_events.
 type report struct {
 	Host, Certname, Time, Status string
-	EndTime                      string             `json:"end_time"`
-	Version                      any                `json:"puppet_version"`
-	Completed                    *bool              `json:"transaction_completed"`
+	EndTime                      string `json:"end_time"`
+	Version                      any    `json:"puppet_version"`
+	Completed                    *bool  `json:"transaction_completed"`
+	Pending                      bool   `json:"noop_pending"`
+	Metrics                      any
 	Cached                       string             `json:"cached_catalog_status"`
 	Statuses                     map[string]status  `json:"resource_statuses"`
 	Events                       *list[storedEvent] `json:"resource_events"`
@@ -90,12 +93,12 @@ type status struct {
 }
 
 type event struct {
-	Property, Status string
-	Message          any
-	Previous         any  `json:"previous_value"`
-	Desired          any  `json:"desired_value"`
-	Redacted         bool `json:"redacted"`
-	Corrective       bool `json:"corrective_change"`
+	Property, Status, Name string
+	Message                any
+	Previous               any  `json:"previous_value"`
+	Desired                any  `json:"desired_value"`
+	Redacted               bool `json:"redacted"`
+	Corrective             bool `json:"corrective_change"`
 }
 
 type storedEvent struct {
@@ -169,10 +172,23 @@ func (r report) run() Run {
 		run.Trouble = "its last run got no new catalog and used an old one: " + cmp.Or(logs.firstError, "the report does not say why")
 	case r.Completed != nil && !*r.Completed, r.Status == "" && r.Events == nil:
 		run.Trouble = "its last run did not finish"
+	case r.Statuses != nil && len(r.Statuses) < r.total(), r.Pending && len(run.Resources)+len(run.Refreshed) == 0:
+		run.Trouble = "its report is cut short, or leaves the events out"
 	case r.Statuses != nil && len(r.Statuses) == 0:
 		run.Trouble = "its last run checked no resource"
 	}
 	return run
+}
+
+// total is how many resources the agent's report says that it lists. YAML that was cut short still parses.
+func (r report) total() int {
+	rows, _ := diff.Get(r.Metrics, "resources", "values").([]any)
+	for _, row := range rows {
+		if diff.Get(row, "0") == "total" {
+			return rubydata.Whole(diff.Get(row, "2"))
+		}
+	}
+	return 0
 }
 
 // statuses puts PuppetDB's flat events into the agent's shape.
@@ -191,10 +207,9 @@ func (r report) statuses() map[string]status {
 }
 
 func (s status) resource(logs logs) Resource {
-	r := Resource{Type: s.Type, Title: diff.Text(s.Title), File: s.File, Skipped: s.Skipped}
-	r.Line, _ = strconv.Atoi(diff.Text(s.Line)) // a generated resource has none
+	r := Resource{Type: s.Type, Title: diff.Text(s.Title), File: s.File, Line: rubydata.Whole(s.Line), Skipped: s.Skipped}
 	for _, e := range s.Events {
-		change := Event{Property: e.Property, Before: e.Previous, After: e.Desired, Redacted: e.Redacted || e.Desired == "[redacted]", Corrective: e.Corrective}
+		change := Event{Property: e.Property, Name: e.Name, Before: e.Previous, After: e.Desired, Redacted: e.Redacted || e.Desired == "[redacted]", Corrective: e.Corrective}
 		if e.Property == "content" {
 			change.Hunks = logs.hunks[r.Ref()]
 		}

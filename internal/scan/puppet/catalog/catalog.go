@@ -53,8 +53,12 @@ func (r *Resource) Text(name string) string {
 
 // texts returns a parameter that holds a scalar or a list of them.
 func (r *Resource) texts(name string) []string {
+	value := r.Parameters[name]
+	if value == nil { // as it nearly always is
+		return nil
+	}
 	var texts []string
-	diff.Walk(plain(r.Parameters[name]), func(_ diff.Path, scalar any) { texts = append(texts, diff.Text(scalar)) })
+	diff.Walk(plain(value), func(_ diff.Path, scalar any) { texts = append(texts, diff.Text(scalar)) })
 	return texts
 }
 

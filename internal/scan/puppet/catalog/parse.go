@@ -2,11 +2,8 @@ package catalog
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"strconv"
 	"strings"
 
 	"driftbot/internal/diff"
@@ -29,129 +26,93 @@ func Parse(data []byte) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := parser{decoder: json.NewDecoder(bytes.NewReader(text)), catalog: &Catalog{}, words: map[string]string{}}
-	p.decoder.UseNumber()
-	if err := p.wrapped(0); err != nil {
-		return nil, p.describe(err)
-	}
-	switch {
-	case p.lists == 0 || len(p.catalog.Resources) == 0:
+	p := parser{reader: reader{text: text, words: map[string]string{}}, catalog: &Catalog{}}
+	switch p.wrapped(); {
+	case p.err != nil:
+		return nil, p.err
+	case len(p.catalog.Resources) == 0:
 		return nil, ErrNotCatalog
-	case p.lists > 1 || bytes.Contains(text[p.decoder.InputOffset():], []byte(`"resources"`)):
+	case p.lists > 1 || bytes.Contains(text[p.at:], []byte(`"resources"`)):
 		return nil, errors.New("it holds several catalogs, and each needs its own file")
 	}
 	p.catalog.index()
 	return p.catalog, nil
 }
 
-// parser reads one resource at a time, so that a large catalog is never in memory a second time as text.
 type parser struct {
-	decoder *json.Decoder
+	reader
 	catalog *Catalog
 	// lists counts the lists of resources.
 	lists int
-	// words holds one copy of the types and file names, which repeat thousands of times.
-	words map[string]string
 }
 
-// describe says where the text went wrong without quoting it.
-func (p *parser) describe(err error) error {
-	var syntax *json.SyntaxError
-	var mismatch *json.UnmarshalTypeError
-	switch {
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return errors.New("its JSON is cut short; save it again")
-	case errors.As(err, &syntax):
-		return fmt.Errorf("its JSON is broken after byte %d (%w); save it again", p.decoder.InputOffset(), syntax)
-	case errors.As(err, &mismatch):
-		return ErrNotCatalog
+func (p *parser) wrapped() {
+	if p.depth > maxWrappers {
+		p.fail(ErrNotCatalog)
 	}
-	return err
-}
-
-// container calls element for each entry of the list that comes next, or field for each key of the object.
-func (p *parser) container(element func() error, field func(key string) error) error {
-	opening, err := p.decoder.Token()
-	if _, opens := opening.(json.Delim); err != nil || !opens {
-		return err
-	}
-	for err == nil && p.decoder.More() {
-		if opening == json.Delim('[') {
-			err = element()
-			continue
-		}
-		var key json.Token
-		if key, err = p.decoder.Token(); err == nil {
-			err = field(diff.Text(key))
-		}
-	}
-	if err == nil {
-		_, err = p.decoder.Token()
-	}
-	return err
-}
-
-func (p *parser) skip() error { return p.decoder.Decode(&json.RawMessage{}) }
-
-func (p *parser) wrapped(depth int) error {
-	if depth > maxWrappers {
-		return ErrNotCatalog
-	}
-	inner := func() error { return p.wrapped(depth + 1) }
-	return p.container(inner, func(key string) error {
+	p.each(p.wrapped, func(key string) {
 		switch key {
 		case "data", "catalog":
-			return inner()
+			p.wrapped()
 		case "resources":
 			p.lists++
-			return p.list(p.resource)
+			p.list(p.resource)
 		case "edges":
-			return p.list(p.edge)
+			p.list(p.edge)
 		case "name", "certname":
-			var name any
-			err := p.decoder.Decode(&name)
-			p.catalog.Node, p.catalog.Stored = diff.Text(name), p.catalog.Stored || key == "certname"
-			return err
+			p.catalog.Node, p.catalog.Stored = p.name(), p.catalog.Stored || key == "certname"
+		default:
+			p.skip()
 		}
-		return p.skip()
 	})
 }
 
 // list reads a list, which PuppetDB puts under "data".
-func (p *parser) list(element func() error) error {
-	return p.container(element, func(key string) error {
-		if key != "data" {
-			return p.skip()
+func (p *parser) list(element func()) {
+	p.each(element, func(key string) {
+		if key == "data" {
+			p.list(element)
+		} else {
+			p.skip()
 		}
-		return p.container(element, func(string) error { return p.skip() })
 	})
 }
 
-func (p *parser) resource() error {
-	var entry struct {
-		Type, File, Kind      string
-		Title, Line, Exported any
-		Parameters            map[string]any
-		Sensitive             []string `json:"sensitive_parameters"`
+func (p *parser) resource() {
+	r := &Resource{}
+	var title any
+	p.each(p.skip, func(key string) {
+		switch key {
+		case "type":
+			r.Type = p.name()
+		case "title":
+			title = p.value()
+		case "file":
+			r.File = p.name()
+		case "line":
+			r.Line = rubydata.Whole(p.value())
+		case "kind":
+			r.Container = p.name() == "defined_type"
+		case "exported":
+			r.Exported = p.value() == true
+		case "parameters":
+			r.Parameters, _ = p.value().(map[string]any)
+		case "sensitive_parameters":
+			diff.Walk(p.value(), func(_ diff.Path, name any) { r.sensitive = append(r.sensitive, diff.Text(name)) })
+		default:
+			p.skip()
+		}
+	})
+	switch {
+	case r.Type == "" || title == nil:
+		p.fail(fmt.Errorf("its resource %d lacks a type or a title, so %w", len(p.catalog.Resources)+1, ErrNotCatalog))
+	case len(p.catalog.Resources) == MaxResources:
+		p.fail(fmt.Errorf("it has more than %d resources", MaxResources))
 	}
-	if err := p.decoder.Decode(&entry); err != nil {
-		return err
-	}
-	if entry.Type == "" || entry.Title == nil {
-		return ErrNotCatalog
-	}
-	if len(p.catalog.Resources) == MaxResources {
-		return fmt.Errorf("it has more than %d resources", MaxResources)
-	}
-	r := &Resource{
-		Type: p.word(entry.Type), File: p.word(entry.File), Parameters: entry.Parameters, Exported: entry.Exported == true, sensitive: entry.Sensitive,
-		Container: entry.Kind == "defined_type" || strings.Contains(entry.Type, "::") || entry.Type == "Class" || entry.Type == "Node" || entry.Type == "Stage",
-	}
-	r.Ref = mainAsCompiled(reference(r.Type, diff.Text(entry.Title)))
+	r.Container = r.Container || strings.Contains(r.Type, "::") || r.Type == "Class" || r.Type == "Node" || r.Type == "Stage"
+	r.Ref = mainAsCompiled(reference(r.Type, diff.Text(title)))
 	r.Title = r.Ref[len(r.Type)+1 : len(r.Ref)-1]
-	r.Line, _ = strconv.Atoi(diff.Text(entry.Line)) // the compiler's own resources have none
 	p.catalog.Resources = append(p.catalog.Resources, r)
-	return nil
 }
 
 // mainAsCompiled undoes the capital that PuppetDB gives the main class.
@@ -162,36 +123,36 @@ func mainAsCompiled(ref string) string {
 	return ref
 }
 
-func (p *parser) word(text string) string {
-	if _, known := p.words[text]; !known {
-		p.words[text] = text
-	}
-	return p.words[text]
-}
-
 // edge keeps containment. PuppetDB's other edges repeat what the parameters say.
-func (p *parser) edge() error {
-	var entry struct {
-		Source, Target any
-		Relationship   string
-		SourceType     string `json:"source_type"`
-		SourceTitle    string `json:"source_title"`
-		TargetType     string `json:"target_type"`
-		TargetTitle    string `json:"target_title"`
-	}
-	if err := p.decoder.Decode(&entry); err != nil || entry.Relationship != "" && entry.Relationship != "contains" {
-		return err
-	}
-	end := func(value any, kind, title string) string {
-		switch v := value.(type) {
-		case string:
-			return v
-		case map[string]any:
-			kind, title = diff.Text(v["type"]), diff.Text(v["title"])
+func (p *parser) edge() {
+	var ends [2]struct{ ref, kind, title string }
+	contains := true
+	p.each(p.skip, func(key string) {
+		name, part, _ := strings.Cut(key, "_")
+		end, value := &ends[0], p.value()
+		if name == "target" {
+			end = &ends[1]
 		}
-		return mainAsCompiled(reference(kind, title))
+		switch table, isTable := value.(map[string]any); {
+		case key == "relationship":
+			contains = value == "contains"
+		case name != "source" && name != "target":
+		case isTable:
+			end.kind, end.title = diff.Text(table["type"]), diff.Text(table["title"])
+		case part == "type":
+			end.kind = diff.Text(value)
+		case part == "title":
+			end.title = diff.Text(value)
+		default:
+			end.ref = diff.Text(value)
+		}
+	})
+	for i, end := range ends {
+		if end.ref == "" {
+			ends[i].ref = mainAsCompiled(reference(end.kind, end.title))
+		}
 	}
-	p.catalog.containment = append(p.catalog.containment,
-		edge{end(entry.Source, entry.SourceType, entry.SourceTitle), end(entry.Target, entry.TargetType, entry.TargetTitle)})
-	return nil
+	if contains {
+		p.catalog.containment = append(p.catalog.containment, edge{ends[0].ref, ends[1].ref})
+	}
 }

@@ -1,7 +1,9 @@
 package findings
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
@@ -22,11 +24,31 @@ func (f *Fleet) Learn(c *catalog.Catalog) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	for _, secret := range secrets {
-		f.out.Redactor.Secrets.AddValue(secret)
-		if text, isText := secret.(string); isText {
+		if text, isText := secret.(string); !isText {
+			f.out.Redactor.Secrets.AddValue(secret)
+		} else if !f.hiddenTexts[text] {
 			f.hiddenTexts[text] = true
+			learnText(&f.out.Redactor.Secrets, text)
 		}
 	}
+}
+
+var wordOrPath = regexp.MustCompile(`^([a-z][a-z._-]*|/[\w./-]*)$`)
+
+// learnText leaves out the plain words and paths of a hidden configuration
+// file. Taken for secrets, "kubernetes" and "/etc/app" would be masked in every title.
+func learnText(secrets *redact.Secrets, text string) {
+	document, isDocument := diff.Document(text)
+	if !isDocument {
+		secrets.Add(text)
+		return
+	}
+	secrets.AddExactly(strings.TrimSpace(text))
+	diff.Walk(document, func(at diff.Path, scalar any) {
+		if !wordOrPath.MatchString(diff.Text(scalar)) || at.Has("key", "value", "data") || slices.ContainsFunc(at.Names(), redact.SecretName) {
+			secrets.AddValue(scalar)
+		}
+	})
 }
 
 // Compared records how a node's catalog differs from its baseline. It may change both catalogs.

@@ -36,6 +36,8 @@ type Fleet struct {
 	gaps, problems map[string]set
 	seen           set
 	versions       set
+	// shown maps a raw address to its masked form, once every secret is known.
+	shown map[string]string
 }
 
 type set map[string]bool
@@ -70,7 +72,7 @@ type refreshed struct{ because, hosts set }
 func New(out *assess.Builder, locate func(manifest string) string) *Fleet {
 	return &Fleet{
 		out: out, locate: locate, entries: map[[sha256.Size]byte]*entry{}, refreshes: map[refreshKey]*refreshed{}, figures: map[drift.Catalog][]string{},
-		hiddenTexts: map[string]bool{}, gaps: map[string]set{}, problems: map[string]set{}, seen: set{}, versions: set{},
+		hiddenTexts: map[string]bool{}, gaps: map[string]set{}, problems: map[string]set{}, seen: set{}, versions: set{}, shown: map[string]string{},
 	}
 }
 

@@ -49,7 +49,7 @@ func (f *Fleet) addItems() {
 }
 
 func (f *Fleet) assess(e *entry) (drift.Item, bool) {
-	s, name := e.subject, f.out.Redactor.Name
+	s, name := e.subject, f.name
 	s.Item.Address, s.Item.PreviousAddress = name(s.Item.Address), name(s.Item.PreviousAddress)
 	s.Item.Family, s.Item.Hosts = familyOf(s.Item.Address), e.hosts.sorted()
 	if s.Item.File = f.locate(s.Item.File); s.Item.File == "" {
@@ -86,10 +86,18 @@ func (f *Fleet) partOfHiddenText(value any) bool {
 	return found
 }
 
+// name masks an address once, however many items and refreshes mention it.
+func (f *Fleet) name(raw string) string {
+	if _, known := f.shown[raw]; !known {
+		f.shown[raw] = f.out.Redactor.Name(raw)
+	}
+	return f.shown[raw]
+}
+
 func (f *Fleet) names(raw []string) []string {
 	var shown []string
 	for _, name := range raw {
-		shown = append(shown, f.out.Redactor.Name(name))
+		shown = append(shown, f.name(name))
 	}
 	return shown
 }
@@ -112,7 +120,8 @@ func unfoldFew(items []drift.Item) {
 	rows := map[string][]*drift.Item{}
 	for i, item := range items {
 		if item.Action == drift.Update || item.Action == drift.Delete {
-			rows[item.GroupKey()] = append(rows[item.GroupKey()], &items[i])
+			key := item.GroupKey()
+			rows[key] = append(rows[key], &items[i])
 		}
 	}
 	for _, row := range rows {
@@ -152,7 +161,7 @@ func (f *Fleet) addRefreshes() {
 			continue
 		}
 		report.Refreshes = append(report.Refreshes, drift.Refresh{
-			Address: f.out.Redactor.Name(key.address), Effect: key.effect, Because: because[:min(len(because), catalog.MostReasons)], Hosts: r.hosts.sorted(),
+			Address: f.name(key.address), Effect: key.effect, Because: because[:min(len(because), catalog.MostReasons)], Hosts: r.hosts.sorted(),
 		})
 	}
 	order := []drift.Effect{drift.Restart, drift.Start, drift.Run}

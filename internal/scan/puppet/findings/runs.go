@@ -82,9 +82,9 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 			// The values are checksums, and the checksum of a short secret gives it away.
 			leaf.Before, leaf.After = sidesOf(event.Hunks)
 			e.hunks = event.Hunks
-		case event.Property == "ensure" && isAbsent(leaf.After):
+		case event.Property == "ensure" && (isAbsent(leaf.After) || strings.HasSuffix(event.Name, "_removed")):
 			s.Item.Action = drift.Delete
-		case event.Property == "ensure" && isAbsent(leaf.Before):
+		case event.Property == "ensure" && (isAbsent(leaf.Before) || strings.HasSuffix(event.Name, "_created")):
 			s.Item.Action = drift.Create
 		}
 		before[event.Property], after[event.Property] = leaf.Before, leaf.After

@@ -18,6 +18,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"driftbot/internal/diff"
 	"driftbot/internal/textfile"
 )
 
@@ -89,6 +90,12 @@ func Decode(data []byte, into any) error {
 		return errSeveral
 	}
 	return nil
+}
+
+// Whole returns a count or a line number however it is written, and 0 for anything else.
+func Whole(value any) int {
+	number, _ := strconv.ParseFloat(diff.Text(value), 64) // 0 on failure
+	return int(number)
 }
 
 var errSeveral = errors.New("it holds several documents, and each needs its own file")
