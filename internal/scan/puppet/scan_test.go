@@ -38,6 +38,7 @@ func TestTheExampleDriftsAndComesClean(t *testing.T) {
 	r.copy(filepath.Join(lab.Root(), "examples", "puppet"))
 	r.deploy()
 	r.write(files{"data/roles/web.yaml": "profile::web::port: 8443\n", "site-modules/profile/files/sshd_config": "PermitRootLogin yes\n"})
+	r.options.Values = redact.All
 	untouched := sha256.Sum256([]byte(asJSON(snapshot(t, r.root))))
 
 	report := r.scan()
@@ -46,6 +47,7 @@ func TestTheExampleDriftsAndComesClean(t *testing.T) {
 	site := itemOf(t, report, "File[/etc/nginx/conf.d/site.conf]")
 	web := []string{"web1.example.test", "web2.example.test"}
 	equal(t, "hosts", site.Hosts, web)
+	contains(t, site.Changes[0].Diff, "-  listen 8080;\n+  listen 8443;\n")
 	equal(t, "place", []any{site.File, site.Line}, []any{"site-modules/profile/manifests/web.pp", 3})
 	equal(t, "refresh", report.Refreshes[0], drift.Refresh{Address: "Service[nginx]", Effect: drift.Restart, Because: []string{site.Address}, Hosts: web})
 	equal(t, "restarts", report.Restarts, []string{"Service[nginx]", "Service[ssh]"})

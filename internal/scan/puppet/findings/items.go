@@ -32,7 +32,7 @@ func (f *Fleet) addItems() {
 		if !kept {
 			continue
 		}
-		list, identity := &report.Items, item.Fingerprint()+string(item.Cause)
+		list, identity := &report.Items, identityOf(item)
 		if e.subject.Observed {
 			list, identity = &report.Observed, "observed"+identity
 		}
@@ -133,7 +133,22 @@ func unfoldFew(items []drift.Item) {
 	}
 }
 
-// merge adds another node's item, which differs at most in values that are not shown and in its notes.
+// identityOf is equal for one change on several nodes. The lines around an edit often name the node, and are no part of it.
+func identityOf(item drift.Item) string {
+	item.Changes = slices.Clone(item.Changes)
+	for i, change := range item.Changes {
+		var edits strings.Builder
+		for line := range strings.Lines(change.Diff) {
+			if line[0] != ' ' && line[0] != '@' {
+				edits.WriteString(line)
+			}
+		}
+		item.Changes[i].Diff = edits.String()
+	}
+	return item.Fingerprint() + string(item.Cause)
+}
+
+// merge adds another node's item, which has the same identity.
 func merge(into *drift.Item, item drift.Item) {
 	into.Hosts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(into.Hosts, item.Hosts))))
 	into.Risk = drift.MaxRisk(into.Risk, item.Risk)
