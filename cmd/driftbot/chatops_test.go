@@ -283,7 +283,7 @@ func TestAShardSeesWhatAnotherWroteMeanwhile(t *testing.T) {
 		report := u.save(drift.Document{Reports: reports, Scope: scope})
 		u.site.InterceptOnce(IsWrite, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 			forge.ServeHTTP(w, r)
-			u.driftbot("sync", report, "--shard", "1/2")
+			Must(t, u.process("sync", report, "--shard", "1/2").Run())
 		})
 		u.driftbot("sync", report, "--shard", "0/2")
 		contains(t, u.only(record.Dashboard).Body, "6 targets drifted")

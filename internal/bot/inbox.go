@@ -106,7 +106,8 @@ func (s *sync) readInbox(ctx context.Context) (inbox, error) {
 		default:
 			// A reaction without a reply means that someone deleted the reply, or that it was refused quietly.
 			reacted, err := s.repo.HasReacted(ctx, comment.ID)
-			if problems = append(problems, err); err == nil && !reacted && s.accept(&in, comment) {
+			if problems = append(problems, err); err == nil && !reacted {
+				s.accept(&in, comment)
 				accepted++
 			}
 		}
@@ -114,8 +115,8 @@ func (s *sync) readInbox(ctx context.Context) (inbox, error) {
 	return in, errors.Join(problems...)
 }
 
-// accept queues a request, unless it asks for a scan that this run has not made since it was written.
-func (s *sync) accept(in *inbox, comment forge.Comment) bool {
+// accept queues a request. A rescan is answered only by a scan that began after it was written.
+func (s *sync) accept(in *inbox, comment forge.Comment) {
 	r := s.shelf.byNumber[comment.Issue].page.Record
 	request := triage.Request{Comment: comment.ID, Issue: comment.Issue, Author: comment.Author, Commands: chatops.Parse(comment.Body)}
 	if request.Wants(chatops.Rescan) {
@@ -126,12 +127,9 @@ func (s *sync) accept(in *inbox, comment forge.Comment) bool {
 			}
 			return s.document.Scope != nil && s.document.Scope.Targets != nil && !slices.Contains(s.document.Scope.Targets, target)
 		})
-		if in.rescans = append(in.rescans, stale...); len(stale) > 0 {
-			return false
-		}
+		in.rescans, request.AwaitsScan = append(in.rescans, stale...), len(stale) > 0
 	}
 	in.requests[r.Identity] = append(in.requests[r.Identity], request)
-	return true
 }
 
 // HasMail reports whether any command is waiting, from anyone. It needs no checkout, and writes nothing.

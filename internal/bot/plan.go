@@ -159,7 +159,11 @@ func (s *sync) checkBreaker(tasks []task) error {
 		return fmt.Errorf("stopped before writing: this run would open %d issues for %d targets. Look at `driftbot scan`; "+
 			"if that is real, allow it with --max-new-issues %d or `limits.new_issues`", opening, len(s.reports), opening)
 	}
-	if retiring > cmp.Or(s.MostRetired, max(plausibleRetired, open/2)) {
+	plausible := max(plausibleRetired, open/2)
+	if scope := s.document.Scope; scope != nil && len(scope.Targets) == 0 { // the last target can go, but hardly several at once
+		plausible = 1
+	}
+	if retiring > cmp.Or(s.MostRetired, plausible) {
 		return fmt.Errorf("stopped before writing: this run would retire %d of %d open issues. Check the branch and the folder; "+
 			"if those targets are really gone, allow it with --max-retired-issues %d or `limits.retired_issues`", retiring, open, retiring)
 	}

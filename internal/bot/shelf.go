@@ -89,7 +89,8 @@ func (s *shelf) issues(id record.Identity) []triage.Issue {
 	for _, number := range slices.Sorted(slices.Values(s.byIdentity[id])) {
 		e := s.byNumber[number]
 		issues = append(issues, triage.Issue{
-			Number: number, Open: e.Open, Record: e.page.Record, Approved: e.page.Approvals(), Newer: errors.Is(e.page.Problem, record.ErrNewer),
+			Number: number, Open: e.Open, Record: e.page.Record, Approved: e.page.Approvals(),
+			Newer: errors.Is(e.page.Problem, record.ErrNewer), Damaged: errors.Is(e.page.Problem, record.ErrDamaged),
 		})
 	}
 	return issues

@@ -97,9 +97,11 @@ func TestMistakesNameTheirLineAndFix(t *testing.T) {
 		"schedule: every day":                              "is not a schedule",
 		"schedule: {cron: '@daily', time_zone: Mars/Base}": "is not a time zone",
 		"notifications: [{kind: slack}]":                   "`url_file` or `url_env`",
-		"forges: [{token: abc}]":                           `did you mean "token_file"?`,
+		"forges: [{token: abc}]":                           "a credential does not go in this file",
+		"forges: [{token_env: ghp_CANARY}]":                "f:1: `token_env` takes a variable's name",
+		"notifications: [{kind: slack, url_file: 'https://hooks.example.test/CANARY'}]": "f:1: `url_file` takes a file's path",
 	} {
-		if _, err := ParseOperator("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseOperator("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "CANARY") {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}

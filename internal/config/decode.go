@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"encoding"
 	"errors"
 	"fmt"
@@ -87,6 +88,8 @@ func (d *decoder) addSyntaxError(err error, data []byte) {
 	}
 	if at := tabIndent.FindIndex(data); at != nil {
 		line, text = lineOf(at[0]), "this line is indented with a tab; use spaces"
+	} else if at := bytes.Index(data, []byte("\u00a0")); at >= 0 {
+		line, text = lineOf(at), "this line has a no-break space, as pasted text often does; type a plain one"
 	} else if at := unquotedGlob.FindIndex(data); at != nil && strings.Contains(text, "alphabetic") {
 		line, text = lineOf(at[0]), "a value that starts with * needs quotes"
 	}
@@ -195,6 +198,8 @@ func (d *decoder) fields(node *yaml.Node, out reflect.Value, parent string) {
 		case known:
 			d.value(pair[1], out.FieldByIndex(index), key)
 		case strings.HasPrefix(key, "x-"): // a place to keep anchors
+		case slices.Contains(names, key+"_file"):
+			d.add(pair[0].Line, "a credential does not go in this file; put it in a file of its own, and give that file's path as %q", key+"_file")
 		default:
 			if meant := drift.Closest(key, names); meant != "" {
 				d.add(pair[0].Line, "unknown key %q in %s; did you mean %q?", key, parent, meant)

@@ -172,7 +172,24 @@ func (o *Operator) validate(line int, found *problems) {
 	}
 }
 
+var (
+	variableName = regexp.MustCompile(`^([A-Z_][A-Z0-9_]*)?$`)
+	notAPath     = regexp.MustCompile(`://|^[\w-]{30,}$|^gh[a-z]_|^github_pat_|PRIVATE KEY`)
+)
+
+// checkPlace refuses a credential where its place should be, since errors name the place. It never repeats the value.
+func checkPlace(line int, found *problems, what, variable, file string) {
+	if !variableName.MatchString(variable) {
+		found.add(line, "`%s_env` takes a variable's name in capitals, and not the credential itself", what)
+	}
+	if notAPath.MatchString(file) {
+		found.add(line, "`%s_file` takes a file's path, and not the credential itself", what)
+	}
+}
+
 func (f *Forge) validate(line int, found *problems) {
+	checkPlace(line, found, "token", f.TokenEnv, f.TokenFile)
+	checkPlace(line, found, "app_key", "", f.AppKeyFile)
 	if (f.AppID == 0) != (f.AppKeyFile == "") {
 		found.add(line, "a GitHub App needs both `app_id` and `app_key_file`")
 	}
@@ -236,6 +253,7 @@ func (s *Schedule) validate(line int, found *problems) {
 }
 
 func (n *Notification) validate(line int, found *problems) {
+	checkPlace(line, found, "url", n.URLEnv, n.URLFile)
 	if n.Kind == "" || (n.URLFile == "") == (n.URLEnv == "") {
 		found.add(line, "a notification needs a `kind`, and either `url_file` or `url_env`")
 	}

@@ -19,6 +19,7 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/git"
 	"driftbot/internal/scan"
 )
 
@@ -181,6 +182,10 @@ func (f *Fleet) Run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 	}
 	if r.Dir != "" && document.Error != "" { // its owner is at the terminal, and needs no issue to hear of it
 		return failed(errors.New(document.Error))
+	}
+	// A missing checkout or an unmounted volume must not pass for a repository whose targets are all gone.
+	if r.Dir != "" && !commandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, r.Dir, f.Scan.Env) {
+		return failed(scan.CheckSelection(r.Dir, *document.Scope))
 	}
 	outcome := f.sync(ctx, b, r, document)
 	if r.Dir != "" && !commandsOnly && outcome.Err == nil && len(outcome.Done) == 0 {

@@ -101,7 +101,7 @@ func ScanCheckout(ctx context.Context, workspace string, c Checkout, options sca
 
 // unreadable tells a repository's owners, who do not see the bot's log, that nothing of theirs is being scanned.
 func unreadable(err error, options scan.Options) drift.Document {
-	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Error: err.Error(), Policy: &drift.Policy{NoDashboard: true}}
+	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Error: err.Error()}
 	if options.Share.Shard.Owns(drift.ConfigurationTarget) {
 		document.Reports = append(document.Reports, drift.Report{
 			Target: drift.ConfigurationTarget, Status: drift.Failed, Error: err.Error(),

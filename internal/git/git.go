@@ -87,6 +87,16 @@ func (r Repository) Grep(ctx context.Context, commit string, texts []string, suf
 	return lines
 }
 
+// HasCommit reports whether dir is in a working copy that has something checked out.
+func HasCommit(ctx context.Context, dir string, env []string) bool {
+	absolute, err := filepath.Abs(dir)
+	if err != nil || Root(absolute) == "" {
+		return false
+	}
+	_, err = Repository{Dir: Root(absolute), Env: env}.Head(ctx)
+	return err == nil
+}
+
 // Touching returns the latest commits that changed one of the folders.
 func (r Repository) Touching(ctx context.Context, folders []string, limit int) ([]drift.Commit, error) {
 	commits, err := r.log(ctx, append([]string{fmt.Sprint("--max-count=", limit), "--"}, folders...)...)

@@ -19,16 +19,18 @@ type Criterion struct {
 	needs, gives []string
 }
 
-// Approvals is what people have ticked: not boxes but decisions about
-// particular changes. So a tick survives any rewording or regrouping, and does
-// not cover a change that its author never saw.
-type Approvals map[string]bool
-
 // mostDecisions keeps the list one that a person will go through. The rest share a box.
 const mostDecisions = 40
 
 // reviewed is the approval of a change as such, apart from any rule.
 const reviewed = ""
+
+// The keys of the boxes that are about no single change. The last two are their own approvals.
+const (
+	othersKey = "others"
+	applied   = "apply"
+	healthy   = "healthy"
+)
 
 func approval(item drift.Item, rule string) string { return drift.Hash(item.Fingerprint(), rule) }
 
@@ -38,7 +40,7 @@ func (r Record) Criteria() []Criterion {
 		return nil
 	}
 	var decisions []*decision
-	others := Criterion{Key: "others"}
+	others := Criterion{Key: othersKey}
 	otherCount := r.LeftOut.Total()
 	for _, group := range drift.Groups(r.Active()) {
 		var asked bool
@@ -172,13 +174,13 @@ func (r Record) closingCriteria() []Criterion {
 	}
 	switch {
 	case applies:
-		criteria = append(criteria, manual("apply", apply))
+		criteria = append(criteria, manual(applied, apply))
 	case len(r.Report.Items) == 0:
 		clean = "A whole scan succeeds and finds no drift"
 	default:
 		clean = "A scan finds nothing"
 	}
-	criteria = append(criteria, verified("clean", clean, r.Clean != nil))
+	criteria = append(criteria, verified("clean", clean, r.Clean != nil && r.Failure == nil))
 	for _, health := range r.Report.Health {
 		c := verified(drift.Hash("health", health.Name)[:8], health.Name, health.Passed)
 		if !health.Passed && health.Detail != "" {
@@ -187,96 +189,9 @@ func (r Record) closingCriteria() []Criterion {
 		criteria = append(criteria, c)
 	}
 	if slices.Sort(workloads); len(workloads) == 1 {
-		criteria = append(criteria, manual("healthy", drift.Quote(workloads[0])+" is healthy afterwards"))
+		criteria = append(criteria, manual(healthy, drift.Quote(workloads[0])+" is healthy afterwards"))
 	} else if len(workloads) > 1 {
-		criteria = append(criteria, manual("healthy", drift.QuoteList(workloads, 6)+" are healthy afterwards"))
+		criteria = append(criteria, manual(healthy, drift.QuoteList(workloads, 6)+" are healthy afterwards"))
 	}
 	return criteria
-}
-
-// Approvals turns the keys of the ticked boxes into what they approve.
-func (r Record) Approvals(ticked []string) Approvals {
-	approved := Approvals{}
-	for _, token := range r.Carried {
-		approved[token] = true
-	}
-	for _, c := range r.Criteria() {
-		if slices.Contains(ticked, c.Key) {
-			approved.add(c)
-		}
-	}
-	return approved
-}
-
-// ApprovalsOfKeys keeps the ticks of an issue whose record was lost.
-func ApprovalsOfKeys(ticked []string) Approvals {
-	approved := Approvals{}
-	for _, key := range ticked {
-		approved["box:"+key] = true
-	}
-	return approved
-}
-
-func (a Approvals) add(c Criterion) {
-	for _, token := range slices.Concat(c.needs, c.gives) {
-		a[token] = true
-	}
-}
-
-// Ticks reports whether the criterion's box is ticked.
-func (a Approvals) Ticks(c Criterion) bool {
-	if c.Verified != nil {
-		return *c.Verified
-	}
-	return a["box:"+c.Key] || !slices.ContainsFunc(c.needs, func(token string) bool { return !a[token] })
-}
-
-// Approve approves every decision about these findings.
-func (a Approvals) Approve(items []drift.Item) {
-	for _, item := range items {
-		for _, token := range approvalsOf(item) {
-			a[token] = true
-		}
-	}
-}
-
-// ApproveAll ticks every box of the record that asks for a review.
-func (a Approvals) ApproveAll(r Record) {
-	for _, c := range r.Criteria() {
-		if c.Key == "others" || len(c.gives) > 0 {
-			a.add(c)
-		}
-	}
-}
-
-func approvalsOf(item drift.Item) []string {
-	tokens := []string{approval(item, reviewed)}
-	for _, note := range item.Notes {
-		if note.Checklist != "" {
-			tokens = append(tokens, approval(item, note.Rule))
-		}
-	}
-	return tokens
-}
-
-// Carrying returns the record with the approvals that still apply but that no
-// ticked box shows, such as a snoozed item's. Only those need storing, and a
-// person who unticks a box must not be overruled by a stored copy.
-func (r Record) Carrying(a Approvals) Record {
-	const most = 300
-	shown := Approvals{}
-	for _, c := range r.Criteria() {
-		if a.Ticks(c) {
-			shown.add(c)
-		}
-	}
-	r.Carried = nil
-	for _, item := range r.Report.Items {
-		for _, token := range approvalsOf(item) {
-			if a[token] && !shown[token] && len(r.Carried) < most {
-				r.Carried = append(r.Carried, token)
-			}
-		}
-	}
-	return r
 }

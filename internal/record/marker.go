@@ -53,29 +53,32 @@ func IsMarker(line string) bool {
 }
 
 // Find reads the record in an issue's body. With ErrNewer or ErrDamaged, it still has its Identity.
-func Find(body string) (Record, error) {
-	var found Record
-	err := ErrNone
+// People paste one issue into another, so a whole marker beats a heading, and one that wrote this title beats the rest.
+func Find(title, body string) (Record, error) {
+	found, problem := Record{}, ErrNone
 	for line := range strings.Lines(body) {
 		if !IsMarker(line) {
 			continue
 		}
 		match := markerLine.FindStringSubmatch(line)
-		key, keyErr := url.QueryUnescape(match[3])
-		id := Identity{Kind: Kind(match[2]), Key: key}
-		if keyErr != nil || found.Kind != "" && id != found.Identity { // someone pasted another issue's text
+		key, err := url.QueryUnescape(match[3])
+		if err != nil {
 			continue
 		}
-		found.Identity, err = id, ErrDamaged
-		if version, err := strconv.Atoi(match[1]); err != nil || version > Version {
-			return found, ErrNewer
-		}
-		if state, ok := unpack(match[4]); ok {
-			state.Identity = id
-			return state, nil
+		id := Identity{Kind: Kind(match[2]), Key: key}
+		version, err := strconv.Atoi(match[1])
+		newer := err != nil || version > Version
+		state, whole := unpack(match[4])
+		switch state.Identity = id; {
+		case whole && !newer && (problem != nil || state.Title == title && found.Title != title):
+			found, problem = state, nil
+		case errors.Is(problem, ErrNone) && newer:
+			found.Identity, problem = id, ErrNewer
+		case errors.Is(problem, ErrNone):
+			found.Identity, problem = id, ErrDamaged
 		}
 	}
-	return found, err
+	return found, problem
 }
 
 func unpack(text string) (Record, bool) {

@@ -12,7 +12,7 @@ import (
 func TestFindSaysWhatIsWrong(t *testing.T) {
 	id := record.Identity{Kind: record.Target, Key: "stacks/a b-->"}
 	good := record.Record{Identity: id, Digest: "abc"}.Marker()
-	other := record.Record{Identity: record.Identity{Kind: record.Target, Key: "other"}}.Marker()
+	other := record.Record{Identity: record.Identity{Kind: record.Target, Key: "other"}, Title: "Other"}.Marker()
 	bomb := record.Record{Identity: id, Digest: strings.Repeat("a", 17<<20)}.Marker()
 	for name, c := range map[string]struct {
 		body string
@@ -20,6 +20,7 @@ func TestFindSaysWhatIsWrong(t *testing.T) {
 	}{
 		"whole":                   {id.Heading() + "\r\ntext\r\n" + good + "\r\n", nil},
 		"another's pasted inside": {id.Heading() + "\n" + other + "\n" + good, nil},
+		"another's heading above": {record.Identity{Kind: record.Target, Key: "other"}.Heading() + "\n" + good, nil},
 		"none":                    {"text", record.ErrNone},
 		"quoted":                  {"> " + good + "\n`" + good + "`", record.ErrNone},
 		"cut":                     {good[:len(good)-12], record.ErrDamaged},
@@ -27,7 +28,7 @@ func TestFindSaysWhatIsWrong(t *testing.T) {
 		"too large unpacked":      {bomb, record.ErrDamaged},
 		"newer":                   {strings.Replace(good, ":v1 ", ":v2 ", 1), record.ErrNewer},
 	} {
-		found, err := record.Find(c.body)
+		found, err := record.Find("", c.body)
 		if !errors.Is(err, c.want) || !errors.Is(err, record.ErrNone) && found.Identity != id || err == nil && found.Digest != "abc" {
 			t.Errorf("%s: got %v and %+v, want %v", name, err, found.Identity, c.want)
 		}
@@ -45,11 +46,11 @@ func TestIdentitiesNeverChange(t *testing.T) {
 func FuzzMarker(f *testing.F) {
 	f.Add(record.Record{Identity: record.Identity{Kind: record.Target, Key: "a"}, Members: []string{"b"}}.Marker(), "stacks/a")
 	f.Fuzz(func(t *testing.T, body, key string) {
-		found, _ := record.Find(body)
+		found, _ := record.Find("", body)
 		found.Identity = record.Identity{Kind: record.Target, Key: "k" + key}
 		found.Criteria()
 		marker := found.Trim(record.Room{Rows: 1, PerRow: 3}).Marker()
-		if again, err := record.Find(marker); err != nil || again.Identity != found.Identity || strings.Index(marker, "-->") != len(marker)-3 {
+		if again, err := record.Find("", marker); err != nil || again.Identity != found.Identity || strings.Index(marker, "-->") != len(marker)-3 {
 			t.Fatalf("%q came back as %+v, %v", marker, again.Identity, err)
 		}
 	})

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,7 +16,7 @@ type LeftOut struct {
 	Folded map[string]int       `json:"folded,omitempty"`
 	// Outside counts those with no row that were changed outside.
 	Outside int `json:"outside,omitempty"`
-	// Known has four bytes of each one's ID and one of its risk, so that it is not new next time.
+	// Known has four bytes of each one's ID, one of its risk and two of its fingerprint, so that it is not new next time.
 	Known []byte `json:"known,omitempty"`
 	// Unknown counts those that Known has no room for either, and Risk is the highest among them.
 	Unknown int        `json:"unknown,omitempty"`
@@ -30,9 +29,9 @@ type LeftOut struct {
 
 const (
 	knownID   = 4
-	knownSize = knownID + 1
-	// mostKnown costs 13 kB of a body.
-	mostKnown = 2000
+	knownSize = knownID + 3
+	// mostKnown costs 14 kB of a body.
+	mostKnown = 1500
 )
 
 // Total counts the findings that have no row.
@@ -72,7 +71,7 @@ func (r Record) Trim(room Room) Record {
 	}
 	for _, item := range cut {
 		if len(out.Known) < mostKnown*knownSize {
-			out.Known = append(append(out.Known, shortID(item)...), byte(item.Risk.Rank()))
+			out.Known = append(out.Known, knownEntry(item)...)
 		} else {
 			out.Unknown, out.Risk = out.Unknown+1, drift.MaxRisk(out.Risk, item.Risk)
 		}
@@ -180,38 +179,6 @@ func fingerprints(items []drift.Item) string {
 		parts[i] = item.Fingerprint()
 	}
 	return drift.Hash(parts...)
-}
-
-func shortID(item drift.Item) string {
-	id, _ := hex.DecodeString(item.ID()) // it is hex
-	return string(id[:knownID])
-}
-
-// Compare sorts findings into those that the record does not know, and those whose risk has risen since.
-func (r Record) Compare(findings []drift.Item) (fresh, riskier []drift.Item) {
-	ranks := map[string]int{}
-	for entry := range slices.Chunk(r.LeftOut.Known, knownSize) {
-		if len(entry) == knownSize {
-			ranks[string(entry[:knownID])] = max(ranks[string(entry[:knownID])], int(entry[knownID]))
-		}
-	}
-	for _, item := range r.Report.Items {
-		ranks[shortID(item)] = max(ranks[shortID(item)], item.Risk.Rank())
-	}
-	// Those that there was no room to remember can be told from new ones only by their number and risk.
-	unremembered := r.LeftOut.Unknown
-	for _, item := range findings {
-		switch rank, known := ranks[shortID(item)]; {
-		case known && item.Risk.Rank() > rank:
-			riskier = append(riskier, item)
-		case known:
-		case unremembered > 0 && item.Risk.Rank() <= r.LeftOut.Risk.Rank():
-			unremembered--
-		default:
-			fresh = append(fresh, item)
-		}
-	}
-	return fresh, riskier
 }
 
 // HasFolded reports whether one of the findings is in a row with members that the record does not list.

@@ -45,8 +45,8 @@ func Event(site Site, action triage.Action) string {
 	case r.Closed != nil:
 		d.closingWords(*event)
 	case r.Kind == record.Failures:
-		d.paragraph("Scans fail for this reason again.")
-	case r.Clean != nil:
+		d.paragraph("Scans fail for this reason again, or more of them do.")
+	case r.Clean != nil && r.Failure == nil:
 		d.paragraph("The drift is gone" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass.\n" + strings.Join(d.failingHealth(), "\n"))
 	default:
 		d.news(action)

@@ -25,16 +25,20 @@ func (d *draft) dashboard(board triage.Board) {
 	d.paragraph(summary)
 
 	targets := func(row triage.Row) string { return inline(drift.QuoteList(mapTo(row.Targets, clipName), 5)) }
-	d.boardTable("Open drift", []string{"Risk", "Target", "Items", "Since", "Issue"}, mapTo(board.Drift, func(row triage.Row) []string {
+	driftHeader := []string{"Risk", "Target", "Items", "Since", "Issue"}
+	driftRow := func(row triage.Row) []string {
 		items := fmt.Sprint(row.Findings)
 		if row.Unhealthy {
 			items = "applied, but unhealthy"
 		}
 		return []string{inline(string(row.Risk)), targets(row), items, date(row.Since), fmt.Sprintf("#%d", row.Number)}
-	}))
+	}
+	d.boardTable("Open drift", driftHeader, mapTo(board.Drift, driftRow))
 	d.boardTable("Failing scans", []string{"Target", "Since", "Issue"}, mapTo(board.Failing, func(row triage.Row) []string {
 		return []string{targets(row), date(row.Since), fmt.Sprintf("#%d", row.Number)}
 	}))
+
+	d.boardTable("Closed by hand, and not seen clean since", driftHeader, mapTo(board.Dismissed, driftRow))
 
 	var held, observed, blind, warnings [][]string
 	for _, row := range board.Held {

@@ -7,7 +7,6 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -46,24 +45,29 @@ type Written struct {
 func Issue(site Site, action triage.Action, was Page) Written {
 	var kept notes
 	compose := func(r record.Record, room record.Room) Written {
-		r = r.Trim(room).Carrying(action.Approved)
-		d := &draft{site: site, record: r, room: room, approved: action.Approved, onForge: true}
+		r = r.Trim(room)
+		approved := action.Approved.Trimmed(action.Record, r)
+		r = r.Carrying(approved)
+		d := &draft{site: site, record: r, room: room, approved: approved, onForge: true}
 		d.write(action.Board)
 		own := strings.Split(r.Heading()+"\n"+strings.TrimSpace(d.String())+"\n", "\n")
 		r.Title, r.Lines = d.title(), packHashes(append(own, r.Heading()))
 		return Written{Title: r.Title, Body: kept.weave(append(own, r.Marker())), Record: r}
 	}
-	written := was.Record.Lines
-	if errors.Is(was.Problem, record.ErrDamaged) { // the best guess at what was written is what would be
-		written = fit(action.Record, compose).Record.Lines
+	retitled := was.title != was.Record.Title
+	if was.isDamaged() { // the best guess at what was written is what would be
+		was.lineUp(fit(action.Record, compose).Record)
+		retitled = !ownTitle.MatchString(was.title)
 	}
-	kept = was.findNotes(written)
+	kept = was.findNotes()
 	result := fit(action.Record, compose)
-	if was.title != was.Record.Title {
+	if retitled {
 		result.Title = ""
 	}
 	return result
 }
+
+var ownTitle = regexp.MustCompile(`^(Drift in .*: \d|Cannot (fully )?scan |Drift dashboard$)`)
 
 // rooms go from the most generous to the most frugal. Detail gives way before any row does.
 var rooms = []record.Room{

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
 	"driftbot/internal/record"
 )
 
@@ -20,43 +18,88 @@ type Page struct {
 
 	title string
 	lines []string
+	// own marks the lines that driftbot wrote and nobody changed.
+	own []bool
+	// boxes has the line of each of driftbot's boxes, changed or not, and texts what it would say, by key.
+	boxes map[string]int
+	texts map[string]string
 }
 
 // Read reads back an issue. A tick in Gitea's web page turns the whole body to CRLF.
 func Read(title, body string) Page {
 	body = strings.ReplaceAll(body, "\r\n", "\n")
 	page := Page{title: title, lines: strings.Split(body, "\n")}
-	page.Record, page.Problem = record.Find(body)
+	page.Record, page.Problem = record.Find(title, body)
+	page.lineUp(page.Record)
 	return page
 }
 
-// box is a line of the acceptance criteria: its tick, its text, its hidden key, and what someone wrote after that.
-var box = regexp.MustCompile(`^\s*[-*+] +\[([ xX])\] +(.*?) *<!-- driftbot:box (\w+) -->((?:[^<]|<[^!])*)$`)
+func (p Page) isDamaged() bool { return errors.Is(p.Problem, record.ErrDamaged) }
 
-func boxLine(c record.Criterion, ticked bool) string {
-	tick := " "
-	if ticked {
-		tick = "x"
+// lineUp works out which lines are those that the record says were written.
+func (p *Page) lineUp(written record.Record) {
+	p.own, p.boxes, p.texts = matchLines(written.Lines, p.lines), map[string]int{}, map[string]string{}
+	var edited []int
+	for at, line := range p.lines {
+		if b, isBox := parseBox(line); isBox && p.own[at] {
+			p.boxes[b.key] = at
+		} else if isBox {
+			edited = append(edited, at)
+		}
 	}
-	return "- [" + tick + "] " + inline(c.Text) + " <!-- driftbot:box " + c.Key + " -->"
+	if len(edited) == 0 {
+		return
+	}
+	for _, c := range written.Criteria() {
+		p.texts[c.Key] = inline(c.Text)
+	}
+	// A line with a key that is taken, or is another issue's, is a copy that someone made their own.
+	for _, at := range edited {
+		b, _ := parseBox(p.lines[at])
+		if _, taken := p.boxes[b.key]; !taken && (p.texts[b.key] != "" || p.isDamaged()) {
+			p.boxes[b.key] = at
+		}
+	}
 }
 
-func matchBox(line string) []string {
+// box is a line of the acceptance criteria. after is what someone wrote after its hidden key.
+type box struct {
+	ticked           bool
+	text, key, after string
+}
+
+var (
+	boxPattern = regexp.MustCompile(`^\s*[-*+] +\[([ xX])\] +(.*)<!-- driftbot:box (\w+) -->(.*)$`)
+	boxKey     = regexp.MustCompile(` ?<!-- driftbot:box \w+ -->`)
+)
+
+func parseBox(line string) (box, bool) {
 	if !strings.Contains(line, "<!-- driftbot:box ") {
-		return nil
+		return box{}, false
 	}
-	return box.FindStringSubmatch(line)
+	match := boxPattern.FindStringSubmatch(line)
+	if match == nil {
+		return box{}, false
+	}
+	return box{ticked: match[1] != " ", text: strings.TrimSpace(match[2]), key: match[3], after: match[4]}, true
 }
+
+// shown is the line with no key.
+func (b box) shown() string {
+	return map[bool]string{false: "- [ ] ", true: "- [x] "}[b.ticked] + b.text + b.after
+}
+
+func (b box) keyed() string { return b.shown() + " <!-- driftbot:box " + b.key + " -->" }
 
 // Approvals returns what the ticked boxes approve.
 func (p Page) Approvals() record.Approvals {
 	var ticked []string
-	for _, line := range p.lines {
-		if match := matchBox(line); match != nil && match[1] != " " {
-			ticked = append(ticked, match[3])
+	for key, at := range p.boxes {
+		if b, _ := parseBox(p.lines[at]); b.ticked {
+			ticked = append(ticked, key)
 		}
 	}
-	if errors.Is(p.Problem, record.ErrDamaged) {
+	if p.isDamaged() {
 		return record.ApprovalsOfKeys(ticked)
 	}
 	if len(ticked)+len(p.Record.Carried) == 0 {
@@ -65,165 +108,83 @@ func (p Page) Approvals() record.Approvals {
 	return p.Record.Approvals(ticked)
 }
 
-// notes is what people wrote in the body.
-type notes struct {
-	above, below []string
-	// These go with the box that has the key: on its line, and beneath it.
-	beside  map[string]string
-	beneath map[string][]string
-	// order has those keys as they stood.
-	order []string
-}
-
 const hashSize = 3
 
-// lineHash is the same for a line whatever its tick, and for a marker whatever its state.
-func lineHash(line string) rune {
-	if match := matchBox(line); match != nil {
-		line = "box " + match[3]
+// lineHash is the same for a box whatever its tick, and for a marker whatever its state.
+func lineHash(line string) [hashSize]byte {
+	if b, isBox := parseBox(line); isBox {
+		line = b.key + b.text + b.after
 	} else if record.IsMarker(line) {
 		line = "marker"
 	}
-	return rune(crc32.ChecksumIEEE([]byte(strings.TrimSpace(line))) >> 8)
+	sum := crc32.ChecksumIEEE([]byte(strings.TrimSpace(line)))
+	return [hashSize]byte{byte(sum >> 24), byte(sum >> 16), byte(sum >> 8)}
 }
 
 func packHashes(lines []string) []byte {
 	var packed []byte
 	for _, line := range lines {
-		if strings.TrimSpace(line) != "" {
-			hash := lineHash(line)
-			packed = append(packed, byte(hash>>16), byte(hash>>8), byte(hash))
+		if hash := lineHash(line); strings.TrimSpace(line) != "" {
+			packed = append(packed, hash[:]...)
 		}
 	}
 	return packed
 }
 
-// foreignLines marks the lines that driftbot did not write, by lining the body up with the hashes of those it did.
-func (p Page) foreignLines(written []byte) []bool {
-	var own, present []rune
+// matchLines pairs the hashes of what was written with the lines that are there. A
+// person's line can equal one of driftbot's, as a code fence does, so lines that
+// occur once are paired first, and vouch for their neighbours.
+func matchLines(packed []byte, lines []string) []bool {
+	var written, present [][hashSize]byte
 	var positions []int
-	isOwn := map[rune]bool{}
-	for hash := range slices.Chunk(written, hashSize) {
-		if len(hash) == hashSize {
-			own = append(own, rune(hash[0])<<16|rune(hash[1])<<8|rune(hash[2]))
-			isOwn[own[len(own)-1]] = true
+	inWritten, inPresent := map[[hashSize]byte][]int{}, map[[hashSize]byte][]int{}
+	for chunk := range slices.Chunk(packed[:len(packed)/hashSize*hashSize], hashSize) {
+		hash := [hashSize]byte(chunk)
+		inWritten[hash], written = append(inWritten[hash], len(written)), append(written, hash)
+	}
+	for at, line := range lines {
+		if hash := lineHash(line); strings.TrimSpace(line) != "" {
+			inPresent[hash], present, positions = append(inPresent[hash], len(present)), append(present, hash), append(positions, at)
 		}
 	}
-	foreign := make([]bool, len(p.lines))
-	for at, line := range p.lines {
-		if hash := lineHash(line); strings.TrimSpace(line) != "" && isOwn[hash] {
-			present, positions = append(present, hash), append(positions, at)
-		} else {
-			foreign[at] = strings.TrimSpace(line) != ""
-		}
-	}
-	// A person's line can equal one of driftbot's, as a code fence does. Then it is the one too many.
-	for _, edit := range lcs.DiffRunes(own, present) {
-		for _, at := range positions[edit.ReplStart:edit.ReplEnd] {
-			foreign[at] = true
-		}
-	}
-	return foreign
-}
 
-// findNotes collects what people added, wherever they put it.
-func (p Page) findNotes(written []byte) notes {
-	found := notes{beside: map[string]string{}, beneath: map[string][]string{}}
-	texts := map[string]string{}
-	for _, c := range p.Record.Criteria() {
-		texts[c.Key] = inline(c.Text)
-	}
-	foreign := p.foreignLines(written)
-	var run []string
-	started, key := false, ""
-	flush := func() {
-		switch run = trimBlank(run); {
-		case len(run) == 0:
-		case !started:
-			found.above = run
-		case key != "":
-			found.beneath[key] = append(found.beneath[key], run...)
-		default:
-			found.below = append(append(found.below, ""), run...)
-		}
-		run = nil
-	}
-	for at, line := range p.lines {
-		match := matchBox(line)
-		isOwnMarker := record.IsMarker(line) && strings.HasPrefix(strings.TrimSpace(line), strings.TrimSuffix(p.Record.Heading(), "-->"))
-		if match == nil && !isOwnMarker && (foreign[at] || strings.TrimSpace(line) == "") {
-			run = append(run, line)
-			continue
-		}
-		flush()
-		if started, key = true, ""; match != nil {
-			key = match[3]
-			found.keepEdit(key, match[2], match[4], texts[key])
-		} else if _, after, _ := strings.Cut(line, "-->"); isOwnMarker && strings.TrimSpace(after) != "" {
-			run = append(run, strings.TrimSpace(after)) // typed at the very end of the body
+	own, partner := make([]bool, len(lines)), slices.Repeat([]int{-1}, len(written))
+	pair := func(w, p int) {
+		if w >= 0 && w < len(written) && p >= 0 && p < len(present) && partner[w] < 0 && !own[positions[p]] && written[w] == present[p] {
+			partner[w], own[positions[p]] = p, true
 		}
 	}
-	key = ""
-	flush()
-	return found
-}
-
-// keepEdit keeps what a person did to a box's own line.
-func (n *notes) keepEdit(key, text, after, original string) {
-	n.order = append(n.order, key)
-	added, appended := strings.CutPrefix(text, original)
-	if original == "" { // the record is damaged, so there is nothing to compare with
-		added = ""
-	} else if !appended {
-		added, n.beneath[key] = "", append(n.beneath[key], "  - "+text)
-	}
-	if beside := strings.TrimSpace(added + after); beside != "" {
-		n.beside[key] = " " + beside
-	}
-}
-
-func trimBlank(lines []string) []string {
-	for len(lines) > 0 && strings.TrimSpace(lines[0]) == "" {
-		lines = lines[1:]
-	}
-	for len(lines) > 0 && strings.TrimSpace(lines[len(lines)-1]) == "" {
-		lines = lines[:len(lines)-1]
-	}
-	return lines
-}
-
-// weave puts the notes back around and among driftbot's own lines. A note whose box is gone moves to the end.
-func (n notes) weave(own []string) string {
-	var lines []string
-	if len(n.above) > 0 {
-		lines = append(slices.Clone(n.above), "")
-	}
-	placed := map[string]bool{}
-	for _, line := range own {
-		match := matchBox(line)
-		if match == nil {
-			lines = append(lines, line)
-			continue
-		}
-		placed[match[3]] = true
-		lines = append(append(lines, line+n.beside[match[3]]), n.beneath[match[3]]...)
-	}
-	lines = append(lines, n.below...)
-	for _, key := range n.order {
-		orphans := trimBlank(append([]string{strings.TrimSpace(n.beside[key])}, n.beneath[key]...))
-		if !placed[key] && len(orphans) > 0 {
-			lines, placed[key] = append(append(lines, ""), orphans...), true
+	for w, hash := range written {
+		if len(inWritten[hash]) == 1 && len(inPresent[hash]) == 1 {
+			pair(w, inPresent[hash][0])
 		}
 	}
-	return strings.Join(lines, "\n")
+	for w := range partner {
+		if partner[w] >= 0 {
+			pair(w+1, partner[w]+1)
+		}
+	}
+	for w := len(partner) - 1; w >= 0; w-- {
+		if partner[w] >= 0 {
+			pair(w-1, partner[w]-1)
+		}
+	}
+	for w, hash := range written {
+		for _, p := range inPresent[hash] {
+			if pair(w, p); partner[w] >= 0 {
+				break
+			}
+		}
+	}
+	return own
 }
 
 // Visible returns a body less its hidden markers and keys.
 func Visible(body string) string {
 	var out strings.Builder
 	for line := range strings.Lines(body) {
-		if match := matchBox(strings.TrimSuffix(line, "\n")); match != nil {
-			line = "- [" + match[1] + "] " + match[2] + match[4] + "\n"
+		if b, isBox := parseBox(strings.TrimSuffix(line, "\n")); isBox {
+			line = b.shown() + "\n"
 		}
 		if !record.IsMarker(line) {
 			out.WriteString(line)

@@ -25,7 +25,9 @@ func Reply(site Site, r record.Record, reply triage.Reply) string {
 		case result.Verb == chatops.Help:
 			d.help()
 		case result.Verb == chatops.Rescan:
-			d.rescanned(result.Scan)
+			if d.rescanned(result.Scan); result.Outdated {
+				d.paragraph("This issue shows a later commit than the one that I scanned, so I left it as it is.")
+			}
 		case result.Verb == chatops.Explain:
 			d.explain(result.Items)
 		default:

@@ -63,6 +63,10 @@ func (d *draft) closure() {
 		d.alert("NOTE", "**Retired** on "+date(r.Closed.At)+": the repository no longer has this target.")
 	case record.Duplicate:
 		d.alert("NOTE", "This is a **duplicate** of an older issue, and is no longer updated.")
+	case record.Dismissed:
+		if r.Kind == record.Dashboard {
+			d.alert("NOTE", "The dashboard is turned off by `issues.dashboard` in `.driftbot.yaml`.")
+		}
 	default:
 	}
 }
@@ -85,7 +89,7 @@ func (d *draft) banners() {
 		}
 		d.paragraph(fenced("text", cmp.Or(failure.Error, "The scan gave no reason.")))
 	}
-	if r.Clean != nil && r.Closed == nil && !r.Report.Healthy() {
+	if r.Clean != nil && r.Closed == nil && r.Failure == nil && !r.Report.Healthy() {
 		d.alert("IMPORTANT", slices.Concat(
 			[]string{"**The drift is gone**" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass."}, d.failingHealth())...)
 	}
@@ -194,11 +198,8 @@ func warningWords(names []string, text string) string {
 func (d *draft) criteria() {
 	var lines []string
 	for _, c := range d.record.Criteria() {
-		line := boxLine(c, d.approved.Ticks(c))
-		if !d.onForge {
-			line = line[:strings.LastIndex(line, " <!--")]
-		}
-		lines = append(lines, line)
+		b := box{ticked: d.approved.Ticks(c), text: inline(c.Text), key: c.Key}
+		lines = append(lines, map[bool]string{false: b.shown(), true: b.keyed()}[d.onForge])
 	}
 	d.paragraph("### Acceptance criteria\n" + strings.Join(lines, "\n"))
 	if acks := d.record.Acks; len(acks) > 0 {

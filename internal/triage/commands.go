@@ -26,6 +26,8 @@ type Request struct {
 	Issue    int
 	Author   string
 	Commands []chatops.Command
+	// AwaitsScan puts off the reply until a rescan is made. The other commands take effect now, in their turn.
+	AwaitsScan bool
 }
 
 // Wants reports whether the request has a well-formed command with this verb.
@@ -49,8 +51,9 @@ type Result struct {
 	chatops.Command
 	// Items are the findings that it was about. A command for the whole issue has none.
 	Items []drift.Item
-	// Scan is what a rescan found.
-	Scan *drift.Report
+	// Scan is what a rescan found. Outdated means that the issue shows a later commit, and ignores it.
+	Scan     *drift.Report
+	Outdated bool
 }
 
 // obey carries out the commands on the issue as their authors saw it, before
@@ -73,7 +76,9 @@ func (c *decision) obey() []Reply {
 		default:
 			c.touched = touched
 		}
-		replies = append(replies, reply)
+		if !request.AwaitsScan {
+			replies = append(replies, reply)
+		}
 	}
 	return replies
 }
@@ -200,7 +205,11 @@ func (c *decision) answer(replies []Reply) []Reply {
 			if result.Verb != chatops.Rescan || result.Problem != "" {
 				continue
 			}
-			if result.Scan = c.target.Report; result.Scan == nil {
+			switch result.Scan, result.Outdated = c.target.Report, c.outdated; {
+			case result.Scan != nil:
+			case c.issue.Record.Report.Path == "":
+				result.Problem = "This issue was filed from saved output, which I cannot scan. It changes with the next `driftbot sync`."
+			default:
 				result.Problem = "The repository no longer has the target " + drift.Quote(c.target.Name) + ", so there is nothing to scan."
 			}
 		}
@@ -211,7 +220,7 @@ func (c *decision) answer(replies []Reply) []Reply {
 // Elsewhere answers commands on an issue that is about no single target.
 func Elsewhere(id record.Identity, requests []Request) []Action {
 	var actions []Action
-	for _, request := range requests {
+	for _, request := range slices.DeleteFunc(slices.Clone(requests), func(r Request) bool { return r.AwaitsScan }) {
 		reply := Reply{Request: request}
 		for _, command := range request.Commands {
 			switch {

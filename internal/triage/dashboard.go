@@ -24,7 +24,9 @@ const (
 type Board struct {
 	// Drift is ordered by risk, then by age.
 	Drift, Failing []Row
-	Held           []HeldRow
+	// Dismissed is drift whose issue a person closed.
+	Dismissed []Row `json:",omitempty"`
+	Held      []HeldRow
 }
 
 // Row is an open issue.
@@ -61,9 +63,13 @@ type Dashboard struct {
 func (d Desk) Dashboard(in Dashboard) []Action {
 	current, exists := Current(in.Own)
 	duplicates := d.closeDuplicates(in.Own, current)
-	// A person who closes the dashboard does not want it.
-	if current.Newer || exists && !current.Open || d.Policy.NoDashboard {
+	switch {
+	// A person who closes the dashboard does not want it, and a run that could not read the configuration cannot tell.
+	case current.Newer, exists && !current.Open && current.Record.Closed == nil, in.Document.Error != "", d.Policy.NoDashboard && !current.Open:
 		return duplicates
+	case d.Policy.NoDashboard: // left open, it would go on showing an old picture
+		current.Record.Closed, current.Record.Digest = &record.Closure{Outcome: record.Dismissed, At: d.Now}, ""
+		return append([]Action{{Verb: Close, Number: current.Number, Record: current.Record}}, duplicates...)
 	}
 	board, next := boardOf(in.Others), current.Record
 	next.Identity, next.Closed, next.Sidelights = DashboardID, nil, sidelights(current.Record.Sidelights, in.Document)
@@ -79,11 +85,13 @@ func (d Desk) Dashboard(in Dashboard) []Action {
 
 	action := Action{Verb: Update, Number: current.Number, Record: next, Board: &board}
 	switch {
-	case !exists && len(board.Drift)+len(board.Failing)+len(board.Held)+len(next.Sidelights)+len(next.Report.Warnings) == 0,
+	case !exists && len(board.Drift)+len(board.Failing)+len(board.Dismissed)+len(board.Held)+len(next.Sidelights)+len(next.Report.Warnings) == 0,
 		next.Digest == current.Record.Digest:
 		return duplicates
 	case !exists:
 		action.Verb = Open
+	case !current.Open:
+		action.Verb = Reopen
 	}
 	action.relabel([]string{DashboardLabel})
 	return append([]Action{action}, duplicates...)
@@ -97,10 +105,14 @@ func boardOf(issues []Issue) Board {
 		if r.Kind == record.Failures {
 			row.Targets = r.Members
 		}
-		if issue.Open && row.Findings > 0 {
+		// Closing an issue by hand silences it, and does not end what it is about.
+		dismissed := !issue.Open && (r.Closed == nil || r.Closed.Outcome == record.Dismissed)
+		if issue.Open && row.Findings > 0 && (r.Clean == nil || r.Failure == nil) {
 			board.Drift = append(board.Drift, row)
+		} else if dismissed && row.Findings > 0 && r.Clean == nil {
+			board.Dismissed = append(board.Dismissed, row)
 		}
-		if issue.Open && r.Failure != nil {
+		if (issue.Open || dismissed) && r.Failure != nil {
 			board.Failing = append(board.Failing, Row{Targets: row.Targets, Number: row.Number, Since: r.Failure.Since})
 		}
 		if issue.Open || r.Closed != nil && r.Closed.Outcome == record.Accepted {

@@ -55,6 +55,7 @@ func (d Desk) SharedFailure(f SharedFailure) []Action {
 		next.Failure = &record.Failure{Status: drift.Failed, Error: first.Error, Reason: f.Reason, Since: d.Now}
 	}
 
+	isNew := func(target string) bool { return !slices.Contains(was.Members, target) }
 	action := Action{Verb: Update, Number: current.Number, Record: next}
 	duplicates := d.closeDuplicates(f.Issues, current)
 	switch {
@@ -66,7 +67,7 @@ func (d Desk) SharedFailure(f SharedFailure) []Action {
 		return append([]Action{action}, duplicates...)
 	case !exists, !current.Open && was.Closed != nil && d.Now.Sub(was.Closed.At) > reopenWithin:
 		action.Verb, action.Number, action.Assignees, action.Record.Previous = Open, 0, d.Policy.Assignees, current.Number
-	case !current.Open && was.Closed != nil:
+	case !current.Open && (was.Closed != nil || slices.ContainsFunc(next.Members, isNew)):
 		action.Verb, action.Event = Reopen, &Event{Key: fmt.Sprint("returned", was.Revision), Returned: true}
 	case slices.Equal(next.Members, was.Members) && was.Closed == nil:
 		return duplicates

@@ -37,8 +37,10 @@ func digest(report drift.Report) string {
 
 var (
 	errorLocation = regexp.MustCompile(`(?m)^\s*(on \S+ line \d+.*|with \S+)$`)
-	// volatile is a time, an address or a request ID. A status code is shorter, and is part of the reason.
-	volatile = regexp.MustCompile(`\d+([.:]\d+)+|[\w+/=-]*\d[\w+/=-]{3,}|[\w+/=-]{3,}\d[\w+/=-]*`)
+	word          = regexp.MustCompile(`[\pL\w+/=-]+(?:[.:]\d\w*)*`)
+	statusCode    = regexp.MustCompile(`^[1-5]\d\d$`)
+	// hostName is a word such as web1 or db-02, which a time, an address or a request ID is not.
+	hostName = regexp.MustCompile(`^[A-Za-z][A-Za-z_-]*\d{1,4}[a-z]?$`)
 )
 
 // Reason is equal for failures that have one cause, across targets and across runs. It is "" for a whole scan.
@@ -52,10 +54,14 @@ func Reason(report drift.Report) string {
 			text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(strings.ToValidUTF8(own, ""))+`($|\W)`).ReplaceAllString(text, "$1$2")
 		}
 	}
-	return drift.Hash(strings.Fields(volatile.ReplaceAllString(text, ""))...)
+	return drift.Hash(slices.DeleteFunc(word.FindAllString(text, -1), func(w string) bool {
+		// Which hosts could not be scanned is news, and any other number is chance.
+		telling := statusCode.MatchString(w) || report.Status == drift.Partial && hostName.MatchString(w)
+		return !telling && strings.ContainsAny(w, "0123456789")
+	})...)
 }
 
-// staleCheckout is how long a scan of an older commit counts as older. After that, the branch was evidently reset.
+// staleCheckout is how long drift at an older commit is ignored. A branch can be reset, and that must not silence it for good.
 const staleCheckout = 24 * time.Hour
 
 // isOlder reports whether the issue already shows a later scan.
@@ -68,20 +74,21 @@ func isOlder(report drift.Report, shown record.Record, now time.Time) bool {
 	case report.ScannedAt.Before(seen.ScannedAt):
 		return true
 	}
-	return !report.CommittedAt.IsZero() && report.CommittedAt.Before(seen.CommittedAt) && report.ScannedAt.Sub(seen.ScannedAt) < staleCheckout
+	olderCommit := !report.CommittedAt.IsZero() && report.CommittedAt.Before(seen.CommittedAt) && seen.CommittedAt.Before(now.Add(clockSkew))
+	return olderCommit && (report.Status == drift.Clean || report.ScannedAt.Sub(seen.ScannedAt) < staleCheckout)
 }
 
 // absorb puts a scan that was not clean into the record.
 func absorb(next *record.Record, report drift.Report) {
 	known, knownLeftOut, since := next.Report, next.LeftOut, report.ScannedAt
-	if next.Clean != nil {
-		known, knownLeftOut = drift.Report{}, record.LeftOut{}
-	}
 	if next.Failure != nil {
 		since = next.Failure.Since
 	}
 	findings := report.Findings()
-	next.Digest, next.Clean, next.Failure, next.LeftOut = digest(report), nil, nil, record.LeftOut{}
+	if next.Clean != nil && (len(findings) > 0 || len(known.Items) == 0) { // otherwise they stay, as history
+		known, knownLeftOut, next.Clean = drift.Report{}, record.LeftOut{}, nil
+	}
+	next.Digest, next.Failure, next.LeftOut = digest(report), nil, record.LeftOut{}
 	next.Report = report
 	next.Report.Items, next.Report.Error = findings, ""
 	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
@@ -91,7 +98,7 @@ func absorb(next *record.Record, report drift.Report) {
 
 	// What this scan did not see may still be there.
 	next.Failure = &record.Failure{Status: report.Status, Error: report.Error, Reason: Reason(report), Since: since}
-	if len(findings) == 0 && len(known.Items) > 0 && report.Status == drift.Failed {
+	if len(findings) == 0 && len(known.Items) > 0 && (report.Status == drift.Failed || next.Clean != nil) {
 		known.ScannedAt, known.CommittedAt = report.ScannedAt, report.CommittedAt
 		next.Report, next.LeftOut = known, knownLeftOut
 		return

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/record"
@@ -44,6 +43,9 @@ func (d Desk) Target(t Target) []Action {
 	action.Replies = c.answer(replies)
 
 	actions := d.closeDuplicates(t.Issues, current)
+	if action.Verb == Answer && len(action.Replies) == 0 && c.outdated && current.Open {
+		action.Verb, action.Why = Wait, "this scan is ignored, because the issue shows a later scan or commit"
+	}
 	if action.Verb == Answer && len(action.Replies) == 0 {
 		return actions
 	}
@@ -62,6 +64,8 @@ type decision struct {
 	event    Event
 	// touched means that the record changed for another reason than the scan.
 	touched bool
+	// outdated means that the scan is older than the issue, and gone that a finding went away.
+	outdated, gone bool
 }
 
 // inherit takes over what people did, on duplicates too.
@@ -91,7 +95,7 @@ func (c *decision) report() *drift.Report {
 	if report.ScannedAt.IsZero() {
 		report.ScannedAt = c.Now
 	}
-	if isOlder(report, c.issue.Record, c.Now) {
+	if c.outdated = isOlder(report, c.issue.Record, c.Now); c.outdated {
 		return nil
 	}
 	return &report
@@ -100,7 +104,7 @@ func (c *decision) report() *drift.Report {
 func (c *decision) decide() Action {
 	report := c.report()
 	switch {
-	case c.target.Removed && c.issue.Open:
+	case c.target.Removed && (c.issue.Open || c.exists && !c.isOver()):
 		return c.close(record.Retired)
 	case report != nil && report.Status == drift.Clean:
 		return c.decideClean(*report)
@@ -118,8 +122,18 @@ func (c *decision) decide() Action {
 	if verb := c.decideClosed(report != nil); verb != Answer {
 		return c.bringBack(verb)
 	}
-	c.next = afterCommands // a closed issue keeps what it was closed with
+	// A finding that went away is forgotten quietly, so that its return is news.
+	if c.exists && !c.isOver() && report != nil && report.Status.Complete() && (c.gone || afterCommands.Failure != nil) {
+		return c.act(Update)
+	}
+	c.next = afterCommands // otherwise a closed issue keeps what it was closed with
 	return c.updateIf(c.touched)
+}
+
+// isOver reports whether driftbot closed the issue with nothing left of it.
+func (c *decision) isOver() bool {
+	closed := c.issue.Record.Closed
+	return !c.issue.Open && closed != nil && (closed.Outcome == record.Resolved || closed.Outcome == record.Retired)
 }
 
 // take absorbs a scan, and notes what is news.
@@ -127,6 +141,9 @@ func (c *decision) take(report drift.Report) {
 	known := c.next
 	if known.Clean != nil {
 		known = record.Record{}
+	}
+	if c.next.Clean != nil && report.HasFindings() {
+		c.approved.ForgetApplying()
 	}
 	absorb(&c.next, report)
 	if c.next.FirstSeen.IsZero() {
@@ -136,11 +153,19 @@ func (c *decision) take(report drift.Report) {
 
 	findings := report.Findings()
 	held := func(item drift.Item) bool { return c.next.HoldOn(item) != nil }
-	fresh, riskier := known.Compare(findings)
-	c.event.Fresh, c.event.Riskier = slices.DeleteFunc(fresh, held), slices.DeleteFunc(riskier, held)
+	compared := known.Compare(findings)
+	if c.gone = compared.Gone; !c.issue.Damaged || !c.issue.Open { // a lost record makes everything look new
+		c.event.Fresh, c.event.Riskier = slices.DeleteFunc(compared.Fresh, held), slices.DeleteFunc(compared.Riskier, held)
+	}
+	if c.approved[known.LeftOut.Digest] && !compared.Different {
+		c.approved.Review(findings)
+	}
 	c.next.Holds = slices.DeleteFunc(slices.Clone(c.next.Holds), func(hold record.Hold) bool {
 		at := slices.IndexFunc(findings, func(item drift.Item) bool { return item.Address == hold.Address && item.ID() == hold.ID })
-		outgrown := at >= 0 && !slices.ContainsFunc(findings, hold.Covers)
+		if at < 0 { // an ignore ends with its item: a hidden value could come back as anything
+			return hold.IsIgnore() && report.Status.Complete()
+		}
+		outgrown := !slices.ContainsFunc(findings, hold.Covers)
 		if outgrown && findings[at].Risk.Rank() <= hold.Risk.Rank() {
 			c.event.Woken = append(c.event.Woken, findings[at])
 		}
@@ -192,69 +217,8 @@ func (c *decision) decideOpen(scanned bool) Action {
 	return action
 }
 
-// decideClosed says whether a target with no open issue needs one.
-func (c *decision) decideClosed(scanned bool) Verb {
-	was := c.issue.Record
-	failing := scanned && c.next.Failure != nil && !c.target.SharesFailure
-	drifting := c.next.Clean == nil && len(c.next.Report.Items) > 0 && !c.allAccepted()
-	byPerson := c.exists && (was.Closed == nil || was.Closed.Outcome == record.Dismissed)
-	switch {
-	case byPerson && c.hasNews():
-		return Reopen
-	case byPerson && failing && (was.Failure == nil || was.Failure.Reason != c.next.Failure.Reason):
-		c.next.Dismissed = len(c.next.Report.Items) > 0
-		return Reopen
-	case byPerson, !failing && !drifting, !scanned && was.Closed.Outcome != record.Accepted:
-		return Answer
-	case c.exists && (c.touched || c.Now.Sub(was.Closed.At) <= reopenWithin):
-		return Reopen
-	}
-	return Open
-}
-
-func (c *decision) bringBack(verb Verb) Action {
-	c.endSnoozes()
-	c.next.Closed, c.next.Snooze = nil, nil
-	if verb == Reopen {
-		c.event.Returned = true
-		action := c.act(Reopen)
-		action.Event = c.announce("returned")
-		return action
-	}
-
-	if why := c.reasonToWait(); why != "" {
-		action := c.act(Wait)
-		action.Why = why
-		return action
-	}
-	c.next.Previous, c.next.FirstSeen, c.next.FirstCommit = c.issue.Number, c.next.Report.ScannedAt, c.next.Report.Commit
-	c.next.Acks, c.approved = nil, record.Approvals{}
-	action := c.act(Open)
-	if action.Number, action.Assignees = 0, c.Policy.Assignees; len(action.Assignees) == 0 {
-		action.Assignees = c.next.Report.Owners
-	}
-	return action
-}
-
-// reasonToWait holds back a new issue about work that is evidently under way.
-func (c *decision) reasonToWait() string {
-	report := c.next.Report
-	grace := time.Duration(c.Policy.GraceSeconds) * time.Second
-	fromOutside := slices.ContainsFunc(report.Items, func(item drift.Item) bool { return item.Cause.FromOutside() })
-	switch {
-	case c.next.Failure != nil:
-	case c.Policy.WaitForPullRequests && len(c.target.PullRequests) > 0:
-		return fmt.Sprintf("pull request #%d touches it", c.target.PullRequests[0].Number)
-	case grace > 0 && len(report.Commits) > 0 && c.Now.Sub(report.Commits[0].At) < grace && !fromOutside:
-		return "its code changed less than " + grace.String() + " ago"
-	}
-	return ""
-}
-
 func (c *decision) decideClean(report drift.Report) Action {
-	closed := c.issue.Record.Closed
-	over := closed != nil && (closed.Outcome == record.Resolved || closed.Outcome == record.Retired)
-	if !c.exists || !c.issue.Open && (over || !report.Healthy()) {
+	if !c.exists || c.isOver() {
 		return c.updateIf(c.exists && c.touched)
 	}
 	if c.next.Clean == nil || report.Healthy() {
@@ -265,13 +229,10 @@ func (c *decision) decideClean(report drift.Report) Action {
 	if c.next.Report.Engine == "" { // the marker was damaged
 		c.next.Report = report
 	}
-	if report.Healthy() {
+	c.next.Holds = slices.DeleteFunc(slices.Clone(c.next.Holds), record.Hold.IsIgnore)
+	if report.Healthy() || !c.issue.Open {
 		c.next.Snooze = nil
-		action := c.close(record.Resolved)
-		if !c.issue.Open { // a person closed it first; note quietly that the drift is gone, so that its return is news
-			action.Verb, action.Event = Update, nil
-		}
-		return action
+		return c.close(record.Resolved)
 	}
 	action := c.updateIf(c.touched || c.next.Digest != c.issue.Record.Digest)
 	if action.Writes() && c.issue.Record.Clean == nil {
@@ -283,10 +244,12 @@ func (c *decision) decideClean(report drift.Report) Action {
 func (c *decision) close(outcome record.Outcome) Action {
 	c.next.Closed, c.next.Dismissed = &record.Closure{Outcome: outcome, At: c.Now}, false
 	action := c.act(Close)
-	// The revision stays, so a close that has to be repeated is not announced again.
+	// The revision stays, so however often a close has to be repeated, that is explained only once.
 	action.Record.Revision = c.issue.Record.Revision
-	if outcome != record.Dismissed {
-		action.Event = &Event{Key: drift.Hash(fmt.Sprint(action.Record.Revision), string(outcome))}
+	if !c.issue.Open { // it was closed already, and only its record changes
+		action.Verb = Update
+	} else if outcome != record.Dismissed {
+		action.Event = &Event{Key: drift.Hash(fmt.Sprint(action.Record.Revision, c.issue.Record.Closed != nil), string(outcome))}
 	}
 	return action
 }

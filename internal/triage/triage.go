@@ -20,8 +20,8 @@ type Issue struct {
 	Open     bool
 	Record   record.Record
 	Approved record.Approvals
-	// Newer means that a newer driftbot wrote it, and Record has only its identity.
-	Newer bool
+	// With Newer (a newer driftbot wrote it) or Damaged, Record has only its identity.
+	Newer, Damaged bool
 }
 
 // Verb is what happens to an issue.
