@@ -1,6 +1,9 @@
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 GOTESTFLAGS ?=
+BENCH ?= Ratio
 FUZZTIME ?= 20s
 
 .PHONY: build demo test lint test-puppetdb test-image test-release bench fuzz generate clean
@@ -22,7 +25,7 @@ lint: ## Run gofmt, go vet and golangci-lint
 	go vet -tags puppetdb,image,release ./...
 	golangci-lint run --build-tags puppetdb,image,release
 
-test-puppetdb: ## Test against a real PuppetDB (Debian: puppetdb, postgresql)
+test-puppetdb: ## Test against a real PuppetDB (Debian: puppetdb, postgresql, puppet-terminus-puppetdb)
 	go test -count=1 -tags puppetdb -run PuppetDB ./internal/scan/puppet/...
 
 test-image: ## Build the image with Buildah and scan with it (Debian: buildah, debootstrap)
@@ -34,12 +37,12 @@ test-release: ## Build the release archives and run them outside the checkout
 	go test -count=1 -timeout 30m -tags release -run Release ./deploy/...
 
 bench: ## Print the ratios in docs/performance.md
-	@scripts/install-tools test
-	go test -p 1 -run '^$$' -bench Ratio -benchtime 1x -timeout 60m ./... | grep -Ev '^(\?|PASS|ok|goos|goarch)'
+	@scripts/install-tools test || true
+	go test -p 1 -run '^$$' -bench $(BENCH) -benchtime 1x -timeout 60m ./... | grep -Ev '^(\?|PASS|ok|goos|goarch)'
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@set -e; grep -rEo --include='*_test.go' '^func Fuzz\w+' cmd internal | while IFS=': ' read -r file _ target; do \
-		echo "== $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s "./$$(dirname "$$file")"; \
+		echo "== $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x "./$$(dirname "$$file")"; \
 	done
 
 generate: ## Rewrite the files that are made from the code

@@ -51,7 +51,7 @@ func (r runner) use(inputs map[string]string) (log, summary string, err error) {
 			"GITHUB_STEP_SUMMARY=" + summaryFile, "GITHUB_PATH=" + pathFile, "TMPDIR=" + r.files,
 			"PATH=" + strings.ReplaceAll(string(added), "\n", ":") + os.Getenv("PATH"),
 		}
-		for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
+		for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"} {
 			variables = append(variables, name+"="+strings.TrimSpace(lab.Run(r.t, ".", "go", "env", name)))
 		}
 		for name, value := range step.Env {

@@ -79,6 +79,7 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 	u.write(map[string]string{
 		"empty/README": "", "typo/.driftbot.yaml": "version: 1\nignores: []\n", "one/main.tf": stack(1, "web"), "repo.yaml": "targets: [{path: a}]",
 		"clean.json": `{"version":1,"reports":[{"target":"a","status":"ok"}]}`, "newer.json": `{"version":2,"reports":[]}`, "cut.json": `{"version":1,"reports":[{"tar`,
+		"state.json": `{"version":4,"lineage":"a","resources":[]}`, "plan.txt": "Plan: 1 to add, 0 to change, 0 to destroy.", "tfplan": "PK\x03\x04",
 		"fine.json": `{"version":1,"reports":[{"target":"a","status":"clean"}]}`,
 	})
 	for _, c := range []struct {
@@ -99,6 +100,9 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 		{[]string{"run", u.path("one"), "--repo", "infra"}, "OWNER/NAME"},
 		{[]string{"run", u.path("one"), "--repo", "a/b"}, "give --forge-url"},
 		{[]string{"run", u.path("one"), "--repo", "a/b", "--forge-url", "http://127.0.0.1:1"}, "there is no token"},
+		{[]string{"report", u.path("state.json")}, "a state file, not a plan"},
+		{[]string{"report", u.path("plan.txt")}, "the text of a plan"},
+		{[]string{"report", u.path("tfplan")}, "a binary plan"},
 		{[]string{"sync", savedPlan}, "not a driftbot report"},
 		{[]string{"sync", u.path("clean.json")}, `has the status "ok"`},
 		{[]string{"sync", u.path("newer.json")}, "upgrade driftbot"},

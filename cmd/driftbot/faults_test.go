@@ -83,8 +83,10 @@ func (d *busyDay) converges(after, report string) {
 // atEachWrite runs a busy day once for each of its writes, with a fault at that write.
 func atEachWrite(t *testing.T, disturb func(u *user, report string, arm func(Interceptor))) {
 	each(t, func(t *testing.T, u *user) {
-		day := &busyDay{user: u}
+		newSite := map[forge.Kind]func(testing.TB) *Site{forge.Gitea: Gitea, forge.GitHub: GitHub}[u.site.Kind]
 		for nth := int32(1); ; nth++ {
+			u := newUser(t, newSite(t))
+			day := &busyDay{user: u}
 			report := day.next()
 			var seen atomic.Int32
 			disturb(u, report, func(fault Interceptor) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/scan"
 	"driftbot/internal/textfile"
 )
@@ -36,13 +37,13 @@ func (a *app) reportCommand() *cobra.Command {
 			if before != "" {
 				// Pages that are never touched cost nothing, and spare a run this short most of its garbage collections.
 				defer runtime.KeepAlive(make([]byte, heapFloor))
-				return a.printDocument(project.CompareSaved(saved(before), saved(after), a.scanOptions()))
+				return a.printSaved(project.CompareSaved(saved(before), saved(after), a.scanOptions()))
 			}
 			var files []scan.Saved
 			for _, path := range args {
 				files = append(files, saved(path))
 			}
-			return a.printDocument(project.ReadSaved(files, a.scanOptions()))
+			return a.printSaved(project.ReadSaved(files, a.scanOptions()))
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the `target`'s name (default: from the file's)")
@@ -51,6 +52,14 @@ func (a *app) reportCommand() *cobra.Command {
 	a.flags.addOutput(cmd.Flags())
 	a.flags.addValues(cmd.Flags())
 	return cmd
+}
+
+// printSaved gives a lone file that could not be read one message. JSON still gets its failed report, which sync can file.
+func (a *app) printSaved(document drift.Document) error {
+	if only := document.Reports[0]; len(document.Reports) == 1 && only.Status == drift.Failed && !only.HasFindings() && a.flags.format == "text" {
+		return errors.New(only.Error)
+	}
+	return a.printDocument(document)
 }
 
 func checkReportArguments(files []string, name, before, after string) error {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Action is what applying would do to a resource.
@@ -82,6 +82,8 @@ type Item struct {
 	PreviousAddress string `json:"previous_address,omitempty"`
 	CreatesFirst    bool   `json:"create_before_destroy,omitempty"`
 	Imported        bool   `json:"imported,omitempty"` // imported as well as changed
+	// Indirect marks a class or a defined type, which changes a host only through other items.
+	Indirect bool `json:"indirect,omitempty"`
 	// OpensIssue marks an observed change that a rule has made a finding.
 	OpensIssue bool   `json:"opens_issue,omitempty"`
 	Detail     string `json:"detail,omitempty"`   // Prose: what the changes alone do not say
@@ -176,11 +178,12 @@ func HighestRisk(items []Item) Risk {
 	return risk
 }
 
-// SortItems orders items by risk, then action, then address, whatever order they came in.
+// SortItems orders items by risk, then with the indirect ones last, then by action, then address, whatever order they came in.
 func SortItems(items []Item) {
 	slices.SortFunc(items, func(a, b Item) int {
 		order := cmp.Or(
 			b.Risk.Rank()-a.Risk.Rank(),
+			rankOf(a.Indirect)-rankOf(b.Indirect),
 			slices.Index(Actions, a.Action)-slices.Index(Actions, b.Action),
 			cmp.Compare(a.Address, b.Address))
 		if order != 0 {
@@ -190,11 +193,18 @@ func SortItems(items []Item) {
 	})
 }
 
+func rankOf(flag bool) int {
+	if flag {
+		return 1
+	}
+	return 0
+}
+
 // Hash returns a 48-bit digest of the parts. Issues store these, so it must never change.
 func Hash(parts ...string) string {
-	var text []byte
+	text := make([]byte, 0, 1024) // on the stack: a report hashes each item several times
 	for _, part := range parts {
-		text = fmt.Appendf(text, "%d:%s", len(part), part)
+		text = append(append(strconv.AppendInt(text, int64(len(part)), 10), ':'), part...)
 	}
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:6])

@@ -64,6 +64,8 @@ type Report struct {
 	Commit string `json:"commit,omitempty"`
 	Status Status `json:"status"`
 	Error  string `json:"error"`
+	// ErrorVaries lists the parts of Error that a tool words differently from run to run for one cause.
+	ErrorVaries []string `json:"error_varies,omitempty"`
 
 	Items      []Item    `json:"items,omitempty"`
 	Observed   []Item    `json:"observed,omitempty"` // changed outside, and the tool will not act on it

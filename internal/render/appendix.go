@@ -76,6 +76,9 @@ func (d *draft) details(groups []drift.Group, warned map[string]bool) {
 		if sameHosts {
 			item.Hosts = nil
 		}
+		if item.Action == drift.Create && !d.record.Report.Engine.Plans() { // the owner and mode of every new file would bury the rest
+			item.Changes = slices.DeleteFunc(slices.Clone(item.Changes), func(c drift.Change) bool { return c.Diff == "" })
+		}
 		unsaid := slices.ContainsFunc(item.Notes, func(n drift.Note) bool {
 			return n.Snippet != "" || !n.Implied && !warned[group.Key] && n.Risk != drift.Low
 		})

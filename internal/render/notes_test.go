@@ -36,7 +36,7 @@ func TestANoteSurvivesWholeAndOnceWhereverItIsPut(t *testing.T) {
 func TestEditsAroundBoxes(t *testing.T) {
 	body := opened(plainReport(1))
 	review, apply := lineWith(body, "- [ ] Reverting"), lineWith(body, "`tofu apply` succeeds")
-	key := review[strings.Index(review, " <!--"):]
+	_, key, _ := strings.Cut(review, "is intended")
 	criteria := body[strings.Index(body, "### Acceptance"):strings.Index(body, "<details><summary>Environment")]
 	other := plainReport(2)
 	other.Target = "stacks/other"

@@ -61,11 +61,19 @@ func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs
 		header = []string{"Check", "Result"}
 	}
 	d.paragraph(fmt.Sprintf("### %s (%d)", title, count))
-	if len(rows) > openRows+5 {
-		d.table(header, rows[:openRows])
-		d.folded(fmt.Sprintf("%d more rows, of the same or lower risk", len(rows)-openRows), func() { d.table(header, rows[openRows:]) })
-	} else if len(rows) > 0 {
-		d.table(header, rows)
+	open := slices.IndexFunc(groups, func(g drift.Group) bool { return g.Items[0].Indirect && g.Items[0].Risk == drift.Low })
+	rest := " for classes and defined types"
+	if open < 0 {
+		open = len(rows)
+	}
+	if open > openRows+5 {
+		open, rest = openRows, ", of the same or lower risk"
+	}
+	if open > 0 {
+		d.table(header, rows[:open])
+	}
+	if open < len(rows) {
+		d.folded(drift.Count(len(rows)-open, "more row")+rest, func() { d.table(header, rows[open:]) })
 	}
 	if leftOut > 0 {
 		d.paragraph(fmt.Sprintf("%d of these did not fit in this issue.", leftOut))

@@ -48,7 +48,11 @@ func Reason(report drift.Report) string {
 	if report.Status.Complete() {
 		return ""
 	}
-	text := errorLocation.ReplaceAllString(report.Error, "")
+	text := report.Error
+	for _, varying := range report.ErrorVaries {
+		text = strings.ReplaceAll(text, varying, "")
+	}
+	text = errorLocation.ReplaceAllString(text, "")
 	for _, own := range []string{report.Target, report.Path} {
 		if own != "" && own != "." {
 			text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(strings.ToValidUTF8(own, ""))+`($|\W)`).ReplaceAllString(text, "$1$2")
@@ -90,7 +94,7 @@ func absorb(next *record.Record, report drift.Report) {
 	}
 	next.Digest, next.Failure, next.LeftOut = digest(report), nil, record.LeftOut{}
 	next.Report = report
-	next.Report.Items, next.Report.Error = findings, ""
+	next.Report.Items, next.Report.Error, next.Report.ErrorVaries = findings, "", nil
 	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
 	if report.Status.Complete() {
 		return

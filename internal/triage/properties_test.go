@@ -154,6 +154,12 @@ func TestFailuresWithOneCauseHaveOneReason(t *testing.T) {
 	if other := reason("stacks/b", fmt.Sprintf(expired, "stacks/b", 41, "deadbeef-abcd-4def-9012-ffffffffffff", 51234, "09:30:59")); one != other {
 		t.Error("names, lines, IDs, ports and times told two failures apart")
 	}
+	partial := func(host, message string) string {
+		return triage.Reason(drift.Report{Status: drift.Partial, Error: host + ": unreachable\n  " + message, ErrorVaries: []string{message}})
+	}
+	if partial("web1", "Connection refused") != partial("web1", "Broken pipe") || partial("web1", "refused") == partial("web2", "refused") {
+		t.Error("what counts in a partial scan is the host, and not the tool's wording")
+	}
 	if reason("a", "status 403") == reason("a", "status 500") || reason("a", "no state") == reason("a", "timed out") {
 		t.Error("two causes share a reason")
 	}

@@ -51,6 +51,9 @@ func (r *reporter) lostHosts() string {
 		}
 		if hosts[what] == nil {
 			reasons = append(reasons, reason{what, r.failureMessage(res)})
+			if res.Status == unreachable { // a refused connection is at times a broken pipe
+				r.out.Report.ErrorVaries = append(r.out.Report.ErrorVaries, r.out.Redactor.Text(reasons[len(reasons)-1].message))
+			}
 		}
 		hosts[what] = append(hosts[what], r.out.Redactor.Name(host))
 	}

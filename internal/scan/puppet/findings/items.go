@@ -43,14 +43,12 @@ func (f *Fleet) addItems() {
 		}
 	}
 	unfoldFew(report.Items)
-	report.Ignored = slices.CompactFunc(report.Ignored, func(a, b drift.Ignored) bool {
-		return a.Address == b.Address && a.Reason == b.Reason && slices.Equal(a.Attributes, b.Attributes)
-	})
 }
 
 func (f *Fleet) assess(e *entry) (drift.Item, bool) {
 	s, name := e.subject, f.name
 	s.Item.Address, s.Item.PreviousAddress = name(s.Item.Address), name(s.Item.PreviousAddress)
+	s.Item.Indirect = s.Puppet.Container
 	s.Item.Family, s.Item.Hosts = familyOf(s.Item.Address), e.hosts.sorted()
 	if s.Item.File = f.locate(s.Item.File); s.Item.File == "" {
 		s.Item.Line = 0
