@@ -38,7 +38,7 @@ test-release: ## Build the release archives and run them outside the checkout
 
 bench: ## Print the ratios in docs/performance.md
 	@scripts/install-tools test || true
-	go test -p 1 -run '^$$' -bench $(BENCH) -benchtime 1x -timeout 60m ./... | grep -Ev '^(\?|PASS|ok|goos|goarch)'
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m ./... | grep --line-buffered -Ev '^(\?|PASS|ok|goos|goarch)'
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@set -e; grep -rEo --include='*_test.go' '^func Fuzz\w+' cmd internal | while IFS=': ' read -r file _ target; do \

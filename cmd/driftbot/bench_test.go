@@ -5,9 +5,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"regexp"
 	"slices"
-	"syscall"
+	"strconv"
 	"testing"
 	"time"
 
@@ -59,6 +59,8 @@ func BenchmarkRatioSweep(b *testing.B) {
 			u.write(map[string]string{name + "/main.tf": fmt.Sprintf(providerStack, 3)})
 		}
 	}
+	u.write(map[string]string{".gitignore": ".terraform\n"})
+	lab.Commit(b, u.dir, "Add the stacks")
 	script := func() {
 		u.tool(".", "sh", "-c", `ls -d stack* | xargs -P 2 -I{} sh -c 'cd {} && tofu init -input=false >/dev/null && { tofu plan -input=false -lock=false -detailed-exitcode >/dev/null; [ $? != 1 ]; }'`)
 	}
@@ -85,13 +87,27 @@ func BenchmarkRatioSweep(b *testing.B) {
 	}
 }
 
-// peakMegabytes runs a program, and returns the most memory that it or any one child held.
+var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
+
+// peakMegabytes runs a program, and returns the most memory that it held. The
+// figure from wait() will not do: it counts children, and starts from the parent's.
 func peakMegabytes(b *testing.B, u *user, args ...string) float64 {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env = u.dir, u.env
-	Must(b, cmd.Run())
-	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	return float64(usage.Maxrss) / map[bool]float64{true: 1 << 20, false: 1 << 10}[runtime.GOOS == "darwin"]
+	Must(b, cmd.Start())
+	var kilobytes int
+	for ; ; time.Sleep(2 * time.Millisecond) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+		match := highWaterMark.FindSubmatch(status)
+		if match == nil { // it has ended
+			break
+		}
+		kilobytes = Try(strconv.Atoi(string(match[1]))).Must(b)
+	}
+	if Must(b, cmd.Wait()); kilobytes == 0 {
+		b.Skip("measuring memory needs /proc")
+	}
+	return float64(kilobytes) / 1024
 }
 
 // BenchmarkRatioPlanSize reads plans of 2,000 and 20,000 changes, as a whole process.
