@@ -78,9 +78,6 @@ func (p Path) Under(prefix Path) bool {
 	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
 }
 
-// Overlaps reports whether either path lies inside the other.
-func (p Path) Overlaps(other Path) bool { return p.Under(other) || other.Under(p) }
-
 // Child returns what one step into the value holds, or nil.
 func Child(value any, step Step) any {
 	switch v := value.(type) {

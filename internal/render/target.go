@@ -128,7 +128,7 @@ func (d *draft) asides() string {
 	}
 	// A check run skips tasks as a matter of course, and a reader must not take them for in step.
 	if gaps := len(r.Report.NotChecked) + r.LeftOut.Entries[record.NotCheckedList]; gaps > 0 && !r.Report.Engine.Plans() {
-		text += fmt.Sprintf(" %d could not be checked.", gaps)
+		text += fmt.Sprintf(" %d more could not be checked.", gaps)
 	}
 	return text
 }

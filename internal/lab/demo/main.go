@@ -43,7 +43,8 @@ func show(ctx context.Context, program string, keep bool) error {
 		say("A report from a saved plan of a Kubernetes stack")
 		d := &demo{ctx: ctx, dir: lab.Root()}
 		d.loud(program, "report", filepath.Join("examples", "saved", "platform.plan.json"))
-		fmt.Printf("\nTo see an issue open and close as well, put %v on PATH, or install micromamba, mamba or conda, and run `make demo` again.\n", missing)
+		fmt.Printf("\nTo see an issue open and close as well, put %s on PATH, or install micromamba, mamba or conda, and run `make demo` again.\n",
+			strings.Join(missing, " and "))
 		return d.err
 	}
 
