@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,8 +96,7 @@ type surroundings struct {
 
 func (a *app) surroundings(ctx context.Context, dir string) surroundings {
 	var here surroundings
-	if absolute, err := filepath.Abs(dir); err == nil && git.Root(absolute) != "" {
-		repository := git.Repository{Dir: git.Root(absolute), Env: proc.WithoutCredentials(a.environment, a.secrets.all())}
+	if repository, found := git.Around(dir, proc.WithoutCredentials(a.environment, a.secrets.all())); found {
 		here.Remote, _ = repository.Remote(ctx) // with none, the flags have to say
 	}
 	server := a.getenv("GITHUB_SERVER_URL")

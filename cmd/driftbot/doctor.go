@@ -26,7 +26,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			d := &doctor{app: a}
-			dir := append(args, "")[0]
+			dir := argumentOr(args, "")
 			if dir == "" && len(a.operator.Repositories) == 0 {
 				dir = "."
 			}

@@ -20,7 +20,7 @@ func (a *app) fetchCommand() *cobra.Command {
 			"  driftbot sync report.json --config operator.yaml",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := filepath.Abs(append(args, "checkouts")[0])
+			dir, err := filepath.Abs(argumentOr(args, "checkouts"))
 			if err != nil {
 				return err
 			}

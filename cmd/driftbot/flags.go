@@ -101,6 +101,14 @@ func (f *flags) addKeepGoing(set *pflag.FlagSet) {
 
 func (f *flags) share() drift.Share { return drift.Share{Filters: f.targets, Shard: f.shard} }
 
+// argumentOr returns a command's optional argument, or the fallback.
+func argumentOr(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
+}
+
 // parsedValue is a flag that a function reads.
 type parsedValue struct {
 	kind, text string

@@ -22,7 +22,7 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Write a starting .driftbot.yaml",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			dir := append(args, ".")[0]
+			dir := argumentOr(args, ".")
 			if existing, _ := config.FindRepository(dir); existing != "" {
 				return fmt.Errorf("%s exists already, and is left as it is; check it with `driftbot validate`", existing)
 			}

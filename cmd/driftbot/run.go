@@ -36,7 +36,7 @@ func (a *app) withRunFlags(cmd *cobra.Command, commandsOnly bool) *cobra.Command
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		run := a.beginRun(!commandsOnly)
-		return run.finish(cmd.Context(), a.visit(cmd.Context(), visit{dir: append(args, "")[0], commandsOnly: commandsOnly}, run.take))
+		return run.finish(cmd.Context(), a.visit(cmd.Context(), visit{dir: argumentOr(args, ""), commandsOnly: commandsOnly}, run.take))
 	}
 	a.flags.addOutput(cmd.Flags())
 	a.flags.addScanning(cmd.Flags())

@@ -22,7 +22,7 @@ func (a *app) scanCommand() *cobra.Command {
 		Example: "  driftbot scan\n  driftbot scan infra --target 'stacks/prod-*' --format json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			documents, err := a.scanFolder(cmd.Context(), append(args, ".")[0])
+			documents, err := a.scanFolder(cmd.Context(), argumentOr(args, "."))
 			if err != nil {
 				return err
 			}

@@ -29,7 +29,7 @@ func (a *app) serveCommand() *cobra.Command {
 			"With DRIFTBOT_WEBHOOK_SECRET or DRIFTBOT_WEBHOOK_SECRET_FILE, signed deliveries to /webhook make commands immediate.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir := append(args, "")[0]
+			dir := argumentOr(args, "")
 			if s.Schedules = a.operator.Schedule; len(s.Schedules) == 0 || schedule.Cron != "" {
 				schedule.Cron = cmp.Or(schedule.Cron, "0 */6 * * *")
 				s.Schedules = []config.Schedule{schedule}

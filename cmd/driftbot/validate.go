@@ -27,7 +27,7 @@ func (a *app) validateCommand() *cobra.Command {
 					return err
 				}
 			}
-			path := append(args, ".")[0]
+			path := argumentOr(args, ".")
 			info, err := os.Stat(path)
 			switch {
 			case err != nil:

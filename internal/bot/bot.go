@@ -47,8 +47,6 @@ type Result struct {
 	Done []Done
 	// Deferred names the issues that the write budget left for the next run.
 	Deferred []string
-	// Issues is the current issue of every target, afterwards.
-	Issues []triage.Issue
 }
 
 // A task decides about one identity's issues, from however they stand at that moment.
@@ -133,7 +131,6 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 			return s.result, errors.Join(problems...)
 		}
 	}
-	s.result.Issues = s.shelf.current()
 	return s.result, errors.Join(append(problems, s.finishInbox(ctx, inbox))...)
 }
 

@@ -109,10 +109,12 @@ func (s *sync) sharedFailures(removed func(target, path string) bool) map[string
 	}
 	failures := map[string]triage.SharedFailure{}
 	add := func(reason string, reports ...drift.Report) {
-		failures[reason] = triage.SharedFailure{
-			Reason: reason, Reports: append(failures[reason].Reports, reports...), Settled: settled,
-			Issues: s.shelf.issues(record.Identity{Kind: record.Failures, Key: reason}),
+		failure, known := failures[reason]
+		if !known {
+			failure = triage.SharedFailure{Reason: reason, Settled: settled, Issues: s.shelf.issues(record.Identity{Kind: record.Failures, Key: reason})}
 		}
+		failure.Reports = append(failure.Reports, reports...)
+		failures[reason] = failure
 	}
 	for id := range s.shelf.byIdentity {
 		if id.Kind == record.Failures {

@@ -36,6 +36,16 @@ func Root(dir string) string {
 	}
 }
 
+// Around returns the working copy that dir is in, and reports whether there is one.
+func Around(dir string, env []string) (Repository, bool) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return Repository{}, false
+	}
+	root := Root(absolute)
+	return Repository{Dir: root, Env: env}, root != ""
+}
+
 // Run runs one git command and returns what it printed.
 func (r Repository) Run(ctx context.Context, args ...string) (string, error) {
 	// A volume shared between containers belongs to another user, which Git would refuse.
@@ -89,11 +99,11 @@ func (r Repository) Grep(ctx context.Context, commit string, texts []string, suf
 
 // HasCommit reports whether dir is in a working copy that has something checked out.
 func HasCommit(ctx context.Context, dir string, env []string) bool {
-	absolute, err := filepath.Abs(dir)
-	if err != nil || Root(absolute) == "" {
+	repository, found := Around(dir, env)
+	if !found {
 		return false
 	}
-	_, err = Repository{Dir: Root(absolute), Env: env}.Head(ctx)
+	_, err := repository.Head(ctx)
 	return err == nil
 }
 
