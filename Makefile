@@ -47,6 +47,7 @@ fuzz: ## Run every fuzz target for FUZZTIME
 
 generate: ## Rewrite the files that are made from the code
 	go test ./internal/safety ./internal/config -update
+	go test ./cmd/driftbot -run Golden -update
 
 clean: ## Remove what the other targets made
 	rm -rf bin dist .tools

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -40,7 +41,8 @@ type user struct {
 	site *forgelab.Site
 	dir  string
 	env  []string
-	// ahead is how far the clock is set forward.
+	// today, if set, stops the clock, and ahead is how far it is set forward.
+	today time.Time
 	ahead time.Duration
 	stdin string
 }
@@ -107,10 +109,10 @@ func (b *lockedBuffer) String() string {
 }
 
 func (u *user) app(stdout, stderr *lockedBuffer) *app {
-	ahead := u.ahead
+	today, ahead := u.today, u.ahead
 	return &app{
 		stdin: strings.NewReader(u.stdin), stdout: stdout, stderr: stderr, environment: slices.Clone(u.env),
-		now: func() time.Time { return time.Now().Add(ahead) }, http: forge.HTTPOptions{Sleep: forgelab.NoSleep},
+		now: func() time.Time { return cmp.Or(today, time.Now()).Add(ahead) }, http: forge.HTTPOptions{Sleep: forgelab.NoSleep},
 	}
 }
 

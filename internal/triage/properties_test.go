@@ -45,7 +45,7 @@ func (w *world) decide(target triage.Target) []triage.Action {
 	return w.desk.Target(target)
 }
 
-func (w *world) apply(t *rapid.T, actions []triage.Action) {
+func (w *world) apply(t rapid.TB, actions []triage.Action) {
 	for _, action := range actions {
 		if action.Verb == triage.Open {
 			w.bodies, w.open = append(w.bodies, ""), append(w.open, true)
