@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/bigplan"
@@ -156,7 +157,7 @@ func BenchmarkRatioSweepMemory(b *testing.B) {
 // BenchmarkRatioFleet syncs 5,000 saved reports, 500 of them drifted, to a real Gitea.
 func BenchmarkRatioFleet(b *testing.B) {
 	u, program := newUser(b, Gitea(b)), built(b)
-	document := drift.Document{Scope: &drift.Scope{}}
+	document := drift.Document{Scope: &coverage.Scope{}}
 	for i := range 5000 {
 		report := scanned(fmt.Sprintf("stacks/s%04d", i))
 		if i%10 == 0 {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"driftbot/internal/config"
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/lab"
@@ -245,7 +246,7 @@ func TestANewIssueCanWaitForWorkUnderWay(t *testing.T) {
 func TestTheDashboardIsRightUnderShards(t *testing.T) {
 	each(t, func(t *testing.T, u *user) {
 		var reports []drift.Report
-		scope := drift.Scope{}
+		scope := coverage.Scope{}
 		for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
 			report := scanned(name)
 			if report.NotChecked = []drift.Gap{{What: "helm_release." + name, Why: "Unseen."}}; name < "c" {
@@ -275,7 +276,7 @@ func TestTheDashboardIsRightUnderShards(t *testing.T) {
 
 func TestAShardSeesWhatAnotherWroteMeanwhile(t *testing.T) {
 	each(t, func(t *testing.T, u *user) {
-		scope := &drift.Scope{Targets: []string{"a", "b", "c", "d", "e", "f"}}
+		scope := &coverage.Scope{Targets: []string{"a", "b", "c", "d", "e", "f"}}
 		var reports []drift.Report
 		for _, name := range scope.Targets {
 			reports = append(reports, scanned(name, web))

@@ -11,10 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/fleet"
 	"driftbot/internal/forge"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan"
 	"driftbot/internal/triage"
 )
@@ -54,7 +56,7 @@ func (d *doctor) check(need bool, what string, err error) bool {
 	if err != nil {
 		verdict, what, d.failed = map[bool]string{true: "FAIL", false: "warn"}[need], what+": "+err.Error(), d.failed || need
 	}
-	fmt.Fprintf(&d.out, "%-5s %s\n", verdict, drift.OneLine(strings.ReplaceAll(d.secrets.mask(what), "\n", "; ")))
+	fmt.Fprintf(&d.out, "%-5s %s\n", verdict, prose.OneLine(strings.ReplaceAll(d.secrets.mask(what), "\n", "; ")))
 	return err == nil
 }
 
@@ -69,7 +71,7 @@ func (d *doctor) examineFolder(ctx context.Context, dir string) *drift.Policy {
 		if !d.check(true, "configuration", err) {
 			return policy
 		}
-		d.check(true, drift.Count(len(project.Targets), "target"), scan.CheckSelection(dir, *project.Scope(drift.Share{})))
+		d.check(true, prose.Count(len(project.Targets), "target"), scan.CheckSelection(dir, *project.Scope(coverage.Share{})))
 		policy, engines = project.Config.Policy(), nil
 		for _, target := range project.Targets {
 			if !slices.Contains(engines, target.Engine) {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
+	"driftbot/internal/prose"
 
-	"driftbot/internal/drift"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) fetchCommand() *cobra.Command {
@@ -39,7 +39,7 @@ func (a *app) fetchCommand() *cobra.Command {
 					err = errReported
 					continue
 				}
-				lines += drift.OneLine(fmt.Sprintf("%s  %s", checkout.Repository, filepath.Join(dir, checkout.Dir))) + "\n"
+				lines += prose.OneLine(fmt.Sprintf("%s  %s", checkout.Repository, filepath.Join(dir, checkout.Dir))) + "\n"
 			}
 			if a.flags.keepGoing {
 				err = nil

@@ -12,9 +12,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"driftbot/internal/drift"
+	"driftbot/internal/coverage"
 	"driftbot/internal/forge"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/when"
 )
@@ -29,7 +30,7 @@ type flags struct {
 	values                  redact.Mode
 
 	targets           []string
-	shard             drift.Shard
+	shard             coverage.Shard
 	jobs              int
 	timeout, deadline time.Duration
 	cacheDir          string
@@ -66,7 +67,7 @@ func (f *flags) addShare(set *pflag.FlagSet) {
 		return nil
 	}), "target", "take only the targets whose names match; may be repeated")
 	set.Var(parsed("I/N", "", func(text string) (err error) {
-		f.shard, err = drift.ParseShard(text)
+		f.shard, err = coverage.ParseShard(text)
 		return err
 	}), "shard", "take only the I-th of N equal parts of the targets, counting from 0")
 }
@@ -99,7 +100,7 @@ func (f *flags) addKeepGoing(set *pflag.FlagSet) {
 	set.BoolVar(&f.keepGoing, "keep-going", false, "exit with 0 when a failure is recorded for the next step to report")
 }
 
-func (f *flags) share() drift.Share { return drift.Share{Filters: f.targets, Shard: f.shard} }
+func (f *flags) share() coverage.Share { return coverage.Share{Filters: f.targets, Shard: f.shard} }
 
 // argumentOr returns a command's optional argument, or the fallback.
 func argumentOr(args []string, fallback string) string {
@@ -186,7 +187,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		if unknown.GetSpecifiedName() == "token" {
 			return errors.New("there is no --token, since other users can read a command line; set DRIFTBOT_TOKEN or DRIFTBOT_TOKEN_FILE")
 		}
-		if meant := drift.Closest(unknown.GetSpecifiedName(), names); meant != "" {
+		if meant := prose.Closest(unknown.GetSpecifiedName(), names); meant != "" {
 			return fmt.Errorf("%w; did you mean --%s?", err, meant)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/ansible"
 	"driftbot/internal/scan/puppet"
@@ -41,7 +41,7 @@ func (a *app) initCommand() *cobra.Command {
 				return errors.Join(err, os.Remove(path))
 			}
 			return a.print(fmt.Sprintf("Wrote %s: %s found, and %s suggested. Next: driftbot scan\n",
-				path, drift.Count(len(project.Targets), "stack"), drift.Count(len(suggested), "other target")))
+				path, prose.Count(len(project.Targets), "stack"), prose.Count(len(suggested), "other target")))
 		},
 	}
 }
@@ -54,7 +54,7 @@ func startingFile(project *scan.Project, suggested []config.Target) string {
 		out.WriteString("# These stacks are found without being listed:\n")
 	}
 	for _, target := range project.Targets[:min(len(project.Targets), mostListed)] {
-		fmt.Fprintf(&out, "#   %s (%s)\n", drift.OneLine(target.Name), target.Engine)
+		fmt.Fprintf(&out, "#   %s (%s)\n", prose.OneLine(target.Name), target.Engine)
 	}
 	out.WriteString("discover:\n  exclude: []          # folders to leave out, such as \"examples/**\"\n\n" +
 		"values: safe           # safe, all or none: which values an issue may show\n\n")

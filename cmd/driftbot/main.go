@@ -16,8 +16,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftbot/internal/drift"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 )
 
 func main() {
@@ -61,7 +61,7 @@ func execute(ctx context.Context, a *app, args []string) int {
 		_, _ = fmt.Fprintln(a.stderr, "driftbot: interrupted")
 	default:
 		for line := range strings.Lines(a.secrets.mask(err.Error())) {
-			_, _ = fmt.Fprintln(a.stderr, "driftbot:", drift.OneLine(strings.TrimSpace(line)))
+			_, _ = fmt.Fprintln(a.stderr, "driftbot:", prose.OneLine(strings.TrimSpace(line)))
 		}
 	}
 	return 1

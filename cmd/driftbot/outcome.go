@@ -10,6 +10,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/fleet"
 	"driftbot/internal/notify"
+	"driftbot/internal/prose"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
 )
@@ -128,7 +129,7 @@ func (r *run) actionLines(outcome fleet.Outcome) string {
 		triage.Open: "opened", triage.Update: "updated", triage.Reopen: "reopened", triage.Close: "closed", triage.Answer: "answered", triage.Wait: "waiting",
 	}
 	var out strings.Builder
-	line := func(text string) { out.WriteString(strings.TrimRight(drift.OneLine(text), " ") + "\n") }
+	line := func(text string) { out.WriteString(strings.TrimRight(prose.OneLine(text), " ") + "\n") }
 	written := map[int]bool{}
 	for _, done := range outcome.Done {
 		verb := past[done.Verb]
@@ -154,7 +155,7 @@ func (r *run) actionLines(outcome fleet.Outcome) string {
 	if changed == 0 {
 		summary += "nothing to write"
 	} else {
-		summary += drift.Count(changed, "issue") + map[bool]string{true: " would be written to (dry run)", false: " written to"}[r.flags.dryRun]
+		summary += prose.Count(changed, "issue") + map[bool]string{true: " would be written to (dry run)", false: " written to"}[r.flags.dryRun]
 	}
 	if len(outcome.Deferred) > 0 {
 		summary += fmt.Sprintf("; %d wait for the next run, as the write budget is spent", len(outcome.Deferred))

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
+	"driftbot/internal/prose"
+
 	"golang.org/x/term"
 	"golang.org/x/text/width"
-
-	"driftbot/internal/drift"
 )
 
 // terminalWidth returns the stream's width in columns, or 0 when it is no terminal.
@@ -46,7 +46,7 @@ func (p *progress) show(done, total int, running []string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.line = ""; done < total {
-		p.line = fitColumns(drift.OneLine(fmt.Sprintf("%d of %d scanned · %s", done, total, strings.Join(running, ", "))), p.width-1)
+		p.line = fitColumns(prose.OneLine(fmt.Sprintf("%d of %d scanned · %s", done, total, strings.Join(running, ", "))), p.width-1)
 	}
 	_, _ = io.WriteString(p.out, eraseLine+p.line) // progress is not worth failing for
 }

@@ -11,7 +11,7 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/render"
 	"driftbot/internal/scan"
 )
@@ -56,7 +56,7 @@ func (a *app) validateProject(dir string) error {
 		if a.flags.config != "" {
 			return nil
 		}
-		return a.print(fmt.Sprintf("There is no .driftbot.yaml, which is fine: %s found\n", drift.Count(len(project.Targets), "target")))
+		return a.print(fmt.Sprintf("There is no .driftbot.yaml, which is fine: %s found\n", prose.Count(len(project.Targets), "target")))
 	}
 	name := filepath.Base(project.ConfigFile)
 	var problems []error
@@ -71,7 +71,7 @@ func (a *app) validateProject(dir string) error {
 	if len(problems) > 0 {
 		return errors.Join(problems...)
 	}
-	return a.print(fmt.Sprintf("%s is valid: %s\n", name, drift.Count(len(project.Targets), "target")))
+	return a.print(fmt.Sprintf("%s is valid: %s\n", name, prose.Count(len(project.Targets), "target")))
 }
 
 func (a *app) schemaCommand() *cobra.Command {

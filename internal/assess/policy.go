@@ -8,17 +8,20 @@ import (
 	"time"
 
 	"driftbot/internal/config"
+	"driftbot/internal/coverage"
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/glob"
+	"driftbot/internal/prose"
 	"driftbot/internal/safety"
 	"driftbot/internal/when"
 )
 
 // selects reports whether an ignore or a rule is about this item. An empty list means all.
 func (b *Builder) selects(targets, addresses []string, actions []drift.Action, item drift.Item) bool {
-	return drift.Share{Filters: targets}.Selects(b.Report.Target) &&
+	return coverage.Share{Filters: targets}.Selects(b.Report.Target) &&
 		(len(actions) == 0 || slices.Contains(actions, item.Action)) &&
-		(len(addresses) == 0 || slices.ContainsFunc(addresses, func(pattern string) bool { return drift.MatchAddress(pattern, item.Address) }))
+		(len(addresses) == 0 || slices.ContainsFunc(addresses, func(pattern string) bool { return glob.MatchAddress(pattern, item.Address) }))
 }
 
 // applyIgnores drops ignored attributes, and reports whether anything is left.
@@ -102,7 +105,7 @@ func describe(ignore config.Ignore) string {
 	for _, action := range ignore.Actions {
 		what = append(what, string(action))
 	}
-	return "The ignore for " + drift.Quote(strings.Join(what, " "))
+	return "The ignore for " + prose.Quote(strings.Join(what, " "))
 }
 
 // ownNotes runs the repository's own rules.
@@ -115,7 +118,7 @@ func (b *Builder) ownNotes(s *safety.Subject) []drift.Note {
 		if touched && (rule.Observed || !s.Observed) && b.selects(rule.Target, rule.Address, rule.Actions, s.Item) {
 			notes = append(notes, drift.Note{
 				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), Label: rule.Name, Checklist: rule.Checklist,
-				Text: cmp.Or(rule.Note, "It matches the repository's rule "+drift.Quote(rule.Name)+"."),
+				Text: cmp.Or(rule.Note, "It matches the repository's rule "+prose.Quote(rule.Name)+"."),
 			})
 		}
 	}

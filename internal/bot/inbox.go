@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"driftbot/internal/chatops"
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/record"
@@ -133,8 +134,8 @@ func (s *sync) accept(in *inbox, comment forge.Comment) {
 }
 
 // HasMail reports whether any command is waiting, from anyone. It needs no checkout, and writes nothing.
-func (b *Bot) HasMail(ctx context.Context, share drift.Share) (bool, error) {
-	s, err := b.begin(ctx, drift.Document{Scope: &drift.Scope{Share: share}})
+func (b *Bot) HasMail(ctx context.Context, share coverage.Share) (bool, error) {
+	s, err := b.begin(ctx, drift.Document{Scope: &coverage.Scope{Share: share}})
 	if err != nil {
 		return false, err
 	}
@@ -148,8 +149,8 @@ func (b *Bot) HasMail(ctx context.Context, share drift.Share) (bool, error) {
 }
 
 // Rescans names the targets that someone who may has asked to have scanned. It writes nothing.
-func (b *Bot) Rescans(ctx context.Context, policy *drift.Policy, share drift.Share) ([]string, error) {
-	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &drift.Scope{Share: share}})
+func (b *Bot) Rescans(ctx context.Context, policy *drift.Policy, share coverage.Share) ([]string, error) {
+	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &coverage.Scope{Share: share}})
 	if err != nil {
 		return nil, err
 	}

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/paths"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
 )
@@ -195,7 +196,7 @@ func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []
 	touching := []record.PullRequest{}
 	for _, pull := range s.pulls.all {
 		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, func(file string) bool { return inFolders(file, report.Folders) }) {
-			touching = append(touching, record.PullRequest{Number: pull.Number, Title: drift.Clip(pull.Title, 100)})
+			touching = append(touching, record.PullRequest{Number: pull.Number, Title: prose.Clip(pull.Title, 100)})
 		}
 	}
 	slices.SortFunc(touching, func(a, b record.PullRequest) int { return a.Number - b.Number })
@@ -203,5 +204,5 @@ func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []
 }
 
 func inFolders(file string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return folder == "." || strings.HasPrefix(file, folder+"/") })
+	return slices.ContainsFunc(folders, func(folder string) bool { return paths.Inside(file, folder) })
 }

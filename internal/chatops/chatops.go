@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/when"
 )
 
@@ -106,7 +106,7 @@ func Parse(comment string) []Command {
 	var commands []Command
 	for _, line := range lines {
 		command := parseLine(line)
-		command.Line = drift.Clip(strings.TrimSpace(Prefix+" "+line), 120)
+		command.Line = prose.Clip(strings.TrimSpace(Prefix+" "+line), 120)
 		commands = append(commands, command)
 	}
 	return commands
@@ -126,7 +126,7 @@ func parseLine(line string) Command {
 		return Command{Problem: unknownVerb(verb)}
 	}
 
-	definition, command := Definitions[at], Command{Verb: verb, Addresses: words[1:], Reason: drift.Clip(reason, maxReason)}
+	definition, command := Definitions[at], Command{Verb: verb, Addresses: words[1:], Reason: prose.Clip(reason, maxReason)}
 	var problem string
 	if definition.takesTime {
 		problem = command.takeTime()
@@ -136,12 +136,12 @@ func parseLine(line string) Command {
 	case definition.addresses == none:
 		command.Addresses = nil // "rescan please" means no harm
 	case definition.addresses == required && len(command.Addresses) == 0:
-		problem = drift.Quote(string(verb)) + " needs an address from this issue."
+		problem = prose.Quote(string(verb)) + " needs an address from this issue."
 	case len(command.Addresses) > maxAddresses:
 		problem = fmt.Sprintf("A command takes at most %d addresses. Use a glob.", maxAddresses)
 	}
 	if problem != "" {
-		command.Problem = problem + " Write " + drift.Quote(definition.Usage()) + "."
+		command.Problem = problem + " Write " + prose.Quote(definition.Usage()) + "."
 	}
 	return command
 }
@@ -151,11 +151,11 @@ func unknownVerb(verb Verb) string {
 	for _, definition := range Definitions {
 		verbs = append(verbs, string(definition.Verb))
 	}
-	text := "There is no command " + drift.Quote(drift.Clip(string(verb), 40)) + "."
-	if meant := drift.Closest(string(verb), verbs); meant != "" {
-		return text + " Did you mean " + drift.Quote(Prefix+" "+meant) + "?"
+	text := "There is no command " + prose.Quote(prose.Clip(string(verb), 40)) + "."
+	if meant := prose.Closest(string(verb), verbs); meant != "" {
+		return text + " Did you mean " + prose.Quote(Prefix+" "+meant) + "?"
 	}
-	return text + " The commands are " + drift.QuoteList(verbs, len(verbs)) + "."
+	return text + " The commands are " + prose.QuoteList(verbs, len(verbs)) + "."
 }
 
 // takeTime moves the duration or date out of the leading words, which may be several: "2 weeks", "until 1 March 2027".
@@ -179,8 +179,8 @@ func (c *Command) takeTime() (problem string) {
 			return ""
 		}
 		if ambiguous := (when.AmbiguousError{}); errors.As(err, &ambiguous) {
-			return drift.Quote(text) + " could be " + when.Format(ambiguous.DayFirst) + " or " + when.Format(ambiguous.MonthFirst) + "."
+			return prose.Quote(text) + " could be " + when.Format(ambiguous.DayFirst) + " or " + when.Format(ambiguous.MonthFirst) + "."
 		}
 	}
-	return drift.Quote(drift.Clip(words[0], 40)) + " is neither a duration, such as `12h`, `7d` or `2w`, nor a date, such as `2027-03-01`."
+	return prose.Quote(prose.Clip(words[0], 40)) + " is neither a duration, such as `12h`, `7d` or `2w`, nor a date, such as `2027-03-01`."
 }

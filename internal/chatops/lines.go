@@ -6,11 +6,11 @@ import (
 	"strings"
 	"unicode"
 
+	"driftbot/internal/prose"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
-
-	"driftbot/internal/drift"
 )
 
 // maxComment is what GitHub allows. Gitea allows more, and the rest is not read.
@@ -72,7 +72,7 @@ func splitWords(line string) (words []string, reason string) {
 	isGap := func(r rune) bool { return unicode.IsSpace(r) || r == ',' }
 	for rest := strings.TrimLeftFunc(line, isGap); rest != ""; rest = strings.TrimLeftFunc(rest, isGap) {
 		var word string
-		if quoted, after, closed := drift.CutCodeSpan(rest); closed {
+		if quoted, after, closed := prose.CutCodeSpan(rest); closed {
 			words, rest = append(words, quoted), after
 			continue
 		}

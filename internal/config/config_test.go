@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // The samples stay as their version's first release accepted them.
@@ -88,7 +89,7 @@ func TestMistakesNameTheirLineAndFix(t *testing.T) {
 		laughs + "targets: [*a14]":                       "use fewer nested aliases",
 	} {
 		if _, err := ParseRepository("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q gave %v, want %q", drift.Clip(text, 80), err, want)
+			t.Errorf("%q gave %v, want %q", prose.Clip(text, 80), err, want)
 		}
 	}
 	for text, want := range map[string]string{

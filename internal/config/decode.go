@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // maxNodes bounds the work that aliases of aliases can cause. 5,000 targets take a quarter of it.
@@ -201,7 +202,7 @@ func (d *decoder) fields(node *yaml.Node, out reflect.Value, parent string) {
 		case slices.Contains(names, key+"_file"):
 			d.add(pair[0].Line, "a credential does not go in this file; put it in a file of its own, and give that file's path as %q", key+"_file")
 		default:
-			if meant := drift.Closest(key, names); meant != "" {
+			if meant := prose.Closest(key, names); meant != "" {
 				d.add(pair[0].Line, "unknown key %q in %s; did you mean %q?", key, parent, meant)
 			} else {
 				d.add(pair[0].Line, "unknown key %q in %s; the keys are %s", key, parent, strings.Join(names, ", "))

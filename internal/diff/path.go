@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"driftbot/internal/drift"
+	"driftbot/internal/glob"
 )
 
 // Step is one key or index on the way to a value.
@@ -102,5 +102,5 @@ func Get(value any, keys ...string) any {
 // CoveredBy reports whether a pattern from the configuration names this path or
 // one above it. The pattern may leave out list indexes and may write keys after dots.
 func (p Path) CoveredBy(pattern string) bool {
-	return drift.Covers(pattern, p.String()) || drift.Covers(pattern, strings.Join(p.Names(), "."))
+	return glob.Covers(pattern, p.String()) || glob.Covers(pattern, strings.Join(p.Names(), "."))
 }

@@ -9,10 +9,15 @@ import (
 	"io"
 	"reflect"
 	"slices"
+
+	"driftbot/internal/coverage"
 )
 
 // DocumentVersion is the version of the JSON report that this build writes.
 const DocumentVersion = 1
+
+// ConfigurationTarget is what an issue about a repository's unreadable configuration names as its target.
+const ConfigurationTarget = ".driftbot.yaml"
 
 // Document is the JSON report: one repository's scan.
 type Document struct {
@@ -28,7 +33,7 @@ type Document struct {
 	// Warnings (Prose) concern the repository's configuration rather than one target.
 	Warnings []string `json:"warnings,omitempty"`
 	// Scope is absent when the reports come from saved output, which says nothing of other targets.
-	Scope *Scope `json:"scope,omitempty"`
+	Scope *coverage.Scope `json:"scope,omitempty"`
 	// Policy is the repository's configuration, carried to a sync that has no checkout.
 	Policy *Policy `json:"policy,omitempty"`
 }
@@ -72,19 +77,15 @@ func (d Document) CanJoin(other Document) bool {
 }
 
 // Narrow returns the part of the document that falls to a share.
-func (d Document) Narrow(share Share) (Document, error) {
+func (d Document) Narrow(share coverage.Share) (Document, error) {
 	if len(share.Filters) == 0 && share.Shard.Count < 2 {
 		return d, nil
 	}
-	scope, share := *cmp.Or(d.Scope, &Scope{}), share.In(d.Repository)
-	if len(scope.Filters) > 0 && len(share.Filters) > 0 && !slices.Equal(scope.Filters, share.Filters) ||
-		scope.Shard.Count > 1 && share.Shard.Count > 1 && scope.Shard != share.Shard {
-		return d, errors.New("it was scanned with another --target or --shard; give the same, or none")
+	scope, err := cmp.Or(d.Scope, &coverage.Scope{}).Narrow(share.In(d.Repository))
+	if err != nil {
+		return d, err
 	}
-	if len(share.Filters) > 0 {
-		scope.Filters = share.Filters
-	}
-	scope.Shard, d.Scope = cmp.Or(share.Shard, scope.Shard), &scope
+	d.Scope = &scope
 	d.Reports = slices.DeleteFunc(slices.Clone(d.Reports), func(r Report) bool { return !scope.Owns(r.Target, r.Path) })
 	return d, nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"driftbot/internal/bot"
 	"driftbot/internal/config"
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/git"
@@ -194,7 +195,7 @@ func (f *Fleet) Run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 	return outcome
 }
 
-func rescans(ctx context.Context, b *bot.Bot, dir string, share drift.Share) ([]string, error) {
+func rescans(ctx context.Context, b *bot.Bot, dir string, share coverage.Share) ([]string, error) {
 	project, err := scan.OpenConfig(dir)
 	if err != nil {
 		// The cause may quote the file, which can be a link to a credential, and the scan gets to read this error.

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/scan"
 )
@@ -108,7 +109,7 @@ func unreadable(err error, options scan.Options) drift.Document {
 			Context: drift.Context{ScannedAt: options.Now().UTC(), Tool: "driftbot", Reproduce: []string{"driftbot validate"}},
 		})
 		// This run cannot tell who may give commands, so it answers for no other issue.
-		document.Scope = &drift.Scope{Share: drift.Share{Filters: []string{drift.ConfigurationTarget}, Shard: options.Share.Shard}}
+		document.Scope = &coverage.Scope{Share: coverage.Share{Filters: []string{drift.ConfigurationTarget}, Shard: options.Share.Shard}}
 	}
 	return document
 }

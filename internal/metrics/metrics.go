@@ -22,6 +22,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/push"
 
 	"driftbot/internal/config"
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 )
 
@@ -147,7 +148,7 @@ func (r *Recorder) Handler() http.Handler {
 var savedSuccess = regexp.MustCompile(`(?m)^driftbot_last_success_timestamp_seconds (\S+)$`)
 
 // Publish leaves a one-shot run's metrics where the operator wants them.
-func (r *Recorder) Publish(ctx context.Context, to config.Metrics, shard drift.Shard) error {
+func (r *Recorder) Publish(ctx context.Context, to config.Metrics, shard coverage.Shard) error {
 	var problems []error
 	if to.Pushgateway != "" {
 		// Add, unlike Push, leaves the last success standing when this run has none.

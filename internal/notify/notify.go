@@ -19,6 +19,7 @@ import (
 	"driftbot/internal/bot"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
 )
@@ -103,7 +104,7 @@ func slackMessage(notices []Notice) slack {
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
 	var lines []string
 	for _, n := range notices[:min(len(notices), mostLines)] {
-		lines = append(lines, escape(n.lead())+"<"+escape(n.URL)+"|"+escape(drift.OneLine(n.Title))+">")
+		lines = append(lines, escape(n.lead())+"<"+escape(n.URL)+"|"+escape(prose.OneLine(n.Title))+">")
 	}
 	if len(notices) > mostLines {
 		lines = append(lines, fmt.Sprintf("and %d more", len(notices)-mostLines))

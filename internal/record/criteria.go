@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // Criterion is one line of the acceptance criteria.
@@ -73,7 +74,7 @@ func (r Record) Count(group drift.Group) int { return len(group.Items) + r.LeftO
 // Name is a row's address, with its count if it stands for several, as Prose.
 func (r Record) Name(group drift.Group) string {
 	const longest = 200
-	name := drift.Quote(drift.Clip(group.Address(), longest))
+	name := prose.Quote(prose.Clip(group.Address(), longest))
 	if count := r.Count(group); count > 1 {
 		return fmt.Sprintf("%d × %s", count, name)
 	}
@@ -132,7 +133,7 @@ func (d *decision) worded() Criterion {
 	if !strings.Contains(question, placeholder) {
 		question = strings.TrimSuffix(question, ".") + " (" + placeholder + ")"
 	}
-	d.Text = strings.Replace(question, placeholder, drift.JoinAnd(rows), 1)
+	d.Text = strings.Replace(question, placeholder, prose.JoinAnd(rows), 1)
 	return d.Criterion
 }
 
@@ -189,9 +190,9 @@ func (r Record) closingCriteria() []Criterion {
 		criteria = append(criteria, c)
 	}
 	if slices.Sort(workloads); len(workloads) == 1 {
-		criteria = append(criteria, manual(healthy, drift.Quote(workloads[0])+" is healthy afterwards"))
+		criteria = append(criteria, manual(healthy, prose.Quote(workloads[0])+" is healthy afterwards"))
 	} else if len(workloads) > 1 {
-		criteria = append(criteria, manual(healthy, drift.QuoteList(workloads, 6)+" are healthy afterwards"))
+		criteria = append(criteria, manual(healthy, prose.QuoteList(workloads, 6)+" are healthy afterwards"))
 	}
 	return criteria
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // LeftOut accounts for the findings that an issue has no room for.
@@ -152,7 +153,7 @@ func (r *Record) trimOddities(room Room) {
 	}
 	if r.Failure != nil {
 		failure := *r.Failure
-		failure.Error, r.Failure = drift.Clip(failure.Error, longestText), &failure
+		failure.Error, r.Failure = prose.Clip(failure.Error, longestText), &failure
 	}
 	if names := slices.Sorted(maps.Keys(r.Sidelights)); len(names) > room.Rows {
 		r.Sidelights = maps.Clone(r.Sidelights)

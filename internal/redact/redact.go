@@ -20,6 +20,8 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/glob"
+	"driftbot/internal/prose"
 )
 
 // Mode is the `values` setting.
@@ -80,7 +82,7 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 	if leaf.Kind != drift.Computed && strings.Contains(before+after, "\n") {
 		change.Diff = unified(before, after)
 	} else {
-		change.Before, change.After = drift.Clip(before, maxValue), drift.Clip(after, maxValue)
+		change.Before, change.After = prose.Clip(before, maxValue), prose.Clip(after, maxValue)
 	}
 	return change
 }
@@ -111,7 +113,7 @@ func (r *Redactor) holdsSecret(text string) bool {
 
 func (r *Redactor) vouchedFor(path diff.Path) bool {
 	return slices.ContainsFunc(r.SafeAttributes, func(pattern string) bool {
-		return path.CoveredBy(pattern) || drift.Match(pattern, path.Name())
+		return path.CoveredBy(pattern) || glob.Match(pattern, path.Name())
 	})
 }
 
@@ -193,7 +195,7 @@ func (r *Redactor) Path(path diff.Path) string {
 	for i := 1; i < len(masked); i++ { // the first key belongs to the tool's schema
 		masked[i].Key = r.Name(masked[i].Key)
 	}
-	return drift.Clip(masked.String(), maxValue)
+	return prose.Clip(masked.String(), maxValue)
 }
 
 // Name masks secrets in text that has to be shown to identify something, such as a key or a title.
@@ -215,7 +217,7 @@ var terminalEscape = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 func (r *Redactor) Text(text string) string {
 	text = terminalEscape.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
 	// Clipping comes last, or it could cut a secret into halves that nothing recognizes.
-	return drift.Clip(strings.TrimSpace(maskShapes(r.Secrets.Mask(text))), maxError)
+	return prose.Clip(strings.TrimSpace(maskShapes(r.Secrets.Mask(text))), maxError)
 }
 
 // IsMasked reports whether part of the text was hidden.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
 )
@@ -17,12 +18,12 @@ func (d *draft) catalogs() {
 	r := d.record
 	// The table of catalogs names the nodes, unless only some of them differ.
 	if item, same := d.sameHosts(); same && (len(r.Report.Nodes) != 1 || len(r.Report.Nodes[0].Names)+r.Report.Nodes[0].More != item.HostCount()) {
-		d.paragraph(inline("Every change is on " + drift.QuoteSome(item.Hosts, 10, item.HostCount()) + "."))
+		d.paragraph(inline("Every change is on " + prose.QuoteSome(item.Hosts, 10, item.HostCount()) + "."))
 	}
 	var rows [][]string
 	for _, nodes := range r.Report.Nodes {
 		count := len(nodes.Names) + nodes.More
-		c, names := nodes.Catalog, drift.QuoteSome(nodes.Names, 2, count)
+		c, names := nodes.Catalog, prose.QuoteSome(nodes.Names, 2, count)
 		if count > 2 {
 			names = fmt.Sprintf("these %d nodes: %s", count, names)
 		}
@@ -88,7 +89,7 @@ func (d *draft) details(groups []drift.Group, warned map[string]bool) {
 		}
 		block := d.linked(inline(d.record.Name(group)), item) + "\n" + itemDetails(item)
 		if len(group.Items) > 1 {
-			block += "- " + inline("instances: "+drift.QuoteList(mapTo(group.Items, func(i drift.Item) string { return clipName(i.Address) }), 5)) + "\n"
+			block += "- " + inline("instances: "+prose.QuoteList(mapTo(group.Items, func(i drift.Item) string { return clipName(i.Address) }), 5)) + "\n"
 		}
 		if budget -= len(block); budget < 0 && len(blocks) > 0 {
 			blocks = append(blocks, "`/driftbot explain ADDRESS` shows any other item.")
@@ -124,7 +125,7 @@ func itemDetails(item drift.Item) string {
 		bullet(fmt.Sprintf("and %d more", more))
 	}
 	if len(item.Hosts) > 0 {
-		bullet("on " + drift.QuoteSome(item.Hosts, 10, item.HostCount()))
+		bullet("on " + prose.QuoteSome(item.Hosts, 10, item.HostCount()))
 	}
 	for _, note := range item.Notes {
 		if !note.Implied {
@@ -156,10 +157,10 @@ func (d *draft) reproduce() {
 	if len(lines) == 0 && report.Path == "" { // saved output, which no scan would find
 		return
 	} else if len(lines) == 0 {
-		lines = []string{"driftbot scan --target " + drift.ShellWord(d.record.Key)}
+		lines = []string{"driftbot scan --target " + prose.ShellWord(d.record.Key)}
 	}
 	if report.Commit != "" {
-		lines = append([]string{"git checkout " + drift.ShellWord(shortCommit(report.Commit))}, lines...)
+		lines = append([]string{"git checkout " + prose.ShellWord(shortCommit(report.Commit))}, lines...)
 	}
 	d.paragraph("### Reproduce\n" + fenced("sh", strings.Join(lines, "\n")))
 }
@@ -176,12 +177,12 @@ func (d *draft) environment() {
 		if value == "" {
 			return ""
 		}
-		return before + drift.Quote(clipName(value)) + after
+		return before + prose.Quote(clipName(value)) + after
 	}
 	row("Target", inline(optional("", cmp.Or(report.Path, r.Key), "")+optional(" in ", d.site.Name, "")+
 		optional(", workspace ", report.Workspace, "")+optional(", environment ", report.Environment, "")))
-	row("Tool", inline(cmp.Or(drift.Clip(report.Tool, 100), report.Engine.Name())+optional(", ", report.Backend, " backend")))
-	row("Namespaces", inline(drift.QuoteList(report.Namespaces, 10)))
+	row("Tool", inline(cmp.Or(prose.Clip(report.Tool, 100), report.Engine.Name())+optional(", ", report.Backend, " backend")))
+	row("Namespaces", inline(prose.QuoteList(report.Namespaces, 10)))
 	if !r.FirstSeen.IsZero() {
 		row("First seen", date(r.FirstSeen)+d.at(r.FirstCommit))
 	}

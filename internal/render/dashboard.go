@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/triage"
 )
 
@@ -16,7 +17,7 @@ func (d *draft) dashboard(board triage.Board) {
 	}
 	summary := "**No open drift.**"
 	if len(board.Drift) > 0 {
-		summary = fmt.Sprintf("**%s drifted** (%s risk).", drift.Count(len(board.Drift), "target"),
+		summary = fmt.Sprintf("**%s drifted** (%s risk).", prose.Count(len(board.Drift), "target"),
 			counts([]string{"critical", "high", "medium", "low"}, byRisk[drift.Critical], byRisk[drift.High], byRisk[drift.Medium], byRisk[drift.Low]))
 	}
 	if len(board.Failing) > 0 {
@@ -24,7 +25,7 @@ func (d *draft) dashboard(board triage.Board) {
 	}
 	d.paragraph(summary)
 
-	targets := func(row triage.Row) string { return inline(drift.QuoteList(mapTo(row.Targets, clipName), 5)) }
+	targets := func(row triage.Row) string { return inline(prose.QuoteList(mapTo(row.Targets, clipName), 5)) }
 	driftHeader := []string{"Risk", "Target", "Items", "Since", "Issue"}
 	driftRow := func(row triage.Row) []string {
 		items := fmt.Sprint(row.Findings)
@@ -42,7 +43,7 @@ func (d *draft) dashboard(board triage.Board) {
 
 	var held, observed, blind, warnings [][]string
 	for _, row := range board.Held {
-		held = append(held, []string{inline(drift.Quote(clipName(row.Target))), inline(heldWords(row)) + fmt.Sprintf(" (#%d)", row.Number)})
+		held = append(held, []string{inline(prose.Quote(clipName(row.Target))), inline(heldWords(row)) + fmt.Sprintf(" (#%d)", row.Number)})
 	}
 	for _, warning := range d.record.Report.Warnings {
 		warnings = append(warnings, []string{"`.driftbot.yaml`", inline(warning)})
@@ -51,14 +52,14 @@ func (d *draft) dashboard(board triage.Board) {
 		light := d.record.Sidelights[target]
 		add := func(rows *[][]string, lines ...string) {
 			for _, line := range lines {
-				*rows = append(*rows, []string{inline(drift.Quote(clipName(target))), inline(line)})
+				*rows = append(*rows, []string{inline(prose.Quote(clipName(target))), inline(line)})
 			}
 		}
 		add(&held, mapTo(light.Ignored, func(i drift.Ignored) string { return "`.driftbot.yaml` ignores " + ignoredWords(i) })...)
 		add(&blind, gapsByReason(light.NotChecked, 5)...)
 		add(&warnings, light.Warnings...)
 		if len(light.Observed) > 0 {
-			add(&observed, drift.QuoteList(mapTo(light.Observed, clipName), 5))
+			add(&observed, prose.QuoteList(mapTo(light.Observed, clipName), 5))
 		}
 		if light.Skipped {
 			add(&blind, "**Not scanned** in the last run, which reached its deadline.")

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
 )
@@ -103,7 +104,7 @@ func fit(r record.Record, compose func(record.Record, record.Room) Written) Writ
 func Markdown(document drift.Document) string {
 	var out strings.Builder
 	if document.Repository != "" {
-		out.WriteString("# " + inline(drift.Quote(document.Repository)) + "\n\n")
+		out.WriteString("# " + inline(prose.Quote(document.Repository)) + "\n\n")
 	}
 	if document.Error != "" {
 		out.WriteString(Fenced(document.Error) + "\n")
@@ -112,7 +113,7 @@ func Markdown(document drift.Document) string {
 		preview := triage.Preview(report)
 		out.WriteString(fit(preview, func(r record.Record, room record.Room) Written {
 			d := &draft{record: r.Trim(room), room: room}
-			d.paragraph("## " + inline(d.heading(drift.Quote(clipName(report.Target)))))
+			d.paragraph("## " + inline(d.heading(prose.Quote(clipName(report.Target)))))
 			d.write(nil)
 			return Written{Body: d.String()}
 		}).Body)
@@ -152,7 +153,7 @@ var inTitle = regexp.MustCompile(`[@#!<` + "`" + `]`)
 
 func (d *draft) title() string {
 	const longest = 110 // Gitea cuts at 127 wide characters
-	name := inTitle.ReplaceAllString(drift.Clip(drift.OneLine(d.record.Key), longest), "$0\u2060")
+	name := inTitle.ReplaceAllString(prose.Clip(prose.OneLine(d.record.Key), longest), "$0\u2060")
 	if d.record.Key == "." {
 		name = "the root folder"
 	}
@@ -165,7 +166,7 @@ func (d *draft) heading(name string) string {
 	case r.Kind == record.Dashboard:
 		return "Drift dashboard"
 	case r.Kind == record.Failures:
-		return "Cannot scan " + drift.Count(len(r.Members), "target") + ", for one reason"
+		return "Cannot scan " + prose.Count(len(r.Members), "target") + ", for one reason"
 	case count.total() > 0:
 		return "Drift in " + name + ": " + count.headline(r.Report.Engine)
 	case len(r.Report.Items) > 0:
@@ -222,9 +223,9 @@ func (d *draft) folded(summary string, content func()) {
 
 func (d *draft) commit(sha string) string {
 	if d.site.CommitURL == nil {
-		return drift.Quote(shortCommit(sha))
+		return prose.Quote(shortCommit(sha))
 	}
-	return "[" + drift.Quote(shortCommit(sha)) + "](" + d.site.CommitURL(sha) + ")"
+	return "[" + prose.Quote(shortCommit(sha)) + "](" + d.site.CommitURL(sha) + ")"
 }
 
 // at is " at COMMIT", or nothing when there is no commit.

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
@@ -47,7 +48,7 @@ func has(t *testing.T, text string, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {
-			t.Errorf("%q is missing from\n%s", phrase, drift.Clip(render.Visible(text), 5000))
+			t.Errorf("%q is missing from\n%s", phrase, prose.Clip(render.Visible(text), 5000))
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // A span is a stretch of Prose in one style.
@@ -14,7 +14,7 @@ type span struct {
 }
 
 // parseProse splits Prose at its marks. A mark with no partner is text.
-func parseProse(prose string) []span {
+func parseProse(text prose.Text) []span {
 	var spans []span
 	var plain strings.Builder
 	bold := false
@@ -24,9 +24,9 @@ func parseProse(prose string) []span {
 			plain.Reset()
 		}
 	}
-	for rest := drift.OneLine(strings.ReplaceAll(strings.TrimSpace(prose), "\n", " ")); rest != ""; {
+	for rest := prose.OneLine(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")); rest != ""; {
 		fence := rest[:len(rest)-len(strings.TrimLeft(rest, "`"))]
-		if content, after, closed := drift.CutCodeSpan(rest); closed {
+		if content, after, closed := prose.CutCodeSpan(rest); closed {
 			flush()
 			spans, rest = append(spans, span{text: content, code: true, bold: bold}), after
 		} else if strings.HasPrefix(rest, "**") && (bold || strings.Contains(rest[2:], "**")) {
@@ -51,14 +51,14 @@ var (
 )
 
 // inline turns Prose into one line of Markdown in which nothing but its own two marks has any effect.
-func inline(prose string) string {
+func inline(words prose.Text) string {
 	var out strings.Builder
 	bold, afterCode := false, false
 	code := func(text string) {
 		if afterCode { // two spans in a row would read as one longer fence
 			out.WriteByte(' ')
 		}
-		out.WriteString(drift.Quote(text))
+		out.WriteString(prose.Quote(text))
 		afterCode = true
 	}
 	text := func(text string) {
@@ -67,7 +67,7 @@ func inline(prose string) string {
 			afterCode = strings.HasSuffix(text, "`")
 		}
 	}
-	for _, s := range parseProse(prose) {
+	for _, s := range parseProse(words) {
 		if s.bold != bold {
 			out.WriteString("**")
 			bold, afterCode = s.bold, false
@@ -99,11 +99,11 @@ func Fenced(text string) string { return fenced("text", text) }
 // fenced returns a code block that the text cannot close. No line of it starts
 // as a marker or a checkbox does, since those are found by line.
 func fenced(language, text string) string {
-	fence := strings.Repeat("`", max(3, drift.LongestBacktickRun(text)+1))
+	fence := strings.Repeat("`", max(3, prose.LongestBacktickRun(text)+1))
 	var out strings.Builder
 	out.WriteString(fence + language + "\n")
 	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
-		line = drift.OneLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+		line = prose.OneLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
 		out.WriteString(strings.ReplaceAll(line, "<!-- driftbot", "<!- - driftbot") + "\n")
 	}
 	return out.String() + fence + "\n"

@@ -7,6 +7,7 @@ import (
 
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
 	"driftbot/internal/when"
@@ -17,7 +18,7 @@ func Reply(site Site, r record.Record, reply triage.Reply) string {
 	d := &draft{site: site, record: r}
 	for _, result := range reply.Results {
 		if result.Line != "" { // one run can answer many comments, far below them
-			d.paragraph("> " + drift.Quote(result.Line))
+			d.paragraph("> " + prose.Quote(result.Line))
 		}
 		switch {
 		case result.Problem != "":
@@ -39,12 +40,12 @@ func Reply(site Site, r record.Record, reply triage.Reply) string {
 
 // Refusal tells someone why their command was not carried out. why is Prose.
 func Refusal(author, why string) string {
-	return inline("I did not carry out this command from " + drift.Quote(author) + ": " + why)
+	return inline("I did not carry out this command from " + prose.Quote(author) + ": " + why)
 }
 
 func (d *draft) help() {
 	d.table([]string{"Command", "Does"}, mapTo(chatops.Definitions, func(definition chatops.Definition) []string {
-		return []string{drift.Quote(definition.Usage()), inline(definition.Does)}
+		return []string{prose.Quote(definition.Usage()), inline(definition.Does)}
 	}))
 	d.paragraph("Put a command at the start of a line, in a new comment. An address may be bare, in backticks, or a glob with `*`. " +
 		"Commands are for people with write access and those named under `chatops` in `.driftbot.yaml`.")
@@ -59,7 +60,7 @@ func (d *draft) rescanned(report *drift.Report) {
 	for _, item := range report.Findings() {
 		count.add(item, 1)
 	}
-	text := "I scanned " + inline(drift.Quote(clipName(report.Target))) + d.at(report.Commit)
+	text := "I scanned " + inline(prose.Quote(clipName(report.Target))) + d.at(report.Commit)
 	switch {
 	case !report.Status.Complete():
 		d.paragraph(text + ", and the scan was **not complete**:")
@@ -76,11 +77,11 @@ func (d *draft) rescanned(report *drift.Report) {
 func (d *draft) confirm(result triage.Result, author string) {
 	what := "this issue"
 	if len(result.Items) > 0 {
-		what = drift.QuoteList(mapTo(result.Items, func(item drift.Item) string { return clipName(item.Address) }), 5)
+		what = prose.QuoteList(mapTo(result.Items, func(item drift.Item) string { return clipName(item.Address) }), 5)
 	}
 	switch result.Verb {
 	case chatops.Ack:
-		d.paragraph(inline("I recorded that " + drift.Quote(author) + " reviewed " + what + ". A box is ticked once all that it covers is reviewed."))
+		d.paragraph(inline("I recorded that " + prose.Quote(author) + " reviewed " + what + ". A box is ticked once all that it covers is reviewed."))
 	case chatops.Snooze:
 		d.paragraph(inline("I snoozed " + what + " until " + when.Format(result.Until) + ". Anything new or riskier still wakes it."))
 	case chatops.Resume:
@@ -125,7 +126,7 @@ func (d *draft) explain(items []drift.Item) {
 		d.paragraph(sectionBreak + inline(d.record.Name(group)))
 		about := inline(fmt.Sprintf("**%s**, %s risk. %s", item.Action, item.Risk, causeSentence(item, engine)))
 		if item.File != "" {
-			about += " Declared in " + d.linked(drift.Quote(fmt.Sprintf("%s:%d", item.File, item.Line)), item) + "."
+			about += " Declared in " + d.linked(prose.Quote(fmt.Sprintf("%s:%d", item.File, item.Line)), item) + "."
 		}
 		d.paragraph(about)
 		if item.Detail != "" {
@@ -158,7 +159,7 @@ func causeSentence(item drift.Item, engine drift.Engine) string {
 }
 
 func resolutions(item drift.Item, engine drift.Engine) []string {
-	address := drift.Quote(clipName(item.Address))
+	address := prose.Quote(clipName(item.Address))
 	ways := []string{"**Apply**, to make it what the code says."}
 	switch {
 	case item.Action == drift.Check:
@@ -168,7 +169,7 @@ func resolutions(item drift.Item, engine drift.Engine) []string {
 	case item.Cause == drift.Perpetual:
 		ways = []string{"**Change the code** so that it no longer depends on the time of the run, or add the attribute to `ignore_changes`."}
 	case item.HasRule("tainted"):
-		ways = append(ways, "**Untaint** it, if it is sound: "+drift.Quote(string(engine)+" untaint "+drift.ShellWord(clipName(item.Address)))+".")
+		ways = append(ways, "**Untaint** it, if it is sound: "+prose.Quote(string(engine)+" untaint "+prose.ShellWord(clipName(item.Address)))+".")
 	case item.Action == drift.Create && item.Cause == drift.Outside:
 		ways = append(ways, "**Adopt** the deletion: remove it from the code.")
 	case item.Cause == drift.Code:
@@ -177,10 +178,10 @@ func resolutions(item drift.Item, engine drift.Engine) []string {
 		ways = append(ways, "**Adopt** it: change the code to match what is there.")
 	}
 	if engine.Plans() && item.Action == drift.Create {
-		ways = append(ways, "**Import** it, if it exists already: add an `import` block with "+drift.Quote("to = "+clipName(item.Address))+".")
+		ways = append(ways, "**Import** it, if it exists already: add an `import` block with "+prose.Quote("to = "+clipName(item.Address))+".")
 	}
 	if engine.Plans() && item.Action == drift.Delete && !item.OpensIssue {
 		ways = append(ways, "**Keep** it, unmanaged: add a `removed` block for "+address+".")
 	}
-	return append(ways, "**Ignore** it until its change is different: "+drift.Quote(chatops.Prefix+" ignore "+clipName(item.Address)+" because …")+".")
+	return append(ways, "**Ignore** it until its change is different: "+prose.Quote(chatops.Prefix+" ignore "+clipName(item.Address)+" because …")+".")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // This file writes the tables of a target's issue: one per action.
@@ -73,7 +74,7 @@ func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs
 		d.table(header, rows[:open])
 	}
 	if open < len(rows) {
-		d.folded(drift.Count(len(rows)-open, "more row")+rest, func() { d.table(header, rows[open:]) })
+		d.folded(prose.Count(len(rows)-open, "more row")+rest, func() { d.table(header, rows[open:]) })
 	}
 	if leftOut > 0 {
 		d.paragraph(fmt.Sprintf("%d of these did not fit in this issue.", leftOut))
@@ -106,10 +107,10 @@ func (d *draft) leftOut() {
 	if total == 0 {
 		return
 	}
-	text := fmt.Sprintf("**%s left out**, none riskier than those shown. %s prints the full report", drift.Count(total, "item"),
-		drift.Quote("driftbot scan --target "+drift.ShellWord(clipName(d.record.Key))))
+	text := fmt.Sprintf("**%s left out**, none riskier than those shown. %s prints the full report", prose.Count(total, "item"),
+		prose.Quote("driftbot scan --target "+prose.ShellWord(clipName(d.record.Key))))
 	if d.site.Attaches {
-		text += ", which is also attached as " + drift.Quote(FullReportName)
+		text += ", which is also attached as " + prose.Quote(FullReportName)
 	}
 	d.paragraph(inline(text + "."))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
 	"driftbot/internal/when"
@@ -109,7 +110,7 @@ func (d *draft) failingHealth() []string {
 }
 
 func holdWords(until time.Time, by, reason string) string {
-	text := "by " + drift.Quote(by)
+	text := "by " + prose.Quote(by)
 	if !until.IsZero() {
 		text = "until " + when.Format(until) + " " + text
 	}
@@ -185,7 +186,7 @@ func warningWords(names []string, text string) string {
 	if len(names) > mostNames {
 		names = append(slices.Clone(names[:mostNames]), fmt.Sprintf("%d more", len(names)-mostNames))
 	}
-	subject := drift.JoinAnd(names)
+	subject := prose.JoinAnd(names)
 	if len(names) > 1 || !strings.HasPrefix(subject, "`") {
 		return "For each of " + subject + ": " + text
 	}
@@ -204,7 +205,7 @@ func (d *draft) criteria() {
 	d.paragraph("### Acceptance criteria\n" + strings.Join(lines, "\n"))
 	if acks := d.record.Acks; len(acks) > 0 {
 		d.paragraph(inline("Reviewed " + strings.Join(mapTo(acks, func(ack record.Ack) string {
-			return strings.TrimSuffix(fmt.Sprintf("by %s on %s (%s): %s", drift.Quote(ack.By), date(ack.At), drift.Count(ack.Items, "item"), ack.Reason), ": ")
+			return strings.TrimSuffix(fmt.Sprintf("by %s on %s (%s): %s", prose.Quote(ack.By), date(ack.At), prose.Count(ack.Items, "item"), ack.Reason), ": ")
 		}), "; ")))
 	}
 }
@@ -212,7 +213,7 @@ func (d *draft) criteria() {
 func heldWords(row triage.HeldRow) string {
 	what, how := "the whole issue", "snoozed "
 	if len(row.Addresses) > 0 {
-		what = drift.QuoteList(mapTo(row.Addresses, clipName), 5)
+		what = prose.QuoteList(mapTo(row.Addresses, clipName), 5)
 	}
 	if row.Until.IsZero() {
 		how = "ignored "

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // ANSI styles.
@@ -25,7 +26,7 @@ type terminal struct {
 }
 
 func (t *terminal) paint(style, text string) string {
-	if text = drift.OneLine(text); !t.colour || style == "" {
+	if text = prose.OneLine(text); !t.colour || style == "" {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
@@ -92,7 +93,7 @@ func Summary(document drift.Document) string {
 	}
 	summary := counts([]string{"clean", "drifted", "partial", "failed"},
 		byStatus[drift.Clean], byStatus[drift.Drifted], byStatus[drift.Partial], byStatus[drift.Failed])
-	return strings.TrimSuffix(drift.Count(len(document.Reports), "target")+" ("+summary+")", " ()")
+	return strings.TrimSuffix(prose.Count(len(document.Reports), "target")+" ("+summary+")", " ()")
 }
 
 var (
@@ -111,7 +112,7 @@ func (t *terminal) report(r drift.Report) {
 	heading := t.Len()
 	t.block(1, r.Error)
 	for _, nodes := range r.Nodes {
-		t.line(1, t.prose(drift.QuoteList(nodes.Names, 3)+": "+catalogWords(nodes.Catalog)))
+		t.line(1, t.prose(prose.QuoteList(nodes.Names, 3)+": "+catalogWords(nodes.Catalog)))
 	}
 	for _, group := range drift.Groups(findings) {
 		t.group(group)
@@ -144,7 +145,7 @@ func (t *terminal) group(group drift.Group) {
 
 	const indent = 5
 	if len(item.Hosts) > 0 {
-		t.line(indent, "on", t.prose(drift.QuoteList(item.Hosts, 5)))
+		t.line(indent, "on", t.prose(prose.QuoteList(item.Hosts, 5)))
 	}
 	if item.PreviousAddress != "" {
 		t.line(indent, "moved from", t.paint(cyan, item.PreviousAddress))

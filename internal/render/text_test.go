@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftbot/internal/chatops"
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/lab/generate"
@@ -134,7 +135,7 @@ func TestForeignTextStaysTextEverywhereElse(t *testing.T) {
 			reply.Results = append(reply.Results, triage.Result{Command: chatops.Command{Verb: verb, Reason: foreign}, Items: report.Items, Scan: &report})
 		}
 		reply.Results = append(reply.Results, triage.Result{Command: chatops.Command{Problem: foreign}})
-		document := drift.Document{Reports: []drift.Report{report}, Warnings: []string{foreign}, Scope: &drift.Scope{}}
+		document := drift.Document{Reports: []drift.Report{report}, Warnings: []string{foreign}, Scope: &coverage.Scope{}}
 		board := desk.Dashboard(triage.Dashboard{Document: document})[0]
 
 		for _, markdown := range []string{

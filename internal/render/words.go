@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // This file words a report as Prose, once, for Markdown and the terminal alike.
@@ -68,7 +69,7 @@ func counts(words []string, numbers ...int) string {
 func (t tally) headline(engine drift.Engine) string {
 	var parts []string
 	if n := t.byAction; t.resources() > 0 {
-		parts = append(parts, drift.Count(t.resources(), noun(engine))+" ("+counts(
+		parts = append(parts, prose.Count(t.resources(), noun(engine))+" ("+counts(
 			[]string{"create", "update", "replace", "delete", "move", "import", "forget"},
 			n[drift.Create], n[drift.Update], n[drift.Replace], n[drift.Delete], n[drift.Move], n[drift.Import], n[drift.Forget])+")")
 	}
@@ -82,7 +83,7 @@ func (t tally) extras() []string {
 		noun  string
 	}{{t.byAction[drift.Output], "output"}, {t.byAction[drift.Check], "failing check"}, {t.observed, "outside change"}} {
 		if extra.count > 0 {
-			parts = append(parts, drift.Count(extra.count, extra.noun))
+			parts = append(parts, prose.Count(extra.count, extra.noun))
 		}
 	}
 	return parts
@@ -102,15 +103,15 @@ func scanner(engine drift.Engine) string {
 // summary is the sentence that opens an issue.
 func (t tally) summary(engine drift.Engine) string {
 	if t.resources() == 0 {
-		return "The scan finds **" + drift.JoinAnd(t.extras()) + "**, and no " + noun(engine) + " that applying would change."
+		return "The scan finds **" + prose.JoinAnd(t.extras()) + "**, and no " + noun(engine) + " that applying would change."
 	}
-	text := fmt.Sprintf("%s finds **%s** out of step with the code", scanner(engine), drift.Count(t.resources(), noun(engine)))
+	text := fmt.Sprintf("%s finds **%s** out of step with the code", scanner(engine), prose.Count(t.resources(), noun(engine)))
 	// The tool's own figures, which count a replacement twice, let a reader match the issue to a plan.
 	if n := t.byAction; engine.Plans() && n[drift.Create]+n[drift.Update]+n[drift.Replace]+n[drift.Delete] > 0 {
 		text += fmt.Sprintf(" (%d to add, %d to change, %d to destroy)", n[drift.Create]+n[drift.Replace], n[drift.Update], n[drift.Delete]+n[drift.Replace])
 	}
 	if extras := t.extras(); len(extras) > 0 {
-		text += ", and " + drift.JoinAnd(extras)
+		text += ", and " + prose.JoinAnd(extras)
 	}
 	switch {
 	case t.outside == 1 && t.resources() == 1:
@@ -138,8 +139,8 @@ func causeWords(item drift.Item) string {
 
 // changeWords describes one change, naming it by path.
 func changeWords(c drift.Change, path string, longest int) string {
-	name := drift.Quote(path)
-	before, after := drift.Quote(drift.Clip(c.Before, longest)), drift.Quote(drift.Clip(c.After, longest))
+	name := prose.Quote(path)
+	before, after := prose.Quote(prose.Clip(c.Before, longest)), prose.Quote(prose.Clip(c.After, longest))
 	switch {
 	case c.Kind == drift.Computed && c.Before != "":
 		return name + " " + before + " → known after apply"
@@ -180,7 +181,7 @@ func itemWords(item drift.Item, engine drift.Engine) string {
 		parts = append(parts, "imported")
 	}
 	if item.PreviousAddress != "" {
-		parts = append(parts, "moved from "+drift.Quote(clipName(item.PreviousAddress)))
+		parts = append(parts, "moved from "+prose.Quote(clipName(item.PreviousAddress)))
 	}
 	if item.Action != drift.Create {
 		parts = append(parts, briefChanges(item))
@@ -214,7 +215,7 @@ func briefChanges(item drift.Item) string {
 	slices.SortStableFunc(changes, func(a, b drift.Change) int { return weight(b) - weight(a) })
 	var parts []string
 	for _, c := range changes[:min(len(changes), changesInCell)] {
-		words := changeWords(c, drift.Clip(c.ShortPath(), 60), 60)
+		words := changeWords(c, prose.Clip(c.ShortPath(), 60), 60)
 		if c.ForcesReplacement {
 			words += " (forces it)"
 		}
@@ -240,16 +241,16 @@ func fullChange(item drift.Item, c drift.Change) string {
 }
 
 // clipName keeps one odd name from taking the room of a hundred others.
-func clipName(name string) string { return drift.Clip(name, 200) }
+func clipName(name string) string { return prose.Clip(name, 200) }
 
 func hostWords(hosts []string, total int, engine drift.Engine) string {
 	if total <= 2 {
-		return drift.QuoteList(hosts, 2)
+		return prose.QuoteList(hosts, 2)
 	}
 	if engine == drift.Puppet {
-		return drift.Count(total, "node")
+		return prose.Count(total, "node")
 	}
-	return drift.Count(total, "host")
+	return prose.Count(total, "host")
 }
 
 func catalogWords(c drift.Catalog) string {
@@ -258,15 +259,15 @@ func catalogWords(c drift.Catalog) string {
 }
 
 func ignoredWords(ignored drift.Ignored) string {
-	text := drift.Quote(clipName(ignored.Address))
+	text := prose.Quote(clipName(ignored.Address))
 	if len(ignored.Attributes) > 0 {
-		text += " (" + drift.QuoteList(ignored.Attributes, 3) + ")"
+		text += " (" + prose.QuoteList(ignored.Attributes, 3) + ")"
 	}
 	if ignored.Until != "" {
 		text += " until " + ignored.Until
 	}
 	if ignored.Reason != "" {
-		text += ": " + drift.Clip(ignored.Reason, 200)
+		text += ": " + prose.Clip(ignored.Reason, 200)
 	}
 	return text
 }
@@ -282,7 +283,7 @@ func gapsByReason(gaps []drift.Gap, mostNames int) []string {
 		names[gap.Why] = append(names[gap.Why], clipName(gap.What))
 	}
 	for i, why := range reasons {
-		reasons[i] = drift.QuoteList(names[why], mostNames) + ": " + why
+		reasons[i] = prose.QuoteList(names[why], mostNames) + ": " + why
 	}
 	return reasons
 }
@@ -295,7 +296,7 @@ func onlyObserved(r drift.Report) []drift.Item {
 }
 
 func observedWords(item drift.Item) string {
-	return drift.Quote(clipName(item.Address)) + ": " + cmp.Or(briefChanges(item), "deleted")
+	return prose.Quote(clipName(item.Address)) + ": " + cmp.Or(briefChanges(item), "deleted")
 }
 
 func refreshWords(refresh drift.Refresh, engine drift.Engine) string {
@@ -303,19 +304,19 @@ func refreshWords(refresh drift.Refresh, engine drift.Engine) string {
 	if engine == drift.Ansible {
 		verbs[drift.Restart] = "runs"
 	}
-	text := drift.Quote(clipName(refresh.Address)) + " " + verbs[refresh.Effect]
+	text := prose.Quote(clipName(refresh.Address)) + " " + verbs[refresh.Effect]
 	if len(refresh.Hosts) > 0 {
 		text += " on " + hostWords(refresh.Hosts, len(refresh.Hosts)+refresh.MoreHosts, engine)
 	}
 	if len(refresh.Because) > 0 {
-		text += " because of " + drift.QuoteSome(refresh.Because, 2, len(refresh.Because)+refresh.MoreBecause)
+		text += " because of " + prose.QuoteSome(refresh.Because, 2, len(refresh.Because)+refresh.MoreBecause)
 	}
 	return text
 }
 
 func healthWords(health drift.Health) string {
 	if health.Passed {
-		return drift.Quote(health.Name) + " passes"
+		return prose.Quote(health.Name) + " passes"
 	}
-	return strings.TrimSuffix(drift.Quote(health.Name)+" fails: "+health.Detail, ": ")
+	return strings.TrimSuffix(prose.Quote(health.Name)+" fails: "+health.Detail, ": ")
 }

@@ -3,6 +3,7 @@ package safety
 import (
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // accessRules are about who and what can reach a resource.
@@ -114,7 +115,7 @@ func revertsOpening(name, when string, scope func(*Subject) bool) Rule {
 		Applies: func(s *Subject) bool { return scope(s) && s.edits() && s.changes(s.closesOutsideOpening) },
 		Detail: func(s *Subject) string {
 			if before := s.shown(s.closesOutsideOpening)[0].Before; IsEverywhere(before) {
-				return drift.Quote(before)
+				return prose.Quote(before)
 			}
 			return "everyone"
 		},

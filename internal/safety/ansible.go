@@ -5,6 +5,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 var ansibleRules = slices.Concat(ansibleRemovalRules, ansibleServiceRules, ansibleAccessRules, ansibleSystemRules, ansibleEvidenceRules)
@@ -147,7 +148,7 @@ func (s *Subject) ansibleUpgrades() bool {
 func ansibleThrough(test func(AnsibleHandler) bool) func(*Subject) string {
 	return func(s *Subject) string {
 		if handlers := s.ansibleHandlers(test); len(handlers) > 0 {
-			return " through " + drift.QuoteList(handlers, 3)
+			return " through " + prose.QuoteList(handlers, 3)
 		}
 		return ""
 	}

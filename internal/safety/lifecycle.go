@@ -5,6 +5,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // lifecycleRules are about resources being made, destroyed and put back.
@@ -164,14 +165,14 @@ var lifecycleRules = []Rule{
 		Text:      "It looks **renamed to {detail}**, and a `moved` block would keep it instead of destroying it.",
 		Checklist: "{address} gets a `moved` block, or is really meant to be made anew",
 		Applies:   func(s *Subject) bool { return s.is(drift.Delete) && s.Plan.RenamedTo != "" },
-		Detail:    func(s *Subject) string { return drift.Quote(s.Plan.RenamedTo) }, Snippet: movedBlock,
+		Detail:    func(s *Subject) string { return prose.Quote(s.Plan.RenamedTo) }, Snippet: movedBlock,
 	},
 	{
 		Name: "possible-rename", Risk: drift.Low, When: "the created half of such a pair",
 		Label:   "renamed?",
 		Text:    "It looks like {detail} under a new name, and a `moved` block would keep the existing one.",
 		Applies: func(s *Subject) bool { return s.Plan.RenamedFrom != "" },
-		Detail:  func(s *Subject) string { return drift.Quote(s.Plan.RenamedFrom) }, Snippet: movedBlock,
+		Detail:  func(s *Subject) string { return prose.Quote(s.Plan.RenamedFrom) }, Snippet: movedBlock,
 	},
 	{
 		Name: "leaves-unmanaged", Risk: drift.Low, When: "a `removed` block forgets a resource without destroying it",
@@ -185,7 +186,7 @@ var lifecycleRules = []Rule{
 		Text:      "Applying **invokes {detail}**, whose effects the plan does not show.",
 		Checklist: "The action that {address} invokes is safe to run",
 		Applies:   func(s *Subject) bool { return len(s.Plan.Invokes) > 0 },
-		Detail:    func(s *Subject) string { return drift.QuoteList(s.Plan.Invokes, 3) },
+		Detail:    func(s *Subject) string { return prose.QuoteList(s.Plan.Invokes, 3) },
 	},
 	{
 		Name: "deletion-protection-off", Risk: drift.High, When: "deletion protection, backups or versioning are turned off, or `force_destroy` or `skip_final_snapshot` on",
@@ -216,9 +217,9 @@ func createProvisioners(s *Subject) string { return provisioners(s.Plan.Provisio
 
 func provisioners(kinds []string) string {
 	if len(kinds) == 1 {
-		return drift.Quote(kinds[0]) + " provisioner"
+		return prose.Quote(kinds[0]) + " provisioner"
 	}
-	return drift.QuoteList(kinds, 3) + " provisioners"
+	return prose.QuoteList(kinds, 3) + " provisioners"
 }
 
 func movedBlock(s *Subject) string {

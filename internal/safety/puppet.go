@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 var puppetRules = slices.Concat(puppetRemovalRules, puppetHostRules)
@@ -61,7 +62,7 @@ func puppetPurgedBy(s *Subject) string {
 	if s.Puppet.PurgedBy == "" {
 		return ""
 	}
-	return ", because " + drift.Quote(s.Puppet.PurgedBy) + " purges what is not managed"
+	return ", because " + prose.Quote(s.Puppet.PurgedBy) + " purges what is not managed"
 }
 
 // puppetRewrites reports whether applying changes what a file holds, and not only who may read it.

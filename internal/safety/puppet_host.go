@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // puppetHostRules are about what a change does to a running host.
@@ -32,7 +33,7 @@ var puppetHostRules = []Rule{
 		Text:      "Applying **restarts {detail}**.",
 		Checklist: "Restarting {detail} is safe",
 		Applies:   func(s *Subject) bool { return len(s.Puppet.Restarts) > 0 },
-		Detail:    func(s *Subject) string { return drift.QuoteList(s.Puppet.Restarts, 3) },
+		Detail:    func(s *Subject) string { return prose.QuoteList(s.Puppet.Restarts, 3) },
 	},
 	{
 		Name: "host-reboot", Risk: drift.High, When: "the change refreshes a `reboot`",

@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // secretRules are about secrets coming back, being overwritten and being rotated.
@@ -45,7 +46,7 @@ var secretRules = []Rule{
 			if s.Plan.Dependents == nil || len(s.Plan.Dependents()) == 0 {
 				return ""
 			}
-			return "; it is used by " + drift.QuoteList(s.Plan.Dependents(), 5)
+			return "; it is used by " + prose.QuoteList(s.Plan.Dependents(), 5)
 		},
 	},
 }

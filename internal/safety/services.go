@@ -7,6 +7,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // serviceRules are about what runs: Helm releases, jobs, nodes, servers and their names.
@@ -148,7 +149,7 @@ func fromTo(change drift.Change) string {
 	if change.Before == "" || change.After == "" {
 		return ""
 	}
-	return " from " + drift.Quote(change.Before) + " to " + drift.Quote(change.After)
+	return " from " + prose.Quote(change.Before) + " to " + prose.Quote(change.After)
 }
 
 func goesDown(leaf diff.Leaf) bool {

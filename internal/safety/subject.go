@@ -5,6 +5,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // Subject is an item together with the raw evidence behind it.
@@ -72,7 +73,7 @@ func (s *Subject) paths(test leafTest) string {
 			names = append(names, name)
 		}
 	}
-	return drift.QuoteList(names, 3)
+	return prose.QuoteList(names, 3)
 }
 
 func named(names ...string) leafTest {

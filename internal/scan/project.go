@@ -13,8 +13,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
+	"driftbot/internal/coverage"
 	"driftbot/internal/git"
+	"driftbot/internal/paths"
 	"driftbot/internal/scan/job"
 	"driftbot/internal/scan/terraform"
 )
@@ -83,7 +84,7 @@ func Open(dir string, environment []string) (*Project, error) {
 			if j.Engine.Plans() {
 				delete(discovered, folder)
 			}
-			if p.under == "." || folder == p.under || strings.HasPrefix(folder, p.under+"/") {
+			if paths.Inside(folder, p.under) {
 				byName[j.Name] = j
 			}
 		}
@@ -112,8 +113,7 @@ func (p *Project) discover() (map[string]bool, error) {
 	under := filepath.Join(p.Root, p.under)
 	wanted := func(folder string) bool {
 		fromConfig, _ := filepath.Rel(filepath.Join(p.Root, p.base), folder) // both are absolute
-		fromUnder, _ := filepath.Rel(under, folder)
-		return filepath.IsLocal(fromUnder) && !slices.ContainsFunc(p.Config.Discover.Exclude, func(glob string) bool {
+		return paths.Inside(folder, under) && !slices.ContainsFunc(p.Config.Discover.Exclude, func(glob string) bool {
 			glob = path.Clean(strings.TrimPrefix(glob, "/"))
 			return doublestar.MatchUnvalidated(glob, fromConfig) || doublestar.MatchUnvalidated(glob+"/**", fromConfig)
 		})
@@ -135,8 +135,8 @@ func (p *Project) relative(absolute string) string {
 }
 
 // Scope says which targets the project has, and which of them the share covers.
-func (p *Project) Scope(share drift.Share) *drift.Scope {
-	scope := &drift.Scope{Targets: []string{}, Share: share}
+func (p *Project) Scope(share coverage.Share) *coverage.Scope {
+	scope := &coverage.Scope{Targets: []string{}, Share: share}
 	if p.under != "." {
 		scope.Under = p.under
 	}

@@ -10,6 +10,7 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan/puppet"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
@@ -45,7 +46,7 @@ func (p *Project) ReadSaved(files []Saved, options Options) drift.Document {
 // CompareSaved reports on two saved Puppet catalogs. The newer one names the target.
 func (p *Project) CompareSaved(before, after Saved, options Options) drift.Document {
 	return p.reportOn([]Saved{after}, options, func(_ Saved, out *assess.Builder) error {
-		out.Report.Reproduce = []string{"driftbot report --before " + drift.ShellWord(before.Path) + " --after " + drift.ShellWord(after.Path) + " --values all"}
+		out.Report.Reproduce = []string{"driftbot report --before " + prose.ShellWord(before.Path) + " --after " + prose.ShellWord(after.Path) + " --values all"}
 		return puppet.ReadCatalogs(puppet.File{Name: displayName(before.Path), Read: before.Read}, puppet.File{Name: displayName(after.Path), Read: after.Read}, out)
 	})
 }
@@ -73,7 +74,7 @@ func (p *Project) readPlan(path string, data []byte, out *assess.Builder) error 
 	}
 	report := &out.Report
 	report.Engine, report.ScannedAt = saved.Engine(), saved.Timestamp
-	report.Tool = strings.TrimSpace(report.Engine.Name() + " " + drift.Clip(saved.TerraformVersion, 30))
+	report.Tool = strings.TrimSpace(report.Engine.Name() + " " + prose.Clip(saved.TerraformVersion, 30))
 	report.Reproduce = []string{string(report.Engine) + " init", string(report.Engine) + ` plan   # expected: "No changes"`}
 
 	source := plan.Source{Root: p.Root}

@@ -22,9 +22,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"driftbot/internal/assess"
+	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/git"
 	"driftbot/internal/owners"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/ansible"
 	"driftbot/internal/scan/job"
@@ -53,7 +55,7 @@ func newEngines() map[drift.Engine]engine {
 
 // Options is how a run scans.
 type Options struct {
-	Share drift.Share
+	Share coverage.Share
 	// Only, if not nil, narrows the run to these names. Such a run answers for nothing else.
 	Only []string
 
@@ -254,7 +256,7 @@ func (r *run) addHistory(ctx context.Context, out *assess.Builder) {
 		r.Log.Debug("cannot read the target's history", "target", report.Target, "error", err)
 	}
 	for _, commit := range commits {
-		commit.Subject = drift.Clip(out.Redactor.Text(commit.Subject), 100)
+		commit.Subject = prose.Clip(out.Redactor.Text(commit.Subject), 100)
 		report.Commits = append(report.Commits, commit)
 	}
 }

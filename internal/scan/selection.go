@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/drift"
+	"driftbot/internal/coverage"
 )
 
 // CheckSelection returns an error when a folder that a person named has nothing
 // to scan, which is a mistake and not a clean result. An empty shard is no mistake.
-func CheckSelection(dir string, scope drift.Scope) error {
+func CheckSelection(dir string, scope coverage.Scope) error {
 	const mostNames = 10
 	switch {
 	case len(scope.Targets) == 0:

@@ -8,6 +8,8 @@ import (
 
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
+	"driftbot/internal/glob"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/when"
 )
@@ -113,7 +115,7 @@ func (c *decision) find(command chatops.Command) (items []drift.Item, problem st
 	for _, pattern := range command.Addresses {
 		found := false
 		for i, item := range known {
-			if pattern == item.Family || drift.MatchAddress(pattern, item.Address) {
+			if pattern == item.Family || glob.MatchAddress(pattern, item.Address) {
 				matched[i], found = true, true
 			}
 		}
@@ -134,14 +136,14 @@ func (c *decision) unknownAddress(pattern string, known []drift.Item) string {
 	for i, item := range known {
 		addresses[i] = item.Address
 	}
-	text := "Nothing in this issue matches " + drift.Quote(drift.Clip(pattern, 200)) + ", so I changed nothing."
-	switch meant := drift.Closest(pattern, addresses); {
+	text := "Nothing in this issue matches " + prose.Quote(prose.Clip(pattern, 200)) + ", so I changed nothing."
+	switch meant := prose.Closest(pattern, addresses); {
 	case meant != "":
-		return text + " Did you mean " + drift.Quote(meant) + "?"
+		return text + " Did you mean " + prose.Quote(meant) + "?"
 	case c.next.LeftOut.Digest != "":
 		return text + " Items that the issue has no room for can be ignored in `.driftbot.yaml`."
 	case len(addresses) > 0:
-		return text + " It has " + drift.QuoteList(addresses, 5) + ". A reason goes after the word `because`."
+		return text + " It has " + prose.QuoteList(addresses, 5) + ". A reason goes after the word `because`."
 	}
 	return text
 }
@@ -210,7 +212,7 @@ func (c *decision) answer(replies []Reply) []Reply {
 			case c.issue.Record.Report.Path == "":
 				result.Problem = "This issue was filed from saved output, which I cannot scan. It changes with the next `driftbot sync`."
 			default:
-				result.Problem = "The repository no longer has the target " + drift.Quote(c.target.Name) + ", so there is nothing to scan."
+				result.Problem = "The repository no longer has the target " + prose.Quote(c.target.Name) + ", so there is nothing to scan."
 			}
 		}
 	}
@@ -226,7 +228,7 @@ func Elsewhere(id record.Identity, requests []Request) []Action {
 			switch {
 			case command.Problem != "", command.Verb == chatops.Help, command.Verb == chatops.Rescan && id.Kind == record.Failures:
 			default:
-				command.Problem = "This issue is about several targets. Give " + drift.Quote(string(command.Verb)) + " on the issue of the one that you mean."
+				command.Problem = "This issue is about several targets. Give " + prose.Quote(string(command.Verb)) + " on the issue of the one that you mean."
 			}
 			reply.Results = append(reply.Results, Result{Command: command})
 		}

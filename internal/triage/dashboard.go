@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 )
 
@@ -180,7 +181,7 @@ func sidelightOf(report drift.Report) (record.Sidelight, bool) {
 	}
 	for _, health := range report.Health {
 		if !health.Passed {
-			warnings = append(warnings, "The health check "+drift.Quote(health.Name)+" fails.")
+			warnings = append(warnings, "The health check "+prose.Quote(health.Name)+" fails.")
 		}
 	}
 	light.Observed = first(observed, &light.More)

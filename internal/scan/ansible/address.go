@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"driftbot/internal/diff"
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 )
 
@@ -62,7 +62,7 @@ func (r *reporter) sourceText(text string) string {
 			words[i] = r.out.Redactor.Name(word)
 		}
 	}
-	return drift.Clip(strings.Join(words, " "), longestTitle)
+	return prose.Clip(strings.Join(words, " "), longestTitle)
 }
 
 // labels names a run by its loop items, or returns "" unless each of them has a label.
@@ -89,7 +89,7 @@ func (r *reporter) label(item loopItem, acted string) string {
 			best = text
 		}
 	})
-	return drift.OneLine(best)
+	return prose.OneLine(best)
 }
 
 // holdsWord reports whether word is in text, and not merely inside a longer word.

@@ -20,7 +20,9 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan/job"
 )
 
@@ -76,20 +78,14 @@ func (r *reporter) report() {
 		r.out.Report.Status, r.out.Report.Error = drift.Partial, lost
 	}
 	for _, t := range r.run.tasks {
-		if role := r.inRepository(t.RolePath); role != "" && r.job.Path != "." && !strings.HasPrefix(role, r.job.Path+"/") {
+		if role := r.inRepository(t.RolePath); role != "" && !paths.Inside(role, r.job.Path) {
 			r.out.Report.Folders = append(r.out.Report.Folders, role)
 		}
 	}
 }
 
 // inRepository returns a file's path from the repository's root, or "" for a file elsewhere, such as an installed role.
-func (r *reporter) inRepository(file string) string {
-	relative, err := filepath.Rel(r.job.Root, file)
-	if err != nil || !filepath.IsLocal(relative) {
-		return ""
-	}
-	return filepath.ToSlash(relative)
-}
+func (r *reporter) inRepository(file string) string { return paths.Relative(file, r.job.Root) }
 
 // verdict fails a run whose recording cannot be taken at its word. Ansible
 // exits with 0 when it has checked nothing, and with 4 for several reasons.
@@ -103,7 +99,7 @@ func verdict(j job.Job, run *recording, ended proc.Result) error {
 		return fmt.Errorf("driftbot's callback plugin lost an event (%s) with ansible-core %s; it supports 2.14 to 2.20, and needs room in the temporary folder",
 			run.recap.Broken, run.version)
 	case len(run.unexplained()) > 0:
-		return fmt.Errorf("%s failed outside any task:\n%s", drift.JoinAnd(run.unexplained()), diagnostics(ended.Stderr))
+		return fmt.Errorf("%s failed outside any task:\n%s", prose.JoinAnd(run.unexplained()), diagnostics(ended.Stderr))
 	case len(run.losses()) > 0:
 		return nil
 	case ended.ExitCode != 0:

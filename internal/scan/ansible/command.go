@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/job"
 	"driftbot/internal/textfile"
@@ -164,18 +164,18 @@ func reproduce(j job.Job, redactor *redact.Redactor) string {
 		if redactor.Mode != redact.All || strings.Contains(value, "${") || redactor.Secrets.In(value) || redactor.Text(value) != value {
 			value = "..."
 		}
-		args = append(args, "--extra-vars="+name+"="+drift.ShellWord(value))
+		args = append(args, "--extra-vars="+name+"="+prose.ShellWord(value))
 	}
 	var words []string
 	for _, arg := range append(args, settings.Playbook) {
 		if readsEnvironment.MatchString(arg) {
 			words = append(words, `"`+arg+`"`)
 		} else {
-			words = append(words, drift.ShellWord(arg))
+			words = append(words, prose.ShellWord(arg))
 		}
 	}
 	if j.Path == "." {
 		return strings.Join(words, " ")
 	}
-	return "(cd " + drift.ShellWord(j.Path) + " && " + strings.Join(words, " ") + ")"
+	return "(cd " + prose.ShellWord(j.Path) + " && " + strings.Join(words, " ") + ")"
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"driftbot/internal/diff"
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // This file says what a check run did not see, and what it did for real.
@@ -89,7 +89,7 @@ func (r *reporter) gap(res *result, guessedFrom *task, hostLost bool) string {
 	case res.unseen():
 		return "Its condition reads `ansible_check_mode`, and leaves it out of a check run."
 	case guessedFrom != nil && !res.reported:
-		return "It depends on the result of " + drift.Quote(r.title(guessedFrom)) + ", which check mode skips."
+		return "It depends on the result of " + prose.Quote(r.title(guessedFrom)) + ", which check mode skips."
 	}
 	return ""
 }
@@ -106,6 +106,6 @@ func (r *reporter) warnOfRealRuns() {
 	if titles = sortedSet(titles); len(titles) > 0 {
 		r.out.Report.Warnings = append(r.out.Report.Warnings, fmt.Sprintf(
 			"Every scan **really runs** %s with `check_mode: false`: %s. Keep such tasks read-only, or leave them out with `skip_tags`.",
-			drift.Count(len(titles), "task"), drift.QuoteList(titles, mostNamed)))
+			prose.Count(len(titles), "task"), prose.QuoteList(titles, mostNamed)))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"driftbot/internal/diff"
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 )
 
@@ -67,7 +67,7 @@ func (r *reporter) lostHosts() string {
 		if len(names) > mostHosts {
 			names = append(names[:mostHosts], fmt.Sprintf("%d more", len(names)-mostHosts))
 		}
-		lines = append(lines, fmt.Sprintf("%s: %s, so later tasks were not seen there.\n  %s", drift.JoinAnd(names), why.what, why.message))
+		lines = append(lines, fmt.Sprintf("%s: %s, so later tasks were not seen there.\n  %s", prose.JoinAnd(names), why.what, why.message))
 	}
 	if len(reasons) > mostReasons {
 		lines = append(lines, fmt.Sprintf("In all, %d hosts dropped out.", len(lost)))
@@ -92,5 +92,5 @@ func (r *reporter) failureMessage(res *result) string {
 	}
 	message := unnamed.Mask(r.out.Redactor.Secrets.Mask(res.Message))
 	message = r.out.Redactor.Text(withoutLocalPaths(r.job, diagnostics([]byte(message))))
-	return cmp.Or(drift.Clip(strings.Join(strings.Fields(message), " "), longest), "It gave no reason.")
+	return cmp.Or(prose.Clip(strings.Join(strings.Fields(message), " "), longest), "It gave no reason.")
 }

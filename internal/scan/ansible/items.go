@@ -8,6 +8,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/safety"
 )
 
@@ -86,21 +87,21 @@ func (r *reporter) detail(res *result) string {
 	}
 	var parts []string
 	if text, isPath := r.shownObject(res); isPath {
-		parts = append(parts, "at "+drift.Quote(drift.Clip(text, longestLabel)))
+		parts = append(parts, "at "+prose.Quote(prose.Clip(text, longestLabel)))
 	} else if text != "" {
-		parts = append(parts, "for "+drift.Quote(drift.Clip(text, longestLabel)))
+		parts = append(parts, "for "+prose.Quote(prose.Clip(text, longestLabel)))
 	}
 	if len(res.Items) > 0 && !res.hidesItems() && !res.Change.NoDiff && !res.writesSecret() {
 		item := diff.Leaf{Path: diff.Path{diff.Key("item")}, Kind: drift.Added, After: res.Items[len(res.Items)-1].Value}
 		if shown := r.out.Redactor.Change(item, false).After; shown != "" {
-			parts = append(parts, "with the item "+drift.Quote(drift.Clip(shown, longestLabel)))
+			parts = append(parts, "with the item "+prose.Quote(prose.Clip(shown, longestLabel)))
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
 // installs names the new packages, when the package manager has said which of the task's packages differ.
-func (r *reporter) installs(res *result) (prose string, isKnown bool) {
+func (r *reporter) installs(res *result) (detail prose.Text, isKnown bool) {
 	const mostNamed = 5
 	if !safety.AnsibleManagesPackages(res.task.module()) || res.Change.NoDiff {
 		return "", false
@@ -112,7 +113,7 @@ func (r *reporter) installs(res *result) (prose string, isKnown bool) {
 	if len(names) == 0 || res.action() != drift.Create { // the changes of any other item are shown anyway
 		return "", len(names) > 0
 	}
-	return "installs " + drift.QuoteList(names, mostNamed), true
+	return "installs " + prose.QuoteList(names, mostNamed), true
 }
 
 func sortedSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }

@@ -20,6 +20,7 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/safety"
 	"driftbot/internal/scan/job"
@@ -48,7 +49,7 @@ func Run(ctx context.Context, j job.Job, out *assess.Builder) error {
 		passed = passed && check.passed()
 	}
 	if !passed && len(out.Report.Reproduce) > 0 { // the engine's own command would show nothing of it
-		out.Report.Reproduce = append(out.Report.Reproduce, "driftbot scan --values all --target "+drift.ShellWord(j.Name))
+		out.Report.Reproduce = append(out.Report.Reproduce, "driftbot scan --values all --target "+prose.ShellWord(j.Name))
 	}
 	for _, check := range health {
 		out.Report.Health = append(out.Report.Health, drift.Health{Name: check.name, Passed: check.passed(), Detail: p.detail(check)})
@@ -154,7 +155,7 @@ func (p prober) detail(r result) string {
 		text = "could not run: " + p.redactor.Text(strings.ReplaceAll(r.err.Error(), p.job.Root+"/", ""))
 	}
 	if said := p.excerpt(r.output + "\n" + r.complaint); said != "" {
-		text += ": " + drift.Quote(said)
+		text += ": " + prose.Quote(said)
 	}
 	return text
 }
@@ -168,5 +169,5 @@ func (p prober) excerpt(output string) string {
 	if change.After+change.Diff == "" {
 		return ""
 	}
-	return drift.Clip(strings.Join(strings.Fields(p.redactor.Text(output)), " "), longest)
+	return prose.Clip(strings.Join(strings.Fields(p.redactor.Text(output)), " "), longest)
 }

@@ -48,8 +48,3 @@ func nodeOfFile(file string) string {
 	}
 	return name
 }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

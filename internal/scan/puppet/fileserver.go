@@ -15,6 +15,8 @@ import (
 	"sync"
 	"syscall"
 	"unicode/utf8"
+
+	"driftbot/internal/paths"
 )
 
 // largestText is the size past which a served file is compared by its digest.
@@ -39,7 +41,7 @@ func (f *fileServer) fill(served map[string]any, sources []string, modules map[s
 			continue
 		}
 		path := filepath.Join(modules[match[1]], "files", match[2])
-		if unescaped, err := url.PathUnescape(match[2]); !exists(path) && err == nil && filepath.IsLocal(unescaped) {
+		if unescaped, err := url.PathUnescape(match[2]); !paths.Exists(path) && err == nil && filepath.IsLocal(unescaped) {
 			path = filepath.Join(modules[match[1]], "files", unescaped)
 		}
 		content, known := f.read.Load(path)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"driftbot/internal/git"
+	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
@@ -77,12 +78,12 @@ func (s *scan) layOutCommit(ctx context.Context, commit, root string) error {
 		return err
 	}
 	code := filepath.Join(root, s.job.Path)
-	if !exists(code) {
+	if !paths.Exists(code) {
 		return fmt.Errorf("it has no folder %s", s.job.Path)
 	}
 	ignored, err := s.repository().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", s.job.Path)
 	for name := range strings.FieldsFuncSeq(ignored, func(r rune) bool { return r == 0 }) {
-		if err == nil && !exists(filepath.Join(root, name)) {
+		if err == nil && !paths.Exists(filepath.Join(root, name)) {
 			err = s.copyTree(ctx, filepath.Join(s.job.Root, name), filepath.Join(root, name))
 		}
 	}
@@ -114,12 +115,12 @@ func (s *scan) export(ctx context.Context, repository git.Repository, commit, ro
 	for entry := range strings.SplitSeq(string(listed.Stdout), "\x00") {
 		about, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(about)
-		inTarget := s.job.Path == "." || repository.Dir != s.job.Root || strings.HasPrefix(name+"/", s.job.Path+"/")
+		inTarget := repository.Dir != s.job.Root || paths.Inside(name, s.job.Path)
 		if len(fields) < 2 || fields[0] != "160000" || !inTarget {
 			continue
 		}
 		submodule := git.Repository{Dir: filepath.Join(repository.Dir, name), Env: s.job.Env}
-		if now, _ := repository.Run(ctx, "rev-parse", "HEAD:"+name); now == fields[1] && !exists(filepath.Join(submodule.Dir, ".git")) {
+		if now, _ := repository.Run(ctx, "rev-parse", "HEAD:"+name); now == fields[1] && !paths.Exists(filepath.Join(submodule.Dir, ".git")) {
 			continue // both revisions lack the same files
 		}
 		if err := s.export(ctx, submodule, fields[1], filepath.Join(root, name)); err != nil {

@@ -19,6 +19,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan"
 )
@@ -43,7 +44,7 @@ func contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, drift.Clip(text, 3000))
+			t.Errorf("%q is missing from:\n%s", part, prose.Clip(text, 3000))
 		}
 	}
 }

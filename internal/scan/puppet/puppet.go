@@ -24,8 +24,9 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
+	"driftbot/internal/glob"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan/job"
 	"driftbot/internal/scan/puppet/findings"
 	"driftbot/internal/scan/puppet/puppetdb"
@@ -47,7 +48,7 @@ type scan struct {
 func Scan(ctx context.Context, j job.Job, out *assess.Builder) (err error) {
 	s := &scan{job: j, settings: j.Config.Puppet}
 	s.fleet = findings.New(out, s.locate)
-	out.Report.Reproduce = []string{"driftbot scan --target " + drift.ShellWord(j.Name) + " --values all"}
+	out.Report.Reproduce = []string{"driftbot scan --target " + prose.ShellWord(j.Name) + " --values all"}
 	compiles, readsReports := s.settings.Baseline != config.PuppetBaseline{}, s.settings.Reports != config.PuppetReports{}
 	if err := s.checkSettings(compiles, readsReports); err != nil {
 		return err
@@ -114,7 +115,7 @@ func (s *scan) selects(node string) bool {
 }
 
 func matchesNode(pattern, node string) bool {
-	return drift.Match(strings.ToLower(pattern), strings.ToLower(node))
+	return glob.Match(strings.ToLower(pattern), strings.ToLower(node))
 }
 
 // unmatched lists the entries of `nodes` that none of these nodes fits.

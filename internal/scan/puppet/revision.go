@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"driftbot/internal/paths"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
 )
@@ -42,7 +43,7 @@ func (s *scan) newRevision(ctx context.Context, name string, layOut func(ctx con
 		if err := s.installModules(ctx, e.Code); err != nil {
 			return nil, err
 		}
-		if e.ENC != "" && !exists(e.ENC) {
+		if e.ENC != "" && !paths.Exists(e.ENC) {
 			return nil, fmt.Errorf("the ENC %s does not exist; its path is relative to the target's folder", s.settings.ENC)
 		}
 		return compile.Start(ctx, e)

@@ -11,6 +11,7 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan/puppet/agentrun"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/findings"
@@ -82,7 +83,7 @@ func ReadCatalogs(before, after File, out *assess.Builder) error {
 	}
 	older, newer := catalogs[0], catalogs[1]
 	if older.Node != newer.Node && older.Node != "" && newer.Node != "" {
-		out.Report.Warnings = append(out.Report.Warnings, "The catalogs are those of two nodes, "+drift.QuoteList([]string{older.Node, newer.Node}, 2)+".")
+		out.Report.Warnings = append(out.Report.Warnings, "The catalogs are those of two nodes, "+prose.QuoteList([]string{older.Node, newer.Node}, 2)+".")
 	}
 	fleet := findings.New(out, manifestPath)
 	fleet.Compared(cmp.Or(newer.Node, older.Node, out.Report.Target), older, newer)

@@ -9,6 +9,7 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 )
 
 // Suggest returns a target for each control repository in or under dir, with
@@ -18,7 +19,7 @@ func Suggest(dir string) []config.Target {
 	notSearched := []string{"modules", "site-modules", "node_modules", "vendor", "spec", "testdata"}
 	var targets []config.Target
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error { // a folder that cannot be read suggests nothing
-		has := func(file string) bool { return exists(filepath.Join(dir, name, file)) }
+		has := func(file string) bool { return paths.Exists(filepath.Join(dir, name, file)) }
 		switch {
 		case entry == nil || !entry.IsDir():
 			return nil

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"driftbot/internal/paths"
 )
 
 // copyWorkingCopy keeps an ENC, a function or a module installer from writing to the real one.
@@ -50,7 +52,7 @@ func (s *scan) copyLink(from, to string) error {
 		return err
 	}
 	absolute := under(filepath.Dir(from), target)
-	if inside, _ := filepath.Rel(s.job.Dir(), absolute); !filepath.IsLocal(inside) {
+	if !paths.Inside(absolute, s.job.Dir()) {
 		target = absolute
 	}
 	return os.Symlink(target, to)

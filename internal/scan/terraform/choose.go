@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/code"
 )
@@ -17,7 +18,7 @@ const lockFile = ".terraform.lock.hcl"
 
 // ChooseEngine picks the tool for the stack in dir, which lies in the repository at root.
 func ChooseEngine(root, dir string, environment []string) drift.Engine {
-	if exists(filepath.Join(dir, code.UnitFile)) {
+	if paths.Exists(filepath.Join(dir, code.UnitFile)) {
 		return drift.Terragrunt
 	}
 	return choosePlanner(root, dir, environment)
@@ -63,9 +64,9 @@ func versionFile(root, dir string) (drift.Engine, string) {
 			shared = append(append(shared, bytes.TrimPrefix(text, []byte("\ufeff"))...), '\n')
 		}
 		switch {
-		case exists(filepath.Join(dir, ".opentofu-version")), pinsTofu.Match(shared):
+		case paths.Exists(filepath.Join(dir, ".opentofu-version")), pinsTofu.Match(shared):
 			return drift.Tofu, dir
-		case exists(filepath.Join(dir, ".terraform-version")), pinsTerraform.Match(shared):
+		case paths.Exists(filepath.Join(dir, ".terraform-version")), pinsTerraform.Match(shared):
 			return drift.Terraform, dir
 		case dir == root || dir == filepath.Dir(dir):
 			return "", ""

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/paths"
 	"driftbot/internal/scan/terraform/code"
 )
 
@@ -76,11 +77,11 @@ func unitsIn(dir string) []string {
 // isForeign reports whether a folder holds someone else's code: a tool's own files, or a submodule.
 func isForeign(dir string) bool {
 	name := filepath.Base(dir)
-	return strings.HasPrefix(name, ".") || name == "node_modules" || exists(filepath.Join(dir, ".git"))
+	return strings.HasPrefix(name, ".") || name == "node_modules" || paths.Exists(filepath.Join(dir, ".git"))
 }
 
 func isRoot(module *code.Module, called, library bool) bool {
-	hasState := exists(filepath.Join(module.Dir, "terraform.tfstate")) || exists(filepath.Join(module.Dir, "terraform.tfstate.d"))
+	hasState := paths.Exists(filepath.Join(module.Dir, "terraform.tfstate")) || paths.Exists(filepath.Join(module.Dir, "terraform.tfstate.d"))
 	switch {
 	case called:
 		return false
@@ -101,11 +102,6 @@ func isRunByHand(dir string) bool {
 func isParentFile(dir string, units []string) bool {
 	unit, _ := code.LoadUnit(dir)
 	return !unit.Standalone && slices.ContainsFunc(units, func(other string) bool {
-		return strings.HasPrefix(other, dir+string(filepath.Separator))
+		return other != dir && paths.Inside(other, dir)
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

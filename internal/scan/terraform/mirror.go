@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"driftbot/internal/paths"
 )
 
 // What a mirror copies before it falls back to links.
@@ -29,11 +31,11 @@ type mirror struct {
 // newMirror mirrors the folders, and enough around them, into an empty folder.
 func newMirror(root string, folders []string, to string) (*mirror, error) {
 	from := root
-	if !exists(filepath.Join(root, ".git")) { // the folder that was named need not be the whole project
+	if !paths.Exists(filepath.Join(root, ".git")) { // the folder that was named need not be the whole project
 		from = filepath.Dir(filepath.Dir(root))
 	}
 	for _, folder := range folders {
-		for !within(folder, from) {
+		for !paths.Inside(folder, from) {
 			from = filepath.Dir(from)
 		}
 	}
@@ -45,10 +47,6 @@ func newMirror(root string, folders []string, to string) (*mirror, error) {
 func (m *mirror) path(original string) string {
 	relative, _ := filepath.Rel(m.from, original) // both are absolute
 	return filepath.Join(m.to, relative)
-}
-
-func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }
 
 func (m *mirror) fill(dir string, copying bool) error {
@@ -71,7 +69,7 @@ func (m *mirror) fill(dir string, copying bool) error {
 func (m *mirror) waysThrough(dir string) []fs.DirEntry {
 	var entries []fs.DirEntry
 	for _, folder := range m.copied {
-		if relative, err := filepath.Rel(dir, folder); err == nil && filepath.IsLocal(relative) {
+		if relative := paths.Relative(folder, dir); relative != "" {
 			name, _, _ := strings.Cut(relative, "/")
 			if info, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 				entries = append(entries, fs.FileInfoToDirEntry(info))
@@ -87,15 +85,15 @@ func (m *mirror) place(path string, entry fs.DirEntry, copying, own bool) error 
 	switch {
 	case name == dataDir, name == ".terragrunt-cache":
 		return nil
-	case entry.IsDir() && slices.ContainsFunc(m.copied, func(folder string) bool { return within(folder, path) }):
+	case entry.IsDir() && slices.ContainsFunc(m.copied, func(folder string) bool { return paths.Inside(folder, path) }):
 		return m.fill(path, copying)
-	case entry.IsDir() && copying && affordable && name != ".git" && !within(m.to, path):
+	case entry.IsDir() && copying && affordable && name != ".git" && !paths.Inside(m.to, path):
 		m.files++
 		return m.fill(path, true)
 	case own && name == lockFile:
 		return m.copy(path)
 	case entry.Type()&fs.ModeSymlink != 0:
-		if target, err := os.Readlink(path); err == nil && !filepath.IsAbs(target) && within(filepath.Join(filepath.Dir(path), target), m.from) {
+		if target, err := os.Readlink(path); err == nil && !filepath.IsAbs(target) && paths.Inside(filepath.Join(filepath.Dir(path), target), m.from) {
 			return os.Symlink(target, m.path(path))
 		}
 	case entry.Type().IsRegular() && copying && affordable:

@@ -11,7 +11,9 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/job"
 	"driftbot/internal/scan/terraform/code"
@@ -59,7 +61,7 @@ func loadStack(j job.Job) (*stack, error) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(j.Dir(), path)
 		}
-		if !exists(path) {
+		if !paths.Exists(path) {
 			missing = append(missing, fmt.Errorf("the file %s does not exist; paths in .driftbot.yaml are relative to the target's `path`", s.expand(name)))
 		}
 		return path
@@ -91,10 +93,10 @@ func (s *stack) neighbours() []string {
 		for _, relative := range module.OutwardPaths() {
 			for _, base := range []string{s.dir, module.Dir} { // with and without path.module in front
 				folder := filepath.Join(base, relative)
-				if !isFolder(folder) {
+				if !paths.IsFolder(folder) {
 					folder = filepath.Dir(folder)
 				}
-				if folder = resolved(folder); isFolder(folder) && !within(base, folder) && !slices.Contains(folders, folder) {
+				if folder = resolved(folder); paths.IsFolder(folder) && !paths.Inside(base, folder) && !slices.Contains(folders, folder) {
 					folders = append(folders, folder)
 				}
 			}
@@ -103,16 +105,11 @@ func (s *stack) neighbours() []string {
 	return folders
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 func (s *stack) addDependencies(unit code.Unit) {
 	for _, dir := range unit.Dependencies {
 		if dependency, found := code.LoadUnit(dir); found && !slices.Contains(s.folders, dir) {
 			s.folders = append(s.folders, dir)
-			if exists(dependency.Source) {
+			if paths.Exists(dependency.Source) {
 				s.folders = append(s.folders, dependency.Source)
 			}
 			s.addDependencies(dependency)
@@ -128,15 +125,15 @@ func (s *stack) expand(text string) string {
 func (s *stack) describe(report *drift.Report) {
 	report.Workspace = cmp.Or(s.workspace, config.DefaultWorkspace)
 	for _, folder := range s.folders {
-		if relative, err := filepath.Rel(s.job.Root, folder); err == nil && filepath.IsLocal(relative) {
-			report.Folders = append(report.Folders, filepath.ToSlash(relative))
+		if relative := paths.Relative(folder, s.job.Root); relative != "" {
+			report.Folders = append(report.Folders, relative)
 		}
 	}
-	command := "terragrunt run --working-dir " + drift.ShellWord(s.job.Path) + " --"
+	command := "terragrunt run --working-dir " + prose.ShellWord(s.job.Path) + " --"
 	if s.job.Engine != drift.Terragrunt {
 		report.Backend = cmp.Or(s.tree.Root().Backend, "local")
 		if command = string(s.job.Engine); s.job.Path != "." {
-			command += " " + drift.ShellWord("-chdir="+s.job.Path)
+			command += " " + prose.ShellWord("-chdir="+s.job.Path)
 		}
 	}
 	initialize, plan := command+" init", command+" plan"
@@ -144,13 +141,13 @@ func (s *stack) describe(report *drift.Report) {
 		if key, _, isSetting := strings.Cut(setting, "="); isSetting {
 			setting = key + "=..." // the value may be a credential
 		}
-		initialize += " " + drift.ShellWord("-backend-config="+s.expand(setting))
+		initialize += " " + prose.ShellWord("-backend-config="+s.expand(setting))
 	}
 	for _, name := range s.job.Config.VarFiles {
-		plan += " " + drift.ShellWord("-var-file="+s.expand(name))
+		plan += " " + prose.ShellWord("-var-file="+s.expand(name))
 	}
 	if report.Workspace != config.DefaultWorkspace {
-		plan = "TF_WORKSPACE=" + drift.ShellWord(s.workspace) + " " + plan
+		plan = "TF_WORKSPACE=" + prose.ShellWord(s.workspace) + " " + plan
 	}
 	report.Reproduce = []string{initialize, plan + `   # expected: "No changes"`}
 }

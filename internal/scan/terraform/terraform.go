@@ -23,6 +23,7 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 	"driftbot/internal/scan/job"
 	"driftbot/internal/scan/terraform/plan"
@@ -87,7 +88,7 @@ type planning struct {
 func (p *planning) run(ctx context.Context, out *assess.Builder) error {
 	terragrunt := p.job.Engine == drift.Terragrunt
 	changes, log, planErr := p.initAndPlan(ctx)
-	if planErr != nil && (ctx.Err() != nil || !exists(p.planFile)) {
+	if planErr != nil && (ctx.Err() != nil || !paths.Exists(p.planFile)) {
 		return planErr
 	}
 

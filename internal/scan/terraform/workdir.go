@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 )
 
@@ -93,7 +94,7 @@ func (w *workdir) mirror(s *stack) error {
 // borrow plans in the working copy, and takes back what init does to it.
 func (w *workdir) borrow(s *stack) error {
 	w.dir, w.top, w.data = s.dir, s.job.Root, filepath.Join(s.dir, dataDir)
-	if exists(w.data) { // a person's own
+	if paths.Exists(w.data) { // a person's own
 		w.data = filepath.Join(s.job.TempDir, dataDir)
 	}
 	restoreLock, err := preserve(filepath.Join(w.dir, lockFile))

@@ -16,6 +16,7 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/safety"
 	"driftbot/internal/scan/puppet/catalog"
 )
@@ -109,7 +110,7 @@ func (f *Fleet) NotChecked(why string, what ...string) {
 func (f *Fleet) Puppet(version string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.versions[drift.Clip(version, 30)] = true
+	f.versions[prose.Clip(version, 30)] = true
 }
 
 // Finish fills the report. It returns an error when no node could be seen.

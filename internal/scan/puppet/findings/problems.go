@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // Failed records that a node could not be scanned. The error should not name the node.
@@ -36,7 +37,7 @@ func (f *Fleet) settleProblems() error {
 	}
 	byText := map[string]set{}
 	for text, nodes := range f.problems {
-		add(byText, drift.Clip(f.out.Redactor.Text(text), longestError), nodes.sorted()...)
+		add(byText, prose.Clip(f.out.Redactor.Text(text), longestError), nodes.sorted()...)
 	}
 	texts := slices.SortedFunc(maps.Keys(byText), func(a, b string) int { return cmp.Or(len(byText[b])-len(byText[a]), cmp.Compare(a, b)) })
 	var paragraphs []string
@@ -45,10 +46,10 @@ func (f *Fleet) settleProblems() error {
 		if len(names) > mostNames {
 			names = append(names[:mostNames], fmt.Sprintf("%d more", len(names)-mostNames))
 		}
-		paragraphs = append(paragraphs, drift.JoinAnd(names)+":\n"+text)
+		paragraphs = append(paragraphs, prose.JoinAnd(names)+":\n"+text)
 	}
 	if len(texts) > mostErrors {
-		paragraphs = append(paragraphs, fmt.Sprintf("And %s; see what was not checked.", drift.Count(len(texts)-mostErrors, "more error")))
+		paragraphs = append(paragraphs, fmt.Sprintf("And %s; see what was not checked.", prose.Count(len(texts)-mostErrors, "more error")))
 	}
 	message := strings.Join(paragraphs, "\n\n")
 	if len(f.seen) == 0 {

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/textfile"
 )
 
@@ -168,7 +168,7 @@ func (c *Client) get(ctx context.Context, entity string, parameters url.Values, 
 		return fmt.Errorf("PuppetDB refused the query for %s (%d); put the certificate on its allowlist, or check the token", entity, status)
 	case status != http.StatusOK:
 		first, _, _ := strings.Cut(strings.TrimSpace(string(body)), "\n")
-		return fmt.Errorf("PuppetDB answered %d to the query for %s: %s", status, entity, drift.Clip(first, 200))
+		return fmt.Errorf("PuppetDB answered %d to the query for %s: %s", status, entity, prose.Clip(first, 200))
 	case err != nil || json.Unmarshal(body, rows) != nil:
 		return fmt.Errorf("PuppetDB's answer to the query for %s is cut short or is not JSON; check that `url` is PuppetDB's", entity)
 	}

@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/assess"
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // explain gives each planned difference its cause, from three views of the
@@ -92,7 +93,7 @@ func (r *reader) cause(res *resource) (cause drift.Cause, detail string) {
 	if cause = drift.Unknown; len(causes) == 1 && !causes[drift.State] {
 		cause = slices.Collect(maps.Keys(causes))[0]
 	}
-	return cause, "follows " + drift.QuoteList(upstream, 2)
+	return cause, "follows " + prose.QuoteList(upstream, 2)
 }
 
 func (r *reader) tainted(c *resourceChange) bool {

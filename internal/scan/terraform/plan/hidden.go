@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/safety"
 )
@@ -95,7 +96,7 @@ func (r *reader) addFailedChecks() {
 				messages = append(messages, r.out.Redactor.Text(problem.Message))
 			}
 			if len(messages) > 0 && r.out.Redactor.Mode != redact.None {
-				item.Detail += ": " + drift.Quote(drift.Clip(strings.Join(messages, " "), 300))
+				item.Detail += ": " + prose.Quote(prose.Clip(strings.Join(messages, " "), 300))
 			}
 			r.locate(&item, address)
 			r.out.Add(safety.Subject{Item: item})

@@ -10,12 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 	"driftbot/internal/scan/terraform/code"
 )
 
@@ -186,8 +186,8 @@ func (r *reader) locate(item *drift.Item, address string) *code.Declaration {
 	if declaration == nil {
 		return nil
 	}
-	if file, err := filepath.Rel(r.source.Root, declaration.File); err == nil && filepath.IsLocal(file) && !strings.Contains(file, ".terraform/") {
-		item.File, item.Line = filepath.ToSlash(file), declaration.Line
+	if file := paths.Relative(declaration.File, r.source.Root); file != "" && !strings.Contains(file, ".terraform/") {
+		item.File, item.Line = file, declaration.Line
 	}
 	return declaration
 }

@@ -1,4 +1,7 @@
-package drift
+// Package glob matches the patterns by which people name addresses and attributes.
+//
+// Only * and ? are special, and matching takes no more than the product of the two lengths.
+package glob
 
 import "strings"
 

@@ -1,15 +1,18 @@
-package drift
+// Package prose writes the sentences that people read, in issues and terminals alike.
+//
+// It guarantees that foreign text which went through Quote can never become
+// markup, break a line or steer a terminal. It does no I/O.
+package prose
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
-// Prose, in a field's comment, means plain text with two marks: `code spans`
-// as Quote writes them, and **bold**. A renderer treats everything else as
-// text, so a name that went through Quote can never become markup.
+// Text is plain text with two marks: `code spans` as Quote writes them, and **bold**.
+// A renderer treats everything else as text. A string from elsewhere gets in through Quote.
+type Text = string
 
 // Quote wraps foreign text in a CommonMark code span that it cannot break out of.
 func Quote(text string) string {
@@ -69,64 +72,4 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// LongestBacktickRun is what a fence around the text has to exceed.
-func LongestBacktickRun(text string) int {
-	longest, run := 0, 0
-	for _, r := range text {
-		if r != '`' {
-			run = 0
-			continue
-		}
-		run++
-		longest = max(longest, run)
-	}
-	return longest
-}
-
-// OneLine spells out line breaks, terminal escapes and the characters that reorder text.
-func OneLine(text string) string {
-	text = strings.ToValidUTF8(text, "\ufffd")
-	if !strings.ContainsFunc(text, isControl) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range text {
-		if !isControl(r) {
-			out.WriteRune(r)
-			continue
-		}
-		quoted := strconv.QuoteRuneToASCII(r)
-		out.WriteString(quoted[1 : len(quoted)-1])
-	}
-	return out.String()
-}
-
-func isControl(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
-// Clip shortens text to at most limit characters, keeping both ends, since addresses differ at their end.
-func Clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	runes := []rune(text)
-	if len(runes) <= limit {
-		return text
-	}
-	tail := limit / 3
-	return string(runes[:limit-tail-1]) + "…" + string(runes[len(runes)-tail:])
-}
-
-// ShellWord quotes text so that a POSIX shell reads it as one word.
-func ShellWord(text string) string {
-	plain := func(r rune) bool {
-		return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./=:,+@", r))
-	}
-	if text != "" && strings.TrimFunc(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

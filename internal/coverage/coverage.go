@@ -1,18 +1,23 @@
-package drift
+// Package coverage says which targets a run answers for: all, those that a filter names, or one shard.
+//
+// A target falls to the same shard in every version, so that each issue has one
+// writer. The JSON names are part of the stored report. The package does no I/O.
+package coverage
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"driftbot/internal/paths"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
-
-// ConfigurationTarget is what an issue about a repository's unreadable configuration names as its target.
-const ConfigurationTarget = ".driftbot.yaml"
 
 // Scope says which targets a repository has and which of them a run answers for.
 type Scope struct {
@@ -44,10 +49,24 @@ func (s Scope) Scans(target, path string) bool {
 
 // Owns reports whether the target's issue is this run's to write.
 func (s Scope) Owns(target, path string) bool {
-	if s.Under != "" && path != s.Under && !strings.HasPrefix(path, s.Under+"/") {
+	if s.Under != "" && !paths.Inside(path, s.Under) {
 		return false
 	}
 	return s.Selects(target) && s.Shard.Owns(target)
+}
+
+// Narrow returns the part of the scope that falls to a share.
+func (s Scope) Narrow(share Share) (Scope, error) {
+	otherFilters := len(s.Filters) > 0 && len(share.Filters) > 0 && !slices.Equal(s.Filters, share.Filters)
+	otherShard := s.Shard.Count > 1 && share.Shard.Count > 1 && s.Shard != share.Shard
+	if otherFilters || otherShard {
+		return s, errors.New("it was scanned with another --target or --shard; give the same, or none")
+	}
+	if len(share.Filters) > 0 {
+		s.Filters = share.Filters
+	}
+	s.Shard = cmp.Or(share.Shard, s.Shard)
+	return s, nil
 }
 
 // Removed returns a test for whether a target is gone, and is this run's to retire. With no list of targets, none is.

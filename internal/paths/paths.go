@@ -1,0 +1,33 @@
+// Package paths answers whether one path lies in another, and whether it is there.
+//
+// Paths are compared by their text, so both must be absolute, or relative to the same folder.
+package paths
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Relative returns the way from the folder to the path, with slashes, or "" when the path is not in it.
+func Relative(path, folder string) string {
+	relative, err := filepath.Rel(folder, path)
+	if path == "" || err != nil || !filepath.IsLocal(relative) {
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}
+
+// Inside reports whether the path is the folder or lies in it.
+func Inside(path, folder string) bool { return Relative(path, folder) != "" }
+
+// Exists reports whether anything has this name, a broken link included.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsFolder reports whether the path leads to a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
