@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -12,9 +11,6 @@ import (
 	"driftbot/internal/scan"
 	"driftbot/internal/textfile"
 )
-
-// heapFloor is about what comparing two ordinary catalogs allocates.
-const heapFloor = 24 << 20
 
 func (a *app) reportCommand() *cobra.Command {
 	var name, before, after string
@@ -35,8 +31,6 @@ func (a *app) reportCommand() *cobra.Command {
 				return scan.Saved{Path: path, Target: name, Read: func() ([]byte, error) { return a.readInput(path) }}
 			}
 			if before != "" {
-				// Pages that are never touched cost nothing, and spare a run this short most of its garbage collections.
-				defer runtime.KeepAlive(make([]byte, heapFloor))
 				return a.printSaved(project.CompareSaved(saved(before), saved(after), a.scanOptions()))
 			}
 			var files []scan.Saved

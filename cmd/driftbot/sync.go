@@ -47,9 +47,7 @@ func (a *app) readDocuments(paths []string) ([]drift.Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		if skipped, err := textfile.SkipToJSON(data); err == nil {
-			data = skipped
-		}
+		data, _ = textfile.SkipLogs(data, textfile.JSONWith("reports"))
 		parsed, err := drift.ParseDocuments(data)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", path, err)

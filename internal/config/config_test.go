@@ -85,7 +85,7 @@ func TestMistakesNameTheirLineAndFix(t *testing.T) {
 		"version: 2\nnovelty: true":                      "upgrade driftbot",
 		"values: safe\n---\nvalues: all":                 "a second YAML document",
 		"forges: [{token_file: /etc/token}]":             `unknown key "forges"`,
-		"targets: [&a {<<: *a}]":                         "other than its own",
+		"targets: [&a {<<: *a}]":                         "none inside its own anchor",
 		laughs + "targets: [*a14]":                       "use fewer nested aliases",
 	} {
 		if _, err := ParseRepository("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -5,21 +5,16 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
+	"driftbot/internal/yamltree"
 )
-
-// maxNodes bounds the work that aliases of aliases can cause. 5,000 targets take a quarter of it.
-const maxNodes = 250_000
 
 // A problem is one mistake in a file.
 type problem struct {
@@ -49,7 +44,6 @@ func (p problems) asError(file string) error {
 // value for a list.
 type decoder struct {
 	problems
-	nodes int
 }
 
 // A validator checks its own fields once they are decoded. line is where it starts.
@@ -61,16 +55,15 @@ var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 func decode(file string, data []byte, into any) error {
 	var d decoder
-	var first, second yaml.Node
-	stream := yaml.NewDecoder(strings.NewReader(string(data)))
-	switch err := stream.Decode(&first); {
-	case errors.Is(err, io.EOF):
+	var unusable *yamltree.Error
+	document, err := yamltree.Parse(data)
+	switch {
+	case errors.As(err, &unusable):
+		d.add(unusable.Line, "%s", unusable.Problem)
 	case err != nil:
 		d.addSyntaxError(err, data)
-	case !errors.Is(stream.Decode(&second), io.EOF) && (len(second.Content) == 0 || second.Content[0].ShortTag() != "!!null"):
-		d.add(second.Line, "a second YAML document starts here; remove the `---` line")
 	default:
-		d.value(first.Content[0], reflect.ValueOf(into).Elem(), "the file")
+		d.value(document.Root, reflect.ValueOf(into).Elem(), "the file")
 	}
 	return d.asError(file)
 }
@@ -97,8 +90,8 @@ func (d *decoder) addSyntaxError(err error, data []byte) {
 	d.add(line, "not valid YAML: %s", text)
 }
 
-func (d *decoder) value(node *yaml.Node, out reflect.Value, key string) {
-	if node = d.resolve(node); node == nil || node.ShortTag() == "!!null" {
+func (d *decoder) value(node *yamltree.Node, out reflect.Value, key string) {
+	if node.IsNull() {
 		return
 	}
 	if out.Kind() == reflect.Pointer {
@@ -108,25 +101,25 @@ func (d *decoder) value(node *yaml.Node, out reflect.Value, key string) {
 	before := len(d.problems)
 	parser, parsesText := out.Addr().Interface().(encoding.TextUnmarshaler)
 	switch {
-	case parsesText && node.Kind == yaml.ScalarNode:
-		if err := parser.UnmarshalText([]byte(node.Value)); err != nil {
+	case parsesText && node.Kind == yamltree.Scalar:
+		if err := parser.UnmarshalText([]byte(node.Text)); err != nil {
 			d.add(node.Line, "%s: %v", key, err)
 		}
-	case out.Type() == reflect.TypeFor[Settings]() && node.Kind == yaml.MappingNode:
-		for _, pair := range d.pairs(node, strings.Clone, 0) {
+	case out.Type() == reflect.TypeFor[Settings]() && node.Kind == yamltree.Mapping:
+		for _, pair := range d.pairs(node, strings.Clone) {
 			var text string
-			d.value(pair[1], reflect.ValueOf(&text).Elem(), pair[0].Value)
-			out.Set(reflect.Append(out, reflect.ValueOf(pair[0].Value+"="+text)))
+			d.value(pair.Value, reflect.ValueOf(&text).Elem(), pair.Key.Text)
+			out.Set(reflect.Append(out, reflect.ValueOf(pair.Key.Text+"="+text)))
 		}
 	case out.Kind() == reflect.Slice:
 		d.list(node, out, key)
-	case out.Kind() == reflect.Map && node.Kind == yaml.MappingNode:
+	case out.Kind() == reflect.Map && node.Kind == yamltree.Mapping:
 		d.table(node, out)
-	case out.Kind() == reflect.Struct && node.Kind == yaml.MappingNode:
+	case out.Kind() == reflect.Struct && node.Kind == yamltree.Mapping:
 		d.fields(node, out, key)
 	case out.Kind() == reflect.Map, out.Kind() == reflect.Struct:
 		d.add(node.Line, "%s must hold keys and values, as in `key: value`", key)
-	case node.Kind != yaml.ScalarNode:
+	case node.Kind != yamltree.Scalar:
 		d.add(node.Line, "%s must be a single value; quote it if it holds brackets or braces", key)
 	default:
 		d.scalar(node, out, key)
@@ -136,40 +129,23 @@ func (d *decoder) value(node *yaml.Node, out reflect.Value, key string) {
 	}
 }
 
-// resolve follows an alias, and returns nil once the file has cost too much work.
-func (d *decoder) resolve(node *yaml.Node) *yaml.Node {
-	if d.nodes++; d.nodes == maxNodes {
-		d.add(node.Line, "the file expands to more than %d values; use fewer nested aliases", maxNodes)
-	}
-	switch {
-	case d.nodes >= maxNodes:
-		return nil
-	case node.Kind == yaml.AliasNode:
-		return node.Alias
-	}
-	return node
-}
-
-func (d *decoder) list(node *yaml.Node, out reflect.Value, key string) {
-	elements := []*yaml.Node{node}
-	if node.Kind == yaml.SequenceNode {
-		elements = node.Content
-	}
+func (d *decoder) list(node *yamltree.Node, out reflect.Value, key string) {
+	elements := node.AsList()
 	out.Set(reflect.MakeSlice(out.Type(), len(elements), len(elements)))
 	for i, element := range elements {
-		if element.ShortTag() == "!!null" {
+		if element.IsNull() {
 			d.add(element.Line, "%s has an empty entry; remove it", key)
 		}
 		d.value(element, out.Index(i), key)
 	}
 }
 
-func (d *decoder) table(node *yaml.Node, out reflect.Value) {
+func (d *decoder) table(node *yamltree.Node, out reflect.Value) {
 	out.Set(reflect.MakeMap(out.Type()))
-	for _, pair := range d.pairs(node, strings.Clone, 0) {
+	for _, pair := range d.pairs(node, strings.Clone) {
 		element := reflect.New(out.Type().Elem()).Elem()
-		d.value(pair[1], element, pair[0].Value)
-		out.SetMapIndex(reflect.ValueOf(pair[0].Value), element)
+		d.value(pair.Value, element, pair.Key.Text)
+		out.SetMapIndex(reflect.ValueOf(pair.Key.Text), element)
 	}
 }
 
@@ -184,7 +160,7 @@ func keyOf(field reflect.StructField) string {
 	return strings.TrimPrefix(name, "-")
 }
 
-func (d *decoder) fields(node *yaml.Node, out reflect.Value, parent string) {
+func (d *decoder) fields(node *yamltree.Node, out reflect.Value, parent string) {
 	var names []string
 	fields := map[string][]int{}
 	for _, field := range reflect.VisibleFields(out.Type()) {
@@ -192,81 +168,65 @@ func (d *decoder) fields(node *yaml.Node, out reflect.Value, parent string) {
 			names, fields[foldKey(name)] = append(names, name), field.Index
 		}
 	}
-	for _, pair := range d.pairs(node, foldKey, 0) {
-		key := pair[0].Value
+	for _, pair := range d.pairs(node, foldKey) {
+		key := pair.Key.Text
 		index, known := fields[foldKey(key)]
 		switch {
 		case known:
-			d.value(pair[1], out.FieldByIndex(index), key)
+			d.value(pair.Value, out.FieldByIndex(index), key)
 		case strings.HasPrefix(key, "x-"): // a place to keep anchors
 		case slices.Contains(names, key+"_file"):
-			d.add(pair[0].Line, "a credential does not go in this file; put it in a file of its own, and give that file's path as %q", key+"_file")
+			d.add(pair.Key.Line, "a credential does not go in this file; put it in a file of its own, and give that file's path as %q", key+"_file")
 		default:
 			if meant := prose.Closest(key, names); meant != "" {
-				d.add(pair[0].Line, "unknown key %q in %s; did you mean %q?", key, parent, meant)
+				d.add(pair.Key.Line, "unknown key %q in %s; did you mean %q?", key, parent, meant)
 			} else {
-				d.add(pair[0].Line, "unknown key %q in %s; the keys are %s", key, parent, strings.Join(names, ", "))
+				d.add(pair.Key.Line, "unknown key %q in %s; the keys are %s", key, parent, strings.Join(names, ", "))
 			}
 		}
 	}
 }
 
-// pairs lists a mapping's keys and values, with `<<` merges expanded beneath its own keys.
-func (d *decoder) pairs(node *yaml.Node, fold func(string) string, depth int) [][2]*yaml.Node {
-	const maxMergeDepth = 20
-	var own, merged [][2]*yaml.Node
-	seen := map[string]int{}
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		key, value := node.Content[i], node.Content[i+1]
-		if key.ShortTag() != "!!merge" {
-			if first, repeated := seen[fold(key.Value)]; repeated {
-				d.add(key.Line, "%q is already set on line %d; keep one", key.Value, first)
-			}
-			own, seen[fold(key.Value)] = append(own, [2]*yaml.Node{key, value}), key.Line
-			continue
-		}
-		sources := []*yaml.Node{value}
-		if value.Kind == yaml.SequenceNode {
-			sources = value.Content
-		}
-		for _, source := range sources {
-			if source = d.resolve(source); source == nil || source.Kind != yaml.MappingNode || depth == maxMergeDepth {
-				d.add(key.Line, "`<<` must name a mapping other than its own")
-				return nil
-			}
-			merged = append(merged, d.pairs(source, fold, depth+1)...)
+// pairs lists each of a mapping's keys once. Its own keys override those that `<<` brings.
+func (d *decoder) pairs(node *yamltree.Node, fold func(string) string) []yamltree.Pair {
+	var pairs []yamltree.Pair
+	lines := map[string]int{}
+	for _, pair := range node.Pairs {
+		name := fold(pair.Key.Text)
+		first, repeated := lines[name]
+		switch {
+		case !repeated:
+			lines[name] = pair.Key.Line
+			pairs = append(pairs, pair)
+		case !pair.Merged:
+			d.add(pair.Key.Line, "%q is already set on line %d; keep one", pair.Key.Text, first)
 		}
 	}
-	for _, pair := range merged {
-		if _, set := seen[fold(pair[0].Value)]; !set {
-			own, seen[fold(pair[0].Value)] = append(own, pair), pair[0].Line
-		}
-	}
-	return own
+	return pairs
 }
 
-func (d *decoder) scalar(node *yaml.Node, out reflect.Value, key string) {
-	word := strings.ToLower(strings.TrimSpace(node.Value))
+func (d *decoder) scalar(node *yamltree.Node, out reflect.Value, key string) {
+	word := strings.ToLower(strings.TrimSpace(node.Text))
 	switch choices := enums[out.Type()]; {
 	case out.Kind() == reflect.Bool:
 		on := slices.Contains([]string{"true", "yes", "on"}, word)
 		if !on && !slices.Contains([]string{"false", "no", "off"}, word) {
-			d.add(node.Line, "%s must be true or false, not %q", key, node.Value)
+			d.add(node.Line, "%s must be true or false, not %q", key, node.Text)
 		}
 		out.SetBool(on)
 	case out.CanInt():
 		number, err := strconv.ParseInt(strings.TrimSuffix(word, ".0"), 10, 64)
 		if err != nil || number < 0 {
-			d.add(node.Line, "%s must be a whole number from 0 up, not %q", key, node.Value)
+			d.add(node.Line, "%s must be a whole number from 0 up, not %q", key, node.Text)
 		}
 		out.SetInt(number)
 	case choices == nil:
-		out.SetString(node.Value)
+		out.SetString(node.Text)
 	case slices.Contains(choices, word):
 		out.SetString(word)
 	case word == "opentofu" && slices.Contains(choices, string(drift.Tofu)):
 		out.SetString(string(drift.Tofu))
 	default:
-		d.add(node.Line, "%s cannot be %q; use one of %s", key, node.Value, strings.Join(choices, ", "))
+		d.add(node.Line, "%s cannot be %q; use one of %s", key, node.Text, strings.Join(choices, ", "))
 	}
 }

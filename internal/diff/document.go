@@ -2,13 +2,11 @@ package diff
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"driftbot/internal/yamltree"
 )
 
 // maxDocument bounds the strings that are parsed. A larger one is compared as text.
@@ -65,54 +63,26 @@ func spellOutPolicy(document any) {
 	}
 }
 
+// yamlMapping gives up where the tree would not say all that the text says.
 func yamlMapping(text string) (any, bool) {
-	var first, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if decoder.Decode(&first) != nil || !errors.Is(decoder.Decode(&second), io.EOF) {
+	document, err := yamltree.Parse([]byte(text))
+	if err != nil || !document.Literal || document.Root.Kind != yamltree.Mapping {
 		return nil, false
 	}
-	value, ok := fromYAML(first.Content[0])
-	_, isMapping := value.(map[string]any)
-	return value, ok && isMapping
+	return document.Root.Value(yamlScalar, func(key *yamltree.Node) string { return key.Text }), true
 }
 
 var decimal = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 
-// fromYAML converts by hand to keep numbers as they were written. It gives up
-// where the tree would not say all that the text says.
-func fromYAML(node *yaml.Node) (any, bool) {
-	switch node.Kind {
-	case yaml.MappingNode:
-		mapping := map[string]any{}
-		for i := 0; i+1 < len(node.Content); i += 2 {
-			key := node.Content[i]
-			value, ok := fromYAML(node.Content[i+1])
-			if _, repeated := mapping[key.Value]; !ok || repeated || key.Kind != yaml.ScalarNode {
-				return nil, false
-			}
-			mapping[key.Value] = value
-		}
-		return mapping, true
-	case yaml.SequenceNode:
-		list := make([]any, len(node.Content))
-		for i, element := range node.Content {
-			var ok bool
-			if list[i], ok = fromYAML(element); !ok {
-				return nil, false
-			}
-		}
-		return list, true
-	case yaml.ScalarNode:
-		switch tag := node.ShortTag(); {
-		case tag == "!!null":
-			return nil, true
-		case tag == "!!bool":
-			return strings.EqualFold(node.Value, "true"), true
-		case tag != "!!str" && decimal.MatchString(node.Value):
-			return json.Number(node.Value), true
-		}
-		return node.Value, strings.HasPrefix(node.ShortTag(), "!!")
-	default:
-		return nil, false // an alias, which could also expand without bound
+// yamlScalar keeps numbers as they were written.
+func yamlScalar(node *yamltree.Node) any {
+	switch {
+	case node.IsNull():
+		return nil
+	case node.Tag == "!!bool":
+		return strings.EqualFold(node.Text, "true")
+	case node.Tag != "!!str" && decimal.MatchString(node.Text):
+		return json.Number(node.Text)
 	}
+	return node.Text
 }

@@ -1,12 +1,11 @@
-// Package textfile reads files as people save them.
+// Package textfile reads files as people save them, and finds a document among log lines.
 //
-// What it returns is UTF-8 with no byte-order mark, whether the file was saved
-// that way or as UTF-16, and is never larger than the caller's limit.
+// A byte-order mark is dropped, and UTF-16 that has one becomes UTF-8. All other
+// bytes stay as they are. Nothing larger than the caller's limit is returned.
 package textfile
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -48,45 +47,15 @@ func Read(path string, limit int64) ([]byte, error) {
 func ReadAll(r io.Reader, limit int64) ([]byte, error) { return read(r, 0, limit) }
 
 func read(r io.Reader, sizeHint, limit int64) ([]byte, error) {
+	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	buffer := bytes.NewBuffer(make([]byte, 0, sizeHint+bytes.MinRead))
-	if _, err := buffer.ReadFrom(io.LimitReader(r, limit+1)); err != nil {
-		return nil, err
-	}
-	data := buffer.Bytes()
-	if int64(len(data)) > limit {
+	size, err := buffer.ReadFrom(io.LimitReader(text, limit+1))
+	if size > limit {
 		return nil, tooLarge(limit)
 	}
-	unmarked := transform.Transformer(transform.Nop)
-	switch {
-	case len(data) < 2:
-		return data, nil
-	case data[0] == 0 && data[1] != 0: // text that starts in ASCII shows its byte order even without a mark
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case data[0] != 0 && data[1] == 0:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	case data[0] < 0xef: // no byte-order mark: spare a large file the copy
-		return data, nil
-	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
-	return data, err
+	return buffer.Bytes(), err
 }
 
 func tooLarge(limit int64) error {
 	return fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
-}
-
-// ErrNoJSON means that no line of the text starts a JSON object.
-var ErrNoJSON = errors.New("it holds no JSON object")
-
-// SkipToJSON drops the log lines that wrappers and CI systems print ahead of a JSON object.
-func SkipToJSON(data []byte) ([]byte, error) {
-	for rest := data; len(rest) > 0; _, rest, _ = bytes.Cut(rest, []byte("\n")) {
-		rest = bytes.TrimLeft(rest, " \t\r\n")
-		if inside, opens := bytes.CutPrefix(rest, []byte("{")); opens {
-			if inside = bytes.TrimLeft(inside, " \t\r\n"); len(inside) == 0 || inside[0] == '"' || inside[0] == '}' {
-				return rest, nil
-			}
-		}
-	}
-	return nil, ErrNoJSON
 }

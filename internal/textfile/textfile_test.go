@@ -1,7 +1,6 @@
 package textfile_test
 
 import (
-	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,7 +13,6 @@ func TestEveryEncodingGivesTheSameText(t *testing.T) {
 	for name, saved := range map[string]string{
 		"UTF-8": "{é\n", "UTF-8 with a mark": "\xef\xbb\xbf{é\n",
 		"UTF-16LE": "\xff\xfe{\x00\xe9\x00\n\x00", "UTF-16BE": "\xfe\xff\x00{\x00\xe9\x00\n",
-		"UTF-16LE with no mark": "{\x00\xe9\x00\n\x00", "UTF-16BE with no mark": "\x00{\x00\xe9\x00\n",
 	} {
 		if got, err := textfile.ReadAll(strings.NewReader(saved), 100); err != nil || string(got) != "{é\n" {
 			t.Errorf("%s: got %q, %v", name, got, err)
@@ -36,11 +34,21 @@ func TestWhatCannotBeRead(t *testing.T) {
 	}
 }
 
-func TestSkipToJSON(t *testing.T) {
-	if got, err := textfile.SkipToJSON([]byte("log {\"a\": 1}\r\n{level} x\n  {\n \"b\": 2}")); err != nil || string(got) != "{\n \"b\": 2}" {
-		t.Errorf("got %q, %v", got, err)
+func TestOtherBytesStayAsTheyAre(t *testing.T) {
+	for _, saved := range []string{"", "a", "caf\xe9", "\xef\xbb", "a\x00b\x00"} {
+		if got, err := textfile.ReadAll(strings.NewReader(saved), 100); err != nil || string(got) != saved {
+			t.Errorf("%q: got %q, %v", saved, got, err)
+		}
 	}
-	if _, err := textfile.SkipToJSON([]byte("only\nlogs\n")); !errors.Is(err, textfile.ErrNoJSON) {
-		t.Errorf("got %v", err)
+}
+
+func TestSkipLogs(t *testing.T) {
+	const document = "  {\n \"b\": 2}"
+	logs := "log {\"b\": 1}\r\n{level} x\n\n{\"level\": \"info\"}\n"
+	if got, found := textfile.SkipLogs([]byte(logs+document), textfile.JSONWith("b")); !found || string(got) != document {
+		t.Errorf("got %q, %v", got, found)
+	}
+	if _, found := textfile.SkipLogs([]byte("only\nlogs\n"), textfile.JSONObject); found {
+		t.Error("found a document among plain logs")
 	}
 }

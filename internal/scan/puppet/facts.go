@@ -102,11 +102,11 @@ func readFacts(file string) (compile.Node, error) {
 
 // parseFacts reads Facter's output, Puppet's, a server's cache or PuppetDB's. fileName is used where the facts name no node.
 func parseFacts(data []byte, fileName string) (compile.Node, error) {
-	var document any
-	if err := rubydata.Decode(data, &document); err != nil {
+	rows, err := rubydata.Decode[any](data)
+	if err != nil {
 		return compile.Node{}, fmt.Errorf("%w; %s", err, howToSaveFacts)
 	}
-	name, facts, err := unwrapFacts(document)
+	name, facts, err := unwrapFacts(rows)
 	if err != nil {
 		return compile.Node{}, err
 	}
@@ -126,11 +126,8 @@ func parseFacts(data []byte, fileName string) (compile.Node, error) {
 	return node, nil
 }
 
-func unwrapFacts(document any) (name string, facts map[string]any, err error) {
-	rows, isList := document.([]any)
-	if isList && len(rows) == 1 && diff.Get(rows[0], "facts") != nil {
-		return unwrapFacts(rows[0])
-	}
+func unwrapFacts(rows []any) (name string, facts map[string]any, err error) {
+	document, isList := rows[0], len(rows) > 1
 	if stored, isStored := diff.Get(document, "facts", "data").([]any); isStored {
 		name, rows, isList = diff.Text(diff.Get(document, "certname")), stored, true
 	}

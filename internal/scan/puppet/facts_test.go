@@ -41,11 +41,11 @@ func TestWhatIsNotOneNodesFactsIsRefused(t *testing.T) {
 		`{"name": "a", "values": {}}`:            "none of the facts",
 		"kernel => Linux\n":                      "facter --json",
 		`{"kernel": "Linux"`:                     "cut short",
-		`{"kernel": "a"} {"kernel": "b"}`:        "several documents",
-		"kernel: a\n---\nkernel: b\n":            "several documents",
+		`{"kernel": "a"} {"kernel": "b"}`:        "a second YAML document",
+		"kernel: a\n---\nkernel: b\n":            "a second YAML document",
 		`[{"certname": "a"}, {"certname": "b"}]`: "several nodes",
 		"a: &a [*a]":                             "nested too deeply",
-		bomb:                                     "expand too far",
+		bomb:                                     "expands too far",
 	} {
 		if _, err := parseFacts([]byte(text), "a"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)

@@ -187,12 +187,12 @@ func TestWhatIsNotACatalogSaysWhy(t *testing.T) {
 	good, _ := pair(t, "noise")
 	for text, want := range map[string]string{
 		"":                               "it is empty",
-		"Error: Evaluation Error":        "neither JSON nor YAML",
+		"Evaluation failed":              "neither JSON nor YAML",
 		`{"resources": []}`:              "not a Puppet catalog",
 		`{"resources": [{"type": "x"}]}`: "not a Puppet catalog",
 		string(good[:len(good)/2]):       "cut short",
-		string(good) + string(good):      "several catalogs",
-		strings.Repeat("[{\"data\":", 9): "not a Puppet catalog",
+		string(good) + string(good):      "several documents",
+		`[{"data": {"data": [1]}}]`:      "not a Puppet catalog",
 	} {
 		report := compareSaved(good, []byte(text), redact.Safe)
 		hasStatus(t, report, drift.Failed)
@@ -200,6 +200,20 @@ func TestWhatIsNotACatalogSaysWhy(t *testing.T) {
 	}
 	contains(t, readSaved(good, redact.Safe).Error, "--before OLD --after NEW")
 	contains(t, readSaved([]byte("hello"), redact.Safe).Error, "as a plan or a Puppet report")
+}
+
+func TestContentThatDiffersInAnyByteIsDifferent(t *testing.T) {
+	t.Parallel()
+	catalog := func(content string) []byte {
+		return []byte(`{"resources": [{"type": "File", "title": "/etc/motd", "parameters": {"content": "` + content + `"}}]}`)
+	}
+	contents := []string{"caf\xe9", "caf\xe8", "café", "caf\ufffd", `caf\\xe9`}
+	for _, before := range contents {
+		for _, after := range contents {
+			report := compareSaved(catalog(before), catalog(after), redact.All)
+			equal(t, fmt.Sprintf("whether %q and %q differ", before, after), report.Status == drift.Drifted, before != after)
+		}
+	}
 }
 
 func FuzzCatalog(f *testing.F) {

@@ -12,6 +12,7 @@ import (
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/textfile"
 )
 
 const lockFile = ".terraform.lock.hcl"
@@ -60,8 +61,8 @@ func versionFile(root, dir string) (drift.Engine, string) {
 	for ; ; dir = filepath.Dir(dir) {
 		var shared []byte
 		for _, name := range []string{".tool-versions", "mise.toml", ".mise.toml"} {
-			text, _ := os.ReadFile(filepath.Join(dir, name))
-			shared = append(append(shared, bytes.TrimPrefix(text, []byte("\ufeff"))...), '\n')
+			text, _ := textfile.Read(filepath.Join(dir, name), textfile.MaxSettings)
+			shared = slices.Concat(shared, text, []byte("\n"))
 		}
 		switch {
 		case paths.Exists(filepath.Join(dir, ".opentofu-version")), pinsTofu.Match(shared):

@@ -143,7 +143,7 @@ func (e *Engine) versionOf(ctx context.Context, j job.Job, program string, env [
 	var parsed struct {
 		Version string `json:"terraform_version"`
 	}
-	text, _ := textfile.SkipToJSON(result.Stdout)
+	text, _ := textfile.SkipLogs(result.Stdout, textfile.JSONWith("terraform_version"))
 	if json.NewDecoder(bytes.NewReader(text)).Decode(&parsed) != nil || parsed.Version == "" {
 		return "", "", fmt.Errorf("`%s version -json` gave no version; driftbot needs OpenTofu, or Terraform 0.15.4 or later\n%s", filepath.Base(program), result.Stderr)
 	}

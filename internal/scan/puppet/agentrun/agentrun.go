@@ -5,9 +5,7 @@
 package agentrun
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -68,10 +66,10 @@ type report struct {
 	Completed                    *bool  `json:"transaction_completed"`
 	Pending                      bool   `json:"noop_pending"`
 	Metrics                      any
-	Cached                       string             `json:"cached_catalog_status"`
-	Statuses                     map[string]status  `json:"resource_statuses"`
-	Events                       *list[storedEvent] `json:"resource_events"`
-	Logs                         list[logEntry]
+	Cached                       string                      `json:"cached_catalog_status"`
+	Statuses                     map[string]status           `json:"resource_statuses"`
+	Events                       *rubydata.List[storedEvent] `json:"resource_events"`
+	Logs                         rubydata.List[logEntry]
 }
 
 type logEntry struct {
@@ -109,36 +107,13 @@ type storedEvent struct {
 	New   any    `json:"new_value"`
 }
 
-// list is a JSON list, which PuppetDB puts under "data".
-type list[T any] []T
-
-func (l *list[T]) UnmarshalJSON(text []byte) error {
-	var wrapped struct{ Data []T }
-	var into any = &wrapped
-	if !bytes.HasPrefix(text, []byte("{")) {
-		into = &wrapped.Data
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(into)
-	*l = wrapped.Data
-	return err
-}
-
-// reports is one report, or the list that a PuppetDB query returns.
-type reports []report
-
-func (r *reports) UnmarshalJSON(text []byte) error {
-	if bytes.HasPrefix(text, []byte("{")) {
-		text = slices.Concat([]byte("["), text, []byte("]"))
-	}
-	return (*list[report])(r).UnmarshalJSON(text)
-}
-
 // Parse reads the runs in a file: one, or as many as a query returned.
 func Parse(data []byte) ([]Run, error) {
-	var all reports
-	if err := rubydata.Decode(data, &all); err != nil {
+	all, err := rubydata.Decode[report](data)
+	if errors.Is(err, rubydata.ErrWrongShape) {
+		return nil, ErrNotReport
+	}
+	if err != nil {
 		return nil, err
 	}
 	var runs []Run
@@ -147,9 +122,6 @@ func Parse(data []byte) ([]Run, error) {
 			return nil, ErrNotReport
 		}
 		runs = append(runs, r.run())
-	}
-	if len(runs) == 0 {
-		return nil, ErrNotReport
 	}
 	return runs, nil
 }

@@ -1,95 +1,123 @@
 // Package rubydata reads what Puppet writes: JSON, Ruby-flavoured YAML, and errors.
 //
 // A document may follow log lines. Numbers stay exact, Ruby's tags are dropped and
-// never acted on, and an error quotes nothing of the text, which holds secrets.
+// never acted on, bytes that differ stay different even where they are not UTF-8,
+// and an error quotes nothing of the text, which holds secrets.
 package rubydata
 
 import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
+	"unicode/utf8"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/textfile"
-)
-
-// Limits on YAML, whose aliases could otherwise expand without bound.
-const (
-	maxDepth         = 200
-	maxValuesPerByte = 4
+	"driftbot/internal/yamltree"
 )
 
 // ErrNotData means that the text is neither JSON nor a YAML mapping.
 var ErrNotData = errors.New("it is neither JSON nor YAML that Puppet wrote")
 
+// ErrWrongShape means that the text is data, and of another kind than was asked for.
+var ErrWrongShape = errors.New("it is not what Puppet writes")
+
 var (
-	listOfObjects = regexp.MustCompile(`\A\s*\[\s*\{`)
+	listOfObjects = regexp.MustCompile(`\A[ \t]*\[\s*\{`)
 	yamlStart     = regexp.MustCompile(`\A---(\s|\z)`)
 	yamlKey       = regexp.MustCompile(`\A[a-z_]+:(\s|\z)`)
 	logLine       = regexp.MustCompile(`\A(\x1b\[[\d;]*m)?(Notice|Info|Warning|Debug|Error): `)
 	errorLine     = regexp.MustCompile(`line \d+`)
 )
 
-// AsJSON returns the document as JSON, which log lines may follow. JSON is returned without being copied or checked.
-func AsJSON(data []byte) ([]byte, error) {
+// asJSON returns the document as JSON, which log lines may follow. JSON is not checked.
+func asJSON(data []byte) ([]byte, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("it is empty")
 	}
-	start := data
-	for rest := data; len(rest) > 0; {
-		line, after, _ := bytes.Cut(rest, []byte("\n"))
-		switch trimmed := bytes.TrimLeft(line, " \t"); {
-		case yamlStart.Match(line):
-			return fromYAML(rest)
-		case bytes.HasPrefix(trimmed, []byte("[")) && listOfObjects.Match(rest):
-			return rest, nil
-		case bytes.HasPrefix(trimmed, []byte("{")):
-			if text, err := textfile.SkipToJSON(rest); err == nil && len(text) == len(bytes.TrimLeft(rest, " \t")) {
-				return text, nil
-			}
-		case len(rest) == len(start) && logLine.Match(line):
-			start = after
-		case len(rest) == len(start) && yamlKey.Match(line): // unless it is a log line too, which the parser finds out
-			if text, err := fromYAML(rest); !errors.Is(err, ErrNotData) {
-				return text, err
-			}
+	data, _ = textfile.SkipLogs(data, func(text []byte) bool { return !logLine.Match(text) })
+	if yamlKey.Match(data) { // unless it is a log line too, which the parser finds out
+		if text, err := fromYAML(data); !errors.Is(err, ErrNotData) {
+			return text, err
 		}
-		rest = after
 	}
-	return fromYAML(start)
+	text, found := textfile.SkipLogs(data, startsDocument)
+	if !found || yamlStart.Match(text) {
+		return fromYAML(text)
+	}
+	return spellOutBytes(text), nil
 }
 
-// Decode reads the one document in the text into a struct, a map or a list.
-func Decode(data []byte, into any) error {
-	text, err := AsJSON(data)
+func startsDocument(text []byte) bool {
+	return textfile.JSONObject(text) || listOfObjects.Match(text) || yamlStart.Match(text)
+}
+
+// spellOutBytes writes each byte that is not UTF-8 as U+FFFD and its hex digits. Puppet's older
+// format holds binary content raw, and the JSON decoder would make all such bytes the same.
+func spellOutBytes(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	var spelled []byte
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		spelled = utf8.AppendRune(spelled, r)
+		if r == utf8.RuneError && size == 1 {
+			spelled = hex.AppendEncode(spelled, text[:1])
+		}
+		text = text[size:]
+	}
+	return spelled
+}
+
+// Decode reads the one document in the text: an object, or a list of them as PuppetDB returns.
+func Decode[T any](data []byte) ([]T, error) {
+	text, err := asJSON(data)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
+	all := make([]T, 1)
+	if listOfObjects.Match(text) {
+		err = decoder.Decode(&all)
+	} else {
+		err = decoder.Decode(&all[0])
+	}
 	var syntax *json.SyntaxError
 	var mismatch *json.UnmarshalTypeError
-	switch err := decoder.Decode(into); {
+	switch {
 	case errors.As(err, &syntax):
-		return fmt.Errorf("its JSON is broken at byte %d", syntax.Offset)
+		return nil, fmt.Errorf("its JSON is broken at byte %d; save it again", syntax.Offset)
 	case errors.As(err, &mismatch):
-		return fmt.Errorf("%w: %q has the wrong type", ErrNotData, mismatch.Field)
+		return nil, fmt.Errorf("%w: %q has the wrong type", ErrWrongShape, mismatch.Field)
 	case err != nil:
-		return errors.New("its JSON is cut short")
+		return nil, errors.New("its JSON is cut short; save it again")
 	}
-	if decoder.Decode(&map[string]json.RawMessage{}) == nil {
-		return errSeveral
+	if _, found := textfile.SkipLogs(text[decoder.InputOffset():], textfile.JSONObject); found {
+		return nil, errors.New("it holds several documents, and each needs its own file")
 	}
-	return nil
+	return all, nil
+}
+
+// List is a JSON list, which PuppetDB puts under "data".
+type List[T any] []T
+
+// UnmarshalJSON takes both spellings, and keeps numbers exact.
+func (l *List[T]) UnmarshalJSON(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if text[0] == '{' {
+		return decoder.Decode(&struct{ Data *[]T }{(*[]T)(l)})
+	}
+	return decoder.Decode((*[]T)(l))
 }
 
 // Whole returns a count or a line number however it is written, and 0 for anything else.
@@ -98,75 +126,18 @@ func Whole(value any) int {
 	return int(number)
 }
 
-var errSeveral = errors.New("it holds several documents, and each needs its own file")
-
 func fromYAML(data []byte) ([]byte, error) {
-	var first, second yaml.Node
-	stream := yaml.NewDecoder(bytes.NewReader(data))
-	switch err := stream.Decode(&first); {
-	case errors.Is(err, io.EOF):
-		return nil, ErrNotData
+	var unusable *yamltree.Error
+	document, err := yamltree.Parse(data)
+	switch {
+	case errors.As(err, &unusable):
+		return nil, err
 	case err != nil:
 		return nil, fmt.Errorf("%w: as YAML it is broken at %s", ErrNotData, cmp.Or(errorLine.FindString(err.Error()), "its start"))
-	case len(first.Content) == 0 || first.Content[0].Kind != yaml.MappingNode:
+	case document.Root.Kind != yamltree.Mapping:
 		return nil, ErrNotData
-	case stream.Decode(&second) == nil && len(second.Content) > 0 && second.Content[0].Kind == yaml.MappingNode:
-		return nil, errSeveral
 	}
-	c := converter{budget: maxValuesPerByte * len(data)}
-	value := c.convert(first.Content[0], 0)
-	if c.budget < 0 {
-		return nil, errors.New("its YAML is nested too deeply, or its aliases expand too far")
-	}
-	return json.Marshal(value)
-}
-
-type converter struct{ budget int }
-
-func (c *converter) convert(node *yaml.Node, depth int) any {
-	if c.budget -= 1 + len(node.Value)/64; c.budget < 0 || depth > maxDepth {
-		c.budget = -1
-		return nil
-	}
-	switch node.Kind {
-	case yaml.AliasNode:
-		return c.convert(node.Alias, depth+1)
-	case yaml.SequenceNode:
-		list := make([]any, len(node.Content))
-		for i, element := range node.Content {
-			list[i] = c.convert(element, depth+1)
-		}
-		return list
-	case yaml.MappingNode:
-		return c.mapping(node, depth)
-	default:
-		return scalar(node)
-	}
-}
-
-func (c *converter) mapping(node *yaml.Node, depth int) map[string]any {
-	table := make(map[string]any, len(node.Content)/2)
-	var merged []any
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		key, value := node.Content[i], c.convert(node.Content[i+1], depth+1)
-		switch list, isList := value.([]any); {
-		case key.ShortTag() != "!!merge":
-			table[fmt.Sprint(c.convert(key, depth+1))] = value
-		case isList:
-			merged = append(merged, list...)
-		default:
-			merged = append(merged, value)
-		}
-	}
-	for _, source := range merged {
-		defaults, _ := source.(map[string]any)
-		for key, value := range defaults {
-			if _, set := table[key]; !set {
-				table[key] = value
-			}
-		}
-	}
-	return table
+	return json.Marshal(document.Root.Value(scalar, func(key *yamltree.Node) string { return fmt.Sprint(scalar(key)) }))
 }
 
 var (
@@ -175,15 +146,15 @@ var (
 )
 
 // scalar reads a value as Ruby does, which takes yes and no for flags.
-func scalar(node *yaml.Node) any {
-	switch tag, text := node.ShortTag(), node.Value; {
+func scalar(node *yamltree.Node) any {
+	switch tag, text := node.Tag, node.Text; {
 	case tag == "!!null":
 		return nil
 	case tag == "!!binary" || tag == "!binary":
 		if decoded, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), "")); err == nil {
-			return string(decoded)
+			return string(spellOutBytes(decoded))
 		}
-	case node.Style != 0 && tag != "!!int" && tag != "!!float" && tag != "!!bool":
+	case !node.Bare && tag != "!!int" && tag != "!!float" && tag != "!!bool":
 	case number.MatchString(text):
 		return json.Number(text)
 	case tag == "!!int":
@@ -197,7 +168,7 @@ func scalar(node *yaml.Node) any {
 			return flag
 		}
 	}
-	return node.Value
+	return node.Text
 }
 
 var flags = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}

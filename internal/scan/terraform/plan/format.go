@@ -145,8 +145,8 @@ func Parse(data []byte) (*Plan, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		return nil, errors.New("it is a binary plan; convert it with `tofu show -json FILE` (or terraform) in its stack's folder")
 	}
-	text, err := skipLogs(data)
-	if err != nil {
+	text, found := textfile.SkipLogs(data, planStart)
+	if !found {
 		return nil, notJSON(data)
 	}
 	var p Plan
@@ -175,20 +175,10 @@ func Parse(data []byte) (*Plan, error) {
 
 func unnamed(c resourceChange) bool { return c.Address == "" }
 
-var formatKey = []byte(`"format_version"`)
-
-// skipLogs drops the log lines ahead of a plan, also those that are JSON themselves.
-func skipLogs(data []byte) ([]byte, error) {
-	text, err := textfile.SkipToJSON(data)
-	for err == nil {
-		line, rest, _ := bytes.Cut(text, []byte("\n"))
-		if bytes.Contains(line, formatKey) || !json.Valid(line) || !bytes.Contains(rest, formatKey) {
-			break
-		}
-		text, err = textfile.SkipToJSON(rest)
-	}
-	return text, err
-}
+var (
+	formatKey = []byte(`"format_version"`)
+	planStart = textfile.JSONWith("format_version")
+)
 
 // decodeFirst reads the JSON value at the start. Log lines may follow it, but not a second plan, which would go unread.
 func decodeFirst(text []byte, p *Plan) error {
@@ -197,7 +187,7 @@ func decodeFirst(text []byte, p *Plan) error {
 	if !errors.As(err, &syntax) || !strings.Contains(err.Error(), "after top-level value") {
 		return err
 	}
-	if rest, err := skipLogs(text[syntax.Offset-1:]); err == nil && bytes.Contains(rest, formatKey) {
+	if rest, found := textfile.SkipLogs(text[syntax.Offset-1:], planStart); found && bytes.Contains(rest, formatKey) {
 		return errors.New("it holds several plans, and each needs its own file")
 	}
 	return json.Unmarshal(text[:syntax.Offset-1], p)

@@ -1,0 +1,38 @@
+package textfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+)
+
+// A Start reports whether a document begins at the first line of the text.
+type Start func(text []byte) bool
+
+// SkipLogs drops the lines that wrappers and CI systems print ahead of a document.
+// When no line starts one, it returns the whole text and false.
+func SkipLogs(text []byte, starts Start) ([]byte, bool) {
+	for rest := text; len(rest) > 0; _, rest, _ = bytes.Cut(rest, []byte("\n")) {
+		if starts(rest) {
+			return rest, true
+		}
+	}
+	return text, false
+}
+
+var objectStart = regexp.MustCompile(`\A[ \t\r]*\{\s*(["}]|\z)`)
+
+// JSONObject starts at any JSON object.
+func JSONObject(text []byte) bool { return objectStart.Match(text) }
+
+// JSONWith starts at an object that may have the key. That tells it from log lines which are JSON themselves.
+func JSONWith(key string) Start {
+	quoted := []byte(`"` + key + `"`)
+	return func(text []byte) bool {
+		if !JSONObject(text) {
+			return false
+		}
+		line, rest, _ := bytes.Cut(text, []byte("\n"))
+		return bytes.Contains(line, quoted) || !json.Valid(line) || !bytes.Contains(rest, quoted)
+	}
+}
