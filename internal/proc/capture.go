@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"sync"
-	"syscall"
 	"time"
 )
 
@@ -22,17 +21,12 @@ type capture struct {
 	drained          chan struct{}
 }
 
-// A pipeMaker makes the pipe for the stream of that name.
-type pipeMaker func(stream string) (reader, writer *os.File, err error)
-
-var streams = []string{"stdout", "stderr"}
-
 // startCapture calls stop when either stream passes the limit.
-func startCapture(program string, limit int, stop context.CancelCauseFunc, makePipe pipeMaker) (*capture, error) {
+func startCapture(program string, limit int, stop context.CancelCauseFunc) (*capture, error) {
 	flooded := func() { stop(fmt.Errorf("%s %w", program, ErrFlood)) }
 	c := &capture{stdout: NewBuffer(limit, flooded), stderr: NewBuffer(limit, flooded), drained: make(chan struct{})}
-	for _, stream := range streams {
-		reader, writer, err := makePipe(stream)
+	for range 2 {
+		reader, writer, err := os.Pipe()
 		if err != nil {
 			closeAll(c.readers)
 			closeAll(c.writers)
@@ -55,9 +49,7 @@ func startCapture(program string, limit int, stop context.CancelCauseFunc, makeP
 func (c *capture) finish(pid int) (stdout, stderr []byte) {
 	closeAll(c.writers)
 	c.wait(linger)
-	if pid > 1 {
-		_ = syscall.Kill(-pid, syscall.SIGKILL) // the group is usually empty already
-	}
+	killGroup(pid)
 	c.wait(Grace) // a daemon that left the group can hold a pipe for ever
 	closeAll(c.readers)
 	return c.stdout.Bytes(), c.stderr.Bytes()

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -50,7 +49,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	output, err := startCapture(c.Args[0], c.Limit, cancel, func(string) (*os.File, *os.File, error) { return os.Pipe() })
+	output, err := startCapture(c.Args[0], c.Limit, cancel)
 	if err != nil {
 		return Result{}, err
 	}
@@ -74,4 +73,11 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, fmt.Errorf("cannot run %s: %w", c.Args[0], err)
 	}
 	return Result{Stdout: stdout, Stderr: stderr, ExitCode: cmd.ProcessState.ExitCode()}, nil
+}
+
+// killGroup ends what is left of a child's process group, which is usually nothing. A pid of 0 means that no child started.
+func killGroup(pid int) {
+	if pid > 1 {
+		_ = syscall.Kill(-pid, syscall.SIGKILL)
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -79,29 +78,6 @@ func TestRunNamesAMissingProgram(t *testing.T) {
 		if _, err := proc.Run(t.Context(), proc.Command{Args: []string{program}}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
-	}
-}
-
-func TestLaunchCarriesArgumentsAndLargeVariables(t *testing.T) {
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	large := strings.Repeat("x", 100_000)
-	launch := proc.Launch{Args: []string{"/bin/sh", "-c", `echo "$0 ${#A} ${#B} $OWN"`}, Env: []string{"A=" + large, "B=" + large}, Dir: t.TempDir()}
-	env := []string{"A=the library's", "OWN=kept"}
-	for name, value := range launch.Environment() {
-		env = append(env, name+"="+value)
-	}
-	stdout, _, err := launch.Run(t.Context(), 0, func(ctx context.Context) error {
-		result, err := proc.Run(ctx, proc.Command{Args: []string{self, "plan"}, Env: env})
-		if len(result.Stdout) > 0 {
-			t.Error("the library saw " + strconv.Quote(string(result.Stdout)))
-		}
-		return err
-	})
-	if err != nil || string(stdout) != "plan 100000 100000 kept\n" {
-		t.Errorf("got %q, %v", stdout, err)
 	}
 }
 

@@ -70,14 +70,20 @@ var (
 	// quotedSource is a numbered source line, or the values that the tool and Terragrunt print beneath one.
 	quotedSource = regexp.MustCompile(`^\s*(\d+:(\s|$)|[│├]|(with|[.,])$|(with +)?\w+[.\[]\S* (as|set to) )`)
 	logPrefix    = regexp.MustCompile(`^\d\d:\d\d:\d\d\.\d+ +[A-Z]+ +`)
-	blankLines   = regexp.MustCompile(`\n{2,}`)
+	// The tools draw a coloured frame around an error that comes before they have read -no-color.
+	colour     = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	frame      = regexp.MustCompile(`^[╷│╵] ?`)
+	blankLines = regexp.MustCompile(`\n{2,}`)
 )
 
 // withoutSource keeps the errors in a tool's standard error, less the source lines that they quote.
 func withoutSource(stderr []byte) string {
 	var out strings.Builder
 	for line := range strings.Lines(string(stderr)) {
-		if line = logPrefix.ReplaceAllString(strings.TrimRight(line, " \r\n"), ""); !quotedSource.MatchString(line) {
+		line = colour.ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
+		line = logPrefix.ReplaceAllString(line, "")
+		line = frame.ReplaceAllString(line, "")
+		if !quotedSource.MatchString(line) {
 			out.WriteString(line + "\n")
 		}
 	}

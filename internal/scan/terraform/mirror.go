@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"driftbot/internal/paths"
+	"driftbot/internal/proc"
 )
 
 // What a mirror copies before it falls back to links.
@@ -114,11 +114,11 @@ func (m *mirror) copy(path string) error {
 		return os.Symlink(path, m.path(path)) // only a plan that reads it needs to fail
 	}
 	m.files, m.bytes = m.files+1, m.bytes+info.Size()
-	if info.Mode()&0o111 != 0 { // a fork while it is open for writing would make a script "busy" to execute
-		syscall.ForkLock.RLock()
-		defer syscall.ForkLock.RUnlock()
+	write := os.WriteFile
+	if info.Mode()&0o111 != 0 {
+		write = proc.WriteProgram
 	}
-	if err := os.WriteFile(m.path(path), content, 0o600); err != nil {
+	if err := write(m.path(path), content, 0o600); err != nil {
 		return err
 	}
 	return os.Chmod(m.path(path), info.Mode().Perm()) // archives record it

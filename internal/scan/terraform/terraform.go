@@ -18,7 +18,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/assess"
@@ -69,7 +68,7 @@ func (e *Engine) planIn(ctx context.Context, s *stack, where place, out *assess.
 		}
 	}()
 
-	t, err := e.newTool(ctx, j, w, s.workspace)
+	t, err := e.newTool(ctx, s, w)
 	if err != nil {
 		return err
 	}
@@ -128,16 +127,13 @@ func (p *planning) initAndPlan(ctx context.Context) (changes bool, log planLog, 
 	return p.plan(ctx)
 }
 
-// sharesCacheSafely is the first OpenTofu that locks the provider cache. No Terraform does.
-var sharesCacheSafely = version.Must(version.NewVersion("1.10.0"))
-
 // longestCacheWait is how long one stack's init may keep another from the shared provider cache.
 const longestCacheWait = 2 * time.Minute
 
 // claimProviderCache keeps other inits out of the provider cache. When one
 // that hangs holds it, this stack does without it, rather than hang as well.
 func (p *planning) claimProviderCache(ctx context.Context) (release func(), err error) {
-	if own, err := version.NewVersion(p.tool.version); err == nil && p.tool.planner == drift.Tofu && !own.LessThan(sharesCacheSafely) {
+	if p.tool.isAtLeast(drift.Tofu, "1.10.0") { // it locks the cache itself, which no Terraform does
 		return func() {}, nil
 	}
 	wait := longestCacheWait
@@ -151,7 +147,7 @@ func (p *planning) claimProviderCache(ctx context.Context) (release func(), err 
 		return release, err
 	}
 	own := filepath.Join(p.workdir.data, "driftbot-providers")
-	p.tool.launch.Env = append(p.tool.launch.Env, pluginCacheVariable+"="+own)
+	p.tool.env[pluginCacheVariable] = own
 	return func() {}, os.MkdirAll(own, 0o700)
 }
 
@@ -168,40 +164,44 @@ func (p *planning) init(ctx context.Context, stamp string) error {
 	for _, setting := range p.backendConfig {
 		options = append(options, tfexec.BackendConfig(setting))
 	}
-	if _, stderr, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context) error { return p.tool.exec.Init(ctx, options...) }); err != nil {
-		return p.failure("init", err, withoutSource(stderr))
+	printed, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		return tf.Init(ctx, options...)
+	})
+	if err != nil {
+		return p.failure("init", err, withoutSource(printed.Stderr))
 	}
-	if p.tree.AddDownloaded(p.workdir.dir, p.workdir.data); !p.tree.Pinned() {
+	p.tree.AddDownloaded(p.workdir.dir, p.workdir.data)
+	if !p.tree.Pinned() {
 		return nil
 	}
 	return p.workdir.remember(stamp)
 }
 
 func (p *planning) plan(ctx context.Context) (changes bool, log planLog, err error) {
-	options := []tfexec.PlanOption{tfexec.Lock(false), tfexec.Out(p.planFile)}
+	options := append(parallelism(p.job.Env), tfexec.Lock(false), tfexec.Out(p.planFile))
 	for _, file := range p.varFiles {
 		options = append(options, tfexec.VarFile(file))
 	}
-	stdout, stderr, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context) (err error) {
-		changes, err = p.tool.exec.PlanJSON(ctx, io.Discard, options...)
+	printed, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) (err error) {
+		changes, err = tf.PlanJSON(ctx, io.Discard, options...)
 		return err
 	})
-	log = readPlanLog(stdout)
+	log = readPlanLog(printed.Stdout)
 	if err != nil {
-		err = p.failure("plan", err, cmp.Or(strings.Join(log.errors, "\n\n"), withoutSource(stderr)))
+		err = p.failure("plan", err, cmp.Or(strings.Join(log.errors, "\n\n"), withoutSource(printed.Stderr)))
 	}
 	return changes, log, err
 }
 
 func (p *planning) show(ctx context.Context) (*plan.Plan, error) {
-	stdout, stderr, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context) error {
-		_, err := p.tool.exec.ShowPlanFile(ctx, p.planFile)
+	printed, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		_, err := tf.ShowPlanFile(ctx, p.planFile)
 		return err
 	})
-	if err != nil && !errors.Is(err, io.EOF) { // the library saw no output, and says so
-		return nil, p.failure("show", err, withoutSource(stderr))
+	if err != nil && !errors.Is(err, io.EOF) { // the plan went to a file, so the library saw none
+		return nil, p.failure("show", err, withoutSource(printed.Stderr))
 	}
-	shown, err := plan.Parse(stdout)
+	shown, err := plan.Parse(printed.Stdout)
 	if err != nil {
 		return nil, fmt.Errorf("%s show printed something else than a plan: %w", p.job.Engine, err)
 	}

@@ -5,17 +5,23 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/hashicorp/go-version"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan/job"
 	"driftbot/internal/textfile"
 )
@@ -23,10 +29,10 @@ import (
 // tool is OpenTofu or Terraform, perhaps behind Terragrunt, set up for one stack.
 type tool struct {
 	planner drift.Engine
-	version string
-
-	exec   *tfexec.Terraform
-	launch proc.Launch
+	wrapper
+	// scriptFile is in the cache, since programs may not be run from every temporary folder.
+	scriptFile string
+	dir        string
 }
 
 // find returns a program's path, or an error that says how to get it.
@@ -38,8 +44,9 @@ func find(j job.Job, engine drift.Engine) (string, error) {
 	return path, nil
 }
 
-func (e *Engine) newTool(ctx context.Context, j job.Job, w *workdir, workspace string) (*tool, error) {
-	t := &tool{planner: j.Engine, launch: proc.Launch{Dir: j.TempDir}}
+func (e *Engine) newTool(ctx context.Context, s *stack, w *workdir) (*tool, error) {
+	j := s.job
+	t := &tool{planner: j.Engine, scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
 	if j.Engine == drift.Terragrunt {
 		t.planner = choosePlanner(j.Root, j.Dir(), j.Env)
 	}
@@ -47,48 +54,89 @@ func (e *Engine) newTool(ctx context.Context, j job.Job, w *workdir, workspace s
 	if err != nil {
 		return nil, err
 	}
-	env := childEnvironment(j)
-	if err := os.MkdirAll(env[pluginCacheVariable], 0o700); err != nil {
+	t.wrapper = wrapper{
+		command: []string{program}, env: childEnvironment(j),
+		child: proc.Redirected{Program: string(j.Engine), Dir: j.TempDir}, ownGroup: runtime.GOOS == "linux",
+	}
+	if err := os.MkdirAll(t.env[pluginCacheVariable], 0o700); err != nil {
 		return nil, err
 	}
-	if t.launch.VersionJSON, t.version, err = e.versionOf(ctx, j, program, entries(env)); err != nil {
+	if t.version, err = e.versionOf(ctx, j, program, entries(t.env)); err != nil {
 		return nil, err
 	}
-
-	t.launch.Args = []string{program}
 	if w.data != filepath.Join(w.dir, dataDir) {
-		env["TF_DATA_DIR"] = w.data
+		t.env["TF_DATA_DIR"] = w.data
 	}
+	t.passVariableFiles(s.varFiles)
 	if j.Engine == drift.Terragrunt {
-		terragrunt, err := find(j, drift.Terragrunt)
-		if err != nil {
-			return nil, err
-		}
-		t.launch.Args = []string{terragrunt, "run", "--non-interactive", "--no-color", "--"}
-		maps.Copy(env, map[string]string{"TG_TF_PATH": program, "TG_TF_FORWARD_STDOUT": "true", "TG_DOWNLOAD_DIR": filepath.Join(j.TempDir, "terragrunt")})
-		if workspace != "" {
-			env["TF_WORKSPACE"] = workspace
-		}
+		return t, t.putBehindTerragrunt(s)
 	}
-	// terraform-exec refuses TF_VAR_* and others, so the whole environment travels with the launcher.
-	t.launch.Env = entries(env)
-
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	if t.exec, err = tfexec.NewTerraform(w.dir, self); err != nil {
-		return nil, err
-	}
-	return t, t.exec.SetWaitDelay(proc.Grace)
+	return t, nil
 }
 
-// run runs the one command that call asks of terraform-exec, and returns what it printed, up to the limit.
-func (t *tool) run(ctx context.Context, limit int, call func(context.Context) error) (stdout, stderr []byte, err error) {
-	if err := t.exec.SetEnv(t.launch.Environment()); err != nil {
-		return nil, nil, err
+func (t *tool) putBehindTerragrunt(s *stack) error {
+	terragrunt, err := find(s.job, drift.Terragrunt)
+	t.env["TG_TF_PATH"] = t.command[0]
+	t.env["TG_TF_FORWARD_STDOUT"] = "true"
+	t.env["TG_DOWNLOAD_DIR"] = filepath.Join(s.job.TempDir, "terragrunt")
+	if s.workspace != "" {
+		t.env["TF_WORKSPACE"] = s.workspace
 	}
-	return t.launch.Run(ctx, limit, call)
+	t.command = []string{terragrunt, "run", "--non-interactive", "--no-color", "--"}
+	return err
+}
+
+// isAtLeast reports whether the planner is this one, in this version or a later one.
+func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
+	own, err := version.NewVersion(t.version)
+	return err == nil && t.planner == planner && !own.Core().LessThan(version.Must(version.NewVersion(oldest)))
+}
+
+// passVariableFiles gives the files to the steps besides plan that read variables, for backends,
+// module sources and encryption. terraform-exec has no option for that.
+func (t *tool) passVariableFiles(files []string) {
+	steps := []string{"init"}
+	if t.isAtLeast(drift.Tofu, "1.8.0") {
+		steps = append(steps, "show")
+	}
+	for _, step := range steps {
+		for _, file := range files {
+			t.env["TF_CLI_ARGS_"+step] += " " + prose.ShellWord("-var-file="+file)
+		}
+	}
+}
+
+var parallelismFlag = regexp.MustCompile(`(?:^|\s)['"]?--?parallelism[= ]+['"]?(\d+)`)
+
+// parallelism returns the user's own -parallelism as an option, since terraform-exec's default would override it.
+func parallelism(environment []string) []tfexec.PlanOption {
+	var options []tfexec.PlanOption
+	arguments := proc.Getenv(environment, "TF_CLI_ARGS") + " " + proc.Getenv(environment, "TF_CLI_ARGS_plan")
+	for _, match := range parallelismFlag.FindAllStringSubmatch(arguments, -1) {
+		if count, err := strconv.Atoi(match[1]); err == nil {
+			options = append(options, tfexec.Parallelism(count))
+		}
+	}
+	return options
+}
+
+// A step asks terraform-exec for one command.
+type step func(context.Context, *tfexec.Terraform) error
+
+// run runs one step, and returns what it printed, up to the limit.
+func (t *tool) run(ctx context.Context, limit int64, call step) (proc.Result, error) {
+	script, env := t.script()
+	if err := proc.WriteProgram(t.scriptFile, []byte(script), 0o700); err != nil {
+		return proc.Result{}, err
+	}
+	library, err := tfexec.NewTerraform(t.dir, t.scriptFile)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	if err := errors.Join(library.SetEnv(env), library.SetWaitDelay(proc.Grace)); err != nil {
+		return proc.Result{}, err
+	}
+	return t.child.Supervise(ctx, limit, func(ctx context.Context) error { return call(ctx, library) })
 }
 
 func entries(env map[string]string) []string {
@@ -125,34 +173,33 @@ func childEnvironment(j job.Job) map[string]string {
 }
 
 // versionOf asks each program once. A version manager's shim can answer differently under each version file.
-func (e *Engine) versionOf(ctx context.Context, j job.Job, program string, env []string) (answer, version string, err error) {
+func (e *Engine) versionOf(ctx context.Context, j job.Job, program string, env []string) (string, error) {
 	_, pinnedIn := versionFile(j.Root, j.Dir())
 	entry, _ := e.versions.LoadOrStore(program+"\x00"+pinnedIn, &knownVersion{})
 	known, _ := entry.(*knownVersion)
 	known.Lock()
 	defer known.Unlock()
 	if known.version != "" {
-		return known.answer, known.version, nil
+		return known.version, nil
 	}
 
 	command := proc.Command{Args: []string{program, "version", "-json"}, Dir: cmp.Or(pinnedIn, j.TempDir), Env: env}
 	result, err := proc.Run(ctx, command)
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
 	var parsed struct {
 		Version string `json:"terraform_version"`
 	}
 	text, _ := textfile.SkipLogs(result.Stdout, textfile.JSONWith("terraform_version"))
 	if json.NewDecoder(bytes.NewReader(text)).Decode(&parsed) != nil || parsed.Version == "" {
-		return "", "", fmt.Errorf("`%s version -json` gave no version; driftbot needs OpenTofu, or Terraform 0.15.4 or later\n%s", filepath.Base(program), result.Stderr)
+		return "", fmt.Errorf("`%s version -json` gave no version; driftbot needs OpenTofu, or Terraform 0.15.4 or later\n%s", filepath.Base(program), result.Stderr)
 	}
-	encoded, err := json.Marshal(parsed)
-	known.answer, known.version = string(encoded), parsed.Version
-	return known.answer, known.version, err
+	known.version = parsed.Version
+	return known.version, nil
 }
 
 type knownVersion struct {
 	sync.Mutex
-	answer, version string
+	version string
 }

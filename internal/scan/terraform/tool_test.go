@@ -93,3 +93,51 @@ func TestAToolThatSaysNothingIsNotClean(t *testing.T) {
 		})
 	}
 }
+
+// encrypted needs a variable at init, for its backend, and at show, to read the plan.
+const encrypted = `variable "env" {}
+variable "passphrase" {}
+terraform {
+  backend "local" { path = "${var.env}.tfstate" }
+  encryption {
+    key_provider "pbkdf2" "k" { passphrase = var.passphrase }
+    method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+    plan { method = method.aes_gcm.m }
+  }
+}
+`
+
+func TestVariableFilesReachInitAndShow(t *testing.T) {
+	r := newRepository(t, files{
+		"main.tf":        encrypted + holding("1"),
+		"it's here.tfvars": "env = \"prod\"\npassphrase = \"CANARY-sixteen-or-more\"\n",
+		".driftbot.yaml": `targets: [{engine: tofu, var_files: ["it's here.tfvars"], allow_empty_state: true}]`,
+	})
+	r.expectRoot("drifted; create terraform_data.a (code)")
+
+	r.intercept("tofu", "unset TF_CLI_ARGS_show")
+	assertContains(t, r.expectRoot("failed").Error, "tofu show failed:\nError: ")
+}
+
+func TestEveryVariableReachesTheToolAsItWas(t *testing.T) {
+	eachPlanner(t, func(t *testing.T, tool string) {
+		const odd = "it's \"$HOME\" `id` \\\n*"
+		r := newRepository(t, pin(tool, files{
+			"main.tf":        "variable \"db-size\" {}\nvariable \"plain\" {}\n" + holding("{ a = var.db-size, b = var.plain }"),
+			"prod.tfvars":    "\n",
+			".driftbot.yaml": "targets: [{var_files: [prod.tfvars]}]",
+		}))
+		variables := []string{"TF_VAR_db-size=" + odd, "TF_VAR_plain=" + odd + strings.Repeat("x", 100_000)}
+		r.run(".", tool, "init")
+		r.run(".", append(variables, tool, "apply", "-auto-approve")...)
+		r.setenv(variables...)
+		r.expectRoot("clean")
+	})
+}
+
+func TestTheUsersOwnParallelismWins(t *testing.T) {
+	r := newRepository(t, files{"main.tf": holding("1"), ".driftbot.yaml": "targets: [{allow_empty_state: true}]"})
+	r.intercept("tofu", `if [ "$1" = plan ]; then case "$*" in *-parallelism=2\ *) ;; *) echo "$*" >&2; exit 1 ;; esac; fi`)
+	r.setenv("TF_CLI_ARGS_plan=-lock-timeout=1m -parallelism=2")
+	r.expectRoot("drifted; create terraform_data.a (code)")
+}
