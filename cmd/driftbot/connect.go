@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -18,6 +17,7 @@ import (
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/gitea"
 	"driftbot/internal/forge/github"
+	"driftbot/internal/forge/rest"
 	"driftbot/internal/git"
 	"driftbot/internal/proc"
 )
@@ -137,9 +137,9 @@ func (a *app) openAccount(ctx context.Context, settings config.Forge, limits con
 	if err != nil {
 		return fleet.Account{}, err
 	}
-	public := slices.Contains([]string{"github.com", "api.github.com", "www.github.com"}, hostOf(settings.URL)) || settings.URL == ""
+	public := settings.URL == "" || rest.HostedAPI(settings.URL) != ""
 	if settings.Kind == "" {
-		if settings.Kind = forge.GitHub; !public && credential.appID == 0 && !answersAsGitHub(ctx, settings.URL) {
+		if settings.Kind = forge.GitHub; !public && credential.appID == 0 && rest.Identify(ctx, settings.URL, a.http) != forge.GitHub {
 			settings.Kind = forge.Gitea
 		}
 	}
@@ -161,26 +161,6 @@ func (a *app) openAccount(ctx context.Context, settings config.Forge, limits con
 		Login: cmp.Or(settings.Login, a.getenv("DRIFTBOT_LOGIN")), HTTP: options,
 	})
 	return account, err
-}
-
-// answersAsGitHub asks with no credential. GitHub refuses that in JSON, and Gitea has no such page.
-func answersAsGitHub(ctx context.Context, address string) bool {
-	client := http.Client{Timeout: 10 * time.Second}
-	for _, path := range []string{"/api/v3/user", "/user"} {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(address, "/")+path, nil)
-		if err != nil {
-			return false
-		}
-		response, err := client.Do(request)
-		if err != nil {
-			return false
-		}
-		_ = response.Body.Close()
-		if response.StatusCode == http.StatusUnauthorized && strings.Contains(response.Header.Get("Content-Type"), "json") {
-			return true
-		}
-	}
-	return false
 }
 
 type forgeCredential struct {

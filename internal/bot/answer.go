@@ -27,7 +27,7 @@ func (s *sync) reply(ctx context.Context, done *Done) error {
 		if err := s.comment(ctx, done, reply.Issue, text, replyKey(reply.Comment)); err != nil {
 			return err
 		}
-		if err := s.repo.React(ctx, reply.Comment, reaction); err != nil && !errors.Is(err, forge.ErrGone) {
+		if err := s.writer.React(ctx, reply.Comment, reaction); err != nil && !errors.Is(err, forge.ErrGone) {
 			return err
 		}
 	}
@@ -41,7 +41,7 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 	}
 	refused := 0
 	for _, r := range in.refusals[max(0, len(in.refusals)-mostStrangers):] {
-		reacted, err := s.repo.HasReacted(ctx, r.comment.ID)
+		reacted, err := s.reader.HasReacted(ctx, r.comment.ID)
 		if err != nil || s.Budget.Spent() || refused == mostRefusals {
 			return err
 		} else if reacted {
@@ -60,7 +60,7 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 			s.result.Done = append(s.result.Done, done)
 			in.answers = append(in.answers, forge.Comment{Issue: e.Number, Body: render.Keyed("", key), CreatedAt: r.comment.CreatedAt})
 		}
-		if err := s.repo.React(ctx, r.comment.ID, forge.ThumbsDown); err != nil && !errors.Is(err, forge.ErrGone) {
+		if err := s.writer.React(ctx, r.comment.ID, forge.ThumbsDown); err != nil && !errors.Is(err, forge.ErrGone) {
 			return err
 		}
 	}
@@ -93,9 +93,9 @@ func (s *sync) healReaction(ctx context.Context, answers []forge.Comment) error 
 		if strings.Contains(key, "refused:") {
 			reaction = forge.ThumbsDown
 		}
-		reacted, err := s.repo.HasReacted(ctx, id)
+		reacted, err := s.reader.HasReacted(ctx, id)
 		if err == nil && !reacted {
-			err = s.repo.React(ctx, id, reaction)
+			err = s.writer.React(ctx, id, reaction)
 		}
 		if errors.Is(err, forge.ErrGone) {
 			return nil

@@ -25,11 +25,11 @@ func (s *sync) authorize(ctx context.Context, user string) verdict {
 	if s.listed(user) {
 		return verdict{}
 	}
-	allowed, err := s.repo.CanWrite(ctx, user)
+	allowed, err := s.reader.CanWrite(ctx, user)
 	doubts := []error{err}
 	for _, team := range s.desk.Policy.Teams {
 		if !allowed {
-			allowed, err = s.repo.InTeam(ctx, team, user)
+			allowed, err = s.reader.InTeam(ctx, team, user)
 			doubts = append(doubts, err)
 		}
 	}

@@ -24,15 +24,14 @@ import (
 
 // Bot works on one repository.
 type Bot struct {
-	Repository forge.Repository
+	Reader forge.Reader
+	Writer forge.Writer
 	// Budget is shared by all the repositories of a forge in one run.
 	Budget *Budget
 	// MostNew and MostRetired override the breaker's defaults.
 	MostNew, MostRetired int
-	// DryRun goes through the same steps, and drops each write at the last moment.
-	DryRun bool
-	Now    func() time.Time
-	Log    *slog.Logger
+	Now                  func() time.Time
+	Log                  *slog.Logger
 }
 
 // Done is an action that was carried out.
@@ -60,7 +59,8 @@ type task struct {
 // sync is one pass over a repository.
 type sync struct {
 	*Bot
-	repo     forge.Repository
+	reader   forge.Reader
+	writer   forge.Writer
 	desk     triage.Desk
 	site     render.Site
 	document drift.Document
@@ -75,12 +75,12 @@ type sync struct {
 const mostFailures = 5
 
 func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error) {
-	info := b.Repository.Info()
+	info := b.Reader.Info()
 	if err := info.Usable(); err != nil {
 		return nil, err
 	}
 	s := &sync{
-		Bot: b, repo: &writes{Repository: b.Repository, budget: b.Budget, dryRun: b.DryRun}, document: document, reports: map[string]*drift.Report{},
+		Bot: b, reader: b.Reader, writer: forge.Counted(b.Writer, b.Budget.spend), document: document, reports: map[string]*drift.Report{},
 		desk: triage.Desk{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC()},
 		site: render.Site{Name: info.Name, FileURL: info.FileURL, CommitURL: info.CommitURL, Attaches: info.Kind == forge.Gitea},
 	}
@@ -94,7 +94,7 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 	if scope := document.Scope; scope != nil && scope.Targets != nil && scope.Under == "" && scope.Shard.Owns(drift.ConfigurationTarget) {
 		s.readable = &drift.Report{Target: drift.ConfigurationTarget, Status: drift.Clean}
 	}
-	s.shelf = newShelf(s.repo, s.desk.Labels()[0], b.Log)
+	s.shelf = newShelf(s.reader, s.desk.Labels()[0], b.Log)
 	return s, s.shelf.list(ctx)
 }
 

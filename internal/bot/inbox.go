@@ -65,7 +65,7 @@ func (s *sync) unanswered(ctx context.Context) (waiting, answers []forge.Comment
 		return nil, nil, nil
 	}
 	// The forge's own times set the window, so a bot that was down for a while, or has a wrong clock, loses nothing.
-	comments, err := s.repo.CommentsSince(ctx, newest.Add(-lookBack))
+	comments, err := s.reader.CommentsSince(ctx, newest.Add(-lookBack))
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read comments, so commands wait: %w", err)
 	}
@@ -106,7 +106,7 @@ func (s *sync) readInbox(ctx context.Context) (inbox, error) {
 			in.refusals = append(in.refusals, refusal{comment, "the comment was edited, and others can edit comments too. Post it again as a new one."})
 		default:
 			// A reaction without a reply means that someone deleted the reply, or that it was refused quietly.
-			reacted, err := s.repo.HasReacted(ctx, comment.ID)
+			reacted, err := s.reader.HasReacted(ctx, comment.ID)
 			if problems = append(problems, err); err == nil && !reacted {
 				s.accept(&in, comment)
 				accepted++
@@ -141,7 +141,7 @@ func (b *Bot) HasMail(ctx context.Context, share coverage.Share) (bool, error) {
 	}
 	waiting, _, err := s.unanswered(ctx)
 	for _, comment := range slices.Backward(waiting[max(0, len(waiting)-mostRequests):]) {
-		if reacted, err := s.repo.HasReacted(ctx, comment.ID); err != nil || !reacted {
+		if reacted, err := s.reader.HasReacted(ctx, comment.ID); err != nil || !reacted {
 			return true, err
 		}
 	}

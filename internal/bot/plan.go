@@ -185,7 +185,7 @@ func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []
 		return nil
 	}
 	if !s.pulls.tried {
-		all, err := s.repo.PullRequests(ctx, mostRead)
+		all, err := s.reader.PullRequests(ctx, mostRead)
 		if s.pulls = (pullRequests{all: all, tried: true, known: err == nil}); err != nil {
 			s.Log.Warn("cannot list pull requests, so the issues will not name any", "error", err)
 		}

@@ -14,7 +14,7 @@ import (
 
 // shelf holds driftbot's issues as last read: those that the bot wrote and that carry its marker.
 type shelf struct {
-	repo       forge.Repository
+	reader     forge.Reader
 	label      string
 	log        *slog.Logger
 	byNumber   map[int]*entry
@@ -27,13 +27,13 @@ type entry struct {
 	written bool // by this run
 }
 
-func newShelf(repo forge.Repository, label string, log *slog.Logger) *shelf {
-	return &shelf{repo: repo, label: label, log: log, byNumber: map[int]*entry{}, byIdentity: map[record.Identity][]int{}}
+func newShelf(reader forge.Reader, label string, log *slog.Logger) *shelf {
+	return &shelf{reader: reader, label: label, log: log, byNumber: map[int]*entry{}, byIdentity: map[record.Identity][]int{}}
 }
 
 // list reads every issue. What this run wrote stays as it is, since a list can lag a write.
 func (s *shelf) list(ctx context.Context) error {
-	issues, err := s.repo.Issues(ctx, s.label)
+	issues, err := s.reader.Issues(ctx, s.label)
 	for _, issue := range issues {
 		if known := s.byNumber[issue.Number]; known != nil && known.written {
 			continue
@@ -72,7 +72,7 @@ func (s *shelf) refresh(ctx context.Context, id record.Identity) error {
 		if !known.Open && known.Number != current.Number {
 			continue
 		}
-		switch issue, err := s.repo.Issue(ctx, known.Number); {
+		switch issue, err := s.reader.Issue(ctx, known.Number); {
 		case errors.Is(err, forge.ErrGone):
 			s.drop(known.Number)
 		case err != nil:

@@ -92,7 +92,7 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 
 func (s *sync) create(ctx context.Context, done *Done) error {
 	written := render.Issue(s.site, done.Action, render.Page{})
-	issue, err := s.repo.CreateIssue(ctx, forge.Draft{Title: written.Title, Body: written.Body, Labels: labels(done.AddLabels), Assignees: done.Assignees})
+	issue, err := s.writer.CreateIssue(ctx, forge.Draft{Title: written.Title, Body: written.Body, Labels: labels(done.AddLabels), Assignees: done.Assignees})
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (s *sync) edit(ctx context.Context, done *Done) error {
 	case done.Verb == triage.Close:
 		edit.State = forge.NotPlanned
 	}
-	issue, err := s.repo.EditIssue(ctx, done.Number, edit)
+	issue, err := s.writer.EditIssue(ctx, done.Number, edit)
 	if err != nil {
 		return err
 	}
@@ -134,7 +134,7 @@ func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, written
 		return
 	}
 	text := render.Text(drift.Document{Reports: []drift.Report{*report}}, false)
-	if err := s.repo.Attach(ctx, issue.Number, render.FullReportName, []byte(text)); err != nil {
+	if err := s.writer.Attach(ctx, issue.Number, render.FullReportName, []byte(text)); err != nil {
 		s.Log.Warn("cannot attach the full report", "issue", issue.URL, "error", err)
 	}
 }
@@ -146,11 +146,11 @@ func (s *sync) relabel(ctx context.Context, action triage.Action) error {
 	var problems []error
 	for _, name := range action.RemoveLabels {
 		if carries(name) {
-			problems = append(problems, s.repo.RemoveLabel(ctx, action.Number, name))
+			problems = append(problems, s.writer.RemoveLabel(ctx, action.Number, name))
 		}
 	}
 	if missing := slices.DeleteFunc(slices.Clone(action.AddLabels), carries); len(missing) > 0 {
-		problems = append(problems, s.repo.AddLabels(ctx, action.Number, labels(missing)))
+		problems = append(problems, s.writer.AddLabels(ctx, action.Number, labels(missing)))
 	}
 	return errors.Join(problems...)
 }
@@ -176,24 +176,24 @@ func labels(names []string) []forge.Label {
 // comment posts a comment unless one with its key is there. When two runs post at once, the later one withdraws.
 func (s *sync) comment(ctx context.Context, done *Done, number int, markdown, key string) error {
 	posted := func() ([]forge.Comment, error) {
-		comments, err := s.repo.Comments(ctx, number)
+		comments, err := s.reader.Comments(ctx, number)
 		return slices.DeleteFunc(comments, func(c forge.Comment) bool { return !s.isOwn(c) || render.KeyOf(c.Body) != key }), err
 	}
 	if earlier, err := posted(); err != nil || len(earlier) > 0 {
 		return err
 	}
-	mine, err := s.repo.CreateComment(ctx, number, render.Keyed(markdown, key))
+	mine, err := s.writer.CreateComment(ctx, number, render.Keyed(markdown, key))
 	if err != nil {
 		return fmt.Errorf("cannot comment: %w", err)
 	}
 	all, err := posted()
 	if err == nil && slices.ContainsFunc(all, func(c forge.Comment) bool { return c.ID < mine.ID }) {
-		return s.repo.DeleteComment(ctx, mine.ID)
+		return s.writer.DeleteComment(ctx, mine.ID)
 	}
 	done.Comments = append(done.Comments, markdown)
 	return err
 }
 
 func (s *sync) isOwn(comment forge.Comment) bool {
-	return strings.EqualFold(comment.Author, s.repo.Login())
+	return strings.EqualFold(comment.Author, s.reader.Login())
 }

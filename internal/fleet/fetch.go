@@ -67,11 +67,11 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 			return checkout, err
 		}
 	}
-	token, err := b.Repository.GitToken(ctx)
+	token, err := b.Reader.GitToken(ctx)
 	if err != nil {
 		return checkout, err
 	}
-	info := b.Repository.Info()
+	info := b.Reader.Info()
 	h := newHost(r, info, token)
 
 	place := path.Join(drift.Hash(r.Account.Name)[:6], r.Name)

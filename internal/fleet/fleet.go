@@ -100,10 +100,14 @@ func (f *Fleet) open(ctx context.Context, r Repository) (*bot.Bot, error) {
 	if err != nil {
 		return nil, err
 	}
+	writer := forge.Writer(repository)
+	if f.DryRun {
+		writer = forge.DryRun(repository)
+	}
 	limits := f.Operator.Limits
 	return &bot.Bot{
-		Repository: repository, Budget: r.Account.Budget, MostNew: limits.NewIssues, MostRetired: limits.RetiredIssues,
-		DryRun: f.DryRun, Now: f.Scan.Now, Log: f.Log.With("repository", r.Name),
+		Reader: repository, Writer: writer, Budget: r.Account.Budget, MostNew: limits.NewIssues, MostRetired: limits.RetiredIssues,
+		Now: f.Scan.Now, Log: f.Log.With("repository", r.Name),
 	}, repository.Info().Usable()
 }
 

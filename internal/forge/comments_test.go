@@ -85,3 +85,14 @@ func TestOnlyTheBotsOwnReactionCounts(t *testing.T) {
 		Equal(t, "edited by a reaction", Try(s.Repository.Comments(t.Context(), number)).Must(t)[0].Edited, false)
 	})
 }
+
+func TestEditingAComment(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *Site) {
+		number := s.OpenIssue(Bot, "Drift", "text")
+		id := s.Comment(Bot, number, "working")
+		Must(t, s.Repository.EditComment(t.Context(), id, "done"))
+		Equal(t, "the comment", s.Comments(number)[0].Body, "done")
+		Must(t, s.Repository.DeleteComment(t.Context(), id))
+		Is(t, s.Repository.EditComment(t.Context(), id, "again"), forge.ErrGone)
+	})
+}

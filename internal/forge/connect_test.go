@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"driftbot/internal/forge"
+	"driftbot/internal/forge/rest"
 	. "driftbot/internal/lab/forgelab"
 )
 
@@ -94,4 +95,19 @@ func TestTheOtherKindOfForge(t *testing.T) {
 	Says(t, connect(t, gitea, github.URL, github.Token, github.Repo), "is GitHub", "--forge github")
 	Says(t, connect(t, github, gitea.URL, gitea.Token, gitea.Repo), "is Gitea", "--forge gitea")
 	Says(t, connect(t, github, gitea.URL+"/api/v1", gitea.Token, gitea.Repo), "is Gitea", "--forge gitea")
+}
+
+func TestIdentify(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *Site) {
+		for address, want := range map[string]forge.Kind{
+			s.URL: s.Kind, s.URL + "/api/v1/": s.Kind, serve(t, http.StatusUnauthorized, "<html>Sign in"): "",
+		} {
+			Equal(t, address, rest.Identify(t.Context(), address, forge.HTTPOptions{}), want)
+		}
+	})
+	for address, want := range map[string]string{
+		"https://www.github.com/": "https://api.github.com", "acme.ghe.com": "https://api.acme.ghe.com", "github.com.example.test": "",
+	} {
+		Equal(t, address, rest.HostedAPI(address), want)
+	}
 }

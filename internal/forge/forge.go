@@ -45,6 +45,12 @@ type Forge interface {
 
 // Repository is one repository, as the bot's account sees it. It is safe for concurrent use.
 type Repository interface {
+	Reader
+	Writer
+}
+
+// Reader is everything that changes nothing on the forge.
+type Reader interface {
 	Info() Info
 	// Login names the bot's account, as it appears in Issue.Author and Comment.Author.
 	Login() string
@@ -55,6 +61,25 @@ type Repository interface {
 	// pull request. label is one that they usually carry: a second way to find them, never a filter.
 	Issues(ctx context.Context, label string) ([]Issue, error)
 	Issue(ctx context.Context, number int) (Issue, error)
+
+	// Comments lists one issue's comments, oldest first.
+	Comments(ctx context.Context, number int) ([]Comment, error)
+	// CommentsSince lists the repository's comments written or edited since then, oldest first.
+	CommentsSince(ctx context.Context, since time.Time) ([]Comment, error)
+	// HasReacted reports whether the bot's own account reacted to the comment.
+	HasReacted(ctx context.Context, id int64) (bool, error)
+
+	// CanWrite reports whether the user has write access. In doubt it returns ErrCannotTell.
+	CanWrite(ctx context.Context, user string) (bool, error)
+	// InTeam reports whether the user is in the team ORG/NAME. In doubt it returns ErrCannotTell.
+	InTeam(ctx context.Context, team, user string) (bool, error)
+	// PullRequests lists the most recently updated open pull requests, at most limit, with their files.
+	PullRequests(ctx context.Context, limit int) ([]PullRequest, error)
+}
+
+// Writer is everything that changes something. No wrapper embeds it, so a new
+// method does not compile until Counted counts it and DryRun drops it.
+type Writer interface {
 	// CreateIssue creates missing labels, and leaves out assignees that the forge refuses.
 	CreateIssue(ctx context.Context, draft Draft) (Issue, error)
 	EditIssue(ctx context.Context, number int, edit Edit) (Issue, error)
@@ -65,24 +90,12 @@ type Repository interface {
 	// Attach uploads a file, replacing the bot's earlier one of that name, or returns ErrUnsupported.
 	Attach(ctx context.Context, number int, name string, content []byte) error
 
-	// Comments lists one issue's comments, oldest first.
-	Comments(ctx context.Context, number int) ([]Comment, error)
-	// CommentsSince lists the repository's comments written or edited since then, oldest first.
-	CommentsSince(ctx context.Context, since time.Time) ([]Comment, error)
 	CreateComment(ctx context.Context, number int, body string) (Comment, error)
+	EditComment(ctx context.Context, id int64, body string) error
 	// DeleteComment succeeds when the comment is already gone.
 	DeleteComment(ctx context.Context, id int64) error
 	// React succeeds when the reaction is already there.
 	React(ctx context.Context, id int64, reaction Reaction) error
-	// HasReacted reports whether the bot's own account reacted to the comment.
-	HasReacted(ctx context.Context, id int64) (bool, error)
-
-	// CanWrite reports whether the user has write access. In doubt it returns ErrCannotTell.
-	CanWrite(ctx context.Context, user string) (bool, error)
-	// InTeam reports whether the user is in the team ORG/NAME. In doubt it returns ErrCannotTell.
-	InTeam(ctx context.Context, team, user string) (bool, error)
-	// PullRequests lists the most recently updated open pull requests, at most limit, with their files.
-	PullRequests(ctx context.Context, limit int) ([]PullRequest, error)
 }
 
 // Info describes a repository.

@@ -60,6 +60,11 @@ func (r *repository) explainThread(ctx context.Context, err error, doing string,
 	return r.explain(ctx, err, doing, int64(number))
 }
 
+func (r *repository) EditComment(ctx context.Context, id int64, body string) error {
+	_, _, err := r.api(ctx).EditIssueComment(r.owner, r.name, id, sdk.EditIssueCommentOption{Body: body})
+	return r.explain(ctx, err, "edit comment", id)
+}
+
 func (r *repository) DeleteComment(ctx context.Context, id int64) error {
 	_, err := r.api(ctx).DeleteIssueComment(r.owner, r.name, id)
 	if err = r.explain(ctx, err, "delete comment", id); errors.Is(err, forge.ErrGone) {

@@ -28,6 +28,7 @@ type Options struct {
 
 type server struct {
 	url, token string
+	options    forge.HTTPOptions
 	http       *http.Client
 	login      rest.Memo[string]
 }
@@ -38,7 +39,7 @@ func New(options Options) (forge.Forge, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.HasSuffix("."+address.Hostname(), ".github.com") {
+	if rest.HostedAPI(options.URL) != "" {
 		return nil, isGitHub(address.String())
 	}
 	token, err := rest.CleanToken(options.Token)
@@ -46,9 +47,10 @@ func New(options Options) (forge.Forge, error) {
 		return nil, err
 	}
 	return &server{
-		url:   strings.TrimSuffix(address.String(), "/api/v1"),
-		token: token,
-		http:  &http.Client{Transport: rest.NewTransport(options.HTTP, advise)},
+		url:     strings.TrimSuffix(address.String(), "/api/v1"),
+		token:   token,
+		options: options.HTTP,
+		http:    &http.Client{Transport: rest.NewTransport(options.HTTP, advise)},
 	}, nil
 }
 
@@ -63,7 +65,7 @@ func (s *server) api(ctx context.Context) *sdk.Client {
 func (s *server) signIn(ctx context.Context) (string, error) {
 	return s.login.Get(func() (string, error) {
 		user, _, err := s.api(ctx).GetMyUserInfo()
-		if refusal, ok := errors.AsType[*rest.StatusError](err); ok && refusal.Header.Get("X-GitHub-Request-Id") != "" {
+		if _, refused := errors.AsType[*rest.StatusError](err); refused && rest.Identify(ctx, s.url, s.options) == forge.GitHub {
 			return "", isGitHub(s.url)
 		}
 		if answer, wrong := rest.WrongAddress(err, err == nil && user.UserName != ""); wrong {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 
+	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
 )
 
@@ -28,11 +28,10 @@ func parseAddress(text string) (address, error) {
 	}
 	// Gitea's API is alike enough to pass for GitHub's at first, so it must not become a root.
 	given := strings.TrimSuffix(parsed.String(), "/api/v1")
-	switch site := strings.TrimPrefix(strings.TrimPrefix(parsed.Hostname(), "www."), "api."); {
-	case site == "github.com" || strings.HasSuffix(site, ".ghe.com"):
-		// GitHub's own hosting has the API on a host of its own.
-		return address{given, []string{"https://api." + site}}, nil
-	case strings.HasSuffix(given, enterprisePath):
+	if root := rest.HostedAPI(given); root != "" {
+		return address{given, []string{root}}, nil
+	}
+	if strings.HasSuffix(given, enterprisePath) {
 		return address{given, []string{given}}, nil
 	}
 	return address{given, []string{given + enterprisePath, given}}, nil
@@ -50,25 +49,10 @@ func (s *server) signIn(ctx context.Context) (identity, error) {
 			}
 			firstAnswer = cmp.Or(firstAnswer, answer)
 		}
-		if s.isGitea(ctx) {
+		if rest.Identify(ctx, s.address.given, s.options) == forge.Gitea {
 			return identity{}, fmt.Errorf("%s is Gitea or Forgejo, not GitHub; use --forge gitea", s.address.given)
 		}
 		return identity{}, fmt.Errorf("there is no GitHub API at %s: %s; give --forge-url the address of the server's home page",
 			s.address.given, firstAnswer)
 	})
-}
-
-// isGitea asks, without the credential, for the version that Gitea tells anyone.
-func (s *server) isGitea(ctx context.Context) bool {
-	api, err := newAPI(s.address.given+"/api/v1", s.transport)
-	if err != nil {
-		return false
-	}
-	request, err := api.NewRequest(ctx, http.MethodGet, "version", nil)
-	if err != nil {
-		return false
-	}
-	var reply struct{ Version string }
-	_, err = api.Do(request, &reply)
-	return err == nil && reply.Version != ""
 }

@@ -55,6 +55,11 @@ func (r *repository) CreateComment(ctx context.Context, number int, body string)
 	return toComment(comment), nil
 }
 
+func (r *repository) EditComment(ctx context.Context, id int64, body string) error {
+	_, _, err := r.api.Issues.UpdateComment(ctx, r.owner, r.name, id, sdk.IssueCommentRequest{Body: body})
+	return r.explain(ctx, err, "edit comment", id)
+}
+
 func (r *repository) DeleteComment(ctx context.Context, id int64) error {
 	_, err := r.api.Issues.DeleteComment(ctx, r.owner, r.name, id)
 	if err = r.explain(ctx, err, "delete comment", id); errors.Is(err, forge.ErrGone) {

@@ -55,6 +55,7 @@ type access struct {
 
 type server struct {
 	address   address
+	options   forge.HTTPOptions
 	transport *rest.Transport
 	account   account
 	identity  rest.Memo[identity]
@@ -66,7 +67,7 @@ func New(options Options) (forge.Forge, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{address: address}
+	s := &server{address: address, options: options.HTTP}
 	if options.AppID != 0 || len(options.PrivateKey) > 0 {
 		s.transport = rest.NewTransport(options.HTTP, adviser(
 			"check DRIFTBOT_GITHUB_APP_ID, that the key belongs to that App, and this machine's clock",

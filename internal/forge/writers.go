@@ -1,0 +1,84 @@
+package forge
+
+import (
+	"cmp"
+	"context"
+)
+
+// DryRun returns a Writer that answers as the forge would. It has only a Reader, so it cannot write.
+func DryRun(reader Reader) Writer { return &dryRun{reader: reader} }
+
+type dryRun struct {
+	reader Reader
+	// lastNumber numbers the issues that would have been opened, from -1 down.
+	lastNumber int
+}
+
+func (d *dryRun) CreateIssue(_ context.Context, draft Draft) (Issue, error) {
+	d.lastNumber--
+	return Issue{Number: d.lastNumber, Title: draft.Title, Body: draft.Body, Open: true}, nil
+}
+
+func (d *dryRun) EditIssue(ctx context.Context, number int, edit Edit) (Issue, error) {
+	issue, err := d.reader.Issue(ctx, number)
+	issue.Title = cmp.Or(edit.Title, issue.Title)
+	issue.Body = cmp.Or(edit.Body, issue.Body)
+	if edit.State != "" {
+		issue.Open = edit.State == Reopened
+	}
+	return issue, err
+}
+
+func (*dryRun) AddLabels(context.Context, int, []Label) error               { return nil }
+func (*dryRun) RemoveLabel(context.Context, int, string) error              { return nil }
+func (*dryRun) Attach(context.Context, int, string, []byte) error           { return nil }
+func (*dryRun) CreateComment(context.Context, int, string) (Comment, error) { return Comment{}, nil }
+func (*dryRun) EditComment(context.Context, int64, string) error            { return nil }
+func (*dryRun) DeleteComment(context.Context, int64) error                  { return nil }
+func (*dryRun) React(context.Context, int64, Reaction) error                { return nil }
+
+// Counted returns a Writer that calls count before each write.
+func Counted(writer Writer, count func()) Writer {
+	return counted(func() Writer {
+		count()
+		return writer
+	})
+}
+
+type counted func() Writer
+
+func (next counted) CreateIssue(ctx context.Context, draft Draft) (Issue, error) {
+	return next().CreateIssue(ctx, draft)
+}
+
+func (next counted) EditIssue(ctx context.Context, number int, edit Edit) (Issue, error) {
+	return next().EditIssue(ctx, number, edit)
+}
+
+func (next counted) AddLabels(ctx context.Context, number int, labels []Label) error {
+	return next().AddLabels(ctx, number, labels)
+}
+
+func (next counted) RemoveLabel(ctx context.Context, number int, name string) error {
+	return next().RemoveLabel(ctx, number, name)
+}
+
+func (next counted) Attach(ctx context.Context, number int, name string, content []byte) error {
+	return next().Attach(ctx, number, name, content)
+}
+
+func (next counted) CreateComment(ctx context.Context, number int, body string) (Comment, error) {
+	return next().CreateComment(ctx, number, body)
+}
+
+func (next counted) EditComment(ctx context.Context, id int64, body string) error {
+	return next().EditComment(ctx, id, body)
+}
+
+func (next counted) DeleteComment(ctx context.Context, id int64) error {
+	return next().DeleteComment(ctx, id)
+}
+
+func (next counted) React(ctx context.Context, id int64, reaction Reaction) error {
+	return next().React(ctx, id, reaction)
+}
