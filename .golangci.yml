@@ -21,7 +21,9 @@ linters:
         pure:
           # These decide and word. They do no I/O.
           files:
-            - "**/internal/{assess,chatops,diff,drift,record,redact,render,safety,triage,when}/*.go"
+            - "**/internal/{assess,chatops,command,coverage,diff,drift,glob,markdown,page,prose,record,redact,render,safety,triage,when,wording,yamltree}/*.go"
+            - "**/internal/hazard/*/*.go"
+            - "**/internal/scan/*/rules/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: effects belong at the edge}
@@ -30,6 +32,10 @@ linters:
             - {pkg: driftbot/internal/forge, desc: decisions and wording know no forge}
             - {pkg: driftbot/internal/scan, desc: decisions and wording know no scanner}
             - {pkg: driftbot/internal/proc, desc: effects belong at the edge}
+        bot:
+          files: ["**/internal/bot/*.go", "!$test"]
+          deny:
+            - {pkg: driftbot/internal/scan, desc: the bot knows no engine}
         scan:
           files: ["**/internal/scan/**", "!$test"]
           deny:
@@ -46,13 +52,16 @@ linters:
             - {pkg: code.gitea.io/sdk, desc: no SDK type leaves its package}
             - {pkg: github.com/google/go-github, desc: no SDK type leaves its package}
     forbidigo:
+      analyze-types: true
       forbid:
+        - {pattern: '^drift\.Report\.Engine$', msg: ask the engine's wording or its definition}
         - {pattern: '^time\.(Now|Since|Until)$', msg: this package is handed the time}
     staticcheck:
-      dot-import-whitelist: [driftbot/internal/lab/forgelab]
+      dot-import-whitelist: [driftbot/internal/lab/forgelab, driftbot/internal/config]
   exclusions:
     rules:
-      - {linters: [forbidigo], path-except: 'internal/(assess|chatops|diff|drift|record|redact|render|safety|triage|when)/'}
+      - {linters: [forbidigo], text: handed the time, path-except: 'internal/(assess|chatops|command|coverage|diff|drift|glob|markdown|page|prose|record|redact|render|safety|triage|when|wording|yamltree|hazard|scan/\w+/rules)/'}
+      - {linters: [forbidigo], text: ask the engine, path-except: 'internal/(assess|bot|command|page|record|render|triage)/'}
       - {linters: [forbidigo], path: '_test\.go'}
       - {linters: [revive], path: '_test\.go', text: dot-imports}
 

@@ -22,6 +22,8 @@ test: ## Run the tests; those whose programs cannot be had are skipped by name, 
 lint: ## Run gofmt, go vet and golangci-lint
 	@scripts/install-tools lint
 	@unformatted=$$(gofmt -l cmd internal deploy); [ -z "$$unformatted" ] || { echo "not formatted: $$unformatted"; exit 1; }
+	@! grep -rniE --include='*.go' --exclude='*_test.go' 'tofu|terraform|terragrunt|puppet|ansible' \
+		internal/{assess,bot,chatops,command,page,record,render,safety,triage} || { echo "only an engine's own package may name it"; exit 1; }
 	go vet -tags puppetdb,image,release ./...
 	golangci-lint run --build-tags puppetdb,image,release
 
@@ -46,7 +48,7 @@ fuzz: ## Run every fuzz target for FUZZTIME
 	done
 
 generate: ## Rewrite the files that are made from the code
-	go test ./internal/safety ./internal/config -update
+	go test ./internal/builtin ./internal/config -update
 	go test ./cmd/driftbot -run Golden -update
 
 clean: ## Remove what the other targets made

@@ -9,7 +9,7 @@ import (
 
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/render"
+	"driftbot/internal/page"
 )
 
 // copyExample copies a folder of examples/ into the user's, less what running it there leaves behind.
@@ -57,7 +57,7 @@ func TestStorageRoleOnThreeHosts(t *testing.T) {
 			before := listing()
 			u.driftbot("run", u.dir)
 			issue := u.issue()
-			contains(t, render.Visible(issue.Body), "storage : Install the packages", "storage : Raise the limit on open files",
+			contains(t, page.Visible(issue.Body), "storage : Install the packages", "storage : Raise the limit on open files",
 				"storage : Describe the disk[sdb]", "`50Gi` → `100Gi`", "`storage : Restart the object store` runs on `node1`",
 				"storage : Discover the disks", "node3: unreachable", "later tasks were not seen", "ansible-core "+version)
 			forgelab.Equal(t, "the hosts and the working copy", listing(), before)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/config"
 	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
@@ -118,7 +119,7 @@ func TestAnIssueWhoseItemsAreAllAcceptedClosesAndRemembers(t *testing.T) {
 
 		_, snippet, _ := strings.Cut(reply, "```yaml\n")
 		snippet, _, _ = strings.Cut(snippet, "```")
-		ignores := Try(config.ParseRepository("reply", []byte(snippet))).Must(t).Ignore
+		ignores := Try(config.ParseRepository("reply", []byte(snippet), builtin.Engines().Choices())).Must(t).Ignore
 		Equal(t, "the reply's YAML", []string{ignores[0].Target[0], ignores[0].Address[0], ignores[0].Attributes[0], ignores[0].Reason},
 			[]string{"net", "aws_instance.api", "size", `the "autoscaler": owns it`})
 

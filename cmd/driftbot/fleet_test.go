@@ -21,8 +21,8 @@ import (
 	"driftbot/internal/forge"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/page"
 	"driftbot/internal/record"
-	"driftbot/internal/render"
 )
 
 // operator runs driftbot from a configuration file, with no working copy of their own.
@@ -115,7 +115,7 @@ func (o *operator) filed(name string) []string {
 	Must(o.t, lab.CallJSON(http.MethodGet, o.web+api+"/repos/"+name+"/issues?state=open", "token "+o.site.Token, nil, &issues))
 	var targets []string
 	for _, issue := range issues {
-		if r := render.Read(issue.Title, issue.Body).Record; r.Kind == record.Target {
+		if r := page.Read(issue.Title, issue.Body).Record; r.Kind == record.Target {
 			targets = append(targets, r.Key)
 		}
 	}

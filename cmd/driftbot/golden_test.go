@@ -18,7 +18,7 @@ import (
 	"driftbot/internal/forge"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/render"
+	"driftbot/internal/page"
 	"driftbot/internal/when"
 )
 
@@ -63,7 +63,7 @@ func (tr *transcript) step(title string, document drift.Document) {
 }
 
 func (tr *transcript) writeIssue(issue forge.Issue) {
-	state, body := "open", render.Visible(issue.Body)
+	state, body := "open", page.Visible(issue.Body)
 	if !issue.Open { // beneath its banner, a closed issue stays as it was
 		state = "closed"
 		body, _, _ = strings.Cut(body, "\n\n")

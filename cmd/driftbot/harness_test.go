@@ -14,12 +14,14 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/builtin"
+	"driftbot/internal/cli"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
+	"driftbot/internal/page"
 	"driftbot/internal/record"
-	"driftbot/internal/render"
 )
 
 // beDriftbot makes the test binary the program itself, for tests that need a process to signal or to kill.
@@ -37,10 +39,11 @@ func TestMain(m *testing.M) {
 
 // user is someone who runs driftbot: with a folder, an environment, a clock, and perhaps a forge.
 type user struct {
-	t    testing.TB
-	site *forgelab.Site
-	dir  string
-	env  []string
+	t     testing.TB
+	site  *forgelab.Site
+	build cli.Build
+	dir   string
+	env   []string
 	// today, if set, stops the clock, and ahead is how far it is set forward.
 	today time.Time
 	ahead time.Duration
@@ -49,7 +52,7 @@ type user struct {
 
 // newUser gives a user an empty folder. With a site, the forge's variables are set.
 func newUser(t testing.TB, site *forgelab.Site) *user {
-	u := &user{t: t, site: site, dir: t.TempDir()}
+	u := &user{t: t, site: site, dir: t.TempDir(), build: cli.Build{Engines: builtin.Engines(), Commands: builtin.Commands()}}
 	u.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "DRIFTBOT_") || strings.HasPrefix(entry, "GITHUB_") || strings.HasPrefix(entry, "GITEA_")
 	})
@@ -85,6 +88,20 @@ func (u *user) apply(folder string) {
 	u.tool(folder, "tofu", "apply", "-auto-approve", "-no-color")
 }
 
+// syncedDocument is what sync prints as JSON.
+type syncedDocument struct {
+	drift.Document
+	Actions  []jsonAction
+	Deferred []string
+	DryRun   bool `json:"dry_run"`
+}
+
+type jsonAction struct {
+	Action, Target, URL, Title, Why, Body string
+	Issue                                 int
+	Comments                              []string
+}
+
 type result struct {
 	code           int
 	stdout, stderr string
@@ -108,11 +125,11 @@ func (b *lockedBuffer) String() string {
 	return b.buffer.String()
 }
 
-func (u *user) app(stdout, stderr *lockedBuffer) *app {
+func (u *user) system(stdout, stderr *lockedBuffer) cli.System {
 	today, ahead := u.today, u.ahead
-	return &app{
-		stdin: strings.NewReader(u.stdin), stdout: stdout, stderr: stderr, environment: slices.Clone(u.env),
-		now: func() time.Time { return cmp.Or(today, time.Now()).Add(ahead) }, http: forge.HTTPOptions{Sleep: forgelab.NoSleep},
+	return cli.System{
+		Stdin: strings.NewReader(u.stdin), Stdout: stdout, Stderr: stderr, Environment: slices.Clone(u.env),
+		Now: func() time.Time { return cmp.Or(today, time.Now()).Add(ahead) }, HTTP: forge.HTTPOptions{Sleep: forgelab.NoSleep},
 	}
 }
 
@@ -121,7 +138,7 @@ func (u *user) try(args ...string) result { return u.tryUntil(context.Background
 
 func (u *user) tryUntil(ctx context.Context, args ...string) result {
 	var stdout, stderr lockedBuffer
-	code := execute(ctx, u.app(&stdout, &stderr), args)
+	code := cli.Run(ctx, u.build, u.system(&stdout, &stderr), args)
 	return result{code, stdout.String(), stderr.String()}
 }
 
@@ -177,7 +194,7 @@ func (u *user) sync(reports ...drift.Report) string {
 
 // issues lists the issues of one kind, lowest number first.
 func (u *user) issues(kind record.Kind) []forge.Issue {
-	issues := slices.DeleteFunc(u.site.Issues(), func(issue forge.Issue) bool { return render.Read(issue.Title, issue.Body).Record.Kind != kind })
+	issues := slices.DeleteFunc(u.site.Issues(), func(issue forge.Issue) bool { return page.Read(issue.Title, issue.Body).Record.Kind != kind })
 	slices.SortFunc(issues, func(a, b forge.Issue) int { return a.Number - b.Number })
 	return issues
 }
@@ -225,7 +242,7 @@ func contains(t testing.TB, text string, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {
-			t.Fatalf("%q is missing from\n%s", phrase, render.Visible(text))
+			t.Fatalf("%q is missing from\n%s", phrase, page.Visible(text))
 		}
 	}
 }
@@ -233,7 +250,7 @@ func contains(t testing.TB, text string, phrases ...string) {
 // lacks fails if the text, or the record in its marker, holds any phrase.
 func lacks(t testing.TB, text string, phrases ...string) {
 	t.Helper()
-	stored, err := json.Marshal(render.Read("", text).Record)
+	stored, err := json.Marshal(page.Read("", text).Record)
 	forgelab.Must(t, err)
 	for _, phrase := range phrases {
 		if strings.Contains(text, phrase) || strings.Contains(string(stored), phrase) {
@@ -263,7 +280,7 @@ func changed(address, from, to string) drift.Item {
 
 // scanned is a whole scan of a target, which is clean when it has no items.
 func scanned(target string, items ...drift.Item) drift.Report {
-	report := drift.Report{Target: target, Engine: drift.Tofu, Commit: "4f2a9c1000000000000000000000000000000000", Items: items}
+	report := drift.Report{Target: target, Engine: "tofu", Commit: "4f2a9c1000000000000000000000000000000000", Items: items}
 	report.Path, report.Folders = target, []string{target}
 	report.Settle()
 	return report

@@ -11,8 +11,8 @@ import (
 	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/page"
 	"driftbot/internal/record"
-	"driftbot/internal/render"
 	"driftbot/internal/when"
 )
 
@@ -270,7 +270,7 @@ func TestAHugeReportFitsAndStaysQuiet(t *testing.T) {
 		}
 		u.sync(scanned("big", items...))
 		issue := u.issue()
-		if len(issue.Body) > render.MaxBody {
+		if len(issue.Body) > page.MaxBody {
 			t.Fatalf("the body has %d bytes", len(issue.Body))
 		}
 		contains(t, issue.Title, "3001 resources (3000 update, 1 replace)")

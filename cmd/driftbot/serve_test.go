@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/cli"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
@@ -30,8 +31,10 @@ func (u *user) serve(args ...string) (address string, log *lockedBuffer, stop fu
 	ctx, cancel := context.WithCancel(context.Background())
 	log = &lockedBuffer{}
 	exited := make(chan int, 1)
-	a := u.app(log, log)
-	go func() { exited <- execute(ctx, a, append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)) }()
+	system := u.system(log, log)
+	go func() {
+		exited <- cli.Run(ctx, u.build, system, append([]string{"serve", "--listen", "127.0.0.1:0"}, args...))
+	}()
 	stop = sync.OnceValue(func() int {
 		cancel()
 		return <-exited

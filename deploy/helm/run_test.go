@@ -19,8 +19,8 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/page"
 	"driftbot/internal/record"
-	"driftbot/internal/render"
 )
 
 // pushStacks fills the site's repository with one stack for each folder. None has been applied, so each has drifted.
@@ -74,7 +74,7 @@ func TestThreeShardsFileEachOfThirtyIssuesOnce(t *testing.T) {
 	Equal(t, "shards that wrote", strings.Count(logs, "issues written to"), 3)
 	filed, number := map[string]int{}, 0
 	for _, issue := range site.Issues() {
-		if r := render.Read(issue.Title, issue.Body).Record; r.Kind == record.Target && r.Total() == 1 {
+		if r := page.Read(issue.Title, issue.Body).Record; r.Kind == record.Target && r.Total() == 1 {
 			filed[r.Key]++
 			number = issue.Number
 		}

@@ -1,23 +1,48 @@
 // Package assess is the one gate between an engine's raw evidence and a report.
 //
-// An engine hands it each resource that differs. It applies the repository's
-// ignores, works out the cause from the attributes that are left, redacts the
-// values and runs the safety rules, in that order, so that an ignored attribute
-// raises no note and a note holds no secret. It does no I/O and reads no clock.
+// Report first collects every secret, and only then hands out a Builder, which
+// cannot learn another. The Builder applies the repository's ignores, works out the
+// cause from the attributes that are left, redacts the values and runs the safety
+// rules, in that order, so that an ignored attribute raises no note and a note
+// holds no secret. The package does no I/O and reads no clock.
 package assess
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 	"time"
 
 	"driftbot/internal/config"
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
-	"driftbot/internal/safety"
 )
+
+// Evidence is what a scan gathered, still raw.
+type Evidence interface {
+	// Secrets adds everything that must not be shown.
+	Secrets(*redact.Secrets)
+	// Describe adds what was found. An error makes the report a failed one that keeps it.
+	Describe(*Builder) error
+}
+
+// Failure is the evidence of a step that failed. With a nil error it adds nothing.
+func Failure(err error) Evidence { return failure{err} }
+
+type failure struct{ err error }
+
+func (failure) Secrets(*redact.Secrets)   {}
+func (f failure) Describe(*Builder) error { return f.err }
+
+// Heading is what is known of a target before it is scanned.
+type Heading struct {
+	Target, Commit string
+	Engine         drift.Engine
+	// ToolName is what notes call the engine.
+	ToolName prose.Text
+	Context  drift.Context
+}
 
 // Policy is what the repository and the operator have decided.
 type Policy struct {
@@ -28,109 +53,35 @@ type Policy struct {
 	Now            time.Time
 }
 
-// Builder builds one target's report. Every secret must be in Redactor.Secrets before the first Add.
-type Builder struct {
-	Report   drift.Report
-	Redactor redact.Redactor
+// Result is a finished report.
+type Result struct {
+	drift.Report
+	// MatchedIgnores holds the indexes of the policy's ignores that applied to something, expired or not.
+	MatchedIgnores map[int]bool
 
-	policy Policy
-	// matched holds the indexes of the ignores that applied to something.
-	matched map[int]bool
-	// masked counts the items under each address that hides a secret, to keep them apart.
-	masked map[string]int
+	redactor *redact.Redactor
 }
 
-// New starts from a report that names its target and engine.
-func New(report drift.Report, policy Policy) *Builder {
-	return &Builder{
-		Report:   report,
-		Redactor: redact.Redactor{Mode: cmp.Or(policy.Values, redact.Safe), SafeAttributes: policy.SafeAttributes},
-		policy:   policy, matched: map[int]bool{}, masked: map[string]int{},
+// Report makes one target's report. Evidence that is nil is passed over.
+func Report(heading Heading, policy Policy, evidence ...Evidence) Result {
+	evidence = slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool { return e == nil })
+	redactor := &redact.Redactor{Mode: cmp.Or(policy.Values, redact.Safe), SafeAttributes: policy.SafeAttributes}
+	for _, e := range evidence {
+		e.Secrets(&redactor.Secrets)
 	}
+	b := newBuilder(heading, policy, redactor)
+	var problems []error
+	for _, e := range evidence {
+		problems = append(problems, e.Describe(b))
+	}
+	return Result{Report: b.finish(errors.Join(problems...)), MatchedIgnores: b.matched, redactor: redactor}
 }
 
-// Add assesses a subject and puts it in the report, unless it is ignored.
-func (b *Builder) Add(s safety.Subject) {
-	item, kept := b.Assess(s)
-	if kept && redact.IsMasked(item.Address) {
-		key := item.ID()
-		if b.masked[key]++; b.masked[key] > 1 {
-			item.Address += fmt.Sprintf(" (%d)", b.masked[key])
-		}
+// AddCommits adds the commits that may explain the drift.
+func (r *Result) AddCommits(commits []drift.Commit) {
+	const longestSubject = 100
+	for _, commit := range commits {
+		commit.Subject = prose.Clip(r.redactor.Text(commit.Subject), longestSubject)
+		r.Commits = append(r.Commits, commit)
 	}
-	switch {
-	case !kept:
-	case s.Observed:
-		b.Report.Observed = append(b.Report.Observed, item)
-	default:
-		b.Report.Items = append(b.Report.Items, item)
-	}
-}
-
-// Assess turns a subject into an item, or reports false when it is ignored.
-// The engine has already passed the address through Redactor.Name. An item
-// that comes with no cause gets the one that its attributes show.
-func (b *Builder) Assess(s safety.Subject) (drift.Item, bool) {
-	s.Engine = b.Report.Engine
-	if !b.applyIgnores(&s) {
-		return drift.Item{}, false
-	}
-	s.Item.Cause = cmp.Or(s.Item.Cause, CauseOf(s.Leaves))
-	holdsSecrets := safety.HoldsSecrets(s.Type)
-	s.Item.Changes = make([]drift.Change, len(s.Leaves))
-	for i, leaf := range s.Leaves {
-		s.Item.Changes[i] = b.Redactor.Change(leaf, holdsSecrets)
-	}
-
-	item := s.Item
-	item.Notes = append(safety.Notes(&s), b.ownNotes(&s)...)
-	item.Risk = cmp.Or(item.Risk, drift.Low)
-	for _, note := range item.Notes {
-		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
-	}
-	item.OpensIssue = s.Observed && len(item.Notes) > 0
-	if item.Action == drift.Create && s.Engine.Plans() {
-		item.Changes = settingsWorthShowing(item.Changes)
-	}
-	return item, true
-}
-
-// NotChecked records something that the scan cannot see. why is Prose.
-func (b *Builder) NotChecked(what, why string) {
-	b.Report.NotChecked = append(b.Report.NotChecked, drift.Gap{What: what, Why: why})
-}
-
-// Finish returns the report. An error, scrubbed, makes it a failed one that keeps what was found.
-func (b *Builder) Finish(err error) drift.Report {
-	if err != nil {
-		b.Report.Fail(b.Redactor.Text(err.Error()))
-	}
-	b.Report.Settle()
-	return b.Report
-}
-
-// CauseOf sums up the attributes' causes. An attribute with no cause of its own follows the others.
-func CauseOf(leaves []diff.Leaf) drift.Cause {
-	seen := map[drift.Cause]bool{}
-	for _, leaf := range leaves {
-		seen[leaf.Cause] = true
-	}
-	if seen[drift.Both] || seen[drift.Outside] && seen[drift.Code] {
-		return drift.Both
-	}
-	for _, cause := range []drift.Cause{drift.Outside, drift.Code, drift.Unknown, drift.Perpetual} {
-		if seen[cause] {
-			return cause
-		}
-	}
-	return drift.Unknown
-}
-
-// settingsWorthShowing keeps a new resource's telling values. Every one of its paths is new, which says nothing.
-func settingsWorthShowing(changes []drift.Change) []drift.Change {
-	const most = 12
-	changes = slices.DeleteFunc(changes, func(c drift.Change) bool {
-		return c.Diff == "" && slices.Contains([]string{"", "true", "false", "0"}, c.After)
-	})
-	return slices.Clone(changes[:min(len(changes), most)])
 }

@@ -1,10 +1,18 @@
 package assess_test
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"driftbot/internal/builtin"
+	"driftbot/internal/prose"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/terraform/rules"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -17,23 +25,45 @@ import (
 
 func policyOf(t *testing.T, yaml string) assess.Policy {
 	t.Helper()
-	repository, err := config.ParseRepository(".driftbot.yaml", []byte(yaml))
+	repository, err := config.ParseRepository(".driftbot.yaml", []byte(yaml), builtin.Engines().Choices())
 	if err != nil {
 		t.Fatal(err)
 	}
 	return assess.Policy{Ignore: repository.Ignore, Rules: repository.Rules, Now: time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)}
 }
 
+// evidence knows one secret, and describes itself with a function.
+type evidence func(*assess.Builder)
+
+const secret = "CANARY-7f3a9c"
+
+func (evidence) Secrets(secrets *redact.Secrets) {
+	secrets.Add(secret)
+	secrets.AddFolder("/home/ci/checkout", "")
+}
+
+func (e evidence) Describe(out *assess.Builder) error {
+	e(out)
+	return nil
+}
+
+func report(policy assess.Policy, describe evidence) assess.Result {
+	return assess.Report(assess.Heading{Target: "stacks/app", ToolName: "OpenTofu"}, policy, describe)
+}
+
 // assessed reports on three resources: one scaled outside with a new image in code, one replaced, and one only observed.
-func assessed(policy assess.Policy) *assess.Builder {
+func assessed(policy assess.Policy) assess.Result {
 	replicas := diff.Leaf{Path: diff.Path{diff.Key("spec"), diff.Index(0), diff.Key("replicas")}, Cause: drift.Outside}
 	image := diff.Leaf{Path: diff.Path{diff.Key("image")}, Cause: drift.Code}
-	out := assess.New(drift.Report{Target: "stacks/app", Engine: drift.Tofu}, policy)
-	out.Add(safety.Subject{Item: drift.Item{Address: "app.web[0]", Action: drift.Update}, Leaves: []diff.Leaf{replicas, image}})
-	out.Add(safety.Subject{Item: drift.Item{Address: "module.billing.db.main", Action: drift.Replace}, Leaves: []diff.Leaf{image}})
-	out.Add(safety.Subject{Item: drift.Item{Address: "node.a", Action: drift.Update}, Leaves: []diff.Leaf{replicas}, Observed: true})
-	out.Finish(nil)
-	return out
+	return report(policy, func(out *assess.Builder) {
+		for _, subject := range []safety.Subject{
+			{Item: drift.Item{Address: "app.web[0]", Action: drift.Update}, Leaves: []diff.Leaf{replicas, image}},
+			{Item: drift.Item{Address: "module.billing.db.main", Action: drift.Replace}, Leaves: []diff.Leaf{image}},
+			{Item: drift.Item{Address: "node.a", Action: drift.Update}, Leaves: []diff.Leaf{replicas}, Observed: true},
+		} {
+			out.Add(&rules.Resource{Subject: subject})
+		}
+	})
 }
 
 func outline(report drift.Report) []string {
@@ -48,7 +78,10 @@ func outline(report drift.Report) []string {
 	for _, ignored := range report.Ignored {
 		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln("ignored", ignored.Address, strings.Join(ignored.Attributes, ","), ignored.Reason, ignored.Until)), " "))
 	}
-	return append(lines, report.Warnings...)
+	for _, warning := range report.Warnings {
+		lines = append(lines, string(warning))
+	}
+	return lines
 }
 
 func TestIgnoresAndRules(t *testing.T) {
@@ -79,19 +112,70 @@ func TestOnlyAWholeRunCallsAnIgnoreUnused(t *testing.T) {
 	policy := policyOf(t, `ignore: [{address: app.web}, {address: gone.a}, {address: gone.b, until: 2020-01-01}]`)
 	const unused, expired = "The ignore for `gone.a` matches nothing. Correct it, or remove it if the drift is gone for good.",
 		"The ignore for `gone.b` expired on 2020-01-01. Extend it or remove it."
-	for sawEverything, want := range map[bool][]string{true: {unused, expired}, false: {expired}} {
-		if difference := cmp.Diff(want, assess.IgnoreWarnings(policy, assessed(policy).MatchedIgnores(), sawEverything)); difference != "" {
+	for sawEverything, want := range map[bool][]prose.Text{true: {unused, expired}, false: {expired}} {
+		if difference := cmp.Diff(want, assess.IgnoreWarnings(policy, assessed(policy).MatchedIgnores, sawEverything)); difference != "" {
 			t.Errorf("-want +got:\n%s", difference)
 		}
 	}
 }
 
 func TestAddressesThatHideASecretStayApart(t *testing.T) {
-	out := assess.New(drift.Report{Engine: drift.Tofu}, assess.Policy{})
-	for range 2 {
-		out.Add(safety.Subject{Item: drift.Item{Address: `a.b["[hidden]"]`, Action: drift.Update}})
+	result := report(assess.Policy{}, func(out *assess.Builder) {
+		for range 2 {
+			out.Add(&safety.Subject{Item: drift.Item{Address: `a.b["` + secret + `"]`, Action: drift.Update}})
+		}
+	})
+	if difference := cmp.Diff([]string{`a.b["[hidden]"] unknown low`, `a.b["[hidden]"] (2) unknown low`}, outline(result.Report)); difference != "" {
+		t.Errorf("-want +got:\n%s", difference)
 	}
-	if difference := cmp.Diff([]string{`a.b["[hidden]"] unknown low`, `a.b["[hidden]"] (2) unknown low`}, outline(out.Finish(nil))); difference != "" {
+}
+
+func TestACarelessEngineLeaksNothing(t *testing.T) {
+	careless := evidence(func(out *assess.Builder) {
+		quoted := prose.Quote(secret)
+		item := drift.Item{Address: secret, PreviousAddress: secret, Family: secret, Workload: secret, Detail: quoted, Hosts: []string{secret}}
+		item.Action = drift.Delete
+		leaves := diff.Compare(diff.Input{Before: map[string]any{"tags": map[string]any{secret: secret}}})
+		out.Add(&rules.Resource{Subject: safety.Subject{Item: item, Leaves: leaves}, RenamedTo: secret})
+		out.Refresh(drift.Refresh{Address: secret, Effect: drift.Restart, Because: []string{secret}, Hosts: []string{secret}})
+		out.Catalogs([]drift.Nodes{{Names: []string{secret}}}, drift.Catalog{})
+		out.NotChecked(secret, quoted)
+		out.Warn(quoted)
+		out.Health(drift.Health{Detail: quoted})
+		out.Incomplete("/home/ci/checkout/a: "+secret, secret)
+		out.Context.Reproduce = []string{"tool --password " + secret}
+	})
+	// The secret comes from evidence that is listed later.
+	unaware := struct{ assess.Evidence }{assess.Failure(errors.New("/home/ci/checkout/b: " + secret))}
+	for _, all := range [][]assess.Evidence{{careless}, {unaware, careless}} {
+		text, err := json.Marshal(assess.Report(assess.Heading{}, assess.Policy{Values: redact.All}, all...).Report)
+		if err != nil || strings.Contains(string(text), "CANARY") || strings.Contains(string(text), "/home") {
+			t.Errorf("%v\n%s", err, text)
+		}
+	}
+}
+
+func TestOneEditOnSeveralHostsIsOneItem(t *testing.T) {
+	result := report(assess.Policy{Values: redact.All}, func(out *assess.Builder) {
+		for _, edit := range [][2]string{{"web2", "8"}, {"web1", "8"}, {"db1", "9"}} {
+			host := edit[0]
+			leaves := diff.Compare(diff.Input{
+				Before: map[string]any{"content": "name " + host + "\nworkers 4\n"},
+				After:  map[string]any{"content": "name " + host + "\nworkers " + edit[1] + "\n"},
+			})
+			item := drift.Item{Address: "app.conf", Action: drift.Update, Hosts: []string{host}, Detail: "on " + prose.Quote(host)}
+			out.Add(&safety.Subject{Item: item, Leaves: leaves})
+			out.Refresh(drift.Refresh{Address: "app", Effect: drift.Restart, Hosts: []string{host}, Because: []string{"app.conf"}})
+		}
+	})
+	var got []string
+	for _, item := range result.Items {
+		got = append(got, fmt.Sprint(item.Hosts, " ", item.Detail))
+	}
+	slices.Sort(got)
+	got = append(got, fmt.Sprint(result.Refreshes, result.Restarts))
+	want := []string{"[db1] on `db1`", "[web1 web2] on `web1` (varies by host)", "[{app restart [app.conf] [db1 web1 web2] 0 0}] [app]"}
+	if difference := cmp.Diff(want, got); difference != "" {
 		t.Errorf("-want +got:\n%s", difference)
 	}
 }

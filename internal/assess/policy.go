@@ -2,7 +2,6 @@ package assess
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +18,7 @@ import (
 
 // selects reports whether an ignore or a rule is about this item. An empty list means all.
 func (b *Builder) selects(targets, addresses []string, actions []drift.Action, item drift.Item) bool {
-	return coverage.Share{Filters: targets}.Selects(b.Report.Target) &&
+	return coverage.Share{Filters: targets}.Selects(b.report.Target) &&
 		(len(actions) == 0 || slices.Contains(actions, item.Action)) &&
 		(len(addresses) == 0 || slices.ContainsFunc(addresses, func(pattern string) bool { return glob.MatchAddress(pattern, item.Address) }))
 }
@@ -40,7 +39,7 @@ func (b *Builder) applyIgnores(s *safety.Subject) bool {
 		if len(ignore.Attributes) > 0 {
 			for _, leaf := range s.Leaves {
 				if slices.ContainsFunc(ignore.Attributes, leaf.Path.CoveredBy) {
-					dropped = append(dropped, b.Redactor.Path(leaf.Path))
+					dropped = append(dropped, b.names.redactor.Path(leaf.Path))
 				} else {
 					kept = append(kept, leaf)
 				}
@@ -54,7 +53,7 @@ func (b *Builder) applyIgnores(s *safety.Subject) bool {
 		b.matched[i] = true
 		if expired(ignore, b.policy.Now) {
 			if first {
-				b.Report.Warnings = append(b.Report.Warnings, expiryWarning(ignore))
+				b.report.Warnings = append(b.report.Warnings, expiryWarning(ignore))
 			}
 			continue
 		}
@@ -65,21 +64,19 @@ func (b *Builder) applyIgnores(s *safety.Subject) bool {
 		if len(kept) > 0 {
 			entry.Attributes = dropped
 		}
-		b.Report.Ignored = append(b.Report.Ignored, entry)
-		if s.Leaves = kept; len(kept) == 0 {
+		b.report.Ignored = append(b.report.Ignored, entry)
+		s.Leaves = kept
+		if len(kept) == 0 {
 			return false
 		}
 	}
 	return true
 }
 
-// MatchedIgnores lists the indexes of the policy's ignores that applied to something, expired or not.
-func (b *Builder) MatchedIgnores() map[int]bool { return b.matched }
-
 // IgnoreWarnings names the ignores that matched nothing. Only a run that saw
 // every target can call one unused; any run can see that it has expired.
-func IgnoreWarnings(policy Policy, matched map[int]bool, sawEverything bool) []string {
-	var warnings []string
+func IgnoreWarnings(policy Policy, matched map[int]bool, sawEverything bool) []prose.Text {
+	var warnings []prose.Text
 	for i, ignore := range policy.Ignore {
 		switch {
 		case matched[i]:
@@ -96,11 +93,11 @@ func expired(ignore config.Ignore, now time.Time) bool {
 	return !ignore.Until.IsZero() && !now.Before(ignore.Until.Time)
 }
 
-func expiryWarning(ignore config.Ignore) string {
-	return fmt.Sprintf("%s expired on %s. Extend it or remove it.", describe(ignore), when.Format(ignore.Until.Time))
+func expiryWarning(ignore config.Ignore) prose.Text {
+	return describe(ignore) + " expired on " + prose.Date(ignore.Until.Time) + ". Extend it or remove it."
 }
 
-func describe(ignore config.Ignore) string {
+func describe(ignore config.Ignore) prose.Text {
 	what := slices.Concat(ignore.Address, ignore.Attributes)
 	for _, action := range ignore.Actions {
 		what = append(what, string(action))
@@ -117,8 +114,8 @@ func (b *Builder) ownNotes(s *safety.Subject) []drift.Note {
 		})
 		if touched && (rule.Observed || !s.Observed) && b.selects(rule.Target, rule.Address, rule.Actions, s.Item) {
 			notes = append(notes, drift.Note{
-				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), Label: rule.Name, Checklist: rule.Checklist,
-				Text: cmp.Or(rule.Note, "It matches the repository's rule "+prose.Quote(rule.Name)+"."),
+				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), Label: prose.Text(rule.Name), Checklist: prose.Text(rule.Checklist),
+				Text: cmp.Or(prose.Text(rule.Note), "It matches the repository's rule "+prose.Quote(rule.Name)+"."),
 			})
 		}
 	}

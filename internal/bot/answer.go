@@ -9,23 +9,32 @@ import (
 	"time"
 
 	"driftbot/internal/forge"
+	"driftbot/internal/markdown"
+	"driftbot/internal/page"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
 )
 
-// reply answers an action's requests, after their effect has been stored.
+// reply answers an action's requests, after their effect on the issue has been stored.
 func (s *sync) reply(ctx context.Context, done *Done) error {
 	for i, reply := range done.Replies {
-		text := render.Reply(s.site, done.Record, reply)
+		var news markdown.Text
 		if i == len(done.Replies)-1 && done.Writes() {
-			text += render.Event(s.site, done.Action)
+			news = render.Event(s.site, done.Action)
+		}
+		words := func() markdown.Text { return render.Reply(s.site, done.Record, reply, s.Commands) + news }
+		var err error
+		if jobs := toPerform(reply, done.Record.Kind); len(jobs) > 0 {
+			err = s.performOnce(ctx, done, reply, jobs, words)
+		} else {
+			_, err = s.comment(ctx, done, reply.Issue, words(), replyKey(reply.Comment))
+		}
+		if err != nil {
+			return err
 		}
 		reaction := forge.ThumbsUp
 		if !reply.Understood() {
 			reaction = forge.Confused
-		}
-		if err := s.comment(ctx, done, reply.Issue, text, replyKey(reply.Comment)); err != nil {
-			return err
 		}
 		if err := s.writer.React(ctx, reply.Comment, reaction); err != nil && !errors.Is(err, forge.ErrGone) {
 			return err
@@ -41,7 +50,7 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 	}
 	refused := 0
 	for _, r := range in.refusals[max(0, len(in.refusals)-mostStrangers):] {
-		reacted, err := s.reader.HasReacted(ctx, r.comment.ID)
+		reacted, err := s.Reader.HasReacted(ctx, r.comment.ID)
 		if err != nil || s.Budget.Spent() || refused == mostRefusals {
 			return err
 		} else if reacted {
@@ -49,16 +58,16 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 		}
 		refused++
 		if mayExplain(r.comment, in.answers) {
-			e, key := s.shelf.byNumber[r.comment.Issue], replyKey(r.comment.ID)+refusalKey(r.comment.Author)
+			e, key := s.issues.byNumber[r.comment.Issue], replyKey(r.comment.ID)+refusalKey(r.comment.Author)
 			if e == nil {
 				continue
 			}
 			done := Done{Action: triage.Action{Verb: triage.Answer, Number: e.Number, Record: e.page.Record}, URL: e.URL, Title: e.Title}
-			if err := s.comment(ctx, &done, e.Number, render.Refusal(r.comment.Author, r.why), key); err != nil {
+			if _, err := s.comment(ctx, &done, e.Number, render.Refusal(r.comment.Author, r.why), key); err != nil {
 				return err
 			}
 			s.result.Done = append(s.result.Done, done)
-			in.answers = append(in.answers, forge.Comment{Issue: e.Number, Body: render.Keyed("", key), CreatedAt: r.comment.CreatedAt})
+			in.answers = append(in.answers, forge.Comment{Issue: e.Number, Body: page.Keyed("", key), CreatedAt: r.comment.CreatedAt})
 		}
 		if err := s.writer.React(ctx, r.comment.ID, forge.ThumbsDown); err != nil && !errors.Is(err, forge.ErrGone) {
 			return err
@@ -70,7 +79,7 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 func mayExplain(comment forge.Comment, answers []forge.Comment) bool {
 	lately := 0
 	for _, answer := range answers {
-		key, since := render.KeyOf(answer.Body), comment.CreatedAt.Sub(answer.CreatedAt)
+		key, since := page.KeyOf(answer.Body), comment.CreatedAt.Sub(answer.CreatedAt)
 		if answer.Issue == comment.Issue && strings.HasSuffix(key, refusalKey(comment.Author)) && since < refusalPause {
 			return false
 		}
@@ -85,7 +94,7 @@ func mayExplain(comment forge.Comment, answers []forge.Comment) bool {
 func (s *sync) healReaction(ctx context.Context, answers []forge.Comment) error {
 	for _, answer := range slices.Backward(answers) {
 		var id int64
-		key := render.KeyOf(answer.Body)
+		key := page.KeyOf(answer.Body)
 		if _, err := fmt.Sscanf(key, "reply:%d:", &id); err != nil {
 			continue
 		}
@@ -93,7 +102,7 @@ func (s *sync) healReaction(ctx context.Context, answers []forge.Comment) error 
 		if strings.Contains(key, "refused:") {
 			reaction = forge.ThumbsDown
 		}
-		reacted, err := s.reader.HasReacted(ctx, id)
+		reacted, err := s.Reader.HasReacted(ctx, id)
 		if err == nil && !reacted {
 			err = s.writer.React(ctx, id, reaction)
 		}

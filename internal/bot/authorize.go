@@ -4,45 +4,81 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 
+	"driftbot/internal/chatops"
+	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/prose"
 )
 
-// A verdict has why someone may not give commands, or an error when that could not be found out just now.
+// A gate decides who may give which command. It asks the forge and the repository's configuration, and never the issue.
+type gate struct {
+	reader forge.Reader
+	policy drift.Policy
+	log    *slog.Logger
+	// verdicts holds each answer, by user and permission.
+	verdicts map[string]verdict
+	problems []error
+}
+
+// A verdict says why someone is refused, or that it could not be found out just now. The zero verdict admits them.
 type verdict struct {
-	why string
-	err error
+	why   prose.Text
+	waits bool
 }
 
-func (s *sync) listed(user string) bool {
-	return slices.ContainsFunc(s.desk.Policy.Users, func(listed string) bool { return strings.EqualFold(listed, user) })
+func newGate(reader forge.Reader, policy drift.Policy, log *slog.Logger) *gate {
+	return &gate{reader: reader, policy: policy, log: log, verdicts: map[string]verdict{}}
 }
 
-// authorize asks the forge and the repository's configuration, and never the issue.
-func (s *sync) authorize(ctx context.Context, user string) verdict {
-	if s.listed(user) {
-		return verdict{}
-	}
-	allowed, err := s.reader.CanWrite(ctx, user)
-	doubts := []error{err}
-	for _, team := range s.desk.Policy.Teams {
-		if !allowed {
-			allowed, err = s.reader.InTeam(ctx, team, user)
-			doubts = append(doubts, err)
+// admit admits a comment only if its author may give every command in it.
+func (g *gate) admit(ctx context.Context, user string, calls []chatops.Call) verdict {
+	for _, call := range calls {
+		permission := chatops.Maintainers{}.Who(g.policy) // even a mistake's reply is not for everyone
+		if call.Command != nil {
+			permission = call.Command.Who(g.policy)
+		}
+		if slices.ContainsFunc(permission.Users, func(listed string) bool { return strings.EqualFold(listed, user) }) {
+			continue
+		}
+		key := fmt.Sprint(user, permission)
+		if _, known := g.verdicts[key]; !known {
+			if len(g.verdicts) == mostStrangers {
+				return verdict{waits: true}
+			}
+			g.verdicts[key] = g.ask(ctx, user, permission)
+		}
+		if v := g.verdicts[key]; v != (verdict{}) {
+			return v
 		}
 	}
-	const rule = "Commands are for people with write access, and the users and teams under `chatops` in `.driftbot.yaml`."
-	switch doubt := errors.Join(doubts...); {
-	case allowed:
+	return verdict{}
+}
+
+func (g *gate) ask(ctx context.Context, user string, permission chatops.Permission) verdict {
+	var doubts []error
+	answer := func(allowed bool, err error) bool {
+		doubts = append(doubts, err)
+		return allowed
+	}
+	inTeam := func(team string) bool { return answer(g.reader.InTeam(ctx, team, user)) }
+	if permission.Writers && answer(g.reader.CanWrite(ctx, user)) || slices.ContainsFunc(permission.Teams, inTeam) {
 		return verdict{}
+	}
+	doubt := errors.Join(doubts...)
+	switch {
+	case doubt == nil && permission.Writers:
+		return verdict{why: "this account has no write access here. " + permission.Rule}
 	case doubt == nil:
-		return verdict{why: "this account has no write access here. " + rule}
+		return verdict{why: "this account is not among those who may give it. " + permission.Rule}
 	case slices.ContainsFunc(doubts, func(err error) bool { return err != nil && !errors.Is(err, forge.ErrCannotTell) }):
-		return verdict{err: fmt.Errorf("cannot check what %s may do, so their commands wait: %w", user, doubt)}
+		g.problems = append(g.problems, fmt.Errorf("cannot check what %s may do, so their commands wait: %w", user, doubt))
+		return verdict{waits: true}
 	default:
-		s.Log.Warn("refused a command in doubt", "user", user, "why", doubt)
-		return verdict{why: "the forge does not tell me what this account may do. " + rule + " `driftbot doctor` says what would let me check."}
+		g.log.Warn("refused a command in doubt", "user", user, "why", doubt)
+		return verdict{why: "the forge does not tell me what this account may do. " + permission.Rule + " `driftbot doctor` says what would let me check."}
 	}
 }

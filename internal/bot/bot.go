@@ -15,17 +15,22 @@ import (
 	"slices"
 	"time"
 
+	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/markdown"
 	"driftbot/internal/record"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
+	"driftbot/internal/wording"
 )
 
 // Bot works on one repository.
 type Bot struct {
-	Reader forge.Reader
-	Writer forge.Writer
+	Reader   forge.Reader
+	Writer   forge.Writer
+	Engines  wording.Engines
+	Commands chatops.Set
 	// Budget is shared by all the repositories of a forge in one run.
 	Budget *Budget
 	// MostNew and MostRetired override the breaker's defaults.
@@ -38,7 +43,7 @@ type Bot struct {
 type Done struct {
 	triage.Action
 	URL, Title, Body string
-	Comments         []string
+	Comments         []markdown.Text
 }
 
 // Result is what a sync did.
@@ -59,14 +64,13 @@ type task struct {
 // sync is one pass over a repository.
 type sync struct {
 	*Bot
-	reader   forge.Reader
 	writer   forge.Writer
-	desk     triage.Desk
+	decider  triage.Decider
 	site     render.Site
 	document drift.Document
 	reports  map[string]*drift.Report
 	readable *drift.Report
-	shelf    *shelf
+	issues   *issueCache
 	pulls    pullRequests
 	result   Result
 }
@@ -80,9 +84,12 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 		return nil, err
 	}
 	s := &sync{
-		Bot: b, reader: b.Reader, writer: forge.Counted(b.Writer, b.Budget.spend), document: document, reports: map[string]*drift.Report{},
-		desk: triage.Desk{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC()},
-		site: render.Site{Name: info.Name, FileURL: info.FileURL, CommitURL: info.CommitURL, Attaches: info.Kind == forge.Gitea},
+		Bot: b, writer: forge.Counted(b.Writer, b.Budget.spend), document: document, reports: map[string]*drift.Report{},
+		decider: triage.Decider{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC()},
+		site: render.Site{
+			Name: info.Name, Engines: b.Engines, Attaches: info.Kind == forge.Gitea,
+			Links: markdown.Links{FileURL: info.FileURL, CommitURL: info.CommitURL},
+		},
 	}
 	for i := range document.Reports {
 		report := &document.Reports[i]
@@ -94,8 +101,8 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 	if scope := document.Scope; scope != nil && scope.Targets != nil && scope.Under == "" && scope.Shard.Owns(drift.ConfigurationTarget) {
 		s.readable = &drift.Report{Target: drift.ConfigurationTarget, Status: drift.Clean}
 	}
-	s.shelf = newShelf(s.reader, s.desk.Labels()[0], b.Log)
-	return s, s.shelf.list(ctx)
+	s.issues = newIssueCache(s.Reader, s.decider.Labels()[0], b.Log)
+	return s, s.issues.list(ctx)
 }
 
 // supersedes picks between two reports of one target: the later, or in doubt the one that closes nothing.
@@ -123,11 +130,13 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 	inARow := 0
 	for _, t := range append(tasks, s.dashboardTask(inbox.requests[triage.DashboardID])) {
 		err := s.carryOut(ctx, t)
-		if inARow++; err == nil {
+		if err == nil {
 			inARow = 0
 			continue
 		}
-		if problems = append(problems, fmt.Errorf("%s: %w", describe(t.id), err)); isFatal(ctx, err) || inARow == mostFailures {
+		inARow++
+		problems = append(problems, fmt.Errorf("%s: %w", describe(t.id), err))
+		if isFatal(ctx, err) || inARow == mostFailures {
 			return s.result, errors.Join(problems...)
 		}
 	}

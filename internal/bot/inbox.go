@@ -12,8 +12,9 @@ import (
 	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/page"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
-	"driftbot/internal/render"
 	"driftbot/internal/triage"
 	"driftbot/internal/when"
 )
@@ -39,13 +40,13 @@ type inbox struct {
 	refusals []refusal
 	// answers are the bot's own comments.
 	answers []forge.Comment
-	// rescans names the targets that someone wants scanned and that this run has no fresh scan of.
-	rescans []string
+	// jobs are those that wait for a scan.
+	jobs []drift.Job
 }
 
 type refusal struct {
 	comment forge.Comment
-	why     string // Prose
+	why     prose.Text
 }
 
 // An answer's key names the comment, and whether and to whom it was a refusal.
@@ -56,7 +57,7 @@ func refusalKey(author string) string { return "refused:" + drift.Hash(strings.T
 // unanswered returns the comments with commands on this run's issues that have no reply, and the bot's own comments.
 func (s *sync) unanswered(ctx context.Context) (waiting, answers []forge.Comment, err error) {
 	var newest time.Time
-	for _, e := range s.shelf.byNumber {
+	for _, e := range s.issues.byNumber {
 		if e.Comments > 0 && e.UpdatedAt.After(newest) {
 			newest = e.UpdatedAt
 		}
@@ -65,21 +66,22 @@ func (s *sync) unanswered(ctx context.Context) (waiting, answers []forge.Comment
 		return nil, nil, nil
 	}
 	// The forge's own times set the window, so a bot that was down for a while, or has a wrong clock, loses nothing.
-	comments, err := s.reader.CommentsSince(ctx, newest.Add(-lookBack))
+	comments, err := s.Reader.CommentsSince(ctx, newest.Add(-lookBack))
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read comments, so commands wait: %w", err)
 	}
 	answered := map[string]bool{}
 	for _, comment := range comments {
-		if key := render.KeyOf(comment.Body); s.isOwn(comment) && key != "" {
-			answers, answered[strings.Split(key, "refused:")[0]] = append(answers, comment), true
+		if key := page.KeyOf(comment.Body); s.isOwn(comment) && key != "" {
+			answers = append(answers, comment)
+			answered[strings.Split(key, "refused:")[0]] = true
 		}
 	}
 	for _, comment := range comments {
-		e := s.shelf.byNumber[comment.Issue]
+		e := s.issues.byNumber[comment.Issue]
 		ours := e != nil && !errors.Is(e.page.Problem, record.ErrNewer) && s.owns(e.page.Record.Identity)
 		fromBot := comment.FromApp || comment.Author == "" || s.isOwn(comment)
-		if ours && !fromBot && !answered[replyKey(comment.ID)] && len(chatops.Parse(comment.Body)) > 0 {
+		if ours && !fromBot && !answered[replyKey(comment.ID)] && chatops.HasCommands(comment.Body) {
 			waiting = append(waiting, comment)
 		}
 	}
@@ -90,45 +92,47 @@ func (s *sync) readInbox(ctx context.Context) (inbox, error) {
 	waiting, answers, err := s.unanswered(ctx)
 	in := inbox{requests: map[record.Identity][]triage.Request{}, answers: answers}
 	problems := []error{err}
-	verdicts := map[string]verdict{}
+	gate := newGate(s.Reader, s.decider.Policy, s.Log)
 	accepted := 0
 	for _, comment := range waiting {
-		v, asked := verdicts[comment.Author]
-		if !asked && (len(verdicts) < mostStrangers || s.listed(comment.Author)) {
-			v, asked = s.authorize(ctx, comment.Author), true
-			verdicts[comment.Author], problems = v, append(problems, v.err)
-		}
+		calls := s.Commands.Parse(comment.Body)
+		v := gate.admit(ctx, comment.Author, calls)
 		switch {
-		case !asked, v.err != nil, accepted == mostRequests: // it waits for the next run
+		case v.waits, accepted == mostRequests: // for the next run
 		case v.why != "":
 			in.refusals = append(in.refusals, refusal{comment, v.why})
 		case comment.Edited:
 			in.refusals = append(in.refusals, refusal{comment, "the comment was edited, and others can edit comments too. Post it again as a new one."})
 		default:
 			// A reaction without a reply means that someone deleted the reply, or that it was refused quietly.
-			reacted, err := s.reader.HasReacted(ctx, comment.ID)
-			if problems = append(problems, err); err == nil && !reacted {
-				s.accept(&in, comment)
+			reacted, err := s.Reader.HasReacted(ctx, comment.ID)
+			problems = append(problems, err)
+			if err == nil && !reacted {
+				s.accept(&in, comment, calls)
 				accepted++
 			}
 		}
 	}
-	return in, errors.Join(problems...)
+	return in, errors.Join(append(problems, gate.problems...)...)
 }
 
-// accept queues a request. A rescan is answered only by a scan that began after it was written.
-func (s *sync) accept(in *inbox, comment forge.Comment) {
-	r := s.shelf.byNumber[comment.Issue].page.Record
-	request := triage.Request{Comment: comment.ID, Issue: comment.Issue, Author: comment.Author, Commands: chatops.Parse(comment.Body)}
-	if request.Wants(chatops.Rescan) {
-		targets := map[record.Kind][]string{record.Target: {r.Key}, record.Failures: r.Members}[r.Kind]
-		stale := slices.DeleteFunc(slices.Clone(targets), func(target string) bool {
-			if report := s.reports[target]; report != nil {
-				return !report.Skipped && (report.ScannedAt.IsZero() || !report.ScannedAt.Before(comment.CreatedAt))
-			}
-			return s.document.Scope != nil && s.document.Scope.Targets != nil && !slices.Contains(s.document.Scope.Targets, target)
-		})
-		in.rescans, request.AwaitsScan = append(in.rescans, stale...), len(stale) > 0
+// accept queues a request. One with a job is answered only after a scan that began after it was written.
+func (s *sync) accept(in *inbox, comment forge.Comment, calls []chatops.Call) {
+	r := s.issues.byNumber[comment.Issue].page.Record
+	request := triage.Request{Comment: comment.ID, Issue: comment.Issue, Calls: calls}
+	var jobs []drift.Job
+	for i, call := range calls {
+		calls[i].Author = comment.Author
+		if call.Steps(r.Kind) == nil {
+			continue
+		}
+		job, ready := s.jobOf(comment, i, call, r)
+		calls[i].Job = job
+		jobs = append(jobs, job)
+		request.AwaitsJob = request.AwaitsJob || !ready
+	}
+	if request.AwaitsJob {
+		in.jobs = append(in.jobs, jobs...)
 	}
 	in.requests[r.Identity] = append(in.requests[r.Identity], request)
 }
@@ -141,19 +145,9 @@ func (b *Bot) HasMail(ctx context.Context, share coverage.Share) (bool, error) {
 	}
 	waiting, _, err := s.unanswered(ctx)
 	for _, comment := range slices.Backward(waiting[max(0, len(waiting)-mostRequests):]) {
-		if reacted, err := s.reader.HasReacted(ctx, comment.ID); err != nil || !reacted {
+		if reacted, err := s.Reader.HasReacted(ctx, comment.ID); err != nil || !reacted {
 			return true, err
 		}
 	}
 	return false, err
-}
-
-// Rescans names the targets that someone who may has asked to have scanned. It writes nothing.
-func (b *Bot) Rescans(ctx context.Context, policy *drift.Policy, share coverage.Share) ([]string, error) {
-	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &coverage.Scope{Share: share}})
-	if err != nil {
-		return nil, err
-	}
-	in, err := s.readInbox(ctx)
-	return append([]string{}, in.rescans...), err
 }

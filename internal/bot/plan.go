@@ -23,8 +23,8 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 	for reason, failure := range failures {
 		id := record.Identity{Kind: record.Failures, Key: reason}
 		tasks = append(tasks, task{id: id, decide: func(context.Context, bool) []triage.Action {
-			failure.Issues = s.shelf.issues(id)
-			return append(s.desk.SharedFailure(failure), triage.Elsewhere(id, requests[id])...)
+			failure.Issues = s.issues.of(id)
+			return append(s.decider.SharedFailure(failure), s.decider.Elsewhere(id, requests[id])...)
 		}})
 	}
 
@@ -37,14 +37,14 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 		if id.Key == drift.ConfigurationTarget {
 			target.Report = cmp.Or(target.Report, s.readable)
 		}
-		target.Removed = target.Report == nil && removed(id.Key, s.shelf.pathOf(id))
+		target.Removed = target.Report == nil && removed(id.Key, s.issues.pathOf(id))
 		target.SharesFailure = target.Report != nil && failedOutright(*target.Report) && shared[triage.Reason(*target.Report)]
 		tasks = append(tasks, task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
-			target.Issues = s.shelf.issues(id)
+			target.Issues = s.issues.of(id)
 			if final && target.Report != nil && target.Report.Status != drift.Clean {
 				target.PullRequests = s.pullRequestsTouching(ctx, *target.Report)
 			}
-			return s.desk.Target(target)
+			return s.decider.Target(target)
 		}})
 	}
 
@@ -78,7 +78,7 @@ func (s *sync) targets() []record.Identity {
 	for name := range s.reports {
 		ids[record.Identity{Kind: record.Target, Key: name}] = true
 	}
-	for id := range s.shelf.byIdentity {
+	for id := range s.issues.byIdentity {
 		if id.Kind == record.Target && s.owns(id) {
 			ids[id] = true
 		}
@@ -92,7 +92,7 @@ func (s *sync) owns(id record.Identity) bool {
 	case scope == nil:
 		return true
 	case id.Kind == record.Target:
-		return s.reports[id.Key] != nil || scope.Owns(id.Key, s.shelf.pathOf(id))
+		return s.reports[id.Key] != nil || scope.Owns(id.Key, s.issues.pathOf(id))
 	default:
 		return scope.Shard.Index == 0
 	}
@@ -112,12 +112,12 @@ func (s *sync) sharedFailures(removed func(target, path string) bool) map[string
 	add := func(reason string, reports ...drift.Report) {
 		failure, known := failures[reason]
 		if !known {
-			failure = triage.SharedFailure{Reason: reason, Settled: settled, Issues: s.shelf.issues(record.Identity{Kind: record.Failures, Key: reason})}
+			failure = triage.SharedFailure{Reason: reason, Settled: settled, Issues: s.issues.of(record.Identity{Kind: record.Failures, Key: reason})}
 		}
 		failure.Reports = append(failure.Reports, reports...)
 		failures[reason] = failure
 	}
-	for id := range s.shelf.byIdentity {
+	for id := range s.issues.byIdentity {
 		if id.Kind == record.Failures {
 			add(id.Key)
 		}
@@ -132,8 +132,8 @@ func (s *sync) sharedFailures(removed func(target, path string) bool) map[string
 
 func (s *sync) dashboardTask(requests []triage.Request) task {
 	return task{id: triage.DashboardID, decide: func(context.Context, bool) []triage.Action {
-		in := triage.Dashboard{Own: s.shelf.issues(triage.DashboardID), Others: s.shelf.current(), Document: s.document}
-		return append(s.desk.Dashboard(in), triage.Elsewhere(triage.DashboardID, requests)...)
+		in := triage.Dashboard{Own: s.issues.of(triage.DashboardID), Others: s.issues.current(), Document: s.document}
+		return append(s.decider.Dashboard(in), s.decider.Elsewhere(triage.DashboardID, requests)...)
 	}}
 }
 
@@ -153,8 +153,8 @@ func (s *sync) checkBreaker(tasks []task) error {
 			retiring++
 		}
 	}
-	for id := range s.shelf.byIdentity {
-		if current, _ := triage.Current(s.shelf.issues(id)); current.Open && id.Kind == record.Target && s.owns(id) {
+	for id := range s.issues.byIdentity {
+		if current, _ := triage.Current(s.issues.of(id)); current.Open && id.Kind == record.Target && s.owns(id) {
 			open++
 		}
 	}
@@ -185,8 +185,9 @@ func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []
 		return nil
 	}
 	if !s.pulls.tried {
-		all, err := s.reader.PullRequests(ctx, mostRead)
-		if s.pulls = (pullRequests{all: all, tried: true, known: err == nil}); err != nil {
+		all, err := s.Reader.PullRequests(ctx, mostRead)
+		s.pulls = pullRequests{all: all, tried: true, known: err == nil}
+		if err != nil {
 			s.Log.Warn("cannot list pull requests, so the issues will not name any", "error", err)
 		}
 	}

@@ -1,4 +1,4 @@
-package config
+package config_test
 
 import (
 	"fmt"
@@ -9,20 +9,24 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"driftbot/internal/builtin"
+	. "driftbot/internal/config"
+
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"driftbot/internal/drift"
 	"driftbot/internal/prose"
 )
 
+var engines = builtin.Engines().Choices()
+
 // The samples stay as their version's first release accepted them.
 func TestVersion1FilesOpenWhole(t *testing.T) {
-	r, err := LoadRepository("testdata/repository-v1.yaml")
+	r, err := LoadRepository("testdata/repository-v1.yaml", engines)
 	if err != nil {
 		t.Fatal(err)
 	}
-	o, err := LoadOperator("testdata/operator-v1.yaml")
+	o, err := LoadOperator("testdata/operator-v1.yaml", engines)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +42,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "targets:\n  - {path: a/b, engine: tofu, var_files: [x.tfvars], timeout: 90s}\nissues: {assignees: [alice, bob]}\n"
-	want, _ := ParseRepository("clean", []byte(clean))
+	want, _ := ParseRepository("clean", []byte(clean), engines)
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(clean)) {
 		wide = append(wide, byte(unit), byte(unit>>8))
@@ -55,8 +59,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		found, _ := FindRepository(filepath.Dir(path))
-		got, err := LoadRepository(found)
-		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Target{}, "Line")); err != nil || diff != "" || got.Targets[0].Engine != drift.Tofu {
+		got, err := LoadRepository(found, engines)
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Target{}, "Line")); err != nil || diff != "" || got.Targets[0].Engine != "tofu" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
 	}
@@ -88,7 +92,7 @@ func TestMistakesNameTheirLineAndFix(t *testing.T) {
 		"targets: [&a {<<: *a}]":                         "none inside its own anchor",
 		laughs + "targets: [*a14]":                       "use fewer nested aliases",
 	} {
-		if _, err := ParseRepository("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseRepository("f", []byte(text), engines); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", prose.Clip(text, 80), err, want)
 		}
 	}
@@ -111,7 +115,7 @@ func TestMistakesNameTheirLineAndFix(t *testing.T) {
 func FuzzConfiguration(f *testing.F) {
 	f.Add("targets: [&a {path: a, env: {A: b}}, {<<: *a, name: b}]\nschedule: '@daily'")
 	f.Fuzz(func(t *testing.T, text string) {
-		_, errRepository := ParseRepository("f", []byte(text))
+		_, errRepository := ParseRepository("f", []byte(text), engines)
 		_, errOperator := ParseOperator("f", []byte(text))
 		for _, err := range []error{errRepository, errOperator} {
 			if err != nil && !strings.HasPrefix(err.Error(), "f:") {

@@ -44,6 +44,7 @@ func (p problems) asError(file string) error {
 // value for a list.
 type decoder struct {
 	problems
+	engines []Engine
 }
 
 // A validator checks its own fields once they are decoded. line is where it starts.
@@ -53,8 +54,8 @@ type validator interface {
 
 var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-func decode(file string, data []byte, into any) error {
-	var d decoder
+func decode(file string, data []byte, into any, engines []Engine) error {
+	d := decoder{engines: engines}
 	var unusable *yamltree.Error
 	document, err := yamltree.Parse(data)
 	switch {
@@ -126,6 +127,9 @@ func (d *decoder) value(node *yamltree.Node, out reflect.Value, key string) {
 	}
 	if checked, ok := out.Addr().Interface().(validator); ok && len(d.problems) == before {
 		checked.validate(node.Line, &d.problems)
+		if target, isTarget := checked.(*Target); isTarget {
+			target.checkEngine(d.engines, &d.problems)
+		}
 	}
 }
 
@@ -220,13 +224,24 @@ func (d *decoder) scalar(node *yamltree.Node, out reflect.Value, key string) {
 			d.add(node.Line, "%s must be a whole number from 0 up, not %q", key, node.Text)
 		}
 		out.SetInt(number)
+	case out.Type() == reflect.TypeFor[drift.Engine]():
+		d.engine(node, out, key)
 	case choices == nil:
 		out.SetString(node.Text)
 	case slices.Contains(choices, word):
 		out.SetString(word)
-	case word == "opentofu" && slices.Contains(choices, string(drift.Tofu)):
-		out.SetString(string(drift.Tofu))
 	default:
 		d.add(node.Line, "%s cannot be %q; use one of %s", key, node.Text, strings.Join(choices, ", "))
 	}
+}
+
+func (d *decoder) engine(node *yamltree.Node, out reflect.Value, key string) {
+	word := strings.ToLower(strings.TrimSpace(node.Text))
+	for _, engine := range d.engines {
+		if word == string(engine.Name) || slices.Contains(engine.Aliases, word) {
+			out.SetString(string(engine.Name))
+			return
+		}
+	}
+	d.add(node.Line, "%s cannot be %q; use one of %s", key, node.Text, strings.Join(engineNames(d.engines), ", "))
 }

@@ -1,4 +1,4 @@
-package config
+package config_test
 
 import (
 	"cmp"
@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	. "driftbot/internal/config"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
@@ -35,7 +37,7 @@ func generated(t *testing.T, path string, want []byte) {
 
 func schemas(t *testing.T) map[string][]byte {
 	t.Helper()
-	repository, err := RepositorySchema()
+	repository, err := RepositorySchema(engines)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,17 +57,17 @@ func TestTheSchemasAreCurrent(t *testing.T) {
 func keyRows(t reflect.Type, prefix string) string {
 	var rows strings.Builder
 	for _, field := range reflect.VisibleFields(t) {
-		if keyOf(field) == "" {
+		if KeyOf(field) == "" {
 			continue
 		}
-		key, inner := prefix+keyOf(field), field.Type
+		key, inner := prefix+KeyOf(field), field.Type
 		for ; inner.Kind() == reflect.Slice || inner.Kind() == reflect.Pointer; inner = inner.Elem() {
 			if inner.Kind() == reflect.Slice {
 				key += "[]"
 			}
 		}
 		meaning := strings.NewReplacer("*", `\*`, "|", `\|`, "$", `\$`, "<", `\<`).Replace(field.Tag.Get("jsonschema"))
-		if words := enums[inner]; words != nil {
+		if words := Choices(engines)[inner]; words != nil {
 			meaning += " One of `" + strings.Join(words, "`, `") + "`."
 		}
 		if fmt.Fprintf(&rows, "| `%s` | %s |\n", key, meaning); inner.Kind() == reflect.Struct && inner != reflect.TypeFor[Date]() {
@@ -113,7 +115,7 @@ func TestEveryExampleIsValidAndFitsTheSchema(t *testing.T) {
 	}
 	all := schemas(t)
 	for where, e := range examples {
-		_, err := ParseRepository(where, []byte(e[1]))
+		_, err := ParseRepository(where, []byte(e[1]), engines)
 		if e[0] == "operator" {
 			_, err = ParseOperator(where, []byte(e[1]))
 		}

@@ -121,8 +121,8 @@ type Metrics struct {
 	File        string `json:"file,omitempty" jsonschema:"A file for node_exporter's textfile collector."`
 }
 
-// LoadOperator reads the operator's file.
-func LoadOperator(path string) (Operator, error) {
+// LoadOperator reads the operator's file. The engines let it recognize a repository's file that was given by mistake.
+func LoadOperator(path string, engines []Engine) (Operator, error) {
 	data, err := textfile.Read(path, textfile.MaxSettings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Operator{}, fmt.Errorf("the configuration %s does not exist; check --config or DRIFTBOT_CONFIG", path)
@@ -130,7 +130,7 @@ func LoadOperator(path string) (Operator, error) {
 		return Operator{}, err
 	}
 	operator, err := ParseOperator(path, data)
-	if _, asRepository := ParseRepository(path, data); err != nil && asRepository == nil {
+	if _, asRepository := ParseRepository(path, data, engines); err != nil && asRepository == nil {
 		return operator, fmt.Errorf("%s has a repository's settings, and --config takes the operator's; name it .driftbot.yaml, put it in the scanned folder, and leave out --config", path)
 	}
 	// Paths are relative to the file, which is rarely where the bot runs.
@@ -153,7 +153,7 @@ func LoadOperator(path string) (Operator, error) {
 // ParseOperator reads the text of the operator's file.
 func ParseOperator(file string, data []byte) (Operator, error) {
 	var o Operator
-	err := decode(file, data, &o)
+	err := decode(file, data, &o, nil)
 	return o, newerVersion(file, o.Version, err)
 }
 

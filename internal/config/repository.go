@@ -105,18 +105,18 @@ func FindRepository(dir string) (string, error) {
 }
 
 // LoadRepository reads a repository's file. Errors call it by its name alone, since they can reach an issue.
-func LoadRepository(path string) (Repository, error) {
+func LoadRepository(path string, engines []Engine) (Repository, error) {
 	data, err := textfile.Read(path, textfile.MaxSettings)
 	if err != nil {
 		return Repository{}, err
 	}
-	return ParseRepository(filepath.Base(path), data)
+	return ParseRepository(filepath.Base(path), data, engines)
 }
 
 // ParseRepository reads the text of a repository's file.
-func ParseRepository(file string, data []byte) (Repository, error) {
+func ParseRepository(file string, data []byte, engines []Engine) (Repository, error) {
 	var r Repository
-	err := decode(file, data, &r)
+	err := decode(file, data, &r, engines)
 	return r, newerVersion(file, r.Version, err)
 }
 

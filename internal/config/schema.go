@@ -3,24 +3,31 @@ package config
 import (
 	"encoding"
 	"encoding/json"
+	"maps"
 	"reflect"
+
+	"driftbot/internal/drift"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
 // RepositorySchema returns the JSON Schema of .driftbot.yaml.
-func RepositorySchema() ([]byte, error) { return schemaOf[Repository]("A repository's .driftbot.yaml") }
+func RepositorySchema(engines []Engine) ([]byte, error) {
+	return schemaOf[Repository]("A repository's .driftbot.yaml", engines)
+}
 
 // OperatorSchema returns the JSON Schema of the operator's file.
-func OperatorSchema() ([]byte, error) { return schemaOf[Operator]("driftbot's operator configuration") }
+func OperatorSchema() ([]byte, error) {
+	return schemaOf[Operator]("driftbot's operator configuration", nil)
+}
 
-func schemaOf[T any](title string) ([]byte, error) {
+func schemaOf[T any](title string, engines []Engine) ([]byte, error) {
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[Duration](): {Type: "string", Examples: []any{"30m", "7d"}},
 		reflect.TypeFor[Date]():     {Type: "string", Examples: []any{"2027-03-01"}},
 		reflect.TypeFor[Settings](): {Types: []string{"array", "object", "string"}},
 	}
-	for enum, words := range enums {
+	for enum, words := range choices(engines) {
 		known[enum] = &jsonschema.Schema{Type: "string"}
 		for _, word := range words {
 			known[enum].Enum = append(known[enum].Enum, word)
@@ -59,4 +66,11 @@ func loosen(schema *jsonschema.Schema, t reflect.Type) {
 			schema.Type, schema.Types = "", []string{"object", "string"}
 		}
 	}
+}
+
+// choices lists the words that each enumerated type accepts, engines too.
+func choices(engines []Engine) map[reflect.Type][]string {
+	all := maps.Clone(enums)
+	all[reflect.TypeFor[drift.Engine]()] = engineNames(engines)
+	return all
 }

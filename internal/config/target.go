@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -78,15 +79,25 @@ func (t *Target) validate(line int, found *problems) {
 			found.add(line, "env cannot set %q; DRIFTBOT_* is driftbot's own, and a name holds no =", name)
 		}
 	}
-	for engine, set := range map[drift.Engine]bool{drift.Puppet: !reflect.ValueOf(t.Puppet).IsZero(), drift.Ansible: !reflect.ValueOf(t.Ansible).IsZero()} {
-		if set && t.Engine == "" {
-			t.Engine = engine
-		} else if set && t.Engine != engine {
-			found.add(line, "this target has `%s` settings but its engine is %s; keep one", engine, t.Engine)
+}
+
+// checkEngine lets a block of settings choose its engine, and refuses settings that the engine does not take.
+func (t *Target) checkEngine(engines []Engine, found *problems) {
+	fields := reflect.ValueOf(*t)
+	for _, field := range reflect.VisibleFields(fields.Type()) {
+		block := drift.Engine(keyOf(field))
+		if !slices.Contains(engineNames(engines), string(block)) || fields.FieldByIndex(field.Index).IsZero() {
+			continue
+		}
+		t.Engine = cmp.Or(t.Engine, block)
+		if t.Engine != block {
+			found.add(t.Line, "this target has `%s` settings but its engine is %s; keep one", block, t.Engine)
 		}
 	}
-	if t.Engine != "" && !t.Engine.Plans() && len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) > 0 {
-		found.add(line, "`workspaces`, `var_files` and `backend_config` do not apply to the engine %s; remove them", t.Engine)
+	for _, engine := range engines {
+		if engine.Name == t.Engine && !engine.TakesWorkspaces && len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) > 0 {
+			found.add(t.Line, "`workspaces`, `var_files` and `backend_config` do not apply to the engine %s; remove them", t.Engine)
+		}
 	}
 }
 

@@ -10,9 +10,24 @@ import (
 	"driftbot/internal/when"
 )
 
+// Engine is something that a target's `engine` may name.
+type Engine struct {
+	Name    drift.Engine
+	Aliases []string
+	// TakesWorkspaces means that `workspaces`, `var_files` and `backend_config` apply to it.
+	TakesWorkspaces bool
+}
+
+func engineNames(engines []Engine) []string {
+	var names []string
+	for _, engine := range engines {
+		names = append(names, string(engine.Name))
+	}
+	return names
+}
+
 // enums lists the words that each enumerated type accepts.
 var enums = map[reflect.Type][]string{
-	reflect.TypeFor[drift.Engine](): wordsOf(drift.Engines...),
 	reflect.TypeFor[drift.Action](): wordsOf(drift.Actions...),
 	reflect.TypeFor[drift.Risk]():   wordsOf(drift.Risks...),
 	reflect.TypeFor[redact.Mode]():  wordsOf(redact.Modes...),

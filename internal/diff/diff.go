@@ -36,6 +36,7 @@ type Leaf struct {
 	// can make the value a secret, as in {name: PASSWORD, value: ...}.
 	Within [2]map[string]any
 	around *enclosure
+	hunks  string
 
 	// The engine fills these in.
 	Cause             drift.Cause

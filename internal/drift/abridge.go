@@ -23,7 +23,8 @@ func (i Item) Abridge(budget int) Item {
 		if len(c.Diff) > budget {
 			c.Diff, whole = "", false
 		}
-		if budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff); budget < 0 && len(kept) > 0 {
+		budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff)
+		if budget < 0 && len(kept) > 0 {
 			whole = false
 			break
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"driftbot/internal/coverage"
+	"driftbot/internal/prose"
 )
 
 // DocumentVersion is the version of the JSON report that this build writes.
@@ -30,12 +31,14 @@ type Document struct {
 	Error string `json:"error,omitempty"`
 	// Idle stands in for the documents of a fetch that found no command waiting.
 	Idle bool `json:"idle,omitempty"`
-	// Warnings (Prose) concern the repository's configuration rather than one target.
-	Warnings []string `json:"warnings,omitempty"`
+	// Warnings concern the repository's configuration rather than one target.
+	Warnings []prose.Text `json:"warnings,omitempty"`
 	// Scope is absent when the reports come from saved output, which says nothing of other targets.
 	Scope *coverage.Scope `json:"scope,omitempty"`
 	// Policy is the repository's configuration, carried to a sync that has no checkout.
 	Policy *Policy `json:"policy,omitempty"`
+	// Jobs are those that the scan prepared.
+	Jobs []Job `json:"jobs,omitempty"`
 }
 
 // Policy is how a repository wants its issues handled.
@@ -148,4 +151,18 @@ func (r *Report) accept() error {
 	}
 	r.Settle()
 	return nil
+}
+
+// Job is work that a comment command asks for beyond its issue. It goes from fetch through scan to sync.
+type Job struct {
+	// Key names the comment and the command in it, so the job is the same one in every run.
+	Key     string `json:"key"`
+	Command string `json:"command"`
+	Issue   int    `json:"issue"`
+	// Targets are scanned for it, and Addresses are the command's own.
+	Targets   []string `json:"targets,omitempty"`
+	Addresses []string `json:"addresses,omitempty"`
+	// The scan sets one of these, if the command has a step there.
+	Output string `json:"output,omitempty"`
+	Error  string `json:"error,omitempty"`
 }

@@ -21,9 +21,9 @@ func (g Group) Address() string {
 
 // GroupKey is equal for items that may share a row.
 func (i Item) GroupKey() string {
-	parts := []string{cmp.Or(i.Family, i.Address), i.changeHash(), string(i.Cause), string(i.Risk), i.Detail, i.HostsHash()}
+	parts := []string{cmp.Or(i.Family, i.Address), i.changeHash(), string(i.Cause), string(i.Risk), string(i.Detail), i.HostsHash()}
 	for _, note := range i.Notes {
-		parts = append(parts, note.Rule, note.Text)
+		parts = append(parts, note.Rule, string(note.Text))
 	}
 	return Hash(parts...)
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"strconv"
+
+	"driftbot/internal/prose"
 )
 
 // Action is what applying would do to a resource.
@@ -85,11 +87,11 @@ type Item struct {
 	// Indirect marks a class or a defined type, which changes a host only through other items.
 	Indirect bool `json:"indirect,omitempty"`
 	// OpensIssue marks an observed change that a rule has made a finding.
-	OpensIssue bool   `json:"opens_issue,omitempty"`
-	Detail     string `json:"detail,omitempty"`   // Prose: what the changes alone do not say
-	Workload   string `json:"workload,omitempty"` // what should be healthy after applying
-	File       string `json:"file,omitempty"`     // relative to the repository's root
-	Line       int    `json:"line,omitempty"`
+	OpensIssue bool       `json:"opens_issue,omitempty"`
+	Detail     prose.Text `json:"detail,omitempty"`   // what the changes alone do not say
+	Workload   string     `json:"workload,omitempty"` // what should be healthy after applying
+	File       string     `json:"file,omitempty"`     // relative to the repository's root
+	Line       int        `json:"line,omitempty"`
 	// Hosts are the nodes or hosts that have this change. They are no part of its identity.
 	Hosts []string `json:"hosts,omitempty"`
 
@@ -99,13 +101,13 @@ type Item struct {
 
 // Note is what a safety rule says about an item.
 type Note struct {
-	Rule string `json:"rule"`
-	Text string `json:"text"` // Prose
-	Risk Risk   `json:"risk,omitempty"`
+	Rule string     `json:"rule"`
+	Text prose.Text `json:"text"`
+	Risk Risk       `json:"risk,omitempty"`
 	// Label is the note in a few words, for a table cell.
-	Label string `json:"label,omitempty"`
-	// Checklist is Prose in which {address} stands for the item, or for its group.
-	Checklist string `json:"checklist,omitempty"`
+	Label prose.Text `json:"label,omitempty"`
+	// In Checklist, {address} stands for the item, or for its group.
+	Checklist prose.Text `json:"checklist,omitempty"`
 	// Implied means that another note of the item says this and more.
 	Implied bool `json:"implied,omitempty"`
 	// Snippet is code that would resolve the note.
@@ -167,6 +169,15 @@ func (i Item) changeHash() string {
 // HasRule reports whether the rule fired on the item.
 func (i Item) HasRule(rule string) bool {
 	return slices.ContainsFunc(i.Notes, func(n Note) bool { return n.Rule == rule })
+}
+
+// Addresses lists the items' addresses.
+func Addresses(items []Item) []string {
+	addresses := make([]string, len(items))
+	for i, item := range items {
+		addresses[i] = item.Address
+	}
+	return addresses
 }
 
 // HighestRisk returns the highest risk among the items, or none when there are none.

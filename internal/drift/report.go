@@ -14,31 +14,12 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"driftbot/internal/prose"
 )
 
-// Engine names the tool that scans a target.
+// Engine names the tool that scans a target. Each engine's own package defines its names.
 type Engine string
-
-// The engines.
-const (
-	Tofu       Engine = "tofu"
-	Terraform  Engine = "terraform"
-	Terragrunt Engine = "terragrunt"
-	Puppet     Engine = "puppet"
-	Ansible    Engine = "ansible"
-)
-
-// Engines lists every engine.
-var Engines = []Engine{Tofu, Terraform, Terragrunt, Puppet, Ansible}
-
-// Name is the product's name, for use in a sentence.
-func (e Engine) Name() string {
-	names := map[Engine]string{Tofu: "OpenTofu", Terraform: "Terraform", Terragrunt: "Terragrunt", Puppet: "Puppet", Ansible: "Ansible"}
-	return cmp.Or(names[e], "the tool")
-}
-
-// Plans reports whether the engine works from Terraform plans.
-func (e Engine) Plans() bool { return e == Tofu || e == Terraform || e == Terragrunt }
 
 // Status is the outcome of one target's scan.
 type Status string
@@ -67,11 +48,11 @@ type Report struct {
 	// ErrorVaries lists the parts of Error that a tool words differently from run to run for one cause.
 	ErrorVaries []string `json:"error_varies,omitempty"`
 
-	Items      []Item    `json:"items,omitempty"`
-	Observed   []Item    `json:"observed,omitempty"` // changed outside, and the tool will not act on it
-	NotChecked []Gap     `json:"not_checked,omitempty"`
-	Ignored    []Ignored `json:"ignored,omitempty"`
-	Warnings   []string  `json:"warnings,omitempty"` // Prose
+	Items      []Item       `json:"items,omitempty"`
+	Observed   []Item       `json:"observed,omitempty"` // changed outside, and the tool will not act on it
+	NotChecked []Gap        `json:"not_checked,omitempty"`
+	Ignored    []Ignored    `json:"ignored,omitempty"`
+	Warnings   []prose.Text `json:"warnings,omitempty"`
 
 	// Restarts lists the services and handlers that applying would restart, and Refreshes says why.
 	Restarts  []string  `json:"restarts,omitempty"`
@@ -115,9 +96,9 @@ type Commit struct {
 
 // Health is the result of a probe that must pass before the issue closes.
 type Health struct {
-	Name   string `json:"name"`
-	Passed bool   `json:"passed"`
-	Detail string `json:"detail,omitempty"` // Prose: why it failed
+	Name   string     `json:"name"`
+	Passed bool       `json:"passed"`
+	Detail prose.Text `json:"detail,omitempty"` // why it failed
 }
 
 // Healthy reports whether every health probe passed.
@@ -127,8 +108,8 @@ func (r Report) Healthy() bool {
 
 // Gap is something that the scan could not see.
 type Gap struct {
-	What string `json:"what"`
-	Why  string `json:"why"` // Prose
+	What string     `json:"what"`
+	Why  prose.Text `json:"why"`
 }
 
 // Ignored is a finding that the configuration hides, in whole or in part.

@@ -81,23 +81,25 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 	if err := clone.Clone(ctx, h.cloneURL(info.Name), branch); err != nil {
 		if r.Organization != "" && errors.Is(err, git.ErrNoBranch) {
 			f.Log.Warn("skipped a repository that is empty or lacks the branch", "repository", r.Name, "branch", branch)
-			if f.skipped++; f.skipped == f.listed { // a sweep of nothing must not pass for a clean one
+			f.skipped++
+			if f.skipped == f.listed { // a sweep of nothing must not pass for a clean one
 				return checkout, errors.New("every repository is empty or lacks the branch; check `branch`")
 			}
 			return Checkout{}, nil
 		}
 		return checkout, fmt.Errorf("cannot clone the branch %s: %w; check `branch`, and that the token may read the code", branch, err)
 	}
-	if commandsOnly {
-		if checkout.Only, err = rescans(ctx, b, clone.Dir, f.Scan.Share.In(r.Name)); err != nil || len(checkout.Only) == 0 {
-			return checkout, err
-		}
+	if err := f.addJobs(ctx, b, &checkout, clone.Dir, commandsOnly); err != nil || commandsOnly && len(checkout.Jobs) == 0 {
+		return checkout, err
 	}
 	clone.Env = h.reach(clone.Env, h.submodules(ctx, clone)...)
 	if err := clone.Submodules(ctx); err != nil {
 		return checkout, fmt.Errorf("cannot check out the submodules: %w; a private one must be listed under `modules`", err)
 	}
 	modules := mirrors{host: h, workspace: workspace, dir: path.Join("modules", place), env: f.Scan.Env, log: b.Log}
+	for _, definition := range f.Engines {
+		modules.files = append(modules.files, definition.ModuleFiles...)
+	}
 	for _, revision := range append(f.fetchBaselines(ctx, clone), "HEAD") {
 		modules.follow(ctx, clone, revision)
 	}
@@ -105,17 +107,34 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 	return checkout, ctx.Err()
 }
 
-// fetchBaselines fetches and returns the refs that Puppet targets compare against. A missing one fails its own target, in the scan.
+// addJobs adds the waiting jobs to a checkout. A sweep scans every target anyway, so it needs only those with more to do there.
+func (f *Fleet) addJobs(ctx context.Context, b *bot.Bot, checkout *Checkout, dir string, commandsOnly bool) error {
+	if !commandsOnly && !f.Commands.Prepares() {
+		return nil
+	}
+	project, err := scan.OpenConfig(dir, f.Engines)
+	if err == nil {
+		checkout.Jobs, err = b.Jobs(ctx, project.Config.Policy(), f.Scan.Share.In(checkout.Repository))
+	} else { // the cause may quote the file, which can be a link to a credential, and the scan gets to read this error
+		err = errors.New("commands wait until .driftbot.yaml can be read; `driftbot validate` says what is wrong with it")
+	}
+	if !commandsOnly { // the sweep goes on, and its own steps report the same trouble
+		return nil
+	}
+	checkout.Only = []string{}
+	for _, waiting := range checkout.Jobs {
+		checkout.Only = append(checkout.Only, waiting.Targets...)
+	}
+	return err
+}
+
+// fetchBaselines fetches and returns the refs that targets compare against. A missing one fails its own target, in the scan.
 func (f *Fleet) fetchBaselines(ctx context.Context, clone git.Repository) (fetched []string) {
-	project, err := scan.OpenConfig(clone.Dir)
+	project, err := scan.OpenConfig(clone.Dir, f.Engines)
 	if err != nil {
 		return nil
 	}
-	for _, target := range project.Config.Targets {
-		ref := target.Puppet.BaselineRef()
-		if ref == "" {
-			continue
-		}
+	for _, ref := range project.Refs() {
 		if err := clone.FetchRef(ctx, ref); err != nil {
 			f.Log.Warn("cannot fetch a baseline", "ref", ref, "error", err)
 			continue

@@ -108,7 +108,8 @@ func (h host) reach(environment []string, references ...reference) []string {
 	spellings := slices.Clone(h.spellings)
 	var trusted []string
 	for _, r := range references {
-		if spellings = with(spellings, r.spelling); r.name != "" {
+		spellings = with(spellings, r.spelling)
+		if r.name != "" {
 			trusted = with(trusted, h.base+"/"+r.name, h.cloneURL(r.name))
 		}
 	}

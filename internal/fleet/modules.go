@@ -41,6 +41,8 @@ type mirrors struct {
 	workspace, dir string
 	env            []string
 	log            *slog.Logger
+	// files are the endings of the files that can name a module.
+	files []string
 
 	modules  []*module
 	clones   int
@@ -65,13 +67,14 @@ func (m *mirrors) follow(ctx context.Context, repository git.Repository, revisio
 	}
 	m.followed = append(m.followed, commit)
 	seen := map[reference]bool{} // a thousand stacks may name one module
-	for _, r := range m.host.references(repository.Grep(ctx, commit, m.host.names, ".tf", ".tofu", ".tf.json", ".tofu.json", ".hcl", "Puppetfile")) {
+	for _, r := range m.host.references(repository.Grep(ctx, commit, m.host.names, m.files...)) {
 		if seen[r] {
 			continue
 		}
 		seen[r] = true
 		found := m.module(ctx, r.name)
-		if found.spellings = with(found.spellings, r.spelling); found.mirror != nil {
+		found.spellings = with(found.spellings, r.spelling)
+		if found.mirror != nil {
 			m.follow(ctx, *found.mirror, r.revision)
 		}
 	}

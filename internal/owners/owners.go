@@ -6,7 +6,6 @@
 package owners
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -98,10 +97,9 @@ func regexpMatcher(pattern string) func(string) bool {
 	return func(file string) bool { return compiled.MatchString(file) != negated }
 }
 
-// Of returns the owners of the target's folder, and then those of the files that declare its findings.
-func (f File) Of(report drift.Report) []string {
-	usual := map[drift.Engine]string{drift.Terragrunt: "terragrunt.hcl", drift.Puppet: "manifests/site.pp", drift.Ansible: "site.yml"}
-	files := []string{path.Join(report.Path, cmp.Or(usual[report.Engine], "main.tf"))}
+// Of returns the owners of the main file in the target's folder, and then those of the files that declare its findings.
+func (f File) Of(report drift.Report, mainFile string) []string {
+	files := []string{path.Join(report.Path, mainFile)}
 	for _, item := range report.Items {
 		if item.File != "" && len(files) < 100 && !slices.Contains(files, item.File) {
 			files = append(files, item.File)

@@ -8,7 +8,7 @@ import (
 )
 
 func TestBothDialects(t *testing.T) {
-	report := drift.Report{Engine: drift.Tofu, Items: []drift.Item{{File: "modules/db/main.tf"}}, Context: drift.Context{Path: "stacks/net"}}
+	report := drift.Report{Items: []drift.Item{{File: "modules/db/main.tf"}}, Context: drift.Context{Path: "stacks/net"}}
 	for _, c := range []struct {
 		folder, text string
 		want         []string
@@ -19,7 +19,7 @@ func TestBothDialects(t *testing.T) {
 		{".gitea", "stacks/.* @ops\n.*\\\\.tf @tf\n( @broken\n", []string{"tf", "ops"}},
 		{"docs", "stacks/net/.* @net\n!stacks/.* @rest\n", []string{"net", "rest"}},
 	} {
-		if got := Parse(c.folder, c.text).Of(report); !slices.Equal(got, c.want) {
+		if got := Parse(c.folder, c.text).Of(report, "main.tf"); !slices.Equal(got, c.want) {
 			t.Errorf("%q gave %v, want %v", c.text, got, c.want)
 		}
 	}

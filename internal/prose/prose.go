@@ -5,18 +5,20 @@
 package prose
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
+	"time"
+
+	"driftbot/internal/when"
 )
 
 // Text is plain text with two marks: `code spans` as Quote writes them, and **bold**.
 // A renderer treats everything else as text. A string from elsewhere gets in through Quote.
-type Text = string
+type Text string
 
 // Quote wraps foreign text in a CommonMark code span that it cannot break out of.
-func Quote(text string) string {
-	text = OneLine(text)
+func Quote(foreign string) Text {
+	text := OneLine(foreign)
 	if strings.TrimSpace(text) == "" {
 		text = strconv.Quote(text)
 	}
@@ -24,52 +26,85 @@ func Quote(text string) string {
 	if len(fence) > 1 || text[0] == ' ' || text[len(text)-1] == ' ' {
 		text = " " + text + " "
 	}
-	return fence + text + fence
+	return Text(fence + text + fence)
 }
 
-// CutCodeSpan undoes Quote at the start of the text, and reports whether a whole span was there.
-func CutCodeSpan(text string) (content, after string, found bool) {
-	run := func(at int) int { return len(text[at:]) - len(strings.TrimLeft(text[at:], "`")) }
-	fence := run(0)
-	for at := fence; fence > 0 && at < len(text); at += max(run(at), 1) {
-		if run(at) != fence {
-			continue
-		}
-		if content = text[fence:at]; len(content) > 2 && content[0] == ' ' && content[len(content)-1] == ' ' {
-			content = content[1 : len(content)-1]
-		}
-		return content, text[at+fence:], true
+// longestName keeps one odd name from taking the room of a hundred others.
+const longestName = 200
+
+// ClipName shortens an address or another name that is too long to read.
+func ClipName(name string) string { return Clip(name, longestName) }
+
+// Name quotes an address or another name, shortened if need be.
+func Name(name string) Text { return Quote(ClipName(name)) }
+
+// Names is QuoteList for such names.
+func Names(names []string, limit int) Text {
+	var clipped []string
+	for _, name := range names[:min(limit, len(names))] {
+		clipped = append(clipped, ClipName(name))
 	}
-	return "", "", false
+	return QuoteSome(clipped, limit, len(names))
 }
 
 // QuoteList quotes at most limit names, joins them with commas and "and", and counts the rest.
-func QuoteList(names []string, limit int) string { return QuoteSome(names, limit, len(names)) }
+func QuoteList(names []string, limit int) Text { return QuoteSome(names, limit, len(names)) }
 
 // QuoteSome is QuoteList for the first names of a list of total.
-func QuoteSome(names []string, limit, total int) string {
-	var parts []string
+func QuoteSome(names []string, limit, total int) Text {
+	var parts []Text
 	for _, name := range names[:min(limit, len(names))] {
 		parts = append(parts, Quote(name))
 	}
 	if total > len(parts) {
-		parts = append(parts, fmt.Sprintf("%d more", total-len(parts)))
+		parts = append(parts, Number(total-len(parts))+" more")
 	}
 	return JoinAnd(parts)
 }
 
-// JoinAnd joins parts as "a, b and c".
-func JoinAnd(parts []string) string {
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
+// Join joins the parts that are not empty.
+func Join(parts []Text, separator Text) Text {
+	var joined Text
+	for _, part := range parts {
+		if joined != "" && part != "" {
+			joined += separator
+		}
+		joined += part
 	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+	return joined
 }
 
+// JoinAnd joins parts as "a, b and c".
+func JoinAnd[T ~string](parts []T) T {
+	var joined strings.Builder
+	for i, part := range parts {
+		switch {
+		case i == 0:
+		case i == len(parts)-1:
+			joined.WriteString(" and ")
+		default:
+			joined.WriteString(", ")
+		}
+		joined.WriteString(string(part))
+	}
+	return T(joined.String())
+}
+
+// Number writes a whole number.
+func Number(n int) Text { return Text(strconv.Itoa(n)) }
+
 // Count writes "1 item" or "2 items".
-func Count(n int, noun string) string {
+func Count(n int, noun Text) Text {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return Number(n) + " " + noun + "s"
 }
+
+// Fill replaces every placeholder in the text.
+func Fill(text Text, placeholder string, with Text) Text {
+	return Text(strings.ReplaceAll(string(text), placeholder, string(with)))
+}
+
+// Date writes a day, and the time of day unless that is midnight.
+func Date(moment time.Time) Text { return Text(when.Format(moment)) }

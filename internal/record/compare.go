@@ -28,7 +28,8 @@ func (r Record) Compare(findings []drift.Item) Comparison {
 	ranks, entries := map[string]int{}, map[string]bool{}
 	learn := func(entry []byte) {
 		id := string(entry[:knownID])
-		ranks[id], entries[string(entry)] = max(ranks[id], int(entry[knownID])), true
+		ranks[id] = max(ranks[id], int(entry[knownID]))
+		entries[string(entry)] = true
 	}
 	for entry := range slices.Chunk(r.LeftOut.Known, knownSize) {
 		if len(entry) == knownSize {
@@ -49,7 +50,8 @@ func (r Record) Compare(findings []drift.Item) Comparison {
 		c.Different = c.Different || !entries[string(entry)]
 		switch rank, known := ranks[id]; {
 		case known:
-			if seen[id] = true; item.Risk.Rank() > rank {
+			seen[id] = true
+			if item.Risk.Rank() > rank {
 				c.Riskier = append(c.Riskier, item)
 			}
 		case unremembered > 0 && item.Risk.Rank() <= r.LeftOut.Risk.Rank():

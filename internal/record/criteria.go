@@ -9,16 +9,39 @@ import (
 	"driftbot/internal/prose"
 )
 
+// Question is what a criterion asks.
+type Question int
+
+// The questions, in the order of the checklist.
+const (
+	// AboutRisk is a rule's own question, and AboutOthers covers the changes that have none.
+	AboutRisk Question = iota
+	AboutOthers
+	AboutApplying
+	AboutScan
+	AboutHealthCheck
+	AboutWorkloads
+)
+
 // Criterion is one line of the acceptance criteria.
 type Criterion struct {
 	// Key names the line in the body, whatever its text.
-	Key  string
-	Text string // Prose
+	Key      string
+	Question Question
+	// Checklist and Rows are for AboutRisk, Count for AboutOthers, and so on.
+	Checklist prose.Text
+	Rows      []drift.Group
+	Count     int
+	Health    drift.Health
+	Workloads []string
 	// Verified is set on the lines that driftbot ticks itself.
 	Verified *bool
 	// needs are the approvals that tick it, and gives those that a tick implies besides.
 	needs, gives []string
 }
+
+// Placeholder stands for its rows in a criterion's Checklist.
+const Placeholder = "{address}"
 
 // mostDecisions keeps the list one that a person will go through. The rest share a box.
 const mostDecisions = 40
@@ -40,29 +63,24 @@ func (r Record) Criteria() []Criterion {
 	if r.Kind != Target {
 		return nil
 	}
-	var decisions []*decision
-	others := Criterion{Key: othersKey}
-	otherCount := r.LeftOut.Total()
+	var criteria []Criterion
+	others := Criterion{Key: othersKey, Question: AboutOthers, Count: r.LeftOut.Total()}
 	for _, group := range drift.Groups(r.Active()) {
 		var asked bool
+		criteria, asked = r.ask(criteria, group)
 		// A failing check is no change to review. Only a scan can settle it.
-		if decisions, asked = r.ask(decisions, group); asked || group.Items[0].Action == drift.Check {
+		if asked || group.Items[0].Action == drift.Check {
 			continue
 		}
-		otherCount += r.Count(group)
+		others.Count += r.Count(group)
 		for _, item := range group.Items {
 			others.needs = append(others.needs, approval(item, reviewed))
 		}
 	}
-	var criteria []Criterion
-	for _, d := range decisions {
-		criteria = append(criteria, d.worded())
-	}
 	if r.LeftOut.Digest != "" {
 		others.needs = []string{r.LeftOut.Digest}
 	}
-	if otherCount > 0 {
-		others.Text = othersText(otherCount, len(criteria) > 0)
+	if others.Count > 0 {
 		criteria = append(criteria, others)
 	}
 	return append(criteria, r.closingCriteria()...)
@@ -71,128 +89,72 @@ func (r Record) Criteria() []Criterion {
 // Count is how many findings a row stands for.
 func (r Record) Count(group drift.Group) int { return len(group.Items) + r.LeftOut.Folded[group.Key] }
 
-// Name is a row's address, with its count if it stands for several, as Prose.
-func (r Record) Name(group drift.Group) string {
-	const longest = 200
-	name := prose.Quote(prose.Clip(group.Address(), longest))
-	if count := r.Count(group); count > 1 {
-		return fmt.Sprintf("%d × %s", count, name)
-	}
-	return name
-}
-
-// A decision is a criterion in the making: one question, and the rows that it is asked of.
-type decision struct {
-	Criterion
-	question string
-	rows     []string
-}
-
-const placeholder = "{address}"
-
 // ask adds the row's questions, and reports whether it has any. One that does
 // not name its item, such as whether a restart is safe, is asked once for all rows.
-func (r Record) ask(decisions []*decision, group drift.Group) ([]*decision, bool) {
-	full := len(decisions) >= mostDecisions
+func (r Record) ask(criteria []Criterion, group drift.Group) ([]Criterion, bool) {
+	if len(criteria) >= mostDecisions {
+		return criteria, false
+	}
 	var asked []string
 	for _, note := range group.Items[0].Notes {
-		question := strings.TrimSpace(note.Checklist)
-		if full || question == "" || note.Implied || slices.Contains(asked, question) {
+		question := strings.TrimSpace(string(note.Checklist))
+		if question == "" || note.Implied || slices.Contains(asked, question) {
 			continue
 		}
 		asked = append(asked, question)
 		key := drift.Hash(question)[:8]
-		if strings.Contains(question, placeholder) {
+		if strings.Contains(question, Placeholder) {
 			key = drift.Hash(group.Address(), string(group.Items[0].Action), group.Key, note.Rule)[:8]
 		}
-		at := slices.IndexFunc(decisions, func(d *decision) bool { return d.Key == key })
+		at := slices.IndexFunc(criteria, func(c Criterion) bool { return c.Key == key })
 		if at < 0 {
-			at, decisions = len(decisions), append(decisions, &decision{Criterion: Criterion{Key: key}, question: question})
+			at = len(criteria)
+			criteria = append(criteria, Criterion{Key: key, Question: AboutRisk, Checklist: prose.Text(question)})
 		}
-		d := decisions[at]
-		d.rows = append(d.rows, r.Name(group))
-		folded := r.LeftOut.Folded[group.Key] > 0
-		if folded { // the members are not all known, so any other number is another decision
-			d.needs = append(d.needs, drift.Hash(group.Key, note.Rule, fmt.Sprint(r.Count(group))))
-		}
-		for _, item := range group.Items {
-			if d.gives = append(d.gives, approval(item, reviewed)); !folded {
-				d.needs = append(d.needs, approval(item, note.Rule))
-			}
-		}
+		r.cover(&criteria[at], group, note.Rule)
 	}
-	return decisions, len(asked) > 0
+	return criteria, len(asked) > 0
 }
 
-func (d *decision) worded() Criterion {
-	const mostRows = 3
-	rows, question := d.rows, d.question
-	if len(rows) > mostRows {
-		rows = append(slices.Clone(rows[:mostRows]), fmt.Sprintf("%d more", len(rows)-mostRows))
+// cover makes the criterion stand for a row too.
+func (r Record) cover(c *Criterion, group drift.Group, rule string) {
+	c.Rows = append(c.Rows, group)
+	folded := r.LeftOut.Folded[group.Key] > 0
+	if folded { // the members are not all known, so any other number is another decision
+		c.needs = append(c.needs, drift.Hash(group.Key, rule, fmt.Sprint(r.Count(group))))
 	}
-	if !strings.Contains(question, placeholder) {
-		question = strings.TrimSuffix(question, ".") + " (" + placeholder + ")"
+	for _, item := range group.Items {
+		c.gives = append(c.gives, approval(item, reviewed))
+		if !folded {
+			c.needs = append(c.needs, approval(item, rule))
+		}
 	}
-	d.Text = strings.Replace(question, placeholder, prose.JoinAnd(rows), 1)
-	return d.Criterion
 }
 
-func othersText(count int, afterOthers bool) string {
-	switch {
-	case count == 1 && afterOthers:
-		return "The other change is reviewed"
-	case count == 1:
-		return "The change is reviewed"
-	case afterOthers:
-		return fmt.Sprintf("The other %d changes are reviewed", count)
-	}
-	return fmt.Sprintf("The %d changes are reviewed", count)
+// NeedsApplying reports whether applying would resolve one of the active findings.
+func (r Record) NeedsApplying() bool {
+	return slices.ContainsFunc(r.Active(), func(item drift.Item) bool { return item.Action != drift.Check && !item.OpensIssue })
 }
 
 func (r Record) closingCriteria() []Criterion {
-	manual := func(key, text string) Criterion { return Criterion{Key: key, Text: text, needs: []string{key}} }
-	verified := func(key, text string, done bool) Criterion {
-		return Criterion{Key: key, Text: text + " (driftbot ticks this)", Verified: &done}
-	}
-	engine := string(r.Report.Engine)
-	apply, clean := "`"+engine+" apply` succeeds", "`"+engine+" plan` shows no changes"
-	switch r.Report.Engine {
-	case drift.Puppet:
-		apply, clean = "The change is deployed, and Puppet runs without failures", "No node differs any more"
-	case drift.Ansible:
-		apply, clean = "The playbook runs without failures", "A check run shows no changes"
-	default:
-	}
-
 	var criteria []Criterion
+	if r.NeedsApplying() {
+		criteria = append(criteria, Criterion{Key: applied, Question: AboutApplying, needs: []string{applied}})
+	}
+	criteria = append(criteria, Criterion{Key: "clean", Question: AboutScan, Verified: new(r.Clean != nil && r.Failure == nil)})
+	for _, health := range r.Report.Health {
+		key := drift.Hash("health", health.Name)[:8]
+		criteria = append(criteria, Criterion{Key: key, Question: AboutHealthCheck, Health: health, Verified: new(health.Passed)})
+	}
 	var workloads []string
-	applies := false
 	for _, item := range r.Active() {
-		applies = applies || item.Action != drift.Check && !item.OpensIssue
 		if item.Workload != "" && !slices.Contains(workloads, item.Workload) {
 			workloads = append(workloads, item.Workload)
 		}
 	}
-	switch {
-	case applies:
-		criteria = append(criteria, manual(applied, apply))
-	case len(r.Report.Items) == 0:
-		clean = "A whole scan succeeds and finds no drift"
-	default:
-		clean = "A scan finds nothing"
-	}
-	criteria = append(criteria, verified("clean", clean, r.Clean != nil && r.Failure == nil))
-	for _, health := range r.Report.Health {
-		c := verified(drift.Hash("health", health.Name)[:8], health.Name, health.Passed)
-		if !health.Passed && health.Detail != "" {
-			c.Text += ": " + health.Detail
-		}
-		criteria = append(criteria, c)
-	}
-	if slices.Sort(workloads); len(workloads) == 1 {
-		criteria = append(criteria, manual(healthy, prose.Quote(workloads[0])+" is healthy afterwards"))
-	} else if len(workloads) > 1 {
-		criteria = append(criteria, manual(healthy, prose.QuoteList(workloads, 6)+" are healthy afterwards"))
+	if len(workloads) > 0 {
+		slices.Sort(workloads)
+		criteria = append(criteria, Criterion{Key: healthy, Question: AboutWorkloads, Workloads: workloads, needs: []string{healthy}})
 	}
 	return criteria
 }

@@ -69,7 +69,8 @@ func Find(title, body string) (Record, error) {
 		version, err := strconv.Atoi(match[1])
 		newer := err != nil || version > Version
 		state, whole := unpack(match[4])
-		switch state.Identity = id; {
+		state.Identity = id
+		switch {
 		case whole && !newer && (problem != nil || state.Title == title && found.Title != title):
 			found, problem = state, nil
 		case errors.Is(problem, ErrNone) && newer:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // Kind is what an issue is about.
@@ -62,9 +63,9 @@ type Record struct {
 	// Carried are the approvals that no ticked box shows at present.
 	Carried []string `json:"carried,omitempty"`
 
-	// Members are the targets of a Failures issue, and Sidelights the Dashboard's own memory.
-	Members    []string             `json:"members,omitempty"`
-	Sidelights map[string]Sidelight `json:"sidelights,omitempty"`
+	// Members are the targets of a Failures issue, and Remarks the Dashboard's own memory.
+	Members []string          `json:"members,omitempty"`
+	Remarks map[string]Remark `json:"sidelights,omitempty"`
 
 	// What driftbot last wrote, to tell it from what people did since.
 	Revision int      `json:"revision,omitempty"`
@@ -139,13 +140,13 @@ type Ack struct {
 	Reason string    `json:"reason,omitempty"`
 }
 
-// Sidelight is what the dashboard shows of a target besides its drift.
-type Sidelight struct {
+// Remark is what the dashboard shows of a target besides its drift.
+type Remark struct {
 	Path       string          `json:"path,omitempty"`
 	Observed   []string        `json:"observed,omitempty"`
 	NotChecked []drift.Gap     `json:"not_checked,omitempty"`
 	Ignored    []drift.Ignored `json:"ignored,omitempty"`
-	Warnings   []string        `json:"warnings,omitempty"`
+	Warnings   []prose.Text    `json:"warnings,omitempty"`
 	Skipped    bool            `json:"skipped,omitempty"` // the last run's deadline came first
 	More       int             `json:"more,omitempty"`    // entries that were cut from those lists
 }

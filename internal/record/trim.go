@@ -155,9 +155,9 @@ func (r *Record) trimOddities(room Room) {
 		failure := *r.Failure
 		failure.Error, r.Failure = prose.Clip(failure.Error, longestText), &failure
 	}
-	if names := slices.Sorted(maps.Keys(r.Sidelights)); len(names) > room.Rows {
-		r.Sidelights = maps.Clone(r.Sidelights)
-		maps.DeleteFunc(r.Sidelights, func(name string, _ Sidelight) bool { return name >= names[room.Rows] })
+	if names := slices.Sorted(maps.Keys(r.Remarks)); len(names) > room.Rows {
+		r.Remarks = maps.Clone(r.Remarks)
+		maps.DeleteFunc(r.Remarks, func(name string, _ Remark) bool { return name >= names[room.Rows] })
 	}
 }
 

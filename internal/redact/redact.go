@@ -79,9 +79,13 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 	}
 
 	before, after := display(leaf.Before), display(leaf.After)
-	if leaf.Kind != drift.Computed && strings.Contains(before+after, "\n") {
+	switch {
+	// A hunk's heading can quote a line that is on neither side, and so has not been judged.
+	case leaf.Hunks() != "" && len(leaf.Hunks()) <= maxDiff && !strings.Contains(leaf.Hunks(), " @@ "):
+		change.Diff = leaf.Hunks()
+	case leaf.Kind != drift.Computed && strings.Contains(before+after, "\n"):
 		change.Diff = unified(before, after)
-	} else {
+	default:
 		change.Before, change.After = prose.Clip(before, maxValue), prose.Clip(after, maxValue)
 	}
 	return change
@@ -216,8 +220,12 @@ var terminalEscape = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 // Text scrubs what a tool printed, such as an error, and bounds its length.
 func (r *Redactor) Text(text string) string {
 	text = terminalEscape.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
+	text = r.Secrets.Mask(r.Secrets.WithoutFolders(text))
+	if r.Secrets.suspects != nil {
+		text = r.Secrets.suspects.Mask(text)
+	}
 	// Clipping comes last, or it could cut a secret into halves that nothing recognizes.
-	return prose.Clip(strings.TrimSpace(maskShapes(r.Secrets.Mask(text))), maxError)
+	return prose.Clip(strings.TrimSpace(maskShapes(text)), maxError)
 }
 
 // IsMasked reports whether part of the text was hidden.

@@ -32,8 +32,15 @@ type Secrets struct {
 	added map[string]bool
 	// forms holds every encoding of every secret, and says whether it is masked in names too.
 	forms map[string]bool
+	// whole holds the secrets that are too short to be searched for.
+	whole map[string]bool
 	// lengths lists, longest first, the lengths of the forms that start with each prefix.
 	lengths map[[minInside]byte][]int
+
+	// suspects may be secrets, and are masked only in what a tool printed.
+	suspects *Secrets
+	// folders are this machine's, each with what to show in its place.
+	folders [][2]string
 
 	harmless harmlessNames
 }
@@ -48,6 +55,9 @@ func (s *Secrets) Add(secret string) {
 		return
 	}
 	s.AddExactly(secret)
+	if s.added == nil {
+		s.added = map[string]bool{}
+	}
 	s.added[secret] = true
 
 	if document, ok := diff.Document(secret); ok {
@@ -89,25 +99,76 @@ func saysNothing(text string) bool {
 func (s *Secrets) AddExactly(secret string) { s.record(secret, true) }
 
 func (s *Secrets) record(secret string, inNames bool) {
-	if s.forms == nil {
-		s.added, s.forms, s.lengths = map[string]bool{}, map[string]bool{}, map[[minInside]byte][]int{}
-	}
-	if secret == "" {
-		return
-	}
-	if len(secret) < minInside {
-		s.forms[secret], s.forms[base64.StdEncoding.EncodeToString([]byte(secret))] = false, false
-		return
-	}
-	for _, form := range encodings(secret) {
-		s.forms[form] = s.forms[form] || inNames && len(secret) >= minInName
-		prefix := [minInside]byte([]byte(form[:minInside]))
-		if lengths := s.lengths[prefix]; !slices.Contains(lengths, len(form)) {
-			lengths = append(lengths, len(form))
-			slices.SortFunc(lengths, func(a, b int) int { return b - a })
-			s.lengths[prefix] = lengths
+	switch {
+	case secret == "":
+	case len(secret) < minInside:
+		s.addWhole(secret)
+		s.addWhole(base64.StdEncoding.EncodeToString([]byte(secret)))
+	default:
+		for _, form := range encodings(secret) {
+			s.addForm(form, inNames && len(secret) >= minInName)
 		}
 	}
+}
+
+func (s *Secrets) addWhole(text string) {
+	if s.whole == nil {
+		s.whole = map[string]bool{}
+	}
+	s.whole[text] = true
+}
+
+func (s *Secrets) addForm(form string, inNames bool) {
+	if s.forms == nil {
+		s.forms = map[string]bool{}
+		s.lengths = map[[minInside]byte][]int{}
+	}
+	s.forms[form] = s.forms[form] || inNames
+	prefix := [minInside]byte([]byte(form[:minInside]))
+	if lengths := s.lengths[prefix]; !slices.Contains(lengths, len(form)) {
+		lengths = append(lengths, len(form))
+		slices.SortFunc(lengths, func(a, b int) int { return b - a })
+		s.lengths[prefix] = lengths
+	}
+}
+
+// AddAll records the secrets that another set holds.
+func (s *Secrets) AddAll(other *Secrets) {
+	for text := range other.whole {
+		s.addWhole(text)
+	}
+	for form, inNames := range other.forms {
+		s.addForm(form, inNames)
+	}
+}
+
+// Suspect records text that might be a secret. Hiding it in an error costs little, and in a value too much.
+func (s *Secrets) Suspect(text string) {
+	if s.suspects == nil {
+		s.suspects = &Secrets{}
+	}
+	s.suspects.Add(text)
+}
+
+// AddFolder records a folder of this machine, which a message would otherwise carry into an issue.
+// Paths in it become relative, or start with the name if there is one. A folder added later goes first.
+func (s *Secrets) AddFolder(path, name string) {
+	if path == "" || path == "/" {
+		return
+	}
+	if name == "" {
+		path += "/"
+	}
+	s.folders = slices.Insert(s.folders, 0, [2]string{path, name})
+}
+
+// WithoutFolders makes a text the same on every machine.
+func (s *Secrets) WithoutFolders(text string) string {
+	var pairs []string
+	for _, folder := range s.folders {
+		pairs = append(pairs, folder[:]...)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
 }
 
 // AddValue records every string and number in a JSON-shaped value.
@@ -195,8 +256,7 @@ func encodings(secret string) []string {
 
 // In reports whether the text is, or holds a copy of, a known secret.
 func (s *Secrets) In(text string) bool {
-	_, whole := s.forms[strings.TrimSpace(text)]
-	return whole || s.Mask(text) != text
+	return s.whole[strings.TrimSpace(text)] || s.Mask(text) != text
 }
 
 // Mask replaces every copy of a known secret.

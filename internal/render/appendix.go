@@ -2,74 +2,22 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
+	"driftbot/internal/wording"
 )
 
-// This file writes the parts of a target's issue that stand around its tables.
-
-func (d *draft) catalogs() {
-	r := d.record
-	// The table of catalogs names the nodes, unless only some of them differ.
-	if item, same := d.sameHosts(); same && (len(r.Report.Nodes) != 1 || len(r.Report.Nodes[0].Names)+r.Report.Nodes[0].More != item.HostCount()) {
-		d.paragraph(inline("Every change is on " + prose.QuoteSome(item.Hosts, 10, item.HostCount()) + "."))
-	}
-	var rows [][]string
-	for _, nodes := range r.Report.Nodes {
-		count := len(nodes.Names) + nodes.More
-		c, names := nodes.Catalog, prose.QuoteSome(nodes.Names, 2, count)
-		if count > 2 {
-			names = fmt.Sprintf("these %d nodes: %s", count, names)
-		}
-		rows = append(rows, []string{
-			inline(names), fmt.Sprint(c.Total), fmt.Sprint(c.Added), fmt.Sprint(c.Removed), fmt.Sprint(c.Modified),
-			fmt.Sprintf("%.2f%%", c.Percent), fmt.Sprintf("%d modified, %.2f%%", c.ModifiedFull, c.PercentFull),
-		})
-	}
-	if len(rows) > 0 {
-		d.table([]string{"Catalog of", "Total", "Added", "Removed", "Modified", "Change", "As a full diff"}, rows)
-	}
-	if more := r.LeftOut.Entries[record.NodeList]; more > 0 {
-		d.paragraph(fmt.Sprintf("%d more groups of nodes are in the full report.", more))
-	}
-}
-
-func (d *draft) refreshes() {
-	r := d.record
-	var restarts, others []string
-	item, same := d.sameHosts()
-	for _, refresh := range r.Report.Refreshes {
-		if same && len(refresh.Hosts)+refresh.MoreHosts == item.HostCount() {
-			refresh.Hosts = nil
-		}
-		if words := refreshWords(refresh, r.Report.Engine); refresh.Effect == drift.Restart {
-			restarts = append(restarts, words)
-		} else {
-			others = append(others, words)
-		}
-	}
-	title := "Restarts"
-	if r.Report.Engine == drift.Ansible {
-		title = "Restarts and other handlers"
-	}
-	if len(restarts) > 0 {
-		d.paragraph(fmt.Sprintf("### %s (%d)", title, len(restarts)+r.LeftOut.Entries[record.RestartList]))
-		d.bullets(restarts, r.LeftOut.Entries[record.RestartList])
-	}
-	if more := r.LeftOut.Entries[record.RefreshList]; len(others) > 0 {
-		d.folded(fmt.Sprintf("Commands that fire and new services that start (%d)", len(others)+more), func() { d.bullets(others, more) })
-	}
-}
+// This file writes the parts of a target's issue that follow its checklist.
 
 // details holds what the tables had to shorten, for the riskiest rows first.
 func (d *draft) details(groups []drift.Group, warned map[string]bool) {
-	var blocks []string
+	var blocks []markdown.Text
 	_, sameHosts := d.sameHosts()
 	budget := 4 * d.room.ChangeBytes
 	for _, group := range groups {
@@ -77,7 +25,7 @@ func (d *draft) details(groups []drift.Group, warned map[string]bool) {
 		if sameHosts {
 			item.Hosts = nil
 		}
-		if item.Action == drift.Create && !d.record.Report.Engine.Plans() { // the owner and mode of every new file would bury the rest
+		if item.Action == drift.Create && !d.words.KeepsState { // the owner and mode of every new file would bury the rest
 			item.Changes = slices.DeleteFunc(slices.Clone(item.Changes), func(c drift.Change) bool { return c.Diff == "" })
 		}
 		unsaid := slices.ContainsFunc(item.Notes, func(n drift.Note) bool {
@@ -87,32 +35,33 @@ func (d *draft) details(groups []drift.Group, warned map[string]bool) {
 		if !unsaid && !shortened && item.ChangeCount() <= changesInCell && len(group.Items) == 1 {
 			continue
 		}
-		block := d.linked(inline(d.record.Name(group)), item) + "\n" + itemDetails(item)
+		block := d.linkedName(group) + "\n" + ItemDetails(item, d.words)
 		if len(group.Items) > 1 {
-			block += "- " + inline("instances: "+prose.QuoteList(mapTo(group.Items, func(i drift.Item) string { return clipName(i.Address) }), 5)) + "\n"
+			block += "- " + markdown.Inline("instances: "+prose.Names(drift.Addresses(group.Items), 5)) + "\n"
 		}
-		if budget -= len(block); budget < 0 && len(blocks) > 0 {
+		budget -= len(block)
+		if budget < 0 && len(blocks) > 0 {
 			blocks = append(blocks, "`/driftbot explain ADDRESS` shows any other item.")
 			break
 		}
 		blocks = append(blocks, block)
 	}
 	if len(blocks) > 0 {
-		d.folded("Attributes and notes in full", func() {
+		d.Folded("Attributes and notes in full", func() {
 			for _, block := range blocks {
-				d.paragraph(block)
+				d.Paragraph(block)
 			}
 		})
 	}
 }
 
-// itemDetails lists an item's changes and notes.
-func itemDetails(item drift.Item) string {
-	var out strings.Builder
-	bullet := func(prose string) { out.WriteString("- " + inline(prose) + "\n") }
+// ItemDetails lists an item's changes and notes.
+func ItemDetails(item drift.Item, words wording.Engine) markdown.Text {
+	var out markdown.Document
+	bullet := func(text prose.Text) { out.Line("- " + markdown.Inline(text)) }
 	block := func(language, text string) {
 		if text != "" {
-			out.WriteString("\n" + fenced(language, text) + "\n")
+			out.Line("\n" + markdown.Fenced(language, text))
 		}
 	}
 	for _, change := range item.Changes {
@@ -122,7 +71,7 @@ func itemDetails(item drift.Item) string {
 		block("diff", change.Diff)
 	}
 	if more := item.ChangeCount() - len(item.Changes); more > 0 {
-		bullet(fmt.Sprintf("and %d more", more))
+		bullet("and " + prose.Number(more) + " more")
 	}
 	if len(item.Hosts) > 0 {
 		bullet("on " + prose.QuoteSome(item.Hosts, 10, item.HostCount()))
@@ -130,21 +79,21 @@ func itemDetails(item drift.Item) string {
 	for _, note := range item.Notes {
 		if !note.Implied {
 			bullet(note.Text)
-			block("hcl", note.Snippet)
+			block(words.Language, note.Snippet)
 		}
 	}
-	return out.String()
+	return out.Text()
 }
 
-// sidelights writes what is known but asks for nothing.
-func (d *draft) sidelights() {
+// remarks writes what is known but asks for nothing.
+func (d *draft) remarks() {
 	r := d.record
-	list := func(summary string, count int, lines []string, more int) {
+	list := func(summary prose.Text, count int, lines []prose.Text, more int) {
 		if count+more > 0 {
-			d.folded(fmt.Sprintf("%s (%d)", summary, count+more), func() { d.bullets(lines, more) })
+			d.Folded(counted(summary, count+more), func() { d.Bullets(lines, more) })
 		}
 	}
-	list("Changed outside, and applying leaves it", len(r.Report.Observed), mapTo(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
+	list(observedTitle, len(r.Report.Observed), mapTo(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
 	held := slices.DeleteFunc(triage.HeldRows(r, 0), func(row triage.HeldRow) bool { return row.Addresses == nil })
 	list("Snoozed and ignored", len(r.Held())+len(r.Report.Ignored),
 		append(mapTo(held, heldWords), mapTo(r.Report.Ignored, ignoredWords)...), r.LeftOut.Entries[record.IgnoredList])
@@ -160,40 +109,45 @@ func (d *draft) reproduce() {
 		lines = []string{"driftbot scan --target " + prose.ShellWord(d.record.Key)}
 	}
 	if report.Commit != "" {
-		lines = append([]string{"git checkout " + prose.ShellWord(shortCommit(report.Commit))}, lines...)
+		lines = append([]string{"git checkout " + prose.ShellWord(markdown.ShortCommit(report.Commit))}, lines...)
 	}
-	d.paragraph("### Reproduce\n" + fenced("sh", strings.Join(lines, "\n")))
+	d.Paragraph("### Reproduce\n" + markdown.Fenced("sh", strings.Join(lines, "\n")))
 }
 
 func (d *draft) environment() {
-	r, report := d.record, d.record.Report
-	var rows [][]string
-	row := func(name, markdown string) {
-		if markdown != "" {
-			rows = append(rows, []string{name, markdown})
+	r := d.record
+	report := r.Report
+	var rows [][]markdown.Text
+	row := func(name, value markdown.Text) {
+		if value != "" {
+			rows = append(rows, []markdown.Text{name, value})
 		}
 	}
-	optional := func(before, value, after string) string {
+	optional := func(before prose.Text, value string, after prose.Text) prose.Text {
 		if value == "" {
 			return ""
 		}
-		return before + prose.Quote(clipName(value)) + after
+		return before + prose.Name(value) + after
 	}
-	row("Target", inline(optional("", cmp.Or(report.Path, r.Key), "")+optional(" in ", d.site.Name, "")+
+	row("Target", markdown.Inline(optional("", cmp.Or(report.Path, r.Key), "")+optional(" in ", d.site.Name, "")+
 		optional(", workspace ", report.Workspace, "")+optional(", environment ", report.Environment, "")))
-	row("Tool", inline(cmp.Or(prose.Clip(report.Tool, 100), report.Engine.Name())+optional(", ", report.Backend, " backend")))
-	row("Namespaces", inline(prose.QuoteList(report.Namespaces, 10)))
+	row("Tool", markdown.Inline(cmp.Or(prose.Text(prose.Clip(report.Tool, 100)), d.words.Name)+optional(", ", report.Backend, " backend")))
+	row("Namespaces", markdown.Inline(prose.QuoteList(report.Namespaces, 10)))
 	if !r.FirstSeen.IsZero() {
-		row("First seen", date(r.FirstSeen)+d.at(r.FirstCommit))
+		row("First seen", markdown.Day(r.FirstSeen)+d.at(r.FirstCommit))
 	}
-	row("Latest commits to it", strings.Join(mapTo(report.Commits, func(c drift.Commit) string { return d.commit(c.SHA) + " " + inline(c.Subject) }), "; "))
+	commits := mapTo(report.Commits, func(c drift.Commit) markdown.Text {
+		return d.site.Links.Commit(c.SHA) + " " + markdown.Inline(prose.Text(c.Subject))
+	})
+	row("Latest commits to it", markdown.Join(commits, "; "))
 	if d.onForge && report.Path != "" && !r.PullRequestsUnknown {
-		row("Open pull requests that touch it", cmp.Or(strings.Join(mapTo(r.PullRequests, func(pr record.PullRequest) string {
-			return fmt.Sprintf("#%d %s", pr.Number, inline(pr.Title))
-		}), "; "), "none"))
+		pulls := mapTo(r.PullRequests, func(pull record.PullRequest) markdown.Text {
+			return markdown.Reference(pull.Number) + " " + markdown.Inline(prose.Text(pull.Title))
+		})
+		row("Open pull requests that touch it", cmp.Or(markdown.Join(pulls, "; "), "none"))
 	}
 	if r.Previous > 0 {
-		row("Earlier issue", fmt.Sprintf("#%d", r.Previous))
+		row("Earlier issue", markdown.Reference(r.Previous))
 	}
-	d.folded("Environment and history", func() { d.table([]string{"", ""}, rows) })
+	d.Folded("Environment and history", func() { d.Table([]markdown.Text{"", ""}, rows) })
 }

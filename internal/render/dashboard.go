@@ -1,91 +1,109 @@
 package render
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
+	"driftbot/internal/record"
 	"driftbot/internal/triage"
 )
 
+type row = []markdown.Text
+
 func (d *draft) dashboard(board triage.Board) {
-	byRisk := map[drift.Risk]int{}
-	for _, row := range board.Drift {
-		byRisk[row.Risk]++
+	d.Say(boardSummary(board))
+	driftHeader := row{"Risk", "Target", "Items", "Since", "Issue"}
+	d.boardTable("Open drift", driftHeader, mapTo(board.Drift, driftRow))
+	d.boardTable("Failing scans", row{"Target", "Since", "Issue"}, mapTo(board.Failing, func(r triage.Row) row {
+		return row{markdown.Inline(prose.Names(r.Targets, 5)), markdown.Day(r.Since), markdown.Reference(r.Number)}
+	}))
+	d.boardTable("Closed by hand, and not seen clean since", driftHeader, mapTo(board.Dismissed, driftRow))
+
+	held := mapTo(board.Held, func(r triage.HeldRow) row {
+		return row{markdown.Inline(prose.Name(r.Target)), markdown.Inline(heldWords(r)) + " (" + markdown.Reference(r.Number) + ")"}
+	})
+	warnings := mapTo(d.record.Report.Warnings, func(warning prose.Text) row { return row{"`.driftbot.yaml`", markdown.Inline(warning)} })
+	warnings = append(warnings, d.remarkRows(func(r record.Remark) []prose.Text { return r.Warnings })...)
+	d.boardTable("Snoozed and ignored", row{"Target", "What, who and why"}, append(held, d.remarkRows(ignoredLines)...))
+	d.boardTable(observedTitle, row{"Target", "Resources"}, d.remarkRows(observedLines))
+	d.boardTable("Blind spots", row{"Target", "What no scan sees"}, d.remarkRows(blindLines))
+	d.boardTable("Warnings", row{"Where", "What"}, warnings)
+	if len(d.record.Remarks) >= triage.MostRemarks {
+		d.Say("Blind spots and observed changes are listed for the first " + prose.Number(triage.MostRemarks) +
+			" targets that have any. `driftbot scan` prints them all.")
 	}
-	summary := "**No open drift.**"
+	d.Paragraph("<sub>driftbot rewrites this issue only when the picture changes. Close it to do without.</sub>")
+}
+
+func boardSummary(board triage.Board) prose.Text {
+	byRisk := map[drift.Risk]int{}
+	for _, r := range board.Drift {
+		byRisk[r.Risk]++
+	}
+	summary := prose.Text("**No open drift.**")
 	if len(board.Drift) > 0 {
-		summary = fmt.Sprintf("**%s drifted** (%s risk).", prose.Count(len(board.Drift), "target"),
-			counts([]string{"critical", "high", "medium", "low"}, byRisk[drift.Critical], byRisk[drift.High], byRisk[drift.Medium], byRisk[drift.Low]))
+		risks := counts(byRisk, drift.Critical, drift.High, drift.Medium, drift.Low)
+		summary = "**" + prose.Count(len(board.Drift), "target") + " drifted** (" + risks + " risk)."
 	}
 	if len(board.Failing) > 0 {
 		summary += " **Scans fail**, so this picture is incomplete."
 	}
-	d.paragraph(summary)
-
-	targets := func(row triage.Row) string { return inline(prose.QuoteList(mapTo(row.Targets, clipName), 5)) }
-	driftHeader := []string{"Risk", "Target", "Items", "Since", "Issue"}
-	driftRow := func(row triage.Row) []string {
-		items := fmt.Sprint(row.Findings)
-		if row.Unhealthy {
-			items = "applied, but unhealthy"
-		}
-		return []string{inline(string(row.Risk)), targets(row), items, date(row.Since), fmt.Sprintf("#%d", row.Number)}
-	}
-	d.boardTable("Open drift", driftHeader, mapTo(board.Drift, driftRow))
-	d.boardTable("Failing scans", []string{"Target", "Since", "Issue"}, mapTo(board.Failing, func(row triage.Row) []string {
-		return []string{targets(row), date(row.Since), fmt.Sprintf("#%d", row.Number)}
-	}))
-
-	d.boardTable("Closed by hand, and not seen clean since", driftHeader, mapTo(board.Dismissed, driftRow))
-
-	var held, observed, blind, warnings [][]string
-	for _, row := range board.Held {
-		held = append(held, []string{inline(prose.Quote(clipName(row.Target))), inline(heldWords(row)) + fmt.Sprintf(" (#%d)", row.Number)})
-	}
-	for _, warning := range d.record.Report.Warnings {
-		warnings = append(warnings, []string{"`.driftbot.yaml`", inline(warning)})
-	}
-	for _, target := range slices.Sorted(maps.Keys(d.record.Sidelights)) {
-		light := d.record.Sidelights[target]
-		add := func(rows *[][]string, lines ...string) {
-			for _, line := range lines {
-				*rows = append(*rows, []string{inline(prose.Quote(clipName(target))), inline(line)})
-			}
-		}
-		add(&held, mapTo(light.Ignored, func(i drift.Ignored) string { return "`.driftbot.yaml` ignores " + ignoredWords(i) })...)
-		add(&blind, gapsByReason(light.NotChecked, 5)...)
-		add(&warnings, light.Warnings...)
-		if len(light.Observed) > 0 {
-			add(&observed, prose.QuoteList(mapTo(light.Observed, clipName), 5))
-		}
-		if light.Skipped {
-			add(&blind, "**Not scanned** in the last run, which reached its deadline.")
-		}
-		if light.More > 0 {
-			add(&blind, fmt.Sprintf("%d more entries for this target are in the output of `driftbot scan`.", light.More))
-		}
-	}
-	d.boardTable("Snoozed and ignored", []string{"Target", "What, who and why"}, held)
-	d.boardTable("Changed outside, and applying leaves it", []string{"Target", "Resources"}, observed)
-	d.boardTable("Blind spots", []string{"Target", "What no scan sees"}, blind)
-	d.boardTable("Warnings", []string{"Where", "What"}, warnings)
-	if len(d.record.Sidelights) >= triage.MostSidelights {
-		d.paragraph(fmt.Sprintf("Blind spots and observed changes are listed for the first %d targets that have any. `driftbot scan` prints them all.", triage.MostSidelights))
-	}
-	d.paragraph("<sub>driftbot rewrites this issue only when the picture changes. Close it to do without.</sub>")
+	return summary
 }
 
-func (d *draft) boardTable(title string, header []string, rows [][]string) {
+func driftRow(r triage.Row) row {
+	items := markdown.Number(r.Findings)
+	if r.Unhealthy {
+		items = "applied, but unhealthy"
+	}
+	targets := markdown.Inline(prose.Names(r.Targets, 5))
+	return row{markdown.Inline(prose.Text(r.Risk)), targets, items, markdown.Day(r.Since), markdown.Reference(r.Number)}
+}
+
+// remarkRows has a row for each line about each target.
+func (d *draft) remarkRows(lines func(record.Remark) []prose.Text) []row {
+	var rows []row
+	for _, target := range slices.Sorted(maps.Keys(d.record.Remarks)) {
+		for _, line := range lines(d.record.Remarks[target]) {
+			rows = append(rows, row{markdown.Inline(prose.Name(target)), markdown.Inline(line)})
+		}
+	}
+	return rows
+}
+
+func ignoredLines(r record.Remark) []prose.Text {
+	return mapTo(r.Ignored, func(i drift.Ignored) prose.Text { return "`.driftbot.yaml` ignores " + ignoredWords(i) })
+}
+
+func observedLines(r record.Remark) []prose.Text {
+	if len(r.Observed) == 0 {
+		return nil
+	}
+	return []prose.Text{prose.Names(r.Observed, 5)}
+}
+
+func blindLines(r record.Remark) []prose.Text {
+	lines := gapsByReason(r.NotChecked, 5)
+	if r.Skipped {
+		lines = append(lines, "**Not scanned** in the last run, which reached its deadline.")
+	}
+	if r.More > 0 {
+		lines = append(lines, prose.Number(r.More)+" more entries for this target are in the output of `driftbot scan`.")
+	}
+	return lines
+}
+
+func (d *draft) boardTable(title prose.Text, header row, rows []row) {
 	if len(rows) == 0 {
 		return
 	}
 	shown := min(len(rows), d.room.Rows)
-	d.paragraph(fmt.Sprintf("### %s (%d)", title, len(rows)))
-	d.table(header, rows[:shown])
+	d.section(title, len(rows))
+	d.Table(header, rows[:shown])
 	if shown < len(rows) {
-		d.paragraph(fmt.Sprintf("%d more did not fit.", len(rows)-shown))
+		d.Say(prose.Number(len(rows)-shown) + " more did not fit.")
 	}
 }

@@ -1,35 +1,29 @@
-// Package render words reports and actions as Markdown, terminal text and JSON, and reads back its own Markdown.
+// Package render words reports and actions as Markdown, terminal text and JSON.
 //
-// Foreign text stays text: it stands in code spans or is escaped, so that no
-// mention, reference, HTML, checkbox or marker can come out of it. An issue
-// fits in MaxBody, keeps its riskiest items, counts the rest, and keeps what
-// people wrote in it. The package does no I/O and reads no clock.
+// It knows an engine only by the wording that it is given. An issue fits in a
+// forge's limit, keeps its riskiest items and counts the rest. The package does
+// no I/O and reads no clock.
 package render
 
 import (
-	"fmt"
 	"regexp"
-	"slices"
 	"sort"
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/markdown"
+	"driftbot/internal/page"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/triage"
+	"driftbot/internal/wording"
 )
 
-// MaxBody is the most bytes of an issue or a comment. GitHub can answer 200 to a larger one and keep the old.
-const MaxBody = 60_000
-
-// headroom is left for a line or two of notes, so that adding one does not push out a row.
-const headroom = 1_000
-
-// Site is the repository that issues are written for. Its zero value gives no links.
+// Site is the repository that issues are written for.
 type Site struct {
-	Name      string
-	FileURL   func(commit, path string, line int) string
-	CommitURL func(commit string) string
+	Name    string
+	Links   markdown.Links
+	Engines wording.Engines
 	// Attaches means that an issue which leaves something out gets the full report as a file.
 	Attaches bool
 }
@@ -43,24 +37,27 @@ type Written struct {
 }
 
 // Issue words an action's issue. was is the issue as it stands, or the zero Page for a new one.
-func Issue(site Site, action triage.Action, was Page) Written {
-	var kept notes
+func Issue(site Site, action triage.Action, was page.Page) Written {
+	var notes page.Notes
 	compose := func(r record.Record, room record.Room) Written {
 		r = r.Trim(room)
 		approved := action.Approved.Trimmed(action.Record, r)
-		r = r.Carrying(approved)
-		d := &draft{site: site, record: r, room: room, approved: approved, onForge: true}
+		d := site.draft(r.Carrying(approved), room)
+		d.approved = approved
+		d.onForge = true
 		d.write(action.Board)
-		own := strings.Split(r.Heading()+"\n"+strings.TrimSpace(d.String())+"\n", "\n")
-		r.Title, r.Lines = d.title(), packHashes(append(own, r.Heading()))
-		return Written{Title: r.Title, Body: kept.weave(append(own, r.Marker())), Record: r}
+		d.record.Title = d.title()
+		body, stored := notes.Body(d.record, d.Text())
+		return Written{Title: stored.Title, Body: body, Record: stored}
 	}
-	retitled := was.title != was.Record.Title
-	if was.isDamaged() { // the best guess at what was written is what would be
-		was.lineUp(fit(action.Record, compose).Record)
-		retitled = !ownTitle.MatchString(was.title)
+	written := was.Record
+	retitled := was.Title != written.Title
+	if was.IsDamaged() { // the best guess at what was written is what would be
+		written = fit(action.Record, compose).Record
+		was = was.Assuming(written)
+		retitled = !ownTitle.MatchString(was.Title)
 	}
-	kept = was.findNotes()
+	notes = was.Notes(site.draft(written, record.Room{}).labels())
 	result := fit(action.Record, compose)
 	if retitled {
 		result.Title = ""
@@ -79,7 +76,7 @@ var rooms = []record.Room{
 
 // fit returns the fullest version that fits. Only people's own notes can make one too large, and those stay.
 func fit(r record.Record, compose func(record.Record, record.Room) Written) Written {
-	fits := func(w Written) bool { return len(w.Body) <= MaxBody-headroom }
+	fits := func(w Written) bool { return len(w.Body) <= page.Room }
 	r = r.Trim(rooms[0]) // once, so that the trials below do not each go through every finding
 	for _, room := range rooms {
 		if written := compose(r, room); fits(written) {
@@ -93,7 +90,8 @@ func fit(r record.Record, compose func(record.Record, record.Room) Written) Writ
 			return !fits(compose(r, room))
 		})
 		room.Rows = max(tooMany-1, 0)
-		if written = compose(r, room); tooMany > 1 {
+		written = compose(r, room)
+		if tooMany > 1 {
 			break
 		}
 	}
@@ -101,38 +99,43 @@ func fit(r record.Record, compose func(record.Record, record.Room) Written) Writ
 }
 
 // Markdown returns each report as its issue would read, for a job summary or a pull request.
-func Markdown(document drift.Document) string {
-	var out strings.Builder
+func Markdown(document drift.Document, engines wording.Engines) string {
+	var out markdown.Document
 	if document.Repository != "" {
-		out.WriteString("# " + inline(prose.Quote(document.Repository)) + "\n\n")
+		out.Paragraph("# " + markdown.Code(document.Repository))
 	}
 	if document.Error != "" {
-		out.WriteString(Fenced(document.Error) + "\n")
+		out.Paragraph(markdown.Fenced("text", document.Error))
 	}
 	for _, report := range document.Reports {
-		preview := triage.Preview(report)
-		out.WriteString(fit(preview, func(r record.Record, room record.Room) Written {
-			d := &draft{record: r.Trim(room), room: room}
-			d.paragraph("## " + inline(d.heading(prose.Quote(clipName(report.Target)))))
+		written := fit(triage.Preview(report), func(r record.Record, room record.Room) Written {
+			d := Site{Engines: engines}.draft(r.Trim(room), room)
+			d.Paragraph("## " + markdown.Inline(d.heading(prose.Name(report.Target))))
 			d.write(nil)
-			return Written{Body: d.String()}
-		}).Body)
+			return Written{Body: string(d.Text())}
+		})
+		out.Paragraph(markdown.Text(written.Body))
 	}
 	for _, warning := range document.Warnings {
-		out.WriteString("> [!NOTE]\n> " + inline(warning) + "\n\n")
+		out.Alert("NOTE", markdown.Inline(warning))
 	}
-	return strings.TrimSpace(out.String()) + "\n"
+	return strings.TrimSpace(string(out.Text())) + "\n"
 }
 
 // draft is Markdown being written about one record.
 type draft struct {
-	strings.Builder
+	markdown.Document
 	site     Site
+	words    wording.Engine
 	record   record.Record
 	room     record.Room
 	approved record.Approvals
 	// onForge means that it will be an issue, with hidden keys and commands.
 	onForge bool
+}
+
+func (s Site) draft(r record.Record, room record.Room) *draft {
+	return &draft{site: s, words: s.Engines.Of(r.Report), record: r, room: room}
 }
 
 func (d *draft) write(board *triage.Board) {
@@ -151,26 +154,28 @@ func (d *draft) write(board *triage.Board) {
 // inTitle breaks up what a forge would act on in a title, which has no code spans to protect it.
 var inTitle = regexp.MustCompile(`[@#!<` + "`" + `]`)
 
+// title is plain text, in which the marks of prose mean nothing.
 func (d *draft) title() string {
 	const longest = 110 // Gitea cuts at 127 wide characters
 	name := inTitle.ReplaceAllString(prose.Clip(prose.OneLine(d.record.Key), longest), "$0\u2060")
 	if d.record.Key == "." {
 		name = "the root folder"
 	}
-	return d.heading(name)
+	return string(d.heading(prose.Text(name)))
 }
 
-func (d *draft) heading(name string) string {
+func (d *draft) heading(name prose.Text) prose.Text {
 	r := d.record
-	switch count := d.tally(r.Active()); {
+	count := d.tally(r.Active())
+	switch {
 	case r.Kind == record.Dashboard:
 		return "Drift dashboard"
 	case r.Kind == record.Failures:
 		return "Cannot scan " + prose.Count(len(r.Members), "target") + ", for one reason"
 	case count.total() > 0:
-		return "Drift in " + name + ": " + count.headline(r.Report.Engine)
+		return "Drift in " + name + ": " + count.headline(d.words)
 	case len(r.Report.Items) > 0:
-		return fmt.Sprintf("Drift in %s: %d snoozed or ignored", name, len(r.Report.Items))
+		return "Drift in " + name + ": " + prose.Number(len(r.Report.Items)) + " snoozed or ignored"
 	case r.Report.Status == drift.Partial:
 		return "Cannot fully scan " + name
 	case r.Report.Status == drift.Failed:
@@ -191,55 +196,18 @@ func (d *draft) tally(items []drift.Item) tally {
 	return count
 }
 
-// The methods below take Markdown, which the caller has made safe.
-
-func (d *draft) paragraph(markdown string) { d.WriteString(strings.TrimRight(markdown, "\n") + "\n\n") }
-
-func (d *draft) alert(kind string, lines ...string) {
-	d.paragraph("> [!" + kind + "]\n> " + strings.Join(lines, "\n> "))
-}
-
-func (d *draft) table(header []string, rows [][]string) {
-	lines := []string{"| " + strings.Join(header, " | ") + " |", strings.Repeat("|---", len(header)) + "|"}
-	for _, row := range rows {
-		lines = append(lines, "| "+strings.Join(mapTo(row, escapePipes), " | ")+" |")
-	}
-	d.paragraph(strings.Join(lines, "\n"))
-}
-
-// bullets takes Prose, and says how many more there were.
-func (d *draft) bullets(lines []string, more int) {
-	if more > 0 {
-		lines = append(slices.Clone(lines), fmt.Sprintf("and %d more", more))
-	}
-	d.paragraph(strings.Join(mapTo(lines, func(line string) string { return "- " + inline(line) }), "\n"))
-}
-
-func (d *draft) folded(summary string, content func()) {
-	d.paragraph("<details><summary>" + summary + "</summary>")
-	content()
-	d.paragraph("</details>")
-}
-
-func (d *draft) commit(sha string) string {
-	if d.site.CommitURL == nil {
-		return prose.Quote(shortCommit(sha))
-	}
-	return "[" + prose.Quote(shortCommit(sha)) + "](" + d.site.CommitURL(sha) + ")"
-}
-
 // at is " at COMMIT", or nothing when there is no commit.
-func (d *draft) at(sha string) string {
-	if sha == "" {
-		return ""
-	}
-	return " at " + d.commit(sha)
+func (d *draft) at(sha string) markdown.Text { return d.site.Links.At(sha) }
+
+// linkedName is a row's name, linked to where it is declared.
+func (d *draft) linkedName(group drift.Group) markdown.Text {
+	item := group.Items[0]
+	return d.site.Links.File(markdown.Inline(RowName(d.record, group)), d.record.Report.Commit, item.File, item.Line)
 }
 
-// linked links Markdown to where the item is declared, if that is known.
-func (d *draft) linked(markdown string, item drift.Item) string {
-	if d.site.FileURL == nil || item.File == "" || d.record.Report.Commit == "" {
-		return markdown
-	}
-	return "[" + markdown + "](" + d.site.FileURL(d.record.Report.Commit, item.File, item.Line) + ")"
+// section starts a part that lists this many things.
+func (d *draft) section(title prose.Text, count int) { d.Paragraph("### " + counted(title, count)) }
+
+func counted(title prose.Text, count int) markdown.Text {
+	return markdown.Inline(title + " (" + prose.Number(count) + ")")
 }

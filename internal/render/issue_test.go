@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/page"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/render"
@@ -25,7 +26,7 @@ func item(address string, risk drift.Risk) drift.Item {
 }
 
 func plainReport(items int) drift.Report {
-	report := drift.Report{Target: "stacks/net", Engine: drift.Tofu, Commit: "4f2a9c1"}
+	report := drift.Report{Target: "stacks/net", Engine: "tofu", Commit: "4f2a9c1"}
 	for i := range items {
 		report.Items = append(report.Items, item("aws_instance.n"+drift.Hash(fmt.Sprint(i)), drift.Medium))
 	}
@@ -48,20 +49,20 @@ func has(t *testing.T, text string, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {
-			t.Errorf("%q is missing from\n%s", phrase, prose.Clip(render.Visible(text), 5000))
+			t.Errorf("%q is missing from\n%s", phrase, prose.Clip(page.Visible(text), 5000))
 		}
 	}
 }
 
 // update takes an issue's body through one more scan.
 func update(body string, report drift.Report) string {
-	page := render.Read("", body)
-	issue := triage.Issue{Number: 1, Open: true, Record: page.Record, Approved: page.Approvals()}
-	return render.Issue(site, desk.Target(triage.Target{Name: report.Target, Report: &report, Issues: []triage.Issue{issue}})[0], page).Body
+	read := page.Read("", body)
+	issue := triage.Issue{Number: 1, Open: true, Record: read.Record, Approved: read.Approvals()}
+	return render.Issue(site, decider.Target(triage.Target{Name: report.Target, Report: &report, Issues: []triage.Issue{issue}})[0], read).Body
 }
 
 func TestManyInstancesAreOneRowAndOneBox(t *testing.T) {
-	body := render.Issue(site, opening(instances(40)), render.Page{}).Body
+	body := render.Issue(site, opening(instances(40)), page.Page{}).Body
 	has(t, body, "| [40 × `aws_instance.web[*]`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/main.tf#L7) |")
 	if boxes := strings.Count(body, "- [ ] Reverting"); boxes != 1 {
 		t.Errorf("%d boxes, want 1", boxes)
@@ -95,7 +96,7 @@ func TestAnIssueAlwaysFits(t *testing.T) {
 	for n := range 8000 {
 		host := noise(fmt.Sprint(n), 24)
 		manyHosts.Items[n%3].Hosts = append(manyHosts.Items[n%3].Hosts, host)
-		longLists.NotChecked = append(longLists.NotChecked, drift.Gap{What: host, Why: host})
+		longLists.NotChecked = append(longLists.NotChecked, drift.Gap{What: host, Why: prose.Text(host)})
 		longLists.Health = append(longLists.Health, drift.Health{Name: host})
 	}
 	manyHosts.Nodes = []drift.Nodes{{Names: slices.Concat(manyHosts.Items[0].Hosts, manyHosts.Items[1].Hosts, manyHosts.Items[2].Hosts)}}
@@ -110,12 +111,12 @@ func TestAnIssueAlwaysFits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			report.Items = append(report.Items, item("zzz_database.main", drift.Critical))
-			written := render.Issue(site, opening(report), render.Page{})
-			if len(written.Body) > render.MaxBody {
+			written := render.Issue(site, opening(report), page.Page{})
+			if len(written.Body) > page.MaxBody {
 				t.Fatalf("%d bytes", len(written.Body))
 			}
 			has(t, written.Body, "- [ ] Reverting `zzz_database.main`", fmt.Sprintf("### Update (%d)", len(report.Items)))
-			if total := render.Read("", written.Body).Record.Total(); total != len(report.Items) {
+			if total := page.Read("", written.Body).Record.Total(); total != len(report.Items) {
 				t.Errorf("the marker accounts for %d items of %d", total, len(report.Items))
 			}
 		})
@@ -124,8 +125,8 @@ func TestAnIssueAlwaysFits(t *testing.T) {
 
 func TestLongNotesPushOutRowsAndStay(t *testing.T) {
 	note := strings.Repeat("A line of the incident's timeline.\n", 1200)
-	body := update(render.Issue(site, opening(plainReport(200)), render.Page{}).Body+"\n"+note, plainReport(201))
-	if len(body) > render.MaxBody {
+	body := update(render.Issue(site, opening(plainReport(200)), page.Page{}).Body+"\n"+note, plainReport(201))
+	if len(body) > page.MaxBody {
 		t.Errorf("%d bytes", len(body))
 	}
 	has(t, body, strings.TrimSpace(note), "items left out")
@@ -133,7 +134,7 @@ func TestLongNotesPushOutRowsAndStay(t *testing.T) {
 
 func TestANoteOutlivesItsBox(t *testing.T) {
 	report := plainReport(2)
-	body := render.Issue(site, opening(report), render.Page{}).Body
+	body := render.Issue(site, opening(report), page.Page{}).Body
 	gone := report.Items[1].Address + "` is intended"
 	body = strings.Replace(body, gone, gone+", says Bob", 1) + " typed at the end"
 	report.Items = report.Items[:1]
@@ -142,7 +143,7 @@ func TestANoteOutlivesItsBox(t *testing.T) {
 
 func TestColourOnlyWhenAsked(t *testing.T) {
 	document := drift.Document{Reports: []drift.Report{plainReport(1)}}
-	if plain, coloured := render.Text(document, false), render.Text(document, true); strings.Contains(plain, "\x1b") || !strings.Contains(coloured, "\x1b[33mdrifted\x1b[0m") {
+	if plain, coloured := render.Text(document, site.Engines, false), render.Text(document, site.Engines, true); strings.Contains(plain, "\x1b") || !strings.Contains(coloured, "\x1b[33mdrifted\x1b[0m") {
 		t.Errorf("plain:\n%q\ncoloured:\n%q", plain, coloured)
 	}
 }
@@ -153,17 +154,17 @@ func TestAVersion1IssueOpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := render.Read("", string(body))
-	r := page.Record
-	got := []any{page.Problem, r.Identity, len(r.Report.Items), r.Holds[0].Address, r.Holds[0].By, r.Acks[0].By, r.Labels, r.Commands}
+	read := page.Read("", string(body))
+	r := read.Record
+	got := []any{read.Problem, r.Identity, len(r.Report.Items), r.Holds[0].Address, r.Holds[0].By, r.Acks[0].By, r.Labels, r.Commands}
 	want := []any{nil, record.Identity{Kind: record.Target, Key: "stacks/net"}, 3, "aws_instance.n673aeeb08cfb", "alice", "alice", []string{"drift", "risk/medium"}, []int64{7}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatal(diff)
 	}
 
 	same := plainReport(3)
-	issue := triage.Issue{Number: 1, Open: true, Record: r, Approved: page.Approvals()}
-	if actions := desk.Target(triage.Target{Name: same.Target, Report: &same, Issues: []triage.Issue{issue}}); len(actions) > 0 {
+	issue := triage.Issue{Number: 1, Open: true, Record: r, Approved: read.Approvals()}
+	if actions := decider.Target(triage.Target{Name: same.Target, Report: &same, Issues: []triage.Issue{issue}}); len(actions) > 0 {
 		t.Errorf("the same findings would %s it", actions[0].Verb)
 	}
 	updated := update(string(body), plainReport(4))
@@ -180,10 +181,10 @@ func TestAQuestionThatNamesNoItemIsAskedOnce(t *testing.T) {
 	}
 	report.Items = append(report.Items, drift.Item{Address: "check.label", Action: drift.Check, Risk: drift.Medium, Detail: "exits with 1"})
 	report.Health = []drift.Health{{Name: "It answers", Detail: "status 503"}}
-	body := render.Issue(site, opening(report), render.Page{}).Body
+	body := render.Issue(site, opening(report), page.Page{}).Body
 	has(t, body, "and 2 more) <!--", "| Check | Result |", "- [ ] It answers (driftbot ticks this): status 503")
 	if boxes := strings.Count(body, "- [ ] "); boxes != 4 {
-		t.Errorf("%d boxes, want the restart, the apply, the plan and the health check, in\n%s", boxes, render.Visible(body))
+		t.Errorf("%d boxes, want the restart, the apply, the plan and the health check, in\n%s", boxes, page.Visible(body))
 	}
 	report.Items = report.Items[1:]
 	has(t, update(strings.Replace(body, "- [ ] Restarting", "- [x] Restarting", 1), report), "- [x] Restarting")

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/page"
 	"driftbot/internal/render"
 )
 
 func opened(report drift.Report) string {
-	return render.Issue(site, opening(report), render.Page{}).Body
+	return render.Issue(site, opening(report), page.Page{}).Body
 }
 
 func lineWith(body, text string) string {
@@ -27,7 +28,7 @@ func TestANoteSurvivesWholeAndOnceWhereverItIsPut(t *testing.T) {
 		for at := range len(lines) + 1 {
 			body := strings.Join(lines[:at], "\n") + "\n" + note + "\n" + strings.Join(lines[at:], "\n")
 			if body = update(update(body, plainReport(3)), plainReport(2)); strings.Count(body, note) != 1 || strings.Count(body, "MINE") != 1 {
-				t.Fatalf("after line %d, %q became\n%s", at, note, render.Visible(body))
+				t.Fatalf("after line %d, %q became\n%s", at, note, page.Visible(body))
 			}
 		}
 	}

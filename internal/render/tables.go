@@ -1,83 +1,104 @@
 package render
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
 )
 
 // This file writes the tables of a target's issue: one per action.
 
-var sectionTitles = map[drift.Action]string{
+var tableTitles = map[drift.Action]prose.Text{
 	drift.Delete: "Delete", drift.Replace: "Replace", drift.Check: "Failing checks", drift.Create: "Create", drift.Update: "Update",
 	drift.Forget: "No longer managed", drift.Import: "Import", drift.Move: "Move", drift.Output: "Outputs",
 }
 
-func (d *draft) sections(groups []drift.Group) {
-	order := drift.Actions
-	if !d.record.Report.Engine.Plans() { // a new role adds hundreds of resources, and what changes among the old ones matters more
-		order = []drift.Action{drift.Delete, drift.Replace, drift.Check, drift.Update, drift.Create, drift.Forget, drift.Move}
+const observedTitle = "Changed outside, and applying leaves it"
+
+func (d *draft) tables(groups []drift.Group) {
+	order := slices.Clone(drift.Actions)
+	if !d.words.KeepsState { // a new role adds hundreds of resources, and what changes among the old ones matters more
+		create := slices.Index(order, drift.Create)
+		update := slices.Index(order, drift.Update)
+		order[create], order[update] = drift.Update, drift.Create
+	}
+	only := func(belongs func(drift.Item) bool) []drift.Group {
+		return slices.DeleteFunc(slices.Clone(groups), func(g drift.Group) bool { return !belongs(g.Items[0]) })
 	}
 	for _, action := range order {
-		d.section(sectionTitles[action], groups, d.record.LeftOut.Counts[action], func(item drift.Item) bool { return item.Action == action && !item.OpensIssue })
+		rows := only(func(item drift.Item) bool { return item.Action == action && !item.OpensIssue })
+		columns := d.changeColumns()
+		if action == drift.Check {
+			columns = []column{{"Check", d.linkedName}, {"Result", d.changeCell}}
+		}
+		d.table(tableTitles[action], columns, rows, d.record.LeftOut.Counts[action])
 	}
-	d.section("Changed outside, and applying leaves it", groups, 0, func(item drift.Item) bool { return item.OpensIssue })
+	d.table(observedTitle, d.changeColumns(), only(func(item drift.Item) bool { return item.OpensIssue }), 0)
+}
+
+type column struct {
+	heading markdown.Text
+	cell    func(drift.Group) markdown.Text
+}
+
+// changeColumns leaves out a column that would say the same in every row of the issue.
+func (d *draft) changeColumns() []column {
+	changes := d.changes()
+	noun := string(d.words.Item)
+	columns := []column{{markdown.Inline(prose.Text(strings.ToUpper(noun[:1]) + noun[1:])), d.linkedName}}
+	if d.words.KeepsState || varies(changes, func(item drift.Item) string { return string(item.Cause) }) {
+		columns = append(columns, column{"Cause", func(g drift.Group) markdown.Text {
+			return markdown.Inline(Cause(g.Items[0], d.words))
+		}})
+	}
+	if varies(changes, drift.Item.HostsHash) {
+		columns = append(columns, column{"On", func(g drift.Group) markdown.Text {
+			return markdown.Inline(hostWords(g.Items[0].Hosts, g.Items[0].HostCount(), d.words))
+		}})
+	}
+	return append(columns, column{"Change", d.changeCell})
+}
+
+func (d *draft) changeCell(group drift.Group) markdown.Text {
+	return markdown.Inline(itemWords(group.Items[0], d.words))
 }
 
 // openRows is how many rows of a table show before the rest fold away.
 const openRows = 25
 
-func (d *draft) section(title string, groups []drift.Group, leftOut int, belongs func(drift.Item) bool) {
-	engine := d.record.Report.Engine
-	groups = slices.DeleteFunc(slices.Clone(groups), func(g drift.Group) bool { return !belongs(g.Items[0]) })
+func (d *draft) table(title prose.Text, columns []column, groups []drift.Group, leftOut int) {
 	if len(groups)+leftOut == 0 {
 		return
 	}
-	// A column that says the same in every row of the issue is left out.
-	changes, ofChecks := d.changes(), title == sectionTitles[drift.Check]
-	hostsVary := !ofChecks && varies(changes, drift.Item.HostsHash)
-	showCause := !ofChecks && (engine.Plans() || varies(changes, func(item drift.Item) string { return string(item.Cause) }))
-	columns := func(name, cause, hosts, change string) []string {
-		row := []string{name}
-		if showCause {
-			row = append(row, cause)
-		}
-		if hostsVary {
-			row = append(row, hosts)
-		}
-		return append(row, change)
-	}
-
-	var rows [][]string
+	header := mapTo(columns, func(c column) markdown.Text { return c.heading })
+	var rows [][]markdown.Text
 	count := leftOut
 	for _, group := range groups {
-		item := group.Items[0]
 		count += d.record.Count(group)
-		rows = append(rows, columns(d.linked(inline(d.record.Name(group)), item), inline(causeWords(item)), inline(hostWords(item.Hosts, item.HostCount(), engine)), inline(itemWords(item, engine))))
+		rows = append(rows, mapTo(columns, func(c column) markdown.Text { return c.cell(group) }))
 	}
-	header := columns(map[bool]string{true: "Task", false: "Resource"}[engine == drift.Ansible], "Cause", "On", "Change")
-	if ofChecks {
-		header = []string{"Check", "Result"}
-	}
-	d.paragraph(fmt.Sprintf("### %s (%d)", title, count))
+	d.section(title, count)
+
 	open := slices.IndexFunc(groups, func(g drift.Group) bool { return g.Items[0].Indirect && g.Items[0].Risk == drift.Low })
-	rest := " for classes and defined types"
+	rest := " for " + d.words.Indirect
 	if open < 0 {
 		open = len(rows)
 	}
 	if open > openRows+5 {
-		open, rest = openRows, ", of the same or lower risk"
+		open = openRows
+		rest = ", of the same or lower risk"
 	}
 	if open > 0 {
-		d.table(header, rows[:open])
+		d.Table(header, rows[:open])
 	}
 	if open < len(rows) {
-		d.folded(prose.Count(len(rows)-open, "more row")+rest, func() { d.table(header, rows[open:]) })
+		d.Folded(markdown.Inline(prose.Count(len(rows)-open, "more row")+rest), func() { d.Table(header, rows[open:]) })
 	}
 	if leftOut > 0 {
-		d.paragraph(fmt.Sprintf("%d of these did not fit in this issue.", leftOut))
+		d.Say(prose.Number(leftOut) + " of these did not fit in this issue.")
 	}
 }
 
@@ -107,10 +128,10 @@ func (d *draft) leftOut() {
 	if total == 0 {
 		return
 	}
-	text := fmt.Sprintf("**%s left out**, none riskier than those shown. %s prints the full report", prose.Count(total, "item"),
-		prose.Quote("driftbot scan --target "+prose.ShellWord(clipName(d.record.Key))))
+	command := prose.Quote("driftbot scan --target " + prose.ShellWord(prose.ClipName(d.record.Key)))
+	text := "**" + prose.Count(total, "item") + " left out**, none riskier than those shown. " + command + " prints the full report"
 	if d.site.Attaches {
 		text += ", which is also attached as " + prose.Quote(FullReportName)
 	}
-	d.paragraph(inline(text + "."))
+	d.Say(text + ".")
 }

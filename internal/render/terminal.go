@@ -7,6 +7,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
+	"driftbot/internal/wording"
 )
 
 // ANSI styles.
@@ -26,28 +27,26 @@ type terminal struct {
 }
 
 func (t *terminal) paint(style, text string) string {
-	if text = prose.OneLine(text); !t.colour || style == "" {
+	text = prose.OneLine(text)
+	if !t.colour || style == "" {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-func (t *terminal) prose(prose string) string {
+func (t *terminal) prose(text prose.Text) string {
 	var out strings.Builder
-	for _, s := range parseProse(prose) {
+	for _, s := range prose.Spans(text) {
 		style := ""
-		if s.bold {
+		if s.Bold {
 			style = bold
-		} else if s.code {
+		} else if s.Code {
 			style = cyan
 		}
-		out.WriteString(t.paint(style, s.text))
+		out.WriteString(t.paint(style, s.Text))
 	}
 	return out.String()
 }
-
-// Plain returns Prose without its marks.
-func Plain(prose string) string { return new(terminal).prose(prose) }
 
 func (t *terminal) line(indent int, parts ...string) {
 	t.WriteString(strings.Repeat("  ", indent) + strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " ") + "\n")
@@ -59,7 +58,7 @@ func (t *terminal) block(indent int, text string) {
 	}
 }
 
-func (t *terminal) list(title string, lines []string) {
+func (t *terminal) list(title string, lines []prose.Text) {
 	if len(lines) > 0 {
 		t.line(1, t.paint(bold, title))
 	}
@@ -69,31 +68,33 @@ func (t *terminal) list(title string, lines []string) {
 }
 
 // Text returns the whole report for a terminal or a log. Unlike an issue it leaves nothing out.
-func Text(document drift.Document, colour bool) string {
+func Text(document drift.Document, engines wording.Engines, colour bool) string {
 	t := &terminal{colour: colour}
 	if document.Repository != "" {
 		t.line(0, t.paint(bold, "== "+document.Repository))
 	}
 	t.block(0, document.Error)
 	for _, report := range document.Reports {
-		t.report(report)
+		t.report(report, engines.Of(report))
 	}
 	for _, warning := range document.Warnings {
 		t.line(0, t.paint(yellow, "warning:"), t.prose(warning))
 	}
-	t.line(0, t.paint(bold, Summary(document)))
+	t.line(0, t.paint(bold, string(Summary(document))))
 	return t.String()
 }
 
 // Summary counts a document's targets by status.
-func Summary(document drift.Document) string {
+func Summary(document drift.Document) prose.Text {
 	byStatus := map[drift.Status]int{}
 	for _, report := range document.Reports {
 		byStatus[report.Status]++
 	}
-	summary := counts([]string{"clean", "drifted", "partial", "failed"},
-		byStatus[drift.Clean], byStatus[drift.Drifted], byStatus[drift.Partial], byStatus[drift.Failed])
-	return strings.TrimSuffix(prose.Count(len(document.Reports), "target")+" ("+summary+")", " ()")
+	summary := prose.Count(len(document.Reports), "target")
+	if len(document.Reports) > 0 {
+		summary += " (" + counts(byStatus, drift.Statuses...) + ")"
+	}
+	return summary
 }
 
 var (
@@ -102,23 +103,18 @@ var (
 	actionStyles = map[drift.Action]string{drift.Create: green, drift.Update: yellow, drift.Replace: red, drift.Delete: red, drift.Check: red}
 )
 
-func (t *terminal) report(r drift.Report) {
-	findings := r.Findings()
-	var count tally
-	for _, item := range findings {
-		count.add(item, 1)
-	}
-	t.line(0, t.paint(bold, r.Target+":"), t.paint(statusStyles[r.Status], string(r.Status)), count.headline(r.Engine))
+func (t *terminal) report(r drift.Report, words wording.Engine) {
+	t.line(0, t.paint(bold, r.Target+":"), t.paint(statusStyles[r.Status], string(r.Status)), string(Headline(r, words)))
 	heading := t.Len()
 	t.block(1, r.Error)
 	for _, nodes := range r.Nodes {
-		t.line(1, t.prose(prose.QuoteList(nodes.Names, 3)+": "+catalogWords(nodes.Catalog)))
+		t.line(1, t.prose(prose.QuoteList(nodes.Names, 3)+":"), catalogWords(nodes.Catalog))
 	}
-	for _, group := range drift.Groups(findings) {
-		t.group(group)
+	for _, group := range drift.Groups(r.Findings()) {
+		t.group(group, words)
 	}
-	t.list("Applying sets off", mapTo(r.Refreshes, func(refresh drift.Refresh) string { return refreshWords(refresh, r.Engine) }))
-	t.list("Changed outside, and applying leaves it", mapTo(onlyObserved(r), observedWords))
+	t.list("Applying sets off", mapTo(r.Refreshes, func(refresh drift.Refresh) prose.Text { return refreshWords(refresh, words) }))
+	t.list(observedTitle, mapTo(onlyObserved(r), observedWords))
 	t.list("Not checked", gapsByReason(r.NotChecked, len(r.NotChecked)))
 	t.list(fmt.Sprintf("Ignored (%d)", len(r.Ignored)), mapTo(r.Ignored, ignoredWords))
 	t.list("Health", mapTo(r.Health, healthWords))
@@ -128,7 +124,7 @@ func (t *terminal) report(r drift.Report) {
 	}
 }
 
-func (t *terminal) group(group drift.Group) {
+func (t *terminal) group(group drift.Group, words wording.Engine) {
 	item := group.Items[0]
 	action, name := string(item.Action), group.Address()
 	if item.OpensIssue {
@@ -137,7 +133,7 @@ func (t *terminal) group(group drift.Group) {
 	if len(group.Items) > 1 {
 		name = fmt.Sprintf("%d × %s", len(group.Items), name)
 	}
-	about := []string{causeWords(item), string(item.Risk) + " risk"}
+	about := []string{string(Cause(item, words)), string(item.Risk) + " risk"}
 	if item.File != "" {
 		about = append(about, fmt.Sprintf("%s:%d", item.File, item.Line))
 	}
@@ -165,10 +161,12 @@ func (t *terminal) group(group drift.Group) {
 	}
 }
 
-func mapTo[T, W any](values []T, words func(T) W) []W {
-	lines := make([]W, len(values))
-	for i, value := range values {
-		lines[i] = words(value)
-	}
-	return lines
+func catalogWords(c drift.Catalog) string {
+	return fmt.Sprintf("%d total, %d added, %d removed, %d modified (%.2f%%); as a full diff, %d modified (%.2f%%)",
+		c.Total, c.Added, c.Removed, c.Modified, c.Percent, c.ModifiedFull, c.PercentFull)
+}
+
+// onlyObserved lists the observed changes that are not findings.
+func onlyObserved(r drift.Report) []drift.Item {
+	return slices.DeleteFunc(slices.Clone(r.Observed), func(item drift.Item) bool { return item.OpensIssue })
 }

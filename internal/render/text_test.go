@@ -17,11 +17,15 @@ import (
 	"github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/chatops"
 	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/lab/generate"
+	"driftbot/internal/markdown"
+	"driftbot/internal/page"
+	"driftbot/internal/prose"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
 )
@@ -32,13 +36,13 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	info = forge.Info{Kind: forge.Gitea, Name: "acme/infra", WebURL: "https://git.example.test/acme/infra"}
-	site = render.Site{Name: info.Name, FileURL: info.FileURL, CommitURL: info.CommitURL}
-	desk = triage.Desk{Now: time.Date(2026, 5, 18, 9, 0, 0, 0, time.UTC)}
+	info    = forge.Info{Kind: forge.Gitea, Name: "acme/infra", WebURL: "https://git.example.test/acme/infra"}
+	site    = render.Site{Name: info.Name, Links: markdown.Links{FileURL: info.FileURL, CommitURL: info.CommitURL}, Engines: builtin.Engines().Wording()}
+	decider = triage.Decider{Now: time.Date(2026, 5, 18, 9, 0, 0, 0, time.UTC)}
 )
 
 func opening(report drift.Report) triage.Action {
-	return desk.Target(triage.Target{Name: report.Target, Report: &report})[0]
+	return decider.Target(triage.Target{Name: report.Target, Report: &report})[0]
 }
 
 var (
@@ -55,7 +59,7 @@ func assertInert(t rapid.TB, markdown string) (boxes, ticked int) {
 		t.Fatalf("a control character or invalid UTF-8 in %q", markdown)
 	}
 	source := []byte(markdown)
-	var prose strings.Builder
+	var running strings.Builder
 	fail := func(what string) { t.Fatalf("%s in\n%s", what, markdown) }
 	html := func(segments *text.Segments) {
 		if found := strings.TrimSpace(string(segments.Value(source))); !ownHTML.MatchString(found) {
@@ -65,7 +69,7 @@ func assertInert(t rapid.TB, markdown string) (boxes, ticked int) {
 	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if _, isText := node.(*ast.Text); !isText {
-			prose.WriteByte(' ')
+			running.WriteByte(' ')
 		}
 		if !entering {
 			return ast.WalkContinue, nil
@@ -74,7 +78,7 @@ func assertInert(t rapid.TB, markdown string) (boxes, ticked int) {
 		case *ast.CodeSpan:
 			return ast.WalkSkipChildren, nil
 		case *ast.Text:
-			prose.WriteString(strings.ReplaceAll(string(n.Value(source)), `\`, ""))
+			running.WriteString(strings.ReplaceAll(string(n.Value(source)), `\`, ""))
 		case *ast.RawHTML:
 			html(n.Segments)
 		case *ast.HTMLBlock:
@@ -96,7 +100,7 @@ func assertInert(t rapid.TB, markdown string) (boxes, ticked int) {
 		}
 		return ast.WalkContinue, nil
 	})
-	if found := acted.FindString(prose.String()); found != "" {
+	if found := acted.FindString(running.String()); found != "" {
 		fail("the live text " + found)
 	}
 	return boxes, ticked
@@ -106,7 +110,7 @@ func TestForeignTextStaysTextInAnIssue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		report := generate.Report().Draw(t, "report")
 		action := opening(report)
-		written := render.Issue(site, action, render.Page{})
+		written := render.Issue(site, action, page.Page{})
 		if boxes, ticked := assertInert(t, written.Body); boxes != len(written.Record.Criteria()) || ticked != 0 {
 			t.Fatalf("%d boxes of which %d are ticked, want %d and none, in\n%s", boxes, ticked, len(written.Record.Criteria()), written.Body)
 		}
@@ -114,11 +118,11 @@ func TestForeignTextStaysTextInAnIssue(t *testing.T) {
 			t.Fatalf("live text in the title %q", written.Title)
 		}
 
-		page := render.Read(written.Title, written.Body)
-		if page.Problem != nil || page.Record.Key != report.Target || len(page.Approvals()) > 0 {
-			t.Fatalf("read back %v, the target %q and the approvals %v", page.Problem, page.Record.Key, page.Approvals())
+		read := page.Read(written.Title, written.Body)
+		if read.Problem != nil || read.Record.Key != report.Target || len(read.Approvals()) > 0 {
+			t.Fatalf("read back %v, the target %q and the approvals %v", read.Problem, read.Record.Key, read.Approvals())
 		}
-		if again := render.Issue(site, action, page); again.Body != written.Body {
+		if again := render.Issue(site, action, read); again.Body != written.Body {
 			t.Fatalf("its own lines were taken for notes:\n%s\n\nwas\n\n%s", again.Body, written.Body)
 		}
 	})
@@ -130,24 +134,24 @@ func TestForeignTextStaysTextEverywhereElse(t *testing.T) {
 		foreign := generate.Text().Draw(t, "foreign")
 		action := opening(report)
 		action.Event = &triage.Event{Fresh: report.Items, Woken: report.Items}
-		reply := triage.Reply{Request: triage.Request{Author: foreign}}
-		for _, verb := range []chatops.Verb{chatops.Explain, chatops.Ignore, chatops.Ack, chatops.Rescan} {
-			reply.Results = append(reply.Results, triage.Result{Command: chatops.Command{Verb: verb, Reason: foreign}, Items: report.Items, Scan: &report})
+		reply := triage.Reply{Results: []chatops.Result{{Outcome: chatops.Outcome{Problem: prose.Text(foreign)}}}}
+		for _, command := range builtin.Commands() {
+			call := chatops.Call{Command: command, Author: foreign, Reason: foreign}
+			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: chatops.Outcome{Items: report.Items}, Scan: &report})
 		}
-		reply.Results = append(reply.Results, triage.Result{Command: chatops.Command{Problem: foreign}})
-		document := drift.Document{Reports: []drift.Report{report}, Warnings: []string{foreign}, Scope: &coverage.Scope{}}
-		board := desk.Dashboard(triage.Dashboard{Document: document})[0]
+		document := drift.Document{Reports: []drift.Report{report}, Warnings: []prose.Text{prose.Text(foreign)}, Scope: &coverage.Scope{}}
+		board := decider.Dashboard(triage.Dashboard{Document: document})[0]
 
-		for _, markdown := range []string{
-			render.Keyed(render.Event(site, action), "key"), render.Keyed(render.Reply(site, action.Record, reply), "key"),
-			render.Refusal(foreign, "no."), render.Issue(site, board, render.Page{}).Body,
+		for _, text := range []string{
+			page.Keyed(render.Event(site, action), "key"), page.Keyed(render.Reply(site, action.Record, reply, builtin.Commands()), "key"),
+			string(render.Refusal(foreign, "no.")), render.Issue(site, board, page.Page{}).Body,
 		} {
-			if boxes, _ := assertInert(t, markdown); boxes > 0 || len(chatops.Parse(markdown)) > 0 {
-				t.Fatalf("a box or a command in\n%s", markdown)
+			if boxes, _ := assertInert(t, text); boxes > 0 || chatops.HasCommands(text) {
+				t.Fatalf("a box or a command in\n%s", text)
 			}
 		}
-		assertInert(t, render.Markdown(document))
-		if plain := render.Text(document, false); strings.ContainsAny(plain, "\x1b\r\x00\u202e") {
+		assertInert(t, render.Markdown(document, site.Engines))
+		if plain := render.Text(document, site.Engines, false); strings.ContainsAny(plain, "\x1b\r\x00\u202e") {
 			t.Fatalf("a terminal would act on %q", plain)
 		}
 	})
@@ -155,15 +159,15 @@ func TestForeignTextStaysTextEverywhereElse(t *testing.T) {
 
 func FuzzBody(f *testing.F) {
 	action := opening(plainReport(3))
-	body := render.Issue(site, action, render.Page{}).Body
+	body := render.Issue(site, action, page.Page{}).Body
 	f.Add(body, "a note", 400)
 	f.Add(strings.ReplaceAll(body, "\n", "\r\n"), "- [x] mine", 0)
 	f.Add("<!-- driftbot:v1 target=a -->", "```", 3)
 	f.Fuzz(func(t *testing.T, body, note string, at int) {
 		at = max(0, min(at, len(body)))
-		page := render.Read("title", body[:at]+"\n"+note+"\nSENTINEL note\n"+body[at:])
-		action.Approved = page.Approvals()
-		if written := render.Issue(site, action, page).Body; !strings.Contains(written, "SENTINEL note") {
+		read := page.Read("title", body[:at]+"\n"+note+"\nSENTINEL note\n"+body[at:])
+		action.Approved = read.Approvals()
+		if written := render.Issue(site, action, read).Body; !strings.Contains(written, "SENTINEL note") {
 			t.Fatalf("a person's line was lost:\n%s", written)
 		}
 	})

@@ -1,68 +1,54 @@
-// Package safety holds the rules that give items their notes, risk and checklist lines.
+// Package safety runs the rules that give items their notes, risk and checklist lines.
 //
-// A rule is a row of data. It may look at raw values to decide, but its words
-// come only from the row and from what the item already shows, so a note cannot
-// leak. An item that no rule matches is low risk and gets no note.
-//
-// The package does no I/O and reads no clock.
+// A rule is a row of data, and each engine keeps its own beside its scanner. A rule
+// may look at raw values to decide, but its words come only from the row and from
+// what the item already shows, so a note cannot leak. An item that no rule matches
+// is low risk and gets no note. The package does no I/O and reads no clock.
 package safety
 
 import (
 	"slices"
-	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // Rule is one thing that can go wrong. Rows that share a name are variants of
 // one rule, and the first that applies wins.
-type Rule struct {
+type Rule[F Finding] struct {
 	Name string
 	Risk drift.Risk
 	// When says, for the manual, what Applies tests.
-	When string
+	When prose.Text
 	// Label, Text and Checklist become the note. In them {tool} is the engine's
 	// name and {detail} is what Detail returns.
-	Label, Text, Checklist string
+	Label, Text, Checklist prose.Text
 	// Implies names the rules whose notes this one makes redundant.
 	Implies []string
 	// Observed rules look only at changes that the tool will not act on, and make them open an issue.
 	Observed bool
 
-	Applies func(*Subject) bool
-	Detail  func(*Subject) string
-	Snippet func(*Subject) string
+	Applies func(F) bool
+	Detail  func(F) prose.Text
+	Snippet func(F) string
 }
 
-// Set is the rules of one family of engines.
-type Set struct {
-	Title   string
-	Engines []drift.Engine
-	Rules   []Rule
-}
+// RevertChecklist is the question that every engine asks before applying undoes an outside change.
+const RevertChecklist = "The outside change to {address} is reverted on purpose, or adopted in code"
 
-// Sets lists every built-in rule.
-var Sets = []Set{
-	{"OpenTofu, Terraform and Terragrunt", []drift.Engine{drift.Tofu, drift.Terraform, drift.Terragrunt},
-		slices.Concat(lifecycleRules, secretRules, accessRules, serviceRules)},
-	{"Puppet", []drift.Engine{drift.Puppet}, puppetRules},
-	{"Ansible", []drift.Engine{drift.Ansible}, ansibleRules},
-}
+// Rules is an engine's table.
+type Rules[F Finding] []Rule[F]
 
-// Notes returns what the built-in rules say about the subject.
-func Notes(s *Subject) []drift.Note {
+// Notes returns what the rules say about the finding.
+func (rules Rules[F]) Notes(finding F, tool prose.Text) []drift.Note {
 	var notes []drift.Note
 	var implied []string
-	for _, set := range Sets {
-		if !slices.Contains(set.Engines, s.Engine) {
-			continue
-		}
-		for i := range set.Rules {
-			rule := &set.Rules[i]
-			fired := slices.ContainsFunc(notes, func(n drift.Note) bool { return n.Rule == rule.Name })
-			if !fired && rule.Observed == s.Observed && rule.Applies(s) {
-				notes, implied = append(notes, rule.note(s)), append(implied, rule.Implies...)
-			}
+	for i := range rules {
+		rule := &rules[i]
+		fired := slices.ContainsFunc(notes, func(n drift.Note) bool { return n.Rule == rule.Name })
+		if !fired && rule.Observed == finding.Core().Observed && rule.Applies(finding) {
+			notes = append(notes, rule.note(finding, tool))
+			implied = append(implied, rule.Implies...)
 		}
 	}
 	for i := range notes {
@@ -71,17 +57,34 @@ func Notes(s *Subject) []drift.Note {
 	return notes
 }
 
-func (r *Rule) note(s *Subject) drift.Note {
-	var detail string
+func (r *Rule[F]) note(finding F, tool prose.Text) drift.Note {
+	var detail prose.Text
 	if r.Detail != nil {
-		detail = r.Detail(s)
+		detail = r.Detail(finding)
 	}
-	fill := func(text string) string {
-		return strings.ReplaceAll(strings.ReplaceAll(text, "{tool}", s.Engine.Name()), "{detail}", detail)
+	fill := func(text prose.Text) prose.Text {
+		return prose.Fill(prose.Fill(text, "{tool}", tool), "{detail}", detail)
 	}
 	note := drift.Note{Rule: r.Name, Risk: r.Risk, Label: r.Label, Text: fill(r.Text), Checklist: fill(r.Checklist)}
 	if r.Snippet != nil {
-		note.Snippet = r.Snippet(s)
+		note.Snippet = r.Snippet(finding)
 	}
 	return note
+}
+
+// Entry is what the manual says of a rule.
+type Entry struct {
+	Name                  string
+	Risk                  drift.Risk
+	When, Text, Checklist prose.Text
+	Observed              bool
+}
+
+// Manual lists the rules for the manual.
+func (rules Rules[F]) Manual() []Entry {
+	var entries []Entry
+	for _, r := range rules {
+		entries = append(entries, Entry{r.Name, r.Risk, r.When, r.Text, r.Checklist, r.Observed})
+	}
+	return entries
 }

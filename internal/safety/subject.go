@@ -8,54 +8,57 @@ import (
 	"driftbot/internal/prose"
 )
 
-// Subject is an item together with the raw evidence behind it.
+// A Finding is one thing that differs, with whatever its engine knows about it.
+// An engine embeds Subject in a type of its own, and gives that type its rules.
+type Finding interface {
+	Core() *Subject
+	// Notes returns what the engine's rules say. tool is the engine's name.
+	Notes(tool prose.Text) []drift.Note
+}
+
+// Subject is an item together with the raw evidence behind it. By itself it is a Finding with no rules.
 type Subject struct {
-	Engine drift.Engine
-	// Item.Changes[i] is what may be shown of Leaves[i].
+	// Item.Changes is filled in before the rules run: Changes[i] is what may be shown of Leaves[i].
 	Item   drift.Item
 	Leaves []diff.Leaf
 	// Observed means that the tool will not act on the change. Leaves then lead from what was recorded to what is there now.
 	Observed bool
 
-	// Type is the resource's type. PlanType gives a Terraform resource's.
+	// Type is what the engine's rules know this kind of thing by.
 	Type string
-	// Before and After are the whole resource, as it is and as it would be.
+	// Before and After are the whole thing, as it is and as it would be.
 	Before, After any
-
-	Plan    PlanFacts
-	Puppet  PuppetFacts
-	Ansible AnsibleFacts
+	// HoldsSecrets means that it exists to store or make a secret.
+	HoldsSecrets bool
+	// ListsDefaults means that a new one comes with every default spelled out, so only a few telling settings are kept.
+	ListsDefaults bool
+	// FoldFrom, if set, is the fewest items of its Family that may share a row.
+	FoldFrom int
 }
 
-// PlanFacts is what a plan and its code say about a resource beyond its values.
-type PlanFacts struct {
-	Tainted, Deposed, PreventDestroy bool
-	// KeepsOld means that the old object is forgotten and not destroyed.
-	KeepsOld                          bool
-	Provisioners, DestroyProvisioners []string
-	// RenamedFrom and RenamedTo are set on both halves of what looks like a rename.
-	RenamedFrom, RenamedTo string
-	// Dependents lists the resources that depend on this one. It is a function because few rules need it.
-	Dependents func() []string
-	// Invokes lists the Terraform actions that the change triggers.
-	Invokes []string
-}
+// Core implements Finding.
+func (s *Subject) Core() *Subject { return s }
 
-func (s *Subject) is(actions ...drift.Action) bool { return slices.Contains(actions, s.Item.Action) }
+// Notes implements Finding.
+func (s *Subject) Notes(prose.Text) []drift.Note { return nil }
 
-func (s *Subject) destroys() bool { return s.is(drift.Delete, drift.Replace) && !s.Plan.KeepsOld }
+// Is reports whether applying would do one of these.
+func (s *Subject) Is(actions ...drift.Action) bool { return slices.Contains(actions, s.Item.Action) }
 
-func (s *Subject) edits() bool { return s.is(drift.Update, drift.Replace) }
+// Edits reports whether it exists before and after applying.
+func (s *Subject) Edits() bool { return s.Is(drift.Update, drift.Replace) }
 
-func (s *Subject) recreates() bool { return s.is(drift.Create) && s.Item.Cause == drift.Outside }
+// Recreates reports whether applying brings back what was deleted outside.
+func (s *Subject) Recreates() bool { return s.Is(drift.Create) && s.Item.Cause == drift.Outside }
 
-// A leafTest picks out some of a subject's differences.
-type leafTest func(diff.Leaf) bool
+// In reports whether its type is in the class.
+func (s *Subject) In(class *Class) bool { return class.Has(s.Type) }
 
-func (s *Subject) changes(test leafTest) bool { return slices.ContainsFunc(s.Leaves, test) }
+// Changes reports whether any difference passes the test.
+func (s *Subject) Changes(test diff.Test) bool { return slices.ContainsFunc(s.Leaves, test) }
 
-// shown returns what may be shown of the differences that pass the test.
-func (s *Subject) shown(test leafTest) []drift.Change {
+// Shown returns what may be shown of the differences that pass the test.
+func (s *Subject) Shown(test diff.Test) []drift.Change {
 	var changes []drift.Change
 	for i, leaf := range s.Leaves {
 		if test(leaf) {
@@ -65,41 +68,14 @@ func (s *Subject) shown(test leafTest) []drift.Change {
 	return changes
 }
 
-// paths names, as Prose, the attributes whose differences pass the test.
-func (s *Subject) paths(test leafTest) string {
+// Paths names the attributes whose differences pass the test.
+func (s *Subject) Paths(test diff.Test) prose.Text {
+	const mostCounted, mostNamed = 100, 3
 	var names []string
-	for _, change := range s.shown(test) {
-		if name := change.ShortPath(); !slices.Contains(names, name) && len(names) < 100 {
+	for _, change := range s.Shown(test) {
+		if name := change.ShortPath(); !slices.Contains(names, name) && len(names) < mostCounted {
 			names = append(names, name)
 		}
 	}
-	return prose.QuoteList(names, 3)
-}
-
-func named(names ...string) leafTest {
-	return func(leaf diff.Leaf) bool { return slices.Contains(names, leaf.Path.Name()) }
-}
-
-func under(names ...string) leafTest {
-	return func(leaf diff.Leaf) bool { return leaf.Path.Has(names...) }
-}
-
-func fromOutside(leaf diff.Leaf) bool { return leaf.Cause.FromOutside() }
-
-// substantial leaves out what changes nothing that runs: order, layout, tags and descriptions.
-func substantial(leaf diff.Leaf) bool {
-	if leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || len(leaf.Path) == 0 {
-		return false
-	}
-	names := leaf.Path.Names()
-	if len(names) > 1 && (names[0] == "manifest" || names[0] == "object") {
-		names = names[1:]
-	}
-	return len(names) == 0 || !annotates(leaf) && !slices.Contains([]string{"labels", "metadata", "timeouts"}, names[0])
-}
-
-// annotates picks out what only people read.
-func annotates(leaf diff.Leaf) bool {
-	return len(leaf.Path) > 0 && (leaf.Path[0].Key == "tags" && leaf.Path.Name() != "tags" || leaf.Path[0].Key == "tags_all") ||
-		slices.Contains([]string{"description", "comment", "Sid"}, leaf.Path.Name())
+	return prose.QuoteList(names, mostNamed)
 }

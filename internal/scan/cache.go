@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/when"
 )
 
@@ -36,16 +36,16 @@ func loadHistory(cacheDir, root string) history {
 
 // order puts first what the last deadline cut off, longest unseen first, and
 // then the slowest, so that no long scan starts when the other workers are done.
-func (h history) order(targets []job.Job, deadline time.Time) {
+func (h history) order(targets []engine.Target, deadline time.Time) {
 	// With no cache to remember by, each run under a deadline takes another order.
-	shuffled := func(j job.Job) string {
+	shuffled := func(target engine.Target) string {
 		if deadline.IsZero() {
-			return j.Name
+			return target.Name
 		}
-		return drift.Hash(deadline.String(), j.Name)
+		return drift.Hash(deadline.String(), target.Name)
 	}
-	cutShort := slices.ContainsFunc(targets, func(j job.Job) bool { return h.targets[j.Name].Skipped })
-	slices.SortFunc(targets, func(a, b job.Job) int {
+	cutShort := slices.ContainsFunc(targets, func(target engine.Target) bool { return h.targets[target.Name].Skipped })
+	slices.SortFunc(targets, func(a, b engine.Target) int {
 		x, y := h.targets[a.Name], h.targets[b.Name]
 		order := cmp.Compare(cmp.Or(y.Seconds, math.Inf(1)), cmp.Or(x.Seconds, math.Inf(1)))
 		if cutShort {

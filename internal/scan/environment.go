@@ -7,31 +7,55 @@ import (
 	"maps"
 	"slices"
 
+	"driftbot/internal/assess"
 	"driftbot/internal/config"
 	"driftbot/internal/proc"
 	"driftbot/internal/redact"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 )
 
-// targetEnvironment adds the target's own variables, and learns the secrets
-// among them. ${NAME} reads from the environment that children get anyway, so
+// targetEnvironment adds the target's own variables.
+// ${NAME} reads from the environment that children get anyway, so
 // a repository's file cannot reach driftbot's credentials through it.
-func targetEnvironment(j job.Job, base []string, secrets *redact.Secrets) ([]string, error) {
+func targetEnvironment(target engine.Target, base []string) ([]string, error) {
 	environment := slices.Clone(base)
 	lookup := func(name string) (string, bool) {
 		if name == "workspace" {
-			return cmp.Or(j.Workspace, config.DefaultWorkspace), true
+			return cmp.Or(target.Workspace, config.DefaultWorkspace), true
 		}
 		return proc.LookupEnv(base, name)
 	}
 	var problems []error
-	for _, name := range slices.Sorted(maps.Keys(j.Config.Env)) {
-		value, err := config.Expand(j.Config.Env[name], lookup)
+	for _, name := range slices.Sorted(maps.Keys(target.Config.Env)) {
+		value, err := config.Expand(target.Config.Env[name], lookup)
 		if err != nil {
 			problems = append(problems, fmt.Errorf("the target's env for %s: %w", name, err))
 		}
 		environment = append(environment, name+"="+value)
 	}
-	secrets.AddEnvironment(environment)
 	return environment, errors.Join(problems...)
+}
+
+// surroundings are what every scan's report must leave out: the secrets in its environment, and this machine's folders.
+type surroundings struct {
+	target      engine.Target
+	credentials []string
+}
+
+func (s surroundings) Secrets(secrets *redact.Secrets) {
+	secrets.AddEnvironment(s.target.Env)
+	for _, credential := range s.credentials {
+		secrets.Add(credential)
+	}
+	secrets.AddFolder(s.target.Root, "")
+	secrets.AddFolder(s.target.CacheDir, "CACHE")
+	secrets.AddFolder(s.target.TempDir, "TEMP")
+}
+
+func (surroundings) Describe(*assess.Builder) error { return nil }
+
+// Scrub makes an error that arose in the repository at root fit to be shown.
+func Scrub(err error, root string, options Options) string {
+	around := surroundings{target: engine.Target{Root: root, Env: options.Env, CacheDir: options.CacheDir}, credentials: options.Credentials}
+	return assess.Report(assess.Heading{}, assess.Policy{}, around, assess.Failure(err)).Error
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,8 +15,7 @@ import (
 	"driftbot/internal/coverage"
 	"driftbot/internal/git"
 	"driftbot/internal/paths"
-	"driftbot/internal/scan/job"
-	"driftbot/internal/scan/terraform"
+	"driftbot/internal/scan/engine"
 )
 
 // Project is a folder with its configuration and its targets. Names and paths
@@ -28,22 +26,23 @@ type Project struct {
 	// ConfigFile is empty when there is none.
 	ConfigFile string
 	// Targets are in the order of their names.
-	Targets []job.Job
+	Targets []engine.Target
 
+	engines engine.Set
 	// base is the configuration's folder and under is the folder that was asked for, both relative to Root.
 	base, under string
 }
 
 // OpenConfig finds dir's repository and the nearest configuration at or above dir, and looks for no targets.
-func OpenConfig(dir string) (*Project, error) {
+func OpenConfig(dir string, engines engine.Set) (*Project, error) {
 	absolute, err := filepath.Abs(dir)
 	if err == nil {
 		absolute, err = filepath.EvalSymlinks(absolute)
 	}
-	if info, statErr := os.Stat(absolute); err != nil || statErr != nil || !info.IsDir() {
+	if err != nil || !paths.IsFolder(absolute) {
 		return nil, fmt.Errorf("%s is not a folder; name the repository's folder, or read a saved plan with `driftbot report`", dir)
 	}
-	p := &Project{Root: cmp.Or(git.Root(absolute), absolute), base: "."}
+	p := &Project{Root: cmp.Or(git.Root(absolute), absolute), engines: engines, base: "."}
 	p.under = p.relative(absolute)
 	for folder := absolute; ; folder = filepath.Dir(folder) {
 		if p.ConfigFile, err = config.FindRepository(folder); err != nil {
@@ -51,7 +50,7 @@ func OpenConfig(dir string) (*Project, error) {
 		}
 		if p.ConfigFile != "" {
 			p.base = p.relative(folder)
-			p.Config, err = config.LoadRepository(p.ConfigFile)
+			p.Config, err = config.LoadRepository(p.ConfigFile, engines.Choices())
 			return p, err
 		}
 		if folder == p.Root {
@@ -61,8 +60,8 @@ func OpenConfig(dir string) (*Project, error) {
 }
 
 // Open finds the targets in and under dir. environment decides between tools that are installed.
-func Open(dir string, environment []string) (*Project, error) {
-	p, err := OpenConfig(dir)
+func Open(dir string, engines engine.Set, environment []string) (*Project, error) {
+	p, err := OpenConfig(dir, engines)
 	if err != nil {
 		return nil, err
 	}
@@ -70,43 +69,61 @@ func Open(dir string, environment []string) (*Project, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot search for stacks: %w", err)
 	}
-	byName := map[string]job.Job{}
-	add := func(target config.Target, base string) error {
-		folder := path.Join(base, target.Path)
-		for _, workspace := range target.WorkspaceList() {
-			j := job.Job{Name: target.NameIn(base, workspace), Engine: target.Engine, Workspace: workspace, Config: target, Root: p.Root, Path: folder}
-			if other, taken := byName[j.Name]; taken {
-				return fmt.Errorf("%s:%d: the name %q is also that of the stack in %s; choose another", filepath.Base(p.ConfigFile), other.Config.Line, j.Name, folder)
-			}
-			if j.Engine == "" {
-				j.Engine = terraform.ChooseEngine(p.Root, j.Dir(), environment)
-			}
-			if j.Engine.Plans() {
-				delete(discovered, folder)
-			}
-			if paths.Inside(folder, p.under) {
-				byName[j.Name] = j
-			}
-		}
-		return nil
-	}
-	for _, target := range p.Config.Targets {
-		if err := add(target, p.base); err != nil {
+	list := targetList{project: p, environment: environment, discovered: discovered, byName: map[string]engine.Target{}}
+	for _, listed := range p.Config.Targets {
+		if err := list.add(listed, p.base); err != nil {
 			return nil, err
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(discovered)) {
-		if err := add(config.Target{Path: folder}, "."); err != nil {
+		if err := list.add(config.Target{Path: folder}, "."); err != nil {
 			return nil, err
 		}
 	}
-	p.Targets = slices.SortedFunc(maps.Values(byName), func(a, b job.Job) int { return cmp.Compare(a.Name, b.Name) })
+	p.Targets = slices.SortedFunc(maps.Values(list.byName), func(a, b engine.Target) int { return cmp.Compare(a.Name, b.Name) })
 	return p, nil
 }
 
-// discover returns the folders of the stacks that are not excluded.
-func (p *Project) discover() (map[string]bool, error) {
-	found := map[string]bool{}
+// targetList is a project's targets in the making.
+type targetList struct {
+	project     *Project
+	environment []string
+	// discovered holds the folders that no listed target has taken yet.
+	discovered map[string]engine.Definition
+	byName     map[string]engine.Target
+}
+
+// add adds one target for each workspace. base is the folder that its path starts from.
+func (l *targetList) add(settings config.Target, base string) error {
+	p := l.project
+	target := engine.Target{Engine: settings.Engine, Config: settings, Root: p.Root, Path: path.Join(base, settings.Path)}
+	finder, found := l.discovered[target.Path]
+	if !found {
+		finder = p.engines.Default()
+	}
+	if target.Engine == "" {
+		target.Engine = finder.ToolFor(p.Root, target.Dir(), l.environment)
+	}
+	if finder.Answers(target.Engine) {
+		delete(l.discovered, target.Path)
+	}
+	for _, workspace := range settings.WorkspaceList() {
+		target.Name = settings.NameIn(base, workspace)
+		target.Workspace = workspace
+		if other, taken := l.byName[target.Name]; taken {
+			return fmt.Errorf("%s:%d: the name %q is also that of the stack in %s; choose another",
+				filepath.Base(p.ConfigFile), other.Config.Line, target.Name, target.Path)
+		}
+		if paths.Inside(target.Path, p.under) {
+			l.byName[target.Name] = target
+		}
+	}
+	return nil
+}
+
+// discover returns the folders that are targets and are not excluded, each with the first engine that found it.
+func (p *Project) discover() (map[string]engine.Definition, error) {
+	found := map[string]engine.Definition{}
 	if enabled := p.Config.Discover.Enabled; enabled != nil && !*enabled {
 		return found, nil
 	}
@@ -118,15 +135,23 @@ func (p *Project) discover() (map[string]bool, error) {
 			return doublestar.MatchUnvalidated(glob, fromConfig) || doublestar.MatchUnvalidated(glob+"/**", fromConfig)
 		})
 	}
-	// Only the whole repository shows which folders are modules. One that is named is searched even so.
-	stacks, err := terraform.Discover(p.Root, wanted)
-	if err == nil && len(stacks) == 0 && under != p.Root {
-		stacks, err = terraform.Discover(under, wanted)
+	for _, definition := range slices.Backward(p.engines) {
+		if definition.Discover == nil {
+			continue
+		}
+		// Only the whole repository shows which folders are modules. One that is named is searched even so.
+		folders, err := definition.Discover(p.Root, wanted)
+		if err == nil && len(folders) == 0 && under != p.Root {
+			folders, err = definition.Discover(under, wanted)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, folder := range folders {
+			found[p.relative(folder)] = definition
+		}
 	}
-	for _, stack := range stacks {
-		found[p.relative(stack)] = true
-	}
-	return found, err
+	return found, nil
 }
 
 func (p *Project) relative(absolute string) string {
@@ -144,4 +169,17 @@ func (p *Project) Scope(share coverage.Share) *coverage.Scope {
 		scope.Targets = append(scope.Targets, target.Name)
 	}
 	return scope
+}
+
+// Refs lists the Git refs that the listed targets need besides the checked-out one.
+func (p *Project) Refs() []string {
+	var refs []string
+	for _, target := range p.Config.Targets {
+		for _, definition := range p.engines {
+			if definition.Refs != nil && definition.Answers(target.Engine) {
+				refs = append(refs, definition.Refs(target)...)
+			}
+		}
+	}
+	return refs
 }

@@ -10,89 +10,77 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/scan/puppet"
-	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/engine"
 )
 
-// Saved is output that a tool wrote earlier.
-type Saved struct {
-	// Path is the file's path, or "-" for standard input.
-	Path string
-	// Target is what to call it. The default comes from Path.
-	Target string
-	// Read returns its text.
-	Read func() ([]byte, error)
+// This file reports on output that a tool wrote earlier.
+
+// ReadSaved makes one report for each file. One that cannot be read gives a failed report, and stops no other.
+// name, if set, is the target's. The default comes from the file's path.
+func (p *Project) ReadSaved(name string, files []engine.File, options Options) drift.Document {
+	return p.reportOn(name, files, options, p.readSaved)
 }
 
-// ReadSaved reports on saved output. A file that cannot be read gives a failed report, and stops no other.
-func (p *Project) ReadSaved(files []Saved, options Options) drift.Document {
-	return p.reportOn(files, options, func(file Saved, out *assess.Builder) error {
-		data, err := file.Read()
-		if err != nil {
-			return err
-		}
-		if !puppet.Wrote(data) {
-			return p.readPlan(file.Path, data, out)
-		}
-		if err := puppet.ReadReport(data, out); err != nil {
-			return fmt.Errorf("cannot report on %s: %w", displayName(file.Path), err)
-		}
-		return nil
+// CompareSaved reports on the two files of --before and --after. The newer one names the target.
+func (p *Project) CompareSaved(name string, before, after engine.File, options Options) drift.Document {
+	definition := p.engines[slices.IndexFunc(p.engines, func(d engine.Definition) bool { return d.Compare != nil })]
+	return p.reportOn(name, []engine.File{after}, options, func(target engine.Target, _ engine.File) (drift.Engine, assess.Evidence, error) {
+		evidence, err := definition.Compare(target, before, after)
+		return definition.Tools[0].Engine, evidence, err
 	})
 }
 
-// CompareSaved reports on two saved Puppet catalogs. The newer one names the target.
-func (p *Project) CompareSaved(before, after Saved, options Options) drift.Document {
-	return p.reportOn([]Saved{after}, options, func(_ Saved, out *assess.Builder) error {
-		out.Report.Reproduce = []string{"driftbot report --before " + prose.ShellWord(before.Path) + " --after " + prose.ShellWord(after.Path) + " --values all"}
-		return puppet.ReadCatalogs(puppet.File{Name: displayName(before.Path), Read: before.Read}, puppet.File{Name: displayName(after.Path), Read: after.Read}, out)
-	})
-}
+type savedReader func(engine.Target, engine.File) (drift.Engine, assess.Evidence, error)
 
-// reportOn makes one report for each file.
-func (p *Project) reportOn(files []Saved, options Options, read func(Saved, *assess.Builder) error) drift.Document {
+func (p *Project) reportOn(name string, files []engine.File, options Options, read savedReader) drift.Document {
 	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Policy: p.Config.Policy()}
-	policy, matched := p.policy(options, ""), map[int]bool{}
-	names := savedNames(files)
-	for i, file := range files {
-		out := assess.New(drift.Report{Target: cmp.Or(file.Target, names[i]), Engine: drift.Tofu}, policy)
-		out.Redactor.Secrets.AddEnvironment(options.Env)
-		document.Reports = append(document.Reports, out.Finish(read(file, out)))
-		maps.Copy(matched, out.MatchedIgnores())
+	policy := p.policy(options, "")
+	around := surroundings{target: engine.Target{Env: options.Env}}
+	matched := map[int]bool{}
+	for i, ownName := range savedNames(files) {
+		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Values: policy.Values}
+		tool, evidence, err := read(target, files[i])
+		result := assess.Report(p.heading(target.Name, tool), policy, around, assess.Failure(err), evidence)
+		document.Reports = append(document.Reports, result.Report)
+		maps.Copy(matched, result.MatchedIgnores)
 	}
-	complete := !slices.ContainsFunc(document.Reports, func(r drift.Report) bool { return !r.Status.Complete() })
-	document.Warnings = assess.IgnoreWarnings(policy, matched, complete)
+	document.Warnings = assess.IgnoreWarnings(policy, matched, document.Complete())
 	return document
 }
 
-func (p *Project) readPlan(path string, data []byte, out *assess.Builder) error {
-	saved, err := plan.Parse(data)
+func (p *Project) readSaved(target engine.Target, file engine.File) (drift.Engine, assess.Evidence, error) {
+	data, err := file.Read()
 	if err != nil {
-		return fmt.Errorf("cannot read %s as a plan or a Puppet report: %w", displayName(path), err)
+		return p.engines.Default().Tools[0].Engine, nil, err
 	}
-	report := &out.Report
-	report.Engine, report.ScannedAt = saved.Engine(), saved.Timestamp
-	report.Tool = strings.TrimSpace(report.Engine.Name() + " " + prose.Clip(saved.TerraformVersion, 30))
-	report.Reproduce = []string{string(report.Engine) + " init", string(report.Engine) + ` plan   # expected: "No changes"`}
-
-	source := plan.Source{Root: p.Root}
-	if dir, err := filepath.Abs(filepath.Dir(path)); err == nil && path != "-" { // a plan is usually saved beside its code
-		source.Tree = code.LoadTree(dir)
+	var kinds []string
+	var fallback *engine.Reader
+	for _, definition := range p.engines {
+		reader := definition.Saved
+		switch {
+		case reader == nil:
+			continue
+		case reader.Recognizes == nil:
+			fallback = reader
+		case reader.Recognizes(data):
+			tool, evidence, err := reader.Read(target, file, data)
+			return tool, evidence, explain(err, "cannot report on "+file.Name())
+		}
+		kinds = append(kinds, reader.Kind)
 	}
-	return plan.Read(saved, source, out)
+	tool, evidence, err := fallback.Read(target, file, data)
+	return tool, evidence, explain(err, "cannot read "+file.Name()+" as "+strings.Join(kinds, " or "))
 }
 
-func displayName(path string) string {
-	if path == "-" {
-		return "standard input"
+func explain(err error, doing string) error {
+	if err == nil {
+		return nil
 	}
-	return filepath.Base(path)
+	return fmt.Errorf("%s: %w", doing, err)
 }
 
 // savedNames names each target after its file, or after its whole path where file names repeat.
-func savedNames(files []Saved) []string {
+func savedNames(files []engine.File) []string {
 	stem := func(path string) string {
 		for _, suffix := range []string{".json", ".yaml", ".yml", ".plan", ".tfplan", ".last_run_report", ".after"} {
 			path = strings.TrimSuffix(path, suffix)
@@ -105,7 +93,8 @@ func savedNames(files []Saved) []string {
 	}
 	names := make([]string, len(files))
 	for i, file := range files {
-		switch names[i] = filepath.Base(stem(file.Path)); {
+		names[i] = filepath.Base(stem(file.Path))
+		switch {
 		case file.Path == "-":
 			names[i] = "stdin"
 		case uses[names[i]] > 1:

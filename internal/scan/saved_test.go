@@ -7,10 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/textfile"
 )
 
@@ -22,16 +24,16 @@ func readSavedFiles(t *testing.T, options scan.Options, content map[string]strin
 	root := t.TempDir()
 	lab.WriteFiles(t, root, content)
 	t.Chdir(root)
-	project, err := scan.OpenConfig(".")
+	project, err := scan.OpenConfig(".", builtin.Engines())
 	if err != nil {
 		t.Fatal(err)
 	}
-	var files []scan.Saved
+	var files []engine.File
 	for _, name := range names {
-		files = append(files, scan.Saved{Path: name, Read: func() ([]byte, error) { return textfile.Read(filepath.Join(root, name), textfile.MaxOutput) }})
+		files = append(files, engine.File{Path: name, Read: func() ([]byte, error) { return textfile.Read(filepath.Join(root, name), textfile.MaxOutput) }})
 	}
 	options.Now = time.Now
-	return project.ReadSaved(files, options).Reports
+	return project.ReadSaved("", files, options).Reports
 }
 
 func TestSavedFilesAreNamedApartAndFailApart(t *testing.T) {

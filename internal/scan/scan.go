@@ -8,12 +8,10 @@ package scan
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -26,32 +24,12 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/git"
 	"driftbot/internal/owners"
-	"driftbot/internal/prose"
 	"driftbot/internal/redact"
-	"driftbot/internal/scan/ansible"
-	"driftbot/internal/scan/job"
-	"driftbot/internal/scan/probe"
-	"driftbot/internal/scan/puppet"
-	"driftbot/internal/scan/terraform"
+	"driftbot/internal/scan/engine"
 )
 
 // DefaultTimeout is long enough for a large cloud stack, and short enough that a hung one does not cost the sweep.
 const DefaultTimeout = 30 * time.Minute
-
-// An engine fills the report for one target. An error makes the report a failed one.
-type engine func(ctx context.Context, j job.Job, out *assess.Builder) error
-
-// newEngines returns the engines for one run.
-func newEngines() map[drift.Engine]engine {
-	planner := &terraform.Engine{}
-	return map[drift.Engine]engine{
-		drift.Tofu:       planner.Scan,
-		drift.Terraform:  planner.Scan,
-		drift.Terragrunt: planner.Scan,
-		drift.Puppet:     puppet.Scan,
-		drift.Ansible:    ansible.Scan,
-	}
-}
 
 // Options is how a run scans.
 type Options struct {
@@ -66,7 +44,7 @@ type Options struct {
 	Timeout time.Duration
 	// Deadline, if set, is when the run stops and reports the rest as not scanned.
 	Deadline time.Time
-	Limits   job.Limits
+	Limits   engine.Limits
 
 	// Env is the environment for children, already without Credentials, which are scrubbed from all output too.
 	Env, Credentials []string
@@ -80,11 +58,11 @@ type Options struct {
 // run is one sweep over a project.
 type run struct {
 	Options
-	project *Project
-	engines map[drift.Engine]engine
-	head    drift.Commit
-	owners  owners.File
-	started time.Time
+	project  *Project
+	scanners map[drift.Engine]engine.Scanner
+	head     drift.Commit
+	owners   owners.File
+	started  time.Time
 
 	mutex   sync.Mutex
 	running []string
@@ -94,11 +72,12 @@ type run struct {
 
 // Scan scans the targets that the options select. It fails only when it is cancelled or has nowhere to work.
 func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, error) {
-	r := &run{Options: options, project: p, engines: newEngines(), started: options.Now(), reports: []drift.Report{}, matched: map[int]bool{}}
+	r := &run{Options: options, project: p, scanners: newScanners(p.engines), started: options.Now(), reports: []drift.Report{}, matched: map[int]bool{}}
 	scope := p.Scope(options.Share)
-	scope.OnRequest, scope.Requested = options.Only != nil, options.Only
-	selected := slices.DeleteFunc(slices.Clone(p.Targets), func(j job.Job) bool {
-		return !scope.Scans(j.Name, j.Path)
+	scope.OnRequest = options.Only != nil
+	scope.Requested = options.Only
+	selected := slices.DeleteFunc(slices.Clone(p.Targets), func(target engine.Target) bool {
+		return !scope.Scans(target.Name, target.Path)
 	})
 	if err := os.MkdirAll(options.CacheDir, 0o700); err != nil {
 		return drift.Document{}, fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
@@ -117,7 +96,9 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	workers.SetLimit(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
 	for _, target := range selected {
 		workers.Go(func() error {
-			r.track(target, len(selected), func() *assess.Builder { return r.scan(ctx, target) })
+			r.update(len(selected), func() { r.running = append(r.running, target.Name) })
+			result := r.scan(ctx, target)
+			r.update(len(selected), func() { r.keep(result) })
 			return nil
 		})
 	}
@@ -141,23 +122,37 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 
 func (r *run) git() git.Repository { return git.Repository{Dir: r.project.Root, Env: r.Env} }
 
-// track runs one scan, keeps its report and tells whoever is watching.
-func (r *run) track(target job.Job, total int, scan func() *assess.Builder) {
-	update := func(change func()) {
-		r.mutex.Lock()
-		defer r.mutex.Unlock()
-		if change(); r.Progress != nil {
-			r.Progress(len(r.reports), total, slices.Clone(r.running))
+func newScanners(engines engine.Set) map[drift.Engine]engine.Scanner {
+	scanners := map[drift.Engine]engine.Scanner{}
+	for _, definition := range engines {
+		scanner := definition.NewScanner()
+		for _, tool := range definition.Tools {
+			scanners[tool.Engine] = scanner
 		}
 	}
-	update(func() { r.running = append(r.running, target.Name) })
-	out := scan()
-	r.Log.Debug("scanned", "target", target.Name, "status", out.Report.Status, "items", len(out.Report.Items), "seconds", out.Report.Seconds)
-	update(func() {
-		r.running = slices.DeleteFunc(r.running, func(name string) bool { return name == target.Name })
-		r.reports = append(r.reports, out.Report)
-		maps.Copy(r.matched, out.MatchedIgnores())
-	})
+	return scanners
+}
+
+// update changes how the run stands, and tells whoever is watching.
+func (r *run) update(total int, change func()) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	change()
+	if r.Progress != nil {
+		r.Progress(len(r.reports), total, slices.Clone(r.running))
+	}
+}
+
+func (r *run) keep(result assess.Result) {
+	r.Log.Debug("scanned", "target", result.Target, "status", result.Status, "items", len(result.Items), "seconds", result.Seconds)
+	r.running = slices.DeleteFunc(r.running, func(name string) bool { return name == result.Target })
+	r.reports = append(r.reports, result.Report)
+	maps.Copy(r.matched, result.MatchedIgnores)
+}
+
+// heading names the engine as its notes will.
+func (p *Project) heading(target string, tool drift.Engine) assess.Heading {
+	return assess.Heading{Target: target, Engine: tool, ToolName: p.engines.Wording().Of(drift.Report{Engine: tool}).Name}
 }
 
 func (p *Project) policy(options Options, targetValues redact.Mode) assess.Policy {
@@ -173,90 +168,4 @@ func (p *Project) policy(options Options, targetValues redact.Mode) assess.Polic
 		}
 	}
 	return policy
-}
-
-var errDeadline = errors.New("the run's deadline came before this target was scanned")
-
-func (r *run) scan(ctx context.Context, j job.Job) *assess.Builder {
-	began := time.Now()
-	report := drift.Report{Target: j.Name, Engine: j.Engine, Commit: r.head.SHA, Context: drift.Context{
-		Path: j.Path, Environment: j.Config.Environment, ScannedAt: r.Now().UTC(), CommittedAt: r.head.At, Folders: []string{j.Path},
-	}}
-	out := assess.New(report, r.project.policy(r.Options, j.Config.Values))
-
-	limited := ctx
-	if !r.Deadline.IsZero() {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithDeadlineCause(ctx, r.Deadline, errDeadline)
-		defer cancel()
-	}
-	timeout := j.Config.Timeout.Or(cmp.Or(r.Timeout, DefaultTimeout))
-	limited, cancel := context.WithTimeoutCause(limited, timeout,
-		fmt.Errorf("the scan timed out after %s; raise --timeout or the target's `timeout`, or find what it waits for", timeout))
-	defer cancel()
-
-	err := r.runEngine(limited, j, out)
-	if limited.Err() != nil && (err != nil || out.Report.Status == drift.Partial) {
-		err = context.Cause(limited)
-	}
-	if errors.Is(err, errDeadline) {
-		out = assess.New(report, assess.Policy{})
-		out.Report.Status, out.Report.Skipped, out.Report.Error, err = drift.Partial, true, "Not scanned: "+err.Error()+".", nil
-	}
-	out.Finish(err)
-	r.addHistory(ctx, out)
-	if out.Report.Status != drift.Clean {
-		out.Report.Owners = r.owners.Of(out.Report)
-	}
-	out.Report.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
-	return out
-}
-
-func (r *run) runEngine(ctx context.Context, j job.Job, out *assess.Builder) (err error) {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if info, err := os.Stat(j.Dir()); err != nil || !info.IsDir() {
-		return fmt.Errorf("the folder %s does not exist; correct or remove the target in .driftbot.yaml", j.Path)
-	}
-	j.Now, j.Limits = r.started, r.Limits
-	if j.CacheDir, err = filepath.Abs(r.CacheDir); err != nil { // children run in other folders
-		return err
-	}
-	if j.Env, err = targetEnvironment(j, r.Env, &out.Redactor.Secrets); err != nil {
-		return err
-	}
-	for _, credential := range r.Credentials {
-		out.Redactor.Secrets.Add(credential)
-	}
-	if j.TempDir, err = os.MkdirTemp("", "driftbot-"); err != nil {
-		return err
-	}
-	defer func() {
-		if cause := recover(); cause != nil { // one odd target must not cost the sweep
-			err = fmt.Errorf("driftbot itself failed on this target, which is a bug: %v", cause)
-		}
-		err = errors.Join(err, os.RemoveAll(j.TempDir))
-	}()
-	err = r.engines[j.Engine](ctx, j, out)
-	return errors.Join(err, probe.Run(ctx, j, out))
-}
-
-// addHistory adds the commits that may explain the drift.
-func (r *run) addHistory(ctx context.Context, out *assess.Builder) {
-	const latest = 3
-	report := &out.Report
-	slices.Sort(report.Folders)
-	report.Folders = slices.Compact(report.Folders)
-	if r.head.SHA == "" || report.Status == drift.Clean || report.Skipped {
-		return
-	}
-	commits, err := r.git().Touching(ctx, report.Folders, latest)
-	if err != nil {
-		r.Log.Debug("cannot read the target's history", "target", report.Target, "error", err)
-	}
-	for _, commit := range commits {
-		commit.Subject = prose.Clip(out.Redactor.Text(commit.Subject), 100)
-		report.Commits = append(report.Commits, commit)
-	}
 }

@@ -68,7 +68,7 @@ func (h webhook) accept(w http.ResponseWriter, payload []byte) {
 		http.Error(w, "the payload is not JSON", http.StatusBadRequest)
 		return
 	}
-	if event.Action == "created" && event.Repository.FullName != "" && len(chatops.Parse(event.Comment.Body)) > 0 {
+	if event.Action == "created" && event.Repository.FullName != "" && chatops.HasCommands(event.Comment.Body) {
 		h.hints.add(event.Repository.FullName)
 	}
 	w.WriteHeader(http.StatusAccepted)

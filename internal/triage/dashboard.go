@@ -17,8 +17,8 @@ var DashboardID = record.Identity{Kind: record.Dashboard, Key: "repository"}
 
 // Limits on what the dashboard remembers. It keeps the first by name, so that every shard keeps the same ones.
 const (
-	MostSidelights = 100
-	mostPerList    = 5
+	MostRemarks = 100
+	mostPerList = 5
 )
 
 // Board is the dashboard's content. It holds dates and never ages, so that time alone changes nothing.
@@ -61,32 +61,36 @@ type Dashboard struct {
 // Dashboard decides about the dashboard. Open issues come from the forge, and
 // the rest from the dashboard's own memory, in which a run replaces only its
 // share. So a sharded or filtered run leaves the whole picture right.
-func (d Desk) Dashboard(in Dashboard) []Action {
+func (d Decider) Dashboard(in Dashboard) []Action {
 	current, exists := Current(in.Own)
 	duplicates := d.closeDuplicates(in.Own, current)
 	switch {
 	// A person who closes the dashboard does not want it, and a run that could not read the configuration cannot tell.
-	case current.Newer, exists && !current.Open && current.Record.Closed == nil, in.Document.Error != "", d.Policy.NoDashboard && !current.Open:
+	case current.Newer, current.State() == record.ClosedByPerson && current.Record.Closed == nil, in.Document.Error != "", d.Policy.NoDashboard && !current.Open:
 		return duplicates
 	case d.Policy.NoDashboard: // left open, it would go on showing an old picture
-		current.Record.Closed, current.Record.Digest = &record.Closure{Outcome: record.Dismissed, At: d.Now}, ""
+		current.Record.Closed = &record.Closure{Outcome: record.Dismissed, At: d.Now}
+		current.Record.Digest = ""
 		return append([]Action{{Verb: Close, Number: current.Number, Record: current.Record}}, duplicates...)
 	}
-	board, next := boardOf(in.Others), current.Record
-	next.Identity, next.Closed, next.Sidelights = DashboardID, nil, sidelights(current.Record.Sidelights, in.Document)
+	board := boardOf(in.Others)
+	next := current.Record
+	next.Identity = DashboardID
+	next.Closed = nil
+	next.Remarks = remarks(current.Record.Remarks, in.Document)
 	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 && !scope.OnRequest {
 		next.Report.Warnings = in.Document.Warnings[:min(len(in.Document.Warnings), 20)]
 	}
 	content, _ := json.Marshal(struct { // plain data
 		Board
-		Sidelights map[string]record.Sidelight `json:",omitempty"`
-		Warnings   []string                    `json:",omitempty"`
-	}{board, next.Sidelights, next.Report.Warnings})
+		Remarks  map[string]record.Remark `json:"Sidelights,omitempty"`
+		Warnings []prose.Text             `json:",omitempty"`
+	}{board, next.Remarks, next.Report.Warnings})
 	next.Digest = drift.Hash(string(content))
 
 	action := Action{Verb: Update, Number: current.Number, Record: next, Board: &board}
 	switch {
-	case !exists && len(board.Drift)+len(board.Failing)+len(board.Dismissed)+len(board.Held)+len(next.Sidelights)+len(next.Report.Warnings) == 0,
+	case !exists && len(board.Drift)+len(board.Failing)+len(board.Dismissed)+len(board.Held)+len(next.Remarks)+len(next.Report.Warnings) == 0,
 		next.Digest == current.Record.Digest:
 		return duplicates
 	case !exists:
@@ -106,8 +110,7 @@ func boardOf(issues []Issue) Board {
 		if r.Kind == record.Failures {
 			row.Targets = r.Members
 		}
-		// Closing an issue by hand silences it, and does not end what it is about.
-		dismissed := !issue.Open && (r.Closed == nil || r.Closed.Outcome == record.Dismissed)
+		dismissed := issue.State() == record.ClosedByPerson
 		if issue.Open && row.Findings > 0 && (r.Clean == nil || r.Failure == nil) {
 			board.Drift = append(board.Drift, row)
 		} else if dismissed && row.Findings > 0 && r.Clean == nil {
@@ -116,7 +119,7 @@ func boardOf(issues []Issue) Board {
 		if (issue.Open || dismissed) && r.Failure != nil {
 			board.Failing = append(board.Failing, Row{Targets: row.Targets, Number: row.Number, Since: r.Failure.Since})
 		}
-		if issue.Open || r.Closed != nil && r.Closed.Outcome == record.Accepted {
+		if issue.Open || issue.State() == record.ClosedAsAccepted {
 			board.Held = append(board.Held, HeldRows(r, issue.Number)...)
 		}
 	}
@@ -135,45 +138,47 @@ func HeldRows(r record.Record, number int) []HeldRow {
 			return row.Addresses != nil && row.By == hold.By && row.Reason == hold.Reason && row.Until.Equal(hold.Until)
 		})
 		if at < 0 {
-			at, rows = len(rows), append(rows, HeldRow{Target: r.Key, Number: number, Until: hold.Until, By: hold.By, Reason: hold.Reason})
+			at = len(rows)
+			rows = append(rows, HeldRow{Target: r.Key, Number: number, Until: hold.Until, By: hold.By, Reason: hold.Reason})
 		}
 		rows[at].Addresses = append(rows[at].Addresses, hold.Address)
 	}
 	return rows
 }
 
-func sidelights(known map[string]record.Sidelight, document drift.Document) map[string]record.Sidelight {
-	all := map[string]record.Sidelight{}
+func remarks(known map[string]record.Remark, document drift.Document) map[string]record.Remark {
+	all := map[string]record.Remark{}
 	removed := document.Scope.Removed()
-	for target, light := range known {
-		if !removed(target, light.Path) {
-			all[target] = light
+	for target, remark := range known {
+		if !removed(target, remark.Path) {
+			all[target] = remark
 		}
 	}
 	for _, report := range document.Reports {
-		light, worthShowing := sidelightOf(report)
+		remark, worthShowing := remarkOn(report)
 		switch {
 		case report.Skipped:
-			light = all[report.Target]
-			light.Path, light.Skipped = report.Path, true
-			all[report.Target] = light
+			remark = all[report.Target]
+			remark.Path, remark.Skipped = report.Path, true
+			all[report.Target] = remark
 		case report.Status == drift.Failed: // what was known still stands
 		case worthShowing:
-			all[report.Target] = light
+			all[report.Target] = remark
 		default:
 			delete(all, report.Target)
 		}
 	}
 	names := slices.Sorted(maps.Keys(all))
-	for _, name := range names[min(len(names), MostSidelights):] {
+	for _, name := range names[min(len(names), MostRemarks):] {
 		delete(all, name)
 	}
 	return all
 }
 
-func sidelightOf(report drift.Report) (record.Sidelight, bool) {
-	light := record.Sidelight{Path: report.Path}
-	var observed, warnings []string
+func remarkOn(report drift.Report) (record.Remark, bool) {
+	remark := record.Remark{Path: report.Path}
+	var observed []string
+	var warnings []prose.Text
 	for _, item := range report.Observed {
 		if !item.OpensIssue {
 			observed = append(observed, item.Address)
@@ -184,11 +189,11 @@ func sidelightOf(report drift.Report) (record.Sidelight, bool) {
 			warnings = append(warnings, "The health check "+prose.Quote(health.Name)+" fails.")
 		}
 	}
-	light.Observed = first(observed, &light.More)
-	light.NotChecked = first(report.NotChecked, &light.More)
-	light.Ignored = first(report.Ignored, &light.More)
-	light.Warnings = first(append(warnings, report.Warnings...), &light.More)
-	return light, len(light.Observed)+len(light.NotChecked)+len(light.Ignored)+len(light.Warnings) > 0
+	remark.Observed = first(observed, &remark.More)
+	remark.NotChecked = first(report.NotChecked, &remark.More)
+	remark.Ignored = first(report.Ignored, &remark.More)
+	remark.Warnings = first(append(warnings, report.Warnings...), &remark.More)
+	return remark, len(remark.Observed)+len(remark.NotChecked)+len(remark.Ignored)+len(remark.Warnings) > 0
 }
 
 func first[T any](list []T, more *int) []T {

@@ -33,14 +33,16 @@ func (f SharedFailure) Shared() bool {
 }
 
 // SharedFailure decides about the issue for many targets that fail for one reason.
-func (d Desk) SharedFailure(f SharedFailure) []Action {
+func (d Decider) SharedFailure(f SharedFailure) []Action {
 	current, exists := Current(f.Issues)
 	if current.Newer || !f.Shared() && !current.Open {
 		return nil
 	}
 	was := current.Record
 	next := was
-	next.Identity, next.Closed, next.Members = record.Identity{Kind: record.Failures, Key: f.Reason}, nil, nil
+	next.Identity = record.Identity{Kind: record.Failures, Key: f.Reason}
+	next.Closed = nil
+	next.Members = nil
 	if was.Closed == nil {
 		next.Members = slices.DeleteFunc(slices.Clone(was.Members), f.Settled)
 	}
@@ -60,15 +62,21 @@ func (d Desk) SharedFailure(f SharedFailure) []Action {
 	duplicates := d.closeDuplicates(f.Issues, current)
 	switch {
 	case len(next.Members) == 0:
-		action.Record.Members, action.Record.Closed = was.Members, &record.Closure{Outcome: record.Resolved, At: d.Now}
+		action.Record.Members = was.Members
+		action.Record.Closed = &record.Closure{Outcome: record.Resolved, At: d.Now}
 		if current.Open {
-			action.Verb, action.Event = Close, &Event{Key: fmt.Sprint("recovered", was.Revision)}
+			action.Verb = Close
+			action.Event = &Event{Key: fmt.Sprint("recovered", was.Revision)}
 		}
 		return append([]Action{action}, duplicates...)
 	case !exists, !current.Open && was.Closed != nil && d.Now.Sub(was.Closed.At) > reopenWithin:
-		action.Verb, action.Number, action.Assignees, action.Record.Previous = Open, 0, d.Policy.Assignees, current.Number
+		action.Verb = Open
+		action.Number = 0
+		action.Assignees = d.Policy.Assignees
+		action.Record.Previous = current.Number
 	case !current.Open && (was.Closed != nil || slices.ContainsFunc(next.Members, isNew)):
-		action.Verb, action.Event = Reopen, &Event{Key: fmt.Sprint("returned", was.Revision), Returned: true}
+		action.Verb = Reopen
+		action.Event = &Event{Key: fmt.Sprint("returned", was.Revision), Returned: true}
 	case slices.Equal(next.Members, was.Members) && was.Closed == nil:
 		return duplicates
 	}

@@ -32,7 +32,11 @@ func digest(report drift.Report) string {
 	for _, health := range report.Health {
 		parts = append(parts, health.Name, fmt.Sprint(health.Passed))
 	}
-	return drift.Hash(slices.Concat(parts, report.Restarts, report.Warnings)...)
+	parts = append(parts, report.Restarts...)
+	for _, warning := range report.Warnings {
+		parts = append(parts, string(warning))
+	}
+	return drift.Hash(parts...)
 }
 
 var (
@@ -84,17 +88,25 @@ func isOlder(report drift.Report, shown record.Record, now time.Time) bool {
 
 // absorb puts a scan that was not clean into the record.
 func absorb(next *record.Record, report drift.Report) {
-	known, knownLeftOut, since := next.Report, next.LeftOut, report.ScannedAt
+	known := next.Report
+	knownLeftOut := next.LeftOut
+	since := report.ScannedAt
 	if next.Failure != nil {
 		since = next.Failure.Since
 	}
 	findings := report.Findings()
 	if next.Clean != nil && (len(findings) > 0 || len(known.Items) == 0) { // otherwise they stay, as history
-		known, knownLeftOut, next.Clean = drift.Report{}, record.LeftOut{}, nil
+		known = drift.Report{}
+		knownLeftOut = record.LeftOut{}
+		next.Clean = nil
 	}
-	next.Digest, next.Failure, next.LeftOut = digest(report), nil, record.LeftOut{}
+	next.Digest = digest(report)
+	next.Failure = nil
+	next.LeftOut = record.LeftOut{}
 	next.Report = report
-	next.Report.Items, next.Report.Error, next.Report.ErrorVaries = findings, "", nil
+	next.Report.Items = findings
+	next.Report.Error = ""
+	next.Report.ErrorVaries = nil
 	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
 	if report.Status.Complete() {
 		return
@@ -117,7 +129,8 @@ func absorb(next *record.Record, report drift.Report) {
 		}
 	}
 	drift.SortItems(next.Report.Items)
-	if knownLeftOut.Entries = nil; len(findings) == 0 { // otherwise this scan's own findings would be counted twice
+	knownLeftOut.Entries = nil
+	if len(findings) == 0 { // otherwise this scan's own findings would be counted twice
 		next.LeftOut = knownLeftOut
 	}
 }

@@ -65,7 +65,7 @@ func describe(actions []triage.Action) string {
 	return strings.Join(parts, "; ")
 }
 
-func (s story) pass(length time.Duration) { s.desk.Now = s.desk.Now.Add(length) }
+func (s story) pass(length time.Duration) { s.decider.Now = s.decider.Now.Add(length) }
 
 func (s story) shows(number int, phrases ...string) {
 	s.t.Helper()
@@ -173,7 +173,7 @@ var life = map[string]func(s story){
 		}
 		share := func(count int, want string) {
 			settled := func(string) bool { return true }
-			actions := s.desk.SharedFailure(triage.SharedFailure{Reason: "r", Reports: reports[:count], Issues: s.issues(), Settled: settled})
+			actions := s.decider.SharedFailure(triage.SharedFailure{Reason: "r", Reports: reports[:count], Issues: s.issues(), Settled: settled})
 			if got := describe(actions); got != want {
 				s.t.Fatalf("%d failures: got %q, want %q", count, got, want)
 			}
@@ -195,7 +195,7 @@ var life = map[string]func(s story){
 	},
 	"Older than what the issue shows | Any": func(s story) {
 		at := func(report drift.Report, scanned, committed time.Duration) drift.Report {
-			report.ScannedAt, report.CommittedAt = s.desk.Now.Add(scanned), start.Add(committed)
+			report.ScannedAt, report.CommittedAt = s.decider.Now.Add(scanned), start.Add(committed)
 			return report
 		}
 		s.scan(at(found(web), 0, 0), "open")
@@ -235,7 +235,7 @@ func TestLifeOfAnIssue(t *testing.T) {
 			if life[name] == nil {
 				t.Fatal("this row of the manual has no story")
 			}
-			life[name](story{&world{desk: triage.Desk{Now: start}}, t})
+			life[name](story{&world{decider: triage.Decider{Now: start}}, t})
 		})
 	}
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
-	"driftbot/internal/chatops"
+	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
+	"driftbot/internal/page"
 	"driftbot/internal/record"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
@@ -26,23 +27,23 @@ func TestMain(m *testing.M) {
 
 // world is one target's issues, kept as a forge keeps them: as text.
 type world struct {
-	desk   triage.Desk
-	bodies []string
-	open   []bool
+	decider triage.Decider
+	bodies  []string
+	open    []bool
 }
 
 func (w *world) issues() []triage.Issue {
 	var issues []triage.Issue
 	for i, body := range w.bodies {
-		page := render.Read("", body)
-		issues = append(issues, triage.Issue{Number: i + 1, Open: w.open[i], Record: page.Record, Approved: page.Approvals()})
+		read := page.Read("", body)
+		issues = append(issues, triage.Issue{Number: i + 1, Open: w.open[i], Record: read.Record, Approved: read.Approvals()})
 	}
 	return issues
 }
 
 func (w *world) decide(target triage.Target) []triage.Action {
 	target.Name, target.Issues = "net", w.issues()
-	return w.desk.Target(target)
+	return w.decider.Target(target)
 }
 
 func (w *world) apply(t rapid.TB, actions []triage.Action) {
@@ -55,16 +56,16 @@ func (w *world) apply(t rapid.TB, actions []triage.Action) {
 			continue
 		}
 		at := action.Number - 1
-		written := render.Issue(render.Site{}, action, render.Read("", w.bodies[at]))
+		written := render.Issue(render.Site{Engines: builtin.Engines().Wording()}, action, page.Read("", w.bodies[at]))
 		w.bodies[at], w.open[at] = written.Body, action.Verb == triage.Reopen || w.open[at] && action.Verb != triage.Close
-		if diff := cmp.Diff(written.Record, render.Read("", written.Body).Record, cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(written.Record, page.Read("", written.Body).Record, cmpopts.EquateEmpty()); diff != "" {
 			t.Fatalf("the marker did not round-trip:\n%s", diff)
 		}
 	}
 }
 
 func drawReport(t *rapid.T, now time.Time) drift.Report {
-	report := drift.Report{Target: "net", Engine: drift.Tofu, Commit: fmt.Sprint(now.Unix()), Context: drift.Context{ScannedAt: now}}
+	report := drift.Report{Target: "net", Engine: "tofu", Commit: fmt.Sprint(now.Unix()), Context: drift.Context{ScannedAt: now}}
 	for _, name := range rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"a", "b", "c"}), 0, 3, rapid.ID).Draw(t, "items") {
 		report.Items = append(report.Items, drift.Item{
 			Address: name, Action: drift.Update, Cause: drift.Code, Risk: rapid.SampledFrom(drift.Risks[:2]).Draw(t, "risk"),
@@ -82,7 +83,7 @@ func drawReport(t *rapid.T, now time.Time) drift.Report {
 }
 
 func (w *world) scan(t *rapid.T) {
-	report := drawReport(t, w.desk.Now)
+	report := drawReport(t, w.decider.Now)
 	target := triage.Target{Report: &report, SharesFailure: report.Status == drift.Failed && len(report.Items) == 0 && rapid.Bool().Draw(t, "shared")}
 	before, _ := triage.Current(w.issues())
 	actions := w.decide(target)
@@ -92,7 +93,7 @@ func (w *world) scan(t *rapid.T) {
 	slices.Reverse(backwards.Items)
 	issues := w.issues()
 	slices.Reverse(issues)
-	reordered := w.desk.Target(triage.Target{Name: "net", Report: &backwards, Issues: issues, SharesFailure: target.SharesFailure})
+	reordered := w.decider.Target(triage.Target{Name: "net", Report: &backwards, Issues: issues, SharesFailure: target.SharesFailure})
 	if diff := cmp.Diff(actions, reordered, cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("the order of the input mattered:\n%s", diff)
 	}
@@ -119,7 +120,7 @@ func (w *world) scan(t *rapid.T) {
 
 func (w *world) command(t *rapid.T, comment int64) {
 	text := rapid.SampledFrom([]string{"ack", "ack a", "snooze 3d", "snooze 3d a", "ignore a", "ignore *", "resume", "resume b"}).Draw(t, "command")
-	target := triage.Target{Requests: []triage.Request{{Comment: comment, Author: "alice", Commands: chatops.Parse("/driftbot " + text)}}}
+	target := triage.Target{Requests: []triage.Request{{Comment: comment, Calls: builtin.Commands().Parse("/driftbot " + text)}}}
 	w.apply(t, w.decide(target))
 	// A run that died before its reply leaves the comment to be read again.
 	if again := w.decide(target); len(again) != 1 || again[0].Writes() || len(again[0].Replies) != 1 {
@@ -129,9 +130,9 @@ func (w *world) command(t *rapid.T, comment int64) {
 
 func TestAnyHistoryKeepsThePromises(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		w := &world{desk: triage.Desk{Now: time.Date(2026, 5, 18, 9, 0, 0, 0, time.UTC)}}
+		w := &world{decider: triage.Decider{Now: time.Date(2026, 5, 18, 9, 0, 0, 0, time.UTC)}}
 		for step := range rapid.IntRange(1, 12).Draw(t, "steps") {
-			w.desk.Now = w.desk.Now.Add(rapid.SampledFrom([]time.Duration{time.Hour, 48 * time.Hour, 400 * time.Hour}).Draw(t, "pause"))
+			w.decider.Now = w.decider.Now.Add(rapid.SampledFrom([]time.Duration{time.Hour, 48 * time.Hour, 400 * time.Hour}).Draw(t, "pause"))
 			switch kind := rapid.IntRange(0, 5).Draw(t, "kind"); {
 			case kind == 4 && len(w.bodies) > 0:
 				at := rapid.IntRange(0, len(w.bodies)-1).Draw(t, "a person closes or reopens")

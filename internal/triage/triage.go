@@ -24,6 +24,14 @@ type Issue struct {
 	Newer, Damaged bool
 }
 
+// State is where the issue stands. The zero Issue is none.
+func (i Issue) State() record.State {
+	if i.Number == 0 {
+		return record.None
+	}
+	return i.Record.State(i.Open)
+}
+
 // Verb is what happens to an issue.
 type Verb string
 
@@ -71,10 +79,15 @@ type Event struct {
 	Returned, SnoozeEnded bool
 	// Original is the issue that a duplicate gives way to.
 	Original int
+	// Gone means that a finding went away, which by itself is worth no comment.
+	Gone bool
 }
 
-// Desk is what every decision in one repository shares.
-type Desk struct {
+func (e Event) isWorse() bool  { return len(e.Fresh)+len(e.Riskier) > 0 }
+func (e Event) hasItems() bool { return e.isWorse() || len(e.Woken) > 0 }
+
+// Decider decides about one repository's issues at one moment.
+type Decider struct {
 	Policy drift.Policy
 	Now    time.Time
 }
@@ -88,7 +101,7 @@ const (
 )
 
 // Labels lists those that every drift issue gets.
-func (d Desk) Labels() []string {
+func (d Decider) Labels() []string {
 	if len(d.Policy.Labels) == 0 {
 		return []string{DefaultLabel}
 	}
@@ -110,7 +123,7 @@ func Current(issues []Issue) (Issue, bool) {
 }
 
 // closeDuplicates closes every open issue but the current one.
-func (d Desk) closeDuplicates(issues []Issue, current Issue) []Action {
+func (d Decider) closeDuplicates(issues []Issue, current Issue) []Action {
 	var actions []Action
 	for _, issue := range issues {
 		if issue.Open && issue.Number != current.Number && !issue.Newer {

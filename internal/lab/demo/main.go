@@ -15,7 +15,7 @@ import (
 	"syscall"
 
 	"driftbot/internal/lab"
-	"driftbot/internal/render"
+	"driftbot/internal/page"
 )
 
 func main() {
@@ -138,7 +138,7 @@ func (d *demo) printIssue() {
 	var issue struct{ Title, Body string }
 	d.do(func() error { return d.gitea.Call(d.gitea.Admin, "GET", "/repos/"+repository+"/issues/1", nil, &issue) })
 	d.say("Issue #1: " + issue.Title)
-	fmt.Print(render.Visible(issue.Body))
+	fmt.Print(page.Visible(issue.Body))
 }
 
 func (d *demo) printLastComment() {

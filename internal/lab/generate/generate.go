@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 )
 
 // fragments are what a forge, a terminal or driftbot itself would act on.
@@ -23,16 +24,16 @@ func Text() *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(fragments), 1, 6), func(parts []string) string { return strings.Join(parts, "") })
 }
 
-// Item makes a finding whose every text is foreign, Prose too, as an edited marker's could be.
+// Item makes a finding whose every text is foreign, prose too, as an edited marker's could be.
 func Item() *rapid.Generator[drift.Item] {
 	return rapid.Custom(func(t *rapid.T) drift.Item {
 		text := func() string { return Text().Draw(t, "text") }
 		risk := rapid.SampledFrom(drift.Risks).Draw(t, "risk")
 		return drift.Item{
 			Address: text(), Action: rapid.SampledFrom(drift.Actions).Draw(t, "action"), Cause: drift.Outside, Risk: risk,
-			PreviousAddress: text(), Detail: text(), Workload: text(), Family: text(), File: text(), Hosts: []string{text()},
+			PreviousAddress: text(), Detail: prose.Text(text()), Workload: text(), Family: text(), File: text(), Hosts: []string{text()},
 			Changes: []drift.Change{{Path: text(), Before: text(), After: text()}, {Path: text(), Diff: text()}},
-			Notes:   []drift.Note{{Rule: text(), Risk: risk, Text: text(), Label: text(), Checklist: text(), Snippet: text()}},
+			Notes:   []drift.Note{{Rule: text(), Risk: risk, Text: prose.Text(text()), Label: prose.Text(text()), Checklist: prose.Text(text()), Snippet: text()}},
 		}
 	})
 }
@@ -42,10 +43,10 @@ func Report() *rapid.Generator[drift.Report] {
 	return rapid.Custom(func(t *rapid.T) drift.Report {
 		text := func() string { return Text().Draw(t, "text") }
 		report := drift.Report{
-			Target: text(), Engine: rapid.SampledFrom(drift.Engines).Draw(t, "engine"), Commit: text(),
+			Target: text(), Engine: rapid.SampledFrom([]drift.Engine{"tofu", "puppet", "ansible", "another"}).Draw(t, "engine"), Commit: text(),
 			Items: rapid.SliceOfN(Item(), 1, 4).Draw(t, "items"), Observed: rapid.SliceOfN(Item(), 0, 1).Draw(t, "observed"),
-			NotChecked: []drift.Gap{{What: text(), Why: text()}}, Ignored: []drift.Ignored{{Address: text(), Reason: text(), Until: text()}},
-			Warnings: []string{text()}, Health: []drift.Health{{Name: text(), Detail: text()}}, Nodes: []drift.Nodes{{Names: []string{text()}}},
+			NotChecked: []drift.Gap{{What: text(), Why: prose.Text(text())}}, Ignored: []drift.Ignored{{Address: text(), Reason: text(), Until: text()}},
+			Warnings: []prose.Text{prose.Text(text())}, Health: []drift.Health{{Name: text(), Detail: prose.Text(text())}}, Nodes: []drift.Nodes{{Names: []string{text()}}},
 			Refreshes: []drift.Refresh{{Address: text(), Effect: drift.Restart, Because: []string{text()}}},
 			Context: drift.Context{
 				Path: text(), Workspace: text(), Environment: text(), Tool: text(), Backend: text(), Namespaces: []string{text()},

@@ -31,7 +31,8 @@ func (r *reporter) assignAddresses() {
 			address += "[" + cmp.Or(r.labels(res), fmt.Sprintf("#%d", runs[onHost{res.Host, address}])) + "]"
 		}
 		key := onHost{res.Host, address}
-		if taken[key]++; taken[key] > 1 {
+		taken[key]++
+		if taken[key] > 1 {
 			address += fmt.Sprintf(" (%d)", taken[key])
 		}
 		res.address = address
@@ -45,7 +46,8 @@ func (r *reporter) title(t *task) string {
 		written, _ := object(t.module(), t.Written)
 		name = t.module() + " " + written
 	}
-	if name = r.sourceText(name); t.Role != "" {
+	name = r.sourceText(name)
+	if t.Role != "" {
 		return t.Role + " : " + name
 	}
 	return name
@@ -59,7 +61,7 @@ func (r *reporter) sourceText(text string) string {
 	words := strings.Fields(text)
 	for i, word := range words {
 		if !plainWord.MatchString(word) {
-			words[i] = r.out.Redactor.Name(word)
+			words[i] = r.out.Name(word)
 		}
 	}
 	return prose.Clip(strings.Join(words, " "), longestTitle)
@@ -85,7 +87,7 @@ func (r *reporter) label(item loopItem, acted string) string {
 	var best string
 	diff.Walk(item.Value, func(_ diff.Path, scalar any) {
 		text := diff.Text(scalar)
-		if len(text) > len(best) && len(text) <= longestLabel && holdsWord(acted, text) && !r.out.Redactor.Secrets.In(text) {
+		if len(text) > len(best) && len(text) <= longestLabel && holdsWord(acted, text) && !r.out.IsSecret(text) {
 			best = text
 		}
 	})
@@ -108,11 +110,9 @@ func holdsWord(text, word string) bool {
 // shownObject returns what the task acts on, where that may be shown.
 func (r *reporter) shownObject(res *result) (text string, isPath bool) {
 	text, isPath = object(res.task.module(), res.Args)
-	text = withoutLocalPaths(r.job, text)
+	text, shows := r.out.Whole(text)
 	written, _ := object(res.task.module(), res.task.Written)
-	redactor := &r.out.Redactor
-	if redactor.Mode == redact.None || res.hidesItems() || mayYieldSecret(cmp.Or(written, res.task.Inputs)) ||
-		redactor.Secrets.In(text) || redactor.Text(text) != text {
+	if !shows || r.out.Values() == redact.None || res.hidesItems() || mayYieldSecret(cmp.Or(written, res.task.Inputs)) {
 		return "", false
 	}
 	return text, isPath

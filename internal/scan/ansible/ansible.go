@@ -16,85 +16,95 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"driftbot/internal/assess"
-	"driftbot/internal/drift"
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/engine"
 )
 
-// Scan checks one playbook against its hosts.
-func Scan(ctx context.Context, j job.Job, out *assess.Builder) error {
-	if err := scan(ctx, j, out); err != nil {
-		return errors.New(withoutLocalPaths(j, err.Error()))
+// scan checks one playbook against its hosts.
+func scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
+	if err := checkPlaybook(target); err != nil {
+		return nil, err
+	}
+	checked := &checkRun{target: target}
+	command, err := prepare(target, &checked.secrets)
+	if err != nil {
+		return checked, err
+	}
+	checked.started = true
+	ended, err := proc.Run(ctx, command)
+	if errors.As(err, &proc.NotInstalledError{}) {
+		return checked, fmt.Errorf("%w; install ansible-core 2.14 or later", err)
+	} else if err != nil {
+		return checked, err
+	}
+	checked.run, err = readRecording(filepath.Join(target.TempDir, eventsFile), &checked.secrets)
+	if err != nil {
+		return checked, fmt.Errorf("cannot read what the check run recorded: %w", err)
+	}
+	return checked, verdict(target, checked.run, ended)
+}
+
+// checkRun is what came of running a playbook, however far that got.
+type checkRun struct {
+	target  engine.Target
+	secrets redact.Secrets
+	started bool
+	run     *recording
+}
+
+func (c *checkRun) Secrets(secrets *redact.Secrets) { secrets.AddAll(&c.secrets) }
+
+func (c *checkRun) Describe(out *assess.Builder) error {
+	out.SpareAddresses() // see sourceText
+	if c.started {
+		out.Context.Reproduce = []string{reproduce(c.target, out)}
+	}
+	if c.run != nil {
+		(&reporter{target: c.target, run: c.run, out: out}).report()
 	}
 	return nil
 }
 
-func scan(ctx context.Context, j job.Job, out *assess.Builder) error {
-	if err := checkPlaybook(j); err != nil {
-		return err
-	}
-	command, err := prepare(j, &out.Redactor.Secrets)
-	if err != nil {
-		return err
-	}
-	out.Report.Reproduce = []string{reproduce(j, &out.Redactor)}
-	ended, err := proc.Run(ctx, command)
-	if errors.As(err, &proc.NotInstalledError{}) {
-		return fmt.Errorf("%w; install ansible-core 2.14 or later", err)
-	} else if err != nil {
-		return err
-	}
-	run, err := readRecording(filepath.Join(j.TempDir, eventsFile), &out.Redactor.Secrets)
-	if err != nil {
-		return fmt.Errorf("cannot read what the check run recorded: %w", err)
-	}
-	(&reporter{job: j, run: run, out: out}).report()
-	return verdict(j, run, ended)
-}
-
 // reporter turns a recording into a report. It does no I/O.
 type reporter struct {
-	job job.Job
-	run *recording
-	out *assess.Builder
+	target engine.Target
+	run    *recording
+	out    *assess.Builder
 }
 
 func (r *reporter) report() {
 	if r.run.version != "" {
-		r.out.Report.Tool = "ansible-core " + r.run.version
+		r.out.Context.Tool = "ansible-core " + r.run.version
 	}
 	r.assignAddresses()
-	handlers, guesses := r.handlersByHost(), r.run.guesses()
-	r.addItems(handlers, guesses)
-	r.addRefreshes(handlers)
+	guesses := r.run.guesses()
+	r.addItems(r.handlersByHost(), guesses)
 	r.addGaps(guesses)
 	r.warnOfRealRuns()
-	if lost := r.lostHosts(); lost != "" {
-		r.out.Report.Status, r.out.Report.Error = drift.Partial, lost
-	}
+	r.addLostHosts()
 	for _, t := range r.run.tasks {
-		if role := r.inRepository(t.RolePath); role != "" && !paths.Inside(role, r.job.Path) {
-			r.out.Report.Folders = append(r.out.Report.Folders, role)
+		if role := r.inRepository(t.RolePath); role != "" && !paths.Inside(role, r.target.Path) {
+			r.out.Context.Folders = append(r.out.Context.Folders, role)
 		}
 	}
 }
 
 // inRepository returns a file's path from the repository's root, or "" for a file elsewhere, such as an installed role.
-func (r *reporter) inRepository(file string) string { return paths.Relative(file, r.job.Root) }
+func (r *reporter) inRepository(file string) string { return paths.Relative(file, r.target.Root) }
 
 // verdict fails a run whose recording cannot be taken at its word. Ansible
 // exits with 0 when it has checked nothing, and with 4 for several reasons.
-func verdict(j job.Job, run *recording, ended proc.Result) error {
-	settings := j.Config.Ansible
+func verdict(target engine.Target, run *recording, ended proc.Result) error {
+	settings := target.Config.Ansible
 	switch {
 	case run.recap == nil:
 		return fmt.Errorf("%s stopped before the end of %s, with the exit code %d:\n%s",
-			program, path.Join(j.Path, settings.Playbook), ended.ExitCode, cmp.Or(diagnostics(ended.Stderr), "It gave no reason."))
+			program, path.Join(target.Path, settings.Playbook), ended.ExitCode, cmp.Or(diagnostics(ended.Stderr), "It gave no reason."))
 	case run.recap.Broken != "":
 		return fmt.Errorf("driftbot's callback plugin lost an event (%s) with ansible-core %s; it supports 2.14 to 2.20, and needs room in the temporary folder",
 			run.recap.Broken, run.version)
@@ -110,9 +120,4 @@ func verdict(j job.Job, run *recording, ended proc.Result) error {
 		return errors.New("the playbook has no task to run, so nothing was checked; correct the target's `playbook`, `tags` or `skip_tags`")
 	}
 	return nil
-}
-
-// withoutLocalPaths makes a message the same on every machine.
-func withoutLocalPaths(j job.Job, text string) string {
-	return strings.NewReplacer(j.Root+"/", "", j.TempDir, "TEMP").Replace(text)
 }

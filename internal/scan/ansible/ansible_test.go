@@ -1,6 +1,7 @@
 package ansible_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -177,13 +178,13 @@ tasks:
 			"Stop here": "ends the play early",
 		}
 		for _, gap := range report.NotChecked {
-			if reason, wanted := reasons[gap.What]; !wanted || !strings.Contains(gap.Why, reason) {
+			if reason, wanted := reasons[gap.What]; !wanted || !strings.Contains(string(gap.Why), reason) {
 				t.Errorf("unexpected gap %+v", gap)
 			}
 			delete(reasons, gap.What)
 		}
 		forgelab.Equal(t, "the gaps that are missing", reasons, nil)
-		says(t, strings.Join(report.Warnings, "\n"), "**really runs** 1 task with `check_mode: false`: `Read`.")
+		says(t, fmt.Sprint(report.Warnings), "**really runs** 1 task with `check_mode: false`: `Read`.")
 	})
 }
 

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/scan/ansible/rules"
+
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/safety"
 )
 
 // This file reads what a module says about its change. Modules share no format beyond before and after.
@@ -23,7 +24,7 @@ func (r *result) action() drift.Action {
 		return drift.Delete
 	case slices.ContainsFunc(r.Change.Diffs, r.startsFromNothing), r.arg("creates") != "", r.addsAccount():
 		return drift.Create
-	case !safety.AnsibleManagesPackages(module):
+	case !rules.ManagesPackages(module):
 		return drift.Update
 	}
 	packages := r.packageLeaves()
@@ -42,7 +43,7 @@ func (r *result) startsFromNothing(d map[string]any) bool {
 	if module := r.task.module(); module == "copy" || module == "template" {
 		return d["before_header"] == nil // an empty file has one
 	}
-	return !diff.IsEmpty(d["after"]) && (!slices.Contains(editingModules, r.task.module()) || safety.AnsibleFlag(r.Args["create"]))
+	return !diff.IsEmpty(d["after"]) && (!slices.Contains(editingModules, r.task.module()) || rules.Flag(r.Args["create"]))
 }
 
 // addsAccount reports whether a user or group is new: those modules return an ID only for one that exists.
@@ -56,7 +57,7 @@ func (r *result) leaves(action drift.Action) []diff.Leaf {
 	switch {
 	case r.NoLog, r.Change.NoDiff:
 		return []diff.Leaf{{Path: diff.Path{diff.Key("result")}, Kind: drift.Modified, Sensitive: true}}
-	case safety.AnsibleManagesPackages(r.task.module()):
+	case rules.ManagesPackages(r.task.module()):
 		return r.packageLeaves()
 	}
 	var leaves []diff.Leaf
@@ -121,7 +122,7 @@ func (r *result) wantedState() []diff.Leaf {
 	for _, name := range []string{"enabled", "masked", "state"} {
 		wanted := r.Args[name]
 		if name != "state" && wanted != nil {
-			wanted = safety.AnsibleFlag(wanted)
+			wanted = rules.Flag(wanted)
 		}
 		if !diff.IsEmpty(wanted) && wanted != "present" && diff.Text(wanted) != diff.Text(now[name]) {
 			leaves = append(leaves, diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Modified, Before: now[name], After: wanted})

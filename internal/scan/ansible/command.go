@@ -13,11 +13,12 @@ import (
 	"strconv"
 	"strings"
 
+	"driftbot/internal/assess"
 	"driftbot/internal/config"
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/textfile"
 )
 
@@ -37,45 +38,45 @@ const (
 	anchorPlaybook = "- {hosts: 'all:!all', gather_facts: false}\n"
 )
 
-func checkPlaybook(j job.Job) error {
-	playbook := j.Config.Ansible.Playbook
+func checkPlaybook(target engine.Target) error {
+	playbook := target.Config.Ansible.Playbook
 	if playbook == "" {
 		return errors.New("this target names no playbook; add `ansible: {playbook: site.yml}` to it in .driftbot.yaml")
 	}
-	file := path.Join(j.Path, playbook)
+	file := path.Join(target.Path, playbook)
 	if !filepath.IsLocal(file) {
 		return fmt.Errorf("the playbook %s is outside the repository; write it relative to the target's `path`", playbook)
 	}
-	if info, err := os.Stat(filepath.Join(j.Root, file)); err != nil || info.IsDir() {
+	if info, err := os.Stat(filepath.Join(target.Root, file)); err != nil || info.IsDir() {
 		return fmt.Errorf("the playbook %s does not exist; write it relative to the target's `path`", file)
 	}
 	return nil
 }
 
 // prepare writes the run's own files, learns the secrets in its settings, and returns the command.
-func prepare(j job.Job, secrets *redact.Secrets) (proc.Command, error) {
-	settings := j.Config.Ansible
-	variables, err := extraVariables(j, secrets)
+func prepare(target engine.Target, secrets *redact.Secrets) (proc.Command, error) {
+	settings := target.Config.Ansible
+	variables, err := extraVariables(target, secrets)
 	if err != nil {
 		return proc.Command{}, err
 	}
 	for name, content := range map[string]string{pluginFile: callbackPlugin, anchorFile: anchorPlaybook, variablesFile: variables} {
-		file := filepath.Join(j.TempDir, name)
+		file := filepath.Join(target.TempDir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
 			return proc.Command{}, err
 		}
 	}
-	if settings.VaultPasswordFile, err = passwordFiles(j, secrets); err != nil {
+	if settings.VaultPasswordFile, err = passwordFiles(target, secrets); err != nil {
 		return proc.Command{}, err
 	}
 	for _, file := range slices.Concat(settings.Inventory, settings.VaultPasswordFile) {
-		if j.NoCommands && isScript(inTarget(j, file)) {
+		if target.NoCommands && isScript(inTarget(target, file)) {
 			return proc.Command{}, fmt.Errorf("%s is a script, and this driftbot's operator allows no commands in a repository's file; name a plain file", file)
 		}
 	}
-	args := append(options(settings), "--extra-vars=@"+filepath.Join(j.TempDir, variablesFile),
-		inTarget(j, settings.Playbook), filepath.Join(j.TempDir, anchorFile))
-	return proc.Command{Args: args, Dir: j.Dir(), Env: environment(j)}, nil
+	args := append(options(settings), "--extra-vars=@"+filepath.Join(target.TempDir, variablesFile),
+		inTarget(target, settings.Playbook), filepath.Join(target.TempDir, anchorFile))
+	return proc.Command{Args: args, Dir: target.Dir(), Env: environment(target)}, nil
 }
 
 // options returns the program and the options that hold no secret. Each is one word, so no value can pass for an option.
@@ -100,35 +101,35 @@ func options(settings config.Ansible) []string {
 	return args
 }
 
-func environment(j job.Job) []string {
+func environment(target engine.Target) []string {
 	// An inventory that cannot be read is otherwise a warning, and its hosts go missing. The target's env may undo this.
 	defaults := []string{"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true"}
-	return slices.Concat(defaults, j.Env, []string{
+	return slices.Concat(defaults, target.Env, []string{
 		"ANSIBLE_STDOUT_CALLBACK=driftbot", "ANSIBLE_NOCOLOR=true", "ANSIBLE_FORCE_COLOR=false", "ANSIBLE_VERBOSITY=0",
 		"ANSIBLE_ENABLE_TASK_DEBUGGER=false",
 		// Whatever ansible.cfg says, nothing is left behind, and no earlier run's facts stand in for the host's.
 		"ANSIBLE_RETRY_FILES_ENABLED=false", "ANSIBLE_CACHE_PLUGIN=memory", "ANSIBLE_INVENTORY_CACHE=false",
 		"ANSIBLE_LOG_PATH=" + os.DevNull, "PYTHONDONTWRITEBYTECODE=1",
-		"ANSIBLE_LOCAL_TEMP=" + filepath.Join(j.TempDir, "local"),
+		"ANSIBLE_LOCAL_TEMP=" + filepath.Join(target.TempDir, "local"),
 		// One target must not ride on the SSH connections that another has opened.
-		"ANSIBLE_SSH_CONTROL_PATH_DIR=" + j.TempDir,
+		"ANSIBLE_SSH_CONTROL_PATH_DIR=" + target.TempDir,
 	})
 }
 
 // passwordFiles returns the vault's password files. The plugin records the
 // passwords too, but Ansible can fail before it loads the plugin.
-func passwordFiles(j job.Job, secrets *redact.Secrets) ([]string, error) {
+func passwordFiles(target engine.Target, secrets *redact.Secrets) ([]string, error) {
 	var files []string
-	for _, setting := range j.Config.Ansible.VaultPasswordFile {
-		file, err := config.Expand(setting, func(name string) (string, bool) { return proc.LookupEnv(j.Env, name) })
+	for _, setting := range target.Config.Ansible.VaultPasswordFile {
+		file, err := config.Expand(setting, func(name string) (string, bool) { return proc.LookupEnv(target.Env, name) })
 		if err != nil {
 			return nil, fmt.Errorf("`vault_password_file`: %w", err)
 		}
-		content, err := textfile.Read(inTarget(j, file), textfile.MaxSettings)
+		content, err := textfile.Read(inTarget(target, file), textfile.MaxSettings)
 		if err != nil { // the error would quote the path, which is the password when the variable is the wrong one
 			return nil, fmt.Errorf("cannot read the vault password file %s; give its path, absolute or relative to the target's `path`", setting)
 		}
-		if !isScript(inTarget(j, file)) {
+		if !isScript(inTarget(target, file)) {
 			secrets.Add(string(content))
 		}
 		files = append(files, file)
@@ -137,14 +138,14 @@ func passwordFiles(j job.Job, secrets *redact.Secrets) ([]string, error) {
 }
 
 // inTarget resolves a path as Ansible does.
-func inTarget(j job.Job, file string) string {
+func inTarget(target engine.Target, file string) string {
 	if rest, inHome := strings.CutPrefix(file, "~/"); inHome {
-		return filepath.Join(proc.Getenv(j.Env, "HOME"), rest)
+		return filepath.Join(proc.Getenv(target.Env, "HOME"), rest)
 	}
 	if filepath.IsAbs(file) {
 		return file
 	}
-	return filepath.Join(j.Dir(), file)
+	return filepath.Join(target.Dir(), file)
 }
 
 func isScript(file string) bool {
@@ -156,12 +157,12 @@ func isScript(file string) bool {
 var readsEnvironment = regexp.MustCompile(`^[\w=./-]*(\$\{\w+\}[\w./-]*)+$`)
 
 // reproduce returns the shell line with which a person would make the same check run.
-func reproduce(j job.Job, redactor *redact.Redactor) string {
-	settings := j.Config.Ansible
+func reproduce(target engine.Target, out *assess.Builder) string {
+	settings := target.Config.Ansible
 	args := options(settings)
 	for _, name := range slices.Sorted(maps.Keys(settings.ExtraVars)) {
 		value := settings.ExtraVars[name]
-		if redactor.Mode != redact.All || strings.Contains(value, "${") || redactor.Secrets.In(value) || redactor.Text(value) != value {
+		if _, shows := out.Whole(value); !shows || out.Values() != redact.All || strings.Contains(value, "${") {
 			value = "..."
 		}
 		args = append(args, "--extra-vars="+name+"="+prose.ShellWord(value))
@@ -174,8 +175,8 @@ func reproduce(j job.Job, redactor *redact.Redactor) string {
 			words = append(words, prose.ShellWord(arg))
 		}
 	}
-	if j.Path == "." {
+	if target.Path == "." {
 		return strings.Join(words, " ")
 	}
-	return "(cd " + prose.ShellWord(j.Path) + " && " + strings.Join(words, " ") + ")"
+	return "(cd " + prose.ShellWord(target.Path) + " && " + strings.Join(words, " ") + ")"
 }

@@ -1,7 +1,6 @@
 package ansible
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -62,7 +61,7 @@ func (r *reporter) addGaps(guesses map[*result]*task) {
 			r.out.NotChecked(r.title(t), "It ends the play early on a condition that reads `ansible_check_mode`, so later tasks may not have been seen.")
 		}
 	}
-	if len(r.job.Config.Ansible.Limit) > 0 {
+	if len(r.target.Config.Ansible.Limit) > 0 {
 		return // a limit is meant to leave plays out
 	}
 	for _, play := range r.run.emptyPlays {
@@ -70,8 +69,8 @@ func (r *reporter) addGaps(guesses map[*result]*task) {
 	}
 }
 
-// gap says, as Prose, why a result tells nothing about its host, or returns "".
-func (r *reporter) gap(res *result, guessedFrom *task, hostLost bool) string {
+// gap says why a result tells nothing about its host, or returns "".
+func (r *reporter) gap(res *result, guessedFrom *task, hostLost bool) prose.Text {
 	t := res.task
 	switch {
 	case t.Handler:
@@ -103,9 +102,9 @@ func (r *reporter) warnOfRealRuns() {
 			titles = append(titles, r.title(res.task))
 		}
 	}
-	if titles = sortedSet(titles); len(titles) > 0 {
-		r.out.Report.Warnings = append(r.out.Report.Warnings, fmt.Sprintf(
-			"Every scan **really runs** %s with `check_mode: false`: %s. Keep such tasks read-only, or leave them out with `skip_tags`.",
-			prose.Count(len(titles), "task"), prose.QuoteList(titles, mostNamed)))
+	titles = sortedSet(titles)
+	if len(titles) > 0 {
+		r.out.Warn("Every scan **really runs** " + prose.Count(len(titles), "task") + " with `check_mode: false`: " +
+			prose.QuoteList(titles, mostNamed) + ". Keep such tasks read-only, or leave them out with `skip_tags`.")
 	}
 }

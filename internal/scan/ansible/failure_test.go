@@ -12,11 +12,12 @@ import (
 	"syscall"
 	"testing"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
 	"driftbot/internal/scan"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 )
 
 func TestHostsThatDropOut(t *testing.T) {
@@ -68,7 +69,7 @@ func TestCancellingEndsTheTasks(t *testing.T) {
 			}
 			ended <- errors.Join(err, reader.Close())
 		}()
-		_, err := forgelab.Try(scan.Open(s.root, s.options.Env)).Must(t).Scan(ctx, s.options)
+		_, err := forgelab.Try(scan.Open(s.root, builtin.Engines(), s.options.Env)).Must(t).Scan(ctx, s.options)
 		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("got %v, want a cancelled scan", err)
 		}
@@ -126,7 +127,7 @@ func TestSettingsThatCannotWork(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := newSite(t)
-			s.options.Limits, s.options.Env = job.Limits{NoCommands: true}, []string{"WRONG=a-canary"}
+			s.options.Limits, s.options.Env = engine.Limits{NoCommands: true}, []string{"WRONG=a-canary"}
 			s.write(files{".driftbot.yaml": "targets: [{" + settings + "}]", "site.yml": "", "script": "#!/bin/sh\n"})
 			report := s.scan()
 			expect(t, report, drift.Failed)
@@ -143,7 +144,7 @@ func TestATaskOutOfCheckModeReallyRuns(t *testing.T) {
 		report := s.scan()
 		expect(t, report, drift.Drifted, "update Eager on a +ran-for-real +runs-command")
 		forgelab.Equal(t, "the cause", report.Items[0].Cause, drift.Perpetual)
-		says(t, report.Warnings[0], "really runs", "`Eager`")
+		says(t, string(report.Warnings[0]), "really runs", "`Eager`")
 		forgelab.Try(os.Stat(marker)).Must(t)
 	})
 }

@@ -1,16 +1,14 @@
 package ansible
 
 import (
-	"maps"
 	"slices"
 
-	"driftbot/internal/drift"
-	"driftbot/internal/safety"
+	"driftbot/internal/scan/ansible/rules"
 )
 
 // A handler is one that applying would run on one host.
 type handler struct {
-	safety.AnsibleHandler
+	rules.Handler
 	// names are those that it answers to, and notifies those that it calls in turn.
 	names, notifies []string
 }
@@ -31,7 +29,7 @@ func (r *reporter) handlersByHost() map[string][]*handler {
 	for host, notifications := range r.run.notified {
 		for _, n := range notifications {
 			t := n.handler
-			h := &handler{AnsibleHandler: safety.AnsibleHandler{Address: r.title(t), Module: t.module(), Args: t.Written}, names: n.Names}
+			h := &handler{Handler: rules.Handler{Address: r.title(t), Module: t.module(), Args: t.Written}, names: n.Names}
 			own := runs[onHost{host, t}]
 			wouldRun := len(own) == 0 || t.asksForCheckMode() // with no result, the host dropped out first
 			for _, res := range own {
@@ -63,25 +61,4 @@ func notifiedBy(res *result, handlers []*handler) []*handler {
 		}
 	}
 	return reached
-}
-
-// addRefreshes lists the handlers that the reported changes set off. An ignored change sets off none.
-func (r *reporter) addRefreshes(handlers map[string][]*handler) {
-	refreshes := map[string]drift.Refresh{}
-	for _, res := range r.run.results {
-		if !res.reported {
-			continue
-		}
-		for _, h := range notifiedBy(res, handlers[res.Host]) {
-			known := refreshes[h.Address]
-			refreshes[h.Address] = drift.Refresh{Because: append(known.Because, res.address), Hosts: append(known.Hosts, r.out.Redactor.Name(res.Host))}
-		}
-	}
-	report := &r.out.Report
-	for _, address := range slices.Sorted(maps.Keys(refreshes)) {
-		report.Restarts = append(report.Restarts, address)
-		report.Refreshes = append(report.Refreshes, drift.Refresh{
-			Address: address, Effect: drift.Restart, Because: sortedSet(refreshes[address].Because), Hosts: sortedSet(refreshes[address].Hosts),
-		})
-	}
 }

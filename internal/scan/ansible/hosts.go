@@ -36,11 +36,12 @@ func (run *recording) unexplained() []string {
 	return slices.DeleteFunc(slices.Clone(run.recap.Failed), func(host string) bool { return lost[host] != nil })
 }
 
-// lostHosts says which hosts dropped out and why, in scrubbed text, or returns "".
-func (r *reporter) lostHosts() string {
+// addLostHosts says which hosts dropped out and why.
+func (r *reporter) addLostHosts() {
 	const mostReasons, mostHosts = 8, 20
 	type reason struct{ what, message string } // the message is that of the first host
 	var reasons []reason
+	var varying []string
 	hosts := map[string][]string{}
 	lost := r.run.losses()
 	for _, host := range slices.Sorted(maps.Keys(lost)) {
@@ -52,10 +53,10 @@ func (r *reporter) lostHosts() string {
 		if hosts[what] == nil {
 			reasons = append(reasons, reason{what, r.failureMessage(res)})
 			if res.Status == unreachable { // a refused connection is at times a broken pipe
-				r.out.Report.ErrorVaries = append(r.out.Report.ErrorVaries, r.out.Redactor.Text(reasons[len(reasons)-1].message))
+				varying = append(varying, reasons[len(reasons)-1].message)
 			}
 		}
-		hosts[what] = append(hosts[what], r.out.Redactor.Name(host))
+		hosts[what] = append(hosts[what], host)
 	}
 
 	var lines []string
@@ -75,7 +76,9 @@ func (r *reporter) lostHosts() string {
 	if len(lost) > 0 && r.run.recap != nil && r.run.recap.CutShort {
 		lines = append(lines, "Ansible then gave up, so the remaining plays and hosts were not checked either.")
 	}
-	return strings.Join(lines, "\n")
+	if len(lost) > 0 {
+		r.out.Incomplete(strings.Join(lines, "\n"), varying...)
+	}
 }
 
 // failureMessage returns the module's own words on one line. It leaves out a command's output, which can hold anything.
@@ -90,7 +93,7 @@ func (r *reporter) failureMessage(res *result) string {
 			diff.Walk(item.Value, func(_ diff.Path, scalar any) { unnamed.AddExactly(diff.Text(scalar)) })
 		}
 	}
-	message := unnamed.Mask(r.out.Redactor.Secrets.Mask(res.Message))
-	message = r.out.Redactor.Text(withoutLocalPaths(r.job, diagnostics([]byte(message))))
+	message := unnamed.Mask(r.out.MaskSecrets(res.Message))
+	message = r.out.Text(diagnostics([]byte(message)))
 	return cmp.Or(prose.Clip(strings.Join(strings.Fields(message), " "), longest), "It gave no reason.")
 }

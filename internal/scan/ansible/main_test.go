@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
@@ -82,7 +83,7 @@ func (s *site) play(body string) {
 func (s *site) scan() drift.Report {
 	s.t.Helper()
 	before := s.snapshot()
-	project := forgelab.Try(scan.Open(s.root, s.options.Env)).Must(s.t)
+	project := forgelab.Try(scan.Open(s.root, builtin.Engines(), s.options.Env)).Must(s.t)
 	document := forgelab.Try(project.Scan(s.t.Context(), s.options)).Must(s.t)
 	forgelab.Equal(s.t, "the files after the scan", s.snapshot(), before)
 	return document.Reports[0]

@@ -12,20 +12,20 @@ import (
 	"driftbot/internal/diff"
 	"driftbot/internal/proc"
 	"driftbot/internal/redact"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 )
 
 // typed matches the extra variables that are passed as a flag or a number, since the text "false" is true in a condition.
 var typed = regexp.MustCompile(`^(true|false|0|-?[1-9]\d{0,14})$`)
 
 // extraVariables returns the extra variables as YAML, for a private file: arguments show in the process list.
-func extraVariables(j job.Job, secrets *redact.Secrets) (string, error) {
-	settings := j.Config.Ansible.ExtraVars
+func extraVariables(target engine.Target, secrets *redact.Secrets) (string, error) {
+	settings := target.Config.Ansible.ExtraVars
 	var entries []string
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		tag := ""
 		value, err := config.Expand(settings[name], func(variable string) (string, bool) {
-			value, set := proc.LookupEnv(j.Env, variable)
+			value, set := proc.LookupEnv(target.Env, variable)
 			learnSecret(secrets, value)
 			tag = "!unsafe " // a password may hold {{
 			return value, set

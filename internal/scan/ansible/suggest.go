@@ -12,7 +12,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
 	"driftbot/internal/textfile"
 )
 
@@ -24,9 +23,9 @@ var (
 	setsInventory  = regexp.MustCompile(`(?m)^inventory\s*[=:]`)
 )
 
-// Suggest returns a target for each playbook under dir that no other imports,
+// suggest returns a target for each playbook under dir that no other imports,
 // with paths relative to dir. It runs nothing, and passes over what it cannot read.
-func Suggest(dir string) []config.Target {
+func suggest(dir string) []config.Target {
 	var playbooks []string
 	imported := map[string]bool{}
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(file string, entry fs.DirEntry, err error) error {
@@ -73,7 +72,7 @@ func readPlaybook(file string) (imports []string, isPlaybook bool) {
 
 // suggestion runs the playbook from the nearest folder at or above it that has an ansible.cfg or an inventory.
 func suggestion(dir, playbook string) config.Target {
-	target := config.Target{Name: strings.TrimSuffix(playbook, path.Ext(playbook)), Path: path.Dir(playbook), Engine: drift.Ansible}
+	target := config.Target{Name: strings.TrimSuffix(playbook, path.Ext(playbook)), Path: path.Dir(playbook), Engine: ansible}
 	for folder := target.Path; ; folder = path.Dir(folder) {
 		settings, err := textfile.Read(filepath.Join(dir, folder, "ansible.cfg"), textfile.MaxSettings)
 		inventory := slices.IndexFunc(inventoryNames, func(name string) bool {

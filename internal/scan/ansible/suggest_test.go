@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
 	"driftbot/internal/scan/ansible"
@@ -23,9 +22,9 @@ func TestSuggest(t *testing.T) {
 		"steps.yml": "- name: A task\n  ping:\n", "empty.yml": "", "broken.yml": "- [",
 	})
 	target := func(name, path, playbook string, inventory ...string) config.Target {
-		return config.Target{Name: name, Path: path, Engine: drift.Ansible, Ansible: config.Ansible{Playbook: playbook, Inventory: inventory}}
+		return config.Target{Name: name, Path: path, Engine: "ansible", Ansible: config.Ansible{Playbook: playbook, Inventory: inventory}}
 	}
-	forgelab.Equal(t, "the targets", ansible.Suggest(dir), []config.Target{
+	forgelab.Equal(t, "the targets", ansible.Engine.Suggest(dir), []config.Target{
 		target("alone", ".", "alone.yml"),
 		target("lab/site", "lab", "site.yml"),
 		target("ops/playbooks/backup", "ops", "playbooks/backup.yaml", "hosts.ini"),

@@ -8,6 +8,7 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 )
 
 // A shell exits with these when it cannot start a program.
@@ -16,11 +17,11 @@ const (
 	notFound      = 127
 )
 
-func (p prober) command(ctx context.Context, probe config.Probe) (answer, error) {
-	if p.job.NoCommands {
+func (p *prober) command(ctx context.Context, probe config.Probe) (answer, error) {
+	if p.target.NoCommands {
 		return answer{}, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove it")
 	}
-	ran, err := proc.Run(ctx, proc.Command{Args: probe.Run, Dir: p.job.Dir(), Env: p.job.Env, Limit: maxOutput})
+	ran, err := proc.Run(ctx, proc.Command{Args: probe.Run, Dir: p.target.Dir(), Env: p.target.Env, Limit: maxOutput})
 	if err != nil {
 		return answer{}, err
 	}
@@ -30,7 +31,7 @@ func (p prober) command(ctx context.Context, probe config.Probe) (answer, error)
 	case code < 0:
 		err = errors.New("a signal ended it")
 	case slices.Contains(probe.FailCodes, code), len(probe.FailCodes) == 0 && code != notExecutable && code != notFound:
-		got.failure = fmt.Sprintf("exits with %d", code)
+		got.failure = "exits with " + prose.Number(code)
 	case code == notExecutable, code == notFound:
 		err = fmt.Errorf("it exits with %d, so a program that it calls is missing or not executable", code)
 	default:

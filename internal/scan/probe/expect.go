@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
+	"driftbot/internal/prose"
 )
 
-// unmet says, as Prose, which expectation the output misses, or nothing. It
+// unmet says which expectation the output misses, or nothing. It
 // quotes neither side: what a probe expects can be a secret too.
-func unmet(probe config.Probe, output string) string {
+func unmet(probe config.Probe, output string) prose.Text {
 	tidy := func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 	output = strings.TrimSpace(tidy(strings.TrimPrefix(output, "\ufeff")))
 	if probe.Expect != nil && output != strings.TrimSpace(tidy(*probe.Expect)) {

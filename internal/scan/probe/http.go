@@ -15,12 +15,13 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/textfile"
 )
 
-func (p prober) request(ctx context.Context, probe config.Probe) (answer, error) {
-	if p.job.NoHTTP {
+func (p *prober) request(ctx context.Context, probe config.Probe) (answer, error) {
+	if p.target.NoHTTP {
 		return answer{}, errors.New("this driftbot's operator allows no requests in a repository's file; ask them to, or remove it")
 	}
 	request, err := p.newRequest(ctx, probe)
@@ -56,11 +57,11 @@ func (p prober) request(ctx context.Context, probe config.Probe) (answer, error)
 	return got, nil
 }
 
-func wrongStatus(code int, wanted []int) string {
+func wrongStatus(code int, wanted []int) prose.Text {
 	if slices.Contains(wanted, code) || len(wanted) == 0 && code/100 == 2 {
 		return ""
 	}
-	text := strings.TrimSpace(fmt.Sprintf("answers %d %s", code, http.StatusText(code)))
+	text := prose.Text(strings.TrimSpace(fmt.Sprintf("answers %d %s", code, http.StatusText(code))))
 	if code/100 == 3 {
 		text += ", and a check follows no redirect"
 	}
@@ -68,8 +69,8 @@ func wrongStatus(code int, wanted []int) string {
 }
 
 // newRequest also learns the request's secrets, which a server may echo.
-func (p prober) newRequest(ctx context.Context, probe config.Probe) (*http.Request, error) {
-	secrets := &p.redactor.Secrets
+func (p *prober) newRequest(ctx context.Context, probe config.Probe) (*http.Request, error) {
+	secrets := &p.secrets
 	address, err := p.expand(probe.HTTP)
 	if err != nil {
 		return nil, err
@@ -104,21 +105,21 @@ func (p prober) newRequest(ctx context.Context, probe config.Probe) (*http.Reque
 }
 
 // expand reads ${NAME} from what children get, which holds none of driftbot's credentials.
-func (p prober) expand(text string) (string, error) {
+func (p *prober) expand(text string) (string, error) {
 	return config.Expand(text, func(name string) (string, bool) {
-		value, set := proc.LookupEnv(p.job.Env, name)
-		p.redactor.Secrets.Add(value)
+		value, set := proc.LookupEnv(p.target.Env, name)
+		p.secrets.Add(value)
 		return strings.TrimSpace(value), set // a value that came from a file often ends in a line break
 	})
 }
 
-func (p prober) newTransport(caFile string) (*http.Transport, error) {
+func (p *prober) newTransport(caFile string) (*http.Transport, error) {
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, ForceAttemptHTTP2: true}
 	if caFile == "" {
 		return transport, nil
 	}
 	if !filepath.IsAbs(caFile) {
-		caFile = filepath.Join(p.job.Dir(), caFile)
+		caFile = filepath.Join(p.target.Dir(), caFile)
 	}
 	certificates, err := textfile.Read(caFile, textfile.MaxSettings)
 	if err != nil {

@@ -18,12 +18,11 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/safety"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 )
 
 const (
@@ -32,43 +31,39 @@ const (
 	maxOutput = 16 << 20
 )
 
-// Run adds the target's probes to what its engine found. It fails only when the context ends.
-func Run(ctx context.Context, j job.Job, out *assess.Builder) error {
-	if len(j.Config.Checks) == 0 {
-		pointToChecks(out.Report.NotChecked)
-	}
-	p := prober{job: j, redactor: &out.Redactor}
-	checks, health := p.runAll(ctx, j.Config.Checks), p.runAll(ctx, j.Config.Health)
+// Run runs the target's probes. It fails only when the context ends.
+func Run(ctx context.Context, target engine.Target) (assess.Evidence, error) {
+	p := &prober{target: target}
+	checks := p.runAll(ctx, target.Config.Checks)
+	health := p.runAll(ctx, target.Config.Health)
 	if len(checks)+len(health) > 0 && ctx.Err() != nil {
-		return context.Cause(ctx)
+		return p, context.Cause(ctx)
 	}
-
-	passed := true
-	for _, check := range checks {
-		p.addCheck(check, out)
-		passed = passed && check.passed()
-	}
-	if !passed && len(out.Report.Reproduce) > 0 { // the engine's own command would show nothing of it
-		out.Report.Reproduce = append(out.Report.Reproduce, "driftbot scan --values all --target "+prose.ShellWord(j.Name))
-	}
-	for _, check := range health {
-		out.Report.Health = append(out.Report.Health, drift.Health{Name: check.name, Passed: check.passed(), Detail: p.detail(check)})
-	}
-	return nil
-}
-
-// pointToChecks tells the owner of a stack with provisioners how to watch their work.
-func pointToChecks(gaps []drift.Gap) {
-	for i, gap := range gaps {
-		if strings.Contains(gap.Why, "provisioner") {
-			gaps[i].Why += " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
-		}
-	}
+	p.checks, p.health = checks, health
+	return p, nil
 }
 
 type prober struct {
-	job      job.Job
-	redactor *redact.Redactor
+	target         engine.Target
+	secrets        redact.Secrets
+	checks, health []result
+}
+
+func (p *prober) Secrets(secrets *redact.Secrets) { secrets.AddAll(&p.secrets) }
+
+func (p *prober) Describe(out *assess.Builder) error {
+	passed := true
+	for _, check := range p.checks {
+		p.addCheck(check, out)
+		passed = passed && check.passed()
+	}
+	if !passed && len(out.Context.Reproduce) > 0 { // the engine's own command would show nothing of it
+		out.Context.Reproduce = append(out.Context.Reproduce, "driftbot scan --values all --target "+prose.ShellWord(p.target.Name))
+	}
+	for _, check := range p.health {
+		out.Health(drift.Health{Name: check.name, Passed: check.passed(), Detail: check.detail(out)})
+	}
+	return nil
 }
 
 // A result is how one probe ended.
@@ -82,20 +77,21 @@ type result struct {
 
 // An answer is what a command or a server said.
 type answer struct {
-	// failure (Prose) is empty when the probe passed.
-	failure string
+	// failure is empty when the probe passed.
+	failure prose.Text
 	// output is what the expectations apply to, and complaint is a command's standard error. Both are raw.
 	output, complaint string
 }
 
 func (r result) passed() bool { return r.err == nil && r.failure == "" }
 
-func (p prober) runAll(ctx context.Context, probes []config.Probe) []result {
+func (p *prober) runAll(ctx context.Context, probes []config.Probe) []result {
 	results := make([]result, len(probes))
 	uses := map[string]int{}
 	for i, probe := range probes {
 		name := probe.Name
-		if uses[name]++; uses[name] > 1 { // the name is the identity of an item and of a box
+		uses[name]++
+		if uses[name] > 1 { // the name is the identity of an item and of a box
 			name = fmt.Sprintf("%s (%d)", name, uses[name])
 		}
 		results[i] = result{probe: probe, name: name}
@@ -104,7 +100,7 @@ func (p prober) runAll(ctx context.Context, probes []config.Probe) []result {
 	return results
 }
 
-func (p prober) run(ctx context.Context, probe config.Probe) (answer, error) {
+func (p *prober) run(ctx context.Context, probe config.Probe) (answer, error) {
 	timeout := probe.Timeout.Or(defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it took longer than %s; raise its `timeout`, or find what it waits for", timeout))
 	defer cancel()
@@ -119,42 +115,39 @@ func (p prober) run(ctx context.Context, probe config.Probe) (answer, error) {
 	return got, err
 }
 
-func (p prober) addCheck(check result, out *assess.Builder) {
-	switch report := &out.Report; {
+func (p *prober) addCheck(check result, out *assess.Builder) {
+	switch {
 	case check.err != nil:
-		if report.Status != drift.Failed {
-			report.Status = drift.Partial
-		}
-		report.Error = strings.TrimSpace(fmt.Sprintf("%s\nThe check %q %s", report.Error, check.name, p.detail(check)))
+		out.Incomplete(fmt.Sprintf("The check %q %s", check.name, check.detail(out)))
 	case !check.passed():
-		out.Add(safety.Subject{Item: drift.Item{
+		out.Add(&safety.Subject{Item: drift.Item{
 			Address: check.name, Action: drift.Check, Cause: drift.Unknown, Risk: cmp.Or(check.probe.Risk, drift.Medium),
-			Detail: p.detail(check), File: p.script(check.probe),
+			Detail: check.detail(out), File: p.script(check.probe),
 		}})
 	}
 }
 
 // script returns the repository's file that the probe runs, if it runs one.
-func (p prober) script(probe config.Probe) string {
+func (p *prober) script(probe config.Probe) string {
 	if len(probe.Run) == 0 || !strings.Contains(probe.Run[0], "/") || path.IsAbs(probe.Run[0]) {
 		return ""
 	}
-	if file := path.Join(p.job.Path, probe.Run[0]); filepath.IsLocal(file) {
+	if file := path.Join(p.target.Path, probe.Run[0]); filepath.IsLocal(file) {
 		return file
 	}
 	return ""
 }
 
-// detail says, as Prose, why a probe did not pass.
-func (p prober) detail(r result) string {
+// detail says why a probe did not pass.
+func (r result) detail(out *assess.Builder) prose.Text {
 	if r.passed() {
 		return ""
 	}
 	text := r.failure
 	if r.err != nil {
-		text = "could not run: " + p.redactor.Text(strings.ReplaceAll(r.err.Error(), p.job.Root+"/", ""))
+		text = "could not run: " + prose.Text(out.Text(r.err.Error()))
 	}
-	if said := p.excerpt(r.output + "\n" + r.complaint); said != "" {
+	if said := excerpt(out, r.output+"\n"+r.complaint); said != "" {
 		text += ": " + prose.Quote(said)
 	}
 	return text
@@ -162,12 +155,12 @@ func (p prober) detail(r result) string {
 
 // excerpt returns the output on one line, or nothing unless all of it may be
 // shown. To the `values` setting it is an attribute called output.
-func (p prober) excerpt(output string) string {
+func excerpt(out *assess.Builder, output string) string {
 	const longest = 300
 	output = strings.TrimSpace(output)
-	change := p.redactor.Change(diff.Leaf{Path: diff.Path{diff.Key("output")}, Kind: drift.Added, After: output}, false)
+	change := out.Show("output", output)
 	if change.After+change.Diff == "" {
 		return ""
 	}
-	return prose.Clip(strings.Join(strings.Fields(p.redactor.Text(output)), " "), longest)
+	return prose.Clip(strings.Join(strings.Fields(out.Text(output)), " "), longest)
 }

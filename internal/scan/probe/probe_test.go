@@ -13,34 +13,44 @@ import (
 	"testing"
 
 	"driftbot/internal/assess"
+	"driftbot/internal/builtin"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
 	"driftbot/internal/redact"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
 )
 
-// setup is a target whose engine has finished with the report.
+// setup is a target whose engine has finished.
 type setup struct {
-	report drift.Report
-	policy assess.Policy
-	limits job.Limits
-	files  map[string]string
+	// incomplete is what the engine could not scan.
+	incomplete string
+	policy     assess.Policy
+	limits     engine.Limits
+	files      map[string]string
+}
+
+func (setup) Secrets(secrets *redact.Secrets) { secrets.Add("known-canary") }
+
+func (s setup) Describe(out *assess.Builder) error {
+	if s.incomplete != "" {
+		out.Incomplete(s.incomplete)
+	}
+	return nil
 }
 
 // run runs the probes of a target, given as the entries of a YAML flow mapping. No report may hold a canary.
-func (s setup) run(t *testing.T, target string) drift.Report {
+func (s setup) run(t *testing.T, entries string) drift.Report {
 	t.Helper()
-	settings := forgelab.Try(config.ParseRepository("test.yaml", []byte("targets: [{"+target+"}]"))).Must(t)
-	j := job.Job{Name: "stack", Config: settings.Targets[0], Root: t.TempDir(), Path: "stack", Limits: s.limits,
+	settings := forgelab.Try(config.ParseRepository("test.yaml", []byte("targets: [{"+entries+"}]"), builtin.Engines().Choices())).Must(t)
+	target := engine.Target{Name: "stack", Config: settings.Targets[0], Root: t.TempDir(), Path: "stack", Limits: s.limits,
 		Env: []string{"PATH=" + os.Getenv("PATH"), "WORD=env-canary\n"}}
-	lab.WriteFiles(t, j.Dir(), map[string]string{"label.sh": "#!/bin/sh\nexit 1\n", "plain.txt": ""})
-	lab.WriteFiles(t, j.Dir(), s.files)
-	out := assess.New(s.report, s.policy)
-	out.Redactor.Secrets.Add("known-canary")
-	report := out.Finish(probe.Run(t.Context(), j, out))
+	lab.WriteFiles(t, target.Dir(), map[string]string{"label.sh": "#!/bin/sh\nexit 1\n", "plain.txt": ""})
+	lab.WriteFiles(t, target.Dir(), s.files)
+	probed, err := probe.Run(t.Context(), target)
+	report := assess.Report(assess.Heading{}, s.policy, s, probed, assess.Failure(err)).Report
 	if text := forgelab.Try(json.Marshal(report)).Must(t); strings.Contains(string(text), "canary") {
 		t.Errorf("a secret is in the report: %s", text)
 	}
@@ -53,10 +63,10 @@ func (s setup) expect(t *testing.T, settings string, status drift.Status, reason
 	report := s.run(t, fmt.Sprintf("checks: {name: It holds, %[1]s}, health: {name: It lives, %[1]s}", settings))
 	said := report.Error
 	for _, item := range report.Items {
-		said += item.Detail
+		said += string(item.Detail)
 	}
 	health := report.Health[0]
-	if report.Status != status || health.Passed != (status == drift.Clean) || !strings.Contains(said, reason) || !strings.Contains(health.Detail, reason) {
+	if report.Status != status || health.Passed != (status == drift.Clean) || !strings.Contains(said, reason) || !strings.Contains(string(health.Detail), reason) {
 		t.Errorf("{%s}: got %s, %q and %+v; want %s and %q", settings, report.Status, said, health, status, reason)
 	}
 }
@@ -144,8 +154,8 @@ func TestForbiddenProbesDoNotRunAndDoNotPass(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked.Store(true) }))
 	defer server.Close()
 	marker := t.TempDir() + "/ran"
-	setup{limits: job.Limits{NoHTTP: true}}.expect(t, fmt.Sprintf("http: %q", server.URL), drift.Partial, "allows no requests")
-	setup{limits: job.Limits{NoCommands: true}}.expect(t, "run: [touch, "+marker+"]", drift.Partial, "allows no commands")
+	setup{limits: engine.Limits{NoHTTP: true}}.expect(t, fmt.Sprintf("http: %q", server.URL), drift.Partial, "allows no requests")
+	setup{limits: engine.Limits{NoCommands: true}}.expect(t, "run: [touch, "+marker+"]", drift.Partial, "allows no commands")
 	if _, err := os.Stat(marker); err == nil || asked.Load() {
 		t.Error("a forbidden probe ran")
 	}
@@ -165,7 +175,7 @@ func TestOutputFollowsTheValuesSettingAndIsNoPartOfTheFingerprint(t *testing.T) 
 		{assess.Policy{Values: redact.All}, "password=shape-canary", "exits with 1"},
 	} {
 		item := setup{policy: c.policy}.run(t, `checks: {name: A, run: [sh, -c, 'printf "`+c.prints+`" >&2; exit 1']}`).Items[0]
-		forgelab.Equal(t, "the detail", item.Detail, c.want)
+		forgelab.Equal(t, "the detail", string(item.Detail), c.want)
 		fingerprints[item.Fingerprint()] = true
 	}
 	forgelab.Equal(t, "the number of fingerprints", len(fingerprints), 1)
@@ -182,25 +192,16 @@ func TestItems(t *testing.T) {
 
 func TestStatus(t *testing.T) {
 	forgelab.Equal(t, "with only a failing health check", setup{}.run(t, "health: {name: A, run: no-such-program}").Status, drift.Clean)
-	for _, status := range []drift.Status{drift.Failed, drift.Partial} {
-		report := setup{report: drift.Report{Status: status, Error: "earlier"}}.run(t, "checks: {name: A, run: no-such-program}")
-		forgelab.Equal(t, "the outcome", []any{report.Status, report.Error},
-			[]any{status, "earlier\nThe check \"A\" could not run: no-such-program is not installed, or not on PATH"})
-	}
+	report := setup{incomplete: "earlier"}.run(t, "checks: {name: A, run: no-such-program}")
+	forgelab.Equal(t, "the outcome", []any{report.Status, report.Error},
+		[]any{drift.Partial, "earlier\nThe check \"A\" could not run: no-such-program is not installed, or not on PATH"})
 }
 
 func TestCancelledProbesAreNoResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	j := job.Job{Root: t.TempDir(), Env: os.Environ(), Config: config.Target{Health: []config.Probe{{Name: "A", Run: []string{"true"}}}}}
-	forgelab.Is(t, probe.Run(ctx, j, assess.New(drift.Report{}, assess.Policy{})), context.Canceled)
-}
-
-func TestBlindSpotsPointToChecks(t *testing.T) {
-	for target, want := range map[string]bool{"": true, `checks: {name: A, run: "true"}`: false} {
-		gaps := setup{report: drift.Report{NotChecked: []drift.Gap{{What: "a", Why: "Its provisioner."}, {What: "b", Why: "Deferred."}}}}.run(t, target).NotChecked
-		forgelab.Equal(t, "which notes point to checks", []bool{strings.Contains(gaps[0].Why, "`checks`"), strings.Contains(gaps[1].Why, "`checks`")}, []bool{want, false})
-	}
+	target := engine.Target{Root: t.TempDir(), Env: os.Environ(), Config: config.Target{Health: []config.Probe{{Name: "A", Run: []string{"true"}}}}}
+	forgelab.Is(t, forgelab.Try(probe.Run(ctx, target)).Err(), context.Canceled)
 }
 
 func TestMistakesInTheFile(t *testing.T) {
@@ -216,7 +217,7 @@ func TestMistakesInTheFile(t *testing.T) {
 		`name: A, http: "http://a", status: 42`:    "from 100 to 599",
 		`name: A, http: example.test/health`:       "starts with http://",
 	} {
-		_, err := config.ParseRepository("test.yaml", []byte("targets:\n- checks: {"+settings+"}"))
+		_, err := config.ParseRepository("test.yaml", []byte("targets:\n- checks: {"+settings+"}"), builtin.Engines().Choices())
 		forgelab.Says(t, err, "test.yaml:2:", want)
 	}
 }

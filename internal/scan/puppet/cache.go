@@ -38,7 +38,7 @@ type cacheKey = [sha256.Size]byte
 func (s *scan) newCache(commit string) cache { return cache{s, commit} }
 
 func (c cache) path(node string) string {
-	return filepath.Join(c.job.CacheDir, "puppet", drift.Hash(c.job.Root, c.job.Name, node)+".v1")
+	return filepath.Join(c.target.CacheDir, "puppet", drift.Hash(c.target.Root, c.target.Name, node)+".v1")
 }
 
 func (c cache) has(node string) bool {
@@ -47,7 +47,7 @@ func (c cache) has(node string) bool {
 }
 
 func (c cache) key(node compile.Node, current *compiled) cacheKey {
-	inputs, _ := json.Marshal([]any{c.commit, c.job.Path, c.settings, node, current.Version, current.Served, sha256.Sum256(current.Catalog)}) // it all came from JSON
+	inputs, _ := json.Marshal([]any{c.commit, c.target.Path, c.settings, node, current.Version, current.Served, sha256.Sum256(current.Catalog)}) // it all came from JSON
 	return sha256.Sum256(inputs)
 }
 

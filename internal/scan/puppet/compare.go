@@ -23,7 +23,7 @@ func (s *scan) compareCatalogs(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := compile.Find(s.job.Env); err != nil {
+	if _, err := compile.Find(s.target.Env); err != nil {
 		return nil, err
 	}
 	var deployed baseline

@@ -14,11 +14,11 @@ var dataEndings = []string{".json", ".yaml", ".yml", ".pson"}
 
 // dataFiles lists the JSON and YAML files that a setting names as a file, a folder or a glob.
 func (s *scan) dataFiles(setting, value string) ([]string, error) {
-	base, pattern := under(s.job.Dir(), value), "**"
+	base, pattern := under(s.target.Dir(), value), "**"
 	switch info, err := os.Stat(base); {
 	case err != nil:
 		base, pattern = doublestar.SplitPattern(value)
-		base = under(s.job.Dir(), base)
+		base = under(s.target.Dir(), base)
 	case !info.IsDir():
 		return []string{base}, nil
 	}

@@ -47,11 +47,13 @@ func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, *rev
 	}, old, nil
 }
 
-func (s *scan) repository() git.Repository { return git.Repository{Dir: s.job.Root, Env: s.job.Env} }
+func (s *scan) repository() git.Repository {
+	return git.Repository{Dir: s.target.Root, Env: s.target.Env}
+}
 
 // resolve finds the ref as it was written, or as a clone or a fetch leaves it.
 func (s *scan) resolve(ctx context.Context, ref string) (string, error) {
-	if git.Root(s.job.Root) == "" {
+	if git.Root(s.target.Root) == "" {
 		return "", fmt.Errorf("the baseline is the Git ref %s, but the folder is not in a Git repository; scan a clone, or use `catalogs`", ref)
 	}
 	for _, name := range []string{ref, "refs/remotes/origin/" + strings.TrimPrefix(ref, "refs/heads/"), "refs/tags/" + ref} {
@@ -77,14 +79,14 @@ func (s *scan) layOutCommit(ctx context.Context, commit, root string) error {
 	if err := s.export(ctx, s.repository(), commit, root); err != nil {
 		return err
 	}
-	code := filepath.Join(root, s.job.Path)
+	code := filepath.Join(root, s.target.Path)
 	if !paths.Exists(code) {
-		return fmt.Errorf("it has no folder %s", s.job.Path)
+		return fmt.Errorf("it has no folder %s", s.target.Path)
 	}
-	ignored, err := s.repository().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", s.job.Path)
+	ignored, err := s.repository().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", s.target.Path)
 	for name := range strings.FieldsFuncSeq(ignored, func(r rune) bool { return r == 0 }) {
 		if err == nil && !paths.Exists(filepath.Join(root, name)) {
-			err = s.copyTree(ctx, filepath.Join(s.job.Root, name), filepath.Join(root, name))
+			err = s.copyTree(ctx, filepath.Join(s.target.Root, name), filepath.Join(root, name))
 		}
 	}
 	if err != nil {
@@ -96,11 +98,11 @@ func (s *scan) layOutCommit(ctx context.Context, commit, root string) error {
 // export goes through an index of its own. Unlike `git archive`, that keeps
 // what export-ignore names; unlike a worktree, it writes nothing to .git.
 func (s *scan) export(ctx context.Context, repository git.Repository, commit, root string) error {
-	scratch, err := os.MkdirTemp(s.job.TempDir, "index")
+	scratch, err := os.MkdirTemp(s.target.TempDir, "index")
 	if err != nil {
 		return err
 	}
-	env := append(slices.Clone(s.job.Env), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"), "GIT_DIR="+filepath.Join(repository.Dir, ".git"),
+	env := append(slices.Clone(s.target.Env), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"), "GIT_DIR="+filepath.Join(repository.Dir, ".git"),
 		"GIT_WORK_TREE="+root, "GIT_TERMINAL_PROMPT=0")
 	settings := []string{"git", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
 	var listed proc.Result
@@ -115,11 +117,11 @@ func (s *scan) export(ctx context.Context, repository git.Repository, commit, ro
 	for entry := range strings.SplitSeq(string(listed.Stdout), "\x00") {
 		about, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(about)
-		inTarget := repository.Dir != s.job.Root || paths.Inside(name, s.job.Path)
+		inTarget := repository.Dir != s.target.Root || paths.Inside(name, s.target.Path)
 		if len(fields) < 2 || fields[0] != "160000" || !inTarget {
 			continue
 		}
-		submodule := git.Repository{Dir: filepath.Join(repository.Dir, name), Env: s.job.Env}
+		submodule := git.Repository{Dir: filepath.Join(repository.Dir, name), Env: s.target.Env}
 		if now, _ := repository.Run(ctx, "rev-parse", "HEAD:"+name); now == fields[1] && !paths.Exists(filepath.Join(submodule.Dir, ".git")) {
 			continue // both revisions lack the same files
 		}

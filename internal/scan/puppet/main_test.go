@@ -17,11 +17,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
 )
 
 type files = map[string]string
@@ -78,16 +80,25 @@ func testdata(t testing.TB, name string) []byte {
 	return data
 }
 
-func saved(name string, data []byte) scan.Saved {
-	return scan.Saved{Path: name, Read: func() ([]byte, error) { return data, nil }}
+func saved(name string, data []byte) engine.File {
+	return engine.File{Path: name, Read: func() ([]byte, error) { return data, nil }}
+}
+
+// anywhere is a project with no configuration.
+func anywhere() *scan.Project {
+	project, err := scan.OpenConfig(".", builtin.Engines())
+	if err != nil {
+		panic(err)
+	}
+	return project
 }
 
 func compareSaved(before, after []byte, values redact.Mode) drift.Report {
-	return (&scan.Project{}).CompareSaved(saved("before.json", before), saved("after.json", after), scan.Options{Values: values, Now: time.Now}).Reports[0]
+	return anywhere().CompareSaved("", saved("before.json", before), saved("after.json", after), scan.Options{Values: values, Now: time.Now}).Reports[0]
 }
 
 func readSaved(data []byte, values redact.Mode) drift.Report {
-	return (&scan.Project{}).ReadSaved([]scan.Saved{saved("saved", data)}, scan.Options{Values: values, Now: time.Now}).Reports[0]
+	return anywhere().ReadSaved("", []engine.File{saved("saved", data)}, scan.Options{Values: values, Now: time.Now}).Reports[0]
 }
 
 // addresses lists the items with one of the actions, or all of them.
@@ -169,7 +180,7 @@ func (r *repository) deploy() {
 
 func (r *repository) scan() drift.Report {
 	r.t.Helper()
-	project, err := scan.Open(r.root, r.options.Env)
+	project, err := scan.Open(r.root, builtin.Engines(), r.options.Env)
 	must(r.t, err)
 	document, err := project.Scan(r.t.Context(), r.options)
 	must(r.t, err)

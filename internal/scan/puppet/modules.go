@@ -33,7 +33,7 @@ func (s *scan) installer(code string) ([]string, error) {
 		return modules.Run, nil
 	}
 	for _, command := range installers {
-		if _, err := proc.LookPath(command[0], code, s.job.Env); modules.Install == command[0] || modules.Install == "" && err == nil {
+		if _, err := proc.LookPath(command[0], code, s.target.Env); modules.Install == command[0] || modules.Install == "" && err == nil {
 			return command, nil
 		}
 	}
@@ -46,12 +46,12 @@ func (s *scan) installModules(ctx context.Context, code string) error {
 		return err
 	}
 	// The installers keep a cache of their own, which two at once would corrupt.
-	unlock, err := proc.Lock(ctx, filepath.Join(s.job.CacheDir, "puppet-modules.lock"))
+	unlock, err := proc.Lock(ctx, filepath.Join(s.target.CacheDir, "puppet-modules.lock"))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	result, err := proc.Run(ctx, proc.Command{Args: command, Dir: code, Env: append([]string{"GIT_TERMINAL_PROMPT=0"}, s.job.Env...)})
+	result, err := proc.Run(ctx, proc.Command{Args: command, Dir: code, Env: append([]string{"GIT_TERMINAL_PROMPT=0"}, s.target.Env...)})
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot install the modules: %w", err)
@@ -64,7 +64,7 @@ func (s *scan) installModules(ctx context.Context, code string) error {
 
 // checkBorrowedModules refuses to compile the baseline with modules that were installed for another Puppetfile, which would hide their changes.
 func (s *scan) checkBorrowedModules(baselineCode string) error {
-	if s.settings.Modules.Install == "none" && !bytes.Equal(puppetfile(baselineCode), puppetfile(s.job.Dir())) {
+	if s.settings.Modules.Install == "none" && !bytes.Equal(puppetfile(baselineCode), puppetfile(s.target.Dir())) {
 		return errors.New("its Puppetfile differs from the working copy's, whose modules `install: none` would use for both; let r10k or g10k install them")
 	}
 	return nil

@@ -19,6 +19,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,7 +28,7 @@ import (
 	"driftbot/internal/glob"
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/puppet/findings"
 	"driftbot/internal/scan/puppet/puppetdb"
 )
@@ -37,25 +38,44 @@ const mostWorkers = 8
 
 // scan is one target's scan.
 type scan struct {
-	job      job.Job
+	target   engine.Target
 	settings config.Puppet
 	fleet    *findings.Fleet
 	// db is nil unless PuppetDB is configured.
 	db *puppetdb.Client
 }
 
-// Scan scans one target.
-func Scan(ctx context.Context, j job.Job, out *assess.Builder) (err error) {
-	s := &scan{job: j, settings: j.Config.Puppet}
-	s.fleet = findings.New(out, s.locate)
-	out.Report.Reproduce = []string{"driftbot scan --target " + prose.ShellWord(j.Name) + " --values all"}
-	compiles, readsReports := s.settings.Baseline != config.PuppetBaseline{}, s.settings.Reports != config.PuppetReports{}
-	if err := s.checkSettings(compiles, readsReports); err != nil {
-		return err
+// evidence is the nodes that were seen, with what the report says about the scan.
+type evidence struct {
+	*findings.Fleet
+	reproduce []string
+	warnings  []prose.Text
+	// ranAt is set for saved reports, which are as old as their runs.
+	ranAt time.Time
+}
+
+func (e *evidence) Describe(out *assess.Builder) error {
+	out.Context.Reproduce = e.reproduce
+	out.Context.ScannedAt = cmp.Or(e.ranAt, out.Context.ScannedAt)
+	for _, warning := range e.warnings {
+		out.Warn(warning)
+	}
+	return e.Fleet.Describe(out)
+}
+
+func scanTarget(ctx context.Context, target engine.Target) (assess.Evidence, error) {
+	s := &scan{target: target, settings: target.Config.Puppet}
+	s.fleet = findings.New(target.Values, s.locate)
+	found := &evidence{Fleet: s.fleet, reproduce: []string{"driftbot scan --target " + prose.ShellWord(target.Name) + " --values all"}}
+	compiles := s.settings.Baseline != config.PuppetBaseline{}
+	readsReports := s.settings.Reports != config.PuppetReports{}
+	err := s.checkSettings(compiles, readsReports)
+	if err != nil {
+		return found, err
 	}
 	if s.settings.PuppetDB.URL != "" {
-		if s.db, err = s.connect(out); err != nil {
-			return err
+		if s.db, err = s.connect(); err != nil {
+			return found, err
 		}
 		defer s.db.Close()
 	}
@@ -64,41 +84,35 @@ func Scan(ctx context.Context, j job.Job, out *assess.Builder) (err error) {
 		compiled, err = s.compareCatalogs(ctx)
 	}
 	if readsReports {
-		out.Report.Reproduce = append(out.Report.Reproduce, "puppet agent --test --noop   # on a node; expected: nothing to change")
+		found.reproduce = append(found.reproduce, "puppet agent --test --noop   # on a node; expected: nothing to change")
 		err = errors.Join(err, s.readReports(ctx, compiled))
 	}
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if err = errors.Join(err, s.fleet.Finish()); err != nil {
-		return errors.New(strings.NewReplacer(j.Root+"/", "", j.TempDir, "TEMP").Replace(err.Error()))
-	}
-	return nil
+	return found, cmp.Or(context.Cause(ctx), err)
 }
 
 func (s *scan) checkSettings(compiles, readsReports bool) error {
 	switch {
 	case !compiles && !readsReports:
 		return errors.New("the target has nothing to compare with; give it `puppet: {baseline: {ref: BRANCH}}` for what is deployed, or `reports`")
-	case s.job.NoCommands && compiles && (s.settings.ENC != "" || len(s.settings.Modules.Run) > 0):
+	case s.target.NoCommands && compiles && (s.settings.ENC != "" || len(s.settings.Modules.Run) > 0):
 		return errors.New("the operator does not let a repository name commands; remove `enc` and `modules.run`, or ask for commands to be allowed")
-	case s.job.NoHTTP && s.settings.PuppetDB.URL != "":
+	case s.target.NoHTTP && s.settings.PuppetDB.URL != "":
 		return errors.New("the operator does not let a repository name addresses; remove `puppetdb`, or ask for requests to be allowed")
 	}
 	return nil
 }
 
 // connect takes a token only from the children's environment. A token file would let a repository send any file to any server.
-func (s *scan) connect(out *assess.Builder) (*puppetdb.Client, error) {
+func (s *scan) connect() (*puppetdb.Client, error) {
 	db := s.settings.PuppetDB
-	token := strings.TrimSpace(proc.Getenv(s.job.Env, db.TokenEnv))
+	token := strings.TrimSpace(proc.Getenv(s.target.Env, db.TokenEnv))
 	if db.TokenEnv != "" && token == "" {
 		return nil, fmt.Errorf("the PuppetDB token is to come from %s, which is not set; set it where driftbot runs", db.TokenEnv)
 	}
-	out.Redactor.Secrets.Add(token)
+	s.fleet.Secret(token)
 	// The repository's code has no need of it.
-	s.job.Env = proc.WithoutCredentials(s.job.Env, []string{token})
-	return puppetdb.New(puppetdb.Settings{URL: db.URL, Token: token, CA: under(s.job.Dir(), db.CA), Cert: under(s.job.Dir(), db.Cert), Key: under(s.job.Dir(), db.Key)})
+	s.target.Env = proc.WithoutCredentials(s.target.Env, []string{token})
+	return puppetdb.New(puppetdb.Settings{URL: db.URL, Token: token, CA: under(s.target.Dir(), db.CA), Cert: under(s.target.Dir(), db.Cert), Key: under(s.target.Dir(), db.Key)})
 }
 
 // under resolves a path from the settings, and leaves one that is not set empty.
@@ -161,8 +175,8 @@ func manifestPath(onServer string) string {
 // locate returns a manifest's path in the repository, or "" when it is not there, as a Puppetfile's modules are not.
 func (s *scan) locate(onServer string) string {
 	inside := manifestPath(onServer)
-	if _, err := os.Stat(filepath.Join(s.job.Dir(), inside)); inside == "" || err != nil {
+	if _, err := os.Stat(filepath.Join(s.target.Dir(), inside)); inside == "" || err != nil {
 		return ""
 	}
-	return path.Join(s.job.Path, inside)
+	return path.Join(s.target.Path, inside)
 }

@@ -42,7 +42,7 @@ func (s *scan) readReports(ctx context.Context, compiled []string) error {
 }
 
 func (s *scan) addRun(run agentrun.Run) {
-	if s.job.Now.Sub(run.At) > s.settings.Reports.MaxAge.Or(defaultMaxAge) {
+	if s.target.Now.Sub(run.At) > s.settings.Reports.MaxAge.Or(defaultMaxAge) {
 		s.fleet.Unreported(run.Node, staleReport)
 	} else {
 		s.fleet.Ran(run)
@@ -59,7 +59,7 @@ func (s *scan) readSavedReports(ctx context.Context) ([]string, error) {
 		}
 		runs, err := readRuns(file)
 		if err != nil {
-			name, _ := filepath.Rel(s.job.Dir(), file) // both are absolute
+			name, _ := filepath.Rel(s.target.Dir(), file) // both are absolute
 			s.fleet.Failed(name, fmt.Errorf("cannot read the report: %w", err))
 		}
 		for _, run := range runs {

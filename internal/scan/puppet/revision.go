@@ -31,12 +31,12 @@ func (s *scan) newRevision(ctx context.Context, name string, layOut func(ctx con
 	ctx, cancel := context.WithCancel(ctx)
 	r := &revision{files: &fileServer{}}
 	r.compiler = sync.OnceValues(func() (*compile.Compiler, error) {
-		temp, err := filepath.EvalSymlinks(s.job.TempDir)
+		temp, err := filepath.EvalSymlinks(s.target.TempDir)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		root := filepath.Join(temp, name, "repository")
-		e := s.environment(filepath.Join(root, s.job.Path), filepath.Join(temp, name, "state"))
+		e := s.environment(filepath.Join(root, s.target.Path), filepath.Join(temp, name, "state"))
 		if err := errors.Join(os.MkdirAll(root, 0o700), layOut(ctx, root)); err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (s *scan) environment(code, state string) compile.Environment {
 		modules = systemModules
 	}
 	return compile.Environment{
-		Name: cmp.Or(s.settings.Environment, "production"), Code: code, State: state, ENC: under(code, s.settings.ENC), BaseModulePath: modules, Env: s.job.Env,
+		Name: cmp.Or(s.settings.Environment, "production"), Code: code, State: state, ENC: under(code, s.settings.ENC), BaseModulePath: modules, Env: s.target.Env,
 	}
 }
 

@@ -6,8 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"driftbot/internal/scan/engine"
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
@@ -17,8 +18,8 @@ import (
 	"driftbot/internal/scan/puppet/findings"
 )
 
-// Wrote reports whether saved output looks like Puppet's. It may still be broken.
-func Wrote(data []byte) bool {
+// wrote reports whether saved output looks like Puppet's. It may still be broken.
+func wrote(data []byte) bool {
 	has := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(data, []byte(mark)) })
 	}
@@ -28,64 +29,53 @@ func Wrote(data []byte) bool {
 	return has("resource_statuses", "resource_events", "!ruby/object:Puppet::", "catalog_uuid", "report_format", "\nresources:") || has(`"resources"`) && has(`"title"`)
 }
 
-// ReadReport fills the report from an agent's saved report, however old it is.
-func ReadReport(data []byte, out *assess.Builder) error {
-	out.Report.Engine = drift.Puppet
+// readReport reads an agent's saved report, however old it is.
+func readReport(target engine.Target, _ engine.File, data []byte) (drift.Engine, assess.Evidence, error) {
 	runs, err := agentrun.Parse(data)
 	if err != nil {
 		if _, notCatalog := catalog.Parse(data); notCatalog == nil {
-			return errors.New("it is one Puppet catalog, which shows no change by itself; compare two with `driftbot report --before OLD --after NEW`")
+			err = errors.New("it is one Puppet catalog, which shows no change by itself; compare two with `driftbot report --before OLD --after NEW`")
 		}
-		return err
+		return puppet, nil, err
 	}
-	fleet := findings.New(out, manifestPath)
+	found := &evidence{Fleet: findings.New(target.Values, manifestPath), reproduce: []string{"puppet agent --test --noop   # on the node; expected: nothing to change"}}
 	for _, run := range runs {
-		if fleet.Ran(run); run.At.After(out.Report.ScannedAt) {
-			out.Report.ScannedAt = run.At
+		found.Ran(run)
+		if run.At.After(found.ranAt) {
+			found.ranAt = run.At
 		}
 	}
-	out.Report.Reproduce = []string{"puppet agent --test --noop   # on the node; expected: nothing to change"}
-	return fleet.Finish()
+	return puppet, found, nil
 }
 
-// File is a saved catalog.
-type File struct {
-	Name string
-	Read func() ([]byte, error)
-}
-
-func (f File) parse() (*catalog.Catalog, error) {
-	data, err := f.Read()
+func parseCatalog(file engine.File) (*catalog.Catalog, error) {
+	data, err := file.Read()
 	if err != nil {
 		return nil, err
 	}
 	parsed, err := catalog.Parse(data)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", f.Name, err)
+		return nil, fmt.Errorf("cannot read %s: %w", file.Name(), err)
 	}
 	return parsed, nil
 }
 
-// ReadCatalogs fills the report from two saved catalogs.
-func ReadCatalogs(before, after File, out *assess.Builder) error {
-	out.Report.Engine = drift.Puppet
-	var catalogs [2]*catalog.Catalog
-	var failures [2]error
-	var readers errgroup.Group
-	for i, file := range []File{before, after} {
-		readers.Go(func() error {
-			catalogs[i], failures[i] = file.parse()
-			return failures[i]
-		})
+// readCatalogs compares two saved catalogs.
+func readCatalogs(target engine.Target, before, after engine.File) (assess.Evidence, error) {
+	found := &evidence{Fleet: findings.New(target.Values, manifestPath)}
+	found.reproduce = []string{"driftbot report --before " + prose.ShellWord(before.Path) + " --after " + prose.ShellWord(after.Path) + " --values all"}
+	var older, newer *catalog.Catalog
+	var olderErr, newerErr error
+	var readers sync.WaitGroup
+	readers.Go(func() { older, olderErr = parseCatalog(before) })
+	readers.Go(func() { newer, newerErr = parseCatalog(after) })
+	readers.Wait()
+	if err := errors.Join(olderErr, newerErr); err != nil {
+		return found, err
 	}
-	if readers.Wait() != nil {
-		return errors.Join(failures[:]...)
-	}
-	older, newer := catalogs[0], catalogs[1]
 	if older.Node != newer.Node && older.Node != "" && newer.Node != "" {
-		out.Report.Warnings = append(out.Report.Warnings, "The catalogs are those of two nodes, "+prose.QuoteList([]string{older.Node, newer.Node}, 2)+".")
+		found.warnings = append(found.warnings, "The catalogs are those of two nodes, "+prose.QuoteList([]string{older.Node, newer.Node}, 2)+".")
 	}
-	fleet := findings.New(out, manifestPath)
-	fleet.Compared(cmp.Or(newer.Node, older.Node, out.Report.Target), older, newer)
-	return fleet.Finish()
+	found.Compared(cmp.Or(newer.Node, older.Node, target.Name), older, newer)
+	return found, nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
@@ -261,7 +262,7 @@ func TestCancellingEndsACompileThatHangs(t *testing.T) {
 		}
 		cancel()
 	}()
-	project, err := scan.Open(r.root, nil)
+	project, err := scan.Open(r.root, builtin.Engines(), nil)
 	must(t, err)
 	_, err = project.Scan(ctx, r.options)
 	equal(t, "cancelled", err != nil && ctx.Err() != nil, true)
@@ -272,7 +273,7 @@ func TestSuggestFindsControlRepositories(t *testing.T) {
 	dir := t.TempDir()
 	lab.WriteFiles(t, dir, files{"a/environment.conf": "", "a/inner/environment.conf": "", "b/c/manifests/site.pp": "", "modules/m/manifests/site.pp": "", "d/manifests/init.pp": ""})
 	settings := config.Puppet{Facts: "facts", Baseline: config.PuppetBaseline{Ref: "deployed"}}
-	equal(t, "targets", puppet.Suggest(dir), []config.Target{{Path: "a", Engine: drift.Puppet, Puppet: settings}, {Path: "b/c", Engine: drift.Puppet, Puppet: settings}})
+	equal(t, "targets", puppet.Engine.Suggest(dir), []config.Target{{Path: "a", Engine: "puppet", Puppet: settings}, {Path: "b/c", Engine: "puppet", Puppet: settings}})
 }
 
 func TestMistakesInTheSettingsAreNamed(t *testing.T) {
@@ -289,7 +290,7 @@ func TestMistakesInTheSettingsAreNamed(t *testing.T) {
 		"puppetdb: {url: 'https://a:b@db.test'}":    "holds a credential",
 		"puppetdb: {url: 'https://a.test', key: k}": "both `cert` and `key`",
 	} {
-		_, err := config.ParseRepository("file", []byte("targets: [{puppet: {"+settings+"}}]"))
+		_, err := config.ParseRepository("file", []byte("targets: [{puppet: {"+settings+"}}]"), builtin.Engines().Choices())
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", settings, err, want)
 		}

@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/drift"
 	"driftbot/internal/paths"
 )
 
-// Suggest returns a target for each control repository in or under dir, with
+// suggest returns a target for each control repository in or under dir, with
 // paths relative to dir. Which ref is deployed is a guess for the user to correct.
-func Suggest(dir string) []config.Target {
+func suggest(dir string) []config.Target {
 	const deepest = 4
 	notSearched := []string{"modules", "site-modules", "node_modules", "vendor", "spec", "testdata"}
 	var targets []config.Target
@@ -28,7 +27,7 @@ func Suggest(dir string) []config.Target {
 		case !has("environment.conf") && !has("manifests/site.pp"):
 			return nil
 		}
-		target := config.Target{Path: name, Engine: drift.Puppet, Puppet: config.Puppet{Facts: "facts", Baseline: config.PuppetBaseline{Ref: "deployed"}}}
+		target := config.Target{Path: name, Engine: puppet, Puppet: config.Puppet{Facts: "facts", Baseline: config.PuppetBaseline{Ref: "deployed"}}}
 		if name == "." {
 			target.Name = "puppet"
 		}

@@ -14,11 +14,11 @@ import (
 
 // copyWorkingCopy keeps an ENC, a function or a module installer from writing to the real one.
 func (s *scan) copyWorkingCopy(ctx context.Context, root string) error {
-	dir, err := filepath.EvalSymlinks(s.job.Dir())
+	dir, err := filepath.EvalSymlinks(s.target.Dir())
 	if err != nil {
 		return err
 	}
-	return s.copyTree(ctx, dir, filepath.Join(root, s.job.Path))
+	return s.copyTree(ctx, dir, filepath.Join(root, s.target.Path))
 }
 
 // copyTree copies a file or a folder. A link that leaves the target's folder keeps pointing at the same file.
@@ -33,7 +33,7 @@ func (s *scan) copyTree(ctx context.Context, from, to string) error {
 		inside, _ := filepath.Rel(from, path) // the walk stays under from
 		copied := filepath.Join(to, inside)
 		switch {
-		case entry.IsDir() && (inside == ".git" || entry.Name() == ".terraform" || path == s.job.TempDir || path == s.job.CacheDir):
+		case entry.IsDir() && (inside == ".git" || entry.Name() == ".terraform" || path == s.target.TempDir || path == s.target.CacheDir):
 			return filepath.SkipDir
 		case entry.IsDir():
 			return os.MkdirAll(copied, 0o700)
@@ -52,7 +52,7 @@ func (s *scan) copyLink(from, to string) error {
 		return err
 	}
 	absolute := under(filepath.Dir(from), target)
-	if !paths.Inside(absolute, s.job.Dir()) {
+	if !paths.Inside(absolute, s.target.Dir()) {
 		target = absolute
 	}
 	return os.Symlink(target, to)

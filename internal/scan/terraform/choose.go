@@ -17,10 +17,10 @@ import (
 
 const lockFile = ".terraform.lock.hcl"
 
-// ChooseEngine picks the tool for the stack in dir, which lies in the repository at root.
-func ChooseEngine(root, dir string, environment []string) drift.Engine {
+// chooseTool picks the tool for the stack in dir, which lies in the repository at root.
+func chooseTool(root, dir string, environment []string) drift.Engine {
 	if paths.Exists(filepath.Join(dir, code.UnitFile)) {
-		return drift.Terragrunt
+		return Terragrunt
 	}
 	return choosePlanner(root, dir, environment)
 }
@@ -29,7 +29,7 @@ func ChooseEngine(root, dir string, environment []string) drift.Engine {
 func choosePlanner(root, dir string, environment []string) drift.Engine {
 	entries, _ := os.ReadDir(dir) // an unreadable folder fails later, with the tool's own message
 	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return code.IsSource(e.Name()) && strings.Contains(e.Name(), ".tofu") }) {
-		return drift.Tofu
+		return Tofu
 	}
 	pinned, pinnedIn := versionFile(root, dir)
 	lock, _ := os.ReadFile(filepath.Join(dir, lockFile))
@@ -37,18 +37,18 @@ func choosePlanner(root, dir string, environment []string) drift.Engine {
 	case pinnedIn == dir:
 		return pinned
 	case bytes.Contains(lock, []byte(`provider "registry.opentofu.org/`)):
-		return drift.Tofu
+		return Tofu
 	case bytes.Contains(lock, []byte(`provider "registry.terraform.io/`)):
-		return drift.Terraform
+		return Terraform
 	case pinned != "":
 		return pinned
 	}
 	if _, err := proc.LookPath("tofu", dir, environment); err != nil {
 		if _, err := proc.LookPath("terraform", dir, environment); err == nil {
-			return drift.Terraform
+			return Terraform
 		}
 	}
-	return drift.Tofu
+	return Tofu
 }
 
 var (
@@ -66,9 +66,9 @@ func versionFile(root, dir string) (drift.Engine, string) {
 		}
 		switch {
 		case paths.Exists(filepath.Join(dir, ".opentofu-version")), pinsTofu.Match(shared):
-			return drift.Tofu, dir
+			return Tofu, dir
 		case paths.Exists(filepath.Join(dir, ".terraform-version")), pinsTerraform.Match(shared):
-			return drift.Terraform, dir
+			return Terraform, dir
 		case dir == root || dir == filepath.Dir(dir):
 			return "", ""
 		}

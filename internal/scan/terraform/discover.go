@@ -11,9 +11,9 @@ import (
 	"driftbot/internal/scan/terraform/code"
 )
 
-// Discover returns the folders under dir that are root modules or Terragrunt units, and are wanted.
+// discover returns the folders under dir that are root modules or Terragrunt units, and are wanted.
 // The others still count as callers of modules.
-func Discover(dir string, wanted func(folder string) bool) ([]string, error) {
+func discover(dir string, wanted func(folder string) bool) ([]string, error) {
 	var modules []*code.Module
 	var units []string
 	called, seen := map[string]bool{}, map[string]bool{}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan"
@@ -13,7 +14,7 @@ import (
 
 func discovered(t *testing.T, dir string) []string {
 	t.Helper()
-	project, err := scan.Open(dir, nil)
+	project, err := scan.Open(dir, builtin.Engines(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,19 +75,19 @@ func TestEngineChoice(t *testing.T) {
 		installed string
 		want      drift.Engine
 	}{
-		"both installed":                     {files{}, "tofu terraform", drift.Tofu},
-		"only Terraform installed":           {files{}, "terraform", drift.Terraform},
-		"neither installed":                  {files{}, "", drift.Tofu},
-		"Terraform's lock file":              {files{"a/.terraform.lock.hcl": terraformLock}, "tofu", drift.Terraform},
-		"OpenTofu's lock file":               {files{"a/.terraform.lock.hcl": tofuLock}, "terraform", drift.Tofu},
-		"a .tofu file":                       {files{"a/x.tofu": "", "a/.terraform.lock.hcl": terraformLock}, "terraform", drift.Tofu},
-		"a version file above":               {files{".terraform-version": "1.9.0"}, "tofu", drift.Terraform},
-		"a version file beside the lock":     {files{"a/.opentofu-version": "1.9.0", "a/.terraform.lock.hcl": terraformLock}, "", drift.Tofu},
-		"a lock nearer than a version file":  {files{".terraform-version": "1.9.0", "a/.terraform.lock.hcl": tofuLock}, "", drift.Tofu},
-		"mise":                               {files{"mise.toml": "[tools]\nterraform = \"1.9\"\n"}, "tofu", drift.Terraform},
-		"asdf with only a similar name":      {files{".tool-versions": "terraform-docs 0.19.0\n"}, "tofu", drift.Tofu},
-		"Terragrunt":                         {files{"a/terragrunt.hcl": ""}, "tofu", drift.Terragrunt},
-		"the configuration before any files": {files{".driftbot.yaml": "targets: [{path: a, engine: terraform}]", "a/x.tofu": ""}, "tofu", drift.Terraform},
+		"both installed":                     {files{}, "tofu terraform", "tofu"},
+		"only Terraform installed":           {files{}, "terraform", "terraform"},
+		"neither installed":                  {files{}, "", "tofu"},
+		"Terraform's lock file":              {files{"a/.terraform.lock.hcl": terraformLock}, "tofu", "terraform"},
+		"OpenTofu's lock file":               {files{"a/.terraform.lock.hcl": tofuLock}, "terraform", "tofu"},
+		"a .tofu file":                       {files{"a/x.tofu": "", "a/.terraform.lock.hcl": terraformLock}, "terraform", "tofu"},
+		"a version file above":               {files{".terraform-version": "1.9.0"}, "tofu", "terraform"},
+		"a version file beside the lock":     {files{"a/.opentofu-version": "1.9.0", "a/.terraform.lock.hcl": terraformLock}, "", "tofu"},
+		"a lock nearer than a version file":  {files{".terraform-version": "1.9.0", "a/.terraform.lock.hcl": tofuLock}, "", "tofu"},
+		"mise":                               {files{"mise.toml": "[tools]\nterraform = \"1.9\"\n"}, "tofu", "terraform"},
+		"asdf with only a similar name":      {files{".tool-versions": "terraform-docs 0.19.0\n"}, "tofu", "tofu"},
+		"Terragrunt":                         {files{"a/terragrunt.hcl": ""}, "tofu", "terragrunt"},
+		"the configuration before any files": {files{".driftbot.yaml": "targets: [{path: a, engine: terraform}]", "a/x.tofu": ""}, "tofu", "terraform"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := t.TempDir()
@@ -95,7 +96,7 @@ func TestEngineChoice(t *testing.T) {
 				tc.files["bin/"+program] = "#!/bin/sh\n"
 			}
 			lab.WriteFiles(t, root, tc.files)
-			project, err := scan.Open(root, []string{"PATH=" + root + string(os.PathSeparator) + "bin"})
+			project, err := scan.Open(root, builtin.Engines(), []string{"PATH=" + root + string(os.PathSeparator) + "bin"})
 			if err != nil {
 				t.Fatal(err)
 			}

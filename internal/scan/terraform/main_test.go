@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan"
@@ -128,7 +129,7 @@ func (r *repository) recordCalls(tool string) func() string {
 }
 
 func (r *repository) scanWith(ctx context.Context) (drift.Document, error) {
-	project, err := scan.Open(r.root, r.options.Env)
+	project, err := scan.Open(r.root, builtin.Engines(), r.options.Env)
 	if err != nil {
 		return drift.Document{}, err
 	}

@@ -15,14 +15,14 @@ import (
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/textfile"
 )
 
 // stack is a target's code and settings, read before any tool runs.
 type stack struct {
-	job job.Job
+	target engine.Target
 	// dir is the target's folder with its links resolved, as the tool sees it.
 	dir  string
 	tree *code.Tree
@@ -37,10 +37,10 @@ type stack struct {
 }
 
 // loadStack always returns a stack, so that a failed scan can still say what it was about.
-func loadStack(j job.Job) (*stack, error) {
-	dir := resolved(j.Dir())
-	s := &stack{job: j, dir: dir, workspace: cmp.Or(j.Workspace, proc.Getenv(j.Env, "TF_WORKSPACE")), folders: []string{dir}}
-	if j.Engine == drift.Terragrunt {
+func loadStack(target engine.Target) (*stack, error) {
+	dir := resolved(target.Dir())
+	s := &stack{target: target, dir: dir, workspace: cmp.Or(target.Workspace, proc.Getenv(target.Env, "TF_WORKSPACE")), folders: []string{dir}}
+	if target.Engine == Terragrunt {
 		s.unit, _ = code.LoadUnit(dir)
 		s.addDependencies(s.unit)
 	}
@@ -52,24 +52,24 @@ func loadStack(j job.Job) (*stack, error) {
 		}
 	}
 	if len(s.tree.Root().Files) == 0 && s.unit.File.Path == "" {
-		return s, fmt.Errorf("%s has no .tf, .tofu or %s file; correct the target's `path` or `engine` in .driftbot.yaml", j.Path, code.UnitFile)
+		return s, fmt.Errorf("%s has no .tf, .tofu or %s file; correct the target's `path` or `engine` in .driftbot.yaml", target.Path, code.UnitFile)
 	}
 
 	var missing []error
 	file := func(name string) string {
 		path := s.expand(name)
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(j.Dir(), path)
+			path = filepath.Join(target.Dir(), path)
 		}
 		if !paths.Exists(path) {
 			missing = append(missing, fmt.Errorf("the file %s does not exist; paths in .driftbot.yaml are relative to the target's `path`", s.expand(name)))
 		}
 		return path
 	}
-	for _, name := range j.Config.VarFiles {
+	for _, name := range target.Config.VarFiles {
 		s.varFiles = append(s.varFiles, file(name))
 	}
-	for _, setting := range j.Config.BackendConfig {
+	for _, setting := range target.Config.BackendConfig {
 		if strings.Contains(setting, "=") {
 			s.backendConfig = append(s.backendConfig, s.expand(setting))
 		} else {
@@ -122,28 +122,28 @@ func (s *stack) expand(text string) string {
 }
 
 // describe fills in what the report says about the stack, and how a person would plan it.
-func (s *stack) describe(report *drift.Report) {
+func (s *stack) describe(report *drift.Context) {
 	report.Workspace = cmp.Or(s.workspace, config.DefaultWorkspace)
 	for _, folder := range s.folders {
-		if relative := paths.Relative(folder, s.job.Root); relative != "" {
+		if relative := paths.Relative(folder, s.target.Root); relative != "" {
 			report.Folders = append(report.Folders, relative)
 		}
 	}
-	command := "terragrunt run --working-dir " + prose.ShellWord(s.job.Path) + " --"
-	if s.job.Engine != drift.Terragrunt {
+	command := "terragrunt run --working-dir " + prose.ShellWord(s.target.Path) + " --"
+	if s.target.Engine != Terragrunt {
 		report.Backend = cmp.Or(s.tree.Root().Backend, "local")
-		if command = string(s.job.Engine); s.job.Path != "." {
-			command += " " + prose.ShellWord("-chdir="+s.job.Path)
+		if command = string(s.target.Engine); s.target.Path != "." {
+			command += " " + prose.ShellWord("-chdir="+s.target.Path)
 		}
 	}
 	initialize, plan := command+" init", command+" plan"
-	for _, setting := range s.job.Config.BackendConfig {
+	for _, setting := range s.target.Config.BackendConfig {
 		if key, _, isSetting := strings.Cut(setting, "="); isSetting {
 			setting = key + "=..." // the value may be a credential
 		}
 		initialize += " " + prose.ShellWord("-backend-config="+s.expand(setting))
 	}
-	for _, name := range s.job.Config.VarFiles {
+	for _, name := range s.target.Config.VarFiles {
 		plan += " " + prose.ShellWord("-var-file="+s.expand(name))
 	}
 	if report.Workspace != config.DefaultWorkspace {
@@ -154,7 +154,7 @@ func (s *stack) describe(report *drift.Report) {
 
 // stamp changes whenever init might give another result.
 func (s *stack) stamp(toolVersion string) string {
-	lock, _ := os.ReadFile(filepath.Join(s.job.Dir(), lockFile))
+	lock, _ := os.ReadFile(filepath.Join(s.target.Dir(), lockFile))
 	parts := []string{toolVersion, s.workspace, string(lock)}
 	for _, module := range s.tree.Distinct() {
 		for _, file := range module.Files {
@@ -165,7 +165,7 @@ func (s *stack) stamp(toolVersion string) string {
 		content, _ := os.ReadFile(setting) // empty for KEY=VALUE
 		parts = append(parts, setting, string(content))
 	}
-	for _, entry := range s.job.Env {
+	for _, entry := range s.target.Env {
 		if strings.HasPrefix(entry, "TF_") { // OpenTofu's variables can choose the backend and the modules
 			parts = append(parts, entry)
 		}
@@ -178,10 +178,10 @@ func (s *stack) stamp(toolVersion string) string {
 
 func (s *stack) variableFiles() []code.File {
 	paths := slices.Clone(s.varFiles)
-	entries, _ := os.ReadDir(s.job.Dir())
+	entries, _ := os.ReadDir(s.target.Dir())
 	for _, entry := range entries {
 		if strings.Contains(entry.Name(), ".tfvars") {
-			paths = append(paths, filepath.Join(s.job.Dir(), entry.Name()))
+			paths = append(paths, filepath.Join(s.target.Dir(), entry.Name()))
 		}
 	}
 	var files []code.File
@@ -193,7 +193,7 @@ func (s *stack) variableFiles() []code.File {
 	return files
 }
 
-// learnLiterals treats what the stack was given as secret, for scrubbing an error. No plan has marked anything yet.
+// learnLiterals suspects what the stack was given, for scrubbing an error, where no mark can follow a value.
 func (s *stack) learnLiterals(secrets *redact.Secrets) {
 	files := append(s.variableFiles(), s.unit.File)
 	for _, module := range s.tree.Distinct() {
@@ -206,7 +206,7 @@ func (s *stack) learnLiterals(secrets *redact.Secrets) {
 		}
 		files = append(files, code.File{Text: text})
 	}
-	for _, entry := range s.job.Env {
+	for _, entry := range s.target.Env {
 		if variable, isVariable := strings.CutPrefix(entry, "TF_VAR_"); isVariable {
 			name, value, _ := strings.Cut(variable, "=")
 			files = append(files, code.File{Text: fmt.Appendf(nil, "%s = %q", name, value)})
@@ -214,14 +214,14 @@ func (s *stack) learnLiterals(secrets *redact.Secrets) {
 	}
 	for _, file := range files {
 		for _, literal := range code.Literals(file, s.tree.Root().SensitiveVariables) {
-			secrets.Add(literal)
+			secrets.Suspect(literal)
 		}
 	}
 }
 
 func (s *stack) noState() error {
 	where := "its backend holds none for the workspace " + cmp.Or(s.workspace, config.DefaultWorkspace) + ". Check the backend's settings and the workspace"
-	if backend := s.tree.Root().Backend; (backend == "" || backend == "local") && s.workspace == "" && s.job.Engine != drift.Terragrunt {
+	if backend := s.tree.Root().Backend; (backend == "" || backend == "local") && s.workspace == "" && s.target.Engine != Terragrunt {
 		where = "it keeps local state, and this checkout has none. Move the state to a remote backend"
 	}
 	return fmt.Errorf("the stack has no state, so there is nothing to compare: %s. "+

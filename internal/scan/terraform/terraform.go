@@ -21,34 +21,77 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/assess"
-	"driftbot/internal/drift"
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/textfile"
 )
 
-// Engine plans stacks. One Engine serves a whole run, side by side.
-type Engine struct {
+// scanner serves a whole run, side by side.
+type scanner struct {
 	versions sync.Map // program and version file → *knownVersion
 }
 
-// Scan plans one stack.
-func (e *Engine) Scan(ctx context.Context, j job.Job, out *assess.Builder) (err error) {
-	s, err := loadStack(j)
-	s.describe(&out.Report)
-	if err != nil {
-		return err
+// planned is what came of planning a stack, however far that got.
+type planned struct {
+	stack *stack
+	// tool is the planner's name and version, and mirrors are the folders that it ran in.
+	tool    string
+	mirrors []string
+	// shown is nil when there is no plan, or it has nothing to tell.
+	shown *plan.Plan
+	// recordsPath means that a unit's inputs hold the mirror's path.
+	recordsPath bool
+	failed      bool
+}
+
+func (e *scanner) scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
+	s, err := loadStack(target)
+	result := &planned{stack: s}
+	if err == nil {
+		_, err = find(target, target.Engine)
 	}
-	if _, err := find(j, j.Engine); err != nil {
-		return err
+	if err == nil {
+		err = e.planIn(ctx, inMirror, result)
 	}
-	if err = e.planIn(ctx, s, inMirror, out); errors.Is(err, errMirrorShows) {
-		err = e.planIn(ctx, s, inPlace, out)
+	if errors.Is(err, errMirrorShows) {
+		err = e.planIn(ctx, inPlace, result)
 	}
-	if err != nil {
-		s.learnLiterals(&out.Redactor.Secrets)
+	result.failed = err != nil
+	return result, err
+}
+
+func (p *planned) Secrets(secrets *redact.Secrets) {
+	for _, mirror := range p.mirrors {
+		secrets.AddFolder(mirror, "")
+	}
+	if p.shown != nil {
+		p.shown.Secrets(secrets)
+	}
+	if p.failed {
+		p.stack.learnLiterals(secrets)
+	}
+}
+
+func (p *planned) Describe(out *assess.Builder) error {
+	out.SpareAddresses()
+	p.stack.describe(&out.Context)
+	out.Context.Tool = p.tool
+	if p.recordsPath {
+		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
+	}
+	if p.shown == nil {
+		return nil
+	}
+	source := plan.Source{Tree: p.stack.tree, Root: p.stack.target.Root}
+	if len(p.stack.target.Config.Checks) == 0 {
+		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
+	}
+	err := plan.Evidence{Plan: p.shown, Source: source}.Describe(out)
+	if p.failed { // the tool's own error says more
+		return nil
 	}
 	return err
 }
@@ -56,24 +99,22 @@ func (e *Engine) Scan(ctx context.Context, j job.Job, out *assess.Builder) (err 
 // errMirrorShows means that the changes may come from where the mirror is, and not from drift.
 var errMirrorShows = errors.New("the code records the path of its folder")
 
-func (e *Engine) planIn(ctx context.Context, s *stack, where place, out *assess.Builder) (err error) {
-	j := s.job
+func (e *scanner) planIn(ctx context.Context, where place, result *planned) (err error) {
+	s := result.stack
 	w, err := openWorkdir(ctx, s, where)
 	if err != nil {
 		return fmt.Errorf("cannot set up a folder to plan in: %w", err)
 	}
-	defer func() {
-		if err = errors.Join(err, w.release()); err != nil && !errors.Is(err, errMirrorShows) {
-			err = errors.New(strings.NewReplacer(w.top+"/", "", j.Root+"/", "", j.CacheDir, "CACHE", j.TempDir, "TEMP").Replace(err.Error()))
-		}
-	}()
+	defer func() { err = errors.Join(err, w.release()) }()
+	result.mirrors = append(result.mirrors, w.top)
 
 	t, err := e.newTool(ctx, s, w)
 	if err != nil {
 		return err
 	}
-	out.Report.Tool = t.planner.Name() + " " + t.version
-	return (&planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(j.TempDir, string(where)+".plan")}).run(ctx, out)
+	result.tool = string(productNames[t.planner]) + " " + t.version
+	steps := &planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(s.target.TempDir, string(where)+".plan")}
+	return steps.run(ctx, result)
 }
 
 // planning is one stack on its way through init, plan and show.
@@ -84,8 +125,8 @@ type planning struct {
 	planFile string
 }
 
-func (p *planning) run(ctx context.Context, out *assess.Builder) error {
-	terragrunt := p.job.Engine == drift.Terragrunt
+func (p *planning) run(ctx context.Context, result *planned) error {
+	terragrunt := p.target.Engine == Terragrunt
 	changes, log, planErr := p.initAndPlan(ctx)
 	if planErr != nil && (ctx.Err() != nil || !paths.Exists(p.planFile)) {
 		return planErr
@@ -100,23 +141,24 @@ func (p *planning) run(ctx context.Context, out *assess.Builder) error {
 	if err != nil {
 		return cmp.Or(planErr, err)
 	}
-	if shown.CreatesFromNothing() && !p.job.Config.AllowEmptyState {
+	if shown.CreatesFromNothing() && !p.target.Config.AllowEmptyState {
 		return cmp.Or(planErr, p.noState())
 	}
-	switch recorded := shown.WouldStore(p.workdir.top); {
-	case p.workdir.place == inPlace:
-	case !terragrunt && (recorded || p.readsOwnPath && (changes || planErr != nil)):
-		return errMirrorShows
-	case recorded:
-		out.Report.Warnings = append(out.Report.Warnings, "An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
+	if p.workdir.place == inMirror {
+		recorded := shown.WouldStore(p.workdir.top)
+		if !terragrunt && (recorded || p.readsOwnPath && (changes || planErr != nil)) {
+			return errMirrorShows
+		}
+		result.recordsPath = recorded
 	}
-	return cmp.Or(planErr, plan.Read(shown, plan.Source{Tree: p.tree, Root: p.job.Root}, out))
+	result.shown = shown
+	return planErr
 }
 
 // initAndPlan skips init for as long as what the last one left is enough.
 func (p *planning) initAndPlan(ctx context.Context) (changes bool, log planLog, err error) {
 	stamp := p.stamp(p.tool.version)
-	if p.job.Engine != drift.Terragrunt && p.workdir.resume(stamp) {
+	if p.target.Engine != Terragrunt && p.workdir.resume(stamp) {
 		if changes, log, err = p.plan(ctx); !log.needsInit() {
 			return changes, log, err
 		}
@@ -133,7 +175,7 @@ const longestCacheWait = 2 * time.Minute
 // claimProviderCache keeps other inits out of the provider cache. When one
 // that hangs holds it, this stack does without it, rather than hang as well.
 func (p *planning) claimProviderCache(ctx context.Context) (release func(), err error) {
-	if p.tool.isAtLeast(drift.Tofu, "1.10.0") { // it locks the cache itself, which no Terraform does
+	if p.tool.isAtLeast(Tofu, "1.10.0") { // it locks the cache itself, which no Terraform does
 		return func() {}, nil
 	}
 	wait := longestCacheWait
@@ -142,7 +184,7 @@ func (p *planning) claimProviderCache(ctx context.Context) (release func(), err 
 	}
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	release, err = proc.Lock(waiting, filepath.Join(p.job.CacheDir, "providers.lock"))
+	release, err = proc.Lock(waiting, filepath.Join(p.target.CacheDir, "providers.lock"))
 	if err == nil || waiting.Err() == nil {
 		return release, err
 	}
@@ -178,7 +220,7 @@ func (p *planning) init(ctx context.Context, stamp string) error {
 }
 
 func (p *planning) plan(ctx context.Context) (changes bool, log planLog, err error) {
-	options := append(parallelism(p.job.Env), tfexec.Lock(false), tfexec.Out(p.planFile))
+	options := append(parallelism(p.target.Env), tfexec.Lock(false), tfexec.Out(p.planFile))
 	for _, file := range p.varFiles {
 		options = append(options, tfexec.VarFile(file))
 	}
@@ -203,7 +245,7 @@ func (p *planning) show(ctx context.Context) (*plan.Plan, error) {
 	}
 	shown, err := plan.Parse(printed.Stdout)
 	if err != nil {
-		return nil, fmt.Errorf("%s show printed something else than a plan: %w", p.job.Engine, err)
+		return nil, fmt.Errorf("%s show printed something else than a plan: %w", p.target.Engine, err)
 	}
 	return shown, nil
 }
@@ -213,5 +255,5 @@ func (p *planning) failure(step string, err error, diagnostics string) error {
 	if diagnostics == "" {
 		diagnostics, _, _ = strings.Cut(err.Error(), "\n")
 	}
-	return fmt.Errorf("%s %s failed:\n%s", p.job.Engine, step, withoutValues(diagnostics))
+	return fmt.Errorf("%s %s failed:\n%s", p.target.Engine, step, withoutValues(diagnostics))
 }

@@ -100,7 +100,7 @@ func TestACleanStackStillListsWhatNoPlanSees(t *testing.T) {
 	r.apply("tofu", ".")
 	gaps := r.expectRoot("clean").NotChecked
 	assertEqual(t, len(gaps), 1)
-	assertContains(t, gaps[0].What+gaps[0].Why, "terraform_data.a", "no triggers")
+	assertContains(t, gaps[0].What+string(gaps[0].Why), "terraform_data.a", "no triggers")
 }
 
 func TestWorkspacesVariablesAndBackendSettings(t *testing.T) {
@@ -233,4 +233,13 @@ func TestTargetsThatCannotBePlanned(t *testing.T) {
 	assertContains(t, reports["empty"].Error, "empty has no .tf")
 	assertContains(t, reports["absent"].Error, "the folder absent does not exist")
 	assertContains(t, reports["unset"].Error, "${NOT_SET_ANYWHERE}", "is not set")
+}
+
+func TestAProvisionersBlindSpotPointsToChecks(t *testing.T) {
+	r := newRepository(t, files{"main.tf": "resource \"terraform_data\" \"a\" {\n  provisioner \"local-exec\" { command = \"true\" }\n}\n"})
+	r.apply("tofu", ".")
+	points := func() bool { return strings.Contains(string(r.expectRoot("clean").NotChecked[0].Why), "`checks`") }
+	assertEqual(t, points(), true)
+	r.write(files{".driftbot.yaml": `targets: [{checks: {name: A, run: "true"}}]`})
+	assertEqual(t, points(), false)
 }

@@ -1,6 +1,7 @@
 package terraform_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -46,7 +47,7 @@ func TestTerragruntUnits(t *testing.T) {
 	})
 	reports := r.expect(map[string]string{"live/network": "clean", "live/app": aUpdated, "live/broken": "failed", "live/wrong": "failed"})
 	assertEqual(t, reports["live/app"].Items[0].File, "modules/app/main.tf")
-	assertContains(t, strings.Join(reports["live/app"].Warnings, ""), "An input holds an absolute path")
+	assertContains(t, fmt.Sprint(reports["live/app"].Warnings), "An input holds an absolute path")
 	assertEqual(t, reports["live/app"].Reproduce[0], "terragrunt run --working-dir live/app -- init")
 	assertContains(t, reports["live/broken"].Error, "Missing attribute separator")
 	assertEqual(t, strings.Contains(asJSON(t, reports), "CANARY"), false)

@@ -22,7 +22,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
-	"driftbot/internal/scan/job"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/textfile"
 )
 
@@ -36,49 +36,49 @@ type tool struct {
 }
 
 // find returns a program's path, or an error that says how to get it.
-func find(j job.Job, engine drift.Engine) (string, error) {
-	path, err := proc.LookPath(string(engine), j.Dir(), j.Env)
+func find(target engine.Target, name drift.Engine) (string, error) {
+	path, err := proc.LookPath(string(name), target.Dir(), target.Env)
 	if err != nil {
-		return "", fmt.Errorf("%w; install %s, or set `engine` for this target in .driftbot.yaml", err, engine.Name())
+		return "", fmt.Errorf("%w; install %s, or set `engine` for this target in .driftbot.yaml", err, productNames[name])
 	}
 	return path, nil
 }
 
-func (e *Engine) newTool(ctx context.Context, s *stack, w *workdir) (*tool, error) {
-	j := s.job
-	t := &tool{planner: j.Engine, scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
-	if j.Engine == drift.Terragrunt {
-		t.planner = choosePlanner(j.Root, j.Dir(), j.Env)
+func (e *scanner) newTool(ctx context.Context, s *stack, w *workdir) (*tool, error) {
+	target := s.target
+	t := &tool{planner: target.Engine, scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
+	if target.Engine == Terragrunt {
+		t.planner = choosePlanner(target.Root, target.Dir(), target.Env)
 	}
-	program, err := find(j, t.planner)
+	program, err := find(target, t.planner)
 	if err != nil {
 		return nil, err
 	}
 	t.wrapper = wrapper{
-		command: []string{program}, env: childEnvironment(j),
-		child: proc.Redirected{Program: string(j.Engine), Dir: j.TempDir}, ownGroup: runtime.GOOS == "linux",
+		command: []string{program}, env: childEnvironment(target),
+		child: proc.Redirected{Program: string(target.Engine), Dir: target.TempDir}, ownGroup: runtime.GOOS == "linux",
 	}
 	if err := os.MkdirAll(t.env[pluginCacheVariable], 0o700); err != nil {
 		return nil, err
 	}
-	if t.version, err = e.versionOf(ctx, j, program, entries(t.env)); err != nil {
+	if t.version, err = e.versionOf(ctx, target, program, entries(t.env)); err != nil {
 		return nil, err
 	}
 	if w.data != filepath.Join(w.dir, dataDir) {
 		t.env["TF_DATA_DIR"] = w.data
 	}
 	t.passVariableFiles(s.varFiles)
-	if j.Engine == drift.Terragrunt {
+	if target.Engine == Terragrunt {
 		return t, t.putBehindTerragrunt(s)
 	}
 	return t, nil
 }
 
 func (t *tool) putBehindTerragrunt(s *stack) error {
-	terragrunt, err := find(s.job, drift.Terragrunt)
+	terragrunt, err := find(s.target, Terragrunt)
 	t.env["TG_TF_PATH"] = t.command[0]
 	t.env["TG_TF_FORWARD_STDOUT"] = "true"
-	t.env["TG_DOWNLOAD_DIR"] = filepath.Join(s.job.TempDir, "terragrunt")
+	t.env["TG_DOWNLOAD_DIR"] = filepath.Join(s.target.TempDir, "terragrunt")
 	if s.workspace != "" {
 		t.env["TF_WORKSPACE"] = s.workspace
 	}
@@ -96,7 +96,7 @@ func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
 // module sources and encryption. terraform-exec has no option for that.
 func (t *tool) passVariableFiles(files []string) {
 	steps := []string{"init"}
-	if t.isAtLeast(drift.Tofu, "1.8.0") {
+	if t.isAtLeast(Tofu, "1.8.0") {
 		steps = append(steps, "show")
 	}
 	for _, step := range steps {
@@ -149,16 +149,16 @@ func entries(env map[string]string) []string {
 
 const pluginCacheVariable = "TF_PLUGIN_CACHE_DIR"
 
-func childEnvironment(j job.Job) map[string]string {
+func childEnvironment(target engine.Target) map[string]string {
 	env := map[string]string{
-		pluginCacheVariable: filepath.Join(j.CacheDir, "providers"),
+		pluginCacheVariable: filepath.Join(target.CacheDir, "providers"),
 		// Without this, an init with no lock file downloads over a provider that another plan is running.
 		"TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "1",
 	}
-	for _, entry := range j.Env {
+	for _, entry := range target.Env {
 		name, value, _ := strings.Cut(entry, "=")
 		// An inherited TF_CLI_ARGS could turn the plan into -destroy or -refresh=false; a target may set it knowingly.
-		_, chosen := j.Config.Env[name]
+		_, chosen := target.Config.Env[name]
 		if inheritedTrap := strings.HasPrefix(name, "TF_CLI_ARGS") || strings.HasPrefix(name, "TF_LOG"); (chosen || !inheritedTrap) && (value != "" || env[name] == "") {
 			env[name] = value
 		}
@@ -167,14 +167,14 @@ func childEnvironment(j job.Job) map[string]string {
 	delete(env, "TF_DATA_DIR")
 	env["CHECKPOINT_DISABLE"] = "1"
 	if env["TF_DISABLE_PLUGIN_TLS"] != "" { // then only the folder's mode keeps other users from the providers' sockets
-		env["TMPDIR"], env["PLUGIN_UNIX_SOCKET_DIR"] = j.TempDir, j.TempDir
+		env["TMPDIR"], env["PLUGIN_UNIX_SOCKET_DIR"] = target.TempDir, target.TempDir
 	}
 	return env
 }
 
 // versionOf asks each program once. A version manager's shim can answer differently under each version file.
-func (e *Engine) versionOf(ctx context.Context, j job.Job, program string, env []string) (string, error) {
-	_, pinnedIn := versionFile(j.Root, j.Dir())
+func (e *scanner) versionOf(ctx context.Context, target engine.Target, program string, env []string) (string, error) {
+	_, pinnedIn := versionFile(target.Root, target.Dir())
 	entry, _ := e.versions.LoadOrStore(program+"\x00"+pinnedIn, &knownVersion{})
 	known, _ := entry.(*knownVersion)
 	known.Lock()
@@ -183,7 +183,7 @@ func (e *Engine) versionOf(ctx context.Context, j job.Job, program string, env [
 		return known.version, nil
 	}
 
-	command := proc.Command{Args: []string{program, "version", "-json"}, Dir: cmp.Or(pinnedIn, j.TempDir), Env: env}
+	command := proc.Command{Args: []string{program, "version", "-json"}, Dir: cmp.Or(pinnedIn, target.TempDir), Env: env}
 	result, err := proc.Run(ctx, command)
 	if err != nil {
 		return "", err

@@ -37,14 +37,14 @@ type workdir struct {
 }
 
 func openWorkdir(ctx context.Context, s *stack, where place) (*workdir, error) {
-	j := s.job
-	home := filepath.Join(j.CacheDir, "stacks", drift.Hash(j.Dir(), j.Name, string(j.Engine)))
+	target := s.target
+	home := filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
 	lock := filepath.Join(home, "lock")
 	if where == inPlace { // every workspace of the stack borrows the same lock file
-		lock = filepath.Join(j.CacheDir, "stacks", drift.Hash(s.dir)+".lock")
+		lock = filepath.Join(target.CacheDir, "stacks", drift.Hash(s.dir)+".lock")
 	}
 	unlock, err := proc.Lock(ctx, lock)
 	if err != nil {
@@ -75,14 +75,14 @@ func (w *workdir) mirror(s *stack) error {
 	}
 	w.release = func() error { return os.RemoveAll(tree) }
 	folders := slices.Concat(s.folders, s.neighbours())
-	if s.job.Engine == drift.Terragrunt { // it writes a lock file into each dependency, and only it can tell which those are
-		folders = append(folders, unitsIn(s.job.Root)...)
+	if s.target.Engine == Terragrunt { // it writes a lock file into each dependency, and only it can tell which those are
+		folders = append(folders, unitsIn(s.target.Root)...)
 	}
-	m, err := newMirror(s.job.Root, folders, tree)
+	m, err := newMirror(s.target.Root, folders, tree)
 	if err != nil {
 		return err
 	}
-	w.dir, w.top = m.path(s.dir), m.path(s.job.Root)
+	w.dir, w.top = m.path(s.dir), m.path(s.target.Root)
 	// The data folder moves rather than being linked: path.module of a downloaded module must stay relative.
 	w.data = filepath.Join(w.dir, dataDir)
 	w.release = func() error {
@@ -93,9 +93,9 @@ func (w *workdir) mirror(s *stack) error {
 
 // borrow plans in the working copy, and takes back what init does to it.
 func (w *workdir) borrow(s *stack) error {
-	w.dir, w.top, w.data = s.dir, s.job.Root, filepath.Join(s.dir, dataDir)
+	w.dir, w.top, w.data = s.dir, s.target.Root, filepath.Join(s.dir, dataDir)
 	if paths.Exists(w.data) { // a person's own
-		w.data = filepath.Join(s.job.TempDir, dataDir)
+		w.data = filepath.Join(s.target.TempDir, dataDir)
 	}
 	restoreLock, err := preserve(filepath.Join(w.dir, lockFile))
 	if err != nil {

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/puppet/rules"
+
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/redact"
@@ -25,10 +28,10 @@ func (f *Fleet) Learn(c *catalog.Catalog) {
 	defer f.mutex.Unlock()
 	for _, secret := range secrets {
 		if text, isText := secret.(string); !isText {
-			f.out.Redactor.Secrets.AddValue(secret)
+			f.secrets.AddValue(secret)
 		} else if !f.hiddenTexts[text] {
 			f.hiddenTexts[text] = true
-			learnText(&f.out.Redactor.Secrets, text)
+			learnText(&f.secrets, text)
 		}
 	}
 }
@@ -64,9 +67,10 @@ func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.seen[node], f.figures[figures] = true, append(f.figures[figures], node)
+	f.seen[node] = true
+	f.figures[figures] = append(f.figures[figures], node)
 	for _, d := range comparison.Differences {
-		f.keep(node, &entry{subject: f.subjectOf(d)})
+		f.keep(node, f.entryOfDifference(d))
 	}
 	for _, refresh := range comparison.Refreshes {
 		f.keepRefresh(node, refresh.Resource.Ref, refresh.Effect, refs(refresh.Because))
@@ -81,35 +85,37 @@ func refs(resources []*catalog.Resource) []string {
 	return all
 }
 
-func (f *Fleet) subjectOf(d catalog.Difference) safety.Subject {
+func (f *Fleet) entryOfDifference(d catalog.Difference) *entry {
 	r := d.Resource
-	s := safety.Subject{
+	e := &entry{}
+	e.Subject = safety.Subject{
 		Item: drift.Item{Address: r.Ref, PreviousAddress: d.PreviousRef, Action: d.Action, Cause: drift.Code, Detail: detailOf(d)},
 		Type: r.Type, Before: d.Before, After: d.After,
-		Puppet: safety.PuppetFacts{
-			Name: d.Name, Acts: d.Acts, Container: r.Container, LacksSource: d.LacksSource, Restarts: refs(d.Restarts),
-			Unguarded: r.Type == "Exec" && !r.Guarded() && !r.On("refreshonly") && r.Text("schedule") == "",
-		},
+	}
+	e.Facts = rules.Facts{
+		Name: d.Name, Acts: d.Acts, Container: r.Container, LacksSource: d.LacksSource, Restarts: refs(d.Restarts),
+		Unguarded: r.Type == "Exec" && !r.Guarded() && !r.On("refreshonly") && r.Text("schedule") == "",
 	}
 	if d.Action != drift.Forget { // what left the catalog has its line in another revision
-		s.Item.File, s.Item.Line = r.File, r.Line
+		e.Item.File, e.Item.Line = r.File, r.Line
 	}
 	if d.PurgedBy != nil {
-		s.Puppet.PurgedBy = d.PurgedBy.Ref
+		e.PurgedBy = d.PurgedBy.Ref
 	}
 	for _, fired := range d.Fires {
-		if s.Puppet.Reboots = s.Puppet.Reboots || fired.Type == "Reboot"; fired.Type == "Exec" {
-			s.Puppet.Commands = append(s.Puppet.Commands, fired.Name())
+		e.Reboots = e.Reboots || fired.Type == "Reboot"
+		if fired.Type == "Exec" {
+			e.Commands = append(e.Commands, fired.Name())
 		}
 	}
 	switch {
 	case d.Action == drift.Update:
 		// Where a whole text may not be shown, the harmless keys inside it still can be.
-		s.Leaves = d.Leaves(f.out.Redactor.Mode == redact.Safe)
+		e.Leaves = d.Leaves(f.values == redact.Safe)
 	case d.Action != drift.Forget && !r.Container: // a new container's parameters show in the resources that it holds
-		s.Leaves = slices.DeleteFunc(d.Leaves(false), func(leaf diff.Leaf) bool { return !tellsOfNew(d.Action, leaf) })
+		e.Leaves = slices.DeleteFunc(d.Leaves(false), func(leaf diff.Leaf) bool { return !tellsOfNew(d.Action, leaf) })
 	}
-	return s
+	return e
 }
 
 // tellsOfNew leaves out what every new resource has, and what no longer matters for a removed one.
@@ -121,7 +127,7 @@ func tellsOfNew(action drift.Action, leaf diff.Leaf) bool {
 	return !slices.Contains([]string{"before", "require", "notify", "subscribe", "backup", "show_diff"}, name)
 }
 
-func detailOf(d catalog.Difference) string {
+func detailOf(d catalog.Difference) prose.Text {
 	switch {
 	case d.Resource.Container:
 		return containerDetail

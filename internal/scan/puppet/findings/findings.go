@@ -14,16 +14,18 @@ import (
 	"slices"
 	"sync"
 
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/puppet/rules"
+
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
-	"driftbot/internal/safety"
 	"driftbot/internal/scan/puppet/catalog"
 )
 
-// Fleet gathers one target's nodes. Its methods may be called side by side, until Finish.
+// Fleet gathers one target's nodes. Its methods may be called side by side, until it is described.
 type Fleet struct {
-	out *assess.Builder
+	values redact.Mode
 	// locate turns a manifest's path on a server into its path in the repository, or "".
 	locate func(string) string
 
@@ -34,18 +36,18 @@ type Fleet struct {
 	// hiddenTexts are the marked strings, whose parts may be class parameters.
 	hiddenTexts map[string]bool
 	// gaps maps why something was not checked to what, and problems maps an error to its nodes.
-	gaps, problems map[string]set
-	seen           set
-	versions       set
-	// shown maps a raw address to its masked form, once every secret is known.
-	shown map[string]string
+	gaps     map[prose.Text]set
+	problems map[string]set
+	seen     set
+	versions set
+	secrets  redact.Secrets
 }
 
 type set map[string]bool
 
 func (s set) sorted() []string { return slices.Sorted(maps.Keys(s)) }
 
-func add(sets map[string]set, key string, members ...string) {
+func add[Key comparable](sets map[Key]set, key Key, members ...string) {
 	for _, member := range members {
 		if sets[key] == nil {
 			sets[key] = set{}
@@ -56,9 +58,7 @@ func add(sets map[string]set, key string, members ...string) {
 
 // An entry is one raw change, held once however many nodes have it.
 type entry struct {
-	subject safety.Subject
-	// hunks is the agent's own diff of the content, which has the file's real line numbers.
-	hunks string
+	rules.Resource
 	hosts set
 }
 
@@ -69,21 +69,25 @@ type refreshKey struct {
 
 type refreshed struct{ because, hosts set }
 
-// New returns a Fleet that writes to the builder.
-func New(out *assess.Builder, locate func(manifest string) string) *Fleet {
+// New returns an empty Fleet.
+func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 	return &Fleet{
-		out: out, locate: locate, entries: map[[sha256.Size]byte]*entry{}, refreshes: map[refreshKey]*refreshed{}, figures: map[drift.Catalog][]string{},
-		hiddenTexts: map[string]bool{}, gaps: map[string]set{}, problems: map[string]set{}, seen: set{}, versions: set{}, shown: map[string]string{},
+		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, refreshes: map[refreshKey]*refreshed{}, figures: map[drift.Catalog][]string{},
+		hiddenTexts: map[string]bool{}, gaps: map[prose.Text]set{}, problems: map[string]set{}, seen: set{}, versions: set{},
 	}
 }
 
 // keep records a change on a node. The mutex is held.
 func (f *Fleet) keep(node string, e *entry) {
-	s := &e.subject
-	text, _ := json.Marshal([]any{s.Item, s.Leaves, s.Observed, s.Puppet, e.hunks}) // it all came from JSON
+	var hunks string
+	for _, leaf := range e.Leaves {
+		hunks += leaf.Hunks()
+	}
+	text, _ := json.Marshal([]any{e.Item, e.Leaves, e.Observed, e.Facts, hunks}) // it all came from JSON
 	key := sha256.Sum256(text)
 	if f.entries[key] == nil {
-		e.hosts, f.entries[key] = set{}, e
+		e.hosts = set{}
+		f.entries[key] = e
 	}
 	f.entries[key].hosts[node] = true
 }
@@ -99,8 +103,8 @@ func (f *Fleet) keepRefresh(node, address string, effect drift.Effect, because [
 	}
 }
 
-// NotChecked records something that no scan of this kind can see. why is Prose.
-func (f *Fleet) NotChecked(why string, what ...string) {
+// NotChecked records something that no scan of this kind can see.
+func (f *Fleet) NotChecked(why prose.Text, what ...string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	add(f.gaps, why, what...)
@@ -113,34 +117,44 @@ func (f *Fleet) Puppet(version string) {
 	f.versions[prose.Clip(version, 30)] = true
 }
 
-// Finish fills the report. It returns an error when no node could be seen.
-func (f *Fleet) Finish() error {
-	report := &f.out.Report
-	f.addItems()
-	f.addRefreshes()
-	f.addFigures()
-	for why, what := range f.gaps {
-		for name := range what {
-			f.out.NotChecked(f.out.Redactor.Name(name), why)
-		}
-	}
-	if report.Tool = "Puppet"; len(f.versions) == 1 && !f.versions[""] {
-		report.Tool += " " + f.versions.sorted()[0]
-	}
-	return f.settleProblems()
+// Secret records a credential that the scan itself was given.
+func (f *Fleet) Secret(secret string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.secrets.Add(secret)
 }
 
-func (f *Fleet) addFigures() {
-	report := &f.out.Report
+// Secrets implements assess.Evidence.
+func (f *Fleet) Secrets(secrets *redact.Secrets) { secrets.AddAll(&f.secrets) }
+
+// Describe fills the report. It returns an error when no node could be seen.
+func (f *Fleet) Describe(out *assess.Builder) error {
+	out.SpareHosts() // a node's name is on its certificate
+	f.addRefreshes(out, f.addItems(out))
+	f.addFigures(out)
+	for why, what := range f.gaps {
+		for name := range what {
+			out.NotChecked(name, why)
+		}
+	}
+	out.Context.Tool = "Puppet"
+	if len(f.versions) == 1 && !f.versions[""] {
+		out.Context.Tool += " " + f.versions.sorted()[0]
+	}
+	return f.settleProblems(out)
+}
+
+func (f *Fleet) addFigures(out *assess.Builder) {
+	var nodes []drift.Nodes
 	var each []drift.Catalog
 	for figures, names := range f.figures {
-		report.Nodes = append(report.Nodes, drift.Nodes{Names: slices.Sorted(slices.Values(names)), Catalog: figures})
+		nodes = append(nodes, drift.Nodes{Names: slices.Sorted(slices.Values(names)), Catalog: figures})
 		each = append(each, slices.Repeat([]drift.Catalog{figures}, len(names))...)
 	}
-	slices.SortFunc(report.Nodes, func(a, b drift.Nodes) int {
+	slices.SortFunc(nodes, func(a, b drift.Nodes) int {
 		return cmp.Or(cmp.Compare(b.Catalog.Percent, a.Catalog.Percent), cmp.Compare(a.Names[0], b.Names[0]))
 	})
 	if len(each) > 0 {
-		report.Catalog = new(catalog.Sum(each...))
+		out.Catalogs(nodes, catalog.Sum(each...))
 	}
 }

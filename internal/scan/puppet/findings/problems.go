@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/drift"
+	"driftbot/internal/assess"
 	"driftbot/internal/prose"
 )
 
@@ -21,23 +21,23 @@ func (f *Fleet) Failed(node string, err error) {
 }
 
 // Unreported records that a node has no report that is recent enough. why is the same plain sentence for every such node.
-func (f *Fleet) Unreported(node, why string) {
+func (f *Fleet) Unreported(node string, why prose.Text) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.seen[node] = true // nothing is wrong with the scan itself
-	add(f.problems, why, node)
+	add(f.problems, string(why), node)
 	add(f.gaps, why, node)
 }
 
 // settleProblems names the nodes that fail alike together, the most first.
-func (f *Fleet) settleProblems() error {
+func (f *Fleet) settleProblems(out *assess.Builder) error {
 	const mostErrors, mostNames, longestError = 5, 8, 500
 	if len(f.problems) == 0 {
 		return nil
 	}
 	byText := map[string]set{}
 	for text, nodes := range f.problems {
-		add(byText, prose.Clip(f.out.Redactor.Text(text), longestError), nodes.sorted()...)
+		add(byText, prose.Clip(out.Text(text), longestError), nodes.sorted()...)
 	}
 	texts := slices.SortedFunc(maps.Keys(byText), func(a, b string) int { return cmp.Or(len(byText[b])-len(byText[a]), cmp.Compare(a, b)) })
 	var paragraphs []string
@@ -55,6 +55,6 @@ func (f *Fleet) settleProblems() error {
 	if len(f.seen) == 0 {
 		return errors.New(message)
 	}
-	f.out.Report.Status, f.out.Report.Error = drift.Partial, f.out.Redactor.Name(message)
+	out.Incomplete(message)
 	return nil
 }

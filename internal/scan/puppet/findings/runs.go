@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/scan/puppet/rules"
+
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/safety"
 	"driftbot/internal/scan/puppet/agentrun"
 	"driftbot/internal/scan/puppet/rubydata"
 )
@@ -38,12 +39,13 @@ func (f *Fleet) Ran(run agentrun.Run) {
 		}
 		if len(r.Pending) > 0 {
 			pending := entryOf(r, r.Pending)
-			starts[r.Ref()] = diff.Get(pending.subject.After, "ensure") == "running"
+			starts[r.Ref()] = diff.Get(pending.After, "ensure") == "running"
 			f.keep(run.Node, pending)
 		}
 		if len(r.Corrected) > 0 {
 			corrected := entryOf(r, r.Corrected)
-			corrected.subject.Observed, corrected.subject.Item.Detail = true, "Puppet has already put it back"
+			corrected.Observed = true
+			corrected.Item.Detail = "Puppet has already put it back"
 			f.keep(run.Node, corrected)
 		}
 	}
@@ -62,11 +64,10 @@ var checksum = regexp.MustCompile(`^\{\w+\}`)
 
 func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 	before, after := map[string]any{}, map[string]any{}
-	e := &entry{subject: safety.Subject{
-		Item: drift.Item{Address: r.Ref(), Action: drift.Update, File: r.File, Line: r.Line},
-		Type: r.Type, Before: before, After: after, Puppet: safety.PuppetFacts{Name: r.Title, Acts: true},
-	}}
-	s := &e.subject
+	e := &entry{}
+	e.Item = drift.Item{Address: r.Ref(), Action: drift.Update, File: r.File, Line: r.Line}
+	e.Type, e.Before, e.After = r.Type, before, after
+	e.Facts = rules.Facts{Name: r.Title, Acts: true}
 	for _, event := range events {
 		leaf := diff.Leaf{
 			Path: diff.Path{diff.Key(event.Property)}, Kind: drift.Modified, Sensitive: event.Redacted, Cause: drift.Unknown,
@@ -77,18 +78,18 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 		}
 		switch {
 		case r.Type == "Exec":
-			leaf.Before, leaf.After, s.Item.Detail = nil, nil, "would run"
+			leaf.Before, leaf.After = nil, nil
+			e.Item.Detail = "would run"
 		case event.Property == "content" || checksum.MatchString(diff.Text(leaf.Before)):
 			// The values are checksums, and the checksum of a short secret gives it away.
-			leaf.Before, leaf.After = sidesOf(event.Hunks)
-			e.hunks = event.Hunks
+			leaf.SetHunks(event.Hunks)
 		case event.Property == "ensure" && (isAbsent(leaf.After) || strings.HasSuffix(event.Name, "_removed")):
-			s.Item.Action = drift.Delete
+			e.Item.Action = drift.Delete
 		case event.Property == "ensure" && (isAbsent(leaf.Before) || strings.HasSuffix(event.Name, "_created")):
-			s.Item.Action = drift.Create
+			e.Item.Action = drift.Create
 		}
 		before[event.Property], after[event.Property] = leaf.Before, leaf.After
-		s.Leaves = append(s.Leaves, leaf)
+		e.Leaves = append(e.Leaves, leaf)
 	}
 	return e
 }
@@ -102,21 +103,4 @@ func single(value any) any {
 		return list[0]
 	}
 	return value
-}
-
-// sidesOf returns the old and the new lines of a unified diff, so that redaction can judge them as it does any text.
-func sidesOf(hunks string) (before, after string) {
-	var older, newer strings.Builder
-	for line := range strings.Lines(hunks) {
-		if line[0] == '@' || line[0] == '\\' {
-			continue
-		}
-		if line[0] != '+' {
-			older.WriteString(line[1:])
-		}
-		if line[0] != '-' {
-			newer.WriteString(line[1:])
-		}
-	}
-	return older.String(), newer.String()
 }

@@ -39,5 +39,5 @@ func (r *reader) shown(address string) string {
 	if !strings.Contains(address, `["`) {
 		return address
 	}
-	return instanceKey.ReplaceAllStringFunc(address, r.out.Redactor.Name)
+	return instanceKey.ReplaceAllStringFunc(address, r.out.Name)
 }

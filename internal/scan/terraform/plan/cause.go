@@ -60,7 +60,7 @@ func (r *reader) codeUnlessBlind() drift.Cause {
 }
 
 // cause returns the item's cause, or "" when its attributes decide it, and what to say about it.
-func (r *reader) cause(res *resource) (cause drift.Cause, detail string) {
+func (r *reader) cause(res *resource) (cause drift.Cause, detail prose.Text) {
 	recorded := r.drift[res.Address]
 	switch {
 	case res.Deposed != "", r.tainted(res.resourceChange):

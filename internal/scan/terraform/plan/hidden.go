@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"driftbot/internal/hazard/network"
+	"driftbot/internal/scan/terraform/rules"
+
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
@@ -19,14 +22,14 @@ func (r *reader) addObserved(recorded *resourceChange, planned []diff.Leaf) {
 		return
 	}
 	stored, live := value(recorded.Change.Before), value(recorded.Change.After)
-	s := safety.Subject{
+	s := &rules.Resource{Subject: safety.Subject{
 		Item:     drift.Item{Address: r.shown(recorded.Address), Family: family(recorded.Address), Action: drift.Update, Cause: drift.Outside},
 		Observed: true, Type: typeOf(recorded.Type, live, stored), Before: stored, After: live,
-	}
+	}}
 	declaration := r.locate(&s.Item, recorded.Address)
 	if live == nil {
 		s.Item.Action = drift.Delete
-		r.out.Add(s)
+		r.add(s)
 		return
 	}
 
@@ -48,14 +51,14 @@ func (r *reader) addObserved(recorded *resourceChange, planned []diff.Leaf) {
 		}
 	}
 	if len(s.Leaves) > 0 {
-		r.out.Add(s)
+		r.add(s)
 	}
 }
 
 // isStrayOpening finds a rule that opens a security group to everyone, and that
 // no rule resource accounts for. Where rules are resources, no plan removes it.
 func (r *reader) isStrayOpening(resourceType string, group any, leaf diff.Leaf) bool {
-	if resourceType != "aws_security_group" || leaf.Path[0].Key != "ingress" || !safety.IsEverywhere(leaf.After) {
+	if resourceType != "aws_security_group" || leaf.Path[0].Key != "ingress" || !network.IsEverywhere(leaf.After) {
 		return false
 	}
 	key := func(group, rule, network any) string {
@@ -70,7 +73,7 @@ func (r *reader) isStrayOpening(resourceType string, group any, leaf diff.Leaf) 
 			}
 			rule := value(resource.Values)
 			diff.Walk(rule, func(_ diff.Path, scalar any) {
-				if safety.IsEverywhere(scalar) && diff.Get(rule, "type") != "egress" {
+				if network.IsEverywhere(scalar) && diff.Get(rule, "type") != "egress" {
 					r.ingress[key(diff.Get(rule, "security_group_id"), rule, scalar)] = true
 				}
 			})
@@ -93,13 +96,13 @@ func (r *reader) addFailedChecks() {
 			item := drift.Item{Address: r.shown(address), Family: family(address), Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "fails"}
 			var messages []string
 			for _, problem := range instance.Problems {
-				messages = append(messages, r.out.Redactor.Text(problem.Message))
+				messages = append(messages, r.out.Text(problem.Message))
 			}
-			if len(messages) > 0 && r.out.Redactor.Mode != redact.None {
+			if len(messages) > 0 && r.out.Values() != redact.None {
 				item.Detail += ": " + prose.Quote(prose.Clip(strings.Join(messages, " "), 300))
 			}
 			r.locate(&item, address)
-			r.out.Add(safety.Subject{Item: item})
+			r.out.Add(&safety.Subject{Item: item})
 		}
 	}
 }
@@ -122,9 +125,9 @@ func (r *reader) addBlindSpots() {
 		case c.Type == "helm_release":
 			r.out.NotChecked(address, helm)
 		case (c.Type == "null_resource" || c.Type == "terraform_data") && !configured.hasTriggers():
-			r.out.NotChecked(address, "Its provisioner has **no triggers**: it never runs again, even when its command changes, and no plan sees its work undone.")
+			r.out.NotChecked(address, "Its provisioner has **no triggers**: it never runs again, even when its command changes, and no plan sees its work undone."+r.source.AboutProvisioners)
 		default:
-			r.out.NotChecked(address, "No plan sees whether the work of its provisioner was undone.")
+			r.out.NotChecked(address, "No plan sees whether the work of its provisioner was undone."+r.source.AboutProvisioners)
 		}
 	}
 }

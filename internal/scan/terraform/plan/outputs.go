@@ -12,7 +12,7 @@ import (
 func (r *reader) addOutputs() {
 	// With no resource to follow, and nothing changed outside, only the code can have changed an output.
 	cause := drift.Unknown
-	if len(r.out.Report.Observed) == 0 && !slices.ContainsFunc(r.out.Report.Items, func(i drift.Item) bool { return i.Cause != drift.Code }) {
+	if !r.beyondCode {
 		cause = r.codeUnlessBlind()
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.plan.Outputs)) {
@@ -29,7 +29,7 @@ func (r *reader) addOutputs() {
 			item.Cause, item.Detail = drift.Code, "removed"
 		}
 		r.locate(&item, item.Address)
-		r.out.Add(safety.Subject{Item: item, Leaves: diff.Compare(diff.Input{
+		r.out.Add(&safety.Subject{Item: item, Leaves: diff.Compare(diff.Input{
 			Before: named(value(output.Before)), After: named(value(output.After)), Unknown: named(mask(output.AfterUnknown)),
 			Sensitive: named(diff.Union(mask(output.BeforeSensitive), mask(output.AfterSensitive))),
 		})})

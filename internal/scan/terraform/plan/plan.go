@@ -1,7 +1,6 @@
 // Package plan turns the JSON of an OpenTofu or Terraform plan into a report.
 //
 // It claims only what the plan, and the code when it is at hand, can show. It
-// learns every secret that the plan marks before it describes any change. It
 // does no I/O.
 package plan
 
@@ -12,6 +11,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/terraform/rules"
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
@@ -24,26 +26,25 @@ type Source struct {
 	Tree *code.Tree
 	// Root is the repository's absolute path. Files outside it get no link.
 	Root string
+	// AboutProvisioners is advice to add to the blind spot that a provisioner is.
+	AboutProvisioners prose.Text
 }
 
 // ErrErrored means that the tool gave up partway, and the plan holds only some of the changes.
 var ErrErrored = errors.New("planning stopped with an error, so this plan is incomplete; run the plan again to see the error")
 
-// Engine tells which tool made the plan, as far as the plan shows it.
-func (p *Plan) Engine() drift.Engine {
+// ByTofu tells OpenTofu's plans from Terraform's, as far as a plan shows that.
+func (p *Plan) ByTofu() bool {
 	for _, change := range slices.Concat(p.Changes[:min(len(p.Changes), 1000)], p.Drift[:min(len(p.Drift), 1000)]) {
 		switch {
 		case strings.HasPrefix(change.Provider, "registry.opentofu.org/"):
-			return drift.Tofu
+			return true
 		case strings.HasPrefix(change.Provider, "registry.terraform.io/"):
-			return drift.Terraform
+			return false
 		}
 	}
 	// OpenTofu began at 1.6 with format 1.2. Terraform has written `complete` since 1.8, and OpenTofu never has.
-	if p.Complete != nil || p.FormatVersion < "1.2" || strings.HasPrefix(p.TerraformVersion, "1.5.") {
-		return drift.Terraform
-	}
-	return drift.Tofu
+	return p.Complete == nil && p.FormatVersion >= "1.2" && !strings.HasPrefix(p.TerraformVersion, "1.5.")
 }
 
 // CreatesFromNothing reports whether the plan started from no state at all, and would create everything.
@@ -72,6 +73,8 @@ type reader struct {
 	plan   *Plan
 	source Source
 	out    *assess.Builder
+	// beyondCode means that something in the report has another cause than the code.
+	beyondCode bool
 
 	drift      map[string]*resourceChange    // by address
 	state      map[string]*stateResource     // by address
@@ -84,12 +87,18 @@ type reader struct {
 	causes     map[string]drift.Cause        // by declared address; filled as they are needed
 }
 
-// Read adds what the plan shows to the report. It returns ErrErrored, after adding what there is, for a plan that failed.
-func Read(p *Plan, source Source, out *assess.Builder) error {
-	r := newReader(p, source, out)
-	r.learnSecrets()
+// Evidence is a plan with its code.
+type Evidence struct {
+	*Plan
+	Source Source
+}
+
+// Describe adds what the plan shows to the report. It returns ErrErrored, after adding what there is, for a plan that failed.
+func (e Evidence) Describe(out *assess.Builder) error {
+	out.SpareAddresses() // only an instance's key is data
+	p := e.Plan
+	r := newReader(p, e.Source, out)
 	r.findRenames()
-	out.Report.Items = slices.Grow(out.Report.Items, len(r.changing))
 	planned := make(map[string]bool, len(r.drift))
 	for i := range p.Changes {
 		change := &p.Changes[i]
@@ -116,10 +125,17 @@ func Read(p *Plan, source Source, out *assess.Builder) error {
 		return ErrErrored
 	}
 	if len(p.Deferred) > 0 || p.Complete != nil && !*p.Complete && len(p.Changes) > 0 {
-		out.Report.Status = drift.Partial
-		out.Report.Error = "The plan covers only part of the stack: it was made with -target, or some changes were deferred."
+		out.Incomplete("The plan covers only part of the stack: it was made with -target, or some changes were deferred.")
 	}
 	return nil
+}
+
+func (r *reader) add(resource *rules.Resource) {
+	resource.HoldsSecrets = rules.HoldsSecrets(resource.Type)
+	resource.ListsDefaults = true
+	if r.out.Add(resource) && (resource.Observed || resource.Item.Cause != drift.Code) {
+		r.beyondCode = true
+	}
 }
 
 func newReader(p *Plan, source Source, out *assess.Builder) *reader {

@@ -20,12 +20,12 @@ import (
 )
 
 func read(data []byte, values redact.Mode) drift.Report {
-	out := assess.New(drift.Report{Engine: drift.Tofu}, assess.Policy{Values: values})
 	parsed, err := plan.Parse(data)
+	evidence := assess.Failure(err)
 	if err == nil {
-		err = plan.Read(parsed, plan.Source{}, out)
+		evidence = plan.Evidence{Plan: parsed}
 	}
-	return out.Finish(err)
+	return assess.Report(assess.Heading{ToolName: "OpenTofu"}, assess.Policy{Values: values}, evidence).Report
 }
 
 func load(t testing.TB, path string) []byte {
@@ -147,7 +147,7 @@ func TestRecordedPlansNameTheirTool(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		assertEqual(t, "engine", parsed.Engine(), want.Tool)
+		assertEqual(t, "made by OpenTofu", parsed.ByTofu(), want.Tool == "tofu")
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/scan/terraform/rules"
+
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/redact"
@@ -91,15 +93,19 @@ func (r *reader) addResource(c *resourceChange) error {
 	}
 
 	res := r.compare(c, action)
-	s := safety.Subject{
-		Item:   drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: action},
-		Leaves: res.leaves, Type: typeOf(c.Type, res.after, res.before), Before: res.before, After: res.after,
-		Plan: safety.PlanFacts{
-			KeepsOld: slices.Contains(c.Change.Actions, "forget"), Tainted: r.tainted(c), Deposed: c.Deposed != "", Invokes: r.invokes[c.Address],
-			Provisioners: r.configured[declared(c.Address)].provisioners(),
-			RenamedFrom:  r.shown(r.renames[c][0]), RenamedTo: r.shown(r.renames[c][1]),
-			Dependents: func() []string { return r.dependentsOf(c.Address) },
+	s := &rules.Resource{
+		Subject: safety.Subject{
+			Item:   drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: action},
+			Leaves: res.leaves, Type: typeOf(c.Type, res.after, res.before), Before: res.before, After: res.after,
 		},
+		KeepsOld:     slices.Contains(c.Change.Actions, "forget"),
+		Tainted:      r.tainted(c),
+		Deposed:      c.Deposed != "",
+		Invokes:      r.invokes[c.Address],
+		Provisioners: r.configured[declared(c.Address)].provisioners(),
+		RenamedFrom:  r.shown(r.renames[c][0]),
+		RenamedTo:    r.shown(r.renames[c][1]),
+		Dependents:   func() []string { return r.dependentsOf(c.Address) },
 	}
 	s.Item.Cause, s.Item.Detail = r.cause(res)
 	s.Item.CreatesFirst = action == drift.Replace && c.Change.Actions[0] == "create"
@@ -111,11 +117,12 @@ func (r *reader) addResource(c *resourceChange) error {
 		s.Item.Address += " (deposed)"
 	}
 	if declaration := r.locate(&s.Item, c.Address); declaration != nil {
-		s.Plan.PreventDestroy = declaration.PreventDestroy && c.Deposed == ""
-		s.Plan.Provisioners, s.Plan.DestroyProvisioners = declaration.Provisioners, declaration.DestroyProvisioners
+		s.PreventDestroy = declaration.PreventDestroy && c.Deposed == ""
+		s.Provisioners = declaration.Provisioners
+		s.DestroyProvisioners = declaration.DestroyProvisioners
 	}
-	r.describeWorkload(&s, res)
-	r.out.Add(s)
+	r.describeWorkload(&s.Subject, res)
+	r.add(s)
 
 	if action == drift.Update || action == drift.Move {
 		r.addObserved(recorded, res.leaves)
@@ -127,12 +134,12 @@ func typeOf(resourceType string, sides ...any) string {
 	if resourceType == "aws_ssm_parameter" && slices.ContainsFunc(sides, func(side any) bool { return diff.Get(side, "type") == "SecureString" }) {
 		return "aws_ssm_secure_parameter"
 	}
-	return safety.PlanType(resourceType, sides...)
+	return rules.TypeOf(resourceType, sides...)
 }
 
 // describeWorkload records the names by which people know a Kubernetes object or a service.
 func (r *reader) describeWorkload(s *safety.Subject, res *resource) {
-	if r.out.Redactor.Mode == redact.None {
+	if r.out.Values() == redact.None {
 		return
 	}
 	metadata := func(key string) string {
@@ -141,17 +148,17 @@ func (r *reader) describeWorkload(s *safety.Subject, res *resource) {
 			for i := 0; i < len(keys) && marks != true; i++ {
 				marks = diff.Get(marks, keys[i])
 			}
-			if dnsLabel.MatchString(name) && marks != true && !r.out.Redactor.Secrets.In(name) {
+			if dnsLabel.MatchString(name) && marks != true && !r.out.IsSecret(name) {
 				return name
 			}
 		}
 		return ""
 	}
-	if safety.IsWorkload(s.Type) {
+	if rules.IsWorkload(s.Type) {
 		s.Item.Workload = metadata("name")
 	}
 	const mostNamespaces = 20
-	report := &r.out.Report
+	report := &r.out.Context
 	if strings.HasPrefix(s.Type, "kubernetes_") || s.Type == "helm_release" {
 		if namespace := metadata("namespace"); namespace != "" && len(report.Namespaces) < mostNamespaces && !slices.Contains(report.Namespaces, namespace) {
 			report.Namespaces = append(report.Namespaces, namespace)

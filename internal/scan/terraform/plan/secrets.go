@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"slices"
 
+	"driftbot/internal/scan/terraform/rules"
+
 	"driftbot/internal/diff"
 	"driftbot/internal/redact"
-	"driftbot/internal/safety"
 )
 
-// learnSecrets collects what is marked anywhere in the plan, so that its unmarked copies are hidden too.
-func (r *reader) learnSecrets() {
-	secrets := &r.out.Redactor.Secrets
+// Secrets collects what is marked anywhere in the plan, so that its unmarked copies are hidden too.
+func (p *Plan) Secrets(secrets *redact.Secrets) {
 	learn := func(text, marks raw) {
 		if marked := mask(marks); marked != nil {
 			secrets.AddMarked(value(text), marked)
@@ -24,49 +24,49 @@ func (r *reader) learnSecrets() {
 			learn(c.After, marks)
 		}
 	}
-	for _, changes := range [][]resourceChange{r.plan.Changes, r.plan.Drift} {
+	for _, changes := range [][]resourceChange{p.Changes, p.Drift} {
 		for i := range changes {
 			learnChange(&changes[i].Change)
-			r.learnManifest(&changes[i])
+			learnManifest(secrets, &changes[i])
 		}
 	}
-	for _, output := range r.plan.Outputs {
+	for _, output := range p.Outputs {
 		learnChange(&output)
 	}
-	eachInState(&r.plan.PriorState.Values.Root, func(resource *stateResource) { learn(resource.Values, resource.Sensitive) })
+	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) { learn(resource.Values, resource.Sensitive) })
 
-	r.learnDefaults(&r.plan.Configuration.Root)
-	for name, variable := range r.plan.Variables {
-		if declared := r.plan.Configuration.Root.Variables[name]; declared.Sensitive || declared.Ephemeral || redact.SecretName(name) {
+	learnDefaults(secrets, &p.Configuration.Root)
+	for name, variable := range p.Variables {
+		if declared := p.Configuration.Root.Variables[name]; declared.Sensitive || declared.Ephemeral || redact.SecretName(name) {
 			secrets.AddValue(value(variable.Value))
 		}
 	}
 }
 
-func (r *reader) learnDefaults(module *configuredModule) {
+func learnDefaults(secrets *redact.Secrets, module *configuredModule) {
 	for _, variable := range module.Variables {
 		if variable.Sensitive || variable.Ephemeral {
-			r.out.Redactor.Secrets.AddValue(value(variable.Default))
+			secrets.AddValue(value(variable.Default))
 		}
 	}
 	for _, call := range module.Calls {
-		r.learnDefaults(&call.Module)
+		learnDefaults(secrets, &call.Module)
 	}
 }
 
 // learnManifest collects the data of a Secret in a kubernetes_manifest, which has no mark under `object`.
-func (r *reader) learnManifest(c *resourceChange) {
+func learnManifest(secrets *redact.Secrets, c *resourceChange) {
 	if c.Type != "kubernetes_manifest" || !bytes.Contains(c.Change.Before, []byte(`"Secret"`)) && !bytes.Contains(c.Change.After, []byte(`"Secret"`)) {
 		return
 	}
 	sides := []any{value(c.Change.Before), value(c.Change.After)}
-	if !safety.HoldsSecrets(safety.PlanType(c.Type, sides...)) {
+	if !rules.HoldsSecrets(rules.TypeOf(c.Type, sides...)) {
 		return
 	}
 	for _, side := range sides {
 		for _, key := range []string{"data", "stringData"} {
-			r.out.Redactor.Secrets.AddValue(diff.Get(side, "object", key))
-			r.out.Redactor.Secrets.AddValue(diff.Get(side, "manifest", key))
+			secrets.AddValue(diff.Get(side, "object", key))
+			secrets.AddValue(diff.Get(side, "manifest", key))
 		}
 	}
 }

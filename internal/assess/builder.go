@@ -1,0 +1,171 @@
+package assess
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+	"driftbot/internal/redact"
+	"driftbot/internal/safety"
+)
+
+// Builder builds one target's report from raw text and values. Nothing else can reach that report.
+type Builder struct {
+	// Context is what the report says about the scan.
+	Context drift.Context
+
+	report   drift.Report
+	toolName prose.Text
+	policy   Policy
+	names    names
+	// matched holds the indexes of the ignores that applied to something.
+	matched map[int]bool
+	// masked counts the items under each address that hides a secret, to keep them apart.
+	masked map[string]int
+	hosts  hostItems
+}
+
+func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Builder {
+	return &Builder{
+		Context:  heading.Context,
+		report:   drift.Report{Target: heading.Target, Engine: heading.Engine, Commit: heading.Commit},
+		toolName: heading.ToolName,
+		policy:   policy,
+		names:    names{redactor: redactor, known: map[string]string{}},
+		matched:  map[int]bool{},
+		masked:   map[string]int{},
+		hosts:    hostItems{byChange: map[string]*sharedItem{}},
+	}
+}
+
+// Add assesses a finding and reports whether it is in the report, and not ignored.
+// One that comes with no cause gets the one that its attributes show. The same change on several hosts becomes one item.
+func (b *Builder) Add(finding safety.Finding) (kept bool) {
+	s := finding.Core()
+	b.names.maskItem(&s.Item)
+	if !b.applyIgnores(s) {
+		return false
+	}
+	item := b.assess(finding)
+	if len(item.Hosts) > 0 {
+		b.hosts.add(item, s)
+		return true
+	}
+	if redact.IsMasked(item.Address) {
+		id := item.ID()
+		b.masked[id]++
+		if b.masked[id] > 1 {
+			item.Address += fmt.Sprintf(" (%d)", b.masked[id])
+		}
+	}
+	b.keep(item, s.Observed)
+	return true
+}
+
+func (b *Builder) keep(item drift.Item, observed bool) {
+	if observed {
+		b.report.Observed = append(b.report.Observed, item)
+	} else {
+		b.report.Items = append(b.report.Items, item)
+	}
+}
+
+func (b *Builder) assess(finding safety.Finding) drift.Item {
+	s := finding.Core()
+	s.Item.Cause = cmp.Or(s.Item.Cause, CauseOf(s.Leaves))
+	s.Item.Changes = make([]drift.Change, len(s.Leaves))
+	for i, leaf := range s.Leaves {
+		s.Item.Changes[i] = b.names.redactor.Change(leaf, s.HoldsSecrets)
+	}
+
+	item := s.Item
+	item.Notes = append(b.names.maskNotes(finding.Notes(b.toolName)), b.ownNotes(s)...)
+	item.Risk = cmp.Or(item.Risk, drift.Low)
+	for _, note := range item.Notes {
+		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
+	}
+	item.OpensIssue = s.Observed && len(item.Notes) > 0
+	if item.Action == drift.Create && s.ListsDefaults {
+		item.Changes = settingsWorthShowing(item.Changes)
+	}
+	return item
+}
+
+// NotChecked records something that the scan cannot see.
+func (b *Builder) NotChecked(what string, why prose.Text) {
+	b.report.NotChecked = append(b.report.NotChecked, drift.Gap{What: b.names.address(what), Why: b.names.words(why)})
+}
+
+// Warn records something that is wrong with how the target is set up.
+func (b *Builder) Warn(warning prose.Text) {
+	b.report.Warnings = append(b.report.Warnings, b.names.words(warning))
+}
+
+// Health records the result of a check that must pass before the issue closes.
+func (b *Builder) Health(health drift.Health) {
+	health.Detail = b.names.words(health.Detail)
+	b.report.Health = append(b.report.Health, health)
+}
+
+// Incomplete records that a part of the target could not be scanned. varying lists
+// the parts of the message that the tool words differently from run to run.
+func (b *Builder) Incomplete(message string, varying ...string) {
+	b.report.Status = drift.Partial
+	message = b.Name(b.MaskSecrets(b.names.redactor.Secrets.WithoutFolders(message)))
+	b.report.Error = strings.TrimSpace(b.report.Error + "\n" + message)
+	for _, part := range varying {
+		b.report.ErrorVaries = append(b.report.ErrorVaries, b.Text(part))
+	}
+}
+
+// Catalogs records the exact figures of each group of nodes, and their sum.
+func (b *Builder) Catalogs(nodes []drift.Nodes, sum drift.Catalog) {
+	for _, group := range nodes {
+		group.Names = b.names.hostList(group.Names)
+		b.report.Nodes = append(b.report.Nodes, group)
+	}
+	b.report.Catalog = &sum
+}
+
+func (b *Builder) finish(err error) drift.Report {
+	for _, shared := range b.hosts.finish() {
+		b.keep(shared.item, shared.observed)
+	}
+	b.finishRefreshes()
+	b.report.Context = b.names.maskContext(b.Context)
+	if err != nil {
+		b.report.Fail(b.Text(err.Error()))
+	}
+	b.report.Settle()
+	return b.report
+}
+
+// CauseOf sums up the attributes' causes. An attribute with no cause of its own follows the others.
+func CauseOf(leaves []diff.Leaf) drift.Cause {
+	seen := map[drift.Cause]bool{}
+	for _, leaf := range leaves {
+		seen[leaf.Cause] = true
+	}
+	if seen[drift.Both] || seen[drift.Outside] && seen[drift.Code] {
+		return drift.Both
+	}
+	for _, cause := range []drift.Cause{drift.Outside, drift.Code, drift.Unknown, drift.Perpetual} {
+		if seen[cause] {
+			return cause
+		}
+	}
+	return drift.Unknown
+}
+
+// settingsWorthShowing keeps a new resource's telling values. Every one of its paths is new, which says nothing.
+func settingsWorthShowing(changes []drift.Change) []drift.Change {
+	const most = 12
+	changes = slices.DeleteFunc(changes, func(c drift.Change) bool {
+		return c.Diff == "" && slices.Contains([]string{"", "true", "false", "0"}, c.After)
+	})
+	return slices.Clone(changes[:min(len(changes), most)])
+}

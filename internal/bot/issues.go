@@ -1,0 +1,116 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/page"
+	"driftbot/internal/record"
+	"driftbot/internal/triage"
+)
+
+// issueCache holds driftbot's issues as last read: those that the bot wrote and that carry its marker.
+type issueCache struct {
+	reader     forge.Reader
+	label      string
+	log        *slog.Logger
+	byNumber   map[int]*entry
+	byIdentity map[record.Identity][]int
+}
+
+type entry struct {
+	forge.Issue
+	page    page.Page
+	written bool // by this run
+}
+
+func newIssueCache(reader forge.Reader, label string, log *slog.Logger) *issueCache {
+	return &issueCache{reader: reader, label: label, log: log, byNumber: map[int]*entry{}, byIdentity: map[record.Identity][]int{}}
+}
+
+// list reads every issue. What this run wrote stays as it is, since a list can lag a write.
+func (c *issueCache) list(ctx context.Context) error {
+	issues, err := c.reader.Issues(ctx, c.label)
+	for _, issue := range issues {
+		if known := c.byNumber[issue.Number]; known != nil && known.written {
+			continue
+		}
+		c.put(issue)
+		if e := c.byNumber[issue.Number]; e != nil && e.Open && e.page.IsDamaged() {
+			c.log.Warn("an issue's marker is damaged; its ticks and notes stay, and its snoozes are lost", "issue", issue.URL)
+		}
+	}
+	return err
+}
+
+func (c *issueCache) put(issue forge.Issue) {
+	c.drop(issue.Number)
+	read := page.Read(issue.Title, issue.Body)
+	if errors.Is(read.Problem, record.ErrNone) {
+		return
+	}
+	issue.Body = "" // the page has it
+	c.byNumber[issue.Number] = &entry{Issue: issue, page: read}
+	c.byIdentity[read.Record.Identity] = append(c.byIdentity[read.Record.Identity], issue.Number)
+}
+
+func (c *issueCache) drop(number int) {
+	if e := c.byNumber[number]; e != nil {
+		id := e.page.Record.Identity
+		c.byIdentity[id] = slices.DeleteFunc(slices.Clone(c.byIdentity[id]), func(n int) bool { return n == number })
+		delete(c.byNumber, number)
+	}
+}
+
+// refresh reads again the issues that a decision about the identity rests on.
+func (c *issueCache) refresh(ctx context.Context, id record.Identity) error {
+	issues := c.of(id)
+	current, _ := triage.Current(issues)
+	for _, known := range slices.Backward(issues) { // the current one last, as near to its write as can be
+		if !known.Open && known.Number != current.Number {
+			continue
+		}
+		switch issue, err := c.reader.Issue(ctx, known.Number); {
+		case errors.Is(err, forge.ErrGone):
+			c.drop(known.Number)
+		case err != nil:
+			return err
+		default:
+			c.put(issue)
+		}
+	}
+	return nil
+}
+
+func (c *issueCache) of(id record.Identity) []triage.Issue {
+	var issues []triage.Issue
+	for _, number := range slices.Sorted(slices.Values(c.byIdentity[id])) {
+		e := c.byNumber[number]
+		issues = append(issues, triage.Issue{
+			Number: number, Open: e.Open, Record: e.page.Record, Approved: e.page.Approvals(),
+			Newer: errors.Is(e.page.Problem, record.ErrNewer), Damaged: e.page.IsDamaged(),
+		})
+	}
+	return issues
+}
+
+// current returns the current issue of everything but the dashboard.
+func (c *issueCache) current() []triage.Issue {
+	var issues []triage.Issue
+	for id := range c.byIdentity {
+		if issue, exists := triage.Current(c.of(id)); exists && id.Kind != record.Dashboard {
+			issues = append(issues, issue)
+		}
+	}
+	slices.SortFunc(issues, func(a, b triage.Issue) int { return a.Number - b.Number })
+	return issues
+}
+
+// pathOf returns the folder that a target's issue names, or "".
+func (c *issueCache) pathOf(id record.Identity) string {
+	current, _ := triage.Current(c.of(id))
+	return current.Record.Report.Path
+}

@@ -1,0 +1,46 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"driftbot/internal/forge"
+	"driftbot/internal/triage"
+)
+
+func (s *sync) relabel(ctx context.Context, action triage.Action) error {
+	carries := func(name string) bool {
+		return slices.ContainsFunc(s.issues.byNumber[action.Number].Labels, func(label string) bool { return strings.EqualFold(label, name) })
+	}
+	var problems []error
+	for _, name := range action.RemoveLabels {
+		if carries(name) {
+			problems = append(problems, s.writer.RemoveLabel(ctx, action.Number, name))
+		}
+	}
+	if missing := slices.DeleteFunc(slices.Clone(action.AddLabels), carries); len(missing) > 0 {
+		problems = append(problems, s.writer.AddLabels(ctx, action.Number, labels(missing)))
+	}
+	return errors.Join(problems...)
+}
+
+var ownLabels = map[string]forge.Label{
+	triage.DefaultLabel:           {Color: "5319e7", Description: "Infrastructure differs from its code"},
+	triage.FailureLabel:           {Color: "24292f", Description: "driftbot cannot scan this, or not all of it"},
+	triage.DashboardLabel:         {Color: "1d76db", Description: "All drift in this repository"},
+	triage.RiskLabel + "low":      {Color: "c2e0c6", Description: "Applying should be harmless"},
+	triage.RiskLabel + "medium":   {Color: "fbca04", Description: "Applying needs a look"},
+	triage.RiskLabel + "high":     {Color: "d93f0b", Description: "Applying can break something"},
+	triage.RiskLabel + "critical": {Color: "b60205", Description: "Applying can lose data"},
+}
+
+func labels(names []string) []forge.Label {
+	list := make([]forge.Label, len(names))
+	for i, name := range names {
+		list[i] = forge.Label{Name: name, Color: cmp.Or(ownLabels[name].Color, "ededed"), Description: ownLabels[name].Description}
+	}
+	return list
+}

@@ -1,0 +1,99 @@
+package chatops
+
+import (
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/glob"
+	"driftbot/internal/markdown"
+	"driftbot/internal/prose"
+	"driftbot/internal/record"
+	"driftbot/internal/wording"
+)
+
+// Issue is what a command decides about. Its Record shares its lists with the stored one, so replace them and never write into them.
+type Issue struct {
+	Record   record.Record
+	Approved record.Approvals
+	Open     bool
+	Now      time.Time
+}
+
+// Outcome is what came of a command.
+type Outcome struct {
+	// Items are the findings that it was about. A command for the whole issue has none.
+	Items []drift.Item
+	// Until is when its effect ends, if it does.
+	Until time.Time
+	// Edited means that it changed the Issue. That is remembered, and never done twice.
+	Edited bool
+	// Problem says why nothing came of it.
+	Problem prose.Text
+}
+
+// Failed words the error of a job.
+func Failed(cause string) prose.Text {
+	const longest = 500
+	return "This failed, and I will not try it again by myself: " + prose.Quote(prose.Clip(cause, longest))
+}
+
+// Result is one command with everything that came of it.
+type Result struct {
+	Call    Call
+	Outcome Outcome
+	// These are set for a command with a job. Scan is what was found of the issue's one target,
+	// and Outdated means that the issue shows a later commit, and ignores it.
+	Scan     *drift.Report
+	Outdated bool
+	// Performed is what the job's Perform returned.
+	Performed string
+}
+
+// Answer is what a reply is made from.
+type Answer struct {
+	Result
+	// Record is the issue after this run.
+	Record   record.Record
+	Words    wording.Engine
+	Links    markdown.Links
+	Commands Set
+}
+
+// Find resolves a call's addresses among the items. One that matches nothing stops the whole command.
+func (i *Issue) Find(call Call, among []drift.Item) Outcome {
+	matched := make([]bool, len(among))
+	for _, pattern := range call.Addresses {
+		found := false
+		for at, item := range among {
+			if pattern == item.Family || glob.MatchAddress(pattern, item.Address) {
+				matched[at] = true
+				found = true
+			}
+		}
+		if !found {
+			return Outcome{Problem: i.unknownAddress(pattern, among)}
+		}
+	}
+	var outcome Outcome
+	for at, item := range among {
+		if matched[at] {
+			outcome.Items = append(outcome.Items, item)
+		}
+	}
+	return outcome
+}
+
+func (i *Issue) unknownAddress(pattern string, known []drift.Item) prose.Text {
+	addresses := drift.Addresses(known)
+	text := "Nothing in this issue matches " + prose.Name(pattern) + ", so I changed nothing."
+	meant := prose.Closest(pattern, addresses)
+	switch {
+	case meant != "":
+		return text + " Did you mean " + prose.Quote(meant) + "?"
+	case i.Record.LeftOut.Digest != "":
+		return text + " Items that the issue has no room for can be ignored in `.driftbot.yaml`."
+	case len(addresses) > 0:
+		return text + " It has " + prose.QuoteList(addresses, 5) + ". A reason goes after the word `because`."
+	}
+	return text
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/render"
+)
+
+func (a *app) scanCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "scan [DIR]",
+		Short:   "Find the targets, scan them and print the result",
+		Example: "  driftbot scan\n  driftbot scan infra --target 'stacks/prod-*' --format json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			documents, err := a.scanner().ScanFolder(cmd.Context(), argumentOr(args, "."))
+			if err != nil {
+				return err
+			}
+			return a.printDocument(documents...)
+		},
+	}
+	cmd.Flags().StringVar(&a.flags.output, "output", "", "write the result to this `file`, whole or not at all")
+	a.flags.addKeepGoing(cmd.Flags())
+	a.flags.addOutput(cmd.Flags())
+	a.flags.addScanning(cmd.Flags())
+	return cmd
+}
+
+// printDocument prints a scan's result and returns what its exit code should be.
+func (a *app) printDocument(documents ...drift.Document) error {
+	incomplete := false
+	for _, document := range documents {
+		incomplete = incomplete || !document.Complete()
+		// Where a person reads the result, the errors are in it already.
+		if a.terminalWidth(a.Stdout) == 0 || a.flags.output != "" {
+			a.logIncomplete(document)
+		}
+	}
+	switch err := cannotWrite(a.deliver(func(out io.Writer) error { return a.format(out, documents) })); {
+	case err != nil:
+		return err
+	case incomplete && !a.flags.keepGoing:
+		return errReported
+	case a.flags.detailedExit && slices.ContainsFunc(documents, drift.Document.Drifted):
+		return errDrift
+	}
+	return nil
+}
+
+func (a *app) logIncomplete(document drift.Document) {
+	skipped := 0
+	for _, report := range document.Reports {
+		if report.Skipped {
+			skipped++
+		} else if !report.Status.Complete() {
+			a.log.Error("the scan was not complete", "target", report.Target, "status", report.Status, "error", report.Error)
+		}
+	}
+	if skipped > 0 {
+		a.log.Warn("the deadline came before some targets were scanned; the next run starts elsewhere", "targets", skipped)
+	}
+}
+
+func (a *app) format(out io.Writer, documents []drift.Document) (err error) {
+	for _, document := range documents {
+		switch a.flags.format {
+		case "json":
+			err = render.JSON(out, document)
+		case "markdown":
+			_, err = io.WriteString(out, render.Markdown(document, a.Engines.Wording()))
+		default:
+			_, err = io.WriteString(out, render.Text(document, a.Engines.Wording(), a.colour() && a.flags.output == ""))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deliver prints the result, or writes --output so that a full disk leaves neither half a report nor an old one.
+func (a *app) deliver(write func(io.Writer) error) error {
+	path := a.flags.output
+	if path == "" || path == "-" {
+		return write(a.Stdout)
+	}
+	writeFile := func(path string) error {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o640)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file), file.Close())
+	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link must not be replaced
+		return writeFile(path)
+	}
+	err := writeFile(path + ".part")
+	if err == nil {
+		err = os.Rename(path+".part", path)
+	}
+	if err != nil {
+		_, _ = os.Remove(path+".part"), os.Remove(path)
+	}
+	return err
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"driftbot/internal/config"
+	"driftbot/internal/prose"
+	"driftbot/internal/setup"
+)
+
+func (a *app) validateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "validate [DIR | FILE]",
+		Short: "Check .driftbot.yaml, and the file given by --config",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if a.flags.config != "" { // it was loaded before any command ran
+				if err := a.print(a.flags.config + " is valid\n"); err != nil {
+					return err
+				}
+			}
+			validation, err := setup.Validate(argumentOr(args, "."), a.Engines, a.Environment, a.Now())
+			for _, warning := range validation.Warnings {
+				a.log.Warn(prose.Plain(warning))
+			}
+			if err != nil || validation.Missing && a.flags.config != "" {
+				return err
+			}
+			return a.print(validation.Summary)
+		},
+	}
+}
+
+func (a *app) schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:         "schema [repository | operator]",
+		Short:       "Print the JSON Schema of .driftbot.yaml, or of the operator's file",
+		Args:        cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		ValidArgs:   []string{"repository", "operator"},
+		Annotations: map[string]string{needsNoConfig: "true"},
+		RunE: func(_ *cobra.Command, args []string) error {
+			schema, err := config.RepositorySchema(a.Engines.Choices())
+			if slices.Contains(args, "operator") {
+				schema, err = config.OperatorSchema()
+			}
+			if err != nil {
+				return err
+			}
+			return a.print(string(schema))
+		},
+	}
+}

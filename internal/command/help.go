@@ -1,0 +1,36 @@
+package command
+
+import (
+	"driftbot/internal/chatops"
+	"driftbot/internal/markdown"
+	"driftbot/internal/record"
+)
+
+// Help lists the commands.
+type Help struct{ chatops.Maintainers }
+
+// Describe implements chatops.Command.
+func (Help) Describe() chatops.Description {
+	return chatops.Description{
+		Verb: "help",
+		Does: "Shows this list",
+		On:   []record.Kind{record.Target, record.Failures, record.Dashboard},
+	}
+}
+
+// Decide implements chatops.Command.
+func (Help) Decide(*chatops.Issue, chatops.Call) chatops.Outcome { return chatops.Outcome{} }
+
+// Reply implements chatops.Command.
+func (Help) Reply(answer chatops.Answer) markdown.Text {
+	var rows [][]markdown.Text
+	for _, command := range answer.Commands {
+		description := command.Describe()
+		rows = append(rows, []markdown.Text{markdown.Code(description.Usage()), markdown.Inline(description.Does)})
+	}
+	var reply markdown.Document
+	reply.Table([]markdown.Text{"Command", "Does"}, rows)
+	reply.Paragraph("Put a command at the start of a line, in a new comment. An address may be bare, in backticks, or a glob with `*`. " +
+		"Commands are for people with write access and those named under `chatops` in `.driftbot.yaml`.")
+	return reply.Text()
+}

@@ -1,0 +1,51 @@
+package command
+
+import (
+	"driftbot/internal/chatops"
+	"driftbot/internal/job"
+	"driftbot/internal/markdown"
+	"driftbot/internal/prose"
+	"driftbot/internal/record"
+	"driftbot/internal/render"
+)
+
+// Rescan has the issue's targets scanned again. Its job has no step besides that.
+type Rescan struct{ chatops.Maintainers }
+
+// Describe implements chatops.Command.
+func (Rescan) Describe() chatops.Description {
+	return chatops.Description{
+		Verb: "rescan",
+		Does: "Scans this target now and says what it found",
+		On:   []record.Kind{record.Target, record.Failures},
+		Job:  &job.Steps{},
+	}
+}
+
+// Decide implements chatops.Command.
+func (Rescan) Decide(*chatops.Issue, chatops.Call) chatops.Outcome { return chatops.Outcome{} }
+
+// Reply implements chatops.Command.
+func (Rescan) Reply(answer chatops.Answer) markdown.Text {
+	report := answer.Scan
+	if report == nil {
+		return "I scanned these targets again, and this issue shows how they stand."
+	}
+	var reply markdown.Document
+	scanned := "I scanned " + markdown.Inline(prose.Name(report.Target)) + answer.Links.At(report.Commit)
+	switch {
+	case !report.Status.Complete():
+		reply.Paragraph(scanned + ", and the scan was **not complete**:")
+		reply.Paragraph(markdown.Fenced("text", report.Error))
+	case report.HasFindings():
+		reply.Paragraph(scanned + ". It is **still drifted**: " + markdown.Inline(render.Headline(*report, answer.Words)) + ".")
+	case !report.Healthy():
+		reply.Paragraph(scanned + " and found **no drift**, but a health check fails.")
+	default:
+		reply.Paragraph(scanned + " and found **no drift**.")
+	}
+	if answer.Outdated {
+		reply.Paragraph("This issue shows a later commit than the one that I scanned, so I left it as it is.")
+	}
+	return reply.Text()
+}

@@ -1,0 +1,7 @@
+package config
+
+// The manual's tables are made from these.
+var (
+	KeyOf   = keyOf
+	Choices = choices
+)

@@ -1,0 +1,88 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"driftbot/internal/git"
+	"driftbot/internal/scan"
+)
+
+// Visit says which repositories a run takes, and what it does there.
+type Visit struct {
+	// Dir, if set, is a person's own working copy, and nothing is cloned.
+	Dir string
+	// CommandsOnly scans just what commands ask for.
+	CommandsOnly bool
+	// Repositories, if set, are globs that narrow the run.
+	Repositories []string
+}
+
+// RunAll runs each repository in turn, and hands over each outcome. Its error is about the run as a whole.
+func (f *Fleet) RunAll(ctx context.Context, v Visit, take func(context.Context, Outcome)) error {
+	repositories, err := f.Repositories(ctx)
+	for _, r := range inTurn(repositories, f.Scan.Deadline) {
+		wanted := len(v.Repositories) == 0 || slices.ContainsFunc(v.Repositories, func(glob string) bool {
+			return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(r.Name))
+		})
+		r.Dir = v.Dir
+		if wanted && ctx.Err() == nil {
+			take(ctx, f.run(ctx, r, v.CommandsOnly))
+		}
+	}
+	return errors.Join(err, ctx.Err())
+}
+
+// Ready returns nil once any repository opens, which shows that the credential works.
+func (f *Fleet) Ready(ctx context.Context) error {
+	repositories, err := f.Repositories(ctx)
+	for _, r := range repositories {
+		if _, err = r.Account.Forge.Open(ctx, r.Name); err == nil {
+			return nil
+		}
+	}
+	return err
+}
+
+// run does all three steps for one repository. With commandsOnly it scans just what commands ask for.
+func (f *Fleet) run(ctx context.Context, r Repository, commandsOnly bool) Outcome {
+	failed := func(err error) Outcome { return Outcome{Repository: r.Name, Err: err} }
+	b, err := f.open(ctx, r) // first, so that a bad token does not cost a whole scan
+	if err != nil {
+		return failed(err)
+	}
+	workspace, checkout := "", Checkout{Dir: r.Dir}
+	if r.Dir == "" {
+		var release func()
+		if workspace, release, err = f.borrowWorkspace(ctx, r, commandsOnly); err != nil {
+			return failed(err)
+		}
+		defer release()
+		if checkout, err = f.fetch(ctx, b, r, workspace, commandsOnly); err != nil || checkout.Dir == "" {
+			return failed(err)
+		}
+	} else if err := f.addJobs(ctx, b, &checkout, r.Dir, commandsOnly); err != nil {
+		return failed(err)
+	}
+
+	document, err := f.scanCheckout(ctx, workspace, checkout)
+	if err != nil {
+		return failed(err)
+	}
+	if r.Dir != "" && document.Error != "" { // its owner is at the terminal, and needs no issue to hear of it
+		return failed(errors.New(document.Error))
+	}
+	// A missing checkout or an unmounted volume must not pass for a repository whose targets are all gone.
+	if r.Dir != "" && !commandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, r.Dir, f.Scan.Env) {
+		return failed(scan.CheckSelection(r.Dir, *document.Scope))
+	}
+	outcome := f.sync(ctx, b, r, document)
+	if r.Dir != "" && !commandsOnly && outcome.Err == nil && len(outcome.Done) == 0 {
+		outcome.Err = scan.CheckSelection(r.Dir, *document.Scope)
+	}
+	return outcome
+}

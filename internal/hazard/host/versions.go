@@ -1,0 +1,53 @@
+package host
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+var (
+	packageVersion = regexp.MustCompile(`^(?:(\d+):)?v?(\d[\w.+~^-]*)$`)
+	versionPart    = regexp.MustCompile(`\d+|[A-Za-z]+|~`)
+)
+
+// IsOlder reports whether both are package versions and a is the lower, as dpkg and rpm order them.
+// A version that leaves out the release, as 1.2 does of 1.2-3, is not lower.
+func IsOlder(a, b string) bool {
+	x, y := packageVersion.FindStringSubmatch(a), packageVersion.FindStringSubmatch(b)
+	if x == nil || y == nil {
+		return false
+	}
+	if order := compareParts(cmp.Or(x[1], "0"), cmp.Or(y[1], "0")); order != 0 {
+		return order < 0
+	}
+	xVersion, xRelease, _ := strings.Cut(x[2], "-")
+	yVersion, yRelease, _ := strings.Cut(y[2], "-")
+	order := compareParts(xVersion, yVersion)
+	if order == 0 && xRelease != "" {
+		order = compareParts(xRelease, yRelease)
+	}
+	return order < 0
+}
+
+func compareParts(a, b string) int {
+	// A tilde comes before the end of the version, and a word before a number.
+	rank := func(part string) int {
+		switch {
+		case part == "~":
+			return 0
+		case part == "":
+			return 1
+		case part[0] > '9':
+			return 2
+		}
+		return 3 + len(strings.TrimLeft(part, "0"))
+	}
+	x, y := append(versionPart.FindAllString(a, -1), ""), append(versionPart.FindAllString(b, -1), "")
+	for i := range min(len(x), len(y)) {
+		if order := cmp.Or(rank(x[i])-rank(y[i]), strings.Compare(strings.TrimLeft(x[i], "0"), strings.TrimLeft(y[i], "0"))); order != 0 {
+			return order
+		}
+	}
+	return 0
+}

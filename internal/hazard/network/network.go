@@ -1,0 +1,101 @@
+// Package network judges firewall rules: who they let in, and what a difference cuts off.
+//
+// It goes by what the attributes mean on any cloud, whichever tool manages them.
+// It does no I/O and reads no clock.
+package network
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+)
+
+// IsEverywhere reports whether the value is the network that holds every address.
+func IsEverywhere(value any) bool { return value == "0.0.0.0/0" || value == "::/0" }
+
+var (
+	// aboutSource is an attribute that says who may connect, and notInbound one, or a type, where a network is a destination.
+	aboutSource = regexp.MustCompile(`(?i)cidr|source|src_|ingress|inbound|ip_?(ranges?|rules?|address|prefix|restriction)|authorized|allow|whitelist`)
+	notInbound  = regexp.MustCompile(`(?i)egress|dest(ination|_)|route|deny|except|exclude|outbound|target_network|traffic_selector`)
+)
+
+// Value is one side of an attribute, with what stands around it.
+type Value struct {
+	// Type is that of the resource.
+	Type string
+	Path diff.Path
+	Text string
+	// Rule is the nearest map around the value, and Resource the outermost.
+	Rule, Resource map[string]any
+}
+
+// IsWorldSource reports whether the value is every address, as the source of a rule that lets traffic in.
+func (v Value) IsWorldSource() bool {
+	isAzureSource := strings.HasPrefix(v.Path.Name(), "source_address") && v.Rule["direction"] != nil
+	anyAzureAddress := isAzureSource && (v.Text == "*" || v.Text == "Internet")
+	if !IsEverywhere(v.Text) && !anyAzureAddress {
+		return false
+	}
+	names := strings.Join(v.Path.Names(), " ")
+	isSource := aboutSource.MatchString(names) && !notInbound.MatchString(v.Type+" "+names)
+	return isSource && allowsInbound(v.Rule) && allowsInbound(v.Resource)
+}
+
+func allowsInbound(rule map[string]any) bool {
+	for _, key := range []string{"type", "direction", "access", "action", "rule_action"} {
+		if slices.Contains([]string{"egress", "outbound", "out", "deny"}, strings.ToLower(diff.Text(rule[key]))) {
+			return false
+		}
+	}
+	return rule["egress"] != true && rule["disabled"] != true && diff.IsEmpty(rule["deny"])
+}
+
+var (
+	aboutPorts = diff.Named("from_port", "to_port", "port", "ports", "destination_port_range", "destination_port_ranges")
+	// aboutReach is what decides how much a rule lets in from its sources.
+	aboutReach = diff.Named("protocol", "ip_protocol", "access", "action", "direction", "disabled")
+)
+
+// WidensOpenRule finds a rule that named every address all along, and now lets in more or something else.
+// firewall is the whole resource as it will be.
+func WidensOpenRule(leaf diff.Leaf, resourceType string, firewall map[string]any) bool {
+	if diff.Text(leaf.After) == "" || !aboutPorts(leaf) && !aboutReach(leaf) || leaf.Path.Has("egress") {
+		return false
+	}
+	rule := leaf.Within
+	if outer, found := leaf.Nearest("source_ranges"); found { // Google Cloud keeps the ports in a block of their own
+		rule = outer
+	}
+	open := false
+	diff.Walk(rule[diff.WillBe], func(path diff.Path, scalar any) {
+		source := Value{Type: resourceType, Path: path, Text: diff.Text(scalar), Rule: rule[diff.WillBe], Resource: firewall}
+		namedBefore := slices.Contains(diff.Scalars(rule[diff.Was][path[0].Key]), source.Text)
+		open = open || namedBefore && source.IsWorldSource()
+	})
+	return open && !IsForWeb(rule[diff.WillBe])
+}
+
+// IsForWeb reports whether a rule is for port 80, port 443 or both, and no range between them.
+func IsForWeb(rule map[string]any) bool {
+	var ports []string
+	diff.Walk(rule, func(path diff.Path, scalar any) {
+		if aboutPorts(diff.Leaf{Path: path}) && scalar != "" {
+			ports = append(ports, diff.Text(scalar))
+		}
+	})
+	return len(ports) > 0 && diff.Text(rule["from_port"]) == diff.Text(rule["to_port"]) &&
+		!slices.ContainsFunc(ports, func(port string) bool { return port != "80" && port != "443" })
+}
+
+var housekeeping = diff.Under("name", "name_prefix", "revoke_rules_on_delete", "log_config", "enable_logging")
+
+// CutsTraffic reports whether a difference in a firewall can stop what it lets through now.
+func CutsTraffic(leaf diff.Leaf) bool {
+	if leaf.Kind == drift.Computed || housekeeping(leaf) {
+		return false
+	}
+	return leaf.Kind != drift.Added || leaf.Path.Has("deny") || strings.EqualFold(diff.Text(leaf.After), "deny")
+}

@@ -1,0 +1,107 @@
+// Package toyengine is the smallest engine that uses every seam: an example to copy, and proof that one package is enough.
+//
+// A target is a folder with a wanted.json of paths and modes, and a hosts/NAME.json for what each host has.
+package toyengine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/hazard/host"
+	"driftbot/internal/prose"
+	"driftbot/internal/redact"
+	"driftbot/internal/safety"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/textfile"
+	"driftbot/internal/wording"
+)
+
+// Engine compares the modes of files.
+var Engine = engine.Definition{
+	Tools: []engine.Tool{{Engine: "modes", Wording: wording.Engine{
+		Name:    "Modes",
+		Scanner: "`modes diff`",
+		Item:    "file",
+		Host:    "server",
+		Applied: "`modes push` succeeds",
+		Clean:   "`modes diff` prints nothing",
+	}}},
+	NewScanner: func() engine.Scanner { return scan },
+	Discover:   discover,
+	Rules:      rules.Manual(),
+}
+
+func discover(root string, wanted func(string) bool) ([]string, error) {
+	found, err := filepath.Glob(filepath.Join(root, "*", "wanted.json"))
+	var folders []string
+	for _, path := range found {
+		if wanted(filepath.Dir(path)) {
+			folders = append(folders, filepath.Dir(path))
+		}
+	}
+	return folders, err
+}
+
+type modes = map[string]string
+
+type evidence struct {
+	wanted modes
+	hosts  map[string]modes
+	token  string
+}
+
+func scan(_ context.Context, target engine.Target) (assess.Evidence, error) {
+	token, _ := os.ReadFile(filepath.Join(target.Dir(), "token"))
+	found := &evidence{hosts: map[string]modes{}, token: string(token)}
+	hosts, err := filepath.Glob(filepath.Join(target.Dir(), "hosts", "*.json"))
+	problems := []error{err, read(filepath.Join(target.Dir(), "wanted.json"), &found.wanted)}
+	for _, path := range hosts {
+		var has modes
+		problems = append(problems, read(path, &has))
+		found.hosts[strings.TrimSuffix(filepath.Base(path), ".json")] = has
+	}
+	return found, errors.Join(problems...)
+}
+
+func read(path string, into *modes) error {
+	text, err := textfile.Read(path, textfile.MaxSettings)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
+}
+
+func (e *evidence) Secrets(secrets *redact.Secrets) { secrets.Add(e.token) }
+
+func (e *evidence) Describe(out *assess.Builder) error {
+	for name, has := range e.hosts {
+		for path, mode := range e.wanted {
+			if has[path] == mode {
+				continue
+			}
+			out.Add(&file{safety.Subject{
+				Item:   drift.Item{Address: path, Action: drift.Update, Hosts: []string{name}},
+				Leaves: []diff.Leaf{{Path: diff.Path{diff.Key("mode")}, Kind: drift.Modified, Before: has[path], After: mode}},
+			}})
+		}
+	}
+	return nil
+}
+
+type file struct{ safety.Subject }
+
+func (f *file) Notes(tool prose.Text) []drift.Note { return rules.Notes(f, tool) }
+
+var rules = safety.Rules[*file]{{
+	Name: "sudo-change", Risk: drift.High, When: "the mode of a sudoers file changes",
+	Text:      "It decides **who may act as root**, and {tool} changes its mode.",
+	Checklist: "The mode of {address} is intended",
+	Applies:   func(f *file) bool { return host.Sudo.HasPath(f.Item.Address) },
+}}

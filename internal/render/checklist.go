@@ -1,0 +1,102 @@
+package render
+
+import (
+	"strings"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/markdown"
+	"driftbot/internal/page"
+	"driftbot/internal/prose"
+	"driftbot/internal/record"
+)
+
+// This file words the acceptance criteria.
+
+func (d *draft) criteria() {
+	d.Line("### Acceptance criteria")
+	var boxes []markdown.Text
+	labels := d.labels()
+	for _, c := range d.record.Criteria() {
+		key := ""
+		if d.onForge {
+			key = c.Key
+		}
+		boxes = append(boxes, page.Box(d.approved.Ticks(c), labels[c.Key], key))
+	}
+	d.Paragraph(markdown.Join(boxes, "\n"))
+	if acks := d.record.Acks; len(acks) > 0 {
+		d.Say("Reviewed " + prose.Join(mapTo(acks, ackWords), "; "))
+	}
+}
+
+func ackWords(ack record.Ack) prose.Text {
+	day := prose.Text(markdown.Day(ack.At))
+	return withReason("by "+prose.Quote(ack.By)+" on "+day+" ("+prose.Count(ack.Items, "item")+")", prose.Text(ack.Reason))
+}
+
+// labels returns what each box says, by its key.
+func (d *draft) labels() map[string]markdown.Text {
+	labels := map[string]markdown.Text{}
+	for at, c := range d.record.Criteria() {
+		labels[c.Key] = markdown.Inline(d.label(c, at > 0))
+	}
+	return labels
+}
+
+const ownTick = " (driftbot ticks this)"
+
+func (d *draft) label(c record.Criterion, followsOthers bool) prose.Text {
+	switch c.Question {
+	case record.AboutRisk:
+		return d.riskLabel(c)
+	case record.AboutOthers:
+		return othersLabel(c.Count, followsOthers)
+	case record.AboutApplying:
+		return d.words.Applied
+	case record.AboutScan:
+		return d.scanLabel() + ownTick
+	case record.AboutHealthCheck:
+		if c.Health.Passed {
+			return prose.Text(c.Health.Name) + ownTick
+		}
+		return withReason(prose.Text(c.Health.Name)+ownTick, c.Health.Detail)
+	case record.AboutWorkloads:
+		if len(c.Workloads) == 1 {
+			return prose.Quote(c.Workloads[0]) + " is healthy afterwards"
+		}
+		return prose.QuoteList(c.Workloads, 6) + " are healthy afterwards"
+	}
+	return ""
+}
+
+func (d *draft) riskLabel(c record.Criterion) prose.Text {
+	const mostRows = 3
+	rows := firstOf(mapTo(c.Rows, func(row drift.Group) prose.Text { return RowName(d.record, row) }), mostRows)
+	before, after, namesRows := strings.Cut(string(c.Checklist), record.Placeholder)
+	if !namesRows {
+		return prose.Text(strings.TrimSuffix(before, ".")) + " (" + rows + ")"
+	}
+	return prose.Text(before) + rows + prose.Text(after)
+}
+
+func othersLabel(count int, followsOthers bool) prose.Text {
+	the := prose.Text("The ")
+	if followsOthers {
+		the = "The other "
+	}
+	if count == 1 {
+		return the + "change is reviewed"
+	}
+	return the + prose.Number(count) + " changes are reviewed"
+}
+
+func (d *draft) scanLabel() prose.Text {
+	switch {
+	case d.record.NeedsApplying():
+		return d.words.Clean
+	case len(d.record.Report.Items) == 0:
+		return "A whole scan succeeds and finds no drift"
+	default:
+		return "A scan finds nothing"
+	}
+}

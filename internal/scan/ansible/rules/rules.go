@@ -1,0 +1,125 @@
+// Package rules holds the safety rules for Ansible, and knows which modules do what. It does no I/O.
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/hazard/host"
+	"driftbot/internal/prose"
+	"driftbot/internal/safety"
+)
+
+// All is the table.
+var All = slices.Concat(removalRules, serviceRules, accessRules, systemRules, evidenceRules)
+
+// Task is a change that a check run reports. Its Type is the module without its collection, and After its arguments.
+type Task struct {
+	safety.Subject
+	// Path is the file that the task acts on, if any.
+	Path string
+	// Handlers are those that the change sets off.
+	Handlers []Handler
+	// ForReal means that the task ran with check mode off.
+	ForReal bool
+	// Guessed means that the task read the empty result of one that check mode skipped.
+	Guessed bool
+}
+
+// Notes implements safety.Finding.
+func (s *Task) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
+
+// Handler is a handler that would run. Only its Address may be shown.
+type Handler struct {
+	Address, Module string
+	Args            any
+}
+
+var (
+	packages   = safety.ClassOf(`package|apt|apt_rpm|dnf5?|yum|zypper|apk|pacman|portage|pkgng|snap|flatpak|homebrew|pip|pipx|npm|gem|win_chocolatey`)
+	services   = safety.ClassOf(`service|systemd(_service)?|sysvinit|supervisorctl|runit|openrc|launchd|win_service`)
+	accounts   = safety.ClassOf(`(win_)?(user|group)`)
+	commands   = safety.ClassOf(`(win_)?(command|shell)|raw|script|expect`)
+	disks      = safety.ClassOf(`filesystem|parted|lvg|lvol|zfs|zpool|luks_device|btrfs_subvolume|vdo|win_(format|partition)`)
+	dataStores = safety.ClassOf(`(mysql|mariadb|postgresql|mssql)_(db|schema|table)|(docker|podman)_volume|.*_bucket`)
+)
+
+// ManagesPackages reports whether the module installs and removes packages.
+func ManagesPackages(module string) bool { return packages.Has(module) }
+
+// wordsOf returns the named arguments as text.
+func wordsOf(args any, names ...string) []string {
+	var words []string
+	for _, name := range names {
+		words = append(words, diff.Scalars(diff.Get(args, name))...)
+	}
+	return words
+}
+
+func commandLine(module string, args any) string {
+	if !commands.Has(module) {
+		return ""
+	}
+	return strings.Join(wordsOf(args, "_raw_params", "cmd", "argv"), " ")
+}
+
+// touches reports whether the task acts on the area: by its module, its file, its service or package, or its command.
+func (s *Task) touches(area host.Area) bool {
+	// A playbook that prepares an image or a chroot keeps its /etc under a prefix.
+	underPrefix := s.Path[max(0, strings.Index(s.Path, "/etc/")):]
+	return area.HasName(s.Type) || area.HasPath(s.Path) || area.HasPath(underPrefix) || area.HasCommand(commandLine(s.Type, s.After)) ||
+		(s.In(services) || s.In(packages)) && slices.ContainsFunc(wordsOf(s.After, "name"), area.HasName)
+}
+
+func touching(area host.Area) func(*Task) bool {
+	return func(s *Task) bool { return s.touches(area) }
+}
+
+// wants reports whether the task's state is one of these.
+func (s *Task) wants(states ...string) bool {
+	return slices.Contains(states, diff.Text(diff.Get(s.After, "state")))
+}
+
+func (s *Task) removesFolder() bool {
+	return s.Is(drift.Delete) && diff.Get(s.Before, "state") == "directory"
+}
+
+// Flag reads a flag in any spelling that Ansible takes.
+func Flag(value any) bool {
+	return slices.Contains([]string{"true", "yes", "on", "y", "t", "1"}, strings.ToLower(diff.Text(value)))
+}
+
+func (s *Task) isOn(argument string) bool { return Flag(diff.Get(s.After, argument)) }
+
+// handlersThat returns the addresses of the notified handlers that pass the test.
+func (s *Task) handlersThat(test func(Handler) bool) []string {
+	var addresses []string
+	for _, handler := range s.Handlers {
+		if test(handler) {
+			addresses = append(addresses, handler.Address)
+		}
+	}
+	slices.Sort(addresses)
+	return addresses
+}
+
+// self lets the tests for handlers judge the task itself.
+func (s *Task) self() Handler { return Handler{Module: s.Type, Args: s.After} }
+
+func (h Handler) reboots() bool {
+	return strings.TrimPrefix(h.Module, "win_") == "reboot" || host.Reboots(commandLine(h.Module, h.Args))
+}
+
+// restarts also goes by the handler's name, since a script or an included file says nothing else.
+func (h Handler) restarts() bool {
+	if services.Has(h.Module) {
+		return slices.ContainsFunc(wordsOf(h.Args, "state"), host.Interrupts)
+	}
+	return host.Interrupts(commandLine(h.Module, h.Args) + " " + strings.ToLower(strings.ReplaceAll(h.Address, "_", " ")))
+}
+
+func loosensMode(leaf diff.Leaf) bool {
+	return len(leaf.Path) == 1 && leaf.Path.Name() == "mode" && host.ModeLoosened(diff.Text(leaf.Before), diff.Text(leaf.After))
+}

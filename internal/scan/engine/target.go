@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"path/filepath"
+	"time"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+	"driftbot/internal/redact"
+)
+
+// Target is one thing to scan, fully resolved.
+type Target struct {
+	Name      string
+	Engine    drift.Engine
+	Workspace string
+	Config    config.Target
+	// Values is how much the report may show.
+	Values redact.Mode
+
+	// Root is the repository's absolute path, and Path the target's folder in it, with slashes.
+	Root, Path string
+	// Env is the whole environment for children. It holds none of driftbot's credentials.
+	Env []string
+	// CacheDir is private and outlives the run. It may be emptied between any two runs.
+	CacheDir string
+	// TempDir is private and is removed when the scan ends.
+	TempDir string
+	// Now is when the run started.
+	Now time.Time
+	Limits
+}
+
+// Limits is what the operator keeps a repository's own file from doing.
+type Limits struct {
+	// NoCommands forbids running a command that the file names.
+	NoCommands bool
+	// NoHTTP forbids a request to an address that the file names.
+	NoHTTP bool
+}
+
+// Dir returns the target's absolute path.
+func (t Target) Dir() string { return filepath.Join(t.Root, filepath.FromSlash(t.Path)) }

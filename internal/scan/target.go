@@ -1,0 +1,114 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/drift"
+	"driftbot/internal/paths"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/probe"
+)
+
+// This file scans one target.
+
+var errDeadline = errors.New("the run's deadline came before this target was scanned")
+
+func (r *run) scan(ctx context.Context, target engine.Target) assess.Result {
+	began := time.Now()
+	heading := r.project.heading(target.Name, target.Engine)
+	heading.Commit = r.head.SHA
+	heading.Context = drift.Context{
+		Path: target.Path, Environment: target.Config.Environment, Folders: []string{target.Path},
+		ScannedAt: r.Now().UTC(), CommittedAt: r.head.At,
+	}
+	limited, cancel := r.limit(ctx, target)
+	defer cancel()
+
+	result := r.assess(limited, target, heading)
+	switch cause := context.Cause(limited); {
+	case cause == nil || result.Status.Complete():
+	case errors.Is(cause, errDeadline):
+		result = assess.Report(heading, assess.Policy{})
+		result.Status = drift.Partial
+		result.Skipped = true
+		result.Error = "Not scanned: " + cause.Error() + "."
+	default:
+		result.Fail(cause.Error())
+	}
+	if result.Status != drift.Clean {
+		r.addHistory(ctx, &result)
+		result.Owners = r.owners.Of(result.Report, r.project.engines.Tool(target.Engine).MainFile)
+	}
+	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
+	return result
+}
+
+// limit ends a scan at its own timeout or at the run's deadline, and says which.
+func (r *run) limit(ctx context.Context, target engine.Target) (context.Context, context.CancelFunc) {
+	timeout := target.Config.Timeout.Or(cmp.Or(r.Timeout, DefaultTimeout))
+	if !r.Deadline.IsZero() && time.Until(r.Deadline) <= timeout {
+		return context.WithDeadlineCause(ctx, r.Deadline, errDeadline)
+	}
+	timedOut := fmt.Errorf("the scan timed out after %s; raise --timeout or the target's `timeout`, or find what it waits for", timeout)
+	return context.WithTimeoutCause(ctx, timeout, timedOut)
+}
+
+func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading) (result assess.Result) {
+	policy := r.project.policy(r.Options, target.Config.Values)
+	target.Values = policy.Values
+	target, err := r.prepare(ctx, target)
+	around := surroundings{target: target, credentials: r.Credentials}
+	if err != nil {
+		return assess.Report(heading, policy, around, assess.Failure(err))
+	}
+	defer func() {
+		if cause := recover(); cause != nil { // one odd target must not cost the sweep
+			err := fmt.Errorf("driftbot itself failed on this target, which is a bug: %v", cause)
+			result = assess.Report(heading, policy, around, assess.Failure(errors.Join(err, os.RemoveAll(target.TempDir))))
+		}
+	}()
+	found, scanErr := r.scanners[target.Engine](ctx, target)
+	probed, probeErr := probe.Run(ctx, target)
+	err = errors.Join(scanErr, probeErr, os.RemoveAll(target.TempDir))
+	return assess.Report(heading, policy, around, assess.Failure(err), found, probed)
+}
+
+// prepare gives the target its environment and its folders.
+func (r *run) prepare(ctx context.Context, target engine.Target) (_ engine.Target, err error) {
+	if ctx.Err() != nil {
+		return target, context.Cause(ctx)
+	}
+	if !paths.IsFolder(target.Dir()) {
+		return target, fmt.Errorf("the folder %s does not exist; correct or remove the target in .driftbot.yaml", target.Path)
+	}
+	target.Now = r.started
+	target.Limits = r.Limits
+	if target.CacheDir, err = filepath.Abs(r.CacheDir); err != nil { // children run in other folders
+		return target, err
+	}
+	if target.Env, err = targetEnvironment(target, r.Env); err != nil {
+		return target, err
+	}
+	target.TempDir, err = os.MkdirTemp("", "driftbot-")
+	return target, err
+}
+
+// addHistory adds the commits that may explain the drift.
+func (r *run) addHistory(ctx context.Context, result *assess.Result) {
+	const latest = 3
+	if r.head.SHA == "" || result.Skipped {
+		return
+	}
+	commits, err := r.git().Touching(ctx, result.Folders, latest)
+	if err != nil {
+		r.Log.Debug("cannot read the target's history", "target", result.Target, "error", err)
+	}
+	result.AddCommits(commits)
+}

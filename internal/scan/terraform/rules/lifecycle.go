@@ -1,0 +1,246 @@
+package rules
+
+import (
+	"fmt"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+	"driftbot/internal/safety"
+)
+
+// lifecycleRules are about resources being made, destroyed and put back.
+var lifecycleRules = safety.Rules[*Resource]{
+	{
+		Name: "prevent-destroy", Risk: drift.High, When: "a resource with `prevent_destroy` would be destroyed",
+		Label:     "blocked by prevent_destroy",
+		Text:      "It has **`prevent_destroy`** set, so nothing in this stack can be applied until the change is undone or the guard is lifted.",
+		Checklist: "The change that would destroy {address} is undone, or its guard is lifted on purpose",
+		Applies:   func(s *Resource) bool { return s.destroys() && s.PreventDestroy },
+	},
+	{
+		Name: "tainted", Risk: drift.Medium, When: "the state marks the resource as tainted",
+		Text:    "It is **tainted**, so applying replaces it.",
+		Applies: func(s *Resource) bool { return s.Tainted },
+	},
+	{
+		Name: "deposed", Risk: drift.Medium, When: "a replacement that failed halfway left the old object behind",
+		Label:     "left by a failed replacement",
+		Text:      "It is the **old object of a replacement that failed**, and may still be the one in use. Applying destroys it.",
+		Checklist: "Nothing still uses {address}", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool { return s.Deposed },
+	},
+	{
+		Name: "data-loss", Risk: drift.Critical, When: "an encryption key or key vault is destroyed",
+		Label:     "destroys a key",
+		Text:      "Applying **destroys this key**{detail}, and whatever it encrypted can no longer be read.",
+		Checklist: "Nothing that is still needed is encrypted with {address}", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool { return s.destroys() && s.In(encryptionKeys) }, Detail: forcedBy,
+	},
+	{
+		Name: "data-loss", Risk: drift.Critical, When: "a cluster, namespace, project, resource group or custom resource definition is destroyed",
+		Label:     "destroys all that is in it",
+		Text:      "Applying **destroys it and everything in it**{detail}, including what {tool} does not manage.",
+		Checklist: "Everything in {address} is backed up or no longer needed", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool { return s.destroys() && s.In(containers) }, Detail: forcedBy,
+	},
+	{
+		Name: "data-loss", Risk: drift.High, When: "a queue, topic or log group is destroyed",
+		Label:     "loses what it holds",
+		Text:      "Applying **destroys it with the messages or logs in it**{detail}.",
+		Checklist: "Nothing in {address} is still needed", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool { return s.destroys() && s.In(passingData) }, Detail: forcedBy,
+	},
+	{
+		Name: "data-loss", Risk: drift.Critical, When: "a database, volume, bucket or repository is destroyed",
+		Label:     "loses its data",
+		Text:      "Applying **destroys it with its data**{detail}.",
+		Checklist: "The data in {address} is backed up or no longer needed", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool { return s.destroys() && s.In(dataStores) }, Detail: forcedBy,
+	},
+	{
+		Name: "downtime", Risk: drift.High, When: "a server, network, database or workload is destroyed before its replacement exists",
+		Label:     "downtime",
+		Text:      "Applying **destroys it before the new one exists**{detail}, so it is down in between.",
+		Checklist: "An outage of {address} is acceptable, or it gets `create_before_destroy`", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool {
+			return s.Is(drift.Replace) && s.destroys() && !s.Item.CreatesFirst && (s.In(serving) || s.In(dataStores))
+		},
+		Detail: func(s *Resource) prose.Text {
+			if s.In(dataStores) || s.In(containers) {
+				return "" // data-loss has said it
+			}
+			return forcedBy(s)
+		},
+	},
+	{
+		Name: "destroy", Risk: drift.Low, When: "something that lives only in the state, such as a `null_resource`, is deleted or replaced",
+		Text:    "Applying destroys it{detail}.",
+		Applies: func(s *Resource) bool { return s.destroys() && s.In(inert) && !s.In(secrets) }, Detail: forcedBy,
+	},
+	{
+		Name: "destroy", Risk: drift.High, When: "any other resource is deleted",
+		Text:      "Applying **destroys it**, and nothing takes its place.",
+		Checklist: "{address} is no longer needed",
+		Applies:   func(s *Resource) bool { return s.Is(drift.Delete) },
+	},
+	{
+		Name: "destroy", Risk: drift.Medium, When: "any other resource is replaced",
+		Text:      "Applying **destroys it and makes a new one**{detail}, which has a new identity.",
+		Checklist: "Replacing {address} is safe",
+		Applies:   func(s *Resource) bool { return s.destroys() }, Detail: forcedBy,
+	},
+	{
+		Name: "runs-provisioner", Risk: drift.High, When: "a resource with a destroy-time provisioner is destroyed (needs the code)",
+		Label:     "runs destroy-time provisioner",
+		Text:      "Applying **runs its destroy-time {detail}**.",
+		Checklist: "Running the destroy-time provisioner of {address} is safe",
+		Applies: func(s *Resource) bool {
+			return s.destroys() && len(s.DestroyProvisioners) > 0 && !s.Tainted && !s.Deposed
+		},
+		Detail: func(s *Resource) prose.Text {
+			text := provisioners(s.DestroyProvisioners)
+			if s.Is(drift.Replace) && len(s.Provisioners) > 0 {
+				text += ", then its " + provisioners(s.Provisioners) + " again"
+			}
+			return text
+		},
+	},
+	{
+		Name: "runs-provisioner", Risk: drift.High, When: "a resource with a provisioner is replaced or re-created",
+		Label:     "re-runs provisioner",
+		Text:      "Applying **runs its {detail} again**.",
+		Checklist: "Running the provisioner of {address} again is safe",
+		Applies: func(s *Resource) bool {
+			return len(s.Provisioners) > 0 && (s.Is(drift.Replace) || s.Recreates()) && s.Item.Cause != drift.Perpetual
+		},
+		Detail: createProvisioners,
+	},
+	{
+		Name: "runs-provisioner", Risk: drift.Medium, When: "a resource with a provisioner is new, or is replaced on every apply",
+		Label:     "runs provisioner",
+		Text:      "Applying **runs its {detail}**.",
+		Checklist: "Running the provisioner of {address} is safe",
+		Applies:   func(s *Resource) bool { return len(s.Provisioners) > 0 && s.Is(drift.Create, drift.Replace) },
+		Detail:    createProvisioners,
+	},
+	{
+		Name: "recreate", Risk: drift.High, When: "something that held data was deleted outside",
+		Label:     "comes back empty",
+		Text:      "It was **deleted outside {tool}**, and applying brings it back **without its data**.",
+		Checklist: "The data of {address} is restored, or is not needed",
+		Applies:   func(s *Resource) bool { return s.Recreates() && (s.In(dataStores) || s.In(encryptionKeys)) },
+	},
+	{
+		Name: "recreate", Risk: drift.Medium, When: "a local file was deleted or edited, which its provider does not tell apart",
+		Label:     "written again",
+		Text:      "It was **deleted or edited outside {tool}**, and applying writes it again.",
+		Checklist: "Writing {address} again loses nothing",
+		Applies:   func(s *Resource) bool { return s.Recreates() && s.In(localFiles) },
+	},
+	{
+		Name: "recreate", Risk: drift.Medium, When: "any other resource was deleted outside",
+		Label:     "re-create",
+		Text:      "It was **deleted outside {tool}**, and applying re-creates it. If the deletion was deliberate, remove it from the code instead.",
+		Checklist: "{address} should come back",
+		Applies:   (*Resource).Recreates,
+	},
+	{
+		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only tags or descriptions that were changed outside",
+		Text: "Applying undoes an outside change to {detail}.",
+		Applies: func(s *Resource) bool {
+			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !annotates(leaf) })
+		},
+		Detail: func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
+	},
+	{
+		Name: "reverts-manual-change", Risk: drift.Medium, When: "applying undoes any other change that was made outside",
+		Text:      "Applying **undoes an outside change** to {detail}.",
+		Checklist: safety.RevertChecklist,
+		Applies:   func(s *Resource) bool { return s.Edits() && s.Changes(diff.FromOutside) },
+		Detail:    func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
+	},
+	{
+		Name: "possible-rename", Risk: drift.Medium, When: "a deleted and a created resource have the same type and settings",
+		Label:     "renamed?",
+		Text:      "It looks **renamed to {detail}**, and a `moved` block would keep it instead of destroying it.",
+		Checklist: "{address} gets a `moved` block, or is really meant to be made anew",
+		Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.RenamedTo != "" },
+		Detail:    func(s *Resource) prose.Text { return prose.Quote(s.RenamedTo) }, Snippet: movedBlock,
+	},
+	{
+		Name: "possible-rename", Risk: drift.Low, When: "the created half of such a pair",
+		Label:   "renamed?",
+		Text:    "It looks like {detail} under a new name, and a `moved` block would keep the existing one.",
+		Applies: func(s *Resource) bool { return s.RenamedFrom != "" },
+		Detail:  func(s *Resource) prose.Text { return prose.Quote(s.RenamedFrom) }, Snippet: movedBlock,
+	},
+	{
+		Name: "leaves-unmanaged", Risk: drift.Low, When: "a `removed` block forgets a resource without destroying it",
+		Label:   "stays, unmanaged",
+		Text:    "It keeps existing, but {tool} stops managing it and will no longer see its drift.",
+		Applies: func(s *Resource) bool { return s.Is(drift.Forget) || s.KeepsOld },
+	},
+	{
+		Name: "invokes-action", Risk: drift.Medium, When: "the change triggers a Terraform `action`",
+		Label:     "invokes an action",
+		Text:      "Applying **invokes {detail}**, whose effects the plan does not show.",
+		Checklist: "The action that {address} invokes is safe to run",
+		Applies:   func(s *Resource) bool { return len(s.Invokes) > 0 },
+		Detail:    func(s *Resource) prose.Text { return prose.QuoteList(s.Invokes, 3) },
+	},
+	{
+		Name: "deletion-protection-off", Risk: drift.High, When: "deletion protection, backups or versioning are turned off, or `force_destroy` or `skip_final_snapshot` on",
+		Label:     "protection off",
+		Text:      "Applying **removes a guard against deletion** ({detail}), so a later mistake can destroy it for good.",
+		Checklist: "{address} is meant to lose its deletion protection",
+		Applies:   func(s *Resource) bool { return s.Edits() && s.Changes(dropsProtection) },
+		Detail:    func(s *Resource) prose.Text { return s.Paths(dropsProtection) },
+	},
+}
+
+var (
+	containers  = safety.ClassOf(`kubernetes_(namespace|custom_resource_definition)|google_(project|container_cluster)|azurerm_(resource_group|kubernetes_cluster)|aws_eks_cluster`)
+	passingData = safety.ClassOf(`aws_(sqs_queue|cloudwatch_log_group)|google_pubsub_(topic|subscription)|azurerm_storage_queue`)
+	localFiles  = safety.ClassOf(`local_(sensitive_)?file`)
+)
+
+func forcedBy(s *Resource) prose.Text {
+	if paths := s.Paths(func(leaf diff.Leaf) bool { return leaf.ForcesReplacement }); paths != "" {
+		return " (forced by " + paths + ")"
+	}
+	return ""
+}
+
+func createProvisioners(s *Resource) prose.Text { return provisioners(s.Provisioners) }
+
+func provisioners(kinds []string) prose.Text {
+	if len(kinds) == 1 {
+		return prose.Quote(kinds[0]) + " provisioner"
+	}
+	return prose.QuoteList(kinds, 3) + " provisioners"
+}
+
+func movedBlock(s *Resource) string {
+	return fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}", s.RenamedFrom, s.RenamedTo)
+}
+
+func dropsProtection(leaf diff.Leaf) bool {
+	switch leaf.Path.Name() {
+	case "deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection",
+		"disable_api_termination", "termination_protection", "purge_protection_enabled":
+		return (leaf.Before == true || leaf.Before == "ACTIVE") && leaf.Kind != drift.Computed
+	case "force_destroy", "force_delete", "skip_final_snapshot":
+		return leaf.After == true
+	case "deletion_policy":
+		return leaf.Before == "PREVENT"
+	case "persistent_volume_reclaim_policy", "persistentVolumeReclaimPolicy":
+		return leaf.Before == "Retain"
+	case "status", "enabled", "versioning_enabled":
+		keepsHistory := leaf.Path.Has("versioning", "versioning_configuration", "versioning_enabled", "point_in_time_recovery", "backup_configuration")
+		return keepsHistory && (leaf.Before == true || leaf.Before == "Enabled") && leaf.Kind == drift.Modified
+	case "backup_retention_period":
+		return leaf.Kind != drift.Computed && !diff.IsZero(leaf.Before) && diff.IsZero(leaf.After)
+	}
+	return false
+}

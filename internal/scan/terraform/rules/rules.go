@@ -1,0 +1,53 @@
+// Package rules holds the safety rules for OpenTofu, Terraform and Terragrunt,
+// and knows which resource types fail in which way. It does no I/O.
+package rules
+
+import (
+	"slices"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+	"driftbot/internal/safety"
+)
+
+// All is the table.
+var All = slices.Concat(lifecycleRules, secretRules, accessRules, serviceRules)
+
+// Resource is a change in a plan, with what the plan and its code say beyond its values.
+type Resource struct {
+	safety.Subject
+	Tainted, Deposed, PreventDestroy bool
+	// KeepsOld means that the old object is forgotten and not destroyed.
+	KeepsOld                          bool
+	Provisioners, DestroyProvisioners []string
+	// RenamedFrom and RenamedTo are set on both halves of what looks like a rename.
+	RenamedFrom, RenamedTo string
+	// Dependents lists the resources that depend on this one. It is a function because few rules need it.
+	Dependents func() []string
+	// Invokes lists the Terraform actions that the change triggers.
+	Invokes []string
+}
+
+// Notes implements safety.Finding.
+func (s *Resource) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
+
+func (s *Resource) destroys() bool { return s.Is(drift.Delete, drift.Replace) && !s.KeepsOld }
+
+// substantial leaves out what changes nothing that runs: order, layout, tags and descriptions.
+func substantial(leaf diff.Leaf) bool {
+	if leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || len(leaf.Path) == 0 {
+		return false
+	}
+	names := leaf.Path.Names()
+	if len(names) > 1 && (names[0] == "manifest" || names[0] == "object") {
+		names = names[1:]
+	}
+	return len(names) == 0 || !annotates(leaf) && !slices.Contains([]string{"labels", "metadata", "timeouts"}, names[0])
+}
+
+// annotates picks out what only people read.
+func annotates(leaf diff.Leaf) bool {
+	return len(leaf.Path) > 0 && (leaf.Path[0].Key == "tags" && leaf.Path.Name() != "tags" || leaf.Path[0].Key == "tags_all") ||
+		slices.Contains([]string{"description", "comment", "Sid"}, leaf.Path.Name())
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+	"driftbot/internal/safety"
+)
+
+// secretRules are about secrets coming back, being overwritten and being rotated.
+var secretRules = safety.Rules[*Resource]{
+	{
+		Name: "secret-recreate", Risk: drift.High, When: "a secret was deleted outside",
+		Label:     "secret re-create",
+		Text:      "It is a **secret that was deleted outside {tool}**, and applying re-creates it. If the deletion was deliberate, remove it from the code instead.",
+		Checklist: "Re-creating the secret {address} is harmless", Implies: []string{"recreate"},
+		Applies: func(s *Resource) bool { return s.In(secrets) && s.Recreates() },
+	},
+	{
+		Name: "secret-new", Risk: drift.Low, When: "a secret is created for the first time",
+		Label:   "new secret",
+		Text:    "It is a new secret, so whatever needs it has to be given access.",
+		Applies: func(s *Resource) bool { return s.In(secrets) && s.Is(drift.Create) && !s.Recreates() },
+	},
+	{
+		Name: "secret-overwrite", Risk: drift.High, When: "a secret's value was changed outside",
+		Label:     "overwrites secret",
+		Text:      "Its **secret value was changed outside {tool}**. Applying overwrites it, which undoes a rotation and locks out whatever uses the new value.",
+		Checklist: "Overwriting the secret in {address} is safe, or the code gets the new value", Implies: []string{"reverts-manual-change"},
+		Applies: func(s *Resource) bool {
+			return s.Edits() && s.Changes(func(leaf diff.Leaf) bool { return s.isSecretValue(leaf) && diff.FromOutside(leaf) })
+		},
+	},
+	{
+		Name: "secret-rotation", Risk: drift.High, When: "a password, key or secret gets a new value",
+		Label:     "rotates secret",
+		Text:      "Applying **rotates this secret**, so whatever holds the old value stops working{detail}.",
+		Checklist: "Everything that uses {address} will get the new value", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool {
+			return s.Is(drift.Replace) && s.In(generatedSecrets) ||
+				s.Edits() && s.Changes(func(leaf diff.Leaf) bool { return s.isSecretValue(leaf) && !diff.FromOutside(leaf) })
+		},
+		Detail: func(s *Resource) prose.Text {
+			if s.Dependents == nil || len(s.Dependents()) == 0 {
+				return ""
+			}
+			return "; it is used by " + prose.QuoteList(s.Dependents(), 5)
+		},
+	},
+}
+
+// generatedSecrets get a new value whenever they are replaced.
+var generatedSecrets = safety.ClassOf(`random_(password|bytes)|tls_private_key|aws_iam_access_key|google_(service_account|storage_hmac)_key`,
+	`azuread_.*_password|vault_token|.*_(api_key|api_token|access_token)`)
+
+func (s *Resource) isSecretValue(leaf diff.Leaf) bool {
+	if len(leaf.Path) == 0 || s.In(inert) {
+		return false
+	}
+	if !s.In(secrets) {
+		name := leaf.Path[0].Key
+		_, isFlag := leaf.After.(bool)
+		return strings.HasSuffix(strings.TrimSuffix(name, "_wo_version"), "password") && leaf.Kind == drift.Modified && !isFlag
+	}
+	if onlyAdds(leaf) {
+		return false
+	}
+	name := leaf.Path.Name()
+	return leaf.Sensitive || leaf.Path.Has("data", "stringData", "binary_data", "secret_string", "secret_data") ||
+		strings.HasSuffix(name, "_wo_revision") || strings.HasSuffix(name, "_wo_version")
+}
+
+// onlyAdds reports whether every value that was there stays. A marked map is one leaf, whatever happened in it.
+func onlyAdds(leaf diff.Leaf) bool {
+	inside := diff.Compare(diff.Input{Before: leaf.Before, After: leaf.After})
+	return leaf.Kind != drift.Computed && !slices.ContainsFunc(inside, func(part diff.Leaf) bool { return part.Kind != drift.Added })
+}

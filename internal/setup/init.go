@@ -1,0 +1,73 @@
+// Package setup helps a person get a repository going: it writes a first configuration, checks one, and examines the forge.
+//
+// It scans nothing, overwrites no file, and leaves nothing on the forge.
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"driftbot/internal/config"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
+)
+
+// Init writes a starting .driftbot.yaml into dir, and returns what to tell the person.
+func Init(dir string, engines engine.Set, environment []string) (string, error) {
+	if existing, _ := config.FindRepository(dir); existing != "" {
+		return "", fmt.Errorf("%s exists already, and is left as it is; check it with `driftbot validate`", existing)
+	}
+	project, err := scan.Open(dir, engines, environment)
+	if err != nil {
+		return "", err
+	}
+	var suggested []config.Target
+	for _, definition := range engines {
+		if definition.Suggest != nil {
+			suggested = append(suggested, definition.Suggest(dir)...)
+		}
+	}
+	path := filepath.Join(dir, config.FileNames[0])
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(startingFile(project, suggested))
+	if err = errors.Join(err, file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(path))
+	}
+	return fmt.Sprintf("Wrote %s: %s found, and %s suggested. Next: driftbot scan\n",
+		path, prose.Count(len(project.Targets), "stack"), prose.Count(len(suggested), "other target")), nil
+}
+
+func startingFile(project *scan.Project, suggested []config.Target) string {
+	const mostListed = 50
+	var out strings.Builder
+	out.WriteString("version: 1\n\n")
+	if len(project.Targets) > 0 {
+		out.WriteString("# These stacks are found without being listed:\n")
+	}
+	for _, target := range project.Targets[:min(len(project.Targets), mostListed)] {
+		fmt.Fprintf(&out, "#   %s (%s)\n", prose.OneLine(target.Name), target.Engine)
+	}
+	out.WriteString("discover:\n  exclude: []          # folders to leave out, such as \"examples/**\"\n\n" +
+		"values: safe           # safe, all or none: which values an issue may show\n\n")
+	if len(suggested) > 0 {
+		// Running a playbook connects to its hosts, and some tasks ignore check mode.
+		out.WriteString("# These run only once you have checked them and taken away the #.\n")
+	} else {
+		out.WriteString("# List a target to give it workspaces, variable files or checks.\n")
+		suggested = []config.Target{{Path: "stacks/platform", Workspaces: []string{"prod", "staging"}, VarFiles: []string{"${workspace}.tfvars"}}}
+	}
+	out.WriteString("# targets:\n")
+	for _, target := range suggested {
+		out.WriteString("#   - " + target.Inline() + "\n")
+	}
+	out.WriteString("\n# ignore:\n#   - {address: \"kubernetes_deployment_v1.*\", attributes: [\"spec.*.replicas\"], reason: the autoscaler owns it}\n\n" +
+		"issues:\n  labels: [drift]\n")
+	return out.String()
+}

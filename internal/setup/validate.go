@@ -1,0 +1,64 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/config"
+	"driftbot/internal/paths"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
+)
+
+// Validation is what a configuration that has no mistake comes to.
+type Validation struct {
+	// Summary is a line for the person. Missing means that it says there is no file.
+	Summary  string
+	Missing  bool
+	Warnings []prose.Text
+}
+
+// Validate checks a repository's folder, its .driftbot.yaml, or a file of either kind under another name.
+func Validate(path string, engines engine.Set, environment []string, now time.Time) (Validation, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return Validation{}, fmt.Errorf("%s does not exist; name a repository's folder or its .driftbot.yaml", path)
+	case info.IsDir():
+	case slices.Contains(config.FileNames, filepath.Base(path)):
+		path = filepath.Dir(path)
+	default:
+		return Validation{Summary: path + " is valid\n"}, validateEitherKind(path, engines.Choices())
+	}
+	project, err := scan.Open(path, engines, environment)
+	if err != nil {
+		return Validation{}, err
+	}
+	targets := prose.Count(len(project.Targets), "target")
+	if project.ConfigFile == "" {
+		return Validation{Summary: fmt.Sprintf("There is no .driftbot.yaml, which is fine: %s found\n", targets), Missing: true}, nil
+	}
+	name := filepath.Base(project.ConfigFile)
+	var problems []error
+	for _, target := range project.Targets {
+		if !paths.IsFolder(target.Dir()) {
+			problems = append(problems, fmt.Errorf("%s:%d: the folder %s does not exist; correct the `path`", name, target.Config.Line, target.Path))
+		}
+	}
+	warnings := assess.IgnoreWarnings(assess.Policy{Ignore: project.Config.Ignore, Now: now}, nil, false)
+	return Validation{Summary: fmt.Sprintf("%s is valid: %s\n", name, targets), Warnings: warnings}, errors.Join(problems...)
+}
+
+func validateEitherKind(path string, engines []config.Engine) error {
+	if _, asOperator := config.LoadOperator(path, engines); asOperator == nil {
+		return nil
+	}
+	_, err := config.LoadRepository(path, engines)
+	return err
+}
