@@ -113,7 +113,7 @@ func TestAJobHappensAtMostOnceWhicheverWriteFails(t *testing.T) {
 					writes++
 				}
 				return writes == failing+1
-			}, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			}, func(_ http.ResponseWriter, r *http.Request, forge http.Handler) {
 				forge.ServeHTTP(httptest.NewRecorder(), r)
 				die()
 				<-r.Context().Done()

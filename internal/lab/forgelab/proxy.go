@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"testing"
 )
@@ -45,8 +46,10 @@ func (p *proxy) InterceptOnce(match func(*http.Request) bool, interceptor Interc
 	})
 }
 
-// IsWrite reports whether a request counts among Writes.
-func IsWrite(r *http.Request) bool { return r.Method != http.MethodGet }
+// IsWrite reports whether a request counts among Writes. Git reads with a POST.
+func IsWrite(r *http.Request) bool {
+	return r.Method != http.MethodGet && !strings.HasSuffix(r.URL.Path, "/git-upload-pack")
+}
 
 // DropReply is an Interceptor that lets the forge do the work, and then cuts the connection.
 func DropReply(_ http.ResponseWriter, r *http.Request, forge http.Handler) {

@@ -41,7 +41,7 @@ func TestWhatIsNotOneNodesFactsIsRefused(t *testing.T) {
 		`{"name": "a", "values": {}}`:            "none of the facts",
 		"kernel => Linux\n":                      "facter --json",
 		`{"kernel": "Linux"`:                     "cut short",
-		`{"kernel": "a"} {"kernel": "b"}`:        "a second YAML document",
+		`{"kernel": "a"} {"kernel": "b"}`:        "several documents",
 		"kernel: a\n---\nkernel: b\n":            "a second YAML document",
 		`[{"certname": "a"}, {"certname": "b"}]`: "several nodes",
 		"a: &a [*a]":                             "nested too deeply",

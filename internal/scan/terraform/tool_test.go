@@ -109,9 +109,9 @@ terraform {
 
 func TestVariableFilesReachInitAndShow(t *testing.T) {
 	r := newRepository(t, files{
-		"main.tf":        encrypted + holding("1"),
+		"main.tf":          encrypted + holding("1"),
 		"it's here.tfvars": "env = \"prod\"\npassphrase = \"CANARY-sixteen-or-more\"\n",
-		".driftbot.yaml": `targets: [{engine: tofu, var_files: ["it's here.tfvars"], allow_empty_state: true}]`,
+		".driftbot.yaml":   `targets: [{engine: tofu, var_files: ["it's here.tfvars"], allow_empty_state: true}]`,
 	})
 	r.expectRoot("drifted; create terraform_data.a (code)")
 
