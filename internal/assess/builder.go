@@ -27,6 +27,7 @@ type Builder struct {
 	// masked counts the items under each address that hides a secret, to keep them apart.
 	masked map[string]int
 	hosts  hostItems
+	causes []string
 }
 
 func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Builder {
@@ -95,9 +96,26 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 	return item
 }
 
-// NotChecked records something that the scan cannot see.
-func (b *Builder) NotChecked(what string, why prose.Text) {
-	b.report.NotChecked = append(b.report.NotChecked, drift.Gap{What: b.names.address(what), Why: b.names.words(why)})
+// NotChecked records something that the scan cannot see, on any host.
+func (b *Builder) NotChecked(what string, why prose.Text) { b.Gap(drift.Gap{What: what, Why: why}) }
+
+// Gap records something that the scan cannot see, and which findings that may hide.
+func (b *Builder) Gap(gap drift.Gap) {
+	gap.What = b.names.address(gap.What)
+	gap.Why = b.names.words(gap.Why)
+	gap.Hosts = b.names.hostList(gap.Hosts)
+	gap.Besides = sortedSet(mapped(gap.Besides, b.names.address))
+	b.report.NotChecked = append(b.report.NotChecked, gap)
+}
+
+// LookedAt records hosts that were scanned to the end.
+func (b *Builder) LookedAt(hosts ...string) {
+	b.report.Hosts = append(b.report.Hosts, b.names.hostList(hosts)...)
+}
+
+// FailedBecause records a cause of the scan's failure, without the step or the place at which it showed.
+func (b *Builder) FailedBecause(cause string) {
+	b.causes = append(b.causes, prose.OneLine(b.Text(cause)))
 }
 
 // Warn records something that is wrong with how the target is set up.
@@ -140,6 +158,8 @@ func (b *Builder) finish(err error) drift.Report {
 	if err != nil {
 		b.report.Fail(b.Text(err.Error()))
 	}
+	b.report.Hosts = sortedSet(b.report.Hosts)
+	b.report.ErrorCause = strings.Join(sortedSet(b.causes), "\n")
 	b.report.Settle()
 	return b.report
 }

@@ -47,6 +47,10 @@ type Report struct {
 	Error  string `json:"error"`
 	// ErrorVaries lists the parts of Error that a tool words differently from run to run for one cause.
 	ErrorVaries []string `json:"error_varies,omitempty"`
+	// ErrorCause, if set, is the part of Error that tells one failure from another: a line for each cause, in any order.
+	ErrorCause string `json:"error_cause,omitempty"`
+	// Hosts are those that were looked at, for an engine that has hosts. A finding on any other is unchecked, and not gone.
+	Hosts []string `json:"hosts,omitempty"`
 
 	Items      []Item       `json:"items,omitempty"`
 	Observed   []Item       `json:"observed,omitempty"` // changed outside, and the tool will not act on it
@@ -106,12 +110,6 @@ func (r Report) Healthy() bool {
 	return !slices.ContainsFunc(r.Health, func(h Health) bool { return !h.Passed })
 }
 
-// Gap is something that the scan could not see.
-type Gap struct {
-	What string     `json:"what"`
-	Why  prose.Text `json:"why"`
-}
-
 // Ignored is a finding that the configuration hides, in whole or in part.
 type Ignored struct {
 	Address    string   `json:"address"`
@@ -125,9 +123,8 @@ type Ignored struct {
 func (r *Report) Settle() {
 	SortItems(r.Items)
 	SortItems(r.Observed)
-	slices.SortFunc(r.NotChecked, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why)) })
 	slices.Sort(r.Namespaces)
-	r.NotChecked = slices.Compact(r.NotChecked)
+	r.NotChecked = mergeGaps(r.NotChecked)
 	slices.SortStableFunc(r.Ignored, func(a, b Ignored) int {
 		return cmp.Or(cmp.Compare(a.Address, b.Address), slices.Compare(a.Attributes, b.Attributes), cmp.Compare(a.Reason, b.Reason))
 	})

@@ -107,6 +107,8 @@ func absorb(next *record.Record, report drift.Report) {
 	next.Report.Items = findings
 	next.Report.Error = ""
 	next.Report.ErrorVaries = nil
+	next.Report.ErrorCause = ""
+	next.Report.Hosts = nil
 	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
 	if report.Status.Complete() {
 		return

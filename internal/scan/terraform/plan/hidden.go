@@ -123,13 +123,17 @@ func (r *reader) addBlindSpots() {
 		seen[address] = true
 		switch {
 		case c.Type == "helm_release":
-			r.out.NotChecked(address, helm)
+			r.blindInside(address, helm)
 		case (c.Type == "null_resource" || c.Type == "terraform_data") && !configured.hasTriggers():
-			r.out.NotChecked(address, "Its provisioner has **no triggers**: it never runs again, even when its command changes, and no plan sees its work undone."+r.source.AboutProvisioners)
+			r.blindInside(address, "Its provisioner has **no triggers**: it never runs again, even when its command changes, and no plan sees its work undone."+r.source.AboutProvisioners)
 		default:
-			r.out.NotChecked(address, "No plan sees whether the work of its provisioner was undone."+r.source.AboutProvisioners)
+			r.blindInside(address, "No plan sees whether the work of its provisioner was undone."+r.source.AboutProvisioners)
 		}
 	}
+}
+
+func (r *reader) blindInside(address string, why prose.Text) {
+	r.out.Gap(drift.Gap{What: address, Why: why, Inside: true})
 }
 
 func (c *configuration) hasTriggers() bool {
