@@ -202,7 +202,7 @@ func (d *decoder) pairs(node *yamltree.Node, fold func(string) string) []yamltre
 		case !repeated:
 			lines[name] = pair.Key.Line
 			pairs = append(pairs, pair)
-		case !pair.Merged:
+		case !pair.Merged || pair.Repeats:
 			d.add(pair.Key.Line, "%q is already set on line %d; keep one", pair.Key.Text, first)
 		}
 	}

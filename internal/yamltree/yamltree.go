@@ -43,6 +43,8 @@ type Node struct {
 type Pair struct {
 	Key, Value *Node
 	Merged     bool
+	// Repeats means that the mapping in which it was written has the key already.
+	Repeats bool
 }
 
 // IsNull reports whether the node holds nothing.
@@ -135,12 +137,13 @@ func (w *walker) pairs(mapping *yaml.Node, depth int) []Pair {
 		key := w.walk(mapping.Content[i], depth)
 		value := w.walk(mapping.Content[i+1], depth)
 		merges := key.Tag == "!!merge"
-		if merges || seen[key.Text] || key.Kind != Scalar {
+		repeats := seen[key.Text]
+		if merges || repeats || key.Kind != Scalar {
 			w.literal = false
 		}
 		seen[key.Text] = true
 		if !merges {
-			own = append(own, Pair{Key: key, Value: value})
+			own = append(own, Pair{Key: key, Value: value, Repeats: repeats})
 			continue
 		}
 		for _, source := range value.AsList() {
@@ -148,7 +151,8 @@ func (w *walker) pairs(mapping *yaml.Node, depth int) []Pair {
 				w.fail(mapping.Content[i], "`<<` must name a mapping")
 			}
 			for _, pair := range source.Pairs {
-				merged = append(merged, Pair{Key: pair.Key, Value: pair.Value, Merged: true})
+				pair.Merged = true
+				merged = append(merged, pair)
 			}
 		}
 	}

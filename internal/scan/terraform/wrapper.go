@@ -56,10 +56,13 @@ func (w wrapper) script() (string, map[string]string) {
 	if assignments != "" {
 		command = "/usr/bin/env" + removals + " --" + assignments + " "
 	}
+	if assignments != "" && strings.Contains(w.command[0], "=") { // env would take the program for a variable
+		command += "nice -n 0 "
+	}
 	for _, word := range w.command {
 		command += prose.ShellWord(word) + " "
 	}
-	command += `"$@" >` + prose.ShellWord(w.child.StdoutFile()) + " 2>" + prose.ShellWord(w.child.StderrFile())
+	command += `"$@" >>` + prose.ShellWord(w.child.StdoutFile()) + " 2>>" + prose.ShellWord(w.child.StderrFile())
 	pidFile := prose.ShellWord(w.child.PIDFile())
 	if w.ownGroup {
 		lines = append(lines, "echo $$ >"+pidFile, "exec "+command)

@@ -2,8 +2,12 @@ package terraform
 
 import (
 	"context"
+	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"driftbot/internal/lab"
@@ -23,4 +27,23 @@ func TestWhereTheLibraryMakesNoProcessGroupTheScriptDoes(t *testing.T) {
 	}
 	orphan := strings.TrimSpace(string(printed.Stdout))
 	lab.Run(t, ".", "sh", "-c", `[ -n "$0" ] && for try in $(seq 100); do ps -o stat= -p "$0" | grep -qv Z || exit 0; sleep 0.1; done; exit 1`, orphan)
+}
+
+func TestTheScriptRunsAToolWhereverItIsAndWhateverItOpens(t *testing.T) {
+	tool := filepath.Join(t.TempDir(), "v=1", "tofu")
+	err := errors.Join(os.Mkdir(filepath.Dir(tool), 0o700), proc.WriteProgram(tool, []byte("#!/bin/sh\necho wrapper >/dev/stdout\necho tool\n"), 0o700))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := wrapper{command: []string{tool}, env: map[string]string{"TF_VAR_db-size": "2"}, child: proc.Redirected{Dir: t.TempDir()}, ownGroup: true}
+	script, _ := w.script()
+	printed, err := w.child.Supervise(t.Context(), 1000, func(ctx context.Context) error {
+		cmd := exec.CommandContext(ctx, "sh", "-c", script)
+		cmd.Env = []string{"PATH=/usr/bin:/bin"}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		return cmd.Run()
+	})
+	if string(printed.Stdout) != "wrapper\ntool\n" || err != nil {
+		t.Errorf("got %q, %v", printed.Stdout, err)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -50,6 +51,10 @@ func asJSON(data []byte) ([]byte, error) {
 	}
 	text, found := textfile.SkipLogs(data, startsDocument)
 	if !found || yamlStart.Match(text) {
+		document, rest, _ := bytes.Cut(text, []byte("\n...\n"))
+		if _, another := textfile.SkipLogs(rest, startsDocument); len(rest) > 0 && !another {
+			text = text[:len(document)+1]
+		}
 		return fromYAML(text)
 	}
 	return spellOutBytes(text), nil
@@ -101,10 +106,20 @@ func Decode[T any](data []byte) ([]T, error) {
 	case err != nil:
 		return nil, errors.New("its JSON is cut short; save it again")
 	}
-	if _, found := textfile.SkipLogs(text[decoder.InputOffset():], textfile.JSONObject); found {
+	if _, found := textfile.SkipLogs(text[decoder.InputOffset():], startsAnother[T]); found {
 		return nil, errors.New("it holds several documents, and each needs its own file")
 	}
 	return all, nil
+}
+
+// startsAnother tells a second document from a log line that is JSON, which has none of its fields.
+func startsAnother[T any](text []byte) bool {
+	if !textfile.JSONObject(text) {
+		return false
+	}
+	var next T
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	return json.Unmarshal(line, &next) != nil || !reflect.ValueOf(next).IsZero()
 }
 
 // List is a JSON list, which PuppetDB puts under "data".
