@@ -6,6 +6,7 @@ package textfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -46,14 +47,29 @@ func Read(path string, limit int64) ([]byte, error) {
 // ReadAll reads a stream to its end.
 func ReadAll(r io.Reader, limit int64) ([]byte, error) { return read(r, 0, limit) }
 
+// read gathers pieces and joins them once. A buffer that doubles would take four times the limit to refuse an endless stream.
 func read(r io.Reader, sizeHint, limit int64) ([]byte, error) {
-	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	buffer := bytes.NewBuffer(make([]byte, 0, sizeHint+bytes.MinRead))
-	size, err := buffer.ReadFrom(io.LimitReader(text, limit+1))
-	if size > limit {
-		return nil, tooLarge(limit)
+	const largestPiece = 4 << 20
+	text := io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1)
+	var pieces [][]byte
+	var size int64
+	for next := sizeHint + bytes.MinRead; ; next = min(2*next, largestPiece) {
+		piece := bytes.NewBuffer(make([]byte, 0, next+bytes.MinRead))
+		length, err := io.CopyN(piece, text, next)
+		pieces = append(pieces, piece.Bytes())
+		size += length
+		switch {
+		case size > limit:
+			return nil, tooLarge(limit)
+		case err == nil:
+		case !errors.Is(err, io.EOF):
+			return nil, err
+		case len(pieces) == 1:
+			return pieces[0], nil
+		default:
+			return bytes.Join(pieces, nil), nil
+		}
 	}
-	return buffer.Bytes(), err
 }
 
 func tooLarge(limit int64) error {

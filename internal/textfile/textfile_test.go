@@ -2,6 +2,7 @@ package textfile_test
 
 import (
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -50,5 +51,27 @@ func TestSkipLogs(t *testing.T) {
 	}
 	if _, found := textfile.SkipLogs([]byte("only\nlogs\n"), textfile.JSONObject); found {
 		t.Error("found a document among plain logs")
+	}
+}
+
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return len(p), nil }
+
+func TestAnEndlessStreamCostsLittleMoreThanTheLimit(t *testing.T) {
+	const limit = 32 << 20
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := textfile.ReadAll(endless{}, limit)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; err == nil || used > limit*5/4 {
+		t.Errorf("got %v after taking %d MiB", err, used>>20)
+	}
+}
+
+func TestALongStreamArrivesWhole(t *testing.T) {
+	text := strings.Repeat("0123456", 1<<20)
+	if got, err := textfile.ReadAll(strings.NewReader(text), int64(len(text))); err != nil || string(got) != text {
+		t.Errorf("got %d bytes of %d, and %v", len(got), len(text), err)
 	}
 }
