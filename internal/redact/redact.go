@@ -54,8 +54,10 @@ type Redactor struct {
 	harmless harmlessNames
 }
 
-// secretPayloads are where a resource that stores a secret keeps it.
-var secretPayloads = []string{"data", "stringData", "string_data", "binary_data", "data_json", "value"}
+// InPayload reports whether the path, in a resource that stores a secret, leads to where it keeps it.
+func InPayload(path diff.Path) bool {
+	return path.Has("data", "stringData", "string_data", "binary_data", "data_json", "value", "secret_string", "secret_data", "plaintext_value", "content")
+}
 
 // Change describes a difference, with its values where they may be shown.
 // holdsSecrets says that the resource exists to store secrets.
@@ -67,7 +69,7 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 	if r.Mode == None || leaf.Sensitive || leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted {
 		return change
 	}
-	if holdsSecrets && leaf.Path.Has(secretPayloads...) {
+	if holdsSecrets && InPayload(leaf.Path) {
 		return change
 	}
 	mode := r.Mode

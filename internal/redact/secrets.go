@@ -22,7 +22,12 @@ const (
 	minInside = 4
 	// Names and keys are masked only for secrets this long, since words like "app" get marked along with real secrets.
 	minInName = 8
+	// A secret that is known only by its name is found inside a longer word from this length on.
+	minInWord = 6
 )
+
+// reach says where a secret is masked, beyond where it stands alone in a text.
+type reach struct{ inNames, inWords bool }
 
 // Secrets is a set of known secrets that recognizes their copies: plain,
 // base64 at any offset, hex, URL-encoded or escaped. The zero value is
@@ -30,8 +35,8 @@ const (
 type Secrets struct {
 	// added holds each secret whose parts have been recorded.
 	added map[string]bool
-	// forms holds every encoding of every secret, and says whether it is masked in names too.
-	forms map[string]bool
+	// forms holds every encoding of every secret, and says where it is masked.
+	forms map[string]reach
 	// whole holds the secrets that are too short to be searched for.
 	whole map[string]bool
 	// lengths lists, longest first, the lengths of the forms that start with each prefix.
@@ -96,9 +101,11 @@ func saysNothing(text string) bool {
 }
 
 // AddExactly records a secret without its parts.
-func (s *Secrets) AddExactly(secret string) { s.record(secret, true) }
+func (s *Secrets) AddExactly(secret string) {
+	s.record(secret, reach{inNames: len(secret) >= minInName, inWords: true})
+}
 
-func (s *Secrets) record(secret string, inNames bool) {
+func (s *Secrets) record(secret string, where reach) {
 	switch {
 	case secret == "":
 	case len(secret) < minInside:
@@ -106,7 +113,7 @@ func (s *Secrets) record(secret string, inNames bool) {
 		s.addWhole(base64.StdEncoding.EncodeToString([]byte(secret)))
 	default:
 		for _, form := range encodings(secret) {
-			s.addForm(form, inNames && len(secret) >= minInName)
+			s.addForm(form, where)
 		}
 	}
 }
@@ -118,12 +125,13 @@ func (s *Secrets) addWhole(text string) {
 	s.whole[text] = true
 }
 
-func (s *Secrets) addForm(form string, inNames bool) {
+func (s *Secrets) addForm(form string, where reach) {
 	if s.forms == nil {
-		s.forms = map[string]bool{}
+		s.forms = map[string]reach{}
 		s.lengths = map[[minInside]byte][]int{}
 	}
-	s.forms[form] = s.forms[form] || inNames
+	known := s.forms[form]
+	s.forms[form] = reach{inNames: known.inNames || where.inNames, inWords: known.inWords || where.inWords}
 	prefix := [minInside]byte([]byte(form[:minInside]))
 	if lengths := s.lengths[prefix]; !slices.Contains(lengths, len(form)) {
 		lengths = append(lengths, len(form))
@@ -137,8 +145,8 @@ func (s *Secrets) AddAll(other *Secrets) {
 	for text := range other.whole {
 		s.addWhole(text)
 	}
-	for form, inNames := range other.forms {
-		s.addForm(form, inNames)
+	for form, where := range other.forms {
+		s.addForm(form, where)
 	}
 }
 
@@ -197,7 +205,7 @@ func (s *Secrets) addParts(collection any, isDocument bool) {
 		case saysNothing(text):
 		case isDocument && commonplace.MatchString(text) && !path.Has("data", "stringData") && (identifies || s.harmless.fits(path, text)) && !secretPlace(leaf, text):
 		case plainWords.MatchString(text) && !secretPlace(leaf, text):
-			s.record(text, false)
+			s.record(text, reach{inWords: true})
 		default:
 			s.Add(text)
 		}
@@ -218,15 +226,6 @@ func (s *Secrets) AddMarked(value, mask any) {
 	case []any:
 		for i, child := range m {
 			s.AddMarked(diff.Child(value, diff.Index(i)), child)
-		}
-	}
-}
-
-// AddEnvironment records the values of the NAME=VALUE entries whose names say that they are secret.
-func (s *Secrets) AddEnvironment(environment []string) {
-	for _, entry := range environment {
-		if name, value, _ := strings.Cut(entry, "="); SecretName(name) && len(value) >= minInName && !strings.HasPrefix(value, "/") {
-			s.Add(value)
 		}
 	}
 }
@@ -270,7 +269,8 @@ func (s *Secrets) mask(text string, isName bool) string {
 			if i+length > len(text) {
 				continue
 			}
-			if inNames, known := s.forms[text[i:i+length]]; !known || isName && !inNames {
+			where, known := s.forms[text[i:i+length]]
+			if !known || isName && !where.inNames || !where.inWords && (isLetterAt(text, i-1) || isLetterAt(text, i+length)) {
 				continue
 			}
 			if i >= hiddenTo {
@@ -284,4 +284,8 @@ func (s *Secrets) mask(text string, isName bool) string {
 		return text
 	}
 	return out.String() + text[hiddenTo:]
+}
+
+func isLetterAt(text string, at int) bool {
+	return at >= 0 && at < len(text) && text[at]|0x20 >= 'a' && text[at]|0x20 <= 'z'
 }

@@ -42,11 +42,15 @@ var (
 // SecretName reports whether an attribute, key or variable is secret by its name.
 func SecretName(name string) bool {
 	name = words(name)
-	secret := slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(name, stem) })
+	secret := containsAny(name, secretStems)
 	for i, word := range strings.Split(name, "_") {
 		secret = secret || slices.Contains(shortSecretWords, word) || i > 0 && (word == "key" || word == "keys")
 	}
 	return secret && !describesSecret.MatchString(name)
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 const secretWord = `(?:passw\w*|passphrase|secret|token|credentials?|api[_-]?key|access[_-]?key|private[_-]?key|account[_-]?key|(?:\b|_)(?:pwd?|pass)(?:\b|_)|_key|\bsig\b|signature)`
@@ -82,7 +86,7 @@ func looksSecret(text string) bool {
 
 func maskShapes(text string) string {
 	text = credential.ReplaceAllLiteralString(text, Hidden)
-	text = maskURLUsers(text)
+	text = maskSettings(maskURLUsers(text))
 	text = assignment.ReplaceAllStringFunc(text, func(found string) string {
 		match := assignment.FindStringSubmatch(found)
 		if match == nil || onlyMentionsSecret(match[1], match[2]) {
