@@ -132,6 +132,9 @@ func (e Evidence) Describe(out *assess.Builder) error {
 
 func (r *reader) add(resource *rules.Resource) {
 	resource.HoldsSecrets = rules.HoldsSecrets(resource.Type)
+	if resource.HoldsSecrets {
+		resource.Leaves = wholePayloads(&resource.Subject)
+	}
 	resource.ListsDefaults = true
 	if r.out.Add(resource) && (resource.Observed || resource.Item.Cause != drift.Code) {
 		r.beyondCode = true
