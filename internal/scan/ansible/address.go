@@ -20,12 +20,8 @@ const (
 func (r *reporter) assignAddresses() {
 	type onHost struct{ host, name string }
 	runs, taken := map[onHost]int{}, map[onHost]int{}
-	titles := map[*task]string{}
-	for _, t := range r.run.tasks {
-		titles[t] = r.title(t)
-	}
 	for _, res := range r.run.results {
-		address := titles[res.task]
+		address := r.title(res.task)
 		if len(res.Items) > 0 {
 			runs[onHost{res.Host, address}]++
 			address += "[" + cmp.Or(r.labels(res), fmt.Sprintf("#%d", runs[onHost{res.Host, address}])) + "]"
@@ -41,6 +37,9 @@ func (r *reporter) assignAddresses() {
 
 // title names a task as the playbook does. Its variables are not filled in: they may be secret, or differ by host or by run.
 func (r *reporter) title(t *task) string {
+	if title, known := r.titles[t]; known {
+		return title
+	}
 	name := t.Name
 	if name == "" {
 		written, _ := object(t.module(), t.Written)
@@ -48,8 +47,9 @@ func (r *reporter) title(t *task) string {
 	}
 	name = r.sourceText(name)
 	if t.Role != "" {
-		return t.Role + " : " + name
+		name = t.Role + " : " + name
 	}
+	r.titles[t] = name
 	return name
 }
 

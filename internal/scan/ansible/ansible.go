@@ -2,8 +2,9 @@
 //
 // It runs the real ansible-playbook, 2.14 to 2.20, and reads only what its own
 // callback plugin records. A run without a final event is a failure, a host that
-// dropped out makes the report partial, and a task that check mode cannot judge
-// is listed as not checked. An address is made of the playbook's own text and
+// dropped out makes the report partial, and a task that check mode cannot judge,
+// or that the run left out, is listed as not checked on its hosts.
+// An address is made of the playbook's own text and
 // the names of things on the host, so it holds no secret and no line number.
 // Ansible's own files (retry lists, logs, caches, bytecode) stay out of the
 // working copy.
@@ -16,6 +17,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"driftbot/internal/assess"
 	"driftbot/internal/paths"
@@ -65,7 +67,7 @@ func (c *checkRun) Describe(out *assess.Builder) error {
 		out.Context.Reproduce = []string{reproduce(c.target, out)}
 	}
 	if c.run != nil {
-		(&reporter{target: c.target, run: c.run, out: out}).report()
+		(&reporter{target: c.target, run: c.run, out: out, titles: map[*task]string{}}).report()
 	}
 	return nil
 }
@@ -75,6 +77,7 @@ type reporter struct {
 	target engine.Target
 	run    *recording
 	out    *assess.Builder
+	titles map[*task]string
 }
 
 func (r *reporter) report() {
@@ -87,8 +90,13 @@ func (r *reporter) report() {
 	r.addGaps(guesses)
 	r.warnOfRealRuns()
 	r.addLostHosts()
-	for _, t := range r.run.tasks {
-		if role := r.inRepository(t.RolePath); role != "" && !paths.Inside(role, r.target.Path) {
+	r.out.LookedAt(r.run.finishedHosts()...)
+	var roles []string
+	for _, res := range r.run.results {
+		roles = append(roles, res.task.RolePath)
+	}
+	for _, folder := range sortedSet(roles) {
+		if role := r.inRepository(folder); role != "" && !paths.Inside(role, r.target.Path) {
 			r.out.Context.Folders = append(r.out.Context.Folders, role)
 		}
 	}
@@ -114,7 +122,7 @@ func verdict(target engine.Target, run *recording, ended proc.Result) error {
 		return nil
 	case ended.ExitCode != 0:
 		return fmt.Errorf("%s exited with %d:\n%s", program, ended.ExitCode, diagnostics(ended.Stderr))
-	case len(run.results) == 0 && len(run.emptyPlays) > 0:
+	case len(run.results) == 0 && slices.ContainsFunc(run.plays, func(p *play) bool { return len(p.Hosts) == 0 }):
 		return errors.New("no host matches the playbook, so nothing was checked; correct the target's `inventory` or `limit`, or the plays' `hosts`")
 	case !run.checkedAnything():
 		return errors.New("the playbook has no task to run, so nothing was checked; correct the target's `playbook`, `tags` or `skip_tags`")

@@ -5,107 +5,34 @@ secrets, so it prints nothing. It works with ansible-core 2.14 to 2.20.
 """
 
 import functools
-import json
+import importlib.util
 import os
-import re
 from collections.abc import Mapping
 
-import yaml
-from ansible.errors import AnsibleError
 from ansible.executor import task_result
-from ansible.parsing.vault import VaultLib
+from ansible.inventory.manager import split_host_pattern
+from ansible.playbook.block import Block
 from ansible.playbook.handler import Handler
+from ansible.playbook.task_include import TaskInclude
 from ansible.plugins.callback import CallbackBase
 from ansible.release import __version__
 
-EVENTS = os.path.join(os.path.dirname(os.path.dirname(__file__)), "events.jsonl")
-CIPHERTEXT = re.compile(rb"\$ANSIBLE_VAULT;[^\n]*\n(?:[ \t]*[0-9a-f]+[ \t\r]*(?:\n|\Z))+")
-# These variables hold other variables, or facts, and would multiply the work by the number of hosts.
-BULKY = frozenset(("hostvars", "groups", "vars", "ansible_facts", "ansible_env"))
+# Ansible would take any other file in this folder for a plugin.
+spec = importlib.util.spec_from_file_location("driftbot_hooks", os.path.join(os.path.dirname(os.path.dirname(__file__)), "hooks.py"))
+hooks = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(hooks)
+emit, note, texts = hooks.emit, hooks.note, hooks.texts
 
 # A playbook that starts ansible-playbook itself must not look for this plugin.
 os.environ.pop("ANSIBLE_STDOUT_CALLBACK", None)
 # Without these, a no_log task that its condition turns off looks like one that check mode skips.
-task_result._PRESERVE = tuple(task_result._PRESERVE) + ("skip_reason", "skipped_reason", "unreachable")
-
-
-def plain(value):
-    if isinstance(value, Mapping):
-        return {str(key): plain(child) for key, child in value.items()}
-    if isinstance(value, (list, tuple, set)):
-        return [plain(child) for child in value]
-    if isinstance(value, bytes):
-        return value.decode("utf-8", "replace")
-    if value is None or isinstance(value, (bool, int)):
-        return value
-    try:
-        return str(value)
-    except AnsibleError:  # A vault value with no password, in a task that does not run.
-        return None
-
-
-def emit(**event):
-    """Appends one line in one write, since forked workers write here too."""
-    line = (json.dumps(plain(event)) + "\n").encode()
-    descriptor = os.open(EVENTS, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-    try:
-        if os.write(descriptor, line) != len(line):
-            raise OSError("the disk is full")
-    finally:
-        os.close(descriptor)
+task_result._PRESERVE = tuple(task_result._PRESERVE) + ("skip_reason", "skipped_reason", "unreachable", hooks.VERDICT)
 
 
 def listed(value):
     if value is None:
         return []
     return [str(entry) for entry in (value if isinstance(value, (list, tuple)) else [value])]
-
-
-def watch_vault():
-    """Records every plaintext. No event says which values came from the vault."""
-    decrypt, seen = VaultLib.decrypt_and_get_vault_id, set()
-
-    def recording(*args, **kwargs):
-        answer = decrypt(*args, **kwargs)
-        text = plain(answer[0])
-        if text not in seen:
-            seen.add(text)
-            try:
-                document = yaml.load(text, yaml.BaseLoader)
-            except (yaml.YAMLError, ValueError):
-                document = None
-            emit(secret=[text, document])
-        return answer
-
-    VaultLib.decrypt_and_get_vault_id = recording
-
-
-def reread_vaults(loader, sources):
-    """Decrypts again what Ansible read before it loaded this plugin."""
-    emit(secret=[secret.bytes for _, secret in loader._vault.secrets or []])
-    paths = set(loader._FILE_CACHE) | set(sources)
-    paths.update(os.path.join(folder, name) for source in sources for folder, _, names in os.walk(source) for name in names)
-    for path in filter(os.path.isfile, paths):
-        with open(path, "rb") as file:
-            blocks = CIPHERTEXT.findall(file.read())
-        for block in blocks:
-            try:
-                loader._vault.decrypt(b"\n".join(line.strip() for line in block.splitlines()))
-            except Exception:  # What this run has no password for cannot turn up in it.
-                continue
-
-
-def texts(value, names=()):
-    """Yields each text in a value, with the keys that lead to it."""
-    if isinstance(value, Mapping):
-        for key, child in value.items():
-            if key not in BULKY:
-                yield from texts(child, names + (str(key),))
-    elif isinstance(value, (list, tuple)):
-        for child in value:
-            yield from texts(child, names)
-    elif isinstance(value, (str, int)) and not isinstance(value, bool):
-        yield names, str(value)
 
 
 def describe(task):
@@ -123,6 +50,9 @@ def describe(task):
         "when": listed(task.when),
         "inputs": " ".join(text for _, text in texts({k: v for k, v in source.items() if k not in ("name", "register", "notify")})),
         "changed_when": listed(task.changed_when),
+        "failed_when": listed(task.failed_when),
+        "loops": task.loop is not None,
+        "once": bool(task.run_once),
         "register": str(task.register or ""),
         "handler": isinstance(task, Handler),
     }
@@ -144,6 +74,40 @@ def include_items(task):
             items.insert(0, loop_item(parent, None if parent.no_log else parent.vars.get(name)))
         parent = parent._parent
     return items
+
+
+def dynamic_include(task):
+    """Returns the include_tasks or include_role that brought the task in, or None."""
+    parent = task._parent
+    while parent is not None and (not isinstance(parent, TaskInclude) or parent.statically_loaded):
+        parent = parent._parent
+    return parent
+
+
+def tasks_in(entries, in_rescue=False):
+    """Yields each task of some blocks, and whether it runs only after a failure."""
+    for entry in entries:
+        if isinstance(entry, Block):
+            yield from tasks_in(entry.block, in_rescue)
+            yield from tasks_in(entry.rescue, True)
+            yield from tasks_in(entry.always, in_rescue)
+        elif not entry.implicit:
+            yield entry, in_rescue
+
+
+def describe_play(play, inventory):
+    def hosts(pattern, ignore_limits):
+        return [host.get_name() for host in inventory.get_hosts(pattern, ignore_limits=ignore_limits, ignore_restrictions=True)]
+
+    patterns = [pattern.lstrip("&") for pattern in split_host_pattern(play.hosts) if not pattern.startswith("!")]
+    return {
+        "name": str(play._ds.get("name") or ",".join(listed(play._ds.get("hosts")))),
+        "hosts": hosts(play.hosts, False),
+        "without_limit": hosts(play.hosts, True),
+        "unknown": [pattern for pattern in patterns if pattern not in inventory.groups and not hosts(pattern, True)],
+        "tags": sorted(set(listed(list(play.only_tags))) - {"all"}),
+        "skip_tags": sorted(listed(list(play.skip_tags))),
+    }
 
 
 def recorded(method):
@@ -170,18 +134,40 @@ class CallbackModule(CallbackBase):
         self._play = None
         self._plays_left = set()
         self._hosts_left = set()
-        self._texts = set()
+        self._described = None
+        self._planned = {}
         self._tasks = {}
         self._item_statuses = {}
         self._hidden_registers = set()
-        watch_vault()
+        hooks.install()
+        self._watch_tags()
         emit(version=__version__)
 
-    def _note_variables(self, variables):
-        new = set(texts(variables)) - self._texts
-        if new:
-            self._texts |= new
-            emit(variables=[{"names": names, "value": value} for names, value in new])
+    def _watch_tags(self):
+        """Every block passes this filter, an included one too. No event tells of a task that does not start."""
+        filter_tagged = Block.filter_tagged_tasks
+
+        def recording(block, *args, **kwargs):
+            kept = filter_tagged(block, *args, **kwargs)
+            self._plan([block], [kept])
+            return kept
+
+        Block.filter_tagged_tasks = recording
+
+    @recorded
+    def _plan(self, blocks, kept_blocks):
+        kept = {task._uuid for task, _ in tasks_in(kept_blocks)}
+        for task, in_rescue in tasks_in(blocks):
+            filtered = task._uuid not in kept
+            if filtered or not in_rescue:
+                self._planned[task._uuid] = (task, filtered)
+
+    @recorded
+    def _end_play(self):
+        if self._described:
+            planned = [{"task": self._task_id(task), "filtered": filtered} for task, filtered in self._planned.values()]
+            emit(play=dict(self._described, planned=planned))
+        self._planned = {}
 
     def _note_hidden_output(self):
         """Records what no_log tasks have registered, which later tasks may use in the open."""
@@ -193,11 +179,13 @@ class CallbackModule(CallbackBase):
     def _task_id(self, task):
         if task._uuid not in self._tasks:
             self._tasks[task._uuid] = len(self._tasks)
-            emit(task=describe(task))
-            self._note_variables(task.get_vars())
+            include = dynamic_include(task)
+            emit(task=dict(describe(task), include=self._tasks.get(include._uuid) if include else None))
+            note("variables", task.get_vars())
+            note("data", task.environment)
             if task._role:
-                self._note_variables(task._role.get_default_vars())
-                self._note_variables(task._role.get_vars())
+                note("variables", task._role.get_default_vars())
+                note("variables", task._role.get_vars())
         return self._tasks[task._uuid]
 
     @recorded
@@ -216,7 +204,7 @@ class CallbackModule(CallbackBase):
             self._hidden_registers.add((host, str(task.register)))
         items = include_items(task) + ([loop_item(task, data.get(data.get("ansible_loop_var")))] if is_item else [])
         args = fields.get("args") or {}
-        self._note_variables([args, items, data.get("ansible_facts") if task.action.endswith("include_vars") else None])
+        note("arguments", [args, items, data.get("ansible_facts") if task.action.endswith("include_vars") else None])
         event = {
             "task": self._task_id(task),
             "host": host,
@@ -225,6 +213,8 @@ class CallbackModule(CallbackBase):
             "args": args,
             "no_log": hidden,
             "for_real": fields.get("check_mode") is False,
+            "is_item": is_item,
+            "verdict": data.get(hooks.VERDICT),
         }
         if status == "skipped":
             if "skip_reason" in data or "skipped_reason" in data:
@@ -258,26 +248,35 @@ class CallbackModule(CallbackBase):
     def v2_playbook_on_start(self, playbook):
         self._plays_left = {play._uuid for play in playbook.get_plays()}
 
+    def _note_earlier_reading(self, loader, inventory):
+        """Records what Ansible read before it loaded this plugin, for the hosts outside this run too."""
+        hooks.reread_vaults(loader, inventory._sources)
+        note("data", [document for document in loader._FILE_CACHE.values() if isinstance(document, Mapping)])
+        note("data", [entry.vars for entry in (*inventory.hosts.values(), *inventory.groups.values())])
+
     @recorded
     def v2_playbook_on_play_start(self, play):
         manager = play.get_variable_manager()
         if self._play is None:
-            reread_vaults(play.get_loader(), manager._inventory._sources)
+            self._note_earlier_reading(play.get_loader(), manager._inventory)
         self._note_hidden_output()
         self._play = play
         if play._uuid in self._plays_left:  # With serial, a play starts once for each batch.
             self._plays_left.remove(play._uuid)
+            self._end_play()
+            self._described = describe_play(play, manager._inventory)
             self._hosts_left = set(manager._inventory.get_hosts(play.hosts, ignore_restrictions=True))
         for host in manager._inventory.get_hosts(play.hosts):
             self._hosts_left.discard(host)
             variables = manager.get_vars(play=play, host=host, include_hostvars=False)
             facts = {"ansible_" + name for name in variables.get("ansible_facts") or ()}
-            self._note_variables({name: value for name, value in variables.items() if name not in facts})
+            note("variables", {name: value for name, value in variables.items() if name not in facts})
 
     @recorded
     def v2_playbook_on_no_hosts_matched(self):
-        source = self._play._ds
-        emit(empty_play=str(source.get("name") or ",".join(listed(source.get("hosts")))))
+        if not self._described["without_limit"]:
+            blocks = self._play.compile()
+            self._plan(blocks, blocks)
 
     @recorded
     def v2_playbook_on_notify(self, handler, host):
@@ -307,5 +306,6 @@ class CallbackModule(CallbackBase):
 
     def v2_playbook_on_stats(self, stats):
         self.disabled = True  # The playbook that follows is only there to have this plugin found.
+        self._end_play()
         self._note_hidden_output()
         emit(recap={"failed": sorted(stats.failures), "cut_short": bool(self._plays_left or self._hosts_left), "broken": self._broken})

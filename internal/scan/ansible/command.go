@@ -27,9 +27,13 @@ const program = "ansible-playbook"
 //go:embed callback.py
 var callbackPlugin string
 
+//go:embed hooks.py
+var callbackHooks string
+
 // The files in the job's temporary folder.
 const (
 	pluginFile    = "callback_plugins/driftbot.py"
+	hooksFile     = "hooks.py"
 	eventsFile    = "events.jsonl"
 	variablesFile = "variables.yml"
 	// Ansible looks for plugins beside each playbook. A second playbook that does nothing
@@ -60,7 +64,7 @@ func prepare(target engine.Target, secrets *redact.Secrets) (proc.Command, error
 	if err != nil {
 		return proc.Command{}, err
 	}
-	for name, content := range map[string]string{pluginFile: callbackPlugin, anchorFile: anchorPlaybook, variablesFile: variables} {
+	for name, content := range map[string]string{pluginFile: callbackPlugin, hooksFile: callbackHooks, anchorFile: anchorPlaybook, variablesFile: variables} {
 		file := filepath.Join(target.TempDir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
 			return proc.Command{}, err

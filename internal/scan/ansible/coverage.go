@@ -5,14 +5,16 @@ import (
 	"strings"
 
 	"driftbot/internal/diff"
+	"driftbot/internal/drift"
 	"driftbot/internal/prose"
+	"driftbot/internal/scan/ansible/rules"
 )
 
-// This file says what a check run did not see, and what it did for real.
+// This file says which tasks started and still were not judged, and what a check run did for real.
 
 // asksForCheckMode reports whether the task's condition tells a check run from a real one.
 func (t *task) asksForCheckMode() bool {
-	return slices.ContainsFunc(t.When, func(condition string) bool { return strings.Contains(condition, "ansible_check_mode") })
+	return slices.Contains(t.conditionReads, "ansible_check_mode")
 }
 
 // unseen reports whether check mode kept the task from running.
@@ -20,77 +22,85 @@ func (r *result) unseen() bool {
 	return r.Status == skipped || r.Status == excluded && r.task.asksForCheckMode()
 }
 
-// guesses maps each result that read what a skipped task registered to that task.
-// A skipped command registers success and no output, so what follows from it may be wrong.
-func (run *recording) guesses() map[*result]*task {
-	type onHost struct{ host, variable string }
-	blank, guesses := map[onHost]*task{}, map[*result]*task{}
-	reads := map[*task][]string{}
-	for _, t := range run.tasks {
-		reads[t] = sortedSet(identifier.FindAllString(strings.Join(slices.Concat(t.When, expression.FindAllString(t.Inputs, -1)), " "), -1))
-	}
-	for _, res := range run.results {
-		for _, name := range reads[res.task] {
-			if source := blank[onHost{res.Host, name}]; source != nil && source != res.task {
-				guesses[res] = source
-			}
-		}
-		if registered := (onHost{res.Host, res.task.Register}); res.unseen() {
-			blank[registered] = res.task
-		} else if blank[registered] != res.task {
-			delete(blank, registered)
-		}
-		if source := guesses[res]; source != nil && res.task.module() == "set_fact" {
-			for name := range res.Args {
-				blank[onHost{res.Host, name}] = source
-			}
-		}
-	}
-	return guesses
+// failsQuietly reports whether failed_when has turned the module's failure into a success.
+func (r *result) failsQuietly() bool { return r.Status == ok && r.Verdict.Failed && r.Change == nil }
+
+// changesQuietly reports whether changed_when has hidden a real difference, and not a change that the module reports every time.
+func (r *result) changesQuietly() bool {
+	named, _ := object(r.task.module(), r.Args)
+	refreshesLists := rules.ManagesPackages(r.task.module()) && named == "" && r.arg("upgrade") == ""
+	return r.Status == ok && r.Verdict.Changed && r.Change == nil && !r.task.isPassive() && !r.moduleAlwaysChanges() && !refreshesLists
 }
 
-func (r *reporter) addGaps(guesses map[*result]*task) {
+func (r *reporter) addGaps(guesses map[*result]guess) {
+	type onHost struct{ host, title string }
 	lost := r.run.losses()
+	gaps := map[*result]drift.Gap{}
+	judged := map[onHost]bool{}
 	for _, res := range r.run.results {
-		if why := r.gap(res, guesses[res], lost[res.Host] != nil); why != "" {
-			r.out.NotChecked(r.title(res.task), why)
+		if gap := r.gap(res, guesses[res], lost[res.Host] != nil); gap.Why != "" {
+			gaps[res] = gap
+		} else {
+			judged[onHost{res.Host, r.title(res.task)}] = true
 		}
 	}
-	for _, t := range r.run.tasks { // one that ends a play has no result
-		if t.module() == "meta" && strings.HasPrefix(diff.Text(t.Written["_raw_params"]), "end_") && t.asksForCheckMode() {
-			r.out.NotChecked(r.title(t), "It ends the play early on a condition that reads `ansible_check_mode`, so later tasks may not have been seen.")
+	var unfollowed []string // the hosts on which an include's tasks are unknown
+	for _, res := range r.run.results {
+		gap, isGap := gaps[res]
+		if !isGap {
+			continue
+		}
+		// A title covers every run of the task, so it serves only where no run was judged, or this one cannot be told from them.
+		gap.What = r.title(res.task)
+		if judged[onHost{res.Host, gap.What}] && res.hasLastingAddress() {
+			gap.What = res.address
+		}
+		gap.Hosts = []string{res.Host}
+		r.out.Gap(gap)
+		if res.task.isInclude() && !gap.Inside {
+			unfollowed = append(unfollowed, res.Host)
 		}
 	}
-	if len(r.target.Config.Ansible.Limit) > 0 {
-		return // a limit is meant to leave plays out
-	}
-	for _, play := range r.run.emptyPlays {
-		r.out.NotChecked("play "+r.sourceText(play), "No host in the inventory matches the play.")
-	}
+	r.addUnfollowed(append(unfollowed, r.addUnreached()...))
 }
 
-// gap says why a result tells nothing about its host, or returns "".
-func (r *reporter) gap(res *result, guessedFrom *task, hostLost bool) prose.Text {
+// hasLastingAddress reports whether a change would have had this result's address. A loop's
+// label comes from the arguments, which are not filled in for a run that stops before its module.
+func (r *result) hasLastingAddress() bool {
+	if r.task.Loops && !r.IsItem {
+		return false
+	}
+	return len(r.Items) == 0 || !expression.MatchString(strings.Join(diff.Scalars(r.Args), " "))
+}
+
+// gap says why a result tells nothing about its host. Its Why is empty for a result that does.
+func (r *reporter) gap(res *result, guessed guess, hostLost bool) drift.Gap {
 	t := res.task
 	switch {
-	case t.Handler:
-		return "" // it is listed as a restart
-	case res.Status == failed && res.Ignored && !t.isPassive():
-		return "It fails in check mode, and `ignore_errors` lets the play go on."
+	case t.Handler: // it is listed as a restart
+	case res.Status == failed && res.Ignored && t.canDrift():
+		return drift.Gap{Why: "It fails in check mode, and `ignore_errors` lets the play go on.", Inside: t.asksQuestion()}
 	case res.Status == failed && !res.Ignored && !hostLost:
-		return "It fails in check mode and is rescued, so the rest of its block was not seen."
-	case t.isPassive() && !strings.HasPrefix(t.module(), "include"):
-		return ""
+		return drift.Gap{Why: "It fails in check mode and is rescued, so the rest of its block was not seen."}
+	case !t.canDrift() && t.module() != "include_vars":
+	case res.failsQuietly() && !t.asksQuestion():
+		return drift.Gap{Why: "It fails in check mode, and `failed_when` lets the play go on."}
+	case res.changesQuietly():
+		return drift.Gap{Why: "Its module reports a change, which `changed_when` hides."}
 	case res.Status == skipped && t.isCommand():
-		return "Check mode skips a command, so what it would change is unknown. Give it `creates`, or, if it only reads, `check_mode: false`."
+		return drift.Gap{Why: "Check mode skips a command, so what it would change is unknown. Give it `creates`, or, if it only reads, `check_mode: false`."}
 	case res.Status == skipped:
-		return "Its module skips the task in check mode."
+		return drift.Gap{Why: "Its module skips the task in check mode."}
 	case res.unseen():
-		return "Its condition reads `ansible_check_mode`, and leaves it out of a check run."
-	case guessedFrom != nil && !res.reported:
-		return "It depends on the result of " + prose.Quote(r.title(guessedFrom)) + ", which check mode skips."
+		return drift.Gap{Why: "Its condition reads `ansible_check_mode`, and leaves it out of a check run."}
+	case guessed.source != nil && !res.reported:
+		fate := prose.Text("which check mode skips.")
+		if !guessed.source.unseen() {
+			fate = "which fails in check mode."
+		}
+		return drift.Gap{Why: "It depends on the result of " + prose.Quote(r.title(guessed.source.task)) + ", " + fate, Inside: guessed.judged}
 	}
-	return ""
+	return drift.Gap{}
 }
 
 // warnOfRealRuns names the tasks that opt out of check mode and could change something.

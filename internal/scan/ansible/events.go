@@ -20,17 +20,46 @@ type event struct {
 	Version   string        `json:"version"`
 	Secret    any           `json:"secret"`
 	Variables []variable    `json:"variables"`
+	Arguments []variable    `json:"arguments"`
+	Data      []variable    `json:"data"`
+	Lookup    *lookup       `json:"lookup"`
 	Task      *task         `json:"task"`
 	Result    *result       `json:"result"`
 	Notified  *notification `json:"notified"`
-	EmptyPlay string        `json:"empty_play"`
+	Play      *play         `json:"play"`
 	Recap     *recap        `json:"recap"`
 }
 
-// A variable is one text among the variables and arguments, with the keys that lead to it.
+// A variable is one text among the variables, the arguments or the data of a file, with the keys that lead to it.
 type variable struct {
 	Names []string `json:"names"`
 	Value string   `json:"value"`
+}
+
+// A lookup is one call of a lookup plugin, with the texts that it returned.
+type lookup struct {
+	Name   string   `json:"name"`
+	Terms  []string `json:"terms"`
+	Values []string `json:"values"`
+}
+
+// A play is one that has ended, with what it could have done.
+type play struct {
+	Name string `json:"name"`
+	// Hosts are those that it ran on, and WithoutLimit those that it matches. Unknown are its patterns that name nothing.
+	Hosts        []string `json:"hosts"`
+	WithoutLimit []string `json:"without_limit"`
+	Unknown      []string `json:"unknown"`
+	// Tags and SkipTags narrowed it, whether the target, the environment or ansible.cfg set them.
+	Tags     []string      `json:"tags"`
+	SkipTags []string      `json:"skip_tags"`
+	Planned  []plannedTask `json:"planned"`
+}
+
+// A plannedTask is one that the play holds or has included. Filtered means that tags took it out.
+type plannedTask struct {
+	TaskID   int  `json:"task"`
+	Filtered bool `json:"filtered"`
 }
 
 // A task is a task or a handler as it is written, with no variable filled in.
@@ -47,8 +76,16 @@ type task struct {
 	Inputs      string   `json:"inputs"`
 	When        []string `json:"when"`
 	ChangedWhen []string `json:"changed_when"`
+	FailedWhen  []string `json:"failed_when"`
 	Register    string   `json:"register"`
 	Handler     bool     `json:"handler"`
+	Loops       bool     `json:"loops"`
+	Once        bool     `json:"once"`
+	// IncludeID is the include_tasks or include_role that brought it in, if one did.
+	IncludeID *int `json:"include"`
+
+	// The variables that its conditions read, and those that the rest of it reads, directly or through others.
+	conditionReads, inputReads []string
 }
 
 // module returns the module's name without its collection.
@@ -70,12 +107,16 @@ type result struct {
 	Host   string `json:"host"`
 	Status status `json:"status"`
 	// Items are those of the looped includes around the task, and then its own.
-	Items []loopItem     `json:"items"`
-	Args  map[string]any `json:"args"`
-	NoLog bool           `json:"no_log"`
+	Items []loopItem `json:"items"`
+	// IsItem means that the last of them is its own.
+	IsItem bool           `json:"is_item"`
+	Args   map[string]any `json:"args"`
+	NoLog  bool           `json:"no_log"`
 	// ForReal means that check mode was off.
 	ForReal bool    `json:"for_real"`
 	Change  *change `json:"change"`
+	// Verdict is what the module said before failed_when and changed_when had their say.
+	Verdict struct{ Failed, Changed bool } `json:"verdict"`
 
 	// These describe a failure. StopsPlay means that it ends the play for every host.
 	Message   string `json:"message"`
@@ -127,17 +168,19 @@ type recap struct {
 
 // A recording is a whole run. It holds raw values.
 type recording struct {
-	version    string
-	tasks      []*task
-	results    []*result
-	notified   map[string][]*notification // by host
-	emptyPlays []string
-	recap      *recap
+	version   string
+	tasks     []*task
+	results   []*result
+	notified  map[string][]*notification // by host
+	plays     []*play
+	variables variables
+	lookups   []*lookup
+	recap     *recap
 }
 
 // readRecording reads the events, and learns the secrets among them. A run that never started has none.
 func readRecording(file string, secrets *redact.Secrets) (*recording, error) {
-	run := &recording{notified: map[string][]*notification{}}
+	run := &recording{notified: map[string][]*notification{}, variables: variables{}}
 	events, err := os.Open(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return run, nil
@@ -153,6 +196,8 @@ func readRecording(file string, secrets *redact.Secrets) (*recording, error) {
 	for {
 		var e event
 		if err := decoder.Decode(&e); errors.Is(err, io.EOF) {
+			run.learnIndirectSecrets(secrets)
+			run.resolveReads()
 			return run, nil
 		} else if err != nil {
 			return nil, err
@@ -163,10 +208,16 @@ func readRecording(file string, secrets *redact.Secrets) (*recording, error) {
 
 func (run *recording) add(e event, secrets *redact.Secrets) {
 	learnSecret(secrets, e.Secret)
-	for _, v := range e.Variables {
+	for _, v := range slices.Concat(e.Variables, e.Arguments) {
 		learnVariable(secrets, v)
 	}
+	for _, v := range slices.Concat(e.Variables, e.Arguments, e.Data) {
+		secrets.AddNamed(v.Names, v.Value)
+	}
+	run.variables.add(slices.Concat(e.Variables, e.Data))
 	switch {
+	case e.Lookup != nil && !slices.Contains(shapingLookups, e.Lookup.Name):
+		run.lookups = append(run.lookups, e.Lookup)
 	case e.Version != "":
 		run.version = e.Version
 	case e.Task != nil:
@@ -180,8 +231,8 @@ func (run *recording) add(e event, secrets *redact.Secrets) {
 	case e.Notified != nil:
 		e.Notified.handler = run.tasks[e.Notified.TaskID]
 		run.notified[e.Notified.Host] = append(run.notified[e.Notified.Host], e.Notified)
-	case e.EmptyPlay != "":
-		run.emptyPlays = append(run.emptyPlays, e.EmptyPlay)
+	case e.Play != nil:
+		run.plays = append(run.plays, e.Play)
 	case e.Recap != nil:
 		run.recap = e.Recap
 	}

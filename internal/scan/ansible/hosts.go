@@ -36,6 +36,24 @@ func (run *recording) unexplained() []string {
 	return slices.DeleteFunc(slices.Clone(run.recap.Failed), func(host string) bool { return lost[host] != nil })
 }
 
+// finishedHosts lists the hosts on which the playbook ran to its end.
+func (run *recording) finishedHosts() []string {
+	if run.recap == nil {
+		return nil
+	}
+	lost := run.losses()
+	for _, res := range lost {
+		if res.StopsPlay || run.recap.CutShort {
+			return nil
+		}
+	}
+	var hosts []string
+	for _, p := range run.plays {
+		hosts = append(hosts, p.Hosts...)
+	}
+	return slices.DeleteFunc(sortedSet(hosts), func(host string) bool { return lost[host] != nil })
+}
+
 // addLostHosts says which hosts dropped out and why.
 func (r *reporter) addLostHosts() {
 	const mostReasons, mostHosts = 8, 20

@@ -12,10 +12,10 @@ import (
 )
 
 // addItems adds each change, and the handlers that it sets off. An ignored change sets off none.
-func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]*task) {
+func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]guess) {
 	for _, res := range r.changesByHost() {
 		finding := r.finding(res)
-		finding.Guessed = guesses[res] != nil
+		finding.Guessed = guesses[res].source != nil && guesses[res].source.unseen()
 		for _, h := range notifiedBy(res, handlers[res.Host]) {
 			finding.Handlers = append(finding.Handlers, h.Handler)
 		}

@@ -25,6 +25,33 @@ func (t *task) isPassive() bool {
 	return slices.Contains(passiveModules, module) || strings.HasSuffix(module, "_facts") || strings.HasSuffix(module, "_info")
 }
 
+// isInclude reports whether the task brings in others as the play runs.
+func (t *task) isInclude() bool {
+	return slices.Contains([]string{"include", "include_tasks", "include_role"}, t.module())
+}
+
+// canDrift reports whether the task, or one that it includes, can report a change.
+func (t *task) canDrift() bool {
+	return !t.isPassive() || t.isInclude() || len(t.ChangedWhen) > 0 && !t.neverChanges()
+}
+
+func (t *task) neverChanges() bool {
+	return len(t.ChangedWhen) == 1 && strings.EqualFold(t.ChangedWhen[0], "false")
+}
+
+// endsEarly reports whether the task can end a play, a batch or a role for a host.
+func (t *task) endsEarly() bool {
+	return t.module() == "meta" && strings.HasPrefix(t.metaAction(), "end_")
+}
+
+func (t *task) metaAction() string { return diff.Text(t.Written["_raw_params"]) }
+
+// asksQuestion reports whether the task is a command whose exit code is an answer that the playbook reads.
+func (t *task) asksQuestion() bool {
+	conditions := strings.Join(slices.Concat(t.ChangedWhen, t.FailedWhen), " ")
+	return t.isCommand() && t.Register != "" && (t.neverChanges() || slices.Contains(identifier.FindAllString(conditions, -1), "rc"))
+}
+
 func (t *task) isCommand() bool { return slices.Contains(commandModules, t.module()) }
 
 // The arguments that name what a module acts on, in the order in which they are tried.
@@ -53,6 +80,11 @@ func (r *result) alwaysChanges() bool {
 	if len(r.task.When) > 0 || len(r.task.ChangedWhen) > 0 {
 		return len(r.task.When) == 0 && len(r.task.ChangedWhen) == 1 && strings.EqualFold(r.task.ChangedWhen[0], "true")
 	}
+	return r.moduleAlwaysChanges()
+}
+
+// moduleAlwaysChanges is alwaysChanges without the task's conditions.
+func (r *result) moduleAlwaysChanges() bool {
 	switch r.arg("state") {
 	case "restarted", "reloaded", "remounted":
 		return true

@@ -3,6 +3,7 @@ package ansible
 import (
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -57,7 +58,7 @@ func learnSecret(secrets *redact.Secrets, value any) {
 }
 
 // describesSecret ends the name of something that is about a secret, as secret_owner is.
-var describesSecret = regexp.MustCompile(`(?i)(^|_)(name|user|username|login|owner|group|mode|state|path|dir|file|dest|src|host|port|format|method)$|^update_password$`)
+var describesSecret = regexp.MustCompile(`(?i)(^|_)(name|user|username|login|owner|group|mode|state|path|dir|file|dest|src|host|port|format|method|description)$|^update_password$`)
 
 // learnVariable records a variable or an argument that is secret by its name alone.
 func learnVariable(secrets *redact.Secrets, v variable) {
@@ -66,6 +67,54 @@ func learnVariable(secrets *redact.Secrets, v variable) {
 		slices.ContainsFunc(v.Names, redact.SecretName) && !describesSecret.MatchString(v.Names[len(v.Names)-1]) {
 		secrets.Add(v.Value)
 	}
+}
+
+// alias matches a template that only passes on another variable.
+var alias = regexp.MustCompile(`^\{\{\s*([\w.]+)\s*(\|\s*(default|d|mandatory|trim|string|quote|b64[a-z]+|password_hash)\b.*)?\}\}$`)
+
+// learnIndirectSecrets records what a variable with a secret's name takes from another variable or from a lookup.
+func (run *recording) learnIndirectSecrets(secrets *redact.Secrets) {
+	lookedUp := map[string][]string{} // by the quoted term
+	for _, call := range run.lookups {
+		for _, term := range call.Terms {
+			for _, quoted := range []string{`'` + term + `'`, `"` + term + `"`} {
+				lookedUp[quoted] = sortedSet(append(lookedUp[quoted], call.Values...))
+			}
+			for _, value := range call.Values {
+				secrets.AddNamed([]string{strings.TrimSuffix(path.Base(term), path.Ext(term))}, value)
+				secrets.AddNamed([]string{call.Name}, value)
+			}
+		}
+	}
+	for name := range run.variables {
+		if !redact.SecretName(name) {
+			continue
+		}
+		for _, value := range run.variables.follow(name, map[string]bool{}) {
+			secrets.AddNamed(strings.Split(name, "."), value)
+			for _, term := range lookupTerm.FindAllStringSubmatch(value, -1) {
+				for _, found := range lookedUp[term[1]] {
+					secrets.AddNamed(strings.Split(name, "."), found)
+				}
+			}
+		}
+	}
+}
+
+// follow lists a variable's values, and those of the variables that it passes on.
+func (v variables) follow(name string, visited map[string]bool) []string {
+	if visited[name] {
+		return nil
+	}
+	visited[name] = true
+	var values []string
+	for value := range v[name] {
+		values = append(values, value)
+		if match := alias.FindStringSubmatch(value); match != nil {
+			values = append(values, v.follow(match[1], visited)...)
+		}
+	}
+	return values
 }
 
 // placeArguments say where and how a module acts. Other tasks share their values, such as root and 0600.
@@ -82,6 +131,7 @@ func learnHidden(secrets *redact.Secrets, args map[string]any) {
 
 var (
 	lookupCall = regexp.MustCompile(`\b(?:lookup|query|q)\(\s*\\?['"](?:\w+\.\w+\.)?(\w+)`)
+	lookupTerm = regexp.MustCompile(`\b(?:lookup|query|q)\([^,]+,\s*('[^']*'|"[^"]*")`)
 	// shapingLookups rearrange their arguments or list files. Any other reads from somewhere that may hold secrets.
 	shapingLookups = []string{"items", "list", "dict", "nested", "together", "subelements", "sequence", "indexed_items",
 		"flattened", "cartesian", "fileglob", "filetree", "first_found", "inventory_hostnames"}

@@ -81,3 +81,30 @@ tasks:
 		}
 	})
 }
+
+func TestASecretIsKnownByItsNameInEverySourceOfVariables(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.hosts("a", "other ftp_pass=canary1")
+		s.write(files{
+			"group_vars/all.yml": `{api_secret_key: /canary2x, app: {vars: {DB_PASSWORD: canary3}}, env: [{name: API_TOKEN, value: canary4}],
+  word: canary5, smtp_password: "{{ word }}", ldap_password: "{{ lookup('file', 'word.txt') }}", token_file: /srv/token, update_password: none}`,
+			"host_vars/other.yml": "db_password: canary6", "late.yml": "late_password: canary7", "hidden.yml": "hidden_password: canary8", "word.txt": "canary9",
+			"roles/web/defaults/main.yml": "web_password: /canary0", "roles/web/tasks/main.yml": "- set_fact: {kept: '{{ web_password }}'}",
+			"roles/web/meta/argument_specs.yml": "argument_specs: {main: {options: {web_password: {description: Ordinary words}}}}",
+			"all.j2": `{{ hostvars.other.ftp_pass }} {{ api_secret_key }} {{ app.vars.DB_PASSWORD }} {{ env[0].value }} {{ smtp_password }} {{ ldap_password }}
+{{ hostvars.other.db_password }} {{ late_password }} {{ hidden_password }} {{ kept }} Ordinary words, /srv/token and none`,
+		})
+		s.configure("limit: a")
+		s.play(`
+vars: {text: "{{ lookup('template', 'all.j2') }}"}
+vars_files: ["{{ chosen }}.yml"]
+tasks:
+  - set_fact: {chosen: late, cacheable: true}
+  - {include_vars: hidden.yml, no_log: true}
+  - include_role: {name: web}
+  - {name: Tell, fail: {msg: "{{ text }}"}}`)
+		report := s.scan()
+		keepsSecrets(t, report)
+		says(t, report.Error, strings.Repeat("[hidden] ", 10)+"Ordinary words, /srv/token and none")
+	})
+}

@@ -1,0 +1,172 @@
+"""Writes the events of a check run, and listens in on what Ansible tells no callback.
+
+A hook changes nothing that Ansible does. Workers are forks, so they have the hooks too.
+"""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+
+import yaml
+from ansible.errors import AnsibleError
+from ansible.parsing.dataloader import DataLoader
+from ansible.parsing.vault import VaultLib
+from ansible.plugins.action import ActionBase
+from ansible.plugins.lookup import LookupBase
+
+EVENTS = os.path.join(os.path.dirname(__file__), "events.jsonl")
+CIPHERTEXT = re.compile(rb"\$ANSIBLE_VAULT;[^\n]*\n(?:[ \t]*[0-9a-f]+[ \t\r]*(?:\n|\Z))+")
+# These variables hold other variables, or facts, and would multiply the work by the number of hosts.
+BULKY = frozenset(("hostvars", "ansible_facts", "ansible_env"))
+BULKY_AT_TOP = frozenset(("groups", "vars"))
+# The key under which a result holds the module's own verdict.
+VERDICT = "driftbot_verdict"
+
+noted = {"variables": set(), "arguments": set(), "data": set()}
+
+
+def plain(value):
+    if isinstance(value, Mapping):
+        return {str(key): plain(child) for key, child in value.items()}
+    if isinstance(value, (list, tuple, set)):
+        return [plain(child) for child in value]
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    if value is None or isinstance(value, (bool, int)):
+        return value
+    try:
+        return str(value)
+    except AnsibleError:  # A vault value with no password, in a task that does not run.
+        return None
+
+
+def emit(**event):
+    """Appends one line in one write, since forked workers write here too."""
+    line = (json.dumps(plain(event)) + "\n").encode()
+    descriptor = os.open(EVENTS, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    try:
+        if os.write(descriptor, line) != len(line):
+            raise OSError("the disk is full")
+    finally:
+        os.close(descriptor)
+
+
+def texts(value, names=()):
+    """Yields each text in a value, with the keys that lead to it."""
+    if isinstance(value, Mapping):
+        for key, child in value.items():
+            if key in BULKY or key in BULKY_AT_TOP and not names:
+                continue
+            yield from texts(child, names + (str(key),))
+    elif isinstance(value, (list, tuple)):
+        for child in value:
+            yield from texts(child, names)
+    elif isinstance(value, (str, int)) and not isinstance(value, bool):
+        yield names, str(value)
+
+
+def pairs(value):
+    """Yields the {name, value} pairs in a value, as texts does."""
+    if isinstance(value, Mapping):
+        if isinstance(value.get("name"), str) and "value" in value:
+            yield from texts(value["value"], (str(value["name"]),))
+        value = [child for key, child in value.items() if key not in BULKY and key not in BULKY_AT_TOP]
+    if isinstance(value, (list, tuple)):
+        for child in value:
+            yield from pairs(child)
+
+
+def note(kind, value):
+    """Records the texts of a value that are new."""
+    for key, found in ((kind, texts(value)), ("data", pairs(value))):
+        new = set(found) - noted[key]
+        if new:
+            noted[key] |= new
+            emit(**{key: [{"names": names, "value": text} for names, text in new]})
+
+
+def watch_vault():
+    """Records every plaintext. No event says which values came from the vault."""
+    decrypt, seen = VaultLib.decrypt_and_get_vault_id, set()
+
+    def recording(*args, **kwargs):
+        answer = decrypt(*args, **kwargs)
+        text = plain(answer[0])
+        if text not in seen:
+            seen.add(text)
+            try:
+                document = yaml.load(text, yaml.BaseLoader)
+            except (yaml.YAMLError, ValueError):
+                document = None
+            emit(secret=[text, document])
+        return answer
+
+    VaultLib.decrypt_and_get_vault_id = recording
+
+
+def reread_vaults(loader, sources):
+    """Decrypts again what Ansible read before it loaded this plugin."""
+    emit(secret=[secret.bytes for _, secret in loader._vault.secrets or []])
+    paths = set(loader._FILE_CACHE) | set(sources)
+    paths.update(os.path.join(folder, name) for source in sources for folder, _, names in os.walk(source) for name in names)
+    for path in filter(os.path.isfile, paths):
+        with open(path, "rb") as file:
+            blocks = CIPHERTEXT.findall(file.read())
+        for block in blocks:
+            try:
+                loader._vault.decrypt(b"\n".join(line.strip() for line in block.splitlines()))
+            except Exception:  # What this run has no password for cannot turn up in it.
+                continue
+
+
+def watch_files():
+    """Records each file of variables, whenever and for whichever host it is read."""
+    load = DataLoader.load
+
+    def recording(*args, **kwargs):
+        document = load(*args, **kwargs)
+        if isinstance(document, Mapping):
+            note("data", document)
+        return document
+
+    DataLoader.load = recording
+
+
+def after_run(base, observe):
+    """Calls observe with each plugin of a kind, the first argument of its run, and its answer."""
+    create = base.__init__
+
+    def creating(plugin, *args, **kwargs):
+        create(plugin, *args, **kwargs)
+        run = plugin.run
+
+        def running(*args, **kwargs):
+            answer = run(*args, **kwargs)
+            observe(plugin, args[0] if args else kwargs.get("terms"), answer)
+            return answer
+
+        plugin.run = running
+
+    base.__init__ = creating
+
+
+def note_lookup(plugin, terms, answer):
+    name = type(plugin).__module__.rpartition(".")[2]
+    if name != "template" and isinstance(terms, list) and isinstance(answer, list):
+        values = [value for value in answer if isinstance(value, str)]
+        emit(lookup={"name": name, "terms": [term for term in terms if isinstance(term, str)], "values": values})
+
+
+def keep_verdict(plugin, _, answer):
+    """Keeps what failed_when and changed_when are about to overwrite."""
+    if isinstance(answer, dict) and (plugin._task.failed_when or plugin._task.changed_when):
+        failed = answer.get("failed", answer.get("rc", 0) not in (0, "0"))
+        answer[VERDICT] = {"failed": bool(failed), "changed": bool(answer.get("changed"))}
+
+
+def install():
+    watch_vault()
+    watch_files()
+    after_run(LookupBase, note_lookup)
+    after_run(ActionBase, keep_verdict)

@@ -1,0 +1,179 @@
+package ansible
+
+import (
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+)
+
+// This file says which tasks of the playbook never started on a host, and why.
+
+// progress says what ran where.
+type progress struct {
+	tasks   []*task
+	results map[string]map[*task]*result // by host; of a loop, one that ran if any did
+	// anywhere holds the tasks with a result on some host, and failures those that failed on each.
+	anywhere map[*task]bool
+	failures map[string][]*task
+	// places holds the file and line of each task with a result, by host.
+	places map[place]bool
+}
+
+type place struct {
+	host, file string
+	line       int
+}
+
+func (run *recording) progress() progress {
+	p := progress{tasks: run.tasks, results: map[string]map[*task]*result{}, anywhere: map[*task]bool{}, failures: map[string][]*task{}, places: map[place]bool{}}
+	for _, res := range run.results {
+		if p.results[res.Host] == nil {
+			p.results[res.Host] = map[*task]*result{}
+		}
+		if last := p.results[res.Host][res.task]; last == nil || last.Status != ok {
+			p.results[res.Host][res.task] = res
+		}
+		p.anywhere[res.task] = true
+		p.places[place{res.Host, res.task.File, res.task.Line}] = true
+		if res.Status == failed && !res.Ignored {
+			p.failures[res.Host] = append(p.failures[res.Host], res.task)
+		}
+	}
+	return p
+}
+
+// missed reports whether the task was the host's to run, and did not start.
+func (p progress) missed(t *task, host string) bool {
+	if p.results[host][t] != nil || t.Once && p.anywhere[t] {
+		return false
+	}
+	if t.IncludeID == nil {
+		return true
+	}
+	include := p.results[host][p.tasks[*t.IncludeID]]
+	return include != nil && include.Status == ok
+}
+
+// addUnreached names the tasks that did not start. It returns the hosts on which one of them is an include.
+func (r *reporter) addUnreached() (unfollowed []string) {
+	ran, finished := r.run.progress(), r.run.finishedHosts()
+	add := func(t *task, host string, why prose.Text) {
+		if why == "" || !t.canDrift() || t.Handler {
+			return
+		}
+		r.out.Gap(drift.Gap{What: r.title(t), Why: why, Hosts: []string{host}})
+		if t.isInclude() {
+			unfollowed = append(unfollowed, host)
+		}
+	}
+	for _, p := range r.run.plays {
+		r.namePlay(p)
+		byTags := r.whyFiltered(p)
+		for _, host := range finished {
+			stopped := r.whyStopped(p, ran.failures[host])
+			inPlay := slices.Contains(p.Hosts, host)
+			for _, planned := range p.Planned {
+				switch t := r.run.tasks[planned.TaskID]; {
+				case !inPlay:
+					// The host may have been meant. A role that another play gave it was seen all the same.
+					if (len(p.Unknown) > 0 || len(p.WithoutLimit) == 0) && !ran.places[place{host, t.File, t.Line}] {
+						add(t, host, "Its play names hosts that the inventory does not have.")
+					}
+				case !ran.missed(t, host):
+				case planned.Filtered:
+					add(t, host, byTags)
+				default:
+					add(t, host, stopped)
+				}
+			}
+		}
+	}
+	return unfollowed
+}
+
+// namePlay says what kept a play from hosts. These gaps hide nothing, since the tasks have their own.
+func (r *reporter) namePlay(p *play) {
+	const mostNamed = 5
+	name := "play " + r.sourceText(p.Name)
+	if len(p.WithoutLimit) == 0 {
+		r.out.NotChecked(name, "No host in the inventory matches the play.")
+	} else if len(p.Unknown) > 0 {
+		r.out.NotChecked(name, "No host or group in the inventory matches "+prose.QuoteList(r.names(p.Unknown), mostNamed)+".")
+	}
+	if len(p.Hosts) < len(p.WithoutLimit) {
+		leftOut := slices.DeleteFunc(slices.Clone(p.WithoutLimit), func(host string) bool { return slices.Contains(p.Hosts, host) })
+		r.out.Gap(drift.Gap{What: "other hosts", Why: "The target's `limit` leaves them out.", Hosts: leftOut})
+	}
+	for _, planned := range p.Planned {
+		if t := r.run.tasks[planned.TaskID]; t.endsEarly() && t.asksForCheckMode() && !planned.Filtered && len(p.Hosts) > 0 {
+			r.out.NotChecked(r.title(t), "It ends the play early on a condition that reads `ansible_check_mode`, so later tasks may not have been seen.")
+		}
+	}
+}
+
+func (r *reporter) names(raw []string) []string {
+	var masked []string
+	for _, name := range raw {
+		masked = append(masked, r.out.Name(name))
+	}
+	return masked
+}
+
+// whyFiltered is empty for a run that nothing narrows. That still leaves out the tag never, as a real run does.
+func (r *reporter) whyFiltered(p *play) prose.Text {
+	const mostNamed = 5
+	var settings []prose.Text
+	if len(p.Tags) > 0 {
+		settings = append(settings, "takes only "+prose.QuoteList(r.names(p.Tags), mostNamed))
+	}
+	if len(p.SkipTags) > 0 {
+		settings = append(settings, "skips "+prose.QuoteList(r.names(p.SkipTags), mostNamed))
+	}
+	if len(settings) == 0 {
+		return ""
+	}
+	return "Tags leave it out: the run " + prose.JoinAnd(settings) + "."
+}
+
+// whyStopped says what can have kept a host from the rest of a play. It is
+// empty where nothing can, since Ansible also passes over a role that has already run.
+func (r *reporter) whyStopped(p *play, failures []*task) prose.Text {
+	var causes []prose.Text
+	for _, planned := range p.Planned {
+		switch t := r.run.tasks[planned.TaskID]; {
+		case slices.Contains(failures, t):
+			causes = append(causes, "a failure that is rescued")
+		case t.endsEarly() && !planned.Filtered:
+			causes = append(causes, prose.Quote(t.metaAction()))
+		}
+	}
+	if len(causes) == 0 {
+		return ""
+	}
+	slices.Sort(causes)
+	return "The play did not reach it, because of " + prose.Join(slices.Compact(causes), " or ") + "."
+}
+
+// addUnfollowed covers the tasks of includes that were not read. They can have any address but those that were seen.
+func (r *reporter) addUnfollowed(hosts []string) {
+	seen := map[string][]string{}
+	for _, host := range hosts {
+		seen[host] = nil
+	}
+	for _, res := range r.run.results {
+		address := r.title(res.task)
+		if res.task.IncludeID != nil { // another include of the same file may be the one that was not read
+			address = res.address
+		}
+		if addresses, wanted := seen[res.Host]; wanted {
+			seen[res.Host] = append(addresses, address)
+		}
+	}
+	for host, addresses := range seen {
+		r.out.Gap(drift.Gap{
+			What: "included tasks", Why: "An include was not followed, so the tasks in it are unknown.",
+			Hosts: []string{host}, Wide: true, Besides: addresses,
+		})
+	}
+}
