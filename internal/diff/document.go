@@ -22,7 +22,7 @@ func Document(text string) (any, bool) {
 	case len(trimmed) < 2 || len(text) > maxDocument:
 		return nil, false
 	case trimmed[0] == '{' || trimmed[0] == '[':
-		if !json.Valid([]byte(trimmed)) {
+		if data := []byte(trimmed); !json.Valid(data) || TooDeep(data) {
 			return nil, false
 		}
 		var value any

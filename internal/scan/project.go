@@ -81,7 +81,19 @@ func Open(dir string, engines engine.Set, environment []string) (*Project, error
 		}
 	}
 	p.Targets = slices.SortedFunc(maps.Values(list.byName), func(a, b engine.Target) int { return cmp.Compare(a.Name, b.Name) })
+	shareWorkspaces(p.Targets)
 	return p, nil
+}
+
+// shareWorkspaces tells each target which workspaces of its folder are planned.
+func shareWorkspaces(targets []engine.Target) {
+	byPath := map[string][]string{}
+	for _, target := range targets {
+		byPath[target.Path] = append(byPath[target.Path], cmp.Or(target.Workspace, target.Config.Env["TF_WORKSPACE"]))
+	}
+	for i := range targets {
+		targets[i].Workspaces = byPath[targets[i].Path]
+	}
 }
 
 // targetList is a project's targets in the making.

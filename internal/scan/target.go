@@ -41,6 +41,7 @@ func (r *run) scan(ctx context.Context, target engine.Target) assess.Result {
 		result.Error = "Not scanned: " + cause.Error() + "."
 	default:
 		result.Fail(cause.Error())
+		result.ErrorCause = "" // what the tool said as it was stopped is no cause
 	}
 	if result.Status != drift.Clean {
 		r.addHistory(ctx, &result)

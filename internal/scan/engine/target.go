@@ -15,6 +15,8 @@ type Target struct {
 	Engine    drift.Engine
 	Workspace string
 	Config    config.Target
+	// Workspaces are those of all the targets in its folder, where "" stands for one that names none.
+	Workspaces []string
 	// Values is how much the report may show.
 	Values redact.Mode
 

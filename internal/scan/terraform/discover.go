@@ -16,7 +16,7 @@ import (
 func discover(dir string, wanted func(folder string) bool) ([]string, error) {
 	var modules []*code.Module
 	var units []string
-	called, seen := map[string]bool{}, map[string]bool{}
+	called, sourced, seen := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		folder := filepath.Dir(path)
 		switch {
@@ -29,7 +29,7 @@ func discover(dir string, wanted func(folder string) bool) ([]string, error) {
 		case entry.Name() == code.UnitFile:
 			units = append(units, folder)
 			if unit, _ := code.LoadUnit(folder); unit.Source != "" {
-				called[resolved(unit.Source)] = true
+				sourced[resolved(unit.Source)] = true
 			}
 		case !entry.IsDir() && code.IsSource(entry.Name()) && !seen[folder]:
 			module := code.Load(folder)
@@ -46,12 +46,20 @@ func discover(dir string, wanted func(folder string) bool) ([]string, error) {
 		return nil, err
 	}
 
-	stacks := slices.DeleteFunc(slices.Clone(units), func(unit string) bool { return isParentFile(unit, units) && !seen[unit] })
+	isUnit, aboveUnit := map[string]bool{}, map[string]bool{}
+	for _, unit := range units {
+		isUnit[unit] = true
+		for folder := unit; folder != dir; {
+			folder = filepath.Dir(folder)
+			aboveUnit[folder] = true
+		}
+	}
+	stacks := slices.DeleteFunc(slices.Clone(units), func(unit string) bool { return aboveUnit[unit] && !seen[unit] && onlyHoldsSettings(unit) })
 	for _, module := range modules {
 		relative, _ := filepath.Rel(dir, module.Dir) // it was found under dir
 		// Where Terragrunt is in use, it calls the modules, through sources that only it can evaluate.
 		library := len(units) > 0 && !isRunByHand(module.Dir) || slices.Contains(strings.Split(filepath.ToSlash(relative), "/"), "modules")
-		if !slices.Contains(units, module.Dir) && isRoot(module, called[module.Dir], library) {
+		if !isUnit[module.Dir] && !sourced[module.Dir] && isRoot(module, called[module.Dir], library) {
 			stacks = append(stacks, module.Dir)
 		}
 	}
@@ -83,10 +91,10 @@ func isForeign(dir string) bool {
 func isRoot(module *code.Module, called, library bool) bool {
 	hasState := paths.Exists(filepath.Join(module.Dir, "terraform.tfstate")) || paths.Exists(filepath.Join(module.Dir, "terraform.tfstate.d"))
 	switch {
-	case called:
-		return false
 	case hasState, module.Backend != "" && !module.PartialBackend:
 		return true
+	case called && module.Backend == "": // a stack's tests may call it too, and a module has no use for a backend
+		return false
 	}
 	// A folder of shared variables or provider settings declares nothing to plan.
 	return !library && (module.Broken || module.Backend != "" || len(module.Resources)+len(module.Calls) > 0)
@@ -98,10 +106,8 @@ func isRunByHand(dir string) bool {
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == lockFile || strings.Contains(e.Name(), ".tfvars") })
 }
 
-// isParentFile reports whether the folder's terragrunt.hcl only holds settings for the units below it.
-func isParentFile(dir string, units []string) bool {
+// onlyHoldsSettings reports whether a terragrunt.hcl that has units below it is no unit itself.
+func onlyHoldsSettings(dir string) bool {
 	unit, _ := code.LoadUnit(dir)
-	return !unit.Standalone && slices.ContainsFunc(units, func(other string) bool {
-		return other != dir && paths.Inside(other, dir)
-	})
+	return !unit.Standalone
 }

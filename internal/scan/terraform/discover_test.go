@@ -39,6 +39,10 @@ func TestDiscovery(t *testing.T) {
 		"called modules": {files: files{
 			"app/main.tf": calling("x", "../lib/x"), "lib/x/main.tf.json": `{"module": {"y": {"source": "../y/"}}}`, "lib/y/main.tf": a,
 		}, want: "app"},
+		"a stack that its tests call": {files: files{
+			".driftbot.yaml": `discover: {exclude: ["**/tests"]}`, "a/main.tf": a + backend, "b/main.tf": a + partialBackend, "c/main.tf": a, "c/terraform.tfstate": "", "d/main.tf": a,
+			"a/tests/setup/main.tf": calling("a", "../..") + calling("b", "../../../b") + calling("c", "../../../c") + calling("d", "../../../d"),
+		}, want: "a b c"},
 		"a .tofu file replaces its .tf": {files: files{"app/main.tf": calling("x", "../x"), "app/main.tofu": a, "x/main.tf": a}, want: "app x"},
 		"a call in a comment":           {files: files{"app/main.tf": "/*\n" + calling("x", "../x") + "*/\n" + a, "x/main.tf": a}, want: "app x"},
 		"a library of modules":          {files: files{"modules/unused/main.tf": a, "modules/deployed/main.tf": a + backend}, want: "modules/deployed"},

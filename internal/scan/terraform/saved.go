@@ -29,6 +29,7 @@ func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engin
 	}
 	if dir, err := filepath.Abs(filepath.Dir(file.Path)); err == nil && file.Path != "-" { // a plan is usually saved beside its code
 		saved.Source.Tree = code.LoadTree(dir)
+		saved.Source.Whole = saved.Source.Tree
 	}
 	return saved.planner, saved, nil
 }

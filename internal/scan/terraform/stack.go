@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -115,6 +116,11 @@ func (s *stack) addDependencies(unit code.Unit) {
 			s.addDependencies(dependency)
 		}
 	}
+}
+
+// unitMentions reports whether a Terragrunt unit or its module holds the word.
+func (s *stack) unitMentions(word string) bool {
+	return bytes.Contains(s.unit.File.Text, []byte(word)) || s.tree.Mentions(word)
 }
 
 func (s *stack) expand(text string) string {

@@ -97,7 +97,7 @@ func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
 func (t *tool) passVariableFiles(files []string) {
 	steps := []string{"init"}
 	if t.isAtLeast(Tofu, "1.8.0") {
-		steps = append(steps, "show")
+		steps = append(steps, "show", "workspace_list")
 	}
 	for _, step := range steps {
 		for _, file := range files {
@@ -166,6 +166,9 @@ func childEnvironment(target engine.Target) map[string]string {
 	delete(env, "TF_WORKSPACE")
 	delete(env, "TF_DATA_DIR")
 	env["CHECKPOINT_DISABLE"] = "1"
+	if env["GITHUB_OUTPUT"] != "" { // the setup actions' wrappers would publish the plan, secrets and all, as the step's output
+		env["GITHUB_OUTPUT"] = os.DevNull
+	}
 	if env["TF_DISABLE_PLUGIN_TLS"] != "" { // then only the folder's mode keeps other users from the providers' sockets
 		env["TMPDIR"], env["PLUGIN_UNIX_SOCKET_DIR"] = target.TempDir, target.TempDir
 	}

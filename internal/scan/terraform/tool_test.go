@@ -113,7 +113,7 @@ func TestVariableFilesReachInitAndShow(t *testing.T) {
 		"it's here.tfvars": "env = \"prod\"\npassphrase = \"CANARY-sixteen-or-more\"\n",
 		".driftbot.yaml":   `targets: [{engine: tofu, var_files: ["it's here.tfvars"], allow_empty_state: true}]`,
 	})
-	r.expectRoot("drifted; create terraform_data.a (code)")
+	assertEqual(t, len(r.expectRoot("drifted; create terraform_data.a (code)").NotChecked), 0) // `workspace list` needs them too
 
 	r.intercept("tofu", "unset TF_CLI_ARGS_show")
 	assertContains(t, r.expectRoot("failed").Error, "tofu show failed:\nError: ")

@@ -40,6 +40,9 @@ func Literals(file File, sensitiveVariables []string) []string {
 				}
 				continue
 			}
+			if i >= 3 && string(tokens[i-3].Bytes) == "get_env" { // the variable's name, which its error has to give
+				continue
+			}
 			owner := name
 			if name == "default" {
 				owner = variable

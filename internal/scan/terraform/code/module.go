@@ -38,6 +38,10 @@ type Module struct {
 	Broken bool
 
 	locals map[string]hcl.Expression
+	// defaults are its variables', and arguments are the bodies of its module blocks.
+	defaults  map[string]hcl.Expression
+	arguments map[string]hcl.Body
+	bodies    []hcl.Body
 }
 
 // File is one source file.
@@ -68,9 +72,16 @@ var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "output", LabelNames: []string{"name"}}, {Type: "check", LabelNames: []string{"name"}},
 }}
 
+func newModule(dir string) *Module {
+	return &Module{
+		Dir: dir, Calls: map[string]Call{}, Resources: map[string]*Declaration{},
+		locals: map[string]hcl.Expression{}, defaults: map[string]hcl.Expression{}, arguments: map[string]hcl.Body{},
+	}
+}
+
 // Load reads the folder's source files. A folder that cannot be read has none.
 func Load(dir string) *Module {
-	m := &Module{Dir: dir, Calls: map[string]Call{}, Resources: map[string]*Declaration{}, locals: map[string]hcl.Expression{}}
+	m := newModule(dir)
 	entries, _ := os.ReadDir(dir)
 	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return readingOrder(a.Name()) - readingOrder(b.Name()) })
 	for _, entry := range entries {
@@ -124,6 +135,7 @@ func (m *Module) read(path string, text []byte) {
 	if file == nil || file.Body == nil {
 		return
 	}
+	m.bodies = append(m.bodies, file.Body)
 	for _, block := range partial(file.Body, fileSchema).Blocks {
 		switch block.Type {
 		case "terraform":
@@ -136,8 +148,12 @@ func (m *Module) read(path string, text []byte) {
 		case "module":
 			if source := literal(block.Body, "source"); source != "" || m.Calls[block.Labels[0]].Source == "" {
 				m.Calls[block.Labels[0]] = Call{Source: source, Version: literal(block.Body, "version")}
+				m.arguments[block.Labels[0]] = block.Body
 			}
 		case "variable":
+			if value := attribute(block.Body, "default"); value != nil {
+				m.defaults[block.Labels[0]] = value
+			}
 			if literal(block.Body, "sensitive") == "true" || literal(block.Body, "ephemeral") == "true" {
 				m.SensitiveVariables = append(m.SensitiveVariables, block.Labels[0])
 			}

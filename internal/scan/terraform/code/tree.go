@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 )
 
 // Tree is a root module with the modules that it calls.
@@ -71,6 +73,25 @@ func (t *Tree) Find(module []string, key string) *Declaration {
 		return nil
 	}
 	return t.Modules[strings.Join(module, ".")].Resources[key]
+}
+
+// MaySwitchOff reports whether the resource, or a module call on the way to it, has OpenTofu's `enabled`. A plan does not record that.
+func (t *Tree) MaySwitchOff(module []string, key string) bool {
+	if declaration := t.Find(module, key); declaration != nil && hasEnabled(declaration.body) {
+		return true
+	}
+	for i := 0; t != nil && i < len(module); i++ {
+		if caller := t.Modules[strings.Join(module[:i], ".")]; caller != nil && hasEnabled(caller.arguments[module[i]]) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasEnabled(body hcl.Body) bool {
+	return body != nil && slices.ContainsFunc(partial(body, resourceSchema).Blocks, func(block *hcl.Block) bool {
+		return block.Type == "lifecycle" && attribute(block.Body, "enabled") != nil
+	})
 }
 
 // Distinct lists each folder's module once, in the order of their paths.

@@ -11,17 +11,32 @@ import (
 type configuration struct {
 	*configuredResource
 	modulePrefix string
+	// certain means that it is managed, and that no count or for_each can leave it without an instance.
+	certain bool
 	// block is Expressions, parsed on first use.
 	block any
 }
 
-func (r *reader) indexConfiguration(prefix string, module *configuredModule) {
+func (r *reader) indexConfiguration(prefix string, module *configuredModule, certain bool) {
 	for i := range module.Resources {
-		r.configured[prefix+module.Resources[i].Address] = &configuration{configuredResource: &module.Resources[i], modulePrefix: prefix}
+		resource := &module.Resources[i]
+		r.configured[prefix+resource.Address] = &configuration{
+			configuredResource: resource, modulePrefix: prefix, certain: certain && resource.Mode == "managed" && resource.hasInstance(),
+		}
 	}
 	for name, call := range module.Calls {
-		r.indexConfiguration(prefix+"module."+name+".", &call.Module)
+		r.indexConfiguration(prefix+"module."+name+".", &call.Module, certain && call.hasInstance())
 	}
+}
+
+// hasInstance reports whether the block has at least one instance, whatever the variables are.
+func (r repetition) hasInstance() bool {
+	if r.Count == nil && r.ForEach == nil {
+		return true
+	}
+	count := diff.Get(value(r.Count), "constant_value")
+	members, _ := diff.Get(value(r.ForEach), "constant_value").(map[string]any)
+	return !diff.IsZero(count) && count != "0" || len(members) > 0
 }
 
 // expression is what the code says for one attribute.

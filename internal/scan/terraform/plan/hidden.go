@@ -82,7 +82,7 @@ func (r *reader) isStrayOpening(resourceType string, group any, leaf diff.Leaf) 
 	return !r.ingress[key(diff.Get(group, "id"), leaf.Within[1], leaf.After)]
 }
 
-func (r *reader) addFailedChecks() {
+func (r *reader) addChecks() {
 	for _, declaredCheck := range r.plan.Checks {
 		instances := declaredCheck.Instances
 		if len(instances) == 0 {
@@ -90,27 +90,37 @@ func (r *reader) addFailedChecks() {
 		}
 		for _, instance := range instances {
 			address := cmp.Or(instance.Address.Display, declaredCheck.Address.Display, "check")
-			if instance.Status != "fail" && instance.Status != "error" {
-				continue
+			switch kind := declaredCheck.Address.Kind; {
+			case instance.Status == "pass":
+			case instance.Status == "fail", instance.Status == "error":
+				r.addFailedCheck(address, instance)
+			case r.plan.Errored: // it stopped before it came to them
+			case kind == "resource", kind == "output_value":
+				r.blindInside(declared(address), "The plan could not decide its conditions.")
+			case kind != "var":
+				r.out.NotChecked(r.shown(address), "The plan could not decide it, as when it depends on a change that has not been applied.")
 			}
-			item := drift.Item{Address: r.shown(address), Family: family(address), Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "fails"}
-			var messages []string
-			for _, problem := range instance.Problems {
-				messages = append(messages, r.out.Text(problem.Message))
-			}
-			if len(messages) > 0 && r.out.Values() != redact.None {
-				item.Detail += ": " + prose.Quote(prose.Clip(strings.Join(messages, " "), 300))
-			}
-			r.locate(&item, address)
-			r.out.Add(&safety.Subject{Item: item})
 		}
 	}
+}
+
+func (r *reader) addFailedCheck(address string, failed check) {
+	item := drift.Item{Address: r.shown(address), Family: family(address), Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "fails"}
+	var messages []string
+	for _, problem := range failed.Problems {
+		messages = append(messages, r.out.Text(problem.Message))
+	}
+	if len(messages) > 0 && r.out.Values() != redact.None {
+		item.Detail += ": " + prose.Quote(prose.Clip(strings.Join(messages, " "), 300))
+	}
+	r.locate(&item, address)
+	r.out.Add(&safety.Subject{Item: item})
 }
 
 func (r *reader) addBlindSpots() {
 	const helm = "A plan does not see the objects inside a Helm release, so edits to them go unnoticed."
 	for _, deferred := range r.plan.Deferred {
-		r.out.NotChecked(r.shown(deferred.Resource.Address), "Its change was deferred until another has been applied.")
+		r.out.NotChecked(r.shown(wholeOf(deferred.Resource.Address)), "Its change was deferred until another has been applied.")
 	}
 	seen := map[string]bool{}
 	for i := range r.plan.Changes {

@@ -6,6 +6,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,6 +25,10 @@ import (
 // Source is the code that a plan was made from. Its zero value means that the code is not at hand.
 type Source struct {
 	Tree *code.Tree
+	// Whole is all of the code that could be found, wherever it lies. It gives no item its place or its notes.
+	Whole *code.Tree
+	// Log is nil for a plan that was made elsewhere.
+	Log *Log
 	// Root is the repository's absolute path. Files outside it get no link.
 	Root string
 	// AboutProvisioners is advice to add to the blind spot that a provisioner is.
@@ -74,7 +79,8 @@ type reader struct {
 	source Source
 	out    *assess.Builder
 	// beyondCode means that something in the report has another cause than the code.
-	beyondCode bool
+	beyondCode  bool
+	refreshOnly bool
 
 	drift      map[string]*resourceChange    // by address
 	state      map[string]*stateResource     // by address
@@ -100,6 +106,7 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	r := newReader(p, e.Source, out)
 	r.findRenames()
 	planned := make(map[string]bool, len(r.drift))
+	var notUnderstood error
 	for i := range p.Changes {
 		change := &p.Changes[i]
 		if !change.managed() {
@@ -109,25 +116,28 @@ func (e Evidence) Describe(out *assess.Builder) error {
 			planned[change.Address] = true
 		}
 		if err := r.addResource(change); err != nil {
-			return err
+			out.NotChecked(r.shown(change.Address), "This driftbot does not know what the plan would do to it.")
+			notUnderstood = cmp.Or(notUnderstood, err)
 		}
 	}
 	for i := range p.Drift {
-		if change := &p.Drift[i]; change.managed() && !planned[change.Address] {
+		switch change := &p.Drift[i]; {
+		case !change.managed(), planned[change.Address]:
+		case r.refreshOnly:
+			r.addRefreshed(change)
+		default:
 			r.addObserved(change, nil)
 		}
 	}
 	r.addOutputs()
-	r.addFailedChecks()
+	r.addChecks()
 	r.addBlindSpots()
 
 	if p.Errored {
 		return ErrErrored
 	}
-	if len(p.Deferred) > 0 || p.Complete != nil && !*p.Complete && len(p.Changes) > 0 {
-		out.Incomplete("The plan covers only part of the stack: it was made with -target, or some changes were deferred.")
-	}
-	return nil
+	r.addExtent()
+	return notUnderstood
 }
 
 func (r *reader) add(resource *rules.Resource) {
@@ -165,7 +175,8 @@ func newReader(p *Plan, source Source, out *assess.Builder) *reader {
 			r.state[resource.Address] = resource
 		}
 	})
-	r.indexConfiguration("", &p.Configuration.Root)
+	r.indexConfiguration("", p.rootModule(), true)
+	r.refreshOnly = r.isRefreshOnly()
 	return r
 }
 

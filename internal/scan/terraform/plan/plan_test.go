@@ -208,7 +208,7 @@ func TestPublicPlansGiveTheirCounts(t *testing.T) {
 			}
 		}
 		want := expected[name]
-		assertEqual(t, name+" error", report.Error, "")
+		assertEqual(t, name+" is whole", report.Status.Complete(), name != "infracost-aws-target.plan.json")
 		assertEqual(t, name,
 			[]int{got[drift.Create], got[drift.Update], got[drift.Replace], got[drift.Delete], got[drift.Import], got[drift.Move], got[drift.Forget]},
 			[]int{want.Create, want.Update, want.Replace, want.Delete, want.Import, want.Move, want.Forget})

@@ -35,9 +35,9 @@ func (p *Plan) Secrets(secrets *redact.Secrets) {
 	}
 	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) { learn(resource.Values, resource.Sensitive) })
 
-	learnDefaults(secrets, &p.Configuration.Root)
+	learnDefaults(secrets, p.rootModule())
 	for name, variable := range p.Variables {
-		if declared := p.Configuration.Root.Variables[name]; declared.Sensitive || declared.Ephemeral || redact.SecretName(name) {
+		if declared := p.rootModule().Variables[name]; declared.Sensitive || declared.Ephemeral || redact.SecretName(name) {
 			secrets.AddValue(value(variable.Value))
 		}
 	}

@@ -1,0 +1,83 @@
+package terraform_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftbot/internal/lab"
+)
+
+func failing(count int) string {
+	var code string
+	for i := range count {
+		code += fmt.Sprintf("output \"o%d\" {\n  value = file(\"absent-%c.txt\")\n}\n", i, 'a'+i)
+	}
+	return code
+}
+
+func TestErrorsInAnyOrderAreOneFailure(t *testing.T) {
+	r := newRepository(t, files{
+		"forward/main.tf": failing(7), "backward/main.tf": failing(7), "elsewhere/other.tf": "\n\n" + failing(7), "fewer/main.tf": failing(6),
+		".driftbot.yaml": `targets: [{path: forward, env: {ORDER: sort}}, {path: backward, env: {ORDER: sort -r}}]`,
+	})
+	r.intercept("tofu", `if [ "$1" = plan ]; then "$real" "$@" | ${ORDER:-cat}; exit 1; fi`)
+	reports := r.scan()
+	assertContains(t, reports["forward"].Error, "absent-a.txt", "and 2 more")
+	assertEqual(t, reports["backward"].Error, reports["forward"].Error)
+	assertEqual(t, strings.Count(reports["forward"].ErrorCause, "absent-"), 7)
+	assertEqual(t, reports["backward"].ErrorCause, reports["forward"].ErrorCause)
+	assertEqual(t, reports["elsewhere"].ErrorCause, reports["forward"].ErrorCause)
+	assertEqual(t, reports["fewer"].ErrorCause == reports["forward"].ErrorCause, false)
+}
+
+func TestTerragruntsErrorsInAnyOrderAreOneFailure(t *testing.T) {
+	lab.Need(t, "terragrunt")
+	const token, region = "  a = get_env(\"UNSET_TOKEN\")\n", "  b = get_env(\"UNSET_REGION\")\n"
+	r := newRepository(t, files{"a/terragrunt.hcl": "locals {\n" + token + region + "}\n", "b/terragrunt.hcl": "locals {\n" + region + token + "}\n"})
+	reports := r.scan()
+	assertEqual(t, strings.Count(reports["a"].Error, "UNSET_TOKEN"), 1)
+	assertContains(t, reports["a"].ErrorCause, "UNSET_TOKEN", "UNSET_REGION")
+	assertEqual(t, reports["b"].ErrorCause, reports["a"].ErrorCause)
+}
+
+func TestAMissingCredentialIsOneCauseAtInitAndAtPlan(t *testing.T) {
+	refusing := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	t.Cleanup(refusing.Close)
+	eachPlanner(t, func(t *testing.T, tool string) {
+		content := files{}
+		for backend, settings := range map[string]string{
+			"http": "address = \"" + refusing.URL + "/state\"\n",
+			"s3":   "bucket = \"b\"\nkey = \"k\"\nregion = \"eu-west-1\"\n",
+		} {
+			content[backend+"-init/main.tf"] = "terraform {\n  backend \"" + backend + "\" {\n" + settings + "}\n}\n"
+			content[backend+"-plan/main.tf"] = holding("1") + "data \"terraform_remote_state\" \"s\" {\n  backend = \"" + backend + "\"\n  config = {\n" + settings + "}\n}\n"
+		}
+		r := newRepository(t, pin(tool, content))
+		// No credential of this machine is within reach, and every request goes to the test's server.
+		r.options.Env = slices.DeleteFunc(r.options.Env, func(entry string) bool { return strings.HasPrefix(entry, "AWS_") })
+		r.setenv("HOME="+t.TempDir(), "AWS_EC2_METADATA_DISABLED=true", "AWS_EC2_METADATA_SERVICE_ENDPOINT="+refusing.URL, "AWS_ENDPOINT_URL="+refusing.URL)
+
+		reports := r.scan()
+		for backend, cause := range map[string]string{"http": "HTTP remote state endpoint requires auth", "s3": "AWS finds no credentials"} {
+			for _, step := range []string{"init", "plan"} {
+				assertContains(t, reports[backend+"-"+step].Error, tool+" "+step+" failed")
+				assertEqual(t, reports[backend+"-"+step].ErrorCause, cause)
+			}
+		}
+	})
+}
+
+func TestAMissingVariableIsOneCauseAtInitAndAtPlan(t *testing.T) {
+	const variable = "variable \"place\" {}\n"
+	r := newRepository(t, files{
+		"init/main.tf": variable + "terraform {\n  backend \"local\" {\n    path = var.place\n  }\n}\n", "plan/main.tf": variable + holding("var.place"),
+	})
+	for step, report := range r.scan() {
+		assertContains(t, report.Error, "tofu "+step+" failed")
+		assertEqual(t, report.ErrorCause, "the variable place is not set")
+	}
+}

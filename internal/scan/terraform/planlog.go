@@ -1,0 +1,110 @@
+package terraform
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/proc"
+	"driftbot/internal/scan/terraform/plan"
+)
+
+// planLog is what `plan -json` streamed.
+type planLog struct {
+	plan.Log
+	errors []string
+	// finished means that the stream reached its summary, so its silence can be trusted.
+	finished bool
+	changes  bool
+	// hints means that it held something that only the full plan explains: an outside change, a warning, a message of a new kind.
+	hints bool
+	// mocked means that Terragrunt made up a dependency's outputs.
+	mocked bool
+}
+
+type logMessage struct {
+	Type       string
+	UI         string
+	Diagnostic diagnostic
+	Changes    map[string]any
+	Outputs    map[string]struct{ Action string }
+}
+
+// diagnostic leaves out the snippet, which quotes the source line and the values in it.
+type diagnostic struct {
+	Severity, Summary, Detail, Address string
+	Range                              struct {
+		Filename string
+		Start    struct{ Line int }
+	}
+}
+
+// progressTypes are the messages that say only what the tool is busy with. A data source is read by an "apply".
+var progressTypes = []string{
+	"log", "refresh_complete", "apply_start", "apply_progress", "apply_complete", "ephemeral_op_start", "ephemeral_op_progress", "ephemeral_op_complete",
+}
+
+func readPlanLog(printed proc.Result) planLog {
+	log := planLog{mocked: bytes.Contains(printed.Stderr, []byte("mock outputs provided and returning those"))}
+	for line := range bytes.Lines(printed.Stdout) {
+		var message logMessage
+		switch {
+		case json.Unmarshal(line, &message) == nil:
+			log.add(message)
+		case bytes.HasPrefix(line, []byte("{")): // a wrapper's own lines start otherwise
+			log.hints = true
+		}
+	}
+	return log
+}
+
+func (l *planLog) add(message logMessage) {
+	switch message.Type {
+	case "version":
+		l.Unrefreshed = message.UI != "" // until a refresh is seen
+	case "refresh_start":
+		l.Unrefreshed = false
+	case "planned_change":
+		l.changes = true
+	case "change_summary":
+		l.finished = true
+		for _, field := range message.Changes {
+			count, _ := field.(float64)
+			l.changes = l.changes || count > 0
+		}
+	case "outputs":
+		for _, output := range message.Outputs {
+			l.changes = l.changes || output.Action != "noop"
+		}
+	default:
+		l.hints = l.hints || !slices.Contains(progressTypes, message.Type)
+	}
+	l.Targeted = l.Targeted || message.Diagnostic.Summary == "Resource targeting is in effect"
+	if message.Diagnostic.Severity == "error" {
+		l.errors = append(l.errors, message.Diagnostic.text())
+	}
+}
+
+func (d diagnostic) text() string {
+	text := "Error: " + d.Summary
+	if d.Range.Filename != "" {
+		text += fmt.Sprintf("\n  on %s line %d", d.Range.Filename, d.Range.Start.Line)
+	}
+	if d.Address != "" {
+		text += "\n  with " + d.Address
+	}
+	return strings.TrimSpace(text + "\n" + d.Detail)
+}
+
+// foundNothing reports whether the log says that the resources were read, and that none of them differs.
+func (l planLog) foundNothing() bool { return l.finished && !l.changes && !l.hints && !l.Unrefreshed }
+
+var staleInit = regexp.MustCompile(`(?i)not installed|dependency lock file|initialization required|plugin|provider.*unavailable|has changed`)
+
+// needsInit reports whether the plan failed because what init left is out of date.
+func (l planLog) needsInit() bool {
+	return slices.ContainsFunc(l.errors, staleInit.MatchString)
+}

@@ -1,0 +1,90 @@
+package terraform
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/config"
+	"driftbot/internal/paths"
+	"driftbot/internal/proc"
+	"driftbot/internal/prose"
+)
+
+// unplannedWorkspaces are a stack's workspaces that no target plans.
+type unplannedWorkspaces struct {
+	names []string
+	// unknown means that they could not be listed.
+	unknown bool
+}
+
+func (p *planning) unplannedWorkspaces(ctx context.Context) unplannedWorkspaces {
+	existing, err := p.listWorkspaces(ctx)
+	planned := []string{cmp.Or(p.workspace, config.DefaultWorkspace)}
+	for _, name := range p.target.Workspaces {
+		planned = append(planned, cmp.Or(name, proc.Getenv(p.target.Env, "TF_WORKSPACE"), config.DefaultWorkspace))
+	}
+	names := slices.DeleteFunc(existing, func(name string) bool { return slices.Contains(planned, name) })
+	return unplannedWorkspaces{names: names, unknown: err != nil}
+}
+
+// listWorkspaces asks the tool only where the answer is not known already, since that costs a request to the backend.
+func (p *planning) listWorkspaces(ctx context.Context) ([]string, error) {
+	switch backend := p.tree.Root().Backend; {
+	case p.target.Engine == Terragrunt && !p.unitMentions("workspace"), backend == "http":
+		return nil, nil
+	case p.target.Engine != Terragrunt && backend == "":
+		return localWorkspaces(p.dir)
+	}
+	printed, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		_, _, err := tf.WorkspaceList(ctx)
+		return err
+	})
+	var names []string
+	for _, match := range otherWorkspace.FindAllSubmatch(printed.Stdout, -1) {
+		// Every backend lists the default one, whether or not it has a state.
+		if name := string(match[1]); name != config.DefaultWorkspace {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// otherWorkspace is a line of `workspace list` without the star of the selected one.
+var otherWorkspace = regexp.MustCompile(`(?m)^  ([\w.~$&+:=@-]+)\r?$`)
+
+func localWorkspaces(dir string) ([]string, error) {
+	const stateFile = "terraform.tfstate"
+	var names []string
+	if paths.Exists(filepath.Join(dir, stateFile)) {
+		names = append(names, config.DefaultWorkspace)
+	}
+	entries, err := os.ReadDir(filepath.Join(dir, stateFile+".d"))
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, ignoreMissing(err)
+}
+
+// describe makes one gap of them all, so that workspaces which come and go do not rewrite the issue.
+func (u unplannedWorkspaces) describe(out *assess.Builder) {
+	const what, mostNames = "other workspaces", 10
+	var names []string
+	for _, name := range u.names {
+		names = append(names, out.Name(name))
+	}
+	switch {
+	case u.unknown:
+		out.NotChecked(what, "`workspace list` failed, so the stack may have workspaces that were not planned.")
+	case len(names) > 0:
+		out.NotChecked(what, "No target plans "+prose.QuoteList(names, mostNames)+". List each under the target's `workspaces` in `.driftbot.yaml`.")
+	}
+}
