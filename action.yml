@@ -40,9 +40,13 @@ runs:
         esac
         result=$(mktemp)
         status=0
-        driftbot "$COMMAND" --format markdown -- "$DIRECTORY" >"$result" || status=$?
-        # The prefix keeps a line of the result from being taken for a workflow command.
+        # The result and the log quote the scanned code, in which a runner must not find workflow commands.
+        resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+        echo "::stop-commands::$resume"
+        # The log goes to standard output too, since a runner does not keep the two streams in order.
+        driftbot "$COMMAND" --format markdown -- "$DIRECTORY" 2>&1 >"$result" || status=$?
         sed 's/^/| /' "$result"
+        echo "::$resume::"
         # GitHub drops a summary of more than 1 MiB.
         if [ "$(wc -c <"$result")" -gt 1000000 ]; then
           echo "The result is too long for a summary. The job's log has it." >"$result"

@@ -67,6 +67,32 @@ func (r runner) use(inputs map[string]string) (log, summary string, err error) {
 	return log, string(written), err
 }
 
+// obeyedPart returns the part of a log in which a runner acts on workflow commands.
+func obeyedPart(log string) string {
+	before, rest, _ := strings.Cut(log, "::stop-commands::")
+	token, rest, _ := strings.Cut(rest, "\n")
+	_, after, _ := strings.Cut(rest, "\n::"+token+"::\n")
+	return before + after
+}
+
+func TestTheWorkflowsSuitTheirForges(t *testing.T) {
+	type workflow struct {
+		Permissions map[string]string
+		Jobs        map[string]struct{ Steps []struct{ Uses string } }
+	}
+	var github, gitea workflow
+	Must(t, yaml.Unmarshal(Try(os.ReadFile("workflows/github.yml")).Must(t), &github))
+	Must(t, yaml.Unmarshal(Try(os.ReadFile("workflows/gitea.yml")).Must(t), &gitea))
+	Equal(t, "the permission to sign in to a cloud", github.Permissions["id-token"], "write")
+	var full int
+	for _, step := range gitea.Jobs["driftbot"].Steps {
+		if strings.HasPrefix(step.Uses, "https://") {
+			full++
+		}
+	}
+	Equal(t, "steps on Gitea that name their server", full, len(github.Jobs["driftbot"].Steps))
+}
+
 func TestTheActionFilesDriftAndWritesTheSummary(t *testing.T) {
 	files := t.TempDir() // shared, so that driftbot is built once
 	Each(t, func(t *testing.T, site *Site) {
@@ -78,6 +104,9 @@ func TestTheActionFilesDriftAndWritesTheSummary(t *testing.T) {
 		checkDriftIsFiled(t, site)
 		contains(t, summary, "terraform_data.server", "opened")
 		contains(t, log, "terraform_data.server")
+		if obeyed := obeyedPart(log); strings.Contains(obeyed, "terraform_data.server") {
+			t.Errorf("a runner would look for commands in\n%s", obeyed)
+		}
 
 		site.Comment(Writer, 1, "/driftbot help")
 		_, _, err = r.use(map[string]string{"command": "commands"})
@@ -88,6 +117,7 @@ func TestTheActionFilesDriftAndWritesTheSummary(t *testing.T) {
 			log, _, err = r.use(map[string]string{input: "mistaken"})
 			Equal(t, "the step fails with a mistaken "+input, err != nil, true)
 			contains(t, log, phrase)
+			Equal(t, "a runner obeys the error about the "+input, strings.Contains(obeyedPart(log), phrase), input == "command")
 		}
 	})
 }

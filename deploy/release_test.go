@@ -69,6 +69,8 @@ func TestReleaseWorkflowsPassActionlint(t *testing.T) {
 	dir, files := t.TempDir(), map[string]string{"action.yml": string(Try(os.ReadFile("../action.yml")).Must(t))}
 	for _, name := range []string{"github.yml", "gitea.yml"} {
 		workflow := string(Try(os.ReadFile("workflows/" + name)).Must(t))
+		// Only Gitea takes a server's address there.
+		workflow = strings.NewReplacer("uses: https://github.com/", "uses: ", "uses: https://HOST/", "uses: ").Replace(workflow)
 		contains(t, workflow, "uses: OWNER/driftbot@REF")
 		files[".github/workflows/"+name] = strings.ReplaceAll(workflow, "uses: OWNER/driftbot@REF", "uses: ./")
 	}

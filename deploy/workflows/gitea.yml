@@ -1,4 +1,5 @@
-# Copy to .gitea/workflows/drift.yml, and replace OWNER/driftbot@REF with your copy of driftbot.
+# Copy to .gitea/workflows/drift.yml, and replace HOST/OWNER/driftbot@REF with your copy of driftbot.
+# Each action has its full address, since Gitea and Forgejo look for a short name on other servers than yours.
 name: Drift
 
 on:
@@ -14,19 +15,19 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: https://github.com/actions/checkout@v4
         with:
           fetch-depth: 50
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: https://github.com/actions/setup-go@v5
         with:
           go-version: stable
           cache: false
-      - uses: opentofu/setup-opentofu@v1
+      - uses: https://github.com/opentofu/setup-opentofu@v1
         with:
           tofu_wrapper: false
       # Sign in to your cloud here, with a role that can only read.
-      - uses: OWNER/driftbot@REF
+      - uses: https://HOST/OWNER/driftbot@REF
         with:
           # The token of a bot account; docs/gitea.md lists its scopes.
           token: ${{ secrets.DRIFTBOT_TOKEN }}

@@ -12,6 +12,8 @@ permissions:
   contents: read
   issues: write
   pull-requests: read
+  # For signing in to a cloud with OIDC. Take it away if you sign in another way.
+  id-token: write
 
 jobs:
   driftbot:
