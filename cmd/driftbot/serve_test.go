@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -154,8 +156,12 @@ func newReceiver(t *testing.T) *receiver {
 		body, _ := io.ReadAll(request.Body)
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
-		if r.bodies[request.URL.Path] = append(r.bodies[request.URL.Path], string(body)); strings.Contains(request.URL.Path, "broken") {
+		r.bodies[request.URL.Path] = append(r.bodies[request.URL.Path], string(body))
+		if strings.Contains(request.URL.Path, "broken") {
 			w.WriteHeader(http.StatusNotFound)
+		} else if request.Method == http.MethodDelete {
+			delete(r.bodies, request.URL.Path)
+			w.WriteHeader(http.StatusAccepted)
 		}
 	}))
 	t.Cleanup(r.Close)
@@ -166,6 +172,12 @@ func (r *receiver) got(path string) []string {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	return r.bodies[path]
+}
+
+// pushesFor returns what was pushed to a repository's group. The labels of a group come in any order.
+func (r *receiver) pushesFor(repository string) []string {
+	label := "/repository@base64/" + base64.RawURLEncoding.EncodeToString([]byte(repository))
+	return slices.Concat(r.got("/metrics/job/driftbot/shard/0"+label), r.got("/metrics/job/driftbot"+label+"/shard/0"))
 }
 
 func TestNotifications(t *testing.T) {
@@ -215,8 +227,25 @@ func TestAOneShotRunLeavesMetrics(t *testing.T) {
 	u.setenv("DRIFTBOT_TOKEN=expired-token")
 	u.exits(1, "sync", u.path("report.json"))
 	contains(t, read(), "driftbot_last_run_success 0", "\n"+success+"\n")
-	pushes := gateway.got("/metrics/job/driftbot/shard/0")
+	pushes := gateway.pushesFor(u.site.Repo)
 	contains(t, pushes[0], "driftbot_last_success_timestamp_seconds")
 	lacks(t, pushes[1], "driftbot_last_success_timestamp_seconds")
 	Equal(t, "issues", len(u.issues(record.Target)), 1)
+}
+
+func TestSeparateRunsPushToSeparateGroups(t *testing.T) {
+	t.Parallel()
+	o, gateway := newOperator(t, GitHub(t)), newReceiver(t)
+	o.setenv("DRIFTBOT_PUSHGATEWAY=" + gateway.URL)
+	shared := func() []string { return gateway.got("/metrics/job/driftbot/shard/0") }
+	o.exits(1, "run", "--repo", "no name")
+	contains(t, shared()[0], "driftbot_last_run_success")
+
+	for name, target := range map[string]string{o.site.Repo: "stacks/net", o.create(o.owner + "/apps"): "stacks/web"} {
+		o.driftbot("sync", "--repo", name, o.save(drift.Document{Reports: []drift.Report{scanned(target, web)}}))
+		pushes := gateway.pushesFor(name)
+		Equal(t, "pushes for "+name, len(pushes), 1)
+		contains(t, strings.Join(pushes, ""), target, "driftbot_items", "driftbot_last_success_timestamp_seconds")
+	}
+	Equal(t, "what is left in the group of no repository", shared(), nil)
 }

@@ -26,10 +26,11 @@ import (
 	"driftbot/internal/drift"
 )
 
+// The first three also get the label repository.
 var (
-	items       = prometheus.NewDesc("driftbot_items", "Findings at the last scan.", []string{"repository", "action", "risk"}, nil)
-	targets     = prometheus.NewDesc("driftbot_targets", "Targets by the status of their last scan.", []string{"repository", "status"}, nil)
-	scanSeconds = prometheus.NewDesc("driftbot_scan_duration_seconds", "How long a target's last scan took.", []string{"repository", "target"}, nil)
+	items       = prometheus.NewDesc("driftbot_items", "Findings at the last scan.", []string{"action", "risk"}, nil)
+	targets     = prometheus.NewDesc("driftbot_targets", "Targets by the status of their last scan.", []string{"status"}, nil)
+	scanSeconds = prometheus.NewDesc("driftbot_scan_duration_seconds", "How long a target's last scan took.", []string{"target"}, nil)
 	runSeconds  = prometheus.NewDesc("driftbot_run_duration_seconds", "How long the last sweep took.", nil, nil)
 	runOK       = prometheus.NewDesc("driftbot_last_run_success", "1 if the last sweep synced every repository.", nil, nil)
 	lastSuccess = prometheus.NewDesc("driftbot_last_success_timestamp_seconds", "When a sweep last synced every repository.", nil, nil)
@@ -89,47 +90,55 @@ func (r *Recorder) Swept(at time.Time, took time.Duration, ok bool) {
 	}
 }
 
-// Describe implements prometheus.Collector.
-func (r *Recorder) Describe(out chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{items, targets, scanSeconds, runSeconds, runOK, lastSuccess} {
-		out <- description
+func gauge(out chan<- prometheus.Metric, description *prometheus.Desc, value float64, labels ...string) {
+	if metric, err := prometheus.NewConstMetric(description, prometheus.GaugeValue, value, labels...); err == nil {
+		out <- metric
 	}
 }
 
-// Collect implements prometheus.Collector. Zeros are sent too, so that they replace what a Pushgateway holds.
-func (r *Recorder) Collect(out chan<- prometheus.Metric) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	gauge := func(description *prometheus.Desc, value float64, labels ...string) {
-		if metric, err := prometheus.NewConstMetric(description, prometheus.GaugeValue, value, labels...); err == nil {
-			out <- metric
-		}
-	}
-	for repository, known := range r.repositories {
+// collectTargets collects one repository's gauges. Zeros are sent too, so that they replace what a Pushgateway holds.
+func collectTargets(known map[string]summary) prometheus.CollectorFunc {
+	return func(out chan<- prometheus.Metric) {
 		byKind, byStatus := map[kind]int{}, map[drift.Status]int{}
 		for target, s := range known {
 			byStatus[s.status]++
 			for k, count := range s.items {
 				byKind[k] += count
 			}
-			gauge(scanSeconds, s.seconds, repository, target)
+			gauge(out, scanSeconds, s.seconds, target)
 		}
 		for _, status := range drift.Statuses {
-			gauge(targets, float64(byStatus[status]), repository, string(status))
+			gauge(out, targets, float64(byStatus[status]), string(status))
 		}
 		for _, action := range drift.Actions {
 			for _, risk := range drift.Risks {
-				gauge(items, float64(byKind[kind{action, risk}]), repository, string(action), string(risk))
+				gauge(out, items, float64(byKind[kind{action, risk}]), string(action), string(risk))
 			}
 		}
 	}
+}
+
+func (r *Recorder) collectSweep(out chan<- prometheus.Metric) {
 	if r.swept {
-		gauge(runSeconds, r.took.Seconds())
-		gauge(runOK, map[bool]float64{true: 1}[r.ok])
+		gauge(out, runSeconds, r.took.Seconds())
+		gauge(out, runOK, map[bool]float64{true: 1}[r.ok])
 	}
 	if r.lastSuccess > 0 {
-		gauge(lastSuccess, float64(r.lastSuccess))
+		gauge(out, lastSuccess, float64(r.lastSuccess))
 	}
+}
+
+// Describe implements prometheus.Collector. It promises nothing, since the repositories are not known yet.
+func (r *Recorder) Describe(chan<- *prometheus.Desc) {}
+
+// Collect implements prometheus.Collector.
+func (r *Recorder) Collect(out chan<- prometheus.Metric) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for repository, known := range r.repositories {
+		prometheus.WrapCollectorWith(prometheus.Labels{"repository": repository}, collectTargets(known)).Collect(out)
+	}
+	r.collectSweep(out)
 }
 
 func (r *Recorder) registry() *prometheus.Registry {
@@ -151,9 +160,7 @@ var savedSuccess = regexp.MustCompile(`(?m)^driftbot_last_success_timestamp_seco
 func (r *Recorder) Publish(ctx context.Context, to config.Metrics, shard coverage.Shard) error {
 	var problems []error
 	if to.Pushgateway != "" {
-		// Add, unlike Push, leaves the last success standing when this run has none.
-		pusher := push.New(to.Pushgateway, "driftbot").Grouping("shard", strconv.Itoa(shard.Index)).Client(&http.Client{Timeout: 15 * time.Second})
-		if err := pusher.Gatherer(r.registry()).AddContext(ctx); err != nil {
+		if err := r.push(ctx, to.Pushgateway, shard); err != nil {
 			problems = append(problems, fmt.Errorf("cannot push the metrics: %w", err))
 		}
 	}
@@ -168,4 +175,26 @@ func (r *Recorder) Publish(ctx context.Context, to config.Metrics, shard coverag
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// push gives each repository a group of its own, so that separate runs do not erase each other.
+// It uses Add, which unlike Push leaves the last success standing when this run has none.
+func (r *Recorder) push(ctx context.Context, address string, shard coverage.Shard) error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	group := func() *push.Pusher {
+		pusher := push.New(address, "driftbot").Client(&http.Client{Timeout: 15 * time.Second})
+		return pusher.Grouping("shard", strconv.Itoa(shard.Index)).Collector(prometheus.CollectorFunc(r.collectSweep))
+	}
+	if len(r.repositories) == 0 {
+		return group().AddContext(ctx)
+	}
+	// What a run that reached no repository left there is out of date, and what the first release left there would clash.
+	stale := group().Delete()
+	for repository, known := range r.repositories {
+		if err := group().Grouping("repository", repository).Collector(collectTargets(known)).AddContext(ctx); err != nil {
+			return err
+		}
+	}
+	return stale
 }
