@@ -75,6 +75,8 @@ commands:
   retries: 0
   successfulJobsHistoryLimit: 1
   failedJobsHistoryLimit: 1
+  # A small claim of its own, in which fetch keeps what it last saw. With it, an idle look costs none of GitHub's rate limit.
+  existingClaim: ""
 
 fetch:
   resources:

@@ -121,7 +121,7 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 	if isFatal(ctx, inboxErr) {
 		return Result{}, inboxErr
 	}
-	tasks := s.plan(ctx, inbox.requests)
+	tasks := s.planCurrent(ctx, inbox.requests)
 	if err := s.checkBreaker(tasks); err != nil {
 		return Result{}, errors.Join(inboxErr, err)
 	}

@@ -21,8 +21,6 @@ import (
 
 // Limits on comments, far above real use.
 const (
-	// lookBack is how long before the newest activity a command can still be waiting.
-	lookBack = 7 * when.Day
 	// mostRequests are answered in one run; the rest wait.
 	mostRequests = 50
 	// Someone who may not give commands gets one reply per issue in refusalPause, and all such people
@@ -56,36 +54,39 @@ func refusalKey(author string) string { return "refused:" + drift.Hash(strings.T
 
 // unanswered returns the comments with commands on this run's issues that have no reply, and the bot's own comments.
 func (s *sync) unanswered(ctx context.Context) (waiting, answers []forge.Comment, err error) {
-	var newest time.Time
-	for _, e := range s.issues.byNumber {
-		if e.Comments > 0 && e.UpdatedAt.After(newest) {
-			newest = e.UpdatedAt
-		}
-	}
-	if newest.IsZero() {
-		return nil, nil, nil
-	}
-	// The forge's own times set the window, so a bot that was down for a while, or has a wrong clock, loses nothing.
-	comments, err := s.Reader.CommentsSince(ctx, newest.Add(-lookBack))
+	comments, err := s.recentComments(ctx)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read comments, so commands wait: %w", err)
 	}
+	waiting, answers = sortOut(comments, s.Reader.Login())
+	return slices.DeleteFunc(waiting, func(comment forge.Comment) bool { return !s.answersFor(comment.Issue) }), answers, nil
+}
+
+// answersFor reports whether commands on the issue are this run's to answer.
+func (s *sync) answersFor(number int) bool {
+	e := s.issues.byNumber[number]
+	return e != nil && !errors.Is(e.page.Problem, record.ErrNewer) && s.owns(e.page.Record.Identity)
+}
+
+// sortOut returns the comments with commands that have no reply among them, and the bot's own comments.
+func sortOut(comments []forge.Comment, login string) (waiting, answers []forge.Comment) {
 	answered := map[string]bool{}
 	for _, comment := range comments {
-		if key := page.KeyOf(comment.Body); s.isOwn(comment) && key != "" {
+		if key := page.KeyOf(comment.Body); strings.EqualFold(comment.Author, login) && key != "" {
 			answers = append(answers, comment)
 			answered[strings.Split(key, "refused:")[0]] = true
 		}
 	}
 	for _, comment := range comments {
-		e := s.issues.byNumber[comment.Issue]
-		ours := e != nil && !errors.Is(e.page.Problem, record.ErrNewer) && s.owns(e.page.Record.Identity)
-		fromBot := comment.FromApp || comment.Author == "" || s.isOwn(comment)
-		if ours && !fromBot && !answered[replyKey(comment.ID)] && chatops.HasCommands(comment.Body) {
+		if !strings.EqualFold(comment.Author, login) && !answered[replyKey(comment.ID)] && mayBeCommand(comment) {
 			waiting = append(waiting, comment)
 		}
 	}
-	return waiting, answers, nil
+	return waiting, answers
+}
+
+func mayBeCommand(comment forge.Comment) bool {
+	return !comment.FromApp && comment.Author != "" && chatops.HasCommands(comment.Body)
 }
 
 func (s *sync) readInbox(ctx context.Context) (inbox, error) {
@@ -138,10 +139,17 @@ func (s *sync) accept(in *inbox, comment forge.Comment, calls []chatops.Call) {
 }
 
 // HasMail reports whether any command is waiting, from anyone. It needs no checkout, and writes nothing.
-func (b *Bot) HasMail(ctx context.Context, share coverage.Share) (bool, error) {
+// seen are the commands that a glance found.
+func (b *Bot) HasMail(ctx context.Context, share coverage.Share, seen []forge.Comment) (bool, error) {
 	s, err := b.begin(ctx, drift.Document{Scope: &coverage.Scope{Share: share}})
 	if err != nil {
 		return false, err
+	}
+	for _, comment := range seen {
+		// A list of issues that lags the comment must not get it written off.
+		if e := s.issues.byNumber[comment.Issue]; s.answersFor(comment.Issue) && (e.Comments == 0 || comment.CreatedAt.Sub(e.UpdatedAt) > time.Minute) {
+			return true, nil
+		}
 	}
 	waiting, _, err := s.unanswered(ctx)
 	for _, comment := range slices.Backward(waiting[max(0, len(waiting)-mostRequests):]) {

@@ -16,6 +16,7 @@ import (
 	"driftbot/internal/connect"
 	"driftbot/internal/credential"
 	"driftbot/internal/fleet"
+	"driftbot/internal/forge"
 	"driftbot/internal/metrics"
 	"driftbot/internal/proc"
 	"driftbot/internal/scan"
@@ -32,6 +33,7 @@ type app struct {
 	progress    *progress
 	operator    config.Operator
 	credentials *credential.Store
+	accounts    connect.Accounts
 	metrics     metrics.Recorder
 }
 
@@ -79,13 +81,16 @@ func (a *app) setUp(cmd *cobra.Command) error {
 func (a *app) connect(ctx context.Context, dir string) (*fleet.Fleet, error) {
 	settings := connect.Settings{
 		Operator: a.operator, Kind: a.flags.forge, URL: a.flags.forgeURL, Repository: a.flags.repo, Credentials: a.credentials, HTTP: a.HTTP,
+		Accounts: &a.accounts,
 	}
+	settings.HTTP.Cache = forge.Cache(filepath.Join(a.cacheDir(), "forge"))
 	f, err := settings.Open(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
 	f.Scanner = a.scanner() // only now, when every credential has been read
 	f.DryRun = a.flags.dryRun
+	f.ScannedFrom = a.flags.scannedFrom
 	f.Log = a.log
 	return f, nil
 }

@@ -48,6 +48,7 @@ func (a *app) fetchCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&commandsOnly, "for-commands", false, "clone only where a command is waiting, and have the scan take only what commands ask for")
+	cmd.Flags().StringVar(&a.flags.cacheDir, "cache-dir", "", "the `folder` that makes the next look for commands cheaper (default: the user's cache)")
 	a.flags.addKeepGoing(cmd.Flags())
 	a.flags.addShare(cmd.Flags())
 	a.flags.addForge(cmd.Flags())

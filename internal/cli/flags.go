@@ -39,6 +39,7 @@ type flags struct {
 	forgeURL, repo string
 
 	dryRun                           bool
+	scannedFrom                      string
 	mostWrites, mostNew, mostRetired int
 	metricsFile, pushgateway         string
 }
@@ -89,7 +90,8 @@ func (f *flags) addForge(set *pflag.FlagSet) {
 
 func (f *flags) addWriting(set *pflag.FlagSet) {
 	set.BoolVar(&f.dryRun, "dry-run", false, "print what would be written, and write nothing")
-	set.Var(positive(&f.mostWrites), "max-writes", "writes to one forge in one run; the rest waits (default: 400 on GitHub, 2000 on Gitea)")
+	set.StringVar(&f.scannedFrom, "scanned-from", "", "take scans of a working copy of the mirror `OWNER/NAME` as the repository's own")
+	set.Var(positive(&f.mostWrites), "max-writes", "writes to one forge in one run, or in an hour of serve; the rest waits (default: 400 on GitHub, 2000 on Gitea)")
 	set.Var(positive(&f.mostNew), "max-new-issues", "stop a run that would open more issues than this in one repository")
 	set.Var(positive(&f.mostRetired), "max-retired-issues", "stop a run that would retire more issues than this in one repository")
 	set.StringVar(&f.metricsFile, "metrics-file", "", "leave Prometheus metrics in this `file`")

@@ -30,6 +30,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := argumentOr(args, "")
+			a.accounts.BudgetPeriod = time.Hour
 			s.Schedules = a.operator.Schedule
 			if len(s.Schedules) == 0 || schedule.Cron != "" {
 				schedule.Cron = cmp.Or(schedule.Cron, "0 */6 * * *")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"driftbot/internal/bot"
@@ -18,11 +19,29 @@ import (
 	"driftbot/internal/forge/rest"
 )
 
-// Writes per run. GitHub allows 500 an hour that create content.
+// Writes per run, or per hour in a process that stays up. GitHub allows 500 an hour that create content.
 const (
 	githubWrites = 400
 	giteaWrites  = 2000
 )
+
+// Accounts holds a process's connections from one run to the next. So its runs share one write budget,
+// one pace and one sign-in for each forge. The zero value is ready, and it is safe for concurrent use.
+type Accounts struct {
+	// BudgetPeriod is how long a write counts against the budget. Zero means for the life of the process.
+	BudgetPeriod time.Duration
+
+	mutex sync.Mutex
+	open  map[config.Forge]connection
+}
+
+type connection struct {
+	fleet.Account
+	credential forgeCredential
+	kind       forge.Kind
+	// guessed means that the server did not say which kind it is, perhaps because it was down.
+	guessed bool
+}
 
 func (s Settings) openAccount(ctx context.Context, settings config.Forge, limits config.Limits) (fleet.Account, error) {
 	if settings.URL != "" && !strings.Contains(settings.URL, "://") {
@@ -35,31 +54,56 @@ func (s Settings) openAccount(ctx context.Context, settings config.Forge, limits
 	if err != nil {
 		return fleet.Account{}, err
 	}
-	public := settings.URL == "" || rest.HostedAPI(settings.URL) != ""
-	if settings.Kind == "" {
-		settings.Kind = forge.GitHub
-		if !public && found.appID == 0 { // a Gitea that makes everyone sign in does not say what it is
-			settings.Kind = cmp.Or(rest.Identify(ctx, settings.URL, s.HTTP), forge.Gitea)
+	s.Accounts.mutex.Lock()
+	defer s.Accounts.mutex.Unlock()
+	last := s.Accounts.open[settings]
+	next := last
+	next.Name, next.URL, next.credential = settings.Name, settings.URL, found
+	if last.kind == "" || last.guessed {
+		next.kind, next.guessed = s.kindOf(ctx, settings, found)
+	}
+	if next.kind != last.kind {
+		writes := map[forge.Kind]int{forge.GitHub: githubWrites, forge.Gitea: giteaWrites}[next.kind]
+		next.Budget = &bot.Budget{Writes: cmp.Or(limits.Writes, writes), Period: s.Accounts.BudgetPeriod}
+	}
+	if next.kind != last.kind || found != last.credential {
+		if next.Forge, err = s.newClient(next.kind, settings, found, limits); err != nil {
+			return fleet.Account{}, err
 		}
 	}
+	if s.Accounts.open == nil {
+		s.Accounts.open = map[config.Forge]connection{}
+	}
+	s.Accounts.open[settings] = next
+	return next.Account, nil
+}
 
+func isPublicGitHub(settings config.Forge) bool {
+	return settings.URL == "" || rest.HostedAPI(settings.URL) != ""
+}
+
+func (s Settings) kindOf(ctx context.Context, settings config.Forge, found forgeCredential) (kind forge.Kind, guessed bool) {
+	if settings.Kind != "" || isPublicGitHub(settings) || found.appID != 0 {
+		return cmp.Or(settings.Kind, forge.GitHub), false
+	}
+	kind = rest.Identify(ctx, settings.URL, s.HTTP)
+	return cmp.Or(kind, forge.Gitea), kind == "" // a Gitea that makes everyone sign in does not say what it is
+}
+
+func (s Settings) newClient(kind forge.Kind, settings config.Forge, found forgeCredential, limits config.Limits) (forge.Forge, error) {
 	options := s.HTTP
 	if limits.WriteInterval != nil {
 		options.WriteInterval = time.Duration(*limits.WriteInterval)
-	} else if public {
+	} else if isPublicGitHub(settings) {
 		options.WriteInterval = time.Second // what GitHub asks for
 	}
-	account := fleet.Account{Name: settings.Name, URL: settings.URL, Budget: &bot.Budget{Left: cmp.Or(limits.Writes, giteaWrites)}}
-	if settings.Kind == forge.Gitea {
-		account.Forge, err = gitea.New(gitea.Options{URL: settings.URL, Token: found.token, HTTP: options})
-		return account, err
+	if kind == forge.Gitea {
+		return gitea.New(gitea.Options{URL: settings.URL, Token: found.token, HTTP: options})
 	}
-	account.Budget.Left = cmp.Or(limits.Writes, githubWrites)
-	account.Forge, err = github.New(github.Options{
+	return github.New(github.Options{
 		URL: settings.URL, Token: found.token, AppID: found.appID, PrivateKey: []byte(found.appKey),
 		Login: cmp.Or(settings.Login, s.Credentials.Getenv("DRIFTBOT_LOGIN")), HTTP: options,
 	})
-	return account, err
 }
 
 type forgeCredential struct {

@@ -28,6 +28,7 @@ type Settings struct {
 
 	Credentials *credential.Store
 	HTTP        forge.HTTPOptions
+	Accounts    *Accounts
 }
 
 // Open sets up one run. With dir, the run is about that working copy and no
@@ -57,7 +58,7 @@ func (s Settings) Open(ctx context.Context, dir string) (*fleet.Fleet, error) {
 		first.URL = here.URL
 	}
 
-	f := &fleet.Fleet{Operator: operator}
+	f := &fleet.Fleet{Operator: operator, Cache: s.HTTP.Cache}
 	for _, settings := range forges {
 		account, err := s.openAccount(ctx, settings, operator.Limits)
 		if err != nil {

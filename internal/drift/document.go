@@ -9,6 +9,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"time"
 
 	"driftbot/internal/coverage"
 	"driftbot/internal/prose"
@@ -27,6 +28,8 @@ type Document struct {
 	// Forge and Repository say which of the operator's repositories this is about. They are set after a fetch.
 	Forge      string `json:"forge,omitempty"`
 	Repository string `json:"repository,omitempty"`
+	// Origin says where the scanned code came from.
+	Origin Origin `json:"origin,omitzero"`
 	// Error says why the repository could not be scanned at all.
 	Error string `json:"error,omitempty"`
 	// Idle stands in for the documents of a fetch that found no command waiting.
@@ -39,6 +42,16 @@ type Document struct {
 	Policy *Policy `json:"policy,omitempty"`
 	// Jobs are those that the scan prepared.
 	Jobs []Job `json:"jobs,omitempty"`
+}
+
+// Origin is where a scan's code came from. What is not known is empty.
+type Origin struct {
+	// Repository is the OWNER/NAME of a working copy's Git remote.
+	Repository string `json:"repository,omitempty"`
+	// Branch is the forge's branch that the code follows.
+	Branch string `json:"branch,omitempty"`
+	// FetchedAt is when driftbot cloned it.
+	FetchedAt time.Time `json:"fetched_at,omitzero"`
 }
 
 // Policy is how a repository wants its issues handled.
@@ -76,7 +89,7 @@ func (d Document) Risk() Risk {
 // CanJoin reports whether the two documents are about the same thing, and differ only in their reports.
 func (d Document) CanJoin(other Document) bool {
 	return d.Forge == other.Forge && d.Repository == other.Repository && d.Error+other.Error == "" && d.Idle == other.Idle &&
-		reflect.DeepEqual(d.Scope, other.Scope) && reflect.DeepEqual(d.Policy, other.Policy)
+		d.Origin == other.Origin && reflect.DeepEqual(d.Scope, other.Scope) && reflect.DeepEqual(d.Policy, other.Policy)
 }
 
 // Narrow returns the part of the document that falls to a share.

@@ -27,12 +27,17 @@ func (f *Fleet) Fetch(ctx context.Context, workspace string, commandsOnly bool) 
 	if err != nil {
 		manifest.Checkouts = append(manifest.Checkouts, Checkout{Error: err.Error()})
 	}
+	limits := rateLimits{}
 	for _, r := range repositories {
+		if limits.skip(r) {
+			continue
+		}
 		checkout := Checkout{Forge: r.Account.Name, Repository: r.Name}
-		b, err := f.open(ctx, r)
-		if err == nil {
+		b, err := f.openIfDue(ctx, r, commandsOnly)
+		if err == nil && b != nil {
 			checkout, err = f.fetch(ctx, b, r, workspace, commandsOnly)
 		}
+		limits.note(r, err)
 		if ctx.Err() != nil {
 			return manifest, context.Cause(ctx)
 		}
@@ -42,6 +47,9 @@ func (f *Fleet) Fetch(ctx context.Context, workspace string, commandsOnly bool) 
 		if checkout.Dir != "" || checkout.Error != "" {
 			manifest.Checkouts = append(manifest.Checkouts, checkout)
 		}
+	}
+	if err := limits.err(); err != nil {
+		manifest.Checkouts = append(manifest.Checkouts, Checkout{Error: err.Error()})
 	}
 	return manifest, manifest.write(workspace)
 }
@@ -62,11 +70,6 @@ func (f *Fleet) borrowWorkspace(ctx context.Context, r Repository, commandsOnly 
 // fetch returns a checkout with no Dir when there is nothing to do.
 func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace string, commandsOnly bool) (Checkout, error) {
 	checkout := Checkout{Forge: r.Account.Name, Repository: r.Name}
-	if commandsOnly {
-		if waiting, err := b.HasMail(ctx, f.Scan.Share.In(r.Name)); err != nil || !waiting {
-			return checkout, err
-		}
-	}
 	token, err := b.Reader.GitToken(ctx)
 	if err != nil {
 		return checkout, err
@@ -78,6 +81,7 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 	checkout.Dir = path.Join("repositories", place)
 	clone := git.Repository{Dir: filepath.Join(workspace, checkout.Dir), Env: h.reach(f.Scan.Env, reference{name: info.Name})}
 	branch := cmp.Or(r.Branch, info.DefaultBranch)
+	checkout.Origin = drift.Origin{Branch: branch, FetchedAt: f.Scan.Now().UTC()}
 	if err := clone.Clone(ctx, h.cloneURL(info.Name), branch); err != nil {
 		if r.Organization != "" && errors.Is(err, git.ErrNoBranch) {
 			f.Log.Warn("skipped a repository that is empty or lacks the branch", "repository", r.Name, "branch", branch)

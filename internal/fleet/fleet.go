@@ -33,6 +33,10 @@ type Fleet struct {
 	Accounts []Account
 	Scanner
 	DryRun bool
+	// ScannedFrom names a mirror whose scans count as the repository's own.
+	ScannedFrom string
+	// Cache keeps how far each repository's comments have been looked through.
+	Cache forge.Cache
 	// Drain is how long a sync may go on after its context has ended.
 	Drain time.Duration
 	Log   *slog.Logger
@@ -69,12 +73,11 @@ func (f *Fleet) Repositories(ctx context.Context) ([]Repository, error) {
 		if source.Organization == "" {
 			continue
 		}
-		infos, err := f.account(source.Forge).Forge.Repositories(ctx, source.Organization)
+		infos, err := f.account(source.Forge).Forge.Repositories(ctx, source.Organization, source.Topic)
 		problems = append(problems, err)
 		for _, info := range infos {
-			hasTopic := slices.ContainsFunc(info.Topics, func(topic string) bool { return strings.EqualFold(topic, source.Topic) })
 			source.Name = info.Name
-			if info.Usable() == nil && (hasTopic || source.Topic == "") && config.CheckRepositoryName(info.Name) == nil {
+			if info.Usable() == nil && config.CheckRepositoryName(info.Name) == nil {
 				add(f.account(source.Forge), source)
 			}
 		}

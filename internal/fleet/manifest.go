@@ -26,9 +26,10 @@ type Manifest struct {
 
 // Checkout is one repository, cloned or not. Its folders are relative to the workspace.
 type Checkout struct {
-	Forge      string `json:"forge,omitempty"`
-	Repository string `json:"repository,omitempty"`
-	Dir        string `json:"dir,omitempty"`
+	Forge      string       `json:"forge,omitempty"`
+	Repository string       `json:"repository,omitempty"`
+	Dir        string       `json:"dir,omitempty"`
+	Origin     drift.Origin `json:"origin,omitzero"`
 	// Jobs are those that wait for a scan. Only lists their targets, and is null in a sweep, which scans all.
 	Jobs     []drift.Job `json:"jobs,omitempty"`
 	Only     []string    `json:"only"`

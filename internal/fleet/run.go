@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"driftbot/internal/bot"
 	"driftbot/internal/git"
 	"driftbot/internal/scan"
 )
@@ -25,16 +26,19 @@ type Visit struct {
 // RunAll runs each repository in turn, and hands over each outcome. Its error is about the run as a whole.
 func (f *Fleet) RunAll(ctx context.Context, v Visit, take func(context.Context, Outcome)) error {
 	repositories, err := f.Repositories(ctx)
+	limits := rateLimits{}
 	for _, r := range inTurn(repositories, f.Scan.Deadline) {
 		wanted := len(v.Repositories) == 0 || slices.ContainsFunc(v.Repositories, func(glob string) bool {
 			return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(r.Name))
 		})
 		r.Dir = v.Dir
-		if wanted && ctx.Err() == nil {
-			take(ctx, f.run(ctx, r, v.CommandsOnly))
+		if wanted && ctx.Err() == nil && !limits.skip(r) {
+			outcome := f.run(ctx, r, v.CommandsOnly)
+			limits.note(r, outcome.Err)
+			take(ctx, outcome)
 		}
 	}
-	return errors.Join(err, ctx.Err())
+	return errors.Join(err, limits.err(), ctx.Err())
 }
 
 // Ready returns nil once any repository opens, which shows that the credential works.
@@ -51,9 +55,12 @@ func (f *Fleet) Ready(ctx context.Context) error {
 // run does all three steps for one repository. With commandsOnly it scans just what commands ask for.
 func (f *Fleet) run(ctx context.Context, r Repository, commandsOnly bool) Outcome {
 	failed := func(err error) Outcome { return Outcome{Repository: r.Name, Err: err} }
-	b, err := f.open(ctx, r) // first, so that a bad token does not cost a whole scan
-	if err != nil {
+	b, err := f.openIfDue(ctx, r, commandsOnly) // first, so that a bad token does not cost a whole scan
+	if err != nil || b == nil {
 		return failed(err)
+	}
+	if commandsOnly && b.Budget.Spent() { // each poll would clone and scan for a reply that it cannot post
+		return Outcome{Repository: r.Name, Result: bot.Result{Deferred: []string{"commands"}}}
 	}
 	workspace, checkout := "", Checkout{Dir: r.Dir}
 	if r.Dir == "" {
@@ -65,8 +72,11 @@ func (f *Fleet) run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 		if checkout, err = f.fetch(ctx, b, r, workspace, commandsOnly); err != nil || checkout.Dir == "" {
 			return failed(err)
 		}
-	} else if err := f.addJobs(ctx, b, &checkout, r.Dir, commandsOnly); err != nil {
-		return failed(err)
+	} else {
+		checkout.Origin = originOf(ctx, r.Dir, f.Scan.Env)
+		if err := f.addJobs(ctx, b, &checkout, r.Dir, commandsOnly); err != nil {
+			return failed(err)
+		}
 	}
 
 	document, err := f.scanCheckout(ctx, workspace, checkout)
@@ -80,7 +90,7 @@ func (f *Fleet) run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 	if r.Dir != "" && !commandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, r.Dir, f.Scan.Env) {
 		return failed(scan.CheckSelection(r.Dir, *document.Scope))
 	}
-	outcome := f.sync(ctx, b, r, document)
+	outcome := f.sync(ctx, b, r, f.withoutForeignScope(ctx, b, r, document))
 	if r.Dir != "" && !commandsOnly && outcome.Err == nil && len(outcome.Done) == 0 {
 		outcome.Err = scan.CheckSelection(r.Dir, *document.Scope)
 	}

@@ -39,6 +39,7 @@ func (s Scanner) ScanFolder(ctx context.Context, dir string) ([]drift.Document, 
 		return nil, err
 	}
 	document, err := project.Scan(ctx, s.Scan)
+	document.Origin = originOf(ctx, dir, s.Scan.Env)
 	return []drift.Document{document}, err
 }
 
@@ -66,6 +67,7 @@ func (s Scanner) scanCheckout(ctx context.Context, workspace string, c Checkout)
 		}
 	}
 	document.Forge, document.Repository = c.Forge, c.Repository
+	document.Origin = c.Origin
 	return document, nil
 }
 

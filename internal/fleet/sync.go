@@ -29,6 +29,7 @@ func (f *Fleet) SyncAll(ctx context.Context, documents []drift.Document, take fu
 	slices.SortStableFunc(documents, func(a, b drift.Document) int { return b.Risk().Rank() - a.Risk().Rank() }) // for the write budget
 	repositories, err := f.Repositories(ctx)
 	problems := []error{err}
+	limits := rateLimits{}
 	for _, document := range documents {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -38,6 +39,9 @@ func (f *Fleet) SyncAll(ctx context.Context, documents []drift.Document, take fu
 			problems = append(problems, err)
 			continue
 		}
+		if limits.skip(r) {
+			continue
+		}
 		if document.Policy == nil && document.Repository == "" {
 			project, err := scan.OpenConfig(".", f.Engines)
 			if err != nil {
@@ -45,14 +49,22 @@ func (f *Fleet) SyncAll(ctx context.Context, documents []drift.Document, take fu
 			}
 			document.Policy = project.Config.Policy()
 		}
-		b, err := f.open(ctx, r)
-		if err != nil {
-			take(ctx, Outcome{Repository: r.Name, Document: document, Err: err})
-			continue
-		}
-		take(ctx, f.sync(ctx, b, r, document))
+		outcome := f.syncDocument(ctx, r, document)
+		limits.note(r, outcome.Err)
+		take(ctx, outcome)
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, limits.err())...)
+}
+
+func (f *Fleet) syncDocument(ctx context.Context, r Repository, document drift.Document) Outcome {
+	b, err := f.open(ctx, r)
+	if err != nil {
+		return Outcome{Repository: r.Name, Document: document, Err: err}
+	}
+	if err := f.checkOrigin(ctx, b, r, document.Origin); err != nil {
+		return Outcome{Repository: r.Name, Err: err}
+	}
+	return f.sync(ctx, b, r, document)
 }
 
 func repositoryOf(document drift.Document, repositories []Repository) (Repository, error) {
@@ -85,6 +97,7 @@ func (f *Fleet) sync(ctx context.Context, b *bot.Bot, r Repository, document dri
 			return outcome
 		}
 	}
+	document.Origin.Branch = cmp.Or(document.Origin.Branch, r.Branch)
 	policy := *cmp.Or(document.Policy, &drift.Policy{})
 	document.Policy = &policy
 	if len(policy.Labels) == 0 {

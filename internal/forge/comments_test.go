@@ -41,11 +41,11 @@ func TestManyCommentsAreAllListedOnce(t *testing.T) {
 			s.Comment(Writer, number, want[i])
 		}
 		Equal(t, "the issue's", bodies(Try(s.Repository.Comments(t.Context(), number)).Must(t)), want)
-		Equal(t, "the repository's", bodies(Try(s.Repository.CommentsSince(t.Context(), time.Time{})).Must(t)), want)
+		Equal(t, "the repository's", bodies(Try(s.Repository.CommentsBetween(t.Context(), time.Time{}, time.Now().Add(time.Hour))).Must(t)), want)
 	})
 }
 
-func TestCommentsSinceHasNewAndEditedOnesOnIssuesOnly(t *testing.T) {
+func TestCommentsBetweenHasNewAndEditedOnesOnIssuesOnly(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Site) {
 		first, second, pull := open(t, s).Number, open(t, s).Number, s.OpenPullRequest(Writer, "A fix", "main.tf")
 		s.Comment(Reader, first, "old")
@@ -56,7 +56,7 @@ func TestCommentsSinceHasNewAndEditedOnesOnIssuesOnly(t *testing.T) {
 		s.EditComment(Writer, tampered, "put in another's mouth")
 
 		elsewhere := time.FixedZone("", 5*60*60)
-		got := Try(s.Repository.CommentsSince(t.Context(), since.In(elsewhere))).Must(t)
+		got := Try(s.Repository.CommentsBetween(t.Context(), since.In(elsewhere), time.Now().Add(time.Hour))).Must(t)
 		for i := range got {
 			got[i].ID, got[i].CreatedAt = 0, time.Time{}
 		}

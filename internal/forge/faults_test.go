@@ -44,10 +44,12 @@ func TestAFaultyListIsRetriedOrAnError(t *testing.T) {
 			"cut and framed": cut(half, true),
 			"emptied":        cut(nothing, true),
 		} {
+			s.Intercept(nil)
+			repository := s.Open() // the last one may be waiting out a rate limit
 			s.InterceptOnce(always, fault)
-			Equal(t, name+" once", numbers(Try(s.Repository.Issues(t.Context(), "")).Must(t)), want)
+			Equal(t, name+" once", numbers(Try(repository.Issues(t.Context(), "")).Must(t)), want)
 			s.Intercept(fault)
-			Says(t, Try(s.Repository.Issues(t.Context(), "")).Err(), "list the issues of "+s.Repo)
+			Says(t, Try(repository.Issues(t.Context(), "")).Err(), "list the issues of "+s.Repo)
 		}
 	})
 }

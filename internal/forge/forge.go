@@ -39,8 +39,14 @@ var (
 type Forge interface {
 	// Open returns the repository OWNER/NAME, under its present name if it was renamed.
 	Open(ctx context.Context, name string) (Repository, error)
-	// Repositories lists those of an organization or user.
-	Repositories(ctx context.Context, owner string) ([]Info, error)
+	// Repositories lists those of an organization or user that have the topic, or with "" all.
+	Repositories(ctx context.Context, owner, topic string) ([]Info, error)
+	// Login names the bot's account.
+	Login(ctx context.Context) (string, error)
+	// LatestComments returns a repository's newest comments, oldest first, in one request and without opening it.
+	// It has all that were written since then, unless it says that there are more. One on a pull request has the Issue 0.
+	// Its errors do not name a fix, as those of Open do.
+	LatestComments(ctx context.Context, name string, since time.Time) (comments []Comment, more bool, err error)
 }
 
 // Repository is one repository, as the bot's account sees it. It is safe for concurrent use.
@@ -64,8 +70,9 @@ type Reader interface {
 
 	// Comments lists one issue's comments, oldest first.
 	Comments(ctx context.Context, number int) ([]Comment, error)
-	// CommentsSince lists the repository's comments written or edited since then, oldest first.
-	CommentsSince(ctx context.Context, since time.Time) ([]Comment, error)
+	// CommentsBetween lists the repository's comments from that stretch of time, oldest first.
+	// One that was written in it and edited later, or the other way round, may or may not be listed.
+	CommentsBetween(ctx context.Context, from, until time.Time) ([]Comment, error)
 	// HasReacted reports whether the bot's own account reacted to the comment.
 	HasReacted(ctx context.Context, id int64) (bool, error)
 
@@ -75,6 +82,11 @@ type Reader interface {
 	InTeam(ctx context.Context, team, user string) (bool, error)
 	// PullRequests lists the most recently updated open pull requests, at most limit, with their files.
 	PullRequests(ctx context.Context, limit int) ([]PullRequest, error)
+
+	// Compare says what the branch has that the commit lacks. That is nothing when the forge does not know one of them.
+	Compare(ctx context.Context, commit, branch string) (Comparison, error)
+	// History lists the latest commits that changed the folder, up to a commit or a branch, newest first.
+	History(ctx context.Context, revision, folder string, limit int) ([]Commit, error)
 }
 
 // Writer is everything that changes something. No wrapper embeds it, so a new
@@ -105,7 +117,6 @@ type Info struct {
 	WebURL        string
 	CloneURL      string
 	DefaultBranch string
-	Topics        []string
 	Archived      bool
 	HasIssues     bool
 }
@@ -183,4 +194,20 @@ type PullRequest struct {
 	Title  string
 	URL    string
 	Files  []string // old and new names of renamed files too
+}
+
+// Commit is a commit, and At its committer's date.
+type Commit struct {
+	SHA     string
+	Parents []string
+	At      time.Time
+}
+
+// Comparison is what a branch has gained since a commit.
+type Comparison struct {
+	// Commits are the latest 250 or so.
+	Commits []Commit
+	// Files are those that changed. With MoreFiles the list is not whole.
+	Files     []string
+	MoreFiles bool
 }

@@ -18,4 +18,6 @@ type HTTPOptions struct {
 	Sleep func(ctx context.Context, pause time.Duration) error
 	// Network carries the requests. Nil means http.DefaultTransport, which obeys HTTPS_PROXY.
 	Network http.RoundTripper
+	// Cache keeps the replies that are asked for again only if they have changed.
+	Cache Cache
 }

@@ -26,8 +26,8 @@ func TestARepositoryDescribesItselfAndCanBeCloned(t *testing.T) {
 			Kind: s.Kind, Name: s.Repo, WebURL: info.WebURL, CloneURL: info.WebURL + ".git", DefaultBranch: "main", HasIssues: true,
 		})
 		Must(t, info.Usable())
-		Equal(t, "the owner's repositories", Try(client.Repositories(t.Context(), path.Dir(s.Repo))).Must(t), []forge.Info{info})
-		Says(t, Try(client.Repositories(t.Context(), "nobody")).Err(), "no organization or user nobody")
+		Equal(t, "the owner's repositories", Try(client.Repositories(t.Context(), path.Dir(s.Repo), "")).Must(t), []forge.Info{info})
+		Says(t, Try(client.Repositories(t.Context(), "nobody", "")).Err(), "no organization or user nobody")
 
 		remote := Try(url.Parse(info.CloneURL)).Must(t)
 		remote.User = url.UserPassword("x-access-token", Try(repository.GitToken(t.Context())).Must(t))

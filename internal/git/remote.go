@@ -33,6 +33,13 @@ func (r Repository) Remote(ctx context.Context) (Remote, error) {
 	return ParseRemote(address)
 }
 
+// Upstream returns the remote's name for the branch that is checked out, or "" when it follows none.
+func (r Repository) Upstream(ctx context.Context) string {
+	local, _ := r.Run(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	remote, _ := r.Run(ctx, "config", "--get", "branch."+local+".merge")
+	return strings.TrimPrefix(remote, "refs/heads/")
+}
+
 var scpLike = regexp.MustCompile(`^(?:[^@/]+@)?([^:/]+):([^/].*)$`)
 
 // ParseRemote reads an HTTP, SSH or scp-like Git address. Its error never repeats the address, which may hold a token.

@@ -16,6 +16,7 @@ config:
 schedule: "30 2,14 * * *"
 timeZone: Europe/Berlin
 sweep: {shards: 4}
+commands: {existingClaim: driftbot-polls}
 scan:
   jobs: 4
   extraEnv: [{name: TF_CLI_CONFIG_FILE, value: /settings/tofurc}]

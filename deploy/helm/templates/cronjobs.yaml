@@ -6,8 +6,9 @@
 {{- $shard := printf "--shard=$(JOB_COMPLETION_INDEX)/%d" $shards }}
 {{- $workspace := "/run/driftbot/workspace" }}
 {{- $report := "/run/driftbot/report/report.json" }}
-{{- $fetch := dict "root" $ "name" "fetch" "mounts" (list "config" "forges") "writable" (list "workspace")
-      "args" (list $workspace "--keep-going" $shard (ternary "" "--for-commands" $sweeps) | compact) }}
+{{- $claim := $job.existingClaim | default "" }}
+{{- $fetch := dict "root" $ "name" "fetch" "mounts" (list "config" "forges") "writable" (list "workspace" (and $claim "polls") | compact)
+      "args" (list $workspace "--keep-going" $shard (ternary "" "--for-commands" $sweeps) (and $claim "--cache-dir=/run/driftbot/polls") | compact) }}
 {{- $scan := dict "root" $ "name" "scan" "mounts" (list "scan-config") "writable" (list "workspace" "report" "cache")
       "args" (list $workspace "--keep-going" $shard "--format=json" (print "--output=" $report) "--cache-dir=/run/driftbot/cache/$(JOB_COMPLETION_INDEX)"
         (printf "--jobs=%d" (int $.Values.scan.jobs)) (printf "--deadline=%ds" (int $job.scanDeadlineSeconds))) }}
@@ -57,6 +58,10 @@ spec:
           volumes:
             - name: scan-config
               configMap: {name: {{ include "driftbot.fullname" $ | quote }}, items: [{key: scan.yaml, path: operator.yaml}]}
+            {{- with $claim }}
+            - name: polls
+              persistentVolumeClaim: {claimName: {{ quote . }}}
+            {{- end }}
             {{- include "driftbot.volumes" (dict "root" $ "persistent" $sweeps "scratch" (list "workspace" "report" "fetch-tmp" "scan-tmp" "sync-tmp")) | nindent 12 }}
 {{- end }}
 {{- end }}

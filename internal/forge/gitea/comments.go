@@ -3,8 +3,10 @@ package gitea
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,11 +26,31 @@ func (r *repository) Comments(ctx context.Context, number int) ([]forge.Comment,
 	return comments, r.explainThread(ctx, err, "list the comments on issue", number)
 }
 
-func (r *repository) CommentsSince(ctx context.Context, since time.Time) ([]forge.Comment, error) {
+func (r *repository) CommentsBetween(ctx context.Context, from, until time.Time) ([]forge.Comment, error) {
 	comments, err := readComments(func(page sdk.ListOptions) ([]*sdk.Comment, *sdk.Response, error) {
-		return r.api(ctx).ListRepoIssueComments(r.owner, r.name, sdk.ListIssueCommentOptions{ListOptions: page, Since: since.UTC()})
+		return r.api(ctx).ListRepoIssueComments(r.owner, r.name, sdk.ListIssueCommentOptions{ListOptions: page, Since: from.UTC(), Before: until.UTC()})
 	})
 	return comments, rest.Wrap(err, "list the comments in %s", r.info.Name)
+}
+
+// LatestComments asks for no page, since Gitea then sends the whole list, and cannot send the newest first.
+func (s *server) LatestComments(ctx context.Context, name string, since time.Time) ([]forge.Comment, bool, error) {
+	owner, short, err := rest.SplitName(name)
+	if err != nil {
+		return nil, false, err
+	}
+	found, response, err := s.api(ctx).ListRepoIssueComments(owner, short, sdk.ListIssueCommentOptions{ListOptions: sdk.ListOptions{Page: -1}, Since: since.UTC()})
+	if err != nil {
+		return nil, false, rest.Wrap(err, "list the comments in %s", name)
+	}
+	if total, _ := strconv.Atoi(response.Header.Get("X-Total-Count")); total > len(found) {
+		return nil, false, fmt.Errorf("only the oldest %d of %d comments in %s came", len(found), total, name)
+	}
+	var comments []forge.Comment
+	for _, comment := range found {
+		comments = append(comments, toComment(comment))
+	}
+	return rest.Chronological(comments), false, nil
 }
 
 func readComments(read pageReader[*sdk.Comment]) ([]forge.Comment, error) {
@@ -94,6 +116,6 @@ func toComment(comment *sdk.Comment) forge.Comment {
 		FromApp:   comment.Poster != nil && comment.Poster.ID == actionsUserID,
 		Body:      comment.Body,
 		CreatedAt: comment.Created,
-		Edited:    comment.Updated.After(comment.Created),
+		Edited:    rest.Edited(comment.Created, comment.Updated),
 	}
 }

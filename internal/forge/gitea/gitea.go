@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -61,8 +62,8 @@ func (s *server) api(ctx context.Context) *sdk.Client {
 	return client
 }
 
-// signIn returns the account's name. As the first request, it is where a wrong URL shows.
-func (s *server) signIn(ctx context.Context) (string, error) {
+// Login, as the first request, is where a wrong URL shows.
+func (s *server) Login(ctx context.Context) (string, error) {
 	return s.login.Get(func() (string, error) {
 		user, _, err := s.api(ctx).GetMyUserInfo()
 		if _, refused := errors.AsType[*rest.StatusError](err); refused && rest.Identify(ctx, s.url, s.options) == forge.GitHub {
@@ -83,7 +84,7 @@ func (s *server) Open(ctx context.Context, name string) (forge.Repository, error
 	if err != nil {
 		return nil, err
 	}
-	login, err := s.signIn(ctx)
+	login, err := s.Login(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -95,8 +96,8 @@ func (s *server) Open(ctx context.Context, name string) (forge.Repository, error
 	return r, err
 }
 
-func (s *server) Repositories(ctx context.Context, owner string) ([]forge.Info, error) {
-	if _, err := s.signIn(ctx); err != nil {
+func (s *server) Repositories(ctx context.Context, owner, topic string) ([]forge.Info, error) {
+	if _, err := s.Login(ctx); err != nil {
 		return nil, err
 	}
 	// This path serves organizations too. Its total counts repositories that it then hides.
@@ -106,11 +107,27 @@ func (s *server) Repositories(ctx context.Context, owner string) ([]forge.Info, 
 	if rest.HasStatus(err, http.StatusNotFound) {
 		return nil, rest.UnknownOwner(owner)
 	}
+	if err == nil && topic != "" {
+		found, err = s.withTopic(ctx, found, strings.ToLower(topic))
+	}
 	var infos []forge.Info
 	for _, repo := range found {
 		infos = append(infos, toInfo(repo))
 	}
 	return infos, rest.Wrap(err, "list the repositories of %s", owner)
+}
+
+// withTopic keeps one owner's repositories that have the topic. Before 1.22, only a search tells.
+func (s *server) withTopic(ctx context.Context, repos []*sdk.Repository, topic string) ([]*sdk.Repository, error) {
+	if len(repos) == 0 || slices.ContainsFunc(repos, func(repo *sdk.Repository) bool { return repo.Topics != nil }) {
+		return slices.DeleteFunc(repos, func(repo *sdk.Repository) bool { return !slices.Contains(repo.Topics, topic) }), nil
+	}
+	matches, _, err := readPages(func(page sdk.ListOptions) ([]*sdk.Repository, *sdk.Response, error) {
+		return s.api(ctx).SearchRepos(sdk.SearchRepoOptions{ListOptions: page, Keyword: topic, KeywordIsTopic: true})
+	}, func(repo *sdk.Repository) int64 { return repo.ID })
+	return slices.DeleteFunc(repos, func(repo *sdk.Repository) bool {
+		return !slices.ContainsFunc(matches, func(match *sdk.Repository) bool { return match.ID == repo.ID })
+	}), err
 }
 
 func isGitHub(address string) error {

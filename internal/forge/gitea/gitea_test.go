@@ -203,7 +203,7 @@ func TestListsStayWhole(t *testing.T) {
 	for _, hide := range [][]string{nil, {"Link"}, {"Link", "X-Total-Count"}} {
 		capped(func(string) {}, hide...)
 		Equal(t, fmt.Sprint("issues without ", hide), len(Try(s.Repository.Issues(t.Context(), "")).Must(t)), count)
-		Equal(t, fmt.Sprint("comments without ", hide), len(Try(s.Repository.CommentsSince(t.Context(), time.Time{})).Must(t)), count)
+		Equal(t, fmt.Sprint("comments without ", hide), len(Try(s.Repository.CommentsBetween(t.Context(), time.Time{}, time.Now().Add(time.Hour))).Must(t)), count)
 		Equal(t, fmt.Sprint("one issue's comments without ", hide), len(Try(s.Repository.Comments(t.Context(), 1)).Must(t)), 1)
 	}
 

@@ -89,6 +89,13 @@ func (r *repository) EditIssue(ctx context.Context, number int, edit forge.Edit)
 	if edit == (forge.Edit{}) {
 		return r.Issue(ctx, number) // even an empty PATCH fires a webhook
 	}
+	// Gitea stores the text even when a dependency then blocks the close, which would leave an open issue that says it is closed.
+	if closing := (forge.Edit{State: edit.State}); edit != closing && (edit.State == forge.Completed || edit.State == forge.NotPlanned) {
+		if _, err := r.EditIssue(ctx, number, closing); err != nil {
+			return forge.Issue{}, err
+		}
+		edit.State = ""
+	}
 	options := sdk.EditIssueOption{Title: rest.Title(edit.Title)}
 	if edit.Body != "" {
 		options.Body = &edit.Body

@@ -52,7 +52,6 @@ func toInfo(repo *sdk.Repository) forge.Info {
 		WebURL:        repo.HTMLURL,
 		CloneURL:      repo.CloneURL,
 		DefaultBranch: repo.DefaultBranch,
-		Topics:        repo.Topics,
 		Archived:      repo.Archived,
 		// A link to an outside tracker also sets has_issues.
 		HasIssues: repo.HasIssues && repo.ExternalTracker == nil,

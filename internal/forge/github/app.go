@@ -26,6 +26,8 @@ type app struct {
 
 	mutex         sync.Mutex
 	installations map[int64]*installation
+	// byOwner holds the ID of each owner's installation, of which there is at most one.
+	byOwner sync.Map
 }
 
 func newApp(transport *rest.Transport, id int64, key []byte) (*app, error) {
@@ -65,7 +67,16 @@ func (a *app) enter(ctx context.Context, root, owner, name string) (access, erro
 	if err != nil {
 		return access{}, rest.Wrap(err, "find the App's installation for %s/%s", owner, name)
 	}
+	a.byOwner.Store(strings.ToLower(owner), found.GetID())
 	return a.through(root, found.GetID())
+}
+
+func (a *app) reenter(ctx context.Context, root, owner, name string) (access, error) {
+	known, _ := a.byOwner.Load(strings.ToLower(owner))
+	if id, found := known.(int64); found {
+		return a.through(root, id)
+	}
+	return a.enter(ctx, root, owner, name)
 }
 
 func (a *app) repositories(ctx context.Context, root, owner string) ([]*sdk.Repository, error) {

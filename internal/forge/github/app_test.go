@@ -40,8 +40,8 @@ func TestAnAppUsesOneTokenForEachOwner(t *testing.T) {
 		})
 	}
 	Must(t, group.Wait())
-	Equal(t, "an organization's repositories", names(Try(client.Repositories(t.Context(), "ACME")).Must(t)), repos[:2])
-	Equal(t, "a person's", names(Try(client.Repositories(t.Context(), Writer)).Must(t)), repos[2:])
+	Equal(t, "an organization's repositories", names(Try(client.Repositories(t.Context(), "ACME", "")).Must(t)), repos[:2])
+	Equal(t, "a person's", names(Try(client.Repositories(t.Context(), Writer, "")).Must(t)), repos[2:])
 	Equal(t, "writes: three issues and two tokens", s.Writes(), 5)
 }
 
@@ -81,7 +81,7 @@ func TestAnAppThatIsSetUpWrong(t *testing.T) {
 	s := GitHub(t)
 	options := installApp(s, time.Hour, "elsewhere")
 	Says(t, Try(connect(t, s, options).Open(t.Context(), s.Repo)).Err(), "not installed on "+s.Repo)
-	Says(t, Try(connect(t, s, options).Repositories(t.Context(), "acme")).Err(), "not installed on acme")
+	Says(t, Try(connect(t, s, options).Repositories(t.Context(), "acme", "")).Err(), "not installed on acme")
 
 	saved := append([]byte("\ufeff"), bytes.ReplaceAll(options.PrivateKey, []byte("\n"), []byte("\r\n"))...)
 	wrongID := connect(t, s, github.Options{AppID: options.AppID + 1, PrivateKey: saved})
@@ -90,4 +90,15 @@ func TestAnAppThatIsSetUpWrong(t *testing.T) {
 	Says(t, Try(github.New(github.Options{URL: s.URL, AppID: 1})).Err(), "both its ID and its private key")
 	Says(t, Try(github.New(github.Options{URL: s.URL, PrivateKey: saved})).Err(), "both its ID and its private key")
 	Says(t, Try(github.New(github.Options{URL: s.URL, AppID: 1, PrivateKey: []byte("a client secret")})).Err(), "PEM", ".pem file")
+}
+
+func TestAnAppLooksForItsInstallationOnceWhenItPolls(t *testing.T) {
+	s := GitHub(t)
+	s.GitHub.AddRepository("acme/second")
+	client := connect(t, s, installApp(s, time.Hour, "acme"))
+	for _, name := range []string{s.Repo, "acme/second", s.Repo} {
+		_, _, err := client.LatestComments(t.Context(), name, time.Now())
+		Must(t, err)
+	}
+	Equal(t, "reads: the installation and three polls", s.Reads(), 4)
 }

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -21,30 +22,57 @@ func (r *repository) Comments(ctx context.Context, number int) ([]forge.Comment,
 	if number == wholeRepository {
 		return nil, rest.Wrap(forge.ErrGone, "list the comments on issue 0 of %s", r.info.Name)
 	}
-	comments, err := r.readComments(rest.NoRedirect(ctx), number, sdk.IssueListCommentsOptions{})
+	comments, err := r.readComments(rest.NoRedirect(ctx), number, sdk.IssueListCommentsOptions{}, time.Time{})
 	return comments, r.explainIssue(ctx, err, "list the comments on issue", number)
 }
 
-func (r *repository) CommentsSince(ctx context.Context, since time.Time) ([]forge.Comment, error) {
+func (r *repository) CommentsBetween(ctx context.Context, from, until time.Time) ([]forge.Comment, error) {
 	options := sdk.IssueListCommentsOptions{Sort: new("created"), Direction: new("asc")}
-	if !since.IsZero() {
-		options.Since = new(since.UTC())
+	if !from.IsZero() {
+		options.Since = new(from.UTC())
 	}
-	comments, err := r.readComments(ctx, wholeRepository, options)
+	comments, err := r.readComments(ctx, wholeRepository, options, until)
 	return comments, rest.Wrap(err, "list the comments in %s", r.info.Name)
 }
 
-func (r *repository) readComments(ctx context.Context, number int, options sdk.IssueListCommentsOptions) ([]forge.Comment, error) {
+// readComments reads up to the first comment that was written after until, or with no such time to the end.
+func (r *repository) readComments(ctx context.Context, number int, options sdk.IssueListCommentsOptions, until time.Time) ([]forge.Comment, error) {
 	options.PerPage = pageSize
-	found, err := collect(r.api.Issues.ListCommentsIter(ctx, r.owner, r.name, number, &options))
 	var comments []forge.Comment
-	for _, comment := range found {
-		// Only its web address shows that a comment is on a pull request.
-		if path.Base(path.Dir(comment.GetHTMLURL())) != "pull" {
-			comments = append(comments, toComment(comment))
+	for found, err := range r.api.Issues.ListCommentsIter(ctx, r.owner, r.name, number, &options) {
+		if err != nil {
+			return nil, err
+		}
+		comment := toComment(found)
+		if !until.IsZero() && comment.CreatedAt.After(until) {
+			break
+		}
+		if comment.Issue != 0 {
+			comments = append(comments, comment)
 		}
 	}
-	return rest.Chronological(comments), err
+	return rest.Chronological(comments), nil
+}
+
+// LatestComments puts no time in its request, so that the request stays the same and can be conditional.
+func (s *server) LatestComments(ctx context.Context, name string, since time.Time) ([]forge.Comment, bool, error) {
+	owner, short, err := rest.SplitName(name)
+	if err != nil {
+		return nil, false, err
+	}
+	entered, err := s.account.reenter(ctx, cmp.Or(s.identity.Peek().root, s.address.roots[0]), owner, short)
+	if err != nil {
+		return nil, false, err
+	}
+	options := &sdk.IssueListCommentsOptions{Sort: new("created"), Direction: new("desc"), ListOptions: sdk.ListOptions{PerPage: pageSize}}
+	found, _, err := entered.api.Issues.ListComments(rest.Conditional(ctx), owner, short, wholeRepository, options)
+	var comments []forge.Comment
+	for _, comment := range found {
+		comments = append(comments, toComment(comment))
+	}
+	comments = rest.Chronological(comments)
+	more := len(found) == pageSize && !comments[0].CreatedAt.Before(since)
+	return comments, more, rest.Wrap(err, "list the comments in %s", name)
 }
 
 func (r *repository) CreateComment(ctx context.Context, number int, body string) (forge.Comment, error) {
@@ -83,13 +111,18 @@ func (r *repository) HasReacted(ctx context.Context, id int64) (bool, error) {
 }
 
 func toComment(comment *sdk.IssueComment) forge.Comment {
+	issue := rest.IssueNumber(comment.GetIssueURL())
+	// Only its web address shows that a comment is on a pull request.
+	if path.Base(path.Dir(comment.GetHTMLURL())) == "pull" {
+		issue = 0
+	}
 	return forge.Comment{
 		ID:        comment.GetID(),
-		Issue:     rest.IssueNumber(comment.GetIssueURL()),
+		Issue:     issue,
 		Author:    comment.GetUser().GetLogin(),
 		FromApp:   comment.GetUser().GetType() == "Bot",
 		Body:      comment.GetBody(),
 		CreatedAt: comment.GetCreatedAt().Time,
-		Edited:    comment.GetUpdatedAt().After(comment.GetCreatedAt().Time),
+		Edited:    rest.Edited(comment.GetCreatedAt().Time, comment.GetUpdatedAt().Time),
 	}
 }

@@ -5,11 +5,11 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
 	"net/http"
+	"slices"
 	"strings"
 
 	sdk "github.com/google/go-github/v93/github"
@@ -29,7 +29,7 @@ type Options struct {
 	// URL is the address of the server or of its API. Empty means github.com.
 	URL   string
 	Token string
-	// Login names the account of a token that may not ask who it is. Empty means github-actions[bot].
+	// Login names the account of an installation token. Empty means that GitHub is asked.
 	Login string
 	AppID int64
 	// PrivateKey is the App's key in PEM form.
@@ -43,6 +43,8 @@ type account interface {
 	identify(ctx context.Context, root string) (string, error)
 	// enter returns the access that the account has to a repository.
 	enter(ctx context.Context, root, owner, name string) (access, error)
+	// reenter is enter, with no request if another of the owner's repositories was entered before.
+	reenter(ctx context.Context, root, owner, name string) (access, error)
 	// repositories lists at least those of the owner that the account can see.
 	repositories(ctx context.Context, root, owner string) ([]*sdk.Repository, error)
 }
@@ -77,7 +79,7 @@ func New(options Options) (forge.Forge, error) {
 		s.transport = rest.NewTransport(options.HTTP, adviser(
 			"the token is wrong or has expired: put a new one in DRIFTBOT_TOKEN",
 			"give the bot write access, and its token the permissions Issues (write), Contents (read) and Pull requests (read), or the scope repo"))
-		s.account, err = newTokenAccount(s.transport, options.Token, cmp.Or(strings.TrimSpace(options.Login), actionsLogin))
+		s.account, err = newTokenAccount(s.transport, options.Token, strings.TrimSpace(options.Login))
 	}
 	if err != nil {
 		return nil, err
@@ -105,19 +107,25 @@ func (s *server) Open(ctx context.Context, name string) (forge.Repository, error
 	return r, err
 }
 
-func (s *server) Repositories(ctx context.Context, owner string) ([]forge.Info, error) {
+func (s *server) Login(ctx context.Context) (string, error) {
+	self, err := s.signIn(ctx)
+	return self.login, err
+}
+
+func (s *server) Repositories(ctx context.Context, owner, topic string) ([]forge.Info, error) {
 	self, err := s.signIn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.account.repositories(ctx, self.root, owner)
+	found, err := s.account.repositories(rest.Conditional(ctx), self.root, owner)
 	if rest.HasStatus(err, http.StatusNotFound) {
 		return nil, rest.UnknownOwner(owner)
 	}
 	var infos []forge.Info
 	seen := map[string]bool{}
 	for _, repo := range found {
-		if name := repo.GetFullName(); !seen[name] && strings.HasPrefix(strings.ToLower(name), strings.ToLower(owner)+"/") {
+		hasTopic := topic == "" || slices.ContainsFunc(repo.Topics, func(other string) bool { return strings.EqualFold(other, topic) })
+		if name := repo.GetFullName(); hasTopic && !seen[name] && strings.HasPrefix(strings.ToLower(name), strings.ToLower(owner)+"/") {
 			seen[name] = true
 			infos = append(infos, toInfo(repo))
 		}

@@ -73,7 +73,7 @@ func TestTheURLMayItselfBeTheAPI(t *testing.T) {
 			Refuse(http.StatusNotFound)(w, r, forge)
 			return
 		}
-		r.URL.Path = fakegithub.APIPath + r.URL.Path
+		r.URL.Path = strings.Replace(fakegithub.APIPath+r.URL.Path, "/v3/graphql", "/graphql", 1)
 		forge.ServeHTTP(w, r)
 	})
 	id, key := s.GitHub.InstallApp("drift", time.Hour, "acme")
@@ -91,6 +91,9 @@ func TestATokenThatMayNotAskWhoItIs(t *testing.T) {
 	Equal(t, "a person's token ignores Login", open(t, s, github.Options{Token: s.Token, Login: "other"}).Login(), Bot)
 
 	token := s.GitHub.InstallationToken("own-app[bot]", "acme", false)
+	Equal(t, "the login that GraphQL gives", open(t, s, github.Options{Token: token}).Login(), "own-app[bot]")
+	asksGraphQL := func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/graphql") }
+	s.InterceptOnce(asksGraphQL, Refuse(http.StatusForbidden))
 	misnamed := open(t, s, github.Options{Token: token})
 	Equal(t, "assumed login", misnamed.Login(), "github-actions[bot]")
 	for range 2 {
@@ -143,7 +146,7 @@ func TestAPersonsPrivateRepositoriesAreListed(t *testing.T) {
 		s.GitHub.Grant(want[i], Bot, "write")
 	}
 	for _, token := range []string{s.Token, s.GitHub.InstallationToken("github-actions[bot]", Writer, false)} {
-		Equal(t, "repositories", names(Try(connect(t, s, github.Options{Token: token}).Repositories(t.Context(), Writer)).Must(t)), want)
+		Equal(t, "repositories", names(Try(connect(t, s, github.Options{Token: token}).Repositories(t.Context(), Writer, "")).Must(t)), want)
 	}
 }
 

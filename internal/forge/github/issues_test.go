@@ -108,5 +108,7 @@ func TestBothRateLimitsAreWaitedOut(t *testing.T) {
 
 	s.GitHub.ExhaustRateLimit(time.Hour)
 	Is(t, Try(repository.Issues(t.Context(), "")).Err(), forge.ErrRateLimited, "1h0m1s")
-	Equal(t, "issues once the limit is lifted", len(Try(repository.Issues(t.Context(), "")).Must(t)), 1)
+	s.ResetCounts()
+	Is(t, Try(repository.Issues(t.Context(), "")).Err(), forge.ErrRateLimited)
+	Equal(t, "requests during the pause", s.Reads(), 0)
 }

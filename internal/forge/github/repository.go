@@ -54,7 +54,6 @@ func toInfo(repo *sdk.Repository) forge.Info {
 		WebURL:        repo.GetHTMLURL(),
 		CloneURL:      repo.GetCloneURL(),
 		DefaultBranch: repo.GetDefaultBranch(),
-		Topics:        repo.Topics,
 		Archived:      repo.GetArchived(),
 		// GitHub's description makes the field optional in lists.
 		HasIssues: repo.HasIssues == nil || *repo.HasIssues,

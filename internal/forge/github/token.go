@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	sdk "github.com/google/go-github/v93/github"
 
@@ -13,13 +14,13 @@ import (
 type tokenAccount struct {
 	transport *rest.Transport
 	token     string
-	// assumedLogin stands in for an installation token, which may not ask who it is.
-	assumedLogin string
+	// givenLogin, if set, is the account of an installation token, which the REST API does not name.
+	givenLogin string
 }
 
-func newTokenAccount(transport *rest.Transport, token, assumedLogin string) (*tokenAccount, error) {
+func newTokenAccount(transport *rest.Transport, token, givenLogin string) (*tokenAccount, error) {
 	token, err := rest.CleanToken(token)
-	return &tokenAccount{transport: transport, token: token, assumedLogin: assumedLogin}, err
+	return &tokenAccount{transport: transport, token: token, givenLogin: givenLogin}, err
 }
 
 func (a *tokenAccount) api(root string) (*sdk.Client, error) {
@@ -31,11 +32,37 @@ func (a *tokenAccount) identify(ctx context.Context, root string) (string, error
 	if err != nil {
 		return "", err
 	}
-	user, _, err := api.Users.Get(ctx, "")
-	if forbidden(err) {
-		return a.assumedLogin, nil
+	user, _, err := api.Users.Get(rest.Conditional(ctx), "")
+	switch {
+	case !forbidden(err):
+		return user.GetLogin(), err
+	case a.givenLogin != "":
+		return a.givenLogin, nil
 	}
-	return user.GetLogin(), err
+	return viewer(ctx, api, root)
+}
+
+// viewer asks GraphQL, which answers an installation token too. Where it will not, the token is taken for a workflow's.
+func viewer(ctx context.Context, api *sdk.Client, root string) (string, error) {
+	address := strings.TrimSuffix(root, "/v3") + "/graphql"
+	request, err := api.NewRequest(rest.Repeatable(ctx), http.MethodPost, address, map[string]string{"query": "{viewer{login}}"})
+	if err != nil {
+		return "", err
+	}
+	var answer struct {
+		Data struct{ Viewer struct{ Login string } }
+	}
+	if _, err := api.Do(request, &answer); err != nil && !rest.Withheld(err) {
+		return "", err
+	}
+	if login := answer.Data.Viewer.Login; login != "" {
+		return strings.TrimSuffix(login, "[bot]") + "[bot]", nil
+	}
+	return actionsLogin, nil
+}
+
+func (a *tokenAccount) reenter(ctx context.Context, root, owner, name string) (access, error) {
+	return a.enter(ctx, root, owner, name)
 }
 
 func (a *tokenAccount) enter(_ context.Context, root, _, _ string) (access, error) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"driftbot/internal/forge"
 )
@@ -74,6 +75,17 @@ func Chronological(comments []forge.Comment) []forge.Comment {
 		return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID))
 	})
 	return slices.CompactFunc(comments, func(a, b forge.Comment) bool { return a.ID == b.ID })
+}
+
+// Edited tells an edit from a comment's times. Those of an unedited one can be a second apart.
+func Edited(created, updated time.Time) bool { return updated.Sub(created) > time.Second }
+
+// PathFilter returns a folder as both forges take it in a query, where the whole repository is no path at all.
+func PathFilter(folder string) string {
+	if folder == "." {
+		return ""
+	}
+	return folder
 }
 
 // IssueNumber returns N for a link that ends in /issues/N, and otherwise 0.

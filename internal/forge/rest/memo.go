@@ -34,6 +34,16 @@ func (m *Memo[T]) Use(learn func() (T, error), use func(T) error) (err error) {
 	return err
 }
 
+// Peek returns the value if it is known, and otherwise the zero value.
+func (m *Memo[T]) Peek() (value T) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.known {
+		return m.value
+	}
+	return value
+}
+
 // Forget makes the next call learn the value again.
 func (m *Memo[T]) Forget() {
 	m.mutex.Lock()

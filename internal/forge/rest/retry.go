@@ -19,10 +19,27 @@ const (
 	firstLimitPause = time.Minute
 	// leastLimitPause keeps "retry in 0 seconds", or a time already past, from becoming a burst.
 	leastLimitPause = time.Second
+	// longestLimitPause is GitHub's period. A server that asks for more is asked again after that.
+	longestLimitPause = time.Hour
 )
+
+// rateLimit is a pause that a forge wants of one credential. Each installation of an App has a limit of its own.
+type rateLimit struct {
+	credential string
+	until      time.Time
+}
+
+func limitError(request *http.Request, pause time.Duration) error {
+	return fmt.Errorf("%w by %s, which wants a pause of %s; run again later, or less often",
+		forge.ErrRateLimited, request.URL.Host, pause.Round(time.Second))
+}
 
 // retry sends the request until it succeeds, or until another attempt is unsafe or pointless.
 func (t *Transport) retry(request *http.Request) (*http.Response, error) {
+	credential := request.Header.Get("Authorization")
+	if limit := t.limit.Load(); limit != nil && limit.credential == credential && time.Now().Before(limit.until) {
+		return nil, limitError(request, time.Until(limit.until)) // GitHub bans a client that keeps asking
+	}
 	budget := t.options.MaxWait
 	for attempt := 1; ; attempt++ {
 		response, err := t.attempt(request)
@@ -33,8 +50,8 @@ func (t *Transport) retry(request *http.Request) (*http.Response, error) {
 		exhausted := attempt == maxAttempts || pause > budget
 		switch {
 		case limited && exhausted:
-			return nil, fmt.Errorf("%w by %s, which wants a pause of %s; run again later, or less often",
-				forge.ErrRateLimited, request.URL.Host, pause.Round(time.Second))
+			t.limit.Store(&rateLimit{credential, time.Now().Add(min(pause, longestLimitPause))})
+			return nil, limitError(request, pause)
 		case limited:
 			// The forge did nothing, so even a create can go again.
 		case exhausted || !isTransient(err) || !isRepeatable(request):

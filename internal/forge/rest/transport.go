@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -36,6 +37,7 @@ type contextKey int
 const (
 	repeatableKey contextKey = iota
 	noRedirectKey
+	conditionalKey
 )
 
 // Repeatable marks the POSTs made with the context as harmless when done twice.
@@ -53,6 +55,8 @@ type Transport struct {
 	options forge.HTTPOptions
 	advise  func(*StatusError) string
 	writes  *rate.Limiter
+	// limit is the last rate limit that was too long to wait for.
+	limit atomic.Pointer[rateLimit]
 }
 
 // NewTransport returns a transport. advise gives the fix for a refusal, or "" when it knows none.
@@ -74,8 +78,12 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer func() { _ = request.Body.Close() }() // each attempt reads its own copy
 	}
 	follow := isRead(request) && request.Context().Value(noRedirectKey) == nil
+	send := t.retry
+	if isRead(request) && request.Context().Value(conditionalKey) != nil {
+		send = t.revalidate
+	}
 	for redirects := 0; ; redirects++ {
-		response, err := t.retry(request)
+		response, err := send(request)
 		refusal, ok := errors.AsType[*StatusError](err)
 		if !ok || refusal.movedTo == nil || !follow || redirects == maxRedirects {
 			return response, err

@@ -30,9 +30,25 @@ func (s *Server) onComment(next func(*request, *comment) reply) handler {
 // listComments serves one issue's list and the repository's, which has those on pull requests too.
 func (s *Server) listComments(r *request) reply {
 	since, _ := time.Parse(time.RFC3339, r.URL.Query().Get("since")) // zero when absent
-	return page(r, slices.DeleteFunc(slices.Clone(r.repo.comments), func(c *comment) bool {
+	comments := slices.DeleteFunc(slices.Clone(r.repo.comments), func(c *comment) bool {
 		return c.issue.gone() || c.updated.Before(since) || (r.issue != nil && c.issue != r.issue)
-	}), s.commentJSON)
+	})
+	if query := r.URL.Query(); query.Has("sort") && query.Get("direction") == "desc" {
+		slices.Reverse(comments)
+	}
+	return page(r, comments, s.commentJSON)
+}
+
+// Age moves every issue and comment that a repository has now into the past.
+func (s *Server) Age(repo string, by time.Duration) {
+	defer s.lock()()
+	found := s.mustFind(repo)
+	for _, i := range found.issues {
+		i.created, i.updated = i.created.Add(-by), i.updated.Add(-by)
+	}
+	for _, c := range found.comments {
+		c.created, c.updated = c.created.Add(-by), c.updated.Add(-by)
+	}
 }
 
 func (r *request) commentBody() (body string, valid bool) {

@@ -46,7 +46,7 @@ func (s *Server) userJSON(login string) object {
 }
 
 func (s *Server) profileJSON(login string) object {
-	return s.userJSON(login).and(object{"user_view_type": "public"}).fill(now(), "created_at updated_at").
+	return s.userJSON(login).and(object{"user_view_type": "public"}).fill(s.started, "created_at updated_at").
 		fill(nil, "bio blog company email hireable location name").fill(0, "followers following public_gists public_repos")
 }
 
@@ -54,17 +54,17 @@ func (s *Server) appJSON() object {
 	return s.node(s.app.id, object{
 		"slug": s.app.slug, "name": s.app.slug, "owner": s.userJSON(s.app.slug + "[bot]"),
 		"description": nil, "permissions": object{"issues": "write"}, "events": []string{},
-	}).fill(s.URL, "external_url html_url").fill(now(), "created_at updated_at")
+	}).fill(s.URL, "external_url html_url").fill(s.started, "created_at updated_at")
 }
 
 func (s *Server) installationJSON(owner string) object {
 	// In a list, the description asks the account to be a user and an enterprise at once.
-	account := s.userJSON(owner).fill(owner, "name slug").fill(now(), "created_at updated_at")
+	account := s.userJSON(owner).fill(owner, "name slug").fill(s.started, "created_at updated_at")
 	return object{
 		"id": slices.Index(s.app.owners, owner) + 1, "app_id": s.app.id, "app_slug": s.app.slug,
 		"account": account, "target_id": 1, "target_type": s.accounts[owner],
 		"repository_selection": "all", "permissions": object{"issues": "write"}, "events": []string{},
-	}.fill(s.URL, "access_tokens_url html_url repositories_url").fill(now(), "created_at updated_at").
+	}.fill(s.URL, "access_tokens_url html_url repositories_url").fill(s.started, "created_at updated_at").
 		fill(nil, "single_file_name suspended_at suspended_by")
 }
 
@@ -81,7 +81,7 @@ func (s *Server) repoJSON(repo *repository) object {
 			subscribers_url subscription_url svn_url tags_url teams_url trees_url`).
 		fill(false, "disabled fork has_discussions has_downloads has_pages has_projects has_wiki").
 		fill(0, "forks forks_count network_count open_issues open_issues_count size stargazers_count subscribers_count watchers watchers_count").
-		fill(nil, "description homepage language license mirror_url").fill(now(), "created_at pushed_at updated_at")
+		fill(nil, "description homepage language license mirror_url").fill(s.started, "created_at pushed_at updated_at")
 }
 
 func (s *Server) labelJSON(l *label) object {

@@ -9,7 +9,9 @@ package fakegithub
 import (
 	"bytes"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -17,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -32,6 +35,8 @@ type Server struct {
 	t        testing.TB
 	contract *contract
 	gitRoot  string
+	started  time.Time
+	charged  atomic.Int64
 
 	mutex       sync.Mutex
 	lastID      int64
@@ -67,7 +72,7 @@ type handler func(*request) reply
 func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{
-		t: t, gitRoot: t.TempDir(),
+		t: t, gitRoot: t.TempDir(), started: now(),
 		credentials: map[string]*credential{}, accounts: map[string]string{}, teams: map[string]map[string]string{},
 	}
 	var err error
@@ -83,6 +88,7 @@ func New(t testing.TB) *Server {
 		t.Errorf("the fake GitHub has no %s %s", r.Method, r.URL.Path)
 		http.NotFound(w, r)
 	})
+	mux.HandleFunc("POST /api/graphql", s.serveViewer)
 	mux.HandleFunc("/", s.serveSite)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-GitHub-Request-Id", rand.Text())
@@ -116,6 +122,8 @@ func (s *Server) routes() map[string]handler {
 		"GET " + repo + "/assignees/{assignee}":                s.inRepo(s.checkAssignee),
 		"GET " + repo + "/labels":                              s.inRepo(s.listLabels),
 		"POST " + repo + "/labels":                             s.inRepo(s.createLabel),
+		"GET " + repo + "/commits":                             s.inRepo(s.listCommits),
+		"GET " + repo + "/compare/{basehead}":                  s.inRepo(s.compare),
 		"GET " + repo + "/pulls":                               s.inRepo(s.listPulls),
 		"GET " + repo + "/pulls/{pull_number}/files":           s.inRepo(s.listFiles),
 		"GET " + repo + "/issues":                              s.inRepo(s.listIssues),
@@ -155,6 +163,16 @@ func (s *Server) serveAPI(path string, handle handler) http.HandlerFunc {
 		if err != nil {
 			s.t.Errorf("%s %s breaks GitHub's OpenAPI description: %v", r.Method, r.URL, err)
 		}
+		if r.Method == http.MethodGet && answer.status == http.StatusOK {
+			// GitHub's tags hold for one token only.
+			tag := fmt.Sprintf(`W/"%x"`, sha256.Sum256([]byte(r.Header.Get("Authorization")+encoded.String())))
+			w.Header().Set("ETag", tag)
+			if r.Header.Get("If-None-Match") == tag {
+				w.WriteHeader(http.StatusNotModified)
+				return
+			}
+		}
+		s.charged.Add(1)
 		w.WriteHeader(answer.status)
 		_, _ = encoded.WriteTo(w) // fails only when the client went away
 	}
@@ -169,6 +187,9 @@ func (s *Server) answer(r *request, handle handler) reply {
 	}
 	return handle(r)
 }
+
+// Charged returns how many requests have counted against the rate limit. One that got 304 does not.
+func (s *Server) Charged() int { return int(s.charged.Load()) }
 
 // ExhaustRateLimit refuses the next request as the hourly limit does, with its reset that far ahead.
 func (s *Server) ExhaustRateLimit(reset time.Duration) {

@@ -51,9 +51,10 @@ func (s *Site) Comment(as string, number int, body string) int64 {
 	return created.ID
 }
 
-// EditComment replaces a comment's text. It waits for the next second, before which neither forge shows an edit.
+// EditComment replaces a comment's text. It first waits two seconds, since an earlier edit does not count as one.
 func (s *Site) EditComment(as string, id int64, body string) {
 	s.t.Helper()
+	NextSecond()
 	NextSecond()
 	s.Call(as, http.MethodPatch, commentPath(id), fields{"body": body}, nil)
 }

@@ -1,6 +1,8 @@
 package forgelab
 
 import (
+	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -46,15 +48,48 @@ func (p *proxy) InterceptOnce(match func(*http.Request) bool, interceptor Interc
 	})
 }
 
-// IsWrite reports whether a request counts among Writes. Git reads with a POST.
+// IsWrite reports whether a request counts among Writes. Git and GraphQL read with a POST.
 func IsWrite(r *http.Request) bool {
-	return r.Method != http.MethodGet && !strings.HasSuffix(r.URL.Path, "/git-upload-pack")
+	return r.Method != http.MethodGet && !strings.HasSuffix(r.URL.Path, "/git-upload-pack") && !strings.HasSuffix(r.URL.Path, "/graphql")
 }
 
 // DropReply is an Interceptor that lets the forge do the work, and then cuts the connection.
 func DropReply(_ http.ResponseWriter, r *http.Request, forge http.Handler) {
 	forge.ServeHTTP(httptest.NewRecorder(), r)
 	panic(http.ErrAbortHandler)
+}
+
+// Rewrite returns an Interceptor that changes each object in the forge's JSON replies, to stand for another version of it.
+func Rewrite(change func(object map[string]any)) Interceptor {
+	var walk func(any)
+	walk = func(value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, element := range value {
+				walk(element)
+			}
+		case map[string]any:
+			change(value)
+			for _, field := range value {
+				walk(field)
+			}
+		}
+	}
+	return func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+		reply := httptest.NewRecorder()
+		r.Header.Del("Accept-Encoding")
+		forge.ServeHTTP(reply, r)
+		body := reply.Body.Bytes()
+		var value any
+		if json.Unmarshal(body, &value) == nil {
+			walk(value)
+			body, _ = json.Marshal(value) // it came from JSON
+		}
+		maps.Copy(w.Header(), reply.Header())
+		w.Header().Del("Content-Length")
+		w.WriteHeader(reply.Code)
+		_, _ = w.Write(body)
+	}
 }
 
 // Refuse returns an Interceptor that answers in the forge's place. header is names and values in turn.
