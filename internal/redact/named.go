@@ -17,7 +17,7 @@ import (
 const NameHints = `pass|pw|secret|token|cred|key|psk|pin|otp|salt|seed|auth|bearer|cookie|dsn|hmac|sas|signature|license|webhook|community|connection|url|uri`
 
 var (
-	nameHint = regexp.MustCompile(`(?i)` + NameHints)
+	nameHints = strings.Split(NameHints, "|")
 	// secretItself ends a name whose value is the secret, whatever that looks like.
 	secretItself = regexp.MustCompile(`(passw(or)?d|passphrase|secret|token|credential|(^|_)(pass|pwd?|psk|creds)|(bind|root)pw|requirepass` +
 		`|(api|secret|private|access|account|encryption|signing|master|license)_?key)s?` +
@@ -33,7 +33,7 @@ var (
 	everyday = regexp.MustCompile(`^(?i:true|false|none|null|undef|auto|default|always|never|enabled?|disabled?|required|optional|prompt|present|absent|plain` +
 		`|root|admin|user|guest|test|demo|example|local|pass|password|secret|token|vault|postgres|mysql|redis|docker|vagrant|ubuntu|puppet|ansible)$`)
 	// reference stands for a value from elsewhere.
-	reference = regexp.MustCompile(`\{\{.*\}\}|[%$]\{.+\}|^ENC\[|^\$ANSIBLE_VAULT`)
+	reference = regexp.MustCompile(`\{\{.*\}\}|[%$]\{.+\}|^\$[A-Z_]+$|^<[\w-]+>$|^ENC\[|^\$ANSIBLE_VAULT`)
 	// place is a file beyond doubt. One random key in 64 starts with a slash too.
 	place = regexp.MustCompile(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys|certs|secrets|vault)/)[\w./@+-]*$` +
 		`|^[\w./@-]*/[\w.@-]+\.[a-z][a-z0-9]{1,5}$|^[\w.-]+\.(pem|key|json|ya?ml|txt|crt)$`)
@@ -48,15 +48,13 @@ var (
 // it is no ordinary word or path. It also records the password of a URL under any name.
 func (s *Secrets) AddNamed(keys []string, value string) {
 	value = strings.TrimSpace(value)
-	if len(value) < minInside || reference.MatchString(value) {
+	if len(value) < minInside {
 		return
 	}
-	if match := urlPassword.FindStringSubmatch(value); match != nil {
-		password, _ := url.PathUnescape(match[1]) // "" is too short to count
-		s.AddNamed([]string{"password"}, match[1])
-		s.AddNamed([]string{"password"}, password)
+	if strings.Contains(value, "://") {
+		s.addURLPassword(value)
 	}
-	if !slices.ContainsFunc(keys, nameHint.MatchString) || !s.isNamedSecret(keys, value) {
+	if !slices.ContainsFunc(keys, hintsAtSecret) || !s.isNamedSecret(keys, value) {
 		return
 	}
 	if len(value) >= minInName {
@@ -65,6 +63,16 @@ func (s *Secrets) AddNamed(keys []string, value string) {
 	}
 	isLong := len(value) >= minInWord
 	s.record(value, reach{inNames: isLong || !bare.MatchString(value), inWords: isLong})
+}
+
+func hintsAtSecret(key string) bool { return containsAny(strings.ToLower(key), nameHints) }
+
+func (s *Secrets) addURLPassword(text string) {
+	if match := urlPassword.FindStringSubmatch(text); match != nil {
+		unescaped, _ := url.PathUnescape(match[1]) // "" is too short to count
+		s.AddNamed([]string{"password"}, match[1])
+		s.AddNamed([]string{"password"}, unescaped)
+	}
 }
 
 // AddNamedIn is AddNamed for each scalar of a JSON-shaped value, and for its {name, value} pairs.
@@ -97,7 +105,9 @@ func (s *Secrets) isNamedSecret(keys []string, value string) bool {
 	// A password such as grafana_password: grafana is a word that the code uses in the open.
 	repeatsName := slices.Contains(strings.Split(strings.Join(names, "_"), "_"), value)
 	switch {
-	case aboutSecret.MatchString(name), describesSecret.MatchString(name), everyday.MatchString(value), place.MatchString(value), repeatsName:
+	case aboutSecret.MatchString(name), describesSecret.MatchString(name):
+		return false
+	case everyday.MatchString(value), place.MatchString(value), reference.MatchString(value), repeatsName:
 		return false
 	case secretItself.MatchString(name):
 		return true
