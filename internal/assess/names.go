@@ -26,6 +26,15 @@ func (b *Builder) SpareAddresses() { b.names.spareAddresses = true }
 // SpareHosts is for an engine whose hosts' names are public, even where a secret holds one.
 func (b *Builder) SpareHosts() { b.names.spareHosts = true }
 
+// Saw records an address that was checked apart from the engine, so that none of the engine's wide gaps hides it.
+func (b *Builder) Saw(address string) {
+	for i, gap := range b.report.NotChecked {
+		if gap.Wide {
+			b.report.NotChecked[i].Besides = sortedSet(append(gap.Besides, b.names.address(address)))
+		}
+	}
+}
+
 // Name masks the secrets in text that identifies something. Call it before cutting such text short.
 func (b *Builder) Name(raw string) string { return b.names.mask(raw) }
 

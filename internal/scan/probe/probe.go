@@ -116,6 +116,9 @@ func (p *prober) run(ctx context.Context, probe config.Probe) (answer, error) {
 }
 
 func (p *prober) addCheck(check result, out *assess.Builder) {
+	if check.err == nil {
+		out.Saw(check.name)
+	}
 	switch {
 	case check.err != nil:
 		out.Incomplete(fmt.Sprintf("The check %q %s", check.name, check.detail(out)))

@@ -221,3 +221,19 @@ func TestMistakesInTheFile(t *testing.T) {
 		forgelab.Says(t, err, "test.yaml:2:", want)
 	}
 }
+
+// narrowed is an engine that left out a part of its target.
+type narrowed struct{ setup }
+
+func (narrowed) Describe(out *assess.Builder) error {
+	out.Gap(drift.Gap{What: "the rest", Wide: true})
+	return nil
+}
+
+func TestAnEnginesGapDoesNotHideACheckThatPasses(t *testing.T) {
+	target := engine.Target{Root: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}
+	target.Config.Checks = []config.Probe{{Name: "It holds", Run: []string{"true"}}}
+	gap := assess.Report(assess.Heading{}, assess.Policy{}, narrowed{}, forgelab.Try(probe.Run(t.Context(), target)).Must(t)).NotChecked[0]
+	hides := func(address string) bool { return gap.Hides(drift.Item{Address: address}, "") }
+	forgelab.Equal(t, "whether it hides the check, and something else", []bool{hides("It holds"), hides("other")}, []bool{false, true})
+}
