@@ -38,7 +38,7 @@ type cacheKey = [sha256.Size]byte
 func (s *scan) newCache(commit string) cache { return cache{s, commit} }
 
 func (c cache) path(node string) string {
-	return filepath.Join(c.target.CacheDir, "puppet", drift.Hash(c.target.Root, c.target.Name, node)+".v1")
+	return filepath.Join(c.target.CacheDir, "puppet", drift.Hash(c.target.Root, c.target.Name, node)+".v2")
 }
 
 func (c cache) has(node string) bool {

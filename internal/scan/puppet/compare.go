@@ -67,7 +67,7 @@ func (s *scan) compareNode(ctx context.Context, node compile.Node, now *revision
 	}
 	s.fleet.Puppet(current.Version)
 	if current.Exports {
-		s.fleet.NotChecked("Exporting and collecting take a Puppet server, so these are in neither catalog.", "exported resources")
+		s.fleet.Exports(node.Name)
 	}
 	after, err := current.parse()
 	if err != nil {

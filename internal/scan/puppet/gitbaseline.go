@@ -36,6 +36,7 @@ func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, *rev
 	return func(node compile.Node, current *compiled) (*catalog.Catalog, error) {
 		key := cache.key(node, current)
 		if cached := cache.load(node.Name, key); cached != nil {
+			s.learnSecrets(cached.Secrets)
 			return cached.parse()
 		}
 		deployed, err := old.compile(ctx, node)

@@ -79,6 +79,7 @@ func scanTarget(ctx context.Context, target engine.Target) (assess.Evidence, err
 		}
 		defer s.db.Close()
 	}
+	s.learnHiera()
 	var compiled []string
 	if compiles {
 		compiled, err = s.compareCatalogs(ctx)

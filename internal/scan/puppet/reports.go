@@ -38,6 +38,11 @@ func (s *scan) readReports(ctx context.Context, compiled []string) error {
 			s.fleet.Unreported(node, noReport)
 		}
 	}
+	for _, node := range known {
+		if _, found := slices.BinarySearch(compiled, node); !found && len(compiled) > 0 {
+			s.fleet.NotCompiled(node)
+		}
+	}
 	return nil
 }
 

@@ -24,12 +24,14 @@ type revision struct {
 	// close stops it, and keeps it from starting later.
 	close func()
 	files *fileServer
+	// learn hears of each compile's secrets, a failed one's too.
+	learn func(compile.Secrets)
 }
 
 // newRevision takes a function that puts the repository, or at least the target's folder in it, under a new root.
 func (s *scan) newRevision(ctx context.Context, name string, layOut func(ctx context.Context, root string) error) *revision {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &revision{files: &fileServer{}}
+	r := &revision{files: &fileServer{}, learn: s.learnSecrets}
 	r.compiler = sync.OnceValues(func() (*compile.Compiler, error) {
 		temp, err := filepath.EvalSymlinks(s.target.TempDir)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
@@ -57,6 +59,15 @@ func (s *scan) newRevision(ctx context.Context, name string, layOut func(ctx con
 	return r
 }
 
+func (s *scan) learnSecrets(secrets compile.Secrets) {
+	for _, named := range secrets.Named {
+		s.fleet.LearnData(named.Value, named.Keys...)
+	}
+	for _, text := range secrets.Marked {
+		s.fleet.LearnMarked(text)
+	}
+}
+
 func (s *scan) environment(code, state string) compile.Environment {
 	modules := slices.Clone(s.settings.Modules.Path)
 	for i, folder := range modules {
@@ -76,6 +87,7 @@ type compiled struct {
 	Served  map[string]any
 	Version string
 	Exports bool
+	Secrets compile.Secrets
 
 	parsed *catalog.Catalog
 }
@@ -86,10 +98,11 @@ func (r *revision) compile(ctx context.Context, node compile.Node) (*compiled, e
 		return nil, err
 	}
 	result, err := compiler.Compile(ctx, node)
+	r.learn(result.Secrets)
 	if err != nil {
 		return nil, err
 	}
-	c := &compiled{Catalog: result.Catalog, Served: map[string]any{}, Version: result.Version, Exports: result.Exports}
+	c := &compiled{Catalog: result.Catalog, Served: map[string]any{}, Version: result.Version, Exports: result.Exports, Secrets: result.Secrets}
 	parsed, err := c.parse()
 	if err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func TestCompilingTheWorkerGivesItsFigures(t *testing.T) {
 	hasStatus(t, report, drift.Drifted)
 	equal(t, "figures", report.Nodes[0], drift.Nodes{Names: []string{"worker1014.example.test"}, Catalog: workerFigures})
 	equal(t, "restarts", report.Restarts, expectations(t)["worker"].Refreshed.Existing)
-	equal(t, "not checked", report.NotChecked, nil)
+	equal(t, "not checked, since it has only a notify", []any{len(report.NotChecked), report.NotChecked[0].What}, []any{1, "tiny1.example.test"})
 	lacks(t, asJSON(report), "CANARY")
 }
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"driftbot/internal/diff"
+	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/rubydata"
 )
 
@@ -29,6 +30,8 @@ type Run struct {
 	Refreshed []string
 	// Trouble says why the run as a whole saw less than the node's current catalog, or is "".
 	Trouble string
+	// ManagesNothing means that its catalog had only what Puppet adds to every one. PuppetDB's reports do not tell.
+	ManagesNothing bool
 }
 
 // Resource is one that the run had something to say about.
@@ -136,6 +139,7 @@ func (r report) run() Run {
 		}
 	}
 	run.Refreshed = logs.refreshed
+	run.ManagesNothing = r.Events == nil && !slices.ContainsFunc(slices.Collect(maps.Values(statuses)), func(s status) bool { return catalog.ManagesHost(s.Type) })
 	explained := slices.ContainsFunc(run.Resources, func(r Resource) bool { return r.Failure != "" })
 	switch {
 	case r.Status == "failed" && !explained:

@@ -18,6 +18,11 @@ var steering = map[string][]string{
 	"Group":       {"allowdupe", "forcelocal", "system"},
 }
 
+// ManagesHost reports whether resources of this type, which is no container, are about the host and not about the run.
+func ManagesHost(resourceType string) bool {
+	return !slices.Contains([]string{"Anchor", "Filebucket", "Notify", "Schedule"}, resourceType)
+}
+
 var guards = []string{"creates", "onlyif", "unless"}
 
 // Guarded reports whether an Exec runs only when a check says so.

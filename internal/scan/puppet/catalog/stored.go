@@ -1,13 +1,18 @@
 package catalog
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // AllowForStorage takes out of both catalogs what PuppetDB drops, adds or
 // rewrites, if only one of them came from there. It returns the resources that
-// have a value which therefore cannot be compared. Call Secrets first.
-func AllowForStorage(a, b *Catalog) (unseen []string) {
+// have a value which therefore cannot be compared. newlyHidden are those of
+// them for which PuppetDB still has the value, so that a difference would have shown
+// before the code made it Sensitive. Call Secrets first.
+func AllowForStorage(a, b *Catalog) (unseen, newlyHidden []string) {
 	if a.Stored == b.Stored {
-		return nil
+		return nil, nil
 	}
 	stored, compiled := a, b
 	if b.Stored {
@@ -21,6 +26,9 @@ func AllowForStorage(a, b *Catalog) (unseen []string) {
 		for name, value := range r.Parameters {
 			switch {
 			case slices.Contains(r.sensitive, name) || holdsRich(value):
+				if slices.Contains(r.sensitive, name) && twin.Parameters[name] != nil && !reflect.DeepEqual(twin.Parameters[name], value) {
+					newlyHidden = append(newlyHidden, r.Ref)
+				}
 				delete(r.Parameters, name)
 				delete(twin.Parameters, name)
 				unseen = append(unseen, r.Ref)
@@ -33,5 +41,5 @@ func AllowForStorage(a, b *Catalog) (unseen []string) {
 		delete(r.Parameters, "alias") // PuppetDB adds the name as one
 		delete(twin.Parameters, "alias")
 	}
-	return slices.Compact(unseen)
+	return slices.Compact(unseen), newlyHidden
 }

@@ -24,6 +24,7 @@ import (
 	"syscall"
 
 	"driftbot/internal/proc"
+	"driftbot/internal/redact"
 	"driftbot/internal/textfile"
 )
 
@@ -59,6 +60,21 @@ type Result struct {
 	Modules map[string]string `json:"modules"`
 	// Exports means that the code exports or collects resources, which takes a server.
 	Exports bool `json:"exports"`
+	// Secrets is set for a compile that fails, too.
+	Secrets Secrets `json:"secrets"`
+}
+
+// Secrets is what may be secret among the values that a compile looked up or assigned.
+type Secrets struct {
+	Named []NamedValue `json:"named"`
+	// Marked holds what was Sensitive, or was decrypted.
+	Marked []string `json:"marked"`
+}
+
+// NamedValue is a text whose keys hint at a secret.
+type NamedValue struct {
+	Keys  []string `json:"keys"`
+	Value string   `json:"value"`
 }
 
 // Compiler is a running Puppet. It compiles any number of nodes at once.
@@ -191,7 +207,7 @@ func (c *Compiler) Compile(ctx context.Context, node Node) (Result, error) {
 		}
 	}
 	if reply.Error != nil {
-		return Result{}, errors.New(c.environment.explain(*reply.Error, node.Name))
+		return Result{Secrets: reply.Secrets}, errors.New(c.environment.explain(*reply.Error, node.Name))
 	}
 	reply.Catalog = c.environment.standardPaths(catalog)
 	return reply.Result, nil
@@ -208,7 +224,11 @@ func (c *Compiler) ask(ctx context.Context, node Node) ([]byte, error) {
 	if err = errors.Join(err, theirs.Close()); err != nil {
 		return nil, err
 	}
-	if err := json.NewEncoder(connection).Encode(node); err != nil {
+	request := struct {
+		Node
+		SecretHints string `json:"secret_hints"`
+	}{node, redact.NameHints}
+	if err := json.NewEncoder(connection).Encode(request); err != nil {
 		return nil, err
 	}
 	return io.ReadAll(io.LimitReader(connection, textfile.MaxOutput))

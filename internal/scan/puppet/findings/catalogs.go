@@ -24,8 +24,13 @@ const (
 // Learn records a catalog's secrets, so that their copies are hidden in every node's values and errors.
 func (f *Fleet) Learn(c *catalog.Catalog) {
 	secrets := c.Secrets()
+	var named redact.Secrets
+	for _, r := range c.Resources {
+		named.AddNamedIn(r.Parameters)
+	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	f.secrets.AddAll(&named)
 	for _, secret := range secrets {
 		if text, isText := secret.(string); !isText {
 			f.secrets.AddValue(secret)
@@ -34,6 +39,25 @@ func (f *Fleet) Learn(c *catalog.Catalog) {
 			learnText(&f.secrets, text)
 		}
 	}
+}
+
+// LearnData records the values whose names say that they are secret. keys lead to the data.
+func (f *Fleet) LearnData(data any, keys ...string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.secrets.AddNamedIn(data, keys...)
+}
+
+// LearnMarked records a text that the code has made Sensitive, or has decrypted.
+func (f *Fleet) LearnMarked(text string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if wordOrPath.MatchString(text) { // as a part of something, a user's name stays in titles
+		f.secrets.AddValue([]any{text})
+		return
+	}
+	learnText(&f.secrets, text)
+	f.secrets.AddNamed([]string{"secret"}, text) // which reaches titles even if it is short
 }
 
 var wordOrPath = regexp.MustCompile(`^([a-z][a-z._-]*|/[\w./-]*)$`)
@@ -58,15 +82,18 @@ func learnText(secrets *redact.Secrets, text string) {
 func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	f.Learn(before)
 	f.Learn(after)
-	unseen := catalog.AllowForStorage(before, after)
+	unseen, newlyHidden := catalog.AllowForStorage(before, after)
 	figures := catalog.CompareExactly(before, after).Figures
 	comparison := catalog.Compare(before, after)
-	f.NotChecked("PuppetDB keeps no Sensitive parameter and stores rich values as text, so a change to those does not show.", unseen...)
-	f.NotChecked("Catalogs hold only its address, so an edit to the file does not show. A baseline `ref` compares the files of modules.", comparison.Unserved...)
-	f.NotChecked("It differs, but is exported, so it changes only the nodes that collect it.", comparison.Exported...)
 
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	const notStored = "PuppetDB keeps no Sensitive parameter and stores rich values as text, so a change to those does not show."
+	f.missedInside(node, notStored, slices.DeleteFunc(unseen, func(ref string) bool { return slices.Contains(newlyHidden, ref) })...)
+	f.missed(node, notStored, newlyHidden...)
+	f.missedInside(node, "Catalogs hold only its address, so an edit to the file does not show. A baseline `ref` compares the files of modules.", comparison.Unserved...)
+	f.missed(node, "It differs, but is exported, so it changes only the nodes that collect it.", comparison.Exported...)
+	f.coverCatalogs(node, slices.Concat(before.Resources, after.Resources))
 	f.seen[node] = true
 	f.figures[figures] = append(f.figures[figures], node)
 	for _, d := range comparison.Differences {
@@ -74,6 +101,17 @@ func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	}
 	for _, refresh := range comparison.Refreshes {
 		f.keepRefresh(node, refresh.Resource.Ref, refresh.Effect, refs(refresh.Because))
+	}
+}
+
+// coverCatalogs takes a node for checked unless nothing in its catalogs manages the host. The mutex is held.
+func (f *Fleet) coverCatalogs(node string, resources []*catalog.Resource) {
+	resources = slices.DeleteFunc(resources, func(r *catalog.Resource) bool { return r.Container })
+	if len(resources) > 0 {
+		f.lookedAt[node] = true
+	}
+	if !slices.ContainsFunc(resources, func(r *catalog.Resource) bool { return catalog.ManagesHost(r.Type) }) {
+		f.managesNothing(node, "Its catalog has no resource to compare.", catalogCauses, refs(resources))
 	}
 }
 

@@ -35,12 +35,14 @@ type Fleet struct {
 	figures   map[drift.Catalog][]string
 	// hiddenTexts are the marked strings, whose parts may be class parameters.
 	hiddenTexts map[string]bool
-	// gaps maps why something was not checked to what, and problems maps an error to its nodes.
-	gaps     map[prose.Text]set
+	// gaps and problems map what was not checked, and each error, to their nodes.
+	gaps     map[resourceGap]set
+	nodeGaps []drift.Gap
 	problems map[string]set
-	seen     set
-	versions set
-	secrets  redact.Secrets
+	// seen holds the nodes that the scan could answer for, lookedAt those on which it checked something, and empty those with nothing to check.
+	seen, lookedAt, empty set
+	versions              set
+	secrets               redact.Secrets
 }
 
 type set map[string]bool
@@ -73,7 +75,8 @@ type refreshed struct{ because, hosts set }
 func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 	return &Fleet{
 		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, refreshes: map[refreshKey]*refreshed{}, figures: map[drift.Catalog][]string{},
-		hiddenTexts: map[string]bool{}, gaps: map[prose.Text]set{}, problems: map[string]set{}, seen: set{}, versions: set{},
+		hiddenTexts: map[string]bool{}, gaps: map[resourceGap]set{}, problems: map[string]set{},
+		seen: set{}, lookedAt: set{}, empty: set{}, versions: set{},
 	}
 }
 
@@ -103,13 +106,6 @@ func (f *Fleet) keepRefresh(node, address string, effect drift.Effect, because [
 	}
 }
 
-// NotChecked records something that no scan of this kind can see.
-func (f *Fleet) NotChecked(why prose.Text, what ...string) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	add(f.gaps, why, what...)
-}
-
 // Puppet records the version that compiled or ran.
 func (f *Fleet) Puppet(version string) {
 	f.mutex.Lock()
@@ -132,11 +128,7 @@ func (f *Fleet) Describe(out *assess.Builder) error {
 	out.SpareHosts() // a node's name is on its certificate
 	f.addRefreshes(out, f.addItems(out))
 	f.addFigures(out)
-	for why, what := range f.gaps {
-		for name := range what {
-			out.NotChecked(name, why)
-		}
-	}
+	f.addCoverage(out)
 	out.Context.Tool = "Puppet"
 	if len(f.versions) == 1 && !f.versions[""] {
 		out.Context.Tool += " " + f.versions.sorted()[0]

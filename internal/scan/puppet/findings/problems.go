@@ -17,7 +17,7 @@ func (f *Fleet) Failed(node string, err error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	add(f.problems, err.Error(), node)
-	add(f.gaps, "The node could not be scanned.", node)
+	f.missedNode(node, "The node could not be scanned.", nil)
 }
 
 // Unreported records that a node has no report that is recent enough. why is the same plain sentence for every such node.
@@ -26,7 +26,7 @@ func (f *Fleet) Unreported(node string, why prose.Text) {
 	defer f.mutex.Unlock()
 	f.seen[node] = true // nothing is wrong with the scan itself
 	add(f.problems, string(why), node)
-	add(f.gaps, why, node)
+	f.missedNode(node, why, runCauses)
 }
 
 // settleProblems names the nodes that fail alike together, the most first.

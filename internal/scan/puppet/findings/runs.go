@@ -19,8 +19,14 @@ func (f *Fleet) Ran(run agentrun.Run) {
 	f.Puppet(run.Version)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if run.Trouble != "" {
+	switch {
+	case run.Trouble != "":
 		add(f.problems, rubydata.Explain(run.Trouble, run.Node), run.Node)
+		f.missedNode(run.Node, "Its last run did not check its whole catalog.", runCauses)
+	case run.ManagesNothing:
+		f.managesNothing(run.Node, "Its last run had no resource to check.", runCauses, nil)
+	default:
+		f.lookedAt[run.Node] = true
 	}
 	if run.Trouble == "" || len(run.Resources) > 0 {
 		f.seen[run.Node] = true
@@ -30,9 +36,9 @@ func (f *Fleet) Ran(run agentrun.Run) {
 		switch {
 		case r.Failure != "":
 			add(f.problems, fmt.Sprintf("%s failed: %s", r.Ref(), rubydata.Explain(r.Failure, run.Node)), run.Node)
-			add(f.gaps, "The agent failed on it.", r.Ref())
+			f.missed(run.Node, "The agent failed on it.", r.Ref())
 		case r.Skipped:
-			add(f.gaps, "The agent skipped it, for a failed dependency, a schedule or a tag filter.", r.Ref())
+			f.missed(run.Node, "The agent skipped it, for a failed dependency, a schedule or a tag filter.", r.Ref())
 		}
 		if r.Type == "Notify" { // it is out of sync on every run
 			continue

@@ -4,6 +4,7 @@ require 'json'
 require 'socket'
 require 'puppet/application'
 require_relative '../../no_cloud'
+require_relative '../../secrets'
 
 # `puppet driftbot` compiles catalogs for one environment.
 #
@@ -40,6 +41,7 @@ class Puppet::Application::Driftbot < Puppet::Application
     $stdout.reopen(File::NULL, 'w')
     Puppet::Resource::TypeCollection.prepend(FixedVersion)
     warm_up
+    DriftbotSecrets.install
     while (connection = accept(connections))
       Process.detach(fork { answer(connection) })
       connection.close
@@ -75,12 +77,14 @@ class Puppet::Application::Driftbot < Puppet::Application
     reply = { version: Puppet.version }
     begin
       request = JSON.parse(connection.gets.force_encoding('UTF-8'), max_nesting: false)
+      DriftbotSecrets.start(request['secret_hints'])
       catalog = serialize(compile(request))
       reply[:modules] = environment.modules.to_h { |found| [found.name, found.path] }
       reply[:exports] = logs.any? { |log| log.message.include?('storeconfigs') }
     rescue Exception => e # the repository's Ruby can raise anything, or call exit
       reply[:error] = e.message.dup.force_encoding('UTF-8').scrub
     end
+    reply[:secrets] = DriftbotSecrets.to_h
     reply[:size] = catalog.to_s.bytesize
     connection.write(JSON.generate(reply), "\n", catalog)
     connection.flush
