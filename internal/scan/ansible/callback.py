@@ -136,6 +136,7 @@ class CallbackModule(CallbackBase):
         self._hosts_left = set()
         self._described = None
         self._planned = {}
+        self._roles_at = {}
         self._tasks = {}
         self._item_statuses = {}
         self._hidden_registers = set()
@@ -154,12 +155,22 @@ class CallbackModule(CallbackBase):
 
         Block.filter_tagged_tasks = recording
 
+    def _is_repeat(self, task):
+        """Ansible runs a role once in a play, unless its parameters differ or it allows duplicates."""
+        if not task._role or task._role._metadata.allow_duplicates or dynamic_include(task):
+            return False
+        roles = self._roles_at.setdefault(task.get_path(), [])
+        if task._role in roles:
+            return True
+        roles.append(task._role)
+        return False
+
     @recorded
     def _plan(self, blocks, kept_blocks):
         kept = {task._uuid for task, _ in tasks_in(kept_blocks)}
         for task, in_rescue in tasks_in(blocks):
             filtered = task._uuid not in kept
-            if filtered or not in_rescue:
+            if (filtered or not in_rescue) and not self._is_repeat(task):
                 self._planned[task._uuid] = (task, filtered)
 
     @recorded
@@ -168,6 +179,7 @@ class CallbackModule(CallbackBase):
             planned = [{"task": self._task_id(task), "filtered": filtered} for task, filtered in self._planned.values()]
             emit(play=dict(self._described, planned=planned))
         self._planned = {}
+        self._roles_at = {}
 
     def _note_hidden_output(self):
         """Records what no_log tasks have registered, which later tasks may use in the open."""

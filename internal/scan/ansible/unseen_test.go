@@ -117,3 +117,11 @@ func TestNarrowingARunEndsNoFinding(t *testing.T) {
 		}
 	})
 }
+
+func TestARoleThatHasAlreadyRunIsNoGap(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.write(files{"roles/base/tasks/main.yml": "[" + drifting("Shared") + "]"})
+		s.play("\nroles: [base, base]\ntasks: [{meta: end_host, when: false}]")
+		forgelab.Equal(t, "not checked", s.scan().NotChecked, nil)
+	})
+}
