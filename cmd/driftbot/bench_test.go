@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -151,6 +153,81 @@ func BenchmarkRatioSweepMemory(b *testing.B) {
 		few, many := peakMegabytes(b, u, program, "scan", "--jobs", "1", "--target", "stack0[0-2]"), peakMegabytes(b, u, program, "scan", "--jobs", "1")
 		b.ReportMetric(many, "MB")
 		b.ReportMetric(many/few, "30-targets/3-targets")
+	}
+}
+
+// stubTool stands in for OpenTofu and Terragrunt. It finds every other stack drifted, and takes next to no time.
+const stubTool = `#!/bin/sh
+[ "$1" = run ] && shift 4
+case $PWD in *[02468]) action=update ;; *) action=no-op ;; esac
+case $1 in
+version) echo '{"terraform_version": "1.11.5"}' ;;
+plan) [ $action = update ] && echo '{"type": "planned_change"}'; echo '{"type": "change_summary"}' ;;
+show) echo '{"format_version": "1.2", "resource_changes": [{"address": "terraform_data.a", "mode": "managed",
+  "change": {"actions": ["'$action'"], "before": {"input": 1}, "after": {"input": 2}}}]}' ;;
+esac
+`
+
+// stubbedRepository has so many sibling stacks, each with a line in CODEOWNERS, and a commit for every tenth.
+func stubbedRepository(b *testing.B, tool string, stacks int) *user {
+	u, bin := newUser(b, nil), b.TempDir()
+	lab.WriteFiles(b, bin, map[string]string{"tofu": stubTool, "terragrunt": stubTool})
+	u.setenv("PATH=" + bin + ":" + os.Getenv("PATH"))
+	u.write(map[string]string{"modules/app/main.tf": "resource \"terraform_data\" \"a\" {}\n", "root.hcl": `inputs = { db_password = "CANARY-root" }`})
+	file, code := "main.tf", "module \"app\" {\n  source = \"../../modules/app\"\n}\n"
+	if tool == "terragrunt" {
+		file = "terragrunt.hcl"
+		code = "include \"root\" {\n  path = find_in_parent_folders(\"root.hcl\")\n}\nterraform {\n  source = \"../../modules/app\"\n}\n" +
+			"dependency \"first\" {\n  config_path = \"${get_repo_root()}/live/s0000\"\n}\n"
+	}
+	var owners strings.Builder
+	for i := range stacks {
+		u.write(map[string]string{fmt.Sprintf("live/s%04d/%s", i, file): code})
+		fmt.Fprintf(&owners, "/live/s%04d/ @owner%d\n", i, i)
+		if i%10 == 9 {
+			lab.Commit(b, u.dir, "Add ten stacks")
+		}
+	}
+	u.write(map[string]string{".github/CODEOWNERS": owners.String()})
+	return u
+}
+
+// cpuSeconds runs a program, and returns what it printed and the CPU time that it took: by itself, and with its children.
+func cpuSeconds(b *testing.B, u *user, args ...string) (printed string, own, all float64) {
+	const ticksPerSecond = 100
+	var out bytes.Buffer
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout = u.dir, u.env, &out
+	Must(b, cmd.Start())
+	for ; ; time.Sleep(20 * time.Millisecond) { // wait() gives only the sum, so the process is read after its end and before that
+		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", cmd.Process.Pid))
+		if err != nil {
+			b.Skip("measuring CPU time needs /proc")
+		}
+		if fields := strings.Fields(string(stat)); fields[2] == "Z" {
+			own = (Try(strconv.ParseFloat(fields[13], 64)).Must(b) + Try(strconv.ParseFloat(fields[14], 64)).Must(b)) / ticksPerSecond
+			break
+		}
+	}
+	Must(b, cmd.Wait())
+	return out.String(), own, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+}
+
+// BenchmarkRatioStacks shows that a stack costs the same among 2,000 as among 20.
+func BenchmarkRatioStacks(b *testing.B) {
+	program := built(b)
+	for _, tool := range []string{"tofu", "terragrunt"} {
+		for _, stacks := range []int{20, 200, 2000} {
+			b.Run(fmt.Sprint(tool, "/", stacks), func(b *testing.B) {
+				u := stubbedRepository(b, tool, stacks)
+				for b.Loop() {
+					printed, own, all := cpuSeconds(b, u, program, "scan", "--jobs", "2", "--cache-dir", b.TempDir())
+					contains(b, printed, fmt.Sprintf("%d clean, %[1]d drifted", stacks/2))
+					b.ReportMetric(1000*own/float64(stacks), "own-cpu-ms/stack")
+					b.ReportMetric(1000*all/float64(stacks), "all-cpu-ms/stack")
+				}
+			})
+		}
 	}
 }
 

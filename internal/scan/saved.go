@@ -38,7 +38,7 @@ func (p *Project) reportOn(name string, files []engine.File, options Options, re
 	around := surroundings{target: engine.Target{Env: options.Env}}
 	matched := map[int]bool{}
 	for i, ownName := range savedNames(files) {
-		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Values: policy.Values}
+		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Env: options.Env, Values: policy.Values}
 		tool, evidence, err := read(target, files[i])
 		result := assess.Report(p.heading(target.Name, tool), policy, around, assess.Failure(err), evidence)
 		document.Reports = append(document.Reports, result.Report)

@@ -8,10 +8,12 @@ package scan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -24,6 +26,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/git"
 	"driftbot/internal/owners"
+	"driftbot/internal/proc"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 )
@@ -63,6 +66,8 @@ type run struct {
 	head     drift.Commit
 	owners   owners.File
 	started  time.Time
+	// dir is the run's own folder in the cache.
+	dir string
 
 	mutex   sync.Mutex
 	running []string
@@ -79,11 +84,13 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	selected := slices.DeleteFunc(slices.Clone(p.Targets), func(target engine.Target) bool {
 		return !scope.Scans(target.Name, target.Path)
 	})
-	if err := os.MkdirAll(options.CacheDir, 0o700); err != nil {
+	own, err := r.makeFolder()
+	if err != nil {
 		return drift.Document{}, fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
 	}
+	defer func() { _ = own.Remove() }() // the next run tries again
+	r.dir = own.Dir
 	if git.Root(p.Root) != "" {
-		var err error
 		if r.head, err = r.git().Head(ctx); err != nil {
 			r.Log.Debug("the reports will name no commit", "error", err)
 		}
@@ -118,6 +125,21 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		Warnings: assess.IgnoreWarnings(p.policy(options, ""), r.matched, sawEverything),
 	}
 	return document, nil
+}
+
+// makeFolder makes the run's folder, and removes what killed runs left behind: a plan file holds the state's secrets.
+func (r *run) makeFolder() (*proc.Scratch, error) {
+	runs, err := filepath.Abs(filepath.Join(r.CacheDir, ".runs")) // hidden from discovery
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(proc.RemoveAbandoned(os.TempDir()), proc.RemoveAbandoned(runs)); err != nil {
+		r.Log.Warn("cannot remove what a killed run left behind", "error", err)
+	}
+	if err := os.MkdirAll(runs, 0o700); err != nil {
+		return nil, err
+	}
+	return proc.NewScratch(runs)
 }
 
 func (r *run) git() git.Repository { return git.Repository{Dir: r.project.Root, Env: r.Env} }

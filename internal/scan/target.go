@@ -12,6 +12,7 @@ import (
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/paths"
+	"driftbot/internal/proc"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
 )
@@ -65,6 +66,13 @@ func (r *run) assess(ctx context.Context, target engine.Target, heading assess.H
 	policy := r.project.policy(r.Options, target.Config.Values)
 	target.Values = policy.Values
 	target, err := r.prepare(ctx, target)
+	var temporary *proc.Scratch
+	if err == nil {
+		temporary, err = proc.NewScratch(os.TempDir())
+	}
+	if err == nil {
+		target.TempDir = temporary.Dir
+	}
 	around := surroundings{target: target, credentials: r.Credentials}
 	if err != nil {
 		return assess.Report(heading, policy, around, assess.Failure(err))
@@ -72,16 +80,16 @@ func (r *run) assess(ctx context.Context, target engine.Target, heading assess.H
 	defer func() {
 		if cause := recover(); cause != nil { // one odd target must not cost the sweep
 			err := fmt.Errorf("driftbot itself failed on this target, which is a bug: %v", cause)
-			result = assess.Report(heading, policy, around, assess.Failure(errors.Join(err, os.RemoveAll(target.TempDir))))
+			result = assess.Report(heading, policy, around, assess.Failure(errors.Join(err, temporary.Remove())))
 		}
 	}()
 	found, scanErr := r.scanners[target.Engine](ctx, target)
 	probed, probeErr := probe.Run(ctx, target)
-	err = errors.Join(scanErr, probeErr, os.RemoveAll(target.TempDir))
+	err = errors.Join(scanErr, probeErr, temporary.Remove())
 	return assess.Report(heading, policy, around, assess.Failure(err), found, probed)
 }
 
-// prepare gives the target its environment and its folders.
+// prepare gives the target its environment and its place in the cache.
 func (r *run) prepare(ctx context.Context, target engine.Target) (_ engine.Target, err error) {
 	if ctx.Err() != nil {
 		return target, context.Cause(ctx)
@@ -91,13 +99,11 @@ func (r *run) prepare(ctx context.Context, target engine.Target) (_ engine.Targe
 	}
 	target.Now = r.started
 	target.Limits = r.Limits
+	target.RunDir = r.dir
 	if target.CacheDir, err = filepath.Abs(r.CacheDir); err != nil { // children run in other folders
 		return target, err
 	}
-	if target.Env, err = targetEnvironment(target, r.Env); err != nil {
-		return target, err
-	}
-	target.TempDir, err = os.MkdirTemp("", "driftbot-")
+	target.Env, err = targetEnvironment(target, r.Env)
 	return target, err
 }
 

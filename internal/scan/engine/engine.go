@@ -69,7 +69,7 @@ type Reader struct {
 	Kind string
 	// Recognizes tells it from other kinds. A reader without it gets what no other recognizes.
 	Recognizes func(data []byte) bool
-	// Read also says which tool wrote it. Of the target, only Name, Root and Values are set.
+	// Read also says which tool wrote it. Of the target, only Name, Root, Env and Values are set.
 	Read func(target Target, file File, data []byte) (drift.Engine, assess.Evidence, error)
 }
 

@@ -26,6 +26,8 @@ type Target struct {
 	Env []string
 	// CacheDir is private and outlives the run. It may be emptied between any two runs.
 	CacheDir string
+	// RunDir lies in CacheDir, is shared by the run's scans, and is removed when the run ends.
+	RunDir string
 	// TempDir is private and is removed when the scan ends.
 	TempDir string
 	// Now is when the run started.

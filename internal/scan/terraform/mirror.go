@@ -1,11 +1,12 @@
 package terraform
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
@@ -23,13 +24,19 @@ const (
 // and path.module are what they would be in the working copy. Everything else
 // is a link.
 type mirror struct {
-	from, to     string
-	copied       []string
+	from, to string
+	copied   map[string]bool
+	// ways holds, for each folder above a copied one, its subfolders that lead there.
+	ways         map[string][]string
 	files, bytes int64
+
+	pool *linkPool
+	// wide lists the folders of links that are worth keeping for another stack, the innermost first.
+	wide []string
 }
 
-// newMirror mirrors the folders, and enough around them, into an empty folder.
-func newMirror(root string, folders []string, to string) (*mirror, error) {
+// newMirror mirrors the folders, and enough around them, at a path that is free.
+func newMirror(root string, folders []string, to string, pool *linkPool) (*mirror, error) {
 	from := root
 	if !paths.Exists(filepath.Join(root, ".git")) { // the folder that was named need not be the whole project
 		from = filepath.Dir(filepath.Dir(root))
@@ -39,8 +46,16 @@ func newMirror(root string, folders []string, to string) (*mirror, error) {
 			from = filepath.Dir(from)
 		}
 	}
-	m := &mirror{from: from, to: to, copied: folders}
-	return m, m.fill(from, false)
+	m := &mirror{from: from, to: to, copied: map[string]bool{}, ways: map[string][]string{}, pool: pool}
+	onTheWay := map[string]bool{from: true}
+	for _, folder := range folders {
+		m.copied[folder] = true
+		for ; !onTheWay[folder]; folder = filepath.Dir(folder) {
+			onTheWay[folder] = true
+			m.ways[filepath.Dir(folder)] = append(m.ways[filepath.Dir(folder)], folder)
+		}
+	}
+	return m, m.fill(from)
 }
 
 // path returns where a path of the working copy is in the mirror.
@@ -49,56 +64,126 @@ func (m *mirror) path(original string) string {
 	return filepath.Join(m.to, relative)
 }
 
-func (m *mirror) fill(dir string, copying bool) error {
+// untouched is the time that a folder of links keeps for as long as nothing is written into it.
+var untouched = time.Unix(1<<30, 0)
+
+// fill mirrors a folder that is copied, or one that leads to such a folder.
+func (m *mirror) fill(dir string) error {
+	if m.copied[dir] {
+		return m.copyFolder(dir)
+	}
+	wide, err := m.linkFolder(dir)
+	if err != nil {
+		return err
+	}
+	for _, way := range m.realWays(dir) {
+		if err := errors.Join(ignoreMissing(os.Remove(m.path(way))), m.fill(way)); err != nil {
+			return err
+		}
+	}
+	if !wide {
+		return nil
+	}
+	m.wide = append(m.wide, dir)
+	return os.Chtimes(m.path(dir), untouched, untouched)
+}
+
+// realWays leaves out those that are links, or are not there.
+func (m *mirror) realWays(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(m.ways[dir]), func(way string) bool {
+		info, err := os.Lstat(way)
+		return err != nil || !info.IsDir() || isToolFolder(info.Name())
+	})
+}
+
+func isToolFolder(name string) bool { return name == dataDir || name == ".terragrunt-cache" }
+
+// linkFolder makes a folder with a link to each entry, and reports whether those are many.
+func (m *mirror) linkFolder(dir string) (wide bool, err error) {
+	const many = 8
+	if m.pool.take(linkKey{m.from, dir}, m.path(dir)) {
+		return true, nil
+	}
+	if err := os.MkdirAll(m.path(dir), 0o700); err != nil {
+		return false, err
+	}
+	entries, _ := os.ReadDir(dir) // a folder on the way may be closed to listing, and still let us through
+	for _, entry := range entries {
+		if err := m.link(filepath.Join(dir, entry.Name()), entry); err != nil {
+			return false, err
+		}
+	}
+	return len(entries) >= many, nil
+}
+
+// recycle moves the wide folders into the store as linkFolder made them, unless the tool wrote into one.
+func (m *mirror) recycle(store string) {
+	clean := slices.DeleteFunc(m.wide, func(dir string) bool {
+		info, err := os.Lstat(m.path(dir))
+		return err != nil || !info.ModTime().Equal(untouched)
+	})
+	for _, dir := range clean {
+		var problems []error
+		for _, way := range m.realWays(dir) {
+			problems = append(problems, os.RemoveAll(m.path(way)), os.Symlink(way, m.path(way)))
+		}
+		if errors.Join(problems...) == nil {
+			m.pool.put(linkKey{m.from, dir}, m.path(dir), store)
+		}
+	}
+}
+
+func (m *mirror) copyFolder(dir string) error {
 	if err := os.MkdirAll(m.path(dir), 0o700); err != nil {
 		return err
 	}
-	own := slices.Contains(m.copied, dir)
 	entries, err := os.ReadDir(dir)
-	if err != nil { // a folder on the way may be closed to listing, and still let us through
-		entries = m.waysThrough(dir)
+	if err != nil {
+		for _, way := range m.realWays(dir) {
+			if err := m.copyFolder(way); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	for _, entry := range entries {
-		if err := m.place(filepath.Join(dir, entry.Name()), entry, copying || own, own); err != nil {
+		if err := m.place(filepath.Join(dir, entry.Name()), entry); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m *mirror) waysThrough(dir string) []fs.DirEntry {
-	var entries []fs.DirEntry
-	for _, folder := range m.copied {
-		if relative := paths.Relative(folder, dir); relative != "" {
-			name, _, _ := strings.Cut(relative, "/")
-			if info, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				entries = append(entries, fs.FileInfoToDirEntry(info))
-			}
-		}
-	}
-	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() })
-}
-
-func (m *mirror) place(path string, entry fs.DirEntry, copying, own bool) error {
+// place puts an entry of a folder that is being copied into the mirror.
+func (m *mirror) place(path string, entry fs.DirEntry) error {
 	name := entry.Name()
 	affordable := m.files < copyFiles && m.bytes < copyBytes
 	switch {
-	case name == dataDir, name == ".terragrunt-cache":
+	case isToolFolder(name):
 		return nil
-	case entry.IsDir() && slices.ContainsFunc(m.copied, func(folder string) bool { return paths.Inside(folder, path) }):
-		return m.fill(path, copying)
-	case entry.IsDir() && copying && affordable && name != ".git" && !paths.Inside(m.to, path):
+	case entry.IsDir() && (m.copied[path] || m.ways[path] != nil):
+		return m.copyFolder(path)
+	case entry.IsDir() && affordable && name != ".git" && !paths.Inside(m.to, path):
 		m.files++
-		return m.fill(path, true)
-	case own && name == lockFile:
+		return m.copyFolder(path)
+	case name == lockFile && m.copied[filepath.Dir(path)]:
 		return m.copy(path)
-	case entry.Type()&fs.ModeSymlink != 0:
-		if target, err := os.Readlink(path); err == nil && !filepath.IsAbs(target) && paths.Inside(filepath.Join(filepath.Dir(path), target), m.from) {
-			return os.Symlink(target, m.path(path))
-		}
-	case entry.Type().IsRegular() && copying && affordable:
+	case entry.Type().IsRegular() && affordable:
 		if info, err := entry.Info(); err == nil && info.Size() < copyBytes {
 			return m.copy(path)
+		}
+	}
+	return m.link(path, entry)
+}
+
+// link points to the entry. A relative link that stays within the mirror is repeated as it is.
+func (m *mirror) link(path string, entry fs.DirEntry) error {
+	if isToolFolder(entry.Name()) {
+		return nil
+	}
+	if entry.Type()&fs.ModeSymlink != 0 {
+		if target, err := os.Readlink(path); err == nil && !filepath.IsAbs(target) && paths.Inside(filepath.Join(filepath.Dir(path), target), m.from) {
+			return os.Symlink(target, m.path(path))
 		}
 	}
 	return os.Symlink(path, m.path(path))

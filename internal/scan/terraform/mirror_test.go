@@ -174,3 +174,27 @@ func TestACacheInsideTheRepositoryHoldsNoTargets(t *testing.T) {
 	r.must(os.RemoveAll(downloaded[0])) // a module from a registry has none
 	assertEqual(t, strings.Join(discovered(t, r.root), " "), "app")
 }
+
+// The links to a stack's many siblings are made once, and pass from stack to stack.
+func TestOneStacksMirrorLeavesNoTraceInTheNext(t *testing.T) {
+	content := files{"stacks/a/main.tf": holding(`fileset("..", "*.txt")`), "stacks/a/own.txt": "a", "stacks/shared.txt": ""}
+	for _, name := range strings.Fields("1 2 3 4 5 6 7 8") {
+		content["stacks/"+name+".md"], content[name+".md"] = "", ""
+	}
+	r := newRepository(t, content)
+	r.apply("tofu", "stacks/a")
+	for _, name := range []string{"b", "c", "d"} {
+		r.must(os.CopyFS(r.path("stacks/"+name), os.DirFS(r.path("stacks/a"))))
+	}
+	r.intercept("tofu", `if [ "$1" = plan ]; then
+  [ "$(cat ../?/own.txt | tr -d '\n')" = aaaa ] || exit 1
+  "$real" "$@"; code=$?
+  echo changed >own.txt; case $PWD in */b) touch ../stray.txt ;; esac
+  exit $code
+fi`)
+	r.options.Jobs = 1
+	r.expect(map[string]string{"stacks/a": "clean", "stacks/b": "clean", "stacks/c": "clean", "stacks/d": "clean"})
+	left, err := os.ReadDir(filepath.Join(r.options.CacheDir, ".runs"))
+	r.must(err)
+	assertEqual(t, len(left), 0)
+}

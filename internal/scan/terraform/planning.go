@@ -30,6 +30,9 @@ type planning struct {
 func (p *planning) run(ctx context.Context, result *planned) error {
 	terragrunt := p.target.Engine == Terragrunt
 	log, planErr := p.initAndPlan(ctx)
+	if terragrunt {
+		p.whole = cmp.Or(p.fetchedTree(), p.tree)
+	}
 	if planErr != nil && (ctx.Err() != nil || !paths.Exists(p.planFile)) {
 		return planErr
 	}
@@ -45,6 +48,7 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 		return cmp.Or(planErr, err)
 	}
 	if shown.CreatesFromNothing() && !p.target.Config.AllowEmptyState {
+		shown.Secrets(&result.named) // the error may quote them
 		return cmp.Or(planErr, p.noState())
 	}
 	if p.workdir.place == inMirror {

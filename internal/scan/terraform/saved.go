@@ -1,12 +1,14 @@
 package terraform
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
+	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
@@ -16,6 +18,8 @@ import (
 type savedPlan struct {
 	plan.Evidence
 	planner drift.Engine
+	// named holds what the code beside it calls secret.
+	named *redact.Secrets
 }
 
 func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engine, assess.Evidence, error) {
@@ -23,15 +27,33 @@ func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engin
 	if err != nil {
 		return Tofu, nil, err
 	}
-	saved := savedPlan{Evidence: plan.Evidence{Plan: parsed, Source: plan.Source{Root: target.Root}}, planner: Terraform}
+	saved := savedPlan{Evidence: plan.Evidence{Plan: parsed, Source: plan.Source{Root: target.Root}}, planner: Terraform, named: &redact.Secrets{}}
 	if parsed.ByTofu() {
 		saved.planner = Tofu
 	}
-	if dir, err := filepath.Abs(filepath.Dir(file.Path)); err == nil && file.Path != "-" { // a plan is usually saved beside its code
-		saved.Source.Tree = code.LoadTree(dir)
-		saved.Source.Whole = saved.Source.Tree
+	// A plan is usually saved beside its code, and piped in from there.
+	if dir, err := filepath.Abs(filepath.Dir(file.Path)); err == nil {
+		saved.readCode(dir, target)
+		if file.Path != "-" {
+			saved.Source.Tree = code.LoadTree(dir)
+		}
 	}
 	return saved.planner, saved, nil
+}
+
+// readCode reads the folder for what the plan leaves out. Other code than the plan's can only hide more.
+func (s *savedPlan) readCode(dir string, target engine.Target) {
+	unit, isUnit := code.LoadUnit(dir)
+	s.Source.Whole = code.LoadTree(cmp.Or(unit.Source, dir))
+	s.Source.Whole.AddDownloaded(dir, filepath.Join(dir, dataDir))
+	evaluation := code.Evaluate(code.Given{Root: target.Root, Dir: dir, Env: target.Env, Values: s.VariableValues()}, isUnit)
+	evaluation.Use(s.Source.Whole)
+	evaluation.Secrets(s.named)
+}
+
+func (s savedPlan) Secrets(secrets *redact.Secrets) {
+	secrets.AddAll(s.named)
+	s.Evidence.Secrets(secrets)
 }
 
 func (s savedPlan) Describe(out *assess.Builder) error {

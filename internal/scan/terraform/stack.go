@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/textfile"
@@ -27,7 +25,10 @@ type stack struct {
 	// dir is the target's folder with its links resolved, as the tool sees it.
 	dir  string
 	tree *code.Tree
-	unit code.Unit
+	// whole is the tree, or for a unit the module that Terragrunt fetched, once it has.
+	whole      *code.Tree
+	unit       code.Unit
+	evaluation *code.Evaluation
 	// folders are those that the tool reads as code, and may write to.
 	folders   []string
 	workspace string
@@ -46,16 +47,25 @@ func loadStack(target engine.Target) (*stack, error) {
 		s.addDependencies(s.unit)
 	}
 	s.tree = code.LoadTree(cmp.Or(s.unit.Source, dir))
+	s.whole = s.tree
 	s.readsOwnPath = s.tree.Mentions("abspath(", "path.cwd")
 	for _, module := range s.tree.Distinct() {
 		if len(module.Files) > 0 {
 			s.folders = append(s.folders, module.Dir)
 		}
 	}
+	missing := s.findFiles()
+	given := code.Given{Root: target.Root, Dir: dir, Workspace: cmp.Or(s.workspace, config.DefaultWorkspace), Env: target.Env, VarFiles: s.varFiles}
+	s.evaluation = code.Evaluate(given, target.Engine == Terragrunt)
 	if len(s.tree.Root().Files) == 0 && s.unit.File.Path == "" {
 		return s, fmt.Errorf("%s has no .tf, .tofu or %s file; correct the target's `path` or `engine` in .driftbot.yaml", target.Path, code.UnitFile)
 	}
+	return s, missing
+}
 
+// findFiles resolves the variable files and backend settings that the target names.
+func (s *stack) findFiles() error {
+	target := s.target
 	var missing []error
 	file := func(name string) string {
 		path := s.expand(name)
@@ -77,7 +87,7 @@ func loadStack(target engine.Target) (*stack, error) {
 			s.backendConfig = append(s.backendConfig, file(setting))
 		}
 	}
-	return s, errors.Join(missing...)
+	return errors.Join(missing...)
 }
 
 func resolved(path string) string {
@@ -116,11 +126,6 @@ func (s *stack) addDependencies(unit code.Unit) {
 			s.addDependencies(dependency)
 		}
 	}
-}
-
-// unitMentions reports whether a Terragrunt unit or its module holds the word.
-func (s *stack) unitMentions(word string) bool {
-	return bytes.Contains(s.unit.File.Text, []byte(word)) || s.tree.Mentions(word)
 }
 
 func (s *stack) expand(text string) string {
@@ -197,32 +202,6 @@ func (s *stack) variableFiles() []code.File {
 		}
 	}
 	return files
-}
-
-// learnLiterals suspects what the stack was given, for scrubbing an error, where no mark can follow a value.
-func (s *stack) learnLiterals(secrets *redact.Secrets) {
-	files := append(s.variableFiles(), s.unit.File)
-	for _, module := range s.tree.Distinct() {
-		files = append(files, module.Files...)
-	}
-	for _, setting := range s.backendConfig {
-		text, err := textfile.Read(setting, textfile.MaxSettings)
-		if key, value, _ := strings.Cut(setting, "="); err != nil {
-			text = fmt.Appendf(nil, "%s = %q", key, value)
-		}
-		files = append(files, code.File{Text: text})
-	}
-	for _, entry := range s.target.Env {
-		if variable, isVariable := strings.CutPrefix(entry, "TF_VAR_"); isVariable {
-			name, value, _ := strings.Cut(variable, "=")
-			files = append(files, code.File{Text: fmt.Appendf(nil, "%s = %q", name, value)})
-		}
-	}
-	for _, file := range files {
-		for _, literal := range code.Literals(file, s.tree.Root().SensitiveVariables) {
-			secrets.Suspect(literal)
-		}
-	}
 }
 
 func (s *stack) noState() error {

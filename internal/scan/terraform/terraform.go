@@ -21,7 +21,16 @@ import (
 
 // scanner serves a whole run, side by side.
 type scanner struct {
-	versions sync.Map // program and version file → *knownVersion
+	versions  sync.Map // program and version file → *knownVersion
+	links     linkPool
+	findUnits sync.Once
+	units     []string
+}
+
+// everyUnit searches the repository once.
+func (e *scanner) everyUnit(root string) []string {
+	e.findUnits.Do(func() { e.units = unitsIn(root) })
+	return e.units
 }
 
 // planned is what came of planning a stack, however far that got.
@@ -31,7 +40,9 @@ type planned struct {
 	tool    string
 	mirrors []string
 	// shown is nil when there is no plan, or it has nothing to tell.
-	shown     *plan.Plan
+	shown *plan.Plan
+	// named holds the secrets that are known without the plan that is shown.
+	named     redact.Secrets
 	log       planLog
 	unplanned unplannedWorkspaces
 	// recordsPath means that a unit's inputs hold the mirror's path.
@@ -59,6 +70,7 @@ func (p *planned) Secrets(secrets *redact.Secrets) {
 	for _, mirror := range p.mirrors {
 		secrets.AddFolder(mirror, "")
 	}
+	secrets.AddAll(&p.named)
 	if p.shown != nil {
 		p.shown.Secrets(secrets)
 	}
@@ -85,7 +97,7 @@ func (p *planned) Describe(out *assess.Builder) error {
 	if p.log.mocked {
 		out.Incomplete("The unit was planned with mock outputs, because a dependency has none. Apply that dependency first.")
 	}
-	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.tree, Log: &p.log.Log, Root: p.stack.target.Root}
+	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.whole, Log: &p.log.Log, Root: p.stack.target.Root}
 	if len(p.stack.target.Config.Checks) == 0 {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
 	}
@@ -101,7 +113,7 @@ var errMirrorShows = errors.New("the code records the path of its folder")
 
 func (e *scanner) planIn(ctx context.Context, where place, result *planned) (err error) {
 	s := result.stack
-	w, err := openWorkdir(ctx, s, where)
+	w, err := e.openWorkdir(ctx, s, where)
 	if err != nil {
 		return fmt.Errorf("cannot set up a folder to plan in: %w", err)
 	}
@@ -114,5 +126,10 @@ func (e *scanner) planIn(ctx context.Context, where place, result *planned) (err
 	}
 	result.tool = string(productNames[t.planner]) + " " + t.version
 	steps := &planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(s.target.TempDir, string(where)+".plan")}
-	return steps.run(ctx, result)
+	err = steps.run(ctx, result)
+	s.learnNamed(&result.named)
+	if s.target.Engine == Terragrunt && err != nil && result.shown == nil && ctx.Err() == nil {
+		t.learnInputs(ctx, s, &result.named)
+	}
+	return err
 }

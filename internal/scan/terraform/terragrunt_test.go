@@ -55,11 +55,15 @@ func TestTerragruntUnits(t *testing.T) {
 }
 
 func TestTerragruntSettingsThatOnlyItCanEvaluate(t *testing.T) {
+	const common = "terraform {\n  source = \"${get_repo_root()}/modules//app\"\n}\n" +
+		"dependency \"network\" {\n  config_path = \"${get_terragrunt_dir()}/../network\"\n}\n" + appInputs
 	r := terragruntRepository(t, files{
 		"live/app/terragrunt.hcl": includeRoot + "include \"app\" {\n  path = \"${get_repo_root()}/common/app.hcl\"\n}\n",
-		"common/app.hcl": "terraform {\n  source = \"${get_repo_root()}/modules//app\"\n}\n" +
-			"dependency \"network\" {\n  config_path = \"${get_terragrunt_dir()}/../network\"\n}\n" + appInputs,
+		"common/app.hcl":          common,
 	})
 	r.options.Only = []string{"live/app"}
+	r.expect(map[string]string{"live/app": "clean"})
+
+	r.write(files{"common/app.hcl": strings.Replace(common, `"${get_terragrunt_dir()}/../network"`, `run_cmd("--terragrunt-quiet", "echo", "../network")`, 1)})
 	r.expect(map[string]string{"live/app": "clean"})
 }

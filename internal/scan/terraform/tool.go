@@ -78,7 +78,7 @@ func (t *tool) putBehindTerragrunt(s *stack) error {
 	terragrunt, err := find(s.target, Terragrunt)
 	t.env["TG_TF_PATH"] = t.command[0]
 	t.env["TG_TF_FORWARD_STDOUT"] = "true"
-	t.env["TG_DOWNLOAD_DIR"] = filepath.Join(s.target.TempDir, "terragrunt")
+	t.env["TG_DOWNLOAD_DIR"] = s.downloadDir()
 	if s.workspace != "" {
 		t.env["TF_WORKSPACE"] = s.workspace
 	}

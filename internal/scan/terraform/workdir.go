@@ -36,7 +36,7 @@ type workdir struct {
 	release func() error
 }
 
-func openWorkdir(ctx context.Context, s *stack, where place) (*workdir, error) {
+func (e *scanner) openWorkdir(ctx context.Context, s *stack, where place) (*workdir, error) {
 	target := s.target
 	home := filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
 	if err := os.MkdirAll(home, 0o700); err != nil {
@@ -55,7 +55,7 @@ func openWorkdir(ctx context.Context, s *stack, where place) (*workdir, error) {
 	if where == inPlace {
 		err = w.borrow(s)
 	} else {
-		err = w.mirror(s)
+		err = w.mirror(s, e)
 	}
 	restore := w.release
 	w.release = func() error {
@@ -68,17 +68,17 @@ func openWorkdir(ctx context.Context, s *stack, where place) (*workdir, error) {
 	return w, nil
 }
 
-func (w *workdir) mirror(s *stack) error {
+func (w *workdir) mirror(s *stack, e *scanner) error {
 	tree, kept := filepath.Join(w.home, ".tree"), filepath.Join(w.home, dataDir) // hidden from discovery
 	if err := os.RemoveAll(tree); err != nil {                                   // left by a run that was killed
 		return err
 	}
 	w.release = func() error { return os.RemoveAll(tree) }
 	folders := slices.Concat(s.folders, s.neighbours())
-	if s.target.Engine == Terragrunt { // it writes a lock file into each dependency, and only it can tell which those are
-		folders = append(folders, unitsIn(s.target.Root)...)
+	if s.target.Engine == Terragrunt {
+		folders = append(folders, s.writtenUnits(func() []string { return e.everyUnit(s.target.Root) })...)
 	}
-	m, err := newMirror(s.target.Root, folders, tree)
+	m, err := newMirror(s.target.Root, folders, tree, &e.links)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,9 @@ func (w *workdir) mirror(s *stack) error {
 	// The data folder moves rather than being linked: path.module of a downloaded module must stay relative.
 	w.data = filepath.Join(w.dir, dataDir)
 	w.release = func() error {
-		return errors.Join(ignoreMissing(os.Rename(w.data, kept)), os.RemoveAll(tree))
+		err := ignoreMissing(os.Rename(w.data, kept))
+		m.recycle(s.target.RunDir)
+		return errors.Join(err, os.RemoveAll(tree))
 	}
 	return ignoreMissing(os.Rename(kept, w.data))
 }

@@ -1,8 +1,8 @@
 // Package code reads what a plan leaves out from the HCL: which folders are
 // stacks, where each resource is declared, its lifecycle and its provisioners.
 //
-// It evaluates nothing and runs nothing. A file that does not parse gives what
-// could be read of it; the tool itself reports the mistake.
+// It runs nothing, and evaluates only what follows from files and the environment.
+// A file that does not parse gives what could be read of it; the tool itself reports the mistake.
 package code
 
 import (

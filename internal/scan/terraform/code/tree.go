@@ -17,6 +17,8 @@ import (
 type Tree struct {
 	// Modules is keyed by the names of the calls on the way, joined by dots. The root is "".
 	Modules map[string]*Module
+	// inputs are the Terragrunt files that give the root its variables.
+	inputs []*Module
 }
 
 // maxDepth ends a module that calls itself.

@@ -108,7 +108,7 @@ func (r *reader) addFailedCheck(address string, failed check) {
 	item := drift.Item{Address: r.shown(address), Family: family(address), Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "fails"}
 	var messages []string
 	for _, problem := range failed.Problems {
-		messages = append(messages, r.out.Text(problem.Message))
+		messages = append(messages, r.out.Text(r.messageWithoutTime(problem.Message)))
 	}
 	if len(messages) > 0 && r.out.Values() != redact.None {
 		item.Detail += ": " + prose.Quote(prose.Clip(strings.Join(messages, " "), 300))

@@ -29,9 +29,14 @@ func (r *reader) addOutputs() {
 			item.Cause, item.Detail = drift.Code, "removed"
 		}
 		r.locate(&item, item.Address)
-		r.out.Add(&safety.Subject{Item: item, Leaves: diff.Compare(diff.Input{
+		leaves := diff.Compare(diff.Input{
 			Before: named(value(output.Before)), After: named(value(output.After)), Unknown: named(mask(output.AfterUnknown)),
 			Sensitive: named(diff.Union(mask(output.BeforeSensitive), mask(output.AfterSensitive))),
-		})})
+		})
+		for i := range leaves {
+			inValue := append([]string{"value"}, leaves[i].Path.Names()[1:]...)
+			r.withoutTime(&leaves[i], func() bool { return r.source.Whole.ReadsClock(nil, item.Address, inValue) })
+		}
+		r.out.Add(&safety.Subject{Item: item, Leaves: leaves})
 	}
 }

@@ -81,6 +81,7 @@ type reader struct {
 	// beyondCode means that something in the report has another cause than the code.
 	beyondCode  bool
 	refreshOnly bool
+	minutes     []string // just before the plan
 
 	drift      map[string]*resourceChange    // by address
 	state      map[string]*stateResource     // by address
@@ -153,7 +154,7 @@ func (r *reader) add(resource *rules.Resource) {
 
 func newReader(p *Plan, source Source, out *assess.Builder) *reader {
 	r := &reader{
-		plan: p, source: source, out: out,
+		plan: p, source: source, out: out, minutes: recentMinutes(p.Timestamp),
 		drift: map[string]*resourceChange{}, state: map[string]*stateResource{}, configured: map[string]*configuration{},
 		changing: map[string][]*resourceChange{}, invokes: map[string][]string{}, causes: map[string]drift.Cause{},
 	}

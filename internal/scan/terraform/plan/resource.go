@@ -49,6 +49,13 @@ func (r *reader) compare(c *resourceChange, action drift.Action) *resource {
 	if action != drift.Create {
 		r.explain(res)
 	}
+	for i := range res.leaves {
+		leaf := &res.leaves[i]
+		r.withoutTime(leaf, func() bool {
+			modules, local := split(address)
+			return r.source.Whole.ReadsClock(modules, local, leaf.Path.Names())
+		})
+	}
 	return res
 }
 

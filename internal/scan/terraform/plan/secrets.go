@@ -8,6 +8,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/redact"
+	"driftbot/internal/scan/terraform/code"
 )
 
 // Secrets collects what is marked anywhere in the plan, so that its unmarked copies are hidden too.
@@ -30,26 +31,47 @@ func (p *Plan) Secrets(secrets *redact.Secrets) {
 			learnManifest(secrets, &changes[i])
 		}
 	}
-	for _, output := range p.Outputs {
+	for name, output := range p.Outputs {
 		learnChange(&output)
+		code.LearnData(secrets, []any{value(output.Before), value(output.After)}, name)
 	}
-	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) { learn(resource.Values, resource.Sensitive) })
+	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
+		learn(resource.Values, resource.Sensitive)
+		if resource.Mode == "data" { // another stack's outputs, a file, a program's result
+			code.LearnData(secrets, value(resource.Values))
+		}
+	})
 
 	learnDefaults(secrets, p.rootModule())
 	for name, variable := range p.Variables {
 		if declared := p.rootModule().Variables[name]; declared.Sensitive || declared.Ephemeral || redact.SecretName(name) {
 			secrets.AddValue(value(variable.Value))
 		}
+		code.LearnData(secrets, value(variable.Value), name)
 	}
 }
 
+// VariableValues returns what the root module's variables were.
+func (p *Plan) VariableValues() map[string]any {
+	values := map[string]any{}
+	for name, variable := range p.Variables {
+		values[name] = value(variable.Value)
+	}
+	return values
+}
+
 func learnDefaults(secrets *redact.Secrets, module *configuredModule) {
-	for _, variable := range module.Variables {
+	for name, variable := range module.Variables {
+		code.LearnData(secrets, value(variable.Default), name)
 		if variable.Sensitive || variable.Ephemeral {
 			secrets.AddValue(value(variable.Default))
 		}
 	}
 	for _, call := range module.Calls {
+		arguments, _ := value(call.Expressions).(map[string]any)
+		for name, argument := range arguments {
+			code.LearnData(secrets, diff.Get(argument, "constant_value"), name)
+		}
 		learnDefaults(secrets, &call.Module)
 	}
 }

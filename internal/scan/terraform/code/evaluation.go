@@ -1,0 +1,320 @@
+package code
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"driftbot/internal/proc"
+	"driftbot/internal/textfile"
+)
+
+// Given is what a stack's code gets from outside. Its paths are absolute.
+type Given struct {
+	// Root is the repository, and Dir is the stack's folder.
+	Root, Dir string
+	// Workspace is empty where it is not known.
+	Workspace string
+	Env       []string
+	// VarFiles are those on the command line.
+	VarFiles []string
+	// Values are those of the variables that a plan has recorded, in the shapes of JSON.
+	Values map[string]any
+}
+
+// An Evaluation works out the values that follow from one stack's files and
+// environment alone. Whatever needs a provider or a command stays unknown.
+type Evaluation struct {
+	given Given
+	tree  *Tree
+	// unit is the Terragrunt unit's file, after those that it includes. configs also has those that they read.
+	unit, configs []*scope
+	// unsure means that a Terragrunt file names another by a path that is unknown.
+	unsure   bool
+	modules  map[string]*scope
+	varFiles []*Module
+	steps    int
+}
+
+// Bounds for code that doubles a value again and again.
+const (
+	mostSteps    = 200_000
+	largestValue = 1 << 20
+)
+
+// Evaluate starts an evaluation. For a Terragrunt unit it reads the unit's files.
+func Evaluate(given Given, isUnit bool) *Evaluation {
+	e := &Evaluation{given: given, modules: map[string]*scope{}}
+	if isUnit {
+		e.readUnit()
+	}
+	automatic, _ := filepath.Glob(filepath.Join(escapeGlob(given.Dir), "*.auto.tfvars*")) // the pattern is sound
+	always := []string{filepath.Join(given.Dir, "terraform.tfvars"), filepath.Join(given.Dir, "terraform.tfvars.json")}
+	for _, path := range slices.Concat(always, automatic, given.VarFiles) {
+		if file := loadFile(path); file != nil {
+			e.varFiles = append(e.varFiles, file)
+		}
+	}
+	return e
+}
+
+// Use says which modules the stack runs.
+func (e *Evaluation) Use(tree *Tree) {
+	e.tree = tree
+	tree.inputs = nil
+	for _, file := range e.unit {
+		tree.inputs = append(tree.inputs, file.module)
+	}
+}
+
+// loadFile reads one file of settings as a module. It returns nil for one that cannot be read.
+func loadFile(path string) *Module {
+	text := readRegular(path)
+	if text == nil {
+		return nil
+	}
+	m := newModule(filepath.Dir(path))
+	m.Files = []File{{Path: path, Text: text}}
+	m.read(path, text)
+	return m
+}
+
+// setting returns an attribute at the top of a file of settings, or nil.
+func (m *Module) setting(name string) hcl.Expression {
+	if len(m.bodies) == 0 {
+		return nil
+	}
+	return attribute(m.bodies[0], name)
+}
+
+// A scope is one call of a module, or one Terragrunt file.
+type scope struct {
+	*Evaluation
+	module *Module
+	// key is the module's in the tree.
+	key string
+	// unitDir is the folder that a Terragrunt file is evaluated for. It is empty for a module.
+	unitDir  string
+	includes map[string]*scope
+	// known holds the locals and variables that have been asked for, and bound holds a template's variables.
+	known, bound map[string]cty.Value
+}
+
+// moduleScope returns nil for a module that is not at hand.
+func (e *Evaluation) moduleScope(key string) *scope {
+	if e.modules[key] == nil && e.tree.Modules[key] != nil {
+		e.modules[key] = &scope{Evaluation: e, module: e.tree.Modules[key], key: key, known: map[string]cty.Value{}}
+	}
+	return e.modules[key]
+}
+
+// value is unknown, in whole or in part, where it cannot be worked out.
+func (s *scope) value(expr hcl.Expression) cty.Value {
+	if s == nil || expr == nil {
+		return cty.DynamicVal
+	}
+	if s.steps++; s.steps > mostSteps {
+		return cty.DynamicVal
+	}
+	value, _ := expr.Value(&hcl.EvalContext{Variables: s.variablesOf(expr), Functions: s.functionsOf(expr)}) // mistakes are the tool's to report
+	if value == cty.NilVal || roomAfter(value, largestValue) < 0 {
+		return cty.DynamicVal
+	}
+	return value
+}
+
+// roomAfter takes the value's rough size in bytes from the room, and stops once there is none.
+func roomAfter(value cty.Value, room int) int {
+	const overhead = 32
+	room -= overhead
+	switch {
+	case !value.IsKnown() || value.IsNull():
+	case value.Type() == cty.String:
+		room -= len(value.AsString())
+	case value.CanIterateElements():
+		for elements := value.ElementIterator(); room >= 0 && elements.Next(); {
+			_, element := elements.Element()
+			room = roomAfter(element, room)
+		}
+	}
+	return room
+}
+
+// variablesOf works out only what the expression refers to.
+func (s *scope) variablesOf(expr hcl.Expression) map[string]cty.Value {
+	variables, members := map[string]cty.Value{}, map[string]map[string]cty.Value{}
+	for _, traversal := range expr.Variables() {
+		root, names := traversal.RootName(), namesIn(traversal)
+		switch value, isBound := s.bound[root]; {
+		case isBound:
+			variables[root] = value
+		case len(names) == 0:
+			variables[root] = cty.DynamicVal
+		default:
+			if members[root] == nil {
+				members[root] = map[string]cty.Value{}
+			}
+			members[root][names[0]] = s.member(root, names[0])
+		}
+	}
+	for root, object := range members {
+		if _, isWhole := variables[root]; !isWhole {
+			variables[root] = cty.ObjectVal(object)
+		}
+	}
+	return variables
+}
+
+// namesIn lists the attributes and keys that follow a traversal's root.
+func namesIn(traversal hcl.Traversal) []string {
+	var names []string
+	for _, step := range traversal[1:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			names = append(names, step.Name)
+		case hcl.TraverseIndex:
+			if step.Key.Type() == cty.String {
+				names = append(names, step.Key.AsString())
+			}
+		}
+	}
+	return names
+}
+
+func (s *scope) member(root, name string) cty.Value {
+	key := root + "." + name
+	if value, asked := s.known[key]; asked {
+		return value
+	}
+	s.known[key] = cty.DynamicVal // should it refer to itself
+	switch {
+	case root == "local":
+		s.known[key] = s.value(s.module.locals[name])
+	case root == "include" && s.includes[name] != nil:
+		s.known[key] = s.includes[name].exposed()
+	case s.unitDir != "":
+	case root == "var":
+		s.known[key] = s.variable(name)
+	case key == "path.module":
+		s.known[key] = cty.StringVal(s.module.Dir)
+	case key == "path.root", key == "path.cwd":
+		s.known[key] = cty.StringVal(s.tree.Root().Dir)
+	case key == "terraform.workspace", key == "tofu.workspace":
+		s.known[key] = knownIf(s.given.Workspace != "", s.given.Workspace)
+	}
+	return s.known[key]
+}
+
+// variable follows the tools' order of precedence.
+func (s *scope) variable(name string) cty.Value {
+	if s.key != "" {
+		callerKey, call := splitKey(s.key)
+		if caller := s.moduleScope(callerKey); caller != nil && caller.module.argument(call, name) != nil {
+			return caller.value(caller.module.argument(call, name))
+		}
+		return s.value(s.module.defaults[name])
+	}
+	if value, recorded := s.given.Values[name]; recorded {
+		return fromData(value)
+	}
+	for _, file := range slices.Backward(s.varFiles) {
+		if expr := file.setting(name); expr != nil {
+			return s.value(expr)
+		}
+	}
+	if text, isSet := proc.LookupEnv(s.given.Env, "TF_VAR_"+name); isSet {
+		return fromCommandLine(text)
+	}
+	for _, file := range slices.Backward(s.unit) {
+		if inputs := file.inputs(); inputs.Type().IsObjectType() && inputs.Type().HasAttribute(name) {
+			return inputs.GetAttr(name)
+		}
+	}
+	return s.value(s.module.defaults[name])
+}
+
+// fromCommandLine reads a variable's value as the environment or a flag gives it.
+func fromCommandLine(text string) cty.Value {
+	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		if expr, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diagnostics.HasErrors() {
+			value, _ := expr.Value(nil) // what fails is unknown
+			return value
+		}
+	}
+	return cty.StringVal(text)
+}
+
+// splitKey takes the last call off a module's key.
+func splitKey(key string) (caller, call string) {
+	at := strings.LastIndex(key, ".")
+	return key[:max(at, 0)], key[at+1:]
+}
+
+// argument returns what a module block gives one of its variables, or nil.
+func (m *Module) argument(call, name string) hcl.Expression {
+	if m.arguments[call] == nil {
+		return nil
+	}
+	return attribute(m.arguments[call], name)
+}
+
+// gap stands in a text for a part that is unknown. It reads as a template's own reference, which is no secret.
+const gap = "${…}"
+
+// text works out as much of a string as it can.
+func (s *scope) text(expr hcl.Expression) string { return s.textVia(expr, map[string]bool{}) }
+
+// textVia follows each local once.
+func (s *scope) textVia(expr hcl.Expression, followed map[string]bool) string {
+	if text, known := asText(s.value(expr)); known {
+		return text
+	}
+	switch e := expr.(type) {
+	case *hclsyntax.TemplateExpr:
+		var text strings.Builder
+		for _, part := range e.Parts {
+			text.WriteString(s.textVia(part, followed))
+		}
+		return text.String()
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "format" && len(e.Args) > 0 {
+			text := s.textVia(e.Args[0], followed)
+			for _, argument := range e.Args[1:] {
+				text = strings.Replace(text, "%s", s.textVia(argument, followed), 1)
+			}
+			return text
+		}
+	case *hclsyntax.ScopeTraversalExpr:
+		if names := namesIn(e.Traversal); e.Traversal.RootName() == "local" && len(names) == 1 && !followed[names[0]] {
+			followed[names[0]] = true
+			return s.textVia(s.module.locals[names[0]], followed)
+		}
+	}
+	return gap
+}
+
+func asText(value cty.Value) (string, bool) {
+	if value == cty.NilVal || !value.IsKnown() || value.IsNull() || !value.Type().IsPrimitiveType() {
+		return "", false
+	}
+	text, err := convert.Convert(value, cty.String)
+	if err != nil {
+		return "", false
+	}
+	return text.AsString(), true
+}
+
+// readRegular returns nil for what is missing, too large, or a pipe or a device, which might never end.
+func readRegular(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	text, _ := textfile.Read(path, textfile.MaxSettings)
+	return text
+}

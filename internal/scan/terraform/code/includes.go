@@ -1,0 +1,167 @@
+package code
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftbot/internal/paths"
+)
+
+// This file follows a Terragrunt unit into the files that it includes and reads.
+
+// mostConfigs ends files that read each other.
+const mostConfigs = 200
+
+func (e *Evaluation) readUnit() {
+	unit := e.config(filepath.Join(e.given.Dir, UnitFile), e.given.Dir)
+	if unit == nil {
+		return
+	}
+	for _, block := range unit.blocks("include") {
+		path, known := asText(unit.value(attribute(block.Body, "path")))
+		e.unsure = e.unsure || !known
+		if included := e.config(unit.locate(path), e.given.Dir); included != nil {
+			unit.includes[append(block.Labels, "")[0]] = included
+			e.unit = append(e.unit, included)
+		}
+	}
+	e.unit = append(e.unit, unit)
+	clear(unit.known) // what was worked out before the includes were read
+
+	for i := 0; i < len(e.configs); i++ { // the list grows
+		e.configs[i].followReads()
+	}
+}
+
+func (s *scope) followReads() {
+	for _, body := range s.module.nativeBodies() {
+		eachCall(body, func(call *hclsyntax.FunctionCallExpr) {
+			if call.Name != "read_terragrunt_config" || len(call.Args) == 0 {
+				return
+			}
+			_, known := asText(s.value(call.Args[0]))
+			s.unsure = s.unsure || !known
+			for _, path := range s.filesNamed(s.text(call.Args[0])) {
+				s.readConfig(path)
+			}
+		})
+	}
+}
+
+func (s *scope) readConfig(path string) *scope {
+	path = s.locate(path)
+	if paths.IsFolder(path) {
+		path = filepath.Join(path, UnitFile)
+	}
+	return s.config(path, filepath.Dir(path))
+}
+
+// config returns the scope of a Terragrunt file, or nil if it cannot be read.
+func (e *Evaluation) config(path, unitDir string) *scope {
+	if at := slices.IndexFunc(e.configs, func(s *scope) bool { return s.module.Files[0].Path == path && s.unitDir == unitDir }); at >= 0 {
+		return e.configs[at]
+	}
+	if len(e.configs) >= mostConfigs {
+		e.unsure = true
+		return nil
+	}
+	module := loadFile(path)
+	if module == nil {
+		return nil
+	}
+	s := &scope{Evaluation: e, module: module, unitDir: unitDir, includes: map[string]*scope{}, known: map[string]cty.Value{}}
+	e.configs = append(e.configs, s)
+	return s
+}
+
+func (m *Module) nativeBodies() []*hclsyntax.Body {
+	var bodies []*hclsyntax.Body
+	for _, body := range m.bodies {
+		if native, isNative := body.(*hclsyntax.Body); isNative {
+			bodies = append(bodies, native)
+		}
+	}
+	return bodies
+}
+
+// blocks lists those of one type, with or without a label.
+func (s *scope) blocks(kind string) []*hclsyntax.Block {
+	var blocks []*hclsyntax.Block
+	for _, body := range s.module.nativeBodies() {
+		blocks = append(blocks, slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return b.Type != kind })...)
+	}
+	return blocks
+}
+
+// parentDir is the folder of the included file: this one's own, or that of the only one which it includes. Otherwise it is "".
+func (s *scope) parentDir() string {
+	if s.module.Dir != s.unitDir {
+		return s.module.Dir
+	}
+	for _, included := range s.includes {
+		if len(s.includes) == 1 {
+			return included.module.Dir
+		}
+	}
+	return ""
+}
+
+// exposed is what another file sees of this one.
+func (s *scope) exposed() cty.Value {
+	if s == nil {
+		return cty.DynamicVal
+	}
+	locals := map[string]cty.Value{}
+	for name := range s.module.locals {
+		locals[name] = s.member("local", name)
+	}
+	seen := map[string]cty.Value{"locals": cty.ObjectVal(locals), "inputs": s.inputs(), "dependency": cty.DynamicVal}
+	return cty.ObjectVal(seen)
+}
+
+func (s *scope) inputs() cty.Value {
+	if _, asked := s.known["inputs"]; !asked {
+		s.known["inputs"] = cty.DynamicVal // should they refer to themselves
+		s.known["inputs"] = s.value(s.module.setting("inputs"))
+	}
+	return s.known["inputs"]
+}
+
+// UnitFiles lists the unit's own file, and those that it includes or reads.
+func (e *Evaluation) UnitFiles() []File {
+	var files []File
+	for _, s := range e.configs {
+		files = append(files, s.module.Files...)
+	}
+	return files
+}
+
+// Dependencies lists the folders of the units whose outputs this one reads, and says whether that is surely all of them.
+func (e *Evaluation) Dependencies() (dirs []string, all bool) {
+	all = !e.unsure
+	for _, s := range e.configs {
+		// A file that is read can include others, and one in JSON is not searched.
+		all = all && len(s.module.nativeBodies()) > 0 && (len(s.includes) > 0 || len(s.blocks("include")) == 0)
+		for _, block := range s.blocks("dependency") {
+			expr := attribute(block.Body, "config_path")
+			if expr == nil { // it adds to an included block
+				continue
+			}
+			path, known := asText(s.value(expr))
+			all = all && known
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(s.unitDir, path)
+			}
+			if !paths.IsFolder(path) { // it may name the file
+				path = filepath.Dir(path)
+			}
+			if known && paths.Exists(filepath.Join(path, UnitFile)) {
+				dirs = append(dirs, filepath.Clean(path))
+			}
+		}
+	}
+	return dirs, all
+}

@@ -1,0 +1,222 @@
+package code
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftbot/internal/redact"
+)
+
+// Secrets records whatever is secret by its name, in the code and in all that the code is given or reads.
+// No mark follows such a value into a message, a key or another attribute.
+func (e *Evaluation) Secrets(secrets *redact.Secrets) {
+	read := map[string]bool{}
+	for i := 0; i < len(e.configs); i++ { // the list may grow
+		search{e.configs[i], secrets, read}.inFiles(e.configs[i].module)
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
+		e.steps = 0 // so that one costly module cannot use up the others' share
+		search{e.moduleScope(key), secrets, read}.inModule()
+	}
+	search{e.moduleScope(""), secrets, read}.inVariables()
+}
+
+// A search looks for secrets in one scope.
+type search struct {
+	*scope
+	secrets *redact.Secrets
+	read    map[string]bool
+}
+
+// marked is the name under which a value counts that the code calls sensitive.
+const marked = "secret"
+
+func (s search) add(value cty.Value, keys ...string) {
+	LearnData(s.secrets, toData(value), keys...)
+}
+
+func (s search) inModule() {
+	s.inFiles(s.module)
+	for name, expr := range s.module.defaults {
+		s.inNamed(expr, name)
+	}
+	for _, name := range s.module.SensitiveVariables {
+		s.add(s.member("var", name), marked)
+	}
+}
+
+func (s search) inVariables() {
+	others, _ := filepath.Glob(filepath.Join(escapeGlob(s.given.Dir), "*.tfvars*")) // the pattern is sound
+	for _, path := range slices.Concat(s.given.VarFiles, others) {
+		s.inDataFile(path)
+	}
+	for _, entry := range s.given.Env {
+		name, text, _ := strings.Cut(entry, "=")
+		if variable, isVariable := strings.CutPrefix(name, "TF_VAR_"); isVariable {
+			s.add(fromCommandLine(text), variable)
+		}
+		if strings.HasPrefix(name, "TF_CLI_ARGS") {
+			for argument := range strings.FieldsSeq(text) {
+				s.inArgument(strings.NewReplacer(`"`, "", "'", "").Replace(argument))
+			}
+		}
+	}
+}
+
+// inArgument reads what may be an argument of the tool: a variable, a backend's setting, or a file of them.
+func (s search) inArgument(text string) {
+	for _, flag := range []string{"-var-file=", "-var=", "-backend-config="} {
+		text = strings.TrimPrefix(text, flag)
+	}
+	if strings.HasSuffix(text, ".tfvars") || strings.HasSuffix(text, ".tfvars.json") {
+		s.inDataFiles(text)
+	}
+	LearnText(s.secrets, text)
+}
+
+func (s search) inFiles(module *Module) {
+	for _, body := range module.bodies {
+		if native, isNative := body.(*hclsyntax.Body); isNative {
+			_ = hclsyntax.VisitAll(native, s.inNode)
+			continue
+		}
+		attributes, _ := body.JustAttributes() // in JSON, blocks are values too
+		for name, attribute := range attributes {
+			s.add(s.value(attribute.Expr), name)
+		}
+	}
+}
+
+func (s search) inNode(node hclsyntax.Node) hcl.Diagnostics {
+	switch n := node.(type) {
+	case *hclsyntax.Attribute:
+		s.inNamed(n.Expr, n.Name)
+	case *hclsyntax.Block:
+		if value := n.Body.Attributes["value"]; value != nil && n.Type == "output" && len(n.Labels) > 0 {
+			s.inNamed(value.Expr, n.Labels[0])
+		} else if name := n.Body.Attributes["name"]; value != nil && name != nil {
+			s.inNamed(value.Expr, s.text(name.Expr))
+		}
+	case *hclsyntax.ObjectConsExpr:
+		s.inObject(n)
+	case *hclsyntax.TemplateExpr:
+		s.inArgument(s.text(n))
+	case *hclsyntax.FunctionCallExpr:
+		if len(n.Args) > 0 {
+			s.inCall(n)
+		}
+	}
+	return nil
+}
+
+func (s search) inObject(object *hclsyntax.ObjectConsExpr) {
+	members := map[string]hcl.Expression{}
+	for _, item := range object.Items {
+		members[s.text(item.KeyExpr)] = item.ValueExpr
+	}
+	for key, expr := range members {
+		if key == "value" && members["name"] != nil {
+			key = s.text(members["name"])
+		}
+		s.inNamed(expr, key)
+	}
+}
+
+// choosers return one of their arguments, or all of them in one collection.
+var choosers = []string{"try", "coalesce", "merge", "concat", "sensitive", "nonsensitive", "tostring", "tomap", "tolist", "toset", "base64encode", "jsonencode"}
+
+// inNamed records the expression's value if its name is a secret's, and each value that it might have had.
+func (s search) inNamed(expr hcl.Expression, name string) {
+	if !hintsAtSecret(name) {
+		return
+	}
+	s.add(s.value(expr), name)
+	var alternatives []hclsyntax.Expression
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		alternatives = append(alternatives, e.Expression)
+	case *hclsyntax.ConditionalExpr:
+		alternatives = append(alternatives, e.TrueResult, e.FalseResult)
+	case *hclsyntax.FunctionCallExpr:
+		if slices.Contains(choosers, e.Name) {
+			alternatives = e.Args
+		} else if e.Name == "lookup" && len(e.Args) == 3 || e.Name == "get_env" && len(e.Args) == 2 {
+			alternatives = e.Args[len(e.Args)-1:]
+		}
+	}
+	for _, alternative := range alternatives {
+		s.inNamed(alternative, name)
+	}
+}
+
+func (s search) inCall(call *hclsyntax.FunctionCallExpr) {
+	switch first := call.Args[0]; call.Name {
+	case "sensitive":
+		s.inNamed(first, marked)
+	case "jsondecode", "yamldecode", "csvdecode":
+		s.add(s.value(call))
+	case "file", "filebase64", "read_tfvars_file":
+		s.inDataFiles(s.text(first))
+	case "fileset":
+		// The code reads these through a loop's variable, which may be anything.
+		if len(call.Args) == 2 && s.decodes() {
+			s.inFileSet(s.text(first), s.text(call.Args[1]))
+		}
+	case "templatefile":
+		variables := s.value(call.Args[len(call.Args)-1])
+		for _, path := range s.filesNamed(s.text(first)) {
+			s.inDataFile(path)
+			if !programFile.MatchString(path) {
+				LearnText(s.secrets, s.with(variables).text(readTemplate(path)))
+			}
+		}
+	}
+}
+
+func (s search) decodes() bool {
+	return slices.ContainsFunc(s.module.Files, func(file File) bool { return bytes.Contains(file.Text, []byte("decode(")) })
+}
+
+func (s search) inFileSet(dir, pattern string) {
+	if strings.Contains(dir, gap) {
+		return
+	}
+	dir = s.locate(dir)
+	matches, _ := doublestar.Glob(os.DirFS(dir), strings.ReplaceAll(pattern, gap, "*"), doublestar.WithNoFollow()) // a mistake is the tool's to report
+	matches = slices.DeleteFunc(matches, func(name string) bool { return !dataFile.MatchString(name) })
+	for _, name := range matches[:min(len(matches), mostFiles)] {
+		s.inDataFile(filepath.Join(dir, name))
+	}
+}
+
+func (s search) inDataFiles(path string) {
+	for _, file := range s.filesNamed(path) {
+		s.inDataFile(file)
+	}
+}
+
+func (s search) inDataFile(path string) {
+	if s.read[path] || programFile.MatchString(path) {
+		return
+	}
+	s.read[path] = true
+	switch filepath.Ext(path) {
+	case ".tfvars", ".hcl":
+		if file := loadFile(path); file != nil {
+			s.inFiles(file)
+		}
+	case ".csv":
+		learnCSV(s.secrets, string(readRegular(path)))
+	default:
+		LearnText(s.secrets, string(readRegular(path)))
+	}
+}
