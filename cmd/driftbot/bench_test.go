@@ -162,7 +162,7 @@ const stubTool = `#!/bin/sh
 case $PWD in *[02468]) action=update ;; *) action=no-op ;; esac
 case $1 in
 version) echo '{"terraform_version": "1.11.5"}' ;;
-plan) [ $action = update ] && echo '{"type": "planned_change"}'; echo '{"type": "change_summary"}' ;;
+plan) echo '{"type": "change_summary"}'; [ $action = no-op ] || exit 2 ;;
 show) echo '{"format_version": "1.2", "resource_changes": [{"address": "terraform_data.a", "mode": "managed",
   "change": {"actions": ["'$action'"], "before": {"input": 1}, "after": {"input": 2}}}]}' ;;
 esac

@@ -34,6 +34,9 @@ import (
 // DefaultTimeout is long enough for a large cloud stack, and short enough that a hung one does not cost the sweep.
 const DefaultTimeout = 30 * time.Minute
 
+// latestCommits is how many of a target's commits its report lists.
+const latestCommits = 3
+
 // Options is how a run scans.
 type Options struct {
 	Share coverage.Share
@@ -64,6 +67,7 @@ type run struct {
 	project  *Project
 	scanners map[drift.Engine]engine.Scanner
 	head     drift.Commit
+	commits  *git.History
 	owners   owners.File
 	started  time.Time
 	// dir is the run's own folder in the cache.
@@ -96,6 +100,7 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		}
 	}
 
+	r.commits = &git.History{Repository: r.git(), Limit: latestCommits}
 	r.owners = owners.Load(p.Root)
 	history := loadHistory(options.CacheDir, p.Root)
 	history.order(selected, options.Deadline)

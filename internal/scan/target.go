@@ -109,11 +109,10 @@ func (r *run) prepare(ctx context.Context, target engine.Target) (_ engine.Targe
 
 // addHistory adds the commits that may explain the drift.
 func (r *run) addHistory(ctx context.Context, result *assess.Result) {
-	const latest = 3
 	if r.head.SHA == "" || result.Skipped {
 		return
 	}
-	commits, err := r.git().Touching(ctx, result.Folders, latest)
+	commits, err := r.commits.Touching(ctx, result.Folders)
 	if err != nil {
 		r.Log.Debug("cannot read the target's history", "target", result.Target, "error", err)
 	}

@@ -19,44 +19,71 @@ var (
 	blankLines = regexp.MustCompile(`\n{2,}`)
 )
 
+var (
+	// summary starts the list with which Terragrunt ends. Its order is another each time.
+	summary         = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ +ERROR +(\d+ errors|error) occurred:$`)
+	diagnosticStart = regexp.MustCompile(`(?m)^(Error|Error refreshing state|Warning):`)
+	listEntryStart  = regexp.MustCompile(`(?m)^\* `)
+)
+
+var (
+	// ranIn and exitStatus surround what a program printed, in an entry of that list. The folder is another at every run.
+	ranIn      = regexp.MustCompile(`^\* (Failed to execute ".*") in .*`)
+	exitStatus = regexp.MustCompile(`\s*exit status \d+$`)
+	// repeated is an entry for a mistake in a file, which has been printed in full before.
+	repeated = regexp.MustCompile(`^\* \S+:\d+,[\d,-]+: `)
+)
+
 // printedErrors splits a tool's standard error into its errors, less the source lines that they quote.
 func printedErrors(stderr []byte) []string {
-	text := withoutSource(stderr)
-	// Terragrunt ends with a list that repeats the errors, in another order each time.
-	if found := blocksOf(text, "Error"); len(found) > 0 {
+	parts := summary.Split(string(stderr), 2)
+	found := errorsIn(withoutSource(parts[0]))
+	if len(parts) == 1 {
 		return found
 	}
-	if found := blocksOf(text, "*"); len(found) > 0 {
-		return found
+	printed := strings.Join(found, "\n")
+	for _, entry := range blocksOf(withoutSource(parts[1]), listEntryStart) {
+		ran := ranIn.FindStringSubmatch(entry)
+		if ran == nil {
+			if printed == "" || !repeated.MatchString(entry) {
+				found = append(found, entry)
+			}
+			continue
+		}
+		// Only here does it show why a dependency's outputs could not be read.
+		output := exitStatus.ReplaceAllString(strings.TrimPrefix(entry, ran[0]), "")
+		inner := errorsIn(withoutSource(strings.ReplaceAll(output, "\n  ", "\n")))
+		if len(inner) == 0 && printed == "" {
+			inner = []string{ran[1]}
+		}
+		found = append(found, slices.DeleteFunc(inner, func(text string) bool { return strings.Contains(printed, text) })...)
 	}
-	if text == "" {
-		return nil
-	}
-	return []string{text}
+	return found
 }
 
-var blockStart = regexp.MustCompile(`(?m)^(Error:|Error refreshing state:|Warning:|\* |(\d+ errors|error) occurred:$)`)
+// errorsIn returns the text's errors, or the whole of it if none is marked as one.
+func errorsIn(text string) []string {
+	found := slices.DeleteFunc(blocksOf(text, diagnosticStart), func(block string) bool { return strings.HasPrefix(block, "Warning:") })
+	if len(found) == 0 && text != "" {
+		return []string{text}
+	}
+	return found
+}
 
-// blocksOf returns the blocks of the text that start with the prefix.
-func blocksOf(text, prefix string) []string {
+// blocksOf cuts the text wherever a block starts, and drops what comes before the first.
+func blocksOf(text string, start *regexp.Regexp) []string {
 	var blocks []string
-	starts := blockStart.FindAllStringIndex(text, -1)
-	for i, start := range starts {
-		end := len(text)
-		if i+1 < len(starts) {
-			end = starts[i+1][0]
-		}
-		if block := text[start[0]:end]; strings.HasPrefix(block, prefix) {
-			blocks = append(blocks, strings.TrimSpace(block))
-		}
+	for _, match := range slices.Backward(start.FindAllStringIndex(text, -1)) {
+		blocks = append(blocks, strings.TrimSpace(text[match[0]:]))
+		text = text[:match[0]]
 	}
 	return blocks
 }
 
 // withoutSource drops quoted source lines, and what a log adds to its messages.
-func withoutSource(stderr []byte) string {
+func withoutSource(stderr string) string {
 	var out strings.Builder
-	for line := range strings.Lines(string(stderr)) {
+	for line := range strings.Lines(stderr) {
 		line = colour.ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
 		if progress.MatchString(line) {
 			continue

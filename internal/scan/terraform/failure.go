@@ -69,10 +69,11 @@ var knownCauses = []knownCause{
 	{regexp.MustCompile(`invalid configuration: no configuration has been provided`), "Kubernetes finds no configuration"},
 	{regexp.MustCompile(`(?:input variable "|input from user for variable var\.|depends on var\.)([\w-]+)(?:" is not set|$| which is not available)`), "the variable $1 is not set"},
 	{regexp.MustCompile(`^\S*data\.terraform_remote_state\.\S+ Unable to read remote state$`), ""},
+	{regexp.MustCompile(`There is no variable named "dependency"`), ""},
 }
 
 var (
-	errorPlace = regexp.MustCompile(`(?m)^\s*(on .+ line \d+.*|with \S+)$`)
+	errorPlace = regexp.MustCompile(`(?m)^\s*(on .+ line \d+.*|with \S+|This was checked by the validation rule at .*)$`)
 	// errorStep is how an error starts when it says what the tool was doing with a state.
 	errorStep = regexp.MustCompile(`(?i)^(\* |error: |(error (refreshing|loading|inspecting) states?( error)?|error loading the remote state` +
 		`|failed to (get existing workspaces|load state|list workspaces)):? )+`)

@@ -44,13 +44,19 @@ func TestTerragruntsErrorsInAnyOrderAreOneFailure(t *testing.T) {
 	assertEqual(t, reports["b"].ErrorCause, reports["a"].ErrorCause)
 }
 
+// refusingServer returns the URL of a server that asks every client for credentials.
+func refusingServer(t *testing.T) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
 func TestAMissingCredentialIsOneCauseAtInitAndAtPlan(t *testing.T) {
-	refusing := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
-	t.Cleanup(refusing.Close)
+	refusing := refusingServer(t)
 	eachPlanner(t, func(t *testing.T, tool string) {
 		content := files{}
 		for backend, settings := range map[string]string{
-			"http": "address = \"" + refusing.URL + "/state\"\n",
+			"http": "address = \"" + refusing + "/state\"\n",
 			"s3":   "bucket = \"b\"\nkey = \"k\"\nregion = \"eu-west-1\"\n",
 		} {
 			content[backend+"-init/main.tf"] = "terraform {\n  backend \"" + backend + "\" {\n" + settings + "}\n}\n"
@@ -59,7 +65,7 @@ func TestAMissingCredentialIsOneCauseAtInitAndAtPlan(t *testing.T) {
 		r := newRepository(t, pin(tool, content))
 		// No credential of this machine is within reach, and every request goes to the test's server.
 		r.options.Env = slices.DeleteFunc(r.options.Env, func(entry string) bool { return strings.HasPrefix(entry, "AWS_") })
-		r.setenv("HOME="+t.TempDir(), "AWS_EC2_METADATA_DISABLED=true", "AWS_EC2_METADATA_SERVICE_ENDPOINT="+refusing.URL, "AWS_ENDPOINT_URL="+refusing.URL)
+		r.setenv("HOME="+t.TempDir(), "AWS_EC2_METADATA_DISABLED=true", "AWS_EC2_METADATA_SERVICE_ENDPOINT="+refusing, "AWS_ENDPOINT_URL="+refusing)
 
 		reports := r.scan()
 		for backend, cause := range map[string]string{"http": "HTTP remote state endpoint requires auth", "s3": "AWS finds no credentials"} {
@@ -79,5 +85,18 @@ func TestAMissingVariableIsOneCauseAtInitAndAtPlan(t *testing.T) {
 	for step, report := range r.scan() {
 		assertContains(t, report.Error, "tofu "+step+" failed")
 		assertEqual(t, report.ErrorCause, "the variable place is not set")
+	}
+}
+
+func TestAUnitFailsForItsDependencysCause(t *testing.T) {
+	lab.Need(t, "terragrunt")
+	r := newRepository(t, files{
+		"net/terragrunt.hcl": "", "net/main.tf": "terraform {\n  backend \"http\" {\n    address = \"" + refusingServer(t) + "\"\n  }\n}\n",
+		"app/terragrunt.hcl": "dependency \"net\" {\n  config_path = \"../net\"\n}\ninputs = { a = dependency.net.outputs.a }\n", "app/main.tf": `variable "a" {}`,
+	})
+	for _, report := range r.expect(map[string]string{"net": "failed", "app": "failed"}) {
+		assertEqual(t, report.ErrorCause, "HTTP remote state endpoint requires auth")
+		assertEqual(t, strings.Count(report.Error, "requires auth"), 1)
+		assertEqual(t, strings.Contains(report.Error, "driftbot-"), false) // the temporary folder, which is another at every run
 	}
 }

@@ -83,7 +83,7 @@ func TestTerragruntsSecretsAreHiddenWhereverTheyComeFrom(t *testing.T) {
 		"included/terragrunt.hcl": includeRoot + fmt.Sprintf(source, "validates"),
 		"validates/main.tf":       validated + holding("1"),
 
-		"command/terragrunt.hcl": fmt.Sprintf(source, "fails-early") + `inputs = { db_password = run_cmd("--terragrunt-quiet", "printf", "%s%s", "can", "arycommand") }`,
+		"command/terragrunt.hcl": fmt.Sprintf(source, "fails-early") + `inputs = { db_password = run_cmd("--terragrunt-quiet", "sh", "-c", "echo pnanelpbzznaq | tr a-z n-za-m") }`,
 		"fails-early/main.tf":    "variable \"db_password\" {}\nmodule \"m\" {\n  source = file(var.db_password)\n}\n",
 
 		"fetched/terragrunt.hcl": fmt.Sprintf(source, "has-local"),

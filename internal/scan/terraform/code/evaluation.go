@@ -232,7 +232,7 @@ func (s *scope) variable(name string) cty.Value {
 		return fromCommandLine(text)
 	}
 	for _, file := range slices.Backward(s.unit) {
-		if inputs := file.inputs(); inputs.Type().IsObjectType() && inputs.Type().HasAttribute(name) {
+		if inputs := file.inputs(); !inputs.IsNull() && inputs.Type().IsObjectType() && inputs.Type().HasAttribute(name) {
 			return inputs.GetAttr(name)
 		}
 	}

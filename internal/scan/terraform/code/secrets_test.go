@@ -106,6 +106,16 @@ func TestCodeThatNeverEndsHidesNoOtherSecret(t *testing.T) {
 	}
 }
 
+func FuzzSecrets(f *testing.F) {
+	f.Add(locals(`a = { b = [1, null] }`, `password = try(local.a.b[0], format("%s", var.x))`, `t = templatefile("main.tf", { a = 1 })`) + `variable "x" { default = null }`)
+	f.Add("include {\n path = \"main.tf\"\n}\ndependency \"d\" {\n config_path = get_env(\"A\", \"..\")\n}\ninputs = merge({ token = \"a${true ? 1 : 2}\" }, read_terragrunt_config(\".\").inputs)")
+	f.Fuzz(func(t *testing.T, text string) {
+		evaluation, _ := evaluate(t, files{"live/app/main.tf": text, "live/app/terragrunt.hcl": text, "live/app/terraform.tfvars": text})
+		evaluation.Secrets(&redact.Secrets{})
+		evaluation.Dependencies()
+	})
+}
+
 func TestDependencies(t *testing.T) {
 	on := func(path string) string { return "dependency \"d\" {\n config_path = " + path + "\n}\n" }
 	for text, known := range map[string]bool{
