@@ -109,7 +109,7 @@ func TestWhichScansAreHeld(t *testing.T) {
 		t.Log("Nobody will update this checkout for a rescan, so it is answered from what there is.")
 		o.site.Comment(Writer, 1, "/driftbot rescan")
 		o.sync(at(old, scanned("net/edge", web, api)))
-		contains(t, o.botComments(1)[0], "still drifted")
+		contains(t, strings.Join(o.botComments(1), ""), "still drifted")
 	})
 }
 

@@ -82,7 +82,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 		contains(t, dashboard(), "`terraform_data.web`, snoozed until", "by `alice`: the load test runs")
 
 		u.ahead = 2 * when.Day
-		u.quietly("run", u.dir)
+		u.quietlyOnANewDay("run", u.dir)
 
 		u.ahead = 4 * when.Day
 		u.driftbot("run", u.dir)
@@ -128,7 +128,7 @@ func TestAnIssueWhoseItemsAreAllAcceptedClosesAndRemembers(t *testing.T) {
 		u.answer(Writer, "/driftbot ignore aws_instance.api", forge.ThumbsUp, sync...)
 
 		u.ahead = 90 * when.Day
-		u.quietly(sync...)
+		u.quietlyOnANewDay(sync...)
 		u.sync(scanned("net", web, changed("aws_instance.api", "8", "1")))
 		Equal(t, "the new issue", u.issues(record.Target)[1].Title, "Drift in net: 1 resource (1 update)")
 	})
@@ -205,7 +205,11 @@ func TestTwoBotsAtOnceConverge(t *testing.T) {
 			report := u.save(drift.Document{Reports: reports})
 			var bots sync.WaitGroup
 			for range 2 {
-				bots.Go(func() { Try(u.process("sync", report).CombinedOutput()) })
+				bots.Go(func() {
+					if out, err := u.process("sync", report).CombinedOutput(); err != nil {
+						t.Errorf("a concurrent run failed: %v\n%s", err, out)
+					}
+				})
 			}
 			bots.Wait()
 			u.driftbot("sync", report)
@@ -265,6 +269,7 @@ func TestTheDashboardIsRightUnderShards(t *testing.T) {
 			t.Errorf("the riskiest is not first:\n%s", body)
 		}
 		u.ahead = 3 * when.Day
+		u.quietlyOnANewDay("sync", report, "--shard", "0/2")
 		for _, share := range [][]string{{"--shard", "0/2"}, {"--shard", "1/2"}, {"--target", "e"}, {}} {
 			u.quietly(append([]string{"sync", report}, share...)...)
 		}

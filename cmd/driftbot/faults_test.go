@@ -217,7 +217,8 @@ func TestABodyThatWasTamperedWith(t *testing.T) {
 		contains(t, u.sync(scanned("net")), "a newer driftbot wrote it")
 		Equal(t, "a newer driftbot's issue", []any{u.issue().Open, u.issue().Body}, []any{true, newer})
 
-		// With nothing left of its marker, it is no longer the bot's.
+		// With nothing left of its marker or its title, it is no longer the bot's.
+		u.site.EditTitle(Writer, 1, "Ours now")
 		u.site.EditBody(Writer, 1, "Handled elsewhere.")
 		u.sync(scanned("net", web))
 		Equal(t, "the erased issue", u.site.Issue(1).Body, "Handled elsewhere.")
@@ -264,4 +265,17 @@ func TestAnInterruptedSyncSaysSo(t *testing.T) {
 	})
 	r := u.tryUntil(ctx, "sync", u.save(drift.Document{Reports: []drift.Report{scanned("net", web)}}))
 	Equal(t, "exit code and message", []any{r.code, r.stderr}, []any{1, "driftbot: interrupted\n"})
+}
+
+func TestAWriteThatCollidesWithAnotherIsMadeAgain(t *testing.T) {
+	u := onGitHub(t)
+	u.sync(scanned("net", web))
+	u.site.InterceptOnce(isEdit, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusBadRequest)
+		_, _ = w.Write([]byte(`{"message": "the issue is already changed"}`)) // as Gitea answers the later of two
+	})
+	u.sync(scanned("net", web, db))
+	contains(t, u.issue().Body, db.Address)
+	Equal(t, "comments", len(u.botComments(1)), 1)
 }

@@ -20,11 +20,15 @@ func TestADependencyThatBlocksTheCloseCostsOneComment(t *testing.T) {
 		contains(t, u.exits(1, "sync", clean).stderr, "depends on")
 	}
 	lacks(t, u.issue().Body, "**Resolved**")
+	Equal(t, "comments", len(u.botComments(1)), 1)
+	u.say("rescan")
+	u.exits(1, "sync", clean)
+	contains(t, u.lastSaid(), "no drift")
 
 	u.site.Close(Writer, blocker)
 	u.driftbot("sync", clean)
 	Equal(t, "open", u.issue().Open, false)
-	Equal(t, "comments", len(u.botComments(1)), 1)
+	Equal(t, "comments, with the reply", len(u.botComments(1)), 2)
 }
 
 func TestATopicWorksOnAGiteaWhoseListsHaveNone(t *testing.T) {

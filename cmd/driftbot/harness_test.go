@@ -167,6 +167,15 @@ func (u *user) quietly(args ...string) {
 	}
 }
 
+// quietlyOnANewDay is quietly for a day's first sweep, which dates the dashboard.
+func (u *user) quietlyOnANewDay(args ...string) {
+	u.t.Helper()
+	u.site.ResetCounts()
+	if out := u.driftbot(args...); u.site.Writes() != 1 || !strings.Contains(out, "Drift dashboard") {
+		u.t.Fatalf("driftbot %q made %d writes, want one to the dashboard\n%s", args, u.site.Writes(), out)
+	}
+}
+
 // process returns driftbot as a process of its own, not yet started.
 func (u *user) process(args ...string) *exec.Cmd {
 	self, err := os.Executable()

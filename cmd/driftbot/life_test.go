@@ -130,8 +130,8 @@ func TestAnIssueThatAPersonClosedWaitsForANewItem(t *testing.T) {
 		u.sync(scanned("net", web, api))
 		u.site.Close(Writer, 1)
 		u.ahead = 60 * when.Day
-		u.sync(scanned("net", changed("aws_instance.web", "7", "2")))
-		Equal(t, "open after other values", u.issue().Open, false)
+		u.sync(scanned("net", web))
+		Equal(t, "open after one item is fixed", u.issue().Open, false)
 
 		u.sync(failing("net", "no credentials"))
 		Equal(t, "open while scans fail", u.issue().Open, true)

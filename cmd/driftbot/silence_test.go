@@ -95,7 +95,7 @@ func TestCommandsBesideAWaitingRescanTakeEffectInTheirTurn(t *testing.T) {
 	u.sync(scanned("net", web, api))
 	contains(t, u.issue().Body, "- [x] Reverting `aws_instance.web`", "- [ ] Reverting `aws_instance.api`")
 	lacks(t, u.issue().Body, "**Snoozed**")
-	Equal(t, "replies", len(u.botComments(1)), 2)
+	Equal(t, "comments: the news and two replies", len(u.botComments(1)), 3)
 }
 
 func TestTheTickForApplyingLastsAsLongAsTheDrift(t *testing.T) {

@@ -91,6 +91,7 @@ func (u *user) issueAbout(target string) string {
 func TestAnUpgradeAloneSaysNothingAndLosesNothing(t *testing.T) {
 	withReleasedIssues(t, func(t *testing.T, u *user) {
 		comments, open := u.everythingSaid()
+		u.driftbot("sync", firstRelease+"reports.json")
 		u.quietly("sync", firstRelease+"reports.json")
 
 		u.sync(u.rescanReleased()...)
@@ -127,4 +128,16 @@ func TestReleasedConfigurationIsValid(t *testing.T) {
 		u.write(map[string]string{name: string(text)})
 		contains(t, u.driftbot("validate", u.path(name)), "is valid")
 	}
+}
+
+func TestAFindingThatHidesMoreAfterAnUpgradeIsStillTheOneThatWasSeen(t *testing.T) {
+	u := onGitHub(t)
+	u.today = time.Date(2026, 12, 27, 9, 0, 0, 0, time.UTC)
+	number := u.site.OpenIssue(Bot, "Drift in vault: 1 resource (1 update)", string(Try(os.ReadFile(firstRelease+"payload-keys.md")).Must(t)))
+	report := u.planOf("azurerm_key_vault_secret.s", "update", `{"value": "canaryuser: one\nother: x\n"}`, `{"value": "canaryuser: two\nother: x\n"}`)
+	report.Target = "vault"
+	u.sync(report)
+	contains(t, u.issue().Body, "**Snoozed**", "- [x] ", "Reviewed by", "rotates this secret")
+	lacks(t, u.issue().Body, "canaryuser")
+	Equal(t, "comments", len(u.botComments(number)), 0)
 }

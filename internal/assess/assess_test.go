@@ -179,3 +179,35 @@ func TestOneEditOnSeveralHostsIsOneItem(t *testing.T) {
 		t.Errorf("-want +got:\n%s", difference)
 	}
 }
+
+func TestAnIgnoreWithHostsLeavesTheOtherHosts(t *testing.T) {
+	policy := policyOf(t, `ignore: [{address: "base : *", hosts: ["rescue*"]}, {hosts: [spare1]}]`)
+	got := report(policy, func(out *assess.Builder) {
+		for _, address := range []string{"base : motd", "web : site"} {
+			out.Add(&safety.Subject{Item: drift.Item{Address: address, Action: drift.Update, Hosts: []string{"prod1", "rescue1", "spare1"}}})
+		}
+		out.Add(&safety.Subject{Item: drift.Item{Address: "base : on no host", Action: drift.Update}})
+	})
+	var left []string
+	for _, item := range got.Items {
+		left = append(left, fmt.Sprint(item.Address, item.Hosts))
+	}
+	if diff := cmp.Diff([]string{"base : motd[prod1]", "base : on no host[]", "web : site[prod1 rescue1]"}, left); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func BenchmarkManyIgnores(b *testing.B) {
+	const count = 8000
+	var policy assess.Policy
+	for i := range count {
+		policy.Ignore = append(policy.Ignore, config.Ignore{Address: []string{fmt.Sprintf([]string{"app.web%d", "*.web%d"}[i%2], i)}})
+	}
+	for b.Loop() {
+		report(policy, func(out *assess.Builder) {
+			for i := range count {
+				out.Add(&safety.Subject{Item: drift.Item{Address: fmt.Sprint("app.web", i), Action: drift.Update}})
+			}
+		})
+	}
+}

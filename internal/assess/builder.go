@@ -21,6 +21,7 @@ type Builder struct {
 	report   drift.Report
 	toolName prose.Text
 	policy   Policy
+	ignores  []ignore
 	names    names
 	// matched holds the indexes of the ignores that applied to something.
 	matched map[int]bool
@@ -36,6 +37,7 @@ func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Buil
 		report:   drift.Report{Target: heading.Target, Engine: heading.Engine, Commit: heading.Commit},
 		toolName: heading.ToolName,
 		policy:   policy,
+		ignores:  ignoresOf(heading.Target, policy),
 		names:    names{redactor: redactor, known: map[string]string{}},
 		matched:  map[int]bool{},
 		masked:   map[string]int{},
@@ -48,13 +50,24 @@ func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Buil
 func (b *Builder) Add(finding safety.Finding) (kept bool) {
 	s := finding.Core()
 	b.names.maskItem(&s.Item)
-	if !b.applyIgnores(s) {
-		return false
+	ignores := b.ignoresAbout(s.Item)
+	whole := *s
+	for _, hosts := range hostsAlike(s.Item.Hosts, ignores) {
+		*s = whole
+		s.Item.Hosts = hosts
+		if b.applyIgnores(finding, ignores) {
+			b.add(b.assess(finding), s)
+			kept = true
+		}
 	}
-	item := b.assess(finding)
+	s.Item.Hosts = whole.Item.Hosts
+	return kept
+}
+
+func (b *Builder) add(item drift.Item, s *safety.Subject) {
 	if len(item.Hosts) > 0 {
 		b.hosts.add(item, s)
-		return true
+		return
 	}
 	if redact.IsMasked(item.Address) {
 		id := item.ID()
@@ -64,7 +77,6 @@ func (b *Builder) Add(finding safety.Finding) (kept bool) {
 		}
 	}
 	b.keep(item, s.Observed)
-	return true
 }
 
 func (b *Builder) keep(item drift.Item, observed bool) {
@@ -81,6 +93,9 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 	s.Item.Changes = make([]drift.Change, len(s.Leaves))
 	for i, leaf := range s.Leaves {
 		s.Item.Changes[i] = b.names.redactor.Change(leaf, s.HoldsSecrets)
+		if s.Item.Changes[i].IsHidden() && !leaf.Sensitive && !s.HoldsSecrets {
+			s.Item.Changes[i].Lines = editedLines(leaf)
+		}
 	}
 
 	item := s.Item
@@ -90,7 +105,11 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
 	}
 	item.OpensIssue = s.Observed && len(item.Notes) > 0
-	if item.Action == drift.Create && s.ListsDefaults {
+	shortened := item.Action == drift.Create && s.ListsDefaults
+	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
+		item.Digest = digestOf(item.Changes)
+	}
+	if shortened {
 		item.Changes = settingsWorthShowing(item.Changes)
 	}
 	return item

@@ -38,6 +38,12 @@ func (h *hostItems) add(item drift.Item, s *safety.Subject) {
 	into := &shared.item
 	into.Hosts = append(into.Hosts, item.Hosts...)
 	into.Risk = drift.MaxRisk(into.Risk, item.Risk)
+	if into.Digest != item.Digest { // it would change whenever the first host is put right
+		into.Digest = ""
+		for i := range into.Changes {
+			into.Changes[i].Lines = ""
+		}
+	}
 	shared.detailVaries = shared.detailVaries || into.Detail != item.Detail
 	into.Detail = min(into.Detail, item.Detail)
 	for _, note := range item.Notes {

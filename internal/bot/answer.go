@@ -19,7 +19,7 @@ import (
 func (s *sync) reply(ctx context.Context, done *Done) error {
 	for i, reply := range done.Replies {
 		var news markdown.Text
-		if i == len(done.Replies)-1 && done.Writes() {
+		if i == len(done.Replies)-1 && done.Writes() && repliesWithEvent(done.Action) {
 			news = render.Event(s.site, done.Action)
 		}
 		words := func() markdown.Text { return render.Reply(s.site, done.Record, reply, s.Commands) + news }

@@ -102,7 +102,9 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 		s.readable = &drift.Report{Target: drift.ConfigurationTarget, Status: drift.Clean}
 	}
 	s.issues = newIssueCache(s.Reader, s.decider.Labels()[0], b.Log)
-	return s, s.issues.list(ctx)
+	err := s.issues.list(ctx)
+	s.decider = s.decider.Knowing(s.issues.of(triage.DashboardID))
+	return s, err
 }
 
 // supersedes picks between two reports of one target: the later, or in doubt the one that closes nothing.
@@ -130,6 +132,9 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 	inARow := 0
 	for _, t := range append(tasks, s.dashboardTask(inbox.requests[triage.DashboardID])) {
 		err := s.carryOut(ctx, t)
+		if errors.Is(err, forge.ErrChanged) {
+			err = s.carryOut(ctx, t)
+		}
 		if err == nil {
 			inARow = 0
 			continue

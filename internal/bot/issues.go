@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strings"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/page"
@@ -50,7 +51,12 @@ func (c *issueCache) put(issue forge.Issue) {
 	c.drop(issue.Number)
 	read := page.Read(issue.Title, issue.Body)
 	if errors.Is(read.Problem, record.ErrNone) {
-		return
+		// The label too, since the bot's account may be one that a person also writes issues with.
+		labelled := slices.ContainsFunc(issue.Labels, func(label string) bool { return strings.EqualFold(label, c.label) || label == triage.DashboardLabel })
+		adopted := false
+		if read, adopted = read.Adopted(triage.DashboardID); !adopted || !labelled || !issue.Open {
+			return
+		}
 	}
 	issue.Body = "" // the page has it
 	c.byNumber[issue.Number] = &entry{Issue: issue, page: read}
@@ -89,9 +95,12 @@ func (c *issueCache) of(id record.Identity) []triage.Issue {
 	var issues []triage.Issue
 	for _, number := range slices.Sorted(slices.Values(c.byIdentity[id])) {
 		e := c.byNumber[number]
+		if e.page.Erased && number < slices.Max(c.byIdentity[id]) { // another has taken its place
+			continue
+		}
 		issues = append(issues, triage.Issue{
 			Number: number, Open: e.Open, Record: e.page.Record, Approved: e.page.Approvals(),
-			Newer: errors.Is(e.page.Problem, record.ErrNewer), Damaged: e.page.IsDamaged(),
+			Newer: errors.Is(e.page.Problem, record.ErrNewer), Damaged: e.page.IsDamaged(), Mentions: e.page.Mentions,
 		})
 	}
 	return issues

@@ -20,8 +20,8 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 	removed := s.document.Scope.Removed()
 	failures := s.sharedFailures(removed)
 	var tasks []task
-	for reason, failure := range failures {
-		id := record.Identity{Kind: record.Failures, Key: reason}
+	for key, failure := range failures {
+		id := record.Identity{Kind: record.Failures, Key: key}
 		tasks = append(tasks, task{id: id, decide: func(context.Context, bool) []triage.Action {
 			failure.Issues = s.issues.of(id)
 			return append(s.decider.SharedFailure(failure), s.decider.Elsewhere(id, requests[id])...)
@@ -29,8 +29,10 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 	}
 
 	shared := map[string]bool{}
-	for reason, failure := range failures {
-		shared[reason] = failure.Shared()
+	for _, failure := range failures {
+		for _, report := range failure.Reports {
+			shared[report.Target] = failure.Shared()
+		}
 	}
 	for _, id := range s.targets() {
 		target := triage.Target{Name: id.Key, Report: s.reports[id.Key], Requests: requests[id]}
@@ -38,7 +40,7 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 			target.Report = cmp.Or(target.Report, s.readable)
 		}
 		target.Removed = target.Report == nil && removed(id.Key, s.issues.pathOf(id))
-		target.SharesFailure = target.Report != nil && failedOutright(*target.Report) && shared[triage.Reason(*target.Report)]
+		target.SharesFailure = shared[id.Key]
 		tasks = append(tasks, task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
 			target.Issues = s.issues.of(id)
 			if final && target.Report != nil && target.Report.Status != drift.Clean {
@@ -102,30 +104,36 @@ func failedOutright(report drift.Report) bool {
 	return report.Status == drift.Failed && !report.HasFindings()
 }
 
-// sharedFailures collects every reason for failing that this run saw or that an issue stands for.
+// sharedFailures collects every reason for failing that this run saw or that an issue stands for, by its issue's key.
 func (s *sync) sharedFailures(removed func(target, path string) bool) map[string]triage.SharedFailure {
-	settled := func(target string) bool {
+	settled := func(target string, saved bool) bool {
 		report := s.reports[target]
-		return report != nil && !report.Skipped || removed(target, target)
+		return report != nil && !report.Skipped || !saved && removed(target, target)
 	}
 	failures := map[string]triage.SharedFailure{}
-	add := func(reason string, reports ...drift.Report) {
-		failure, known := failures[reason]
+	add := func(key, reason string, reports ...drift.Report) {
+		failure, known := failures[key]
 		if !known {
-			failure = triage.SharedFailure{Reason: reason, Settled: settled, Issues: s.issues.of(record.Identity{Kind: record.Failures, Key: reason})}
+			failure = triage.SharedFailure{Key: key, Settled: settled, Issues: s.issues.of(record.Identity{Kind: record.Failures, Key: key})}
 		}
+		failure.Reason = reason
 		failure.Reports = append(failure.Reports, reports...)
-		failures[reason] = failure
+		failures[key] = failure
 	}
 	for id := range s.issues.byIdentity {
 		if id.Kind == record.Failures {
-			add(id.Key)
+			add(id.Key, "")
 		}
 	}
-	for _, report := range s.reports {
+	reasons := map[string]string{}
+	for name, report := range s.reports {
 		if failedOutright(*report) {
-			add(triage.Reason(*report), *report)
+			reasons[name] = triage.Reason(*report)
 		}
+	}
+	keys := triage.KeysOfReasons(s.issues.current(), reasons)
+	for name, reason := range reasons {
+		add(cmp.Or(keys[reason], reason), reason, *s.reports[name])
 	}
 	return failures
 }
@@ -133,8 +141,20 @@ func (s *sync) sharedFailures(removed func(target, path string) bool) map[string
 func (s *sync) dashboardTask(requests []triage.Request) task {
 	return task{id: triage.DashboardID, decide: func(context.Context, bool) []triage.Action {
 		in := triage.Dashboard{Own: s.issues.of(triage.DashboardID), Others: s.issues.current(), Document: s.document}
+		in.Document.Reports = s.reportsInForce()
 		return append(s.decider.Dashboard(in), s.decider.Elsewhere(triage.DashboardID, requests)...)
 	}}
+}
+
+// reportsInForce leaves out those that a later one supersedes, and those that are held.
+func (s *sync) reportsInForce() []drift.Report {
+	var reports []drift.Report
+	for i, report := range s.document.Reports {
+		if s.reports[report.Target] == &s.document.Reports[i] {
+			reports = append(reports, report)
+		}
+	}
+	return reports
 }
 
 // Past these, and past half of all there are, a wrong branch or credential is likelier than real drift.

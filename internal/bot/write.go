@@ -2,8 +2,10 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/page"
@@ -39,6 +41,8 @@ func (s *sync) carryOut(ctx context.Context, t task) error {
 		err := s.write(ctx, t, &done)
 		if err == nil {
 			err = s.reply(ctx, &done)
+		} else if errors.Is(err, forge.ErrBlocked) && len(done.Replies) > 0 {
+			err = errors.Join(err, s.replyWithoutClosing(ctx, &done))
 		}
 		if e := s.issues.byNumber[done.Number]; e != nil {
 			done.URL, done.Title = e.URL, e.Title
@@ -62,8 +66,7 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 	if done.Verb == triage.Open {
 		return s.create(ctx, done)
 	}
-	// When there is a reply, the news goes into it, so that a command gets one comment.
-	announce := done.Event != nil && len(done.Replies) == 0
+	announce := done.Event != nil && !repliesWithEvent(done.Action)
 	if announce {
 		if _, err := s.comment(ctx, done, done.Number, render.Event(s.site, done.Action), done.Event.Key); err != nil {
 			return err
@@ -72,7 +75,14 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 	if err := s.relabel(ctx, done.Action); err != nil {
 		return err
 	}
-	if announce || len(done.AddLabels)+len(done.RemoveLabels) > 0 { // time has passed, and someone may have ticked
+	var waiting int64
+	if len(done.Unseen) > 0 {
+		var err error
+		if waiting, err = s.lastWaiting(ctx, done.Number); err != nil {
+			return err
+		}
+	}
+	if announce || len(done.AddLabels)+len(done.RemoveLabels)+len(done.Unseen) > 0 { // time has passed, and someone may have ticked
 		if err := s.issues.refresh(ctx, t.id); err != nil {
 			return err
 		}
@@ -84,7 +94,35 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 		}
 		done.Action = actions[at]
 	}
-	return s.edit(ctx, done)
+	done.Record = done.Record.ShownAfter(waiting, done.Unseen)
+	wasOpen := s.issues.byNumber[done.Number].Open
+	if err := s.edit(ctx, done); err != nil {
+		return err
+	}
+	return s.catchUp(ctx, done, waiting, wasOpen)
+}
+
+// repliesWithEvent reports whether what became of the issue is said in the reply to the command that
+// caused it, so that a command gets one comment. News never waits for a reply, which could fail.
+func repliesWithEvent(action triage.Action) bool {
+	if action.Event == nil || action.Event.IsNews() || len(action.Replies) == 0 {
+		return false
+	}
+	last := action.Replies[len(action.Replies)-1]
+	return slices.ContainsFunc(last.Results, func(result chatops.Result) bool { return result.Outcome.Edited || result.Scan != nil })
+}
+
+// replyWithoutClosing stores and answers the commands on an issue that cannot be closed yet.
+func (s *sync) replyWithoutClosing(ctx context.Context, done *Done) error {
+	done.Verb = triage.Update
+	done.Record.Closed = nil
+	done.Record.Announced = s.issues.byNumber[done.Number].page.Record.Announced
+	done.Event = nil
+	done.Alarm = ""
+	if err := s.edit(ctx, done); err != nil {
+		return err
+	}
+	return s.reply(ctx, done)
 }
 
 func (s *sync) create(ctx context.Context, done *Done) error {

@@ -34,8 +34,9 @@ type Description struct {
 	Verb string
 	Does prose.Text
 
-	TakesTime, TakesReason bool
-	Addresses              Arity
+	// TakesParts means that attributes and hosts may follow the addresses.
+	TakesTime, TakesParts, TakesReason bool
+	Addresses                          Arity
 	// On lists the kinds of issue on which it makes sense.
 	On []record.Kind
 	// Job, if set, puts off the reply until the issue's targets have been scanned again.
@@ -62,6 +63,9 @@ func (d Description) Usage() string {
 		usage += " 7d"
 	}
 	usage += map[Arity]string{AnyAddresses: " [ADDRESS…]", SomeAddresses: " ADDRESS…"}[d.Addresses]
+	if d.TakesParts {
+		usage += " [attributes PATH…] [on HOST…]"
+	}
 	if d.TakesReason {
 		usage += " [because REASON]"
 	}

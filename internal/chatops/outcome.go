@@ -23,6 +23,12 @@ type Issue struct {
 type Outcome struct {
 	// Items are the findings that it was about. A command for the whole issue has none.
 	Items []drift.Item
+	// Later are findings that it would have been about, had the issue shown them when it was written.
+	Later []drift.Item
+	// Holds are the snoozes or ignores that it made.
+	Holds []record.Hold
+	// Elsewhere is the issue on which it should have been given.
+	Elsewhere int
 	// Until is when its effect ends, if it does.
 	Until time.Time
 	// Edited means that it changed the Issue. That is remembered, and never done twice.
@@ -79,6 +85,32 @@ func (i *Issue) Find(call Call, among []drift.Item) Outcome {
 		if matched[at] {
 			outcome.Items = append(outcome.Items, item)
 		}
+	}
+	return outcome
+}
+
+// FindSeen is Find for a decision about findings, which covers only those that its author could see.
+// With no addresses it is about the whole issue, unless that has grown since: it is then about what was there.
+func (i *Issue) FindSeen(call Call) Outcome {
+	r := i.Record
+	outcome := i.Find(call, r.Report.Items)
+	if outcome.Problem != "" || !r.GrewAfter(call.Comment) {
+		return outcome
+	}
+	named := outcome.Items
+	if len(call.Addresses) == 0 {
+		named = r.Active()
+	}
+	outcome.Items = nil
+	for _, item := range named {
+		if r.CameAfter(call.Comment, item) {
+			outcome.Later = append(outcome.Later, item)
+		} else {
+			outcome.Items = append(outcome.Items, item)
+		}
+	}
+	if len(outcome.Items) == 0 {
+		outcome.Problem = "The issue has changed since you wrote this, so I changed nothing."
 	}
 	return outcome
 }

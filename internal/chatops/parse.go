@@ -20,7 +20,9 @@ type Call struct {
 	// Command is nil when the verb is none that driftbot knows.
 	Command   Command
 	Addresses []string
-	Reason    string
+	// Attributes and Hosts narrow what a command is about.
+	Attributes, Hosts []string
+	Reason            string
 	// A command that takes a time has one of these.
 	For   time.Duration
 	Until time.Time
@@ -28,8 +30,9 @@ type Call struct {
 	Problem prose.Text
 
 	// Whoever reads the comment sets these.
-	Author string
-	Job    drift.Job
+	Author  string
+	Comment int64
+	Job     drift.Job
 }
 
 // Steps returns the job that the call asks for on this kind of issue, or nil.
@@ -92,6 +95,9 @@ func (c *Call) follow(grammar Description) (problem prose.Text) {
 	if grammar.TakesTime {
 		problem = c.takeTime(grammar.Verb)
 	}
+	if grammar.TakesParts && problem == "" {
+		problem = c.takeParts()
+	}
 	switch {
 	case problem != "":
 		return problem
@@ -99,8 +105,33 @@ func (c *Call) follow(grammar Description) (problem prose.Text) {
 		c.Addresses = nil // a "please" after the verb means no harm
 	case grammar.Addresses == SomeAddresses && len(c.Addresses) == 0:
 		return prose.Quote(grammar.Verb) + " needs an address from this issue."
-	case len(c.Addresses) > maxAddresses:
+	case len(c.Addresses)+len(c.Attributes)+len(c.Hosts) > maxAddresses:
 		return "A command takes at most " + prose.Number(maxAddresses) + " addresses. Use a glob."
+	}
+	return ""
+}
+
+// takeParts moves out the words that follow "attributes" and "on".
+func (c *Call) takeParts() (problem prose.Text) {
+	lists := map[string]*[]string{"attribute": &c.Attributes, "attributes": &c.Attributes, "on": &c.Hosts, "host": &c.Hosts, "hosts": &c.Hosts}
+	words := c.Addresses
+	c.Addresses = nil
+	list := &c.Addresses
+	keyword := ""
+	for at, word := range words {
+		next := lists[strings.ToLower(strings.TrimSuffix(word, ":"))]
+		switch {
+		case next == nil || at == 0:
+			*list = append(*list, word)
+		case len(*list) == 0 && next != list:
+			return prose.Quote(keyword) + " needs a name after it."
+		default:
+			list = next
+			keyword = word
+		}
+	}
+	if keyword != "" && len(*list) == 0 {
+		return prose.Quote(keyword) + " needs a name after it."
 	}
 	return ""
 }

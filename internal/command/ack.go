@@ -27,7 +27,7 @@ func (Ack) Describe() chatops.Description {
 
 // Decide implements chatops.Command.
 func (Ack) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
-	outcome := issue.Find(call, issue.Record.Report.Items)
+	outcome := issue.FindSeen(call)
 	if outcome.Problem != "" {
 		return outcome
 	}

@@ -23,25 +23,30 @@ func subjectOf(answer chatops.Answer) prose.Text {
 // mostHolds bounds what commands can make an issue remember.
 const mostHolds = 200
 
-// hold snoozes the items until the outcome's time, or with none, ignores them.
-func hold(issue *chatops.Issue, call chatops.Call, outcome chatops.Outcome) chatops.Outcome {
+// hold stores the outcome's holds, in place of those that they repeat or that no longer cover anything of these items.
+func hold(issue *chatops.Issue, outcome chatops.Outcome) chatops.Outcome {
 	r := &issue.Record
-	if len(r.Holds)+len(outcome.Items) > mostHolds || r.HasFolded(outcome.Items) {
+	holds := slices.DeleteFunc(slices.Clone(r.Holds), func(old record.Hold) bool {
+		stale := slices.ContainsFunc(outcome.Items, old.IsAbout) && !slices.ContainsFunc(r.Report.Items, old.Touches)
+		return stale || slices.ContainsFunc(outcome.Holds, func(hold record.Hold) bool { return replaces(hold, old) })
+	})
+	holds = append(holds, outcome.Holds...)
+	if len(holds) > mostHolds || r.HasFolded(outcome.Items) {
 		return chatops.Outcome{Problem: "One issue can hold back at most " + prose.Number(mostHolds) +
 			" items, and only those that it lists. For more, use `ignore` in `.driftbot.yaml`."}
 	}
-	r.Holds = holdsBesides(r.Holds, outcome.Items)
-	for _, item := range outcome.Items {
-		r.Holds = append(r.Holds, record.Hold{
-			Address: item.Address, ID: item.ID(), Fingerprint: item.Fingerprint(), Risk: item.Risk,
-			Until: outcome.Until, By: call.Author, Reason: call.Reason,
-		})
-	}
+	r.Holds = holds
 	outcome.Edited = true
 	return outcome
 }
 
-// holdsBesides returns the holds that cover none of the items.
-func holdsBesides(holds []record.Hold, items []drift.Item) []record.Hold {
-	return slices.DeleteFunc(slices.Clone(holds), func(hold record.Hold) bool { return slices.ContainsFunc(items, hold.Covers) })
+// replaces reports whether a new hold covers all that an old one did.
+func replaces(hold, old record.Hold) bool {
+	if hold.ID != old.ID || hold.HostsHash == "" && (old.HostsHash != "" || len(drift.Without(old.Hosts, hold.Hosts)) > 0) {
+		return false
+	}
+	if len(old.Attributes) > 0 && len(hold.Attributes) > 0 {
+		return !slices.ContainsFunc(old.Attributes, func(a record.Attribute) bool { return !slices.Contains(hold.Attributes, a) })
+	}
+	return hold.Fingerprint != "" && (hold.Fingerprint == old.Fingerprint || len(old.Attributes) > 0)
 }

@@ -37,6 +37,8 @@ func (Rescan) Reply(answer chatops.Answer) markdown.Text {
 	case !report.Status.Complete():
 		reply.Paragraph(scanned + ", and the scan was **not complete**:")
 		reply.Paragraph(markdown.Fenced("text", report.Error))
+	case answer.Record.Clean == nil && len(answer.Record.Report.Items) > 0 && !answer.Outdated:
+		reply.Paragraph(scanned + ". It is **still drifted**: " + markdown.Inline(render.Standing(answer.Record, answer.Words)) + ".")
 	case report.HasFindings():
 		reply.Paragraph(scanned + ". It is **still drifted**: " + markdown.Inline(render.Headline(*report, answer.Words)) + ".")
 	case !report.Healthy():
@@ -44,8 +46,11 @@ func (Rescan) Reply(answer chatops.Answer) markdown.Text {
 	default:
 		reply.Paragraph(scanned + " and found **no drift**.")
 	}
-	if answer.Outdated {
+	switch r := answer.Record; {
+	case answer.Outdated:
 		reply.Paragraph("This issue shows a later commit than the one that I scanned, so I left it as it is.")
+	case r.Clean != nil && r.Closed == nil && r.Flaps.Any():
+		reply.Paragraph("It has come back before, so I am not closing this yet. You can.")
 	}
 	return reply.Text()
 }

@@ -1,8 +1,11 @@
 package command
 
 import (
+	"slices"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/markdown"
+	"driftbot/internal/record"
 )
 
 // Resume undoes Snooze and Ignore.
@@ -28,7 +31,9 @@ func (Resume) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 		issue.Record.Snooze = nil
 		issue.Record.Holds = nil
 	}
-	issue.Record.Holds = holdsBesides(issue.Record.Holds, outcome.Items)
+	issue.Record.Holds = slices.DeleteFunc(slices.Clone(issue.Record.Holds), func(hold record.Hold) bool {
+		return slices.ContainsFunc(outcome.Items, hold.IsAbout)
+	})
 	outcome.Edited = true
 	return outcome
 }

@@ -17,7 +17,7 @@ type Snooze struct{ chatops.Maintainers }
 func (Snooze) Describe() chatops.Description {
 	return chatops.Description{
 		Verb:        "snooze",
-		Does:        "Silences the issue or those items for a duration or until a date; new or riskier items wake it",
+		Does:        "Silences the issue or those items for a duration or until a date; what is new, different or riskier wakes it",
 		TakesTime:   true,
 		Addresses:   chatops.AnyAddresses,
 		TakesReason: true,
@@ -27,7 +27,7 @@ func (Snooze) Describe() chatops.Description {
 
 // Decide implements chatops.Command.
 func (Snooze) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
-	outcome := issue.Find(call, issue.Record.Report.Items)
+	outcome := issue.FindSeen(call)
 	outcome.Until = call.Until
 	if call.For > 0 {
 		outcome.Until = issue.Now.Add(call.For).UTC().Truncate(time.Second)
@@ -41,7 +41,10 @@ func (Snooze) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 	case outcome.Until.Sub(issue.Now) > longestSnooze:
 		outcome.Problem = "A snooze lasts a year at most. To accept drift for good, use `/driftbot ignore`."
 	case len(outcome.Items) > 0:
-		return hold(issue, call, outcome)
+		for _, item := range outcome.Items {
+			outcome.Holds = append(outcome.Holds, record.Hold{Until: outcome.Until, By: call.Author, Reason: call.Reason}.For(item))
+		}
+		return hold(issue, outcome)
 	default:
 		issue.Record.Snooze = &record.Hold{Until: outcome.Until, By: call.Author, Reason: call.Reason}
 		outcome.Edited = true
@@ -52,7 +55,7 @@ func (Snooze) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 // Reply implements chatops.Command.
 func (Snooze) Reply(answer chatops.Answer) markdown.Text {
 	return markdown.Inline("I snoozed " + subjectOf(answer) + " until " + prose.Date(answer.Outcome.Until) +
-		". Anything new or riskier still wakes it.")
+		". Anything new, different or riskier still wakes it.")
 }
 
 const longestSnooze = 366 * when.Day

@@ -80,7 +80,7 @@ type Allow struct {
 
 // Limits are budgets for writing to a forge.
 type Limits struct {
-	Writes        int       `json:"writes,omitempty" jsonschema:"Writes to one forge in one run; the rest waits. Default: 400 on GitHub, 2000 on Gitea."`
+	Writes        int       `json:"writes,omitempty" jsonschema:"Writes to one forge in one run, or in an hour of serve; the rest waits. Default: 400 on GitHub, 2000 on Gitea."`
 	WriteInterval *Duration `json:"write_interval,omitempty" jsonschema:"The pause between writes. Default: 1s on github.com, none elsewhere."`
 	NewIssues     int       `json:"new_issues,omitempty" jsonschema:"Stop a run that would open more issues than this in one repository. Default: 50, or half of its targets if that is more."`
 	RetiredIssues int       `json:"retired_issues,omitempty" jsonschema:"Stop a run that would retire more issues than this in one repository. Default: 10, or half of its open ones if that is more."`

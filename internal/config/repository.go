@@ -67,6 +67,7 @@ type Ignore struct {
 	Address    []string       `json:"address,omitempty" jsonschema:"Addresses, in which * stands for anything. Default: all."`
 	Target     []string       `json:"target,omitempty" jsonschema:"Globs of target names. Default: all."`
 	Attributes []string       `json:"attributes,omitempty" jsonschema:"Attribute paths, such as spec.*.replicas. Default: the whole item."`
+	Hosts      []string       `json:"hosts,omitempty" jsonschema:"Hosts or nodes, in which * stands for anything. Default: all."`
 	Actions    []drift.Action `json:"actions,omitempty" jsonschema:"Actions. Default: all, or only update when attributes are given."`
 	Reason     string         `json:"reason,omitempty" jsonschema:"Why. It is shown in the issue."`
 	Until      Date           `json:"until,omitzero" jsonschema:"When it expires: the start of this day in UTC."`
@@ -179,8 +180,8 @@ func (d *Discover) validate(line int, found *problems) { checkGlobs(line, found,
 func (i *Ignore) validate(line int, found *problems) {
 	i.Line = line
 	checkGlobs(line, found, i.Target)
-	if len(i.Address)+len(i.Attributes)+len(i.Actions) == 0 {
-		found.add(line, "this ignore would hide everything; give it an `address`, `attributes` or `actions`")
+	if len(i.Address)+len(i.Attributes)+len(i.Hosts)+len(i.Actions) == 0 {
+		found.add(line, "this ignore would hide everything; give it an `address`, `attributes`, `hosts` or `actions`")
 	}
 }
 

@@ -12,16 +12,17 @@ type Abridged struct {
 	Hosts     int    `json:"hosts,omitempty"`
 }
 
-// mostNames is how many of a list of hosts or causes an issue ever names.
-const mostNames = 10
+// MostNames is how many of a list of hosts or causes an issue ever names.
+const MostNames = 10
 
 // Abridge returns the item with at most about this many bytes of changes, and the same fingerprint and group.
 func (i Item) Abridge(budget int) Item {
 	var kept []Change
-	whole := len(i.Hosts) <= mostNames
+	whole := true
 	for _, c := range i.Changes {
 		if len(c.Diff) > budget {
-			c.Diff, whole = "", false
+			c.Diff = ""
+			whole = false
 		}
 		budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff)
 		if budget < 0 && len(kept) > 0 {
@@ -30,13 +31,38 @@ func (i Item) Abridge(budget int) Item {
 		}
 		kept = append(kept, c)
 	}
-	if !whole {
-		hosts := slices.Clone(i.Hosts[:min(len(i.Hosts), mostNames)])
-		i.Abridged = &Abridged{Hash: i.changeHash(), Changes: i.ChangeCount() - len(kept), HostsHash: i.HostsHash(), Hosts: i.HostCount() - len(hosts)}
-		i.Changes, i.Hosts = kept, hosts
+	if whole {
+		return i
+	}
+	return i.cutTo(kept, i.Hosts)
+}
+
+// AbridgeHosts returns the item with only the hosts that an issue names, and the same group.
+func (i Item) AbridgeHosts() Item {
+	if len(i.Hosts) <= MostNames {
+		return i
+	}
+	return i.cutTo(i.Changes, slices.Clone(i.Hosts[:MostNames]))
+}
+
+// OnHosts returns the item as it is on these hosts.
+func (i Item) OnHosts(hosts []string) Item {
+	i.Hosts = hosts
+	if i.Abridged != nil {
+		i.Abridged = &Abridged{Hash: i.Abridged.Hash, Changes: i.Abridged.Changes}
 	}
 	return i
 }
+
+func (i Item) cutTo(changes []Change, hosts []string) Item {
+	i.Abridged = &Abridged{Hash: i.changeHash(), Changes: i.ChangeCount() - len(changes), HostsHash: i.HostsHash(), Hosts: i.HostCount() - len(hosts)}
+	i.Changes = changes
+	i.Hosts = hosts
+	return i
+}
+
+// NamesAllHosts reports whether none was cut from Hosts.
+func (i Item) NamesAllHosts() bool { return i.HostCount() == len(i.Hosts) }
 
 // ChangeCount counts the changes, those that were cut too.
 func (i Item) ChangeCount() int {
@@ -57,7 +83,7 @@ func (i Item) HostCount() int {
 // HostsHash is equal for items on the same hosts.
 func (i Item) HostsHash() string {
 	switch {
-	case i.Abridged != nil:
+	case !i.NamesAllHosts():
 		return i.Abridged.HostsHash
 	case len(i.Hosts) == 0:
 		return ""
@@ -79,6 +105,14 @@ func (n Nodes) Abridge() Nodes {
 }
 
 func firstNames(names []string, alreadyCut int) ([]string, int) {
-	kept := min(len(names), mostNames)
+	kept := min(len(names), MostNames)
 	return slices.Clone(names[:kept]), alreadyCut + len(names) - kept
+}
+
+// Abridge returns only what an issue shows of the gap.
+func (g Gap) Abridge() Gap {
+	if len(g.Hosts) > MostNames {
+		g.Hosts = nil
+	}
+	return Gap{What: g.What, Why: g.Why, Hosts: g.Hosts}
 }

@@ -149,7 +149,9 @@ func (r *Report) accept() error {
 	}
 	for i := range r.Items {
 		item := &r.Items[i]
-		item.Cause, item.Risk = cmp.Or(item.Cause, Unknown), cmp.Or(item.Risk, Low)
+		item.Cause = cmp.Or(item.Cause, Unknown)
+		item.Risk = cmp.Or(item.Risk, Low)
+		slices.Sort(item.Hosts)
 		switch {
 		case item.Address == "":
 			return fmt.Errorf(`has no "address" in item %d`, i+1)

@@ -23,23 +23,34 @@ type Gap struct {
 	Besides []string `json:"besides,omitempty"`
 }
 
+// firstReleaseInside starts the reasons of the gaps that the first release wrote without Inside.
+var firstReleaseInside = []string{"A plan does not see the objects inside", "Its provisioner has **no triggers**", "No plan sees whether the work"}
+
+func (g Gap) isInside() bool {
+	return g.Inside || slices.ContainsFunc(firstReleaseInside, func(start string) bool { return strings.HasPrefix(string(g.Why), start) })
+}
+
 // Hides reports whether the scan would have missed the item on this host, which is "" for an item with none.
 func (g Gap) Hides(item Item, host string) bool {
 	switch {
-	case g.Inside, host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
+	case g.isInside(), host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
 		return false
 	case g.Wide:
-		seen := slices.ContainsFunc(g.Besides, func(address string) bool { return isPartOf(item.Address, address) })
+		seen := slices.ContainsFunc(g.Besides, func(address string) bool { return isInstanceOf(item.Address, address) })
 		return !seen && (len(g.Causes) == 0 || slices.Contains(g.Causes, item.Cause))
 	default:
-		return g.What == host || isPartOf(item.Address, g.What)
+		return g.What == host || isInstanceOf(item.Address, g.What) || len(item.Hosts) == 0 && isMemberOf(item.Address, g.What)
 	}
 }
 
-// isPartOf reports whether the address is the whole's own, or that of an instance or a member of it.
-func isPartOf(address, whole string) bool {
-	rest, starts := strings.CutPrefix(address, whole)
-	return starts && (rest == "" || rest[0] == '[' || rest[0] == '.' || strings.HasPrefix(rest, " ("))
+// isInstanceOf reports whether the address is the whole's own, or that with a key.
+func isInstanceOf(address, whole string) bool {
+	return address == whole || strings.HasPrefix(address, whole+"[")
+}
+
+// isMemberOf reports whether the address is in the module, or is its deposed object. On a host, such an address is just another task's name.
+func isMemberOf(address, whole string) bool {
+	return strings.HasPrefix(address, whole+".") || strings.HasPrefix(address, whole+" (")
 }
 
 // mergeGaps orders the gaps, and makes one of those that differ only in their hosts.

@@ -94,6 +94,12 @@ type Item struct {
 	Line       int        `json:"line,omitempty"`
 	// Hosts are the nodes or hosts that have this change. They are no part of its identity.
 	Hosts []string `json:"hosts,omitempty"`
+	// Digest tells apart changes that read the same, by what is safe to know: all the settings
+	// of a new resource that could be shown, and the lines that a hidden edit touches.
+	Digest string `json:"digest,omitempty"`
+	// Unchecked is set only in an issue's marker: the last scan did not look at the item, or at these of its hosts.
+	Unchecked   bool     `json:"unchecked,omitempty"`
+	UncheckedOn []string `json:"unchecked_on,omitempty"`
 
 	// Abridged is set only in an issue's marker, where Changes had to be shortened.
 	Abridged *Abridged `json:"abridged,omitempty"`
@@ -133,7 +139,8 @@ type Change struct {
 	Kind              ChangeKind `json:"kind,omitempty"`
 	Before            string     `json:"before,omitempty"`
 	After             string     `json:"after,omitempty"`
-	Diff              string     `json:"diff,omitempty"` // unified, for text of several lines
+	Diff              string     `json:"diff,omitempty"`  // unified, for text of several lines
+	Lines             string     `json:"lines,omitempty"` // which lines of a hidden text differ, as in "+3 -1 lines, from line 12"
 	Sensitive         bool       `json:"sensitive,omitempty"`
 	Cause             Cause      `json:"cause,omitempty"`
 	ForcesReplacement bool       `json:"forces_replacement,omitempty"`

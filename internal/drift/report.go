@@ -114,8 +114,12 @@ func (r Report) Healthy() bool {
 type Ignored struct {
 	Address    string   `json:"address"`
 	Attributes []string `json:"attributes,omitempty"` // set when the rest of the item is still reported
+	Hosts      []string `json:"hosts,omitempty"`      // the ignore's own, if it names any
 	Reason     string   `json:"reason,omitempty"`
 	Until      string   `json:"until,omitempty"`
+	// Action is what applying still does to it, unless it is only observed. Risk is set when the whole item is hidden.
+	Action Action `json:"action,omitempty"`
+	Risk   Risk   `json:"risk,omitempty"`
 }
 
 // Settle puts the lists in their fixed order and, unless the scan was
@@ -126,9 +130,13 @@ func (r *Report) Settle() {
 	slices.Sort(r.Namespaces)
 	r.NotChecked = mergeGaps(r.NotChecked)
 	slices.SortStableFunc(r.Ignored, func(a, b Ignored) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), slices.Compare(a.Attributes, b.Attributes), cmp.Compare(a.Reason, b.Reason))
+		return cmp.Or(cmp.Compare(a.Address, b.Address), slices.Compare(a.Attributes, b.Attributes), cmp.Compare(a.Reason, b.Reason),
+			slices.Compare(a.Hosts, b.Hosts), cmp.Compare(a.Action, b.Action), b.Risk.Rank()-a.Risk.Rank())
 	})
-	r.Ignored = slices.CompactFunc(r.Ignored, func(a, b Ignored) bool { return reflect.DeepEqual(a, b) }) // once, on however many hosts
+	r.Ignored = slices.CompactFunc(r.Ignored, func(a, b Ignored) bool { // once, on however many hosts
+		b.Risk = a.Risk
+		return reflect.DeepEqual(a, b)
+	})
 	switch {
 	case r.Status == Failed || r.Status == Partial:
 	case r.HasFindings():

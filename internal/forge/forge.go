@@ -29,6 +29,10 @@ var (
 	ErrUnauthorized = errors.New("the credential was refused")
 	// ErrRateLimited means that the forge wants a longer pause than a run can wait.
 	ErrRateLimited = errors.New("rate limited")
+	// ErrBlocked means that the issue cannot be closed while one that it depends on is open. Nothing was changed.
+	ErrBlocked = errors.New("blocked by a dependency")
+	// ErrChanged means that someone else wrote the issue in the same instant. Nothing was changed.
+	ErrChanged = errors.New("changed meanwhile")
 	// ErrCannotTell means that the forge will not say what someone may do.
 	ErrCannotTell = errors.New("the forge does not tell this account")
 	// ErrUnsupported means that this forge has no such feature.

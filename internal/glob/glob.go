@@ -55,3 +55,14 @@ func Covers(pattern, address string) bool {
 	}
 	return false
 }
+
+// LongestLiteral returns the longest part of a pattern that has no wildcard. Whatever the pattern matches or covers holds it.
+func LongestLiteral(pattern string) string {
+	longest := ""
+	for part := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '*' || r == '?' }) {
+		if len(part) > len(longest) {
+			longest = part
+		}
+	}
+	return longest
+}

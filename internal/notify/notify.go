@@ -6,6 +6,7 @@ package notify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,7 +21,6 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
-	"driftbot/internal/record"
 	"driftbot/internal/triage"
 )
 
@@ -34,28 +34,30 @@ type Notice struct {
 	Title      string          `json:"title"`
 	Issue      int             `json:"issue"`
 	URL        string          `json:"url"`
+
+	// words, if set, say more than the event does.
+	words string
 }
 
 // Notices picks out what is worth announcing.
 func Notices(repository string, done []bot.Done) []Notice {
 	var notices []Notice
 	for _, d := range done {
-		n := Notice{Version: 1, Repository: repository, Target: d.Subject(), Risk: d.Record.Risk(), Title: d.Title, Issue: d.Number, URL: d.URL}
-		if n.Risk == "" && len(d.Record.Report.Items) == 0 { // a scan that fails could hide anything
-			n.Risk = drift.High
+		if d.Alarm == "" || !d.Writes() {
+			continue
 		}
+		n := Notice{Version: 1, Event: config.RiskRaised, Repository: repository, Target: d.Subject(), Risk: d.Alarm, Title: d.Title, Issue: d.Number, URL: d.URL}
 		switch {
-		case d.Record.Kind == record.Dashboard:
 		case d.Verb == triage.Open, d.Verb == triage.Reopen:
 			n.Event = config.Opened
-		case d.Verb == triage.Close && d.Record.Closed.Outcome == record.Resolved:
+		case d.Record.Closed != nil:
 			n.Event = config.Resolved
-		case d.Verb == triage.Update && d.RiskRose:
-			n.Event = config.RiskRaised
+		case d.Record.Failure != nil:
+			n.words = "Cannot scan"
+		case !d.RiskRose:
+			n.words = "More drift"
 		}
-		if n.Event != "" {
-			notices = append(notices, n)
-		}
+		notices = append(notices, n)
 	}
 	return notices
 }
@@ -92,7 +94,7 @@ func (c Channel) Send(ctx context.Context, notices []Notice) error {
 
 func (n Notice) lead() string {
 	words := map[config.Occasion]string{config.Opened: "Opened", config.RiskRaised: "Risk raised", config.Resolved: "Resolved"}
-	return fmt.Sprintf("%s in %s (%s risk): ", words[n.Event], n.Repository, n.Risk)
+	return fmt.Sprintf("%s in %s (%s risk): ", cmp.Or(n.words, words[n.Event]), n.Repository, n.Risk)
 }
 
 type slack struct {

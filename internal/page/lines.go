@@ -67,14 +67,22 @@ func matchLines(packed []byte, lines []string) []bool {
 			pair(w, inPresent[hash][0])
 		}
 	}
-	for w := range partner {
-		if partner[w] >= 0 {
-			pair(w+1, partner[w]+1)
-		}
+	// Within quotes first, so that the line which opens an alert goes with its own alert, and not with a person's above it.
+	inOneQuote := func(a, b int) bool {
+		return max(a, b)-min(a, b) == 1 && strings.HasPrefix(lines[a], ">") && strings.HasPrefix(lines[b], ">")
 	}
-	for w := len(partner) - 1; w >= 0; w-- {
-		if partner[w] >= 0 {
-			pair(w-1, partner[w]-1)
+	for _, anywhere := range []bool{false, true} {
+		vouch := func(w, step int) {
+			p := partner[w]
+			if p >= 0 && p+step >= 0 && p+step < len(present) && (anywhere || inOneQuote(positions[p], positions[p+step])) {
+				pair(w+step, p+step)
+			}
+		}
+		for w := range partner {
+			vouch(w, 1)
+		}
+		for w := range slices.Backward(partner) {
+			vouch(w, -1)
 		}
 	}
 	for w, hash := range written {

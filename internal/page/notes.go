@@ -27,7 +27,7 @@ func (p Page) Notes(labels map[string]markdown.Text) Notes {
 			isBox = false
 			line = boxKey.ReplaceAllString(line, "")
 		}
-		if !isBox && !p.own[at] && !record.IsMarker(line) {
+		if !isBox && !p.own[at] && !isHidden(line) {
 			f.run = append(f.run, line)
 			continue
 		}
@@ -40,7 +40,7 @@ func (p Page) Notes(labels map[string]markdown.Text) Notes {
 			if !p.own[at] {
 				f.keepEdit(b, string(labels[b.key]))
 			}
-		} else if _, after, _ := strings.Cut(line, "-->"); record.IsMarker(line) && strings.TrimSpace(after) != "" {
+		} else if _, after, _ := strings.Cut(line, "-->"); isHidden(line) && strings.TrimSpace(after) != "" {
 			f.run = append(f.run, strings.TrimSpace(after)) // typed at the very end of the body
 		}
 	}
@@ -115,7 +115,7 @@ func trimBlank(lines []string) []string {
 // Body returns an issue's whole body: driftbot's text between its markers, with the notes put back.
 // The record that it returns is the one in the marker, which remembers those lines.
 func (n Notes) Body(r record.Record, text markdown.Text) (string, record.Record) {
-	own := strings.Split(r.Heading()+"\n"+strings.TrimSpace(string(text))+"\n", "\n")
+	own := strings.Split(r.Heading()+"\n"+sealsLine(r)+strings.TrimSpace(string(text))+"\n", "\n")
 	r.Lines = packHashes(append(own, r.Heading()))
 	return n.weave(append(own, r.Marker())), r
 }

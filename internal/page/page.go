@@ -18,6 +18,8 @@ type Page struct {
 	Record record.Record
 	// Problem is nil, or one of the errors of record.Find.
 	Problem error
+	// Erased means that only the title says what the issue is about.
+	Erased bool
 
 	Title string
 
@@ -123,7 +125,7 @@ func (p Page) Approvals() record.Approvals {
 		}
 	}
 	if p.IsDamaged() {
-		return record.ApprovalsOfKeys(ticked)
+		return record.LostApprovals(ticked, p.seals())
 	}
 	if len(ticked)+len(p.Record.Carried) == 0 {
 		return nil
@@ -138,7 +140,7 @@ func Visible(body string) string {
 		if b, isBox := parseBox(strings.TrimSuffix(line, "\n")); isBox {
 			line = b.shown() + "\n"
 		}
-		if !record.IsMarker(line) {
+		if !isHidden(line) {
 			out.WriteString(line)
 		}
 	}

@@ -26,15 +26,6 @@ func (r Record) Approvals(ticked []string) Approvals {
 	return approved
 }
 
-// ApprovalsOfKeys keeps the ticks of an issue whose record was lost.
-func ApprovalsOfKeys(ticked []string) Approvals {
-	approved := Approvals{}
-	for _, key := range ticked {
-		approved["box:"+key] = true
-	}
-	return approved
-}
-
 func (a Approvals) add(c Criterion) {
 	for _, token := range slices.Concat(c.needs, c.gives) {
 		a[token] = true
@@ -46,7 +37,7 @@ func (a Approvals) Ticks(c Criterion) bool {
 	if c.Verified != nil {
 		return *c.Verified
 	}
-	return a["box:"+c.Key] || !slices.ContainsFunc(c.needs, func(token string) bool { return !a[token] })
+	return !slices.ContainsFunc(c.needs, func(token string) bool { return !a[token] })
 }
 
 // Approve approves every decision about these findings.
@@ -73,38 +64,119 @@ func (a Approvals) ForgetApplying() {
 	delete(a, healthy)
 }
 
-// Review approves the findings as changes, and none of the decisions about them.
-func (a Approvals) Review(items []drift.Item) {
-	for _, item := range items {
-		a[approval(item, reviewed)] = true
+// After returns the approvals that hold for a new scan's findings: those of the changes that the known record had, on the same hosts.
+// They then name each finding, also where one tick stood for many that the known record left out.
+func (a Approvals) After(known Record, findings []drift.Item, compared Comparison) Approvals {
+	next := Approvals{}
+	if len(a) == 0 {
+		return next
 	}
-}
-
-// Trimmed returns the approvals as they apply to a trimmed record, in which one stands for all that has no box of its own.
-func (a Approvals) Trimmed(whole, trimmed Record) Approvals {
-	if len(a) == 0 || trimmed.LeftOut.Digest == "" || whole.LeftOut.Digest != "" {
-		return a
+	maps.Copy(next, a)
+	maps.DeleteFunc(next, func(token string, _ bool) bool { return token != applied && token != healthy && !isLost(token) })
+	folded := map[string]drift.Group{}
+	for _, row := range known.foldedRows() {
+		folded[row.Key] = row
 	}
-	asked := Approvals{}
-	for _, c := range trimmed.Criteria() {
-		asked.add(Criterion{gives: c.gives})
-	}
-	for _, item := range whole.Active() {
-		if token := approval(item, reviewed); !a[token] && !asked[token] {
-			return a
+	for _, item := range findings {
+		if !compared.Saw(item) {
+			continue
+		}
+		for _, rule := range rulesOf(item) {
+			row, isFolded := drift.Group{}, false
+			if len(folded) > 0 {
+				row, isFolded = folded[item.GroupKey()]
+			}
+			if a[approval(item, rule)] {
+				next[approval(item, rule)] = true
+			}
+			if isFolded && a[known.rowApproval(row, rule)] {
+				next[approval(item, rule)] = true
+				next[approval(item, reviewed)] = true
+			}
+		}
+		if a[known.LeftOut.Digest] {
+			next[approval(item, reviewed)] = true
 		}
 	}
+	return next
+}
+
+// AnyReview reports whether any of the findings has an approval.
+func (a Approvals) AnyReview(findings []drift.Item) bool {
+	return slices.ContainsFunc(findings, func(item drift.Item) bool {
+		return slices.ContainsFunc(approvalsOf(item), func(token string) bool { return a[token] })
+	})
+}
+
+func (r Record) foldedRows() []drift.Group {
+	if len(r.LeftOut.Folded) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(drift.Groups(r.Active()), func(row drift.Group) bool { return r.LeftOut.Folded[row.Key] == 0 })
+}
+
+// Trimmed returns the approvals as they apply to a trimmed record, in which one stands for many that it leaves out.
+func (a Approvals) Trimmed(whole, trimmed Record) Approvals {
+	if len(a) == 0 {
+		return a
+	}
 	a = maps.Clone(a)
-	a[trimmed.LeftOut.Digest] = true
+	a.findLost(trimmed)
+	if trimmed.LeftOut.Digest == "" {
+		return a
+	}
+	members := map[string][]drift.Item{}
+	for _, row := range drift.Groups(whole.Active()) {
+		members[row.Key] = row.Items
+	}
+	for _, row := range trimmed.foldedRows() {
+		for _, rule := range rulesOf(row.Items[0]) {
+			lacking := slices.ContainsFunc(members[row.Key], func(item drift.Item) bool { return !a[approval(item, rule)] })
+			if !lacking && whole.LeftOut.Folded[row.Key] == 0 {
+				a[trimmed.rowApproval(row, rule)] = true
+			}
+		}
+	}
+	if whole.LeftOut.Digest == "" && a.reviewsOthers(whole, trimmed) {
+		a[trimmed.LeftOut.Digest] = true
+	}
 	return a
 }
 
-func approvalsOf(item drift.Item) []string {
-	tokens := []string{approval(item, reviewed)}
+// reviewsOthers reports whether every finding is reviewed that has no box of its own in the trimmed record.
+func (a Approvals) reviewsOthers(whole, trimmed Record) bool {
+	asked := map[string]bool{}
+	for _, c := range trimmed.Criteria() {
+		for _, row := range c.Rows {
+			asked[row.Key] = asked[row.Key] || c.Question == AboutRisk
+		}
+	}
+	for _, row := range drift.Groups(whole.Active()) {
+		if asked[row.Key] || row.Items[0].Action == drift.Check {
+			continue
+		}
+		if slices.ContainsFunc(row.Items, func(item drift.Item) bool { return !a[approval(item, reviewed)] }) {
+			return false
+		}
+	}
+	return true
+}
+
+// rulesOf lists the decisions that there are about an item.
+func rulesOf(item drift.Item) []string {
+	rules := []string{reviewed}
 	for _, note := range item.Notes {
 		if note.Checklist != "" {
-			tokens = append(tokens, approval(item, note.Rule))
+			rules = append(rules, note.Rule)
 		}
+	}
+	return rules
+}
+
+func approvalsOf(item drift.Item) []string {
+	var tokens []string
+	for _, rule := range rulesOf(item) {
+		tokens = append(tokens, approval(item, rule))
 	}
 	return tokens
 }

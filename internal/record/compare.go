@@ -1,65 +1,106 @@
 package record
 
 import (
-	"encoding/hex"
 	"slices"
 
 	"driftbot/internal/drift"
 )
 
-// knownEntry is all that a record remembers of a finding that it has no room for.
-func knownEntry(item drift.Item) []byte {
-	id, _ := hex.DecodeString(item.ID()) // both are hex
-	fingerprint, _ := hex.DecodeString(item.Fingerprint())
-	return append(id[:knownID], byte(item.Risk.Rank()), fingerprint[0], fingerprint[1])
-}
-
 // Comparison is how a scan's findings differ from those of a record.
 type Comparison struct {
-	Fresh, Riskier []drift.Item
-	// Different means that a finding is new, or its change is another one, or the record cannot tell.
-	Different bool
+	// Fresh are new, and Spread are known ones with only the hosts that are new to them.
+	Fresh, Spread []drift.Item
+	// Riskier have a higher risk, and Changed the same or a lower one with another change.
+	Riskier, Changed []drift.Item
+	// Unnamed counts further new ones, among so many that the record cannot say which they are.
+	Unnamed int
 	// Gone means that one of the record's findings is no longer among them.
 	Gone bool
+	// unseen has the fingerprints of all that the record cannot vouch for.
+	unseen map[string]bool
 }
+
+// Saw reports whether the record had this change, on all of these hosts.
+func (c Comparison) Saw(item drift.Item) bool { return !c.unseen[item.Fingerprint()] }
+
+// SawAll reports whether Saw holds for every finding.
+func (c Comparison) SawAll() bool { return len(c.unseen) == 0 }
 
 // Compare compares findings with all those that the record remembers.
 func (r Record) Compare(findings []drift.Item) Comparison {
-	ranks, entries := map[string]int{}, map[string]bool{}
-	learn := func(entry []byte) {
-		id := string(entry[:knownID])
-		ranks[id] = max(ranks[id], int(entry[knownID]))
-		entries[string(entry)] = true
-	}
-	for entry := range slices.Chunk(r.LeftOut.Known, knownSize) {
-		if len(entry) == knownSize {
-			learn(entry)
-		}
-	}
+	c := Comparison{unseen: map[string]bool{}}
+	listed := map[string][]drift.Item{}
+	ranks, entries := r.LeftOut.remembered()
 	for _, item := range r.Report.Items {
-		learn(knownEntry(item))
+		id := shortID(item)
+		listed[id] = append(listed[id], item)
+		ranks[id] = max(ranks[id], item.Risk.Rank())
 	}
 
-	var c Comparison
-	seen := map[string]bool{}
-	// Those that there was no room to remember can be told from new ones only by their number and risk.
-	unremembered := r.LeftOut.Unknown
+	var strangers []drift.Item
+	present := map[string]bool{}
 	for _, item := range findings {
-		entry := knownEntry(item)
-		id := string(entry[:knownID])
-		c.Different = c.Different || !entries[string(entry)]
-		switch rank, known := ranks[id]; {
-		case known:
-			seen[id] = true
-			if item.Risk.Rank() > rank {
-				c.Riskier = append(c.Riskier, item)
-			}
-		case unremembered > 0 && item.Risk.Rank() <= r.LeftOut.Risk.Rank():
-			unremembered--
+		id := shortID(item)
+		rank, known := ranks[id]
+		if !known {
+			strangers = append(strangers, item)
+			continue
+		}
+		present[id] = true
+		seen := wasShown(item, listed[id]) || entries[changeOf(r.knownEntry(item))]
+		if !seen {
+			c.unseen[item.Fingerprint()] = true
+		}
+		switch hosts := newHosts(item, listed[id]); {
+		case item.Risk.Rank() > rank:
+			c.Riskier = append(c.Riskier, item)
+		case seen:
+		case len(hosts) > 0:
+			c.Spread = append(c.Spread, item.OnHosts(hosts))
 		default:
-			c.Fresh = append(c.Fresh, item)
+			c.Changed = append(c.Changed, item)
 		}
 	}
-	c.Gone = len(seen) < len(ranks)
+	c.Gone = len(present) < len(ranks)
+	r.compareStrangers(&c, strangers)
 	return c
+}
+
+// wasShown reports whether these variants of the item have its change on all its hosts.
+func wasShown(item drift.Item, variants []drift.Item) bool {
+	open := item.Places()
+	for _, shown := range variants {
+		switch {
+		case !shown.SameChange(item):
+		case shown.HostsHash() == item.HostsHash():
+			return true
+		case item.NamesAllHosts():
+			open = drift.Without(open, shown.Places())
+		}
+	}
+	return len(open) == 0
+}
+
+// newHosts lists those of the item's hosts that had no variant of it. Where names were cut, fewer hosts are taken for no new ones.
+func newHosts(item drift.Item, variants []drift.Item) []string {
+	if len(variants) == 0 {
+		return nil
+	}
+	hosts := item.Hosts
+	for _, shown := range variants {
+		if !shown.NamesAllHosts() && (shown.HostsHash() == item.HostsHash() || shown.HostCount() > item.HostCount()) {
+			return nil
+		}
+		hosts = drift.Without(hosts, shown.Hosts)
+	}
+	return hosts
+}
+
+// Unlisted picks out the findings that the record does not list as they are now.
+func (r Record) Unlisted(findings []drift.Item) []drift.Item {
+	listed := map[string][]drift.Item{}
+	for _, item := range r.Report.Items {
+		listed[item.Address] = append(listed[item.Address], item)
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(item drift.Item) bool { return wasShown(item, listed[item.Address]) })
 }

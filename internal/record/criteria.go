@@ -28,7 +28,7 @@ type Criterion struct {
 	// Key names the line in the body, whatever its text.
 	Key      string
 	Question Question
-	// Checklist and Rows are for AboutRisk, Count for AboutOthers, and so on.
+	// Rows are for the two reviews, Checklist for AboutRisk, Count for AboutOthers, and so on.
 	Checklist prose.Text
 	Rows      []drift.Group
 	Count     int
@@ -58,6 +58,28 @@ const (
 
 func approval(item drift.Item, rule string) string { return drift.Hash(item.Fingerprint(), rule) }
 
+// rowApproval stands for a row whose members the record does not all list. It lasts until the next scan is taken in.
+func (r Record) rowApproval(group drift.Group, rule string) string {
+	return drift.Hash(group.Key, rule, fmt.Sprint(r.Count(group)))
+}
+
+// Seal sums up exactly what a criterion stands for, so that its tick can be judged when the record is lost.
+func (r Record) Seal(c Criterion) string {
+	parts := []string{c.Key}
+	for _, row := range c.Rows {
+		for _, item := range row.Items {
+			parts = append(parts, item.Seal())
+		}
+		if r.LeftOut.Folded[row.Key] > 0 {
+			parts = append(parts, r.LeftOut.Digest)
+		}
+	}
+	if c.Question == AboutOthers {
+		parts = append(parts, r.LeftOut.Digest)
+	}
+	return drift.Hash(parts...)[:8]
+}
+
 // Criteria lists what must be true before the issue is done, made from its actual risks.
 func (r Record) Criteria() []Criterion {
 	if r.Kind != Target {
@@ -73,6 +95,7 @@ func (r Record) Criteria() []Criterion {
 			continue
 		}
 		others.Count += r.Count(group)
+		others.Rows = append(others.Rows, group)
 		for _, item := range group.Items {
 			others.needs = append(others.needs, approval(item, reviewed))
 		}
@@ -120,8 +143,8 @@ func (r Record) ask(criteria []Criterion, group drift.Group) ([]Criterion, bool)
 func (r Record) cover(c *Criterion, group drift.Group, rule string) {
 	c.Rows = append(c.Rows, group)
 	folded := r.LeftOut.Folded[group.Key] > 0
-	if folded { // the members are not all known, so any other number is another decision
-		c.needs = append(c.needs, drift.Hash(group.Key, rule, fmt.Sprint(r.Count(group))))
+	if folded {
+		c.needs = append(c.needs, r.rowApproval(group, rule))
 	}
 	for _, item := range group.Items {
 		c.gives = append(c.gives, approval(item, reviewed))

@@ -45,7 +45,7 @@ func (r Record) Marker() string {
 }
 
 // Every later version keeps this much, so that an older driftbot leaves its issues alone.
-var markerLine = regexp.MustCompile(`^ {0,3}<!-- driftbot:v(\d+) (\w+)=(\S+)(?: state=(\S*))?`)
+var markerLine = regexp.MustCompile(`^ {0,3}<!-- driftbot:v(\d+) (\w+)=(\S+)`)
 
 // IsMarker reports whether the line is a heading or a marker.
 func IsMarker(line string) bool {
@@ -68,11 +68,12 @@ func Find(title, body string) (Record, error) {
 		id := Identity{Kind: Kind(match[2]), Key: key}
 		version, err := strconv.Atoi(match[1])
 		newer := err != nil || version > Version
-		state, whole := unpack(match[4])
+		packed, _, _ := strings.Cut(strings.TrimPrefix(line[len(match[0]):], " state="), " ")
+		state, whole := unpack(packed)
 		state.Identity = id
 		switch {
 		case whole && !newer && (problem != nil || state.Title == title && found.Title != title):
-			found, problem = state, nil
+			found, problem = state.upgrade(), nil
 		case errors.Is(problem, ErrNone) && newer:
 			found.Identity, problem = id, ErrNewer
 		case errors.Is(problem, ErrNone):
@@ -84,6 +85,9 @@ func Find(title, body string) (Record, error) {
 
 func unpack(text string) (Record, bool) {
 	var r Record
+	if text == "" { // a heading
+		return r, false
+	}
 	reader, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
 	if err != nil {
 		return r, false

@@ -8,7 +8,6 @@
 package record
 
 import (
-	"slices"
 	"time"
 
 	"driftbot/internal/drift"
@@ -34,6 +33,9 @@ type Identity struct {
 // Record is one issue's state.
 type Record struct {
 	Identity `json:"-"`
+
+	// Edition says which fields the driftbot that wrote it knew. See upgrade.go.
+	Edition int `json:"edition,omitempty"`
 
 	// Report is the last scan that found something. Its Items hold all findings, observed ones too.
 	Report  drift.Report `json:"report,omitzero"`
@@ -63,6 +65,17 @@ type Record struct {
 	// Carried are the approvals that no ticked box shows at present.
 	Carried []string `json:"carried,omitempty"`
 
+	// Later has, for a finding's fingerprint, the last comment that was written before the issue showed it.
+	Later map[string]int64 `json:"later,omitempty"`
+
+	Flaps Flaps `json:"flaps,omitempty"`
+	// Announced is the highest risk at which a notification was due, since the issue was last resolved.
+	Announced drift.Risk `json:"announced,omitempty"`
+
+	// Saved are the members that came from saved output, and so are in no list of a repository's targets.
+	Saved []string `json:"saved,omitempty"`
+	// Sweep is the Dashboard's.
+	Sweep Sweep `json:"sweep,omitzero"`
 	// Members are the targets of a Failures issue, and Remarks the Dashboard's own memory.
 	Members []string          `json:"members,omitempty"`
 	Remarks map[string]Remark `json:"sidelights,omitempty"`
@@ -78,6 +91,15 @@ type Record struct {
 type Moment struct {
 	At     time.Time `json:"at"`
 	Commit string    `json:"commit,omitempty"`
+}
+
+// Sweep is when driftbot last scanned, and what it found then.
+type Sweep struct {
+	At      time.Time `json:"at"`
+	Clean   int       `json:"clean"`
+	Targets int       `json:"targets"`
+	// Part means that the repository may have other targets.
+	Part bool `json:"part,omitempty"`
 }
 
 // Failure is why a target cannot be scanned in full.
@@ -113,25 +135,6 @@ type PullRequest struct {
 	Title  string `json:"title"`
 }
 
-// Hold is a snooze, which ends at Until, or an ignore, which ends when the item's change is different.
-type Hold struct {
-	Address     string     `json:"address,omitempty"`
-	ID          string     `json:"id,omitempty"`
-	Fingerprint string     `json:"fingerprint,omitempty"` // an ignore's
-	Risk        drift.Risk `json:"risk,omitempty"`
-	Until       time.Time  `json:"until,omitzero"`
-	By          string     `json:"by"`
-	Reason      string     `json:"reason,omitempty"`
-}
-
-// IsIgnore tells an ignore from a snooze.
-func (h Hold) IsIgnore() bool { return h.Until.IsZero() }
-
-// Covers reports whether the hold applies to the item as it is now.
-func (h Hold) Covers(item drift.Item) bool {
-	return h.Address == item.Address && h.ID == item.ID() && item.Risk.Rank() <= h.Risk.Rank() && (!h.IsIgnore() || h.Fingerprint == item.Fingerprint())
-}
-
 // Ack records who reviewed.
 type Ack struct {
 	By     string    `json:"by"`
@@ -149,33 +152,6 @@ type Remark struct {
 	Warnings   []prose.Text    `json:"warnings,omitempty"`
 	Skipped    bool            `json:"skipped,omitempty"` // the last run's deadline came first
 	More       int             `json:"more,omitempty"`    // entries that were cut from those lists
-}
-
-// HoldOn returns the hold that covers the item, or nil.
-func (r Record) HoldOn(item drift.Item) *Hold {
-	if at := slices.IndexFunc(r.Holds, func(h Hold) bool { return h.Covers(item) }); at >= 0 {
-		return &r.Holds[at]
-	}
-	return nil
-}
-
-// Active lists the findings that are neither snoozed nor ignored.
-func (r Record) Active() []drift.Item {
-	if len(r.Holds) == 0 {
-		return r.Report.Items
-	}
-	return slices.DeleteFunc(slices.Clone(r.Report.Items), func(item drift.Item) bool { return r.HoldOn(item) != nil })
-}
-
-// Held lists the holds that cover one of the findings.
-func (r Record) Held() []Hold {
-	var held []Hold
-	for _, item := range r.Report.Items {
-		if hold := r.HoldOn(item); hold != nil {
-			held = append(held, *hold)
-		}
-	}
-	return held
 }
 
 // Risk is the highest among the active findings, or none.

@@ -17,23 +17,17 @@ type LeftOut struct {
 	Folded map[string]int       `json:"folded,omitempty"`
 	// Outside counts those with no row that were changed outside.
 	Outside int `json:"outside,omitempty"`
-	// Known has four bytes of each one's ID, one of its risk and two of its fingerprint, so that it is not new next time.
+	// Known has a few bytes for each one, so that it is not new next time.
 	Known []byte `json:"known,omitempty"`
-	// Unknown counts those that Known has no room for either, and Risk is the highest among them.
+	// Unknown counts those that Known has no room for either. Risk is the highest among them, and Rest sums them up.
 	Unknown int        `json:"unknown,omitempty"`
 	Risk    drift.Risk `json:"risk,omitempty"`
+	Rest    []Bin      `json:"rest,omitempty"`
 	// Entries counts what was cut from the report's other lists.
 	Entries map[string]int `json:"entries,omitempty"`
 	// Digest sums up all the findings, left out or not.
 	Digest string `json:"digest,omitempty"`
 }
-
-const (
-	knownID   = 4
-	knownSize = knownID + 3
-	// mostKnown costs 14 kB of a body.
-	mostKnown = 1500
-)
 
 // Total counts the findings that have no row.
 func (l LeftOut) Total() int {
@@ -49,12 +43,17 @@ type Room struct {
 	Rows, PerRow int
 	// ChangeBytes is for each item's changes, and Entries for each of the other lists.
 	ChangeBytes, Entries int
+	// Hosts is how many names of hosts all the items may keep, beyond those that are shown.
+	Hosts int
 }
 
 // Trim returns the record cut to the room. The riskiest findings stay, and the rest are counted.
 func (r Record) Trim(room Room) Record {
 	out := r.LeftOut
-	out.Counts, out.Folded, out.Known = cloneOrMake(out.Counts), cloneOrMake(out.Folded), slices.Clone(out.Known)
+	out.Counts = cloneOrMake(out.Counts)
+	out.Folded = cloneOrMake(out.Folded)
+	out.Known = slices.Clone(out.Known)
+	out.Rest = slices.Clone(out.Rest)
 	var kept, cut []drift.Item
 	for row, group := range drift.Groups(r.Active()) {
 		keep := min(len(group.Items), room.PerRow)
@@ -71,11 +70,7 @@ func (r Record) Trim(room Room) Record {
 		kept, cut = append(kept, group.Items[:keep]...), append(cut, group.Items[keep:]...)
 	}
 	for _, item := range cut {
-		if len(out.Known) < mostKnown*knownSize {
-			out.Known = append(out.Known, knownEntry(item)...)
-		} else {
-			out.Unknown, out.Risk = out.Unknown+1, drift.MaxRisk(out.Risk, item.Risk)
-		}
+		r.remember(&out, item)
 	}
 	if len(cut) > 0 {
 		if out.Digest == "" {
@@ -84,20 +79,44 @@ func (r Record) Trim(room Room) Record {
 		r.LeftOut = out
 	}
 
-	for _, item := range r.Report.Items {
-		if r.HoldOn(item) != nil {
-			kept = append(kept, item.Abridge(min(room.ChangeBytes, 200)))
-		}
+	for _, item := range r.Held() {
+		kept = append(kept, item.Abridge(min(room.ChangeBytes, 200)))
 	}
 	for i := range kept {
 		kept[i] = kept[i].Abridge(room.ChangeBytes)
 	}
 	drift.SortItems(kept)
 	r.Report.Items = kept
+	r.trimHosts(room.Hosts)
+	r.trimLater()
 	r.trimLists(room.Entries)
 	r.trimOddities(room)
 	return r
 }
+
+// trimHosts keeps the names by which a new host is told from a known one, for the riskiest findings first.
+func (r *Record) trimHosts(budget int) {
+	const repeatsPerName = 25 // a list that is there already takes next to no room once it is compressed
+	counted := map[string]bool{}
+	for i, item := range r.Report.Items {
+		cost := len(item.Hosts)
+		if cost <= drift.MostNames {
+			continue
+		}
+		if counted[item.HostsHash()] {
+			cost /= repeatsPerName
+		}
+		if hold := r.HoldOn(item); cost > budget && (hold == nil || hold.HostsHash != "") {
+			r.Report.Items[i] = item.AbridgeHosts()
+			continue
+		}
+		counted[item.HostsHash()] = true
+		budget -= cost
+	}
+}
+
+// IgnoredEntry is the name under which LeftOut.Entries counts the ignored items with this action that were cut.
+func IgnoredEntry(action drift.Action) string { return IgnoredList + " " + string(action) }
 
 // The names under which LeftOut.Entries counts what was cut from a report's other lists.
 const (
@@ -115,9 +134,19 @@ func (r *Record) trimLists(limit int) {
 	report := &r.Report
 	report.Observed = head(report.Observed, limit, cut, ObservedList)
 	for i := range report.Observed {
-		report.Observed[i] = report.Observed[i].Abridge(300)
+		report.Observed[i] = report.Observed[i].Abridge(300).AbridgeHosts()
 	}
 	report.NotChecked = head(report.NotChecked, limit, cut, NotCheckedList)
+	for i, gap := range report.NotChecked {
+		report.NotChecked[i] = gap.Abridge()
+	}
+	report.Ignored = slices.Clone(report.Ignored)
+	slices.SortStableFunc(report.Ignored, func(a, b drift.Ignored) int { return b.Risk.Rank() - a.Risk.Rank() })
+	for _, ignored := range report.Ignored[min(len(report.Ignored), limit):] {
+		if ignored.Action != "" && ignored.Risk != "" {
+			cut[IgnoredEntry(ignored.Action)]++
+		}
+	}
 	report.Ignored = head(report.Ignored, limit, cut, IgnoredList)
 	isRestart := func(refresh drift.Refresh) bool { return refresh.Effect == drift.Restart }
 	report.Refreshes = append(

@@ -88,16 +88,36 @@ func ItemDetails(item drift.Item, words wording.Engine) markdown.Text {
 // remarks writes what is known but asks for nothing.
 func (d *draft) remarks() {
 	r := d.record
-	list := func(summary prose.Text, count int, lines []prose.Text, more int) {
-		if count+more > 0 {
-			d.Folded(counted(summary, count+more), func() { d.Bullets(lines, more) })
+	list := func(summary prose.Text, lines []prose.Text, more int) {
+		if len(lines)+more > 0 {
+			d.Folded(counted(summary, len(lines)+more), func() { d.Bullets(lines, more) })
 		}
 	}
-	list(observedTitle, len(r.Report.Observed), mapTo(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
-	held := slices.DeleteFunc(triage.HeldRows(r, 0), func(row triage.HeldRow) bool { return row.Addresses == nil })
-	list("Snoozed and ignored", len(r.Held())+len(r.Report.Ignored),
-		append(mapTo(held, heldWords), mapTo(r.Report.Ignored, ignoredWords)...), r.LeftOut.Entries[record.IgnoredList])
-	list("Not checked", len(r.Report.NotChecked), gapsByReason(r.Report.NotChecked, 10), r.LeftOut.Entries[record.NotCheckedList])
+	list(observedTitle, mapTo(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
+	holds := r.HoldsInForce()
+	held := mapTo(holds[:min(len(holds), d.room.Entries)], func(hold record.Hold) prose.Text {
+		return heldWords(triage.HeldRow{Addresses: []string{hold.Address}, Until: hold.Until, By: hold.By, Reason: hold.Reason})
+	})
+	list("Snoozed and ignored", append(held, mapTo(r.Report.Ignored, ignoredWords)...), len(holds)-len(held)+r.LeftOut.Entries[record.IgnoredList])
+	list("Not checked", d.gapLines(), r.LeftOut.Entries[record.NotCheckedList])
+}
+
+// gapLines has a line for each gap, and gives each reason once.
+func (d *draft) gapLines() []prose.Text {
+	gaps := slices.Clone(d.record.Report.NotChecked)
+	slices.SortStableFunc(gaps, func(a, b drift.Gap) int { return cmp.Compare(a.Why, b.Why) })
+	var lines []prose.Text
+	for at, gap := range gaps {
+		line := prose.Name(gap.What)
+		if len(gap.Hosts) > 0 {
+			line += " on " + hostWords(gap.Hosts, len(gap.Hosts), d.words)
+		}
+		if at > 0 && gaps[at-1].Why == gap.Why {
+			gap.Why = "Likewise."
+		}
+		lines = append(lines, line+": "+gap.Why)
+	}
+	return lines
 }
 
 func (d *draft) reproduce() {

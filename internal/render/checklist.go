@@ -52,7 +52,7 @@ func (d *draft) label(c record.Criterion, followsOthers bool) prose.Text {
 	case record.AboutOthers:
 		return othersLabel(c.Count, followsOthers)
 	case record.AboutApplying:
-		return d.words.Applied
+		return d.appliedLabel()
 	case record.AboutScan:
 		return d.scanLabel() + ownTick
 	case record.AboutHealthCheck:

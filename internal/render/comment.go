@@ -22,6 +22,7 @@ func Event(site Site, action triage.Action) markdown.Text {
 		d.closingWords(*event)
 	case r.Kind == record.Failures:
 		d.Paragraph("Scans fail for this reason again, or more of them do.")
+		d.flapWords(*event)
 	case r.Clean != nil && r.Failure == nil:
 		d.Paragraph("The drift is gone" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass.\n" + markdown.Join(d.failingHealth(), "\n"))
 	default:
@@ -39,7 +40,7 @@ func (d *draft) closingWords(event triage.Event) {
 		d.Paragraph("The repository no longer has this target, so I am closing this as retired. Whatever it managed may still exist.")
 	case r.Closed.Outcome == record.Accepted:
 		d.Paragraph("Every item is now accepted, so I am closing this. I will reopen it when a change is different or new. `/driftbot resume` undoes that.")
-	case r.Clean == nil:
+	case r.Kind == record.Failures:
 		d.Paragraph("None of these targets fails this way any more.")
 	case len(r.Report.Health) > 0:
 		d.Paragraph("The scan" + d.at(r.Clean.Commit) + " is clean and the health checks pass, so I am closing this.")
@@ -54,9 +55,11 @@ func (d *draft) news(action triage.Action) {
 	switch {
 	case event.Returned && r.Failure != nil && len(event.Fresh) == 0:
 		lead = append(lead, "This target cannot be scanned, so I am reopening this. The cause is at the top.")
+	case event.Returned && len(event.Fresh)+len(event.Flapping) == 0 && event.IsNews():
+		lead = append(lead, "The drift is no longer what it was when this was closed, so I am reopening it.")
 	case event.Returned:
 		lead = append(lead, "There is drift again"+d.at(r.Report.Commit)+", so I am reopening this.")
-	case len(event.Fresh)+len(event.Riskier) > 0:
+	case len(event.Fresh)+len(event.Spread)+len(event.Riskier)+event.Unnamed > 0:
 		lead = append(lead, "The drift has changed"+d.at(r.Report.Commit)+".")
 	}
 	if action.RiskRose {
@@ -66,9 +69,25 @@ func (d *draft) news(action triage.Action) {
 		lead = append(lead, "The snooze is over.")
 	}
 	d.Paragraph(markdown.Join(lead, " "))
+	d.flapWords(*event)
 	d.itemList("New", event.Fresh)
+	if event.Unnamed > 0 {
+		d.Say("**New** or different: at least " + prose.Count(event.Unnamed, "item") + " among those that the issue has no room to list.")
+	}
+	d.itemList("On more "+markdown.Inline(d.words.Host)+"s", event.Spread)
 	d.itemList("Riskier", event.Riskier)
+	d.itemList("Back again", event.Flapping)
 	d.itemList("No longer snoozed or ignored", event.Woken)
+	if event.Returned || event.SnoozeEnded {
+		listed := func(item drift.Item) bool { return slices.ContainsFunc(event.Woken, item.SameChange) }
+		d.itemList("Different", slices.DeleteFunc(slices.Clone(event.Changed), listed))
+	}
+}
+
+func (d *draft) flapWords(event triage.Event) {
+	if len(event.Flapping) > 0 || event.FailureFlaps {
+		d.Say("This **flaps**: it keeps going away and coming back. From now on I only update the issue when it does, and still announce anything new.")
+	}
 }
 
 func (d *draft) itemList(title markdown.Text, items []drift.Item) {
@@ -84,7 +103,11 @@ func (d *draft) itemList(title markdown.Text, items []drift.Item) {
 		item := group.Items[0]
 		more -= len(group.Items)
 		about := prose.Text(item.Action) + ", " + prose.Text(item.Risk) + " risk; "
-		lines = append(lines, RowName(record.Record{}, group)+": "+about+itemWords(item, d.words))
+		name := RowName(record.Record{}, group)
+		if len(item.Hosts) > 0 {
+			name += " on " + prose.QuoteSome(item.Hosts, 3, item.HostCount())
+		}
+		lines = append(lines, name+": "+about+itemWords(item, d.words))
 	}
 	d.Line("**" + title + "**")
 	d.Bullets(lines, more)

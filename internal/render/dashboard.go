@@ -14,7 +14,7 @@ import (
 type row = []markdown.Text
 
 func (d *draft) dashboard(board triage.Board) {
-	d.Say(boardSummary(board))
+	d.Say(boardSummary(board) + sweepWords(d.record.Sweep))
 	driftHeader := row{"Risk", "Target", "Items", "Since", "Issue"}
 	d.boardTable("Open drift", driftHeader, mapTo(board.Drift, driftRow))
 	d.boardTable("Failing scans", row{"Target", "Since", "Issue"}, mapTo(board.Failing, func(r triage.Row) row {
@@ -35,7 +35,7 @@ func (d *draft) dashboard(board triage.Board) {
 		d.Say("Blind spots and observed changes are listed for the first " + prose.Number(triage.MostRemarks) +
 			" targets that have any. `driftbot scan` prints them all.")
 	}
-	d.Paragraph("<sub>driftbot rewrites this issue only when the picture changes. Close it to do without.</sub>")
+	d.Paragraph("<sub>driftbot rewrites this issue when the picture changes, and once a day to show that it is running. Close it to do without.</sub>")
 }
 
 func boardSummary(board triage.Board) prose.Text {
@@ -54,10 +54,27 @@ func boardSummary(board triage.Board) prose.Text {
 	return summary
 }
 
+func sweepWords(sweep record.Sweep) prose.Text {
+	if sweep.At.IsZero() {
+		return ""
+	}
+	text := " The last sweep was on " + prose.Text(markdown.Day(sweep.At)) + ", when " + prose.Number(sweep.Clean) + " of " + prose.Count(sweep.Targets, "target")
+	if sweep.Part {
+		text += " in that run"
+	}
+	if sweep.Clean == 1 || sweep.Targets == 1 {
+		return text + " was clean."
+	}
+	return text + " were clean."
+}
+
 func driftRow(r triage.Row) row {
 	items := markdown.Number(r.Findings)
 	if r.Unhealthy {
 		items = "applied, but unhealthy"
+	}
+	if r.Flaps {
+		items += ", flapping"
 	}
 	targets := markdown.Inline(prose.Names(r.Targets, 5))
 	return row{markdown.Inline(prose.Text(r.Risk)), targets, items, markdown.Day(r.Since), markdown.Reference(r.Number)}

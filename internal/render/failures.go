@@ -13,6 +13,7 @@ func (d *draft) sharedFailure() {
 	if r.Closed != nil && r.Closed.Outcome == record.Resolved {
 		d.Alert("TIP", "**Resolved** on "+markdown.Day(r.Closed.At)+": none of these targets fails this way any more.")
 	}
+	d.flapping()
 	if r.Failure != nil {
 		d.Alert("CAUTION", "**driftbot cannot scan "+markdown.Inline(prose.Count(len(r.Members), "target"))+"** since "+markdown.Day(r.Failure.Since)+
 			", so drift in them would go unnoticed. They all fail in this way:")

@@ -69,9 +69,9 @@ var ownTitle = regexp.MustCompile(`^(Drift in .*: \d|Cannot (fully )?scan |Drift
 
 // rooms go from the most generous to the most frugal. Detail gives way before any row does.
 var rooms = []record.Room{
-	{Rows: 500, PerRow: 1000, ChangeBytes: 8000, Entries: 60},
-	{Rows: 500, PerRow: 200, ChangeBytes: 1500, Entries: 40},
-	{Rows: 500, PerRow: 20, ChangeBytes: 400, Entries: 20},
+	{Rows: 500, PerRow: 1000, ChangeBytes: 8000, Entries: 60, Hosts: 20_000},
+	{Rows: 500, PerRow: 200, ChangeBytes: 1500, Entries: 40, Hosts: 5000},
+	{Rows: 500, PerRow: 20, ChangeBytes: 400, Entries: 20, Hosts: 2000},
 }
 
 // fit returns the fullest version that fits. Only people's own notes can make one too large, and those stay.
@@ -89,7 +89,7 @@ func fit(r record.Record, compose func(record.Record, record.Room) Written) Writ
 			room.Rows = rows
 			return !fits(compose(r, room))
 		})
-		room.Rows = max(tooMany-1, 0)
+		room.Rows = max(tooMany-1, 1)
 		written = compose(r, room)
 		if tooMany > 1 {
 			break

@@ -62,6 +62,8 @@ func changeWords(c drift.Change, path string, longest int) prose.Text {
 		return "removes " + name
 	case c.Sensitive:
 		return name + " changed (sensitive)"
+	case c.Lines != "":
+		return name + " changed (" + prose.Text(prose.Clip(c.Lines, 60)) + ")"
 	}
 	return name + " changed"
 }
@@ -152,6 +154,9 @@ func ignoredWords(ignored drift.Ignored) prose.Text {
 	text := prose.Name(ignored.Address)
 	if len(ignored.Attributes) > 0 {
 		text += " (" + prose.QuoteList(ignored.Attributes, 3) + ")"
+	}
+	if len(ignored.Hosts) > 0 {
+		text += " on " + prose.Names(ignored.Hosts, 3)
 	}
 	if ignored.Until != "" {
 		text += " until " + prose.Text(ignored.Until)

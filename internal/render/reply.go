@@ -2,6 +2,7 @@ package render
 
 import (
 	"driftbot/internal/chatops"
+	"driftbot/internal/drift"
 	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
@@ -15,12 +16,19 @@ func Reply(site Site, r record.Record, reply triage.Reply, commands chatops.Set)
 		if result.Call.Line != "" { // one run can answer many comments, far below them
 			out.Paragraph("> " + markdown.Code(result.Call.Line))
 		}
-		if result.Outcome.Problem != "" {
-			out.Say(result.Outcome.Problem)
-			continue
+		switch outcome := result.Outcome; {
+		case outcome.Elsewhere > 0:
+			out.Paragraph(markdown.Inline(outcome.Problem) + " Give the command on " + markdown.Reference(outcome.Elsewhere) + ".")
+		case outcome.Problem != "":
+			out.Say(outcome.Problem)
+		default:
+			answer := chatops.Answer{Result: result, Record: r, Words: site.Engines.Of(r.Report), Links: site.Links, Commands: commands}
+			out.Paragraph(result.Call.Command.Reply(answer))
 		}
-		answer := chatops.Answer{Result: result, Record: r, Words: site.Engines.Of(r.Report), Links: site.Links, Commands: commands}
-		out.Paragraph(result.Call.Command.Reply(answer))
+		if later := result.Outcome.Later; len(later) > 0 {
+			out.Say("I left out " + prose.Names(drift.Addresses(later), 5) + ", which the issue did not show as it is now when you wrote. " +
+				"Look at that, and give the command again if you mean it too.")
+		}
 	}
 	return out.Text()
 }

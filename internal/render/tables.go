@@ -7,6 +7,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
+	"driftbot/internal/record"
 )
 
 // This file writes the tables of a target's issue: one per action.
@@ -63,7 +64,33 @@ func (d *draft) changeColumns() []column {
 }
 
 func (d *draft) changeCell(group drift.Group) markdown.Text {
-	return markdown.Inline(itemWords(group.Items[0], d.words))
+	item := group.Items[0]
+	parts := []prose.Text{itemWords(item, d.words)}
+	switch {
+	case !slices.ContainsFunc(group.Items, func(member drift.Item) bool { return !member.Unchecked }):
+		parts = append(parts, "**no longer checked**")
+	case len(item.UncheckedOn) > 0:
+		parts = append(parts, "no longer checked on "+prose.Names(item.UncheckedOn, 2))
+	}
+	for _, hold := range d.record.Holds {
+		if len(group.Items) == 1 && hold.Touches(item) {
+			parts = append(parts, partWords(hold, item))
+		}
+	}
+	return markdown.Inline(prose.Join(parts, "; "))
+}
+
+// partWords says which part of an item is held.
+func partWords(hold record.Hold, item drift.Item) prose.Text {
+	text := map[bool]prose.Text{true: "ignored", false: "snoozed"}[hold.IsIgnore()]
+	if hold.Fingerprint == "" {
+		paths := mapTo(hold.Attributes, func(a record.Attribute) string { return drift.Change{Path: a.Path}.ShortPath() })
+		text = prose.Names(paths, 3) + " " + text
+	}
+	if len(hold.Hosts) > 0 && len(drift.Without(item.Hosts, hold.Hosts)) > 0 {
+		text += " on " + prose.Names(hold.Hosts, 2)
+	}
+	return text
 }
 
 // openRows is how many rows of a table show before the rest fold away.

@@ -83,29 +83,71 @@ func (t tally) extras() []prose.Text {
 	return parts
 }
 
-// summary is the sentence that opens an issue.
-func (t tally) summary(words wording.Engine) prose.Text {
-	if t.resources() == 0 {
+// summary is the sentence that opens an issue. aside counts what is snoozed or ignored, which applying acts on all the same.
+func (t tally) summary(aside tally, words wording.Engine) prose.Text {
+	switch {
+	case t.resources() > 0:
+	case aside.resources() > 0:
+		return t.withoutChanges() + " Applying still acts on " + prose.Count(aside.resources(), words.Item) + " that " +
+			map[bool]prose.Text{true: "is", false: "are"}[aside.resources() == 1] + " snoozed or ignored" + t.planned(aside, "", words) + "."
+	case t.total() > 0:
 		return "The scan finds **" + prose.JoinAnd(t.extras()) + "**, and no " + words.Item + " that applying would change."
+	default:
+		return t.withoutChanges()
 	}
 	text := words.Scanner + " finds **" + prose.Count(t.resources(), words.Item) + "** out of step with the code"
-	// The tool's own figures, which count a replacement twice, let a reader match the issue to a plan.
-	added := t.byAction[drift.Create] + t.byAction[drift.Replace]
-	changed := t.byAction[drift.Update]
-	destroyed := t.byAction[drift.Delete] + t.byAction[drift.Replace]
-	if words.KeepsState && added+changed+destroyed > 0 {
-		text += " (" + prose.Number(added) + " to add, " + prose.Number(changed) + " to change, " + prose.Number(destroyed) + " to destroy)"
+	if aside.resources() > 0 {
+		text += ", besides " + prose.Number(aside.resources()) + " snoozed or ignored" + t.planned(aside, "in all ", words)
+	} else {
+		text += t.planned(aside, "", words)
 	}
-	if extras := t.extras(); len(extras) > 0 {
+	listed := t
+	if t.outside > 0 { // the next sentence has them
+		listed.observed = 0
+	}
+	if extras := listed.extras(); len(extras) > 0 {
 		text += ", and " + prose.JoinAnd(extras)
 	}
+	return text + "." + t.outsideWords(words)
+}
+
+func (t tally) withoutChanges() prose.Text {
+	if t.total() == 0 {
+		return "Nothing needs attention."
+	}
+	return "The scan finds **" + prose.JoinAnd(t.extras()) + "**."
+}
+
+// planned gives the tool's own figures, which count a replacement twice, so that a reader can match the issue to a plan.
+func (t tally) planned(aside tally, lead prose.Text, words wording.Engine) prose.Text {
+	both := func(action drift.Action) int { return t.byAction[action] + aside.byAction[action] }
+	added := both(drift.Create) + both(drift.Replace)
+	changed := both(drift.Update)
+	destroyed := both(drift.Delete) + both(drift.Replace)
+	if !words.KeepsState || added+changed+destroyed == 0 {
+		return ""
+	}
+	return " (" + lead + prose.Number(added) + " to add, " + prose.Number(changed) + " to change, " + prose.Number(destroyed) + " to destroy)"
+}
+
+func (t tally) outsideWords(words wording.Engine) prose.Text {
+	var text prose.Text
 	switch {
+	case t.outside == 0:
+		return ""
 	case t.outside == 1 && t.resources() == 1:
-		return text + ". It was changed outside " + words.Name + "."
+		text = " It was"
 	case t.outside == 1:
-		return text + ". One was changed outside " + words.Name + "."
-	case t.outside > 1:
-		return text + ". " + prose.Number(t.outside) + " were changed outside " + words.Name + "."
+		text = " One was"
+	default:
+		text = " " + prose.Number(t.outside) + " were"
+	}
+	text += " changed outside " + words.Name
+	switch {
+	case t.observed == 1:
+		text += ", and so was 1 more, which applying leaves alone"
+	case t.observed > 1:
+		text += ", and so were " + prose.Number(t.observed) + " more, which applying leaves alone"
 	}
 	return text + "."
 }

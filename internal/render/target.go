@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
+	"driftbot/internal/when"
 )
 
 // target writes one target's issue, in the order in which a maintainer needs it.
@@ -15,13 +16,11 @@ func (d *draft) target() {
 	r := d.record
 	groups := drift.Groups(r.Active())
 	d.banners()
-	switch count := d.tally(r.Active()); {
-	case count.total() > 0:
-		d.Say(count.summary(d.words) + d.asides())
-	case r.Report.Status == drift.Clean || len(r.Report.Items) > 0:
-		d.Say("Nothing needs attention." + d.asides())
+	if count := d.tally(r.Active()); count.total() > 0 || r.Report.Status == drift.Clean || len(r.Report.Items) > 0 {
+		d.Say(count.summary(d.asideTally(), d.words) + d.asides())
 	}
 	warned := d.warnings(groups)
+	d.alsoApplied()
 	if len(r.Report.Warnings) > 0 {
 		d.Alert("NOTE", markdown.List(r.Report.Warnings)...)
 	}
@@ -88,8 +87,33 @@ func (d *draft) banners() {
 		gone := "**The drift is gone**" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass."
 		d.Alert("IMPORTANT", slices.Insert(d.failingHealth(), 0, gone)...)
 	}
-	if snooze := r.Snooze; snooze != nil {
+	d.flapping()
+	d.unchecked()
+	if snooze := r.Snooze; snooze != nil && r.Closed == nil {
 		d.Alert("NOTE", markdown.Inline("**Snoozed** "+holdWords(snooze.Until, snooze.By, snooze.Reason)))
+	}
+}
+
+func (d *draft) flapping() {
+	r := d.record
+	if r.Closed != nil || !r.Flaps.Any() {
+		return
+	}
+	text := "**This flaps**: it goes away and comes back, so I no longer announce that. The issue closes once it has stayed away for " +
+		markdown.Inline(prose.Count(int(r.Flaps.Calm()/when.Day), "day")) + "."
+	if r.Clean != nil && (r.Failure == nil || r.Kind == record.Failures) {
+		text += " Scans have been clean since " + markdown.Day(r.Clean.At) + ". What follows is how it stood before."
+	}
+	d.Alert("NOTE", text)
+}
+
+// unchecked says why an issue is open that the last scan found nothing, or not all, of. A failure's banner says that too.
+func (d *draft) unchecked() {
+	r := d.record
+	items := slices.DeleteFunc(slices.Clone(r.Active()), func(item drift.Item) bool { return !item.Unchecked })
+	if len(items) > 0 && r.Failure == nil && r.Clean == nil {
+		d.Alert("IMPORTANT", markdown.Inline("The last scan **did not look at** "+prose.Names(drift.Addresses(items), 5)+
+			", so that drift may still be there. It stays until a scan sees it gone, or you accept it with `/driftbot ignore ADDRESS`."))
 	}
 }
 
@@ -109,9 +133,6 @@ func (d *draft) asides() prose.Text {
 	var text prose.Text
 	if ignored := len(r.Report.Ignored) + r.LeftOut.Entries[record.IgnoredList]; ignored > 0 {
 		text += " " + prose.Number(ignored) + " ignored by `.driftbot.yaml`."
-	}
-	if held := len(r.Held()); held > 0 {
-		text += " " + prose.Number(held) + " more snoozed or ignored by comment."
 	}
 	// A check run skips tasks as a matter of course, and a reader must not take them for in step.
 	if gaps := len(r.Report.NotChecked) + r.LeftOut.Entries[record.NotCheckedList]; gaps > 0 && !d.words.KeepsState {

@@ -26,6 +26,7 @@ import (
 	"driftbot/internal/markdown"
 	"driftbot/internal/page"
 	"driftbot/internal/prose"
+	"driftbot/internal/record"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
 )
@@ -46,7 +47,7 @@ func opening(report drift.Report) triage.Action {
 }
 
 var (
-	ownHTML = regexp.MustCompile(`^(<!-- driftbot:(v1 \w+=[\w%+./~-]+ (state=[\w+/=]+ )?|box \w+ |comment \w+ )-->|` +
+	ownHTML = regexp.MustCompile(`^(<!-- driftbot:(v1 \w+=[\w%+./~-]+ (state=[\w+/=]+ )?|seals [0-9a-f ]+|box \w+ |comment \w+ )-->|` +
 		`<details><summary>[\w ,()]+</summary>|</details>|</?sub>)$`)
 	// acted is what a forge turns into a mention, a reference or an emoji, once backslashes are gone.
 	acted = regexp.MustCompile(`@\w|[#!]\d|GH-\d|:x:|\[\[`)
@@ -133,11 +134,11 @@ func TestForeignTextStaysTextEverywhereElse(t *testing.T) {
 		report := generate.Report().Draw(t, "report")
 		foreign := generate.Text().Draw(t, "foreign")
 		action := opening(report)
-		action.Event = &triage.Event{Fresh: report.Items, Woken: report.Items}
+		action.Event = &triage.Event{Fresh: report.Items, Woken: report.Items, Spread: report.Items}
 		reply := triage.Reply{Results: []chatops.Result{{Outcome: chatops.Outcome{Problem: prose.Text(foreign)}}}}
 		for _, command := range builtin.Commands() {
 			call := chatops.Call{Command: command, Author: foreign, Reason: foreign}
-			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: chatops.Outcome{Items: report.Items}, Scan: &report})
+			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: chatops.Outcome{Items: report.Items, Later: report.Items, Holds: make([]record.Hold, len(report.Items))}, Scan: &report})
 		}
 		document := drift.Document{Reports: []drift.Report{report}, Warnings: []prose.Text{prose.Text(foreign)}, Scope: &coverage.Scope{}}
 		board := decider.Dashboard(triage.Dashboard{Document: document})[0]

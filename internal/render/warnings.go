@@ -14,11 +14,14 @@ const mostWarnings = 10
 
 // warnings writes what to read before applying, and returns the keys of the rows that it covered.
 func (d *draft) warnings(groups []drift.Group) (warned map[string]bool) {
-	least, kind := warningLevel(d.record.Risk())
+	least, kind := warningLevel(drift.HighestRisk(d.record.Report.Items))
 	warned = map[string]bool{}
 	var texts []prose.Text
 	names := map[prose.Text][]prose.Text{}
 	more := 0
+	held := drift.Groups(slices.DeleteFunc(d.record.Held(), func(item drift.Item) bool { return item.OpensIssue }))
+	groups = slices.Concat(groups, held)
+	slices.SortStableFunc(groups, func(a, b drift.Group) int { return b.Items[0].Risk.Rank() - a.Items[0].Risk.Rank() })
 	for _, group := range groups {
 		text := seriousNotes(group.Items[0])
 		switch {
@@ -31,7 +34,7 @@ func (d *draft) warnings(groups []drift.Group) (warned map[string]bool) {
 		default:
 			texts = append(texts, text)
 		}
-		names[text] = append(names[text], RowName(d.record, group))
+		names[text] = append(names[text], RowName(d.record, group)+d.heldMark(group.Items[0]))
 		warned[group.Key] = true
 	}
 	lines := mapTo(texts, func(text prose.Text) prose.Text { return warningWords(names[text], text) })
@@ -42,6 +45,17 @@ func (d *draft) warnings(groups []drift.Group) (warned map[string]bool) {
 		d.Alert(kind, slices.Insert(markdown.List(lines), 0, "**Read before applying**")...)
 	}
 	return warned
+}
+
+func (d *draft) heldMark(item drift.Item) prose.Text {
+	switch hold := d.record.HoldOn(item); {
+	case hold == nil:
+		return ""
+	case hold.IsIgnore():
+		return " (ignored)"
+	default:
+		return " (snoozed)"
+	}
 }
 
 // warningLevel returns the least risk that is worth a warning beside the highest, and the kind of alert.

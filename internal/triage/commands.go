@@ -35,14 +35,18 @@ func (r Reply) Understood() bool {
 
 // carryOut carries out the commands on the issue as their authors saw it, before this run's
 // scan is taken in. So nobody approves a change that came later.
-func carryOut(issue *chatops.Issue, requests []Request) (replies []Reply, edited bool) {
+func carryOut(issue *chatops.Issue, number int, requests []Request) (replies []Reply, edited bool) {
 	for _, request := range requests {
 		trial := *issue
 		trial.Approved = maps.Clone(issue.Approved)
 		reply := Reply{Comment: request.Comment, Issue: request.Issue}
 		edits := false
 		for _, call := range request.Calls {
+			call.Comment = request.Comment
 			outcome := decideCall(&trial, call)
+			if outcome.Edited && request.Issue != number {
+				outcome = chatops.Outcome{Problem: "Another issue has taken this one's place, so I changed nothing.", Elsewhere: number}
+			}
 			edits = edits || outcome.Edited
 			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: outcome})
 		}
@@ -98,7 +102,7 @@ func (s situation) addScan(replies []Reply, scan Scan) {
 // Elsewhere answers commands on an issue that is about no single target, and that they cannot change.
 func (d Decider) Elsewhere(id record.Identity, requests []Request) []Action {
 	issue := chatops.Issue{Record: record.Record{Identity: id}, Approved: record.Approvals{}, Now: d.Now}
-	replies, _ := carryOut(&issue, requests)
+	replies, _ := carryOut(&issue, 0, requests)
 	var actions []Action
 	for _, reply := range replies {
 		actions = append(actions, Action{Verb: Answer, Number: reply.Issue, Record: record.Record{Identity: id}, Replies: []Reply{reply}})

@@ -39,6 +39,7 @@ type Row struct {
 	Since    time.Time
 	// Unhealthy means that the drift is gone, and a health check keeps the issue open.
 	Unhealthy bool
+	Flaps     bool `json:",omitempty"`
 }
 
 // HeldRow is a snooze or an ignore, of items or of a whole issue.
@@ -77,6 +78,8 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	next := current.Record
 	next.Identity = DashboardID
 	next.Closed = nil
+	next.Edition = record.Edition
+	next.Sweep = d.sweepOf(in.Document, current.Record.Sweep)
 	next.Remarks = remarks(current.Record.Remarks, in.Document)
 	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 && !scope.OnRequest {
 		next.Report.Warnings = in.Document.Warnings[:min(len(in.Document.Warnings), 20)]
@@ -91,7 +94,7 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	action := Action{Verb: Update, Number: current.Number, Record: next, Board: &board}
 	switch {
 	case !exists && len(board.Drift)+len(board.Failing)+len(board.Dismissed)+len(board.Held)+len(next.Remarks)+len(next.Report.Warnings) == 0,
-		next.Digest == current.Record.Digest:
+		next.Digest == current.Record.Digest && sameDay(next.Sweep.At, current.Record.Sweep.At):
 		return duplicates
 	case !exists:
 		action.Verb = Open
@@ -106,7 +109,8 @@ func boardOf(issues []Issue) Board {
 	var board Board
 	for _, issue := range slices.SortedFunc(slices.Values(issues), func(a, b Issue) int { return cmp.Compare(a.Number, b.Number) }) {
 		r := issue.Record
-		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Findings: r.Total(), Since: r.FirstSeen, Unhealthy: r.Clean != nil}
+		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Findings: r.Total(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
+		row.Unhealthy = r.Clean != nil && !row.Flaps
 		if r.Kind == record.Failures {
 			row.Targets = r.Members
 		}
@@ -117,7 +121,7 @@ func boardOf(issues []Issue) Board {
 			board.Dismissed = append(board.Dismissed, row)
 		}
 		if (issue.Open || dismissed) && r.Failure != nil {
-			board.Failing = append(board.Failing, Row{Targets: row.Targets, Number: row.Number, Since: r.Failure.Since})
+			board.Failing = append(board.Failing, Row{Targets: row.Targets, Number: row.Number, Since: r.Failure.Since, Flaps: row.Flaps})
 		}
 		if issue.Open || issue.State() == record.ClosedAsAccepted {
 			board.Held = append(board.Held, HeldRows(r, issue.Number)...)
@@ -133,7 +137,7 @@ func HeldRows(r record.Record, number int) []HeldRow {
 	if snooze := r.Snooze; snooze != nil {
 		rows = append(rows, HeldRow{Target: r.Key, Number: number, Until: snooze.Until, By: snooze.By, Reason: snooze.Reason})
 	}
-	for _, hold := range r.Held() {
+	for _, hold := range r.HoldsInForce() {
 		at := slices.IndexFunc(rows, func(row HeldRow) bool {
 			return row.Addresses != nil && row.By == hold.By && row.Reason == hold.Reason && row.Until.Equal(hold.Until)
 		})
@@ -190,7 +194,9 @@ func remarkOn(report drift.Report) (record.Remark, bool) {
 		}
 	}
 	remark.Observed = first(observed, &remark.More)
-	remark.NotChecked = first(report.NotChecked, &remark.More)
+	for _, gap := range first(report.NotChecked, &remark.More) {
+		remark.NotChecked = append(remark.NotChecked, gap.Abridge())
+	}
 	remark.Ignored = first(report.Ignored, &remark.More)
 	remark.Warnings = first(append(warnings, report.Warnings...), &remark.More)
 	return remark, len(remark.Observed)+len(remark.NotChecked)+len(remark.Ignored)+len(remark.Warnings) > 0

@@ -2,9 +2,7 @@ package triage
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"driftbot/internal/drift"
@@ -19,6 +17,9 @@ func digest(report drift.Report) string {
 		for _, note := range item.Notes {
 			parts = append(parts, note.Rule)
 		}
+		if item.Digest != "" {
+			parts = append(parts, item.Digest)
+		}
 	}
 	for _, item := range report.Observed { // not their values, which an autoscaler changes all day
 		parts = append(parts, item.Address)
@@ -28,6 +29,9 @@ func digest(report drift.Report) string {
 	}
 	for _, ignored := range report.Ignored {
 		parts = append(parts, ignored.Address, ignored.Reason, ignored.Until)
+		if ignored.Action != "" {
+			parts = append(parts, string(ignored.Action))
+		}
 	}
 	for _, health := range report.Health {
 		parts = append(parts, health.Name, fmt.Sprint(health.Passed))
@@ -37,36 +41,6 @@ func digest(report drift.Report) string {
 		parts = append(parts, string(warning))
 	}
 	return drift.Hash(parts...)
-}
-
-var (
-	errorLocation = regexp.MustCompile(`(?m)^\s*(on \S+ line \d+.*|with \S+)$`)
-	word          = regexp.MustCompile(`[\pL\w+/=-]+(?:[.:]\d\w*)*`)
-	statusCode    = regexp.MustCompile(`^[1-5]\d\d$`)
-	// hostName is a word such as web1 or db-02, which a time, an address or a request ID is not.
-	hostName = regexp.MustCompile(`^[A-Za-z][A-Za-z_-]*\d{1,4}[a-z]?$`)
-)
-
-// Reason is equal for failures that have one cause, across targets and across runs. It is "" for a whole scan.
-func Reason(report drift.Report) string {
-	if report.Status.Complete() {
-		return ""
-	}
-	text := report.Error
-	for _, varying := range report.ErrorVaries {
-		text = strings.ReplaceAll(text, varying, "")
-	}
-	text = errorLocation.ReplaceAllString(text, "")
-	for _, own := range []string{report.Target, report.Path} {
-		if own != "" && own != "." {
-			text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(strings.ToValidUTF8(own, ""))+`($|\W)`).ReplaceAllString(text, "$1$2")
-		}
-	}
-	return drift.Hash(slices.DeleteFunc(word.FindAllString(text, -1), func(w string) bool {
-		// Which hosts could not be scanned is news, and any other number is chance.
-		telling := statusCode.MatchString(w) || report.Status == drift.Partial && hostName.MatchString(w)
-		return !telling && strings.ContainsAny(w, "0123456789")
-	})...)
 }
 
 // staleCheckout is how long drift at an older commit is ignored. A branch can be reset, and that must not silence it for good.
@@ -79,67 +53,59 @@ func isOlder(report drift.Report, shown record.Record, now time.Time) bool {
 	switch {
 	case seen.ScannedAt.After(now.Add(clockSkew)): // a wrong clock or an edited marker must not freeze the issue
 		return false
-	case report.ScannedAt.Before(seen.ScannedAt):
+	case report.ScannedAt.Before(seen.ScannedAt) && (report.Status == drift.Clean || !seen.ScannedAt.After(now)):
 		return true
 	}
 	olderCommit := !report.CommittedAt.IsZero() && report.CommittedAt.Before(seen.CommittedAt) && seen.CommittedAt.Before(now.Add(clockSkew))
 	return olderCommit && (report.Status == drift.Clean || report.ScannedAt.Sub(seen.ScannedAt) < staleCheckout)
 }
 
-// absorb puts a scan that was not clean into the record.
-func absorb(next *record.Record, report drift.Report) {
-	known := next.Report
-	knownLeftOut := next.LeftOut
-	since := report.ScannedAt
-	if next.Failure != nil {
-		since = next.Failure.Since
-	}
-	findings := report.Findings()
-	if next.Clean != nil && (len(findings) > 0 || len(known.Items) == 0) { // otherwise they stay, as history
-		known = drift.Report{}
-		knownLeftOut = record.LeftOut{}
-		next.Clean = nil
-	}
+// staleClean is how long before the last sweep a clean scan may have been made. A sweep that
+// finds nothing new leaves no trace in an issue, so the drift may have been seen since.
+const staleClean = 12 * time.Hour
+
+// absorb puts a scan that was not clean into the record, along with the findings that it did not look at.
+func absorb(known record.Record, report drift.Report) record.Record {
+	next := known
 	next.Digest = digest(report)
 	next.Failure = nil
-	next.LeftOut = record.LeftOut{}
+	if !report.Status.Complete() {
+		next.Failure = &record.Failure{Status: report.Status, Error: report.Error, Reason: Reason(report), Since: report.ScannedAt}
+		if known.Failure != nil {
+			next.Failure.Since = known.Failure.Since
+		}
+	}
+	if known.LeftOut.Digest == "" {
+		next.Edition = record.Edition
+	}
+	if !report.HasFindings() && len(known.Report.Items) > 0 && (report.Status == drift.Failed || known.Clean != nil) {
+		// It adds nothing to the findings, which stay as they are, or as history.
+		next.Report.ScannedAt = report.ScannedAt
+		next.Report.CommittedAt = report.CommittedAt
+		return next
+	}
+
+	next.Clean = nil
 	next.Report = report
-	next.Report.Items = findings
+	next.Report.Items = withUnchecked(report, known)
 	next.Report.Error = ""
 	next.Report.ErrorVaries = nil
 	next.Report.ErrorCause = ""
 	next.Report.Hosts = nil
 	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
-	if report.Status.Complete() {
-		return
+	if report.Status == drift.Clean && len(next.Report.Items) > 0 {
+		next.Report.Status = drift.Drifted
 	}
-
-	// What this scan did not see may still be there.
-	next.Failure = &record.Failure{Status: report.Status, Error: report.Error, Reason: Reason(report), Since: since}
-	if len(findings) == 0 && len(known.Items) > 0 && (report.Status == drift.Failed || next.Clean != nil) {
-		known.ScannedAt, known.CommittedAt = report.ScannedAt, report.CommittedAt
-		next.Report, next.LeftOut = known, knownLeftOut
-		return
+	if keepsLeftOut(report, known, next.Report.Items) {
+		next.LeftOut.Entries = nil
+		return next
 	}
-	seen := map[string]bool{}
-	for _, item := range findings {
-		seen[item.ID()] = true
-	}
-	for _, item := range known.Items {
-		if !seen[item.ID()] {
-			next.Report.Items = append(next.Report.Items, item)
-		}
-	}
-	drift.SortItems(next.Report.Items)
-	knownLeftOut.Entries = nil
-	if len(findings) == 0 { // otherwise this scan's own findings would be counted twice
-		next.LeftOut = knownLeftOut
-	}
+	next.LeftOut = record.LeftOut{}
+	next.Edition = record.Edition
+	return next
 }
 
 // Preview returns the record that a first issue about this scan would have.
 func Preview(report drift.Report) record.Record {
-	r := record.Record{Identity: record.Identity{Kind: record.Target, Key: report.Target}}
-	absorb(&r, report)
-	return r
+	return absorb(record.Record{Identity: record.Identity{Kind: record.Target, Key: report.Target}}, report)
 }

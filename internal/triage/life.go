@@ -57,16 +57,23 @@ func leave(s situation) Action { return s.updateIf(s.edited) }
 
 func retire(s situation) Action { return s.close(record.Retired) }
 
+// resolve closes the issue, unless its drift flaps and is still expected back.
 func resolve(s situation) Action {
 	s = s.takeClean()
-	s.next.Snooze = nil
+	if s.next.Flaps.Unsettled(s.report.ScannedAt) {
+		if !s.was.Open {
+			s.next.Closed = s.was.Record.Closed
+		}
+		return s.updateIf(s.edited || s.differs)
+	}
+	s.next.Flaps = s.next.Flaps.Settled()
 	return s.close(record.Resolved)
 }
 
 func awaitHealth(s situation) Action {
 	s = s.takeClean()
-	action := s.updateIf(s.edited || s.next.Digest != s.was.Record.Digest)
-	if action.Writes() && s.was.Record.Clean == nil {
+	action := s.updateIf(s.edited || s.differs)
+	if action.Writes() && s.was.Record.Clean == nil && !s.next.Flaps.Any() {
 		action.Event = s.announce("unhealthy")
 	}
 	return action
@@ -76,7 +83,7 @@ func awaitHealth(s situation) Action {
 func update(s situation) Action {
 	s = s.takeDrift().endSnoozes()
 	scanned := s.report != nil
-	s.next.Dismissed = s.next.Dismissed && !s.news.hasItems()
+	s.next.Dismissed = s.next.Dismissed && !s.news.outgrowsClose()
 	settled := s.next.Failure == nil && s.next.Clean == nil && (scanned || s.edited)
 	switch {
 	case settled && s.allAccepted():
@@ -85,15 +92,15 @@ func update(s situation) Action {
 		return s.close(record.Dismissed)
 	}
 	reopenedByPerson := scanned && s.next.Closed != nil
-	if !s.edited && !reopenedByPerson && s.next.Digest == s.was.Record.Digest {
+	if !s.edited && !reopenedByPerson && !s.differs && !s.upgrades() {
 		return s.act(Answer)
 	}
 	s.next.Closed = nil
 	action := s.act(Update)
-	if s.next.Snooze == nil && (s.news.hasItems() || s.news.SnoozeEnded) {
+	if s.next.Snooze == nil && (s.news.hasItems() || s.news.SnoozeEnded || s.news.FailureFlaps) {
 		action.Event = s.announce("changed")
 	}
-	return action
+	return alarmed(action, s.newsRisk(action.RiskRose))
 }
 
 func openOrReopen(before situation) Action {
@@ -101,11 +108,13 @@ func openOrReopen(before situation) Action {
 	drifting := s.next.Clean == nil && len(s.next.Report.Items) > 0 && !s.allAccepted()
 	closed := s.was.Record.Closed
 	switch {
+	case s.was.State() == record.Over && s.report != nil && s.next.Failure == nil && s.allAccepted(): // ignored while it was away
+		return s.close(record.Accepted)
 	case !drifting && !s.failsAlone():
 		return stayClosed(before, s)
 	case closed == nil, s.next.Clean != nil: // a failing scan is no part of the drift that was resolved
 		return s.openNew()
-	case s.edited || s.Now.Sub(closed.At) <= reopenWithin:
+	case s.edited || s.hasSnooze() || s.Now.Sub(closed.At) <= reopenWithin:
 		return s.reopen()
 	default:
 		return s.openNew()
@@ -114,11 +123,11 @@ func openOrReopen(before situation) Action {
 
 func reopenOnNews(before situation) Action {
 	s := before.takeDrift()
-	known := s.was.Record.Failure
 	switch {
-	case s.news.hasItems():
+	case s.news.outgrowsClose():
+		s.next.Dismissed = false
 		return s.reopen()
-	case s.failsAlone() && (known == nil || known.Reason != s.next.Failure.Reason):
+	case s.failsAlone() && !failsAsBefore(s.was.Record, *s.report):
 		s.next.Dismissed = len(s.next.Report.Items) > 0
 		return s.reopen()
 	default:
@@ -132,8 +141,14 @@ func stayClosed(before, after situation) Action {
 	state := before.was.State()
 	remembers := state == record.ClosedByPerson || state == record.ClosedAsAccepted
 	whole := after.report != nil && after.report.Status.Complete()
-	if remembers && whole && (after.news.Gone || before.next.Failure != nil) {
+	// A record of the first release learns what will tell its changes and its failure from others.
+	learns := after.differs && before.next.Edition < after.next.Edition
+	if remembers && (learns || whole && (after.news.Gone || after.moved || before.next.Failure != nil)) {
 		return after.act(Update)
 	}
 	return leave(before)
+}
+
+func (s situation) upgrades() bool {
+	return s.was.Record.NeedsUpgrade() && s.next.Edition > s.was.Record.Edition
 }

@@ -123,6 +123,39 @@ var life = map[string]func(s story){
 		s.shows(1, "- [x] `tofu plan` shows no changes", "- [ ] `tofu apply` succeeds")
 		s.scan(found(), nothing)
 	},
+	"Clean, but it did not look at a finding | Open": func(s story) {
+		s.scan(found(web, db), "open")
+		narrowed := found()
+		narrowed.NotChecked = []drift.Gap{{What: "db", Why: "It is skipped."}}
+		s.scan(narrowed, "update #1")
+		s.shows(1, "did not look at** `db`,")
+		s.scan(narrowed, nothing)
+		s.scan(found(), resolved)
+	},
+	"Clean, and the drift has come back twice | Open": func(s story) {
+		s.scan(found(web), "open")
+		for range 2 {
+			s.scan(found(), resolved)
+			s.scan(found(web), "reopen #1 and comment")
+		}
+		s.scan(found(), "update #1")
+		s.scan(found(web), "update #1")
+		s.scan(found(), "update #1")
+		s.pass(23 * time.Hour)
+		s.scan(found(), nothing)
+		s.pass(time.Hour)
+		s.scan(found(), resolved)
+	},
+	"Clean, and made over 12 hours before the last sweep | Open": func(s story) {
+		s.scan(found(web), "open")
+		clean := found()
+		clean.ScannedAt = s.decider.Now.Add(time.Hour)
+		s.pass(14 * time.Hour)
+		s.decider.LastSweep = s.decider.Now
+		s.scan(clean, "wait #1")
+		clean.ScannedAt = clean.ScannedAt.Add(2 * time.Hour)
+		s.scan(clean, resolved)
+	},
 	"Clean, and a health check fails | Open": func(s story) {
 		s.scan(found(web), "open")
 		unhealthy := found()
@@ -172,8 +205,8 @@ var life = map[string]func(s story){
 			reports[i].Target = fmt.Sprint("stack", i)
 		}
 		share := func(count int, want string) {
-			settled := func(string) bool { return true }
-			actions := s.decider.SharedFailure(triage.SharedFailure{Reason: "r", Reports: reports[:count], Issues: s.issues(), Settled: settled})
+			settled := func(string, bool) bool { return true }
+			actions := s.decider.SharedFailure(triage.SharedFailure{Key: "r", Reason: "r", Reports: reports[:count], Issues: s.issues(), Settled: settled})
 			if got := describe(actions); got != want {
 				s.t.Fatalf("%d failures: got %q, want %q", count, got, want)
 			}

@@ -5,18 +5,16 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
-	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
+	"driftbot/internal/forge"
 	"driftbot/internal/page"
 	"driftbot/internal/record"
-	"driftbot/internal/render"
 	"driftbot/internal/triage"
 )
 
@@ -25,143 +23,182 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// world is one target's issues, kept as a forge keeps them: as text.
-type world struct {
-	decider triage.Decider
-	bodies  []string
-	open    []bool
-}
-
-func (w *world) issues() []triage.Issue {
-	var issues []triage.Issue
-	for i, body := range w.bodies {
-		read := page.Read("", body)
-		issues = append(issues, triage.Issue{Number: i + 1, Open: w.open[i], Record: read.Record, Approved: read.Approvals()})
-	}
-	return issues
-}
-
-func (w *world) decide(target triage.Target) []triage.Action {
-	target.Name, target.Issues = "net", w.issues()
-	return w.decider.Target(target)
-}
-
-func (w *world) apply(t rapid.TB, actions []triage.Action) {
-	for _, action := range actions {
-		if action.Verb == triage.Open {
-			w.bodies, w.open = append(w.bodies, ""), append(w.open, true)
-			action.Number = len(w.bodies)
-		}
-		if !action.Writes() {
-			continue
-		}
-		at := action.Number - 1
-		written := render.Issue(render.Site{Engines: builtin.Engines().Wording()}, action, page.Read("", w.bodies[at]))
-		w.bodies[at], w.open[at] = written.Body, action.Verb == triage.Reopen || w.open[at] && action.Verb != triage.Close
-		if diff := cmp.Diff(written.Record, page.Read("", written.Body).Record, cmpopts.EquateEmpty()); diff != "" {
-			t.Fatalf("the marker did not round-trip:\n%s", diff)
-		}
-	}
-}
-
-func drawReport(t *rapid.T, now time.Time) drift.Report {
-	report := drift.Report{Target: "net", Engine: "tofu", Commit: fmt.Sprint(now.Unix()), Context: drift.Context{ScannedAt: now}}
-	for _, name := range rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"a", "b", "c"}), 0, 3, rapid.ID).Draw(t, "items") {
-		report.Items = append(report.Items, drift.Item{
-			Address: name, Action: drift.Update, Cause: drift.Code, Risk: rapid.SampledFrom(drift.Risks[:2]).Draw(t, "risk"),
-			Changes: []drift.Change{{Path: "size", After: rapid.SampledFrom([]string{"1", "2"}).Draw(t, "value")}},
-		})
-	}
-	if report.Status = rapid.SampledFrom([]drift.Status{"", "", "", drift.Failed, drift.Partial}).Draw(t, "status"); report.Status != "" {
-		report.Error = rapid.SampledFrom([]string{"no credentials", "timed out"}).Draw(t, "error")
-	}
-	if rapid.IntRange(0, 4).Draw(t, "health") == 0 {
-		report.Health = []drift.Health{{Name: "answers", Passed: rapid.Bool().Draw(t, "passed")}}
-	}
-	report.Settle()
-	return report
-}
-
-func (w *world) scan(t *rapid.T) {
-	report := drawReport(t, w.decider.Now)
-	target := triage.Target{Report: &report, SharesFailure: report.Status == drift.Failed && len(report.Items) == 0 && rapid.Bool().Draw(t, "shared")}
-	before, _ := triage.Current(w.issues())
-	actions := w.decide(target)
-
-	backwards := report
-	backwards.Items = slices.Clone(report.Items)
-	slices.Reverse(backwards.Items)
-	issues := w.issues()
-	slices.Reverse(issues)
-	reordered := w.decider.Target(triage.Target{Name: "net", Report: &backwards, Issues: issues, SharesFailure: target.SharesFailure})
-	if diff := cmp.Diff(actions, reordered, cmpopts.EquateEmpty()); diff != "" {
-		t.Fatalf("the order of the input mattered:\n%s", diff)
-	}
-
-	w.apply(t, actions)
-	after, _ := triage.Current(w.issues())
-	if before.Open && !after.Open && (!report.Status.Complete() || after.Record.Closed.Outcome == record.Resolved && (len(report.Items) > 0 || !report.Healthy())) {
-		t.Fatalf("a %s scan closed the issue", report.Status)
-	}
-	if report.Status == drift.Clean && report.Healthy() && after.Open {
-		t.Fatal("a clean scan left the issue open")
-	}
-	if len(w.bodies) == 0 && len(report.Items) > 0 {
-		t.Fatal("drift got no issue")
-	}
-	if open := len(slices.DeleteFunc(slices.Clone(w.open), func(open bool) bool { return !open })); open > 1 {
-		t.Fatalf("%d issues are open", open)
-	}
-	report.Commit, report.ScannedAt = "later", report.ScannedAt.Add(time.Second)
-	if again := w.decide(target); len(again) > 0 {
-		t.Fatalf("a second run would %s #%d", again[0].Verb, again[0].Number)
-	}
-}
-
-func (w *world) command(t *rapid.T, comment int64) {
-	text := rapid.SampledFrom([]string{"ack", "ack a", "snooze 3d", "snooze 3d a", "ignore a", "ignore *", "resume", "resume b"}).Draw(t, "command")
-	target := triage.Target{Requests: []triage.Request{{Comment: comment, Calls: builtin.Commands().Parse("/driftbot " + text)}}}
-	w.apply(t, w.decide(target))
-	// A run that died before its reply leaves the comment to be read again.
-	if again := w.decide(target); len(again) != 1 || again[0].Writes() || len(again[0].Replies) != 1 {
-		t.Fatalf("%q took effect twice, or got no reply: %+v", text, again)
-	}
-}
-
 func TestAnyHistoryKeepsThePromises(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		w := &world{decider: triage.Decider{Now: time.Date(2026, 5, 18, 9, 0, 0, 0, time.UTC)}}
-		for step := range rapid.IntRange(1, 12).Draw(t, "steps") {
-			w.decider.Now = w.decider.Now.Add(rapid.SampledFrom([]time.Duration{time.Hour, 48 * time.Hour, 400 * time.Hour}).Draw(t, "pause"))
-			switch kind := rapid.IntRange(0, 5).Draw(t, "kind"); {
-			case kind == 4 && len(w.bodies) > 0:
-				at := rapid.IntRange(0, len(w.bodies)-1).Draw(t, "a person closes or reopens")
-				w.open[at] = !w.open[at]
-			case kind == 5 && len(w.bodies) > 0:
-				w.command(t, int64(step+1))
-			default:
-				w.scan(t)
-			}
+		h := newHistory(t)
+		h.alter()
+		h.alter()
+		h.sweep(whole)
+		for range rapid.IntRange(3, 10).Draw(t, "steps") {
+			h.now = h.now.Add(pick(h, "pause", time.Hour, time.Hour, 48*time.Hour, 400*time.Hour))
+			h.step()
+		}
+		if pick(h, "flaps", false, false, false, true) {
+			h.flap()
+			h.step()
 		}
 	})
 }
 
-func TestFailuresWithOneCauseHaveOneReason(t *testing.T) {
-	reason := func(target, text string) string {
-		return triage.Reason(drift.Report{Target: target, Status: drift.Failed, Error: text})
+func (h *history) step() {
+	anyScan := func() string {
+		return pick(h, "scan", whole, whole, whole, whole, unhealthy, skipsA, withoutProd, partial, fails)
 	}
-	const expired = "Error: status 403 for %s\n  on main.tf line %d\nRequestID: %s, dial 10.0.0.1:%d at %s"
-	one := reason("stacks/a", fmt.Sprintf(expired, "stacks/a", 3, "8c1f02e0-77aa-4bbc-aaaa-0123456789ab", 40001, "12:00:01"))
-	if other := reason("stacks/b", fmt.Sprintf(expired, "stacks/b", 41, "deadbeef-abcd-4def-9012-ffffffffffff", 51234, "09:30:59")); one != other {
-		t.Error("names, lines, IDs, ports and times told two failures apart")
+	step := "drift"
+	if len(h.forge.issues) > 0 {
+		step = pick(h, "step", "drift", "drift", "tick", "command", "late command", "failed write", "close", "crowd", "fix")
 	}
-	partial := func(host, message string) string {
-		return triage.Reason(drift.Report{Status: drift.Partial, Error: host + ": unreachable\n  " + message, ErrorVaries: []string{message}})
+	switch step {
+	case "tick":
+		h.tick()
+	case "command":
+		h.drawCommand()()
+		h.run()
+	case "late command":
+		h.forge.beforeEdit = h.drawCommand()
+	case "failed write":
+		h.drawCommand()()
+		h.forge.failAt = h.forge.writes + pick(h, "failing write", 1, 2, 3, 4)
+		h.forge.lands = pick(h, "it lands", false, true)
+	case "close":
+		h.closeOrReopen()
+	case "crowd":
+		h.crowd()
+		h.tick()
+	case "fix":
+		clear(h.live)
+		h.sweep(anyScan())
+		return
 	}
-	if partial("web1", "Connection refused") != partial("web1", "Broken pipe") || partial("web1", "refused") == partial("web2", "refused") {
-		t.Error("what counts in a partial scan is the host, and not the tool's wording")
+	h.alter()
+	h.sweep(anyScan())
+}
+
+// current returns the target's issue, and its page.
+func (h *history) current() (forge.Issue, page.Page) {
+	var issues []triage.Issue
+	pages := []page.Page{{}}
+	for _, issue := range h.forge.issues {
+		pages = append(pages, page.Read(issue.Title, issue.Body))
+		issues = append(issues, triage.Issue{Number: issue.Number, Open: issue.Open, Record: pages[issue.Number].Record})
 	}
-	if reason("a", "status 403") == reason("a", "status 500") || reason("a", "no state") == reason("a", "timed out") {
-		t.Error("two causes share a reason")
+	current, exists := triage.Current(issues)
+	if !exists {
+		return forge.Issue{}, page.Page{}
 	}
+	return h.forge.issues[current.Number-1], pages[current.Number]
+}
+
+// sweep scans, runs the bot until it has nothing left to do, and checks the promises.
+func (h *history) sweep(kind string) {
+	h.report = h.scan(kind)
+	_, before := h.current()
+	troubled := h.forge.beforeEdit != nil
+	if !h.run(h.report) || troubled {
+		h.run(h.report)
+	}
+	issue, after := h.current()
+	h.closedMeansFixed(kind, before.Record, issue, after.Record)
+	h.decisionsCoverWhatWasSeen(issue, after)
+	if kind == whole && issue.Open {
+		h.applyingIsStated(issue, after.Record)
+	}
+	h.staysQuiet()
+}
+
+func (h *history) closedMeansFixed(kind string, before record.Record, issue forge.Issue, after record.Record) {
+	kept := changesOf(after.Report.Items)
+	for known := range changesOf(before.Report.Items) {
+		if before.Clean == nil && !looksAt(kind, known) && (after.Clean != nil || !kept[known] && after.LeftOut.Digest == "") {
+			h.t.Fatalf("%v ended, though the scan (%s) did not look at it", known, kind)
+		}
+	}
+	over := issue.Number == 0 || after.State(issue.Open) == record.Over
+	if over && (h.report.HasFindings() || !h.report.Status.Complete()) {
+		h.t.Fatalf("a %s scan has no issue, or a resolved one", h.report.Status)
+	}
+	if kind == whole && len(h.live) == 0 && issue.Open && !after.Flaps.Any() {
+		h.t.Fatal("a clean scan left the issue open")
+	}
+}
+
+func (h *history) decisionsCoverWhatWasSeen(issue forge.Issue, read page.Page) {
+	r := read.Record
+	covers := func(decision string, seen changes, items []drift.Item) {
+		for c := range changesOf(items) {
+			if !seen[c] {
+				h.t.Fatalf("%s covers %v, which its author never saw, in\n%.5000s", decision, c, page.Visible(issue.Body))
+			}
+		}
+	}
+	covers("a hold", h.silenced, r.Held())
+	if !issue.Open || r.Snooze != nil {
+		covers("a close or a snooze", h.silenced, h.report.Items)
+	}
+	if !issue.Open {
+		return
+	}
+	approved := read.Approvals()
+	asked := map[string]bool{}
+	for _, c := range r.Criteria() {
+		for _, row := range c.Rows {
+			asked[row.Address()] = true
+			if !approved.Ticks(c) {
+				continue
+			}
+			covers("a tick", h.reviewed, row.Items)
+			if r.Count(row) > len(row.Items) {
+				covers("a row's tick", h.reviewed, slices.DeleteFunc(slices.Clone(h.report.Items), func(item drift.Item) bool { return item.GroupKey() != row.Key }))
+			}
+		}
+		if c.Question == record.AboutOthers && approved.Ticks(c) {
+			hasBox := func(item drift.Item) bool { return asked[item.Address] || asked[item.Family] || r.IsHeld(item) }
+			covers("the tick for all others", h.reviewed, slices.DeleteFunc(slices.Clone(h.report.Items), hasBox))
+		}
+	}
+}
+
+func (h *history) applyingIsStated(issue forge.Issue, r record.Record) {
+	count := map[drift.Action]int{}
+	for _, item := range h.live {
+		count[item.Action]++
+	}
+	totals := fmt.Sprintf("%d to add, %d to change, %[1]d to destroy", count[drift.Replace], count[drift.Update])
+	warns := strings.Contains(issue.Body, "Applying also destroys")
+	holdsBack := slices.ContainsFunc(r.Held(), func(item drift.Item) bool { return item.Action == drift.Replace })
+	if len(h.live) > 0 && (!strings.Contains(issue.Body, totals) || warns != holdsBack) {
+		h.t.Fatalf("the plan is %s, and the issue says\n%.5000s", totals, page.Visible(issue.Body))
+	}
+}
+
+func (h *history) staysQuiet() {
+	writes := h.forge.writes
+	later := h.report
+	later.ScannedAt = later.ScannedAt.Add(time.Second)
+	if h.run(later); h.forge.writes != writes {
+		h.t.Fatalf("a second run made %d writes", h.forge.writes-writes)
+	}
+	if open := slices.DeleteFunc(slices.Clone(h.forge.issues), func(issue forge.Issue) bool { return !issue.Open }); len(open) > 1 {
+		h.t.Fatalf("%d issues are open", len(open))
+	}
+}
+
+// flap has all the drift go and come back until that should no longer be announced, and then once more.
+func (h *history) flap() {
+	live := h.live
+	comments := 0
+	for round := range 4 {
+		if round == 3 {
+			comments = len(h.forge.comments)
+		}
+		for _, h.live = range []map[string]drift.Item{{}, live} {
+			h.now = h.now.Add(time.Hour)
+			h.report = h.scan(whole)
+			h.run(h.report)
+		}
+	}
+	if len(h.forge.comments) > comments {
+		h.t.Fatalf("drift that flaps was announced a fourth time: %s", h.forge.comments[comments].Body)
+	}
+	h.sweep(whole)
 }

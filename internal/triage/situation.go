@@ -1,8 +1,8 @@
 package triage
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -23,63 +23,16 @@ type situation struct {
 	news     Event
 	// edited means that next differs for another reason than the scan: a command, a duplicate or the time.
 	edited bool
-}
-
-// takeDrift absorbs a scan that was not clean, and notes what is news.
-func (s situation) takeDrift() situation {
-	if s.report == nil {
-		return s
-	}
-	report := *s.report
-	known := s.next
-	s.approved = maps.Clone(s.approved)
-	if known.Clean != nil {
-		known = record.Record{}
-		if report.HasFindings() {
-			s.approved.ForgetApplying()
-		}
-	}
-	absorb(&s.next, report)
-	if s.next.FirstSeen.IsZero() {
-		s.next.FirstSeen = report.ScannedAt
-		s.next.FirstCommit = report.Commit
-	}
-	s.next.PullRequests = s.target.PullRequests
-	s.next.PullRequestsUnknown = s.target.PullRequests == nil
-
-	findings := report.Findings()
-	compared := known.Compare(findings)
-	s.news.Gone = compared.Gone
-	if !s.was.Damaged || !s.was.Open { // a lost record makes everything look new
-		held := func(item drift.Item) bool { return s.next.HoldOn(item) != nil }
-		s.news.Fresh = slices.DeleteFunc(compared.Fresh, held)
-		s.news.Riskier = slices.DeleteFunc(compared.Riskier, held)
-	}
-	if s.approved[known.LeftOut.Digest] && !compared.Different {
-		s.approved.Review(findings)
-	}
-	return s.endOutgrownHolds(findings)
-}
-
-func (s situation) endOutgrownHolds(findings []drift.Item) situation {
-	var kept []record.Hold
-	for _, hold := range s.next.Holds {
-		at := slices.IndexFunc(findings, func(item drift.Item) bool { return item.Address == hold.Address && item.ID() == hold.ID })
-		switch {
-		case at < 0 && hold.IsIgnore() && s.report.Status.Complete(): // it ends with its item: a hidden value could come back as anything
-		case at < 0, slices.ContainsFunc(findings, hold.Covers):
-			kept = append(kept, hold)
-		case findings[at].Risk.Rank() <= hold.Risk.Rank(): // a riskier one is announced as that
-			s.news.Woken = append(s.news.Woken, findings[at])
-		}
-	}
-	s.next.Holds = kept
-	return s
+	// differs means that the scan found something else than the record has, and moved that something went or came back.
+	differs, moved bool
+	// unseen are the findings that the issue does not list yet.
+	unseen []drift.Item
 }
 
 // takeClean absorbs a scan that found nothing. The findings stay, as history.
 func (s situation) takeClean() situation {
 	report := *s.report
+	known := s.next
 	if s.next.Clean == nil || report.Healthy() {
 		s.next.Clean = &record.Moment{At: report.ScannedAt, Commit: report.Commit}
 	}
@@ -93,36 +46,13 @@ func (s situation) takeClean() situation {
 	if s.next.Report.Target == "" { // the marker was damaged
 		s.next.Report = report
 	}
-	s.next.Holds = slices.DeleteFunc(slices.Clone(s.next.Holds), record.Hold.IsIgnore)
-	return s
-}
-
-// endSnoozes lifts those whose time has come, and the whole issue's when there is news.
-func (s situation) endSnoozes() situation {
-	var kept []record.Hold
-	for _, hold := range s.next.Holds {
-		if hold.IsIgnore() || s.Now.Before(hold.Until) {
-			kept = append(kept, hold)
-			continue
-		}
-		s.edited = true
-		if at := slices.IndexFunc(s.next.Report.Items, hold.Covers); at >= 0 && s.next.Clean == nil {
-			s.news.Woken = append(s.news.Woken, s.next.Report.Items[at])
-		}
+	if s.next.LeftOut.Digest == "" {
+		s.next.Edition = record.Edition
 	}
-	s.next.Holds = kept
-	if snooze := s.next.Snooze; snooze != nil && (s.news.isWorse() || !s.Now.Before(snooze.Until)) {
-		s.next.Snooze = nil
-		s.news.SnoozeEnded = true
-		s.edited = true
-	}
+	s.differs = s.next.Digest != known.Digest || known.Clean == nil
+	s.next, s.moved = s.next.Tracking(known, report.ScannedAt)
+	s.next.Holds = s.holdsAfter(known, record.Comparison{})
 	return s
-}
-
-// allAccepted reports whether there are findings, and every one is ignored.
-func (s situation) allAccepted() bool {
-	held := s.next.Held()
-	return len(held) > 0 && s.next.Total() == 0 && !slices.ContainsFunc(held, func(h record.Hold) bool { return !h.IsIgnore() })
 }
 
 // failsAlone reports whether the scan failed, and no shared issue speaks for it.
@@ -133,9 +63,12 @@ func (s situation) failsAlone() bool {
 func (s situation) reopen() Action {
 	s = s.endSnoozes()
 	s.next.Closed = nil
-	s.next.Snooze = nil
 	s.news.Returned = true
-	action := s.act(Reopen)
+	// Drift that is back under a snooze opens the issue, which is no longer fixed, and tells nobody.
+	if s.report != nil && s.next.Failure == nil && !s.news.hasItems() && !s.news.SnoozeEnded && s.hasSnooze() {
+		return s.act(Reopen)
+	}
+	action := alarmed(s.act(Reopen), s.risk())
 	action.Event = s.announce("returned")
 	return action
 }
@@ -156,8 +89,11 @@ func (s situation) openNew() Action {
 	s.next.FirstSeen = s.next.Report.ScannedAt
 	s.next.FirstCommit = s.next.Report.Commit
 	s.next.Acks = nil
+	s.next.Later = nil
+	s.next.Flaps = nil
+	s.next.Announced = ""
 	s.approved = record.Approvals{}
-	action := s.act(Open)
+	action := alarmed(s.act(Open), s.risk())
 	action.Number = 0
 	action.Assignees = s.Policy.Assignees
 	if len(action.Assignees) == 0 {
@@ -187,6 +123,10 @@ func (s situation) close(outcome record.Outcome) Action {
 	action := s.act(Close)
 	// The revision stays, so however often a close has to be repeated, that is explained only once.
 	action.Record.Revision = s.was.Record.Revision
+	if outcome == record.Resolved {
+		action.Alarm = s.next.Announced
+		action.Record.Announced = ""
+	}
 	if !s.was.Open { // it was closed already, and only its record changes
 		action.Verb = Update
 	} else if outcome != record.Dismissed {
@@ -203,7 +143,7 @@ func (s situation) updateIf(changed bool) Action {
 }
 
 func (s situation) act(verb Verb) Action {
-	action := Action{Verb: verb, Number: s.was.Number, Record: s.next, Approved: s.approved}
+	action := Action{Verb: verb, Number: s.was.Number, Record: s.next, Approved: s.approved, Unseen: s.unseen}
 	if !action.Writes() {
 		return action
 	}
@@ -217,6 +157,35 @@ func (s situation) act(verb Verb) Action {
 		labels = append(labels, FailureLabel)
 	}
 	action.relabel(labels)
+	return action
+}
+
+// risk is what a notification says of the whole issue. A scan that fails could hide anything.
+func (s situation) risk() drift.Risk {
+	if s.next.Failure != nil {
+		return drift.MaxRisk(s.next.Risk(), drift.High)
+	}
+	return cmp.Or(s.next.Risk(), drift.Low)
+}
+
+// newsRisk is the risk at which an open issue's news is worth a notification, or "".
+func (s situation) newsRisk(rose bool) drift.Risk {
+	risk := drift.HighestRisk(slices.Concat(s.news.Fresh, s.news.Spread, s.news.Riskier, s.news.Flapping))
+	if s.news.Unnamed > 0 {
+		risk = drift.MaxRisk(risk, s.was.Record.LeftOut.Risk)
+	}
+	switch {
+	case s.news.StartsFailing, rose:
+		return s.risk()
+	case risk.Rank() >= drift.High.Rank():
+		return risk
+	}
+	return ""
+}
+
+func alarmed(action Action, risk drift.Risk) Action {
+	action.Alarm = risk
+	action.Record.Announced = drift.MaxRisk(action.Record.Announced, risk)
 	return action
 }
 

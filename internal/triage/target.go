@@ -7,6 +7,7 @@ import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/record"
+	"driftbot/internal/when"
 )
 
 // Target is everything known about one target.
@@ -52,7 +53,7 @@ func (d Decider) Target(t Target) []Action {
 	issue.Record.Identity = record.Identity{Kind: record.Target, Key: t.Name}
 	maps.Copy(issue.Approved, current.Approved)
 	inherited := inherit(&issue, t.Issues, current.Number)
-	replies, commanded := carryOut(&issue, t.Requests)
+	replies, commanded := carryOut(&issue, current.Number, t.Requests)
 
 	scan, report := d.classify(t, current.Record)
 	s := situation{Decider: d, target: t, was: current, report: report, next: issue.Record, approved: issue.Approved, edited: inherited || commanded}
@@ -62,11 +63,14 @@ func (d Decider) Target(t Target) []Action {
 
 	duplicates := d.closeDuplicates(t.Issues, current)
 	if action.Verb == Answer && len(replies) == 0 {
-		if scan != Outdated || !current.Open {
+		if scan != Outdated || !current.Open && t.Report.Status == drift.Clean {
 			return duplicates
 		}
 		action.Verb = Wait
 		action.Why = "this scan is ignored, because the issue shows a later scan or commit"
+		if d.isStale(*t.Report) {
+			action.Why = "this clean scan of " + when.Format(t.Report.ScannedAt) + " is ignored, because the drift may have been seen since; scan again"
+		}
 	}
 	return append([]Action{action}, duplicates...)
 }
@@ -81,7 +85,7 @@ func inherit(issue *chatops.Issue, all []Issue, current int) bool {
 		}
 		maps.Copy(issue.Approved, other.Approved)
 		for _, hold := range other.Record.Holds {
-			if !slices.ContainsFunc(holds, func(h record.Hold) bool { return h.ID == hold.ID }) {
+			if !slices.ContainsFunc(holds, func(h record.Hold) bool { return h.ID == hold.ID && h.Fingerprint == hold.Fingerprint }) {
 				holds = append(holds, hold)
 			}
 		}
@@ -103,9 +107,9 @@ func (d Decider) classify(t Target, shown record.Record) (Scan, *drift.Report) {
 		report.ScannedAt = d.Now
 	}
 	switch {
-	case isOlder(report, shown, d.Now):
+	case isOlder(report, shown, d.Now), d.isStale(report):
 		return Outdated, nil
-	case report.Status == drift.Drifted:
+	case report.Status == drift.Drifted, report.Status == drift.Clean && len(withUnchecked(report, shown)) > 0:
 		return Drifted, &report
 	case report.Status != drift.Clean:
 		return Failed, &report
@@ -114,4 +118,8 @@ func (d Decider) classify(t Target, shown record.Record) (Scan, *drift.Report) {
 	default:
 		return Unhealthy, &report
 	}
+}
+
+func (d Decider) isStale(report drift.Report) bool {
+	return report.Status == drift.Clean && !report.ScannedAt.IsZero() && report.ScannedAt.Before(d.LastSweep.Add(-staleClean))
 }

@@ -22,6 +22,8 @@ type Issue struct {
 	Approved record.Approvals
 	// With Newer (a newer driftbot wrote it) or Damaged, Record has only its identity.
 	Newer, Damaged bool
+	// Mentions reports whether the text of a damaged issue seems to have had the finding.
+	Mentions func(drift.Item) bool
 }
 
 // State is where the issue stands. The zero Issue is none.
@@ -62,6 +64,10 @@ type Action struct {
 	Replies []Reply
 	// RiskRose means that the issue as a whole became riskier.
 	RiskRose bool
+	// Alarm, if set, is the risk at which the action is worth a notification.
+	Alarm drift.Risk
+	// Unseen are the findings that the issue will list for the first time, as they are now.
+	Unseen []drift.Item
 	// Why says what a Wait waits for.
 	Why string
 }
@@ -75,6 +81,14 @@ type Event struct {
 	Key string
 	// Fresh, Riskier and Woken are findings that are new, have a higher risk, or are no longer held.
 	Fresh, Riskier, Woken []drift.Item
+	// Spread are known findings with the hosts that are new to them, and Flapping those that keep coming back.
+	Spread, Flapping []drift.Item
+	// Changed have other values now. That is worth a comment only when it ends a snooze or reopens the issue.
+	Changed []drift.Item
+	// Unnamed counts new findings among so many that the issue cannot say which.
+	Unnamed int
+	// StartsFailing means that the last scan was whole, and FailureFlaps that this keeps happening.
+	StartsFailing, FailureFlaps bool
 	// Returned means that a closed issue is open again, and SnoozeEnded that the whole issue's snooze is over.
 	Returned, SnoozeEnded bool
 	// Original is the issue that a duplicate gives way to.
@@ -83,13 +97,22 @@ type Event struct {
 	Gone bool
 }
 
-func (e Event) isWorse() bool  { return len(e.Fresh)+len(e.Riskier) > 0 }
-func (e Event) hasItems() bool { return e.isWorse() || len(e.Woken) > 0 }
+func (e Event) isWorse() bool {
+	return len(e.Fresh)+len(e.Spread)+len(e.Riskier)+len(e.Flapping)+e.Unnamed > 0
+}
+func (e Event) isUnseen() bool      { return e.isWorse() || len(e.Changed) > 0 }
+func (e Event) hasItems() bool      { return e.isWorse() || len(e.Woken) > 0 }
+func (e Event) outgrowsClose() bool { return e.hasItems() || e.isUnseen() }
+
+// IsNews reports whether the event tells of findings or failures, and not only of what became of the issue.
+func (e Event) IsNews() bool { return e.outgrowsClose() || e.FailureFlaps }
 
 // Decider decides about one repository's issues at one moment.
 type Decider struct {
 	Policy drift.Policy
 	Now    time.Time
+	// LastSweep is the latest time at which the repository is known to have been scanned, if any is.
+	LastSweep time.Time
 }
 
 // Labels that driftbot gives by itself.
@@ -108,18 +131,32 @@ func (d Decider) Labels() []string {
 	return slices.Clone(d.Policy.Labels)
 }
 
-// Current returns the issue that stands for an identity: the oldest open one, or else the latest closed one.
+// Current returns the issue that stands for an identity: the oldest open one, or else the closed one that driftbot dealt with last.
 func Current(issues []Issue) (Issue, bool) {
 	issues = slices.SortedFunc(slices.Values(issues), func(a, b Issue) int { return cmp.Compare(a.Number, b.Number) })
 	if at := slices.IndexFunc(issues, func(i Issue) bool { return i.Open }); at >= 0 {
 		return issues[at], true
 	}
-	for _, issue := range slices.Backward(issues) {
-		if closed := issue.Record.Closed; closed == nil || closed.Outcome != record.Duplicate {
-			return issue, true
+	var latest Issue
+	for _, issue := range issues {
+		closed := issue.Record.Closed
+		unreadable := issue.Newer || issue.Damaged
+		if (closed == nil || closed.Outcome != record.Duplicate) && (unreadable || !issue.dealtWith().Before(latest.dealtWith())) {
+			latest = issue
 		}
 	}
-	return Issue{}, false
+	return latest, latest.Number != 0
+}
+
+func (i Issue) dealtWith() time.Time {
+	last := i.Record.Report.ScannedAt
+	if i.Record.Kind != record.Target {
+		return time.Time{}
+	}
+	if closed := i.Record.Closed; closed != nil && closed.At.After(last) {
+		return closed.At
+	}
+	return last
 }
 
 // closeDuplicates closes every open issue but the current one.

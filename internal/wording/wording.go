@@ -1,4 +1,4 @@
-// Package wording is how an issue speaks of an engine, as plain data.
+// Package wording is how an issue speaks of an engine.
 //
 // Each engine fills in an Engine beside its scanner. What it leaves out, and
 // everything about an engine that this build does not know, gets words that are true of any tool.
@@ -31,6 +31,9 @@ type Engine struct {
 	// Perpetual is the way out of a change that shows on every run.
 	Perpetual prose.Text
 	Remedies  []Remedy
+	// ApplyOnly, if set, returns the command that applies some items and not the others, and what to know of it.
+	// It returns "" when the tool has none for these. With nil for apply, only the others are known.
+	ApplyOnly func(report drift.Report, apply, others []drift.Item) (command string, caveat prose.Text)
 
 	// KeepsState means that the tool records what it made. It then knows each change's cause, prints totals
 	// that a reader can match, and has the same few blind spots at every run, which need no mention at the top.

@@ -92,9 +92,17 @@ func (e *StatusError) Error() string {
 	return text
 }
 
-// Is makes a 401 match forge.ErrUnauthorized.
+// Is matches the errors that callers act on.
 func (e *StatusError) Is(target error) bool {
-	return target == forge.ErrUnauthorized && e.Status == http.StatusUnauthorized
+	switch e.Status {
+	case http.StatusUnauthorized:
+		return target == forge.ErrUnauthorized
+	case http.StatusPreconditionFailed:
+		return target == forge.ErrBlocked
+	case http.StatusBadRequest, http.StatusConflict: // Gitea, by its version
+		return target == forge.ErrChanged && strings.Contains(e.Message, "already changed")
+	}
+	return false
 }
 
 // HasStatus reports whether err is a reply with one of the statuses.

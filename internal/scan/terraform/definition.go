@@ -43,6 +43,7 @@ func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 		StateRules: []string{"deposed", "tainted"},
 		KeepsState: true,
 		Perpetual:  "**Change the code** so that it no longer depends on the time of the run, or add the attribute to `ignore_changes`.",
+		ApplyOnly:  applyOnly,
 		Remedies: []wording.Remedy{
 			{Rule: "tainted", Text: "**Untaint** it, if it is sound: {code}.", Code: program + " untaint {word}"},
 			{Action: drift.Create, Text: "**Import** it, if it exists already: add an `import` block with {code}.", Code: "to = {address}"},

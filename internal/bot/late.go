@@ -1,0 +1,62 @@
+package bot
+
+import (
+	"context"
+	"slices"
+
+	"driftbot/internal/chatops"
+	"driftbot/internal/forge"
+	"driftbot/internal/page"
+	"driftbot/internal/render"
+	"driftbot/internal/triage"
+)
+
+// This file keeps a command or a close from covering findings that were written into the issue after it.
+
+// lastWaiting returns the latest of an issue's comments that has a command and no reply, or 0.
+func (s *sync) lastWaiting(ctx context.Context, number int) (int64, error) {
+	if s.issues.byNumber[number].Comments == 0 {
+		return 0, nil
+	}
+	comments, err := s.Reader.Comments(ctx, number)
+	answered := map[string]bool{}
+	for _, comment := range slices.Backward(comments) {
+		switch {
+		case s.isOwn(comment):
+			answered[page.KeyOf(comment.Body)] = true
+		case !answered[replyKey(comment.ID)] && chatops.HasCommands(comment.Body):
+			return comment.ID, err
+		}
+	}
+	return 0, err
+}
+
+// catchUp writes once more if someone gave a command or closed the issue while it was being written.
+func (s *sync) catchUp(ctx context.Context, done *Done, noted int64, wasOpen bool) error {
+	if len(done.Unseen) == 0 || s.issues.byNumber[done.Number] == nil {
+		return nil
+	}
+	closedMeanwhile := wasOpen && done.Verb == triage.Update && !s.issues.byNumber[done.Number].Open
+	waiting, err := s.lastWaiting(ctx, done.Number)
+	if err != nil || waiting <= noted && !closedMeanwhile {
+		return err
+	}
+	issue, err := s.Reader.Issue(ctx, done.Number)
+	if err != nil {
+		return err
+	}
+	now := page.Read(issue.Title, issue.Body)
+	if now.Problem != nil {
+		return nil
+	}
+	again := triage.Action{Record: now.Record.ShownAfter(waiting, done.Unseen), Approved: now.Approvals()}
+	edit := forge.Edit{Body: render.Issue(s.site, again, now).Body}
+	if closedMeanwhile {
+		edit.State = forge.Reopened
+	}
+	if issue, err = s.writer.EditIssue(ctx, done.Number, edit); err == nil {
+		s.issues.put(issue)
+		s.issues.byNumber[issue.Number].written = true
+	}
+	return err
+}

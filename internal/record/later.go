@@ -1,0 +1,55 @@
+package record
+
+import (
+	"maps"
+	"slices"
+
+	"driftbot/internal/drift"
+)
+
+// This file remembers which findings a comment's author cannot have seen. Comments are numbered in the order in which they are written.
+
+// leftOutKey stands in Later for all the findings that the record does not list.
+const leftOutKey = "left-out"
+
+// ShownAfter returns the record with a note that the issue first shows these findings after this comment.
+func (r Record) ShownAfter(comment int64, findings []drift.Item) Record {
+	if comment == 0 || len(findings) == 0 {
+		return r
+	}
+	r.Later = maps.Clone(r.Later)
+	if r.Later == nil {
+		r.Later = map[string]int64{}
+	}
+	r.Later[leftOutKey] = comment
+	for _, item := range findings {
+		r.Later[item.Fingerprint()] = comment
+	}
+	return r
+}
+
+// CameAfter reports whether the issue first showed the finding after the comment was written.
+func (r Record) CameAfter(comment int64, item drift.Item) bool {
+	last, noted := r.Later[item.Fingerprint()]
+	return noted && comment <= last
+}
+
+// GrewAfter reports whether any finding, listed or not, may have come after the comment.
+func (r Record) GrewAfter(comment int64) bool {
+	last, noted := r.Later[leftOutKey]
+	return noted && comment <= last && r.LeftOut.Digest != "" ||
+		slices.ContainsFunc(r.Report.Items, func(item drift.Item) bool { return r.CameAfter(comment, item) })
+}
+
+func (r *Record) trimLater() {
+	if len(r.Later) == 0 {
+		return
+	}
+	kept := map[string]int64{leftOutKey: r.Later[leftOutKey]}
+	for _, item := range r.Report.Items {
+		if last, noted := r.Later[item.Fingerprint()]; noted {
+			kept[item.Fingerprint()] = last
+		}
+	}
+	r.Later = kept
+}

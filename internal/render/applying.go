@@ -1,0 +1,111 @@
+package render
+
+import (
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/markdown"
+	"driftbot/internal/prose"
+	"driftbot/internal/record"
+	"driftbot/internal/wording"
+)
+
+// This file says what applying does beyond the checklist: to what is snoozed or ignored.
+
+// setAside lists what applying acts on though nobody is asked to look at it.
+func setAside(r record.Record) []drift.Item {
+	items := slices.DeleteFunc(r.Held(), func(item drift.Item) bool { return item.OpensIssue || item.Action == drift.Check })
+	listed := map[string]bool{}
+	for _, item := range r.Report.Items {
+		listed[item.ID()] = true
+	}
+	for _, ignored := range r.Report.Ignored {
+		item := drift.Item{Address: ignored.Address, Action: ignored.Action, Risk: ignored.Risk}
+		if item.Risk != "" && item.Action != "" && item.Action != drift.Check && !listed[item.ID()] {
+			listed[item.ID()] = true
+			items = append(items, item)
+		}
+	}
+	drift.SortItems(items)
+	return items
+}
+
+func (d *draft) asideTally() tally {
+	count := tally{byAction: map[drift.Action]int{}}
+	for _, item := range setAside(d.record) {
+		count.byAction[item.Action]++
+	}
+	for _, action := range drift.Actions {
+		count.byAction[action] += d.record.LeftOut.Entries[record.IgnoredEntry(action)]
+	}
+	return count
+}
+
+// alsoApplied warns of what is set aside, and gives the command that leaves it out.
+func (d *draft) alsoApplied() {
+	const mostNamed = 5
+	var destroyed, changed []string
+	for _, item := range setAside(d.record) {
+		if d.words.KeepsState && (item.Action == drift.Delete || item.Action == drift.Replace) {
+			destroyed = append(destroyed, item.Address)
+		} else {
+			changed = append(changed, item.Address)
+		}
+	}
+	which := map[bool]prose.Text{true: ", which is", false: ", which are"}[len(destroyed)+len(changed) == 1] + " snoozed or ignored."
+	switch {
+	case len(destroyed) > 0 && len(changed) > 0:
+		d.Alert("CAUTION", markdown.Inline("**Applying also destroys** "+prose.Names(destroyed, mostNamed)+", and changes "+prose.Names(changed, mostNamed)+which))
+	case len(destroyed) > 0:
+		d.Alert("CAUTION", markdown.Inline("**Applying also destroys** "+prose.Names(destroyed, mostNamed)+which))
+	case len(changed) > 0:
+		d.Say("Applying also changes " + prose.Names(changed, mostNamed) + which)
+	}
+	if command, caveat := d.applyOnly(); command != "" {
+		d.Say("To apply only the rest: " + caveat)
+		d.Paragraph(markdown.Fenced("sh", command))
+	}
+}
+
+func (d *draft) applyOnly() (command string, caveat prose.Text) {
+	const longest = 3000
+	r := d.record
+	others := setAside(r)
+	if d.words.ApplyOnly == nil || len(others) == 0 || !r.NeedsApplying() || r.Clean != nil || r.LeftOut.Entries[record.IgnoredList] > 0 {
+		return "", ""
+	}
+	var apply []drift.Item
+	if r.LeftOut.Digest == "" {
+		apply = slices.DeleteFunc(d.changes(), func(item drift.Item) bool { return item.OpensIssue })
+	}
+	command, caveat = d.words.ApplyOnly(r.Report, apply, others)
+	if len(command) > longest {
+		return "", ""
+	}
+	return command, caveat
+}
+
+// appliedLabel does not ask for a plain apply when that would do more than the checklist covers.
+func (d *draft) appliedLabel() prose.Text {
+	if command, _ := d.applyOnly(); command != "" {
+		return d.words.Applied + ", in the form above that leaves alone what is snoozed or ignored"
+	}
+	if len(setAside(d.record)) > 0 {
+		return d.words.Applied + " (it also acts on what is snoozed or ignored)"
+	}
+	return d.words.Applied
+}
+
+// Standing is a record's findings in a few words, as its title counts them.
+func Standing(r record.Record, words wording.Engine) prose.Text {
+	d := draft{record: r, words: words}
+	text := d.tally(r.Active()).headline(words)
+	held := prose.Number(len(r.Held()))
+	switch {
+	case held == "0":
+		return text
+	case text == "":
+		return held + " snoozed or ignored"
+	}
+	return text + ", and " + held + " more snoozed or ignored"
+}

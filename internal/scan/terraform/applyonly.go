@@ -1,0 +1,52 @@
+package terraform
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+	"driftbot/internal/redact"
+)
+
+// applyOnly makes the command that leaves some resources alone from the one that reproduces the plan.
+func applyOnly(report drift.Report, apply, others []drift.Item) (command string, caveat prose.Text) {
+	at := slices.IndexFunc(report.Reproduce, func(line string) bool { return strings.Contains(line+" ", " plan ") })
+	if at < 0 {
+		return "", ""
+	}
+	plan, _, _ := strings.Cut(report.Reproduce[at], "   #")
+	verb := strings.LastIndex(plan+" ", " plan ")
+	command = plan[:verb] + " apply" + plan[verb+len(" plan"):]
+
+	flag, items := "-target=", apply
+	caveat = "this also applies whatever these depend on, so read its plan before you answer yes."
+	if canExclude(report.Tool) {
+		flag, items = "-exclude=", others
+		caveat = "this also leaves out whatever depends on them."
+	}
+	var flags []string
+	for _, item := range items {
+		address, _, _ := strings.Cut(item.Address, " (deposed")
+		if redact.IsMasked(address) {
+			return "", ""
+		}
+		for _, name := range []string{item.PreviousAddress, address} { // a move needs both of its ends
+			if name != "" && item.Action != drift.Output {
+				flags = append(flags, prose.ShellWord(flag+name))
+			}
+		}
+	}
+	if len(flags) == 0 {
+		return "", ""
+	}
+	return command + " " + strings.Join(flags, " "), caveat
+}
+
+func canExclude(tool string) bool {
+	number, isTofu := strings.CutPrefix(tool, string(productNames[Tofu])+" ")
+	own, err := version.NewVersion(number)
+	return isTofu && err == nil && !own.Core().LessThan(version.Must(version.NewVersion("1.9.0")))
+}

@@ -1,0 +1,132 @@
+package triage
+
+import (
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/record"
+)
+
+// This file takes in a scan that was not clean, and works out what is news.
+
+// takeDrift absorbs the scan, and withdraws every decision from what its author did not see.
+func (s situation) takeDrift() situation {
+	if s.report == nil {
+		return s
+	}
+	report := *s.report
+	known, approved := s.next.Rekeyed(report.Findings(), s.approved)
+	s.approved = approved
+	s.next = absorb(known, report)
+	s.differs = s.next.Digest != known.Digest || uncheckedDigest(s.next) != uncheckedDigest(known)
+	if s.next.FirstSeen.IsZero() {
+		s.next.FirstSeen = report.ScannedAt
+		s.next.FirstCommit = report.Commit
+	}
+	s.next.PullRequests = s.target.PullRequests
+	s.next.PullRequestsUnknown = s.target.PullRequests == nil
+	s.next, s.moved = s.next.Tracking(known, report.ScannedAt)
+	s = s.noteFailure(known)
+	if s.next.Clean != nil {
+		return s
+	}
+
+	findings := s.next.Report.Items
+	var compared record.Comparison
+	if s.differs {
+		compared = known.Compare(findings)
+		s.unseen = known.Unlisted(findings)
+	}
+	if s.next.LeftOut.Digest == "" { // otherwise the findings are the known ones, and so are the approvals
+		s.approved = s.approved.After(known, findings, compared)
+		if !s.approved.AnyReview(findings) && !compared.SawAll() {
+			s.next.Acks = nil
+		}
+	}
+	if known.Clean != nil {
+		s.approved.ForgetApplying()
+	}
+	s.next.Holds = s.holdsAfter(known, compared)
+	if s.was.Damaged && s.was.Open {
+		return s.noteUnmentioned(findings)
+	}
+	return s.noteNews(known, compared)
+}
+
+// noteUnmentioned is for an issue whose record is lost, which makes everything look new.
+func (s situation) noteUnmentioned(findings []drift.Item) situation {
+	s.news.Fresh = slices.DeleteFunc(slices.Clone(findings), s.was.Mentions)
+	s.unseen = s.news.Fresh
+	s.approved.ForgetLost(s.next, s.news.Fresh)
+	return s
+}
+
+func (s situation) noteNews(known record.Record, compared record.Comparison) situation {
+	s.news.Gone = compared.Gone
+	active := func(items []drift.Item) []drift.Item { return slices.DeleteFunc(slices.Clone(items), s.next.IsHeld) }
+	arrived := compared.Fresh
+	if known.Clean != nil { // all that is there has come back
+		arrived = s.next.Report.Items
+		if len(compared.Fresh) == len(arrived) { // other drift, and no return
+			delete(s.next.Flaps, record.AnyDrift)
+		}
+	} else {
+		s.news.Unnamed = compared.Unnamed
+		s.news.Riskier = active(compared.Riskier)
+		s.news.Changed = active(compared.Changed)
+		s.news.Spread = s.withoutFlaps(active(compared.Spread), known, compared)
+	}
+	s.news.Fresh = s.withoutFlaps(active(arrived), known, compared)
+	s.news.Woken = woken(known, s.next, slices.Concat(s.news.Fresh, s.news.Spread, s.news.Riskier))
+	return s
+}
+
+// withoutFlaps takes out what only comes back: that is said to flap, once, or is covered by the snooze that it left under.
+func (s *situation) withoutFlaps(arrived []drift.Item, known record.Record, compared record.Comparison) []drift.Item {
+	var news []drift.Item
+	for _, item := range arrived {
+		flap := s.flapOf(item, known, compared)
+		same := flap.Change == record.FlapChange(item)
+		switch {
+		case item.Risk.Rank() > flap.Risk.Rank():
+			news = append(news, item)
+		case flap.Snoozed && same && s.isSnoozed():
+		case flap.Returns < record.FlapsFrom:
+			news = append(news, item)
+		case flap.Returns == record.FlapsFrom:
+			s.news.Flapping = append(s.news.Flapping, item)
+		case !same:
+			s.news.Changed = append(s.news.Changed, item)
+		}
+	}
+	return news
+}
+
+// flapOf returns the past of the item on the host where it has come back least often.
+func (s situation) flapOf(item drift.Item, known record.Record, compared record.Comparison) record.Flap {
+	var least record.Flap
+	for at, host := range item.Places() {
+		flap := s.next.Flaps[record.FlapKey(item.ID(), host)]
+		if at == 0 || flap.Returns < least.Returns || flap.Returns == least.Returns && !flap.Snoozed {
+			least = flap
+		}
+	}
+	// What went and came back with all the rest shares its past. There may be too many to track each.
+	all := s.next.Flaps[record.AnyDrift]
+	if known.Clean == nil || !compared.Saw(item) || all.Returns < least.Returns || slices.ContainsFunc(compared.Riskier, item.SameChange) {
+		return least
+	}
+	all.Change = record.FlapChange(item)
+	all.Risk = item.Risk
+	return all
+}
+
+func (s situation) noteFailure(known record.Record) situation {
+	if known.Failure != nil || !s.failsAlone() {
+		return s
+	}
+	flap := s.next.Flaps[record.AnyFailure]
+	s.news.StartsFailing = flap.Returns <= record.FlapsFrom
+	s.news.FailureFlaps = flap.Returns == record.FlapsFrom
+	return s
+}

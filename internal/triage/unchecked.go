@@ -1,0 +1,115 @@
+package triage
+
+import (
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/record"
+)
+
+// This file keeps a finding until a scan has looked at it and seen it gone.
+
+// A sight is what one scan looked at.
+type sight struct {
+	report drift.Report
+	hosts  map[string]bool
+	// found has the places of the findings, and ignored the addresses that the configuration hides.
+	found   map[place]bool
+	ignored map[string]bool
+}
+
+type place struct{ id, host string }
+
+func sightOf(report drift.Report, findings []drift.Item) sight {
+	s := sight{report: report, hosts: map[string]bool{}, found: map[place]bool{}, ignored: map[string]bool{}}
+	for _, host := range report.Hosts {
+		s.hosts[host] = true
+	}
+	for _, item := range findings {
+		id := item.ID()
+		s.found[place{id, ""}] = true
+		for _, host := range item.Hosts {
+			s.found[place{id, host}] = true
+		}
+	}
+	for _, ignored := range report.Ignored {
+		s.ignored[ignored.Address] = s.ignored[ignored.Address] || len(ignored.Hosts)+len(ignored.Attributes) == 0
+	}
+	return s
+}
+
+// missed lists the item's places at which the scan would not have seen it.
+func (s sight) missed(item drift.Item) []string {
+	id := item.ID()
+	if s.ignored[item.Address] || !item.NamesAllHosts() && s.found[place{id, ""}] {
+		return nil
+	}
+	gaps := slices.DeleteFunc(slices.Clone(s.report.NotChecked), func(gap drift.Gap) bool {
+		return !gap.Hides(item, "") && !slices.Contains(item.Hosts, gap.What)
+	})
+	if !item.NamesAllHosts() && (len(gaps) > 0 || !s.report.Status.Complete()) { // it may be on a host whose name was cut
+		return item.Hosts
+	}
+	return slices.DeleteFunc(slices.Clone(item.Places()), func(host string) bool {
+		hidden := slices.ContainsFunc(gaps, func(gap drift.Gap) bool { return gap.Hides(item, host) })
+		return s.found[place{id, host}] || !hidden && s.reached(host)
+	})
+}
+
+func (s sight) reached(host string) bool {
+	if host == "" || len(s.hosts) == 0 {
+		return s.report.Status.Complete()
+	}
+	return s.hosts[host] && s.report.Status != drift.Failed
+}
+
+// withUnchecked returns the scan's findings, and the known ones that it did not look at.
+func withUnchecked(report drift.Report, known record.Record) []drift.Item {
+	findings := report.Findings()
+	if known.Clean != nil || len(known.Report.Items) == 0 {
+		return findings
+	}
+	s := sightOf(report, findings)
+	position := map[string]int{}
+	for at, item := range findings {
+		position[item.Fingerprint()] = at
+	}
+	for _, item := range known.Report.Items {
+		missed := s.missed(item)
+		at, isFound := position[item.Fingerprint()]
+		switch {
+		case len(missed) == 0:
+		case isFound && len(item.Hosts) > 0:
+			findings[at].Hosts = sortedSet(slices.Concat(findings[at].Hosts, missed))
+			findings[at].UncheckedOn = missed[:min(len(missed), drift.MostNames)]
+		default:
+			if len(item.Hosts) > 0 && item.NamesAllHosts() {
+				item = item.OnHosts(missed)
+			}
+			item.Unchecked = true
+			item.UncheckedOn = nil
+			findings = append(findings, item)
+		}
+	}
+	drift.SortItems(findings)
+	return findings
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// keepsLeftOut reports whether the findings that an issue does not list stay too. That is so when
+// the scan found nothing and missed all the listed ones. With findings of its own, some would be counted twice.
+func keepsLeftOut(report drift.Report, known record.Record, kept []drift.Item) bool {
+	return !report.HasFindings() && len(kept) > 0 && len(kept) == len(known.Report.Items)
+}
+
+// uncheckedDigest sums up what is unchecked in a record.
+func uncheckedDigest(r record.Record) string {
+	var parts []string
+	for _, item := range r.Report.Items {
+		if item.Unchecked || len(item.UncheckedOn) > 0 {
+			parts = append(parts, item.Seal())
+		}
+	}
+	return drift.Hash(parts...)
+}
