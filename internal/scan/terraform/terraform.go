@@ -47,7 +47,9 @@ type planned struct {
 	unplanned unplannedWorkspaces
 	// recordsPath means that a unit's inputs hold the mirror's path.
 	recordsPath bool
-	failure     error
+	failed      bool
+	// failedStep is set when it was the tool that failed.
+	failedStep *stepFailure
 }
 
 func (e *scanner) scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
@@ -62,7 +64,8 @@ func (e *scanner) scan(ctx context.Context, target engine.Target) (assess.Eviden
 	if errors.Is(err, errMirrorShows) {
 		err = e.planIn(ctx, inPlace, result)
 	}
-	result.failure = err
+	result.failed = err != nil
+	result.failedStep, _ = errors.AsType[*stepFailure](err)
 	return result, err
 }
 
@@ -74,7 +77,7 @@ func (p *planned) Secrets(secrets *redact.Secrets) {
 	if p.shown != nil {
 		p.shown.Secrets(secrets)
 	}
-	if p.failure != nil {
+	if p.failed {
 		p.stack.learnLiterals(secrets)
 	}
 }
@@ -86,9 +89,8 @@ func (p *planned) Describe(out *assess.Builder) error {
 	if p.recordsPath {
 		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
 	}
-	var failed *stepFailure
-	if errors.As(p.failure, &failed) {
-		failed.describe(out)
+	if p.failedStep != nil {
+		p.failedStep.describe(out)
 	}
 	p.unplanned.describe(out)
 	if p.shown == nil {
@@ -102,7 +104,7 @@ func (p *planned) Describe(out *assess.Builder) error {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
 	}
 	err := plan.Evidence{Plan: p.shown, Source: source}.Describe(out)
-	if p.failure != nil { // the tool's own error says more
+	if p.failed { // the tool's own error says more
 		return nil
 	}
 	return err
