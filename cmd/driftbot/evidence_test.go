@@ -170,3 +170,27 @@ func TestEachCountIsThatOfItsList(t *testing.T) {
 	Equal(t, "bullets", strings.Count(gaps, "\n- "), 3)
 	contains(t, u.issue().Body, "2 were changed outside OpenTofu, and so was 1 more")
 }
+
+func TestAFindingWithNoRowDoesNotEndUnseenEither(t *testing.T) {
+	for name, blind := range map[string]drift.Report{
+		"its task is skipped":  {NotChecked: []drift.Gap{{What: "low.one", Why: "Skipped."}}},
+		"its host is left out": {Hosts: []string{"a"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := onGitHub(t)
+			items := []drift.Item{{Address: "low.one", Action: drift.Update, Cause: drift.Code, Risk: drift.Low, Hosts: []string{"b"}}}
+			for _, item := range databases(numbered("aws_db_instance.d%d", 0, 600)) {
+				items = append(items, on(item, "a"))
+			}
+			u.sync(scanned("net", items...))
+			lacks(t, u.issue().Body, "low.one")
+			blindScan := scanned("net")
+			blindScan.NotChecked, blindScan.Hosts = blind.NotChecked, blind.Hosts
+			u.sync(blindScan)
+			u.quietly("sync", u.path("report.json"))
+			Equal(t, "open, and comments", []any{u.issue().Open, len(u.botComments(1))}, []any{true, 0})
+			u.sync(lookingAt(scanned("net"), "a", "b"))
+			Equal(t, "open", u.issue().Open, false)
+		})
+	}
+}

@@ -53,7 +53,7 @@ func (c *issueCache) put(issue forge.Issue) {
 	if errors.Is(read.Problem, record.ErrNone) {
 		// The label too, since the bot's account may be one that a person also writes issues with.
 		labelled := slices.ContainsFunc(issue.Labels, func(label string) bool { return strings.EqualFold(label, c.label) || label == triage.DashboardLabel })
-		adopted := false
+		var adopted bool
 		if read, adopted = read.Adopted(triage.DashboardID); !adopted || !labelled || !issue.Open {
 			return
 		}

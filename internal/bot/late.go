@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"driftbot/internal/chatops"
@@ -47,7 +48,7 @@ func (s *sync) catchUp(ctx context.Context, done *Done, noted int64, wasOpen boo
 	}
 	now := page.Read(issue.Title, issue.Body)
 	if now.Problem != nil {
-		return nil
+		return fmt.Errorf("it changed while it was being written: %w", now.Problem)
 	}
 	again := triage.Action{Record: now.Record.ShownAfter(waiting, done.Unseen), Approved: now.Approvals()}
 	edit := forge.Edit{Body: render.Issue(s.site, again, now).Body}

@@ -3,6 +3,7 @@ package record
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"maps"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -121,4 +122,55 @@ func (r Record) compareStrangers(c *Comparison, strangers []drift.Item) {
 			}
 		}
 	}
+}
+
+func hostsOf(items []drift.Item, known []string) []string {
+	const most = 300
+	hosts := map[string]bool{}
+	for _, item := range append(slices.Clone(items), drift.Item{Hosts: known}) {
+		for _, host := range item.Hosts {
+			hosts[host] = true
+		}
+	}
+	names := slices.Sorted(maps.Keys(hosts))
+	return names[:min(len(names), most)]
+}
+
+// UnlistedAddress names the item that stands in for findings which had no row, and which a scan then did not look at.
+const UnlistedAddress = "findings that had no room in this issue"
+
+// StandIns returns items for the left-out findings that a scan does not have as they were: one for each
+// that one of its gaps names, and one for any others. Their changes are not known any more.
+func (r Record) StandIns(findings []drift.Item, gaps []drift.Gap) []drift.Item {
+	if len(r.LeftOut.Known) == 0 {
+		return nil
+	}
+	present := map[string]bool{}
+	for _, item := range findings {
+		present[changeOf(r.knownEntry(item))] = true
+	}
+	missing := map[string]drift.Risk{}
+	for entry := range slices.Chunk(r.LeftOut.Known, knownSize) {
+		if len(entry) == knownSize && !present[changeOf(entry)] {
+			rank := min(max(int(entry[knownID]), 1), len(drift.Risks))
+			missing[string(entry[:knownID])] = drift.Risks[rank-1]
+		}
+	}
+	var items []drift.Item
+	for _, gap := range gaps {
+		for _, action := range drift.Actions {
+			item := drift.Item{Address: gap.What, Action: action, Cause: drift.Unknown, Hosts: gap.Hosts}
+			if item.Risk = missing[shortID(item)]; item.Risk != "" {
+				items = append(items, item)
+			}
+		}
+	}
+	if len(missing) == 0 && (r.LeftOut.Unknown == 0 || len(findings) >= r.Total()) {
+		return items
+	}
+	others := drift.Item{Address: UnlistedAddress, Action: drift.Check, Cause: drift.Unknown, Risk: drift.Low, Hosts: r.LeftOut.Hosts, Detail: "some may still be there"}
+	for _, risk := range missing {
+		others.Risk = drift.MaxRisk(others.Risk, risk)
+	}
+	return append(items, others)
 }

@@ -23,6 +23,8 @@ type LeftOut struct {
 	Unknown int        `json:"unknown,omitempty"`
 	Risk    drift.Risk `json:"risk,omitempty"`
 	Rest    []Bin      `json:"rest,omitempty"`
+	// Hosts are the first of those that any of them is on.
+	Hosts []string `json:"hosts,omitempty"`
 	// Entries counts what was cut from the report's other lists.
 	Entries map[string]int `json:"entries,omitempty"`
 	// Digest sums up all the findings, left out or not.
@@ -72,6 +74,7 @@ func (r Record) Trim(room Room) Record {
 	for _, item := range cut {
 		r.remember(&out, item)
 	}
+	out.Hosts = hostsOf(cut, out.Hosts)
 	if len(cut) > 0 {
 		if out.Digest == "" {
 			out.Digest = fingerprints(r.Report.Items)

@@ -87,7 +87,8 @@ func absorb(known record.Record, report drift.Report) record.Record {
 
 	next.Clean = nil
 	next.Report = report
-	next.Report.Items = withUnchecked(report, known)
+	findings, keepsLeftOut := withUnchecked(report, known)
+	next.Report.Items = findings
 	next.Report.Error = ""
 	next.Report.ErrorVaries = nil
 	next.Report.ErrorCause = ""
@@ -96,7 +97,7 @@ func absorb(known record.Record, report drift.Report) record.Record {
 	if report.Status == drift.Clean && len(next.Report.Items) > 0 {
 		next.Report.Status = drift.Drifted
 	}
-	if keepsLeftOut(report, known, next.Report.Items) {
+	if keepsLeftOut {
 		next.LeftOut.Entries = nil
 		return next
 	}

@@ -104,7 +104,7 @@ func update(s situation) Action {
 }
 
 func openOrReopen(before situation) Action {
-	s := before.takeDrift()
+	s := before.takeDrift().endSnoozes()
 	drifting := s.next.Clean == nil && len(s.next.Report.Items) > 0 && !s.allAccepted()
 	closed := s.was.Record.Closed
 	switch {
@@ -114,7 +114,7 @@ func openOrReopen(before situation) Action {
 		return stayClosed(before, s)
 	case closed == nil, s.next.Clean != nil: // a failing scan is no part of the drift that was resolved
 		return s.openNew()
-	case s.edited || s.hasSnooze() || s.Now.Sub(closed.At) <= reopenWithin:
+	case before.edited || s.hasSnooze() || s.Now.Sub(closed.At) <= reopenWithin:
 		return s.reopen()
 	default:
 		return s.openNew()

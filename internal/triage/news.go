@@ -18,7 +18,8 @@ func (s situation) takeDrift() situation {
 	known, approved := s.next.Rekeyed(report.Findings(), s.approved)
 	s.approved = approved
 	s.next = absorb(known, report)
-	s.differs = s.next.Digest != known.Digest || uncheckedDigest(s.next) != uncheckedDigest(known)
+	listed := known.Report.Items
+	s.differs = s.next.Digest != known.Digest || uncheckedDigest(s.next.Report.Items, listed) != uncheckedDigest(listed, listed)
 	if s.next.FirstSeen.IsZero() {
 		s.next.FirstSeen = report.ScannedAt
 		s.next.FirstCommit = report.Commit
@@ -63,7 +64,9 @@ func (s situation) noteUnmentioned(findings []drift.Item) situation {
 
 func (s situation) noteNews(known record.Record, compared record.Comparison) situation {
 	s.news.Gone = compared.Gone
-	active := func(items []drift.Item) []drift.Item { return slices.DeleteFunc(slices.Clone(items), s.next.IsHeld) }
+	active := func(items []drift.Item) []drift.Item {
+		return only(items, func(item drift.Item) bool { return !item.Unchecked && !s.next.IsHeld(item) })
+	}
 	arrived := compared.Fresh
 	if known.Clean != nil { // all that is there has come back
 		arrived = s.next.Report.Items

@@ -92,13 +92,14 @@ func (h *history) current() (forge.Issue, page.Page) {
 // sweep scans, runs the bot until it has nothing left to do, and checks the promises.
 func (h *history) sweep(kind string) {
 	h.report = h.scan(kind)
-	_, before := h.current()
+	was, before := h.current()
+	shown := h.shown[was.Number]
 	troubled := h.forge.beforeEdit != nil
 	if !h.run(h.report) || troubled {
 		h.run(h.report)
 	}
 	issue, after := h.current()
-	h.closedMeansFixed(kind, before.Record, issue, after.Record)
+	h.closedMeansFixed(kind, before.Record, shown, issue, after.Record)
 	h.decisionsCoverWhatWasSeen(issue, after)
 	if kind == whole && issue.Open {
 		h.applyingIsStated(issue, after.Record)
@@ -106,10 +107,14 @@ func (h *history) sweep(kind string) {
 	h.staysQuiet()
 }
 
-func (h *history) closedMeansFixed(kind string, before record.Record, issue forge.Issue, after record.Record) {
+func (h *history) closedMeansFixed(kind string, before record.Record, shown changes, issue forge.Issue, after record.Record) {
 	kept := changesOf(after.Report.Items)
-	for known := range changesOf(before.Report.Items) {
-		if before.Clean == nil && !looksAt(kind, known) && (after.Clean != nil || !kept[known] && after.LeftOut.Digest == "") {
+	standsIn := after.LeftOut.Digest != "" || slices.ContainsFunc(after.Report.Items, func(item drift.Item) bool { return item.Unchecked && len(item.Changes) == 0 })
+	for known := range shown {
+		if known.address == record.UnlistedAddress || before.Clean != nil || looksAt(kind, known) {
+			continue
+		}
+		if after.Clean != nil || !kept[known] && !standsIn {
 			h.t.Fatalf("%v ended, though the scan (%s) did not look at it", known, kind)
 		}
 	}

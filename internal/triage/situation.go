@@ -74,7 +74,6 @@ func (s situation) reopen() Action {
 }
 
 func (s situation) openNew() Action {
-	s = s.endSnoozes()
 	s.next.Closed = nil
 	s.next.Snooze = nil
 	if why := s.reasonToWait(); why != "" {

@@ -106,10 +106,11 @@ func (d Decider) classify(t Target, shown record.Record) (Scan, *drift.Report) {
 	if report.ScannedAt.IsZero() {
 		report.ScannedAt = d.Now
 	}
+	findings, _ := withUnchecked(report, shown)
 	switch {
 	case isOlder(report, shown, d.Now), d.isStale(report):
 		return Outdated, nil
-	case report.Status == drift.Drifted, report.Status == drift.Clean && len(withUnchecked(report, shown)) > 0:
+	case report.Status.Complete() && len(findings) > 0:
 		return Drifted, &report
 	case report.Status != drift.Clean:
 		return Failed, &report

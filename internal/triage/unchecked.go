@@ -63,26 +63,36 @@ func (s sight) reached(host string) bool {
 	return s.hosts[host] && s.report.Status != drift.Failed
 }
 
-// withUnchecked returns the scan's findings, and the known ones that it did not look at.
-func withUnchecked(report drift.Report, known record.Record) []drift.Item {
-	findings := report.Findings()
+// withUnchecked returns the scan's findings, and the known ones that it did not look at. When it found nothing
+// and missed every listed one, the record's count of the others still holds, and keepsLeftOut is set.
+func withUnchecked(report drift.Report, known record.Record) (findings []drift.Item, keepsLeftOut bool) {
+	findings = report.Findings()
 	if known.Clean != nil || len(known.Report.Items) == 0 {
-		return findings
+		return findings, false
 	}
 	s := sightOf(report, findings)
+	findings = s.keep(findings, known.Report.Items)
+	if !report.HasFindings() && len(findings) == len(known.Report.Items) {
+		return findings, true
+	}
+	return s.keep(findings, known.StandIns(findings, report.NotChecked)), false
+}
+
+// keep adds to the findings what the scan missed of the known ones.
+func (s sight) keep(findings, known []drift.Item) []drift.Item {
 	position := map[string]int{}
 	for at, item := range findings {
 		position[item.Fingerprint()] = at
 	}
-	for _, item := range known.Report.Items {
+	for _, item := range known {
 		missed := s.missed(item)
 		at, isFound := position[item.Fingerprint()]
 		switch {
 		case len(missed) == 0:
 		case isFound && len(item.Hosts) > 0:
-			findings[at].Hosts = sortedSet(slices.Concat(findings[at].Hosts, missed))
+			findings[at] = findings[at].OnHosts(sortedSet(slices.Concat(findings[at].Hosts, missed)))
 			findings[at].UncheckedOn = missed[:min(len(missed), drift.MostNames)]
-		default:
+		case !isFound:
 			if len(item.Hosts) > 0 && item.NamesAllHosts() {
 				item = item.OnHosts(missed)
 			}
@@ -97,18 +107,16 @@ func withUnchecked(report drift.Report, known record.Record) []drift.Item {
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-// keepsLeftOut reports whether the findings that an issue does not list stay too. That is so when
-// the scan found nothing and missed all the listed ones. With findings of its own, some would be counted twice.
-func keepsLeftOut(report drift.Report, known record.Record, kept []drift.Item) bool {
-	return !report.HasFindings() && len(kept) > 0 && len(kept) == len(known.Report.Items)
-}
-
-// uncheckedDigest sums up what is unchecked in a record.
-func uncheckedDigest(r record.Record) string {
+// uncheckedDigest sums up which of the listed findings are unchecked among these.
+func uncheckedDigest(findings, listed []drift.Item) string {
+	isListed := map[string]bool{}
+	for _, item := range listed {
+		isListed[item.Address] = true
+	}
 	var parts []string
-	for _, item := range r.Report.Items {
-		if item.Unchecked || len(item.UncheckedOn) > 0 {
-			parts = append(parts, item.Seal())
+	for _, item := range findings {
+		if (item.Unchecked || len(item.UncheckedOn) > 0) && isListed[item.Address] {
+			parts = append(parts, item.Fingerprint(), item.HostsHash())
 		}
 	}
 	return drift.Hash(parts...)
