@@ -27,8 +27,12 @@ func (b *Builder) ownNotes(s *safety.Subject) []drift.Note {
 			return slices.ContainsFunc(rule.Attributes, leaf.Path.CoveredBy)
 		})
 		if touched && (rule.Observed || !s.Observed) && b.selects(rule.Target, rule.Address, rule.Actions, s.Item) {
+			when := drift.OnApply
+			if s.Observed {
+				when = drift.Now
+			}
 			notes = append(notes, drift.Note{
-				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), Label: prose.Text(rule.Name), Checklist: prose.Text(rule.Checklist),
+				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), When: when, Label: prose.Text(rule.Name), Checklist: prose.Text(rule.Checklist),
 				Text: cmp.Or(prose.Text(rule.Note), "It matches the repository's rule "+prose.Quote(rule.Name)+"."),
 			})
 		}

@@ -79,6 +79,8 @@ type Item struct {
 	Notes   []Note   `json:"notes,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
 
+	Object Object `json:"object,omitzero"`
+
 	// Family is shared by the instances of one declaration, as in aws_instance.web[*].
 	Family          string `json:"family,omitempty"`
 	PreviousAddress string `json:"previous_address,omitempty"`
@@ -105,11 +107,32 @@ type Item struct {
 	Abridged *Abridged `json:"abridged,omitempty"`
 }
 
+// Object is the real thing that an item's address stands for.
+type Object struct {
+	// Name is what its provider's console calls it: a name, or else an ID.
+	Name string `json:"name,omitempty"`
+	// Account is also a project or a subscription.
+	Account string `json:"account,omitempty"`
+	Region  string `json:"region,omitempty"`
+	// History is the web page that says who changed it.
+	History string `json:"history,omitempty"`
+}
+
+// When says whether the harm that a note names exists already.
+type When string
+
+// The two questions about an item. A note with neither is about applying.
+const (
+	Now     When = "now"
+	OnApply When = "apply"
+)
+
 // Note is what a safety rule says about an item.
 type Note struct {
 	Rule string     `json:"rule"`
 	Text prose.Text `json:"text"`
 	Risk Risk       `json:"risk,omitempty"`
+	When When       `json:"when,omitempty"`
 	// Label is the note in a few words, for a table cell.
 	Label prose.Text `json:"label,omitempty"`
 	// In Checklist, {address} stands for the item, or for its group.

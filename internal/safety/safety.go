@@ -25,6 +25,8 @@ type Rule[F Finding] struct {
 	Label, Text, Checklist prose.Text
 	// Implies names the rules whose notes this one makes redundant.
 	Implies []string
+	// Now means that the harm exists already, and is not caused by applying. That goes without saying for an Observed rule.
+	Now bool
 	// Observed rules look only at changes that the tool will not act on, and make them open an issue.
 	Observed bool
 
@@ -65,7 +67,10 @@ func (r *Rule[F]) note(finding F, tool prose.Text) drift.Note {
 	fill := func(text prose.Text) prose.Text {
 		return prose.Fill(prose.Fill(text, "{tool}", tool), "{detail}", detail)
 	}
-	note := drift.Note{Rule: r.Name, Risk: r.Risk, Label: r.Label, Text: fill(r.Text), Checklist: fill(r.Checklist)}
+	note := drift.Note{Rule: r.Name, Risk: r.Risk, When: drift.OnApply, Label: r.Label, Text: fill(r.Text), Checklist: fill(r.Checklist)}
+	if r.Now || r.Observed {
+		note.When = drift.Now
+	}
 	if r.Snippet != nil {
 		note.Snippet = r.Snippet(finding)
 	}
