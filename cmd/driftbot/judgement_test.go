@@ -1,0 +1,149 @@
+package main
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"driftbot/internal/drift"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/page"
+)
+
+// answers are what a plan should give. They are model-labelled from what was done to its stack.
+type answers struct {
+	Canaries  []string
+	Resources map[string]answer
+	Observed  map[string]answer
+}
+
+type answer struct {
+	Action   drift.Action
+	Cause    drift.Cause
+	MinRisk  drift.Risk `json:"min_risk"`
+	MaxRisk  drift.Risk `json:"max_risk"`
+	MustShow []string   `json:"must_show"`
+}
+
+// score counts findings. One that nobody expected counts as a wrong one.
+type score struct{ right, all int }
+
+func TestAWSPlansAreJudgedRightly(t *testing.T) {
+	t.Parallel()
+	got := scoreFolder(t, "testdata/aws")
+	if got.right*100 < got.all*95 {
+		t.Errorf("%d of %d findings are right, want 95%%", got.right, got.all)
+	}
+}
+
+// scoreFolder scores each plan that the folder's expected.json names, and logs every miss.
+func scoreFolder(t *testing.T, folder string) score {
+	var expected map[string]answers
+	Must(t, json.Unmarshal(Try(os.ReadFile(filepath.Join(folder, "expected.json"))).Must(t), &expected))
+	var total score
+	for _, name := range slices.Sorted(maps.Keys(expected)) {
+		t.Run(name, func(t *testing.T) {
+			want := expected[name]
+			report := reportRecorded(t, filepath.Join(folder, name), want.Canaries)
+			total.add(t, "item", report.Items, want.Resources)
+			total.add(t, "observed", report.Observed, want.Observed)
+			if len(want.Resources)+len(want.Observed) == 0 {
+				Equal(t, "status", report.Status, drift.Clean)
+				Equal(t, "observed", len(report.Observed), 0)
+			}
+		})
+	}
+	t.Logf("score: %d of %d", total.right, total.all)
+	return total
+}
+
+// reportRecorded reports on a plan beside its code, and looks for the canaries in every format.
+func reportRecorded(t *testing.T, folder string, canaries []string) drift.Report {
+	u := newUser(t, nil)
+	Must(t, os.CopyFS(u.dir, os.DirFS(folder)))
+	packed := Try(os.Open(u.path("plan.json.gz"))).Must(t)
+	defer func() { _ = packed.Close() }()
+	plan := Try(io.ReadAll(Try(gzip.NewReader(packed)).Must(t))).Must(t)
+	u.write(map[string]string{"plan.json": string(plan)})
+
+	var document drift.Document
+	for _, format := range []string{"text", "markdown", "json"} {
+		run := u.exits(0, "report", u.path("plan.json"), "--format", format, "--log-level", "debug")
+		marker := Try(json.Marshal(page.Read("", run.stdout).Record)).Must(t)
+		for _, canary := range canaries {
+			if strings.Contains(run.stdout+run.stderr+string(marker), canary) {
+				t.Errorf("the %s output shows %q", format, canary)
+			}
+		}
+		if format == "json" {
+			Must(t, json.Unmarshal([]byte(run.stdout), &document))
+		}
+	}
+	return document.Reports[0]
+}
+
+func (s *score) add(t *testing.T, list string, items []drift.Item, want map[string]answer) {
+	for _, address := range slices.Sorted(maps.Keys(want)) {
+		s.all++
+		at := slices.IndexFunc(items, func(item drift.Item) bool { return item.Address == address })
+		if at < 0 {
+			t.Errorf("unseen: %s %s", list, address)
+			continue
+		}
+		item := items[at]
+		if list == "observed" && !item.OpensIssue && want[address].MinRisk != drift.Low {
+			t.Errorf("unseen: observed %s opens no issue", address)
+			continue
+		}
+		if faults := want[address].faults(item); len(faults) > 0 {
+			t.Logf("miss: %s %s: %s", list, address, strings.Join(faults, "; "))
+			continue
+		}
+		s.right++
+	}
+	for _, item := range items {
+		if _, expected := want[item.Address]; !expected && (list == "item" || item.OpensIssue) {
+			s.all++
+			t.Errorf("false alarm: %s %s", list, item.Address)
+		}
+	}
+}
+
+func (a answer) faults(item drift.Item) []string {
+	var faults []string
+	if a.Action != "" && item.Action != a.Action {
+		faults = append(faults, fmt.Sprintf("action is %s, want %s", item.Action, a.Action))
+	}
+	if a.Cause != "" && item.Cause != a.Cause {
+		faults = append(faults, fmt.Sprintf("cause is %s, want %s", item.Cause, a.Cause))
+	}
+	if item.Risk.Rank() < a.MinRisk.Rank() || item.Risk.Rank() > a.MaxRisk.Rank() {
+		faults = append(faults, fmt.Sprintf("risk is %s, want %s to %s", item.Risk, a.MinRisk, a.MaxRisk))
+	}
+	text := readable(item)
+	for _, value := range a.MustShow {
+		if !strings.Contains(text, value) {
+			faults = append(faults, fmt.Sprintf("%q is not shown", value))
+		}
+	}
+	return faults
+}
+
+// readable is what an item tells a reader. A digest, a line number, a link or a bold mark could hold a short value by chance.
+func readable(item drift.Item) string {
+	parts := []string{item.PreviousAddress, item.Object.Name, strings.ReplaceAll(string(item.Detail), "**", "")}
+	for _, note := range item.Notes {
+		parts = append(parts, strings.ReplaceAll(string(note.Text), "**", ""), note.Snippet)
+	}
+	for _, change := range item.Changes {
+		parts = append(parts, change.Path, change.Before, change.After, change.Diff)
+	}
+	return strings.Join(parts, "\n")
+}
