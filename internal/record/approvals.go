@@ -73,32 +73,56 @@ func (a Approvals) After(known Record, findings []drift.Item, compared Compariso
 	}
 	maps.Copy(next, a)
 	maps.DeleteFunc(next, func(token string, _ bool) bool { return token != applied && token != healthy && !isLost(token) })
+	seen := slices.DeleteFunc(slices.Clone(findings), func(item drift.Item) bool { return !compared.Saw(item) })
+	for _, item := range seen {
+		for _, token := range approvalsOf(item) {
+			if a[token] {
+				next[token] = true
+			}
+		}
+	}
+	if known.LeftOut.Digest != "" {
+		next.spellOut(a, known, seen)
+	}
+	return next
+}
+
+// spellOut approves each of the findings that a tick for a whole row, or for all others, stood for.
+func (a Approvals) spellOut(given Approvals, known Record, findings []drift.Item) {
 	folded := map[string]drift.Group{}
 	for _, row := range known.foldedRows() {
 		folded[row.Key] = row
 	}
+	asked := known.askedAbout()
 	for _, item := range findings {
-		if !compared.Saw(item) {
-			continue
-		}
+		row, isFolded := folded[item.GroupKey()]
 		for _, rule := range rulesOf(item) {
-			row, isFolded := drift.Group{}, false
-			if len(folded) > 0 {
-				row, isFolded = folded[item.GroupKey()]
-			}
-			if a[approval(item, rule)] {
-				next[approval(item, rule)] = true
-			}
-			if isFolded && a[known.rowApproval(row, rule)] {
-				next[approval(item, rule)] = true
-				next[approval(item, reviewed)] = true
+			if isFolded && given[known.rowApproval(row, rule)] {
+				a[approval(item, rule)] = true
+				a[approval(item, reviewed)] = true
 			}
 		}
-		if a[known.LeftOut.Digest] {
-			next[approval(item, reviewed)] = true
+		if given[known.LeftOut.Digest] && !asked[row.Key] && !asked[item.Fingerprint()] && !known.IsHeld(item) {
+			a[approval(item, reviewed)] = true
 		}
 	}
-	return next
+}
+
+// askedAbout has the keys of the rows with a box of their own, and the fingerprints of their items.
+func (r Record) askedAbout() map[string]bool {
+	asked := map[string]bool{}
+	for _, c := range r.Criteria() {
+		if c.Question != AboutRisk {
+			continue
+		}
+		for _, row := range c.Rows {
+			asked[row.Key] = true
+			for _, item := range row.Items {
+				asked[item.Fingerprint()] = true
+			}
+		}
+	}
+	return asked
 }
 
 // AnyReview reports whether any of the findings has an approval.
@@ -137,22 +161,23 @@ func (a Approvals) Trimmed(whole, trimmed Record) Approvals {
 			}
 		}
 	}
-	if whole.LeftOut.Digest == "" && a.reviewsOthers(whole, trimmed) {
-		a[trimmed.LeftOut.Digest] = true
-	}
+	a[trimmed.LeftOut.Digest] = a.reviewsOthers(whole, trimmed)
 	return a
 }
 
 // reviewsOthers reports whether every finding is reviewed that has no box of its own in the trimmed record.
 func (a Approvals) reviewsOthers(whole, trimmed Record) bool {
-	asked := map[string]bool{}
-	for _, c := range trimmed.Criteria() {
-		for _, row := range c.Rows {
-			asked[row.Key] = asked[row.Key] || c.Question == AboutRisk
-		}
+	asked := trimmed.askedAbout()
+	if whole.LeftOut.Digest == "" && a[trimmed.LeftOut.Digest] { // a lost tick, found again
+		return true
 	}
+	if whole.LeftOut.Digest != "" && !a[whole.LeftOut.Digest] {
+		return false
+	}
+	askedBefore := whole.askedAbout()
 	for _, row := range drift.Groups(whole.Active()) {
-		if asked[row.Key] || row.Items[0].Action == drift.Check {
+		wasAmongOthers := whole.LeftOut.Digest != "" && !askedBefore[row.Key]
+		if asked[row.Key] || wasAmongOthers || row.Items[0].Action == drift.Check {
 			continue
 		}
 		if slices.ContainsFunc(row.Items, func(item drift.Item) bool { return !a[approval(item, reviewed)] }) {

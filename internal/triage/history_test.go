@@ -205,6 +205,6 @@ func (h *history) closeOrReopen() {
 // crowd adds a note so long that the issue has to leave findings out.
 func (h *history) crowd() {
 	if issue := h.anIssue(); len(issue.Body) < page.Room/2 {
-		issue.Body += "\n\n" + strings.Repeat("x", page.Room-pick(h, "room", 2600, 3100, 3600))
+		issue.Body += "\n\n" + strings.Repeat("~", page.Room-pick(h, "room", 2600, 3100, 3600))
 	}
 }

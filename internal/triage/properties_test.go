@@ -132,7 +132,7 @@ func (h *history) decisionsCoverWhatWasSeen(issue forge.Issue, read page.Page) {
 	covers := func(decision string, seen changes, items []drift.Item) {
 		for c := range changesOf(items) {
 			if !seen[c] {
-				h.t.Fatalf("%s covers %v, which its author never saw, in\n%.5000s", decision, c, page.Visible(issue.Body))
+				h.t.Fatalf("%s covers %v, which its author never saw, in\n%.5000s", decision, c, strings.ReplaceAll(page.Visible(issue.Body), "~", ""))
 			}
 		}
 	}
