@@ -17,7 +17,6 @@ var (
 	adminRole = regexp.MustCompile(`^(roles/(owner|editor|iam\.securityAdmin|resourcemanager\.(projectIam|folder|organization)Admin)` +
 		`|Owner|Contributor|(User Access|Role Based Access Control) Administrator|cluster-admin` +
 		`|.*policy/((Administrator|PowerUser|IAMFull)Access|AmazonEKSClusterAdminPolicy))$`)
-	everyone = []string{"allUsers", "allAuthenticatedUsers", "system:anonymous", "system:unauthenticated"}
 
 	aboutAccess = diff.Under("Statement", "policy", "policy_data", "policy_arn", "policy_arns", "managed_policy_arns", "inline_policy", "member", "members", "users", "groups",
 		"role", "roles", "permissions", "rule", "rules", "subject", "subjects", "role_ref", "roleRef", "role_definition_name", "principal", "principal_id",
@@ -65,9 +64,6 @@ func Shift(leaf diff.Leaf) (gives, takes bool) {
 	}
 	return gives, takes
 }
-
-// IsEveryone reports whether a member or subject stands for anyone at all.
-func IsEveryone(member string) bool { return slices.Contains(everyone, member) }
 
 // AdmitsEveryone judges one side of a difference inside a policy's statement. For any other difference, inPolicy is false.
 func AdmitsEveryone(leaf diff.Leaf, at diff.Side) (admits, inPolicy bool) {

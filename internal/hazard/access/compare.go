@@ -1,0 +1,180 @@
+package access
+
+import (
+	"slices"
+	"strings"
+)
+
+// Beyond returns what the policy allows and the other does not, however each is worded.
+// A denial in the result is one that only the other has.
+func (p Policy) Beyond(other Policy) Policy {
+	gained := p.allowed().outside(other.allowed())
+	lifted := other.denied().outside(p.denied())
+	return append(gained, lifted...)
+}
+
+// Without returns the part of a result of Beyond that another result does not have.
+func (p Policy) Without(other Policy) Policy {
+	return append(p.only(false).outside(other.only(false)), p.denied().outside(other.denied())...)
+}
+
+func (p Policy) only(deny bool) Policy {
+	return slices.DeleteFunc(slices.Clone(p), func(s Statement) bool { return s.Deny != deny })
+}
+
+func (p Policy) denied() Policy { return p.only(true) }
+
+// allowed returns the allowing statements, less what the policy's own denials take back.
+func (p Policy) allowed() Policy {
+	denials := p.denied()
+	allowed := p.only(false).outside(denials)
+	for i := range allowed {
+		for _, denial := range denials {
+			if limit, found := denial.limitOn(allowed[i]); found {
+				allowed[i].Conditions = append(slices.Clip(allowed[i].Conditions), limit)
+			}
+		}
+	}
+	return allowed
+}
+
+// limitOn reads "deny unless X" as a condition X on a statement that the denial spans.
+func (s Statement) limitOn(allow Statement) (limit Condition, found bool) {
+	if len(s.Conditions) != 1 || !s.Conditions[0].isNegated() {
+		return Condition{}, false
+	}
+	limit = s.Conditions[0]
+	limit.Operator = strings.TrimSuffix(strings.Replace(limit.Operator, "Not", "", 1), "IfExists")
+	s.Conditions = nil
+	_, exceeds := allow.outside(Policy{s})
+	return limit, !exceeds
+}
+
+func (p Policy) outside(others Policy) Policy {
+	var rest Policy
+	for _, statement := range p {
+		if part, exceeds := statement.outside(others); exceeds {
+			rest = append(rest, part)
+		}
+	}
+	return rest
+}
+
+// mostCombinations bounds the work for one statement. No policy that a cloud accepts comes near it.
+const mostCombinations = 100_000
+
+// outside cuts the statement down to the names that take part in something that none of the others covers.
+func (s Statement) outside(others Policy) (part Statement, exceeds bool) {
+	others = others.where(func(other Statement) bool { return impliesAll(s.Conditions, other.Conditions) })
+	principals, actions, resources := s.Principals.each(), s.Actions.each(), s.Resources.each()
+	if len(others) == 0 || len(principals)*len(actions)*len(resources) > mostCombinations {
+		return s, true
+	}
+	newPrincipals, newActions, newResources := map[int]bool{}, map[int]bool{}, map[int]bool{}
+	for p, principal := range principals {
+		forPrincipal := others.where(func(other Statement) bool { return other.Principals.cover(principal, coversPrincipal) })
+		for a, action := range actions {
+			forAction := forPrincipal.where(func(other Statement) bool { return other.Actions.cover(action, coversAction) })
+			for r, resource := range resources {
+				if !slices.ContainsFunc(forAction, func(other Statement) bool { return other.Resources.cover(resource, matches) }) {
+					newPrincipals[p], newActions[a], newResources[r] = true, true, true
+				}
+			}
+		}
+	}
+	s.Principals, s.Actions, s.Resources = s.Principals.keep(newPrincipals), s.Actions.keep(newActions), s.Resources.keep(newResources)
+	return s, len(newActions) > 0
+}
+
+func (p Policy) where(test func(Statement) bool) Policy {
+	var passed Policy
+	for _, statement := range p {
+		if test(statement) {
+			passed = append(passed, statement)
+		}
+	}
+	return passed
+}
+
+// each splits a list into lists of one. An empty list, or one of exceptions, stays whole.
+func (n Names) each() []Names {
+	if n.Except || len(n.Patterns) == 0 {
+		return []Names{n}
+	}
+	single := make([]Names, len(n.Patterns))
+	for i := range single {
+		single[i].Patterns = n.Patterns[i : i+1]
+	}
+	return single
+}
+
+func (n Names) keep(indexes map[int]bool) Names {
+	if n.Except {
+		return n
+	}
+	var kept Names
+	for i, pattern := range n.Patterns {
+		if indexes[i] {
+			kept.Patterns = append(kept.Patterns, pattern)
+		}
+	}
+	return kept
+}
+
+// cover reports whether the names hold all of one element of each.
+func (n Names) cover(one Names, covers func(wide, narrow string) bool) bool {
+	switch {
+	case len(n.Patterns) == 0:
+		return len(one.Patterns) == 0
+	case n.Except && one.Except:
+		return allCovered(n.Patterns, one.Patterns, covers)
+	case one.Except, len(one.Patterns) == 0:
+		return !n.Except && slices.Contains(n.Patterns, "*")
+	case n.Except:
+		name := one.Patterns[0]
+		return !slices.ContainsFunc(n.Patterns, func(excepted string) bool { return covers(excepted, name) || covers(name, excepted) })
+	}
+	return allCovered(one.Patterns, n.Patterns, covers)
+}
+
+func allCovered(narrow, wide []string, covers func(wide, narrow string) bool) bool {
+	for _, name := range narrow {
+		if !slices.ContainsFunc(wide, func(pattern string) bool { return covers(pattern, name) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func coversAction(wide, narrow string) bool {
+	return matches(strings.ToLower(wide), strings.ToLower(narrow)) || includesRole(wide, narrow)
+}
+
+// coversPrincipal knows that an account stands for every identity in it.
+func coversPrincipal(wide, narrow string) bool {
+	account := AccountOf(wide)
+	isWholeAccount := account != "" && (wide == account || strings.HasSuffix(wide, ":root"))
+	return matches(wide, narrow) || wide == "allUsers" || isWholeAccount && account == AccountOf(narrow)
+}
+
+// matches reports whether a pattern with * and ? covers a name, which may be a pattern itself.
+func matches(pattern, name string) bool {
+	p, n := 0, 0
+	star, resume := -1, 0
+	for n < len(name) {
+		switch {
+		case p < len(pattern) && pattern[p] == '*':
+			star, resume = p, n
+			p++
+		case p < len(pattern) && (pattern[p] == name[n] || pattern[p] == '?' && name[n] != '*'):
+			p++
+			n++
+		case star >= 0:
+			resume++
+			p, n = star+1, resume
+		default:
+			return false
+		}
+	}
+	return strings.Trim(pattern[p:], "*") == ""
+}

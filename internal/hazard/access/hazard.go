@@ -1,0 +1,185 @@
+package access
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Kind is a way in which access goes beyond everyday practice. Each is a high risk, and a later one is graver.
+type Kind int
+
+// The kinds.
+const (
+	// Wildcard is every action of a service on every resource, or every action on some.
+	Wildcard Kind = iota + 1
+	Escalation
+	OtherAccount
+	WildcardSubject
+	Administrator
+	Public
+)
+
+// A Hazard is one statement's grant of one kind.
+type Hazard struct {
+	Kind Kind
+	// Values are the raw principals, subjects, roles or actions that make it so.
+	Values    []string
+	Statement Statement
+}
+
+// Hazards lists what the policy grants beyond everyday practice, gravest first.
+// own is the AWS account that holds the policy. Without it, no account counts as another.
+func (p Policy) Hazards(own string) []Hazard {
+	var hazards []Hazard
+	for _, statement := range p.allowed() {
+		for _, hazard := range []Hazard{statement.trust(own), statement.privilege()} {
+			if hazard.Kind != 0 {
+				hazard.Statement = statement
+				hazards = append(hazards, hazard)
+			}
+		}
+	}
+	slices.SortStableFunc(hazards, func(a, b Hazard) int { return cmp.Compare(b.Kind, a.Kind) })
+	return hazards
+}
+
+var everyone = []string{"*", "allUsers", "allAuthenticatedUsers", "system:anonymous", "system:unauthenticated", "system:authenticated"}
+
+// IsEveryone reports whether a principal, member or subject stands for anyone at all.
+func IsEveryone(member string) bool { return slices.Contains(everyone, member) }
+
+// trust judges whom the statement admits.
+func (s Statement) trust(own string) Hazard {
+	principals := s.Principals.Patterns
+	if s.Principals.Except {
+		principals = []string{"*"}
+	}
+	if anyone := filter(principals, IsEveryone); len(anyone) > 0 {
+		if !slices.ContainsFunc(s.Conditions, Condition.limitsCallers) {
+			return Hazard{Kind: Public, Values: anyone}
+		}
+		principals = s.callers()
+	}
+	if subjects, found := s.wildSubjects(); found {
+		return Hazard{Kind: WildcardSubject, Values: subjects}
+	}
+	strangers := filter(principals, func(principal string) bool { return isStranger(principal, own) })
+	if len(strangers) > 0 && !s.staysInOrganization() && !s.deliversLogs() {
+		return Hazard{Kind: OtherAccount, Values: strangers}
+	}
+	return Hazard{}
+}
+
+// callers returns what the conditions limit a statement for everyone to.
+func (s Statement) callers() []string {
+	var callers []string
+	for _, condition := range s.Conditions {
+		if condition.limitsCallers() {
+			callers = append(callers, condition.Values...)
+		}
+	}
+	return callers
+}
+
+var (
+	// sharedIssuer signs tokens for many owners, so only the subject tells them apart.
+	sharedIssuer = regexp.MustCompile(`:oidc-provider/(token\.actions\.githubusercontent\.com$|gitlab\.com|app\.terraform\.io|agent\.buildkite\.com|oidc\.eks\.)`)
+	wholePool    = regexp.MustCompile(`^principalSet://.*Pools/[^/]+/\*$`)
+)
+
+// wildSubjects finds federated trust that names no one owner. With no condition on the subject, there is no value to return.
+func (s Statement) wildSubjects() (subjects []string, found bool) {
+	if pools := filter(s.Principals.Patterns, wholePool.MatchString); len(pools) > 0 {
+		return pools, true
+	}
+	if !slices.ContainsFunc(s.Principals.Patterns, func(principal string) bool { return strings.Contains(principal, ":oidc-provider/") }) {
+		return nil, false
+	}
+	for _, condition := range s.Conditions {
+		// Unlike other keys, a token's claims are always there, so an optional test binds too.
+		isClaim := strings.Contains(condition.Key, ".") && !strings.HasSuffix(condition.Key, ":aud") && !strings.HasSuffix(condition.Key, ":iss")
+		if !isClaim || condition.isNegated() {
+			continue
+		}
+		wild := condition.wildSubjects()
+		if len(wild) == 0 {
+			return nil, false
+		}
+		subjects = append(subjects, wild...)
+	}
+	return subjects, len(subjects) > 0 || slices.ContainsFunc(s.Principals.Patterns, sharedIssuer.MatchString)
+}
+
+// AccountOf returns the AWS account that an ARN or an account ID names, or "".
+func AccountOf(name string) string {
+	const accountField, digits = 4, 12
+	if strings.HasPrefix(name, "arn:") {
+		if fields := strings.SplitN(name, ":", accountField+2); len(fields) > accountField {
+			name = fields[accountField]
+		}
+	}
+	if len(name) != digits || strings.Trim(name, "0123456789") != "" {
+		return ""
+	}
+	return name
+}
+
+// isStranger finds another AWS account, or a personal Google account.
+func isStranger(principal, own string) bool {
+	account := AccountOf(principal)
+	return account != "" && own != "" && account != own || strings.HasSuffix(principal, "@gmail.com")
+}
+
+func (s Statement) staysInOrganization() bool {
+	return slices.ContainsFunc(s.Conditions, func(c Condition) bool {
+		return c.limitsCallers() && strings.Contains(strings.ToLower(c.Key), ":principalorg")
+	})
+}
+
+// deliversLogs recognizes the grant that load balancers need, which write their logs from accounts of AWS's own.
+func (s Statement) deliversLogs() bool {
+	elsewhere := func(resource string) bool { return !strings.Contains(resource, "/AWSLogs/") }
+	return slices.Equal(s.Actions.Patterns, []string{"s3:PutObject"}) && !slices.ContainsFunc(s.Resources.Patterns, elsewhere)
+}
+
+// privilege judges what the statement lets its holder do.
+func (s Statement) privilege() Hazard {
+	if roles := filter(s.Actions.Patterns, isAdminRole); len(roles) > 0 {
+		return Hazard{Kind: Administrator, Values: roles}
+	}
+	// A resource's own policy reaches no further than that resource, even with "*".
+	if len(s.Principals.Patterns) > 0 && !slices.ContainsFunc(s.Actions.Patterns, isRole) {
+		return Hazard{}
+	}
+	everywhere := s.isEverywhere()
+	if s.Actions.Except {
+		if everywhere {
+			return Hazard{Kind: Administrator}
+		}
+		return Hazard{Kind: Wildcard}
+	}
+	if all := filter(s.Actions.Patterns, isEveryAction); len(all) > 0 {
+		if everywhere {
+			return Hazard{Kind: Administrator, Values: all}
+		}
+		return Hazard{Kind: Wildcard, Values: all}
+	}
+	if raising := s.raisingActions(); len(raising) > 0 {
+		return Hazard{Kind: Escalation, Values: raising}
+	}
+	// All of one service on one named resource is everyday practice.
+	if services := filter(s.Actions.Patterns, func(action string) bool { return strings.HasSuffix(action, ":*") }); everywhere && len(services) > 0 {
+		return Hazard{Kind: Wildcard, Values: services}
+	}
+	return Hazard{}
+}
+
+func isRole(action string) bool { return strings.HasPrefix(action, "roles/") }
+
+func isEveryAction(action string) bool { return action == "*" || action == "*:*" }
+
+func (s Statement) isEverywhere() bool {
+	return s.Resources.Except || slices.Contains(s.Resources.Patterns, "*")
+}

@@ -1,0 +1,98 @@
+package access
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+)
+
+// A Policy is all that a document, a binding or a role allows and denies.
+type Policy []Statement
+
+// A Statement allows or denies each of its principals each of its actions on each of its resources.
+// In a binding, the members are the principals and the role is the action.
+type Statement struct {
+	Deny                           bool
+	Principals, Actions, Resources Names
+	Conditions                     []Condition
+}
+
+// Names is a list of patterns. An empty one leaves the matter to whatever holds the policy.
+type Names struct {
+	Patterns []string
+	// Except means everything but these, as in NotAction.
+	Except bool
+}
+
+// A Condition must hold for its statement to count.
+type Condition struct {
+	Operator, Key string
+	Values        []string
+}
+
+// ReadDocument reads an IAM policy document, as JSON text or decoded. ok is false for anything else.
+func ReadDocument(document any) (policy Policy, ok bool) {
+	if text, isText := document.(string); isText {
+		if !strings.Contains(text, "Statement") {
+			return nil, false
+		}
+		document, _ = diff.Document(text)
+	}
+	statements := diff.Get(document, "Statement")
+	for _, fields := range blocks(statements) {
+		policy = append(policy, Statement{
+			Deny:       fields["Effect"] == "Deny",
+			Principals: readNames(fields, "Principal"),
+			Actions:    readNames(fields, "Action"),
+			Resources:  readNames(fields, "Resource"),
+			Conditions: readConditions(fields["Condition"]),
+		})
+	}
+	return policy, statements != nil
+}
+
+// Binding gives a role to members. The role is a Google Cloud, Azure or Kubernetes role, or the ARN of a managed policy.
+func Binding(role string, members ...string) Policy {
+	return Policy{{Principals: Names{Patterns: members}, Actions: Names{Patterns: []string{role}}}}
+}
+
+func readNames(statement map[string]any, key string) Names {
+	if excepted := statement["Not"+key]; excepted != nil {
+		return Names{Patterns: texts(excepted), Except: true}
+	}
+	return Names{Patterns: texts(statement[key])}
+}
+
+func readConditions(value any) []Condition {
+	var conditions []Condition
+	operators, _ := value.(map[string]any)
+	for _, operator := range slices.Sorted(maps.Keys(operators)) {
+		keys, _ := operators[operator].(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(keys)) {
+			conditions = append(conditions, Condition{Operator: operator, Key: key, Values: texts(keys[key])})
+		}
+	}
+	return conditions
+}
+
+// texts lists the scalars in the values that are not empty.
+func texts(values ...any) []string {
+	return slices.DeleteFunc(diff.Scalars(values), func(text string) bool { return text == "" })
+}
+
+// blocks lists the maps in a list, or the one map that stands in place of a list.
+func blocks(value any) []map[string]any {
+	elements, isList := value.([]any)
+	if !isList {
+		elements = []any{value}
+	}
+	var found []map[string]any
+	for _, element := range elements {
+		if fields, isMap := element.(map[string]any); isMap {
+			found = append(found, fields)
+		}
+	}
+	return found
+}

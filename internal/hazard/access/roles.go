@@ -1,0 +1,81 @@
+package access
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// ownerRole can do everything. Azure also names its roles by ID.
+	ownerRole = regexp.MustCompile(`^(roles/(owner|admin)|(?i:owner)|.*/8e3af657-a8ff-443c-a75c-2fe8c4bcb635|cluster-admin` +
+		`|.*policy/(AdministratorAccess|AmazonEKSClusterAdminPolicy))$`)
+	// editorRole can do everything but give access.
+	editorRole = regexp.MustCompile(`^(roles/(editor|writer)|(?i:contributor)|.*/b24988ac-6180-42a0-ab88-20f7382dd24c|.*policy/PowerUserAccess)$`)
+	// grantorRole can give any access, to itself too.
+	grantorRole = regexp.MustCompile(`^(roles/(iam\.securityAdmin|resourcemanager\.(projectIam|folder|folderIam|organization)Admin)` +
+		`|(User Access|Role Based Access Control|Global|Privileged Role) Administrator` +
+		`|.*/(18d7d88d-d35e-4fb5-a5c3-7773c20a72d9|f58310d9-a9f6-439a-9e8d-f62e7b41a168)|.*policy/(IAMFullAccess|AWSOrganizationsFullAccess))$`)
+	// raisingRole can act as another identity, or rewrite a role.
+	raisingRole = regexp.MustCompile(`^roles/iam\.(serviceAccount(TokenCreator|KeyAdmin|Admin)|(organizationR|r)oleAdmin)$`)
+	readerRole  = regexp.MustCompile(`^(roles/(viewer|browser)|Reader)$`)
+)
+
+func isAdminRole(role string) bool {
+	return mayBeRole(role) && (ownerRole.MatchString(role) || editorRole.MatchString(role) || grantorRole.MatchString(role))
+}
+
+// mayBeRole spares the patterns the actions of IAM, such as s3:GetObject, which far outnumber roles.
+func mayBeRole(name string) bool { return strings.Count(name, ":") != 1 }
+
+// includesRole reports whether the names alone say that one role can do all that another can.
+func includesRole(wide, narrow string) bool {
+	switch {
+	case !mayBeRole(wide) || !mayBeRole(narrow):
+		return false
+	case ownerRole.MatchString(wide):
+		return true
+	case editorRole.MatchString(wide):
+		return readerRole.MatchString(narrow)
+	}
+	if service, found := strings.CutSuffix(wide, ".admin"); found {
+		return strings.HasPrefix(narrow, service+".")
+	}
+	if service, found := strings.CutSuffix(wide, "FullAccess"); found {
+		return narrow == service+"ReadOnlyAccess"
+	}
+	return false
+}
+
+var (
+	// rewriting actions change what an identity may do, so they are a way up on any resource.
+	rewriting = []string{
+		"iam:attachrolepolicy", "iam:attachuserpolicy", "iam:attachgrouppolicy", "iam:putrolepolicy", "iam:putuserpolicy", "iam:putgrouppolicy",
+		"iam:createpolicyversion", "iam:setdefaultpolicyversion", "iam:updateassumerolepolicy", "iam:deleterolepermissionsboundary", "iam:deleteuserpermissionsboundary",
+		"resourcemanager.projects.setiampolicy", "resourcemanager.folders.setiampolicy", "resourcemanager.organizations.setiampolicy", "iam.roles.update",
+		"iam.serviceaccounts.setiampolicy", "iam.serviceaccounts.getaccesstoken", "iam.serviceaccounts.signjwt", "iam.serviceaccounts.signblob", "iam.serviceaccountkeys.create",
+		"microsoft.authorization/roleassignments/write", "microsoft.authorization/roledefinitions/write", "microsoft.authorization/elevateaccess/action",
+		"escalate", "bind", "impersonate",
+	}
+	// borrowing actions use another identity. That is everyday practice when the identity is named.
+	borrowing = []string{
+		"iam:passrole", "sts:assumerole", "iam:createaccesskey", "iam:createloginprofile", "iam:updateloginprofile", "iam:addusertogroup",
+		"iam.serviceaccounts.actas", "roles/iam.serviceaccountuser",
+	}
+	anyIdentity = regexp.MustCompile(`^(\*|arn:[^:]*:iam::[^:]*:((role|user|group)/?)?\*)$`)
+	// aboutDelegation is a key that limits which policy, service or role such an action may involve.
+	aboutDelegation = regexp.MustCompile(`(?i)^(iam:(PermissionsBoundary|PolicyARN|PassedToService|AssociatedResourceArn)|(iam|aws):ResourceTag/.*|resourceNames)$`)
+)
+
+// raisingActions returns the actions with which the holder can get more than it was given.
+func (s Statement) raisingActions() []string {
+	if slices.ContainsFunc(s.Conditions, func(c Condition) bool { return c.demands() && aboutDelegation.MatchString(c.Key) }) {
+		return nil
+	}
+	onAnyIdentity := s.Resources.Except || slices.ContainsFunc(s.Resources.Patterns, anyIdentity.MatchString)
+	return filter(s.Actions.Patterns, func(action string) bool {
+		pattern := strings.ToLower(action)
+		isCovered := func(known string) bool { return matches(pattern, known) }
+		return raisingRole.MatchString(action) || slices.ContainsFunc(rewriting, isCovered) || onAnyIdentity && slices.ContainsFunc(borrowing, isCovered)
+	})
+}
