@@ -68,7 +68,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 
 		u.driftbot("run", u.dir) // Monday
 		Equal(t, "assignees", u.issue().Assignees, []string{Writer})
-		contains(t, dashboard(), "1 target drifted", "| low | `app` | 2 |", "#1")
+		contains(t, dashboard(), "1 target drifted", "- `app`: **low** risk, 2 items", "#1")
 
 		contains(t, u.answer(Reader, "/driftbot snooze 30d", forge.ThumbsDown, commands...), "did not carry out", "write access")
 		lacks(t, u.issue().Body, "Snoozed")
@@ -243,7 +243,7 @@ func TestANewIssueCanWaitForWorkUnderWay(t *testing.T) {
 		u.ahead, document.Policy.WaitForPullRequests = 2*time.Hour, false
 		u.driftbot("sync", u.save(document))
 		issues := u.issues(record.Target)
-		contains(t, issues[0].Body, "| Open pull requests that touch it | none |", "Change the engine")
+		contains(t, issues[0].Body, "- Open pull requests that touch it: none", "Change the engine")
 		contains(t, issues[1].Body, fmt.Sprintf("#%d Resize for `@everyone`", pull))
 	})
 }
@@ -265,7 +265,7 @@ func TestTheDashboardIsRightUnderShards(t *testing.T) {
 		}
 		body := u.only(record.Dashboard).Body
 		contains(t, body, "Blind spots (6)", "2 targets drifted")
-		if strings.Index(body, "| critical |") > strings.Index(body, "| medium |") {
+		if critical := strings.Index(body, "**critical**"); critical < 0 || critical > strings.Index(body, "**medium**") {
 			t.Errorf("the riskiest is not first:\n%s", body)
 		}
 		u.ahead = 3 * when.Day

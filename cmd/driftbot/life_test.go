@@ -72,7 +72,7 @@ func TestAnIssueOpensUpdatesClosesAndComesBack(t *testing.T) {
 		u.sync(scanned("net", web))
 		issues := u.issues(record.Target)
 		Equal(t, "open, old and new", []bool{issues[0].Open, issues[1].Open}, []bool{false, true})
-		contains(t, issues[1].Body, "| Earlier issue | #1 |", "- [ ] Reverting `aws_instance.web`")
+		contains(t, issues[1].Body, "- Earlier issue: #1", "- [ ] Reverting `aws_instance.web`")
 	})
 }
 

@@ -113,7 +113,7 @@ func TestWhatAReleaseStoredSurvivesBeingRewritten(t *testing.T) {
 		contains(t, u.issueAbout("stacks/platform"), "Something to rewrite the issue for.")
 		Equal(t, "checklists", strings.Count(u.issueAbout("stacks/platform"), "### Acceptance criteria"), 1)
 		contains(t, u.only(record.Failures).Body, "cannot scan 2 targets", "`queue`", "`search`", "the token has expired")
-		contains(t, u.only(record.Dashboard).Body, "`stacks/keys` | `random_password", "ignored by `alice`", "Closed by hand", "`helm_release.", "`quiet`")
+		contains(t, u.only(record.Dashboard).Body, "`stacks/keys`: `random_password", "ignored by `alice`", "Closed by hand", "`helm_release.", "`quiet`")
 
 		u.ahead = 31 * when.Day
 		u.sync(reports...)

@@ -174,6 +174,8 @@ func (b *Builder) finish(err error) drift.Report {
 	}
 	b.finishRefreshes()
 	b.report.Context = b.names.maskContext(b.Context)
+	b.report.Judgement = drift.Judgement
+	b.report.ShowsAll = b.policy.Values == redact.All
 	if err != nil {
 		b.report.Fail(b.Text(err.Error()))
 	}

@@ -32,7 +32,7 @@ func (b *Builder) ownNotes(s *safety.Subject) []drift.Note {
 				when = drift.Now
 			}
 			notes = append(notes, drift.Note{
-				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), When: when, Label: prose.Text(rule.Name), Checklist: prose.Text(rule.Checklist),
+				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), When: when, Own: true, Label: prose.Text(rule.Name), Checklist: prose.Text(rule.Checklist),
 				Text: cmp.Or(prose.Text(rule.Note), "It matches the repository's rule "+prose.Quote(rule.Name)+"."),
 			})
 		}

@@ -46,6 +46,9 @@ func (Explain) Reply(answer chatops.Answer) markdown.Text {
 			about += " Declared in " + answer.Links.File(place, answer.Record.Report.Commit, item.File, item.Line) + "."
 		}
 		reply.Paragraph(about)
+		if object := render.Whereabouts(item); object != "" && len(group.Items) == 1 {
+			reply.Line("- " + object)
+		}
 		if item.Detail != "" {
 			reply.Line("- " + markdown.Inline(item.Detail))
 		}

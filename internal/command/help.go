@@ -3,6 +3,7 @@ package command
 import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/markdown"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 )
 
@@ -23,13 +24,13 @@ func (Help) Decide(*chatops.Issue, chatops.Call) chatops.Outcome { return chatop
 
 // Reply implements chatops.Command.
 func (Help) Reply(answer chatops.Answer) markdown.Text {
-	var rows [][]markdown.Text
+	var lines []prose.Text
 	for _, command := range answer.Commands {
 		description := command.Describe()
-		rows = append(rows, []markdown.Text{markdown.Code(description.Usage()), markdown.Inline(description.Does)})
+		lines = append(lines, prose.Quote(description.Usage())+": "+description.Does)
 	}
 	var reply markdown.Document
-	reply.Table([]markdown.Text{"Command", "Does"}, rows)
+	reply.Bullets(lines, 0)
 	reply.Paragraph("Put a command at the start of a line, in a new comment. An address may be bare, in backticks, or a glob with `*`. " +
 		"Commands are for people with write access and those named under `chatops` in `.driftbot.yaml`.")
 	return reply.Text()

@@ -8,7 +8,7 @@ import (
 
 var pathStep = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]|[^.\[]+`)
 
-// ShortPath is the end of the path, without list indexes: enough to recognize the attribute in a table.
+// ShortPath is the end of the path, without list indexes: enough to recognize the attribute in a row.
 func (c Change) ShortPath() string {
 	steps := slices.DeleteFunc(pathStep.FindAllString(c.Path, -1), func(step string) bool {
 		return strings.Trim(step, "0123456789") == ""

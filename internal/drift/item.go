@@ -103,8 +103,20 @@ type Item struct {
 	Unchecked   bool     `json:"unchecked,omitempty"`
 	UncheckedOn []string `json:"unchecked_on,omitempty"`
 
+	// Boxes is set only in an issue's marker: the item was ticked before an upgrade, and keeps the boxes that it had.
+	Boxes []Box `json:"boxes,omitzero"`
+	// Ticked is set only in an issue's marker: the question that the item shares with others was answered at the last scan.
+	Ticked bool `json:"ticked,omitempty"`
+
 	// Abridged is set only in an issue's marker, where Changes had to be shortened.
 	Abridged *Abridged `json:"abridged,omitempty"`
+}
+
+// Box is a question that an issue asks about an item.
+type Box struct {
+	Key       string     `json:"key"`
+	Rule      string     `json:"rule"`
+	Checklist prose.Text `json:"checklist"`
 }
 
 // Object is the real thing that an item's address stands for.
@@ -133,12 +145,14 @@ type Note struct {
 	Text prose.Text `json:"text"`
 	Risk Risk       `json:"risk,omitempty"`
 	When When       `json:"when,omitempty"`
-	// Label is the note in a few words, for a table cell.
+	// Label is the note in a few words, for a row.
 	Label prose.Text `json:"label,omitempty"`
 	// In Checklist, {address} stands for the item, or for its group.
 	Checklist prose.Text `json:"checklist,omitempty"`
 	// Implied means that another note of the item says this and more.
 	Implied bool `json:"implied,omitempty"`
+	// Own means that the rule is the repository's.
+	Own bool `json:"own,omitempty"`
 	// Snippet is code that would resolve the note.
 	Snippet string `json:"snippet,omitempty"`
 }
@@ -195,6 +209,9 @@ func (i Item) changeHash() string {
 	}
 	return Hash(parts...)
 }
+
+// IsIncidental reports whether the item only holds others, and is no risk of its own.
+func (i Item) IsIncidental() bool { return i.Indirect && i.Risk == Low }
 
 // HasRule reports whether the rule fired on the item.
 func (i Item) HasRule(rule string) bool {

@@ -89,7 +89,15 @@ type Context struct {
 	// Owners are the users that CODEOWNERS names for the target.
 	Owners  []string `json:"owners,omitempty"`
 	Seconds float64  `json:"seconds,omitempty"`
+	// ShowsAll means that only secrets are hidden.
+	ShowsAll bool `json:"shows_all,omitempty"`
+	// Judgement is that of the driftbot which made the report.
+	Judgement int `json:"judgement,omitempty"`
 }
+
+// Judgement rises with each release that shows other values, or has other rules, for the same drift.
+// An issue can then tell what an upgrade has changed from what the world has.
+const Judgement = 1
 
 // Commit is a commit that touched a target.
 type Commit struct {

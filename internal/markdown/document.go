@@ -29,23 +29,6 @@ func (d *Document) Alert(kind Text, lines ...Text) {
 	d.Paragraph("> [!" + kind + "]\n> " + Join(lines, "\n> "))
 }
 
-// Table writes a table.
-func (d *Document) Table(header []Text, rows [][]Text) {
-	lines := []Text{tableRow(header), Text(strings.Repeat("|---", len(header))) + "|"}
-	for _, row := range rows {
-		lines = append(lines, tableRow(row))
-	}
-	d.Paragraph(Join(lines, "\n"))
-}
-
-func tableRow(cells []Text) Text {
-	var row Text
-	for _, cell := range cells { // even a code span ends at a bare pipe
-		row += "| " + Text(strings.ReplaceAll(string(cell), "|", `\|`)) + " "
-	}
-	return row + "|"
-}
-
 // Bullets writes a list, and says how many more there were.
 func (d *Document) Bullets(entries []prose.Text, more int) {
 	if more > 0 {

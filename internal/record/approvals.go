@@ -190,8 +190,11 @@ func (a Approvals) reviewsOthers(whole, trimmed Record) bool {
 // rulesOf lists the decisions that there are about an item.
 func rulesOf(item drift.Item) []string {
 	rules := []string{reviewed}
-	for _, note := range item.Notes {
-		if note.Checklist != "" {
+	for _, box := range item.Boxes {
+		rules = append(rules, box.Rule)
+	}
+	if item.Boxes == nil {
+		for _, note := range decisions(item) {
 			rules = append(rules, note.Rule)
 		}
 	}

@@ -3,7 +3,6 @@ package record
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
@@ -87,9 +86,11 @@ func (r Record) Criteria() []Criterion {
 	}
 	var criteria []Criterion
 	others := Criterion{Key: othersKey, Question: AboutOthers, Count: r.LeftOut.Total()}
-	for _, group := range drift.Groups(r.Active()) {
+	rows := drift.Groups(r.Active())
+	boxes := boxesOf(rows)
+	for at, group := range rows {
 		var asked bool
-		criteria, asked = r.ask(criteria, group)
+		criteria, asked = r.ask(criteria, group, boxes[at])
 		// A failing check is no change to review. Only a scan can settle it.
 		if asked || group.Items[0].Action == drift.Check {
 			continue
@@ -112,31 +113,20 @@ func (r Record) Criteria() []Criterion {
 // Count is how many findings a row stands for.
 func (r Record) Count(group drift.Group) int { return len(group.Items) + r.LeftOut.Folded[group.Key] }
 
-// ask adds the row's questions, and reports whether it has any. One that does
-// not name its item, such as whether a restart is safe, is asked once for all rows.
-func (r Record) ask(criteria []Criterion, group drift.Group) ([]Criterion, bool) {
+// ask adds a row to the criteria that have its boxes' keys, and reports whether it has any.
+func (r Record) ask(criteria []Criterion, group drift.Group, boxes []drift.Box) ([]Criterion, bool) {
 	if len(criteria) >= mostDecisions {
 		return criteria, false
 	}
-	var asked []string
-	for _, note := range group.Items[0].Notes {
-		question := strings.TrimSpace(string(note.Checklist))
-		if question == "" || note.Implied || slices.Contains(asked, question) {
-			continue
-		}
-		asked = append(asked, question)
-		key := drift.Hash(question)[:8]
-		if strings.Contains(question, Placeholder) {
-			key = drift.Hash(group.Address(), string(group.Items[0].Action), group.Key, note.Rule)[:8]
-		}
-		at := slices.IndexFunc(criteria, func(c Criterion) bool { return c.Key == key })
+	for _, box := range boxes {
+		at := slices.IndexFunc(criteria, func(c Criterion) bool { return c.Key == box.Key })
 		if at < 0 {
 			at = len(criteria)
-			criteria = append(criteria, Criterion{Key: key, Question: AboutRisk, Checklist: prose.Text(question)})
+			criteria = append(criteria, Criterion{Key: box.Key, Question: AboutRisk, Checklist: box.Checklist})
 		}
-		r.cover(&criteria[at], group, note.Rule)
+		r.cover(&criteria[at], group, box.Rule)
 	}
-	return criteria, len(asked) > 0
+	return criteria, len(boxes) > 0
 }
 
 // cover makes the criterion stand for a row too.

@@ -8,6 +8,7 @@
 package record
 
 import (
+	"slices"
 	"time"
 
 	"driftbot/internal/drift"
@@ -164,4 +165,24 @@ func (r Record) Total() int {
 		total += folded
 	}
 	return total
+}
+
+// Incidental counts the active findings that only hold others. They are left out of titles, unless they are all that there is.
+func (r Record) Incidental() int {
+	count := 0
+	for _, leftOut := range r.LeftOut.Incidental {
+		count += leftOut
+	}
+	if count == 0 && !slices.ContainsFunc(r.Report.Items, drift.Item.IsIncidental) {
+		return 0
+	}
+	for _, row := range drift.Groups(r.Active()) {
+		if row.Items[0].IsIncidental() {
+			count += r.Count(row)
+		}
+	}
+	if count == r.Total() {
+		return 0
+	}
+	return count
 }

@@ -15,6 +15,8 @@ type LeftOut struct {
 	// Counts has the findings with no row, by action, and Folded those that only add to a row's count, by its key.
 	Counts map[drift.Action]int `json:"counts,omitempty"`
 	Folded map[string]int       `json:"folded,omitempty"`
+	// Incidental has those among Counts that only hold others.
+	Incidental map[drift.Action]int `json:"incidental,omitempty"`
 	// Outside counts those with no row that were changed outside.
 	Outside int `json:"outside,omitempty"`
 	// Known has a few bytes for each one, so that it is not new next time.
@@ -54,6 +56,7 @@ func (r Record) Trim(room Room) Record {
 	out := r.LeftOut
 	out.Counts = cloneOrMake(out.Counts)
 	out.Folded = cloneOrMake(out.Folded)
+	out.Incidental = cloneOrMake(out.Incidental)
 	out.Known = slices.Clone(out.Known)
 	out.Rest = slices.Clone(out.Rest)
 	var kept, cut []drift.Item
@@ -62,6 +65,9 @@ func (r Record) Trim(room Room) Record {
 		if row >= room.Rows {
 			keep = 0
 			out.Counts[group.Items[0].Action] += len(group.Items) + out.Folded[group.Key]
+			if group.Items[0].IsIncidental() {
+				out.Incidental[group.Items[0].Action] += len(group.Items) + out.Folded[group.Key]
+			}
 			if group.Items[0].Cause.FromOutside() {
 				out.Outside += len(group.Items) + out.Folded[group.Key]
 			}
@@ -87,6 +93,9 @@ func (r Record) Trim(room Room) Record {
 	}
 	for i := range kept {
 		kept[i] = kept[i].Abridge(room.ChangeBytes)
+		if i >= room.Entries {
+			kept[i].Object.History = "" // a link is longer than its row
+		}
 	}
 	drift.SortItems(kept)
 	r.Report.Items = kept

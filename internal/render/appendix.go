@@ -15,8 +15,8 @@ import (
 
 // This file writes the parts of a target's issue that follow its checklist.
 
-// details holds what the tables had to shorten, for the riskiest rows first.
-func (d *draft) details(groups []drift.Group, warned map[string]bool) {
+// details holds what the rows had to shorten, for the riskiest rows first.
+func (d *draft) details(groups []drift.Group, warned map[string]prose.Text) {
 	var blocks []markdown.Text
 	_, sameHosts := d.sameHosts()
 	budget := 4 * d.room.ChangeBytes
@@ -29,10 +29,10 @@ func (d *draft) details(groups []drift.Group, warned map[string]bool) {
 			item.Changes = slices.DeleteFunc(slices.Clone(item.Changes), func(c drift.Change) bool { return c.Diff == "" })
 		}
 		unsaid := slices.ContainsFunc(item.Notes, func(n drift.Note) bool {
-			return n.Snippet != "" || !n.Implied && !warned[group.Key] && n.Risk != drift.Low
+			return n.Snippet != "" || !n.Implied && n.Risk != drift.Low && !strings.Contains(string(warned[group.Key]), string(n.Text))
 		})
-		shortened := slices.ContainsFunc(item.Changes, func(c drift.Change) bool { return c.Diff != "" || c.ShortPath() != c.Path })
-		if !unsaid && !shortened && item.ChangeCount() <= changesInCell && len(group.Items) == 1 {
+		shortened := slices.ContainsFunc(item.Changes, func(c drift.Change) bool { return c.Diff != "" || isShortened(c) })
+		if !unsaid && !shortened && item.ChangeCount() <= changesInRow && len(group.Items) == 1 {
 			continue
 		}
 		block := d.linkedName(group) + "\n" + ItemDetails(item, d.words)
@@ -137,10 +137,10 @@ func (d *draft) reproduce() {
 func (d *draft) environment() {
 	r := d.record
 	report := r.Report
-	var rows [][]markdown.Text
+	var rows []markdown.Text
 	row := func(name, value markdown.Text) {
 		if value != "" {
-			rows = append(rows, []markdown.Text{name, value})
+			rows = append(rows, "- "+name+": "+value)
 		}
 	}
 	optional := func(before prose.Text, value string, after prose.Text) prose.Text {
@@ -169,5 +169,5 @@ func (d *draft) environment() {
 	if r.Previous > 0 {
 		row("Earlier issue", markdown.Reference(r.Previous))
 	}
-	d.Folded("Environment and history", func() { d.Table([]markdown.Text{"", ""}, rows) })
+	d.Folded("Environment and history", func() { d.Paragraph(markdown.Join(rows, "\n")) })
 }

@@ -99,7 +99,7 @@ func (d *draft) appliedLabel() prose.Text {
 // Standing is a record's findings in a few words, as its title counts them.
 func Standing(r record.Record, words wording.Engine) prose.Text {
 	d := draft{record: r, words: words}
-	text := d.tally(r.Active()).headline(words)
+	text := d.tally().headline(words)
 	held := prose.Number(len(r.Held()))
 	switch {
 	case held == "0":

@@ -11,26 +11,22 @@ import (
 	"driftbot/internal/triage"
 )
 
-type row = []markdown.Text
-
 func (d *draft) dashboard(board triage.Board) {
 	d.Say(boardSummary(board) + sweepWords(d.record.Sweep))
-	driftHeader := row{"Risk", "Target", "Items", "Since", "Issue"}
-	d.boardTable("Open drift", driftHeader, mapTo(board.Drift, driftRow))
-	d.boardTable("Failing scans", row{"Target", "Since", "Issue"}, mapTo(board.Failing, func(r triage.Row) row {
-		return row{markdown.Inline(prose.Names(r.Targets, 5)), markdown.Day(r.Since), markdown.Reference(r.Number)}
+	d.boardList("Open drift", mapTo(board.Drift, driftRow))
+	d.boardList("Failing scans", mapTo(board.Failing, func(r triage.Row) markdown.Text {
+		return markdown.Inline(prose.Names(r.Targets, 5)) + ": since " + markdown.Day(r.Since) + inIssue(r.Number)
 	}))
-	d.boardTable("Closed by hand, and not seen clean since", driftHeader, mapTo(board.Dismissed, driftRow))
+	d.boardList("Closed by hand, and not seen clean since", mapTo(board.Dismissed, driftRow))
 
-	held := mapTo(board.Held, func(r triage.HeldRow) row {
-		return row{markdown.Inline(prose.Name(r.Target)), markdown.Inline(heldWords(r)) + " (" + markdown.Reference(r.Number) + ")"}
+	held := mapTo(board.Held, func(r triage.HeldRow) markdown.Text {
+		return markdown.Inline(prose.Name(r.Target)+": "+heldWords(r)) + inIssue(r.Number)
 	})
-	warnings := mapTo(d.record.Report.Warnings, func(warning prose.Text) row { return row{"`.driftbot.yaml`", markdown.Inline(warning)} })
-	warnings = append(warnings, d.remarkRows(func(r record.Remark) []prose.Text { return r.Warnings })...)
-	d.boardTable("Snoozed and ignored", row{"Target", "What, who and why"}, append(held, d.remarkRows(ignoredLines)...))
-	d.boardTable(observedTitle, row{"Target", "Resources"}, d.remarkRows(observedLines))
-	d.boardTable("Blind spots", row{"Target", "What no scan sees"}, d.remarkRows(blindLines))
-	d.boardTable("Warnings", row{"Where", "What"}, warnings)
+	warnings := mapTo(d.record.Report.Warnings, func(warning prose.Text) markdown.Text { return markdown.Inline("`.driftbot.yaml`: " + warning) })
+	d.boardList("Snoozed and ignored", append(held, d.remarkRows(ignoredLines)...))
+	d.boardList(observedTitle, d.remarkRows(observedLines))
+	d.boardList("Blind spots", d.remarkRows(blindLines))
+	d.boardList("Warnings", append(warnings, d.remarkRows(func(r record.Remark) []prose.Text { return r.Warnings })...))
 	if len(d.record.Remarks) >= triage.MostRemarks {
 		d.Say("Blind spots and observed changes are listed for the first " + prose.Number(triage.MostRemarks) +
 			" targets that have any. `driftbot scan` prints them all.")
@@ -68,27 +64,34 @@ func sweepWords(sweep record.Sweep) prose.Text {
 	return text + " were clean."
 }
 
-func driftRow(r triage.Row) row {
-	items := markdown.Number(r.Findings)
+func driftRow(r triage.Row) markdown.Text {
+	items := prose.Count(r.Findings, "item")
 	if r.Unhealthy {
 		items = "applied, but unhealthy"
 	}
 	if r.Flaps {
 		items += ", flapping"
 	}
-	targets := markdown.Inline(prose.Names(r.Targets, 5))
-	return row{markdown.Inline(prose.Text(r.Risk)), targets, items, markdown.Day(r.Since), markdown.Reference(r.Number)}
+	return markdown.Inline(prose.Names(r.Targets, 5)+": **"+prose.Text(r.Risk)+"** risk, "+items) + ", since " + markdown.Day(r.Since) + inIssue(r.Number)
 }
 
-// remarkRows has a row for each line about each target.
-func (d *draft) remarkRows(lines func(record.Remark) []prose.Text) []row {
-	var rows []row
+func inIssue(number int) markdown.Text { return " (" + markdown.Reference(number) + ")" }
+
+// remarkRows has a row for each line, with the targets that it is about.
+func (d *draft) remarkRows(linesOf func(record.Remark) []prose.Text) []markdown.Text {
+	var lines []prose.Text
+	targets := map[prose.Text][]string{}
 	for _, target := range slices.Sorted(maps.Keys(d.record.Remarks)) {
-		for _, line := range lines(d.record.Remarks[target]) {
-			rows = append(rows, row{markdown.Inline(prose.Name(target)), markdown.Inline(line)})
+		for _, line := range linesOf(d.record.Remarks[target]) {
+			if targets[line] == nil {
+				lines = append(lines, line)
+			}
+			targets[line] = append(targets[line], target)
 		}
 	}
-	return rows
+	return mapTo(lines, func(line prose.Text) markdown.Text {
+		return markdown.Inline(prose.Names(targets[line], 10) + ": " + line)
+	})
 }
 
 func ignoredLines(r record.Remark) []prose.Text {
@@ -113,13 +116,13 @@ func blindLines(r record.Remark) []prose.Text {
 	return lines
 }
 
-func (d *draft) boardTable(title prose.Text, header row, rows []row) {
+func (d *draft) boardList(title prose.Text, rows []markdown.Text) {
 	if len(rows) == 0 {
 		return
 	}
 	shown := min(len(rows), d.room.Rows)
 	d.section(title, len(rows))
-	d.Table(header, rows[:shown])
+	d.Paragraph("- " + markdown.Join(rows[:shown], "\n- "))
 	if shown < len(rows) {
 		d.Say(prose.Number(len(rows)-shown) + " more did not fit.")
 	}

@@ -1,10 +1,7 @@
 package render
 
 import (
-	"fmt"
-
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 )
@@ -13,33 +10,28 @@ import (
 
 func (d *draft) catalogs() {
 	r := d.record
-	// The table of catalogs names the nodes, unless only some of them differ.
+	// The list of catalogs names the nodes, unless only some of them differ.
 	item, same := d.sameHosts()
 	namedBelow := len(r.Report.Nodes) == 1 && len(r.Report.Nodes[0].Names)+r.Report.Nodes[0].More == item.HostCount()
 	if same && !namedBelow {
 		d.Say("Every change is on " + prose.QuoteSome(item.Hosts, 10, item.HostCount()) + ".")
 	}
 	if len(r.Report.Nodes) > 0 {
-		header := []markdown.Text{"Catalog of", "Total", "Added", "Removed", "Modified", "Change", "As a full diff"}
-		d.Table(header, mapTo(r.Report.Nodes, catalogRow))
+		d.section("Catalogs", len(r.Report.Nodes)+r.LeftOut.Entries[record.NodeList])
+		d.Bullets(mapTo(r.Report.Nodes, catalogRow), 0)
 	}
 	if more := r.LeftOut.Entries[record.NodeList]; more > 0 {
 		d.Say(prose.Number(more) + " more groups of nodes are in the full report.")
 	}
 }
 
-func catalogRow(nodes drift.Nodes) []markdown.Text {
+func catalogRow(nodes drift.Nodes) prose.Text {
 	count := len(nodes.Names) + nodes.More
 	names := prose.QuoteSome(nodes.Names, 2, count)
 	if count > 2 {
-		names = "these " + prose.Count(count, "node") + ": " + names
+		names = prose.Count(count, "node") + " (" + names + ")"
 	}
-	percent := func(share float64) markdown.Text { return markdown.Text(fmt.Sprintf("%.2f%%", share)) }
-	c := nodes.Catalog
-	return []markdown.Text{
-		markdown.Inline(names), markdown.Number(c.Total), markdown.Number(c.Added), markdown.Number(c.Removed), markdown.Number(c.Modified),
-		percent(c.Percent), markdown.Number(c.ModifiedFull) + " modified, " + percent(c.PercentFull),
-	}
+	return names + ": " + prose.Text(catalogWords(nodes.Catalog))
 }
 
 func (d *draft) refreshes() {

@@ -166,7 +166,7 @@ func (d *draft) title() string {
 
 func (d *draft) heading(name prose.Text) prose.Text {
 	r := d.record
-	count := d.tally(r.Active())
+	count := d.tally()
 	switch {
 	case r.Kind == record.Dashboard:
 		return "Drift dashboard"
@@ -184,15 +184,23 @@ func (d *draft) heading(name prose.Text) prose.Text {
 	return "No drift in " + name
 }
 
-func (d *draft) tally(items []drift.Item) tally {
+// tally counts the active findings.
+func (d *draft) tally() tally {
 	count := tally{byAction: map[drift.Action]int{}}
-	for _, group := range drift.Groups(items) {
-		count.add(group.Items[0], d.record.Count(group))
+	r := d.record
+	hasIncidental := r.Incidental() > 0
+	for _, group := range drift.Groups(r.Active()) {
+		if !hasIncidental || !group.Items[0].IsIncidental() {
+			count.add(group.Items[0], r.Count(group))
+		}
 	}
-	for action, leftOut := range d.record.LeftOut.Counts {
+	for action, leftOut := range r.LeftOut.Counts {
 		count.byAction[action] += leftOut
+		if hasIncidental {
+			count.byAction[action] -= r.LeftOut.Incidental[action]
+		}
 	}
-	count.outside += d.record.LeftOut.Outside
+	count.outside += r.LeftOut.Outside
 	return count
 }
 

@@ -63,7 +63,7 @@ func update(body string, report drift.Report) string {
 
 func TestManyInstancesAreOneRowAndOneBox(t *testing.T) {
 	body := render.Issue(site, opening(instances(40)), page.Page{}).Body
-	has(t, body, "| [40 × `aws_instance.web[*]`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/main.tf#L7) |")
+	has(t, body, "- [40 × `aws_instance.web[*]`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/main.tf#L7) (changed outside): ")
 	if boxes := strings.Count(body, "- [ ] Reverting"); boxes != 1 {
 		t.Errorf("%d boxes, want 1", boxes)
 	}
@@ -182,7 +182,7 @@ func TestAQuestionThatNamesNoItemIsAskedOnce(t *testing.T) {
 	report.Items = append(report.Items, drift.Item{Address: "check.label", Action: drift.Check, Risk: drift.Medium, Detail: "exits with 1"})
 	report.Health = []drift.Health{{Name: "It answers", Detail: "status 503"}}
 	body := render.Issue(site, opening(report), page.Page{}).Body
-	has(t, body, "and 2 more) <!--", "| Check | Result |", "- [ ] It answers (driftbot ticks this): status 503")
+	has(t, body, "and 2 more) <!--", "- `check.label`: exits with 1", "- [ ] It answers (driftbot ticks this): status 503")
 	if boxes := strings.Count(body, "- [ ] "); boxes != 4 {
 		t.Errorf("%d boxes, want the restart, the apply, the plan and the health check, in\n%s", boxes, page.Visible(body))
 	}

@@ -36,41 +36,6 @@ func Cause(item drift.Item, words wording.Engine) prose.Text {
 	return cmp.Or(causes[item.Cause], prose.Text(item.Cause))
 }
 
-// changeWords describes one change, naming it by path.
-func changeWords(c drift.Change, path string, longest int) prose.Text {
-	name := prose.Quote(path)
-	before := prose.Quote(prose.Clip(c.Before, longest))
-	after := prose.Quote(prose.Clip(c.After, longest))
-	switch {
-	case c.Kind == drift.Computed && c.Before != "":
-		return name + " " + before + " → known after apply"
-	case c.Kind == drift.Computed:
-		return name + " known after apply"
-	case c.Kind == drift.Reordered:
-		return name + " reordered"
-	case c.Kind == drift.Reformatted:
-		return name + " reformatted only"
-	case c.Before != "" && c.After != "":
-		return name + " " + before + " → " + after
-	case c.After != "":
-		return "sets " + name + " to " + after
-	case c.Before != "":
-		return "removes " + name + " " + before
-	case c.Kind == drift.Added:
-		return "sets " + name
-	case c.Kind == drift.Removed:
-		return "removes " + name
-	case c.Sensitive:
-		return name + " changed (sensitive)"
-	case c.Lines != "":
-		return name + " changed (" + prose.Text(prose.Clip(c.Lines, 60)) + ")"
-	}
-	return name + " changed"
-}
-
-// changesInCell is how many attributes a table cell names.
-const changesInCell = 3
-
 // itemWords says in one line what applying does to an item.
 func itemWords(item drift.Item, words wording.Engine) prose.Text {
 	var parts []prose.Text
@@ -86,7 +51,7 @@ func itemWords(item drift.Item, words wording.Engine) prose.Text {
 		parts = append(parts, "moved from "+prose.Name(item.PreviousAddress))
 	}
 	if item.Action != drift.Create {
-		parts = append(parts, briefChanges(item))
+		parts = append(parts, briefChanges(item, wordingFor(item)))
 	}
 	parts = append(parts, item.Detail)
 	for _, note := range item.Notes {
@@ -102,45 +67,6 @@ func itemWords(item drift.Item, words wording.Engine) prose.Text {
 		drift.Create: "new", drift.Delete: words.Deleted, drift.Import: "adopted as it is", drift.Check: "fails", drift.Forget: "no longer managed",
 	}
 	return cmp.Or(prose.Join(parts, "; "), plain[item.Action], "changed")
-}
-
-func briefChanges(item drift.Item) prose.Text {
-	weight := func(c drift.Change) int {
-		score := 0
-		for i, telling := range []bool{c.Kind != drift.Computed, c.Before+c.After != "", c.Cause.FromOutside(), c.ForcesReplacement} {
-			if telling {
-				score += 1 << i
-			}
-		}
-		return score
-	}
-	changes := slices.Clone(item.Changes)
-	slices.SortStableFunc(changes, func(a, b drift.Change) int { return weight(b) - weight(a) })
-	var parts []prose.Text
-	for _, c := range changes[:min(len(changes), changesInCell)] {
-		words := changeWords(c, prose.Clip(c.ShortPath(), 60), 60)
-		if c.ForcesReplacement {
-			words += " (forces it)"
-		}
-		parts = append(parts, words)
-	}
-	parts = slices.Compact(parts)
-	if more := item.ChangeCount() - len(parts); more > 0 {
-		parts = append(parts, prose.Number(more)+" more")
-	}
-	return prose.Join(parts, ", ")
-}
-
-// fullChange describes a change by its whole path, with what sets it apart from the item's others.
-func fullChange(item drift.Item, c drift.Change) prose.Text {
-	text := changeWords(c, c.Path, 300)
-	if c.ForcesReplacement {
-		text += " (forces replacement)"
-	}
-	if item.Cause == drift.Both && c.Cause != "" {
-		text += " (" + cmp.Or(causes[c.Cause], prose.Text(c.Cause)) + ")"
-	}
-	return text
 }
 
 func hostWords(hosts []string, total int, words wording.Engine) prose.Text {
@@ -178,7 +104,7 @@ func gapsByReason(gaps []drift.Gap, mostNames int) []prose.Text {
 }
 
 func observedWords(item drift.Item) prose.Text {
-	return prose.Name(item.Address) + ": " + cmp.Or(briefChanges(item), "deleted")
+	return prose.Name(item.Address) + ": " + cmp.Or(briefChanges(item, factWords), "deleted")
 }
 
 func refreshWords(refresh drift.Refresh, words wording.Engine) prose.Text {

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
 	"driftbot/internal/wording"
@@ -55,8 +57,12 @@ func counts[Word ~string](of map[Word]int, order ...Word) prose.Text {
 // Headline is a report's findings in a few words: "10 resources (4 create, 5 update, 1 replace)".
 func Headline(report drift.Report, words wording.Engine) prose.Text {
 	var count tally
-	for _, item := range report.Findings() {
-		count.add(item, 1)
+	findings := report.Findings()
+	onlyIncidental := !slices.ContainsFunc(findings, func(item drift.Item) bool { return !item.IsIncidental() })
+	for _, item := range findings {
+		if onlyIncidental || !item.IsIncidental() {
+			count.add(item, 1)
+		}
 	}
 	return count.headline(words)
 }
@@ -137,6 +143,8 @@ func (t tally) outsideWords(words wording.Engine) prose.Text {
 		return ""
 	case t.outside == 1 && t.resources() == 1:
 		text = " It was"
+	case t.outside == t.resources():
+		text = " All were"
 	case t.outside == 1:
 		text = " One was"
 	default:

@@ -16,8 +16,8 @@ func (d *draft) target() {
 	r := d.record
 	groups := drift.Groups(r.Active())
 	d.banners()
-	if count := d.tally(r.Active()); count.total() > 0 || r.Report.Status == drift.Clean || len(r.Report.Items) > 0 {
-		d.Say(count.summary(d.asideTally(), d.words) + d.asides())
+	if count := d.tally(); count.total() > 0 || r.Report.Status == drift.Clean || len(r.Report.Items) > 0 {
+		d.Say(count.summary(d.asideTally(), d.words) + d.asides() + whereWords(r.Active()))
 	}
 	warned := d.warnings(groups)
 	d.alsoApplied()
@@ -26,8 +26,9 @@ func (d *draft) target() {
 	}
 	d.catalogs()
 	d.refreshes()
-	d.tables(groups)
+	d.rows(groups)
 	d.leftOut()
+	d.showMore()
 	if d.onForge || len(groups) > 0 {
 		d.criteria()
 	}

@@ -98,6 +98,7 @@ func Summary(document drift.Document) prose.Text {
 }
 
 var (
+	nowMark      = map[drift.When]string{drift.Now: " (wrong now)"}
 	statusStyles = map[drift.Status]string{drift.Clean: green, drift.Drifted: yellow, drift.Partial: red, drift.Failed: red}
 	riskStyles   = map[drift.Risk]string{drift.Low: dim, drift.Medium: yellow, drift.High: red, drift.Critical: bold + ";" + red}
 	actionStyles = map[drift.Action]string{drift.Create: green, drift.Update: yellow, drift.Replace: red, drift.Delete: red, drift.Check: red}
@@ -143,6 +144,9 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 	if len(item.Hosts) > 0 {
 		t.line(indent, "on", t.prose(prose.QuoteList(item.Hosts, 5)))
 	}
+	if object := objectWords(item, true, true); object != "" && len(group.Items) == 1 {
+		t.line(indent, t.prose(object))
+	}
 	if item.PreviousAddress != "" {
 		t.line(indent, "moved from", t.paint(cyan, item.PreviousAddress))
 	}
@@ -155,7 +159,7 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 	}
 	for _, note := range item.Notes {
 		if !note.Implied {
-			t.line(indent, t.paint(riskStyles[note.Risk], "! "+note.Rule+":"), t.prose(note.Text))
+			t.line(indent, t.paint(riskStyles[note.Risk], "! "+note.Rule+nowMark[note.When]+":"), t.prose(note.Text))
 			t.block(indent+1, note.Snippet)
 		}
 	}

@@ -7,44 +7,111 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
+	"driftbot/internal/safety"
 )
 
-// mostWarnings is what fits on a phone's screen, twice.
-const mostWarnings = 10
+// This file writes the two alerts at the top of an issue: what is wrong now, and what applying would do.
 
-// warnings writes what to read before applying, and returns the keys of the rows that it covered.
-func (d *draft) warnings(groups []drift.Group) (warned map[string]bool) {
-	least, kind := warningLevel(drift.HighestRisk(d.record.Report.Items))
-	warned = map[string]bool{}
+// mostWarnings is what fits on a phone's screen, twice.
+const mostWarnings = 12
+
+// A warning is what some rows' notes say.
+type warning struct {
+	row  drift.Group
+	text prose.Text
+	risk drift.Risk
+}
+
+// warnings writes both alerts, and returns the text that they have for each row, by its key.
+func (d *draft) warnings(groups []drift.Group) (warned map[string]prose.Text) {
+	warned = map[string]prose.Text{}
+	title := markdown.Text("**Wrong now**")
+	if d.record.Clean != nil {
+		title = "**What was wrong**"
+	}
+	wrong := warningsOf(groups, drift.Now)
+	d.alert(wrongKind(wrong), title, wrong, warned)
+
+	applying := warningsOf(slices.Concat(groups, drift.Groups(d.record.Held())), drift.OnApply)
+	if drift.HighestRisk(d.record.Report.Items).Rank() >= drift.High.Rank() {
+		applying = slices.DeleteFunc(applying, func(w warning) bool { return !w.standsOut() })
+	}
+	d.alert(applyingKind(applying), "**Read before applying**", applying, warned)
+	return warned
+}
+
+// warningsOf has the rows with a serious note of that kind, the riskiest first.
+func warningsOf(groups []drift.Group, when drift.When) []warning {
+	var warnings []warning
+	for _, group := range groups {
+		w := warning{row: group}
+		for _, note := range seriousNotes(group.Items[0], when) {
+			w.text = prose.Join([]prose.Text{w.text, note.Text}, " ")
+			w.risk = drift.MaxRisk(w.risk, note.Risk)
+		}
+		if w.text != "" {
+			warnings = append(warnings, w)
+		}
+	}
+	slices.SortStableFunc(warnings, func(a, b warning) int { return b.risk.Rank() - a.risk.Rank() })
+	return warnings
+}
+
+func seriousNotes(item drift.Item, when drift.When) []drift.Note {
+	return slices.DeleteFunc(slices.Clone(item.Notes), func(note drift.Note) bool {
+		isNow := note.When == drift.Now || item.OpensIssue
+		return note.Implied || note.Risk.Rank() < drift.Medium.Rank() || isNow != (when == drift.Now)
+	})
+}
+
+// standsOut reports whether a warning about applying is worth reading beside high risks: it is one, or it asks a question of its own.
+func (w warning) standsOut() bool {
+	return w.risk.Rank() >= drift.High.Rank() || slices.ContainsFunc(seriousNotes(w.row.Items[0], drift.OnApply), func(note drift.Note) bool {
+		return note.Checklist != "" && note.Checklist != safety.RevertChecklist
+	})
+}
+
+func wrongKind(warnings []warning) markdown.Text {
+	if len(warnings) > 0 && warnings[0].risk.Rank() >= drift.High.Rank() {
+		return "CAUTION"
+	}
+	return "WARNING"
+}
+
+func applyingKind(warnings []warning) markdown.Text {
+	switch {
+	case len(warnings) == 0, warnings[0].risk == drift.Medium:
+		return "NOTE"
+	case warnings[0].risk == drift.High:
+		return "WARNING"
+	}
+	return "CAUTION"
+}
+
+// alert gives each text once, with the names of all its rows.
+func (d *draft) alert(kind, title markdown.Text, warnings []warning, warned map[string]prose.Text) {
 	var texts []prose.Text
 	names := map[prose.Text][]prose.Text{}
 	more := 0
-	held := drift.Groups(slices.DeleteFunc(d.record.Held(), func(item drift.Item) bool { return item.OpensIssue }))
-	groups = slices.Concat(groups, held)
-	slices.SortStableFunc(groups, func(a, b drift.Group) int { return b.Items[0].Risk.Rank() - a.Items[0].Risk.Rank() })
-	for _, group := range groups {
-		text := seriousNotes(group.Items[0])
+	for _, w := range warnings {
 		switch {
-		case group.Items[0].Risk.Rank() < least.Rank() || text == "":
-			continue
-		case names[text] != nil:
+		case names[w.text] != nil:
 		case len(texts) == mostWarnings:
-			more += d.record.Count(group)
+			more += d.record.Count(w.row)
 			continue
 		default:
-			texts = append(texts, text)
+			texts = append(texts, w.text)
 		}
-		names[text] = append(names[text], RowName(d.record, group)+d.heldMark(group.Items[0]))
-		warned[group.Key] = true
+		names[w.text] = append(names[w.text], RowName(d.record, w.row)+d.heldMark(w.row.Items[0]))
+		warned[w.row.Key] += w.text
 	}
 	lines := mapTo(texts, func(text prose.Text) prose.Text { return warningWords(names[text], text) })
 	if more > 0 {
-		lines = append(lines, "and "+prose.Number(more)+" more, marked in the tables")
+		lines = append(lines, "and "+prose.Number(more)+" more, marked in the lists below")
 	}
 	if len(texts) > 0 {
-		d.Alert(kind, slices.Insert(markdown.List(lines), 0, "**Read before applying**")...)
+		d.Alert(kind, slices.Insert(markdown.List(lines), 0, title)...)
 	}
-	return warned
 }
 
 func (d *draft) heldMark(item drift.Item) prose.Text {
@@ -56,28 +123,6 @@ func (d *draft) heldMark(item drift.Item) prose.Text {
 	default:
 		return " (snoozed)"
 	}
-}
-
-// warningLevel returns the least risk that is worth a warning beside the highest, and the kind of alert.
-func warningLevel(highest drift.Risk) (drift.Risk, markdown.Text) {
-	switch highest {
-	case drift.Critical:
-		return drift.High, "CAUTION"
-	case drift.High:
-		return drift.High, "WARNING"
-	default:
-		return drift.Medium, "NOTE"
-	}
-}
-
-func seriousNotes(item drift.Item) prose.Text {
-	var sentences []prose.Text
-	for _, note := range item.Notes {
-		if !note.Implied && note.Risk.Rank() >= drift.Medium.Rank() {
-			sentences = append(sentences, note.Text)
-		}
-	}
-	return prose.Join(sentences, " ")
 }
 
 // warningWords puts names in front of a note, which speaks of "it".

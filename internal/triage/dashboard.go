@@ -109,7 +109,7 @@ func boardOf(issues []Issue) Board {
 	var board Board
 	for _, issue := range slices.SortedFunc(slices.Values(issues), func(a, b Issue) int { return cmp.Compare(a.Number, b.Number) }) {
 		r := issue.Record
-		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Findings: r.Total(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
+		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Findings: r.Total() - r.Incidental(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
 		row.Unhealthy = r.Clean != nil && !row.Flaps
 		if r.Kind == record.Failures {
 			row.Targets = r.Members

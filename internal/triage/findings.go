@@ -99,6 +99,7 @@ func absorb(known record.Record, report drift.Report) record.Record {
 	}
 	if keepsLeftOut {
 		next.LeftOut.Entries = nil
+		next.Report.Judgement = known.Report.Judgement
 		return next
 	}
 	next.LeftOut = record.LeftOut{}

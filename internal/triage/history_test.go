@@ -92,6 +92,14 @@ func (h *history) alter() {
 		item.Action = drift.Replace
 		item.Notes = []drift.Note{{Rule: "data-loss", Risk: item.Risk, Text: "It loses its data.", Checklist: "{address} is backed up"}}
 	}
+	if name == "c" { // enough to share a box
+		item.Notes = []drift.Note{{Rule: "open", When: drift.Now, Risk: item.Risk, Text: "It is open.", Checklist: "{address} is explained"}}
+		for _, sibling := range []string{"c2", "c3", "c4"}[:pick(h, "siblings", 0, 0, 2, 3)] {
+			item.Address = sibling
+			h.live[sibling] = item
+		}
+		item.Address = name
+	}
 	if name != "d" {
 		h.live[name] = item
 		return

@@ -83,7 +83,7 @@ func awaitHealth(s situation) Action {
 func update(s situation) Action {
 	s = s.takeDrift().endSnoozes()
 	scanned := s.report != nil
-	s.next.Dismissed = s.next.Dismissed && !s.news.outgrowsClose()
+	s.next.Dismissed = s.next.Dismissed && !s.news.outgrowsClose() && len(s.revealed) == 0
 	settled := s.next.Failure == nil && s.next.Clean == nil && (scanned || s.edited)
 	switch {
 	case settled && s.allAccepted():
@@ -114,7 +114,7 @@ func openOrReopen(before situation) Action {
 		return stayClosed(before, s)
 	case closed == nil, s.next.Clean != nil: // a failing scan is no part of the drift that was resolved
 		return s.openNew()
-	case before.edited || s.hasSnooze() || s.Now.Sub(closed.At) <= reopenWithin:
+	case before.edited || s.hasSnooze() || len(s.revealed) > 0 || s.Now.Sub(closed.At) <= reopenWithin:
 		return s.reopen()
 	default:
 		return s.openNew()
@@ -124,7 +124,7 @@ func openOrReopen(before situation) Action {
 func reopenOnNews(before situation) Action {
 	s := before.takeDrift()
 	switch {
-	case s.news.outgrowsClose():
+	case s.news.outgrowsClose(), len(s.revealed) > 0:
 		s.next.Dismissed = false
 		return s.reopen()
 	case s.failsAlone() && !failsAsBefore(s.was.Record, *s.report):
@@ -142,7 +142,7 @@ func stayClosed(before, after situation) Action {
 	remembers := state == record.ClosedByPerson || state == record.ClosedAsAccepted
 	whole := after.report != nil && after.report.Status.Complete()
 	// A record of the first release learns what will tell its changes and its failure from others.
-	learns := after.differs && before.next.Edition < after.next.Edition
+	learns := after.differs && before.next.Edition < after.next.Edition || after.rejudges()
 	if remembers && (learns || whole && (after.news.Gone || after.moved || before.next.Failure != nil)) {
 		return after.act(Update)
 	}
@@ -150,5 +150,10 @@ func stayClosed(before, after situation) Action {
 }
 
 func (s situation) upgrades() bool {
-	return s.was.Record.NeedsUpgrade() && s.next.Edition > s.was.Record.Edition
+	return s.was.Record.NeedsUpgrade() && s.next.Edition > s.was.Record.Edition || s.rejudges()
+}
+
+// rejudges reports whether the scan is the first of a newer driftbot. It is stored, so that only this one is taken leniently.
+func (s situation) rejudges() bool {
+	return len(s.was.Record.Report.Items) > 0 && s.next.Report.Judgement > s.was.Record.Report.Judgement
 }

@@ -108,7 +108,7 @@ var life = map[string]func(s story){
 		s.scan(found(), resolved)
 		s.pass(15 * when.Day)
 		s.scan(found(web), "open")
-		s.shows(2, "| Earlier issue | #1 |")
+		s.shows(2, "- Earlier issue: #1")
 	},
 	"Drifted | Closed by a person": func(s story) {
 		s.scan(found(web), "open")

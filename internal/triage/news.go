@@ -15,8 +15,10 @@ func (s situation) takeDrift() situation {
 		return s
 	}
 	report := *s.report
-	known, approved := s.next.Rekeyed(report.Findings(), s.approved)
-	s.approved = approved
+	rejudged := s.next.Rejudge(report, s.approved)
+	known := rejudged.Record
+	s.approved = rejudged.Approved
+	s.revealed = rejudged.Revealed
 	s.next = absorb(known, report)
 	listed := known.Report.Items
 	s.differs = s.next.Digest != known.Digest || uncheckedDigest(s.next.Report.Items, listed) != uncheckedDigest(listed, listed)
@@ -32,11 +34,11 @@ func (s situation) takeDrift() situation {
 		return s
 	}
 
-	findings := s.next.Report.Items
+	findings := known.KeepingBoxes(s.next.Report.Items)
 	var compared record.Comparison
 	if s.differs {
 		compared = known.Compare(findings)
-		s.unseen = known.Unlisted(findings)
+		s.unseen = append(known.Unlisted(findings), s.revealed...)
 	}
 	if s.next.LeftOut.Digest == "" { // otherwise the findings are the known ones, and so are the approvals
 		s.approved = s.approved.After(known, findings, compared)
@@ -44,6 +46,10 @@ func (s situation) takeDrift() situation {
 			s.next.Acks = nil
 		}
 	}
+	if s.next.LeftOut.Digest == "" {
+		findings = s.approved.MarkTicked(findings)
+	}
+	s.next.Report.Items = findings
 	if known.Clean != nil {
 		s.approved.ForgetApplying()
 	}

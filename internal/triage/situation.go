@@ -27,6 +27,8 @@ type situation struct {
 	differs, moved bool
 	// unseen are the findings that the issue does not list yet.
 	unseen []drift.Item
+	// revealed are those among them that only an upgrade has brought to light. They get no comment.
+	revealed []drift.Item
 }
 
 // takeClean absorbs a scan that found nothing. The findings stay, as history.
@@ -69,7 +71,9 @@ func (s situation) reopen() Action {
 		return s.act(Reopen)
 	}
 	action := alarmed(s.act(Reopen), s.risk())
-	action.Event = s.announce("returned")
+	if len(s.revealed) == 0 || s.news.IsNews() {
+		action.Event = s.announce("returned")
+	}
 	return action
 }
 
@@ -169,7 +173,7 @@ func (s situation) risk() drift.Risk {
 
 // newsRisk is the risk at which an open issue's news is worth a notification, or "".
 func (s situation) newsRisk(rose bool) drift.Risk {
-	risk := drift.HighestRisk(slices.Concat(s.news.Fresh, s.news.Spread, s.news.Riskier, s.news.Flapping))
+	risk := drift.HighestRisk(slices.Concat(s.news.Fresh, s.news.Spread, s.news.Riskier, s.news.Flapping, s.revealed))
 	if s.news.Unnamed > 0 {
 		risk = drift.MaxRisk(risk, s.was.Record.LeftOut.Risk)
 	}

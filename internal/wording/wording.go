@@ -19,7 +19,7 @@ type Engine struct {
 	Item, Host, Indirect prose.Text
 	// Applied and Clean are the last two lines of the acceptance criteria.
 	Applied, Clean prose.Text
-	// Deleted and Replaced say in a table what those actions do.
+	// Deleted and Replaced say in a row what those actions do.
 	Deleted, Replaced prose.Text
 	// RestartTitle heads the list of what applying sets off, and Restarts is the verb in it.
 	RestartTitle, Restarts prose.Text

@@ -1,0 +1,64 @@
+package drift
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Restates reports whether the item can be the old one's change, as a driftbot shows it that hides more or less.
+// It must touch no other attribute, and contradict no value that was shown.
+func (i Item) Restates(old Item) bool {
+	if i.Fingerprint() == old.Fingerprint() {
+		return true
+	}
+	if i.kind() != old.kind() || i.PreviousAddress != old.PreviousAddress {
+		return false
+	}
+	was := byAttribute(old.Changes)
+	partial := old.Action == Create || old.ChangeCount() > len(old.Changes)
+	for attribute, changes := range byAttribute(i.Changes) {
+		if len(was[attribute]) == 0 && !partial || !agree(changes, was[attribute], partial) {
+			return false
+		}
+	}
+	return true
+}
+
+var firstStep = regexp.MustCompile(`^[^.\[]*`)
+
+func byAttribute(changes []Change) map[string][]Change {
+	groups := map[string][]Change{}
+	for _, c := range changes {
+		attribute := strings.TrimSuffix(firstStep.FindString(c.Path), "_all") // tags_all repeats tags
+		groups[attribute] = append(groups[attribute], c)
+	}
+	return groups
+}
+
+// agree compares the changes under one attribute: by path where both have it, and otherwise by the networks that they name.
+func agree(changes, old []Change, partial bool) bool {
+	if !partial && len(changes) > len(old) && !slices.ContainsFunc(old, Change.IsHidden) {
+		return false
+	}
+	for _, c := range changes {
+		at := slices.IndexFunc(old, func(was Change) bool { return was.Path == c.Path && was.Kind == c.Kind })
+		if at >= 0 && (differ(c.Before, old[at].Before) || differ(c.After, old[at].After) || differ(c.Diff, old[at].Diff)) {
+			return false
+		}
+	}
+	shown := networksIn(old)
+	return partial || len(shown) == 0 || len(Without(networksIn(changes), shown)) == 0
+}
+
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
+
+var network = regexp.MustCompile(`[0-9a-f.:]*[.:][0-9a-f.:]*/\d{1,3}`)
+
+func networksIn(changes []Change) []string {
+	var networks []string
+	for _, c := range changes {
+		networks = append(networks, network.FindAllString(c.Before+" "+c.After, -1)...)
+	}
+	return networks
+}
