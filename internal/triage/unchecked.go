@@ -111,11 +111,11 @@ func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(sl
 func uncheckedDigest(findings, listed []drift.Item) string {
 	isListed := map[string]bool{}
 	for _, item := range listed {
-		isListed[item.Address] = true
+		isListed[item.Fingerprint()] = true
 	}
 	var parts []string
 	for _, item := range findings {
-		if (item.Unchecked || len(item.UncheckedOn) > 0) && isListed[item.Address] {
+		if (item.Unchecked || len(item.UncheckedOn) > 0) && isListed[item.Fingerprint()] {
 			parts = append(parts, item.Fingerprint(), item.HostsHash())
 		}
 	}
