@@ -59,7 +59,13 @@ type Result struct {
 	// MatchedIgnores holds the indexes of the policy's ignores that applied to something, expired or not.
 	MatchedIgnores map[int]bool
 
+	// Claims are for the other targets' Discount.
+	Claims []string
+
 	redactor *redact.Redactor
+	// again is set, and holds on to the evidence, only when a claim among those asked about could change the report.
+	again func(elsewhere map[string]bool) Result
+	asked []string
 }
 
 // Report makes one target's report. Evidence that is nil is passed over.
@@ -69,12 +75,20 @@ func Report(heading Heading, policy Policy, evidence ...Evidence) Result {
 	for _, e := range evidence {
 		e.Secrets(&redactor.Secrets)
 	}
-	b := newBuilder(heading, policy, redactor)
-	var problems []error
-	for _, e := range evidence {
-		problems = append(problems, e.Describe(b))
+	describe := func(elsewhere map[string]bool) Result {
+		b := newBuilder(heading, policy, redactor)
+		b.elsewhere = elsewhere
+		var problems []error
+		for _, e := range evidence {
+			problems = append(problems, e.Describe(b))
+		}
+		return Result{Report: b.finish(errors.Join(problems...)), MatchedIgnores: b.matched, Claims: b.claims, redactor: redactor, asked: b.asked}
 	}
-	return Result{Report: b.finish(errors.Join(problems...)), MatchedIgnores: b.matched, redactor: redactor}
+	result := describe(nil)
+	if len(result.asked) > 0 {
+		result.again = describe
+	}
+	return result
 }
 
 // AddCommits adds the commits that may explain the drift.

@@ -211,3 +211,22 @@ func BenchmarkManyIgnores(b *testing.B) {
 		})
 	}
 }
+
+// noted is an observed change with one note from its engine.
+type noted struct {
+	safety.Subject
+	risk drift.Risk
+}
+
+func (n *noted) Notes(prose.Text) []drift.Note { return []drift.Note{{Rule: "engine", Risk: n.risk}} }
+
+func TestAnObservedChangeOpensAnIssueFromMediumRiskOrByARepositorysRule(t *testing.T) {
+	result := report(policyOf(t, "rules: [{name: ours, address: [watched], risk: low, observed: true}]"), func(out *assess.Builder) {
+		for address, risk := range map[string]drift.Risk{"low": drift.Low, "medium": drift.Medium, "watched": drift.Low} {
+			out.Add(&noted{Subject: safety.Subject{Item: drift.Item{Address: address, Action: drift.Update}, Observed: true}, risk: risk})
+		}
+	})
+	if got := drift.Addresses(result.Findings()); !slices.Equal(got, []string{"medium", "watched"}) {
+		t.Errorf("got %q", got)
+	}
+}

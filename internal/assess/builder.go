@@ -29,6 +29,9 @@ type Builder struct {
 	masked map[string]int
 	hosts  hostItems
 	causes []string
+
+	claims, asked []string
+	elsewhere     map[string]bool
 }
 
 func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Builder {
@@ -90,13 +93,8 @@ func (b *Builder) keep(item drift.Item, observed bool) {
 func (b *Builder) assess(finding safety.Finding) drift.Item {
 	s := finding.Core()
 	s.Item.Cause = cmp.Or(s.Item.Cause, CauseOf(s.Leaves))
-	s.Item.Changes = make([]drift.Change, len(s.Leaves))
-	for i, leaf := range s.Leaves {
-		s.Item.Changes[i] = b.names.redactor.Change(leaf, s.HoldsSecrets)
-		if s.Item.Changes[i].IsHidden() && !leaf.Sensitive && !s.HoldsSecrets {
-			s.Item.Changes[i].Lines = editedLines(leaf)
-		}
-	}
+	s.Item.Changes = b.changesOf(s)
+	s.MayShow = b.showable(s)
 
 	item := s.Item
 	item.Notes = append(b.names.maskNotes(finding.Notes(b.toolName)), b.ownNotes(s)...)
@@ -104,7 +102,7 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 	for _, note := range item.Notes {
 		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
 	}
-	item.OpensIssue = s.Observed && len(item.Notes) > 0
+	item.OpensIssue = s.Observed && slices.ContainsFunc(item.Notes, opensIssue)
 	shortened := item.Action == drift.Create && s.ListsDefaults
 	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
 		item.Digest = digestOf(item.Changes)
@@ -114,6 +112,8 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 	}
 	return item
 }
+
+func opensIssue(note drift.Note) bool { return note.Own || note.Risk.Rank() >= drift.Medium.Rank() }
 
 // NotChecked records something that the scan cannot see, on any host.
 func (b *Builder) NotChecked(what string, why prose.Text) { b.Gap(drift.Gap{What: what, Why: why}) }
@@ -200,13 +200,4 @@ func CauseOf(leaves []diff.Leaf) drift.Cause {
 		}
 	}
 	return drift.Unknown
-}
-
-// settingsWorthShowing keeps a new resource's telling values. Every one of its paths is new, which says nothing.
-func settingsWorthShowing(changes []drift.Change) []drift.Change {
-	const most = 12
-	changes = slices.DeleteFunc(changes, func(c drift.Change) bool {
-		return c.Diff == "" && slices.Contains([]string{"", "true", "false", "0"}, c.After)
-	})
-	return slices.Clone(changes[:min(len(changes), most)])
 }

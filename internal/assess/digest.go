@@ -7,6 +7,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/redact"
 )
 
 // This file tells apart changes that read the same. It uses no hidden value, since a hash of a weak secret would give it away.
@@ -23,7 +24,10 @@ func digestOf(changes []drift.Change) string {
 func editedLines(leaf diff.Leaf) string {
 	before, _ := leaf.Before.(string)
 	after, _ := leaf.After.(string)
-	if leaf.Kind != drift.Modified || !strings.Contains(strings.TrimSpace(before), "\n") && !strings.Contains(strings.TrimSpace(after), "\n") {
+	if leaf.Kind == drift.Modified && redact.OnlyLineEndingsDiffer(leaf) {
+		return "only the line endings differ"
+	}
+	if leaf.Kind == drift.Computed || !strings.Contains(strings.TrimSpace(before), "\n") && !strings.Contains(strings.TrimSpace(after), "\n") {
 		return ""
 	}
 	old := slices.Collect(strings.Lines(before))
@@ -42,6 +46,9 @@ func editedLines(leaf diff.Leaf) string {
 		}
 		surplus[line]--
 		kept++
+	}
+	if leaf.Kind != drift.Modified {
+		return fmt.Sprintf("%d lines", added+len(old))
 	}
 	return fmt.Sprintf("+%d -%d lines, from line %d", added, len(old)-kept, sameStart+1)
 }

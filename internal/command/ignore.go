@@ -177,7 +177,7 @@ func ignoreYAML(answer chatops.Answer) string {
 	for _, group := range groups[:min(len(groups), mostEntries)] {
 		item := group.Items[0]
 		hold := holds[item.Fingerprint()]
-		fmt.Fprintf(&out, "  - target: %s\n    address: %s\n", strconv.Quote(answer.Record.Key), strconv.Quote(group.Address()))
+		fmt.Fprintf(&out, "  - target: %s\n    address: %s\n", strconv.Quote(answer.Record.Key), addressYAML(group))
 		paths := heldPaths(item, hold)
 		list("attributes", paths)
 		if len(paths) == 0 {
@@ -208,4 +208,16 @@ func heldPaths(item drift.Item, hold record.Hold) []string {
 		}
 	}
 	return paths
+}
+
+// addressYAML lists the members of a group whose name is no pattern for them.
+func addressYAML(group drift.Group) string {
+	if glob.MatchAddress(group.Address(), group.Items[0].Address) || len(group.Items) == 1 {
+		return strconv.Quote(group.Address())
+	}
+	var quoted []string
+	for _, item := range group.Items {
+		quoted = append(quoted, strconv.Quote(item.Address))
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
 }

@@ -34,29 +34,14 @@ type Leaf struct {
 	Sensitive     bool
 	// Within holds the nearest map around the value on each side. Its other keys
 	// can make the value a secret, as in {name: PASSWORD, value: ...}.
-	Within [2]map[string]any
-	around *enclosure
-	hunks  string
+	Within   [2]map[string]any
+	around   *enclosure
+	reversed bool
+	hunks    string
 
 	// The engine fills these in.
 	Cause             drift.Cause
 	ForcesReplacement bool
-}
-
-// An enclosure is a map on each side, and the maps around that.
-type enclosure struct {
-	sides [2]map[string]any
-	outer *enclosure
-}
-
-// Nearest returns both sides of the nearest map around the value that has the key on either side.
-func (l Leaf) Nearest(key string) (sides [2]map[string]any, found bool) {
-	for e := l.around; e != nil; e = e.outer {
-		if e.sides[0][key] != nil || e.sides[1][key] != nil {
-			return e.sides, true
-		}
-	}
-	return sides, false
 }
 
 // Compare lists the differences in the order of their paths.
@@ -82,7 +67,7 @@ type position struct {
 func (c *comparison) add(at position, kind drift.ChangeKind) {
 	leaf := Leaf{Path: at.path, Kind: kind, Before: at.before, After: at.after, Sensitive: Marked(at.sensitive), around: at.around}
 	if at.around != nil {
-		leaf.Within = at.around.sides
+		leaf.Within = at.around.Sides
 	}
 	c.leaves = append(c.leaves, leaf)
 }
@@ -141,7 +126,7 @@ func (c *comparison) compareMaps(at position) {
 		}
 	}
 	slices.Sort(keys)
-	around := &enclosure{sides: [2]map[string]any{before, after}, outer: at.around}
+	around := &enclosure{Block: Block{Path: at.path, Sides: [2]map[string]any{before, after}, sensitive: at.sensitive}, outer: at.around}
 	for _, key := range slices.Compact(keys) {
 		c.compare(position{
 			path: at.path.With(Key(key)), before: before[key], after: after[key],

@@ -25,6 +25,9 @@ func (i Item) Abridge(budget int) Item {
 			whole = false
 		}
 		budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff)
+		if len(kept) == 0 || kept[len(kept)-1].Entry != c.Entry { // a repeat is compressed away
+			budget -= len(c.Entry.Text)
+		}
 		if budget < 0 && len(kept) > 0 {
 			whole = false
 			break

@@ -22,3 +22,12 @@ func (c Change) ShortPath() string {
 	}
 	return strings.ReplaceAll(strings.Join(steps, "."), ".[", "[")
 }
+
+// Attribute is the first step of the path. tags_all counts as tags, which it repeats.
+func (c Change) Attribute() string {
+	first := c.Path
+	if end := strings.IndexAny(first, ".["); end >= 0 {
+		first = first[:end]
+	}
+	return strings.TrimSuffix(first, "_all")
+}

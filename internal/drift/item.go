@@ -181,6 +181,16 @@ type Change struct {
 	Sensitive         bool       `json:"sensitive,omitempty"`
 	Cause             Cause      `json:"cause,omitempty"`
 	ForcesReplacement bool       `json:"forces_replacement,omitempty"`
+	// Entry is the rule of a list that the attribute belongs to. It is no part of the change's identity.
+	Entry Entry `json:"entry,omitzero"`
+}
+
+// An Entry is one rule of a list, such as a firewall rule, a route or a policy's statement.
+type Entry struct {
+	Path string     `json:"path"`
+	Kind ChangeKind `json:"kind"`
+	// Text has the settings that may be shown: all of them when it comes or goes, and else those that stay.
+	Text string `json:"text"`
 }
 
 // ID identifies the item across scans, whatever its change is.

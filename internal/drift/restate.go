@@ -3,7 +3,6 @@ package drift
 import (
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // Restates reports whether the item can be the old one's change, as a driftbot shows it that hides more or less.
@@ -25,13 +24,10 @@ func (i Item) Restates(old Item) bool {
 	return true
 }
 
-var firstStep = regexp.MustCompile(`^[^.\[]*`)
-
 func byAttribute(changes []Change) map[string][]Change {
 	groups := map[string][]Change{}
 	for _, c := range changes {
-		attribute := strings.TrimSuffix(firstStep.FindString(c.Path), "_all") // tags_all repeats tags
-		groups[attribute] = append(groups[attribute], c)
+		groups[c.Attribute()] = append(groups[c.Attribute()], c)
 	}
 	return groups
 }

@@ -13,11 +13,19 @@ import (
 // "version" stays hidden.
 type harmlessKind struct {
 	name  *regexp.Regexp // matches the end of the attribute's dotted path, in lower-case words
-	shape *regexp.Regexp
+	shape func(string) bool
 }
 
 func kind(names, shape string) harmlessKind {
-	return harmlessKind{regexp.MustCompile(`(^|[_.])(` + names + `)$`), regexp.MustCompile(`^(` + shape + `)$`)}
+	return kindOf(names, whole(shape))
+}
+
+func kindOf(names string, shape func(string) bool) harmlessKind {
+	return harmlessKind{regexp.MustCompile(`(^|[_.])(` + names + `)$`), shape}
+}
+
+func whole(shape string) func(string) bool {
+	return regexp.MustCompile(`^(` + shape + `)$`).MatchString
 }
 
 const (
@@ -50,13 +58,15 @@ var harmlessKinds = []harmlessKind{
 }
 
 // harmlessNames remembers the shapes that each attribute's name allows, since a report repeats a few names many times.
-type harmlessNames map[[3]string][]*regexp.Regexp
+type harmlessNames map[[3]string][]func(string) bool
 
 // fits reports whether the value is a flag, or fits a harmless kind of attribute.
 func (h *harmlessNames) fits(path diff.Path, text string) bool {
-	if text == "true" || text == "false" {
-		return true
-	}
+	return text == "true" || text == "false" || h.fit(harmlessKinds, path, text)
+}
+
+// fit must always be given the same kinds.
+func (h *harmlessNames) fit(kinds []harmlessKind, path diff.Path, text string) bool {
 	names := path.Names()
 	var last [3]string
 	names = last[:copy(last[:], names[max(0, len(names)-len(last)):])]
@@ -66,7 +76,7 @@ func (h *harmlessNames) fits(path diff.Path, text string) bool {
 		for _, name := range names {
 			parts = append(parts, words(name))
 		}
-		for _, k := range harmlessKinds {
+		for _, k := range kinds {
 			if k.name.MatchString(strings.Join(parts, ".")) {
 				shapes = append(shapes, k.shape)
 			}
@@ -76,5 +86,5 @@ func (h *harmlessNames) fits(path diff.Path, text string) bool {
 		}
 		(*h)[last] = shapes
 	}
-	return slices.ContainsFunc(shapes, func(shape *regexp.Regexp) bool { return shape.MatchString(text) })
+	return slices.ContainsFunc(shapes, func(shape func(string) bool) bool { return shape(text) })
 }

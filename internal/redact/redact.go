@@ -51,7 +51,7 @@ type Redactor struct {
 	SafeAttributes []string
 	Secrets        Secrets
 
-	harmless harmlessNames
+	harmless, identifying harmlessNames
 }
 
 // InPayload reports whether the path, in a resource that stores a secret, leads to where it keeps it.
@@ -82,6 +82,7 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 
 	before, after := display(leaf.Before), display(leaf.After)
 	switch {
+	case OnlyLineEndingsDiffer(leaf): // a diff would have equal lines
 	// A hunk's heading can quote a line that is on neither side, and so has not been judged.
 	case leaf.Hunks() != "" && len(leaf.Hunks()) <= maxDiff && !strings.Contains(leaf.Hunks(), " @@ "):
 		change.Diff = leaf.Hunks()
@@ -100,8 +101,8 @@ func (r *Redactor) shows(mode Mode, leaf diff.Leaf, value any) bool {
 		return true
 	}
 	switch {
-	case r.isHarmless(leaf, text):
-		return !r.Secrets.In(text) && !secretPlace(leaf, text)
+	case r.isHarmless(leaf, text) && !secretPlace(leaf, text), r.identifies(leaf, value, text):
+		return !r.Secrets.In(text)
 	case mode != All && !r.vouchedFor(leaf.Path):
 		return false
 	}
@@ -232,3 +233,9 @@ func (r *Redactor) Text(text string) string {
 
 // IsMasked reports whether part of the text was hidden.
 func IsMasked(text string) bool { return strings.Contains(text, Hidden) }
+
+// OnlyLineEndingsDiffer reports whether one text is the other as Windows saves it.
+func OnlyLineEndingsDiffer(leaf diff.Leaf) bool {
+	before, after := diff.Text(leaf.Before), diff.Text(leaf.After)
+	return before != after && strings.ReplaceAll(before, "\r\n", "\n") == strings.ReplaceAll(after, "\r\n", "\n")
+}

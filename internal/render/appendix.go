@@ -31,8 +31,10 @@ func (d *draft) details(groups []drift.Group, warned map[string]prose.Text) {
 		unsaid := slices.ContainsFunc(item.Notes, func(n drift.Note) bool {
 			return n.Snippet != "" || !n.Implied && n.Risk != drift.Low && !strings.Contains(string(warned[group.Key]), string(n.Text))
 		})
-		shortened := slices.ContainsFunc(item.Changes, func(c drift.Change) bool { return c.Diff != "" || isShortened(c) })
-		if !unsaid && !shortened && item.ChangeCount() <= changesInRow && len(group.Items) == 1 {
+		changes := byEntry(item.Changes)
+		hasMore := len(changes) > changesInRow || item.ChangeCount() > len(item.Changes)
+		shortened := slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Diff != "" || isShortened(c) })
+		if !unsaid && !shortened && !hasMore && len(group.Items) == 1 {
 			continue
 		}
 		block := d.linkedName(group) + "\n" + ItemDetails(item, d.words)
@@ -64,7 +66,7 @@ func ItemDetails(item drift.Item, words wording.Engine) markdown.Text {
 			out.Line("\n" + markdown.Fenced(language, text))
 		}
 	}
-	for _, change := range item.Changes {
+	for _, change := range byEntry(item.Changes) {
 		if item.Action != drift.Create || change.After+change.Diff != "" { // all of a new resource is new
 			bullet(fullChange(item, change))
 		}

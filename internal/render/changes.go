@@ -122,6 +122,26 @@ func withoutSharedStart(c drift.Change) drift.Change {
 	return c
 }
 
+// byEntry makes one change of all those of a rule that comes or goes.
+func byEntry(changes []drift.Change) []drift.Change {
+	var folded []drift.Change
+	for _, c := range changes {
+		last := len(folded) - 1
+		switch {
+		case c.Entry.Kind != drift.Added && c.Entry.Kind != drift.Removed, c.Diff != "":
+			folded = append(folded, c)
+		case last >= 0 && folded[last].Entry == c.Entry && folded[last].Diff == "":
+			folded[last].Cause = cmp.Or(folded[last].Cause, c.Cause)
+			folded[last].ForcesReplacement = folded[last].ForcesReplacement || c.ForcesReplacement
+		case c.Entry.Kind == drift.Added:
+			folded = append(folded, drift.Change{Path: c.Entry.Path, Kind: drift.Added, After: c.Entry.Text, Cause: c.Cause, ForcesReplacement: c.ForcesReplacement, Entry: c.Entry})
+		default:
+			folded = append(folded, drift.Change{Path: c.Entry.Path, Kind: drift.Removed, Before: c.Entry.Text, Cause: c.Cause, ForcesReplacement: c.ForcesReplacement, Entry: c.Entry})
+		}
+	}
+	return folded
+}
+
 func briefChanges(item drift.Item, describe changeWording) prose.Text {
 	weight := func(c drift.Change) int {
 		score := 0
@@ -132,18 +152,24 @@ func briefChanges(item drift.Item, describe changeWording) prose.Text {
 		}
 		return score
 	}
-	changes := slices.Clone(item.Changes)
+	changes := byEntry(item.Changes)
+	folded := len(item.Changes) - len(changes)
 	slices.SortStableFunc(changes, func(a, b drift.Change) int { return weight(b) - weight(a) })
 	var parts []prose.Text
+	var said drift.Entry
 	for _, c := range changes[:min(len(changes), changesInRow)] {
 		words := describe(withoutSharedStart(c), prose.Clip(c.ShortPath(), 60), valueInRow)
+		if c.Entry.Kind == drift.Modified && c.Entry != said {
+			words += " in " + prose.Quote(prose.Clip(c.Entry.Text, valueInRow))
+		}
+		said = c.Entry
 		if c.ForcesReplacement {
 			words += " (forces it)"
 		}
 		parts = append(parts, words)
 	}
 	parts = slices.Compact(parts)
-	if more := item.ChangeCount() - len(parts); more > 0 {
+	if more := item.ChangeCount() - folded - len(parts); more > 0 {
 		parts = append(parts, prose.Number(more)+" more")
 	}
 	return prose.Join(parts, ", ")
@@ -152,6 +178,9 @@ func briefChanges(item drift.Item, describe changeWording) prose.Text {
 // fullChange describes a change by its whole path, with what sets it apart from the item's others.
 func fullChange(item drift.Item, c drift.Change) prose.Text {
 	text := wordingFor(item)(c, c.Path, 300)
+	if c.Entry.Kind == drift.Modified {
+		text += " in " + prose.Quote(c.Entry.Text)
+	}
 	if c.ForcesReplacement {
 		text += " (forces replacement)"
 	}

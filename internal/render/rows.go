@@ -228,7 +228,7 @@ func (d *draft) leftOut() {
 // showMore says, once, how to see the values that the rows hide and that are not known to be secret.
 func (d *draft) showMore() {
 	withheld := func(item drift.Item) bool {
-		return item.Action != drift.Create && slices.ContainsFunc(item.Changes, func(c drift.Change) bool { return c.IsHidden() && !c.Sensitive })
+		return item.Action != drift.Create && slices.ContainsFunc(byEntry(item.Changes), func(c drift.Change) bool { return c.IsHidden() && !c.Sensitive })
 	}
 	if d.record.Report.ShowsAll || !slices.ContainsFunc(d.record.Active(), withheld) {
 		return

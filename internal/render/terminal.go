@@ -153,7 +153,7 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 	if item.Detail != "" {
 		t.line(indent, t.prose(item.Detail))
 	}
-	for _, change := range item.Changes {
+	for _, change := range byEntry(item.Changes) {
 		t.line(indent, t.prose(fullChange(item, change)))
 		t.block(indent+1, change.Diff)
 	}

@@ -2,7 +2,7 @@
 //
 // A rule is a row of data, and each engine keeps its own beside its scanner. A rule
 // may look at raw values to decide, but its words come only from the row and from
-// what the item already shows, so a note cannot leak. An item that no rule matches
+// values that may be shown, so a note cannot leak. An item that no rule matches
 // is low risk and gets no note. The package does no I/O and reads no clock.
 package safety
 

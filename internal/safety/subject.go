@@ -28,6 +28,10 @@ type Subject struct {
 	Type string
 	// Before and After are the whole thing, as it is and as it would be.
 	Before, After any
+	// Sensitive is the mask of what is marked in them.
+	Sensitive any
+	// MayShow is filled in before the rules run. It reports whether a raw value of Before or After may be shown.
+	MayShow func(value string) bool
 	// HoldsSecrets means that it exists to store or make a secret.
 	HoldsSecrets bool
 	// ListsDefaults means that a new one comes with every default spelled out, so only a few telling settings are kept.

@@ -9,12 +9,14 @@ import (
 	"slices"
 	"time"
 
+	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/when"
 )
 
-// history is when each target was last scanned and how long it took. Losing it costs only speed.
+// history is when each target was last scanned, how long it took and what it claimed.
+// Losing it costs speed, and makes a run of some targets report what the others declare.
 type history struct {
 	path    string
 	targets map[string]lastScan
@@ -24,6 +26,7 @@ type lastScan struct {
 	At      time.Time `json:"at"`
 	Seconds float64   `json:"seconds"`
 	Skipped bool      `json:"skipped,omitempty"`
+	Claims  []string  `json:"claims,omitempty"`
 }
 
 func loadHistory(cacheDir, root string) history {
@@ -58,9 +61,27 @@ func (h history) order(targets []engine.Target, deadline time.Time) {
 	})
 }
 
-func (h history) save(reports []drift.Report) error {
-	for _, report := range reports {
+// claimsOf lists what the targets claimed at their last whole scan, if this run has none of them.
+func (h history) claimsOf(targets []engine.Target, results []assess.Result) []string {
+	seen := map[string]bool{}
+	for _, result := range results {
+		seen[result.Target] = result.Status.Complete()
+	}
+	var claims []string
+	for _, target := range targets {
+		if !seen[target.Name] {
+			claims = append(claims, h.targets[target.Name].Claims...)
+		}
+	}
+	return claims
+}
+
+func (h history) save(results []assess.Result) error {
+	for _, report := range results {
 		last := h.targets[report.Target]
+		if report.Status.Complete() {
+			last.Claims = report.Claims
+		}
 		if last.Skipped = report.Skipped; !report.Skipped {
 			last.At, last.Seconds = report.ScannedAt, report.Seconds
 		}

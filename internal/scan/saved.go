@@ -3,7 +3,6 @@ package scan
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,17 +32,17 @@ func (p *Project) CompareSaved(name string, before, after engine.File, options O
 type savedReader func(engine.Target, engine.File) (drift.Engine, assess.Evidence, error)
 
 func (p *Project) reportOn(name string, files []engine.File, options Options, read savedReader) drift.Document {
-	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Policy: p.Config.Policy()}
+	document := drift.Document{Version: drift.DocumentVersion, Policy: p.Config.Policy()}
 	policy := p.policy(options, "")
 	around := surroundings{target: engine.Target{Env: options.Env}}
-	matched := map[int]bool{}
+	var results []assess.Result
 	for i, ownName := range savedNames(files) {
 		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Env: options.Env, Values: policy.Values}
 		tool, evidence, err := read(target, files[i])
-		result := assess.Report(p.heading(target.Name, tool), policy, around, assess.Failure(err), evidence)
-		document.Reports = append(document.Reports, result.Report)
-		maps.Copy(matched, result.MatchedIgnores)
+		results = append(results, assess.Report(p.heading(target.Name, tool), policy, around, assess.Failure(err), evidence))
 	}
+	reports, matched := settle(results, nil)
+	document.Reports = reports
 	document.Warnings = assess.IgnoreWarnings(policy, matched, document.Complete())
 	return document
 }

@@ -75,13 +75,12 @@ type run struct {
 
 	mutex   sync.Mutex
 	running []string
-	reports []drift.Report
-	matched map[int]bool // the ignores that applied to something
+	results []assess.Result
 }
 
 // Scan scans the targets that the options select. It fails only when it is cancelled or has nowhere to work.
 func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, error) {
-	r := &run{Options: options, project: p, scanners: newScanners(p.engines), started: options.Now(), reports: []drift.Report{}, matched: map[int]bool{}}
+	r := &run{Options: options, project: p, scanners: newScanners(p.engines), started: options.Now()}
 	scope := p.Scope(options.Share)
 	scope.OnRequest = options.Only != nil
 	scope.Requested = options.Only
@@ -118,16 +117,17 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	if ctx.Err() != nil {
 		return drift.Document{}, context.Cause(ctx)
 	}
-	if err := history.save(r.reports); err != nil {
+	reports, matched := settle(r.results, history.claimsOf(p.Targets, r.results))
+	if err := history.save(r.results); err != nil {
 		r.Log.Debug("cannot save the scan times", "error", err)
 	}
 	pruneCache(options.CacheDir, time.Now())
 
-	slices.SortFunc(r.reports, func(a, b drift.Report) int { return cmp.Compare(a.Target, b.Target) })
-	sawEverything := scope.Whole() && !slices.ContainsFunc(r.reports, func(r drift.Report) bool { return !r.Status.Complete() })
+	slices.SortFunc(reports, func(a, b drift.Report) int { return cmp.Compare(a.Target, b.Target) })
+	sawEverything := scope.Whole() && !slices.ContainsFunc(reports, func(r drift.Report) bool { return !r.Status.Complete() })
 	document := drift.Document{
-		Version: drift.DocumentVersion, Reports: r.reports, Scope: scope, Policy: p.Config.Policy(),
-		Warnings: assess.IgnoreWarnings(p.policy(options, ""), r.matched, sawEverything),
+		Version: drift.DocumentVersion, Reports: reports, Scope: scope, Policy: p.Config.Policy(),
+		Warnings: assess.IgnoreWarnings(p.policy(options, ""), matched, sawEverything),
 	}
 	return document, nil
 }
@@ -166,15 +166,34 @@ func (r *run) update(total int, change func()) {
 	defer r.mutex.Unlock()
 	change()
 	if r.Progress != nil {
-		r.Progress(len(r.reports), total, slices.Clone(r.running))
+		r.Progress(len(r.results), total, slices.Clone(r.running))
 	}
 }
 
 func (r *run) keep(result assess.Result) {
 	r.Log.Debug("scanned", "target", result.Target, "status", result.Status, "items", len(result.Items), "seconds", result.Seconds)
 	r.running = slices.DeleteFunc(r.running, func(name string) bool { return name == result.Target })
-	r.reports = append(r.reports, result.Report)
-	maps.Copy(r.matched, result.MatchedIgnores)
+	r.results = append(r.results, result)
+}
+
+// settle lets the targets account for each other's findings, and returns their reports and the ignores that applied to something.
+// known has the claims of targets that made none in this run.
+func settle(results []assess.Result, known []string) ([]drift.Report, map[int]bool) {
+	claimed := map[string]bool{}
+	for _, result := range results {
+		known = append(known, result.Claims...)
+	}
+	for _, claim := range known {
+		claimed[claim] = true
+	}
+	reports := []drift.Report{}
+	matched := map[int]bool{}
+	for _, result := range results {
+		result.Discount(claimed)
+		reports = append(reports, result.Report)
+		maps.Copy(matched, result.MatchedIgnores)
+	}
+	return reports, matched
 }
 
 // heading names the engine as its notes will.

@@ -42,6 +42,14 @@ func ReadPeer(text string) Peer {
 	return Peer{Text: text, first: first, last: last}
 }
 
+// String is the same for every way to write the peer.
+func (p Peer) String() string {
+	if !p.IsRange() {
+		return p.Text
+	}
+	return p.first.String() + "-" + p.last.String()
+}
+
 func lastOf(prefix netip.Prefix) netip.Addr {
 	octets := prefix.Addr().AsSlice()
 	for bit := prefix.Bits(); bit < 8*len(octets); bit++ {

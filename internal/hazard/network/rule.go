@@ -1,6 +1,7 @@
 package network
 
 import (
+	"fmt"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -30,6 +31,9 @@ type Service struct {
 }
 
 const lastPort = 65535
+
+// String is the same for every way to write the service.
+func (s Service) String() string { return fmt.Sprintf("%s %d-%d", s.Protocol, s.From, s.To) }
 
 func (s Service) hasEveryPort() bool { return s.From <= 1 && s.To >= lastPort }
 

@@ -63,11 +63,11 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 }
 
 // logIsEnough reports whether `show`, which costs half a plan, would have nothing to add: the
-// log says that a whole plan found nothing, and the code has no blind spots.
+// log says that a whole plan found nothing, and the code has no blind spots and nothing that an apply could have absorbed.
 func (p *planning) logIsEnough(log planLog) bool {
 	ownArguments := p.tool.env["TF_CLI_ARGS"]+p.tool.env["TF_CLI_ARGS_plan"] != "" // the log does not tell -refresh-only
 	logsEverything := p.tool.planner == Tofu || p.tool.isAtLeast(Terraform, "1.5.0")
-	return log.foundNothing() && logsEverything && !ownArguments && p.target.Engine != Terragrunt && !p.tree.Mentions("provisioner", "helm_release")
+	return log.foundNothing() && logsEverything && !ownArguments && p.target.Engine != Terragrunt && !p.tree.Mentions(plan.WordsWorthReading()...)
 }
 
 // initAndPlan skips init for as long as what the last one left is enough.

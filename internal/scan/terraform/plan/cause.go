@@ -33,6 +33,7 @@ func (r *reader) explain(res *resource) {
 			if expr.set && !expr.constant && len(expr.references) == 0 {
 				leaf.Cause = drift.Perpetual
 			}
+		case comesWithItsBlock(*leaf, res.leaves): // and follows the block's other values
 		case changedOutside && changedInCode:
 			leaf.Cause = drift.Both
 		case changedOutside, !changedInCode && outside.touches(leaf.Path):
@@ -43,6 +44,13 @@ func (r *reader) explain(res *resource) {
 			leaf.Cause = r.codeUnlessBlind()
 		}
 	}
+}
+
+// comesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.
+func comesWithItsBlock(leaf diff.Leaf, all []diff.Leaf) bool {
+	isZero := func(leaf diff.Leaf) bool { return diff.IsZero(leaf.Before) && diff.IsZero(leaf.After) }
+	isWhole := leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil
+	return isWhole && isZero(leaf) && slices.ContainsFunc(all, func(other diff.Leaf) bool { return !isZero(other) })
 }
 
 // undoesEmptyBlock tells an empty block that someone added or removed from one that a refresh filled in.

@@ -76,6 +76,10 @@ func (x leafIndex) touches(path diff.Path) bool {
 	return x.prefixes[namePath(path)]
 }
 
+func (x leafIndex) touchesAny(attributes ...string) bool {
+	return slices.ContainsFunc(attributes, func(name string) bool { return x.touches(diff.Path{diff.Key(name)}) })
+}
+
 // sets reports whether the comparison gave the attribute this value.
 func (x leafIndex) sets(path diff.Path, value any) bool {
 	if names := namePath(path); x.paths[names] {

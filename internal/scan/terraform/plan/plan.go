@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"driftbot/internal/prose"
+	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/rules"
 
 	"driftbot/internal/assess"
@@ -82,6 +83,8 @@ type reader struct {
 	beyondCode  bool
 	refreshOnly bool
 	minutes     []string // just before the plan
+	account     string   // the one that most of the stack is in
+	attached    *attached.Stack
 
 	drift      map[string]*resourceChange    // by address
 	state      map[string]*stateResource     // by address
@@ -89,7 +92,6 @@ type reader struct {
 	changing   map[string][]*resourceChange  // by declared address
 	invokes    map[string][]string           // by address
 	dependents map[string][]string           // by declared address; made on first use
-	ingress    map[string]bool               // security group, port and network; made on first use
 	renames    map[*resourceChange][2]string // from, to
 	causes     map[string]drift.Cause        // by declared address; filled as they are needed
 }
@@ -105,6 +107,12 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	out.SpareAddresses() // only an instance's key is data
 	p := e.Plan
 	r := newReader(p, e.Source, out)
+	accounts := r.liveAccounts()
+	if err := r.checkAccount(accounts); err != nil {
+		return err
+	}
+	r.account = accounts.commonest()
+	r.indexAttached()
 	r.findRenames()
 	planned := make(map[string]bool, len(r.drift))
 	var notUnderstood error
@@ -147,6 +155,10 @@ func (r *reader) add(resource *rules.Resource) {
 		resource.Leaves = wholePayloads(&resource.Subject)
 	}
 	resource.ListsDefaults = true
+	resource.Account = r.account
+	if isCloud(resource.Type) {
+		resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
+	}
 	if r.out.Add(resource) && (resource.Observed || resource.Item.Cause != drift.Code) {
 		r.beyondCode = true
 	}
@@ -211,9 +223,13 @@ func actionOf(c *resourceChange) (drift.Action, error) {
 	}
 }
 
+func (r *reader) declarationOf(address string) *code.Declaration {
+	return r.source.Tree.Find(split(declared(address)))
+}
+
 // locate gives an item its file and line, and returns its declaration if the code is at hand.
 func (r *reader) locate(item *drift.Item, address string) *code.Declaration {
-	declaration := r.source.Tree.Find(split(declared(address)))
+	declaration := r.declarationOf(address)
 	if declaration == nil {
 		return nil
 	}

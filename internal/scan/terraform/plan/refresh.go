@@ -19,7 +19,7 @@ func (r *reader) addRefreshed(recorded *resourceChange) {
 				Address: r.shown(recorded.Address), Family: family(recorded.Address), Action: drift.Update, Cause: drift.Outside,
 				Detail: "from a refresh-only plan, so only a whole plan can confirm what applying does",
 			},
-			Type: typeOf(recorded.Type, stored, live), Before: live, After: stored,
+			Type: typeOf(recorded.Type, stored, live), Before: live, After: stored, Sensitive: sensitivity(recorded),
 		},
 		Dependents: func() []string { return r.dependentsOf(recorded.Address) },
 	}
@@ -29,7 +29,7 @@ func (r *reader) addRefreshed(recorded *resourceChange) {
 		r.add(s)
 		return
 	}
-	leaves := diff.Compare(diff.Input{Before: live, After: stored, Sensitive: sensitivity(recorded)})
+	leaves := diff.Compare(diff.Input{Before: live, After: stored, Sensitive: s.Sensitive})
 	s.Leaves = slices.DeleteFunc(withoutRepeats(leaves), func(leaf diff.Leaf) bool { return isRefreshNoise(leaf) || leaf.Kind == drift.Reordered })
 	for i := range s.Leaves {
 		s.Leaves[i].Cause = drift.Outside

@@ -36,7 +36,8 @@ func (r *reader) compare(c *resourceChange, action drift.Action) *resource {
 		return res
 	}
 	forcing := replacePaths(c)
-	all := withoutRepeats(diff.Compare(diff.Input{Before: res.before, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown, Blocks: action == drift.Update}))
+	all := diff.Compare(diff.Input{Before: res.before, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown, Blocks: action == drift.Update})
+	all = withoutRepeats(withoutMovedTags(all, res.after))
 	for _, leaf := range all {
 		leaf.ForcesReplacement = forcing.touches(leaf.Path)
 		if !res.isSideEffect(leaf) {
@@ -95,7 +96,7 @@ func (r *reader) addResource(c *resourceChange) error {
 	}
 	recorded := r.drift[c.Address]
 	if action == "" {
-		r.addObserved(recorded, nil)
+		r.addObserved(c, nil)
 		return nil
 	}
 
@@ -103,7 +104,7 @@ func (r *reader) addResource(c *resourceChange) error {
 	s := &rules.Resource{
 		Subject: safety.Subject{
 			Item:   drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: action},
-			Leaves: res.leaves, Type: typeOf(c.Type, res.after, res.before), Before: res.before, After: res.after,
+			Leaves: res.leaves, Type: typeOf(c.Type, res.after, res.before), Before: res.before, After: res.after, Sensitive: res.sensitive,
 		},
 		KeepsOld:     slices.Contains(c.Change.Actions, "forget"),
 		Tainted:      r.tainted(c),
@@ -115,6 +116,12 @@ func (r *reader) addResource(c *resourceChange) error {
 		Dependents:   func() []string { return r.dependentsOf(c.Address) },
 	}
 	s.Item.Cause, s.Item.Detail = r.cause(res)
+	if recorded != nil && action == drift.Create {
+		s.Deleted = value(recorded.Change.Before)
+	}
+	if action == drift.Update && len(res.leaves) > 0 && !slices.ContainsFunc(res.leaves, isOwnSetting) {
+		s.Item.Family = providerDefaults[res.leaves[0].Path[0].Key]
+	}
 	s.Item.CreatesFirst = action == drift.Replace && c.Change.Actions[0] == "create"
 	s.Item.Imported = c.Change.Importing != nil && action != drift.Import
 	if c.PreviousAddress != c.Address {
@@ -132,7 +139,7 @@ func (r *reader) addResource(c *resourceChange) error {
 	r.add(s)
 
 	if action == drift.Update || action == drift.Move {
-		r.addObserved(recorded, res.leaves)
+		r.addObserved(c, res.leaves)
 	}
 	return nil
 }

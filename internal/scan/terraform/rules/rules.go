@@ -27,6 +27,26 @@ type Resource struct {
 	Dependents func() []string
 	// Invokes lists the Terraform actions that the change triggers.
 	Invokes []string
+
+	// Account is the one that the stack is in, if that is known.
+	Account string
+	// Deleted is what the state knew of a resource that was deleted outside.
+	Deleted any
+	// Undeclared lists the attributes of an observed resource that hold only what no code declares.
+	Undeclared []string
+	// Swapped is the attribute of one that shows that its code or secret was replaced.
+	Swapped string
+
+	shifts [2]*shift
+}
+
+// Real returns the values of the object that exists, or did, or else of the one that will.
+func (s *Resource) Real() any {
+	sides := []any{s.Before, s.Deleted, s.After}
+	if s.Observed {
+		sides = []any{s.After, s.Before}
+	}
+	return sides[max(0, slices.IndexFunc(sides, func(side any) bool { return side != nil }))]
 }
 
 // Notes implements safety.Finding.
@@ -51,3 +71,5 @@ func annotates(leaf diff.Leaf) bool {
 	return len(leaf.Path) > 0 && (leaf.Path[0].Key == "tags" && leaf.Path.Name() != "tags" || leaf.Path[0].Key == "tags_all") ||
 		slices.Contains([]string{"description", "comment", "Sid"}, leaf.Path.Name())
 }
+
+type shift struct{}

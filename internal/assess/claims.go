@@ -1,0 +1,28 @@
+package assess
+
+import "slices"
+
+// This file lets one target's code account for what another target finds attached to its resources.
+// A claim is a hash that only the engine can read.
+
+// Claim records what this target's code declares on resources that it does not manage.
+func (b *Builder) Claim(claims []string) { b.claims = append(b.claims, claims...) }
+
+// IsClaimedElsewhere reports whether another target has made the claim.
+func (b *Builder) IsClaimedElsewhere(claim string) bool {
+	b.asked = append(b.asked, claim)
+	return b.elsewhere[claim]
+}
+
+// Discount takes out of the report whatever these claims of other targets account for.
+func (r *Result) Discount(elsewhere map[string]bool) {
+	if !slices.ContainsFunc(r.asked, func(claim string) bool { return elsewhere[claim] }) {
+		return
+	}
+	again := r.again(elsewhere)
+	r.Items = again.Items
+	r.Observed = again.Observed
+	r.Ignored = again.Ignored
+	r.MatchedIgnores = again.MatchedIgnores
+	r.Settle()
+}

@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/safety"
+	"driftbot/internal/scan/terraform/attached"
+	"driftbot/internal/scan/terraform/rules"
+)
+
+// This file reports what differs from the code, and applying leaves as it is.
+
+// addObserved reports what the planned differences do not undo. c has the resource as it is now.
+func (r *reader) addObserved(c *resourceChange, planned []diff.Leaf) {
+	recorded := r.drift[c.Address]
+	if recorded == nil && !attached.Concerns(c.Type) && !canBeSwapped(c.Type) {
+		return
+	}
+	live := value(c.Change.Before)
+	stored := live
+	if recorded != nil {
+		stored, live = value(recorded.Change.Before), value(recorded.Change.After)
+	}
+	s := &rules.Resource{Subject: safety.Subject{
+		Item:     drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: drift.Update, Cause: drift.Outside},
+		Observed: true, Type: typeOf(c.Type, live, stored), Before: stored, After: live, Sensitive: sensitivity(c, recorded),
+	}}
+	r.locate(&s.Item, c.Address)
+	switch {
+	case live != nil:
+		r.compareObserved(s, c, indexLeaves(planned))
+		if len(s.Leaves) > 0 {
+			r.add(s)
+		}
+	case recorded != nil:
+		s.Item.Action = drift.Delete
+		r.add(s)
+	}
+}
+
+// compareObserved sets the resource's sides to what it should be and what it is, and keeps the differences that matter.
+func (r *reader) compareObserved(s *rules.Resource, c *resourceChange, undone leafIndex) {
+	stored, _ := s.Before.(map[string]any)
+	live, _ := s.After.(map[string]any)
+	if stored == nil || live == nil {
+		return
+	}
+	wanted, found := maps.Clone(stored), maps.Clone(live)
+	for attribute, strays := range r.strays(c, stored, live, undone) {
+		wanted[attribute], found[attribute] = nil, strays
+		s.Undeclared = append(s.Undeclared, attribute)
+	}
+	if !undone.touchesAny(codeAttributes...) {
+		s.Swapped = r.restoreSwapped(c, wanted, live)
+	}
+	s.Before, s.After = wanted, found
+	for _, leaf := range withoutRepeats(diff.Compare(diff.Input{Before: wanted, After: found, Sensitive: s.Sensitive})) {
+		if len(leaf.Path) == 0 || leaf.Kind == drift.Reordered {
+			continue
+		}
+		top := leaf.Path[0].Key
+		isNoise := isRefreshNoise(leaf) || isDefaultTag(leaf, wanted, found) || undone.touches(leaf.Path)
+		if slices.Contains(s.Undeclared, top) || top == s.Swapped || !isNoise && r.caresAbout(c, leaf) {
+			leaf.Cause = drift.Outside
+			s.Leaves = append(s.Leaves, leaf)
+		}
+	}
+}
+
+// caresAbout leaves out what the code does not set. That belongs to the server, or to another resource, and changes all the time.
+func (r *reader) caresAbout(c *resourceChange, leaf diff.Leaf) bool {
+	top := leaf.Path[0].Key
+	if c.Type == "helm_release" && top == "metadata" {
+		return leaf.Path.Has("revision", "values", "version")
+	}
+	configured := r.configured[declared(c.Address)]
+	declaration := r.declarationOf(c.Address)
+	return configured == nil || top == "object" || top == "tags" || configured.expression(leaf.Path[:1]).set || declaration != nil && declaration.HasDynamic(top)
+}
+
+// strays returns each attribute that the resource's own code leaves to other resources, with the parts that none of them declares.
+func (r *reader) strays(c *resourceChange, stored, live map[string]any, undone leafIndex) map[string]any {
+	strays := map[string]any{}
+	configured := r.configured[declared(c.Address)]
+	declaration := r.declarationOf(c.Address)
+	for _, slot := range attached.Slots {
+		if !slices.Contains(slot.Holders, c.Type) || undone.touchesAny(slot.Attribute) {
+			continue
+		}
+		if configured.expression(diff.Path{diff.Key(slot.Attribute)}).set || declaration != nil && declaration.IgnoresChangesTo(slot.Attribute) {
+			continue
+		}
+		// Dynamic blocks may have made what the state knew, and the plan does not show them.
+		mayBeInline := configured == nil || slot.Blocks && (declaration == nil || declaration.HasDynamic(slot.Attribute))
+		var known any
+		if mayBeInline && !r.attached.Serves(slot, live) {
+			known = stored
+		}
+		strays[slot.Attribute] = r.attached.Strays(slot, live, known)
+	}
+	return strays
+}
+
+// indexAttached records what the stack declares. Its code counts, and so does its state, whose parts applying removes.
+func (r *reader) indexAttached() {
+	r.attached = &attached.Stack{Account: r.account, Elsewhere: r.out.IsClaimedElsewhere}
+	hasEntry := map[string]bool{}
+	for i := range r.plan.Changes {
+		if c := &r.plan.Changes[i]; c.managed() && attached.Concerns(c.Type) {
+			r.attached.Add(c.Type, value(c.Change.Before))
+			r.attached.Add(c.Type, value(c.Change.After))
+			hasEntry[c.Address] = true
+		}
+	}
+	for address, resource := range r.state { // a narrowed plan leaves some out
+		if resource.Mode == "managed" && attached.Concerns(resource.Type) && !hasEntry[address] {
+			r.attached.Add(resource.Type, value(resource.Values))
+		}
+	}
+	r.out.Claim(r.attached.ForOthers())
+}
