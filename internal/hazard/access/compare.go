@@ -9,25 +9,29 @@ import (
 // A denial in the result is one that only the other has.
 func (p Policy) Beyond(other Policy) Policy {
 	gained := p.allowed().outside(other.allowed())
-	lifted := other.denied().outside(p.denied())
+	lifted := other.Denying().outside(p.Denying())
 	return append(gained, lifted...)
 }
 
 // Without returns the part of a result of Beyond that another result does not have.
 func (p Policy) Without(other Policy) Policy {
-	return append(p.only(false).outside(other.only(false)), p.denied().outside(other.denied())...)
+	return append(p.Allowing().outside(other.Allowing()), p.Denying().outside(other.Denying())...)
 }
 
 func (p Policy) only(deny bool) Policy {
 	return slices.DeleteFunc(slices.Clone(p), func(s Statement) bool { return s.Deny != deny })
 }
 
-func (p Policy) denied() Policy { return p.only(true) }
+// Allowing returns the statements that allow.
+func (p Policy) Allowing() Policy { return p.only(false) }
+
+// Denying returns the statements that deny.
+func (p Policy) Denying() Policy { return p.only(true) }
 
 // allowed returns the allowing statements, less what the policy's own denials take back.
 func (p Policy) allowed() Policy {
-	denials := p.denied()
-	allowed := p.only(false).outside(denials)
+	denials := p.Denying()
+	allowed := p.Allowing().outside(denials)
 	for i := range allowed {
 		for _, denial := range denials {
 			if limit, found := denial.limitOn(allowed[i]); found {

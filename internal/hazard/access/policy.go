@@ -1,3 +1,7 @@
+// Package access judges what a policy, role or binding grants, and what a change to it gives and takes.
+//
+// It reads IAM policies, cloud role assignments and Kubernetes roles by their meaning, whichever
+// tool manages them: another wording of the same access is no change. It does no I/O and reads no clock.
 package access
 
 import (
@@ -17,6 +21,8 @@ type Statement struct {
 	Deny                           bool
 	Principals, Actions, Resources Names
 	Conditions                     []Condition
+	// ownWords means that the resources are words of this package, and no values of the resource.
+	ownWords bool
 }
 
 // Names is a list of patterns. An empty one leaves the matter to whatever holds the policy.

@@ -3,6 +3,7 @@ package access
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"driftbot/internal/prose"
 )
@@ -62,6 +63,9 @@ func (s Statement) describe(quote Quoter) prose.Text {
 
 func (s Statement) permission(quote Quoter) prose.Text {
 	actions, resources := s.Actions.describe(quote), s.Resources.describe(quote)
+	if s.ownWords {
+		resources = prose.Text(strings.Join(s.Resources.Patterns, ", "))
+	}
 	if resources == "" {
 		return actions
 	}

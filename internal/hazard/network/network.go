@@ -53,43 +53,6 @@ func allowsInbound(rule map[string]any) bool {
 	return rule["egress"] != true && rule["disabled"] != true && diff.IsEmpty(rule["deny"])
 }
 
-var (
-	aboutPorts = diff.Named("from_port", "to_port", "port", "ports", "destination_port_range", "destination_port_ranges")
-	// aboutReach is what decides how much a rule lets in from its sources.
-	aboutReach = diff.Named("protocol", "ip_protocol", "access", "action", "direction", "disabled")
-)
-
-// WidensOpenRule finds a rule that named every address all along, and now lets in more or something else.
-// firewall is the whole resource as it will be.
-func WidensOpenRule(leaf diff.Leaf, resourceType string, firewall map[string]any) bool {
-	if diff.Text(leaf.After) == "" || !aboutPorts(leaf) && !aboutReach(leaf) || leaf.Path.Has("egress") {
-		return false
-	}
-	rule := leaf.Within
-	if outer, found := leaf.Nearest("source_ranges"); found { // Google Cloud keeps the ports in a block of their own
-		rule = outer
-	}
-	open := false
-	diff.Walk(rule[diff.WillBe], func(path diff.Path, scalar any) {
-		source := Value{Type: resourceType, Path: path, Text: diff.Text(scalar), Rule: rule[diff.WillBe], Resource: firewall}
-		namedBefore := slices.Contains(diff.Scalars(rule[diff.Was][path[0].Key]), source.Text)
-		open = open || namedBefore && source.IsWorldSource()
-	})
-	return open && !IsForWeb(rule[diff.WillBe])
-}
-
-// IsForWeb reports whether a rule is for port 80, port 443 or both, and no range between them.
-func IsForWeb(rule map[string]any) bool {
-	var ports []string
-	diff.Walk(rule, func(path diff.Path, scalar any) {
-		if aboutPorts(diff.Leaf{Path: path}) && scalar != "" {
-			ports = append(ports, diff.Text(scalar))
-		}
-	})
-	return len(ports) > 0 && diff.Text(rule["from_port"]) == diff.Text(rule["to_port"]) &&
-		!slices.ContainsFunc(ports, func(port string) bool { return port != "80" && port != "443" })
-}
-
 var housekeeping = diff.Under("name", "name_prefix", "revoke_rules_on_delete", "log_config", "enable_logging")
 
 // CutsTraffic reports whether a difference in a firewall can stop what it lets through now.

@@ -162,3 +162,8 @@ func (r Rule) Outgrows(earlier Rules) (narrow Peer, found bool) {
 	}
 	return Peer{}, false
 }
+
+// HasEveryPort reports whether it is for all the ports of some protocol that has any.
+func (r Rule) HasEveryPort() bool {
+	return slices.ContainsFunc(r.Services, func(s Service) bool { return s.hasEveryPort() && !s.isPing() })
+}

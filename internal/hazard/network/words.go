@@ -121,3 +121,13 @@ func (r Route) Describe(quote Quoter) prose.Text {
 	}
 	return "a route"
 }
+
+// Describe names the route with its targets, as in "the route to `10.1.0.0/16` through `pcx-1`, in place of `tgw-1`".
+func (r Rerouting) Describe(quote Quoter) prose.Text {
+	route, earlier := r.To, quote(r.From.Target)
+	if route.Destination == "" {
+		route, earlier = r.From, ""
+	}
+	text := prose.Join([]prose.Text{route.Describe(quote), quote(route.Target)}, " through ")
+	return prose.Join([]prose.Text{text, earlier}, ", in place of ")
+}

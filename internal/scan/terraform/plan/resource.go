@@ -116,8 +116,8 @@ func (r *reader) addResource(c *resourceChange) error {
 		Dependents:   func() []string { return r.dependentsOf(c.Address) },
 	}
 	s.Item.Cause, s.Item.Detail = r.cause(res)
-	if recorded != nil && action == drift.Create {
-		s.Deleted = value(recorded.Change.Before)
+	if recorded != nil {
+		s.Recorded = value(recorded.Change.Before)
 	}
 	if action == drift.Update && len(res.leaves) > 0 && !slices.ContainsFunc(res.leaves, isOwnSetting) {
 		s.Item.Family = providerDefaults[res.leaves[0].Path[0].Key]

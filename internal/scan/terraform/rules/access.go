@@ -1,145 +1,151 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
+
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard/access"
-	"driftbot/internal/hazard/network"
 	"driftbot/internal/prose"
 	"driftbot/internal/safety"
 )
 
-// accessRules are about who and what can reach a resource.
-var accessRules = safety.Rules[*Resource]{
-	{
-		Name: "open-to-world", Risk: drift.Medium, When: "a new firewall rule admits everyone, to ports 80 and 443 only",
-		Label:     "public web ports",
-		Text:      "Applying **opens its web ports to the whole internet** through {detail}.",
-		Checklist: "{address} is meant to be reachable by anyone",
-		Applies: func(s *Resource) bool {
-			return s.Is(drift.Create) && s.Changes(s.opens) && !s.Changes(func(leaf diff.Leaf) bool { return s.opens(leaf) && !network.IsForWeb(leaf.Within[diff.WillBe]) })
-		},
-		Detail: func(s *Resource) prose.Text { return s.Paths(s.opens) },
-	},
-	{
-		Name: "open-to-world", Risk: drift.High, When: "any other firewall rule, or a bucket, database, service or policy, starts to admit everyone",
-		Label:     "opens to the world",
-		Text:      "Applying **opens it to the whole internet** through {detail}.",
-		Checklist: "{address} is meant to be reachable by anyone", Implies: []string{"firewall-change", "access-widened"},
-		Applies: func(s *Resource) bool {
-			return s.Is(drift.Create, drift.Update, drift.Replace) && s.Changes(s.opens)
-		},
-		Detail: func(s *Resource) prose.Text { return s.Paths(s.opens) },
-	},
-	{
-		Name: "open-to-world", Risk: drift.High, When: "an S3 public access block is deleted",
-		Label:     "lifts public access block",
-		Text:      "Applying **lifts the block on public access**, so any public ACL or policy takes effect.",
-		Checklist: "What {address} protects may become public", Implies: []string{"destroy"},
-		Applies: func(s *Resource) bool { return s.Is(drift.Delete) && s.In(publicAccessBlocks) },
-	},
-	{
-		Name: "open-to-world", Risk: drift.High, When: "that was done outside, and applying will not undo it", Observed: true,
-		Label:     "open to the world",
-		Text:      "It was **opened to the whole internet outside {tool}** through {detail}, and applying will not close it.",
-		Checklist: "{address} is closed again, or is meant to be reachable by anyone",
-		Applies:   func(s *Resource) bool { return s.Changes(s.opens) },
-		Detail:    func(s *Resource) prose.Text { return s.Paths(s.opens) },
-	},
-	revertsOpening("network-policy", "a NetworkPolicy was opened to everyone outside", func(s *Resource) bool { return s.In(networkPolicies) }),
-	{
-		Name: "network-policy", Risk: drift.Medium, When: "a NetworkPolicy is otherwise created, changed or deleted",
-		Label:     "changes allowed traffic",
-		Text:      "Applying **changes which traffic its pods accept**, at once and for open connections too.",
-		Checklist: "The traffic that {address} will allow is what its pods need",
-		Applies: func(s *Resource) bool {
-			return s.In(networkPolicies) && (s.Is(drift.Create, drift.Delete) || s.Edits() && s.Changes(substantial))
-		},
-	},
-	revertsOpening("closes-public-access", "any other resource was opened to everyone outside", func(s *Resource) bool { return !s.In(networkPolicies) }),
-	{
-		Name: "firewall-change", Risk: drift.Medium, When: "a security group or firewall loses or changes a rule, or gains one that denies",
-		Label:     "may cut traffic",
-		Text:      "Applying **changes what the firewall allows**, and cuts any traffic that relies on it.",
-		Checklist: "No traffic relies on what {address} stops allowing",
-		Applies: func(s *Resource) bool {
-			return s.In(firewalls) && s.Edits() && s.Changes(cutsTraffic)
-		},
-	},
-	{
-		Name: "access-widened", Risk: drift.High, When: "a policy, role or binding gains a wildcard or an administrator's role",
-		Label:     "grants admin or wildcard",
-		Text:      "Applying **grants administrator or wildcard access** through {detail}.",
-		Checklist: "The access that {address} grants is intended",
-		Applies: func(s *Resource) bool {
-			return (s.In(grants) && s.Is(drift.Create) || s.editsGrant()) && s.Changes(grantsEverything)
-		},
-		Detail: func(s *Resource) prose.Text { return s.Paths(grantsEverything) },
-	},
-	{
-		Name: "access-widened", Risk: drift.Medium, When: "an existing one gains actions, resources or members, or loses a denial or condition",
+const (
+	accessIntended  = "The access that {address} grants is intended"
+	accessExplained = "The access that {address} gained is explained, and any use of it is checked"
+	accessUndone    = "The access that {address} gained is removed, or declared in code"
+)
+
+// accessRules are about who may do what.
+var accessRules = slices.Concat(
+	eitherSide(rule{
+		Name: "access-widened", Risk: drift.High,
+		When:      "a policy, role or binding gains an administrator's role, a wildcard, a way to raise its own privileges, another account or a wildcard subject",
+		Label:     "grants broad access",
+		Text:      "Applying grants {detail}.",
+		Checklist: accessIntended,
+		Applies:   func(s *Resource) bool { return len(s.grant().broad) > 0 },
+		Detail:    func(s *Resource) prose.Text { return s.grant().broad[0].Describe(s.Quote) },
+	}, aftermath{Label: "broad access", Text: "It grants {detail} since a change outside {tool}.", Explained: accessExplained, Undone: accessUndone}),
+	eitherSide(rule{
+		Name: "access-widened", Risk: drift.Medium, When: "an existing one gains other actions, resources or members, or loses a denial or condition",
 		Label:     "widens access",
-		Text:      "Applying **widens access** through {detail}.",
-		Checklist: "The access that {address} grants is intended",
-		Applies:   func(s *Resource) bool { return s.editsGrant() && s.Changes(widens) },
-		Detail:    func(s *Resource) prose.Text { return s.Paths(widens) },
-	},
-	{
-		Name: "access-lost", Risk: drift.High, When: "a policy, role or binding is deleted",
-		Label:     "removes access",
-		Text:      "Applying **removes this access**, and whatever relies on it will be denied.",
-		Checklist: "Nothing relies on the access that {address} gives", Implies: []string{"destroy"},
-		Applies: func(s *Resource) bool { return s.In(grants) && s.Is(drift.Delete) },
-	},
-	{
-		Name: "access-lost", Risk: drift.High, When: "an authoritative IAM policy is created for a Google Cloud project, folder or organization",
-		Label:     "replaces all access",
-		Text:      "Applying **replaces every existing binding** with those in this policy, and can lock out everyone else.",
-		Checklist: "{address} lists everyone who needs access",
-		Applies:   func(s *Resource) bool { return s.In(wholePolicies) && s.Is(drift.Create) },
-	},
-	{
-		Name: "access-lost", Risk: drift.Medium, When: "a policy, role or binding loses actions, resources or members, or gains a denial or condition",
-		Label:     "narrows access",
-		Text:      "Applying **takes access away** through {detail}, and whatever relies on it will be denied.",
-		Checklist: "Nothing relies on the access that {address} takes away",
-		Applies: func(s *Resource) bool {
-			return s.editsGrant() && s.Changes(narrows) && !s.Changes(grantsEverything)
+		Text:      "Applying **widens access**{detail}.",
+		Checklist: accessIntended,
+		Applies:   func(s *Resource) bool { return s.Edits() && len(s.grant().gained) > 0 && len(s.grant().public) == 0 },
+		Detail:    func(s *Resource) prose.Text { return s.describeAccess(s.grant().gained) },
+	}, aftermath{
+		Label: "more access", Text: "It **grants more than its code says**{detail}.",
+		Explained: "The access that {address} gained is explained, and nothing relies on it", Undone: accessUndone,
+	}),
+	table{
+		{
+			Name: "access-widened", Risk: drift.Medium, When: "a policy in another language than IAM's changes",
+			Label:     "changes access",
+			Text:      "Applying **changes its policy**, which may widen or narrow access.",
+			Checklist: accessIntended,
+			Applies:   (*Resource).rewritesUnreadPolicy,
 		},
-		Detail: func(s *Resource) prose.Text { return s.Paths(narrows) },
+		{
+			Name: "access-lost", Risk: drift.High, When: "a policy, role or binding is deleted",
+			Label:     "removes access",
+			Text:      "Applying **removes this access**, and whatever relies on it will be denied.",
+			Checklist: "Nothing relies on the access that {address} gives", Implies: []string{"destroy"},
+			Applies: func(s *Resource) bool { return s.In(grants) && s.Is(drift.Delete) },
+		},
+		{
+			Name: "access-lost", Risk: drift.High, When: "an authoritative IAM policy is created for a Google Cloud project, folder or organization",
+			Label:     "replaces all access",
+			Text:      "Applying **replaces every existing binding** with those in this policy, and can lock out everyone else.",
+			Checklist: "{address} lists everyone who needs access",
+			Applies:   func(s *Resource) bool { return s.In(wholePolicies) && s.Is(drift.Create) },
+		},
+		{
+			Name: "access-lost", Risk: drift.Medium, When: "a policy, role or binding loses actions, resources or members, or gains a denial or condition",
+			Label:     "narrows access",
+			Text:      "Applying **takes access away**{detail}, and whatever relies on it will be denied.",
+			Checklist: "Nothing relies on the access that {address} takes away",
+			Applies:   func(s *Resource) bool { return s.Edits() && len(s.accessTakenByCode()) > 0 },
+			Detail:    func(s *Resource) prose.Text { return s.describeAccess(s.accessTakenByCode()) },
+		},
 	},
+)
+
+var (
+	wholePolicies = safety.ClassOf(`google_(project|folder|organization)_iam_policy`)
+	// ceilings limit what others grant, and grant nothing themselves.
+	ceilings = safety.ClassOf(`aws_(vpc_endpoint.*|organizations_policy)`)
+)
+
+// A grant is what a change does to access. A denial in gained is one that goes, and in lost one that comes.
+type grant struct {
+	gained, lost access.Policy
+	// public and broad are the hazards of gained: access for everyone, and all others.
+	public, broad []access.Hazard
+	isRead        bool
 }
 
-func revertsOpening(name string, when prose.Text, scope func(*Resource) bool) safety.Rule[*Resource] {
-	return safety.Rule[*Resource]{
-		Name: name, Risk: drift.High, When: when,
-		Text:      "It was **opened to {detail} outside {tool}**. Applying reverts that and cuts any traffic that relies on it.",
-		Checklist: safety.RevertChecklist, Implies: []string{"reverts-manual-change", "firewall-change"},
-		Applies: func(s *Resource) bool { return scope(s) && s.Edits() && s.Changes(s.closesOutsideOpening) },
-		Detail: func(s *Resource) prose.Text {
-			if before := s.Shown(s.closesOutsideOpening)[0].Before; network.IsEverywhere(before) {
-				return prose.Quote(before)
-			}
-			return "everyone"
-		},
+var noGrant grant
+
+func (s *Resource) grant() *grant {
+	if s.In(inert) || !s.In(grants) && !s.Changes(aboutAccess) {
+		return &noGrant
 	}
+	if s.cachedGrant != nil {
+		return s.cachedGrant
+	}
+	before, after := s.policy(s.Before), s.policy(s.next())
+	g := &grant{gained: after.Beyond(before), lost: before.Beyond(after), isRead: len(before)+len(after) > 0}
+	if s.alreadyHad != nil {
+		g.gained = g.gained.Without(s.policy(s.alreadyHad).Beyond(before))
+	}
+	if !s.In(ceilings) {
+		for _, hazard := range g.gained.Allowing().Hazards(s.ownAccount()) {
+			if hazard.Kind == access.Public {
+				g.public = append(g.public, hazard)
+			} else {
+				g.broad = append(g.broad, hazard)
+			}
+		}
+	}
+	s.cachedGrant = g
+	return g
 }
 
-var wholePolicies = safety.ClassOf(`google_(project|folder|organization)_iam_policy`)
+// aboutAccess also finds a key, a queue or a vault that carries its own policy.
+var aboutAccess = diff.Under("Statement", "policy", "access_policies", "access_policy", "access", "shared_accounts", "allowed_principals")
 
-// editsGrant also counts a key, a queue or a bucket that carries its own policy.
-func (s *Resource) editsGrant() bool {
-	return s.Edits() && !s.In(inert) && (s.In(grants) || s.Changes(diff.Under("Statement")))
+func (s *Resource) policy(values any) access.Policy {
+	policy := access.ReadDocuments(values)
+	if s.In(grants) {
+		return append(policy, access.ReadBindings(values)...)
+	}
+	return append(policy, access.ReadLists(values)...)
 }
 
-func grantsEverything(leaf diff.Leaf) bool { return substantial(leaf) && access.GrantsEverything(leaf) }
-
-func widens(leaf diff.Leaf) bool {
-	gives, _ := access.Shift(leaf)
-	return gives && substantial(leaf)
+func (s *Resource) ownAccount() string {
+	return cmp.Or(access.AccountOf(diff.Text(diff.Get(s.Real(), "arn"))), access.AccountOf(s.Account))
 }
 
-func narrows(leaf diff.Leaf) bool {
-	_, takes := access.Shift(leaf)
-	return takes && substantial(leaf)
+// accessTakenByCode leaves out what was gained outside, which has a note of its own.
+func (s *Resource) accessTakenByCode() access.Policy {
+	if done := s.outsideChange(); done != nil {
+		return s.grant().lost.Without(done.grant().gained)
+	}
+	return s.grant().lost
+}
+
+func (s *Resource) describeAccess(change access.Policy) prose.Text {
+	if allowing := change.Allowing(); len(allowing) > 0 {
+		return inBrackets(allowing.Describe(s.Quote))
+	}
+	return inBrackets(prose.Join([]prose.Text{"a denial", change.Describe(s.Quote)}, " of "))
+}
+
+func (s *Resource) rewritesUnreadPolicy() bool {
+	rewrites := func(leaf diff.Leaf) bool {
+		return leaf.Path.Has("policy") && substantial(leaf) && leaf.Kind != drift.Computed
+	}
+	return s.Edits() && s.In(grants) && !s.grant().isRead && s.Changes(rewrites)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"driftbot/internal/diff"
@@ -8,28 +9,99 @@ import (
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/hazard/network"
+	"driftbot/internal/prose"
 	"driftbot/internal/safety"
 )
 
-// This file decides whether a difference opens a resource to everyone.
+// exposureRules are about a resource being open to everyone.
+var exposureRules = slices.Concat(
+	table{{
+		Name: "network-policy", Risk: drift.High, When: "a NetworkPolicy was opened to everyone outside", Now: true,
+		Label:     "open to the world",
+		Text:      "It was **opened to everyone outside {tool}**{detail}. Applying reverts that and cuts any traffic that relies on it.",
+		Checklist: exposureExplained, Implies: []string{"reverts-manual-change", "closes-public-access"},
+		Applies: func(s *Resource) bool {
+			return s.In(networkPolicies) && s.outsideChange() != nil && s.outsideChange().opensToWorld()
+		},
+		Detail: func(s *Resource) prose.Text { return describeOpening(s.outsideChange()) },
+	}, {
+		Name: "network-policy", Risk: drift.Medium, When: "a NetworkPolicy is otherwise created, changed or deleted",
+		Label:     "changes allowed traffic",
+		Text:      "Applying **changes which traffic its pods accept**, at once and for open connections too.",
+		Checklist: "The traffic that {address} will allow is what its pods need",
+		Applies: func(s *Resource) bool {
+			return s.In(networkPolicies) && (s.Is(drift.Create, drift.Delete) || s.Edits() && s.Changes(substantial))
+		},
+	}},
+	exposure(rule{
+		Risk: drift.High, When: "a firewall rule, bucket, database, service or policy starts to admit everyone",
+		Label:   "opens to the world",
+		Text:    "Applying **opens it to the whole internet**{detail}.",
+		Applies: (*Resource).opensToWorld, Detail: describeOpening,
+	}, "open to the world", "It was **opened to the whole internet** outside {tool}{detail}."),
+	exposure(rule{
+		Risk: drift.High, When: "an S3 public access block is deleted, or a part of it is turned off",
+		Label: "lifts public access block",
+		Text:  "Applying **lifts the block on public access**{detail}, so any public ACL or policy takes effect.",
+		Applies: func(s *Resource) bool {
+			return s.Is(drift.Delete) && s.In(publicAccessBlocks) || s.Changes(unblocks)
+		},
+		Detail: func(s *Resource) prose.Text { return inBrackets(s.Paths(unblocks)) },
+	}, "public access not blocked", "It **no longer blocks public access**{detail}, since a change outside {tool}."),
+	exposure(rule{
+		Risk: drift.Medium, When: "a firewall rule starts to admit everyone, to ports 80 and 443 only",
+		Label:   "public web ports",
+		Text:    "Applying **opens its web ports to the whole internet**{detail}.",
+		Applies: func(s *Resource) bool { return len(s.worldRules(drift.Medium)) > 0 },
+		Detail:  func(s *Resource) prose.Text { return inBrackets(s.worldRules(drift.Medium).Describe(s.Quote)) },
+	}, "public web ports", "It had its **web ports opened to the whole internet** outside {tool}{detail}."),
+)
 
-func (s *Resource) opens(leaf diff.Leaf) bool {
-	return s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || s.widensOpenRule(leaf)
+const exposureExplained = "Opening {address} to everyone is explained, and any use of it is checked"
+
+func exposure(applying rule, doneLabel, doneText prose.Text) table {
+	applying.Name = "open-to-world"
+	applying.Checklist = "{address} is meant to be reachable by anyone"
+	applying.Implies = []string{"firewall-change", "destroy"}
+	return eitherSide(applying, aftermath{
+		Name: "closes-public-access", Label: doneLabel, Text: doneText, Implies: []string{"firewall-change"},
+		Explained: exposureExplained, Undone: "{address} is closed again, or is meant to be reachable by anyone",
+	})
 }
 
-func (s *Resource) closesOutsideOpening(leaf diff.Leaf) bool {
-	return diff.FromOutside(leaf) && s.admitsEveryone(leaf, diff.Was) && !s.admitsEveryone(leaf, diff.WillBe)
+func (s *Resource) opensToWorld() bool {
+	return len(s.worldRules(drift.High)) > 0 || len(s.grant().public) > 0 || s.Changes(s.opens)
+}
+
+func describeOpening(s *Resource) prose.Text {
+	if rules := s.worldRules(drift.High); len(rules) > 0 {
+		return ": " + rules.Describe(s.Quote)
+	}
+	if public := s.grant().public; len(public) > 0 {
+		return ": it grants " + public[0].Describe(s.Quote)
+	}
+	return inBrackets(s.values(s.opens))
+}
+
+func unblocks(leaf diff.Leaf) bool {
+	return leaf.After == false && diff.Named("block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets")(leaf)
+}
+
+// opens judges a single attribute, of what is neither a firewall's rule nor a policy.
+func (s *Resource) opens(leaf diff.Leaf) bool {
+	return s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || exposingSwitches.turnedOn(s, leaf)
 }
 
 var (
 	// exposingSwitches are often on from the start, so only flipping one says something.
-	exposingSwitches = map[string]string{
-		"public_network_access_enabled": "true", "allow_nested_items_to_be_public": "true", "default_action": "Allow",
-		"endpoint_public_access": "true", "associate_public_ip_address": "true", "internal": "false",
-		"public_access_prevention": "inherited", "ingress": "INGRESS_TRAFFIC_ALL",
-	}
+	exposingSwitches = settingsOf(
+		"aws_* endpoint_public_access associate_public_ip_address assign_public_ip !.internal",
+		"google_* ip_configuration.ipv4_enabled !enable_private_nodes !enable_private_endpoint",
+		"azurerm_* public_network_access_enabled allow_nested_items_to_be_public !private_cluster_enabled",
+	)
+	exposingChoices = map[string]string{"default_action": "Allow", "public_access_prevention": "inherited", "ingress": "INGRESS_TRAFFIC_ALL", "ingress_settings": "ALLOW_ALL"}
 	// shielded resources cannot be reached from outside, or admit everyone by design and leave the choice to another layer.
-	shielded = safety.ClassOf(`aws_(vpc_endpoint.*|(default_)?network_acl.*|vpn_connection|wafv2_ip_set)`)
+	shielded = safety.ClassOf(`aws_(vpc_endpoint.*|vpn_connection|wafv2_ip_set)`)
 )
 
 // admitsEveryone judges one side of a difference.
@@ -37,8 +109,8 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 	if s.In(inert) || s.In(shielded) || !substantial(leaf) {
 		return false
 	}
-	if admits, inPolicy := access.AdmitsEveryone(leaf, at); inPolicy {
-		return admits
+	if leaf.Path.Has("Statement") || s.grant().isRead && s.In(grants) || s.In(firewalls) && len(s.traffic().before)+len(s.traffic().gained) > 0 {
+		return false
 	}
 	text := diff.Text(at.Of(leaf.Before, leaf.After))
 	if text == "" {
@@ -47,8 +119,8 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 	switch name := leaf.Path.Name(); name {
 	case "publicly_accessible":
 		return text == "true"
-	case "block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets":
-		return text == "false"
+	case "uri":
+		return strings.HasSuffix(text, "/global/AllUsers") || strings.HasSuffix(text, "/global/AuthenticatedUsers")
 	case "acl", "predefined_acl":
 		return strings.HasPrefix(text, "public")
 	case "container_access_type":
@@ -61,8 +133,8 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 		return s.Type == "kubernetes_service" && leaf.Kind == drift.Modified && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
 	default:
 		source := network.Value{Type: s.Type, Path: leaf.Path, Text: text, Rule: leaf.Within[at], Resource: s.whole(at)}
-		flipped := leaf.Kind == drift.Modified && exposingSwitches[name] == text
-		return access.IsEveryone(text) || flipped || source.IsWorldSource()
+		flipped := leaf.Kind == drift.Modified && exposingChoices[name] == text
+		return access.IsEveryone(text) && text != "*" || flipped || source.IsWorldSource()
 	}
 }
 
@@ -70,9 +142,3 @@ func (s *Resource) whole(at diff.Side) map[string]any {
 	resource, _ := at.Of(s.Before, s.After).(map[string]any)
 	return resource
 }
-
-func (s *Resource) widensOpenRule(leaf diff.Leaf) bool {
-	return s.In(firewalls) && !s.In(shielded) && network.WidensOpenRule(leaf, s.Type, s.whole(diff.WillBe))
-}
-
-func cutsTraffic(leaf diff.Leaf) bool { return substantial(leaf) && network.CutsTraffic(leaf) }

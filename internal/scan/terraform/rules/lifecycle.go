@@ -56,7 +56,8 @@ var lifecycleRules = safety.Rules[*Resource]{
 		Label:     "loses its data",
 		Text:      "Applying **destroys it with its data**{detail}.",
 		Checklist: "The data in {address} is backed up or no longer needed", Implies: []string{"destroy"},
-		Applies: func(s *Resource) bool { return s.destroys() && s.In(dataStores) }, Detail: forcedBy,
+		Applies: func(s *Resource) bool { return s.destroys() && s.In(dataStores) },
+		Detail:  func(s *Resource) prose.Text { return forcedBy(s) + lastCopy(s) },
 	},
 	{
 		Name: "downtime", Risk: drift.High, When: "a server, network, database or workload is destroyed before its replacement exists",
@@ -125,11 +126,24 @@ var lifecycleRules = safety.Rules[*Resource]{
 		Detail:    createProvisioners,
 	},
 	{
+		Name: "recreate", Risk: drift.Critical, When: "an encryption key or key vault was deleted outside",
+		Label:     "a different key",
+		Text:      "It was **deleted outside {tool}**{detail}. **Cancel the deletion while it is pending**: applying makes another key, which decrypts nothing.",
+		Checklist: "The deletion of {address} is cancelled, or nothing needs that key",
+		Applies:   func(s *Resource) bool { return s.Recreates() && s.In(encryptionKeys) },
+		Detail: func(s *Resource) prose.Text {
+			if s.Item.Object.Name == "" {
+				return ""
+			}
+			return inBrackets(prose.Name(s.Item.Object.Name))
+		},
+	},
+	{
 		Name: "recreate", Risk: drift.High, When: "something that held data was deleted outside",
 		Label:     "comes back empty",
 		Text:      "It was **deleted outside {tool}**, and applying brings it back **without its data**.",
 		Checklist: "The data of {address} is restored, or is not needed",
-		Applies:   func(s *Resource) bool { return s.Recreates() && (s.In(dataStores) || s.In(encryptionKeys)) },
+		Applies:   func(s *Resource) bool { return s.Recreates() && s.In(dataStores) },
 	},
 	{
 		Name: "recreate", Risk: drift.Medium, When: "a local file was deleted or edited, which its provider does not tell apart",
@@ -189,14 +203,6 @@ var lifecycleRules = safety.Rules[*Resource]{
 		Applies:   func(s *Resource) bool { return len(s.Invokes) > 0 },
 		Detail:    func(s *Resource) prose.Text { return prose.QuoteList(s.Invokes, 3) },
 	},
-	{
-		Name: "deletion-protection-off", Risk: drift.High, When: "deletion protection, backups or versioning are turned off, or `force_destroy` or `skip_final_snapshot` on",
-		Label:     "protection off",
-		Text:      "Applying **removes a guard against deletion** ({detail}), so a later mistake can destroy it for good.",
-		Checklist: "{address} is meant to lose its deletion protection",
-		Applies:   func(s *Resource) bool { return s.Edits() && s.Changes(dropsProtection) },
-		Detail:    func(s *Resource) prose.Text { return s.Paths(dropsProtection) },
-	},
 }
 
 var (
@@ -225,22 +231,10 @@ func movedBlock(s *Resource) string {
 	return fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}", s.RenamedFrom, s.RenamedTo)
 }
 
-func dropsProtection(leaf diff.Leaf) bool {
-	switch leaf.Path.Name() {
-	case "deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection",
-		"disable_api_termination", "termination_protection", "purge_protection_enabled":
-		return (leaf.Before == true || leaf.Before == "ACTIVE") && leaf.Kind != drift.Computed
-	case "force_destroy", "force_delete", "skip_final_snapshot":
-		return leaf.After == true
-	case "deletion_policy":
-		return leaf.Before == "PREVENT"
-	case "persistent_volume_reclaim_policy", "persistentVolumeReclaimPolicy":
-		return leaf.Before == "Retain"
-	case "status", "enabled", "versioning_enabled":
-		keepsHistory := leaf.Path.Has("versioning", "versioning_configuration", "versioning_enabled", "point_in_time_recovery", "backup_configuration")
-		return keepsHistory && (leaf.Before == true || leaf.Before == "Enabled") && leaf.Kind == drift.Modified
-	case "backup_retention_period":
-		return leaf.Kind != drift.Computed && !diff.IsZero(leaf.Before) && diff.IsZero(leaf.After)
+// lastCopy reads the resource as it is, since a destroy goes by the state and not by the new code.
+func lastCopy(s *Resource) prose.Text {
+	if diff.Get(s.Before, "skip_final_snapshot") == true {
+		return ", and takes **no final snapshot** (`skip_final_snapshot`)"
 	}
-	return false
+	return ""
 }

@@ -12,7 +12,8 @@ import (
 )
 
 // All is the table.
-var All = slices.Concat(lifecycleRules, secretRules, accessRules, serviceRules)
+var All = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, accessRules, guardRules(), retentionRules,
+	irreversibleRules, incidentRules, serviceRules, undeclaredRules)
 
 // Resource is a change in a plan, with what the plan and its code say beyond its values.
 type Resource struct {
@@ -30,19 +31,24 @@ type Resource struct {
 
 	// Account is the one that the stack is in, if that is known.
 	Account string
-	// Deleted is what the state knew of a resource that was deleted outside.
-	Deleted any
+	// Recorded is what the state knew of a resource that was changed or deleted outside.
+	Recorded any
 	// Undeclared lists the attributes of an observed resource that hold only what no code declares.
 	Undeclared []string
 	// Swapped is the attribute of one that shows that its code or secret was replaced.
 	Swapped string
 
-	shifts [2]*shift
+	// alreadyHad is set on an outside change: what the state knew, which that change cannot have brought about.
+	alreadyHad any
+
+	outside       *Resource
+	cachedGrant   *grant
+	cachedTraffic *traffic
 }
 
 // Real returns the values of the object that exists, or did, or else of the one that will.
 func (s *Resource) Real() any {
-	sides := []any{s.Before, s.Deleted, s.After}
+	sides := []any{s.Before, s.Recorded, s.After}
 	if s.Observed {
 		sides = []any{s.After, s.Before}
 	}
@@ -71,5 +77,3 @@ func annotates(leaf diff.Leaf) bool {
 	return len(leaf.Path) > 0 && (leaf.Path[0].Key == "tags" && leaf.Path.Name() != "tags" || leaf.Path[0].Key == "tags_all") ||
 		slices.Contains([]string{"description", "comment", "Sid"}, leaf.Path.Name())
 }
-
-type shift struct{}

@@ -7,6 +7,7 @@ import (
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
+	"driftbot/internal/redact"
 	"driftbot/internal/safety"
 )
 
@@ -26,12 +27,14 @@ var secretRules = safety.Rules[*Resource]{
 		Applies: func(s *Resource) bool { return s.In(secrets) && s.Is(drift.Create) && !s.Recreates() },
 	},
 	{
-		Name: "secret-overwrite", Risk: drift.High, When: "a secret's value was changed outside",
+		Name: "secret-overwrite", Risk: drift.High, When: "a secret's value was changed outside, in an environment variable too",
 		Label:     "overwrites secret",
 		Text:      "Its **secret value was changed outside {tool}**. Applying overwrites it, which undoes a rotation and locks out whatever uses the new value.",
 		Checklist: "Overwriting the secret in {address} is safe, or the code gets the new value", Implies: []string{"reverts-manual-change"},
 		Applies: func(s *Resource) bool {
-			return s.Edits() && s.Changes(func(leaf diff.Leaf) bool { return s.isSecretValue(leaf) && diff.FromOutside(leaf) })
+			return s.Edits() && s.Changes(func(leaf diff.Leaf) bool {
+				return diff.FromOutside(leaf) && (s.isSecretValue(leaf) || isSecretVariable(leaf))
+			})
 		},
 	},
 	{
@@ -41,14 +44,21 @@ var secretRules = safety.Rules[*Resource]{
 		Checklist: "Everything that uses {address} will get the new value", Implies: []string{"destroy"},
 		Applies: func(s *Resource) bool {
 			return s.Is(drift.Replace) && s.In(generatedSecrets) ||
-				s.Edits() && s.Changes(func(leaf diff.Leaf) bool { return s.isSecretValue(leaf) && !diff.FromOutside(leaf) })
+				s.Edits() && s.Changes(func(leaf diff.Leaf) bool {
+					return s.isSecretValue(leaf) && !diff.FromOutside(leaf) && leaf.Kind != drift.Computed
+				})
 		},
-		Detail: func(s *Resource) prose.Text {
-			if s.Dependents == nil || len(s.Dependents()) == 0 {
-				return ""
-			}
-			return "; it is used by " + prose.QuoteList(s.Dependents(), 5)
+		Detail: usedBy,
+	},
+	{
+		Name: "secret-rotation", Risk: drift.High, When: "a secret's value is known only after applying",
+		Label:     "may rotate secret",
+		Text:      "Applying **may rotate this secret**, whose value is not known yet. If it does, whatever holds the old value stops working{detail}.",
+		Checklist: "Everything that uses {address} will get the new value", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool {
+			return s.Edits() && s.Changes(func(leaf diff.Leaf) bool { return s.isSecretValue(leaf) && !diff.FromOutside(leaf) })
 		},
+		Detail: usedBy,
 	},
 }
 
@@ -78,4 +88,28 @@ func (s *Resource) isSecretValue(leaf diff.Leaf) bool {
 func onlyAdds(leaf diff.Leaf) bool {
 	inside := diff.Compare(diff.Input{Before: leaf.Before, After: leaf.After})
 	return leaf.Kind != drift.Computed && !slices.ContainsFunc(inside, func(part diff.Leaf) bool { return part.Kind != drift.Added })
+}
+
+func usedBy(s *Resource) prose.Text {
+	if s.Dependents == nil || len(s.Dependents()) == 0 {
+		return ""
+	}
+	return "; it is used by " + prose.QuoteList(s.Dependents(), 5)
+}
+
+var inEnvironment = diff.Under("environment", "environment_variables", "environment_variable", "env", "env_variables", "app_settings")
+
+// isSecretVariable picks out another value for a variable that is named like a secret. A marked map is one leaf, so it looks inside.
+func isSecretVariable(leaf diff.Leaf) bool {
+	if !inEnvironment(leaf) || leaf.Kind != drift.Modified {
+		return false
+	}
+	isRotated := func(part diff.Leaf) bool {
+		name := part.Path.Name()
+		if name == "value" {
+			name = diff.Text(part.Within[diff.Was]["name"])
+		}
+		return part.Kind == drift.Modified && redact.SecretName(name)
+	}
+	return isRotated(leaf) || slices.ContainsFunc(diff.Compare(diff.Input{Before: leaf.Before, After: leaf.After}), isRotated)
 }

@@ -62,7 +62,7 @@ var serviceRules = safety.Rules[*Resource]{
 		Text:      "Changing {detail} **stops and starts it**.",
 		Checklist: "A restart of {address} is acceptable",
 		Applies:   func(s *Resource) bool { return s.Is(drift.Update) && s.In(resizable) && s.Changes(resizes) },
-		Detail:    func(s *Resource) prose.Text { return s.Paths(resizes) },
+		Detail:    func(s *Resource) prose.Text { return s.values(resizes) },
 	},
 	{
 		Name: "scales-to-zero", Risk: drift.High, When: "a workload's replicas go to 0",
@@ -70,8 +70,8 @@ var serviceRules = safety.Rules[*Resource]{
 		Text:      "Applying **scales it to zero**, so it stops serving.",
 		Checklist: "{address} is meant to stop",
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Update) && s.In(serving) && s.Changes(func(leaf diff.Leaf) bool {
-				return diff.Named("replicas", "replicaCount", "desired_count", "desired_capacity")(leaf) && leaf.Kind == drift.Modified && diff.Text(leaf.After) == "0"
+			return s.Is(drift.Update) && s.Changes(func(leaf diff.Leaf) bool {
+				return (headcounts.has(s, leaf) || diff.Named("replicaCount")(leaf)) && leaf.Kind == drift.Modified && diff.Text(leaf.After) == "0"
 			})
 		},
 	},
@@ -88,7 +88,7 @@ var serviceRules = safety.Rules[*Resource]{
 		Text:      "Applying **points this name elsewhere**, and clients follow only as their cached answer expires.",
 		Checklist: "The new destination of {address} is ready",
 		Applies: func(s *Resource) bool {
-			return s.In(dnsRecords) && s.Is(drift.Update) && s.Changes(func(leaf diff.Leaf) bool { return substantial(leaf) && !diff.Named("ttl", "allow_overwrite")(leaf) })
+			return s.In(dnsRecords) && s.Is(drift.Update) && s.Changes(changesAnswer)
 		},
 	},
 	{
@@ -139,14 +139,6 @@ func chartVersion(leaf diff.Leaf) bool {
 }
 
 func chartVersions(s *Resource) prose.Text { return fromTo(s.Shown(chartVersion)[0]) }
-
-// fromTo words a change's values, when they may be shown.
-func fromTo(change drift.Change) prose.Text {
-	if change.Before == "" || change.After == "" {
-		return ""
-	}
-	return " from " + prose.Quote(change.Before) + " to " + prose.Quote(change.After)
-}
 
 func goesDown(leaf diff.Leaf) bool {
 	before, errBefore := version.NewVersion(diff.Text(leaf.Before))

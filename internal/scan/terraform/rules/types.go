@@ -73,11 +73,14 @@ var (
 		`kubernetes_(deployment|stateful_set|daemon_?set|service|ingress|pod)|helm_release|.*_(server|droplet|load_?balancer)`)
 
 	networkPolicies = safety.ClassOf(`kubernetes_(cilium_(clusterwide_)?|global_)?network_policy`)
-	firewalls       = safety.ClassOf(`aws_(default_)?(security_group|network_acl)(_rule)?|aws_vpc_security_group_(in|e)gress_rule|google_compute_(network_)?firewall.*`,
+	firewalls       = safety.ClassOf(`aws_(default_)?(security_group|network_acl)(_rule)?|aws_vpc_security_group_(in|e)gress_rule|google_compute_((region_)?network_)?firewall.*`,
+		`google_compute_(region_)?security_policy(_rule)?`,
 		`azurerm_(network_security_(group|rule)|firewall_.*rule_collection.*)|.*_firewall_rule|(hcloud|digitalocean|linode)_firewall`)
 
 	grants = safety.ClassOf(`aws_iam_(policy|role|user|group|(role|user|group)_policy|.*policy_attachment|.*_membership)|aws_.*_(bucket|queue|topic|key|repository|secret|resource)_policy`,
-		`aws_(lambda_permission|eks_access_.*|ssoadmin_account_assignment)|google_.*_iam_(member|binding|policy|custom_role)|google_service_account`,
+		`aws_iam_(role|user|group)_policy_attachments_exclusive|aws_(lambda(_layer_version)?|cloudwatch_event|ami_launch|snapshot_create_volume)_permission`,
+		`aws_(eks_access_.*|ssoadmin_(account_assignment|managed_policy_attachment)|kms_grant|ram_principal_association)`,
+		`google_(.*_iam_(member|binding|policy|custom_role)|service_account|bigquery_dataset_access|storage_(bucket|object|default_object)_access_control)`,
 		`azurerm_(role_(assignment|definition)|key_vault_access_policy)|kubernetes_(cluster_)?role(_binding)?|vault_policy`)
 	publicAccessBlocks = safety.ClassOf(`aws_s3_(bucket|account)_public_access_block`)
 

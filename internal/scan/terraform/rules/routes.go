@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/hazard/network"
+	"driftbot/internal/prose"
+	"driftbot/internal/safety"
+)
+
+// routeRules are about where a network sends its traffic.
+var routeRules = slices.Concat(
+	eitherSide(rerouting(rule{
+		Name: "route-lost", Risk: drift.High, When: "a route table loses its default route",
+		Label:     "loses its way out",
+		Text:      "Applying **removes** {detail}, so whatever uses this table loses its way out.",
+		Checklist: "Nothing that uses {address} needs its default route", Implies: []string{"route-change", "destroy"},
+	}, func(r network.Rerouting) bool { return r.From.IsDefault() && (r.To.Destination == "" || r.To.Drops()) }), aftermath{
+		Label:     "no way out",
+		Text:      "It **lost** {detail} outside {tool}, so whatever uses it has no way out.",
+		Explained: "Cutting off {address} is explained, and is no longer needed",
+		Undone:    "{address} has its default route again, or does not need it",
+	}),
+	eitherSide(rerouting(rule{
+		Name: "route-to-internet", Risk: drift.High, When: "an existing route table gets a route to an internet gateway",
+		Label:     "makes subnets public",
+		Text:      "Applying **connects it to the internet**, in both directions, with {detail}.",
+		Checklist: "The subnets of {address} are meant to be public", Implies: []string{"route-change"},
+	}, func(r network.Rerouting) bool { return r.To.IsToInternet() && !r.From.IsToInternet() }), aftermath{
+		Label:     "routed to the internet",
+		Text:      "It was **connected to the internet** outside {tool}, with {detail}.",
+		Explained: "The route of {address} to the internet is explained, and nothing relies on it",
+		Undone:    "The route of {address} to the internet is removed, or declared in code",
+	}),
+	table{rerouting(rule{
+		Name: "route-change", Risk: drift.Medium, When: "any other route is lost, or gets another target",
+		Label:     "reroutes traffic",
+		Text:      "Applying **removes or redirects** {detail}, and cuts the connections that use it.",
+		Checklist: "No traffic relies on the route that {address} changes",
+	}, func(r network.Rerouting) bool { return r.From.Destination != "" })},
+)
+
+var routeTables = safety.ClassOf(`aws_((default_)?route_table|route|ec2_transit_gateway_route)|google_compute_route|azurerm_route(_table)?`)
+
+// rerouting returns the test and the detail of a rule about the first route that passes the test.
+func rerouting(r rule, test func(network.Rerouting) bool) rule {
+	find := func(s *Resource) (network.Rerouting, bool) {
+		if !s.In(routeTables) || s.Is(drift.Create) {
+			return network.Rerouting{}, false
+		}
+		all := network.Reroutings(network.ReadRoutes(s.Before), network.ReadRoutes(s.next()))
+		if at := slices.IndexFunc(all, test); at >= 0 {
+			return all[at], true
+		}
+		return network.Rerouting{}, false
+	}
+	r.Applies = func(s *Resource) bool {
+		_, found := find(s)
+		return found
+	}
+	r.Detail = func(s *Resource) prose.Text {
+		found, _ := find(s)
+		return found.Describe(s.Quote)
+	}
+	return r
+}
