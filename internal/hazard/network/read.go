@@ -128,6 +128,15 @@ func isLayered(fields map[string]any) bool {
 // protocolNames has the other ways to write a protocol.
 var protocolNames = map[string]string{"-1": "", "all": "", "*": "", "any": "", "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
 
+// ProtocolName is the same for every way to write a protocol, and "" for all protocols.
+func ProtocolName(written string) string {
+	protocol := strings.ToLower(written)
+	if name, found := protocolNames[protocol]; found {
+		return name
+	}
+	return protocol
+}
+
 func readServices(fields map[string]any) []Service {
 	protocols := texts(fields, protocolAttributes...)
 	if len(protocols) == 0 {
@@ -135,10 +144,7 @@ func readServices(fields map[string]any) []Service {
 	}
 	var services []Service
 	for _, written := range protocols {
-		protocol := strings.ToLower(written)
-		if name, found := protocolNames[protocol]; found {
-			protocol = name
-		}
+		protocol := ProtocolName(written)
 		ports := readPorts(fields)
 		// AWS ignores the ports of a rule for all protocols, and puts ICMP's types in their place.
 		if len(ports) == 0 || written == "-1" || strings.HasPrefix(protocol, "icmp") {

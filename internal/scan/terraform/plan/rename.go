@@ -11,7 +11,7 @@ import (
 // renameBudget bounds the pairs that are compared, so that thousands of deletes and creates do not cost their product.
 const renameBudget = 20_000
 
-// findRenames pairs each deleted resource with a new one that has its type and every setting that is known.
+// findRenames pairs each deleted resource with a new one that has its type and every setting that is known, whatever its tags.
 func (r *reader) findRenames() {
 	r.renames = map[*resourceChange][2]string{}
 	deleted, sameName := map[string][]*resourceChange{}, map[string][]*resourceChange{}
@@ -56,6 +56,6 @@ func localName(c *resourceChange) string {
 
 func sameSettings(before, after, unknown any) bool {
 	return !diff.IsEmpty(after) && !slices.ContainsFunc(diff.Compare(diff.Input{Before: before, After: after, Unknown: unknown}), func(leaf diff.Leaf) bool {
-		return leaf.Kind != drift.Computed && !isRefreshNoise(leaf)
+		return leaf.Kind != drift.Computed && !isRefreshNoise(leaf) && !leaf.Path.Has("tags", "tags_all")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/hazard/network"
 	"driftbot/internal/scan/terraform/rules"
 
 	"driftbot/internal/diff"
@@ -67,9 +68,20 @@ func (res *resource) isSideEffect(leaf diff.Leaf) bool {
 		dynamic := res.declaration != nil && len(leaf.Path) > 0 && res.declaration.HasDynamic(leaf.Path[0].Key) && res.action == drift.Update
 		return !res.expression(leaf.Path).set && !dynamic && !leaf.ForcesReplacement
 	case res.action == drift.Update:
-		return false
+		return isRespelled(leaf)
 	}
 	return diff.IsZero(leaf.Before) && diff.IsZero(leaf.After) && leaf.After == nil
+}
+
+// isRespelled finds what differs only because a provider plans a firewall's rules as the code writes them, once any of them changes.
+func isRespelled(leaf diff.Leaf) bool {
+	if !leaf.Path.Has("ingress", "egress") || leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil {
+		return false
+	}
+	if leaf.Path.Name() == "protocol" {
+		return network.ProtocolName(diff.Text(leaf.Before)) == network.ProtocolName(diff.Text(leaf.After))
+	}
+	return leaf.After == nil && diff.IsZero(leaf.Before)
 }
 
 // replacePaths indexes the attributes that force the resource's replacement.
