@@ -54,6 +54,9 @@ var harmlessKinds = []harmlessKind{
 	kind(`verbs`, `\*|[a-z]{1,16}`),
 	kind(`statement\.(resource|principal|principal\.aws)|members?`, `\*|allUsers|allAuthenticatedUsers`),
 	kind(`schedule`, `[\d*/,? -]{9,40}|@[a-z]{5,8}`),
+	// A line that sets an SSH server's switch, or that gives a user or group all of sudo.
+	kind(`line|content`, `(Permit[A-Za-z]{4,20}|[A-Za-z]{3,24}Authentication) (yes|no|prohibit-password|without-password)\n?`+
+		`|%?[a-z_][a-z0-9_-]{0,31} +ALL ?= ?\(ALL(:ALL)?\) +(NOPASSWD: ?)?ALL\n?`),
 	kind(`shell`, `(/usr)?/s?bin/[a-z]{1,10}`),
 }
 

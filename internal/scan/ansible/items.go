@@ -3,7 +3,9 @@ package ansible
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"driftbot/internal/diff"
 	"driftbot/internal/scan/ansible/rules"
 
 	"driftbot/internal/drift"
@@ -75,12 +77,44 @@ func (r *reporter) detail(res *result) prose.Text {
 	} else if text != "" {
 		parts = append(parts, "for "+prose.Quote(prose.Clip(text, longestLabel)))
 	}
+	parts = append(parts, r.arguments(res))
 	if len(res.Items) > 0 && !res.hidesItems() && !res.Change.NoDiff && !res.writesSecret() {
 		if shown := r.out.Show("item", res.Items[len(res.Items)-1].Value).After; shown != "" {
 			parts = append(parts, "with the item "+prose.Quote(prose.Clip(shown, longestLabel)))
 		}
 	}
 	return prose.Join(parts, ", ")
+}
+
+// accessArguments decide what an account may do, in the modules that give no diff.
+var accessArguments = map[string][]string{
+	"user":           {"groups", "group", "uid", "shell", "append", "password_lock"},
+	"win_user":       {"groups"},
+	"authorized_key": {"exclusive"},
+	"sudoers":        {"user", "group", "nopassword"},
+}
+
+// arguments names those of the task's settings that may be shown.
+func (r *reporter) arguments(res *result) prose.Text {
+	if res.NoLog || res.Change.NoDiff || res.action() == drift.Delete {
+		return ""
+	}
+	var settings []string
+	for _, name := range accessArguments[res.task.module()] {
+		var values []string
+		for value := range strings.SplitSeq(strings.Join(diff.Scalars(res.Args[name]), ","), ",") {
+			if shown := r.out.Show(name, strings.TrimSpace(value)).After; shown != "" && shown != "false" {
+				values = append(values, shown)
+			}
+		}
+		if len(values) > 0 {
+			settings = append(settings, name+"="+strings.Join(values, ","))
+		}
+	}
+	if len(settings) == 0 {
+		return ""
+	}
+	return "with " + prose.Quote(prose.Clip(strings.Join(settings, " "), 2*longestLabel))
 }
 
 // installs names the new packages, when the package manager has said which of the task's packages differ.

@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // All is the table.
-var All = slices.Concat(removalRules, serviceRules, accessRules, systemRules, evidenceRules)
+var All = slices.Concat(removalRules, serviceRules, host.AccessRules[*Task](), accessRules, systemRules, evidenceRules)
 
 // Task is a change that a check run reports. Its Type is the module without its collection, and After its arguments.
 type Task struct {
@@ -65,16 +66,29 @@ func commandLine(module string, args any) string {
 	return strings.Join(wordsOf(args, "_raw_params", "cmd", "argv"), " ")
 }
 
-// touches reports whether the task acts on the area: by its module, its file, its service or package, or its command.
-func (s *Task) touches(area host.Area) bool {
+// Touches reports whether the task acts on the area: by its module, its file, its service or package, or its command.
+func (s *Task) Touches(area host.Area) bool {
 	// A playbook that prepares an image or a chroot keeps its /etc under a prefix.
 	underPrefix := s.Path[max(0, strings.Index(s.Path, "/etc/")):]
 	return area.HasName(s.Type) || area.HasPath(s.Path) || area.HasPath(underPrefix) || area.HasCommand(commandLine(s.Type, s.After)) ||
 		(s.In(services) || s.In(packages)) && slices.ContainsFunc(wordsOf(s.After, "name"), area.HasName)
 }
 
+// Account implements host.Change. A check run does not say which of a user's settings differ, so all of them count.
+func (s *Task) Account() host.Account {
+	switch {
+	case s.Is(drift.Delete):
+	case s.Type == "user", s.Type == "win_user":
+		name := cmp.Or(diff.Text(diff.Get(s.After, "name")), diff.Text(diff.Get(s.After, "user")))
+		return host.Account{Name: name, UID: diff.Text(diff.Get(s.After, "uid")), Groups: wordsOf(s.After, "group", "groups")}
+	case s.Type == "win_group_membership":
+		return host.Account{Groups: wordsOf(s.After, "name")}
+	}
+	return host.Account{}
+}
+
 func touching(area host.Area) func(*Task) bool {
-	return func(s *Task) bool { return s.touches(area) }
+	return func(s *Task) bool { return s.Touches(area) }
 }
 
 // wants reports whether the task's state is one of these.

@@ -41,7 +41,7 @@ var removalRules = safety.Rules[*Task]{
 		Text:      "Applying **takes a mount away** from whatever uses it.",
 		Checklist: "Nothing uses the mount of {address}", Implies: []string{"file-removed", "systemd-unit"},
 		Applies: func(s *Task) bool {
-			return s.touches(host.Mounts) && s.wants("absent", "unmounted", "absent_from_fstab")
+			return s.Touches(host.Mounts) && s.wants("absent", "unmounted", "absent_from_fstab")
 		},
 	},
 	{
@@ -121,7 +121,7 @@ var serviceRules = safety.Rules[*Task]{
 		Label:     "unit change, no restart",
 		Text:      "It changes a **systemd unit or drop-in** and notifies no handler, so the effect may show only at the next restart or boot.",
 		Checklist: "The service of {address} starts with the changed unit",
-		Applies:   func(s *Task) bool { return s.touches(host.Units) && len(s.Handlers) == 0 },
+		Applies:   func(s *Task) bool { return s.Touches(host.Units) && len(s.Handlers) == 0 },
 	},
 	{
 		Name: "systemd-unit", Risk: drift.Medium, When: "one changes, and the task notifies a handler",
@@ -162,20 +162,6 @@ var accessRules = safety.Rules[*Task]{
 		Applies:   touching(host.Firewall),
 	},
 	{
-		Name: "ssh-change", Risk: drift.High, When: "the SSH server, its host keys, authorized keys or PAM change",
-		Label:     "changes SSH access",
-		Text:      "Applying **changes who can sign in over SSH**, and a mistake locks out people and Ansible alike.",
-		Checklist: "There is another way into the hosts of {address}", Implies: []string{"key-replaced"},
-		Applies: touching(host.SSH),
-	},
-	{
-		Name: "sudo-change", Risk: drift.High, When: "the rules of sudo, doas or polkit change",
-		Label:     "changes root access",
-		Text:      "Applying **changes who may act as root**.",
-		Checklist: "The privileges in {address} are intended",
-		Applies:   touching(host.Sudo),
-	},
-	{
 		Name: "network-change", Risk: drift.High, When: "the settings of interfaces, routes or the resolver change",
 		Label:     "changes the network",
 		Text:      "Applying **changes the host's network settings**, which can make it unreachable.",
@@ -200,7 +186,7 @@ var accessRules = safety.Rules[*Task]{
 		Text:      "Applying **replaces or removes a key or certificate**, which undoes any renewal that was made on the host.",
 		Checklist: "Everything that trusts the key of {address} accepts the new one",
 		Applies: func(s *Task) bool {
-			return s.touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("content", "result", "state")))
+			return s.Touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("content", "result", "state")))
 		},
 	},
 }

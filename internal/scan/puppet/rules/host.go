@@ -83,7 +83,7 @@ var hostRules = safety.Rules[*Resource]{
 		Text:      "Applying **replaces a certificate or key**, so whatever trusts only the old one stops working.",
 		Checklist: "Everything that relies on {address} will accept the new certificate or key",
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Update) && (s.touches(host.Keys) || slices.ContainsFunc(s.Commands, host.Keys.HasCommand))
+			return s.Is(drift.Update) && (s.Touches(host.Keys) || slices.ContainsFunc(s.Commands, host.Keys.HasCommand))
 		},
 	},
 	{
@@ -91,35 +91,35 @@ var hostRules = safety.Rules[*Resource]{
 		Label:     "issues a certificate or key",
 		Text:      "Applying **issues a certificate or key**, in place of any that is there.",
 		Checklist: "The authority will sign for {address}, and no key in use is overwritten",
-		Applies:   func(s *Resource) bool { return s.Is(drift.Create) && !s.isFile() && s.touches(host.Keys) },
+		Applies:   func(s *Resource) bool { return s.Is(drift.Create) && !s.isFile() && s.Touches(host.Keys) },
 	},
 	{
 		Name: "firewall-change", Risk: drift.High, When: "a firewall rule, file, service or command changes",
 		Label:     "firewall",
 		Text:      "Applying **changes the firewall**, which can open a port or lock people out.",
 		Checklist: "The firewall change in {address} opens and closes only what is meant",
-		Applies:   func(s *Resource) bool { return s.touches(host.Firewall) },
+		Applies:   func(s *Resource) bool { return s.Touches(host.Firewall) },
 	},
 	{
 		Name: "sysctl-change", Risk: drift.Medium, When: "a kernel parameter changes",
 		Label:     "kernel parameter",
 		Text:      "Applying **changes kernel parameters**, which affect everything on the host.",
 		Checklist: "The kernel parameters in {address} suit the host's workload",
-		Applies:   func(s *Resource) bool { return s.touches(host.Sysctl) },
+		Applies:   func(s *Resource) bool { return s.Touches(host.Sysctl) },
 	},
 	{
 		Name: "kernel-module-change", Risk: drift.Medium, When: "a kernel module is loaded, blocked or configured",
 		Label:     "kernel module",
 		Text:      "Applying **changes which kernel modules load**, which may show only at the next boot.",
 		Checklist: "The host boots and works with the change in {address}",
-		Applies:   func(s *Resource) bool { return s.touches(host.KernelModules) },
+		Applies:   func(s *Resource) bool { return s.Touches(host.KernelModules) },
 	},
 	{
 		Name: "package-source-change", Risk: drift.Medium, When: "a package repository, its key or a pin changes",
 		Label:     "package source",
 		Text:      "Applying **changes where packages come from**, so later installs and upgrades can differ.",
 		Checklist: "The package source in {address} is trusted and reachable",
-		Applies:   func(s *Resource) bool { return s.touches(host.PackageSources) },
+		Applies:   func(s *Resource) bool { return s.Touches(host.PackageSources) },
 	},
 	{
 		Name: "source-missing", Risk: drift.High, When: "a changed file's `puppet:///` source is not in the repository",

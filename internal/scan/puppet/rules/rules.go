@@ -13,7 +13,7 @@ import (
 )
 
 // All is the table.
-var All = slices.Concat(removalRules, hostRules)
+var All = slices.Concat(removalRules, host.AccessRules[*Resource](), hostRules)
 
 // Resource is a change to a resource, with what is known of it beyond its values.
 type Resource struct {
@@ -83,8 +83,8 @@ func (s *Resource) rewrites() bool {
 	return s.Acts && (!s.Is(drift.Update) || s.sets("content", "source", "ensure", "target", "order", "path"))
 }
 
-// touches reports whether applying changes the area through a file, a type, a service or a command.
-func (s *Resource) touches(area host.Area) bool {
+// Touches reports whether applying changes the area through a file, a type, a service or a command.
+func (s *Resource) Touches(area host.Area) bool {
 	switch {
 	case !s.Acts:
 		return false
@@ -94,8 +94,29 @@ func (s *Resource) touches(area host.Area) bool {
 		return area.HasCommand(s.Name)
 	case s.isType("Service", "Package"):
 		return area.HasName(s.Name)
+	case s.isType("Ssh_authorized_key"): // a removal has a rule of its own
+		return area.HasName("authorized_key") && !s.removes(s.Type)
+	case s.isType("Sshd_config", "Sshd_config_match", "Pam"):
+		return area.HasName("sshd")
 	case s.isType("File_line", "Ini_setting", "Augeas"):
 		return area.HasPath(s.willBe("path")) || area.HasPath(s.willBe("incl")) || area.HasPath(strings.TrimPrefix(s.willBe("context"), "/files"))
 	}
 	return area.HasName(s.Type)
+}
+
+// Account implements host.Change.
+func (s *Resource) Account() host.Account {
+	gained := func(parameter string) []string {
+		if !s.sets(parameter) || s.removes(s.Type) {
+			return nil
+		}
+		return drift.Without(diff.Scalars(diff.Get(s.After, parameter)), diff.Scalars(diff.Get(s.Before, parameter)))
+	}
+	switch {
+	case s.isType("User"):
+		return host.Account{Name: s.Name, UID: strings.Join(gained("uid"), ""), Groups: append(gained("groups"), gained("gid")...)}
+	case s.isType("Group") && len(gained("members")) > 0:
+		return host.Account{Groups: []string{s.Name}}
+	}
+	return host.Account{}
 }

@@ -19,7 +19,7 @@ var exposureRules = slices.Concat(
 		Name: "network-policy", Risk: drift.High, When: "a NetworkPolicy was opened to everyone outside", Now: true,
 		Label:     "open to the world",
 		Text:      "It was **opened to everyone outside {tool}**{detail}. Applying reverts that and cuts any traffic that relies on it.",
-		Checklist: exposureExplained, Implies: []string{"reverts-manual-change", "closes-public-access"},
+		Checklist: exposureExplained, Implies: []string{"reverts-manual-change"},
 		Applies: func(s *Resource) bool {
 			return s.In(networkPolicies) && s.outsideChange() != nil && s.outsideChange().opensToWorld()
 		},
@@ -37,12 +37,13 @@ var exposureRules = slices.Concat(
 		Risk: drift.High, When: "a firewall rule, bucket, database, service or policy starts to admit everyone",
 		Label:   "opens to the world",
 		Text:    "Applying **opens it to the whole internet**{detail}.",
-		Applies: (*Resource).opensToWorld, Detail: describeOpening,
+		Applies: (*Resource).isExposed, Detail: describeOpening,
 	}, "open to the world", "It was **opened to the whole internet** outside {tool}{detail}."),
 	exposure(rule{
 		Risk: drift.High, When: "an S3 public access block is deleted, or a part of it is turned off",
-		Label: "lifts public access block",
-		Text:  "Applying **lifts the block on public access**{detail}, so any public ACL or policy takes effect.",
+		Label:   "lifts public access block",
+		Text:    "Applying **lifts the block on public access**{detail}, so any public ACL or policy takes effect.",
+		Implies: []string{"destroy"},
 		Applies: func(s *Resource) bool {
 			return s.Is(drift.Delete) && s.In(publicAccessBlocks) || s.Changes(unblocks)
 		},
@@ -62,11 +63,15 @@ const exposureExplained = "Opening {address} to everyone is explained, and any u
 func exposure(applying rule, doneLabel, doneText prose.Text) table {
 	applying.Name = "open-to-world"
 	applying.Checklist = "{address} is meant to be reachable by anyone"
-	applying.Implies = []string{"firewall-change", "destroy"}
 	return eitherSide(applying, aftermath{
-		Name: "closes-public-access", Label: doneLabel, Text: doneText, Implies: []string{"firewall-change"},
+		Name: "closes-public-access", Label: doneLabel, Text: doneText,
 		Explained: exposureExplained, Undone: "{address} is closed again, or is meant to be reachable by anyone",
 	})
+}
+
+// isExposed leaves the outside change to a NetworkPolicy to its own rule.
+func (s *Resource) isExposed() bool {
+	return s.opensToWorld() && !(s.isOutsideChange && s.In(networkPolicies))
 }
 
 func (s *Resource) opensToWorld() bool {

@@ -30,7 +30,6 @@ var firewallRules = slices.Concat(
 		Text:      "It **admits** {detail} since a change outside {tool}.",
 		Explained: "The traffic that {address} let in is explained, and nothing relies on it",
 		Undone:    "The rule on {address} is removed, or declared in code",
-		Implies:   []string{"firewall-change"},
 	}),
 	table{{
 		Name: "firewall-change", Risk: drift.Medium, When: "a security group or firewall stops allowing something, gains a deny rule, or reorders its rules",
@@ -93,7 +92,7 @@ var ruleOrder = diff.Named("priority", "rule_no", "rule_number")
 func describeCut(s *Resource) prose.Text {
 	change := s.traffic()
 	var parts []prose.Text
-	if lost := change.lost.Where(isAllowance); len(lost) > 0 {
+	if lost := change.lost.Where(isAllowance).Beyond(s.openedOutside()); len(lost) > 0 {
 		parts = append(parts, "stops allowing "+lost.Describe(s.Quote))
 	}
 	if denied := change.gained.Where(isDenial); len(denied) > 0 {
@@ -105,6 +104,15 @@ func describeCut(s *Resource) prose.Text {
 		return "changes what the firewall allows"
 	}
 	return prose.JoinAnd(parts)
+}
+
+// openedOutside returns the rules that have a note of their own, about what is wrong now.
+func (s *Resource) openedOutside() network.Rules {
+	done := s.outsideChange()
+	if done == nil {
+		return nil
+	}
+	return slices.Concat(done.worldRules(drift.High), done.worldRules(drift.Medium), done.widenedRules())
 }
 
 func cutsTraffic(leaf diff.Leaf) bool { return substantial(leaf) && network.CutsTraffic(leaf) }

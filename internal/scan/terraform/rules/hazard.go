@@ -26,7 +26,6 @@ type aftermath struct {
 	Label, Text prose.Text
 	// Explained is the box for when applying undoes it, and Undone for when it does not.
 	Explained, Undone prose.Text
-	Implies           []string
 }
 
 // eitherSide returns the rows of a hazard: for applying, for an outside change that applying undoes, and for one that it leaves.
@@ -34,13 +33,13 @@ func eitherSide(applying rule, done aftermath) table {
 	undone := rule{
 		Name: cmp.Or(done.Name, applying.Name+"-now"), Risk: applying.Risk, When: "that was done outside", Now: true,
 		Label: done.Label, Text: done.Text + " Applying reverts that.", Checklist: done.Explained,
-		Implies: append([]string{"reverts-manual-change"}, done.Implies...),
+		Implies: []string{"reverts-manual-change", "recreate"},
 		Applies: func(s *Resource) bool { return s.outsideChange() != nil && applying.Applies(s.outsideChange()) },
 	}
 	left := rule{
 		Name: applying.Name, Risk: applying.Risk, When: "that was done outside, and applying will not undo it", Observed: true,
 		Label: done.Label, Text: done.Text + " Applying will not undo that.", Checklist: done.Undone,
-		Implies: append([]string{"undeclared"}, done.Implies...),
+		Implies: []string{"undeclared"},
 		Applies: func(s *Resource) bool { return s.Is(drift.Update) && applying.Applies(s) }, Detail: applying.Detail,
 	}
 	if applying.Detail != nil {
@@ -54,7 +53,7 @@ func (s *Resource) outsideChange() *Resource {
 	if s.outside != nil || s.Observed || !s.Recreates() && !(s.Edits() && s.Changes(diff.FromOutside)) {
 		return s.outside
 	}
-	done := &Resource{Subject: s.Subject, Account: s.Account, alreadyHad: s.Recorded}
+	done := &Resource{Subject: s.Subject, Account: s.Account, isOutsideChange: true, alreadyHad: s.Recorded}
 	done.Before, done.After = s.settled(diff.FromOutside), s.Before
 	done.Item.Action, done.Item.Changes, done.Leaves = drift.Update, nil, nil
 	s.outside = done

@@ -38,7 +38,9 @@ type Resource struct {
 	// Swapped is the attribute of one that shows that its code or secret was replaced.
 	Swapped string
 
-	// alreadyHad is set on an outside change: what the state knew, which that change cannot have brought about.
+	// isOutsideChange marks the result of outsideChange.
+	isOutsideChange bool
+	// alreadyHad is set on such a one: what the state knew, which that change cannot have brought about.
 	alreadyHad any
 
 	outside       *Resource
