@@ -6,7 +6,7 @@ GOTESTFLAGS ?=
 BENCH ?= Ratio
 FUZZTIME ?= 20s
 
-.PHONY: build demo test lint test-puppetdb test-image test-release bench fuzz generate clean
+.PHONY: build demo test lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
 
 build: ## Build bin/driftbot
 	go build -o bin/driftbot ./cmd/driftbot
@@ -24,8 +24,12 @@ lint: ## Run gofmt, go vet and golangci-lint
 	@unformatted=$$(gofmt -l cmd internal deploy); [ -z "$$unformatted" ] || { echo "not formatted: $$unformatted"; exit 1; }
 	@! grep -rniE --include='*.go' --exclude='*_test.go' 'tofu|terraform|terragrunt|puppet|ansible' \
 		internal/{assess,bot,chatops,command,page,record,render,safety,triage} || { echo "only an engine's own package may name it"; exit 1; }
-	go vet -tags puppetdb,image,release ./...
-	golangci-lint run --build-tags puppetdb,image,release
+	go vet -tags schemas,puppetdb,image,release ./...
+	golangci-lint run --build-tags schemas,puppetdb,image,release
+
+test-schemas: ## Hold the rules' types and attributes against the real AWS, Google and Azure providers
+	@scripts/install-tools schemas
+	go test -count=1 -tags schemas -run Schemas ./internal/scan/terraform/rules
 
 test-puppetdb: ## Test against a real PuppetDB (Debian: puppetdb, postgresql, puppet-terminus-puppetdb)
 	go test -count=1 -tags puppetdb -run PuppetDB ./internal/scan/puppet/...

@@ -256,6 +256,16 @@ func TestInitValidateAndDoctor(t *testing.T) {
 	})
 }
 
+func TestDoctorWarnsOfAPublicRepository(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, Gitea(t))
+	u.write(map[string]string{"a/main.tf": stack(1, "web")})
+	warning := "warn  " + u.site.Repo + ": it is public"
+	Equal(t, "a warning while it is private", strings.Contains(u.driftbot("doctor", u.dir), warning), false)
+	u.site.Call(Admin, http.MethodPatch, "", map[string]bool{"private": false}, nil)
+	contains(t, u.driftbot("doctor", u.dir), warning, "values: none")
+}
+
 func TestDoctorFindsAMissingScope(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, Gitea(t))

@@ -123,6 +123,8 @@ type Info struct {
 	DefaultBranch string
 	Archived      bool
 	HasIssues     bool
+	// Public means that its issues can be read without access to it.
+	Public bool
 }
 
 // Issue is an issue as the forge holds it. Body may have CRLF line ends.

@@ -109,6 +109,9 @@ func (d *Doctor) examineRepository(ctx context.Context, r fleet.Repository, poli
 	login := repository.Login()
 	check := func(need bool, what string, err error) { d.check(need, r.Name+": "+what, err) }
 	check(true, "it can have issues", repository.Info().Usable())
+	if repository.Info().Public {
+		check(false, "it is public", errors.New("its issues will tell every reader about open ports, account IDs and names; make it private, or set values: none"))
+	}
 	_, err = repository.Issues(ctx, triage.DefaultLabel)
 	check(true, login+" can read issues", err)
 	// A forge checks the token's scope before it looks for the comment, and there is none with this ID.

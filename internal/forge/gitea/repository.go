@@ -52,6 +52,7 @@ func toInfo(repo *sdk.Repository) forge.Info {
 		WebURL:        repo.HTMLURL,
 		CloneURL:      repo.CloneURL,
 		DefaultBranch: repo.DefaultBranch,
+		Public:        !repo.Private,
 		Archived:      repo.Archived,
 		// A link to an outside tracker also sets has_issues.
 		HasIssues: repo.HasIssues && repo.ExternalTracker == nil,

@@ -54,6 +54,7 @@ func toInfo(repo *sdk.Repository) forge.Info {
 		WebURL:        repo.GetHTMLURL(),
 		CloneURL:      repo.GetCloneURL(),
 		DefaultBranch: repo.GetDefaultBranch(),
+		Public:        !repo.GetPrivate(),
 		Archived:      repo.GetArchived(),
 		// GitHub's description makes the field optional in lists.
 		HasIssues: repo.HasIssues == nil || *repo.HasIssues,

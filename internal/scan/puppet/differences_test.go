@@ -106,6 +106,11 @@ func TestEachChangeGetsItsNotes(t *testing.T) {
 	const issue = `, "notify": "Exec[e]" | Exec[e] "command": "/usr/bin/openssl req -new", "refreshonly": true`
 	for _, c := range [][3]string{
 		{`File[/d] "ensure": "directory"`, `File[/d] "ensure": "absent"`, "directory-removed high"},
+		{`User[a] "groups": ["users"]`, `User[a] "groups": ["users", "wheel"]`, "admin-group high"},
+		{`User[a] "groups": ["wheel"]`, `User[a] "groups": ["users", "wheel"]`, ""},
+		{``, `Ssh_authorized_key[a] "user": "root"`, "ssh-change high"},
+		{``, `File_line[a] "path": "/etc/ssh/sshd_config", "line": "PermitRootLogin yes"`, "root-login high"},
+		{``, `File[/etc/sudoers.d/a] "content": "a ALL=(ALL) NOPASSWD: ALL"`, "sudo-change high"},
 		{`User[a]` + users, users, "user-removed high"},
 		{`Postgresql_database[a]`, `Postgresql_database[a] "ensure": "absent"`, "data-loss critical"},
 		{`Cron[a]`, `Cron[a] "ensure": "absent"`, "resource-removed medium"},

@@ -21,7 +21,7 @@ func ansibleTask(action drift.Action, module, arguments string, handlers ...rule
 		args[key] = value
 	}
 	return rules.Task{
-		Subject: safety.Subject{Item: drift.Item{Action: action}, Type: module, After: args},
+		Subject: safety.Subject{Item: drift.Item{Action: action}, Type: module, After: args, MayShow: func(string) bool { return true }},
 		Path:    diff.Text(args["path"]), Handlers: handlers,
 	}
 }
@@ -40,6 +40,9 @@ func TestAnsibleRules(t *testing.T) {
 	}
 	mode := func(before, after string) rules.Task {
 		return differing(ansibleTask(update, "file", "path=/etc/a.key"), map[string]any{"mode": before}, map[string]any{"mode": after})
+	}
+	sshd := func(before, after string) rules.Task {
+		return differing(ansibleTask(update, "lineinfile", "path=/etc/ssh/sshd_config"), map[string]any{"content": before}, map[string]any{"content": after})
 	}
 	for _, c := range []struct {
 		subject rules.Task
@@ -78,6 +81,12 @@ func TestAnsibleRules(t *testing.T) {
 		{ansibleTask(create, "copy", "path=/etc/ssh/sshd_config.d/a.conf"), "ssh-change:high"},
 		{ansibleTask(update, "copy", "path=/etc/ssh/ssh_config"), ""},
 		{ansibleTask(create, "copy", "path=/etc/sudoers.d/a"), "sudo-change:high"},
+		{ansibleTask(update, "user", "name=a, groups=users,wheel"), "admin-group:high"},
+		{ansibleTask(update, "user", "name=a, groups=sudoku"), ""},
+		{ansibleTask(update, "user", "name=root, group=root, uid=0"), ""},
+		{ansibleTask(create, "user", "name=toor, uid=0"), "root-login:high"},
+		{sshd("#PermitRootLogin yes\n", "PermitRootLogin yes\n"), "root-login:high"},
+		{sshd("PermitRootLogin yes\n", "PermitRootLogin yes\nPort 22\n"), "ssh-change:high"},
 		{ansibleTask(update, "template", "path=/etc/netplan/a.yaml"), "network-change:high"},
 		{mode("0600", "0644"), "mode-loosened:medium"},
 		{mode("0644", "0600"), ""},

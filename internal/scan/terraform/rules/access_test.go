@@ -8,7 +8,7 @@ const (
 )
 
 var exposureCases = []planCase{
-	{name: "SSH for everyone", resource: "aws_security_group update", values: `{"ingress": [<|` + sshFromAnywhere + `>]}`, want: "open-to-world:high", says: "through `ingress.cidr_blocks`."},
+	{name: "SSH for everyone", resource: "aws_security_group update", values: `{"ingress": [<|` + sshFromAnywhere + `>]}`, want: "open-to-world:high", says: ": port `22` (SSH) from `0.0.0.0/0`."},
 	{name: "SSH for the office", resource: "aws_security_group update", values: `{"ingress": [<|` + sshFromOffice + `>]}`},
 	{name: "HTTPS for everyone", resource: "aws_vpc_security_group_ingress_rule create", values: `{"from_port": 443, "to_port": 443, "cidr_ipv6": "::/0"}`, want: "open-to-world:medium"},
 	{name: "a range between the web ports", resource: "aws_vpc_security_group_ingress_rule create", values: `{"from_port": 80, "to_port": 443, "cidr_ipv4": "0.0.0.0/0"}`, want: "open-to-world:high"},
@@ -24,7 +24,7 @@ var exposureCases = []planCase{
 	{name: "a tag", resource: "aws_security_group update", values: `{"tags": {"source": <"a"|"0.0.0.0/0">}}`},
 	{name: "a security group's name", resource: "aws_security_group create delete", values: `{"name": <"a"|"b">}`, want: "destroy:medium"},
 
-	{name: "a Google firewall opened", resource: "google_compute_firewall update", want: "open-to-world:high firewall-change:medium",
+	{name: "a Google firewall opened", resource: "google_compute_firewall update", want: "open-to-world:high",
 		values: `{"direction": "INGRESS", "allow": [{"ports": ["22"]}], "deny": [], "source_ranges": [<"10.0.0.0/8"|"0.0.0.0/0">]}`},
 	{name: "an open Google firewall's new port", resource: "google_compute_firewall update", want: "open-to-world:high",
 		values: `{"allow": [{"protocol": "tcp", "ports": ["443"<|, "3389">]}], "source_ranges": ["0.0.0.0/0"]}`},
@@ -36,7 +36,7 @@ var exposureCases = []planCase{
 
 	{name: "RDP on Azure", resource: "azurerm_network_security_rule create", want: "open-to-world:high",
 		values: `{"direction": "Inbound", "access": "Allow", "source_address_prefix": "*", "destination_port_range": "3389"}`},
-	{name: "an Azure denial turned round", resource: "azurerm_network_security_rule update", want: "open-to-world:high firewall-change:medium",
+	{name: "an Azure denial turned round", resource: "azurerm_network_security_rule update", want: "open-to-world:high",
 		values: `{"direction": "Inbound", "access": <"Deny"|"Allow">, "source_address_prefix": "Internet", "destination_port_range": "*"}`},
 	{name: "an Azure denial added", resource: "azurerm_network_security_group update", want: "firewall-change:medium",
 		values: `{"security_rule": [<|{"direction": "Inbound", "access": "Deny", "source_address_prefix": "*"}>]}`},
@@ -49,14 +49,14 @@ var exposureCases = []planCase{
 	{name: "a public access block made", resource: "aws_s3_bucket_public_access_block create", values: `{"block_public_acls": true}`},
 	{name: "a policy for everyone", resource: "aws_s3_bucket_policy create", values: withPolicy(`{"Effect": "Allow", "Principal": {"AWS": "*"}, "Action": "s3:GetObject"}`), want: "open-to-world:high"},
 	{name: "a policy that denies everyone", resource: "aws_s3_bucket_policy create", values: withPolicy(`{"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Resource": "*"}`)},
-	{name: "a policy that loses its condition", resource: "aws_sqs_queue update", want: "open-to-world:high access-widened:medium",
+	{name: "a policy that loses its condition", resource: "aws_sqs_queue update", want: "open-to-world:high",
 		values: withPolicy(`{"Effect": "Allow", "Principal": "*"<, "Condition": {"ArnEquals": {"aws:SourceArn": "a"}}|>}`)},
 	{name: "an endpoint's default policy", resource: "aws_vpc_endpoint create", values: withPolicy(`{"Effect": "Allow", "Principal": "*", "Action": "*"}`)},
 
 	{name: "a service exposed", resource: "kubernetes_service_v1 update", values: `{"spec": [{"type": <"ClusterIP"|"LoadBalancer">}]}`, want: "open-to-world:high"},
 	{name: "a service exposed inside", resource: "kubernetes_service_v1 update",
 		values: `{"metadata": [{"annotations": {"networking.gke.io/load-balancer-type": "Internal"}}], "spec": [{"type": <"ClusterIP"|"LoadBalancer">}]}`},
-	{name: "a network policy opened outside", resource: "kubernetes_network_policy_v1 update", want: "reverts-manual-change:medium network-policy:high", says: "opened to `0.0.0.0/0` outside",
+	{name: "a network policy opened outside", resource: "kubernetes_network_policy_v1 update", want: "reverts-manual-change:medium network-policy:high", says: "is `0.0.0.0/0`",
 		values: `{"spec": [{"ingress": [{"from": [<|{"ip_block": [{"cidr": "0.0.0.0/0"}]}|>]}]}]}`},
 	{name: "a network policy's empty rule", resource: "kubernetes_network_policy_v1 update", values: `{"spec": [{"ingress": [<|{"from": [], "ports": []}>]}]}`, want: "network-policy:medium"},
 	{name: "a network policy's egress", resource: "kubernetes_manifest create", want: "network-policy:medium",
@@ -64,12 +64,12 @@ var exposureCases = []planCase{
 	{name: "a network policy's label", resource: "kubernetes_network_policy_v1 update", values: `{"metadata": [{"labels": {"a": <"b"|"c">}}]}`},
 
 	{name: "opened outside, and closed by applying", resource: "aws_security_group update", values: `{"ingress": [<|` + sshFromAnywhere + `|>]}`,
-		want: "reverts-manual-change:medium closes-public-access:high firewall-change:medium"},
-	{name: "opened outside, where no plan closes it", resource: "aws_security_group no-op", plan: declaresNoRules, want: "open-to-world:high", says: "will not close it",
+		want: "reverts-manual-change:medium closes-public-access:high"},
+	{name: "opened outside, where no plan closes it", resource: "aws_security_group no-op", plan: declaresNoRules, want: "open-to-world:high undeclared:medium", says: "will not undo",
 		values: `{"id": "sg-1", "ingress": [<|` + sshFromAnywhere + `|` + sshFromAnywhere + `>]}`},
 	{name: "opened by a rule of its own", resource: "aws_security_group no-op", values: `{"id": "sg-1", "ingress": [<|` + sshFromAnywhere + `|` + sshFromAnywhere + `>]}`,
 		plan: declaresNoRules + `"prior_state": {"values": {"root_module": {"resources": [{"address": "aws_vpc_security_group_ingress_rule.a",
-			"type": "aws_vpc_security_group_ingress_rule", "values": {"security_group_id": "sg-1", "from_port": 22, "cidr_ipv4": "0.0.0.0/0"}}]}}},`},
+			"mode": "managed", "type": "aws_vpc_security_group_ingress_rule", "values": {"security_group_id": "sg-1", "ip_protocol": "tcp", "from_port": 22, "to_port": 22, "cidr_ipv4": "0.0.0.0/0"}}]}}},`},
 }
 
 const readsData = `{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::data/*"}`
@@ -87,13 +87,13 @@ var grantCases = []planCase{
 		values: withPolicy(readsData + `<|, {"Effect": "Deny", "Principal": {"AWS": "*"}, "Action": "*", "Condition": {"Bool": {"aws:SecureTransport": "false"}}}>`)},
 	{name: "a denial removed", resource: "aws_iam_policy update", values: withPolicy(readsData + `<, {"Effect": "Deny", "Action": "s3:DeleteBucket"}|>`), want: "access-widened:medium"},
 	{name: "a statement's name", resource: "aws_iam_policy update", values: withPolicy(`{<|"Sid": "Read", >"Effect": "Allow", "Action": "*"}`)},
-	{name: "a new key's default policy", resource: "aws_kms_key create", values: withPolicy(`{"Effect": "Allow", "Action": "kms:*", "Resource": "*"}`)},
+	{name: "a new key's default policy", resource: "aws_kms_key create", values: withPolicy(`{"Effect": "Allow", "Principal": {"AWS": "arn:aws:iam::111111111111:root"}, "Action": "kms:*", "Resource": "*"}`)},
 	{name: "an administrator attached", resource: "aws_iam_role_policy_attachment create", values: `{"policy_arn": "arn:aws:iam::aws:policy/AdministratorAccess"}`, want: "access-widened:high"},
 	{name: "a tag that says Owner", resource: "aws_iam_role update", values: `{"tags": {"role": <"a"|"Owner">}}`},
 	{name: "a project's owner", resource: "google_project_iam_member create", values: `{"role": "roles/owner"}`, want: "access-widened:high"},
 	{name: "a project's viewer", resource: "google_project_iam_member create", values: `{"role": "roles/viewer"}`},
 	{name: "a project's whole policy", resource: "google_project_iam_policy create", want: "access-lost:high"},
-	{name: "a member lost", resource: "google_project_iam_binding update", values: `{"members": ["user:a"<, "user:b"|>]}`, want: "access-lost:medium"},
+	{name: "a member lost", resource: "google_project_iam_binding update", values: `{"role": "roles/viewer", "members": ["user:a"<, "user:b"|>]}`, want: "access-lost:medium"},
 	{name: "a contributor", resource: "azurerm_role_assignment create", values: `{"role_definition_name": "Contributor"}`, want: "access-widened:high"},
 	{name: "an assignment deleted", resource: "azurerm_role_assignment delete", want: "destroy:high access-lost:high"},
 	{name: "a cluster's administrator", resource: "kubernetes_cluster_role_binding_v1 create", values: `{"role_ref": [{"name": "cluster-admin"}]}`, want: "access-widened:high"},

@@ -102,7 +102,7 @@ var (
 	exposingSwitches = settingsOf(
 		"aws_* endpoint_public_access associate_public_ip_address assign_public_ip !.internal",
 		"google_* ip_configuration.ipv4_enabled !enable_private_nodes !enable_private_endpoint",
-		"azurerm_* public_network_access_enabled allow_nested_items_to_be_public !private_cluster_enabled",
+		"azurerm_* public_network_access_enabled public_network_access allow_nested_items_to_be_public !private_cluster_enabled",
 	)
 	exposingChoices = map[string]string{"default_action": "Allow", "public_access_prevention": "inherited", "ingress": "INGRESS_TRAFFIC_ALL", "ingress_settings": "ALLOW_ALL"}
 	// shielded resources cannot be reached from outside, or admit everyone by design and leave the choice to another layer.

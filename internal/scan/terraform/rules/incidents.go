@@ -67,7 +67,7 @@ var (
 	// headcounts say how many run now.
 	headcounts = settingsOf(
 		"aws_* desired_capacity desired_count desired_size num_cache_nodes num_cache_clusters number_of_nodes cluster_config.instance_count shard_count",
-		"google_* node_count target_size num_nodes",
+		"google_* node_count target_size num_nodes replica_count manual_instance_count",
 		"azurerm_* .instances node_count worker_count",
 		"kubernetes_* replicas",
 	)

@@ -95,7 +95,7 @@ func withPolicy(statements string) string {
 }
 
 func planCases() []planCase {
-	return slices.Concat(lifecycleCases, secretCases, exposureCases, grantCases, serviceCases)
+	return slices.Concat(lifecycleCases, secretCases, exposureCases, grantCases, serviceCases, cloudCases)
 }
 
 func TestPlanRules(t *testing.T) {
@@ -135,6 +135,9 @@ func TestEveryVariantOfAPlanRuleHasACase(t *testing.T) {
 	notes := notesOf(t, renamed, plan.Source{})
 	for _, c := range planCases() {
 		notes = append(notes, c.notes(t)...)
+	}
+	for _, c := range hazardCases {
+		notes = slices.Concat(notes, c.inCode().notes(t), c.undone().notes(t), c.left().notes(t))
 	}
 	for _, rule := range rules.All {
 		wording := regexp.MustCompile("^" + strings.NewReplacer(`\{tool\}`, "OpenTofu", `\{detail\}`, ".*").Replace(regexp.QuoteMeta(string(rule.Text))) + "$")

@@ -61,15 +61,17 @@ var (
 		"* retention_in_days retention_days retention_period backup_retention_period",
 		"aws_* message_retention_seconds snapshot_retention_limit automated_snapshot_retention_period automatic_backup_retention_days recovery_period_in_days",
 		"aws_* lifecycle.delete_after retain_rule.count min_retention_days default_retention.days magnetic_store_retention_period_in_days data_retention_in_hours",
-		"google_* message_retention_duration retained_backups transaction_log_retention_days max_retention_days version_retention_period retention_duration_seconds",
+		"aws_* memory_store_retention_period_in_hours retention_period_value",
+		"google_* retention_duration message_retention_duration retained_backups transaction_log_retention_days max_retention_days version_retention_period retention_duration_seconds",
 		"google_bigquery_* default_table_expiration_ms default_partition_expiration_ms time_partitioning.expiration_ms",
 		"azurerm_* backup_retention_days soft_delete_retention_days message_retention delete_retention_policy.days container_delete_retention_policy.days",
-		"azurerm_* retention_policy.days retention_daily.count retention_policy_in_days",
+		"azurerm_* retention_policy.days retention_daily.count retention_policy_in_days total_retention_in_days",
 	)
 	// keptForever settings keep everything while they are 0 or unset. For the others, 0 turns backups off.
 	keptForever = settingsOf(
 		"aws_cloudwatch_log_group retention_in_days",
 		"aws_backup_plan lifecycle.delete_after",
+		"aws_cloudwatch_event_archive retention_days",
 		"google_bigquery_* default_table_expiration_ms default_partition_expiration_ms time_partitioning.expiration_ms",
 	)
 	expiries = settingsOf(

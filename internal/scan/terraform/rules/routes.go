@@ -34,9 +34,14 @@ var routeRules = slices.Concat(
 		Undone:    "The route of {address} to the internet is removed, or declared in code",
 	}),
 	table{rerouting(rule{
-		Name: "route-change", Risk: drift.Medium, When: "any other route is lost, or gets another target",
+		Name: "route-change", Risk: drift.Medium, When: "any other route is lost",
+		Label:     "loses a route",
+		Text:      "Applying **removes** {detail}, and cuts the connections that use it.",
+		Checklist: "No traffic relies on the route that {address} changes",
+	}, func(r network.Rerouting) bool { return r.To.Destination == "" }), rerouting(rule{
+		Name: "route-change", Risk: drift.Medium, When: "a route gets another target",
 		Label:     "reroutes traffic",
-		Text:      "Applying **removes or redirects** {detail}, and cuts the connections that use it.",
+		Text:      "Applying **sends** {detail}, and cuts the connections on the old path.",
 		Checklist: "No traffic relies on the route that {address} changes",
 	}, func(r network.Rerouting) bool { return r.From.Destination != "" })},
 )

@@ -48,7 +48,7 @@ var (
 			`|(db|db_cluster|ebs)_snapshot|timestreamwrite_table|keyspaces_table)`,
 		`google_(sql_database_instance|spanner_instance|bigtable_(instance|table)|bigquery_(dataset|table)|alloydb_cluster|redis_(instance|cluster)`+
 			`|compute_(region_)?disk|compute_snapshot|filestore_instance|artifact_registry_repository|pubsub_(topic|subscription)|project)`,
-		`azurerm_(resource_group|storage_(account|container|share|table|queue|data_lake_gen2_filesystem)|snapshot|managed_disk|(mssql|sql|mysql|mariadb|postgresql)(_flexible)?_server`+
+		`azurerm_(resource_group|storage_(account|container|share|table|queue|data_lake_gen2_filesystem)|snapshot|managed_disk|(mssql|sql|mariadb|(mysql|postgresql)(_flexible)?)_server`+
 			`|mssql_managed_instance|cosmosdb_(account|.*_(container|collection|table|keyspace))|redis_cache|container_registry|recovery_services_vault`+
 			`|log_analytics_workspace|(servicebus|eventhub)_namespace)`,
 		`kubernetes_(namespace|persistent_volume|persistent_volume_claim|custom_resource_definition)`,
@@ -73,7 +73,7 @@ var (
 		`kubernetes_(deployment|stateful_set|daemon_?set|service|ingress|pod)|helm_release|.*_(server|droplet|load_?balancer)`)
 
 	networkPolicies = safety.ClassOf(`kubernetes_(cilium_(clusterwide_)?|global_)?network_policy`)
-	firewalls       = safety.ClassOf(`aws_(default_)?(security_group|network_acl)(_rule)?|aws_vpc_security_group_(in|e)gress_rule|google_compute_((region_)?network_)?firewall.*`,
+	firewalls       = safety.ClassOf(`aws_(default_(security_group|network_acl)|(security_group|network_acl)(_rule)?)|aws_vpc_security_group_(in|e)gress_rule|google_compute_((region_)?network_)?firewall.*`,
 		`google_compute_(region_)?security_policy(_rule)?`,
 		`azurerm_(network_security_(group|rule)|firewall_.*rule_collection.*)|.*_firewall_rule|(hcloud|digitalocean|linode)_firewall`)
 
