@@ -37,9 +37,10 @@ type score struct{ right, all int }
 
 func TestAWSPlansAreJudgedRightly(t *testing.T) {
 	t.Parallel()
-	got := scoreFolder(t, "testdata/aws")
-	if got.right*100 < got.all*95 {
-		t.Errorf("%d of %d findings are right, want 95%%", got.right, got.all)
+	for _, folder := range []string{"testdata/aws", "testdata/aws-services"} {
+		if got := scoreFolder(t, folder); got.right*100 < got.all*95 {
+			t.Errorf("%d of %d findings in %s are right, want 95%%", got.right, got.all, folder)
+		}
 	}
 }
 

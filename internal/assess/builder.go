@@ -107,6 +107,9 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
 		item.Digest = digestOf(item.Changes)
 	}
+	if len(s.Covers) > 0 {
+		item.Digest = drift.Hash(append(sortedSet(mapped(s.Covers, b.names.address)), item.Digest)...)
+	}
 	if shortened {
 		item.Changes = settingsWorthShowing(item.Changes)
 	}

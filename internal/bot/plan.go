@@ -34,12 +34,14 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 			shared[report.Target] = failure.Shared()
 		}
 	}
+	listed := s.latestScan()
 	for _, id := range s.targets() {
 		target := triage.Target{Name: id.Key, Report: s.reports[id.Key], Requests: requests[id]}
 		if id.Key == drift.ConfigurationTarget {
 			target.Report = cmp.Or(target.Report, s.readable)
 		}
 		target.Removed = target.Report == nil && removed(id.Key, s.issues.pathOf(id))
+		target.Listed = listed
 		target.SharesFailure = shared[id.Key]
 		tasks = append(tasks, task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
 			target.Issues = s.issues.of(id)
@@ -56,6 +58,16 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 	tasks = slices.DeleteFunc(tasks, func(t task) bool { return len(t.expected) == 0 })
 	slices.SortFunc(tasks, func(a, b task) int { return cmp.Or(urgency(b)-urgency(a), cmp.Compare(a.id.Key, b.id.Key)) })
 	return tasks
+}
+
+// latestScan says when, and at which commit, the document's list of targets was made.
+func (s *sync) latestScan() drift.Context {
+	var latest drift.Context
+	for _, report := range s.document.Reports {
+		latest.ScannedAt = later(latest.ScannedAt, report.ScannedAt)
+		latest.CommittedAt = later(latest.CommittedAt, report.CommittedAt)
+	}
+	return latest
 }
 
 // urgency orders the work for when the budget runs out: people waiting, then blindness, then risk, and closing last.

@@ -25,6 +25,8 @@ type Scope struct {
 	Targets []string `json:"targets"`
 	// Under is the folder that was searched, when that was not the whole repository.
 	Under string `json:"under,omitempty"`
+	// Sparse means that the checkout leaves folders out, so Targets may too.
+	Sparse bool `json:"sparse,omitempty"`
 	Share
 	// OnRequest means that the run scanned only the Requested targets, for comment commands.
 	OnRequest bool     `json:"on_request,omitempty"`
@@ -69,9 +71,9 @@ func (s Scope) Narrow(share Share) (Scope, error) {
 	return s, nil
 }
 
-// Removed returns a test for whether a target is gone, and is this run's to retire. With no list of targets, none is.
+// Removed returns a test for whether a target is gone, and is this run's to retire. With no whole list of targets, none is.
 func (s *Scope) Removed() func(target, path string) bool {
-	if s == nil || s.Targets == nil {
+	if s == nil || s.Targets == nil || s.Sparse {
 		return func(string, string) bool { return false }
 	}
 	present := make(map[string]bool, len(s.Targets))

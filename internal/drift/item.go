@@ -88,6 +88,8 @@ type Item struct {
 	Imported        bool   `json:"imported,omitempty"` // imported as well as changed
 	// Indirect marks a class or a defined type, which changes a host only through other items.
 	Indirect bool `json:"indirect,omitempty"`
+	// Probe marks the failure of a configured check, which saved output cannot run.
+	Probe bool `json:"probe,omitempty"`
 	// OpensIssue marks an observed change that a rule has made a finding.
 	OpensIssue bool       `json:"opens_issue,omitempty"`
 	Detail     prose.Text `json:"detail,omitempty"`   // what the changes alone do not say
@@ -97,7 +99,7 @@ type Item struct {
 	// Hosts are the nodes or hosts that have this change. They are no part of its identity.
 	Hosts []string `json:"hosts,omitempty"`
 	// Digest tells apart changes that read the same, by what is safe to know: all the settings
-	// of a new resource that could be shown, and the lines that a hidden edit touches.
+	// of a new resource that could be shown, the lines that a hidden edit touches, a task's file, and what it restarts.
 	Digest string `json:"digest,omitempty"`
 	// Unchecked is set only in an issue's marker: the last scan did not look at the item, or at these of its hosts.
 	Unchecked   bool     `json:"unchecked,omitempty"`

@@ -127,3 +127,9 @@ func (r Repository) log(ctx context.Context, args ...string) ([]drift.Commit, er
 	}
 	return commits, err
 }
+
+// IsSparse reports whether the working copy has only some of the commit's files.
+func (r Repository) IsSparse(ctx context.Context) bool {
+	setting, _ := r.Run(ctx, "config", "--type=bool", "core.sparseCheckout") // it fails when that is not set
+	return strings.TrimSpace(setting) == "true"
+}

@@ -64,6 +64,18 @@ func (a Approvals) ForgetApplying() {
 	delete(a, healthy)
 }
 
+// ForgetDestroying withdraws the ticks for what would be destroyed a second time. The backup that they vouch for is of the first.
+func (a Approvals) ForgetDestroying(findings []drift.Item) {
+	for _, item := range findings {
+		if item.Action != drift.Delete && item.Action != drift.Replace {
+			continue
+		}
+		for _, token := range approvalsOf(item) {
+			delete(a, token)
+		}
+	}
+}
+
 // After returns the approvals that hold for a new scan's findings: those of the changes that the known record had, on the same hosts.
 // They then name each finding, also where one tick stood for many that the known record left out.
 func (a Approvals) After(known Record, findings []drift.Item, compared Comparison) Approvals {

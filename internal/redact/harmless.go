@@ -49,7 +49,7 @@ var harmlessKinds = []harmlessKind{
 	kind(`type|types|class|class_name|tier|sku|sku_name|(vm|instance)_size|engine|runtime|protocol|direction|access|effect|acl|region|zones?|location|strategy`+
 		`|(pull|restart|reclaim|deletion|dns|concurrency)_policy|algorithm|log_level|visibility|fstype`, keyword+`|-1|\*`),
 	kind(`taints?\.(key|value)`, `[a-z0-9][a-z0-9./-]{0,80}`),
-	kind(`statement\.(not_)?action`, `\*|[a-z0-9-]{1,32}:[A-Za-z0-9*]{1,64}`),
+	kind(`statement\.(not_)?action|^action`, `\*|[a-z0-9-]{1,32}:[A-Za-z0-9*]{1,64}`),
 	kind(`role|role_definition_name|policy_arn`, `roles/[A-Za-z.]{1,64}|Owner|Contributor|Reader|arn:aws:iam::aws:policy/[\w/-]{1,80}`),
 	kind(`verbs`, `\*|[a-z]{1,16}`),
 	kind(`statement\.(resource|principal|principal\.aws)|members?`, `\*|allUsers|allAuthenticatedUsers`),

@@ -109,3 +109,18 @@ func Standing(r record.Record, words wording.Engine) prose.Text {
 	}
 	return text + ", and " + held + " more snoozed or ignored"
 }
+
+// ignoredByConfiguration lists what a clean scan still has in its plan.
+func ignoredByConfiguration(r record.Record) []drift.Item {
+	r.Report.Items = nil
+	return setAside(r)
+}
+
+// stillApplied keeps "clean" from reading as "safe to apply".
+func (d *draft) stillApplied() {
+	const mostNamed = 5
+	destroyed := slices.DeleteFunc(ignoredByConfiguration(d.record), func(item drift.Item) bool { return item.Action != drift.Delete && item.Action != drift.Replace })
+	if d.words.KeepsState && len(destroyed) > 0 {
+		d.Say("**Applying still destroys** " + prose.Names(drift.Addresses(destroyed), mostNamed) + ", which the configuration ignores.")
+	}
+}

@@ -92,6 +92,8 @@ func othersLabel(count int, followsOthers bool) prose.Text {
 
 func (d *draft) scanLabel() prose.Text {
 	switch {
+	case len(ignoredByConfiguration(d.record)) > 0:
+		return "A scan finds nothing but what is ignored"
 	case d.record.NeedsApplying():
 		return d.words.Clean
 	case len(d.record.Report.Items) == 0:

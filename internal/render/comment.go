@@ -47,6 +47,9 @@ func (d *draft) closingWords(event triage.Event) {
 	default:
 		d.Paragraph("The scan" + d.at(r.Clean.Commit) + " is clean, so I am closing this.")
 	}
+	if r.Closed.Outcome == record.Resolved {
+		d.stillApplied()
+	}
 }
 
 func (d *draft) news(action triage.Action) {

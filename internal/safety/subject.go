@@ -32,6 +32,8 @@ type Subject struct {
 	Sensitive any
 	// MayShow is filled in before the rules run. It reports whether a raw value of Before or After may be shown.
 	MayShow func(value string) bool
+	// Covers is what a decision about it is also about, beyond its differences: what it acts on, and what it sets off.
+	Covers []string
 	// HoldsSecrets means that it exists to store or make a secret.
 	HoldsSecrets bool
 	// ListsDefaults means that a new one comes with every default spelled out, so only a few telling settings are kept.

@@ -97,6 +97,7 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		if r.head, err = r.git().Head(ctx); err != nil {
 			r.Log.Debug("the reports will name no commit", "error", err)
 		}
+		scope.Sparse = r.git().IsSparse(ctx)
 	}
 
 	r.commits = &git.History{Repository: r.git(), Limit: latestCommits}

@@ -53,6 +53,9 @@ func (s situation) takeDrift() situation {
 	if known.Clean != nil {
 		s.approved.ForgetApplying()
 	}
+	if known.Clean != nil && s.was.Record.Closed != nil {
+		s.approved.ForgetDestroying(findings)
+	}
 	s.next.Holds = s.holdsAfter(known, compared)
 	if s.was.Damaged && s.was.Open {
 		return s.noteUnmentioned(findings)

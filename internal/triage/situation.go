@@ -43,6 +43,7 @@ func (s situation) takeClean() situation {
 	s.next.Closed = nil
 	s.next.Digest = digest(report)
 	s.next.Report.Health = report.Health
+	s.next.Report.Ignored = report.Ignored
 	s.next.Report.ScannedAt = report.ScannedAt
 	s.next.Report.CommittedAt = report.CommittedAt
 	if s.next.Report.Target == "" { // the marker was damaged

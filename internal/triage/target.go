@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -20,6 +21,8 @@ type Target struct {
 	Requests []Request
 	// Removed means that the repository no longer has the target.
 	Removed bool
+	// Listed has the times of the scan that says so.
+	Listed drift.Context
 	// SharesFailure means that one issue speaks for all the targets that fail as it does.
 	SharesFailure bool
 	// PullRequests is nil when they are not known, and empty when there are none.
@@ -55,7 +58,7 @@ func (d Decider) Target(t Target) []Action {
 	inherited := inherit(&issue, t.Issues, current.Number)
 	replies, commanded := carryOut(&issue, current.Number, t.Requests)
 
-	scan, report := d.classify(t, current.Record)
+	scan, report := d.classify(t, current)
 	s := situation{Decider: d, target: t, was: current, report: report, next: issue.Record, approved: issue.Approved, edited: inherited || commanded}
 	action := transitionFrom(current.State(), scan)(s)
 	s.addScan(replies, scan)
@@ -70,6 +73,10 @@ func (d Decider) Target(t Target) []Action {
 		action.Why = "this scan is ignored, because the issue shows a later scan or commit"
 		if d.isStale(*t.Report) {
 			action.Why = "this clean scan of " + when.Format(t.Report.ScannedAt) + " is ignored, because the drift may have been seen since; scan again"
+		}
+		if isElsewhere(*t.Report, current) {
+			action.Why = fmt.Sprintf("this scan is of the workspace %s, and the issue is about %s; list both under `workspaces`, or close the issue",
+				t.Report.Workspace, current.Record.Report.Workspace)
 		}
 	}
 	return append([]Action{action}, duplicates...)
@@ -95,8 +102,13 @@ func inherit(issue *chatops.Issue, all []Issue, current int) bool {
 }
 
 // classify returns the kind of scan, and its report if that is one to act on.
-func (d Decider) classify(t Target, shown record.Record) (Scan, *drift.Report) {
+func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
+	shown := issue.Record
 	if t.Removed {
+		listing := drift.Report{Status: drift.Clean, Context: t.Listed}
+		if !t.Listed.ScannedAt.IsZero() && (isOlder(listing, shown, d.Now) || d.isStale(listing)) {
+			return NotScanned, nil
+		}
 		return Removed, nil
 	}
 	if t.Report == nil || t.Report.Skipped {
@@ -108,7 +120,7 @@ func (d Decider) classify(t Target, shown record.Record) (Scan, *drift.Report) {
 	}
 	findings, _ := withUnchecked(report, shown)
 	switch {
-	case isOlder(report, shown, d.Now), d.isStale(report):
+	case isOlder(report, shown, d.Now), d.isStale(report), isElsewhere(report, issue):
 		return Outdated, nil
 	case report.Status.Complete() && len(findings) > 0:
 		return Drifted, &report
@@ -123,4 +135,10 @@ func (d Decider) classify(t Target, shown record.Record) (Scan, *drift.Report) {
 
 func (d Decider) isStale(report drift.Report) bool {
 	return report.Status == drift.Clean && !report.ScannedAt.IsZero() && report.ScannedAt.Before(d.LastSweep.Add(-staleClean))
+}
+
+// isElsewhere reports whether an open issue has findings in another workspace than was scanned.
+func isElsewhere(report drift.Report, issue Issue) bool {
+	shown := issue.Record.Report
+	return issue.Open && len(shown.Items) > 0 && report.Workspace != "" && shown.Workspace != "" && report.Workspace != shown.Workspace
 }

@@ -44,6 +44,9 @@ func (s sight) missed(item drift.Item) []string {
 	if s.ignored[item.Address] || !item.NamesAllHosts() && s.found[place{id, ""}] {
 		return nil
 	}
+	if item.Probe && s.report.Path == "" {
+		return item.Places()
+	}
 	gaps := slices.DeleteFunc(slices.Clone(s.report.NotChecked), func(gap drift.Gap) bool {
 		return !gap.Hides(item, "") && !slices.Contains(item.Hosts, gap.What)
 	})

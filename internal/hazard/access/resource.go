@@ -87,7 +87,7 @@ func readBinding(fields map[string]any) Policy {
 		}
 	}
 	// An inline policy names its role or user too, and a service account has a member. Neither binds anything.
-	if fields["policy"] != nil || len(statement.Actions.Patterns) == 0 && len(texts(fields["principal"], fields["snapshot_id"], fields["image_id"])) == 0 {
+	if fields["policy"] != nil || len(statement.Actions.Patterns) == 0 && len(texts(fields["principal"], fields["principal_arn"], fields["snapshot_id"], fields["image_id"])) == 0 {
 		return nil
 	}
 	if fields["group"] == "all" { // of an image's launch permission

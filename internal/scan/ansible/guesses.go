@@ -133,6 +133,10 @@ func (run *recording) guesses() map[*result]guess {
 				blank.set(name, res, source)
 			}
 		}
+		if source != nil && t.module() == "group_by" {
+			blank.set("group_names", res, source)
+			blank.set("groups", res, source)
+		}
 		switch {
 		case t.Register == "":
 		case source == res, source != nil && !g.judged:

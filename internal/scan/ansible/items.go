@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]
 		finding.Guessed = guesses[res].source != nil && guesses[res].source.unseen()
 		for _, h := range notifiedBy(res, handlers[res.Host]) {
 			finding.Handlers = append(finding.Handlers, h.Handler)
+			finding.Covers = append(finding.Covers, h.Address)
 		}
 		res.reported = r.out.Add(finding)
 		if !res.reported {
@@ -57,11 +59,17 @@ func (r *reporter) finding(res *result) *rules.Task {
 		Subject: safety.Subject{Item: item, Leaves: res.leaves(item.Action), Type: res.task.module(), Before: res.Change.asItIs(), After: res.Args},
 		ForReal: res.ForReal && !res.task.isPassive(),
 	}
+	if item.Detail != "" {
+		finding.Covers = []string{timestamp.ReplaceAllString(string(item.Detail), "")}
+	}
 	if file, isPath := object(res.task.module(), res.Args); isPath {
 		finding.Path = file
 	}
 	return finding
 }
+
+// timestamp is a part of a name that may differ on every run.
+var timestamp = regexp.MustCompile(`\d{4}[\d:.TZ_-]*`)
 
 // detail says what the task acts on, where its address does not.
 func (r *reporter) detail(res *result) prose.Text {

@@ -125,7 +125,7 @@ func (p *prober) addCheck(check result, out *assess.Builder) {
 	case !check.passed():
 		out.Add(&safety.Subject{Item: drift.Item{
 			Address: check.name, Action: drift.Check, Cause: drift.Unknown, Risk: cmp.Or(check.probe.Risk, drift.Medium),
-			Detail: check.detail(out), File: p.script(check.probe),
+			Detail: check.detail(out), File: p.script(check.probe), Probe: true,
 		}})
 	}
 }

@@ -128,7 +128,7 @@ func (f *Fleet) entryOfDifference(d catalog.Difference) *entry {
 	e := &entry{}
 	e.Subject = safety.Subject{
 		Item: drift.Item{Address: r.Ref, PreviousAddress: d.PreviousRef, Action: d.Action, Cause: drift.Code, Detail: detailOf(d)},
-		Type: r.Type, Before: d.Before, After: d.After,
+		Type: r.Type, Before: d.Before, After: d.After, Covers: append(refs(d.Restarts), refs(d.Fires)...),
 	}
 	e.Facts = rules.Facts{
 		Name: d.Name, Acts: d.Acts, Container: r.Container, LacksSource: d.LacksSource, Restarts: refs(d.Restarts),

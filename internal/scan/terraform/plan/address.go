@@ -2,7 +2,10 @@ package plan
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"driftbot/internal/redact"
 )
 
 var instanceKey = regexp.MustCompile(`\[(?:"(?:[^"\\]|\\.)*"|\d+)\]`)
@@ -34,10 +37,30 @@ func split(declaredAddress string) (modules []string, local string) {
 	return modules, strings.Join(parts, ".")
 }
 
-// shown masks any instance key that is a copy of a secret.
+// shown masks any instance key that is a copy of a secret, and the keys beside one: a secret's old value is known only as such a key.
 func (r *reader) shown(address string) string {
 	if !strings.Contains(address, `["`) {
 		return address
 	}
-	return instanceKey.ReplaceAllStringFunc(address, r.out.Name)
+	if r.keyedBySecrets == nil {
+		r.findSecretKeys()
+	}
+	masked := instanceKey.ReplaceAllStringFunc(address, r.out.Name)
+	if masked == address && r.keyedBySecrets[declared(address)] && r.leaving[address] {
+		return replaceKeys(address, `["`+redact.Hidden+`"]`)
+	}
+	return masked
+}
+
+func (r *reader) findSecretKeys() {
+	r.keyedBySecrets, r.leaving = map[string]bool{}, map[string]bool{}
+	for i := range r.plan.Changes {
+		c := &r.plan.Changes[i]
+		switch {
+		case slices.Equal(c.Change.Actions, []string{"delete"}):
+			r.leaving[c.Address] = true
+		case strings.Contains(c.Address, `["`) && instanceKey.ReplaceAllStringFunc(c.Address, r.out.Name) != c.Address:
+			r.keyedBySecrets[declared(c.Address)] = true
+		}
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/safety"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/rules"
@@ -100,6 +101,9 @@ func (r *reader) strays(c *resourceChange, stored, live map[string]any, undone l
 			known = stored
 		}
 		strays[slot.Attribute] = r.attached.Strays(slot, live, known)
+		if known != nil && configured != nil && declaration == nil && strays[slot.Attribute] == nil && r.attached.Strays(slot, live, nil) != nil {
+			r.out.NotChecked(r.shown(c.Address), "Without its code, I cannot tell whether dynamic blocks declare its "+prose.Quote(slot.Attribute)+", or someone added to that by hand.")
+		}
 	}
 	return strays
 }

@@ -93,7 +93,9 @@ type reader struct {
 	invokes    map[string][]string           // by address
 	dependents map[string][]string           // by declared address; made on first use
 	renames    map[*resourceChange][2]string // from, to
-	causes     map[string]drift.Cause        // by declared address; filled as they are needed
+	// keyedBySecrets is by declared address, and leaving by address. Both are made on first use.
+	keyedBySecrets, leaving map[string]bool
+	causes                  map[string]drift.Cause // by declared address; filled as they are needed
 }
 
 // Evidence is a plan with its code.

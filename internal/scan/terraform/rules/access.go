@@ -136,7 +136,11 @@ func (s *Resource) accessTakenByCode() access.Policy {
 	return s.grant().lost
 }
 
+// describeAccess says nothing of one of many instances. Each would name its own resource, and they could no longer share a row.
 func (s *Resource) describeAccess(change access.Policy) prose.Text {
+	if s.Item.Family != "" && !s.Observed {
+		return ""
+	}
 	if allowing := change.Allowing(); len(allowing) > 0 {
 		return inBrackets(allowing.Describe(s.Quote))
 	}

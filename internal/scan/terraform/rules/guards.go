@@ -19,14 +19,23 @@ type guard struct {
 	switches   settings
 	// floors are weaker when they are lower, as a password's least length is.
 	floors settings
+	// blocks guard by being there, even with nothing in them.
+	blocks settings
 	// whole resources are the guard themselves.
 	whole *safety.Class
 }
 
 func (g guard) drops(s *Resource) diff.Test {
 	return func(leaf diff.Leaf) bool {
-		return g.switches.turnedOff(s, leaf) || g.floors.lowered(s, leaf) || g.floors.has(s, leaf) && isOlderProtocol(leaf)
+		return g.switches.turnedOff(s, leaf) || g.floors.lowered(s, leaf) || g.floors.has(s, leaf) && isOlderProtocol(leaf) ||
+			g.blocks.has(s, leaf) && leaf.Kind == drift.Removed && isLastOfItsRule(leaf)
 	}
+}
+
+// isLastOfItsRule tells an action that gives way to another from one that goes with its whole rule, which may only have moved.
+func isLastOfItsRule(leaf diff.Leaf) bool {
+	_, found := leaf.Enclosing(func(block diff.Block) bool { return len(block.Path) > 0 && block.Kind() == drift.Modified })
+	return found
 }
 
 // isOlderProtocol compares the names of TLS versions and policies, which sort by age within one family.
@@ -115,6 +124,7 @@ var guards = []guard{
 			"azurerm_application_gateway waf_configuration.enabled firewall_mode firewall_policy_id",
 			"azurerm_firewall* threat_intel_mode threat_intelligence_mode intrusion_detection.mode",
 		),
+		blocks: settingsOf("aws_wafv2_* default_action.block action.block override_action.none"),
 		whole: safety.ClassOf(`aws_(guardduty_detector(_feature)?|securityhub_(account|standards_subscription)|macie2_account|inspector2_enabler|accessanalyzer_analyzer`+
 			`|wafv2_web_acl(_association)?|shield_protection)`,
 			`azurerm_(security_center_subscription_pricing|advanced_threat_protection|mssql_server_security_alert_policy)`),
@@ -179,6 +189,7 @@ var guards = []guard{
 			"aws_s3_bucket_versioning status mfa_delete",
 			"aws_* snapshot_retention_limit automated_snapshot_retention_period automatic_backup_retention_days termination_protection_enabled",
 			"aws_efs_backup_policy status",
+			"aws_backup_vault_lock_configuration min_retention_days",
 			"aws_backup_plan enable_continuous_backup",
 			"aws_dlm_lifecycle_policy state",
 			"aws_s3_bucket_replication_configuration .rule.status",
