@@ -36,6 +36,13 @@ output "group" {
 }
 `
 
+const anotherTeam = `
+resource "aws_iam_role_policy_attachment" "logs" {
+  role       = "app"
+  policy_arn = "arn:aws:iam::aws:policy/CloudWatchLogsReadOnlyAccess"
+}
+`
+
 // TestAccessGivenByHandOutlivesAnApply runs OpenTofu with the real AWS provider against moto, and the issue is on Gitea.
 // An apply copies what was added by hand into the state, after which the plan shows no trace of a change.
 func TestAccessGivenByHandOutlivesAnApply(t *testing.T) {
@@ -80,4 +87,10 @@ func TestAccessGivenByHandOutlivesAnApply(t *testing.T) {
 	Try(cloud.Do("iam", "DetachRolePolicy", policy)).Must(t)
 	u.driftbot("run", u.dir)
 	Equal(t, "open when both are undone", u.issue().Open, false)
+
+	u.write(map[string]string{"teams/search/main.tf": cloud.Provider() + anotherTeam})
+	u.apply("teams/search")
+	lab.Commit(t, u.dir, "Let the application read the logs")
+	u.driftbot("run", u.dir)
+	Equal(t, "open for what another stack declares", u.issue().Open, false)
 }

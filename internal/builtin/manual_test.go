@@ -20,10 +20,11 @@ const manualIntroduction = `# Safety rules
 
 <!-- Generated from the rules by: go test ./internal/builtin -update -->
 
-A rule gives an item a note that names what applying would do, a risk, and a checklist line where a person has to decide.
+A rule gives an item a note that names what is wrong now or what applying would do, a risk, and a checklist line where a person has to decide.
 An item's risk is the highest of its notes'. An item that no rule matches is low risk and has no note. Rows with the same
 name are variants of one rule, and the first that applies wins. A rule marked *observed* looks at changes that the tool
-will not act on, and makes them open an issue.
+will not act on, and from medium risk up makes them open an issue. A row that fires when "that was done outside" is the
+hazard of the row above, [seen from the other side](clouds.md).
 
 A repository adds its own in ` + "`.driftbot.yaml`" + `. They can raise an item's risk, and never lower it.
 

@@ -53,8 +53,16 @@ func warningsOf(groups []drift.Group, when drift.When) []warning {
 			warnings = append(warnings, w)
 		}
 	}
-	slices.SortStableFunc(warnings, func(a, b warning) int { return b.risk.Rank() - a.risk.Rank() })
+	slices.SortStableFunc(warnings, func(a, b warning) int { return b.urgency() - a.urgency() })
 	return warnings
+}
+
+// urgency puts what applying leaves before its equals, since that waits for a person.
+func (w warning) urgency() int {
+	if w.row.Items[0].OpensIssue {
+		return 2*w.risk.Rank() + 1
+	}
+	return 2 * w.risk.Rank()
 }
 
 func seriousNotes(item drift.Item, when drift.When) []drift.Note {

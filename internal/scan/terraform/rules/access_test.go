@@ -56,7 +56,7 @@ var exposureCases = []planCase{
 	{name: "a service exposed", resource: "kubernetes_service_v1 update", values: `{"spec": [{"type": <"ClusterIP"|"LoadBalancer">}]}`, want: "open-to-world:high"},
 	{name: "a service exposed inside", resource: "kubernetes_service_v1 update",
 		values: `{"metadata": [{"annotations": {"networking.gke.io/load-balancer-type": "Internal"}}], "spec": [{"type": <"ClusterIP"|"LoadBalancer">}]}`},
-	{name: "a network policy opened outside", resource: "kubernetes_network_policy_v1 update", want: "reverts-manual-change:medium network-policy:high", says: "is `0.0.0.0/0`",
+	{name: "a network policy opened outside", resource: "kubernetes_network_policy_v1 update", want: "reverts-manual-change:medium network-policy:high", says: "opened to `0.0.0.0/0` outside",
 		values: `{"spec": [{"ingress": [{"from": [<|{"ip_block": [{"cidr": "0.0.0.0/0"}]}|>]}]}]}`},
 	{name: "a network policy's empty rule", resource: "kubernetes_network_policy_v1 update", values: `{"spec": [{"ingress": [<|{"from": [], "ports": []}>]}]}`, want: "network-policy:medium"},
 	{name: "a network policy's egress", resource: "kubernetes_manifest create", want: "network-policy:medium",

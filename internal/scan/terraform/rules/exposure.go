@@ -18,12 +18,18 @@ var exposureRules = slices.Concat(
 	table{{
 		Name: "network-policy", Risk: drift.High, When: "a NetworkPolicy was opened to everyone outside", Now: true,
 		Label:     "open to the world",
-		Text:      "It was **opened to everyone outside {tool}**{detail}. Applying reverts that and cuts any traffic that relies on it.",
-		Checklist: exposureExplained, Implies: []string{"reverts-manual-change"},
+		Text:      "It was **opened to {detail} outside {tool}**. Applying reverts that and cuts any traffic that relies on it.",
+		Checklist: safety.RevertChecklist, Implies: []string{"reverts-manual-change"},
 		Applies: func(s *Resource) bool {
 			return s.In(networkPolicies) && s.outsideChange() != nil && s.outsideChange().opensToWorld()
 		},
-		Detail: func(s *Resource) prose.Text { return describeOpening(s.outsideChange()) },
+		Detail: func(s *Resource) prose.Text {
+			done := s.outsideChange()
+			if shown := done.Shown(done.opens); len(shown) > 0 && network.IsEverywhere(shown[0].After) {
+				return prose.Quote(shown[0].After)
+			}
+			return "everyone"
+		},
 	}, {
 		Name: "network-policy", Risk: drift.Medium, When: "a NetworkPolicy is otherwise created, changed or deleted",
 		Label:     "changes allowed traffic",

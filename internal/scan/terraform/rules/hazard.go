@@ -32,7 +32,7 @@ type aftermath struct {
 func eitherSide(applying rule, done aftermath) table {
 	undone := rule{
 		Name: cmp.Or(done.Name, applying.Name+"-now"), Risk: applying.Risk, When: "that was done outside", Now: true,
-		Label: done.Label, Text: done.Text + " Applying reverts that.", Checklist: done.Explained,
+		Label: done.Label, Text: done.Text, Checklist: done.Explained,
 		Implies: []string{"reverts-manual-change", "recreate"},
 		Applies: func(s *Resource) bool { return s.outsideChange() != nil && applying.Applies(s.outsideChange()) },
 	}
