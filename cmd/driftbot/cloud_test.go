@@ -15,8 +15,8 @@ func TestADefaultTagIsOneRowAndAnOutsideChangeLinksItsHistory(t *testing.T) {
 	u := onGitHub(t)
 	u.sync(rejudged(t, "network-merged"))
 	body, _, _ := strings.Cut(u.issue().Body, "### Acceptance criteria")
-	Equal(t, "rows about the tag", strings.Count(body, "`cc-100` → `cc-200`\n"), 1)
-	contains(t, body, "default_tags", "account `123456789012`", "console.aws.amazon.com/cloudtrail")
+	Equal(t, "rows about the tag", strings.Count(body, "× `default_tags`"), 1)
+	contains(t, body, "19 × `default_tags`", "account `123456789012`", "console.aws.amazon.com/cloudtrail")
 }
 
 func TestCredentialsForAnotherAccountFailTheScan(t *testing.T) {
@@ -33,7 +33,7 @@ func TestCredentialsForAnotherAccountFailTheScan(t *testing.T) {
 	}
 	u := newUser(t, nil)
 	u.write(map[string]string{"other.json": plan("222222222222"), "same.json": plan("111111111111")})
-	contains(t, u.exits(1, "report", u.path("other.json")).stdout, "is this the right account?", "111111111111", "222222222222")
+	contains(t, u.exits(1, "report", u.path("other.json")).stderr, "is this the right account?", "111111111111", "222222222222")
 	Equal(t, "items in the right account", len(u.reportOf("report", u.path("same.json")).Items), 4)
 }
 

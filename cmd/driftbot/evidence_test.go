@@ -168,7 +168,7 @@ func TestEachCountIsThatOfItsList(t *testing.T) {
 	_, gaps, _ := strings.Cut(u.issue().Body, "Not checked (3)")
 	gaps, _, _ = strings.Cut(gaps, "</details>")
 	Equal(t, "bullets", strings.Count(gaps, "\n- "), 3)
-	contains(t, u.issue().Body, "2 were changed outside OpenTofu, and so was 1 more")
+	contains(t, u.issue().Body, "All were changed outside OpenTofu, and so was 1 more")
 }
 
 func TestAFindingWithNoRowDoesNotEndUnseenEither(t *testing.T) {

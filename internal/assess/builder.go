@@ -111,7 +111,7 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 		item.Digest = drift.Hash(append(sortedSet(mapped(s.Covers, b.names.address)), item.Digest)...)
 	}
 	if shortened {
-		item.Changes = settingsWorthShowing(item.Changes)
+		item.Changes = settingsWorthShowing(withoutOwnName(item))
 	}
 	return item
 }

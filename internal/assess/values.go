@@ -3,6 +3,7 @@ package assess
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"driftbot/internal/diff"
@@ -65,6 +66,16 @@ func settingsWorthShowing(changes []drift.Change) []drift.Change {
 	})
 	slices.SortStableFunc(changes, func(a, b drift.Change) int { return cmp.Compare(tagRank(a), tagRank(b)) })
 	return slices.Clone(changes[:min(len(changes), most)])
+}
+
+// withoutOwnName lets new instances that differ only in their names share a row. The item's object has the name.
+func withoutOwnName(item drift.Item) []drift.Change {
+	if item.Family == "" {
+		return item.Changes
+	}
+	return slices.DeleteFunc(item.Changes, func(c drift.Change) bool {
+		return c.After != "" && c.After == item.Object.Name || tagRank(c) > 0 && strings.HasSuffix(c.Path, ".Name")
+	})
 }
 
 // tagRank puts tags last.

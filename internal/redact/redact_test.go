@@ -31,11 +31,12 @@ func TestWhichModeShowsAValue(t *testing.T) {
 			"location=East US 2", "region=ap-southeast-2", "region=us-central1", "region=northamerica-northeast1", "engine=aurora-postgresql", "type=ClusterIP",
 			"dns_policy=ClusterFirstWithHostNet", "type=SystemAssigned", "algorithm=AES256", "resources.limits.memory=512Mi", "cidr_blocks=10.0.0.0/8", "from_port=22", "mode=0644",
 			"password_length=20", "secret_version=3",
+			"tags.Name=web", "subnet_id=subnet-0123456789abcdef0", "secret_name=database", "key_name=deployer", "hash_key=id", "kms_key_id=alias/app",
+			"id=/subscriptions/x/resourceGroups/productionNetworking/providers/Microsoft.Network/virtualNetworks/hub", "line=PermitRootLogin yes",
 		},
 		redact.All: {
-			"tags.Name=web", "description=The token service", "version=hunter2", "type=hunter2", "access=Xk9mP2qL", "subnet_id=subnet-0123456789abcdef0",
-			"secret_name=database", "key_name=deployer", "hash_key=id", "kms_key_id=alias/app", "url=https://example.test/a?b=c", "script=#!/bin/sh\necho hello\n",
-			"id=/subscriptions/x/resourceGroups/productionNetworking/providers/Microsoft.Network/virtualNetworks/hub",
+			"description=The token service", "version=hunter2", "type=hunter2", "access=Xk9mP2qL", "name=Xk9mP2qL", "tags.Note=Xk9mP2qL", "line=Banner hello",
+			"environment.variables.NAME=web", "url=https://example.test/a?b=c", "script=#!/bin/sh\necho hello\n",
 		},
 		"": {
 			"password=1234", "auth.mode=basic", "DB_PASS=x", "apiKey=x", "primary_access_key=x", "user_data=echo", "note=xQ7xQ7xQ7xQ7xQ7xQ7xQ7",
@@ -54,12 +55,12 @@ func TestWhichModeShowsAValue(t *testing.T) {
 }
 
 func TestARepositoryVouchesForAttributesButNotForSecrets(t *testing.T) {
-	r := redact.Redactor{SafeAttributes: []string{"tags", "*_id"}}
+	r := redact.Redactor{SafeAttributes: []string{"tags", "*_url"}}
 	r.Secrets.Add("hunter2")
 	for _, tc := range []struct {
 		path, value string
 		want        redact.Mode
-	}{{"tags.Name", "web", redact.Safe}, {"nic.subnet_id", "s-1", redact.Safe}, {"name", "web", redact.All}, {"tags.token", "x", ""}, {"tags.Name", "x-hunter2", ""}} {
+	}{{"tags.Name", "web!", redact.Safe}, {"nic.docs_url", "/a?b", redact.Safe}, {"name", "web!", redact.All}, {"tags.token", "x", ""}, {"tags.Name", "x-hunter2", ""}} {
 		if got := shownUnder(r, tc.path, tc.value); got != tc.want {
 			t.Errorf("%+v: shown under %q", tc, got)
 		}

@@ -17,7 +17,7 @@ import (
 )
 
 const savedPlan = `{"format_version": "1.2", "resource_changes": [{"address": "random_id.db", "mode": "managed", "type": "random_id",
-  "change": {"actions": ["delete", "create"], "before": {"byte_length": 4, "prefix": "a"}, "after": {"byte_length": 8, "prefix": "b"}}}]}`
+  "change": {"actions": ["delete", "create"], "before": {"byte_length": 4, "motto": "a"}, "after": {"byte_length": 8, "motto": "b"}}}]}`
 
 func readSavedFiles(t *testing.T, options scan.Options, content map[string]string, names ...string) []drift.Report {
 	t.Helper()
@@ -66,8 +66,8 @@ func TestWhoDecidesWhichValuesAreShown(t *testing.T) {
 		"the repository":            {"values: all", scan.Options{DefaultValues: redact.None}, "8,b"},
 		"the flag":                  {"values: all", scan.Options{Values: redact.None}, ","},
 		"the operator's cap":        {"values: all", scan.Options{MaxValues: redact.Safe}, "8,"},
-		"a repository that vouches": {"safe_attributes: [prefix]", scan.Options{}, "8,b"},
-		"and the cap on that":       {"safe_attributes: [prefix]", scan.Options{MaxValues: redact.Safe}, "8,"},
+		"a repository that vouches": {"safe_attributes: [motto]", scan.Options{}, "8,b"},
+		"and the cap on that":       {"safe_attributes: [motto]", scan.Options{MaxValues: redact.Safe}, "8,"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			changes := readSavedFiles(t, tc.options, map[string]string{".driftbot.yaml": tc.configuration, "plan.json": savedPlan}, "plan.json")[0].Items[0].Changes

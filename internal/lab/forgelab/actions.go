@@ -96,6 +96,13 @@ func (s *Site) OpenPullRequest(as, title string, files ...string) int {
 func (s *Site) Push(dir string) {
 	s.t.Helper()
 	s.must(lab.Push(dir, s.Repository.Info().CloneURL, s.tokens[Admin]))
+	// Gitea learns from a queue that a repository is no longer empty.
+	for range 200 {
+		if commits, err := s.Repository.History(s.t.Context(), "main", ".", 1); err == nil && len(commits) > 0 {
+			return
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
 }
 
 // PromoteBot makes the bot an administrator of the repository and a member of Team.

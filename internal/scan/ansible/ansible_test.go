@@ -145,7 +145,7 @@ handlers:
 			{Address: "Relay", Effect: drift.Restart, Because: []string{"By topic"}, Hosts: []string{"b"}},
 			{Address: "Restart {{ unit }}", Effect: drift.Restart, Because: []string{"By name[#2]"}, Hosts: []string{"a", "b"}},
 		})
-		forgelab.Equal(t, "ignored", report.Ignored, []drift.Ignored{{Address: "Accepted"}})
+		forgelab.Equal(t, "ignored", report.Ignored, []drift.Ignored{{Address: "Accepted", Action: drift.Update, Risk: drift.Low}})
 		forgelab.Equal(t, "not checked", report.NotChecked, nil)
 	})
 }
