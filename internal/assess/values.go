@@ -80,7 +80,7 @@ func withoutOwnName(item drift.Item) []drift.Change {
 
 // tagRank puts tags last.
 func tagRank(c drift.Change) int {
-	if slices.Contains([]string{"tags", "labels", "effective_labels", "terraform_labels"}, c.Attribute()) {
+	if c.Attribute() == "tags" || c.Attribute() == "tags_all" || strings.HasSuffix(c.Attribute(), "labels") {
 		return 1
 	}
 	return 0

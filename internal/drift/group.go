@@ -31,15 +31,19 @@ func (i Item) GroupKey() string {
 // Groups folds the items into rows, in the order in which each row first appears.
 func Groups(items []Item) []Group {
 	var alike []Group
-	index := map[string]int{}
-	for _, item := range items {
-		key := item.GroupKey()
-		at, seen := index[key]
-		if !seen {
-			at, index[key] = len(alike), len(alike)
+	members := map[string][]int{}
+	for at := range items {
+		key := items[at].GroupKey()
+		if members[key] == nil {
 			alike = append(alike, Group{Key: key})
 		}
-		alike[at].Items = append(alike[at].Items, item)
+		members[key] = append(members[key], at)
+	}
+	for i := range alike { // items are large, so each is copied once
+		alike[i].Items = make([]Item, len(members[alike[i].Key]))
+		for n, at := range members[alike[i].Key] {
+			alike[i].Items[n] = items[at]
+		}
 	}
 
 	groups := make([]Group, 0, len(alike))

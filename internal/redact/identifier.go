@@ -18,10 +18,17 @@ const (
 )
 
 var (
-	isNamePart = whole(keywordPart + `|[a-z]{1,24}\d{0,3}|\d{1,26}|[0-9a-f]{4,17}`)
+	isCodePart = whole(keywordPart + `|[a-z]{1,24}\d{0,3}|\d{1,26}|[0-9a-f]{4,17}`)
 	isUUID     = whole(uuid)
 	isAddress  = whole(address)
 )
+
+// isNamePart spares the pattern a plain word or number, which most parts are.
+func isNamePart(part string) bool {
+	const longestWord = 24
+	isPlain := strings.Trim(part, "abcdefghijklmnopqrstuvwxyz") == "" || strings.Trim(part, "0123456789") == ""
+	return isPlain && len(part) <= longestWord || isCodePart(part)
+}
 
 // isPlainName reports whether the text is a few words, numbers and short codes. A password mixes them in one run.
 func isPlainName(text string) bool {

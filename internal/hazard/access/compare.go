@@ -19,7 +19,7 @@ func (p Policy) Without(other Policy) Policy {
 }
 
 func (p Policy) only(deny bool) Policy {
-	return slices.DeleteFunc(slices.Clone(p), func(s Statement) bool { return s.Deny != deny })
+	return p.where(func(s Statement) bool { return s.Deny == deny })
 }
 
 // Allowing returns the statements that allow.

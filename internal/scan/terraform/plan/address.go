@@ -25,6 +25,9 @@ func replaceKeys(address, with string) string {
 	if !strings.Contains(address, "[") {
 		return address
 	}
+	if name, index, _ := strings.Cut(address, "["); strings.TrimLeft(index, "0123456789") == "]" { // the usual case, and far quicker
+		return name + with
+	}
 	return instanceKey.ReplaceAllLiteralString(address, with)
 }
 

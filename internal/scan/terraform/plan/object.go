@@ -25,11 +25,20 @@ var nameAttributes = []string{"name", "identifier", "cluster_identifier", "funct
 
 // objectOf reads only values that may be shown.
 func (r *reader) objectOf(s *safety.Subject, values any) drift.Object {
+	if r.places == nil {
+		r.places = map[string]string{}
+	}
 	shown := func(attribute, text string) string {
 		if text == "" || s.Sensitive == true || diff.Marked(diff.Get(s.Sensitive, attribute)) {
 			return ""
 		}
-		return r.out.Show(attribute, text).After
+		if attribute != "account" && attribute != "region" {
+			return r.out.Show(attribute, text).After
+		}
+		if _, known := r.places[text]; !known {
+			r.places[text] = r.out.Show(attribute, text).After
+		}
+		return r.places[text]
 	}
 	var object drift.Object
 	for _, attribute := range nameAttributes {

@@ -20,10 +20,15 @@ func (r *reader) addObserved(c *resourceChange, planned []diff.Leaf) {
 	if recorded == nil && !attached.Concerns(c.Type) && !canBeSwapped(c.Type) {
 		return
 	}
-	live := value(c.Change.Before)
-	stored := live
+	var stored, live any
 	if recorded != nil {
 		stored, live = value(recorded.Change.Before), value(recorded.Change.After)
+	} else {
+		live = value(c.Change.Before)
+		stored = live
+	}
+	if stored == nil {
+		return
 	}
 	s := &rules.Resource{Subject: safety.Subject{
 		Item:     drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: drift.Update, Cause: drift.Outside},

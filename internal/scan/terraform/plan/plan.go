@@ -95,6 +95,7 @@ type reader struct {
 	renames    map[*resourceChange][2]string // from, to
 	// keyedBySecrets is by declared address, and leaving by address. Both are made on first use.
 	keyedBySecrets, leaving map[string]bool
+	places                  map[string]string      // what may be shown of each account and region, which a plan repeats
 	causes                  map[string]drift.Cause // by declared address; filled as they are needed
 }
 

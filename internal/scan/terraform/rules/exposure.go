@@ -117,14 +117,11 @@ var (
 
 // admitsEveryone judges one side of a difference.
 func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
-	if s.In(inert) || s.In(shielded) || !substantial(leaf) {
+	text := diff.Text(at.Of(leaf.Before, leaf.After))
+	if text == "" || s.In(inert) || s.In(shielded) || !substantial(leaf) {
 		return false
 	}
 	if leaf.Path.Has("Statement") || s.grant().isRead && s.In(grants) || s.In(firewalls) && len(s.traffic().before)+len(s.traffic().gained) > 0 {
-		return false
-	}
-	text := diff.Text(at.Of(leaf.Before, leaf.After))
-	if text == "" {
 		return false
 	}
 	switch name := leaf.Path.Name(); name {

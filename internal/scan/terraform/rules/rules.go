@@ -67,11 +67,11 @@ func substantial(leaf diff.Leaf) bool {
 	if leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || len(leaf.Path) == 0 {
 		return false
 	}
-	names := leaf.Path.Names()
-	if len(names) > 1 && (names[0] == "manifest" || names[0] == "object") {
-		names = names[1:]
+	top := leaf.Path[0].Key
+	if len(leaf.Path) > 1 && (top == "manifest" || top == "object") {
+		top = leaf.Path[1].Key
 	}
-	return len(names) == 0 || !annotates(leaf) && !slices.Contains([]string{"labels", "metadata", "timeouts"}, names[0])
+	return !annotates(leaf) && top != "labels" && top != "metadata" && top != "timeouts"
 }
 
 // annotates picks out what only people read.
