@@ -77,7 +77,8 @@ func exposure(applying rule, doneLabel, doneText prose.Text) table {
 
 // isExposed leaves the outside change to a NetworkPolicy to its own rule.
 func (s *Resource) isExposed() bool {
-	return s.opensToWorld() && !(s.isOutsideChange && s.In(networkPolicies))
+	hasOwnRule := s.isOutsideChange && s.In(networkPolicies)
+	return !hasOwnRule && s.opensToWorld()
 }
 
 func (s *Resource) opensToWorld() bool {

@@ -50,8 +50,11 @@ func eitherSide(applying rule, done aftermath) table {
 
 // outsideChange returns what was done outside and applying undoes, as a plan that would do it. It is nil when there is no such thing.
 func (s *Resource) outsideChange() *Resource {
-	if s.outside != nil || s.Observed || !s.Recreates() && !(s.Edits() && s.Changes(diff.FromOutside)) {
+	if s.outside != nil || s.Observed {
 		return s.outside
+	}
+	if undoes := s.Recreates() || s.Edits() && s.Changes(diff.FromOutside); !undoes {
+		return nil
 	}
 	done := &Resource{Subject: s.Subject, Account: s.Account, isOutsideChange: true, alreadyHad: s.Recorded}
 	done.Before, done.After = s.settled(diff.FromOutside), s.Before
