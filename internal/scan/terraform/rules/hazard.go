@@ -3,7 +3,9 @@ package rules
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
@@ -127,8 +129,15 @@ func fromTo(change drift.Change) prose.Text {
 	if change.Before == "" || change.After == "" {
 		return ""
 	}
-	return " from " + prose.Name(change.Before) + " to " + prose.Name(change.After)
+	before, after := change.Before, change.After
+	if home := arnHome.FindString(before); strings.HasPrefix(after, home) {
+		before, after = before[len(home):], after[len(home):]
+	}
+	return " from " + prose.Name(before) + " to " + prose.Name(after)
 }
+
+// arnHome is an ARN up to its account, which on a phone fills three lines and tells nothing.
+var arnHome = regexp.MustCompile(`^arn:([^:]*:){4}`)
 
 // picking returns the test and the detail of a rule that is about some differences in a resource that stays.
 func picking(r rule, pick func(*Resource, diff.Leaf) bool) rule {
