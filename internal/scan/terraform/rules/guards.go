@@ -105,7 +105,7 @@ var guards = []guard{
 			`azurerm_(monitor_(aad_)?diagnostic_setting|mssql_(server|database)_extended_auditing_policy)|vault_audit`),
 	},
 	{
-		name: "detection-off", risk: drift.High, what: "threat detection", when: "threat detection or a web firewall is turned off, detached or deleted",
+		name: "detection-off", risk: drift.High, what: "threat detection or blocking", when: "threat detection or a web firewall is turned off, detached or deleted",
 		switches: settingsOf(
 			"aws_guardduty_detector enable",
 			"aws_guardduty_detector_feature status",

@@ -42,7 +42,7 @@ var lifecycleCases = []planCase{
 	{name: "a new machine", resource: "aws_instance create", values: `{"associate_public_ip_address": true, "instance_type": "t3.micro"}`},
 	{name: "a setting changed outside", resource: "aws_lambda_function update", values: `{"timeout": <3|30|3>}`, want: "reverts-manual-change:medium", says: "`timeout`"},
 	{name: "a tag added outside", resource: "aws_instance update", values: `{"tags": <{}|{"owner": "bo"}|{}>}`, want: "reverts-manual-change:low"},
-	{name: "an empty block swapped outside", resource: "aws_wafv2_web_acl update", want: "reverts-manual-change:medium", says: "`default_action.allow` and `default_action.block`",
+	{name: "an empty block swapped outside", resource: "aws_wafv2_web_acl update", want: "reverts-manual-change:medium detection-off-now:high", says: "`default_action.allow` and `default_action.block`",
 		values: `{"default_action": [{"allow": <[]|[{"headers": []}]|[]>, "block": <[{"response": []}]|[]|[{"response": []}]>}]}`},
 	{name: "refresh noise beside a change in code", resource: "aws_lambda_function update", values: `{"layers": <null|[]|[]>, "etag": <"a"|"b"|"b">, "timeout": <3|30>}`},
 
