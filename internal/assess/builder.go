@@ -102,7 +102,7 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 	for _, note := range item.Notes {
 		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
 	}
-	item.OpensIssue = s.Observed && slices.ContainsFunc(item.Notes, opensIssue)
+	item.OpensIssue = s.Observed && (item.OpensIssue || slices.ContainsFunc(item.Notes, opensIssue))
 	shortened := item.Action == drift.Create && s.ListsDefaults
 	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
 		item.Digest = digestOf(item.Changes)
@@ -149,6 +149,17 @@ func (b *Builder) Warn(warning prose.Text) {
 func (b *Builder) Health(health drift.Health) {
 	health.Detail = b.names.words(health.Detail)
 	b.report.Health = append(b.report.Health, health)
+}
+
+// Workload records a status. Workloads of one name are ready when all of them are.
+func (b *Builder) Workload(status drift.Workload) {
+	status.Unready = b.names.words(status.Unready)
+	at := slices.IndexFunc(b.report.Workloads, func(known drift.Workload) bool { return known.Name == status.Name })
+	if at < 0 {
+		b.report.Workloads = append(b.report.Workloads, status)
+		return
+	}
+	b.report.Workloads[at].Unready = cmp.Or(b.report.Workloads[at].Unready, status.Unready)
 }
 
 // Incomplete records that a part of the target could not be scanned. varying lists

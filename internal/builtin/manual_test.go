@@ -36,7 +36,7 @@ rules:
 
 func manual() string {
 	text := manualIntroduction
-	cell := strings.NewReplacer("{tool}", "the tool", "{detail}", "…", "{address}", "…", "|", `\|`).Replace
+	cell := strings.NewReplacer("{tool}", "the tool", "{detail}", "…", "{fate}", "…", "{address}", "…", "|", `\|`).Replace
 	for _, set := range builtin.Engines() {
 		text += "\n## " + string(set.Title()) + "\n\n| Rule | Risk | Fires when | Note | Checklist |\n|---|---|---|---|---|\n"
 		rules := slices.Clone(set.Rules)

@@ -30,6 +30,8 @@ type Target struct {
 	BackendConfig   Settings `json:"backend_config,omitempty" jsonschema:"Files or KEY=VALUE settings for init -backend-config."`
 	AllowEmptyState bool     `json:"allow_empty_state,omitempty" jsonschema:"Report a stack that has no state as things to create, not as a failure."`
 
+	Kubernetes Kubernetes `json:"kubernetes,omitzero" jsonschema:"How to look inside a stack's cluster."`
+
 	Puppet  Puppet  `json:"puppet,omitzero" jsonschema:"Settings for the engine puppet."`
 	Ansible Ansible `json:"ansible,omitzero" jsonschema:"Settings for the engine ansible."`
 
@@ -69,6 +71,7 @@ func (t *Target) validate(line int, found *problems) {
 	if !filepath.IsLocal(t.Path) {
 		found.add(line, "the path %q leaves the repository; write it relative to this file", t.Path)
 	}
+	t.Kubernetes.validate(line, found)
 	for _, workspace := range t.Workspaces {
 		if workspace == "" || strings.ContainsAny(workspace, "/\\ \n") {
 			found.add(line, "%q is not a workspace's name; write several as a list, as in [prod, staging]", workspace)
@@ -97,6 +100,9 @@ func (t *Target) checkEngine(engines []Engine, found *problems) {
 	for _, engine := range engines {
 		if engine.Name == t.Engine && !engine.TakesWorkspaces && len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) > 0 {
 			found.add(t.Line, "`workspaces`, `var_files` and `backend_config` do not apply to the engine %s; remove them", t.Engine)
+		}
+		if engine.Name == t.Engine && !engine.TakesWorkspaces && (t.Kubernetes.NamesCluster() || t.Kubernetes.Unmanaged.IsSet()) {
+			found.add(t.Line, "`kubernetes` does not apply to the engine %s; remove it", t.Engine)
 		}
 	}
 }

@@ -33,6 +33,8 @@ func (g Gap) isInside() bool {
 // Hides reports whether the scan would have missed the item on this host, which is "" for an item with none.
 func (g Gap) Hides(item Item, host string) bool {
 	switch {
+	case item.Within != "" && isInstanceOf(item.Within, g.What):
+		return true
 	case g.isInside(), host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
 		return false
 	case g.Wide:

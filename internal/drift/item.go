@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strconv"
+	"time"
 
 	"driftbot/internal/prose"
 )
@@ -79,7 +80,8 @@ type Item struct {
 	Notes   []Note   `json:"notes,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
 
-	Object Object `json:"object,omitzero"`
+	Object    Object    `json:"object,omitzero"`
+	ChangedBy ChangedBy `json:"changed_by,omitzero"`
 
 	// Family is shared by the instances of one declaration, as in aws_instance.web[*].
 	Family          string `json:"family,omitempty"`
@@ -90,6 +92,10 @@ type Item struct {
 	Indirect bool `json:"indirect,omitempty"`
 	// Probe marks the failure of a configured check, which saved output cannot run.
 	Probe bool `json:"probe,omitempty"`
+	// Within names what an observed item was found by looking inside. While a gap has that name, the item was not looked at.
+	Within string `json:"within,omitempty"`
+	// Undone means that applying undoes an observed change after all, by upgrading the release that it is in.
+	Undone bool `json:"undone_by_apply,omitempty"`
 	// OpensIssue marks an observed change that a rule has made a finding.
 	OpensIssue bool       `json:"opens_issue,omitempty"`
 	Detail     prose.Text `json:"detail,omitempty"`   // what the changes alone do not say
@@ -130,6 +136,13 @@ type Object struct {
 	Region  string `json:"region,omitempty"`
 	// History is the web page that says who changed it.
 	History string `json:"history,omitempty"`
+}
+
+// ChangedBy is the client that made an outside change, which is all that a cluster knows of a person.
+type ChangedBy struct {
+	Who string `json:"who"`
+	// At is when that client last changed the object.
+	At time.Time `json:"at,omitzero"`
 }
 
 // When says whether the harm that a note names exists already.

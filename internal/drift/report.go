@@ -65,6 +65,8 @@ type Report struct {
 	Catalog *Catalog `json:"catalog,omitempty"`
 	Nodes   []Nodes  `json:"nodes,omitempty"`
 	Health  []Health `json:"health,omitempty"`
+	// Workloads are those whose status the scan read. An issue waits only for the ones that drifted.
+	Workloads []Workload `json:"workloads,omitempty"`
 	// Skipped means that the run's deadline came first. The status is then Partial.
 	Skipped bool `json:"skipped,omitempty"`
 
@@ -108,9 +110,29 @@ type Commit struct {
 
 // Health is the result of a probe that must pass before the issue closes.
 type Health struct {
-	Name   string     `json:"name"`
-	Passed bool       `json:"passed"`
-	Detail prose.Text `json:"detail,omitempty"` // why it failed
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	// OfWorkload means that Name is a workload that drifted, and no probe.
+	OfWorkload bool       `json:"of_workload,omitempty"`
+	Detail     prose.Text `json:"detail,omitempty"` // why it failed
+}
+
+// Workload is the status of something that runs pods, or of all those in a release.
+type Workload struct {
+	Name string `json:"name"`
+	// Unready says why it is not ready, and is empty when it is.
+	Unready prose.Text `json:"unready,omitempty"`
+}
+
+// Watching returns the report with a health check for each of these workloads whose status it has.
+func (r Report) Watching(names []string) Report {
+	r.Health = slices.Clone(r.Health)
+	for _, workload := range r.Workloads {
+		if slices.Contains(names, workload.Name) {
+			r.Health = append(r.Health, Health{Name: workload.Name, Passed: workload.Unready == "", Detail: workload.Unready, OfWorkload: true})
+		}
+	}
+	return r
 }
 
 // Healthy reports whether every health probe passed.

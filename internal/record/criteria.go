@@ -149,6 +149,18 @@ func (r Record) NeedsApplying() bool {
 	return slices.ContainsFunc(r.Active(), func(item drift.Item) bool { return item.Action != drift.Check && !item.OpensIssue })
 }
 
+// Watched lists the workloads that have drifted since the issue opened.
+func (r Record) Watched() []string {
+	const most = 100
+	names := slices.Clone(r.Workloads)
+	for _, item := range r.Active() {
+		if item.Workload != "" && !slices.Contains(names, item.Workload) && len(names) < most {
+			names = append(names, item.Workload)
+		}
+	}
+	return names
+}
+
 func (r Record) closingCriteria() []Criterion {
 	var criteria []Criterion
 	if r.NeedsApplying() {
@@ -161,7 +173,8 @@ func (r Record) closingCriteria() []Criterion {
 	}
 	var workloads []string
 	for _, item := range r.Active() {
-		if item.Workload != "" && !slices.Contains(workloads, item.Workload) {
+		isVerified := slices.ContainsFunc(r.Report.Health, func(h drift.Health) bool { return h.OfWorkload && h.Name == item.Workload })
+		if item.Workload != "" && !isVerified && !slices.Contains(workloads, item.Workload) {
 			workloads = append(workloads, item.Workload)
 		}
 	}

@@ -41,6 +41,8 @@ type Record struct {
 	// Report is the last scan that found something. Its Items hold all findings, observed ones too.
 	Report  drift.Report `json:"report,omitzero"`
 	LeftOut LeftOut      `json:"left_out,omitzero"`
+	// Workloads had findings earlier, and must be ready too before the issue closes.
+	Workloads []string `json:"workloads,omitempty"`
 	// Digest sums up the scan that was last written. An equal one means nothing new.
 	Digest      string    `json:"digest,omitempty"`
 	FirstSeen   time.Time `json:"first_seen,omitzero"`

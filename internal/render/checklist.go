@@ -56,10 +56,14 @@ func (d *draft) label(c record.Criterion, followsOthers bool) prose.Text {
 	case record.AboutScan:
 		return d.scanLabel() + ownTick
 	case record.AboutHealthCheck:
-		if c.Health.Passed {
-			return prose.Text(c.Health.Name) + ownTick
+		name := prose.Text(c.Health.Name)
+		if c.Health.OfWorkload {
+			name = prose.Quote(c.Health.Name) + " is healthy afterwards"
 		}
-		return withReason(prose.Text(c.Health.Name)+ownTick, c.Health.Detail)
+		if c.Health.Passed {
+			return name + ownTick
+		}
+		return withReason(name+ownTick, c.Health.Detail)
 	case record.AboutWorkloads:
 		if len(c.Workloads) == 1 {
 			return prose.Quote(c.Workloads[0]) + " is healthy afterwards"

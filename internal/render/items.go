@@ -120,6 +120,9 @@ func refreshWords(refresh drift.Refresh, words wording.Engine) prose.Text {
 }
 
 func healthWords(health drift.Health) prose.Text {
+	if health.OfWorkload && !health.Passed {
+		return health.Detail
+	}
 	if health.Passed {
 		return prose.Quote(health.Name) + " passes"
 	}

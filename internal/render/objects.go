@@ -85,3 +85,14 @@ func Whereabouts(item drift.Item) markdown.Text {
 	}
 	return text + historyLink(item, " · ")
 }
+
+// changedByWords says "last", since a cluster keeps one time for all that a client has changed.
+func changedByWords(by drift.ChangedBy) prose.Text {
+	switch {
+	case by.Who == "":
+		return ""
+	case by.At.IsZero():
+		return "changed by " + prose.Name(by.Who)
+	}
+	return "changed by " + prose.Name(by.Who) + ", last at " + prose.Text(by.At.UTC().Format("2006-01-02 15:04")) + " UTC"
+}

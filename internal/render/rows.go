@@ -32,7 +32,8 @@ func (d *draft) rows(groups []drift.Group) {
 	}
 	incidental := d.record.Incidental()
 	isAside := func(item drift.Item) bool { return incidental > 0 && item.IsIncidental() }
-	d.list("Applying leaves these", only(func(item drift.Item) bool { return item.OpensIssue }), 0)
+	d.list("Applying leaves these", only(func(item drift.Item) bool { return item.OpensIssue && !item.Undone }), 0)
+	d.list("Upgrading their release undoes these", only(func(item drift.Item) bool { return item.Undone }), 0)
 	for _, action := range order {
 		leftOut := d.record.LeftOut.Counts[action]
 		if incidental > 0 {
@@ -166,6 +167,9 @@ func (d *draft) outcome(group drift.Group) prose.Text {
 		parts = append(parts, "**no longer checked**")
 	case len(item.UncheckedOn) > 0:
 		parts = append(parts, "no longer checked on "+prose.Names(item.UncheckedOn, 2))
+	}
+	if len(group.Items) == 1 {
+		parts = append(parts, changedByWords(item.ChangedBy))
 	}
 	for _, hold := range d.record.Holds {
 		if len(group.Items) == 1 && hold.Touches(item) {

@@ -10,9 +10,11 @@ import (
 
 // tally counts findings by action.
 type tally struct {
-	byAction map[drift.Action]int
-	observed int
-	outside  int
+	// someUndone means that applying does not leave every observed change.
+	someUndone bool
+	byAction   map[drift.Action]int
+	observed   int
+	outside    int
 }
 
 func (t *tally) add(item drift.Item, count int) {
@@ -21,6 +23,7 @@ func (t *tally) add(item drift.Item, count int) {
 	}
 	if item.OpensIssue {
 		t.observed += count
+		t.someUndone = t.someUndone || item.Undone
 		return
 	}
 	t.byAction[item.Action] += count
@@ -152,6 +155,8 @@ func (t tally) outsideWords(words wording.Engine) prose.Text {
 	}
 	text += " changed outside " + words.Name
 	switch {
+	case t.someUndone:
+		text += ", and so " + map[bool]prose.Text{true: "was ", false: "were "}[t.observed == 1] + prose.Number(t.observed) + " more, inside releases"
 	case t.observed == 1:
 		text += ", and so was 1 more, which applying leaves alone"
 	case t.observed > 1:

@@ -153,6 +153,9 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 	if item.Detail != "" {
 		t.line(indent, t.prose(item.Detail))
 	}
+	if by := changedByWords(item.ChangedBy); by != "" && len(group.Items) == 1 {
+		t.line(indent, t.prose(by))
+	}
 	for _, change := range byEntry(item.Changes) {
 		t.line(indent, t.prose(fullChange(item, change)))
 		t.block(indent+1, change.Diff)

@@ -93,6 +93,11 @@ func absorb(known record.Record, report drift.Report) record.Record {
 	next.Report.ErrorVaries = nil
 	next.Report.ErrorCause = ""
 	next.Report.Hosts = nil
+	next.Report.Workloads = nil
+	next.Workloads = nil
+	if known.Closed == nil {
+		next.Workloads = known.Watched()
+	}
 	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
 	if report.Status == drift.Clean && len(next.Report.Items) > 0 {
 		next.Report.Status = drift.Drifted

@@ -119,6 +119,9 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 		report.ScannedAt = d.Now
 	}
 	findings, _ := withUnchecked(report, shown)
+	if len(findings) == 0 {
+		report = report.Watching(shown.Watched())
+	}
 	switch {
 	case isOlder(report, shown, d.Now), d.isStale(report), isElsewhere(report, issue):
 		return Outdated, nil

@@ -6,6 +6,7 @@ package kubernetes
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"driftbot/internal/diff"
@@ -35,4 +36,33 @@ func ChangesTaints(leaf diff.Leaf) bool {
 // LosesLabel picks out a label that goes or gets another value, which a selector may rely on.
 func LosesLabel(leaf diff.Leaf) bool {
 	return leaf.Path.Has("labels", "node_labels") && (leaf.Kind == drift.Removed || leaf.Kind == drift.Modified)
+}
+
+// AdmitsAll reports whether a NetworkPolicy has a rule for incoming traffic that names no source and no port.
+func AdmitsAll(policy any) bool {
+	for _, spec := range []any{diff.Get(policy, "spec", "0"), diff.Get(policy, "spec"), diff.Get(policy, "object", "spec"), diff.Get(policy, "manifest", "spec")} {
+		if rules, isList := diff.Get(spec, "ingress").([]any); isList {
+			return slices.ContainsFunc(rules, func(rule any) bool {
+				sources, _ := diff.Get(rule, "from").([]any)
+				return len(sources) == 0 && diff.IsEmpty(diff.Get(rule, "ports"))
+			})
+		}
+	}
+	return false
+}
+
+// EscapesPod picks out a setting that gives a container power over its node.
+func EscapesPod(leaf diff.Leaf) bool {
+	text := diff.Text(leaf.After)
+	switch name := strings.ToLower(strings.ReplaceAll(leaf.Path.Name(), "_", "")); name {
+	case "privileged", "hostnetwork", "hostpid", "hostipc":
+		return text == "true"
+	case "runasuser":
+		return text == "0" && diff.Text(leaf.Before) != "0" && (leaf.Kind == drift.Modified || leaf.Path.Has("runAsUser"))
+	case "path":
+		return text != "" && leaf.Path.Has("hostPath", "host_path")
+	case "add":
+		return leaf.Path.Has("capabilities") && slices.Contains([]string{"ALL", "SYS_ADMIN", "SYS_MODULE", "SYS_PTRACE"}, text)
+	}
+	return false
 }

@@ -59,6 +59,9 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 		result.recordsPath = recorded
 	}
 	result.shown = shown
+	if planErr == nil {
+		result.clusters = p.inspect(ctx, shown)
+	}
 	return planErr
 }
 
@@ -67,7 +70,8 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 func (p *planning) logIsEnough(log planLog) bool {
 	ownArguments := p.tool.env["TF_CLI_ARGS"]+p.tool.env["TF_CLI_ARGS_plan"] != "" // the log does not tell -refresh-only
 	logsEverything := p.tool.planner == Tofu || p.tool.isAtLeast(Terraform, "1.5.0")
-	return log.foundNothing() && logsEverything && !ownArguments && p.target.Engine != Terragrunt && !p.tree.Mentions(plan.WordsWorthReading()...)
+	searches := p.target.Config.Kubernetes.Unmanaged.IsSet()
+	return log.foundNothing() && logsEverything && !ownArguments && !searches && p.target.Engine != Terragrunt && !p.tree.Mentions(plan.WordsWorthReading()...)
 }
 
 // initAndPlan skips init for as long as what the last one left is enough.

@@ -40,7 +40,8 @@ type planned struct {
 	tool    string
 	mirrors []string
 	// shown is nil when there is no plan, or it has nothing to tell.
-	shown *plan.Plan
+	shown    *plan.Plan
+	clusters plan.Clusters
 	// named holds the secrets that are known without the plan that is shown.
 	named     redact.Secrets
 	log       planLog
@@ -77,6 +78,7 @@ func (p *planned) Secrets(secrets *redact.Secrets) {
 	if p.shown != nil {
 		p.shown.Secrets(secrets)
 	}
+	p.clusters.Secrets(secrets)
 	if p.failed {
 		p.stack.learnLiterals(secrets)
 	}
@@ -99,7 +101,7 @@ func (p *planned) Describe(out *assess.Builder) error {
 	if p.log.mocked {
 		out.Incomplete("The unit was planned with mock outputs, because a dependency has none. Apply that dependency first.")
 	}
-	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.whole, Log: &p.log.Log, Root: p.stack.target.Root}
+	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.whole, Log: &p.log.Log, Root: p.stack.target.Root, Clusters: p.clusters}
 	if len(p.stack.target.Config.Checks) == 0 {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
 	}

@@ -26,6 +26,8 @@ type Given struct {
 	VarFiles []string
 	// Values are those of the variables that a plan has recorded, in the shapes of JSON.
 	Values map[string]any
+	// State is what a plan has read. Without it, every resource, data source and module's output is unknown.
+	State []Recorded
 }
 
 // An Evaluation works out the values that follow from one stack's files and
@@ -207,6 +209,8 @@ func (s *scope) member(root, name string) cty.Value {
 		s.known[key] = cty.StringVal(s.tree.Root().Dir)
 	case key == "terraform.workspace", key == "tofu.workspace":
 		s.known[key] = knownIf(s.given.Workspace != "", s.given.Workspace)
+	case s.given.State != nil:
+		s.known[key] = s.recorded(root, name)
 	}
 	return s.known[key]
 }

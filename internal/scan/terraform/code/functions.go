@@ -85,6 +85,14 @@ func (s *scope) function(name string) function.Function {
 		return pure
 	}
 	switch name {
+	case "pathexpand":
+		return ofText(func(path string) cty.Value {
+			rest, isAtHome := strings.CutPrefix(path, "~")
+			if isAtHome {
+				path = proc.Getenv(s.given.Env, "HOME") + rest
+			}
+			return cty.StringVal(path)
+		})
 	case "file":
 		return ofText(func(path string) cty.Value {
 			text := readRegular(s.locate(path))

@@ -9,6 +9,7 @@ import (
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
+	"driftbot/internal/scan/terraform/rules"
 )
 
 // explain gives each planned difference its cause, from three views of the
@@ -28,6 +29,7 @@ func (r *reader) explain(res *resource) {
 		switch {
 		case res.declaration != nil && res.declaration.ChangesEveryRun(leaf.Path.Names()):
 			leaf.Cause = drift.Perpetual
+		case res.Type == helmRelease && rules.IsReleaseStatus(*leaf): // the item's cause says it
 		case leaf.Kind == drift.Computed:
 			// Only an impure function is unknown while it refers to nothing. Anything else follows what it refers to.
 			if expr.set && !expr.constant && len(expr.references) == 0 {
@@ -79,6 +81,8 @@ func (r *reader) cause(res *resource) (cause drift.Cause, detail prose.Text) {
 		return r.codeUnlessBlind(), ""
 	case res.action != drift.Update && res.action != drift.Replace, res.Change.Importing != nil:
 		return drift.Code, ""
+	case res.Type == helmRelease && slices.ContainsFunc(res.leaves, rules.IsReleaseStatus) && assess.CauseOf(res.leaves) == drift.Unknown:
+		return drift.State, ""
 	case res.Reason == "replace_by_request":
 		return drift.Unknown, "asked for with `-replace`"
 	case slices.ContainsFunc(res.leaves, func(leaf diff.Leaf) bool { return leaf.Cause != "" }):

@@ -117,6 +117,8 @@ type stateResource struct {
 	Address    string   `json:"address"`
 	Mode       string   `json:"mode"`
 	Type       string   `json:"type"`
+	Name       string   `json:"name"`
+	Index      raw      `json:"index"`
 	Values     raw      `json:"values"`
 	Sensitive  raw      `json:"sensitive_values"`
 	DependsOn  []string `json:"depends_on"`
@@ -152,6 +154,7 @@ type configuredResource struct {
 	repetition
 	Mode         string `json:"mode"`
 	Address      string `json:"address"`
+	ProviderKey  string `json:"provider_config_key"`
 	Expressions  raw    `json:"expressions"`
 	Provisioners []struct {
 		Type string `json:"type"`

@@ -64,6 +64,9 @@ func (r *reader) addBlindSpots() {
 		c := &r.plan.Changes[i]
 		address := declared(c.Address)
 		configured := r.configured[address]
+		if c.Type == helmRelease && r.clusterOf(c) != nil {
+			continue
+		}
 		if c.Type != "helm_release" && len(configured.provisioners()) == 0 || !c.managed() || seen[address] || string(c.Change.Before) == "null" || string(c.Change.After) == "null" {
 			continue
 		}
@@ -89,5 +92,5 @@ func (c *configuration) hasTriggers() bool {
 
 // WordsWorthReading lists the words of the code that make a plan worth reading even when it has no changes.
 func WordsWorthReading() []string {
-	return slices.Concat([]string{"provisioner", "helm_release", lambda, secretVersion}, attached.Types())
+	return slices.Concat([]string{"provisioner", helmRelease, "kubernetes_", lambda, secretVersion}, attached.Types())
 }

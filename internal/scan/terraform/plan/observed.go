@@ -17,7 +17,7 @@ import (
 // addObserved reports what the planned differences do not undo. c has the resource as it is now.
 func (r *reader) addObserved(c *resourceChange, planned []diff.Leaf) {
 	recorded := r.drift[c.Address]
-	if recorded == nil && !attached.Concerns(c.Type) && !canBeSwapped(c.Type) {
+	if recorded == nil && !attached.Concerns(c.Type) && !canBeSwapped(c.Type) && c.Type != helmRelease && c.Type != "kubernetes_manifest" {
 		return
 	}
 	var stored, live any
@@ -38,7 +38,14 @@ func (r *reader) addObserved(c *resourceChange, planned []diff.Leaf) {
 	switch {
 	case live != nil:
 		r.compareObserved(s, c, indexLeaves(planned))
+		if action, _ := actionOf(c); action != drift.Update {
+			s.Leaves = append(s.Leaves, r.valuesByHand(c, live)...)
+		}
 		if len(s.Leaves) > 0 {
+			r.noteWhoChanged(s, c, diff.WillBe)
+			if c.Type == helmRelease {
+				s.Item.Workload = r.shownName(releaseRef(live).Name)
+			}
 			r.add(s)
 		}
 	case recorded != nil:
@@ -62,14 +69,15 @@ func (r *reader) compareObserved(s *rules.Resource, c *resourceChange, undone le
 	if !undone.touchesAny(codeAttributes...) {
 		s.Swapped = r.restoreSwapped(c, wanted, live)
 	}
+	ownTaints := !undone.touches(diff.Path{diff.Key("object"), diff.Key("spec"), diff.Key("taints")}) && restoreTaints(wanted, found)
 	s.Before, s.After = wanted, found
 	for _, leaf := range withoutRepeats(diff.Compare(diff.Input{Before: wanted, After: found, Sensitive: s.Sensitive})) {
 		if len(leaf.Path) == 0 || leaf.Kind == drift.Reordered {
 			continue
 		}
 		top := leaf.Path[0].Key
-		isNoise := isRefreshNoise(leaf) || isDefaultTag(leaf, wanted, found) || undone.touches(leaf.Path)
-		if slices.Contains(s.Undeclared, top) || top == s.Swapped || !isNoise && r.caresAbout(c, leaf) {
+		isNoise := isRefreshNoise(leaf) || isDefaultTag(leaf, wanted, found) || undone.touches(leaf.Path) || ownTaints && leaf.Path.Has("taints")
+		if slices.Contains(s.Undeclared, top) || top == s.Swapped || top == "taints" && ownTaints || !isNoise && r.caresAbout(c, leaf) {
 			leaf.Cause = drift.Outside
 			s.Leaves = append(s.Leaves, leaf)
 		}
@@ -79,8 +87,8 @@ func (r *reader) compareObserved(s *rules.Resource, c *resourceChange, undone le
 // caresAbout leaves out what the code does not set. That belongs to the server, or to another resource, and changes all the time.
 func (r *reader) caresAbout(c *resourceChange, leaf diff.Leaf) bool {
 	top := leaf.Path[0].Key
-	if c.Type == "helm_release" && top == "metadata" {
-		return leaf.Path.Has("revision", "values", "version")
+	if c.Type == helmRelease && top == "metadata" { // its values are compared with the code's instead
+		return false
 	}
 	configured := r.configured[declared(c.Address)]
 	declaration := r.declarationOf(c.Address)

@@ -32,6 +32,8 @@ type Source struct {
 	Log *Log
 	// Root is the repository's absolute path. Files outside it get no link.
 	Root string
+	// Clusters is what was read of the clusters that the plan is about.
+	Clusters Clusters
 	// AboutProvisioners is advice to add to the blind spot that a provisioner is.
 	AboutProvisioners prose.Text
 }
@@ -82,6 +84,7 @@ type reader struct {
 	// beyondCode means that something in the report has another cause than the code.
 	beyondCode  bool
 	refreshOnly bool
+	inCluster   bool     // some resource is a Kubernetes object or a release
 	minutes     []string // just before the plan
 	account     string   // the one that most of the stack is in
 	attached    *attached.Stack
@@ -119,6 +122,7 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	r.findRenames()
 	planned := make(map[string]bool, len(r.drift))
 	var notUnderstood error
+	var unread []string
 	for i := range p.Changes {
 		change := &p.Changes[i]
 		if !change.managed() {
@@ -127,7 +131,9 @@ func (e Evidence) Describe(out *assess.Builder) error {
 		if r.drift[change.Address] != nil {
 			planned[change.Address] = true
 		}
-		if err := r.addResource(change); err != nil {
+		if r.isFalselyGone(change) {
+			unread = append(unread, r.shown(change.Address))
+		} else if err := r.addResource(change); err != nil {
 			out.NotChecked(r.shown(change.Address), "This driftbot does not know what the plan would do to it.")
 			notUnderstood = cmp.Or(notUnderstood, err)
 		}
@@ -144,6 +150,12 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	r.addOutputs()
 	r.addChecks()
 	r.addBlindSpots()
+	if err := r.addClusters(); err != nil {
+		return err
+	}
+	if len(unread) > 0 {
+		return fmt.Errorf("the helm provider could not read %s, and would install it again though it exists; check that provider's connection and role", unread[0])
+	}
 
 	if p.Errored {
 		return ErrErrored

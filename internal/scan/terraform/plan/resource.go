@@ -50,6 +50,7 @@ func (r *reader) compare(c *resourceChange, action drift.Action) *resource {
 	}
 	if action != drift.Create {
 		r.explain(res)
+		r.addValuesByHand(res)
 	}
 	for i := range res.leaves {
 		leaf := &res.leaves[i]
@@ -148,6 +149,7 @@ func (r *reader) addResource(c *resourceChange) error {
 		s.DestroyProvisioners = declaration.DestroyProvisioners
 	}
 	r.describeWorkload(&s.Subject, res)
+	r.noteWhoChanged(s, c, diff.Was)
 	r.add(s)
 
 	if action == drift.Update || action == drift.Move {

@@ -39,6 +39,12 @@ var exposureRules = slices.Concat(
 			return s.In(networkPolicies) && (s.Is(drift.Create, drift.Delete) || s.Edits() && s.Changes(substantial))
 		},
 	}},
+	slices.DeleteFunc(exposure(rule{
+		Risk: drift.High, When: "a NetworkPolicy gets a rule that admits every source to every port",
+		Label:   "admits everything",
+		Text:    "Applying **lets every pod and address reach its pods**, whatever other policies say.",
+		Applies: (*Resource).admitsAllPods,
+	}, "admits everything", "It **lets every pod and address reach its pods**, whatever other policies say."), func(r rule) bool { return r.Now }),
 	exposure(rule{
 		Risk: drift.High, When: "a firewall rule, bucket, database, service or policy starts to admit everyone",
 		Label:   "opens to the world",
@@ -82,7 +88,11 @@ func (s *Resource) isExposed() bool {
 }
 
 func (s *Resource) opensToWorld() bool {
-	return len(s.worldRules(drift.High)) > 0 || len(s.grant().public) > 0 || s.Changes(s.opens)
+	return len(s.worldRules(drift.High)) > 0 || len(s.grant().public) > 0 || s.Changes(s.opens) || s.admitsAllPods()
+}
+
+func (s *Resource) admitsAllPods() bool {
+	return s.In(networkPolicies) && kubernetes.AdmitsAll(s.next()) && !kubernetes.AdmitsAll(s.Before)
 }
 
 func describeOpening(s *Resource) prose.Text {
@@ -139,7 +149,7 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 	case "authorization_type":
 		return s.Type == "aws_lambda_function_url" && text == "NONE"
 	case "type":
-		return s.Type == "kubernetes_service" && leaf.Kind == drift.Modified && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
+		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
 	default:
 		source := network.Value{Type: s.Type, Path: leaf.Path, Text: text, Rule: leaf.Within[at], Resource: s.whole(at)}
 		flipped := leaf.Kind == drift.Modified && exposingChoices[name] == text

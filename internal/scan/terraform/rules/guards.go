@@ -236,7 +236,7 @@ var guards = []guard{
 			"google_kms_crypto_key rotation_period",
 			"google_* enable_secure_boot enable_shielded_nodes uniform_bucket_level_access default_kms_key_name dnssec_config.state network_policy.enabled",
 			"azurerm_* secure_boot_enabled azure_policy_enabled !shared_access_key_enabled !local_auth_enabled !local_authentication_enabled local_authentication_disabled",
-			"* !privileged !privileged_mode readonlyRootFilesystem",
+			"aws_* !privileged !privileged_mode readonlyRootFilesystem",
 		),
 		floors: settingsOf(
 			"aws_* minimum_password_length password_reuse_prevention password_policy.minimum_length minimum_protocol_version tls_security_policy",

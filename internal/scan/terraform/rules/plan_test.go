@@ -140,7 +140,7 @@ func TestEveryVariantOfAPlanRuleHasACase(t *testing.T) {
 		notes = slices.Concat(notes, c.inCode().notes(t), c.undone().notes(t), c.left().notes(t))
 	}
 	for _, rule := range rules.All {
-		wording := regexp.MustCompile("^" + strings.NewReplacer(`\{tool\}`, "OpenTofu", `\{detail\}`, ".*").Replace(regexp.QuoteMeta(string(rule.Text))) + "$")
+		wording := regexp.MustCompile("^" + strings.NewReplacer(`\{tool\}`, "OpenTofu", `\{detail\}`, ".*", `\{fate\}`, ".*").Replace(regexp.QuoteMeta(string(rule.Text))) + "$")
 		if !slices.ContainsFunc(notes, func(n drift.Note) bool {
 			return n.Rule == rule.Name && n.Risk == rule.Risk && wording.MatchString(string(n.Text))
 		}) {

@@ -13,7 +13,7 @@ import (
 
 // All is the table.
 var All = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, accessRules, guardRules(), retentionRules,
-	irreversibleRules, incidentRules, serviceRules, undeclaredRules)
+	irreversibleRules, incidentRules, serviceRules, undeclaredRules, clusterRules)
 
 // Resource is a change in a plan, with what the plan and its code say beyond its values.
 type Resource struct {
@@ -38,6 +38,11 @@ type Resource struct {
 	// Swapped is the attribute of one that shows that its code or secret was replaced.
 	Swapped string
 
+	// InRelease marks an object of a Helm release, and Upgrades means that the plan upgrades that release.
+	InRelease, Upgrades bool
+	// Import is the block that would adopt an object that is in no code.
+	Import string
+
 	// isOutsideChange marks the result of outsideChange.
 	isOutsideChange bool
 	// alreadyHad is set on such a one: what the state knew, which that change cannot have brought about.
@@ -58,7 +63,13 @@ func (s *Resource) Real() any {
 }
 
 // Notes implements safety.Finding.
-func (s *Resource) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
+func (s *Resource) Notes(tool prose.Text) []drift.Note {
+	notes := All.Notes(s, tool)
+	for i := 0; s.Observed && i < len(notes); i++ {
+		notes[i].Text = prose.Fill(notes[i].Text, "{fate}", s.fate())
+	}
+	return notes
+}
 
 func (s *Resource) destroys() bool { return s.Is(drift.Delete, drift.Replace) && !s.KeepsOld }
 

@@ -37,13 +37,6 @@ var serviceRules = safety.Rules[*Resource]{
 		},
 	},
 	{
-		Name: "helm-upgraded-outside", Risk: drift.Medium, When: "a Helm release has a revision that the tool did not make", Observed: true,
-		Label:     "upgraded by hand",
-		Text:      "It was **upgraded or rolled back outside {tool}**. The plan does not show that, and the release's next update silently undoes it.",
-		Checklist: "The manual change to {address} is adopted in code, or rolled back",
-		Applies:   func(s *Resource) bool { return s.Type == "helm_release" && s.Changes(diff.Named("revision")) },
-	},
-	{
 		Name: "runs-job", Risk: drift.Medium, When: "a Job is replaced or re-created",
 		Label:     "runs the job again",
 		Text:      "Applying **runs this job again**.",

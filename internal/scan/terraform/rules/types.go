@@ -23,12 +23,17 @@ func TypeOf(resourceType string, values ...any) string {
 		for _, value := range values {
 			for _, kind := range []any{diff.Get(value, "manifest", "kind"), diff.Get(value, "object", "kind"), diff.Get(value, "kind")} {
 				if kind := diff.Text(kind); kind != "" {
-					return "kubernetes_" + strings.ToLower(wordStart.ReplaceAllString(kind, "${1}_$2"))
+					return TypeOfKind(kind)
 				}
 			}
 		}
 	}
 	return apiVersionSuffix.ReplaceAllString(resourceType, "")
+}
+
+// TypeOfKind returns the type that the rules know a kind of Kubernetes object by.
+func TypeOfKind(kind string) string {
+	return "kubernetes_" + strings.ToLower(wordStart.ReplaceAllString(kind, "${1}_$2"))
 }
 
 // HoldsSecrets reports whether resources of this type exist to store or make a secret.

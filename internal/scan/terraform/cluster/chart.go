@@ -1,0 +1,108 @@
+package cluster
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/scan/terraform/live"
+	"driftbot/internal/textfile"
+)
+
+// chart is a chart as a release stores it. Its subcharts are not stored.
+type chart struct {
+	Metadata struct {
+		Name, AppVersion string
+		Dependencies     []struct{}
+	}
+	Templates, Files []struct {
+		Name string
+		Data []byte
+	}
+	Values map[string]any
+}
+
+// editsIn names the files in which the folder's chart differs. A provider plans nothing for that while the version stays.
+func (c chart) editsIn(dir string) []string {
+	var edits []string
+	known := map[string]bool{}
+	for _, file := range slices.Concat(c.Templates, c.Files) {
+		known[file.Name] = true
+		if !isRendered(file.Name) || !filepath.IsLocal(file.Name) {
+			continue
+		}
+		if text, err := os.ReadFile(filepath.Join(dir, file.Name)); err != nil || !isSameText(text, file.Data) {
+			edits = append(edits, file.Name)
+		}
+	}
+	ignored, _ := textfile.Read(filepath.Join(dir, ".helmignore"), textfile.MaxSettings)
+	_ = fs.WalkDir(os.DirFS(dir), "templates", func(name string, entry fs.DirEntry, err error) error { // a chart may have none
+		if err == nil && entry.Type().IsRegular() && !known[name] && isRendered(name) && !isIgnored(name, string(ignored)) {
+			edits = append(edits, name)
+		}
+		return nil
+	})
+	if c.valuesDiffer(readYAML(dir, "values.yaml"), dir) {
+		edits = append(edits, "values.yaml")
+	}
+	if own := readYAML(dir, "Chart.yaml"); diff.Text(own["name"]) != c.Metadata.Name || !isSameVersion(own["appVersion"], c.Metadata.AppVersion) {
+		edits = append(edits, "Chart.yaml")
+	}
+	slices.Sort(edits)
+	return edits
+}
+
+// isSameVersion allows for a version that YAML has read as a number.
+func isSameVersion(own any, installed string) bool {
+	_, isText := own.(string)
+	return !isText && own != nil || diff.Text(own) == installed
+}
+
+// isRendered leaves out what only people read, and what no upgrade installs.
+func isRendered(name string) bool {
+	base := path.Base(name)
+	return !strings.HasPrefix(base, ".") && base != "NOTES.txt" && path.Ext(base) != ".md" && !strings.HasPrefix(base, "LICENSE") &&
+		!strings.HasPrefix(name, "ci/") && !strings.HasPrefix(name, "crds/") && !strings.HasPrefix(name, "tests/") && !strings.HasPrefix(name, "values")
+}
+
+func isSameText(a, b []byte) bool {
+	plain := func(text []byte) []byte {
+		return bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	}
+	return bytes.Equal(plain(a), plain(b))
+}
+
+func isIgnored(name, helmignore string) bool {
+	for line := range strings.Lines(helmignore) {
+		pattern := strings.Trim(strings.TrimSpace(line), "/")
+		for part := name; part != "."; part = path.Dir(part) {
+			whole, _ := path.Match(pattern, part)
+			last, _ := path.Match(pattern, path.Base(part))
+			if whole || last {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func readYAML(dir, name string) map[string]any {
+	text, _ := textfile.Read(filepath.Join(dir, name), textfile.MaxSettings) // a missing file is an empty one
+	fields, _ := live.ParseYAML(text)
+	return fields
+}
+
+// valuesDiffer allows for Helm, which stores the values of a chart's subcharts among its own.
+func (c chart) valuesDiffer(own map[string]any, dir string) bool {
+	subcharts, _ := os.ReadDir(filepath.Join(dir, "charts"))
+	hasSubcharts := len(subcharts)+len(c.Metadata.Dependencies) > 0
+	return slices.ContainsFunc(diff.Compare(diff.Input{Before: c.Values, After: own, ExactText: true}), func(leaf diff.Leaf) bool {
+		return !hasSubcharts || leaf.Kind != drift.Removed
+	})
+}

@@ -1,0 +1,78 @@
+package terraform
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"driftbot/internal/config"
+	"driftbot/internal/paths"
+	"driftbot/internal/scan/terraform/cluster"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/live"
+	"driftbot/internal/scan/terraform/plan"
+)
+
+// inspect reads each cluster that the plan has something in, by the key of the provider that manages that.
+// A provider whose connection cannot be told gets no entry.
+func (p *planning) inspect(ctx context.Context, shown *plan.Plan) plan.Clusters {
+	needs := shown.Needs()
+	own := p.target.Config.Kubernetes
+	if len(needs) == 0 && own.Unmanaged.IsSet() {
+		needs = []plan.Need{{Provider: plan.Provider{Name: "kubernetes"}}}
+	}
+	if len(needs) == 0 {
+		return plan.Clusters{}
+	}
+	evaluation := code.Evaluate(code.Given{
+		Root: p.target.Root, Dir: p.dir, Workspace: cmp.Or(p.workspace, config.DefaultWorkspace), Env: p.target.Env, Values: shown.VariableValues(), State: shown.Recorded(),
+	}, false)
+	evaluation.Use(&code.Tree{Modules: p.whole.Modules})
+
+	var visits []*visit
+	for _, need := range needs {
+		if connection := p.connectionOf(evaluation, need.Provider); connection.Exists() {
+			visits = p.addNeed(visits, connection, need)
+		}
+	}
+	clusters := plan.Clusters{ByProvider: map[string]*live.Cluster{}, SearchWanted: own.Unmanaged.IsSet()}
+	if len(visits) == 1 { // of several, there is no telling which one the namespaces are in
+		visits[0].request.Namespaces = own.Unmanaged.Namespaces
+		visits[0].request.Bindings = own.Unmanaged.RBAC
+	}
+	for _, v := range visits {
+		found := cluster.Read(ctx, v.connection, v.request)
+		clusters.All = append(clusters.All, found)
+		for _, key := range v.providers {
+			clusters.ByProvider[key] = found
+		}
+	}
+	return clusters
+}
+
+// A visit is one cluster, with what all its providers need of it.
+type visit struct {
+	connection cluster.Connection
+	request    cluster.Request
+	providers  []string
+}
+
+func (p *planning) addNeed(visits []*visit, connection cluster.Connection, need plan.Need) []*visit {
+	at := slices.IndexFunc(visits, func(v *visit) bool { return v.connection.LeadsTo(connection) })
+	if at < 0 {
+		at = len(visits)
+		request := cluster.Request{Charts: map[string]string{}, Verify: p.target.Config.Kubernetes.NamesCluster()}
+		visits = append(visits, &visit{connection: connection, request: request})
+	}
+	v := visits[at]
+	v.providers = append(v.providers, need.Provider.Key)
+	v.request.Releases = append(v.request.Releases, need.Releases...)
+	v.request.Objects = append(v.request.Objects, need.Objects...)
+	for id, chart := range need.Charts {
+		if dir := p.located(chart, p.toolDir()); paths.Exists(filepath.Join(dir, "Chart.yaml")) {
+			v.request.Charts[id] = dir
+		}
+	}
+	return visits
+}

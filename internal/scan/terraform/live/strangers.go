@@ -1,0 +1,90 @@
+package live
+
+import (
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+)
+
+// This file finds the objects that nothing owns.
+
+// A Kind is a kind of object that people make by hand.
+type Kind struct {
+	APIVersion, Name string
+	// Type is the resource of the kubernetes provider that can import one.
+	Type string
+}
+
+// ClusterRoleBindings is the one kind that is searched outside namespaces.
+var ClusterRoleBindings = Kind{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "kubernetes_cluster_role_binding_v1"}
+
+// Searched lists the kinds that are searched in a namespace.
+var Searched = []Kind{
+	{"apps/v1", "Deployment", "kubernetes_deployment_v1"},
+	{"apps/v1", "StatefulSet", "kubernetes_stateful_set_v1"},
+	{"apps/v1", "DaemonSet", "kubernetes_daemon_set_v1"},
+	{"batch/v1", "CronJob", "kubernetes_cron_job_v1"},
+	{"batch/v1", "Job", "kubernetes_job_v1"},
+	{"v1", "Pod", "kubernetes_pod_v1"},
+	{"v1", "Service", "kubernetes_service_v1"},
+	{"v1", "ConfigMap", "kubernetes_config_map_v1"},
+	{"v1", "Secret", "kubernetes_secret_v1"},
+	{"v1", "ServiceAccount", "kubernetes_service_account_v1"},
+	{"v1", "PersistentVolumeClaim", "kubernetes_persistent_volume_claim_v1"},
+	{"networking.k8s.io/v1", "Ingress", "kubernetes_ingress_v1"},
+	{"networking.k8s.io/v1", "NetworkPolicy", "kubernetes_network_policy_v1"},
+	{"autoscaling/v2", "HorizontalPodAutoscaler", "kubernetes_horizontal_pod_autoscaler_v2"},
+	{"policy/v1", "PodDisruptionBudget", "kubernetes_pod_disruption_budget_v1"},
+	{"rbac.authorization.k8s.io/v1", "Role", "kubernetes_role_v1"},
+	{"rbac.authorization.k8s.io/v1", "RoleBinding", "kubernetes_role_binding_v1"},
+}
+
+// Kinds lists every kind whose resource is known.
+var Kinds = append(slices.Clip(Searched), ClusterRoleBindings,
+	Kind{"v1", "Namespace", "kubernetes_namespace_v1"},
+	Kind{"rbac.authorization.k8s.io/v1", "ClusterRole", "kubernetes_cluster_role_v1"},
+)
+
+// IsOwned reports whether the object itself says that a release, a controller or some stack's provider made it.
+func (o Object) IsOwned() bool {
+	ref := o.Ref()
+	switch {
+	case !diff.IsEmpty(o.Get("metadata", "ownerReferences")), o.Get("metadata", "deletionTimestamp") != nil,
+		o.Get("metadata", "annotations", "meta.helm.sh/release-name") != nil, o.Get("metadata", "annotations", "helm.sh/hook") != nil,
+		o.Get("metadata", "labels", "addonmanager.kubernetes.io/mode") != nil,
+		ref.Kind == "ServiceAccount" && ref.Name == "default", ref.Kind == "ConfigMap" && ref.Name == "kube-root-ca.crt":
+		return true
+	}
+	// The client with the most fields is taken for the one that made it.
+	all := slices.DeleteFunc(managersOf(o), func(m Manager) bool { return m.fields["f:status"] != nil })
+	size := func(m Manager) int { return countFields(m.fields) }
+	return len(all) > 0 && slices.MaxFunc(all, func(a, b Manager) int { return size(a) - size(b) }).role != byHand
+}
+
+func countFields(fields map[string]any) int {
+	count := len(fields)
+	for _, inner := range fields {
+		inside, _ := inner.(map[string]any)
+		count += countFields(inside)
+	}
+	return count
+}
+
+// Unowned returns what matters of an object in no code, and who wrote to it last. Its data is left out, since applications write there.
+func (o Object) Unowned() Edits {
+	fields := content(o)
+	for _, key := range []string{"metadata", "data", "binaryData", "secrets"} {
+		delete(fields, key)
+	}
+	if spec, _ := fields["spec"].(map[string]any); spec != nil {
+		for key := range spec {
+			if strings.HasPrefix(key, "clusterIP") || strings.HasPrefix(key, "ipFamil") || key == "strategy" || key == "selector" {
+				delete(spec, key)
+			}
+		}
+	}
+	edits := Edits{Found: fields}
+	edits.By, _ = managersOf(o).inRole(byHand).latest()
+	return edits
+}

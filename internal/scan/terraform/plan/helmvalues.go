@@ -1,0 +1,166 @@
+package plan
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/scan/terraform/live"
+)
+
+// This file compares the values that a release runs with to those of its code. A plan does not, and the next apply hides the revision that would tell.
+
+// cloaked is what the provider records in place of a sensitive value.
+const cloaked = "(sensitive value)"
+
+var valueAttributes = []string{"values", "set", "set_list", "set_sensitive"}
+
+// codeValues merges a release's values as the provider does. unsure holds the keys that it cannot work out.
+type codeValues struct {
+	values, marks map[string]any
+	unsure        []diff.Path
+	// open means that the release may rightly have more values than these.
+	open, unread bool
+}
+
+var (
+	nameParts = regexp.MustCompile(`(?:\\.|[^.\\])+`)
+	// plainValue is one that Helm's --set syntax takes as it stands.
+	plainValue = regexp.MustCompile(`^[^,\\{]*$`)
+)
+
+func valuesOf(release any) codeValues {
+	c := codeValues{values: map[string]any{}, marks: map[string]any{}}
+	c.open = diff.Get(release, "reuse_values") == true || diff.Get(release, "set_wo_revision") != nil
+	for _, text := range diff.Scalars(diff.Get(release, "values")) {
+		document, err := live.ParseYAML([]byte(text))
+		c.unread = c.unread || err != nil
+		c.values = merged(c.values, document)
+	}
+	for _, attribute := range valueAttributes[1:] {
+		entries, _ := diff.Get(release, attribute).([]any)
+		for _, entry := range entries {
+			c.set(diff.Text(diff.Get(entry, "name")), diff.Get(entry, "value"), attribute == "set_sensitive")
+		}
+	}
+	return c
+}
+
+func (c *codeValues) set(name string, value any, isSensitive bool) {
+	name, _, isElement := strings.Cut(name, "[")
+	var path diff.Path
+	for _, part := range nameParts.FindAllString(name, -1) {
+		path = append(path, diff.Key(strings.ReplaceAll(part, `\`, "")))
+	}
+	if isElement || !plainValue.MatchString(diff.Text(value)) || diff.Text(value) == "null" || value == nil {
+		c.unsure = append(c.unsure, path)
+	}
+	nested := func(value any) map[string]any {
+		for _, step := range slices.Backward(path) {
+			value = map[string]any{step.Key: value}
+		}
+		fields, _ := value.(map[string]any)
+		return fields
+	}
+	c.values = merged(c.values, nested(value))
+	if isSensitive {
+		c.marks = merged(c.marks, nested(true))
+	}
+}
+
+func merged(base, over map[string]any) map[string]any {
+	result := maps.Clone(base)
+	for key, value := range over {
+		inner, isMap := value.(map[string]any)
+		if below, wasMap := result[key].(map[string]any); isMap && wasMap {
+			value = merged(below, inner)
+		}
+		result[key] = value
+	}
+	return result
+}
+
+// differences lead from the code's values to the running ones, under the attribute `values`.
+func (c codeValues) differences(running map[string]any, isMarked bool) []diff.Leaf {
+	if c.unread || running == nil {
+		return nil
+	}
+	var marks any = map[string]any{"values": c.marks}
+	if isMarked {
+		marks = map[string]any{"values": true}
+	}
+	all := diff.Compare(diff.Input{Before: map[string]any{"values": c.values}, After: map[string]any{"values": running}})
+	var leaves []diff.Leaf
+	for _, leaf := range all {
+		isUnsure := slices.ContainsFunc(c.unsure, leaf.Path[1:].Under)
+		isRespelled := leaf.Kind == drift.Reformatted || leaf.Kind == drift.Modified && strings.EqualFold(diff.Text(leaf.Before), diff.Text(leaf.After)) && isRetyped(leaf)
+		if isUnsure || isRespelled || leaf.After == cloaked || c.open && leaf.Kind == drift.Added {
+			continue
+		}
+		leaf.Cause = drift.Outside
+		leaf.Sensitive = isMarkedAt(marks, leaf.Path)
+		if isMarked { // its keys are as secret as its values
+			return []diff.Leaf{{Path: leaf.Path[:1], Kind: drift.Modified, Sensitive: true, Cause: drift.Outside}}
+		}
+		leaves = append(leaves, leaf)
+	}
+	return leaves
+}
+
+// isRetyped finds a number or a flag that `set` gives as text.
+func isRetyped(leaf diff.Leaf) bool {
+	_, wasText := leaf.Before.(string)
+	_, isText := leaf.After.(string)
+	return wasText != isText
+}
+
+func isMarkedAt(marks any, path diff.Path) bool {
+	for _, step := range path {
+		if marks == true {
+			break
+		}
+		marks = diff.Child(marks, step)
+	}
+	return diff.Marked(marks)
+}
+
+// runningValues prefers the cluster's own record, in which nothing is cloaked. It is nil when neither that nor the state has them.
+func (r *reader) runningValues(c *resourceChange, release any) map[string]any {
+	if found := r.releaseOf(c, release); found != nil {
+		return merged(map[string]any{}, found.Values)
+	}
+	text := diff.Text(helmMetadata(release)["values"])
+	values, err := live.Decode[map[string]any]([]byte(text))
+	if err != nil {
+		return nil
+	}
+	return merged(map[string]any{}, values)
+}
+
+// valuesByHand lead from the values that the state's code gave a release to those that it runs with.
+func (r *reader) valuesByHand(c *resourceChange, release any) []diff.Leaf {
+	if c.Type != helmRelease || diff.Get(release, "status") != "deployed" {
+		return nil
+	}
+	isMarked := isMarkedAt(sensitivity(c, r.drift[c.Address]), diff.Path{diff.Key("values")})
+	return valuesOf(release).differences(r.runningValues(c, release), isMarked)
+}
+
+// addValuesByHand makes a planned upgrade start from the values that really run, so that the release is listed once.
+func (r *reader) addValuesByHand(res *resource) {
+	for _, leaf := range r.valuesByHand(res.resourceChange, res.before) {
+		leaf = leaf.Reversed()
+		names := namePath(leaf.Path)
+		at := slices.IndexFunc(res.leaves, func(planned diff.Leaf) bool { return namePath(planned.Path) == names })
+		switch {
+		case at < 0 || leaf.Sensitive:
+			res.leaves = append(res.leaves, leaf)
+		case diff.Canonical(res.leaves[at].After) != diff.Canonical(leaf.Before): // or else the code has adopted it
+			res.leaves[at].Before = leaf.Before
+			res.leaves[at].Cause = drift.Both
+		}
+	}
+}

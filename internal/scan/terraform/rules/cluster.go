@@ -1,0 +1,146 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/hazard/kubernetes"
+	"driftbot/internal/prose"
+)
+
+// LocalChart is the type of a release's chart, where that is a folder of the repository.
+const LocalChart = "helm_chart"
+
+const editUndone = "The edit to {address} is undone, or adopted in the chart or its values"
+
+// clusterRules are about Kubernetes objects, in a plan, in a Helm release or in no code.
+var clusterRules = slices.Concat(
+	eitherSide(picking(rule{
+		Name: "pod-privileged", Risk: drift.High, When: "a pod becomes privileged, runs as root, or gets the node's network, processes or files",
+		Label:     "access to the node",
+		Text:      "Applying **gives its pods power over their node**{detail}.",
+		Checklist: "The pods of {address} need that access",
+	}, func(s *Resource, leaf diff.Leaf) bool { return isKubernetes(s.Type) && kubernetes.EscapesPod(leaf) }), aftermath{
+		Label:     "access to the node",
+		Text:      "It **has power over its node** since a change outside {tool}{detail}.",
+		Explained: accessExplained, Undone: accessUndone,
+	}),
+	table{
+		{
+			Name: "helm-failed", Risk: drift.Medium, When: "a release's last install, upgrade or rollback failed or never finished", Now: true,
+			Label:     "last upgrade failed",
+			Text:      "It is in the state {detail}: **the last upgrade failed** or never finished. Applying tries again.",
+			Checklist: "Why the last upgrade of {address} failed is understood",
+			Applies:   func(s *Resource) bool { return s.isHelmEdit() && s.Changes(IsReleaseStatus) },
+			Detail: func(s *Resource) prose.Text {
+				return cmp.Or(s.Quote(diff.Text(diff.Get(s.Before, "status"))), "of an error")
+			},
+		},
+		{
+			Name: "apply-will-fail", Risk: drift.Medium, When: "a key was added by hand to an object that a `kubernetes_manifest` manages",
+			Label:     "the apply will fail",
+			Text:      "**The apply will fail**, since the provider cannot remove what another client added ({detail}). Remove that by hand, or list it in `computed_fields`.",
+			Checklist: "What was added to {address} is removed by hand, or is in `computed_fields`", Implies: []string{"reverts-manual-change", "node-label"},
+			Applies: func(s *Resource) bool { return s.Is(drift.Update) && s.Changes(isForeignKey) },
+			Detail:  func(s *Resource) prose.Text { return s.Paths(isForeignKey) },
+		},
+		{
+			Name: "node-taint", Risk: drift.Medium, When: "a node's taints are not those of its manifest, and the plan leaves them", Observed: true,
+			Label:     "other taints",
+			Text:      "It has **other taints than its code declares**, so other pods can be scheduled there. {fate}",
+			Checklist: "The taints of {address} are put right by hand, or in the code",
+			Applies:   func(s *Resource) bool { return s.In(nodes) && s.Changes(kubernetes.ChangesTaints) },
+		},
+		{
+			Name: "helm-upgraded-outside", Risk: drift.Medium, When: "a release runs with other values than its code gives it", Observed: true,
+			Label:     "upgraded by hand",
+			Text:      "It **runs with values that were set outside {tool}**. Applying leaves them, and the release's next upgrade silently drops them.",
+			Checklist: "The manual change to {address} is adopted in code, or rolled back",
+			Applies:   func(s *Resource) bool { return s.Type == "helm_release" && s.Changes(diff.Under("values")) },
+		},
+		{
+			Name: "chart-edited", Risk: drift.Medium, When: "a local chart is not the one that was installed, and has the same version", Observed: true,
+			Label:     "not installed",
+			Text:      "It is **not the chart that is installed**. Applying does nothing until the `version` in `Chart.yaml` is raised.",
+			Checklist: "{address} gets a new version and is applied, or its edit is taken back",
+			Applies:   func(s *Resource) bool { return s.Type == LocalChart },
+		},
+		{
+			Name: "release-edited", Risk: drift.Critical, When: "a volume claim, namespace or definition of a release was deleted", Observed: true,
+			Label:     "deleted with its data",
+			Text:      "It was **deleted by hand, with what it held**. {fate}",
+			Checklist: "The data of {address} is restored, or is not needed",
+			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) && s.In(dataStores) },
+		},
+		{
+			Name: "release-edited", Risk: drift.High, When: "any other of its objects was deleted", Observed: true,
+			Label:     "deleted by hand",
+			Text:      "It was **deleted by hand**, and the release still counts on it. {fate}",
+			Checklist: "{address} is back, or is taken out of the chart",
+			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) },
+		},
+		editedInRelease(drift.High, "one of its workloads was scaled to zero or paused", "stopped by hand", "It was **stopped by hand**{detail}.",
+			func(s *Resource, leaf diff.Leaf) bool {
+				return headcounts.has(s, leaf) && diff.Text(leaf.After) == "0" || runSwitches.turnedOff(s, leaf)
+			}),
+		editedInRelease(drift.High, "one runs another image", "runs another image", "It **runs another image** than the release gave it{detail}.",
+			func(_ *Resource, leaf diff.Leaf) bool {
+				return leaf.Path.Name() == "image" && leaf.Kind != drift.Removed
+			}),
+		editedInRelease(drift.High, "the data of one of its Secrets was edited", "secret edited", "It holds **other data** than the release gave it{detail}.",
+			func(s *Resource, leaf diff.Leaf) bool { return s.In(secrets) && leaf.Path.Has("data") }),
+		editedInRelease(drift.Medium, "any other field was edited, added or removed", "edited by hand", "It was **edited by hand**{detail}.",
+			func(_ *Resource, leaf diff.Leaf) bool { return substantial(leaf) }),
+		editedInRelease(drift.Low, "only its labels or annotations were", "edited by hand", "It was edited by hand{detail}.",
+			func(*Resource, diff.Leaf) bool { return true }),
+		{
+			Name: "unmanaged", Risk: drift.Medium, When: "no code, release or controller owns an object (needs `kubernetes.unmanaged`)", Observed: true,
+			Label:     "in no code",
+			Text:      "It is **in no code**, and no release or controller owns it. Delete it, or import it.",
+			Checklist: "{address} is deleted, or imported",
+			Applies:   func(s *Resource) bool { return s.Import != "" },
+			Snippet:   func(s *Resource) string { return s.Import },
+		},
+	},
+)
+
+func editedInRelease(risk drift.Risk, when, label, text prose.Text, pick func(*Resource, diff.Leaf) bool) rule {
+	r := picking(rule{Name: "release-edited", Risk: risk, When: when, Observed: true, Label: label, Text: text + " {fate}", Checklist: editUndone}, pick)
+	picked := r.Applies
+	r.Applies = func(s *Resource) bool { return s.InRelease && picked(s) }
+	return r
+}
+
+// fate says what becomes of an outside change that is not in the plan.
+func (s *Resource) fate() prose.Text {
+	switch {
+	case !s.InRelease:
+		return "Applying will not undo that."
+	case s.Item.Undone:
+		return "Applying upgrades the release, which undoes that."
+	case s.Changes(IsAddedField):
+		return "No upgrade of the release removes what was added, so undo that by hand."
+	}
+	return "Applying will not undo that, but the release's next upgrade will."
+}
+
+// IsAddedField picks out what a manifest does not have, and Helm therefore leaves alone. It replaces the lists that are not keyed.
+func IsAddedField(leaf diff.Leaf) bool {
+	return leaf.Kind == drift.Added && !leaf.Path.Has("rules", "subjects", "ingress", "egress", "args", "command", "tolerations")
+}
+
+// IsReleaseStatus picks out the provider's wish that a release be deployed.
+func IsReleaseStatus(leaf diff.Leaf) bool {
+	return len(leaf.Path) == 1 && leaf.Path[0].Key == "status" && leaf.Kind == drift.Modified
+}
+
+// isForeignKey picks out a key of a map that somebody added. The provider applies on the server, which leaves other clients' keys.
+func isForeignKey(leaf diff.Leaf) bool {
+	inList := slices.ContainsFunc(leaf.Path, func(step diff.Step) bool { return step.IsIndex })
+	return diff.FromOutside(leaf) && leaf.Kind == drift.Removed && !inList && leaf.Path[0].Key == "object" && leaf.Path.Has("labels", "annotations", "data")
+}
+
+func isKubernetes(resourceType string) bool { return strings.HasPrefix(resourceType, "kubernetes_") }
