@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftbot/internal/diff"
 )
@@ -12,7 +13,7 @@ import (
 // and the value's shape must fit, so that a secret put in a field called
 // "version" stays hidden.
 type harmlessKind struct {
-	name  *regexp.Regexp // matches the end of the attribute's dotted path, in lower-case words
+	name  func(string) bool // matches the end of the attribute's dotted path, in lower-case words
 	shape func(string) bool
 }
 
@@ -21,11 +22,17 @@ func kind(names, shape string) harmlessKind {
 }
 
 func kindOf(names string, shape func(string) bool) harmlessKind {
-	return harmlessKind{regexp.MustCompile(`(^|[_.])(` + names + `)$`), shape}
+	return harmlessKind{lazily(`(^|[_.])(` + names + `)$`), shape}
+}
+
+// lazily compiles a pattern when it is first needed. All of them together take longer than the rest of a start.
+func lazily(pattern string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(text string) bool { return compiled().MatchString(text) }
 }
 
 func whole(shape string) func(string) bool {
-	return regexp.MustCompile(`^(` + shape + `)$`).MatchString
+	return lazily(`^(` + shape + `)$`)
 }
 
 const (
@@ -80,7 +87,7 @@ func (h *harmlessNames) fit(kinds []harmlessKind, path diff.Path, text string) b
 			parts = append(parts, words(name))
 		}
 		for _, k := range kinds {
-			if k.name.MatchString(strings.Join(parts, ".")) {
+			if k.name(strings.Join(parts, ".")) {
 				shapes = append(shapes, k.shape)
 			}
 		}

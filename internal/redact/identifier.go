@@ -67,16 +67,24 @@ var (
 		"environment", "env", "env_vars", "variables", "environment_variables", "environment_variable", "app_settings", "default_arguments", "data", "stringData", "binary_data",
 		"values", "set", "set_list", "input", "output", "triggers", "triggers_replace", "keepers", "content", "body", "payload", "headers", "custom_header", "header", "http_header",
 		"args", "command", "annotations", "description", "comment", "message", "result", "parameters",
+		"substitutions", "definition", "source_contents", "request_templates", "request_parameters", "input_template",
 	}
 	freeText = []string{"value", "insecure_value", "text", "default"}
 	// sharedWords are condition keys whose values serve as passwords.
 	sharedWords = regexp.MustCompile(`(?i):(ExternalId|Referer|UserAgent)$`)
 )
 
+func isPayload(step diff.Step) bool {
+	return slices.Contains(payloads, step.Key) || strings.Contains(step.Key, "environment_variable") || strings.Contains(step.Key, "env_var")
+}
+
 // identifies reports whether the value is of one of these kinds, in a place where that can be believed.
 func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	path := leaf.Path
-	if len(path) == 0 || path[:len(path)-1].Has(payloads...) || slices.Contains(freeText, path.Name()) || path.Name() != "environment" && path.Has(payloads...) {
+	if len(path) == 0 || slices.ContainsFunc(path[:len(path)-1], isPayload) || slices.Contains(freeText, path.Name()) || path.Name() != "environment" && path.Has(payloads...) {
+		return false
+	}
+	if strings.HasSuffix(path.Name(), "external_id") || strings.Contains(text, "://") && !cloudReference.MatchString(text) { // a hook's address is its password
 		return false
 	}
 	_, isNumber := value.(json.Number)

@@ -36,7 +36,8 @@ func TestWhichModeShowsAValue(t *testing.T) {
 		},
 		redact.All: {
 			"description=The token service", "version=hunter2", "type=hunter2", "access=Xk9mP2qL", "name=Xk9mP2qL", "tags.Note=Xk9mP2qL", "line=Banner hello",
-			"environment.variables.NAME=web", "url=https://example.test/a?b=c", "script=#!/bin/sh\necho hello\n",
+			"environment.variables.NAME=web", "runtime_environment_variables.CLIENT_ID=blue-heron", "labels.url=https://example.test/hook/blue", "external_id=blue-heron",
+			"url=https://example.test/a?b=c", "script=#!/bin/sh\necho hello\n",
 		},
 		"": {
 			"password=1234", "auth.mode=basic", "DB_PASS=x", "apiKey=x", "primary_access_key=x", "user_data=echo", "note=xQ7xQ7xQ7xQ7xQ7xQ7xQ7",

@@ -141,8 +141,14 @@ func (s Statement) staysInOrganization() bool {
 // deliversLogs recognizes the grant that load balancers need, which write their logs from accounts of AWS's own.
 func (s Statement) deliversLogs() bool {
 	elsewhere := func(resource string) bool { return !strings.Contains(resource, "/AWSLogs/") }
-	return slices.Equal(s.Actions.Patterns, []string{"s3:PutObject"}) && !slices.ContainsFunc(s.Resources.Patterns, elsewhere)
+	isOther := func(principal string) bool { return !slices.Contains(balancerAccounts, AccountOf(principal)) }
+	return slices.Equal(s.Actions.Patterns, []string{"s3:PutObject"}) &&
+		(!slices.ContainsFunc(s.Resources.Patterns, elsewhere) || !slices.ContainsFunc(s.Principals.Patterns, isOther))
 }
+
+// balancerAccounts are those of Elastic Load Balancing in the older regions.
+var balancerAccounts = strings.Fields(`127311923021 033677994240 027434742980 797873946194 098369216593 754344448648 589379963580 718504428378 383597477331 600734575887 114774131450
+	783225319266 582318560864 985666609251 054676820928 156460612806 652711504416 635631232127 009996457667 897822967062 076674570225 507241528517`)
 
 // privilege judges what the statement lets its holder do.
 func (s Statement) privilege() Hazard {

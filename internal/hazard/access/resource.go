@@ -26,10 +26,10 @@ func ReadDocuments(resource any) Policy {
 
 var (
 	roleAttributes = []string{
-		"policy_arn", "policy_arns", "managed_policy_arn", "managed_policy_arns", "permission_set_arn", "role_definition_name", "role_definition_id", "role", "group", "groups",
+		"policy_arn", "policy_arns", "managed_policy_arn", "managed_policy_arns", "permission_set_arn", "role_definition_name", "role_definition_id", "role_id", "role", "group", "groups",
 	}
 	memberAttributes = []string{
-		"member", "members", "principal", "principal_id", "principal_arn", "grantee_principal", "account_id", "entity", "user", "users", "roles", "role",
+		"member", "members", "principal", "principal_id", "principal_object_id", "principal_arn", "grantee_principal", "account_id", "entity", "user", "users", "roles", "role",
 		"user_by_email", "group_by_email", "domain", "special_group", "iam_member",
 	}
 	actionAttributes = []string{"action", "operations", "permissions"}
@@ -57,10 +57,16 @@ func ReadLists(resource any) Policy {
 		policy = append(policy, readVaultPolicy(fields)...)
 	}
 	for _, fields := range blocks(diff.Get(resource, "access")) {
-		policy = append(policy, readBinding(fields)...)
+		if !strings.HasPrefix(diff.Text(fields["special_group"]), "project") { // those have the project's own roles
+			policy = append(policy, readBinding(fields)...)
+		}
 	}
+	policy = append(policy, readClusterMap(resource)...)
 	accounts := texts(diff.Get(resource, "shared_accounts"), diff.Get(resource, "allowed_principals"))
-	if at := slices.Index(accounts, "all"); at >= 0 {
+	if list := diff.Text(diff.Get(resource, "permissions", "account_ids")); list != "" {
+		accounts = strings.Split(list, ",")
+	}
+	if at := slices.IndexFunc(accounts, func(account string) bool { return strings.EqualFold(account, "all") }); at >= 0 {
 		accounts[at] = "*"
 	}
 	if len(accounts) > 0 {
@@ -156,10 +162,29 @@ func readVaultPolicy(fields map[string]any) Policy {
 	return policy
 }
 
+// readClusterMap reads EKS's aws-auth, which puts AWS's identities into Kubernetes groups.
+func readClusterMap(configMap any) Policy {
+	var policy Policy
+	for _, key := range []string{"mapRoles", "mapUsers"} {
+		entries, _ := diff.Document("entries:\n" + diff.Text(diff.Get(configMap, "data", key)))
+		for _, entry := range blocks(diff.Get(entries, "entries")) {
+			for _, group := range texts(entry["groups"]) {
+				policy = append(policy, Binding(group, texts(entry["rolearn"], entry["userarn"])...)...)
+			}
+		}
+	}
+	return policy
+}
+
 func readKubernetes(fields map[string]any) Policy {
 	var policy Policy
 	for _, rule := range slices.Concat(blocks(fields["rule"]), blocks(fields["rules"])) {
 		statement := Statement{Actions: Names{Patterns: texts(rule["verbs"])}, Resources: Names{Patterns: texts(rule["resources"], rule["non_resource_urls"], rule["nonResourceURLs"])}}
+		// Every verb on an ordinary kind is everyday practice.
+		isGrave := func(kind string) bool { return kind == "*" || kind == "secrets" || strings.Contains(kind, "role") }
+		if slices.Contains(statement.Actions.Patterns, "*") && !slices.ContainsFunc(statement.Resources.Patterns, isGrave) {
+			statement.Actions.Patterns = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
+		}
 		if names := texts(rule["resource_names"], rule["resourceNames"]); len(names) > 0 {
 			statement.Conditions = []Condition{{Operator: "StringEquals", Key: "resourceNames", Values: names}}
 		}

@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	// ownerRole can do everything. Azure also names its roles by ID.
-	ownerRole = regexp.MustCompile(`^(roles/(owner|admin)|(?i:owner)|.*/8e3af657-a8ff-443c-a75c-2fe8c4bcb635|cluster-admin` +
+	// ownerRole can do everything. Azure and Entra also name their roles by ID.
+	ownerRole = regexp.MustCompile(`^(roles/(owner|admin)|(?i:owner)|.*/8e3af657-a8ff-443c-a75c-2fe8c4bcb635|cluster-admin|system:masters|62e90394-69f5-4237-9190-012177145e10` +
 		`|.*policy/(AdministratorAccess|AmazonEKSClusterAdminPolicy))$`)
 	// editorRole can do everything but give access.
 	editorRole = regexp.MustCompile(`^(roles/(editor|writer)|(?i:contributor)|.*/b24988ac-6180-42a0-ab88-20f7382dd24c|.*policy/PowerUserAccess)$`)
@@ -26,7 +26,7 @@ func isAdminRole(role string) bool {
 }
 
 // mayBeRole spares the patterns the actions of IAM, such as s3:GetObject, which far outnumber roles.
-func mayBeRole(name string) bool { return strings.Count(name, ":") != 1 }
+func mayBeRole(name string) bool { return strings.Count(name, ":") != 1 || name == "system:masters" }
 
 // includesRole reports whether the names alone say that one role can do all that another can.
 func includesRole(wide, narrow string) bool {

@@ -167,3 +167,8 @@ func (r Rule) Outgrows(earlier Rules) (narrow Peer, found bool) {
 func (r Rule) HasEveryPort() bool {
 	return slices.ContainsFunc(r.Services, func(s Service) bool { return s.hasEveryPort() && !s.isPing() })
 }
+
+// IsForPing reports whether it is for nothing but ICMP.
+func (r Rule) IsForPing() bool {
+	return !slices.ContainsFunc(r.Services, func(s Service) bool { return !s.isPing() })
+}

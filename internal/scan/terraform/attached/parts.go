@@ -159,10 +159,13 @@ func grantees(attributes ...string) func(any) []string {
 
 // datasetGrants leaves out what BigQuery gives a new dataset: its project's roles, and its creator as the first owner.
 func datasetGrants(value, dataset any) []part {
+	hasCreator := false
 	var parts []part
 	for _, p := range eachBlock(value, dataset) {
 		keys := grantees(datasetGrantees...)(p.value)
-		isOwner := diff.Get(p.value, "role") == "OWNER" && diff.Text(diff.Get(p.value, "user_by_email")) != ""
+		email := diff.Text(diff.Get(p.value, "user_by_email"))
+		isOwner := !hasCreator && diff.Get(p.value, "role") == "OWNER" && email != "" && !strings.HasSuffix(email, "@gmail.com")
+		hasCreator = hasCreator || isOwner
 		if len(keys) > 0 && !isOwner && !strings.HasPrefix(diff.Text(diff.Get(p.value, "special_group")), "project") {
 			parts = append(parts, part{keys[0], p.value})
 		}

@@ -161,3 +161,12 @@ func (r *reader) dependentsOf(address string) []string {
 	}
 	return r.dependents[declared(address)]
 }
+
+func (r *reader) refersToNew(res *resource, attributes []string) bool {
+	isNew := func(reference string) bool {
+		return slices.ContainsFunc(r.changing[reference], func(c *resourceChange) bool { return slices.Contains(c.Change.Actions, "create") })
+	}
+	return slices.ContainsFunc(attributes, func(attribute string) bool {
+		return diff.Get(res.unknown, attribute) == true || slices.ContainsFunc(res.expression(diff.Path{diff.Key(attribute)}).references, isNew)
+	})
+}

@@ -126,6 +126,7 @@ func (r *reader) addResource(c *resourceChange) error {
 		Provisioners: r.configured[declared(c.Address)].provisioners(),
 		RenamedFrom:  r.shown(r.renames[c][0]),
 		RenamedTo:    r.shown(r.renames[c][1]),
+		RefersToNew:  func(attributes ...string) bool { return r.refersToNew(res, attributes) },
 		Dependents:   func() []string { return r.dependentsOf(c.Address) },
 	}
 	s.Item.Cause, s.Item.Detail = r.cause(res)

@@ -15,7 +15,7 @@ var controllersTaint = regexp.MustCompile(`^(node(\.cloudprovider)?\.kubernetes\
 // The manifest has to leave them to `computed_fields`, since controllers add their own. It reports whether the resource is such a node.
 func restoreTaints(wanted, found map[string]any) bool {
 	declared, hasTaints := diff.Get(found, "manifest", "spec", "taints").([]any)
-	if diff.Get(found, "manifest", "kind") != "Node" || !hasTaints {
+	if diff.Get(found, "manifest", "kind") != "Node" || !hasTaints || found["object"] == nil {
 		return false
 	}
 	present, _ := diff.Get(found, "object", "spec", "taints").([]any)

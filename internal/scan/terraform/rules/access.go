@@ -34,7 +34,7 @@ var accessRules = slices.Concat(
 		Text:      "Applying **widens access**{detail}.",
 		Checklist: accessIntended,
 		Applies:   func(s *Resource) bool { return s.Edits() && len(s.grant().gained) > 0 && len(s.grant().public) == 0 },
-		Detail:    func(s *Resource) prose.Text { return s.describeAccess(s.grant().gained) },
+		Detail:    func(s *Resource) prose.Text { return s.describeAccess(s.grant().gained, "it no longer denies") },
 	}, aftermath{
 		Label: "more access", Text: "It **grants more than its code says**{detail}.",
 		Explained: "The access that {address} gained is explained, and nothing relies on it", Undone: accessUndone,
@@ -67,7 +67,7 @@ var accessRules = slices.Concat(
 			Text:      "Applying **takes access away**{detail}, and whatever relies on it will be denied.",
 			Checklist: "Nothing relies on the access that {address} takes away",
 			Applies:   func(s *Resource) bool { return s.Edits() && len(s.accessTakenByCode()) > 0 },
-			Detail:    func(s *Resource) prose.Text { return s.describeAccess(s.accessTakenByCode()) },
+			Detail:    func(s *Resource) prose.Text { return s.describeAccess(s.accessTakenByCode(), "it denies") },
 		},
 	},
 )
@@ -100,7 +100,7 @@ func (s *Resource) grant() *grant {
 	if s.alreadyHad != nil {
 		g.gained = g.gained.Without(s.policy(s.alreadyHad).Beyond(before))
 	}
-	if !s.In(ceilings) {
+	if !s.In(ceilings) && diff.IsEmpty(diff.Get(s.After, "vpc_options")) { // a search domain in a network leaves the choice to its groups
 		for _, hazard := range g.gained.Allowing().Hazards(s.ownAccount()) {
 			if hazard.Kind == access.Public {
 				g.public = append(g.public, hazard)
@@ -114,7 +114,7 @@ func (s *Resource) grant() *grant {
 }
 
 // aboutAccess also finds a key, a queue or a vault that carries its own policy.
-var aboutAccess = diff.Under("Statement", "policy", "access_policies", "access_policy", "access", "shared_accounts", "allowed_principals")
+var aboutAccess = diff.Under("Statement", "policy", "access_policies", "access_policy", "access", "shared_accounts", "allowed_principals", "account_ids", "mapRoles", "mapUsers")
 
 func (s *Resource) policy(values any) access.Policy {
 	policy := access.ReadDocuments(values)
@@ -137,14 +137,14 @@ func (s *Resource) accessTakenByCode() access.Policy {
 }
 
 // describeAccess says nothing of one of many instances. Each would name its own resource, and they could no longer share a row.
-func (s *Resource) describeAccess(change access.Policy) prose.Text {
+func (s *Resource) describeAccess(change access.Policy, denial prose.Text) prose.Text {
 	if s.Item.Family != "" && !s.Observed {
 		return ""
 	}
 	if allowing := change.Allowing(); len(allowing) > 0 {
 		return inBrackets(allowing.Describe(s.Quote))
 	}
-	return inBrackets(prose.Join([]prose.Text{"a denial", change.Describe(s.Quote)}, " of "))
+	return inBrackets(denial + " " + cmp.Or(change.Describe(s.Quote), "something"))
 }
 
 func (s *Resource) rewritesUnreadPolicy() bool {

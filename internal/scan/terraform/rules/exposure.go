@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,6 +62,8 @@ var exposureRules = slices.Concat(
 		},
 		Detail: func(s *Resource) prose.Text { return inBrackets(s.Paths(unblocks)) },
 	}, "public access not blocked", "It **no longer blocks public access**{detail}, since a change outside {tool}."),
+	endpoint(drift.High, "a cluster, database, load balancer or service gets a public endpoint", false),
+	endpoint(drift.Medium, "one does, and a list of addresses still limits who may use it", true),
 	exposure(rule{
 		Risk: drift.Medium, When: "a firewall rule starts to admit everyone, to ports 80 and 443 only",
 		Label:   "public web ports",
@@ -111,7 +114,50 @@ func unblocks(leaf diff.Leaf) bool {
 
 // opens judges a single attribute, of what is neither a firewall's rule nor a policy.
 func (s *Resource) opens(leaf diff.Leaf) bool {
-	return s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || exposingSwitches.turnedOn(s, leaf)
+	return s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || s.liftsAllowList(leaf)
+}
+
+// liftsAllowList picks out the last entry of a list that admits everyone while it is empty.
+func (s *Resource) liftsAllowList(leaf diff.Leaf) bool {
+	if leaf.Kind != drift.Removed || !s.Edits() {
+		return false
+	}
+	if isKubernetes(s.Type) && allowListAnnotation.MatchString(leaf.Path.Name()) {
+		return true
+	}
+	return allowLists.has(s, leaf) && !allowLists.isSetIn(s, s.After) && !s.Changes(func(other diff.Leaf) bool { return exposingSwitches.turnedOff(s, other) })
+}
+
+// gainsEndpoint picks out a switch that gives it an address on the internet.
+func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
+	text := diff.Text(leaf.After)
+	switch {
+	case leaf.Path.Has("endpoint_configuration"):
+		return leaf.Before == "PRIVATE" && text != ""
+	case s.Type == "google_compute_instance":
+		return leaf.Kind == drift.Added && leaf.Path.Has("access_config") && leaf.Within[diff.Was]["network_tier"] == nil
+	case isKubernetes(s.Type):
+		return leaf.Before == "internal" && text == "internet-facing"
+	}
+	return exposingSwitches.turnedOn(s, leaf)
+}
+
+// isFenced reports whether something else still says who may use a public endpoint.
+func (s *Resource) isFenced() (fenced bool) {
+	diff.Walk(s.After, func(path diff.Path, scalar any) {
+		limitsEKS := path.Name() == "public_access_cidrs" && !network.IsEverywhere(scalar)
+		fenced = fenced || limitsEKS || path.Name() == "default_action" && scalar == "Deny"
+	})
+	return fenced || s.Type == "google_sql_database_instance" || allowLists.isSetIn(s, s.After)
+}
+
+func endpoint(risk drift.Risk, when prose.Text, fenced bool) table {
+	return exposure(picking(rule{
+		Risk: risk, When: when,
+		Label: "public endpoint",
+		Text:  "Applying **gives it an endpoint on the internet**{detail}.",
+	}, func(s *Resource, leaf diff.Leaf) bool { return s.gainsEndpoint(leaf) && s.isFenced() == fenced }),
+		"public endpoint", "It **got an endpoint on the internet** outside {tool}{detail}.")
 }
 
 var (
@@ -119,9 +165,15 @@ var (
 	exposingSwitches = settingsOf(
 		"aws_* endpoint_public_access associate_public_ip_address assign_public_ip !.internal",
 		"google_* ip_configuration.ipv4_enabled !enable_private_nodes !enable_private_endpoint",
-		"azurerm_* public_network_access_enabled public_network_access allow_nested_items_to_be_public !private_cluster_enabled",
+		"azurerm_* public_network_access_enabled public_network_access allow_nested_items_to_be_public !private_cluster_enabled ingress.external_enabled",
 	)
-	exposingChoices = map[string]string{"default_action": "Allow", "public_access_prevention": "inherited", "ingress": "INGRESS_TRAFFIC_ALL", "ingress_settings": "ALLOW_ALL"}
+	allowLists = settingsOf(
+		"google_container_cluster master_authorized_networks_config.cidr_blocks.cidr_block",
+		"azurerm_* authorized_ip_ranges ip_range_filter ip_restriction.ip_address ip_security_restriction.ip_address_range",
+		"kubernetes_service load_balancer_source_ranges loadBalancerSourceRanges",
+	)
+	allowListAnnotation = regexp.MustCompile(`/((white|allow)list-source-range|inbound-cidrs|load-balancer-source-ranges)$`)
+	exposingChoices     = map[string]string{"default_action": "Allow", "public_access_prevention": "inherited", "ingress": "INGRESS_TRAFFIC_ALL", "ingress_settings": "ALLOW_ALL"}
 	// shielded resources cannot be reached from outside, or admit everyone by design and leave the choice to another layer.
 	shielded = safety.ClassOf(`aws_(vpc_endpoint.*|vpn_connection|wafv2_ip_set)`)
 )
@@ -140,6 +192,8 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 		return text == "true"
 	case "uri":
 		return strings.HasSuffix(text, "/global/AllUsers") || strings.HasSuffix(text, "/global/AuthenticatedUsers")
+	case "public_access_cidrs":
+		return network.IsEverywhere(text) && leaf.Within[at]["endpoint_public_access"] != false
 	case "acl", "predefined_acl":
 		return strings.HasPrefix(text, "public")
 	case "container_access_type":

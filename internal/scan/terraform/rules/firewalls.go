@@ -61,7 +61,9 @@ func isAllowance(r network.Rule) bool { return !r.Deny }
 
 // worldRules returns the new rules of this risk that admit everyone.
 func (s *Resource) worldRules(risk drift.Risk) network.Rules {
-	return s.traffic().gained.Where(func(r network.Rule) bool { return r.Reach() == network.World && !r.Layered && r.Risk() == risk })
+	return s.traffic().gained.Where(func(r network.Rule) bool {
+		return r.Reach() == network.World && !r.Layered && !r.IsForPing() && r.Risk() == risk
+	})
 }
 
 func (s *Resource) widenedRules() network.Rules {

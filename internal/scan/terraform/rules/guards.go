@@ -21,6 +21,8 @@ type guard struct {
 	floors settings
 	// blocks guard by being there, even with nothing in them.
 	blocks settings
+	// successors do the same job, so a change that brings one in loses nothing.
+	successors settings
 	// whole resources are the guard themselves.
 	whole *safety.Class
 }
@@ -60,7 +62,10 @@ func (g guard) rules() table {
 		Label:     "turns off " + g.what,
 		Text:      "Applying **turns off " + g.what + "**{detail}.",
 		Checklist: "{address} is meant to lose " + g.what,
-		Applies:   func(s *Resource) bool { return isDeleted(s) || s.Edits() && s.Changes(g.drops(s)) },
+		Applies: func(s *Resource) bool {
+			gainsSuccessor := func(leaf diff.Leaf) bool { return g.successors.has(s, leaf) && !isOn(leaf.Before) && isOn(leaf.After) }
+			return isDeleted(s) || s.Edits() && s.Changes(g.drops(s)) && !s.Changes(gainsSuccessor)
+		},
 		Detail: func(s *Resource) prose.Text {
 			if isDeleted(s) {
 				return " (the whole resource is deleted)"
@@ -100,6 +105,7 @@ var guards = []guard{
 			"azurerm_mssql_*_extended_auditing_policy enabled log_monitoring_enabled",
 			"azurerm_monitor_diagnostic_setting enabled_log.category enabled_log.category_group",
 		),
+		successors: settingsOf("aws_cloudtrail field_selector.field"),
 		whole: safety.ClassOf(`aws_(cloudtrail(_event_data_store)?|config_(configuration_recorder(_status)?|delivery_channel))`,
 			`google_((project|folder|organization)_iam_audit_config|logging_(project|folder|organization)_sink)`,
 			`azurerm_(monitor_(aad_)?diagnostic_setting|mssql_(server|database)_extended_auditing_policy)|vault_audit`),
@@ -159,6 +165,12 @@ var guards = []guard{
 			"aws_* metadata_options.http_tokens advanced_security_options.enabled !anonymous_auth_enabled !client_authentication.unauthenticated",
 			"aws_cognito_user_pool mfa_configuration",
 			"aws_amplify_* enable_basic_auth",
+			"aws_cloudfront_distribution default_cache_behavior.trusted_key_groups ordered_cache_behavior.trusted_key_groups",
+			"aws_cognito_user_pool allow_admin_create_user_only",
+			"aws_lb_listener* authenticate_oidc.issuer authenticate_cognito.user_pool_arn",
+			"google_iam_workload_identity_pool_provider attribute_condition",
+			"azurerm_api_management_* subscription_required",
+			"azurerm_* unauthenticated_action unauthenticated_client_action",
 			"aws_cognito_identity_pool !allow_unauthenticated_identities",
 			"aws_elasticache_user !no_password_required",
 			"aws_elasticache_replication_group user_group_ids",
@@ -174,7 +186,8 @@ var guards = []guard{
 	},
 	{
 		name: "boundary-removed", risk: drift.High, what: "its permissions boundary", when: "a role or user loses its permissions boundary, or an organization's policy is detached",
-		switches: settingsOf("aws_iam_* permissions_boundary", "google_*_organization_policy boolean_policy.enforced", "google_org_policy_policy rules.enforce"),
+		switches: settingsOf("aws_iam_* permissions_boundary", "google_*_organization_policy boolean_policy.enforced", "google_org_policy_policy rules.enforce",
+			"google_access_context_manager_service_perimeter status.restricted_services status.resources", "azurerm_*_policy_assignment .enforce"),
 		whole: safety.ClassOf(`aws_(organizations_policy_attachment|ssoadmin_permissions_boundary_attachment)`,
 			`google_(org_policy_policy|(project|folder)_organization_policy|iam_deny_policy)`),
 	},
@@ -218,6 +231,7 @@ var guards = []guard{
 			"aws_ecs_cluster value=containerInsights",
 			"aws_sfn_state_machine logging_configuration.level",
 			"google_* log_config.enable log_config.metadata logging.log_bucket",
+			"google_logging_*_sink !exclusions.filter",
 			"google_monitoring_alert_policy .enabled notification_channels",
 			"azurerm_network_watcher_flow_log .enabled",
 			"azurerm_monitor_*_alert .enabled action_group_id",
@@ -233,6 +247,8 @@ var guards = []guard{
 			"aws_* require_symbols require_numbers require_uppercase_characters require_lowercase_characters require_uppercase require_lowercase",
 			"aws_* kms_key_id kms_key_arn kms_master_key_id image_tag_mutability iam_database_authentication_enabled drop_invalid_header_fields enforce_workgroup_configuration",
 			"aws_sqs_queue sqs_managed_sse_enabled",
+			"aws_route53_hosted_zone_dnssec signing_status",
+			"aws_route53domains_registered_domain transfer_lock auto_renew",
 			"google_kms_crypto_key rotation_period",
 			"google_* enable_secure_boot enable_shielded_nodes uniform_bucket_level_access default_kms_key_name dnssec_config.state network_policy.enabled",
 			"azurerm_* secure_boot_enabled azure_policy_enabled !shared_access_key_enabled !local_auth_enabled !local_authentication_enabled local_authentication_disabled",
@@ -243,13 +259,16 @@ var guards = []guard{
 			"google_compute_*ssl_policy min_tls_version",
 			"azurerm_* min_tls_version minimum_tls_version",
 		),
-		whole: safety.ClassOf(`aws_(iam_account_password_policy|secretsmanager_secret_rotation|s3_bucket_server_side_encryption_configuration|config_config_rule)`),
+		successors: settingsOf("aws_sqs_queue kms_master_key_id"),
+		whole:      safety.ClassOf(`aws_(iam_account_password_policy|secretsmanager_secret_rotation|s3_bucket_server_side_encryption_configuration|config_config_rule)`),
 	},
 	{
 		name: "redundancy-off", risk: drift.Medium, what: "a fallback", when: "a standby, automatic failover or a dead-letter queue goes",
 		switches: settingsOf(
 			"aws_* multi_az multi_az_enabled automatic_failover_enabled zone_awareness_enabled dead_letter_config.target_arn dead_letter_config.arn deadLetterTargetArn",
 			"google_pubsub_subscription dead_letter_topic",
+			"google_sql_database_instance availability_type",
+			"azurerm_storage_account account_replication_type",
 			"azurerm_* zone_redundant high_availability.mode automatic_failover_enabled",
 		),
 	},

@@ -19,7 +19,7 @@ var incidentRules = table{
 		Text:      "Applying **lowers its capacity**{detail}.",
 		Checklist: "{address} can carry its load at the smaller size, or the code gets the larger one", Implies: []string{"reverts-manual-change"},
 	}, func(s *Resource, leaf diff.Leaf) bool {
-		return headcounts.lowered(s, leaf) && isOn(leaf.After) || capacities.lowered(s, leaf)
+		return (headcounts.lowered(s, leaf) || capacities.lowered(s, leaf)) && isOn(leaf.After) // a limit of 0 is one that no longer applies
 	}),
 	picking(rule{
 		Name: "undoes-deployment", Risk: drift.High, When: "applying replaces an image, a revision or a version that was deployed outside",
@@ -114,6 +114,7 @@ var (
 		"google_cloud_scheduler_job !paused",
 		"google_cloudbuild_trigger !disabled",
 		"google_compute_instance desired_status",
+		"google_sql_database_instance activation_policy",
 		"azurerm_*_app .enabled",
 		"azurerm_logic_app_workflow .enabled",
 		"azurerm_data_factory_trigger_* activated",

@@ -34,6 +34,14 @@ var irreversibleRules = table{
 		Checklist: "The code of {address} has its real size", Implies: []string{"reverts-manual-change"},
 	}, func(s *Resource, leaf diff.Leaf) bool { return s.Is(drift.Update) && storageSizes.lowered(s, leaf) }),
 	{
+		Name: "locks-for-good", Risk: drift.High, When: "a retention lock is set that nobody can lift",
+		Label:     "cannot be unlocked",
+		Text:      "Applying **locks its data for good**{detail}. Nobody, not even the cloud's support, can shorten that or delete the data sooner.",
+		Checklist: "The lock on {address} is meant to be permanent",
+		Applies:   func(s *Resource) bool { return !s.Is(drift.Delete) && s.Changes(s.locks) },
+		Detail:    func(s *Resource) prose.Text { return inBrackets(s.Paths(s.locks)) },
+	},
+	{
 		Name: "releases-address", Risk: drift.High, When: "a static public address is deleted or replaced",
 		Label:     "releases the address",
 		Text:      "Applying **releases this address for good**{detail}, and every allow-list or DNS record that names it breaks.",
@@ -71,6 +79,11 @@ var (
 		"google_* settings.disk_size file_shares.capacity_gb",
 		"azurerm_* disk_size_gb storage_mb storage.size_gb .partition_count",
 		"kubernetes_persistent_volume_claim requests.storage",
+	)
+	locks = settingsOf(
+		"google_* retention_policy.is_locked .locked",
+		"aws_backup_vault_lock_configuration changeable_for_days",
+		"azurerm_storage_container_immutability_policy locked",
 	)
 	publicAddresses = safety.ClassOf(`aws_(eip|lightsail_static_ip|globalaccelerator_accelerator)|google_compute_(global_)?address|azurerm_public_ip(_prefix)?`,
 		`(digitalocean_reserved|hcloud_(floating|primary))_ip`)
@@ -115,6 +128,10 @@ func isDowngrade(s *Resource, leaf diff.Leaf) bool {
 	before, after := versionsOf(leaf)
 	movesEngine := strings.HasPrefix(diff.Text(leaf.Before), "Elasticsearch") && strings.HasPrefix(diff.Text(leaf.After), "OpenSearch")
 	return slices.Compare(after, before) < 0 && !movesEngine
+}
+
+func (s *Resource) locks(leaf diff.Leaf) bool {
+	return leaf.After == "COMPLIANCE" && leaf.Path.Has("default_retention") || locks.has(s, leaf) && isOn(leaf.After) && !isOn(leaf.Before)
 }
 
 func (s *Resource) holdsPublicAddress() bool {

@@ -24,6 +24,12 @@ var retentionRules = slices.Concat(
 	}),
 	expiry(drift.High, "a rule starts to expire objects, images or rows, or to do so sooner", "what it holds", expiries),
 	expiry(drift.Medium, "a rule does so for old versions only", "old versions", versionExpiries),
+	table{picking(rule{
+		Name: "drops-part", Risk: drift.High, When: "a table loses a replica, an index, its stream or a column, or a backup plan loses a rule",
+		Label:     "drops a part",
+		Text:      "Applying **removes a part of it, with the data in that**{detail}.",
+		Checklist: "Nothing needs the part that {address} loses",
+	}, dropsPart)},
 	eitherSide(picking(rule{
 		Name: "key-disabled", Risk: drift.High, When: "an encryption key is disabled",
 		Label:     "disables a key",
@@ -65,6 +71,7 @@ var (
 		"google_* retention_duration message_retention_duration retained_backups transaction_log_retention_days max_retention_days version_retention_period retention_duration_seconds",
 		"google_bigquery_* default_table_expiration_ms default_partition_expiration_ms time_partitioning.expiration_ms",
 		"azurerm_* backup_retention_days soft_delete_retention_days message_retention delete_retention_policy.days container_delete_retention_policy.days",
+		"azurerm_mssql_* weekly_retention monthly_retention yearly_retention",
 		"azurerm_* retention_policy.days retention_daily.count retention_policy_in_days total_retention_in_days",
 	)
 	// keptForever settings keep everything while they are 0 or unset. For the others, 0 turns backups off.
@@ -89,6 +96,10 @@ var (
 		"google_storage_bucket num_newer_versions days_since_noncurrent_time",
 		"azurerm_storage_management_policy version.delete_after_days_since_creation snapshot.delete_after_days_since_creation_greater_than",
 	)
+	parts = settingsOf(
+		"aws_dynamodb_table replica.region_name global_secondary_index.name stream_enabled",
+		"aws_backup_plan rule.rule_name",
+	)
 	keySwitches = settingsOf("aws_kms_key is_enabled", "aws_kms_*_key enabled", "google_kms_crypto_key_version state")
 
 	expiryPolicies = safety.ClassOf(`aws_(s3_bucket_lifecycle_configuration|ecr_lifecycle_policy)|azurerm_storage_management_policy`)
@@ -102,12 +113,14 @@ func shortensRetention(s *Resource, leaf diff.Leaf) bool {
 	return ok && after > 0 && (after < before || before <= 0 && keptForever.has(s, leaf) && leaf.Within[diff.Was] != nil)
 }
 
-// joinsExistingStore finds a new policy for a store that may hold something. The name of a new bucket is not known yet.
+func dropsPart(s *Resource, leaf diff.Leaf) bool {
+	isColumn := s.Type == "google_bigquery_table" && leaf.Path.Has("schema") && leaf.Path.Name() == "name" && leaf.Kind == drift.Removed
+	return s.Is(drift.Update) && (isColumn || parts.turnedOff(s, leaf))
+}
+
+// joinsExistingStore finds a new policy for a store that may hold something.
 func (s *Resource) joinsExistingStore() bool {
-	namesNewStore := func(leaf diff.Leaf) bool {
-		return leaf.Kind == drift.Computed && diff.Named("bucket", "repository", "storage_account_id")(leaf)
-	}
-	return s.Is(drift.Create) && s.In(expiryPolicies) && !s.Changes(namesNewStore)
+	return s.Is(drift.Create) && s.In(expiryPolicies) && !s.RefersToNew("bucket", "repository", "storage_account_id")
 }
 
 // startsExpiry picks out an age that is new or lower, or the switch or scope of a rule that has one.

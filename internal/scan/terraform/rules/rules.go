@@ -26,6 +26,8 @@ type Resource struct {
 	RenamedFrom, RenamedTo string
 	// Dependents lists the resources that depend on this one. It is a function because few rules need it.
 	Dependents func() []string
+	// RefersToNew reports whether one of the attributes comes from a resource that the plan creates.
+	RefersToNew func(attributes ...string) bool
 	// Invokes lists the Terraform actions that the change triggers.
 	Invokes []string
 

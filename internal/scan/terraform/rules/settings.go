@@ -93,10 +93,19 @@ func (table settings) turnedOn(s *Resource, leaf diff.Leaf) bool {
 	return table.has(s, leaf) && isOn(leaf.Before) != isOn(leaf.After) && !table.turnedOff(s, leaf) && leaf.Kind == drift.Modified
 }
 
+// isSetIn reports whether one of the settings has a value in the resource.
+func (table settings) isSetIn(s *Resource, resource any) (isSet bool) {
+	diff.Walk(resource, func(path diff.Path, scalar any) {
+		isSet = isSet || isOn(scalar) && table.has(s, diff.Leaf{Path: path})
+	})
+	return isSet
+}
+
 // offWords are the providers' ways to say that something is off, or is not enforced.
 var offWords = []string{
 	"false", "0", "no", "off", "none", "disable", "disabled", "inactive", "suspended", "paused", "stopped", "terminated", "optional", "free", "detection", "detection_only",
 	"mutable", "delete", "allow-all", "http", "http-only", "plaintext", "tls_plaintext", "allow_unencrypted_and_encrypted", "allowanonymous", "unspecified",
+	"never", "zonal", "lrs", "not_signing",
 }
 
 func isOn(value any) bool {

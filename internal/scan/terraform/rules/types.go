@@ -86,7 +86,7 @@ var (
 		`aws_iam_(role|user|group)_policy_attachments_exclusive|aws_(lambda(_layer_version)?|cloudwatch_event|ami_launch|snapshot_create_volume)_permission`,
 		`aws_(eks_access_.*|ssoadmin_(account_assignment|managed_policy_attachment)|kms_grant|ram_principal_association)`,
 		`google_(.*_iam_(member|binding|policy|custom_role)|service_account|bigquery_dataset_access|storage_(bucket|object|default_object)_access_control)`,
-		`azurerm_(role_(assignment|definition)|key_vault_access_policy)|kubernetes_(cluster_)?role(_binding)?|vault_policy`)
+		`azurerm_(role_(assignment|definition)|key_vault_access_policy)|azuread_directory_role_assignment|kubernetes_(cluster_)?role(_binding)?|vault_policy`)
 	publicAccessBlocks = safety.ClassOf(`aws_s3_(bucket|account)_public_access_block`)
 
 	dnsZones   = safety.ClassOf(`aws_route53_zone|google_dns_managed_zone|azurerm_(private_)?dns_zone|cloudflare_zone`)
