@@ -45,6 +45,8 @@ type history struct {
 	report drift.Report
 	// shown is what each issue stands for, listed or not.
 	shown map[int]changes
+	// kind is that of the latest scan.
+	kind string
 	// reviewed and silenced are all that was shown when a person ticked or acked, and snoozed, ignored or closed.
 	reviewed, silenced changes
 }
@@ -62,6 +64,11 @@ func (h *history) noteShown(issue forge.Issue) {
 	case r.LeftOut.Digest == "":
 	case r.Report.ScannedAt.Equal(h.report.ScannedAt) && h.report.HasFindings():
 		maps.Copy(shown, changesOf(h.report.Items))
+		for known := range h.shown[issue.Number] { // what the scan missed is still among those that the issue counts
+			if !looksAt(h.kind, known) {
+				shown[known] = true
+			}
+		}
 	default:
 		maps.Copy(shown, h.shown[issue.Number])
 	}
@@ -133,6 +140,7 @@ func looksAt(kind string, c change) bool {
 }
 
 func (h *history) scan(kind string) drift.Report {
+	h.kind = kind
 	report := drift.Report{Target: "net", Engine: "tofu", Hosts: allHosts, Context: drift.Context{ScannedAt: h.now}}
 	for _, item := range h.live {
 		places := slices.DeleteFunc(slices.Clone(item.Places()), func(host string) bool { return !looksAt(kind, change{item.Address, host, ""}) })

@@ -3,6 +3,7 @@ package triage_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -130,6 +131,11 @@ func (h *history) closedMeansFixed(kind string, before record.Record, shown chan
 func (h *history) decisionsCoverWhatWasSeen(issue forge.Issue, read page.Page) {
 	r := read.Record
 	covers := func(decision string, seen changes, items []drift.Item) {
+		// A stand-in has no change of its own. It is the finding at its address that had no room.
+		items = slices.DeleteFunc(slices.Clone(items), func(item drift.Item) bool {
+			wasSeen := slices.ContainsFunc(slices.Collect(maps.Keys(seen)), func(c change) bool { return c.address == item.Address })
+			return item.Unchecked && len(item.Changes) == 0 && wasSeen
+		})
 		for c := range changesOf(items) {
 			if !seen[c] {
 				h.t.Fatalf("%s covers %v, which its author never saw, in\n%.5000s", decision, c, strings.ReplaceAll(page.Visible(issue.Body), "~", ""))
