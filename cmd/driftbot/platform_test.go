@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"net/http"
 	"os"
 	"testing"
@@ -56,6 +57,17 @@ func TestAPlatformStackDriftsAndIsPutRight(t *testing.T) {
 
 	u.tool(stack, "tofu", "apply", "-auto-approve", "-no-color")
 	u.driftbot("run", u.dir)
+	contains(t, u.lastSaid(), "stays open", "0 of 2 pods ready")
+
+	var deployments struct {
+		Items []struct{ Metadata struct{ Name string } }
+	}
+	const all = "/apis/apps/v1/namespaces/platform/deployments"
+	Must(t, json.Unmarshal(Try(cluster.Do(http.MethodGet, all, "", "")).Must(t), &deployments))
+	for _, deployment := range deployments.Items { // as a kubelet and the controller would
+		Try(cluster.Do(http.MethodPatch, all+"/"+deployment.Metadata.Name+"/status", "application/merge-patch+json", `{"status": {"replicas": 3, "readyReplicas": 3}}`)).Must(t)
+	}
+	u.driftbot("run", u.dir)
 	Equal(t, "open", u.issue().Open, false)
-	contains(t, u.botComments(issue.Number)[0], commit[:7], "is clean")
+	contains(t, u.lastSaid(), commit[:7], "is clean")
 }

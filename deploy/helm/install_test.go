@@ -107,6 +107,7 @@ func TestMistakenValuesAreRefusedWithTheFix(t *testing.T) {
 		`forge.existingSecret=""`:                 "set forge.existingSecret",
 		`repositories=[]`:                         "set repositories",
 		`repositories=["infra"]`:                  "repositories",
+		`rbac.extraAPIGroups=["*"]`:               "extraAPIGroups",
 		`sweep.shard=3`:                           "shard",
 		`sweep.shards=0`:                          "shards",
 		`config.forges=[]`:                        "forges",

@@ -3,6 +3,7 @@ package helm
 import (
 	"bufio"
 	"crypto/sha256"
+	"encoding/json"
 	"encoding/pem"
 	"fmt"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -163,4 +165,44 @@ func TestServeStartsFromItsSpec(t *testing.T) {
 			t.Errorf("%s is missing from\n%s", phrase, log)
 		}
 	}
+}
+
+// TestTheScanReadsTheClusterThatItRunsIn is the recipe in docs/kubernetes.md.
+func TestTheScanReadsTheClusterThatItRunsIn(t *testing.T) {
+	t.Parallel()
+	n, shop, site := newNamespace(t), newNamespace(t), Gitea(t)
+	shop.createSecret("by-hand", "key", "value")
+	dir := t.TempDir()
+	lab.WriteFiles(t, dir, map[string]string{
+		"main.tf":        `output "unapplied" { value = 1 }`,
+		".driftbot.yaml": "targets: [{path: ., allow_empty_state: true, kubernetes: {unmanaged: {namespaces: [" + shop.name + "], rbac: true}}}]\n",
+	})
+	lab.Commit(t, dir, "Watch the shop")
+	site.Push(dir)
+	n.createSecret("driftbot-forge", "token", site.Token)
+	values := object{"forge": object{"url": site.URL}, "repositories": []string{site.Repo}, "rbac": object{"namespaces": []string{shop.name}, "clusterObjects": true}}
+	n.installWith(values)
+
+	var granted struct{ Status struct{ Token string } }
+	Must(t, json.Unmarshal(Try(cluster.Do(http.MethodPost, n.path("serviceaccounts/driftbot/token"), "application/json", `{"spec": {}}`)).Must(t), &granted))
+	p := n.startJob("driftbot-sweep", "sweep")[0]
+	access := slices.IndexFunc(p.Spec.Volumes, func(v volume) bool { return strings.HasPrefix(v.Name, "kube-api-access") })
+	p.Spec.Volumes[access].Projected.Sources = nil // a kubelet's work is done below
+	address := Try(url.Parse(cluster.URL)).Must(t)
+	scan := &p.Spec.InitContainers[1]
+	scan.Env = append(scan.Env, variable{Name: "KUBERNETES_SERVICE_HOST", Value: address.Hostname()}, variable{Name: "KUBERNETES_SERVICE_PORT", Value: address.Port()})
+	k := n.kubelet(p)
+	lab.WriteFiles(t, filepath.Join(k.dir, p.Spec.Volumes[access].Name), map[string]string{
+		"token": granted.Status.Token, "ca.crt": string(Try(os.ReadFile(cluster.Certificate())).Must(t)),
+	})
+	logs := runPods(k)
+	report := Try(drift.ParseDocuments(Try(os.ReadFile(filepath.Join(k.dir, "report", "report.json"))).Must(t))).Must(t)[0].Reports[0]
+	Equal(t, "the scan's error\n"+logs, report.Error, "")
+	Equal(t, "objects in no code", drift.Addresses(report.Observed), []string{"Secret " + shop.name + "/by-hand"})
+
+	review := fmt.Sprintf(`{"spec": {"user": "system:serviceaccount:%s:driftbot", "resourceAttributes": {"namespace": %[1]q, "verb": "get", "resource": "secrets"}}}`, n.name)
+	answer := Try(cluster.Do(http.MethodPost, "/apis/authorization.k8s.io/v1/subjectaccessreviews", "application/json", review)).Must(t)
+	Equal(t, "it may not read the forge token", regexp.MustCompile(`"allowed": ?false`).Match(answer), true)
+	refusal, _ := helm(t, "template", ".", "--namespace", "bot", "--values", "ci/minimal-values.yaml", "--set", "rbac.namespaces={shop,bot}")
+	Equal(t, "its own namespace is refused", strings.Contains(refusal, "a namespace of its own"), true)
 }

@@ -148,8 +148,17 @@ serviceAccount:
   name: ""
   # For workload identity.
   annotations: {}
-  # For plans that read this cluster. The account must not be able to read this namespace's Secrets.
+  # For plans that read this cluster with a role of your own. The account must not be able to read this namespace's Secrets.
   automountToken: false
+
+# Lets the scan read the cluster that it runs in, with `get` and `list` alone. Either of the first two mounts the account's token.
+rbac:
+  # Each gets a Role, which reads its Secrets too, since Helm keeps its releases there. This release's own is refused.
+  namespaces: []
+  # Adds a ClusterRole for objects that have no namespace, such as definitions and cluster role bindings.
+  clusterObjects: false
+  # The groups of custom resources in those namespaces, such as monitoring.coreos.com.
+  extraAPIGroups: []
 
 networkPolicy:
   enabled: false

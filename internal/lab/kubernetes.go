@@ -66,7 +66,7 @@ func StartKubernetes(dir string) (*Kubernetes, error) {
 	}
 	k.apiServer, err = k.start("kube-apiserver", "--etcd-servers="+etcdURL,
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", ports[0]),
-		"--endpoint-reconciler-type=none", "--cert-dir=certs", "--token-auth-file=tokens.csv",
+		"--endpoint-reconciler-type=none", "--authorization-mode=RBAC", "--cert-dir=certs", "--token-auth-file=tokens.csv",
 		"--service-cluster-ip-range=10.96.0.0/24", "--service-account-key-file=sa.key",
 		"--service-account-signing-key-file=sa.key", "--service-account-issuer="+k.URL)
 	if err == nil {
@@ -82,7 +82,7 @@ func StartKubernetes(dir string) (*Kubernetes, error) {
 // StartControllers adds a real controller manager, which makes the Pods of Jobs and Deployments.
 func (k *Kubernetes) StartControllers() (err error) {
 	k.controllers, err = k.start("kube-controller-manager", "--kubeconfig="+k.Kubeconfig, "--secure-port=0", "--leader-elect=false",
-		"--controllers=serviceaccount,cronjob,job,deployment,replicaset")
+		"--controllers=serviceaccount,cronjob,job,deployment,replicaset,statefulset,horizontalpodautoscaling,endpointslice")
 	if err != nil {
 		return err
 	}
@@ -90,6 +90,12 @@ func (k *Kubernetes) StartControllers() (err error) {
 		_, err := k.Do(http.MethodGet, "/api/v1/namespaces/default/serviceaccounts/default", "", "")
 		return err
 	})
+}
+
+// KubeconfigWith writes a kubeconfig that signs in with another token, and returns its path.
+func (k *Kubernetes) KubeconfigWith(token string) (string, error) {
+	path := filepath.Join(k.dir, "kubeconfig-"+rand.Text())
+	return path, os.WriteFile(path, fmt.Appendf(nil, kubeconfigTemplate, k.URL, k.Certificate(), token), 0o600)
 }
 
 // Stop ends the cluster. It may be called more than once.
@@ -112,8 +118,8 @@ func (k *Kubernetes) start(program string, args ...string) (*process, error) {
 	return startProcess(cmd)
 }
 
-// certificate is the file where the API server puts the certificate that it makes for itself.
-func (k *Kubernetes) certificate() string { return filepath.Join(k.dir, "certs", "apiserver.crt") }
+// Certificate is the file where the API server puts the certificate that it makes for itself.
+func (k *Kubernetes) Certificate() string { return filepath.Join(k.dir, "certs", "apiserver.crt") }
 
 func (k *Kubernetes) writeCredentials() error {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
@@ -123,7 +129,7 @@ func (k *Kubernetes) writeCredentials() error {
 	for name, content := range map[string][]byte{
 		"sa.key":     pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}),
 		"tokens.csv": []byte(k.token + ",admin,admin,system:masters\n"),
-		"kubeconfig": fmt.Appendf(nil, kubeconfigTemplate, k.URL, k.certificate(), k.token),
+		"kubeconfig": fmt.Appendf(nil, kubeconfigTemplate, k.URL, k.Certificate(), k.token),
 	} {
 		if err := os.WriteFile(filepath.Join(k.dir, name), content, 0o600); err != nil {
 			return err
@@ -134,7 +140,7 @@ func (k *Kubernetes) writeCredentials() error {
 
 // ready trusts the server's certificate once it exists, and succeeds when the cluster can take objects.
 func (k *Kubernetes) ready() error {
-	certificate, err := os.ReadFile(k.certificate())
+	certificate, err := os.ReadFile(k.Certificate())
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ type harmlessNames map[[3]string][]func(string) bool
 
 // fits reports whether the value is a flag, or fits a harmless kind of attribute.
 func (h *harmlessNames) fits(path diff.Path, text string) bool {
-	return text == "true" || text == "false" || h.fit(harmlessKinds, path, text)
+	return text == "true" || text == "false" || text == "{}" || h.fit(harmlessKinds, path, text)
 }
 
 // fit must always be given the same kinds.

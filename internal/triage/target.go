@@ -122,6 +122,9 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 	if len(findings) == 0 {
 		report = report.Watching(shown.Watched())
 	}
+	if report.Path == "" && issue.Open { // saved output checks no health, so what failed still does
+		report.Health = append(slices.Clip(report.Health), only(shown.Report.Health, func(h drift.Health) bool { return !h.Passed && !hasCheck(report, h.Name) })...)
+	}
 	switch {
 	case isOlder(report, shown, d.Now), d.isStale(report), isElsewhere(report, issue):
 		return Outdated, nil
@@ -144,4 +147,8 @@ func (d Decider) isStale(report drift.Report) bool {
 func isElsewhere(report drift.Report, issue Issue) bool {
 	shown := issue.Record.Report
 	return issue.Open && len(shown.Items) > 0 && report.Workspace != "" && shown.Workspace != "" && report.Workspace != shown.Workspace
+}
+
+func hasCheck(report drift.Report, name string) bool {
+	return slices.ContainsFunc(report.Health, func(h drift.Health) bool { return h.Name == name })
 }

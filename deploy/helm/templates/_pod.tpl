@@ -7,7 +7,7 @@ metadata:
   annotations: {{- merge (dict "checksum/config" (include "driftbot.operatorFile" .root | sha256sum)) $values.podAnnotations | toYaml | nindent 4 }}
 spec:
   serviceAccountName: {{ include "driftbot.serviceAccountName" .root | quote }}
-  automountServiceAccountToken: {{ $values.serviceAccount.automountToken }}
+  automountServiceAccountToken: {{ or $values.serviceAccount.automountToken $values.rbac.clusterObjects (not (empty $values.rbac.namespaces)) }}
   {{- /* A Service called driftbot would set DRIFTBOT_* variables. */}}
   enableServiceLinks: false
   securityContext: {{- toYaml $values.podSecurityContext | nindent 4 }}

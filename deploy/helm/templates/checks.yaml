@@ -9,6 +9,9 @@
 {{- if $values.config.defaults | default dict | dig "jobs" 0 }}
   {{- fail "scan.jobs overrides config.defaults.jobs; set that one" }}
 {{- end }}
+{{- if has .Release.Namespace $values.rbac.namespaces }}
+  {{- fail "a Role in this release's namespace would let a repository's code read the forge token; install driftbot in a namespace of its own" }}
+{{- end }}
 
 {{- if eq $values.mode "serve" }}
   {{- if and $values.serve.ingress.enabled (not (and $values.serve.ingress.host $values.serve.webhook.existingSecret)) }}

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"driftbot/internal/assess"
+	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
@@ -102,6 +103,7 @@ func (p *planned) Describe(out *assess.Builder) error {
 		out.Incomplete("The unit was planned with mock outputs, because a dependency has none. Apply that dependency first.")
 	}
 	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.whole, Log: &p.log.Log, Root: p.stack.target.Root, Clusters: p.clusters}
+	source.Rescan = "driftbot scan --target " + prose.ShellWord(p.stack.target.Name)
 	if len(p.stack.target.Config.Checks) == 0 {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
 	}

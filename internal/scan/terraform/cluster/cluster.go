@@ -69,6 +69,7 @@ func (r *reading) read(ctx context.Context, request Request) error {
 			return err
 		}
 	}
+	r.dropUnknownFields(ctx)
 	return nil
 }
 

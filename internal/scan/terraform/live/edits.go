@@ -2,6 +2,7 @@ package live
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -16,21 +17,30 @@ type Edits struct {
 	Wanted, Found map[string]any
 	// By made the last of the edits. Its Name is "" when the cluster does not know, as for a field that was removed.
 	By Manager
+	// Removes means that a field of the manifest is missing.
+	Removes bool
 }
 
-// Compare finds the edits. autoscaled means that something else sets its number of replicas.
-func Compare(manifest, found Object, autoscaled bool) Edits {
+// Compare finds the edits. autoscaler is the kind of object that sets its number of replicas, or "".
+func Compare(manifest, found Object, autoscaler string) Edits {
 	wanted, live := content(manifest), content(found)
-	if autoscaled && found.Text("spec", "replicas") != "0" { // at 0 an autoscaler stops
+	// Scaling to 0 leaves no manager, and a HorizontalPodAutoscaler never does it.
+	isStopped := found.Text("spec", "replicas") == "0" && (autoscaler == "" || autoscaler == "HorizontalPodAutoscaler")
+	spec, _ := wanted["spec"].(map[string]any)
+	switch {
+	case isStopped && spec != nil && spec["replicas"] == nil && found.Ref().IsWorkload():
+		spec["replicas"] = json.Number("1")
+	case !isStopped && autoscaler != "":
 		wanted, live = withoutReplicas(wanted), withoutReplicas(live)
 	}
-	// The server drops a field that it does not know, and leaves no more trace of that than of a removal by hand.
+	// Nobody has edited such a spec, so whatever differs is the doing of a webhook or the server.
 	if found.Text("metadata", "generation") == "1" {
 		delete(wanted, "spec")
 		delete(live, "spec")
 	}
 	var c comparison
-	edits := Edits{Wanted: wanted, Found: c.fields(wanted, live, managersOf(found), "")}
+	edited := c.fields(wanted, live, managersOf(found), "")
+	edits := Edits{Wanted: withNamedVariables(wanted), Found: withNamedVariables(edited), Removes: c.removes}
 	edits.By, _ = c.editors.latest()
 	return edits
 }
@@ -43,7 +53,7 @@ var ignoredMetadata = []string{
 
 // content is what a person can mean of an object.
 func content(o Object) map[string]any {
-	fields, _ := normalized("", map[string]any(o)).(map[string]any)
+	fields, _ := normalized("", map[string]any(o), false).(map[string]any)
 	delete(fields, "status")
 	delete(fields, "apiVersion")
 	delete(fields, "kind")
@@ -71,18 +81,23 @@ var (
 	defaults = map[string]string{
 		"protocol": "TCP", "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File", "defaultMode": "420", "scheme": "HTTP",
 		"apiGroup": "rbac.authorization.k8s.io", "dnsPolicy": "ClusterFirst", "schedulerName": "default-scheduler", "volumeMode": "Filesystem",
+		"externalTrafficPolicy": "Cluster", "internalTrafficPolicy": "Cluster", "sessionAffinity": "None", "allocateLoadBalancerNodePorts": "true",
 	}
 	// userKeyed maps hold keys of the user's choice.
 	userKeyed = []string{"data", "stringData", "binaryData", "labels", "matchLabels"}
 )
 
-// normalized copies a value, without defaults and bookkeeping.
-func normalized(name string, value any) any {
+func isDefault(key string, value any) bool {
+	return defaults[key] != "" && defaults[key] == diff.Text(value)
+}
+
+// normalized copies a value, without bookkeeping and the defaults in its lists.
+func normalized(name string, value any, inList bool) any {
 	switch v := value.(type) {
 	case []any:
 		list := make([]any, len(v))
 		for i, element := range v {
-			list[i] = normalized(name, element)
+			list[i] = normalized(name, element, true)
 		}
 		return list
 	case map[string]any:
@@ -91,9 +106,9 @@ func normalized(name string, value any) any {
 		}
 		fields := map[string]any{}
 		for key, inner := range v {
-			isDefault := defaults[key] != "" && defaults[key] == diff.Text(inner)
-			if inner != nil && !isDefault && key != "managedFields" && !slices.Contains(ignoredMetadata, key) {
-				fields[key] = normalized(key, inner)
+			isNoise := inList && isDefault(key, inner) || key == "managedFields" || slices.Contains(ignoredMetadata, key)
+			if inner != nil && !isNoise {
+				fields[key] = normalized(key, inner, inList)
 			}
 		}
 		if slices.Contains(selectors, name) && diff.IsEmpty(fields) {
@@ -110,7 +125,37 @@ func withoutReplicas(fields map[string]any) map[string]any {
 	return fields
 }
 
-type comparison struct{ editors managers }
+// withNamedVariables keys each container's variables by their names, which a report may show where it hides their values.
+func withNamedVariables(fields map[string]any) map[string]any {
+	named := maps.Clone(fields)
+	for key, value := range fields {
+		switch v := value.(type) {
+		case map[string]any:
+			named[key] = withNamedVariables(v)
+		case []any:
+			list, variables := slices.Clone(v), map[string]any{}
+			for i, element := range v {
+				if inner, isMap := element.(map[string]any); isMap {
+					list[i] = withNamedVariables(inner)
+					variables[diff.Text(inner["name"])] = inner["value"]
+					if inner["valueFrom"] != nil {
+						variables[diff.Text(inner["name"])] = inner["valueFrom"]
+					}
+				}
+			}
+			named[key] = list
+			if key == "env" && len(variables) == len(v) {
+				named[key] = variables
+			}
+		}
+	}
+	return named
+}
+
+type comparison struct {
+	editors managers
+	removes bool
+}
 
 // value returns wanted, with the edits that live has.
 func (c *comparison) value(wanted, live any, owners managers, name string) any {
@@ -126,9 +171,11 @@ func (c *comparison) value(wanted, live any, owners managers, name string) any {
 			return c.elements(wantedList, liveList, owners, key)
 		}
 	}
-	if owners.excuse() || isSame(wanted, live, name) {
+	isFilledIn := diff.IsZero(wanted) && len(owners) == 0 // as an empty clusterIP is
+	if owners.excuse() || isFilledIn || isSame(wanted, live, name) {
 		return wanted
 	}
+	c.removes = c.removes || live == nil
 	c.editors = append(c.editors, owners.inRole(byHand)...)
 	return live
 }
@@ -141,7 +188,7 @@ func (c *comparison) fields(wanted, live map[string]any, owners managers, name s
 		}
 	}
 	for key, value := range live {
-		if wanted[key] == nil {
+		if wanted[key] == nil && !isDefault(key, value) {
 			found[key] = c.added(value, owners.field(key), within(name, key))
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -80,12 +79,15 @@ func ParseManifest(manifest string) ([]Object, error) {
 	}
 }
 
-// Autoscales reports whether the release has an autoscaler for the workload.
-func (r *Release) Autoscales(workload Ref) bool {
-	return slices.ContainsFunc(r.Objects, func(o Object) bool {
+// AutoscalerOf returns the kind of the release's object that scales the workload, or "".
+func (r *Release) AutoscalerOf(workload Ref) string {
+	for _, o := range r.Objects {
 		kind := o.Text("spec", "scaleTargetRef", "kind")
-		return o.Text("spec", "scaleTargetRef", "name") == workload.Name && (kind == workload.Kind || kind == "")
-	})
+		if o.Text("spec", "scaleTargetRef", "name") == workload.Name && (kind == workload.Kind || kind == "") {
+			return o.Text("kind")
+		}
+	}
+	return ""
 }
 
 // IsFleeting reports whether an object removes itself when it is done.

@@ -77,14 +77,16 @@ func (o Object) Unowned() Edits {
 	for _, key := range []string{"metadata", "data", "binaryData", "secrets"} {
 		delete(fields, key)
 	}
+	role, _ := fields["roleRef"].(map[string]any)
+	delete(role, "apiGroup")
 	if spec, _ := fields["spec"].(map[string]any); spec != nil {
 		for key := range spec {
-			if strings.HasPrefix(key, "clusterIP") || strings.HasPrefix(key, "ipFamil") || key == "strategy" || key == "selector" {
+			if strings.HasPrefix(key, "clusterIP") || strings.HasPrefix(key, "ipFamil") || key == "strategy" || key == "selector" || isDefault(key, spec[key]) {
 				delete(spec, key)
 			}
 		}
 	}
-	edits := Edits{Found: fields}
+	edits := Edits{Found: withNamedVariables(fields)}
 	edits.By, _ = managersOf(o).inRole(byHand).latest()
 	return edits
 }

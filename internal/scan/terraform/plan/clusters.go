@@ -108,7 +108,7 @@ var notInName = regexp.MustCompile(`^\d|[^a-z0-9]+`)
 func (r *reader) addUnmanaged(object live.Object) {
 	ref := object.Ref()
 	s := &rules.Resource{Subject: safety.Subject{Observed: true, Type: rules.TypeOfKind(ref.Kind)}}
-	s.Item = drift.Item{Address: r.out.Name(ref.String()), Within: unmanaged, Action: drift.Update, Cause: drift.Outside, Detail: "made outside any code"}
+	s.Item = drift.Item{Address: r.out.Name(ref.String()), Within: unmanaged, Action: drift.Update, Cause: drift.Outside}
 	r.takeEdits(s, object.Unowned())
 	kind := live.Kinds[slices.IndexFunc(live.Kinds, func(kind live.Kind) bool { return kind.Name == ref.Kind })]
 	id := strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(r.out.Name(ref.ID())))

@@ -34,6 +34,8 @@ type Source struct {
 	Root string
 	// Clusters is what was read of the clusters that the plan is about.
 	Clusters Clusters
+	// Rescan is the command that shows what was found in them, which no plan does.
+	Rescan string
 	// AboutProvisioners is advice to add to the blind spot that a provisioner is.
 	AboutProvisioners prose.Text
 }
@@ -174,8 +176,12 @@ func (r *reader) add(resource *rules.Resource) {
 	if isCloud(resource.Type) {
 		resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
 	}
-	if r.out.Add(resource) && (resource.Observed || resource.Item.Cause != drift.Code) {
-		r.beyondCode = true
+	if !r.out.Add(resource) {
+		return
+	}
+	r.beyondCode = r.beyondCode || resource.Observed || resource.Item.Cause != drift.Code
+	if steps := &r.out.Context.Reproduce; resource.Item.Within != "" && !slices.Contains(*steps, r.source.Rescan) {
+		*steps = append(*steps, r.source.Rescan)
 	}
 }
 

@@ -89,7 +89,7 @@ func (r *reader) compareObject(s *rules.Resource, manifest live.Object, release 
 		s.Item.Undone = s.Upgrades
 		return !manifest.IsFleeting()
 	}
-	edits := live.Compare(manifest, found, release.Autoscales(ref))
+	edits := live.Compare(manifest, found, release.AutoscalerOf(ref))
 	r.takeEdits(s, edits)
 	// Helm puts back the fields of its manifest, and leaves those that were added.
 	s.Item.Undone = s.Upgrades && !s.Changes(rules.IsAddedField)

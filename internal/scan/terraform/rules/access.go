@@ -33,8 +33,10 @@ var accessRules = slices.Concat(
 		Label:     "widens access",
 		Text:      "Applying **widens access**{detail}.",
 		Checklist: accessIntended,
-		Applies:   func(s *Resource) bool { return s.Edits() && len(s.grant().gained) > 0 && len(s.grant().public) == 0 },
-		Detail:    func(s *Resource) prose.Text { return s.describeAccess(s.grant().gained, "it no longer denies") },
+		Applies: func(s *Resource) bool {
+			return s.Edits() && len(s.grant().gained) > 0 && len(s.grant().public) == 0 && s.Import == ""
+		},
+		Detail: func(s *Resource) prose.Text { return s.describeAccess(s.grant().gained, "it no longer denies") },
 	}, aftermath{
 		Label: "more access", Text: "It **grants more than its code says**{detail}.",
 		Explained: "The access that {address} gained is explained, and nothing relies on it", Undone: accessUndone,

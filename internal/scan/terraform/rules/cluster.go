@@ -69,32 +69,32 @@ var clusterRules = slices.Concat(
 			Applies:   func(s *Resource) bool { return s.Type == LocalChart },
 		},
 		{
-			Name: "release-edited", Risk: drift.Critical, When: "a volume claim, namespace or definition of a release was deleted", Observed: true,
+			Name: "release-object-deleted", Risk: drift.Critical, When: "a volume claim, namespace or definition of a release was deleted", Observed: true,
 			Label:     "deleted with its data",
 			Text:      "It was **deleted by hand, with what it held**. {fate}",
 			Checklist: "The data of {address} is restored, or is not needed",
 			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) && s.In(dataStores) },
 		},
 		{
-			Name: "release-edited", Risk: drift.High, When: "any other of its objects was deleted", Observed: true,
+			Name: "release-object-deleted", Risk: drift.High, When: "any other of its objects was deleted", Observed: true,
 			Label:     "deleted by hand",
 			Text:      "It was **deleted by hand**, and the release still counts on it. {fate}",
 			Checklist: "{address} is back, or is taken out of the chart",
 			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) },
 		},
-		editedInRelease(drift.High, "one of its workloads was scaled to zero or paused", "stopped by hand", "It was **stopped by hand**{detail}.",
+		editedInRelease("release-stopped", drift.High, "a workload of a release was scaled to zero or paused", "stopped by hand", "It was **stopped by hand**{detail}.",
 			func(s *Resource, leaf diff.Leaf) bool {
 				return headcounts.has(s, leaf) && diff.Text(leaf.After) == "0" || runSwitches.turnedOff(s, leaf)
 			}),
-		editedInRelease(drift.High, "one runs another image", "runs another image", "It **runs another image** than the release gave it{detail}.",
+		editedInRelease("release-image-changed", drift.High, "one runs another image", "runs another image", "It **runs another image** than the release gave it{detail}.",
 			func(_ *Resource, leaf diff.Leaf) bool {
 				return leaf.Path.Name() == "image" && leaf.Kind != drift.Removed
 			}),
-		editedInRelease(drift.High, "the data of one of its Secrets was edited", "secret edited", "It holds **other data** than the release gave it{detail}.",
+		editedInRelease("release-secret-edited", drift.High, "the data of a release's Secret was edited", "secret edited", "It holds **other data** than the release gave it{detail}.",
 			func(s *Resource, leaf diff.Leaf) bool { return s.In(secrets) && leaf.Path.Has("data") }),
-		editedInRelease(drift.Medium, "any other field was edited, added or removed", "edited by hand", "It was **edited by hand**{detail}.",
+		editedInRelease("release-edited", drift.Medium, "any other field of a release's object was edited, added or removed", "edited by hand", "It was **edited by hand**{detail}.",
 			func(_ *Resource, leaf diff.Leaf) bool { return substantial(leaf) }),
-		editedInRelease(drift.Low, "only its labels or annotations were", "edited by hand", "It was edited by hand{detail}.",
+		editedInRelease("release-edited", drift.Low, "only its labels or annotations were", "edited by hand", "It was edited by hand{detail}.",
 			func(*Resource, diff.Leaf) bool { return true }),
 		{
 			Name: "unmanaged", Risk: drift.Medium, When: "no code, release or controller owns an object (needs `kubernetes.unmanaged`)", Observed: true,
@@ -107,8 +107,11 @@ var clusterRules = slices.Concat(
 	},
 )
 
-func editedInRelease(risk drift.Risk, when, label, text prose.Text, pick func(*Resource, diff.Leaf) bool) rule {
-	r := picking(rule{Name: "release-edited", Risk: risk, When: when, Observed: true, Label: label, Text: text + " {fate}", Checklist: editUndone}, pick)
+func editedInRelease(name string, risk drift.Risk, when, label, text prose.Text, pick func(*Resource, diff.Leaf) bool) rule {
+	r := picking(rule{Name: name, Risk: risk, When: when, Observed: true, Label: label, Text: text + " {fate}", Checklist: editUndone}, pick)
+	if name != "release-edited" {
+		r.Implies = []string{"release-edited"}
+	}
 	picked := r.Applies
 	r.Applies = func(s *Resource) bool { return s.InRelease && picked(s) }
 	return r

@@ -41,7 +41,7 @@ func eitherSide(applying rule, done aftermath) table {
 	left := rule{
 		Name: applying.Name, Risk: applying.Risk, When: "that was done outside, and applying will not undo it", Observed: true,
 		Label: done.Label, Text: done.Text + " {fate}", Checklist: done.Undone,
-		Implies: []string{"undeclared"},
+		Implies: []string{"undeclared", "release-edited"},
 		Applies: func(s *Resource) bool { return s.Is(drift.Update) && applying.Applies(s) }, Detail: applying.Detail,
 	}
 	if applying.Detail != nil {

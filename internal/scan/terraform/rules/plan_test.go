@@ -132,7 +132,7 @@ func TestARenameOffersItsMovedBlock(t *testing.T) {
 }
 
 func TestEveryVariantOfAPlanRuleHasACase(t *testing.T) {
-	notes := notesOf(t, renamed, plan.Source{})
+	notes := slices.Concat(notesOf(t, renamed, plan.Source{}), clusterNotes(t))
 	for _, c := range planCases() {
 		notes = append(notes, c.notes(t)...)
 	}

@@ -33,6 +33,8 @@ var serviceCases = []planCase{
 	{name: "a taint as one string", resource: "azurerm_kubernetes_cluster_node_pool update", values: `{"node_taints": [<|"gpu=true:NoExecute">]}`, want: "node-taint:high"},
 	{name: "a taint is not a tainted resource", resource: "kubernetes_manifest update", want: "node-taint:medium",
 		values: `{"manifest": {"kind": "Node", "spec": {"taints": [<{"key": "tainted", "effect": "NoExecute"}|>]}}}`},
+	{name: "a declared taint is gone", resource: "kubernetes_manifest no-op", want: "node-taint:medium", says: "other taints",
+		values: `{"manifest": {"kind": "Node", "spec": {"taints": [{"key": "gpu"}]}}, "object": {"spec": {"taints": [{"key": "node.kubernetes.io/not-ready"}]}}}`},
 	{name: "a toleration", resource: "kubernetes_deployment_v1 update", values: `{"spec": [{"toleration": [<|{"effect": "NoExecute"}>]}]}`},
 	{name: "a node label lost", resource: "google_container_node_pool update", values: `{"node_config": [{"labels": {<"gpu": "true"|>}}]}`, want: "node-label:medium"},
 	{name: "a node label gained", resource: "google_container_node_pool update", values: `{"node_config": [{"labels": {<|"gpu": "true">}}]}`},
