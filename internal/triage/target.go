@@ -122,8 +122,8 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 	if len(findings) == 0 {
 		report = report.Watching(shown.Watched())
 	}
-	if report.Path == "" && issue.Open { // saved output checks no health, so what failed still does
-		report.Health = append(slices.Clip(report.Health), only(shown.Report.Health, func(h drift.Health) bool { return !h.Passed && !hasCheck(report, h.Name) })...)
+	if issue.Open {
+		report.Health = append(slices.Clip(report.Health), stillFailing(report, shown.Report)...)
 	}
 	switch {
 	case isOlder(report, shown, d.Now), d.isStale(report), isElsewhere(report, issue):
@@ -149,6 +149,10 @@ func isElsewhere(report drift.Report, issue Issue) bool {
 	return issue.Open && len(shown.Items) > 0 && report.Workspace != "" && shown.Workspace != "" && report.Workspace != shown.Workspace
 }
 
-func hasCheck(report drift.Report, name string) bool {
-	return slices.ContainsFunc(report.Health, func(h drift.Health) bool { return h.Name == name })
+// stillFailing lists the health checks that failed in a scan, and that saved output cannot have run again.
+func stillFailing(report, shown drift.Report) []drift.Health {
+	if report.Path != "" || len(report.Health) > 0 {
+		return nil
+	}
+	return only(shown.Health, func(h drift.Health) bool { return !h.Passed && (h.OfWorkload || shown.Path != "") })
 }
