@@ -123,7 +123,9 @@ func wholePolicy(value, holder any) []part {
 	own := access.AccountOf(diff.Text(diff.Get(holder, "arn")))
 	statements := slices.DeleteFunc(elements(diff.Get(document, "Statement")), func(statement any) bool {
 		policy, _ := access.ReadDocument(map[string]any{"Statement": statement})
-		return slices.Contains(defaultStatements, diff.Text(diff.Get(statement, "Sid"))) && len(policy.Hazards(own)) == 0
+		principals := diff.Scalars(diff.Get(statement, "Principal"))
+		isForOwner := len(principals) == 1 && strings.HasSuffix(principals[0], ":"+own+":root")
+		return (isForOwner || slices.Contains(defaultStatements, diff.Text(diff.Get(statement, "Sid")))) && len(policy.Hazards(own)) == 0
 	})
 	if len(statements) == 0 {
 		return nil
@@ -135,6 +137,11 @@ func wholePolicy(value, holder any) []part {
 // groupGrants leaves out the grants to single accounts, since the owner's cannot be told from them.
 func groupGrants(value, bucket any) []part {
 	return slices.DeleteFunc(eachBlock(value, bucket), func(p part) bool { return !strings.Contains(diff.Text(diff.Get(p.value, "uri")), "/global/") })
+}
+
+// azureRoutes leaves out those that AKS makes for its nodes' pods.
+func azureRoutes(value, table any) []part {
+	return slices.DeleteFunc(keyedBy("name")(value, table), func(p part) bool { return strings.HasPrefix(p.key, "aks-") })
 }
 
 // armorRules leaves out the rule that every Cloud Armor policy ends with.

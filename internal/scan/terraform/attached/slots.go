@@ -69,7 +69,7 @@ var Slots = []*Slot{
 		By: []Declarer{{"azurerm_network_security_rule", "resource_group_name+network_security_group_name", firstOf("name")}},
 	},
 	{
-		Holders: []string{"azurerm_route_table"}, Attribute: "route", Blocks: true, names: inAzureGroup, parts: keyedBy("name"),
+		Holders: []string{"azurerm_route_table"}, Attribute: "route", Blocks: true, names: inAzureGroup, parts: azureRoutes,
 		By: []Declarer{{"azurerm_route", "resource_group_name+route_table_name", firstOf("name")}},
 	},
 	{

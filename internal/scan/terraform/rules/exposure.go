@@ -132,6 +132,8 @@ func (s *Resource) liftsAllowList(leaf diff.Leaf) bool {
 func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
 	text := diff.Text(leaf.After)
 	switch {
+	case s.Observed && leaf.Path.Name() == "associate_public_ip_address": // it follows an aws_eip, and whether the instance runs
+		return false
 	case leaf.Path.Has("endpoint_configuration"):
 		return leaf.Before == "PRIVATE" && text != ""
 	case s.Type == "google_compute_instance":

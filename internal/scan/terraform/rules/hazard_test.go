@@ -159,6 +159,10 @@ var cloudCases = []planCase{
 	{name: "a balancer's logs", resource: "aws_s3_bucket_policy create", values: strings.Replace(trusting(
 		`{"Effect": "Allow", "Action": "s3:PutObject", "Resource": "arn:aws:s3:::logs/*", "Principal": {"AWS": "arn:aws:iam::127311923021:root"}}`), "assume_role_", "", 1)},
 	{name: "every verb on leases", resource: "kubernetes_role_v1 create", values: `{"rule": [{"resources": ["leases"], "verbs": ["*"]}]}`},
+	{name: "a key that only its account may use", resource: "aws_kms_key no-op", block: `description = "a"`, plan: strings.Replace(declaresNoRules, "security_group", "kms_key", 1),
+		values: strings.Replace(trusting(`{"Effect": "Allow", "Action": "kms:*", "Resource": "*", "Principal": {"AWS": "arn:aws:iam::111111111111:root"}}`), "assume_role_", "", 1)},
+	{name: "a route of AKS", resource: "azurerm_route_table no-op", values: `{"name": "a", "route": [<|{"name": "aks-node-0", "address_prefix": "10.244.0.0/24"}|{"name": "aks-node-0", "address_prefix": "10.244.0.0/24"}>]}`},
+	{name: "an address that follows an aws_eip", resource: "aws_instance no-op", values: `{"associate_public_ip_address": <false|true|true>}`},
 	{name: "ping", resource: "aws_vpc_security_group_ingress_rule create", values: `{"ip_protocol": "icmp", "from_port": 8, "to_port": 0, "cidr_ipv4": "0.0.0.0/0"}`},
 	{name: "paying per request", resource: "aws_dynamodb_table update", values: `{"read_capacity": <50|0>}`},
 	{name: "a queue's own key", resource: "aws_sqs_queue update", values: `{"sqs_managed_sse_enabled": <true|false>, "kms_master_key_id": <""|"alias/a">}`},
