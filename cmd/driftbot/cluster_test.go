@@ -177,7 +177,7 @@ func TestThreeChartsAreCleanUntilTheyAreEditedByHand(t *testing.T) {
 		"NetworkPolicy default/allow-all: high kubectl-create",
 		"ClusterRoleBinding oncall: high kubectl-create",
 		"Secret default/debug: medium kubectl-create")
-	contains(t, told(report), "nginx:9.9", "API_TOKEN", "namespaceSelector", "No upgrade of the release removes what was added",
+	contains(t, told(report), "nginx:9.9", "API_TOKEN", "namespaceSelector", "leaves what was added",
 		"to = kubernetes_network_policy_v1.allow_all\n  id = \"default/allow-all\"")
 	lacks(t, told(report), "misspelt", "externalTrafficPolicy")
 }
@@ -313,4 +313,71 @@ provider "helm" {
 	p.apply(".")
 	p.kubectl("delete deployment app")
 	p.expect(drift.Drifted, "helm_release.app (Deployment default/app): high")
+}
+
+const strictChart = `
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: strict}
+spec:
+  selector: {matchLabels: {app: strict}}
+  template:
+    metadata: {labels: {app: strict}}
+    spec: {hostNetwork: false, containers: [{name: app, image: "app:1", securityContext: {allowPrivilegeEscalation: false}}]}
+---
+{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: strict}, spec: {selector: {}, maxUnavailable: 1}}
+---
+{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: strict}, spec: {podSelector: {}}}
+---
+{apiVersion: example.test/v1, kind: Widget, metadata: {name: strict}, spec: {size: 1}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: strict}, data: {owner: {{ .Values.owner }}, region: {{ upper .Values.region }}}}
+`
+
+func TestEditsThatLeaveLittleTrace(t *testing.T) {
+	t.Parallel()
+	p := newPlatform(t, nil)
+	p.kubectl("create -f charts/operator/crds")
+	context := strings.TrimSpace(p.kubectl("config current-context"))
+	stack := func(unused string) map[string]string {
+		return map[string]string{"main.tf": release("strict", "strict", `
+values          = ["big: 1234567890123456789", "unused: `+unused+`"]
+set_sensitive   = [{ name = "region", value = "canary-marked" }]
+set_wo          = [{ name = "owner", value = "CANARY-unstored" }]
+set_wo_revision = 1`) + "provider \"helm\" {\n kubernetes = { config_context = \"" + context + "\" }\n}\n" +
+			"resource \"kubernetes_service_account_v1\" \"own\" {\n metadata { name = \"own\" }\n}\n"}
+	}
+	p.write(map[string]string{
+		"charts/strict/Chart.yaml": "{apiVersion: v2, name: strict, version: 1.0.0}", "charts/strict/values.yaml": "owner: nobody\n", "charts/strict/templates/all.yaml": strictChart,
+	})
+	p.write(stack("1"))
+	p.apply(".")
+	p.tool(".", "helm", "upgrade", "strict", "charts/strict", "--reuse-values", "--server-side=false")
+	p.tool(".", "tofu", "apply", "-auto-approve")
+	p.readAs("driftbot", "kubernetes: {unmanaged: {namespaces: [default], rbac: true}}")
+	p.expect(drift.Clean)
+
+	p.kubectl("patch statefulset strict --type=json -p", `[{"op": "remove", "path": "/spec/template/spec/containers/0/securityContext"}]`)
+	p.kubectl("scale statefulset strict --replicas=0")
+	p.kubectl("patch poddisruptionbudget strict -p", `{"spec": {"selector": null}}`)
+	p.kubectl("patch networkpolicy strict -p", `{"spec": {"ingress": [{}]}}`)
+	p.kubectl("patch widget strict --type=merge -p", `{"spec": {"size": 4}}`)
+	p.kubectl("patch configmap strict -p", `{"data": {"owner": "other", "region": "west"}}`)
+	p.kubectl("patch clusterrolebinding cluster-admin --type=json -p", `[{"op": "add", "path": "/subjects/-", "value": {"kind": "User", "name": "mallory"}}]`)
+	p.create(`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "copy", "annotations": {"meta.helm.sh/release-name": "strict"}}}`)
+	p.write(stack("2"))
+	lasting := []string{
+		"helm_release.strict (StatefulSet default/strict): high", "helm_release.strict (NetworkPolicy default/strict): high kubectl-patch",
+		"helm_release.strict (Widget default/strict): medium kubectl-patch", "ClusterRoleBinding cluster-admin: high kubectl-patch", "ConfigMap default/copy: medium kubectl-create",
+	}
+	undone := []string{"helm_release.strict (PodDisruptionBudget default/strict): medium", "helm_release.strict (ConfigMap default/strict): medium kubectl-patch"}
+	report := p.expect(drift.Drifted, slices.Concat(lasting, undone, []string{"helm_release.strict: low"})...)
+	contains(t, told(report), "allowPrivilegeEscalation")
+	lacks(t, told(report), "kubernetes_cluster_role_binding_v1")
+	Equal(t, "promises that applying undoes it", strings.Count(told(report), "which undoes that"), len(undone))
+	p.apply(".")
+	p.expect(drift.Drifted, lasting...)
+
+	p.write(map[string]string{".driftbot.yaml": "targets: [{path: ., kubernetes: {unmanaged: {namespaces: [defualt]}}}]"})
+	contains(t, p.scan().Error, "has no namespace defualt")
 }

@@ -29,7 +29,7 @@ type chart struct {
 }
 
 // editsIn names the files in which the folder's chart differs. A provider plans nothing for that while the version stays.
-func (c chart) editsIn(dir string) []string {
+func (c chart) editsIn(dir string, given map[string]any) []string {
 	var edits []string
 	known := map[string]bool{}
 	for _, file := range slices.Concat(c.Templates, c.Files) {
@@ -48,7 +48,7 @@ func (c chart) editsIn(dir string) []string {
 		}
 		return nil
 	})
-	if c.valuesDiffer(readYAML(dir, "values.yaml"), dir) {
+	if c.valuesDiffer(readYAML(dir, "values.yaml"), given, dir) {
 		edits = append(edits, "values.yaml")
 	}
 	if own := readYAML(dir, "Chart.yaml"); diff.Text(own["name"]) != c.Metadata.Name || !isSameVersion(own["appVersion"], c.Metadata.AppVersion) {
@@ -98,11 +98,17 @@ func readYAML(dir, name string) map[string]any {
 	return fields
 }
 
-// valuesDiffer allows for Helm, which stores the values of a chart's subcharts among its own.
-func (c chart) valuesDiffer(own map[string]any, dir string) bool {
+// valuesDiffer allows for Helm, which stores the values of a chart's subcharts among its own, and with --reuse-values the given ones too.
+func (c chart) valuesDiffer(own, given map[string]any, dir string) bool {
 	subcharts, _ := os.ReadDir(filepath.Join(dir, "charts"))
 	hasSubcharts := len(subcharts)+len(c.Metadata.Dependencies) > 0
 	return slices.ContainsFunc(diff.Compare(diff.Input{Before: c.Values, After: own, ExactText: true}), func(leaf diff.Leaf) bool {
-		return !hasSubcharts || leaf.Kind != drift.Removed
+		var overriding any = given
+		for _, step := range leaf.Path {
+			if _, isMap := overriding.(map[string]any); isMap {
+				overriding = diff.Child(overriding, step)
+			}
+		}
+		return overriding == nil && (!hasSubcharts || leaf.Kind != drift.Removed)
 	})
 }

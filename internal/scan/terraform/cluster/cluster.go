@@ -114,6 +114,10 @@ func (r *reading) search(ctx context.Context, wants live.Wants) error {
 	}
 	r.out.Searched = wants.Bindings || len(wants.Namespaces) > 0
 	for _, namespace := range wants.Namespaces {
+		namespaces := shelf{resource: resource{Name: "namespaces", apiVersion: "v1"}}
+		if found, err := r.object(ctx, namespaces, namespace); found == nil && err == nil { // a role that may not ask may not list there either
+			r.out.Absent = append(r.out.Absent, namespace)
+		}
 		for _, kind := range live.Searched {
 			if err := add(kind, namespace); err != nil {
 				return err

@@ -107,5 +107,13 @@ func (c Connection) runPlugin(ctx context.Context, config *rest.Config) error {
 
 // LeadsTo reports whether both name the same cluster in the same way.
 func (c Connection) LeadsTo(other Connection) bool {
-	return slices.Equal(c.Files, other.Files) && c.Context == other.Context && c.Cluster == other.Cluster && c.Server.Server == other.Server.Server
+	return slices.Equal(c.Files, other.Files) && c.context() == other.context() && c.Cluster == other.Cluster && c.Server.Server == other.Server.Server
+}
+
+func (c Connection) context() string {
+	loaded, err := (&clientcmd.ClientConfigLoadingRules{Precedence: c.Files}).Load()
+	if c.Context != "" || err != nil {
+		return c.Context
+	}
+	return loaded.CurrentContext
 }

@@ -112,7 +112,7 @@ func decodeRelease(record live.Object, chartDir string) (*live.Release, error) {
 	release := &live.Release{FirstDeployed: fields.Info.FirstDeployed, Values: fields.Config}
 	release.By = live.Manager{Name: record.Text("metadata", "managedFields", "0", "manager"), At: fields.Info.LastDeployed}
 	if chartDir != "" {
-		release.ChartEdits = fields.Chart.editsIn(chartDir)
+		release.ChartEdits = fields.Chart.editsIn(chartDir, fields.Config)
 	}
 	release.Objects, err = live.ParseManifest(fields.Manifest)
 	return release, err

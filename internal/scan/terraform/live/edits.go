@@ -27,10 +27,7 @@ func Compare(manifest, found Object, autoscaler string) Edits {
 	// Scaling to 0 leaves no manager, and a HorizontalPodAutoscaler never does it.
 	isStopped := found.Text("spec", "replicas") == "0" && (autoscaler == "" || autoscaler == "HorizontalPodAutoscaler")
 	spec, _ := wanted["spec"].(map[string]any)
-	switch {
-	case isStopped && spec != nil && spec["replicas"] == nil && found.Ref().IsWorkload():
-		spec["replicas"] = json.Number("1")
-	case !isStopped && autoscaler != "":
+	if !isStopped && autoscaler != "" {
 		wanted, live = withoutReplicas(wanted), withoutReplicas(live)
 	}
 	// Nobody has edited such a spec, so whatever differs is the doing of a webhook or the server.
@@ -40,6 +37,9 @@ func Compare(manifest, found Object, autoscaler string) Edits {
 	}
 	var c comparison
 	edited := c.fields(wanted, live, managersOf(found), "")
+	if own, _ := edited["spec"].(map[string]any); isStopped && own != nil && spec["replicas"] == nil && found.Ref().IsWorkload() {
+		own["replicas"] = json.Number("0")
+	}
 	edits := Edits{Wanted: withNamedVariables(wanted), Found: withNamedVariables(edited), Removes: c.removes}
 	edits.By, _ = c.editors.latest()
 	return edits
@@ -58,6 +58,9 @@ func content(o Object) map[string]any {
 	delete(fields, "apiVersion")
 	delete(fields, "kind")
 	fields["metadata"] = map[string]any{"labels": diff.Get(fields, "metadata", "labels"), "annotations": diff.Get(fields, "metadata", "annotations")}
+	if spec, _ := fields["spec"].(map[string]any); o.Text("kind") == "PodDisruptionBudget" && spec["selector"] != nil && diff.IsEmpty(spec["selector"]) {
+		spec["selector"] = Everything
+	}
 	if clear, isSet := fields["stringData"].(map[string]any); isSet {
 		data, _ := fields["data"].(map[string]any)
 		if data == nil {
@@ -83,6 +86,8 @@ var (
 		"apiGroup": "rbac.authorization.k8s.io", "dnsPolicy": "ClusterFirst", "schedulerName": "default-scheduler", "volumeMode": "Filesystem",
 		"externalTrafficPolicy": "Cluster", "internalTrafficPolicy": "Cluster", "sessionAffinity": "None", "allocateLoadBalancerNodePorts": "true",
 	}
+	// keptWhenZero are fields that the server stores even as false or 0, since a missing one means something else.
+	keptWhenZero = []string{"allowPrivilegeEscalation", "automountServiceAccountToken", "enableServiceLinks", "backoffLimit", "revisionHistoryLimit"}
 	// userKeyed maps hold keys of the user's choice.
 	userKeyed = []string{"data", "stringData", "binaryData", "labels", "matchLabels"}
 )
@@ -171,7 +176,7 @@ func (c *comparison) value(wanted, live any, owners managers, name string) any {
 			return c.elements(wantedList, liveList, owners, key)
 		}
 	}
-	isFilledIn := diff.IsZero(wanted) && len(owners) == 0 // as an empty clusterIP is
+	isFilledIn := isDropped(wanted, name) && len(owners) == 0 // as an empty clusterIP is
 	if owners.excuse() || isFilledIn || isSame(wanted, live, name) {
 		return wanted
 	}
@@ -272,7 +277,7 @@ func listKey(lists ...[]any) string {
 func isSame(wanted, live any, name string) bool {
 	switch {
 	case live == nil:
-		return diff.IsZero(wanted) || name == "podSelector" && wanted == Everything
+		return isDropped(wanted, name) || name == "podSelector" && wanted == Everything
 	case diff.Canonical(wanted) == diff.Canonical(live):
 		return true
 	case slices.Contains([]string{"limits", "requests", "hard", "capacity", "sizeLimit", "averageValue"}, name):
@@ -283,4 +288,9 @@ func isSame(wanted, live any, name string) bool {
 		return strings.TrimSpace(diff.Text(wanted)) == strings.TrimSpace(diff.Text(live))
 	}
 	return diff.Text(wanted) != "" && diff.Text(wanted) == diff.Text(live)
+}
+
+// isDropped reports whether the server would store nothing for the value.
+func isDropped(value any, name string) bool {
+	return diff.IsZero(value) && !slices.Contains(keptWhenZero, name)
 }

@@ -81,4 +81,6 @@ type Cluster struct {
 	// Searched means that Others holds the objects that might be in no code.
 	Searched bool
 	Others   []Object
+	// Absent are the namespaces that were to be searched and do not exist.
+	Absent []string
 }

@@ -49,9 +49,16 @@ var Kinds = append(slices.Clip(Searched), ClusterRoleBindings,
 // IsOwned reports whether the object itself says that a release, a controller or some stack's provider made it.
 func (o Object) IsOwned() bool {
 	ref := o.Ref()
+	// A copy keeps the annotations of a release, and a controller fills in most of a token's Secret.
+	wrote := func(field string) bool {
+		return slices.ContainsFunc(managersOf(o), func(m Manager) bool { return interactive.MatchString(m.Name) && m.fields["f:"+field] != nil })
+	}
+	isAllByHand := !slices.ContainsFunc(managersOf(o), func(m Manager) bool { return !interactive.MatchString(m.Name) })
 	switch {
+	case o.IsBuiltIn() && wrote("subjects"), o.Text("type") == "kubernetes.io/service-account-token" && wrote("type"):
+		return false
 	case !diff.IsEmpty(o.Get("metadata", "ownerReferences")), o.Get("metadata", "deletionTimestamp") != nil,
-		o.Get("metadata", "annotations", "meta.helm.sh/release-name") != nil, o.Get("metadata", "annotations", "helm.sh/hook") != nil,
+		o.Get("metadata", "annotations", "meta.helm.sh/release-name") != nil && (!isAllByHand || len(managersOf(o)) == 0), o.Get("metadata", "annotations", "helm.sh/hook") != nil,
 		o.Get("metadata", "labels", "addonmanager.kubernetes.io/mode") != nil,
 		ref.Kind == "ServiceAccount" && ref.Name == "default", ref.Kind == "ConfigMap" && ref.Name == "kube-root-ca.crt":
 		return true
@@ -89,4 +96,9 @@ func (o Object) Unowned() Edits {
 	edits := Edits{Found: withNamedVariables(fields)}
 	edits.By, _ = managersOf(o).inRole(byHand).latest()
 	return edits
+}
+
+// IsBuiltIn reports whether the API server itself makes the object, so that nobody should delete or import it.
+func (o Object) IsBuiltIn() bool {
+	return o.Get("metadata", "labels", "kubernetes.io/bootstrapping") != nil
 }

@@ -80,6 +80,9 @@ func (r *reader) addClusters() error {
 		if len(cluster.Denied) > 0 {
 			r.out.Incomplete(strings.Join(cluster.Denied, "\n") + "\nGrant `get` and `list` on that, as docs/cluster.md shows.")
 		}
+		for _, namespace := range cluster.Absent {
+			r.out.Incomplete("The cluster has no namespace " + namespace + ". Correct `kubernetes.unmanaged.namespaces`.")
+		}
 		for _, object := range cluster.Others {
 			if !own[object.Ref().String()] && !r.out.IsClaimedElsewhere(drift.Hash(object.Text("metadata", "uid"))) {
 				r.addUnmanaged(object)
@@ -110,6 +113,12 @@ func (r *reader) addUnmanaged(object live.Object) {
 	s := &rules.Resource{Subject: safety.Subject{Observed: true, Type: rules.TypeOfKind(ref.Kind)}}
 	s.Item = drift.Item{Address: r.out.Name(ref.String()), Within: unmanaged, Action: drift.Update, Cause: drift.Outside}
 	r.takeEdits(s, object.Unowned())
+	if object.IsBuiltIn() {
+		s.Item.Detail = "is built in, and its subjects were edited by hand"
+		s.Item.OpensIssue = true
+		r.add(s)
+		return
+	}
 	kind := live.Kinds[slices.IndexFunc(live.Kinds, func(kind live.Kind) bool { return kind.Name == ref.Kind })]
 	id := strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(r.out.Name(ref.ID())))
 	name := notInName.ReplaceAllString(strings.ToLower(r.out.Name(ref.Name)), "_")

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
@@ -97,7 +98,7 @@ func (c codeValues) differences(running map[string]any, isMarked bool) []diff.Le
 	for _, leaf := range all {
 		isUnsure := slices.ContainsFunc(c.unsure, leaf.Path[1:].Under)
 		isRespelled := leaf.Kind == drift.Reformatted || leaf.Kind == drift.Modified && strings.EqualFold(diff.Text(leaf.Before), diff.Text(leaf.After)) && isRetyped(leaf)
-		if isUnsure || isRespelled || leaf.After == cloaked || c.open && leaf.Kind == drift.Added {
+		if isUnsure || isRespelled || isRounded(leaf) || leaf.After == cloaked || c.open && leaf.Kind == drift.Added {
 			continue
 		}
 		leaf.Cause = drift.Outside
@@ -108,6 +109,15 @@ func (c codeValues) differences(running map[string]any, isMarked bool) []diff.Le
 		leaves = append(leaves, leaf)
 	}
 	return leaves
+}
+
+// isRounded finds a long number, which Helm stores as a float.
+func isRounded(leaf diff.Leaf) bool {
+	before, isNumber := leaf.Before.(json.Number)
+	after, _ := leaf.After.(json.Number)
+	a, errA := before.Float64()
+	b, errB := after.Float64()
+	return isNumber && errA == nil && errB == nil && a == b
 }
 
 // isRetyped finds a number or a flag that `set` gives as text.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
@@ -69,8 +70,26 @@ func (r *reader) addReleaseContents(c *resourceChange) {
 	for _, manifest := range release.Objects {
 		s := part(r.out.Name(manifest.Ref().String()))
 		if r.compareObject(s, manifest, release, r.clusterOf(c)) {
+			if r.isGivenSecrets(c, before) {
+				hideRendered(s.Leaves)
+			}
 			s.Item.Workload = r.shownName(releaseRef(before).Name)
 			r.add(s)
+		}
+	}
+}
+
+func (r *reader) isGivenSecrets(c *resourceChange, release any) bool {
+	marks := sensitivity(c, r.drift[c.Address])
+	isMarked := isMarkedAt(marks, diff.Path{diff.Key("values")}) || isMarkedAt(marks, diff.Path{diff.Key("set")})
+	return isMarked || !diff.IsEmpty(diff.Get(release, "set_sensitive")) || diff.Get(release, "set_wo_revision") != nil
+}
+
+// hideRendered hides the free text of a manifest, which a template may have made of a secret in any way.
+func hideRendered(leaves []diff.Leaf) {
+	for i, leaf := range leaves {
+		if !diff.IsEmpty(leaf.Before) && leaf.Path.Has("data", "env", "args", "command", "annotations") {
+			leaves[i].Sensitive = true
 		}
 	}
 }
@@ -91,8 +110,8 @@ func (r *reader) compareObject(s *rules.Resource, manifest live.Object, release 
 	}
 	edits := live.Compare(manifest, found, release.AutoscalerOf(ref))
 	r.takeEdits(s, edits)
-	// Helm puts back the fields of its manifest, and leaves those that were added.
-	s.Item.Undone = s.Upgrades && !s.Changes(rules.IsAddedField)
+	s.Custom = strings.Contains(ref.Group(), ".") && !strings.HasSuffix(ref.Group(), ".k8s.io") || strings.HasPrefix(ref.Group(), "gateway.")
+	s.Item.Undone = s.Upgrades && !s.Custom && !s.Changes(s.IsAddedField)
 	return len(s.Leaves) > 0
 }
 

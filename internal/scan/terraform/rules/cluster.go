@@ -124,15 +124,26 @@ func (s *Resource) fate() prose.Text {
 		return "Applying will not undo that."
 	case s.Item.Undone:
 		return "Applying upgrades the release, which undoes that."
-	case s.Changes(IsAddedField):
+	case s.Custom:
+		return "An upgrade of the release leaves a custom resource's edits, so undo that by hand."
+	case s.Changes(s.IsAddedField) && s.Changes(func(leaf diff.Leaf) bool { return !s.IsAddedField(leaf) }):
+		return "An upgrade of the release puts back what its manifest sets, and leaves what was added, so undo that by hand."
+	case s.Changes(s.IsAddedField):
 		return "No upgrade of the release removes what was added, so undo that by hand."
 	}
 	return "Applying will not undo that, but the release's next upgrade will."
 }
 
-// IsAddedField picks out what a manifest does not have, and Helm therefore leaves alone. It replaces the lists that are not keyed.
-func IsAddedField(leaf diff.Leaf) bool {
-	return leaf.Kind == drift.Added && !leaf.Path.Has("rules", "subjects", "ingress", "egress", "args", "command", "tolerations")
+// IsAddedField picks out what a manifest does not have, and Helm therefore leaves alone. It replaces the manifest's lists that are not keyed.
+func (s *Resource) IsAddedField(leaf diff.Leaf) bool {
+	wanted := s.Before
+	for _, step := range leaf.Path {
+		wanted = diff.Child(wanted, step)
+		if wanted != nil && slices.Contains([]string{"rules", "subjects", "ingress", "egress", "args", "command", "tolerations"}, step.Key) {
+			return false
+		}
+	}
+	return leaf.Kind == drift.Added
 }
 
 // IsReleaseStatus picks out the provider's wish that a release be deployed.

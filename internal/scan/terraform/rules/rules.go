@@ -42,6 +42,8 @@ type Resource struct {
 
 	// InRelease marks an object of a Helm release, and Upgrades means that the plan upgrades that release.
 	InRelease, Upgrades bool
+	// Custom marks a custom resource, which Helm patches without looking at the live one.
+	Custom bool
 	// Import is the block that would adopt an object that is in no code.
 	Import string
 
