@@ -18,6 +18,9 @@ import (
 // Prefix starts every command.
 const Prefix = "/driftbot"
 
+// mention starts no command, and gets a hint.
+const mention = "@driftbot"
+
 // Command is everything about one verb. There is no default for any of it.
 type Command interface {
 	Describe() Description

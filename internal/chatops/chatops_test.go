@@ -30,7 +30,8 @@ func TestCommandsAsPeopleTypeThem(t *testing.T) {
 		"/driftbot snooze 2027-03-01 BECAUSE x `y`":       {{Command: command.Snooze{}, Until: march, Reason: "x `y`"}},
 		"/driftbot ignore a.b[\"x ] because\"] Exec[apt update] `role : my task` *.c[*]": {
 			{Command: command.Ignore{}, Addresses: []string{`a.b["x ] because"]`, "Exec[apt update]", "role : my task", "*.c[*]"}}},
-		"/driftbot explain a.b[“eu”] `` a`b ``": {{Command: command.Explain{}, Addresses: []string{`a.b["eu"]`, "a`b"}}},
+		"/driftbot explain base : Keep nobody, a.b because x": {{Command: command.Explain{}, Addresses: []string{"base : Keep nobody", "a.b"}, Reason: "x"}},
+		"/driftbot explain a.b[“eu”] `` a`b ``":               {{Command: command.Explain{}, Addresses: []string{`a.b["eu"]`, "a`b"}}},
 	} {
 		if diff := cmp.Diff(want, builtin.Commands().Parse(comment), cmpopts.EquateEmpty(), cmpopts.IgnoreFields(chatops.Call{}, "Line")); diff != "" {
 			t.Errorf("%q:\n%s", comment, diff)
@@ -43,6 +44,7 @@ func TestQuotingACommandDoesNotGiveIt(t *testing.T) {
 		"try /driftbot ack", "`/driftbot ack`", "> /driftbot ack", "> as you said\n/driftbot ack", "```\n/driftbot ack\n```", "~~~\n/driftbot ack",
 		"    /driftbot ack", "\t/driftbot ack", "`a\n/driftbot ack\nb`", "<!--\n/driftbot ack\n-->", "<blockquote>\n\n/driftbot ack\n\n</blockquote>",
 		"<pre>\n/driftbot ack\n</pre>", "a <code>\n/driftbot ack\n</code>", "- /driftbot ack", "# /driftbot ack", "/driftbots ack", "/driftbot/ack",
+		"@driftbot is right about this", "> @driftbot ack",
 	} {
 		if commands := builtin.Commands().Parse(comment); len(commands) > 0 {
 			t.Errorf("%q gave %+v", comment, commands)
@@ -54,6 +56,8 @@ func TestMistakesAreExplained(t *testing.T) {
 	for comment, want := range map[string]string{
 		"/driftbot apply":                       "The commands are `rescan`",
 		"/driftbot snooze":                      "needs a duration or a date",
+		"@driftbot rescan":                      "as in `/driftbot rescan`",
+		"@driftbot snooze 7d":                   "as in `/driftbot snooze 7d`",
 		"/driftbot snooze 7":                    "`7` is neither",
 		"/driftbot snooze -1d":                  "`-1d` is neither",
 		"/driftbot snooze 9999999999999d":       "is neither",

@@ -17,6 +17,8 @@ import (
 const maxComment = 65536
 
 var (
+	// mentionStart is how other bots are called: with a verb, and perhaps a duration or an address. A sentence about the bot is none.
+	mentionStart = regexp.MustCompile(`(?i)^` + mention + `:? +[a-z]+(?: +\S*[\d.\[*]\S.*)? *$`)
 	commandStart = regexp.MustCompile(`(?i)^` + Prefix + `(?::?[\s\p{Zs}]|:?$)`)
 	quotingTag   = regexp.MustCompile(`(?i)<(/?)(?:blockquote|pre|code)\b`)
 )
@@ -24,7 +26,7 @@ var (
 // commandLines returns what follows the prefix on each line that is a command, as the forge would render the comment.
 func commandLines(comment string) []string {
 	comment = strings.TrimPrefix(comment[:min(len(comment), maxComment)], "\ufeff")
-	if !strings.Contains(strings.ToLower(comment), Prefix) {
+	if lower := strings.ToLower(comment); !strings.Contains(lower, Prefix) && !strings.Contains(lower, mention) {
 		return nil
 	}
 	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u3000", " ").Replace(comment))
@@ -50,8 +52,12 @@ func commandLines(comment string) []string {
 		case *ast.Text:
 			before := source[bytes.LastIndexByte(source[:n.Segment.Start], '\n')+1 : n.Segment.Start]
 			line, _, _ := bytes.Cut(source[n.Segment.Start:], []byte("\n"))
-			if start := commandStart.Find(line); start != nil && quoted == 0 && len(bytes.TrimSpace(before)) == 0 && n.Segment.Len() > 0 {
+			switch start := commandStart.Find(line); {
+			case quoted > 0 || len(bytes.TrimSpace(before)) > 0 || n.Segment.Len() == 0:
+			case start != nil:
 				lines = append(lines, string(line[len(start):]))
+			case mentionStart.Match(line):
+				lines = append(lines, string(line))
 			}
 		}
 		return ast.WalkContinue, nil
@@ -67,6 +73,9 @@ func closingLine(block *ast.HTMLBlock) *text.Segments {
 	return segments
 }
 
+// taskOfRole is an address such as "base : Install it", which runs to a comma, the reason or the end.
+var taskOfRole = regexp.MustCompile(`(?i)^([\w.-]+ : \S.*?)(?:,|\s+because\b|\s*$)`)
+
 // splitWords splits a command into words, and the reason that follows "because".
 func splitWords(line string) (words []string, reason string) {
 	isGap := func(r rune) bool { return unicode.IsSpace(r) || r == ',' }
@@ -74,6 +83,10 @@ func splitWords(line string) (words []string, reason string) {
 		var word string
 		if quoted, after, closed := prose.CutCodeSpan(rest); closed {
 			words, rest = append(words, quoted), after
+			continue
+		}
+		if task := taskOfRole.FindStringSubmatch(rest); task != nil && len(words) > 0 {
+			words, rest = append(words, task[1]), rest[len(task[1]):]
 			continue
 		}
 		word, rest = cutBare(rest, isGap)

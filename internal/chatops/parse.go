@@ -63,6 +63,11 @@ func (s Set) Parse(comment string) []Call {
 	}
 	var calls []Call
 	for _, line := range lines {
+		if mentionStart.MatchString(line) {
+			meant := Prefix + line[len(mention):]
+			calls = append(calls, Call{Problem: "A command starts with a slash, as in " + prose.Quote(prose.Clip(meant, 120)) + "."})
+			continue
+		}
 		call := s.parseLine(line)
 		call.Line = prose.Clip(strings.TrimSpace(Prefix+" "+line), 120)
 		calls = append(calls, call)
