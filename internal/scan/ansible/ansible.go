@@ -1,6 +1,6 @@
 // Package ansible finds drift by running a playbook in check mode.
 //
-// It runs the real ansible-playbook, 2.14 to 2.20, and reads only what its own
+// It runs the real ansible-playbook, 2.14 to 2.21, and reads only what its own
 // callback plugin records. A run without a final event is a failure, a host that
 // dropped out makes the report partial, and a task that check mode cannot judge,
 // or that the run left out, is listed as not checked on its hosts.
@@ -114,7 +114,7 @@ func verdict(target engine.Target, run *recording, ended proc.Result) error {
 		return fmt.Errorf("%s stopped before the end of %s, with the exit code %d:\n%s",
 			program, path.Join(target.Path, settings.Playbook), ended.ExitCode, cmp.Or(diagnostics(ended.Stderr), "It gave no reason."))
 	case run.recap.Broken != "":
-		return fmt.Errorf("driftbot's callback plugin lost an event (%s) with ansible-core %s; it supports 2.14 to 2.20, and needs room in the temporary folder",
+		return fmt.Errorf("driftbot's callback plugin lost an event (%s) with ansible-core %s; it supports 2.14 to 2.21, and needs room in the temporary folder",
 			run.recap.Broken, run.version)
 	case len(run.unexplained()) > 0:
 		return fmt.Errorf("%s failed outside any task:\n%s", prose.JoinAnd(run.unexplained()), diagnostics(ended.Stderr))

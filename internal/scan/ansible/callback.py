@@ -1,7 +1,7 @@
 """Records a check run for driftbot, as JSON lines in the folder above this file's.
 
 It decides nothing: events.go reads what it writes. What it writes holds
-secrets, so it prints nothing. It works with ansible-core 2.14 to 2.20.
+secrets, so it prints nothing. It works with ansible-core 2.14 to 2.21.
 """
 
 import functools
@@ -26,13 +26,24 @@ emit, note, texts = hooks.emit, hooks.note, hooks.texts
 # A playbook that starts ansible-playbook itself must not look for this plugin.
 os.environ.pop("ANSIBLE_STDOUT_CALLBACK", None)
 # Without these, a no_log task that its condition turns off looks like one that check mode skips.
-task_result._PRESERVE = tuple(task_result._PRESERVE) + ("skip_reason", "skipped_reason", "unreachable", hooks.VERDICT)
+KEPT = ("skip_reason", "skipped_reason", "unreachable", hooks.VERDICT)
+if hasattr(task_result, "_PRESERVE"):
+    task_result._PRESERVE = tuple(task_result._PRESERVE) + KEPT
+else:  # ansible-core 2.21
+    from ansible._internal import _task
+
+    _task.PRESERVE = tuple(_task.PRESERVE) + KEPT
 
 
 def listed(value):
     if value is None:
         return []
     return [str(entry) for entry in (value if isinstance(value, (list, tuple)) else [value])]
+
+
+def registers(task):
+    """Lists the variables that a task sets. From ansible-core 2.21 on they can be several."""
+    return listed(list(task.register) if isinstance(task.register, Mapping) else task.register or None)
 
 
 def describe(task):
@@ -53,7 +64,7 @@ def describe(task):
         "failed_when": listed(task.failed_when),
         "loops": task.loop is not None,
         "once": bool(task.run_once),
-        "register": str(task.register or ""),
+        "register": (registers(task) or [""])[0],
         "handler": isinstance(task, Handler),
     }
 
@@ -183,9 +194,10 @@ class CallbackModule(CallbackBase):
 
     def _note_hidden_output(self):
         """Records what no_log tasks have registered, which later tasks may use in the open."""
-        for host, name in self._hidden_registers:
+        for host, name, is_projection in self._hidden_registers:
             registered = self._play.get_variable_manager()._nonpersistent_fact_cache.get(host, {}).get(name)
-            emit(secret=[text for names, text in texts(registered) if {"stdout", "content", "json"} & set(names)])
+            is_part = is_projection and not (isinstance(registered, Mapping) and "changed" in registered)
+            emit(secret=[text for names, text in texts(registered) if is_part or {"stdout", "content", "json"} & set(names)])
         self._hidden_registers.clear()
 
     def _task_id(self, task):
@@ -212,8 +224,8 @@ class CallbackModule(CallbackBase):
                 return  # This only sums up the items.
 
         hidden = "censored" in data
-        if hidden and task.register:
-            self._hidden_registers.add((host, str(task.register)))
+        if hidden:
+            self._hidden_registers.update((host, name, isinstance(task.register, Mapping)) for name in registers(task))
         items = include_items(task) + ([loop_item(task, data.get(data.get("ansible_loop_var")))] if is_item else [])
         args = fields.get("args") or {}
         note("arguments", [args, items, data.get("ansible_facts") if task.action.endswith("include_vars") else None])

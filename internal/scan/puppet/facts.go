@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"driftbot/internal/diff"
@@ -116,7 +117,7 @@ func parseFacts(data []byte, fileName string) (compile.Node, error) {
 	}
 	addLegacyFacts(facts)
 	if !strings.Contains(fileName, ".") { // a short name, or just "facts"
-		fileName = cmp.Or(diff.Text(facts["fqdn"]), fileName)
+		fileName = cmp.Or(diff.Text(facts["fqdn"]), diff.Text(diff.Get(facts, "networking", "fqdn")), fileName)
 	}
 	node := compile.Node{Facts: facts}
 	node.Name = strings.ToLower(cmp.Or(name, diff.Text(diff.Get(facts, "trusted", "certname")), diff.Text(facts["clientcert"]), fileName))
@@ -163,8 +164,11 @@ var legacyFacts = map[string]string{
 	"lsbdistcodename": "os.distro.codename", "lsbdistid": "os.distro.id", "lsbdistrelease": "os.distro.release.full", "processorcount": "processors.count",
 }
 
+// addLegacyFacts adds none for an agent from Puppet 8 on, which sends none.
 func addLegacyFacts(facts map[string]any) {
-	if facts["osfamily"] != nil {
+	agent := cmp.Or(diff.Text(facts["puppetversion"]), diff.Text(facts["clientversion"]), diff.Text(facts["aio_agent_version"]))
+	major, _ := strconv.Atoi(strings.Split(agent, ".")[0])
+	if facts["osfamily"] != nil || major >= 8 {
 		return
 	}
 	for name, path := range legacyFacts {

@@ -52,3 +52,12 @@ func TestWhatIsNotOneNodesFactsIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnAgentBeforePuppet8GetsLegacyFacts(t *testing.T) {
+	for version, want := range map[string]any{"7.23.0": "Debian", "8.4.0": nil} {
+		node, err := parseFacts([]byte(`{"os": {"family": "Debian"}, "networking": {"fqdn": "a.example.test"}, "puppetversion": "`+version+`"}`), "a")
+		if err != nil || node.Facts["osfamily"] != want || node.Name != "a.example.test" {
+			t.Errorf("Puppet %s: %v, %v", version, node, err)
+		}
+	}
+}

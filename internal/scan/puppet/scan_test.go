@@ -296,3 +296,20 @@ func TestMistakesInTheSettingsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatIsNotUTF8CompilesAndAMissingCoreModuleIsNamed(t *testing.T) {
+	t.Parallel()
+	r := newRepository(t, files{
+		"environment.conf": "modulepath = modules\n", "modules/app/files/banner": "caf\xe9\n", "manifests/site.pp": "file { '/etc/banner': content => file('app/banner') }\n",
+	})
+	r.addNodes("a.example.test")
+	r.configure("baseline: {ref: deployed}, modules: {install: none}")
+	r.deploy()
+	r.write(files{"modules/app/files/banner": "caf\xe8\n"})
+	report := r.scan()
+	hasStatus(t, report, drift.Drifted)
+	equal(t, "items", addresses(report, drift.Update), []string{"File[/etc/banner]"})
+
+	r.write(files{"manifests/site.pp": "zpool { 'tank': }\n"})
+	contains(t, r.scan().Error, "puppetlabs-zfs_core")
+}

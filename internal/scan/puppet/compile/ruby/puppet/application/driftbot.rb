@@ -111,5 +111,17 @@ class Puppet::Application::Driftbot < Puppet::Application
   def serialize(catalog)
     catalog.catalog_uuid = nil
     Puppet.override(rich_data: true, current_environment: catalog.environment_instance) { JSON.generate(catalog.to_data_hash, max_nesting: false) }
+  rescue JSON::GeneratorError, EncodingError
+    Puppet.override(rich_data: true, current_environment: catalog.environment_instance) { JSON.generate(as_text(catalog.to_data_hash), max_nesting: false) }
+  end
+
+  # JSON cannot hold a file that is not UTF-8, so that goes as Puppet's own Binary.
+  def as_text(value)
+    case value
+    when Hash then value.transform_values { |inner| as_text(inner) }
+    when Array then value.map { |inner| as_text(inner) }
+    when String then value.dup.force_encoding('UTF-8').valid_encoding? ? value : { '__ptype' => 'Binary', '__pvalue' => [value].pack('m0') }
+    else value
+    end
   end
 end
