@@ -70,7 +70,7 @@ func keyRows(t reflect.Type, prefix string) string {
 		if words := Choices(engines)[inner]; words != nil {
 			meaning += " One of `" + strings.Join(words, "`, `") + "`."
 		}
-		if fmt.Fprintf(&rows, "| `%s` | %s |\n", key, meaning); inner.Kind() == reflect.Struct && inner != reflect.TypeFor[Date]() {
+		if fmt.Fprintf(&rows, "| `%s` | %s |\n", key, meaning); inner.Kind() == reflect.Struct && inner != reflect.TypeFor[Date]() && inner != reflect.TypeFor[TargetDefaults]() {
 			rows.WriteString(keyRows(inner, key+"."))
 		}
 	}

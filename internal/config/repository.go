@@ -30,15 +30,16 @@ var FileNames = []string{".driftbot.yaml", ".driftbot.yml"}
 
 // Repository is a repository's own file.
 type Repository struct {
-	Version        int         `json:"version,omitempty" jsonschema:"The format's version: 1."`
-	Discover       Discover    `json:"discover,omitzero" jsonschema:"How OpenTofu, Terraform and Terragrunt stacks are found."`
-	Values         redact.Mode `json:"values,omitempty" jsonschema:"Which values are shown. Default: safe."`
-	SafeAttributes []string    `json:"safe_attributes,omitempty" jsonschema:"More attribute names or paths whose values are shown under safe."`
-	Targets        []Target    `json:"targets,omitempty" jsonschema:"Targets that add to, or refine, those discovered."`
-	Ignore         []Ignore    `json:"ignore,omitempty" jsonschema:"Drift that is accepted."`
-	Rules          []Rule      `json:"rules,omitempty" jsonschema:"The repository's own safety rules."`
-	Issues         Issues      `json:"issues,omitzero" jsonschema:"How issues are filed."`
-	Chatops        Chatops     `json:"chatops,omitzero" jsonschema:"Who may give comment commands, besides people with write access."`
+	Version        int            `json:"version,omitempty" jsonschema:"The format's version: 1."`
+	Discover       Discover       `json:"discover,omitzero" jsonschema:"How OpenTofu, Terraform and Terragrunt stacks are found."`
+	Values         redact.Mode    `json:"values,omitempty" jsonschema:"Which values are shown. Default: safe."`
+	SafeAttributes []string       `json:"safe_attributes,omitempty" jsonschema:"More attribute names or paths whose values are shown under safe."`
+	Defaults       TargetDefaults `json:"defaults,omitzero" jsonschema:"Settings for every target that does not have its own. It takes a target's keys, but for name and path."`
+	Targets        []Target       `json:"targets,omitempty" jsonschema:"Targets that add to, or refine, those discovered."`
+	Ignore         []Ignore       `json:"ignore,omitempty" jsonschema:"Drift that is accepted."`
+	Rules          []Rule         `json:"rules,omitempty" jsonschema:"The repository's own safety rules."`
+	Issues         Issues         `json:"issues,omitzero" jsonschema:"How issues are filed."`
+	Chatops        Chatops        `json:"chatops,omitzero" jsonschema:"Who may give comment commands, besides people with write access."`
 }
 
 // Discover steers discovery.
@@ -166,7 +167,7 @@ func (r *Repository) validate(_ int, found *problems) {
 	lines := map[string]int{}
 	for _, target := range r.Targets {
 		for _, workspace := range target.WorkspaceList() {
-			name := target.NameIn("", workspace)
+			name := target.NameIn("", workspace) + target.VarFileGlob()
 			if first, taken := lines[name]; taken {
 				found.add(target.Line, "the target on line %d is also called %q; give one of them a `name`", first, name)
 			}

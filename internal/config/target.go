@@ -18,18 +18,20 @@ import (
 // Target is one thing to scan. Paths in it are relative to its Path.
 type Target struct {
 	Name        string            `json:"name,omitempty" jsonschema:"What issues and reports call it. Default: the path."`
-	Path        string            `json:"path,omitempty" jsonschema:"Its folder, relative to this file. Default: this file's folder."`
+	Path        string            `json:"path,omitempty" jsonschema:"Its folder, relative to this file, or a glob of folders. Default: this file's folder."`
 	Engine      drift.Engine      `json:"engine,omitempty" jsonschema:"The tool. Default: what the folder's files say."`
 	Environment string            `json:"environment,omitempty" jsonschema:"A word for the issue, such as prod."`
 	Values      redact.Mode       `json:"values,omitempty" jsonschema:"Which values are shown for this target."`
 	Timeout     Duration          `json:"timeout,omitempty" jsonschema:"How long its scan may take."`
 	Env         map[string]string `json:"env,omitempty" jsonschema:"Environment variables for the tool, TF_VAR_* included. ${NAME} is read from driftbot's environment."`
 
-	Workspaces      []string `json:"workspaces,omitempty" jsonschema:"Workspaces to plan, each as its own target NAME:WORKSPACE."`
-	VarFiles        []string `json:"var_files,omitempty" jsonschema:"Variable files. ${workspace} stands for the workspace."`
+	Workspaces      []string `json:"workspaces,omitempty" jsonschema:"Workspaces to plan, each as its own target NAME:WORKSPACE. A glob matches those that have a state."`
+	VarFiles        []string `json:"var_files,omitempty" jsonschema:"Variable files. ${workspace} stands for the workspace. A glob makes a target of each file."`
 	BackendConfig   Settings `json:"backend_config,omitempty" jsonschema:"Files or KEY=VALUE settings for init -backend-config."`
 	AllowEmptyState bool     `json:"allow_empty_state,omitempty" jsonschema:"Report a stack that has no state as things to create, not as a failure."`
 
+	Prepare    [][]string `json:"prepare,omitempty" jsonschema:"Commands, each a list of arguments, that run before init in a copy of the repository."`
+	Command    []string   `json:"command,omitempty" jsonschema:"A program with its arguments, which runs in that copy in place of the engine's."`
 	Kubernetes Kubernetes `json:"kubernetes,omitzero" jsonschema:"How to look inside a stack's cluster."`
 
 	Puppet  Puppet  `json:"puppet,omitzero" jsonschema:"Settings for the engine puppet."`
@@ -72,6 +74,8 @@ func (t *Target) validate(line int, found *problems) {
 		found.add(line, "the path %q leaves the repository; write it relative to this file", t.Path)
 	}
 	t.Kubernetes.validate(line, found)
+	t.validateGlobs(line, found)
+	t.validateCommands(line, found)
 	for _, workspace := range t.Workspaces {
 		if workspace == "" || strings.ContainsAny(workspace, "/\\ \n") {
 			found.add(line, "%q is not a workspace's name; write several as a list, as in [prod, staging]", workspace)
@@ -81,6 +85,46 @@ func (t *Target) validate(line int, found *problems) {
 		if name == "" || strings.Contains(name, "=") || strings.HasPrefix(name, "DRIFTBOT_") {
 			found.add(line, "env cannot set %q; DRIFTBOT_* is driftbot's own, and a name holds no =", name)
 		}
+	}
+}
+
+// IsGlob reports whether a path or a name is a pattern.
+func IsGlob(text string) bool {
+	return strings.ContainsAny(strings.ReplaceAll(text, "${workspace}", ""), "*?[{")
+}
+
+// VarFileGlob returns the variable file that is a pattern, or "".
+func (t Target) VarFileGlob() string {
+	if at := slices.IndexFunc(t.VarFiles, IsGlob); at >= 0 {
+		return t.VarFiles[at]
+	}
+	return ""
+}
+
+func (t *Target) validateGlobs(line int, found *problems) {
+	globs := slices.DeleteFunc(slices.Concat([]string{t.Path}, t.Workspaces, t.VarFiles), func(text string) bool { return !strings.Contains(text, "*") })
+	checkGlobs(line, found, globs)
+	if t.Name != "" && strings.Contains(t.Path, "*") {
+		found.add(line, "a glob makes many targets, and each is named for its folder; remove `name`")
+	}
+	if t.VarFileGlob() != "" && len(t.Workspaces) > 0 {
+		found.add(line, "a glob in `var_files` names the workspaces itself; remove `workspaces`, or write ${workspace} in place of *")
+	}
+}
+
+func (t *Target) validateCommands(line int, found *problems) {
+	for _, words := range append(slices.Clip(t.Prepare), t.Command) {
+		if len(words) == 1 && strings.ContainsAny(words[0], " \t\n") {
+			found.add(line, "no shell reads %q; write it as a list of arguments, as in [git-crypt, unlock, /keys/repo.key]", words[0])
+		}
+	}
+	if slices.ContainsFunc(t.Prepare, func(words []string) bool { return len(words) == 0 || words[0] == "" }) {
+		found.add(line, "`prepare` has an empty command; remove it")
+	}
+	if len(t.Prepare) > 1 && !slices.ContainsFunc(t.Prepare, func(words []string) bool {
+		return len(words) != 1 || strings.Contains(words[0], "/") && words[0][0] != '/'
+	}) {
+		found.add(line, "`prepare` is a list of commands; put one command's arguments in brackets of their own, as in [[git-crypt, unlock]]")
 	}
 }
 
@@ -101,8 +145,8 @@ func (t *Target) checkEngine(engines []Engine, found *problems) {
 		if engine.Name == t.Engine && !engine.TakesWorkspaces && len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) > 0 {
 			found.add(t.Line, "`workspaces`, `var_files` and `backend_config` do not apply to the engine %s; remove them", t.Engine)
 		}
-		if engine.Name == t.Engine && !engine.TakesWorkspaces && (t.Kubernetes.NamesCluster() || t.Kubernetes.Unmanaged.IsSet()) {
-			found.add(t.Line, "`kubernetes` does not apply to the engine %s; remove it", t.Engine)
+		if engine.Name == t.Engine && !engine.TakesWorkspaces && (t.Kubernetes.NamesCluster() || t.Kubernetes.Unmanaged.IsSet() || len(t.Prepare)+len(t.Command) > 0) {
+			found.add(t.Line, "`kubernetes`, `prepare` and `command` do not apply to the engine %s; remove them", t.Engine)
 		}
 	}
 }

@@ -25,7 +25,13 @@ type Scope struct {
 	Targets []string `json:"targets"`
 	// Under is the folder that was searched, when that was not the whole repository.
 	Under string `json:"under,omitempty"`
-	// Sparse means that the checkout leaves folders out, so Targets may too.
+	// Unchecked are targets that exist and are not scanned.
+	Unchecked []string `json:"unchecked,omitempty"`
+	// Stacks, in order, are those whose workspaces are found by asking. All of one stack's fall to one shard, so that only that one asks.
+	Stacks []string `json:"stacks,omitempty"`
+	// Unlisted are those among them whose workspaces this run does not know.
+	Unlisted []string `json:"unlisted,omitempty"`
+	// Sparse means that Targets may lack some, as when the checkout leaves folders out.
 	Sparse bool `json:"sparse,omitempty"`
 	Share
 	// OnRequest means that the run scanned only the Requested targets, for comment commands.
@@ -54,7 +60,38 @@ func (s Scope) Owns(target, path string) bool {
 	if s.Under != "" && !paths.Inside(path, s.Under) {
 		return false
 	}
-	return s.Selects(target) && s.Shard.Owns(target)
+	return s.Selects(target) && s.Shard.Owns(cmp.Or(stackOf(target, s.Stacks), target))
+}
+
+// stackOf returns the one of the stacks that the target is a workspace of, or "".
+func stackOf(target string, stacks []string) string {
+	for _, name := range []string{target, target[:max(0, strings.LastIndex(target, ":"))]} {
+		if _, isThere := slices.BinarySearch(stacks, name); isThere {
+			return name
+		}
+	}
+	return ""
+}
+
+// MayScan reports whether the run would look at some workspace of the stack.
+func (s Scope) MayScan(stack, path string) bool {
+	s.Filters, s.Requested = slices.Clone(s.Filters), slices.Clone(s.Requested)
+	for _, names := range [][]string{s.Filters, s.Requested} {
+		for i, name := range names {
+			if stackOf(name, []string{stack}) != "" {
+				names[i] = stack
+			} else if strings.ContainsAny(name, "*?[{") {
+				names[i], _, _ = strings.Cut(name, ":")
+			}
+		}
+	}
+	return s.Scans(stack, path)
+}
+
+// Listed records a stack's targets.
+func (s *Scope) Listed(stack string, targets []string) {
+	s.Unlisted = slices.DeleteFunc(s.Unlisted, func(name string) bool { return name == stack })
+	s.Targets = append(s.Targets, targets...)
 }
 
 // Narrow returns the part of the scope that falls to a share.
@@ -77,11 +114,13 @@ func (s *Scope) Removed() func(target, path string) bool {
 		return func(string, string) bool { return false }
 	}
 	present := make(map[string]bool, len(s.Targets))
-	for _, target := range s.Targets {
+	for _, target := range slices.Concat(s.Targets, s.Unchecked) {
 		present[target] = true
 	}
 	// A target with no path came from saved output, which no scan of a folder can find.
-	return func(target, path string) bool { return !present[target] && path != "" && s.Scans(target, path) }
+	return func(target, path string) bool {
+		return !present[target] && path != "" && stackOf(target, s.Unlisted) == "" && s.Scans(target, path)
+	}
 }
 
 // In returns the share as it applies to a repository that driftbot cloned. With "" it is unchanged.

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"path/filepath"
@@ -36,7 +37,7 @@ func (s Scanner) ScanFolder(ctx context.Context, dir string) ([]drift.Document, 
 		return nil, err
 	}
 	if err := scan.CheckSelection(dir, *project.Scope(s.Scan.Share)); err != nil {
-		return nil, err
+		return nil, cmp.Or(project.Err(), err)
 	}
 	document, err := project.Scan(ctx, s.Scan)
 	document.Origin = originOf(ctx, dir, s.Scan.Env)

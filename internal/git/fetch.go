@@ -105,3 +105,18 @@ func (r Repository) FetchRef(ctx context.Context, ref string) (err error) {
 	}
 	return err
 }
+
+// ShareWith makes a repository at dir with this one's commit, index and origin, and no files. It borrows the objects, and changes nothing here.
+func (r Repository) ShareWith(ctx context.Context, dir string) error {
+	if _, err := r.Run(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--", r.Dir, dir); err != nil {
+		return err
+	}
+	other := Repository{Dir: dir, Env: r.Env}
+	if origin, err := r.Run(ctx, "config", "remote.origin.url"); err == nil {
+		if _, err := other.Run(ctx, "remote", "set-url", "origin", "--", strings.TrimSpace(origin)); err != nil {
+			return err
+		}
+	}
+	_, err := other.Run(ctx, "reset", "--quiet")
+	return err
+}

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
@@ -140,8 +141,13 @@ func (s *Secrets) addForm(form string, where reach) {
 	}
 }
 
-// AddAll records the secrets that another set holds.
+// AddAll records the secrets, suspects and folders that another set holds.
 func (s *Secrets) AddAll(other *Secrets) {
+	s.folders = slices.Concat(other.folders, s.folders)
+	if other.suspects != nil {
+		s.suspects = cmp.Or(s.suspects, &Secrets{})
+		s.suspects.AddAll(other.suspects)
+	}
 	for text := range other.whole {
 		s.addWhole(text)
 	}

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,7 +20,7 @@ func targetEnvironment(target engine.Target, base []string) ([]string, error) {
 	environment := slices.Clone(base)
 	lookup := func(name string) (string, bool) {
 		if name == "workspace" {
-			return cmp.Or(target.Workspace, config.DefaultWorkspace), true
+			return target.WorkspaceName(), true
 		}
 		return proc.LookupEnv(base, name)
 	}

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -27,6 +28,13 @@ type Project struct {
 	ConfigFile string
 	// Targets are in the order of their names.
 	Targets []engine.Target
+	// Unlisted are the stacks whose targets are known only once their workspaces have been listed.
+	Unlisted []engine.Target
+	LeftOut  []LeftOut
+	// Problems kept some targets from being found, and the others are still scanned.
+	Problems []string
+	// unsure means that a target which is missing may exist all the same.
+	unsure bool
 
 	engines engine.Set
 	// base is the configuration's folder and under is the folder that was asked for, both relative to Root.
@@ -65,18 +73,15 @@ func Open(dir string, engines engine.Set, environment []string) (*Project, error
 	if err != nil {
 		return nil, err
 	}
-	discovered, err := p.discover()
-	if err != nil {
+	list := targetList{project: p, environment: environment, discovered: map[string]engine.Found{}, finders: map[string]engine.Definition{}, byName: map[string]engine.Target{}}
+	if err := p.discover(&list); err != nil {
 		return nil, fmt.Errorf("cannot search for stacks: %w", err)
 	}
-	list := targetList{project: p, environment: environment, discovered: discovered, byName: map[string]engine.Target{}}
-	for _, listed := range p.Config.Targets {
-		if err := list.add(listed, p.base); err != nil {
-			return nil, err
-		}
+	if err := list.addListed(); err != nil {
+		return nil, err
 	}
-	for _, folder := range slices.Sorted(maps.Keys(discovered)) {
-		if err := list.add(config.Target{Path: folder}, "."); err != nil {
+	for _, folder := range slices.Sorted(maps.Keys(list.discovered)) {
+		if err := list.addDiscovered(list.discovered[folder]); err != nil {
 			return nil, err
 		}
 	}
@@ -96,74 +101,51 @@ func shareWorkspaces(targets []engine.Target) {
 	}
 }
 
-// targetList is a project's targets in the making.
-type targetList struct {
-	project     *Project
-	environment []string
-	// discovered holds the folders that no listed target has taken yet.
-	discovered map[string]engine.Definition
-	byName     map[string]engine.Target
-}
-
-// add adds one target for each workspace. base is the folder that its path starts from.
-func (l *targetList) add(settings config.Target, base string) error {
-	p := l.project
-	target := engine.Target{Engine: settings.Engine, Config: settings, Root: p.Root, Path: path.Join(base, settings.Path)}
-	finder, found := l.discovered[target.Path]
-	if !found {
-		finder = p.engines.Default()
-	}
-	if target.Engine == "" {
-		target.Engine = finder.ToolFor(p.Root, target.Dir(), l.environment)
-	}
-	if finder.Answers(target.Engine) {
-		delete(l.discovered, target.Path)
-	}
-	for _, workspace := range settings.WorkspaceList() {
-		target.Name = settings.NameIn(base, workspace)
-		target.Workspace = workspace
-		if other, taken := l.byName[target.Name]; taken {
-			return fmt.Errorf("%s:%d: the name %q is also that of the stack in %s; choose another",
-				filepath.Base(p.ConfigFile), other.Config.Line, target.Name, target.Path)
-		}
-		if paths.Inside(target.Path, p.under) {
-			l.byName[target.Name] = target
-		}
-	}
-	return nil
-}
-
-// discover returns the folders that are targets and are not excluded, each with the first engine that found it.
-func (p *Project) discover() (map[string]engine.Definition, error) {
-	found := map[string]engine.Definition{}
+// discover notes the folders under the one that was asked for, each with the first engine that found it.
+func (p *Project) discover(list *targetList) error {
 	if enabled := p.Config.Discover.Enabled; enabled != nil && !*enabled {
-		return found, nil
+		return nil
 	}
 	under := filepath.Join(p.Root, p.under)
-	wanted := func(folder string) bool {
-		fromConfig, _ := filepath.Rel(filepath.Join(p.Root, p.base), folder) // both are absolute
-		return paths.Inside(folder, under) && !slices.ContainsFunc(p.Config.Discover.Exclude, func(glob string) bool {
-			glob = path.Clean(strings.TrimPrefix(glob, "/"))
-			return doublestar.MatchUnvalidated(glob, fromConfig) || doublestar.MatchUnvalidated(glob+"/**", fromConfig)
-		})
-	}
+	search := engine.Search{Root: p.Root, Env: list.environment, Wanted: func(folder string) bool { return paths.Inside(folder, under) && !p.isExcluded(folder) }}
+	isTarget := func(found engine.Found) bool { return found.LeftOut == "" && search.Wanted(found.Dir) }
 	for _, definition := range slices.Backward(p.engines) {
 		if definition.Discover == nil {
 			continue
 		}
 		// Only the whole repository shows which folders are modules. One that is named is searched even so.
-		folders, err := definition.Discover(p.Root, wanted)
-		if err == nil && len(folders) == 0 && under != p.Root {
-			folders, err = definition.Discover(under, wanted)
+		search.Dir = p.Root
+		discovery, err := definition.Discover(search)
+		if err == nil && under != p.Root && !slices.ContainsFunc(discovery.Found, isTarget) {
+			search.Dir = under
+			discovery, err = definition.Discover(search)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for _, folder := range folders {
-			found[p.relative(folder)] = definition
+		p.Problems = append(p.Problems, discovery.Problems...)
+		p.unsure = p.unsure || len(discovery.Problems) > 0
+		for _, found := range discovery.Found {
+			stack, _, _ := strings.Cut(found.Dir, ":")
+			if p.isExcluded(found.Dir) || p.isExcluded(stack) {
+				found = engine.Found{Dir: found.Dir, LeftOut: "`discover.exclude` matches it"}
+			}
+			if folder := p.relative(found.Dir); paths.Inside(stack, under) || paths.Inside(found.Dir, under) {
+				if _, isTaken := list.discovered[folder]; found.LeftOut == "" || !isTaken {
+					list.discovered[folder], list.finders[folder] = found, definition
+				}
+			}
 		}
 	}
-	return found, nil
+	return nil
+}
+
+func (p *Project) isExcluded(folder string) bool {
+	fromConfig, _ := filepath.Rel(filepath.Join(p.Root, p.base), folder) // both are absolute
+	return slices.ContainsFunc(p.Config.Discover.Exclude, func(glob string) bool {
+		glob = path.Clean(strings.TrimPrefix(glob, "/"))
+		return doublestar.MatchUnvalidated(glob, fromConfig) || doublestar.MatchUnvalidated(glob+"/**", fromConfig)
+	})
 }
 
 func (p *Project) relative(absolute string) string {
@@ -173,13 +155,23 @@ func (p *Project) relative(absolute string) string {
 
 // Scope says which targets the project has, and which of them the share covers.
 func (p *Project) Scope(share coverage.Share) *coverage.Scope {
-	scope := &coverage.Scope{Targets: []string{}, Share: share}
+	scope := &coverage.Scope{Targets: []string{}, Share: share, Sparse: p.unsure}
 	if p.under != "." {
 		scope.Under = p.under
 	}
 	for _, target := range p.Targets {
 		scope.Targets = append(scope.Targets, target.Name)
 	}
+	for _, out := range p.LeftOut {
+		if out.Unchecked {
+			scope.Unchecked = append(scope.Unchecked, out.Path)
+		}
+	}
+	for _, stack := range p.Unlisted {
+		scope.Stacks = append(scope.Stacks, stack.Name)
+	}
+	slices.Sort(scope.Stacks)
+	scope.Unlisted = slices.Clone(scope.Stacks)
 	return scope
 }
 
@@ -187,6 +179,8 @@ func (p *Project) Scope(share coverage.Share) *coverage.Scope {
 func (p *Project) Refs() []string {
 	var refs []string
 	for _, target := range p.Config.Targets {
+		target.Engine = cmp.Or(target.Engine, p.Config.Defaults.Engine)
+		target = target.WithDefaults(p.Config.Defaults, p.engines.Choice(target.Engine))
 		for _, definition := range p.engines {
 			if definition.Refs != nil && definition.Answers(target.Engine) {
 				refs = append(refs, definition.Refs(target)...)
@@ -194,4 +188,12 @@ func (p *Project) Refs() []string {
 		}
 	}
 	return refs
+}
+
+// Err joins the problems, and is nil without any.
+func (p *Project) Err() error {
+	if len(p.Problems) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(p.Problems, "\n"))
 }

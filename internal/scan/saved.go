@@ -10,6 +10,7 @@ import (
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/textfile"
 )
 
 // This file reports on output that a tool wrote earlier.
@@ -52,6 +53,7 @@ func (p *Project) readSaved(target engine.Target, file engine.File) (drift.Engin
 	if err != nil {
 		return p.engines.Default().Tools[0].Engine, nil, err
 	}
+	data = textfile.WithoutTimes(data)
 	var kinds []string
 	var fallback *engine.Reader
 	for _, definition := range p.engines {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -75,5 +76,25 @@ func TestWhoDecidesWhichValuesAreShown(t *testing.T) {
 				t.Errorf("got %q, want %q", got, tc.want)
 			}
 		})
+	}
+}
+
+func TestPlansAreReadAsPipelinesLeaveThem(t *testing.T) {
+	const parts = `"mode": "managed", "type": "aws_instance", "name": "a", "module_address": "module.m", "index": "k"`
+	const plan = `{"format_version": "0.2", "timestamp": "2026-01-01T00:00:00Z",
+"resource_drift": [{"address": "module.m.aws_instance.a[\"k\"]", ` + parts + `, "change": {"actions": ["update"], "before": {"ami": "a"}, "after": {"ami": "b"}}}],
+"resource_changes": [{"address": "module.m.aws_instance.a[\"k\"]", ` + parts + `, "change": {"actions": ["update"], "before": {"ami": "b"}, "after": {"ami": "a"}}}]}`
+	timed := func(prefix string) string { return prefix + strings.ReplaceAll("Running\n"+plan, "\n", "\r\n"+prefix) }
+	for shape, text := range map[string]string{
+		"a blank timestamp": strings.Replace(plan, "2026-01-01T00:00:00Z", "", 1),
+		"Terraform 1.0.0":   strings.Replace(plan, `"address"`, `"none"`, 1),
+		"GitHub Actions":    timed("2026-01-01T10:00:00.1234567Z "),
+		"Jenkins":           timed("[2026-01-01T10:00:00.123Z] "),
+		"GitLab":            timed("2026-01-01T10:00:00.123456Z 01O "),
+	} {
+		report := readSavedFiles(t, scan.Options{}, map[string]string{"plan.json": text}, "plan.json")[0]
+		if len(report.Items) != 1 || report.Items[0].Cause != drift.Outside {
+			t.Errorf("%s: %s %v", shape, report.Error, report.Items)
+		}
 	}
 }

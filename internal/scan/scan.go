@@ -84,22 +84,27 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	scope := p.Scope(options.Share)
 	scope.OnRequest = options.Only != nil
 	scope.Requested = options.Only
-	selected := slices.DeleteFunc(slices.Clone(p.Targets), func(target engine.Target) bool {
-		return !scope.Scans(target.Name, target.Path)
-	})
 	own, err := r.makeFolder()
 	if err != nil {
-		return drift.Document{}, fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
+		return drift.Document{}, err
 	}
 	defer func() { _ = own.Remove() }() // the next run tries again
-	r.dir = own.Dir
 	if git.Root(p.Root) != "" {
 		if r.head, err = r.git().Head(ctx); err != nil {
 			r.Log.Debug("the reports will name no commit", "error", err)
 		}
-		scope.Sparse = r.git().IsSparse(ctx)
+		scope.Sparse = scope.Sparse || r.git().IsSparse(ctx)
 	}
 
+	found := r.expand(ctx, scope)
+	selected := slices.DeleteFunc(slices.Clone(found.targets), func(target engine.Target) bool {
+		return !scope.Scans(target.Name, target.Path)
+	})
+	for _, failure := range found.failures { // a target that has the stack's own name speaks for itself
+		if !slices.ContainsFunc(selected, func(target engine.Target) bool { return target.Name == failure.Target }) {
+			r.results = append(r.results, failure)
+		}
+	}
 	r.commits = &git.History{Repository: r.git(), Limit: latestCommits}
 	r.owners = owners.Load(p.Root)
 	history := loadHistory(options.CacheDir, p.Root)
@@ -118,7 +123,7 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	if ctx.Err() != nil {
 		return drift.Document{}, context.Cause(ctx)
 	}
-	reports, matched := settle(r.results, history.claimsOf(p.Targets, r.results))
+	reports, matched := settle(r.results, history.claimsOf(found.targets, r.results))
 	if err := history.save(r.results); err != nil {
 		r.Log.Debug("cannot save the scan times", "error", err)
 	}
@@ -128,13 +133,21 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	sawEverything := scope.Whole() && !slices.ContainsFunc(reports, func(r drift.Report) bool { return !r.Status.Complete() })
 	document := drift.Document{
 		Version: drift.DocumentVersion, Reports: reports, Scope: scope, Policy: p.Config.Policy(),
-		Warnings: assess.IgnoreWarnings(p.policy(options, ""), matched, sawEverything),
+		Warnings: append(found.warnings(), assess.IgnoreWarnings(p.policy(options, ""), matched, sawEverything)...),
 	}
 	return document, nil
 }
 
 // makeFolder makes the run's folder, and removes what killed runs left behind: a plan file holds the state's secrets.
-func (r *run) makeFolder() (*proc.Scratch, error) {
+func (r *run) makeFolder() (own *proc.Scratch, err error) {
+	if own, err = r.newScratch(); err != nil {
+		return nil, fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
+	}
+	r.dir = own.Dir
+	return own, nil
+}
+
+func (r *run) newScratch() (*proc.Scratch, error) {
 	runs, err := filepath.Abs(filepath.Join(r.CacheDir, ".runs")) // hidden from discovery
 	if err != nil {
 		return nil, err

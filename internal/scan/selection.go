@@ -12,11 +12,14 @@ import (
 // to scan, which is a mistake and not a clean result. An empty shard is no mistake.
 func CheckSelection(dir string, scope coverage.Scope) error {
 	const mostNames = 10
+	unsharded := coverage.Scope{Share: coverage.Share{Filters: scope.Filters}}
 	switch {
-	case len(scope.Targets) == 0:
+	case slices.ContainsFunc(scope.Unlisted, func(stack string) bool { return unsharded.MayScan(stack, scope.Under) }):
+	case len(scope.Targets)+len(scope.Unlisted) == 0:
 		return fmt.Errorf("found nothing to scan in %s: no OpenTofu, Terraform or Terragrunt stack, and no `targets` in a .driftbot.yaml; "+
 			"`driftbot init` lists Puppet and Ansible targets", dir)
 	case !slices.ContainsFunc(scope.Targets, scope.Selects):
+		scope.Targets = slices.Concat(scope.Targets, scope.Unlisted)
 		return fmt.Errorf("--target %s matches no target; there are %d, such as %s", strings.Join(scope.Filters, ", "),
 			len(scope.Targets), strings.Join(scope.Targets[:min(len(scope.Targets), mostNames)], ", "))
 	}

@@ -23,12 +23,7 @@ var errDeadline = errors.New("the run's deadline came before this target was sca
 
 func (r *run) scan(ctx context.Context, target engine.Target) assess.Result {
 	began := time.Now()
-	heading := r.project.heading(target.Name, target.Engine)
-	heading.Commit = r.head.SHA
-	heading.Context = drift.Context{
-		Path: target.Path, Environment: target.Config.Environment, Folders: []string{target.Path},
-		ScannedAt: r.Now().UTC(), CommittedAt: r.head.At,
-	}
+	heading := r.headingOf(target)
 	limited, cancel := r.limit(ctx, target)
 	defer cancel()
 
@@ -117,4 +112,14 @@ func (r *run) addHistory(ctx context.Context, result *assess.Result) {
 		r.Log.Debug("cannot read the target's history", "target", result.Target, "error", err)
 	}
 	result.AddCommits(commits)
+}
+
+func (r *run) headingOf(target engine.Target) assess.Heading {
+	heading := r.project.heading(target.Name, target.Engine)
+	heading.Commit = r.head.SHA
+	heading.Context = drift.Context{
+		Path: target.Path, Environment: target.Fill(target.Config.Environment), Folders: []string{target.Path},
+		ScannedAt: r.Now().UTC(), CommittedAt: r.head.At,
+	}
+	return heading
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -63,9 +64,16 @@ func (d *Doctor) examineFolder(ctx context.Context, dir string) *drift.Policy {
 			return policy
 		}
 		d.check(true, string(prose.Count(len(project.Targets), "target")), scan.CheckSelection(dir, *project.Scope(coverage.Share{})))
+		if project.Err() != nil {
+			d.check(true, "finding the targets", project.Err())
+		}
 		policy = project.Config.Policy()
+		targets := slices.Concat(project.Targets, project.Unlisted)
+		defer d.examineTargets(ctx, targets)
 		tools = slices.DeleteFunc(tools, func(tool engine.Tool) bool {
-			return !slices.ContainsFunc(project.Targets, func(target engine.Target) bool { return target.Engine == tool.Engine })
+			return !slices.ContainsFunc(targets, func(target engine.Target) bool {
+				return target.Engine == tool.Engine && len(target.Config.Command) == 0
+			})
 		})
 	}
 	d.examineProgram(ctx, dir == "", "git")
@@ -75,6 +83,39 @@ func (d *Doctor) examineFolder(ctx context.Context, dir string) *drift.Policy {
 		}
 	}
 	return policy
+}
+
+// examineTargets gives one line to all the targets of which there is the same to say.
+func (d *Doctor) examineTargets(ctx context.Context, targets []engine.Target) {
+	type verdict struct{ program, problem string }
+	examiners := map[drift.Engine]engine.Examiner{}
+	names, needed := map[verdict][]string{}, map[verdict]bool{}
+	var verdicts []verdict
+	for _, target := range targets {
+		if newExaminer := d.Engines.Of(target.Engine).NewExaminer; examiners[target.Engine] == nil && newExaminer != nil {
+			examiners[target.Engine] = newExaminer()
+		}
+		if examiners[target.Engine] == nil {
+			continue
+		}
+		target.Env, target.TempDir = d.Credentials.ChildEnvironment(), os.TempDir()
+		program, warning, err := examiners[target.Engine](ctx, target)
+		v := verdict{program, prose.Plain(warning)}
+		if err != nil {
+			v.problem = err.Error()
+		}
+		if names[v] == nil {
+			verdicts = append(verdicts, v)
+		}
+		names[v], needed[v] = append(names[v], target.Name), err != nil
+	}
+	for _, v := range verdicts {
+		var problem error
+		if v.problem != "" {
+			problem = errors.New(v.problem)
+		}
+		d.check(needed[v], strings.TrimSuffix(prose.Plain(prose.Names(names[v], 3))+": "+v.program, ": "), problem)
+	}
 }
 
 func (d *Doctor) examineProgram(ctx context.Context, need bool, program string) {

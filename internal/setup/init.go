@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"driftbot/internal/config"
@@ -56,16 +57,31 @@ func startingFile(project *scan.Project, suggested []config.Target) string {
 	}
 	out.WriteString("discover:\n  exclude: []          # folders to leave out, such as \"examples/**\"\n\n" +
 		"values: safe           # safe, all or none: which values an issue may show\n\n")
+	header := "# targets:\n"
+	isStack := func(target config.Target) bool {
+		return target.Engine == "" && len(target.Workspaces)+len(target.VarFiles) > 0
+	}
+	if slices.ContainsFunc(suggested, isStack) {
+		header = ""
+		out.WriteString("# These stacks have an environment for each workspace or variable file. Check them with: driftbot list\ntargets:\n")
+		for _, target := range suggested {
+			if isStack(target) {
+				out.WriteString("  - " + target.Inline() + "\n")
+			}
+		}
+		suggested = slices.DeleteFunc(slices.Clone(suggested), isStack)
+	}
 	if len(suggested) > 0 {
 		// Running a playbook connects to its hosts, and some tasks ignore check mode.
 		out.WriteString("# These run only once you have checked them and taken away the #.\n")
-	} else {
+	} else if header != "" {
 		out.WriteString("# List a target to give it workspaces, variable files or checks.\n")
 		suggested = []config.Target{{Path: "stacks/platform", Workspaces: []string{"prod", "staging"}, VarFiles: []string{"${workspace}.tfvars"}}}
 	}
-	out.WriteString("# targets:\n")
+	out.WriteString(header)
+	prefix := "#   - "
 	for _, target := range suggested {
-		out.WriteString("#   - " + target.Inline() + "\n")
+		out.WriteString(prefix + target.Inline() + "\n")
 	}
 	out.WriteString("\n# ignore:\n#   - {address: \"kubernetes_deployment_v1.*\", attributes: [\"spec.*.replicas\"], reason: the autoscaler owns it}\n\n" +
 		"issues:\n  labels: [drift]\n")

@@ -41,12 +41,15 @@ func Validate(path string, engines engine.Set, environment []string, now time.Ti
 		return Validation{}, err
 	}
 	targets := prose.Count(len(project.Targets), "target")
+	if len(project.Unlisted) > 0 {
+		targets += ", and the workspaces of " + prose.Count(len(project.Unlisted), "stack")
+	}
 	if project.ConfigFile == "" {
-		return Validation{Summary: fmt.Sprintf("There is no .driftbot.yaml, which is fine: %s found\n", targets), Missing: true}, nil
+		return Validation{Summary: fmt.Sprintf("There is no .driftbot.yaml, which is fine: %s found\n", targets), Missing: true}, project.Err()
 	}
 	name := filepath.Base(project.ConfigFile)
-	var problems []error
-	for _, target := range project.Targets {
+	problems := []error{project.Err()}
+	for _, target := range slices.Concat(project.Targets, project.Unlisted) {
 		if !paths.IsFolder(target.Dir()) {
 			problems = append(problems, fmt.Errorf("%s:%d: the folder %s does not exist; correct the `path`", name, target.Config.Line, target.Path))
 		}

@@ -36,3 +36,14 @@ func JSONWith(key string) Start {
 		return bytes.Contains(line, quoted) || !json.Valid(line) || !bytes.Contains(rest, quoted)
 	}
 }
+
+// lineTime is what GitHub Actions, GitLab, Azure Pipelines and Jenkins put before each line of a log.
+var lineTime = regexp.MustCompile(`(?m)^\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z\]?(?: \d\d[OE])? ?`)
+
+// WithoutTimes takes the time off each line, if the first has one.
+func WithoutTimes(text []byte) []byte {
+	if !lineTime.Match(text[:min(len(text), 40)]) {
+		return text
+	}
+	return lineTime.ReplaceAll(text, nil)
+}

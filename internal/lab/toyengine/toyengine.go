@@ -38,15 +38,13 @@ var Engine = engine.Definition{
 	Rules:      rules.Manual(),
 }
 
-func discover(root string, wanted func(string) bool) ([]string, error) {
-	found, err := filepath.Glob(filepath.Join(root, "*", "wanted.json"))
-	var folders []string
+func discover(search engine.Search) (engine.Discovery, error) {
+	found, err := filepath.Glob(filepath.Join(search.Dir, "*", "wanted.json"))
+	var discovery engine.Discovery
 	for _, path := range found {
-		if wanted(filepath.Dir(path)) {
-			folders = append(folders, filepath.Dir(path))
-		}
+		discovery.Found = append(discovery.Found, engine.Found{Dir: filepath.Dir(path)})
 	}
-	return folders, err
+	return discovery, err
 }
 
 type modes = map[string]string

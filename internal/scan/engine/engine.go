@@ -27,11 +27,17 @@ type Definition struct {
 	// Rules describes its safety rules, for the manual.
 	Rules []safety.Entry
 
-	// Discover returns the wanted folders under root that are its targets without being listed.
-	Discover func(root string, wanted func(folder string) bool) ([]string, error)
-	// Choose picks among its Tools for a folder.
-	Choose func(root, dir string, environment []string) drift.Engine
-	// Suggest returns the targets that `driftbot init` offers. Unlike discovered ones, they run only once a person lists them.
+	// Discover finds the folders that are its targets without being listed.
+	Discover func(Search) (Discovery, error)
+	// HoldsCode reports whether a folder that a glob matches can be a target. The first definition needs it.
+	HoldsCode func(dir string) bool
+	// Choose picks among its Tools for a target.
+	Choose func(Target) Choice
+	// NewExaminer is for `driftbot doctor`.
+	NewExaminer func() Examiner
+	// ListWorkspaces returns those that have a state. With an error it returns what evidence it has.
+	ListWorkspaces func(context.Context, Target) ([]string, assess.Evidence, error)
+	// Suggest returns the targets that `driftbot init` offers. One with an engine is not discovered, and runs only once a person lists it.
 	Suggest func(dir string) []config.Target
 	// TakesWorkspaces means that `workspaces`, `var_files` and `backend_config` apply.
 	TakesWorkspaces bool
@@ -62,6 +68,9 @@ type Tool struct {
 // A Scanner scans one target, and may be called side by side. With an error it still
 // returns what evidence it has, if any: its secrets are kept out of the error.
 type Scanner func(context.Context, Target) (assess.Evidence, error)
+
+// An Examiner names the program that would scan a target, and says what is wrong with it.
+type Examiner func(context.Context, Target) (program string, warning prose.Text, err error)
 
 // Reader reads one kind of saved output.
 type Reader struct {
@@ -118,12 +127,25 @@ func (d Definition) Answers(engine drift.Engine) bool {
 	return slices.ContainsFunc(d.Tools, func(tool Tool) bool { return tool.Engine == engine })
 }
 
-// ToolFor picks the definition's tool for a folder.
-func (d Definition) ToolFor(root, dir string, environment []string) drift.Engine {
+// ToolFor picks the definition's tool for a target.
+func (d Definition) ToolFor(target Target) Choice {
 	if d.Choose == nil {
-		return d.Tools[0].Engine
+		return Choice{Engine: d.Tools[0].Engine, Why: "it has that tool's files"}
 	}
-	return d.Choose(root, dir, environment)
+	return d.Choose(target)
+}
+
+// Of returns the definition that answers for an engine, or the zero one.
+func (s Set) Of(engine drift.Engine) Definition {
+	if at := slices.IndexFunc(s, func(d Definition) bool { return d.Answers(engine) }); at >= 0 {
+		return s[at]
+	}
+	return Definition{}
+}
+
+// Choice is what a configuration may say of one engine.
+func (s Set) Choice(engine drift.Engine) config.Engine {
+	return config.Engine{Name: engine, TakesWorkspaces: s.Of(engine).TakesWorkspaces}
 }
 
 // Title names the definition's tools in a sentence.

@@ -1,11 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/proc"
 	"driftbot/internal/redact"
 )
 
@@ -15,6 +18,14 @@ type Target struct {
 	Engine    drift.Engine
 	Workspace string
 	Config    config.Target
+	Origin
+	// Why is the reason for its engine. PrefersByDefault means that Prefers is that of the configuration's `defaults`.
+	Why              string
+	PrefersByDefault bool
+	// Variant is the name of its variable file, for one of the targets of a glob over those.
+	Variant string
+	// WorkspaceGlobs is set on a stack whose workspaces have yet to be listed, and Existing on the targets that come of that.
+	WorkspaceGlobs, Existing []string
 	// Workspaces are those of all the targets in its folder, where "" stands for one that names none.
 	Workspaces []string
 	// Values is how much the report may show.
@@ -45,3 +56,13 @@ type Limits struct {
 
 // Dir returns the target's absolute path.
 func (t Target) Dir() string { return filepath.Join(t.Root, filepath.FromSlash(t.Path)) }
+
+// WorkspaceName is what ${workspace} stands for.
+func (t Target) WorkspaceName() string {
+	return cmp.Or(t.Variant, t.Workspace, proc.Getenv(t.Env, "TF_WORKSPACE"), config.DefaultWorkspace)
+}
+
+// Fill puts the workspace's name into a setting.
+func (t Target) Fill(setting string) string {
+	return strings.ReplaceAll(setting, "${workspace}", t.WorkspaceName())
+}

@@ -2,75 +2,139 @@ package terraform
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-version"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/textfile"
 )
 
 const lockFile = ".terraform.lock.hcl"
 
-// chooseTool picks the tool for the stack in dir, which lies in the repository at root.
-func chooseTool(root, dir string, environment []string) drift.Engine {
-	if paths.Exists(filepath.Join(dir, code.UnitFile)) {
-		return Terragrunt
+func chooseTool(target engine.Target) engine.Choice {
+	if paths.Exists(filepath.Join(target.Dir(), code.UnitFile)) {
+		return engine.Choice{Engine: Terragrunt, Why: "it has a " + code.UnitFile}
 	}
-	return choosePlanner(root, dir, environment)
+	return choosePlanner(target)
 }
 
 // choosePlanner picks OpenTofu or Terraform. The evidence nearest to the stack wins.
-func choosePlanner(root, dir string, environment []string) drift.Engine {
+func choosePlanner(target engine.Target) engine.Choice {
+	dir := target.Dir()
 	entries, _ := os.ReadDir(dir) // an unreadable folder fails later, with the tool's own message
-	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return code.IsSource(e.Name()) && strings.Contains(e.Name(), ".tofu") }) {
-		return Tofu
-	}
-	pinned, pinnedIn := versionFile(root, dir)
+	pinned := versionFile(target.Root, dir)
 	lock, _ := os.ReadFile(filepath.Join(dir, lockFile))
 	switch {
-	case pinnedIn == dir:
-		return pinned
+	case target.PrefersByDefault && target.Prefers != Terragrunt:
+		return engine.Choice{Engine: target.Prefers, Why: "`defaults` says so"}
+	case slices.ContainsFunc(entries, func(e os.DirEntry) bool { return code.IsSource(e.Name()) && strings.Contains(e.Name(), ".tofu") }):
+		return engine.Choice{Engine: Tofu, Why: "it has a .tofu file"}
+	case pinned.dir == dir:
+		return pinned.choice()
 	case bytes.Contains(lock, []byte(`provider "registry.opentofu.org/`)):
-		return Tofu
+		return engine.Choice{Engine: Tofu, Why: "its lock file is OpenTofu's"}
 	case bytes.Contains(lock, []byte(`provider "registry.terraform.io/`)):
-		return Terraform
-	case pinned != "":
-		return pinned
+		return engine.Choice{Engine: Terraform, Why: "its lock file is Terraform's"}
+	case pinned.tool != "":
+		return pinned.choice()
 	}
-	if _, err := proc.LookPath("tofu", dir, environment); err != nil {
-		if _, err := proc.LookPath("terraform", dir, environment); err == nil {
-			return Terraform
-		}
-	}
-	return Tofu
+	return chooseInstalled(target)
 }
 
-var (
-	pinsTofu      = regexp.MustCompile(`(?m)^\s*"?(opentofu|tofu)"?[\s=]`)
-	pinsTerraform = regexp.MustCompile(`(?m)^\s*"?terraform"?[\s=]`)
-)
+// chooseInstalled takes the first installed tool that fits, or else the first that is installed.
+func chooseInstalled(target engine.Target) engine.Choice {
+	choices := []engine.Choice{{Engine: Tofu, Why: "nothing says which tool, and it comes first"}, {Engine: Terraform, Why: "OpenTofu is not installed"}}
+	if target.Prefers == Terraform {
+		choices = []engine.Choice{{Engine: Terraform, Why: "Atlantis plans with it"}, {Engine: Tofu, Why: "Terraform is not installed"}}
+	}
+	var programs []string
+	installed := slices.DeleteFunc(slices.Clone(choices), func(choice engine.Choice) bool {
+		program, err := proc.LookPath(string(choice.Engine), target.Dir(), target.Env)
+		programs = append(programs, program)
+		return err != nil
+	})
+	if len(installed) < len(choices) {
+		return append(installed, choices[0])[0]
+	}
+	required := code.RequiredVersion(target.Dir())
+	if required != "" && !fits(installedVersion(programs[0], target.Env), required) && fits(installedVersion(programs[1], target.Env), required) {
+		return engine.Choice{Engine: choices[1].Engine, Why: "only it fits `required_version`"}
+	}
+	return choices[0]
+}
 
-// versionFile returns the tool that the nearest version manager's file pins, and that file's folder.
-func versionFile(root, dir string) (drift.Engine, string) {
+// fits gives a constraint that it cannot read the benefit of the doubt.
+func fits(installed, required string) bool {
+	constraint, err := version.NewConstraint(required)
+	own, ownErr := version.NewVersion(installed)
+	return err != nil || ownErr == nil && constraint.Check(own.Core())
+}
+
+// installedVersions spares thousands of stacks asking the same two programs. An upgrade changes the key.
+var installedVersions sync.Map
+
+// installedVersion returns "" for a program that gives none.
+func installedVersion(program string, environment []string) string {
+	info, err := os.Stat(program)
+	if err != nil {
+		return ""
+	}
+	key := fmt.Sprint(program, info.ModTime())
+	known, isKnown := installedVersions.Load(key)
+	if !isKnown {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+		defer cancel()
+		known, _ = askVersion(ctx, []string{program}, os.TempDir(), append(slices.Clip(environment), "CHECKPOINT_DISABLE=1"))
+		installedVersions.Store(key, known)
+	}
+	return fmt.Sprint(known)
+}
+
+// A pin is what a version manager's file asks for.
+type pin struct {
+	tool               drift.Engine
+	version, file, dir string
+}
+
+func (p pin) choice() engine.Choice { return engine.Choice{Engine: p.tool, Why: p.file + " names it"} }
+
+var pinLines = map[drift.Engine]*regexp.Regexp{
+	Tofu:      regexp.MustCompile(`(?m)^\s*"?(?:opentofu|tofu)"?[\s=]+["']?([^\s"']*)`),
+	Terraform: regexp.MustCompile(`(?m)^\s*"?terraform"?[\s=]+["']?([^\s"']*)`),
+}
+
+// versionFile returns the nearest pin, or the zero one.
+func versionFile(root, dir string) pin {
 	for ; ; dir = filepath.Dir(dir) {
-		var shared []byte
-		for _, name := range []string{".tool-versions", "mise.toml", ".mise.toml"} {
-			text, _ := textfile.Read(filepath.Join(dir, name), textfile.MaxSettings)
-			shared = slices.Concat(shared, text, []byte("\n"))
+		for _, p := range []pin{{tool: Tofu, file: ".opentofu-version"}, {tool: Terraform, file: ".terraform-version"}} {
+			p.dir = dir
+			if text, err := textfile.Read(filepath.Join(dir, p.file), textfile.MaxSettings); err == nil {
+				p.version = strings.TrimPrefix(strings.TrimSpace(string(text)), "v")
+				return p
+			}
+			for _, p.file = range []string{".tool-versions", "mise.toml", ".mise.toml"} {
+				text, _ := textfile.Read(filepath.Join(dir, p.file), textfile.MaxSettings)
+				if match := pinLines[p.tool].FindSubmatch(text); match != nil {
+					p.version = string(match[1])
+					return p
+				}
+			}
 		}
-		switch {
-		case paths.Exists(filepath.Join(dir, ".opentofu-version")), pinsTofu.Match(shared):
-			return Tofu, dir
-		case paths.Exists(filepath.Join(dir, ".terraform-version")), pinsTerraform.Match(shared):
-			return Terraform, dir
-		case dir == root || dir == filepath.Dir(dir):
-			return "", ""
+		if dir == root || dir == filepath.Dir(dir) {
+			return pin{}
 		}
 	}
 }

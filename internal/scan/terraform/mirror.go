@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 )
 
 // What a mirror copies before it falls back to links.
@@ -46,7 +45,11 @@ func newMirror(root string, folders []string, to string, pool *linkPool) (*mirro
 			from = filepath.Dir(from)
 		}
 	}
-	m := &mirror{from: from, to: to, copied: map[string]bool{}, ways: map[string][]string{}, pool: pool}
+	// Code can read the name of its repository's folder.
+	if err := os.MkdirAll(to, 0o700); err != nil {
+		return nil, err
+	}
+	m := &mirror{from: from, to: filepath.Join(to, filepath.Base(from)), copied: map[string]bool{}, ways: map[string][]string{}, pool: pool}
 	onTheWay := map[string]bool{from: true}
 	for _, folder := range folders {
 		m.copied[folder] = true
@@ -151,7 +154,11 @@ func (m *mirror) copyFolder(dir string) error {
 			return err
 		}
 	}
-	return nil
+	info, err := os.Stat(dir)
+	if err != nil {
+		return err
+	}
+	return os.Chtimes(m.path(dir), info.ModTime(), info.ModTime())
 }
 
 // place puts an entry of a folder that is being copied into the mirror.
@@ -176,13 +183,13 @@ func (m *mirror) place(path string, entry fs.DirEntry) error {
 	return m.link(path, entry)
 }
 
-// link points to the entry. A relative link that stays within the mirror is repeated as it is.
+// link points to the entry. A link is repeated as it is, unless it would then lead elsewhere.
 func (m *mirror) link(path string, entry fs.DirEntry) error {
 	if isToolFolder(entry.Name()) {
 		return nil
 	}
 	if entry.Type()&fs.ModeSymlink != 0 {
-		if target, err := os.Readlink(path); err == nil && !filepath.IsAbs(target) && paths.Inside(filepath.Join(filepath.Dir(path), target), m.from) {
+		if target, err := os.Readlink(path); err == nil && (filepath.IsAbs(target) || paths.Inside(filepath.Join(filepath.Dir(path), target), m.from)) {
 			return os.Symlink(target, m.path(path))
 		}
 	}
@@ -194,17 +201,9 @@ func (m *mirror) copy(path string) error {
 	if err != nil {
 		return err
 	}
-	content, err := os.ReadFile(path)
-	if err != nil {
+	m.files, m.bytes = m.files+1, m.bytes+info.Size()
+	if _, err = copyFile(path, m.path(path)); errors.Is(err, fs.ErrPermission) {
 		return os.Symlink(path, m.path(path)) // only a plan that reads it needs to fail
 	}
-	m.files, m.bytes = m.files+1, m.bytes+info.Size()
-	write := os.WriteFile
-	if info.Mode()&0o111 != 0 {
-		write = proc.WriteProgram
-	}
-	if err := write(m.path(path), content, 0o600); err != nil {
-		return err
-	}
-	return os.Chmod(m.path(path), info.Mode().Perm()) // archives record it
+	return err
 }

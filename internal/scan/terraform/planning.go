@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -69,7 +71,7 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 // log says that a whole plan found nothing, and the code has no blind spots and nothing that an apply could have absorbed.
 func (p *planning) logIsEnough(log planLog) bool {
 	ownArguments := p.tool.env["TF_CLI_ARGS"]+p.tool.env["TF_CLI_ARGS_plan"] != "" // the log does not tell -refresh-only
-	logsEverything := p.tool.planner == Tofu || p.tool.isAtLeast(Terraform, "1.5.0")
+	logsEverything := p.tool.program.planner == Tofu || p.tool.isAtLeast(Terraform, "1.5.0")
 	searches := p.target.Config.Kubernetes.Unmanaged.IsSet()
 	return log.foundNothing() && logsEverything && !ownArguments && !searches && p.target.Engine != Terragrunt && !p.tree.Mentions(plan.WordsWorthReading()...)
 }
@@ -107,10 +109,17 @@ func (p *planning) claimProviderCache(ctx context.Context) (release func(), err 
 	if err == nil || waiting.Err() == nil {
 		return release, err
 	}
+	return func() {}, p.useOwnProviders()
+}
+
+func (p *planning) useOwnProviders() error {
 	own := filepath.Join(p.workdir.data, "driftbot-providers")
 	p.tool.env[pluginCacheVariable] = own
-	return func() {}, os.MkdirAll(own, 0o700)
+	return os.MkdirAll(own, 0o700)
 }
+
+// foreignLock is what the tools say of a cached provider when the lock file was made on another platform. Only the download can be verified then.
+var foreignLock = regexp.MustCompile(`match any of\s+(│\s+)?the\s+(│\s+)?checksums|checksums\s+(│\s+)?previously`)
 
 func (p *planning) init(ctx context.Context, stamp string) error {
 	if err := p.workdir.reset(p.workspace); err != nil {
@@ -125,9 +134,14 @@ func (p *planning) init(ctx context.Context, stamp string) error {
 	for _, setting := range p.backendConfig {
 		options = append(options, tfexec.BackendConfig(setting))
 	}
-	printed, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
-		return tf.Init(ctx, options...)
-	})
+	initialize := func(ctx context.Context, tf *tfexec.Terraform) error { return tf.Init(ctx, options...) }
+	printed, err := p.tool.run(ctx, proc.MaxOutput, initialize)
+	if err != nil && foreignLock.Match(printed.Stderr) && p.useOwnProviders() == nil {
+		printed, err = p.tool.run(ctx, proc.MaxOutput, initialize)
+	}
+	if unfit := p.tool.program.unfit(p.stack); err != nil && unfit != nil && bytes.Contains(printed.Stderr, []byte("Unsupported")) {
+		return unfit
+	}
 	if err != nil {
 		return p.failure("init", err, printedErrors(printed.Stderr))
 	}

@@ -30,7 +30,7 @@ func (s *stack) learnNamed(secrets *redact.Secrets) {
 // learnInputs asks Terragrunt for a unit's inputs, which may come from a command, an encrypted
 // file or a dependency. A plan repeats them, so this is for a scan that failed without one.
 func (t *tool) learnInputs(ctx context.Context, s *stack, secrets *redact.Secrets) {
-	printed, _ := proc.Run(ctx, proc.Command{Args: []string{t.command[0], "render", "--json", "--non-interactive"}, Dir: t.dir, Env: entries(t.env)})
+	printed, _ := proc.Run(ctx, proc.Command{Args: append(slices.Clip(t.terragrunt), "render", "--json", "--non-interactive"), Dir: t.dir, Env: entries(t.env)})
 	var rendered struct{ Inputs, Locals map[string]any }
 	text, _ := textfile.SkipLogs(printed.Stdout, textfile.JSONWith("inputs"))
 	decoder := json.NewDecoder(bytes.NewReader(text))

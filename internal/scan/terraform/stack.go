@@ -128,9 +128,7 @@ func (s *stack) addDependencies(unit code.Unit) {
 	}
 }
 
-func (s *stack) expand(text string) string {
-	return strings.ReplaceAll(text, "${workspace}", cmp.Or(s.workspace, config.DefaultWorkspace))
-}
+func (s *stack) expand(text string) string { return s.target.Fill(text) }
 
 // describe fills in what the report says about the stack, and how a person would plan it.
 func (s *stack) describe(report *drift.Context) {
@@ -161,6 +159,9 @@ func (s *stack) describe(report *drift.Context) {
 		plan = "TF_WORKSPACE=" + prose.ShellWord(s.workspace) + " " + plan
 	}
 	report.Reproduce = []string{initialize, plan + `   # expected: "No changes"`}
+	if needsCopy(s.target) { // those would lack its own commands
+		report.Reproduce = []string{"driftbot scan --target " + prose.ShellWord(s.target.Name)}
+	}
 }
 
 // stamp changes whenever init might give another result.
@@ -208,6 +209,10 @@ func (s *stack) noState() error {
 	where := "its backend holds none for the workspace " + cmp.Or(s.workspace, config.DefaultWorkspace) + ". Check the backend's settings and the workspace"
 	if backend := s.tree.Root().Backend; (backend == "" || backend == "local") && s.workspace == "" && s.target.Engine != Terragrunt {
 		where = "it keeps local state, and this checkout has none. Move the state to a remote backend"
+	}
+	if others, _ := localWorkspaces(s.dir); len(others) > 0 && s.workspace == "" {
+		return fmt.Errorf("the stack has no state in the workspace default, and has the workspaces %s, whose variables are not guessed. "+
+			"`driftbot init` writes the lines that cover them", strings.Join(others, ", "))
 	}
 	return fmt.Errorf("the stack has no state, so there is nothing to compare: %s. "+
 		"If it has never been applied, set `allow_empty_state: true` for it, or leave it out with `discover.exclude`", where)

@@ -7,6 +7,7 @@
 package terraform
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ import (
 
 // scanner serves a whole run, side by side.
 type scanner struct {
-	versions  sync.Map // program and version file → *knownVersion
+	answers   sync.Map // a question to a program → *answer
 	links     linkPool
 	findUnits sync.Once
 	units     []string
@@ -40,6 +41,10 @@ type planned struct {
 	// tool is the planner's name and version, and mirrors are the folders that it ran in.
 	tool    string
 	mirrors []string
+	// mismatch says that it is not the version which a file asks for.
+	mismatch prose.Text
+	// original is the stack in the working copy, when it was planned in a copy.
+	original *stack
 	// shown is nil when there is no plan, or it has nothing to tell.
 	shown    *plan.Plan
 	clusters plan.Clusters
@@ -54,19 +59,37 @@ type planned struct {
 	failedStep *stepFailure
 }
 
+// work is what to do with a stack once it has a folder and a tool.
+type work func(*planning, context.Context, *planned) error
+
 func (e *scanner) scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
-	s, err := loadStack(target)
-	result := &planned{stack: s}
-	if err == nil {
+	return e.do(ctx, target, (*planning).run)
+}
+
+func (e *scanner) do(ctx context.Context, target engine.Target, work work) (result *planned, err error) {
+	result = &planned{}
+	where := inMirror
+	result.stack, err = loadStack(target)
+	if needsCopy(target) {
+		var copied *preparation
+		copied, err = prepare(ctx, target, &result.named)
+		defer func() { err = errors.Join(err, copied.remove()) }()
+		if where, result.original = inCopy, result.stack; err == nil {
+			result.stack, err = loadStack(copied.target)
+		}
+	}
+	if err == nil && len(target.Config.Command) == 0 && target.Engine == Terragrunt {
 		_, err = find(target, target.Engine)
 	}
 	if err == nil {
-		err = e.planIn(ctx, inMirror, result)
+		err = e.planIn(ctx, where, result, work)
 	}
 	if errors.Is(err, errMirrorShows) {
-		err = e.planIn(ctx, inPlace, result)
+		err = e.planIn(ctx, inPlace, result, work)
 	}
-	result.failed = err != nil
+	if result.failed = err != nil; result.failed {
+		result.stack.learnLiterals(&result.named)
+	}
 	result.failedStep, _ = errors.AsType[*stepFailure](err)
 	return result, err
 }
@@ -80,14 +103,14 @@ func (p *planned) Secrets(secrets *redact.Secrets) {
 		p.shown.Secrets(secrets)
 	}
 	p.clusters.Secrets(secrets)
-	if p.failed {
-		p.stack.learnLiterals(secrets)
-	}
 }
 
 func (p *planned) Describe(out *assess.Builder) error {
 	out.SpareAddresses()
-	p.stack.describe(&out.Context)
+	cmp.Or(p.original, p.stack).describe(&out.Context)
+	if p.mismatch != "" {
+		out.Warn(p.mismatch)
+	}
 	out.Context.Tool = p.tool
 	if p.recordsPath {
 		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
@@ -117,7 +140,7 @@ func (p *planned) Describe(out *assess.Builder) error {
 // errMirrorShows means that the changes may come from where the mirror is, and not from drift.
 var errMirrorShows = errors.New("the code records the path of its folder")
 
-func (e *scanner) planIn(ctx context.Context, where place, result *planned) (err error) {
+func (e *scanner) planIn(ctx context.Context, where place, result *planned, work work) (err error) {
 	s := result.stack
 	w, err := e.openWorkdir(ctx, s, where)
 	if err != nil {
@@ -130,9 +153,9 @@ func (e *scanner) planIn(ctx context.Context, where place, result *planned) (err
 	if err != nil {
 		return err
 	}
-	result.tool = string(productNames[t.planner]) + " " + t.version
+	result.tool, result.mismatch = t.program.name(), t.program.mismatch()
 	steps := &planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(s.target.TempDir, string(where)+".plan")}
-	err = steps.run(ctx, result)
+	err = work(steps, ctx, result)
 	s.learnNamed(&result.named)
 	if s.target.Engine == Terragrunt && err != nil && result.shown == nil && ctx.Err() == nil {
 		t.learnInputs(ctx, s, &result.named)

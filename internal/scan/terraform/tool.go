@@ -1,19 +1,15 @@
 package terraform
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/go-version"
 
@@ -23,73 +19,71 @@ import (
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/textfile"
 )
 
 // tool is OpenTofu or Terraform, perhaps behind Terragrunt, set up for one stack.
 type tool struct {
-	planner drift.Engine
+	program program
 	wrapper
 	// scriptFile is in the cache, since programs may not be run from every temporary folder.
 	scriptFile string
 	dir        string
-}
-
-// find returns a program's path, or an error that says how to get it.
-func find(target engine.Target, name drift.Engine) (string, error) {
-	path, err := proc.LookPath(string(name), target.Dir(), target.Env)
-	if err != nil {
-		return "", fmt.Errorf("%w; install %s, or set `engine` for this target in .driftbot.yaml", err, productNames[name])
-	}
-	return path, nil
+	// terragrunt is the command that runs it, if any does.
+	terragrunt []string
 }
 
 func (e *scanner) newTool(ctx context.Context, s *stack, w *workdir) (*tool, error) {
 	target := s.target
-	t := &tool{planner: target.Engine, scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
-	if target.Engine == Terragrunt {
-		t.planner = choosePlanner(target.Root, target.Dir(), target.Env)
-	}
-	program, err := find(target, t.planner)
+	t := &tool{scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
+	t.wrapper = wrapper{env: childEnvironment(target), child: proc.Redirected{Program: string(target.Engine), Dir: target.TempDir}, ownGroup: runtime.GOOS == "linux"}
+	err := os.MkdirAll(t.env[pluginCacheVariable], 0o700)
 	if err != nil {
 		return nil, err
 	}
-	t.wrapper = wrapper{
-		command: []string{program}, env: childEnvironment(target),
-		child: proc.Redirected{Program: string(target.Engine), Dir: target.TempDir}, ownGroup: runtime.GOOS == "linux",
-	}
-	if err := os.MkdirAll(t.env[pluginCacheVariable], 0o700); err != nil {
+	if t.program, err = e.programOf(ctx, s, entries(t.env)); err != nil {
 		return nil, err
 	}
-	if t.version, err = e.versionOf(ctx, target, program, entries(t.env)); err != nil {
-		return nil, err
-	}
+	t.command, t.version = t.program.command, t.program.version
 	if w.data != filepath.Join(w.dir, dataDir) {
 		t.env["TF_DATA_DIR"] = w.data
 	}
+	if s.tree.Root().Backend == "cloud" && s.workspace != "" { // there it is a part of the backend's settings
+		t.env["TF_WORKSPACE"] = s.workspace
+	}
 	t.passVariableFiles(s.varFiles)
 	if target.Engine == Terragrunt {
-		return t, t.putBehindTerragrunt(s)
+		return t, e.putBehindTerragrunt(ctx, t, s)
 	}
 	return t, nil
 }
 
-func (t *tool) putBehindTerragrunt(s *stack) error {
-	terragrunt, err := find(s.target, Terragrunt)
+func (e *scanner) putBehindTerragrunt(ctx context.Context, t *tool, s *stack) (err error) {
 	t.env["TG_TF_PATH"] = t.command[0]
 	t.env["TG_TF_FORWARD_STDOUT"] = "true"
 	t.env["TG_DOWNLOAD_DIR"] = s.downloadDir()
+	// Before 0.87, --non-interactive answers yes when Terragrunt offers to create or change the state's bucket.
+	t.env["TG_DISABLE_BUCKET_UPDATE"] = "true"
+	t.env["TG_BACKEND_REQUIRE_BOOTSTRAP"] = "true"
+	delete(t.env, "TG_BACKEND_BOOTSTRAP")
 	if s.workspace != "" {
 		t.env["TF_WORKSPACE"] = s.workspace
 	}
-	t.command = []string{terragrunt, "run", "--non-interactive", "--no-color", "--"}
+	if len(s.target.Config.Command) > 0 {
+		t.terragrunt, err = ownCommand(s.target)
+	} else {
+		t.terragrunt = make([]string, 1)
+		if t.terragrunt[0], err = find(s.target, Terragrunt); err == nil {
+			err = e.checkTerragrunt(ctx, s.target, t.terragrunt[0])
+		}
+	}
+	t.command = append(slices.Clip(t.terragrunt), "run", "--non-interactive", "--no-color", "--")
 	return err
 }
 
 // isAtLeast reports whether the planner is this one, in this version or a later one.
 func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
 	own, err := version.NewVersion(t.version)
-	return err == nil && t.planner == planner && !own.Core().LessThan(version.Must(version.NewVersion(oldest)))
+	return err == nil && t.program.planner == planner && !own.Core().LessThan(version.Must(version.NewVersion(oldest)))
 }
 
 // passVariableFiles gives the files to the steps besides plan that read variables, for backends,
@@ -97,7 +91,7 @@ func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
 func (t *tool) passVariableFiles(files []string) {
 	steps := []string{"init"}
 	if t.isAtLeast(Tofu, "1.8.0") {
-		steps = append(steps, "show", "workspace_list")
+		steps = append(steps, "show", "workspace_list", "state_pull")
 	}
 	for _, step := range steps {
 		for _, file := range files {
@@ -166,43 +160,12 @@ func childEnvironment(target engine.Target) map[string]string {
 	delete(env, "TF_WORKSPACE")
 	delete(env, "TF_DATA_DIR")
 	env["CHECKPOINT_DISABLE"] = "1"
-	if env["GITHUB_OUTPUT"] != "" { // the setup actions' wrappers would publish the plan, secrets and all, as the step's output
+	env["TF_FORCE_LOCAL_BACKEND"] = "1" // or else HCP Terraform would keep the plan, as a run that anyone could apply
+	if env["GITHUB_OUTPUT"] != "" {     // the setup actions' wrappers would publish the plan, secrets and all, as the step's output
 		env["GITHUB_OUTPUT"] = os.DevNull
 	}
 	if env["TF_DISABLE_PLUGIN_TLS"] != "" { // then only the folder's mode keeps other users from the providers' sockets
 		env["TMPDIR"], env["PLUGIN_UNIX_SOCKET_DIR"] = target.TempDir, target.TempDir
 	}
 	return env
-}
-
-// versionOf asks each program once. A version manager's shim can answer differently under each version file.
-func (e *scanner) versionOf(ctx context.Context, target engine.Target, program string, env []string) (string, error) {
-	_, pinnedIn := versionFile(target.Root, target.Dir())
-	entry, _ := e.versions.LoadOrStore(program+"\x00"+pinnedIn, &knownVersion{})
-	known, _ := entry.(*knownVersion)
-	known.Lock()
-	defer known.Unlock()
-	if known.version != "" {
-		return known.version, nil
-	}
-
-	command := proc.Command{Args: []string{program, "version", "-json"}, Dir: cmp.Or(pinnedIn, target.TempDir), Env: env}
-	result, err := proc.Run(ctx, command)
-	if err != nil {
-		return "", err
-	}
-	var parsed struct {
-		Version string `json:"terraform_version"`
-	}
-	text, _ := textfile.SkipLogs(result.Stdout, textfile.JSONWith("terraform_version"))
-	if json.NewDecoder(bytes.NewReader(text)).Decode(&parsed) != nil || parsed.Version == "" {
-		return "", fmt.Errorf("`%s version -json` gave no version; driftbot needs OpenTofu, or Terraform 0.15.4 or later\n%s", filepath.Base(program), result.Stderr)
-	}
-	known.version = parsed.Version
-	return known.version, nil
-}
-
-type knownVersion struct {
-	sync.Mutex
-	version string
 }

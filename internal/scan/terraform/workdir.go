@@ -22,6 +22,8 @@ const (
 	inMirror place = "mirror"
 	// inPlace is the working copy itself, for code that would show false drift anywhere else.
 	inPlace place = "in-place"
+	// inCopy is a whole copy in which the target's own commands have run. Nothing of it is kept.
+	inCopy place = "copy"
 )
 
 // workdir is where one stack is planned. Its data folder and the lock file that
@@ -38,6 +40,11 @@ type workdir struct {
 
 func (e *scanner) openWorkdir(ctx context.Context, s *stack, where place) (*workdir, error) {
 	target := s.target
+	if where == inCopy {
+		return &workdir{
+			place: where, dir: s.dir, data: filepath.Join(s.dir, dataDir), home: filepath.Dir(target.Root), top: target.Root, release: func() error { return nil },
+		}, nil
+	}
 	home := filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err

@@ -3,10 +3,12 @@ package terraform
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
@@ -15,6 +17,9 @@ import (
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/textfile"
 )
 
 // unplannedWorkspaces are a stack's workspaces that no target plans.
@@ -25,7 +30,10 @@ type unplannedWorkspaces struct {
 }
 
 func (p *planning) unplannedWorkspaces(ctx context.Context) unplannedWorkspaces {
-	existing, err := p.listWorkspaces(ctx)
+	existing, err := slices.Clone(p.target.Existing), error(nil)
+	if existing == nil {
+		existing, err = p.listWorkspaces(ctx)
+	}
 	planned := []string{cmp.Or(p.workspace, config.DefaultWorkspace)}
 	for _, name := range p.target.Workspaces {
 		planned = append(planned, cmp.Or(name, proc.Getenv(p.target.Env, "TF_WORKSPACE"), config.DefaultWorkspace))
@@ -37,7 +45,7 @@ func (p *planning) unplannedWorkspaces(ctx context.Context) unplannedWorkspaces 
 // listWorkspaces asks the tool only where the answer is not known already, since that costs a request to the backend.
 func (p *planning) listWorkspaces(ctx context.Context) ([]string, error) {
 	switch backend := p.tree.Root().Backend; {
-	case p.target.Engine == Terragrunt && !p.unitMentions("workspace"), backend == "http":
+	case p.target.Engine == Terragrunt && !p.unitMentions("workspace") && p.target.WorkspaceGlobs == nil, backend == "http":
 		return nil, nil
 	case p.target.Engine != Terragrunt && backend == "":
 		return localWorkspaces(p.dir)
@@ -53,7 +61,54 @@ func (p *planning) listWorkspaces(ctx context.Context) ([]string, error) {
 			names = append(names, name)
 		}
 	}
-	return names, err
+	if err != nil {
+		return names, p.failure("workspace list", err, printedErrors(printed.Stderr))
+	}
+	return names, nil
+}
+
+// existingWorkspaces lists those that have a state.
+func existingWorkspaces(ctx context.Context, target engine.Target) (names []string, evidence assess.Evidence, err error) {
+	isForOne := func(setting string) bool { return strings.Contains(setting, "${workspace}") }
+	if slices.ContainsFunc(target.Config.BackendConfig, isForOne) {
+		return nil, nil, errors.New("its `backend_config` depends on the workspace; list the workspaces by name, or use a glob in `var_files`")
+	}
+	target.Config.VarFiles = slices.DeleteFunc(slices.Clone(target.Config.VarFiles), isForOne)
+	target.Workspace = config.DefaultWorkspace
+	if tree := code.Load(target.Dir()); tree.Backend == "" && !tree.Broken && target.Engine != Terragrunt && !needsCopy(target) {
+		names, err = localWorkspaces(target.Dir())
+		return names, nil, err
+	}
+	result, err := new(scanner).do(ctx, target, func(p *planning, ctx context.Context, _ *planned) error {
+		if err := p.init(ctx, ""); err != nil {
+			return err
+		}
+		listed, err := p.listWorkspaces(ctx)
+		names = listed
+		if err != nil || slices.Contains(names, config.DefaultWorkspace) {
+			return err
+		}
+		hasDefault, err := p.hasState(ctx)
+		if hasDefault {
+			names = append(names, config.DefaultWorkspace)
+		}
+		return err
+	})
+	return names, result, err
+}
+
+// holdsResource finds a resource in a state.
+var holdsResource = regexp.MustCompile(`"mode":\s*"managed"`)
+
+func (p *planning) hasState(ctx context.Context) (bool, error) {
+	printed, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		_, err := tf.StatePull(ctx)
+		return err
+	})
+	if err != nil {
+		return false, p.failure("state pull", err, printedErrors(printed.Stderr))
+	}
+	return holdsResource.Match(printed.Stdout), nil
 }
 
 // otherWorkspace is a line of `workspace list` without the star of the selected one.
@@ -85,6 +140,6 @@ func (u unplannedWorkspaces) describe(out *assess.Builder) {
 	case u.unknown:
 		out.NotChecked(what, "`workspace list` failed, so the stack may have workspaces that were not planned.")
 	case len(names) > 0:
-		out.NotChecked(what, "No target plans "+prose.QuoteList(names, mostNames)+". List each under the target's `workspaces` in `.driftbot.yaml`.")
+		out.NotChecked(what, "No target plans "+prose.QuoteList(names, mostNames)+". Cover them with the target's `workspaces` in `.driftbot.yaml`, which `driftbot init` can write.")
 	}
 }

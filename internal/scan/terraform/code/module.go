@@ -6,6 +6,7 @@
 package code
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -213,4 +214,26 @@ func literal(body hcl.Body, name string) string {
 		return "true"
 	}
 	return ""
+}
+
+// RequiredVersion returns the folder's required_version, or "". It parses only a file that has the word.
+func RequiredVersion(dir string) string {
+	var constraints []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if !IsSource(entry.Name()) {
+			continue
+		}
+		text := readRegular(path)
+		if !bytes.Contains(text, []byte("required_version")) {
+			continue
+		}
+		if file, _ := parse(path, text); file != nil && file.Body != nil {
+			for _, block := range partial(file.Body, fileSchema).Blocks.OfType("terraform") {
+				constraints = append(constraints, literal(block.Body, "required_version"))
+			}
+		}
+	}
+	return strings.Join(slices.DeleteFunc(constraints, func(c string) bool { return c == "" }), ", ")
 }

@@ -12,7 +12,7 @@ import (
 type Plan struct {
 	FormatVersion    string                         `json:"format_version"`
 	TerraformVersion string                         `json:"terraform_version"`
-	Timestamp        time.Time                      `json:"timestamp"`
+	Timestamp        timestamp                      `json:"timestamp"`
 	Errored          bool                           `json:"errored"`
 	Complete         *bool                          `json:"complete"`
 	Variables        map[string]struct{ Value raw } `json:"variables"`
@@ -50,6 +50,8 @@ type resourceChange struct {
 	Mode            string `json:"mode"`
 	Type            string `json:"type"`
 	Name            string `json:"name"`
+	Module          string `json:"module_address"`
+	Index           raw    `json:"index"`
 	Provider        string `json:"provider_name"`
 	Deposed         string `json:"deposed"`
 	Reason          string `json:"action_reason"`
@@ -179,4 +181,12 @@ func mask(text raw) any {
 		return nil
 	}
 	return value(text)
+}
+
+// A timestamp is zero where a pipeline has blanked or masked it, as those do that compare plans.
+type timestamp struct{ time.Time }
+
+func (t *timestamp) UnmarshalJSON(text []byte) error {
+	_ = t.Time.UnmarshalJSON(text)
+	return nil
 }

@@ -35,6 +35,9 @@ func Parse(data []byte) (*Plan, error) {
 		}
 		return nil, fmt.Errorf("it is not whole plan JSON (%s); %s", describeJSONError(err), howToMake)
 	}
+	for i := range p.Drift {
+		p.Drift[i].fillAddress()
+	}
 	before, after := data[:len(data)-len(text)], text[len(own):]
 	switch {
 	case p.FormatVersion != "" && (holdsAnotherPlan(before, own) || holdsAnotherPlan(after, own)):
@@ -55,6 +58,17 @@ func Parse(data []byte) (*Plan, error) {
 		return nil, fmt.Errorf("it has more than %d resources; split the stack", MaxChanges)
 	}
 	return &p, nil
+}
+
+// fillAddress is for Terraform 1.0.0, which gave only the parts.
+func (c *resourceChange) fillAddress() {
+	if c.Address != "" || c.Type == "" || c.Name == "" {
+		return
+	}
+	c.Address = strings.TrimPrefix(c.Module+"."+c.Type+"."+c.Name, ".")
+	if len(c.Index) > 0 {
+		c.Address += "[" + string(c.Index) + "]"
+	}
 }
 
 func unnamed(c resourceChange) bool { return c.Address == "" }

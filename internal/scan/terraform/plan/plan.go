@@ -187,7 +187,7 @@ func (r *reader) add(resource *rules.Resource) {
 
 func newReader(p *Plan, source Source, out *assess.Builder) *reader {
 	r := &reader{
-		plan: p, source: source, out: out, minutes: recentMinutes(p.Timestamp),
+		plan: p, source: source, out: out, minutes: recentMinutes(p.Timestamp.Time),
 		drift: map[string]*resourceChange{}, state: map[string]*stateResource{}, configured: map[string]*configuration{},
 		changing: map[string][]*resourceChange{}, invokes: map[string][]string{}, causes: map[string]drift.Cause{},
 	}

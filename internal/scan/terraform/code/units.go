@@ -1,0 +1,95 @@
+package code
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"driftbot/internal/diff"
+)
+
+// This file reads what Terragrunt's files say about which units run, and with which tool.
+
+// StackFile lists units that Terragrunt generates.
+const StackFile = "terragrunt.stack.hcl"
+
+// IsExcluded reports whether the unit's files certainly keep Terragrunt from planning it.
+func (e *Evaluation) IsExcluded() bool {
+	excluded := false
+	for _, file := range e.unit { // the unit's own file comes last, and wins
+		if skip := file.module.setting("skip"); skip != nil {
+			excluded = file.value(skip).RawEquals(cty.True)
+		}
+		for _, block := range file.blocks("exclude") {
+			actions := diff.Scalars(toData(file.value(attribute(block.Body, "actions"))))
+			coversPlan := slices.ContainsFunc(actions, func(action string) bool { return action == "plan" || action == "all" || action == "all_except_output" })
+			excluded = coversPlan && file.value(attribute(block.Body, "if")).RawEquals(cty.True)
+		}
+	}
+	return excluded
+}
+
+// Binary returns the unit's terraform_binary, or "".
+func (e *Evaluation) Binary() string {
+	for _, file := range slices.Backward(e.unit) {
+		if expr := file.module.setting("terraform_binary"); expr != nil {
+			program, _ := asText(file.value(expr))
+			return program
+		}
+	}
+	return ""
+}
+
+// A Generated is a unit of a stack file.
+type Generated struct {
+	// Path is where it will be, from the stack file's folder. It is "" when only Terragrunt can tell.
+	Path string
+	// Template is the absolute folder that it is copied from, if that is a local one.
+	Template string
+}
+
+// ReadStack lists the units of the stack file in given.Dir, and of the stacks in that.
+func ReadStack(given Given) []Generated { return readStack(given, 0) }
+
+func readStack(given Given, depth int) []Generated {
+	e := &Evaluation{given: given, modules: map[string]*scope{}}
+	file := e.config(filepath.Join(given.Dir, StackFile), given.Dir)
+	if file == nil || depth > maxDepth {
+		return []Generated{{}}
+	}
+	var units []Generated
+	for _, block := range slices.Concat(file.blocks("unit"), file.blocks("stack")) {
+		var unit Generated
+		if source, isKnown := asText(file.value(attribute(block.Body, "source"))); isKnown && (filepath.IsAbs(source) || Call{Source: source}.IsLocal()) {
+			unit.Template = filepath.Clean(file.locate(source))
+		}
+		if path, isKnown := asText(file.value(attribute(block.Body, "path"))); isKnown && filepath.IsLocal(path) {
+			unit.Path = filepath.Join(".terragrunt-stack", path)
+			if literal(block.Body, "no_dot_terragrunt_stack") == "true" {
+				unit.Path = filepath.Clean(path)
+			}
+		}
+		switch {
+		case block.Type == "unit":
+			units = append(units, unit)
+		case unit.Template == "" || unit.Path == "":
+			units = append(units, Generated{})
+		default:
+			units = append(units, within(unit, given, depth)...)
+		}
+	}
+	return units
+}
+
+// within lists the units of a nested stack, and the stack's own template.
+func within(stack Generated, given Given, depth int) []Generated {
+	given.Dir = stack.Template
+	units := readStack(given, depth+1)
+	for i := range units {
+		if units[i].Path != "" {
+			units[i].Path = filepath.Join(stack.Path, units[i].Path)
+		}
+	}
+	return append(units, Generated{Path: ".", Template: stack.Template})
+}

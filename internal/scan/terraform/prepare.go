@@ -1,0 +1,171 @@
+package terraform
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/git"
+	"driftbot/internal/paths"
+	"driftbot/internal/proc"
+	"driftbot/internal/prose"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/textfile"
+)
+
+// This file gives a target's own commands a whole copy of the repository. They may decrypt or generate anything in it, so no link leads back.
+
+func needsCopy(target engine.Target) bool {
+	return len(target.Config.Prepare)+len(target.Config.Command) > 0 || target.Generated != ""
+}
+
+// A preparation is a copy after the target's commands have run in it.
+type preparation struct {
+	// target is the same one, in the copy.
+	target engine.Target
+	dir    string
+	// copied has each file's time, by which one that a command wrote is known.
+	copied map[string]time.Time
+}
+
+// prepare always returns a preparation, which has to be removed. What the commands decrypt goes into secrets.
+func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets) (*preparation, error) {
+	p := &preparation{target: target, copied: map[string]time.Time{}}
+	if target.NoCommands && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
+		return p, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove `prepare` and `command`")
+	}
+	var err error
+	if p.dir, err = os.MkdirTemp(target.RunDir, "copy-"); err != nil {
+		return p, err
+	}
+	p.target.Root = filepath.Join(resolved(p.dir), filepath.Base(target.Root))
+	secrets.AddFolder(p.target.Root, "")
+	if err := p.copy(ctx, target); err != nil {
+		return p, fmt.Errorf("cannot copy the repository for the target's commands: %w", err)
+	}
+	steps := slices.Clone(target.Config.Prepare)
+	if target.Generated != "" {
+		steps = append(steps, []string{string(Terragrunt), "stack", "generate", "--non-interactive", "--no-color"})
+	}
+	for _, step := range steps {
+		if err = p.run(ctx, step); err != nil {
+			break
+		}
+	}
+	if len(target.Config.Prepare) > 0 {
+		p.learnWritten(secrets)
+	}
+	p.target.Path = filepath.Join(target.Path, target.Generated)
+	return p, err
+}
+
+func (p *preparation) remove() error {
+	if p.dir == "" {
+		return nil
+	}
+	return os.RemoveAll(p.dir)
+}
+
+func (p *preparation) copy(ctx context.Context, from engine.Target) error {
+	to := p.target.Root
+	if git.Root(from.Root) != "" {
+		if err := (git.Repository{Dir: from.Root, Env: from.Env}).ShareWith(ctx, to); err != nil {
+			return err
+		}
+	}
+	return filepath.WalkDir(from.Root, func(path string, entry fs.DirEntry, err error) error {
+		own := filepath.Join(to, strings.TrimPrefix(path, from.Root))
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == ".git" || isToolFolder(entry.Name()) || entry.Name() == ".terragrunt-stack" || path == from.CacheDir):
+			return filepath.SkipDir
+		case entry.IsDir():
+			return os.MkdirAll(own, 0o700)
+		case entry.Type()&fs.ModeSymlink != 0:
+			link, err := os.Readlink(path)
+			if paths.Inside(link, from.Root) {
+				link = filepath.Join(to, strings.TrimPrefix(link, from.Root))
+			}
+			return errors.Join(err, os.Symlink(link, own))
+		case !entry.Type().IsRegular() || entry.Name() == ".git":
+			return nil
+		}
+		p.copied[own], err = copyFile(path, own)
+		return err
+	})
+}
+
+// copyFile keeps the mode and the time, which archives and scripts record. It returns the time.
+func copyFile(from, to string) (time.Time, error) {
+	info, err := os.Stat(from)
+	if err != nil {
+		return time.Time{}, err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return time.Time{}, err
+	}
+	write := os.WriteFile
+	if info.Mode()&0o111 != 0 {
+		write = proc.WriteProgram
+	}
+	return info.ModTime(), errors.Join(write(to, content, 0o600), os.Chmod(to, info.Mode().Perm()), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// run keeps a command's standard output to itself, since that is where a decrypting tool prints.
+func (p *preparation) run(ctx context.Context, step []string) error {
+	const mostLines = 10
+	words := mapTo(step, p.target.Fill)
+	name := "the `prepare` step " + prose.ShellWord(filepath.Base(words[0]))
+	result, err := proc.Run(ctx, proc.Command{Args: words, Dir: p.target.Dir(), Env: p.target.Env})
+	if err != nil {
+		return fmt.Errorf("%s cannot run: %w; install it, or correct the step", name, err)
+	}
+	if result.ExitCode != 0 {
+		lines := strings.Split(strings.TrimSpace(string(result.Stderr)), "\n")
+		return fmt.Errorf("%s exits with %d; run it in %s to see why\n%s", name, result.ExitCode, p.target.Path, strings.Join(lines[max(0, len(lines)-mostLines):], "\n"))
+	}
+	return nil
+}
+
+func mapTo(texts []string, change func(string) string) []string {
+	changed := make([]string, len(texts))
+	for i, text := range texts {
+		changed[i] = change(text)
+	}
+	return changed
+}
+
+// settingValue is a value in a file of settings: in quotes, or the rest of a line after = or a colon.
+var settingValue = regexp.MustCompile(`(?m)[=:\[,-][ \t]*"((?:[^"\\\n]|\\.){8,})"|^[ \t]*[\w. -]+[=:][ \t]*([^\s"#\[{]{8,})[ \t\r]*$`)
+
+// learnWritten takes whatever the commands wrote for decrypted. The team encrypted it, so its values stay hidden whatever their names.
+func (p *preparation) learnWritten(secrets *redact.Secrets) {
+	_ = filepath.WalkDir(p.target.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is not planned either
+		if err != nil || entry.IsDir() && (entry.Name() == ".git" || isToolFolder(entry.Name())) {
+			return filepath.SkipDir
+		}
+		info, err := entry.Info()
+		if err != nil || !info.Mode().IsRegular() || info.ModTime().Equal(p.copied[path]) || code.IsSource(entry.Name()) {
+			return nil //nolint:nilerr // a file that has gone holds nothing
+		}
+		text, _ := textfile.Read(path, textfile.MaxSettings)
+		for _, match := range settingValue.FindAllStringSubmatch(string(text), -1) {
+			secrets.Add(match[1] + match[2])
+		}
+		if whole := strings.TrimSpace(string(text)); len(whole) >= 8 && !strings.ContainsAny(whole, " \n") {
+			secrets.Add(whole)
+		}
+		return nil
+	})
+}

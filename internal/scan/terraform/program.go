@@ -1,0 +1,202 @@
+package terraform
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/proc"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/textfile"
+)
+
+// This file finds the program that plans a stack, and holds its version against what the stack asks for.
+
+// A program is OpenTofu or Terraform, or a script in its place.
+type program struct {
+	planner drift.Engine
+	command []string
+	version string
+	// wanted is the exact version that a file asks for, and wantedBy that file.
+	wanted, wantedBy string
+}
+
+// find returns a program's path, or an error that says how to get it.
+func find(target engine.Target, name drift.Engine) (string, error) {
+	path, err := proc.LookPath(string(name), target.Dir(), target.Env)
+	if err != nil {
+		return "", fmt.Errorf("%w; install %s, or set `engine` for this target in .driftbot.yaml", err, productNames[name])
+	}
+	return path, nil
+}
+
+// ownCommand returns the target's `command` with its program's path.
+func ownCommand(target engine.Target) ([]string, error) {
+	words := target.Config.Command
+	path, err := proc.LookPath(words[0], target.Dir(), target.Env)
+	if err != nil {
+		return nil, fmt.Errorf("%w; correct the target's `command`, whose path is relative to its folder", err)
+	}
+	return append([]string{path}, words[1:]...), nil
+}
+
+var exactVersion = regexp.MustCompile(`^\d+\.\d+(\.\d+)?$`)
+
+func (e *scanner) programOf(ctx context.Context, s *stack, env []string) (program, error) {
+	target := s.target
+	p := program{planner: target.Engine}
+	var err error
+	if target.Engine == Terragrunt {
+		p.planner = choosePlanner(target).Engine
+	}
+	pinned := versionFile(target.Root, target.Dir())
+	switch {
+	case target.Version != "" && target.Prefers == p.planner:
+		p.wanted, p.wantedBy = target.Version, target.Source
+	case pinned.tool == p.planner && exactVersion.MatchString(pinned.version):
+		p.wanted, p.wantedBy = pinned.version, pinned.file
+	}
+	switch own := s.unitsOwnTool(); {
+	case target.Engine != Terragrunt && len(target.Config.Command) > 0:
+		p.command, err = ownCommand(target)
+	case own != "":
+		p = program{planner: Terraform}
+		if strings.Contains(filepath.Base(own), "tofu") {
+			p.planner = Tofu
+		}
+		p.command = make([]string, 1)
+		p.command[0], err = proc.LookPath(own, target.Dir(), target.Env)
+	default:
+		p.command, err = p.installed(target)
+	}
+	if err != nil {
+		return p, err
+	}
+	dir := cmp.Or(pinned.dir, target.TempDir)
+	if len(target.Config.Command) > 0 {
+		dir = target.Dir()
+	}
+	p.version, err = e.remembered(strings.Join(append(p.command, pinned.dir), "\x00"), func() (string, error) { return askVersion(ctx, p.command, dir, env) })
+	return p, err
+}
+
+// unitsOwnTool returns the program that the user or the unit tells Terragrunt to run, or "".
+func (s *stack) unitsOwnTool() string {
+	if s.target.Engine != Terragrunt {
+		return ""
+	}
+	return cmp.Or(proc.Getenv(s.target.Env, "TG_TF_PATH"), proc.Getenv(s.target.Env, "TERRAGRUNT_TFPATH"), s.evaluation.Binary())
+}
+
+// installed prefers a program that is named for the wanted version, as those of an Atlantis server are.
+func (p program) installed(target engine.Target) ([]string, error) {
+	for _, separator := range []string{"", "-", "_"} {
+		if path, err := proc.LookPath(string(p.planner)+separator+p.wanted, target.Dir(), target.Env); err == nil && p.wanted != "" {
+			return []string{path}, nil
+		}
+	}
+	path, err := find(target, p.planner)
+	return []string{path}, err
+}
+
+// name is the product and its version.
+func (p program) name() string { return string(productNames[p.planner]) + " " + p.version }
+
+// mismatch is "" when the version is the one that a file asks for.
+func (p program) mismatch() prose.Text {
+	if p.wanted == "" || strings.HasPrefix(p.version+".", p.wanted+".") {
+		return ""
+	}
+	return prose.Quote(p.wantedBy) + " asks for version " + prose.Quote(p.wanted) + ", and the installed one is " + prose.Quote(p.version) +
+		". Put a version manager's shims on the PATH, or that version as " + prose.Quote(string(p.planner)+p.wanted) + "."
+}
+
+// unfit returns an error when the program is not one that the stack's required_version allows.
+func (p program) unfit(s *stack) error {
+	required := code.RequiredVersion(s.tree.Root().Dir)
+	if required == "" || fits(p.version, required) {
+		return nil
+	}
+	return fmt.Errorf("the stack's required_version is %s, and the installed %s does not fit; install one that does, or set `engine` for this target", required, p.name())
+}
+
+// remembered asks once in a run.
+func (e *scanner) remembered(key string, ask func() (string, error)) (string, error) {
+	entry, _ := e.answers.LoadOrStore(key, &answer{})
+	known, _ := entry.(*answer)
+	known.Lock()
+	defer known.Unlock()
+	var err error
+	if known.text == "" {
+		known.text, err = ask()
+	}
+	return known.text, err
+}
+
+type answer struct {
+	sync.Mutex
+	text string
+}
+
+// askVersion runs in dir, since a version manager's shim can answer differently under each version file.
+func askVersion(ctx context.Context, command []string, dir string, env []string) (string, error) {
+	result, err := proc.Run(ctx, proc.Command{Args: append(slices.Clip(command), "version", "-json"), Dir: dir, Env: env})
+	if err != nil {
+		return "", err
+	}
+	var parsed struct {
+		Version string `json:"terraform_version"`
+	}
+	text, _ := textfile.SkipLogs(result.Stdout, textfile.JSONWith("terraform_version"))
+	if json.NewDecoder(bytes.NewReader(text)).Decode(&parsed) != nil || parsed.Version == "" {
+		return "", fmt.Errorf("`%s version -json` gave no version; driftbot needs OpenTofu, or Terraform 0.15.4 or later\n%s", filepath.Base(command[0]), result.Stderr)
+	}
+	return parsed.Version, nil
+}
+
+// oldestTerragrunt is the first with `run`.
+const oldestTerragrunt = "0.77.22"
+
+var listsRun = regexp.MustCompile(`(?m)^\s+run\s`)
+
+// checkTerragrunt goes by the help, since some builds do not know their version. An older one would hand `run` to the tool, after an init of its own.
+func (e *scanner) checkTerragrunt(ctx context.Context, target engine.Target, path string) error {
+	help, err := e.remembered(path, func() (string, error) {
+		result, err := proc.Run(ctx, proc.Command{Args: []string{path, "--help"}, Dir: target.Dir(), Env: target.Env})
+		return string(result.Stdout), err
+	})
+	if err == nil && strings.Contains(help, "run-all") && !listsRun.MatchString(help) {
+		return errors.New("this Terragrunt has no `run` command; driftbot needs " + oldestTerragrunt + " or later")
+	}
+	return err
+}
+
+// examiner returns what `doctor` asks of each target: which program would plan it, and whether that fits.
+func examiner() engine.Examiner {
+	e := new(scanner)
+	return func(ctx context.Context, target engine.Target) (string, prose.Text, error) {
+		if needsCopy(target) {
+			return "it runs commands of its own, which only a scan does", "", nil
+		}
+		s, _ := loadStack(target) // a missing file is for `validate` and the scan to name
+		p, err := e.programOf(ctx, s, append(slices.Clip(target.Env), "CHECKPOINT_DISABLE=1"))
+		if err != nil {
+			return "", "", err
+		}
+		if path, missing := find(target, Terragrunt); target.Engine == Terragrunt {
+			err = cmp.Or(missing, e.checkTerragrunt(ctx, target, path))
+		}
+		return p.name(), p.mismatch(), cmp.Or(err, p.unfit(s))
+	}
+}

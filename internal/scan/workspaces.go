@@ -1,0 +1,133 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/sync/errgroup"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/config"
+	"driftbot/internal/coverage"
+	"driftbot/internal/paths"
+	"driftbot/internal/proc"
+	"driftbot/internal/scan/engine"
+)
+
+// This file turns globs over workspaces into targets. That takes a stack's backend, so only the run that answers for the stack does it.
+
+// A listing is what came of asking for one stack's workspaces.
+type listing struct {
+	stack   engine.Target
+	names   []string
+	failure *assess.Result
+}
+
+// expansion is a project's targets once its workspaces are known.
+type expansion struct {
+	targets  []engine.Target
+	failures []assess.Result
+	leftOut  []LeftOut
+	problems []string
+}
+
+// expand also brings the scope up to date.
+func (r *run) expand(ctx context.Context, scope *coverage.Scope) expansion {
+	p := r.project
+	var listings []*listing
+	var workers errgroup.Group
+	workers.SetLimit(cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)))
+	for _, stack := range p.Unlisted {
+		if scope.MayScan(stack.Name, stack.Path) {
+			one := &listing{stack: stack}
+			listings = append(listings, one)
+			workers.Go(func() error {
+				r.list(ctx, one)
+				return nil
+			})
+		}
+	}
+	_ = workers.Wait() // a failure is in its listing
+
+	e := expansion{targets: slices.Clone(p.Targets), leftOut: slices.Clone(p.LeftOut), problems: slices.Clone(p.Problems)}
+	for _, one := range listings {
+		if one.failure != nil {
+			e.failures = append(e.failures, *one.failure)
+			continue
+		}
+		scope.Listed(one.stack.Name, e.add(one))
+	}
+	slices.SortFunc(e.targets, func(a, b engine.Target) int { return cmp.Compare(a.Name, b.Name) })
+	shareWorkspaces(e.targets)
+	return e
+}
+
+func (r *run) list(ctx context.Context, into *listing) {
+	limited, cancel := r.limit(ctx, into.stack)
+	defer cancel()
+	target, err := r.prepare(limited, into.stack)
+	var evidence assess.Evidence
+	var temporary *proc.Scratch
+	if err == nil {
+		temporary, err = proc.NewScratch(os.TempDir())
+	}
+	if err == nil {
+		target.TempDir = temporary.Dir
+		into.names, evidence, err = r.project.engines.Of(target.Engine).ListWorkspaces(limited, target)
+		err = errors.Join(err, temporary.Remove())
+	}
+	if err == nil {
+		return
+	}
+	failure := assess.Failure(fmt.Errorf("cannot list the stack's workspaces: %w", cmp.Or(context.Cause(limited), err)))
+	result := assess.Report(r.headingOf(target), r.project.policy(r.Options, ""), surroundings{target: target, credentials: r.Credentials}, failure, evidence)
+	result.Skipped = errors.Is(context.Cause(limited), errDeadline)
+	into.failure = &result
+}
+
+// add returns the names of all that the stack's globs match, scanned or not.
+func (e *expansion) add(one *listing) (names []string) {
+	for _, workspace := range one.names {
+		matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, workspace) }
+		if !slices.ContainsFunc(one.stack.WorkspaceGlobs, matches) {
+			continue
+		}
+		target := one.stack
+		target.Workspace, target.WorkspaceGlobs, target.Existing = workspace, nil, one.names
+		if workspace != config.DefaultWorkspace {
+			target.Name += ":" + workspace
+		}
+		names = append(names, target.Name)
+		switch missing := missingVarFile(target); {
+		case slices.Contains(target.Config.Workspaces, workspace): // it is listed by name too
+		case missing != "":
+			e.leftOut = append(e.leftOut, LeftOut{Path: target.Name, Why: "it has no " + missing + ", and its variables are not guessed", Unchecked: true})
+		default:
+			e.targets = append(e.targets, target)
+		}
+	}
+	if len(names) == 0 && one.stack.Source == "" {
+		e.problems = append(e.problems, fmt.Sprintf("no workspace of %s with a state matches %s; correct the target's `workspaces`",
+			one.stack.Name, strings.Join(one.stack.WorkspaceGlobs, " or ")))
+	}
+	return names
+}
+
+// missingVarFile returns the workspace's own variable file, if that is not there and nothing would make it.
+func missingVarFile(target engine.Target) string {
+	for _, file := range target.Config.VarFiles {
+		own := strings.ReplaceAll(file, "${workspace}", target.Workspace)
+		if own != file && len(target.Config.Prepare) == 0 && !paths.Exists(filepath.Join(target.Dir(), own)) {
+			return own
+		}
+	}
+	return ""
+}
