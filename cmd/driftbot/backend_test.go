@@ -66,6 +66,7 @@ func TestAnEncryptedRepositoryIsScannedThroughFetchScanAndSync(t *testing.T) {
 	team.write(map[string]string{"app/prod.tfvars": `size = "CANARY-encrypted"`})
 	team.tool("app", "sh", "-c", "tofu init && tofu workspace new prod && tofu apply -auto-approve")
 	lab.Commit(t, team.dir, "Add its variables")
+	contains(t, team.driftbot("list", team.dir), "app:prod") // their own checkout is unlocked
 	Must(t, o.site.Gitea.Push(team.dir, o.site.Repo))
 
 	o.fetchAndScan()

@@ -378,6 +378,6 @@ set_wo_revision = 1`) + "provider \"helm\" {\n kubernetes = { config_context = \
 	p.apply(".")
 	p.expect(drift.Drifted, lasting...)
 
-	p.write(map[string]string{".driftbot.yaml": "targets: [{path: ., kubernetes: {unmanaged: {namespaces: [defualt]}}}]"})
-	contains(t, p.scan().Error, "has no namespace defualt")
+	p.write(map[string]string{".driftbot.yaml": "targets: [{path: ., kubernetes: {unmanaged: {namespaces: [nowhere]}}}]"})
+	contains(t, p.scan().Error, "has no namespace nowhere")
 }

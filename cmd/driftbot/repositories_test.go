@@ -163,6 +163,49 @@ func TestDoctorHoldsEachTargetAgainstTheInstalledTools(t *testing.T) {
 	contains(t, u.try("scan", u.dir, "--target=future").stdout, "does not fit")
 }
 
+func TestAWorkflowIsFollowedOrItsDoubtIsNamed(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "terraform")
+	u := newUser(t, nil)
+	u.write(map[string]string{"app/main.tf": sizedStack, "app/terraform.tfvars": `size = "base"`, "app/own.tfvars": `size = "two words"`})
+	u.tool("app", "sh", "-c", "terraform workspace new prod && terraform apply -auto-approve -var-file=own.tfvars")
+	u.write(map[string]string{".driftbot.yaml": "targets: [{path: '*', timeout: 5m}]"})
+	for step, want := range map[string]drift.Status{
+		`{plan: {extra_args: [-var, size=two words]}}`:  drift.Clean,
+		`{run: 'terraform plan -var size="two words"'}`: drift.Clean,
+		`{run: *command}`: drift.Clean,
+		`{env: {name: TF_CLI_ARGS_plan, value: -var-file=own.tfvars}}, plan`: drift.Clean,
+		`plan`:             drift.Drifted,
+		`{run: ./plan.sh}`: "",
+		`{plan: {extra_args: [-var-file=$STAGE.tfvars]}}`:           "",
+		`{plan: {extra_args: [-var-file=own.tfvars, -var=size=1]}}`: "",
+	} {
+		u.write(map[string]string{"atlantis.yaml": "command: &command terraform plan -var-file own.tfvars\n" +
+			"projects: [{dir: app, workspace: prod, workflow: own}]\nworkflows: {own: {plan: {steps: [init, " + step + "]}}}"})
+		Equal(t, step, u.statuses()["app:prod"], want)
+	}
+	u.write(map[string]string{"atlantis.yaml": "projects: [{dir: app, name: b}, {dir: app, name: a}]"})
+	_, names := u.list()
+	Equal(t, "projects in one workspace", names, []string{"app:a", "app:b"})
+	u.write(map[string]string{"atlantis.yaml": "projects: [{dir: app}]"})
+	u.setenv("TF_WORKSPACE=prod")
+	Equal(t, "the user's own workspace", u.statuses(), map[string]drift.Status{"app": drift.Drifted})
+}
+
+func TestFilesThatAreNoEnvironmentsMakeNoTargets(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, nil)
+	u.write(map[string]string{"a/main.tf": sizedStack, "a/common.tfvars": "", "a/secrets.tfvars": "", "b/main.tf": sizedStack})
+	u.driftbot("init", u.dir)
+	_, names := u.list()
+	Equal(t, "after init", names, []string{"a", "b"})
+	u.write(map[string]string{"a/prod.tfvars": "", "a/terraform.tfvars": "", ".driftbot.yaml": "defaults: {var_files: [common.tfvars, secrets.tfvars, '*.tfvars']}"})
+	_, names = u.list()
+	Equal(t, "with a glob", names, []string{"a:prod", "b"})
+	u.write(map[string]string{".driftbot.yaml": "defaults: {workspaces: 'prd*'}"})
+	contains(t, u.exits(1, "scan", u.dir).stdout, "correct the target's `workspaces`")
+}
+
 func BenchmarkListTwoThousandStacks(b *testing.B) {
 	u := newUser(b, nil)
 	files := map[string]string{}

@@ -48,6 +48,9 @@ func (p *Project) List(ctx context.Context, options Options) (Listing, error) {
 		defer func() { _ = own.Remove() }() // the next run tries again
 	}
 	scope := p.Scope(options.Share)
+	if err := CheckSelection(p.Root, *scope); err != nil && len(scope.Filters) > 0 {
+		return Listing{}, err
+	}
 	found := r.expand(ctx, scope)
 	listing := Listing{Targets: []Listed{}, LeftOut: append([]LeftOut{}, found.leftOut...), Problems: append([]string{}, found.problems...)}
 	for _, failure := range found.failures {

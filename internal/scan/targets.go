@@ -43,7 +43,7 @@ func (l *targetList) addListed() error {
 			globs = append(globs, listed)
 			continue
 		}
-		if err := l.add(listed, p.base, engine.Origin{}); err != nil {
+		if err := l.addEntry(listed); err != nil {
 			return err
 		}
 		taken[listed.Path] = taken[listed.Path] || l.isStack(listed)
@@ -53,13 +53,34 @@ func (l *targetList) addListed() error {
 			if listed.Path = folder; taken[folder] && l.isStack(listed) {
 				continue
 			}
-			if err := l.add(listed, p.base, engine.Origin{}); err != nil {
+			if err := l.addEntry(listed); err != nil {
 				return err
 			}
 			taken[folder] = taken[folder] || l.isStack(listed)
 		}
 	}
 	return nil
+}
+
+// addEntry lets an entry that names no environment add its settings to the targets that another tool's file makes of its folder.
+func (l *targetList) addEntry(entry config.Target) error {
+	p := l.project
+	folder := path.Join(p.base, entry.Path)
+	found := l.discovered[folder]
+	if len(found.Hints) == 0 || !l.isStack(entry) {
+		return l.add(entry, p.base, engine.Origin{})
+	}
+	if found.Hints[0].Generated == "" && (entry.Name != "" || entry.Env["TF_WORKSPACE"] != "" || len(entry.Workspaces)+len(entry.VarFiles)+len(entry.BackendConfig) > 0) {
+		p.LeftOut = append(p.LeftOut, LeftOut{Path: folder, Why: "what " + found.Hints[0].Source + " says of it, since `targets` names its environments"})
+		return l.add(entry, p.base, engine.Origin{})
+	}
+	entry.Name = ""
+	found.Hints = slices.Clone(found.Hints)
+	for i, hint := range found.Hints {
+		found.Hints[i].Settings = hint.Settings.WithDefaults(config.TargetDefaults(entry), config.Engine{TakesWorkspaces: true})
+		found.Hints[i].Settings.Engine = cmp.Or(hint.Settings.Engine, entry.Engine)
+	}
+	return l.addDiscovered(found)
 }
 
 func (l *targetList) isStack(settings config.Target) bool {
@@ -70,17 +91,23 @@ func (l *targetList) isStack(settings config.Target) bool {
 func (l *targetList) foldersOf(listed config.Target) []string {
 	p := l.project
 	base := filepath.Join(p.Root, p.base)
-	var folders []string
+	var folders, modules []string
 	_ = doublestar.GlobWalk(os.DirFS(base), listed.Path, func(match string, _ fs.DirEntry) error { // the pattern has been checked
 		dir := filepath.Join(base, match)
 		isHidden := strings.Contains("/"+match, "/.") && !strings.Contains("/"+listed.Path, "/.")
 		hasCode := !l.isStack(listed) || l.discovered[p.relative(dir)].Dir != "" || p.engines.Default().HoldsCode(dir)
-		leftOut := l.discovered[p.relative(dir)].Unchecked || strings.Contains(listed.Path, "**") && l.discovered[p.relative(dir)].LeftOut != ""
-		if paths.IsFolder(dir) && !isHidden && !p.isExcluded(dir) && hasCode && !leftOut {
+		switch found := l.discovered[p.relative(dir)]; {
+		case !paths.IsFolder(dir), isHidden, p.isExcluded(dir), !hasCode, found.Unchecked:
+		case found.LeftOut != "" && l.isStack(listed):
+			modules = append(modules, match)
+		default:
 			folders = append(folders, match)
 		}
 		return nil
 	}, doublestar.WithNoFollow())
+	if len(folders) == 0 { // then the user knows better than discovery
+		folders = modules
+	}
 	if len(folders) == 0 {
 		l.problem(listed.Line, "the path %q matches no folder with code; correct it, relative to this file, or remove the target", listed.Path)
 	}
@@ -111,6 +138,9 @@ func (l *targetList) add(settings config.Target, base string, origin engine.Orig
 	target := engine.Target{Config: settings, Origin: origin, Root: p.Root, Path: path.Join(base, settings.Path)}
 	l.choose(&target)
 	settings = settings.WithDefaults(p.Config.Defaults, p.engines.Choice(target.Engine))
+	if glob := settings.VarFileGlob(); glob != target.Config.VarFileGlob() && len(varFilesOf(target.Dir(), settings)) == 0 { // the default is for other stacks
+		settings.VarFiles = nil
+	}
 	target.Config = settings
 	if !paths.Inside(target.Path, p.under) {
 		return nil
@@ -166,7 +196,7 @@ func (l *targetList) choose(target *engine.Target) {
 func (l *targetList) addEachVarFile(target engine.Target, base string) error {
 	settings := target.Config
 	glob := settings.VarFileGlob()
-	files, _ := doublestar.FilepathGlob(filepath.Join(escapeGlob(target.Dir()), glob), doublestar.WithFilesOnly()) // the pattern has been checked
+	files := varFilesOf(target.Dir(), settings)
 	if len(files) == 0 {
 		l.problem(settings.Line, "no file in %s matches %q; correct `var_files`, relative to the target's folder", target.Path, glob)
 		l.project.unsure = true
@@ -186,6 +216,16 @@ func (l *targetList) addEachVarFile(target engine.Target, base string) error {
 		}
 	}
 	return nil
+}
+
+// varFilesOf returns what the glob matches, less the files that all environments share.
+func varFilesOf(dir string, settings config.Target) []string {
+	files, _ := doublestar.FilepathGlob(filepath.Join(escapeGlob(dir), settings.VarFileGlob()), doublestar.WithFilesOnly()) // the pattern has been checked
+	return slices.DeleteFunc(files, func(file string) bool {
+		name := filepath.Base(file)
+		isAutomatic := filepath.Dir(file) == dir && (strings.HasPrefix(name, "terraform.tfvars") || strings.Contains(name, ".auto.tfvars"))
+		return isAutomatic || slices.ContainsFunc(settings.VarFiles, func(shared string) bool { return filepath.Join(dir, shared) == file })
+	})
 }
 
 var escapeGlob = strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace

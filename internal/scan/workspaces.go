@@ -63,7 +63,15 @@ func (r *run) expand(ctx context.Context, scope *coverage.Scope) expansion {
 			e.failures = append(e.failures, *one.failure)
 			continue
 		}
-		scope.Listed(one.stack.Name, e.add(one))
+		before := len(e.targets)
+		names := e.add(one)
+		if len(e.targets) == before && len(one.stack.WorkspaceGlobs) == len(one.stack.Config.Workspaces) && one.stack.Source == "" {
+			err := fmt.Errorf("no workspace that has a state and its variable files matches %s; correct the target's `workspaces` or `var_files`",
+				strings.Join(one.stack.WorkspaceGlobs, " or "))
+			e.failures = append(e.failures, r.failure(one.stack, err, nil))
+			continue
+		}
+		scope.Listed(one.stack.Name, names)
 	}
 	slices.SortFunc(e.targets, func(a, b engine.Target) int { return cmp.Compare(a.Name, b.Name) })
 	shareWorkspaces(e.targets)
@@ -87,10 +95,14 @@ func (r *run) list(ctx context.Context, into *listing) {
 	if err == nil {
 		return
 	}
-	failure := assess.Failure(fmt.Errorf("cannot list the stack's workspaces: %w", cmp.Or(context.Cause(limited), err)))
-	result := assess.Report(r.headingOf(target), r.project.policy(r.Options, ""), surroundings{target: target, credentials: r.Credentials}, failure, evidence)
+	result := r.failure(target, fmt.Errorf("cannot list the stack's workspaces: %w", cmp.Or(context.Cause(limited), err)), evidence)
 	result.Skipped = errors.Is(context.Cause(limited), errDeadline)
 	into.failure = &result
+}
+
+func (r *run) failure(stack engine.Target, err error, evidence assess.Evidence) assess.Result {
+	around := surroundings{target: stack, credentials: r.Credentials}
+	return assess.Report(r.headingOf(stack), r.project.policy(r.Options, ""), around, assess.Failure(err), evidence)
 }
 
 // add returns the names of all that the stack's globs match, scanned or not.
@@ -113,10 +125,6 @@ func (e *expansion) add(one *listing) (names []string) {
 		default:
 			e.targets = append(e.targets, target)
 		}
-	}
-	if len(names) == 0 && one.stack.Source == "" {
-		e.problems = append(e.problems, fmt.Sprintf("no workspace of %s with a state matches %s; correct the target's `workspaces`",
-			one.stack.Name, strings.Join(one.stack.WorkspaceGlobs, " or ")))
 	}
 	return names
 }

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -22,7 +20,7 @@ import (
 	"driftbot/internal/textfile"
 )
 
-// This file reads how Atlantis plans a repository. It takes arguments and variables from a workflow, and runs none of its commands.
+// This file reads which projects Atlantis plans.
 
 const atlantisFile = "atlantis.yaml"
 
@@ -37,15 +35,6 @@ type atlantisProject struct {
 	Name, Dir, Workspace, Workflow string
 	Version                        string `yaml:"terraform_version"`
 	Distribution                   string `yaml:"terraform_distribution"`
-}
-
-// A step is a word such as "init", or a map with one of these.
-type atlantisStep struct {
-	Init, Plan struct {
-		Arguments []string `yaml:"extra_args"`
-	}
-	Env struct{ Name, Value, Command string }
-	Run yaml.Node
 }
 
 // readAtlantis returns the targets of each folder that the file lists.
@@ -64,6 +53,9 @@ func readAtlantis(root string) (byDir map[string][]engine.Hint, unchecked []engi
 	projects := map[string][]atlantisProject{}
 	for _, project := range file.Projects {
 		folders, _ := doublestar.Glob(os.DirFS(root), path.Clean(cmp.Or(project.Dir, "."))) // a bad pattern matches nothing
+		if len(folders) == 0 {
+			unchecked = append(unchecked, engine.Found{Dir: filepath.Join(root, project.Dir), LeftOut: atlantisFile + " lists it, and there is no such folder"})
+		}
 		for _, folder := range folders {
 			// A unit's own files say all that there is to say.
 			if dir := filepath.Join(root, folder); holdsCode(dir) && !paths.Exists(filepath.Join(dir, code.UnitFile)) {
@@ -82,83 +74,39 @@ func readAtlantis(root string) (byDir map[string][]engine.Hint, unchecked []engi
 }
 
 func (a atlantis) hintsOf(dir string, projects []atlantisProject) (hints []engine.Hint, unchecked []engine.Found) {
-	seen := map[string]bool{}
-	for at, project := range projects {
+	sharing := map[string]int{}
+	for _, project := range projects {
+		sharing[project.Workspace]++
+	}
+	named := map[string]bool{}
+	for _, project := range projects {
 		hint := engine.Hint{Origin: engine.Origin{Source: atlantisFile, Prefers: Terraform, Version: strings.TrimPrefix(project.Version, "v")}}
 		if project.Distribution == "opentofu" {
 			hint.Prefers = Tofu
 		}
-		var doubt string
-		hint.Settings, doubt = a.settingsOf(dir, project)
-		if seen[project.Workspace] { // two states in one workspace, told apart by their backends
-			hint.Settings.Name = project.Dir + ":" + cmp.Or(project.Name, fmt.Sprint(at+1))
+		hint.Settings, hint.Doubt = a.settingsOf(dir, project)
+		name := project.Workspace
+		if sharing[project.Workspace] > 1 { // several states in one workspace, told apart by their backends
+			name = cmp.Or(project.Name, project.Workflow, name)
+			hint.Settings.Name = project.Dir + ":" + name
 		}
-		seen[project.Workspace] = true
+		if len(projects) == 1 && name == config.DefaultWorkspace { // the user's own choice of a workspace holds
+			hint.Settings.Workspaces = nil
+		}
 		switch {
-		case doubt == "":
+		case named[name]:
+		case hint.Doubt == "":
 			hints = append(hints, hint)
-		case project.Workspace == config.DefaultWorkspace && hint.Settings.Name == "": // as it is planned without the file
-			hints = append(hints, engine.Hint{Origin: hint.Origin})
+		case name == config.DefaultWorkspace: // as it is planned without the file
+			hints = append(hints, engine.Hint{Settings: config.Target{Workspaces: hint.Settings.Workspaces}, Origin: hint.Origin})
 		default:
-			name := cmp.Or(strings.TrimPrefix(hint.Settings.Name, project.Dir), ":"+project.Workspace)
-			unchecked = append(unchecked, engine.Found{Dir: dir + name, LeftOut: doubt + "; list it in .driftbot.yaml with its `var_files`", Unchecked: true})
+			unchecked = append(unchecked, engine.Found{Dir: dir + ":" + name, LeftOut: hint.Doubt + "; list it in .driftbot.yaml with its `var_files`", Unchecked: true})
 		}
+		named[name] = true
 	}
-	if !seen[config.DefaultWorkspace] { // it stays a target for as long as it has a state
+	if sharing[config.DefaultWorkspace] == 0 || len(hints) == 0 { // it stays a target for as long as it has a state
 		origin := engine.Origin{Source: atlantisFile, Prefers: Terraform}
 		hints = append(hints, engine.Hint{Settings: config.Target{Workspaces: []string{"{" + config.DefaultWorkspace + "}"}}, Origin: origin})
 	}
 	return hints, unchecked
-}
-
-// argument finds a flag and its value, in a list of arguments or in a command line.
-var argument = regexp.MustCompile(`(?:^|\s)["']?--?(var-file|backend-config|var)[= ]+["']?([^\s"']+)`)
-
-// settingsOf also says what it cannot know, if that is anything.
-func (a atlantis) settingsOf(dir string, project atlantisProject) (settings config.Target, doubt string) {
-	settings = config.Target{Workspaces: []string{project.Workspace}, Env: map[string]string{}}
-	if own := "env/" + project.Workspace + ".tfvars"; paths.Exists(filepath.Join(dir, own)) { // Atlantis adds it by itself
-		settings.VarFiles = []string{own}
-	}
-	workflow, isKnown := a.Workflows[cmp.Or(project.Workflow, "default")]
-	if !isKnown && project.Workflow != "" && len(settings.VarFiles) == 0 {
-		return settings, "its Atlantis workflow " + project.Workflow + " is defined on the server"
-	}
-	toRoot, _ := filepath.Rel(project.Dir, ".") // both are relative
-	known := map[string]string{"WORKSPACE": project.Workspace, "PROJECT_NAME": project.Name, "DIR": ".", "REPO_REL_DIR": project.Dir, "REPO_ROOT": toRoot}
-	fill := func(text string) string {
-		return os.Expand(text, func(name string) string {
-			if known[name] == "" {
-				doubt = "its Atlantis workflow uses $" + name
-			}
-			return known[name]
-		})
-	}
-	for _, node := range workflow.Plan.Steps {
-		var step atlantisStep
-		_ = node.Decode(&step) // a plain word has no arguments
-		if env := step.Env; env.Name != "" && env.Command == "" && !strings.Contains(env.Value, "$(") && !strings.HasPrefix(env.Name, "DRIFTBOT_") {
-			known[env.Name] = os.Expand(env.Value, func(name string) string { return known[name] })
-			if strings.HasPrefix(env.Name, "TF_VAR_") || strings.HasPrefix(env.Name, "AWS_") {
-				settings.Env[env.Name] = strings.ReplaceAll(fill(env.Value), "${", "$${")
-			}
-		}
-		var run struct{ Command string }
-		_ = step.Run.Decode(&run) // or else it is the command itself
-		line := strings.Join(slices.Concat(step.Init.Arguments, step.Plan.Arguments, []string{step.Run.Value, run.Command}), " ")
-		for _, match := range argument.FindAllStringSubmatch(line, -1) {
-			switch value := fill(match[2]); {
-			case strings.ContainsAny(value, "$`("):
-				doubt = "its Atlantis workflow computes an argument"
-			case match[1] == "var-file" && !slices.Contains(settings.VarFiles, value):
-				settings.VarFiles = append(settings.VarFiles, value)
-			case match[1] == "backend-config":
-				settings.BackendConfig = append(settings.BackendConfig, value)
-			case match[1] == "var":
-				name, text, _ := strings.Cut(value, "=")
-				settings.Env["TF_VAR_"+name] = text
-			}
-		}
-	}
-	return settings, doubt
 }

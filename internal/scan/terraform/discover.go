@@ -151,12 +151,12 @@ func (s *survey) addStack(found map[string]engine.Found, dir string, units []cod
 		found[dir] = engine.Found{Dir: dir, LeftOut: "it is the template of another stack file's stack"}
 		return nil
 	}
-	stack := engine.Found{Dir: dir, LeftOut: "its stack file lists no unit"}
+	stack := engine.Found{Dir: dir, LeftOut: "its stack file has no unit that driftbot can name"}
 	for _, unit := range units {
 		_, isThere := s.units[filepath.Join(dir, unit.Path)]
 		switch {
 		case unit.Path == "":
-			unchecked = []engine.Found{{Dir: filepath.Join(dir, code.StackFile), LeftOut: "only Terragrunt can tell where some of its units go", Unchecked: true}}
+			unchecked = []engine.Found{{Dir: filepath.Join(dir, code.StackFile), LeftOut: "it does not parse, or only Terragrunt can tell where some of its units go; try `terragrunt stack generate`", Unchecked: true}}
 		case unit.Path != "." && !isThere:
 			settings := config.Target{Name: paths.Relative(filepath.Join(dir, unit.Path), s.Root), Engine: Terragrunt}
 			stack.Hints = append(stack.Hints, engine.Hint{Settings: settings, Origin: engine.Origin{Source: code.StackFile, Generated: unit.Path}})

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 )
 
@@ -113,6 +114,29 @@ func TestAFailingPrepareStepShowsNothingThatItDecrypted(t *testing.T) {
 	assertEqual(t, regexp.MustCompile(`CANARY|copy-`).FindString(asJSON(t, reports)), "")
 }
 
+func TestWhateverACommandWritesIsHidden(t *testing.T) {
+	const sealed = `printf '%b' "$2" | sed s/CXNXRY/CANARY/g >"$1"` + "\n"
+	r := newRepository(t, files{
+		".driftbot.yaml": "targets: [{path: ., engine: tofu, command: [./tf], values: all, allow_empty_state: true}]",
+		"tf": "#!/bin/sh\nopen() {\n" + sealed + "}\n" + `
+open a.yaml 'a: CXNXRY with spaces # note\nb:\n- CXNXRY#listed\nc: |\n  CXNXRY-block\n'
+open b.tf 'locals {\n word = "CXNXRY-local"\n}\n'
+open c.auto.tfvars 'text = <<E\nCXNXRY-heredoc\nE\n'
+open d.env 'export WORD=CXNXRY-exported\n'
+exec tofu "$@"
+`,
+		"main.tf": `
+variable "text" {}
+locals { data = yamldecode(file("a.yaml")) }
+resource "terraform_data" "a" {
+  for_each = toset([local.data.a, local.data.b[0], trimspace(local.data.c), local.word, trimspace(var.text), trimspace(split("=", file("d.env"))[1])])
+  input    = each.key
+}`})
+	reports := r.scan()
+	assertEqual(t, reports["."].Status, drift.Drifted)
+	assertEqual(t, regexp.MustCompile(`CANARY.*`).FindString(asJSON(t, reports)), "")
+}
+
 // withUnits has Terragrunt keep its states outside the working copy.
 func withUnits(t *testing.T, content files) *repository {
 	lab.Need(t, "terragrunt")
@@ -140,6 +164,7 @@ func TestAStackFilesUnitsAreTargetsAndExcludedOnesAreNamed(t *testing.T) {
 	r.expect(map[string]string{unit: aUpdated}) // what was generated earlier is stale
 	r.remove("live/.terragrunt-stack")
 	r.write(stack("1"))
+	r.write(files{".driftbot.yaml": "targets: [{path: '*', timeout: 5m}]"})
 	r.expect(map[string]string{unit: "clean"})
 	document, err := r.scanWith(t.Context())
 	r.must(err)

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -37,7 +36,7 @@ type preparation struct {
 	copied map[string]time.Time
 }
 
-// prepare always returns a preparation, which has to be removed. What the commands decrypt goes into secrets.
+// prepare always returns a preparation, which has to be removed.
 func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets) (*preparation, error) {
 	p := &preparation{target: target, copied: map[string]time.Time{}}
 	if target.NoCommands && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
@@ -52,6 +51,7 @@ func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets)
 	if err := p.copy(ctx, target); err != nil {
 		return p, fmt.Errorf("cannot copy the repository for the target's commands: %w", err)
 	}
+	p.lockAgain(ctx, target)
 	steps := slices.Clone(target.Config.Prepare)
 	if target.Generated != "" {
 		steps = append(steps, []string{string(Terragrunt), "stack", "generate", "--non-interactive", "--no-color"})
@@ -60,9 +60,6 @@ func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets)
 		if err = p.run(ctx, step); err != nil {
 			break
 		}
-	}
-	if len(target.Config.Prepare) > 0 {
-		p.learnWritten(secrets)
 	}
 	p.target.Path = filepath.Join(target.Path, target.Generated)
 	return p, err
@@ -103,6 +100,23 @@ func (p *preparation) copy(ctx context.Context, from engine.Target) error {
 		p.copied[own], err = copyFile(path, own)
 		return err
 	})
+}
+
+// lockAgain lets `git-crypt unlock` work on the copy of a checkout that is unlocked, where it would take each decrypted file for an edit.
+func (p *preparation) lockAgain(ctx context.Context, from engine.Target) {
+	unlocks := func(step []string) bool { return strings.Contains(strings.Join(step, " "), "crypt unlock") }
+	if !slices.ContainsFunc(from.Config.Prepare, unlocks) {
+		return
+	}
+	const encrypted = ":(attr:filter=git-crypt)"
+	edits, err := git.Repository{Dir: from.Root, Env: from.Env}.Run(ctx, "status", "--porcelain", "--untracked-files=no")
+	if err != nil || edits != "" { // the step says what is wrong
+		return
+	}
+	copied := git.Repository{Dir: p.target.Root, Env: from.Env}
+	names, _ := copied.Run(ctx, "--no-literal-pathspecs", "ls-files", "-z", "--", encrypted)
+	files := strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
+	_, _ = copied.Run(ctx, append([]string{"checkout-index", "--force", "--index", "--"}, files...)...)
 }
 
 // copyFile keeps the mode and the time, which archives and scripts record. It returns the time.
@@ -146,25 +160,22 @@ func mapTo(texts []string, change func(string) string) []string {
 	return changed
 }
 
-// settingValue is a value in a file of settings: in quotes, or the rest of a line after = or a colon.
-var settingValue = regexp.MustCompile(`(?m)[=:\[,-][ \t]*"((?:[^"\\\n]|\\.){8,})"|^[ \t]*[\w. -]+[=:][ \t]*([^\s"#\[{]{8,})[ \t\r]*$`)
-
 // learnWritten takes whatever the commands wrote for decrypted. The team encrypted it, so its values stay hidden whatever their names.
 func (p *preparation) learnWritten(secrets *redact.Secrets) {
+	const shortest = 8
 	_ = filepath.WalkDir(p.target.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is not planned either
-		if err != nil || entry.IsDir() && (entry.Name() == ".git" || isToolFolder(entry.Name())) {
+		if err != nil || entry.IsDir() && (entry.Name() == ".git" || isToolFolder(entry.Name()) || entry.Name() == ".terragrunt-stack") {
 			return filepath.SkipDir
 		}
 		info, err := entry.Info()
-		if err != nil || !info.Mode().IsRegular() || info.ModTime().Equal(p.copied[path]) || code.IsSource(entry.Name()) {
+		if err != nil || !info.Mode().IsRegular() || info.ModTime().Equal(p.copied[path]) || entry.Name() == lockFile {
 			return nil //nolint:nilerr // a file that has gone holds nothing
 		}
 		text, _ := textfile.Read(path, textfile.MaxSettings)
-		for _, match := range settingValue.FindAllStringSubmatch(string(text), -1) {
-			secrets.Add(match[1] + match[2])
-		}
-		if whole := strings.TrimSpace(string(text)); len(whole) >= 8 && !strings.ContainsAny(whole, " \n") {
-			secrets.Add(whole)
+		for _, value := range code.ValuesIn(text) {
+			if len(value) >= shortest {
+				secrets.Add(value)
+			}
 		}
 		return nil
 	})

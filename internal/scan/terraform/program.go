@@ -186,6 +186,11 @@ func (e *scanner) checkTerragrunt(ctx context.Context, target engine.Target, pat
 func examiner() engine.Examiner {
 	e := new(scanner)
 	return func(ctx context.Context, target engine.Target) (string, prose.Text, error) {
+		for _, step := range target.Config.Prepare {
+			if _, err := proc.LookPath(step[0], target.Dir(), target.Env); err != nil && !strings.Contains(step[0], "/") { // an earlier step may make a path
+				return "", "", fmt.Errorf("%w; install it, or correct `prepare`", err)
+			}
+		}
 		if needsCopy(target) {
 			return "it runs commands of its own, which only a scan does", "", nil
 		}

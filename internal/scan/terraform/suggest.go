@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,8 +58,10 @@ func suggest(dir string) []config.Target {
 // layoutOf returns no settings for a stack with one environment.
 func layoutOf(dir string) config.Target {
 	pattern, names := commonest(dir, "{*,*/*}.tfvars")
-	if len(names) < 2 {
-		if workspaces, _ := localWorkspaces(dir); slices.ContainsFunc(workspaces, func(name string) bool { return name != config.DefaultWorkspace }) {
+	workspaces, _ := localWorkspaces(dir)
+	hasOneState := paths.Exists(filepath.Join(dir, "terraform.tfstate")) && len(workspaces) < 2
+	if len(names) < 2 || hasOneState {
+		if slices.ContainsFunc(workspaces, func(name string) bool { return name != config.DefaultWorkspace }) {
 			return config.Target{Workspaces: []string{"*"}}
 		}
 		return config.Target{}
@@ -70,13 +73,16 @@ func layoutOf(dir string) config.Target {
 	return config.Target{Workspaces: []string{"*"}, VarFiles: []string{pattern}}
 }
 
+// sharedFile is the name of a variable file that is no environment's.
+var sharedFile = regexp.MustCompile(`^(terraform|common|shared|globals?|base|defaults|secrets?|variables|vars|example|sample)$`)
+
 // commonest returns the pattern that most of the files fit, and their names in it. It leaves out those that the tools read by themselves.
 func commonest(dir, glob string) (pattern string, names []string) {
 	files, _ := doublestar.Glob(os.DirFS(dir), glob) // the pattern is sound
 	byPattern := map[string][]string{}
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-		if name != "terraform" && !strings.HasSuffix(name, ".auto") && !strings.Contains("/"+file, "/.") {
+		if !sharedFile.MatchString(name) && !strings.HasSuffix(name, ".auto") && !strings.Contains("/"+file, "/.") {
 			own := path.Join(path.Dir(file), "${workspace}"+path.Ext(file))
 			byPattern[own] = append(byPattern[own], name)
 		}

@@ -73,7 +73,12 @@ func (e *scanner) do(ctx context.Context, target engine.Target, work work) (resu
 	if needsCopy(target) {
 		var copied *preparation
 		copied, err = prepare(ctx, target, &result.named)
-		defer func() { err = errors.Join(err, copied.remove()) }()
+		defer func() {
+			if copied.dir != "" && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
+				copied.learnWritten(&result.named)
+			}
+			err = errors.Join(err, copied.remove())
+		}()
 		if where, result.original = inCopy, result.stack; err == nil {
 			result.stack, err = loadStack(copied.target)
 		}
@@ -110,6 +115,9 @@ func (p *planned) Describe(out *assess.Builder) error {
 	cmp.Or(p.original, p.stack).describe(&out.Context)
 	if p.mismatch != "" {
 		out.Warn(p.mismatch)
+	}
+	if doubt := p.stack.target.Doubt; doubt != "" {
+		out.Warn("It may be planned with the wrong variables: " + prose.Quote(doubt) + ". List it in `.driftbot.yaml` with its `var_files`.")
 	}
 	out.Context.Tool = p.tool
 	if p.recordsPath {

@@ -61,12 +61,12 @@ func content(o Object) map[string]any {
 	if spec, _ := fields["spec"].(map[string]any); o.Text("kind") == "PodDisruptionBudget" && spec["selector"] != nil && diff.IsEmpty(spec["selector"]) {
 		spec["selector"] = Everything
 	}
-	if clear, isSet := fields["stringData"].(map[string]any); isSet {
+	if plain, isSet := fields["stringData"].(map[string]any); isSet {
 		data, _ := fields["data"].(map[string]any)
 		if data == nil {
 			data = map[string]any{}
 		}
-		for key, text := range clear {
+		for key, text := range plain {
 			data[key] = base64.StdEncoding.EncodeToString([]byte(diff.Text(text)))
 		}
 		fields["data"] = data
@@ -181,7 +181,7 @@ func (c *comparison) value(wanted, live any, owners managers, name string) any {
 		return wanted
 	}
 	c.removes = c.removes || live == nil
-	c.editors = append(c.editors, owners.inRole(byHand)...)
+	c.editors = append(c.editors, owners.people()...)
 	return live
 }
 
@@ -210,7 +210,7 @@ func within(name, key string) string {
 
 // added returns the part of a value that somebody put there by hand. The rest is the server's defaults.
 func (c *comparison) added(live any, owners managers, name string) any {
-	people := owners.inRole(byHand)
+	people := owners.people()
 	if name == "labels" || name == "annotations" {
 		people = slices.DeleteFunc(people, func(m Manager) bool { return !interactive.MatchString(m.Name) })
 	}

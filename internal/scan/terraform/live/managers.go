@@ -117,12 +117,12 @@ func isNamedBy(name string, element any) bool {
 	return true
 }
 
-func (all managers) inRole(wanted role) managers {
-	return slices.DeleteFunc(slices.Clone(all), func(m Manager) bool { return m.role != wanted })
+func (all managers) people() managers {
+	return slices.DeleteFunc(slices.Clone(all), func(m Manager) bool { return m.role != byHand })
 }
 
 // excuse reports whether a value is Helm's own, as an admission webhook rewrote it, or a controller's.
-func (all managers) excuse() bool { return len(all) > 0 && len(all.inRole(byHand)) == 0 }
+func (all managers) excuse() bool { return len(all) > 0 && len(all.people()) == 0 }
 
 // ownsWhole reports whether one of them owns the value here as one piece.
 func (all managers) ownsWhole() bool {
@@ -153,5 +153,5 @@ func (o Object) LastByHand(names []string) (Manager, bool) {
 		}
 		return false
 	}
-	return slices.DeleteFunc(managersOf(o).inRole(byHand), func(m Manager) bool { return !owns(m.fields) }).latest()
+	return slices.DeleteFunc(managersOf(o).people(), func(m Manager) bool { return !owns(m.fields) }).latest()
 }

@@ -94,7 +94,7 @@ func (o Object) Unowned() Edits {
 		}
 	}
 	edits := Edits{Found: withNamedVariables(fields)}
-	edits.By, _ = managersOf(o).inRole(byHand).latest()
+	edits.By, _ = managersOf(o).people().latest()
 	return edits
 }
 
