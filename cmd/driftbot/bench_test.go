@@ -38,58 +38,6 @@ func median(times []time.Duration) float64 {
 	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
 }
 
-const providerStack = `terraform {
-  required_providers {
-    null   = { source = "hashicorp/null" }
-    random = { source = "hashicorp/random" }
-  }
-}
-resource "random_pet" "name" { length = %d }
-resource "null_resource" "marker" { triggers = { name = random_pet.name.id } }
-`
-
-// BenchmarkRatioSweep compares a sweep with a script that runs only init and plan, two at a time.
-// The variants take turns, so that a busy machine slows them alike.
-func BenchmarkRatioSweep(b *testing.B) {
-	const stacks, rounds = 20, 5
-	lab.Need(b, "tofu")
-	lab.NeedProviders(b, "null", "random")
-	u, program := newUser(b, nil), built(b)
-	for i := range stacks {
-		name := fmt.Sprintf("stack%02d", i)
-		u.write(map[string]string{name + "/main.tf": fmt.Sprintf(providerStack, 2)})
-		if u.apply(name); i%5 == 0 {
-			u.write(map[string]string{name + "/main.tf": fmt.Sprintf(providerStack, 3)})
-		}
-	}
-	u.write(map[string]string{".gitignore": ".terraform\n"})
-	lab.Commit(b, u.dir, "Add the stacks")
-	script := func() {
-		u.tool(".", "sh", "-c", `ls -d stack* | xargs -P 2 -I{} sh -c 'cd {} && tofu init -input=false >/dev/null && { tofu plan -input=false -lock=false -detailed-exitcode >/dev/null; [ $? != 1 ]; }'`)
-	}
-	sweep := func(cache string, settings ...string) func() {
-		return func() {
-			contains(b, u.tool(".", slices.Concat([]string{"env"}, settings, []string{program, "scan", "--jobs", "2", "--cache-dir", cache})...), "16 clean, 4 drifted")
-		}
-	}
-	times := map[string][]time.Duration{}
-	measure := func(name string, run func()) { times[name] = append(times[name], timed(run)) }
-	for b.Loop() {
-		for range rounds {
-			cache := b.TempDir()
-			u.tool(".", "sh", "-c", "rm -rf stack*/.terraform")
-			measure("script", script)
-			measure("cold", sweep(cache))
-			measure("warm", sweep(cache))
-			measure("warm-no-tls", sweep(cache, "TF_DISABLE_PLUGIN_TLS=1"))
-		}
-	}
-	b.ReportMetric(median(times["script"]), "script-s")
-	for _, name := range []string{"cold", "warm", "warm-no-tls"} {
-		b.ReportMetric(median(times[name])/median(times["script"]), name+"/script")
-	}
-}
-
 var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
 
 // peakMegabytes runs a program, and returns the most memory that it held. The

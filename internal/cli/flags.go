@@ -34,6 +34,7 @@ type flags struct {
 	jobs              int
 	timeout, deadline time.Duration
 	cacheDir          string
+	directProviders   bool
 
 	forge          forge.Kind
 	forgeURL, repo string
@@ -79,6 +80,7 @@ func (f *flags) addScanning(set *pflag.FlagSet) {
 	set.Var(positive(&f.jobs), "jobs", "how many targets to scan at once (default: the number of CPUs)")
 	set.Var(duration(&f.timeout), "timeout", "how long one target may take (default 30m)")
 	set.Var(duration(&f.deadline), "deadline", "stop scanning after this long, and report the rest as not scanned")
+	set.BoolVar(&f.directProviders, "direct-providers", false, "let OpenTofu and Terraform start their providers themselves, which is slower")
 	set.StringVar(&f.cacheDir, "cache-dir", "", "the `folder` for providers and initialized stacks (default: the user's cache)")
 }
 

@@ -51,6 +51,8 @@ type Options struct {
 	// Deadline, if set, is when the run stops and reports the rest as not scanned.
 	Deadline time.Time
 	Limits   engine.Limits
+	// DirectProviders has a tool start its plugins itself.
+	DirectProviders bool
 
 	// Env is the environment for children, already without Credentials, which are scrubbed from all output too.
 	Env, Credentials []string

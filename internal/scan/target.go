@@ -95,6 +95,8 @@ func (r *run) prepare(ctx context.Context, target engine.Target) (_ engine.Targe
 	target.Now = r.started
 	target.Limits = r.Limits
 	target.RunDir = r.dir
+	target.DirectProviders = r.DirectProviders
+	target.Log = r.Log
 	if target.CacheDir, err = filepath.Abs(r.CacheDir); err != nil { // children run in other folders
 		return target, err
 	}

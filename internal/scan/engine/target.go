@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"log/slog"
 	"path/filepath"
 	"strings"
 	"time"
@@ -44,6 +45,9 @@ type Target struct {
 	// Now is when the run started.
 	Now time.Time
 	Limits
+	// DirectProviders has a tool start its plugins itself.
+	DirectProviders bool
+	Log             *slog.Logger
 }
 
 // Limits is what the operator keeps a repository's own file from doing.

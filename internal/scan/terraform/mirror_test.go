@@ -106,13 +106,13 @@ func TestAWarmCacheSkipsInit(t *testing.T) {
 		calls := r.recordCalls(tool)
 
 		r.expectRoot("clean")
-		assertEqual(t, calls(), "version init plan")
+		assertEqual(t, calls(), "version init plan show")
 		r.expectRoot("clean")
-		assertEqual(t, calls(), "version plan")
+		assertEqual(t, calls(), "version plan show")
 
-		r.must(os.RemoveAll(filepath.Join(r.options.CacheDir, "providers")))
+		r.must(os.RemoveAll(filepath.Join(r.options.CacheDir, "packages")))
 		r.expectRoot("clean")
-		assertEqual(t, calls(), "version plan init plan")
+		assertEqual(t, calls(), "version init plan show")
 
 		r.write(files{"main.tf": nullResource + holding("2")})
 		r.expectRoot(aUpdated)

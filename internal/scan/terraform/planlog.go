@@ -15,12 +15,8 @@ import (
 // planLog is what `plan -json` streamed.
 type planLog struct {
 	plan.Log
-	errors []string
-	// finished means that the stream reached its summary, so its silence can be trusted.
-	finished bool
-	changes  bool
-	// hints means that it held something that only the full plan explains: an outside change, a warning, a message of a new kind.
-	hints bool
+	errors  []string
+	changes bool
 	// mocked means that Terragrunt made up a dependency's outputs.
 	mocked bool
 }
@@ -42,20 +38,12 @@ type diagnostic struct {
 	}
 }
 
-// progressTypes are the messages that say only what the tool is busy with. A data source is read by an "apply".
-var progressTypes = []string{
-	"log", "refresh_complete", "apply_start", "apply_progress", "apply_complete", "ephemeral_op_start", "ephemeral_op_progress", "ephemeral_op_complete",
-}
-
 func readPlanLog(printed proc.Result) planLog {
 	log := planLog{mocked: bytes.Contains(printed.Stderr, []byte("mock outputs provided and returning those"))}
 	for line := range bytes.Lines(printed.Stdout) {
 		var message logMessage
-		switch {
-		case json.Unmarshal(line, &message) == nil:
+		if json.Unmarshal(line, &message) == nil {
 			log.add(message)
-		case bytes.HasPrefix(line, []byte("{")): // a wrapper's own lines start otherwise
-			log.hints = true
 		}
 	}
 	return log
@@ -70,7 +58,6 @@ func (l *planLog) add(message logMessage) {
 	case "planned_change":
 		l.changes = true
 	case "change_summary":
-		l.finished = true
 		for _, field := range message.Changes {
 			count, _ := field.(float64)
 			l.changes = l.changes || count > 0
@@ -79,8 +66,6 @@ func (l *planLog) add(message logMessage) {
 		for _, output := range message.Outputs {
 			l.changes = l.changes || output.Action != "noop"
 		}
-	default:
-		l.hints = l.hints || !slices.Contains(progressTypes, message.Type)
 	}
 	l.Targeted = l.Targeted || message.Diagnostic.Summary == "Resource targeting is in effect"
 	if message.Diagnostic.Severity == "error" {
@@ -98,9 +83,6 @@ func (d diagnostic) text() string {
 	}
 	return strings.TrimSpace(text + "\n" + d.Detail)
 }
-
-// foundNothing reports whether the log says that the resources were read, and that none of them differs.
-func (l planLog) foundNothing() bool { return l.finished && !l.changes && !l.hints && !l.Unrefreshed }
 
 var staleInit = regexp.MustCompile(`(?i)not installed|dependency lock file|initialization required|plugin|provider.*unavailable|has changed`)
 

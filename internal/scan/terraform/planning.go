@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/textfile"
 )
@@ -27,6 +27,10 @@ type planning struct {
 	workdir  *workdir
 	tool     *tool
 	planFile string
+	// original is the target in the working copy.
+	original engine.Target
+	// borrowedLock means that its lock file is that of another stack.
+	borrowedLock bool
 }
 
 func (p *planning) run(ctx context.Context, result *planned) error {
@@ -42,9 +46,6 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 	p.tree.AddDownloaded(p.workdir.dir, p.workdir.data)
 	result.log = log
 	result.unplanned = p.unplannedWorkspaces(ctx)
-	if planErr == nil && p.logIsEnough(log) {
-		return nil
-	}
 	shown, err := p.show(ctx)
 	if err != nil {
 		return cmp.Or(planErr, err)
@@ -67,19 +68,11 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 	return planErr
 }
 
-// logIsEnough reports whether `show`, which costs half a plan, would have nothing to add: the
-// log says that a whole plan found nothing, and the code has no blind spots and nothing that an apply could have absorbed.
-func (p *planning) logIsEnough(log planLog) bool {
-	ownArguments := p.tool.env["TF_CLI_ARGS"]+p.tool.env["TF_CLI_ARGS_plan"] != "" // the log does not tell -refresh-only
-	logsEverything := p.tool.program.planner == Tofu || p.tool.isAtLeast(Terraform, "1.5.0")
-	searches := p.target.Config.Kubernetes.Unmanaged.IsSet()
-	return log.foundNothing() && logsEverything && !ownArguments && !searches && p.target.Engine != Terragrunt && !p.tree.Mentions(plan.WordsWorthReading()...)
-}
-
 // initAndPlan skips init for as long as what the last one left is enough.
 func (p *planning) initAndPlan(ctx context.Context) (log planLog, err error) {
-	stamp := p.stamp(p.tool.version)
-	if p.target.Engine != Terragrunt && p.workdir.resume(stamp) {
+	isDirect := p.tool.relays == nil
+	stamp := p.stamp(fmt.Sprint(p.tool.version, isDirect))
+	if p.target.Engine != Terragrunt && p.workdir.resume(stamp) && (isDirect || p.resumePackages()) {
 		if log, err = p.plan(ctx); !log.needsInit() {
 			return log, err
 		}
@@ -90,20 +83,13 @@ func (p *planning) initAndPlan(ctx context.Context) (log planLog, err error) {
 	return p.plan(ctx)
 }
 
-// longestCacheWait is how long one stack's init may keep another from the shared provider cache.
-const longestCacheWait = 2 * time.Minute
-
 // claimProviderCache keeps other inits out of the provider cache. When one
 // that hangs holds it, this stack does without it, rather than hang as well.
 func (p *planning) claimProviderCache(ctx context.Context) (release func(), err error) {
 	if p.tool.isAtLeast(Tofu, "1.10.0") { // it locks the cache itself, which no Terraform does
 		return func() {}, nil
 	}
-	wait := longestCacheWait
-	if deadline, limited := ctx.Deadline(); limited {
-		wait = min(wait, time.Until(deadline)/4)
-	}
-	waiting, cancel := context.WithTimeout(ctx, wait)
+	waiting, cancel := context.WithTimeout(ctx, longestWait(ctx))
 	defer cancel()
 	release, err = proc.Lock(waiting, filepath.Join(p.target.CacheDir, "providers.lock"))
 	if err == nil || waiting.Err() == nil {
@@ -122,6 +108,20 @@ func (p *planning) useOwnProviders() error {
 var foreignLock = regexp.MustCompile(`match any of\s+(│\s+)?the\s+(│\s+)?checksums|checksums\s+(│\s+)?previously`)
 
 func (p *planning) init(ctx context.Context, stamp string) error {
+	initialize := func() error { return p.runInit(ctx) }
+	var err error
+	if p.tool.relays == nil {
+		err = initialize()
+	} else {
+		err = p.initWithRelay(ctx, initialize)
+	}
+	if err != nil || !p.tree.Pinned() {
+		return err
+	}
+	return p.workdir.remember(stamp)
+}
+
+func (p *planning) runInit(ctx context.Context) error {
 	if err := p.workdir.reset(p.workspace); err != nil {
 		return err
 	}
@@ -146,10 +146,11 @@ func (p *planning) init(ctx context.Context, stamp string) error {
 		return p.failure("init", err, printedErrors(printed.Stderr))
 	}
 	p.tree.AddDownloaded(p.workdir.dir, p.workdir.data)
-	if !p.tree.Pinned() {
-		return nil
+	if p.tool.relays != nil && overridesProviders(printed) {
+		p.tool.relays.doubt = errOverridden
+		return errOverridden
 	}
-	return p.workdir.remember(stamp)
+	return nil
 }
 
 func (p *planning) plan(ctx context.Context) (log planLog, err error) {

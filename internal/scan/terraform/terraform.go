@@ -45,7 +45,7 @@ type planned struct {
 	mismatch prose.Text
 	// original is the stack in the working copy, when it was planned in a copy.
 	original *stack
-	// shown is nil when there is no plan, or it has nothing to tell.
+	// shown is nil when there is no plan.
 	shown    *plan.Plan
 	clusters plan.Clusters
 	// named holds the secrets that are known without the plan that is shown.
@@ -163,7 +163,8 @@ func (e *scanner) planIn(ctx context.Context, where place, result *planned, work
 	}
 	result.tool, result.mismatch = t.program.name(), t.program.mismatch()
 	steps := &planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(s.target.TempDir, string(where)+".plan")}
-	err = work(steps, ctx, result)
+	steps.original = cmp.Or(result.original, s).target
+	err = steps.doWithRelay(ctx, result, work)
 	s.learnNamed(&result.named)
 	if s.target.Engine == Terragrunt && err != nil && result.shown == nil && ctx.Err() == nil {
 		t.learnInputs(ctx, s, &result.named)

@@ -184,7 +184,7 @@ func TestTheTokenReachesNoChild(t *testing.T) {
 	r.expectRoot("clean")
 	environment, err := os.ReadFile(seen)
 	r.must(err)
-	assertEqual(t, strings.Count(string(environment), "TF_VAR_kept=yes\n"), 3) // version, init and plan
+	assertEqual(t, strings.Count(string(environment), "TF_VAR_kept=yes\n"), 4) // version, init, plan and show
 	assertEqual(t, strings.Contains(string(environment), token), false)
 	assertEqual(t, strings.Contains(string(environment), "DRIFTBOT_"), false)
 }

@@ -3,6 +3,7 @@ package terraform
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,6 +20,7 @@ import (
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/relay"
 )
 
 // tool is OpenTofu or Terraform, perhaps behind Terragrunt, set up for one stack.
@@ -30,6 +32,8 @@ type tool struct {
 	dir        string
 	// terragrunt is the command that runs it, if any does.
 	terragrunt []string
+	// relays is nil when the tool starts its providers itself.
+	relays *relays
 }
 
 func (e *scanner) newTool(ctx context.Context, s *stack, w *workdir) (*tool, error) {
@@ -119,7 +123,16 @@ type step func(context.Context, *tfexec.Terraform) error
 
 // run runs one step, and returns what it printed, up to the limit.
 func (t *tool) run(ctx context.Context, limit int64, call step) (proc.Result, error) {
-	script, env := t.script()
+	return t.relays.around(ctx, func(providers string) (proc.Result, error) { return t.runWith(ctx, limit, call, providers) })
+}
+
+func (t *tool) runWith(ctx context.Context, limit int64, call step, providers string) (proc.Result, error) {
+	own := t.wrapper
+	if providers != "" {
+		own.env = maps.Clone(own.env)
+		own.env[relay.Variable] = providers
+	}
+	script, env := own.script()
 	if err := proc.WriteProgram(t.scriptFile, []byte(script), 0o700); err != nil {
 		return proc.Result{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
+	"driftbot/internal/scan/engine"
 )
 
 const dataDir = ".terraform"
@@ -45,7 +46,7 @@ func (e *scanner) openWorkdir(ctx context.Context, s *stack, where place) (*work
 			place: where, dir: s.dir, data: filepath.Join(s.dir, dataDir), home: filepath.Dir(target.Root), top: target.Root, release: func() error { return nil },
 		}, nil
 	}
-	home := filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
+	home := homeOf(target)
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
@@ -73,6 +74,10 @@ func (e *scanner) openWorkdir(ctx context.Context, s *stack, where place) (*work
 		return nil, errors.Join(err, w.release())
 	}
 	return w, nil
+}
+
+func homeOf(target engine.Target) string {
+	return filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
 }
 
 func (w *workdir) mirror(s *stack, e *scanner) error {

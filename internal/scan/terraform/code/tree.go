@@ -133,3 +133,15 @@ func (t *Tree) Pinned() bool {
 	}
 	return true
 }
+
+// IsLocal reports whether the tree is whole without a download.
+func (t *Tree) IsLocal() bool {
+	for _, module := range t.Modules {
+		for _, call := range module.Calls {
+			if !call.IsLocal() {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -3,6 +3,7 @@ package plan
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -189,4 +190,14 @@ type timestamp struct{ time.Time }
 func (t *timestamp) UnmarshalJSON(text []byte) error {
 	_ = t.Time.UnmarshalJSON(text)
 	return nil
+}
+
+// Types lists those of the resources in the plan and in its state.
+func (p *Plan) Types() []string {
+	var types []string
+	for _, c := range slices.Concat(p.Changes, p.Drift) {
+		types = append(types, c.Type)
+	}
+	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) { types = append(types, resource.Type) })
+	return slices.Compact(slices.Sorted(slices.Values(types)))
 }

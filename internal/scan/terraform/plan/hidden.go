@@ -10,7 +10,6 @@ import (
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/safety"
-	"driftbot/internal/scan/terraform/attached"
 )
 
 // This file finds what an exit code of 0 hides.
@@ -88,9 +87,4 @@ func (r *reader) blindInside(address string, why prose.Text) {
 
 func (c *configuration) hasTriggers() bool {
 	return c.expression(diff.Path{diff.Key("triggers")}).set || c.expression(diff.Path{diff.Key("triggers_replace")}).set
-}
-
-// WordsWorthReading lists the words of the code that make a plan worth reading even when it has no changes.
-func WordsWorthReading() []string {
-	return slices.Concat([]string{"provisioner", helmRelease, "kubernetes_", lambda, secretVersion}, attached.Types())
 }

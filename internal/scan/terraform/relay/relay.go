@@ -1,0 +1,256 @@
+// Package relay answers a tool's calls to its providers, so that it need not hash them, start them and decode their schemas at every step.
+//
+// Schemas come from a cache, cut down to the types in use. Every other call goes to a real provider,
+// which runs with the calling tool's environment and folder, and serves one configuration. No provider
+// outlives its relay, and none is asked to apply. Whatever the relay is unsure of, Close reports.
+package relay
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Variable tells a tool where its providers are.
+const Variable = "TF_REATTACH_PROVIDERS"
+
+// Options say what to answer for.
+type Options struct {
+	// Packages are by the provider's address.
+	Packages map[string]Package
+	Store    Store
+	// Sockets is a private folder.
+	Sockets string
+	// Types returns the names that the stack in the caller's folder may use.
+	Types func(Caller) map[string]bool
+}
+
+// A Caller is the tool at the other end. Terragrunt or a wrapper may have given it credentials that driftbot does not have.
+type Caller struct {
+	Dir string
+	Env []string
+}
+
+// A Relay serves one step of one target.
+type Relay struct {
+	Options
+	// Setting is the value for Variable.
+	Setting string
+
+	ctx     context.Context
+	cancel  context.CancelFunc
+	servers []*http.Server
+	// running counts the processes that have yet to end.
+	running sync.WaitGroup
+
+	mutex  sync.Mutex
+	doubt  error
+	caller *Caller
+	types  map[string]bool
+	// plain has each provider's process that no configuration has reached.
+	plain map[string]*process
+}
+
+// Start listens on a socket for each package.
+func Start(ctx context.Context, options Options) (*Relay, error) {
+	r := &Relay{Options: options, plain: map[string]*process{}}
+	r.ctx, r.cancel = context.WithCancel(ctx)
+	if err := r.listen(); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+type reattachment struct {
+	Protocol             string
+	ProtocolVersion, Pid int
+	Test                 bool
+	Addr                 struct{ Network, String string }
+}
+
+func (r *Relay) listen() error {
+	// The tool wants a living process to watch, and an old one kills that when it cannot connect.
+	standIn := exec.CommandContext(r.ctx, "/bin/sh", "-c", "read -r line")
+	_, err := standIn.StdinPipe()
+	if err = errors.Join(err, standIn.Start()); err != nil {
+		return err
+	}
+	r.running.Go(func() { _ = standIn.Wait() })
+
+	settings := map[string]reattachment{}
+	for address, p := range r.Packages {
+		socket := filepath.Join(r.Sockets, fmt.Sprint("relay", len(settings)))
+		listener, err := new(net.ListenConfig).Listen(r.ctx, "unix", socket)
+		if err != nil {
+			return err
+		}
+		server := &http.Server{Protocols: plainHTTP2(), Handler: http.HandlerFunc(r.serve), ReadHeaderTimeout: startTimeout}
+		server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, instanceKey{}, &instance{relay: r, pkg: p, conn: conn})
+		}
+		r.servers = append(r.servers, server)
+		r.running.Go(func() { _ = server.Serve(listener) })
+		setting := reattachment{Protocol: "grpc", ProtocolVersion: p.Protocol, Pid: standIn.Process.Pid, Test: true}
+		setting.Addr.Network, setting.Addr.String = "unix", socket
+		settings[address] = setting
+	}
+	text, err := json.Marshal(settings)
+	r.Setting = string(text)
+	return err
+}
+
+// Close ends every provider, and returns the first reason to doubt that the step went as it would have without the relay.
+func (r *Relay) Close() error {
+	r.mutex.Lock() // no process starts after this
+	doubt := r.doubt
+	r.cancel()
+	r.mutex.Unlock()
+	for _, server := range r.servers {
+		_ = server.Close()
+	}
+	r.running.Wait()
+	return doubt
+}
+
+func plainHTTP2() *http.Protocols {
+	var protocols http.Protocols
+	protocols.SetUnencryptedHTTP2(true)
+	return &protocols
+}
+
+// An instance is one connection, which is one instance of a provider to the tool.
+type instance struct {
+	relay *Relay
+	pkg   Package
+	conn  net.Conn
+	// own is its process, from when it is configured. The relay's mutex guards both.
+	own     *process
+	isKnown bool
+}
+
+type instanceKey struct{}
+
+// readingCalls are all that a plan asks of a provider besides its schemas, in protocols 5 and 6.
+var readingCalls = strings.Fields(`Configure ConfigureProvider GetMetadata GetFunctions CallFunction Stop StopProvider
+	PrepareProviderConfig ValidateProviderConfig ValidateResourceTypeConfig ValidateResourceConfig ValidateDataSourceConfig ValidateDataResourceConfig
+	ValidateEphemeralResourceConfig ValidateListResourceConfig ValidateActionConfig UpgradeResourceState UpgradeResourceIdentity MoveResourceState
+	ReadResource ReadDataSource ImportResourceState GenerateResourceConfig PlanResourceChange PlanAction
+	OpenEphemeralResource RenewEphemeralResource CloseEphemeralResource`)
+
+func (r *Relay) serve(w http.ResponseWriter, request *http.Request) {
+	if strings.HasPrefix(request.URL.Path, "/plugin.") { // go-plugin's own services, which the tool does without
+		reply{Status: unimplemented}.write(w)
+		return
+	}
+	i, _ := request.Context().Value(instanceKey{}).(*instance)
+	answer, err := i.answer(request)
+	if err != nil {
+		r.mutex.Lock()
+		if r.doubt == nil && request.Context().Err() == nil {
+			r.doubt = fmt.Errorf("%s of %s: %w", path.Base(request.URL.Path), filepath.Base(i.pkg.Executable), err)
+		}
+		r.mutex.Unlock()
+		answer = reply{Status: unavailable}
+	}
+	answer.write(w)
+}
+
+func (i *instance) answer(request *http.Request) (reply, error) {
+	method := path.Base(request.URL.Path)
+	if schemaCalls[method] == nil && !slices.Contains(readingCalls, method) {
+		return reply{}, errors.New("the call is not a known one")
+	}
+	body, err := io.ReadAll(request.Body)
+	if err != nil {
+		return reply{}, err
+	}
+	if err := i.identify(); err != nil {
+		return reply{}, err
+	}
+	if schemaCalls[method] != nil {
+		whole, err := i.schema(request.Context(), method)
+		if err != nil || whole.Status != ok {
+			return whole, err
+		}
+		return cutDown(whole, schemaCalls[method], i.relay.types)
+	}
+	p, release, err := i.process(strings.HasPrefix(method, "Configure"))
+	if err != nil {
+		return reply{}, err
+	}
+	defer release()
+	if err := p.prime(func() error { return i.prime(request.Context(), p) }); err != nil {
+		return reply{}, err
+	}
+	return p.call(request.Context(), request.URL.Path, bytes.NewReader(body))
+}
+
+// identify refuses a second tool, such as one that a hook runs in another stack.
+func (i *instance) identify() error {
+	r := i.relay
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if i.isKnown {
+		return nil
+	}
+	caller, err := callerOf(i.conn)
+	if err != nil {
+		return fmt.Errorf("cannot tell the tool's environment: %w", err)
+	}
+	if r.caller == nil {
+		r.caller = &caller
+		r.types = r.Types(caller)
+	}
+	if caller.Dir != r.caller.Dir || !slices.Equal(caller.Env, r.caller.Env) {
+		return errors.New("a second program called")
+	}
+	i.isKnown = true
+	return nil
+}
+
+// process returns the instance's own, or the one that all share until one of them configures it.
+func (i *instance) process(configures bool) (p *process, release func(), err error) {
+	r := i.relay
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.ctx.Err() != nil {
+		return nil, nil, r.ctx.Err()
+	}
+	shared := r.plain[i.pkg.ID]
+	switch {
+	case i.own != nil:
+		p = i.own
+	case shared != nil && (!configures || shared.calls == 0):
+		p = shared
+	default:
+		if p, err = start(r.ctx, i.pkg, *r.caller, r.Sockets, &r.running); err != nil {
+			return nil, nil, err
+		}
+	}
+	switch {
+	case configures && p == shared:
+		delete(r.plain, i.pkg.ID)
+		i.own = p
+	case configures:
+		i.own = p
+	case i.own == nil:
+		r.plain[i.pkg.ID] = p
+	}
+	p.calls++
+	return p, func() {
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		p.calls--
+	}, nil
+}
