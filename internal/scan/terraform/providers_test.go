@@ -276,3 +276,32 @@ func TestAUnitsProviderGetsWhatTerragruntSets(t *testing.T) {
 	assertEqual(t, doubts(), "")
 	assertContains(t, s.read("saw"), "reader", "main.tf")
 }
+
+func TestAConstraintThatTheToolNeverSawIsNotTakenAsChecked(t *testing.T) {
+	s := newShelf(t, "tofu", "a", "b", "c")
+	s.stock("2.0.0", "")
+	for _, stack := range []string{"a", "b", "c"} {
+		s.require("tofu", stack, "2.0.0")
+	}
+	const older = "terraform {\n required_providers {\n null = { version = \"< 2.0\" }\n}\n}\n"
+	s.write(files{
+		"a/main.tf": nullResource + older, "a/override.tf": strings.Replace(older, "<", ">=", 1), "b/main.tf": nullResource + older,
+		"c/main.tf": nullResource, "c/versions.in": older, "c/tf": "#!/bin/sh\ncp versions.in versions.tf\nexec tofu \"$@\"\n",
+		".driftbot.yaml": named("a", "b") + "  - {path: c, command: [./tf]}\n",
+	})
+	s.options.Jobs = 1
+	s.expect(map[string]string{"a": nullCreated, "b": "failed", "c": "failed"})
+}
+
+func TestAHookThatRunsTheToolIsPaidForOnce(t *testing.T) {
+	lab.Need(t, "terragrunt")
+	s := newShelf(t, "tofu", "a")
+	s.stock("1.0.0", "")
+	s.require("tofu", "a", "1.0.0")
+	s.write(files{"a/terragrunt.hcl": "terraform {\n before_hook \"check\" {\n commands = [\"plan\"]\n execute = [\"env\", \"A=1\", \"tofu\", \"validate\"]\n}\n}\n"})
+	doubts := s.watch()
+	s.expect(map[string]string{"a": nullCreated})
+	assertContains(t, doubts(), "a second program")
+	s.expect(map[string]string{"a": nullCreated})
+	assertEqual(t, doubts(), "")
+}

@@ -25,13 +25,16 @@ import (
 // Variable tells a tool where its providers are.
 const Variable = "TF_REATTACH_PROVIDERS"
 
+// LongestFolder leaves room for a provider's socket in the 107 bytes that its path may have.
+const LongestFolder = 88
+
 // Options say what to answer for.
 type Options struct {
 	// Packages are by the provider's address.
 	Packages map[string]Package
 	Store    Store
-	// Sockets is a private folder.
-	Sockets string
+	// Sockets is a private folder, and Dir the one whose lock file the packages are for.
+	Sockets, Dir string
 	// Types returns the names that the stack in the caller's folder may use.
 	Types func(Caller) map[string]bool
 }
@@ -212,8 +215,8 @@ func (i *instance) identify() error {
 		r.caller = &caller
 		r.types = r.Types(caller)
 	}
-	if caller.Dir != r.caller.Dir || !slices.Equal(caller.Env, r.caller.Env) {
-		return errors.New("a second program called")
+	if caller.Dir != r.Dir || !slices.Equal(caller.Env, r.caller.Env) {
+		return errors.New("a second program called, or the tool runs in another folder")
 	}
 	i.isKnown = true
 	return nil

@@ -51,7 +51,7 @@ func (i *instance) schema(ctx context.Context, method string) (reply, error) {
 	}
 	defer unlock()
 	switch body, err := os.ReadFile(file); {
-	case err == nil && len(body) == 0:
+	case err == nil && len(body) == 0 && schemaCalls[method] != providerSchema:
 		return reply{Status: unimplemented}, nil
 	case err == nil && isWhole(body):
 		return reply{Status: ok, Body: body}, nil
