@@ -175,6 +175,7 @@ func TestAScanOfAnotherRepositorysWorkingCopyRetiresNothing(t *testing.T) {
 		contains(t, o.exits(0, "run", dir, "--repo", o.site.Repo).stderr, "no issue is retired", "--scanned-from "+other)
 		Equal(t, "issues after a run", o.filed(o.site.Repo), []string{"net", "web"})
 
+		o.driftbot("scan", dir, "--format", "json", "--output", o.path("other.json")) // one from before the issue would retire nothing
 		o.driftbot("sync", "--repo", o.site.Repo, o.path("other.json"), "--scanned-from", strings.ToUpper(other))
 		Equal(t, "issues once it is called a mirror", o.filed(o.site.Repo), []string{"web"})
 	})

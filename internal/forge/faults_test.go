@@ -121,11 +121,12 @@ func TestALabelWhoseReplyWasDroppedIsNotCreatedTwice(t *testing.T) {
 func TestFailuresKeepTheirKind(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Site) {
 		number := open(t, s).Number
-		for want, fault := range map[error]Interceptor{
+		faults := map[error]Interceptor{
 			forge.ErrUnauthorized: Refuse(http.StatusUnauthorized),
 			forge.ErrRateLimited:  Refuse(http.StatusForbidden, "Retry-After", "3600"),
-		} {
-			s.Intercept(fault)
+		}
+		for _, want := range []error{forge.ErrUnauthorized, forge.ErrRateLimited} { // a client that is rate limited asks nothing more
+			s.Intercept(faults[want])
 			Is(t, Try(s.Repository.Issues(t.Context(), "")).Err(), want)
 			Is(t, Try(s.Repository.CreateComment(t.Context(), number, "hello")).Err(), want)
 			Is(t, Try(s.Repository.CanWrite(t.Context(), Writer)).Err(), want)

@@ -185,8 +185,8 @@ func TestItems(t *testing.T) {
 	report := setup{policy: assess.Policy{Ignore: []config.Ignore{{Address: []string{"Accepted"}}}}}.run(t,
 		`checks: [{name: Label, run: ./label.sh, risk: high}, {name: Label, run: "false"}, {name: Accepted, run: "false"}]`)
 	forgelab.Equal(t, "the items", report.Items, []drift.Item{
-		{Address: "Label", Action: drift.Check, Cause: drift.Unknown, Risk: drift.High, Detail: "exits with 1", File: "stack/label.sh"},
-		{Address: "Label (2)", Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "exits with 1"},
+		{Address: "Label", Action: drift.Check, Cause: drift.Unknown, Risk: drift.High, Detail: "exits with 1", File: "stack/label.sh", Probe: true},
+		{Address: "Label (2)", Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "exits with 1", Probe: true},
 	})
 }
 
