@@ -47,7 +47,9 @@ func TestALockFileFromAnotherPlatformWorksInEveryStack(t *testing.T) {
 	lab.Need(t, "terraform")
 	// Only an archive can be held against a zh: hash, as a registry's download is.
 	r.setenv("TF_CLI_CONFIG_FILE=" + packedMirror(t, r))
-	r.expect(map[string]string{"a": "clean", "b": "clean", "c": "clean"})
+	for _, r.options.DirectProviders = range []bool{true, false} {
+		r.expect(map[string]string{"a": "clean", "b": "clean", "c": "clean"})
+	}
 }
 
 // packedMirror applies the stacks, leaves them a lock file whose h1: is foreign, and returns the settings of a mirror of archives.
