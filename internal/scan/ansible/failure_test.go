@@ -25,7 +25,8 @@ func TestHostsThatDropOut(t *testing.T) {
 		lab.Need(t, "ssh")
 		listener := forgelab.Try(net.Listen("tcp", "127.0.0.1:0")).Must(t)
 		forgelab.Must(t, listener.Close())
-		away := fmt.Sprintf(" ansible_connection=ssh ansible_host=127.0.0.1 ansible_port=%d", listener.Addr().(*net.TCPAddr).Port)
+		// With pipelining, Ansible sometimes reports a broken pipe in place of the refusal.
+		away := fmt.Sprintf(" ansible_connection=ssh ansible_pipelining=false ansible_host=127.0.0.1 ansible_port=%d", listener.Addr().(*net.TCPAddr).Port)
 		s.hosts("good", "broken", "shy", "away1"+away, "away2"+away, "tolerated"+away)
 		s.play(`
 tasks:
