@@ -52,7 +52,7 @@ func (p *Project) List(ctx context.Context, options Options) (Listing, error) {
 		return Listing{}, err
 	}
 	found := r.expand(ctx, scope)
-	listing := Listing{Targets: []Listed{}, LeftOut: append([]LeftOut{}, found.leftOut...), Problems: append([]string{}, found.problems...)}
+	listing := Listing{Targets: []Listed{}, LeftOut: append([]LeftOut{}, found.leftOut...), Problems: append([]string{}, p.Problems...)}
 	for _, failure := range found.failures {
 		listing.Problems = append(listing.Problems, failure.Target+": "+failure.Error)
 	}
@@ -94,9 +94,9 @@ func (l Listing) Text() string {
 }
 
 // warnings words what was left unchecked, for the dashboard.
-func (e expansion) warnings() []prose.Text {
+func (e expansion) warnings(problems []string) []prose.Text {
 	var all []prose.Text
-	for _, problem := range e.problems {
+	for _, problem := range problems {
 		all = append(all, "Some targets may be missing: "+prose.Quote(prose.OneLine(problem)))
 	}
 	for _, out := range e.leftOut {

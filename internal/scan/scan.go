@@ -135,7 +135,7 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	sawEverything := scope.Whole() && !slices.ContainsFunc(reports, func(r drift.Report) bool { return !r.Status.Complete() })
 	document := drift.Document{
 		Version: drift.DocumentVersion, Reports: reports, Scope: scope, Policy: p.Config.Policy(),
-		Warnings: append(found.warnings(), assess.IgnoreWarnings(p.policy(options, ""), matched, sawEverything)...),
+		Warnings: append(found.warnings(p.Problems), assess.IgnoreWarnings(p.policy(options, ""), matched, sawEverything)...),
 	}
 	return document, nil
 }

@@ -36,7 +36,6 @@ type expansion struct {
 	targets  []engine.Target
 	failures []assess.Result
 	leftOut  []LeftOut
-	problems []string
 }
 
 // expand also brings the scope up to date.
@@ -57,7 +56,7 @@ func (r *run) expand(ctx context.Context, scope *coverage.Scope) expansion {
 	}
 	_ = workers.Wait() // a failure is in its listing
 
-	e := expansion{targets: slices.Clone(p.Targets), leftOut: slices.Clone(p.LeftOut), problems: slices.Clone(p.Problems)}
+	e := expansion{targets: slices.Clone(p.Targets), leftOut: slices.Clone(p.LeftOut)}
 	for _, one := range listings {
 		if one.failure != nil {
 			e.failures = append(e.failures, *one.failure)
@@ -132,7 +131,7 @@ func (e *expansion) add(one *listing) (names []string) {
 // missingVarFile returns the workspace's own variable file, if that is not there and nothing would make it.
 func missingVarFile(target engine.Target) string {
 	for _, file := range target.Config.VarFiles {
-		own := strings.ReplaceAll(file, "${workspace}", target.Workspace)
+		own := target.Fill(file)
 		if own != file && len(target.Config.Prepare) == 0 && !paths.Exists(filepath.Join(target.Dir(), own)) {
 			return own
 		}

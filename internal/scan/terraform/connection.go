@@ -120,10 +120,10 @@ func (p *planning) withOwnSettings(providers cluster.Connection) cluster.Connect
 	if !own.NamesCluster() {
 		return providers
 	}
-	c := cluster.Connection{Files: providers.Files, Context: p.expand(own.Context), Dir: p.target.Dir(), Env: p.target.Env}
+	c := cluster.Connection{Files: providers.Files, Context: p.target.Fill(own.Context), Dir: p.target.Dir(), Env: p.target.Env}
 	switch {
 	case own.Kubeconfig != "":
-		c.Files = []string{p.located(p.expand(own.Kubeconfig), c.Dir)}
+		c.Files = []string{p.located(p.target.Fill(own.Kubeconfig), c.Dir)}
 		c.NoPlugins = p.target.NoCommands
 	case len(c.Files) == 0:
 		c.Files = filepath.SplitList(cmp.Or(p.getenv("KUBECONFIG"), p.located("~/.kube/config", c.Dir)))

@@ -18,11 +18,11 @@ import (
 
 // This file has the tool install and verify each provider's package once, and hands it to the relay.
 
-// findPackages hands the relay the packages that the tool has verified for the lock file and the tree, and reports whether that is all of them.
-func (p *planning) findPackages(dir string, tree *code.Tree) bool {
-	r := p.tool.relays
+// findPackages hands the relay the packages that the tool has verified for the lock file and the requirements, and reports whether that is all of them.
+func (p *planning) findPackages(requirements []code.Requirement) bool {
+	r, dir := p.tool.relays, p.workdir.dir
 	r.Packages, r.Dir = map[string]relay.Package{}, resolved(dir)
-	locks, requirements := code.ReadLocks(filepath.Join(dir, lockFile)), tree.Requirements()
+	locks := code.ReadLocks(filepath.Join(dir, lockFile))
 	for _, lock := range locks {
 		if found, isFound := r.Store.Find(relay.Locked(lock)); isFound && found.Fits(code.Constraints(requirements, lock.Address)) {
 			r.Packages[lock.Address] = found
@@ -34,22 +34,23 @@ func (p *planning) findPackages(dir string, tree *code.Tree) bool {
 // resumePackages is findPackages for a stack that an earlier run initialized.
 func (p *planning) resumePackages() bool {
 	p.tree.AddDownloaded(p.workdir.dir, p.workdir.data)
-	return p.findPackages(p.workdir.dir, p.tree)
+	return p.findPackages(p.tree.Requirements())
 }
 
 // initWithRelay has the tool install only what it has not verified yet. Stacks that lack the same packages take turns, so that one does it for all.
 func (p *planning) initWithRelay(ctx context.Context, initialize func() error) error {
 	r, lock := p.tool.relays, filepath.Join(p.workdir.dir, lockFile)
 	asked := code.ReadLocks(lock)
+	declared := p.tree.Requirements()
 	// With no lock file, the newest versions that fit are the same for all in a run that ask for the same.
-	wish := drift.Hash(r.Store.Source, fmt.Sprint(asked, p.tree.Requirements()))
+	wish := drift.Hash(r.Store.Source, fmt.Sprint(asked, declared))
 	shared := filepath.Join(p.target.RunDir, wish+".hcl")
-	borrows := !paths.Exists(lock) && p.target.Engine != Terragrunt && p.tree.IsLocal() && len(p.tree.Requirements()) > 0
+	borrows := !paths.Exists(lock) && p.target.Engine != Terragrunt && p.tree.IsLocal() && len(declared) > 0
 	isComplete := func() bool {
 		if borrows && paths.Exists(shared) {
 			p.borrowedLock = copyLock(shared, lock) == nil
 		}
-		return p.findPackages(p.workdir.dir, p.tree) && paths.Exists(lock)
+		return p.findPackages(declared) && paths.Exists(lock)
 	}
 	if !isComplete() && (borrows || len(asked) > 0) {
 		waiting, cancel := context.WithTimeout(ctx, longestWait(ctx))
@@ -67,8 +68,9 @@ func (p *planning) initWithRelay(ctx context.Context, initialize func() error) e
 	}
 	// Only now is it known what the downloaded modules ask for.
 	dir, tree := p.initialized()
+	requirements := tree.Requirements()
 	for address, found := range r.Packages {
-		if !found.Fits(code.Constraints(tree.Requirements(), address)) {
+		if !found.Fits(code.Constraints(requirements, address)) {
 			r.Packages = nil
 			if err := initialize(); err != nil {
 				return err
@@ -76,7 +78,7 @@ func (p *planning) initWithRelay(ctx context.Context, initialize func() error) e
 			break
 		}
 	}
-	p.addPackages(ctx, dir, tree, asked)
+	p.addPackages(ctx, dir, requirements, asked)
 	if borrows && !p.borrowedLock {
 		_ = copyLock(lock, shared+".new") // or else the next stack installs them too
 		_ = os.Rename(shared+".new", shared)
@@ -106,7 +108,7 @@ func (p *planning) initialized() (string, *code.Tree) {
 }
 
 // addPackages takes over those that init has just installed. One that it cannot stays the tool's to start.
-func (p *planning) addPackages(ctx context.Context, dir string, tree *code.Tree, asked []code.Lock) {
+func (p *planning) addPackages(ctx context.Context, dir string, requirements []code.Requirement, asked []code.Lock) {
 	r := p.tool.relays
 	from := relay.Installation{
 		Data: cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, dataDir)), Sockets: r.Sockets, Caller: relay.Caller{Dir: dir, Env: entries(p.tool.env)},
@@ -122,7 +124,7 @@ func (p *planning) addPackages(ctx context.Context, dir string, tree *code.Tree,
 			before = asked[at]
 		}
 		// The tool has not looked at one that an override file replaces.
-		checked := slices.DeleteFunc(code.Constraints(tree.Requirements(), lock.Address), func(constraint string) bool { return !fits(lock.Version, constraint) })
+		checked := slices.DeleteFunc(code.Constraints(requirements, lock.Address), func(constraint string) bool { return !fits(lock.Version, constraint) })
 		added, err := r.Store.Add(ctx, from, relay.Locked(before), relay.Locked(lock), checked)
 		if err != nil {
 			p.target.Log.Info("the tool starts this provider itself", "target", p.target.Name, "why", err)

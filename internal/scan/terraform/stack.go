@@ -68,12 +68,12 @@ func (s *stack) findFiles() error {
 	target := s.target
 	var missing []error
 	file := func(name string) string {
-		path := s.expand(name)
+		path := s.target.Fill(name)
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(target.Dir(), path)
 		}
 		if !paths.Exists(path) {
-			missing = append(missing, fmt.Errorf("the file %s does not exist; paths in .driftbot.yaml are relative to the target's `path`", s.expand(name)))
+			missing = append(missing, fmt.Errorf("the file %s does not exist; paths in .driftbot.yaml are relative to the target's `path`", s.target.Fill(name)))
 		}
 		return path
 	}
@@ -82,7 +82,7 @@ func (s *stack) findFiles() error {
 	}
 	for _, setting := range target.Config.BackendConfig {
 		if strings.Contains(setting, "=") {
-			s.backendConfig = append(s.backendConfig, s.expand(setting))
+			s.backendConfig = append(s.backendConfig, s.target.Fill(setting))
 		} else {
 			s.backendConfig = append(s.backendConfig, file(setting))
 		}
@@ -128,8 +128,6 @@ func (s *stack) addDependencies(unit code.Unit) {
 	}
 }
 
-func (s *stack) expand(text string) string { return s.target.Fill(text) }
-
 // describe fills in what the report says about the stack, and how a person would plan it.
 func (s *stack) describe(report *drift.Context) {
 	report.Workspace = cmp.Or(s.workspace, config.DefaultWorkspace)
@@ -150,10 +148,10 @@ func (s *stack) describe(report *drift.Context) {
 		if key, _, isSetting := strings.Cut(setting, "="); isSetting {
 			setting = key + "=..." // the value may be a credential
 		}
-		initialize += " " + prose.ShellWord("-backend-config="+s.expand(setting))
+		initialize += " " + prose.ShellWord("-backend-config="+s.target.Fill(setting))
 	}
 	for _, name := range s.target.Config.VarFiles {
-		plan += " " + prose.ShellWord("-var-file="+s.expand(name))
+		plan += " " + prose.ShellWord("-var-file="+s.target.Fill(name))
 	}
 	if report.Workspace != config.DefaultWorkspace {
 		plan = "TF_WORKSPACE=" + prose.ShellWord(s.workspace) + " " + plan
