@@ -17,27 +17,8 @@ func (c *comparison) compareLists(at position) {
 		return
 	}
 
-	unpaired := map[string][]int{}
-	for i, element := range before {
-		key := c.canonical(element)
-		unpaired[key] = append(unpaired[key], i)
-	}
-	var added, removed, paired []int
-	for j, element := range after {
-		key := c.canonical(element)
-		if len(unpaired[key]) == 0 || Marked(Child(at.unknown, Index(j))) {
-			added = append(added, j)
-			continue
-		}
-		paired = append(paired, unpaired[key][0])
-		unpaired[key] = unpaired[key][1:]
-	}
-	for _, indexes := range unpaired {
-		removed = append(removed, indexes...)
-	}
-	slices.Sort(removed)
-
-	if len(added)+len(removed) == 0 && !slices.IsSorted(paired) {
+	same, removed, added := c.pairEqual(before, after, at.unknown)
+	if len(added)+len(removed) == 0 && !slices.IsSortedFunc(same, func(a, b Pair) int { return a.Before - b.Before }) {
 		c.add(at, drift.Reordered)
 	}
 	partners, taken := pairUp(before, after, removed, added)
@@ -55,7 +36,59 @@ func (c *comparison) compareLists(at position) {
 	}
 }
 
+// missing is the index of an element that one side does not have.
 const missing = -1
+
+// A Pair is one element, by its index in each of two lists. An index is negative where that list lacks it.
+type Pair struct{ Before, After int }
+
+// Pairs lines up two lists as Compare does, in the order of the second. What only the first has comes last.
+func Pairs(before, after []any) []Pair {
+	if len(before) == 1 && len(after) == 1 {
+		return []Pair{{}}
+	}
+	c := comparison{blocks: true}
+	same, removed, added := c.pairEqual(before, after, nil)
+	partners, taken := pairUp(before, after, removed, added)
+	pairs := same
+	for _, j := range added {
+		i, has := partners[j]
+		if !has {
+			i = missing
+		}
+		pairs = append(pairs, Pair{i, j})
+	}
+	slices.SortFunc(pairs, func(a, b Pair) int { return a.After - b.After })
+	for _, i := range removed {
+		if !taken[i] {
+			pairs = append(pairs, Pair{i, missing})
+		}
+	}
+	return pairs
+}
+
+// pairEqual pairs the elements that are equal and known, and lists those that are left on each side.
+func (c *comparison) pairEqual(before, after []any, unknown any) (same []Pair, removed, added []int) {
+	unpaired := map[string][]int{}
+	for i, element := range before {
+		key := c.canonical(element)
+		unpaired[key] = append(unpaired[key], i)
+	}
+	for j, element := range after {
+		key := c.canonical(element)
+		if len(unpaired[key]) == 0 || Marked(Child(unknown, Index(j))) {
+			added = append(added, j)
+			continue
+		}
+		same = append(same, Pair{unpaired[key][0], j})
+		unpaired[key] = unpaired[key][1:]
+	}
+	for _, indexes := range unpaired {
+		removed = append(removed, indexes...)
+	}
+	slices.Sort(removed)
+	return same, removed, added
+}
 
 // pairUp says which removed element each added one was, and which of the
 // removed that accounts for. Elements with different names are never a pair.

@@ -21,6 +21,7 @@ var (
 	isCodePart = whole(keywordPart + `|[a-z]{1,24}\d{0,3}|\d{1,26}|[0-9a-f]{4,17}`)
 	isUUID     = whole(uuid)
 	isAddress  = whole(address)
+	isTicket   = whole(`[A-Z]{2,8}-\d{1,7}|#\d{1,7}`)
 )
 
 // isNamePart spares the pattern a plain word or number, which most parts are.
@@ -81,6 +82,9 @@ func isPayload(step diff.Step) bool {
 // identifies reports whether the value is of one of these kinds, in a place where that can be believed.
 func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	path := leaf.Path
+	if path.Name() == "description" && len(path) > 1 && path.Has("ingress", "egress") { // of free text, only why a port was opened
+		return isTicket(text)
+	}
 	if len(path) == 0 || slices.ContainsFunc(path[:len(path)-1], isPayload) || slices.Contains(freeText, path.Name()) || path.Name() != "environment" && path.Has(payloads...) {
 		return false
 	}

@@ -2,9 +2,10 @@ package code
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Declaration is a resource, check or output block.
@@ -14,8 +15,10 @@ type Declaration struct {
 	PreventDestroy                    bool
 	Provisioners, DestroyProvisioners []string
 
-	body   hcl.Body
-	module *Module
+	// ignored has the names in each path under `ignore_changes`. An empty one stands for all.
+	ignored [][]string
+	body    hcl.Body
+	module  *Module
 }
 
 var resourceSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "lifecycle"}, {Type: "provisioner", LabelNames: []string{"type"}}}}
@@ -29,6 +32,7 @@ func (m *Module) declare(key string, block *hcl.Block) {
 	for _, inner := range partial(block.Body, resourceSchema).Blocks {
 		switch {
 		case inner.Type == "lifecycle":
+			d.ignored = append(d.ignored, ignoredPaths(attribute(inner.Body, "ignore_changes"))...)
 			if attribute(inner.Body, "prevent_destroy") != nil {
 				d.PreventDestroy = literal(inner.Body, "prevent_destroy") == "true"
 			}
@@ -49,15 +53,39 @@ func (d *Declaration) HasDynamic(name string) bool {
 // Source returns an attribute's expression as it is written, or "".
 func (d *Declaration) Source(name string) string { return d.sourceIn(d.body, name) }
 
-// IgnoresChangesTo reports whether `ignore_changes` names one of the attributes, or all.
-func (d *Declaration) IgnoresChangesTo(names ...string) bool {
-	for _, inner := range partial(d.body, resourceSchema).Blocks {
-		listed := strings.FieldsFunc(d.sourceIn(inner.Body, "ignore_changes"), func(r rune) bool { return strings.ContainsRune("[],\" \t\r\n", r) })
-		if slices.ContainsFunc(listed, func(name string) bool { return name == "all" || slices.Contains(names, name) }) {
-			return true
-		}
+func ignoredPaths(list hcl.Expression) [][]string {
+	if list == nil {
+		return nil
 	}
-	return false
+	entries, notList := hcl.ExprList(list)
+	if notList != nil {
+		return [][]string{nil}
+	}
+	var paths [][]string
+	for _, entry := range entries {
+		traversal, notPath := hcl.AbsTraversalForExpr(entry)
+		if quoted, _ := entry.Value(nil); notPath != nil && quoted.Type() == cty.String && quoted.IsKnown() { // as before 0.12
+			traversal, notPath = hclsyntax.ParseTraversalAbs([]byte(quoted.AsString()), "", hcl.InitialPos)
+		}
+		if notPath != nil {
+			return [][]string{nil}
+		}
+		paths = append(paths, append([]string{traversal.RootName()}, namesIn(traversal)...))
+	}
+	return paths
+}
+
+// IgnoresChangesTo reports whether `ignore_changes` names one of the attributes, a part of one, or all.
+func (d *Declaration) IgnoresChangesTo(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return d.IgnoresPath([]string{name}) })
+}
+
+// IgnoresPath reports whether `ignore_changes` names the value that these names lead to, something in it or something around it.
+func (d *Declaration) IgnoresPath(names []string) bool {
+	return slices.ContainsFunc(d.ignored, func(path []string) bool {
+		shared := min(len(path), len(names))
+		return slices.Equal(path[:shared], names[:shared])
+	})
 }
 
 func (d *Declaration) sourceIn(body hcl.Body, name string) string {

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,6 +105,8 @@ type scope struct {
 	// unitDir is the folder that a Terragrunt file is evaluated for. It is empty for a module.
 	unitDir  string
 	includes map[string]*scope
+	// caller is set for one instance of a module. It has that instance's `each` or `count`.
+	caller *scope
 	// known holds the locals and variables that have been asked for, and bound holds a template's variables.
 	known, bound map[string]cty.Value
 }
@@ -219,7 +222,7 @@ func (s *scope) member(root, name string) cty.Value {
 func (s *scope) variable(name string) cty.Value {
 	if s.key != "" {
 		callerKey, call := splitKey(s.key)
-		if caller := s.moduleScope(callerKey); caller != nil && caller.module.argument(call, name) != nil {
+		if caller := cmp.Or(s.caller, s.moduleScope(callerKey)); caller != nil && caller.module.argument(call, name) != nil {
 			return caller.value(caller.module.argument(call, name))
 		}
 		return s.value(s.module.defaults[name])

@@ -17,13 +17,14 @@ import (
 	"driftbot/internal/proc"
 )
 
-// pureFunctions are those with which code builds a path or a secret. Any other gives an unknown.
+// pureFunctions are those with which code builds a path or a secret, or picks a value. Any other gives an unknown.
 var pureFunctions = map[string]function.Function{
 	"chomp": stdlib.ChompFunc, "csvdecode": stdlib.CSVDecodeFunc, "element": stdlib.ElementFunc,
 	"format": stdlib.FormatFunc, "join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc, "lookup": stdlib.LookupFunc,
 	"lower": stdlib.LowerFunc, "merge": stdlib.MergeFunc, "split": stdlib.SplitFunc, "trim": stdlib.TrimFunc,
 	"trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
 	"upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc, "try": tryfunc.TryFunc,
+	"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 
 	"sensitive": unchanged, "nonsensitive": unchanged, "tostring": unchanged, "tomap": unchanged, "tolist": unchanged,
 	"basename":   ofText(func(path string) cty.Value { return cty.StringVal(filepath.Base(path)) }),

@@ -32,9 +32,9 @@ func Literals(file File, sensitiveVariables []string) []string {
 		text := strings.TrimSpace(string(token.Bytes))
 		switch token.Type {
 		case hclsyntax.TokenEqual, hclsyntax.TokenColon:
-			name = nameBefore(tokens[:i])
+			name = NameBefore(tokens[:i])
 		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit:
-			if i >= 2 && isLabel(tokens[:i]) {
+			if i >= 2 && IsLabel(tokens[:i]) {
 				if string(tokens[i-2].Bytes) == "variable" {
 					variable = text
 				}
@@ -58,8 +58,8 @@ func Literals(file File, sensitiveVariables []string) []string {
 	return found
 }
 
-// isLabel reports whether the string that opens at the end of these tokens follows a block's type or another label.
-func isLabel(before hclsyntax.Tokens) bool {
+// IsLabel reports whether the string that opens at the end of these tokens follows a block's type or another label.
+func IsLabel(before hclsyntax.Tokens) bool {
 	n := len(before)
 	return before[n-1].Type == hclsyntax.TokenOQuote && (before[n-2].Type == hclsyntax.TokenCQuote ||
 		before[n-2].Type == hclsyntax.TokenIdent && slices.Contains(labelledBlocks, string(before[n-2].Bytes)))
@@ -67,7 +67,8 @@ func isLabel(before hclsyntax.Tokens) bool {
 
 var labelledBlocks = []string{"resource", "data", "ephemeral", "module", "variable", "output", "provider", "provisioner", "backend", "dynamic", "check"}
 
-func nameBefore(tokens hclsyntax.Tokens) string {
+// NameBefore returns the name that the last of these tokens is, quoted or not.
+func NameBefore(tokens hclsyntax.Tokens) string {
 	for _, token := range slices.Backward(tokens) {
 		if token.Type != hclsyntax.TokenCQuote {
 			return string(token.Bytes)

@@ -145,3 +145,22 @@ func (t *Tree) IsLocal() bool {
 	}
 	return true
 }
+
+// LocalSources lists the folders, as they are written, that one file of a module or a unit calls.
+func LocalSources(file File) []string {
+	m := newModule("")
+	m.read(file.Path, file.Text)
+	calls := slices.Collect(maps.Values(m.Calls))
+	for _, body := range m.bodies {
+		for _, block := range partial(body, unitSchema).Blocks.OfType("terraform") {
+			calls = append(calls, Call{Source: literal(block.Body, "source")})
+		}
+	}
+	var sources []string
+	for _, call := range calls {
+		if call.IsLocal() {
+			sources = append(sources, call.Source)
+		}
+	}
+	return sources
+}

@@ -77,7 +77,7 @@ func (r *reader) compareObserved(s *rules.Resource, c *resourceChange, undone le
 		}
 		top := leaf.Path[0].Key
 		isNoise := isRefreshNoise(leaf) || isDefaultTag(leaf, wanted, found) || undone.touches(leaf.Path) || ownTaints && leaf.Path.Has("taints")
-		if slices.Contains(s.Undeclared, top) || top == s.Swapped || top == "taints" && ownTaints || !isNoise && r.caresAbout(c, leaf) {
+		if slices.Contains(s.Undeclared, top) || top == s.Swapped || top == "taints" && ownTaints || !isNoise && r.caresAbout(c, leaf) && !r.codeAgrees(c, leaf) {
 			leaf.Cause = drift.Outside
 			s.Leaves = append(s.Leaves, leaf)
 		}
@@ -93,6 +93,26 @@ func (r *reader) caresAbout(c *resourceChange, leaf diff.Leaf) bool {
 	configured := r.configured[declared(c.Address)]
 	declaration := r.declarationOf(c.Address)
 	return configured == nil || top == "object" || top == "tags" || configured.expression(leaf.Path[:1]).set || declaration != nil && declaration.HasDynamic(top)
+}
+
+// codeAgrees reports whether the code has taken over a live value that the state has yet to. The plan would otherwise undo it.
+func (r *reader) codeAgrees(c *resourceChange, leaf diff.Leaf) bool {
+	address := declared(c.Address)
+	declaration := r.source.Whole.Find(split(address))
+	top := leaf.Path[0].Key
+	switch {
+	case c == r.drift[c.Address], declaration == nil, c.Type == helmRelease: // the plan, or the code, says nothing of it
+		return false
+	case top == "object":
+		keys := []string{"manifest"}
+		for _, step := range leaf.Path[1:] {
+			keys = append(keys, step.Key)
+		}
+		return leaf.After != nil && diff.Text(diff.Get(value(c.Change.After), keys...)) == diff.Text(leaf.After)
+	case declaration.IgnoresPath(leaf.Path.Names()):
+		return false
+	}
+	return r.configured[address].expression(leaf.Path).set || declaration.HasDynamic(top) || leaf.Within[diff.Was] == nil || diff.IsZero(leaf.After)
 }
 
 // strays returns each attribute that the resource's own code leaves to other resources, with the parts that none of them declares.
