@@ -35,6 +35,8 @@ var (
 	ErrChanged = errors.New("changed meanwhile")
 	// ErrCannotTell means that the forge will not say what someone may do.
 	ErrCannotTell = errors.New("the forge does not tell this account")
+	// ErrMayNotWrite means that the credential may not change the repository's code.
+	ErrMayNotWrite = errors.New("the credential may not write to the code")
 	// ErrUnsupported means that this forge has no such feature.
 	ErrUnsupported = errors.New("not supported by this forge")
 )
@@ -71,6 +73,8 @@ type Reader interface {
 	// pull request. label is one that they usually carry: a second way to find them, never a filter.
 	Issues(ctx context.Context, label string) ([]Issue, error)
 	Issue(ctx context.Context, number int) (Issue, error)
+	// OpenIssues lists everybody's open issues, and no pull request.
+	OpenIssues(ctx context.Context) ([]Issue, error)
 
 	// Comments lists one issue's comments, oldest first.
 	Comments(ctx context.Context, number int) ([]Comment, error)
@@ -91,6 +95,13 @@ type Reader interface {
 	Compare(ctx context.Context, commit, branch string) (Comparison, error)
 	// History lists the latest commits that changed the folder, up to a commit or a branch, newest first.
 	History(ctx context.Context, revision, folder string, limit int) ([]Commit, error)
+
+	// Files names the regular files in a folder of a commit, by their paths. A folder that is not there has none.
+	Files(ctx context.Context, commit, folder string) ([]string, error)
+	// File returns a regular file of a commit, or fs.ErrNotExist.
+	File(ctx context.Context, commit, path string) (File, error)
+	// PullRequestFrom returns the one from a branch of this repository into the base, open or not. Its Number is 0 if there is none.
+	PullRequestFrom(ctx context.Context, branch, base string) (PullRequest, error)
 }
 
 // Writer is everything that changes something. No wrapper embeds it, so a new
@@ -112,6 +123,13 @@ type Writer interface {
 	DeleteComment(ctx context.Context, id int64) error
 	// React succeeds when the reaction is already there.
 	React(ctx context.Context, id int64, reaction Reaction) error
+
+	// CreateBranch makes a new branch with one commit, and never moves one that exists. It may return ErrMayNotWrite.
+	CreateBranch(ctx context.Context, branch Branch) error
+	// CreatePullRequest may return ErrMayNotWrite.
+	CreatePullRequest(ctx context.Context, draft PullDraft) (PullRequest, error)
+	// Dispatch starts a workflow of the branch. It is never repeated, since nothing tells whether it was done.
+	Dispatch(ctx context.Context, workflow, branch string, inputs map[string]string) error
 }
 
 // Info describes a repository.
@@ -194,10 +212,28 @@ const (
 	Confused   Reaction = "confused"
 )
 
-// PullRequest is an open pull request.
+// File is a file's content. Blob is Git's hash of what the forge has.
+type File struct {
+	Path, Blob string
+	Content    []byte
+}
+
+// Branch is a branch to create. It starts at Parent, the latest commit of Base, and changes files that exist there.
+type Branch struct {
+	Name, Base, Parent string
+	Message            string
+	Files              []File
+}
+
+// PullDraft is a pull request to create.
+type PullDraft struct{ Branch, Base, Title, Body string }
+
+// PullRequest is a pull request. A list of them has their Files, and one that is asked for by its branch has Body and Closed.
 type PullRequest struct {
 	Number int
 	Title  string
+	Body   string
+	Closed bool
 	URL    string
 	Files  []string // old and new names of renamed files too
 }

@@ -1,6 +1,8 @@
 package forge
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -39,4 +41,19 @@ func (i Info) FileURL(commit, path string, line int) string {
 		return fmt.Sprintf("%s#L%d", strings.Join(link, "/"), line)
 	}
 	return strings.Join(link, "/")
+}
+
+// ErrNoBranch means that the repository has no such branch.
+var ErrNoBranch = errors.New("there is no such branch")
+
+// Head returns a branch's latest commit.
+func Head(ctx context.Context, reader Reader, branch string) (string, error) {
+	latest, err := reader.History(ctx, "refs/heads/"+branch, ".", 1) // a tag can have its name
+	if err != nil {
+		return "", err
+	}
+	if len(latest) == 0 {
+		return "", fmt.Errorf("%s in %s: %w", branch, reader.Info().Name, ErrNoBranch)
+	}
+	return latest[0].SHA, nil
 }

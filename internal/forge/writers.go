@@ -29,13 +29,19 @@ func (d *dryRun) EditIssue(ctx context.Context, number int, edit Edit) (Issue, e
 	return issue, err
 }
 
-func (*dryRun) AddLabels(context.Context, int, []Label) error               { return nil }
-func (*dryRun) RemoveLabel(context.Context, int, string) error              { return nil }
-func (*dryRun) Attach(context.Context, int, string, []byte) error           { return nil }
-func (*dryRun) CreateComment(context.Context, int, string) (Comment, error) { return Comment{}, nil }
-func (*dryRun) EditComment(context.Context, int64, string) error            { return nil }
-func (*dryRun) DeleteComment(context.Context, int64) error                  { return nil }
-func (*dryRun) React(context.Context, int64, Reaction) error                { return nil }
+func (*dryRun) AddLabels(context.Context, int, []Label) error                     { return nil }
+func (*dryRun) RemoveLabel(context.Context, int, string) error                    { return nil }
+func (*dryRun) Attach(context.Context, int, string, []byte) error                 { return nil }
+func (*dryRun) CreateComment(context.Context, int, string) (Comment, error)       { return Comment{}, nil }
+func (*dryRun) EditComment(context.Context, int64, string) error                  { return nil }
+func (*dryRun) DeleteComment(context.Context, int64) error                        { return nil }
+func (*dryRun) React(context.Context, int64, Reaction) error                      { return nil }
+func (*dryRun) CreateBranch(context.Context, Branch) error                        { return nil }
+func (*dryRun) Dispatch(context.Context, string, string, map[string]string) error { return nil }
+
+func (*dryRun) CreatePullRequest(_ context.Context, draft PullDraft) (PullRequest, error) {
+	return PullRequest{Title: draft.Title}, nil
+}
 
 // Counted returns a Writer that calls count before each write.
 func Counted(writer Writer, count func()) Writer {
@@ -81,4 +87,16 @@ func (next counted) DeleteComment(ctx context.Context, id int64) error {
 
 func (next counted) React(ctx context.Context, id int64, reaction Reaction) error {
 	return next().React(ctx, id, reaction)
+}
+
+func (next counted) CreateBranch(ctx context.Context, branch Branch) error {
+	return next().CreateBranch(ctx, branch)
+}
+
+func (next counted) CreatePullRequest(ctx context.Context, draft PullDraft) (PullRequest, error) {
+	return next().CreatePullRequest(ctx, draft)
+}
+
+func (next counted) Dispatch(ctx context.Context, workflow, branch string, inputs map[string]string) error {
+	return next().Dispatch(ctx, workflow, branch, inputs)
 }

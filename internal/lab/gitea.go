@@ -36,7 +36,7 @@ DISABLE_GRAVATAR = true
 [oauth2]
 ENABLED = false
 [actions]
-ENABLED = false
+ENABLED = true
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [queue]

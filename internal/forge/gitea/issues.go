@@ -18,9 +18,18 @@ func (r *repository) Issues(ctx context.Context, _ string) ([]forge.Issue, error
 	if !r.info.HasIssues {
 		return nil, r.info.Usable() // Gitea would answer with an empty list
 	}
+	issues, err := r.listIssues(ctx, sdk.StateAll, r.login)
+	return rest.Own(issues, r.login), err
+}
+
+func (r *repository) OpenIssues(ctx context.Context) ([]forge.Issue, error) {
+	return r.listIssues(ctx, sdk.StateOpen, "")
+}
+
+func (r *repository) listIssues(ctx context.Context, state sdk.StateType, author string) ([]forge.Issue, error) {
 	found, err := readList(func(page sdk.ListOptions) ([]*sdk.Issue, *sdk.Response, error) {
 		return r.api(ctx).ListRepoIssues(r.owner, r.name,
-			sdk.ListIssueOption{ListOptions: page, State: sdk.StateAll, Type: sdk.IssueTypeIssue, CreatedBy: r.login})
+			sdk.ListIssueOption{ListOptions: page, State: state, Type: sdk.IssueTypeIssue, CreatedBy: author})
 	}, func(issue *sdk.Issue) int64 { return issue.Index })
 	var issues []forge.Issue
 	for _, issue := range found {
@@ -28,7 +37,7 @@ func (r *repository) Issues(ctx context.Context, _ string) ([]forge.Issue, error
 			issues = append(issues, toIssue(issue))
 		}
 	}
-	return rest.Own(issues, r.login), rest.Wrap(err, "list the issues of %s", r.info.Name)
+	return issues, rest.Wrap(err, "list the issues of %s", r.info.Name)
 }
 
 func (r *repository) Issue(ctx context.Context, number int) (forge.Issue, error) {

@@ -2,6 +2,7 @@ package gitea
 
 import (
 	"context"
+	"net/http"
 
 	sdk "code.gitea.io/sdk/gitea"
 
@@ -51,4 +52,28 @@ func (r *repository) changedFiles(ctx context.Context, number int64) ([]string, 
 		}
 	}
 	return names, err
+}
+
+func (r *repository) PullRequestFrom(ctx context.Context, branch, base string) (forge.PullRequest, error) {
+	pull, _, err := r.api(ctx).GetPullRequestByBaseHead(r.owner, r.name, base, branch)
+	if rest.HasStatus(err, http.StatusNotFound) {
+		return forge.PullRequest{}, nil
+	}
+	if err != nil {
+		return forge.PullRequest{}, rest.Wrap(err, "look for the pull request from %s", branch)
+	}
+	return toPullRequest(pull), nil
+}
+
+func (r *repository) CreatePullRequest(ctx context.Context, draft forge.PullDraft) (forge.PullRequest, error) {
+	options := sdk.CreatePullRequestOption{Head: draft.Branch, Base: draft.Base, Title: rest.Title(draft.Title), Body: draft.Body}
+	pull, _, err := r.api(ctx).CreatePullRequest(r.owner, r.name, options)
+	if err != nil {
+		return forge.PullRequest{}, rest.CodeWrite(err, "open a pull request from "+draft.Branch, writeScope)
+	}
+	return toPullRequest(pull), nil
+}
+
+func toPullRequest(pull *sdk.PullRequest) forge.PullRequest {
+	return forge.PullRequest{Number: int(pull.Index), Title: pull.Title, URL: pull.HTMLURL, Body: pull.Body, Closed: pull.State != sdk.StateOpen}
 }

@@ -34,6 +34,9 @@ func (r *repository) Compare(ctx context.Context, commit, branch string) (forge.
 func (r *repository) History(ctx context.Context, revision, folder string, limit int) ([]forge.Commit, error) {
 	options := &sdk.CommitsListOptions{SHA: revision, Path: rest.PathFilter(folder), ListOptions: sdk.ListOptions{PerPage: limit}}
 	found, _, err := r.api.Repositories.ListCommits(ctx, r.owner, r.name, options)
+	if rest.HasStatus(err, http.StatusNotFound, http.StatusConflict) { // no such commit or branch, or no commit at all
+		return nil, nil
+	}
 	return toCommits(found), rest.Wrap(err, "list the commits of %s", r.info.Name)
 }
 

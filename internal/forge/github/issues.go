@@ -26,22 +26,37 @@ func (r *repository) Issues(ctx context.Context, label string) ([]forge.Issue, e
 	}
 	var issues []forge.Issue
 	for _, filter := range filters {
-		// Oldest first, so that a new issue does not shift the pages.
-		filter.State, filter.Sort, filter.Direction, filter.ListOptions.PerPage = "all", "created", "asc", pageSize
-		for issue, err := range r.api.Issues.ListByRepoIter(ctx, r.owner, r.name, &filter) {
-			if err != nil {
-				return nil, rest.Wrap(err, "list the issues of %s", r.info.Name)
-			}
-			if !issue.IsPullRequest() {
-				issues = append(issues, toIssue(issue))
-			}
+		filter.State = "all"
+		found, err := r.listIssues(ctx, filter)
+		if err != nil {
+			return nil, err
 		}
+		issues = append(issues, found...)
 	}
 	lagging, err := r.createdButUnlisted(ctx, issues)
 	if err != nil {
 		return nil, err
 	}
 	return rest.Own(append(issues, lagging...), r.login), nil
+}
+
+func (r *repository) OpenIssues(ctx context.Context) ([]forge.Issue, error) {
+	return r.listIssues(ctx, sdk.IssueListByRepoOptions{State: "open"})
+}
+
+func (r *repository) listIssues(ctx context.Context, filter sdk.IssueListByRepoOptions) ([]forge.Issue, error) {
+	// Oldest first, so that a new issue does not shift the pages.
+	filter.Sort, filter.Direction, filter.ListOptions.PerPage = "created", "asc", pageSize
+	var issues []forge.Issue
+	for issue, err := range r.api.Issues.ListByRepoIter(ctx, r.owner, r.name, &filter) {
+		if err != nil {
+			return nil, rest.Wrap(err, "list the issues of %s", r.info.Name)
+		}
+		if !issue.IsPullRequest() {
+			issues = append(issues, toIssue(issue))
+		}
+	}
+	return issues, nil
 }
 
 func (r *repository) Issue(ctx context.Context, number int) (forge.Issue, error) {

@@ -37,3 +37,21 @@ func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullR
 	}
 	return pulls, nil
 }
+
+func (r *repository) PullRequestFrom(ctx context.Context, branch, base string) (forge.PullRequest, error) {
+	found, _, err := r.api.PullRequests.List(ctx, r.owner, r.name, &sdk.PullRequestListOptions{State: "all", Head: r.owner + ":" + branch, Base: base})
+	if err != nil || len(found) == 0 {
+		return forge.PullRequest{}, rest.Wrap(err, "look for the pull request from %s", branch)
+	}
+	return toPullRequest(found[0]), nil
+}
+
+func (r *repository) CreatePullRequest(ctx context.Context, draft forge.PullDraft) (forge.PullRequest, error) {
+	request := sdk.CreatePullRequest{Head: draft.Branch, Base: draft.Base, Title: new(rest.Title(draft.Title)), Body: &draft.Body}
+	pull, _, err := r.api.PullRequests.Create(ctx, r.owner, r.name, request)
+	return toPullRequest(pull), rest.CodeWrite(err, "open a pull request from "+draft.Branch, "the permission Pull requests (write)")
+}
+
+func toPullRequest(pull *sdk.PullRequest) forge.PullRequest {
+	return forge.PullRequest{Number: pull.GetNumber(), Title: pull.GetTitle(), URL: pull.GetHTMLURL(), Body: pull.GetBody(), Closed: pull.GetState() == "closed"}
+}

@@ -17,7 +17,9 @@ type credential struct {
 	installedOn string
 	scopes      []string // of a classic token
 	readOnly    bool
-	expires     time.Time
+	// issuesOnly is a fine-grained token that may read the code, and not write to it.
+	issuesOnly bool
+	expires    time.Time
 }
 
 // AddUser creates a person, if there is none of that name, and returns a new classic token.
@@ -29,6 +31,12 @@ func (s *Server) AddUser(login string, scopes ...string) string {
 	}
 	s.accounts[login] = "User"
 	return s.issueToken("ghp_", &credential{login: login, scopes: scopes})
+}
+
+// IssuesToken returns a token of a person's that may write to issues and nothing else.
+func (s *Server) IssuesToken(login string) string {
+	defer s.lock()()
+	return s.issueToken("ghp_", &credential{login: login, scopes: []string{"repo", "read:org"}, issuesOnly: true})
 }
 
 // InstallationToken returns a token like a workflow's GITHUB_TOKEN: it reaches one owner's

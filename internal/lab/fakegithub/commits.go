@@ -17,9 +17,17 @@ const (
 
 // git returns the lines that a command prints in a repository's Git folder, and whether it worked.
 func (s *Server) git(repo *repository, args ...string) ([]string, bool) {
+	out, worked := s.gitWith(repo, "", args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == '\n' }), worked
+}
+
+// gitWith gives the command an input, and returns all that it prints.
+func (s *Server) gitWith(repo *repository, input string, args ...string) (string, bool) {
 	folder := filepath.Join(s.gitRoot, strconv.FormatInt(repo.id, 10))
-	out, err := exec.Command("git", append([]string{"--git-dir", folder, "--literal-pathspecs"}, args...)...).Output()
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' }), err == nil
+	cmd := exec.Command("git", append([]string{"--git-dir", folder, "--literal-pathspecs", "-c", "user.name=GitHub", "-c", "user.email=github@example.test"}, args...)...)
+	cmd.Stdin = strings.NewReader(input)
+	out, err := cmd.Output()
+	return string(out), err == nil
 }
 
 // log returns a line for commitJSON for each commit.

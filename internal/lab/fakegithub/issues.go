@@ -33,6 +33,7 @@ type issue struct {
 	deleted            bool
 	transferredTo      *issue
 	files              []File // set for a pull request
+	head, base         string // its branches, if it has real ones
 }
 
 // LagLists keeps the issues that are created from now on out of lists. Turning it off shows them.

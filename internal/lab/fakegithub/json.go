@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -124,9 +125,11 @@ func (s *Server) issueJSON(i *issue) object {
 }
 
 func (s *Server) pullJSON(i *issue) object {
-	branch := object{"repo": s.repoJSON(i.repo), "user": s.userJSON(i.author)}.fill("main", "label ref sha")
+	branch := func(name string) object {
+		return object{"repo": s.repoJSON(i.repo), "user": s.userJSON(i.author)}.fill(cmp.Or(name, "main"), "label ref sha")
+	}
 	links := object{}.fill(object{"href": s.URL}, "comments commits html issue review_comment review_comments self statuses")
-	return s.threadJSON(i).and(object{"_links": links, "base": branch, "head": branch}).
+	return s.threadJSON(i).and(object{"_links": links, "base": branch(i.base), "head": branch(i.head)}).
 		fill(s.URL, "commits_url diff_url issue_url patch_url review_comment_url review_comments_url statuses_url").
 		fill(nil, "auto_merge merge_commit_sha merged_at")
 }

@@ -15,9 +15,13 @@ func (s *Server) OpenPullRequest(repo, author, title string, files ...File) int 
 
 func (i *issue) isPull() bool { return i.files != nil }
 
-// listPulls lists the open ones, most recently updated first.
+// listPulls lists the open ones, or all that are from a branch, most recently updated first.
 func (s *Server) listPulls(r *request) reply {
-	pulls := slices.DeleteFunc(slices.Clone(r.repo.issues), func(i *issue) bool { return !i.isPull() || i.state != "open" })
+	query := r.URL.Query()
+	pulls := slices.DeleteFunc(slices.Clone(r.repo.issues), func(i *issue) bool {
+		isFromElsewhere := query.Has("head") && (query.Get("head") != r.repo.owner()+":"+i.head || query.Get("base") != i.base)
+		return !i.isPull() || i.state != "open" && query.Get("state") != "all" || isFromElsewhere
+	})
 	slices.SortStableFunc(pulls, func(a, b *issue) int { return a.updated.Compare(b.updated) })
 	slices.Reverse(pulls)
 	return page(r, pulls, s.pullJSON)
@@ -29,4 +33,34 @@ func (s *Server) listFiles(r *request) reply {
 		return notFound()
 	}
 	return page(r, r.repo.issues[number-1].files, s.fileJSON)
+}
+
+func (s *Server) createPull(r *request) reply {
+	var draft struct{ Title, Body, Head, Base string }
+	r.decode(&draft)
+	names, exists := s.git(r.repo, "diff", "--name-only", draft.Base+"..."+draft.Head, "--")
+	if !exists || len(names) == 0 {
+		return invalid("head", "invalid")
+	}
+	if slices.ContainsFunc(r.repo.issues, func(i *issue) bool { return i.head == draft.Head && i.base == draft.Base && i.state == "open" }) {
+		return invalid("head", "custom")
+	}
+	pull := s.newIssue(r.repo, r.by.login, draft.Title, draft.Body)
+	pull.head, pull.base = draft.Head, draft.Base
+	for _, name := range names {
+		pull.files = append(pull.files, File{Name: name})
+	}
+	return created(s.pullJSON(pull).fill(0, "additions changed_files comments commits deletions review_comments").
+		fill(nil, "mergeable merged_by").fill(false, "merged maintainer_can_modify").fill("unknown", "mergeable_state"))
+}
+
+// Merge fast-forwards a pull request's base to its branch, and closes it.
+func (s *Server) Merge(repo string, number int) {
+	defer s.lock()()
+	pull := s.mustFind(repo).issues[number-1]
+	if _, follows := s.git(pull.repo, "merge-base", "--is-ancestor", pull.base, pull.head); !follows {
+		s.t.Fatalf("the fake GitHub cannot fast-forward to pull request %d", number)
+	}
+	s.git(pull.repo, "update-ref", "refs/heads/"+pull.base, pull.head)
+	pull.state = "closed"
 }

@@ -18,6 +18,7 @@ type repository struct {
 	labels      []*label
 	issues      []*issue // by number, counted from 1, with pull requests and deleted ones
 	comments    []*comment
+	dispatches  []Dispatch
 }
 
 // permissions maps each role to the coarser permission that GitHub reports beside it.

@@ -82,7 +82,7 @@ func New(t testing.TB) *Server {
 	mux := http.NewServeMux()
 	for route, handle := range s.routes() {
 		method, path, _ := strings.Cut(route, " ")
-		mux.HandleFunc(method+" "+APIPath+path, s.serveAPI(path, handle))
+		mux.HandleFunc(method+" "+APIPath+strings.Replace(path, "{path}", "{path...}", 1), s.serveAPI(path, handle))
 	}
 	mux.HandleFunc(APIPath+"/", func(w http.ResponseWriter, r *http.Request) {
 		t.Errorf("the fake GitHub has no %s %s", r.Method, r.URL.Path)
@@ -118,17 +118,24 @@ func (s *Server) routes() map[string]handler {
 		"GET /orgs/{org}/teams/{team_slug}/memberships/{username}": s.signedIn(s.getMembership),
 
 		"GET " + repo: s.inRepo(s.getRepo),
-		"GET " + repo + "/collaborators/{username}/permission": s.inRepo(s.getPermission),
-		"GET " + repo + "/assignees/{assignee}":                s.inRepo(s.checkAssignee),
-		"GET " + repo + "/labels":                              s.inRepo(s.listLabels),
-		"POST " + repo + "/labels":                             s.inRepo(s.createLabel),
-		"GET " + repo + "/commits":                             s.inRepo(s.listCommits),
-		"GET " + repo + "/compare/{basehead}":                  s.inRepo(s.compare),
-		"GET " + repo + "/pulls":                               s.inRepo(s.listPulls),
-		"GET " + repo + "/pulls/{pull_number}/files":           s.inRepo(s.listFiles),
-		"GET " + repo + "/issues":                              s.inRepo(s.listIssues),
-		"POST " + repo + "/issues":                             s.inRepo(s.createIssue),
-		"GET " + repo + "/issues/comments":                     s.inRepo(s.listComments),
+		"GET " + repo + "/collaborators/{username}/permission":         s.inRepo(s.getPermission),
+		"GET " + repo + "/assignees/{assignee}":                        s.inRepo(s.checkAssignee),
+		"GET " + repo + "/labels":                                      s.inRepo(s.listLabels),
+		"POST " + repo + "/labels":                                     s.inRepo(s.createLabel),
+		"GET " + repo + "/commits":                                     s.inRepo(s.listCommits),
+		"GET " + repo + "/compare/{basehead}":                          s.inRepo(s.compare),
+		"GET " + repo + "/pulls":                                       s.inRepo(s.listPulls),
+		"POST " + repo + "/pulls":                                      s.onCode(s.createPull),
+		"GET " + repo + "/contents/{path}":                             s.inRepo(s.getContents),
+		"GET " + repo + "/git/commits/{commit_sha}":                    s.inRepo(s.getGitCommit),
+		"POST " + repo + "/git/trees":                                  s.onCode(s.createTree),
+		"POST " + repo + "/git/commits":                                s.onCode(s.createGitCommit),
+		"POST " + repo + "/git/refs":                                   s.onCode(s.createRef),
+		"POST " + repo + "/actions/workflows/{workflow_id}/dispatches": s.onCode(s.dispatch),
+		"GET " + repo + "/pulls/{pull_number}/files":                   s.inRepo(s.listFiles),
+		"GET " + repo + "/issues":                                      s.inRepo(s.listIssues),
+		"POST " + repo + "/issues":                                     s.inRepo(s.createIssue),
+		"GET " + repo + "/issues/comments":                             s.inRepo(s.listComments),
 
 		"GET " + issue:                       s.onIssue(s.getIssue),
 		"PATCH " + issue:                     s.onIssue(s.editIssue),

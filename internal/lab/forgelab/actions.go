@@ -1,6 +1,7 @@
 package forgelab
 
 import (
+	"encoding/base64"
 	"net/http"
 	"path"
 	"time"
@@ -126,4 +127,20 @@ func (s *Site) Rename(name string) string {
 	s.backend.rename(full)
 	s.name = full
 	return full
+}
+
+// TokenOf returns a person's token.
+func (s *Site) TokenOf(login string) string { return s.tokens[login] }
+
+// BotToken returns a token of the bot's that may, or may not, write to the code and start workflows.
+func (s *Site) BotToken(writesCode bool) string { return s.backend.botToken(writesCode) }
+
+// Merge merges a pull request whose base has not moved.
+func (s *Site) Merge(number int) { s.backend.merge(number) }
+
+// Git runs a command that talks to the forge, as its administrator. The remote is called "forge".
+func (s *Site) Git(dir string, args ...string) string {
+	s.t.Helper()
+	header := "http.extraHeader=Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+s.tokens[Admin]))
+	return lab.Run(s.t, dir, append([]string{"git", "-c", header, "-c", "remote.forge.url=" + s.Repository.Info().CloneURL}, args...)...)
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/lab"
@@ -144,4 +145,32 @@ func (b giteaBackend) commit(as, branch string, files []string) {
 		changes = append(changes, fields{"operation": "upload", "path": name, "content": base64.StdEncoding.EncodeToString([]byte(branch + name))})
 	}
 	b.Call(as, http.MethodPost, "/contents", map[string]any{"new_branch": branch, "files": changes}, nil)
+}
+
+func (b giteaBackend) botToken(writesCode bool) string {
+	if !writesCode {
+		return b.Token
+	}
+	return Try(b.Gitea.SignIn(Bot, "write:issue", "write:repository", "read:user", "read:organization")).Must(b.t).Token
+}
+
+// merge tries until Gitea has checked, from a queue, that it can.
+func (b giteaBackend) merge(number int) {
+	var err error
+	for range 400 {
+		path := fmt.Sprintf("/repos/%s/pulls/%d/merge", b.name, number)
+		if err = b.Gitea.Call(b.Gitea.Admin, http.MethodPost, path, fields{"Do": "merge"}, nil); err == nil {
+			return
+		}
+		time.Sleep(150 * time.Millisecond)
+	}
+	b.must(err)
+}
+
+func (b giteaBackend) started() int {
+	var runs struct {
+		Total int `json:"total_count"`
+	}
+	b.Call(Admin, http.MethodGet, "/actions/runs", nil, &runs)
+	return runs.Total
 }

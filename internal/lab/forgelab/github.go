@@ -54,3 +54,14 @@ func (b githubBackend) openPullRequest(as, title string, names []string) int {
 	}
 	return b.GitHub.OpenPullRequest(b.name, as, title, files...)
 }
+
+func (b githubBackend) botToken(writesCode bool) string {
+	if writesCode {
+		return b.Token
+	}
+	return b.GitHub.IssuesToken(Bot)
+}
+
+func (b githubBackend) merge(number int) { b.GitHub.Merge(b.name, number) }
+
+func (b githubBackend) started() int { return len(b.GitHub.Dispatches(b.name)) }

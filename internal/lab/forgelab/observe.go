@@ -118,3 +118,22 @@ func (r record) issue() forge.Issue {
 func issuePath(number int) string { return fmt.Sprintf("/issues/%d", number) }
 
 func commentPath(id int64) string { return fmt.Sprintf("/issues/comments/%d", id) }
+
+// Pull is a pull request.
+type Pull struct {
+	Number             int
+	Title, Body, State string
+	Head               struct{ Ref string }
+}
+
+// Pulls returns every pull request, lowest number first.
+func (s *Site) Pulls() []Pull {
+	s.t.Helper()
+	var pulls []Pull
+	s.Call(Admin, http.MethodGet, "/pulls?state=all", nil, &pulls)
+	slices.SortFunc(pulls, func(a, b Pull) int { return a.Number - b.Number })
+	return pulls
+}
+
+// Started returns how many runs of workflows have been started.
+func (s *Site) Started() int { return s.backend.started() }

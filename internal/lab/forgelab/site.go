@@ -71,6 +71,9 @@ type backend interface {
 	// labelKey returns what stands for a label in a path, creating the label if it is missing.
 	labelKey(name string) string
 	openPullRequest(as, title string, files []string) int
+	botToken(writesCode bool) string
+	merge(number int)
+	started() int
 }
 
 // Each runs the test on both forges, as the subtests "gitea" and "github".
