@@ -21,10 +21,10 @@ linters:
         pure:
           # These decide and word. They do no I/O.
           files:
-            - "**/internal/{assess,chatops,command,coverage,diff,drift,glob,markdown,page,prose,record,redact,render,safety,triage,when,wording,yamltree}/*.go"
+            - "**/internal/{assess,chatops,command,coverage,diff,drift,glob,markdown,page,patch,prose,record,redact,render,safety,triage,when,wording,yamltree}/*.go"
             - "**/internal/hazard/*/*.go"
             - "**/internal/scan/*/rules/*.go"
-            - "**/internal/scan/terraform/live/*.go"
+            - "**/internal/scan/terraform/{edit,live}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: effects belong at the edge}

@@ -11,7 +11,7 @@ FUZZTIME ?= 20s
 build: ## Build bin/driftbot
 	go build -o bin/driftbot ./cmd/driftbot
 
-demo: build ## Show an issue open and close on a throwaway Gitea; KEEP=1 leaves it up for browsing
+demo: build ## Show an issue, an adoption and an apply on a throwaway Gitea; KEEP=1 leaves it up for browsing
 	@scripts/install-tools demo || true
 	@go run ./internal/lab/demo $(if $(KEEP),-keep)
 

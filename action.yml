@@ -6,11 +6,17 @@ inputs:
     description: The token that writes the issues. Plans run on the same runner, and can get at it.
     default: ${{ github.token }}
   command:
-    description: run scans everything; commands only answers waiting comment commands.
+    description: run scans everything; commands only answers waiting comment commands; apply applies one issue.
     default: run
   directory:
     description: The folder to scan.
     default: .
+  issue:
+    description: For apply, the issue's number.
+    default: ""
+  digest:
+    description: For apply, what /driftbot apply passed to the workflow.
+    default: ""
 
 runs:
   using: composite
@@ -33,16 +39,22 @@ runs:
         DRIFTBOT_TOKEN: ${{ inputs.token }}
         COMMAND: ${{ inputs.command }}
         DIRECTORY: ${{ inputs.directory }}
+        ISSUE: ${{ inputs.issue }}
+        DIGEST: ${{ inputs.digest }}
       run: |
         case "$COMMAND" in
-          run | commands) ;;
-          *) echo "::error::command is run or commands"; exit 1 ;;
+          run | commands | apply) ;;
+          *) echo "::error::command is run, commands or apply"; exit 1 ;;
         esac
         result=$(mktemp)
         status=0
         # The result and the log quote the scanned code, in which a runner must not find workflow commands.
         resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
         echo "::stop-commands::$resume"
+        if [ "$COMMAND" = apply ]; then
+          # In place of this shell, so that a cancelled job's interrupt reaches the tool.
+          exec driftbot apply --yes --issue "$ISSUE" --digest "$DIGEST" -- "$DIRECTORY" 2>&1
+        fi
         # The log goes to standard output too, since a runner does not keep the two streams in order.
         driftbot "$COMMAND" --format markdown -- "$DIRECTORY" 2>&1 >"$result" || status=$?
         sed 's/^/| /' "$result"

@@ -113,7 +113,7 @@ func TestTheActionFilesDriftAndWritesTheSummary(t *testing.T) {
 		Must(t, err)
 		Equal(t, "the command and its reply", len(site.Comments(1)), 2)
 
-		for input, phrase := range map[string]string{"command": "run or commands", "directory": "is not a folder"} {
+		for input, phrase := range map[string]string{"command": "run, commands or apply", "directory": "is not a folder"} {
 			log, _, err = r.use(map[string]string{input: "mistaken"})
 			Equal(t, "the step fails with a mistaken "+input, err != nil, true)
 			contains(t, log, phrase)

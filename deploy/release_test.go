@@ -67,10 +67,10 @@ func TestReleaseWorkflowsPassActionlint(t *testing.T) {
 	lab.Need(t, "actionlint", "git")
 	// Used as a local action, its inputs are checked too.
 	dir, files := t.TempDir(), map[string]string{"action.yml": string(Try(os.ReadFile("../action.yml")).Must(t))}
-	for _, name := range []string{"github.yml", "gitea.yml"} {
+	for _, name := range []string{"github.yml", "gitea.yml", "github-apply.yml", "gitea-apply.yml"} {
 		workflow := string(Try(os.ReadFile("workflows/" + name)).Must(t))
 		// Only Gitea takes a server's address there.
-		workflow = strings.NewReplacer("uses: https://github.com/", "uses: ", "uses: https://HOST/", "uses: ").Replace(workflow)
+		workflow = strings.NewReplacer("uses: https://github.com/", "uses: ", "uses: https://HOST/", "uses: ", "runs-on: drift-apply", "runs-on: self-hosted").Replace(workflow)
 		contains(t, workflow, "uses: OWNER/driftbot@REF")
 		files[".github/workflows/"+name] = strings.ReplaceAll(workflow, "uses: OWNER/driftbot@REF", "uses: ./")
 	}

@@ -60,10 +60,10 @@ func request(t testing.TB, method, url, body string, header ...string) (int, str
 	return response.StatusCode, string(Try(io.ReadAll(response.Body)).Must(t))
 }
 
-// hook makes the real Gitea deliver comments to the server.
-func (u *user) hook(address, secret string) {
+// hook makes the real Gitea deliver comments, and these other events, to the server.
+func (u *user) hook(address, secret string, events ...string) {
 	u.site.Call(Admin, http.MethodPost, "/hooks", map[string]any{
-		"type": "gitea", "active": true, "events": []string{"issue_comment"},
+		"type": "gitea", "active": true, "events": append(events, "issue_comment"),
 		"config": map[string]string{"url": address + "/webhook", "content_type": "json", "secret": secret},
 	}, nil)
 }
@@ -248,4 +248,42 @@ func TestSeparateRunsPushToSeparateGroups(t *testing.T) {
 		contains(t, strings.Join(pushes, ""), target, "driftbot_items", "driftbot_last_success_timestamp_seconds")
 	}
 	Equal(t, "what is left in the group of no repository", shared(), nil)
+}
+
+func TestAPushRescansWhatItTouches(t *testing.T) {
+	o := giteaOperator(t)
+	files := unappliedStacks("net", "app", "db")
+	files["app/main.tf"] = moduleBlock("shared", "../modules/shared")
+	files["modules/shared/main.tf"] = unappliedResource
+	o.push(o.site.Repo, files)
+	o.setenv("DRIFTBOT_WEBHOOK_SECRET=" + webhookSecret)
+	o.push(o.site.Repo, map[string]string{"README.md": "Hello\n"})
+	address, log, _ := o.serve("--run-at-start=false", "--poll", "0", "--schedule", "0 0 30 2 *", "--log-level", "debug")
+	deliver := func(branch, before string) {
+		body := fmt.Sprintf(`{"ref":"refs/heads/%s","before":%q,"repository":{"full_name":%q}}`, branch, before, o.site.Repo)
+		mac := hmac.New(sha256.New, []byte(webhookSecret))
+		mac.Write([]byte(body))
+		request(t, http.MethodPost, address+"/webhook", body, "X-Gitea-Signature", fmt.Sprintf("%x", mac.Sum(nil)))
+	}
+	deliver("feature", strings.Repeat("0", 40))
+	o.hook(address, webhookSecret, "push")
+
+	o.push(o.site.Repo, map[string]string{"modules/shared/notes.txt": "", "net/notes.txt": ""})
+	eventually(t, "the issues", func() bool { return strings.Count(log.String(), "msg=open") >= 2 })
+	Equal(t, "targets with an issue", o.filed(o.site.Repo), []string{"app", "net"})
+	lacks(t, log.String(), "target=db")
+}
+
+func TestRescanOnTheDashboardScansEveryTarget(t *testing.T) {
+	t.Parallel()
+	o := newOperator(t, GitHub(t))
+	o.push(o.site.Repo, unappliedStacks("net"))
+	o.driftbot("run")
+	o.push(o.site.Repo, unappliedStacks("net", "app"))
+	board := o.only(record.Dashboard).Number
+	o.site.Comment(Writer, board, "/driftbot rescan")
+	o.fetchAndScan("--for-commands")
+	o.driftbot("sync", o.path("report.json"))
+	Equal(t, "targets with an issue", o.filed(o.site.Repo), []string{"app", "net"})
+	contains(t, o.lastWord(board), "I scanned 2 targets (2 drifted)")
 }

@@ -25,7 +25,7 @@ func (s *sync) reply(ctx context.Context, done *Done) error {
 		words := func() markdown.Text { return render.Reply(s.site, done.Record, reply, s.Commands) + news }
 		var err error
 		if jobs := toPerform(reply, done.Record.Kind); len(jobs) > 0 {
-			err = s.performOnce(ctx, done, reply, jobs, words)
+			err = s.perform(ctx, done, reply, jobs, words)
 		} else {
 			_, err = s.comment(ctx, done, reply.Issue, words(), replyKey(reply.Comment))
 		}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	gosync "sync"
 
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
@@ -18,7 +19,9 @@ import (
 type gate struct {
 	reader forge.Reader
 	policy drift.Policy
-	log    *slog.Logger
+	// guarded reads the policy from the forge, once.
+	guarded func() (drift.Policy, error)
+	log     *slog.Logger
 	// verdicts holds each answer, by user and permission.
 	verdicts map[string]verdict
 	problems []error
@@ -30,16 +33,32 @@ type verdict struct {
 	waits bool
 }
 
-func newGate(reader forge.Reader, policy drift.Policy, log *slog.Logger) *gate {
-	return &gate{reader: reader, policy: policy, log: log, verdicts: map[string]verdict{}}
+func (s *sync) newGate(ctx context.Context) *gate {
+	g := &gate{reader: s.Reader, policy: s.decider.Policy, log: s.Log, verdicts: map[string]verdict{}}
+	g.guarded = gosync.OnceValues(func() (drift.Policy, error) {
+		policy, err := s.BranchPolicy(ctx)
+		if err != nil {
+			g.problems = append(g.problems, fmt.Errorf("cannot read the branch's configuration, so some commands wait: %w", err))
+		}
+		return policy, err
+	})
+	return g
 }
 
-// admit admits a comment only if its author may give every command in it.
+// admit admits a comment only if its author may give every command in it. It notes in each call the policy that it went by.
 func (g *gate) admit(ctx context.Context, user string, calls []chatops.Call) verdict {
-	for _, call := range calls {
-		permission := chatops.Maintainers{}.Who(g.policy) // even a mistake's reply is not for everyone
+	for i, call := range calls {
+		policy := g.policy
+		if call.Command != nil && call.Command.Describe().Guarded {
+			var err error
+			if policy, err = g.guarded(); err != nil {
+				return verdict{waits: true}
+			}
+		}
+		calls[i].Policy = policy
+		permission := chatops.Maintainers{}.Who(policy) // even a mistake's reply is not for everyone
 		if call.Command != nil {
-			permission = call.Command.Who(g.policy)
+			permission = call.Command.Who(policy)
 		}
 		if slices.ContainsFunc(permission.Users, func(listed string) bool { return strings.EqualFold(listed, user) }) {
 			continue

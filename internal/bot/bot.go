@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"driftbot/internal/chatops"
@@ -31,6 +32,11 @@ type Bot struct {
 	Writer   forge.Writer
 	Engines  wording.Engines
 	Commands chatops.Set
+	// Branch is the one that the operator has scanned. BranchPolicy reads its configuration from the forge.
+	Branch       string
+	BranchPolicy func(context.Context) (drift.Policy, error)
+	// CheckPatch is that of job.Site.
+	CheckPatch func(ctx context.Context, commit string, adoption drift.Adoption) error
 	// Budget is shared by all the repositories of a forge in one run.
 	Budget *Budget
 	// MostNew and MostRetired override the breaker's defaults.
@@ -78,19 +84,33 @@ type sync struct {
 // mostFailures in a row mean that the forge is down, and that trying the rest would only add to its load.
 const mostFailures = 5
 
-func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error) {
+// Site is what the repository's issues are written for.
+func (b *Bot) Site() render.Site {
 	info := b.Reader.Info()
-	if err := info.Usable(); err != nil {
+	return render.Site{
+		Name: info.Name, Engines: b.Engines, Attaches: info.Kind == forge.Gitea, Offers: chatops.Offers{Adopt: b.Commands.Offers("adopt")},
+		Links: markdown.Links{FileURL: info.FileURL, CommitURL: info.CommitURL},
+	}
+}
+
+func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error) {
+	if err := b.Reader.Info().Usable(); err != nil {
 		return nil, err
 	}
+	s := b.newSync(document)
+	err := s.issues.list(ctx)
+	s.decider = s.decider.Knowing(s.issues.of(triage.DashboardID))
+	return s, err
+}
+
+func (b *Bot) newSync(document drift.Document) *sync {
 	s := &sync{
 		Bot: b, writer: forge.Counted(b.Writer, b.Budget.spend), document: document, reports: map[string]*drift.Report{},
-		decider: triage.Decider{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC()},
-		site: render.Site{
-			Name: info.Name, Engines: b.Engines, Attaches: info.Kind == forge.Gitea,
-			Links: markdown.Links{FileURL: info.FileURL, CommitURL: info.CommitURL},
-		},
+		decider: triage.Decider{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC(), Engines: b.Engines},
+		site:    b.Site(),
 	}
+	s.site.Offers.Apply = s.decider.Policy.OffersApply && b.Commands.Offers("apply")
+	s.site.Sweep = &s.document
 	for i := range document.Reports {
 		report := &document.Reports[i]
 		if other := s.reports[report.Target]; other == nil || supersedes(*report, *other) {
@@ -102,9 +122,7 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 		s.readable = &drift.Report{Target: drift.ConfigurationTarget, Status: drift.Clean}
 	}
 	s.issues = newIssueCache(s.Reader, s.decider.Labels()[0], b.Log)
-	err := s.issues.list(ctx)
-	s.decider = s.decider.Knowing(s.issues.of(triage.DashboardID))
-	return s, err
+	return s
 }
 
 // supersedes picks between two reports of one target: the later, or in doubt the one that closes nothing.
@@ -146,6 +164,22 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 		}
 	}
 	return s.result, errors.Join(append(problems, s.finishInbox(ctx, inbox))...)
+}
+
+// SyncIssue brings one issue in line with its target's report, whoever wrote that issue. It answers no command, and touches no other.
+func (b *Bot) SyncIssue(ctx context.Context, issue forge.Issue, document drift.Document, applied bool) (Result, error) {
+	s := b.newSync(document)
+	s.issues.put(issue)
+	id := s.issues.byNumber[issue.Number].page.Record.Identity
+	s.decider.Policy.Labels = configuredLabels(s.issues.byNumber[issue.Number].page.Record) // the operator's file may not be at hand
+	err := s.carryOut(ctx, s.targetTask(triage.Target{Name: id.Key, Report: s.reports[id.Key], Applied: applied}))
+	return s.result, err
+}
+
+func configuredLabels(r record.Record) []string {
+	return slices.DeleteFunc(slices.Clone(r.Labels), func(label string) bool {
+		return strings.HasPrefix(label, triage.RiskLabel) || label == triage.FailureLabel
+	})
 }
 
 func isFatal(ctx context.Context, err error) bool {

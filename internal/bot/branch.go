@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,9 +26,6 @@ const (
 	// busyCommits to a folder, with never a pause of longestHold, mean that a later scan may be left behind too.
 	busyCommits = 20
 )
-
-// wholeCommit is a SHA-1 or SHA-256. A report may hold any text, and this one goes into an address.
-var wholeCommit = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 
 // planCurrent is plan, less the alarms that rest on a commit which the branch has left behind.
 func (s *sync) planCurrent(ctx context.Context, requests map[record.Identity][]triage.Request) []task {
@@ -77,7 +73,7 @@ func (s *sync) alarms(tasks []task) []string {
 	slices.Sort(targets)
 	return slices.DeleteFunc(slices.Compact(targets), func(target string) bool {
 		report := s.reports[target]
-		return report == nil || report.Skipped || report.Status == drift.Clean || !wholeCommit.MatchString(report.Commit)
+		return report == nil || report.Skipped || report.Status == drift.Clean || !drift.IsCommit(report.Commit)
 	})
 }
 

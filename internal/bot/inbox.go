@@ -93,7 +93,7 @@ func (s *sync) readInbox(ctx context.Context) (inbox, error) {
 	waiting, answers, err := s.unanswered(ctx)
 	in := inbox{requests: map[record.Identity][]triage.Request{}, answers: answers}
 	problems := []error{err}
-	gate := newGate(s.Reader, s.decider.Policy, s.Log)
+	gate := s.newGate(ctx)
 	accepted := 0
 	for _, comment := range waiting {
 		calls := s.Commands.Parse(comment.Body)

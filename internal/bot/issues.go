@@ -101,6 +101,7 @@ func (c *issueCache) of(id record.Identity) []triage.Issue {
 		issues = append(issues, triage.Issue{
 			Number: number, Open: e.Open, Record: e.page.Record, Approved: e.page.Approvals(),
 			Newer: errors.Is(e.page.Problem, record.ErrNewer), Damaged: e.page.IsDamaged(), Mentions: e.page.Mentions,
+			ShowsTicked: e.page.ShowsTicked,
 		})
 	}
 	return issues

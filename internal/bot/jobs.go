@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -10,8 +11,10 @@ import (
 	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/job"
 	"driftbot/internal/markdown"
 	"driftbot/internal/page"
+	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
@@ -37,6 +40,10 @@ func (s *sync) jobOf(comment forge.Comment, position int, call chatops.Call, r r
 	if r.Kind == record.Target {
 		job.Targets = []string{r.Key}
 	}
+	if r.Kind == record.Dashboard {
+		job.All = true
+		return job, s.sweptSince(comment.CreatedAt)
+	}
 	present := slices.DeleteFunc(slices.Clone(job.Targets), s.isGone)
 	ready := !slices.ContainsFunc(present, func(target string) bool { return !s.scannedSince(target, comment.CreatedAt) })
 	if call.Steps(r.Kind).Prepare == nil {
@@ -53,6 +60,15 @@ func (s *sync) jobOf(comment forge.Comment, position int, call chatops.Call, r r
 	job.Output = s.document.Jobs[at].Output
 	job.Error = s.document.Jobs[at].Error
 	return job, ready
+}
+
+// sweptSince reports whether this run has come to every target that it answers for, since that moment.
+func (s *sync) sweptSince(moment time.Time) bool {
+	scope := s.document.Scope
+	if scope == nil || scope.Targets == nil || scope.OnRequest {
+		return false
+	}
+	return !slices.ContainsFunc(s.document.Reports, func(report drift.Report) bool { return !report.Skipped && !s.scannedSince(report.Target, moment) })
 }
 
 func (s *sync) isGone(target string) bool {
@@ -76,21 +92,53 @@ func toPerform(reply triage.Reply, kind record.Kind) []*chatops.Result {
 	return results
 }
 
-// performOnce claims the jobs by posting their reply, which only one run can do, and fills it in afterwards.
-// A run that dies in between leaves a reply that says so, and no other run tries again.
-func (s *sync) performOnce(ctx context.Context, done *Done, reply triage.Reply, jobs []*chatops.Result, words func() markdown.Text) error {
+// perform does the reply's jobs and posts it. If one of them cannot be repeated, it first claims them by posting
+// a reply, which only one run can do. A run that dies then leaves a reply that says so, and no other run tries again.
+func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs []*chatops.Result, words func() markdown.Text) error {
 	key := replyKey(reply.Comment)
-	claim, err := s.comment(ctx, done, reply.Issue, render.Working, key)
-	if claim == nil || err != nil {
-		return err
+	var claim *forge.Comment
+	if slices.ContainsFunc(jobs, func(result *chatops.Result) bool { return !result.Call.Steps(done.Record.Kind).Resumes }) {
+		var err error
+		if claim, err = s.comment(ctx, done, reply.Issue, render.Working, key); claim == nil || err != nil {
+			return err
+		}
 	}
-	for _, result := range jobs {
-		result.Performed, err = result.Call.Steps(done.Record.Kind).Perform(ctx, s.writer, result.Call.Job)
-		if err != nil {
+	for at, result := range jobs {
+		isRepeat := func(earlier *chatops.Result) bool {
+			return result.Outcome.Decision != "" && earlier.Outcome.Decision == result.Outcome.Decision
+		}
+		if slices.ContainsFunc(jobs[:at], isRepeat) {
+			result.Outcome.Problem = "This comment asks for that twice, and I did it once."
+			continue
+		}
+		err := s.performOne(ctx, done.Record, result)
+		if claim == nil && isFatal(ctx, err) {
+			return err
+		}
+		if refusal, isRefusal := errors.AsType[job.Refusal](err); isRefusal {
+			result.Outcome.Problem = prose.Text(refusal)
+		} else if err != nil {
 			result.Outcome.Problem = chatops.Failed(err.Error())
 		}
 	}
 	text := words()
+	if claim == nil {
+		_, err := s.comment(ctx, done, reply.Issue, text, key)
+		return err
+	}
 	done.Comments[len(done.Comments)-1] = text
 	return s.writer.EditComment(ctx, claim.ID, page.Keyed(text, key))
+}
+
+func (s *sync) performOne(ctx context.Context, r record.Record, result *chatops.Result) (err error) {
+	if scanned := s.document.Origin.Branch; scanned != "" && scanned != s.Branch {
+		return fmt.Errorf("the scan was of the branch %s, and this repository's is %s; name it under `repositories` in the operator's file", scanned, s.Branch)
+	}
+	if e := s.issues.byNumber[result.Call.Job.Issue]; e != nil && e.page.Problem == nil && e.page.Record.Identity == r.Identity {
+		r = e.page.Record // as it is stored, which is what whoever acts on it will read
+	}
+	site := job.Site{Reader: s.Reader, Writer: s.writer, Branch: s.Branch, CheckPatch: s.CheckPatch}
+	order := job.Order{Job: result.Call.Job, Author: result.Call.Author, Decision: result.Outcome.Decision, Record: r, Policy: result.Call.Policy}
+	result.Performed, err = result.Call.Steps(r.Kind).Perform(ctx, site, order)
+	return err
 }

@@ -12,6 +12,7 @@ import (
 	"driftbot/internal/paths"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
+	"driftbot/internal/render"
 	"driftbot/internal/triage"
 )
 
@@ -43,13 +44,7 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 		target.Removed = target.Report == nil && removed(id.Key, s.issues.pathOf(id))
 		target.Listed = listed
 		target.SharesFailure = shared[id.Key]
-		tasks = append(tasks, task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
-			target.Issues = s.issues.of(id)
-			if final && target.Report != nil && target.Report.Status != drift.Clean {
-				target.PullRequests = s.pullRequestsTouching(ctx, *target.Report)
-			}
-			return s.decider.Target(target)
-		}})
+		tasks = append(tasks, s.targetTask(target))
 	}
 
 	for i := range tasks {
@@ -58,6 +53,20 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 	tasks = slices.DeleteFunc(tasks, func(t task) bool { return len(t.expected) == 0 })
 	slices.SortFunc(tasks, func(a, b task) int { return cmp.Or(urgency(b)-urgency(a), cmp.Compare(a.id.Key, b.id.Key)) })
 	return tasks
+}
+
+func (s *sync) targetTask(target triage.Target) task {
+	id := record.Identity{Kind: record.Target, Key: target.Name}
+	return task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
+		target.Issues = s.issues.of(id)
+		if current, exists := triage.Current(target.Issues); exists && len(target.Requests) > 0 {
+			target.Altered = !render.Shows(s.site, s.issues.byNumber[current.Number].page)
+		}
+		if final && target.Report != nil && target.Report.Status != drift.Clean {
+			target.PullRequests = s.pullRequestsTouching(ctx, *target.Report)
+		}
+		return s.decider.Target(target)
+	}}
 }
 
 // latestScan says when, and at which commit, the document's list of targets was made.

@@ -30,6 +30,8 @@ func Commands() chatops.Set {
 		command.Ignore{},
 		command.Resume{},
 		command.Explain{},
+		command.Adopt{},
+		command.Apply{},
 		command.Help{},
 	}
 }

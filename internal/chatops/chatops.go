@@ -44,6 +44,8 @@ type Description struct {
 	On []record.Kind
 	// Job, if set, puts off the reply until the issue's targets have been scanned again.
 	Job *job.Steps
+	// Guarded means that who may give it is read from the branch on the forge, since a report could say anything.
+	Guarded bool
 }
 
 // Arity is how many addresses a command takes.
@@ -54,6 +56,8 @@ const (
 	NoAddresses Arity = iota
 	AnyAddresses
 	SomeAddresses
+	// RefusedAddresses is none, for a command that would do more than was meant if it passed over one.
+	RefusedAddresses
 )
 
 // OnTargets is the usual value of On.
@@ -115,3 +119,34 @@ func (s Set) Prepares() bool {
 		return steps != nil && steps.Prepare != nil
 	})
 }
+
+// Without returns the set with a command turned off. Whoever gives it is told why.
+func (s Set) Without(verb string, why prose.Text) Set {
+	s = slices.Clone(s)
+	for at, command := range s {
+		if command.Describe().Verb == verb {
+			s[at] = turnedOff{Command: command, why: why}
+		}
+	}
+	return s
+}
+
+// Offers reports whether the set has the command, and it is not turned off.
+func (s Set) Offers(verb string) bool {
+	_, isOff := s.Find(verb).(turnedOff)
+	return s.Find(verb) != nil && !isOff
+}
+
+type turnedOff struct {
+	Command
+	why prose.Text
+}
+
+func (t turnedOff) Describe() Description {
+	description := t.Command.Describe()
+	description.Does = t.why
+	description.Job = nil
+	return description
+}
+
+func (t turnedOff) Decide(*Issue, Call) Outcome { return Outcome{Problem: t.why + "."} }

@@ -54,7 +54,8 @@ func TestQuotingACommandDoesNotGiveIt(t *testing.T) {
 
 func TestMistakesAreExplained(t *testing.T) {
 	for comment, want := range map[string]string{
-		"/driftbot apply":                       "The commands are `rescan`",
+		"/driftbot apply web":                   "about the whole issue",
+		"/driftbot deploy":                      "The commands are `rescan`",
 		"/driftbot snooze":                      "needs a duration or a date",
 		"@driftbot rescan":                      "as in `/driftbot rescan`",
 		"@driftbot snooze 7d":                   "as in `/driftbot snooze 7d`",

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/glob"
 	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
@@ -17,6 +16,11 @@ type Issue struct {
 	Approved record.Approvals
 	Open     bool
 	Now      time.Time
+	Words    wording.Engine
+	// Altered means that its text does not show what its marker says.
+	Altered bool
+	// Shown is the part of Approved that a reader can see: the ticked boxes, and this run's commands.
+	Shown record.Approvals
 }
 
 // Outcome is what came of a command.
@@ -31,8 +35,12 @@ type Outcome struct {
 	Elsewhere int
 	// Until is when its effect ends, if it does.
 	Until time.Time
+	// Decision is for its job.
+	Decision string
 	// Edited means that it changed the Issue. That is remembered, and never done twice.
 	Edited bool
+	// Redraws has the issue written anew after the scan, where an apply would otherwise be refused for its text or its commit.
+	Redraws bool
 	// Problem says why nothing came of it.
 	Problem prose.Text
 }
@@ -63,7 +71,15 @@ type Answer struct {
 	Words    wording.Engine
 	Links    markdown.Links
 	Commands Set
+	// Number is the issue's, and Offers what its repository has turned on.
+	Number int
+	Offers Offers
+	// Sweep is what was scanned for a command on the dashboard.
+	Sweep *drift.Document
 }
+
+// Offers says which of the two ways out can be taken by a comment.
+type Offers struct{ Adopt, Apply bool }
 
 // Find resolves a call's addresses among the items. One that matches nothing stops the whole command.
 func (i *Issue) Find(call Call, among []drift.Item) Outcome {
@@ -71,7 +87,7 @@ func (i *Issue) Find(call Call, among []drift.Item) Outcome {
 	for _, pattern := range call.Addresses {
 		found := false
 		for at, item := range among {
-			if pattern == item.Family || glob.MatchAddress(pattern, item.Address) {
+			if item.IsNamedBy(pattern) {
 				matched[at] = true
 				found = true
 			}

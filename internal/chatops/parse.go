@@ -33,6 +33,8 @@ type Call struct {
 	Author  string
 	Comment int64
 	Job     drift.Job
+	// Policy is the one that admitted its author.
+	Policy drift.Policy
 }
 
 // Steps returns the job that the call asks for on this kind of issue, or nil.
@@ -108,6 +110,8 @@ func (c *Call) follow(grammar Description) (problem prose.Text) {
 		return problem
 	case grammar.Addresses == NoAddresses:
 		c.Addresses = nil // a "please" after the verb means no harm
+	case grammar.Addresses == RefusedAddresses && len(c.Addresses) > 0:
+		return prose.Quote(grammar.Verb) + " is about the whole issue, and takes nothing after it. Snooze or ignore what it should leave out."
 	case grammar.Addresses == SomeAddresses && len(c.Addresses) == 0:
 		return prose.Quote(grammar.Verb) + " needs an address from this issue."
 	case len(c.Addresses)+len(c.Attributes)+len(c.Hosts) > maxAddresses:

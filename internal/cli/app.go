@@ -19,6 +19,7 @@ import (
 	"driftbot/internal/forge"
 	"driftbot/internal/metrics"
 	"driftbot/internal/proc"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
 )
@@ -96,7 +97,13 @@ func (a *app) connect(ctx context.Context, dir string) (*fleet.Fleet, error) {
 }
 
 func (a *app) scanner() fleet.Scanner {
-	return fleet.Scanner{Engines: a.Engines, Commands: a.Commands, Scan: a.scanOptions()}
+	commands := a.Commands
+	for verb, allowed := range map[string]*bool{"adopt": a.operator.Allow.PullRequests, "apply": a.operator.Allow.Apply} {
+		if allowed != nil && !*allowed {
+			commands = commands.Without(verb, "This driftbot's operator has turned the command off. "+prose.Quote("driftbot "+verb)+" still works in a checkout")
+		}
+	}
+	return fleet.Scanner{Engines: a.Engines, Commands: commands, Scan: a.scanOptions()}
 }
 
 func (a *app) scanOptions() scan.Options {

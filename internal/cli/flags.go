@@ -81,6 +81,10 @@ func (f *flags) addScanning(set *pflag.FlagSet) {
 	set.Var(duration(&f.timeout), "timeout", "how long one target may take (default 30m)")
 	set.Var(duration(&f.deadline), "deadline", "stop scanning after this long, and report the rest as not scanned")
 	set.BoolVar(&f.directProviders, "direct-providers", false, "let OpenTofu and Terraform start their providers themselves, which is slower")
+	f.addCache(set)
+}
+
+func (f *flags) addCache(set *pflag.FlagSet) {
 	set.StringVar(&f.cacheDir, "cache-dir", "", "the `folder` for providers and initialized stacks (default: the user's cache)")
 }
 

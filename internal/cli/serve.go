@@ -26,7 +26,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve [DIR]",
 		Short: "Stay up: run on a schedule, take webhooks, and serve health and metrics",
 		Long: "Stay up: run on a schedule, and serve /healthz, /readyz and /metrics.\n\n" +
-			"With DRIFTBOT_WEBHOOK_SECRET or DRIFTBOT_WEBHOOK_SECRET_FILE, signed deliveries to /webhook make commands immediate.",
+			"With DRIFTBOT_WEBHOOK_SECRET or DRIFTBOT_WEBHOOK_SECRET_FILE, signed deliveries to /webhook make commands immediate, and have a push scanned.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := argumentOr(args, "")
@@ -79,6 +79,9 @@ func (a *app) giveWork(ctx context.Context, s *server.Server, dir string) error 
 		}
 		a.visitAndLog(ctx, v, nil)
 	}
+	s.Push = func(ctx context.Context, push server.Hint) {
+		a.visitAndLog(ctx, fleet.Visit{Dir: dir, Repositories: []string{push.Repository}, Push: &fleet.Push{Branch: push.Branch, Before: push.Before}}, nil)
+	}
 	s.Ready = func(ctx context.Context) error {
 		f, err := a.connect(ctx, dir)
 		if err != nil {
@@ -96,7 +99,7 @@ func (a *app) visitAndLog(ctx context.Context, v fleet.Visit, targets []string) 
 			f.Scan.Share.Filters = targets
 		}
 	}
-	run := a.beginRun(!v.CommandsOnly)
+	run := a.beginRun(!v.CommandsOnly && v.Push == nil)
 	err := a.visit(ctx, v, adjust, func(ctx context.Context, outcome fleet.Outcome) {
 		for _, done := range outcome.Done {
 			a.log.Info(string(done.Verb), "repository", outcome.Repository, "target", done.Subject(), "issue", done.URL)

@@ -37,10 +37,12 @@ func (Ack) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 	if count == 0 || !hasChanges {
 		return chatops.Outcome{Problem: "This issue has no changes to review."}
 	}
-	if len(outcome.Items) == 0 {
-		issue.Approved.ApproveAll(*r)
+	for _, approvals := range []record.Approvals{issue.Approved, issue.Shown} {
+		if len(outcome.Items) == 0 {
+			approvals.ApproveAll(*r)
+		}
+		approvals.Approve(outcome.Items)
 	}
-	issue.Approved.Approve(outcome.Items)
 	latest := r.Acks[max(0, len(r.Acks)-mostAcks+1):]
 	r.Acks = append(slices.Clone(latest), record.Ack{By: call.Author, At: issue.Now, Items: count, Reason: call.Reason})
 	outcome.Edited = true

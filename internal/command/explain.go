@@ -3,6 +3,7 @@ package command
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"driftbot/internal/chatops"
@@ -54,7 +55,7 @@ func (Explain) Reply(answer chatops.Answer) markdown.Text {
 		}
 		reply.Paragraph(render.ItemDetails(item, answer.Words))
 		reply.Line("Ways to resolve it:")
-		reply.Bullets(resolutions(item, answer.Words), 0)
+		reply.Bullets(resolutions(item, group.Address(), answer), 0)
 	}
 	if len(groups) > most {
 		reply.Say(prose.Number(len(groups)-most) + " more match. Ask for them by address.")
@@ -79,22 +80,32 @@ func causeSentence(item drift.Item, words wording.Engine) prose.Text {
 	}
 }
 
-func resolutions(item drift.Item, words wording.Engine) []prose.Text {
-	ways := usualWays(item, words)
+func resolutions(item drift.Item, row string, answer chatops.Answer) []prose.Text {
+	words := answer.Words
+	ways := usualWays(item, row, answer)
 	for _, remedy := range words.Remedies {
 		if remedy.Action == item.Action && !item.OpensIssue {
 			ways = append(ways, remedyFor(item, remedy))
 		}
 	}
-	address := prose.ClipName(item.Address)
-	if strings.Contains(address, " ") { // a command would take it for several
-		address = string(prose.Quote(address))
-	}
+	address := render.InCommand(item.Address)
 	return append(ways, "**Ignore** it until its change is different: "+prose.Quote(chatops.Prefix+" ignore "+address+" because …")+".")
 }
 
-func usualWays(item drift.Item, words wording.Engine) []prose.Text {
-	const apply = "**Apply**, to make it what the code says."
+func usualWays(item drift.Item, row string, answer chatops.Answer) []prose.Text {
+	words := answer.Words
+	// Of saved output there is no code to work on, and what is only observed is no finding.
+	isAtHand := answer.Record.Report.Path != "" && slices.ContainsFunc(answer.Record.Report.Items, item.SameChange)
+	apply := prose.Text("**Apply**, to make it what the code says.")
+	if isAtHand && words.Applies {
+		apply = "**Apply** the issue, to make it what the code says: " + render.ApplyCommands(strconv.Itoa(answer.Number), answer.Offers)
+	}
+	if isAtHand && words.Adopts != nil && words.Adopts(item) && item.Cause != drift.Perpetual {
+		if item.OpensIssue {
+			apply = "**Undo** the change by hand; applying will not."
+		}
+		return []prose.Text{apply, "**Adopt** it, to make the code say what is live: " + render.AdoptCommands(answer.Record, []string{row}, answer.Offers)}
+	}
 	own := slices.IndexFunc(words.Remedies, func(remedy wording.Remedy) bool { return item.HasRule(remedy.Rule) })
 	switch {
 	case item.Action == drift.Check:

@@ -16,18 +16,23 @@ type Rescan struct{ chatops.Maintainers }
 func (Rescan) Describe() chatops.Description {
 	return chatops.Description{
 		Verb: "rescan",
-		Does: "Scans this target now and says what it found",
-		On:   []record.Kind{record.Target, record.Failures},
+		Does: "Scans this target now, or on the dashboard all of them, and says what it found",
+		On:   []record.Kind{record.Target, record.Failures, record.Dashboard},
 		Job:  &job.Steps{},
 	}
 }
 
 // Decide implements chatops.Command.
-func (Rescan) Decide(*chatops.Issue, chatops.Call) chatops.Outcome { return chatops.Outcome{} }
+func (Rescan) Decide(issue *chatops.Issue, _ chatops.Call) chatops.Outcome {
+	return chatops.Outcome{Redraws: issue.Open && issue.Words.Applies}
+}
 
 // Reply implements chatops.Command.
 func (Rescan) Reply(answer chatops.Answer) markdown.Text {
 	report := answer.Scan
+	if answer.Record.Kind == record.Dashboard {
+		return markdown.Inline("I scanned " + render.Summary(*answer.Sweep) + ". The dashboard shows how they stand.")
+	}
 	if report == nil {
 		return "I scanned these targets again, and this issue shows how they stand."
 	}

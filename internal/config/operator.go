@@ -73,9 +73,11 @@ type Defaults struct {
 
 // Allow limits a repository's own file.
 type Allow struct {
-	Commands *bool       `json:"commands,omitempty" jsonschema:"Set to false to run no command that the file names."`
-	HTTP     *bool       `json:"http,omitempty" jsonschema:"Set to false to request no address that the file names."`
-	Values   redact.Mode `json:"values,omitempty" jsonschema:"The most that it may show. Default: all."`
+	Commands     *bool       `json:"commands,omitempty" jsonschema:"Set to false to run no command that the file names."`
+	HTTP         *bool       `json:"http,omitempty" jsonschema:"Set to false to request no address that the file names."`
+	PullRequests *bool       `json:"pull_requests,omitempty" jsonschema:"Set to false to turn off /driftbot adopt."`
+	Apply        *bool       `json:"apply,omitempty" jsonschema:"Set to false to turn off /driftbot apply."`
+	Values       redact.Mode `json:"values,omitempty" jsonschema:"The most that it may show. Default: all."`
 }
 
 // Limits are budgets for writing to a forge.

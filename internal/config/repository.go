@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -40,6 +42,14 @@ type Repository struct {
 	Rules          []Rule         `json:"rules,omitempty" jsonschema:"The repository's own safety rules."`
 	Issues         Issues         `json:"issues,omitzero" jsonschema:"How issues are filed."`
 	Chatops        Chatops        `json:"chatops,omitzero" jsonschema:"Who may give comment commands, besides people with write access."`
+	Apply          *Apply         `json:"apply,omitempty" jsonschema:"What /driftbot apply starts, and for whom. Without it, that command is off."`
+}
+
+// Apply turns on /driftbot apply.
+type Apply struct {
+	Workflow string   `json:"workflow" jsonschema:"The name of the workflow's file, such as drift-apply.yml."`
+	Users    []string `json:"users,omitempty" jsonschema:"The only logins that may give it, with the teams' members. Default: people with write access."`
+	Teams    []string `json:"teams,omitempty" jsonschema:"Teams that may give it, as ORGANIZATION/TEAM."`
 }
 
 // Discover steers discovery.
@@ -132,11 +142,16 @@ func newerVersion(file string, version int, err error) error {
 
 // Policy is the part of the file that syncing needs.
 func (r Repository) Policy() *drift.Policy {
-	return &drift.Policy{
+	policy := &drift.Policy{
 		Labels: r.Issues.Labels, Assignees: r.Issues.Assignees, Users: r.Chatops.Users, Teams: r.Chatops.Teams,
 		WaitForPullRequests: r.Issues.WaitForPullRequests, GraceSeconds: int(time.Duration(r.Issues.Grace).Seconds()),
 		NoDashboard: r.Issues.Dashboard != nil && !*r.Issues.Dashboard,
 	}
+	if r.Apply != nil {
+		policy.OffersApply = true
+		policy.Apply = drift.ApplyPolicy(*r.Apply)
+	}
+	return policy
 }
 
 func (i *Issues) validate(int, *problems) {
@@ -149,6 +164,18 @@ func (c *Chatops) validate(line int, found *problems) {
 		if organization, name, _ := strings.Cut(team, "/"); organization == "" || name == "" {
 			found.add(line, "the team %q needs its organization, as in acme/%s", team, strings.Trim(team, "/"))
 		}
+	}
+}
+
+var workflowFile = regexp.MustCompile(`^\w[\w.-]*\.ya?ml$`)
+
+func (a *Apply) validate(line int, found *problems) {
+	people := Chatops{Users: a.Users, Teams: a.Teams}
+	people.validate(line, found)
+	a.Users, a.Teams = people.Users, people.Teams
+	a.Workflow = path.Base(strings.TrimSpace(a.Workflow)) // people paste its whole path
+	if !workflowFile.MatchString(a.Workflow) {
+		found.add(line, "`apply` needs the name of a workflow's file, as in `workflow: drift-apply.yml`")
 	}
 }
 

@@ -65,6 +65,15 @@ type Policy struct {
 	WaitForPullRequests bool `json:"wait_for_pull_requests,omitempty"`
 	GraceSeconds        int  `json:"grace_seconds,omitempty"`
 	NoDashboard         bool `json:"no_dashboard,omitempty"`
+	// OffersApply only has issues mention the command. Apply grants it, and so is in no report: it is read from the branch.
+	OffersApply bool        `json:"offers_apply,omitempty"`
+	Apply       ApplyPolicy `json:"-"`
+}
+
+// ApplyPolicy says which workflow applies, and who may start it. With no Workflow, nobody may.
+type ApplyPolicy struct {
+	Workflow     string
+	Users, Teams []string
 }
 
 // Drifted reports whether any target has findings.
@@ -177,6 +186,8 @@ type Job struct {
 	// Targets are scanned for it, and Addresses are the command's own.
 	Targets   []string `json:"targets,omitempty"`
 	Addresses []string `json:"addresses,omitempty"`
+	// All means that every target is scanned for it.
+	All bool `json:"all,omitempty"`
 	// The scan sets one of these, if the command has a step there.
 	Output string `json:"output,omitempty"`
 	Error  string `json:"error,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"driftbot/internal/glob"
 	"driftbot/internal/prose"
 )
 
@@ -237,6 +238,14 @@ func (i Item) changeHash() string {
 
 // IsIncidental reports whether the item only holds others, and is no risk of its own.
 func (i Item) IsIncidental() bool { return i.Indirect && i.Risk == Low }
+
+// IsNamedBy reports whether an address, a glob or a family's name means the item.
+func (i Item) IsNamedBy(pattern string) bool {
+	return pattern == i.Family || glob.MatchAddress(pattern, i.Address)
+}
+
+// IsApplied reports whether applying acts on the item.
+func (i Item) IsApplied() bool { return i.Action != Check && !i.OpensIssue }
 
 // HasRule reports whether the rule fired on the item.
 func (i Item) HasRule(rule string) bool {

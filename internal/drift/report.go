@@ -12,6 +12,7 @@ package drift
 import (
 	"cmp"
 	"reflect"
+	"regexp"
 	"slices"
 	"time"
 
@@ -197,3 +198,8 @@ func (r Report) HasFindings() bool {
 func (r *Report) Fail(message string) {
 	r.Status, r.Error = Failed, message
 }
+
+var wholeCommit = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
+
+// IsCommit reports whether the text is a whole SHA-1 or SHA-256. A report may hold any text, and a commit goes into addresses.
+func IsCommit(text string) bool { return wholeCommit.MatchString(text) }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"driftbot/internal/bot"
 	"driftbot/internal/drift"
@@ -128,6 +129,9 @@ func (f *Fleet) addJobs(ctx context.Context, b *bot.Bot, checkout *Checkout, dir
 	checkout.Only = []string{}
 	for _, waiting := range checkout.Jobs {
 		checkout.Only = append(checkout.Only, waiting.Targets...)
+	}
+	if slices.ContainsFunc(checkout.Jobs, func(waiting drift.Job) bool { return waiting.All }) {
+		checkout.Only = nil
 	}
 	return err
 }

@@ -6,6 +6,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -103,7 +104,9 @@ func (f *Fleet) open(ctx context.Context, r Repository) (*bot.Bot, error) {
 		writer = forge.DryRun(repository)
 	}
 	limits := f.Operator.Limits
+	trusted := &branchOnForge{reader: repository, name: cmp.Or(r.Branch, repository.Info().DefaultBranch), engines: f.Engines}
 	return &bot.Bot{
+		Branch: trusted.name, BranchPolicy: trusted.policy, CheckPatch: trusted.checkPatch,
 		Reader: repository, Writer: writer, Engines: f.Engines.Wording(), Commands: f.Commands,
 		Budget: r.Account.Budget, MostNew: limits.NewIssues, MostRetired: limits.RetiredIssues,
 		Now: f.Scan.Now, Log: f.Log.With("repository", r.Name),

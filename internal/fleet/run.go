@@ -1,8 +1,10 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,6 +23,8 @@ type Visit struct {
 	CommandsOnly bool
 	// Repositories, if set, are globs that narrow the run.
 	Repositories []string
+	// Push, if set, scans just the targets that it touches.
+	Push *Push
 }
 
 // RunAll runs each repository in turn, and hands over each outcome. Its error is about the run as a whole.
@@ -33,7 +37,7 @@ func (f *Fleet) RunAll(ctx context.Context, v Visit, take func(context.Context, 
 		})
 		r.Dir = v.Dir
 		if wanted && ctx.Err() == nil && !limits.skip(r) {
-			outcome := f.run(ctx, r, v.CommandsOnly)
+			outcome := f.run(ctx, r, v)
 			limits.note(r, outcome.Err)
 			take(ctx, outcome)
 		}
@@ -52,11 +56,15 @@ func (f *Fleet) Ready(ctx context.Context) error {
 	return err
 }
 
-// run does all three steps for one repository. With commandsOnly it scans just what commands ask for.
-func (f *Fleet) run(ctx context.Context, r Repository, commandsOnly bool) Outcome {
+// run does all three steps for one repository.
+func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
+	commandsOnly := v.CommandsOnly
 	failed := func(err error) Outcome { return Outcome{Repository: r.Name, Err: err} }
+	if r.Dir != "" { // Git says so before any of the repository's code has run
+		r.Branch = cmp.Or(r.Branch, originOf(ctx, r.Dir, f.Scan.Env).Branch)
+	}
 	b, err := f.openIfDue(ctx, r, commandsOnly) // first, so that a bad token does not cost a whole scan
-	if err != nil || b == nil {
+	if err != nil || b == nil || v.Push != nil && v.Push.Branch != b.Branch {
 		return failed(err)
 	}
 	if commandsOnly && b.Budget.Spent() { // each poll would clone and scan for a reply that it cannot post
@@ -79,6 +87,12 @@ func (f *Fleet) run(ctx context.Context, r Repository, commandsOnly bool) Outcom
 		}
 	}
 
+	if v.Push != nil {
+		if checkout.Only = f.touched(ctx, b, *v.Push, filepath.Join(workspace, checkout.Dir)); checkout.Only != nil && len(checkout.Only) == 0 {
+			return Outcome{Repository: r.Name}
+		}
+		checkout.Jobs = nil // they are the poll's
+	}
 	document, err := f.scanCheckout(ctx, workspace, checkout)
 	if err != nil {
 		return failed(err)

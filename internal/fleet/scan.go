@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
+	"driftbot/internal/git"
 	"driftbot/internal/job"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
@@ -64,7 +66,7 @@ func (s Scanner) scanCheckout(ctx context.Context, workspace string, c Checkout)
 		} else if document, err = project.Scan(ctx, options); err != nil {
 			return document, err
 		} else {
-			document.Jobs = s.prepare(ctx, c.Jobs, job.Checkout{Root: project.Root, Env: options.Env, Reports: document.Reports})
+			document.Jobs = s.prepare(ctx, c.Jobs, job.Checkout{Root: project.Root, Env: options.Env, Reports: document.Reports, Adopt: adoptCommitted(project, options)})
 		}
 	}
 	document.Forge, document.Repository = c.Forge, c.Repository
@@ -130,4 +132,17 @@ func (s Scanner) prepare(ctx context.Context, jobs []drift.Job, whole job.Checko
 		prepared = append(prepared, waiting)
 	}
 	return prepared
+}
+
+// adoptCommitted adopts only in files that are as the forge has them, since sync makes the edits in those.
+func adoptCommitted(project *scan.Project, options scan.Options) func(context.Context, string, []string) (drift.Adoption, error) {
+	return func(ctx context.Context, target string, addresses []string) (drift.Adoption, error) {
+		adoption, err := project.Adopt(ctx, options, target, addresses)
+		for _, file := range adoption.Files {
+			if err == nil && !(git.Repository{Dir: project.Root, Env: options.Env}).IsCommitted(ctx, file.Path) {
+				err = fmt.Errorf("%s is not committed as it was scanned, so no pull request can edit it; run `driftbot adopt --write`", file.Path)
+			}
+		}
+		return adoption, err
+	}
 }

@@ -35,8 +35,7 @@ func (r Repository) Remote(ctx context.Context) (Remote, error) {
 
 // Upstream returns the remote's name for the branch that is checked out, or "" when it follows none.
 func (r Repository) Upstream(ctx context.Context) string {
-	local, _ := r.Run(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
-	remote, _ := r.Run(ctx, "config", "--get", "branch."+local+".merge")
+	remote, _ := r.Run(ctx, "config", "--get", "branch."+r.Branch(ctx)+".merge")
 	return strings.TrimPrefix(remote, "refs/heads/")
 }
 

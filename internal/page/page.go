@@ -7,6 +7,7 @@ package page
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"driftbot/internal/markdown"
@@ -131,6 +132,39 @@ func (p Page) Approvals() record.Approvals {
 		return nil
 	}
 	return p.Record.Approvals(ticked)
+}
+
+// ShowsTicked reports whether the criterion's own box is there, and ticked.
+func (p Page) ShowsTicked(c record.Criterion) bool {
+	at, isThere := p.boxes[c.Key]
+	if !isThere {
+		return false
+	}
+	b, _ := parseBox(p.lines[at])
+	return b.ticked
+}
+
+var htmlComment = regexp.MustCompile(`(?ms)^ {0,3}<!--.*?(?:-->|\z)`)
+
+// Shows reports whether every line of the text is in the body, where a reader sees it. A person's words may follow one.
+func (p Page) Shows(text markdown.Text) bool {
+	plain := func(line string) string {
+		if b, isBox := parseBox(line); isBox {
+			return b.text
+		}
+		return strings.Join(strings.Fields(line), " ")
+	}
+	var lines []string
+	for line := range strings.SplitSeq(htmlComment.ReplaceAllString(strings.Join(p.lines, "\n"), ""), "\n") {
+		lines = append(lines, plain(line))
+	}
+	for wanted := range strings.SplitSeq(string(text), "\n") {
+		wanted = plain(wanted)
+		if !slices.ContainsFunc(lines, func(line string) bool { return wanted == "" || strings.HasPrefix(line+" ", wanted+" ") }) {
+			return false
+		}
+	}
+	return true
 }
 
 // Visible returns a body less its hidden markers and keys.

@@ -58,6 +58,9 @@ func (a Approvals) ApproveAll(r Record) {
 	}
 }
 
+// TickApplied ticks the box for an apply that has succeeded.
+func (a Approvals) TickApplied() { a[applied] = true }
+
 // ForgetApplying withdraws the ticks for an apply that is over, when drift comes back.
 func (a Approvals) ForgetApplying() {
 	delete(a, applied)

@@ -15,6 +15,8 @@ import (
 
 // This file writes the parts of a target's issue that follow its checklist.
 
+const moreInExplain markdown.Text = "`/driftbot explain ADDRESS` shows any other item."
+
 // details holds what the rows had to shorten, for the riskiest rows first.
 func (d *draft) details(groups []drift.Group, warned map[string]prose.Text) {
 	var blocks []markdown.Text
@@ -43,7 +45,7 @@ func (d *draft) details(groups []drift.Group, warned map[string]prose.Text) {
 		}
 		budget -= len(block)
 		if budget < 0 && len(blocks) > 0 {
-			blocks = append(blocks, "`/driftbot explain ADDRESS` shows any other item.")
+			blocks = append(blocks, moreInExplain)
 			break
 		}
 		blocks = append(blocks, block)

@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strings"
 
+	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/markdown"
 	"driftbot/internal/page"
@@ -26,6 +27,9 @@ type Site struct {
 	Engines wording.Engines
 	// Attaches means that an issue which leaves something out gets the full report as a file.
 	Attaches bool
+	Offers   chatops.Offers
+	// Sweep is the scan that a reply on the dashboard speaks of.
+	Sweep *drift.Document
 }
 
 // Written is an issue ready for the forge.
@@ -157,11 +161,18 @@ var inTitle = regexp.MustCompile(`[@#!<` + "`" + `]`)
 // title is plain text, in which the marks of prose mean nothing.
 func (d *draft) title() string {
 	const longest = 110 // Gitea cuts at 127 wide characters
-	name := inTitle.ReplaceAllString(prose.Clip(prose.OneLine(d.record.Key), longest), "$0\u2060")
-	if d.record.Key == "." {
-		name = "the root folder"
+	return string(d.heading(prose.Text(targetInTitle(d.record.Key, longest))))
+}
+
+func targetInTitle(target string, longest int) string {
+	if target == "." {
+		return "the root folder"
 	}
-	return string(d.heading(prose.Text(name)))
+	return inPlainTitle(target, longest)
+}
+
+func inPlainTitle(text string, longest int) string {
+	return inTitle.ReplaceAllString(prose.Clip(prose.OneLine(text), longest), "$0\u2060")
 }
 
 func (d *draft) heading(name prose.Text) prose.Text {

@@ -22,7 +22,10 @@ func Reply(site Site, r record.Record, reply triage.Reply, commands chatops.Set)
 		case outcome.Problem != "":
 			out.Say(outcome.Problem)
 		default:
-			answer := chatops.Answer{Result: result, Record: r, Words: site.Engines.Of(r.Report), Links: site.Links, Commands: commands}
+			answer := chatops.Answer{
+				Result: result, Record: r, Words: site.Engines.Of(r.Report), Links: site.Links, Commands: commands,
+				Number: reply.Issue, Offers: site.Offers, Sweep: site.Sweep,
+			}
 			out.Paragraph(result.Call.Command.Reply(answer))
 		}
 		if later := result.Outcome.Later; len(later) > 0 {

@@ -32,6 +32,7 @@ func (d *draft) target() {
 	if d.onForge || len(groups) > 0 {
 		d.criteria()
 	}
+	d.waysOut()
 	d.details(groups, warned)
 	d.remarks()
 	if d.onForge || r.Report.Status != drift.Clean {

@@ -41,11 +41,10 @@ type LeftOut struct {
 func (p *Project) List(ctx context.Context, options Options) (Listing, error) {
 	r := &run{Options: options, project: p, started: options.Now()}
 	if len(p.Unlisted) > 0 {
-		own, err := r.makeFolder()
-		if err != nil {
+		if err := r.makeFolder(); err != nil {
 			return Listing{}, err
 		}
-		defer func() { _ = own.Remove() }() // the next run tries again
+		defer r.end()
 	}
 	scope := p.Scope(options.Share)
 	if err := CheckSelection(p.Root, *scope); err != nil && len(scope.Filters) > 0 {

@@ -72,33 +72,49 @@ type run struct {
 	commits  *git.History
 	owners   owners.File
 	started  time.Time
-	// dir is the run's own folder in the cache.
-	dir string
+	scope    *coverage.Scope
+	found    expansion
+	// folder is the run's own, in the cache.
+	folder *proc.Scratch
 
 	mutex   sync.Mutex
 	running []string
 	results []assess.Result
 }
 
-// Scan scans the targets that the options select. It fails only when it is cancelled or has nowhere to work.
-func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, error) {
-	r := &run{Options: options, project: p, scanners: newScanners(p.engines), started: options.Now()}
-	scope := p.Scope(options.Share)
-	scope.OnRequest = options.Only != nil
-	scope.Requested = options.Only
-	own, err := r.makeFolder()
-	if err != nil {
-		return drift.Document{}, err
+// begin sets up a run, and lists the workspaces that it needs. The caller has to end it.
+func (p *Project) begin(ctx context.Context, options Options) (*run, error) {
+	r := &run{Options: options, project: p, scanners: newScanners(p.engines), started: options.Now(), scope: p.Scope(options.Share)}
+	r.scope.OnRequest = options.Only != nil
+	r.scope.Requested = options.Only
+	if err := r.makeFolder(); err != nil {
+		return nil, err
 	}
-	defer func() { _ = own.Remove() }() // the next run tries again
 	if git.Root(p.Root) != "" {
+		var err error
 		if r.head, err = r.git().Head(ctx); err != nil {
 			r.Log.Debug("the reports will name no commit", "error", err)
 		}
-		scope.Sparse = scope.Sparse || r.git().IsSparse(ctx)
+		r.scope.Sparse = r.scope.Sparse || r.git().IsSparse(ctx)
 	}
+	r.found = r.expand(ctx, r.scope)
+	r.commits = &git.History{Repository: r.git(), Limit: latestCommits}
+	r.owners = owners.Load(p.Root)
+	return r, nil
+}
 
-	found := r.expand(ctx, scope)
+func (r *run) end() {
+	_ = r.folder.Remove() // the next run tries again
+}
+
+// Scan scans the targets that the options select. It fails only when it is cancelled or has nowhere to work.
+func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, error) {
+	r, err := p.begin(ctx, options)
+	if err != nil {
+		return drift.Document{}, err
+	}
+	defer r.end()
+	scope, found := r.scope, r.found
 	selected := slices.DeleteFunc(slices.Clone(found.targets), func(target engine.Target) bool {
 		return !scope.Scans(target.Name, target.Path)
 	})
@@ -107,8 +123,6 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 			r.results = append(r.results, failure)
 		}
 	}
-	r.commits = &git.History{Repository: r.git(), Limit: latestCommits}
-	r.owners = owners.Load(p.Root)
 	history := loadHistory(options.CacheDir, p.Root)
 	history.order(selected, options.Deadline)
 	var workers errgroup.Group
@@ -116,7 +130,7 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	for _, target := range selected {
 		workers.Go(func() error {
 			r.update(len(selected), func() { r.running = append(r.running, target.Name) })
-			result := r.scan(ctx, target)
+			result := r.scan(ctx, target, r.scanners[target.Engine])
 			r.update(len(selected), func() { r.keep(result) })
 			return nil
 		})
@@ -141,12 +155,11 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 }
 
 // makeFolder makes the run's folder, and removes what killed runs left behind: a plan file holds the state's secrets.
-func (r *run) makeFolder() (own *proc.Scratch, err error) {
-	if own, err = r.newScratch(); err != nil {
-		return nil, fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
+func (r *run) makeFolder() (err error) {
+	if r.folder, err = r.newScratch(); err != nil {
+		return fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
 	}
-	r.dir = own.Dir
-	return own, nil
+	return nil
 }
 
 func (r *run) newScratch() (*proc.Scratch, error) {

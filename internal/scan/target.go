@@ -21,13 +21,13 @@ import (
 
 var errDeadline = errors.New("the run's deadline came before this target was scanned")
 
-func (r *run) scan(ctx context.Context, target engine.Target) assess.Result {
+func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Scanner) assess.Result {
 	began := time.Now()
 	heading := r.headingOf(target)
 	limited, cancel := r.limit(ctx, target)
 	defer cancel()
 
-	result := r.assess(limited, target, heading)
+	result := r.assess(limited, target, heading, scanner)
 	switch cause := context.Cause(limited); {
 	case cause == nil || result.Status.Complete():
 	case errors.Is(cause, errDeadline):
@@ -57,7 +57,7 @@ func (r *run) limit(ctx context.Context, target engine.Target) (context.Context,
 	return context.WithTimeoutCause(ctx, timeout, timedOut)
 }
 
-func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading) (result assess.Result) {
+func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading, scanner engine.Scanner) (result assess.Result) {
 	policy := r.project.policy(r.Options, target.Config.Values)
 	target.Values = policy.Values
 	target, err := r.prepare(ctx, target)
@@ -78,7 +78,7 @@ func (r *run) assess(ctx context.Context, target engine.Target, heading assess.H
 			result = assess.Report(heading, policy, around, assess.Failure(errors.Join(err, temporary.Remove())))
 		}
 	}()
-	found, scanErr := r.scanners[target.Engine](ctx, target)
+	found, scanErr := scanner(ctx, target)
 	probed, probeErr := probe.Run(ctx, target)
 	err = errors.Join(scanErr, probeErr, temporary.Remove())
 	return assess.Report(heading, policy, around, assess.Failure(err), found, probed)
@@ -94,7 +94,7 @@ func (r *run) prepare(ctx context.Context, target engine.Target) (_ engine.Targe
 	}
 	target.Now = r.started
 	target.Limits = r.Limits
-	target.RunDir = r.dir
+	target.RunDir = r.folder.Dir
 	target.DirectProviders = r.DirectProviders
 	target.Log = r.Log
 	if target.CacheDir, err = filepath.Abs(r.CacheDir); err != nil { // children run in other folders

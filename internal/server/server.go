@@ -1,8 +1,8 @@
 // Package server keeps driftbot up: sweeps on a schedule, commands by polling and by webhook, and health and metrics over HTTP.
 //
-// Sweeps never overlap. A webhook is only a hint to poll one repository now, so
-// a lost, repeated or reordered delivery does no harm, and nothing in its
-// payload is acted on. With no secret there is no webhook route.
+// Sweeps never overlap. A webhook is only a hint to look at one repository now, so
+// a lost, repeated or reordered delivery does no harm: what to do is read from
+// the forge. With no secret there is no webhook route.
 package server
 
 import (
@@ -32,6 +32,8 @@ type Server struct {
 	// Sweep and Commands do the work, and log their own failures. Commands gets "" for all repositories.
 	Sweep    func(ctx context.Context, schedule config.Schedule)
 	Commands func(ctx context.Context, repository string)
+	// Push scans what a push has touched. It never runs beside a sweep.
+	Push func(ctx context.Context, push Hint)
 	// Ready says why the bot cannot work, if it cannot. It is asked until it has once said nothing.
 	Ready func(ctx context.Context) error
 
@@ -57,17 +59,20 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 		s.Log.Info("scheduled", "cron", schedule.Cron, "next", times.Next(time.Now()).Format(time.RFC3339))
 	}
 
-	hints := newHints()
+	hook := webhook{secret: s.WebhookSecret, commands: newHints(), pushes: newHints(), log: s.Log}
 	var workers sync.WaitGroup
 	workers.Go(func() { s.becomeReady(ctx) })
-	workers.Go(func() { hints.serve(ctx, s.Commands) })
+	workers.Go(func() {
+		hook.commands.serve(ctx, func(ctx context.Context, hint Hint) { s.Commands(ctx, hint.Repository) })
+	})
+	workers.Go(func() { hook.pushes.serve(ctx, s.push) })
 	workers.Go(func() { s.poll(ctx) })
 	if s.SweepAtStart {
 		workers.Go(func() { s.sweep(ctx, config.Schedule{}) })
 	}
 	clock.Start()
 
-	web := &http.Server{Handler: s.routes(ctx, hints), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute}
+	web := &http.Server{Handler: s.routes(ctx, hook), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute}
 	served := make(chan error, 1)
 	go func() { served <- web.Serve(listener) }()
 	s.Log.Info("listening", "address", listener.Addr().String(), "webhooks", len(s.WebhookSecret) > 0)
@@ -84,7 +89,7 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	return errors.Join(err, web.Close())
 }
 
-func (s *Server) routes(ctx context.Context, hints *hints) http.Handler {
+func (s *Server) routes(ctx context.Context, hook webhook) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
@@ -96,7 +101,7 @@ func (s *Server) routes(ctx context.Context, hints *hints) http.Handler {
 	})
 	mux.Handle("GET /metrics", s.Metrics)
 	if len(s.WebhookSecret) > 0 {
-		mux.Handle("POST /webhook", webhook{secret: s.WebhookSecret, hints: hints, log: s.Log})
+		mux.Handle("POST /webhook", hook)
 	}
 	return mux
 }
@@ -110,6 +115,12 @@ func (s *Server) sweep(ctx context.Context, schedule config.Schedule) {
 	if ctx.Err() == nil {
 		s.Sweep(ctx, schedule)
 	}
+}
+
+func (s *Server) push(ctx context.Context, push Hint) {
+	s.sweeping.Lock()
+	defer s.sweeping.Unlock()
+	s.Push(ctx, push)
 }
 
 func (s *Server) poll(ctx context.Context) {

@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -12,7 +11,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 
 	"driftbot/internal/chatops"
 )
@@ -22,9 +20,9 @@ const maxPayload = 2 << 20
 
 // webhook takes deliveries from GitHub and from Gitea, which sends GitHub's headers too.
 type webhook struct {
-	secret []byte
-	hints  *hints
-	log    *slog.Logger
+	secret           []byte
+	commands, pushes *hints
+	log              *slog.Logger
 }
 
 func (h webhook) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -58,9 +56,10 @@ func (h webhook) signed(r *http.Request, body []byte) bool {
 
 func (h webhook) accept(w http.ResponseWriter, payload []byte) {
 	var event struct {
-		Action     string
-		Comment    struct{ Body string }
-		Repository struct {
+		Action      string
+		Ref, Before string
+		Comment     struct{ Body string }
+		Repository  struct {
 			FullName string `json:"full_name"`
 		}
 	}
@@ -69,44 +68,10 @@ func (h webhook) accept(w http.ResponseWriter, payload []byte) {
 		return
 	}
 	if event.Action == "created" && event.Repository.FullName != "" && chatops.HasCommands(event.Comment.Body) {
-		h.hints.add(event.Repository.FullName)
+		h.commands.add(Hint{Repository: event.Repository.FullName})
+	}
+	if branch, isBranch := strings.CutPrefix(event.Ref, "refs/heads/"); isBranch && event.Before != "" && event.Repository.FullName != "" {
+		h.pushes.add(Hint{Repository: event.Repository.FullName, Branch: branch, Before: event.Before})
 	}
 	w.WriteHeader(http.StatusAccepted)
-}
-
-// hints are the repositories to poll now. Many deliveries for one count once.
-type hints struct {
-	mutex   sync.Mutex
-	waiting map[string]bool
-	queue   chan string
-}
-
-// mostHints bounds the queue. Beyond it, polling finds the command anyway.
-const mostHints = 1000
-
-func newHints() *hints {
-	return &hints{waiting: map[string]bool{}, queue: make(chan string, mostHints)}
-}
-
-func (h *hints) add(repository string) {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	if !h.waiting[repository] && len(h.waiting) < mostHints {
-		h.waiting[repository] = true
-		h.queue <- repository
-	}
-}
-
-func (h *hints) serve(ctx context.Context, work func(context.Context, string)) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case repository := <-h.queue:
-			h.mutex.Lock()
-			delete(h.waiting, repository) // first, so that a comment written during the work queues it again
-			h.mutex.Unlock()
-			work(ctx, repository)
-		}
-	}
 }

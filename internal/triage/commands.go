@@ -39,6 +39,7 @@ func carryOut(issue *chatops.Issue, number int, requests []Request) (replies []R
 	for _, request := range requests {
 		trial := *issue
 		trial.Approved = maps.Clone(issue.Approved)
+		trial.Shown = maps.Clone(issue.Shown)
 		reply := Reply{Comment: request.Comment, Issue: request.Issue}
 		edits := false
 		for _, call := range request.Calls {
@@ -78,6 +79,17 @@ func decideCall(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 	return call.Command.Decide(issue, call)
 }
 
+// redraws reports whether a command asks for the issue to be written anew, and that would change something.
+func (s situation) redraws(replies []Reply) bool {
+	asks := func(reply Reply) bool {
+		return slices.ContainsFunc(reply.Results, func(result chatops.Result) bool { return result.Outcome.Redraws })
+	}
+	if s.report == nil || !slices.ContainsFunc(replies, asks) {
+		return false
+	}
+	return s.target.Altered || s.report.Commit != s.next.Report.Commit && s.next.HidesValues()
+}
+
 // addScan completes the results of the commands that had the target scanned.
 func (s situation) addScan(replies []Reply, scan Scan) {
 	for _, reply := range replies {
@@ -101,7 +113,7 @@ func (s situation) addScan(replies []Reply, scan Scan) {
 
 // Elsewhere answers commands on an issue that is about no single target, and that they cannot change.
 func (d Decider) Elsewhere(id record.Identity, requests []Request) []Action {
-	issue := chatops.Issue{Record: record.Record{Identity: id}, Approved: record.Approvals{}, Now: d.Now}
+	issue := chatops.Issue{Record: record.Record{Identity: id}, Approved: record.Approvals{}, Shown: record.Approvals{}, Now: d.Now}
 	replies, _ := carryOut(&issue, 0, requests)
 	var actions []Action
 	for _, reply := range replies {

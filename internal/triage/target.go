@@ -27,6 +27,10 @@ type Target struct {
 	SharesFailure bool
 	// PullRequests is nil when they are not known, and empty when there are none.
 	PullRequests []record.PullRequest
+	// Altered means that its issue's text does not show what the marker says. It is looked at only for a command.
+	Altered bool
+	// Applied means that this run has applied it.
+	Applied bool
 }
 
 // Scan is what a run can say of a target.
@@ -52,14 +56,22 @@ func (d Decider) Target(t Target) []Action {
 	if current.Newer {
 		return []Action{{Verb: Wait, Number: current.Number, Record: current.Record, Why: "a newer driftbot wrote it; upgrade this one"}}
 	}
-	issue := chatops.Issue{Record: current.Record, Approved: record.Approvals{}, Open: current.Open, Now: d.Now}
+	issue := chatops.Issue{Record: current.Record, Approved: record.Approvals{}, Open: current.Open, Now: d.Now, Altered: t.Altered}
+	issue.Words = d.Engines.Of(current.Record.Report)
+	if len(t.Requests) > 0 {
+		issue.Shown = current.Record.Shown(current.ShowsTicked)
+	}
 	issue.Record.Identity = record.Identity{Kind: record.Target, Key: t.Name}
 	maps.Copy(issue.Approved, current.Approved)
 	inherited := inherit(&issue, t.Issues, current.Number)
 	replies, commanded := carryOut(&issue, current.Number, t.Requests)
 
+	if t.Applied {
+		issue.Approved.TickApplied()
+	}
 	scan, report := d.classify(t, current)
-	s := situation{Decider: d, target: t, was: current, report: report, next: issue.Record, approved: issue.Approved, edited: inherited || commanded}
+	s := situation{Decider: d, target: t, was: current, report: report, next: issue.Record, approved: issue.Approved}
+	s.edited = inherited || commanded || t.Applied || s.redraws(replies)
 	action := transitionFrom(current.State(), scan)(s)
 	s.addScan(replies, scan)
 	action.Replies = replies

@@ -12,6 +12,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/record"
+	"driftbot/internal/wording"
 )
 
 // Issue is one of driftbot's issues, as read from the forge.
@@ -22,6 +23,8 @@ type Issue struct {
 	Approved record.Approvals
 	// With Newer (a newer driftbot wrote it) or Damaged, Record has only its identity.
 	Newer, Damaged bool
+	// ShowsTicked reports whether a criterion's own box is ticked.
+	ShowsTicked func(record.Criterion) bool
 	// Mentions reports whether the text of a damaged issue seems to have had the finding.
 	Mentions func(drift.Item) bool
 }
@@ -109,8 +112,9 @@ func (e Event) IsNews() bool { return e.outgrowsClose() || e.FailureFlaps }
 
 // Decider decides about one repository's issues at one moment.
 type Decider struct {
-	Policy drift.Policy
-	Now    time.Time
+	Policy  drift.Policy
+	Now     time.Time
+	Engines wording.Engines
 	// LastSweep is the latest time at which the repository is known to have been scanned, if any is.
 	LastSweep time.Time
 }

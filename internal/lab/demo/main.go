@@ -1,4 +1,4 @@
-// Command demo shows an issue open and close, with real OpenTofu on a throwaway Gitea.
+// Command demo shows an issue open, an adoption, an apply and the close, with real OpenTofu on a throwaway Gitea.
 //
 // Everything it makes is on loopback and in a temporary folder, and is gone when it ends.
 package main
@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"driftbot/internal/lab"
 	"driftbot/internal/page"
@@ -72,14 +73,17 @@ type demo struct {
 	dir   string
 	env   []string
 	gitea *lab.Gitea
-	err   error
+	// printed counts the comments that have been shown.
+	printed int
+	err     error
 }
 
 func (d *demo) play(program string, keep bool) {
 	tofu := func(args ...string) { d.quiet(append([]string{"tofu", "-chdir=stacks/app"}, args...)...) }
-	run := func() {
-		d.loud(program, "run", ".", "--forge", "gitea", "--forge-url", d.gitea.URL, "--repo", repository)
+	driftbot := func(command string, flags ...string) {
+		d.loud(append([]string{program, command, ".", "--forge", "gitea", "--forge-url", d.gitea.URL, "--repo", repository}, flags...)...)
 	}
+	run := func() { driftbot("run") }
 
 	d.say("Applying the stack in examples/terraform")
 	d.setUp()
@@ -87,8 +91,9 @@ func (d *demo) play(program string, keep bool) {
 	tofu("apply", "-auto-approve")
 	d.commit("Add the app")
 
-	d.say("Tampering: a file is edited by hand, a resource is tainted, and a change is merged but not applied")
+	d.say("Tampering: one file is edited by hand and one deleted, a resource is tainted, and a change is merged but not applied")
 	d.write("stacks/app/live/site.conf", "listen 80\n")
+	d.do(func() error { return os.Remove(filepath.Join(d.dir, "stacks/app/live/maintenance.html")) })
 	tofu("taint", "terraform_data.database_migration")
 	d.write("stacks/app/terraform.tfvars", "replicas = 4\n")
 	d.commit("Scale the app to four replicas")
@@ -100,25 +105,35 @@ func (d *demo) play(program string, keep bool) {
 	run()
 	if keep && d.err == nil {
 		fmt.Printf("\nOpen %s/%s/issues/1 and sign in as %s with the password %s. Ctrl-C ends the demo.\n", d.gitea.URL, repository, d.gitea.Admin.Name, lab.GiteaPassword)
-		fmt.Println("driftbot is watching, so try a tick, or comment /driftbot help.")
-		d.loud(program, "serve", ".", "--forge", "gitea", "--forge-url", d.gitea.URL, "--repo", repository, "--listen", "127.0.0.1:0", "--poll", "2s")
+		fmt.Println("driftbot is watching, so try a tick, or comment /driftbot adopt local_file.maintenance_page.")
+		driftbot("serve", "--listen", "127.0.0.1:0", "--poll", "2s")
 		if d.ctx.Err() != nil {
 			d.err = nil
 		}
 		return
 	}
 
-	d.say("Fixing the drift with tofu apply, and running again")
-	tofu("apply", "-auto-approve")
+	d.say("The page was deleted on purpose, so a maintainer comments /driftbot adopt local_file.maintenance_page")
+	d.comment("/driftbot adopt local_file.maintenance_page")
+	driftbot("commands")
+	d.printComments()
+	d.say("Merging that pull request")
+	d.merge()
+	d.loud("git", "--no-pager", "diff", "ORIG_HEAD", "HEAD")
 	run()
-	d.printLastComment()
+
+	d.say("Reviewing the rest with /driftbot ack, and applying it with driftbot apply")
+	d.comment("/driftbot ack")
+	driftbot("commands")
+	driftbot("apply", "--issue", "1", "--yes")
+	d.printComments()
 }
 
 func (d *demo) setUp() {
 	var bot lab.GiteaUser
 	d.do(func() error { return os.CopyFS(d.dir, os.DirFS(filepath.Join(lab.Root(), "examples", "terraform"))) })
 	d.do(func() (err error) {
-		bot, err = d.gitea.CreateUser("driftbot", lab.GiteaBotScopes()...)
+		bot, err = d.gitea.CreateUser("driftbot", "write:issue", "write:repository", "read:user", "read:organization")
 		return err
 	})
 	d.do(func() error { return d.gitea.CreateOrg("acme") })
@@ -136,20 +151,45 @@ func (d *demo) commit(subject string) {
 
 func (d *demo) printIssue() {
 	var issue struct{ Title, Body string }
-	d.do(func() error { return d.gitea.Call(d.gitea.Admin, "GET", "/repos/"+repository+"/issues/1", nil, &issue) })
+	d.do(func() error { return d.call("GET", "/issues/1", nil, &issue) })
 	d.say("Issue #1: " + issue.Title)
 	fmt.Print(page.Visible(issue.Body))
 }
 
-func (d *demo) printLastComment() {
-	var comments []struct{ Body string }
-	d.do(func() error {
-		return d.gitea.Call(d.gitea.Admin, "GET", "/repos/"+repository+"/issues/1/comments", nil, &comments)
-	})
-	for _, comment := range comments {
-		text, _, _ := strings.Cut(comment.Body, "\n")
-		fmt.Println("\ndriftbot commented:", text)
+// call asks the repository's API as its administrator.
+func (d *demo) call(method, path string, in, out any) error {
+	return d.gitea.Call(d.gitea.Admin, method, "/repos/"+repository+path, in, out)
+}
+
+func (d *demo) comment(text string) {
+	d.do(func() error { return d.call("POST", "/issues/1/comments", map[string]string{"body": text}, nil) })
+}
+
+func (d *demo) printComments() {
+	var comments []struct {
+		Body string
+		User struct{ Login string }
 	}
+	d.do(func() error { return d.call("GET", "/issues/1/comments", nil, &comments) })
+	for ; d.printed < len(comments); d.printed++ {
+		comment := comments[d.printed]
+		text, _, _ := strings.Cut(comment.Body, "\n\n<!--")
+		fmt.Printf("\n%s commented:\n    %s\n", comment.User.Login, strings.ReplaceAll(text, "\n", "\n    "))
+	}
+}
+
+// merge merges the pull request that follows the issue and the dashboard, once Gitea has checked that it can, and pulls.
+func (d *demo) merge() {
+	d.do(func() (err error) {
+		for range 100 {
+			if err = d.call("POST", "/pulls/3/merge", map[string]string{"Do": "merge"}, nil); err == nil {
+				break
+			}
+			time.Sleep(200 * time.Millisecond)
+		}
+		return err
+	})
+	d.quiet("git", "pull", "--ff-only", d.gitea.URL+"/"+repository+".git", "main")
 }
 
 func (d *demo) do(step func() error) {

@@ -50,8 +50,8 @@ func fillTemplate(_ context.Context, checkout job.Checkout, _ drift.Job) (string
 	return fmt.Sprintf("%s: %d", template, len(checkout.Reports[0].Items)), err
 }
 
-func openTicket(ctx context.Context, writer forge.Writer, work drift.Job) (string, error) {
+func openTicket(ctx context.Context, site job.Site, work job.Order) (string, error) {
 	draft := forge.Draft{Title: "Ticket for " + strings.Join(work.Addresses, ", "), Body: string(markdown.Fenced("text", work.Output))}
-	ticket, err := writer.CreateIssue(ctx, draft)
+	ticket, err := site.Writer.CreateIssue(ctx, draft)
 	return ticket.Title, err
 }

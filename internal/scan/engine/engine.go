@@ -47,6 +47,15 @@ type Definition struct {
 	// Compare reads the two files of --before and --after.
 	Compare func(target Target, before, after File) (assess.Evidence, error)
 
+	// Adopt scans as a Scanner does, and keeps what it takes to edit the code. It is nil when the engine cannot.
+	Adopt func(context.Context, Target) (Adopter, error)
+	// MayPatch returns the test for the files that a patch for a folder may edit. It sees the repository only through the Source.
+	MayPatch func(source Source, folder string, varFiles []string) func(file string) (bool, error)
+	// Apply plans with the state's lock, and applies that plan if the review says so. It is nil when the engine cannot.
+	Apply func(context.Context, Target, Review) (assess.Evidence, error)
+
+	// Reads lists the files and folders of the repository that a target reads besides its own, as far as its code says.
+	Reads func(Target) []string
 	// Refs lists the Git refs that a target needs besides the checked-out one.
 	Refs func(config.Target) []string
 	// ModuleFiles are the endings of the files in which its code names other Git repositories.

@@ -45,6 +45,10 @@ type Target struct {
 	// Now is when the run started.
 	Now time.Time
 	Limits
+	// Patched has files, by their paths in the repository, to scan in place of those of the working copy.
+	Patched map[string][]byte
+	// Applies means that its plan is made to be applied.
+	Applies bool
 	// DirectProviders has a tool start its plugins itself.
 	DirectProviders bool
 	Log             *slog.Logger

@@ -27,11 +27,19 @@ func applyOnly(report drift.Report, apply, others []drift.Item) (command string,
 		flag, items = "-exclude=", others
 		caveat = "this also leaves out whatever depends on them."
 	}
-	var flags []string
+	flags, possible := addressFlags(flag, items)
+	if !possible || len(flags) == 0 {
+		return "", ""
+	}
+	return command + " " + strings.Join(flags, " "), caveat
+}
+
+// addressFlags gives the flag for each resource, quoted for a shell. That is not possible with an address that hides a secret.
+func addressFlags(flag string, items []drift.Item) (flags []string, possible bool) {
 	for _, item := range items {
 		address, _, _ := strings.Cut(item.Address, " (deposed")
 		if redact.IsMasked(address) {
-			return "", ""
+			return nil, false
 		}
 		for _, name := range []string{item.PreviousAddress, address} { // a move needs both of its ends
 			if name != "" && item.Action != drift.Output {
@@ -39,10 +47,7 @@ func applyOnly(report drift.Report, apply, others []drift.Item) (command string,
 			}
 		}
 	}
-	if len(flags) == 0 {
-		return "", ""
-	}
-	return command + " " + strings.Join(flags, " "), caveat
+	return flags, true
 }
 
 func canExclude(tool string) bool {

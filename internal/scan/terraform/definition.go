@@ -30,6 +30,10 @@ var Engine = engine.Definition{
 	ListWorkspaces:  existingWorkspaces,
 	Suggest:         suggest,
 	TakesWorkspaces: true,
+	Apply:           applyReviewed,
+	Reads:           reads,
+	Adopt:           planToAdopt,
+	MayPatch:        mayPatch,
 	Saved:           &engine.Reader{Kind: "a plan", Read: readSaved},
 	ModuleFiles:     []string{".tf", ".tofu", ".tf.json", ".tofu.json", ".hcl"},
 }
@@ -48,6 +52,8 @@ func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 		KeepsState: true,
 		Perpetual:  "**Change the code** so that it no longer depends on the time of the run, or add the attribute to `ignore_changes`.",
 		ApplyOnly:  applyOnly,
+		Adopts:     adopts,
+		Applies:    true,
 		Remedies: []wording.Remedy{
 			{Rule: "tainted", Text: "**Untaint** it, if it is sound: {code}.", Code: program + " untaint {word}"},
 			{Action: drift.Create, Text: "**Import** it, if it exists already: add an `import` block with {code}.", Code: "to = {address}"},

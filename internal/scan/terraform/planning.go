@@ -154,7 +154,10 @@ func (p *planning) runInit(ctx context.Context) error {
 }
 
 func (p *planning) plan(ctx context.Context) (log planLog, err error) {
-	options := append(parallelism(p.target.Env), tfexec.Lock(false), tfexec.Out(p.planFile))
+	options := []tfexec.PlanOption{tfexec.Lock(p.target.Applies), tfexec.Out(p.planFile)}
+	for _, count := range parallelisms(p.target.Env, "plan") {
+		options = append(options, tfexec.Parallelism(count))
+	}
 	for _, file := range p.varFiles {
 		options = append(options, tfexec.VarFile(file))
 	}

@@ -24,7 +24,7 @@ import (
 // This file gives a target's own commands a whole copy of the repository. They may decrypt or generate anything in it, so no link leads back.
 
 func needsCopy(target engine.Target) bool {
-	return len(target.Config.Prepare)+len(target.Config.Command) > 0 || target.Generated != ""
+	return len(target.Config.Prepare)+len(target.Config.Command) > 0 || target.Generated != "" || len(target.Patched) > 0
 }
 
 // A preparation is a copy after the target's commands have run in it.
@@ -62,7 +62,21 @@ func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets)
 		}
 	}
 	p.target.Path = filepath.Join(target.Path, target.Generated)
-	return p, err
+	return p, errors.Join(err, p.patch())
+}
+
+// patch comes after the commands, some of which refuse a copy with edits.
+func (p *preparation) patch() error {
+	for name, text := range p.target.Patched {
+		path := filepath.Join(p.target.Root, name)
+		if err := errors.Join(os.Remove(path), os.WriteFile(path, text, 0o600)); err != nil { // never through a link
+			return err
+		}
+		if info, err := os.Stat(path); err == nil {
+			p.copied[path] = info.ModTime()
+		}
+	}
+	return nil
 }
 
 func (p *preparation) remove() error {

@@ -1,6 +1,6 @@
 // Package terraform finds and plans OpenTofu, Terraform and Terragrunt stacks.
 //
-// A plan takes no state lock, upgrades no provider, and runs in a mirror of the
+// Unless it is to be applied, a plan takes no state lock, upgrades no provider, and runs in a mirror of the
 // working copy unless the code records its own path. It is read as JSON, never
 // as text. No process outlives its step, and errors lose the source lines that
 // they quote.
@@ -19,6 +19,7 @@ import (
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/terraform/rules"
 )
 
 // scanner serves a whole run, side by side.
@@ -57,6 +58,8 @@ type planned struct {
 	failed      bool
 	// failedStep is set when it was the tool that failed.
 	failedStep *stepFailure
+	// keep, if set, is given each resource that the report has.
+	keep func(*rules.Resource)
 }
 
 // work is what to do with a stack once it has a folder and a tool.
@@ -69,6 +72,9 @@ func (e *scanner) scan(ctx context.Context, target engine.Target) (assess.Eviden
 func (e *scanner) do(ctx context.Context, target engine.Target, work work) (result *planned, err error) {
 	result = &planned{}
 	where := inMirror
+	if target.Applies { // a local state, and what provisioners write, must land in the working copy
+		where = inPlace
+	}
 	result.stack, err = loadStack(target)
 	if needsCopy(target) {
 		var copied *preparation
@@ -133,7 +139,7 @@ func (p *planned) Describe(out *assess.Builder) error {
 	if p.log.mocked {
 		out.Incomplete("The unit was planned with mock outputs, because a dependency has none. Apply that dependency first.")
 	}
-	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.whole, Log: &p.log.Log, Root: p.stack.target.Root, Clusters: p.clusters}
+	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.whole, Log: &p.log.Log, Root: p.stack.target.Root, Clusters: p.clusters, Keep: p.keep}
 	source.Rescan = "driftbot scan --target " + prose.ShellWord(p.stack.target.Name)
 	if len(p.stack.target.Config.Checks) == 0 {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."

@@ -10,8 +10,13 @@ import (
 	"driftbot/internal/scan/terraform/code"
 )
 
-// downloadDir is where Terragrunt puts the modules that it runs.
-func (s *stack) downloadDir() string { return filepath.Join(s.target.TempDir, "terragrunt") }
+// downloadDir is where Terragrunt puts the modules that it runs. An apply uses the usual place, since it may leave a state there.
+func (s *stack) downloadDir() string {
+	if s.target.Applies {
+		return filepath.Join(s.dir, ".terragrunt-cache")
+	}
+	return filepath.Join(s.target.TempDir, "terragrunt")
+}
 
 // fetchedTree returns the module that Terragrunt fetched for the unit, or nil. Terragrunt copies the unit's file into it.
 func (s *stack) fetchedTree() *code.Tree {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-version"
 
@@ -34,11 +35,13 @@ type tool struct {
 	terragrunt []string
 	// relays is nil when the tool starts its providers itself.
 	relays *relays
+	// grace is how long it has to stop after an interrupt.
+	grace time.Duration
 }
 
 func (e *scanner) newTool(ctx context.Context, s *stack, w *workdir) (*tool, error) {
 	target := s.target
-	t := &tool{scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
+	t := &tool{scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir, grace: proc.Grace}
 	t.wrapper = wrapper{env: childEnvironment(target), child: proc.Redirected{Program: string(target.Engine), Dir: target.TempDir}, ownGroup: runtime.GOOS == "linux"}
 	err := os.MkdirAll(t.env[pluginCacheVariable], 0o700)
 	if err != nil {
@@ -48,7 +51,7 @@ func (e *scanner) newTool(ctx context.Context, s *stack, w *workdir) (*tool, err
 		return nil, err
 	}
 	t.command, t.version = t.program.command, t.program.version
-	if w.data != filepath.Join(w.dir, dataDir) {
+	if w.data != filepath.Join(w.dir, dataDir) && target.Engine != Terragrunt { // its dependencies would all share it
 		t.env["TF_DATA_DIR"] = w.data
 	}
 	if s.tree.Root().Backend == "cloud" && s.workspace != "" { // there it is a part of the backend's settings
@@ -97,6 +100,9 @@ func (t *tool) passVariableFiles(files []string) {
 	if t.isAtLeast(Tofu, "1.8.0") {
 		steps = append(steps, "show", "workspace_list", "state_pull")
 	}
+	if t.isAtLeast(Tofu, "1.11.0") || t.isAtLeast(Terraform, "1.10.0") { // a saved plan lacks the ephemeral ones
+		steps = append(steps, "apply")
+	}
 	for _, step := range steps {
 		for _, file := range files {
 			t.env["TF_CLI_ARGS_"+step] += " " + prose.ShellWord("-var-file="+file)
@@ -106,16 +112,16 @@ func (t *tool) passVariableFiles(files []string) {
 
 var parallelismFlag = regexp.MustCompile(`(?:^|\s)['"]?--?parallelism[= ]+['"]?(\d+)`)
 
-// parallelism returns the user's own -parallelism as an option, since terraform-exec's default would override it.
-func parallelism(environment []string) []tfexec.PlanOption {
-	var options []tfexec.PlanOption
-	arguments := proc.Getenv(environment, "TF_CLI_ARGS") + " " + proc.Getenv(environment, "TF_CLI_ARGS_plan")
+// parallelisms returns the user's own -parallelism for a step, since terraform-exec's default would override it.
+func parallelisms(environment []string, step string) []int {
+	var counts []int
+	arguments := proc.Getenv(environment, "TF_CLI_ARGS") + " " + proc.Getenv(environment, "TF_CLI_ARGS_"+step)
 	for _, match := range parallelismFlag.FindAllStringSubmatch(arguments, -1) {
 		if count, err := strconv.Atoi(match[1]); err == nil {
-			options = append(options, tfexec.Parallelism(count))
+			counts = append(counts, count)
 		}
 	}
-	return options
+	return counts
 }
 
 // A step asks terraform-exec for one command.
@@ -140,7 +146,7 @@ func (t *tool) runWith(ctx context.Context, limit int64, call step, providers st
 	if err != nil {
 		return proc.Result{}, err
 	}
-	if err := errors.Join(library.SetEnv(env), library.SetWaitDelay(proc.Grace)); err != nil {
+	if err := errors.Join(library.SetEnv(env), library.SetWaitDelay(t.grace)); err != nil {
 		return proc.Result{}, err
 	}
 	return t.child.Supervise(ctx, limit, func(ctx context.Context) error { return call(ctx, library) })

@@ -14,6 +14,11 @@ resource "local_file" "site_config" {
   content  = "listen 8080\n"
 }
 
+resource "local_file" "maintenance_page" {
+  filename = "${path.module}/live/maintenance.html"
+  content  = ""
+}
+
 resource "terraform_data" "service" {
   input = { image = "nginx:1.27", replicas = var.replicas }
 }

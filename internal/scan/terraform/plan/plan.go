@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/attached"
@@ -38,6 +39,8 @@ type Source struct {
 	Rescan string
 	// AboutProvisioners is advice to add to the blind spot that a provisioner is.
 	AboutProvisioners prose.Text
+	// Keep, if set, is given each resource that goes into the report, with its raw values.
+	Keep func(*rules.Resource)
 }
 
 // ErrErrored means that the tool gave up partway, and the plan holds only some of the changes.
@@ -69,6 +72,15 @@ func (p *Plan) CreatesFromNothing() bool {
 		}
 	}
 	return creates && len(p.Drift) == 0
+}
+
+// EachManaged visits the resources in the state, as the plan has read them.
+func (p *Plan) EachManaged(visit func(address string, values func() any)) {
+	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
+		if resource.Mode == "managed" && resource.DeposedKey == "" {
+			visit(resource.Address, sync.OnceValue(func() any { return value(resource.Values) }))
+		}
+	})
 }
 
 // WouldStore reports whether applying would put the text into a resource or an output.
@@ -178,6 +190,9 @@ func (r *reader) add(resource *rules.Resource) {
 	}
 	if !r.out.Add(resource) {
 		return
+	}
+	if r.source.Keep != nil {
+		r.source.Keep(resource)
 	}
 	r.beyondCode = r.beyondCode || resource.Observed || resource.Item.Cause != drift.Code
 	if steps := &r.out.Context.Reproduce; resource.Item.Within != "" && !slices.Contains(*steps, r.source.Rescan) {

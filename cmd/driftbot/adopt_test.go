@@ -1,0 +1,355 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/patch"
+)
+
+// publish commits the user's folder and pushes it.
+func (u *user) publish(subject string) string {
+	u.t.Helper()
+	commit := lab.Commit(u.t, u.dir, subject)
+	u.site.Push(u.dir)
+	return commit
+}
+
+func (u *user) read(name string) string { return string(Try(os.ReadFile(u.path(name))).Must(u.t)) }
+
+// ask gives a command as a writer, has it answered, and returns the reply.
+func (u *user) ask(number int, command string) string {
+	u.t.Helper()
+	u.site.Comment(Writer, number, command)
+	u.driftbot("commands", u.dir)
+	return u.lastWord(number)
+}
+
+func (u *user) lastWord(number int) string {
+	comments := u.site.Comments(number)
+	return comments[len(comments)-1].Body
+}
+
+// mergeAdoption has the issue's addresses adopted, merges that, and returns the lines that the pull request changed.
+func (u *user) mergeAdoption(addresses string) []string {
+	u.t.Helper()
+	u.setenv("DRIFTBOT_TOKEN=" + u.site.BotToken(true))
+	issue := u.issue()
+	reply := u.ask(issue.Number, "/driftbot adopt "+addresses)
+	contains(u.t, reply, "I opened #")
+	pulls := u.site.Pulls()
+	pull := pulls[len(pulls)-1]
+	contains(u.t, pull.Body, fmt.Sprintf("#%d", issue.Number), "nothing new appears")
+	lacks(u.t, reply+pull.Body, "CANARY")
+	u.site.Merge(pull.Number)
+	Equal(u.t, "open before a scan has seen the merge", u.issue().Open, true)
+	u.site.Git(u.dir, "pull", "--quiet", "forge", "main")
+	lines := strings.Split(u.tool(".", "git", "diff", "--unified=0", "ORIG_HEAD", "HEAD"), "\n")
+	return slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "+ ") && !strings.HasPrefix(line, "- ") })
+}
+
+const webDeployment = `variable "tag" {
+  default = "1.27"
+}
+
+resource "kubernetes_deployment_v1" "web" {
+  wait_for_rollout = false
+  metadata { name = "%s" }
+  spec {
+    replicas = 2 # enough for a weekday
+    selector { match_labels = { app = "web" } }
+    template {
+      metadata { labels = { app = "web" } }
+      spec {
+        container {
+          name  = "web"
+          image = "nginx:${var.tag}"
+          env {
+            name  = "DSN"
+            value = "CANARY_in_the_code"
+          }
+        }
+      }
+    }
+  }
+}
+`
+
+func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
+	t.Parallel()
+	p := newPlatform(t, nil)
+	Each(t, func(t *testing.T, site *Site) {
+		u, name := newUser(t, site), string(site.Kind)
+		u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
+		u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "app/main.tf": fmt.Sprintf(webDeployment, name)})
+		u.apply("app")
+		u.publish("Add the app")
+		p.kubectl("scale --replicas=5 deployment " + name)
+		p.kubectl("set image deployment " + name + " web=nginx:1.28")
+		u.driftbot("run", u.dir)
+		contains(t, u.issue().Body, "`/driftbot adopt kubernetes_deployment_v1.web`", "`driftbot apply --issue app`")
+
+		Equal(t, "the pull request", u.mergeAdoption("kubernetes_deployment_v1.web"), []string{
+			`-  default = "1.27"`, `+  default = "1.28"`, "-    replicas = 2 # enough for a weekday", "+    replicas = 5 # enough for a weekday",
+		})
+		// No kubelet runs here, so the test reports what one would.
+		ready := `{"status":{"observedGeneration":3,"replicas":5,"updatedReplicas":5,"readyReplicas":5,"availableReplicas":5}}`
+		p.kubectl("patch deployment "+name+" --subresource=status --type=merge --patch", ready)
+		u.driftbot("run", u.dir)
+		Equal(t, "open after the merge", u.issue().Open, false)
+	})
+}
+
+const twoGroups = `
+resource "aws_security_group" "bastion" {
+  name = "bastion"
+  ingress {
+    from_port   = 22
+    to_port     = 22
+    protocol    = "tcp"
+    cidr_blocks = ["198.51.100.0/24"]
+  }
+}
+
+resource "aws_security_group" "db" {
+  name = "db"
+}
+`
+
+func TestPortsOpenedByHandAreAdopted(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "tofu", "moto_server")
+	lab.NeedProviders(t, "aws")
+	u := newUser(t, GitHub(t))
+	cloud := Try(lab.StartAWS(t.TempDir())).Must(t)
+	t.Cleanup(cloud.Stop)
+	u.env = cloud.Confine(u.env)
+	u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "net/main.tf": cloud.Provider() + twoGroups})
+	u.apply("net")
+	u.publish("Add the groups")
+	open := func(group, port, why string) {
+		Try(cloud.Do("ec2", "AuthorizeSecurityGroupIngress", map[string]string{
+			"GroupName": group, "IpPermissions.1.IpProtocol": "tcp", "IpPermissions.1.FromPort": port, "IpPermissions.1.ToPort": port,
+			"IpPermissions.1.IpRanges.1.CidrIp": "0.0.0.0/0", "IpPermissions.1.IpRanges.1.Description": why,
+		})).Must(t)
+	}
+
+	open("bastion", "3389", "INC-4711")
+	u.driftbot("run", u.dir)
+	contains(t, strings.Join(u.mergeAdoption("aws_security_group.bastion"), "\n"), "+  ingress {", "+    from_port   = 3389", `+    description = "INC-4711"`)
+	u.driftbot("run", u.dir)
+	Equal(t, "open after the merge, which the state has not heard of", u.issue().Open, false)
+
+	t.Log("A rule that no code declares is imported, unless something of it is hidden.")
+	open("db", "5432", "")
+	open("db", "6379", "the password is CANARY_in_a_rule")
+	adopted := u.exits(0, "adopt", u.dir)
+	contains(t, adopted.stdout, `+resource "aws_security_group_rule" "db_ingress_5432" {`, "+import {", "_ingress_tcp_5432_5432_0.0.0.0/0")
+	contains(t, adopted.stderr, "to record aws_security_group_rule.db_ingress_5432", "Not adopted: aws_security_group.db: The live value of ingress is hidden")
+	lacks(t, adopted.stdout+adopted.stderr, "CANARY", "6379")
+}
+
+const threeFiles = `resource "local_file" "motd" {
+  filename = "live/motd"
+  content  = "CANARY_in_a_removed_block"
+}
+
+resource "local_file" "site" {
+  filename = "live/site"
+  content  = "listen 80"
+}
+
+resource "terraform_data" "old" {
+  input = 1
+}
+`
+
+func TestAdoptingAtTheCommandLine(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "tofu")
+	lab.NeedProviders(t, "local")
+	u := newUser(t, nil)
+	u.write(map[string]string{"app/main.tf": threeFiles})
+	u.apply("app")
+	renamed := "\ufeff" + strings.Replace(threeFiles, `"old"`, `"new"`, 1)
+	u.write(map[string]string{"app/main.tf": renamed, "app/live/site": "listen 8080"})
+	Must(t, os.Remove(u.path("app/live/motd")))
+
+	printed := u.exits(0, "adopt", u.dir)
+	contains(t, printed.stdout, `resource "local_file" "motd" {`, "+moved {", "+  from = terraform_data.old", "+  to   = terraform_data.new")
+	contains(t, printed.stderr, "Not adopted: local_file.site: Its file was edited", "does not apply as it is printed")
+	lacks(t, printed.stdout+printed.stderr, "CANARY")
+	Equal(t, "the file without --write", u.read("app/main.tf"), renamed)
+
+	contains(t, u.exits(1, "adopt", u.dir, "local_file.nothing").stderr, "no finding matches local_file.nothing")
+	u.driftbot("adopt", u.dir, "local_file.motd", "--write")
+	Equal(t, "the file", u.read("app/main.tf"), "\ufeff"+renamed[strings.Index(renamed, `resource "local_file" "site"`):])
+}
+
+func TestWhatIsSharedIsNotAdopted(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "tofu")
+	lab.NeedProviders(t, "local")
+	u := newUser(t, nil)
+	u.write(map[string]string{
+		"modules/file/main.tf": `resource "local_file" "motd" {` + "\n" + `filename = "live/motd"` + "\n" + `content = "hi"` + "\n}\n",
+		"prod/main.tf":         moduleBlock("file", "../modules/file"),
+		"staging/main.tf":      moduleBlock("file", "../modules/file"),
+		"names/main.tf": `locals { names = toset(["a", "b"]) }` + "\n" + `resource "local_file" "each" {` + "\n" + "for_each = local.names\n" +
+			`filename = "live/${each.key}"` + "\n" + `content = "hi"` + "\n}\n" + `output "count" { value = length(local.names) }` + "\n",
+	})
+	lab.Commit(t, u.dir, "Add the stacks")
+	u.apply("prod")
+	u.apply("names")
+	Must(t, errors.Join(os.Remove(u.path("prod/live/motd")), os.Remove(u.path("names/live/b"))))
+
+	other := u.exits(1, "adopt", u.path("prod"))
+	contains(t, other.stderr, "modules/file/main.tf:1 is also that of staging")
+	proved := u.exits(1, "adopt", u.path("names"))
+	contains(t, proved.stderr, "the plan also changes output.count")
+	Equal(t, "patches", other.stdout+proved.stdout, "")
+}
+
+// An adopter has a repository with an issue about the stack net, and reports in which a scan has made a patch for it.
+type adopter struct {
+	*user
+	commit string
+}
+
+const stackWithSize = "size = 2\n" + `module "disk" { source = "../modules/disk" }` + "\n"
+
+func newAdopter(t *testing.T, site *Site) *adopter {
+	a := &adopter{user: newUser(t, site)}
+	a.write(map[string]string{
+		"net/main.tf": stackWithSize, "modules/disk/main.tf": "size = 2\n", "net/run.sh": "size = 2\n", "other/main.tf": "size = 2\n", ".github/workflows/ci.yml": "size = 2\n",
+	})
+	a.commit = a.publish("Add the stacks")
+	a.setenv("DRIFTBOT_TOKEN=" + site.BotToken(true))
+	a.sync(scanned("net", web))
+	return a
+}
+
+func (a *adopter) adoption(size string, files ...string) drift.Adoption {
+	adoption := drift.Adoption{Target: "net", Path: "net", Commit: a.commit, Adopted: []string{web.Address}, Diff: "-size = 2\n+size = " + size + "\n"}
+	for _, file := range files {
+		adoption.Files = append(adoption.Files, patch.File{Path: file, Edits: []patch.Edit{{Start: 7, End: 8, Text: size}}})
+	}
+	return adoption
+}
+
+// request comments, and returns the report that answers with the adoption.
+func (a *adopter) request(adoption drift.Adoption) string {
+	comment := a.site.Comment(Writer, 1, "/driftbot adopt "+web.Address)
+	work := drift.Job{Key: fmt.Sprintf("%d.0", comment), Command: "adopt", Output: string(Try(json.Marshal(adoption)).Must(a.t))}
+	return a.save(drift.Document{Reports: []drift.Report{scanned("net", web)}, Jobs: []drift.Job{work}})
+}
+
+func (a *adopter) answer(adoption drift.Adoption) string {
+	a.t.Helper()
+	a.driftbot("sync", a.request(adoption))
+	return a.lastWord(1)
+}
+
+func eachAdopter(t *testing.T, story func(*testing.T, *adopter)) {
+	t.Parallel()
+	Each(t, func(t *testing.T, site *Site) { story(t, newAdopter(t, site)) })
+}
+
+func TestSyncDoesNotTrustAPatch(t *testing.T) {
+	eachAdopter(t, func(t *testing.T, a *adopter) {
+		for _, file := range []string{".github/workflows/ci.yml", "net/run.sh", "other/main.tf", "net/../other/main.tf"} {
+			contains(t, a.answer(a.adoption("5", file)), "not Terraform code of this target")
+		}
+		elsewhere := a.adoption("5", "other/main.tf")
+		elsewhere.Path = "other"
+		contains(t, a.answer(elsewhere), "is not this target's")
+		contains(t, a.answer(a.adoption(strings.Repeat("5", patch.MaxAdded+1), "net/main.tf")), "this one is larger")
+		contains(t, a.answer(a.adoption("5", "net/new.tf")), "does not exist")
+		a.write(map[string]string{"net/main.tf": "# moved\n" + stackWithSize})
+		a.publish("Comment")
+		contains(t, a.answer(a.adoption("5", "net/main.tf")), "is not what was scanned")
+		Equal(t, "pull requests", len(a.site.Pulls()), 0)
+
+		contains(t, a.answer(a.adoption("5", "modules/disk/main.tf")), "I opened #")
+	})
+}
+
+func TestAPullRequestIsOpenedOnceAndNeverOverwritten(t *testing.T) {
+	eachAdopter(t, func(t *testing.T, a *adopter) {
+		five := a.adoption("5", "net/main.tf")
+		contains(t, a.answer(five), "I opened #")
+		contains(t, a.answer(five), "is open for this already, with the same edits")
+
+		first := a.site.Pulls()[0]
+		a.site.Git(a.dir, "pull", "--quiet", "forge", first.Head.Ref)
+		Equal(t, "the branch's file", a.read("net/main.tf"), strings.Replace(stackWithSize, "2", "5", 1))
+		a.write(map[string]string{"net/notes.md": "Mine\n"})
+		own := lab.Commit(t, a.dir, "Add notes")
+		a.site.Git(a.dir, "push", "--quiet", "forge", "HEAD:"+first.Head.Ref)
+		contains(t, a.answer(a.adoption("7", "net/main.tf")), "I left it as it is")
+		Equal(t, "pull requests", len(a.site.Pulls()), 1)
+
+		a.site.Close(Writer, first.Number)
+		contains(t, a.answer(a.adoption("7", "net/main.tf")), "I opened #")
+		Equal(t, "pull requests", len(a.site.Pulls()), 2)
+		contains(t, a.site.Git(a.dir, "ls-remote", "forge", first.Head.Ref), own)
+	})
+}
+
+func TestATokenThatMayNotWriteGetsThePatch(t *testing.T) {
+	eachAdopter(t, func(t *testing.T, a *adopter) {
+		a.setenv("DRIFTBOT_TOKEN=" + a.site.BotToken(false))
+		contains(t, a.answer(a.adoption("5", "net/main.tf")), "may not write", "```diff\n-size = 2\n+size = 5\n```")
+
+		a.write(map[string]string{"operator.yaml": "allow: {pull_requests: false}"})
+		a.setenv("DRIFTBOT_CONFIG="+a.path("operator.yaml"), "DRIFTBOT_TOKEN="+a.site.BotToken(true))
+		contains(t, a.answer(a.adoption("5", "net/main.tf")), "operator has turned the command off")
+		Equal(t, "pull requests", len(a.site.Pulls()), 0)
+	})
+}
+
+// killedAtWrite runs driftbot, and kills it once the forge has taken its nth write. It reports whether there were so many.
+func (u *user) killedAtWrite(n int32, args ...string) bool {
+	process, started := u.process(args...), make(chan struct{})
+	var writes atomic.Int32
+	u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+		if !IsWrite(r) || writes.Add(1) != n {
+			forge.ServeHTTP(w, r)
+			return
+		}
+		forge.ServeHTTP(httptest.NewRecorder(), r)
+		<-started
+		_ = process.Process.Kill()
+		<-r.Context().Done()
+	})
+	defer u.site.Intercept(nil)
+	Must(u.t, process.Start())
+	close(started)
+	_ = process.Wait() // it may have been killed
+	return writes.Load() >= n
+}
+
+func TestAnAdoptionKilledAfterEachWriteOpensOnePullRequest(t *testing.T) {
+	eachAdopter(t, func(t *testing.T, a *adopter) {
+		for n, killed := int32(1), true; killed; n++ {
+			report := a.request(a.adoption("5", "net/main.tf"))
+			killed = a.killedAtWrite(n, "sync", report)
+			a.driftbot("sync", report)
+			pulls := a.site.Pulls()
+			Equal(t, "pull requests and replies", []int{len(pulls), len(a.botComments(1))}, []int{int(n), int(n)})
+			contains(t, a.lastWord(1), fmt.Sprintf("I opened #%d", pulls[n-1].Number))
+			a.site.Close(Writer, pulls[n-1].Number)
+		}
+	})
+}

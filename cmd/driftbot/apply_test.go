@@ -1,0 +1,307 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/page"
+	"driftbot/internal/paths"
+	"driftbot/internal/record"
+)
+
+// An applier has a pushed stack with an unapplied change, and its issue, which is number 1.
+type applier struct {
+	*user
+	// log gets a line each time that a resource is applied.
+	log string
+}
+
+const applySettings = "apply: {workflow: drift-apply.yml, users: [alice]}\nchatops: {users: [carol]}\n"
+
+func newApplier(t *testing.T, site *Site, engine string) *applier {
+	lab.Need(t, engine)
+	a := &applier{user: newUser(t, site), log: filepath.Join(t.TempDir(), "applied")}
+	a.setenv("APPLY_LOG="+a.log, "DRIFTBOT_TOKEN="+site.BotToken(true))
+	folder := map[forge.Kind]string{forge.GitHub: ".github", forge.Gitea: ".gitea"}[site.Kind]
+	workflow := Try(os.ReadFile(filepath.Join(lab.Root(), "deploy/workflows", string(site.Kind)+"-apply.yml"))).Must(t)
+	a.write(map[string]string{
+		".gitignore": "*.tfstate*\n", folder + "/workflows/drift-apply.yml": string(workflow),
+		".driftbot.yaml": applySettings + "targets: [{path: app, allow_empty_state: true, engine: " + engine + "}]\n",
+	})
+	if engine == "terragrunt" {
+		a.write(map[string]string{"app/terragrunt.hcl": "inputs = {}\n", "app/backend.tf": fmt.Sprintf("terraform {\n  backend \"local\" { path = %q }\n}\n", a.log+".tfstate")})
+	}
+	a.change(logged("web", 2, ""))
+	a.driftbot("run", a.dir)
+	return a
+}
+
+func logged(name string, replicas int, more string) string {
+	return fmt.Sprintf(`resource "terraform_data" %q {
+  triggers_replace = { replicas = %d }
+  provisioner "local-exec" { command = "echo %[1]s >>$APPLY_LOG%[3]s" }
+}
+`, name, replicas, more)
+}
+
+func (a *applier) change(code string) {
+	a.write(map[string]string{"app/main.tf": code})
+	a.publish("Change the app")
+}
+
+func (a *applier) applied() []string {
+	text, _ := os.ReadFile(a.log) // there is none before the first
+	return strings.Fields(string(text))
+}
+
+func (a *applier) tickAll() {
+	a.site.EditBody(Writer, 1, strings.ReplaceAll(a.site.Issue(1).Body, "- [ ] ", "- [x] "))
+}
+
+func (a *applier) arguments(more ...string) []string {
+	return append([]string{"apply", a.dir, "--issue", "1", "--yes"}, more...)
+}
+
+func (a *applier) refused(why string, more ...string) {
+	a.t.Helper()
+	before := a.applied()
+	contains(a.t, a.exits(1, a.arguments(more...)...).stderr, why)
+	Equal(a.t, "applied", a.applied(), before)
+}
+
+// forge rewrites the issue's marker, and leaves its text alone.
+func (a *applier) forge(change func(*record.Record)) {
+	issue := a.site.Issue(1)
+	r := page.Read(issue.Title, issue.Body).Record
+	change(&r)
+	a.site.EditBody(Writer, 1, regexp.MustCompile(`<!-- driftbot:v1 \S+ state=.*`).ReplaceAllLiteralString(issue.Body, r.Marker()))
+}
+
+var digestInReply = regexp.MustCompile("digest `([^`]+)`")
+
+func (a *applier) dispatch() string {
+	a.t.Helper()
+	reply := a.ask(1, "/driftbot apply")
+	contains(a.t, reply, "I started `drift-apply.yml`")
+	return digestInReply.FindStringSubmatch(reply)[1]
+}
+
+func TestAReviewedIssueIsAppliedAndCloses(t *testing.T) {
+	for _, engine := range []string{"tofu", "terraform", "terragrunt"} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			a := newApplier(t, GitHub(t), engine)
+			a.tickAll()
+			a.setenv("DRIFTBOT_TOKEN=" + a.site.TokenOf(Writer))
+			a.stdin = "yes\n"
+			contains(t, a.driftbot("apply", a.dir, "--issue", "app"), "terraform_data.web", "closed")
+			Equal(t, "applied", a.applied(), []string{"web"})
+			Equal(t, "open", a.issue().Open, false)
+			commit := strings.TrimSpace(a.tool(".", "git", "rev-parse", "HEAD"))
+			contains(t, a.site.Comments(1)[0].Body, "`alice` applied", commit, "**succeeded**", "finds no drift")
+			a.refused("The issue is closed")
+		})
+	}
+}
+
+func TestApplyIsRefused(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, Gitea(t), "tofu")
+	a.refused("not ticked")
+	unticked := a.issue().Body
+
+	t.Log("A marker's own ticks count for nothing.")
+	a.forge(func(r *record.Record) {
+		approved := record.Approvals{}
+		approved.ApproveAll(*r)
+		r.Carried = slices.Collect(maps.Keys(approved))
+	})
+	a.refused("not ticked")
+	a.site.EditBody(Writer, 1, unticked)
+	a.tickAll()
+	ticked := a.issue().Body
+
+	t.Log("Nor does somebody's copy of the issue, with the bot's token or a person's.")
+	copied := fmt.Sprint(a.site.OpenIssue(Reader, a.issue().Title, ticked))
+	a.refused("carol wrote this issue", "--issue", copied)
+	person := *a.user
+	person.env = append(slices.Clone(a.env), "DRIFTBOT_TOKEN="+a.site.TokenOf(Writer))
+	contains(t, person.exits(1, a.arguments("--issue", copied)...).stderr, "carol wrote this issue")
+
+	t.Log("The checkout has to be the branch.")
+	a.stdin = "y\n"
+	a.refused(`the answer was not "yes"`, "--yes=false")
+	a.write(map[string]string{"app/extra.auto.tfvars": ""})
+	a.refused("uncommitted changes, in app/extra.auto.tfvars")
+	Must(t, os.Remove(a.path("app/extra.auto.tfvars")))
+	a.tool(".", "git", "checkout", "--quiet", "-b", "feature")
+	a.refused("a checkout of the branch feature")
+	a.tool(".", "git", "checkout", "--quiet", "main")
+	a.write(map[string]string{"app/main.tf": logged("web", 9, "") + logged("db", 1, "")})
+	a.refused("uncommitted changes, in app/main.tf")
+	lab.Commit(t, a.dir, "Scale")
+	a.refused("Pull or push first")
+
+	t.Log("A change after the review is listed, and a marker that has it does not help.")
+	a.site.Push(a.dir)
+	a.refused("new: create terraform_data.db\ndriftbot: - different: create terraform_data.web")
+	later := parseReport(t, a.driftbot("scan", a.dir, "--format", "json")).Reports[0]
+	a.forge(func(r *record.Record) { r.Report.Items = later.Items })
+	a.refused("is not what its hidden marker says")
+
+	t.Log("A commit can change what no plan shows.")
+	a.site.EditBody(Writer, 1, ticked)
+	a.change(logged("web", 2, "; echo more >>$APPLY_LOG"))
+	a.refused("The code has changed since")
+	a.ask(1, "/driftbot rescan")
+	a.driftbot(a.arguments()...)
+	Equal(t, "applied", a.applied(), []string{"web", "more"})
+}
+
+func TestWhatIsSetAsideIsLeftOutOrRefused(t *testing.T) {
+	for engine, canExclude := range map[string]bool{"tofu": true, "terraform": false} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			a := newApplier(t, GitHub(t), engine)
+			a.write(map[string]string{".driftbot.yaml": a.read(".driftbot.yaml") + "ignore: [{address: terraform_data.ignored}]\n"})
+			a.change(logged("web", 2, "") + logged("snoozed", 1, "") + logged("ignored", 1, ""))
+			a.driftbot("run", a.dir)
+			a.ask(1, "/driftbot snooze 7d terraform_data.snoozed\n/driftbot ack")
+			if !canExclude {
+				a.refused("cannot leave out terraform_data.ignored and terraform_data.snoozed")
+				return
+			}
+			contains(t, a.driftbot(a.arguments()...), "Left out")
+			Equal(t, "applied", a.applied(), []string{"web"})
+			Equal(t, "open for what is snoozed", a.issue().Open, true)
+		})
+	}
+}
+
+func TestAFailedApplyIsReportedAndNotRetried(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "tofu")
+	a.change(logged("web", 2, "; echo CANARY_printed; exit 3"))
+	a.ask(1, "/driftbot rescan")
+	a.tickAll()
+	digest := a.dispatch()
+	failed := a.exits(1, a.arguments("--digest", digest)...)
+	said := strings.Join(a.botComments(1), "\n")
+	contains(t, said, "for `alice`", "**failed**", "exit status 3")
+	lacks(t, said+failed.stdout+failed.stderr+a.issue().Body, "CANARY")
+	contains(t, a.issue().Body, "tainted")
+	a.refused("never tried twice", "--digest", digest)
+	Equal(t, "applied", a.applied(), []string{"web"})
+}
+
+func TestAnInterruptedApplyHoldsTheLockAndSavesItsState(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "tofu")
+	a.change(logged("web", 2, "; sleep 600"))
+	a.ask(1, "/driftbot rescan")
+	a.tickAll()
+	process := a.process(a.arguments()...)
+	Must(t, process.Start())
+	t.Cleanup(func() { _ = process.Process.Kill() })
+	eventually(t, "the provisioner", func() bool { return len(a.applied()) == 1 })
+	Equal(t, "locked", paths.Exists(a.path("app/.terraform.tfstate.lock.info")), true)
+	Must(t, process.Process.Signal(syscall.SIGTERM))
+	_ = process.Wait() // its code is checked
+	Equal(t, "exit code", process.ProcessState.ExitCode(), 1)
+	Equal(t, "locked afterwards", paths.Exists(a.path("app/.terraform.tfstate.lock.info")), false)
+	contains(t, a.read("app/terraform.tfstate"), `"tainted"`)
+	contains(t, a.lastWord(1), "**interrupted**")
+}
+
+func TestTheApplyCommandChecksItsAuthorAndTheChecklist(t *testing.T) {
+	t.Parallel()
+	Each(t, func(t *testing.T, site *Site) {
+		a := newApplier(t, site, "tofu")
+		contains(t, a.ask(1, "/driftbot apply"), "not ticked")
+		a.tickAll()
+		contains(t, a.ask(1, "/driftbot apply terraform_data.web"), "about the whole issue")
+
+		t.Log("Neither write access, nor `chatops`, nor a report makes anyone an applier.")
+		site.Comment(Member, 1, "/driftbot apply")
+		site.Comment(Reader, 1, "/driftbot apply")
+		site.EditComment(Writer, site.Comment(Writer, 1, "Looks good"), "/driftbot apply")
+		report := strings.Replace(a.driftbot("scan", a.dir, "--format", "json"), `"policy": {`, `"policy": {"Apply": {"Users": ["bob"]},`, 1)
+		contains(t, report, "bob")
+		a.write(map[string]string{"../report.json": report})
+		a.driftbot("sync", a.path("../report.json"))
+		said := strings.Join(a.botComments(1), "\n")
+		contains(t, said, "from `bob`: this account is not among", "from `carol`: this account is not among", "the comment was edited")
+
+		a.change(logged("web", 9, ""))
+		contains(t, a.ask(1, "/driftbot apply"), "other changes than you saw")
+		Equal(t, "started", site.Started(), 0)
+
+		a.tickAll()
+		stale := a.dispatch()
+		Equal(t, "started", site.Started(), 1)
+		a.change(logged("web", 5, ""))
+		a.driftbot("run", a.dir)
+		a.tickAll()
+		a.refused("The issue has changed since alice asked", "--digest", stale)
+		contains(t, a.lastWord(1), "**did not start**")
+
+		a.driftbot(a.arguments("--digest", a.dispatch())...)
+		Equal(t, "applied", a.applied(), []string{"web"})
+		Equal(t, "open", a.issue().Open, false)
+	})
+}
+
+func TestTheApplyCommandIsOffUntilItIsConfigured(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, GitHub(t))
+	u.write(map[string]string{"net/main.tf": ""})
+	u.publish("Add the stack")
+	host := scanned("hosts", web)
+	host.Engine = "puppet"
+	document := drift.Document{Reports: []drift.Report{host}, Policy: &drift.Policy{OffersApply: true}}
+	u.driftbot("sync", u.save(document))
+	lacks(t, u.issue().Body, "driftbot apply", "driftbot adopt")
+	contains(t, u.exits(1, "apply", u.dir, "--issue", "1").stderr, "this target is of Puppet")
+
+	u.site.Comment(Writer, 1, "/driftbot apply")
+	u.driftbot("sync", u.save(document))
+	contains(t, u.lastWord(1), "off until `apply` in `.driftbot.yaml`")
+}
+
+func TestKilledAfterEachWriteNothingIsStartedOrAppliedTwice(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "tofu")
+	a.tickAll()
+	report := parseReport(t, a.driftbot("scan", a.dir, "--format", "json"))
+	report.Reports[0].ScannedAt = time.Time{} // so that it answers every comment
+	saved := newUser(t, nil).save(report)
+	for n, killed := int32(1), true; killed; n++ {
+		before := a.site.Started()
+		a.site.Comment(Writer, 1, "/driftbot apply\n/driftbot apply")
+		killed = a.killedAtWrite(n, "sync", saved)
+		a.driftbot("sync", saved)
+		Equal(t, fmt.Sprint("started, when killed after write ", n), a.site.Started()-before, min(int(n)-1, 1))
+	}
+
+	for n, killed := int32(1), true; killed; n++ {
+		a.change(logged("web", int(n)+10, ""))
+		a.driftbot("run", a.dir)
+		a.tickAll()
+		before, arguments := len(a.applied()), a.arguments("--digest", a.dispatch())
+		killed = a.killedAtWrite(n, arguments...)
+		a.exits(1, arguments...)
+		Equal(t, fmt.Sprint("applied, when killed after write ", n), len(a.applied())-before, min(int(n)-1, 1))
+	}
+}

@@ -1,0 +1,40 @@
+# Copy to .gitea/workflows/drift-apply.yml, replace HOST/OWNER/driftbot@REF with your copy of driftbot,
+# and add `apply: {workflow: drift-apply.yml, users: [...]}` to .driftbot.yaml.
+name: Apply drift
+
+on:
+  workflow_dispatch:
+    inputs:
+      issue:
+        description: The issue's number
+        required: true
+      digest:
+        description: What /driftbot apply passes on
+        required: true
+
+jobs:
+  apply:
+    # Gitea 1.25 has no environments: it reads the next line and asks nobody. There the approval is the comment itself, so name
+    # the approvers under `apply`, and keep the role that can write on a runner with this label that serves only this repository.
+    environment: drift-apply
+    runs-on: drift-apply
+    steps:
+      - uses: https://github.com/actions/checkout@v4
+        with:
+          fetch-depth: 50
+          persist-credentials: false
+      - uses: https://github.com/actions/setup-go@v5
+        with:
+          go-version: stable
+          cache: false
+      - uses: https://github.com/opentofu/setup-opentofu@v1
+        with:
+          tofu_wrapper: false
+      # Sign in to your cloud here, with a role that can write.
+      - uses: https://HOST/OWNER/driftbot@REF
+        with:
+          # The token of a bot account; docs/gitea.md lists its scopes.
+          token: ${{ secrets.DRIFTBOT_TOKEN }}
+          command: apply
+          issue: ${{ github.event.inputs.issue }}
+          digest: ${{ github.event.inputs.digest }}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"driftbot/internal/glob"
+	"driftbot/internal/patch"
+	"driftbot/internal/paths"
+	"driftbot/internal/render"
+	"driftbot/internal/scan"
+)
+
+func (a *app) adoptCommand() *cobra.Command {
+	var write bool
+	cmd := &cobra.Command{
+		Use:   "adopt [DIR] [ADDRESS...]",
+		Short: "Print the patch that makes the code say what is live",
+		Long: "Print the patch that makes the code say what is live, once a plan of a patched copy has proved it.\n\n" +
+			"Without an address it takes every outside change and every rename. What it leaves, and why, goes to standard error.",
+		Example: "  driftbot adopt\n  driftbot adopt stacks/app 'aws_instance.web[*]' --write",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir := "."
+			if len(args) > 0 && (paths.IsFolder(args[0]) || looksLikePath(args[0])) {
+				dir, args = args[0], args[1:]
+			}
+			return a.adopt(cmd.Context(), dir, args, write)
+		},
+	}
+	cmd.Flags().BoolVar(&write, "write", false, "also make the edits in the files")
+	a.flags.addScanning(cmd.Flags())
+	return cmd
+}
+
+// looksLikePath tells a mistyped folder from an address, which has a slash only in a key.
+func looksLikePath(argument string) bool {
+	name, _, _ := strings.Cut(argument, "[")
+	return strings.Contains(name, "/") || !strings.ContainsAny(name, ".*")
+}
+
+func (a *app) adopt(ctx context.Context, dir string, addresses []string, write bool) error {
+	options := a.scanOptions()
+	project, err := scan.Open(dir, a.Engines, options.Env)
+	if err != nil {
+		return err
+	}
+	if err := scan.CheckSelection(dir, *project.Scope(options.Share)); err != nil {
+		return cmp.Or(project.Err(), err)
+	}
+	names, err := project.ToAdopt(ctx, options, addresses)
+	problems := []error{err}
+	var adopted, left, edited []string
+	for _, name := range names {
+		adoption, err := project.Adopt(ctx, options, name, addresses)
+		if err == nil && !write && slices.ContainsFunc(adoption.Files, func(file patch.File) bool { return slices.Contains(edited, file.Path) }) {
+			err = errors.New("its patch edits a file that another target's does; take them one by one with --target, or give --write")
+		}
+		if err == nil && write {
+			err = writeFiles(project.Root, adoption.Files)
+		}
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", name, err))
+			continue
+		}
+		_, _ = io.WriteString(a.Stderr, render.AdoptionText(adoption, write))
+		problems = append(problems, a.print(render.PatchText(adoption.Diff)))
+		adopted = append(adopted, adoption.Adopted...)
+		for _, finding := range adoption.Left {
+			left = append(left, finding.Address)
+		}
+		for _, file := range adoption.Files {
+			edited = append(edited, file.Path)
+		}
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	return a.judgeAdoption(addresses, adopted, left)
+}
+
+// judgeAdoption fails when an address that was asked for got no edit, or when nothing did though something was changed outside.
+func (a *app) judgeAdoption(asked, adopted, left []string) error {
+	var failed error
+	for _, pattern := range asked {
+		matches := func(address string) bool { return glob.MatchAddress(pattern, address) }
+		switch {
+		case slices.ContainsFunc(adopted, matches):
+		case slices.ContainsFunc(left, matches):
+			failed = errReported
+		default:
+			return fmt.Errorf("no finding matches %s; `driftbot scan` lists those that there are", pattern)
+		}
+	}
+	switch {
+	case len(adopted) > 0:
+		return failed
+	case len(left) > 0:
+		return errReported
+	}
+	_, _ = fmt.Fprintln(a.Stderr, "Nothing was changed outside or renamed, so there is nothing to adopt.")
+	return nil
+}
+
+func writeFiles(root string, files []patch.File) error {
+	for _, file := range files {
+		path := filepath.Join(root, file.Path)
+		text, err := os.ReadFile(path)
+		if err == nil {
+			text, err = file.Apply(text)
+		}
+		if err == nil {
+			err = os.WriteFile(path, text, 0o600) // it exists, and keeps its mode
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package render
+
+import (
+	"driftbot/internal/drift"
+	"driftbot/internal/markdown"
+	"driftbot/internal/prose"
+)
+
+// Application is what an issue records of one apply, in one comment that is edited as it goes.
+type Application struct {
+	// By is the account that runs it, and AskedBy whose comment started that, if any did.
+	By, AskedBy, Commit string
+	Applied, LeftOut    []string
+	// Error is scrubbed already.
+	Error       string
+	Interrupted bool
+	// After is the scan that followed, once there is one.
+	After *drift.Report
+}
+
+func (a Application) who() markdown.Text {
+	if a.AskedBy == "" {
+		return markdown.Code(a.By)
+	}
+	return markdown.Code(a.By) + ", for " + markdown.Code(a.AskedBy) + ","
+}
+
+func (a Application) what(links markdown.Links) markdown.Text {
+	const mostNamed = 5
+	return links.Commit(a.Commit) + " to " + markdown.Inline(prose.Names(a.Applied, mostNamed))
+}
+
+// Begun stands until the apply has ended.
+func (a Application) Begun(links markdown.Links) markdown.Text {
+	return a.who() + " is applying " + a.what(links) + ". If this comment stays as it is, that run was killed: look at the state and its lock before anyone applies again."
+}
+
+// Refused is for a request that got no further than its checks.
+func (a Application) Refused() markdown.Text {
+	return "The apply that " + markdown.Code(a.AskedBy) + " asked for **did not start**:\n\n" + markdown.Fenced("text", prose.Clip(a.Error, 6000))
+}
+
+// Ended says what came of it.
+func (a Application) Ended(links markdown.Links) markdown.Text {
+	var out markdown.Document
+	switch {
+	case a.Interrupted:
+		out.Paragraph(a.who() + " was applying " + a.what(links) + ", and was **interrupted**. The tool was left to save its state. Some changes may have been made, and the next scan shows the rest.")
+	case a.Error != "":
+		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**. Some changes may have been made, and it is not tried again.")
+		out.Paragraph(markdown.Fenced("text", a.Error))
+	default:
+		out.Paragraph(a.who() + " applied " + a.what(links) + ", and it **succeeded**.")
+	}
+	if len(a.LeftOut) > 0 {
+		out.Say("It left out what is snoozed or ignored, with what depends on that: " + prose.Names(a.LeftOut, 10) + ".")
+	}
+	if a.After != nil {
+		out.Say(afterwards(*a.After))
+	}
+	return out.Text()
+}
+
+func afterwards(report drift.Report) prose.Text {
+	text := prose.Text("A scan afterwards finds no drift.")
+	if !report.Status.Complete() {
+		text = "A scan afterwards was not complete."
+	} else if report.HasFindings() {
+		text = "A scan afterwards still finds " + prose.Names(drift.Addresses(report.Findings()), 5) + "."
+	}
+	for _, health := range report.Health {
+		if !health.Passed {
+			text += " **Not healthy yet:** " + healthWords(health) + "."
+		}
+	}
+	if len(report.Health) > 0 && report.Healthy() {
+		text += " Its health checks pass."
+	}
+	return text
+}

@@ -1,0 +1,217 @@
+package scan
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/drift"
+	"driftbot/internal/patch"
+	"driftbot/internal/paths"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/engine"
+)
+
+// This file makes the patch that adopts a target's drift. It leaves the working copy as it is.
+
+// Adopt makes and proves the patch for the findings that the addresses match, or with none for all that has a way to be adopted.
+func (p *Project) Adopt(ctx context.Context, options Options, name string, addresses []string) (drift.Adoption, error) {
+	r, target, err := p.single(ctx, options, name)
+	if err != nil {
+		return drift.Adoption{}, err
+	}
+	defer r.end()
+	definition := p.engines.Of(target.Engine)
+	if definition.Adopt == nil {
+		return drift.Adoption{}, fmt.Errorf("driftbot cannot edit the code of %s; change it by hand", definition.Title())
+	}
+	a := &adoption{run: r, target: target, result: drift.Adoption{Target: name, Path: target.Path, Commit: r.head.SHA}}
+	a.claims = r.claimsBesides(name)
+	a.before = a.report(ctx, target, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
+		a.adopter, err = definition.Adopt(ctx, target)
+		return a.adopter, err
+	})
+	if !a.before.Status.Complete() {
+		return a.result, cmp.Or(ctx.Err(), fmt.Errorf("nothing can be adopted from a scan that is not complete: %s", a.before.Error))
+	}
+
+	var proposals []engine.Proposal
+	proposals, a.result.Left = a.adopter.Propose(p.named(a.before, addresses), r.othersThan(target))
+	a.accept(ctx, proposals)
+	if ctx.Err() != nil {
+		return a.result, context.Cause(ctx)
+	}
+	return a.result, patch.CheckSize(a.result.Files)
+}
+
+// named lists the findings that the addresses match, or with none those of a kind that can be adopted.
+func (p *Project) named(report drift.Report, addresses []string) []drift.Item {
+	adopts := p.engines.Wording().Of(report).Adopts
+	return slices.DeleteFunc(report.Findings(), func(item drift.Item) bool {
+		if len(addresses) == 0 {
+			return adopts == nil || !adopts(item)
+		}
+		return !slices.ContainsFunc(addresses, item.IsNamedBy)
+	})
+}
+
+// ToAdopt names the selected targets that have something to adopt, and fails for those whose scans do. A lone target is not scanned for that.
+func (p *Project) ToAdopt(ctx context.Context, options Options, addresses []string) ([]string, error) {
+	scope := p.Scope(options.Share)
+	names := slices.DeleteFunc(scope.Targets, func(name string) bool { return !scope.Selects(name) })
+	if len(names) == 1 && len(p.Unlisted) == 0 {
+		return names, nil
+	}
+	document, err := p.Scan(ctx, options)
+	names = nil
+	problems := []error{err}
+	for _, report := range document.Reports {
+		if !report.Status.Complete() {
+			problems = append(problems, fmt.Errorf("%s cannot be scanned, so nothing of it is adopted: %s", report.Target, report.Error))
+		} else if len(p.named(report, addresses)) > 0 {
+			names = append(names, report.Target)
+		}
+	}
+	return names, errors.Join(problems...)
+}
+
+// othersThan lists the other targets of the same engine, each with its environment.
+func (r *run) othersThan(own engine.Target) []engine.Target {
+	p := r.project
+	all := slices.Concat(r.found.targets, p.Unlisted)
+	if p.under != p.base { // a target elsewhere can read this one's files too
+		if whole, err := Open(filepath.Join(p.Root, p.base), p.engines, r.Env); err == nil {
+			isKnown := func(other engine.Target) bool { return paths.Inside(other.Path, p.under) }
+			all = append(all, slices.DeleteFunc(slices.Concat(whole.Targets, whole.Unlisted), isKnown)...)
+		}
+	}
+	var others []engine.Target
+	for _, other := range all {
+		isOwnStack := other.WorkspaceGlobs != nil && other.Path == own.Path && own.Existing != nil // its workspaces are among the targets
+		if other.Name != own.Name && !isOwnStack && p.engines.Of(own.Engine).Answers(other.Engine) {
+			other.Env, _ = targetEnvironment(other, r.Env) // its own scan reports what is missing
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// An adoption is one target's patch in the making.
+type adoption struct {
+	*run
+	target  engine.Target
+	adopter engine.Adopter
+	claims  []string
+	before  drift.Report
+	// accepted are the proposals that result has, and plans counts the proofs so far.
+	accepted []engine.Proposal
+	plans    int
+	result   drift.Adoption
+}
+
+func (a *adoption) report(ctx context.Context, target engine.Target, scanner engine.Scanner) drift.Report {
+	reports, _ := settle([]assess.Result{a.scan(ctx, target, scanner)}, a.claims)
+	return reports[0]
+}
+
+// mostProofs bounds the plans that one adoption makes.
+const mostProofs = 16
+
+// accept proves the proposals with those that are accepted already. When that fails, it finds the ones that are to blame.
+func (a *adoption) accept(ctx context.Context, proposals []engine.Proposal) {
+	if len(proposals) == 0 || ctx.Err() != nil {
+		return
+	}
+	if a.plans == mostProofs {
+		a.leave(proposals, "Too many other edits failed their proof. Adopt it by its address alone.")
+		return
+	}
+	trial := slices.Concat(a.accepted, proposals)
+	made, after, err := a.try(ctx, trial)
+	var found proof
+	if err == nil {
+		found = prove(a.before, after, trial)
+	}
+	failed := slices.DeleteFunc(slices.Clone(proposals), func(p engine.Proposal) bool { return found.failures[p.ID] == "" })
+	switch {
+	case err == nil && found.holds():
+		a.accepted = trial
+		a.take(made, after, found)
+	case len(failed) > 0:
+		for _, proposal := range failed {
+			a.leave([]engine.Proposal{proposal}, found.failures[proposal.ID])
+		}
+		a.accept(ctx, slices.DeleteFunc(slices.Clone(proposals), func(p engine.Proposal) bool { return found.failures[p.ID] != "" }))
+	case len(proposals) > 1:
+		a.accept(ctx, proposals[:len(proposals)/2])
+		a.accept(ctx, proposals[len(proposals)/2:])
+	case err != nil:
+		a.leave(proposals, proposals[0].Subject+" cannot be edited: "+prose.Quote(prose.Clip(err.Error(), 400))+". Change it by hand.")
+	default:
+		a.leave(proposals, proposals[0].Subject+" is shared: with the live value there, the plan also changes "+prose.Names(found.others, 3)+
+			". Give this resource a value of its own, or change it for all of them, by hand.")
+	}
+}
+
+func (a *adoption) leave(proposals []engine.Proposal, why prose.Text) {
+	for _, proposal := range proposals {
+		for _, item := range proposal.Items {
+			a.result.Left = append(a.result.Left, drift.Left{Address: item.Address, Why: why})
+		}
+	}
+}
+
+// try scans a copy with the proposals made.
+func (a *adoption) try(ctx context.Context, proposals []engine.Proposal) (engine.Patch, drift.Report, error) {
+	made, err := a.adopter.Patch(proposals)
+	if err == nil {
+		err = a.fitToFiles(&made)
+	}
+	if err != nil {
+		return made, drift.Report{}, err
+	}
+	a.plans++
+	a.Log.Info("planning the patched copy", "target", a.target.Name, "edits", len(proposals))
+	target := a.target
+	target.Patched = made.After
+	after := a.report(ctx, target, a.scanners[target.Engine])
+	if !after.Status.Complete() {
+		return made, after, errors.New(after.Error)
+	}
+	return made, after, nil
+}
+
+// fitToFiles checks that each file is what the scan read, and counts the edits' bytes past a byte order mark.
+func (a *adoption) fitToFiles(made *engine.Patch) error {
+	for _, file := range made.Files {
+		saved, err := os.ReadFile(filepath.Join(a.project.Root, file.Path))
+		mark, isSame := bytes.CutSuffix(saved, made.Before[file.Path])
+		if err != nil || !isSame || len(mark) > 0 && string(mark) != "\ufeff" {
+			return fmt.Errorf("%s is encrypted, is not UTF-8, or has just been changed", file.Path)
+		}
+		for i := range file.Edits {
+			file.Edits[i].Start += len(mark)
+			file.Edits[i].End += len(mark)
+		}
+	}
+	return nil
+}
+
+func (a *adoption) take(made engine.Patch, after drift.Report, found proof) {
+	result := &a.result
+	result.Files, result.Diff, result.Masked = made.Files, made.Diff, made.Masked
+	result.ToRecord = found.toRecord
+	result.Remaining = len(after.Findings()) - len(found.toRecord)
+	result.Adopted = nil
+	for _, proposal := range a.accepted {
+		result.Adopted = append(result.Adopted, drift.Addresses(proposal.Items)...)
+	}
+	slices.Sort(result.Adopted)
+	result.Adopted = slices.Compact(result.Adopted)
+}

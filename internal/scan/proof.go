@@ -1,0 +1,75 @@
+package scan
+
+import (
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/engine"
+)
+
+// This file judges the scan of a patched copy against that of the code as it is.
+
+// A proof is what the two scans show.
+type proof struct {
+	// failures says, by a proposal's ID, why it does not end its findings.
+	failures map[int]prose.Text
+	// others are the addresses with a change that they did not have, and toRecord those that only the state lacks.
+	others, toRecord []string
+}
+
+func (p proof) holds() bool { return len(p.failures)+len(p.others) == 0 }
+
+func prove(before, after drift.Report, proposals []engine.Proposal) proof {
+	found := proof{failures: map[int]prose.Text{}}
+	known := before.Findings()
+	for _, item := range after.Findings() {
+		isAbout := func(other drift.Item) bool {
+			return other.Address == item.Address && other.OpensIssue == item.OpensIssue
+		}
+		owner := slices.IndexFunc(proposals, func(p engine.Proposal) bool { return slices.ContainsFunc(p.Items, isAbout) })
+		was := slices.IndexFunc(known, isAbout)
+		switch {
+		case slices.ContainsFunc(proposals, func(p engine.Proposal) bool { return p.Records(item) }):
+			found.toRecord = append(found.toRecord, item.Address)
+		case was >= 0 && isPartOf(item, known[was]) && (owner < 0 || len(item.Changes) < len(known[was].Changes)):
+		case owner >= 0:
+			found.failures[proposals[owner].ID] = stillDiffers(proposals[owner], item)
+		default:
+			found.others = append(found.others, item.Address)
+		}
+	}
+	for _, ignored := range after.Ignored { // applying acts on these too
+		isKnown := slices.ContainsFunc(before.Ignored, func(was drift.Ignored) bool {
+			return was.Address == ignored.Address && (was.Action == ignored.Action || ignored.Action == drift.Update)
+		})
+		if !isKnown && ignored.Action != "" {
+			found.others = append(found.others, ignored.Address)
+		}
+	}
+	return found
+}
+
+// isPartOf reports whether an item does nothing that the earlier one did not.
+func isPartOf(item, earlier drift.Item) bool {
+	if item.Action != earlier.Action && (item.Action != drift.Update || earlier.Action != drift.Replace) {
+		return false
+	}
+	return !slices.ContainsFunc(item.Changes, func(c drift.Change) bool {
+		return !slices.ContainsFunc(earlier.Changes, func(was drift.Change) bool { // by its name, since an index shifts when an element is adopted
+			return was.ShortPath() == c.ShortPath() && was.Kind == c.Kind && was.Before == c.Before && was.After == c.After && was.Diff == c.Diff
+		})
+	})
+}
+
+func stillDiffers(proposal engine.Proposal, item drift.Item) prose.Text {
+	var paths []string
+	for _, change := range item.Changes {
+		paths = append(paths, change.ShortPath())
+	}
+	what := "the plan would still " + prose.Text(item.Action) + " it"
+	if len(paths) > 0 && item.Action != drift.Create {
+		what = "the plan still changes " + prose.QuoteList(slices.Compact(paths), 3)
+	}
+	return proposal.Subject + " can be edited, but then " + what + ". Change it by hand."
+}

@@ -1,0 +1,40 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"driftbot/internal/assess"
+	"driftbot/internal/drift"
+	"driftbot/internal/scan/engine"
+)
+
+// This file sets up the work on one target, for adopting and applying.
+
+// single begins a run about one target, which runs none of its checks.
+func (p *Project) single(ctx context.Context, options Options, name string) (*run, engine.Target, error) {
+	options.Only = []string{name}
+	r, err := p.begin(ctx, options)
+	if err != nil {
+		return nil, engine.Target{}, err
+	}
+	at := slices.IndexFunc(r.found.targets, func(target engine.Target) bool { return target.Name == name })
+	if at < 0 {
+		r.end()
+		if len(r.found.failures) > 0 {
+			return nil, engine.Target{}, errors.New(r.found.failures[0].Error)
+		}
+		return nil, engine.Target{}, fmt.Errorf("there is no target %q here; `driftbot list` names those that there are", name)
+	}
+	target := r.found.targets[at]
+	target.Config.Checks, target.Config.Health = nil, nil
+	return r, target, nil
+}
+
+// claimsBesides returns what the other targets' last scans have claimed.
+func (r *run) claimsBesides(name string) []string {
+	own := assess.Result{Report: drift.Report{Target: name, Status: drift.Clean}}
+	return loadHistory(r.CacheDir, r.project.Root).claimsOf(r.found.targets, []assess.Result{own})
+}

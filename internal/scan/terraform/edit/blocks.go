@@ -1,0 +1,182 @@
+package edit
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftbot/internal/diff"
+)
+
+// This file edits a block's attributes, and the blocks in it.
+
+func (e *editor) body(p place, block *hclsyntax.Block, c change) {
+	for _, key := range changedKeys(c) {
+		inner := c.key(key)
+		attribute := block.Body.Attributes[key]
+		_, isScalar := inner.from.(string)
+		switch nested, known := p.nested(block, key); {
+		case attribute != nil && (inner.to == nil || inner.to == "") && (isScalar || diff.Text(inner.from) != "") && !p.readsName(attribute.Expr):
+			e.removeItem(p, attribute.Range(), inner)
+		case attribute != nil:
+			e.follow(p.at(attribute.Expr), inner)
+		case !known:
+			e.giveUp(block.DefRange(), inner, "makes its blocks from values that only a plan knows")
+		case len(nested) > 0 || isBlocks(inner.to):
+			e.blocks(p, block, nested, inner)
+		case diff.IsEmpty(inner.to):
+			e.giveUp(block.DefRange(), inner, "leaves it to the provider")
+		default:
+			e.addAttribute(p, block, key, onlyChanged(inner))
+		}
+	}
+}
+
+// readsName reports whether the value comes from a variable, a local or a loop, and so has to be emptied there.
+func (p place) readsName(expr hcl.Expression) bool {
+	return slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool {
+		_, isLoop := p.loops[traversal.RootName()]
+		return isLoop || traversal.RootName() == "var" || traversal.RootName() == "local"
+	})
+}
+
+// isBlocks takes a list of maps for blocks, which is how most providers have them written.
+func isBlocks(value any) bool {
+	list, _ := value.([]any)
+	if len(list) == 0 {
+		return false
+	}
+	_, isMap := list[0].(map[string]any)
+	return isMap
+}
+
+// onlyChanged leaves out of a map the keys that the provider fills in by itself.
+func onlyChanged(c change) change {
+	if to, isMap := c.to.(map[string]any); isMap {
+		changed := changedKeys(c)
+		to = maps.Clone(to)
+		maps.DeleteFunc(to, func(key string, _ any) bool { return !slices.Contains(changed, key) })
+		c.to = to
+	}
+	return c
+}
+
+// A nestedBlock is a block as it is written, or one turn of a dynamic block.
+type nestedBlock struct {
+	place
+	block *hclsyntax.Block
+	// outer is the dynamic block, if it is one's content, and element what it was made from.
+	outer   *hclsyntax.Block
+	element *place
+}
+
+// nested lists the blocks of one type in a block, and reports whether that is all of them.
+func (p place) nested(parent *hclsyntax.Block, blockType string) (found []nestedBlock, all bool) {
+	all = true
+	for _, block := range parent.Body.Blocks {
+		if block.Type == blockType {
+			found = append(found, nestedBlock{place: p, block: block, outer: block})
+		}
+		each := block.Body.Attributes["for_each"]
+		if block.Type != "dynamic" || !slices.Equal(block.Labels, []string{blockType}) || each == nil || len(block.Body.Blocks) == 0 {
+			continue
+		}
+		iterator := blockType
+		if named := block.Body.Attributes["iterator"]; named != nil {
+			iterator = hcl.ExprAsKeyword(named.Expr)
+		}
+		collection := p.at(each.Expr)
+		elements, known := collection.elements()
+		all = all && known
+		for _, member := range elements {
+			found = append(found, nestedBlock{p.inLoop(iterator, collection, member), block.Body.Blocks[0], block, new(collection.under(member.key))})
+		}
+	}
+	return found, all
+}
+
+// data is what the block sets, as far as that is known.
+func (n nestedBlock) data() any {
+	data := map[string]any{}
+	for name, attribute := range n.block.Body.Attributes {
+		data[name] = n.frame.Data(attribute.Expr)
+	}
+	for _, block := range n.block.Body.Blocks {
+		if block.Type != "dynamic" {
+			earlier, _ := data[block.Type].([]any)
+			data[block.Type] = append(earlier, nestedBlock{place: n.place, block: block}.data())
+		}
+	}
+	return data
+}
+
+func asList(value any) []any {
+	if _, isOne := value.(map[string]any); isOne {
+		return []any{value}
+	}
+	list, _ := value.([]any)
+	return list
+}
+
+func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, c change) {
+	from, to := asList(c.from), asList(c.to)
+	var written []any
+	for _, n := range nested {
+		written = append(written, n.data())
+	}
+	matched := match(written, from)
+
+	// A new block is written like its first sibling, after the one that it follows.
+	var model style
+	var previous *hclsyntax.Block
+	for at := range from {
+		if first, isWritten := matched[at]; isWritten && first == 0 {
+			model = style{order: namesInOrder(nested[0].block), defaults: from[at]}
+			previous = nested[len(nested)-1].outer
+		}
+	}
+	for _, pair := range diff.Pairs(from, to) {
+		inner := c.inside(diff.Index(max(pair.Before, pair.After)), diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
+		at, isWritten := matched[pair.Before]
+		if isWritten && pair.After >= 0 {
+			previous = nested[at].outer
+		}
+		switch {
+		case reflect.DeepEqual(inner.from, inner.to):
+		case !isWritten && pair.After < 0:
+			e.giveUp(parent.DefRange(), inner, "leaves it to the provider")
+		case !isWritten:
+			if pair.Before >= 0 {
+				inner = onlyChanged(inner)
+			}
+			e.insertInBody(p, parent, previous, inner, e.writeBlock(p, c.path.Name(), inner.to, model))
+		case pair.After >= 0:
+			e.body(nested[at].place, nested[at].block, inner)
+		case nested[at].element != nil:
+			inner.removes = true
+			e.follow(*nested[at].element, inner)
+		default:
+			e.removeBlock(p, nested[at].block, inner)
+		}
+	}
+}
+
+// namesInOrder lists a block's attributes and blocks as they are written.
+func namesInOrder(block *hclsyntax.Block) []string {
+	attributes := block.Body.Attributes
+	names := slices.SortedFunc(maps.Keys(attributes), func(a, b string) int {
+		return cmp.Compare(attributes[a].Range().Start.Byte, attributes[b].Range().Start.Byte)
+	})
+	for _, inner := range block.Body.Blocks {
+		names = append(names, inner.Type)
+	}
+	return names
+}
+
+func (e *editor) addAttribute(p place, block *hclsyntax.Block, name string, c change) {
+	e.insertInBody(p, block, nil, c, name+" = "+e.write(p, c.to))
+}

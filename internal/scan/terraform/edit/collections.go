@@ -1,0 +1,266 @@
+package edit
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftbot/internal/diff"
+)
+
+// This file edits the maps and lists that the code writes out.
+
+// written changes a value at the place where it is written.
+func (e *editor) written(p place, c change) {
+	pairs, notMap := hcl.ExprMap(p.expr)
+	items, notList := hcl.ExprList(p.expr)
+	_, wantsMap := cmp.Or(c.to, c.from).(map[string]any)
+	_, wantsList := cmp.Or(c.to, c.from).([]any)
+	template, isTemplate := p.expr.(*hclsyntax.TemplateExpr)
+	switch {
+	case len(p.keys) > 0 && notMap == nil:
+		e.entry(p, pairs, c)
+	case len(p.keys) > 0 && notList == nil:
+		e.item(p, items, c)
+	case len(p.keys) > 0:
+		e.giveUp(p.expr.Range(), c, isComputed)
+	case notMap == nil && wantsMap:
+		e.eachKey(p, c)
+	case notList == nil && wantsList:
+		e.list(p, []hcl.Expression{p.expr}, c)
+	case isTemplate && diff.Text(c.to) != "":
+		e.template(p, template, c)
+	default:
+		e.replace(p, c)
+	}
+}
+
+// changedKeys lists the keys under which two maps differ.
+func changedKeys(c change) []string {
+	from, _ := c.from.(map[string]any)
+	to, _ := c.to.(map[string]any)
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(from)), maps.Keys(to))
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return reflect.DeepEqual(from[key], to[key]) })
+}
+
+func (c change) key(name string) change {
+	return c.inside(diff.Key(name), diff.Get(c.from, name), diff.Get(c.to, name))
+}
+
+func (e *editor) eachKey(p place, c change) {
+	for _, key := range changedKeys(c) {
+		inner := c.key(key)
+		inner.removes = inner.to == nil
+		inner.siblings = c.to
+		e.follow(p.under(cty.StringVal(key)), inner)
+	}
+}
+
+// entry goes on under a map's key, or adds or removes that.
+func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
+	key := textOf(p.keys[0])
+	p.keys = p.keys[1:]
+	at := slices.IndexFunc(pairs, func(pair hcl.KeyValuePair) bool { return textOf(p.frame.Value(pair.Key)) == key })
+	var items []hcl.Range
+	last := -1
+	for i, pair := range pairs {
+		items = append(items, hcl.RangeBetween(pair.Key.Range(), pair.Value.Range()))
+		if c.siblings == nil || diff.Get(c.siblings, textOf(p.frame.Value(pair.Key))) != nil {
+			last = i
+		}
+	}
+	switch {
+	case at >= 0 && (!c.removes || len(p.keys) > 0):
+		e.follow(p.at(pairs[at].Value), c)
+	case at >= 0:
+		e.removeItem(p, items[at], c)
+	case len(p.keys) > 0 || c.removes:
+		e.giveUp(p.expr.Range(), c, "does not write it out")
+	default:
+		e.insertItems(p, sequence{items: items, isMap: true}, last, c, []string{writeKey(key) + " = " + e.write(p, c.to)})
+	}
+}
+
+// item goes on in a list's element, or removes that.
+func (e *editor) item(p place, items []hcl.Expression, c change) {
+	key := p.keys[0]
+	p.keys = p.keys[1:]
+	at := slices.IndexFunc(items, func(item hcl.Expression) bool { return sameKey(p.frame.Value(item), key) })
+	if key.Type() == cty.Number {
+		index, _ := key.AsBigFloat().Int64()
+		at = int(index)
+	}
+	switch {
+	case at < 0 || at >= len(items):
+		e.giveUp(p.expr.Range(), c, "does not write it out")
+	case c.removes && len(p.keys) == 0:
+		e.removeItem(p, items[at].Range(), c)
+	default:
+		e.follow(p.at(items[at]), c)
+	}
+}
+
+func (e *editor) concat(p place, x *hclsyntax.FunctionCallExpr, c change) {
+	var parts []hcl.Expression
+	for _, argument := range x.Args {
+		parts = append(parts, argument)
+	}
+	if len(p.keys) == 0 {
+		e.list(p, parts, c)
+		return
+	}
+	members := p.members(parts)
+	at, err := strconv.Atoi(textOf(p.keys[0]))
+	if err != nil || at < 0 || at >= len(members) {
+		e.giveUp(x.Range(), c, isComputed)
+		return
+	}
+	p.keys = slices.Concat([]cty.Value{cty.NumberIntVal(int64(members[at].index))}, p.keys[1:])
+	e.follow(p.at(members[at].part), c)
+}
+
+// A member is one element of the lists that are joined into a value.
+type member struct {
+	part  hcl.Expression
+	index int
+	data  any
+}
+
+func (p place) members(parts []hcl.Expression) []member {
+	var members []member
+	for _, part := range parts {
+		elements, _ := p.frame.Data(part).([]any)
+		for index, data := range elements {
+			members = append(members, member{part, index, data})
+		}
+	}
+	return members
+}
+
+// list edits the list that the parts make up. What is new goes into the last part that is written out.
+func (e *editor) list(p place, parts []hcl.Expression, c change) {
+	from, _ := c.from.([]any)
+	to, _ := c.to.([]any)
+	members := p.members(parts)
+	var written []any
+	for _, m := range members {
+		written = append(written, m.data)
+	}
+	matched := match(written, from)
+
+	tail := parts[len(parts)-1]
+	for _, part := range parts {
+		if _, isWrittenOut := part.(*hclsyntax.TupleConsExpr); isWrittenOut {
+			tail = part
+		}
+	}
+	added := map[int][]any{} // by the index in the tail that they follow
+	last, differs := -1, false
+	for _, pair := range diff.Pairs(from, to) {
+		inner := c.inside(diff.Index(max(pair.Before, pair.After)), diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
+		inner.removes = pair.After < 0
+		at, isWritten := matched[pair.Before]
+		if isWritten && members[at].part == tail {
+			last = members[at].index
+		}
+		switch {
+		case reflect.DeepEqual(inner.from, inner.to):
+			continue
+		case pair.Before < 0:
+			added[last] = append(added[last], inner.to)
+		case isWritten:
+			e.follow(p.at(members[at].part).under(cty.NumberIntVal(int64(members[at].index))), inner)
+		default:
+			e.giveUp(p.expr.Range(), inner, "does not write it out")
+		}
+		differs = true
+	}
+	for _, after := range slices.Sorted(maps.Keys(added)) {
+		e.addItems(p.at(tail), after, added[after], c)
+	}
+	if !differs { // only the order does
+		e.replace(p, c)
+	}
+}
+
+func (e *editor) addItems(p place, after int, values []any, c change) {
+	items, notList := hcl.ExprList(p.expr)
+	if notList != nil {
+		e.giveUp(p.expr.Range(), c, isComputed)
+		return
+	}
+	var list sequence
+	for _, item := range items {
+		list.items = append(list.items, item.Range())
+	}
+	var texts []string
+	for _, value := range values {
+		texts = append(texts, e.write(p, value))
+	}
+	e.insertItems(p, list, after, c, texts)
+}
+
+// match says which of the written elements each planned one is. A plan has a set in an order of its own, and with defaults filled in.
+func match(written, planned []any) map[int]int {
+	type candidate struct{ written, planned, likeness int }
+	var candidates []candidate
+	for i := range written {
+		for j := range planned {
+			candidates = append(candidates, candidate{i, j, likeness(written[i], planned[j])})
+		}
+	}
+	distance := func(c candidate) int { return max(c.written-c.planned, c.planned-c.written) }
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(b.likeness-a.likeness, distance(a)-distance(b)) })
+	matched, taken := map[int]int{}, map[int]bool{}
+	for _, c := range candidates {
+		if _, has := matched[c.planned]; !has && !taken[c.written] {
+			matched[c.planned] = c.written
+			taken[c.written] = true
+		}
+	}
+	return matched
+}
+
+// likeness counts the written values that the planned element has, less those that it has not.
+func likeness(written, planned any) int {
+	others, isList := planned.([]any)
+	sum := 0
+	switch value := written.(type) {
+	case nil:
+	case []any:
+		for _, element := range value {
+			sum += bestLikeness(element, others)
+		}
+	case map[string]any:
+		if isList {
+			return bestLikeness(written, others)
+		}
+		for key, child := range value {
+			sum += likeness(child, diff.Get(planned, key))
+		}
+	default:
+		if isList {
+			return bestLikeness(written, others)
+		}
+		if written != diff.Text(planned) {
+			return -1
+		}
+		return 1
+	}
+	return sum
+}
+
+func bestLikeness(written any, planned []any) int {
+	best := -1
+	for _, element := range planned {
+		best = max(best, likeness(written, element))
+	}
+	return best
+}

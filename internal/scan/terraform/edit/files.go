@@ -1,0 +1,122 @@
+package edit
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"driftbot/internal/patch"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/terraform/code"
+)
+
+// This file turns edits into a patch.
+
+// Judge reports whether a string of the code may be shown, given the name that it is written under. A comment has the name "".
+type Judge func(name, text string) bool
+
+// Patch is some edits, made.
+type Patch struct {
+	Files []patch.File
+	// Before and After hold the files' texts, by their paths in the repository.
+	Before, After map[string][]byte
+}
+
+// Patch makes the edits. A file that was formatted is formatted again, and any other keeps its layout.
+func (s *Stack) Patch(edits []Edit) (Patch, error) {
+	byFile := map[string][]Splice{}
+	for _, edit := range edits {
+		if !slices.Contains(byFile[edit.File], edit.Splice) {
+			byFile[edit.File] = append(byFile[edit.File], edit.Splice)
+		}
+	}
+	made := Patch{Before: map[string][]byte{}, After: map[string][]byte{}}
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+		var first, closing []patch.Edit
+		for _, splice := range byFile[name] {
+			if splice.Closes {
+				closing = append(closing, splice.Edit)
+			} else {
+				first = append(first, splice.Edit)
+			}
+		}
+		inTurn, err := patch.InTurn(append(first, closing...))
+		if err != nil {
+			return made, err
+		}
+		file, before := patch.File{Path: s.Name(name), Edits: inTurn}, s.texts[name]
+		after, err := file.Apply(before)
+		if err != nil {
+			return made, err
+		}
+		if !strings.HasSuffix(name, ".json") && bytes.Equal(hclwrite.Format(before), before) {
+			file.Edits = append(file.Edits, patch.Respace(after, hclwrite.Format(after))...)
+			after, _ = file.Apply(before) // blanks fit wherever the edits did
+		}
+		made.Files = append(made.Files, file)
+		made.Before[file.Path], made.After[file.Path] = before, after
+	}
+	return made, nil
+}
+
+// Diff returns the patch for people, and whether it had to hide something in a changed line.
+func (p Patch) Diff(shows Judge) (diff string, masked bool) {
+	side := func(text []byte) patch.Side { return patch.Side{Text: string(text), Shown: conceal(text, shows)} }
+	for _, file := range p.Files {
+		own, hides := patch.Unified(file.Path, side(p.Before[file.Path]), side(p.After[file.Path]))
+		diff += own
+		masked = masked || hides
+	}
+	return diff, masked
+}
+
+var lineText = regexp.MustCompile(`[^\r\n]+`)
+
+// conceal masks the strings, numbers and comments that may not be shown, and keeps every line.
+func conceal(text []byte, shows Judge) string {
+	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos)
+	var out strings.Builder
+	var name, variable string
+	done := 0
+	for at, token := range tokens {
+		written := string(token.Bytes)
+		isShown := true
+		switch token.Type {
+		case hclsyntax.TokenEqual, hclsyntax.TokenColon:
+			name = code.NameBefore(tokens[:at])
+			if name == "default" {
+				name = variable
+			}
+		case hclsyntax.TokenComment:
+			isShown = shows("", written)
+		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit, hclsyntax.TokenNumberLit:
+			switch {
+			case at >= 2 && code.IsLabel(tokens[:at]):
+				variable = written
+			case isKey(tokens[at+1:]):
+				isShown = shows("", written)
+			default:
+				isShown = shows(cmp.Or(name, "value"), strings.TrimSpace(written))
+			}
+		default:
+		}
+		if !isShown {
+			out.Write(text[done:token.Range.Start.Byte])
+			out.WriteString(lineText.ReplaceAllLiteralString(written, redact.Hidden))
+			done = token.Range.End.Byte
+		}
+	}
+	return out.String() + string(text[done:])
+}
+
+// isKey reports whether the string before these tokens is the key of a map.
+func isKey(after hclsyntax.Tokens) bool {
+	return len(after) >= 2 && after[0].Type == hclsyntax.TokenCQuote && after[1].Type == hclsyntax.TokenEqual
+}

@@ -1,0 +1,270 @@
+package edit
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/terraform/code"
+)
+
+// This file follows a value through expressions, to where it is written.
+
+// mostSteps ends a local that refers to itself.
+const mostSteps = 20_000
+
+const isComputed = "works it out from other values"
+
+func (e *editor) follow(p place, c change) {
+	e.steps++
+	if e.steps > mostSteps {
+		e.giveUp(p.expr.Range(), c, isComputed)
+		return
+	}
+	c = p.asWritten(c)
+	switch x := p.expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		e.follow(p.at(x.Expression), c)
+	case *hclsyntax.TemplateWrapExpr:
+		e.follow(p.at(x.Wrapped), c)
+	case *hclsyntax.ConditionalExpr:
+		e.branch(p, x, c)
+	case *hclsyntax.RelativeTraversalExpr:
+		e.follow(p.within(x.Source, keysOf(x.Traversal)...), c)
+	case *hclsyntax.IndexExpr:
+		e.index(p, x.Collection, x.Key, c)
+	case *hclsyntax.ScopeTraversalExpr:
+		e.reference(p.within(x, keysOf(x.Traversal)...), x.Traversal.RootName(), c)
+	case *hclsyntax.FunctionCallExpr:
+		e.call(p, x, c)
+	case *hclsyntax.ForExpr:
+		e.loop(p, x, c)
+	default:
+		e.written(p, c)
+	}
+}
+
+// asWritten undoes the lists that a policy's single values are compared as.
+func (p place) asWritten(c change) change {
+	from, _ := c.from.([]any)
+	to, _ := c.to.([]any)
+	if len(p.keys) > 0 || len(from) != 1 || len(to) != 1 {
+		return c
+	}
+	if value := p.frame.Value(p.expr); value.Type() != cty.DynamicPseudoType && !isList(value) {
+		c.from, c.to = from[0], to[0]
+	}
+	return c
+}
+
+func (e *editor) branch(p place, x *hclsyntax.ConditionalExpr, c change) {
+	switch textOf(p.frame.Value(x.Condition)) {
+	case "true":
+		e.follow(p.at(x.TrueResult), c)
+	case "false":
+		e.follow(p.at(x.FalseResult), c)
+	default:
+		e.giveUp(x.Range(), c, isComputed)
+	}
+}
+
+func (e *editor) index(p place, collection, key hcl.Expression, c change) {
+	value := p.frame.Value(key)
+	if !value.IsKnown() || value.IsNull() {
+		e.giveUp(p.expr.Range(), c, isComputed)
+		return
+	}
+	e.follow(p.within(collection, value), c)
+}
+
+// reference has the steps after the root among the place's keys.
+func (e *editor) reference(p place, root string, c change) {
+	turn, isLoop := p.loops[root]
+	name := ""
+	if len(p.keys) > 0 {
+		name = textOf(p.keys[0])
+	}
+	switch {
+	case isLoop && !turn.isPair:
+		e.follow(p.leadingTo(turn.element), c)
+	case isLoop && name == "value":
+		p.keys = p.keys[1:]
+		e.follow(p.leadingTo(turn.element), c)
+	case root == "local" && p.frame.Local(name) != nil:
+		e.follow(e.read(p, root).at(p.frame.Local(name)), c)
+	case root == "var":
+		e.variable(e.read(p, root), name, c)
+	case root == "data" && name == policyDocument && len(p.keys) == 3:
+		e.policy(p, c)
+	case isLoop, slices.Contains([]string{"local", "count", "path", "terraform", "tofu", "include", "dependency"}, root), p.whole == nil, c.removes:
+		e.giveUp(p.expr.Range(), c, isComputed)
+	default: // another resource's attribute, which is not this one's to change
+		e.replace(*p.whole, c)
+	}
+}
+
+// read notes who else reads the name that is first among the keys, and takes it off them.
+func (e *editor) read(p place, root string) place {
+	p.users = slices.Concat(p.users, e.usersOf(p, root))
+	p.keys = p.keys[1:]
+	p.loops = nil
+	return p
+}
+
+func (e *editor) variable(p place, name string, c change) {
+	if p.depth > 0 {
+		e.argument(p, name, c)
+		return
+	}
+	setting := e.Evaluation.Setting(name)
+	if setting.Expr == nil {
+		e.refuse("It comes from the variable " + prose.Quote(name) + ", which no file of the repository sets. Change " + c.name() + " where that is set.")
+		return
+	}
+	written := e.attempt(func(e *editor) { e.follow(p.inSetting(setting, name), c) })
+	inputs := e.Evaluation.OwnInputs()
+	switch file := setting.Expr.Range().Filename; {
+	case e.isOwn(written), len(p.keys) > 0, len(p.users) > 0:
+		e.keep(written)
+	case e.OwnVarFile != "" && e.OwnVarFile != file:
+		e.addVariable(p.inSetting(setting, name), name, c)
+	case inputs.Expr != nil && inputs.Expr.Range().Filename != file:
+		e.follow(p.inSetting(inputs, name), c)
+	default:
+		e.keep(written)
+	}
+}
+
+func (p place) inSetting(setting code.Setting, name string) place {
+	p.frame, p.expr = setting.Frame, setting.Expr
+	p.isConstant = true
+	if setting.IsInputs {
+		p.keys = slices.Concat([]cty.Value{cty.StringVal(name)}, p.keys)
+	}
+	return p
+}
+
+// argument follows a module's variable to its caller. A default is edited only where nothing else gets it.
+func (e *editor) argument(p place, name string, c change) {
+	caller := e.calls[p.depth-1]
+	if given := caller.block.Body.Attributes[name]; given != nil {
+		e.follow(p.leadingTo(caller.at(given.Expr)), c)
+		return
+	}
+	if p.frame.Default(name) == nil {
+		e.giveUp(p.expr.Range(), c, isComputed)
+		return
+	}
+	fallback := p.inSetting(code.Setting{Frame: p.frame, Expr: p.frame.Default(name)}, name)
+	written := e.attempt(func(e *editor) { e.follow(fallback, c) })
+	if e.isOwn(written) && p.frame.IsCalledOnce() || len(p.keys) > 0 {
+		e.keep(written)
+		return
+	}
+	e.addAttribute(p.leadingTo(caller.place), caller.block, name, like(p.frame.Value(p.frame.Default(name)), c))
+}
+
+func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
+	if len(x.Args) == 0 || x.ExpandFinal {
+		e.giveUp(x.Range(), c, isComputed)
+		return
+	}
+	switch first := p.at(x.Args[0]); x.Name {
+	case "jsonencode", "yamlencode":
+		e.document(first, c)
+	case "toset", "tolist", "tomap", "tostring", "tonumber", "tobool", "sort", "distinct", "compact", "chomp", "trimspace":
+		e.follow(first, c)
+	case "merge":
+		e.merge(p, x, c)
+	case "concat":
+		e.concat(p, x, c)
+	case "lookup":
+		e.index(p, x.Args[0], x.Args[min(1, len(x.Args)-1)], c)
+	case "try", "coalesce":
+		at := slices.IndexFunc(x.Args, func(argument hclsyntax.Expression) bool { return !diff.IsEmpty(p.frame.Data(argument)) })
+		e.follow(p.at(x.Args[max(at, 0)]), c)
+	case "file", "templatefile":
+		e.giveUp(x.Range(), c, "reads it from a file that is not Terraform code")
+	default:
+		e.giveUp(x.Range(), c, isComputed)
+	}
+}
+
+// document goes on inside what a function encodes.
+func (e *editor) document(p place, c change) {
+	from, wasDocument := diff.Document(diff.Text(c.from))
+	to, isDocument := diff.Document(diff.Text(c.to))
+	if !wasDocument || !isDocument || len(p.keys) > 0 || reflect.DeepEqual(from, to) {
+		e.giveUp(p.expr.Range(), c, "encodes a document, and cannot give the live text")
+		return
+	}
+	e.follow(p, change{path: c.path, from: from, to: to})
+}
+
+// merge edits the argument that gives a key. A key that is new, or that comes from something shared, goes into the last map that is written out.
+func (e *editor) merge(p place, x *hclsyntax.FunctionCallExpr, c change) {
+	if len(p.keys) == 0 {
+		e.eachKey(p, c)
+		return
+	}
+	giver, literal := -1, -1
+	for at, argument := range x.Args {
+		if hasKey(p.frame.Value(argument), p.keys[0]) {
+			giver = at
+		}
+		if _, isWrittenOut := argument.(*hclsyntax.ObjectConsExpr); isWrittenOut {
+			literal = at
+		}
+	}
+	if giver >= 0 {
+		written := e.attempt(func(e *editor) { e.follow(p.at(x.Args[giver]), c) })
+		if literal <= giver || e.isOwn(written) || c.removes || len(p.keys) > 1 {
+			e.keep(written)
+			return
+		}
+	}
+	if literal < 0 {
+		literal = len(x.Args) - 1
+	}
+	e.follow(p.at(x.Args[literal]), c)
+}
+
+// loop goes on in the turn of a for expression that gives the part that is meant.
+func (e *editor) loop(p place, x *hclsyntax.ForExpr, c change) {
+	outside := p
+	outside.keys = nil
+	collection := outside.at(x.CollExpr)
+	elements, _ := collection.elements()
+	if len(p.keys) == 0 || x.Group {
+		elements = nil
+	}
+	position := 0
+	for _, member := range elements {
+		turn := p.looping(x.ValVar, loop{element: collection.under(member.key)})
+		turn.frame = p.frame.With(x.ValVar, member.value).With(x.KeyVar, member.key)
+		if x.CondExpr != nil && textOf(turn.frame.Value(x.CondExpr)) != "true" {
+			continue
+		}
+		key := cty.NumberIntVal(int64(position))
+		position++
+		if x.KeyExpr != nil {
+			key = turn.frame.Value(x.KeyExpr)
+		}
+		if !sameKey(key, p.keys[0]) {
+			continue
+		}
+		turn.keys = p.keys[1:]
+		if c.removes && len(turn.keys) == 0 {
+			e.follow(collection.under(member.key), c)
+		} else {
+			e.follow(turn.at(x.ValExpr), c)
+		}
+		return
+	}
+	e.giveUp(x.Range(), c, isComputed)
+}

@@ -1,0 +1,173 @@
+package edit
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+	"driftbot/internal/redact"
+	"driftbot/internal/safety"
+)
+
+// This file separates what was changed outside from what the code changed.
+
+// Outside is the part of a resource's change that can be adopted.
+type Outside struct {
+	// From is what the code gives now, and To the same with that part as it is live.
+	From, To any
+	// Left says why other outside changes to it stay.
+	Left []prose.Text
+}
+
+// merged has, for an attribute that a provider fills in from another, the one that the code sets.
+var merged = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "object": "manifest"}
+
+// OutsidePart reads a resource that has been assessed.
+func OutsidePart(s *safety.Subject) Outside {
+	part := Outside{From: s.After}
+	var verdicts []verdict
+	for at, leaf := range s.Leaves {
+		shown := s.Item.Changes[at]
+		name := prose.Quote(shown.ShortPath())
+		v := verdict{path: leaf.Path}
+		switch {
+		case leaf.Cause == "":
+			continue
+		case leaf.Cause == drift.Both:
+			part.Left = append(part.Left, name+" was changed both outside and in the code. Decide which is right, and set it by hand.")
+		case leaf.Cause != drift.Outside:
+		case leaf.Sensitive, redact.IsMasked(shown.Path), shown.IsHidden() && s.HoldsSecrets:
+			part.Left = append(part.Left, name+" is a secret, and a secret never goes into a patch. Put its new value where the code gets it from.")
+		case shown.IsHidden() && !diff.IsEmpty(leaf.Before):
+			part.Left = append(part.Left, Hidden(name))
+		default:
+			v.adopts = true
+		}
+		verdicts = append(verdicts, v)
+	}
+	part.Left = slices.Compact(part.Left)
+
+	to, _ := adopted(nil, verdicts, s.Before, s.After).(map[string]any)
+	to = maps.Clone(to)
+	for filled, set := range merged {
+		from := diff.Get(s.After, filled)
+		if _, isSettable := to[set]; isSettable && to[filled] != nil {
+			to[set] = carry(from, to[filled], to[set])
+			to[filled] = from
+		}
+	}
+	part.To = to
+	return part
+}
+
+// A verdict says whether one difference is adopted.
+type verdict struct {
+	path   diff.Path
+	adopts bool
+}
+
+// adopted returns the planned value with the live one wherever a difference is adopted.
+func adopted(path diff.Path, verdicts []verdict, live, planned any) any {
+	verdicts = slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool { return !v.path.Under(path) })
+	some := slices.ContainsFunc(verdicts, func(v verdict) bool { return v.adopts })
+	all := !slices.ContainsFunc(verdicts, func(v verdict) bool { return !v.adopts })
+	liveMap, wasMap := live.(map[string]any)
+	plannedMap, isMap := planned.(map[string]any)
+	liveList, wasList := live.([]any)
+	plannedList, isList := planned.([]any)
+	isElement := len(path) > 0 && path[len(path)-1].IsIndex
+	switch {
+	case !some:
+		return planned
+	case wasMap && isMap, (wasMap || isMap) && !all && !isElement:
+		result := map[string]any{}
+		maps.Copy(result, plannedMap)
+		for _, side := range []map[string]any{liveMap, plannedMap} {
+			for key := range side {
+				result[key] = adopted(path.With(diff.Key(key)), verdicts, liveMap[key], plannedMap[key])
+			}
+		}
+		return result
+	case wasList && isList && !(all && len(verdicts[0].path) == len(path)):
+		return adoptedList(path, verdicts, liveList, plannedList)
+	case all:
+		return live
+	}
+	liveDocument, wasDocument := diff.Document(diff.Text(live))
+	plannedDocument, isDocument := diff.Document(diff.Text(planned))
+	if !wasDocument || !isDocument {
+		return planned // half of a block is no use
+	}
+	text, _ := json.Marshal(adopted(path, verdicts, liveDocument, plannedDocument)) // it came from JSON
+	return string(text)
+}
+
+// adoptedList keeps the order of the live list.
+func adoptedList(path diff.Path, verdicts []verdict, live, planned []any) []any {
+	pairs := diff.Pairs(live, planned)
+	slices.SortStableFunc(pairs, func(a, b diff.Pair) int { return cmp.Compare(uint(a.Before), uint(b.Before)) }) // what is not live comes last
+	result := []any{}
+	for _, pair := range pairs {
+		at := pair.After
+		if at < 0 {
+			at = pair.Before
+		}
+		was, is := diff.Child(live, diff.Index(pair.Before)), diff.Child(planned, diff.Index(pair.After))
+		if diff.Canonical(was) != diff.Canonical(is) || was == nil || is == nil {
+			is = adopted(path.With(diff.Index(at)), verdicts, was, is)
+		}
+		if is != nil {
+			result = append(result, is)
+		}
+	}
+	return result
+}
+
+// carry makes in one value the change that leads from a second to a third.
+func carry(from, to, in any) any {
+	_, isMap := to.(map[string]any)
+	list, isList := to.([]any)
+	switch {
+	case reflect.DeepEqual(from, to):
+		return in
+	case isMap:
+		own, _ := in.(map[string]any)
+		result := map[string]any{}
+		maps.Copy(result, own)
+		for _, key := range changedKeys(change{from: from, to: to}) {
+			result[key] = carry(diff.Get(from, key), diff.Get(to, key), own[key])
+		}
+		return result
+	case isList && len(list) == len(asList(from)) && len(list) == len(asList(in)):
+		result := make([]any, len(list))
+		for at := range list {
+			result[at] = carry(asList(from)[at], list[at], asList(in)[at])
+		}
+		return result
+	}
+	return to
+}
+
+// MayWrite returns the test for the values that an edit to an assessed resource may hold: those that its issue could show.
+func MayWrite(s *safety.Subject) Shows {
+	if s.Is(drift.Create) { // whose changes are cut down to a few
+		return s.MayShow
+	}
+	known := map[string]bool{}
+	for at, leaf := range s.Leaves {
+		for _, text := range slices.Concat(diff.Scalars(leaf.Before), diff.Scalars(leaf.After)) {
+			known[text] = known[text] || !s.Item.Changes[at].IsHidden()
+		}
+	}
+	return func(value string) bool {
+		if isShown, differs := known[value]; differs {
+			return isShown
+		}
+		return s.MayShow(value)
+	}
+}

@@ -1,0 +1,148 @@
+package edit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"driftbot/internal/scan/terraform/code"
+)
+
+// A place is an expression, or a part of its value, with what the way there has shown.
+type place struct {
+	frame code.Frame
+	// depth counts the module calls above the frame.
+	depth int
+	expr  hcl.Expression
+	// isConstant means that no reference or function may stand there, as in a variable file.
+	isConstant bool
+	// keys lead from the expression's value to the part that is meant. A text picks an element of a list by its value.
+	keys []cty.Value
+	// whole is the last expression on the way that had just that part as its value.
+	whole *place
+	// loops has the element that each loop's variable stands for.
+	loops map[string]loop
+	// own are the blocks that are being edited, whose use of a name shares it with nobody.
+	own []*hclsyntax.Block
+	// users are the others that read a name on the way.
+	users []string
+}
+
+// A loop is one turn of a for_each, a dynamic block or a for expression.
+type loop struct {
+	element place
+	// isPair means that its variable has the element under `value`.
+	isPair bool
+}
+
+// at moves to another expression that has the same value, or the same part in it.
+func (p place) at(expr hcl.Expression) place {
+	p.expr = expr
+	return p
+}
+
+// within moves to an expression that has the present value under these keys.
+func (p place) within(expr hcl.Expression, keys ...cty.Value) place {
+	if len(p.keys) == 0 {
+		p.whole = new(p)
+	}
+	p.expr = expr
+	p.keys = slices.Concat(keys, p.keys)
+	return p
+}
+
+// under means a part of the present value.
+func (p place) under(key cty.Value) place {
+	if len(p.keys) == 0 {
+		p.whole = nil
+	}
+	p.keys = append(slices.Clip(p.keys), key)
+	return p
+}
+
+// leadingTo continues at a place that was noted earlier.
+func (p place) leadingTo(next place) place {
+	next.keys = slices.Concat(next.keys, p.keys)
+	next.whole = p.whole
+	next.users = slices.Concat(next.users, p.users)
+	return next
+}
+
+// An element is one member of a collection.
+type element struct{ key, value cty.Value }
+
+// elements lists the members of the expression's value, and reports whether those are known.
+func (p place) elements() ([]element, bool) {
+	collection := p.frame.Value(p.expr)
+	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
+		return nil, false
+	}
+	var elements []element
+	for key, value := range collection.Elements() {
+		if collection.Type().IsSetType() {
+			key = cty.StringVal(textOf(value))
+		}
+		elements = append(elements, element{key, value})
+	}
+	return elements, true
+}
+
+// inLoop binds the variable of a for_each or a dynamic block.
+func (p place) inLoop(name string, collection place, e element) place {
+	p.frame = p.frame.With(name, cty.ObjectVal(map[string]cty.Value{"key": e.key, "value": e.value}))
+	return p.looping(name, loop{element: collection.under(e.key), isPair: true})
+}
+
+func (p place) looping(name string, turn loop) place {
+	loops := map[string]loop{}
+	maps.Copy(loops, p.loops)
+	loops[name] = turn
+	p.loops = loops
+	return p
+}
+
+// textOf returns a scalar as a text, and "" for anything else.
+func textOf(value cty.Value) string {
+	text, err := convert.Convert(value, cty.String)
+	if err != nil || !text.IsKnown() || text.IsNull() {
+		return ""
+	}
+	return text.AsString()
+}
+
+// keysOf lists a traversal's steps, less its root.
+func keysOf(traversal hcl.Traversal) []cty.Value {
+	var keys []cty.Value
+	for _, step := range traversal {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			keys = append(keys, cty.StringVal(step.Name))
+		case hcl.TraverseIndex:
+			keys = append(keys, step.Key)
+		}
+	}
+	return keys
+}
+
+func sameKey(a, b cty.Value) bool { return textOf(a) == textOf(b) }
+
+func isList(value cty.Value) bool {
+	return value.Type().IsTupleType() || value.Type().IsListType() || value.Type().IsSetType()
+}
+
+// hasKey reports whether a map has the key, or for all that is known may have it.
+func hasKey(value, key cty.Value) bool {
+	if !value.IsKnown() || value.IsNull() || !value.CanIterateElements() {
+		return !value.IsKnown()
+	}
+	for own := range value.Elements() {
+		if sameKey(own, key) {
+			return true
+		}
+	}
+	return false
+}

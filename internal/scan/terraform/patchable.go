@@ -1,0 +1,75 @@
+package terraform
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"driftbot/internal/paths"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+)
+
+// This file says which files a patch may edit, from nothing that the patch's maker has said.
+
+func isVarFile(name string) bool {
+	return strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tfvars.json")
+}
+
+func isPatchable(name string) bool {
+	return code.IsSource(path.Base(name)) || isVarFile(name) || path.Base(name) == code.UnitFile
+}
+
+// mostModules bounds the requests that one patch can cause.
+const mostModules = 100
+
+// mayPatch allows the folder's own code and variable files, and the code of the local modules that it calls.
+// It reads a module only when a file is asked about that none so far has.
+func mayPatch(source engine.Source, folder string, varFiles []string) func(file string) (bool, error) {
+	folders := []string{folder}
+	read := 0
+	return func(file string) (bool, error) {
+		switch {
+		case isVarFile(file):
+			return paths.Inside(file, folder) || slices.ContainsFunc(varFiles, func(glob string) bool {
+				return doublestar.MatchUnvalidated(path.Join(folder, strings.ReplaceAll(glob, "${workspace}", "*")), file)
+			}), nil
+		case !code.IsSource(path.Base(file)):
+			return file == path.Join(folder, code.UnitFile), nil
+		}
+		for ; !slices.Contains(folders, path.Dir(file)) && read < min(len(folders), mostModules); read++ {
+			called, err := localModules(source, folders[read])
+			if err != nil {
+				return false, fmt.Errorf("cannot tell which modules %s calls: %w", folders[read], err)
+			}
+			for _, module := range called {
+				if filepath.IsLocal(module) && !slices.Contains(folders, module) {
+					folders = append(folders, module)
+				}
+			}
+		}
+		return slices.Contains(folders, path.Dir(file)), nil
+	}
+}
+
+func localModules(source engine.Source, folder string) ([]string, error) {
+	files, err := source.Files(folder)
+	var modules []string
+	for _, file := range files {
+		if !isPatchable(file) || isVarFile(file) {
+			continue
+		}
+		text, err := source.Read(file)
+		if err != nil {
+			return nil, err
+		}
+		for _, relative := range code.LocalSources(code.File{Path: file, Text: text}) {
+			modules = append(modules, path.Join(folder, relative))
+		}
+	}
+	return modules, err
+}
