@@ -24,7 +24,7 @@ linters:
             - "**/internal/{assess,chatops,command,coverage,diff,drift,glob,markdown,page,patch,prose,record,redact,render,safety,triage,when,wording,yamltree}/*.go"
             - "**/internal/hazard/*/*.go"
             - "**/internal/scan/*/rules/*.go"
-            - "**/internal/scan/terraform/{edit,live}/*.go"
+            - "**/internal/scan/terraform/live/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: effects belong at the edge}

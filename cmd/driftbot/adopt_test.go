@@ -194,7 +194,8 @@ func TestAdoptingAtTheCommandLine(t *testing.T) {
 
 	contains(t, u.exits(1, "adopt", u.dir, "local_file.nothing").stderr, "no finding matches local_file.nothing")
 	u.driftbot("adopt", u.dir, "local_file.motd", "--write")
-	Equal(t, "the file", u.read("app/main.tf"), "\ufeff"+renamed[strings.Index(renamed, `resource "local_file" "site"`):])
+	_, rest, _ := strings.Cut(renamed, "}\n\n")
+	Equal(t, "the file", u.read("app/main.tf"), "\ufeff"+rest)
 }
 
 func TestWhatIsSharedIsNotAdopted(t *testing.T) {

@@ -2,7 +2,7 @@
 //
 // It follows a value to where it is written, and changes only those bytes, so comments and layout stay.
 // Each edit says who else would get the new value. It writes no value that may not be shown, and
-// copies nothing of the old code. What it makes is a proposal, which only a plan can prove. It does no I/O.
+// copies nothing of the old code. What it makes is a proposal, which only a plan can prove. It writes no file.
 package edit
 
 import (

@@ -93,7 +93,7 @@ func adopted(path diff.Path, verdicts []verdict, live, planned any) any {
 			}
 		}
 		return result
-	case wasList && isList && !(all && len(verdicts[0].path) == len(path)):
+	case wasList && isList && len(verdicts[0].path) > len(path):
 		return adoptedList(path, verdicts, liveList, plannedList)
 	case all:
 		return live
