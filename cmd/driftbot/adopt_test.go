@@ -148,6 +148,7 @@ func TestPortsOpenedByHandAreAdopted(t *testing.T) {
 	open("bastion", "3389", "INC-4711")
 	u.driftbot("run", u.dir)
 	contains(t, strings.Join(u.mergeAdoption("aws_security_group.bastion"), "\n"), "+  ingress {", "+    from_port   = 3389", `+    description = "INC-4711"`)
+	contains(t, u.site.Pulls()[0].Body, "**Merging keeps this as it is**", "> - `aws_security_group.bastion`: ")
 	u.driftbot("run", u.dir)
 	Equal(t, "open after the merge, which the state has not heard of", u.issue().Open, false)
 

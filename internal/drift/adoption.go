@@ -20,6 +20,8 @@ type Adoption struct {
 	// Adopted lists the findings that the patch ends, or whose outside part it ends. Left says what it leaves, and why.
 	Adopted []string `json:"adopted,omitempty"`
 	Left    []Left   `json:"left,omitempty"`
+	// Hazards says what is wrong now with the adopted findings, and stays so.
+	Hazards []prose.Text `json:"hazards,omitempty"`
 	// ToRecord lists what a plan still shows until one apply has put it into the state: an import or a move.
 	ToRecord []string `json:"to_record,omitempty"`
 	// Remaining counts the other findings that the patched code still has.

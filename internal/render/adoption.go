@@ -2,6 +2,7 @@ package render
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
@@ -15,7 +16,7 @@ const mostAdoptedNamed = 20
 
 // Proof says what the plan of the patched copy showed.
 func Proof(adoption drift.Adoption) prose.Text {
-	text := prose.Text("A plan of the patched code shows that what it adopts is gone, and that **nothing new appears**.")
+	text := prose.Text("A plan of the patched code shows that this drift is gone, and that **nothing new appears**.")
 	if len(adoption.ToRecord) > 0 {
 		text += " One apply is still needed, to record " + prose.Names(adoption.ToRecord, 5) + " in the state."
 	}
@@ -35,6 +36,9 @@ func AdoptionText(adoption drift.Adoption, written bool) string {
 	if len(adoption.Adopted) > 0 {
 		verb := map[bool]prose.Text{true: "adopted ", false: "this patch adopts "}[written]
 		lines = append(lines, prose.Name(adoption.Target)+": "+verb+prose.Names(adoption.Adopted, mostAdoptedNamed)+".", Proof(adoption))
+	}
+	for _, hazard := range adoption.Hazards {
+		lines = append(lines, "This stays as it is: "+hazard)
 	}
 	if adoption.Masked && !written {
 		lines = append(lines, "A line that changes has a hidden value, so the patch does not apply as it is printed. `--write` makes the edits.")
@@ -80,11 +84,13 @@ func AdoptionPull(adoption drift.Adoption, issue int, author string, links markd
 
 	var out markdown.Document
 	out.Paragraph(markdown.Inline("This makes the code of "+prose.Name(adoption.Target)+" say what is live. "+prose.Quote(author)+" asked for it in") +
-		" " + markdown.Reference(issue) + ", which the next clean scan will end.")
+		" " + markdown.Reference(issue) + ". That issue closes itself at the next clean scan.")
 	named := adoption.Adopted[:min(len(adoption.Adopted), mostAdoptedNamed)]
 	out.Bullets(mapTo(named, prose.Name), len(adoption.Adopted)-len(named))
 	out.Paragraph("**Proved**" + links.At(adoption.Commit) + ". " + markdown.Inline(Proof(adoption)))
-	out.Alert("WARNING", "Merging keeps these changes for good, with whatever the issue warns of. Read it first.")
+	if hazards := adoption.Hazards[:min(len(adoption.Hazards), mostAdoptedNamed)]; len(hazards) > 0 {
+		out.Alert("WARNING", slices.Insert(markdown.List(hazards), 0, "**Merging keeps this as it is**, and no scan will report it again:")...)
+	}
 	out.Paragraph(NotAdopted(adoption))
 	out.Paragraph("<sub>driftbot never merges this, and never pushes to its branch again, so your own commits are safe on it.</sub>")
 	return title, out.Text()

@@ -208,10 +208,24 @@ func (a *adoption) take(made engine.Patch, after drift.Report, found proof) {
 	result.Files, result.Diff, result.Masked = made.Files, made.Diff, made.Masked
 	result.ToRecord = found.toRecord
 	result.Remaining = len(after.Findings()) - len(found.toRecord)
-	result.Adopted = nil
+	result.Adopted, result.Hazards = nil, nil
 	for _, proposal := range a.accepted {
-		result.Adopted = append(result.Adopted, drift.Addresses(proposal.Items)...)
+		for _, item := range proposal.Items {
+			result.Adopted = append(result.Adopted, item.Address)
+			result.Hazards = append(result.Hazards, hazardsOf(item)...)
+		}
 	}
 	slices.Sort(result.Adopted)
 	result.Adopted = slices.Compact(result.Adopted)
+}
+
+// hazardsOf words the harm that exists already. A note's label does, since its text also says what applying would do.
+func hazardsOf(item drift.Item) []prose.Text {
+	var labels []prose.Text
+	for _, note := range item.Notes {
+		if note.When == drift.Now && !note.Implied && note.Label != "" && note.Risk.Rank() >= drift.Medium.Rank() {
+			labels = append(labels, prose.Name(item.Address)+": "+note.Label)
+		}
+	}
+	return labels
 }
