@@ -199,3 +199,11 @@ func TestALockedIssueStillTakesTheBotsWrites(t *testing.T) {
 		Equal(t, "comments", Try(s.Repository.EditIssue(t.Context(), number, forge.Edit{Body: "second"})).Must(t).Comments, 1)
 	})
 }
+
+func TestALongBodyInAnyScriptIsStoredAsItIs(t *testing.T) {
+	Each(t, func(t *testing.T, s *Site) {
+		body := strings.Repeat("値を変更 → é🙂", 2000)
+		issue := Try(s.Repository.CreateIssue(t.Context(), forge.Draft{Title: "Drift", Body: body})).Must(t)
+		Equal(t, "stored as it is", s.Issue(issue.Number).Body == body, true)
+	})
+}

@@ -75,7 +75,11 @@ func NewTransport(options forge.HTTPOptions, advise func(*StatusError) string) *
 // RoundTrip returns a 2xx reply that has been read to its end, or an error.
 func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Body != nil {
-		defer func() { _ = request.Body.Close() }() // each attempt reads its own copy
+		defer func(body io.Closer) { _ = body.Close() }(request.Body) // each attempt reads its own copy
+	}
+	request, err := inASCII(request)
+	if err != nil {
+		return nil, err
 	}
 	follow := isRead(request) && request.Context().Value(noRedirectKey) == nil
 	send := t.retry
