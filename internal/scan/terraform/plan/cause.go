@@ -20,7 +20,9 @@ func (r *reader) explain(res *resource) {
 		stored := value(recorded.Change.Before)
 		refreshed := diff.Compare(diff.Input{Before: stored, After: res.before, Sensitive: res.sensitive, Blocks: true})
 		outside = indexLeaves(slices.DeleteFunc(refreshed, func(leaf diff.Leaf) bool { return isRefreshNoise(leaf) && !res.undoesEmptyBlock(leaf) }))
-		inCode = indexLeaves(diff.Compare(diff.Input{Before: stored, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown, Blocks: true}))
+		edited := diff.Compare(diff.Input{Before: stored, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown, Blocks: true})
+		// A plan lists a set in another order than the state does, which is no edit to what is in it.
+		inCode = indexLeaves(slices.DeleteFunc(edited, func(leaf diff.Leaf) bool { return leaf.Kind == drift.Reordered }))
 	}
 	for i := range res.leaves {
 		leaf := &res.leaves[i]
