@@ -109,9 +109,37 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 		u.driftbot("run", u.dir)
 		Equal(t, "open after the merge", u.issue().Open, false)
 	})
+
+	t.Run("manifest", func(t *testing.T) {
+		u := newUser(t, nil)
+		u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
+		u.write(map[string]string{"main.tf": workerManifest})
+		u.apply(".")
+		p.kubectl("set env deployment worker B-")
+		contains(t, u.exits(0, "adopt", u.dir, "--write").stderr, "One apply is still needed")
+		Equal(t, "the code", u.read("main.tf"), strings.Replace(workerManifest, `, { name = "B", value = "2" }`, "", 1))
+		u.apply(".")
+	})
 }
 
-const twoGroups = `
+// workerManifest has a list, of which the provider's own copy has every field that there could be.
+const workerManifest = `resource "kubernetes_manifest" "worker" {
+  manifest = {
+    apiVersion = "apps/v1"
+    kind       = "Deployment"
+    metadata   = { name = "worker", namespace = "default" }
+    spec = {
+      selector = { matchLabels = { app = "worker" } }
+      template = {
+        metadata = { labels = { app = "worker" } }
+        spec     = { containers = [{ name = "worker", image = "busybox:1.36", env = [{ name = "A", value = "1" }, { name = "B", value = "2" }] }] }
+      }
+    }
+  }
+}
+`
+
+const threeGroups = `
 resource "aws_security_group" "bastion" {
   name = "bastion"
   ingress {
@@ -119,6 +147,19 @@ resource "aws_security_group" "bastion" {
     to_port     = 22
     protocol    = "tcp"
     cidr_blocks = ["198.51.100.0/24"]
+  }
+}
+
+resource "aws_security_group" "web" {
+  name = "web"
+  dynamic "ingress" {
+    for_each = [80, 443]
+    content {
+      from_port   = ingress.value
+      to_port     = ingress.value
+      protocol    = "tcp"
+      cidr_blocks = ["10.0.0.0/8"]
+    }
   }
 }
 
@@ -135,7 +176,7 @@ func TestPortsOpenedByHandAreAdopted(t *testing.T) {
 	cloud := Try(lab.StartAWS(t.TempDir())).Must(t)
 	t.Cleanup(cloud.Stop)
 	u.env = cloud.Confine(u.env)
-	u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "net/main.tf": cloud.Provider() + twoGroups})
+	u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "net/main.tf": cloud.Provider() + threeGroups})
 	u.apply("net")
 	u.publish("Add the groups")
 	open := func(group, port, why string) {
@@ -146,8 +187,14 @@ func TestPortsOpenedByHandAreAdopted(t *testing.T) {
 	}
 
 	open("bastion", "3389", "INC-4711")
+	for action, port := range map[string]string{"RevokeSecurityGroupIngress": "80", "AuthorizeSecurityGroupIngress": "8080"} {
+		Try(cloud.Do("ec2", action, map[string]string{
+			"GroupName": "web", "IpPermissions.1.IpProtocol": "tcp", "IpPermissions.1.FromPort": port, "IpPermissions.1.ToPort": port,
+			"IpPermissions.1.IpRanges.1.CidrIp": "10.0.0.0/8",
+		})).Must(t)
+	}
 	u.driftbot("run", u.dir)
-	contains(t, strings.Join(u.mergeAdoption("aws_security_group.bastion"), "\n"), "+  ingress {", "+    from_port   = 3389", `+    description = "INC-4711"`)
+	contains(t, strings.Join(u.mergeAdoption("aws_security_group.*"), "\n"), "+    for_each = [8080, 443]", "+  ingress {", "+    from_port   = 3389", `+    description = "INC-4711"`)
 	contains(t, u.site.Pulls()[0].Body, "**Merging keeps this as it is**", "> - `aws_security_group.bastion`: ")
 	u.driftbot("run", u.dir)
 	Equal(t, "open after the merge, which the state has not heard of", u.issue().Open, false)
@@ -157,7 +204,7 @@ func TestPortsOpenedByHandAreAdopted(t *testing.T) {
 	open("db", "6379", "the password is CANARY_in_a_rule")
 	adopted := u.exits(0, "adopt", u.dir)
 	contains(t, adopted.stdout, `+resource "aws_security_group_rule" "db_ingress_5432" {`, "+import {", "_ingress_tcp_5432_5432_0.0.0.0/0")
-	contains(t, adopted.stderr, "to record aws_security_group_rule.db_ingress_5432", "Not adopted: aws_security_group.db: The live value of ingress is hidden")
+	contains(t, adopted.stderr, "to record aws_security_group_rule.db_ingress_5432", "not adopted: aws_security_group.db: The live value of ingress is hidden")
 	lacks(t, adopted.stdout+adopted.stderr, "CANARY", "6379")
 }
 
@@ -172,7 +219,7 @@ resource "local_file" "site" {
 }
 
 resource "terraform_data" "old" {
-  input = 1
+  input = 1 # the old login was CANARY2
 }
 `
 
@@ -189,7 +236,7 @@ func TestAdoptingAtTheCommandLine(t *testing.T) {
 
 	printed := u.exits(0, "adopt", u.dir)
 	contains(t, printed.stdout, `resource "local_file" "motd" {`, "+moved {", "+  from = terraform_data.old", "+  to   = terraform_data.new")
-	contains(t, printed.stderr, "Not adopted: local_file.site: Its file was edited", "does not apply as it is printed")
+	contains(t, printed.stderr, "not adopted: local_file.site: Its file was edited", "does not apply as it is printed")
 	lacks(t, printed.stdout+printed.stderr, "CANARY")
 	Equal(t, "the file without --write", u.read("app/main.tf"), renamed)
 

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/cli"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/lab"
@@ -164,9 +165,19 @@ func TestApplyIsRefused(t *testing.T) {
 	t.Log("A commit can change what no plan shows.")
 	a.site.EditBody(Writer, 1, ticked)
 	a.change(logged("web", 2, "; echo more >>$APPLY_LOG"))
-	a.refused("The code has changed since")
+	a.refused("in app/main.tf. The issue does not show every value")
+	contains(t, a.ask(1, "/driftbot apply"), "I started nothing. The code has changed since")
 	a.ask(1, "/driftbot rescan")
-	a.driftbot(a.arguments()...)
+	contains(t, a.site.Issue(1).Body, "- [x] ")
+	a.refused("and then comment /driftbot ack")
+	a.ask(1, "/driftbot ack")
+
+	t.Log("A commit elsewhere is no matter, and nor are the caller's own variables, which are named.")
+	a.write(map[string]string{"other/prod.tfvars": "", ".gitignore": "*.tfstate*\nterraform.tfvars\noverride.tf\n", "app/terraform.tfvars": "", "app/override.tf": ""})
+	a.publish("Add other variables")
+	a.refused("uncommitted changes, in app/override.tf")
+	Must(t, os.Remove(a.path("app/override.tf")))
+	contains(t, a.driftbot(a.arguments()...), "may change a hidden value: app/terraform.tfvars")
 	Equal(t, "applied", a.applied(), []string{"web", "more"})
 }
 
@@ -217,6 +228,7 @@ func TestAnInterruptedApplyHoldsTheLockAndSavesItsState(t *testing.T) {
 	t.Cleanup(func() { _ = process.Process.Kill() })
 	eventually(t, "the provisioner", func() bool { return len(a.applied()) == 1 })
 	Equal(t, "locked", paths.Exists(a.path("app/.terraform.tfstate.lock.info")), true)
+	contains(t, a.exits(1, a.arguments("--cache-dir", t.TempDir())...).stderr, "plan failed", "state lock")
 	Must(t, process.Process.Signal(syscall.SIGTERM))
 	_ = process.Wait() // its code is checked
 	Equal(t, "exit code", process.ProcessState.ExitCode(), 1)
@@ -304,4 +316,24 @@ func TestKilledAfterEachWriteNothingIsStartedOrAppliedTwice(t *testing.T) {
 		a.exits(1, arguments...)
 		Equal(t, fmt.Sprint("applied, when killed after write ", n), len(a.applied())-before, min(int(n)-1, 1))
 	}
+}
+
+// answering is a person at the prompt, during whose pause something happens.
+type answering func()
+
+func (meanwhile answering) Read(into []byte) (int, error) {
+	meanwhile()
+	return copy(into, "yes\n"), nil
+}
+
+func TestAPushDuringThePromptStopsTheApply(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "tofu")
+	a.tickAll()
+	var output lockedBuffer
+	system := a.system(&output, &output)
+	system.Stdin = answering(func() { a.publish("Revert") })
+	Equal(t, "exit code", cli.Run(t.Context(), a.build, system, a.arguments("--yes=false")), 1)
+	contains(t, output.String(), "Pull or push first")
+	Equal(t, "applied", a.applied(), nil)
 }

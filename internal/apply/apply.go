@@ -1,18 +1,21 @@
 // Package apply decides whether a plan is the one that an issue's reviewers saw.
 //
 // The issue's marker says what was reviewed, and grants nothing: it counts only where the issue's
-// text shows the same, and a tick counts only where a reader can see it. Apart from starting
-// a workflow through the writer that it is given, the package does no I/O.
+// text shows the same, and a tick counts only where a reader can see it. It reaches the
+// forge only through the reader and the writer that it is given.
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"driftbot/internal/job"
+	"driftbot/internal/paths"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/wording"
@@ -72,6 +75,13 @@ func Dispatch(ctx context.Context, site job.Site, order job.Order) (string, erro
 		return "", job.Refusal("I started nothing, because a new scan was not complete.")
 	case r.ApplyDigest() != order.Decision:
 		return "", job.Refusal("I started nothing, because a new scan finds other changes than you saw. The issue shows them now. Review it, and give the command again.")
+	}
+	inFolders := func(file string) bool {
+		return slices.ContainsFunc(order.Scan.Folders, func(folder string) bool { return paths.Inside(file, folder) })
+	}
+	why, err := WhyUnseen(ctx, site.Reader, order.Record, order.Scan.Commit, inFolders)
+	if err != nil || why != "" { // which the workflow would find too, after someone had approved it
+		return "", cmp.Or(err, error(job.Refusal("I started nothing. "+why)))
 	}
 	comment, _, _ := strings.Cut(order.Key, ".")
 	digest := comment + "-" + order.Decision

@@ -138,7 +138,9 @@ func (s *sync) performOne(ctx context.Context, r record.Record, result *chatops.
 		r = e.page.Record // as it is stored, which is what whoever acts on it will read
 	}
 	site := job.Site{Reader: s.Reader, Writer: s.writer, Branch: s.Branch, CheckPatch: s.CheckPatch}
-	order := job.Order{Job: result.Call.Job, Author: result.Call.Author, Decision: result.Outcome.Decision, Record: r, Policy: result.Call.Policy}
+	order := job.Order{
+		Job: result.Call.Job, Author: result.Call.Author, Decision: result.Outcome.Decision, Record: r, Scan: result.Scan, Policy: result.Call.Policy,
+	}
 	result.Performed, err = result.Call.Steps(r.Kind).Perform(ctx, site, order)
 	return err
 }

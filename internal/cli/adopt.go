@@ -97,7 +97,7 @@ func (a *app) judgeAdoption(asked, adopted, left []string) error {
 		case slices.ContainsFunc(left, matches):
 			failed = errReported
 		default:
-			return fmt.Errorf("no finding matches %s; `driftbot scan` lists those that there are", pattern)
+			return fmt.Errorf("no finding matches %s; `driftbot scan` lists them, and a change that it says applying leaves cannot be adopted", pattern)
 		}
 	}
 	switch {

@@ -34,7 +34,7 @@ func (a *app) applyCommand() *cobra.Command {
 				return errors.New("name the issue to apply, as in --issue 12")
 			}
 			order.Dir = argumentOr(args, ".")
-			order.Confirm = func(plan drift.Report, leftOut []string) error { return a.confirm(ctx, plan, leftOut, yes) }
+			order.Confirm = func(plan drift.Report, remarks []prose.Text) error { return a.confirm(ctx, plan, remarks, yes) }
 			return a.apply(ctx, order)
 		},
 	}
@@ -75,10 +75,10 @@ func (a *app) apply(ctx context.Context, order fleet.ApplyOrder) error {
 }
 
 // confirm shows the plan, and asks unless the answer was given beforehand.
-func (a *app) confirm(ctx context.Context, plan drift.Report, leftOut []string, yes bool) error {
+func (a *app) confirm(ctx context.Context, plan drift.Report, remarks []prose.Text, yes bool) error {
 	text := render.Text(drift.Document{Reports: []drift.Report{plan}}, a.Engines.Wording(), a.colour())
-	if len(leftOut) > 0 {
-		text += prose.OneLine(prose.Plain("Left out, as snoozed or ignored or as depending on that: "+prose.Names(leftOut, 20))) + "\n"
+	for _, remark := range remarks {
+		text += prose.OneLine(prose.Plain(remark)) + "\n"
 	}
 	if err := a.print(text); err != nil || yes {
 		return err
@@ -94,7 +94,7 @@ func (a *app) confirm(ctx context.Context, plan drift.Report, leftOut []string, 
 		return ctx.Err()
 	case answer := <-answers:
 		if !strings.EqualFold(strings.TrimSpace(answer), "yes") {
-			return errors.New(`nothing was applied, because the answer was not "yes"; in a pipeline, give --yes`)
+			return errors.New(`the answer was not "yes"; in a pipeline, give --yes`)
 		}
 		return nil
 	}

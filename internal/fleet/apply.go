@@ -32,8 +32,8 @@ type ApplyOrder struct {
 	Branch, Bot string
 	// Digest, if set, is that of the comment which asked for it.
 	Digest *apply.Digest
-	// Confirm is shown the plan, and what that leaves out. It returns an error to stop.
-	Confirm func(plan drift.Report, leftOut []string) error
+	// Confirm is shown the plan, and what else there is to know of it. It returns an error to stop.
+	Confirm func(plan drift.Report, remarks []prose.Text) error
 }
 
 // Refusal says why nothing was applied.
@@ -124,11 +124,11 @@ func (a *application) review(ctx context.Context, plan drift.Report) (engine.Ver
 		}
 	}
 
-	plan.Status, plan.Error = drift.Drifted, ""
+	plan.Status, plan.Error, plan.NotChecked = drift.Drifted, "", a.whole.NotChecked
 	all, ignored := apply.Planned(*a.whole)
 	a.record.Applied = drift.Addresses(planned)
 	a.record.LeftOut = drift.Without(drift.Addresses(slices.Concat(all, ignored)), a.record.Applied)
-	if err := a.order.Confirm(plan, a.record.LeftOut); err != nil {
+	if err := a.order.Confirm(plan, a.record.Remarks()); err != nil {
 		return engine.Verdict{}, err
 	}
 	if err := a.checkAgain(ctx); err != nil {
@@ -179,7 +179,7 @@ func (a *application) checkUnused(ctx context.Context) error {
 func (a *application) begin(ctx context.Context) error {
 	claim, err := a.bot.Writer.CreateComment(ctx, a.issue.Number, a.keyed(a.record.Begun(a.bot.Site().Links)))
 	if err != nil {
-		return fmt.Errorf("nothing was applied, because it cannot be recorded on the issue: %w", err)
+		return fmt.Errorf("it cannot be recorded on the issue: %w", err)
 	}
 	claims, err := a.claims(ctx)
 	if err == nil && len(claims) > 0 && claims[0].ID != claim.ID {
@@ -204,6 +204,9 @@ func (a *application) finish(ctx context.Context, r Repository, failure error) (
 		patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), recording)
 		defer cancel()
 		return do(patient)
+	}
+	if _, isRefusal := errors.AsType[*Refusal](failure); failure != nil && a.claim == nil && !isRefusal {
+		failure = fmt.Errorf("nothing was applied: %w", failure)
 	}
 	a.record.Interrupted = ctx.Err() != nil && failure != nil
 	if failure != nil {

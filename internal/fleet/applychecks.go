@@ -1,12 +1,12 @@
 package fleet
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net/url"
 	"path"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -19,10 +19,10 @@ import (
 	"driftbot/internal/git"
 	"driftbot/internal/markdown"
 	"driftbot/internal/page"
-	"driftbot/internal/paths"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/render"
+	"driftbot/internal/textfile"
 )
 
 // This file is what has to hold before an issue is applied.
@@ -40,7 +40,9 @@ func (a *application) findIssue(ctx context.Context) (err error) {
 		return refuse("That issue is not of " + prose.Quote(name) + ", which this checkout is of.")
 	}
 	number, _ := strconv.Atoi(written[1] + written[3]) // they are a few digits
-	if a.issue, err = reader.Issue(ctx, number); err != nil {
+	if a.issue, err = reader.Issue(ctx, number); errors.Is(err, forge.ErrGone) {
+		return refuse(prose.Quote(reader.Info().Name) + " has no issue " + prose.Text(strconv.Itoa(number)) + ".")
+	} else if err != nil {
 		return err
 	}
 	a.page = page.Read(a.issue.Title, a.issue.Body)
@@ -112,7 +114,7 @@ func (a *application) checkIssue() error {
 	return nil
 }
 
-// checkAgain reads the issue once more, since a plan and a person's answer can take long.
+// checkAgain reads the issue and the branch once more, since a plan and a person's answer can take long.
 func (a *application) checkAgain(ctx context.Context) (err error) {
 	seen := a.page.Record.ApplyDigest()
 	holds := a.page.Record.Holds
@@ -123,7 +125,7 @@ func (a *application) checkAgain(ctx context.Context) (err error) {
 	if a.page.Problem != nil || a.page.Record.ApplyDigest() != seen || !reflect.DeepEqual(a.page.Record.Holds, holds) {
 		return refuse("The issue changed while the plan was being made. Review it, and run this again.")
 	}
-	return a.checkIssue()
+	return cmp.Or(a.checkIssue(), a.checkHead(ctx))
 }
 
 func (a *application) git() git.Repository {
@@ -145,15 +147,17 @@ func (a *application) checkCheckout(ctx context.Context, r Repository) error {
 	if local := checkout.Branch(ctx); local != "" && local != a.bot.Branch {
 		return refuse("This is a checkout of the branch " + prose.Quote(local) + ". Check out " + branch + ", or if driftbot scans another, name that with --branch.")
 	}
+	changed, err := checkout.Changed(ctx)
+	return cmp.Or(err, a.checkHead(ctx), uncommitted(changed))
+}
+
+func (a *application) checkHead(ctx context.Context) error {
 	head, err := forge.Head(ctx, a.bot.Reader, a.bot.Branch)
-	if err != nil {
+	if err != nil || head == a.record.Commit {
 		return err
 	}
-	if head != a.record.Commit {
-		return refuse(prose.Text(fmt.Sprintf("This checkout is at %.7s, and the branch ", a.record.Commit)) + branch + prose.Text(fmt.Sprintf(" on the forge is at %.7s. Pull or push first.", head)))
-	}
-	changed, err := checkout.Changed(ctx)
-	return cmp.Or(err, uncommitted(changed))
+	return refuse("This checkout is at " + prose.Quote(markdown.ShortCommit(a.record.Commit)) + ", and the branch " + prose.Quote(a.bot.Branch) +
+		" on the forge is at " + prose.Quote(markdown.ShortCommit(head)) + ". Pull or push first.")
 }
 
 func uncommitted(files []string) error {
@@ -163,8 +167,12 @@ func uncommitted(files []string) error {
 	return refuse("The checkout has uncommitted changes, in " + prose.Names(files, 5) + ". Commit and push them, or put them away.")
 }
 
-// readByItself matches the files that a tool reads though no committed code names them. Other untracked files are often an apply's own work.
-var readByItself = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$|terragrunt\.hcl$|\.driftbot\.ya?ml$`)
+var (
+	// readByItself matches the files that a tool reads though no committed code names them. Other untracked files are often an apply's own work.
+	readByItself       = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$|terragrunt\.hcl$|\.driftbot\.ya?ml$`)
+	automaticVariables = regexp.MustCompile(`((^|/)terraform|\.auto)\.tfvars(\.json)?$`)
+	overrides          = regexp.MustCompile(`override\.(tf|tofu)(\.json)?$`)
+)
 
 // checkPlan holds the whole plan against the issue, and notes what has to be left out of it.
 func (a *application) checkPlan(ctx context.Context, plan drift.Report) error {
@@ -187,27 +195,40 @@ func (a *application) checkPlan(ctx context.Context, plan drift.Report) error {
 	return nil
 }
 
-// checkCode looks for what could change a plan without showing in it: a file that is in no commit, or a commit that changes a hidden value.
+// checkCode looks for what could change a plan without showing in it: a file that is in no commit, or a commit since the review.
 func (a *application) checkCode(ctx context.Context, folders []string) error {
-	untracked, err := a.git().Untracked(ctx, folders)
-	untracked = slices.DeleteFunc(untracked, func(file string) bool {
-		return !readByItself.MatchString(file) || strings.Contains("/"+file, "/.terra")
-	})
+	untracked, ignored, err := a.git().Untracked(ctx, folders)
+	isPassedOver := func(file string) bool {
+		if !slices.Contains(folders, path.Dir(file)) || !readByItself.MatchString(file) {
+			return true
+		}
+		text, _ := textfile.Read(filepath.Join(a.project.Root, file), textfile.MaxSettings) // what cannot be read was not generated
+		return bytes.HasPrefix(text, []byte("# Generated by Terragrunt"))
+	}
+	untracked = slices.DeleteFunc(untracked, isPassedOver)
+	for _, file := range slices.DeleteFunc(ignored, isPassedOver) {
+		if automaticVariables.MatchString(file) { // where people keep their credentials
+			a.record.OwnSettings = append(a.record.OwnSettings, file)
+		} else if overrides.MatchString(file) {
+			untracked = append(untracked, file)
+		}
+	}
 	if err := cmp.Or(err, uncommitted(untracked)); err != nil {
 		return err
 	}
+	for _, entry := range a.Scan.Env {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "TF_VAR_") {
+			a.record.OwnSettings = append(a.record.OwnSettings, name)
+		}
+	}
+
 	shown := a.page.Record
-	if shown.Report.Commit == a.record.Commit || !shown.HidesValues() {
-		return nil
+	if !shown.HidesValues() { // then the plan has shown what they do
+		a.record.OwnSettings = nil
 	}
-	since, err := a.bot.Reader.Compare(ctx, url.PathEscape(shown.Report.Commit), a.record.Commit)
-	touches := func(file string) bool {
-		isInside := func(folder string) bool { return paths.Inside(file, folder) }
-		return slices.ContainsFunc(folders, isInside) && path.Ext(file) != ".md" || strings.Contains(file, ".tfvars") || path.Ext(file) == ".hcl"
-	}
-	if err == nil && (len(since.Commits) == 0 || since.MoreFiles || slices.ContainsFunc(since.Files, touches)) {
-		return refuse("The code has changed since the commit that the issue shows, and some values are hidden, so the plan may differ where nobody can see it. " +
-			"Read the commits since " + prose.Quote(markdown.ShortCommit(shown.Report.Commit)) + ", and comment `/driftbot rescan`.")
+	why, err := apply.WhyUnseen(ctx, a.bot.Reader, shown, a.record.Commit, a.project.Reader(shown.Key, a.Scan.Env))
+	if why != "" {
+		return refuse(why)
 	}
 	return err
 }

@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strings"
 )
 
@@ -25,10 +27,12 @@ func (r Repository) Changed(ctx context.Context) ([]string, error) {
 	return files, err
 }
 
-// Untracked lists the files in the folders that are neither tracked nor ignored.
-func (r Repository) Untracked(ctx context.Context, folders []string) ([]string, error) {
-	out, err := r.Run(ctx, append([]string{"ls-files", "-z", "--others", "--exclude-standard", "--"}, folders...)...)
-	return names(out), err
+// Untracked lists the files in the folders that are in no commit: those that Git would show, and those that it ignores.
+func (r Repository) Untracked(ctx context.Context, folders []string) (shown, ignored []string, err error) {
+	list := []string{"ls-files", "-z", "--others", "--exclude-standard"}
+	others, err := r.Run(ctx, slices.Concat(list, []string{"--"}, folders)...)
+	hidden, hiddenErr := r.Run(ctx, slices.Concat(list, []string{"--ignored", "--directory", "--"}, folders)...)
+	return names(others), names(hidden), errors.Join(err, hiddenErr)
 }
 
 // IsCommitted reports whether a file has just the bytes that its commit has. One that Git decrypts or converts has not.

@@ -52,6 +52,8 @@ type Order struct {
 	// Decision is what the command made of the issue as its author saw it, and Record is the issue after this run's scan.
 	Decision string
 	Record   record.Record
+	// Scan is this run's of a target's issue, and comes from a report.
+	Scan *drift.Report
 	// Policy is the one that admitted the author.
 	Policy drift.Policy
 }

@@ -144,7 +144,27 @@ func (p Page) ShowsTicked(c record.Criterion) bool {
 	return b.ticked
 }
 
-var htmlComment = regexp.MustCompile(`(?ms)^ {0,3}<!--.*?(?:-->|\z)`)
+// inSight returns the lines that are in no HTML comment. In a code block, a comment's marks are text.
+func (p Page) inSight() []string {
+	var lines []string
+	var fence string
+	hidden := false
+	for _, line := range p.lines {
+		trimmed := strings.TrimSpace(line)
+		backticks := trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`"))]
+		switch {
+		case hidden, fence == "" && strings.HasPrefix(trimmed, "<!--"):
+			hidden = !strings.Contains(line, "-->")
+			continue
+		case fence == "" && len(backticks) >= 3 && !strings.Contains(trimmed[len(backticks):], "`"):
+			fence = backticks
+		case trimmed == backticks && len(backticks) >= len(fence):
+			fence = ""
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
 
 // Shows reports whether every line of the text is in the body, where a reader sees it. A person's words may follow one.
 func (p Page) Shows(text markdown.Text) bool {
@@ -155,7 +175,7 @@ func (p Page) Shows(text markdown.Text) bool {
 		return strings.Join(strings.Fields(line), " ")
 	}
 	var lines []string
-	for line := range strings.SplitSeq(htmlComment.ReplaceAllString(strings.Join(p.lines, "\n"), ""), "\n") {
+	for _, line := range p.inSight() {
 		lines = append(lines, plain(line))
 	}
 	for wanted := range strings.SplitSeq(string(text), "\n") {

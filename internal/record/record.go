@@ -63,6 +63,8 @@ type Record struct {
 	Snooze *Hold  `json:"snooze,omitempty"` // of the whole issue
 	Holds  []Hold `json:"holds,omitempty"`
 	Acks   []Ack  `json:"acks,omitempty"`
+	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
+	TickedAt string `json:"ticked_at,omitempty"`
 	// Commands are the latest comments whose commands have taken effect.
 	Commands []int64 `json:"commands,omitempty"`
 	// Carried are the approvals that no ticked box shows at present.

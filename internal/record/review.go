@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -52,6 +53,9 @@ func (r Record) HidesValues() bool {
 		return item.Digest != "" || slices.ContainsFunc(item.Changes, drift.Change.IsHidden)
 	})
 }
+
+// ReviewedCommit is the earliest commit at which one of the ticks may have been given.
+func (r Record) ReviewedCommit() string { return cmp.Or(r.TickedAt, r.Report.Commit) }
 
 // HasExactly reports whether a record that leaves findings out was made from just these.
 func (r Record) HasExactly(findings []drift.Item) bool {

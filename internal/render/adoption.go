@@ -44,7 +44,7 @@ func AdoptionText(adoption drift.Adoption, written bool) string {
 		lines = append(lines, "A line that changes has a hidden value, so the patch does not apply as it is printed. `--write` makes the edits.")
 	}
 	for _, line := range leftLines(adoption) {
-		lines = append(lines, "Not adopted: "+line)
+		lines = append(lines, prose.Name(adoption.Target)+": not adopted: "+line)
 	}
 	var out strings.Builder
 	for _, line := range lines {

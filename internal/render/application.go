@@ -11,6 +11,8 @@ type Application struct {
 	// By is the account that runs it, and AskedBy whose comment started that, if any did.
 	By, AskedBy, Commit string
 	Applied, LeftOut    []string
+	// OwnSettings names the caller's variables and ignored files that may have set a hidden value.
+	OwnSettings []string
 	// Error is scrubbed already.
 	Error       string
 	Interrupted bool
@@ -52,13 +54,25 @@ func (a Application) Ended(links markdown.Links) markdown.Text {
 	default:
 		out.Paragraph(a.who() + " applied " + a.what(links) + ", and it **succeeded**.")
 	}
-	if len(a.LeftOut) > 0 {
-		out.Say("It left out what is snoozed or ignored, with what depends on that: " + prose.Names(a.LeftOut, 10) + ".")
+	for _, remark := range a.Remarks() {
+		out.Say(remark)
 	}
 	if a.After != nil {
 		out.Say(afterwards(*a.After))
 	}
 	return out.Text()
+}
+
+// Remarks says how the plan may be other than the issue reads.
+func (a Application) Remarks() []prose.Text {
+	var remarks []prose.Text
+	if len(a.LeftOut) > 0 {
+		remarks = append(remarks, "Left out, as snoozed or ignored or as depending on that: "+prose.Names(a.LeftOut, 20)+".")
+	}
+	if len(a.OwnSettings) > 0 {
+		remarks = append(remarks, "Planned with settings that are in no commit, and that may change a hidden value: "+prose.Names(a.OwnSettings, 10)+".")
+	}
+	return remarks
 }
 
 func afterwards(report drift.Report) prose.Text {

@@ -1,14 +1,13 @@
 package scan
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
@@ -152,7 +151,10 @@ func (a *adoption) accept(ctx context.Context, proposals []engine.Proposal) {
 		a.accept(ctx, proposals[:len(proposals)/2])
 		a.accept(ctx, proposals[len(proposals)/2:])
 	case err != nil:
-		a.leave(proposals, proposals[0].Subject+" cannot be edited: "+prose.Quote(prose.Clip(err.Error(), 400))+". Change it by hand.")
+		a.leave(proposals, proposals[0].Subject+" cannot be edited: "+prose.Quote(prose.Clip(strings.Join(strings.Fields(err.Error()), " "), 400))+". Change it by hand.")
+	case found.onlyOutputs:
+		a.leave(proposals, proposals[0].Subject+" can be edited, but then the plan also changes "+prose.Names(found.others, 3)+
+			", which other stacks may read. Change it by hand, and apply.")
 	default:
 		a.leave(proposals, proposals[0].Subject+" is shared: with the live value there, the plan also changes "+prose.Names(found.others, 3)+
 			". Give this resource a value of its own, or change it for all of them, by hand.")
@@ -170,9 +172,6 @@ func (a *adoption) leave(proposals []engine.Proposal, why prose.Text) {
 // try scans a copy with the proposals made.
 func (a *adoption) try(ctx context.Context, proposals []engine.Proposal) (engine.Patch, drift.Report, error) {
 	made, err := a.adopter.Patch(proposals)
-	if err == nil {
-		err = a.fitToFiles(&made)
-	}
 	if err != nil {
 		return made, drift.Report{}, err
 	}
@@ -185,22 +184,6 @@ func (a *adoption) try(ctx context.Context, proposals []engine.Proposal) (engine
 		return made, after, errors.New(after.Error)
 	}
 	return made, after, nil
-}
-
-// fitToFiles checks that each file is what the scan read, and counts the edits' bytes past a byte order mark.
-func (a *adoption) fitToFiles(made *engine.Patch) error {
-	for _, file := range made.Files {
-		saved, err := os.ReadFile(filepath.Join(a.project.Root, file.Path))
-		mark, isSame := bytes.CutSuffix(saved, made.Before[file.Path])
-		if err != nil || !isSame || len(mark) > 0 && string(mark) != "\ufeff" {
-			return fmt.Errorf("%s is encrypted, is not UTF-8, or has just been changed", file.Path)
-		}
-		for i := range file.Edits {
-			file.Edits[i].Start += len(mark)
-			file.Edits[i].End += len(mark)
-		}
-	}
-	return nil
 }
 
 func (a *adoption) take(made engine.Patch, after drift.Report, found proof) {

@@ -16,12 +16,13 @@ type proof struct {
 	failures map[int]prose.Text
 	// others are the addresses with a change that they did not have, and toRecord those that only the state lacks.
 	others, toRecord []string
+	onlyOutputs      bool
 }
 
 func (p proof) holds() bool { return len(p.failures)+len(p.others) == 0 }
 
 func prove(before, after drift.Report, proposals []engine.Proposal) proof {
-	found := proof{failures: map[int]prose.Text{}}
+	found := proof{failures: map[int]prose.Text{}, onlyOutputs: true}
 	known := before.Findings()
 	for _, item := range after.Findings() {
 		isAbout := func(other drift.Item) bool {
@@ -32,11 +33,12 @@ func prove(before, after drift.Report, proposals []engine.Proposal) proof {
 		switch {
 		case slices.ContainsFunc(proposals, func(p engine.Proposal) bool { return p.Records(item) }):
 			found.toRecord = append(found.toRecord, item.Address)
-		case was >= 0 && isPartOf(item, known[was]) && (owner < 0 || len(item.Changes) < len(known[was].Changes)):
+		case was >= 0 && isPartOf(item, known[was]) && (owner < 0 || len(item.Changes) > 0 && len(item.Changes) < len(known[was].Changes)):
 		case owner >= 0:
 			found.failures[proposals[owner].ID] = stillDiffers(proposals[owner], item)
 		default:
 			found.others = append(found.others, item.Address)
+			found.onlyOutputs = found.onlyOutputs && item.Action == drift.Output
 		}
 	}
 	for _, ignored := range after.Ignored { // applying acts on these too
@@ -45,6 +47,7 @@ func prove(before, after drift.Report, proposals []engine.Proposal) proof {
 		})
 		if !isKnown && ignored.Action != "" {
 			found.others = append(found.others, ignored.Address)
+			found.onlyOutputs = found.onlyOutputs && ignored.Action == drift.Output
 		}
 	}
 	return found

@@ -50,6 +50,10 @@ func (s situation) takeDrift() situation {
 		findings = s.approved.MarkTicked(findings)
 	}
 	s.next.Report.Items = findings
+	s.next.TickedAt = ""
+	if reviewed := known.ReviewedCommit(); reviewed != report.Commit && s.approved.AnyReview(findings) {
+		s.next.TickedAt = reviewed
+	}
 	if known.Clean != nil {
 		s.approved.ForgetApplying()
 	}

@@ -93,6 +93,7 @@ func (s situation) openNew() Action {
 	s.next.FirstSeen = s.next.Report.ScannedAt
 	s.next.FirstCommit = s.next.Report.Commit
 	s.next.Acks = nil
+	s.next.TickedAt = ""
 	s.next.Later = nil
 	s.next.Flaps = nil
 	s.next.Announced = ""

@@ -32,8 +32,8 @@ type Proposal struct {
 // Patch is some proposals, made.
 type Patch struct {
 	Files []patch.File
-	// Before has the files as the scan read them, and After as they would be.
-	Before, After map[string][]byte
+	// After has the files as they would be.
+	After map[string][]byte
 	// Diff holds nothing secret. Masked means that it had to hide a value in a changed line.
 	Diff   string
 	Masked bool

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"driftbot/internal/assess"
@@ -108,6 +106,8 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 		a.draftMove(d, r, findings)
 	case r.Recreates() && a.isEditedFile(r):
 		refuse("Its file was edited, which its provider takes for deleted. Copy the edit into its code by hand.")
+	case r.Recreates() && r.PreventDestroy:
+		refuse("Its code has `prevent_destroy`, so it was hardly deleted on purpose. If it was, remove it by hand.")
 	case r.Recreates():
 		d.Result = a.code.Remove(item.Address)
 	case !item.Cause.FromOutside() || !r.Edits():
@@ -128,9 +128,8 @@ func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
 	// A kubernetes_manifest keeps its code in the state, where only an apply renews it.
 	d.records = func(item drift.Item) bool {
 		isNew := func(c drift.Change) bool {
-			_, path, _ := strings.Cut(c.Path, ".")
-			return c.Attribute() != "manifest" || !slices.ContainsFunc(d.items[0].Changes, func(was drift.Change) bool {
-				return was.Path == "object."+path && was.Before == c.After
+			return c.Attribute() != "manifest" || !slices.ContainsFunc(r.Item.Changes, func(was drift.Change) bool {
+				return was.Cause != drift.Code && was.ShortPath() == c.ShortPath() && was.Before == c.After
 			})
 		}
 		return item.Address == r.Item.Address && item.Action == drift.Update && len(item.Changes) > 0 && !slices.ContainsFunc(item.Changes, isNew)
@@ -262,67 +261,3 @@ func together(drafts []*draft) []*draft {
 	}
 	return joined
 }
-
-func (a *adopter) Patch(proposals []engine.Proposal) (engine.Patch, error) {
-	var edits []edit.Edit
-	for _, proposal := range proposals {
-		edits = append(edits, a.proposed[proposal.ID]...)
-	}
-	made, err := a.code.Patch(edits)
-	result := engine.Patch{Files: made.Files, Before: made.Before, After: made.After}
-	if err == nil {
-		result.Diff, result.Masked = made.Diff(a.judge(proposals))
-	}
-	return result, err
-}
-
-// judge shows of the code what the issue could show of these findings, or of any attribute of that name.
-func (a *adopter) judge(proposals []engine.Proposal) edit.Judge {
-	var shown, hidden []string
-	for _, proposal := range proposals {
-		for _, item := range proposal.Items {
-			r := a.resourceOf(item)
-			mayWrite := edit.MayWrite(&r.Subject)
-			for _, leaf := range diff.Compare(diff.Input{After: []any{r.Before, r.After}}) {
-				for _, text := range diff.Scalars(leaf.After) {
-					if mayWrite(text) {
-						shown = append(shown, text)
-					} else {
-						hidden = append(hidden, text)
-					}
-				}
-			}
-		}
-	}
-	return func(name, text string) bool {
-		_, isPlain := a.out.Whole(strings.TrimSpace(text))
-		switch {
-		case text == "", !isPlain:
-			return text == ""
-		case name == "": // a comment may be a setting that was switched off
-			return !strings.ContainsAny(text, `="`)
-		case slices.Contains(shown, text):
-			return true
-		case slices.Contains(hidden, text):
-			return false
-		}
-		return isMadeOf(text, shown) || !a.out.Show(name, text).IsHidden()
-	}
-}
-
-// isMadeOf reports whether a string of the code is a piece of a value that may be shown, or only joins such values.
-func isMadeOf(text string, shown []string) bool {
-	if unquoted, err := strconv.Unquote(`"` + text + `"`); err == nil {
-		text = unquoted
-	}
-	if slices.ContainsFunc(shown, func(value string) bool { return strings.Contains(value, text) }) {
-		return true
-	}
-	for _, value := range slices.SortedFunc(slices.Values(shown), func(a, b string) int { return len(b) - len(a) }) {
-		text = strings.ReplaceAll(text, value, "")
-	}
-	return joints.MatchString(text)
-}
-
-// joints is what is left of an import's ID, or of a line of a document, without its values.
-var joints = regexp.MustCompile(`^(?:"?[\w.:/-]+"?\s*:\s|ingress|egress|all|self|true|false|[\s_:/,"{}\[\]-])*$`)

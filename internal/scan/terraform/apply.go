@@ -17,6 +17,7 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/paths"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
@@ -36,8 +37,8 @@ func applyReviewed(ctx context.Context, target engine.Target, review engine.Revi
 			if err := p.run(ctx, result); err != nil {
 				return err
 			}
-			if backend := p.whole.Root().Backend; p.workdir.place == inCopy && (backend == "" || backend == "local") {
-				return errors.New("it keeps a local state and has commands of its own, which run in a copy that is thrown away; move the state to a remote backend, or apply it by hand")
+			if p.wouldLoseState() {
+				return errors.New("it keeps a local state, and runs in a copy or a cache where no scan would find that again; give it a remote backend, or apply it by hand")
 			}
 			p.learnNamed(&result.named)
 			verdict, err := review(result)
@@ -54,6 +55,12 @@ func applyReviewed(ctx context.Context, target engine.Target, review engine.Revi
 			}
 		}
 	})
+}
+
+func (p *planning) wouldLoseState() bool {
+	root := p.whole.Root()
+	inCache := p.target.Engine == Terragrunt && paths.Inside(root.Dir, p.downloadDir())
+	return p.workdir.place == inCopy && root.Backend == "local" || (p.workdir.place == inCopy || inCache) && root.Backend == ""
 }
 
 // leaveOut has the next plan exclude the items. terraform-exec has no option for that.

@@ -55,10 +55,15 @@ func (c change) key(name string) change {
 }
 
 func (e *editor) eachKey(p place, c change) {
+	to, _ := c.to.(map[string]any)
+	leaving := slices.DeleteFunc(changedKeys(c), func(key string) bool {
+		value, stays := to[key]
+		return value != nil || stays && c.inDocument
+	})
 	for _, key := range changedKeys(c) {
 		inner := c.key(key)
-		inner.removes = inner.to == nil
-		inner.siblings = c.to
+		inner.removes = slices.Contains(leaving, key)
+		inner.leaving = leaving
 		e.follow(p.under(cty.StringVal(key)), inner)
 	}
 }
@@ -72,13 +77,16 @@ func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
 	last := -1
 	for i, pair := range pairs {
 		items = append(items, hcl.RangeBetween(pair.Key.Range(), pair.Value.Range()))
-		if c.siblings == nil || diff.Get(c.siblings, textOf(p.frame.Value(pair.Key))) != nil {
+		if !slices.Contains(c.leaving, textOf(p.frame.Value(pair.Key))) {
 			last = i
 		}
 	}
+	c.leaving = nil // they are of this map, and of none further on
 	switch {
 	case at >= 0 && (!c.removes || len(p.keys) > 0):
 		e.follow(p.at(pairs[at].Value), c)
+	case at > last && last >= 0 && items[at-1].End.Line == items[at].Start.Line: // the end of a line goes with the comma before it
+		e.splice(p, items[at], c, replacement(items[at-1].End.Byte, items[at].End.Byte, ""))
 	case at >= 0:
 		e.removeItem(p, items[at], c)
 	case len(p.keys) > 0 || c.removes:

@@ -57,6 +57,8 @@ type Edit struct {
 	Subject, ByHand prose.Text
 	// Users are the stack's other resources and blocks that it would change, and Readers the other targets.
 	Users, Readers []string
+
+	isReadWhole bool
 }
 
 // Splice is what an edit does to its file. Equal ones are made once.
@@ -93,12 +95,14 @@ type change struct {
 	from, to any
 	// removes means that the element goes.
 	removes bool
-	// siblings is the map that it is in, as that will be.
-	siblings any
+	// inDocument means that its type counts, and null is a value.
+	inDocument bool
+	// leaving are the keys that go from the map that it is in.
+	leaving []string
 }
 
 func (c change) inside(step diff.Step, from, to any) change {
-	return change{path: c.path.With(step), from: from, to: to}
+	return change{path: c.path.With(step), from: from, to: to, inDocument: c.inDocument}
 }
 
 // name is the attribute, as a row of the issue calls it.
@@ -161,7 +165,7 @@ func (e *editor) keep(result Result) {
 // isOwn reports whether an attempt worked, and touches nothing that anything else reads.
 func (e *editor) isOwn(result Result) bool {
 	return len(result.Refusals) == 0 && !slices.ContainsFunc(result.Edits, func(edit Edit) bool {
-		return len(edit.Users) > 0 || len(e.Readers(edit.File)) > 0
+		return len(edit.Users) > 0 || edit.isReadWhole || len(e.Readers(edit.File)) > 0
 	})
 }
 
@@ -201,7 +205,9 @@ func (e *editor) splice(p place, at hcl.Range, c change, splices ...Splice) {
 	for _, splice := range splices {
 		splice.File = at.Filename
 		splice.Text = source(e.texts[at.Filename]).withOwnLineEnds(splice.Text)
-		e.Edits = append(e.Edits, Edit{Splice: splice, Subject: "The code for " + c.name() + " at " + e.where(at), ByHand: e.byHand(c), Users: slices.Clone(p.users)})
+		e.Edits = append(e.Edits, Edit{
+			Splice: splice, Subject: "The code for " + c.name() + " at " + e.where(at), ByHand: e.byHand(c), Users: slices.Clone(p.users), isReadWhole: p.isReadWhole,
+		})
 	}
 }
 

@@ -3,6 +3,8 @@ package edit
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,8 +21,14 @@ import (
 
 // This file turns edits into a patch.
 
-// Judge reports whether a string of the code may be shown, given the name that it is written under. A comment has the name "".
+// Judge reports whether a string of the code may be shown, given the name that it is written under. That may be Comment or Key.
 type Judge func(name, text string) bool
+
+// The names of what is no value.
+const (
+	Comment = "#"
+	Key     = "="
+)
 
 // Patch is some edits, made.
 type Patch struct {
@@ -60,10 +68,31 @@ func (s *Stack) Patch(edits []Edit) (Patch, error) {
 			file.Edits = append(file.Edits, patch.Respace(after, hclwrite.Format(after))...)
 			after, _ = file.Apply(before) // blanks fit wherever the edits did
 		}
+		if _, problems := hclsyntax.ParseConfig(after, name, hcl.InitialPos); problems.HasErrors() && !strings.HasSuffix(name, ".json") {
+			return made, errors.New("my edit would not be valid code")
+		}
 		made.Files = append(made.Files, file)
 		made.Before[file.Path], made.After[file.Path] = before, after
 	}
 	return made, nil
+}
+
+// FitTo checks that each file is saved as it was read, and counts the edits' bytes past a byte order mark.
+func (p Patch) FitTo(read func(path string) ([]byte, error)) error {
+	for _, file := range p.Files {
+		saved, err := read(file.Path)
+		mark, isSame := bytes.CutSuffix(saved, p.Before[file.Path])
+		if err != nil || !isSame || len(mark) > 0 && string(mark) != "\ufeff" {
+			return fmt.Errorf("%s is encrypted, is not UTF-8, or has just been changed", file.Path)
+		}
+		for i := range file.Edits {
+			file.Edits[i].Start += len(mark)
+			file.Edits[i].End += len(mark)
+		}
+		p.Before[file.Path] = saved
+		p.After[file.Path] = slices.Concat(mark, p.After[file.Path])
+	}
+	return nil
 }
 
 // Diff returns the patch for people, and whether it had to hide something in a changed line.
@@ -77,7 +106,10 @@ func (p Patch) Diff(shows Judge) (diff string, masked bool) {
 	return diff, masked
 }
 
-var lineText = regexp.MustCompile(`[^\r\n]+`)
+var (
+	lineText  = regexp.MustCompile(`[^\r\n]+`)
+	plainName = regexp.MustCompile(`^[a-z]{1,12}$`)
+)
 
 // conceal masks the strings, numbers and comments that may not be shown, and keeps every line.
 func conceal(text []byte, shows Judge) string {
@@ -95,13 +127,15 @@ func conceal(text []byte, shows Judge) string {
 				name = variable
 			}
 		case hclsyntax.TokenComment:
-			isShown = shows("", written)
+			isShown = shows(Comment, written)
 		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit, hclsyntax.TokenNumberLit:
 			switch {
 			case at >= 2 && code.IsLabel(tokens[:at]):
 				variable = written
 			case isKey(tokens[at+1:]):
-				isShown = shows("", written)
+				isShown = shows(Key, written)
+			case at >= 2 && tokens[at-2].Type == hclsyntax.TokenEqualOp && plainName.MatchString(written): // what a condition asks for
+				isShown = shows(Key, written)
 			default:
 				isShown = shows(cmp.Or(name, "value"), strings.TrimSpace(written))
 			}

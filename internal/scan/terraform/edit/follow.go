@@ -111,6 +111,7 @@ func (e *editor) reference(p place, root string, c change) {
 // read notes who else reads the name that is first among the keys, and takes it off them.
 func (e *editor) read(p place, root string) place {
 	p.users = slices.Concat(p.users, e.usersOf(p, root))
+	p.isReadWhole = e.isReadWhole(p, root)
 	p.keys = p.keys[1:]
 	p.loops = nil
 	return p
@@ -134,7 +135,7 @@ func (e *editor) variable(p place, name string, c change) {
 	case e.OwnVarFile != "" && e.OwnVarFile != file:
 		e.addVariable(p.inSetting(setting, name), name, c)
 	case inputs.Expr != nil && inputs.Expr.Range().Filename != file:
-		e.follow(p.inSetting(inputs, name), c)
+		e.follow(p.inSetting(inputs, name), like(p.frame.Value(p.expr), c))
 	default:
 		e.keep(written)
 	}
@@ -183,6 +184,10 @@ func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
 		e.merge(p, x, c)
 	case "concat":
 		e.concat(p, x, c)
+	case "join":
+		e.join(p, x, c)
+	case "format":
+		e.format(p, x, c)
 	case "lookup":
 		e.index(p, x.Args[0], x.Args[min(1, len(x.Args)-1)], c)
 	case "try", "coalesce":
@@ -203,7 +208,7 @@ func (e *editor) document(p place, c change) {
 		e.giveUp(p.expr.Range(), c, "encodes a document, and cannot give the live text")
 		return
 	}
-	e.follow(p, change{path: c.path, from: from, to: to})
+	e.follow(p, change{path: c.path, from: from, to: to, inDocument: true})
 }
 
 // merge edits the argument that gives a key. A key that is new, or that comes from something shared, goes into the last map that is written out.
@@ -259,6 +264,7 @@ func (e *editor) loop(p place, x *hclsyntax.ForExpr, c change) {
 			continue
 		}
 		turn.keys = p.keys[1:]
+		c.leaving = nil
 		if c.removes && len(turn.keys) == 0 {
 			e.follow(collection.under(member.key), c)
 		} else {

@@ -62,9 +62,15 @@ func (s source) withOwnLineEnds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 }
 
+var ownIndent = regexp.MustCompile(`(?m)^ +`)
+
 // laidOut formats new code, and indents every line of it but the first.
 func laidOut(text, indent string) string {
-	return strings.ReplaceAll(string(hclwrite.Format([]byte(text))), "\n", "\n"+indent)
+	formatted := string(hclwrite.Format([]byte(text)))
+	if strings.HasPrefix(indent, "\t") {
+		formatted = ownIndent.ReplaceAllStringFunc(formatted, func(blanks string) string { return strings.ReplaceAll(blanks, indentStep, "\t") })
+	}
+	return strings.ReplaceAll(formatted, "\n", "\n"+indent)
 }
 
 func replacement(start, end int, text string) Splice {
@@ -92,7 +98,11 @@ func (e *editor) removeItem(p place, item hcl.Range, c change) {
 	e.splice(p, item, c, replacement(start, end, ""))
 }
 
-var commentLine = regexp.MustCompile(`\A\s*(#|//)`)
+var (
+	commentLine = regexp.MustCompile(`\A\s*(#|//)`)
+	// banner is a comment that heads a whole section.
+	banner = regexp.MustCompile(`[-=#*/]{3}`)
+)
 
 // removeBlock also takes the comment right above the block, and one of the two empty lines that it stood between.
 func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
@@ -103,7 +113,7 @@ func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
 	for comment > 0 && commentLine.Match(above(comment)) {
 		comment -= len(above(comment))
 	}
-	if comment > 0 { // at the top, it may be about the whole file
+	if comment > 0 && !banner.Match(s[comment:start]) { // at the top, it may be about the whole file
 		start = comment
 	}
 	below := s[end:s.nextLine(min(end+1, len(s)))]

@@ -90,6 +90,13 @@ func adopted(path diff.Path, verdicts []verdict, live, planned any) any {
 		for _, side := range []map[string]any{liveMap, plannedMap} {
 			for key := range side {
 				result[key] = adopted(path.With(diff.Key(key)), verdicts, liveMap[key], plannedMap[key])
+				_, isPlanned := plannedMap[key]
+				if !isPlanned && all && liveMap[key] == "" { // which no comparison counts, and a plan does
+					result[key] = ""
+				}
+				if _, isLive := liveMap[key]; result[key] == nil && (!isLive || !isPlanned) {
+					delete(result, key)
+				}
 			}
 		}
 		return result
@@ -141,12 +148,17 @@ func carry(from, to, in any) any {
 		maps.Copy(result, own)
 		for _, key := range changedKeys(change{from: from, to: to}) {
 			result[key] = carry(diff.Get(from, key), diff.Get(to, key), own[key])
+			if diff.IsEmpty(result[key]) {
+				delete(result, key) // a provider fills in every field that there could be
+			}
 		}
 		return result
-	case isList && len(list) == len(asList(from)) && len(list) == len(asList(in)):
-		result := make([]any, len(list))
-		for at := range list {
-			result[at] = carry(asList(from)[at], list[at], asList(in)[at])
+	case isList && len(asList(from)) == len(asList(in)):
+		result := []any{}
+		for _, pair := range diff.Pairs(asList(from), list) {
+			if was := diff.Index(pair.Before); pair.After >= 0 {
+				result = append(result, carry(diff.Child(from, was), list[pair.After], diff.Child(in, was)))
+			}
 		}
 		return result
 	}

@@ -30,6 +30,8 @@ type place struct {
 	own []*hclsyntax.Block
 	// users are the others that read a name on the way.
 	users []string
+	// isReadWhole means that something reads all of the last name on the way, of which a part is meant.
+	isReadWhole bool
 }
 
 // A loop is one turn of a for_each, a dynamic block or a for expression.

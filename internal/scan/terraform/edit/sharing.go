@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -32,6 +33,24 @@ func (e *editor) usersOf(p place, root string) []string {
 	}
 	slices.Sort(users)
 	return slices.Compact(users)
+}
+
+// isReadWhole reports whether another block reads something that holds the place's value, and does not just pick from it.
+func (e *editor) isReadWhole(p place, root string) bool {
+	found := false
+	for _, body := range p.frame.Bodies() {
+		eachReference(body, func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
+			keys, at := keysOf(traversal), traversal.SourceRange()
+			holds := traversal.RootName() == root && len(keys) < len(p.keys) && slices.EqualFunc(keys, p.keys[:len(keys)], sameKey)
+			if !holds || slices.Contains(p.own, block) || at.Overlaps(p.expr.Range()) || strings.HasPrefix(user, "variable.") {
+				return
+			}
+			text := e.texts[at.Filename]
+			picks := bytes.HasPrefix(text[at.End.Byte:], []byte("[")) || bytes.HasSuffix(text[:at.Start.Byte], []byte("lookup("))
+			found = found || !picks
+		})
+	}
+	return found
 }
 
 // eachReference visits every reference in a file, with the block that it is in and that block's address.
@@ -104,7 +123,7 @@ func (e *editor) findReaders(work func(*editor)) {
 				theirs = e.rehearse(reader.Evaluation, e.address, work)
 				rehearsed[reader.Name] = theirs
 			}
-			if len(theirs.Edits) == 0 || len(theirs.Refusals) > len(e.Refusals) || theirs.touches(edit) {
+			if len(theirs.Edits) == 0 || len(theirs.Refusals) > len(e.Refusals) || theirs.touches(edit) || edit.isReadWhole {
 				e.Edits[i].Readers = append(e.Edits[i].Readers, reader.Name)
 			}
 		}

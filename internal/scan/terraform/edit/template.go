@@ -97,21 +97,15 @@ func (e *editor) templatePart(p place, x *hclsyntax.TemplateExpr, c change) {
 	live := diff.Text(c.to)
 	for _, wantsLiteral := range []bool{false, true} {
 		for at, part := range x.Parts {
-			rest, starts := strings.CutPrefix(live, strings.Join(texts[:at], ""))
-			own, ends := strings.CutSuffix(rest, strings.Join(texts[at+1:], ""))
-			if !starts || !ends || isLiteral(part) != wantsLiteral || wantsLiteral && e.isHeredoc(x) {
+			own, fits := pieceAt(texts, at, live)
+			switch {
+			case !fits || isLiteral(part) != wantsLiteral || wantsLiteral && e.isHeredoc(x):
 				continue
+			case wantsLiteral:
+				e.splice(p, x.Range(), c, replacement(part.Range().Start.Byte, part.Range().End.Byte, e.shown(live, strings.TrimSuffix(quoted(own)[1:], `"`))))
+			default:
+				e.followPiece(p.at(part), live, change{path: c.path, from: texts[at], to: own})
 			}
-			result := e.attempt(func(e *editor) {
-				showsWhole := e.shows(live)
-				e.shows = func(string) bool { return showsWhole }
-				if wantsLiteral {
-					e.splice(p, x.Range(), c, replacement(part.Range().Start.Byte, part.Range().End.Byte, e.shown(own, strings.TrimSuffix(quoted(own)[1:], `"`))))
-					return
-				}
-				e.follow(p.at(part), change{path: c.path, from: texts[at], to: own})
-			})
-			e.keep(result)
 			return
 		}
 	}
@@ -175,4 +169,55 @@ func (e *editor) heredoc(p place, x *hclsyntax.TemplateExpr, c change) {
 		body.WriteString(hiddenMark)
 	}
 	e.splice(p, at, c, replacement(start, end, body.String()))
+}
+
+func (e *editor) join(p place, x *hclsyntax.FunctionCallExpr, c change) {
+	separator := textOf(p.frame.Value(x.Args[0]))
+	live := diff.Text(c.to)
+	if len(x.Args) != 2 || separator == "" || live == "" {
+		e.giveUp(x.Range(), c, isComputed)
+		return
+	}
+	split := func(text string) (list []any) {
+		for element := range strings.SplitSeq(text, separator) {
+			list = append(list, element)
+		}
+		return list
+	}
+	e.followPiece(p.at(x.Args[1]), live, change{path: c.path, from: split(diff.Text(c.from)), to: split(live)})
+}
+
+var formatVerb = regexp.MustCompile(`%[sdv]`)
+
+// format changes the one argument that accounts for the whole difference.
+func (e *editor) format(p place, x *hclsyntax.FunctionCallExpr, c change) {
+	between := formatVerb.Split(textOf(p.frame.Value(x.Args[0])), -1)
+	var texts []string
+	for at := 1; at < len(x.Args) && len(between) == len(x.Args); at++ {
+		texts = append(texts, between[at-1], textOf(p.frame.Value(x.Args[at])))
+	}
+	texts = append(texts, between[len(between)-1])
+	for at := 1; at < len(texts); at += 2 {
+		if own, fits := pieceAt(texts, at, diff.Text(c.to)); fits {
+			e.followPiece(p.at(x.Args[at/2+1]), diff.Text(c.to), change{path: c.path, from: texts[at], to: own})
+			return
+		}
+	}
+	e.giveUp(x.Range(), c, isComputed)
+}
+
+// pieceAt returns what one of the texts would have to be for them all to make up the live one.
+func pieceAt(texts []string, at int, live string) (own string, fits bool) {
+	rest, starts := strings.CutPrefix(live, strings.Join(texts[:at], ""))
+	own, ends := strings.CutSuffix(rest, strings.Join(texts[at+1:], ""))
+	return own, starts && ends
+}
+
+// followPiece follows a piece of a text, which may be written if the whole may.
+func (e *editor) followPiece(p place, whole string, c change) {
+	e.keep(e.attempt(func(e *editor) {
+		isShown := e.shows(whole)
+		e.shows = func(string) bool { return isShown }
+		e.follow(p, c)
+	}))
 }

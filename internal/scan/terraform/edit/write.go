@@ -46,6 +46,7 @@ var number = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 // like gives the new value the type that the old one is written in. A provider can keep a number as a text.
 func like(old cty.Value, c change) change {
 	switch text := diff.Text(c.to); {
+	case c.inDocument:
 	case old.Type() == cty.Number && number.MatchString(text):
 		c.to = json.Number(text)
 	case old.Type() == cty.Bool && (text == "true" || text == "false"):
@@ -90,8 +91,16 @@ func (e *editor) write(p place, value any) string {
 }
 
 func (e *editor) writeText(p place, text string) string {
-	if document, isDocument := diff.Document(text); isDocument && json.Valid([]byte(text)) && !p.isConstant {
-		return "jsonencode(" + e.write(p, document) + ")"
+	if document, isDocument := diff.Document(text); isDocument && json.Valid([]byte(text)) {
+		encoded := e.write(p, document)
+		compact, _ := json.Marshal(document)                         // it came from JSON
+		switch isPolicy := diff.Get(document, "Statement") != nil; { // whose spelling no provider holds against the code
+		case strings.Contains(encoded, hiddenMark):
+			return hiddenMark
+		case !p.isConstant && (isPolicy || string(compact) == text):
+			return "jsonencode(" + encoded + ")"
+		}
+		return quoted(text)
 	}
 	return e.shown(text, cmp.Or(e.referenceTo(p, text), quoted(text)))
 }
@@ -162,7 +171,10 @@ func (e *editor) writeBlock(p place, header string, value any, model style) stri
 		setting := settings[name]
 		isWritten := slices.Contains(model.order, name) || slices.Contains(requiredZeros, name)
 		isDefault := diff.IsZero(setting) && diff.IsZero(diff.Get(model.defaults, name)) || reflect.DeepEqual(setting, diff.Get(model.defaults, name))
+		list, _ := setting.([]any)
 		switch {
+		case len(list) > 0 && list[0] == "": // as Kubernetes names its core group
+			attributes += name + " = " + e.write(p, setting) + "\n"
 		case isDefault && !isWritten:
 		case isBlocks(setting):
 			for _, inner := range asList(setting) {
