@@ -270,6 +270,27 @@ func TestWhatIsSharedIsNotAdopted(t *testing.T) {
 	Equal(t, "patches", other.stdout+proved.stdout, "")
 }
 
+func TestAnAdoptionGoesThroughFetchScanAndSync(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "terraform")
+	o := newOperator(t, GitHub(t))
+	source := "source/" + o.site.Repo
+	code := "resource \"terraform_data\" \"old\" {\n  input = \"CANARY_beside_the_edit\"\n}\n"
+	o.write(map[string]string{source + "/app/main.tf": code})
+	o.tool(source+"/app", "terraform", "apply", "-auto-approve")
+	renamed := strings.Replace(code, "old", "new", 1)
+	o.push(o.site.Repo, map[string]string{"app/main.tf": renamed, ".driftbot.yaml": "defaults: {engine: terraform}\n"})
+	o.driftbot("run")
+
+	o.site.Comment(Writer, 1, "/driftbot adopt terraform_data.old")
+	o.fetchAndScan("--for-commands")
+	lacks(t, o.read("report.json"), "CANARY")
+	o.driftbot("sync", o.path("report.json"))
+	contains(t, o.lastWord(1), "I opened #", "to record `terraform_data.new`")
+	o.site.Git(o.path(source), "pull", "--quiet", "forge", o.site.Pulls()[0].Head.Ref)
+	Equal(t, "the code", o.read(source+"/app/main.tf"), renamed+"\nmoved {\n  from = terraform_data.old\n  to   = terraform_data.new\n}\n")
+}
+
 // An adopter has a repository with an issue about the stack net, and reports in which a scan has made a patch for it.
 type adopter struct {
 	*user

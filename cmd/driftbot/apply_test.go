@@ -117,6 +117,16 @@ func TestAReviewedIssueIsAppliedAndCloses(t *testing.T) {
 	}
 }
 
+func TestAStateThatWouldStayInTerragruntsCacheIsNotMade(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "terragrunt")
+	Must(t, os.Remove(a.path("app/backend.tf")))
+	a.write(map[string]string{"app/terragrunt.hcl": "terraform { source = \"../module\" }\n", "module/variables.tf": ""})
+	a.publish("Keep the state nowhere")
+	a.tickAll()
+	a.refused("give it a remote backend")
+}
+
 func TestApplyIsRefused(t *testing.T) {
 	t.Parallel()
 	a := newApplier(t, Gitea(t), "tofu")

@@ -214,5 +214,5 @@ func (e *editor) splice(p place, at hcl.Range, c change, splices ...Splice) {
 // Hidden says that an attribute is not adopted for its value.
 func Hidden(name prose.Text) prose.Text {
 	return "The live value of " + name + " is hidden, and a hidden value never goes into a patch. " +
-		"If it is no secret, list the attribute under `safe_attributes`, or run `driftbot adopt --values all`."
+		"Unless it looks like a secret, `safe_attributes` or `driftbot adopt --values all` shows it. Otherwise change it by hand."
 }
