@@ -221,7 +221,8 @@ func TestOnlyARunThatAnswersForATargetRetiresIt(t *testing.T) {
 
 func TestAnOlderScanIsIgnored(t *testing.T) {
 	each(t, func(t *testing.T, u *user) {
-		now := time.Now()
+		now := time.Date(2026, time.March, 3, 12, 0, 0, 0, time.UTC) // all on one day, since a new day dates the dashboard
+		u.today = now
 		at := func(report drift.Report, scannedAgo, committedAgo time.Duration) drift.Document {
 			report.ScannedAt, report.CommittedAt = now.Add(-scannedAgo), now.Add(-committedAgo)
 			return drift.Document{Reports: []drift.Report{report}}
