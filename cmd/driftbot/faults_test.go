@@ -279,3 +279,37 @@ func TestAWriteThatCollidesWithAnotherIsMadeAgain(t *testing.T) {
 	contains(t, u.issue().Body, db.Address)
 	Equal(t, "comments", len(u.botComments(1)), 1)
 }
+
+// Gitea answers an edit with the issue as it stands afterwards, which may be as a later writer left it.
+func TestAWriteThatIsOverwrittenAtOnceIsMadeAgain(t *testing.T) {
+	each(t, func(t *testing.T, u *user) {
+		u.sync(scanned("net", web))
+		dashboard := u.only(record.Dashboard)
+		var edits atomic.Int32
+		u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			const otherShards = 2
+			if isEdit(r) && strings.HasSuffix(r.URL.Path, fmt.Sprint("/", dashboard.Number)) && edits.Add(1) <= otherShards {
+				forge.ServeHTTP(httptest.NewRecorder(), r)
+				u.site.EditBody(Bot, dashboard.Number, dashboard.Body)
+				r.Method, r.Body, r.ContentLength = http.MethodGet, http.NoBody, 0
+			}
+			forge.ServeHTTP(w, r)
+		})
+		u.sync(scanned("net", web), scanned("dns", api))
+		contains(t, u.only(record.Dashboard).Body, "2 targets drifted")
+	})
+}
+
+func TestAForgeThatDropsEveryEditFailsTheRun(t *testing.T) {
+	u := onGitHub(t)
+	u.sync(scanned("net", web))
+	u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+		if isEdit(r) {
+			r.Method, r.Body, r.ContentLength = http.MethodGet, http.NoBody, 0
+		}
+		forge.ServeHTTP(w, r)
+	})
+	r := u.exits(1, "sync", u.save(drift.Document{Reports: []drift.Report{scanned("net", web, db)}}))
+	contains(t, r.stderr, "did not store the body")
+	Equal(t, "comments", len(u.botComments(1)), 1)
+}

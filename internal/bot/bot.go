@@ -150,9 +150,6 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 	inARow := 0
 	for _, t := range append(tasks, s.dashboardTask(inbox.requests[triage.DashboardID])) {
 		err := s.carryOut(ctx, t)
-		if errors.Is(err, forge.ErrChanged) {
-			err = s.carryOut(ctx, t)
-		}
 		if err == nil {
 			inARow = 0
 			continue

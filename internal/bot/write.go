@@ -14,7 +14,21 @@ import (
 	"driftbot/internal/triage"
 )
 
+// mostAttempts allows for several shards that reach the dashboard together.
+const mostAttempts = 5
+
+// carryOut reads, decides and writes, and starts again when someone else wrote in the same instant.
 func (s *sync) carryOut(ctx context.Context, t task) error {
+	var err error
+	for range mostAttempts {
+		if err = s.attempt(ctx, t); !errors.Is(err, forge.ErrChanged) {
+			break
+		}
+	}
+	return err
+}
+
+func (s *sync) attempt(ctx context.Context, t task) error {
 	if t.expected == nil {
 		t.expected = t.decide(ctx, false)
 	}

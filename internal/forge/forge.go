@@ -31,8 +31,8 @@ var (
 	ErrRateLimited = errors.New("rate limited")
 	// ErrBlocked means that the issue cannot be closed while one that it depends on is open. Nothing was changed.
 	ErrBlocked = errors.New("blocked by a dependency")
-	// ErrChanged means that someone else wrote the issue in the same instant. Nothing was changed.
-	ErrChanged = errors.New("changed meanwhile")
+	// ErrChanged means that someone else wrote the issue in the same instant, so it may not hold the edit.
+	ErrChanged = errors.New("someone else changed it meanwhile")
 	// ErrCannotTell means that the forge will not say what someone may do.
 	ErrCannotTell = errors.New("the forge does not tell this account")
 	// ErrMayNotWrite means that the credential may not change the repository's code.

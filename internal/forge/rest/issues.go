@@ -29,11 +29,11 @@ func shorten(text string, limit int) string {
 }
 
 // Confirm checks an edit against the issue that the forge returned for it, because GitHub
-// answers 200 to a body that it drops.
+// answers 200 to a body that it drops. Gitea answers with a later writer's body, which looks the same.
 func Confirm(edit forge.Edit, issue forge.Issue) error {
 	plain := func(body string) string { return strings.TrimSpace(strings.ReplaceAll(body, "\r\n", "\n")) }
 	if edit.Body != "" && plain(edit.Body) != plain(issue.Body) {
-		return fmt.Errorf("the forge reported success but did not store the body of %d bytes, which may be too long for it", len(edit.Body))
+		return fmt.Errorf("the forge reported success but did not store the body of %d bytes: it is too long, or %w", len(edit.Body), forge.ErrChanged)
 	}
 	if edit.State != "" && issue.Open != (edit.State == forge.Reopened) {
 		return errors.New("the forge reported success but left the state as it was; give the bot write access")
