@@ -170,12 +170,9 @@ resource "aws_security_group" "db" {
 
 func TestPortsOpenedByHandAreAdopted(t *testing.T) {
 	t.Parallel()
-	lab.Need(t, "tofu", "moto_server")
 	lab.NeedProviders(t, "aws")
 	u := newUser(t, GitHub(t))
-	cloud := Try(lab.StartAWS(t.TempDir())).Must(t)
-	t.Cleanup(cloud.Stop)
-	u.env = cloud.Confine(u.env)
+	cloud := u.startAWS()
 	u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "net/main.tf": cloud.Provider() + threeGroups})
 	u.apply("net")
 	u.publish("Add the groups")

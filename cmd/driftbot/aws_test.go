@@ -47,12 +47,9 @@ resource "aws_iam_role_policy_attachment" "logs" {
 // An apply copies what was added by hand into the state, after which the plan shows no trace of a change.
 func TestAccessGivenByHandOutlivesAnApply(t *testing.T) {
 	t.Parallel()
-	lab.Need(t, "tofu", "moto_server")
 	lab.NeedProviders(t, "aws")
 	u := newUser(t, Gitea(t))
-	cloud := Try(lab.StartAWS(t.TempDir())).Must(t)
-	t.Cleanup(cloud.Stop)
-	u.env = cloud.Confine(u.env)
+	cloud := u.startAWS()
 	const stack = "envs/prod"
 	u.write(map[string]string{".gitignore": ".terraform\n", stack + "/main.tf": cloud.Provider() + awsStack})
 	u.apply(stack)

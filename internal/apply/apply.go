@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -76,9 +75,7 @@ func Dispatch(ctx context.Context, site job.Site, order job.Order) (string, erro
 	case r.ApplyDigest() != order.Decision:
 		return "", job.Refusal("I started nothing, because a new scan finds other changes than you saw. The issue shows them now. Review it, and give the command again.")
 	}
-	inFolders := func(file string) bool {
-		return slices.ContainsFunc(order.Scan.Folders, func(folder string) bool { return paths.Inside(file, folder) })
-	}
+	inFolders := func(file string) bool { return paths.InsideAny(file, order.Scan.Folders) }
 	why, err := WhyUnseen(ctx, site.Reader, order.Record, order.Scan.Commit, inFolders)
 	if err != nil || why != "" { // which the workflow would find too, after someone had approved it
 		return "", cmp.Or(err, error(job.Refusal("I started nothing. "+why)))

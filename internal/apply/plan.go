@@ -13,12 +13,7 @@ import (
 // Planned lists all that a plan acts on, with what the configuration ignores as a whole.
 func Planned(plan drift.Report) (listed, ignored []drift.Item) {
 	listed = slices.DeleteFunc(slices.Clone(plan.Items), func(item drift.Item) bool { return !item.IsApplied() })
-	for _, entry := range plan.Ignored {
-		if item := (drift.Item{Address: entry.Address, Action: entry.Action}); entry.Action != "" && entry.Risk != "" && item.IsApplied() {
-			ignored = append(ignored, item)
-		}
-	}
-	return listed, ignored
+	return listed, plan.AppliedThoughIgnored()
 }
 
 // Differences lists how a whole plan differs from what the issue shows. It names addresses, and no value.

@@ -237,14 +237,10 @@ func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []
 	}
 	touching := []record.PullRequest{}
 	for _, pull := range s.pulls.all {
-		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, func(file string) bool { return inFolders(file, report.Folders) }) {
+		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, func(file string) bool { return paths.InsideAny(file, report.Folders) }) {
 			touching = append(touching, record.PullRequest{Number: pull.Number, Title: prose.Clip(pull.Title, 100)})
 		}
 	}
 	slices.SortFunc(touching, func(a, b record.PullRequest) int { return a.Number - b.Number })
 	return touching
-}
-
-func inFolders(file string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return paths.Inside(file, folder) })
 }

@@ -21,18 +21,8 @@ func (c *comparison) compareLists(at position) {
 	if len(added)+len(removed) == 0 && !slices.IsSortedFunc(same, func(a, b Pair) int { return a.Before - b.Before }) {
 		c.add(at, drift.Reordered)
 	}
-	partners, taken := pairUp(before, after, removed, added)
-	for _, j := range added {
-		i, has := partners[j]
-		if !has {
-			i = missing
-		}
-		c.compareElements(at, i, j)
-	}
-	for _, i := range removed {
-		if !taken[i] {
-			c.compareElements(at, i, missing)
-		}
+	for _, pair := range pairUp(before, after, removed, added) {
+		c.compareElements(at, pair.Before, pair.After)
 	}
 }
 
@@ -49,21 +39,9 @@ func Pairs(before, after []any) []Pair {
 	}
 	c := comparison{blocks: true}
 	same, removed, added := c.pairEqual(before, after, nil)
-	partners, taken := pairUp(before, after, removed, added)
-	pairs := same
-	for _, j := range added {
-		i, has := partners[j]
-		if !has {
-			i = missing
-		}
-		pairs = append(pairs, Pair{i, j})
-	}
-	slices.SortFunc(pairs, func(a, b Pair) int { return a.After - b.After })
-	for _, i := range removed {
-		if !taken[i] {
-			pairs = append(pairs, Pair{i, missing})
-		}
-	}
+	pairs := slices.Concat(same, pairUp(before, after, removed, added))
+	inSecond := pairs[:len(after)]
+	slices.SortFunc(inSecond, func(a, b Pair) int { return a.After - b.After })
 	return pairs
 }
 
@@ -90,9 +68,9 @@ func (c *comparison) pairEqual(before, after []any, unknown any) (same []Pair, r
 	return same, removed, added
 }
 
-// pairUp says which removed element each added one was, and which of the
-// removed that accounts for. Elements with different names are never a pair.
-func pairUp(before, after []any, removed, added []int) (partners map[int]int, taken map[int]bool) {
+// pairUp lists each added element with the removed one that it was, if any, and then
+// the rest of the removed. Elements with different names are never a pair.
+func pairUp(before, after []any, removed, added []int) []Pair {
 	// Each is weighed against this many near its own place, which keeps a huge list from costing its square.
 	const reach = 25
 	type pair struct{ i, j, likeness int }
@@ -114,13 +92,26 @@ func pairUp(before, after []any, removed, added []int) (partners map[int]int, ta
 		}
 	}
 	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(b.likeness-a.likeness, a.j-b.j, a.i-b.i) })
-	partners, taken = map[int]int{}, map[int]bool{}
+	partners, taken := map[int]int{}, map[int]bool{}
 	for _, p := range pairs {
 		if _, paired := partners[p.j]; !paired && !taken[p.i] {
 			partners[p.j], taken[p.i] = p.i, true
 		}
 	}
-	return partners, taken
+	var lined []Pair
+	for _, j := range added {
+		i, has := partners[j]
+		if !has {
+			i = missing
+		}
+		lined = append(lined, Pair{i, j})
+	}
+	for _, i := range removed {
+		if !taken[i] {
+			lined = append(lined, Pair{i, missing})
+		}
+	}
+	return lined
 }
 
 // likeness counts the settings that two blocks share.

@@ -153,6 +153,18 @@ type Ignored struct {
 	Risk   Risk   `json:"risk,omitempty"`
 }
 
+// AppliedThoughIgnored lists what the configuration hides as a whole, and applying still acts on.
+func (r Report) AppliedThoughIgnored() []Item {
+	var items []Item
+	for _, entry := range r.Ignored {
+		item := Item{Address: entry.Address, Action: entry.Action, Risk: entry.Risk}
+		if item.Risk != "" && item.Action != "" && item.IsApplied() {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
 // Settle puts the lists in their fixed order and, unless the scan was
 // incomplete, derives the status from the items.
 func (r *Report) Settle() {

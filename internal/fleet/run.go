@@ -60,8 +60,10 @@ func (f *Fleet) Ready(ctx context.Context) error {
 func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
 	commandsOnly := v.CommandsOnly
 	failed := func(err error) Outcome { return Outcome{Repository: r.Name, Err: err} }
+	workspace, checkout := "", Checkout{Dir: r.Dir}
 	if r.Dir != "" { // Git says so before any of the repository's code has run
-		r.Branch = cmp.Or(r.Branch, originOf(ctx, r.Dir, f.Scan.Env).Branch)
+		checkout.Origin = originOf(ctx, r.Dir, f.Scan.Env)
+		r.Branch = cmp.Or(r.Branch, checkout.Origin.Branch)
 	}
 	b, err := f.openIfDue(ctx, r, commandsOnly) // first, so that a bad token does not cost a whole scan
 	if err != nil || b == nil || v.Push != nil && v.Push.Branch != b.Branch {
@@ -70,7 +72,6 @@ func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
 	if commandsOnly && b.Budget.Spent() { // each poll would clone and scan for a reply that it cannot post
 		return Outcome{Repository: r.Name, Result: bot.Result{Deferred: []string{"commands"}}}
 	}
-	workspace, checkout := "", Checkout{Dir: r.Dir}
 	if r.Dir == "" {
 		var release func()
 		if workspace, release, err = f.borrowWorkspace(ctx, r, commandsOnly); err != nil {
@@ -80,11 +81,8 @@ func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
 		if checkout, err = f.fetch(ctx, b, r, workspace, commandsOnly); err != nil || checkout.Dir == "" {
 			return failed(err)
 		}
-	} else {
-		checkout.Origin = originOf(ctx, r.Dir, f.Scan.Env)
-		if err := f.addJobs(ctx, b, &checkout, r.Dir, commandsOnly); err != nil {
-			return failed(err)
-		}
+	} else if err := f.addJobs(ctx, b, &checkout, r.Dir, commandsOnly); err != nil {
+		return failed(err)
 	}
 
 	if v.Push != nil {

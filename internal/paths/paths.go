@@ -6,6 +6,7 @@ package paths
 import (
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Relative returns the way from the folder to the path, with slashes, or "" when the path is not in it.
@@ -19,6 +20,11 @@ func Relative(path, folder string) string {
 
 // Inside reports whether the path is the folder or lies in it.
 func Inside(path, folder string) bool { return Relative(path, folder) != "" }
+
+// InsideAny reports whether the path is inside one of the folders.
+func InsideAny(path string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return Inside(path, folder) })
+}
 
 // Exists reports whether anything has this name, a broken link included.
 func Exists(path string) bool {

@@ -146,7 +146,7 @@ func (r Record) cover(c *Criterion, group drift.Group, rule string) {
 
 // NeedsApplying reports whether applying would resolve one of the active findings.
 func (r Record) NeedsApplying() bool {
-	return slices.ContainsFunc(r.Active(), func(item drift.Item) bool { return item.Action != drift.Check && !item.OpensIssue })
+	return slices.ContainsFunc(r.Active(), drift.Item.IsApplied)
 }
 
 // Watched lists the workloads that have drifted since the issue opened.

@@ -14,14 +14,13 @@ import (
 
 // setAside lists what applying acts on though nobody is asked to look at it.
 func setAside(r record.Record) []drift.Item {
-	items := slices.DeleteFunc(r.Held(), func(item drift.Item) bool { return item.OpensIssue || item.Action == drift.Check })
+	items := slices.DeleteFunc(r.Held(), func(item drift.Item) bool { return !item.IsApplied() })
 	listed := map[string]bool{}
 	for _, item := range r.Report.Items {
 		listed[item.ID()] = true
 	}
-	for _, ignored := range r.Report.Ignored {
-		item := drift.Item{Address: ignored.Address, Action: ignored.Action, Risk: ignored.Risk}
-		if item.Risk != "" && item.Action != "" && item.Action != drift.Check && !listed[item.ID()] {
+	for _, item := range r.Report.AppliedThoughIgnored() {
+		if !listed[item.ID()] {
 			listed[item.ID()] = true
 			items = append(items, item)
 		}

@@ -99,14 +99,15 @@ func Shows(site Site, read page.Page) bool {
 	r := read.Record
 	d := site.draft(r, rooms[len(rooms)-1])
 	d.onForge = true
-	d.rows(drift.Groups(r.Active()))
+	groups := drift.Groups(r.Active())
+	d.rows(groups)
 	d.leftOut()
 	labels := d.labels()
 	for _, c := range r.Unreviewed(func(record.Criterion) bool { return false }) {
 		d.Line(page.Box(false, labels[c.Key], c.Key))
 	}
 	if r.LeftOut.Digest == "" { // or else there may have been no room for them
-		d.details(drift.Groups(r.Active()), site.draft(r, d.room).warnings(drift.Groups(r.Active())))
+		d.details(groups, site.draft(r, d.room).warnings(groups))
 	}
 	return read.Shows(markdown.Text(strings.ReplaceAll(string(d.Text()), string(moreInExplain), "")))
 }

@@ -140,7 +140,7 @@ func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, 
 		}
 	}
 	for _, pair := range diff.Pairs(from, to) {
-		inner := c.inside(diff.Index(max(pair.Before, pair.After)), diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
+		inner := c.element(from, to, pair)
 		at, isWritten := matched[pair.Before]
 		if isWritten && pair.After >= 0 {
 			previous = nested[at].outer

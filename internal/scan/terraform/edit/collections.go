@@ -54,13 +54,18 @@ func (c change) key(name string) change {
 	return c.inside(diff.Key(name), diff.Get(c.from, name), diff.Get(c.to, name))
 }
 
+func (c change) element(from, to []any, pair diff.Pair) change {
+	return c.inside(diff.Index(max(pair.Before, pair.After)), diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
+}
+
 func (e *editor) eachKey(p place, c change) {
 	to, _ := c.to.(map[string]any)
-	leaving := slices.DeleteFunc(changedKeys(c), func(key string) bool {
+	changed := changedKeys(c)
+	leaving := slices.DeleteFunc(slices.Clone(changed), func(key string) bool {
 		value, stays := to[key]
 		return value != nil || stays && c.inDocument
 	})
-	for _, key := range changedKeys(c) {
+	for _, key := range changed {
 		inner := c.key(key)
 		inner.removes = slices.Contains(leaving, key)
 		inner.leaving = leaving
@@ -172,7 +177,7 @@ func (e *editor) list(p place, parts []hcl.Expression, c change) {
 	added := map[int][]any{} // by the index in the tail that they follow
 	last, differs := -1, false
 	for _, pair := range diff.Pairs(from, to) {
-		inner := c.inside(diff.Index(max(pair.Before, pair.After)), diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
+		inner := c.element(from, to, pair)
 		inner.removes = pair.After < 0
 		at, isWritten := matched[pair.Before]
 		if isWritten && members[at].part == tail {

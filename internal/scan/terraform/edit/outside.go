@@ -12,6 +12,7 @@ import (
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/safety"
+	"driftbot/internal/scan/terraform/rules"
 )
 
 // This file separates what was changed outside from what the code changed.
@@ -23,9 +24,6 @@ type Outside struct {
 	// Left says why other outside changes to it stay.
 	Left []prose.Text
 }
-
-// merged has, for an attribute that a provider fills in from another, the one that the code sets.
-var merged = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "object": "manifest"}
 
 // OutsidePart reads a resource that has been assessed.
 func OutsidePart(s *safety.Subject) Outside {
@@ -54,7 +52,7 @@ func OutsidePart(s *safety.Subject) Outside {
 
 	to, _ := adopted(nil, verdicts, s.Before, s.After).(map[string]any)
 	to = maps.Clone(to)
-	for filled, set := range merged {
+	for filled, set := range rules.FilledFrom {
 		from := diff.Get(s.After, filled)
 		if _, isSettable := to[set]; isSettable && to[filled] != nil {
 			to[set] = carry(from, to[filled], to[set])
@@ -86,17 +84,16 @@ func adopted(path diff.Path, verdicts []verdict, live, planned any) any {
 		return planned
 	case wasMap && isMap, (wasMap || isMap) && !all && !isElement:
 		result := map[string]any{}
+		maps.Copy(result, liveMap)
 		maps.Copy(result, plannedMap)
-		for _, side := range []map[string]any{liveMap, plannedMap} {
-			for key := range side {
-				result[key] = adopted(path.With(diff.Key(key)), verdicts, liveMap[key], plannedMap[key])
-				_, isPlanned := plannedMap[key]
-				if !isPlanned && all && liveMap[key] == "" { // which no comparison counts, and a plan does
-					result[key] = ""
-				}
-				if _, isLive := liveMap[key]; result[key] == nil && (!isLive || !isPlanned) {
-					delete(result, key)
-				}
+		for key := range result {
+			result[key] = adopted(path.With(diff.Key(key)), verdicts, liveMap[key], plannedMap[key])
+			_, isPlanned := plannedMap[key]
+			if !isPlanned && all && liveMap[key] == "" { // which no comparison counts, and a plan does
+				result[key] = ""
+			}
+			if _, isLive := liveMap[key]; result[key] == nil && (!isLive || !isPlanned) {
+				delete(result, key)
 			}
 		}
 		return result

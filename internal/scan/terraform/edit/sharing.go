@@ -20,17 +20,15 @@ import (
 // Whether one that reads more than that is affected, only a plan can tell.
 func (e *editor) usersOf(p place, root string) []string {
 	var users []string
-	for _, body := range p.frame.Bodies() {
-		eachReference(body, func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
-			keys := keysOf(traversal)
-			isSame := traversal.RootName() == root && len(keys) >= len(p.keys) && slices.EqualFunc(keys[:len(p.keys)], p.keys, sameKey)
-			isOwn := slices.Contains(p.own, block) || traversal.SourceRange().Overlaps(p.expr.Range())
-			// An output changes only if something reads it, which is the plan's to show.
-			if isSame && !isOwn && !strings.HasPrefix(user, "output.") && !strings.HasPrefix(user, "variable.") {
-				users = append(users, e.address.prefix(p.depth)+user)
-			}
-		})
-	}
+	eachReference(p.frame.Bodies(), func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
+		keys := keysOf(traversal)
+		isSame := traversal.RootName() == root && len(keys) >= len(p.keys) && slices.EqualFunc(keys[:len(p.keys)], p.keys, sameKey)
+		isOwn := slices.Contains(p.own, block) || traversal.SourceRange().Overlaps(p.expr.Range())
+		// An output changes only if something reads it, which is the plan's to show.
+		if isSame && !isOwn && !strings.HasPrefix(user, "output.") && !strings.HasPrefix(user, "variable.") {
+			users = append(users, e.address.prefix(p.depth)+user)
+		}
+	})
 	slices.Sort(users)
 	return slices.Compact(users)
 }
@@ -38,23 +36,21 @@ func (e *editor) usersOf(p place, root string) []string {
 // isReadWhole reports whether another block reads something that holds the place's value, and does not just pick from it.
 func (e *editor) isReadWhole(p place, root string) bool {
 	found := false
-	for _, body := range p.frame.Bodies() {
-		eachReference(body, func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
-			keys, at := keysOf(traversal), traversal.SourceRange()
-			holds := traversal.RootName() == root && len(keys) < len(p.keys) && slices.EqualFunc(keys, p.keys[:len(keys)], sameKey)
-			if !holds || slices.Contains(p.own, block) || at.Overlaps(p.expr.Range()) || strings.HasPrefix(user, "variable.") {
-				return
-			}
-			text := e.texts[at.Filename]
-			picks := bytes.HasPrefix(text[at.End.Byte:], []byte("[")) || bytes.HasSuffix(text[:at.Start.Byte], []byte("lookup("))
-			found = found || !picks
-		})
-	}
+	eachReference(p.frame.Bodies(), func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
+		keys, at := keysOf(traversal), traversal.SourceRange()
+		holds := traversal.RootName() == root && len(keys) < len(p.keys) && slices.EqualFunc(keys, p.keys[:len(keys)], sameKey)
+		if !holds || slices.Contains(p.own, block) || at.Overlaps(p.expr.Range()) || strings.HasPrefix(user, "variable.") {
+			return
+		}
+		text := e.texts[at.Filename]
+		picks := bytes.HasPrefix(text[at.End.Byte:], []byte("[")) || bytes.HasSuffix(text[:at.Start.Byte], []byte("lookup("))
+		found = found || !picks
+	})
 	return found
 }
 
-// eachReference visits every reference in a file, with the block that it is in and that block's address.
-func eachReference(file *hclsyntax.Body, visit func(block *hclsyntax.Block, user string, traversal hcl.Traversal)) {
+// eachReference visits every reference in the files, with the block that it is in and that block's address.
+func eachReference(files []*hclsyntax.Body, visit func(block *hclsyntax.Block, user string, traversal hcl.Traversal)) {
 	var inBody func(top *hclsyntax.Block, body *hclsyntax.Body)
 	inBody = func(top *hclsyntax.Block, body *hclsyntax.Body) {
 		for name, attribute := range body.Attributes {
@@ -73,21 +69,21 @@ func eachReference(file *hclsyntax.Body, visit func(block *hclsyntax.Block, user
 			inBody(cmp.Or(top, block), block.Body)
 		}
 	}
-	inBody(nil, file)
+	for _, file := range files {
+		inBody(nil, file)
+	}
 }
 
 // readersOfResource lists the module's other blocks that refer to the resource's block.
 func (e *editor) readersOfResource(p place) []string {
 	var users []string
-	for _, body := range p.frame.Bodies() {
-		eachReference(body, func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
-			keys := keysOf(traversal)
-			isSame := traversal.RootName() == e.address.resourceType && len(keys) > 0 && sameKey(keys[0], cty.StringVal(e.address.name))
-			if isSame && !slices.Contains(p.own, block) {
-				users = append(users, e.address.prefix(p.depth)+user)
-			}
-		})
-	}
+	eachReference(p.frame.Bodies(), func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
+		keys := keysOf(traversal)
+		isSame := traversal.RootName() == e.address.resourceType && len(keys) > 0 && sameKey(keys[0], cty.StringVal(e.address.name))
+		if isSame && !slices.Contains(p.own, block) {
+			users = append(users, e.address.prefix(p.depth)+user)
+		}
+	})
 	slices.Sort(users)
 	return slices.Compact(users)
 }

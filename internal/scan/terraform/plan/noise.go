@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/scan/terraform/rules"
 )
 
 // bookkeeping is what a server rewrites on every edit, or by itself.
@@ -21,11 +22,8 @@ func isRefreshNoise(leaf diff.Leaf) bool {
 		leaf.Kind == drift.Reformatted || leaf.Path.Under(diff.Path{diff.Key("object"), diff.Key("status")})
 }
 
-// repeats maps an attribute to the one whose change it only repeats.
-var repeats = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "object": "manifest"}
-
 func withoutRepeats(leaves []diff.Leaf) []diff.Leaf {
-	isRepeat := func(leaf diff.Leaf) bool { return len(leaf.Path) > 0 && repeats[leaf.Path[0].Key] != "" }
+	isRepeat := func(leaf diff.Leaf) bool { return len(leaf.Path) > 0 && rules.FilledFrom[leaf.Path[0].Key] != "" }
 	if !slices.ContainsFunc(leaves, isRepeat) {
 		return leaves
 	}
@@ -34,7 +32,7 @@ func withoutRepeats(leaves []diff.Leaf) []diff.Leaf {
 		changed[leaf.Path.String()] = true
 	}
 	return slices.DeleteFunc(leaves, func(leaf diff.Leaf) bool {
-		return isRepeat(leaf) && changed[slices.Concat(diff.Path{diff.Key(repeats[leaf.Path[0].Key])}, leaf.Path[1:]).String()]
+		return isRepeat(leaf) && changed[slices.Concat(diff.Path{diff.Key(rules.FilledFrom[leaf.Path[0].Key])}, leaf.Path[1:]).String()]
 	})
 }
 

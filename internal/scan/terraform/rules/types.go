@@ -13,6 +13,9 @@ var (
 	wordStart        = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
+// FilledFrom has, for an attribute that a provider fills in from another, the one that the code sets.
+var FilledFrom = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "object": "manifest"}
+
 // TypeOf returns the type that the rules know a Terraform resource by. A
 // kubernetes_secret_v1 and a manifest of kind Secret are both kubernetes_secret.
 func TypeOf(resourceType string, values ...any) string {
