@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -110,6 +111,7 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 		Equal(t, "open after the merge", u.issue().Open, false)
 	})
 
+	t.Run("proof", func(t *testing.T) { theProofSeesWhatNoIssueShows(t, p) })
 	t.Run("manifest", func(t *testing.T) {
 		u := newUser(t, nil)
 		u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
@@ -120,6 +122,54 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 		Equal(t, "the code", u.read("main.tf"), strings.Replace(workerManifest, `, { name = "B", value = "2" }`, "", 1))
 		u.apply(".")
 	})
+}
+
+// sharedSettings has values that a second resource gets in ways that only a plan shows.
+const sharedSettings = `variable "api_keys" { sensitive = true }
+variable "size" {}
+locals {
+  quiet  = { size = "1" }
+  hidden = { size = "1" }
+  loud   = { size = "1" }
+}
+resource "kubernetes_config_map_v1" "a" {
+  for_each = { quiet = local.quiet.size, hidden = local.hidden.size, loud = local.loud.size, own = var.size }
+  metadata { name = each.key }
+  data = { replicas = each.value }
+}
+resource "kubernetes_config_map_v1" "ignored" {
+  metadata { name = "ignored" }
+  data = { all = join("", values(local.quiet)), replicas = "1" }
+}
+resource "kubernetes_secret_v1" "secret" {
+  metadata { name = "secret" }
+  data = { all = join("", values(local.hidden)), replicas = "1" }
+}
+resource "kubernetes_config_map_v1" "victim" {
+  metadata { name = "victim" }
+  data = { all = join("", values(local.loud)), replicas = "1" }
+}
+`
+
+func theProofSeesWhatNoIssueShows(t *testing.T, p *platform) {
+	u := newUser(t, nil)
+	u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
+	const variables = "api_keys = { \"AKx7CANARYq9\" = true, CANARY_bare = true }\nsize     = \"1\"\n"
+	u.write(map[string]string{
+		"main.tf": sharedSettings, "terraform.tfvars": variables,
+		".driftbot.yaml": "ignore: [{address: kubernetes_config_map_v1.ignored, reason: it is being retired}]\n",
+	})
+	u.apply(".")
+	p.kubectl("patch configmap quiet hidden loud own ignored victim --patch", `{"data":{"replicas":"5"}}`)
+	p.kubectl("patch secret secret --patch", `{"stringData":{"replicas":"5"}}`)
+
+	adopted := u.exits(0, "adopt", u.dir, "--write", "--values", "all")
+	contains(t, adopted.stderr, `adopted kubernetes_config_map_v1.a["own"] and kubernetes_config_map_v1.victim.`)
+	for _, other := range []string{"config_map_v1.ignored", "secret_v1.secret", "config_map_v1.victim"} {
+		contains(t, adopted.stderr, "the plan also changes kubernetes_"+other)
+	}
+	contains(t, adopted.stdout, `+size     = "5"`)
+	lacks(t, adopted.stdout, "CANARY")
 }
 
 // workerManifest has a list, of which the provider's own copy has every field that there could be.
@@ -292,6 +342,8 @@ func TestAnAdoptionGoesThroughFetchScanAndSync(t *testing.T) {
 type adopter struct {
 	*user
 	commit string
+	// typed, if set, is how the request spells the address.
+	typed string
 }
 
 const stackWithSize = "size = 2\n" + `module "disk" { source = "../modules/disk" }` + "\n"
@@ -299,7 +351,8 @@ const stackWithSize = "size = 2\n" + `module "disk" { source = "../modules/disk"
 func newAdopter(t *testing.T, site *Site) *adopter {
 	a := &adopter{user: newUser(t, site)}
 	a.write(map[string]string{
-		"net/main.tf": stackWithSize, "modules/disk/main.tf": "size = 2\n", "net/run.sh": "size = 2\n", "other/main.tf": "size = 2\n", ".github/workflows/ci.yml": "size = 2\n",
+		"net/main.tf": stackWithSize, "modules/disk/main.tf": "size = 2\n", "net/run.sh": "size = 2\n",
+		"net/inner/main.tf": "", "net/inner/terraform.tfvars": "size = 2\n", "net/inner/vars/prod.tfvars": "size = 2\n", "net/vars/prod.tfvars": "size = 2\n", "other/main.tf": "size = 2\n", ".github/workflows/ci.yml": "size = 2\n",
 	})
 	a.commit = a.publish("Add the stacks")
 	a.setenv("DRIFTBOT_TOKEN=" + site.BotToken(true))
@@ -317,7 +370,7 @@ func (a *adopter) adoption(size string, files ...string) drift.Adoption {
 
 // request comments, and returns the report that answers with the adoption.
 func (a *adopter) request(adoption drift.Adoption) string {
-	comment := a.site.Comment(Writer, 1, "/driftbot adopt "+web.Address)
+	comment := a.site.Comment(Writer, 1, "/driftbot adopt "+cmp.Or(a.typed, web.Address))
 	work := drift.Job{Key: fmt.Sprintf("%d.0", comment), Command: "adopt", Output: string(Try(json.Marshal(adoption)).Must(a.t))}
 	return a.save(drift.Document{Reports: []drift.Report{scanned("net", web)}, Jobs: []drift.Job{work}})
 }
@@ -335,7 +388,7 @@ func eachAdopter(t *testing.T, story func(*testing.T, *adopter)) {
 
 func TestSyncDoesNotTrustAPatch(t *testing.T) {
 	eachAdopter(t, func(t *testing.T, a *adopter) {
-		for _, file := range []string{".github/workflows/ci.yml", "net/run.sh", "other/main.tf", "net/../other/main.tf"} {
+		for _, file := range []string{".github/workflows/ci.yml", "net/run.sh", "other/main.tf", "net/../other/main.tf", "net/inner/terraform.tfvars", "net/inner/vars/prod.tfvars"} {
 			contains(t, a.answer(a.adoption("5", file)), "not Terraform code of this target")
 		}
 		elsewhere := a.adoption("5", "other/main.tf")
@@ -348,7 +401,7 @@ func TestSyncDoesNotTrustAPatch(t *testing.T) {
 		contains(t, a.answer(a.adoption("5", "net/main.tf")), "is not what was scanned")
 		Equal(t, "pull requests", len(a.site.Pulls()), 0)
 
-		contains(t, a.answer(a.adoption("5", "modules/disk/main.tf")), "I opened #")
+		contains(t, a.answer(a.adoption("5", "modules/disk/main.tf", "net/vars/prod.tfvars")), "I opened #")
 	})
 }
 
@@ -371,6 +424,18 @@ func TestAPullRequestIsOpenedOnceAndNeverOverwritten(t *testing.T) {
 		contains(t, a.answer(a.adoption("7", "net/main.tf")), "I opened #")
 		Equal(t, "pull requests", len(a.site.Pulls()), 2)
 		contains(t, a.site.Git(a.dir, "ls-remote", "forge", first.Head.Ref), own)
+	})
+}
+
+func TestTheSameEditsGetNoSecondPullRequest(t *testing.T) {
+	eachAdopter(t, func(t *testing.T, a *adopter) {
+		contains(t, a.answer(a.adoption("5", "net/main.tf")), "I opened #")
+		a.write(map[string]string{"net/main.tf": stackWithSize + "# a note\n"})
+		a.commit = a.publish("Add a note")
+		for _, a.typed = range []string{web.Address, "*.web"} {
+			contains(t, a.answer(a.adoption("5", "net/main.tf")), "is open for this already, with the same edits")
+		}
+		Equal(t, "pull requests", len(a.site.Pulls()), 1)
 	})
 }
 

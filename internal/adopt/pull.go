@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
@@ -46,34 +47,65 @@ func (r request) open(ctx context.Context) error {
 	return fmt.Errorf("%d branches named like %s are taken", mostBranches, stem)
 }
 
-func (r request) key() string { return "adopt:" + r.order.Key }
+// key names the request, and then its edits.
+func (r request) key() string { return r.keyStart() + r.editsHash() }
+
+func (r request) keyStart() string { return "adopt:" + r.order.Key + ":" }
+
+// editsHash goes by the lines that change, so that the same edits stay the same when the rest of a file does not.
+func (r request) editsHash() string {
+	lines := slices.Clone(r.offered.Adoption.Adopted)
+	for line := range strings.Lines(r.offered.Adoption.Diff) {
+		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
+			lines = append(lines, line)
+		}
+	}
+	return drift.Hash(lines...)
+}
+
+func (r request) hasSameEdits(pull forge.PullRequest) bool {
+	return strings.HasSuffix(page.KeyOf(pull.Body), ":"+r.editsHash())
+}
 
 // try reports whether the branch's name served.
 func (r request) try(ctx context.Context) (bool, error) {
 	pull, err := r.Reader.PullRequestFrom(ctx, r.branch.Name, r.branch.Base)
-	isOwn := page.KeyOf(pull.Body) == r.key()
+	isOwn := strings.HasPrefix(page.KeyOf(pull.Body), r.keyStart())
 	if err != nil || pull.Closed && !isOwn {
 		return false, err
 	}
-	if isOwn {
+	if pull.Number == 0 {
+		pull = r.twin(ctx)
+	}
+	if pull.Number > 0 {
 		r.offered.Pull = pull.Number
+		r.offered.Earlier = !isOwn
+		r.offered.Differs = !isOwn && !r.hasSameEdits(pull)
 		return true, nil
 	}
 	head, err := forge.Head(ctx, r.Reader, r.branch.Name)
-	exists, isSame := !errors.Is(err, forge.ErrNoBranch), false
-	if err == nil {
-		isSame, err = r.hasPatch(ctx, head)
+	if errors.Is(err, forge.ErrNoBranch) {
+		return true, r.create(ctx, false)
 	}
-	switch {
-	case err != nil && exists:
+	if err != nil {
 		return false, err
-	case pull.Number > 0:
-		r.offered.Pull, r.offered.Earlier, r.offered.Differs = pull.Number, true, !isSame
-		return true, nil
-	case exists && !isSame: // it is somebody's
-		return false, nil
 	}
-	return true, r.create(ctx, exists)
+	if isSame, err := r.hasPatch(ctx, head); err != nil || !isSame { // it is somebody's
+		return false, err
+	}
+	return true, r.create(ctx, true)
+}
+
+// twin returns the bot's open pull request with these edits, from a request that spelled the addresses otherwise.
+func (r request) twin(ctx context.Context) forge.PullRequest {
+	const mostRead = 20
+	pulls, _ := r.Reader.PullRequests(ctx, mostRead) // a token that may not read them is told so when it opens one
+	for _, pull := range pulls {
+		if strings.EqualFold(pull.Author, r.Reader.Login()) && r.hasSameEdits(pull) {
+			return pull
+		}
+	}
+	return forge.PullRequest{}
 }
 
 // hasPatch reports whether a branch has the patch, and nothing else of its own.

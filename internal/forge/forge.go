@@ -231,6 +231,7 @@ type PullDraft struct{ Branch, Base, Title, Body string }
 // PullRequest is a pull request. A list of them has their Files, and one that is asked for by its branch has Body and Closed.
 type PullRequest struct {
 	Number int
+	Author string
 	Title  string
 	Body   string
 	Closed bool

@@ -116,7 +116,7 @@ func TestPullRequests(t *testing.T) {
 		small := s.OpenPullRequest(Member, "Small", "main.tf")
 
 		got := Try(s.Repository.PullRequests(t.Context(), 10)).Must(t)
-		want := []forge.PullRequest{{Number: small, Title: "Small", Files: []string{"main.tf"}}, {Number: large, Title: "Large", Files: files}}
+		want := []forge.PullRequest{{Number: small, Author: Member, Title: "Small", Files: []string{"main.tf"}}, {Number: large, Author: Writer, Title: "Large", Files: files}}
 		for i := range want {
 			want[i].URL = fmt.Sprintf("%s/%s/%d", s.Repository.Info().WebURL, map[forge.Kind]string{forge.Gitea: "pulls", forge.GitHub: "pull"}[s.Kind], want[i].Number)
 		}

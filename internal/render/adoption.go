@@ -16,7 +16,7 @@ const mostAdoptedNamed = 20
 
 // Proof says what the plan of the patched copy showed.
 func Proof(adoption drift.Adoption) prose.Text {
-	text := prose.Text("A plan of the patched code shows that this drift is gone, and that **nothing new appears**.")
+	text := prose.Text("A plan of the patched code shows that what it adopts is gone, and that **nothing new appears**.")
 	if len(adoption.ToRecord) > 0 {
 		text += " One apply is still needed, to record " + prose.Names(adoption.ToRecord, 5) + " in the state."
 	}
@@ -92,6 +92,7 @@ func AdoptionPull(adoption drift.Adoption, issue int, author string, links markd
 		out.Alert("WARNING", slices.Insert(markdown.List(hazards), 0, "**Merging keeps this as it is**, and no scan will report it again:")...)
 	}
 	out.Paragraph(NotAdopted(adoption))
+	out.Say("After merging, apply once, if only with `-refresh-only`. Until then the state has the old values, so another change to them cannot be adopted.")
 	out.Paragraph("<sub>driftbot never merges this, and never pushes to its branch again, so your own commits are safe on it.</sub>")
 	return title, out.Text()
 }

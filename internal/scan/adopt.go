@@ -132,21 +132,23 @@ func (a *adoption) accept(ctx context.Context, proposals []engine.Proposal) {
 		return
 	}
 	trial := slices.Concat(a.accepted, proposals)
-	made, after, err := a.try(ctx, trial)
-	var found proof
-	if err == nil {
-		found = prove(a.before, after, trial)
-	}
-	failed := slices.DeleteFunc(slices.Clone(proposals), func(p engine.Proposal) bool { return found.failures[p.ID] == "" })
+	made, found, err := a.try(ctx, trial)
+	failed, rest := divide(proposals, func(p engine.Proposal) bool {
+		return found.failures[p.ID] != "" && (!found.worse[p.ID] || len(proposals) == 1)
+	})
+	worse, unharmed := divide(proposals, func(p engine.Proposal) bool { return found.worse[p.ID] })
 	switch {
 	case err == nil && found.holds():
 		a.accepted = trial
-		a.take(made, after, found)
+		a.take(made, found)
 	case len(failed) > 0:
 		for _, proposal := range failed {
 			a.leave([]engine.Proposal{proposal}, found.failures[proposal.ID])
 		}
-		a.accept(ctx, slices.DeleteFunc(slices.Clone(proposals), func(p engine.Proposal) bool { return found.failures[p.ID] != "" }))
+		a.accept(ctx, rest)
+	case len(worse) > 0 && len(unharmed) > 0:
+		a.accept(ctx, unharmed)
+		a.accept(ctx, worse)
 	case len(proposals) > 1:
 		a.accept(ctx, proposals[:len(proposals)/2])
 		a.accept(ctx, proposals[len(proposals)/2:])
@@ -161,6 +163,17 @@ func (a *adoption) accept(ctx context.Context, proposals []engine.Proposal) {
 	}
 }
 
+func divide(proposals []engine.Proposal, test func(engine.Proposal) bool) (passing, others []engine.Proposal) {
+	for _, proposal := range proposals {
+		if test(proposal) {
+			passing = append(passing, proposal)
+		} else {
+			others = append(others, proposal)
+		}
+	}
+	return passing, others
+}
+
 func (a *adoption) leave(proposals []engine.Proposal, why prose.Text) {
 	for _, proposal := range proposals {
 		for _, item := range proposal.Items {
@@ -170,27 +183,31 @@ func (a *adoption) leave(proposals []engine.Proposal, why prose.Text) {
 }
 
 // try scans a copy with the proposals made.
-func (a *adoption) try(ctx context.Context, proposals []engine.Proposal) (engine.Patch, drift.Report, error) {
+func (a *adoption) try(ctx context.Context, proposals []engine.Proposal) (engine.Patch, proof, error) {
 	made, err := a.adopter.Patch(proposals)
 	if err != nil {
-		return made, drift.Report{}, err
+		return made, proof{}, err
 	}
 	a.plans++
 	a.Log.Info("planning the patched copy", "target", a.target.Name, "edits", len(proposals))
 	target := a.target
 	target.Patched = made.After
-	after := a.report(ctx, target, a.scanners[target.Engine])
+	var patched assess.Evidence
+	after := a.report(ctx, target, func(ctx context.Context, target engine.Target) (_ assess.Evidence, err error) {
+		patched, err = a.scanners[target.Engine](ctx, target)
+		return patched, err
+	})
 	if !after.Status.Complete() {
-		return made, after, errors.New(after.Error)
+		return made, proof{}, errors.New(after.Error)
 	}
-	return made, after, nil
+	return made, prove(a.before, after, proposals, a.adopter.Disturbed(patched, proposals)), nil
 }
 
-func (a *adoption) take(made engine.Patch, after drift.Report, found proof) {
+func (a *adoption) take(made engine.Patch, found proof) {
 	result := &a.result
 	result.Files, result.Diff, result.Masked = made.Files, made.Diff, made.Masked
 	result.ToRecord = found.toRecord
-	result.Remaining = len(after.Findings()) - len(found.toRecord)
+	result.Remaining = found.remaining
 	result.Adopted, result.Hazards = nil, nil
 	for _, proposal := range a.accepted {
 		for _, item := range proposal.Items {

@@ -14,15 +14,18 @@ import (
 type proof struct {
 	// failures says, by a proposal's ID, why it does not end its findings.
 	failures map[int]prose.Text
+	// worse has those whose own findings gained a change, which may be another proposal's doing.
+	worse map[int]bool
 	// others are the addresses with a change that they did not have, and toRecord those that only the state lacks.
 	others, toRecord []string
 	onlyOutputs      bool
+	remaining        int
 }
 
 func (p proof) holds() bool { return len(p.failures)+len(p.others) == 0 }
 
-func prove(before, after drift.Report, proposals []engine.Proposal) proof {
-	found := proof{failures: map[int]prose.Text{}, onlyOutputs: true}
+func prove(before, after drift.Report, proposals []engine.Proposal, disturbed []string) proof {
+	found := proof{failures: map[int]prose.Text{}, worse: map[int]bool{}, onlyOutputs: true}
 	known := before.Findings()
 	for _, item := range after.Findings() {
 		isAbout := func(other drift.Item) bool {
@@ -30,13 +33,18 @@ func prove(before, after drift.Report, proposals []engine.Proposal) proof {
 		}
 		owner := slices.IndexFunc(proposals, func(p engine.Proposal) bool { return slices.ContainsFunc(p.Items, isAbout) })
 		was := slices.IndexFunc(known, isAbout)
+		isWorse := was < 0 || !isPartOf(item, known[was])
 		switch {
 		case slices.ContainsFunc(proposals, func(p engine.Proposal) bool { return p.Records(item) }):
 			found.toRecord = append(found.toRecord, item.Address)
-		case was >= 0 && isPartOf(item, known[was]) && (owner < 0 || len(item.Changes) > 0 && len(item.Changes) < len(known[was].Changes)):
-		case owner >= 0:
+		case !isWorse && (owner < 0 || len(item.Changes) > 0 && len(item.Changes) < len(known[was].Changes)):
+		case !isWorse:
 			found.failures[proposals[owner].ID] = stillDiffers(proposals[owner], item)
 		default:
+			if owner >= 0 {
+				found.failures[proposals[owner].ID] = stillDiffers(proposals[owner], item)
+				found.worse[proposals[owner].ID] = true
+			}
 			found.others = append(found.others, item.Address)
 			found.onlyOutputs = found.onlyOutputs && item.Action == drift.Output
 		}
@@ -50,6 +58,10 @@ func prove(before, after drift.Report, proposals []engine.Proposal) proof {
 			found.onlyOutputs = found.onlyOutputs && ignored.Action == drift.Output
 		}
 	}
+	if found.holds() && len(disturbed) > 0 {
+		found.others, found.onlyOutputs = disturbed, false
+	}
+	found.remaining = len(after.Findings()) - len(found.toRecord)
 	return found
 }
 

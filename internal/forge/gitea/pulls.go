@@ -27,7 +27,9 @@ func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullR
 			if err != nil {
 				return nil, rest.Wrap(err, "list the files of pull request %d of %s", pull.Index, r.info.Name)
 			}
-			pulls = append(pulls, forge.PullRequest{Number: int(pull.Index), Title: pull.Title, URL: pull.HTMLURL, Files: files})
+			listed := toPullRequest(pull)
+			listed.Files = files
+			pulls = append(pulls, listed)
 		}
 		page = response.NextPage
 	}
@@ -75,5 +77,7 @@ func (r *repository) CreatePullRequest(ctx context.Context, draft forge.PullDraf
 }
 
 func toPullRequest(pull *sdk.PullRequest) forge.PullRequest {
-	return forge.PullRequest{Number: int(pull.Index), Title: pull.Title, URL: pull.HTMLURL, Body: pull.Body, Closed: pull.State != sdk.StateOpen}
+	return forge.PullRequest{
+		Number: int(pull.Index), Author: author(pull.Poster, ""), Title: pull.Title, URL: pull.HTMLURL, Body: pull.Body, Closed: pull.State != sdk.StateOpen,
+	}
 }

@@ -21,7 +21,7 @@ func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullR
 		if err != nil {
 			return nil, rest.Wrap(err, "list the pull requests of %s", r.info.Name)
 		}
-		pull := forge.PullRequest{Number: found.GetNumber(), Title: found.GetTitle(), URL: found.GetHTMLURL()}
+		pull := toPullRequest(found)
 		for file, err := range r.api.PullRequests.ListFilesIter(ctx, r.owner, r.name, pull.Number, &sdk.ListOptions{PerPage: pageSize}) {
 			if err != nil {
 				return nil, rest.Wrap(err, "list the files of pull request %d of %s", pull.Number, r.info.Name)
@@ -53,5 +53,8 @@ func (r *repository) CreatePullRequest(ctx context.Context, draft forge.PullDraf
 }
 
 func toPullRequest(pull *sdk.PullRequest) forge.PullRequest {
-	return forge.PullRequest{Number: pull.GetNumber(), Title: pull.GetTitle(), URL: pull.GetHTMLURL(), Body: pull.GetBody(), Closed: pull.GetState() == "closed"}
+	return forge.PullRequest{
+		Number: pull.GetNumber(), Author: pull.GetUser().GetLogin(), Title: pull.GetTitle(), URL: pull.GetHTMLURL(), Body: pull.GetBody(),
+		Closed: pull.GetState() == "closed",
+	}
 }

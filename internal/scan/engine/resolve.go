@@ -15,6 +15,8 @@ type Adopter interface {
 	// Propose says how the code would take what is live, and why it cannot for the rest. others are the repository's other targets.
 	Propose(findings []drift.Item, others []Target) ([]Proposal, []drift.Left)
 	Patch([]Proposal) (Patch, error)
+	// Disturbed names what else a scan of the patched code changes differently. No report shows that of a hidden value or an ignored finding.
+	Disturbed(patched assess.Evidence, proposals []Proposal) []string
 }
 
 // A Proposal is edits that stand or fall together.

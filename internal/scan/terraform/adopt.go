@@ -111,7 +111,7 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 	case r.Recreates():
 		d.Result = a.code.Remove(item.Address)
 	case !item.Cause.FromOutside() || !r.Edits():
-		refuse("Nothing of it was changed outside, so there is nothing to adopt. Apply it, or revert the code.")
+		refuse("It is as its state recorded it, so the difference is the code's, and there is nothing to adopt. Apply it, or revert the code.")
 	default:
 		a.draftUpdate(d, r)
 	}
@@ -260,4 +260,16 @@ func together(drafts []*draft) []*draft {
 		joined = append(joined, d)
 	}
 	return joined
+}
+
+func (a *adopter) Disturbed(patched assess.Evidence, proposals []engine.Proposal) []string {
+	var own []string
+	for _, proposal := range proposals {
+		own = append(own, drift.Addresses(proposal.Items)...)
+	}
+	after, isPlan := patched.(*planned)
+	if !isPlan || after.shown == nil {
+		return nil
+	}
+	return after.shown.Beyond(a.shown, a.stack.whole, own)
 }

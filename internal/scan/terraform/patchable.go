@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -33,11 +34,14 @@ func mayPatch(source engine.Source, folder string, varFiles []string) func(file 
 	folders := []string{folder}
 	read := 0
 	return func(file string) (bool, error) {
+		namesFile := func(glob string) bool {
+			return doublestar.MatchUnvalidated(path.Join(folder, strings.ReplaceAll(glob, "${workspace}", "*")), file)
+		}
 		switch {
+		case isVarFile(file) && slices.ContainsFunc(varFiles, namesFile):
+			return true, nil
 		case isVarFile(file):
-			return paths.Inside(file, folder) || slices.ContainsFunc(varFiles, func(glob string) bool {
-				return doublestar.MatchUnvalidated(path.Join(folder, strings.ReplaceAll(glob, "${workspace}", "*")), file)
-			}), nil
+			return isOfStack(source, file, folder)
 		case !code.IsSource(path.Base(file)):
 			return file == path.Join(folder, code.UnitFile), nil
 		}
@@ -56,11 +60,27 @@ func mayPatch(source engine.Source, folder string, varFiles []string) func(file 
 	}
 }
 
+// isOfStack reports whether the file is under the folder, with no other stack between the two.
+func isOfStack(source engine.Source, file, folder string) (bool, error) {
+	if !fs.ValidPath(file) || !paths.Inside(file, folder) {
+		return false, nil
+	}
+	for between := path.Dir(file); between != folder && between != "."; between = path.Dir(between) {
+		files, err := source.Files(between)
+		if err != nil || slices.ContainsFunc(files, isCode) {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func isCode(name string) bool { return isPatchable(name) && !isVarFile(name) }
+
 func localModules(source engine.Source, folder string) ([]string, error) {
 	files, err := source.Files(folder)
 	var modules []string
 	for _, file := range files {
-		if !isPatchable(file) || isVarFile(file) {
+		if !isCode(file) {
 			continue
 		}
 		text, err := source.Read(file)

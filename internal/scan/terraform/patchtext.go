@@ -54,7 +54,14 @@ func (a *adopter) judge(proposals []engine.Proposal) edit.Judge {
 			}
 		}
 	}
+	var sensitive []string
+	for _, module := range slices.Concat(a.stack.tree.Distinct(), a.stack.whole.Distinct()) {
+		sensitive = append(sensitive, module.SensitiveVariables...)
+	}
 	return func(name, text string) bool {
+		if name == edit.Variable {
+			return !slices.Contains(sensitive, text)
+		}
 		_, isPlain := a.out.Whole(strings.TrimSpace(text))
 		switch {
 		case text == "", !isPlain:

@@ -124,3 +124,10 @@ func searchPolicy(domain string) *Slot {
 func bucketSetting(attribute, declarer string, parts func(value, holder any) []part) *Slot {
 	return &Slot{Holders: buckets, Attribute: attribute, Blocks: true, names: byID, parts: parts, By: []Declarer{{declarer, "bucket", nil}}}
 }
+
+// IsKeptWhenUnwritten reports whether a plan leaves the attribute's blocks alone once the code has none of them.
+func IsKeptWhenUnwritten(resourceType, attribute string) bool {
+	return slices.ContainsFunc(Slots, func(slot *Slot) bool {
+		return slot.Blocks && slot.Attribute == attribute && slices.Contains(slot.Holders, resourceType)
+	})
+}

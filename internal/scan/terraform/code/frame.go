@@ -129,3 +129,31 @@ func (f Frame) Block(blockType string, labels ...string) *hclsyntax.Block {
 	}
 	return nil
 }
+
+// Edited returns the evaluation begun afresh, with other texts for some files of its modules and variables.
+func (e *Evaluation) Edited(texts map[string][]byte) *Evaluation {
+	reread := func(m *Module) *Module {
+		if !slices.ContainsFunc(m.Files, func(file File) bool { return texts[file.Path] != nil }) {
+			return m
+		}
+		fresh := newModule(m.Dir)
+		for _, file := range m.Files {
+			if text, isEdited := texts[file.Path]; isEdited {
+				file.Text = text
+			}
+			fresh.Files = append(fresh.Files, file)
+			fresh.read(file.Path, file.Text)
+		}
+		return fresh
+	}
+	tree := &Tree{Modules: map[string]*Module{}, inputs: e.tree.inputs}
+	for key, module := range e.tree.Modules {
+		tree.Modules[key] = reread(module)
+	}
+	fresh := e.Knowing(tree, e.given.State, "")
+	fresh.varFiles = nil
+	for _, file := range e.varFiles {
+		fresh.varFiles = append(fresh.varFiles, reread(file))
+	}
+	return fresh
+}

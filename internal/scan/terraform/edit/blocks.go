@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"driftbot/internal/diff"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/terraform/attached"
 )
 
 // This file edits a block's attributes, and the blocks in it.
@@ -23,7 +25,7 @@ func (e *editor) body(p place, block *hclsyntax.Block, c change) {
 		case attribute != nil && (inner.to == nil || inner.to == "") && (isScalar || diff.Text(inner.from) != "") && !p.readsName(attribute.Expr):
 			e.removeItem(p, attribute.Range(), inner)
 		case attribute != nil:
-			e.follow(p.at(attribute.Expr), inner)
+			e.follow(p.at(attribute.Expr), like(p.frame.Value(attribute.Expr), inner))
 		case !known:
 			e.giveUp(block.DefRange(), inner, "makes its blocks from values that only a plan knows")
 		case len(nested) > 0 || isBlocks(inner.to):
@@ -78,22 +80,10 @@ type nestedBlock struct {
 func (p place) nested(parent *hclsyntax.Block, blockType string) (found []nestedBlock, all bool) {
 	all = true
 	for _, block := range parent.Body.Blocks {
-		if block.Type == blockType {
-			found = append(found, nestedBlock{place: p, block: block, outer: block})
-		}
-		each := block.Body.Attributes["for_each"]
-		if block.Type != "dynamic" || !slices.Equal(block.Labels, []string{blockType}) || each == nil || len(block.Body.Blocks) == 0 {
-			continue
-		}
-		iterator := blockType
-		if named := block.Body.Attributes["iterator"]; named != nil {
-			iterator = hcl.ExprAsKeyword(named.Expr)
-		}
-		collection := p.at(each.Expr)
-		elements, known := collection.elements()
-		all = all && known
-		for _, member := range elements {
-			found = append(found, nestedBlock{p.inLoop(iterator, collection, member), block.Body.Blocks[0], block, new(collection.under(member.key))})
+		if typeOf(block) == blockType {
+			turns, known := p.turnsOf(block)
+			found = append(found, turns...)
+			all = all && known
 		}
 	}
 	return found, all
@@ -122,8 +112,18 @@ func asList(value any) []any {
 	return list
 }
 
+// A newBlock is one to be written, after or before one that is.
+type newBlock struct {
+	change
+	after, before *hclsyntax.Block
+}
+
 func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, c change) {
 	from, to := asList(c.from), asList(c.to)
+	if len(to) == 0 && len(c.path) == 1 && attached.IsKeptWhenUnwritten(e.address.resourceType, c.path.Name()) {
+		e.empty(p, parent, nested, c)
+		return
+	}
 	var written []any
 	for _, n := range nested {
 		written = append(written, n.data())
@@ -132,17 +132,22 @@ func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, 
 
 	// A new block is written like its first sibling, after the one that it follows.
 	var model style
-	var previous *hclsyntax.Block
 	for at := range from {
 		if first, isWritten := matched[at]; isWritten && first == 0 {
 			model = style{order: namesInOrder(nested[0].block), defaults: from[at]}
-			previous = nested[len(nested)-1].outer
 		}
 	}
+	var previous *hclsyntax.Block
+	var added []newBlock
 	for _, pair := range diff.Pairs(from, to) {
 		inner := c.element(from, to, pair)
 		at, isWritten := matched[pair.Before]
 		if isWritten && pair.After >= 0 {
+			if previous == nil {
+				for i := range added {
+					added[i].before = nested[at].outer
+				}
+			}
 			previous = nested[at].outer
 		}
 		switch {
@@ -153,7 +158,7 @@ func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, 
 			if pair.Before >= 0 {
 				inner = onlyChanged(inner)
 			}
-			e.insertInBody(p, parent, previous, inner, e.writeBlock(p, c.path.Name(), inner.to, model))
+			added = append(added, newBlock{change: inner, after: previous})
 		case pair.After >= 0:
 			e.body(nested[at].place, nested[at].block, inner)
 		case nested[at].element != nil:
@@ -162,6 +167,31 @@ func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, 
 		default:
 			e.removeBlock(p, nested[at].block, inner)
 		}
+	}
+	for _, block := range e.growDynamic(p, parent, added, model, c) {
+		text := e.writeBlock(p, c.path.Name(), block.to, model)
+		if block.before != nil {
+			e.insertBefore(p, block.before, block.change, text)
+		} else {
+			e.insertInBody(p, parent, block.after, block.change, text)
+		}
+	}
+}
+
+// empty writes an empty list in place of the blocks. With nothing written, a plan would pass whatever is live, then and ever after.
+func (e *editor) empty(p place, parent *hclsyntax.Block, nested []nestedBlock, c change) {
+	name := c.path.Name()
+	isDynamic := func(block *hclsyntax.Block) bool { return block.Type == "dynamic" && typeOf(block) == name }
+	if slices.ContainsFunc(parent.Body.Blocks, isDynamic) {
+		e.refuse("The code at " + e.where(parent.DefRange()) + " would have no " + prose.Quote(name) + " block left, and then no plan would look at them. " +
+			"Write " + prose.Quote(name+" = []") + " in place of the blocks by hand.")
+		return
+	}
+	first := nested[0].block.Range()
+	s := source(e.texts[first.Filename])
+	e.splice(p, first, c, replacement(s.commentAbove(first), first.End.Byte, s.indent(first.Start.Byte)+name+" = []"))
+	for _, other := range nested[1:] {
+		e.removeBlock(p, other.block, c)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -30,6 +31,8 @@ func (e *editor) written(p place, c change) {
 		e.item(p, items, c)
 	case len(p.keys) > 0:
 		e.giveUp(p.expr.Range(), c, isComputed)
+	case notMap == nil && wantsMap && isEmptied(p, pairs, c):
+		e.splice(p, p.expr.Range(), c, replacement(p.expr.Range().Start.Byte, p.expr.Range().End.Byte, "{}"))
 	case notMap == nil && wantsMap:
 		e.eachKey(p, c)
 	case notList == nil && wantsList:
@@ -39,6 +42,12 @@ func (e *editor) written(p place, c change) {
 	default:
 		e.replace(p, c)
 	}
+}
+
+// isEmptied reports whether every entry goes from a map that stands on one line.
+func isEmptied(p place, pairs []hcl.KeyValuePair, c change) bool {
+	to, _ := c.to.(map[string]any)
+	return len(to) == 0 && len(pairs) == len(changedKeys(c)) && p.expr.Range().Start.Line == p.expr.Range().End.Line
 }
 
 // changedKeys lists the keys under which two maps differ.
@@ -97,6 +106,9 @@ func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
 	case len(p.keys) > 0 || c.removes:
 		e.giveUp(p.expr.Range(), c, "does not write it out")
 	default:
+		if len(pairs) > 0 && p.frame.Value(pairs[0].Value).Type() == cty.Number && c.path.Name() != key {
+			c = like(cty.Zero, c) // a table of numbers, and not the resource's own map of texts
+		}
 		e.insertItems(p, sequence{items: items, isMap: true}, last, c, []string{writeKey(key) + " = " + e.write(p, c.to)})
 	}
 }
@@ -116,8 +128,19 @@ func (e *editor) item(p place, items []hcl.Expression, c change) {
 	case c.removes && len(p.keys) == 0:
 		e.removeItem(p, items[at].Range(), c)
 	default:
+		earlier := len(e.Edits)
 		e.follow(p.at(items[at]), c)
+		if len(e.Edits) > earlier && len(p.keys) == 0 && len(items[at].Variables()) == 0 && isAnother(c) {
+			e.removeComment(p, items[at].Range(), c)
+		}
 	}
+}
+
+// isAnother reports whether a list's element gives way to another, of which its comment would be untrue. NAME=VALUE stays what it was.
+func isAnother(c change) bool {
+	from, to := diff.Text(c.from), diff.Text(c.to)
+	name, _, isSetting := strings.Cut(from, "=")
+	return from != "" && to != "" && (!isSetting || !strings.HasPrefix(to, name+"="))
 }
 
 func (e *editor) concat(p place, x *hclsyntax.FunctionCallExpr, c change) {

@@ -25,12 +25,40 @@ func (s *Stack) Remove(resource string) Result {
 		case isLooped:
 			e.follow(each.element, gone)
 		case block.Body.Attributes["count"] != nil:
-			e.refuse("It is one of a `count` at " + e.where(block.DefRange()) + ", and leaving it out would renumber the others. Change the count by hand.")
+			e.refuseCount(block)
+		case e.isSharedModule(p) && isAlone(p, block):
+			e.removeCall(e.calls[p.depth-1])
 		default:
-			p.users = e.readersOfResource(p)
+			p.users = e.readersOf(p, e.address.resourceType, e.address.name)
 			e.removeBlock(p, block, gone)
 		}
 	})
+}
+
+func (e *editor) refuseCount(block *hclsyntax.Block) {
+	e.refuse("It is made by the `count` at " + e.where(block.DefRange()) + ". Change that by hand, and mind that any later instances are renumbered.")
+}
+
+// isAlone reports whether the block is all that its module manages.
+func isAlone(p place, resource *hclsyntax.Block) bool {
+	return !slices.ContainsFunc(p.frame.Bodies(), func(body *hclsyntax.Body) bool {
+		return slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool {
+			return block != resource && (block.Type == "resource" || block.Type == "module")
+		})
+	})
+}
+
+// removeCall takes one instance of a module out of the code.
+func (e *editor) removeCall(caller call) {
+	switch each, isLooped := caller.loops["each"]; {
+	case isLooped:
+		e.follow(each.element, change{removes: true})
+	case caller.block.Body.Attributes["count"] != nil:
+		e.refuseCount(caller.block)
+	default:
+		caller.users = e.readersOf(caller.place, "module", caller.block.Labels[0])
+		e.removeBlock(caller.place, caller.block, change{removes: true})
+	}
 }
 
 // Move says that a resource was renamed. That holds in every workspace, as the new name does.

@@ -6,6 +6,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,6 +88,8 @@ type editor struct {
 	// calls are the module blocks on the way to the resource, the outermost first.
 	calls []call
 	steps int
+	// wholeText is the attribute's live value, while a piece of it is being followed.
+	wholeText string
 }
 
 // A change asks that what now gives one value give another. The values are shaped like JSON.
@@ -186,7 +189,7 @@ func (e *editor) giveUp(at hcl.Range, c change, how prose.Text) {
 }
 
 func (e *editor) byHand(c change) prose.Text {
-	if text := diff.Text(c.to); text != "" && len(text) <= 80 && e.shows(text) {
+	if text := cmp.Or(e.wholeText, diff.Text(c.to)); text != "" && len(text) <= 80 && e.shows(text) {
 		return "Set " + c.name() + " to " + prose.Quote(text) + " by hand, for this resource alone."
 	}
 	return "Change " + c.name() + " by hand, for this resource alone."

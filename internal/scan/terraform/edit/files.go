@@ -2,11 +2,9 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,20 +13,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"driftbot/internal/patch"
-	"driftbot/internal/redact"
-	"driftbot/internal/scan/terraform/code"
 )
 
 // This file turns edits into a patch.
-
-// Judge reports whether a string of the code may be shown, given the name that it is written under. That may be Comment or Key.
-type Judge func(name, text string) bool
-
-// The names of what is no value.
-const (
-	Comment = "#"
-	Key     = "="
-)
 
 // Patch is some edits, made.
 type Patch struct {
@@ -104,53 +91,4 @@ func (p Patch) Diff(shows Judge) (diff string, masked bool) {
 		masked = masked || hides
 	}
 	return diff, masked
-}
-
-var (
-	lineText  = regexp.MustCompile(`[^\r\n]+`)
-	plainName = regexp.MustCompile(`^[a-z]{1,12}$`)
-)
-
-// conceal masks the strings, numbers and comments that may not be shown, and keeps every line.
-func conceal(text []byte, shows Judge) string {
-	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos)
-	var out strings.Builder
-	var name, variable string
-	done := 0
-	for at, token := range tokens {
-		written := string(token.Bytes)
-		isShown := true
-		switch token.Type {
-		case hclsyntax.TokenEqual, hclsyntax.TokenColon:
-			name = code.NameBefore(tokens[:at])
-			if name == "default" {
-				name = variable
-			}
-		case hclsyntax.TokenComment:
-			isShown = shows(Comment, written)
-		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit, hclsyntax.TokenNumberLit:
-			switch {
-			case at >= 2 && code.IsLabel(tokens[:at]):
-				variable = written
-			case isKey(tokens[at+1:]):
-				isShown = shows(Key, written)
-			case at >= 2 && tokens[at-2].Type == hclsyntax.TokenEqualOp && plainName.MatchString(written): // what a condition asks for
-				isShown = shows(Key, written)
-			default:
-				isShown = shows(cmp.Or(name, "value"), strings.TrimSpace(written))
-			}
-		default:
-		}
-		if !isShown {
-			out.Write(text[done:token.Range.Start.Byte])
-			out.WriteString(lineText.ReplaceAllLiteralString(written, redact.Hidden))
-			done = token.Range.End.Byte
-		}
-	}
-	return out.String() + string(text[done:])
-}
-
-// isKey reports whether the string before these tokens is the key of a map.
-func isKey(after hclsyntax.Tokens) bool {
-	return len(after) >= 2 && after[0].Type == hclsyntax.TokenCQuote && after[1].Type == hclsyntax.TokenEqual
 }

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -214,7 +215,7 @@ func (e *editor) document(p place, c change) {
 // merge edits the argument that gives a key. A key that is new, or that comes from something shared, goes into the last map that is written out.
 func (e *editor) merge(p place, x *hclsyntax.FunctionCallExpr, c change) {
 	if len(p.keys) == 0 {
-		e.eachKey(p, c)
+		e.eachKey(p, e.passToCaller(p.at(x.Args[len(x.Args)-1]), c))
 		return
 	}
 	giver, literal := -1, -1
@@ -237,6 +238,30 @@ func (e *editor) merge(p place, x *hclsyntax.FunctionCallExpr, c change) {
 		literal = len(x.Args) - 1
 	}
 	e.follow(p.at(x.Args[literal]), c)
+}
+
+// passToCaller sets the new and changed keys in the variable that a shared module merges in last. It returns what is left to do.
+func (e *editor) passToCaller(last place, c change) change {
+	reference, isReference := last.expr.(*hclsyntax.ScopeTraversalExpr)
+	if !isReference || reference.Traversal.RootName() != "var" || !e.isSharedModule(last) {
+		return c
+	}
+	given, _ := last.frame.Data(last.expr).(map[string]any)
+	to, _ := c.to.(map[string]any)
+	wanted, rest := map[string]any{}, map[string]any{}
+	maps.Copy(wanted, given)
+	maps.Copy(rest, to)
+	for _, key := range changedKeys(c) {
+		if _, isGiven := given[key]; !isGiven && diff.Text(to[key]) != "" {
+			wanted[key] = to[key]
+			rest[key] = diff.Get(c.from, key)
+		}
+	}
+	if len(wanted) > len(given) {
+		e.follow(last, change{path: c.path, from: given, to: wanted, inDocument: c.inDocument})
+	}
+	c.to = rest
+	return c
 }
 
 // loop goes on in the turn of a for expression that gives the part that is meant.

@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -91,7 +92,7 @@ func (e *editor) removeItem(p place, item hcl.Range, c change) {
 		e.giveUp(item, c, inJSON)
 		return
 	case s.startsLine(item) && s.endsLine(item):
-		start, end = s.lineStart(start), s.nextLine(item.End.Byte)
+		start, end = s.itemStart(item), s.nextLine(item.End.Byte)
 	case end == item.End.Byte && bytes.HasSuffix(before, []byte(",")):
 		start = len(before) - 1
 	}
@@ -99,28 +100,65 @@ func (e *editor) removeItem(p place, item hcl.Range, c change) {
 }
 
 var (
-	commentLine = regexp.MustCompile(`\A\s*(#|//)`)
+	commentLine = regexp.MustCompile(`\A\s*(#|//|/\*.*\*/\s*\z)`)
+	// codeLine is code that has been commented out.
+	codeLine = regexp.MustCompile(`[{}\[\],]\s*\z|\A\W*[\w-]+"?\s*= `)
 	// banner is a comment that heads a whole section.
 	banner = regexp.MustCompile(`[-=#*/]{3}`)
 )
 
+func (s source) lineAbove(at int) []byte { return s[s.lineStart(max(at-1, 0)):at] }
+
+// commentAbove returns where the comment starts that is about what starts a line. Without one, that is where the line does.
+func (s source) commentAbove(at hcl.Range) int {
+	start := s.lineStart(at.Start.Byte)
+	comment := start
+	for comment > 0 && commentLine.Match(s.lineAbove(comment)) && !codeLine.Match(s.lineAbove(comment)) {
+		comment -= len(s.lineAbove(comment))
+	}
+	if comment == 0 || banner.Match(s[comment:start]) { // at the top, it may be about the whole file
+		return start
+	}
+	return comment
+}
+
+var (
+	firstWord = regexp.MustCompile(`\w[\w./-]*`)
+	// groupEnd is a line that no comment further up is about.
+	groupEnd = regexp.MustCompile(`\A\s*(\z|[#/}\]])`)
+)
+
+// itemStart is commentAbove for an item, whose comment may be about those below it too.
+func (s source) itemStart(item hcl.Range) int {
+	start, comment := s.lineStart(item.Start.Byte), s.commentAbove(item)
+	end := s.nextLine(item.End.Byte)
+	name := firstWord.Find(item.SliceBytes(s))
+	isNamed := slices.ContainsFunc(firstWord.FindAll(s[comment:start], -1), func(word []byte) bool { return bytes.Equal(word, name) })
+	if isNamed || groupEnd.Match(s[end:s.nextLine(min(end+1, len(s)))]) {
+		return comment
+	}
+	return start
+}
+
+// removeComment takes away the comment that ends the line of an item.
+func (e *editor) removeComment(p place, item hcl.Range, c change) {
+	s := source(e.texts[item.Filename])
+	start := len(bytes.TrimRight(s[:s.commaAfter(item)], " \t"))
+	end := len(bytes.TrimRight(s[:s.nextLine(item.End.Byte)], "\r\n"))
+	if s.startsLine(item) && s.endsLine(item) && start < end {
+		e.splice(p, item, c, replacement(start, end, ""))
+	}
+}
+
 // removeBlock also takes the comment right above the block, and one of the two empty lines that it stood between.
 func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
 	s := source(e.texts[block.Range().Filename])
-	start, end := s.lineStart(block.Range().Start.Byte), s.nextLine(block.Range().End.Byte)
-	above := func(at int) []byte { return s[s.lineStart(max(at-1, 0)):at] }
-	comment := start
-	for comment > 0 && commentLine.Match(above(comment)) {
-		comment -= len(above(comment))
-	}
-	if comment > 0 && !banner.Match(s[comment:start]) { // at the top, it may be about the whole file
-		start = comment
-	}
+	start, end := s.commentAbove(block.Range()), s.nextLine(block.Range().End.Byte)
 	below := s[end:s.nextLine(min(end+1, len(s)))]
 	switch isClosing := bytes.HasPrefix(bytes.TrimSpace(below), []byte("}")); {
-	case len(bytes.TrimSpace(above(start))) > 0:
+	case len(bytes.TrimSpace(s.lineAbove(start))) > 0:
 	case end == len(s), isClosing:
-		start -= len(above(start))
+		start -= len(s.lineAbove(start))
 	case len(bytes.TrimSpace(below)) == 0:
 		end += len(below)
 	}
@@ -211,6 +249,17 @@ func (e *editor) insertInBody(p place, parent, after *hclsyntax.Block, c change,
 		e.splice(p, parent.DefRange(), c, replacement(parent.OpenBraceRange.End.Byte, anchor.Start.Byte, "\n"+indent))
 	}
 	e.splice(p, parent.DefRange(), c, insertion(anchor.End.Byte, "\n"+text), closing)
+}
+
+// insertBefore adds a block above another, and above that one's comment.
+func (e *editor) insertBefore(p place, next *hclsyntax.Block, c change, text string) {
+	s := source(e.texts[next.Range().Filename])
+	at, indent := s.commentAbove(next.Range()), s.indent(next.Range().Start.Byte)
+	text = indent + laidOut(text, indent) + "\n"
+	if len(bytes.TrimSpace(s.lineAbove(at))) == 0 {
+		text += "\n" // its siblings stand apart too
+	}
+	e.splice(p, next.DefRange(), c, insertion(at, text))
 }
 
 // insertAfter adds a block at the top level of a file.

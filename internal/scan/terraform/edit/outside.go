@@ -37,7 +37,8 @@ func OutsidePart(s *safety.Subject) Outside {
 		case leaf.Cause == "":
 			continue
 		case leaf.Cause == drift.Both:
-			part.Left = append(part.Left, name+" was changed both outside and in the code. Decide which is right, and set it by hand.")
+			part.Left = append(part.Left, name+" was changed outside, and also in the code since the last apply, perhaps by an adoption. "+
+				"Decide which is right, and set it by hand.")
 		case leaf.Cause != drift.Outside:
 		case leaf.Sensitive, redact.IsMasked(shown.Path), shown.IsHidden() && s.HoldsSecrets:
 			part.Left = append(part.Left, name+" is a secret, and a secret never goes into a patch. Put its new value where the code gets it from.")

@@ -74,12 +74,12 @@ func eachReference(files []*hclsyntax.Body, visit func(block *hclsyntax.Block, u
 	}
 }
 
-// readersOfResource lists the module's other blocks that refer to the resource's block.
-func (e *editor) readersOfResource(p place) []string {
+// readersOf lists the module's other blocks that refer to a resource's or a module's block.
+func (e *editor) readersOf(p place, root, name string) []string {
 	var users []string
 	eachReference(p.frame.Bodies(), func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
 		keys := keysOf(traversal)
-		isSame := traversal.RootName() == e.address.resourceType && len(keys) > 0 && sameKey(keys[0], cty.StringVal(e.address.name))
+		isSame := traversal.RootName() == root && len(keys) > 0 && textOf(keys[0]) == name
 		if isSame && !slices.Contains(p.own, block) {
 			users = append(users, e.address.prefix(p.depth)+user)
 		}
@@ -119,11 +119,23 @@ func (e *editor) findReaders(work func(*editor)) {
 				theirs = e.rehearse(reader.Evaluation, e.address, work)
 				rehearsed[reader.Name] = theirs
 			}
-			if len(theirs.Edits) == 0 || len(theirs.Refusals) > len(e.Refusals) || theirs.touches(edit) || edit.isReadWhole {
+			inDoubt := len(theirs.Edits) == 0 || len(theirs.Refusals) > len(e.Refusals) || edit.isReadWhole
+			if inDoubt || theirs.touches(edit) || e.changes(reader.Evaluation, e.belongingWith(edit)) {
 				e.Edits[i].Readers = append(e.Edits[i].Readers, reader.Name)
 			}
 		}
 	}
+}
+
+// belongingWith lists the edits that make up one change of a value.
+func (r Result) belongingWith(edit Edit) []Edit {
+	return slices.DeleteFunc(slices.Clone(r.Edits), func(other Edit) bool { return other.Subject != edit.Subject })
+}
+
+// isSharedModule reports whether the code at the place also makes other instances of its module.
+func (e *editor) isSharedModule(p place) bool {
+	isOneOfMany := func(module instance) bool { return module.key != cty.NilVal }
+	return p.depth > 0 && (!p.frame.IsCalledOnce() || slices.ContainsFunc(e.address.modules[:p.depth], isOneOfMany))
 }
 
 // rehearse returns what the work would edit for another instance or target, were nothing shared.
@@ -144,6 +156,7 @@ func (e *editor) rehearse(evaluation *code.Evaluation, a address, work func(*edi
 
 func (r Result) touches(edit Edit) bool {
 	return slices.ContainsFunc(r.Edits, func(other Edit) bool {
-		return other.File == edit.File && other.Start == edit.Start && other.End == edit.End
+		isSamePlace := other.File == edit.File && other.Start == edit.Start && other.End == edit.End
+		return isSamePlace && (edit.Start < edit.End || other.Text == edit.Text) // different things can be added at one place
 	})
 }

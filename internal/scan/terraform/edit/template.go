@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -217,6 +218,7 @@ func pieceAt(texts []string, at int, live string) (own string, fits bool) {
 func (e *editor) followPiece(p place, whole string, c change) {
 	e.keep(e.attempt(func(e *editor) {
 		isShown := e.shows(whole)
+		e.wholeText = cmp.Or(e.wholeText, whole)
 		e.shows = func(string) bool { return isShown }
 		e.follow(p, c)
 	}))

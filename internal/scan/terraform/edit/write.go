@@ -35,8 +35,11 @@ func (e *editor) replace(p place, c change) {
 	}
 	text := laidOut(e.write(p, c.to), source(e.texts[at.Filename]).indent(at.Start.Byte))
 	if isJSON(at) && !strings.Contains(text, hiddenMark) {
-		encoded, _ := json.Marshal(c.to) // it came from JSON
-		text = string(encoded)
+		var encoded strings.Builder
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(c.to) // it came from JSON
+		text = strings.TrimSpace(encoded.String())
 	}
 	e.splice(p, at, c, replacement(at.Start.Byte, at.End.Byte, text))
 }
@@ -155,6 +158,15 @@ type style struct {
 	defaults any
 }
 
+// isDefault reports whether a block gets the setting without writing it.
+func (s style) isDefault(name string, setting any) bool {
+	filled := diff.Get(s.defaults, name)
+	return diff.IsZero(setting) && diff.IsZero(filled) || reflect.DeepEqual(setting, filled)
+}
+
+// subjectNamespace is "default" unless it is written, though a user or a group of a role binding has none.
+const subjectNamespace = "subject.namespace"
+
 // requiredZeros have to be written even when they are 0.
 var requiredZeros = []string{"from_port", "to_port"}
 
@@ -170,12 +182,13 @@ func (e *editor) writeBlock(p place, header string, value any, model style) stri
 	for _, name := range slices.SortedFunc(maps.Keys(settings), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) }) {
 		setting := settings[name]
 		isWritten := slices.Contains(model.order, name) || slices.Contains(requiredZeros, name)
-		isDefault := diff.IsZero(setting) && diff.IsZero(diff.Get(model.defaults, name)) || reflect.DeepEqual(setting, diff.Get(model.defaults, name))
 		list, _ := setting.([]any)
 		switch {
 		case len(list) > 0 && list[0] == "": // as Kubernetes names its core group
 			attributes += name + " = " + e.write(p, setting) + "\n"
-		case isDefault && !isWritten:
+		case model.isDefault(name, setting) && !isWritten:
+		case setting == "" && (!isWritten || header+"."+name == subjectNamespace): // left out, it would be the provider's default
+			attributes += name + " = \"\"\n"
 		case isBlocks(setting):
 			for _, inner := range asList(setting) {
 				blocks += e.writeBlock(p, name, inner, style{}) + "\n"

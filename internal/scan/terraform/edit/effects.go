@@ -1,0 +1,166 @@
+package edit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"driftbot/internal/scan/terraform/code"
+)
+
+// This file works out another workspace's values before and after an edit, since no plan of it is made.
+
+// changes reports whether the edits would give any resource, data source or output of the evaluation another value.
+func (s *Stack) changes(evaluation *code.Evaluation, edits []Edit) bool {
+	made, err := s.Patch(edits)
+	if err != nil {
+		return true
+	}
+	texts := map[string][]byte{}
+	for _, edit := range edits {
+		texts[edit.File] = made.After[s.Name(edit.File)]
+	}
+	before, after := outcome{}, outcome{}
+	before.addModule(place{frame: evaluation.Edited(nil).Root()}, "")
+	after.addModule(place{frame: evaluation.Edited(texts).Root()}, "")
+	return !maps.EqualFunc(before, after, func(a, b []cty.Value) bool { return slices.EqualFunc(a, b, cty.Value.RawEquals) })
+}
+
+// An outcome has the values that a stack's code gives, by where each goes.
+type outcome map[string][]cty.Value
+
+func (o outcome) addModule(p place, prefix string) {
+	for _, body := range p.frame.Bodies() {
+		for _, block := range body.Blocks {
+			name := fmt.Sprint(prefix, block.Type, block.Labels)
+			switch {
+			case block.Type == "variable":
+			case block.Type == "locals", block.Type == "output" && prefix != "":
+				o.addAttributes(p, block, name, passedOn)
+			default:
+				o.addInstances(p, block, name)
+			}
+		}
+	}
+}
+
+// mostCounted instances of a `count` are looked at.
+const mostCounted = 100
+
+func (o outcome) addInstances(p place, block *hclsyntax.Block, name string) {
+	keys := []cty.Value{cty.NilVal}
+	if each := block.Body.Attributes["for_each"]; each != nil {
+		if elements, known := p.at(each.Expr).elements(); known {
+			keys = nil
+			for _, member := range elements {
+				keys = append(keys, instanceKey(member))
+			}
+		}
+	}
+	if count := block.Body.Attributes["count"]; count != nil {
+		if n, err := strconv.Atoi(textOf(p.frame.Value(count.Expr))); err == nil {
+			keys = nil
+			for index := range min(n, mostCounted) {
+				keys = append(keys, cty.NumberIntVal(int64(index)))
+			}
+		}
+	}
+	for _, key := range keys {
+		own := p.asInstance(block, key)
+		ownName := name + instance{key: key}.String()
+		o[ownName] = nil
+		if block.Type == "module" && len(block.Labels) == 1 {
+			if inner, atHand := own.frame.Enter(block.Labels[0]); atHand {
+				o.addAttributes(own, block, ownName, passedOn)
+				o.addModule(place{frame: inner}, ownName)
+				continue
+			}
+		}
+		o.addBlock(own, block, ownName)
+	}
+}
+
+// instanceKey takes a list for the set that a variable's type makes of it.
+func instanceKey(member element) cty.Value {
+	if member.key.Type() == cty.Number {
+		return cty.StringVal(textOf(member.value))
+	}
+	return member.key
+}
+
+func (o outcome) addBlock(p place, block *hclsyntax.Block, name string) {
+	o.addAttributes(p, block, name, used)
+	for at, inner := range block.Body.Blocks {
+		innerName := fmt.Sprint(name, ".", at)
+		turns, known := p.turnsOf(inner)
+		if !known {
+			o.addBlock(p, inner, innerName)
+		}
+		for n, turn := range turns {
+			o.addBlock(turn.place, turn.block, fmt.Sprint(innerName, ".", n))
+		}
+	}
+}
+
+func (o outcome) addAttributes(p place, block *hclsyntax.Block, name string, how use) {
+	for _, attribute := range block.Body.Attributes {
+		own := how
+		if attribute.Name == "for_each" { // what counts of it shows in the instances
+			own = passedOn
+		}
+		found := &inputs{frame: p.frame, uses: []use{own}}
+		_ = hclsyntax.Walk(attribute.Expr, found) // it reports nothing
+		if len(found.values) > 0 {
+			o[name+"."+attribute.Name] = found.values
+		}
+	}
+}
+
+// A use is what becomes of an expression's value.
+type use int
+
+const (
+	// used values count. All that goes into an unknown value is taken to.
+	used use = iota
+	// passedOn values count only where something reads them.
+	passedOn
+	// settled values are part of one that is known.
+	settled
+)
+
+// inputs gathers the values that count in one expression.
+type inputs struct {
+	frame  code.Frame
+	uses   []use
+	values []cty.Value
+}
+
+func (in *inputs) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	inner := in.uses[len(in.uses)-1]
+	if expr, isExpression := node.(hclsyntax.Expression); isExpression && inner != settled {
+		value := in.frame.Value(expr)
+		if inner == used {
+			in.values = append(in.values, value)
+		}
+		switch {
+		case value.IsWhollyKnown():
+			inner = settled
+		case value.IsKnown():
+			inner = passedOn
+		default:
+			inner = used
+		}
+	}
+	in.uses = append(in.uses, inner)
+	return nil
+}
+
+func (in *inputs) Exit(hclsyntax.Node) hcl.Diagnostics {
+	in.uses = in.uses[:len(in.uses)-1]
+	return nil
+}
