@@ -325,3 +325,18 @@ func TestReadsGrowWithPagesOfIssuesAndNotWithTargets(t *testing.T) {
 		Equal(t, "reads", u.site.Reads(), few)
 	})
 }
+
+func TestADuplicatesTickDoesNotPassToOtherHosts(t *testing.T) {
+	u := onGitHub(t)
+	on := func(host string) drift.Report {
+		item := web
+		item.Hosts = []string{host}
+		return scanned("net", item)
+	}
+	u.sync(on("test1"))
+	duplicate := u.issue()
+	u.sync(on("prod1"))
+	u.tick(u.site.OpenIssue(Bot, duplicate.Title, duplicate.Body), "aws_instance.web")
+	u.sync(on("prod1"))
+	contains(t, u.site.Issue(1).Body, "- [ ] Reverting `aws_instance.web`")
+}

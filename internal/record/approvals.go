@@ -102,6 +102,21 @@ func (a Approvals) After(known Record, findings []drift.Item, compared Compariso
 	return next
 }
 
+// Within returns the approvals that were given on one issue, less those of another's findings that it did not show so: on other hosts, say.
+func (a Approvals) Within(given Record, findings []drift.Item) Approvals {
+	a = maps.Clone(a)
+	compared := given.Compare(findings)
+	for _, item := range findings {
+		if compared.Saw(item) {
+			continue
+		}
+		for _, token := range approvalsOf(item) {
+			delete(a, token)
+		}
+	}
+	return a
+}
+
 // spellOut approves each of the findings that a tick for a whole row, or for all others, stood for.
 func (a Approvals) spellOut(given Approvals, known Record, findings []drift.Item) {
 	folded := map[string]drift.Group{}

@@ -102,7 +102,7 @@ func inherit(issue *chatops.Issue, all []Issue, current int) bool {
 		if !other.Open || other.Number == current {
 			continue
 		}
-		maps.Copy(issue.Approved, other.Approved)
+		maps.Copy(issue.Approved, other.Approved.Within(other.Record, issue.Record.Report.Items))
 		for _, hold := range other.Record.Holds {
 			if !slices.ContainsFunc(holds, func(h record.Hold) bool { return h.ID == hold.ID && h.Fingerprint == hold.Fingerprint }) {
 				holds = append(holds, hold)
