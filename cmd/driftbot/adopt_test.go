@@ -112,6 +112,7 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 	})
 
 	t.Run("proof", func(t *testing.T) { theProofSeesWhatNoIssueShows(t, p) })
+	t.Run("additions", func(t *testing.T) { whatIsAddedByHandIsAdopted(t, p) })
 	t.Run("manifest", func(t *testing.T) {
 		u := newUser(t, nil)
 		u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
@@ -122,6 +123,80 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 		Equal(t, "the code", u.read("main.tf"), strings.Replace(workerManifest, `, { name = "B", value = "2" }`, "", 1))
 		u.apply(".")
 	})
+}
+
+const serviceModule = `variable "name" {}
+variable "env" { default = {} }
+variable "labels" { default = {} }
+resource "kubernetes_deployment_v1" "this" {
+  wait_for_rollout = false
+  metadata {
+    name   = var.name
+    labels = merge({ app = var.name }, var.labels)
+  }
+  spec {
+    selector { match_labels = { app = var.name } }
+    template {
+      metadata { labels = { app = var.name } }
+      spec {
+        container {
+          name  = "app"
+          image = "nginx:1.27"
+          dynamic "env" {
+            for_each = var.env
+            content {
+              name  = env.key
+              value = env.value
+            }
+          }
+        }
+      }
+    }
+  }
+}
+`
+
+const servicesAndABinding = `module "api" {
+  source = "./service"
+  name   = "api"
+  env    = { LEVEL = "info" }
+}
+
+module "old" {
+  source = "./service"
+  name   = "old"
+}
+
+resource "kubernetes_role_binding_v1" "readers" {
+  metadata { name = "readers" }
+  role_ref {
+    api_group = "rbac.authorization.k8s.io"
+    kind      = "ClusterRole"
+    name      = "view"
+  }
+  subject {
+    kind = "User"
+    name = "alice"
+  }
+}
+`
+
+func whatIsAddedByHandIsAdopted(t *testing.T, p *platform) {
+	u := newUser(t, nil)
+	u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
+	u.write(map[string]string{"main.tf": servicesAndABinding, "service/main.tf": serviceModule, "web.tf": fmt.Sprintf(webDeployment, "meshed")})
+	u.apply(".")
+	p.kubectl("set env deployment api WORKERS=10")
+	p.kubectl("label deployment api team=core")
+	p.kubectl("delete deployment old")
+	p.kubectl("patch rolebinding readers --type=json --patch", `[{"op":"add","path":"/subjects/-","value":{"kind":"User","name":"bob"}}]`)
+	p.kubectl("patch deployment meshed --patch", `{"spec":{"template":{"spec":{"containers":[{"name":"proxy","image":"envoy:1.30"}]}}}}`)
+
+	lacks(t, u.exits(0, "adopt", u.dir, "--write", "--values", "all").stderr, "not adopted")
+	u.tool(".", "tofu", "plan", "-detailed-exitcode")
+	contains(t, u.read("main.tf"), `WORKERS = "10"`, `team = "core"`)
+	lacks(t, u.read("main.tf"), `"old"`)
+	Equal(t, "the shared module", u.read("service/main.tf"), serviceModule)
 }
 
 // sharedSettings has values that a second resource gets in ways that only a plan shows.
@@ -189,7 +264,7 @@ const workerManifest = `resource "kubernetes_manifest" "worker" {
 }
 `
 
-const threeGroups = `
+const fourGroups = `
 resource "aws_security_group" "bastion" {
   name = "bastion"
   ingress {
@@ -216,6 +291,16 @@ resource "aws_security_group" "web" {
 resource "aws_security_group" "db" {
   name = "db"
 }
+
+resource "aws_security_group" "legacy" {
+  name = "legacy"
+  ingress {
+    from_port   = 21
+    to_port     = 21
+    protocol    = "tcp"
+    cidr_blocks = ["10.0.0.0/8"]
+  }
+}
 `
 
 func TestPortsOpenedByHandAreAdopted(t *testing.T) {
@@ -223,7 +308,7 @@ func TestPortsOpenedByHandAreAdopted(t *testing.T) {
 	lab.NeedProviders(t, "aws")
 	u := newUser(t, GitHub(t))
 	cloud := u.startAWS()
-	u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "net/main.tf": cloud.Provider() + threeGroups})
+	u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "net/main.tf": cloud.Provider() + fourGroups})
 	u.apply("net")
 	u.publish("Add the groups")
 	open := func(group, port, why string) {
@@ -234,14 +319,14 @@ func TestPortsOpenedByHandAreAdopted(t *testing.T) {
 	}
 
 	open("bastion", "3389", "INC-4711")
-	for action, port := range map[string]string{"RevokeSecurityGroupIngress": "80", "AuthorizeSecurityGroupIngress": "8080"} {
-		Try(cloud.Do("ec2", action, map[string]string{
-			"GroupName": "web", "IpPermissions.1.IpProtocol": "tcp", "IpPermissions.1.FromPort": port, "IpPermissions.1.ToPort": port,
+	for _, step := range []struct{ verb, group, port string }{{"Revoke", "web", "80"}, {"Authorize", "web", "8080"}, {"Revoke", "legacy", "21"}} {
+		Try(cloud.Do("ec2", step.verb+"SecurityGroupIngress", map[string]string{
+			"GroupName": step.group, "IpPermissions.1.IpProtocol": "tcp", "IpPermissions.1.FromPort": step.port, "IpPermissions.1.ToPort": step.port,
 			"IpPermissions.1.IpRanges.1.CidrIp": "10.0.0.0/8",
 		})).Must(t)
 	}
 	u.driftbot("run", u.dir)
-	contains(t, strings.Join(u.mergeAdoption("aws_security_group.*"), "\n"), "+    for_each = [8080, 443]", "+  ingress {", "+    from_port   = 3389", `+    description = "INC-4711"`)
+	contains(t, strings.Join(u.mergeAdoption("aws_security_group.*"), "\n"), "+    for_each = [8080, 443]", "+  ingress {", "+    from_port   = 3389", `+    description = "INC-4711"`, "ingress = []")
 	contains(t, u.site.Pulls()[0].Body, "**Merging keeps this as it is**", "> - `aws_security_group.bastion`: ")
 	u.driftbot("run", u.dir)
 	Equal(t, "open after the merge, which the state has not heard of", u.issue().Open, false)

@@ -100,7 +100,9 @@ func (d dynamic) grow(collection, block any, model style) (grown any, fits bool)
 		known, _ := collection.(map[string]any)
 		maps.Copy(entries, known)
 		entries[key] = turn["value"]
-		return entries, key != "" && turn["value"] != nil && known[key] == nil
+		// A map gives its blocks in the order of its keys, and what is added by hand comes last.
+		isLast := slices.Max(slices.Collect(maps.Keys(entries))) == key
+		return entries, key != "" && turn["value"] != nil && known[key] == nil && isLast
 	}
 	elements, _ := collection.([]any)
 	element := cmp.Or(turn["value"], turn["key"]) // a set's key is its value
