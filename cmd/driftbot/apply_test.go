@@ -32,20 +32,25 @@ type applier struct {
 const applySettings = "apply: {workflow: drift-apply.yml, users: [alice]}\nchatops: {users: [carol]}\n"
 
 func newApplier(t *testing.T, site *Site, engine string) *applier {
+	a := newUnscannedApplier(t, site, engine)
+	a.change(logged("web", 2, ""))
+	a.driftbot("run", a.dir)
+	return a
+}
+
+func newUnscannedApplier(t *testing.T, site *Site, engine string) *applier {
 	lab.Need(t, engine)
 	a := &applier{user: newUser(t, site), log: filepath.Join(t.TempDir(), "applied")}
 	a.setenv("APPLY_LOG="+a.log, "DRIFTBOT_TOKEN="+site.BotToken(true))
 	folder := map[forge.Kind]string{forge.GitHub: ".github", forge.Gitea: ".gitea"}[site.Kind]
 	workflow := Try(os.ReadFile(filepath.Join(lab.Root(), "deploy/workflows", string(site.Kind)+"-apply.yml"))).Must(t)
 	a.write(map[string]string{
-		".gitignore": "*.tfstate*\n", folder + "/workflows/drift-apply.yml": string(workflow),
+		".gitignore": "*.tfstate*\n.terraform\n.terragrunt-cache\n", folder + "/workflows/drift-apply.yml": string(workflow),
 		".driftbot.yaml": applySettings + "targets: [{path: app, allow_empty_state: true, engine: " + engine + "}]\n",
 	})
 	if engine == "terragrunt" {
 		a.write(map[string]string{"app/terragrunt.hcl": "inputs = {}\n", "app/backend.tf": fmt.Sprintf("terraform {\n  backend \"local\" { path = %q }\n}\n", a.log+".tfstate")})
 	}
-	a.change(logged("web", 2, ""))
-	a.driftbot("run", a.dir)
 	return a
 }
 
@@ -187,8 +192,128 @@ func TestApplyIsRefused(t *testing.T) {
 	a.publish("Add other variables")
 	a.refused("uncommitted changes, in app/override.tf")
 	Must(t, os.Remove(a.path("app/override.tf")))
-	contains(t, a.driftbot(a.arguments()...), "may change a hidden value: app/terraform.tfvars")
+	a.write(map[string]string{"app/conf.d/05.conf": ""})
+	contains(t, a.driftbot(a.arguments()...), "may change a hidden value: app/conf.d/05.conf and app/terraform.tfvars")
 	Equal(t, "applied", a.applied(), []string{"web", "more"})
+}
+
+func TestACommitThatNoPlanShowsNeedsANewReview(t *testing.T) {
+	const secretly = `resource "terraform_data" "web" { input = sensitive(%s) }` + "\n"
+	for name, c := range map[string]struct {
+		engine string
+		// The first version is applied, the second is reviewed, and the third comes after that.
+		file, text string
+		others     map[string]string
+	}{
+		"a value known after apply": {"tofu", "app/main.tf", `resource "terraform_data" "web" { input = "${timestamp()}-VERSION" }`, nil},
+		"a provisioner's command": {"tofu", "app/main.tf", `resource "terraform_data" "web" {
+  triggers_replace = { replicas = min(VERSION, 2) }
+  provisioner "local-exec" { command = "echo VERSION" }
+}`, nil},
+		"Markdown": {"tofu", "app/motd.md", "VERSION", map[string]string{"app/main.tf": fmt.Sprintf(secretly, `file("motd.md")`)}},
+		"a link":   {"tofu", "shared/common.in", fmt.Sprintf(secretly, `"VERSION"`), map[string]string{"app/main.tf": ""}},
+		"a unit's settings": {"terragrunt", "env.yaml", "motd: hello-VERSION", map[string]string{
+			"app/main.tf":        `variable "motd" {}` + "\n" + fmt.Sprintf(secretly, "var.motd"),
+			"app/terragrunt.hcl": `inputs = yamldecode(file(find_in_parent_folders("env.yaml")))`,
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newUnscannedApplier(t, GitHub(t), c.engine)
+			version := func(n string) {
+				a.write(map[string]string{c.file: strings.ReplaceAll(c.text, "VERSION", n)})
+				a.publish("Version " + n)
+			}
+			a.write(c.others)
+			if name == "a link" {
+				Must(t, os.Symlink("../shared/common.in", a.path("app/common.tf")))
+			}
+			version("1")
+			a.tool("app", c.engine, "apply", "-auto-approve")
+			version("2")
+			a.driftbot("run", a.dir)
+			a.tickAll()
+			version("3")
+			a.refused("The code has changed since the review")
+		})
+	}
+}
+
+func TestAnEmptyPlanOfOtherCodeClosesNothing(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.change(logged("web", 1, ""))
+	a.apply("app")
+	a.tool(".", "git", "checkout", "--quiet", "-b", "deploy")
+	a.write(map[string]string{"app/main.tf": logged("web", 2, "")})
+	lab.Commit(t, a.dir, "Scale")
+	a.site.Git(a.dir, "push", "--quiet", "--set-upstream", "forge", "deploy")
+	a.driftbot("run", a.dir, "--values", "all")
+	contains(t, a.issue().Body, "`driftbot apply --issue app --branch deploy --values all`")
+	a.tickAll()
+
+	a.write(map[string]string{"app/my_override.tf": logged("web", 1, "")})
+	a.refused("uncommitted changes, in app/my_override.tf", "--branch", "deploy", "--values", "all")
+	Must(t, os.Remove(a.path("app/my_override.tf")))
+	a.refused("--branch deploy")
+	a.tool(".", "git", "checkout", "--quiet", "main")
+	a.refused("--branch deploy")
+	Equal(t, "open", a.issue().Open, true)
+}
+
+func TestAMockOutputIsNotApplied(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "terragrunt")
+	a.write(map[string]string{
+		"db/main.tf": `output "id" { value = "real" }`, "db/terragrunt.hcl": "",
+		"db/backend.tf": strings.Replace(a.read("app/backend.tf"), ".tfstate", "-db.tfstate", 1),
+		"app/terragrunt.hcl": `dependency "db" {
+  config_path  = "../db"
+  mock_outputs = { id = "mock-id", host = "mock-host" }
+  mock_outputs_merge_strategy_with_state = "shallow"
+}
+inputs = { address = "${dependency.db.outputs.host}/${dependency.db.outputs.id}" }
+`})
+	a.tool("db", "terragrunt", "apply", "-auto-approve")
+	a.change(`variable "address" {}` + "\n" + `resource "terraform_data" "web" { input = var.address }`)
+	a.driftbot("run", a.dir, "--target", "app")
+	contains(t, a.issue().Body, "mock output")
+	a.tickAll()
+	a.refused("mock output")
+
+	a.write(map[string]string{"db/host.tf": `output "host" { value = "db.internal" }`})
+	a.tool("db", "terragrunt", "apply", "-auto-approve")
+	a.publish("Give the host")
+	a.ask(1, "/driftbot rescan")
+	a.ask(1, "/driftbot ack")
+	a.driftbot(a.arguments()...)
+	contains(t, string(Try(os.ReadFile(a.log+".tfstate")).Must(t)), "db.internal/real")
+}
+
+func TestASecretThatTheApplyMadeIsNotInItsError(t *testing.T) {
+	lab.NeedProviders(t, "local", "random")
+	for _, engine := range []string{"tofu", "terraform"} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			a := newUnscannedApplier(t, GitHub(t), engine)
+			a.change(`resource "random_password" "new" {
+  length  = 16
+  special = false
+}
+resource "local_file" "f" {
+  filename = "${random_password.new.result}-${format("%0300d", 1)}"
+  content  = "x"
+}
+`)
+			a.driftbot("run", a.dir)
+			a.tickAll()
+			failed := a.exits(1, a.arguments()...)
+			password := regexp.MustCompile(`"result": ?"(\w+)"`).FindStringSubmatch(a.read("app/terraform.tfstate"))[1]
+			said := strings.Join(a.botComments(1), "\n")
+			contains(t, said, "**failed**", "name too long")
+			lacks(t, said+failed.stdout+failed.stderr, password)
+		})
+	}
 }
 
 func TestWhatIsSetAsideIsLeftOutOrRefused(t *testing.T) {
@@ -278,6 +403,15 @@ func TestTheApplyCommandChecksItsAuthorAndTheChecklist(t *testing.T) {
 		a.tickAll()
 		a.refused("The issue has changed since alice asked", "--digest", stale)
 		contains(t, a.lastWord(1), "**did not start**")
+
+		t.Log("A digest counts only with its own comment, and only once, whoever brings it.")
+		digest := a.dispatch()
+		_, seen, _ := strings.Cut(digest, "-")
+		a.refused("started no workflow", "--digest", fmt.Sprint(site.Comment(Reader, 1, "Please apply"), "-", seen))
+		a.refused("a checkout of the branch main", "--digest", digest, "--branch", "other")
+		person := *a.user
+		person.env = append(slices.Clone(a.env), "DRIFTBOT_TOKEN="+site.TokenOf(Writer))
+		contains(t, person.exits(1, a.arguments("--digest", digest)...).stderr, "never tried twice")
 
 		a.driftbot(a.arguments("--digest", a.dispatch())...)
 		Equal(t, "applied", a.applied(), []string{"web"})

@@ -21,6 +21,8 @@ jobs:
     steps:
       - uses: https://github.com/actions/checkout@v4
         with:
+          # The branch's latest commit, since another may have come while this run waited.
+          ref: ${{ github.ref }}
           fetch-depth: 50
           persist-credentials: false
       - uses: https://github.com/actions/setup-go@v5
@@ -31,6 +33,7 @@ jobs:
         with:
           tofu_wrapper: false
       # Sign in to your cloud here, with a role that can write.
+      # If the issue's command has --branch or --values, give the next step DRIFTBOT_BRANCH or DRIFTBOT_VALUES under `env`.
       - uses: https://HOST/OWNER/driftbot@REF
         with:
           # The token of a bot account; docs/gitea.md lists its scopes.

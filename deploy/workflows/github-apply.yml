@@ -30,6 +30,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          # The branch's latest commit, since another may have come while this run waited.
+          ref: ${{ github.ref }}
           fetch-depth: 50
           persist-credentials: false
       - uses: actions/setup-go@v5
@@ -40,6 +42,7 @@ jobs:
         with:
           tofu_wrapper: false
       # Sign in to your cloud here, with a role that can write.
+      # If the issue's command has --branch or --values, give the next step DRIFTBOT_BRANCH or DRIFTBOT_VALUES under `env`.
       - uses: OWNER/driftbot@REF
         with:
           command: apply

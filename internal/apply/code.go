@@ -2,7 +2,6 @@ package apply
 
 import (
 	"context"
-	"path"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -13,7 +12,7 @@ import (
 )
 
 // WhyUnseen says why the commit may apply what no reviewer saw, or returns "".
-// A commit can change a hidden value, or a provisioner's command, and leave the issue and its ticks as they are.
+// A commit can change a hidden value, one that is known only after the apply, or a provisioner's command, and leave the issue and its ticks as they are.
 func WhyUnseen(ctx context.Context, reader forge.Reader, shown record.Record, commit string, isRead func(file string) bool) (prose.Text, error) {
 	reviewed := shown.ReviewedCommit()
 	if reviewed == commit || !shown.HidesValues() {
@@ -26,7 +25,7 @@ func WhyUnseen(ctx context.Context, reader forge.Reader, shown record.Record, co
 			return "", err
 		}
 	}
-	changed := slices.DeleteFunc(since.Files, func(file string) bool { return path.Ext(file) == ".md" || !isRead(file) })
+	changed := slices.DeleteFunc(since.Files, func(file string) bool { return !isRead(file) })
 	if len(changed) == 0 && len(since.Commits) > 0 && !since.MoreFiles {
 		return "", nil
 	}

@@ -27,7 +27,7 @@ func (s *sync) reply(ctx context.Context, done *Done) error {
 		if jobs := toPerform(reply, done.Record.Kind); len(jobs) > 0 {
 			err = s.perform(ctx, done, reply, jobs, words)
 		} else {
-			_, err = s.comment(ctx, done, reply.Issue, words(), replyKey(reply.Comment))
+			_, err = s.comment(ctx, done, reply.Issue, words(), ReplyKey(reply.Comment))
 		}
 		if err != nil {
 			return err
@@ -58,7 +58,7 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 		}
 		refused++
 		if mayExplain(r.comment, in.answers) {
-			e, key := s.issues.byNumber[r.comment.Issue], replyKey(r.comment.ID)+refusalKey(r.comment.Author)
+			e, key := s.issues.byNumber[r.comment.Issue], ReplyKey(r.comment.ID)+refusalKey(r.comment.Author)
 			if e == nil {
 				continue
 			}

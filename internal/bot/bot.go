@@ -111,6 +111,9 @@ func (b *Bot) newSync(document drift.Document) *sync {
 	}
 	s.site.Offers.Apply = s.decider.Policy.OffersApply && b.Commands.Offers("apply")
 	s.site.Sweep = &s.document
+	if branch := cmp.Or(document.Origin.Branch, b.Branch); branch != b.Reader.Info().DefaultBranch {
+		s.decider.Branch = branch
+	}
 	for i := range document.Reports {
 		report := &document.Reports[i]
 		if other := s.reports[report.Target]; other == nil || supersedes(*report, *other) {

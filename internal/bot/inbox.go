@@ -47,8 +47,8 @@ type refusal struct {
 	why     prose.Text
 }
 
-// An answer's key names the comment, and whether and to whom it was a refusal.
-func replyKey(comment int64) string { return fmt.Sprintf("reply:%d:", comment) }
+// ReplyKey is the hidden key of the answer to a comment. That of a refusal goes on to say whom it was for.
+func ReplyKey(comment int64) string { return fmt.Sprintf("reply:%d:", comment) }
 
 func refusalKey(author string) string { return "refused:" + drift.Hash(strings.ToLower(author)) }
 
@@ -78,7 +78,7 @@ func sortOut(comments []forge.Comment, login string) (waiting, answers []forge.C
 		}
 	}
 	for _, comment := range comments {
-		if !strings.EqualFold(comment.Author, login) && !answered[replyKey(comment.ID)] && mayBeCommand(comment) {
+		if !strings.EqualFold(comment.Author, login) && !answered[ReplyKey(comment.ID)] && mayBeCommand(comment) {
 			waiting = append(waiting, comment)
 		}
 	}

@@ -95,7 +95,7 @@ func toPerform(reply triage.Reply, kind record.Kind) []*chatops.Result {
 // perform does the reply's jobs and posts it. If one of them cannot be repeated, it first claims them by posting
 // a reply, which only one run can do. A run that dies then leaves a reply that says so, and no other run tries again.
 func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs []*chatops.Result, words func() markdown.Text) error {
-	key := replyKey(reply.Comment)
+	key := ReplyKey(reply.Comment)
 	var claim *forge.Comment
 	if slices.ContainsFunc(jobs, func(result *chatops.Result) bool { return !result.Call.Steps(done.Record.Kind).Resumes }) {
 		var err error

@@ -25,7 +25,7 @@ func (s *sync) lastWaiting(ctx context.Context, number int) (int64, error) {
 		switch {
 		case s.isOwn(comment):
 			answered[page.KeyOf(comment.Body)] = true
-		case !answered[replyKey(comment.ID)] && chatops.HasCommands(comment.Body):
+		case !answered[ReplyKey(comment.ID)] && chatops.HasCommands(comment.Body):
 			return comment.ID, err
 		}
 	}

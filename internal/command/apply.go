@@ -48,7 +48,7 @@ func (Apply) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 	switch unticked := r.Unreviewed(issue.Shown.Ticks); {
 	case call.Policy.Apply.Workflow == "":
 		return refuse("This command is off until `apply` in `.driftbot.yaml` names a workflow. You can run " +
-			prose.Quote("driftbot apply --issue "+strconv.Itoa(call.Job.Issue)) + " with your own credentials.")
+			render.LocalApply(r, strconv.Itoa(call.Job.Issue)) + " with your own credentials.")
 	case issue.Altered:
 		return refuse(apply.Altered)
 	case unfit != "":

@@ -98,7 +98,7 @@ func usualWays(item drift.Item, row string, answer chatops.Answer) []prose.Text 
 	isAtHand := answer.Record.Report.Path != "" && slices.ContainsFunc(answer.Record.Report.Items, item.SameChange)
 	apply := prose.Text("**Apply**, to make it what the code says.")
 	if isAtHand && words.Applies {
-		apply = "**Apply** the issue, to make it what the code says: " + render.ApplyCommands(strconv.Itoa(answer.Number), answer.Offers)
+		apply = "**Apply** the issue, to make it what the code says: " + render.ApplyCommands(answer.Record, strconv.Itoa(answer.Number), answer.Offers)
 	}
 	if isAtHand && words.Adopts != nil && words.Adopts(item) && item.Cause != drift.Perpetual {
 		if item.OpensIssue {

@@ -115,9 +115,11 @@ func (a *application) review(ctx context.Context, plan drift.Report) (engine.Ver
 		if len(planned) == 0 {
 			return engine.Verdict{}, refuse("All that was reviewed depends on what is snoozed or ignored. Resume that and review it, or apply by hand.")
 		}
-	case len(planned) == 0:
-		return engine.Verdict{}, nil
 	default:
+		// An empty plan leads to a scan that closes the issue, so that too has to be of the commit.
+		if err := a.checkUntracked(ctx, plan.Folders); err != nil || len(planned) == 0 {
+			return engine.Verdict{}, err
+		}
 		a.whole = &plan
 		if err := a.checkPlan(ctx, plan); err != nil || len(a.aside) > 0 {
 			return engine.Verdict{LeaveOut: a.aside}, err
@@ -153,16 +155,29 @@ func (a *application) claims(ctx context.Context) ([]forge.Comment, error) {
 	}
 	comments, err := a.bot.Reader.Comments(ctx, a.issue.Number)
 	at := slices.IndexFunc(comments, func(c forge.Comment) bool { return c.ID == a.order.Digest.Comment })
-	if err == nil && at < 0 {
-		return nil, refuse("The digest is of no comment on this issue. Comment `/driftbot apply` there.")
-	}
 	if err != nil {
 		return nil, err
 	}
+	if at < 0 || !slices.ContainsFunc(comments, a.isDispatch) {
+		return nil, refuse("driftbot started no workflow with this digest. Comment `/driftbot apply` on the issue.")
+	}
 	a.record.AskedBy = comments[at].Author
-	return slices.DeleteFunc(comments, func(c forge.Comment) bool {
-		return page.KeyOf(c.Body) != a.key() || !strings.EqualFold(c.Author, a.bot.Reader.Login())
-	}), nil
+	return slices.DeleteFunc(comments, func(c forge.Comment) bool { return page.KeyOf(c.Body) != a.key() || !a.mayClaim(ctx, c.Author) }), nil
+}
+
+// isDispatch reports whether a comment is the bot's reply to the request. A workflow can start before that has its last words.
+func (a *application) isDispatch(c forge.Comment) bool {
+	isReply := strings.EqualFold(c.Author, a.issue.Author) && page.KeyOf(c.Body) == bot.ReplyKey(a.order.Digest.Comment)
+	return isReply && (strings.Contains(c.Body, a.order.Digest.String()) || strings.HasPrefix(c.Body, string(render.Working)))
+}
+
+// mayClaim keeps a stranger from using up a request. In doubt a claim counts.
+func (a *application) mayClaim(ctx context.Context, author string) bool {
+	if strings.EqualFold(author, a.bot.Reader.Login()) || strings.EqualFold(author, a.issue.Author) || strings.HasSuffix(author, "[bot]") {
+		return true
+	}
+	writes, err := a.bot.Reader.CanWrite(ctx, author)
+	return writes || err != nil
 }
 
 var errUsed = refuse("This request has been taken up before, and is never tried twice. The issue says what came of it. To apply again, comment `/driftbot apply` again.")
@@ -244,6 +259,11 @@ func (a *application) finish(ctx context.Context, r Repository, failure error) (
 		return Outcome{}, errors.Join(failure, err)
 	}
 	a.record.After = new(document.Reports[0].Watching(a.page.Record.Watched()))
+	for _, health := range a.record.After.Health {
+		if !health.Passed {
+			a.Log.Warn("a health check fails, so the issue stays open", "check", health.Name)
+		}
+	}
 	outcome := Outcome{Repository: r.Name, Document: document}
 	noted := write(note)
 	outcome.Result, err = a.bot.SyncIssue(ctx, a.issue, document, a.claim != nil && failure == nil)

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 )
 
@@ -27,11 +26,11 @@ func (r Repository) Changed(ctx context.Context) ([]string, error) {
 	return files, err
 }
 
-// Untracked lists the files in the folders that are in no commit: those that Git would show, and those that it ignores.
-func (r Repository) Untracked(ctx context.Context, folders []string) (shown, ignored []string, err error) {
+// Untracked lists the files that are in no commit: those that Git would show, and those that it ignores.
+func (r Repository) Untracked(ctx context.Context) (shown, ignored []string, err error) {
 	list := []string{"ls-files", "-z", "--others", "--exclude-standard"}
-	others, err := r.Run(ctx, slices.Concat(list, []string{"--"}, folders)...)
-	hidden, hiddenErr := r.Run(ctx, slices.Concat(list, []string{"--ignored", "--directory", "--"}, folders)...)
+	others, err := r.Run(ctx, list...)
+	hidden, hiddenErr := r.Run(ctx, append(list, "--ignored", "--directory")...)
 	return names(others), names(hidden), errors.Join(err, hiddenErr)
 }
 

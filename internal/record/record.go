@@ -47,6 +47,8 @@ type Record struct {
 	Digest      string    `json:"digest,omitempty"`
 	FirstSeen   time.Time `json:"first_seen,omitzero"`
 	FirstCommit string    `json:"first_commit,omitempty"`
+	// Branch is the one that was scanned, unless that is the default one.
+	Branch string `json:"branch,omitempty"`
 	// Failure is set while scans are failed or partial.
 	Failure *Failure `json:"failure,omitempty"`
 	// Clean is set once a scan has found nothing. The findings then stay as history.

@@ -50,7 +50,9 @@ func (r Record) ApplyDigest() string {
 // HidesValues reports whether something that applying acts on could change without the issue showing it.
 func (r Record) HidesValues() bool {
 	return r.LeftOut.Digest != "" || slices.ContainsFunc(r.ToApply(), func(item drift.Item) bool {
-		return item.Digest != "" || slices.ContainsFunc(item.Changes, drift.Change.IsHidden)
+		isUnseen := func(c drift.Change) bool { return c.IsHidden() || c.Kind == drift.Computed }
+		makesAnew := item.Action == drift.Create || item.Action == drift.Replace // with settings and commands that no row lists
+		return makesAnew || item.Digest != "" || slices.ContainsFunc(item.Changes, isUnseen)
 	})
 }
 

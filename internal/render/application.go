@@ -11,7 +11,7 @@ type Application struct {
 	// By is the account that runs it, and AskedBy whose comment started that, if any did.
 	By, AskedBy, Commit string
 	Applied, LeftOut    []string
-	// OwnSettings names the caller's variables and ignored files that may have set a hidden value.
+	// OwnSettings names the caller's variables and uncommitted files that may have set a hidden value.
 	OwnSettings []string
 	// Error is scrubbed already.
 	Error       string
@@ -21,7 +21,7 @@ type Application struct {
 }
 
 func (a Application) who() markdown.Text {
-	if a.AskedBy == "" {
+	if a.AskedBy == "" || a.AskedBy == a.By {
 		return markdown.Code(a.By)
 	}
 	return markdown.Code(a.By) + ", for " + markdown.Code(a.AskedBy) + ","
@@ -70,7 +70,7 @@ func (a Application) Remarks() []prose.Text {
 		remarks = append(remarks, "Left out, as snoozed or ignored or as depending on that: "+prose.Names(a.LeftOut, 20)+".")
 	}
 	if len(a.OwnSettings) > 0 {
-		remarks = append(remarks, "Planned with settings that are in no commit, and that may change a hidden value: "+prose.Names(a.OwnSettings, 10)+".")
+		remarks = append(remarks, "Planned with variables or files that are in no commit, and that may change a hidden value: "+prose.Names(a.OwnSettings, 10)+".")
 	}
 	return remarks
 }

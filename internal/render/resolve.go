@@ -38,7 +38,7 @@ func (d *draft) waysOut() {
 	}
 	if d.words.Applies && r.NeedsApplying() {
 		// An issue is written before it has a number, and its target's name finds it too.
-		ways = append(ways, "**Apply the code**: "+ApplyCommands(IssueByName(r.Key), d.site.Offers))
+		ways = append(ways, "**Apply the code**: "+ApplyCommands(r, IssueByName(r.Key), d.site.Offers))
 	}
 	if len(ways) > 0 {
 		d.Line("### Resolve")
@@ -66,7 +66,7 @@ func InCommand(address string) string {
 // AdoptCommands ends a sentence with the commands that adopt the items.
 func AdoptCommands(r record.Record, addresses []string, offers chatops.Offers) prose.Text {
 	words := mapTo(addresses, func(address string) string { return prose.ShellWord(prose.ClipName(address)) })
-	local := prose.Quote("driftbot adopt --target " + prose.ShellWord(prose.ClipName(r.Key)) + " --write " + strings.Join(words, " "))
+	local := prose.Quote("driftbot adopt --target " + prose.ShellWord(prose.ClipName(r.Key)) + valuesFlag(r) + " --write " + strings.Join(words, " "))
 	if !offers.Adopt {
 		return "run " + local + "."
 	}
@@ -74,12 +74,29 @@ func AdoptCommands(r record.Record, addresses []string, offers chatops.Offers) p
 }
 
 // ApplyCommands ends a sentence with the commands that apply an issue.
-func ApplyCommands(issue string, offers chatops.Offers) prose.Text {
-	local := "run " + prose.Quote("driftbot apply --issue "+issue) + "."
+func ApplyCommands(r record.Record, issue string, offers chatops.Offers) prose.Text {
+	local := "run " + LocalApply(r, issue) + "."
 	if offers.Apply {
 		local = "comment " + prose.Quote(chatops.Prefix+" apply") + ", or " + local
 	}
 	return "tick the review boxes, and " + local
+}
+
+// LocalApply is the command that applies an issue as it was scanned.
+func LocalApply(r record.Record, issue string) prose.Text {
+	command := "driftbot apply --issue " + issue
+	if r.Branch != "" {
+		command += " --branch " + prose.ShellWord(prose.ClipName(r.Branch))
+	}
+	return prose.Quote(command + valuesFlag(r))
+}
+
+// valuesFlag is needed where it was the operator, and not the repository, who chose to show all values.
+func valuesFlag(r record.Record) string {
+	if r.Report.ShowsAll {
+		return " --values all"
+	}
+	return ""
 }
 
 // Unreviewed words the review boxes of a page that are not ticked.

@@ -153,6 +153,9 @@ func (s situation) act(verb Verb) Action {
 		return action
 	}
 	action.Record.Revision++
+	if s.report != nil {
+		action.Record.Branch = s.Branch
+	}
 	action.RiskRose = s.was.Open && s.news.isWorse() && s.next.Risk().Rank() > s.was.Record.Risk().Rank()
 	labels := s.Labels()
 	if risk := s.next.Risk(); risk != "" {

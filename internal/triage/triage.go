@@ -115,6 +115,8 @@ type Decider struct {
 	Policy  drift.Policy
 	Now     time.Time
 	Engines wording.Engines
+	// Branch is the scanned one, or "" for the default one.
+	Branch string
 	// LastSweep is the latest time at which the repository is known to have been scanned, if any is.
 	LastSweep time.Time
 }

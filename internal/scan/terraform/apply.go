@@ -21,6 +21,8 @@ import (
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/textfile"
 )
 
 // This file applies a saved plan. Nothing else in driftbot changes infrastructure.
@@ -40,13 +42,16 @@ func applyReviewed(ctx context.Context, target engine.Target, review engine.Revi
 			if p.wouldLoseState() {
 				return errors.New("it keeps a local state, and runs in a copy or a cache where no scan would find that again; give it a remote backend, or apply it by hand")
 			}
+			if result.mayBeMocked {
+				return errors.New(prose.Plain(mayBeMocked) + " If the real output is the same, give the mock another value")
+			}
 			p.learnNamed(&result.named)
 			verdict, err := review(result)
 			switch {
 			case err != nil:
 				return err
 			case verdict.Apply:
-				return p.apply(ctx)
+				return p.apply(ctx, &result.named)
 			case len(verdict.LeaveOut) == 0:
 				return nil
 			}
@@ -77,7 +82,7 @@ func (p *planning) leaveOut(items []drift.Item) error {
 // provisionerOutput is how a failed provisioner's error goes on: with its command, and what that printed.
 var provisionerOutput = regexp.MustCompile(`(?s)Error running command '.*': (exit status \d+|signal: \w+)\. Output:.*`)
 
-func (p *planning) apply(ctx context.Context) error {
+func (p *planning) apply(ctx context.Context, secrets *redact.Secrets) error {
 	printed, err := p.tool.run(ctx, math.MaxInt64, func(ctx context.Context, tf *tfexec.Terraform) error {
 		options := []tfexec.ApplyOption{tfexec.DirOrPlan(p.planFile)}
 		for _, count := range parallelisms(p.target.Env, "apply") {
@@ -94,7 +99,20 @@ func (p *planning) apply(ctx context.Context) error {
 	case err != nil && ctx.Err() == nil:
 		err = p.failure("apply", err, printedErrors(printed.Stderr))
 	}
+	if failure, isWorded := errors.AsType[*stepFailure](err); isWorded && (failure.lostState() || !p.learnState(ctx, secrets)) {
+		err = failure.withoutWords()
+	}
 	return errors.Join(err, p.rescueState())
+}
+
+// learnState adds the secrets that an apply has made, which no plan had and its error may quote. It reports whether it could.
+func (p *planning) learnState(ctx context.Context, secrets *redact.Secrets) bool {
+	printed, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		_, err := tf.Show(ctx)
+		return err
+	})
+	isShown := err == nil || errors.Is(err, io.EOF) // the state went to a file, so the library saw none
+	return isShown && plan.StateSecrets(printed.Stdout, secrets) == nil
 }
 
 // rescueState brings a state that the tool could not store out of a copy that is about to be removed.

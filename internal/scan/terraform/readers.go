@@ -3,6 +3,8 @@ package terraform
 import (
 	"bytes"
 	"cmp"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -138,7 +140,7 @@ func (s *stack) mayBeSourceOf(other *stack) bool {
 	})
 }
 
-// reads lists a stack's modules, the folders that it names, its variable files and the files that a unit includes.
+// reads lists a stack's modules, the folders that it names, its variable files, the files that a unit includes or names, and where links among those lead.
 func reads(target engine.Target) []string {
 	s, _ := loadStack(target) // what is missing may have just been deleted
 	places := slices.Concat(s.folders, s.neighbours(), s.varFiles, s.backendConfig)
@@ -148,6 +150,16 @@ func reads(target engine.Target) []string {
 	for _, file := range s.evaluation.UnitFiles() {
 		places = append(places, file.Path)
 	}
+	places = append(places, s.evaluation.NamedFiles()...)
+	for _, folder := range s.folders {
+		entries, _ := os.ReadDir(folder) // what cannot be read has no links
+		for _, entry := range entries {
+			if entry.Type() == fs.ModeSymlink {
+				places = append(places, filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
+	places = append(places, mapTo(places, resolved)...)
 	places = mapTo(places, func(place string) string { return paths.Relative(place, target.Root) })
 	return slices.DeleteFunc(places, func(place string) bool { return place == "" })
 }

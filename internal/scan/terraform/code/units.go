@@ -3,10 +3,14 @@ package code
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"driftbot/internal/diff"
+	"driftbot/internal/paths"
 )
 
 // This file reads what Terragrunt's files say about which units run, and with which tool.
@@ -92,4 +96,44 @@ func within(stack Generated, given Given, depth int) []Generated {
 		}
 	}
 	return append(units, Generated{Path: ".", Template: stack.Template})
+}
+
+// MergedMocks lists the texts among the mock outputs that Terragrunt merges with a dependency's real ones.
+func (e *Evaluation) MergedMocks() []string {
+	var texts []string
+	for _, file := range e.unit {
+		for _, block := range file.blocks("dependency") {
+			strategy := literal(block.Body, "mock_outputs_merge_strategy_with_state")
+			if (strategy == "" || strategy == "no_merge") && literal(block.Body, "mock_outputs_merge_with_state") != "true" {
+				continue
+			}
+			for _, value := range cty.DeepValues(file.value(attribute(block.Body, "mock_outputs"))) {
+				if text, isKnown := asText(value); isKnown && value.Type() == cty.String {
+					texts = append(texts, text)
+				}
+			}
+		}
+	}
+	return texts
+}
+
+// NamedFiles lists the files whose paths stand anywhere in a unit's files, as far as those can be worked out.
+func (e *Evaluation) NamedFiles() []string {
+	var files []string
+	for _, config := range e.configs {
+		for _, body := range config.module.nativeBodies() {
+			_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+				expr, isExpression := node.(hclsyntax.Expression)
+				if !isExpression {
+					return nil
+				}
+				text, _ := asText(config.value(expr))
+				if path := config.locate(strings.TrimPrefix(text, "-var-file=")); paths.Exists(path) && !paths.IsFolder(path) {
+					files = append(files, path)
+				}
+				return nil
+			})
+		}
+	}
+	return files
 }

@@ -79,7 +79,7 @@ var (
 )
 
 // decodeFirst reads the JSON value at the start, which log lines may follow, and returns its text.
-func decodeFirst(text []byte, p *Plan) ([]byte, error) {
+func decodeFirst[T any](text []byte, p *T) ([]byte, error) {
 	err := json.Unmarshal(text, p)
 	var syntax *json.SyntaxError
 	if !errors.As(err, &syntax) || !strings.Contains(err.Error(), "after top-level value") {
