@@ -16,7 +16,7 @@ const mostAdoptedNamed = 20
 
 // Proof says what the plan of the patched copy showed.
 func Proof(adoption drift.Adoption) prose.Text {
-	text := prose.Text("A plan of the patched code shows that what it adopts is gone, and that **nothing new appears**.")
+	text := prose.Text("A plan of the patched code shows that the adopted drift is gone, and that **nothing new appears**.")
 	if len(adoption.ToRecord) > 0 {
 		text += " One apply is still needed, to record " + prose.Names(adoption.ToRecord, 5) + " in the state."
 	}
