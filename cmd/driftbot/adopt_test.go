@@ -235,6 +235,7 @@ func theProofSeesWhatNoIssueShows(t *testing.T, p *platform) {
 		".driftbot.yaml": "ignore: [{address: kubernetes_config_map_v1.ignored, reason: it is being retired}]\n",
 	})
 	u.apply(".")
+	u.write(map[string]string{"pending.tf": `resource "terraform_data" "here" { input = sensitive(abspath(path.module)) }`})
 	p.kubectl("patch configmap quiet hidden loud own ignored victim --patch", `{"data":{"replicas":"5"}}`)
 	p.kubectl("patch secret secret --patch", `{"stringData":{"replicas":"5"}}`)
 

@@ -188,7 +188,7 @@ func TestApplyIsRefused(t *testing.T) {
 	a.ask(1, "/driftbot ack")
 
 	t.Log("A commit elsewhere is no matter, and nor are the caller's own variables, which are named.")
-	a.write(map[string]string{"other/prod.tfvars": "", ".gitignore": "*.tfstate*\nterraform.tfvars\noverride.tf\n", "app/terraform.tfvars": "", "app/override.tf": ""})
+	a.write(map[string]string{"other/prod.tfvars": "", "app/README.md": "", ".gitignore": "*.tfstate*\nterraform.tfvars\noverride.tf\n", "app/terraform.tfvars": "", "app/override.tf": ""})
 	a.publish("Add other variables")
 	a.refused("uncommitted changes, in app/override.tf")
 	Must(t, os.Remove(a.path("app/override.tf")))
@@ -209,6 +209,13 @@ func TestACommitThatNoPlanShowsNeedsANewReview(t *testing.T) {
 		"a provisioner's command": {"tofu", "app/main.tf", `resource "terraform_data" "web" {
   triggers_replace = { replicas = min(VERSION, 2) }
   provisioner "local-exec" { command = "echo VERSION" }
+}`, nil},
+		"a command that a delete runs": {"tofu", "app/main.tf", `resource "terraform_data" "web" {
+  count = VERSION == 1 ? 2 : 1
+  provisioner "local-exec" {
+    when    = destroy
+    command = "echo VERSION"
+  }
 }`, nil},
 		"Markdown": {"tofu", "app/motd.md", "VERSION", map[string]string{"app/main.tf": fmt.Sprintf(secretly, `file("motd.md")`)}},
 		"a link":   {"tofu", "shared/common.in", fmt.Sprintf(secretly, `"VERSION"`), map[string]string{"app/main.tf": ""}},
@@ -259,6 +266,12 @@ func TestAnEmptyPlanOfOtherCodeClosesNothing(t *testing.T) {
 	a.tool(".", "git", "checkout", "--quiet", "main")
 	a.refused("--branch deploy")
 	Equal(t, "open", a.issue().Open, true)
+
+	t.Log("The issue follows the scans to another branch, though they find the same.")
+	a.tool(".", "git", "merge", "--quiet", "deploy")
+	a.site.Push(a.dir)
+	a.driftbot("run", a.dir, "--values", "all")
+	contains(t, a.issue().Body, "`driftbot apply --issue app --values all`")
 }
 
 func TestAMockOutputIsNotApplied(t *testing.T) {
@@ -269,25 +282,25 @@ func TestAMockOutputIsNotApplied(t *testing.T) {
 		"db/backend.tf": strings.Replace(a.read("app/backend.tf"), ".tfstate", "-db.tfstate", 1),
 		"app/terragrunt.hcl": `dependency "db" {
   config_path  = "../db"
-  mock_outputs = { id = "mock-id", host = "mock-host" }
+  mock_outputs = { id = "test", port = 1, unused = "latest" }
   mock_outputs_merge_strategy_with_state = "shallow"
 }
-inputs = { address = "${dependency.db.outputs.host}/${dependency.db.outputs.id}" }
+inputs = { address = "latest:${dependency.db.outputs.port}/${dependency.db.outputs.id}" }
 `})
 	a.tool("db", "terragrunt", "apply", "-auto-approve")
 	a.change(`variable "address" {}` + "\n" + `resource "terraform_data" "web" { input = var.address }`)
 	a.driftbot("run", a.dir, "--target", "app")
 	contains(t, a.issue().Body, "mock output")
 	a.tickAll()
-	a.refused("mock output")
+	a.refused("not complete")
 
-	a.write(map[string]string{"db/host.tf": `output "host" { value = "db.internal" }`})
+	a.write(map[string]string{"db/port.tf": `output "port" { value = 5431 }`})
 	a.tool("db", "terragrunt", "apply", "-auto-approve")
-	a.publish("Give the host")
+	a.publish("Give the port")
 	a.ask(1, "/driftbot rescan")
 	a.ask(1, "/driftbot ack")
 	a.driftbot(a.arguments()...)
-	contains(t, string(Try(os.ReadFile(a.log+".tfstate")).Must(t)), "db.internal/real")
+	contains(t, string(Try(os.ReadFile(a.log+".tfstate")).Must(t)), "latest:5431/real")
 }
 
 func TestASecretThatTheApplyMadeIsNotInItsError(t *testing.T) {
@@ -297,21 +310,22 @@ func TestASecretThatTheApplyMadeIsNotInItsError(t *testing.T) {
 			t.Parallel()
 			a := newUnscannedApplier(t, GitHub(t), engine)
 			a.change(`resource "random_password" "new" {
-  length  = 16
-  special = false
+  length           = 16
+  min_special      = 4
+  override_special = "<&"
 }
 resource "local_file" "f" {
-  filename = "${random_password.new.result}-${format("%0300d", 1)}"
+  filename = "${jsonencode(jsonencode(random_password.new.result))}-${format("%0300d", 1)}"
   content  = "x"
 }
 `)
 			a.driftbot("run", a.dir)
 			a.tickAll()
 			failed := a.exits(1, a.arguments()...)
-			password := regexp.MustCompile(`"result": ?"(\w+)"`).FindStringSubmatch(a.read("app/terraform.tfstate"))[1]
+			password := regexp.MustCompile(`"result": ?"([^"]+)"`).FindStringSubmatch(a.read("app/terraform.tfstate"))[1]
 			said := strings.Join(a.botComments(1), "\n")
 			contains(t, said, "**failed**", "name too long")
-			lacks(t, said+failed.stdout+failed.stderr, password)
+			lacks(t, said+failed.stdout+failed.stderr, password, "u003c", "u0026")
 		})
 	}
 }

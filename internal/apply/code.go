@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -25,7 +26,7 @@ func WhyUnseen(ctx context.Context, reader forge.Reader, shown record.Record, co
 			return "", err
 		}
 	}
-	changed := slices.DeleteFunc(since.Files, func(file string) bool { return !isRead(file) })
+	changed := slices.DeleteFunc(since.Files, func(file string) bool { return path.Base(file) == "README.md" || !isRead(file) })
 	if len(changed) == 0 && len(since.Commits) > 0 && !since.MoreFiles {
 		return "", nil
 	}

@@ -243,10 +243,13 @@ var (
 
 // encodings returns forms that are no shorter than minInside, for a secret that is not.
 func encodings(secret string) []string {
-	escaped, _ := json.Marshal(secret) // a string always encodes
+	quoted, _ := json.Marshal(secret) // a string always encodes
+	escaped := string(quoted[1 : len(quoted)-1])
 	hexadecimal := hex.EncodeToString([]byte(secret))
 	forms := []string{
-		secret, string(escaped[1 : len(escaped)-1]), backslashes.Replace(secret), strings.ReplaceAll(secret, "'", "''"), html.EscapeString(secret),
+		secret, escaped, backslashes.Replace(secret),
+		backslashes.Replace(escaped), // an error quotes the JSON that holds it
+		strings.ReplaceAll(secret, "'", "''"), html.EscapeString(secret),
 		url.QueryEscape(secret), url.PathEscape(secret), hexadecimal, strings.ToUpper(hexadecimal),
 	}
 	// Inside longer base64 text the secret starts at one of three offsets. Only

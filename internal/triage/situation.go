@@ -153,7 +153,7 @@ func (s situation) act(verb Verb) Action {
 		return action
 	}
 	action.Record.Revision++
-	if s.report != nil {
+	if s.report != nil && s.report.Path != "" {
 		action.Record.Branch = s.Branch
 	}
 	action.RiskRose = s.was.Open && s.news.isWorse() && s.next.Risk().Rank() > s.was.Record.Risk().Rank()

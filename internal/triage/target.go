@@ -71,7 +71,8 @@ func (d Decider) Target(t Target) []Action {
 	}
 	scan, report := d.classify(t, current)
 	s := situation{Decider: d, target: t, was: current, report: report, next: issue.Record, approved: issue.Approved}
-	s.edited = inherited || commanded || t.Applied || s.redraws(replies)
+	onOtherBranch := current.Open && report != nil && report.Path != "" && current.Record.Branch != d.Branch
+	s.edited = inherited || commanded || t.Applied || onOtherBranch || s.redraws(replies)
 	action := transitionFrom(current.State(), scan)(s)
 	s.addScan(replies, scan)
 	action.Replies = replies

@@ -271,5 +271,5 @@ func (a *adopter) Disturbed(patched assess.Evidence, proposals []engine.Proposal
 	if !isPlan || after.shown == nil {
 		return nil
 	}
-	return after.shown.Beyond(a.shown, a.stack.whole, own)
+	return after.shown.Beyond(a.shown, a.stack.whole, own, []string{after.stack.target.Root, a.stack.target.Root})
 }

@@ -42,9 +42,6 @@ func applyReviewed(ctx context.Context, target engine.Target, review engine.Revi
 			if p.wouldLoseState() {
 				return errors.New("it keeps a local state, and runs in a copy or a cache where no scan would find that again; give it a remote backend, or apply it by hand")
 			}
-			if result.mayBeMocked {
-				return errors.New(prose.Plain(mayBeMocked) + " If the real output is the same, give the mock another value")
-			}
 			p.learnNamed(&result.named)
 			verdict, err := review(result)
 			switch {

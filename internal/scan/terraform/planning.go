@@ -62,7 +62,7 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 		result.recordsPath = recorded
 	}
 	result.shown = shown
-	result.mayBeMocked = terragrunt && !log.mocked && p.holdsMock(shown)
+	result.log.mocked = log.mocked || terragrunt && p.usesMergedMock(ctx, shown)
 	if planErr == nil {
 		result.clusters = p.inspect(ctx, shown)
 	}

@@ -55,8 +55,6 @@ type planned struct {
 	unplanned unplannedWorkspaces
 	// recordsPath means that a unit's inputs hold the mirror's path.
 	recordsPath bool
-	// mayBeMocked means that they hold what a dependency's missing output would be replaced with.
-	mayBeMocked bool
 	failed      bool
 	// failedStep is set when it was the tool that failed.
 	failedStep *stepFailure
@@ -139,9 +137,7 @@ func (p *planned) Describe(out *assess.Builder) error {
 		return nil
 	}
 	if p.log.mocked {
-		out.Incomplete("The unit was planned with mock outputs, because a dependency has none. Apply that dependency first.")
-	} else if p.mayBeMocked {
-		out.Warn(mayBeMocked)
+		out.Incomplete("The unit was planned with mock outputs, because a dependency lacks the real ones. Apply that dependency first.")
 	}
 	source := plan.Source{Tree: p.stack.tree, Whole: p.stack.whole, Log: &p.log.Log, Root: p.stack.target.Root, Clusters: p.clusters, Keep: p.keep}
 	source.Rescan = "driftbot scan --target " + prose.ShellWord(p.stack.target.Name)

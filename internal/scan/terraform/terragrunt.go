@@ -6,12 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/scan/terraform/plan"
 )
 
 // downloadDir is where Terragrunt puts the modules that it runs. An apply uses the usual place, since it may leave a state there.
@@ -70,17 +66,4 @@ func (s *stack) writtenUnits(everyUnit func() []string) []string {
 // unitMentions reports whether one of the unit's files, or its module, holds the word.
 func (s *stack) unitMentions(word string) bool {
 	return s.whole.Mentions(word) || slices.ContainsFunc(s.evaluation.UnitFiles(), func(file code.File) bool { return bytes.Contains(file.Text, []byte(word)) })
-}
-
-const mayBeMocked prose.Text = "An input holds a dependency's mock output, which Terragrunt puts in place of one that is missing. Apply that dependency first."
-
-// holdsMock reports whether a variable has a mock's text. Terragrunt says nothing when it merges mocks with real outputs.
-func (s *stack) holdsMock(shown *plan.Plan) bool {
-	const shortest = 4 // anything shorter could be there by chance
-	mocks := slices.DeleteFunc(s.evaluation.MergedMocks(), func(mock string) bool { return len(mock) < shortest })
-	if len(mocks) == 0 {
-		return false
-	}
-	inputs := strings.Join(diff.Scalars(shown.VariableValues()), "\n")
-	return slices.ContainsFunc(mocks, func(mock string) bool { return strings.Contains(inputs, mock) })
 }

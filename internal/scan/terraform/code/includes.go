@@ -146,22 +146,26 @@ func (e *Evaluation) Dependencies() (dirs []string, all bool) {
 		// A file that is read can include others, and one in JSON is not searched.
 		all = all && len(s.module.nativeBodies()) > 0 && (len(s.includes) > 0 || len(s.blocks("include")) == 0)
 		for _, block := range s.blocks("dependency") {
-			expr := attribute(block.Body, "config_path")
-			if expr == nil { // it adds to an included block
+			if attribute(block.Body, "config_path") == nil { // it adds to an included block
 				continue
 			}
-			path, known := asText(s.value(expr))
+			dir, known := s.dependencyDir(block)
 			all = all && known
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(s.unitDir, path)
-			}
-			if !paths.IsFolder(path) { // it may name the file
-				path = filepath.Dir(path)
-			}
-			if known && paths.Exists(filepath.Join(path, UnitFile)) {
-				dirs = append(dirs, filepath.Clean(path))
+			if known && paths.Exists(filepath.Join(dir, UnitFile)) {
+				dirs = append(dirs, dir)
 			}
 		}
 	}
 	return dirs, all
+}
+
+func (s *scope) dependencyDir(block *hclsyntax.Block) (dir string, known bool) {
+	dir, known = asText(s.value(attribute(block.Body, "config_path")))
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(s.unitDir, dir)
+	}
+	if !paths.IsFolder(dir) { // it may name the file
+		dir = filepath.Dir(dir)
+	}
+	return filepath.Clean(dir), known
 }

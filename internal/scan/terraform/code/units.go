@@ -98,23 +98,29 @@ func within(stack Generated, given Given, depth int) []Generated {
 	return append(units, Generated{Path: ".", Template: stack.Template})
 }
 
-// MergedMocks lists the texts among the mock outputs that Terragrunt merges with a dependency's real ones.
-func (e *Evaluation) MergedMocks() []string {
-	var texts []string
+// Mocks are what Terragrunt puts in place of each output that a dependency lacks.
+type Mocks struct {
+	// Dependency is an absolute folder.
+	Dependency string
+	Outputs    map[string]any
+	// IsDeep means that it does so inside an output's maps too.
+	IsDeep bool
+}
+
+// MergedMocks lists the mock outputs that Terragrunt merges with a dependency's real ones.
+func (e *Evaluation) MergedMocks() []Mocks {
+	var merged []Mocks
 	for _, file := range e.unit {
 		for _, block := range file.blocks("dependency") {
 			strategy := literal(block.Body, "mock_outputs_merge_strategy_with_state")
-			if (strategy == "" || strategy == "no_merge") && literal(block.Body, "mock_outputs_merge_with_state") != "true" {
-				continue
-			}
-			for _, value := range cty.DeepValues(file.value(attribute(block.Body, "mock_outputs"))) {
-				if text, isKnown := asText(value); isKnown && value.Type() == cty.String {
-					texts = append(texts, text)
-				}
+			isMerged := strategy != "" && strategy != "no_merge" || literal(block.Body, "mock_outputs_merge_with_state") == "true"
+			outputs, _ := toData(file.value(attribute(block.Body, "mock_outputs"))).(map[string]any)
+			if dir, isKnown := file.dependencyDir(block); isMerged && isKnown {
+				merged = append(merged, Mocks{Dependency: dir, Outputs: outputs, IsDeep: strings.HasPrefix(strategy, "deep")})
 			}
 		}
 	}
-	return texts
+	return merged
 }
 
 // NamedFiles lists the files whose paths stand anywhere in a unit's files, as far as those can be worked out.

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"driftbot/internal/diff"
+	"driftbot/internal/scan/terraform/attached"
 )
 
 // This file reads dynamic blocks, and works out the element that would make one give a block more.
@@ -57,15 +58,19 @@ func (p place) turnsOf(block *hclsyntax.Block) ([]nestedBlock, bool) {
 
 // growDynamic adds the new blocks as elements of a dynamic block's collection, and returns those that it cannot.
 func (e *editor) growDynamic(p place, parent *hclsyntax.Block, added []newBlock, model style, c change) []newBlock {
-	for _, block := range parent.Body.Blocks {
+	siblings := slices.DeleteFunc(slices.Clone(parent.Body.Blocks), func(block *hclsyntax.Block) bool { return typeOf(block) != c.path.Name() })
+	isSet := attached.IsKeptWhenUnwritten(e.address.resourceType, c.path.Name())
+	for at, block := range siblings {
 		d, isDynamic := p.asDynamic(block)
-		if !isDynamic || typeOf(block) != c.path.Name() {
+		if !isDynamic {
 			continue
 		}
 		whole := change{path: c.path, from: d.collection.frame.Data(d.collection.expr)}
 		whole.to = whole.from
 		rest := slices.DeleteFunc(slices.Clone(added), func(wanted newBlock) bool {
+			isInOrder := isSet || wanted.after == block || len(asList(c.from)) == 0 && at == 0
 			grown, fits := d.grow(whole.to, wanted.to, model)
+			fits = fits && isInOrder
 			if fits {
 				whole.to = grown
 			}
@@ -94,6 +99,9 @@ func (d dynamic) grow(collection, block any, model style) (grown any, fits bool)
 			return nil, false
 		}
 	}
+	if !hasAllKeys(turn["value"], collection) {
+		return nil, false
+	}
 	key := diff.Text(turn["key"])
 	if !isList(d.collection.frame.Value(d.collection.expr)) {
 		entries := map[string]any{}
@@ -107,6 +115,23 @@ func (d dynamic) grow(collection, block any, model style) (grown any, fits bool)
 	elements, _ := collection.([]any)
 	element := cmp.Or(turn["value"], turn["key"]) // a set's key is its value
 	return append(slices.Clip(elements), element), element != nil
+}
+
+// hasAllKeys reports whether an element has the keys of the collection's first, which the variable's type may demand.
+func hasAllKeys(element, collection any) bool {
+	others, _ := collection.([]any)
+	if entries, isMap := collection.(map[string]any); isMap {
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			others = append(others, entries[key])
+		}
+	}
+	model, _ := diff.Child(others, diff.Index(0)).(map[string]any)
+	for key := range model {
+		if diff.Get(element, key) == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // solve notes in the turn what the iterator has to be for the expression to give the value.

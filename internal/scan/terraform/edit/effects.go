@@ -113,7 +113,7 @@ func (o outcome) addAttributes(p place, block *hclsyntax.Block, name string, how
 		if attribute.Name == "for_each" { // what counts of it shows in the instances
 			own = passedOn
 		}
-		found := &inputs{frame: p.frame, uses: []use{own}}
+		found := &inputs{frame: p.frame, uses: []use{own}, lesser: map[hclsyntax.Expression]use{}}
 		_ = hclsyntax.Walk(attribute.Expr, found) // it reports nothing
 		if len(found.values) > 0 {
 			o[name+"."+attribute.Name] = found.values
@@ -129,7 +129,7 @@ const (
 	used use = iota
 	// passedOn values count only where something reads them.
 	passedOn
-	// settled values are part of one that is known.
+	// settled values are part of one that is known, or are not chosen.
 	settled
 )
 
@@ -138,26 +138,60 @@ type inputs struct {
 	frame  code.Frame
 	uses   []use
 	values []cty.Value
+	// lesser has the operands that count for less than the expression that they are in.
+	lesser map[hclsyntax.Expression]use
+}
+
+// noteChoice sets aside what an expression is known not to choose.
+func (in *inputs) noteChoice(expr hclsyntax.Expression) {
+	var table, key hclsyntax.Expression
+	switch x := expr.(type) {
+	case *hclsyntax.ConditionalExpr:
+		if other := map[string]hclsyntax.Expression{"true": x.FalseResult, "false": x.TrueResult}[textOf(in.frame.Value(x.Condition))]; other != nil {
+			in.lesser[other] = settled
+		}
+	case *hclsyntax.IndexExpr:
+		table, key = x.Collection, x.Key
+	case *hclsyntax.FunctionCallExpr:
+		if x.Name == "lookup" && len(x.Args) > 1 {
+			table, key = x.Args[0], x.Args[1]
+		}
+	}
+	if table == nil || !in.frame.Value(table).IsKnown() || !in.frame.Value(key).IsKnown() {
+		return
+	}
+	in.lesser[table] = passedOn
+	if entry, problems := hcl.Index(in.frame.Value(table), in.frame.Value(key), nil); !problems.HasErrors() {
+		in.values = append(in.values, entry)
+	}
 }
 
 func (in *inputs) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	inner := in.uses[len(in.uses)-1]
-	if expr, isExpression := node.(hclsyntax.Expression); isExpression && inner != settled {
-		value := in.frame.Value(expr)
-		if inner == used {
-			in.values = append(in.values, value)
-		}
-		switch {
-		case value.IsWhollyKnown():
-			inner = settled
-		case value.IsKnown():
-			inner = passedOn
-		default:
-			inner = used
-		}
+	own := in.uses[len(in.uses)-1]
+	if expr, isExpression := node.(hclsyntax.Expression); isExpression {
+		own = in.take(expr, max(own, in.lesser[expr]))
 	}
-	in.uses = append(in.uses, inner)
+	in.uses = append(in.uses, own)
 	return nil
+}
+
+// take notes an expression's value if that counts, and returns what becomes of its operands.
+func (in *inputs) take(expr hclsyntax.Expression, own use) use {
+	if own == settled {
+		return settled
+	}
+	value := in.frame.Value(expr)
+	if own == used {
+		in.values = append(in.values, value)
+	}
+	switch {
+	case value.IsWhollyKnown():
+		return settled
+	case value.IsKnown():
+		return passedOn
+	}
+	in.noteChoice(expr)
+	return used
 }
 
 func (in *inputs) Exit(hclsyntax.Node) hcl.Diagnostics {

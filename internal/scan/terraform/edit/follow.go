@@ -257,9 +257,16 @@ func (e *editor) passToCaller(last place, c change) change {
 			rest[key] = diff.Get(c.from, key)
 		}
 	}
-	if len(wanted) > len(given) {
-		e.follow(last, change{path: c.path, from: given, to: wanted, inDocument: c.inDocument})
+	if len(wanted) == len(given) {
+		return c
 	}
+	passed := e.attempt(func(e *editor) {
+		e.follow(last, change{path: c.path, from: given, to: wanted, inDocument: c.inDocument})
+	})
+	if len(passed.Refusals) > 0 || slices.ContainsFunc(passed.Edits, func(edit Edit) bool { return len(edit.Users) > 0 }) {
+		return c
+	}
+	e.keep(passed)
 	c.to = rest
 	return c
 }

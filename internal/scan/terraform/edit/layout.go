@@ -3,7 +3,6 @@ package edit
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -132,8 +131,7 @@ var (
 func (s source) itemStart(item hcl.Range) int {
 	start, comment := s.lineStart(item.Start.Byte), s.commentAbove(item)
 	end := s.nextLine(item.End.Byte)
-	name := firstWord.Find(item.SliceBytes(s))
-	isNamed := slices.ContainsFunc(firstWord.FindAll(s[comment:start], -1), func(word []byte) bool { return bytes.Equal(word, name) })
+	isNamed := bytes.Equal(firstWord.Find(s[comment:start]), firstWord.Find(item.SliceBytes(s)))
 	if isNamed || groupEnd.Match(s[end:s.nextLine(min(end+1, len(s)))]) {
 		return comment
 	}

@@ -2,8 +2,10 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
@@ -13,8 +15,15 @@ import (
 // This file compares two plans by their raw values, which no report has.
 
 // Beyond names the resources and outputs that both plans change, where this one would set something that the earlier one would not.
-// It passes over the given addresses, and leaves out the instances' keys, which can be secrets.
-func (p *Plan) Beyond(earlier *Plan, tree *code.Tree, except []string) []string {
+// It passes over the given addresses and the folders that the two were made in. It leaves out the instances' keys, which can be secrets.
+func (p *Plan) Beyond(earlier *Plan, tree *code.Tree, except, folders []string) []string {
+	placeless := func(leaf diff.Leaf) string {
+		text := cmp.Or(diff.Text(leaf.After), diff.Canonical(leaf.After))
+		for _, folder := range folders {
+			text = strings.ReplaceAll(text, folder, "")
+		}
+		return text
+	}
 	known := earlier.changesByAddress()
 	var found []string
 	for address, now := range p.changesByAddress() {
@@ -24,7 +33,7 @@ func (p *Plan) Beyond(earlier *Plan, tree *code.Tree, except []string) []string 
 		}
 		allowed := earlier.leavesOf(was, address, tree)
 		isNew := func(leaf diff.Leaf) bool {
-			return leaf.Kind != drift.Computed && !slices.ContainsFunc(allowed, func(old diff.Leaf) bool { return allows(old, leaf) })
+			return leaf.Kind != drift.Computed && !slices.ContainsFunc(allowed, func(old diff.Leaf) bool { return allows(old, leaf, placeless) })
 		}
 		if slices.ContainsFunc(p.leavesOf(now, address, tree), isNew) {
 			found = append(found, declared(address))
@@ -59,9 +68,9 @@ func (p *Plan) leavesOf(c change, address string, tree *code.Tree) []diff.Leaf {
 }
 
 // allows reports whether an earlier change is the same, or left that value open.
-func allows(earlier, leaf diff.Leaf) bool {
+func allows(earlier, leaf diff.Leaf, valueOf func(diff.Leaf) string) bool {
 	if earlier.Kind == drift.Computed {
 		return leaf.Path.Under(earlier.Path)
 	}
-	return slices.Equal(earlier.Path.Names(), leaf.Path.Names()) && diff.Canonical(earlier.After) == diff.Canonical(leaf.After)
+	return slices.Equal(earlier.Path.Names(), leaf.Path.Names()) && valueOf(earlier) == valueOf(leaf)
 }

@@ -1,0 +1,80 @@
+package terraform
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"driftbot/internal/diff"
+	"driftbot/internal/proc"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/plan"
+)
+
+// This file finds the mock outputs that Terragrunt has merged with real ones, of which it says nothing.
+
+// usesMergedMock asks a dependency for its outputs only when the unit's inputs look as if they held a mock.
+func (p *planning) usesMergedMock(ctx context.Context, shown *plan.Plan) bool {
+	return slices.ContainsFunc(p.evaluation.MergedMocks(), func(mocks code.Mocks) bool {
+		variables := shown.VariableValues()
+		inputs := strings.Join(diff.Scalars(variables), "\n")
+		maps.DeleteFunc(mocks.Outputs, func(name string, mock any) bool {
+			isRead := variables[name] != nil || p.unitMentions("outputs."+name) || p.unitMentions(`outputs["`+name+`"]`)
+			return !isRead || !slices.ContainsFunc(diff.Scalars(mock), func(text string) bool { return strings.Contains(inputs, text) })
+		})
+		if len(mocks.Outputs) == 0 {
+			return false
+		}
+		outputs, err := p.outputsOf(ctx, mocks.Dependency)
+		if err != nil { // a doubt stops an apply, and is too little to fail every scan
+			return p.target.Applies
+		}
+		return lacksAny(outputs, mocks.Outputs, mocks.IsDeep)
+	})
+}
+
+func lacksAny(outputs, mocks map[string]any, isDeep bool) bool {
+	for name, mock := range mocks {
+		output, exists := outputs[name]
+		inner, _ := output.(map[string]any)
+		innerMocks, _ := mock.(map[string]any)
+		if !exists || isDeep && lacksAny(inner, innerMocks, true) {
+			return true
+		}
+	}
+	return false
+}
+
+// outputsOf runs in the dependency's folder beside the one that was planned in, where Terragrunt has just done the same.
+func (p *planning) outputsOf(ctx context.Context, dependency string) (map[string]any, error) {
+	relative, err := filepath.Rel(p.dir, dependency)
+	if err != nil {
+		return nil, err
+	}
+	there := *p.tool
+	there.dir = filepath.Join(p.tool.dir, relative)
+	printed, err := there.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		_, err := tf.Output(ctx)
+		return err
+	})
+	if err != nil && !errors.Is(err, io.EOF) { // they went to a file, so the library saw none
+		return nil, err
+	}
+	// An init that Terragrunt ran by itself has printed before them.
+	start := bytes.LastIndex(printed.Stdout, []byte("\n{")) + 1
+	var listed map[string]struct{ Value any }
+	err = json.NewDecoder(bytes.NewReader(printed.Stdout[start:])).Decode(&listed)
+	outputs := map[string]any{}
+	for name, output := range listed {
+		outputs[name] = output.Value
+	}
+	return outputs, err
+}
