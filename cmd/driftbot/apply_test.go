@@ -366,6 +366,28 @@ func TestAFailedApplyIsReportedAndNotRetried(t *testing.T) {
 	Equal(t, "applied", a.applied(), []string{"web"})
 }
 
+func TestAnErrorIsWithheldWhenTheStateCannotBeRead(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.change(logged("web", 2, "; echo { >broken.tf; exit 3"))
+	a.driftbot("run", a.dir)
+	a.tickAll()
+	a.exits(1, a.arguments()...)
+	contains(t, a.botComments(1)[0], "the state could not be read", "with terraform_data.web")
+	lacks(t, a.botComments(1)[0], "exit status")
+}
+
+func TestAFailingHealthCheckKeepsAnAppliedIssueOpen(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "tofu")
+	a.write(map[string]string{".driftbot.yaml": "targets: [{path: app, allow_empty_state: true, health: [{name: answers, run: ['false']}]}]\n"})
+	a.publish("Check the app's health")
+	a.tickAll()
+	contains(t, a.exits(0, a.arguments()...).stderr, "a health check fails", "answers")
+	contains(t, a.botComments(1)[0], "**succeeded**", "**Not healthy yet:**")
+	Equal(t, "open", a.issue().Open, true)
+}
+
 func TestAnInterruptedApplyHoldsTheLockAndSavesItsState(t *testing.T) {
 	t.Parallel()
 	a := newApplier(t, GitHub(t), "tofu")

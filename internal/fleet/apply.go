@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"driftbot/internal/apply"
 	"driftbot/internal/bot"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/markdown"
 	"driftbot/internal/page"
 	"driftbot/internal/prose"
 	"driftbot/internal/render"
@@ -139,75 +137,6 @@ func (a *application) review(ctx context.Context, plan drift.Report) (engine.Ver
 	a.Log.Info("applying", "target", plan.Target, "changes", len(planned))
 	return engine.Verdict{Apply: true}, a.begin(ctx)
 }
-
-// key is that of the apply's comment. One that a comment asked for has the same key in every run.
-func (a *application) key() string {
-	if a.order.Digest != nil {
-		return "apply:" + a.order.Digest.String()
-	}
-	return "apply:by-hand"
-}
-
-// claims lists the comments by which this request was taken up, and finds out whose it is.
-func (a *application) claims(ctx context.Context) ([]forge.Comment, error) {
-	if a.order.Digest == nil {
-		return nil, nil
-	}
-	comments, err := a.bot.Reader.Comments(ctx, a.issue.Number)
-	at := slices.IndexFunc(comments, func(c forge.Comment) bool { return c.ID == a.order.Digest.Comment })
-	if err != nil {
-		return nil, err
-	}
-	if at < 0 || !slices.ContainsFunc(comments, a.isDispatch) {
-		return nil, refuse("driftbot started no workflow with this digest. Comment `/driftbot apply` on the issue.")
-	}
-	a.record.AskedBy = comments[at].Author
-	return slices.DeleteFunc(comments, func(c forge.Comment) bool { return page.KeyOf(c.Body) != a.key() || !a.mayClaim(ctx, c.Author) }), nil
-}
-
-// isDispatch reports whether a comment is the bot's reply to the request. A workflow can start before that has its last words.
-func (a *application) isDispatch(c forge.Comment) bool {
-	isReply := strings.EqualFold(c.Author, a.issue.Author) && page.KeyOf(c.Body) == bot.ReplyKey(a.order.Digest.Comment)
-	return isReply && (strings.Contains(c.Body, a.order.Digest.String()) || strings.HasPrefix(c.Body, string(render.Working)))
-}
-
-// mayClaim keeps a stranger from using up a request. In doubt a claim counts.
-func (a *application) mayClaim(ctx context.Context, author string) bool {
-	if strings.EqualFold(author, a.bot.Reader.Login()) || strings.EqualFold(author, a.issue.Author) || strings.HasSuffix(author, "[bot]") {
-		return true
-	}
-	writes, err := a.bot.Reader.CanWrite(ctx, author)
-	return writes || err != nil
-}
-
-var errUsed = refuse("This request has been taken up before, and is never tried twice. The issue says what came of it. To apply again, comment `/driftbot apply` again.")
-
-func (a *application) checkUnused(ctx context.Context) error {
-	claims, err := a.claims(ctx)
-	if len(claims) > 0 {
-		return errUsed
-	}
-	return err
-}
-
-// begin says on the issue that the apply starts. What cannot be recorded is not applied, and of two runs for one request the later gives way.
-func (a *application) begin(ctx context.Context) error {
-	claim, err := a.bot.Writer.CreateComment(ctx, a.issue.Number, a.keyed(a.record.Begun(a.bot.Site().Links)))
-	if err != nil {
-		return fmt.Errorf("it cannot be recorded on the issue: %w", err)
-	}
-	claims, err := a.claims(ctx)
-	if err == nil && len(claims) > 0 && claims[0].ID != claim.ID {
-		err = errUsed
-	}
-	if err != nil {
-		return errors.Join(err, a.bot.Writer.DeleteComment(ctx, claim.ID))
-	}
-	a.claim = &claim
-	return nil
-}
-
-func (a *application) keyed(text markdown.Text) string { return page.Keyed(text, a.key()) }
 
 // recording is how long the result may take to reach the issue after an interrupt.
 const recording = time.Minute
