@@ -1,6 +1,9 @@
 package drift
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // This file says whether a change is the one that someone saw.
 
@@ -23,6 +26,11 @@ func (c Change) Seal() string {
 // IsHidden reports whether the change has values, and shows none of them.
 func (c Change) IsHidden() bool {
 	return c.Before+c.After+c.Diff == "" && !slices.Contains([]ChangeKind{Computed, Reordered, Reformatted}, c.Kind)
+}
+
+// TriggersWriteOnly reports whether an attribute is the counter whose change sends a value that no plan has.
+func TriggersWriteOnly(attribute string) bool {
+	return strings.HasSuffix(attribute, "_wo_revision") || strings.HasSuffix(attribute, "_wo_version")
 }
 
 // Places lists the item's hosts. An item with none is in the one place "".

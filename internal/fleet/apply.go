@@ -114,12 +114,13 @@ func (a *application) review(ctx context.Context, plan drift.Report) (engine.Ver
 			return engine.Verdict{}, refuse("All that was reviewed depends on what is snoozed or ignored. Resume that and review it, or apply by hand.")
 		}
 	default:
+		isRead := a.project.Reader(a.page.Record.Key, a.Scan.Env)
 		// An empty plan leads to a scan that closes the issue, so that too has to be of the commit.
-		if err := a.checkUntracked(ctx, plan.Folders); err != nil || len(planned) == 0 {
+		if err := a.checkUntracked(ctx, plan.Folders, isRead); err != nil || len(planned) == 0 {
 			return engine.Verdict{}, err
 		}
 		a.whole = &plan
-		if err := a.checkPlan(ctx, plan); err != nil || len(a.aside) > 0 {
+		if err := a.checkPlan(ctx, plan, isRead); err != nil || len(a.aside) > 0 {
 			return engine.Verdict{LeaveOut: a.aside}, err
 		}
 	}

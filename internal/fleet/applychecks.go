@@ -179,7 +179,7 @@ var (
 )
 
 // checkPlan holds the whole plan against the issue, and notes what has to be left out of it.
-func (a *application) checkPlan(ctx context.Context, plan drift.Report) error {
+func (a *application) checkPlan(ctx context.Context, plan drift.Report, isRead func(file string) bool) error {
 	shown := a.page.Record
 	if differences := apply.Differences(shown, plan); len(differences) > 0 {
 		hint := prose.Text("Comment `/driftbot rescan`, and review what the issue shows then.")
@@ -188,7 +188,7 @@ func (a *application) checkPlan(ctx context.Context, plan drift.Report) error {
 		}
 		return refuse("A new plan is not what the issue shows. "+hint, differences...)
 	}
-	why, err := apply.WhyUnseen(ctx, a.bot.Reader, shown, a.record.Commit, a.project.Reader(shown.Key, a.Scan.Env))
+	why, err := apply.WhyUnseen(ctx, a.bot.Reader, shown, a.record.Commit, isRead)
 	if why != "" {
 		return refuse(why)
 	}
@@ -204,9 +204,8 @@ func (a *application) checkPlan(ctx context.Context, plan drift.Report) error {
 }
 
 // checkUntracked refuses code that is in no commit, and notes what else of that kind could change a plan without showing in it.
-func (a *application) checkUntracked(ctx context.Context, folders []string) error {
+func (a *application) checkUntracked(ctx context.Context, folders []string, isRead func(file string) bool) error {
 	untracked, ignored, err := a.git().Untracked(ctx)
-	isRead := a.project.Reader(a.page.Record.Key, a.Scan.Env)
 	var code, own []string
 	for at, file := range slices.Concat(untracked, ignored) {
 		isIgnored := at >= len(untracked)

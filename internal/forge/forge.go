@@ -228,7 +228,7 @@ type Branch struct {
 // PullDraft is a pull request to create.
 type PullDraft struct{ Branch, Base, Title, Body string }
 
-// PullRequest is a pull request. A list of them has their Files, and one that is asked for by its branch has Body and Closed.
+// PullRequest is a pull request. Only a list of them has their Files.
 type PullRequest struct {
 	Number int
 	Author string

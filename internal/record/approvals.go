@@ -70,12 +70,15 @@ func (a Approvals) ForgetApplying() {
 // ForgetDestroying withdraws the ticks for what would be destroyed a second time. The backup that they vouch for is of the first.
 func (a Approvals) ForgetDestroying(findings []drift.Item) {
 	for _, item := range findings {
-		if item.Action != drift.Delete && item.Action != drift.Replace {
-			continue
+		if item.Action == drift.Delete || item.Action == drift.Replace {
+			a.forget(item)
 		}
-		for _, token := range approvalsOf(item) {
-			delete(a, token)
-		}
+	}
+}
+
+func (a Approvals) forget(item drift.Item) {
+	for _, token := range approvalsOf(item) {
+		delete(a, token)
 	}
 }
 
@@ -107,11 +110,8 @@ func (a Approvals) Within(given Record, findings []drift.Item) Approvals {
 	a = maps.Clone(a)
 	compared := given.Compare(findings)
 	for _, item := range findings {
-		if compared.Saw(item) {
-			continue
-		}
-		for _, token := range approvalsOf(item) {
-			delete(a, token)
+		if !compared.Saw(item) {
+			a.forget(item)
 		}
 	}
 	return a

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -48,14 +47,11 @@ func (r Record) ApplyDigest() string {
 	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", r.Key, r.Report.Workspace, parts)))
 }
 
-// writeOnlyTrigger is the counter that has a value sent which is in no plan.
-var writeOnlyTrigger = regexp.MustCompile(`_wo_(version|revision)$`)
-
 // HidesValues reports whether something that applying acts on could change without the issue showing it.
 func (r Record) HidesValues() bool {
 	return r.LeftOut.Digest != "" || slices.ContainsFunc(r.ToApply(), func(item drift.Item) bool {
 		isUnseen := func(c drift.Change) bool {
-			return c.IsHidden() || c.Kind == drift.Computed || writeOnlyTrigger.MatchString(c.Path)
+			return c.IsHidden() || c.Kind == drift.Computed || drift.TriggersWriteOnly(c.Path)
 		}
 		runsCommands := slices.Contains([]drift.Action{drift.Create, drift.Replace, drift.Delete}, item.Action) // which no row lists
 		return runsCommands || item.Digest != "" || slices.ContainsFunc(item.Changes, isUnseen)

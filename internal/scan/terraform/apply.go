@@ -104,12 +104,11 @@ func (p *planning) apply(ctx context.Context, secrets *redact.Secrets) error {
 
 // learnState adds the secrets that an apply has made, which no plan had and its error may quote. It reports whether it could.
 func (p *planning) learnState(ctx context.Context, secrets *redact.Secrets) bool {
-	printed, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+	printed, err := p.tool.runForJSON(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
 		_, err := tf.Show(ctx)
 		return err
 	})
-	isShown := err == nil || errors.Is(err, io.EOF) // the state went to a file, so the library saw none
-	return isShown && plan.StateSecrets(printed.Stdout, secrets) == nil
+	return err == nil && plan.StateSecrets(printed.Stdout, secrets) == nil
 }
 
 // rescueState brings a state that the tool could not store out of a copy that is about to be removed.

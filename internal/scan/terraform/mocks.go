@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,6 +15,7 @@ import (
 	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/textfile"
 )
 
 // This file finds the mock outputs that Terragrunt has merged with real ones, of which it says nothing.
@@ -61,17 +60,16 @@ func (p *planning) outputsOf(ctx context.Context, dependency string) (map[string
 	}
 	there := *p.tool
 	there.dir = filepath.Join(p.tool.dir, relative)
-	printed, err := there.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+	printed, err := there.runForJSON(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
 		_, err := tf.Output(ctx)
 		return err
 	})
-	if err != nil && !errors.Is(err, io.EOF) { // they went to a file, so the library saw none
+	if err != nil {
 		return nil, err
 	}
-	// An init that Terragrunt ran by itself has printed before them.
-	start := bytes.LastIndex(printed.Stdout, []byte("\n{")) + 1
+	text, _ := textfile.SkipLogs(printed.Stdout, textfile.JSONWith("sensitive")) // of an init that Terragrunt ran by itself
 	var listed map[string]struct{ Value any }
-	err = json.NewDecoder(bytes.NewReader(printed.Stdout[start:])).Decode(&listed)
+	err = json.NewDecoder(bytes.NewReader(text)).Decode(&listed)
 	outputs := map[string]any{}
 	for name, output := range listed {
 		outputs[name] = output.Value

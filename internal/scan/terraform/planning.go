@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -180,11 +179,11 @@ func (p *planning) plan(ctx context.Context) (log planLog, err error) {
 }
 
 func (p *planning) show(ctx context.Context) (*plan.Plan, error) {
-	printed, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+	printed, err := p.tool.runForJSON(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
 		_, err := tf.ShowPlanFile(ctx, p.planFile)
 		return err
 	})
-	if err != nil && !errors.Is(err, io.EOF) { // the plan went to a file, so the library saw none
+	if err != nil {
 		return nil, p.failure("show", err, printedErrors(printed.Stderr))
 	}
 	shown, err := plan.Parse(printed.Stdout)

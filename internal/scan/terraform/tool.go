@@ -3,6 +3,7 @@ package terraform
 import (
 	"context"
 	"errors"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -130,6 +131,15 @@ type step func(context.Context, *tfexec.Terraform) error
 // run runs one step, and returns what it printed, up to the limit.
 func (t *tool) run(ctx context.Context, limit int64, call step) (proc.Result, error) {
 	return t.relays.around(ctx, func(providers string) (proc.Result, error) { return t.runWith(ctx, limit, call, providers) })
+}
+
+// runForJSON is run for a step whose answer the library would decode. That goes to a file, so the library finding none is no error.
+func (t *tool) runForJSON(ctx context.Context, limit int64, call step) (proc.Result, error) {
+	printed, err := t.run(ctx, limit, call)
+	if errors.Is(err, io.EOF) {
+		return printed, nil
+	}
+	return printed, err
 }
 
 func (t *tool) runWith(ctx context.Context, limit int64, call step, providers string) (proc.Result, error) {

@@ -19,6 +19,8 @@ var (
 
 func (s source) lineAbove(at int) []byte { return s[s.lineStart(max(at-1, 0)):at] }
 
+func (s source) lineFrom(at int) []byte { return s[at:s.nextLine(min(at+1, len(s)))] }
+
 // commentAbove returns where the comment starts that is about what starts a line. Without one, that is where the line does.
 func (s source) commentAbove(at hcl.Range) int {
 	start := s.lineStart(at.Start.Byte)
@@ -43,7 +45,7 @@ func (s source) itemStart(item hcl.Range) int {
 	start, comment := s.lineStart(item.Start.Byte), s.commentAbove(item)
 	end := s.nextLine(item.End.Byte)
 	isNamed := bytes.Equal(firstWord.Find(s[comment:start]), firstWord.Find(item.SliceBytes(s)))
-	if isNamed || groupEnd.Match(s[end:s.nextLine(min(end+1, len(s)))]) {
+	if isNamed || groupEnd.Match(s.lineFrom(end)) {
 		return comment
 	}
 	return start

@@ -19,46 +19,41 @@ import (
 func (s *Stack) Remove(resource string) Result {
 	return s.edit(resource, func(string) bool { return false }, func(e *editor) {
 		p, block := e.resource()
-		gone := change{removes: true}
-		switch each, isLooped := p.loops["each"]; {
+		switch {
 		case block == nil:
-		case isLooped:
-			e.follow(each.element, gone)
-		case block.Body.Attributes["count"] != nil:
-			e.refuseCount(block)
 		case e.isSharedModule(p) && isAlone(p, block):
-			e.removeCall(e.calls[p.depth-1])
+			caller := e.calls[p.depth-1]
+			e.removeInstance(caller.place, caller.block, "module", caller.block.Labels[0])
 		default:
-			p.users = e.readersOf(p, e.address.resourceType, e.address.name)
-			e.removeBlock(p, block, gone)
+			e.removeInstance(p, block, e.address.resourceType, e.address.name)
 		}
 	})
 }
 
-func (e *editor) refuseCount(block *hclsyntax.Block) {
-	e.refuse("It is made by the `count` at " + e.where(block.DefRange()) + ". Change that by hand, and mind that any later instances are renumbered.")
+// removeInstance takes out one instance of a resource's or a module's block, which references know by its root and its name.
+func (e *editor) removeInstance(p place, block *hclsyntax.Block, root, name string) {
+	gone := change{removes: true}
+	switch each, isLooped := p.loops["each"]; {
+	case isLooped:
+		e.follow(each.element, gone)
+	case block.Body.Attributes["count"] != nil:
+		e.refuse("It is made by the `count` at " + e.where(block.DefRange()) + ". Change that by hand, and mind that any later instances are renumbered.")
+	default:
+		p.users = e.readersOf(p, root, name)
+		e.removeBlock(p, block, gone)
+	}
 }
 
-// isAlone reports whether the block is all that its module manages.
+// isAlone reports whether the block makes one instance, and that is all that its module manages.
 func isAlone(p place, resource *hclsyntax.Block) bool {
+	if _, isLooped := p.loops["each"]; isLooped || resource.Body.Attributes["count"] != nil {
+		return false
+	}
 	return !slices.ContainsFunc(p.frame.Bodies(), func(body *hclsyntax.Body) bool {
 		return slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool {
 			return block != resource && (block.Type == "resource" || block.Type == "module")
 		})
 	})
-}
-
-// removeCall takes one instance of a module out of the code.
-func (e *editor) removeCall(caller call) {
-	switch each, isLooped := caller.loops["each"]; {
-	case isLooped:
-		e.follow(each.element, change{removes: true})
-	case caller.block.Body.Attributes["count"] != nil:
-		e.refuseCount(caller.block)
-	default:
-		caller.users = e.readersOf(caller.place, "module", caller.block.Labels[0])
-		e.removeBlock(caller.place, caller.block, change{removes: true})
-	}
 }
 
 // Move says that a resource was renamed. That holds in every workspace, as the new name does.

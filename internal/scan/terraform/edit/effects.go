@@ -25,14 +25,20 @@ func (s *Stack) changes(evaluation *code.Evaluation, edits []Edit) bool {
 	for _, edit := range edits {
 		texts[edit.File] = made.After[s.Name(edit.File)]
 	}
-	before, after := outcome{}, outcome{}
-	before.addModule(place{frame: evaluation.Edited(nil).Root()}, "")
-	after.addModule(place{frame: evaluation.Edited(texts).Root()}, "")
-	return !maps.EqualFunc(before, after, func(a, b []cty.Value) bool { return slices.EqualFunc(a, b, cty.Value.RawEquals) })
+	if s.unedited[evaluation] == nil {
+		s.unedited[evaluation] = outcomeOf(evaluation, nil)
+	}
+	return !maps.EqualFunc(s.unedited[evaluation], outcomeOf(evaluation, texts), func(a, b []cty.Value) bool { return slices.EqualFunc(a, b, cty.Value.RawEquals) })
 }
 
 // An outcome has the values that a stack's code gives, by where each goes.
 type outcome map[string][]cty.Value
+
+func outcomeOf(evaluation *code.Evaluation, texts map[string][]byte) outcome {
+	o := outcome{}
+	o.addModule(place{frame: evaluation.Edited(texts).Root()}, "")
+	return o
+}
 
 func (o outcome) addModule(p place, prefix string) {
 	for _, body := range p.frame.Bodies() {

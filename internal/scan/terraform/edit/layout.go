@@ -102,7 +102,7 @@ func (e *editor) removeItem(p place, item hcl.Range, c change) {
 func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
 	s := source(e.texts[block.Range().Filename])
 	start, end := s.commentAbove(block.Range()), s.nextLine(block.Range().End.Byte)
-	below := s[end:s.nextLine(min(end+1, len(s)))]
+	below := s.lineFrom(end)
 	switch isClosing := bytes.HasPrefix(bytes.TrimSpace(below), []byte("}")); {
 	case len(bytes.TrimSpace(s.lineAbove(start))) > 0:
 	case end == len(s), isClosing:
