@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/glob"
 	"driftbot/internal/when"
 )
 
@@ -104,6 +105,55 @@ func (r Record) Tracking(earlier Record, at time.Time) (next Record, moved bool)
 	}
 	r.Flaps = flaps
 	return r, moved
+}
+
+// WithoutIgnoredFlaps returns the record less the past of what the configuration now ignores. No scan will report that again.
+func (r Record) WithoutIgnoredFlaps(report drift.Report, earlier Record) Record {
+	if len(r.Flaps) == 0 || len(report.Ignored) == 0 {
+		return r
+	}
+	tracksAll := len(r.Flaps) < mostFlaps
+	ignored := ignoredKeys(report, earlier)
+	present := r.present()
+	forgot := false
+	mostReturns := 0
+	r.Flaps = maps.Clone(r.Flaps)
+	for key, flap := range r.Flaps {
+		_, there := present[key]
+		switch {
+		case ignored[key] && !there && flap.Returns > 0:
+			delete(r.Flaps, key)
+			forgot = true
+		case key != AnyDrift && key != AnyFailure:
+			mostReturns = max(mostReturns, flap.Returns)
+		}
+	}
+	// The drift as a whole came back only as often as what is left of it.
+	if whole, tracked := r.Flaps[AnyDrift]; tracked && forgot && (tracksAll || mostReturns == 0) {
+		whole.Returns = min(whole.Returns, mostReturns)
+		r.Flaps[AnyDrift] = whole
+	}
+	return r
+}
+
+// ignoredKeys has the key of each finding that the scan's configuration hides as a whole, in each place.
+func ignoredKeys(report drift.Report, earlier Record) map[string]bool {
+	hosts := slices.Clone(report.Hosts)
+	for _, item := range earlier.Report.Items {
+		hosts = append(hosts, item.Hosts...)
+	}
+	hosts = slices.Compact(slices.Sorted(slices.Values(append(hosts, ""))))
+	keys := map[string]bool{}
+	for _, entry := range report.Ignored {
+		id := drift.Item{Address: entry.Address, Action: entry.Action, OpensIssue: entry.Action == ""}.ID()
+		for _, host := range hosts {
+			names := func(pattern string) bool { return glob.Match(pattern, host) }
+			if len(entry.Attributes) == 0 && (len(entry.Hosts) == 0 || slices.ContainsFunc(entry.Hosts, names)) {
+				keys[FlapKey(id, host)] = true
+			}
+		}
+	}
+	return keys
 }
 
 func (f Flap) back(at time.Time) Flap {

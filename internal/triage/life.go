@@ -72,7 +72,7 @@ func resolve(s situation) Action {
 
 func awaitHealth(s situation) Action {
 	s = s.takeClean()
-	action := s.updateIf(s.edited || s.differs)
+	action := s.updateIf(s.edited || s.differs || s.calmed())
 	if action.Writes() && s.was.Record.Clean == nil && !s.next.Flaps.Any() {
 		action.Event = s.announce("unhealthy")
 	}
@@ -92,7 +92,7 @@ func update(s situation) Action {
 		return s.close(record.Dismissed)
 	}
 	reopenedByPerson := scanned && s.next.Closed != nil
-	if !s.edited && !reopenedByPerson && !s.differs && !s.upgrades() {
+	if !s.edited && !reopenedByPerson && !s.differs && !s.upgrades() && !s.calmed() {
 		return s.act(Answer)
 	}
 	s.next.Closed = nil

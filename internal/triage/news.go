@@ -20,15 +20,14 @@ func (s situation) takeDrift() situation {
 	s.approved = rejudged.Approved
 	s.revealed = rejudged.Revealed
 	s.next = absorb(known, report)
-	listed := known.Report.Items
-	s.differs = s.next.Digest != known.Digest || uncheckedDigest(s.next.Report.Items, listed) != uncheckedDigest(listed, listed)
+	s.differs = s.next.Digest != known.Digest || uncheckedDigest(s.next.Report.Items, known) != uncheckedDigest(known.Report.Items, known)
 	if s.next.FirstSeen.IsZero() {
 		s.next.FirstSeen = report.ScannedAt
 		s.next.FirstCommit = report.Commit
 	}
 	s.next.PullRequests = s.target.PullRequests
 	s.next.PullRequestsUnknown = s.target.PullRequests == nil
-	s.next, s.moved = s.next.Tracking(known, report.ScannedAt)
+	s = s.track(known)
 	s = s.noteFailure(known)
 	if s.next.Clean != nil {
 		return s

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"driftbot/internal/drift"
@@ -184,10 +185,12 @@ func (h *history) applyingIsStated(issue forge.Issue, r record.Record) {
 
 func (h *history) staysQuiet() {
 	writes := h.forge.writes
+	_, before := h.current()
 	later := h.report
 	later.ScannedAt = later.ScannedAt.Add(time.Second)
 	if h.run(later); h.forge.writes != writes {
-		h.t.Fatalf("a second run made %d writes", h.forge.writes-writes)
+		_, after := h.current()
+		h.t.Fatalf("a second run made %d writes:\n%s", h.forge.writes-writes, cmp.Diff(before.Record, after.Record))
 	}
 	if open := slices.DeleteFunc(slices.Clone(h.forge.issues), func(issue forge.Issue) bool { return !issue.Open }); len(open) > 1 {
 		h.t.Fatalf("%d issues are open", len(open))

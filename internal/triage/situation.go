@@ -53,10 +53,20 @@ func (s situation) takeClean() situation {
 		s.next.Edition = record.Edition
 	}
 	s.differs = s.next.Digest != known.Digest || known.Clean == nil
-	s.next, s.moved = s.next.Tracking(known, report.ScannedAt)
+	s = s.track(known)
 	s.next.Holds = s.holdsAfter(known, record.Comparison{})
 	return s
 }
+
+// track notes what has gone or come back since the known record.
+func (s situation) track(known record.Record) situation {
+	s.next, s.moved = s.next.Tracking(known, s.report.ScannedAt)
+	s.next = s.next.WithoutIgnoredFlaps(*s.report, known)
+	return s
+}
+
+// calmed reports whether the issue says that its drift flaps, and that is no longer so.
+func (s situation) calmed() bool { return s.was.Record.Flaps.Any() && !s.next.Flaps.Any() }
 
 // failsAlone reports whether the scan failed, and no shared issue speaks for it.
 func (s situation) failsAlone() bool {

@@ -111,13 +111,16 @@ func (s sight) keep(findings, known []drift.Item) []drift.Item {
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // uncheckedDigest sums up which of the listed findings are unchecked among these.
-func uncheckedDigest(findings, listed []drift.Item) string {
+func uncheckedDigest(findings []drift.Item, known record.Record) string {
 	isListed := map[string]bool{}
-	for _, item := range listed {
+	for _, item := range known.Report.Items {
 		isListed[item.Fingerprint()] = true
 	}
 	var parts []string
 	for _, item := range findings {
+		if item.Address == record.UnlistedAddress { // it takes on the hosts of what is left out, which the record has already
+			item = item.OnHosts(drift.Without(item.Hosts, known.LeftOut.Hosts))
+		}
 		if (item.Unchecked || len(item.UncheckedOn) > 0) && isListed[item.Fingerprint()] {
 			parts = append(parts, item.Fingerprint(), item.HostsHash())
 		}
