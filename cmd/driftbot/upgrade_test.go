@@ -27,24 +27,31 @@ var replyKey = regexp.MustCompile(`reply:\d+:`)
 func withReleasedIssues(t *testing.T, test func(t *testing.T, u *user)) {
 	each(t, func(t *testing.T, u *user) {
 		u.today = time.Date(2026, 5, 19, 9, 0, 0, 0, time.UTC)
-		var number int
-		var command int64
-		for _, file := range Try(txtar.ParseFile(firstRelease + "issues.txtar")).Must(t).Files {
-			kind, detail, _ := strings.Cut(file.Name, " ")
-			switch kind {
-			case "issue":
-				number = u.site.OpenIssue(Bot, detail, string(file.Data))
-			case "command":
-				command = u.site.Comment(Writer, number, string(file.Data))
-				u.site.React(Bot, command, forge.ThumbsUp)
-			case "reply": // its key holds the command's ID, which the forge chooses
-				u.site.Comment(Bot, number, replyKey.ReplaceAllString(string(file.Data), fmt.Sprintf("reply:%d:", command)))
-			case "closed":
-				u.site.Close(Bot, number)
-			}
-		}
+		u.restore(firstRelease + "issues.txtar")
 		test(t, u)
 	})
+}
+
+// restore gives the forge the issues and comments in an archive.
+func (u *user) restore(archive string) {
+	var number int
+	var command int64
+	for _, file := range Try(txtar.ParseFile(archive)).Must(u.t).Files {
+		kind, detail, _ := strings.Cut(file.Name, " ")
+		switch kind {
+		case "issue":
+			number = u.site.OpenIssue(Bot, detail, string(file.Data))
+		case "command":
+			command = u.site.Comment(Writer, number, string(file.Data))
+			u.site.React(Bot, command, forge.ThumbsUp)
+		case "reply": // its key holds the command's ID, which the forge chooses
+			u.site.Comment(Bot, number, replyKey.ReplaceAllString(string(file.Data), fmt.Sprintf("reply:%d:", command)))
+		case "comment":
+			u.site.Comment(Bot, number, string(file.Data))
+		case "closed":
+			u.site.Close(Bot, number)
+		}
+	}
 }
 
 // rescanReleased reads again the saved output that the release's reports were made from.
