@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -30,6 +31,8 @@ type planning struct {
 	original engine.Target
 	// borrowedLock means that its lock file is that of another stack.
 	borrowedLock bool
+	// lacksState means that the backend was seen to hold none before init.
+	lacksState bool
 }
 
 func (p *planning) run(ctx context.Context, result *planned) error {
@@ -130,8 +133,12 @@ func (p *planning) runInit(ctx context.Context) error {
 		return err
 	}
 	defer release()
+	guards, err := p.guardInit(ctx)
+	if err != nil {
+		return err
+	}
 	var options []tfexec.InitOption
-	for _, setting := range p.backendConfig {
+	for _, setting := range slices.Concat(p.backendConfig, guards) {
 		options = append(options, tfexec.BackendConfig(setting))
 	}
 	initialize := func(ctx context.Context, tf *tfexec.Terraform) error { return tf.Init(ctx, options...) }
@@ -141,6 +148,9 @@ func (p *planning) runInit(ctx context.Context) error {
 	}
 	if unfit := p.tool.program.unfit(p.stack); err != nil && unfit != nil && bytes.Contains(printed.Stderr, []byte("Unsupported")) {
 		return unfit
+	}
+	if missing := p.missingState(printed, err); missing != nil {
+		return missing
 	}
 	if err != nil {
 		return p.failure("init", err, printedErrors(printed.Stderr))
@@ -154,6 +164,9 @@ func (p *planning) runInit(ctx context.Context) error {
 }
 
 func (p *planning) plan(ctx context.Context) (log planLog, err error) {
+	if err := p.followHosted(ctx); err != nil {
+		return log, err
+	}
 	options := []tfexec.PlanOption{tfexec.Lock(p.target.Applies), tfexec.Out(p.planFile)}
 	for _, count := range parallelisms(p.target.Env, "plan") {
 		options = append(options, tfexec.Parallelism(count))

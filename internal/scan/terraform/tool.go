@@ -85,7 +85,7 @@ func (e *scanner) putBehindTerragrunt(ctx context.Context, t *tool, s *stack) (e
 		}
 	}
 	t.command = append(slices.Clip(t.terragrunt), "run", "--non-interactive", "--no-color", "--")
-	return err
+	return errors.Join(err, t.guardUnits(s))
 }
 
 // isAtLeast reports whether the planner is this one, in this version or a later one.
@@ -100,6 +100,9 @@ func (t *tool) passVariableFiles(files []string) {
 	steps := []string{"init"}
 	if t.isAtLeast(Tofu, "1.8.0") {
 		steps = append(steps, "show", "workspace_list", "state_pull")
+	}
+	if t.isAtLeast(Terraform, "1.15.0") { // for `const` variables. Its `workspace list` needs none, and refuses the flag
+		steps = append(steps, "show", "state_pull")
 	}
 	if t.isAtLeast(Tofu, "1.11.0") || t.isAtLeast(Terraform, "1.10.0") { // a saved plan lacks the ephemeral ones
 		steps = append(steps, "apply")
@@ -188,6 +191,7 @@ func childEnvironment(target engine.Target) map[string]string {
 	}
 	delete(env, "TF_WORKSPACE")
 	delete(env, "TF_DATA_DIR")
+	forbidPrompts(env)
 	env["CHECKPOINT_DISABLE"] = "1"
 	env["TF_FORCE_LOCAL_BACKEND"] = "1" // or else HCP Terraform would keep the plan, as a run that anyone could apply
 	if env["GITHUB_OUTPUT"] != "" {     // the setup actions' wrappers would publish the plan, secrets and all, as the step's output

@@ -80,12 +80,13 @@ func existingWorkspaces(ctx context.Context, target engine.Target) (names []stri
 		return names, nil, err
 	}
 	result, err := new(scanner).do(ctx, target, func(p *planning, ctx context.Context, _ *planned) error {
-		if err := p.init(ctx, ""); err != nil {
+		err := p.init(ctx, "")
+		lacksDefault := errors.Is(err, errNoState)
+		if err != nil && !lacksDefault {
 			return err
 		}
-		listed, err := p.listWorkspaces(ctx)
-		names = listed
-		if err != nil || slices.Contains(names, config.DefaultWorkspace) {
+		names, err = p.listWorkspaces(ctx)
+		if err != nil || lacksDefault || slices.Contains(names, config.DefaultWorkspace) {
 			return err
 		}
 		hasDefault, err := p.hasState(ctx)

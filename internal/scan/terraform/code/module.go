@@ -174,8 +174,7 @@ func parse(path string, text []byte) (*hcl.File, hcl.Diagnostics) {
 }
 
 func (m *Module) readSettings(body hcl.Body) {
-	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}}}
-	for _, block := range partial(body, schema).Blocks {
+	for _, block := range partial(body, backendBlocks).Blocks {
 		m.Backend = append(block.Labels, block.Type)[0]
 		attributes, _ := block.Body.JustAttributes()
 		m.PartialBackend = len(attributes) == 0

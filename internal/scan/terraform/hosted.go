@@ -1,0 +1,109 @@
+package terraform
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"driftbot/internal/config"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/hosted"
+)
+
+// This file gives a stack whose runs belong to HCP Terraform its workspace's variables, and keeps it from being applied.
+
+// findHosted returns an error for a workspace that init would create.
+func (p *planning) findHosted(ctx context.Context, declared declaredBackend) error {
+	backend := hosted.Backend{Kind: declared.kind}
+	isKnown := json.Unmarshal(declared.settings, &backend.Settings) == nil
+	address := backend.Address(cmp.Or(p.workspace, config.DefaultWorkspace), entries(p.tool.env))
+	if !isKnown || !address.IsWhole() {
+		return nil
+	}
+	if _, err := hosted.Open(ctx, address, entries(p.tool.env)); errors.Is(err, hosted.ErrNoWorkspace) {
+		return err
+	}
+	return nil
+}
+
+// followHosted goes by the backend that init has recorded, whatever wrote its settings.
+func (p *planning) followHosted(ctx context.Context) error {
+	dir, tree := p.workdir.dir, p.tree
+	if p.target.Engine == Terragrunt || needsCopy(p.target) {
+		dir, tree = p.initialized()
+	}
+	data := cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, dataDir))
+	backend := hosted.Initialized(data)
+	if !hosted.IsBackend(backend.Kind) {
+		if hosted.IsBackend(tree.Root().Backend) {
+			return errors.New("its runs may belong to HCP Terraform, and init left no record of the workspace where driftbot could find it")
+		}
+		return nil
+	}
+	workspace, err := hosted.Open(ctx, backend.Address(p.selectedIn(data), entries(p.tool.env)), entries(p.tool.env))
+	switch {
+	case err != nil:
+		return err
+	case workspace.OnlyStoresState(backend.Kind):
+		return nil
+	case p.target.Applies:
+		return fmt.Errorf("its runs belong to the HCP Terraform workspace %s, whose policies and approvals an apply from here would pass by; start a run there", workspace)
+	case backend.Kind == "remote" && tree.Mentions("terraform.workspace", "tofu.workspace"):
+		return fmt.Errorf("its code reads terraform.workspace, which the `remote` backend gives another value here than in the runs of %s; use a `cloud` block", workspace)
+	}
+	variables, err := workspace.Variables(ctx)
+	if err != nil {
+		return err
+	}
+	own, err := p.ownVariables(ctx, backend, tree)
+	if err != nil {
+		return err
+	}
+	run, err := hosted.Resolve(variables, own)
+	if err != nil {
+		return fmt.Errorf("its runs belong to the HCP Terraform workspace %s, and it is planned only with their variables: %w", workspace, err)
+	}
+	return p.imitate(run)
+}
+
+func (p *planning) hostedFile() string {
+	return filepath.Join(p.target.TempDir, "workspace.tfvars.json")
+}
+
+func (p *planning) ownVariables(ctx context.Context, backend hosted.Backend, tree *code.Tree) (hosted.Own, error) {
+	own := hosted.Own{Declared: tree.Root().Variables(), Env: p.target.Env, Chosen: slices.Collect(maps.Keys(p.target.Config.Env))}
+	for _, file := range p.varFiles {
+		if file != p.hostedFile() {
+			own.InFiles = append(own.InFiles, code.SetBy(file)...)
+		}
+	}
+	if p.target.Engine != Terragrunt || backend.Kind != "cloud" { // the `remote` backend sends no input to a run
+		return own, nil
+	}
+	rendered, err := p.tool.render(ctx)
+	if err != nil {
+		return own, errors.New("its runs belong to HCP Terraform, and `terragrunt render` did not tell which variables the unit sets")
+	}
+	own.Inputs = slices.Collect(maps.Keys(rendered.Inputs))
+	return own, nil
+}
+
+// imitate gives the plan what a run would get.
+func (p *planning) imitate(run hosted.Run) error {
+	maps.Copy(p.tool.env, run.Env)
+	for _, assignment := range run.Assignments { // in the environment, where no other user sees them
+		p.tool.env["TF_CLI_ARGS_plan"] += " " + prose.ShellWord("-var="+assignment)
+	}
+	if !slices.Contains(p.varFiles, p.hostedFile()) {
+		p.varFiles = append(p.varFiles, p.hostedFile())
+		p.tool.passVariableFiles([]string{p.hostedFile()})
+	}
+	return os.WriteFile(p.hostedFile(), run.File, 0o600)
+}
