@@ -92,6 +92,9 @@ func (p *planning) declaredBackend(ctx context.Context) declaredBackend {
 
 // guardInit returns the backend settings to add, or why init must not run.
 func (p *planning) guardInit(ctx context.Context) ([]string, error) {
+	if err := p.shieldFromHooks(); err != nil {
+		return nil, err
+	}
 	declared := p.declaredBackend(ctx)
 	settings, isKnown := p.tool.guards(p.stack)[declared.kind]
 	switch {

@@ -34,11 +34,7 @@ func (p *planning) findHosted(ctx context.Context, declared declaredBackend) err
 }
 
 // followHosted goes by the backend that init has recorded, whatever wrote its settings.
-func (p *planning) followHosted(ctx context.Context) error {
-	dir, tree := p.workdir.dir, p.tree
-	if p.target.Engine == Terragrunt || needsCopy(p.target) {
-		dir, tree = p.initialized()
-	}
+func (p *planning) followHosted(ctx context.Context, dir string, tree *code.Tree) error {
 	data := cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, dataDir))
 	backend := hosted.Initialized(data)
 	if !hosted.IsBackend(backend.Kind) {

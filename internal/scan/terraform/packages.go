@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -103,6 +104,16 @@ func (p *planning) initialized() (string, *code.Tree) {
 		return fetched.Root().Dir, fetched
 	}
 	tree := code.LoadTree(p.workdir.dir)
+	tree.AddDownloaded(p.workdir.dir, p.workdir.data)
+	return p.workdir.dir, tree
+}
+
+// fetched is initialized, without reading again the code that nothing can have added to.
+func (p *planning) fetched() (string, *code.Tree) {
+	if p.target.Engine == Terragrunt || needsCopy(p.target) {
+		return p.initialized()
+	}
+	tree := &code.Tree{Modules: maps.Clone(p.tree.Modules)}
 	tree.AddDownloaded(p.workdir.dir, p.workdir.data)
 	return p.workdir.dir, tree
 }

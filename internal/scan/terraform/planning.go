@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -61,7 +62,8 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 		if !terragrunt && (recorded || p.readsOwnPath && (log.changes || planErr != nil)) {
 			return errMirrorShows
 		}
-		result.recordsPath = recorded
+		result.log.Moved = shown.SetAsideMoved(p.workdir.top)
+		result.recordsPath = shown.WouldStore(p.workdir.top)
 	}
 	result.shown = shown
 	result.log.mocked = log.mocked || terragrunt && p.usesMergedMock(ctx, shown)
@@ -164,7 +166,13 @@ func (p *planning) runInit(ctx context.Context) error {
 }
 
 func (p *planning) plan(ctx context.Context) (log planLog, err error) {
-	if err := p.followHosted(ctx); err != nil {
+	dir, tree := p.fetched()
+	if err := p.followHosted(ctx, dir, tree); err != nil {
+		return log, err
+	}
+	undo, err := p.shieldFromPlan(dir, tree)
+	defer func() { err = errors.Join(err, undo()) }()
+	if err != nil {
 		return log, err
 	}
 	options := []tfexec.PlanOption{tfexec.Lock(p.target.Applies), tfexec.Out(p.planFile)}

@@ -18,6 +18,8 @@ type Log struct {
 	Targeted bool
 	// Unrefreshed means that it read no resource.
 	Unrefreshed bool
+	// Moved are the addresses that SetAsideMoved returned.
+	Moved []string
 }
 
 // isNarrowed reports whether the tool says that it left a part out.
@@ -80,7 +82,9 @@ func (r *reader) addExtent() {
 			Why: "The plan read no resource, as with `-refresh=false`, so it compared the code only with the state.",
 		})
 	}
-	if r.plan.Applyable && !r.plan.showsAnything() {
+	if r.source.Log != nil && len(r.source.Log.Moved) > 0 {
+		r.addGaps(r.source.Log.Moved, "It holds an absolute path, which differs wherever the unit is planned. Make that input relative.")
+	} else if r.plan.Applyable && !r.plan.showsAnything() {
 		r.out.Incomplete("The plan has something to apply that this driftbot cannot read; upgrade driftbot.")
 	}
 }

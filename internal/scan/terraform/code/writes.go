@@ -1,0 +1,48 @@
+package code
+
+import (
+	"regexp"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// This file finds where a plan itself may write. Data sources such as archive_file and external do.
+
+var (
+	readAtPlan = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "data", LabelNames: []string{"type", "name"}}, {Type: "ephemeral", LabelNames: []string{"type", "name"}}}}
+	// onlyReads matches the types that are known to write no file.
+	onlyReads = regexp.MustCompile(`^((aws|azuread|azurerm|cloudinit|github|gitlab|google|kubectl|kubernetes|random|sops|template|terraform|tfe|tls|vault)_\w+|http|local_(sensitive_)?file)$`)
+	// aboutFiles matches the arguments through which any other type could be told to.
+	aboutFiles = regexp.MustCompile(`output|path|dir|file|dest|program|command|script|interpreter`)
+)
+
+// Writes lists the files that planning may write, and says whether that is surely all. A relative one starts at the tool's folder.
+func (e *Evaluation) Writes() (files []string, all bool) {
+	all = true
+	for key, module := range e.tree.Modules {
+		for _, body := range module.bodies {
+			for _, block := range partial(body, readAtPlan).Blocks {
+				switch {
+				case block.Labels[0] == "archive_file":
+					file, isKnown := asText(e.moduleScope(key).value(attribute(block.Body, "output_path")))
+					if all = all && isKnown; isKnown {
+						files = append(files, file)
+					}
+				case !onlyReads.MatchString(block.Labels[0]) && mayWrite(block.Body):
+					all = false
+				}
+			}
+		}
+	}
+	return files, all
+}
+
+func mayWrite(body hcl.Body) bool {
+	attributes, problems := body.JustAttributes()
+	for name := range attributes {
+		if aboutFiles.MatchString(name) {
+			return true
+		}
+	}
+	return problems.HasErrors() && len(attributes) == 0 // it has only blocks, as one that runs scripts does
+}
