@@ -35,6 +35,8 @@ type Bot struct {
 	// Branch is the one that the operator has scanned. BranchPolicy reads its configuration from the forge.
 	Branch       string
 	BranchPolicy func(context.Context) (drift.Policy, error)
+	// NamedBranch is the one in the operator's file, if that names any.
+	NamedBranch string
 	// CheckPatch is that of job.Site.
 	CheckPatch func(ctx context.Context, commit string, adoption drift.Adoption) error
 	// Budget is shared by all the repositories of a forge in one run.
@@ -79,6 +81,9 @@ type sync struct {
 	issues   *issueCache
 	pulls    pullRequests
 	result   Result
+	copy     *workingCopy
+	// branches has those of the targets whose issues a working copy answers to, whichever branch it follows itself.
+	branches map[string]string
 }
 
 // mostFailures in a row mean that the forge is down, and that trying the rest would only add to its load.
@@ -111,9 +116,9 @@ func (b *Bot) newSync(document drift.Document) *sync {
 	}
 	s.site.Offers.Apply = s.decider.Policy.OffersApply && b.Commands.Offers("apply")
 	s.site.Sweep = &s.document
-	if branch := cmp.Or(document.Origin.Branch, b.Branch); branch != b.Reader.Info().DefaultBranch {
-		s.decider.Branch = branch
-	}
+	s.copy = &workingCopy{sync: s, origin: document.Origin, standings: map[commitBranch]standing{}}
+	s.branches = map[string]string{}
+	s.decider = s.onBranch(cmp.Or(document.Origin.Branch, b.Branch))
 	for i := range document.Reports {
 		report := &document.Reports[i]
 		if other := s.reports[report.Target]; other == nil || supersedes(*report, *other) {
@@ -126,6 +131,16 @@ func (b *Bot) newSync(document drift.Document) *sync {
 	}
 	s.issues = newIssueCache(s.Reader, s.decider.Labels()[0], b.Log)
 	return s
+}
+
+// onBranch returns the decider for a scan of that branch.
+func (s *sync) onBranch(branch string) triage.Decider {
+	decider := s.decider
+	decider.Branch = branch
+	if branch == s.Reader.Info().DefaultBranch {
+		decider.Branch = ""
+	}
+	return decider
 }
 
 // supersedes picks between two reports of one target: the later, or in doubt the one that closes nothing.

@@ -27,9 +27,12 @@ const (
 	busyCommits = 20
 )
 
-// planCurrent is plan, less the alarms that rest on a commit which the branch has left behind.
+// planCurrent is plan, less what rests on code that the branch has left behind or never had.
 func (s *sync) planCurrent(ctx context.Context, requests map[record.Identity][]triage.Request) []task {
 	tasks := s.plan(ctx, requests)
+	if s.holdUnpushed(ctx, tasks, requests) {
+		tasks = s.plan(ctx, requests)
+	}
 	b := s.newBranch()
 	held := false
 	for _, target := range s.alarms(tasks) {
@@ -47,7 +50,7 @@ func (s *sync) planCurrent(ctx context.Context, requests map[record.Identity][]t
 			continue
 		}
 		held = true
-		s.hold(report, b.name)
+		s.hold(target, leftBehind(report.Commit, b.name))
 		for _, request := range waiting {
 			request.AwaitsJob = true
 		}
@@ -93,14 +96,22 @@ func jobsFor(target string, requests map[record.Identity][]triage.Request) []*tr
 }
 
 // hold makes the target one that this run did not scan.
-func (s *sync) hold(report *drift.Report, branch string) {
-	s.reports[report.Target] = &drift.Report{Target: report.Target, Status: drift.Partial, Skipped: true, Context: report.Context}
-	s.Log.Warn("held a scan, because the branch has changed its target since", "target", report.Target, "commit", report.Commit, "branch", branch)
+func (s *sync) hold(target, why string) {
+	held := &drift.Report{Target: target, Status: drift.Partial, Skipped: true}
+	if report := s.reports[target]; report != nil {
+		held.Context = report.Context
+	}
+	s.reports[target] = held
+	s.Log.Warn("held a scan", "target", target, "why", why)
 	s.result.Done = append(s.result.Done, Done{Action: triage.Action{
 		Verb:   triage.Wait,
-		Record: record.Record{Identity: record.Identity{Kind: record.Target, Key: report.Target}},
-		Why:    fmt.Sprintf("this scan is of %.7s, and the branch %s has changed it since; scan the latest commit", report.Commit, branch),
+		Record: record.Record{Identity: record.Identity{Kind: record.Target, Key: target}},
+		Why:    why,
 	}})
+}
+
+func leftBehind(commit, branch string) string {
+	return fmt.Sprintf("this scan is of %.7s, and the branch %s has changed it since; scan the latest commit", commit, branch)
 }
 
 // branch asks the forge how the scanned branch has moved, and asks nothing twice.

@@ -65,6 +65,9 @@ func (s *sync) targetTask(target triage.Target) task {
 		if final && target.Report != nil && target.Report.Status != drift.Clean {
 			target.PullRequests = s.pullRequestsTouching(ctx, *target.Report)
 		}
+		if branch, isOwn := s.branches[target.Name]; isOwn {
+			return s.onBranch(branch).Target(target)
+		}
 		return s.decider.Target(target)
 	}}
 }
@@ -129,7 +132,7 @@ func failedOutright(report drift.Report) bool {
 func (s *sync) sharedFailures(removed func(target, path string) bool) map[string]triage.SharedFailure {
 	settled := func(target string, saved bool) bool {
 		report := s.reports[target]
-		return report != nil && !report.Skipped || !saved && removed(target, target)
+		return report != nil && !report.Skipped || report == nil && !saved && removed(target, target)
 	}
 	failures := map[string]triage.SharedFailure{}
 	add := func(key, reason string, reports ...drift.Report) {
@@ -160,11 +163,26 @@ func (s *sync) sharedFailures(removed func(target, path string) bool) map[string
 }
 
 func (s *sync) dashboardTask(requests []triage.Request) task {
-	return task{id: triage.DashboardID, decide: func(context.Context, bool) []triage.Action {
+	return task{id: triage.DashboardID, decide: func(ctx context.Context, _ bool) []triage.Action {
 		in := triage.Dashboard{Own: s.issues.of(triage.DashboardID), Others: s.issues.current(), Document: s.document}
 		in.Document.Reports = s.reportsInForce()
-		return append(s.decider.Dashboard(in), s.decider.Elsewhere(triage.DashboardID, requests)...)
+		actions := s.decider.Dashboard(in)
+		if len(actions) > 0 && len(in.Own) > 0 && s.copy.isCheckout() {
+			actions = s.dashboardOfPushedCode(ctx, in)
+		}
+		return append(actions, s.decider.Elsewhere(triage.DashboardID, requests)...)
 	}}
+}
+
+// dashboardOfPushedCode decides without the reports and the settings that only a working copy has.
+func (s *sync) dashboardOfPushedCode(ctx context.Context, in triage.Dashboard) []triage.Action {
+	decider := s.decider
+	var configured bool
+	if in.Document, configured = s.copy.pushedPart(ctx, in.Document); !configured {
+		current, _ := triage.Current(in.Own)
+		decider.Policy.NoDashboard = !current.Open
+	}
+	return decider.Dashboard(in)
 }
 
 // reportsInForce leaves out those that a later one supersedes, and those that are held.

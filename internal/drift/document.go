@@ -52,6 +52,13 @@ type Origin struct {
 	Branch string `json:"branch,omitempty"`
 	// FetchedAt is when driftbot cloned it.
 	FetchedAt time.Time `json:"fetched_at,omitzero"`
+	// Commit is the one that a working copy has checked out. FirstCommit is the oldest in its history, by which a forge knows it.
+	Commit      string `json:"commit,omitempty"`
+	FirstCommit string `json:"first_commit,omitempty"`
+	// Uncommitted has, by target, some of the files that differ from Commit and may change its scan.
+	Uncommitted map[string][]string `json:"uncommitted,omitempty"`
+	// UncommittedLayout has some of those that may change which targets there are.
+	UncommittedLayout []string `json:"uncommitted_layout,omitempty"`
 }
 
 // Policy is how a repository wants its issues handled.
@@ -98,7 +105,7 @@ func (d Document) Risk() Risk {
 // CanJoin reports whether the two documents are about the same thing, and differ only in their reports.
 func (d Document) CanJoin(other Document) bool {
 	return d.Forge == other.Forge && d.Repository == other.Repository && d.Error+other.Error == "" && d.Idle == other.Idle &&
-		d.Origin == other.Origin && reflect.DeepEqual(d.Scope, other.Scope) && reflect.DeepEqual(d.Policy, other.Policy)
+		reflect.DeepEqual(d.Origin, other.Origin) && reflect.DeepEqual(d.Scope, other.Scope) && reflect.DeepEqual(d.Policy, other.Policy)
 }
 
 // Narrow returns the part of the document that falls to a share.

@@ -18,7 +18,15 @@ func originOf(ctx context.Context, dir string, env []string) drift.Origin {
 		return drift.Origin{}
 	}
 	remote, _ := repository.Remote(ctx) // with none on a forge, nothing speaks against any repository
-	return drift.Origin{Repository: remote.Name, Branch: repository.Upstream(ctx)}
+	return drift.Origin{
+		Repository: remote.Name, Branch: repository.Upstream(ctx),
+		Commit: repository.Resolve(ctx, "HEAD"), FirstCommit: repository.FirstCommit(ctx),
+	}
+}
+
+// isMirror reports whether the user has said that the scanned repository speaks for the one that has the issues.
+func (f *Fleet) isMirror(origin drift.Origin) bool {
+	return f.ScannedFrom != "" && strings.EqualFold(origin.Repository, f.ScannedFrom)
 }
 
 // isFrom reports whether a scan may speak for the repository: it is of that one under any name that it

@@ -61,11 +61,12 @@ func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
 	commandsOnly := v.CommandsOnly
 	failed := func(err error) Outcome { return Outcome{Repository: r.Name, Err: err} }
 	workspace, checkout := "", Checkout{Dir: r.Dir}
+	followed := r
 	if r.Dir != "" { // Git says so before any of the repository's code has run
 		checkout.Origin = originOf(ctx, r.Dir, f.Scan.Env)
-		r.Branch = cmp.Or(r.Branch, checkout.Origin.Branch)
+		followed.Branch = cmp.Or(r.Branch, checkout.Origin.Branch)
 	}
-	b, err := f.openIfDue(ctx, r, commandsOnly) // first, so that a bad token does not cost a whole scan
+	b, err := f.openIfDue(ctx, followed, commandsOnly) // first, so that a bad token does not cost a whole scan
 	if err != nil || b == nil || v.Push != nil && v.Push.Branch != b.Branch {
 		return failed(err)
 	}

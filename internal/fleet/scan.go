@@ -41,8 +41,7 @@ func (s Scanner) ScanFolder(ctx context.Context, dir string) ([]drift.Document, 
 	if err := scan.CheckSelection(dir, *project.Scope(s.Scan.Share)); err != nil {
 		return nil, cmp.Or(project.Err(), err)
 	}
-	document, err := project.Scan(ctx, s.Scan)
-	document.Origin = originOf(ctx, dir, s.Scan.Env)
+	document, err := s.scanFrom(ctx, originOf(ctx, dir, s.Scan.Env), project, s.Scan)
 	return []drift.Document{document}, err
 }
 
@@ -50,7 +49,7 @@ func (s Scanner) ScanFolder(ctx context.Context, dir string) ([]drift.Document, 
 // gives a document with an Error; only a cancelled scan gives an error.
 func (s Scanner) scanCheckout(ctx context.Context, workspace string, c Checkout) (drift.Document, error) {
 	options := s.Scan
-	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Error: c.Error}
+	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Error: c.Error, Origin: c.Origin}
 	if c.Error == "" {
 		for _, rewrite := range c.Rewrites {
 			var err error
@@ -63,14 +62,14 @@ func (s Scanner) scanCheckout(ctx context.Context, workspace string, c Checkout)
 		project, err := scan.Open(filepath.Join(workspace, c.Dir), s.Engines, options.Env)
 		if err != nil {
 			document = unreadable(err, options)
-		} else if document, err = project.Scan(ctx, options); err != nil {
+			document.Origin = c.Origin
+		} else if document, err = s.scanFrom(ctx, c.Origin, project, options); err != nil {
 			return document, err
 		} else {
 			document.Jobs = s.prepare(ctx, c.Jobs, job.Checkout{Root: project.Root, Env: options.Env, Reports: document.Reports, Adopt: adoptCommitted(project, options)})
 		}
 	}
 	document.Forge, document.Repository = c.Forge, c.Repository
-	document.Origin = c.Origin
 	return document, nil
 }
 

@@ -97,7 +97,11 @@ func (f *Fleet) sync(ctx context.Context, b *bot.Bot, r Repository, document dri
 			return outcome
 		}
 	}
+	b.NamedBranch = r.Branch
 	document.Origin.Branch = cmp.Or(document.Origin.Branch, r.Branch)
+	if f.isMirror(document.Origin) { // its commits need not be the forge's
+		document.Origin.Commit = ""
+	}
 	policy := *cmp.Or(document.Policy, &drift.Policy{})
 	document.Policy = &policy
 	if len(policy.Labels) == 0 {

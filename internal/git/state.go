@@ -3,7 +3,10 @@ package git
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
+
+	"driftbot/internal/paths"
 )
 
 // This file says how a working copy stands against its commit.
@@ -24,6 +27,29 @@ func (r Repository) Changed(ctx context.Context) ([]string, error) {
 		files = append(files, fields[len(fields)-1])
 	}
 	return files, err
+}
+
+// ChangedUnseen lists the files that differ from the commit, and that Git was told not to look at.
+func (r Repository) ChangedUnseen(ctx context.Context) ([]string, error) {
+	out, err := r.Run(ctx, "ls-files", "-z", "-v")
+	var files []string
+	for _, entry := range names(out) {
+		flag, file, _ := strings.Cut(entry, " ")
+		if flag == "H" || flag == "M" || !paths.Exists(filepath.Join(r.Dir, file)) { // a sparse checkout lacks many
+			continue
+		}
+		saved, _ := r.Run(ctx, "hash-object", "--", file) // what cannot be read differs
+		if committed, _ := r.Run(ctx, "rev-parse", "--verify", "--quiet", "HEAD:"+file); saved != committed {
+			files = append(files, file)
+		}
+	}
+	return files, err
+}
+
+// FirstCommit returns the oldest commit in the history that the working copy has, or "" when it has none.
+func (r Repository) FirstCommit(ctx context.Context) string {
+	commit, _ := r.Run(ctx, "rev-list", "--first-parent", "--max-parents=0", "--max-count=1", "HEAD", "--")
+	return commit
 }
 
 // Untracked lists the files that are in no commit: those that Git would show, and those that it ignores.
