@@ -27,6 +27,10 @@ type Scope struct {
 	Under string `json:"under,omitempty"`
 	// Unchecked are targets that exist and are not scanned.
 	Unchecked []string `json:"unchecked,omitempty"`
+	// Folders, in order, still hold code. A target that is named for one is not gone just because nothing lists it any more.
+	Folders []string `json:"folders,omitempty"`
+	// Excluded are globs over the names of targets that are gone all the same.
+	Excluded []string `json:"excluded,omitempty"`
 	// Stacks, in order, are those whose workspaces are found by asking. All of one stack's fall to one shard, so that only that one asks.
 	Stacks []string `json:"stacks,omitempty"`
 	// Unlisted are those among them whose workspaces this run does not know.
@@ -110,17 +114,37 @@ func (s Scope) Narrow(share Share) (Scope, error) {
 
 // Removed returns a test for whether a target is gone, and is this run's to retire. With no whole list of targets, none is.
 func (s *Scope) Removed() func(target, path string) bool {
+	missing := s.missing()
+	return func(target, path string) bool { return missing(target, path) && !s.stands(target) }
+}
+
+// Dropped returns a test for whether a target is still there, and is no longer scanned.
+func (s *Scope) Dropped() func(target, path string) bool {
+	missing := s.missing()
+	return func(target, path string) bool { return missing(target, path) && s.stands(target) }
+}
+
+func (s *Scope) missing() func(target, path string) bool {
 	if s == nil || s.Targets == nil || s.Sparse {
 		return func(string, string) bool { return false }
 	}
 	present := make(map[string]bool, len(s.Targets))
-	for _, target := range slices.Concat(s.Targets, s.Unchecked) {
+	for _, target := range s.Targets {
 		present[target] = true
 	}
 	// A target with no path came from saved output, which no scan of a folder can find.
 	return func(target, path string) bool {
 		return !present[target] && path != "" && stackOf(target, s.Unlisted) == "" && s.Scans(target, path)
 	}
+}
+
+func (s *Scope) stands(target string) bool {
+	if slices.ContainsFunc(s.Excluded, func(glob string) bool { return doublestar.MatchUnvalidated(glob, target) }) {
+		return false
+	}
+	folder, _, _ := strings.Cut(target, ":")
+	_, hasCode := slices.BinarySearch(s.Folders, folder)
+	return hasCode || slices.Contains(s.Unchecked, target)
 }
 
 // In returns the share as it applies to a repository that driftbot cloned. With "" it is unchanged.

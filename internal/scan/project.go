@@ -33,6 +33,8 @@ type Project struct {
 	LeftOut  []LeftOut
 	// Problems kept some targets from being found, and the others are still scanned.
 	Problems []string
+	// withCode lists the folders in which discovery found code, whatever it made of them.
+	withCode []string
 	// unsure means that a target which is missing may exist all the same.
 	unsure bool
 
@@ -126,11 +128,12 @@ func (p *Project) discover(list *targetList) error {
 		p.Problems = append(p.Problems, discovery.Problems...)
 		p.unsure = p.unsure || len(discovery.Problems) > 0
 		for _, found := range discovery.Found {
-			stack, _, _ := strings.Cut(found.Dir, ":")
-			if p.isExcluded(found.Dir) || p.isExcluded(stack) {
+			if p.isExcluded(found.Dir) {
 				found = engine.Found{Dir: found.Dir, LeftOut: "`discover.exclude` matches it"}
+			} else if definition.HoldsCode != nil && paths.Inside(found.Dir, under) && definition.HoldsCode(found.Dir) {
+				p.withCode = append(p.withCode, p.relative(found.Dir))
 			}
-			if folder := p.relative(found.Dir); paths.Inside(stack, under) || paths.Inside(found.Dir, under) {
+			if folder := p.relative(found.Dir); paths.Inside(found.Dir, under) {
 				if _, isTaken := list.discovered[folder]; found.LeftOut == "" || !isTaken {
 					list.discovered[folder], list.finders[folder] = found, definition
 				}
@@ -172,7 +175,26 @@ func (p *Project) Scope(share coverage.Share) *coverage.Scope {
 	}
 	slices.Sort(scope.Stacks)
 	scope.Unlisted = slices.Clone(scope.Stacks)
+	scope.Folders = p.standingFolders()
+	for _, glob := range p.Config.Discover.Exclude {
+		if strings.Contains(glob, ":") {
+			scope.Excluded = append(scope.Excluded, path.Join(p.base, glob))
+		}
+	}
 	return scope
+}
+
+// standingFolders leaves out those where something else shows that a target is gone: a new name, a list of workspaces, or a glob over files.
+func (p *Project) standingFolders() []string {
+	explained := map[string]bool{}
+	for _, target := range slices.Concat(p.Targets, p.Unlisted) {
+		if target.Source == "" && (target.Config.Name != "" || target.Variant != "" || len(target.WorkspaceGlobs) > 0) {
+			explained[target.Path] = true
+		}
+	}
+	folders := slices.DeleteFunc(slices.Clone(p.withCode), func(folder string) bool { return explained[folder] })
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 // Refs lists the Git refs that the listed targets need besides the checked-out one.

@@ -15,6 +15,9 @@ func CheckSelection(dir string, scope coverage.Scope) error {
 	unsharded := coverage.Scope{Share: coverage.Share{Filters: scope.Filters}}
 	switch {
 	case slices.ContainsFunc(scope.Unlisted, func(stack string) bool { return unsharded.MayScan(stack, scope.Under) }):
+	case len(scope.Unchecked) > 0 && len(scope.Filters) == 0: // the report says why each is not checked
+	case slices.ContainsFunc(scope.Unchecked, scope.Selects) && !slices.ContainsFunc(scope.Targets, scope.Selects):
+		return fmt.Errorf("--target %s matches only what is not checked; `driftbot list` says why", strings.Join(scope.Filters, ", "))
 	case len(scope.Targets)+len(scope.Unlisted) == 0:
 		return fmt.Errorf("found nothing to scan in %s: no OpenTofu, Terraform or Terragrunt stack, and no `targets` in a .driftbot.yaml; "+
 			"`driftbot init` lists Puppet and Ansible targets", dir)

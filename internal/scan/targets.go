@@ -67,7 +67,7 @@ func (l *targetList) addEntry(entry config.Target) error {
 	p := l.project
 	folder := path.Join(p.base, entry.Path)
 	found := l.discovered[folder]
-	if len(found.Hints) == 0 || !l.isStack(entry) {
+	if len(found.Hints) == 0 || found.LeftOut != "" || !l.isStack(entry) {
 		return l.add(entry, p.base, engine.Origin{})
 	}
 	if found.Hints[0].Generated == "" && (entry.Name != "" || entry.Env["TF_WORKSPACE"] != "" || len(entry.Workspaces)+len(entry.VarFiles)+len(entry.BackendConfig) > 0) {
@@ -145,6 +145,10 @@ func (l *targetList) add(settings config.Target, base string, origin engine.Orig
 	if !paths.Inside(target.Path, p.under) {
 		return nil
 	}
+	if origin.Doubt != "" {
+		l.leaveInDoubt(target, base)
+		return nil
+	}
 	if settings.VarFileGlob() != "" {
 		return l.addEachVarFile(target, base)
 	}
@@ -164,6 +168,16 @@ func (l *targetList) add(settings config.Target, base string, origin engine.Orig
 		p.Unlisted = append(p.Unlisted, target)
 	}
 	return nil
+}
+
+// leaveInDoubt names a target that could only be planned on a guess.
+func (l *targetList) leaveInDoubt(target engine.Target, base string) {
+	p := l.project
+	out := LeftOut{Path: target.Config.NameIn(base, target.Config.WorkspaceList()[0]), Why: "`discover.exclude` matches it"}
+	if !p.isExcluded(filepath.Join(p.Root, out.Path)) {
+		out.Why, out.Unchecked = target.Doubt+"; list it in .driftbot.yaml with its `workspaces` and `var_files`", true
+	}
+	p.LeftOut = append(p.LeftOut, out)
 }
 
 // choose sets the target's engine, and takes its folder off those that are discovered.

@@ -71,6 +71,11 @@ func (r *run) expand(ctx context.Context, scope *coverage.Scope) expansion {
 			continue
 		}
 		scope.Listed(one.stack.Name, names)
+		for _, workspace := range one.names { // one that a glob no longer matches is not gone
+			if name := (config.Target{Name: one.stack.Name}).NameIn("", workspace); !slices.Contains(scope.Targets, name) {
+				scope.Unchecked = append(scope.Unchecked, name)
+			}
+		}
 	}
 	slices.SortFunc(e.targets, func(a, b engine.Target) int { return cmp.Compare(a.Name, b.Name) })
 	shareWorkspaces(e.targets)

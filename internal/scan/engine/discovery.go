@@ -45,7 +45,7 @@ type Origin struct {
 	// Prefers is the tool to use where the code does not decide, and Version the version that is asked for.
 	Prefers drift.Engine
 	Version string
-	// Doubt says what of that file's way to plan it could not be followed.
+	// Doubt says what of that file's way to plan it could not be followed. With one it is not planned.
 	Doubt string
 	// Generated is the folder, inside the target's, that its tool has yet to make and that holds the code.
 	Generated string

@@ -2,18 +2,23 @@ package terraform
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/config"
+	"driftbot/internal/git"
 	"driftbot/internal/paths"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
@@ -29,36 +34,39 @@ type atlantis struct {
 	Workflows map[string]struct {
 		Plan struct{ Steps []yaml.Node }
 	}
+	// branches are those whose code is checked out.
+	branches func() []string
 }
 
 type atlantisProject struct {
-	Name, Dir, Workspace, Workflow string
-	Version                        string `yaml:"terraform_version"`
-	Distribution                   string `yaml:"terraform_distribution"`
+	Name, Dir, Workspace, Workflow, Branch string
+	Version                                string `yaml:"terraform_version"`
+	Distribution                           string `yaml:"terraform_distribution"`
 }
 
-// readAtlantis returns the targets of each folder that the file lists.
-func readAtlantis(root string) (byDir map[string][]engine.Hint, unchecked []engine.Found, err error) {
+// readAtlantis returns the targets of each folder that the file lists. folders are all that have code.
+func readAtlantis(search engine.Search, folders []string) (byDir map[string][]engine.Hint, missing []engine.Found, err error) {
+	root := search.Root
 	text, err := textfile.Read(filepath.Join(root, atlantisFile), textfile.MaxSettings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
 	}
-	var file atlantis
+	file := atlantis{branches: sync.OnceValue(func() []string { return branchesOf(git.Repository{Dir: root, Env: search.Env}) })}
 	if err == nil {
 		err = yaml.Unmarshal(text, &file)
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read %s (%w); correct it, or list its projects under `targets` in .driftbot.yaml", atlantisFile, err)
+		err = fmt.Errorf("cannot read %s (%w); correct it, or list its projects under `targets` in .driftbot.yaml", atlantisFile, err)
+		return doubtNamed(string(text), root, folders), nil, err
 	}
 	projects := map[string][]atlantisProject{}
 	for _, project := range file.Projects {
-		folders, _ := doublestar.Glob(os.DirFS(root), path.Clean(cmp.Or(project.Dir, "."))) // a bad pattern matches nothing
-		if len(folders) == 0 {
-			unchecked = append(unchecked, engine.Found{Dir: filepath.Join(root, project.Dir), LeftOut: atlantisFile + " lists it, and there is no such folder"})
+		matches, _ := doublestar.Glob(os.DirFS(root), path.Clean(cmp.Or(project.Dir, "."))) // a bad pattern matches nothing
+		if len(matches) == 0 {
+			missing = append(missing, engine.Found{Dir: filepath.Join(root, project.Dir), LeftOut: atlantisFile + " lists it, and there is no such folder"})
 		}
-		for _, folder := range folders {
-			// A unit's own files say all that there is to say.
-			if dir := filepath.Join(root, folder); holdsCode(dir) && !paths.Exists(filepath.Join(dir, code.UnitFile)) {
+		for _, folder := range matches {
+			if dir := filepath.Join(root, folder); holdsCode(dir) {
 				project.Dir, project.Workspace = folder, cmp.Or(project.Workspace, config.DefaultWorkspace)
 				projects[dir] = append(projects[dir], project)
 			}
@@ -66,47 +74,101 @@ func readAtlantis(root string) (byDir map[string][]engine.Hint, unchecked []engi
 	}
 	byDir = map[string][]engine.Hint{}
 	for dir, listed := range projects {
-		hints, unknown := file.hintsOf(dir, listed)
-		byDir[dir] = hints
-		unchecked = append(unchecked, unknown...)
+		byDir[dir] = file.hintsOf(dir, listed)
 	}
-	return byDir, unchecked, nil
+	return byDir, missing, nil
 }
 
-func (a atlantis) hintsOf(dir string, projects []atlantisProject) (hints []engine.Hint, unchecked []engine.Found) {
-	sharing := map[string]int{}
-	for _, project := range projects {
-		sharing[project.Workspace]++
+var listedDir = regexp.MustCompile(`\bdir:\s*["']?([^\s"',}]+)`)
+
+// doubtNamed keeps the folders that a broken file seems to list from being planned without it.
+func doubtNamed(text, root string, folders []string) map[string][]engine.Hint {
+	byDir := map[string][]engine.Hint{}
+	for _, match := range listedDir.FindAllStringSubmatch(text, -1) {
+		if dir := filepath.Join(root, match[1]); slices.Contains(folders, dir) {
+			byDir[dir] = []engine.Hint{{Origin: engine.Origin{Source: atlantisFile, Doubt: atlantisFile + " cannot be read"}}}
+		}
 	}
-	named := map[string]bool{}
-	for _, project := range projects {
-		hint := engine.Hint{Origin: engine.Origin{Source: atlantisFile, Prefers: Terraform, Version: strings.TrimPrefix(project.Version, "v")}}
+	return byDir
+}
+
+// branchesOf returns the branch that is checked out. Where a pipeline has checked out a commit, it returns those that end there.
+func branchesOf(repository git.Repository) []string {
+	ctx := context.Background()
+	if branch := repository.Branch(ctx); branch != "" {
+		return []string{branch}
+	}
+	refs, _ := repository.Run(ctx, "for-each-ref", "--points-at=HEAD", "--format=%(refname)", "refs/heads", "refs/remotes/origin")
+	return strings.Fields(strings.NewReplacer("refs/heads/", "", "refs/remotes/origin/HEAD", "", "refs/remotes/origin/", "").Replace(refs))
+}
+
+// isForThisBranch reports whether Atlantis plans the project with the code that is checked out.
+func (a atlantis) isForThisBranch(project atlantisProject) bool {
+	pattern, err := regexp.Compile(strings.TrimSuffix(strings.TrimPrefix(project.Branch, "/"), "/"))
+	return err == nil && (pattern.MatchString("") && pattern.MatchString("any") || slices.ContainsFunc(a.branches(), pattern.MatchString))
+}
+
+// hintOf has a doubt unless the project can be planned as Atlantis would.
+func (a atlantis) hintOf(dir string, project atlantisProject, isUnit bool) engine.Hint {
+	hint := engine.Hint{Origin: engine.Origin{Source: atlantisFile}}
+	if !isUnit { // a unit's own files say which tool it runs
+		hint.Prefers, hint.Version = Terraform, strings.TrimPrefix(project.Version, "v")
+		hint.Settings.Workspaces = []string{project.Workspace}
 		if project.Distribution == "opentofu" {
 			hint.Prefers = Tofu
 		}
-		hint.Settings, hint.Doubt = a.settingsOf(dir, project)
-		name := project.Workspace
-		if sharing[project.Workspace] > 1 { // several states in one workspace, told apart by their backends
-			name = cmp.Or(project.Name, project.Workflow, name)
-			hint.Settings.Name = project.Dir + ":" + name
+	}
+	// A project that names no workflow gets the server's default, and never this file's.
+	workflow, isKnown := a.Workflows[project.Workflow]
+	switch {
+	case !a.isForThisBranch(project):
+		hint.Doubt = "its Atlantis project is for the branches " + project.Branch + ", and none of those is checked out"
+	case isUnit && workflow.Plan.Steps == nil: // the server has a workflow that runs Terragrunt
+	case !isKnown && project.Workflow != "" && project.Workflow != "default":
+		hint.Doubt = "its Atlantis workflow " + project.Workflow + " is defined on the server"
+	default:
+		if settings, err := project.follow(dir, a.branches, workflow.Plan.Steps, isUnit); err != nil {
+			hint.Doubt = "its Atlantis workflow " + err.Error()
+		} else {
+			hint.Settings = settings
 		}
-		if len(projects) == 1 && name == config.DefaultWorkspace { // the user's own choice of a workspace holds
+	}
+	return hint
+}
+
+func (a atlantis) hintsOf(dir string, projects []atlantisProject) (hints []engine.Hint) {
+	isUnit := paths.Exists(filepath.Join(dir, code.UnitFile))
+	nameOf := func(hint engine.Hint) string {
+		return hint.Settings.NameIn(projects[0].Dir, hint.Settings.WorkspaceList()[0])
+	}
+	sharing := map[string]int{}
+	var all []engine.Hint
+	for _, project := range projects {
+		all = append(all, a.hintOf(dir, project, isUnit))
+		sharing[nameOf(all[len(all)-1])]++
+	}
+	isAlike := !slices.ContainsFunc(all, func(hint engine.Hint) bool {
+		return hint.Doubt != "" || len(hint.Settings.Env)+len(hint.Settings.VarFiles)+len(hint.Settings.BackendConfig) > 0
+	})
+	for at, hint := range all {
+		if project := projects[at]; sharing[nameOf(hint)] > 1 && !(isUnit && isAlike) { // several states in one workspace, told apart by their backends
+			hint.Settings.Name = project.Dir + ":" + cmp.Or(project.Name, project.Workflow, project.Workspace)
+		}
+		if len(projects) == 1 && nameOf(hint) == projects[0].Dir { // the user's own choice of a workspace holds
 			hint.Settings.Workspaces = nil
 		}
-		switch {
-		case named[name]:
-		case hint.Doubt == "":
+		switch same := slices.IndexFunc(hints, func(other engine.Hint) bool { return nameOf(other) == nameOf(hint) }); {
+		case same < 0:
 			hints = append(hints, hint)
-		case name == config.DefaultWorkspace: // as it is planned without the file
-			hints = append(hints, engine.Hint{Settings: config.Target{Workspaces: hint.Settings.Workspaces}, Origin: hint.Origin})
-		default:
-			unchecked = append(unchecked, engine.Found{Dir: dir + ":" + name, LeftOut: hint.Doubt + "; list it in .driftbot.yaml with its `var_files`", Unchecked: true})
+		case !a.isForThisBranch(projects[at]):
+		case hints[same].Doubt != "":
+			hints[same] = hint
 		}
-		named[name] = true
 	}
-	if sharing[config.DefaultWorkspace] == 0 || len(hints) == 0 { // it stays a target for as long as it has a state
+	hasOwnWay := func(hint engine.Hint) bool { return hint.Doubt != "" || len(hint.Settings.BackendConfig) > 0 }
+	if !isUnit && sharing[projects[0].Dir] == 0 && !slices.ContainsFunc(hints, hasOwnWay) { // it stays a target for as long as it has a state
 		origin := engine.Origin{Source: atlantisFile, Prefers: Terraform}
 		hints = append(hints, engine.Hint{Settings: config.Target{Workspaces: []string{"{" + config.DefaultWorkspace + "}"}}, Origin: origin})
 	}
-	return hints, unchecked
+	return hints
 }

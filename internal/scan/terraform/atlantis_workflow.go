@@ -2,7 +2,9 @@ package terraform
 
 import (
 	"cmp"
-	"os"
+	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,122 +14,171 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/paths"
-	"driftbot/internal/prose"
-	"driftbot/internal/textfile"
 )
 
-// This file takes arguments and variables from an Atlantis workflow, and runs none of its commands.
+// This file follows an Atlantis workflow up to its plan, and runs none of its commands. A step that is not understood is an error.
 
-// A step is a word such as "init", or a map with one of these.
-type atlantisStep struct {
-	Init, Plan struct {
-		Arguments []string `yaml:"extra_args"`
-	}
-	Env           struct{ Name, Value, Command string }
-	Run, Multienv yaml.Node
-}
-
-// workflowReader follows one project's steps. doubt says what it cannot know.
-type workflowReader struct {
-	dir      string
-	known    map[string]string
+// A workflow is what one project's steps have come to so far.
+type workflow struct {
+	dir     string
+	project atlantisProject
+	isUnit  bool
+	// given are the variables that Atlantis gives a step, and env those that the steps have set.
+	given, env map[string]string
+	// initEnv is env as init saw it.
+	initEnv map[string]string
+	// selected is the workspace that a command has chosen, if any has.
+	selected string
 	settings config.Target
-	doubt    string
-	plans    bool
+	planned  bool
 }
 
-func (a atlantis) settingsOf(dir string, project atlantisProject) (settings config.Target, doubt string) {
-	toRoot, _ := filepath.Rel(project.Dir, ".") // both are relative
-	w := workflowReader{
-		dir:      dir,
-		known:    map[string]string{"WORKSPACE": project.Workspace, "PROJECT_NAME": project.Name, "DIR": ".", "REPO_REL_DIR": project.Dir, "REPO_ROOT": toRoot},
-		settings: config.Target{Workspaces: []string{project.Workspace}, Env: map[string]string{}},
+// planFile stands for the files that Atlantis names for a plan.
+const planFile = "/tmp/atlantis-plan"
+
+// follow returns the settings that plan the project as its steps do.
+func (p atlantisProject) follow(dir string, branches func() []string, steps []yaml.Node, isUnit bool) (config.Target, error) {
+	w := &workflow{dir: dir, project: p, isUnit: isUnit, env: map[string]string{}, settings: config.Target{Env: map[string]string{}}}
+	w.given = map[string]string{
+		"WORKSPACE": p.Workspace, "PROJECT_NAME": p.Name, "DIR": ".", "REPO_REL_DIR": p.Dir, "COMMENT_ARGS": "",
+		"PLANFILE": planFile, "SHOWFILE": planFile + ".json", "ATLANTIS_TERRAFORM_VERSION": "", "ATLANTIS_TERRAFORM_DISTRIBUTION": "terraform",
 	}
-	workflow, isKnown := a.Workflows[cmp.Or(project.Workflow, "default")]
-	for _, node := range workflow.Plan.Steps {
-		w.read(node)
+	if steps != nil && len(branches()) == 1 {
+		w.given["BASE_BRANCH_NAME"] = branches()[0]
 	}
-	own := "env/" + project.Workspace + ".tfvars" // Atlantis adds it by itself, last
-	hasOwn := paths.Exists(filepath.Join(dir, own))
-	if hasOwn && !slices.Contains(w.settings.VarFiles, own) {
-		w.settings.VarFiles = append(w.settings.VarFiles, own)
+	if steps == nil {
+		steps = []yaml.Node{{Kind: yaml.ScalarNode, Value: "plan"}}
 	}
+	for _, node := range steps {
+		if err := w.step(node); err != nil {
+			return config.Target{}, err
+		}
+	}
+	if !w.planned {
+		return config.Target{}, errors.New("has no step that plans")
+	}
+	return w.settings, nil
+}
+
+// An atlantisStep is a word such as "init", or a map with one key.
+type atlantisStep struct {
+	kind                 string
+	Arguments            []string `yaml:"extra_args"`
+	Name, Value, Command string
+}
+
+func stepOf(node yaml.Node) (step atlantisStep) {
+	var byKind map[string]yaml.Node
+	if node.Decode(&step.kind) == nil || node.Decode(&byKind) != nil || len(byKind) != 1 {
+		return step
+	}
+	for kind, body := range byKind {
+		if body.Decode(&step.Command) == nil || body.Decode(&step) == nil {
+			step.kind = kind
+		}
+	}
+	return step
+}
+
+var plansAgain = regexp.MustCompile(`(terraform|tofu|terragrunt)\S*\s+((-\S*|run\S*)\s+)*plan\b`)
+
+func (w *workflow) step(node yaml.Node) error {
+	step := stepOf(node)
 	switch {
-	case !isKnown && project.Workflow != "" && !hasOwn:
-		w.doubt = "its Atlantis workflow " + project.Workflow + " is defined on the server"
-	case len(workflow.Plan.Steps) > 0 && !w.plans:
-		w.doubt = "its Atlantis workflow plans through a script"
+	case w.planned && (step.kind == "plan" || plansAgain.MatchString(step.Command)):
+		return errors.New("plans twice")
+	case w.planned: // what comes after the plan can only report on it
+		return nil
 	}
-	return w.settings, w.doubt
+	switch step.kind {
+	case "init", "plan":
+		return w.builtIn(step)
+	case "env":
+		return w.setEnv(step)
+	case "run":
+		return w.newShell().run(step.Command)
+	case "multienv":
+		return errors.New("computes its variables")
+	}
+	return fmt.Errorf("has a step that driftbot does not know, at line %d", node.Line)
+}
+
+func (w *workflow) builtIn(step atlantisStep) error {
+	arguments, err := w.newShell().extraArguments(step.Arguments)
+	if err != nil {
+		return err
+	}
+	if step.kind == "init" {
+		return w.init(arguments, w.env)
+	}
+	if chosen := w.env["TF_WORKSPACE"]; chosen != "" && chosen != w.project.Workspace {
+		return errors.New("sets TF_WORKSPACE to another workspace than the project's")
+	}
+	w.selected = w.project.Workspace
+	if own := "env/" + w.project.Workspace + ".tfvars"; paths.Exists(filepath.Join(w.dir, own)) { // Atlantis adds it by itself, last
+		arguments = append(arguments, "-var-file="+own)
+	}
+	return w.plan(arguments, w.env)
+}
+
+// unknownValue is that of a variable which only the Atlantis server can work out.
+const unknownValue = "$unknown"
+
+func (w *workflow) setEnv(step atlantisStep) error {
+	value := step.Value
+	if value == "" && step.Command != "" {
+		printed, err := w.newShell().output(step.Command)
+		if err != nil {
+			return err
+		}
+		value = printed
+	}
+	w.env[step.Name] = value
+	return nil
 }
 
 var (
-	shellWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s"';\\])+`)
-	quoted    = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
-	runsPlan  = regexp.MustCompile(`(?:terraform|tofu)\S* +(?:-\S+ +)*plan\b`)
-	valueFlag = regexp.MustCompile(`(?s)^--?(var-file|backend-config|var)(?:[= ]+(.*))?$`)
+	// aboutTheServer matches the variables that change nothing in a plan.
+	aboutTheServer = regexp.MustCompile(`^(TF_(IN_AUTOMATION|INPUT|LOG\w*|DATA_DIR|PLUGIN_CACHE\w+|CLI_ARGS_(apply|show))|CHECKPOINT_DISABLE|NO_COLOR|INFRACOST_\w+|` +
+		`TERRAGRUNT_TFPATH|TG_TF_PATH|(TG|TERRAGRUNT)_(NON_INTERACTIVE|NO_COLOR|LOG\w+|PROVIDER_CACHE\w*|DOWNLOAD\w*|(TF_)?FORWARD_\w+))$`)
+	// choosesPrograms matches those that mean something else on another machine.
+	choosesPrograms = regexp.MustCompile(`^(PATH|HOME|ENV|BASH_ENV|LD_\w+|DYLD_\w+|DRIFTBOT_\w+|)$`)
 )
 
-func (w *workflowReader) read(node yaml.Node) {
-	var word, line string
-	var step atlantisStep
-	var keys map[string]yaml.Node
-	var run struct{ Command string }
-	_, _, _ = node.Decode(&word), node.Decode(&step), node.Decode(&keys) // it is a word or a map
-	_, _ = step.Run.Decode(&line), step.Run.Decode(&run)                 // and so is this
-	line += run.Command
-	_, isPlan := keys["plan"]
-	w.plans = w.plans || isPlan || word == "plan" || runsPlan.MatchString(line)
-
-	switch env := step.Env; {
-	case strings.HasPrefix(env.Name, "TF_") && env.Command != "", !step.Multienv.IsZero():
-		w.doubt = "its Atlantis workflow computes a variable"
-	case strings.HasPrefix(env.Name, "TF_CLI_ARGS"):
-		line = env.Value
-	case env.Command != "":
-	case strings.HasPrefix(env.Name, "TF_VAR_"), strings.HasPrefix(env.Name, "AWS_"):
-		w.known[env.Name] = w.fill(env.Value)
-		w.settings.Env[env.Name] = w.known[env.Name]
-	case env.Name != "":
-		w.known[env.Name] = os.Expand(env.Value, func(name string) string { return cmp.Or(w.known[name], "$") })
-	}
-	w.takeArguments(slices.Concat(step.Init.Arguments, step.Plan.Arguments, shellWord.FindAllString(line, -1)))
+func (w *workflow) init(arguments []string, env map[string]string) error {
+	w.initEnv = maps.Clone(env)
+	return w.takeArguments("init", arguments, env)
 }
 
-func (w *workflowReader) fill(text string) string {
-	filled := os.Expand(text, func(name string) string { return cmp.Or(w.known[name], "$") })
-	if strings.ContainsAny(filled, "$`") {
-		w.doubt = "its Atlantis workflow computes an argument"
-	}
-	return filled
-}
-
-func (w *workflowReader) takeArguments(words []string) {
-	words = mapTo(words, func(word string) string { return quoted.ReplaceAllString(word, "$1$2") })
-	for at, word := range words {
-		flag := valueFlag.FindStringSubmatch(word)
-		if flag == nil {
-			continue
-		}
-		switch value := w.fill(cmp.Or(flag[2], words[min(at+1, len(words)-1)])); {
-		case flag[1] == "backend-config":
-			w.settings.BackendConfig = append(w.settings.BackendConfig, value)
-		case flag[1] == "var":
-			w.setVariable(value)
-		case !slices.Contains(w.settings.VarFiles, value):
-			w.settings.VarFiles = append(w.settings.VarFiles, value)
+func (w *workflow) plan(arguments []string, env map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(w.initEnv)) {
+		if w.initEnv[name] != env[name] && !aboutTheServer.MatchString(name) {
+			return fmt.Errorf("changes %s between init and plan", name)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		switch {
+		case aboutTheServer.MatchString(name):
+		case strings.Contains(env[name], "$"):
+			return fmt.Errorf("computes %s", name)
+		case choosesPrograms.MatchString(name):
+			return fmt.Errorf("sets %s", name)
+		case name != "TF_WORKSPACE" && !strings.HasPrefix(name, "TF_CLI_ARGS"):
+			w.settings.Env[name] = env[name]
+		}
+	}
+	w.planned = true
+	w.chooseWorkspace(cmp.Or(env["TF_WORKSPACE"], w.selected))
+	return w.takeArguments("plan", arguments, env)
 }
 
-// setVariable can only put the flag ahead of the variable files, which then win.
-func (w *workflowReader) setVariable(setting string) {
-	w.settings.Env["TF_CLI_ARGS_plan"] += " " + prose.ShellWord("-var="+setting)
-	name, _, _ := strings.Cut(setting, "=")
-	assigns := regexp.MustCompile(`(?m)^[\s{]*"?` + regexp.QuoteMeta(name) + `"?\s*[=:]`)
-	for _, file := range w.settings.VarFiles {
-		if text, _ := textfile.Read(filepath.Join(w.dir, file), textfile.MaxSettings); assigns.Match(text) {
-			w.doubt = "its Atlantis workflow overrides a variable file with -var"
-		}
+// chooseWorkspace takes "" for a `run` step that selects none, where the project's workspace may be only a name.
+func (w *workflow) chooseWorkspace(selected string) {
+	switch own := w.project.Workspace; {
+	case selected == "" && w.isUnit:
+	case selected == "" && own != config.DefaultWorkspace && len(w.settings.BackendConfig) > 0:
+		w.settings.Name, w.settings.Workspaces = w.project.Dir+":"+own, []string{config.DefaultWorkspace}
+	default:
+		w.settings.Workspaces = []string{cmp.Or(selected, own)}
 	}
 }

@@ -34,7 +34,7 @@ func discover(search engine.Search) (engine.Discovery, error) {
 		return engine.Discovery{}, err
 	}
 	var discovery engine.Discovery
-	hints, unchecked, err := readAtlantis(search.Root)
+	hints, unchecked, err := readAtlantis(search, slices.AppendSeq(slices.Collect(maps.Keys(s.modules)), maps.Keys(s.units)))
 	if err != nil {
 		discovery.Problems = []string{err.Error()}
 	}
@@ -46,7 +46,9 @@ func discover(search engine.Search) (engine.Discovery, error) {
 		found[dir] = engine.Found{Dir: dir, Hints: listed}
 	}
 	for dir, unit := range s.units {
-		found[dir] = s.judgeUnit(dir, unit)
+		judged := s.judgeUnit(dir, unit)
+		judged.Hints = hints[dir]
+		found[dir] = judged
 	}
 	for dir, units := range s.stacks {
 		unchecked = append(unchecked, s.addStack(found, dir, units)...)
