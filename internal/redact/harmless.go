@@ -43,7 +43,15 @@ const (
 	address     = `\*|[0-9]{1,3}(\.[0-9]{1,3}){3}(/\d{1,2})?|[0-9a-fA-F]{0,4}(:[0-9a-fA-F]{0,4}){2,7}(/\d{1,3})?|Internet|VirtualNetwork|Any`
 )
 
-var harmlessKinds = []harmlessKind{
+// harmlessKinds add the kinds whose values are words, for which only the name can vouch.
+var harmlessKinds = append(slices.Clip(shapedKinds),
+	kind(`owner|group|groups`, `[a-z_][a-z0-9_-]{0,31}|\d{1,10}`),
+	kind(`ensure|state|status|enable|enabled|mode`, `[a-z][a-z_-]{0,15}|[A-Z][a-z]{1,15}|[A-Z][A-Z_]{1,23}`),
+	kind(`type|types|class|class_name|tier|sku|sku_name|(vm|instance)_size|engine|runtime|protocol|direction|access|effect|acl|region|zones?|location|strategy`+
+		`|(pull|restart|reclaim|deletion|dns|concurrency)_policy|algorithm|log_level|visibility|fstype`, keyword+`|-1|\*`),
+)
+
+var shapedKinds = []harmlessKind{
 	kind(`version|revision|release|tag|ensure`, `[~^<>= ]*v?\d{1,8}([.:]\d{1,8}){0,4}([.~+-][a-z0-9]{1,12}){0,4}|latest|stable|[A-Z]+(_\d+)+|TLS(v|_)?1[._]\d`),
 	kind(`image|image\.repository|ami|image_id|chart`, `[a-z0-9.][a-z0-9._/-]{0,120}(:\d{1,5}/[a-z0-9._/-]{1,120})?(:v?[a-z0-9][a-z0-9._-]{0,63})?(@sha256:[0-9a-f]{64})?`),
 	kind(`replicas?|count|size|capacity|cpus?|cores|memory|storage|iops|throughput|length|limit|min|max|(min|max|num)_[a-z_]+|timeout|ttl|interval|period|retention`+
@@ -51,10 +59,6 @@ var harmlessKinds = []harmlessKind{
 	kind(`ports?|port_ranges?`, `\*|\d{1,5}(-\d{1,5})?|https?`),
 	kind(`cidrs?|cidr_blocks?|cidr_range|cidr_ipv[46]|ip_ranges?|(source|destination)_ranges|address_(prefix|prefixes|space)|ip_address|ip_rules|authorized_networks\.value|records|rrdatas`, address),
 	kind(`mode|permissions?|umask`, `[0-7]{3,5}|[ugoa]*[=+-][rwxXst]*(,[ugoa]*[=+-][rwxXst]*)*`),
-	kind(`owner|group|groups`, `[a-z_][a-z0-9_-]{0,31}|\d{1,10}`),
-	kind(`ensure|state|status|enable|enabled|mode`, `[a-z][a-z_-]{0,15}|[A-Z][a-z]{1,15}|[A-Z][A-Z_]{1,23}`),
-	kind(`type|types|class|class_name|tier|sku|sku_name|(vm|instance)_size|engine|runtime|protocol|direction|access|effect|acl|region|zones?|location|strategy`+
-		`|(pull|restart|reclaim|deletion|dns|concurrency)_policy|algorithm|log_level|visibility|fstype`, keyword+`|-1|\*`),
 	kind(`taints?\.(key|value)`, `[a-z0-9][a-z0-9./-]{0,80}`),
 	kind(`statement\.(not_)?action|^action`, `\*|[a-z0-9-]{1,32}:[A-Za-z0-9*]{1,64}`),
 	kind(`role|role_definition_name|policy_arn`, `roles/[A-Za-z.]{1,64}|Owner|Contributor|Reader|arn:aws:iam::aws:policy/[\w/-]{1,80}`),
@@ -72,7 +76,12 @@ type harmlessNames map[[3]string][]func(string) bool
 
 // fits reports whether the value is a flag, or fits a harmless kind of attribute.
 func (h *harmlessNames) fits(path diff.Path, text string) bool {
-	return text == "true" || text == "false" || text == "{}" || h.fit(harmlessKinds, path, text)
+	return isFlag(text) || h.fit(harmlessKinds, path, text)
+}
+
+// isFlag also takes what stands for an empty selector or text.
+func isFlag(text string) bool {
+	return text == "true" || text == "false" || text == "{}" || text == `""`
 }
 
 // fit must always be given the same kinds.

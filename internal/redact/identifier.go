@@ -63,21 +63,10 @@ var (
 	// choice is a constant, or a word that switches something.
 	choice = regexp.MustCompile(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional|always|never|public|private))$`)
 
-	// payloads hold what an application reads, or what a person wrote. A name in them says nothing of its value.
-	payloads = []string{
-		"environment", "env", "env_vars", "variables", "environment_variables", "environment_variable", "app_settings", "default_arguments", "data", "stringData", "binary_data",
-		"values", "set", "set_list", "input", "output", "triggers", "triggers_replace", "keepers", "content", "body", "payload", "headers", "custom_header", "header", "http_header",
-		"args", "command", "annotations", "description", "comment", "message", "result", "parameters",
-		"substitutions", "definition", "source_contents", "request_templates", "request_parameters", "input_template",
-	}
 	freeText = []string{"value", "insecure_value", "text", "default"}
 	// sharedWords are condition keys whose values serve as passwords.
 	sharedWords = regexp.MustCompile(`(?i):(ExternalId|Referer|UserAgent)$`)
 )
-
-func isPayload(step diff.Step) bool {
-	return slices.Contains(payloads, step.Key) || strings.Contains(step.Key, "environment_variable") || strings.Contains(step.Key, "env_var")
-}
 
 // identifies reports whether the value is of one of these kinds, in a place where that can be believed.
 func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
@@ -89,6 +78,10 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 		return false
 	}
 	if strings.HasSuffix(path.Name(), "external_id") || strings.Contains(text, "://") && !cloudReference.MatchString(text) { // a hook's address is its password
+		return false
+	}
+	isTag := path.Has("tags", "tags_all", "labels", "effective_labels", "terraform_labels", "resource_labels", "user_labels")
+	if isVariable(path) && !isTag {
 		return false
 	}
 	_, isNumber := value.(json.Number)
@@ -103,7 +96,7 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 		return false
 	case isNumber:
 		return len(text) <= len("31536000")
-	case path.Has("tags", "tags_all", "labels", "effective_labels", "terraform_labels", "resource_labels", "user_labels"):
+	case isTag:
 		return isID(text) && !credential.MatchString(text)
 	}
 	return (choice.MatchString(text) || r.identifying.fit(identifyingKinds, path, text)) && !credential.MatchString(text)

@@ -9,7 +9,6 @@
 package redact
 
 import (
-	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -51,7 +50,7 @@ type Redactor struct {
 	SafeAttributes []string
 	Secrets        Secrets
 
-	harmless, identifying harmlessNames
+	harmless, inPayload, identifying harmlessNames
 }
 
 // InPayload reports whether the path, in a resource that stores a secret, leads to where it keeps it.
@@ -97,7 +96,7 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 // shows reports whether one side of a leaf may be shown.
 func (r *Redactor) shows(mode Mode, leaf diff.Leaf, value any) bool {
 	text := display(value)
-	if _, isFlag := value.(bool); isFlag || text == "" {
+	if _, isBool := value.(bool); isBool || text == "" {
 		return true
 	}
 	switch {
@@ -107,10 +106,6 @@ func (r *Redactor) shows(mode Mode, leaf diff.Leaf, value any) bool {
 		return false
 	}
 	return !secretPlace(leaf, text) && !r.holdsSecret(text)
-}
-
-func (r *Redactor) isHarmless(leaf diff.Leaf, text string) bool {
-	return r.harmless.fits(leaf.Path, text) || r.harmless.fits(namedBeside(leaf.Path, leaf.Within), text)
 }
 
 // holdsSecret looks at a text that is about to be shown whole, and at what it encodes.
@@ -151,14 +146,6 @@ func followsSecretFlag(arguments any, text string) bool {
 		}
 	}
 	return false
-}
-
-// namedBeside returns the name that a {name, value} pair gives its value, as in Helm's `set`.
-func namedBeside(path diff.Path, within [2]map[string]any) diff.Path {
-	if path.Name() != "value" {
-		return nil
-	}
-	return diff.Path{diff.Key(cmp.Or(diff.Text(within[1]["name"]), diff.Text(within[0]["name"])))}
 }
 
 func (r *Redactor) documentHoldsSecret(text string) bool {
@@ -228,7 +215,7 @@ func (r *Redactor) Text(text string) string {
 		text = r.Secrets.suspects.Mask(text)
 	}
 	// Clipping comes last, or it could cut a secret into halves that nothing recognizes.
-	return prose.Clip(strings.TrimSpace(maskShapes(text)), maxError)
+	return prose.Clip(strings.TrimSpace(maskQuoted(maskShapes(text))), maxError)
 }
 
 // IsMasked reports whether part of the text was hidden.

@@ -21,7 +21,7 @@ const Hidden = "[hidden]"
 const (
 	// A secret shorter than this is hidden only where it is the whole value: "a" occurs everywhere.
 	minInside = 4
-	// Names and keys are masked only for secrets this long, since words like "app" get marked along with real secrets.
+	// Names and keys are masked for a plain word or name only if it is this long, since words like "app" get marked along with real secrets.
 	minInName = 8
 	// A secret that is known only by its name is found inside a longer word from this length on.
 	minInWord = 6
@@ -103,7 +103,7 @@ func saysNothing(text string) bool {
 
 // AddExactly records a secret without its parts.
 func (s *Secrets) AddExactly(secret string) {
-	s.record(secret, reach{inNames: len(secret) >= minInName, inWords: true})
+	s.record(secret, reach{inNames: len(secret) >= minInName || !isPlainName(secret), inWords: true})
 }
 
 func (s *Secrets) record(secret string, where reach) {

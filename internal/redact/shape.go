@@ -103,6 +103,24 @@ func maskShapes(text string) string {
 	return longRun.ReplaceAllStringFunc(base64Run.ReplaceAllStringFunc(text, hideRandom), hideRandom)
 }
 
+var (
+	quotedWord = regexp.MustCompile(`"[^"\s]{6,}"|'[^'\s]{6,}'`)
+	wordRun    = regexp.MustCompile(`[A-Za-z0-9]+`)
+	// isTechnical is a word with at most one number in it, as in ec2InstanceType, or hexadecimal.
+	isTechnical = whole(`([A-Z]*[a-z]{2,}|[A-Z]{2,}|[A-Z]\d)+[A-Z]?|[A-Za-z]*\d+([A-Z]?[a-z]{3,}|[A-Z]{2,})*\d*|[0-9a-f]+`)
+)
+
+// maskQuoted hides each quoted word that mixes letters and digits as a password does. A tool may quote a value that no scan has seen.
+func maskQuoted(text string) string {
+	isMixed := func(run string) bool { return !isNamePart(run) && !isTechnical(run) }
+	return quotedWord.ReplaceAllStringFunc(text, func(quoted string) string {
+		if strings.Contains(quoted, "/") || !slices.ContainsFunc(wordRun.FindAllString(quoted, -1), isMixed) {
+			return quoted
+		}
+		return quoted[:1] + Hidden + quoted[:1]
+	})
+}
+
 // base64Inside returns the texts that parts of this one decode to.
 func base64Inside(text string) []string {
 	var texts []string
