@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,8 @@ type ignore struct {
 	index int
 	// literals has the longest plain part of each address. Looking for those first keeps thousands of ignores quick.
 	literals []string
+	// lines is nil without `matches`.
+	lines *regexp.Regexp
 }
 
 func ignoresOf(target string, policy Policy) []ignore {
@@ -32,11 +35,15 @@ func ignoresOf(target string, policy Policy) []ignore {
 		if !(coverage.Share{Filters: written.Target}).Selects(target) {
 			continue
 		}
-		if len(written.Actions) == 0 && len(written.Attributes) > 0 {
+		if len(written.Actions) == 0 && written.IsPartial() {
 			// Accepting a changed attribute is not accepting that the resource is destroyed for it.
 			written.Actions = []drift.Action{drift.Update}
 		}
-		own = append(own, ignore{Ignore: written, index: i, literals: mapped(written.Address, glob.LongestLiteral)})
+		next := ignore{Ignore: written, index: i, literals: mapped(written.Address, glob.LongestLiteral)}
+		if written.Matches != "" {
+			next.lines = regexp.MustCompile(written.Matches) // the file would not have loaded otherwise
+		}
+		own = append(own, next)
 	}
 	return own
 }
@@ -52,6 +59,26 @@ func (i *ignore) mayName(address string) bool {
 
 func (i *ignore) namesHost(host string) bool {
 	return len(i.Hosts) == 0 || host != "" && slices.ContainsFunc(i.Hosts, func(pattern string) bool { return glob.Match(pattern, host) })
+}
+
+// namesClients reports whether each of them is one of its own. A change by nobody known is not.
+func (i *ignore) namesClients(clients []string) bool {
+	isOther := func(client string) bool {
+		return client == "" || !slices.ContainsFunc(i.By, func(pattern string) bool { return glob.Match(strings.ToLower(pattern), strings.ToLower(client)) })
+	}
+	return len(i.By) == 0 || len(clients) > 0 && !slices.ContainsFunc(clients, isOther)
+}
+
+func (i *ignore) covers(leaf diff.Leaf) bool {
+	return (len(i.Attributes) == 0 || slices.ContainsFunc(i.Attributes, leaf.Path.CoveredBy)) &&
+		i.namesClients(leaf.By) &&
+		(i.lines == nil || leaf.DiffersOnlyIn(i.lines.MatchString))
+}
+
+// coversWhole reports whether it applies without a look at the attributes. Of an item that has none, only its client can be asked.
+func (i *ignore) coversWhole(s *safety.Subject) bool {
+	asksOnlyClient := len(i.Attributes) == 0 && i.lines == nil
+	return !i.IsPartial() || asksOnlyClient && len(s.Leaves) == 0 && i.namesClients([]string{s.Item.ChangedBy.Who})
 }
 
 // ignoresAbout lists those that name the item, on whichever host.
@@ -90,8 +117,8 @@ func hostsAlike(hosts []string, ignores []*ignore) [][]string {
 func (b *Builder) applyIgnores(finding safety.Finding, ignores []*ignore) bool {
 	s := finding.Core()
 	for _, i := range ignores {
-		kept, dropped := b.sortLeaves(s.Leaves, i.Attributes)
-		if !i.namesHost(s.Item.Places()[0]) || len(i.Attributes) > 0 && len(dropped) == 0 {
+		kept, dropped := b.sortLeaves(s.Leaves, i)
+		if !i.namesHost(s.Item.Places()[0]) || len(dropped) == 0 && !i.coversWhole(s) {
 			continue
 		}
 		first := !b.matched[i.index]
@@ -117,17 +144,34 @@ func (b *Builder) applyIgnores(finding safety.Finding, ignores []*ignore) bool {
 		entry.Attributes = dropped
 		b.report.Ignored = append(b.report.Ignored, entry)
 		s.Leaves = kept
+		if len(i.By) > 0 {
+			s.Item.ChangedBy = whoIsLeft(s.Item.ChangedBy, kept)
+		}
 	}
 	return true
 }
 
-// sortLeaves returns the leaves that no attribute covers, and the paths of the others. With no attributes, none is kept.
-func (b *Builder) sortLeaves(leaves []diff.Leaf, attributes []string) (kept []diff.Leaf, dropped []string) {
-	if len(attributes) == 0 {
+// whoIsLeft names no client all of whose changes are ignored.
+func whoIsLeft(last drift.ChangedBy, kept []diff.Leaf) drift.ChangedBy {
+	var left drift.ChangedBy
+	for _, leaf := range kept {
+		if slices.Contains(leaf.By, last.Who) {
+			return last
+		}
+		if len(leaf.By) > 0 {
+			left.Who = leaf.By[0]
+		}
+	}
+	return left
+}
+
+// sortLeaves returns the leaves that the ignore does not cover, and the paths of the others. One of a whole item keeps none.
+func (b *Builder) sortLeaves(leaves []diff.Leaf, i *ignore) (kept []diff.Leaf, dropped []string) {
+	if !i.IsPartial() {
 		return nil, nil
 	}
 	for _, leaf := range leaves {
-		if slices.ContainsFunc(attributes, leaf.Path.CoveredBy) {
+		if i.covers(leaf) {
 			dropped = append(dropped, b.names.redactor.Path(leaf.Path))
 		} else {
 			kept = append(kept, leaf)
@@ -164,6 +208,12 @@ func describe(ignore config.Ignore) prose.Text {
 	what := slices.Concat(ignore.Address, ignore.Attributes, ignore.Hosts)
 	for _, action := range ignore.Actions {
 		what = append(what, string(action))
+	}
+	if len(ignore.By) > 0 {
+		what = append(what, "by "+strings.Join(ignore.By, ", "))
+	}
+	if ignore.Matches != "" {
+		what = append(what, "matches "+ignore.Matches)
 	}
 	return "The ignore for " + prose.Quote(strings.Join(what, " "))
 }

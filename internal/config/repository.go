@@ -73,18 +73,6 @@ type Chatops struct {
 	Teams []string `json:"teams,omitempty" jsonschema:"Teams, as ORGANIZATION/TEAM."`
 }
 
-// Ignore accepts some drift.
-type Ignore struct {
-	Address    []string       `json:"address,omitempty" jsonschema:"Addresses, in which * stands for anything. Default: all."`
-	Target     []string       `json:"target,omitempty" jsonschema:"Globs of target names. Default: all."`
-	Attributes []string       `json:"attributes,omitempty" jsonschema:"Attribute paths, such as spec.*.replicas. Default: the whole item."`
-	Hosts      []string       `json:"hosts,omitempty" jsonschema:"Hosts or nodes, in which * stands for anything. Default: all."`
-	Actions    []drift.Action `json:"actions,omitempty" jsonschema:"Actions. Default: all, or only update when attributes are given."`
-	Reason     string         `json:"reason,omitempty" jsonschema:"Why. It is shown in the issue."`
-	Until      Date           `json:"until,omitzero" jsonschema:"When it expires: the start of this day in UTC."`
-	Line       int            `json:"-"`
-}
-
 // Rule is a repository's own safety rule.
 type Rule struct {
 	Name       string         `json:"name" jsonschema:"The rule's name in reports."`
@@ -129,6 +117,9 @@ func LoadRepository(path string, engines []Engine) (Repository, error) {
 func ParseRepository(file string, data []byte, engines []Engine) (Repository, error) {
 	var r Repository
 	err := decode(file, data, &r, engines)
+	if err == nil && len(r.Ignore) > 0 {
+		err = checkBlankConditions(file, data)
+	}
 	return r, newerVersion(file, r.Version, err)
 }
 
@@ -204,14 +195,6 @@ func (r *Repository) validate(_ int, found *problems) {
 }
 
 func (d *Discover) validate(line int, found *problems) { checkGlobs(line, found, d.Exclude) }
-
-func (i *Ignore) validate(line int, found *problems) {
-	i.Line = line
-	checkGlobs(line, found, i.Target)
-	if len(i.Address)+len(i.Attributes)+len(i.Hosts)+len(i.Actions) == 0 {
-		found.add(line, "this ignore would hide everything; give it an `address`, `attributes`, `hosts` or `actions`")
-	}
-}
 
 func (r *Rule) validate(line int, found *problems) {
 	checkGlobs(line, found, r.Target)

@@ -38,10 +38,14 @@ type Leaf struct {
 	around   *enclosure
 	reversed bool
 	hunks    string
+	// document has both texts of the outermost string that the value lies in.
+	document [2]string
 
 	// The engine fills these in.
 	Cause             drift.Cause
 	ForcesReplacement bool
+	// By names the clients that made an outside change, where that is known.
+	By []string
 }
 
 // Compare lists the differences in the order of their paths.
@@ -149,6 +153,9 @@ func (c *comparison) compareDocuments(at position) bool {
 	}
 	found := len(c.leaves)
 	c.compare(inner)
+	for i := range c.leaves[found:] {
+		c.leaves[found+i].document = [2]string{Text(at.before), Text(at.after)}
+	}
 	if len(c.leaves) > found {
 		return true
 	}

@@ -1,0 +1,37 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"driftbot/internal/drift"
+)
+
+// DiffersOnlyIn reports whether some line comes or goes, and each that does passes the test.
+// For a value inside a document, those are its own lines or else the document's.
+func (l Leaf) DiffersOnlyIn(passes func(line string) bool) bool {
+	allPass := func(before, after string) bool {
+		lines := differingLines(before, after)
+		return len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool { return !passes(line) })
+	}
+	isText := func(value any) bool { return Text(value) != "" || IsEmpty(value) }
+	if l.Kind == drift.Computed {
+		return false
+	}
+	return isText(l.Before) && isText(l.After) && allPass(Text(l.Before), Text(l.After)) || allPass(l.document[Was], l.document[WillBe])
+}
+
+// differingLines lists the lines that go and those that come, without their endings. One that moves does both.
+func differingLines(before, after string) []string {
+	var lines []string
+	for _, edit := range udiff.Lines(before, after) {
+		for _, text := range []string{before[edit.Start:edit.End], edit.New} {
+			for line := range strings.Lines(text) {
+				lines = append(lines, strings.TrimRight(line, "\r\n"))
+			}
+		}
+	}
+	return lines
+}
