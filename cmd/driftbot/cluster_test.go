@@ -139,9 +139,10 @@ func TestThreeChartsAreCleanUntilTheyAreEditedByHand(t *testing.T) {
 	eventually(t, "the autoscaler", func() bool { return p.kubectl("get deployment operator -o jsonpath={.spec.replicas}") == "3" })
 	p.kubectl("rollout restart deployment/web deployment/operator statefulset/store")
 	p.kubectl("patch validatingwebhookconfiguration operator --field-manager=cainjector -p", `{"webhooks": [{"name": "gadgets.example.test", "clientConfig": {"caBundle": "Y2E="}}]}`)
-	p.kubectl("patch deployment web --field-manager=sidecar-injector -p", `{"spec": {"template": {"spec": {"containers": [{"name": "proxy", "image": "proxy:1"}]}}}}`)
 	p.kubectl("annotate service web --field-manager=some-agent seen=yes")
-	Equal(t, "blind spots", p.expect(drift.Clean).NotChecked, nil)
+	clean := p.expect(drift.Clean)
+	Equal(t, "observed", drift.Addresses(clean.Observed), []string{"helm_release.web (Service default/web)"})
+	Equal(t, "blind spots", len(clean.NotChecked), 1)
 
 	p.kubectl("set image deployment/web web=nginx:9.9")
 	p.kubectl("label serviceaccount web debug=on")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/glob"
 	"driftbot/internal/prose"
 )
 
@@ -18,9 +19,19 @@ type Gap struct {
 	// Inside means that What itself was compared, and only what lies inside it was not. That hides no finding.
 	Inside bool `json:"inside,omitempty"`
 	// Wide means that it may hide a finding at any address: any with one of Causes, if those are set, and at none of Besides.
+	// With Inside, Besides has patterns for the addresses within What that were looked at after all.
 	Wide    bool     `json:"wide,omitempty"`
 	Causes  []Cause  `json:"causes,omitempty"`
 	Besides []string `json:"besides,omitempty"`
+}
+
+// Unmanaged is what an object in no code is within. A scan that looks for those has a gap of this name, which says where it looked.
+const Unmanaged = "objects in no code"
+
+// OmitsSearch reports whether the item is an object in no code, and the report does not say that it looked for any.
+func (r Report) OmitsSearch(item Item) bool {
+	const saysWhere = 2 // the first Judgement that does
+	return item.Within == Unmanaged && r.Judgement >= saysWhere && !slices.ContainsFunc(r.NotChecked, func(gap Gap) bool { return gap.What == Unmanaged })
 }
 
 // firstReleaseInside starts the reasons of the gaps that the first release wrote without Inside.
@@ -34,7 +45,7 @@ func (g Gap) isInside() bool {
 func (g Gap) Hides(item Item, host string) bool {
 	switch {
 	case item.Within != "" && isInstanceOf(item.Within, g.What):
-		return true
+		return !g.Inside || !slices.ContainsFunc(g.Besides, func(pattern string) bool { return glob.Match(pattern, item.Address) })
 	case g.isInside(), host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
 		return false
 	case g.Wide:

@@ -66,3 +66,27 @@ func EscapesPod(leaf diff.Leaf) bool {
 	}
 	return false
 }
+
+// ResistsPatch picks out an edit that a patch cannot be trusted to undo: one of a field that never changes, or one whose
+// result is merged with the old value, as a named port with another number is. kind is as in kubernetes_stateful_set.
+func ResistsPatch(kind string, leaf diff.Leaf) bool {
+	path := leaf.Path
+	_, wasText := leaf.Before.(string)
+	_, isText := leaf.After.(string)
+	isKind := func(ends ...string) bool {
+		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(kind, end) })
+	}
+	switch {
+	case leaf.Kind == drift.Added:
+		return false
+	case path.Has("ports") && !isKind("network_policy"):
+		return slices.Contains([]string{"port", "containerPort", "protocol"}, path.Name())
+	case path.Has("env"): // a value in place of a reference, or the other way round
+		return leaf.Kind == drift.Modified && wasText != isText
+	case path.Has("volumes", "httpGet", "tcpSocket", "grpc", "exec"): // another source or handler may have taken its place
+		return leaf.Kind == drift.Removed && !path.Has("command", "items")
+	case isKind("deployment", "stateful_set", "daemon_set") && len(path) > 1 && path[1].Key == "selector":
+		return true
+	}
+	return path.Has("roleRef", "volumeClaimTemplates", "clusterIP", "serviceName") && !isKind("ingress") || isKind("volume_claim", "_job") && !isKind("cron_job") && path.Has("spec")
+}

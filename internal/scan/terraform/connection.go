@@ -48,7 +48,7 @@ type providerSettings struct {
 }
 
 // connectionOf returns a connection that does not exist when the provider's cannot be told.
-func (p *planning) connectionOf(evaluation *code.Evaluation, provider plan.Provider) cluster.Connection {
+func (p inspection) connectionOf(evaluation *code.Evaluation, provider plan.Provider) cluster.Connection {
 	matters := func(setting string) bool {
 		if provider.Name == "helm" {
 			return setting == "kubernetes" || setting == "helm_driver"
@@ -69,10 +69,10 @@ func (p *planning) connectionOf(evaluation *code.Evaluation, provider plan.Provi
 	return p.withOwnSettings(connection)
 }
 
-func (p *planning) getenv(name string) string { return proc.Getenv(p.target.Env, name) }
+func (p inspection) getenv(name string) string { return proc.Getenv(p.env, name) }
 
 // connect fills in what the providers read from the environment. They do not read KUBECONFIG, or ~/.kube/config.
-func (p *planning) connect(s providerSettings) cluster.Connection {
+func (p inspection) connect(s providerSettings) cluster.Connection {
 	or := func(value, variable string) string { return cmp.Or(value, p.getenv(variable)) }
 	c := cluster.Connection{
 		Context: or(s.Context, "KUBE_CTX"), Cluster: or(s.Cluster, "KUBE_CTX_CLUSTER"), User: or(s.User, "KUBE_CTX_AUTH_INFO"),
@@ -84,7 +84,7 @@ func (p *planning) connect(s providerSettings) cluster.Connection {
 			Token: or(s.Token, "KUBE_TOKEN"), Username: or(s.Username, "KUBE_USER"), Password: or(s.Password, "KUBE_PASSWORD"),
 			ClientCertificateData: []byte(or(s.Certificate, "KUBE_CLIENT_CERT_DATA")), ClientKeyData: []byte(or(s.Key, "KUBE_CLIENT_KEY_DATA")),
 		},
-		Dir: p.toolDir(), Env: p.target.Env,
+		Dir: p.toolDir(), Env: p.env,
 	}
 	if host := c.Server.Server; host != "" && !strings.Contains(host, "://") {
 		c.Server.Server = "https://" + host
@@ -115,12 +115,12 @@ func (p *planning) connect(s providerSettings) cluster.Connection {
 const serviceAccount = "/var/run/secrets/kubernetes.io/serviceaccount/"
 
 // withOwnSettings lets the target's `kubernetes` settings choose. A context alone is one of the provider's kubeconfig, or of KUBECONFIG.
-func (p *planning) withOwnSettings(providers cluster.Connection) cluster.Connection {
+func (p inspection) withOwnSettings(providers cluster.Connection) cluster.Connection {
 	own := p.target.Config.Kubernetes
 	if !own.NamesCluster() {
 		return providers
 	}
-	c := cluster.Connection{Files: providers.Files, Context: p.target.Fill(own.Context), Dir: p.target.Dir(), Env: p.target.Env}
+	c := cluster.Connection{Files: providers.Files, Context: p.target.Fill(own.Context), Dir: p.target.Dir(), Env: p.env}
 	switch {
 	case own.Kubeconfig != "":
 		c.Files = []string{p.located(p.target.Fill(own.Kubeconfig), c.Dir)}
@@ -132,14 +132,14 @@ func (p *planning) withOwnSettings(providers cluster.Connection) cluster.Connect
 }
 
 // toolDir is the folder that the tool ran in.
-func (p *planning) toolDir() string {
+func (p inspection) toolDir() string {
 	if p.target.Engine == Terragrunt {
 		return p.whole.Root().Dir
 	}
 	return p.workdir.dir
 }
 
-func (p *planning) located(path, dir string) string {
+func (p inspection) located(path, dir string) string {
 	if rest, isAtHome := strings.CutPrefix(path, "~/"); isAtHome {
 		return filepath.Join(p.getenv("HOME"), rest)
 	}

@@ -14,17 +14,28 @@ import (
 	"driftbot/internal/scan/terraform/plan"
 )
 
+// An inspection is a plan that has been made, with the environment that its tool had.
+type inspection struct {
+	*planning
+	env []string
+}
+
 // inspect reads each cluster that the plan has something in, by the key of the provider that manages that.
 // A provider whose connection cannot be told gets no entry.
 func (p *planning) inspect(ctx context.Context, shown *plan.Plan) plan.Clusters {
 	needs := shown.Needs()
-	own := p.target.Config.Kubernetes
-	if len(needs) == 0 && own.Unmanaged.IsSet() {
+	if len(needs) == 0 && p.target.Config.Kubernetes.Unmanaged.IsSet() {
 		needs = []plan.Need{{Provider: plan.Provider{Name: "kubernetes"}}}
 	}
 	if len(needs) == 0 {
-		return plan.Clusters{}
+		// It may have been searched before, with nothing of its own there.
+		return plan.Clusters{CouldSearch: p.target.Config.Kubernetes.NamesCluster() || p.whole.Mentions(`provider "kubernetes"`)}
 	}
+	return inspection{p, p.toolEnvironment(ctx)}.read(ctx, shown, needs)
+}
+
+func (p inspection) read(ctx context.Context, shown *plan.Plan, needs []plan.Need) plan.Clusters {
+	own := p.target.Config.Kubernetes
 	evaluation := code.Evaluate(code.Given{
 		Root: p.target.Root, Dir: p.dir, Workspace: cmp.Or(p.workspace, config.DefaultWorkspace), Env: p.target.Env, Values: shown.VariableValues(), State: shown.Recorded(),
 	}, false)
@@ -36,7 +47,7 @@ func (p *planning) inspect(ctx context.Context, shown *plan.Plan) plan.Clusters 
 			visits = p.addNeed(visits, connection, need)
 		}
 	}
-	clusters := plan.Clusters{ByProvider: map[string]*live.Cluster{}, SearchWanted: own.Unmanaged.IsSet()}
+	clusters := plan.Clusters{ByProvider: map[string]*live.Cluster{}, SearchWanted: own.Unmanaged.IsSet(), Environment: p.env}
 	if len(visits) == 1 { // of several, there is no telling which one the namespaces are in
 		visits[0].request.Namespaces = own.Unmanaged.Namespaces
 		visits[0].request.Bindings = own.Unmanaged.RBAC
@@ -58,7 +69,7 @@ type visit struct {
 	providers  []string
 }
 
-func (p *planning) addNeed(visits []*visit, connection cluster.Connection, need plan.Need) []*visit {
+func (p inspection) addNeed(visits []*visit, connection cluster.Connection, need plan.Need) []*visit {
 	at := slices.IndexFunc(visits, func(v *visit) bool { return v.connection.LeadsTo(connection) })
 	if at < 0 {
 		at = len(visits)

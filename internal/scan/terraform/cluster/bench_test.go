@@ -103,7 +103,7 @@ func (c *counted) check(t testing.TB) (objects, requests int) {
 	Must(t, found.Err)
 	for _, release := range found.Releases {
 		for _, manifest := range release.Objects {
-			if edits := live.Compare(manifest, found.Objects[manifest.Ref()], ""); edits.Removes || edits.By.Name != "" {
+			if edits := live.Compare(manifest, found.Objects[manifest.Ref()], found.OwnersOf(release, manifest.Ref())); edits.Exist() {
 				t.Errorf("%s looks edited", manifest.Ref())
 			}
 			objects++

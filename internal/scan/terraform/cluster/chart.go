@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bytes"
+	"encoding/json"
 	"io/fs"
 	"os"
 	"path"
@@ -19,7 +20,7 @@ import (
 type chart struct {
 	Metadata struct {
 		Name, AppVersion string
-		Dependencies     []struct{}
+		Dependencies     []dependency
 	}
 	Templates, Files []struct {
 		Name string
@@ -28,9 +29,24 @@ type chart struct {
 	Values map[string]any
 }
 
-// editsIn names the files in which the folder's chart differs. A provider plans nothing for that while the version stays.
-func (c chart) editsIn(dir string, given map[string]any) []string {
-	var edits []string
+type dependency struct {
+	Name    string
+	Enabled bool
+}
+
+// hasSubcharts takes "" for a chart that has no folder.
+func (c chart) hasSubcharts(dir string) bool {
+	unpacked, _ := os.ReadDir(filepath.Join(dir, "charts"))
+	return dir != "" && len(unpacked) > 0 || len(c.Metadata.Dependencies) > 0
+}
+
+// editsIn lists the files in which the folder's chart differs. A provider plans nothing for that while the version stays.
+func (c chart) editsIn(dir string, given map[string]any) []live.ChartEdit {
+	var edits []live.ChartEdit
+	add := func(name, installed string) {
+		local, _ := os.ReadFile(filepath.Join(dir, name)) // it may be gone
+		edits = append(edits, live.ChartEdit{Name: name, Installed: installed, Local: string(local)})
+	}
 	known := map[string]bool{}
 	for _, file := range slices.Concat(c.Templates, c.Files) {
 		known[file.Name] = true
@@ -38,23 +54,29 @@ func (c chart) editsIn(dir string, given map[string]any) []string {
 			continue
 		}
 		if text, err := os.ReadFile(filepath.Join(dir, file.Name)); err != nil || !isSameText(text, file.Data) {
-			edits = append(edits, file.Name)
+			add(file.Name, string(file.Data))
 		}
 	}
 	ignored, _ := textfile.Read(filepath.Join(dir, ".helmignore"), textfile.MaxSettings)
 	_ = fs.WalkDir(os.DirFS(dir), "templates", func(name string, entry fs.DirEntry, err error) error { // a chart may have none
 		if err == nil && entry.Type().IsRegular() && !known[name] && isRendered(name) && !isIgnored(name, string(ignored)) {
-			edits = append(edits, name)
+			add(name, "")
 		}
 		return nil
 	})
-	if c.valuesDiffer(readYAML(dir, "values.yaml"), given, dir) {
-		edits = append(edits, "values.yaml")
+	// Helm stores these two only as data.
+	addData := func(name string, installed, local map[string]any) {
+		before, _ := json.MarshalIndent(installed, "", " ") // they came from JSON
+		after, _ := json.MarshalIndent(local, "", " ")
+		edits = append(edits, live.ChartEdit{Name: name, Installed: string(before), Local: string(after)})
+	}
+	if own := readYAML(dir, "values.yaml"); c.valuesDiffer(own, given, dir) {
+		addData("values.yaml", c.Values, own)
 	}
 	if own := readYAML(dir, "Chart.yaml"); diff.Text(own["name"]) != c.Metadata.Name || !isSameVersion(own["appVersion"], c.Metadata.AppVersion) {
-		edits = append(edits, "Chart.yaml")
+		addData("Chart.yaml", map[string]any{"name": c.Metadata.Name, "appVersion": c.Metadata.AppVersion}, map[string]any{"name": own["name"], "appVersion": own["appVersion"]})
 	}
-	slices.Sort(edits)
+	slices.SortFunc(edits, func(a, b live.ChartEdit) int { return strings.Compare(a.Name, b.Name) })
 	return edits
 }
 
@@ -64,7 +86,7 @@ func isSameVersion(own any, installed string) bool {
 	return !isText && own != nil || diff.Text(own) == installed
 }
 
-// isRendered leaves out what only people read, and what no upgrade installs.
+// isRendered leaves out what only people read, and what is compared in another way.
 func isRendered(name string) bool {
 	base := path.Base(name)
 	return !strings.HasPrefix(base, ".") && base != "NOTES.txt" && path.Ext(base) != ".md" && !strings.HasPrefix(base, "LICENSE") &&
@@ -100,8 +122,7 @@ func readYAML(dir, name string) map[string]any {
 
 // valuesDiffer allows for Helm, which stores the values of a chart's subcharts among its own, and with --reuse-values the given ones too.
 func (c chart) valuesDiffer(own, given map[string]any, dir string) bool {
-	subcharts, _ := os.ReadDir(filepath.Join(dir, "charts"))
-	hasSubcharts := len(subcharts)+len(c.Metadata.Dependencies) > 0
+	hasSubcharts := c.hasSubcharts(dir)
 	return slices.ContainsFunc(diff.Compare(diff.Input{Before: c.Values, After: own, ExactText: true}), func(leaf diff.Leaf) bool {
 		var overriding any = given
 		for _, step := range leaf.Path {

@@ -16,7 +16,9 @@ import (
 // client can only get and list. It does without client-go's discovery package, which would slow every start of the program.
 type client struct {
 	http *http.Client
-	base *url.URL
+	// renew is set where a plugin can give a new credential.
+	renew func(context.Context) (*http.Client, error)
+	base  *url.URL
 	// served has the kinds of each API version that was asked about.
 	served map[string]map[string]resource
 }
@@ -35,6 +37,11 @@ type denial struct{ what string }
 
 func (d denial) Error() string { return "the cluster does not let driftbot " + d.what }
 
+func isDenial(err error) bool {
+	_, is := errors.AsType[denial](err)
+	return is
+}
+
 // get reads one reply. what names the permission that it needs.
 func (c *client) get(ctx context.Context, what string, query url.Values, into any, path ...string) error {
 	const mostBytes = 256 << 20
@@ -48,9 +55,12 @@ func (c *client) get(ctx context.Context, what string, query url.Values, into an
 		return err
 	}
 	request.Header.Set("Accept", "application/json")
-	response, err := c.http.Do(request)
+	response, err := c.send(request)
 	if failure, isURL := errors.AsType[*url.Error](err); isURL {
 		return fmt.Errorf("cannot reach the cluster at %s: %w", c.base.Host, failure.Err)
+	}
+	if err != nil {
+		return err
 	}
 	defer func() { _ = response.Body.Close() }()
 	switch response.StatusCode {

@@ -39,7 +39,7 @@ func Read(ctx context.Context, connection Connection, request Request) *live.Clu
 	if err != nil {
 		return &live.Cluster{Err: err}
 	}
-	defer c.http.CloseIdleConnections()
+	defer func() { c.http.CloseIdleConnections() }()
 	r := &reading{client: c, out: out, names: map[shelf][]string{}, searched: map[shelf]bool{}}
 	if err := r.read(ctx, request); err != nil {
 		return &live.Cluster{Err: err}
@@ -69,13 +69,24 @@ func (r *reading) read(ctx context.Context, request Request) error {
 			return err
 		}
 	}
-	r.dropUnknownFields(ctx)
+	for _, release := range r.out.Releases {
+		if release == nil {
+			continue
+		}
+		if err := r.readDefinitions(ctx, release); err != nil {
+			return err
+		}
+	}
+	if err := r.readAutoscalers(ctx); err != nil {
+		return err
+	}
+	r.applySchemas(ctx)
 	return nil
 }
 
 // tolerate lets the reading go on without what the role does not allow.
 func (r *reading) tolerate(err error) error {
-	if _, isDenial := errors.AsType[denial](err); isDenial {
+	if isDenial(err) {
 		r.out.Denied = append(r.out.Denied, err.Error())
 		return nil
 	}
@@ -112,11 +123,14 @@ func (r *reading) search(ctx context.Context, wants live.Wants) error {
 		}
 		return r.tolerate(err)
 	}
-	r.out.Searched = wants.Bindings || len(wants.Namespaces) > 0
+	r.out.Namespaces, r.out.Bindings = wants.Namespaces, wants.Bindings
 	for _, namespace := range wants.Namespaces {
 		namespaces := shelf{resource: resource{Name: "namespaces", apiVersion: "v1"}}
 		if found, err := r.object(ctx, namespaces, namespace); found == nil && err == nil { // a role that may not ask may not list there either
 			r.out.Absent = append(r.out.Absent, namespace)
+		}
+		if err := r.tolerate(r.searchReleases(ctx, namespace)); err != nil {
+			return err
 		}
 		for _, kind := range live.Searched {
 			if err := add(kind, namespace); err != nil {
@@ -154,7 +168,7 @@ func (r *reading) readShelf(ctx context.Context, s shelf) error {
 	})
 	if err != nil {
 		// A provider needs only `get`, so a role may have no more.
-		if _, isDenial := errors.AsType[denial](err); isDenial && !r.searched[s] && r.readByName(ctx, s) == nil {
+		if isDenial(err) && !r.searched[s] && r.readByName(ctx, s) == nil {
 			return nil
 		}
 		return err

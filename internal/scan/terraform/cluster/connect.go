@@ -1,21 +1,21 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"driftbot/internal/proc"
-	"driftbot/internal/prose"
 )
 
 // A Connection says how to reach a cluster. Nothing is guessed: with no file and no host, there is none.
@@ -27,7 +27,7 @@ type Connection struct {
 	Server      api.Cluster
 	Credentials api.AuthInfo
 
-	// Dir and Env are for a credential plugin, and NoPlugins forbids running one.
+	// Dir and Env are the tool's, for a credential plugin and a proxy, and NoPlugins forbids running one.
 	Dir       string
 	Env       []string
 	NoPlugins bool
@@ -56,53 +56,44 @@ func (c Connection) open(ctx context.Context) (*client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
 	}
-	if err := c.runPlugin(ctx, config); err != nil {
-		return nil, err
-	}
 	config.UserAgent = "driftbot"
 	config.Timeout = requestTimeout
-	transport, err := rest.HTTPClientFor(config)
+	if config.Proxy == nil {
+		config.Proxy = c.proxy()
+	}
+	opened := &client{served: map[string]map[string]resource{}}
+	if opened.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
+		return nil, fmt.Errorf("cannot use the cluster's address: %w", err)
+	}
+	if needsPlugin(config) {
+		opened.renew = func(ctx context.Context) (*http.Client, error) { return c.signIn(ctx, *config) }
+	}
+	opened.http, err = c.signIn(ctx, *config)
+	return opened, err
+}
+
+func (c Connection) signIn(ctx context.Context, config rest.Config) (*http.Client, error) {
+	if needsPlugin(&config) {
+		if err := c.runPlugin(ctx, &config); err != nil {
+			return nil, err
+		}
+	}
+	config.ExecProvider = nil
+	transport, err := rest.HTTPClientFor(&config)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the cluster's certificates: %w", err)
 	}
 	transport.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse } // the token would go along
-	base, _, err := rest.DefaultServerUrlFor(config)
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the cluster's address: %w", err)
-	}
-	return &client{http: transport, base: base, served: map[string]map[string]resource{}}, nil
+	return transport, nil
 }
 
-// runPlugin gets the credential itself. client-go would run the plugin in driftbot's own environment, where the forge token is.
-func (c Connection) runPlugin(ctx context.Context, config *rest.Config) error {
-	const mostOutput = 1 << 20
-	plugin := config.ExecProvider
-	if plugin == nil {
-		return nil
+// proxy is the one that the tool's environment names, which need not be driftbot's own.
+func (c Connection) proxy() func(*http.Request) (*url.URL, error) {
+	get := func(name string) string {
+		return cmp.Or(proc.Getenv(c.Env, name), proc.Getenv(c.Env, strings.ToLower(name)))
 	}
-	if c.NoPlugins {
-		return errors.New("the kubeconfig runs a credential plugin, and this driftbot's operator allows no commands in a repository's file")
-	}
-	request := fmt.Sprintf(`KUBERNETES_EXEC_INFO={"kind":"ExecCredential","apiVersion":%q,"spec":{"interactive":false}}`, plugin.APIVersion)
-	environment := append(slices.Clip(c.Env), request)
-	for _, variable := range plugin.Env {
-		environment = append(environment, variable.Name+"="+variable.Value)
-	}
-	ran, err := proc.Run(ctx, proc.Command{Args: append([]string{plugin.Command}, plugin.Args...), Dir: c.Dir, Env: environment, Limit: mostOutput})
-	if err != nil {
-		return fmt.Errorf("cannot run the cluster's credential plugin: %w", err)
-	}
-	var answer struct {
-		Status struct{ Token, ClientCertificateData, ClientKeyData string }
-	}
-	if json.Unmarshal(ran.Stdout, &answer) != nil || ran.ExitCode != 0 {
-		return fmt.Errorf("the credential plugin %s gave no credential: %s", plugin.Command, prose.OneLine(string(ran.Stderr)))
-	}
-	config.ExecProvider = nil
-	config.BearerToken = answer.Status.Token
-	config.CertData = []byte(answer.Status.ClientCertificateData)
-	config.KeyData = []byte(answer.Status.ClientKeyData)
-	return nil
+	choose := (&httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}).ProxyFunc()
+	return func(request *http.Request) (*url.URL, error) { return choose(request.URL) }
 }
 
 // LeadsTo reports whether both name the same cluster in the same way.

@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"driftbot/internal/scan/terraform/live"
@@ -20,6 +22,8 @@ import (
 const releaseType = "helm.sh/release.v1"
 
 var secrets = resource{Name: "secrets", Kind: "Secret", Namespaced: true, apiVersion: "v1"}
+
+var subchartSource = regexp.MustCompile(`(?m)^# Source: [^/\n]+/charts/`)
 
 // stored is the part of a release's record that matters.
 type stored struct {
@@ -77,6 +81,22 @@ func (r *reading) latestRecords(ctx context.Context, namespace string) (map[stri
 	return latest, err
 }
 
+// searchReleases finds those that Helm's command made. Another program's, such as Flux's, has its own code.
+func (r *reading) searchReleases(ctx context.Context, namespace string) error {
+	records, err := r.latestRecords(ctx, namespace)
+	for name, record := range records {
+		_, isOwn := r.out.Releases[live.ReleaseRef{Namespace: namespace, Name: name}.ID()]
+		if !isOwn && strings.EqualFold(writerOf(record), "helm") {
+			r.out.OtherReleases = append(r.out.OtherReleases, live.Object{"metadata": record["metadata"]})
+		}
+	}
+	return err
+}
+
+func writerOf(record live.Object) string {
+	return record.Text("metadata", "managedFields", "0", "manager")
+}
+
 // wantObjects also gives each object the namespace that it is really in.
 func (r *reading) wantObjects(ctx context.Context, release *live.Release, namespace string) error {
 	for _, object := range release.Objects {
@@ -109,11 +129,13 @@ func decodeRelease(record live.Object, chartDir string) (*live.Release, error) {
 	if err != nil {
 		return nil, err
 	}
-	release := &live.Release{FirstDeployed: fields.Info.FirstDeployed, Values: fields.Config}
-	release.By = live.Manager{Name: record.Text("metadata", "managedFields", "0", "manager"), At: fields.Info.LastDeployed}
+	release := &live.Release{FirstDeployed: fields.Info.FirstDeployed, Values: fields.Config, UID: record.Text("metadata", "uid"), Written: record.LastWritten()}
+	release.By = live.Manager{Name: writerOf(record), At: fields.Info.LastDeployed}
 	if chartDir != "" {
 		release.ChartEdits = fields.Chart.editsIn(chartDir, fields.Config)
 	}
+	release.Definitions = fields.Chart.definitions(chartDir)
+	release.HasSubcharts = fields.Chart.hasSubcharts(chartDir) || subchartSource.MatchString(fields.Manifest)
 	release.Objects, err = live.ParseManifest(fields.Manifest)
 	return release, err
 }

@@ -2,14 +2,18 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 
+	"driftbot/internal/diff"
 	"driftbot/internal/scan/terraform/live"
 )
 
 // This file takes out of a manifest the fields that the server does not know. It drops those
-// without a word, and they would otherwise look as if someone had removed them.
+// without a word, and they would otherwise look as if someone had removed them. Likewise it
+// takes a custom resource's defaults out of the live object.
 
 // A schema is the part of OpenAPI that says which fields there are.
 type schema struct {
@@ -17,8 +21,11 @@ type schema struct {
 	AllOf      []*schema          `json:"allOf"`
 	Properties map[string]*schema `json:"properties"`
 	Items      *schema            `json:"items"`
-	KeepsAll   bool               `json:"x-kubernetes-preserve-unknown-fields"`
-	Kinds      []kindName         `json:"x-kubernetes-group-version-kind"`
+	Default    any                `json:"default"`
+	// Others is a schema, or a flag.
+	Others   json.RawMessage `json:"additionalProperties"`
+	KeepsAll bool            `json:"x-kubernetes-preserve-unknown-fields"`
+	Kinds    []kindName      `json:"x-kubernetes-group-version-kind"`
 }
 
 type kindName struct{ Kind string }
@@ -26,38 +33,69 @@ type kindName struct{ Kind string }
 // schemas are those of one API version, by name.
 type schemas map[string]*schema
 
-// dropUnknownFields asks for a schema, which is large, only when an object lacks a field.
-func (r *reading) dropUnknownFields(ctx context.Context) {
+// applySchemas asks for a schema, which is large, only when an object seems edited.
+func (r *reading) applySchemas(ctx context.Context) {
 	known := map[string]schemas{}
-	for _, release := range r.out.Releases {
-		for i := 0; release != nil && i < len(release.Objects); i++ {
-			manifest := release.Objects[i]
-			ref := manifest.Ref()
-			if found := r.out.Objects[ref]; found == nil || !live.Compare(manifest, found, "").Removes {
+	apply := func(manifest live.Object, owners live.Owners) {
+		ref := manifest.Ref()
+		found := r.out.Objects[ref]
+		if found == nil {
+			return
+		}
+		if edits := live.Compare(manifest, found, owners); !edits.Exist() || edits.OnlyMarks {
+			return
+		}
+		if _, asked := known[ref.APIVersion]; !asked {
+			var reply struct{ Components struct{ Schemas schemas } }
+			_ = r.get(ctx, "read its schemas", nil, &reply, "openapi/v3/"+root(ref.APIVersion)) // without one, every field counts
+			known[ref.APIVersion] = reply.Components.Schemas
+		}
+		all := known[ref.APIVersion]
+		for _, s := range all {
+			if !slices.Contains(s.Kinds, kindName{ref.Kind}) {
 				continue
 			}
-			if _, asked := known[ref.APIVersion]; !asked {
-				var reply struct{ Components struct{ Schemas schemas } }
-				_ = r.get(ctx, "read its schemas", nil, &reply, "openapi/v3/"+root(ref.APIVersion)) // without one, every field counts
-				known[ref.APIVersion] = reply.Components.Schemas
+			all.prune(map[string]any(manifest), s)
+			if ref.IsCustom() {
+				all.dropDefaults(map[string]any(manifest), map[string]any(found), s)
 			}
-			for _, s := range known[ref.APIVersion] {
-				if slices.Contains(s.Kinds, kindName{ref.Kind}) {
-					known[ref.APIVersion].prune(map[string]any(manifest), s)
-				}
-			}
+		}
+	}
+	for _, release := range r.out.Releases {
+		if release == nil {
+			continue
+		}
+		for _, manifest := range release.Objects {
+			apply(manifest, r.out.OwnersOf(release, manifest.Ref()))
+		}
+		for _, definition := range release.Definitions {
+			apply(definition, live.Owners{})
 		}
 	}
 }
 
-func (all schemas) prune(value any, s *schema) {
+func (all schemas) resolve(s *schema) *schema {
 	if s != nil && len(s.AllOf) == 1 {
 		s = s.AllOf[0]
 	}
 	if s != nil && s.Ref != "" {
-		s = all[path.Base(s.Ref)]
+		// Where a definition takes a schema or something else, the server describes neither.
+		name, _, _ := strings.Cut(path.Base(s.Ref), "OrArray")
+		s = all[strings.TrimSuffix(name, "OrBool")]
 	}
-	if s == nil || s.KeepsAll {
+	return s
+}
+
+func (s *schema) of(key string) *schema {
+	if len(s.Properties) > 0 {
+		return s.Properties[key]
+	}
+	others, _ := live.Decode[*schema](s.Others) // a flag describes nothing
+	return others
+}
+
+func (all schemas) prune(value any, s *schema) {
+	if s = all.resolve(s); s == nil || s.KeepsAll {
 		return
 	}
 	list, _ := value.([]any)
@@ -69,6 +107,24 @@ func (all schemas) prune(value any, s *schema) {
 		if len(s.Properties) > 0 && s.Properties[key] == nil {
 			delete(fields, key)
 		}
-		all.prune(inner, s.Properties[key])
+		all.prune(inner, s.of(key))
+	}
+}
+
+func (all schemas) dropDefaults(manifest, found any, s *schema) {
+	if s = all.resolve(s); s == nil {
+		return
+	}
+	list, _ := found.([]any)
+	for i, element := range list {
+		all.dropDefaults(diff.Child(manifest, diff.Index(i)), element, s.Items)
+	}
+	fields, _ := found.(map[string]any)
+	for key, inner := range fields {
+		wanted, own := diff.Get(manifest, key), s.of(key)
+		if wanted == nil && own != nil && own.Default != nil && diff.Canonical(own.Default) == diff.Canonical(inner) {
+			delete(fields, key)
+		}
+		all.dropDefaults(wanted, inner, own)
 	}
 }

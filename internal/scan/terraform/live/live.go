@@ -1,7 +1,7 @@
 // Package live judges what a cluster holds: how an object differs from a Helm release's manifest,
 // who changed it, whether a workload is ready, and whether anything owns an object.
 //
-// It reports no default, no rewritten value and no field of a controller, and
+// It reports no default, no rewritten value and no field that the cluster shows an owner for, and
 // claims no more than an object's managedFields say. It does no I/O.
 package live
 
@@ -20,6 +20,13 @@ func (r Ref) Group() string {
 		return group
 	}
 	return ""
+}
+
+// IsCustom reports whether a definition adds its kind to the cluster.
+func (r Ref) IsCustom() bool {
+	group := r.Group()
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") || strings.HasPrefix(group, "gateway.") || strings.HasPrefix(group, "snapshot.") ||
+		group == "autoscaling.k8s.io"
 }
 
 // String is how people write it, as in "Deployment shop/web".
@@ -78,9 +85,13 @@ type Cluster struct {
 	Releases map[string]*Release
 	// Objects has an entry for each object that was looked for, which is nil for one that is gone.
 	Objects map[Ref]Object
-	// Searched means that Others holds the objects that might be in no code.
-	Searched bool
-	Others   []Object
+	// Autoscalers has those that could explain a release's number of replicas.
+	Autoscalers []Object
+	// Namespaces and Bindings say where it was searched. Others holds the objects there that might be in no code,
+	// and OtherReleases the records of the releases that Helm's command made.
+	Namespaces            []string
+	Bindings              bool
+	Others, OtherReleases []Object
 	// Absent are the namespaces that were to be searched and do not exist.
 	Absent []string
 }

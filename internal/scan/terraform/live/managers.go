@@ -18,37 +18,40 @@ type Manager struct {
 	// At is when it last changed any of them. A change through the scale subresource has no time.
 	At time.Time
 
-	role role
-	// fields is its set at some place in the object.
-	fields map[string]any
+	role        role
+	subresource string
+	// fields is its set at some place in the object, and inherited means that it names only something around that place.
+	fields    map[string]any
+	inherited bool
 }
 
 type role int
 
 const (
-	// byHand is any client that is not known to be one of the others.
-	byHand role = iota
+	// stranger is any client that the cluster does not show to be one of the others.
+	stranger role = iota
+	// installer is Helm, while it made the release. What differs in its fields is the work of the server or a webhook.
 	installer
+	// controller reports the object's status, or holds a finalizer on it.
 	controller
 )
 
+// A client's name excuses no edit. These two lists can only make one count.
 var (
-	installers  = regexp.MustCompile(`(?i)^(helm|terraform.*|hashicorp|opentofu|before-first-apply)$`)
-	controllers = regexp.MustCompile(`(?i)^(kube-.*|kubelet|kubeadm|k3s.*|deploy@.*|rke2.*|manager|eks.*|gke.*|aks.*|admissionsenforcer|pilot-discovery|istiod|keda.*|reloader|karpenter|kyverno` +
-		`|gatekeeper|flagger|argocd.*|cert-manager.*|external-secrets.*|cluster-autoscaler|vpa-.*)$` +
-		`|controller|operator|inject|webhook|certgen|autoscaler`)
-	// interactive clients are a person's. Only theirs count for a new label or annotation, which programs of every kind add.
-	interactive = regexp.MustCompile(`(?i)^(kubectl.*|oc|k9s|dashboard|headlamp|lens|node-fetch|mozilla|curl|go-http-client|openapi-generator|python.*|ansible)$`)
+	// interactive clients are a person's.
+	interactive = regexp.MustCompile(`(?i)^(kubectl.*|oc|k9s|dashboard|headlamp|lens|argocd-server|node-fetch|mozilla|curl|go-http-client|openapi-generator|python.*|ansible)$`)
+	stackTools  = regexp.MustCompile(`(?i)^(helm|terraform.*|hashicorp|opentofu)$`)
 )
 
-func roleOf(name, subresource string) role {
-	switch {
-	case installers.MatchString(name):
-		return installer
-	case subresource == "status", controllers.MatchString(name):
-		return controller
-	}
-	return byHand
+func (m Manager) isInteractive() bool { return interactive.MatchString(m.Name) }
+func (m Manager) isStacks() bool      { return stackTools.MatchString(m.Name) }
+
+// isDeliberate reports whether it writes only what somebody tells it to.
+func (m Manager) isDeliberate() bool { return m.isInteractive() || m.isStacks() }
+
+// IsHelm reports whether it is Helm's command or provider.
+func (m Manager) IsHelm() bool {
+	return strings.EqualFold(m.Name, "helm") || strings.HasPrefix(strings.ToLower(m.Name), "terraform-provider-helm")
 }
 
 // managers are those that own something at one place in an object.
@@ -57,14 +60,40 @@ type managers []Manager
 func managersOf(o Object) managers {
 	entries, _ := o.Get("metadata", "managedFields").([]any)
 	var all managers
+	controls := map[string]bool{}
 	for _, entry := range entries {
-		name := diff.Text(diff.Get(entry, "manager"))
-		m := Manager{Name: name, role: roleOf(name, diff.Text(diff.Get(entry, "subresource")))}
+		m := Manager{Name: diff.Text(diff.Get(entry, "manager")), subresource: diff.Text(diff.Get(entry, "subresource"))}
 		m.At, _ = time.Parse(time.RFC3339, diff.Text(diff.Get(entry, "time")))
 		m.fields, _ = diff.Get(entry, "fieldsV1").(map[string]any)
+		controls[m.Name] = controls[m.Name] || m.fields["f:status"] != nil || diff.Get(m.fields, "f:metadata", "f:finalizers") != nil
 		all = append(all, m)
 	}
+	for i, m := range all {
+		if controls[m.Name] && !m.isDeliberate() && m.subresource != "scale" {
+			all[i].role = controller
+		}
+	}
 	return all
+}
+
+// knowing finds the installer: Helm, unless it wrote after the release was made. An object that records no client may be anyone's work.
+func (all managers) knowing(o Object, installed time.Time) managers {
+	if len(all) == 0 {
+		return managers{{}}
+	}
+	created, _ := time.Parse(time.RFC3339, o.Text("metadata", "creationTimestamp"))
+	for i, m := range all {
+		if m.IsHelm() && !m.At.IsZero() && !m.At.After(installed) && !created.After(installed) {
+			all[i].role = installer
+		}
+	}
+	return all
+}
+
+// LastWritten is when Helm last wrote the object, by the server's clock.
+func (o Object) LastWritten() time.Time {
+	last, _ := managersOf(o).without(func(m Manager) bool { return !m.IsHelm() }).latest()
+	return last.At
 }
 
 // field returns those that own a key of the map here. One that owns the map as a whole owns all that is in it.
@@ -92,6 +121,7 @@ func (all managers) descend(find func(map[string]any) (any, bool)) managers {
 	for _, m := range all {
 		if inner, found := find(m.fields); found || len(m.fields) == 0 {
 			m.fields, _ = inner.(map[string]any)
+			m.inherited = !found
 			inside = append(inside, m)
 		}
 	}
@@ -110,23 +140,47 @@ func isNamedBy(name string, element any) bool {
 		return kind == "v" && diff.Text(key) == diff.Text(element)
 	}
 	for field, value := range keys {
-		if diff.Text(value) != diff.Text(diff.Get(element, field)) {
+		own := diff.Get(element, field)
+		if diff.Text(value) != diff.Text(own) && (own != nil || !isCommonDefault(field, value)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (all managers) people() managers {
-	return slices.DeleteFunc(slices.Clone(all), func(m Manager) bool { return m.role != byHand })
+func (all managers) without(test func(Manager) bool) managers {
+	return slices.DeleteFunc(slices.Clone(all), test)
 }
 
-// excuse reports whether a value is Helm's own, as an admission webhook rewrote it, or a controller's.
-func (all managers) excuse() bool { return len(all) > 0 && len(all.people()) == 0 }
+func (all managers) besidesHelm() managers {
+	return all.without(func(m Manager) bool { return m.role == installer })
+}
 
-// ownsWhole reports whether one of them owns the value here as one piece.
+func (all managers) asStrangers() managers {
+	others := all.besidesHelm()
+	for i := range others {
+		others[i].role = stranger
+	}
+	return others
+}
+
+func (all managers) names() []string {
+	var names []string
+	for _, m := range all {
+		names = append(names, m.Name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// isHelmsAlone reports whether the value is as Helm's own request left it. A client that removes a field takes it out of Helm's set, and the server does not.
+func (all managers) isHelmsAlone(live any) bool {
+	isOther := func(m Manager) bool { return m.role != installer || m.inherited && diff.IsEmpty(live) }
+	return len(all) > 0 && !slices.ContainsFunc(all, isOther)
+}
+
+// ownsWhole reports whether the value here is owned as one piece.
 func (all managers) ownsWhole() bool {
-	return slices.ContainsFunc(all, func(m Manager) bool { return len(m.fields) == 0 })
+	return len(all) > 0 && !slices.ContainsFunc(all, func(m Manager) bool { return len(m.fields) > 0 })
 }
 
 // latest returns the one that wrote last. One with no time may have, so it comes first only if it is alone.
@@ -135,23 +189,4 @@ func (all managers) latest() (Manager, bool) {
 		return Manager{}, false
 	}
 	return slices.MaxFunc(all, func(a, b Manager) int { return a.At.Compare(b.At) }), true
-}
-
-// LastByHand returns the client that owns a field with one of these names, in the API's spelling or in snake case.
-func (o Object) LastByHand(names []string) (Manager, bool) {
-	plain := func(name string) string {
-		return strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "s")
-	}
-	var owns func(fields map[string]any) bool
-	owns = func(fields map[string]any) bool {
-		for key, inner := range fields {
-			inside, _ := inner.(map[string]any)
-			isNamed := func(name string) bool { return "f:"+plain(name) == plain(key) }
-			if len(inside) == 0 && slices.ContainsFunc(names, isNamed) || owns(inside) {
-				return true
-			}
-		}
-		return false
-	}
-	return slices.DeleteFunc(managersOf(o).people(), func(m Manager) bool { return !owns(m.fields) }).latest()
 }

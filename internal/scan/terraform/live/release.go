@@ -19,13 +19,23 @@ type Release struct {
 	FirstDeployed time.Time
 	// By made this revision.
 	By Manager
+	// UID is that of its record, and Written when Helm last wrote that.
+	UID     string
+	Written time.Time
 	// Values are those that were given, without the chart's own.
 	Values map[string]any
 	// Objects are those of the manifest, which has no hooks. Each has the namespace that it is in.
 	Objects []Object
-	// ChartEdits names the files in which a local chart differs from the one that was installed.
-	ChartEdits []string
+	// Definitions are what the chart has under crds/.
+	Definitions []Object
+	// ChartEdits has the files in which a local chart differs from the one that was installed.
+	ChartEdits []ChartEdit
+	// HasSubcharts means that the chart has parts which Helm does not store.
+	HasSubcharts bool
 }
+
+// A ChartEdit is one file of a chart, whose text is "" on a side that lacks it.
+type ChartEdit struct{ Name, Installed, Local string }
 
 // IsByTool reports whether the helm provider made this revision.
 func (r *Release) IsByTool() bool { return strings.HasPrefix(strings.ToLower(r.By.Name), "terraform") }
@@ -77,17 +87,6 @@ func ParseManifest(manifest string) ([]Object, error) {
 			}
 		}
 	}
-}
-
-// AutoscalerOf returns the kind of the release's object that scales the workload, or "".
-func (r *Release) AutoscalerOf(workload Ref) string {
-	for _, o := range r.Objects {
-		kind := o.Text("spec", "scaleTargetRef", "kind")
-		if o.Text("spec", "scaleTargetRef", "name") == workload.Name && (kind == workload.Kind || kind == "") {
-			return o.Text("kind")
-		}
-	}
-	return ""
 }
 
 // IsFleeting reports whether an object removes itself when it is done.

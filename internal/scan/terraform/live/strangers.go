@@ -1,6 +1,7 @@
 package live
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,7 @@ var Searched = []Kind{
 	{"apps/v1", "Deployment", "kubernetes_deployment_v1"},
 	{"apps/v1", "StatefulSet", "kubernetes_stateful_set_v1"},
 	{"apps/v1", "DaemonSet", "kubernetes_daemon_set_v1"},
+	{"apps/v1", "ReplicaSet", "kubernetes_manifest"},
 	{"batch/v1", "CronJob", "kubernetes_cron_job_v1"},
 	{"batch/v1", "Job", "kubernetes_job_v1"},
 	{"v1", "Pod", "kubernetes_pod_v1"},
@@ -46,27 +48,47 @@ var Kinds = append(slices.Clip(Searched), ClusterRoleBindings,
 	Kind{"rbac.authorization.k8s.io/v1", "ClusterRole", "kubernetes_cluster_role_v1"},
 )
 
+// ownersMark is a label or annotation by which a program says that it keeps an object.
+var ownersMark = regexp.MustCompile(`^(app\.kubernetes\.io/managed-by|(addonmanager|control-plane\.alpha)\.kubernetes\.io/.*|cert-manager\.io/certificate-name|istio\.io/config` +
+	`|argocd\.argoproj\.io/(tracking-id|instance)|app\.kubernetes\.io/instance|(kustomize|helm)\.toolkit\.fluxcd\.io/name|objectset\.rio\.cattle\.io/.*` +
+	`|eks\.amazonaws\.com/component|kubernetes\.io/(bootstrapping|cluster-service)|kubernetes\.azure\.com/managedby)$`)
+
+// clustersOwn names what a cluster is set up with, and the claims that a StatefulSet makes. Neither has an owner or a mark.
+var clustersOwn = regexp.MustCompile(`^((Cluster)?Role(Binding)? (\S+/)?(system|kubeadm|eks):.*|\w+ kube-(system|public)/(kube|extension-apiserver|coredns|cluster-info).*` +
+	`|Service default/kubernetes|PersistentVolumeClaim .*-\d+)$`)
+
 // IsOwned reports whether the object itself says that a release, a controller or some stack's provider made it.
 func (o Object) IsOwned() bool {
-	ref := o.Ref()
+	ref, all := o.Ref(), managersOf(o)
 	// A copy keeps the annotations of a release, and a controller fills in most of a token's Secret.
 	wrote := func(field string) bool {
-		return slices.ContainsFunc(managersOf(o), func(m Manager) bool { return interactive.MatchString(m.Name) && m.fields["f:"+field] != nil })
+		return slices.ContainsFunc(all, func(m Manager) bool { return m.isInteractive() && m.fields["f:"+field] != nil })
 	}
-	isAllByHand := !slices.ContainsFunc(managersOf(o), func(m Manager) bool { return !interactive.MatchString(m.Name) })
+	isAllByHand := len(all) > 0 && len(all.without(Manager.isInteractive)) == 0
+	isStartedByHand := o.Text("metadata", "annotations", "cronjob.kubernetes.io/instantiate") == "manual" && o.Get("status", "completionTime") == nil
 	switch {
-	case o.IsBuiltIn() && wrote("subjects"), o.Text("type") == "kubernetes.io/service-account-token" && wrote("type"):
+	case o.IsBuiltIn() && wrote("subjects"), o.Text("type") == "kubernetes.io/service-account-token" && wrote("type"), isStartedByHand:
 		return false
-	case !diff.IsEmpty(o.Get("metadata", "ownerReferences")), o.Get("metadata", "deletionTimestamp") != nil,
-		o.Get("metadata", "annotations", "meta.helm.sh/release-name") != nil && (!isAllByHand || len(managersOf(o)) == 0), o.Get("metadata", "annotations", "helm.sh/hook") != nil,
+	case !diff.IsEmpty(o.Get("metadata", "ownerReferences")), o.Get("metadata", "deletionTimestamp") != nil, o.IsBuiltIn(),
+		o.Get("metadata", "annotations", "meta.helm.sh/release-name") != nil && !isAllByHand, o.Get("metadata", "annotations", "helm.sh/hook") != nil,
 		o.Get("metadata", "labels", "addonmanager.kubernetes.io/mode") != nil,
 		ref.Kind == "ServiceAccount" && ref.Name == "default", ref.Kind == "ConfigMap" && ref.Name == "kube-root-ca.crt":
 		return true
 	}
 	// The client with the most fields is taken for the one that made it.
-	all := slices.DeleteFunc(managersOf(o), func(m Manager) bool { return m.fields["f:status"] != nil })
-	size := func(m Manager) int { return countFields(m.fields) }
-	return len(all) > 0 && slices.MaxFunc(all, func(a, b Manager) int { return size(a) - size(b) }).role != byHand
+	makers := all.without(func(m Manager) bool { return m.fields["f:status"] != nil })
+	if len(makers) == 0 {
+		return clustersOwn.MatchString(ref.String())
+	}
+	maker := slices.MaxFunc(makers, func(a, b Manager) int { return countFields(a.fields) - countFields(b.fields) })
+	return maker.isStacks() || !maker.isInteractive() && (o.hasOwnersMark() || clustersOwn.MatchString(ref.String()))
+}
+
+func (o Object) hasOwnersMark() (found bool) {
+	diff.Walk([]any{o.Get("metadata", "labels"), o.Get("metadata", "annotations")}, func(path diff.Path, _ any) {
+		found = found || ownersMark.MatchString(path.Name())
+	})
+	return found
 }
 
 func countFields(fields map[string]any) int {
@@ -88,13 +110,13 @@ func (o Object) Unowned() Edits {
 	delete(role, "apiGroup")
 	if spec, _ := fields["spec"].(map[string]any); spec != nil {
 		for key := range spec {
-			if strings.HasPrefix(key, "clusterIP") || strings.HasPrefix(key, "ipFamil") || key == "strategy" || key == "selector" || isDefault(key, spec[key]) {
+			if strings.HasPrefix(key, "clusterIP") || strings.HasPrefix(key, "ipFamil") || key == "strategy" || key == "selector" || isCommonDefault(key, spec[key]) {
 				delete(spec, key)
 			}
 		}
 	}
-	edits := Edits{Found: withNamedVariables(fields)}
-	edits.By, _ = managersOf(o).people().latest()
+	edits := Edits{Found: withNamedVariables(fields), managers: o.outsiders().without(func(m Manager) bool { return m.role == controller })}
+	edits.By, _ = edits.managers.latest()
 	return edits
 }
 

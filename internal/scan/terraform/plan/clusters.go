@@ -1,19 +1,15 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
-	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
-	"driftbot/internal/safety"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/live"
 	"driftbot/internal/scan/terraform/rules"
@@ -33,6 +29,7 @@ func (c Clusters) Secrets(secrets *redact.Secrets) {
 			secrets.AddValue(string(decoded))
 		}
 	}
+	secrets.AddEnvironment(c.Environment)
 	for _, cluster := range c.All {
 		for _, object := range cluster.Objects {
 			learn(object)
@@ -88,42 +85,14 @@ func (r *reader) addClusters() error {
 				r.addUnmanaged(object)
 			}
 		}
+		for _, record := range cluster.OtherReleases {
+			if !r.out.IsClaimedElsewhere(drift.Hash(record.Text("metadata", "uid"))) {
+				r.addUnmanagedRelease(record)
+			}
+		}
 	}
 	r.noteUnsearched()
 	return errors.Join(failures...)
-}
-
-const unmanaged = "objects in no code"
-
-func (r *reader) noteUnsearched() {
-	clusters := r.source.Clusters
-	switch {
-	case slices.ContainsFunc(clusters.All, func(cluster *live.Cluster) bool { return cluster.Searched || cluster.Err != nil }):
-	case clusters.SearchWanted:
-		r.out.Incomplete("`kubernetes.unmanaged` needs one cluster, and the stack's providers do not tell which. Set `kubernetes.kubeconfig` or `kubernetes.context`.")
-	case r.inCluster:
-		r.blindInside(unmanaged, "A plan does not see what was made in the cluster by hand. A scan looks for that in the namespaces under the target's `kubernetes.unmanaged`.")
-	}
-}
-
-var notInName = regexp.MustCompile(`^\d|[^a-z0-9]+`)
-
-func (r *reader) addUnmanaged(object live.Object) {
-	ref := object.Ref()
-	s := &rules.Resource{Subject: safety.Subject{Observed: true, Type: rules.TypeOfKind(ref.Kind)}}
-	s.Item = drift.Item{Address: r.out.Name(ref.String()), Within: unmanaged, Action: drift.Update, Cause: drift.Outside}
-	r.takeEdits(s, object.Unowned())
-	if object.IsBuiltIn() {
-		s.Item.Detail = "is built in, and its subjects were edited by hand"
-		s.Item.OpensIssue = true
-		r.add(s)
-		return
-	}
-	kind := live.Kinds[slices.IndexFunc(live.Kinds, func(kind live.Kind) bool { return kind.Name == ref.Kind })]
-	id := strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(r.out.Name(ref.ID())))
-	name := notInName.ReplaceAllString(strings.ToLower(r.out.Name(ref.Name)), "_")
-	s.Import = fmt.Sprintf("import {\n  to = %s.%s\n  id = %s\n}", kind.Type, name, id)
-	r.add(s)
 }
 
 // addStatus says whether a workload is ready, or all those of a release.
@@ -135,19 +104,45 @@ func (r *reader) addStatus(c *resourceChange) {
 	own, _ := ownObject(c.Type, before)
 	refs := []live.Ref{own.Ref}
 	if release := r.releaseOf(c, before); release != nil && c.Type == helmRelease {
-		own.Name = releaseRef(before).Name
 		for _, object := range release.Objects {
 			refs = append(refs, object.Ref())
 		}
 	}
 	for _, ref := range refs {
-		if object := cluster.Objects[ref]; object != nil && ref.IsWorkload() && r.shownName(own.Name) != "" {
-			status := drift.Workload{Name: own.Name}
-			if why := object.Unready(); why != "" {
-				status.Unready = prose.Name(r.out.Name(ref.String())) + " " + prose.Text(why)
-			}
-			r.out.Workload(status)
+		object := cluster.Objects[ref]
+		if object == nil || !ref.IsWorkload() {
+			continue
 		}
+		status := drift.Workload{Name: r.workloadName(c)}
+		subject := r.out.Name(ref.String())
+		if status.Name != clusterName(c) {
+			subject = status.Name
+		}
+		if why := object.Unready(); why != "" {
+			status.Unready = prose.Name(subject) + " " + prose.Text(why)
+		}
+		r.out.Workload(status)
+	}
+}
+
+// clusterName is what the cluster calls a release or an object.
+func clusterName(c *resourceChange) string {
+	if c.Type == helmRelease {
+		return releaseRef(value(c.Change.Before)).Name
+	}
+	own, _ := ownObject(c.Type, value(c.Change.Before))
+	return own.Name
+}
+
+// workloadName is that name, or the resource's address if the name may not be shown.
+func (r *reader) workloadName(c *resourceChange) string {
+	return cmp.Or(r.shownName(clusterName(c)), r.shown(c.Address))
+}
+
+// noteWorkload makes the issue wait for a resource's pods also where their name may not be shown.
+func (r *reader) noteWorkload(s *rules.Resource, c *resourceChange) {
+	if s.Item.Workload == "" && (c.Type == helmRelease || rules.IsWorkload(s.Type)) && r.shownName(clusterName(c)) == "" && clusterName(c) != "" {
+		s.Item.Workload = r.workloadName(c)
 	}
 }
 

@@ -3,7 +3,6 @@ package plan
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,12 +26,6 @@ type codeValues struct {
 	open, unread bool
 }
 
-var (
-	nameParts = regexp.MustCompile(`(?:\\.|[^.\\])+`)
-	// plainValue is one that Helm's --set syntax takes as it stands.
-	plainValue = regexp.MustCompile(`^[^,\\{]*$`)
-)
-
 func valuesOf(release any) codeValues {
 	c := codeValues{values: map[string]any{}, marks: map[string]any{}}
 	c.open = diff.Get(release, "reuse_values") == true || diff.Get(release, "set_wo_revision") != nil
@@ -44,33 +37,14 @@ func valuesOf(release any) codeValues {
 	for _, attribute := range valueAttributes[1:] {
 		entries, _ := diff.Get(release, attribute).([]any)
 		for _, entry := range entries {
-			c.set(diff.Text(diff.Get(entry, "name")), diff.Get(entry, "value"), attribute == "set_sensitive")
+			c.set(entry, attribute == "set_sensitive")
 		}
 	}
 	return c
 }
 
-func (c *codeValues) set(name string, value any, isSensitive bool) {
-	name, _, isElement := strings.Cut(name, "[")
-	var path diff.Path
-	for _, part := range nameParts.FindAllString(name, -1) {
-		path = append(path, diff.Key(strings.ReplaceAll(part, `\`, "")))
-	}
-	if isElement || !plainValue.MatchString(diff.Text(value)) || diff.Text(value) == "null" || value == nil {
-		c.unsure = append(c.unsure, path)
-	}
-	nested := func(value any) map[string]any {
-		for _, step := range slices.Backward(path) {
-			value = map[string]any{step.Key: value}
-		}
-		fields, _ := value.(map[string]any)
-		return fields
-	}
-	c.values = merged(c.values, nested(value))
-	if isSensitive {
-		c.marks = merged(c.marks, nested(true))
-	}
-}
+// isIncomplete reports whether some value that the release runs with cannot be compared.
+func (c codeValues) isIncomplete() bool { return c.open || c.unread || len(c.unsure) > 0 }
 
 func merged(base, over map[string]any) map[string]any {
 	result := maps.Clone(base)
@@ -103,12 +77,21 @@ func (c codeValues) differences(running map[string]any, isMarked bool) []diff.Le
 		}
 		leaf.Cause = drift.Outside
 		leaf.Sensitive = isMarkedAt(marks, leaf.Path)
-		if isMarked { // its keys are as secret as its values
-			return []diff.Leaf{{Path: leaf.Path[:1], Kind: drift.Modified, Sensitive: true, Cause: drift.Outside}}
-		}
 		leaves = append(leaves, leaf)
 	}
+	if isMarked && len(leaves) > 0 {
+		return []diff.Leaf{asOneSecret(leaves)}
+	}
 	return leaves
+}
+
+// asOneSecret is for values whose keys are as secret as they are.
+func asOneSecret(leaves []diff.Leaf) diff.Leaf {
+	before, after := map[string]any{}, map[string]any{}
+	for _, leaf := range leaves {
+		before[leaf.Path.String()], after[leaf.Path.String()] = leaf.Before, leaf.After
+	}
+	return diff.Leaf{Path: leaves[0].Path[:1], Kind: drift.Modified, Before: before, After: after, Sensitive: true, Cause: drift.Outside}
 }
 
 // isRounded finds a long number, which Helm stores as a float.

@@ -16,7 +16,10 @@ import (
 
 // This file says what a plan needs to know of its clusters.
 
-const helmRelease = "helm_release"
+const (
+	helmRelease = "helm_release"
+	anyObject   = "kubernetes_manifest"
+)
 
 // A Provider is one provider block.
 type Provider struct {
@@ -38,8 +41,10 @@ type Need struct {
 type Clusters struct {
 	All        []*live.Cluster
 	ByProvider map[string]*live.Cluster
-	// SearchWanted means that the target asks for objects in no code.
-	SearchWanted bool
+	// SearchWanted means that the target asks for objects in no code, and CouldSearch that it names a cluster in which it has nothing.
+	SearchWanted, CouldSearch bool
+	// Environment is the one that a credential plugin ran in.
+	Environment []string
 }
 
 func isInCluster(resourceType string) bool {
@@ -139,7 +144,7 @@ func ownObject(resourceType string, values any) (own live.Own, isKnown bool) {
 		return own, own.Name != ""
 	}
 	plain := strings.Replace(rules.TypeOf(resourceType), "daemonset", "daemon_set", 1)
-	at := slices.IndexFunc(live.Kinds, func(kind live.Kind) bool { return rules.TypeOf(kind.Type) == plain })
+	at := slices.IndexFunc(live.Kinds, func(kind live.Kind) bool { return rules.TypeOf(kind.Type) == plain && kind.Type != anyObject })
 	if at < 0 {
 		return own, false
 	}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
@@ -42,6 +41,7 @@ func (r *reader) addReleaseContents(c *resourceChange) {
 	if release == nil || before == nil || action == drift.Delete || action == drift.Forget {
 		return
 	}
+	r.out.Claim([]string{drift.Hash(release.UID)})
 	upgrades := action == drift.Update || action == drift.Replace
 	part := func(name string) *rules.Resource {
 		s := &rules.Resource{Subject: safety.Subject{Observed: true}, InRelease: true, Upgrades: upgrades}
@@ -52,30 +52,72 @@ func (r *reader) addReleaseContents(c *resourceChange) {
 		return s
 	}
 	if len(release.ChartEdits) > 0 && !upgrades {
-		s := part("chart")
-		s.Type = rules.LocalChart
-		s.Item.Cause = drift.Code
-		s.Item.Detail = "differs in " + prose.Names(mapTo(release.ChartEdits, r.out.Name), 3)
-		s.Covers = release.ChartEdits
-		if !release.IsByTool() {
-			s.Item.Cause = drift.Unknown
-			s.Item.ChangedBy = r.changedBy(release.By)
-		}
-		r.add(s)
+		r.addChartEdits(part("chart"), release)
 	}
 	if diff.Get(before, "status") != "deployed" { // its objects are somewhere between two manifests
 		r.blindInside(r.shown(c.Address), "Its last upgrade did not finish, so there is no manifest to compare its objects with.")
 		return
 	}
+	r.noteUncompared(c, release)
+	cluster := r.clusterOf(c)
 	for _, manifest := range release.Objects {
 		s := part(r.out.Name(manifest.Ref().String()))
-		if r.compareObject(s, manifest, release, r.clusterOf(c)) {
+		if r.compareObject(s, manifest, cluster, cluster.OwnersOf(release, manifest.Ref())) {
 			if r.isGivenSecrets(c, before) {
 				hideRendered(s.Leaves)
 			}
-			s.Item.Workload = r.shownName(releaseRef(before).Name)
+			s.Item.Workload = r.workloadName(c)
 			r.add(s)
 		}
+	}
+	if diff.Get(before, "skip_crds") == true {
+		return
+	}
+	for _, definition := range release.Definitions {
+		if !slices.ContainsFunc(release.Objects, func(o live.Object) bool { return o.Ref() == definition.Ref() }) {
+			r.addDefinition(part(r.out.Name(definition.Ref().String())), definition, cluster)
+		}
+	}
+}
+
+func (r *reader) addChartEdits(s *rules.Resource, release *live.Release) {
+	s.Type = rules.LocalChart
+	s.Item.Cause = drift.Code
+	if !release.IsByTool() {
+		s.Item.Cause = drift.Unknown
+		s.Item.ChangedBy = r.changedBy(release.By)
+	}
+	installed, local := map[string]any{}, map[string]any{}
+	for _, edit := range release.ChartEdits {
+		s.Covers = append(s.Covers, edit.Name)
+		installed[edit.Name], local[edit.Name] = edit.Installed, edit.Local
+	}
+	s.Item.Detail = "differs in " + prose.Names(mapTo(s.Covers, r.out.Name), 3)
+	s.Leaves = diff.Compare(diff.Input{Before: map[string]any{"files": installed}, After: map[string]any{"files": local}, ExactText: true})
+	r.add(s)
+}
+
+// addDefinition compares what the chart has under crds/. Since Helm never upgrades that, it may be the chart that has moved on.
+func (r *reader) addDefinition(s *rules.Resource, definition live.Object, cluster *live.Cluster) {
+	s.Upgrades = false
+	if !r.compareObject(s, definition, cluster, live.Owners{}) {
+		return
+	}
+	s.Custom = true
+	if editor := (live.Manager{Name: s.Item.ChangedBy.Who}); editor.Name == "" || editor.IsHelm() {
+		s.Item.Cause = drift.Unknown
+		s.Item.ChangedBy = drift.ChangedBy{}
+	}
+	r.add(s)
+}
+
+// noteUncompared names the parts of a release that there is nothing to hold against.
+func (r *reader) noteUncompared(c *resourceChange, release *live.Release) {
+	if release.HasSubcharts {
+		r.blindInside(r.shown(c.Address)+" (subcharts)", "Helm does not store subcharts. Their objects are compared, but their own files are not, nor a packed one's `crds/`.")
+	}
+	if valuesOf(value(c.Change.Before)).isIncomplete() {
+		r.blindInside(r.shown(c.Address)+" (values)", "The code does not tell all its values, as with `reuse_values`, `set_wo` or a comma in `set`. Only the others are compared.")
 	}
 }
 
@@ -95,7 +137,7 @@ func hideRendered(leaves []diff.Leaf) {
 }
 
 // compareObject reports whether the object differs from its manifest.
-func (r *reader) compareObject(s *rules.Resource, manifest live.Object, release *live.Release, cluster *live.Cluster) bool {
+func (r *reader) compareObject(s *rules.Resource, manifest live.Object, cluster *live.Cluster, owners live.Owners) bool {
 	ref := manifest.Ref()
 	s.Type = rules.TypeOfKind(ref.Kind)
 	found, wasRead := cluster.Objects[ref]
@@ -108,18 +150,23 @@ func (r *reader) compareObject(s *rules.Resource, manifest live.Object, release 
 		s.Item.Undone = s.Upgrades
 		return !manifest.IsFleeting()
 	}
-	edits := live.Compare(manifest, found, release.AutoscalerOf(ref))
+	edits := live.Compare(manifest, found, owners)
 	r.takeEdits(s, edits)
-	s.Custom = strings.Contains(ref.Group(), ".") && !strings.HasSuffix(ref.Group(), ".k8s.io") || strings.HasPrefix(ref.Group(), "gateway.")
-	s.Item.Undone = s.Upgrades && !s.Custom && !s.Changes(s.IsAddedField)
+	if len(s.Leaves) > 0 {
+		s.Leaves = r.withoutOwnPatches(s.Leaves, ref)
+	}
+	s.Custom = ref.IsCustom()
+	s.Item.OpensIssue = !edits.OnlyMarks
+	s.Item.Undone = s.Upgrades && !s.Custom && !s.Changes(s.IsAddedField) && !s.MayBlockUpgrade()
 	return len(s.Leaves) > 0
 }
 
 func (r *reader) takeEdits(s *rules.Resource, edits live.Edits) {
 	s.Before, s.After = edits.Wanted, edits.Found
 	s.Leaves = diff.Compare(diff.Input{Before: s.Before, After: s.After})
-	for i := range s.Leaves {
+	for i, leaf := range s.Leaves {
 		s.Leaves[i].Cause = drift.Outside
+		s.Leaves[i].By = edits.WritersOf(leaf)
 	}
 	s.Item.ChangedBy = r.changedBy(edits.By)
 }
@@ -134,24 +181,47 @@ func (r *reader) changedBy(manager live.Manager) drift.ChangedBy {
 // noteWhoChanged asks the cluster about one of the plan's own resources. found is the side of each difference that it has now.
 func (r *reader) noteWhoChanged(s *rules.Resource, c *resourceChange, found diff.Side) {
 	cluster := r.clusterOf(c)
-	if cluster == nil || !s.Changes(diff.FromOutside) {
+	if cluster == nil {
+		return
+	}
+	r.noteWorkload(s, c)
+	if !s.Changes(diff.FromOutside) {
 		return
 	}
 	if c.Type == helmRelease {
-		if release := r.releaseOf(c, r.lastKnown(c)); release != nil && !release.IsByTool() {
-			s.Item.ChangedBy = r.changedBy(release.By)
-		}
+		r.noteWhoUpgraded(s, r.releaseOf(c, r.lastKnown(c)))
 		return
 	}
+	own, _ := ownObject(c.Type, r.lastKnown(c))
+	object := cluster.Objects[own.Ref]
 	var names []string
-	for _, leaf := range s.Leaves {
-		if diff.FromOutside(leaf) && !diff.IsEmpty(found.Of(leaf.Before, leaf.After)) { // a removal leaves no trace
-			names = append(names, leaf.Path.Names()...)
+	for i, leaf := range s.Leaves {
+		if !diff.FromOutside(leaf) || diff.IsEmpty(found.Of(leaf.Before, leaf.After)) { // a removal leaves no trace
+			continue
+		}
+		keys := leaf.Path.Names()
+		names = append(names, keys...)
+		if c.Type == anyObject {
+			keys = keys[min(1, len(keys)):]
+		}
+		if leaf.Cause == drift.Outside {
+			s.Leaves[i].By = object.WritersAt(keys)
 		}
 	}
-	own, _ := ownObject(c.Type, r.lastKnown(c))
-	manager, _ := cluster.Objects[own.Ref].LastByHand(slices.Compact(names))
+	manager, _ := object.LastByHand(slices.Compact(names))
 	s.Item.ChangedBy = r.changedBy(manager)
+}
+
+func (r *reader) noteWhoUpgraded(s *rules.Resource, release *live.Release) {
+	if release == nil || release.IsByTool() {
+		return
+	}
+	s.Item.ChangedBy = r.changedBy(release.By)
+	for i, leaf := range s.Leaves {
+		if leaf.Cause == drift.Outside {
+			s.Leaves[i].By = []string{release.By.Name}
+		}
+	}
 }
 
 func mapTo(texts []string, change func(string) string) []string {

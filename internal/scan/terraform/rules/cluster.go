@@ -73,14 +73,23 @@ var clusterRules = slices.Concat(
 			Label:     "deleted with its data",
 			Text:      "It was **deleted by hand, with what it held**. {fate}",
 			Checklist: "The data of {address} is restored, or is not needed",
-			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) && s.In(dataStores) },
+			Applies: func(s *Resource) bool {
+				return s.InRelease && s.Is(drift.Delete) && s.In(dataStores) && !s.isUnderCRDs()
+			},
 		},
 		{
 			Name: "release-object-deleted", Risk: drift.High, When: "any other of its objects was deleted", Observed: true,
 			Label:     "deleted by hand",
 			Text:      "It was **deleted by hand**, and the release still counts on it. {fate}",
 			Checklist: "{address} is back, or is taken out of the chart",
-			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) },
+			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) && !s.isUnderCRDs() },
+		},
+		{
+			Name: "release-object-deleted", Risk: drift.High, When: "a definition under its chart's `crds/` is missing", Observed: true,
+			Label:     "missing",
+			Text:      "It is **missing from the cluster**: it was deleted with what it held, or the chart got it after the first install. {fate}",
+			Checklist: "{address} is back, or is taken out of the chart",
+			Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.isUnderCRDs() },
 		},
 		editedInRelease("release-stopped", drift.High, "a workload of a release was scaled to zero or paused", "stopped by hand", "It was **stopped by hand**{detail}.",
 			func(s *Resource, leaf diff.Leaf) bool {
@@ -93,7 +102,7 @@ var clusterRules = slices.Concat(
 		editedInRelease("release-secret-edited", drift.High, "the data of a release's Secret was edited", "secret edited", "It holds **other data** than the release gave it{detail}.",
 			func(s *Resource, leaf diff.Leaf) bool { return s.In(secrets) && leaf.Path.Has("data") }),
 		editedInRelease("release-edited", drift.Medium, "any other field of a release's object was edited, added or removed", "edited by hand", "It was **edited by hand**{detail}.",
-			func(_ *Resource, leaf diff.Leaf) bool { return substantial(leaf) }),
+			func(_ *Resource, leaf diff.Leaf) bool { return substantial(leaf) || isOrderOfSteps(leaf) }),
 		editedInRelease("release-edited", drift.Low, "only its labels or annotations were", "edited by hand", "It was edited by hand{detail}.",
 			func(*Resource, diff.Leaf) bool { return true }),
 		{
@@ -124,14 +133,32 @@ func (s *Resource) fate() prose.Text {
 		return "Applying will not undo that."
 	case s.Item.Undone:
 		return "Applying upgrades the release, which undoes that."
+	case s.isUnderCRDs():
+		return "Helm never upgrades a chart's `crds/`, so apply that file by hand, or bring it up to date."
 	case s.Custom:
 		return "An upgrade of the release leaves a custom resource's edits, so undo that by hand."
+	case s.MayBlockUpgrade():
+		return "The release's next upgrade can fail on that, so undo it by hand."
 	case s.Changes(s.IsAddedField) && s.Changes(func(leaf diff.Leaf) bool { return !s.IsAddedField(leaf) }):
 		return "An upgrade of the release puts back what its manifest sets, and leaves what was added, so undo that by hand."
 	case s.Changes(s.IsAddedField):
 		return "No upgrade of the release removes what was added, so undo that by hand."
 	}
 	return "Applying will not undo that, but the release's next upgrade will."
+}
+
+// isUnderCRDs finds a definition that no upgrade touches. One among a chart's templates is not Custom.
+func (s *Resource) isUnderCRDs() bool {
+	return s.Custom && s.Type == TypeOfKind("CustomResourceDefinition")
+}
+
+func isOrderOfSteps(leaf diff.Leaf) bool {
+	return leaf.Kind == drift.Reordered && slices.Contains([]string{"initContainers", "args", "command"}, leaf.Path.Name())
+}
+
+// MayBlockUpgrade reports whether putting the manifest back could give an object that the server refuses.
+func (s *Resource) MayBlockUpgrade() bool {
+	return diff.Get(s.After, "immutable") == true || s.Changes(func(leaf diff.Leaf) bool { return kubernetes.ResistsPatch(s.Type, leaf) })
 }
 
 // IsAddedField picks out what a manifest does not have, and Helm therefore leaves alone. It replaces the manifest's lists that are not keyed.

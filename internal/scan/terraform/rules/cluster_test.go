@@ -62,8 +62,10 @@ func TestEditsInsideARelease(t *testing.T) {
 
 // clusterNotes fires each rule that needs a cluster.
 func clusterNotes(t *testing.T) []drift.Note {
+	definition := live.Object{"kind": "CustomResourceDefinition", "metadata": map[string]any{"name": "widgets"}}
 	notes := notesIn(t, &live.Cluster{
-		Releases: map[string]*live.Release{"default/a": {ChartEdits: []string{"values.yaml"}}},
+		Releases: map[string]*live.Release{"default/a": {ChartEdits: []live.ChartEdit{{Name: "values.yaml"}}, Definitions: []live.Object{definition}}},
+		Objects:  map[live.Ref]live.Object{definition.Ref(): nil},
 		Others:   []live.Object{{"kind": "Pod", "metadata": map[string]any{"name": "debug"}}},
 	})
 	for _, c := range releaseCases {

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"driftbot/internal/diff"
+)
+
+// This file reads Helm's --set syntax, into which the provider puts each entry of `set`.
+
+var (
+	nameParts  = regexp.MustCompile(`\[\d{1,4}\]|(?:\\.|[^.\\[])+`)
+	valueParts = regexp.MustCompile(`(?s)(?:\\.|[^,\\])+`)
+	escaped    = regexp.MustCompile(`(?s)\\(.)`)
+	// oneValue has no comma, which would start another setting.
+	oneValue = regexp.MustCompile(`(?s)^(?:\\.|[^,\\])*$`)
+	integer  = regexp.MustCompile(`^(0|-?[1-9]\d{0,17})$`)
+)
+
+func (c *codeValues) set(entry any, isSensitive bool) {
+	var path diff.Path
+	for _, part := range nameParts.FindAllString(diff.Text(diff.Get(entry, "name")), -1) {
+		if index, err := strconv.Atoi(strings.Trim(part, "[]")); err == nil && part[0] == '[' {
+			path = append(path, diff.Index(index))
+		} else {
+			path = append(path, diff.Key(escaped.ReplaceAllString(part, "$1")))
+		}
+	}
+	if len(path) == 0 || path[0].IsIndex {
+		return
+	}
+	// The elements of a list are paired by likeness, so what holds for one must hold for all.
+	whole := path
+	if at := slices.IndexFunc(path, func(step diff.Step) bool { return step.IsIndex }); at >= 0 {
+		whole = path[:at]
+	}
+	value, isKnown := setValue(diff.Get(entry, "value"), diff.Text(diff.Get(entry, "type")))
+	if !isKnown {
+		c.unsure = append(c.unsure, whole)
+		c.open = c.open || strings.Contains(diff.Text(value), ",")
+	}
+	c.values, _ = withValue(c.values, path, value).(map[string]any)
+	if isSensitive {
+		c.marks, _ = withValue(c.marks, whole, true).(map[string]any)
+	}
+}
+
+func setValue(given any, valueType string) (value any, isKnown bool) {
+	if list, isList := given.([]any); isList {
+		given = "{" + strings.Join(diff.Scalars(list), ",") + "}"
+	}
+	text := diff.Text(given)
+	if inner, isList := strings.CutPrefix(text, "{"); isList && valueType != "literal" {
+		var list []any
+		for _, part := range valueParts.FindAllString(strings.TrimSuffix(inner, "}"), -1) {
+			list = append(list, typedValue(part, valueType))
+		}
+		return list, strings.Index(inner, "}") == len(inner)-1
+	}
+	return typedValue(text, valueType), given != nil && valueType != "literal" && oneValue.MatchString(text)
+}
+
+func typedValue(text, valueType string) any {
+	text = escaped.ReplaceAllString(text, "$1")
+	switch word := strings.ToLower(text); {
+	case valueType == "string":
+	case word == "true", word == "false":
+		return word == "true"
+	case word == "null":
+		return nil
+	case integer.MatchString(text):
+		return json.Number(text)
+	}
+	return text
+}
+
+// withValue returns a copy of the collection that has the value at the path.
+func withValue(collection any, path diff.Path, value any) any {
+	if len(path) == 0 {
+		return value
+	}
+	inner := withValue(diff.Child(collection, path[0]), path[1:], value)
+	if !path[0].IsIndex {
+		old, _ := collection.(map[string]any)
+		fields := map[string]any{}
+		maps.Copy(fields, old)
+		fields[path[0].Key] = inner
+		return fields
+	}
+	index, _ := strconv.Atoi(path[0].Key)
+	old, _ := collection.([]any)
+	list := make([]any, max(len(old), index+1))
+	copy(list, old)
+	list[index] = inner
+	return list
+}
