@@ -71,6 +71,13 @@ func (p inspection) connectionOf(evaluation *code.Evaluation, provider plan.Prov
 
 func (p inspection) getenv(name string) string { return proc.Getenv(p.env, name) }
 
+// Before a plan, only the target's own environment is known.
+func (p *planning) getenv(name string) string { return proc.Getenv(p.target.Env, name) }
+
+func (p *planning) connect(s providerSettings) cluster.Connection {
+	return inspection{p, p.target.Env}.connect(s)
+}
+
 // connect fills in what the providers read from the environment. They do not read KUBECONFIG, or ~/.kube/config.
 func (p inspection) connect(s providerSettings) cluster.Connection {
 	or := func(value, variable string) string { return cmp.Or(value, p.getenv(variable)) }
@@ -132,7 +139,7 @@ func (p inspection) withOwnSettings(providers cluster.Connection) cluster.Connec
 }
 
 // toolDir is the folder that the tool ran in.
-func (p inspection) toolDir() string {
+func (p *planning) toolDir() string {
 	if p.target.Engine == Terragrunt {
 		return p.whole.Root().Dir
 	}

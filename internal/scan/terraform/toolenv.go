@@ -47,7 +47,7 @@ func (p *planning) recordEnvironment(ctx context.Context) ([]string, error) {
 	env := maps.Clone(p.tool.env)
 	planners := []string{string(Tofu), string(Terraform)}
 	if p.target.Engine == Terragrunt {
-		planners = []string{p.tool.program.command[0]}
+		planners = []string{env["TG_TF_PATH"]}
 		env["TG_TF_PATH"] = filepath.Join(scripts, filepath.Base(planners[0]))
 	} else {
 		env["PATH"] = scripts + string(os.PathListSeparator) + env["PATH"]
