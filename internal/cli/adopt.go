@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -107,22 +105,5 @@ func (a *app) judgeAdoption(asked, adopted, left []string) error {
 		return errReported
 	}
 	_, _ = fmt.Fprintln(a.Stderr, "Nothing was changed outside or renamed, so there is nothing to adopt.")
-	return nil
-}
-
-func writeFiles(root string, files []patch.File) error {
-	for _, file := range files {
-		path := filepath.Join(root, file.Path)
-		text, err := os.ReadFile(path)
-		if err == nil {
-			text, err = file.Apply(text)
-		}
-		if err == nil {
-			err = os.WriteFile(path, text, 0o600) // it exists, and keeps its mode
-		}
-		if err != nil {
-			return err
-		}
-	}
 	return nil
 }
