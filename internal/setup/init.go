@@ -41,9 +41,15 @@ func Init(dir string, engines engine.Set, environment []string) (string, error) 
 	if err = errors.Join(err, file.Close()); err != nil {
 		return "", errors.Join(err, os.Remove(path))
 	}
-	return fmt.Sprintf("Wrote %s: %s found, and %s suggested. Next: driftbot scan\n",
-		path, prose.Count(len(project.Targets), "stack"), prose.Count(len(suggested), "other target")), nil
+	next := "driftbot scan"
+	if slices.ContainsFunc(suggested, isUnfinished) {
+		next = "fill in each " + engine.FillIn + " there, and then run " + next
+	}
+	return fmt.Sprintf("Wrote %s: %s found, and %s suggested. Next: %s\n",
+		path, prose.Count(len(project.Targets), "stack"), prose.Count(len(suggested), "other target"), next), nil
 }
+
+func isUnfinished(target config.Target) bool { return strings.Contains(target.Inline(), engine.FillIn) }
 
 func startingFile(project *scan.Project, suggested []config.Target) string {
 	const mostListed = 50
@@ -59,7 +65,7 @@ func startingFile(project *scan.Project, suggested []config.Target) string {
 		"values: safe           # safe, all or none: which values an issue may show\n\n")
 	header := "# targets:\n"
 	isStack := func(target config.Target) bool {
-		return target.Engine == "" && len(target.Workspaces)+len(target.VarFiles) > 0
+		return target.Engine == "" && len(target.Workspaces)+len(target.VarFiles) > 0 && !isUnfinished(target)
 	}
 	if slices.ContainsFunc(suggested, isStack) {
 		header = ""
@@ -70,6 +76,9 @@ func startingFile(project *scan.Project, suggested []config.Target) string {
 			}
 		}
 		suggested = slices.DeleteFunc(slices.Clone(suggested), isStack)
+	}
+	if slices.ContainsFunc(suggested, isUnfinished) {
+		out.WriteString("# A backend's settings are not all in the code. Replace each " + engine.FillIn + " with what you give `init -backend-config`.\n")
 	}
 	if len(suggested) > 0 {
 		// Running a playbook connects to its hosts, and some tasks ignore check mode.

@@ -51,6 +51,9 @@ type Origin struct {
 	Generated string
 }
 
+// FillIn stands in a suggested setting for what only a person knows.
+const FillIn = "FILL_IN"
+
 // A Choice is a tool, and the reason for it.
 type Choice struct {
 	Engine drift.Engine

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,10 +15,8 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
 )
 
 const lockFile = ".terraform.lock.hcl"
@@ -35,7 +32,7 @@ func chooseTool(target engine.Target) engine.Choice {
 func choosePlanner(target engine.Target) engine.Choice {
 	dir := target.Dir()
 	entries, _ := os.ReadDir(dir) // an unreadable folder fails later, with the tool's own message
-	pinned := versionFile(target.Root, dir)
+	pinned := versionFile(target)
 	lock, _ := os.ReadFile(filepath.Join(dir, lockFile))
 	switch {
 	case target.PrefersByDefault && target.Prefers != Terragrunt:
@@ -60,17 +57,20 @@ func chooseInstalled(target engine.Target) engine.Choice {
 	if target.Prefers == Terraform {
 		choices = []engine.Choice{{Engine: Terraform, Why: "Atlantis plans with it"}, {Engine: Tofu, Why: "Terraform is not installed"}}
 	}
-	var programs []string
 	installed := slices.DeleteFunc(slices.Clone(choices), func(choice engine.Choice) bool {
-		program, err := proc.LookPath(string(choice.Engine), target.Dir(), target.Env)
-		programs = append(programs, program)
-		return err != nil
+		_, err := find(target, choice.Engine)
+		return err != nil && newestRelease(target, choice.Engine, func(string) bool { return true }) == ""
 	})
 	if len(installed) < len(choices) {
 		return append(installed, choices[0])[0]
 	}
 	required := code.RequiredVersion(target.Dir())
-	if required != "" && !fits(installedVersion(programs[0], target.Env), required) && fits(installedVersion(programs[1], target.Env), required) {
+	hasFitting := func(planner drift.Engine) bool {
+		program, _ := find(target, planner)
+		suits := func(version string) bool { return fits(version, required) }
+		return suits(installedVersion(program, target.Env)) || newestRelease(target, planner, suits) != ""
+	}
+	if required != "" && !hasFitting(choices[0].Engine) && hasFitting(choices[1].Engine) {
 		return engine.Choice{Engine: choices[1].Engine, Why: "only it fits `required_version`"}
 	}
 	return choices[0]
@@ -101,40 +101,4 @@ func installedVersion(program string, environment []string) string {
 		installedVersions.Store(key, known)
 	}
 	return fmt.Sprint(known)
-}
-
-// A pin is what a version manager's file asks for.
-type pin struct {
-	tool               drift.Engine
-	version, file, dir string
-}
-
-func (p pin) choice() engine.Choice { return engine.Choice{Engine: p.tool, Why: p.file + " names it"} }
-
-var pinLines = map[drift.Engine]*regexp.Regexp{
-	Tofu:      regexp.MustCompile(`(?m)^\s*"?(?:opentofu|tofu)"?[\s=]+["']?([^\s"']*)`),
-	Terraform: regexp.MustCompile(`(?m)^\s*"?terraform"?[\s=]+["']?([^\s"']*)`),
-}
-
-// versionFile returns the nearest pin, or the zero one.
-func versionFile(root, dir string) pin {
-	for ; ; dir = filepath.Dir(dir) {
-		for _, p := range []pin{{tool: Tofu, file: ".opentofu-version"}, {tool: Terraform, file: ".terraform-version"}} {
-			p.dir = dir
-			if text, err := textfile.Read(filepath.Join(dir, p.file), textfile.MaxSettings); err == nil {
-				p.version = strings.TrimPrefix(strings.TrimSpace(string(text)), "v")
-				return p
-			}
-			for _, p.file = range []string{".tool-versions", "mise.toml", ".mise.toml"} {
-				text, _ := textfile.Read(filepath.Join(dir, p.file), textfile.MaxSettings)
-				if match := pinLines[p.tool].FindSubmatch(text); match != nil {
-					p.version = string(match[1])
-					return p
-				}
-			}
-		}
-		if dir == root || dir == filepath.Dir(dir) {
-			return pin{}
-		}
-	}
 }

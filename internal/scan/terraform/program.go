@@ -60,12 +60,19 @@ func (e *scanner) programOf(ctx context.Context, s *stack, env []string) (progra
 	if target.Engine == Terragrunt {
 		p.planner = choosePlanner(target).Engine
 	}
-	pinned := versionFile(target.Root, target.Dir())
+	pinned := versionFile(target)
 	switch {
 	case target.Version != "" && target.Prefers == p.planner:
 		p.wanted, p.wantedBy = target.Version, target.Source
 	case pinned.tool == p.planner && exactVersion.MatchString(pinned.version):
 		p.wanted, p.wantedBy = pinned.version, pinned.file
+	}
+	dir := cmp.Or(pinned.dir, target.TempDir)
+	if len(target.Config.Command) > 0 {
+		dir = target.Dir()
+	}
+	versionOf := func(command ...string) (string, error) {
+		return e.remembered(strings.Join(append(slices.Clip(command), pinned.dir), "\x00"), func() (string, error) { return askVersion(ctx, command, dir, env) })
 	}
 	switch own := s.unitsOwnTool(); {
 	case target.Engine != Terragrunt && len(target.Config.Command) > 0:
@@ -78,16 +85,13 @@ func (e *scanner) programOf(ctx context.Context, s *stack, env []string) (progra
 		p.command = make([]string, 1)
 		p.command[0], err = proc.LookPath(own, target.Dir(), target.Env)
 	default:
-		p.command, err = p.installed(target)
+		p.command = make([]string, 1)
+		p.command[0], err = p.installed(s, versionOf)
 	}
 	if err != nil {
 		return p, err
 	}
-	dir := cmp.Or(pinned.dir, target.TempDir)
-	if len(target.Config.Command) > 0 {
-		dir = target.Dir()
-	}
-	p.version, err = e.remembered(strings.Join(append(p.command, pinned.dir), "\x00"), func() (string, error) { return askVersion(ctx, p.command, dir, env) })
+	p.version, err = versionOf(p.command...)
 	return p, err
 }
 
@@ -99,23 +103,34 @@ func (s *stack) unitsOwnTool() string {
 	return cmp.Or(proc.Getenv(s.target.Env, "TG_TF_PATH"), proc.Getenv(s.target.Env, "TERRAGRUNT_TFPATH"), s.evaluation.Binary())
 }
 
-// installed prefers a program that is named for the wanted version, as those of an Atlantis server are.
-func (p program) installed(target engine.Target) ([]string, error) {
-	for _, separator := range []string{"", "-", "_"} {
-		if path, err := proc.LookPath(string(p.planner)+separator+p.wanted, target.Dir(), target.Env); err == nil && p.wanted != "" {
-			return []string{path}, nil
+// installed prefers a program that is named for the wanted version, as those of an Atlantis server are. It takes another such when the plain one will not do.
+func (p program) installed(s *stack, versionOf func(...string) (string, error)) (string, error) {
+	if named := newestRelease(s.target, p.planner, func(version string) bool { return p.wanted != "" && p.isWanted(version) }); named != "" {
+		return named, nil
+	}
+	plain, err := find(s.target, p.planner)
+	required := code.RequiredVersion(s.tree.Root().Dir)
+	suits := func(version string) bool { return required == "" || fits(version, required) }
+	fitting := newestRelease(s.target, p.planner, suits)
+	if fitting == "" {
+		return plain, err
+	}
+	if err == nil {
+		if version, err := versionOf(plain); err == nil && suits(version) {
+			return plain, nil
 		}
 	}
-	path, err := find(target, p.planner)
-	return []string{path}, err
+	return fitting, nil
 }
+
+func (p program) isWanted(version string) bool { return strings.HasPrefix(version+".", p.wanted+".") }
 
 // name is the product and its version.
 func (p program) name() string { return string(productNames[p.planner]) + " " + p.version }
 
 // mismatch is "" when the version is the one that a file asks for.
 func (p program) mismatch() prose.Text {
-	if p.wanted == "" || strings.HasPrefix(p.version+".", p.wanted+".") {
+	if p.wanted == "" || p.isWanted(p.version) {
 		return ""
 	}
 	return prose.Quote(p.wantedBy) + " asks for version " + prose.Quote(p.wanted) + ", and the installed one is " + prose.Quote(p.version) +

@@ -50,7 +50,7 @@ func suggest(dir string) []config.Target {
 		if len(stacks) > 1 && !slices.ContainsFunc(stacks, differs) && len(slices.DeleteFunc(folders, func(f string) bool { return !holdsCode(f) })) == len(stacks) {
 			stacks = []config.Target{all}
 		}
-		suggested = append(suggested, slices.DeleteFunc(stacks, func(t config.Target) bool { return len(t.Workspaces)+len(t.VarFiles) == 0 })...)
+		suggested = append(suggested, slices.DeleteFunc(stacks, func(t config.Target) bool { return len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) == 0 })...)
 	}
 	return suggested
 }
@@ -60,7 +60,11 @@ func layoutOf(dir string) config.Target {
 	pattern, names := commonest(dir, "{*,*/*}.tfvars")
 	workspaces, _ := localWorkspaces(dir)
 	hasOneState := paths.Exists(filepath.Join(dir, "terraform.tfstate")) && len(workspaces) < 2
+	lacking := lackingSettings(dir)
 	if len(names) < 2 || hasOneState {
+		if len(lacking) > 0 {
+			return config.Target{BackendConfig: lacking}
+		}
 		if slices.ContainsFunc(workspaces, func(name string) bool { return name != config.DefaultWorkspace }) {
 			return config.Target{Workspaces: []string{"*"}}
 		}
@@ -70,7 +74,28 @@ func layoutOf(dir string) config.Target {
 	if slices.Equal(names, backendNames) {
 		return config.Target{VarFiles: []string{strings.Replace(pattern, "${workspace}", "*", 1)}, BackendConfig: []string{backends}}
 	}
+	if len(lacking) > 0 { // the last one names the state, and a state for each environment is the likeliest reason to leave it out
+		lacking[len(lacking)-1] += "-${workspace}"
+		return config.Target{VarFiles: []string{strings.Replace(pattern, "${workspace}", "*", 1)}, BackendConfig: lacking}
+	}
 	return config.Target{Workspaces: []string{"*"}, VarFiles: []string{pattern}}
+}
+
+// neededSettings are those without which a backend finds no state, and which it does not read from the environment.
+var neededSettings = map[string][]string{
+	"s3": {"bucket", "key"}, "azurerm": {"storage_account_name", "container_name", "key"}, "gcs": {"bucket"}, "oss": {"bucket"}, "cos": {"bucket"},
+	"oci": {"namespace", "bucket"}, "consul": {"path"}, "kubernetes": {"secret_suffix"}, "remote": {"organization"},
+}
+
+// lackingSettings returns those of a partial backend, to be filled in.
+func lackingSettings(dir string) (lacking []string) {
+	module := code.Load(dir)
+	for _, name := range neededSettings[module.Backend] {
+		if !module.BackendSets(name) {
+			lacking = append(lacking, name+"="+engine.FillIn)
+		}
+	}
+	return lacking
 }
 
 // sharedFile is the name of a variable file that is no environment's.

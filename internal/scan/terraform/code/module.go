@@ -43,6 +43,7 @@ type Module struct {
 	defaults  map[string]hcl.Expression
 	arguments map[string]hcl.Body
 	bodies    []hcl.Body
+	backend   hcl.Body
 }
 
 // File is one source file.
@@ -175,7 +176,7 @@ func parse(path string, text []byte) (*hcl.File, hcl.Diagnostics) {
 
 func (m *Module) readSettings(body hcl.Body) {
 	for _, block := range partial(body, backendBlocks).Blocks {
-		m.Backend = append(block.Labels, block.Type)[0]
+		m.Backend, m.backend = append(block.Labels, block.Type)[0], block.Body
 		attributes, _ := block.Body.JustAttributes()
 		m.PartialBackend = len(attributes) == 0
 	}

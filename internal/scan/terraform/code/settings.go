@@ -22,13 +22,8 @@ var backendBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "back
 func (e *Evaluation) BackendSettings(others []string) []byte {
 	root, every := e.moduleScope(""), func(string) bool { return true }
 	found := map[string]cty.Value{}
-	for _, body := range root.module.bodies {
-		for _, outer := range partial(body, fileSchema).Blocks.OfType("terraform") {
-			for _, block := range partial(outer.Body, backendBlocks).Blocks {
-				clear(found) // an override file's replaces it whole
-				root.readSettings(block.Body, every, found)
-			}
-		}
+	if root.module.backend != nil {
+		root.readSettings(root.module.backend, every, found)
 	}
 	for _, other := range others {
 		key, value, isPair := strings.Cut(other, "=")
@@ -47,6 +42,11 @@ func (e *Evaluation) BackendSettings(others []string) []byte {
 	}
 	settings, _ := json.Marshal(ctyjson.SimpleJSONValue{Value: object})
 	return settings
+}
+
+// BackendSets reports whether the backend block has the setting.
+func (m *Module) BackendSets(name string) bool {
+	return m.backend != nil && attribute(m.backend, name) != nil
 }
 
 // Variables names those that the module declares.
