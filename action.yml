@@ -17,6 +17,9 @@ inputs:
   digest:
     description: For apply, what /driftbot apply passed to the workflow.
     default: ""
+  fingerprint-key:
+    description: Optional. DRIFTBOT_FINGERPRINT_KEY, which must be the same for the bot and for apply.
+    default: ""
 
 runs:
   using: composite
@@ -41,7 +44,11 @@ runs:
         DIRECTORY: ${{ inputs.directory }}
         ISSUE: ${{ inputs.issue }}
         DIGEST: ${{ inputs.digest }}
+        FINGERPRINT_KEY: ${{ inputs.fingerprint-key }}
       run: |
+        # With no input, one that the workflow sets under `env` stays.
+        [ -z "$FINGERPRINT_KEY" ] || export DRIFTBOT_FINGERPRINT_KEY="$FINGERPRINT_KEY"
+        unset FINGERPRINT_KEY
         case "$COMMAND" in
           run | commands | apply) ;;
           *) echo "::error::command is run, commands or apply"; exit 1 ;;

@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,6 +92,38 @@ func TestTheWorkflowsSuitTheirForges(t *testing.T) {
 		}
 	}
 	Equal(t, "steps on Gitea that name their server", full, len(github.Jobs["driftbot"].Steps))
+}
+
+func TestTheActionBecomesTheApplyAndGivesItTheKey(t *testing.T) {
+	programs, files := t.TempDir(), t.TempDir()
+	lab.WriteFiles(t, programs, map[string]string{"driftbot": "#!/bin/sh\necho \"$1 under $PPID with $DRIFTBOT_FINGERPRINT_KEY.\"\n"})
+	lab.WriteFiles(t, files, map[string]string{"path": programs + "\n"})
+	log, _, err := runner{t, GitHub(t), t.TempDir(), files}.use(map[string]string{"command": "apply", "fingerprint-key": "the key"})
+	Must(t, err)
+	// With no shell in between, the runner's signal reaches it.
+	contains(t, log, fmt.Sprintf("apply under %d with the key.", os.Getpid()))
+}
+
+func TestTheApplyWorkflowsNameTheirApproversAndDropNoRun(t *testing.T) {
+	for _, name := range []string{"github", "gitea"} {
+		text := Try(os.ReadFile("workflows/" + name + "-apply.yml")).Must(t)
+		contains(t, string(text), "users: [", "fingerprint-key: ${{ secrets.DRIFTBOT_FINGERPRINT_KEY }}")
+		var applying struct {
+			Name        string
+			Concurrency yaml.Node
+			Jobs        map[string]struct{ Concurrency yaml.Node }
+		}
+		Must(t, yaml.Unmarshal(text, &applying))
+		Equal(t, name+" has no concurrency group", applying.Concurrency.IsZero() && applying.Jobs["apply"].Concurrency.Kind == 0, true)
+
+		var scanning struct {
+			On struct {
+				After struct{ Workflows []string } `yaml:"workflow_run"`
+			}
+		}
+		Must(t, yaml.Unmarshal(Try(os.ReadFile("workflows/"+name+".yml")).Must(t), &scanning))
+		Equal(t, name+" answers commands after", scanning.On.After.Workflows, []string{applying.Name})
+	}
 }
 
 func TestTheActionFilesDriftAndWritesTheSummary(t *testing.T) {

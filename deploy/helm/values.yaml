@@ -26,6 +26,13 @@ forge:
 # More forges, each like `forge` with a `name`, by which a repository chooses it.
 extraForges: []
 
+# Keys the fingerprints of hidden values. Only the container that scans gets it.
+fingerprintKey:
+  # A Secret that holds at least 16 random characters. Default: the chart makes NAME-fingerprint, and keeps it through upgrades.
+  # Name one if you use Argo CD or `helm template`, which cannot read the cluster, and would make a new key each time.
+  existingSecret: ""
+  secretKey: key
+
 # OWNER/NAME, or entries of `repositories` in the operator's file.
 repositories: []
 

@@ -1,5 +1,7 @@
 # Copy to .gitea/workflows/drift-apply.yml, replace HOST/OWNER/driftbot@REF with your copy of driftbot,
 # and add `apply: {workflow: drift-apply.yml, users: [...]}` to .driftbot.yaml.
+#
+# Do not start this workflow by hand while it runs, since Gitea then cancels that run. driftbot starts one apply at a time.
 name: Apply drift
 
 on:
@@ -41,3 +43,5 @@ jobs:
           command: apply
           issue: ${{ github.event.inputs.issue }}
           digest: ${{ github.event.inputs.digest }}
+          # The same as the bot's, if that has one. Without a key, a change that hides a value may be refused.
+          fingerprint-key: ${{ secrets.DRIFTBOT_FINGERPRINT_KEY }}

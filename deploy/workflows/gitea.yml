@@ -8,6 +8,10 @@ on:
   workflow_dispatch:
   issue_comment:
     types: [created]
+  # So that an apply which waits for its turn starts when the one before it has ended.
+  workflow_run:
+    workflows: [Apply drift]
+    types: [completed]
 
 jobs:
   driftbot:
@@ -31,6 +35,8 @@ jobs:
         with:
           # The token of a bot account; docs/gitea.md lists its scopes.
           token: ${{ secrets.DRIFTBOT_TOKEN }}
-          command: ${{ github.event_name == 'issue_comment' && 'commands' || 'run' }}
+          command: ${{ (github.event_name == 'issue_comment' || github.event_name == 'workflow_run') && 'commands' || 'run' }}
+          # Optional: 16 or more random characters, the same in the workflow that applies. It lets a tick cover hidden values.
+          fingerprint-key: ${{ secrets.DRIFTBOT_FINGERPRINT_KEY }}
         env:
           DRIFTBOT_DEADLINE: 45m

@@ -1,5 +1,8 @@
 # Copy to .github/workflows/drift-apply.yml, replace OWNER/driftbot@REF with your copy of driftbot,
-# and add `apply: {workflow: drift-apply.yml}` to .driftbot.yaml.
+# and add `apply: {workflow: drift-apply.yml, users: [...]}` to .driftbot.yaml.
+#
+# Do name the approvers in apply.users or apply.teams, or else any writer's comment applies. The environment below may be no gate:
+# a private repository's environments have required reviewers only on the Enterprise plan, and a missing one is made with no protection.
 name: Apply drift
 run-name: Apply issue ${{ inputs.issue }}
 
@@ -23,10 +26,10 @@ permissions:
 jobs:
   apply:
     runs-on: ubuntu-latest
-    # Create it under Settings, Environments, with required reviewers and only the scanned branch.
+    # Create it under Settings, Environments, with only the scanned branch, and with required reviewers if your plan has them.
     # Let only this environment have the role that can write.
     environment: drift-apply
-    concurrency: driftbot-apply-${{ inputs.issue }}
+    # Add no `concurrency`, which drops a run that waits when another comes. driftbot starts one apply at a time.
     steps:
       - uses: actions/checkout@v4
         with:
@@ -48,3 +51,5 @@ jobs:
           command: apply
           issue: ${{ inputs.issue }}
           digest: ${{ inputs.digest }}
+          # The same as the bot's, if that has one. Without a key, a change that hides a value may be refused.
+          fingerprint-key: ${{ secrets.DRIFTBOT_FINGERPRINT_KEY }}

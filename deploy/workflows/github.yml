@@ -7,6 +7,10 @@ on:
   workflow_dispatch:
   issue_comment:
     types: [created]
+  # So that an apply which waits for its turn starts when the one before it has ended.
+  workflow_run:
+    workflows: [Apply drift]
+    types: [completed]
 
 permissions:
   contents: read
@@ -21,7 +25,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     # One group for each kind of run, since a newly queued job replaces the one that waits.
-    concurrency: driftbot-${{ github.event_name == 'issue_comment' && 'commands' || 'sweep' }}
+    concurrency: driftbot-${{ (github.event_name == 'issue_comment' || github.event_name == 'workflow_run') && 'commands' || 'sweep' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -37,6 +41,8 @@ jobs:
       # Sign in to your cloud here, with a role that can only read.
       - uses: OWNER/driftbot@REF
         with:
-          command: ${{ github.event_name == 'issue_comment' && 'commands' || 'run' }}
+          command: ${{ (github.event_name == 'issue_comment' || github.event_name == 'workflow_run') && 'commands' || 'run' }}
+          # Optional: 16 or more random characters, the same in the workflow that applies. It lets a tick cover hidden values.
+          fingerprint-key: ${{ secrets.DRIFTBOT_FINGERPRINT_KEY }}
         env:
           DRIFTBOT_DEADLINE: 45m

@@ -31,6 +31,15 @@ metadata:
 {{ .Values.serviceAccount.name | default (ternary (include "driftbot.fullname" .) "default" .Values.serviceAccount.create) }}
 {{- end }}
 
+{{/* Where the fingerprint key is. After `helm upgrade --reuse-values` the values may lack it. */}}
+{{- define "driftbot.fingerprintSecret" -}}
+{{ (.Values.fingerprintKey).existingSecret | default (printf "%s-fingerprint" (include "driftbot.fullname" .)) }}
+{{- end }}
+
+{{- define "driftbot.fingerprintSecretKey" -}}
+{{ (.Values.fingerprintKey).secretKey | default "key" }}
+{{- end }}
+
 {{- define "driftbot.image" -}}
 {{- with .Values.image }}
 {{- if .digest }}{{ .repository }}@{{ .digest }}{{ else }}{{ .repository }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}

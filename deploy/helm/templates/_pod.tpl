@@ -48,6 +48,9 @@ env:
   {{- if has "webhook" .mounts }}
   - {name: DRIFTBOT_WEBHOOK_SECRET_FILE, value: /run/driftbot/webhook/secret}
   {{- end }}
+  {{- if has "fingerprint" .mounts }}
+  - {name: DRIFTBOT_FINGERPRINT_KEY_FILE, value: /run/driftbot/fingerprint/key}
+  {{- end }}
   {{- if $ca }}
   {{- /* Go, OpenSSL and Debian's Git still read /etc/ssl/certs, so these add to the image's authorities. */}}
   - {name: SSL_CERT_FILE, value: /run/driftbot/ca/ca.crt}
@@ -83,6 +86,8 @@ terminationMessagePolicy: FallbackToLogsOnError
   configMap: {name: {{ quote $name }}, items: [{key: operator.yaml, path: operator.yaml}]}
 - name: forges
   {{- include "driftbot.secretFiles" (dict "entries" (prepend $values.extraForges $values.forge) "key" "token") | nindent 2 }}
+- name: fingerprint
+  secret: {secretName: {{ include "driftbot.fingerprintSecret" .root | quote }}, items: [{key: {{ include "driftbot.fingerprintSecretKey" .root | quote }}, path: key}]}
 {{- with $values.notifications }}
 - name: notifications
   {{- include "driftbot.secretFiles" (dict "entries" . "key" "url") | nindent 2 }}

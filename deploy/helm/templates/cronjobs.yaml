@@ -9,7 +9,7 @@
 {{- $claim := $job.existingClaim | default "" }}
 {{- $fetch := dict "root" $ "name" "fetch" "mounts" (list "config" "forges") "writable" (list "workspace" (and $claim "polls") | compact)
       "args" (list $workspace "--keep-going" $shard (ternary "" "--for-commands" $sweeps) (and $claim "--cache-dir=/run/driftbot/polls") | compact) }}
-{{- $scan := dict "root" $ "name" "scan" "mounts" (list "scan-config") "writable" (list "workspace" "report" "cache")
+{{- $scan := dict "root" $ "name" "scan" "mounts" (list "scan-config" "fingerprint") "writable" (list "workspace" "report" "cache")
       "args" (list $workspace "--keep-going" $shard "--format=json" (print "--output=" $report) "--cache-dir=/run/driftbot/cache/$(JOB_COMPLETION_INDEX)"
         (printf "--jobs=%d" (int $.Values.scan.jobs)) (printf "--deadline=%ds" (int $job.scanDeadlineSeconds))) }}
 {{- $sync := dict "root" $ "name" "sync" "mounts" (list "config" "forges" "report" (and $.Values.notifications "notifications"))

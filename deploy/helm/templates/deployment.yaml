@@ -1,7 +1,7 @@
 {{- if eq .Values.mode "serve" }}
 {{- $webhook := .Values.serve.webhook }}
 {{- $serve := dict "root" . "name" "serve" "writable" (list "cache")
-      "mounts" (list "config" "forges" (and .Values.notifications "notifications") (and $webhook.existingSecret "webhook"))
+      "mounts" (list "config" "forges" "fingerprint" (and .Values.notifications "notifications") (and $webhook.existingSecret "webhook"))
       "args" (list "--listen=:8080" "--cache-dir=/run/driftbot/cache/serve" (printf "--jobs=%d" (int .Values.scan.jobs))
         (printf "--poll=%ds" (int .Values.serve.pollSeconds)) (printf "--run-at-start=%t" .Values.serve.runAtStart)) }}
 apiVersion: apps/v1
