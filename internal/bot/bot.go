@@ -105,6 +105,7 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 	s := b.newSync(document)
 	err := s.issues.list(ctx)
 	s.decider = s.decider.Knowing(s.issues.of(triage.DashboardID))
+	s.decider.LastWholeSweep = triage.LastWholeSweep(s.issues.of(triage.DashboardID), s.decider.Now)
 	return s, err
 }
 

@@ -105,6 +105,15 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	return append([]Action{action}, duplicates...)
 }
 
+// LastWholeSweep returns when the dashboard says that every target was scanned, or the zero time.
+func LastWholeSweep(dashboards []Issue, now time.Time) time.Time {
+	dashboard, _ := Current(dashboards)
+	if sweep := dashboard.Record.Sweep; !sweep.Part && !sweep.At.After(now) {
+		return sweep.At
+	}
+	return time.Time{}
+}
+
 func boardOf(issues []Issue) Board {
 	var board Board
 	for _, issue := range slices.SortedFunc(slices.Values(issues), func(a, b Issue) int { return cmp.Compare(a.Number, b.Number) }) {

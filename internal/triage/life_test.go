@@ -238,6 +238,27 @@ var life = map[string]func(s story){
 		s.scan(at(found(), 0, -time.Hour), "wait #1")
 		s.scan(at(found(db), 0, -time.Hour), "update #1 and comment")
 	},
+	"Made over an hour before a sweep of the whole repository | Any": func(s story) {
+		madeNow := func(report drift.Report) drift.Report {
+			report.Path = "net"
+			report.ScannedAt = s.decider.Now
+			return report
+		}
+		sweep := func() {
+			s.pass(2 * time.Hour)
+			s.decider.LastWholeSweep = s.decider.Now
+		}
+		s.scan(madeNow(found(web)), "open")
+		clean := madeNow(found())
+		sweep()
+		s.scan(clean, "wait #1")
+		s.scan(madeNow(found()), resolved)
+		drifted := madeNow(found(web))
+		sweep()
+		s.scan(drifted, "wait #1")
+		drifted.Path = "" // no sweep sees saved output
+		s.scan(drifted, "reopen #1 and comment")
+	},
 	"Any | Several open": func(s story) {
 		s.scan(found(web), "open")
 		s.bodies = append(s.bodies, strings.Replace(s.bodies[0], "- [ ] The change", "- [x] The change", 1))

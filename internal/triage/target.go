@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
@@ -87,6 +88,9 @@ func (d Decider) Target(t Target) []Action {
 		if d.isStale(*t.Report) {
 			action.Why = "this clean scan of " + when.Format(t.Report.ScannedAt) + " is ignored, because the drift may have been seen since; scan again"
 		}
+		if d.isSuperseded(*t.Report, current) {
+			action.Why = "this scan of " + when.Format(t.Report.ScannedAt) + " is ignored, because a sweep has seen the target since; scan again"
+		}
 		if isElsewhere(*t.Report, current) {
 			action.Why = fmt.Sprintf("this scan is of the workspace %s, and the issue is about %s; list both under `workspaces`, or close the issue",
 				t.Report.Workspace, current.Record.Report.Workspace)
@@ -139,7 +143,7 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 		report.Health = append(slices.Clip(report.Health), stillFailing(report, shown.Report)...)
 	}
 	switch {
-	case isOlder(report, shown, d.Now), d.isStale(report), isElsewhere(report, issue):
+	case isOlder(report, shown, d.Now), d.isStale(report), d.isSuperseded(report, issue), isElsewhere(report, issue):
 		return Outdated, nil
 	case report.Status.Complete() && len(findings) > 0:
 		return Drifted, &report
@@ -154,6 +158,14 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 
 func (d Decider) isStale(report drift.Report) bool {
 	return report.Status == drift.Clean && !report.ScannedAt.IsZero() && report.ScannedAt.Before(d.LastSweep.Add(-staleClean))
+}
+
+// longestSweep allows for a sweep that saw a target well before it ended.
+const longestSweep = time.Hour
+
+// isSuperseded reports whether a later sweep has seen the report's folder. One that found nothing new left no trace in the issue.
+func (d Decider) isSuperseded(report drift.Report, issue Issue) bool {
+	return issue.Number != 0 && report.Path != "" && !report.ScannedAt.IsZero() && report.ScannedAt.Before(d.LastWholeSweep.Add(-longestSweep))
 }
 
 // isElsewhere reports whether an open issue has findings in another workspace than was scanned.

@@ -119,6 +119,8 @@ type Decider struct {
 	Branch string
 	// LastSweep is the latest time at which the repository is known to have been scanned, if any is.
 	LastSweep time.Time
+	// LastWholeSweep is the same for a run that scanned every target.
+	LastWholeSweep time.Time
 }
 
 // Labels that driftbot gives by itself.
