@@ -48,11 +48,13 @@ type user struct {
 	today time.Time
 	ahead time.Duration
 	stdin string
+	// began is when the user was made, by the real clock.
+	began time.Time
 }
 
 // newUser gives a user an empty folder. With a site, the forge's variables are set.
 func newUser(t testing.TB, site *forgelab.Site) *user {
-	u := &user{t: t, site: site, dir: t.TempDir(), build: cli.Build{Engines: builtin.Engines(), Commands: builtin.Commands()}}
+	u := &user{t: t, site: site, dir: t.TempDir(), began: time.Now(), build: cli.Build{Engines: builtin.Engines(), Commands: builtin.Commands()}}
 	u.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "DRIFTBOT_") || strings.HasPrefix(entry, "GITHUB_") || strings.HasPrefix(entry, "GITEA_")
 	})
@@ -162,7 +164,10 @@ func (u *user) driftbot(args ...string) string {
 func (u *user) quietly(args ...string) {
 	u.t.Helper()
 	u.site.ResetCounts()
-	if out := u.driftbot(args...); u.site.Writes() != 0 {
+	out := u.driftbot(args...)
+	passedMidnight := u.today.IsZero() && u.began.UTC().YearDay() != time.Now().UTC().YearDay()
+	datesDashboard := passedMidnight && u.site.Writes() == 1 && strings.Contains(out, "Drift dashboard")
+	if u.site.Writes() != 0 && !datesDashboard {
 		u.t.Fatalf("driftbot %q made %d writes, want none\n%s", args, u.site.Writes(), out)
 	}
 }

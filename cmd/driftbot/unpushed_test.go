@@ -154,3 +154,19 @@ func (u *user) recordOf(number int) record.Record {
 	issue := u.site.Issue(number)
 	return page.Read(issue.Title, issue.Body).Record
 }
+
+func TestAStackThatReadsAnUnfetchedLFSFileIsNotPlannedWithThePointer(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "git", "tofu")
+	u := newUser(t, nil)
+	u.write(map[string]string{
+		".driftbot.yaml": twoStacks, ".gitattributes": "*.zip filter=lfs\n", "other/main.tf": oneOfTwo,
+		"app/main.tf":    "resource \"terraform_data\" \"web\" {\n  input = filesha256(\"lambda.zip\")\n}\n",
+		"app/lambda.zip": "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 12345\n",
+	})
+	lab.Commit(t, u.dir, "Start")
+	reports := parseReport(t, u.exits(1, "scan", u.dir, "--format", "json").stdout).Reports
+	Equal(t, "statuses", []drift.Status{reports[0].Status, reports[1].Status}, []drift.Status{drift.Failed, drift.Drifted})
+	Equal(t, "findings", len(reports[0].Items), 0)
+	contains(t, reports[0].Error, "app/lambda.zip", "git lfs pull")
+}

@@ -68,7 +68,7 @@ func (s *sync) holdUnpushed(ctx context.Context, tasks []task, requests map[reco
 		why := s.copy.whyNotOn(ctx, branch, target, issue.Record)
 		switch {
 		case why == "" && issue.Number != 0:
-			s.branches[target] = branch
+			s.branches[target] = s.copy.branchToNote(ctx, branch)
 		case why == "":
 		case hasNothingToLose(issue) && report != nil && report.Status != drift.Clean && !s.isSharingFailure(target):
 			if !s.copy.standing(ctx, s.copy.origin.Commit, branch).has {
@@ -127,6 +127,15 @@ func (c *workingCopy) branchOf(ctx context.Context, issue triage.Issue) string {
 	}
 	if found := c.standing(ctx, c.origin.Commit, own); !found.exists && found.err == nil { // it was merged and deleted, or renamed
 		return followed
+	}
+	return own
+}
+
+// branchToNote lets an issue move to the default branch, once that is scanned at a commit which both have.
+func (c *workingCopy) branchToNote(ctx context.Context, own string) string {
+	main := c.Reader.Info().DefaultBranch
+	if c.NamedBranch == "" && cmp.Or(c.origin.Branch, main) == main && c.standing(ctx, c.origin.Commit, main).has {
+		return main
 	}
 	return own
 }

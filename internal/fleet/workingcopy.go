@@ -15,7 +15,7 @@ import (
 	"driftbot/internal/workingcopy"
 )
 
-// This file notes in a scan of somebody's working copy how that differed from its commit.
+// This file notes in a scan how the working copy differed from its commit.
 
 // mostUncommitted is enough files to say why a scan does not count.
 const mostUncommitted = 5
@@ -29,6 +29,7 @@ func (s Scanner) scanFrom(ctx context.Context, origin drift.Origin, project *sca
 	}
 	document, err := project.Scan(ctx, options)
 	document.Origin = origin
+	s.failWithoutLFS(ctx, document.Reports, project, options.Env)
 	if err != nil || !files.Any() && unknown == nil {
 		return document, err
 	}
@@ -53,6 +54,20 @@ func (s Scanner) scanFrom(ctx context.Context, origin drift.Origin, project *sca
 		}
 	}
 	return document, nil
+}
+
+// failWithoutLFS withdraws what a scan made of pointers, which it took for the files themselves.
+func (s Scanner) failWithoutLFS(ctx context.Context, reports []drift.Report, project *scan.Project, env []string) {
+	pointers := git.Repository{Dir: project.Root, Env: env}.Unfetched(ctx)
+	for at, report := range reports {
+		if len(pointers) == 0 || report.Skipped {
+			continue
+		}
+		if read := workingcopy.MayRead(project.Root, pointers, s.placesOf(report, project, env)); len(read) > 0 {
+			reports[at] = drift.Report{Target: report.Target, Engine: report.Engine, Commit: report.Commit, Context: report.Context}
+			reports[at].Fail("its code may read " + read[0] + ", which Git LFS has not fetched; run `git lfs pull`, or where driftbot clones, `git lfs install`")
+		}
+	}
 }
 
 func (s Scanner) placesOf(report drift.Report, project *scan.Project, env []string) workingcopy.Target {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -134,6 +135,16 @@ func (f Files) Affecting(target Target, others []string) []string {
 		}
 	}
 	return found
+}
+
+// MayRead picks out the committed files that a target's scan may have read.
+func MayRead(root string, files []string, target Target) []string {
+	code := Files{root: root, added: files}.namesIn(target)
+	maps.Copy(code.others, code.written) // no apply wrote these
+	clear(code.written)
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return !code.others[path.Base(file)] && (!target.Reads(file) || !code.mayLoad(file, target))
+	})
 }
 
 func (t Target) isEvidence(file string) bool {
