@@ -28,11 +28,16 @@ func (r *reporter) assignAddresses() {
 		}
 		key := onHost{res.Host, address}
 		taken[key]++
-		if taken[key] > 1 {
-			address += fmt.Sprintf(" (%d)", taken[key])
-		}
-		res.address = address
+		res.address = numbered(address, taken[key])
 	}
+}
+
+// numbered tells apart the tasks of one name on a host.
+func numbered(address string, count int) string {
+	if count == 1 {
+		return address
+	}
+	return fmt.Sprintf("%s (%d)", address, count)
 }
 
 // title names a task as the playbook does. Its variables are not filled in: they may be secret, or differ by host or by run.

@@ -6,7 +6,7 @@
 // or that the run left out, is listed as not checked on its hosts.
 // An address is made of the playbook's own text and
 // the names of things on the host, so it holds no secret and no line number.
-// Ansible's own files (retry lists, logs, caches, bytecode) stay out of the
+// The playbook runs in a private copy, so nothing that it writes reaches the
 // working copy.
 package ansible
 
@@ -25,6 +25,7 @@ import (
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/workcopy"
 )
 
 // scan checks one playbook against its hosts.
@@ -33,7 +34,11 @@ func scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 		return nil, err
 	}
 	checked := &checkRun{target: target}
-	command, err := prepare(target, &checked.secrets)
+	private, err := workcopy.New(ctx, target)
+	if err != nil {
+		return checked, err
+	}
+	command, err := prepare(target, private, &checked.secrets)
 	if err != nil {
 		return checked, err
 	}
@@ -48,6 +53,7 @@ func scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 	if err != nil {
 		return checked, fmt.Errorf("cannot read what the check run recorded: %w", err)
 	}
+	ended.Stderr = private.Restore(ended.Stderr)
 	return checked, verdict(target, checked.run, ended)
 }
 
@@ -89,6 +95,7 @@ func (r *reporter) report() {
 	r.addItems(r.handlersByHost(), guesses)
 	r.addGaps(guesses)
 	r.warnOfRealRuns()
+	r.warnOfHeldTasks()
 	r.addLostHosts()
 	r.out.LookedAt(r.run.finishedHosts()...)
 	var roles []string

@@ -7,6 +7,7 @@ secrets, so it prints nothing. It works with ansible-core 2.14 to 2.21.
 import functools
 import importlib.util
 import os
+import sys
 from collections.abc import Mapping
 
 from ansible.executor import task_result
@@ -17,11 +18,20 @@ from ansible.playbook.task_include import TaskInclude
 from ansible.plugins.callback import CallbackBase
 from ansible.release import __version__
 
-# Ansible would take any other file in this folder for a plugin.
-spec = importlib.util.spec_from_file_location("driftbot_hooks", os.path.join(os.path.dirname(os.path.dirname(__file__)), "hooks.py"))
-hooks = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(hooks)
-emit, note, texts = hooks.emit, hooks.note, hooks.texts
+
+def load(name):
+    """Loads a module from the folder above. Ansible would take any other file in this one for a plugin."""
+    spec = importlib.util.spec_from_file_location("driftbot_" + name, os.path.join(os.path.dirname(os.path.dirname(__file__)), name + ".py"))
+    if spec.name not in sys.modules:
+        sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[spec.name])
+    return sys.modules[spec.name]
+
+
+hooks = load("hooks")
+guards = load("guards")
+evidence = load("evidence")
+emit, listed, note, texts = hooks.emit, hooks.listed, hooks.note, hooks.texts
 
 # A playbook that starts ansible-playbook itself must not look for this plugin.
 os.environ.pop("ANSIBLE_STDOUT_CALLBACK", None)
@@ -33,12 +43,6 @@ else:  # ansible-core 2.21
     from ansible._internal import _task
 
     _task.PRESERVE = tuple(_task.PRESERVE) + KEPT
-
-
-def listed(value):
-    if value is None:
-        return []
-    return [str(entry) for entry in (value if isinstance(value, (list, tuple)) else [value])]
 
 
 def registers(task):
@@ -63,7 +67,9 @@ def describe(task):
         "changed_when": listed(task.changed_when),
         "failed_when": listed(task.failed_when),
         "loops": task.loop is not None,
+        "loop": loop_item(task, None)["source"] if task.loop is not None else "",
         "once": bool(task.run_once),
+        "delegate": str(task.delegate_to or ""),
         "register": (registers(task) or [""])[0],
         "handler": isinstance(task, Handler),
     }
@@ -151,6 +157,9 @@ class CallbackModule(CallbackBase):
         self._tasks = {}
         self._item_statuses = {}
         self._hidden_registers = set()
+        # Each wraps those before it.
+        evidence.install()
+        guards.install()
         hooks.install()
         self._watch_tags()
         emit(version=__version__)
@@ -188,7 +197,8 @@ class CallbackModule(CallbackBase):
     def _end_play(self):
         if self._described:
             planned = [{"task": self._task_id(task), "filtered": filtered} for task, filtered in self._planned.values()]
-            emit(play=dict(self._described, planned=planned))
+            handlers = [self._handler(handler) for handler, _ in tasks_in(self._play.handlers) if isinstance(handler, Handler)]
+            emit(play=dict(self._described, planned=planned, handlers=handlers))
         self._planned = {}
         self._roles_at = {}
 
@@ -212,6 +222,10 @@ class CallbackModule(CallbackBase):
                 note("variables", task._role.get_vars())
         return self._tasks[task._uuid]
 
+    def _handler(self, handler):
+        names = [handler.name, handler.get_name(), handler.get_name(include_role_fqcn=False)]
+        return {"task": self._task_id(handler), "names": listed(names) + listed(handler.listen)}
+
     @recorded
     def _result(self, result, status, is_item=False, ignored=None):
         task, fields, data, host = result._task, result._task_fields, result._result, result._host.get_name()
@@ -234,11 +248,12 @@ class CallbackModule(CallbackBase):
             "host": host,
             "status": status,
             "items": items,
-            "args": args,
+            "args": hooks.steady(args),
             "no_log": hidden,
             "for_real": fields.get("check_mode") is False,
             "is_item": is_item,
             "verdict": data.get(hooks.VERDICT),
+            "notify": listed(fields.get("notify")),
         }
         if status == "skipped":
             if "skip_reason" in data or "skipped_reason" in data:
@@ -250,11 +265,10 @@ class CallbackModule(CallbackBase):
                 stops_play=bool(fields.get("any_errors_fatal") or fields.get("run_once")),
             )
         if data.get("changed") and status != "skipped":
-            diffs, unit = data.get("diff") or [], data.get("status")
+            unit = data.get("status")
             event["change"] = {
-                "diffs": [diff for diff in (diffs if isinstance(diffs, list) else [diffs]) if isinstance(diff, Mapping)],
+                "diffs": hooks.steady(hooks.diffs_of(data)),
                 "no_diff": fields.get("diff") is False,
-                "notify": listed(fields.get("notify")),
                 "fields": [str(key) for key in data],
                 "output": "\n".join(listed(data.get("stdout")) + listed(data.get("results"))),
                 "unit": {key: str(unit.get(key, "")) for key in ("ActiveState", "UnitFileState")} if isinstance(unit, Mapping) else None,
@@ -284,10 +298,12 @@ class CallbackModule(CallbackBase):
         if self._play is None:
             self._note_earlier_reading(play.get_loader(), manager._inventory)
         self._note_hidden_output()
-        self._play = play
-        if play._uuid in self._plays_left:  # With serial, a play starts once for each batch.
-            self._plays_left.remove(play._uuid)
+        is_new = play._uuid in self._plays_left  # With serial, a play starts once for each batch.
+        if is_new:
             self._end_play()
+        self._play = play
+        if is_new:
+            self._plays_left.remove(play._uuid)
             self._described = describe_play(play, manager._inventory)
             self._hosts_left = set(manager._inventory.get_hosts(play.hosts, ignore_restrictions=True))
         for host in manager._inventory.get_hosts(play.hosts):
@@ -304,8 +320,7 @@ class CallbackModule(CallbackBase):
 
     @recorded
     def v2_playbook_on_notify(self, handler, host):
-        names = [handler.name, handler.get_name(), handler.get_name(include_role_fqcn=False)]
-        emit(notified={"task": self._task_id(handler), "host": host.get_name(), "names": listed(names) + listed(handler.listen)})
+        emit(notified=dict(self._handler(handler), host=host.get_name()))
 
     def v2_runner_on_ok(self, result):
         self._result(result, "ok")

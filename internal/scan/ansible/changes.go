@@ -52,12 +52,24 @@ func (r *result) addsAccount() bool {
 	return isAccount && !r.NoLog && !slices.Contains(r.Change.Fields, id)
 }
 
-// leaves lists what differs. Diff headers are left out, since they hold temporary paths.
+// leaves lists what differs, with the raw values that tell one hidden change from another.
 func (r *result) leaves(action drift.Action) []diff.Leaf {
+	if r.NoLog || r.Change.NoDiff {
+		return []diff.Leaf{r.withheldLeaf()}
+	}
+	leaves := r.reportedLeaves(action)
 	switch {
-	case r.NoLog, r.Change.NoDiff:
-		return []diff.Leaf{{Path: diff.Path{diff.Key("result")}, Kind: drift.Modified, Sensitive: true}}
-	case rules.ManagesPackages(r.task.module()):
+	case len(leaves) > 0, action == drift.Delete:
+		return leaves
+	case len(r.evidence.Wanted) > 0 && action != drift.Create:
+		return []diff.Leaf{r.checksumLeaf()}
+	}
+	return []diff.Leaf{hiddenLeaf("arguments", nil, r.steadyArgs())}
+}
+
+// reportedLeaves leaves out the headers of diffs, since they hold temporary paths.
+func (r *result) reportedLeaves(action drift.Action) []diff.Leaf {
+	if rules.ManagesPackages(r.task.module()) {
 		return r.packageLeaves()
 	}
 	var leaves []diff.Leaf
@@ -74,30 +86,37 @@ func (r *result) leaves(action drift.Action) []diff.Leaf {
 var unreadable = []string{"src_binary", "dst_binary", "src_larger", "dst_larger"}
 
 func (r *result) diffLeaves(d map[string]any, action drift.Action) []diff.Leaf {
-	const content = "content"
 	if slices.ContainsFunc(unreadable, func(key string) bool { return d[key] != nil }) {
-		return []diff.Leaf{{Path: diff.Path{diff.Key(content)}, Kind: drift.Modified}}
+		return []diff.Leaf{r.checksumLeaf()}
 	}
-	side := func(value any) map[string]any {
-		attributes, isMap := value.(map[string]any)
-		if !isMap {
-			return map[string]any{content: value}
-		}
-		// A folder's listing and a file's times differ from run to run, and its path from host to host.
-		attributes = maps.Clone(attributes)
-		for _, key := range []string{"path", "path_content", "atime", "mtime"} {
-			delete(attributes, key)
-		}
-		return attributes
-	}
-	after := d["after"]
-	if after == nil {
-		after = d["prepared"]
-	}
+	before, after := sidesOf(d)
 	return diff.Compare(diff.Input{
-		Before: side(d["before"]), After: side(after), Sensitive: map[string]any{content: r.writesSecret()},
+		Before: before, After: after, Sensitive: map[string]any{content: r.writesSecret()},
 		ExactText: action == drift.Create, // every key of a new document is new, which says nothing
 	})
+}
+
+// content is the attribute that holds a file's text.
+const content = "content"
+
+func sidesOf(d map[string]any) (before, after map[string]any) {
+	if d["after"] == nil {
+		return attributesOf(d["before"]), attributesOf(d["prepared"])
+	}
+	return attributesOf(d["before"]), attributesOf(d["after"])
+}
+
+func attributesOf(side any) map[string]any {
+	attributes, isMap := side.(map[string]any)
+	if !isMap {
+		return map[string]any{content: side}
+	}
+	// A folder's listing and a file's times differ from run to run, and its path from host to host.
+	attributes = maps.Clone(attributes)
+	for _, key := range []string{"path", "path_content", "atime", "mtime"} {
+		delete(attributes, key)
+	}
+	return attributes
 }
 
 var secretFile = regexp.MustCompile(`(?i)(\.(key|pem|p12|pfx|jks|keytab)|[/.]env|/g?shadow|/id_[a-z0-9]+|_key|\.netrc|\.pgpass|\.my\.cnf|/kubeconfig|\.kube/config)$` +

@@ -1,7 +1,8 @@
 package ansible
 
 import (
-	_ "embed"
+	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,21 +20,19 @@ import (
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/textfile"
 )
 
 const program = "ansible-playbook"
 
-//go:embed callback.py
-var callbackPlugin string
-
-//go:embed hooks.py
-var callbackHooks string
+//go:embed *.py
+var plugin embed.FS
 
 // The files in the job's temporary folder.
 const (
 	pluginFile    = "callback_plugins/driftbot.py"
-	hooksFile     = "hooks.py"
+	settingsFile  = "settings.json"
 	eventsFile    = "events.jsonl"
 	variablesFile = "variables.yml"
 	// Ansible looks for plugins beside each playbook. A second playbook that does nothing
@@ -57,18 +56,35 @@ func checkPlaybook(target engine.Target) error {
 	return nil
 }
 
+// pluginSettings is what the plugin is told.
+type pluginSettings struct {
+	// Prefix comes before each real path in the private copy.
+	Prefix string `json:"prefix"`
+	// Harmless are the modules that may leave check mode, and Probes those that may if the task itself says so.
+	Harmless []string `json:"harmless"`
+	Probes   []string `json:"probes"`
+}
+
+// writeFiles writes the run's own files.
+func writeFiles(dir, variables string, private workcopy.Copy) error {
+	settings, err := json.Marshal(pluginSettings{Prefix: private.Prefix, Harmless: harmlessModules, Probes: probeModules})
+	return errors.Join(err, os.CopyFS(dir, plugin),
+		os.Mkdir(filepath.Join(dir, filepath.Dir(pluginFile)), 0o700),
+		os.Rename(filepath.Join(dir, "callback.py"), filepath.Join(dir, pluginFile)),
+		os.WriteFile(filepath.Join(dir, settingsFile), settings, 0o600),
+		os.WriteFile(filepath.Join(dir, anchorFile), []byte(anchorPlaybook), 0o600),
+		os.WriteFile(filepath.Join(dir, variablesFile), []byte(variables), 0o600))
+}
+
 // prepare writes the run's own files, learns the secrets in its settings, and returns the command.
-func prepare(target engine.Target, secrets *redact.Secrets) (proc.Command, error) {
+func prepare(target engine.Target, private workcopy.Copy, secrets *redact.Secrets) (proc.Command, error) {
 	settings := target.Config.Ansible
 	variables, err := extraVariables(target, secrets)
 	if err != nil {
 		return proc.Command{}, err
 	}
-	for name, content := range map[string]string{pluginFile: callbackPlugin, hooksFile: callbackHooks, anchorFile: anchorPlaybook, variablesFile: variables} {
-		file := filepath.Join(target.TempDir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
-			return proc.Command{}, err
-		}
+	if err := writeFiles(target.TempDir, variables, private); err != nil {
+		return proc.Command{}, err
 	}
 	if settings.VaultPasswordFile, err = passwordFiles(target, secrets); err != nil {
 		return proc.Command{}, err
@@ -79,8 +95,8 @@ func prepare(target engine.Target, secrets *redact.Secrets) (proc.Command, error
 		}
 	}
 	args := append(options(settings), "--extra-vars=@"+filepath.Join(target.TempDir, variablesFile),
-		inTarget(target, settings.Playbook), filepath.Join(target.TempDir, anchorFile))
-	return proc.Command{Args: args, Dir: target.Dir(), Env: environment(target)}, nil
+		private.Path(inTarget(target, settings.Playbook)), filepath.Join(target.TempDir, anchorFile))
+	return private.Enter(proc.Command{Args: args, Dir: target.Dir(), Env: environment(target, private)}), nil
 }
 
 // options returns the program and the options that hold no secret. Each is one word, so no value can pass for an option.
@@ -105,10 +121,16 @@ func options(settings config.Ansible) []string {
 	return args
 }
 
-func environment(target engine.Target) []string {
+func environment(target engine.Target, private workcopy.Copy) []string {
+	given := slices.Clone(target.Env)
+	for i, variable := range given {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "ANSIBLE_") {
+			given[i] = name + "=" + private.Path(value)
+		}
+	}
 	// An inventory that cannot be read is otherwise a warning, and its hosts go missing. The target's env may undo this.
 	defaults := []string{"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true"}
-	return slices.Concat(defaults, target.Env, []string{
+	return slices.Concat(defaults, given, []string{
 		"ANSIBLE_STDOUT_CALLBACK=driftbot", "ANSIBLE_NOCOLOR=true", "ANSIBLE_FORCE_COLOR=false", "ANSIBLE_VERBOSITY=0",
 		"ANSIBLE_ENABLE_TASK_DEBUGGER=false",
 		// Whatever ansible.cfg says, nothing is left behind, and no earlier run's facts stand in for the host's.

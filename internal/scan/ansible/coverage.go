@@ -57,6 +57,10 @@ func (r *reporter) addGaps(guesses map[*result]guess) {
 		}
 		gap.Hosts = []string{res.Host}
 		r.out.Gap(gap)
+		if len(res.Items) == 0 && res.address != gap.What { // a title does not cover its twins
+			gap.What = res.address
+			r.out.Gap(gap)
+		}
 		if res.task.isInclude() && !gap.Inside {
 			unfollowed = append(unfollowed, res.Host)
 		}
@@ -78,6 +82,7 @@ func (r *reporter) gap(res *result, guessed guess, hostLost bool) drift.Gap {
 	t := res.task
 	switch {
 	case t.Handler: // it is listed as a restart
+	case res.Change != nil && res.Change.gated:
 	case res.Status == failed && res.Ignored && t.canDrift():
 		return drift.Gap{Why: "It fails in check mode, and `ignore_errors` lets the play go on.", Inside: t.asksQuestion()}
 	case res.Status == failed && !res.Ignored && !hostLost:
@@ -87,6 +92,8 @@ func (r *reporter) gap(res *result, guessed guess, hostLost bool) drift.Gap {
 		return drift.Gap{Why: "It fails in check mode, and `failed_when` lets the play go on."}
 	case res.changesQuietly():
 		return drift.Gap{Why: "Its module reports a change, which `changed_when` hides."}
+	case res.Status == skipped && t.module() == "get_url":
+		return drift.Gap{Why: "Its file could not be downloaded, to compare it with the one on the host."}
 	case res.Status == skipped && t.isCommand():
 		return drift.Gap{Why: "Check mode skips a command, so what it would change is unknown. Give it `creates`, or, if it only reads, `check_mode: false`."}
 	case res.Status == skipped:
@@ -116,5 +123,21 @@ func (r *reporter) warnOfRealRuns() {
 	if len(titles) > 0 {
 		r.out.Warn("Every scan **really runs** " + prose.Count(len(titles), "task") + " with `check_mode: false`: " +
 			prose.QuoteList(titles, mostNamed) + ". Keep such tasks read-only, or leave them out with `skip_tags`.")
+	}
+}
+
+// warnOfHeldTasks names the changes that the playbook asks a check run to make, since later tasks may count on them.
+func (r *reporter) warnOfHeldTasks() {
+	const mostNamed = 10
+	var titles []string
+	for _, res := range r.run.results {
+		if res.Verdict.Held && (res.Change != nil || res.Status == skipped) {
+			titles = append(titles, r.title(res.task))
+		}
+	}
+	titles = sortedSet(titles)
+	if len(titles) > 0 {
+		r.out.Warn("A scan changes no host, so it keeps " + prose.Count(len(titles), "task") + " with `check_mode: false` in check mode: " +
+			prose.QuoteList(titles, mostNamed) + ". Give `changed_when: false` to one that is safe to run on every scan.")
 	}
 }

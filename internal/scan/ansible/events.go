@@ -25,6 +25,7 @@ type event struct {
 	Lookup    *lookup       `json:"lookup"`
 	Task      *task         `json:"task"`
 	Result    *result       `json:"result"`
+	Evidence  *evidence     `json:"evidence"`
 	Notified  *notification `json:"notified"`
 	Play      *play         `json:"play"`
 	Recap     *recap        `json:"recap"`
@@ -54,6 +55,8 @@ type play struct {
 	Tags     []string      `json:"tags"`
 	SkipTags []string      `json:"skip_tags"`
 	Planned  []plannedTask `json:"planned"`
+	// Handlers are all that it has, notified or not.
+	Handlers []notification `json:"handlers"`
 }
 
 // A plannedTask is one that the play holds or has included. Filtered means that tags took it out.
@@ -80,12 +83,19 @@ type task struct {
 	Register    string   `json:"register"`
 	Handler     bool     `json:"handler"`
 	Loops       bool     `json:"loops"`
-	Once        bool     `json:"once"`
+	// Loop is the expressions that its loop is made from.
+	Loop     string `json:"loop"`
+	Once     bool   `json:"once"`
+	Delegate string `json:"delegate"`
 	// IncludeID is the include_tasks or include_role that brought it in, if one did.
 	IncludeID *int `json:"include"`
 
 	// The variables that its conditions read, and those that the rest of it reads, directly or through others.
 	conditionReads, inputReads []string
+	// loopReads are those that its loop reads.
+	loopReads []string
+	// steadyArgs stand in for the arguments that differ on every run.
+	steadyArgs map[string]any
 }
 
 // module returns the module's name without its collection.
@@ -113,20 +123,42 @@ type result struct {
 	Args   map[string]any `json:"args"`
 	NoLog  bool           `json:"no_log"`
 	// ForReal means that check mode was off.
-	ForReal bool    `json:"for_real"`
-	Change  *change `json:"change"`
-	// Verdict is what the module said before failed_when and changed_when had their say.
-	Verdict struct{ Failed, Changed bool } `json:"verdict"`
+	ForReal bool          `json:"for_real"`
+	Change  *change       `json:"change"`
+	Verdict moduleVerdict `json:"verdict"`
+	// Notify names the handlers that a change calls.
+	Notify []string `json:"notify"`
 
 	// These describe a failure. StopsPlay means that it ends the play for every host.
 	Message   string `json:"message"`
 	Ignored   bool   `json:"ignored"`
 	StopsPlay bool   `json:"stops_play"`
 
-	task *task
+	task     *task
+	evidence evidence
 	// address is set once every secret is known, and reported once the result is part of an item.
 	address  string
 	reported bool
+}
+
+// A moduleVerdict is what the plugin has added to a module's result.
+type moduleVerdict struct {
+	// Failed and Changed are what the module said before failed_when and changed_when had their say.
+	Failed, Changed bool
+	// Held means that the task was kept in check mode, which it asks to leave.
+	Held bool
+	// Evidence is the ID of its evidence.
+	Evidence string
+}
+
+// evidence is what a result does not say of its change.
+type evidence struct {
+	ID string `json:"id"`
+	// Found and Wanted are the checksums of the files on the host, and of those that would take their place.
+	Found  []string `json:"found"`
+	Wanted []string `json:"wanted"`
+	// Diffs are those that no_log takes out of the result.
+	Diffs []map[string]any `json:"diffs"`
 }
 
 type loopItem struct {
@@ -139,12 +171,14 @@ type loopItem struct {
 type change struct {
 	Diffs []map[string]any `json:"diffs"`
 	// NoDiff means that the task has diff: false.
-	NoDiff bool     `json:"no_diff"`
-	Notify []string `json:"notify"`
+	NoDiff bool `json:"no_diff"`
 	// Fields names what the module returned, Output is what a package manager printed, and Unit is systemd's view.
 	Fields []string          `json:"fields"`
 	Output string            `json:"output"`
 	Unit   map[string]string `json:"unit"`
+
+	// gated means that check mode skipped the command, and that the host's state calls for it.
+	gated bool
 }
 
 type notification struct {
@@ -173,6 +207,7 @@ type recording struct {
 	results   []*result
 	notified  map[string][]*notification // by host
 	plays     []*play
+	evidence  map[string]evidence // by ID
 	variables variables
 	lookups   []*lookup
 	recap     *recap
@@ -180,7 +215,7 @@ type recording struct {
 
 // readRecording reads the events, and learns the secrets among them. A run that never started has none.
 func readRecording(file string, secrets *redact.Secrets) (*recording, error) {
-	run := &recording{notified: map[string][]*notification{}, variables: variables{}}
+	run := &recording{notified: map[string][]*notification{}, variables: variables{}, evidence: map[string]evidence{}}
 	events, err := os.Open(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return run, nil
@@ -198,6 +233,7 @@ func readRecording(file string, secrets *redact.Secrets) (*recording, error) {
 		if err := decoder.Decode(&e); errors.Is(err, io.EOF) {
 			run.learnIndirectSecrets(secrets)
 			run.resolveReads()
+			run.predictGatedCommands()
 			return run, nil
 		} else if err != nil {
 			return nil, err
@@ -227,7 +263,10 @@ func (run *recording) add(e event, secrets *redact.Secrets) {
 			learnHidden(secrets, e.Result.Args)
 		}
 		e.Result.task = run.tasks[e.Result.TaskID]
+		e.Result.evidence = run.evidence[e.Result.Verdict.Evidence]
 		run.results = append(run.results, e.Result)
+	case e.Evidence != nil:
+		run.evidence[e.Evidence.ID] = *e.Evidence
 	case e.Notified != nil:
 		e.Notified.handler = run.tasks[e.Notified.TaskID]
 		run.notified[e.Notified.Host] = append(run.notified[e.Notified.Host], e.Notified)

@@ -141,7 +141,7 @@ func TestSettingsThatCannotWork(t *testing.T) {
 func TestATaskOutOfCheckModeReallyRuns(t *testing.T) {
 	eachVersion(t, func(t *testing.T, s *site) {
 		marker := filepath.Join(t.TempDir(), "ran")
-		s.play("\ncheck_mode: false\ntasks: [{name: Eager, command: touch " + marker + "}]")
+		s.play("\ntasks: [{name: Eager, check_mode: false, command: touch " + marker + "}]")
 		report := s.scan()
 		expect(t, report, drift.Drifted, "update Eager on a +ran-for-real +runs-command")
 		forgelab.Equal(t, "the cause", report.Items[0].Cause, drift.Perpetual)

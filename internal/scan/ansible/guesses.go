@@ -24,6 +24,27 @@ func (v variables) add(found []variable) {
 	}
 }
 
+// valuesOf lists the values of a variable and of its keys.
+func (v variables) valuesOf(top string) []string {
+	var all []string
+	for name, values := range v {
+		if name == top || strings.HasPrefix(name, top+".") {
+			all = slices.AppendSeq(all, maps.Keys(values))
+		}
+	}
+	return sortedSet(all)
+}
+
+// varies reports whether a variable, or one of its keys, has several values.
+func (v variables) varies(top string) bool {
+	for name, values := range v {
+		if (name == top || strings.HasPrefix(name, top+".")) && len(values) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
 // attribute matches a name that follows a dot, and so is no variable.
 var attribute = regexp.MustCompile(`\.\w+`)
 
@@ -45,8 +66,11 @@ func (run *recording) resolveReads() {
 			}
 		}
 	}
+	varying := run.varyingNames()
 	for _, t := range run.tasks {
 		t.conditionReads = reads(strings.Join(t.When, " "), definitions)
+		t.loopReads = reads(expressionsIn(t.Loop), definitions)
+		t.steadyArgs = run.steadyArguments(t, definitions, varying)
 		t.inputReads = reads(expressionsIn(t.Inputs)+strings.Join(t.ChangedWhen, " "), definitions)
 	}
 }

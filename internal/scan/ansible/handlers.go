@@ -37,7 +37,7 @@ func (r *reporter) handlersByHost() map[string][]*handler {
 					wouldRun, h.Args = true, res.Args
 				}
 				if res.Change != nil {
-					h.notifies = append(h.notifies, res.Change.Notify...)
+					h.notifies = append(h.notifies, res.Notify...)
 				}
 			}
 			if wouldRun {
@@ -52,7 +52,7 @@ func (r *reporter) handlersByHost() map[string][]*handler {
 // Ansible's own event does not say which task a notification came from.
 func notifiedBy(res *result, handlers []*handler) []*handler {
 	var reached []*handler
-	for calls := slices.Clone(res.Change.Notify); len(calls) > 0; calls = calls[1:] {
+	for calls := slices.Clone(res.Notify); len(calls) > 0; calls = calls[1:] {
 		for _, h := range handlers {
 			known := slices.ContainsFunc(reached, func(other *handler) bool { return other.Address == h.Address })
 			if !known && slices.Contains(h.names, calls[0]) {

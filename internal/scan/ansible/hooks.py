@@ -3,6 +3,7 @@
 A hook changes nothing that Ansible does. Workers are forks, so they have the hooks too.
 """
 
+import functools
 import json
 import os
 import re
@@ -15,7 +16,13 @@ from ansible.parsing.vault import VaultLib
 from ansible.plugins.action import ActionBase
 from ansible.plugins.lookup import LookupBase
 
-EVENTS = os.path.join(os.path.dirname(__file__), "events.jsonl")
+FOLDER = os.path.dirname(__file__)
+EVENTS = os.path.join(FOLDER, "events.jsonl")
+# The passwords that this run has made up, one a line, and what is recorded in their place.
+MADE_UP = os.path.join(FOLDER, "made-up")
+STAND_IN = "driftbot-new-password"
+with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as settings:
+    SETTINGS = json.load(settings)
 CIPHERTEXT = re.compile(rb"\$ANSIBLE_VAULT;[^\n]*\n(?:[ \t]*[0-9a-f]+[ \t\r]*(?:\n|\Z))+")
 # These variables hold other variables, or facts, and would multiply the work by the number of hosts.
 BULKY = frozenset(("hostvars", "ansible_facts", "ansible_env"))
@@ -24,6 +31,55 @@ BULKY_AT_TOP = frozenset(("groups", "vars"))
 VERDICT = "driftbot_verdict"
 
 noted = {"variables": set(), "arguments": set(), "data": set()}
+
+
+def listed(value):
+    if value is None:
+        return []
+    return [str(entry) for entry in (value if isinstance(value, (list, tuple)) else [value])]
+
+
+def module_of(task):
+    return task.action.rpartition(".")[2]
+
+
+def name_of(plugin):
+    return type(plugin).__module__.rpartition(".")[2]
+
+
+def diffs_of(result):
+    diffs = result.get("diff") or []
+    return [diff for diff in (diffs if isinstance(diffs, list) else [diffs]) if isinstance(diff, Mapping)]
+
+
+def with_texts(value, change):
+    """Changes each text in a value. A text that stays the same keeps what Ansible has marked it with."""
+    if isinstance(value, Mapping):
+        return {key: with_texts(child, change) for key, child in value.items()}
+    if isinstance(value, list):
+        return [with_texts(child, change) for child in value]
+    if isinstance(value, str) and change(value) != value:
+        return change(value)
+    return value
+
+
+def note_made_up(passwords):
+    shortest = 8  # a shorter one may be in any text by chance
+    emit(secret=STAND_IN)
+    with open(MADE_UP, "a", encoding="utf-8") as file:
+        file.write("".join(password + "\n" for password in passwords if len(password) >= shortest))
+
+
+def steady(value):
+    """Takes out of a value the passwords that the next run will make up anew."""
+    if not os.path.exists(MADE_UP):
+        return value
+    with open(MADE_UP, encoding="utf-8") as file:
+        passwords = set(file.read().splitlines())
+    if not passwords:
+        return value
+    made_up = re.compile("|".join(map(re.escape, passwords)))
+    return with_texts(plain(value), lambda text: made_up.sub(STAND_IN, text))
 
 
 def plain(value):
@@ -42,8 +98,8 @@ def plain(value):
 
 
 def emit(**event):
-    """Appends one line in one write, since forked workers write here too."""
-    line = (json.dumps(plain(event)) + "\n").encode()
+    """Appends one line in one write, since forked workers write here too. Its paths are the real ones, and not the copy's."""
+    line = (json.dumps(plain(event)).replace(json.dumps(SETTINGS["prefix"])[1:-1], "") + "\n").encode()
     descriptor = os.open(EVENTS, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     try:
         if os.write(descriptor, line) != len(line):
@@ -133,40 +189,37 @@ def watch_files():
     DataLoader.load = recording
 
 
-def after_run(base, observe):
-    """Calls observe with each plugin of a kind, the first argument of its run, and its answer."""
+def around_run(base, wrapper):
+    """Has wrapper run each plugin of a kind. It gets the plugin, its run method and that method's arguments."""
     create = base.__init__
 
     def creating(plugin, *args, **kwargs):
         create(plugin, *args, **kwargs)
-        run = plugin.run
-
-        def running(*args, **kwargs):
-            answer = run(*args, **kwargs)
-            observe(plugin, args[0] if args else kwargs.get("terms"), answer)
-            return answer
-
-        plugin.run = running
+        plugin.run = functools.partial(wrapper, plugin, plugin.run)
 
     base.__init__ = creating
 
 
-def note_lookup(plugin, terms, answer):
-    name = type(plugin).__module__.rpartition(".")[2]
-    if name != "template" and isinstance(terms, list) and isinstance(answer, list):
+def note_lookup(plugin, run, *args, **kwargs):
+    answer = run(*args, **kwargs)
+    terms = args[0] if args else kwargs.get("terms")
+    if name_of(plugin) != "template" and isinstance(terms, list) and isinstance(answer, list):
         values = [value for value in answer if isinstance(value, str)]
-        emit(lookup={"name": name, "terms": [term for term in terms if isinstance(term, str)], "values": values})
+        emit(lookup={"name": name_of(plugin), "terms": [term for term in terms if isinstance(term, str)], "values": values})
+    return answer
 
 
-def keep_verdict(plugin, _, answer):
+def keep_verdict(plugin, run, *args, **kwargs):
     """Keeps what failed_when and changed_when are about to overwrite."""
+    answer = run(*args, **kwargs)
     if isinstance(answer, dict) and (plugin._task.failed_when or plugin._task.changed_when):
         failed = answer.get("failed", answer.get("rc", 0) not in (0, "0"))
-        answer[VERDICT] = {"failed": bool(failed), "changed": bool(answer.get("changed"))}
+        answer.setdefault(VERDICT, {}).update(failed=bool(failed), changed=bool(answer.get("changed")))
+    return answer
 
 
 def install():
     watch_vault()
     watch_files()
-    after_run(LookupBase, note_lookup)
-    after_run(ActionBase, keep_verdict)
+    around_run(LookupBase, note_lookup)
+    around_run(ActionBase, keep_verdict)

@@ -36,7 +36,7 @@ func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]
 // changesByHost lists the tasks' changes in an order that does not depend on which host answered first.
 func (r *reporter) changesByHost() []*result {
 	changes := slices.DeleteFunc(slices.Clone(r.run.results), func(res *result) bool {
-		return res.Change == nil || res.Status != ok || res.task.Handler || slices.Contains(inventoryModules, res.task.module())
+		return res.Change == nil || res.Status != ok && !res.Change.gated || res.task.Handler || slices.Contains(inventoryModules, res.task.module())
 	})
 	slices.SortStableFunc(changes, func(a, b *result) int { return cmp.Compare(a.Host, b.Host) })
 	return changes

@@ -16,6 +16,9 @@ var (
 	passiveModules = append(strings.Fields(`assert debug fail find gather_facts getent import_role include include_role include_tasks include_vars
 		meta pause ping set_fact set_stats setup slurp stat validate_argument_spec wait_for wait_for_connection`), inventoryModules...)
 	commandModules = strings.Fields(`command shell raw script expect win_command win_shell`)
+	// harmlessModules and probeModules are those that check_mode: false may take out of check mode: see guards.py.
+	harmlessModules = slices.Concat(passiveModules, []string{"tempfile", "win_tempfile"})
+	probeModules    = slices.Concat(commandModules, []string{"uri", "win_uri"})
 	// editingModules change part of a file, so their state: absent deletes no file.
 	editingModules = strings.Fields(`lineinfile blockinfile replace ini_file xml win_lineinfile`)
 )
@@ -77,6 +80,9 @@ func object(module string, args any) (text string, isPath bool) {
 
 // alwaysChanges reports whether the task says that it changes something however the host is.
 func (r *result) alwaysChanges() bool {
+	if r.Change.gated {
+		return false
+	}
 	if len(r.task.When) > 0 || len(r.task.ChangedWhen) > 0 {
 		return len(r.task.When) == 0 && len(r.task.ChangedWhen) == 1 && strings.EqualFold(r.task.ChangedWhen[0], "true")
 	}

@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
@@ -16,7 +17,7 @@ type progress struct {
 	// anywhere holds the tasks with a result on some host, and failures those that failed on each.
 	anywhere map[*task]bool
 	failures map[string][]*task
-	// places holds the file and line of each task with a result, by host.
+	// places holds the file and line of each task with a result, by host, and each such file with no line.
 	places map[place]bool
 }
 
@@ -36,6 +37,7 @@ func (run *recording) progress() progress {
 		}
 		p.anywhere[res.task] = true
 		p.places[place{res.Host, res.task.File, res.task.Line}] = true
+		p.places[place{host: res.Host, file: res.task.File}] = true
 		if res.Status == failed && !res.Ignored {
 			p.failures[res.Host] = append(p.failures[res.Host], res.task)
 		}
@@ -45,25 +47,51 @@ func (run *recording) progress() progress {
 
 // missed reports whether the task was the host's to run, and did not start.
 func (p progress) missed(t *task, host string) bool {
-	if p.results[host][t] != nil || t.Once && p.anywhere[t] {
+	if p.results[host][t] != nil {
 		return false
 	}
 	if t.IncludeID == nil {
 		return true
 	}
-	include := p.results[host][p.tasks[*t.IncludeID]]
-	return include != nil && include.Status == ok
+	include := p.tasks[*t.IncludeID]
+	if own := p.results[host][include]; own != nil {
+		return own.Status == ok
+	}
+	return p.ranOnceElsewhere(include) && p.missed(include, host)
+}
+
+// ranOnceElsewhere reports whether another host ran the task, or the include around it, for them all.
+func (p progress) ranOnceElsewhere(t *task) bool {
+	return t.Once && p.anywhere[t] || t.IncludeID != nil && p.ranOnceElsewhere(p.tasks[*t.IncludeID])
+}
+
+// hostVariables start the names of what Ansible itself sets for each host.
+var hostVariables = []string{"ansible_", "inventory_", "group_names", "hostvars", "groups"}
+
+// sameForEveryHost reports whether a task acts on one named machine, with nothing that depends on the host that it is run for.
+func (run *recording) sameForEveryHost(t *task) bool {
+	if t.Delegate == "" || expression.MatchString(t.Delegate) {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Concat(t.inputReads, t.conditionReads), func(name string) bool {
+		isBuiltIn := slices.ContainsFunc(hostVariables, func(start string) bool { return strings.HasPrefix(name, start) })
+		isRegistered := slices.ContainsFunc(run.tasks, func(other *task) bool { return other.Register == name })
+		return isBuiltIn || isRegistered || run.variables.varies(name)
+	})
 }
 
 // addUnreached names the tasks that did not start. It returns the hosts on which one of them is an include.
 func (r *reporter) addUnreached() (unfollowed []string) {
 	ran, finished := r.run.progress(), r.run.finishedHosts()
+	addresses := r.addressesByTitle()
 	add := func(t *task, host string, why prose.Text) {
-		if why == "" || !t.canDrift() || t.Handler {
+		if !t.canDrift() || t.Handler {
 			return
 		}
-		r.out.Gap(drift.Gap{What: r.title(t), Why: why, Hosts: []string{host}})
-		if t.isInclude() {
+		for _, address := range addresses[r.title(t)] {
+			r.out.Gap(drift.Gap{What: address, Why: why, Hosts: []string{host}})
+		}
+		if t.isInclude() && !(ran.ranOnceElsewhere(t) && ran.anywhere[t]) {
 			unfollowed = append(unfollowed, host)
 		}
 	}
@@ -83,13 +111,33 @@ func (r *reporter) addUnreached() (unfollowed []string) {
 				case !ran.missed(t, host):
 				case planned.Filtered:
 					add(t, host, byTags)
-				default:
+				case ran.ranOnceElsewhere(t):
+					if !ran.anywhere[t] || !r.run.sameForEveryHost(t) {
+						add(t, host, "With `run_once`, it is checked only on the play's first host.")
+					}
+				case stopped != "":
 					add(t, host, stopped)
+				case ran.places[place{host, t.File, t.Line}]: // Ansible passes over a role that has already run
+				case t.IncludeID != nil && !ran.places[place{host: host, file: t.File}]: // the include chose another file for this host
+				default:
+					add(t, host, "The play did not start it.")
 				}
 			}
 		}
 	}
 	return unfollowed
+}
+
+// addressesByTitle lists the addresses that tasks of each title can have. Which of them a task that did not start would get is unknown.
+func (r *reporter) addressesByTitle() map[string][]string {
+	addresses := map[string][]string{}
+	for _, t := range r.run.tasks {
+		title := r.title(t)
+		if !t.Handler {
+			addresses[title] = append(addresses[title], numbered(title, len(addresses[title])+1))
+		}
+	}
+	return addresses
 }
 
 // namePlay says what kept a play from hosts. These gaps hide nothing, since the tasks have their own.
@@ -120,7 +168,6 @@ func (r *reporter) names(raw []string) []string {
 	return masked
 }
 
-// whyFiltered is empty for a run that nothing narrows. That still leaves out the tag never, as a real run does.
 func (r *reporter) whyFiltered(p *play) prose.Text {
 	const mostNamed = 5
 	var settings []prose.Text
@@ -131,13 +178,12 @@ func (r *reporter) whyFiltered(p *play) prose.Text {
 		settings = append(settings, "skips "+prose.QuoteList(r.names(p.SkipTags), mostNamed))
 	}
 	if len(settings) == 0 {
-		return ""
+		return "It has the tag `never`."
 	}
 	return "Tags leave it out: the run " + prose.JoinAnd(settings) + "."
 }
 
-// whyStopped says what can have kept a host from the rest of a play. It is
-// empty where nothing can, since Ansible also passes over a role that has already run.
+// whyStopped says what can have kept a host from the rest of a play. It is empty where nothing is known to.
 func (r *reporter) whyStopped(p *play, failures []*task) prose.Text {
 	var causes []prose.Text
 	for _, planned := range p.Planned {

@@ -118,10 +118,38 @@ func TestNarrowingARunEndsNoFinding(t *testing.T) {
 	})
 }
 
-func TestARoleThatHasAlreadyRunIsNoGap(t *testing.T) {
+func TestWhatARealRunPassesOverIsNoGap(t *testing.T) {
 	eachVersion(t, func(t *testing.T, s *site) {
 		s.write(files{"roles/base/tasks/main.yml": "[" + drifting("Shared") + "]"})
-		s.play("\nroles: [base, base]\ntasks: [{meta: end_host, when: false}]")
+		s.write(files{"a.yml": "[" + drifting("For a") + "]", "b.yml": "[" + drifting("For b") + "]", "site.yml": `
+- {hosts: all, gather_facts: false, roles: [base, base], tasks: [{meta: end_host, when: false}]}
+- {hosts: all, gather_facts: false, tasks: [{include_tasks: "{{ inventory_hostname }}.yml"}]}`})
+		s.hosts("a", "b")
 		forgelab.Equal(t, "not checked", s.scan().NotChecked, nil)
+	})
+}
+
+func TestATaskThatRunsOnceIsJudgedOnlyWhereItRan(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.hosts("a", "b")
+		s.write(files{"once.yml": "[" + drifting("Included") + "]"})
+		tasks := `
+tasks:
+  - {name: Once, ` + drifts + `, run_once: true}
+  - {name: Twin, debug: {msg: x}, changed_when: 1 > 2}
+  - {name: Twin, ` + drifts + `, run_once: true}
+  - {block: [` + drifting("In a block") + `], run_once: true}
+  - {include_tasks: once.yml, run_once: true}
+  - {name: Delegated, ` + drifts + `, run_once: true, delegate_to: b}
+  - {name: Delegated for a host, debug: {msg: "{{ root }}"}, changed_when: fixed is undefined, run_once: true, delegate_to: b}
+  - {name: On request, ` + drifts + `, tags: [never, asked]}`
+		s.configure("tags: [all, asked]")
+		s.play(tasks + "\n  - " + drifting("Deleted"))
+		before := s.scan()
+
+		s.hosts("b", "a")
+		s.configure("extra_vars: {fixed: true}")
+		s.play(tasks)
+		forgelab.Equal(t, "what is gone", gone(t, before, s.scan()), []string{"Delegated on a", "Deleted on a", "Deleted on b"})
 	})
 }

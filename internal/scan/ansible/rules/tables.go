@@ -186,7 +186,7 @@ var accessRules = safety.Rules[*Task]{
 		Text:      "Applying **replaces or removes a key or certificate**, which undoes any renewal that was made on the host.",
 		Checklist: "Everything that trusts the key of {address} accepts the new one",
 		Applies: func(s *Task) bool {
-			return s.Touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("content", "result", "state")))
+			return s.Touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("arguments", "content", "result", "state")))
 		},
 	},
 }
@@ -229,7 +229,7 @@ var evidenceRules = safety.Rules[*Task]{
 		Applies: func(s *Task) bool { return s.ForReal },
 	},
 	{
-		Name: "runs-command", Risk: drift.Medium, When: "a command would run, because of its `creates` or `removes`",
+		Name: "runs-command", Risk: drift.Medium, When: "a command would run, because of its `creates` or `removes`, or of what an earlier task found on the host",
 		Label:     "runs a command",
 		Text:      "Applying **runs a command**, and check mode cannot say what that changes.",
 		Checklist: "Running the command of {address} is safe",

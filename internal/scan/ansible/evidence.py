@@ -1,0 +1,102 @@
+"""Records what a change consists of where Ansible's result leaves that out, or gets it wrong."""
+
+import hashlib
+import os
+import sys
+import uuid
+
+import driftbot_hooks as hooks
+from ansible.plugins.action import ActionBase
+
+# get_url passes these to the code that it shares with the file module.
+ATTRIBUTES = ("attr", "attributes", "group", "mode", "owner", "selevel", "serole", "setype", "seuser")
+LARGEST_TEXT = 1 << 20
+
+# The checksums of the files that the running task has compared: those on the host, and those that it would put there.
+found, wanted = [], []
+
+
+def watch_checksums(plugin):
+    """The copy action, which template uses too, returns none in check mode."""
+    module, stat = sys.modules[type(plugin).__module__], plugin._execute_remote_stat
+
+    def stating(*args, **kwargs):
+        status = stat(*args, **kwargs)
+        found.append(str(status.get("checksum", "")))
+        return status
+
+    def summing(path):
+        checksum = summing.original(path)
+        wanted.append(steady_checksum(path) or str(checksum))
+        return checksum
+
+    plugin._execute_remote_stat = stating
+    if hasattr(module, "checksum") and not hasattr(module.checksum, "original"):
+        summing.original, module.checksum = module.checksum, summing
+
+
+def steady_checksum(path):
+    if not os.path.isfile(path) or os.path.getsize(path) > LARGEST_TEXT:
+        return None
+    with open(path, "rb") as file:
+        return hashlib.sha256(hooks.steady(file.read().decode("latin-1")).encode("latin-1")).hexdigest()
+
+
+def download_checksum(plugin, variables):
+    """Fetches get_url's file into a temporary folder on the host. It returns None if that fails."""
+
+    def really(module, **arguments):
+        plugin._task.check_mode = False
+        try:
+            return plugin._execute_module(module_name="ansible.legacy." + module, module_args=arguments, task_vars=variables)
+        finally:
+            plugin._task.check_mode = True
+
+    folder = really("tempfile", state="directory").get("path")
+    if not folder:
+        return None
+    try:
+        arguments = {name: value for name, value in plugin._task.args.items() if name not in ATTRIBUTES + ("backup", "dest", "tmp_dest")}
+        download = really("get_url", dest=folder + "/download", **arguments)
+        return None if download.get("failed") else download.get("checksum_src")
+    finally:
+        really("file", path=folder, state="absent")
+
+
+def compare_download(plugin, answer, variables):
+    """In check mode get_url asks only for the headers, and compares the host's file with that empty answer."""
+    checksum = download_checksum(plugin, variables)
+    if checksum is None:
+        answer.update(changed=False, skipped=True)
+        return
+    answer.update(changed=checksum != answer["checksum_dest"], checksum_src=checksum)
+    attributes = {name: value for name, value in plugin._task.args.items() if name in ATTRIBUTES}
+    if answer["changed"]:
+        found.append(answer["checksum_dest"])
+        wanted.append(checksum)
+    elif attributes:
+        file = plugin._execute_module(module_name="ansible.legacy.file", module_args=dict(attributes, path=answer["dest"]), task_vars=variables)
+        answer.update({key: file[key] for key in ("changed", "diff", "failed", "msg") if key in file})
+
+
+def gather(plugin, run, *args, **kwargs):
+    """The evidence goes to the file and only its ID into the result, which the repository's own callbacks see."""
+    found.clear()
+    wanted.clear()
+    if hooks.name_of(plugin) == "copy":
+        watch_checksums(plugin)
+    answer = run(*args, **kwargs)
+    if not isinstance(answer, dict) or answer.get("failed"):
+        return answer
+    if hooks.module_of(plugin._task) == "get_url" and plugin._task.check_mode and answer.get("checksum_dest"):
+        compare_download(plugin, answer, kwargs.get("task_vars"))
+    if answer.get("changed"):
+        diffs = hooks.diffs_of(answer) if plugin._task.no_log else []
+        evidence = {"id": uuid.uuid4().hex, "found": sorted(found), "wanted": sorted(wanted), "diffs": hooks.steady(diffs)}
+        hooks.emit(evidence=evidence)
+        answer.setdefault(hooks.VERDICT, {})["evidence"] = evidence["id"]
+    return answer
+
+
+def install():
+    hooks.around_run(ActionBase, gather)
