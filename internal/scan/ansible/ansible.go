@@ -53,7 +53,7 @@ func scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 	if err != nil {
 		return checked, fmt.Errorf("cannot read what the check run recorded: %w", err)
 	}
-	ended.Stderr = private.Restore(ended.Stderr)
+	ended.Stderr = []byte(private.Restore(string(ended.Stderr)))
 	return checked, verdict(target, checked.run, ended)
 }
 

@@ -21,11 +21,15 @@ func (p *prober) command(ctx context.Context, probe config.Probe) (answer, error
 	if p.target.NoCommands {
 		return answer{}, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove it")
 	}
-	ran, err := proc.Run(ctx, proc.Command{Args: probe.Run, Dir: p.target.Dir(), Env: p.target.Env, Limit: maxOutput})
+	private, err := p.workingCopy()
 	if err != nil {
 		return answer{}, err
 	}
-	got := answer{output: string(ran.Stdout), complaint: string(ran.Stderr)}
+	ran, err := proc.Run(ctx, private.Enter(proc.Command{Args: probe.Run, Dir: p.target.Dir(), Env: p.target.Env, Limit: maxOutput}))
+	if err != nil {
+		return answer{}, errors.New(private.Restore(err.Error()))
+	}
+	got := answer{output: private.Restore(string(ran.Stdout)), complaint: private.Restore(string(ran.Stderr))}
 	switch code := ran.ExitCode; {
 	case code == 0:
 	case code < 0:

@@ -14,6 +14,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"driftbot/internal/assess"
@@ -23,6 +24,7 @@ import (
 	"driftbot/internal/redact"
 	"driftbot/internal/safety"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/workcopy"
 )
 
 const (
@@ -33,7 +35,7 @@ const (
 
 // Run runs the target's probes. It fails only when the context ends.
 func Run(ctx context.Context, target engine.Target) (assess.Evidence, error) {
-	p := &prober{target: target}
+	p := &prober{target: target, workingCopy: sync.OnceValues(func() (workcopy.Copy, error) { return workcopy.New(ctx, target) })}
 	checks := p.runAll(ctx, target.Config.Checks)
 	health := p.runAll(ctx, target.Config.Health)
 	if len(checks)+len(health) > 0 && ctx.Err() != nil {
@@ -47,6 +49,8 @@ type prober struct {
 	target         engine.Target
 	secrets        redact.Secrets
 	checks, health []result
+	// workingCopy is where the commands run. It is made for the first of them.
+	workingCopy func() (workcopy.Copy, error)
 }
 
 func (p *prober) Secrets(secrets *redact.Secrets) { secrets.AddAll(&p.secrets) }
@@ -101,6 +105,9 @@ func (p *prober) runAll(ctx context.Context, probes []config.Probe) []result {
 }
 
 func (p *prober) run(ctx context.Context, probe config.Probe) (answer, error) {
+	if len(probe.Run) > 0 && !p.target.NoCommands {
+		_, _ = p.workingCopy() // before the probe's time starts; command reports a failure
+	}
 	timeout := probe.Timeout.Or(defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it took longer than %s; raise its `timeout`, or find what it waits for", timeout))
 	defer cancel()

@@ -18,6 +18,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
+	"driftbot/internal/paths"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
@@ -45,7 +46,7 @@ func (s setup) Describe(out *assess.Builder) error {
 func (s setup) run(t *testing.T, entries string) drift.Report {
 	t.Helper()
 	settings := forgelab.Try(config.ParseRepository("test.yaml", []byte("targets: [{"+entries+"}]"), builtin.Engines().Choices())).Must(t)
-	target := engine.Target{Name: "stack", Config: settings.Targets[0], Root: t.TempDir(), Path: "stack", Limits: s.limits,
+	target := engine.Target{Name: "stack", Config: settings.Targets[0], Root: t.TempDir(), TempDir: t.TempDir(), Path: "stack", Limits: s.limits,
 		Env: []string{"PATH=" + os.Getenv("PATH"), "WORD=env-canary\n"}}
 	lab.WriteFiles(t, target.Dir(), map[string]string{"label.sh": "#!/bin/sh\nexit 1\n", "plain.txt": ""})
 	lab.WriteFiles(t, target.Dir(), s.files)
@@ -200,7 +201,7 @@ func TestStatus(t *testing.T) {
 func TestCancelledProbesAreNoResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	target := engine.Target{Root: t.TempDir(), Env: os.Environ(), Config: config.Target{Health: []config.Probe{{Name: "A", Run: []string{"true"}}}}}
+	target := engine.Target{Root: t.TempDir(), TempDir: t.TempDir(), Env: os.Environ(), Config: config.Target{Health: []config.Probe{{Name: "A", Run: []string{"true"}}}}}
 	forgelab.Is(t, forgelab.Try(probe.Run(ctx, target)).Err(), context.Canceled)
 }
 
@@ -231,9 +232,19 @@ func (narrowed) Describe(out *assess.Builder) error {
 }
 
 func TestAnEnginesGapDoesNotHideACheckThatPasses(t *testing.T) {
-	target := engine.Target{Root: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}
+	target := engine.Target{Root: t.TempDir(), TempDir: t.TempDir(), Env: []string{"PATH=" + os.Getenv("PATH")}}
 	target.Config.Checks = []config.Probe{{Name: "It holds", Run: []string{"true"}}}
 	gap := assess.Report(assess.Heading{}, assess.Policy{}, narrowed{}, forgelab.Try(probe.Run(t.Context(), target)).Must(t)).NotChecked[0]
 	hides := func(address string) bool { return gap.Hides(drift.Item{Address: address}, "") }
 	forgelab.Equal(t, "whether it hides the check, and something else", []bool{hides("It holds"), hides("other")}, []bool{false, true})
+}
+
+func TestACommandLeavesTheWorkingCopyAlone(t *testing.T) {
+	settings := forgelab.Try(config.ParseRepository("test.yaml", []byte(`targets: [{checks: {name: It holds, expect: kept, run: [sh, -c, "cat ../notes; rm ../notes; touch out"]}}]`),
+		builtin.Engines().Choices())).Must(t)
+	target := engine.Target{Config: settings.Targets[0], Root: t.TempDir(), TempDir: t.TempDir(), Path: "stack", Env: []string{"PATH=" + os.Getenv("PATH")}}
+	lab.WriteFiles(t, target.Root, map[string]string{"notes": "kept", "stack/main.tf": ""})
+	report := assess.Report(assess.Heading{}, assess.Policy{}, forgelab.Try(probe.Run(t.Context(), target)).Must(t)).Report
+	forgelab.Equal(t, "the status", report.Status, drift.Clean)
+	forgelab.Equal(t, "the notes and the output", []bool{paths.Exists(target.Root + "/notes"), paths.Exists(target.Dir() + "/out")}, []bool{true, false})
 }

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path"
 	"path/filepath"
@@ -41,6 +42,8 @@ type scan struct {
 	target   engine.Target
 	settings config.Puppet
 	fleet    *findings.Fleet
+	// seed gives both revisions the same random numbers.
+	seed uint64
 	// db is nil unless PuppetDB is configured.
 	db *puppetdb.Client
 }
@@ -64,7 +67,7 @@ func (e *evidence) Describe(out *assess.Builder) error {
 }
 
 func scanTarget(ctx context.Context, target engine.Target) (assess.Evidence, error) {
-	s := &scan{target: target, settings: target.Config.Puppet}
+	s := &scan{target: target, settings: target.Config.Puppet, seed: rand.Uint64()}
 	s.fleet = findings.New(target.Values, s.locate)
 	found := &evidence{Fleet: s.fleet, reproduce: []string{"driftbot scan --target " + prose.ShellWord(target.Name) + " --values all"}}
 	compiles := s.settings.Baseline != config.PuppetBaseline{}

@@ -78,6 +78,7 @@ func (s *scan) environment(code, state string) compile.Environment {
 	}
 	return compile.Environment{
 		Name: cmp.Or(s.settings.Environment, "production"), Code: code, State: state, ENC: under(code, s.settings.ENC), BaseModulePath: modules, Env: s.target.Env,
+		Now: s.target.Now, Seed: s.seed,
 	}
 }
 

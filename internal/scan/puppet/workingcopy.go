@@ -3,13 +3,12 @@ package puppet
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"driftbot/internal/paths"
+	"driftbot/internal/scan/workcopy"
 )
 
 // copyWorkingCopy keeps an ENC, a function or a module installer from writing to the real one.
@@ -40,7 +39,7 @@ func (s *scan) copyTree(ctx context.Context, from, to string) error {
 		case entry.Type() == fs.ModeSymlink:
 			return s.copyLink(path, copied)
 		case entry.Type().IsRegular() && entry.Name() != ".git": // as a file, it would lead Git back to the real repository
-			return copyFile(path, copied)
+			return workcopy.File(path, copied)
 		}
 		return nil
 	})
@@ -56,26 +55,4 @@ func (s *scan) copyLink(from, to string) error {
 		target = absolute
 	}
 	return os.Symlink(target, to)
-}
-
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = source.Close() }()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
-	if info.Mode()&0o111 != 0 { // a fork while the file is open for writing would make it "busy" to execute
-		syscall.ForkLock.RLock()
-		defer syscall.ForkLock.RUnlock()
-	}
-	copied, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode().Perm()|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(copied, source)
-	return errors.Join(err, copied.Close())
 }

@@ -61,9 +61,7 @@ func (c Copy) Path(path string) string {
 }
 
 // Restore puts the real paths into what a program has printed.
-func (c Copy) Restore(output []byte) []byte {
-	return []byte(strings.ReplaceAll(string(output), c.Prefix, ""))
-}
+func (c Copy) Restore(output string) string { return strings.ReplaceAll(output, c.Prefix, "") }
 
 // Enter makes a command start in the copy of its folder.
 func (c Copy) Enter(command proc.Command) proc.Command {

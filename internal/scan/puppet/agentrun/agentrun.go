@@ -30,7 +30,7 @@ type Run struct {
 	Refreshed []string
 	// Trouble says why the run as a whole saw less than the node's current catalog, or is "".
 	Trouble string
-	// ManagesNothing means that its catalog had only what Puppet adds to every one. PuppetDB's reports do not tell.
+	// ManagesNothing means that its catalog had only what Puppet adds to every one.
 	ManagesNothing bool
 }
 
@@ -139,7 +139,7 @@ func (r report) run() Run {
 		}
 	}
 	run.Refreshed = logs.refreshed
-	run.ManagesNothing = r.Events == nil && !slices.ContainsFunc(slices.Collect(maps.Values(statuses)), func(s status) bool { return catalog.ManagesHost(s.Type) })
+	run.ManagesNothing = r.managesNothing()
 	explained := slices.ContainsFunc(run.Resources, func(r Resource) bool { return r.Failure != "" })
 	switch {
 	case r.Status == "failed" && !explained:
@@ -154,6 +154,20 @@ func (r report) run() Run {
 		run.Trouble = "its last run checked no resource"
 	}
 	return run
+}
+
+// builtIn is how many resources the agent adds to every catalog: six schedules and a file bucket.
+const builtIn = 7
+
+func (r report) managesNothing() bool {
+	if r.Events == nil {
+		return !slices.ContainsFunc(slices.Collect(maps.Values(r.Statuses)), func(s status) bool { return catalog.ManagesHost(s.Type) })
+	}
+	// PuppetDB keeps only the count of the resources that had no event.
+	rows, _ := diff.Get(r.Metrics, "data").([]any)
+	return len(*r.Events) == 0 && slices.ContainsFunc(rows, func(row any) bool {
+		return diff.Get(row, "category") == "resources" && diff.Get(row, "name") == "total" && rubydata.Whole(diff.Get(row, "value")) <= builtIn
+	})
 }
 
 // total is how many resources the agent's report says that it lists. YAML that was cut short still parses.

@@ -64,6 +64,24 @@ func steers(r *Resource, parameter string) bool {
 	return slices.Contains(steering[""], parameter) || slices.Contains(steering[r.Type], parameter)
 }
 
+// bookkeeping lists, by type, the parameters that no host can tell from their old values. "" is for every type.
+var bookkeeping = map[string][]string{
+	"":            {"before", "loglevel", "notify", "require", "subscribe"},
+	"File":        {"backup", "show_diff"},
+	"Concat_file": {"backup", "show_diff"},
+}
+
+// OnlyDeclares reports whether the difference is known to change no host, whatever state that is in.
+func (d Difference) OnlyDeclares() bool {
+	r := d.Resource
+	if r.Container || r.Type == "Anchor" {
+		return true
+	}
+	return d.Action == drift.Update && !slices.ContainsFunc(d.changed(), func(name string) bool {
+		return !slices.Contains(bookkeeping[""], name) && !slices.Contains(bookkeeping[r.Type], name)
+	})
+}
+
 // execRuns takes an old check to be satisfied and a new one to fail.
 func execRuns(d Difference) bool {
 	r := d.Resource

@@ -19,6 +19,8 @@ type Comparison struct {
 	Unserved []string
 	// Exported lists the differing resources that are meant for other nodes.
 	Exported []string
+	// Unfollowed lists the resources that are refreshed, and whose type may or may not react to that.
+	Unfollowed []string
 }
 
 // Difference is one resource that differs.
@@ -77,7 +79,7 @@ func Compare(before, after *Catalog) Comparison {
 		result.Differences = nil
 	}
 	slices.SortFunc(result.Differences, func(a, b Difference) int { return cmp.Compare(a.Resource.Ref, b.Resource.Ref) })
-	result.Refreshes = c.refreshes(result.Differences)
+	result.Refreshes, result.Unfollowed = c.refreshes(result.Differences)
 	result.Unserved = slices.DeleteFunc(after.Sources(), func(source string) bool {
 		_, known := after.served[source]
 		return serves && known

@@ -19,8 +19,14 @@ type Refresh struct {
 	Because []*Resource
 }
 
-// passesOn lists the types that react to a refresh, and so send one on. Any other type ends a chain.
+// passesOn lists the types that react to a refresh, and so send one on.
 var passesOn = []string{"Service", "Exec", "Mount", "Package", "Anchor", "Reboot", "Transition"}
+
+// deaf lists the types that are known to do nothing on a refresh.
+var deaf = []string{
+	"Augeas", "Concat_file", "Concat_fragment", "Cron", "File", "File_line", "Filebucket", "Group", "Host", "Notify", "Resources", "Schedule",
+	"Ssh_authorized_key", "Sshkey", "Tidy", "User", "Yumrepo",
+}
 
 // A graph has two points for each resource: one where refreshes arrive and one where its events leave.
 type graph struct {
@@ -89,9 +95,10 @@ func (s spread) from(start int32, label *Resource) {
 }
 
 // refreshes lists what the differences set off, and tells each difference what it sets off.
-func (c *comparer) refreshes(differences []Difference) []Refresh {
+// unfollowed are the resources at which a refresh arrives to an unknown effect.
+func (c *comparer) refreshes(differences []Difference) (refreshes []Refresh, unfollowed []string) {
 	if !slices.ContainsFunc(differences, func(d Difference) bool { return d.Acts }) {
-		return nil
+		return nil, nil
 	}
 	g := newGraph(c.after.Catalog)
 	causes := newSpread(g.forward)
@@ -100,10 +107,13 @@ func (c *comparer) refreshes(differences []Difference) []Refresh {
 			causes.from(g.departure(d.reporter), d.Resource)
 		}
 	}
-	var refreshes []Refresh
 	for _, r := range c.after.Resources {
-		if because := causes.labels[g.arrival(r)]; len(because) > 0 && c.effectOn(r) != "" {
+		switch because := causes.labels[g.arrival(r)]; {
+		case len(because) == 0:
+		case c.effectOn(r) != "":
 			refreshes = append(refreshes, Refresh{Resource: r, Effect: c.effectOn(r), Because: because})
+		case !r.Container && !r.Exported && !slices.Contains(passesOn, r.Type) && !slices.Contains(deaf, r.Type):
+			unfollowed = append(unfollowed, r.Ref)
 		}
 	}
 	slices.SortFunc(refreshes, func(a, b Refresh) int { return cmp.Compare(a.Resource.Ref, b.Resource.Ref) })
@@ -119,7 +129,7 @@ func (c *comparer) refreshes(differences []Difference) []Refresh {
 			d.Restarts, d.Fires = reached[drift.Restart].labels[g.departure(d.reporter)], reached[drift.Run].labels[g.departure(d.reporter)]
 		}
 	}
-	return refreshes
+	return refreshes, unfollowed
 }
 
 // effectOn says what a refresh does to the resource, or "" when nothing worth telling.

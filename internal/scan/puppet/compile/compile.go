@@ -22,6 +22,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"driftbot/internal/proc"
 	"driftbot/internal/redact"
@@ -41,6 +42,9 @@ type Environment struct {
 	BaseModulePath []string
 	// Env is the whole environment of the Puppet process.
 	Env []string
+	// Now, if set, is the time that templates see, and Seed starts their random numbers.
+	Now  time.Time
+	Seed uint64
 }
 
 // Node is what a server would know of a node that asks for its catalog.
@@ -161,7 +165,11 @@ func (e Environment) prepare() (proc.Command, error) {
 	libraries := strings.TrimSuffix(in("driver")+string(os.PathListSeparator)+proc.Getenv(e.Env, "RUBYLIB"), string(os.PathListSeparator))
 	// Collecting less often takes a fifth off a compile, for some tens of megabytes.
 	tuning := []string{"RUBY_GC_HEAP_INIT_SLOTS=1500000", "RUBY_GC_MALLOC_LIMIT=67108864", "RUBY_GC_OLDMALLOC_LIMIT=134217728"}
-	return proc.Command{Args: args, Dir: e.Code, Env: slices.Concat(tuning, e.Env, []string{"RUBYLIB=" + libraries, "LC_ALL=C.UTF-8"})}, nil
+	own := []string{"RUBYLIB=" + libraries, "LC_ALL=C.UTF-8"}
+	if !e.Now.IsZero() {
+		own = append(own, fmt.Sprintf("DRIFTBOT_STEADY=%d %d", e.Now.UnixNano(), e.Seed))
+	}
+	return proc.Command{Args: args, Dir: e.Code, Env: slices.Concat(tuning, e.Env, own)}, nil
 }
 
 // socketPair returns two connected sockets, of which no child inherits either by accident.

@@ -93,6 +93,8 @@ func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	f.missed(node, notStored, newlyHidden...)
 	f.missedInside(node, "Catalogs hold only its address, so an edit to the file does not show. A baseline `ref` compares the files of modules.", comparison.Unserved...)
 	f.missed(node, "It differs, but is exported, so it changes only the nodes that collect it.", comparison.Exported...)
+	f.missedInside(node, "A change sends it a refresh. What its type does on one, and what that restarts in turn, is unknown.", comparison.Unfollowed...)
+	f.partlyCompared[node] = f.partlyCompared[node] || len(unseen)+len(comparison.Exported) > 0
 	f.coverCatalogs(node, slices.Concat(before.Resources, after.Resources))
 	f.seen[node] = true
 	f.figures[figures] = append(f.figures[figures], node)
@@ -125,7 +127,7 @@ func refs(resources []*catalog.Resource) []string {
 
 func (f *Fleet) entryOfDifference(d catalog.Difference) *entry {
 	r := d.Resource
-	e := &entry{}
+	e := &entry{onlyDeclares: d.OnlyDeclares()}
 	e.Subject = safety.Subject{
 		Item: drift.Item{Address: r.Ref, PreviousAddress: d.PreviousRef, Action: d.Action, Cause: drift.Code, Detail: detailOf(d)},
 		Type: r.Type, Before: d.Before, After: d.After, Covers: append(refs(d.Restarts), refs(d.Fires)...),

@@ -51,6 +51,7 @@ func (f *Fleet) managesNothing(node string, why prose.Text, causes []drift.Cause
 func (f *Fleet) Exports(node string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	f.partlyCompared[node] = true
 	f.missedInside(node, "Exporting and collecting take a Puppet server, so these are in neither catalog.", "exported resources")
 }
 

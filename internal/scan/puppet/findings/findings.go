@@ -41,8 +41,10 @@ type Fleet struct {
 	problems map[string]set
 	// seen holds the nodes that the scan could answer for, lookedAt those on which it checked something, and empty those with nothing to check.
 	seen, lookedAt, empty set
-	versions              set
-	secrets               redact.Secrets
+	// partlyCompared holds the nodes on which a declaration may be the only sign of a change.
+	partlyCompared set
+	versions       set
+	secrets        redact.Secrets
 }
 
 type set map[string]bool
@@ -62,6 +64,8 @@ func add[Key comparable](sets map[Key]set, key Key, members ...string) {
 type entry struct {
 	rules.Resource
 	hosts set
+	// onlyDeclares means that it is known to change no host.
+	onlyDeclares bool
 }
 
 type refreshKey struct {
@@ -76,7 +80,7 @@ func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 	return &Fleet{
 		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, refreshes: map[refreshKey]*refreshed{}, figures: map[drift.Catalog][]string{},
 		hiddenTexts: map[string]bool{}, gaps: map[resourceGap]set{}, problems: map[string]set{},
-		seen: set{}, lookedAt: set{}, empty: set{}, versions: set{},
+		seen: set{}, lookedAt: set{}, empty: set{}, partlyCompared: set{}, versions: set{},
 	}
 }
 

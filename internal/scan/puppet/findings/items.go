@@ -26,15 +26,43 @@ func (f *Fleet) addItems(out *assess.Builder) (kept map[string]bool) {
 		}
 		return cmp.Or(slices.Compare(f.entries[a].hosts.sorted(), f.entries[b].hosts.sorted()), bytes.Compare(a[:], b[:]))
 	})
-	kept = map[string]bool{}
+	var changes, declarations []*entry
+	// unchanged holds the nodes with a declaration, until a change to the node itself is in the report.
+	unchanged := set{}
 	for _, key := range keys {
-		e := f.entries[key]
-		delete(f.entries, key) // the raw values are no longer needed
+		if e := f.entries[key]; e.onlyDeclares {
+			declarations = append(declarations, e)
+			maps.Copy(unchanged, e.hosts)
+		} else {
+			changes = append(changes, e)
+		}
+	}
+	clear(f.entries) // the raw values are no longer needed
+	maps.DeleteFunc(unchanged, func(node string, _ bool) bool { return f.partlyCompared[node] })
+
+	kept = map[string]bool{}
+	add := func(e entry, nodes ...string) bool {
 		address := e.Item.Address
-		isKept := out.Add(f.finding(e, out))
+		isKept := len(nodes) > 0 && out.Add(f.finding(&e, nodes, out))
 		if !e.Observed {
 			kept[address] = kept[address] || isKept
 		}
+		return isKept
+	}
+	for _, e := range changes {
+		var others []string
+		for _, node := range e.hosts.sorted() {
+			if !unchanged[node] || e.Item.Cause != drift.Code {
+				others = append(others, node)
+			} else if add(*e, node) { // alone, since an ignore may name it
+				delete(unchanged, node)
+			}
+		}
+		add(*e, others...)
+	}
+	// A declaration explains the changes on its node, and is no drift without them.
+	for _, e := range declarations {
+		add(*e, slices.DeleteFunc(e.hosts.sorted(), func(node string) bool { return unchanged[node] })...)
 	}
 	return kept
 }
@@ -42,10 +70,10 @@ func (f *Fleet) addItems(out *assess.Builder) (kept map[string]bool) {
 // foldFrom keeps the names of changed and removed resources in sight, unless there are too many to read.
 const foldFrom = 10
 
-func (f *Fleet) finding(e *entry, out *assess.Builder) *rules.Resource {
+func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Resource {
 	e.Item.Indirect = e.Container
 	e.Item.Family = familyOf(out.Name(e.Item.Address))
-	e.Item.Hosts = e.hosts.sorted()
+	e.Item.Hosts = nodes
 	e.Item.File = f.locate(e.Item.File)
 	if e.Item.File == "" {
 		e.Item.Line = 0

@@ -87,14 +87,20 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 			leaf.Before, leaf.After = nil, nil
 			e.Item.Detail = "would run"
 		case event.Property == "content" || checksum.MatchString(diff.Text(leaf.Before)):
-			// The values are checksums, and the checksum of a short secret gives it away.
-			leaf.SetHunks(event.Hunks)
+			// The values are checksums. They tell one edit from another, but that of a short secret gives it away.
+			if event.Hunks == "" {
+				leaf.Sensitive = true
+			} else {
+				leaf.SetHunks(event.Hunks)
+			}
 		case event.Property == "ensure" && (isAbsent(leaf.After) || strings.HasSuffix(event.Name, "_removed")):
 			e.Item.Action = drift.Delete
 		case event.Property == "ensure" && (isAbsent(leaf.Before) || strings.HasSuffix(event.Name, "_created")):
 			e.Item.Action = drift.Create
 		}
-		before[event.Property], after[event.Property] = leaf.Before, leaf.After
+		if !leaf.Sensitive {
+			before[event.Property], after[event.Property] = leaf.Before, leaf.After
+		}
 		e.Leaves = append(e.Leaves, leaf)
 	}
 	return e

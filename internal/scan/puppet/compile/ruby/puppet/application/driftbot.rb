@@ -5,6 +5,7 @@ require 'socket'
 require 'puppet/application'
 require_relative '../../no_cloud'
 require_relative '../../secrets'
+require_relative '../../steady'
 
 # `puppet driftbot` compiles catalogs for one environment.
 #
@@ -42,6 +43,7 @@ class Puppet::Application::Driftbot < Puppet::Application
     Puppet::Resource::TypeCollection.prepend(FixedVersion)
     warm_up
     DriftbotSecrets.install
+    DriftbotSteady.install(ENV.delete('DRIFTBOT_STEADY'))
     while (connection = accept(connections))
       Process.detach(fork { answer(connection) })
       connection.close
