@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"testing"
 
 	"driftbot/internal/assess"
@@ -41,7 +41,7 @@ func rawLeaves(t *testing.T, bin, root, onHost, inCode string) map[string][2]str
 		Env: []string{"HOME=" + t.TempDir(), "LC_ALL=C.UTF-8", "ANSIBLE_PIPELINING=true", "PATH=" + bin + ":" + os.Getenv("PATH")},
 	})).Must(t)
 	report := forgelab.Try(json.Marshal(assess.Report(assess.Heading{}, assess.Policy{Values: redact.All}, evidence).Report)).Must(t)
-	if strings.Contains(string(report), "canary") {
+	if regexp.MustCompile(`canary|[0-9a-f]{40}`).Match(report) {
 		t.Errorf("a hidden value is in the report:\n%s", report)
 	}
 	raw := map[string][2]string{}

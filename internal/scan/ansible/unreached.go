@@ -91,7 +91,8 @@ func (r *reporter) addUnreached() (unfollowed []string) {
 		for _, address := range addresses[r.title(t)] {
 			r.out.Gap(drift.Gap{What: address, Why: why, Hosts: []string{host}})
 		}
-		if t.isInclude() && !(ran.ranOnceElsewhere(t) && ran.anywhere[t]) {
+		followedElsewhere := ran.ranOnceElsewhere(t) && ran.anywhere[t]
+		if t.isInclude() && !followedElsewhere {
 			unfollowed = append(unfollowed, host)
 		}
 	}

@@ -26,6 +26,7 @@ func TestANoopReportShowsHostDrift(t *testing.T) {
 	})
 	for _, values := range redact.Modes {
 		lacks(t, asJSON(readSaved(data, values)), "CANARY", "sha256", "e3NoYTI1Nn0")
+		lacks(t, asJSON(readSaved([]byte(strings.ReplaceAll(string(data), "@@", "")), values)), "CANARY", "sha256", "e3NoYTI1Nn0")
 	}
 }
 

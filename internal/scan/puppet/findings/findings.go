@@ -66,6 +66,8 @@ type entry struct {
 	hosts set
 	// onlyDeclares means that it is known to change no host.
 	onlyDeclares bool
+	// checksums names the leaves whose values are checksums, which are never shown.
+	checksums []string
 }
 
 type refreshKey struct {

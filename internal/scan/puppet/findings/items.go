@@ -81,6 +81,12 @@ func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Re
 	if e.Is(drift.Update, drift.Delete) {
 		e.FoldFrom = foldFrom
 	}
+	for i, leaf := range e.Leaves {
+		// Only one that would be shown is marked, since the mark has the issue call an ordinary file sensitive.
+		if name := leaf.Path.Name(); slices.Contains(e.checksums, name) && out.Show(name, leaf.Before).After+out.Show(name, leaf.After).After != "" {
+			e.Leaves[i].Sensitive = true
+		}
+	}
 	if e.Container && out.Values() == redact.All {
 		for i, leaf := range e.Leaves {
 			e.Leaves[i].Sensitive = leaf.Sensitive || f.partOfHiddenText(leaf.Before) || f.partOfHiddenText(leaf.After)

@@ -89,7 +89,7 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 		case event.Property == "content" || checksum.MatchString(diff.Text(leaf.Before)):
 			// The values are checksums. They tell one edit from another, but that of a short secret gives it away.
 			if event.Hunks == "" {
-				leaf.Sensitive = true
+				e.checksums = append(e.checksums, event.Property)
 			} else {
 				leaf.SetHunks(event.Hunks)
 			}
@@ -98,7 +98,7 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 		case event.Property == "ensure" && (isAbsent(leaf.Before) || strings.HasSuffix(event.Name, "_created")):
 			e.Item.Action = drift.Create
 		}
-		if !leaf.Sensitive {
+		if !slices.Contains(e.checksums, event.Property) {
 			before[event.Property], after[event.Property] = leaf.Before, leaf.After
 		}
 		e.Leaves = append(e.Leaves, leaf)

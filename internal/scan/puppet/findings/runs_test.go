@@ -10,7 +10,7 @@ import (
 	"driftbot/internal/scan/puppet/agentrun"
 )
 
-func TestAFileWithNoDiffKeepsItsChecksumsMarked(t *testing.T) {
+func TestAFileWithNoDiffKeepsItsChecksums(t *testing.T) {
 	report, err := os.ReadFile("../testdata/reports/drift.last_run_report.yaml")
 	if err != nil {
 		t.Fatal(err)
@@ -22,7 +22,7 @@ func TestAFileWithNoDiffKeepsItsChecksumsMarked(t *testing.T) {
 	resources := runs[0].Resources
 	file := resources[slices.IndexFunc(resources, func(r agentrun.Resource) bool { return r.Title == "/srv/demo/d/app.conf" })]
 	content := entryOf(file, file.Pending).Leaves[0]
-	if !content.Sensitive || !strings.HasPrefix(diff.Text(content.Before), "{sha256}") || diff.Text(content.After) == "" {
-		t.Errorf("got %+v, want both checksums, marked as sensitive", content)
+	if !strings.HasPrefix(diff.Text(content.Before), "{sha256}") || diff.Text(content.After) == "" {
+		t.Errorf("got %+v, want both checksums", content)
 	}
 }
