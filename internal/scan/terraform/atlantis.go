@@ -51,7 +51,7 @@ func readAtlantis(search engine.Search, folders []string) (byDir map[string][]en
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
 	}
-	file := atlantis{branches: sync.OnceValue(func() []string { return branchesOf(git.Repository{Dir: root, Env: search.Env}) })}
+	file := atlantis{branches: sync.OnceValue(func() []string { return branchesOf(context.Background(), git.Repository{Dir: root, Env: search.Env}) })}
 	if err == nil {
 		err = yaml.Unmarshal(text, &file)
 	}
@@ -93,8 +93,7 @@ func doubtNamed(text, root string, folders []string) map[string][]engine.Hint {
 }
 
 // branchesOf returns the branch that is checked out. Where a pipeline has checked out a commit, it returns those that end there.
-func branchesOf(repository git.Repository) []string {
-	ctx := context.Background()
+func branchesOf(ctx context.Context, repository git.Repository) []string {
 	if branch := repository.Branch(ctx); branch != "" {
 		return []string{branch}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"driftbot/internal/config"
+	"driftbot/internal/git"
 	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/hosted"
@@ -51,6 +52,8 @@ func (p *planning) followHosted(ctx context.Context, dir string, tree *code.Tree
 		return nil
 	case p.target.Applies:
 		return fmt.Errorf("its runs belong to the HCP Terraform workspace %s, whose policies and approvals an apply from here would pass by; start a run there", workspace)
+	case workspace.Branch != "" && !slices.Contains(branchesOf(ctx, git.Repository{Dir: p.original.Root, Env: p.target.Env}), workspace.Branch):
+		return fmt.Errorf("the HCP Terraform workspace %s runs the branch %s, which is not checked out; scan that branch, or leave the target out here", workspace, workspace.Branch)
 	case backend.Kind == "remote" && tree.Mentions("terraform.workspace", "tofu.workspace"):
 		return fmt.Errorf("its code reads terraform.workspace, which the `remote` backend gives another value here than in the runs of %s; use a `cloud` block", workspace)
 	}
@@ -82,6 +85,9 @@ func (p *planning) ownVariables(ctx context.Context, backend hosted.Backend, tre
 	}
 	if p.target.Engine != Terragrunt || backend.Kind != "cloud" { // the `remote` backend sends no input to a run
 		return own, nil
+	}
+	if p.unitMentions(`"-var`) || p.unitMentions("_var_files") {
+		return own, errors.New("its runs belong to HCP Terraform, and driftbot cannot weigh the variables in the unit's `extra_arguments` against the workspace's; give them as `inputs`")
 	}
 	rendered, err := p.tool.render(ctx)
 	if err != nil {

@@ -22,7 +22,7 @@ import (
 type hcp struct {
 	host string
 	sync.Mutex
-	mode string
+	mode, branch string
 	// own and shared are the variables of the workspace and of a global set, as JSON attributes.
 	own, shared []string
 	hidesSets   bool
@@ -74,7 +74,8 @@ func (h *hcp) answers() map[string]string {
 		}
 		return `{"data": [` + strings.Join(entries, ",") + `]}`
 	}
-	workspace := fmt.Sprintf(`{"id": "ws-1", "type": "workspaces", "attributes": {"name": "app", "execution-mode": %q, "operations": %t, "terraform-version": "latest"}}`, h.mode, h.mode != "local")
+	workspace := fmt.Sprintf(`{"id": "ws-1", "type": "workspaces", "attributes": {"name": "app", "execution-mode": %q, "operations": %t, "terraform-version": "latest",
+"vcs-repo": {"branch": %q}}}`, h.mode, h.mode != "local", h.branch)
 	answers := map[string]string{
 		"/.well-known/terraform.json":                   `{"tfe.v2": "/api/v2/", "tfe.v2.1": "/api/v2/", "state.v2": "/api/v2/"}`,
 		"/api/v2/ping":                                  "",
@@ -150,7 +151,7 @@ func TestAHostedBackendIsKnownHoweverItIsWritten(t *testing.T) {
 	assertContains(t, reports["missing"].Error, "acme/misspelt")
 }
 
-func TestAHostedStackIsNotApplied(t *testing.T) {
+func TestAHostedStackIsNotAppliedOrPlannedFromAnotherBranch(t *testing.T) {
 	r := newRepository(t, files{"main.tf": replicas + holding("var.replicas")})
 	h := startHCP(r)
 	r.write(files{"cloud.tf": h.block("cloud", "app")})
@@ -158,4 +159,7 @@ func TestAHostedStackIsNotApplied(t *testing.T) {
 	r.must(err)
 	err = project.Apply(t.Context(), r.options, ".", func(drift.Report) (engine.Verdict, error) { return engine.Verdict{Apply: true}, nil })
 	assertContains(t, fmt.Sprint(err), "its runs belong to the HCP Terraform workspace acme/app")
+
+	h.change(func() { h.branch = "release" })
+	assertContains(t, r.expectRoot("failed").Error, "runs the branch release")
 }

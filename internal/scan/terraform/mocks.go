@@ -33,10 +33,7 @@ func (p *planning) usesMergedMock(ctx context.Context, shown *plan.Plan) bool {
 			return false
 		}
 		outputs, err := p.outputsOf(ctx, mocks.Dependency)
-		if err != nil { // a doubt stops an apply, and is too little to fail every scan
-			return p.target.Applies
-		}
-		return lacksAny(outputs, mocks.Outputs, mocks.IsDeep)
+		return err != nil || lacksAny(outputs, mocks.Outputs, mocks.IsDeep)
 	})
 }
 

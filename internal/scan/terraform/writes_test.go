@@ -12,7 +12,7 @@ func TestAWriteNeverPassesThroughALink(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct{ block, local string }{
 		"a computed path":       {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `"${path.module}/.."`},
-		"a path nobody knows":   {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `replace("x", "x", "..")`},
+		"a path nobody knows":   {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `urlencode("..")`},
 		"a program":             {`data "external" "fn" { program = ["make"] }`, `""`},
 		"planned in the folder": {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `abspath("${path.module}/..")`},
 	} {

@@ -25,6 +25,9 @@ var pureFunctions = map[string]function.Function{
 	"trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
 	"upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc, "try": tryfunc.TryFunc,
 	"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+	"substr": stdlib.SubstrFunc, "regex": stdlib.RegexFunc, "strrev": stdlib.ReverseFunc, "title": stdlib.TitleFunc, "formatlist": stdlib.FormatListFunc,
+	"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "zipmap": stdlib.ZipmapFunc, "slice": stdlib.SliceFunc, "compact": stdlib.CompactFunc,
+	"replace": ofValues(replace),
 
 	"sensitive": unchanged, "nonsensitive": unchanged, "tostring": unchanged, "tomap": unchanged, "tolist": unchanged,
 	"basename":   ofText(func(path string) cty.Value { return cty.StringVal(filepath.Base(path)) }),
@@ -40,6 +43,22 @@ var (
 	unchanged = ofValues(func(arguments []cty.Value) cty.Value { return arguments[0] })
 	unknown   = ofValues(func([]cty.Value) cty.Value { return cty.DynamicVal })
 )
+
+// replace takes a search between slashes for a regular expression, as the tools do.
+func replace(arguments []cty.Value) cty.Value {
+	call, search := stdlib.Replace, arguments[1].AsString()
+	if len(search) > 1 && strings.HasPrefix(search, "/") && strings.HasSuffix(search, "/") {
+		call, search = stdlib.RegexReplace, search[1:len(search)-1]
+	}
+	if len(arguments[0].AsString())*len(arguments[2].AsString()) > largestValue {
+		return cty.DynamicVal
+	}
+	replaced, err := call(arguments[0], cty.StringVal(search), arguments[2])
+	if err != nil {
+		return cty.DynamicVal
+	}
+	return replaced
+}
 
 // ofValues makes a function of any arguments. The library turns a panic over too few of them into an error.
 func ofValues(call func([]cty.Value) cty.Value) function.Function {

@@ -193,7 +193,7 @@ func (s search) inFileSet(dir, pattern string) {
 	dir = s.locate(dir)
 	matches, _ := doublestar.Glob(os.DirFS(dir), strings.ReplaceAll(pattern, gap, "*"), doublestar.WithNoFollow()) // a mistake is the tool's to report
 	matches = slices.DeleteFunc(matches, func(name string) bool { return !dataFile.MatchString(name) })
-	for _, name := range matches[:min(len(matches), mostFiles)] {
+	for _, name := range matches {
 		s.inDataFile(filepath.Join(dir, name))
 	}
 }

@@ -39,10 +39,12 @@ func TestSecretsByTheirNames(t *testing.T) {
 	}{
 		"locals":                  {files: files{main: locals(`db_password = "canarya"`, `db = { user = "publica", auth = { token = "canaryb" } }`, `password_file = "publicb"`)}},
 		"built from other values": {files{main: locals(`a = "can"`, `b = { c = "aryc" }`, `password = "${local.a}${local.b.c}"`, `token = base64decode("Y2FuYXJ5ZA==")`)}, "canaryc canaryd"},
-		"every branch":            {files: files{main: locals(`password = data.x.y.z ? "canarya" : coalesce(data.x.y.z, "canaryb")`, `token = lookup(data.x.y.z, "publickey", "canaryc")`)}},
-		"beside an unknown":       {files: files{main: locals(`all = merge(data.x.y.z, { password = "canarya" })`, `url = "postgres://app:canaryb@${data.x.y.z}/publicdb"`)}},
-		"name and value":          {files: files{main: locals(`env = [{ name = "DB_PASSWORD", value = "canarya" }, { name = "MODE", value = "publica" }]`)}},
-		"a list of names":         {files: files{main: locals(`secrets = ["publica", "publicb"]`, `passwords = ["canarya"]`)}},
+		"built with functions": {files{main: locals(`password = replace("can-arya", "-", "")`, `token = replace("c1naryb", "/[0-9]/", "a")`, `api_key = substr("xcanaryc", 1, 7)`,
+			`secret = [for part in flatten([["aryd"]]) : "can${part}"][0]`)}, "canarya canaryb canaryc canaryd"},
+		"every branch":      {files: files{main: locals(`password = data.x.y.z ? "canarya" : coalesce(data.x.y.z, "canaryb")`, `token = lookup(data.x.y.z, "publickey", "canaryc")`)}},
+		"beside an unknown": {files: files{main: locals(`all = merge(data.x.y.z, { password = "canarya" })`, `url = "postgres://app:canaryb@${data.x.y.z}/publicdb"`)}},
+		"name and value":    {files: files{main: locals(`env = [{ name = "DB_PASSWORD", value = "canarya" }, { name = "MODE", value = "publica" }]`)}},
+		"a list of names":   {files: files{main: locals(`secrets = ["publica", "publicb"]`, `passwords = ["canarya"]`)}},
 		"variables": {files{
 			main:                     "variable \"api_key\" {\n default = \"canarya\"\n}\nvariable \"plain\" {\n sensitive = true\n}\nvariable \"word\" {}\n" + locals(`password = var.word`),
 			"live/app/x.auto.tfvars": "plain = \"canaryb\"\nword = \"canaryc\"\nzone = \"publica\"", "live/app/prod.tfvars.json": `{"db": {"password": "canaryd"}}`,

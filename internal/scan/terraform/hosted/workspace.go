@@ -17,6 +17,8 @@ type Workspace struct {
 	client     *client
 	id, mode   string
 	operations bool
+	// Branch is the one that it runs, or "" for the default one or none.
+	Branch string
 }
 
 // ErrNoWorkspace means that init would try to create it.
@@ -30,6 +32,7 @@ func Open(ctx context.Context, address Address, env []string) (*Workspace, error
 			Attributes struct {
 				Mode       string `json:"execution-mode"`
 				Operations bool
+				Repository struct{ Branch string } `json:"vcs-repo"`
 			}
 		}
 	}
@@ -43,7 +46,8 @@ func Open(ctx context.Context, address Address, env []string) (*Workspace, error
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the HCP Terraform workspace %s, to tell who runs it and with which variables: %w", address, err)
 	}
-	return &Workspace{Address: address, client: c, id: answer.Data.ID, mode: answer.Data.Attributes.Mode, operations: answer.Data.Attributes.Operations}, nil
+	found := answer.Data.Attributes
+	return &Workspace{Address: address, client: c, id: answer.Data.ID, mode: found.Mode, operations: found.Operations, Branch: found.Repository.Branch}, nil
 }
 
 // OnlyStoresState reports whether the tool itself would plan and apply on this machine. Servers that only store states have no modes.
