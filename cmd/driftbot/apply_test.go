@@ -180,16 +180,15 @@ func TestApplyIsRefused(t *testing.T) {
 	t.Log("A commit can change what no plan shows.")
 	a.site.EditBody(Writer, 1, ticked)
 	a.change(logged("web", 2, "; echo more >>$APPLY_LOG"))
-	a.refused("in app/main.tf. The issue does not show every value")
+	a.refused("in app/main.tf. The apply runs a provisioner")
 	contains(t, a.ask(1, "/driftbot apply"), "I started nothing. The code has changed since")
 	a.ask(1, "/driftbot rescan")
 	contains(t, a.site.Issue(1).Body, "- [x] ")
 	a.refused("and then comment /driftbot ack")
 	a.ask(1, "/driftbot ack")
 
-	t.Log("A commit elsewhere is no matter, and nor are the caller's own variables, which are named.")
-	a.write(map[string]string{"other/prod.tfvars": "", "app/README.md": "", ".gitignore": "*.tfstate*\nterraform.tfvars\noverride.tf\n", "app/terraform.tfvars": "", "app/override.tf": ""})
-	a.publish("Add other variables")
+	t.Log("The caller's own variables are no matter, and are named.")
+	a.write(map[string]string{".git/info/exclude": "terraform.tfvars\noverride.tf\n", "app/terraform.tfvars": "", "app/override.tf": ""})
 	a.refused("uncommitted changes, in app/override.tf")
 	Must(t, os.Remove(a.path("app/override.tf")))
 	a.write(map[string]string{"app/conf.d/05.conf": ""})
@@ -241,7 +240,7 @@ func TestACommitThatNoPlanShowsNeedsANewReview(t *testing.T) {
 			a.driftbot("run", a.dir)
 			a.tickAll()
 			version("3")
-			a.refused("The code has changed since the review")
+			a.refused("/driftbot rescan")
 		})
 	}
 }
@@ -277,6 +276,7 @@ func TestAnEmptyPlanOfOtherCodeClosesNothing(t *testing.T) {
 func TestAMockOutputIsNotApplied(t *testing.T) {
 	t.Parallel()
 	a := newUnscannedApplier(t, GitHub(t), "terragrunt")
+	a.setenv(fingerprintKey)
 	a.write(map[string]string{
 		"db/main.tf": `output "id" { value = "real" }`, "db/terragrunt.hcl": "",
 		"db/backend.tf": strings.Replace(a.read("app/backend.tf"), ".tfstate", "-db.tfstate", 1),
@@ -309,6 +309,7 @@ func TestASecretThatTheApplyMadeIsNotInItsError(t *testing.T) {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
 			a := newUnscannedApplier(t, GitHub(t), engine)
+			a.setenv(fingerprintKey)
 			a.change(`resource "random_password" "new" {
   length           = 16
   min_special      = 4
@@ -324,7 +325,8 @@ resource "local_file" "f" {
 			failed := a.exits(1, a.arguments()...)
 			password := regexp.MustCompile(`"result": ?"([^"]+)"`).FindStringSubmatch(a.read("app/terraform.tfstate"))[1]
 			said := strings.Join(a.botComments(1), "\n")
-			contains(t, said, "**failed**", "name too long")
+			contains(t, said, "**failed**")
+			contains(t, failed.stderr, "name too long")
 			lacks(t, said+failed.stdout+failed.stderr, password, "u003c", "u0026")
 		})
 	}
@@ -359,7 +361,8 @@ func TestAFailedApplyIsReportedAndNotRetried(t *testing.T) {
 	digest := a.dispatch()
 	failed := a.exits(1, a.arguments("--digest", digest)...)
 	said := strings.Join(a.botComments(1), "\n")
-	contains(t, said, "for `alice`", "**failed**", "exit status 3")
+	contains(t, said, "for `alice`", "**failed**", "Its state was saved.")
+	contains(t, failed.stderr, "exit status 3")
 	lacks(t, said+failed.stdout+failed.stderr+a.issue().Body, "CANARY")
 	contains(t, a.issue().Body, "tainted")
 	a.refused("never tried twice", "--digest", digest)
@@ -372,19 +375,21 @@ func TestAnErrorIsWithheldWhenTheStateCannotBeRead(t *testing.T) {
 	a.change(logged("web", 2, "; echo { >broken.tf; exit 3"))
 	a.driftbot("run", a.dir)
 	a.tickAll()
-	a.exits(1, a.arguments()...)
-	contains(t, a.botComments(1)[0], "the state could not be read", "with terraform_data.web")
-	lacks(t, a.botComments(1)[0], "exit status")
+	failed := a.exits(1, a.arguments()...)
+	contains(t, failed.stderr, "the state could not be read")
+	contains(t, a.botComments(1)[0], "Failed: `terraform_data.web`", "not known whether")
+	lacks(t, a.botComments(1)[0]+failed.stderr, "exit status")
 }
 
 func TestAFailingHealthCheckKeepsAnAppliedIssueOpen(t *testing.T) {
 	t.Parallel()
 	a := newApplier(t, GitHub(t), "tofu")
-	a.write(map[string]string{".driftbot.yaml": "targets: [{path: app, allow_empty_state: true, health: [{name: answers, run: ['false']}]}]\n"})
+	a.write(map[string]string{".driftbot.yaml": "targets: [{path: app, allow_empty_state: true, health: [{name: answers, run: ['false'], timeout: 1s}]}]\n"})
 	a.publish("Check the app's health")
+	a.ask(1, "/driftbot rescan")
 	a.tickAll()
-	contains(t, a.exits(0, a.arguments()...).stderr, "a health check fails", "answers")
-	contains(t, a.botComments(1)[0], "**succeeded**", "**Not healthy yet:**")
+	contains(t, a.exits(1, a.arguments()...).stderr, "a health check fails", "answers")
+	contains(t, strings.Join(a.botComments(1), ""), "**succeeded**", "**Not healthy yet:**")
 	Equal(t, "open", a.issue().Open, true)
 }
 
@@ -494,6 +499,7 @@ func TestKilledAfterEachWriteNothingIsStartedOrAppliedTwice(t *testing.T) {
 		before, arguments := len(a.applied()), a.arguments("--digest", a.dispatch())
 		killed = a.killedAtWrite(n, arguments...)
 		a.exits(1, arguments...)
+		a.ahead += time.Minute // so that the next run need not watch for a sign of life
 		Equal(t, fmt.Sprint("applied, when killed after write ", n), len(a.applied())-before, min(int(n)-1, 1))
 	}
 }

@@ -9,12 +9,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
 	"driftbot/internal/job"
-	"driftbot/internal/paths"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 	"driftbot/internal/wording"
@@ -75,8 +78,7 @@ func Dispatch(ctx context.Context, site job.Site, order job.Order) (string, erro
 	case r.ApplyDigest() != order.Decision:
 		return "", job.Refusal("I started nothing, because a new scan finds other changes than you saw. The issue shows them now. Review it, and give the command again.")
 	}
-	inFolders := func(file string) bool { return paths.InsideAny(file, order.Scan.Folders) }
-	why, err := WhyUnseen(ctx, site.Reader, order.Record, order.Scan.Commit, inFolders)
+	why, err := whyPlainlyUnseen(ctx, site.Reader, order.Record, *order.Scan)
 	if err != nil || why != "" { // which the workflow would find too, after someone had approved it
 		return "", cmp.Or(err, error(job.Refusal("I started nothing. "+why)))
 	}
@@ -84,4 +86,18 @@ func Dispatch(ctx context.Context, site job.Site, order job.Order) (string, erro
 	digest := comment + "-" + order.Decision
 	inputs := map[string]string{"issue": strconv.Itoa(order.Issue), "digest": digest}
 	return digest, site.Writer.Dispatch(ctx, order.Policy.Apply.Workflow, site.Branch, inputs)
+}
+
+// whyPlainlyUnseen looks only at the target's own folders. What else matters is known once there is a plan to apply.
+func whyPlainlyUnseen(ctx context.Context, reader forge.Reader, shown record.Record, scan drift.Report) (prose.Text, error) {
+	code := Code{Commit: scan.Commit, Modules: scan.Modules, IsCompared: true}
+	if reviewed := shown.ReviewedCommit(); reviewed != scan.Commit && drift.IsCommit(reviewed) && drift.IsCommit(scan.Commit) {
+		since, err := reader.Compare(ctx, reviewed, scan.Commit)
+		if err != nil {
+			return "", err
+		}
+		code.Changed = slices.DeleteFunc(since.Files, func(file string) bool { return !slices.Contains(scan.Folders, path.Dir(file)) })
+		code.Changed = slices.Compact(slices.Sorted(slices.Values(code.Changed)))
+	}
+	return WhyUnseen(shown, code), nil
 }

@@ -36,6 +36,8 @@ func Differences(shown record.Record, plan drift.Report) []prose.Text {
 		case at < 0:
 		case !isShownAs(item, shown.Report.Items[at]):
 			say("different", item)
+		case shown.Report.Items[at].Keyed.Contradicts(item.Keyed):
+			say("a hidden value differs", item)
 		case isRiskier(item, shown.Report.Items[at]):
 			say("riskier", item)
 		}
@@ -49,6 +51,19 @@ func Differences(shown record.Record, plan drift.Report) []prose.Text {
 		lines = append(lines, "new or different: some of the items that the issue has no room for")
 	}
 	return lines
+}
+
+// Unverified names the changes with hidden values that no key shows to be the reviewed ones.
+func Unverified(shown record.Record, plan drift.Report) []string {
+	planned, _ := Planned(plan)
+	known := drift.HiddenIn(shown.Report.Items)
+	return drift.Addresses(slices.DeleteFunc(planned, func(item drift.Item) bool {
+		hidden, isListed := known[item.Fingerprint()]
+		if !isListed {
+			hidden.Item = shown.LeftOut.Keyed
+		}
+		return !item.HidesValues || hidden.Item.Compares(item.Keyed)
+	}))
 }
 
 // isShownAs compares the values too, since a marker can give any hash for those that it has shortened.

@@ -51,6 +51,8 @@ type Policy struct {
 	Ignore         []config.Ignore
 	Rules          []config.Rule
 	Now            time.Time
+	// Key is the operator's, for the fingerprints of hidden values.
+	Key string
 }
 
 // Result is a finished report.

@@ -23,6 +23,7 @@ type Builder struct {
 	policy   Policy
 	ignores  []ignore
 	names    names
+	signer   signer
 	// matched holds the indexes of the ignores that applied to something.
 	matched map[int]bool
 	// masked counts the items under each address that hides a secret, to keep them apart.
@@ -42,6 +43,7 @@ func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Buil
 		policy:   policy,
 		ignores:  ignoresOf(heading.Target, policy),
 		names:    names{redactor: redactor, known: map[string]string{}},
+		signer:   newSigner(policy.Key, heading.Target),
 		matched:  map[int]bool{},
 		masked:   map[string]int{},
 		hosts:    hostItems{byChange: map[string]*sharedItem{}},
@@ -103,6 +105,7 @@ func (b *Builder) assess(finding safety.Finding) drift.Item {
 		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
 	}
 	item.OpensIssue = s.Observed && (item.OpensIssue || slices.ContainsFunc(item.Notes, opensIssue))
+	b.sign(&item, s)
 	shortened := item.Action == drift.Create && s.ListsDefaults
 	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
 		item.Digest = digestOf(item.Changes)
@@ -184,12 +187,16 @@ func (b *Builder) Catalogs(nodes []drift.Nodes, sum drift.Catalog) {
 
 func (b *Builder) finish(err error) drift.Report {
 	for _, shared := range b.hosts.finish() {
+		shared.values.into(&shared.item, b.signer.name)
 		b.keep(shared.item, shared.observed)
 	}
 	b.finishRefreshes()
 	b.report.Context = b.names.maskContext(b.Context)
 	b.report.Judgement = drift.Judgement
 	b.report.ShowsAll = b.policy.Values == redact.All
+	if b.report.HasFindings() {
+		b.report.Key = b.signer.name
+	}
 	if err != nil {
 		b.report.Fail(b.Text(err.Error()))
 	}

@@ -10,7 +10,7 @@ import (
 	"driftbot/internal/redact"
 )
 
-// This file tells apart changes that read the same. It uses no hidden value, since a hash of a weak secret would give it away.
+// This file tells apart changes that read the same. It needs no key, and so uses no hidden value.
 
 func digestOf(changes []drift.Change) string {
 	seals := make([]string, len(changes))

@@ -25,6 +25,7 @@ type sharedItem struct {
 	observed     bool
 	foldFrom     int
 	detailVaries bool
+	values       hostValues
 }
 
 func (h *hostItems) add(item drift.Item, s *safety.Subject) {
@@ -32,10 +33,13 @@ func (h *hostItems) add(item drift.Item, s *safety.Subject) {
 	shared := h.byChange[key]
 	if shared == nil {
 		h.byChange[key] = &sharedItem{item: item, observed: s.Observed, foldFrom: s.FoldFrom}
+		h.byChange[key].values.add(item)
 		h.inOrder = append(h.inOrder, h.byChange[key])
 		return
 	}
+	shared.values.add(item)
 	into := &shared.item
+	into.HidesValues = into.HidesValues || item.HidesValues
 	into.Hosts = append(into.Hosts, item.Hosts...)
 	into.Risk = drift.MaxRisk(into.Risk, item.Risk)
 	if into.Digest != item.Digest { // it would change whenever the first host is put right

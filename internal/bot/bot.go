@@ -179,7 +179,7 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 			return s.result, errors.Join(problems...)
 		}
 	}
-	return s.result, errors.Join(append(problems, s.finishInbox(ctx, inbox))...)
+	return s.result, errors.Join(append(problems, s.finishInbox(ctx, inbox), s.reportUnfinished(ctx, inbox.recent))...)
 }
 
 // SyncIssue brings one issue in line with its target's report, whoever wrote that issue. It answers no command, and touches no other.

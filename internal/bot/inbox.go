@@ -36,8 +36,8 @@ const (
 type inbox struct {
 	requests map[record.Identity][]triage.Request
 	refusals []refusal
-	// answers are the bot's own comments.
-	answers []forge.Comment
+	// recent are all the comments that were read, and answers the bot's own among them.
+	recent, answers []forge.Comment
 	// jobs are those that wait for a scan.
 	jobs []drift.Job
 }
@@ -52,14 +52,15 @@ func ReplyKey(comment int64) string { return fmt.Sprintf("reply:%d:", comment) }
 
 func refusalKey(author string) string { return "refused:" + drift.Hash(strings.ToLower(author)) }
 
-// unanswered returns the comments with commands on this run's issues that have no reply, and the bot's own comments.
-func (s *sync) unanswered(ctx context.Context) (waiting, answers []forge.Comment, err error) {
+// unanswered returns the comments with commands on this run's issues that have no reply, and an inbox with what else was read.
+func (s *sync) unanswered(ctx context.Context) (waiting []forge.Comment, in inbox, err error) {
 	comments, err := s.recentComments(ctx)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read comments, so commands wait: %w", err)
+		return nil, in, fmt.Errorf("cannot read comments, so commands wait: %w", err)
 	}
-	waiting, answers = sortOut(comments, s.Reader.Login())
-	return slices.DeleteFunc(waiting, func(comment forge.Comment) bool { return !s.answersFor(comment.Issue) }), answers, nil
+	in.recent = comments
+	waiting, in.answers = sortOut(comments, s.Reader.Login())
+	return slices.DeleteFunc(waiting, func(comment forge.Comment) bool { return !s.answersFor(comment.Issue) }), in, nil
 }
 
 // answersFor reports whether commands on the issue are this run's to answer.
@@ -90,8 +91,8 @@ func mayBeCommand(comment forge.Comment) bool {
 }
 
 func (s *sync) readInbox(ctx context.Context) (inbox, error) {
-	waiting, answers, err := s.unanswered(ctx)
-	in := inbox{requests: map[record.Identity][]triage.Request{}, answers: answers}
+	waiting, in, err := s.unanswered(ctx)
+	in.requests = map[record.Identity][]triage.Request{}
 	problems := []error{err}
 	gate := s.newGate(ctx)
 	accepted := 0

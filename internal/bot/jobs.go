@@ -20,14 +20,28 @@ import (
 	"driftbot/internal/triage"
 )
 
-// Jobs lists the jobs that someone who may has asked for, and that wait for a scan. It writes nothing.
-func (b *Bot) Jobs(ctx context.Context, policy *drift.Policy, share coverage.Share) ([]drift.Job, error) {
+// Brief is what a scan needs to know of the issues.
+type Brief struct {
+	// Jobs are those that someone who may has asked for, and that wait for a scan.
+	Jobs []drift.Job
+	// Hidden has, by target, the hidden values that its issue knows.
+	Hidden map[string]drift.HiddenValues
+}
+
+// Brief reads the issues for a scan. It writes nothing.
+func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share coverage.Share) (Brief, error) {
 	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &coverage.Scope{Share: share}})
 	if err != nil {
-		return nil, err
+		return Brief{}, err
 	}
 	in, err := s.readInbox(ctx)
-	return in.jobs, err
+	brief := Brief{Jobs: in.jobs, Hidden: map[string]drift.HiddenValues{}}
+	for _, issue := range s.issues.current() {
+		if hidden := drift.HiddenIn(issue.Record.Report.Items); len(hidden) > 0 && issue.State() != record.Over {
+			brief.Hidden[issue.Record.Key] = hidden
+		}
+	}
+	return brief, err
 }
 
 // jobOf makes the job of a comment's command, and reports whether this run's scan has done its part.

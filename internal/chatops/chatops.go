@@ -112,14 +112,6 @@ func (s Set) Find(verb string) Command {
 	return nil
 }
 
-// Prepares reports whether any command has work to do in the scan.
-func (s Set) Prepares() bool {
-	return slices.ContainsFunc(s, func(command Command) bool {
-		steps := command.Describe().Job
-		return steps != nil && steps.Prepare != nil
-	})
-}
-
 // Without returns the set with a command turned off. Whoever gives it is told why.
 func (s Set) Without(verb string, why prose.Text) Set {
 	s = slices.Clone(s)

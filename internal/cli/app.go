@@ -29,13 +29,14 @@ type app struct {
 	Build
 	System
 
-	flags       flags
-	log         *slog.Logger
-	progress    *progress
-	operator    config.Operator
-	credentials *credential.Store
-	accounts    connect.Accounts
-	metrics     metrics.Recorder
+	flags          flags
+	log            *slog.Logger
+	progress       *progress
+	operator       config.Operator
+	credentials    *credential.Store
+	accounts       connect.Accounts
+	metrics        metrics.Recorder
+	fingerprintKey string
 }
 
 func (a *app) getenv(name string) string { return proc.Getenv(a.Environment, name) }
@@ -75,6 +76,21 @@ func (a *app) setUp(cmd *cobra.Command) error {
 	limits.RetiredIssues = cmp.Or(a.flags.mostRetired, limits.RetiredIssues)
 	limits.Writes = cmp.Or(a.flags.mostWrites, limits.Writes)
 	a.credentials.Learn(a.operator, a.flags.forgeURL)
+	if cmd.Annotations[needsNoConfig] != "" {
+		return nil
+	}
+	return a.readFingerprintKey()
+}
+
+func (a *app) readFingerprintKey() (err error) {
+	const variable, shortest = "DRIFTBOT_FINGERPRINT_KEY", 16
+	a.fingerprintKey, err = a.credentials.Read(variable, a.getenv(variable+"_FILE"))
+	if err != nil {
+		return fmt.Errorf("%s_FILE: %w", variable, err)
+	}
+	if a.fingerprintKey != "" && len(a.fingerprintKey) < shortest {
+		return fmt.Errorf("%s needs at least %d characters, or it could be guessed; make one with `openssl rand -hex 32`", variable, shortest)
+	}
 	return nil
 }
 
@@ -113,7 +129,7 @@ func (a *app) scanOptions() scan.Options {
 		Share: a.flags.share(), Values: a.flags.values, DefaultValues: defaults.Values, MaxValues: allow.Values,
 		Jobs: cmp.Or(a.flags.jobs, defaults.Jobs), Timeout: cmp.Or(a.flags.timeout, time.Duration(defaults.Timeout)),
 		Limits: engine.Limits{NoCommands: allow.Commands != nil && !*allow.Commands, NoHTTP: allow.HTTP != nil && !*allow.HTTP},
-		Env:    a.credentials.ChildEnvironment(), Credentials: a.credentials.All(),
+		Env:    a.credentials.ChildEnvironment(), Credentials: a.credentials.All(), FingerprintKey: a.fingerprintKey,
 		CacheDir: a.cacheDir(), DirectProviders: a.flags.directProviders, Now: a.Now, Log: a.log, Progress: a.progress.show,
 	}
 	if a.flags.deadline > 0 {

@@ -86,7 +86,7 @@ func ignoreOf(item drift.Item, call chatops.Call, earlier []record.Hold) (record
 			return old.IsAbout(item) && old.Has(change) && old.HostsHash == ignore.HostsHash && slices.Equal(old.Hosts, ignore.Hosts)
 		})
 		if names(change) || ignoredAlready {
-			ignore.Attributes = append(ignore.Attributes, record.Attribute{Path: change.Path, Seal: change.Seal()})
+			ignore.Attributes = append(ignore.Attributes, record.AttributeOf(change))
 		}
 	}
 	return ignore.Pinned(item), slices.ContainsFunc(item.Changes, names)
@@ -133,10 +133,12 @@ func (Ignore) Reply(answer chatops.Answer) markdown.Text {
 	}
 	text += " until the change is different."
 	var only []string
-	hidden := false
+	var keyed, unkeyed bool
 	for at, item := range outcome.Items {
+		hides := item.HidesValues || slices.ContainsFunc(item.Changes, drift.Change.IsHidden)
+		keyed = keyed || hides && item.Keyed != ""
+		unkeyed = unkeyed || hides && item.Keyed == ""
 		for _, change := range item.Changes {
-			hidden = hidden || change.IsHidden()
 			if hold := outcome.Holds[at]; hold.Fingerprint == "" && hold.Has(change) && !slices.Contains(only, change.Path) {
 				only = append(only, change.Path)
 			}
@@ -145,8 +147,11 @@ func (Ignore) Reply(answer chatops.Answer) markdown.Text {
 	if len(only) > 0 {
 		text += " That covers only " + prose.Names(only, 5) + ", and the other changes stay in the issue. To ignore those too, add `attributes *`."
 	}
-	if hidden {
-		text += " Where a value is hidden, I notice a different edit only if it touches other attributes or lines."
+	if unkeyed {
+		text += " I have no key for hidden values, so this also covers any other value in the same attributes and lines. " +
+			"With `DRIFTBOT_FINGERPRINT_KEY` set, it would not."
+	} else if keyed {
+		text += " Another hidden value counts as different."
 	}
 	var reply markdown.Document
 	reply.Say(text + " To make that permanent, whatever the values, add this to `.driftbot.yaml`:")

@@ -24,7 +24,7 @@ func (i Item) Abridge(budget int) Item {
 			c.Diff = ""
 			whole = false
 		}
-		budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff)
+		budget -= 20 + len(c.Path) + len(c.Before) + len(c.After) + len(c.Diff) + len(c.Keyed)
 		if len(kept) == 0 || kept[len(kept)-1].Entry != c.Entry { // a repeat is compressed away
 			budget -= len(c.Entry.Text)
 		}

@@ -108,6 +108,9 @@ type Item struct {
 	// Digest tells apart changes that read the same, by what is safe to know: all the settings
 	// of a new resource that could be shown, the lines that a hidden edit touches, a task's file, and what it restarts.
 	Digest string `json:"digest,omitempty"`
+	// HidesValues means that something which decides the change is not shown. Keyed then tells that apart, if there was a key.
+	HidesValues bool  `json:"hides_values,omitempty"`
+	Keyed       Keyed `json:"keyed,omitempty"`
 	// Unchecked is set only in an issue's marker: the last scan did not look at the item, or at these of its hosts.
 	Unchecked   bool     `json:"unchecked,omitempty"`
 	UncheckedOn []string `json:"unchecked_on,omitempty"`
@@ -197,6 +200,8 @@ type Change struct {
 	Sensitive         bool       `json:"sensitive,omitempty"`
 	Cause             Cause      `json:"cause,omitempty"`
 	ForcesReplacement bool       `json:"forces_replacement,omitempty"`
+	// Keyed is set on what an update does not show.
+	Keyed Keyed `json:"keyed,omitempty"`
 	// Entry is the rule of a list that the attribute belongs to. It is no part of the change's identity.
 	Entry Entry `json:"entry,omitzero"`
 }
@@ -221,7 +226,7 @@ func (i Item) kind() string {
 }
 
 // Fingerprint identifies the item together with its change. It covers only
-// what the report shows, since a hash of a weak secret would give it away.
+// what the report shows. Keyed covers the rest.
 func (i Item) Fingerprint() string { return Hash(i.Address, i.PreviousAddress, i.changeHash()) }
 
 func (i Item) changeHash() string {
@@ -281,7 +286,7 @@ func SortItems(items []Item) {
 		if order != 0 {
 			return order
 		}
-		return cmp.Compare(a.Fingerprint(), b.Fingerprint())
+		return cmp.Or(cmp.Compare(a.Fingerprint(), b.Fingerprint()), cmp.Compare(a.Keyed, b.Keyed))
 	})
 }
 

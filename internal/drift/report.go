@@ -94,13 +94,19 @@ type Context struct {
 	Seconds float64  `json:"seconds,omitempty"`
 	// ShowsAll means that only secrets are hidden.
 	ShowsAll bool `json:"shows_all,omitempty"`
+	// Key names the key of the findings' keyed hashes.
+	Key string `json:"key,omitempty"`
+	// ScannedTwice means that a hidden value was not the issue's, and a second scan has shown which ones hold still.
+	ScannedTwice bool `json:"scanned_twice,omitempty"`
+	// Modules sums up the content of the code that was downloaded.
+	Modules string `json:"modules,omitempty"`
 	// Judgement is that of the driftbot which made the report.
 	Judgement int `json:"judgement,omitempty"`
 }
 
 // Judgement rises with each release that shows other values, or has other rules, for the same drift.
 // An issue can then tell what an upgrade has changed from what the world has.
-const Judgement = 1
+const Judgement = 2
 
 // Commit is a commit that touched a target.
 type Commit struct {

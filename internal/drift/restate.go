@@ -8,6 +8,9 @@ import (
 // Restates reports whether the item can be the old one's change, as a driftbot shows it that hides more or less.
 // It must touch no other attribute, and contradict no value that was shown.
 func (i Item) Restates(old Item) bool {
+	if old.Keyed.Contradicts(i.Keyed) {
+		return false
+	}
 	if i.Fingerprint() == old.Fingerprint() {
 		return true
 	}

@@ -1,21 +1,18 @@
 package drift
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // This file says whether a change is the one that someone saw.
 
 // SameDigest compares two items' digests. A missing one, as in an older report, tells nothing apart.
 func SameDigest(a, b string) bool { return a == b || a == "" || b == "" }
 
-// SameChange reports whether nothing tells the two items' changes apart, on whichever hosts they are.
-func (i Item) SameChange(other Item) bool {
-	return i.Fingerprint() == other.Fingerprint() && SameDigest(i.Digest, other.Digest)
+// SameChange reports whether a later item has nothing that this one's change has not, on whichever hosts they are.
+func (i Item) SameChange(later Item) bool {
+	return i.Fingerprint() == later.Fingerprint() && SameDigest(i.Digest, later.Digest) && !i.Keyed.Contradicts(later.Keyed)
 }
 
-// Seal sums up the change and its hosts.
+// Seal sums up the change and its hosts. It has no keyed part, so it outlasts a key.
 func (i Item) Seal() string { return Hash(i.Fingerprint(), i.Digest, i.HostsHash()) }
 
 // Seal sums up all that is known of one attribute's change.
@@ -26,11 +23,6 @@ func (c Change) Seal() string {
 // IsHidden reports whether the change has values, and shows none of them.
 func (c Change) IsHidden() bool {
 	return c.Before+c.After+c.Diff == "" && !slices.Contains([]ChangeKind{Computed, Reordered, Reformatted}, c.Kind)
-}
-
-// TriggersWriteOnly reports whether an attribute is the counter whose change sends a value that no plan has.
-func TriggersWriteOnly(attribute string) bool {
-	return strings.HasSuffix(attribute, "_wo_revision") || strings.HasSuffix(attribute, "_wo_version")
 }
 
 // Places lists the item's hosts. An item with none is in the one place "".

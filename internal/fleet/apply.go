@@ -3,10 +3,8 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"driftbot/internal/apply"
 	"driftbot/internal/bot"
@@ -30,19 +28,22 @@ type ApplyOrder struct {
 	Branch, Bot string
 	// Digest, if set, is that of the comment which asked for it.
 	Digest *apply.Digest
+	// Unattended means that nobody looks at the plan.
+	Unattended bool
+	// Dump is given a state that could be stored nowhere.
+	Dump func(state []byte)
 	// Confirm is shown the plan, and what else there is to know of it. It returns an error to stop.
 	Confirm func(plan drift.Report, remarks []prose.Text) error
 }
 
-// Refusal says why nothing was applied.
-type Refusal struct {
-	Why   prose.Text
-	Items []prose.Text
+func refuse(why prose.Text, items ...prose.Text) error {
+	return &engine.Refusal{Why: why, Items: items}
 }
 
-func (r *Refusal) Error() string {
+// refusalText has only driftbot's own words, and addresses.
+func refusalText(r *engine.Refusal) string {
 	const most = 50
-	text := "nothing was applied. " + prose.Plain(r.Why)
+	text := prose.Plain(r.Why)
 	for _, line := range r.Items[:min(len(r.Items), most)] {
 		text += "\n- " + prose.Plain(line)
 	}
@@ -51,8 +52,6 @@ func (r *Refusal) Error() string {
 	}
 	return text
 }
-
-func refuse(why prose.Text, items ...prose.Text) error { return &Refusal{Why: why, Items: items} }
 
 // An application is one apply in progress.
 type application struct {
@@ -65,9 +64,12 @@ type application struct {
 	// whole is the first plan, and aside what the next one leaves out of it.
 	whole *drift.Report
 	aside []drift.Item
-	// claim is the comment that says that the apply has begun.
-	claim  *forge.Comment
-	record render.Application
+	// untracked and ignored are the files that were in no commit before anything ran.
+	untracked, ignored []string
+	// claim is the comment that says that the apply has begun, and stopBeating ends its signs of life.
+	claim       *forge.Comment
+	stopBeating func()
+	record      render.Application
 }
 
 // Apply applies what an issue shows. Its outcome is that of the scan afterwards, and its error says why the apply was refused or failed.
@@ -86,26 +88,33 @@ func (f *Fleet) Apply(ctx context.Context, order ApplyOrder) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if err := a.findIssue(ctx); err != nil {
-		return Outcome{}, err
+		return Outcome{}, notApplied(err)
 	}
 	if err := a.checkUnused(ctx); err != nil {
-		return Outcome{}, err
+		return Outcome{}, notApplied(err)
 	}
+	a.warnOfUnfinished(ctx)
 	if err = a.checkIssue(); err == nil {
 		err = a.checkCheckout(ctx, r)
 	}
+	var done engine.Outcome
 	if err == nil {
-		err = a.project.Apply(ctx, f.Scan, a.page.Record.Key, func(plan drift.Report) (engine.Verdict, error) { return a.review(ctx, plan) })
+		done, err = a.project.Apply(ctx, f.Scan, a.page.Record.Key, func(plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error) {
+			return a.review(ctx, plan, apply.Code{Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Others: others})
+		})
 	}
-	return a.finish(ctx, r, err)
+	if a.claim == nil && err != nil {
+		return Outcome{}, a.giveUp(ctx, err)
+	}
+	return a.finish(ctx, r, done, err)
 }
 
 // review is asked about the whole plan, and then about the one that leaves out what is set aside.
-func (a *application) review(ctx context.Context, plan drift.Report) (engine.Verdict, error) {
+func (a *application) review(ctx context.Context, plan drift.Report, code apply.Code) (engine.Verdict, error) {
 	planned, _ := apply.Planned(plan)
 	switch {
 	case plan.Status == drift.Failed, plan.Status == drift.Partial && a.whole == nil: // one that leaves something out is partial
-		return engine.Verdict{}, refuse("The plan is not complete: " + prose.Quote(plan.Error))
+		return engine.Verdict{}, &engine.Refusal{Why: "The plan is not complete.", Detail: plan.Error}
 	case a.whole != nil:
 		if beyond := apply.Beyond(*a.whole, plan, a.aside); len(beyond) > 0 {
 			return engine.Verdict{}, refuse("What is snoozed or ignored cannot be left out: the plan without it still acts on " + prose.Names(beyond, 10) + ".")
@@ -114,13 +123,12 @@ func (a *application) review(ctx context.Context, plan drift.Report) (engine.Ver
 			return engine.Verdict{}, refuse("All that was reviewed depends on what is snoozed or ignored. Resume that and review it, or apply by hand.")
 		}
 	default:
-		isRead := a.project.Reader(a.page.Record.Key, a.Scan.Env)
 		// An empty plan leads to a scan that closes the issue, so that too has to be of the commit.
-		if err := a.checkUntracked(ctx, plan.Folders, isRead); err != nil || len(planned) == 0 {
+		if err := a.checkUntracked(slices.Concat(plan.Folders, code.Own)); err != nil || len(planned) == 0 {
 			return engine.Verdict{}, err
 		}
 		a.whole = &plan
-		if err := a.checkPlan(ctx, plan, isRead); err != nil || len(a.aside) > 0 {
+		if err := a.checkPlan(ctx, plan, code); err != nil || len(a.aside) > 0 {
 			return engine.Verdict{LeaveOut: a.aside}, err
 		}
 	}
@@ -129,6 +137,9 @@ func (a *application) review(ctx context.Context, plan drift.Report) (engine.Ver
 	all, ignored := apply.Planned(*a.whole)
 	a.record.Applied = drift.Addresses(planned)
 	a.record.LeftOut = drift.Without(drift.Addresses(slices.Concat(all, ignored)), a.record.Applied)
+	if err := a.checkHidden(plan, code); err != nil {
+		return engine.Verdict{}, err
+	}
 	if err := a.order.Confirm(plan, a.record.Remarks()); err != nil {
 		return engine.Verdict{}, err
 	}
@@ -137,65 +148,4 @@ func (a *application) review(ctx context.Context, plan drift.Report) (engine.Ver
 	}
 	a.Log.Info("applying", "target", plan.Target, "changes", len(planned))
 	return engine.Verdict{Apply: true}, a.begin(ctx)
-}
-
-// recording is how long the result may take to reach the issue after an interrupt.
-const recording = time.Minute
-
-// finish records what came of it, and brings the issue up to date unless nothing has changed.
-func (a *application) finish(ctx context.Context, r Repository, failure error) (Outcome, error) {
-	links := a.bot.Site().Links
-	write := func(do func(context.Context) error) error {
-		patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), recording)
-		defer cancel()
-		return do(patient)
-	}
-	if _, isRefusal := errors.AsType[*Refusal](failure); failure != nil && a.claim == nil && !isRefusal {
-		failure = fmt.Errorf("nothing was applied: %w", failure)
-	}
-	a.record.Interrupted = ctx.Err() != nil && failure != nil
-	if failure != nil {
-		a.record.Error = failure.Error()
-	}
-	if a.claim == nil && failure != nil {
-		if a.order.Digest == nil || errors.Is(failure, errUsed) {
-			return Outcome{}, failure
-		}
-		return Outcome{}, errors.Join(failure, write(func(ctx context.Context) error { // whoever asked is not watching this log
-			_, err := a.bot.Writer.CreateComment(ctx, a.issue.Number, a.keyed(a.record.Refused()))
-			return err
-		}))
-	}
-	note := func(ctx context.Context) error {
-		if a.claim == nil {
-			return nil
-		}
-		return a.bot.Writer.EditComment(ctx, a.claim.ID, a.keyed(a.record.Ended(links)))
-	}
-	if failure != nil {
-		failure = fmt.Errorf("the apply did not succeed, and is not tried again: %w", failure)
-	}
-	if err := write(note); err != nil || ctx.Err() != nil {
-		return Outcome{}, errors.Join(failure, err, ctx.Err())
-	}
-	if a.claim == nil {
-		a.Log.Info("the plan has nothing left to apply", "target", a.page.Record.Key)
-	}
-
-	options := a.Scan
-	options.Only = []string{a.page.Record.Key}
-	document, err := a.project.Scan(ctx, options)
-	if err != nil || len(document.Reports) == 0 {
-		return Outcome{}, errors.Join(failure, err)
-	}
-	a.record.After = new(document.Reports[0].Watching(a.page.Record.Watched()))
-	for _, health := range a.record.After.Health {
-		if !health.Passed {
-			a.Log.Warn("a health check fails, so the issue stays open", "check", health.Name)
-		}
-	}
-	outcome := Outcome{Repository: r.Name, Document: document}
-	noted := write(note)
-	outcome.Result, err = a.bot.SyncIssue(ctx, a.issue, document, a.claim != nil && failure == nil)
-	return outcome, errors.Join(failure, noted, err)
 }

@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
+	"driftbot/internal/apply"
 	"driftbot/internal/bot"
 	"driftbot/internal/forge"
 	"driftbot/internal/markdown"
 	"driftbot/internal/page"
+	"driftbot/internal/prose"
 	"driftbot/internal/render"
 )
 
@@ -18,10 +22,7 @@ import (
 
 // key is that of the apply's comment. One that a comment asked for has the same key in every run.
 func (a *application) key() string {
-	if a.order.Digest != nil {
-		return "apply:" + a.order.Digest.String()
-	}
-	return "apply:by-hand"
+	return apply.Key(a.order.Digest)
 }
 
 // claims lists the comments by which this request was taken up, and finds out whose it is.
@@ -68,7 +69,7 @@ func (a *application) checkUnused(ctx context.Context) error {
 
 // begin says on the issue that the apply starts. What cannot be recorded is not applied, and of two runs for one request the later gives way.
 func (a *application) begin(ctx context.Context) error {
-	claim, err := a.bot.Writer.CreateComment(ctx, a.issue.Number, a.keyed(a.record.Begun(a.bot.Site().Links)))
+	claim, err := a.bot.Writer.CreateComment(ctx, a.issue.Number, a.begun(firstBeat))
 	if err != nil {
 		return fmt.Errorf("it cannot be recorded on the issue: %w", err)
 	}
@@ -80,7 +81,51 @@ func (a *application) begin(ctx context.Context) error {
 		return errors.Join(err, a.bot.Writer.DeleteComment(ctx, claim.ID))
 	}
 	a.claim = &claim
+	beating, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var beats sync.WaitGroup
+	beats.Go(func() { a.beat(beating) })
+	a.stopBeating = func() {
+		cancel()
+		beats.Wait()
+	}
 	return nil
+}
+
+// The pauses between an apply's signs of life. They grow, since each is an edit.
+const (
+	firstBeat   = 10 * time.Second
+	longestBeat = 2 * time.Minute
+)
+
+// begun promises the next sign of life, by whose absence the bot knows that this run was killed.
+func (a *application) begun(pause time.Duration) string {
+	return a.keyed(apply.Due(a.record.Begun(a.bot.Site().Links), a.Scan.Now().Add(pause)))
+}
+
+func (a *application) beat(ctx context.Context) {
+	for pause := firstBeat; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		pause = min(2*pause, longestBeat)
+		err := patiently(ctx, func(ctx context.Context) error { return a.bot.Writer.EditComment(ctx, a.claim.ID, a.begun(pause)) })
+		if err != nil {
+			a.Log.Warn("cannot say on the issue that the apply goes on", "error", err)
+		}
+	}
+}
+
+// warnOfUnfinished comes before the plan, which may well fail on the lock that such an apply has left.
+func (a *application) warnOfUnfinished(ctx context.Context) {
+	comments, _ := a.bot.Reader.Comments(ctx, a.issue.Number) // the state's lock still guards it
+	for _, running := range apply.Running(comments) {
+		if a.mayClaim(ctx, running.Author) {
+			a.Log.Warn("an earlier apply of this issue is unfinished: it has not reported back. "+prose.Plain(render.CheckUnfinished),
+				"by", running.Author, "began", running.CreatedAt)
+		}
+	}
 }
 
 func (a *application) keyed(text markdown.Text) string { return page.Keyed(text, a.key()) }

@@ -112,14 +112,14 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 	return checkout, ctx.Err()
 }
 
-// addJobs adds the waiting jobs to a checkout. A sweep scans every target anyway, so it needs only those with more to do there.
+// addJobs adds the waiting jobs to a checkout, and what else its scan needs to know of the issues.
 func (f *Fleet) addJobs(ctx context.Context, b *bot.Bot, checkout *Checkout, dir string, commandsOnly bool) error {
-	if !commandsOnly && !f.Commands.Prepares() {
-		return nil
-	}
 	project, err := scan.OpenConfig(dir, f.Engines)
 	if err == nil {
-		checkout.Jobs, err = b.Jobs(ctx, project.Config.Policy(), f.Scan.Share.In(checkout.Repository))
+		var brief bot.Brief
+		brief, err = b.Brief(ctx, project.Config.Policy(), f.Scan.Share.In(checkout.Repository))
+		checkout.Jobs = brief.Jobs
+		checkout.Hidden = brief.Hidden
 	} else { // the cause may quote the file, which can be a link to a credential, and the scan gets to read this error
 		err = errors.New("commands wait until .driftbot.yaml can be read; `driftbot validate` says what is wrong with it")
 	}

@@ -31,10 +31,12 @@ type Checkout struct {
 	Dir        string       `json:"dir,omitempty"`
 	Origin     drift.Origin `json:"origin,omitzero"`
 	// Jobs are those that wait for a scan. Only lists their targets, and is null in a sweep, which scans all.
-	Jobs     []drift.Job `json:"jobs,omitempty"`
-	Only     []string    `json:"only"`
-	Rewrites []Rewrite   `json:"rewrites,omitempty"`
-	Error    string      `json:"error,omitempty"`
+	Jobs []drift.Job `json:"jobs,omitempty"`
+	Only []string    `json:"only"`
+	// Hidden has, by target, the hidden values that its issue knows.
+	Hidden   map[string]drift.HiddenValues `json:"hidden,omitempty"`
+	Rewrites []Rewrite                     `json:"rewrites,omitempty"`
+	Error    string                        `json:"error,omitempty"`
 }
 
 // claimWorkspace refuses a folder that holds anything but an earlier fetch, since cloning deletes what is in its way.

@@ -39,6 +39,7 @@ func (r Record) Compare(findings []drift.Item) Comparison {
 
 	var strangers []drift.Item
 	present := map[string]bool{}
+	hidesOther := r.LeftOut.hiddenTest(findings)
 	for _, item := range findings {
 		id := shortID(item)
 		rank, known := ranks[id]
@@ -47,7 +48,7 @@ func (r Record) Compare(findings []drift.Item) Comparison {
 			continue
 		}
 		present[id] = true
-		seen := wasShown(item, listed[id]) || entries[changeOf(r.knownEntry(item))]
+		seen := wasShown(item, listed[id]) || entries[changeOf(r.knownEntry(item))] && !hidesOther(item)
 		if !seen {
 			c.unseen[item.Fingerprint()] = true
 		}
@@ -63,6 +64,11 @@ func (r Record) Compare(findings []drift.Item) Comparison {
 	}
 	c.Gone = len(present) < len(ranks)
 	r.compareStrangers(&c, strangers)
+	for _, item := range strangers {
+		if c.Saw(item) && hidesOther(item) {
+			c.unseen[item.Fingerprint()] = true
+		}
+	}
 	return c
 }
 

@@ -36,10 +36,11 @@ type Flap struct {
 	Returns int       `json:"returns,omitempty"`
 	// Pause is the longest that it has stayed away.
 	Pause time.Duration `json:"pause,omitempty"`
-	// Change and Risk are what it went with. Snoozed means that the whole issue's snooze covered that.
-	Change  string     `json:"change,omitempty"`
-	Risk    drift.Risk `json:"risk,omitempty"`
-	Snoozed bool       `json:"snoozed,omitempty"`
+	// Change, Keyed and Risk are what it went with. Snoozed means that the whole issue's snooze covered that.
+	Change  string      `json:"change,omitempty"`
+	Keyed   drift.Keyed `json:"keyed,omitempty"`
+	Risk    drift.Risk  `json:"risk,omitempty"`
+	Snoozed bool        `json:"snoozed,omitempty"`
 }
 
 // FlapKey names a finding, by its ID, in one place.
@@ -60,7 +61,7 @@ func (r Record) present() Flaps {
 	for _, item := range r.Report.Items {
 		present[AnyDrift] = Flap{}
 		id := item.ID()
-		flap := Flap{Change: FlapChange(item), Risk: item.Risk}
+		flap := Flap{Change: FlapChange(item), Keyed: item.Keyed, Risk: item.Risk}
 		for _, place := range item.Places() {
 			present[FlapKey(id, place)] = flap
 		}

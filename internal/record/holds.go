@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,10 +12,11 @@ import (
 type Hold struct {
 	Address string `json:"address,omitempty"`
 	ID      string `json:"id,omitempty"`
-	// Fingerprint and Digest are the item's. They are empty while it has changes besides Attributes.
-	Fingerprint string     `json:"fingerprint,omitempty"`
-	Digest      string     `json:"digest,omitempty"`
-	Risk        drift.Risk `json:"risk,omitempty"`
+	// Fingerprint, Digest and Keyed are the item's. They are empty while it has changes besides Attributes.
+	Fingerprint string      `json:"fingerprint,omitempty"`
+	Digest      string      `json:"digest,omitempty"`
+	Keyed       drift.Keyed `json:"keyed,omitempty"`
+	Risk        drift.Risk  `json:"risk,omitempty"`
 	// Attributes, if set, are the only changes that it covers.
 	Attributes []Attribute `json:"attributes,omitempty"`
 	// HostsHash stands for Hosts when they are many.
@@ -28,8 +30,18 @@ type Hold struct {
 
 // Attribute is one change of an item.
 type Attribute struct {
-	Path string `json:"path"`
-	Seal string `json:"seal"`
+	Path  string      `json:"path"`
+	Seal  string      `json:"seal"`
+	Keyed drift.Keyed `json:"keyed,omitempty"`
+}
+
+// AttributeOf returns what a hold remembers of a change.
+func AttributeOf(change drift.Change) Attribute {
+	return Attribute{Path: change.Path, Seal: change.Seal(), Keyed: change.Keyed}
+}
+
+func (a Attribute) covers(change drift.Change) bool {
+	return a.Path == change.Path && a.Seal == change.Seal() && !a.Keyed.Contradicts(change.Keyed)
 }
 
 // mostHeldHosts is how many hosts a hold names, unless its author did.
@@ -56,17 +68,25 @@ func (h Hold) For(item drift.Item) Hold {
 func (h Hold) Pinned(item drift.Item) Hold {
 	h.Fingerprint = item.Fingerprint()
 	h.Digest = item.Digest
+	h.Keyed = cmp.Or(item.Keyed, h.Keyed) // a scan with no key takes nothing away
+	h.Attributes = slices.Clone(h.Attributes)
+	for at, attribute := range h.Attributes {
+		if found := slices.IndexFunc(item.Changes, attribute.covers); found >= 0 {
+			h.Attributes[at].Keyed = attribute.Keyed.Renewed(item.Changes[found].Keyed)
+		}
+	}
 	uncovered := item.ChangeCount() > len(item.Changes) || slices.ContainsFunc(item.Changes, func(c drift.Change) bool { return !h.Has(c) })
 	if len(h.Attributes) > 0 && uncovered {
 		h.Fingerprint = ""
 		h.Digest = ""
+		h.Keyed = ""
 	}
 	return h
 }
 
 // Has reports whether the change is among the hold's attributes.
 func (h Hold) Has(change drift.Change) bool {
-	return slices.Contains(h.Attributes, Attribute{change.Path, change.Seal()})
+	return slices.ContainsFunc(h.Attributes, func(attribute Attribute) bool { return attribute.covers(change) })
 }
 
 // IsAbout reports whether the hold was given for this item, whatever its change is now.
@@ -74,7 +94,10 @@ func (h Hold) IsAbout(item drift.Item) bool { return h.Address == item.Address &
 
 // Fits reports whether the item's whole change is the one that is held, on whichever hosts.
 func (h Hold) Fits(item drift.Item) bool {
-	return h.IsAbout(item) && item.Risk.Rank() <= h.Risk.Rank() && h.Fingerprint == item.Fingerprint() && drift.SameDigest(h.Digest, item.Digest)
+	if !h.IsAbout(item) || item.Risk.Rank() > h.Risk.Rank() {
+		return false
+	}
+	return h.Fingerprint == item.Fingerprint() && drift.SameDigest(h.Digest, item.Digest) && !h.Keyed.Contradicts(item.Keyed)
 }
 
 // Touches reports whether the hold covers the item, or a part of it.

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +13,12 @@ import (
 const lostPrefix = "lost:"
 
 func isLost(token string) bool { return strings.HasPrefix(token, lostPrefix) }
+
+func (a Approvals) anyLost() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(a)), func(token string) bool {
+		return isLost(token) && !strings.HasPrefix(token, lostPrefix+"seal")
+	})
+}
 
 // LostApprovals are those of the ticked boxes, by their keys, and of the seals that the body has for all its boxes.
 // The first release wrote no seals.

@@ -67,6 +67,10 @@ type Record struct {
 	Acks   []Ack  `json:"acks,omitempty"`
 	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
 	TickedAt string `json:"ticked_at,omitempty"`
+	// Doubt says what else the ticks may not cover.
+	Doubt Doubt `json:"doubt,omitempty"`
+	// ChangedAgain names the findings that lost a tick because a hidden value changed.
+	ChangedAgain []string `json:"changed_again,omitempty"`
 	// Commands are the latest comments whose commands have taken effect.
 	Commands []int64 `json:"commands,omitempty"`
 	// Carried are the approvals that no ticked box shows at present.

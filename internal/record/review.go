@@ -25,9 +25,14 @@ func (r Record) Shown(ticked func(Criterion) bool) Approvals {
 	return shown
 }
 
-// Unreviewed lists the review boxes that are not ticked.
+// Unreviewed lists the review boxes about what is applied that are not ticked.
 func (r Record) Unreviewed(ticked func(Criterion) bool) []Criterion {
-	return slices.DeleteFunc(r.Criteria(), func(c Criterion) bool { return c.Question > AboutOthers || ticked(c) })
+	return slices.DeleteFunc(r.Criteria(), func(c Criterion) bool { return !r.isAboutApplied(c) || ticked(c) })
+}
+
+func (r Record) isAboutApplied(c Criterion) bool {
+	isApplied := func(row drift.Group) bool { return row.Items[0].IsApplied() }
+	return slices.ContainsFunc(c.Rows, isApplied) || c.Question == AboutOthers && r.LeftOut.Total() > 0
 }
 
 // ToApply lists the active findings that applying acts on.
@@ -35,27 +40,70 @@ func (r Record) ToApply() []drift.Item {
 	return slices.DeleteFunc(slices.Clone(r.Active()), func(item drift.Item) bool { return !item.IsApplied() })
 }
 
-// ApplyDigest sums up what applying the issue would do, and what it would leave out.
+// ApplyDigest sums up what applying the issue would do, from which code, and what it would leave out.
 func (r Record) ApplyDigest() string {
-	parts := []string{r.LeftOut.Digest}
+	parts := []string{r.LeftOut.Digest, string(r.LeftOut.Keyed), r.ReviewedCommit(), r.Report.Modules}
 	for _, item := range r.Report.Items {
 		if item.IsApplied() && (r.LeftOut.Digest == "" || r.IsHeld(item)) { // which of many are listed depends on the room
-			parts = append(parts, fmt.Sprint(item.Seal(), r.IsHeld(item)))
+			parts = append(parts, fmt.Sprint(item.Seal(), item.Keyed, r.IsHeld(item)))
 		}
 	}
 	slices.Sort(parts)
 	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", r.Key, r.Report.Workspace, parts)))
 }
 
-// HidesValues reports whether something that applying acts on could change without the issue showing it.
-func (r Record) HidesValues() bool {
-	return r.LeftOut.Digest != "" || slices.ContainsFunc(r.ToApply(), func(item drift.Item) bool {
-		isUnseen := func(c drift.Change) bool {
-			return c.IsHidden() || c.Kind == drift.Computed || drift.TriggersWriteOnly(c.Path)
-		}
-		runsCommands := slices.Contains([]drift.Action{drift.Create, drift.Replace, drift.Delete}, item.Action) // which no row lists
-		return runsCommands || item.Digest != "" || slices.ContainsFunc(item.Changes, isUnseen)
-	})
+// A Doubt is why ticks that still stand may not cover what an apply would do. Only a new review ends it.
+type Doubt string
+
+// The doubts.
+const (
+	// OtherModules means that a downloaded module has changed since a tick.
+	OtherModules Doubt = "modules"
+	// OtherKey means that a tick is older than the key of the hidden values.
+	OtherKey Doubt = "key"
+	// UnknownCode means that it is not known which code the issue showed when a box was ticked.
+	UnknownCode Doubt = "code"
+)
+
+// ReviewedAs returns the record with a note of what its ticks saw, when they were given on the earlier one.
+func (r Record) ReviewedAs(earlier Record, approved Approvals) Record {
+	r.TickedAt = ""
+	r.Doubt = ""
+	applied := slices.DeleteFunc(slices.Clone(r.Report.Items), func(item drift.Item) bool { return !item.IsApplied() })
+	if !approved.AnyReview(applied) && !approved[r.LeftOut.Digest] && !approved.anyLost() {
+		return r
+	}
+	if reviewed := earlier.ReviewedCommit(); reviewed != r.Report.Commit {
+		r.TickedAt = reviewed
+	}
+	isHiddenAndReviewed := func(item drift.Item) bool { return item.HidesValues && r.IsReviewed(approved, item) }
+	switch {
+	case earlier.Doubt != "":
+		r.Doubt = earlier.Doubt
+	case earlier.ReviewedCommit() == "" && r.Report.Commit != "":
+		r.Doubt = UnknownCode
+	case earlier.Report.Modules != r.Report.Modules:
+		r.Doubt = OtherModules
+	case earlier.Report.Key != r.Report.Key && slices.ContainsFunc(applied, isHiddenAndReviewed):
+		r.Doubt = OtherKey
+	}
+	return r
+}
+
+// Acknowledging returns the record once someone has reviewed these items, or with none the whole issue, as it stands.
+func (r Record) Acknowledging(items []drift.Item) Record {
+	others := drift.Without(drift.Addresses(r.ToApply()), drift.Addresses(items))
+	if len(items) == 0 || len(others) == 0 && r.LeftOut.Digest == "" {
+		r.TickedAt = ""
+		r.Doubt = ""
+		r.ChangedAgain = nil
+	}
+	return r
+}
+
+// IsReviewed reports whether a tick may stand for the finding, listed or not.
+func (r Record) IsReviewed(approved Approvals, item drift.Item) bool {
+	return approved.AnyReview([]drift.Item{item}) || r.LeftOut.Digest != "" && len(approved) > 0
 }
 
 // ReviewedCommit is the earliest commit at which one of the ticks may have been given.
@@ -64,5 +112,5 @@ func (r Record) ReviewedCommit() string { return cmp.Or(r.TickedAt, r.Report.Com
 // HasExactly reports whether a record that leaves findings out was made from just these.
 func (r Record) HasExactly(findings []drift.Item) bool {
 	whole := Record{Holds: r.Holds, Report: drift.Report{Items: findings}}
-	return fingerprints(findings) == r.LeftOut.Digest && whole.Total() == r.Total()
+	return fingerprints(findings) == r.LeftOut.Digest && whole.Total() == r.Total() && r.Compare(findings).SawAll()
 }

@@ -7,12 +7,15 @@ import (
 	"driftbot/internal/record"
 )
 
-func TestAWriteOnlyValueIsHiddenThoughItsCounterShows(t *testing.T) {
-	for path, want := range map[string]bool{"data_wo_revision": true, "password_wo_version": true, "version": false} {
-		item := drift.Item{Address: "a.b", Action: drift.Update, Changes: []drift.Change{{Path: path, Before: "1", After: "2"}}}
-		r := record.Record{Report: drift.Report{Items: []drift.Item{item}}}
-		if got := r.HidesValues(); got != want {
-			t.Errorf("%s: got %v, want %v", path, got, want)
-		}
+func TestOnlyBoxesAboutWhatIsAppliedAreNeeded(t *testing.T) {
+	open := drift.Item{
+		Address: "aws_security_group.web", Action: drift.Update, OpensIssue: true,
+		Notes: []drift.Note{{Rule: "open", When: drift.Now, Checklist: "SSH is closed again"}},
+	}
+	logs := drift.Item{Address: "aws_cloudwatch_log_group.app", Action: drift.Update}
+	r := record.Record{Identity: record.Identity{Kind: record.Target}, Report: drift.Report{Items: []drift.Item{open, logs}}}
+	needed := r.Unreviewed(func(record.Criterion) bool { return false })
+	if len(needed) != 1 || needed[0].Rows[0].Address() != logs.Address {
+		t.Errorf("an apply needs %+v, want only the box of %s", needed, logs.Address)
 	}
 }

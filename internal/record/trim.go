@@ -29,8 +29,11 @@ type LeftOut struct {
 	Hosts []string `json:"hosts,omitempty"`
 	// Entries counts what was cut from the report's other lists.
 	Entries map[string]int `json:"entries,omitempty"`
-	// Digest sums up all the findings, left out or not.
-	Digest string `json:"digest,omitempty"`
+	// Digest sums up all the findings, left out or not, and Keyed their hidden values.
+	Digest string      `json:"digest,omitempty"`
+	Keyed  drift.Keyed `json:"keyed,omitempty"`
+	// Hidden has a few bytes for the hidden values of each one that has any.
+	Hidden []byte `json:"hidden,omitempty"`
 }
 
 // Total counts the findings that have no row.
@@ -58,6 +61,7 @@ func (r Record) Trim(room Room) Record {
 	out.Folded = cloneOrMake(out.Folded)
 	out.Incidental = cloneOrMake(out.Incidental)
 	out.Known = slices.Clone(out.Known)
+	out.Hidden = slices.Clone(out.Hidden)
 	out.Rest = slices.Clone(out.Rest)
 	var kept, cut []drift.Item
 	for row, group := range drift.Groups(r.Active()) {
@@ -79,11 +83,13 @@ func (r Record) Trim(room Room) Record {
 	}
 	for _, item := range cut {
 		r.remember(&out, item)
+		out.rememberHidden(item)
 	}
 	out.Hosts = hostsOf(cut, out.Hosts)
 	if len(cut) > 0 {
 		if out.Digest == "" {
 			out.Digest = fingerprints(r.Report.Items)
+			out.Keyed = keyedSum(r.Report.Items)
 		}
 		r.LeftOut = out
 	}

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"time"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/markdown"
 	"driftbot/internal/prose"
@@ -11,13 +13,41 @@ type Application struct {
 	// By is the account that runs it, and AskedBy whose comment started that, if any did.
 	By, AskedBy, Commit string
 	Applied, LeftOut    []string
+	// Unverified names the changes whose hidden values no key has shown to be the reviewed ones.
+	Unverified []string
 	// OwnSettings names the caller's variables and uncommitted files that may have set a hidden value.
-	OwnSettings []string
-	// Error is scrubbed already.
-	Error       string
-	Interrupted bool
+	OwnSettings            []string
+	HasFailed, Interrupted bool
+	// Done counts the resources that were changed, Failed names those that were not, and State is one of the sentences below.
+	Done   int
+	Failed []string
+	State  prose.Text
 	// After is the scan that followed, once there is one.
 	After *drift.Report
+}
+
+// What became of the state.
+const (
+	StateSaved     prose.Text = "Its state was saved."
+	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
+	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. Apply nothing until the state is put right."
+	StateNotKnown  prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
+)
+
+// CheckUnfinished is what to do when a tool may have been killed.
+const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, and release the state's lock with `force-unlock` if it is still held. " +
+	"Then look for resources that it made and that the state lacks, and import them before anyone applies again."
+
+// Unfinished is the bot's word on an apply that has stopped giving signs of life.
+func Unfinished(by string, began time.Time) markdown.Text {
+	return markdown.Inline("The apply that " + prose.Quote(by) + " began on " + prose.Date(began) + " **never finished**: it has not reported back, " +
+		"so it was probably killed. Some changes may have been made. " + CheckUnfinished)
+}
+
+// Unheard is the bot's word on a workflow that has not begun to apply.
+func Unheard(started time.Time) markdown.Text {
+	return markdown.Inline("The apply that I started on " + prose.Date(started) + " is **unfinished**: its workflow has not reported back, and has applied nothing. " +
+		"Look at its run, which may be waiting, cancelled or broken.")
 }
 
 func (a Application) who() markdown.Text {
@@ -34,12 +64,16 @@ func (a Application) what(links markdown.Links) markdown.Text {
 
 // Begun stands until the apply has ended.
 func (a Application) Begun(links markdown.Links) markdown.Text {
-	return a.who() + " is applying " + a.what(links) + ". If this comment stays as it is, that run was killed: look at the state and its lock before anyone applies again."
+	return a.who() + " is applying " + a.what(links) + ". Until this comment gives the result, that apply is unfinished. If its run was killed, look at the state and its lock before anyone applies again."
 }
 
-// Refused is for a request that got no further than its checks.
-func (a Application) Refused() markdown.Text {
-	return "The apply that " + markdown.Code(a.AskedBy) + " asked for **did not start**:\n\n" + markdown.Fenced("text", prose.Clip(a.Error, 6000))
+// Refused is for a request that got no further than its checks. With no reason, it points to the log.
+func (a Application) Refused(why string) markdown.Text {
+	text := "The apply that " + markdown.Code(a.AskedBy) + " asked for **did not start**"
+	if why == "" {
+		return text + ". The run's log says why."
+	}
+	return text + ":\n\n" + markdown.Fenced("text", prose.Clip(why, 6000))
 }
 
 // Ended says what came of it.
@@ -47,10 +81,11 @@ func (a Application) Ended(links markdown.Links) markdown.Text {
 	var out markdown.Document
 	switch {
 	case a.Interrupted:
-		out.Paragraph(a.who() + " was applying " + a.what(links) + ", and was **interrupted**. The tool was left to save its state. Some changes may have been made, and the next scan shows the rest.")
-	case a.Error != "":
-		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**. Some changes may have been made, and it is not tried again.")
-		out.Paragraph(markdown.Fenced("text", a.Error))
+		out.Paragraph(a.who() + " was applying " + a.what(links) + ", and was **interrupted**. The next scan shows what is left.")
+		out.Say(a.progress())
+	case a.HasFailed:
+		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**. The run's log says why, and it is not tried again.")
+		out.Say(a.progress())
 	default:
 		out.Paragraph(a.who() + " applied " + a.what(links) + ", and it **succeeded**.")
 	}
@@ -63,11 +98,22 @@ func (a Application) Ended(links markdown.Links) markdown.Text {
 	return out.Text()
 }
 
+func (a Application) progress() prose.Text {
+	text := "Done: " + prose.Number(a.Done) + " of " + prose.Count(len(a.Applied), "change") + ". "
+	if len(a.Failed) > 0 {
+		text += "Failed: " + prose.Names(a.Failed, 10) + ". "
+	}
+	return text + a.State
+}
+
 // Remarks says how the plan may be other than the issue reads.
 func (a Application) Remarks() []prose.Text {
 	var remarks []prose.Text
 	if len(a.LeftOut) > 0 {
 		remarks = append(remarks, "Left out, as snoozed or ignored or as depending on that: "+prose.Names(a.LeftOut, 20)+".")
+	}
+	if len(a.Unverified) > 0 {
+		remarks = append(remarks, "No key shows that these have the hidden values that were reviewed: "+prose.Names(a.Unverified, 10)+".")
 	}
 	if len(a.OwnSettings) > 0 {
 		remarks = append(remarks, "Planned with variables or files that are in no commit, and that may change a hidden value: "+prose.Names(a.OwnSettings, 10)+".")

@@ -24,6 +24,9 @@ func (d *draft) criteria() {
 		boxes = append(boxes, page.Box(d.approved.Ticks(c), labels[c.Key], key))
 	}
 	d.Paragraph(markdown.Join(boxes, "\n"))
+	if again := d.record.ChangedAgain; len(again) > 0 && d.record.Clean == nil {
+		d.Say("A hidden value of " + prose.Names(again, 5) + " has changed again since it was reviewed, so that tick was cleared.")
+	}
 	if acks := d.record.Acks; len(acks) > 0 {
 		d.Say("Reviewed " + prose.Join(mapTo(acks, ackWords), "; "))
 	}

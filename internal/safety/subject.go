@@ -34,6 +34,11 @@ type Subject struct {
 	MayShow func(value string) bool
 	// Covers is what a decision about it is also about, beyond its differences: what it acts on, and what it sets off.
 	Covers []string
+	// Unseen are raw values that decide what applying does, and are in no leaf. Identity tells the real thing from another at its address.
+	Unseen   []string
+	Identity string
+	// FromClock, if set, reports whether a leaf's new value is another at every run.
+	FromClock func(diff.Leaf) bool
 	// HoldsSecrets means that it exists to store or make a secret.
 	HoldsSecrets bool
 	// ListsDefaults means that a new one comes with every default spelled out, so only a few telling settings are kept.

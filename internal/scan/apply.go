@@ -4,36 +4,62 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/probe"
 )
 
+// A Review is asked about each plan of an apply. others are the folders of the repository's other targets.
+type Review func(plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error)
+
 // Apply plans a target with its state's lock, and applies that plan if the review says so. No timeout cuts it short.
-// An error of the review's comes back as it is. Any other is scrubbed.
-func (p *Project) Apply(ctx context.Context, options Options, name string, review func(plan drift.Report) (engine.Verdict, error)) error {
+// An error of the review's, or a refusal, comes back as it is. Any other is scrubbed.
+func (p *Project) Apply(ctx context.Context, options Options, name string, review Review) (engine.Outcome, error) {
 	r, target, err := p.single(ctx, options, name)
 	if err != nil {
-		return err
+		return engine.Outcome{}, err
 	}
 	defer r.end()
 	definition := p.engines.Of(target.Engine)
 	if definition.Apply == nil {
-		return fmt.Errorf("driftbot does not apply %s; apply it with that tool", definition.Title())
+		return engine.Outcome{}, fmt.Errorf("driftbot does not apply %s; apply it with that tool", definition.Title())
+	}
+	var others []string
+	for _, other := range slices.Concat(p.Targets, p.Unlisted) {
+		others = append(others, other.Path)
 	}
 	heading := r.headingOf(target)
+	var outcome engine.Outcome
 	var refusal error
-	result := r.assess(ctx, target, heading, func(ctx context.Context, target engine.Target) (assess.Evidence, error) {
-		return definition.Apply(ctx, target, func(plan assess.Evidence) (verdict engine.Verdict, _ error) {
+	result := r.assess(ctx, target, heading, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
+		outcome, evidence, err = definition.Apply(ctx, target, func(plan assess.Evidence, reach engine.Reach) (verdict engine.Verdict, _ error) {
 			around := surroundings{target: target, credentials: r.Credentials}
 			reports, _ := settle([]assess.Result{assess.Report(heading, p.policy(options, target.Config.Values), around, plan)}, r.claimsBesides(name))
-			verdict, refusal = review(reports[0])
+			verdict, refusal = review(reports[0], reach, others)
 			return verdict, refusal
 		})
+		if own, isRefusal := errors.AsType[*engine.Refusal](err); isRefusal {
+			refusal = own
+		}
+		return evidence, err
 	})
 	if refusal == nil && result.Status == drift.Failed {
-		return errors.New(result.Error)
+		return outcome, errors.New(result.Error)
 	}
-	return refusal
+	return outcome, refusal
+}
+
+// AwaitHealth asks each of a target's health checks again, until it passes or its timeout is over.
+func (p *Project) AwaitHealth(ctx context.Context, options Options, name string) {
+	r, target, err := p.whole(ctx, options, name)
+	if err != nil { // the scan that follows says so
+		return
+	}
+	defer r.end()
+	if target, err = r.prepare(ctx, target); err == nil {
+		probe.Await(ctx, target)
+	}
 }

@@ -54,6 +54,11 @@ type Options struct {
 	// DirectProviders has a tool start its plugins itself.
 	DirectProviders bool
 
+	// FingerprintKey keys the hashes of hidden values, for a target that has no key of its own.
+	FingerprintKey string
+	// Hidden has, by target, the hidden values that its issue knows.
+	Hidden map[string]drift.HiddenValues
+
 	// Env is the environment for children, already without Credentials, which are scrubbed from all output too.
 	Env, Credentials []string
 	CacheDir         string
@@ -80,11 +85,14 @@ type run struct {
 	mutex   sync.Mutex
 	running []string
 	results []assess.Result
+	// second has the reports of the targets that were scanned again.
+	second map[string]drift.Report
 }
 
 // begin sets up a run, and lists the workspaces that it needs. The caller has to end it.
 func (p *Project) begin(ctx context.Context, options Options) (*run, error) {
 	r := &run{Options: options, project: p, scanners: newScanners(p.engines), started: options.Now(), scope: p.Scope(options.Share)}
+	r.second = map[string]drift.Report{}
 	r.scope.OnRequest = options.Only != nil
 	r.scope.Requested = options.Only
 	if err := r.makeFolder(); err != nil {
@@ -140,6 +148,11 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		return drift.Document{}, context.Cause(ctx)
 	}
 	reports, matched := settle(r.results, history.claimsOf(found.targets, r.results))
+	for at, report := range reports {
+		if second, found := r.second[report.Target]; found {
+			reports[at] = r.Hidden[report.Target].Steadied(report, second)
+		}
+	}
 	if err := history.save(r.results); err != nil {
 		r.Log.Debug("cannot save the scan times", "error", err)
 	}
@@ -234,6 +247,7 @@ func (p *Project) policy(options Options, targetValues redact.Mode) assess.Polic
 	policy := assess.Policy{
 		Values:         cmp.Or(options.Values, targetValues, p.Config.Values, options.DefaultValues, redact.Safe),
 		SafeAttributes: p.Config.SafeAttributes, Ignore: p.Config.Ignore, Rules: p.Config.Rules, Now: options.Now(),
+		Key: options.FingerprintKey,
 	}
 	if most := options.MaxValues; most != "" && most != redact.All {
 		// A pattern of * would make safe show what all does.

@@ -15,6 +15,13 @@ import (
 
 // single begins a run about one target, which runs none of its checks.
 func (p *Project) single(ctx context.Context, options Options, name string) (*run, engine.Target, error) {
+	r, target, err := p.whole(ctx, options, name)
+	target.Config.Checks, target.Config.Health = nil, nil
+	return r, target, err
+}
+
+// whole begins a run about one target, as it is configured.
+func (p *Project) whole(ctx context.Context, options Options, name string) (*run, engine.Target, error) {
 	options.Only = []string{name}
 	r, err := p.begin(ctx, options)
 	if err != nil {
@@ -28,9 +35,7 @@ func (p *Project) single(ctx context.Context, options Options, name string) (*ru
 		}
 		return nil, engine.Target{}, fmt.Errorf("there is no target %q here; `driftbot list` names those that there are", name)
 	}
-	target := r.found.targets[at]
-	target.Config.Checks, target.Config.Health = nil, nil
-	return r, target, nil
+	return r, r.found.targets[at], nil
 }
 
 // claimsBesides returns what the other targets' last scans have claimed.

@@ -39,12 +39,31 @@ func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Sca
 		result.Fail(cause.Error())
 		result.ErrorCause = "" // what the tool said as it was stopped is no cause
 	}
+	if r.Hidden[target.Name].DifferIn(result.Report) {
+		r.scanAgain(limited, target, heading, scanner)
+	}
 	if result.Status != drift.Clean {
 		r.addHistory(ctx, &result)
 		result.Owners = r.owners.Of(result.Report, r.project.engines.Tool(target.Engine).MainFile)
 	}
 	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
 	return result
+}
+
+// scanAgain tells a hidden value that has changed from one that differs at every run.
+func (r *run) scanAgain(ctx context.Context, target engine.Target, heading assess.Heading, scanner engine.Scanner) {
+	select {
+	case <-time.After(time.Second): // so that a clock reads differently
+	case <-ctx.Done():
+	}
+	target.Config.Checks = nil
+	target.Config.Health = nil
+	second := r.assess(ctx, target, heading, scanner)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if second.Status != drift.Failed {
+		r.second[target.Name] = second.Report
+	}
 }
 
 // limit ends a scan at its own timeout or at the run's deadline, and says which.

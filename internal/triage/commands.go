@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"driftbot/internal/chatops"
+	"driftbot/internal/drift"
 	"driftbot/internal/prose"
 	"driftbot/internal/record"
 )
@@ -87,7 +88,9 @@ func (s situation) redraws(replies []Reply) bool {
 	if s.report == nil || !slices.ContainsFunc(replies, asks) {
 		return false
 	}
-	return s.target.Altered || s.report.Commit != s.next.Report.Commit && s.next.HidesValues()
+	shown := s.next.Report
+	otherCode := s.report.Commit != shown.Commit || s.report.Modules != shown.Modules
+	return s.target.Altered || s.next.NeedsApplying() && (otherCode || drift.HiddenIn(shown.Items).DifferIn(*s.report))
 }
 
 // addScan completes the results of the commands that had the target scanned.

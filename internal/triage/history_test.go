@@ -30,7 +30,7 @@ func changesOf(items []drift.Item) changes {
 	set := changes{}
 	for _, item := range items {
 		for _, host := range item.Places() {
-			set[change{item.Address, host, item.Fingerprint()}] = true
+			set[change{item.Address, host, item.Fingerprint() + string(item.Keyed)}] = true
 		}
 	}
 	return set
@@ -79,6 +79,8 @@ func pick[T any](h *history, label string, choices ...T) T {
 	return rapid.SampledFrom(choices).Draw(h.t, label)
 }
 
+const keyName = "abcdef"
+
 var allHosts = []string{"prod1", "test1"}
 
 // alter changes the drift of one resource, or of a family of them.
@@ -91,6 +93,11 @@ func (h *history) alter() {
 	item := drift.Item{
 		Address: name, Action: drift.Update, Cause: drift.Code, Risk: pick(h, "risk", drift.Low, drift.High),
 		Changes: []drift.Change{{Path: "size", After: pick(h, "value", "1", "1", "2")}},
+	}
+	if secret := pick(h, "hidden value", "", "", "first", "second"); secret != "" {
+		item.HidesValues = true
+		item.Keyed = drift.NewKeyed(keyName, secret)
+		item.Changes[0] = drift.Change{Path: "size", Keyed: item.Keyed}
 	}
 	if name == "a" || name == "b" {
 		item.Hosts = pick(h, "hosts", allHosts[1:], allHosts, allHosts[:1])
@@ -165,6 +172,10 @@ func (h *history) scan(kind string) drift.Report {
 	case fails:
 		report.Hosts = nil
 		report.Fail(pick(h, "error", "no credentials", "timed out"))
+	}
+	if report.HasFindings() {
+		report.Key = keyName
+		report.ScannedTwice = pick(h, "scanned twice", true, false)
 	}
 	report.Settle()
 	return report

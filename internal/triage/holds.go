@@ -10,7 +10,7 @@ import (
 // This file says when a snooze or an ignore ends.
 
 // holdsAfter returns the holds that outlast the scan. A snooze lasts until its date, whether or not it
-// covers anything. An ignore ends with its change, since a hidden value could come back as anything.
+// covers anything. An ignore ends with its change, since with no key a hidden value could come back as anything.
 func (s situation) holdsAfter(known record.Record, compared record.Comparison) []record.Hold {
 	var kept []record.Hold
 	for _, hold := range known.Holds {
@@ -36,7 +36,8 @@ func follow(hold record.Hold, item drift.Item, known record.Record, compared rec
 			hold.HostsHash = item.HostsHash()
 		}
 	}
-	if len(hold.Attributes) > 0 && hold.Touches(item) && item.Abridged == nil || hold.Fits(item) && hold.Digest == "" {
+	learns := hold.Digest == "" && item.Digest != "" || hold.Keyed.Renewed(item.Keyed) != hold.Keyed
+	if len(hold.Attributes) > 0 && hold.Touches(item) && item.Abridged == nil || hold.Fits(item) && learns {
 		return hold.Pinned(item)
 	}
 	return hold

@@ -153,7 +153,8 @@ func (s situation) upgrades() bool {
 	return s.was.Record.NeedsUpgrade() && s.next.Edition > s.was.Record.Edition || s.rejudges()
 }
 
-// rejudges reports whether the scan is the first of a newer driftbot. It is stored, so that only this one is taken leniently.
+// rejudges reports whether the scan is the first of a newer driftbot, or with a new key. It is stored, so that only this one is taken leniently.
 func (s situation) rejudges() bool {
-	return len(s.was.Record.Report.Items) > 0 && s.next.Report.Judgement > s.was.Record.Report.Judgement
+	was, next := s.was.Record.Report, s.next.Report
+	return len(was.Items) > 0 && (next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
 }

@@ -15,6 +15,7 @@ func (s situation) takeDrift() situation {
 		return s
 	}
 	report := *s.report
+	shown := s.next
 	rejudged := s.next.Rejudge(report, s.approved)
 	known := rejudged.Record
 	s.approved = rejudged.Approved
@@ -34,6 +35,8 @@ func (s situation) takeDrift() situation {
 	}
 
 	findings := known.KeepingBoxes(s.next.Report.Items)
+	s.differs = s.differs || s.hidesNews(known, findings)
+	wasReviewed := s.approved
 	var compared record.Comparison
 	if s.differs {
 		compared = known.Compare(findings)
@@ -49,10 +52,8 @@ func (s situation) takeDrift() situation {
 		findings = s.approved.MarkTicked(findings)
 	}
 	s.next.Report.Items = findings
-	s.next.TickedAt = ""
-	if reviewed := known.ReviewedCommit(); reviewed != report.Commit && s.approved.AnyReview(findings) {
-		s.next.TickedAt = reviewed
-	}
+	s.next = s.next.ReviewedAs(shown, s.approved)
+	s.next.ChangedAgain = known.LostToHiddenValues(wasReviewed, compared)
 	if known.Clean != nil {
 		s.approved.ForgetApplying()
 	}
@@ -64,6 +65,21 @@ func (s situation) takeDrift() situation {
 		return s.noteUnmentioned(findings)
 	}
 	return s.noteNews(known, compared)
+}
+
+// hidesNews reports whether a scan that reads as the issue does has to be written, for the sake of its hidden values.
+func (s situation) hidesNews(known record.Record, findings []drift.Item) bool {
+	if s.report.Key == "" {
+		return false
+	}
+	compared := known.Compare(findings)
+	other := only(findings, func(item drift.Item) bool { return item.Keyed != "" && !compared.Saw(item) })
+	// One scan cannot tell a new value from one that differs at every run. That matters only once there is a decision.
+	isDecided := func(item drift.Item) bool {
+		isHeld := slices.ContainsFunc(known.Holds, func(hold record.Hold) bool { return hold.IsAbout(item) })
+		return isHeld || known.Snooze != nil || !s.was.Open || known.IsReviewed(s.approved, item)
+	}
+	return len(other) > 0 && s.report.ScannedTwice || slices.ContainsFunc(other, isDecided)
 }
 
 // noteUnmentioned is for an issue whose record is lost, which makes everything look new.
@@ -101,7 +117,7 @@ func (s *situation) withoutFlaps(arrived []drift.Item, known record.Record, comp
 	var news []drift.Item
 	for _, item := range arrived {
 		flap := s.flapOf(item, known, compared)
-		same := flap.Change == record.FlapChange(item)
+		same := flap.Change == record.FlapChange(item) && !flap.Keyed.Contradicts(item.Keyed)
 		switch {
 		case item.Risk.Rank() > flap.Risk.Rank():
 			news = append(news, item)
@@ -132,6 +148,7 @@ func (s situation) flapOf(item drift.Item, known record.Record, compared record.
 		return least
 	}
 	all.Change = record.FlapChange(item)
+	all.Keyed = item.Keyed
 	all.Risk = item.Risk
 	return all
 }

@@ -90,6 +90,9 @@ func (s sight) keep(findings, known []drift.Item) []drift.Item {
 	for _, item := range known {
 		missed := s.missed(item)
 		at, isFound := position[item.Fingerprint()]
+		if isFound && len(item.Hosts) > 0 { // other hidden values are another change, though it reads the same
+			isFound = !item.Keyed.Contradicts(findings[at].Keyed) && !findings[at].Keyed.Contradicts(item.Keyed)
+		}
 		switch {
 		case len(missed) == 0:
 		case isFound && len(item.Hosts) > 0:

@@ -52,7 +52,7 @@ type Definition struct {
 	// MayPatch returns the test for the files that a patch for a folder may edit. It sees the repository only through the Source.
 	MayPatch func(source Source, folder string, varFiles []string) func(file string) (bool, error)
 	// Apply plans with the state's lock, and applies that plan if the review says so. It is nil when the engine cannot.
-	Apply func(context.Context, Target, Review) (assess.Evidence, error)
+	Apply func(context.Context, Target, Review) (Outcome, assess.Evidence, error)
 
 	// Reads lists the files and folders of the repository that a target reads besides its own, as far as its code says.
 	Reads func(Target) []string

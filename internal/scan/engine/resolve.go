@@ -47,13 +47,3 @@ type Source interface {
 	Files(folder string) ([]string, error)
 	Read(file string) ([]byte, error)
 }
-
-// A Review looks at a saved plan. It is asked again about each plan that leaves something out.
-type Review func(plan assess.Evidence) (Verdict, error)
-
-// Verdict is what to do with a plan. The zero Verdict ends the work with nothing applied.
-type Verdict struct {
-	Apply bool
-	// LeaveOut asks for another plan, without these items.
-	LeaveOut []drift.Item
-}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"math"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,6 +18,7 @@ import (
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
 	"driftbot/internal/paths"
+	"driftbot/internal/proc"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
@@ -27,28 +28,26 @@ import (
 
 // This file applies a saved plan. Nothing else in driftbot changes infrastructure.
 
-// savingState is how long a tool may take to stop after an interrupt. It first waits for what a cloud has begun, and then saves its state.
-const savingState = 2 * time.Hour
-
-func applyReviewed(ctx context.Context, target engine.Target, review engine.Review) (assess.Evidence, error) {
+func applyReviewed(ctx context.Context, target engine.Target, review engine.Review) (outcome engine.Outcome, _ assess.Evidence, _ error) {
 	target.Applies = true
 	target.DirectProviders = true // the relay passes on no change
-	return new(scanner).do(ctx, target, func(p *planning, ctx context.Context, result *planned) error {
-		p.tool.grace = savingState // also to give back the lock
+	evidence, err := new(scanner).do(ctx, target, func(p *planning, ctx context.Context, result *planned) error {
 		for {
 			if err := p.run(ctx, result); err != nil {
 				return err
 			}
 			if p.wouldLoseState() {
-				return errors.New("it keeps a local state, and runs in a copy or a cache where no scan would find that again; give it a remote backend, or apply it by hand")
+				return errors.New("it keeps a local state in Terragrunt's own folders, where no scan would find that again; give it a remote backend, or apply it by hand")
 			}
 			p.learnNamed(&result.named)
-			verdict, err := review(result)
+			result.prepared.learnWritten(&result.named)
+			verdict, err := review(result, p.reach(result.shown))
 			switch {
 			case err != nil:
 				return err
 			case verdict.Apply:
-				return p.apply(ctx, &result.named)
+				outcome, err = p.apply(ctx, result)
+				return err
 			case len(verdict.LeaveOut) == 0:
 				return nil
 			}
@@ -57,73 +56,131 @@ func applyReviewed(ctx context.Context, target engine.Target, review engine.Revi
 			}
 		}
 	})
+	return outcome, evidence, err
 }
 
 func (p *planning) wouldLoseState() bool {
 	root := p.whole.Root()
 	inCache := p.target.Engine == Terragrunt && paths.Inside(root.Dir, p.downloadDir())
-	return p.workdir.place == inCopy && root.Backend == "local" || (p.workdir.place == inCopy || inCache) && root.Backend == ""
+	if !inCache && p.target.Generated == "" {
+		return false
+	}
+	return root.Backend == "" || root.Backend == "local" && holdsState(root.Dir)
 }
 
 // leaveOut has the next plan exclude the items. terraform-exec has no option for that.
 func (p *planning) leaveOut(items []drift.Item) error {
 	flags, possible := addressFlags("-exclude=", items)
 	if !canExclude(p.tool.program.name()) || !possible || len(flags) == 0 {
-		return fmt.Errorf("%s cannot leave out %s, which is snoozed or ignored, as OpenTofu 1.9 and later can for a resource; "+
-			"resume it and review it, adopt it, or apply by hand", p.tool.program.name(), prose.Plain(prose.Names(drift.Addresses(items), 5)))
+		return &engine.Refusal{Why: prose.Text(p.tool.program.name()) + " cannot leave out " + prose.Names(drift.Addresses(items), 5) +
+			", which is snoozed or ignored, as OpenTofu 1.9 and later can for a resource. Resume it and review it, adopt it, or apply by hand."}
 	}
 	p.tool.env["TF_CLI_ARGS_plan"] += " " + strings.Join(flags, " ")
 	return os.Remove(p.planFile)
 }
 
-// provisionerOutput is how a failed provisioner's error goes on: with its command, and what that printed.
-var provisionerOutput = regexp.MustCompile(`(?s)Error running command '.*': (exit status \d+|signal: \w+)\. Output:.*`)
-
-func (p *planning) apply(ctx context.Context, secrets *redact.Secrets) error {
-	printed, err := p.tool.run(ctx, math.MaxInt64, func(ctx context.Context, tf *tfexec.Terraform) error {
-		options := []tfexec.ApplyOption{tfexec.DirOrPlan(p.planFile)}
-		for _, count := range parallelisms(p.target.Env, "apply") {
-			options = append(options, tfexec.Parallelism(count))
-		}
-		return tf.ApplyJSON(ctx, io.Discard, options...)
-	})
-	switch problems := readPlanLog(printed).errors; {
-	case len(problems) > 0:
-		for at, text := range problems {
-			problems[at] = provisionerOutput.ReplaceAllString(text, "Its command ended with $1. The command and its output are "+redact.Hidden+".")
-		}
-		err = p.failure("apply", err, problems)
-	case err != nil && ctx.Err() == nil:
-		err = p.failure("apply", err, printedErrors(printed.Stderr))
+// withLock runs a plan, which for an apply holds the state's lock. Only the tool hears of an interrupt, and it is given all the time that it takes.
+func (p *planning) withLock(ctx context.Context, step func(context.Context) (proc.Result, error)) (proc.Result, error) {
+	if !p.target.Applies || ctx.Err() != nil {
+		return step(ctx)
 	}
-	if failure, isWorded := errors.AsType[*stepFailure](err); isWorded && (failure.lostState() || !p.learnState(ctx, secrets)) {
-		err = failure.withoutWords()
-	}
-	return errors.Join(err, p.rescueState())
+	defer proc.Tool{Verb: "plan", Mark: p.planFile}.PassInterrupt(ctx)()
+	printed, err := step(context.WithoutCancel(ctx))
+	return printed, errors.Join(context.Cause(ctx), err)
 }
 
-// learnState adds the secrets that an apply has made, which no plan had and its error may quote. It reports whether it could.
-func (p *planning) learnState(ctx context.Context, secrets *redact.Secrets) bool {
+// apply does without terraform-exec, which has the tool killed when driftbot is.
+func (p *planning) apply(ctx context.Context, result *planned) (engine.Outcome, error) {
+	command, err := p.applyCommand(result.shown)
+	if err != nil {
+		return engine.Outcome{State: engine.Untouched}, err
+	}
+	rescue := p.newRescue()
+	log := newApplyLog()
+	exitCode, err := proc.Tool{Verb: "apply", Mark: p.planFile}.RunToEnd(ctx, command, log.take, log.takeComplaint)
+	if err != nil {
+		return engine.Outcome{State: engine.Untouched}, err
+	}
+	outcome := engine.Outcome{Done: log.at(stepDone), Failed: log.at(stepFailed, stepStarted)}
+	if exitCode == 0 && log.succeeded && len(log.errors) == 0 {
+		outcome.State = engine.Saved
+		return outcome, nil
+	}
+
+	rescue.finish(log.dump, &outcome)
+	if outcome.Rescued != "" || log.failedToStore() {
+		outcome.State = engine.NotStored
+		return outcome, errWithheld
+	}
+	state, err := p.readState(context.WithoutCancel(ctx), &result.named)
+	if err != nil {
+		return outcome, errWithheld
+	}
+	if log.isIn(state) {
+		outcome.State = engine.Saved
+	}
+	problems := log.errors
+	if len(problems) == 0 {
+		problems = printedErrors(log.stderr.Bytes())
+	}
+	return outcome, p.failure("apply", fmt.Errorf("it ended with the code %d, and did not say that it had finished", exitCode), problems)
+}
+
+var errWithheld = errors.New("the tool's errors are " + redact.Hidden + ", since they may quote a secret that it made, and the state could not be read to find those")
+
+func (p *planning) applyCommand(shown *plan.Plan) (proc.Command, error) {
+	env := maps.Clone(p.tool.env)
+	env["TF_IN_AUTOMATION"] = "1"
+	args := append(slices.Clip(p.tool.command), "apply", "-json", "-input=false")
+	for _, count := range parallelisms(p.target.Env, "apply") {
+		args = append(args, "-parallelism="+strconv.Itoa(count))
+	}
+	if p.tool.takesVariablesAtApply() {
+		env["TF_CLI_ARGS_apply"] = variableFlags(env["TF_CLI_ARGS_plan"]) + env["TF_CLI_ARGS_apply"]
+	}
+	if p.tool.isAtLeast(Tofu, "1.11.0") { // it refuses a variable that is not the plan's, as one that reads the clock is not
+		file := filepath.Join(p.target.TempDir, "planned.tfvars.json")
+		values, err := shown.VariableFile()
+		if err = errors.Join(err, os.WriteFile(file, values, 0o600)); err != nil {
+			return proc.Command{}, err
+		}
+		args = append(args, "-var-file="+file)
+	}
+	return proc.Command{Args: append(args, p.planFile), Dir: p.tool.dir, Env: entries(env)}, nil
+}
+
+var (
+	argument     = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+`)
+	variableFlag = regexp.MustCompile(`^['"]?--?var(?:-file)?(=|['"]?$)`)
+)
+
+// variableFlags picks each -var and -var-file out of a shell's words, and leaves their quotes as they are.
+func variableFlags(line string) string {
+	var flags string
+	words := argument.FindAllString(line, -1)
+	for at, word := range words {
+		switch flag := variableFlag.FindStringSubmatch(word); {
+		case flag == nil:
+		case flag[1] == "=":
+			flags += word + " "
+		case at+1 < len(words):
+			flags += word + " " + words[at+1] + " "
+		}
+	}
+	return flags
+}
+
+// readState returns the addresses in the stored state, and adds the secrets that an apply has made, which its error may quote.
+func (p *planning) readState(ctx context.Context, secrets *redact.Secrets) (map[string]bool, error) {
+	const patience = 2 * time.Minute // for a backend that is down, since no interrupt ends this
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	printed, err := p.tool.runForJSON(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
 		_, err := tf.Show(ctx)
 		return err
 	})
-	return err == nil && plan.StateSecrets(printed.Stdout, secrets) == nil
-}
-
-// rescueState brings a state that the tool could not store out of a copy that is about to be removed.
-func (p *planning) rescueState() error {
-	if p.workdir.place != inCopy {
-		return nil
+	if err != nil {
+		return nil, err
 	}
-	return filepath.WalkDir(p.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() != "errored.tfstate" {
-			return nil //nolint:nilerr // what cannot be read is no state
-		}
-		kept := filepath.Join(p.original.Dir(), "errored-"+p.target.Now.UTC().Format("20060102T150405")+".tfstate")
-		if _, err := copyFile(path, kept); err != nil {
-			return fmt.Errorf("cannot keep the state that the tool could not store: %w", err)
-		}
-		return fmt.Errorf("the state that the tool could not store is in %s; give it to `state push`", kept)
-	})
+	return plan.ReadState(printed.Stdout, secrets)
 }

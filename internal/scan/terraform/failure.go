@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"driftbot/internal/assess"
-	"driftbot/internal/redact"
 )
 
 // A stepFailure is a step of the tool that failed. The tool works side by side and
@@ -35,20 +34,6 @@ func (f *stepFailure) Error() string {
 		text += fmt.Sprintf("\n\n… and %d more", more)
 	}
 	return text
-}
-
-// lostState reports whether the backend lacks what an apply has made.
-func (f *stepFailure) lostState() bool {
-	return slices.ContainsFunc(f.diagnostics, func(text string) bool { return strings.Contains(text, "errored.tfstate") })
-}
-
-var failedResource = regexp.MustCompile(`(?m)^  with .+$`)
-
-// withoutWords keeps only the resources that failed.
-func (f *stepFailure) withoutWords() error {
-	resources := failedResource.FindAllString(strings.Join(f.diagnostics, "\n"), -1)
-	return fmt.Errorf("%s failed. Its errors are %s, since they may quote a secret that it made, and the state could not be read to find those. "+
-		"If the tool could not store its state, it left errored.tfstate for `state push`.\n%s", f.step, redact.Hidden, strings.Join(resources, "\n"))
 }
 
 // describe records the causes, which are the same at whichever step, and in whichever stack, they show.

@@ -157,7 +157,9 @@ func TestAHostedStackIsNotAppliedOrPlannedFromAnotherBranch(t *testing.T) {
 	r.write(files{"cloud.tf": h.block("cloud", "app")})
 	project, err := scan.Open(r.root, builtin.Engines(), r.options.Env)
 	r.must(err)
-	err = project.Apply(t.Context(), r.options, ".", func(drift.Report) (engine.Verdict, error) { return engine.Verdict{Apply: true}, nil })
+	_, err = project.Apply(t.Context(), r.options, ".", func(drift.Report, engine.Reach, []string) (engine.Verdict, error) {
+		return engine.Verdict{Apply: true}, nil
+	})
 	assertContains(t, fmt.Sprint(err), "its runs belong to the HCP Terraform workspace acme/app")
 
 	h.change(func() { h.branch = "release" })

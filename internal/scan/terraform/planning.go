@@ -25,6 +25,7 @@ import (
 // planning is one stack on its way through init, plan and show.
 type planning struct {
 	*stack
+	scanner  *scanner
 	workdir  *workdir
 	tool     *tool
 	planFile string
@@ -34,6 +35,10 @@ type planning struct {
 	borrowedLock bool
 	// lacksState means that the backend was seen to hold none before init.
 	lacksState bool
+	// modules sums up what init downloaded.
+	modules string
+	// initializedCheckout keeps an apply's second plan from another init.
+	initializedCheckout bool
 }
 
 func (p *planning) run(ctx context.Context, result *planned) error {
@@ -66,6 +71,8 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 		result.recordsPath = shown.WouldStore(p.workdir.top)
 	}
 	result.shown = shown
+	result.key = p.key(ctx)
+	result.modules = p.modules
 	result.log.mocked = log.mocked || terragrunt && p.usesMergedMock(ctx, shown)
 	if planErr == nil {
 		result.clusters = p.inspect(ctx, shown)
@@ -75,9 +82,16 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 
 // initAndPlan skips init for as long as what the last one left is enough.
 func (p *planning) initAndPlan(ctx context.Context) (log planLog, err error) {
+	if p.target.Applies {
+		if err := p.initCheckout(ctx); err != nil {
+			return log, err
+		}
+		return p.plan(ctx)
+	}
 	isDirect := p.tool.relays == nil
 	stamp := p.stamp(fmt.Sprint(p.tool.version, isDirect))
 	if p.target.Engine != Terragrunt && p.workdir.resume(stamp) && (isDirect || p.resumePackages()) {
+		p.modules = p.workdir.rememberedModules()
 		if log, err = p.plan(ctx); !log.needsInit() {
 			return log, err
 		}
@@ -120,10 +134,14 @@ func (p *planning) init(ctx context.Context, stamp string) error {
 	} else {
 		err = p.initWithRelay(ctx, initialize)
 	}
-	if err != nil || !p.tree.Pinned() {
+	if err != nil {
 		return err
 	}
-	return p.workdir.remember(stamp)
+	p.modules = p.downloaded().sum()
+	if !p.tree.Pinned() {
+		return nil
+	}
+	return p.workdir.remember(stamp, p.modules)
 }
 
 func (p *planning) runInit(ctx context.Context) error {
@@ -142,6 +160,9 @@ func (p *planning) runInit(ctx context.Context) error {
 	var options []tfexec.InitOption
 	for _, setting := range slices.Concat(p.backendConfig, guards) {
 		options = append(options, tfexec.BackendConfig(setting))
+	}
+	if p.target.Applies && len(p.backendConfig) > 0 { // the person may have selected another environment's
+		options = append(options, tfexec.Reconfigure(true))
 	}
 	initialize := func(ctx context.Context, tf *tfexec.Terraform) error { return tf.Init(ctx, options...) }
 	printed, err := p.tool.run(ctx, proc.MaxOutput, initialize)
@@ -183,9 +204,11 @@ func (p *planning) plan(ctx context.Context) (log planLog, err error) {
 		options = append(options, tfexec.VarFile(file))
 	}
 	exitedWithChanges := false
-	printed, err := p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) (err error) {
-		exitedWithChanges, err = tf.PlanJSON(ctx, io.Discard, options...)
-		return err
+	printed, err := p.withLock(ctx, func(ctx context.Context) (proc.Result, error) {
+		return p.tool.run(ctx, proc.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) (err error) {
+			exitedWithChanges, err = tf.PlanJSON(ctx, io.Discard, options...)
+			return err
+		})
 	})
 	// An exit code can only add to what the log says. Wrappers turn 2 into 0, and some turn 1 into 0 too.
 	log = readPlanLog(printed)

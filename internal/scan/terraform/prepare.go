@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,11 +18,10 @@ import (
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
 )
 
 // This file gives a target's own commands a whole copy of the repository. They may decrypt or generate anything in it, so no link leads back.
+// For an apply they run in the checkout itself, as they do for a person.
 
 func needsCopy(target engine.Target) bool {
 	return len(target.Config.Prepare)+len(target.Config.Command) > 0 || target.Generated != "" || len(target.Patched) > 0
@@ -34,24 +34,24 @@ type preparation struct {
 	dir    string
 	// copied has each file's time, by which one that a command wrote is known.
 	copied map[string]time.Time
+	// borrowed is set in a checkout. It has the hash of each file that the steps wrote there, and removed has those that they took away.
+	borrowed map[string][sha256.Size]byte
+	removed  []string
 }
 
-// prepare always returns a preparation, which has to be removed.
+// prepare always returns a preparation, which has to be undone.
 func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets) (*preparation, error) {
 	p := &preparation{target: target, copied: map[string]time.Time{}}
 	if target.NoCommands && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
 		return p, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove `prepare` and `command`")
 	}
 	var err error
-	if p.dir, err = os.MkdirTemp(target.RunDir, "copy-"); err != nil {
+	if target.Applies {
+		p.eachWritten(func(path string, modified time.Time) { p.copied[path] = modified })
+		defer p.noteBorrowed()
+	} else if err = p.makeCopy(ctx, secrets); err != nil {
 		return p, err
 	}
-	p.target.Root = filepath.Join(resolved(p.dir), filepath.Base(target.Root))
-	secrets.AddFolder(p.target.Root, "")
-	if err := p.copy(ctx, target); err != nil {
-		return p, fmt.Errorf("cannot copy the repository for the target's commands: %w", err)
-	}
-	p.lockAgain(ctx, target)
 	steps := slices.Clone(target.Config.Prepare)
 	if target.Generated != "" {
 		steps = append(steps, []string{string(Terragrunt), "stack", "generate", "--non-interactive", "--no-color"})
@@ -79,11 +79,18 @@ func (p *preparation) patch() error {
 	return nil
 }
 
-func (p *preparation) remove() error {
-	if p.dir == "" {
-		return nil
+func (p *preparation) makeCopy(ctx context.Context, secrets *redact.Secrets) (err error) {
+	original := p.target
+	if p.dir, err = os.MkdirTemp(original.RunDir, "copy-"); err != nil {
+		return err
 	}
-	return os.RemoveAll(p.dir)
+	p.target.Root = filepath.Join(resolved(p.dir), filepath.Base(original.Root))
+	secrets.AddFolder(p.target.Root, "")
+	if err := p.copy(ctx, original); err != nil {
+		return fmt.Errorf("cannot copy the repository for the target's commands: %w", err)
+	}
+	p.lockAgain(ctx, original)
+	return nil
 }
 
 func (p *preparation) copy(ctx context.Context, from engine.Target) error {
@@ -172,25 +179,4 @@ func mapTo(texts []string, change func(string) string) []string {
 		changed[i] = change(text)
 	}
 	return changed
-}
-
-// learnWritten takes whatever the commands wrote for decrypted. The team encrypted it, so its values stay hidden whatever their names.
-func (p *preparation) learnWritten(secrets *redact.Secrets) {
-	const shortest = 8
-	_ = filepath.WalkDir(p.target.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is not planned either
-		if err != nil || entry.IsDir() && (entry.Name() == ".git" || isToolFolder(entry.Name()) || entry.Name() == ".terragrunt-stack") {
-			return filepath.SkipDir
-		}
-		info, err := entry.Info()
-		if err != nil || !info.Mode().IsRegular() || info.ModTime().Equal(p.copied[path]) || entry.Name() == lockFile {
-			return nil //nolint:nilerr // a file that has gone holds nothing
-		}
-		text, _ := textfile.Read(path, textfile.MaxSettings)
-		for _, value := range code.ValuesIn(text) {
-			if len(value) >= shortest {
-				secrets.Add(value)
-			}
-		}
-		return nil
-	})
 }

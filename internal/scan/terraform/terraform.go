@@ -58,6 +58,10 @@ type planned struct {
 	failed      bool
 	// failedStep is set when it was the tool that failed.
 	failedStep *stepFailure
+	// prepared is nil unless the target has commands or files of its own to add.
+	prepared *preparation
+	// key is the stack's own for hidden values, and modules sums up its downloads.
+	key, modules string
 	// keep, if set, is given each resource that the report has.
 	keep func(*rules.Resource)
 }
@@ -71,23 +75,21 @@ func (e *scanner) scan(ctx context.Context, target engine.Target) (assess.Eviden
 
 func (e *scanner) do(ctx context.Context, target engine.Target, work work) (result *planned, err error) {
 	result = &planned{}
-	where := inMirror
-	if target.Applies { // a local state, and what provisioners write, must land in the working copy
-		where = inPlace
-	}
 	result.stack, err = loadStack(target)
+	where := inMirror
 	if needsCopy(target) {
-		var copied *preparation
-		copied, err = prepare(ctx, target, &result.named)
+		where = inCopy
+		result.prepared, err = prepare(ctx, target, &result.named)
 		defer func() {
-			if copied.dir != "" && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
-				copied.learnWritten(&result.named)
-			}
-			err = errors.Join(err, copied.remove())
+			result.prepared.learnWritten(&result.named)
+			err = errors.Join(err, result.prepared.undo(context.WithoutCancel(ctx)))
 		}()
-		if where, result.original = inCopy, result.stack; err == nil {
-			result.stack, err = loadStack(copied.target)
+		if result.original = result.stack; err == nil {
+			result.stack, err = loadStack(result.prepared.target)
 		}
+	}
+	if target.Applies { // a local state, and what provisioners write, must land in the working copy
+		where = inCheckout
 	}
 	if err == nil && len(target.Config.Command) == 0 && target.Engine == Terragrunt {
 		_, err = find(target, target.Engine)
@@ -110,6 +112,7 @@ func (p *planned) Secrets(secrets *redact.Secrets) {
 		secrets.AddFolder(mirror, "")
 	}
 	secrets.AddAll(&p.named)
+	secrets.Add(p.key)
 	if p.shown != nil {
 		p.shown.Secrets(secrets)
 	}
@@ -126,6 +129,8 @@ func (p *planned) Describe(out *assess.Builder) error {
 		out.Warn("It may be planned with the wrong variables: " + prose.Quote(doubt) + ". List it in `.driftbot.yaml` with its `var_files`.")
 	}
 	out.Context.Tool = p.tool
+	out.Context.Modules = p.modules
+	out.UseKey(p.key)
 	if p.recordsPath {
 		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
 	}
@@ -168,7 +173,7 @@ func (e *scanner) planIn(ctx context.Context, where place, result *planned, work
 		return err
 	}
 	result.tool, result.mismatch = t.program.name(), t.program.mismatch()
-	steps := &planning{stack: s, workdir: w, tool: t, planFile: filepath.Join(s.target.TempDir, string(where)+".plan")}
+	steps := &planning{stack: s, scanner: e, workdir: w, tool: t, planFile: filepath.Join(s.target.TempDir, string(where)+".plan")}
 	steps.original = cmp.Or(result.original, s).target
 	err = steps.doWithRelay(ctx, result, work)
 	s.learnNamed(&result.named)

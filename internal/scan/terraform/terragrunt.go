@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,7 +14,7 @@ import (
 // downloadDir is where Terragrunt puts the modules that it runs. An apply uses the usual place, since it may leave a state there.
 func (s *stack) downloadDir() string {
 	if s.target.Applies {
-		return filepath.Join(s.dir, ".terragrunt-cache")
+		return cmp.Or(s.downloads, filepath.Join(s.dir, ".terragrunt-cache"))
 	}
 	return filepath.Join(s.target.TempDir, "terragrunt")
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hashicorp/go-version"
 
@@ -36,13 +35,11 @@ type tool struct {
 	terragrunt []string
 	// relays is nil when the tool starts its providers itself.
 	relays *relays
-	// grace is how long it has to stop after an interrupt.
-	grace time.Duration
 }
 
 func (e *scanner) newTool(ctx context.Context, s *stack, w *workdir) (*tool, error) {
 	target := s.target
-	t := &tool{scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir, grace: proc.Grace}
+	t := &tool{scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
 	t.wrapper = wrapper{env: childEnvironment(target), child: proc.Redirected{Program: string(target.Engine), Dir: target.TempDir}, ownGroup: runtime.GOOS == "linux"}
 	err := os.MkdirAll(t.env[pluginCacheVariable], 0o700)
 	if err != nil {
@@ -94,6 +91,11 @@ func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
 	return err == nil && t.program.planner == planner && !own.Core().LessThan(version.Must(version.NewVersion(oldest)))
 }
 
+// takesVariablesAtApply reports whether the tool has ephemeral variables, which a saved plan lacks.
+func (t *tool) takesVariablesAtApply() bool {
+	return t.isAtLeast(Tofu, "1.11.0") || t.isAtLeast(Terraform, "1.10.0")
+}
+
 // passVariableFiles gives the files to the steps besides plan that read variables, for backends,
 // module sources and encryption. terraform-exec has no option for that.
 func (t *tool) passVariableFiles(files []string) {
@@ -104,7 +106,7 @@ func (t *tool) passVariableFiles(files []string) {
 	if t.isAtLeast(Terraform, "1.15.0") { // for `const` variables. Its `workspace list` needs none, and refuses the flag
 		steps = append(steps, "show", "state_pull")
 	}
-	if t.isAtLeast(Tofu, "1.11.0") || t.isAtLeast(Terraform, "1.10.0") { // a saved plan lacks the ephemeral ones
+	if t.takesVariablesAtApply() {
 		steps = append(steps, "apply")
 	}
 	for _, step := range steps {
@@ -159,7 +161,7 @@ func (t *tool) runWith(ctx context.Context, limit int64, call step, providers st
 	if err != nil {
 		return proc.Result{}, err
 	}
-	if err := errors.Join(library.SetEnv(env), library.SetWaitDelay(t.grace)); err != nil {
+	if err := errors.Join(library.SetEnv(env), library.SetWaitDelay(proc.Grace)); err != nil {
 		return proc.Result{}, err
 	}
 	return t.child.Supervise(ctx, limit, func(ctx context.Context) error { return call(ctx, library) })

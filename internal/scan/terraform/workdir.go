@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/paths"
@@ -25,6 +26,8 @@ const (
 	inPlace place = "in-place"
 	// inCopy is a whole copy in which the target's own commands have run. Nothing of it is kept.
 	inCopy place = "copy"
+	// inCheckout is where a person would apply: the working copy, with their own data folder.
+	inCheckout place = "checkout"
 )
 
 // workdir is where one stack is planned. Its data folder and the lock file that
@@ -51,7 +54,7 @@ func (e *scanner) openWorkdir(ctx context.Context, s *stack, where place) (*work
 		return nil, err
 	}
 	lock := filepath.Join(home, "lock")
-	if where == inPlace { // every workspace of the stack borrows the same lock file
+	if where != inMirror { // every workspace of the stack borrows the same lock file
 		lock = filepath.Join(target.CacheDir, "stacks", drift.Hash(s.dir)+".lock")
 	}
 	unlock, err := proc.Lock(ctx, lock)
@@ -60,9 +63,12 @@ func (e *scanner) openWorkdir(ctx context.Context, s *stack, where place) (*work
 	}
 
 	w := &workdir{place: where, home: home, release: func() error { return nil }}
-	if where == inPlace {
+	switch where {
+	case inCheckout:
+		err = w.enter(s)
+	case inPlace:
 		err = w.borrow(s)
-	} else {
+	default:
 		err = w.mirror(s, e)
 	}
 	restore := w.release
@@ -144,22 +150,32 @@ func preserve(path string) (restore func() error, err error) {
 // resume reports whether init has run for this stamp, and if so puts its lock file in place.
 func (w *workdir) resume(stamp string) bool {
 	saved, err := os.ReadFile(filepath.Join(w.data, "driftbot-stamp"))
-	if err != nil || string(saved) != stamp {
+	if err != nil || !strings.HasPrefix(string(saved), stamp+" ") {
 		return false
 	}
 	return copyLock(filepath.Join(w.data, "driftbot-lock"), filepath.Join(w.dir, lockFile)) == nil
 }
 
+// rememberedModules sums up the downloads as they were before any plan wrote among them.
+func (w *workdir) rememberedModules() string {
+	saved, _ := os.ReadFile(filepath.Join(w.data, "driftbot-stamp")) // resume has read it
+	_, modules, _ := strings.Cut(string(saved), " ")
+	return modules
+}
+
 // remember records that init has run for this stamp.
-func (w *workdir) remember(stamp string) error {
+func (w *workdir) remember(stamp, modules string) error {
 	if err := copyLock(filepath.Join(w.dir, lockFile), filepath.Join(w.data, "driftbot-lock")); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(w.data, "driftbot-stamp"), []byte(stamp), 0o600)
+	return os.WriteFile(filepath.Join(w.data, "driftbot-stamp"), []byte(stamp+" "+modules), 0o600)
 }
 
 // reset empties the data folder, since init alone leaves a module on a moving branch stale, and selects the workspace.
 func (w *workdir) reset(workspace string) error {
+	if w.place == inCheckout { // it is a person's own
+		return nil
+	}
 	if err := errors.Join(os.RemoveAll(w.data), os.MkdirAll(w.data, 0o700)); err != nil || workspace == "" {
 		return err
 	}

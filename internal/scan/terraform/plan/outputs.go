@@ -33,10 +33,17 @@ func (r *reader) addOutputs() {
 			Before: named(value(output.Before)), After: named(value(output.After)), Unknown: named(mask(output.AfterUnknown)),
 			Sensitive: named(diff.Union(mask(output.BeforeSensitive), mask(output.AfterSensitive))),
 		})
-		for i := range leaves {
-			inValue := append([]string{"value"}, leaves[i].Path.Names()[1:]...)
-			r.withoutTime(&leaves[i], func() bool { return r.source.Whole.ReadsClock(nil, item.Address, inValue) })
+		fromClock := func(leaf diff.Leaf) bool {
+			inValue := append([]string{"value"}, leaf.Path.Names()[1:]...)
+			return r.source.Whole.ReadsClock(nil, item.Address, inValue)
 		}
-		r.out.Add(&safety.Subject{Item: item, Leaves: leaves})
+		subject := &safety.Subject{Item: item, Leaves: leaves, FromClock: fromClock}
+		for i, leaf := range leaves {
+			r.withoutTime(&leaves[i], func() bool { return fromClock(leaf) })
+			if leaf.Kind == drift.Computed || fromClock(leaf) {
+				subject.Unseen = r.inputsOf(item.Address, []string{"value"})
+			}
+		}
+		r.out.Add(subject)
 	}
 }

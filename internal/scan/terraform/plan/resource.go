@@ -150,6 +150,7 @@ func (r *reader) addResource(c *resourceChange) error {
 		s.DestroyProvisioners = declaration.DestroyProvisioners
 	}
 	r.describeWorkload(&s.Subject, res)
+	r.addUnseen(&s.Subject, res)
 	r.noteWhoChanged(s, c, diff.Was)
 	r.add(s)
 

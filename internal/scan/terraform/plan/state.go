@@ -7,16 +7,18 @@ import (
 	"driftbot/internal/textfile"
 )
 
-// StateSecrets collects the secrets of a state, as `show -json` prints it.
-func StateSecrets(data []byte, secrets *redact.Secrets) error {
+// ReadState collects the secrets of a state, as `show -json` prints it, and returns the addresses in it.
+func ReadState(data []byte, secrets *redact.Secrets) (map[string]bool, error) {
 	text, found := textfile.SkipLogs(data, planStart)
 	if !found {
-		return errors.New("it is no state")
+		return nil, errors.New("it is no state")
 	}
 	var p Plan
 	if _, err := decodeFirst(text, &p.PriorState); err != nil {
-		return err
+		return nil, err
 	}
 	p.Secrets(secrets)
-	return nil
+	addresses := map[string]bool{}
+	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) { addresses[resource.Address] = true })
+	return addresses, nil
 }

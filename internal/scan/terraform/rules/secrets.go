@@ -81,7 +81,7 @@ func (s *Resource) isSecretValue(leaf diff.Leaf) bool {
 	name := leaf.Path.Name()
 	return leaf.Sensitive || leaf.Path.Has("data", "stringData", "binary_data", "secret_string", "secret_data") ||
 		slices.Contains([]string{"value", "data_json", "plaintext_value"}, leaf.Path[0].Key) ||
-		drift.TriggersWriteOnly(name)
+		strings.HasSuffix(name, "_wo_revision") || strings.HasSuffix(name, "_wo_version") // which sends a value that no plan has
 }
 
 // onlyAdds reports whether every value that was there stays. A marked map is one leaf, whatever happened in it.

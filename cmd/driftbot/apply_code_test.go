@@ -1,0 +1,147 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+)
+
+const codeChanged = "The code has changed since the review"
+
+func TestAnyCommitNeedsANewReviewWhenTheApplyRunsACommand(t *testing.T) {
+	const replaced = `resource "terraform_data" "web" { triggers_replace = { replicas = 2 } }`
+	for name, c := range map[string]struct{ engine, settings, code, unit string }{
+		"a provisioner": {engine: "tofu", code: logged("web", 2, "; sh ../other/x.sh")},
+		"prepare":       {engine: "tofu", code: replaced, settings: ", prepare: [[sh, -c, 'sh ../o*/x.sh']]"},
+		"a wrapper":     {engine: "tofu", code: replaced, settings: ", command: [sh, -c, 'exec tofu \"$@\"', tofu]"},
+		"a hook": {engine: "terragrunt", code: replaced, unit: `terraform {
+  before_hook "x" {
+    commands = ["apply"]
+    execute  = ["true"]
+  }
+}`},
+		"an action": {engine: "terraform", code: `action "local_command" "x" {
+  config { command = "true" }
+}
+resource "terraform_data" "web" {
+  lifecycle {
+    action_trigger {
+      events  = [after_create]
+      actions = [action.local_command.x]
+    }
+  }
+}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			lab.NeedProviders(t, "local")
+			a := newUnscannedApplier(t, GitHub(t), c.engine)
+			a.write(map[string]string{
+				".driftbot.yaml": strings.Replace(a.read(".driftbot.yaml"), "path: app", "path: app"+c.settings, 1),
+				"other/main.tf":  `resource "terraform_data" "other" {}`, "other/x.sh": "true",
+			})
+			if c.unit != "" {
+				a.write(map[string]string{"app/terragrunt.hcl": c.unit})
+			}
+			a.change(c.code)
+			a.driftbot("run", a.dir, "--target", "app")
+			a.tickAll()
+			a.write(map[string]string{"other/x.sh": "echo more"})
+			a.publish("Edit the script")
+			a.refused(codeChanged)
+		})
+	}
+}
+
+func TestOnlyAFileThatIsShownNotToMatterKeepsAReview(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	a.write(map[string]string{"other/main.tf": `resource "terraform_data" "other" {}`, "other/read.txt": "", "other/conf/a.txt": "", "app/NOTES.md": ""})
+	a.change(`locals { other = "${path.module}/../other" }
+resource "terraform_data" "web" {
+  input = "${timestamp()}${file("${local.other}/read.txt")}${file("NOTES.md")}${join("", fileset("../other/conf", "*"))}"
+}`)
+	a.driftbot("run", a.dir, "--target", "app")
+	a.tickAll()
+	reviewed := strings.TrimSpace(a.tool(".", "git", "rev-parse", "HEAD"))
+	for _, file := range []string{".driftbot.yaml", "atlantis.yaml", ".tool-versions", "scripts/x.sh", "app/data.txt", "app/NOTES.md", "other/read.txt", "other/conf/new.txt"} {
+		text, _ := os.ReadFile(a.path(file)) // some are new
+		a.write(map[string]string{file: string(text) + "# more\n"})
+		a.publish("Edit " + file)
+		a.refused("in " + file)
+		a.tool(".", "git", "rm", "--quiet", file)
+		a.tool(".", "git", "checkout", reviewed, "--", ".")
+		a.publish("Revert")
+	}
+}
+
+func TestACommitInAnotherStackOrInTheDocsKeepsAReview(t *testing.T) {
+	for _, engine := range []string{"tofu", "terragrunt"} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			a := newUnscannedApplier(t, GitHub(t), engine)
+			a.write(map[string]string{"other/main.tf": `resource "terraform_data" "other" {}`, "other/terragrunt.hcl": "", "modules/m/main.tf": ""})
+			a.change(`resource "terraform_data" "web" { triggers_replace = { replicas = 2 } }` + "\n" + `module "m" { source = "../modules/m" }`)
+			if engine == "terragrunt" { // which copies only the unit's own folder
+				a.change(`resource "terraform_data" "web" { triggers_replace = { replicas = 2 } }`)
+			}
+			a.driftbot("run", a.dir, "--target", "app")
+			a.tickAll()
+			a.write(map[string]string{"other/prod.tfvars": "", "app/README.md": "", "modules/m/README.md": "", "docs/guide.md": ""})
+			a.publish("Work elsewhere")
+			a.driftbot(a.arguments()...)
+		})
+	}
+}
+
+// publishModule puts a module into a repository of its own, and returns the call of its branch.
+func (a *applier) publishModule(code string) string {
+	dir := filepath.Join(filepath.Dir(a.log), "module")
+	lab.WriteFiles(a.t, dir, map[string]string{"main.tf": code, "motd.txt": "hello"})
+	lab.Commit(a.t, dir, "Edit the module")
+	return "git::file://" + dir + "?ref=main"
+}
+
+func TestADownloadedModuleIsReviewedByItsContent(t *testing.T) {
+	for _, engine := range []string{"tofu", "terragrunt"} {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			a := newUnscannedApplier(t, GitHub(t), engine)
+			source := `source = "` + a.publishModule(logged("web", 1, "")) + `"`
+			if engine == "terragrunt" {
+				a.write(map[string]string{"app/terragrunt.hcl": "terraform { " + source + " }\n"})
+			} else {
+				a.write(map[string]string{"app/main.tf": `module "m" { ` + source + " }\n"})
+			}
+			a.publish("Call the module")
+			a.deploy(engine)
+			a.publish("Lock")
+			a.publishModule(logged("web", 2, ""))
+			a.driftbot("run", a.dir)
+			a.tickAll()
+			a.publishModule(logged("web", 2, "; echo more >>$APPLY_LOG"))
+			a.refused("A downloaded module has changed")
+			a.ask(1, "/driftbot rescan")
+			a.refused("A downloaded module has changed")
+			a.ask(1, "/driftbot ack")
+			a.driftbot(a.arguments()...)
+			Equal(t, "applied", a.applied(), []string{"web", "web", "more"})
+		})
+	}
+}
+
+func TestATickWhoseMarkerWasLostCoversNoCode(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "tofu")
+	a.tickAll()
+	a.site.EditBody(Writer, 1, strings.Replace(a.issue().Body, " state=", " state=x", 1))
+	a.change(logged("web", 2, "; echo more >>$APPLY_LOG"))
+	a.driftbot("run", a.dir)
+	contains(t, a.issue().Body, "- [x] ")
+	a.refused("/driftbot ack")
+}

@@ -1,0 +1,28 @@
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// processes lists those of the machine. One that ends meanwhile has no arguments.
+func processes() []process {
+	entries, _ := os.ReadDir("/proc")
+	var all []process
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		line, _ := os.ReadFile("/proc/" + entry.Name() + "/cmdline")
+		status, _ := os.ReadFile("/proc/" + entry.Name() + "/status")
+		p := process{pid: pid, args: strings.Split(string(line), "\x00")}
+		_, parent, _ := bytes.Cut(status, []byte("\nPPid:"))
+		_, _ = fmt.Sscan(string(parent), &p.parent)
+		all = append(all, p)
+	}
+	return all
+}

@@ -1,0 +1,65 @@
+package record
+
+import (
+	"encoding/hex"
+	"slices"
+
+	"driftbot/internal/drift"
+)
+
+// This file is how a record knows the hidden values of its findings, also of those that it has no room to list.
+
+const hiddenSize = 3
+
+func hiddenEntry(item drift.Item) []byte {
+	sum, _ := hex.DecodeString(drift.Hash(item.ID(), string(item.Keyed))) // it is hex
+	return sum[:hiddenSize]
+}
+
+func (l *LeftOut) rememberHidden(item drift.Item) {
+	if item.Keyed != "" && len(l.Hidden) < mostKnown*hiddenSize {
+		l.Hidden = append(l.Hidden, hiddenEntry(item)...)
+	}
+}
+
+// keyedSum sums up the hidden values of all the findings.
+func keyedSum(findings []drift.Item) drift.Keyed {
+	var key string
+	var parts []string
+	for _, item := range findings {
+		if item.Keyed != "" && !item.Unchecked {
+			key = item.Keyed.Key()
+			parts = append(parts, string(item.Keyed))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	slices.Sort(parts)
+	return drift.NewKeyed(key, drift.Hash(parts...))
+}
+
+// hiddenTest returns the test for a finding with no row whose hidden values are not known to be those that it had.
+func (l LeftOut) hiddenTest(findings []drift.Item) func(drift.Item) bool {
+	if l.Keyed == "" || !l.Keyed.Contradicts(keyedSum(findings)) {
+		return func(drift.Item) bool { return false }
+	}
+	known := map[string]bool{}
+	for entry := range slices.Chunk(l.Hidden, hiddenSize) {
+		known[string(entry)] = true
+	}
+	return func(item drift.Item) bool { return item.Keyed != "" && !known[string(hiddenEntry(item))] }
+}
+
+// LostToHiddenValues names the findings that were reviewed, read the same, and now hide other values. Nothing else would explain their empty boxes.
+func (r Record) LostToHiddenValues(approved Approvals, compared Comparison) []string {
+	const most = 20
+	known := drift.HiddenIn(r.Report.Items)
+	var addresses []string
+	for _, item := range compared.Changed {
+		if known[item.Fingerprint()].Item.Contradicts(item.Keyed) && approved.AnyReview([]drift.Item{item}) && len(addresses) < most {
+			addresses = append(addresses, item.Address)
+		}
+	}
+	return addresses
+}

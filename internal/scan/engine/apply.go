@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"driftbot/internal/assess"
+	"driftbot/internal/drift"
+	"driftbot/internal/prose"
+)
+
+// This file is what passes between an engine and whoever applies with it.
+
+// A Review looks at a saved plan. It is asked again about each plan that leaves something out.
+type Review func(plan assess.Evidence, reach Reach) (Verdict, error)
+
+// Reach bounds what applying a plan can read of the repository. Its paths are relative to the root.
+type Reach struct {
+	// Runs names a command that applying runs. That can read anything, and the rest is then empty.
+	Runs prose.Text
+	// Code has the folders of the target's code, and Named the files and folders that it may read besides.
+	Code, Named []string
+}
+
+// Verdict is what to do with a plan. The zero Verdict ends the work with nothing applied.
+type Verdict struct {
+	Apply bool
+	// LeaveOut asks for another plan, without these items.
+	LeaveOut []drift.Item
+}
+
+// Refusal says why nothing was applied, in driftbot's own words. Only those may go on the issue.
+type Refusal struct {
+	Why   prose.Text
+	Items []prose.Text
+	// Detail is what a tool said, for the caller's log.
+	Detail string
+}
+
+func (r *Refusal) Error() string { return prose.Plain(r.Why) }
+
+// Fate is what became of the state in an apply.
+type Fate int
+
+// The fates. The zero one claims nothing.
+const (
+	NotKnown Fate = iota
+	Untouched
+	Saved
+	NotStored
+)
+
+// Outcome is what an apply did.
+type Outcome struct {
+	// Done and Failed are raw addresses.
+	Done, Failed []string
+	State        Fate
+	// Rescued is the file with a state that was NotStored. Dump is that state itself, when no file could hold it.
+	Rescued string
+	Dump    []byte
+	// Earlier is the copy of a file that an earlier apply had left, and that this one overwrote.
+	Earlier string
+}

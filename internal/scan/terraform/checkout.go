@@ -1,0 +1,124 @@
+package terraform
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"driftbot/internal/config"
+	"driftbot/internal/paths"
+	"driftbot/internal/proc"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/hosted"
+)
+
+// This file sets up an apply in a person's own checkout, with their own .terraform.
+
+// enter leaves all that the tool writes, but for what would change the person's next command: their lock file, and the backend that they have selected.
+func (w *workdir) enter(s *stack) error {
+	w.dir, w.top, w.data = s.dir, s.target.Root, filepath.Join(s.dir, dataDir)
+	kept := []string{filepath.Join(w.dir, lockFile)}
+	if backend := filepath.Join(w.data, "terraform.tfstate"); paths.Exists(backend) {
+		kept = append(kept, backend, filepath.Join(w.data, "environment"))
+	}
+	var restores []func() error
+	w.release = func() (err error) {
+		for _, restore := range restores {
+			err = errors.Join(err, restore())
+		}
+		return err
+	}
+	for _, file := range kept {
+		restore, err := preserve(file)
+		if err != nil {
+			return err
+		}
+		restores = append(restores, restore)
+	}
+	return nil
+}
+
+// initCheckout makes sure that the checkout's copy of each module is what its source has now, which init alone does not.
+func (p *planning) initCheckout(ctx context.Context) error {
+	if p.initializedCheckout {
+		return nil
+	}
+	hasSelected := paths.Exists(filepath.Join(p.workdir.data, "environment")) && !hosted.IsBackend(p.tree.Root().Backend)
+	if p.workspace != "" || hasSelected {
+		p.tool.env["TF_WORKSPACE"] = cmp.Or(p.workspace, config.DefaultWorkspace)
+	}
+	elsewhere := p.elsewhere()
+	if proc.Getenv(p.target.Env, pluginCacheVariable) == "" { // the checkout must not depend on driftbot's cache
+		delete(p.tool.env, pluginCacheVariable)
+	}
+	folder := filepath.Join(p.workdir.data, "modules")
+	if p.target.Engine == Terragrunt && paths.Exists(p.downloadDir()) {
+		folder = p.downloadDir()
+	}
+	wasThere := paths.Exists(folder)
+	if err := p.runInit(ctx); err != nil {
+		return err
+	}
+	fresh := p.downloaded()
+	if own := fresh; wasThere && len(own) > 0 {
+		if err := elsewhere.runInit(ctx); err != nil {
+			return err
+		}
+		if fresh = elsewhere.downloaded(); !fresh.areIn(own) {
+			if err := p.setAside(folder); err != nil {
+				return err
+			}
+			if err := p.runInit(ctx); err != nil {
+				return err
+			}
+			fresh = p.downloaded()
+		}
+	}
+	p.modules = fresh.sum()
+	p.initializedCheckout = true
+	return nil
+}
+
+// elsewhere returns the same stack, set up to download into a temporary folder.
+func (p *planning) elsewhere() *planning {
+	other := *p
+	other.stack = new(*p.stack)
+	other.tree = code.LoadTree(p.tree.Root().Dir)
+	other.downloads = filepath.Join(p.target.TempDir, "downloads")
+	other.workdir = new(*p.workdir)
+	other.workdir.data = other.downloads
+	other.tool = new(*p.tool)
+	other.tool.env = maps.Clone(p.tool.env)
+	if p.target.Engine == Terragrunt && paths.Exists(p.downloadDir()) {
+		other.tool.env["TG_DOWNLOAD_DIR"] = other.downloads
+	} else {
+		other.tool.env["TF_DATA_DIR"] = other.downloads
+	}
+	return &other
+}
+
+// setAside keeps an outdated copy, since it may hold a person's edits or what an apply has built.
+func (p *planning) setAside(folder string) error {
+	if holdsState(folder) {
+		return fmt.Errorf("the modules in %s are not what their sources have now, and a state lies among them; move that to a backend, and remove the folder", folder)
+	}
+	kept := filepath.Join(p.workdir.data, "replaced-"+p.target.Now.UTC().Format("20060102T150405"))
+	p.target.Log.Warn("the checkout's downloaded modules are not what their sources have now, and are fetched again", "moved_to", kept)
+	return errors.Join(os.MkdirAll(p.workdir.data, 0o750), os.Rename(folder, kept))
+}
+
+func holdsState(folder string) bool {
+	found := false
+	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+		isBackendRecord := filepath.Base(filepath.Dir(path)) == dataDir
+		found = found || strings.HasSuffix(path, ".tfstate") && !isBackendRecord
+		return nil
+	})
+	return found
+}

@@ -1,0 +1,261 @@
+package code
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"driftbot/internal/paths"
+)
+
+// This file bounds what an apply can read. It lists what is known to read and run nothing, and doubts all else.
+
+var (
+	// harmlessFunctions use only their arguments, the environment or the clock.
+	harmlessFunctions = strings.Fields(`abs abspath alltrue anytrue base64decode base64encode base64gunzip base64gzip base64sha256 base64sha512
+		basename bcrypt bool can ceil chomp chunklist cidrcontains cidrhost cidrnetmask cidrsubnet cidrsubnets coalesce coalescelist compact concat
+		contains convert csvdecode dirname distinct element endswith ephemeralasnull flatten floor format formatdate formatlist indent index
+		issensitive join jsondecode jsonencode keys length list log lookup lower map matchkeys max md5 merge min nonsensitive object one optional
+		parseint pathexpand plantimestamp pow range regex regexall replace reverse rsadecrypt sensitive set setintersection setproduct setsubtract
+		setunion sha1 sha256 sha512 signum slice sort split startswith strcontains strrev substr sum textdecodebase64 textencodebase64 timeadd
+		timecmp timestamp title tobool tolist tomap tonumber toset tostring transpose trim trimprefix trimspace trimsuffix try tuple upper
+		urldecode urlencode uuid uuidv5 values yamldecode yamlencode zipmap
+		constraint_check get_aws_account_alias get_aws_account_id get_aws_caller_identity_arn get_aws_caller_identity_user_id
+		get_default_retryable_errors get_env get_original_terragrunt_dir get_parent_terragrunt_dir get_path_from_repo_root get_path_to_repo_root
+		get_platform get_repo_root get_terraform_cli_args get_terraform_command get_terraform_commands_that_need_input
+		get_terraform_commands_that_need_locking get_terraform_commands_that_need_parallelism get_terraform_commands_that_need_vars
+		get_terragrunt_dir get_terragrunt_source_cli_flag get_working_dir path_relative_from_include path_relative_to_include`)
+	// readingFunctions read the file or folder that their first argument names, and do no more.
+	readingFunctions = strings.Fields(`file filebase64 filebase64sha256 filebase64sha512 fileexists filemd5 fileset filesha1 filesha256 filesha512
+		templatefile mark_as_read read_terragrunt_config read_tfvars_file sops_decrypt_file find_in_parent_folders`)
+	// harmlessProviders start no program of the repository's, but through startingNames.
+	harmlessProviders = strings.Fields(`archive auth0 aws awscc azapi azuread azurerm cloudflare cloudinit consul datadog digitalocean dns github
+		gitlab google grafana hcloud helm http keycloak kubectl kubernetes local mysql nomad null okta pagerduty postgresql random tailscale
+		template terraform tfe time tls vault`)
+	startingNames = []string{"exec", "postrender", "local_command"}
+	// harmlessUnitBlocks are Terragrunt's that run nothing, with the blocks in them.
+	harmlessUnitBlocks = strings.Fields(`dependencies dependency errors exclude extra_arguments feature generate ignore include locals remote_state retry terraform`)
+)
+
+// Command names something in the code that may run a command whatever the plan changes, or returns "".
+func (e *Evaluation) Command() string {
+	var found []string
+	for _, s := range e.scopes() {
+		if len(s.module.nativeBodies()) < len(s.module.Files) || s.module.Broken {
+			found = append(found, "code that is not in HCL")
+		}
+		for _, body := range s.module.nativeBodies() {
+			_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+				found = append(found, s.commandIn(node)...)
+				return nil
+			})
+		}
+	}
+	if e.unsure {
+		found = append(found, "a Terragrunt file whose path is computed")
+	}
+	if len(found) == 0 {
+		return ""
+	}
+	return slices.Min(found)
+}
+
+func (s *scope) commandIn(node hclsyntax.Node) []string {
+	var name string
+	switch n := node.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		isKnown := slices.Contains(harmlessFunctions, n.Name) || slices.Contains(readingFunctions, n.Name) || strings.HasPrefix(n.Name, "provider::")
+		if !isKnown {
+			return []string{"`" + n.Name + "`"}
+		}
+	case *hclsyntax.ObjectConsKeyExpr:
+		name = hcl.ExprAsKeyword(n.Wrapped)
+	case *hclsyntax.Attribute:
+		name = n.Name
+	case *hclsyntax.Block:
+		name = n.Type
+		if s.unitDir != "" && !slices.Contains(harmlessUnitBlocks, name) {
+			return []string{"`" + name + "`"}
+		}
+		if len(n.Labels) > 0 && slices.Contains([]string{"resource", "data", "ephemeral", "dynamic"}, n.Type) {
+			name = n.Labels[0]
+			if provider, _, _ := strings.Cut(name, "_"); n.Type != "dynamic" && !slices.Contains(harmlessProviders, provider) {
+				return []string{"the provider `" + provider + "`"}
+			}
+		}
+	}
+	if slices.Contains(startingNames, name) {
+		return []string{"`" + name + "`"}
+	}
+	return nil
+}
+
+// scopes has each of Terragrunt's files, and each call of a module.
+func (e *Evaluation) scopes() []*scope {
+	scopes := slices.Clone(e.configs)
+	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
+		scopes = append(scopes, e.moduleScope(key))
+	}
+	return scopes
+}
+
+// Named lists the files and folders that the code, or one of the texts, may name. What cannot be worked out is the whole repository.
+func (e *Evaluation) Named(texts []string) []string {
+	var places []string
+	for _, s := range e.scopes() {
+		for _, body := range s.module.nativeBodies() {
+			places = append(places, s.namedIn(body, true)...)
+		}
+	}
+	root := e.moduleScope("")
+	for _, text := range texts {
+		places = append(places, root.mentioned(text)...)
+	}
+	return places
+}
+
+func (s *scope) namedIn(code hclsyntax.Node, followsTemplates bool) []string {
+	var places []string
+	_ = hclsyntax.VisitAll(code, func(node hclsyntax.Node) hcl.Diagnostics {
+		switch n := node.(type) {
+		case *hclsyntax.TemplateExpr:
+			if text := s.text(n); !s.module.calls(text) {
+				places = append(places, s.mentioned(text)...)
+			}
+		case *hclsyntax.FunctionCallExpr:
+			if slices.Contains(readingFunctions, n.Name) {
+				places = append(places, s.readBy(n, followsTemplates)...)
+			}
+		}
+		return nil
+	})
+	return places
+}
+
+func (m *Module) calls(source string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(m.Calls)), func(call Call) bool { return call.Source == source })
+}
+
+func (s *scope) readBy(call *hclsyntax.FunctionCallExpr, followsTemplates bool) []string {
+	var path string
+	switch {
+	case call.Name == "find_in_parent_folders", len(call.Args) == 0:
+		path = s.text(call)
+	case call.Name == "fileset" && len(call.Args) > 1 && strings.Contains(s.text(call.Args[1]), ".."):
+		path = gap
+	default:
+		path = s.text(call.Args[0])
+	}
+	places := s.placesOf(path)
+	if call.Name != "templatefile" {
+		return places
+	}
+	template, isNative := readTemplate(s.locate(path)).(hclsyntax.Expression)
+	if !isNative || !followsTemplates || strings.Contains(path, gap) {
+		return append(places, s.given.Root)
+	}
+	return append(places, s.namedIn(template, false)...)
+}
+
+var (
+	pathWord = regexp.MustCompile(`[^\s"'=,;:]+`)
+	stepUp   = regexp.MustCompile(`(^|/)\.\.(/|$)`)
+)
+
+// mentioned returns the places that a text which need not be a path leads to.
+func (s *scope) mentioned(text string) []string {
+	var places []string
+	words := pathWord.FindAllString(text, -1)
+	if len(words) > 1 && !strings.Contains(text, "\n") { // a path with a space in it
+		words = append(words, text)
+	}
+	for _, word := range words {
+		known, _, _ := strings.Cut(word, gap)
+		switch {
+		case stepUp.MatchString(word):
+		case filepath.IsAbs(known) && paths.Inside(known, s.given.Root):
+		case known == "" || word != text && !strings.Contains(word, "/"), filepath.IsAbs(known), !paths.Exists(s.locate(known)):
+			continue
+		}
+		places = append(places, s.placesOf(word)...)
+	}
+	return places
+}
+
+// placesOf returns what a path may mean: with a part that is unknown, the whole folder before that.
+func (s *scope) placesOf(path string) []string {
+	known, rest, hasGap := strings.Cut(path, gap)
+	switch {
+	case !hasGap:
+	case known == "", stepUp.MatchString(rest):
+		return []string{s.given.Root}
+	default:
+		known, _ = filepath.Split(known)
+	}
+	if filepath.IsAbs(known) {
+		return []string{filepath.Clean(known)}
+	}
+	var places []string
+	for _, base := range s.bases() {
+		places = append(places, filepath.Join(base, known))
+	}
+	return places
+}
+
+// DestroyCommands reports whether a `removed` block has a provisioner. No plan says when one runs.
+func (t *Tree) DestroyCommands() bool {
+	removed := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "removed"}}}
+	for _, module := range t.Distinct() {
+		for _, body := range module.bodies {
+			for _, block := range partial(body, removed).Blocks {
+				if len(partial(block.Body, resourceSchema).Blocks.OfType("provisioner")) > 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// UnitSource returns the folder of a unit's module if that is a local one. downloads means that it may be another.
+func (e *Evaluation) UnitSource() (dir string, downloads bool) {
+	for _, file := range slices.Backward(e.unit) {
+		for _, block := range file.blocks("terraform") {
+			expr := attribute(block.Body, "source")
+			if expr == nil {
+				continue
+			}
+			source, isKnown := asText(file.value(expr))
+			switch {
+			case isKnown && filepath.IsAbs(source):
+				return filepath.Clean(source), false
+			case isKnown && Call{Source: source}.IsLocal():
+				return filepath.Join(e.given.Dir, source), false
+			}
+			return "", true
+		}
+	}
+	return e.given.Dir, e.unsure
+}
+
+// GeneratedFiles names those that Terragrunt writes into a unit's module.
+func (e *Evaluation) GeneratedFiles() []string {
+	var names []string
+	for _, file := range e.configs {
+		for _, block := range file.blocks("generate") {
+			names = append(names, file.text(attribute(block.Body, "path")))
+		}
+		for _, block := range file.blocks("remote_state") {
+			settings, _ := toData(file.value(attribute(block.Body, "generate"))).(map[string]any)
+			if path, isSet := settings["path"].(string); isSet {
+				names = append(names, path)
+			}
+		}
+	}
+	return names
+}

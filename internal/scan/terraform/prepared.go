@@ -1,0 +1,98 @@
+package terraform
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"driftbot/internal/git"
+	"driftbot/internal/paths"
+	"driftbot/internal/redact"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/textfile"
+)
+
+// This file deals with what a target's own commands have written.
+
+// eachWritten visits the files that are new, or have another time than they had.
+func (p *preparation) eachWritten(visit func(path string, modified time.Time)) {
+	_ = filepath.WalkDir(p.target.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is not planned either
+		if err != nil {
+			return filepath.SkipDir
+		}
+		if name := entry.Name(); entry.IsDir() && (name == ".git" || isToolFolder(name) || name == ".terragrunt-stack" || path == p.target.CacheDir) {
+			return filepath.SkipDir
+		}
+		info, err := entry.Info()
+		if err == nil && info.Mode().IsRegular() && !info.ModTime().Equal(p.copied[path]) && entry.Name() != lockFile {
+			visit(path, info.ModTime())
+		}
+		return nil
+	})
+}
+
+// learnWritten takes whatever the commands wrote for decrypted. The team encrypted it, so its values stay hidden whatever their names.
+func (p *preparation) learnWritten(secrets *redact.Secrets) {
+	const shortest = 8
+	if p == nil || p.dir == "" && p.borrowed == nil || len(p.target.Config.Prepare)+len(p.target.Config.Command) == 0 {
+		return
+	}
+	p.eachWritten(func(path string, _ time.Time) {
+		if p.borrowed != nil && isState(path) { // an apply writes that itself
+			return
+		}
+		text, _ := textfile.Read(path, textfile.MaxSettings)
+		for _, value := range code.ValuesIn(text) {
+			if len(value) >= shortest {
+				secrets.Add(value)
+			}
+		}
+	})
+}
+
+func isState(path string) bool { return strings.Contains(filepath.Base(path), ".tfstate") }
+
+func hashOf(path string) [sha256.Size]byte {
+	content, _ := os.ReadFile(path) // a file that has gone is as an empty one
+	return sha256.Sum256(content)
+}
+
+func (p *preparation) noteBorrowed() {
+	p.borrowed = map[string][sha256.Size]byte{}
+	p.eachWritten(func(path string, _ time.Time) { p.borrowed[path] = hashOf(path) })
+	for path := range p.copied {
+		if !paths.Exists(path) {
+			p.removed = append(p.removed, path)
+		}
+	}
+}
+
+// undo removes the copy. In a checkout it takes back what `prepare` wrote, which may be decrypted, unless the apply has changed that since.
+func (p *preparation) undo(ctx context.Context) error {
+	if p.dir != "" {
+		return os.RemoveAll(p.dir)
+	}
+	checkout := git.Repository{Dir: p.target.Root, Env: p.target.Env}
+	for _, path := range p.removed {
+		if !paths.Exists(path) && checkout.Restore(ctx, path) != nil {
+			return nil //nolint:nilerr // a file that is in no commit has gone, so a new one may be its only copy
+		}
+	}
+	var problems []error
+	for path, hash := range p.borrowed {
+		_, existed := p.copied[path]
+		switch {
+		case isState(path), hashOf(path) != hash:
+		case existed:
+			_ = checkout.Restore(ctx, path) // one that is in no commit stays as it was written
+		default:
+			problems = append(problems, ignoreMissing(os.Remove(path)))
+		}
+	}
+	return errors.Join(problems...)
+}

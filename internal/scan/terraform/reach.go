@@ -1,0 +1,98 @@
+package terraform
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"driftbot/internal/config"
+	"driftbot/internal/paths"
+	"driftbot/internal/prose"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/plan"
+)
+
+// reach bounds the files of the repository that applying the plan can read.
+func (p *planning) reach(shown *plan.Plan) engine.Reach {
+	given := code.Given{
+		Root: resolved(p.target.Root), Dir: p.dir, Workspace: cmp.Or(p.workspace, config.DefaultWorkspace), Env: p.target.Env, Values: shown.VariableValues(),
+	}
+	evaluation := code.Evaluate(given, p.target.Engine == Terragrunt)
+	evaluation.Use(&code.Tree{Modules: p.whole.Modules})
+	if runs := cmp.Or(p.ownCommand(), shown.Command(p.whole), evaluation.Command()); runs != "" {
+		return engine.Reach{Runs: prose.Text(runs)}
+	}
+
+	folders := slices.Clone(p.folders)
+	if source, _ := evaluation.UnitSource(); source != "" {
+		for _, module := range code.LoadTree(source).Distinct() {
+			folders = append(folders, module.Dir)
+		}
+	}
+	settings := append(slices.Collect(maps.Values(p.target.Config.Env)), p.target.Config.Kubernetes.Kubeconfig)
+	named := slices.Concat(evaluation.Named(slices.Concat(shown.Texts(), mapTo(settings, p.target.Fill))), p.varFiles, p.backendConfig)
+	for _, file := range evaluation.UnitFiles() {
+		named = append(named, file.Path)
+	}
+	named = append(named, linkedFrom(slices.Concat(folders, named), given.Root)...)
+	return engine.Reach{Code: inRepository(folders, given.Root), Named: inRepository(named, given.Root)}
+}
+
+// ownCommand names a command that the target's settings run, or returns "".
+func (p *planning) ownCommand() string {
+	inRoot := func(command []string) bool {
+		return len(command) > 0 && paths.Inside(resolved(command[0]), resolved(p.target.Root))
+	}
+	switch {
+	case len(p.target.Config.Prepare) > 0:
+		return "`prepare`"
+	case len(p.target.Config.Command) > 0, inRoot(p.tool.program.command), inRoot(p.tool.terragrunt):
+		return "a wrapper"
+	case p.target.Generated != "":
+		return "`terragrunt stack generate`"
+	}
+	return ""
+}
+
+// linkedFrom lists where the places, and the links inside them, lead.
+func linkedFrom(places []string, root string) []string {
+	var targets []string
+	seen := map[string]bool{root: true}
+	for at := 0; at < len(places); at++ { // the list grows
+		place := resolved(places[at])
+		if place != places[at] {
+			targets = append(targets, place)
+		}
+		if seen[place] || !paths.Inside(place, root) {
+			continue
+		}
+		seen[place] = true
+		_ = filepath.WalkDir(place, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || isToolFolder(entry.Name()) {
+				return filepath.SkipDir
+			}
+			if entry.Type() == fs.ModeSymlink {
+				places = append(places, path)
+			}
+			return nil
+		})
+	}
+	return targets
+}
+
+// inRepository makes the places relative to its root. One above that stands for all of it.
+func inRepository(places []string, root string) []string {
+	var inside []string
+	for _, place := range places {
+		if paths.Inside(root, place) {
+			place = root
+		}
+		if relative := paths.Relative(place, root); relative != "" {
+			inside = append(inside, relative)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(inside)))
+}
