@@ -63,6 +63,7 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 
 	t.Run("proof", func(t *testing.T) { theProofSeesWhatNoIssueShows(t, p) })
 	t.Run("additions", func(t *testing.T) { whatIsAddedByHandIsAdopted(t, p) })
+	t.Run("variables", func(t *testing.T) { aVariablesNameShowsNoValue(t, p) })
 	t.Run("manifest", func(t *testing.T) {
 		u := newUser(t, nil)
 		u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
@@ -73,6 +74,31 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 		Equal(t, "the code", u.read("main.tf"), strings.Replace(workerManifest, `, { name = "B", value = "2" }`, "", 1))
 		u.apply(".")
 	})
+}
+
+func aVariablesNameShowsNoValue(t *testing.T, p *platform) {
+	u := newUser(t, nil)
+	u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
+	u.write(map[string]string{"service/main.tf": serviceModule, "main.tf": `module "mail" {
+  source = "./service"
+  name   = "mail"
+  env    = { ADMIN_GROUP = "canarygroup", LICENSE_TYPE = "canarytype", SMTP_MODE = "canarymode" }
+  labels = { team = "core" }
+}
+`})
+	u.apply(".")
+	p.kubectl("set env deployment mail ADMIN_GROUP=canarywheel LICENSE_TYPE=canaryfull SMTP_MODE=canaryrelay")
+	p.kubectl("label deployment mail team=mail --overwrite --field-manager=catalog")
+	adopted := u.try("adopt", u.dir)
+	lacks(t, adopted.stdout+adopted.stderr, "canary")
+	contains(t, adopted.stdout, `+  labels = { team = "mail" }`)
+
+	u.write(map[string]string{".driftbot.yaml": "ignore: [{by: catalog}]\n"})
+	printed := u.driftbot("scan", u.dir, "--format", "json")
+	lacks(t, printed, "canary")
+	report := parseReport(t, printed).Reports[0]
+	Equal(t, "changes", len(report.Items[0].Changes), 3)
+	Equal(t, "ignored", report.Ignored[0].Attributes, []string{"metadata.0.labels.team"})
 }
 
 const serviceModule = `variable "name" {}

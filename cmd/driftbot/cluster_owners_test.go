@@ -1,6 +1,12 @@
 package main
 
 import (
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -42,6 +48,33 @@ func (p *platform) remake(objects, script string) {
 	p.tool(".", "sh", "-c", "kubectl get "+objects+" -o yaml | sed '"+script+"' | kubectl replace --force -f -")
 }
 
+// startMirror runs an admission webhook that rewrites one Deployment's image, and drops its limits.
+func (p *platform) startMirror() {
+	const patch = `[{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": "mirror/web:1.0"},
+		{"op": "remove", "path": "/spec/template/spec/containers/0/resources/limits"}]`
+	encode := base64.StdEncoding.EncodeToString
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review struct{ Request struct{ UID string } }
+		_ = json.NewDecoder(r.Body).Decode(&review) // the API server refuses an answer without the UID
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": %q, "allowed": true, "patchType": "JSONPatch", "patch": %q}}`,
+			review.Request.UID, encode([]byte(patch)))
+	}))
+	p.t.Cleanup(server.Close)
+	p.create(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {name: mirror}
+webhooks:
+  - name: mirror.example.test
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig: {url: "` + server.URL + `", caBundle: ` + encode(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})) + `}
+    rules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments]}]
+    matchConditions: [{name: one, expression: "request.name == 'mirrored'"}]
+`)
+}
+
 // checkFindings reports each finding that is missing, and each that is not wanted.
 func checkFindings(t *testing.T, report drift.Report, wanted ...string) {
 	t.Helper()
@@ -63,13 +96,16 @@ func TestOnlyAnOwnerThatTheClusterShowsExcusesAnEdit(t *testing.T) {
 	p := newPlatform(t, nil)
 	p.tool("charts", "helm", "create", "web")
 	p.write(map[string]string{
-		"main.tf": release("owned", "owned", `set = [{ name = "hosts[1].name", value = "a\\,b" }, { name = "zones", value = "{a,b}" }]`) +
-			release("web", "web", "") + release("operator", "operator", "") + release("store", "store", `set = [{ name = "password", value = "CANARY-installed" }]`) +
+		"main.tf": release("owned", "owned", "") +
+			release("web", "web", "") + release("operator", "operator", "") +
+			release("store", "store", `set = [{ name = "password", value = "CANARY-installed" }, { name = "hosts[1].name", value = "a\\,b" }, { name = "zones", value = "{a,b}" }]`) +
 			strings.Replace(variableOf("declared", "EXTRA"), "force ", "depends_on = [helm_release.owned]\n force ", 1),
 		"other/main.tf": variableOf("patched", "SMTP_MODE"),
 	})
 	p.write(map[string]string{".driftbot.yaml": p.read(".driftbot.yaml") + "discover: {enabled: false}\n"})
+	p.startMirror()
 	p.apply(".")
+	Equal(t, "the mirrored image", p.kubectl("get deployment mirrored -o jsonpath={..containers[0].image}"), "mirror/web:1.0")
 
 	t.Log("What is restored as it was, and what the cluster shows an owner for, is clean.")
 	p.kubectl("patch persistentvolumeclaim backups -p", `{"metadata": {"finalizers": null}}`)
@@ -112,7 +148,7 @@ func TestOnlyAnOwnerThatTheClusterShowsExcusesAnEdit(t *testing.T) {
 	p.kubectl("patch gizmo main --type=json -p", `[{"op": "remove", "path": "/spec/public"}]`)
 	p.kubectl("patch crd gizmos.example.test --type=json -p", `[{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/size/maximum"}]`)
 	p.kubectl("delete crd shards.example.test")
-	p.tool(".", "helm", "upgrade", "store", "charts/store", "--reuse-values", "--set", "extra[0]=1", "--server-side=false")
+	p.tool(".", "helm", "upgrade", "store", "charts/store", "--reuse-values", "--set", "hosts[1].name=other", "--server-side=false")
 	const raisedLimit = "limits.cpu\n1\n2"
 	findings := []string{
 		"owned (Deployment default/remade) kubectl-create", "owned (Deployment default/replaced) kubectl-replace", "owned (Deployment default/argo) argocd-server",
@@ -164,4 +200,8 @@ func TestANamespaceThatIsNoLongerSearchedEndsNoFinding(t *testing.T) {
 	p.kubectl("delete clusterrolebinding oncall")
 	search("namespaces: [shop], rbac: true")
 	Equal(t, "open", p.issue().Open, false)
+
+	t.Run("plugin", func(t *testing.T) {
+		aCredentialPluginGetsTheToolsOwnEnvironment(t, &platform{newUser(t, nil), p.cluster})
+	})
 }

@@ -1,22 +1,22 @@
 package main
 
 import (
-	"slices"
+	"os"
 	"strings"
 	"testing"
 
 	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
 )
 
-func TestACredentialPluginGetsTheToolsOwnEnvironment(t *testing.T) {
-	t.Parallel()
+func aCredentialPluginGetsTheToolsOwnEnvironment(t *testing.T, p *platform) {
 	lab.Need(t, "terragrunt")
-	p := newPlatform(t, nil)
+	p.setenv("KUBECONFIG="+p.cluster.Kubeconfig, "HOME="+t.TempDir(), "TF_DISABLE_PLUGIN_TLS=1")
+	Must(t, os.CopyFS(p.path("charts/app"), os.DirFS("testdata/charts/app")))
 	token := strings.TrimSpace(p.kubectl("config view --raw -o jsonpath={.users[0].user.token}"))
-	p.env = slices.DeleteFunc(p.env, func(entry string) bool { return strings.HasPrefix(entry, "KUBE_CONFIG_PATH=") })
 	p.write(map[string]string{
 		"token.sh": "#!/bin/sh\nprintf '{\"apiVersion\": \"client.authentication.k8s.io/v1\", \"kind\": \"ExecCredential\", \"status\": {\"token\": \"%s\"}}' \"$CLUSTER_TOKEN\"\n",
-		"main.tf": release("app", "app", "") + `
+		"main.tf": release("mail", "app", "") + `
 provider "helm" {
   kubernetes = {
     host                   = "` + p.cluster.URL + `"
@@ -27,8 +27,8 @@ provider "helm" {
 `})
 	p.tool(".", "tofu", "init")
 	p.tool(".", "env", "CLUSTER_TOKEN="+token, "tofu", "apply", "-auto-approve")
-	p.kubectl("scale deployment app --replicas=4")
-	const scaled = "app (Deployment default/app) kubectl"
+	p.kubectl("scale deployment mail --replicas=4")
+	const scaled = "mail (Deployment default/mail) kubectl"
 
 	t.Log("A wrapper sets the variable.")
 	p.write(map[string]string{
@@ -52,7 +52,7 @@ terraform {
 	p.tool(".", "rm", "-r", ".terraform")
 	report := p.scan()
 	checkFindings(t, report, scaled)
-	if len(report.Workloads) != 1 || report.Workloads[0].Name != "helm_release.app" || report.Observed[0].Workload != "helm_release.app" {
+	if len(report.Workloads) != 1 || report.Workloads[0].Name != "helm_release.mail" || report.Observed[0].Workload != "helm_release.mail" {
 		t.Errorf("with no values shown, the release's workloads are not waited for: %+v", report.Workloads)
 	}
 }

@@ -62,16 +62,17 @@ stringData: {token: {{ randAlphaNum 32 | quote }}}
 // counted is a real cluster behind a proxy that counts requests, and refuses any that could write.
 type counted struct {
 	cluster.Connection
-	kubeconfig, dir string
-	requests        atomic.Int64
-	releases        []live.ReleaseRef
+	server   *lab.Kubernetes
+	dir      string
+	requests atomic.Int64
+	releases []live.ReleaseRef
 }
 
 func newCounted(t testing.TB) *counted {
 	lab.Need(t, "helm", "etcd", "kube-apiserver")
 	k := Try(lab.StartKubernetes(t.TempDir())).Must(t)
 	t.Cleanup(k.Stop)
-	c := &counted{kubeconfig: k.Kubeconfig, dir: t.TempDir()}
+	c := &counted{server: k, dir: t.TempDir()}
 	lab.WriteFiles(t, c.dir, map[string]string{"Chart.yaml": "{apiVersion: v2, name: many, version: 1.0.0}\n", "templates/all.yaml": twentyObjects})
 
 	proxy := httputil.NewSingleHostReverseProxy(Try(url.Parse(k.URL)).Must(t))
@@ -91,7 +92,7 @@ func newCounted(t testing.TB) *counted {
 func (c *counted) install(t testing.TB, count, namespaces int) {
 	for range count {
 		ref := live.ReleaseRef{Namespace: "team-" + strconv.Itoa(len(c.releases)%namespaces), Name: "r" + strconv.Itoa(len(c.releases))}
-		lab.Run(t, c.dir, "helm", "install", ref.Name, ".", "--kubeconfig", c.kubeconfig, "--namespace", ref.Namespace, "--create-namespace")
+		lab.Run(t, c.dir, "helm", "install", ref.Name, ".", "--kubeconfig", c.server.Kubeconfig, "--namespace", ref.Namespace, "--create-namespace")
 		c.releases = append(c.releases, ref)
 	}
 }
@@ -120,6 +121,8 @@ func TestRequestsDoNotGrowWithObjects(t *testing.T) {
 	objects, forFour := c.check(t)
 	Equal(t, "objects", objects, 80)
 	Equal(t, "requests", forFour, forOne)
+
+	t.Run("connections", func(t *testing.T) { connectsAsClientGoDoes(t, c.server) })
 }
 
 func BenchmarkRatioReleases(b *testing.B) {

@@ -21,10 +21,7 @@ import (
 
 const printToken = `printf '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "%s"}}' "$TOKEN"`
 
-func TestConnectsAsClientGoDoes(t *testing.T) {
-	lab.Need(t, "etcd", "kube-apiserver")
-	k := Try(lab.StartKubernetes(t.TempDir())).Must(t)
-	t.Cleanup(k.Stop)
+func connectsAsClientGoDoes(t *testing.T, k *lab.Kubernetes) {
 	admin := Try(clientcmd.BuildConfigFromFlags("", k.Kubeconfig)).Must(t)
 	direct := api.Cluster{Server: k.URL, CertificateAuthority: k.Certificate()}
 	plugin := func(script string) *api.ExecConfig {

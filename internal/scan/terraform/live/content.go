@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"encoding/base64"
 	"maps"
 	"regexp"
@@ -82,6 +83,10 @@ func normalized(name string, value any, inList bool) any {
 			if inner != nil && !isNoise {
 				fields[key] = normalized(key, inner, inList)
 			}
+		}
+		if older := fields["serviceAccount"]; older != nil && fields["containers"] != nil { // the server keeps a pod's two names for it alike
+			fields["serviceAccountName"] = cmp.Or(diff.Text(fields["serviceAccountName"]), diff.Text(older))
+			delete(fields, "serviceAccount")
 		}
 		if slices.Contains(selectors, name) && diff.IsEmpty(fields) {
 			return Everything

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -11,43 +10,44 @@ import (
 
 // This file knows what the server fills in. Whoever makes an object again owns all of that, and has changed nothing by it.
 
-// defaults are by a field's name, or by the names of its parent and itself. A list is written as JSON.
-var defaults = map[string][]string{
-	"protocol": {"TCP"}, "terminationMessagePath": {"/dev/termination-log"}, "terminationMessagePolicy": {"File"}, "defaultMode": {"420"}, "scheme": {"HTTP"},
-	"apiGroup": {"rbac.authorization.k8s.io"}, "dnsPolicy": {"ClusterFirst"}, "schedulerName": {"default-scheduler"}, "volumeMode": {"Filesystem"},
-	"externalTrafficPolicy": {"Cluster"}, "internalTrafficPolicy": {"Cluster"}, "sessionAffinity": {"None"}, "allocateLoadBalancerNodePorts": {"true"},
+// defaults are by a field's name, or by the last names on its path. A list is written as JSON.
+var defaults = map[string]string{
+	"protocol": "TCP", "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File", "defaultMode": "420", "scheme": "HTTP",
+	"apiGroup": "rbac.authorization.k8s.io", "dnsPolicy": "ClusterFirst", "schedulerName": "default-scheduler", "volumeMode": "Filesystem",
+	"externalTrafficPolicy": "Cluster", "internalTrafficPolicy": "Cluster", "sessionAffinity": "None", "allocateLoadBalancerNodePorts": "true",
 
-	"spec.restartPolicy": {"Always"}, "spec.terminationGracePeriodSeconds": {"30"}, "spec.enableServiceLinks": {"true"}, "httpGet.path": {"/"},
-	"fieldRef.apiVersion": {"v1"}, "resourceFieldRef.divisor": {"0"}, "serviceAccountToken.expirationSeconds": {"3600"},
-	"Probe.timeoutSeconds": {"1"}, "Probe.periodSeconds": {"10"}, "Probe.successThreshold": {"1"}, "Probe.failureThreshold": {"3"},
+	"spec.restartPolicy": "Always", "spec.terminationGracePeriodSeconds": "30", "spec.enableServiceLinks": "true", "httpGet.path": "/",
+	"fieldRef.apiVersion": "v1", "resourceFieldRef.divisor": "0", "serviceAccountToken.expirationSeconds": "3600",
+	"Probe.timeoutSeconds": "1", "Probe.periodSeconds": "10", "Probe.successThreshold": "1", "Probe.failureThreshold": "3",
 
-	"spec.replicas": {"1"}, "spec.revisionHistoryLimit": {"10"}, "spec.progressDeadlineSeconds": {"600"}, "spec.podManagementPolicy": {"OrderedReady"},
-	"strategy.type": {"RollingUpdate"}, "updateStrategy.type": {"RollingUpdate"},
-	"rollingUpdate.maxSurge": {"25%", "0"}, "rollingUpdate.maxUnavailable": {"25%", "1"}, "rollingUpdate.partition": {"0"},
-	"whenDeleted": {"Retain"}, "whenScaled": {"Retain"}, "status.phase": {"Pending"},
-	"volumeClaimTemplates.apiVersion": {"v1"}, "volumeClaimTemplates.kind": {"PersistentVolumeClaim"},
+	"spec.replicas": "1", "spec.revisionHistoryLimit": "10", "spec.progressDeadlineSeconds": "600", "spec.podManagementPolicy": "OrderedReady",
+	"strategy.type": "RollingUpdate", "updateStrategy.type": "RollingUpdate",
+	"strategy.rollingUpdate.maxSurge": "25%", "strategy.rollingUpdate.maxUnavailable": "25%",
+	"updateStrategy.rollingUpdate.maxSurge": "0", "updateStrategy.rollingUpdate.maxUnavailable": "1", "rollingUpdate.partition": "0",
+	"whenDeleted": "Retain", "whenScaled": "Retain", "status.phase": "Pending",
+	"volumeClaimTemplates.apiVersion": "v1", "volumeClaimTemplates.kind": "PersistentVolumeClaim",
 
-	"spec.backoffLimit": {"6"}, "spec.completions": {"1"}, "spec.parallelism": {"1"}, "spec.completionMode": {"NonIndexed"}, "spec.suspend": {"false"},
-	"spec.manualSelector": {"false"}, "spec.podReplacementPolicy": {"TerminatingOrFailed"}, "spec.concurrencyPolicy": {"Allow"},
-	"spec.successfulJobsHistoryLimit": {"3"}, "spec.failedJobsHistoryLimit": {"1"},
+	"spec.backoffLimit": "6", "spec.completions": "1", "spec.parallelism": "1", "spec.completionMode": "NonIndexed", "spec.suspend": "false",
+	"spec.manualSelector": "false", "spec.podReplacementPolicy": "TerminatingOrFailed", "spec.concurrencyPolicy": "Allow",
+	"spec.successfulJobsHistoryLimit": "3", "spec.failedJobsHistoryLimit": "1",
 
-	".type": {"Opaque"}, "spec.type": {"ClusterIP"}, "spec.ipFamilyPolicy": {"SingleStack"}, "clientIP.timeoutSeconds": {"10800"},
-	"spec.finalizers": {`["kubernetes"]`}, ".preemptionPolicy": {"PreemptLowerPriority"}, ".reclaimPolicy": {"Delete"}, ".volumeBindingMode": {"Immediate"},
-	"spec.persistentVolumeReclaimPolicy": {"Retain"},
+	".type": "Opaque", "spec.type": "ClusterIP", "spec.ipFamilyPolicy": "SingleStack", "clientIP.timeoutSeconds": "10800",
+	"spec.finalizers": `["kubernetes"]`, ".preemptionPolicy": "PreemptLowerPriority", ".reclaimPolicy": "Delete", ".volumeBindingMode": "Immediate",
+	"spec.persistentVolumeReclaimPolicy": "Retain",
 
-	"spec.minReplicas": {"1"}, "selectPolicy": {"Max"}, "scaleUp.stabilizationWindowSeconds": {"0"},
-	"spec.metrics":       {`[{"resource":{"name":"cpu","target":{"averageUtilization":80,"type":"Utilization"}},"type":"Resource"}]`},
-	"scaleUp.policies":   {`[{"periodSeconds":15,"type":"Pods","value":4},{"periodSeconds":15,"type":"Percent","value":100}]`},
-	"scaleDown.policies": {`[{"periodSeconds":15,"type":"Percent","value":100}]`},
+	"spec.minReplicas": "1", "selectPolicy": "Max", "scaleUp.stabilizationWindowSeconds": "0",
+	"spec.metrics":       `[{"resource":{"name":"cpu","target":{"averageUtilization":80,"type":"Utilization"}},"type":"Resource"}]`,
+	"scaleUp.policies":   `[{"periodSeconds":15,"type":"Pods","value":4},{"periodSeconds":15,"type":"Percent","value":100}]`,
+	"scaleDown.policies": `[{"periodSeconds":15,"type":"Percent","value":100}]`,
 
-	"webhooks.failurePolicy": {"Fail"}, "webhooks.matchPolicy": {"Equivalent"}, "webhooks.timeoutSeconds": {"10"}, "webhooks.reinvocationPolicy": {"Never"},
-	"webhooks.namespaceSelector": {Everything}, "webhooks.objectSelector": {Everything}, "rules.scope": {"*"}, "service.port": {"443"},
-	"conversion.strategy": {"None"},
+	"webhooks.failurePolicy": "Fail", "webhooks.matchPolicy": "Equivalent", "webhooks.timeoutSeconds": "10", "webhooks.reinvocationPolicy": "Never",
+	"webhooks.namespaceSelector": Everything, "webhooks.objectSelector": Everything, "rules.scope": "*", "service.port": "443",
+	"conversion.strategy": "None",
 }
 
 // isCommonDefault knows a default by its key alone.
 func isCommonDefault(key string, value any) bool {
-	return slices.Contains(defaults[key], diff.Text(value))
+	return defaults[key] != "" && defaults[key] == diff.Text(value)
 }
 
 // isDefault reports whether the server would put this value at a place that a manifest leaves empty.
@@ -61,8 +61,8 @@ func isDefault(at place, value any) bool {
 	if strings.HasSuffix(parent, "Probe") {
 		parent = "Probe"
 	}
-	return text != "" && !slices.Contains(userKeyed, parent) &&
-		(slices.Contains(defaults[key], text) || slices.Contains(defaults[parent+"."+key], text) || text == derivedDefault(key, at.beside))
+	candidates := []string{defaults[key], defaults[parent+"."+key], defaults[at.fromEnd(3)+"."+parent+"."+key], derivedDefault(key, at.beside)}
+	return text != "" && !slices.Contains(userKeyed, parent) && slices.Contains(candidates, text)
 }
 
 // derivedDefault is the default that follows from the fields beside it, or "".
@@ -77,8 +77,6 @@ func derivedDefault(key string, beside map[string]any) string {
 		return "IfNotPresent"
 	case "targetPort":
 		return text("port")
-	case "serviceAccount":
-		return cmp.Or(text("serviceAccountName"), text(key))
 	case "singular":
 		return strings.ToLower(text("kind"))
 	case "listKind":

@@ -50,7 +50,7 @@ var Kinds = append(slices.Clip(Searched), ClusterRoleBindings,
 
 // ownersMark is a label or annotation by which a program says that it keeps an object.
 var ownersMark = regexp.MustCompile(`^(app\.kubernetes\.io/managed-by|(addonmanager|control-plane\.alpha)\.kubernetes\.io/.*|cert-manager\.io/certificate-name|istio\.io/config` +
-	`|argocd\.argoproj\.io/(tracking-id|instance)|app\.kubernetes\.io/instance|(kustomize|helm)\.toolkit\.fluxcd\.io/name|objectset\.rio\.cattle\.io/.*` +
+	`|argocd\.argoproj\.io/(tracking-id|instance)|(kustomize|helm)\.toolkit\.fluxcd\.io/name|objectset\.rio\.cattle\.io/.*` +
 	`|eks\.amazonaws\.com/component|kubernetes\.io/(bootstrapping|cluster-service)|kubernetes\.azure\.com/managedby)$`)
 
 // clustersOwn names what a cluster is set up with, and the claims that a StatefulSet makes. Neither has an owner or a mark.
@@ -81,7 +81,9 @@ func (o Object) IsOwned() bool {
 		return clustersOwn.MatchString(ref.String())
 	}
 	maker := slices.MaxFunc(makers, func(a, b Manager) int { return countFields(a.fields) - countFields(b.fields) })
-	return maker.isStacks() || !maker.isInteractive() && (o.hasOwnersMark() || clustersOwn.MatchString(ref.String()))
+	// Argo CD long used a label that anyone's objects have.
+	isArgos := strings.HasPrefix(maker.Name, "argocd") && o.Get("metadata", "labels", "app.kubernetes.io/instance") != nil
+	return maker.isStacks() || !maker.isInteractive() && (o.hasOwnersMark() || isArgos || clustersOwn.MatchString(ref.String()))
 }
 
 func (o Object) hasOwnersMark() (found bool) {

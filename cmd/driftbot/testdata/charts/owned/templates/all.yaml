@@ -1,4 +1,4 @@
-{{- range list "remade" "replaced" "argo" "impostor" "patched" "declared" "queue" "orphan" "nanny" "shared" "words" "reordered" "unlimited" "ported" "injected" }}
+{{- range list "remade" "replaced" "argo" "impostor" "patched" "declared" "queue" "orphan" "nanny" "shared" "words" "reordered" "unlimited" "ported" "injected" "mirrored" }}
 ---
 apiVersion: apps/v1
 kind: Deployment
