@@ -3,8 +3,10 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
@@ -50,7 +52,7 @@ resource "terraform_data" "web" {
 			a.change(c.code)
 			a.driftbot("run", a.dir, "--target", "app")
 			a.tickAll()
-			a.write(map[string]string{"other/x.sh": "echo more"})
+			a.write(map[string]string{"other/x.sh": "echo unreviewed >>$APPLY_LOG"})
 			a.publish("Edit the script")
 			a.refused(codeChanged)
 		})
@@ -144,4 +146,27 @@ func TestATickWhoseMarkerWasLostCoversNoCode(t *testing.T) {
 	a.driftbot("run", a.dir)
 	contains(t, a.issue().Body, "- [x] ")
 	a.refused("/driftbot ack")
+}
+
+func TestAPlanOfAnotherStateIsNotApplied(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.change(logged("web", 1, ""))
+	a.deploy("tofu")
+	a.review(logged("web", 1, "") + logged("db", 1, ""))
+	state := a.read("app/terraform.tfstate")
+	a.write(map[string]string{"app/terraform.tfstate": regexp.MustCompile(`("lineage": ?")\w{8}`).ReplaceAllString(state, "${1}00000000")})
+	a.refused("another state")
+}
+
+func TestAWorkflowThatNeverReportsBackIsSaidToBeUnfinished(t *testing.T) {
+	t.Parallel()
+	a := newApplier(t, GitHub(t), "tofu")
+	a.tickAll()
+	a.dispatch()
+	a.quietly("run", a.dir)
+	a.ahead = 25 * time.Hour
+	a.driftbot("run", a.dir)
+	contains(t, a.lastWord(1), "**unfinished**", "has applied nothing")
+	a.quietly("run", a.dir)
 }

@@ -140,7 +140,7 @@ func TestWhatAnApplyWritesStaysAndWhatPrepareDecryptedGoes(t *testing.T) {
 	a := newUnscannedApplier(t, GitHub(t), "tofu")
 	a.setenv(fingerprintKey)
 	a.write(map[string]string{"app/sealed": `hfref = ["PNANEL_nyvpr"]`, "app/motd.txt": "sealed"})
-	a.configure("prepare: [[sh, -c, 'tr a-zA-Z n-za-mN-ZA-M <sealed >users.auto.tfvars; echo open >motd.txt']]")
+	a.configure("prepare: [[sh, -c, 'tr a-zA-Z n-za-mN-ZA-M <sealed >users.auto.tfvars; echo open >motd.txt; mkdir keys; ln -s ../sealed keys/link']]")
 	a.review(`variable "users" {}
 resource "local_file" "f" {
   for_each = toset(var.users)

@@ -130,6 +130,9 @@ func TestAStateThatWouldStayInTerragruntsCacheIsNotMade(t *testing.T) {
 	a.publish("Keep the state nowhere")
 	a.tickAll()
 	a.refused("give it a remote backend")
+	a.write(map[string]string{"app/backend.tf": "terraform {\n  backend \"local\" { path = \"kept.tfstate\" }\n}\n"})
+	a.publish("Keep the state beside the module")
+	a.refused("give it a remote backend")
 }
 
 func TestApplyIsRefused(t *testing.T) {

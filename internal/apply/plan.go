@@ -2,6 +2,7 @@ package apply
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/prose"
@@ -16,6 +17,21 @@ func Planned(plan drift.Report) (listed, ignored []drift.Item) {
 	return listed, plan.AppliedThoughIgnored()
 }
 
+// undone lists the changes inside a release that the plan's upgrade of it puts back.
+func undone(plan drift.Report) []drift.Item {
+	return slices.DeleteFunc(plan.Findings(), func(item drift.Item) bool { return !item.Undone })
+}
+
+// HeldAndUndone names what is snoozed or ignored inside a release that would be upgraded. No tool can leave that out.
+func HeldAndUndone(shown record.Record, plan drift.Report) []string {
+	aside, _ := SetAside(shown, plan)
+	return drift.Addresses(slices.DeleteFunc(undone(plan), func(item drift.Item) bool {
+		isItsRelease := func(release drift.Item) bool { return strings.HasPrefix(item.Address+" ", release.Address+" ") }
+		isHeld := slices.ContainsFunc(shown.Holds, func(hold record.Hold) bool { return hold.Touches(item) })
+		return !isHeld || slices.ContainsFunc(aside, isItsRelease)
+	}))
+}
+
 // Differences lists how a whole plan differs from what the issue shows. It names addresses, and no value.
 func Differences(shown record.Record, plan drift.Report) []prose.Text {
 	if shown.Report.Workspace != plan.Workspace || shown.Report.Path != plan.Path {
@@ -28,7 +44,7 @@ func Differences(shown record.Record, plan drift.Report) []prose.Text {
 	say := func(what prose.Text, item drift.Item) {
 		lines = append(lines, what+": "+prose.Text(item.Action)+" "+prose.Name(item.Address))
 	}
-	for _, item := range planned {
+	for _, item := range slices.Concat(planned, undone(plan)) {
 		at := slices.IndexFunc(shown.Report.Items, func(listed drift.Item) bool { return listed.ID() == item.ID() })
 		switch {
 		case at < 0 && shown.LeftOut.Digest == "":
@@ -38,7 +54,7 @@ func Differences(shown record.Record, plan drift.Report) []prose.Text {
 			say("different", item)
 		case shown.Report.Items[at].Keyed.Contradicts(item.Keyed):
 			say("a hidden value differs", item)
-		case isRiskier(item, shown.Report.Items[at]):
+		case isRiskier(item, shown.Report.Items[at]), item.Undone && !shown.Report.Items[at].Undone:
 			say("riskier", item)
 		}
 	}

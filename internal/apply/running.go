@@ -56,7 +56,10 @@ func Running(comments []forge.Comment) []Begun {
 	return running
 }
 
-var startedLine = regexp.MustCompile("(?m)^I started .* with the digest `([^`]+)`")
+// Promise ends the reply that starts a workflow.
+const Promise = "If it has not after a day, I will say so."
+
+var startedLine = regexp.MustCompile("(?m)^I started .* with the digest `([^`]+)`.*" + Promise)
 
 // Unanswered picks out the bot's replies that started a workflow of which nothing was heard since.
 func Unanswered(comments []forge.Comment, bot string) []forge.Comment {

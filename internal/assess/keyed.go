@@ -49,10 +49,15 @@ func (b *Builder) sign(item *drift.Item, s *safety.Subject) {
 		return
 	}
 	parts := slices.Clone(s.Unseen)
+	item.HidesValues = len(parts) > 0
 	for at, leaf := range s.Leaves {
 		change := &item.Changes[at]
 		if isShownWhole(*change, leaf) {
 			continue
+		}
+		item.HidesValues = true
+		if b.signer.key == "" {
+			return
 		}
 		after := diff.Canonical(leaf.After)
 		if s.FromClock != nil && !strings.Contains(after, "\n") && s.FromClock(leaf) {
@@ -60,11 +65,10 @@ func (b *Builder) sign(item *drift.Item, s *safety.Subject) {
 		}
 		hash := b.signer.hash(item.Address, leaf.Path.String(), diff.Canonical(leaf.Before), after)
 		parts = append(parts, hash)
-		if b.signer.key != "" && item.Action == drift.Update { // only there can one attribute be ignored
+		if item.Action == drift.Update { // only there can one attribute be ignored
 			change.Keyed = drift.NewKeyed(b.signer.name, hash)
 		}
 	}
-	item.HidesValues = len(parts) > 0
 	if b.signer.key != "" && (item.HidesValues || s.Identity != "") {
 		item.Keyed = drift.NewKeyed(b.signer.name, b.signer.hash(append(parts, item.Address, s.Identity)...))
 	}

@@ -66,5 +66,5 @@ func (Apply) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 // Reply implements chatops.Command.
 func (Apply) Reply(answer chatops.Answer) markdown.Text {
 	return markdown.Inline("I started " + prose.Quote(answer.Call.Policy.Apply.Workflow) + " for " + render.Standing(answer.Record, answer.Words) +
-		", with the digest " + prose.Quote(answer.Performed) + ". It applies only if a new plan is still just that, and says here what came of it.")
+		", with the digest " + prose.Quote(answer.Performed) + ". It applies only if a new plan is still just that, and says here what came of it. " + apply.Promise)
 }

@@ -252,6 +252,9 @@ func (i Item) IsNamedBy(pattern string) bool {
 // IsApplied reports whether applying acts on the item.
 func (i Item) IsApplied() bool { return i.Action != Check && !i.OpensIssue }
 
+// IsTouched reports whether applying changes the real thing: by acting on the item, or by upgrading the release that it is in.
+func (i Item) IsTouched() bool { return i.IsApplied() || i.Undone }
+
 // HasRule reports whether the rule fired on the item.
 func (i Item) HasRule(rule string) bool {
 	return slices.ContainsFunc(i.Notes, func(n Note) bool { return n.Rule == rule })

@@ -99,9 +99,7 @@ func (f *Fleet) Apply(ctx context.Context, order ApplyOrder) (Outcome, error) {
 	}
 	var done engine.Outcome
 	if err == nil {
-		done, err = a.project.Apply(ctx, f.Scan, a.page.Record.Key, func(plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error) {
-			return a.review(ctx, plan, apply.Code{Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Others: others})
-		})
+		done, err = a.project.Apply(ctx, f.Scan, a.page.Record.Key, a)
 	}
 	if a.claim == nil && err != nil {
 		return Outcome{}, a.giveUp(ctx, err)
@@ -109,8 +107,9 @@ func (f *Fleet) Apply(ctx context.Context, order ApplyOrder) (Outcome, error) {
 	return a.finish(ctx, r, done, err)
 }
 
-// review is asked about the whole plan, and then about the one that leaves out what is set aside.
-func (a *application) review(ctx context.Context, plan drift.Report, code apply.Code) (engine.Verdict, error) {
+// Review is asked about the whole plan, and then about the one that leaves out what is set aside.
+func (a *application) Review(ctx context.Context, plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error) {
+	code := apply.Code{Modules: plan.Modules, Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Others: others}
 	planned, _ := apply.Planned(plan)
 	switch {
 	case plan.Status == drift.Failed, plan.Status == drift.Partial && a.whole == nil: // one that leaves something out is partial

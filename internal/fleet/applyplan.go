@@ -37,20 +37,41 @@ func (a *application) checkPlan(ctx context.Context, plan drift.Report, code app
 		}
 		return refuse("A new plan is not what the issue shows. "+hint, differences...)
 	}
-	code.Commit = a.record.Commit
-	code.Modules = plan.Modules
-	if reviewed := shown.ReviewedCommit(); drift.IsCommit(reviewed) {
-		changed, err := a.git().Between(ctx, reviewed, code.Commit)
-		code.Changed = changed
-		code.IsCompared = err == nil
+	if shown.Report.Key != "" && plan.Key != "" && shown.Report.Key != plan.Key {
+		return refuse("This plan is of another state than the issue, or you have another `DRIFTBOT_FINGERPRINT_KEY` than the bot. " +
+			"Check which backend the checkout has selected, or comment `/driftbot rescan`.")
 	}
-	if why := apply.WhyUnseen(shown, code); why != "" {
-		return refuse(why)
+	if err := a.checkCode(ctx, code); err != nil {
+		return err
+	}
+	if undone := apply.HeldAndUndone(shown, plan); len(undone) > 0 {
+		return refuse("Applying would undo " + prose.Names(undone, 5) + ", which is snoozed or ignored. Resume it and review it, or snooze its release too.")
 	}
 	var partly []string
 	if a.aside, partly = apply.SetAside(shown, plan); len(partly) > 0 {
 		return refuse("Some attributes of " + prose.Names(partly, 10) + " are ignored, and no tool can apply a resource without them. " +
 			"Adopt them, put them under `ignore_changes`, or snooze the whole item.")
+	}
+	return nil
+}
+
+// Admit keeps a command that nobody has reviewed from running with the caller's credentials, even for a plan.
+func (a *application) Admit(ctx context.Context, runs prose.Text) error {
+	if runs == "" {
+		return nil
+	}
+	return a.checkCode(ctx, apply.Code{Modules: a.page.Record.Report.Modules, Runs: runs})
+}
+
+func (a *application) checkCode(ctx context.Context, code apply.Code) error {
+	code.Commit = a.record.Commit
+	if reviewed := a.page.Record.ReviewedCommit(); drift.IsCommit(reviewed) {
+		changed, err := a.git().Between(ctx, reviewed, code.Commit)
+		code.Changed = changed
+		code.IsCompared = err == nil
+	}
+	if why := apply.WhyUnseen(a.page.Record, code); why != "" {
+		return refuse(why)
 	}
 	return nil
 }

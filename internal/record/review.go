@@ -31,7 +31,7 @@ func (r Record) Unreviewed(ticked func(Criterion) bool) []Criterion {
 }
 
 func (r Record) isAboutApplied(c Criterion) bool {
-	isApplied := func(row drift.Group) bool { return row.Items[0].IsApplied() }
+	isApplied := func(row drift.Group) bool { return row.Items[0].IsTouched() }
 	return slices.ContainsFunc(c.Rows, isApplied) || c.Question == AboutOthers && r.LeftOut.Total() > 0
 }
 
@@ -44,7 +44,7 @@ func (r Record) ToApply() []drift.Item {
 func (r Record) ApplyDigest() string {
 	parts := []string{r.LeftOut.Digest, string(r.LeftOut.Keyed), r.ReviewedCommit(), r.Report.Modules}
 	for _, item := range r.Report.Items {
-		if item.IsApplied() && (r.LeftOut.Digest == "" || r.IsHeld(item)) { // which of many are listed depends on the room
+		if item.IsTouched() && (r.LeftOut.Digest == "" || r.IsHeld(item)) { // which of many are listed depends on the room
 			parts = append(parts, fmt.Sprint(item.Seal(), item.Keyed, r.IsHeld(item)))
 		}
 	}
@@ -69,7 +69,7 @@ const (
 func (r Record) ReviewedAs(earlier Record, approved Approvals) Record {
 	r.TickedAt = ""
 	r.Doubt = ""
-	applied := slices.DeleteFunc(slices.Clone(r.Report.Items), func(item drift.Item) bool { return !item.IsApplied() })
+	applied := slices.DeleteFunc(slices.Clone(r.Report.Items), func(item drift.Item) bool { return !item.IsTouched() })
 	if !approved.AnyReview(applied) && !approved[r.LeftOut.Digest] && !approved.anyLost() {
 		return r
 	}

@@ -8,16 +8,22 @@ import (
 
 	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
 )
 
-// A Review is asked about each plan of an apply. others are the folders of the repository's other targets.
-type Review func(plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error)
+// A Reviewer decides about an apply.
+type Reviewer interface {
+	// Admit is asked before any of the repository's code runs. runs names a command that planning may run, if there is one.
+	Admit(ctx context.Context, runs prose.Text) error
+	// Review is asked about each plan. others are the folders of the repository's targets.
+	Review(ctx context.Context, plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error)
+}
 
 // Apply plans a target with its state's lock, and applies that plan if the review says so. No timeout cuts it short.
 // An error of the review's, or a refusal, comes back as it is. Any other is scrubbed.
-func (p *Project) Apply(ctx context.Context, options Options, name string, review Review) (engine.Outcome, error) {
+func (p *Project) Apply(ctx context.Context, options Options, name string, reviewer Reviewer) (engine.Outcome, error) {
 	r, target, err := p.single(ctx, options, name)
 	if err != nil {
 		return engine.Outcome{}, err
@@ -35,10 +41,13 @@ func (p *Project) Apply(ctx context.Context, options Options, name string, revie
 	var outcome engine.Outcome
 	var refusal error
 	result := r.assess(ctx, target, heading, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
+		if refusal = reviewer.Admit(ctx, definition.Runs(target)); refusal != nil {
+			return nil, refusal
+		}
 		outcome, evidence, err = definition.Apply(ctx, target, func(plan assess.Evidence, reach engine.Reach) (verdict engine.Verdict, _ error) {
 			around := surroundings{target: target, credentials: r.Credentials}
 			reports, _ := settle([]assess.Result{assess.Report(heading, p.policy(options, target.Config.Values), around, plan)}, r.claimsBesides(name))
-			verdict, refusal = review(reports[0], reach, others)
+			verdict, refusal = reviewer.Review(ctx, reports[0], reach, others)
 			return verdict, refusal
 		})
 		if own, isRefusal := errors.AsType[*engine.Refusal](err); isRefusal {

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/assess"
+	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
@@ -59,13 +61,28 @@ func applyReviewed(ctx context.Context, target engine.Target, review engine.Revi
 	return outcome, evidence, err
 }
 
+// wouldLoseState reports whether the state would lie in a folder that Terragrunt makes anew for each scan.
 func (p *planning) wouldLoseState() bool {
 	root := p.whole.Root()
 	inCache := p.target.Engine == Terragrunt && paths.Inside(root.Dir, p.downloadDir())
-	if !inCache && p.target.Generated == "" {
+	if !inCache && p.target.Generated == "" || root.Backend != "" && root.Backend != "local" {
 		return false
 	}
-	return root.Backend == "" || root.Backend == "local" && holdsState(root.Dir)
+	var record struct {
+		Backend struct {
+			Config struct {
+				Path       string
+				Workspaces string `json:"workspace_dir"`
+			}
+		}
+	}
+	text, _ := os.ReadFile(filepath.Join(root.Dir, dataDir, "terraform.tfstate")) // with no backend there is none
+	_ = json.Unmarshal(text, &record)
+	place := record.Backend.Config.Path
+	if p.workspace != "" && p.workspace != config.DefaultWorkspace {
+		place = record.Backend.Config.Workspaces
+	}
+	return !filepath.IsAbs(place) || paths.Inside(place, p.downloadDir()) || p.target.Generated != "" && paths.Inside(place, p.dir)
 }
 
 // leaveOut has the next plan exclude the items. terraform-exec has no option for that.

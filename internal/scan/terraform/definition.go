@@ -31,6 +31,7 @@ var Engine = engine.Definition{
 	Suggest:         suggest,
 	TakesWorkspaces: true,
 	Apply:           applyReviewed,
+	Runs:            runs,
 	Reads:           reads,
 	Adopt:           planToAdopt,
 	MayPatch:        mayPatch,

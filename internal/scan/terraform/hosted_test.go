@@ -1,6 +1,7 @@
 package terraform_test
 
 import (
+	"context"
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"driftbot/internal/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
 )
@@ -157,11 +159,18 @@ func TestAHostedStackIsNotAppliedOrPlannedFromAnotherBranch(t *testing.T) {
 	r.write(files{"cloud.tf": h.block("cloud", "app")})
 	project, err := scan.Open(r.root, builtin.Engines(), r.options.Env)
 	r.must(err)
-	_, err = project.Apply(t.Context(), r.options, ".", func(drift.Report, engine.Reach, []string) (engine.Verdict, error) {
-		return engine.Verdict{Apply: true}, nil
-	})
+	_, err = project.Apply(t.Context(), r.options, ".", approving{})
 	assertContains(t, fmt.Sprint(err), "its runs belong to the HCP Terraform workspace acme/app")
 
 	h.change(func() { h.branch = "release" })
 	assertContains(t, r.expectRoot("failed").Error, "runs the branch release")
+}
+
+// approving lets every plan be applied.
+type approving struct{}
+
+func (approving) Admit(context.Context, prose.Text) error { return nil }
+
+func (approving) Review(context.Context, drift.Report, engine.Reach, []string) (engine.Verdict, error) {
+	return engine.Verdict{Apply: true}, nil
 }

@@ -48,7 +48,7 @@ func lineageIn(planFile string) string {
 	if err != nil {
 		return ""
 	}
-	text, _ := io.ReadAll(io.LimitReader(state, head)) // what cannot be read has no lineage
+	text, _ := io.ReadAll(io.LimitReader(state, head))                                                           // what cannot be read has no lineage
 	if match := lineageField.FindSubmatch(text); match != nil && !bytes.Contains(text, []byte(`"serial": 0,`)) { // a state that was never stored
 		return string(match[1])
 	}

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +21,7 @@ import (
 
 // This file deals with what a target's own commands have written.
 
-// eachWritten visits the files that are new, or have another time than they had.
+// eachWritten visits the files, links and folders that are new, or have another time than they had.
 func (p *preparation) eachWritten(visit func(path string, modified time.Time)) {
 	_ = filepath.WalkDir(p.target.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is not planned either
 		if err != nil {
@@ -29,7 +31,7 @@ func (p *preparation) eachWritten(visit func(path string, modified time.Time)) {
 			return filepath.SkipDir
 		}
 		info, err := entry.Info()
-		if err == nil && info.Mode().IsRegular() && !info.ModTime().Equal(p.copied[path]) && entry.Name() != lockFile {
+		if err == nil && !info.ModTime().Equal(p.copied[path]) && entry.Name() != lockFile {
 			visit(path, info.ModTime())
 		}
 		return nil
@@ -43,7 +45,7 @@ func (p *preparation) learnWritten(secrets *redact.Secrets) {
 		return
 	}
 	p.eachWritten(func(path string, _ time.Time) {
-		if p.borrowed != nil && isState(path) { // an apply writes that itself
+		if !isRegular(path) || p.borrowed != nil && isState(path) { // an apply writes its state itself
 			return
 		}
 		text, _ := textfile.Read(path, textfile.MaxSettings)
@@ -57,8 +59,17 @@ func (p *preparation) learnWritten(secrets *redact.Secrets) {
 
 func isState(path string) bool { return strings.Contains(filepath.Base(path), ".tfstate") }
 
+func isRegular(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func hashOf(path string) [sha256.Size]byte {
-	content, _ := os.ReadFile(path) // a file that has gone is as an empty one
+	link, _ := os.Readlink(path)
+	content := []byte(link)
+	if isRegular(path) {
+		content, _ = os.ReadFile(path) // one that cannot be read is as an empty one
+	}
 	return sha256.Sum256(content)
 }
 
@@ -84,14 +95,17 @@ func (p *preparation) undo(ctx context.Context) error {
 		}
 	}
 	var problems []error
-	for path, hash := range p.borrowed {
+	for _, path := range slices.Backward(slices.Sorted(maps.Keys(p.borrowed))) { // a folder comes after what is in it
 		_, existed := p.copied[path]
+		info, err := os.Lstat(path)
 		switch {
-		case isState(path), hashOf(path) != hash:
+		case err != nil, isState(path), hashOf(path) != p.borrowed[path], existed && info.IsDir():
 		case existed:
 			_ = checkout.Restore(ctx, path) // one that is in no commit stays as it was written
+		case info.IsDir():
+			_ = os.Remove(path) // it stays if the apply has put something there
 		default:
-			problems = append(problems, ignoreMissing(os.Remove(path)))
+			problems = append(problems, os.Remove(path))
 		}
 	}
 	return errors.Join(problems...)

@@ -22,8 +22,8 @@ func (p *planning) reach(shown *plan.Plan) engine.Reach {
 	}
 	evaluation := code.Evaluate(given, p.target.Engine == Terragrunt)
 	evaluation.Use(&code.Tree{Modules: p.whole.Modules})
-	if runs := cmp.Or(p.ownCommand(), shown.Command(p.whole), evaluation.Command()); runs != "" {
-		return engine.Reach{Runs: prose.Text(runs)}
+	if command := cmp.Or(p.ownCommand(), shown.Command(p.whole), evaluation.Command()); command != "" {
+		return engine.Reach{Runs: prose.Text(command)}
 	}
 
 	folders := slices.Clone(p.folders)
@@ -46,15 +46,29 @@ func (p *planning) ownCommand() string {
 	inRoot := func(command []string) bool {
 		return len(command) > 0 && paths.Inside(resolved(command[0]), resolved(p.target.Root))
 	}
-	switch {
-	case len(p.target.Config.Prepare) > 0:
-		return "`prepare`"
-	case len(p.target.Config.Command) > 0, inRoot(p.tool.program.command), inRoot(p.tool.terragrunt):
+	if inRoot(p.tool.program.command) || inRoot(p.tool.terragrunt) {
 		return "a wrapper"
-	case p.target.Generated != "":
+	}
+	return configuredCommand(p.target)
+}
+
+func configuredCommand(target engine.Target) string {
+	switch {
+	case len(target.Config.Prepare) > 0:
+		return "`prepare`"
+	case len(target.Config.Command) > 0:
+		return "a wrapper"
+	case target.Generated != "":
 		return "`terragrunt stack generate`"
 	}
 	return ""
+}
+
+// runs names a command that may run before there is a plan, or returns "".
+func runs(target engine.Target) prose.Text {
+	s, _ := loadStack(target) // the plan says what is missing
+	s.evaluation.Use(s.tree)
+	return prose.Text(cmp.Or(configuredCommand(target), s.evaluation.Command()))
 }
 
 // linkedFrom lists where the places, and the links inside them, lead.

@@ -21,7 +21,7 @@ type rescue struct {
 }
 
 func (p *planning) newRescue() rescue {
-	r := rescue{file: filepath.Join(p.whole.Root().Dir, "errored.tfstate"), folders: []string{p.original.Dir(), p.target.CacheDir, os.TempDir()}}
+	r := rescue{file: filepath.Join(p.whole.Root().Dir, "errored.tfstate"), folders: []string{p.original.Dir(), os.TempDir()}}
 	r.earlier, _ = os.ReadFile(r.file) // there is usually none
 	return r
 }
