@@ -164,6 +164,9 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 	if err := s.checkBreaker(tasks); err != nil {
 		return Result{}, errors.Join(inboxErr, err)
 	}
+	if s.takeTurns(ctx, inbox.requests) {
+		tasks = s.plan(ctx, inbox.requests)
+	}
 
 	problems := []error{inboxErr}
 	inARow := 0
