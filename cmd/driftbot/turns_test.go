@@ -51,6 +51,7 @@ func TestAppliesRunInTurn(t *testing.T) {
 
 		t.Log("Nothing starts at any point of the first, up to its last scan.")
 		bot := *a.user
+		bot.ahead = -10 * time.Minute // so that it waits for no sign of life, which this test holds up
 		var busy atomic.Bool
 		site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 			if r.Method == http.MethodPatch && strings.Contains(r.URL.Path, "/comments/") && busy.CompareAndSwap(false, true) {

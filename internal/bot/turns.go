@@ -4,36 +4,33 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"driftbot/internal/apply"
 	"driftbot/internal/chatops"
 	"driftbot/internal/forge"
 	"driftbot/internal/page"
 	"driftbot/internal/record"
 	"driftbot/internal/render"
 	"driftbot/internal/triage"
-	"driftbot/internal/when"
 )
 
 // This file starts a repository's applies one at a time. Gitea cancels a workflow's run when the next is
 // started, and does not let the bot list runs. So the comments have to say whose turn it is.
 
 const (
-	// longestTurn is how long an apply that has not ended keeps the others waiting.
-	longestTurn = when.Day
+	// longestTail is how long after it began an apply that has its result may still be scanning.
+	longestTail = time.Hour
 	// longestAhead is how long a request that this run cannot answer keeps its place in the line.
 	longestAhead = time.Hour
 )
 
-var givenDigest = regexp.MustCompile("with the digest `([^`]+)`")
-
 // A turn is that of an apply which was started, or which comes first.
 type turn struct {
 	issue int
-	// yields means that it has applied nothing, so a new request on its own issue may take its place.
+	// yields means that it is not applying, so a new request on its own issue may take its place.
 	yields bool
 }
 
@@ -114,8 +111,8 @@ func (s *sync) isAhead(ctx context.Context, asked forge.Comment) bool {
 
 // turnOf returns the turn of the workflow that a reply has started, unless it started none or that has ended.
 func (s *sync) turnOf(ctx context.Context, reply forge.Comment, asksToApply bool, comments []forge.Comment) (turn, bool) {
-	digest := givenDigest.FindStringSubmatch(reply.Body)
-	if digest == nil && (!asksToApply || !strings.HasPrefix(reply.Body, string(render.Working))) {
+	hasStarted := len(apply.Unanswered([]forge.Comment{reply}, reply.Author)) > 0
+	if !hasStarted && (!asksToApply || !strings.HasPrefix(reply.Body, string(render.Working))) {
 		return turn{}, false
 	}
 	var request int64
@@ -126,13 +123,14 @@ func (s *sync) turnOf(ctx context.Context, reply forge.Comment, asksToApply bool
 	if at < 0 { // one whose plan is empty says nothing, and only brings the issue up to date
 		issue := s.issues.byNumber[reply.Issue]
 		isWanted := issue.Open && issue.page.Record.Clean == nil
-		return turn{issue: reply.Issue, yields: true}, isWanted && s.Now().Sub(reply.CreatedAt) < longestTurn
+		return turn{issue: reply.Issue, yields: true}, isWanted && s.Now().Sub(reply.CreatedAt) < longestQueue
 	}
 	begun := comments[at]
-	isSaidDead := slices.ContainsFunc(comments, func(c forge.Comment) bool {
-		return s.isOwn(c) && page.KeyOf(c.Body) == fmt.Sprint("unfinished:", begun.ID)
-	})
-	return turn{issue: reply.Issue}, !render.IsLastWord(begun.Body) && !isSaidDead && s.Now().Sub(begun.CreatedAt) < longestTurn
+	if len(apply.Running([]forge.Comment{begun})) == 0 { // all that may be left is its health checks and its scan
+		return turn{issue: reply.Issue, yields: true}, !render.IsLastWord(begun.Body) && s.Now().Sub(begun.CreatedAt) < longestTail
+	}
+	isSaidDead := slices.ContainsFunc(comments, func(c forge.Comment) bool { return s.isOwn(c) && page.KeyOf(c.Body) == unfinishedKey(begun) })
+	return turn{issue: reply.Issue}, !isSaidDead
 }
 
 // speaksForWorkflow keeps a stranger from ending a turn, and so from having its apply cancelled.
