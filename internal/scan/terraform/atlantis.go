@@ -150,7 +150,7 @@ func (a atlantis) hintsOf(dir string, projects []atlantisProject) (hints []engin
 		return hint.Doubt != "" || len(hint.Settings.Env)+len(hint.Settings.VarFiles)+len(hint.Settings.BackendConfig) > 0
 	})
 	for at, hint := range all {
-		if project := projects[at]; sharing[nameOf(hint)] > 1 && !(isUnit && isAlike) { // several states in one workspace, told apart by their backends
+		if project := projects[at]; sharing[nameOf(hint)] > 1 && (!isUnit || !isAlike) { // several states in one workspace, told apart by their backends
 			hint.Settings.Name = project.Dir + ":" + cmp.Or(project.Name, project.Workflow, project.Workspace)
 		}
 		if len(projects) == 1 && nameOf(hint) == projects[0].Dir { // the user's own choice of a workspace holds
