@@ -54,30 +54,24 @@ func (r *result) addsAccount() bool {
 
 // leaves lists what differs, with the raw values that tell one hidden change from another.
 func (r *result) leaves(action drift.Action) []diff.Leaf {
-	if r.NoLog || r.Change.NoDiff {
-		return []diff.Leaf{r.withheldLeaf()}
-	}
-	leaves := r.reportedLeaves(action)
 	switch {
-	case len(leaves) > 0, action == drift.Delete:
-		return leaves
-	case len(r.evidence.Wanted) > 0 && action != drift.Create:
-		return []diff.Leaf{r.checksumLeaf()}
-	}
-	return []diff.Leaf{hiddenLeaf("arguments", nil, r.steadyArgs())}
-}
-
-// reportedLeaves leaves out the headers of diffs, since they hold temporary paths.
-func (r *result) reportedLeaves(action drift.Action) []diff.Leaf {
-	if rules.ManagesPackages(r.task.module()) {
+	case r.NoLog, r.Change.NoDiff:
+		return []diff.Leaf{r.withheldLeaf()}
+	case rules.ManagesPackages(r.task.module()):
 		return r.packageLeaves()
 	}
+	leaves := r.leavesOfDiffs(action)
+	if len(leaves) == 0 && action != drift.Delete {
+		return r.wantedState()
+	}
+	return leaves
+}
+
+// leavesOfDiffs leaves out their headers, which hold temporary paths.
+func (r *result) leavesOfDiffs(action drift.Action) []diff.Leaf {
 	var leaves []diff.Leaf
 	for _, d := range r.Change.Diffs {
 		leaves = append(leaves, r.diffLeaves(d, action)...)
-	}
-	if len(leaves) == 0 && action != drift.Delete {
-		return r.wantedState()
 	}
 	return leaves
 }

@@ -23,15 +23,15 @@ func TestModulesThatGiveNoBeforeAndAfter(t *testing.T) {
 		{"apt", args{"name": "a", "state": "latest"}, change{Output: "Remv old [1]\nInst a [1] (2 Debian [all])"}, drift.Update,
 			[]string{"package.a modified", "package.old removed"}},
 		{"apt", args{"name": "a", "state": "absent"}, change{Output: "Purg a [1]"}, drift.Delete, []string{"package.a removed"}},
-		{"apt", args{"update_cache": true}, change{}, drift.Update, []string{"arguments modified"}},
+		{"apt", args{"update_cache": true}, change{}, drift.Update, nil},
 		{"dnf", args{"name": "a-b"}, change{Output: "Installed: a-b-2.0-1.el9.x86_64\nRemoved: a-b-1.0-1.el9.x86_64"}, drift.Update, []string{"package.a-b modified"}},
-		{"pip", args{"name": "a"}, change{}, drift.Create, []string{"arguments modified"}},
+		{"pip", args{"name": "a"}, change{}, drift.Create, nil},
 		{"service", args{"name": "a", "state": "started"}, change{}, drift.Update, []string{"state modified"}},
 		{"systemd", args{"name": "a", "state": "started", "enabled": "yes"}, change{Unit: map[string]string{"ActiveState": "active", "UnitFileState": "disabled"}},
 			drift.Update, []string{"enabled modified"}},
 		{"systemd", args{"name": "a", "state": "started", "enabled": "yes"}, change{Unit: map[string]string{"ActiveState": "failed", "UnitFileState": "enabled"}},
 			drift.Update, []string{"state modified"}},
-		{"user", args{"name": "a"}, change{Fields: []string{"uid"}}, drift.Update, []string{"arguments modified"}},
+		{"user", args{"name": "a"}, change{Fields: []string{"uid"}}, drift.Update, nil},
 		{"user", args{"name": "a", "state": "absent"}, change{}, drift.Delete, nil},
 	} {
 		r := result{task: &task{Action: "ansible.builtin." + c.module}, Args: c.args, Change: &c.change}

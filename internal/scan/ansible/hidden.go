@@ -8,10 +8,11 @@ import (
 
 	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/scan/ansible/rules"
 )
 
 // This file gives a change that shows no value the raw ones that a keyed fingerprint is made from.
-// They must be the same on the next run, and are always marked, since even a checksum gives a weak secret away.
+// They must be the same on the next run, and a leaf with them is always marked, since even a checksum gives a weak secret away.
 
 func hiddenLeaf(name string, before, after any) diff.Leaf {
 	return diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Modified, Sensitive: true, Before: before, After: after}
@@ -31,6 +32,14 @@ func (r *result) withheldLeaf() diff.Leaf {
 		before, after = append(before, older), append(after, newer)
 	}
 	return hiddenLeaf("result", before, after)
+}
+
+// unseenValues decide what applying does when the module gives no diff of it.
+func (r *result) unseenValues(action drift.Action) []string {
+	if len(r.leavesOfDiffs(action)) > 0 && !rules.ManagesPackages(r.task.module()) {
+		return nil
+	}
+	return slices.Concat([]string{diff.Canonical(r.steadyArgs())}, r.evidence.Found, r.evidence.Wanted)
 }
 
 func (r *result) steadyArgs() map[string]any {

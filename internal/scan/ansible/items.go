@@ -59,6 +59,7 @@ func (r *reporter) finding(res *result) *rules.Task {
 		Subject: safety.Subject{Item: item, Leaves: res.leaves(item.Action), Type: res.task.module(), Before: res.Change.asItIs(), After: res.Args},
 		ForReal: res.ForReal && !res.task.isPassive(),
 	}
+	finding.Unseen = res.unseenValues(item.Action)
 	if item.Detail != "" {
 		finding.Covers = []string{timestamp.ReplaceAllString(string(item.Detail), "")}
 	}

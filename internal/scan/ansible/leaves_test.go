@@ -49,6 +49,9 @@ func rawLeaves(t *testing.T, bin, root, onHost, inCode string) map[string][2]str
 		for _, leaf := range res.leaves(res.action()) {
 			raw[res.task.Name] = [2]string{fmt.Sprint(leaf.Before), fmt.Sprint(leaf.After)}
 		}
+		if _, hasLeaf := raw[res.task.Name]; !hasLeaf {
+			raw[res.task.Name] = [2]string{"", fmt.Sprint(res.unseenValues(res.action()))}
+		}
 	}
 	return raw
 }

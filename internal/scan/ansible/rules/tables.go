@@ -186,7 +186,7 @@ var accessRules = safety.Rules[*Task]{
 		Text:      "Applying **replaces or removes a key or certificate**, which undoes any renewal that was made on the host.",
 		Checklist: "Everything that trusts the key of {address} accepts the new one",
 		Applies: func(s *Task) bool {
-			return s.Touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("arguments", "content", "result", "state")))
+			return s.Touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("content", "result", "state")))
 		},
 	},
 }
