@@ -78,16 +78,13 @@ func (n *names) addStackCode(text string) {
 // mayLoad reports whether the target's scan may have read a file that is in no commit.
 func (n names) mayLoad(file string, target Target) bool {
 	parts := partsBelow(file, target.Folders)
-	isAmong := func(set map[string]bool) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return set[part] })
-	}
 	isBeside := slices.Contains(target.Folders, path.Dir(file))
 	switch {
 	case target.IsStack && isBeside && stackCode.MatchString(file):
 		return true
-	case target.IsStack && isAmong(n.written):
+	case target.IsStack && isAmong(parts, n.written):
 		return false
-	case isAmong(n.others):
+	case isAmong(parts, n.others):
 		return true
 	case !target.Reads(file):
 		return false
@@ -95,6 +92,19 @@ func (n names) mayLoad(file string, target Target) bool {
 		return !isBeside || !leftOver.MatchString(file)
 	}
 	return stackSettings.MatchString(file) || n.computes || !paths.InsideAny(file, target.Folders)
+}
+
+// onlyWrites reports whether a committed file is one that the stack's apply rewrites, and that its code does not read.
+func (n names) onlyWrites(file string, target Target) bool {
+	if !target.IsStack || stackCode.MatchString(file) || stackSettings.MatchString(file) || n.computes {
+		return false
+	}
+	parts := partsBelow(file, target.Folders)
+	return isAmong(parts, n.written) && !isAmong(parts, n.others)
+}
+
+func isAmong(parts []string, set map[string]bool) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return set[part] })
 }
 
 // partsBelow splits a file's path, less the folders that it shares with the nearest of these.

@@ -122,13 +122,13 @@ func (f Files) Affecting(target Target, others []string) []string {
 		})
 		return !target.Reads(file) && (inAnother || document.MatchString(file))
 	}
+	code := sync.OnceValue(func() names { return f.namesIn(target) })
 	var found []string
 	for _, file := range f.edited {
-		if isConfiguration(file) || !isElsewhere(file) && !target.isEvidence(file) {
+		if isConfiguration(file) || !isElsewhere(file) && !target.isEvidence(file) && !code().onlyWrites(file, target) {
 			found = append(found, file)
 		}
 	}
-	code := sync.OnceValue(func() names { return f.namesIn(target) })
 	for _, file := range f.added {
 		if isConfiguration(file) || !isElsewhere(file) && !target.isEvidence(file) && code().mayLoad(file, target) {
 			found = append(found, file)

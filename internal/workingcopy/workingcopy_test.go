@@ -22,6 +22,9 @@ resource "helm_release" "app" {
 resource "local_file" "kubeconfig" {
   filename = "${path.module}/out/${var.name}.yaml"
 }
+resource "local_file" "inventory" {
+  filename = "../play/hosts.ini"
+}
 data "local_file" "given" {
   filename = "given.txt"
 }
@@ -35,7 +38,7 @@ func TestWhichFilesAffectATarget(t *testing.T) {
 		"app/main.tf": stack, "app/terraform.tfstate": "1", "app/.terraform.lock.hcl": "1", "app/masked.tf": "",
 		"all/main.tf":   "locals {\n  all = fileset(path.module, \"*.yaml\")\n}\n",
 		"play/site.yml": "- hosts: all\n", "play/ansible.cfg": "roles_path = ../roles\n",
-		"scripts/x.sh": "1", "docs/guide.md": "1",
+		"scripts/x.sh": "1", "docs/guide.md": "1", "play/hosts.ini": "1", "app/out/staging.yaml": "1",
 	})
 	lab.Commit(t, dir, "Start")
 	lab.Run(t, dir, "git", "update-index", "--assume-unchanged", "app/masked.tf")
@@ -56,6 +59,7 @@ func TestWhichFilesAffectATarget(t *testing.T) {
 		{"all/more.yaml", "a: 1", []string{"all"}},
 		{"play/group_vars/all.json", "{}", []string{"play"}},
 		{"roles/web/tasks/main.yml", "[]", []string{"play"}},
+		{"play/hosts.ini", "2", []string{"play"}},
 		{"scripts/x.sh", "2", []string{"all", "app", "play"}},
 		{"vars/app.tfvars", "a = 1", []string{"all", "app", "play"}},
 		{"play/.driftbot.yaml", "{}", []string{"all", "app", "play"}},
@@ -64,6 +68,7 @@ func TestWhichFilesAffectATarget(t *testing.T) {
 		{"app/terraform.tfstate.backup", "1", nil},
 		{"app/.terraform.lock.hcl", "2", nil},
 		{"app/out/prod.yaml", "a: 1", nil},
+		{"app/out/staging.yaml", "2", nil},
 		{"app/key.pem", "1", nil},
 		{"app/ignored.tfvars", "password = 1", nil},
 		{"app/ignored_backend.tf", "terraform {\n  backend \"local\" {}\n}\n", nil},
