@@ -23,6 +23,8 @@ type Gap struct {
 	Wide    bool     `json:"wide,omitempty"`
 	Causes  []Cause  `json:"causes,omitempty"`
 	Besides []string `json:"besides,omitempty"`
+	// Work stands for what a task does. The gap also hides an item Within that, as one from before a renaming is, unless it is at one of Besides.
+	Work string `json:"work,omitempty"`
 }
 
 // Unmanaged is what an object in no code is within. A scan that looks for those has a gap of this name, which says where it looked.
@@ -49,11 +51,16 @@ func (g Gap) Hides(item Item, host string) bool {
 	case g.isInside(), host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
 		return false
 	case g.Wide:
-		seen := slices.ContainsFunc(g.Besides, func(address string) bool { return isInstanceOf(item.Address, address) })
-		return !seen && (len(g.Causes) == 0 || slices.Contains(g.Causes, item.Cause))
+		return !g.spares(item) && (len(g.Causes) == 0 || slices.Contains(g.Causes, item.Cause))
+	case g.Work != "" && g.Work == item.Within && !g.spares(item):
+		return true
 	default:
 		return g.What == host || isInstanceOf(item.Address, g.What) || len(item.Hosts) == 0 && isMemberOf(item.Address, g.What)
 	}
+}
+
+func (g Gap) spares(item Item) bool {
+	return slices.ContainsFunc(g.Besides, func(address string) bool { return isInstanceOf(item.Address, address) })
 }
 
 // isInstanceOf reports whether the address is the whole's own, or that with a key.
@@ -69,7 +76,7 @@ func isMemberOf(address, whole string) bool {
 // mergeGaps orders the gaps, and makes one of those that differ only in their hosts.
 func mergeGaps(gaps []Gap) []Gap {
 	compare := func(a, b Gap) int {
-		return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why), slices.Compare(a.Besides, b.Besides))
+		return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why), cmp.Compare(a.Work, b.Work), slices.Compare(a.Besides, b.Besides))
 	}
 	var merged []Gap
 	for _, gap := range slices.SortedStableFunc(slices.Values(gaps), compare) {

@@ -84,6 +84,8 @@ type reporter struct {
 	run    *recording
 	out    *assess.Builder
 	titles map[*task]string
+	// addressesByWork is filled when it is first needed.
+	addressesByWork map[string][]string
 }
 
 func (r *reporter) report() {

@@ -56,7 +56,7 @@ func (r *reporter) addGaps(guesses map[*result]guess) {
 			gap.What = res.address
 		}
 		gap.Hosts = []string{res.Host}
-		r.out.Gap(gap)
+		r.addTaskGap(res.task, gap)
 		if len(res.Items) == 0 && res.address != gap.What { // a title does not cover its twins
 			gap.What = res.address
 			r.out.Gap(gap)

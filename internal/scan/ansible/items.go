@@ -45,6 +45,7 @@ func (r *reporter) changesByHost() []*result {
 func (r *reporter) finding(res *result) *rules.Task {
 	// A check run sees the host and the code as they are now, and not which of them moved.
 	item := drift.Item{Address: res.address, Action: res.action(), Cause: drift.Unknown, Detail: r.detail(res), Hosts: []string{res.Host}}
+	item.Within = r.work(res.task)
 	if res.alwaysChanges() {
 		item.Cause = drift.Perpetual
 	}

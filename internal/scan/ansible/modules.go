@@ -47,6 +47,10 @@ func (t *task) endsEarly() bool {
 	return t.module() == "meta" && strings.HasPrefix(t.metaAction(), "end_")
 }
 
+func (t *task) commandLine() string {
+	return diff.Text(t.Written["_raw_params"]) + diff.Text(t.Written["cmd"])
+}
+
 func (t *task) metaAction() string { return diff.Text(t.Written["_raw_params"]) }
 
 // asksQuestion reports whether the task is a command whose exit code is an answer that the playbook reads.

@@ -89,7 +89,7 @@ func (r *reporter) addUnreached() (unfollowed []string) {
 			return
 		}
 		for _, address := range addresses[r.title(t)] {
-			r.out.Gap(drift.Gap{What: address, Why: why, Hosts: []string{host}})
+			r.addTaskGap(t, drift.Gap{What: address, Why: why, Hosts: []string{host}})
 		}
 		followedElsewhere := ran.ranOnceElsewhere(t) && ran.anywhere[t]
 		if t.isInclude() && !followedElsewhere {

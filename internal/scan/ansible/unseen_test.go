@@ -2,6 +2,7 @@ package ansible_test
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -151,5 +152,24 @@ tasks:
 		s.configure("extra_vars: {fixed: true}")
 		s.play(tasks)
 		forgelab.Equal(t, "what is gone", gone(t, before, s.scan()), []string{"Delegated on a", "Deleted on a", "Deleted on b"})
+	})
+}
+
+func TestRenamingATaskThatIsNotCheckedEndsNoFinding(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.hosts("a", "b")
+		s.write(files{"hosts/b/once": ""})
+		const tasks = `
+tasks:
+  - {name: Once%[1]s, copy: {dest: "{{ root }}/once", content: ""}, run_once: true}
+  - {name: Asked%[1]s, copy: {dest: "{{ root }}/shared", content: ""}, tags: [%[2]s]}
+  - {name: Fixed, copy: {dest: "{{ root }}/shared", content: ""}, when: %[3]t}
+  - {name: Renamed and fixed%[1]s, copy: {dest: "{{ root }}/other", content: ""}, when: %[3]t}`
+		s.play(fmt.Sprintf(tasks, "", "all", true))
+		before := s.scan()
+
+		s.hosts("b", "a")
+		s.play(fmt.Sprintf(tasks, " anew", "never", false))
+		forgelab.Equal(t, "what is gone", gone(t, before, s.scan()), []string{"Fixed on a", "Fixed on b", "Renamed and fixed on a", "Renamed and fixed on b"})
 	})
 }
