@@ -48,6 +48,10 @@ func (b *Builder) sign(item *drift.Item, s *safety.Subject) {
 	if !item.OpensIssue && s.Observed {
 		return
 	}
+	if s.Withheld {
+		item.HidesValues = true
+		return
+	}
 	parts := slices.Clone(s.Unseen)
 	item.HidesValues = len(parts) > 0
 	for at, leaf := range s.Leaves {

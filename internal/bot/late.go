@@ -34,10 +34,10 @@ func (s *sync) lastWaiting(ctx context.Context, number int) (int64, error) {
 
 // catchUp writes once more if someone gave a command or closed the issue while it was being written.
 func (s *sync) catchUp(ctx context.Context, done *Done, noted int64, wasOpen bool) error {
-	if len(done.Unseen) == 0 || s.issues.byNumber[done.Number] == nil {
+	if !done.Unseen.Any() || s.issues.byNumber[done.Number] == nil {
 		return nil
 	}
-	closedMeanwhile := wasOpen && done.Verb == triage.Update && !s.issues.byNumber[done.Number].Open
+	closedMeanwhile := wasOpen && len(done.Unseen.Findings) > 0 && done.Verb == triage.Update && !s.issues.byNumber[done.Number].Open
 	waiting, err := s.lastWaiting(ctx, done.Number)
 	if err != nil || waiting <= noted && !closedMeanwhile {
 		return err

@@ -90,13 +90,13 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 		return err
 	}
 	var waiting int64
-	if len(done.Unseen) > 0 {
+	if done.Unseen.Any() {
 		var err error
 		if waiting, err = s.lastWaiting(ctx, done.Number); err != nil {
 			return err
 		}
 	}
-	if announce || len(done.AddLabels)+len(done.RemoveLabels)+len(done.Unseen) > 0 { // time has passed, and someone may have ticked
+	if announce || len(done.AddLabels)+len(done.RemoveLabels) > 0 || done.Unseen.Any() { // time has passed, and someone may have ticked
 		if err := s.issues.refresh(ctx, t.id); err != nil {
 			return err
 		}

@@ -43,7 +43,7 @@ func (Ack) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 		}
 		approvals.Approve(outcome.Items)
 	}
-	*r = r.Acknowledging(outcome.Items)
+	*r = r.Acknowledging(call.Comment, outcome.Items)
 	latest := r.Acks[max(0, len(r.Acks)-mostAcks+1):]
 	r.Acks = append(slices.Clone(latest), record.Ack{By: call.Author, At: issue.Now, Items: count, Reason: call.Reason})
 	outcome.Edited = true

@@ -147,10 +147,13 @@ func (Ignore) Reply(answer chatops.Answer) markdown.Text {
 	if len(only) > 0 {
 		text += " That covers only " + prose.Names(only, 5) + ", and the other changes stay in the issue. To ignore those too, add `attributes *`."
 	}
-	if unkeyed {
+	switch {
+	case unkeyed && answer.Record.Report.Key == "":
 		text += " I have no key for hidden values, so this also covers any other value in the same attributes and lines. " +
 			"With `DRIFTBOT_FINGERPRINT_KEY` set, it would not."
-	} else if keyed {
+	case unkeyed:
+		text += " The tool does not tell me its hidden values, so this also covers any other value in the same attributes."
+	case keyed:
 		text += " Another hidden value counts as different."
 	}
 	var reply markdown.Document

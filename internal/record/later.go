@@ -9,20 +9,36 @@ import (
 
 // This file remembers which findings a comment's author cannot have seen. Comments are numbered in the order in which they are written.
 
-// leftOutKey stands in Later for all the findings that the record does not list.
-const leftOutKey = "left-out"
+// In Later, leftOutKey stands for all the findings that the record does not list, and codeKey for the code that it is of.
+const (
+	leftOutKey = "left-out"
+	codeKey    = "code"
+)
 
-// ShownAfter returns the record with a note that the issue first shows these findings after this comment.
-func (r Record) ShownAfter(comment int64, findings []drift.Item) Record {
-	if comment == 0 || len(findings) == 0 {
+// Unseen is what a write shows for the first time.
+type Unseen struct {
+	Findings []drift.Item
+	// Code means that there is something to apply, from another commit or with other modules.
+	Code bool
+}
+
+// Any reports whether there is anything.
+func (u Unseen) Any() bool { return len(u.Findings) > 0 || u.Code }
+
+// ShownAfter returns the record with a note that the issue first shows that after this comment.
+func (r Record) ShownAfter(comment int64, unseen Unseen) Record {
+	if comment == 0 || !unseen.Any() {
 		return r
 	}
 	r.Later = maps.Clone(r.Later)
 	if r.Later == nil {
 		r.Later = map[string]int64{}
 	}
-	r.Later[leftOutKey] = comment
-	for _, item := range findings {
+	if unseen.Code {
+		r.Later[codeKey] = comment
+	}
+	for _, item := range unseen.Findings {
+		r.Later[leftOutKey] = comment
 		r.Later[item.Fingerprint()] = comment
 	}
 	return r
@@ -46,6 +62,9 @@ func (r *Record) trimLater() {
 		return
 	}
 	kept := map[string]int64{leftOutKey: r.Later[leftOutKey]}
+	if last, noted := r.Later[codeKey]; noted {
+		kept[codeKey] = last
+	}
 	for _, item := range r.Report.Items {
 		if last, noted := r.Later[item.Fingerprint()]; noted {
 			kept[item.Fingerprint()] = last

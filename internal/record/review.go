@@ -90,8 +90,20 @@ func (r Record) ReviewedAs(earlier Record, approved Approvals) Record {
 	return r
 }
 
-// Acknowledging returns the record once someone has reviewed these items, or with none the whole issue, as it stands.
-func (r Record) Acknowledging(items []drift.Item) Record {
+// Inheriting returns the record once it has taken over the ticks that were given on another issue.
+func (r Record) Inheriting(other Record, given Approvals) Record {
+	if moved := r.ReviewedAs(other, given); moved.TickedAt != "" || moved.Doubt != "" {
+		r.Doubt = cmp.Or(r.Doubt, UnknownCode)
+	}
+	return r
+}
+
+// Acknowledging returns the record once a comment has reviewed these items, or with none the whole issue.
+func (r Record) Acknowledging(comment int64, items []drift.Item) Record {
+	if last, noted := r.Later[codeKey]; noted && comment <= last {
+		r.Doubt = cmp.Or(r.Doubt, UnknownCode)
+		return r
+	}
 	others := drift.Without(drift.Addresses(r.ToApply()), drift.Addresses(items))
 	if len(items) == 0 || len(others) == 0 && r.LeftOut.Digest == "" {
 		r.TickedAt = ""

@@ -104,6 +104,8 @@ func (s situation) openNew() Action {
 	s.next.FirstCommit = s.next.Report.Commit
 	s.next.Acks = nil
 	s.next.TickedAt = ""
+	s.next.Doubt = ""
+	s.next.ChangedAgain = nil
 	s.next.Later = nil
 	s.next.Flaps = nil
 	s.next.Announced = ""
@@ -158,11 +160,13 @@ func (s situation) updateIf(changed bool) Action {
 }
 
 func (s situation) act(verb Verb) Action {
-	action := Action{Verb: verb, Number: s.was.Number, Record: s.next, Approved: s.approved, Unseen: s.unseen}
+	action := Action{Verb: verb, Number: s.was.Number, Record: s.next, Approved: s.approved, Unseen: record.Unseen{Findings: s.unseen}}
 	if !action.Writes() {
 		return action
 	}
 	action.Record.Revision++
+	was, next := s.was.Record.Report, s.next.Report
+	action.Unseen.Code = (was.Commit != next.Commit || was.Modules != next.Modules) && s.next.NeedsApplying()
 	if s.report != nil && s.report.Path != "" {
 		action.Record.Branch = s.Branch
 	}

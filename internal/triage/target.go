@@ -107,7 +107,9 @@ func inherit(issue *chatops.Issue, all []Issue, current int) bool {
 		if !other.Open || other.Number == current {
 			continue
 		}
-		maps.Copy(issue.Approved, other.Approved.Within(other.Record, issue.Record.Report.Items))
+		given := other.Approved.Within(other.Record, issue.Record.Report.Items)
+		maps.Copy(issue.Approved, given)
+		issue.Record = issue.Record.Inheriting(other.Record, given)
 		for _, hold := range other.Record.Holds {
 			if !slices.ContainsFunc(holds, func(h record.Hold) bool { return h.ID == hold.ID && h.Fingerprint == hold.Fingerprint }) {
 				holds = append(holds, hold)

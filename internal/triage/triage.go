@@ -69,8 +69,8 @@ type Action struct {
 	RiskRose bool
 	// Alarm, if set, is the risk at which the action is worth a notification.
 	Alarm drift.Risk
-	// Unseen are the findings that the issue will list for the first time, as they are now.
-	Unseen []drift.Item
+	// Unseen is what the issue will show for the first time.
+	Unseen record.Unseen
 	// Why says what a Wait waits for.
 	Why string
 }

@@ -44,7 +44,7 @@ func (s sight) missed(item drift.Item) []string {
 	if s.ignored[item.Address] || !item.NamesAllHosts() && s.found[place{id, ""}] {
 		return nil
 	}
-	if item.Probe && s.report.Path == "" {
+	if item.Probe && s.report.Path == "" || s.report.OmitsSearch(item) {
 		return item.Places()
 	}
 	gaps := slices.DeleteFunc(slices.Clone(s.report.NotChecked), func(gap drift.Gap) bool {

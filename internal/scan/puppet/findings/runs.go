@@ -79,6 +79,7 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 			Path: diff.Path{diff.Key(event.Property)}, Kind: drift.Modified, Sensitive: event.Redacted, Cause: drift.Unknown,
 			Before: single(event.Before), After: single(event.After),
 		}
+		e.Withheld = e.Withheld || event.Redacted
 		if event.Corrective { // the agent remembers that it had set the wanted value before
 			leaf.Cause = drift.Outside
 		}
