@@ -17,7 +17,11 @@ func TestATargetThatIsOnlyNoLongerListedIsNotRetired(t *testing.T) {
 		u.write(map[string]string{file[0]: file[1]})
 		u.try("run", u.dir)
 		Equal(t, "open with "+file[0]+" as "+file[1], u.site.Issue(1).Open, true)
+		contains(t, u.site.Issue(1).Body, "no longer checked")
+		Equal(t, "comments", len(u.botComments(1)), 0)
 	}
+
+	u.quietly("run", u.dir)
 
 	u.write(map[string]string{".driftbot.yaml": "targets: [{path: app, workspaces: [staging]}]\ndiscover: {exclude: ['app:pr*']}"})
 	u.driftbot("run", u.dir)

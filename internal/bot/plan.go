@@ -18,8 +18,8 @@ import (
 
 // plan decides from the listing alone, and returns the tasks that have something to do, the most urgent first.
 func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.Request) []task {
-	removed := s.document.Scope.Removed()
-	failures := s.sharedFailures(removed)
+	removed, dropped := s.document.Scope.Removed(), s.document.Scope.Dropped()
+	failures := s.sharedFailures(func(target, path string) bool { return removed(target, path) || dropped(target, path) })
 	var tasks []task
 	for key, failure := range failures {
 		id := record.Identity{Kind: record.Failures, Key: key}
@@ -42,6 +42,7 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 			target.Report = cmp.Or(target.Report, s.readable)
 		}
 		target.Removed = target.Report == nil && removed(id.Key, s.issues.pathOf(id))
+		target.Dropped = target.Report == nil && dropped(id.Key, s.issues.pathOf(id))
 		target.Listed = listed
 		target.SharesFailure = shared[id.Key]
 		tasks = append(tasks, s.targetTask(target))

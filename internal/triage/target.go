@@ -22,6 +22,8 @@ type Target struct {
 	Requests []Request
 	// Removed means that the repository no longer has the target.
 	Removed bool
+	// Dropped means that its code is still there, and nothing lists it any more.
+	Dropped bool
 	// Listed has the times of the scan that says so.
 	Listed drift.Context
 	// SharesFailure means that one issue speaks for all the targets that fail as it does.
@@ -123,7 +125,9 @@ func inherit(issue *chatops.Issue, all []Issue, current int) bool {
 // classify returns the kind of scan, and its report if that is one to act on.
 func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 	shown := issue.Record
-	if t.Removed {
+	if t.Dropped && issue.Open && len(shown.Report.Items) > 0 {
+		t.Report = unseen(shown.Report, t.Listed)
+	} else if t.Removed || t.Dropped && issue.Open { // a failure of what is no longer scanned needs nobody
 		listing := drift.Report{Status: drift.Clean, Context: t.Listed}
 		if !t.Listed.ScannedAt.IsZero() && (isOlder(listing, shown, d.Now) || d.isStale(listing)) {
 			return NotScanned, nil

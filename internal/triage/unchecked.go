@@ -130,3 +130,11 @@ func uncheckedDigest(findings []drift.Item, known record.Record) string {
 	}
 	return drift.Hash(parts...)
 }
+
+// unseen stands for the scan of a target that nothing lists any more. It has looked at nothing.
+func unseen(shown drift.Report, listed drift.Context) *drift.Report {
+	report := drift.Report{Target: shown.Target, Engine: shown.Engine, Commit: shown.Commit, Status: drift.Clean, Context: shown.Context} //nolint:forbidigo // it is only passed on
+	report.ScannedAt = listed.ScannedAt
+	report.NotChecked = []drift.Gap{{What: "the target", Wide: true, Why: "Nothing lists it any more, and its code is still there. List it in `.driftbot.yaml`, or put it in `discover.exclude`."}}
+	return &report
+}
