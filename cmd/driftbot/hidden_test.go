@@ -181,3 +181,28 @@ func TestAShortKeyIsRefused(t *testing.T) {
 	Must(t, os.Remove(u.path("key")))
 	contains(t, u.exits(1, "scan", u.dir).stderr, "DRIFTBOT_FINGERPRINT_KEY_FILE")
 }
+
+func TestWhatACommandDecryptsIsHiddenHoweverItPassesThatOn(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "tofu")
+	u := newUser(t, nil)
+	u.write(map[string]string{
+		".driftbot.yaml": "targets: [{path: app, engine: tofu, allow_empty_state: true, command: [./wrapper]}]\n",
+		"app/wrapper": `#!/bin/sh
+echo 'fubeg = "ky9d"' | tr a-z n-za-m >short.auto.tfvars
+export TF_VAR_exported=$(echo bepuneq-tngr | tr a-z n-za-m)
+[ "$1" != plan ] || set -- "$@" -var-file=../envs/prod.tfvars
+exec tofu "$@"
+`,
+		"envs/prod.tfvars": `plain = "in-the-open"`,
+		"app/main.tf": `variable "short" {}
+variable "exported" {}
+variable "plain" {}
+resource "terraform_data" "web" { input = { short_name = var.short, name = var.exported, plain_name = var.plain } }
+`})
+	report := u.driftbot("scan", u.dir, "--format", "json", "--values", "all")
+	contains(t, report, "in-the-open")
+	for _, decrypted := range []string{"xl9q", "orchard-gate"} {
+		Equal(t, decrypted+" shows", strings.Contains(report, decrypted), false)
+	}
+}

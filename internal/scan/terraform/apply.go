@@ -42,7 +42,7 @@ func applyReviewed(ctx context.Context, target engine.Target, review engine.Revi
 				return errors.New("it keeps a local state in Terragrunt's own folders, where no scan would find that again; give it a remote backend, or apply it by hand")
 			}
 			p.learnNamed(&result.named)
-			result.prepared.learnWritten(&result.named)
+			result.learnDecrypted()
 			verdict, err := review(result, p.reach(result.shown))
 			switch {
 			case err != nil:

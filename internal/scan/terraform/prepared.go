@@ -8,10 +8,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"driftbot/internal/diff"
 	"driftbot/internal/git"
 	"driftbot/internal/paths"
 	"driftbot/internal/redact"
@@ -38,9 +40,14 @@ func (p *preparation) eachWritten(visit func(path string, modified time.Time)) {
 	})
 }
 
+// learnDecrypted records what the target's own commands may have decrypted.
+func (p *planned) learnDecrypted() {
+	p.prepared.learnWritten(&p.named)
+	p.prepared.learnPassedOn(p)
+}
+
 // learnWritten takes whatever the commands wrote for decrypted. The team encrypted it, so its values stay hidden whatever their names.
 func (p *preparation) learnWritten(secrets *redact.Secrets) {
-	const shortest = 8
 	if p == nil || p.dir == "" && p.borrowed == nil || len(p.target.Config.Prepare)+len(p.target.Config.Command) == 0 {
 		return
 	}
@@ -50,12 +57,45 @@ func (p *preparation) learnWritten(secrets *redact.Secrets) {
 		}
 		text, _ := textfile.Read(path, textfile.MaxSettings)
 		for _, value := range code.ValuesIn(text) {
-			if len(value) >= shortest {
-				secrets.Add(value)
-			}
+			addDecrypted(secrets, value)
 		}
 	})
 }
+
+// everyday matches the short words and numbers that every stack is full of, such as "prod" and "8080".
+var everyday = regexp.MustCompile(`^(.{0,3}|[a-z]{4,7}|\d{4,5})$`)
+
+func addDecrypted(secrets *redact.Secrets, value string) {
+	if !everyday.MatchString(value) {
+		secrets.Add(value)
+	}
+}
+
+// learnPassedOn takes for decrypted the values of the plan's variables that a wrapper has from no plain source.
+func (p *preparation) learnPassedOn(result *planned) {
+	if p == nil || len(p.target.Config.Command) == 0 || p.target.Engine == Terragrunt || result.shown == nil { // a unit computes its inputs
+		return
+	}
+	command := p.target.Config.Command
+	plain := slices.Concat(command, p.target.Env)
+	add := func(path string) {
+		text, _ := textfile.Read(path, textfile.MaxSettings) // what cannot be read vouches for nothing
+		plain = append(plain, string(text))
+	}
+	add(filepath.Join(p.target.Dir(), command[0]))
+	for path := range p.copied {
+		if isPlainSource.MatchString(path) && isRegular(path) {
+			add(path)
+		}
+	}
+	for _, value := range diff.Scalars(result.shown.VariableValues()) {
+		if !slices.ContainsFunc(plain, func(text string) bool { return strings.Contains(text, value) }) {
+			addDecrypted(&result.named, value)
+		}
+	}
+}
+
+var isPlainSource = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$`)
 
 func isState(path string) bool { return strings.Contains(filepath.Base(path), ".tfstate") }
 

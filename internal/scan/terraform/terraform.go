@@ -81,7 +81,7 @@ func (e *scanner) do(ctx context.Context, target engine.Target, work work) (resu
 		where = inCopy
 		result.prepared, err = prepare(ctx, target, &result.named)
 		defer func() {
-			result.prepared.learnWritten(&result.named)
+			result.learnDecrypted()
 			err = errors.Join(err, result.prepared.undo(context.WithoutCancel(ctx)))
 		}()
 		if result.original = result.stack; err == nil {
@@ -124,9 +124,6 @@ func (p *planned) Describe(out *assess.Builder) error {
 	cmp.Or(p.original, p.stack).describe(&out.Context)
 	if p.mismatch != "" {
 		out.Warn(p.mismatch)
-	}
-	if doubt := p.stack.target.Doubt; doubt != "" {
-		out.Warn("It may be planned with the wrong variables: " + prose.Quote(doubt) + ". List it in `.driftbot.yaml` with its `var_files`.")
 	}
 	out.Context.Tool = p.tool
 	out.Context.Modules = p.modules
