@@ -24,6 +24,7 @@ var (
 	// readByItself matches the files that a tool reads though no committed code names them. Other untracked files are often an apply's own work.
 	readByItself = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$|terragrunt\.hcl$|\.driftbot\.ya?ml$`)
 	variables    = regexp.MustCompile(`\.tfvars(\.json)?$`)
+	overrides    = regexp.MustCompile(`override\.(tf|tofu)(\.json)?$`)
 	toolsOwn     = regexp.MustCompile(`(^|/)\.(terraform|terragrunt-cache)|\.tfstate`)
 )
 
@@ -76,12 +77,13 @@ func (a *application) checkCode(ctx context.Context, code apply.Code) error {
 	return nil
 }
 
-// checkUntracked refuses code that is in no commit. A variable file that Git ignores is where people keep their credentials.
+// checkUntracked refuses code that is in no commit. What Git ignores is where people keep their credentials and what
+// their scripts generate. That shows in the plan, unless it overrides what was reviewed.
 func (a *application) checkUntracked(folders []string) error {
 	var code []string
 	for at, file := range slices.Concat(a.untracked, a.ignored) {
-		isOwnVariables := at >= len(a.untracked) && variables.MatchString(file)
-		if slices.Contains(folders, path.Dir(file)) && readByItself.MatchString(file) && !isOwnVariables && !a.isGenerated(file) {
+		isOwn := at >= len(a.untracked) && !overrides.MatchString(file)
+		if slices.Contains(folders, path.Dir(file)) && readByItself.MatchString(file) && !isOwn && !a.isGenerated(file) {
 			code = append(code, file)
 		}
 	}
