@@ -22,6 +22,11 @@ func Key(digest *Digest) string {
 	return keyPrefix + digest.String()
 }
 
+// IsRecord reports whether a comment is the one that an apply keeps of itself.
+func IsRecord(comment forge.Comment) bool {
+	return strings.HasPrefix(page.KeyOf(comment.Body), keyPrefix)
+}
+
 // Due adds the time of an apply's next sign of life to its comment.
 func Due(text markdown.Text, next time.Time) markdown.Text {
 	return text + markdown.Text("\n\n<!-- driftbot:due "+next.UTC().Format(time.RFC3339)+" -->")
@@ -41,7 +46,7 @@ func Running(comments []forge.Comment) []Begun {
 	ended := map[int]bool{}
 	for at := len(comments) - 1; at >= 0; at-- {
 		comment := comments[at]
-		if !strings.HasPrefix(page.KeyOf(comment.Body), keyPrefix) {
+		if !IsRecord(comment) {
 			continue
 		}
 		line := dueLine.FindStringSubmatch(comment.Body)

@@ -52,7 +52,9 @@ func (b *Builder) sign(item *drift.Item, s *safety.Subject) {
 		item.HidesValues = true
 		return
 	}
-	parts := slices.Clone(s.Unseen)
+	anywhere := b.names.redactor.Secrets.WithoutFolders // the code is the same in another clone
+	parts := mapped(s.Unseen, anywhere)
+	slices.Sort(parts)
 	item.HidesValues = len(parts) > 0
 	for at, leaf := range s.Leaves {
 		change := &item.Changes[at]
@@ -63,11 +65,11 @@ func (b *Builder) sign(item *drift.Item, s *safety.Subject) {
 		if b.signer.key == "" {
 			return
 		}
-		after := diff.Canonical(leaf.After)
+		after := anywhere(diff.Plain(leaf.After))
 		if s.FromClock != nil && !strings.Contains(after, "\n") && s.FromClock(leaf) {
 			after = ""
 		}
-		hash := b.signer.hash(item.Address, leaf.Path.String(), diff.Canonical(leaf.Before), after)
+		hash := b.signer.hash(item.Address, leaf.Path.String(), diff.Plain(leaf.Before), after)
 		parts = append(parts, hash)
 		if item.Action == drift.Update { // only there can one attribute be ignored
 			change.Keyed = drift.NewKeyed(b.signer.name, hash)

@@ -171,3 +171,12 @@ func Union(a, b any) any {
 	}
 	return true // the shapes disagree, so nothing inside can be vouched for
 }
+
+// Plain returns a text as it is, anything else as JSON, and "" for what is empty. Unlike in Canonical's, a part of it can be replaced.
+func Plain(value any) string {
+	if text, isText := value.(string); isText || IsEmpty(value) {
+		return text
+	}
+	text, _ := json.Marshal(value) // it came from JSON
+	return string(text)
+}

@@ -93,8 +93,7 @@ func (f *Fleet) Apply(ctx context.Context, order ApplyOrder) (Outcome, error) {
 	if err := a.checkUnused(ctx); err != nil {
 		return Outcome{}, notApplied(err)
 	}
-	a.warnOfUnfinished(ctx)
-	if err = a.checkIssue(); err == nil {
+	if err = cmp.Or(a.checkEarlier(ctx), a.checkIssue()); err == nil {
 		err = a.checkCheckout(ctx, r)
 	}
 	var done engine.Outcome

@@ -146,10 +146,11 @@ func (a *application) checkCheckout(ctx context.Context, r Repository) error {
 		return refuse("This is a checkout of the branch " + prose.Quote(local) + ". Check out " + branch + ", or if driftbot scans another, name that with --branch.")
 	}
 	changed, err := checkout.Changed(ctx)
-	if err == nil {
-		a.untracked, a.ignored, err = checkout.Untracked(ctx)
-	}
-	return cmp.Or(err, a.checkHead(ctx), uncommitted(changed))
+	overlooked, overlookedErr := checkout.ChangedUnseen(ctx)
+	changed = append(changed, slices.DeleteFunc(overlooked, variables.MatchString)...) // where people keep their credentials
+	var untrackedErr error
+	a.untracked, a.ignored, untrackedErr = checkout.Untracked(ctx)
+	return cmp.Or(err, overlookedErr, untrackedErr, a.checkHead(ctx), uncommitted(changed))
 }
 
 func (a *application) checkHead(ctx context.Context) error {

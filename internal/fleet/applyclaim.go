@@ -117,15 +117,25 @@ func (a *application) beat(ctx context.Context) {
 	}
 }
 
-// warnOfUnfinished comes before the plan, which may well fail on the lock that such an apply has left.
-func (a *application) warnOfUnfinished(ctx context.Context) {
-	comments, _ := a.bot.Reader.Comments(ctx, a.issue.Number) // the state's lock still guards it
-	for _, running := range apply.Running(comments) {
-		if a.mayClaim(ctx, running.Author) {
-			a.Log.Warn("an earlier apply of this issue is unfinished: it has not reported back. "+prose.Plain(render.CheckUnfinished),
-				"by", running.Author, "began", running.CreatedAt)
-		}
+// checkEarlier comes before the plan, which may well fail on the lock that an unfinished apply has left.
+func (a *application) checkEarlier(ctx context.Context) error {
+	comments, err := a.bot.Reader.Comments(ctx, a.issue.Number)
+	if err != nil {
+		return err
 	}
+	comments = slices.DeleteFunc(comments, func(c forge.Comment) bool { return !apply.IsRecord(c) || !a.mayClaim(ctx, c.Author) })
+	for _, running := range apply.Running(comments) {
+		a.Log.Warn("an earlier apply of this issue is unfinished: it has not reported back. "+prose.Plain(render.CheckUnfinished),
+			"by", running.Author, "began", running.CreatedAt)
+	}
+	isUnsettled := func(c forge.Comment) bool {
+		return strings.Contains(c.Body, render.NotStored) && !a.page.Record.IsAcknowledgedSince(c.CreatedAt)
+	}
+	if slices.ContainsFunc(comments, isUnsettled) {
+		return refuse("An earlier apply of this issue could not store its state, so this one could make everything a second time. " +
+			"Put the state right, and then comment `/driftbot rescan`, and after its reply `/driftbot ack`.")
+	}
+	return nil
 }
 
 func (a *application) keyed(text markdown.Text) string { return page.Keyed(text, a.key()) }

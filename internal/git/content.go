@@ -1,8 +1,14 @@
 package git
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 )
 
 // This file asks about the content of tracked files.
@@ -23,8 +29,25 @@ func (r Repository) Between(ctx context.Context, from, to string) ([]string, err
 	return names(out), err
 }
 
-// Restore makes a tracked file what the commit has. It fails for any other.
-func (r Repository) Restore(ctx context.Context, file string) error {
-	_, err := r.Run(ctx, "checkout", "--quiet", "HEAD", "--", file)
-	return err
+// Contents has Git's hash of each tracked file.
+type Contents map[string]bool
+
+// Contents lists them, in submodules too. It has none if Git fails.
+func (r Repository) Contents(ctx context.Context) Contents {
+	out, _ := r.Run(ctx, "ls-files", "-z", "--stage", "--recurse-submodules")
+	contents := Contents{}
+	for _, entry := range names(out) {
+		if fields := strings.SplitN(entry, " ", 3); len(fields) == 3 {
+			contents[fields[1]] = true
+		}
+	}
+	return contents
+}
+
+// Has reports whether a tracked file, at whichever path, has this content. Git may have changed its line endings.
+func (c Contents) Has(content []byte) bool {
+	return slices.ContainsFunc([][]byte{content, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))}, func(stored []byte) bool {
+		blob := fmt.Appendf(nil, "blob %d\x00%s", len(stored), stored)
+		return c[fmt.Sprintf("%x", sha1.Sum(blob))] || c[fmt.Sprintf("%x", sha256.Sum256(blob))]
+	})
 }

@@ -19,7 +19,7 @@ func (r Repository) Branch(ctx context.Context) string {
 
 // Changed lists the tracked files that differ from the commit, staged or not.
 func (r Repository) Changed(ctx context.Context) ([]string, error) {
-	out, err := r.Run(ctx, "status", "--porcelain=v2", "-z", "--untracked-files=no", "--no-renames")
+	out, err := r.Run(ctx, "status", "--porcelain=v2", "-z", "--untracked-files=no", "--no-renames", "--ignore-submodules=untracked")
 	var files []string
 	for _, entry := range names(out) {
 		const fieldsBeforePath = 8

@@ -12,13 +12,24 @@ import (
 // WithoutCredentials returns the environment less driftbot's own variables, and
 // less any variable that holds one of its credentials under another name.
 func WithoutCredentials(environment, credentials []string) []string {
-	return slices.DeleteFunc(slices.Clone(environment), func(entry string) bool {
-		_, value, _ := strings.Cut(entry, "=")
-		return strings.HasPrefix(entry, "DRIFTBOT_") || slices.ContainsFunc(credentials, func(credential string) bool {
+	var kept []string
+	for _, entry := range environment {
+		name, value, _ := strings.Cut(entry, "=")
+		holdsOne := slices.ContainsFunc(credentials, func(credential string) bool {
 			// A very short credential is a placeholder, and would match by chance.
 			return credential != "" && (value == credential || len(credential) >= 8 && strings.Contains(value, credential))
 		})
-	})
+		switch {
+		case strings.HasPrefix(name, "DRIFTBOT_"):
+		case !holdsOne:
+			kept = append(kept, entry)
+		case strings.HasPrefix(name, "GIT_CONFIG_VALUE_"): // Git counts these, and does nothing at all if one is missing
+			kept = append(kept, name+"=")
+		case strings.HasPrefix(name, "GIT_CONFIG_KEY_"):
+			kept = append(kept, name+"=driftbot.removed")
+		}
+	}
+	return kept
 }
 
 // LookupEnv finds a variable in a list of NAME=VALUE entries, where the last one wins.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	"driftbot/internal/drift"
 )
@@ -111,6 +112,11 @@ func (r Record) Acknowledging(comment int64, items []drift.Item) Record {
 		r.ChangedAgain = nil
 	}
 	return r
+}
+
+// IsAcknowledgedSince reports whether a comment has reviewed the issue since then.
+func (r Record) IsAcknowledgedSince(moment time.Time) bool {
+	return slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.At.After(moment) })
 }
 
 // IsReviewed reports whether a tick may stand for the finding, listed or not.

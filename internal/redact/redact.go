@@ -215,7 +215,7 @@ func (r *Redactor) Text(text string) string {
 		text = r.Secrets.suspects.Mask(text)
 	}
 	// Clipping comes last, or it could cut a secret into halves that nothing recognizes.
-	return prose.Clip(strings.TrimSpace(maskQuoted(maskShapes(text))), maxError)
+	return prose.Clip(strings.TrimSpace(maskQuoted(maskShapes(maskQueries(text)))), maxError)
 }
 
 // IsMasked reports whether part of the text was hidden.

@@ -30,9 +30,12 @@ type Application struct {
 const (
 	StateSaved     prose.Text = "Its state was saved."
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
-	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. Apply nothing until the state is put right."
+	StateNotStored prose.Text = "The tool " + NotStored + ". The run's log says whether there is a copy, and where. Apply nothing until the state is put right."
 	StateNotKnown  prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
 )
+
+// NotStored is how the next apply knows the comment of one that lost its state.
+const NotStored = "**could not store its state**"
 
 // CheckUnfinished is what to do when a tool may have been killed.
 const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, and release the state's lock with `force-unlock` if it is still held. " +

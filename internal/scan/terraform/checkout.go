@@ -80,6 +80,7 @@ func (p *planning) initCheckout(ctx context.Context) error {
 			fresh = p.downloaded()
 		}
 	}
+	p.downloads = fresh
 	p.modules = fresh.sum()
 	p.initializedCheckout = true
 	return nil
@@ -90,15 +91,15 @@ func (p *planning) elsewhere() *planning {
 	other := *p
 	other.stack = new(*p.stack)
 	other.tree = code.LoadTree(p.tree.Root().Dir)
-	other.downloads = filepath.Join(p.target.TempDir, "downloads")
+	other.downloadTo = filepath.Join(p.target.TempDir, "downloads")
 	other.workdir = new(*p.workdir)
-	other.workdir.data = other.downloads
+	other.workdir.data = other.downloadTo
 	other.tool = new(*p.tool)
 	other.tool.env = maps.Clone(p.tool.env)
 	if p.target.Engine == Terragrunt && paths.Exists(p.downloadDir()) {
-		other.tool.env["TG_DOWNLOAD_DIR"] = other.downloads
+		other.tool.env["TG_DOWNLOAD_DIR"] = other.downloadTo
 	} else {
-		other.tool.env["TF_DATA_DIR"] = other.downloads
+		other.tool.env["TF_DATA_DIR"] = other.downloadTo
 	}
 	return &other
 }

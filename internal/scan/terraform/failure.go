@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"driftbot/internal/assess"
+	"driftbot/internal/redact"
 )
 
 // A stepFailure is a step of the tool that failed. The tool works side by side and
@@ -19,7 +20,7 @@ type stepFailure struct {
 func newStepFailure(step string, diagnostics []string) *stepFailure {
 	failure := &stepFailure{step: step}
 	for _, text := range diagnostics {
-		failure.diagnostics = append(failure.diagnostics, withoutValues(text))
+		failure.diagnostics = append(failure.diagnostics, withoutValues(redact.WithoutTrace(text)))
 	}
 	slices.Sort(failure.diagnostics)
 	failure.diagnostics = slices.Compact(failure.diagnostics)

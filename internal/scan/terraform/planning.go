@@ -17,6 +17,7 @@ import (
 
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
+	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/textfile"
@@ -35,8 +36,9 @@ type planning struct {
 	borrowedLock bool
 	// lacksState means that the backend was seen to hold none before init.
 	lacksState bool
-	// modules sums up what init downloaded.
-	modules string
+	// downloads are what init has just fetched. modules sums those up, also when init was skipped.
+	downloads downloads
+	modules   string
 	// initializedCheckout keeps an apply's second plan from another init.
 	initializedCheckout bool
 }
@@ -73,6 +75,9 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 	result.shown = shown
 	result.key = p.key(ctx)
 	result.modules = p.modules
+	if log.changes {
+		p.noteUncommitted(ctx, shown)
+	}
 	result.log.mocked = log.mocked || terragrunt && p.usesMergedMock(ctx, shown)
 	if planErr == nil {
 		result.clusters = p.inspect(ctx, shown)
@@ -137,7 +142,8 @@ func (p *planning) init(ctx context.Context, stamp string) error {
 	if err != nil {
 		return err
 	}
-	p.modules = p.downloaded().sum()
+	p.downloads = p.downloaded()
+	p.modules = p.downloads.sum()
 	if !p.tree.Pinned() {
 		return nil
 	}
@@ -242,6 +248,11 @@ func (p *planning) failure(step string, err error, diagnostics []string) error {
 	if len(diagnostics) == 0 {
 		firstLine, _, _ := strings.Cut(err.Error(), "\n")
 		diagnostics = []string{firstLine}
+	}
+	for at, text := range diagnostics {
+		if len(p.target.Config.Command) > 0 && p.target.Engine != Terragrunt && !diagnosticStart.MatchString(text) { // it is the wrapper's own
+			diagnostics[at] = redact.OnlyWords(text)
+		}
 	}
 	return newStepFailure(string(p.target.Engine)+" "+step, diagnostics)
 }

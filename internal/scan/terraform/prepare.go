@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,22 +20,21 @@ import (
 )
 
 // This file gives a target's own commands a whole copy of the repository. They may decrypt or generate anything in it, so no link leads back.
-// For an apply they run in the checkout itself, as they do for a person.
 
 func needsCopy(target engine.Target) bool {
 	return len(target.Config.Prepare)+len(target.Config.Command) > 0 || target.Generated != "" || len(target.Patched) > 0
 }
 
-// A preparation is a copy after the target's commands have run in it.
+// A preparation is a copy after the target's commands have run in it, or for an apply the checkout with what they made.
 type preparation struct {
 	// target is the same one, in the copy.
 	target engine.Target
 	dir    string
 	// copied has each file's time, by which one that a command wrote is known.
 	copied map[string]time.Time
-	// borrowed is set in a checkout. It has the hash of each file that the steps wrote there, and removed has those that they took away.
-	borrowed map[string][sha256.Size]byte
-	removed  []string
+	// isReady means that copied is filled in, and overlay is set in a checkout.
+	isReady bool
+	overlay *overlay
 }
 
 // prepare always returns a preparation, which has to be undone.
@@ -46,23 +44,41 @@ func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets)
 		return p, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove `prepare` and `command`")
 	}
 	var err error
-	if target.Applies {
-		p.eachWritten(func(path string, modified time.Time) { p.copied[path] = modified })
-		defer p.noteBorrowed()
-	} else if err = p.makeCopy(ctx, secrets); err != nil {
+	if !target.Applies || len(target.Config.Prepare) > 0 {
+		err = p.prepareCopy(ctx, secrets)
+	}
+	if err == nil && target.Applies {
+		err = p.moveTo(ctx, target, secrets)
+	}
+	if err == nil && target.Generated != "" {
+		err = p.run(ctx, []string{string(Terragrunt), "stack", "generate", "--non-interactive", "--no-color"})
+	}
+	if err != nil {
 		return p, err
 	}
-	steps := slices.Clone(target.Config.Prepare)
-	if target.Generated != "" {
-		steps = append(steps, []string{string(Terragrunt), "stack", "generate", "--non-interactive", "--no-color"})
-	}
-	for _, step := range steps {
-		if err = p.run(ctx, step); err != nil {
-			break
-		}
-	}
 	p.target.Path = filepath.Join(target.Path, target.Generated)
-	return p, errors.Join(err, p.patch())
+	return p, p.patch()
+}
+
+// moveTo goes on in the checkout, with what the steps have made of the copy.
+func (p *preparation) moveTo(ctx context.Context, checkout engine.Target, secrets *redact.Secrets) (err error) {
+	if p.dir != "" {
+		p.learnWritten(secrets)
+		p.overlay, err = lend(ctx, p, checkout)
+	}
+	p.target = checkout
+	clear(p.copied)
+	p.eachWritten(func(path string, modified time.Time) { p.copied[path] = modified })
+	p.isReady = true
+	return err
+}
+
+func (p *preparation) undo() error {
+	err := p.overlay.takeBack()
+	if p.dir == "" {
+		return err
+	}
+	return errors.Join(err, os.RemoveAll(p.dir))
 }
 
 // patch comes after the commands, some of which refuse a copy with edits.
@@ -79,7 +95,7 @@ func (p *preparation) patch() error {
 	return nil
 }
 
-func (p *preparation) makeCopy(ctx context.Context, secrets *redact.Secrets) (err error) {
+func (p *preparation) prepareCopy(ctx context.Context, secrets *redact.Secrets) (err error) {
 	original := p.target
 	if p.dir, err = os.MkdirTemp(original.RunDir, "copy-"); err != nil {
 		return err
@@ -89,7 +105,13 @@ func (p *preparation) makeCopy(ctx context.Context, secrets *redact.Secrets) (er
 	if err := p.copy(ctx, original); err != nil {
 		return fmt.Errorf("cannot copy the repository for the target's commands: %w", err)
 	}
+	p.isReady = true
 	p.lockAgain(ctx, original)
+	for _, step := range original.Config.Prepare {
+		if err := p.run(ctx, step); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -167,7 +189,7 @@ func (p *preparation) run(ctx context.Context, step []string) error {
 		return fmt.Errorf("%s cannot run: %w; install it, or correct the step", name, err)
 	}
 	if result.ExitCode != 0 {
-		lines := strings.Split(strings.TrimSpace(string(result.Stderr)), "\n")
+		lines := strings.Split(redact.OnlyWords(strings.ReplaceAll(string(result.Stderr), p.target.Root+"/", "")), "\n")
 		return fmt.Errorf("%s exits with %d; run it in %s to see why\n%s", name, result.ExitCode, p.target.Path, strings.Join(lines[max(0, len(lines)-mostLines):], "\n"))
 	}
 	return nil

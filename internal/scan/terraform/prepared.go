@@ -1,11 +1,7 @@
 package terraform
 
 import (
-	"context"
-	"crypto/sha256"
-	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,8 +10,6 @@ import (
 	"time"
 
 	"driftbot/internal/diff"
-	"driftbot/internal/git"
-	"driftbot/internal/paths"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/textfile"
@@ -48,11 +42,11 @@ func (p *planned) learnDecrypted() {
 
 // learnWritten takes whatever the commands wrote for decrypted. The team encrypted it, so its values stay hidden whatever their names.
 func (p *preparation) learnWritten(secrets *redact.Secrets) {
-	if p == nil || p.dir == "" && p.borrowed == nil || len(p.target.Config.Prepare)+len(p.target.Config.Command) == 0 {
+	if p == nil || !p.isReady || len(p.target.Config.Prepare)+len(p.target.Config.Command) == 0 {
 		return
 	}
 	p.eachWritten(func(path string, _ time.Time) {
-		if !isRegular(path) || p.borrowed != nil && isState(path) { // an apply writes its state itself
+		if !isRegular(path) || p.target.Applies && isState(path) { // an apply writes its state itself
 			return
 		}
 		text, _ := textfile.Read(path, textfile.MaxSettings)
@@ -102,51 +96,4 @@ func isState(path string) bool { return strings.Contains(filepath.Base(path), ".
 func isRegular(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-func hashOf(path string) [sha256.Size]byte {
-	link, _ := os.Readlink(path)
-	content := []byte(link)
-	if isRegular(path) {
-		content, _ = os.ReadFile(path) // one that cannot be read is as an empty one
-	}
-	return sha256.Sum256(content)
-}
-
-func (p *preparation) noteBorrowed() {
-	p.borrowed = map[string][sha256.Size]byte{}
-	p.eachWritten(func(path string, _ time.Time) { p.borrowed[path] = hashOf(path) })
-	for path := range p.copied {
-		if !paths.Exists(path) {
-			p.removed = append(p.removed, path)
-		}
-	}
-}
-
-// undo removes the copy. In a checkout it takes back what `prepare` wrote, which may be decrypted, unless the apply has changed that since.
-func (p *preparation) undo(ctx context.Context) error {
-	if p.dir != "" {
-		return os.RemoveAll(p.dir)
-	}
-	checkout := git.Repository{Dir: p.target.Root, Env: p.target.Env}
-	for _, path := range p.removed {
-		if !paths.Exists(path) && checkout.Restore(ctx, path) != nil {
-			return nil //nolint:nilerr // a file that is in no commit has gone, so a new one may be its only copy
-		}
-	}
-	var problems []error
-	for _, path := range slices.Backward(slices.Sorted(maps.Keys(p.borrowed))) { // a folder comes after what is in it
-		_, existed := p.copied[path]
-		info, err := os.Lstat(path)
-		switch {
-		case err != nil, isState(path), hashOf(path) != p.borrowed[path], existed && info.IsDir():
-		case existed:
-			_ = checkout.Restore(ctx, path) // one that is in no commit stays as it was written
-		case info.IsDir():
-			_ = os.Remove(path) // it stays if the apply has put something there
-		default:
-			problems = append(problems, os.Remove(path))
-		}
-	}
-	return errors.Join(problems...)
 }

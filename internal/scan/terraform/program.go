@@ -16,6 +16,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/proc"
 	"driftbot/internal/prose"
+	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/textfile"
@@ -175,7 +176,8 @@ func askVersion(ctx context.Context, command []string, dir string, env []string)
 	}
 	text, _ := textfile.SkipLogs(result.Stdout, textfile.JSONWith("terraform_version"))
 	if json.NewDecoder(bytes.NewReader(text)).Decode(&parsed) != nil || parsed.Version == "" {
-		return "", fmt.Errorf("`%s version -json` gave no version; driftbot needs OpenTofu, or Terraform 0.15.4 or later\n%s", filepath.Base(command[0]), result.Stderr)
+		return "", fmt.Errorf("`%s version -json` gave no version; driftbot needs OpenTofu, or Terraform 0.15.4 or later\n%s",
+			filepath.Base(command[0]), redact.OnlyWords(string(result.Stderr)))
 	}
 	return parsed.Version, nil
 }

@@ -17,11 +17,8 @@ import (
 
 // reach bounds the files of the repository that applying the plan can read.
 func (p *planning) reach(shown *plan.Plan) engine.Reach {
-	given := code.Given{
-		Root: resolved(p.target.Root), Dir: p.dir, Workspace: cmp.Or(p.workspace, config.DefaultWorkspace), Env: p.target.Env, Values: shown.VariableValues(),
-	}
-	evaluation := code.Evaluate(given, p.target.Engine == Terragrunt)
-	evaluation.Use(&code.Tree{Modules: p.whole.Modules})
+	root := resolved(p.target.Root)
+	evaluation := p.evaluate(shown)
 	if command := cmp.Or(p.ownCommand(), shown.Command(p.whole), evaluation.Command()); command != "" {
 		return engine.Reach{Runs: prose.Text(command)}
 	}
@@ -37,8 +34,18 @@ func (p *planning) reach(shown *plan.Plan) engine.Reach {
 	for _, file := range evaluation.UnitFiles() {
 		named = append(named, file.Path)
 	}
-	named = append(named, linkedFrom(slices.Concat(folders, named), given.Root)...)
-	return engine.Reach{Code: inRepository(folders, given.Root), Named: inRepository(named, given.Root)}
+	named = append(named, linkedFrom(slices.Concat(folders, named), root)...)
+	return engine.Reach{Code: inRepository(folders, root), Named: inRepository(named, root)}
+}
+
+// evaluate works out the code with the plan's own variables.
+func (p *planning) evaluate(shown *plan.Plan) *code.Evaluation {
+	given := code.Given{
+		Root: resolved(p.target.Root), Dir: p.dir, Workspace: cmp.Or(p.workspace, config.DefaultWorkspace), Env: p.target.Env, Values: shown.VariableValues(),
+	}
+	evaluation := code.Evaluate(given, p.target.Engine == Terragrunt)
+	evaluation.Use(&code.Tree{Modules: p.whole.Modules})
+	return evaluation
 }
 
 // ownCommand names a command that the target's settings run, or returns "".

@@ -34,8 +34,8 @@ type stack struct {
 	workspace string
 	// readsOwnPath means that the code can tell a mirror from the working copy.
 	readsOwnPath bool
-	// downloads, if set, is where an apply has Terragrunt download to.
-	downloads string
+	// downloadTo, if set, is where an apply has Terragrunt download to.
+	downloadTo string
 	// varFiles, and the files among backendConfig, are absolute.
 	varFiles, backendConfig []string
 }

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"driftbot/internal/assess"
+	"driftbot/internal/git"
 	"driftbot/internal/prose"
 	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
@@ -28,6 +29,9 @@ type scanner struct {
 	links     linkPool
 	findUnits sync.Once
 	units     []string
+	// contents are those of the repository's tracked files.
+	listContents sync.Once
+	contents     git.Contents
 }
 
 // everyUnit searches the repository once.
@@ -82,7 +86,7 @@ func (e *scanner) do(ctx context.Context, target engine.Target, work work) (resu
 		result.prepared, err = prepare(ctx, target, &result.named)
 		defer func() {
 			result.learnDecrypted()
-			err = errors.Join(err, result.prepared.undo(context.WithoutCancel(ctx)))
+			err = errors.Join(err, result.prepared.undo())
 		}()
 		if result.original = result.stack; err == nil {
 			result.stack, err = loadStack(result.prepared.target)

@@ -14,7 +14,7 @@ import (
 // downloadDir is where Terragrunt puts the modules that it runs. An apply uses the usual place, since it may leave a state there.
 func (s *stack) downloadDir() string {
 	if s.target.Applies {
-		return cmp.Or(s.downloads, filepath.Join(s.dir, ".terragrunt-cache"))
+		return cmp.Or(s.downloadTo, filepath.Join(s.dir, ".terragrunt-cache"))
 	}
 	return filepath.Join(s.target.TempDir, "terragrunt")
 }

@@ -18,6 +18,8 @@ type Source struct {
 	Names, Picks []string
 	// FromClock means that Terragrunt gives the variable another value at every run.
 	FromClock bool
+	// Text is set, in place of the rest, for a piece of code or a file that is in no commit.
+	Text string
 }
 
 // Sources lists those of a block's attributes and inner blocks that pass the test.
@@ -63,6 +65,9 @@ func (s *sourceSearch) expression(at site, expr hcl.Expression, names []string) 
 			}
 		}
 		return
+	}
+	for _, text := range s.tree.uncommitted.in(at.module, expr) {
+		s.found = append(s.found, Source{Text: text})
 	}
 	if _, isReference := expr.(*hclsyntax.ScopeTraversalExpr); !isReference {
 		names = nil
@@ -116,6 +121,7 @@ func (s *sourceSearch) variable(module string, path, picks []string) {
 	for _, body := range s.tree.Modules[caller].bodiesOf("module." + call) {
 		s.expression(site{caller, "module." + call}, attribute(body, path[0]), path[1:])
 	}
+	s.expression(site{module: module}, s.tree.Modules[module].defaults[path[0]], path[1:])
 }
 
 // outputs follows those of a module that are among the names, or else all of them.
@@ -196,11 +202,15 @@ func expressionsIn(body hcl.Body, wanted func(name string) bool) []hcl.Expressio
 		if name == "dynamic" && len(block.Labels) > 0 {
 			name = block.Labels[0]
 		}
-		if wanted(name) {
-			found = append(found, expressionsIn(block.Body, everything)...)
-		} else {
-			found = append(found, expressionsIn(block.Body, isWriteOnlyAnd(wanted))...)
+		inner := isWriteOnlyAnd(wanted)
+		switch {
+		case !wanted(name):
+		case name == "connection": // each caller signs in with their own key
+			inner = func(name string) bool { return name == "host" || name == "port" }
+		default:
+			inner = everything
 		}
+		found = append(found, expressionsIn(block.Body, inner)...)
 	}
 	return found
 }

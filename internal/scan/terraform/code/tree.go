@@ -18,7 +18,8 @@ type Tree struct {
 	// Modules is keyed by the names of the calls on the way, joined by dots. The root is "".
 	Modules map[string]*Module
 	// inputs are the Terragrunt files that give the root its variables.
-	inputs []*Module
+	inputs      []*Module
+	uncommitted uncommitted
 }
 
 // maxDepth ends a module that calls itself.

@@ -76,8 +76,12 @@ func (r *reader) inputsOf(address string, names []string) []string {
 	isKnown := func(source code.Source) bool { return len(r.instancesOf(source)) > 0 }
 	var inputs []string
 	for _, source := range r.source.Whole.Sources(modules, local, wanted, isKnown) {
+		if source.Text != "" {
+			inputs = append(inputs, source.Text)
+			continue
+		}
 		for _, instance := range r.instancesOf(source) {
-			text := diff.Canonical(partOf(value(instance), source))
+			text := diff.Plain(partOf(value(instance), source))
 			if source.FromClock || r.holdsRecentMinute(text) {
 				text = varying.ReplaceAllString(text, "")
 			}

@@ -1,0 +1,76 @@
+package code
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// This file notes the code, and the files that it reads, that no commit vouches for: what is generated, decrypted or built.
+
+type uncommitted struct {
+	// code has the text of those source files, and read the hashes of those that each call of a module reads.
+	code map[string][]byte
+	read map[callSite][]string
+}
+
+type callSite struct {
+	module string
+	at     hcl.Range
+}
+
+// NoteUncommitted has Sources list those too. It has to be called while the files are there.
+func (t *Tree) NoteUncommitted(e *Evaluation, isCommitted func(File) bool) {
+	t.uncommitted = uncommitted{code: map[string][]byte{}, read: map[callSite][]string{}}
+	for key, module := range t.Modules {
+		for _, file := range module.Files {
+			if !isCommitted(file) {
+				t.uncommitted.code[file.Path] = file.Text
+			}
+		}
+		for _, body := range module.nativeBodies() {
+			eachCall(body, func(call *hclsyntax.FunctionCallExpr) {
+				if slices.Contains(readingFunctions, call.Name) && len(call.Args) > 0 {
+					t.uncommitted.read[callSite{key, call.Range()}] = e.moduleScope(key).uncommittedAt(call.Args[0], isCommitted)
+				}
+			})
+		}
+	}
+}
+
+func (s *scope) uncommittedAt(path hcl.Expression, isCommitted func(File) bool) []string {
+	text := s.text(path)
+	if strings.HasPrefix(text, gap) {
+		return nil
+	}
+	var hashes []string
+	for _, name := range s.filesNamed(text) {
+		if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		content, _ := os.ReadFile(name) // the plan has read it
+		if !isCommitted(File{Path: name, Text: content}) {
+			hashes = append(hashes, fmt.Sprintf("%x", sha256.Sum256(content)))
+		}
+	}
+	return hashes
+}
+
+// in returns what an expression has of those.
+func (u uncommitted) in(module string, expr hcl.Expression) []string {
+	var texts []string
+	if text, found := u.code[expr.Range().Filename]; found {
+		texts = append(texts, string(expr.Range().SliceBytes(text)))
+	}
+	if native, isNative := expr.(hclsyntax.Expression); isNative {
+		eachCall(native, func(call *hclsyntax.FunctionCallExpr) {
+			texts = append(texts, u.read[callSite{module, call.Range()}]...)
+		})
+	}
+	return texts
+}

@@ -1,0 +1,27 @@
+package terraform
+
+import (
+	"context"
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"strings"
+
+	"driftbot/internal/git"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/plan"
+)
+
+// noteUncommitted makes what neither the commit nor the downloads vouch for a part of the changes that it goes into.
+func (p *planning) noteUncommitted(ctx context.Context, shown *plan.Plan) {
+	checkout, isRepository := git.Around(p.original.Root, p.original.Env)
+	if !isRepository { // nothing is applied from there
+		return
+	}
+	p.scanner.listContents.Do(func() { p.scanner.contents = checkout.Contents(ctx) })
+	downloaded := slices.Collect(maps.Values(p.downloads))
+	p.whole.NoteUncommitted(p.evaluate(shown), func(file code.File) bool {
+		isDownloaded := strings.Contains(file.Path, "/"+dataDir+"/modules/") || slices.Contains(downloaded, sha256.Sum256(file.Text))
+		return isDownloaded || p.scanner.contents.Has(file.Text)
+	})
+}
