@@ -1,6 +1,7 @@
 package terraform_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -94,6 +95,10 @@ func TestADownloadedModuleThatRecordsItsFolder(t *testing.T) {
 	r := newRepository(t, files{"main.tf": calling("remote", "git::file://"+gitModule(t, holding("[path.cwd, abspath(path.module), path.module]")))})
 	r.apply("tofu", ".")
 	r.expectRoot("clean")
+
+	t.Log("A person's own .terraform is left alone, so the module lies elsewhere.")
+	r.run(".", "tofu", "init")
+	assertContains(t, fmt.Sprint(r.expectRoot("clean").NotChecked), "module.remote.terraform_data.a")
 }
 
 func TestAWarmCacheSkipsInit(t *testing.T) {

@@ -72,6 +72,9 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 		result.log.Moved = shown.SetAsideMoved(p.workdir.top)
 		result.recordsPath = shown.WouldStore(p.workdir.top)
 	}
+	if p.workdir.place == inPlace { // where a downloaded module lies in a temporary folder, if the person has a .terraform
+		result.log.Moved = shown.SetAsideMoved(p.target.TempDir + "/")
+	}
 	result.shown = shown
 	result.key = p.key(ctx)
 	result.modules = p.modules

@@ -40,7 +40,7 @@ func differsOnlyBy(folder string, before, after, unknown any) bool {
 	switch after := after.(type) {
 	case string:
 		old, isText := before.(string)
-		anywhere := strings.ReplaceAll(regexp.QuoteMeta(after), regexp.QuoteMeta(folder), "/.*")
+		anywhere := strings.ReplaceAll(regexp.QuoteMeta(after), regexp.QuoteMeta(folder), "(/.*)?")
 		isSame, _ := regexp.MatchString("^"+anywhere+"$", old)
 		return isText && (old == after || isSame)
 	case []any:

@@ -83,7 +83,7 @@ func (r *reader) addExtent() {
 		})
 	}
 	if r.source.Log != nil && len(r.source.Log.Moved) > 0 {
-		r.addGaps(r.source.Log.Moved, "It holds an absolute path, which differs wherever the unit is planned. Make that input relative.")
+		r.addGaps(r.source.Log.Moved, "It holds the path of a folder, which differs by where it is planned. Make that value independent of it.")
 	} else if r.plan.Applyable && !r.plan.showsAnything() {
 		r.out.Incomplete("The plan has something to apply that this driftbot cannot read; upgrade driftbot.")
 	}
