@@ -148,6 +148,7 @@ func TestOnlyAnOwnerThatTheClusterShowsExcusesAnEdit(t *testing.T) {
 	p.kubectl("patch gizmo main --type=json -p", `[{"op": "remove", "path": "/spec/public"}]`)
 	p.kubectl("patch crd gizmos.example.test --type=json -p", `[{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/size/maximum"}]`)
 	p.kubectl("delete crd shards.example.test")
+	p.kubectl("delete persistentvolumeclaim backups --wait=false") // a finalizer keeps it for now
 	p.tool(".", "helm", "upgrade", "store", "charts/store", "--reuse-values", "--set", "hosts[1].name=other", "--server-side=false")
 	const raisedLimit = "limits.cpu\n1\n2"
 	findings := []string{
@@ -157,6 +158,7 @@ func TestOnlyAnOwnerThatTheClusterShowsExcusesAnEdit(t *testing.T) {
 		"owned (Deployment default/unlimited)", "owned (Deployment default/ported) kubectl-patch", "web (Deployment default/web) sidecar-injector",
 		"owned (ValidatingWebhookConfiguration pinned) cainjector", "owned (ConfigMap default/flags)", "owned (ConfigMap default/cache) kubectl-patch", "owned (Gizmo default/main)",
 		"owned (CustomResourceDefinition gizmos.example.test) kubectl-patch", "owned (CustomResourceDefinition shards.example.test)", "store Helm",
+		"store (PersistentVolumeClaim default/backups)",
 	}
 	report = p.scan()
 	checkFindings(t, report, append(findings, "owned (Deployment default/nanny) pod_nanny")...)

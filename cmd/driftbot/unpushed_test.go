@@ -27,7 +27,7 @@ const (
 func newDeveloper(t *testing.T, site *Site) *user {
 	lab.Need(t, "git", "tofu")
 	u := newUser(t, site)
-	u.write(map[string]string{".gitignore": "*.tfstate*\n.terraform\n*override.tf\n", ".driftbot.yaml": twoStacks, "app/main.tf": twoUnmade, "other/main.tf": webIsGone})
+	u.write(map[string]string{".gitignore": "*.tfstate*\n.terraform\n*override.tf\n*.tfvars\n", ".driftbot.yaml": twoStacks, "app/main.tf": twoUnmade, "other/main.tf": webIsGone})
 	lab.Commit(t, u.dir, "Start")
 	site.Push(u.dir)
 	u.driftbot("run", u.dir)
@@ -169,4 +169,28 @@ func TestAStackThatReadsAnUnfetchedLFSFileIsNotPlannedWithThePointer(t *testing.
 	Equal(t, "statuses", []drift.Status{reports[0].Status, reports[1].Status}, []drift.Status{drift.Failed, drift.Drifted})
 	Equal(t, "findings", len(reports[0].Items), 0)
 	contains(t, reports[0].Error, "app/lambda.zip", "git lfs pull")
+}
+
+func TestWhatOnlySeemsToBeTheBranchsCodeEndsNoFinding(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t, Gitea(t))
+	const counted = "variable \"n\" { default = 1 }\nresource \"terraform_data\" \"web\" { count = var.n }\n"
+	u.write(map[string]string{"app/main.tf": counted})
+	u.publish("Count them")
+	u.driftbot("run", u.dir)
+
+	t.Log("A variable file that Git ignores, and that the scan which found the drift did not have.")
+	u.write(map[string]string{"app/try.auto.tfvars": "n = 0"})
+	contains(t, u.driftbot("run", u.dir), "waiting  app: ", "app/try.auto.tfvars")
+	Must(t, os.Remove(u.path("app/try.auto.tfvars")))
+
+	t.Log("A commit whose change the merge has dropped.")
+	u.tool(".", "git", "checkout", "--quiet", "-b", "dropped")
+	u.write(map[string]string{"app/main.tf": webIsGone})
+	dropped := lab.Commit(t, u.dir, "Mine")
+	u.backToMain()
+	u.tool(".", "git", "-c", "user.name=test", "-c", "user.email=test@example.test", "merge", "--quiet", "--strategy=ours", "--no-edit", "dropped")
+	u.site.Push(u.dir)
+	u.tool(".", "git", "checkout", "--quiet", dropped)
+	contains(t, u.driftbot("run", u.dir), "waiting  app: ")
 }

@@ -155,18 +155,53 @@ func (c *workingCopy) whyNotOn(ctx context.Context, branch, target string, known
 		return ""
 	case !found.has:
 		return fmt.Sprintf("this scan is of %.7s, which the branch %s does not have; push it there, or if another branch is the one to scan, "+
-			"name that as `branch` in the operator's file", c.origin.Commit, branch)
+			"name that as `branch` in the operator's file, or delete the merged one that the issue came from", c.origin.Commit, branch)
 	case len(uncommitted) > 0:
 		return fmt.Sprintf("this scan may rest on uncommitted changes, in %s; commit and push them, put them away, or have Git ignore what is no code",
 			strings.Join(uncommitted, ", "))
-	case endsSomething(report, known) && touches(found.since, report, known):
+	case !endsSomething(report, known):
+	case touches(found.since, report, known), isMergedIn(c.origin.Commit, found.since):
 		return leftBehind(c.origin.Commit, branch)
+	case len(newVariables(report, known)) > 0:
+		return fmt.Sprintf("this scan may rest on %s, which Git ignores and the scan that found the drift did not have; "+
+			"scan without that, or close the issue", strings.Join(newVariables(report, known), ", "))
 	}
 	return ""
 }
 
 func endsSomething(report *drift.Report, known record.Record) bool {
 	return report == nil || report.Status == drift.Clean || report.HasFindings() && known.Compare(report.Findings()).Gone
+}
+
+// isMergedIn reports whether the branch has the commit only through a merge, which may have dropped its changes.
+func isMergedIn(commit string, since forge.Comparison) bool {
+	firstParent := map[string]string{}
+	isParent := map[string]bool{}
+	for _, next := range since.Commits {
+		for at, parent := range next.Parents {
+			isParent[parent] = true
+			if at == 0 {
+				firstParent[next.SHA] = parent
+			}
+		}
+	}
+	head := slices.IndexFunc(since.Commits, func(next forge.Commit) bool { return !isParent[next.SHA] })
+	if head < 0 {
+		return false
+	}
+	reached := since.Commits[head].SHA
+	for firstParent[reached] != "" {
+		reached = firstParent[reached]
+	}
+	return reached != commit
+}
+
+// newVariables lists the scan's own variable files that the issue's lacked. An older driftbot did not note them.
+func newVariables(report *drift.Report, known record.Record) []string {
+	if report == nil || known.Report.Judgement < report.Judgement {
+		return nil
+	}
+	return drift.Without(report.OwnVariables, known.Report.OwnVariables)
 }
 
 // touches reports whether later commits have changed the configuration, or the target's folders.

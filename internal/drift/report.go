@@ -98,6 +98,8 @@ type Context struct {
 	Key string `json:"key,omitempty"`
 	// ScannedTwice means that a hidden value was not the issue's, and a second scan has shown which ones hold still.
 	ScannedTwice bool `json:"scanned_twice,omitempty"`
+	// OwnVariables are the variable files in its folder that Git ignores, and that the tool loads by itself.
+	OwnVariables []string `json:"own_variables,omitempty"`
 	// Modules sums up the content of the code that was downloaded.
 	Modules string `json:"modules,omitempty"`
 	// Judgement is that of the driftbot which made the report.

@@ -30,6 +30,9 @@ func (s Scanner) scanFrom(ctx context.Context, origin drift.Origin, project *sca
 	document, err := project.Scan(ctx, options)
 	document.Origin = origin
 	s.failWithoutLFS(ctx, document.Reports, project, options.Env)
+	for at, report := range document.Reports {
+		document.Reports[at].OwnVariables = files.VariablesIn(report.Path)
+	}
 	if err != nil || !files.Any() && unknown == nil {
 		return document, err
 	}

@@ -29,6 +29,8 @@ type Files struct {
 	root string
 	// edited are in the commit, and added are not.
 	edited, added []string
+	// variables are the variable files that Git ignores. They are often credentials, and count only if they are new.
+	variables []string
 }
 
 // Target is what is known of the places that a target's scan reads. All paths start at the repository's root.
@@ -45,12 +47,13 @@ type Target struct {
 }
 
 var (
-	toolsOwn      = regexp.MustCompile(`(^|/)\.(terraform|terragrunt-cache|terragrunt-stack)(/|$)|\.terraform\.lock\.hcl$|\.tfstate(\.[\w.]+)?$`)
-	scratch       = regexp.MustCompile(`\.(log|retry|pyc|sw[op]|prom|orig)$|tfplan$|~$|(^|/)\.DS_Store$`)
-	aboutTheCode  = regexp.MustCompile(`(^|/)((README|CHANGELOG|LICENSE)(\.(md|rst|txt))?|CODEOWNERS|\.gitignore|\.editorconfig)$|^\.(github|gitea|forgejo|vscode|idea)/`)
-	document      = regexp.MustCompile(`\.(md|rst|adoc|png|jpe?g|svg)$`)
-	stackCode     = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
-	stackSettings = regexp.MustCompile(`\.(tfvars|hcl)(\.json)?$`)
+	toolsOwn        = regexp.MustCompile(`(^|/)\.(terraform|terragrunt-cache|terragrunt-stack)(/|$)|\.terraform\.lock\.hcl$|\.tfstate(\.[\w.]+)?$`)
+	scratch         = regexp.MustCompile(`\.(log|retry|pyc|sw[op]|prom|orig)$|tfplan$|~$|(^|/)\.DS_Store$`)
+	aboutTheCode    = regexp.MustCompile(`(^|/)((README|CHANGELOG|LICENSE)(\.(md|rst|txt))?|CODEOWNERS|\.gitignore|\.editorconfig)$|^\.(github|gitea|forgejo|vscode|idea)/`)
+	document        = regexp.MustCompile(`\.(md|rst|adoc|png|jpe?g|svg)$`)
+	stackCode       = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
+	stackSettings   = regexp.MustCompile(`\.(tfvars|hcl)(\.json)?$`)
+	loadedVariables = regexp.MustCompile(`(^|/)(terraform|[^/]*\.auto)\.tfvars(\.json)?$`)
 	// ownReport matches driftbot's own JSON, and the empty file that a shell has just made for it.
 	ownReport = regexp.MustCompile(`^$|^\{\s*"version":\s*\d+,\s*"reports":`)
 	blockKind = regexp.MustCompile(`(?m)^\s*(resource|data|module|variable|locals|output|import|moved|removed|check|action|ephemeral)\b[^=\n]*\{`)
@@ -64,6 +67,7 @@ func Read(ctx context.Context, repository git.Repository) (Files, error) {
 	untracked, ignored, untrackedErr := repository.Untracked(ctx)
 	f := Files{root: repository.Dir}
 	f.edited = slices.DeleteFunc(slices.Concat(changed, masked), isNeverCode)
+	f.variables = slices.DeleteFunc(slices.Clone(ignored), func(file string) bool { return !loadedVariables.MatchString(file) })
 	ignored = slices.DeleteFunc(ignored, func(file string) bool { return !isConfiguration(file) && !f.declares(file) })
 	f.added = slices.DeleteFunc(slices.Concat(untracked, ignored), func(file string) bool {
 		return isNeverCode(file) || stackCode.MatchString(file) && generated.MatchString(f.text(file)) ||
@@ -104,6 +108,11 @@ func (f Files) text(file string) string {
 
 // Any reports whether some target may be affected.
 func (f Files) Any() bool { return len(f.edited)+len(f.added) > 0 }
+
+// VariablesIn lists the variable files of a folder that Git ignores, and that a stack there loads unasked.
+func (f Files) VariablesIn(folder string) []string {
+	return slices.DeleteFunc(slices.Clone(f.variables), func(file string) bool { return path.Dir(file) != folder })
+}
 
 // Layout lists those that may have changed which targets there are.
 func (f Files) Layout() []string {

@@ -37,8 +37,13 @@ func (r *reporter) addGaps(guesses map[*result]guess) {
 	lost := r.run.losses()
 	gaps := map[*result]drift.Gap{}
 	judged := map[onHost]bool{}
+	ran := r.run.progress()
 	for _, res := range r.run.results {
-		if gap := r.gap(res, guesses[res], lost[res.Host] != nil); gap.Why != "" {
+		gap := r.gap(res, guesses[res], lost[res.Host] != nil)
+		if probe := ran.probedElsewhere(r.run, res); probe != nil && gap.Why == "" {
+			gap.Why = "Its condition reads the result of " + prose.Quote(r.title(probe)) + ", which with `run_once` looked at another host."
+		}
+		if gap.Why != "" {
 			gaps[res] = gap
 		} else {
 			judged[onHost{res.Host, r.title(res.task)}] = true

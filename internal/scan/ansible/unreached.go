@@ -65,6 +65,20 @@ func (p progress) ranOnceElsewhere(t *task) bool {
 	return t.Once && p.anywhere[t] || t.IncludeID != nil && p.ranOnceElsewhere(p.tasks[*t.IncludeID])
 }
 
+// probedElsewhere returns the `run_once` task whose result, from another host, has kept a task from this one.
+func (p progress) probedElsewhere(run *recording, res *result) *task {
+	if res.Status != excluded || !res.task.canDrift() || res.task.Handler {
+		return nil
+	}
+	for _, probe := range p.tasks {
+		isRead := probe.Register != "" && slices.Contains(res.task.conditionReads, probe.Register)
+		if isRead && p.ranOnceElsewhere(probe) && p.results[res.Host][probe] == nil && !run.sameForEveryHost(probe) {
+			return probe
+		}
+	}
+	return nil
+}
+
 // hostVariables start the names of what Ansible itself sets for each host.
 var hostVariables = []string{"ansible_", "inventory_", "group_names", "hostvars", "groups"}
 

@@ -143,6 +143,8 @@ tasks:
   - {include_tasks: once.yml, run_once: true}
   - {name: Delegated, ` + drifts + `, run_once: true, delegate_to: b}
   - {name: Delegated for a host, debug: {msg: "{{ root }}"}, changed_when: fixed is undefined, run_once: true, delegate_to: b}
+  - {name: Probe, debug: {msg: x}, register: probed, run_once: true}
+  - {name: Gated, debug: {msg: x}, changed_when: true, when: "probed is defined and fixed is undefined"}
   - {name: On request, ` + drifts + `, tags: [never, asked]}`
 		s.configure("tags: [all, asked]")
 		s.play(tasks + "\n  - " + drifting("Deleted"))
@@ -151,7 +153,7 @@ tasks:
 		s.hosts("b", "a")
 		s.configure("extra_vars: {fixed: true}")
 		s.play(tasks)
-		forgelab.Equal(t, "what is gone", gone(t, before, s.scan()), []string{"Delegated on a", "Deleted on a", "Deleted on b"})
+		forgelab.Equal(t, "what is gone", gone(t, before, s.scan()), []string{"Delegated on a", "Deleted on a", "Deleted on b", "Gated on b"})
 	})
 }
 

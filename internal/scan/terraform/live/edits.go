@@ -197,10 +197,10 @@ func (c *comparison) addedElement(element any, list place) any {
 	return c.added(element, at)
 }
 
-// isFilledIn leaves a custom resource's defaults to its schema.
+// isFilledIn leaves a custom resource's defaults to its schema. A claim can get its class and its volume at any time.
 func (c *comparison) isFilledIn(live any, at place) bool {
 	isRemade := !slices.ContainsFunc(c.managers, func(m Manager) bool { return m.role == installer })
-	return !c.ref.IsCustom() && (isDefault(at, live) || isRemade && isAssigned(c.ref.Kind, at, live))
+	return !c.ref.IsCustom() && (isDefault(at, live) || (isRemade || c.ref.Kind == "PersistentVolumeClaim") && isAssigned(c.ref.Kind, at, live))
 }
 
 // isSame allows for how the server writes a value back.

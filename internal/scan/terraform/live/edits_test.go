@@ -61,6 +61,14 @@ func TestWhatAnOwnerDoesNotExcuse(t *testing.T) {
 			kind: workload, wanted: "spec: {replicas: 1}", found: "spec: {replicas: 0}", writers: wrote("helm", arguments),
 			autoscaler: "{kind: HorizontalPodAutoscaler, spec: {minReplicas: 1}}", want: "spec.replicas 0 []",
 		},
+		"more than an autoscaler may": {
+			kind: workload, wanted: "spec: {replicas: 2}", found: "spec: {replicas: 50}", writers: wrote("app", `{"f:spec": {"f:replicas": {}}}`),
+			autoscaler: "{kind: HorizontalPodAutoscaler, spec: {minReplicas: 2, maxReplicas: 4}}", want: "spec.replicas 50 [app]",
+		},
+		"a class that the cluster assigns later": {
+			kind: "apiVersion: v1, kind: PersistentVolumeClaim", wanted: "spec: {}", found: "spec: {storageClassName: std}",
+			writers: wrote("helm", arguments) + ", " + wrote("kube-controller-manager", `{"f:spec": {"f:storageClassName": {}}}`),
+		},
 		"zero beside a KEDA that keeps one": {
 			kind: workload, wanted: "spec: {replicas: 1}", found: "spec: {replicas: 0}", writers: wrote("helm", arguments),
 			autoscaler: "{kind: ScaledObject, spec: {minReplicaCount: 1}}", want: "spec.replicas 0 []",

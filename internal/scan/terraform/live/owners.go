@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -42,7 +43,7 @@ func (c *Cluster) OwnersOf(release *Release, ref Ref) Owners {
 // scaleTo reports whether an autoscaler may have set this number of replicas. Most cannot stop a workload.
 func (o Owners) scaleTo(replicas string) bool {
 	if replicas != "0" {
-		return len(o.Autoscalers) > 0
+		return slices.ContainsFunc(o.Autoscalers, func(a Object) bool { return a.allows(replicas) })
 	}
 	if at := slices.IndexFunc(o.Autoscalers, func(a Object) bool { return a.Text("kind") == ScaledObject }); at >= 0 {
 		scaled := o.Autoscalers[at]
@@ -52,6 +53,13 @@ func (o Owners) scaleTo(replicas string) bool {
 	return slices.ContainsFunc(o.Autoscalers, func(a Object) bool {
 		return a.Text("kind") != PodAutoscaler || a.Text("spec", "minReplicas") == "0" || a.isKEDAs()
 	})
+}
+
+// allows reports whether the number is no more than an autoscaler may set.
+func (o Object) allows(replicas string) bool {
+	most, err := strconv.Atoi(o.Text("spec", "maxReplicas"))
+	count, _ := strconv.Atoi(replicas) // a workload that names none has the default
+	return err != nil || count <= most
 }
 
 var kedaMetric = regexp.MustCompile(`^s\d+-`)

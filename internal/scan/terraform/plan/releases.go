@@ -149,6 +149,10 @@ func (r *reader) compareObject(s *rules.Resource, manifest live.Object, cluster 
 		s.Item.Action = drift.Delete
 		s.Item.Undone = s.Upgrades
 		return !manifest.IsFleeting()
+	case found.Get("metadata", "deletionTimestamp") != nil:
+		s.Item.Action = drift.Delete
+		s.Item.Detail = "it goes as soon as its finalizers let it"
+		return !manifest.IsFleeting()
 	}
 	edits := live.Compare(manifest, found, owners)
 	r.takeEdits(s, edits)
