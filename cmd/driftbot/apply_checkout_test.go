@@ -125,3 +125,67 @@ func TestAScriptsOwnOutputShowsOnlyItsWords(t *testing.T) {
 		}
 	}
 }
+
+func TestAStateThatPrepareDecryptsIsNotLeftInClear(t *testing.T) {
+	t.Parallel()
+	lab.Need(t, "git-crypt")
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	key := a.log + ".key"
+	a.setenv(fingerprintKey)
+	a.publish("Start")
+	a.tool(".", "git-crypt", "init")
+	a.tool(".", "git-crypt", "export-key", key)
+	a.write(map[string]string{".gitignore": ".terraform*\n*.backup\n", ".gitattributes": "*.tfstate filter=git-crypt diff=git-crypt\n"})
+	a.configure("prepare: [[git-crypt, unlock, " + key + "]]")
+	a.change(logged("web", 1, ""))
+	a.deploy("tofu")
+	a.change(logged("web", 2, ""))
+	a.tool(".", "git-crypt", "lock")
+	a.driftbot("run", a.dir)
+	a.tickAll()
+	a.refused("Decrypt the checkout")
+	a.tool(".", "git-crypt", "unlock", key)
+	a.try(a.arguments()...) // the scan afterwards cannot unlock a checkout whose state has changed
+	Equal(t, "applied", a.applied(), []string{"web", "web"})
+}
+
+func TestWhatIsReadOnlyDuringTheApplyIsLeftToAPerson(t *testing.T) {
+	t.Parallel()
+	lab.NeedProviders(t, "local")
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	a.write(map[string]string{".gitignore": a.read(".gitignore") + "build\n", "build/app.txt": "mine", "app/files/a.txt": ""})
+	a.review(`resource "terraform_data" "web" {
+  for_each = fileset(path.module, "files/*.txt")
+  input    = "${timestamp()}${file("${path.module}/${each.key}")}"
+}
+data "local_file" "later" {
+  filename   = "../build/app.txt"
+  depends_on = [terraform_data.web]
+}`)
+	a.write(map[string]string{"app/notes.json": "{}"})
+	a.refused("data.local_file.later")
+	a.stdin = "yes\n"
+	contains(t, a.driftbot(a.arguments("--yes=false")...), "Read only during the apply", "in no commit, and that may change a hidden value: app/notes.json and build/")
+}
+
+func TestACopyOfTheReviewedStateIsAnotherState(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	choose := func(name string) {
+		a.write(map[string]string{"app/own.tfbackend": "path = \"" + a.log + name + "\"\n"})
+	}
+	a.write(map[string]string{".gitignore": a.read(".gitignore") + "*.tfbackend\n", "app/backend.tf": "terraform {\n  backend \"local\" {}\n}\n"})
+	a.configure("backend_config: [own.tfbackend]")
+	choose(".dev")
+	a.change(logged("web", 1, ""))
+	a.tool("app", "tofu", "init", "-backend-config=own.tfbackend")
+	a.tool("app", "tofu", "apply", "-auto-approve")
+	a.tool(".", "cp", a.log+".dev", a.log+".prod")
+	a.review(logged("web", 2, ""))
+	choose(".prod")
+	a.refused("another state")
+	contains(t, a.read("app/.terraform/terraform.tfstate"), ".dev")
+	choose(".dev")
+	a.driftbot(a.arguments()...)
+}

@@ -37,11 +37,7 @@ func (s signer) hash(parts ...string) string {
 }
 
 // UseKey has the hidden values of this target fingerprinted with a secret of its own, in place of the operator's key.
-func (b *Builder) UseKey(key string) {
-	if key != "" {
-		b.signer = newSigner(key, b.report.Target)
-	}
-}
+func (b *Builder) UseKey(key string) { b.signer = newSigner(key, b.report.Target) }
 
 // sign gives the item what tells its hidden values from others. Its changes must still be one for each leaf.
 func (b *Builder) sign(item *drift.Item, s *safety.Subject) {
@@ -75,8 +71,12 @@ func (b *Builder) sign(item *drift.Item, s *safety.Subject) {
 			change.Keyed = drift.NewKeyed(b.signer.name, hash)
 		}
 	}
-	if b.signer.key != "" && (item.HidesValues || s.Identity != "") {
+	switch {
+	case b.signer.key == "":
+	case item.HidesValues, s.Identity != "":
 		item.Keyed = drift.NewKeyed(b.signer.name, b.signer.hash(append(parts, item.Address, s.Identity)...))
+	default: // so that a hidden value which comes later is a difference
+		item.Keyed = drift.NewKeyed(b.signer.name, "none")
 	}
 }
 

@@ -18,7 +18,11 @@ func (motds) Secrets(*redact.Secrets) {}
 
 func (m motds) Describe(out *assess.Builder) error {
 	for host, text := range m {
+		if host == "unseen" { // it goes into the change, and is in no leaf
+			continue
+		}
 		out.Add(&safety.Subject{
+			Unseen: strings.Fields(m["unseen"]),
 			Item:   drift.Item{Address: "motd", Action: drift.Update, Hosts: []string{host}},
 			Leaves: diff.Compare(diff.Input{Before: map[string]any{"content": text}, After: map[string]any{"content": "wanted"}}),
 		})
@@ -40,6 +44,7 @@ func TestHiddenValuesAreToldApartOnlyWithAKey(t *testing.T) {
 		"another value":             {motds{"a": "x"}, motds{"a": "y"}, "key", redact.Safe, false},
 		"on one of two hosts":       {motds{"a": "x", "b": "x"}, motds{"a": "x", "b": "y"}, "key", redact.Safe, false},
 		"where a long value is cut": {motds{"a": long("x")}, motds{"a": long("y")}, "key", redact.All, false},
+		"where none was hidden":     {motds{"a": "shown"}, motds{"a": "shown", "unseen": "x"}, "key", redact.All, false},
 		"a host is put right":       {motds{"a": "x", "b": "y"}, motds{"b": "y"}, "key", redact.Safe, true},
 		"a new key":                 {motds{"a": "x"}, motds{"a": "x"}, "other", redact.Safe, true},
 	} {

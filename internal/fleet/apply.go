@@ -135,7 +135,7 @@ func (a *application) Review(ctx context.Context, plan drift.Report, reach engin
 	all, ignored := apply.Planned(*a.whole)
 	a.record.Applied = drift.Addresses(planned)
 	a.record.LeftOut = drift.Without(drift.Addresses(slices.Concat(all, ignored)), a.record.Applied)
-	if err := a.checkHidden(plan, code); err != nil {
+	if err := a.checkHidden(plan, reach); err != nil {
 		return engine.Verdict{}, err
 	}
 	if err := a.order.Confirm(plan, a.record.Remarks()); err != nil {

@@ -15,6 +15,7 @@ import (
 	"driftbot/internal/paths"
 	"driftbot/internal/prose"
 	"driftbot/internal/render"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/textfile"
 )
 
@@ -96,21 +97,27 @@ func (a *application) isGenerated(file string) bool {
 }
 
 // checkHidden leaves hidden values that cannot be held against the review to a person, and tells them what may have set those.
-func (a *application) checkHidden(plan drift.Report, code apply.Code) error {
+func (a *application) checkHidden(plan drift.Report, reach engine.Reach) error {
 	a.record.Unverified = apply.Unverified(a.page.Record, plan)
 	if len(a.record.Unverified) > 0 && a.order.Unattended {
 		return refuse("No key shows that the hidden values of " + prose.Names(a.record.Unverified, 5) + " are the reviewed ones. " +
 			"Give the bot and this run the same `DRIFTBOT_FINGERPRINT_KEY`, and comment `/driftbot rescan` and then `/driftbot ack`. " +
 			"Or run this without `--yes`, and answer for them yourself.")
 	}
-	if len(a.record.Unverified) == 0 && code.Runs == "" { // or else the plan shows what they do
-		return nil
+	a.record.ReadLater = reach.ReadLater
+	if len(reach.ReadLater) > 0 && a.order.Unattended {
+		return refuse("The plan reads " + prose.Names(reach.ReadLater, 5) + " only during the apply, so no review covers what that gives. " +
+			"Run this without `--yes`, and answer for it yourself.")
 	}
-	for at, file := range slices.Concat(a.untracked, a.ignored) {
-		isOwn := at < len(a.untracked) || variables.MatchString(file)
-		if isOwn && paths.InsideAny(file, plan.Folders) && !toolsOwn.MatchString(file) && !a.isGenerated(file) {
+	isOpen := len(a.record.Unverified)+len(reach.ReadLater) > 0 || reach.Runs != "" // or else the plan shows what the caller's settings do
+	for _, file := range slices.Concat(a.untracked, a.ignored) {
+		isNamed := slices.ContainsFunc(reach.Named, func(place string) bool { return paths.Inside(place, file) })
+		if (isNamed || isOpen && paths.InsideAny(file, plan.Folders)) && !toolsOwn.MatchString(file) && !a.isGenerated(file) {
 			a.record.OwnSettings = append(a.record.OwnSettings, file)
 		}
+	}
+	if !isOpen {
+		return nil
 	}
 	for _, entry := range a.Scan.Env {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "TF_VAR_") {

@@ -51,3 +51,9 @@ func (c Contents) Has(content []byte) bool {
 		return c[fmt.Sprintf("%x", sha1.Sum(blob))] || c[fmt.Sprintf("%x", sha256.Sum256(blob))]
 	})
 }
+
+// Tracks reports whether the file is in the index.
+func (r Repository) Tracks(ctx context.Context, file string) bool {
+	_, err := r.Run(ctx, "ls-files", "--error-unmatch", "--", file)
+	return err == nil
+}

@@ -15,6 +15,8 @@ type Application struct {
 	Applied, LeftOut    []string
 	// Unverified names the changes whose hidden values no key has shown to be the reviewed ones.
 	Unverified []string
+	// ReadLater names the data sources that only the apply reads.
+	ReadLater []string
 	// OwnSettings names the caller's variables and uncommitted files that may have set a hidden value.
 	OwnSettings            []string
 	HasFailed, Interrupted bool
@@ -117,6 +119,9 @@ func (a Application) Remarks() []prose.Text {
 	}
 	if len(a.Unverified) > 0 {
 		remarks = append(remarks, "No key shows that these have the hidden values that were reviewed: "+prose.Names(a.Unverified, 10)+".")
+	}
+	if len(a.ReadLater) > 0 {
+		remarks = append(remarks, "Read only during the apply, so no review covers what they give: "+prose.Names(a.ReadLater, 10)+".")
 	}
 	if len(a.OwnSettings) > 0 {
 		remarks = append(remarks, "Planned with variables or files that are in no commit, and that may change a hidden value: "+prose.Names(a.OwnSettings, 10)+".")

@@ -13,8 +13,10 @@ type Review func(plan assess.Evidence, reach Reach) (Verdict, error)
 
 // Reach bounds what applying a plan can read of the repository. Its paths are relative to the root.
 type Reach struct {
-	// Runs names a command that applying runs. That can read anything, and the rest is then empty.
+	// Runs names a command that applying runs. That can read anything.
 	Runs prose.Text
+	// ReadLater names what only the apply will look up, outside the repository or in it.
+	ReadLater []string
 	// Code has the folders of the target's code, and Named the files and folders that it may read besides.
 	Code, Named []string
 }

@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -68,19 +67,9 @@ func (p *planning) wouldLoseState() bool {
 	if !inCache && p.target.Generated == "" || root.Backend != "" && root.Backend != "local" {
 		return false
 	}
-	var record struct {
-		Backend struct {
-			Config struct {
-				Path       string
-				Workspaces string `json:"workspace_dir"`
-			}
-		}
-	}
-	text, _ := os.ReadFile(filepath.Join(root.Dir, dataDir, "terraform.tfstate")) // with no backend there is none
-	_ = json.Unmarshal(text, &record)
-	place := record.Backend.Config.Path
+	place := p.backendSettings()["path"]
 	if p.workspace != "" && p.workspace != config.DefaultWorkspace {
-		place = record.Backend.Config.Workspaces
+		place = p.backendSettings()["workspace_dir"]
 	}
 	return !filepath.IsAbs(place) || paths.Inside(place, p.downloadDir()) || p.target.Generated != "" && paths.Inside(place, p.dir)
 }

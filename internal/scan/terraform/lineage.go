@@ -3,8 +3,13 @@ package terraform
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -24,17 +29,43 @@ var (
 	encryptionBlock = regexp.MustCompile(`(?m)^\s*"?encryption"?\s*[:=]?\s*\{|TF_ENCRYPTION`)
 )
 
-// key returns the lineage, or "" when there is none, or when it may be known to someone who cannot read the state.
-func (p *planning) key(ctx context.Context) string {
+// lineage returns that of the state, or "" when there is none, or when it may be known to someone who cannot read the state.
+func (p *planning) lineage(ctx context.Context) string {
 	lineage := lineageIn(p.planFile)
 	if lineage == "" || p.mayBeEncrypted() {
 		return ""
 	}
-	committed, err := p.scanner.committedLineages(ctx, p.original)
+	committed, err := p.scanner.committedLineages(ctx, p.target) // after `prepare`, which may decrypt a committed state
 	if err != nil || strings.Contains(committed, lineage) {
 		return ""
 	}
 	return lineage
+}
+
+// backendSettings returns those that init has recorded and that say where the state lies. The others may be each caller's own.
+func (p *planning) backendSettings() map[string]string {
+	dir := p.workdir.dir
+	if p.target.Engine == Terragrunt {
+		dir, _ = p.initialized()
+	}
+	var record struct {
+		Backend struct{ Config map[string]json.RawMessage }
+	}
+	text, _ := os.ReadFile(filepath.Join(cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, dataDir)), "terraform.tfstate")) // with no backend there is none
+	_ = json.Unmarshal(text, &record)
+	settings := map[string]string{}
+	for _, name := range strings.Fields("path workspace_dir bucket key prefix workspace_key_prefix storage_account_name container_name secret_suffix schema_name") {
+		var value string
+		if json.Unmarshal(record.Backend.Config[name], &value) == nil && value != "" {
+			settings[name] = value
+		}
+	}
+	return settings
+}
+
+// statePlace tells a state from a copy of it, which has the same lineage. It is the same in every clone.
+func (p *planning) statePlace() string {
+	return strings.NewReplacer(p.workdir.top, "", resolved(p.target.Root), "").Replace(fmt.Sprint(p.backendSettings()))
 }
 
 func lineageIn(planFile string) string {

@@ -16,6 +16,7 @@ import (
 
 	"driftbot/internal/git"
 	"driftbot/internal/paths"
+	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
 )
 
@@ -44,14 +45,26 @@ func hashOf(path string) [sha256.Size]byte {
 // lend makes the checkout what the copy is. It always returns an overlay, which has to be taken back.
 func lend(ctx context.Context, from *preparation, checkout engine.Target) (*overlay, error) {
 	o := &overlay{root: checkout.Root, lent: map[string][sha256.Size]byte{}, log: checkout.Log}
-	metadata, err := git.Repository{Dir: checkout.Root, Env: checkout.Env}.Run(ctx, "rev-parse", "--absolute-git-dir")
+	repository := git.Repository{Dir: checkout.Root, Env: checkout.Env}
+	metadata, err := repository.Run(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return o, err
 	}
-	if o.aside, err = os.MkdirTemp(metadata, "driftbot-set-aside-"); err != nil {
+	copied := from.target.Root
+	for path := range from.copied {
+		name := paths.Relative(path, copied)
+		if isState(path) && hashOf(path) != hashOf(filepath.Join(o.root, name)) && repository.Tracks(ctx, name) {
+			return o, &engine.Refusal{Why: "`prepare` changes the committed state " + prose.Name(name) + ", which the apply would leave in clear for your next commit. " +
+				"Decrypt the checkout yourself first, as with `git-crypt unlock`, or apply by hand."}
+		}
+	}
+	const asidePrefix = "driftbot-set-aside-"
+	if left, _ := filepath.Glob(filepath.Join(metadata, asidePrefix+"*", "*")); len(left) > 0 {
+		o.log.Warn("an earlier apply could not put back files of yours that `prepare` had replaced; move them back, or delete them", "kept_in", filepath.Dir(left[0]))
+	}
+	if o.aside, err = os.MkdirTemp(metadata, asidePrefix); err != nil {
 		return o, err
 	}
-	copied := from.target.Root
 	var problems []error
 	for _, path := range slices.Sorted(maps.Keys(from.copied)) {
 		if !paths.Exists(path) {
@@ -123,6 +136,8 @@ func (o *overlay) takeBack() error {
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(o.lent))) { // a folder comes after what is in it
 		if path := filepath.Join(o.root, name); hashOf(path) == o.lent[name] {
 			_ = os.Remove(path) // a folder stays if the apply has put something there
+		} else {
+			o.log.Warn("the apply has changed a file that `prepare` made, so it stays; it may be decrypted, so do not commit it as it is", "file", name)
 		}
 	}
 	var stranded []string

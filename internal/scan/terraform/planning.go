@@ -76,7 +76,8 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 		result.log.Moved = shown.SetAsideMoved(p.target.TempDir + "/")
 	}
 	result.shown = shown
-	result.key = p.key(ctx)
+	result.lineage = p.lineage(ctx)
+	result.statePlace = p.statePlace()
 	result.modules = p.modules
 	if log.changes {
 		p.noteUncommitted(ctx, shown)

@@ -19,10 +19,6 @@ import (
 func (p *planning) reach(shown *plan.Plan) engine.Reach {
 	root := resolved(p.target.Root)
 	evaluation := p.evaluate(shown)
-	if command := cmp.Or(p.ownCommand(), shown.Command(p.whole), evaluation.Command()); command != "" {
-		return engine.Reach{Runs: prose.Text(command)}
-	}
-
 	folders := slices.Clone(p.folders)
 	if source, _ := evaluation.UnitSource(); source != "" {
 		for _, module := range code.LoadTree(source).Distinct() {
@@ -35,7 +31,10 @@ func (p *planning) reach(shown *plan.Plan) engine.Reach {
 		named = append(named, file.Path)
 	}
 	named = append(named, linkedFrom(slices.Concat(folders, named), root)...)
-	return engine.Reach{Code: inRepository(folders, root), Named: inRepository(named, root)}
+	return engine.Reach{
+		Runs: prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.whole), evaluation.Command())), ReadLater: shown.ReadLater(),
+		Code: inRepository(folders, root), Named: inRepository(named, root),
+	}
 }
 
 // evaluate works out the code with the plan's own variables.

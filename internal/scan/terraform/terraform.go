@@ -64,8 +64,8 @@ type planned struct {
 	failedStep *stepFailure
 	// prepared is nil unless the target has commands or files of its own to add.
 	prepared *preparation
-	// key is the stack's own for hidden values, and modules sums up its downloads.
-	key, modules string
+	// lineage and statePlace make the stack's own key for hidden values, and modules sums up its downloads.
+	lineage, statePlace, modules string
 	// keep, if set, is given each resource that the report has.
 	keep func(*rules.Resource)
 }
@@ -116,7 +116,7 @@ func (p *planned) Secrets(secrets *redact.Secrets) {
 		secrets.AddFolder(mirror, "")
 	}
 	secrets.AddAll(&p.named)
-	secrets.Add(p.key)
+	secrets.Add(p.lineage)
 	if p.shown != nil {
 		p.shown.Secrets(secrets)
 	}
@@ -131,7 +131,9 @@ func (p *planned) Describe(out *assess.Builder) error {
 	}
 	out.Context.Tool = p.tool
 	out.Context.Modules = p.modules
-	out.UseKey(p.key)
+	if p.lineage != "" {
+		out.UseKey(p.lineage + p.statePlace)
+	}
 	if p.recordsPath {
 		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
 	}

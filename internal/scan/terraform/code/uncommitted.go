@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,7 +46,8 @@ func (t *Tree) NoteUncommitted(e *Evaluation, isCommitted func(File) bool) {
 
 func (s *scope) uncommittedAt(path hcl.Expression, isCommitted func(File) bool) []string {
 	text := s.text(path)
-	if strings.HasPrefix(text, gap) {
+	// Any file beside the code could be meant then, and each checkout has other such files.
+	if known, _, hasGap := strings.Cut(text, gap); hasGap && (known == "" || filepath.Dir(s.locate(known+"x")) == s.module.Dir) {
 		return nil
 	}
 	var hashes []string

@@ -188,5 +188,10 @@ func (all managers) latest() (Manager, bool) {
 	if len(all) == 0 {
 		return Manager{}, false
 	}
-	return slices.MaxFunc(all, func(a, b Manager) int { return a.At.Compare(b.At) }), true
+	last := slices.MaxFunc(all, func(a, b Manager) int { return a.At.Compare(b.At) })
+	// Times are in whole seconds, and of two in one second a person's edit is the one to ask about.
+	if at := slices.IndexFunc(all, func(m Manager) bool { return m.At.Equal(last.At) && m.isInteractive() }); at >= 0 {
+		return all[at], true
+	}
+	return last, true
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"driftbot/internal/diff"
 	"driftbot/internal/scan/terraform/code"
@@ -30,6 +31,24 @@ func (p *Plan) Command(tree *code.Tree) string {
 	}
 	return ""
 }
+
+// ReadLater names the data sources that only the apply will read, and whose answer can change unseen until then.
+func (p *Plan) ReadLater() []string {
+	var addresses []string
+	for _, c := range p.Changes {
+		// With arguments that are unknown, a cloud is asked about what this apply makes.
+		looksAtOwnWork := c.Reason == "read_because_config_unknown" && (isCloud(c.Type) || strings.HasPrefix(c.Type, "kubernetes_") || c.Type == "tls_certificate")
+		if c.Mode == "data" && slices.Contains(c.Change.Actions, "read") && !looksAtOwnWork && !slices.Contains(steadyData, c.Type) && c.Reason != "read_because_check_nested" {
+			addresses = append(addresses, declared(c.Address))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(addresses)))
+}
+
+// steadyData follows from its arguments, or says only who and where the caller is.
+var steadyData = strings.Fields(`archive_file aws_arn aws_caller_identity aws_default_tags aws_eks_cluster_auth aws_iam_policy_document aws_iam_session_context
+	aws_partition aws_region aws_service_principal azurerm_client_config azurerm_subscription cloudinit_config google_client_config google_iam_policy
+	google_project null_data_source template_cloudinit_config template_file tls_public_key`)
 
 // Texts lists those of the variables, the data sources and what is to be changed. A provider may take any of them for a path.
 func (p *Plan) Texts() []string {
