@@ -19,13 +19,17 @@ test: ## Run the tests; those whose programs cannot be had are skipped by name, 
 	@scripts/install-tools test || [ "$$CI" != true ]
 	@scripts/run-tests $(GOTESTFLAGS)
 
-lint: ## Run gofmt, go vet and golangci-lint
+TYPED_PYTHON = $(filter-out %/callback.py %/hooks.py,$(wildcard internal/scan/ansible/*.py))
+
+lint: ## Run gofmt, go vet, golangci-lint, ruff and mypy
 	@scripts/install-tools lint
 	@unformatted=$$(gofmt -l cmd internal deploy); [ -z "$$unformatted" ] || { echo "not formatted: $$unformatted"; exit 1; }
 	@! grep -rniE --include='*.go' --exclude='*_test.go' 'tofu|terraform|terragrunt|puppet|ansible' \
 		internal/{assess,bot,chatops,command,page,record,render,safety,triage} || { echo "only an engine's own package may name it"; exit 1; }
 	go vet -tags schemas,puppetdb,image,release ./...
 	golangci-lint run --build-tags schemas,puppetdb,image,release
+	ruff check --no-cache $(TYPED_PYTHON)
+	mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs $(TYPED_PYTHON)
 
 test-schemas: ## Hold the rules' types and attributes against the real AWS, Google and Azure providers
 	@scripts/install-tools schemas

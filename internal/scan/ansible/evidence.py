@@ -1,9 +1,13 @@
 """Records what a change consists of where Ansible's result leaves that out, or gets it wrong."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import sys
 import uuid
+from collections.abc import Callable
+from typing import Any
 
 import driftbot_hooks as hooks
 from ansible.plugins.action import ActionBase
@@ -13,39 +17,43 @@ ATTRIBUTES = ("attr", "attributes", "group", "mode", "owner", "selevel", "serole
 LARGEST_TEXT = 1 << 20
 
 # The checksums of the files that the running task has compared: those on the host, and those that it would put there.
-found, wanted = [], []
+found: list[str] = []
+wanted: list[str] = []
 
 
-def watch_checksums(plugin):
+def watch_checksums(plugin: ActionBase) -> None:
     """The copy action, which template uses too, returns none in check mode."""
-    module, stat = sys.modules[type(plugin).__module__], plugin._execute_remote_stat
+    module = vars(sys.modules[type(plugin).__module__])
+    stat, original = plugin._execute_remote_stat, module.get("checksum")
 
-    def stating(*args, **kwargs):
+    def stating(*args: object, **kwargs: object) -> dict[str, Any]:
         status = stat(*args, **kwargs)
         found.append(str(status.get("checksum", "")))
         return status
 
-    def summing(path):
-        checksum = summing.original(path)
+    plugin._execute_remote_stat = stating
+    if original is None or original.__module__ == __name__:
+        return
+
+    def summing(path: str) -> str | None:
+        checksum = original(path)
         wanted.append(steady_checksum(path) or str(checksum))
         return checksum
 
-    plugin._execute_remote_stat = stating
-    if hasattr(module, "checksum") and not hasattr(module.checksum, "original"):
-        summing.original, module.checksum = module.checksum, summing
+    module["checksum"] = summing
 
 
-def steady_checksum(path):
+def steady_checksum(path: str) -> str | None:
     if not os.path.isfile(path) or os.path.getsize(path) > LARGEST_TEXT:
         return None
     with open(path, "rb") as file:
         return hashlib.sha256(hooks.steady(file.read().decode("latin-1")).encode("latin-1")).hexdigest()
 
 
-def download_checksum(plugin, variables):
+def download_checksum(plugin: ActionBase, variables: object) -> str | None:
     """Fetches get_url's file into a temporary folder on the host. It returns None if that fails."""
 
-    def really(module, **arguments):
+    def really(module: str, **arguments: object) -> dict[str, Any]:
         plugin._task.check_mode = False
         try:
             return plugin._execute_module(module_name="ansible.legacy." + module, module_args=arguments, task_vars=variables)
@@ -63,7 +71,7 @@ def download_checksum(plugin, variables):
         really("file", path=folder, state="absent")
 
 
-def compare_download(plugin, answer, variables):
+def compare_download(plugin: ActionBase, answer: dict[str, Any], variables: object) -> None:
     """In check mode get_url asks only for the headers, and compares the host's file with that empty answer."""
     checksum = download_checksum(plugin, variables)
     if checksum is None:
@@ -79,7 +87,7 @@ def compare_download(plugin, answer, variables):
         answer.update({key: file[key] for key in ("changed", "diff", "failed", "msg") if key in file})
 
 
-def gather(plugin, run, *args, **kwargs):
+def gather(plugin: ActionBase, run: Callable[..., object], *args: object, **kwargs: object) -> object:
     """The evidence goes to the file and only its ID into the result, which the repository's own callbacks see."""
     found.clear()
     wanted.clear()
@@ -98,5 +106,5 @@ def gather(plugin, run, *args, **kwargs):
     return answer
 
 
-def install():
+def install() -> None:
     hooks.around_run(ActionBase, gather)
