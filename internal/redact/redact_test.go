@@ -101,7 +101,7 @@ func TestTextHidesSecrets(t *testing.T) {
 		"from-environment, somewhere, /run/secrets/token": "[hidden], somewhere, /run/secrets/token",
 		"\x1b[31mpassword=x\x1b[0m\r\nnext":               "password=[hidden]\nnext",
 		`{"client_secret": "a b", "id": 1}`:               `{"client_secret": [hidden], "id": 1}`,
-		"GET https://u:p@host/x?sig=abc&v=1":              "GET https://[hidden]@host/x?sig=[hidden]&v=1",
+		"GET https://u:p@host/x?sig=abc&ref=1":            "GET https://[hidden]@host/x?sig=[hidden]&ref=1",
 		"Authorization: Basic dTpw":                       "[hidden]",
 	} {
 		if got := r.Text(text); got != want {

@@ -9,7 +9,7 @@ import (
 
 // Await asks each health check again, until it passes or its timeout is over. What was just applied takes time to come up.
 func Await(ctx context.Context, target engine.Target) {
-	p := &prober{target: target}
+	p := newProber(ctx, target)
 	for _, check := range target.Config.Health {
 		waiting, cancel := context.WithTimeout(ctx, check.Timeout.Or(defaultTimeout))
 		for waiting.Err() == nil {

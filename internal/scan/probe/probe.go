@@ -35,7 +35,7 @@ const (
 
 // Run runs the target's probes. It fails only when the context ends.
 func Run(ctx context.Context, target engine.Target) (assess.Evidence, error) {
-	p := &prober{target: target, workingCopy: sync.OnceValues(func() (workcopy.Copy, error) { return workcopy.New(ctx, target) })}
+	p := newProber(ctx, target)
 	checks := p.runAll(ctx, target.Config.Checks)
 	health := p.runAll(ctx, target.Config.Health)
 	if len(checks)+len(health) > 0 && ctx.Err() != nil {
@@ -51,6 +51,10 @@ type prober struct {
 	checks, health []result
 	// workingCopy is where the commands run. It is made for the first of them.
 	workingCopy func() (workcopy.Copy, error)
+}
+
+func newProber(ctx context.Context, target engine.Target) *prober {
+	return &prober{target: target, workingCopy: sync.OnceValues(func() (workcopy.Copy, error) { return workcopy.New(ctx, target) })}
 }
 
 func (p *prober) Secrets(secrets *redact.Secrets) { secrets.AddAll(&p.secrets) }

@@ -39,7 +39,7 @@ func TestAUnitThatStoresItsOwnPathIsNotDrifted(t *testing.T) {
 	})
 	r.run("app", "terragrunt", "run", "--non-interactive", "--", "apply", "-auto-approve")
 	report := r.expect(map[string]string{"app": "clean"})["app"]
-	assertContains(t, fmt.Sprint(report.NotChecked), "terraform_data.a", "absolute path")
+	assertContains(t, fmt.Sprint(report.NotChecked), "terraform_data.a", "the path of a folder")
 
 	r.write(files{"app/terragrunt.hcl": fmt.Sprintf(unit, 2)})
 	r.expect(map[string]string{"app": aUpdated})
