@@ -98,9 +98,11 @@ func TestNothingIsAppliedAgainUntilSomeoneHasSeenToALostState(t *testing.T) {
 	a.write(map[string]string{"app/wrapper": "#!/bin/sh\n[ \"$1\" != apply ] || ulimit -f $ROOM\nexec tofu \"$@\"\n"})
 	a.configure("command: [./wrapper]")
 	a.review(`resource "terraform_data" "web" { input = sensitive(format("%020000d", 1)) }`)
+	a.say("ack") // it is answered only after the failure
 	a.exits(1, a.arguments()...)
 	a.setenv("ROOM=unlimited")
 	Must(t, os.Remove(a.path("app/terraform.tfstate")))
+	a.driftbot("run", a.dir)
 	a.refused("could not store its state")
 	a.ask(1, "/driftbot ack")
 	a.driftbot(a.arguments()...)

@@ -133,6 +133,7 @@ func TestADownloadedModuleIsReviewedByItsContent(t *testing.T) {
 			a.ask(1, "/driftbot ack")
 			a.driftbot(a.arguments()...)
 			Equal(t, "applied", a.applied(), []string{"web", "web", "more"})
+			lacks(t, a.tool(".", "git", "ls-files", "--others", "--exclude-per-directory=.gitignore", "--exclude=!.terraform", "app"), "replaced-")
 		})
 	}
 }

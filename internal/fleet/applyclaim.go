@@ -123,13 +123,16 @@ func (a *application) checkEarlier(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	acks := slices.DeleteFunc(slices.Clone(comments), func(c forge.Comment) bool { return !a.page.Record.IsAcknowledgedBy(c.ID) })
 	comments = slices.DeleteFunc(comments, func(c forge.Comment) bool { return !apply.IsRecord(c) || !a.mayClaim(ctx, c.Author) })
 	for _, running := range apply.Running(comments) {
 		a.Log.Warn("an earlier apply of this issue is unfinished: it has not reported back. "+prose.Plain(render.CheckUnfinished),
 			"by", running.Author, "began", running.CreatedAt)
 	}
 	isUnsettled := func(c forge.Comment) bool {
-		return strings.Contains(c.Body, render.NotStored) && !a.page.Record.IsAcknowledgedSince(c.CreatedAt)
+		// The failure is edited into the comment with which the apply began.
+		isLater := func(ack forge.Comment) bool { return ack.ID > c.ID && !ack.CreatedAt.Before(c.UpdatedAt) }
+		return strings.Contains(c.Body, render.NotStored) && !slices.ContainsFunc(acks, isLater)
 	}
 	if slices.ContainsFunc(comments, isUnsettled) {
 		return refuse("An earlier apply of this issue could not store its state, so this one could make everything a second time. " +

@@ -58,7 +58,8 @@ func TestCommentsBetweenHasNewAndEditedOnesOnIssuesOnly(t *testing.T) {
 		elsewhere := time.FixedZone("", 5*60*60)
 		got := Try(s.Repository.CommentsBetween(t.Context(), since.In(elsewhere), time.Now().Add(time.Hour))).Must(t)
 		for i := range got {
-			got[i].ID, got[i].CreatedAt = 0, time.Time{}
+			Equal(t, "updated no earlier than written", got[i].UpdatedAt.Before(got[i].CreatedAt), false)
+			got[i].ID, got[i].CreatedAt, got[i].UpdatedAt = 0, time.Time{}, time.Time{}
 		}
 		Equal(t, "comments", got, []forge.Comment{
 			{Issue: first, Author: Reader, Body: "put in another's mouth", Edited: true},

@@ -199,6 +199,7 @@ type Comment struct {
 	FromApp   bool // written by a GitHub App or by Actions
 	Body      string
 	CreatedAt time.Time
+	UpdatedAt time.Time
 	Edited    bool
 }
 

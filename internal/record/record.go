@@ -152,6 +152,8 @@ type Ack struct {
 	At     time.Time `json:"at"`
 	Items  int       `json:"items"`
 	Reason string    `json:"reason,omitempty"`
+	// Comment is the ID of the command, which may have been written long before it was answered.
+	Comment int64 `json:"comment,omitempty"`
 }
 
 // Remark is what the dashboard shows of a target besides its drift.

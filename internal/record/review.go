@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"time"
 
 	"driftbot/internal/drift"
 )
@@ -114,9 +113,9 @@ func (r Record) Acknowledging(comment int64, items []drift.Item) Record {
 	return r
 }
 
-// IsAcknowledgedSince reports whether a comment has reviewed the issue since then.
-func (r Record) IsAcknowledgedSince(moment time.Time) bool {
-	return slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.At.After(moment) })
+// IsAcknowledgedBy reports whether this comment has reviewed the issue.
+func (r Record) IsAcknowledgedBy(comment int64) bool {
+	return slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.Comment == comment })
 }
 
 // IsReviewed reports whether a tick may stand for the finding, listed or not.

@@ -116,6 +116,7 @@ func toComment(comment *sdk.Comment) forge.Comment {
 		FromApp:   comment.Poster != nil && comment.Poster.ID == actionsUserID,
 		Body:      comment.Body,
 		CreatedAt: comment.Created,
+		UpdatedAt: comment.Updated,
 		Edited:    rest.Edited(comment.Created, comment.Updated),
 	}
 }

@@ -123,6 +123,7 @@ func toComment(comment *sdk.IssueComment) forge.Comment {
 		FromApp:   comment.GetUser().GetType() == "Bot",
 		Body:      comment.GetBody(),
 		CreatedAt: comment.GetCreatedAt().Time,
+		UpdatedAt: comment.GetUpdatedAt().Time,
 		Edited:    rest.Edited(comment.GetCreatedAt().Time, comment.GetUpdatedAt().Time),
 	}
 }

@@ -111,7 +111,14 @@ func (p *planning) setAside(folder string) error {
 	}
 	kept := filepath.Join(p.workdir.data, "replaced-"+p.target.Now.UTC().Format("20060102T150405"))
 	p.target.Log.Warn("the checkout's downloaded modules are not what their sources have now, and are fetched again", "moved_to", kept)
-	return errors.Join(os.MkdirAll(p.workdir.data, 0o750), os.Rename(folder, kept))
+	if err := os.MkdirAll(kept, 0o750); err != nil {
+		return err
+	}
+	// A Terragrunt repository need not ignore the data folder.
+	if err := os.WriteFile(filepath.Join(kept, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(folder, filepath.Join(kept, filepath.Base(folder)))
 }
 
 func holdsState(folder string) bool {
