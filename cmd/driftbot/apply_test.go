@@ -326,10 +326,10 @@ resource "local_file" "f" {
 			a.driftbot("run", a.dir)
 			a.tickAll()
 			failed := a.exits(1, a.arguments()...)
+			contains(t, failed.stderr, "name too long")
 			password := regexp.MustCompile(`"result": ?"([^"]+)"`).FindStringSubmatch(a.read("app/terraform.tfstate"))[1]
 			said := strings.Join(a.botComments(1), "\n")
 			contains(t, said, "**failed**")
-			contains(t, failed.stderr, "name too long")
 			lacks(t, said+failed.stdout+failed.stderr, password, "u003c", "u0026")
 		})
 	}
