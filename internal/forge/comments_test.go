@@ -20,7 +20,7 @@ func TestLifeOfAComment(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *Site) {
 		number := open(t, s).Number
 		created := Try(s.Repository.CreateComment(t.Context(), number, "hello")).Must(t)
-		want := []forge.Comment{{ID: created.ID, Issue: number, Author: Bot, Body: "hello", CreatedAt: created.CreatedAt}}
+		want := []forge.Comment{{ID: created.ID, Issue: number, Author: Bot, Body: "hello", CreatedAt: created.CreatedAt, UpdatedAt: created.CreatedAt}}
 		Equal(t, "created", created, want[0])
 		Equal(t, "as a person sees it", s.Comments(number), want)
 		Equal(t, "read back", Try(s.Repository.Comments(t.Context(), number)).Must(t), want)

@@ -67,7 +67,7 @@ func (s *Site) Comments(number int) []forge.Comment {
 	for _, found := range s.list(issuePath(number) + "/comments?") {
 		comments = append(comments, forge.Comment{
 			ID: found.ID, Issue: number, Author: found.User.Login, Body: found.Body,
-			CreatedAt: found.CreatedAt, Edited: !found.UpdatedAt.Equal(found.CreatedAt),
+			CreatedAt: found.CreatedAt, UpdatedAt: found.UpdatedAt, Edited: !found.UpdatedAt.Equal(found.CreatedAt),
 		})
 	}
 	return comments
