@@ -6,7 +6,7 @@ GOTESTFLAGS ?=
 BENCH ?= Ratio
 FUZZTIME ?= 20s
 
-.PHONY: build demo test lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
+.PHONY: build demo test test-race lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
 
 build: ## Build bin/driftbot
 	go build -o bin/driftbot ./cmd/driftbot
@@ -18,6 +18,12 @@ demo: build ## Show an issue, an adoption and an apply on a throwaway Gitea; KEE
 test: ## Run the tests; those whose programs cannot be had are skipped by name, or fail with CI=true
 	@scripts/install-tools test || [ "$$CI" != true ]
 	@scripts/run-tests $(GOTESTFLAGS)
+
+# The whole suite takes too long for CI with the detector. To run it so, use make test GOTESTFLAGS=-race.
+test-race: export GORACE = atexit_sleep_ms=0
+test-race: ## Run the tests of serving, sweeping and interrupting with the race detector
+	go test -race -count=1 ./internal/fleet ./internal/forge/rest ./internal/proc ./internal/scan ./internal/server
+	go test -race -count=1 -run 'Serve|Webhook|Deliveries|Sweep|AnInterruptedApply' ./cmd/driftbot
 
 TYPED_PYTHON = $(filter-out %/callback.py %/hooks.py,$(wildcard internal/scan/ansible/*.py))
 
