@@ -11,6 +11,7 @@ import (
 func Await(ctx context.Context, target engine.Target) {
 	p := newProber(ctx, target)
 	for _, check := range target.Config.Health {
+		p.prepareFor(check)
 		waiting, cancel := context.WithTimeout(ctx, check.Timeout.Or(defaultTimeout))
 		for waiting.Err() == nil {
 			if got, err := p.run(waiting, check); err == nil && got.failure == "" {

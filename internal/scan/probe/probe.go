@@ -108,10 +108,15 @@ func (p *prober) runAll(ctx context.Context, probes []config.Probe) []result {
 	return results
 }
 
-func (p *prober) run(ctx context.Context, probe config.Probe) (answer, error) {
+// prepareFor makes the copy that a command runs in, before the probe's time starts.
+func (p *prober) prepareFor(probe config.Probe) {
 	if len(probe.Run) > 0 && !p.target.NoCommands {
-		_, _ = p.workingCopy() // before the probe's time starts; command reports a failure
+		_, _ = p.workingCopy() // command reports a failure
 	}
+}
+
+func (p *prober) run(ctx context.Context, probe config.Probe) (answer, error) {
+	p.prepareFor(probe)
 	timeout := probe.Timeout.Or(defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it took longer than %s; raise its `timeout`, or find what it waits for", timeout))
 	defer cancel()

@@ -37,6 +37,7 @@ func (p *planning) shieldFromPlan(dir string, tree *code.Tree) (undo func() erro
 	evaluation := code.Evaluate(code.Given{Root: p.target.Root, Dir: p.dir, Workspace: p.target.WorkspaceName(), Env: p.target.Env, VarFiles: p.varFiles}, p.target.Engine == Terragrunt)
 	evaluation.Use(&code.Tree{Modules: tree.Modules})
 	files, all := evaluation.Writes()
+	p.writesAnywhere = !all
 	if !all && p.workdir.place == inMirror {
 		return undo, p.copyEveryLink()
 	}

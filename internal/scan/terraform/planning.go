@@ -34,6 +34,8 @@ type planning struct {
 	original engine.Target
 	// borrowedLock means that its lock file is that of another stack.
 	borrowedLock bool
+	// writesAnywhere means that the plan may write files that cannot be named, so it must stay in the mirror.
+	writesAnywhere bool
 	// lacksState means that the backend was seen to hold none before init.
 	lacksState bool
 	// downloads are what init has just fetched. modules sums those up, also when init was skipped.
@@ -66,11 +68,12 @@ func (p *planning) run(ctx context.Context, result *planned) error {
 	}
 	if p.workdir.place == inMirror {
 		recorded := shown.WouldStore(p.workdir.top)
-		if !terragrunt && (recorded || p.readsOwnPath && (log.changes || planErr != nil)) {
+		mayShow := !terragrunt && (recorded || p.readsOwnPath && (log.changes || planErr != nil))
+		if mayShow && !p.writesAnywhere {
 			return errMirrorShows
 		}
 		result.log.Moved = shown.SetAsideMoved(p.workdir.top)
-		result.recordsPath = shown.WouldStore(p.workdir.top)
+		result.recordsPath = mayShow || shown.WouldStore(p.workdir.top)
 	}
 	if p.workdir.place == inPlace { // where a downloaded module lies in a temporary folder, if the person has a .terraform
 		result.log.Moved = shown.SetAsideMoved(p.target.TempDir + "/")

@@ -210,6 +210,9 @@ func (s *stack) noState() error {
 	if backend := s.tree.Root().Backend; (backend == "" || backend == "local") && s.workspace == "" && s.target.Engine != Terragrunt {
 		where = "it keeps local state, and this checkout has none. Move the state to a remote backend"
 	}
+	if backend := s.tree.Root().Backend; backend == "azurerm" || backend == "gcs" {
+		where += ". Unless the scan's role only reads, init may have left an empty state there"
+	}
 	if others, _ := localWorkspaces(s.dir); len(others) > 0 && s.workspace == "" {
 		return fmt.Errorf("the stack has no state in the workspace default, and has the workspaces %s, whose variables are not guessed. "+
 			"`driftbot init` writes the lines that cover them", strings.Join(others, ", "))

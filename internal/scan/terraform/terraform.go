@@ -57,7 +57,7 @@ type planned struct {
 	named     redact.Secrets
 	log       planLog
 	unplanned unplannedWorkspaces
-	// recordsPath means that a unit's inputs hold the mirror's path.
+	// recordsPath means that the plan may depend on the mirror's path.
 	recordsPath bool
 	failed      bool
 	// failedStep is set when it was the tool that failed.
@@ -134,8 +134,11 @@ func (p *planned) Describe(out *assess.Builder) error {
 	if p.lineage != "" {
 		out.UseKey(p.lineage + p.statePlace)
 	}
-	if p.recordsPath {
+	switch {
+	case p.recordsPath && p.stack.target.Engine == Terragrunt:
 		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
+	case p.recordsPath:
+		out.Warn("The code reads its own absolute path. It was planned in a copy, because a data source may write files. A change that follows from that path is no drift: make the path relative.")
 	}
 	if p.failedStep != nil {
 		p.failedStep.describe(out)
@@ -180,6 +183,9 @@ func (e *scanner) planIn(ctx context.Context, where place, result *planned, work
 	steps.original = cmp.Or(result.original, s).target
 	err = steps.doWithRelay(ctx, result, work)
 	s.learnNamed(&result.named)
+	if result.shown != nil {
+		s.evaluation.SecretsFrom(result.shown.Recorded(), &result.named)
+	}
 	if s.target.Engine == Terragrunt && err != nil && result.shown == nil && ctx.Err() == nil {
 		t.learnInputs(ctx, s, &result.named)
 	}

@@ -12,9 +12,10 @@ func TestAWriteNeverPassesThroughALink(t *testing.T) {
 	t.Parallel()
 	for name, tc := range map[string]struct{ block, local string }{
 		"a computed path":       {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `"${path.module}/.."`},
-		"a path nobody knows":   {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `urlencode("..")`},
+		"a path nobody knows":   {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `plantimestamp() == "" ? "." : ".."`},
 		"a program":             {`data "external" "fn" { program = ["make"] }`, `""`},
 		"planned in the folder": {`data "archive_file" "fn" { output_path = "${local.root}/build/fn.zip" }`, `abspath("${path.module}/..")`},
+		"a program, and a path": {`data "external" "fn" { program = ["make"] }`, `abspath(path.module)`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, files{"app/main.tf": holding("local.root") + "locals {\n root = " + tc.local + "\n}\n", "build/fn.zip": "old"})

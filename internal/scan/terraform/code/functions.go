@@ -2,63 +2,17 @@ package code
 
 import (
 	"cmp"
-	"encoding/base64"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"driftbot/internal/paths"
 	"driftbot/internal/proc"
 )
-
-// pureFunctions are those with which code builds a path or a secret, or picks a value. Any other gives an unknown.
-var pureFunctions = map[string]function.Function{
-	"chomp": stdlib.ChompFunc, "csvdecode": stdlib.CSVDecodeFunc, "element": stdlib.ElementFunc,
-	"format": stdlib.FormatFunc, "join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc, "lookup": stdlib.LookupFunc,
-	"lower": stdlib.LowerFunc, "merge": stdlib.MergeFunc, "split": stdlib.SplitFunc, "trim": stdlib.TrimFunc,
-	"trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
-	"upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc, "try": tryfunc.TryFunc,
-	"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-	"substr": stdlib.SubstrFunc, "regex": stdlib.RegexFunc, "strrev": stdlib.ReverseFunc, "title": stdlib.TitleFunc, "formatlist": stdlib.FormatListFunc,
-	"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "zipmap": stdlib.ZipmapFunc, "slice": stdlib.SliceFunc, "compact": stdlib.CompactFunc,
-	"replace": ofValues(replace),
-
-	"sensitive": unchanged, "nonsensitive": unchanged, "tostring": unchanged, "tomap": unchanged, "tolist": unchanged,
-	"basename":   ofText(func(path string) cty.Value { return cty.StringVal(filepath.Base(path)) }),
-	"dirname":    ofText(func(path string) cty.Value { return cty.StringVal(filepath.Dir(path)) }),
-	"yamldecode": ofText(func(text string) cty.Value { return fromData(decodeYAML(text)) }),
-	"base64decode": ofText(func(text string) cty.Value {
-		decoded, err := base64.StdEncoding.DecodeString(text)
-		return knownIf(err == nil, string(decoded))
-	}),
-}
-
-var (
-	unchanged = ofValues(func(arguments []cty.Value) cty.Value { return arguments[0] })
-	unknown   = ofValues(func([]cty.Value) cty.Value { return cty.DynamicVal })
-)
-
-// replace takes a search between slashes for a regular expression, as the tools do.
-func replace(arguments []cty.Value) cty.Value {
-	call, search := stdlib.Replace, arguments[1].AsString()
-	if len(search) > 1 && strings.HasPrefix(search, "/") && strings.HasSuffix(search, "/") {
-		call, search = stdlib.RegexReplace, search[1:len(search)-1]
-	}
-	if len(arguments[0].AsString())*len(arguments[2].AsString()) > largestValue {
-		return cty.DynamicVal
-	}
-	replaced, err := call(arguments[0], cty.StringVal(search), arguments[2])
-	if err != nil {
-		return cty.DynamicVal
-	}
-	return replaced
-}
 
 // ofValues makes a function of any arguments. The library turns a panic over too few of them into an error.
 func ofValues(call func([]cty.Value) cty.Value) function.Function {

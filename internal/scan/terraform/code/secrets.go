@@ -5,8 +5,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
@@ -28,6 +30,39 @@ func (e *Evaluation) Secrets(secrets *redact.Secrets) {
 		search{e.moduleScope(key), secrets, read}.inModule()
 	}
 	search{e.moduleScope(""), secrets, read}.inVariables()
+}
+
+// SecretsFrom records what the code takes from providers' results and gives a secret's name.
+func (e *Evaluation) SecretsFrom(state []Recorded, secrets *redact.Secrets) {
+	state = slices.Clone(state)
+	for at, resource := range state {
+		state[at].Values = sync.OnceValue(resource.withoutIdentity)
+	}
+	knowing := e.Knowing(e.tree, state, "")
+	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
+		knowing.steps = 0
+		inModule := search{scope: knowing.moduleScope(key), secrets: secrets}
+		for _, body := range inModule.module.nativeBodies() {
+			_ = hclsyntax.VisitAll(body, inModule.inNames)
+		}
+	}
+}
+
+// identifies matches the attributes by which code refers to an object, as in `secret = vault_entry.db.name`.
+var identifies = regexp.MustCompile(`(^|_)(id|arn|name|path|link|metadata)$`)
+
+func (r Recorded) withoutIdentity() any {
+	values, _ := r.Values().(map[string]any)
+	if strings.HasPrefix(r.Type, "random_") { // its ID is its value
+		return values
+	}
+	values = maps.Clone(values)
+	for name := range values {
+		if identifies.MatchString(name) {
+			values[name] = nil
+		}
+	}
+	return values
 }
 
 // A search looks for secrets in one scope.
@@ -98,6 +133,19 @@ func (s search) inFiles(module *Module) {
 
 func (s search) inNode(node hclsyntax.Node) hcl.Diagnostics {
 	switch n := node.(type) {
+	case *hclsyntax.TemplateExpr:
+		s.inArgument(s.text(n))
+	case *hclsyntax.FunctionCallExpr:
+		if len(n.Args) > 0 {
+			s.inCall(n)
+		}
+	}
+	return s.inNames(node)
+}
+
+// inNames looks at each way in which code gives a value a name.
+func (s search) inNames(node hclsyntax.Node) hcl.Diagnostics {
+	switch n := node.(type) {
 	case *hclsyntax.Attribute:
 		s.inNamed(n.Expr, n.Name)
 	case *hclsyntax.Block:
@@ -108,12 +156,6 @@ func (s search) inNode(node hclsyntax.Node) hcl.Diagnostics {
 		}
 	case *hclsyntax.ObjectConsExpr:
 		s.inObject(n)
-	case *hclsyntax.TemplateExpr:
-		s.inArgument(s.text(n))
-	case *hclsyntax.FunctionCallExpr:
-		if len(n.Args) > 0 {
-			s.inCall(n)
-		}
 	}
 	return nil
 }

@@ -41,6 +41,8 @@ func TestSecretsByTheirNames(t *testing.T) {
 		"built from other values": {files{main: locals(`a = "can"`, `b = { c = "aryc" }`, `password = "${local.a}${local.b.c}"`, `token = base64decode("Y2FuYXJ5ZA==")`)}, "canaryc canaryd"},
 		"built with functions": {files{main: locals(`password = replace("can-arya", "-", "")`, `token = replace("c1naryb", "/[0-9]/", "a")`, `api_key = substr("xcanaryc", 1, 7)`,
 			`secret = [for part in flatten([["aryd"]]) : "can${part}"][0]`)}, "canarya canaryb canaryc canaryd"},
+		"hashed or encoded": {files{main: locals(`password = "canary${substr(sha256("a"), 0, 2)}"`, `token = "canary${lower(substr(base64encode("jjj"), 0, 4))}"`,
+			`api_key = "canary${one(distinct(regexall("x", "xx")))}${coalesce("", null, "y")}${length("abc") == 3 ? "z" : "n"}"`)}, "canaryca canaryampq canaryxyz"},
 		"every branch":      {files: files{main: locals(`password = data.x.y.z ? "canarya" : coalesce(data.x.y.z, "canaryb")`, `token = lookup(data.x.y.z, "publickey", "canaryc")`)}},
 		"beside an unknown": {files: files{main: locals(`all = merge(data.x.y.z, { password = "canarya" })`, `url = "postgres://app:canaryb@${data.x.y.z}/publicdb"`)}},
 		"name and value":    {files: files{main: locals(`env = [{ name = "DB_PASSWORD", value = "canarya" }, { name = "MODE", value = "publica" }]`)}},
@@ -92,6 +94,29 @@ func TestSecretsByTheirNames(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestSecretsThatComeFromProviders(t *testing.T) {
+	evaluation, _ := evaluate(t, files{"live/app/main.tf": locals(
+		`password = [for user in data.directory.all.users : user.word if user.role == "db"][0]`,
+		`api_token = random_pet.p.id`,
+		`secret = vault_entry.e.name`,
+	)})
+	recorded := func(isData bool, kind, name string, values map[string]any) code.Recorded {
+		return code.Recorded{IsData: isData, Type: kind, Name: name, Values: func() any { return values }}
+	}
+	users := []any{map[string]any{"role": "web", "word": "publica"}, map[string]any{"role": "db", "word": "canarya"}}
+	var secrets redact.Secrets
+	evaluation.SecretsFrom([]code.Recorded{
+		recorded(true, "directory", "all", map[string]any{"users": users}),
+		recorded(false, "random_pet", "p", map[string]any{"id": "canaryb"}),
+		recorded(false, "vault_entry", "e", map[string]any{"name": "publicb"}),
+	}, &secrets)
+	for word, isHidden := range map[string]bool{"canarya": true, "canaryb": true, "publica": false, "publicb": false} {
+		if secrets.In(word) != isHidden {
+			t.Errorf("%s: hidden is %v", word, !isHidden)
+		}
 	}
 }
 
