@@ -6,7 +6,7 @@ GOTESTFLAGS ?=
 BENCH ?= Ratio
 FUZZTIME ?= 20s
 
-.PHONY: build demo test test-race lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
+.PHONY: build demo test-fast test test-race lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
 
 build: ## Build bin/driftbot
 	go build -o bin/driftbot ./cmd/driftbot
@@ -14,6 +14,9 @@ build: ## Build bin/driftbot
 demo: build ## Show an issue, an adoption and an apply on a throwaway Gitea; KEEP=1 leaves it up for browsing
 	@scripts/install-tools demo || true
 	@go run ./internal/lab/demo $(if $(KEEP),-keep)
+
+test-fast: ## Run the tests that need only Go
+	go test -short ./...
 
 test: ## Run the tests; those whose programs cannot be had are skipped by name, or fail with CI=true
 	@scripts/install-tools test || [ "$$CI" != true ]

@@ -37,14 +37,14 @@ type score struct{ right, all int }
 
 func TestAWSPlansAreJudgedRightly(t *testing.T) {
 	t.Parallel()
-	for _, folder := range []string{"testdata/aws", "testdata/aws-services"} {
-		if got := scoreFolder(t, folder); got.right*100 < got.all*95 {
-			t.Errorf("%d of %d findings in %s are right, want 95%%", got.right, got.all, folder)
+	for folder, findings := range map[string]int{"testdata/aws": 78, "testdata/aws-services": 39} {
+		if got := scoreFolder(t, folder); got != (score{right: findings, all: findings}) {
+			t.Errorf("%d of %d findings in %s are right, want all of %d", got.right, got.all, folder, findings)
 		}
 	}
 }
 
-// scoreFolder scores each plan that the folder's expected.json names, and logs every miss.
+// scoreFolder scores each plan that the folder's expected.json names, and fails on every miss.
 func scoreFolder(t *testing.T, folder string) score {
 	var expected map[string]answers
 	Must(t, json.Unmarshal(Try(os.ReadFile(filepath.Join(folder, "expected.json"))).Must(t), &expected))
@@ -61,7 +61,6 @@ func scoreFolder(t *testing.T, folder string) score {
 			}
 		})
 	}
-	t.Logf("score: %d of %d", total.right, total.all)
 	return total
 }
 
@@ -104,7 +103,7 @@ func (s *score) add(t *testing.T, list string, items []drift.Item, want map[stri
 			continue
 		}
 		if faults := want[address].faults(item); len(faults) > 0 {
-			t.Logf("miss: %s %s: %s", list, address, strings.Join(faults, "; "))
+			t.Errorf("miss: %s %s: %s", list, address, strings.Join(faults, "; "))
 			continue
 		}
 		s.right++

@@ -39,6 +39,7 @@ func UseTools() {
 // Need skips the test, by name, unless every program is on PATH.
 func Need(t testing.TB, programs ...string) {
 	t.Helper()
+	skipIfFast(t)
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
 			Missing(t, program+" is not installed")
@@ -49,10 +50,19 @@ func Need(t testing.TB, programs ...string) {
 // NeedProviders skips the test unless the local mirror holds every provider.
 func NeedProviders(t testing.TB, names ...string) {
 	t.Helper()
+	skipIfFast(t)
 	for _, name := range names {
 		if !exists(filepath.Join(Root(), ".tools", "providers", "registry.opentofu.org", "hashicorp", name)) {
 			Missing(t, "the "+name+" provider is not installed")
 		}
+	}
+}
+
+// skipIfFast keeps `make test-fast` to the tests that need only Go.
+func skipIfFast(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs another program")
 	}
 }
 
@@ -103,6 +113,7 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 // Run runs a program in dir and returns what it printed. It must succeed.
 func Run(t testing.TB, dir string, args ...string) string {
 	t.Helper()
+	skipIfFast(t)
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
