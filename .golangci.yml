@@ -21,10 +21,9 @@ linters:
         pure:
           # These decide and word. They do no I/O.
           files:
-            - "**/internal/{assess,chatops,command,coverage,diff,drift,glob,markdown,page,patch,prose,record,redact,render,safety,triage,when,wording,yamltree}/*.go"
-            - "**/internal/hazard/*/*.go"
+            - "**/internal/{drift,hazard,issue,render,text}/**"
+            - "**/internal/{chatops,chatops/command,kube}/*.go"
             - "**/internal/scan/*/rules/*.go"
-            - "**/internal/scan/terraform/live/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: effects belong at the edge}
@@ -32,11 +31,15 @@ linters:
             - {pkg: log, desc: effects belong at the edge}
             - {pkg: driftbot/internal/forge, desc: decisions and wording know no forge}
             - {pkg: driftbot/internal/scan, desc: decisions and wording know no scanner}
-            - {pkg: driftbot/internal/proc, desc: effects belong at the edge}
+            - {pkg: driftbot/internal/system/proc, desc: effects belong at the edge}
         bot:
           files: ["**/internal/bot/*.go", "!$test"]
           deny:
             - {pkg: driftbot/internal/scan, desc: the bot knows no engine}
+        kube:
+          files: ["**/internal/kube/**", "!$test"]
+          deny:
+            - {pkg: driftbot/internal/scan, desc: a cluster is read for any engine}
         scan:
           files: ["**/internal/scan/**", "!$test"]
           deny:
@@ -61,8 +64,8 @@ linters:
       dot-import-whitelist: [driftbot/internal/lab/forgelab, driftbot/internal/config]
   exclusions:
     rules:
-      - {linters: [forbidigo], text: handed the time, path-except: 'internal/(assess|chatops|command|coverage|diff|drift|glob|markdown|page|prose|record|redact|render|safety|triage|when|wording|yamltree|hazard|scan/\w+/rules)/'}
-      - {linters: [forbidigo], text: ask the engine, path-except: 'internal/(assess|bot|command|page|record|render|triage)/'}
+      - {linters: [forbidigo], text: handed the time, path-except: 'internal/((drift|hazard|issue|render|text|chatops/command|scan/\w+/rules)/|chatops/\w+\.go)'}
+      - {linters: [forbidigo], text: ask the engine, path-except: 'internal/((drift/assess|chatops/command|issue|render)/|bot/\w+\.go)'}
       - {linters: [forbidigo], path: '_test\.go'}
       - {linters: [revive], path: '_test\.go', text: dot-imports}
 

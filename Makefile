@@ -25,7 +25,7 @@ test: ## Run the tests; those whose programs cannot be had are skipped by name, 
 # The whole suite takes too long for CI with the detector. To run it so, use make test GOTESTFLAGS=-race.
 test-race: export GORACE = atexit_sleep_ms=0
 test-race: ## Run the tests of serving, sweeping and interrupting with the race detector
-	go test -race -count=1 ./internal/fleet ./internal/forge/rest ./internal/proc ./internal/scan ./internal/server
+	go test -race -count=1 ./internal/bot/fleet ./internal/forge/rest ./internal/system/proc ./internal/scan ./internal/bot/server
 	go test -race -count=1 -run 'Serve|Webhook|Deliveries|Sweep|AnInterruptedApply' ./cmd/driftbot
 
 TYPED_PYTHON = $(filter-out %/callback.py %/hooks.py,$(wildcard internal/scan/ansible/*.py))
@@ -34,7 +34,7 @@ lint: ## Run gofmt, go vet, golangci-lint, ruff and mypy
 	@scripts/install-tools lint
 	@unformatted=$$(gofmt -l cmd internal deploy); [ -z "$$unformatted" ] || { echo "not formatted: $$unformatted"; exit 1; }
 	@! grep -rniE --include='*.go' --exclude='*_test.go' 'tofu|terraform|terragrunt|puppet|ansible' \
-		internal/{assess,bot,chatops,command,page,record,render,safety,triage} || { echo "only an engine's own package may name it"; exit 1; }
+		internal/{chatops,drift/assess,issue,render} internal/{bot,hazard}/*.go || { echo "only an engine's own package may name it"; exit 1; }
 	go vet -tags schemas,puppetdb,image,release ./...
 	golangci-lint run --build-tags schemas,puppetdb,image,release
 	ruff check --no-cache $(TYPED_PYTHON)
@@ -65,7 +65,7 @@ fuzz: ## Run every fuzz target for FUZZTIME
 	done
 
 generate: ## Rewrite the files that are made from the code
-	go test ./internal/builtin ./internal/config -update
+	go test ./internal/cli/builtin ./internal/config -update
 	go test ./cmd/driftbot -run Golden -update
 
 clean: ## Remove what the other targets made

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/patch"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/patch"
 )
 
 // publish commits the user's folder and pushes it.

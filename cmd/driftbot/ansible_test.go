@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"driftbot/internal/issue/page"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
 )
 
 // copyExample copies a folder of examples/ into the user's, less what running it there leaves behind.

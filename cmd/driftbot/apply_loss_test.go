@@ -11,7 +11,7 @@ import (
 
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // twoSteps makes web, which waits for a file, and then db.

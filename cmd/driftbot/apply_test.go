@@ -15,11 +15,11 @@ import (
 	"driftbot/internal/cli"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/paths"
-	"driftbot/internal/record"
+	"driftbot/internal/system/paths"
 )
 
 // An applier has a pushed stack with an unapplied change, and its issue, which is number 1.

@@ -12,7 +12,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 // These tests keep their states in S3, on moto.

@@ -13,12 +13,11 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/bigplan"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
 )
 
 // built builds the real program, since a test binary starts more slowly.
@@ -182,7 +181,7 @@ func BenchmarkRatioStacks(b *testing.B) {
 // BenchmarkRatioFleet syncs 5,000 saved reports, 500 of them drifted, to a real Gitea.
 func BenchmarkRatioFleet(b *testing.B) {
 	u, program := newUser(b, Gitea(b)), built(b)
-	document := drift.Document{Scope: &coverage.Scope{}}
+	document := drift.Document{Scope: &drift.Scope{}}
 	for i := range 5000 {
 		report := scanned(fmt.Sprintf("stacks/s%04d", i))
 		if i%10 == 0 {

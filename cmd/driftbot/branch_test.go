@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
 )
 
 // These are about which code a report is of: a commit that the branch has left, or another repository.

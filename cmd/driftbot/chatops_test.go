@@ -9,15 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/config"
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // stack is OpenTofu code with one resource per name, which needs no provider.
@@ -251,7 +250,7 @@ func TestANewIssueCanWaitForWorkUnderWay(t *testing.T) {
 func TestTheDashboardIsRightUnderShards(t *testing.T) {
 	each(t, func(t *testing.T, u *user) {
 		var reports []drift.Report
-		scope := coverage.Scope{}
+		scope := drift.Scope{}
 		for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
 			report := scanned(name)
 			if report.NotChecked = []drift.Gap{{What: "helm_release." + name, Why: "Unseen."}}; name < "c" {
@@ -282,7 +281,7 @@ func TestTheDashboardIsRightUnderShards(t *testing.T) {
 
 func TestAShardSeesWhatAnotherWroteMeanwhile(t *testing.T) {
 	each(t, func(t *testing.T, u *user) {
-		scope := &coverage.Scope{Targets: []string{"a", "b", "c", "d", "e", "f"}}
+		scope := &drift.Scope{Targets: []string{"a", "b", "c", "d", "e", "f"}}
 		var reports []drift.Report
 		for _, name := range scope.Targets {
 			reports = append(reports, scanned(name, web))

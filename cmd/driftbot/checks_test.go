@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
 )
 
 // apiServerPod is the pod by which kubeadm shows an API server's flags.

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
 )
 
 const savedPlan = "../../examples/saved/platform.plan.json"

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // This file holds the promise that a decision covers what its author saw.

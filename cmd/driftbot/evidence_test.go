@@ -7,13 +7,12 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/prose"
+	"driftbot/internal/text/when"
 )
 
 // This file holds the promises that closed means fixed, and that an issue tells the truth about applying.
@@ -119,7 +118,7 @@ func TestASharedFailureOfSavedReportsOutlastsASweep(t *testing.T) {
 		saved = append(saved, report)
 	}
 	u.sync(saved...)
-	u.driftbot("sync", u.save(drift.Document{Reports: []drift.Report{scanned("net")}, Scope: &coverage.Scope{Targets: []string{"net"}}}))
+	u.driftbot("sync", u.save(drift.Document{Reports: []drift.Report{scanned("net")}, Scope: &drift.Scope{Targets: []string{"net"}}}))
 	Equal(t, "open", u.only(record.Failures).Open, true)
 }
 

@@ -15,8 +15,8 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
 )
 
 // busyDay is a run with every kind of write: a new issue, news, a close, a reopening and a command.

@@ -14,10 +14,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
-	"driftbot/internal/fleet"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
 )
 
 func TestRunClonesEachRepositoryAndOneFailureStopsNoOther(t *testing.T) {

@@ -13,13 +13,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/page"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -206,6 +205,6 @@ func TestGoldenTroubles(t *testing.T) {
 	tr.step("Everything is accepted", alone(scanned("net", api)))
 	tr.site.Comment(Writer, 2, "/driftbot resume")
 	tr.step("That is undone", alone(scanned("net", api)))
-	tr.step("The target is removed", drift.Document{Scope: &coverage.Scope{Targets: []string{"dns"}}})
+	tr.step("The target is removed", drift.Document{Scope: &drift.Scope{Targets: []string{"dns"}}})
 	tr.compare("troubles")
 }

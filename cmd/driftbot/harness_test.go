@@ -14,14 +14,14 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/builtin"
 	"driftbot/internal/cli"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
 )
 
 // beDriftbot makes the test binary the program itself, for tests that need a process to signal or to kill.

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/page"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
 )
 
 // answers are what a plan should give. They are model-labelled from what was done to its stack.

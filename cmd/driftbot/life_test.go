@@ -8,12 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 var (
@@ -199,20 +198,20 @@ func TestFailuresGetOneIssuePerReason(t *testing.T) {
 func TestOnlyARunThatAnswersForATargetRetiresIt(t *testing.T) {
 	each(t, func(t *testing.T, u *user) {
 		u.sync(scanned("old", web))
-		notOwner := coverage.Shard{Count: 2}
+		notOwner := drift.Shard{Count: 2}
 		if notOwner.Owns("old") {
 			notOwner.Index = 1
 		}
-		for _, scope := range []*coverage.Scope{
+		for _, scope := range []*drift.Scope{
 			nil,
-			{Targets: []string{"new"}, Share: coverage.Share{Filters: []string{"new"}}},
-			{Targets: []string{"new"}, Share: coverage.Share{Shard: notOwner}},
+			{Targets: []string{"new"}, Share: drift.Share{Filters: []string{"new"}}},
+			{Targets: []string{"new"}, Share: drift.Share{Shard: notOwner}},
 			{Targets: []string{"new"}, Under: "new"},
 			{Targets: []string{"new", "old"}},
 		} {
 			u.quietly("sync", u.save(drift.Document{Reports: []drift.Report{scanned("new")}, Scope: scope}))
 		}
-		u.driftbot("sync", u.save(drift.Document{Reports: []drift.Report{scanned("new")}, Scope: &coverage.Scope{Targets: []string{"new"}}}))
+		u.driftbot("sync", u.save(drift.Document{Reports: []drift.Report{scanned("new")}, Scope: &drift.Scope{Targets: []string{"new"}}}))
 		Equal(t, "open", u.issue().Open, false)
 		contains(t, u.botComments(1)[0], "retired")
 		contains(t, u.issue().Body, "- [ ] `tofu plan` shows no changes")
@@ -308,7 +307,7 @@ func TestTheBreakerStopsAnImplausibleRun(t *testing.T) {
 	u.driftbot("sync", "--max-new-issues", "51", report)
 
 	u.site.ResetCounts()
-	contains(t, u.exits(1, "sync", u.save(drift.Document{Scope: &coverage.Scope{Targets: []string{}}})).stderr, "would retire 51 of 51")
+	contains(t, u.exits(1, "sync", u.save(drift.Document{Scope: &drift.Scope{Targets: []string{}}})).stderr, "would retire 51 of 51")
 	Equal(t, "writes", u.site.Writes(), 0)
 }
 

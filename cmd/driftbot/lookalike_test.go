@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
@@ -52,7 +51,7 @@ func TestAnOldReportRetiresNoNewerTarget(t *testing.T) {
 	u := onGitHub(t)
 	u.today = time.Date(2026, 12, 27, 9, 0, 0, 0, time.UTC)
 	u.sync(madeAt(scanned("new", web), u.today))
-	old := drift.Document{Reports: []drift.Report{madeAt(scanned("old"), u.today.Add(-time.Hour))}, Scope: &coverage.Scope{Targets: []string{"old"}}}
+	old := drift.Document{Reports: []drift.Report{madeAt(scanned("old"), u.today.Add(-time.Hour))}, Scope: &drift.Scope{Targets: []string{"old"}}}
 	u.driftbot("sync", u.save(old))
 	Equal(t, "open after an older report", u.issue().Open, true)
 

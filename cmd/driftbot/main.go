@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"driftbot/internal/builtin"
 	"driftbot/internal/cli"
+	"driftbot/internal/cli/builtin"
 )
 
 // version is set by the release build.

@@ -11,13 +11,13 @@ import (
 	"strings"
 	"testing"
 
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
-	"driftbot/internal/fleet"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
 )
 
 // operator runs driftbot from a configuration file, with no working copy of their own.

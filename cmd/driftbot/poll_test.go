@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // traffic is the bot's requests, as methods and paths.

@@ -10,12 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/coverage"
+	"driftbot/internal/bot/notify"
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/notify"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // This file holds the promise of quiet, and that no news is lost to it.
@@ -190,7 +189,7 @@ func TestAPersonsAlertStaysWhole(t *testing.T) {
 func TestTheDashboardShowsTheLastSweep(t *testing.T) {
 	u := onGitHub(t)
 	u.today = time.Date(2026, 5, 18, 9, 0, 0, 0, time.UTC)
-	sweep := u.save(drift.Document{Reports: []drift.Report{scanned("net", web), scanned("a"), scanned("b")}, Scope: &coverage.Scope{Targets: []string{"net", "a", "b"}}})
+	sweep := u.save(drift.Document{Reports: []drift.Report{scanned("net", web), scanned("a"), scanned("b")}, Scope: &drift.Scope{Targets: []string{"net", "a", "b"}}})
 	u.driftbot("sync", sweep)
 	contains(t, u.only(record.Dashboard).Body, "2026-05-18", "2 of 3 targets were clean")
 	u.ahead = 10 * time.Hour

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
 	"driftbot/internal/scan"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/page"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
 	"driftbot/internal/lab/toycommand"
 	"driftbot/internal/lab/toyengine"
-	"driftbot/internal/page"
 )
 
 // addToys is all that the toy engine and the toy command take, besides their own packages.

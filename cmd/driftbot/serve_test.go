@@ -18,12 +18,12 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/bot/notify"
 	"driftbot/internal/cli"
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/notify"
-	"driftbot/internal/record"
 )
 
 const webhookSecret = "a-webhook-secret"

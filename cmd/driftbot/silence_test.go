@@ -4,11 +4,10 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // These are the ways in which the bot could fall silent about real trouble, or say too much.
@@ -23,7 +22,7 @@ func TestAnEmptyFolderRetiresNothing(t *testing.T) {
 	u.sync(scanned("a", web), scanned("b", web))
 	u.site.ResetCounts()
 	contains(t, u.exits(1, "run", u.dir).stderr, "found nothing to scan")
-	contains(t, u.exits(1, "sync", u.save(drift.Document{Scope: &coverage.Scope{Targets: []string{}}})).stderr, "would retire 2 of 2")
+	contains(t, u.exits(1, "sync", u.save(drift.Document{Scope: &drift.Scope{Targets: []string{}}})).stderr, "would retire 2 of 2")
 	Equal(t, "writes", u.site.Writes(), 0)
 }
 

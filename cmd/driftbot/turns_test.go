@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/issue/page"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
 )
 
 // withTwoReviewedIssues has the issues 1 and 2, of the stacks app and db. Their commands are answered from one saved scan.

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
 )
 
 // These are about a working copy whose code the forge's branch does not have.

@@ -12,12 +12,12 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/bigplan"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // The program of that commit wrote this folder's issues and reports, against a real Gitea. They are never made again.

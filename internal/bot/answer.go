@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"driftbot/internal/forge"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
+	"driftbot/internal/text/markdown"
 )
 
 // reply answers an action's requests, after their effect on the issue has been stored.

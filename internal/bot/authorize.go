@@ -12,7 +12,7 @@ import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // A gate decides who may give which command. It asks the forge and the repository's configuration, and never the issue.

@@ -19,11 +19,11 @@ import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/markdown"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/issue/wording"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
-	"driftbot/internal/wording"
+	"driftbot/internal/text/markdown"
 )
 
 // Bot works on one repository.

@@ -10,10 +10,10 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/paths"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
-	"driftbot/internal/when"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/when"
 )
 
 // This file holds back the scan of a commit that the branch has left behind. Whoever pushed has

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"driftbot/internal/forge"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/text/markdown"
 )
 
 // comment posts a comment unless one with its key is there. When two runs post at once, the later one withdraws.

@@ -9,14 +9,13 @@ import (
 	"time"
 
 	"driftbot/internal/chatops"
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
-	"driftbot/internal/when"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/text/prose"
+	"driftbot/internal/text/when"
 )
 
 // Limits on comments, far above real use.
@@ -141,8 +140,8 @@ func (s *sync) accept(in *inbox, comment forge.Comment, calls []chatops.Call) {
 
 // HasMail reports whether any command is waiting, from anyone. It needs no checkout, and writes nothing.
 // seen are the commands that a glance found.
-func (b *Bot) HasMail(ctx context.Context, share coverage.Share, seen []forge.Comment) (bool, error) {
-	s, err := b.begin(ctx, drift.Document{Scope: &coverage.Scope{Share: share}})
+func (b *Bot) HasMail(ctx context.Context, share drift.Share, seen []forge.Comment) (bool, error) {
+	s, err := b.begin(ctx, drift.Document{Scope: &drift.Scope{Share: share}})
 	if err != nil {
 		return false, err
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"driftbot/internal/forge"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
 )
 
 // issueCache holds driftbot's issues as last read: those that the bot wrote and that carry its marker.

@@ -8,16 +8,15 @@ import (
 	"time"
 
 	"driftbot/internal/chatops"
-	"driftbot/internal/coverage"
+	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/job"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Brief is what a scan needs to know of the issues.
@@ -29,8 +28,8 @@ type Brief struct {
 }
 
 // Brief reads the issues for a scan. It writes nothing.
-func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share coverage.Share) (Brief, error) {
-	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &coverage.Scope{Share: share}})
+func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share) (Brief, error) {
+	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &drift.Scope{Share: share}})
 	if err != nil {
 		return Brief{}, err
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"driftbot/internal/forge"
-	"driftbot/internal/triage"
+	"driftbot/internal/issue/triage"
 )
 
 func (s *sync) relabel(ctx context.Context, action triage.Action) error {

@@ -7,9 +7,9 @@ import (
 
 	"driftbot/internal/chatops"
 	"driftbot/internal/forge"
-	"driftbot/internal/page"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
 )
 
 // This file keeps a command or a close from covering findings that were written into the issue after it.

@@ -9,11 +9,11 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/paths"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // plan decides from the listing alone, and returns the tasks that have something to do, the most urgent first.

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/apply"
 	"driftbot/internal/chatops"
 	"driftbot/internal/forge"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
+	"driftbot/internal/resolve/apply"
 )
 
 // This file starts a repository's applies one at a time. Gitea cancels a workflow's run when the next is

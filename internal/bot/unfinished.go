@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/apply"
 	"driftbot/internal/forge"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
-	"driftbot/internal/when"
+	"driftbot/internal/resolve/apply"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/when"
 )
 
 // This file says, once, that an apply never reported back. A run that is killed cannot.

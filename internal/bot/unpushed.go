@@ -13,9 +13,9 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/paths"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/system/paths"
 )
 
 // This file keeps the scan of a working copy away from an issue whose branch does not have that code.

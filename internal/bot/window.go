@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"driftbot/internal/forge"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // This file decides which comments a run reads. The times come from the forge and from the issues, so an

@@ -8,10 +8,10 @@ import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/page"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
 )
 
 // mostAttempts allows for several shards that reach the dashboard together.

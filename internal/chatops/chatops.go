@@ -8,11 +8,11 @@ package chatops
 import (
 	"slices"
 
+	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
-	"driftbot/internal/job"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Prefix starts every command.

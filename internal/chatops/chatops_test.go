@@ -8,10 +8,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"driftbot/internal/builtin"
 	"driftbot/internal/chatops"
-	"driftbot/internal/command"
-	"driftbot/internal/when"
+	"driftbot/internal/chatops/command"
+	"driftbot/internal/cli/builtin"
+	"driftbot/internal/text/when"
 )
 
 func TestCommandsAsPeopleTypeThem(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"

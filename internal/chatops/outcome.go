@@ -4,10 +4,10 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Issue is what a command decides about. Its Record shares its lists with the stored one, so replace them and never write into them.

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
-	"driftbot/internal/job"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/prose"
+	"driftbot/internal/text/when"
 )
 
 // Call is one command as it was written.

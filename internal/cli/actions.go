@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"driftbot/internal/bot"
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
-	"driftbot/internal/fleet"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file prints what a sync did.

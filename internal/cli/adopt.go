@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftbot/internal/glob"
-	"driftbot/internal/patch"
-	"driftbot/internal/paths"
+	"driftbot/internal/drift/patch"
 	"driftbot/internal/render"
 	"driftbot/internal/scan"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/glob"
 )
 
 func (a *app) adoptCommand() *cobra.Command {

@@ -12,16 +12,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"driftbot/internal/bot/fleet"
+	"driftbot/internal/bot/metrics"
+	"driftbot/internal/cli/connect"
 	"driftbot/internal/config"
-	"driftbot/internal/connect"
-	"driftbot/internal/credential"
-	"driftbot/internal/fleet"
 	"driftbot/internal/forge"
-	"driftbot/internal/metrics"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // app is one command line being run.
@@ -33,7 +32,7 @@ type app struct {
 	log            *slog.Logger
 	progress       *progress
 	operator       config.Operator
-	credentials    *credential.Store
+	credentials    *connect.Credentials
 	accounts       connect.Accounts
 	metrics        metrics.Recorder
 	fingerprintKey string

@@ -13,12 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftbot/internal/apply"
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
-	"driftbot/internal/fleet"
-	"driftbot/internal/prose"
 	"driftbot/internal/render"
+	"driftbot/internal/resolve/apply"
 	"driftbot/internal/scan"
+	"driftbot/internal/text/prose"
 )
 
 func (a *app) applyCommand() *cobra.Command {

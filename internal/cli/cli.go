@@ -18,11 +18,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/chatops"
-	"driftbot/internal/credential"
+	"driftbot/internal/cli/connect"
 	"driftbot/internal/forge"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // Build is what one build of driftbot is made of.
@@ -57,7 +57,7 @@ var (
 
 // Run runs one command line, and returns its exit code.
 func Run(ctx context.Context, build Build, system System, args []string) int {
-	a := &app{Build: build, System: system, credentials: &credential.Store{Environment: system.Environment}}
+	a := &app{Build: build, System: system, credentials: &connect.Credentials{Environment: system.Environment}}
 	root := &cobra.Command{
 		Use:   "driftbot",
 		Short: "Find infrastructure drift, and keep one issue per target up to date",

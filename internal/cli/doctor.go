@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"driftbot/internal/setup"
+	"driftbot/internal/cli/setup"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

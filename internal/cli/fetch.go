@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 
 	"github.com/spf13/cobra"
 )

@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"driftbot/internal/coverage"
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/forge"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
-	"driftbot/internal/when"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
+	"driftbot/internal/text/when"
 )
 
 // flags holds every flag's value. Each command adds the groups that apply to it.
@@ -30,7 +30,7 @@ type flags struct {
 	values                  redact.Mode
 
 	targets           []string
-	shard             coverage.Shard
+	shard             drift.Shard
 	jobs              int
 	timeout, deadline time.Duration
 	cacheDir          string
@@ -69,7 +69,7 @@ func (f *flags) addShare(set *pflag.FlagSet) {
 		return nil
 	}), "target", "take only the targets whose names match; may be repeated")
 	set.Var(parsed("I/N", "", func(text string) (err error) {
-		f.shard, err = coverage.ParseShard(text)
+		f.shard, err = drift.ParseShard(text)
 		return err
 	}), "shard", "take only the I-th of N equal parts of the targets, counting from 0")
 }
@@ -108,7 +108,7 @@ func (f *flags) addKeepGoing(set *pflag.FlagSet) {
 	set.BoolVar(&f.keepGoing, "keep-going", false, "exit with 0 when a failure is recorded for the next step to report")
 }
 
-func (f *flags) share() coverage.Share { return coverage.Share{Filters: f.targets, Shard: f.shard} }
+func (f *flags) share() drift.Share { return drift.Share{Filters: f.targets, Shard: f.shard} }
 
 // argumentOr returns a command's optional argument, or the fallback.
 func argumentOr(args []string, fallback string) string {

@@ -3,7 +3,7 @@ package cli
 import (
 	"errors"
 
-	"driftbot/internal/setup"
+	"driftbot/internal/cli/setup"
 
 	"github.com/spf13/cobra"
 )

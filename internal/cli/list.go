@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"driftbot/internal/prose"
 	"driftbot/internal/render"
 	"driftbot/internal/scan"
+	"driftbot/internal/text/prose"
 )
 
 func (a *app) listCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"driftbot/internal/fleet"
-	"driftbot/internal/notify"
+	"driftbot/internal/bot/fleet"
+	"driftbot/internal/bot/notify"
 )
 
 // run gathers what came of each repository: it prints, notifies, counts, and settles the exit code.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 
 	"golang.org/x/term"
 	"golang.org/x/text/width"

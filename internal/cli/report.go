@@ -11,7 +11,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/scan"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 func (a *app) reportCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftbot/internal/fleet"
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/scan"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"driftbot/internal/bot/fleet"
+	"driftbot/internal/bot/server"
 	"driftbot/internal/config"
-	"driftbot/internal/fleet"
-	"driftbot/internal/server"
 )
 
 // drain is how long a sync may go on after SIGTERM. Kubernetes waits 30 seconds.

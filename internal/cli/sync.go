@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 func (a *app) syncCommand() *cobra.Command {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"driftbot/internal/cli/setup"
 	"driftbot/internal/config"
-	"driftbot/internal/prose"
-	"driftbot/internal/setup"
+	"driftbot/internal/text/prose"
 )
 
 func (a *app) validateCommand() *cobra.Command {

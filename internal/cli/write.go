@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"driftbot/internal/patch"
+	"driftbot/internal/drift/patch"
 )
 
 // writeFiles edits all of the files or none. Each is written in full beside itself before any is replaced.

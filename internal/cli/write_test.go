@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"testing"
 
+	"driftbot/internal/drift/patch"
 	"driftbot/internal/lab"
-	"driftbot/internal/patch"
 )
 
 func TestFilesAreWrittenWholeOrNotAtAll(t *testing.T) {

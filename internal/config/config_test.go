@@ -9,13 +9,13 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	. "driftbot/internal/config"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 var engines = builtin.Engines().Choices()

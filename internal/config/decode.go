@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/yamltree"
+	"driftbot/internal/text/prose"
+	"driftbot/internal/text/yamltree"
 )
 
 // A problem is one mistake in a file.

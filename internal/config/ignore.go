@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/yamltree"
+	"driftbot/internal/text/yamltree"
 )
 
 // Ignore accepts some drift.

@@ -14,9 +14,9 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/forge"
-	"driftbot/internal/redact"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 // Operator is the file of whoever runs the bot. It says where credentials are, and never holds one.

@@ -20,8 +20,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
-	"driftbot/internal/textfile"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/textfile"
 )
 
 // Version is the newest version of the two files that this build reads.

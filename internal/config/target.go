@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 // Target is one thing to scan. Paths in it are relative to its Path.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/forge"
-	"driftbot/internal/redact"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // Engine is something that a target's `engine` may name.

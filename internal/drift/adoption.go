@@ -1,8 +1,8 @@
 package drift
 
 import (
-	"driftbot/internal/patch"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/patch"
+	"driftbot/internal/text/prose"
 )
 
 // Adoption is the patch that has a target's code say what is live, after a plan of the patched code has proved it.

@@ -11,8 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"driftbot/internal/coverage"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // DocumentVersion is the version of the JSON report that this build writes.
@@ -37,7 +36,7 @@ type Document struct {
 	// Warnings concern the repository's configuration rather than one target.
 	Warnings []prose.Text `json:"warnings,omitempty"`
 	// Scope is absent when the reports come from saved output, which says nothing of other targets.
-	Scope *coverage.Scope `json:"scope,omitempty"`
+	Scope *Scope `json:"scope,omitempty"`
 	// Policy is the repository's configuration, carried to a sync that has no checkout.
 	Policy *Policy `json:"policy,omitempty"`
 	// Jobs are those that the scan prepared.
@@ -109,11 +108,11 @@ func (d Document) CanJoin(other Document) bool {
 }
 
 // Narrow returns the part of the document that falls to a share.
-func (d Document) Narrow(share coverage.Share) (Document, error) {
+func (d Document) Narrow(share Share) (Document, error) {
 	if len(share.Filters) == 0 && share.Shard.Count < 2 {
 		return d, nil
 	}
-	scope, err := cmp.Or(d.Scope, &coverage.Scope{}).Narrow(share.In(d.Repository))
+	scope, err := cmp.Or(d.Scope, &Scope{}).Narrow(share.In(d.Repository))
 	if err != nil {
 		return d, err
 	}

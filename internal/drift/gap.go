@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/glob"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/glob"
+	"driftbot/internal/text/prose"
 )
 
 // Gap is something that the scan could not see. A finding that a gap hides is unchecked, and not gone.

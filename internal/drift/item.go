@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"driftbot/internal/glob"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/glob"
+	"driftbot/internal/text/prose"
 )
 
 // Action is what applying would do to a resource.

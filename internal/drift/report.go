@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // Engine names the tool that scans a target. Each engine's own package defines its names.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file words an adoption: for a terminal, a pull request and a reply.

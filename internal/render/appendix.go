@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file writes the parts of a target's issue that follow its checklist.

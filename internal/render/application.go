@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Application is what an issue records of one apply, in one comment that is edited as it goes.

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file says what applying does beyond the checklist: to what is snoozed or ignored.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // This file words the changes of attributes.

@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file words the acceptance criteria.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 func (d *draft) dashboard(board triage.Board) {

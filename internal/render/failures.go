@@ -1,9 +1,9 @@
 package render
 
 import (
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // sharedFailure writes the issue for many targets that fail for one reason.

@@ -2,8 +2,8 @@ package render
 
 import (
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/prose"
 )
 
 // This file writes what only the engines that configure hosts report.

@@ -12,12 +12,12 @@ import (
 
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Site is the repository that issues are written for.

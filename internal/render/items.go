@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/prose"
 )
 
 // This file words a report's entries, once, for Markdown and the terminal alike.

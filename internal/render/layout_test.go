@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
+	"driftbot/internal/hazard"
+	"driftbot/internal/issue/page"
 	"driftbot/internal/render"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 var (
-	reverts = drift.Note{Rule: "reverts", When: drift.OnApply, Risk: drift.Medium, Text: "Applying undoes that.", Checklist: safety.RevertChecklist}
+	reverts = drift.Note{Rule: "reverts", When: drift.OnApply, Risk: drift.Medium, Text: "Applying undoes that.", Checklist: hazard.RevertChecklist}
 	isOpen  = drift.Note{Rule: "open-now", When: drift.Now, Risk: drift.High, Text: "It is open.", Checklist: "The opening of {address} is explained"}
 	isOff   = drift.Note{Rule: "off-now", When: drift.Now, Risk: drift.Medium, Text: "Its log is off.", Checklist: "The log of {address} is not needed"}
 	stops   = drift.Note{Rule: "stops", When: drift.OnApply, Risk: drift.Medium, Text: "Applying stops it.", Checklist: "{address} may stop"}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/page"
+	"driftbot/internal/issue/page"
 	"driftbot/internal/render"
 )
 

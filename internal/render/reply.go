@@ -3,10 +3,10 @@ package render
 import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/triage"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Reply words the answer to one comment's commands.

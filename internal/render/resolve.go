@@ -6,11 +6,11 @@ import (
 
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file gives the commands for the two ways out of drift.

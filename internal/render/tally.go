@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/prose"
 )
 
 // tally counts findings by action.

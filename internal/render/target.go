@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
-	"driftbot/internal/when"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
+	"driftbot/internal/text/when"
 )
 
 // target writes one target's issue, in the order in which a maintainer needs it.

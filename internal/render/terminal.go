@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/wording"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/prose"
 )
 
 // ANSI styles.

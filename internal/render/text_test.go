@@ -17,18 +17,17 @@ import (
 	"github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 
-	"driftbot/internal/builtin"
 	"driftbot/internal/chatops"
-	"driftbot/internal/coverage"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/lab/generate"
-	"driftbot/internal/markdown"
-	"driftbot/internal/page"
-	"driftbot/internal/prose"
-	"driftbot/internal/record"
 	"driftbot/internal/render"
-	"driftbot/internal/triage"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 func TestMain(m *testing.M) {
@@ -140,7 +139,7 @@ func TestForeignTextStaysTextEverywhereElse(t *testing.T) {
 			call := chatops.Call{Command: command, Author: foreign, Reason: foreign}
 			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: chatops.Outcome{Items: report.Items, Later: report.Items, Holds: make([]record.Hold, len(report.Items))}, Scan: &report})
 		}
-		document := drift.Document{Reports: []drift.Report{report}, Warnings: []prose.Text{prose.Text(foreign)}, Scope: &coverage.Scope{}}
+		document := drift.Document{Reports: []drift.Report{report}, Warnings: []prose.Text{prose.Text(foreign)}, Scope: &drift.Scope{}}
 		board := decider.Dashboard(triage.Dashboard{Document: document})[0]
 
 		for _, text := range []string{

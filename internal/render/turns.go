@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"driftbot/internal/markdown"
+	"driftbot/internal/text/markdown"
 )
 
 // WaitsForTurn is the bot's word on a request to apply that comes after another issue's.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file writes the two alerts at the top of an issue: what is wrong now, and what applying would do.
@@ -75,7 +75,7 @@ func seriousNotes(item drift.Item, when drift.When) []drift.Note {
 // standsOut reports whether a warning about applying is worth reading beside high risks: it is one, or it asks a question of its own.
 func (w warning) standsOut() bool {
 	return w.risk.Rank() >= drift.High.Rank() || slices.ContainsFunc(seriousNotes(w.row.Items[0], drift.OnApply), func(note drift.Note) bool {
-		return note.Checklist != "" && note.Checklist != safety.RevertChecklist
+		return note.Checklist != "" && note.Checklist != hazard.RevertChecklist
 	})
 }
 

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/patch"
-	"driftbot/internal/paths"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/patch"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // This file makes the patch that adopts a target's drift. It leaves the working copy as it is.

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
+	"driftbot/internal/text/prose"
 )
 
 // A Reviewer decides about an apply.

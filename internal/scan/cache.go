@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // history is when each target was last scanned, how long it took and what it claimed.

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/proc"
 )
 
 // targetEnvironment adds the target's own variables.

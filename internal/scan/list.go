@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // A Listing says what a scan would take, and what it would leave out. The JSON names are part of the command's output.

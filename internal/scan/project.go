@@ -13,10 +13,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftbot/internal/config"
-	"driftbot/internal/coverage"
-	"driftbot/internal/git"
-	"driftbot/internal/paths"
+	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
 )
 
 // Project is a folder with its configuration and its targets. Names and paths
@@ -157,8 +157,8 @@ func (p *Project) relative(absolute string) string {
 }
 
 // Scope says which targets the project has, and which of them the share covers.
-func (p *Project) Scope(share coverage.Share) *coverage.Scope {
-	scope := &coverage.Scope{Targets: []string{}, Share: share, Sparse: p.unsure}
+func (p *Project) Scope(share drift.Share) *drift.Scope {
+	scope := &drift.Scope{Targets: []string{}, Share: share, Sparse: p.unsure}
 	if p.under != "." {
 		scope.Under = p.under
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/text/prose"
 )
 
 // This file judges the scan of a patched copy against that of the code as it is.

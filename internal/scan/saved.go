@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 // This file reports on output that a tool wrote earlier.

@@ -8,13 +8,13 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 const savedPlan = `{"format_version": "1.2", "resource_changes": [{"address": "random_id.db", "mode": "managed", "type": "random_id",

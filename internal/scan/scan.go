@@ -21,14 +21,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/coverage"
 	"driftbot/internal/drift"
-	"driftbot/internal/git"
-	"driftbot/internal/owners"
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/owners"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/proc"
 )
 
 // DefaultTimeout is long enough for a large cloud stack, and short enough that a hung one does not cost the sweep.
@@ -39,7 +38,7 @@ const latestCommits = 3
 
 // Options is how a run scans.
 type Options struct {
-	Share coverage.Share
+	Share drift.Share
 	// Only, if not nil, narrows the run to these names. Such a run answers for nothing else.
 	Only []string
 
@@ -77,7 +76,7 @@ type run struct {
 	commits  *git.History
 	owners   owners.File
 	started  time.Time
-	scope    *coverage.Scope
+	scope    *drift.Scope
 	found    expansion
 	// folder is the run's own, in the cache.
 	folder *proc.Scratch

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/coverage"
+	"driftbot/internal/drift"
 )
 
 // CheckSelection returns an error when a folder that a person named has nothing
 // to scan, which is a mistake and not a clean result. An empty shard is no mistake.
-func CheckSelection(dir string, scope coverage.Scope) error {
+func CheckSelection(dir string, scope drift.Scope) error {
 	const mostNames = 10
-	unsharded := coverage.Scope{Share: coverage.Share{Filters: scope.Filters}}
+	unsharded := drift.Scope{Share: drift.Share{Filters: scope.Filters}}
 	switch {
 	case slices.ContainsFunc(scope.Unlisted, func(stack string) bool { return unsharded.MayScan(stack, scope.Under) }):
 	case len(scope.Unchecked) > 0 && len(scope.Filters) == 0: // the report says why each is not checked

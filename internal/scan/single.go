@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
 )
 

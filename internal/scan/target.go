@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"time"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // This file scans one target.

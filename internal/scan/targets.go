@@ -13,8 +13,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/paths"
 )
 
 // This file turns the configuration and what was discovered into targets.

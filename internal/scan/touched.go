@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/paths"
 )
 
 // Touched names the targets that read one of the files. It returns nil, for all of them, when the configuration is one.

@@ -14,12 +14,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/coverage"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // This file turns globs over workspaces into targets. That takes a stack's backend, so only the run that answers for the stack does it.
@@ -39,7 +39,7 @@ type expansion struct {
 }
 
 // expand also brings the scope up to date.
-func (r *run) expand(ctx context.Context, scope *coverage.Scope) expansion {
+func (r *run) expand(ctx context.Context, scope *drift.Scope) expansion {
 	p := r.project
 	var listings []*listing
 	var workers errgroup.Group

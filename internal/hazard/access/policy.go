@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // A Policy is all that a document, a binding or a role allows and denies.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file reads what a resource grants from its attributes, in a provider's spelling or the Kubernetes API's.

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // A Change is a finding that can say what it does to a host, in no tool's own terms.
 type Change interface {
-	safety.Finding
+	hazard.Finding
 	// Touches reports whether applying changes the area.
 	Touches(Area) bool
 	// Account returns what applying gives to an account, or to a group's members.
@@ -29,8 +29,8 @@ type Account struct {
 }
 
 // AccessRules are about who can sign in to a host, and who can become root there.
-func AccessRules[F Change]() safety.Rules[F] {
-	return safety.Rules[F]{
+func AccessRules[F Change]() hazard.Rules[F] {
+	return hazard.Rules[F]{
 		{
 			Name: "root-login", Risk: drift.High, When: "the SSH server starts to let root sign in with a password, or another user gets the ID 0",
 			Label:     "lets root sign in",
@@ -88,7 +88,7 @@ var (
 )
 
 // adds reports whether a text has more such lines after the change than before.
-func adds(s *safety.Subject, line *regexp.Regexp) bool {
+func adds(s *hazard.Subject, line *regexp.Regexp) bool {
 	count := func(value any) int { return len(line.FindAllStringIndex(diff.Text(value), -1)) }
 	return s.Changes(func(leaf diff.Leaf) bool { return count(leaf.After) > count(leaf.Before) })
 }

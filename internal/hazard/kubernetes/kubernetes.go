@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 var keepsPrivate = regexp.MustCompile(`(?i)internal"|load_?balancer_?source_?ranges`)

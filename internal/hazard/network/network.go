@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // IsEverywhere reports whether the value is the network that holds every address.

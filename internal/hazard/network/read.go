@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // The attributes that rules are made of, on AWS, Google Cloud, Azure and some smaller clouds.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // A Quoter lists those of the raw values that may be shown, and returns "" when none may.

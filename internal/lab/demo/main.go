@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"time"
 
+	"driftbot/internal/issue/page"
 	"driftbot/internal/lab"
-	"driftbot/internal/page"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // fragments are what a forge, a terminal or driftbot itself would act on.

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"driftbot/internal/chatops"
+	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
-	"driftbot/internal/job"
-	"driftbot/internal/markdown"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Ticket opens a plain issue from the repository's template. Only the users under `chatops` may ask for it.

@@ -11,16 +11,16 @@ import (
 	"path/filepath"
 	"strings"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/host"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/issue/wording"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/textfile"
-	"driftbot/internal/wording"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 // Engine compares the modes of files.
@@ -84,7 +84,7 @@ func (e *evidence) Describe(out *assess.Builder) error {
 			if has[path] == mode {
 				continue
 			}
-			out.Add(&file{safety.Subject{
+			out.Add(&file{hazard.Subject{
 				Item:   drift.Item{Address: path, Action: drift.Update, Hosts: []string{name}},
 				Leaves: []diff.Leaf{{Path: diff.Path{diff.Key("mode")}, Kind: drift.Modified, Before: has[path], After: mode}},
 			}})
@@ -93,11 +93,11 @@ func (e *evidence) Describe(out *assess.Builder) error {
 	return nil
 }
 
-type file struct{ safety.Subject }
+type file struct{ hazard.Subject }
 
 func (f *file) Notes(tool prose.Text) []drift.Note { return rules.Notes(f, tool) }
 
-var rules = safety.Rules[*file]{{
+var rules = hazard.Rules[*file]{{
 	Name: "sudo-change", Risk: drift.High, When: "the mode of a sudoers file changes",
 	Text:      "It decides **who may act as root**, and {tool} changes its mode.",
 	Checklist: "The mode of {address} is intended",

@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/prose"
 )
 
 const (

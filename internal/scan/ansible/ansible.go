@@ -19,13 +19,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/workcopy"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // scan checks one playbook against its hosts.

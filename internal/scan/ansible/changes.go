@@ -8,8 +8,8 @@ import (
 
 	"driftbot/internal/scan/ansible/rules"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // This file reads what a module says about its change. Modules share no format beyond before and after.

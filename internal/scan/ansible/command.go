@@ -14,14 +14,14 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/workcopy"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 const program = "ansible-playbook"

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/ansible/rules"
+	"driftbot/internal/text/prose"
 )
 
 // This file says which tasks started and still were not judged, and what a check run did for real.

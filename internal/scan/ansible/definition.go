@@ -2,9 +2,9 @@ package ansible
 
 import (
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/wording"
 	"driftbot/internal/scan/ansible/rules"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/wording"
 )
 
 const ansible drift.Engine = "ansible"

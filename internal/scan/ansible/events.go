@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/redact"
-	"driftbot/internal/textfile"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/textfile"
 )
 
 // An event is one line that callback.py wrote. One of its fields is set.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file follows the result of a task that was not judged to the tasks that read it.

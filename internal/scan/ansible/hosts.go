@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/prose"
 )
 
 // losses maps each host that dropped out to the result that says why.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/ansible/rules"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // addItems adds each change, and the handlers that it sets off. An ignored change sets off none.
@@ -57,7 +57,7 @@ func (r *reporter) finding(res *result) *rules.Task {
 		item.Line = res.task.Line
 	}
 	finding := &rules.Task{
-		Subject: safety.Subject{Item: item, Leaves: res.leaves(item.Action), Type: res.task.module(), Before: res.Change.asItIs(), After: res.Args},
+		Subject: hazard.Subject{Item: item, Leaves: res.leaves(item.Action), Type: res.task.module(), Before: res.Change.asItIs(), After: res.Args},
 		ForReal: res.ForReal && !res.task.isPassive(),
 	}
 	finding.Unseen = res.unseenValues(item.Action)

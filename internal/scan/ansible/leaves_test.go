@@ -8,11 +8,11 @@ import (
 	"regexp"
 	"testing"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 )
 

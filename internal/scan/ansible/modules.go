@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file holds what the engine knows about particular modules.

@@ -8,7 +8,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // Every scan of a site fails the test if a file in it has changed.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/diff"
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/proc"
 )
 
 // typed matches the extra variables that are passed as a flag or a number, since the text "false" is true in a condition.

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/redact"
 )
 
 // encrypt encrypts files in place, with the password in the file vault-pass.

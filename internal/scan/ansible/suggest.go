@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/config"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // This file says which tasks of the playbook never started on a host, and why.

@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/text/prose"
 )
 
 // This file is what passes between an engine and whoever applies with it.

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
-	"driftbot/internal/wording"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/hazard"
+	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/prose"
 )
 
 // Definition is one way of finding drift. It needs Tools and NewScanner, and may leave out the rest.
@@ -25,7 +25,7 @@ type Definition struct {
 	// NewScanner is called once for each run, so that its scans can share what they learn.
 	NewScanner func() Scanner
 	// Rules describes its safety rules, for the manual.
-	Rules []safety.Entry
+	Rules []hazard.Entry
 
 	// Discover finds the folders that are its targets without being listed.
 	Discover func(Search) (Discovery, error)

@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/patch"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/patch"
+	"driftbot/internal/text/prose"
 )
 
 // This file is what an engine offers for the two ways out of drift.

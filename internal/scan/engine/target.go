@@ -9,8 +9,8 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/proc"
 )
 
 // Target is one thing to scan, fully resolved.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"driftbot/internal/config"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // A shell exits with these when it cannot start a program.

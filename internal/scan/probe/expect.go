@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // unmet says which expectation the output misses, or nothing. It

@@ -14,10 +14,10 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
-	"driftbot/internal/textfile"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 func (p *prober) request(ctx context.Context, probe config.Probe) (answer, error) {

@@ -17,14 +17,14 @@ import (
 	"sync"
 	"time"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/workcopy"
+	"driftbot/internal/text/prose"
 )
 
 const (
@@ -139,7 +139,7 @@ func (p *prober) addCheck(check result, out *assess.Builder) {
 	case check.err != nil:
 		out.Incomplete(fmt.Sprintf("The check %q %s", check.name, check.detail(out)))
 	case !check.passed():
-		out.Add(&safety.Subject{Item: drift.Item{
+		out.Add(&hazard.Subject{Item: drift.Item{
 			Address: check.name, Action: drift.Check, Cause: drift.Unknown, Risk: cmp.Or(check.probe.Risk, drift.Medium),
 			Detail: check.detail(out), File: p.script(check.probe), Probe: true,
 		}})

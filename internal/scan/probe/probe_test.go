@@ -12,16 +12,16 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/paths"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
+	"driftbot/internal/system/paths"
 )
 
 // setup is a target whose engine has finished.

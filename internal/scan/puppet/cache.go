@@ -14,7 +14,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/puppet/compile"
-	"driftbot/internal/when"
+	"driftbot/internal/text/when"
 )
 
 // cacheLife bounds how long a change can go unseen in data that only the baseline reads from outside Git.

@@ -11,7 +11,7 @@ import (
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
 	"driftbot/internal/scan/puppet/puppetdb"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 // A baseline returns what is deployed on a node, given what the node would get now.

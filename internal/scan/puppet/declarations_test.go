@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 func TestOnlyWhatChangesAHostIsDrift(t *testing.T) {

@@ -3,9 +3,9 @@ package puppet
 import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/wording"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/puppet/rules"
-	"driftbot/internal/wording"
 )
 
 const puppet drift.Engine = "puppet"

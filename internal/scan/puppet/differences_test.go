@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 // catalogOf writes resources, given as `Type[title] "parameter": value, ...` and joined by " | ", as a catalog.

@@ -11,11 +11,11 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/puppet/compile"
 	"driftbot/internal/scan/puppet/puppetdb"
 	"driftbot/internal/scan/puppet/rubydata"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 const howToSaveFacts = "save them on the node with `puppet facts show` or `facter --json --show-legacy`"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 func TestFactsAreReadAsPeopleSaveThem(t *testing.T) {

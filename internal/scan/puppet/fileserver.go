@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"unicode/utf8"
 
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // largestText is the size past which a served file is compared by its digest.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/git"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // gitBaseline compiles the deployed ref. The revision, if there is one, must be closed.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/textfile"
-	"driftbot/internal/yamltree"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/yamltree"
 )
 
 // learnHiera reads the environment's data for its secrets. A compile tells of

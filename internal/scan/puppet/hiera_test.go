@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 )
 
 // None of these secrets is marked, has a telling shape, or is the value of a resource's parameter with a telling name.

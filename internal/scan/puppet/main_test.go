@@ -17,13 +17,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/text/prose"
 )
 
 type files = map[string]string

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 var (

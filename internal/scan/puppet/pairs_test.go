@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan/puppet/catalog"
 )
 

@@ -24,14 +24,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/glob"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/puppet/findings"
 	"driftbot/internal/scan/puppet/puppetdb"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/glob"
+	"driftbot/internal/text/prose"
 )
 
 // mostWorkers bounds the default, since each compile holds some hundreds of megabytes.

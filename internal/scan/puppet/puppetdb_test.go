@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan/puppet/puppetdb"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"driftbot/internal/scan/puppet/agentrun"
 	"driftbot/internal/scan/puppet/puppetdb"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 // defaultMaxAge allows for a fleet that runs noop once a night.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 func TestANoopReportShowsHostDrift(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"sync"
 
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
+	"driftbot/internal/system/paths"
 )
 
 // systemModules are where the vendor's packages and Debian's put modules.

@@ -10,12 +10,12 @@ import (
 
 	"driftbot/internal/scan/engine"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/puppet/agentrun"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/findings"
+	"driftbot/internal/text/prose"
 )
 
 // wrote reports whether saved output looks like Puppet's. It may still be broken.

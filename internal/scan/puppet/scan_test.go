@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/puppet"
 )

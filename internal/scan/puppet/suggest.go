@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // suggest returns a target for each control repository in or under dir, with

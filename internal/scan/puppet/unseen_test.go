@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 // unchecked reports whether the report would have missed such a finding.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/workcopy"
+	"driftbot/internal/system/paths"
 )
 
 // copyWorkingCopy keeps an ENC, a function or a module installer from writing to the real one.

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/edit"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // This file decides which edit each kind of finding takes.

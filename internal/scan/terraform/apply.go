@@ -15,16 +15,16 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 // This file applies a saved plan. Nothing else in driftbot changes infrastructure.

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/proc"
 )
 
 // applyLog is what `apply -json` streamed. It keeps no more than it needs, since a provisioner can print without end.

@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/prose"
 )
 
 // applyOnly makes the command that leaves some resources alone from the one that reproduces the plan.

@@ -18,11 +18,11 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/config"
-	"driftbot/internal/git"
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/textfile"
 )
 
 // This file reads which projects Atlantis plans.

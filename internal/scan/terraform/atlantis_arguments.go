@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/paths"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // This file turns the arguments of a workflow's init and plan into a target's settings.

@@ -12,7 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // This file reads the shell commands of a workflow. Only those that are listed here pass.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/scan"
 )
 

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // This file follows an Atlantis workflow up to its plan, and runs none of its commands. A step that is not understood is an error.

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/hosted"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // This file sets up an apply in a person's own checkout, with their own .terraform.

@@ -14,9 +14,9 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
 )
 
 const lockFile = ".terraform.lock.hcl"

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 )
 
 func fingerprints(report drift.Report) []string {

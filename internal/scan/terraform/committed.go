@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/git"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/system/git"
 )
 
 // noteUncommitted makes what neither the commit nor the downloads vouch for a part of the changes that it goes into.

@@ -10,11 +10,11 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
-	"driftbot/internal/scan/terraform/cluster"
+	"driftbot/internal/kube/client"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // This file works out how a stack's kubernetes or helm provider reaches its cluster.
@@ -48,7 +48,7 @@ type providerSettings struct {
 }
 
 // connectionOf returns a connection that does not exist when the provider's cannot be told.
-func (p inspection) connectionOf(evaluation *code.Evaluation, provider plan.Provider) cluster.Connection {
+func (p inspection) connectionOf(evaluation *code.Evaluation, provider plan.Provider) client.Connection {
 	matters := func(setting string) bool {
 		if provider.Name == "helm" {
 			return setting == "kubernetes" || setting == "helm_driver"
@@ -60,9 +60,9 @@ func (p inspection) connectionOf(evaluation *code.Evaluation, provider plan.Prov
 	isKnown = isKnown && json.Unmarshal(text, &settings) == nil
 	driver := cmp.Or(settings.Driver, p.getenv("HELM_DRIVER"), "secret")
 	if provider.Name == "helm" && !strings.HasPrefix(strings.ToLower(driver), "secret") { // its releases are stored elsewhere
-		return cluster.Connection{}
+		return client.Connection{}
 	}
-	var connection cluster.Connection
+	var connection client.Connection
 	if isKnown {
 		connection = p.connect(*cmp.Or(settings.Kubernetes, &settings))
 	}
@@ -74,14 +74,14 @@ func (p inspection) getenv(name string) string { return proc.Getenv(p.env, name)
 // Before a plan, only the target's own environment is known.
 func (p *planning) getenv(name string) string { return proc.Getenv(p.target.Env, name) }
 
-func (p *planning) connect(s providerSettings) cluster.Connection {
+func (p *planning) connect(s providerSettings) client.Connection {
 	return inspection{p, p.target.Env}.connect(s)
 }
 
 // connect fills in what the providers read from the environment. They do not read KUBECONFIG, or ~/.kube/config.
-func (p inspection) connect(s providerSettings) cluster.Connection {
+func (p inspection) connect(s providerSettings) client.Connection {
 	or := func(value, variable string) string { return cmp.Or(value, p.getenv(variable)) }
-	c := cluster.Connection{
+	c := client.Connection{
 		Context: or(s.Context, "KUBE_CTX"), Cluster: or(s.Cluster, "KUBE_CTX_CLUSTER"), User: or(s.User, "KUBE_CTX_AUTH_INFO"),
 		Server: api.Cluster{
 			Server: or(s.Host, "KUBE_HOST"), TLSServerName: or(s.ServerName, "KUBE_TLS_SERVER_NAME"), ProxyURL: or(s.Proxy, "KUBE_PROXY_URL"),
@@ -122,12 +122,12 @@ func (p inspection) connect(s providerSettings) cluster.Connection {
 const serviceAccount = "/var/run/secrets/kubernetes.io/serviceaccount/"
 
 // withOwnSettings lets the target's `kubernetes` settings choose. A context alone is one of the provider's kubeconfig, or of KUBECONFIG.
-func (p inspection) withOwnSettings(providers cluster.Connection) cluster.Connection {
+func (p inspection) withOwnSettings(providers client.Connection) client.Connection {
 	own := p.target.Config.Kubernetes
 	if !own.NamesCluster() {
 		return providers
 	}
-	c := cluster.Connection{Files: providers.Files, Context: p.target.Fill(own.Context), Dir: p.target.Dir(), Env: p.env}
+	c := client.Connection{Files: providers.Files, Context: p.target.Fill(own.Context), Dir: p.target.Dir(), Env: p.env}
 	switch {
 	case own.Kubeconfig != "":
 		c.Files = []string{p.located(p.target.Fill(own.Kubeconfig), c.Dir)}

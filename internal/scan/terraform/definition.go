@@ -2,11 +2,11 @@ package terraform
 
 import (
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/issue/wording"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
-	"driftbot/internal/wording"
+	"driftbot/internal/text/prose"
 )
 
 // The tools.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 var (

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
 )
 
 // A survey is every folder with code under one folder, and what they say of each other.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan"

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
 )
 
 // This file knows downloaded modules by their content, since a branch or a tag can move with no commit here.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 )
 
 // A stepFailure is a step of the tool that failed. The tool works side by side and

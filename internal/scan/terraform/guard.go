@@ -17,10 +17,10 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/config"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/hosted"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // This file keeps a scan's init from writing to the backend, and from choosing another workspace than the target's.

@@ -12,10 +12,10 @@ import (
 	"slices"
 
 	"driftbot/internal/config"
-	"driftbot/internal/git"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/hosted"
+	"driftbot/internal/system/git"
+	"driftbot/internal/text/prose"
 )
 
 // This file gives a stack whose runs belong to HCP Terraform its workspace's variables, and keeps it from being applied.

@@ -12,12 +12,12 @@ import (
 	"sync"
 	"testing"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/text/prose"
 )
 
 // hcp is a mock of HCP Terraform's API. Its one workspace, acme/app, has a state in which terraform_data.a holds "5".

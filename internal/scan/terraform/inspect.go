@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
-	"driftbot/internal/scan/terraform/cluster"
+	"driftbot/internal/kube"
+	"driftbot/internal/kube/client"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/scan/terraform/live"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/system/paths"
 )
 
 // An inspection is a plan that has been made, with the environment that its tool had.
@@ -47,13 +47,13 @@ func (p inspection) read(ctx context.Context, shown *plan.Plan, needs []plan.Nee
 			visits = p.addNeed(visits, connection, need)
 		}
 	}
-	clusters := plan.Clusters{ByProvider: map[string]*live.Cluster{}, SearchWanted: own.Unmanaged.IsSet(), Environment: p.env}
+	clusters := plan.Clusters{ByProvider: map[string]*kube.Cluster{}, SearchWanted: own.Unmanaged.IsSet(), Environment: p.env}
 	if len(visits) == 1 { // of several, there is no telling which one the namespaces are in
 		visits[0].request.Namespaces = own.Unmanaged.Namespaces
 		visits[0].request.Bindings = own.Unmanaged.RBAC
 	}
 	for _, v := range visits {
-		found := cluster.Read(ctx, v.connection, v.request)
+		found := client.Read(ctx, v.connection, v.request)
 		clusters.All = append(clusters.All, found)
 		for _, key := range v.providers {
 			clusters.ByProvider[key] = found
@@ -64,16 +64,16 @@ func (p inspection) read(ctx context.Context, shown *plan.Plan, needs []plan.Nee
 
 // A visit is one cluster, with what all its providers need of it.
 type visit struct {
-	connection cluster.Connection
-	request    cluster.Request
+	connection client.Connection
+	request    client.Request
 	providers  []string
 }
 
-func (p inspection) addNeed(visits []*visit, connection cluster.Connection, need plan.Need) []*visit {
+func (p inspection) addNeed(visits []*visit, connection client.Connection, need plan.Need) []*visit {
 	at := slices.IndexFunc(visits, func(v *visit) bool { return v.connection.LeadsTo(connection) })
 	if at < 0 {
 		at = len(visits)
-		request := cluster.Request{Charts: map[string]string{}, Verify: p.target.Config.Kubernetes.NamesCluster()}
+		request := client.Request{Charts: map[string]string{}, Verify: p.target.Config.Kubernetes.NamesCluster()}
 		visits = append(visits, &visit{connection: connection, request: request})
 	}
 	v := visits[at]

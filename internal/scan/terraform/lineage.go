@@ -13,10 +13,10 @@ import (
 	"regexp"
 	"strings"
 
-	"driftbot/internal/git"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/textfile"
 )
 
 // This file finds a stack's own key for the fingerprints of hidden values. A state's lineage is

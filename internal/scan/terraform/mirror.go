@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // What a mirror copies before it falls back to links.

@@ -10,7 +10,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 // gitModule makes a repository that holds one module, and returns its folder.

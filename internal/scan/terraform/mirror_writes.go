@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
 )
 
 // This file keeps what a scan writes from passing through the mirror's links into the working copy.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/proc"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
 )
 
 // This file finds the mock outputs that Terragrunt has merged with real ones, of which it says nothing.

@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/git"
-	"driftbot/internal/paths"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // This file lends a checkout what `prepare` has made of a copy, for the length of an apply.

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/relay"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // This file has the tool install and verify each provider's package once, and hands it to the relay.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/edit"

@@ -12,10 +12,10 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
 )
 
 // This file reads the files of version managers.

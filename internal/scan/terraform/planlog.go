@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/system/proc"
 )
 
 // planLog is what `plan -json` streamed.

@@ -15,12 +15,12 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
 )
 
 // planning is one stack on its way through init, plan and show.

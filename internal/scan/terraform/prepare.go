@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/git"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // This file gives a target's own commands a whole copy of the repository. They may decrypt or generate anything in it, so no link leads back.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 // This file deals with what a target's own commands have written.

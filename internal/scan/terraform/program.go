@@ -14,12 +14,12 @@ import (
 	"sync"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 // This file finds the program that plans a stack, and holds its version against what the stack asks for.

@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"driftbot/internal/builtin"
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan"
 )

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/relay"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // This file decides when the relay stands in for a stack's providers, and when the tool starts them itself.

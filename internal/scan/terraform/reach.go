@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // reach bounds the files of the repository that applying the plan can read.

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"sync"
 
-	"driftbot/internal/paths"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/edit"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // This file says which of a stack's files may be edited, and what else in the repository reads them.

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/proc"
 )
 
 var namedForVersion = regexp.MustCompile(`^(tofu|terraform)[-_]?v?(\d+\.\d+(?:\.\d+)?)$`)

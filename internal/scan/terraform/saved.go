@@ -5,13 +5,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/text/prose"
 )
 
 // savedPlan is a plan that was made elsewhere.

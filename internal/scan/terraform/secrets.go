@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
 )
 
 // learnNamed records what is secret by its name. Downloaded modules read files, so they must still be there.

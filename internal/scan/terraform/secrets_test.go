@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 )
 
 // quoting is a check that fails, and quotes the expression beside words that must stay.

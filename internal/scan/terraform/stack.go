@@ -11,12 +11,12 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 // stack is a target's code and settings, read before any tool runs.

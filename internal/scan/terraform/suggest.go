@@ -13,9 +13,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
 )
 
 // This file works out the few lines that cover stacks with a variable file for each environment.

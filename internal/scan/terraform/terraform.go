@@ -14,13 +14,13 @@ import (
 	"path/filepath"
 	"sync"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/git"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/system/git"
+	"driftbot/internal/text/prose"
 )
 
 // scanner serves a whole run, side by side.

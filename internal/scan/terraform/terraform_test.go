@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
+	"driftbot/internal/system/proc"
 )
 
 func TestCleanDriftedAndBrokenStacksSideBySide(t *testing.T) {

@@ -18,10 +18,10 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/relay"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // tool is OpenTofu or Terraform, perhaps behind Terragrunt, set up for one stack.

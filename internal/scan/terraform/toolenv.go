@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 // This file finds the environment that the tool really has, since Terragrunt or a wrapper may add to it.

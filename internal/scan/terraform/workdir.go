@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 const dataDir = ".terraform"

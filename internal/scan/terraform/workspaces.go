@@ -12,14 +12,14 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/config"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 // unplannedWorkspaces are a stack's workspaces that no target plans.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
-	"driftbot/internal/proc"
-	"driftbot/internal/prose"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
 )
 
 // A wrapper is the short shell script that terraform-exec runs in place of the tool.

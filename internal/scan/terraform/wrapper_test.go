@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"driftbot/internal/lab"
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 // macOS is such a system, and its sh is Bash.

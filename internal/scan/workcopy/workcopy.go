@@ -17,10 +17,10 @@ import (
 	"strings"
 	"syscall"
 
-	"driftbot/internal/git"
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // largestCopied bounds the room that an image or an archive takes. A larger file is linked.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/host"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 // All is the table.
@@ -18,7 +18,7 @@ var All = slices.Concat(removalRules, serviceRules, host.AccessRules[*Task](), a
 
 // Task is a change that a check run reports. Its Type is the module without its collection, and After its arguments.
 type Task struct {
-	safety.Subject
+	hazard.Subject
 	// Path is the file that the task acts on, if any.
 	Path string
 	// Handlers are those that the change sets off.
@@ -39,12 +39,12 @@ type Handler struct {
 }
 
 var (
-	packages   = safety.ClassOf(`package|apt|apt_rpm|dnf5?|yum|zypper|apk|pacman|portage|pkgng|snap|flatpak|homebrew|pip|pipx|npm|gem|win_chocolatey`)
-	services   = safety.ClassOf(`service|systemd(_service)?|sysvinit|supervisorctl|runit|openrc|launchd|win_service`)
-	accounts   = safety.ClassOf(`(win_)?(user|group)`)
-	commands   = safety.ClassOf(`(win_)?(command|shell)|raw|script|expect`)
-	disks      = safety.ClassOf(`filesystem|parted|lvg|lvol|zfs|zpool|luks_device|btrfs_subvolume|vdo|win_(format|partition)`)
-	dataStores = safety.ClassOf(`(mysql|mariadb|postgresql|mssql)_(db|schema|table)|(docker|podman)_volume|.*_bucket`)
+	packages   = hazard.ClassOf(`package|apt|apt_rpm|dnf5?|yum|zypper|apk|pacman|portage|pkgng|snap|flatpak|homebrew|pip|pipx|npm|gem|win_chocolatey`)
+	services   = hazard.ClassOf(`service|systemd(_service)?|sysvinit|supervisorctl|runit|openrc|launchd|win_service`)
+	accounts   = hazard.ClassOf(`(win_)?(user|group)`)
+	commands   = hazard.ClassOf(`(win_)?(command|shell)|raw|script|expect`)
+	disks      = hazard.ClassOf(`filesystem|parted|lvg|lvol|zfs|zpool|luks_device|btrfs_subvolume|vdo|win_(format|partition)`)
+	dataStores = hazard.ClassOf(`(mysql|mariadb|postgresql|mssql)_(db|schema|table)|(docker|podman)_volume|.*_bucket`)
 )
 
 // ManagesPackages reports whether the module installs and removes packages.

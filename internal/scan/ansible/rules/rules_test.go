@@ -8,9 +8,9 @@ import (
 
 	"driftbot/internal/scan/ansible/rules"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 )
 
 // ansibleTask is a changed task. Its arguments are written as KEY=VALUE, with commas between them.
@@ -21,7 +21,7 @@ func ansibleTask(action drift.Action, module, arguments string, handlers ...rule
 		args[key] = value
 	}
 	return rules.Task{
-		Subject: safety.Subject{Item: drift.Item{Action: action}, Type: module, After: args, MayShow: func(string) bool { return true }},
+		Subject: hazard.Subject{Item: drift.Item{Action: action}, Type: module, After: args, MayShow: func(string) bool { return true }},
 		Path:    diff.Text(args["path"]), Handlers: handlers,
 	}
 }
@@ -96,8 +96,8 @@ func TestAnsibleRules(t *testing.T) {
 		{ansibleTask(update, "modprobe", "name=a"), "kernel-module-change:medium"},
 		{ansibleTask(create, "apt_repository", "repo=a"), "package-source-change:medium"},
 		{ansibleTask(create, "shell", "_raw_params=make install"), "runs-command:medium"},
-		{rules.Task{Subject: safety.Subject{Type: "command"}, ForReal: true, Guessed: true}, "ran-for-real:medium reads-skipped-result:low"},
-		{rules.Task{Subject: safety.Subject{Item: drift.Item{Action: drift.Check}}}, ""},
+		{rules.Task{Subject: hazard.Subject{Type: "command"}, ForReal: true, Guessed: true}, "ran-for-real:medium reads-skipped-result:low"},
+		{rules.Task{Subject: hazard.Subject{Item: drift.Item{Action: drift.Check}}}, ""},
 	} {
 		var got []string
 		for _, note := range c.subject.Notes("Ansible") {

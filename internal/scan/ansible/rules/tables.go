@@ -1,15 +1,15 @@
 package rules
 
 import (
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/host"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 // removalRules are about what a host loses: data, mounts, files, packages and accounts.
-var removalRules = safety.Rules[*Task]{
+var removalRules = hazard.Rules[*Task]{
 	{
 		Name: "data-loss", Risk: drift.Critical, When: "a file system, partition, volume or database is removed, or a user with their home folder",
 		Label:     "destroys data",
@@ -86,7 +86,7 @@ var removalRules = safety.Rules[*Task]{
 }
 
 // serviceRules are about interruptions.
-var serviceRules = safety.Rules[*Task]{
+var serviceRules = hazard.Rules[*Task]{
 	{
 		Name: "host-reboot", Risk: drift.High, When: "the task, or a handler that it notifies, reboots the host",
 		Label:     "reboots",
@@ -153,7 +153,7 @@ func through(test func(Handler) bool) func(*Task) prose.Text {
 }
 
 // accessRules are about who can reach a host, and what they may do there.
-var accessRules = safety.Rules[*Task]{
+var accessRules = hazard.Rules[*Task]{
 	{
 		Name: "firewall-change", Risk: drift.High, When: "a firewall's rules, files, service or package change",
 		Label:     "changes the firewall",
@@ -198,7 +198,7 @@ func wantedMode(args any) string {
 }
 
 // systemRules are about settings that reach everything on a host.
-var systemRules = safety.Rules[*Task]{
+var systemRules = hazard.Rules[*Task]{
 	{
 		Name: "sysctl-change", Risk: drift.Medium, When: "a task or a file sets a sysctl",
 		Label:   "kernel setting",
@@ -220,7 +220,7 @@ var systemRules = safety.Rules[*Task]{
 }
 
 // evidenceRules say how far a check run's word goes.
-var evidenceRules = safety.Rules[*Task]{
+var evidenceRules = hazard.Rules[*Task]{
 	{
 		Name: "ran-for-real", Risk: drift.Medium, When: "a task with `check_mode: false` reports a change",
 		Label:   "ran during the scan",

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/rubydata"
 )

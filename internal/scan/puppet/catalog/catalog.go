@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // Catalog is one node's resources.

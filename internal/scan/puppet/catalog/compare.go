@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // Comparison is what applying the newer catalog would change on a host that has the older one.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/puppet/rubydata"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // hidesContent reports whether show_diff is off for the resource, or for the file that it is a fragment of.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file writes values in one way, so that those that mean the same are equal.

@@ -24,9 +24,9 @@ import (
 	"syscall"
 	"time"
 
-	"driftbot/internal/proc"
-	"driftbot/internal/redact"
-	"driftbot/internal/textfile"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
 )
 
 //go:embed ruby

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/puppet/rules"
+	"driftbot/internal/text/prose"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/puppet/catalog"
 )
 
@@ -128,7 +128,7 @@ func refs(resources []*catalog.Resource) []string {
 func (f *Fleet) entryOfDifference(d catalog.Difference) *entry {
 	r := d.Resource
 	e := &entry{onlyDeclares: d.OnlyDeclares()}
-	e.Subject = safety.Subject{
+	e.Subject = hazard.Subject{
 		Item: drift.Item{Address: r.Ref, PreviousAddress: d.PreviousRef, Action: d.Action, Cause: drift.Code, Detail: detailOf(d)},
 		Type: r.Type, Before: d.Before, After: d.After, Covers: append(refs(d.Restarts), refs(d.Fires)...),
 	}

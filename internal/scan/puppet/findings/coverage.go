@@ -1,9 +1,9 @@
 package findings
 
 import (
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/text/prose"
 )
 
 // This file says what was seen of each node, and so which of its findings can be taken for gone.

@@ -14,13 +14,13 @@ import (
 	"slices"
 	"sync"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/puppet/rules"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/puppet/catalog"
+	"driftbot/internal/text/prose"
 )
 
 // Fleet gathers one target's nodes. Its methods may be called side by side, until it is described.

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/assess"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/puppet/rules"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/puppet/catalog"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/text/prose"
 )
 
 // Failed records that a node could not be scanned. The error should not name the node.

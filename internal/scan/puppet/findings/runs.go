@@ -8,8 +8,8 @@ import (
 
 	"driftbot/internal/scan/puppet/rules"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/puppet/agentrun"
 	"driftbot/internal/scan/puppet/rubydata"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/puppet/agentrun"
 )
 

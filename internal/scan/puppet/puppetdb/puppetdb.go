@@ -19,8 +19,8 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/prose"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
 )
 
 const (

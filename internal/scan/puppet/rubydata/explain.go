@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 var (

@@ -19,9 +19,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/textfile"
-	"driftbot/internal/yamltree"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/yamltree"
 )
 
 // ErrNotData means that the text is neither JSON nor a YAML mapping.

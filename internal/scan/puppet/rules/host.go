@@ -3,15 +3,15 @@ package rules
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/host"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 // hostRules are about what a change does to a running host.
-var hostRules = safety.Rules[*Resource]{
+var hostRules = hazard.Rules[*Resource]{
 	{
 		Name: "service-stopped", Risk: drift.High, When: "a service is stopped or masked",
 		Label:     "stops the service",
@@ -131,7 +131,7 @@ var hostRules = safety.Rules[*Resource]{
 	{
 		Name: "reverts-manual-change", Risk: drift.Medium, When: "the agent's report marks the change as corrective",
 		Text:      "Applying **undoes an outside change** to {detail}.",
-		Checklist: safety.RevertChecklist,
+		Checklist: hazard.RevertChecklist,
 		Applies:   func(s *Resource) bool { return s.Changes(diff.FromOutside) },
 		Detail:    func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
 	},

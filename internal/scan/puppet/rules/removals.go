@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // removalRules are about things leaving a host, or leaving Puppet's care.
-var removalRules = safety.Rules[*Resource]{
+var removalRules = hazard.Rules[*Resource]{
 	{
 		Name: "directory-removed", Risk: drift.Critical, When: "a directory is removed with `force`",
 		Label:     "removes a directory",
@@ -130,7 +130,7 @@ var removalRules = safety.Rules[*Resource]{
 	},
 }
 
-var dataStores = safety.ClassOf(`.*_database|Logical_volume|Volume_group|Physical_volume|Filesystem|Zfs|Zpool|Docker_volume|Rabbitmq_(vhost|queue)`)
+var dataStores = hazard.ClassOf(`.*_database|Logical_volume|Volume_group|Physical_volume|Filesystem|Zfs|Zpool|Docker_volume|Rabbitmq_(vhost|queue)`)
 
 func (s *Resource) isRole() bool {
 	module, _, inside := strings.Cut(strings.ToLower(s.Name), "::")

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/host"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 // All is the table.
@@ -17,7 +17,7 @@ var All = slices.Concat(removalRules, host.AccessRules[*Resource](), hostRules)
 
 // Resource is a change to a resource, with what is known of it beyond its values.
 type Resource struct {
-	safety.Subject
+	hazard.Subject
 	Facts
 }
 

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // A Slot is an attribute in which a provider lists what is attached to a resource.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file says how a part that is in no code would be declared and imported.

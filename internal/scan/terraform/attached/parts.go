@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/network"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/redact"
-	"driftbot/internal/yamltree"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/yamltree"
 )
 
 // This file finds the data files that code reads, and the secrets in them.

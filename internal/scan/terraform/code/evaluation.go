@@ -12,8 +12,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"driftbot/internal/proc"
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
 )
 
 // Given is what a stack's code gets from outside. Its paths are absolute.

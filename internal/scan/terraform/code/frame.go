@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 // This file says where a value is written, for whoever would edit it.

@@ -10,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"driftbot/internal/paths"
-	"driftbot/internal/proc"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
 )
 
 // ofValues makes a function of any arguments. The library turns a panic over too few of them into an error.

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // This file follows a Terragrunt unit into the files that it includes and reads.

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 // ordinaryWord is a word in one case or in CamelCase, a short abbreviation, or a word with a small number, as in k8s.

@@ -18,7 +18,7 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/textfile"
+	"driftbot/internal/system/textfile"
 )
 
 // Module is the code in one folder.

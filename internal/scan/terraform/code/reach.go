@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // This file bounds what an apply can read. It lists what is known to read and run nothing, and doubts all else.

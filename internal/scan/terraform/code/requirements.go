@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file reads which providers a stack asks for, and which it has locked.

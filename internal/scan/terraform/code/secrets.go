@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 // Secrets records whatever is secret by its name, in the code and in all that the code is given or reads.

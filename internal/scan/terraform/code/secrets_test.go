@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan/terraform/code"
 )
 

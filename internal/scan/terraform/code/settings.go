@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file reads the settings of backends, of the tools themselves, and of variable files.

@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/paths"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/system/paths"
 )
 
 // This file reads what Terragrunt's files say about which units run, and with which tool.

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 // This file finds the block behind an address.

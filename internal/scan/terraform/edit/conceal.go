@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/terraform/code"
 )
 

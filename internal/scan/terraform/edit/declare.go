@@ -8,9 +8,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
+	"driftbot/internal/text/prose"
 )
 
 // This file adds and removes whole resources.

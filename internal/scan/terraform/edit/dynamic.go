@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/patch"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/patch"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/text/prose"
 )
 
 // Stack is the code to edit, and what is known around it.

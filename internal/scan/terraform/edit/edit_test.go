@@ -16,8 +16,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"driftbot/internal/lab"
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/text/prose"
 )
 
 // A request is the first line of a case's "request" file, as JSON.

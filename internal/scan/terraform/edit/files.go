@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"driftbot/internal/patch"
+	"driftbot/internal/drift/patch"
 )
 
 // This file turns edits into a patch.

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/text/prose"
 )
 
 // This file follows a value through expressions, to where it is written.

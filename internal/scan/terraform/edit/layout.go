@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"driftbot/internal/patch"
+	"driftbot/internal/drift/patch"
 )
 
 // This file puts text into a file, and takes it out, so that it looks as if a person had.

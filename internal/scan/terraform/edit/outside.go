@@ -7,12 +7,12 @@ import (
 	"reflect"
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/prose"
 )
 
 // This file separates what was changed outside from what the code changed.
@@ -26,7 +26,7 @@ type Outside struct {
 }
 
 // OutsidePart reads a resource that has been assessed.
-func OutsidePart(s *safety.Subject) Outside {
+func OutsidePart(s *hazard.Subject) Outside {
 	part := Outside{From: s.After}
 	var verdicts []verdict
 	for at, leaf := range s.Leaves {
@@ -164,7 +164,7 @@ func carry(from, to, in any) any {
 }
 
 // MayWrite returns the test for the values that an edit to an assessed resource may hold: those that its issue could show.
-func MayWrite(s *safety.Subject) Shows {
+func MayWrite(s *hazard.Subject) Shows {
 	if s.Is(drift.Create) { // whose changes are cut down to a few
 		return s.MayShow
 	}

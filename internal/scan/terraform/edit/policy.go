@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file edits the data source in which most AWS policies are written.

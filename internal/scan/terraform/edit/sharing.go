@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/text/prose"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // This file edits strings: quoted or in a heredoc, with or without other values in them.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 // IsBackend reports whether a backend of this kind may run plans by itself.

@@ -18,8 +18,8 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"driftbot/internal/proc"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/proc"
 )
 
 // A client reaches the API as the tool does, with the tool's environment.

@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 // Own is what a stack and its target say about variables.

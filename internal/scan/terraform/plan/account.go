@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/prose"
 )
 
 // This file works out which account a plan was made in, and whether its stack is there.

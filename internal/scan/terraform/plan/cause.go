@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/prose"
 )
 
 // explain gives each planned difference its cause, from three views of the

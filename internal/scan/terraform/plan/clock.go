@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // This file keeps the time of the run out of a report, which would otherwise be news at every run.

@@ -6,20 +6,20 @@ import (
 	"errors"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/kube"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/scan/terraform/live"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/prose"
 )
 
 // This file reports what else the clusters say: what could not be read, what is in no code, and which workloads are ready.
 
 // Secrets collects the data of every Secret that was read, and the values that a release's names call secret.
 func (c Clusters) Secrets(secrets *redact.Secrets) {
-	learn := func(object live.Object) {
+	learn := func(object kube.Object) {
 		if object.Text("kind") != "Secret" {
 			return
 		}
@@ -102,7 +102,7 @@ func (r *reader) addStatus(c *resourceChange) {
 		return
 	}
 	own, _ := ownObject(c.Type, before)
-	refs := []live.Ref{own.Ref}
+	refs := []kube.Ref{own.Ref}
 	if release := r.releaseOf(c, before); release != nil && c.Type == helmRelease {
 		for _, object := range release.Objects {
 			refs = append(refs, object.Ref())

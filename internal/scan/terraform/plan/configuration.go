@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // configuration is a resource's block as the plan repeats it. A nil one means that the plan does not.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // This file works out how much of its stack a plan looked at. A whole plan has an

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 func TestAPlanThatListsResourcesAndNoChanges(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab/bigplan"
-	"driftbot/internal/redact"
 )
 
 func TestFilesThatAreNotPlans(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file reads Helm's --set syntax, into which the provider puts each entry of `set`.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/scan/terraform/live"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/kube"
 )
 
 // This file compares the values that a release runs with to those of its code. A plan does not, and the next apply hides the revision that would tell.
@@ -30,7 +30,7 @@ func valuesOf(release any) codeValues {
 	c := codeValues{values: map[string]any{}, marks: map[string]any{}}
 	c.open = diff.Get(release, "reuse_values") == true || diff.Get(release, "set_wo_revision") != nil
 	for _, text := range diff.Scalars(diff.Get(release, "values")) {
-		document, err := live.ParseYAML([]byte(text))
+		document, err := kube.ParseYAML([]byte(text))
 		c.unread = c.unread || err != nil
 		c.values = merged(c.values, document)
 	}
@@ -126,7 +126,7 @@ func (r *reader) runningValues(c *resourceChange, release any) map[string]any {
 		return merged(map[string]any{}, found.Values)
 	}
 	text := diff.Text(helmMetadata(release)["values"])
-	values, err := live.Decode[map[string]any]([]byte(text))
+	values, err := kube.Decode[map[string]any]([]byte(text))
 	if err != nil {
 		return nil
 	}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // This file finds what an exit code of 0 hides.
@@ -46,7 +46,7 @@ func (r *reader) addFailedCheck(address string, failed check) {
 		item.Detail += ": " + prose.Quote(prose.Clip(strings.Join(messages, " "), 300))
 	}
 	r.locate(&item, address)
-	r.out.Add(&safety.Subject{Item: item})
+	r.out.Add(&hazard.Subject{Item: item})
 }
 
 func (r *reader) addBlindSpots() {

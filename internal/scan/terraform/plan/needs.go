@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/kube"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/scan/terraform/live"
 	"driftbot/internal/scan/terraform/rules"
 )
 
@@ -32,15 +32,15 @@ type Provider struct {
 // A Need is what to read through one provider's connection.
 type Need struct {
 	Provider Provider
-	live.Wants
+	kube.Wants
 	// Charts has what may be the path of each release's chart, by the release's ID.
 	Charts map[string]string
 }
 
 // Clusters is what was read.
 type Clusters struct {
-	All        []*live.Cluster
-	ByProvider map[string]*live.Cluster
+	All        []*kube.Cluster
+	ByProvider map[string]*kube.Cluster
 	// SearchWanted means that the target asks for objects in no code, and CouldSearch that it names a cluster in which it has nothing.
 	SearchWanted, CouldSearch bool
 	// Environment is the one that a credential plugin ran in.
@@ -124,8 +124,8 @@ func providerOf(key string) Provider {
 	return provider
 }
 
-func releaseRef(release any) live.ReleaseRef {
-	return live.ReleaseRef{Namespace: cmp.Or(diff.Text(diff.Get(release, "namespace")), "default"), Name: diff.Text(diff.Get(release, "name"))}
+func releaseRef(release any) kube.ReleaseRef {
+	return kube.ReleaseRef{Namespace: cmp.Or(diff.Text(diff.Get(release, "namespace")), "default"), Name: diff.Text(diff.Get(release, "name"))}
 }
 
 // helmMetadata allows for version 2 of the provider, in which it is a list of one.
@@ -138,18 +138,18 @@ func helmMetadata(release any) map[string]any {
 }
 
 // ownObject names the object that a resource of the kubernetes provider stands for.
-func ownObject(resourceType string, values any) (own live.Own, isKnown bool) {
+func ownObject(resourceType string, values any) (own kube.Own, isKnown bool) {
 	if manifest, isManifest := diff.Get(values, "manifest").(map[string]any); isManifest {
-		own.Ref = live.Object(manifest).Ref()
+		own.Ref = kube.Object(manifest).Ref()
 		return own, own.Name != ""
 	}
 	plain := strings.Replace(rules.TypeOf(resourceType), "daemonset", "daemon_set", 1)
-	at := slices.IndexFunc(live.Kinds, func(kind live.Kind) bool { return rules.TypeOf(kind.Type) == plain && kind.Type != anyObject })
+	at := slices.IndexFunc(kube.Kinds, func(kind kube.Kind) bool { return rules.TypeOf(kind.Type) == plain && kind.Type != anyObject })
 	if at < 0 {
 		return own, false
 	}
 	metadata := func(key string) string { return diff.Text(diff.Get(values, "metadata", "0", key)) }
-	own.Ref = live.Ref{APIVersion: live.Kinds[at].APIVersion, Kind: live.Kinds[at].Name, Namespace: metadata("namespace"), Name: metadata("name")}
+	own.Ref = kube.Ref{APIVersion: kube.Kinds[at].APIVersion, Kind: kube.Kinds[at].Name, Namespace: metadata("namespace"), Name: metadata("name")}
 	own.UID = metadata("uid")
 	return own, own.Name != ""
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/rules"
 )
 

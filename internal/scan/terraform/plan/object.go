@@ -6,11 +6,11 @@ import (
 	"regexp"
 	"strings"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
-	"driftbot/internal/safety"
 )
 
 // This file names the real object behind an address.
@@ -24,7 +24,7 @@ func isCloud(resourceType string) bool {
 var nameAttributes = []string{"name", "identifier", "cluster_identifier", "function_name", "replication_group_id", "domain_name", "bucket", "role_name", "id"}
 
 // objectOf reads only values that may be shown.
-func (r *reader) objectOf(s *safety.Subject, values any) drift.Object {
+func (r *reader) objectOf(s *hazard.Subject, values any) drift.Object {
 	if r.places == nil {
 		r.places = map[string]string{}
 	}
@@ -89,7 +89,7 @@ var (
 	// publicRegion leaves out China and GovCloud, whose consoles are elsewhere.
 	publicRegion = regexp.MustCompile(`^(af|ap|ca|eu|il|me|mx|sa|us)-[a-z]+-\d$`)
 	// global services record their events in one region.
-	global = safety.ClassOf(`aws_(iam|route53|cloudfront|organizations)_.*`)
+	global = hazard.ClassOf(`aws_(iam|route53|cloudfront|organizations)_.*`)
 	ec2ID  = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,17}$`)
 )
 

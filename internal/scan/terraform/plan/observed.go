@@ -4,12 +4,12 @@ import (
 	"maps"
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/prose"
 )
 
 // This file reports what differs from the code, and applying leaves as it is.
@@ -30,7 +30,7 @@ func (r *reader) addObserved(c *resourceChange, planned []diff.Leaf) {
 	if stored == nil {
 		return
 	}
-	s := &rules.Resource{Subject: safety.Subject{
+	s := &rules.Resource{Subject: hazard.Subject{
 		Item:     drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: drift.Update, Cause: drift.Outside},
 		Observed: true, Type: typeOf(c.Type, live, stored), Before: stored, After: live, Sensitive: sensitivity(c, recorded),
 	}}

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 )
 
 func (r *reader) addOutputs() {
@@ -37,7 +37,7 @@ func (r *reader) addOutputs() {
 			inValue := append([]string{"value"}, leaf.Path.Names()[1:]...)
 			return r.source.Whole.ReadsClock(nil, item.Address, inValue)
 		}
-		subject := &safety.Subject{Item: item, Leaves: leaves, FromClock: fromClock}
+		subject := &hazard.Subject{Item: item, Leaves: leaves, FromClock: fromClock}
 		for i, leaf := range leaves {
 			r.withoutTime(&leaves[i], func() bool { return fromClock(leaf) })
 			if leaf.Kind == drift.Computed || fromClock(leaf) {

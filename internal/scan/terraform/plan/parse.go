@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/textfile"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/system/textfile"
 )
 
 const howToMake = "make one with `tofu plan -out=tfplan` and `tofu show -json tfplan` (or the same with terraform)"

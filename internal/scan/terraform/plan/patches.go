@@ -3,9 +3,9 @@ package plan
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/scan/terraform/live"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/kube"
 )
 
 // This file finds what the stack's own code adds to a release's objects.
@@ -26,7 +26,7 @@ var patchTypes = map[string]patchType{
 }
 
 // withoutOwnPatches drops the additions that a resource of this stack declares. The plan compares those.
-func (r *reader) withoutOwnPatches(leaves []diff.Leaf, ref live.Ref) []diff.Leaf {
+func (r *reader) withoutOwnPatches(leaves []diff.Leaf, ref kube.Ref) []diff.Leaf {
 	declared := map[[2]string]bool{}
 	for i := range r.plan.Changes {
 		c := &r.plan.Changes[i]
@@ -55,7 +55,7 @@ func (r *reader) withoutOwnPatches(leaves []diff.Leaf, ref live.Ref) []diff.Leaf
 	})
 }
 
-func (p patchType) targets(settings any, ref live.Ref) bool {
+func (p patchType) targets(settings any, ref kube.Ref) bool {
 	namespace := diff.Text(diff.Get(settings, "metadata", "0", "namespace"))
 	return (p.kind == ref.Kind || diff.Get(settings, "kind") == ref.Kind) && diff.Get(settings, "metadata", "0", "name") == ref.Name &&
 		(namespace == ref.Namespace || namespace == "" && ref.Namespace == "default")

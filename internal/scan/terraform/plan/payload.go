@@ -3,15 +3,15 @@ package plan
 import (
 	"slices"
 
-	"driftbot/internal/assess"
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
 )
 
 // wholePayloads makes one change of all those inside a secret's text, whose keys are as secret as its values.
-func wholePayloads(s *safety.Subject) []diff.Leaf {
+func wholePayloads(s *hazard.Subject) []diff.Leaf {
 	var leaves []diff.Leaf
 	for _, leaf := range s.Leaves {
 		whole, isInside := textAround(leaf.Path, s.Before, s.After)

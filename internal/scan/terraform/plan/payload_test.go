@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 func TestTheKeysInsideASecretsPayloadStayHidden(t *testing.T) {

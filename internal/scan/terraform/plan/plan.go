@@ -14,14 +14,14 @@ import (
 	"strings"
 	"sync"
 
-	"driftbot/internal/prose"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/prose"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
 )
 
 // Source is the code that a plan was made from. Its zero value means that the code is not at hand.

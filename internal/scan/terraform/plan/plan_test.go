@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/redact"
 	"driftbot/internal/scan/terraform/plan"
 )
 

@@ -3,9 +3,9 @@ package plan
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/terraform/rules"
 )
 
@@ -14,7 +14,7 @@ import (
 func (r *reader) addRefreshed(recorded *resourceChange) {
 	stored, live := value(recorded.Change.Before), value(recorded.Change.After)
 	s := &rules.Resource{
-		Subject: safety.Subject{
+		Subject: hazard.Subject{
 			Item: drift.Item{
 				Address: r.shown(recorded.Address), Family: family(recorded.Address), Action: drift.Update, Cause: drift.Outside,
 				Detail: "from a refresh-only plan, so only a whole plan can confirm what applying does",

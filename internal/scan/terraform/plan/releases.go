@@ -3,22 +3,22 @@ package plan
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
-	"driftbot/internal/scan/terraform/live"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/kube"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/prose"
 )
 
 // This file reports what differs inside a Helm release.
 
-func (r *reader) clusterOf(c *resourceChange) *live.Cluster {
+func (r *reader) clusterOf(c *resourceChange) *kube.Cluster {
 	return r.source.Clusters.ByProvider[r.providerKey(c)]
 }
 
 // releaseOf returns nil for a release that was not read, or is gone.
-func (r *reader) releaseOf(c *resourceChange, values any) *live.Release {
+func (r *reader) releaseOf(c *resourceChange, values any) *kube.Release {
 	if cluster := r.clusterOf(c); cluster != nil {
 		return cluster.Releases[releaseRef(values).ID()]
 	}
@@ -44,7 +44,7 @@ func (r *reader) addReleaseContents(c *resourceChange) {
 	r.out.Claim([]string{drift.Hash(release.UID)})
 	upgrades := action == drift.Update || action == drift.Replace
 	part := func(name string) *rules.Resource {
-		s := &rules.Resource{Subject: safety.Subject{Observed: true}, InRelease: true, Upgrades: upgrades}
+		s := &rules.Resource{Subject: hazard.Subject{Observed: true}, InRelease: true, Upgrades: upgrades}
 		s.Item = drift.Item{
 			Address: r.shown(c.Address) + " (" + name + ")", Within: r.shown(c.Address), Action: drift.Update, Cause: drift.Outside, OpensIssue: true,
 		}
@@ -74,13 +74,13 @@ func (r *reader) addReleaseContents(c *resourceChange) {
 		return
 	}
 	for _, definition := range release.Definitions {
-		if !slices.ContainsFunc(release.Objects, func(o live.Object) bool { return o.Ref() == definition.Ref() }) {
+		if !slices.ContainsFunc(release.Objects, func(o kube.Object) bool { return o.Ref() == definition.Ref() }) {
 			r.addDefinition(part(r.out.Name(definition.Ref().String())), definition, cluster)
 		}
 	}
 }
 
-func (r *reader) addChartEdits(s *rules.Resource, release *live.Release) {
+func (r *reader) addChartEdits(s *rules.Resource, release *kube.Release) {
 	s.Type = rules.LocalChart
 	s.Item.Cause = drift.Code
 	if !release.IsByTool() {
@@ -98,13 +98,13 @@ func (r *reader) addChartEdits(s *rules.Resource, release *live.Release) {
 }
 
 // addDefinition compares what the chart has under crds/. Since Helm never upgrades that, it may be the chart that has moved on.
-func (r *reader) addDefinition(s *rules.Resource, definition live.Object, cluster *live.Cluster) {
+func (r *reader) addDefinition(s *rules.Resource, definition kube.Object, cluster *kube.Cluster) {
 	s.Upgrades = false
-	if !r.compareObject(s, definition, cluster, live.Owners{}) {
+	if !r.compareObject(s, definition, cluster, kube.Owners{}) {
 		return
 	}
 	s.Custom = true
-	if editor := (live.Manager{Name: s.Item.ChangedBy.Who}); editor.Name == "" || editor.IsHelm() {
+	if editor := (kube.Manager{Name: s.Item.ChangedBy.Who}); editor.Name == "" || editor.IsHelm() {
 		s.Item.Cause = drift.Unknown
 		s.Item.ChangedBy = drift.ChangedBy{}
 	}
@@ -112,7 +112,7 @@ func (r *reader) addDefinition(s *rules.Resource, definition live.Object, cluste
 }
 
 // noteUncompared names the parts of a release that there is nothing to hold against.
-func (r *reader) noteUncompared(c *resourceChange, release *live.Release) {
+func (r *reader) noteUncompared(c *resourceChange, release *kube.Release) {
 	if release.HasSubcharts {
 		r.blindInside(r.shown(c.Address)+" (subcharts)", "Helm does not store subcharts. Their objects are compared, but their own files are not, nor a packed one's `crds/`.")
 	}
@@ -137,7 +137,7 @@ func hideRendered(leaves []diff.Leaf) {
 }
 
 // compareObject reports whether the object differs from its manifest.
-func (r *reader) compareObject(s *rules.Resource, manifest live.Object, cluster *live.Cluster, owners live.Owners) bool {
+func (r *reader) compareObject(s *rules.Resource, manifest kube.Object, cluster *kube.Cluster, owners kube.Owners) bool {
 	ref := manifest.Ref()
 	s.Type = rules.TypeOfKind(ref.Kind)
 	found, wasRead := cluster.Objects[ref]
@@ -154,7 +154,7 @@ func (r *reader) compareObject(s *rules.Resource, manifest live.Object, cluster 
 		s.Item.Detail = "it goes as soon as its finalizers let it"
 		return !manifest.IsFleeting()
 	}
-	edits := live.Compare(manifest, found, owners)
+	edits := kube.Compare(manifest, found, owners)
 	r.takeEdits(s, edits)
 	if len(s.Leaves) > 0 {
 		s.Leaves = r.withoutOwnPatches(s.Leaves, ref)
@@ -165,7 +165,7 @@ func (r *reader) compareObject(s *rules.Resource, manifest live.Object, cluster 
 	return len(s.Leaves) > 0
 }
 
-func (r *reader) takeEdits(s *rules.Resource, edits live.Edits) {
+func (r *reader) takeEdits(s *rules.Resource, edits kube.Edits) {
 	s.Before, s.After = edits.Wanted, edits.Found
 	s.Leaves = diff.Compare(diff.Input{Before: s.Before, After: s.After})
 	for i, leaf := range s.Leaves {
@@ -175,7 +175,7 @@ func (r *reader) takeEdits(s *rules.Resource, edits live.Edits) {
 	s.Item.ChangedBy = r.changedBy(edits.By)
 }
 
-func (r *reader) changedBy(manager live.Manager) drift.ChangedBy {
+func (r *reader) changedBy(manager kube.Manager) drift.ChangedBy {
 	if manager.Name == "" {
 		return drift.ChangedBy{}
 	}
@@ -216,7 +216,7 @@ func (r *reader) noteWhoChanged(s *rules.Resource, c *resourceChange, found diff
 	s.Item.ChangedBy = r.changedBy(manager)
 }
 
-func (r *reader) noteWhoUpgraded(s *rules.Resource, release *live.Release) {
+func (r *reader) noteWhoUpgraded(s *rules.Resource, release *kube.Release) {
 	if release == nil || release.IsByTool() {
 		return
 	}

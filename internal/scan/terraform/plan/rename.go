@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // renameBudget bounds the pairs that are compared, so that thousands of deletes and creates do not cost their product.

@@ -8,10 +8,10 @@ import (
 	"driftbot/internal/hazard/network"
 	"driftbot/internal/scan/terraform/rules"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/terraform/code"
 )
 
@@ -115,7 +115,7 @@ func (r *reader) addResource(c *resourceChange) error {
 
 	res := r.compare(c, action)
 	s := &rules.Resource{
-		Subject: safety.Subject{
+		Subject: hazard.Subject{
 			Item:   drift.Item{Address: r.shown(c.Address), Family: family(c.Address), Action: action},
 			Leaves: res.leaves, Type: typeOf(c.Type, res.after, res.before), Before: res.before, After: res.after, Sensitive: res.sensitive,
 		},
@@ -168,7 +168,7 @@ func typeOf(resourceType string, sides ...any) string {
 }
 
 // describeWorkload records the names by which people know a Kubernetes object or a service.
-func (r *reader) describeWorkload(s *safety.Subject, res *resource) {
+func (r *reader) describeWorkload(s *hazard.Subject, res *resource) {
 	if r.out.Values() == redact.None {
 		return
 	}

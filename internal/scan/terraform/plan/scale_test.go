@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab/bigplan"
-	"driftbot/internal/redact"
 )
 
 func TestAGeneratedPlan(t *testing.T) {

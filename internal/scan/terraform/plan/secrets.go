@@ -6,8 +6,8 @@ import (
 
 	"driftbot/internal/scan/terraform/rules"
 
-	"driftbot/internal/diff"
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/terraform/code"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"driftbot/internal/redact"
+	"driftbot/internal/drift/redact"
 )
 
 // TestMain fixes the property tests' seed. -rapid.seed chooses another.

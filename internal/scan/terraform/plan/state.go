@@ -3,8 +3,8 @@ package plan
 import (
 	"errors"
 
-	"driftbot/internal/redact"
-	"driftbot/internal/textfile"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/textfile"
 )
 
 // ReadState collects the secrets of a state, as `show -json` prints it, and returns the addresses in it.

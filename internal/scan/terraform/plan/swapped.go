@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // This file finds code or a secret that was replaced by hand, which the AWS provider does not plan to put back.

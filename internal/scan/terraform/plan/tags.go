@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // This file tells a provider's default tags from a resource's own. When a tag differs from its default,

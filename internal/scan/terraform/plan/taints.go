@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
+	"driftbot/internal/drift/diff"
 )
 
 // controllersTaint is one that Kubernetes or an autoscaler puts on a node by itself.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/safety"
-	"driftbot/internal/scan/terraform/live"
+	"driftbot/internal/hazard"
+	"driftbot/internal/kube"
 	"driftbot/internal/scan/terraform/rules"
 )
 
@@ -27,7 +27,7 @@ func (r *reader) noteUnsearched() {
 			searched = append(searched, "* "+r.out.Name(namespace)+"/*")
 		}
 		if cluster.Bindings {
-			searched = append(searched, live.ClusterRoleBindings.Name+" *")
+			searched = append(searched, kube.ClusterRoleBindings.Name+" *")
 		}
 	}
 	switch {
@@ -43,13 +43,13 @@ func (r *reader) noteUnsearched() {
 	}
 }
 
-func (r *reader) unmanaged(ref live.Ref) *rules.Resource {
-	s := &rules.Resource{Subject: safety.Subject{Observed: true, Type: rules.TypeOfKind(ref.Kind)}}
+func (r *reader) unmanaged(ref kube.Ref) *rules.Resource {
+	s := &rules.Resource{Subject: hazard.Subject{Observed: true, Type: rules.TypeOfKind(ref.Kind)}}
 	s.Item = drift.Item{Address: r.out.Name(ref.String()), Within: drift.Unmanaged, Action: drift.Update, Cause: drift.Outside}
 	return s
 }
 
-func (r *reader) addUnmanaged(object live.Object) {
+func (r *reader) addUnmanaged(object kube.Object) {
 	ref := object.Ref()
 	s := r.unmanaged(ref)
 	r.takeEdits(s, object.Unowned())
@@ -59,7 +59,7 @@ func (r *reader) addUnmanaged(object live.Object) {
 		r.add(s)
 		return
 	}
-	kind := live.Kinds[slices.IndexFunc(live.Kinds, func(kind live.Kind) bool { return kind.Name == ref.Kind })]
+	kind := kube.Kinds[slices.IndexFunc(kube.Kinds, func(kind kube.Kind) bool { return kind.Name == ref.Kind })]
 	id := ref.ID()
 	if kind.Type == anyObject {
 		id = fmt.Sprintf("apiVersion=%s,kind=%s,namespace=%s,name=%s", ref.APIVersion, ref.Kind, ref.Namespace, ref.Name)
@@ -68,10 +68,10 @@ func (r *reader) addUnmanaged(object live.Object) {
 	r.add(s)
 }
 
-func (r *reader) addUnmanagedRelease(record live.Object) {
-	ref := live.Ref{Kind: "Release", Namespace: record.Ref().Namespace, Name: record.Text("metadata", "labels", "name")}
+func (r *reader) addUnmanagedRelease(record kube.Object) {
+	ref := kube.Ref{Kind: "Release", Namespace: record.Ref().Namespace, Name: record.Text("metadata", "labels", "name")}
 	s := r.unmanaged(ref)
-	s.Item.ChangedBy = r.changedBy(live.Manager{Name: "Helm", At: record.LastWritten()})
+	s.Item.ChangedBy = r.changedBy(kube.Manager{Name: "Helm", At: record.LastWritten()})
 	s.Import = r.importBlock(helmRelease, ref.Name, ref.ID())
 	r.add(s)
 }

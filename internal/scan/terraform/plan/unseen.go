@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/terraform/code"
 )
 
@@ -16,7 +16,7 @@ import (
 // known only after the apply or is write-only, and into a provisioner or an action.
 
 // addUnseen tells the subject of a planned change about those.
-func (r *reader) addUnseen(s *safety.Subject, res *resource) {
+func (r *reader) addUnseen(s *hazard.Subject, res *resource) {
 	address := declared(res.Address)
 	if redact.IsMasked(s.Item.Address) {
 		s.Unseen = append(s.Unseen, res.Address)

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // This file runs a real provider, and speaks gRPC to it without decoding a message.

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/proc"
+	"driftbot/internal/system/proc"
 )
 
 // This file caches a provider's schemas, and cuts them down.

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/paths"
+	"driftbot/internal/system/paths"
 )
 
 // This file remembers which packages a tool has installed and verified. It verifies none itself.

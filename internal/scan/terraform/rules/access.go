@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 const (
@@ -75,9 +75,9 @@ var accessRules = slices.Concat(
 )
 
 var (
-	wholePolicies = safety.ClassOf(`google_(project|folder|organization)_iam_policy`)
+	wholePolicies = hazard.ClassOf(`google_(project|folder|organization)_iam_policy`)
 	// ceilings limit what others grant, and grant nothing themselves.
-	ceilings = safety.ClassOf(`aws_(vpc_endpoint.*|organizations_policy)`)
+	ceilings = hazard.ClassOf(`aws_(vpc_endpoint.*|organizations_policy)`)
 )
 
 // A grant is what a change does to access. A denial in gained is one that goes, and in lost one that comes.

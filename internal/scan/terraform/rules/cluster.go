@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/kubernetes"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // LocalChart is the type of a release's chart, where that is a folder of the repository.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/kube"
 	"driftbot/internal/lab/forgelab"
-	"driftbot/internal/scan/terraform/live"
 	"driftbot/internal/scan/terraform/plan"
 )
 
@@ -33,19 +33,19 @@ var releaseCases = []releaseCase{
 	{kind: "NetworkPolicy", fields: `, "spec": {"ingress": [<{"from": [{"podSelector": {}}]}|{}>]}`, want: "open-to-world:high"},
 }
 
-func (c releaseCase) cluster(t *testing.T) *live.Cluster {
+func (c releaseCase) cluster(t *testing.T) *kube.Cluster {
 	text := planCase{values: `{"apiVersion": "apps/v1", "kind": "` + c.kind + `", "metadata": {"name": "a"}` + c.fields + `}`}
-	manifest := forgelab.Try(live.Decode[live.Object]([]byte(text.view(1)))).Must(t)
-	found := forgelab.Try(live.Decode[live.Object]([]byte(text.view(2)))).Must(t)
+	manifest := forgelab.Try(kube.Decode[kube.Object]([]byte(text.view(1)))).Must(t)
+	found := forgelab.Try(kube.Decode[kube.Object]([]byte(text.view(2)))).Must(t)
 	if c.deleted {
 		found = nil
 	}
-	return &live.Cluster{Releases: map[string]*live.Release{"default/a": {Objects: []live.Object{manifest}}}, Objects: map[live.Ref]live.Object{manifest.Ref(): found}}
+	return &kube.Cluster{Releases: map[string]*kube.Release{"default/a": {Objects: []kube.Object{manifest}}}, Objects: map[kube.Ref]kube.Object{manifest.Ref(): found}}
 }
 
-func notesIn(t *testing.T, cluster *live.Cluster) []drift.Note {
+func notesIn(t *testing.T, cluster *kube.Cluster) []drift.Note {
 	release := planCase{resource: "helm_release no-op", values: `{"name": "a", "status": "deployed"}`}
-	return notesOf(t, release.planJSON(), plan.Source{Clusters: plan.Clusters{All: []*live.Cluster{cluster}, ByProvider: map[string]*live.Cluster{"helm": cluster}}})
+	return notesOf(t, release.planJSON(), plan.Source{Clusters: plan.Clusters{All: []*kube.Cluster{cluster}, ByProvider: map[string]*kube.Cluster{"helm": cluster}}})
 }
 
 func TestEditsInsideARelease(t *testing.T) {
@@ -62,11 +62,11 @@ func TestEditsInsideARelease(t *testing.T) {
 
 // clusterNotes fires each rule that needs a cluster.
 func clusterNotes(t *testing.T) []drift.Note {
-	definition := live.Object{"kind": "CustomResourceDefinition", "metadata": map[string]any{"name": "widgets"}}
-	notes := notesIn(t, &live.Cluster{
-		Releases: map[string]*live.Release{"default/a": {ChartEdits: []live.ChartEdit{{Name: "values.yaml"}}, Definitions: []live.Object{definition}}},
-		Objects:  map[live.Ref]live.Object{definition.Ref(): nil},
-		Others:   []live.Object{{"kind": "Pod", "metadata": map[string]any{"name": "debug"}}},
+	definition := kube.Object{"kind": "CustomResourceDefinition", "metadata": map[string]any{"name": "widgets"}}
+	notes := notesIn(t, &kube.Cluster{
+		Releases: map[string]*kube.Release{"default/a": {ChartEdits: []kube.ChartEdit{{Name: "values.yaml"}}, Definitions: []kube.Object{definition}}},
+		Objects:  map[kube.Ref]kube.Object{definition.Ref(): nil},
+		Others:   []kube.Object{{"kind": "Pod", "metadata": map[string]any{"name": "debug"}}},
 	})
 	for _, c := range releaseCases {
 		notes = slices.Concat(notes, notesIn(t, c.cluster(t)))

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/hazard/network"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 // exposureRules are about a resource being open to everyone.
@@ -20,7 +20,7 @@ var exposureRules = slices.Concat(
 		Name: "network-policy", Risk: drift.High, When: "a NetworkPolicy was opened to everyone outside", Now: true,
 		Label:     "open to the world",
 		Text:      "It was **opened to {detail} outside {tool}**. Applying reverts that and cuts any traffic that relies on it.",
-		Checklist: safety.RevertChecklist, Implies: []string{"reverts-manual-change"},
+		Checklist: hazard.RevertChecklist, Implies: []string{"reverts-manual-change"},
 		Applies: func(s *Resource) bool {
 			return s.In(networkPolicies) && s.outsideChange() != nil && s.outsideChange().opensToWorld()
 		},
@@ -177,7 +177,7 @@ var (
 	allowListAnnotation = regexp.MustCompile(`/((white|allow)list-source-range|inbound-cidrs|load-balancer-source-ranges)$`)
 	exposingChoices     = map[string]string{"default_action": "Allow", "public_access_prevention": "inherited", "ingress": "INGRESS_TRAFFIC_ALL", "ingress_settings": "ALLOW_ALL"}
 	// shielded resources cannot be reached from outside, or admit everyone by design and leave the choice to another layer.
-	shielded = safety.ClassOf(`aws_(vpc_endpoint.*|vpn_connection|wafv2_ip_set)`)
+	shielded = hazard.ClassOf(`aws_(vpc_endpoint.*|vpn_connection|wafv2_ip_set)`)
 )
 
 // admitsEveryone judges one side of a difference.

@@ -3,10 +3,10 @@ package rules
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/network"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // firewallRules are about what a firewall lets through, short of opening it to the world.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // A guard is something that protects a resource, or would tell of an attack on it.
@@ -24,7 +24,7 @@ type guard struct {
 	// successors do the same job, so a change that brings one in loses nothing.
 	successors settings
 	// whole resources are the guard themselves.
-	whole *safety.Class
+	whole *hazard.Class
 }
 
 func (g guard) drops(s *Resource) diff.Test {
@@ -106,7 +106,7 @@ var guards = []guard{
 			"azurerm_monitor_diagnostic_setting enabled_log.category enabled_log.category_group",
 		),
 		successors: settingsOf("aws_cloudtrail field_selector.field"),
-		whole: safety.ClassOf(`aws_(cloudtrail(_event_data_store)?|config_(configuration_recorder(_status)?|delivery_channel))`,
+		whole: hazard.ClassOf(`aws_(cloudtrail(_event_data_store)?|config_(configuration_recorder(_status)?|delivery_channel))`,
 			`google_((project|folder|organization)_iam_audit_config|logging_(project|folder|organization)_sink)`,
 			`azurerm_(monitor_(aad_)?diagnostic_setting|mssql_(server|database)_extended_auditing_policy)|vault_audit`),
 	},
@@ -131,7 +131,7 @@ var guards = []guard{
 			"azurerm_firewall* threat_intel_mode threat_intelligence_mode intrusion_detection.mode",
 		),
 		blocks: settingsOf("aws_wafv2_* default_action.block action.block override_action.none"),
-		whole: safety.ClassOf(`aws_(guardduty_detector(_feature)?|securityhub_(account|standards_subscription)|macie2_account|inspector2_enabler|accessanalyzer_analyzer`+
+		whole: hazard.ClassOf(`aws_(guardduty_detector(_feature)?|securityhub_(account|standards_subscription)|macie2_account|inspector2_enabler|accessanalyzer_analyzer`+
 			`|wafv2_web_acl(_association)?|shield_protection)`,
 			`azurerm_(security_center_subscription_pricing|advanced_threat_protection|mssql_server_security_alert_policy)`),
 	},
@@ -155,7 +155,7 @@ var guards = []guard{
 			"azurerm_*_flexible_server_configuration value=require_secure_transport",
 			"azurerm_container_app !allow_insecure_connections",
 		),
-		whole: safety.ClassOf(`aws_ebs_encryption_by_default`),
+		whole: hazard.ClassOf(`aws_ebs_encryption_by_default`),
 	},
 	{
 		name: "authentication-off", risk: drift.High, what: "authentication", when: "callers no longer have to prove who they are, or get a weaker way to",
@@ -188,7 +188,7 @@ var guards = []guard{
 		name: "boundary-removed", risk: drift.High, what: "its permissions boundary", when: "a role or user loses its permissions boundary, or an organization's policy is detached",
 		switches: settingsOf("aws_iam_* permissions_boundary", "google_*_organization_policy boolean_policy.enforced", "google_org_policy_policy rules.enforce",
 			"google_access_context_manager_service_perimeter status.restricted_services status.resources", "azurerm_*_policy_assignment .enforce"),
-		whole: safety.ClassOf(`aws_(organizations_policy_attachment|ssoadmin_permissions_boundary_attachment)`,
+		whole: hazard.ClassOf(`aws_(organizations_policy_attachment|ssoadmin_permissions_boundary_attachment)`,
 			`google_(org_policy_policy|(project|folder)_organization_policy|iam_deny_policy)`),
 	},
 	{
@@ -205,7 +205,7 @@ var guards = []guard{
 			"google_storage_bucket soft_delete_policy.retention_duration_seconds",
 			"azurerm_* delete_retention_policy.days container_delete_retention_policy.days soft_delete_enabled geo_redundant_backup_enabled rdb_backup_enabled",
 		),
-		whole: safety.ClassOf(`aws_(backup_(plan|selection)|dlm_lifecycle_policy|efs_backup_policy|s3_bucket_(versioning|replication_configuration))`,
+		whole: hazard.ClassOf(`aws_(backup_(plan|selection)|dlm_lifecycle_policy|efs_backup_policy|s3_bucket_(versioning|replication_configuration))`,
 			`google_compute_disk_resource_policy_attachment|azurerm_backup_protected_vm`),
 	},
 	{
@@ -220,7 +220,7 @@ var guards = []guard{
 			"google_storage_bucket retention_policy.retention_period",
 			"google_spanner_database enable_drop_protection",
 		),
-		whole: safety.ClassOf(`aws_backup_vault_lock_configuration|azurerm_management_lock`),
+		whole: hazard.ClassOf(`aws_backup_vault_lock_configuration|azurerm_management_lock`),
 	},
 	{
 		name: "logging-off", risk: drift.Medium, what: "logs or alarms", when: "access logs, flow logs, scans or an alarm's actions are turned off or deleted",
@@ -236,7 +236,7 @@ var guards = []guard{
 			"azurerm_network_watcher_flow_log .enabled",
 			"azurerm_monitor_*_alert .enabled action_group_id",
 		),
-		whole: safety.ClassOf(`aws_(flow_log|s3_bucket_logging|route53_(query_log|resolver_query_log_config)|wafv2_web_acl_logging_configuration`+
+		whole: hazard.ClassOf(`aws_(flow_log|s3_bucket_logging|route53_(query_log|resolver_query_log_config)|wafv2_web_acl_logging_configuration`+
 			`|cloudwatch_((metric|composite)_alarm|log_(metric|subscription)_filter))`,
 			`google_monitoring_alert_policy|azurerm_(network_watcher_flow_log|monitor_(metric|activity_log)_alert)`),
 	},
@@ -260,7 +260,7 @@ var guards = []guard{
 			"azurerm_* min_tls_version minimum_tls_version",
 		),
 		successors: settingsOf("aws_sqs_queue kms_master_key_id"),
-		whole:      safety.ClassOf(`aws_(iam_account_password_policy|secretsmanager_secret_rotation|s3_bucket_server_side_encryption_configuration|config_config_rule)`),
+		whole:      hazard.ClassOf(`aws_(iam_account_password_policy|secretsmanager_secret_rotation|s3_bucket_server_side_encryption_configuration|config_config_rule)`),
 	},
 	{
 		name: "redundancy-off", risk: drift.Medium, what: "a fallback", when: "a standby, automatic failover or a dead-letter queue goes",

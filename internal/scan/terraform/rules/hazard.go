@@ -7,18 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // This file asks two questions of a resource: what would applying do, and what is wrong now?
 // An outside change is judged as if it were a plan, so one test answers both.
 
 type (
-	rule  = safety.Rule[*Resource]
-	table = safety.Rules[*Resource]
+	rule  = hazard.Rule[*Resource]
+	table = hazard.Rules[*Resource]
 )
 
 // An aftermath words a hazard that an outside change has already brought about.

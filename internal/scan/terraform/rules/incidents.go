@@ -1,8 +1,8 @@
 package rules
 
 import (
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // incidentRules are about taking away what someone may have done to end an incident.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // irreversibleRules are about what cannot be undone, or what the cloud will refuse.
@@ -85,7 +85,7 @@ var (
 		"aws_backup_vault_lock_configuration changeable_for_days",
 		"azurerm_storage_container_immutability_policy locked",
 	)
-	publicAddresses = safety.ClassOf(`aws_(eip|lightsail_static_ip|globalaccelerator_accelerator)|google_compute_(global_)?address|azurerm_public_ip(_prefix)?`,
+	publicAddresses = hazard.ClassOf(`aws_(eip|lightsail_static_ip|globalaccelerator_accelerator)|google_compute_(global_)?address|azurerm_public_ip(_prefix)?`,
 		`(digitalocean_reserved|hcloud_(floating|primary))_ip`)
 )
 

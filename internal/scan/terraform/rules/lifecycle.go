@@ -3,14 +3,14 @@ package rules
 import (
 	"fmt"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // lifecycleRules are about resources being made, destroyed and put back.
-var lifecycleRules = safety.Rules[*Resource]{
+var lifecycleRules = hazard.Rules[*Resource]{
 	{
 		Name: "prevent-destroy", Risk: drift.High, When: "a resource with `prevent_destroy` would be destroyed",
 		Label:     "blocked by prevent_destroy",
@@ -170,7 +170,7 @@ var lifecycleRules = safety.Rules[*Resource]{
 	{
 		Name: "reverts-manual-change", Risk: drift.Medium, When: "applying undoes any other change that was made outside",
 		Text:      "Applying **undoes an outside change** to {detail}.",
-		Checklist: safety.RevertChecklist,
+		Checklist: hazard.RevertChecklist,
 		Applies:   func(s *Resource) bool { return s.Edits() && s.Changes(diff.FromOutside) },
 		Detail:    func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
 	},
@@ -206,9 +206,9 @@ var lifecycleRules = safety.Rules[*Resource]{
 }
 
 var (
-	containers  = safety.ClassOf(`kubernetes_(namespace|custom_resource_definition)|google_(project|container_cluster)|azurerm_(resource_group|kubernetes_cluster)|aws_eks_cluster`)
-	passingData = safety.ClassOf(`aws_(sqs_queue|cloudwatch_log_group)|google_pubsub_(topic|subscription)|azurerm_storage_queue`)
-	localFiles  = safety.ClassOf(`local_(sensitive_)?file`)
+	containers  = hazard.ClassOf(`kubernetes_(namespace|custom_resource_definition)|google_(project|container_cluster)|azurerm_(resource_group|kubernetes_cluster)|aws_eks_cluster`)
+	passingData = hazard.ClassOf(`aws_(sqs_queue|cloudwatch_log_group)|google_pubsub_(topic|subscription)|azurerm_storage_queue`)
+	localFiles  = hazard.ClassOf(`local_(sensitive_)?file`)
 )
 
 func forcedBy(s *Resource) prose.Text {

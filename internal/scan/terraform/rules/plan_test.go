@@ -11,8 +11,8 @@ import (
 
 	"driftbot/internal/scan/terraform/rules"
 
-	"driftbot/internal/assess"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"

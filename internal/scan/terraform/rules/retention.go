@@ -3,10 +3,10 @@ package rules
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // retentionRules are about data that goes, or can no longer be read, although nothing is deleted.
@@ -102,7 +102,7 @@ var (
 	)
 	keySwitches = settingsOf("aws_kms_key is_enabled", "aws_kms_*_key enabled", "google_kms_crypto_key_version state")
 
-	expiryPolicies = safety.ClassOf(`aws_(s3_bucket_lifecycle_configuration|ecr_lifecycle_policy)|azurerm_storage_management_policy`)
+	expiryPolicies = hazard.ClassOf(`aws_(s3_bucket_lifecycle_configuration|ecr_lifecycle_policy)|azurerm_storage_management_policy`)
 )
 
 func shortensRetention(s *Resource, leaf diff.Leaf) bool {

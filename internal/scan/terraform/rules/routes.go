@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/network"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 // routeRules are about where a network sends its traffic.
@@ -46,7 +46,7 @@ var routeRules = slices.Concat(
 	}, func(r network.Rerouting) bool { return r.From.Destination != "" })},
 )
 
-var routeTables = safety.ClassOf(`aws_((default_)?route_table|route|ec2_transit_gateway_route)|google_compute_route|azurerm_route(_table)?`)
+var routeTables = hazard.ClassOf(`aws_((default_)?route_table|route|ec2_transit_gateway_route)|google_compute_route|azurerm_route(_table)?`)
 
 // rerouting returns the test and the detail of a rule about the first route that passes the test.
 func rerouting(r rule, test func(network.Rerouting) bool) rule {

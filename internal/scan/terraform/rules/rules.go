@@ -5,10 +5,10 @@ package rules
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // All is the table.
@@ -17,7 +17,7 @@ var All = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRule
 
 // Resource is a change in a plan, with what the plan and its code say beyond its values.
 type Resource struct {
-	safety.Subject
+	hazard.Subject
 	Tainted, Deposed, PreventDestroy bool
 	// KeepsOld means that the old object is forgotten and not destroyed.
 	KeepsOld                          bool

@@ -16,8 +16,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"driftbot/internal/hazard"
 	"driftbot/internal/lab"
-	"driftbot/internal/safety"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/rules"
 )
@@ -127,7 +127,7 @@ func TestSchemasHaveWhatTheRulesName(t *testing.T) {
 		}
 	}
 	types := slices.Collect(maps.Keys(all))
-	for _, pattern := range safety.ClassPatterns() {
+	for _, pattern := range hazard.ClassPatterns() {
 		parsed, err := syntax.Parse(pattern, syntax.Perl)
 		if err != nil {
 			t.Fatal(err)

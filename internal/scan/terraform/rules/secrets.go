@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
-	"driftbot/internal/prose"
-	"driftbot/internal/redact"
-	"driftbot/internal/safety"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // secretRules are about secrets coming back, being overwritten and being rotated.
-var secretRules = safety.Rules[*Resource]{
+var secretRules = hazard.Rules[*Resource]{
 	{
 		Name: "secret-recreate", Risk: drift.High, When: "a secret was deleted outside",
 		Label:     "secret re-create",
@@ -63,7 +63,7 @@ var secretRules = safety.Rules[*Resource]{
 }
 
 // generatedSecrets get a new value whenever they are replaced.
-var generatedSecrets = safety.ClassOf(`random_(password|bytes)|tls_private_key|aws_iam_access_key|google_(service_account|storage_hmac)_key`,
+var generatedSecrets = hazard.ClassOf(`random_(password|bytes)|tls_private_key|aws_iam_access_key|google_(service_account|storage_hmac)_key`,
 	`azuread_.*_password|vault_token|.*_(api_key|api_token|access_token)`)
 
 func (s *Resource) isSecretValue(leaf diff.Leaf) bool {

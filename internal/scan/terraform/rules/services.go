@@ -5,15 +5,15 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/kubernetes"
-	"driftbot/internal/prose"
-	"driftbot/internal/safety"
+	"driftbot/internal/text/prose"
 )
 
 // serviceRules are about what runs: Helm releases, jobs, nodes, servers and their names.
-var serviceRules = safety.Rules[*Resource]{
+var serviceRules = hazard.Rules[*Resource]{
 	{
 		Name: "helm-version-change", Risk: drift.High, When: "a Helm release goes to an older chart version",
 		Label:     "chart downgrade",
@@ -114,7 +114,7 @@ var serviceRules = safety.Rules[*Resource]{
 	},
 }
 
-var resizable = safety.ClassOf(`aws_(instance|db_instance|rds_cluster(_instance)?|elasticache_cluster)|google_(compute|sql_database)_instance`,
+var resizable = hazard.ClassOf(`aws_(instance|db_instance|rds_cluster(_instance)?|elasticache_cluster)|google_(compute|sql_database)_instance`,
 	`azurerm_((linux_|windows_)?virtual_machine|(mysql|postgresql)_flexible_server)`)
 
 func resizes(leaf diff.Leaf) bool {

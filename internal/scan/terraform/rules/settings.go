@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 )
 
 // A Setting is an attribute of some types of resource.

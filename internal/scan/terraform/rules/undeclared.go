@@ -3,10 +3,10 @@ package rules
 import (
 	"slices"
 
-	"driftbot/internal/diff"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/network"
-	"driftbot/internal/prose"
+	"driftbot/internal/text/prose"
 )
 
 // undeclaredRules are about what no plan puts right, and no rule for a hazard has rated.

@@ -1,0 +1,149 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"driftbot/internal/bot"
+	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	"driftbot/internal/issue/page"
+	"driftbot/internal/render"
+	"driftbot/internal/resolve/apply"
+	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/text/prose"
+)
+
+// This file takes one issue through `driftbot apply`: check, plan, apply, scan again, and record.
+
+// ApplyOrder is what a person or their pipeline asks for.
+type ApplyOrder struct {
+	Dir string
+	// Issue is a number, an issue's address or a target's name.
+	Issue string
+	// Branch and Bot, if set, name the scanned branch and the account that writes the issues.
+	Branch, Bot string
+	// Digest, if set, is that of the comment which asked for it.
+	Digest *apply.Digest
+	// Unattended means that nobody looks at the plan.
+	Unattended bool
+	// Dump is given a state that could be stored nowhere.
+	Dump func(state []byte)
+	// Confirm is shown the plan, and what else there is to know of it. It returns an error to stop.
+	Confirm func(plan drift.Report, remarks []prose.Text) error
+}
+
+func refuse(why prose.Text, items ...prose.Text) error {
+	return &engine.Refusal{Why: why, Items: items}
+}
+
+// refusalText has only driftbot's own words, and addresses.
+func refusalText(r *engine.Refusal) string {
+	const most = 50
+	text := prose.Plain(r.Why)
+	for _, line := range r.Items[:min(len(r.Items), most)] {
+		text += "\n- " + prose.Plain(line)
+	}
+	if len(r.Items) > most {
+		text += fmt.Sprintf("\n- and %d more", len(r.Items)-most)
+	}
+	return text
+}
+
+// An application is one apply in progress.
+type application struct {
+	*Fleet
+	order   ApplyOrder
+	bot     *bot.Bot
+	project *scan.Project
+	issue   forge.Issue
+	page    page.Page
+	// whole is the first plan, and aside what the next one leaves out of it.
+	whole *drift.Report
+	aside []drift.Item
+	// untracked and ignored are the files that were in no commit before anything ran.
+	untracked, ignored []string
+	// claim is the comment that says that the apply has begun, and stopBeating ends its signs of life.
+	claim       *forge.Comment
+	stopBeating func()
+	record      render.Application
+}
+
+// Apply applies what an issue shows. Its outcome is that of the scan afterwards, and its error says why the apply was refused or failed.
+func (f *Fleet) Apply(ctx context.Context, order ApplyOrder) (Outcome, error) {
+	repositories, err := f.Repositories(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	r := repositories[0]
+	r.Branch = cmp.Or(order.Branch, r.Branch)
+	a := &application{Fleet: f, order: order}
+	if a.bot, err = f.open(ctx, r); err != nil {
+		return Outcome{}, err
+	}
+	if a.project, err = scan.Open(order.Dir, f.Engines, f.Scan.Env); err != nil {
+		return Outcome{}, err
+	}
+	if err := a.findIssue(ctx); err != nil {
+		return Outcome{}, notApplied(err)
+	}
+	if err := a.checkUnused(ctx); err != nil {
+		return Outcome{}, notApplied(err)
+	}
+	if err = cmp.Or(a.checkEarlier(ctx), a.checkIssue()); err == nil {
+		err = a.checkCheckout(ctx, r)
+	}
+	var done engine.Outcome
+	if err == nil {
+		done, err = a.project.Apply(ctx, f.Scan, a.page.Record.Key, a)
+	}
+	if a.claim == nil && err != nil {
+		return Outcome{}, a.giveUp(ctx, err)
+	}
+	return a.finish(ctx, r, done, err)
+}
+
+// Review is asked about the whole plan, and then about the one that leaves out what is set aside.
+func (a *application) Review(ctx context.Context, plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error) {
+	code := apply.Code{Modules: plan.Modules, Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Others: others}
+	planned, _ := apply.Planned(plan)
+	switch {
+	case plan.Status == drift.Failed, plan.Status == drift.Partial && a.whole == nil: // one that leaves something out is partial
+		return engine.Verdict{}, &engine.Refusal{Why: "The plan is not complete.", Detail: plan.Error}
+	case a.whole != nil:
+		if beyond := apply.Beyond(*a.whole, plan, a.aside); len(beyond) > 0 {
+			return engine.Verdict{}, refuse("What is snoozed or ignored cannot be left out: the plan without it still acts on " + prose.Names(beyond, 10) + ".")
+		}
+		if len(planned) == 0 {
+			return engine.Verdict{}, refuse("All that was reviewed depends on what is snoozed or ignored. Resume that and review it, or apply by hand.")
+		}
+	default:
+		// An empty plan leads to a scan that closes the issue, so that too has to be of the commit.
+		if err := a.checkUntracked(slices.Concat(plan.Folders, code.Own)); err != nil || len(planned) == 0 {
+			return engine.Verdict{}, err
+		}
+		a.whole = &plan
+		if err := a.checkPlan(ctx, plan, code); err != nil || len(a.aside) > 0 {
+			return engine.Verdict{LeaveOut: a.aside}, err
+		}
+	}
+
+	plan.Status, plan.Error, plan.NotChecked = drift.Drifted, "", a.whole.NotChecked
+	all, ignored := apply.Planned(*a.whole)
+	a.record.Applied = drift.Addresses(planned)
+	a.record.LeftOut = drift.Without(drift.Addresses(slices.Concat(all, ignored)), a.record.Applied)
+	if err := a.checkHidden(plan, reach); err != nil {
+		return engine.Verdict{}, err
+	}
+	if err := a.order.Confirm(plan, a.record.Remarks()); err != nil {
+		return engine.Verdict{}, err
+	}
+	if err := a.checkAgain(ctx); err != nil {
+		return engine.Verdict{}, err
+	}
+	a.Log.Info("applying", "target", plan.Target, "changes", len(planned))
+	return engine.Verdict{Apply: true}, a.begin(ctx)
+}

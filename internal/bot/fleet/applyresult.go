@@ -1,0 +1,127 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/render"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/text/prose"
+)
+
+// This file says what came of an apply. The issue gets addresses, counts and the result, and a tool's own words go only to the caller.
+
+// patiently gives a write the time to reach the issue after an interrupt.
+func patiently(ctx context.Context, write func(context.Context) error) error {
+	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
+	return write(patient)
+}
+
+// notApplied words an error for the caller.
+func notApplied(err error) error {
+	if refusal, isRefusal := errors.AsType[*engine.Refusal](err); isRefusal {
+		return errors.New(strings.TrimSpace("nothing was applied. " + refusalText(refusal) + "\n" + refusal.Detail))
+	}
+	return fmt.Errorf("nothing was applied: %w", err)
+}
+
+// giveUp tells whoever asked by a comment, since they are not watching this log.
+func (a *application) giveUp(ctx context.Context, failure error) error {
+	if a.order.Digest == nil || errors.Is(failure, errUsed) {
+		return notApplied(failure)
+	}
+	var why string
+	if refusal, isRefusal := errors.AsType[*engine.Refusal](failure); isRefusal {
+		why = refusalText(refusal)
+	}
+	return errors.Join(notApplied(failure), patiently(ctx, func(ctx context.Context) error {
+		_, err := a.bot.Writer.CreateComment(ctx, a.issue.Number, a.keyed(a.record.Refused(why)))
+		return err
+	}))
+}
+
+var fates = map[engine.Fate]prose.Text{
+	engine.NotKnown: render.StateNotKnown, engine.Untouched: render.StateUntouched, engine.Saved: render.StateSaved, engine.NotStored: render.StateNotStored,
+}
+
+// noteOutcome comes before any request, so that a state reaches the caller whatever else fails.
+func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, failure error) {
+	a.record.HasFailed = failure != nil
+	a.record.Interrupted = failure != nil && ctx.Err() != nil
+	a.record.Done = len(done.Done)
+	a.record.State = fates[done.State]
+	// An address that the plan showed holds no secret.
+	a.record.Failed = slices.DeleteFunc(done.Failed, func(address string) bool { return !slices.Contains(a.record.Applied, address) })
+	if failure == nil {
+		return
+	}
+	a.Log.Error(prose.Plain(a.record.State))
+	if done.Earlier != "" {
+		a.Log.Warn("kept the errored.tfstate of an earlier apply", "file", done.Earlier)
+	}
+	if done.Rescued != "" {
+		a.Log.Error("keep this file, and give it to `state push` before anyone applies again", "file", done.Rescued)
+	}
+	if done.Dump != nil {
+		a.Log.Error("no file can hold the state, so it follows, with its secrets; save it, and give it to `state push`")
+		a.order.Dump(done.Dump)
+	}
+}
+
+// finish records what came of it, and brings the issue up to date unless nothing has changed.
+func (a *application) finish(ctx context.Context, r Repository, done engine.Outcome, failure error) (Outcome, error) {
+	name := a.page.Record.Key
+	note := func(context.Context) error { return nil }
+	if a.claim == nil {
+		a.Log.Info("the plan has nothing left to apply", "target", name)
+	} else {
+		a.noteOutcome(ctx, done, failure)
+		a.stopBeating()
+		note = func(ctx context.Context) error {
+			return a.bot.Writer.EditComment(ctx, a.claim.ID, a.keyed(a.record.Ended(a.bot.Site().Links)))
+		}
+	}
+	if failure != nil {
+		failure = fmt.Errorf("the apply did not succeed, and is not tried again: %w", failure)
+	}
+	// With a state that was not stored, a scan would report what was just made as missing.
+	if err := patiently(ctx, note); err != nil || ctx.Err() != nil || done.State == engine.NotStored {
+		return Outcome{}, errors.Join(failure, err, ctx.Err())
+	}
+
+	options := a.Scan
+	options.Only = []string{name}
+	if failure == nil {
+		a.project.AwaitHealth(ctx, options, name)
+	}
+	document, err := a.project.Scan(ctx, options)
+	if err != nil || len(document.Reports) == 0 {
+		return Outcome{}, errors.Join(failure, err)
+	}
+	a.record.After = new(document.Reports[0].Watching(a.page.Record.Watched()))
+	outcome := Outcome{Repository: r.Name, Document: document}
+	noted := patiently(ctx, note)
+	outcome.Result, err = a.bot.SyncIssue(ctx, a.issue, document, a.claim != nil && failure == nil)
+	return outcome, errors.Join(failure, noted, err, a.unhealthy(a.record.After.Health))
+}
+
+// unhealthy is an error for a configured check. A rollout has no timeout of its own, and only keeps the issue open.
+func (a *application) unhealthy(checks []drift.Health) error {
+	var problems []error
+	for _, health := range checks {
+		switch {
+		case health.Passed:
+		case health.OfWorkload:
+			a.Log.Warn("a workload is not ready yet, so the issue stays open", "workload", health.Name)
+		default:
+			problems = append(problems, fmt.Errorf("a health check fails, so the issue stays open: %s", health.Name))
+		}
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,78 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"driftbot/internal/bot"
+	"driftbot/internal/forge"
+	"driftbot/internal/text/prose"
+)
+
+// openIfDue opens a repository. With commandsOnly it returns nil instead when no command waits there.
+func (f *Fleet) openIfDue(ctx context.Context, r Repository, commandsOnly bool) (*bot.Bot, error) {
+	if !commandsOnly {
+		return f.open(ctx, r)
+	}
+	share := f.Scan.Share.In(r.Name)
+	key := fmt.Sprint("bookmark ", r.Account.URL, " ", strings.ToLower(r.Name), " ", share)
+	var mark bot.Bookmark
+	f.Cache.Load(key, &mark)
+
+	glance, err := bot.GlanceAt(ctx, r.Account.Forge, r.Name, mark)
+	if errors.Is(err, forge.ErrRateLimited) {
+		return nil, err
+	}
+	if err != nil { // the longer way either gets there, or names the cause and the fix
+		glance = bot.Glance{Partial: true, Next: mark}
+	}
+	if !glance.Idle() {
+		b, err := f.open(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		if waiting, err := b.HasMail(ctx, share, glance.Commands); waiting || err != nil {
+			return b, err
+		}
+	}
+	if glance.Next.Comment != mark.Comment {
+		f.Cache.Save(key, glance.Next)
+	}
+	return nil, nil
+}
+
+// rateLimits counts, for each forge that has rate limited a run, the repositories that the run then left alone.
+type rateLimits map[string]int
+
+// note remembers the forge if the error is its rate limit.
+func (l rateLimits) note(r Repository, err error) {
+	if errors.Is(err, forge.ErrRateLimited) {
+		l[r.Account.Name] = 0
+	}
+}
+
+// skip reports whether the repository has to be left alone, and counts it if so.
+func (l rateLimits) skip(r Repository) bool {
+	_, limited := l[r.Account.Name]
+	if limited {
+		l[r.Account.Name]++
+	}
+	return limited
+}
+
+// err says how many were skipped, or is nil.
+func (l rateLimits) err() error {
+	skipped := 0
+	for _, count := range l {
+		skipped += count
+	}
+	switch skipped {
+	case 0:
+		return nil
+	case 1:
+		return errors.New("stopped at the rate limit; 1 more repository waits for the next run")
+	}
+	return fmt.Errorf("stopped at the rate limit; %s more repositories wait for the next run", prose.Number(skipped))
+}

@@ -1,0 +1,103 @@
+// Package assess is the one gate between an engine's raw evidence and a report.
+//
+// Report first collects every secret, and only then hands out a Builder, which
+// cannot learn another. The Builder applies the repository's ignores, works out the
+// cause from the attributes that are left, redacts the values and runs the safety
+// rules, in that order, so that an ignored attribute raises no note and a note
+// holds no secret. The package does no I/O and reads no clock.
+package assess
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/prose"
+)
+
+// Evidence is what a scan gathered, still raw.
+type Evidence interface {
+	// Secrets adds everything that must not be shown.
+	Secrets(*redact.Secrets)
+	// Describe adds what was found. An error makes the report a failed one that keeps it.
+	Describe(*Builder) error
+}
+
+// Failure is the evidence of a step that failed. With a nil error it adds nothing.
+func Failure(err error) Evidence { return failure{err} }
+
+type failure struct{ err error }
+
+func (failure) Secrets(*redact.Secrets)   {}
+func (f failure) Describe(*Builder) error { return f.err }
+
+// Heading is what is known of a target before it is scanned.
+type Heading struct {
+	Target, Commit string
+	Engine         drift.Engine
+	// ToolName is what notes call the engine.
+	ToolName prose.Text
+	Context  drift.Context
+}
+
+// Policy is what the repository and the operator have decided.
+type Policy struct {
+	Values         redact.Mode
+	SafeAttributes []string
+	Ignore         []config.Ignore
+	Rules          []config.Rule
+	Now            time.Time
+	// Key is the operator's, for the fingerprints of hidden values.
+	Key string
+}
+
+// Result is a finished report.
+type Result struct {
+	drift.Report
+	// MatchedIgnores holds the indexes of the policy's ignores that applied to something, expired or not.
+	MatchedIgnores map[int]bool
+
+	// Claims are for the other targets' Discount.
+	Claims []string
+
+	redactor *redact.Redactor
+	// again is set, and holds on to the evidence, only when a claim among those asked about could change the report.
+	again func(elsewhere map[string]bool) Result
+	asked []string
+}
+
+// Report makes one target's report. Evidence that is nil is passed over.
+func Report(heading Heading, policy Policy, evidence ...Evidence) Result {
+	evidence = slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool { return e == nil })
+	redactor := &redact.Redactor{Mode: cmp.Or(policy.Values, redact.Safe), SafeAttributes: policy.SafeAttributes}
+	for _, e := range evidence {
+		e.Secrets(&redactor.Secrets)
+	}
+	describe := func(elsewhere map[string]bool) Result {
+		b := newBuilder(heading, policy, redactor)
+		b.elsewhere = elsewhere
+		var problems []error
+		for _, e := range evidence {
+			problems = append(problems, e.Describe(b))
+		}
+		return Result{Report: b.finish(errors.Join(problems...)), MatchedIgnores: b.matched, Claims: b.claims, redactor: redactor, asked: b.asked}
+	}
+	result := describe(nil)
+	if len(result.asked) > 0 {
+		result.again = describe
+	}
+	return result
+}
+
+// AddCommits adds the commits that may explain the drift.
+func (r *Result) AddCommits(commits []drift.Commit) {
+	const longestSubject = 100
+	for _, commit := range commits {
+		commit.Subject = prose.Clip(r.redactor.Text(commit.Subject), longestSubject)
+		r.Commits = append(r.Commits, commit)
+	}
+}

@@ -1,0 +1,87 @@
+package assess
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard"
+)
+
+// This file decides what an item shows of its raw values.
+
+// changesOf returns one change for each leaf.
+func (b *Builder) changesOf(s *hazard.Subject) []drift.Change {
+	redactor := b.names.redactor
+	changes := make([]drift.Change, len(s.Leaves))
+	var last diff.Block
+	var entry drift.Entry
+	for i, leaf := range s.Leaves {
+		changes[i] = redactor.Change(leaf, s.HoldsSecrets)
+		if changes[i].IsHidden() && !leaf.Sensitive && !s.HoldsSecrets {
+			changes[i].Lines = editedLines(leaf)
+		}
+		if s.Is(drift.Create) || s.HoldsSecrets && redact.InPayload(leaf.Path) {
+			continue
+		}
+		if block, found := redact.EntryAround(leaf); found {
+			if !slices.Equal(block.Path, last.Path) || block.Kind() != last.Kind() {
+				last, entry = block, redactor.Entry(block)
+			}
+			changes[i].Entry = entry
+		}
+	}
+	return changes
+}
+
+// showable returns the test for the values that a note may quote: those that could be shown somewhere in the thing, and are marked nowhere in it.
+func (b *Builder) showable(s *hazard.Subject) func(value string) bool {
+	places := sync.OnceValue(func() map[string][]diff.Leaf {
+		places := map[string][]diff.Leaf{}
+		for _, side := range []any{s.Before, s.After} {
+			for _, leaf := range diff.Compare(diff.Input{After: side, Sensitive: s.Sensitive}) {
+				for _, text := range diff.Scalars(leaf.After) {
+					places[text] = append(places[text], leaf)
+				}
+			}
+		}
+		return places
+	})
+	return func(value string) bool {
+		isShown := func(leaf diff.Leaf) bool { return b.names.redactor.Change(leaf, s.HoldsSecrets).After != "" }
+		isMarked := func(leaf diff.Leaf) bool { return leaf.Sensitive }
+		return !slices.ContainsFunc(places()[value], isMarked) && slices.ContainsFunc(places()[value], isShown)
+	}
+}
+
+// settingsWorthShowing keeps a new resource's telling values. Every one of its paths is new, which says nothing.
+func settingsWorthShowing(changes []drift.Change) []drift.Change {
+	const most = 12
+	changes = slices.DeleteFunc(changes, func(c drift.Change) bool {
+		return c.Diff == "" && slices.Contains([]string{"", "true", "false", "0"}, c.After)
+	})
+	slices.SortStableFunc(changes, func(a, b drift.Change) int { return cmp.Compare(tagRank(a), tagRank(b)) })
+	return slices.Clone(changes[:min(len(changes), most)])
+}
+
+// withoutOwnName lets new instances that differ only in their names share a row. The item's object has the name.
+func withoutOwnName(item drift.Item) []drift.Change {
+	if item.Family == "" {
+		return item.Changes
+	}
+	return slices.DeleteFunc(item.Changes, func(c drift.Change) bool {
+		return c.After != "" && c.After == item.Object.Name || tagRank(c) > 0 && strings.HasSuffix(c.Path, ".Name")
+	})
+}
+
+// tagRank puts tags last.
+func tagRank(c drift.Change) int {
+	if c.Attribute() == "tags" || c.Attribute() == "tags_all" || strings.HasSuffix(c.Attribute(), "labels") {
+		return 1
+	}
+	return 0
+}

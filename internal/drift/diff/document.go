@@ -1,0 +1,88 @@
+package diff
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/text/yamltree"
+)
+
+// maxDocument bounds the strings that are parsed. A larger one is compared as text.
+const maxDocument = 1 << 20
+
+// yamlStart is the first line that is not a comment, in a YAML mapping.
+var yamlStart = regexp.MustCompile(`\A(?:\s*(?:#.*|---\s*)\n)*\s*["']?[\w./-]+["']?:(?:\s|\z)`)
+
+// Document parses a string that holds a JSON object or list, or a YAML mapping.
+func Document(text string) (any, bool) {
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case len(trimmed) < 2 || len(text) > maxDocument:
+		return nil, false
+	case trimmed[0] == '{' || trimmed[0] == '[':
+		if data := []byte(trimmed); !json.Valid(data) || TooDeep(data) {
+			return nil, false
+		}
+		var value any
+		decoder := json.NewDecoder(strings.NewReader(trimmed))
+		decoder.UseNumber()
+		err := decoder.Decode(&value)
+		spellOutPolicy(value)
+		return value, err == nil
+	case strings.Contains(text, "\n") && yamlStart.MatchString(text):
+		return yamlMapping(text)
+	}
+	return nil, false
+}
+
+// spellOutPolicy makes a list of each single value in an IAM policy. Both mean the same, and AWS swaps them.
+func spellOutPolicy(document any) {
+	asLists := func(value any, skip ...string) {
+		fields, _ := value.(map[string]any)
+		for key, field := range fields {
+			if _, isList := field.([]any); !isList && field != nil && !slices.Contains(skip, key) {
+				fields[key] = []any{field}
+			}
+		}
+	}
+	if Get(document, "Statement") == nil {
+		return
+	}
+	asLists(document, "Version", "Id")
+	statements, _ := Get(document, "Statement").([]any)
+	for _, statement := range statements {
+		asLists(statement, "Sid", "Effect", "Principal", "NotPrincipal", "Condition")
+		asLists(Get(statement, "Principal"))
+		asLists(Get(statement, "NotPrincipal"))
+		conditions, _ := Get(statement, "Condition").(map[string]any)
+		for _, condition := range conditions {
+			asLists(condition)
+		}
+	}
+}
+
+// yamlMapping gives up where the tree would not say all that the text says.
+func yamlMapping(text string) (any, bool) {
+	document, err := yamltree.Parse([]byte(text))
+	if err != nil || !document.Literal || document.Root.Kind != yamltree.Mapping {
+		return nil, false
+	}
+	return document.Root.Value(yamlScalar, func(key *yamltree.Node) string { return key.Text }), true
+}
+
+var decimal = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+
+// yamlScalar keeps numbers as they were written.
+func yamlScalar(node *yamltree.Node) any {
+	switch {
+	case node.IsNull():
+		return nil
+	case node.Tag == "!!bool":
+		return strings.EqualFold(node.Text, "true")
+	case node.Tag != "!!str" && decimal.MatchString(node.Text):
+		return json.Number(node.Text)
+	}
+	return node.Text
+}

@@ -1,0 +1,135 @@
+package redact
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift/diff"
+)
+
+// This file decides which variables and data are secrets by their names. Every copy of one is
+// masked, in addresses too, so it takes more than what hides a single value: see SecretName.
+
+// NameHints is a pattern, for any dialect and either case, that some key of every named secret matches.
+// A scanner can use it to leave the rest of a large tree unread.
+const NameHints = `pass|pw|secret|token|cred|key|psk|pin|otp|salt|seed|auth|bearer|cookie|dsn|hmac|sas|signature|license|webhook|community|connection|url|uri`
+
+var (
+	nameHints = strings.Split(NameHints, "|")
+	// secretItself ends a name whose value is the secret, whatever that looks like.
+	secretItself = regexp.MustCompile(`(passw(or)?d|passphrase|secret|token|credential|(^|_)(pass|pwd?|psk|creds)|(bind|root)pw|requirepass` +
+		`|(api|secret|private|access|account|encryption|signing|master|license)_?key)s?` +
+		`(_(value|hash|base|b64|base64|plain|old|new|current|previous|prod|production|stage|staging|dev|test|qa|root|admin))?_?\d*$`)
+	// secretHolder ends the name of a map of secrets.
+	secretHolder = regexp.MustCompile(`(passwords|secrets|tokens|credentials|creds|api_?keys)$`)
+	// aboutSecret is the name of something that belongs with a secret, or points to one.
+	aboutSecret = regexp.MustCompile(`(^|_)(name|user|username|login|email|owner|group|mode|state|ensure|path|dir|file|dest|src|source|sock|host|server|domain|port` +
+		`|url|uri|endpoint|format|method|type|backend|provider|project|database|description|comment|id|policy|policies)$` +
+		`|^(old)?pwd$|(update_password|(existing|pull|tls)_secrets?)$|(^|_)(public|pub|authorized|host|gpg)_?keys?$`)
+
+	// everyday words are settings, or stock passwords that are also the names of users and programs.
+	everyday = regexp.MustCompile(`^(?i:true|false|none|null|undef|auto|default|always|never|enabled?|disabled?|required|optional|prompt|present|absent|plain` +
+		`|root|admin|user|guest|test|demo|example|local|pass|password|secret|token|vault|postgres|mysql|redis|docker|vagrant|ubuntu|puppet|ansible)$`)
+	// reference stands for a value from elsewhere.
+	reference = regexp.MustCompile(`\{\{.*\}\}|[%$]\{.+\}|^\$[A-Z_]+$|^<[\w-]+>$|^ENC\[|^\$ANSIBLE_VAULT`)
+	// place is a file beyond doubt. One random key in 64 starts with a slash too.
+	place = regexp.MustCompile(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys|certs|secrets|vault)/)[\w./@+-]*$` +
+		`|^[\w./@-]*/[\w.@-]+\.[a-z][a-z0-9]{1,5}$|^[\w.-]+\.(pem|key|json|ya?ml|txt|crt)$`)
+	// ordinary is a phrase, a URL, a path, a host, a constant or a name such as app-db-01.
+	ordinary = regexp.MustCompile(`\s|^\w+://|^/[\w./-]*$|^[a-z0-9@._-]+\.[a-z]{2,}(:\d+)?$|^[A-Z_]+$|^[a-z]+\d*([-_.:/]([a-z]+\d*|\d+))+$`)
+	// bare is a word or a number, which a name can hold by chance if it is short.
+	bare    = regexp.MustCompile(`^([A-Z]?[a-z]+|\d+)$`)
+	pinCode = regexp.MustCompile(`^\d{6,12}$`)
+)
+
+// AddNamed records a value if the keys that lead to it say that it is a secret, and
+// it is no ordinary word or path. It also records the password of a URL under any name.
+func (s *Secrets) AddNamed(keys []string, value string) {
+	value = strings.TrimSpace(value)
+	if len(value) < minInside {
+		return
+	}
+	if strings.Contains(value, "://") {
+		s.addURLPassword(value)
+	}
+	if !slices.ContainsFunc(keys, hintsAtSecret) || !s.isNamedSecret(keys, value) {
+		return
+	}
+	if len(value) >= minInName {
+		s.Add(value)
+		return
+	}
+	isLong := len(value) >= minInWord
+	s.record(value, reach{inNames: isLong || !bare.MatchString(value), inWords: isLong})
+}
+
+func hintsAtSecret(key string) bool { return containsAny(strings.ToLower(key), nameHints) }
+
+func (s *Secrets) addURLPassword(text string) {
+	if match := urlPassword.FindStringSubmatch(text); match != nil {
+		unescaped, _ := url.PathUnescape(match[1]) // "" is too short to count
+		s.AddNamed([]string{"password"}, match[1])
+		s.AddNamed([]string{"password"}, unescaped)
+	}
+}
+
+// AddNamedIn is AddNamed for each scalar of a JSON-shaped value, and for its {name, value} pairs.
+func (s *Secrets) AddNamedIn(value any, keys ...string) {
+	switch v := value.(type) {
+	case map[string]any:
+		for key, child := range v {
+			if name := diff.Text(v["name"]); key == "value" && name != "" {
+				key = name
+			}
+			s.AddNamedIn(child, append(slices.Clip(keys), key)...)
+		}
+	case []any:
+		for _, child := range v {
+			s.AddNamedIn(child, keys...)
+		}
+	default:
+		s.AddNamed(keys, diff.Text(v))
+	}
+}
+
+func (s *Secrets) isNamedSecret(keys []string, value string) bool {
+	var names []string
+	for _, key := range keys {
+		for part := range strings.SplitSeq(key, "::") { // a Hiera key starts with its class
+			names = append(names, words(part))
+		}
+	}
+	name, above := names[len(names)-1], names[:len(names)-1]
+	// A password such as grafana_password: grafana is a word that the code uses in the open.
+	repeatsName := slices.Contains(strings.Split(strings.Join(names, "_"), "_"), value)
+	switch {
+	case aboutSecret.MatchString(name), describesSecret.MatchString(name):
+		return false
+	case everyday.MatchString(value), place.MatchString(value), reference.MatchString(value), repeatsName:
+		return false
+	case secretItself.MatchString(name):
+		return true
+	case strings.HasSuffix("_"+name, "_pin"):
+		return pinCode.MatchString(value)
+	case len(value) < minInWord, s.harmless.fits(diff.Path{diff.Key(name)}, value):
+		return false
+	case slices.ContainsFunc(above, secretHolder.MatchString):
+		return !strings.ContainsAny(value, " \n")
+	}
+	named := SecretName(name) || slices.ContainsFunc(above, secretItself.MatchString)
+	return named && !commonplace.MatchString(value) && !ordinary.MatchString(value)
+}
+
+// AddEnvironment records the values of the NAME=VALUE entries whose names say that they are secret.
+func (s *Secrets) AddEnvironment(environment []string) {
+	for _, entry := range environment {
+		name, value, _ := strings.Cut(entry, "=")
+		s.AddNamed([]string{name}, value)
+		// The environment holds few ordinary values, so there a long one needs only a hint in its name.
+		if SecretName(name) && len(value) >= minInName && !strings.HasPrefix(value, "/") {
+			s.Add(value)
+		}
+	}
+}

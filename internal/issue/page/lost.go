@@ -1,0 +1,74 @@
+package page
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/prose"
+)
+
+// This file reads what is left of an issue whose marker is garbled or gone.
+
+// The line of seals stands under the heading, far from the marker, so that one accident does not take both.
+const sealsStart = "<!-- driftbot:seals "
+
+func isHidden(line string) bool {
+	return record.IsMarker(line) || strings.HasPrefix(line, sealsStart)
+}
+
+// sealsLine returns the line with its line end, or "" for an issue with no boxes.
+func sealsLine(r record.Record) string {
+	var seals []string
+	for _, c := range r.Criteria() {
+		if c.Verified == nil {
+			seals = append(seals, r.Seal(c))
+		}
+	}
+	if len(seals) == 0 {
+		return ""
+	}
+	return sealsStart + strings.Join(seals, " ") + " -->\n"
+}
+
+func (p Page) seals() []string {
+	for _, line := range p.lines {
+		if rest, found := strings.CutPrefix(line, sealsStart); found {
+			seals, _, _ := strings.Cut(rest, "-->")
+			return strings.Fields(seals)
+		}
+	}
+	return nil
+}
+
+// Mentions reports whether a damaged page seems to have had the finding. Of an erased one only the title is left.
+func (p Page) Mentions(item drift.Item) bool {
+	if p.Erased {
+		return strings.Contains(p.Title, string(item.Action)) || item.Risk.Rank() < drift.High.Rank()
+	}
+	return slices.ContainsFunc(p.lines, func(line string) bool {
+		return strings.Contains(line, string(prose.Name(item.Address))) || item.Family != "" && strings.Contains(line, string(prose.Name(item.Family)))
+	})
+}
+
+var targetTitle = regexp.MustCompile(`^Drift in (.+): \d+ \w|^Cannot (?:fully )?scan (\S+|the root folder)$`)
+
+// Adopted returns a page with no marker as a damaged one, if it has a title that driftbot writes.
+func (p Page) Adopted(dashboard record.Identity) (Page, bool) {
+	match := targetTitle.FindStringSubmatch(p.Title)
+	switch {
+	case p.Title == "Drift dashboard":
+		p.Record.Identity = dashboard
+	case match == nil || strings.HasSuffix(match[1]+match[2], "…"):
+		return p, false
+	case match[1]+match[2] == "the root folder":
+		p.Record.Identity = record.Identity{Kind: record.Target, Key: "."}
+	default:
+		p.Record.Identity = record.Identity{Kind: record.Target, Key: strings.ReplaceAll(match[1]+match[2], "\u2060", "")}
+	}
+	p.Problem = record.ErrDamaged
+	p.Erased = true
+	return p, true
+}

@@ -1,0 +1,202 @@
+// Package page reads back what driftbot wrote on a forge, and merges people's edits into what it writes next.
+//
+// Whatever a person typed into an issue's body is kept, wherever they put it, and a
+// tick is found however the box was reformatted. The package does no I/O and reads no clock.
+package page
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/markdown"
+)
+
+// Page is an issue as it stands on the forge, with whatever people have done to it.
+type Page struct {
+	Record record.Record
+	// Problem is nil, or one of the errors of record.Find.
+	Problem error
+	// Erased means that only the title says what the issue is about.
+	Erased bool
+
+	Title string
+
+	lines []string
+	// own marks the lines that driftbot wrote and nobody changed.
+	own []bool
+	// boxes has the line of each of driftbot's boxes, changed or not, by key.
+	boxes map[string]int
+}
+
+// Read reads back an issue. A tick in Gitea's web page turns the whole body to CRLF.
+func Read(title, body string) Page {
+	body = strings.ReplaceAll(body, "\r\n", "\n")
+	page := Page{Title: title, lines: strings.Split(body, "\n")}
+	page.Record, page.Problem = record.Find(title, body)
+	page.lineUp(page.Record)
+	return page
+}
+
+// IsDamaged reports whether the marker is garbled or gone, so that the Record has only its identity.
+func (p Page) IsDamaged() bool { return errors.Is(p.Problem, record.ErrDamaged) }
+
+// Assuming returns a damaged page as it would be read had it this record.
+func (p Page) Assuming(written record.Record) Page {
+	p.lineUp(written)
+	return p
+}
+
+// lineUp works out which lines are those that the record says were written.
+func (p *Page) lineUp(written record.Record) {
+	p.own = matchLines(written.Lines, p.lines)
+	p.boxes = map[string]int{}
+	var edited []int
+	for at, line := range p.lines {
+		if b, isBox := parseBox(line); isBox && p.own[at] {
+			p.boxes[b.key] = at
+		} else if isBox {
+			edited = append(edited, at)
+		}
+	}
+	if len(edited) == 0 {
+		return
+	}
+	asked := map[string]bool{}
+	for _, c := range written.Criteria() {
+		asked[c.Key] = true
+	}
+	// A line with a key that is taken, or is another issue's, is a copy that someone made their own.
+	for _, at := range edited {
+		b, _ := parseBox(p.lines[at])
+		if _, taken := p.boxes[b.key]; !taken && (asked[b.key] || p.IsDamaged()) {
+			p.boxes[b.key] = at
+		}
+	}
+}
+
+// box is a line of the acceptance criteria. after is what someone wrote after its hidden key.
+type box struct {
+	ticked           bool
+	text, key, after string
+}
+
+var (
+	boxPattern = regexp.MustCompile(`^\s*[-*+] +\[([ xX])\] +(.*)<!-- driftbot:box (\w+) -->(.*)$`)
+	boxKey     = regexp.MustCompile(` ?<!-- driftbot:box \w+ -->`)
+)
+
+func parseBox(line string) (box, bool) {
+	if !strings.Contains(line, "<!-- driftbot:box ") {
+		return box{}, false
+	}
+	match := boxPattern.FindStringSubmatch(line)
+	if match == nil {
+		return box{}, false
+	}
+	return box{ticked: match[1] != " ", text: strings.TrimSpace(match[2]), key: match[3], after: match[4]}, true
+}
+
+// shown is the line with no key.
+func (b box) shown() string {
+	mark := "- [ ] "
+	if b.ticked {
+		mark = "- [x] "
+	}
+	return mark + b.text + b.after
+}
+
+// Box returns a line of the acceptance criteria. With a key, its tick can be read back.
+func Box(ticked bool, text markdown.Text, key string) markdown.Text {
+	line := box{ticked: ticked, text: string(text)}.shown()
+	if key != "" {
+		line += " <!-- driftbot:box " + key + " -->"
+	}
+	return markdown.Text(line)
+}
+
+// Approvals returns what the ticked boxes approve.
+func (p Page) Approvals() record.Approvals {
+	var ticked []string
+	for key, at := range p.boxes {
+		if b, _ := parseBox(p.lines[at]); b.ticked {
+			ticked = append(ticked, key)
+		}
+	}
+	if p.IsDamaged() {
+		return record.LostApprovals(ticked, p.seals())
+	}
+	if len(ticked)+len(p.Record.Carried) == 0 {
+		return nil
+	}
+	return p.Record.Approvals(ticked)
+}
+
+// ShowsTicked reports whether the criterion's own box is there, and ticked.
+func (p Page) ShowsTicked(c record.Criterion) bool {
+	at, isThere := p.boxes[c.Key]
+	if !isThere {
+		return false
+	}
+	b, _ := parseBox(p.lines[at])
+	return b.ticked
+}
+
+// inSight returns the lines that are in no HTML comment. In a code block, a comment's marks are text.
+func (p Page) inSight() []string {
+	var lines []string
+	var fence string
+	hidden := false
+	for _, line := range p.lines {
+		trimmed := strings.TrimSpace(line)
+		backticks := trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`"))]
+		switch {
+		case hidden, fence == "" && strings.HasPrefix(trimmed, "<!--"):
+			hidden = !strings.Contains(line, "-->")
+			continue
+		case fence == "" && len(backticks) >= 3 && !strings.Contains(trimmed[len(backticks):], "`"):
+			fence = backticks
+		case trimmed == backticks && len(backticks) >= len(fence):
+			fence = ""
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Shows reports whether every line of the text is in the body, where a reader sees it. A person's words may follow one.
+func (p Page) Shows(text markdown.Text) bool {
+	plain := func(line string) string {
+		if b, isBox := parseBox(line); isBox {
+			return b.text
+		}
+		return strings.Join(strings.Fields(line), " ")
+	}
+	var lines []string
+	for _, line := range p.inSight() {
+		lines = append(lines, plain(line))
+	}
+	for wanted := range strings.SplitSeq(string(text), "\n") {
+		wanted = plain(wanted)
+		if !slices.ContainsFunc(lines, func(line string) bool { return wanted == "" || strings.HasPrefix(line+" ", wanted+" ") }) {
+			return false
+		}
+	}
+	return true
+}
+
+// Visible returns a body less its hidden markers and keys.
+func Visible(body string) string {
+	var out strings.Builder
+	for line := range strings.Lines(body) {
+		if b, isBox := parseBox(strings.TrimSuffix(line, "\n")); isBox {
+			line = b.shown() + "\n"
+		}
+		if !isHidden(line) {
+			out.WriteString(line)
+		}
+	}
+	return out.String()
+}

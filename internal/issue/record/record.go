@@ -1,0 +1,200 @@
+// Package record is what an issue remembers, since driftbot has no database.
+//
+// A Record is stored in a hidden marker in the issue's body, and the rest of
+// the body is drawn from it. Anyone who can edit the issue can edit the marker,
+// so a decoded Record is untrusted: it is bounded in size, it grants nothing,
+// and its text is escaped like any other. The format is in docs/formats.md. Add
+// fields, and never rename or remove one. The package does no I/O and reads no clock.
+package record
+
+import (
+	"slices"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/text/prose"
+)
+
+// Kind is what an issue is about.
+type Kind string
+
+// The kinds of issue.
+const (
+	Target    Kind = "target"    // Key is the target's name
+	Failures  Kind = "failures"  // many targets that fail for one reason; Key is that reason
+	Dashboard Kind = "dashboard" // one per repository
+)
+
+// Identity says which issue a record is. There is at most one open issue for each.
+type Identity struct {
+	Kind Kind
+	Key  string
+}
+
+// Record is one issue's state.
+type Record struct {
+	Identity `json:"-"`
+
+	// Edition says which fields the driftbot that wrote it knew. See upgrade.go.
+	Edition int `json:"edition,omitempty"`
+
+	// Report is the last scan that found something. Its Items hold all findings, observed ones too.
+	Report  drift.Report `json:"report,omitzero"`
+	LeftOut LeftOut      `json:"left_out,omitzero"`
+	// Workloads had findings earlier, and must be ready too before the issue closes.
+	Workloads []string `json:"workloads,omitempty"`
+	// Digest sums up the scan that was last written. An equal one means nothing new.
+	Digest      string    `json:"digest,omitempty"`
+	FirstSeen   time.Time `json:"first_seen,omitzero"`
+	FirstCommit string    `json:"first_commit,omitempty"`
+	// Branch is the one that was scanned, unless that is the default one.
+	Branch string `json:"branch,omitempty"`
+	// Failure is set while scans are failed or partial.
+	Failure *Failure `json:"failure,omitempty"`
+	// Clean is set once a scan has found nothing. The findings then stay as history.
+	Clean *Moment `json:"clean,omitempty"`
+	// Closed is set when driftbot closed the issue. A closed issue without it was closed by a person.
+	Closed *Closure `json:"closed,omitempty"`
+	// Dismissed means that a person had closed the issue, and it is open only because scans fail.
+	Dismissed    bool          `json:"dismissed,omitempty"`
+	Previous     int           `json:"previous,omitempty"` // the target's earlier issue
+	PullRequests []PullRequest `json:"pull_requests,omitempty"`
+	// PullRequestsUnknown means that the forge would not list them.
+	PullRequestsUnknown bool `json:"pull_requests_unknown,omitempty"`
+
+	Snooze *Hold  `json:"snooze,omitempty"` // of the whole issue
+	Holds  []Hold `json:"holds,omitempty"`
+	Acks   []Ack  `json:"acks,omitempty"`
+	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
+	TickedAt string `json:"ticked_at,omitempty"`
+	// Doubt says what else the ticks may not cover.
+	Doubt Doubt `json:"doubt,omitempty"`
+	// ChangedAgain names the findings that lost a tick because a hidden value changed.
+	ChangedAgain []string `json:"changed_again,omitempty"`
+	// Commands are the latest comments whose commands have taken effect.
+	Commands []int64 `json:"commands,omitempty"`
+	// Carried are the approvals that no ticked box shows at present.
+	Carried []string `json:"carried,omitempty"`
+
+	// Later has, for a finding's fingerprint, the last comment that was written before the issue showed it.
+	Later map[string]int64 `json:"later,omitempty"`
+
+	Flaps Flaps `json:"flaps,omitempty"`
+	// Announced is the highest risk at which a notification was due, since the issue was last resolved.
+	Announced drift.Risk `json:"announced,omitempty"`
+
+	// Saved are the members that came from saved output, and so are in no list of a repository's targets.
+	Saved []string `json:"saved,omitempty"`
+	// Sweep is the Dashboard's.
+	Sweep Sweep `json:"sweep,omitzero"`
+	// Members are the targets of a Failures issue, and Remarks the Dashboard's own memory.
+	Members []string          `json:"members,omitempty"`
+	Remarks map[string]Remark `json:"sidelights,omitempty"`
+
+	// What driftbot last wrote, to tell it from what people did since.
+	Revision int      `json:"revision,omitempty"`
+	Title    string   `json:"title,omitempty"`
+	Labels   []string `json:"labels,omitempty"`
+	Lines    []byte   `json:"lines,omitempty"` // a short hash of each line of the body
+}
+
+// Moment is a scan's time and commit.
+type Moment struct {
+	At     time.Time `json:"at"`
+	Commit string    `json:"commit,omitempty"`
+}
+
+// Sweep is when driftbot last scanned, and what it found then.
+type Sweep struct {
+	At      time.Time `json:"at"`
+	Clean   int       `json:"clean"`
+	Targets int       `json:"targets"`
+	// Part means that the repository may have other targets.
+	Part bool `json:"part,omitempty"`
+}
+
+// Failure is why a target cannot be scanned in full.
+type Failure struct {
+	Status drift.Status `json:"status"`
+	Error  string       `json:"error"`
+	// Reason is equal for errors that differ only in names, times and request IDs.
+	Reason string    `json:"reason"`
+	Since  time.Time `json:"since"`
+}
+
+// Outcome is why driftbot closed an issue.
+type Outcome string
+
+// The outcomes.
+const (
+	Resolved  Outcome = "resolved"
+	Retired   Outcome = "retired"
+	Accepted  Outcome = "accepted"
+	Duplicate Outcome = "duplicate"
+	Dismissed Outcome = "dismissed"
+)
+
+// Closure is when and why driftbot closed an issue.
+type Closure struct {
+	Outcome Outcome   `json:"outcome"`
+	At      time.Time `json:"at"`
+}
+
+// PullRequest is an open pull request that touches the target.
+type PullRequest struct {
+	Number int    `json:"number"`
+	Title  string `json:"title"`
+}
+
+// Ack records who reviewed.
+type Ack struct {
+	By     string    `json:"by"`
+	At     time.Time `json:"at"`
+	Items  int       `json:"items"`
+	Reason string    `json:"reason,omitempty"`
+	// Comment is the ID of the command, which may have been written long before it was answered.
+	Comment int64 `json:"comment,omitempty"`
+}
+
+// Remark is what the dashboard shows of a target besides its drift.
+type Remark struct {
+	Path       string          `json:"path,omitempty"`
+	Observed   []string        `json:"observed,omitempty"`
+	NotChecked []drift.Gap     `json:"not_checked,omitempty"`
+	Ignored    []drift.Ignored `json:"ignored,omitempty"`
+	Warnings   []prose.Text    `json:"warnings,omitempty"`
+	Skipped    bool            `json:"skipped,omitempty"` // the last run's deadline came first
+	More       int             `json:"more,omitempty"`    // entries that were cut from those lists
+}
+
+// Risk is the highest among the active findings, or none.
+func (r Record) Risk() drift.Risk { return drift.HighestRisk(r.Active()) }
+
+// Total counts the active findings, with those that the issue has no room for.
+func (r Record) Total() int {
+	total := len(r.Active()) + r.LeftOut.Total()
+	for _, folded := range r.LeftOut.Folded {
+		total += folded
+	}
+	return total
+}
+
+// Incidental counts the active findings that only hold others. They are left out of titles, unless they are all that there is.
+func (r Record) Incidental() int {
+	count := 0
+	for _, leftOut := range r.LeftOut.Incidental {
+		count += leftOut
+	}
+	if count == 0 && !slices.ContainsFunc(r.Report.Items, drift.Item.IsIncidental) {
+		return 0
+	}
+	for _, row := range drift.Groups(r.Active()) {
+		if row.Items[0].IsIncidental() {
+			count += r.Count(row)
+		}
+	}
+	if count == r.Total() {
+		return 0
+	}
+	return count
+}

@@ -1,0 +1,235 @@
+package record
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/text/prose"
+)
+
+// LeftOut accounts for the findings that an issue has no room for.
+type LeftOut struct {
+	// Counts has the findings with no row, by action, and Folded those that only add to a row's count, by its key.
+	Counts map[drift.Action]int `json:"counts,omitempty"`
+	Folded map[string]int       `json:"folded,omitempty"`
+	// Incidental has those among Counts that only hold others.
+	Incidental map[drift.Action]int `json:"incidental,omitempty"`
+	// Outside counts those with no row that were changed outside.
+	Outside int `json:"outside,omitempty"`
+	// Known has a few bytes for each one, so that it is not new next time.
+	Known []byte `json:"known,omitempty"`
+	// Unknown counts those that Known has no room for either. Risk is the highest among them, and Rest sums them up.
+	Unknown int        `json:"unknown,omitempty"`
+	Risk    drift.Risk `json:"risk,omitempty"`
+	Rest    []Bin      `json:"rest,omitempty"`
+	// Hosts are the first of those that any of them is on.
+	Hosts []string `json:"hosts,omitempty"`
+	// Entries counts what was cut from the report's other lists.
+	Entries map[string]int `json:"entries,omitempty"`
+	// Digest sums up all the findings, left out or not, and Keyed their hidden values.
+	Digest string      `json:"digest,omitempty"`
+	Keyed  drift.Keyed `json:"keyed,omitempty"`
+	// Hidden has a few bytes for the hidden values of each one that has any.
+	Hidden []byte `json:"hidden,omitempty"`
+}
+
+// Total counts the findings that have no row.
+func (l LeftOut) Total() int {
+	total := 0
+	for _, count := range l.Counts {
+		total += count
+	}
+	return total
+}
+
+// Room is how much of a record an issue can hold.
+type Room struct {
+	Rows, PerRow int
+	// ChangeBytes is for each item's changes, and Entries for each of the other lists.
+	ChangeBytes, Entries int
+	// Hosts is how many names of hosts all the items may keep, beyond those that are shown.
+	Hosts int
+}
+
+// Trim returns the record cut to the room. The riskiest findings stay, and the rest are counted.
+func (r Record) Trim(room Room) Record {
+	out := r.LeftOut
+	out.Counts = cloneOrMake(out.Counts)
+	out.Folded = cloneOrMake(out.Folded)
+	out.Incidental = cloneOrMake(out.Incidental)
+	out.Known = slices.Clone(out.Known)
+	out.Hidden = slices.Clone(out.Hidden)
+	out.Rest = slices.Clone(out.Rest)
+	var kept, cut []drift.Item
+	for row, group := range drift.Groups(r.Active()) {
+		keep := min(len(group.Items), room.PerRow)
+		if row >= room.Rows {
+			keep = 0
+			out.Counts[group.Items[0].Action] += len(group.Items) + out.Folded[group.Key]
+			if group.Items[0].IsIncidental() {
+				out.Incidental[group.Items[0].Action] += len(group.Items) + out.Folded[group.Key]
+			}
+			if group.Items[0].Cause.FromOutside() {
+				out.Outside += len(group.Items) + out.Folded[group.Key]
+			}
+			delete(out.Folded, group.Key)
+		} else if keep < len(group.Items) {
+			out.Folded[group.Key] += len(group.Items) - keep
+		}
+		kept, cut = append(kept, group.Items[:keep]...), append(cut, group.Items[keep:]...)
+	}
+	for _, item := range cut {
+		r.remember(&out, item)
+		out.rememberHidden(item)
+	}
+	out.Hosts = hostsOf(cut, out.Hosts)
+	if len(cut) > 0 {
+		if out.Digest == "" {
+			out.Digest = fingerprints(r.Report.Items)
+			out.Keyed = keyedSum(r.Report.Items)
+		}
+		r.LeftOut = out
+	}
+
+	for _, item := range r.Held() {
+		kept = append(kept, item.Abridge(min(room.ChangeBytes, 200)))
+	}
+	for i := range kept {
+		kept[i] = kept[i].Abridge(room.ChangeBytes)
+		if i >= room.Entries {
+			kept[i].Object.History = "" // a link is longer than its row
+		}
+	}
+	drift.SortItems(kept)
+	r.Report.Items = kept
+	r.trimHosts(room.Hosts)
+	r.trimLater()
+	r.trimLists(room.Entries)
+	r.trimOddities(room)
+	return r
+}
+
+// trimHosts keeps the names by which a new host is told from a known one, for the riskiest findings first.
+func (r *Record) trimHosts(budget int) {
+	const repeatsPerName = 25 // a list that is there already takes next to no room once it is compressed
+	counted := map[string]bool{}
+	for i, item := range r.Report.Items {
+		cost := len(item.Hosts)
+		if cost <= drift.MostNames {
+			continue
+		}
+		if counted[item.HostsHash()] {
+			cost /= repeatsPerName
+		}
+		if hold := r.HoldOn(item); cost > budget && (hold == nil || hold.HostsHash != "") {
+			r.Report.Items[i] = item.AbridgeHosts()
+			continue
+		}
+		counted[item.HostsHash()] = true
+		budget -= cost
+	}
+}
+
+// IgnoredEntry is the name under which LeftOut.Entries counts the ignored items with this action that were cut.
+func IgnoredEntry(action drift.Action) string { return IgnoredList + " " + string(action) }
+
+// The names under which LeftOut.Entries counts what was cut from a report's other lists.
+const (
+	ObservedList   = "observed"
+	NotCheckedList = "not_checked"
+	IgnoredList    = "ignored"
+	RestartList    = "restarts"
+	RefreshList    = "refreshes"
+	NodeList       = "nodes"
+	WarningList    = "warnings"
+)
+
+func (r *Record) trimLists(limit int) {
+	cut := cloneOrMake(r.LeftOut.Entries)
+	report := &r.Report
+	report.Observed = head(report.Observed, limit, cut, ObservedList)
+	for i := range report.Observed {
+		report.Observed[i] = report.Observed[i].Abridge(300).AbridgeHosts()
+	}
+	report.NotChecked = head(report.NotChecked, limit, cut, NotCheckedList)
+	for i, gap := range report.NotChecked {
+		report.NotChecked[i] = gap.Abridge()
+	}
+	report.Ignored = slices.Clone(report.Ignored)
+	slices.SortStableFunc(report.Ignored, func(a, b drift.Ignored) int { return b.Risk.Rank() - a.Risk.Rank() })
+	for _, ignored := range report.Ignored[min(len(report.Ignored), limit):] {
+		if ignored.Action != "" && ignored.Risk != "" {
+			cut[IgnoredEntry(ignored.Action)]++
+		}
+	}
+	report.Ignored = head(report.Ignored, limit, cut, IgnoredList)
+	isRestart := func(refresh drift.Refresh) bool { return refresh.Effect == drift.Restart }
+	report.Refreshes = append(
+		head(slices.DeleteFunc(slices.Clone(report.Refreshes), func(r drift.Refresh) bool { return !isRestart(r) }), limit, cut, RestartList),
+		head(slices.DeleteFunc(slices.Clone(report.Refreshes), isRestart), limit/2, cut, RefreshList)...)
+	report.Nodes = head(report.Nodes, limit, cut, NodeList)
+	report.Warnings = head(report.Warnings, limit, cut, WarningList)
+	for i := range report.Refreshes {
+		report.Refreshes[i] = report.Refreshes[i].Abridge()
+	}
+	for i := range report.Nodes {
+		report.Nodes[i] = report.Nodes[i].Abridge()
+	}
+	report.Restarts, report.Folders, report.Owners = nil, nil, nil // Refreshes has the first, and the issue shows neither of the others
+	if len(cut) > 0 {
+		r.LeftOut.Entries = cut
+	}
+}
+
+// trimOddities bounds what is short in any real report, since a report can be written by hand.
+func (r *Record) trimOddities(room Room) {
+	const mostEntries, longestText = 50, 3000
+	report, uncounted := &r.Report, map[string]int{}
+	if len(report.Health) > mostEntries { // a failing one must stay in sight
+		report.Health = slices.Clone(report.Health)
+		slices.SortStableFunc(report.Health, func(a, b drift.Health) int { return strings.Compare(fmt.Sprint(a.Passed), fmt.Sprint(b.Passed)) })
+	}
+	report.Health = head(report.Health, mostEntries, uncounted, "")
+	report.Commits = head(report.Commits, room.Entries, uncounted, "")
+	report.Namespaces = head(report.Namespaces, mostEntries, uncounted, "")
+	if text := strings.Join(report.Reproduce, "\n"); len(text) > longestText {
+		report.Reproduce = nil // half a command is worse than the general one
+	}
+	if r.Failure != nil {
+		failure := *r.Failure
+		failure.Error, r.Failure = prose.Clip(failure.Error, longestText), &failure
+	}
+	if names := slices.Sorted(maps.Keys(r.Remarks)); len(names) > room.Rows {
+		r.Remarks = maps.Clone(r.Remarks)
+		maps.DeleteFunc(r.Remarks, func(name string, _ Remark) bool { return name >= names[room.Rows] })
+	}
+}
+
+func head[T any](list []T, limit int, cut map[string]int, name string) []T {
+	if len(list) > limit {
+		cut[name] += len(list) - limit
+	}
+	return slices.Clone(list[:min(len(list), limit)])
+}
+
+func cloneOrMake[K comparable](counts map[K]int) map[K]int {
+	clone := make(map[K]int, len(counts))
+	maps.Copy(clone, counts)
+	return clone
+}
+
+func fingerprints(items []drift.Item) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = item.Fingerprint()
+	}
+	return drift.Hash(parts...)
+}
+
+// HasFolded reports whether one of the findings is in a row with members that the record does not list.
+func (r Record) HasFolded(items []drift.Item) bool {
+	return len(r.LeftOut.Folded) > 0 && slices.ContainsFunc(items, func(item drift.Item) bool { return r.LeftOut.Folded[item.GroupKey()] > 0 })
+}

@@ -1,0 +1,217 @@
+package triage
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/prose"
+)
+
+// DashboardID is the identity of a repository's dashboard.
+var DashboardID = record.Identity{Kind: record.Dashboard, Key: "repository"}
+
+// Limits on what the dashboard remembers. It keeps the first by name, so that every shard keeps the same ones.
+const (
+	MostRemarks = 100
+	mostPerList = 5
+)
+
+// Board is the dashboard's content. It holds dates and never ages, so that time alone changes nothing.
+type Board struct {
+	// Drift is ordered by risk, then by age.
+	Drift, Failing []Row
+	// Dismissed is drift whose issue a person closed.
+	Dismissed []Row `json:",omitempty"`
+	Held      []HeldRow
+}
+
+// Row is an open issue.
+type Row struct {
+	Targets  []string
+	Number   int
+	Risk     drift.Risk
+	Findings int
+	Since    time.Time
+	// Unhealthy means that the drift is gone, and a health check keeps the issue open.
+	Unhealthy bool
+	Flaps     bool `json:",omitempty"`
+}
+
+// HeldRow is a snooze or an ignore, of items or of a whole issue.
+type HeldRow struct {
+	Target    string
+	Number    int
+	Addresses []string
+	Until     time.Time
+	By        string
+	Reason    string
+}
+
+// Dashboard is everything that the dashboard is made from.
+type Dashboard struct {
+	// Own are the dashboard's issues. Others holds the current issue of everything else, after this run's writes.
+	Own, Others []Issue
+	Document    drift.Document
+}
+
+// Dashboard decides about the dashboard. Open issues come from the forge, and
+// the rest from the dashboard's own memory, in which a run replaces only its
+// share. So a sharded or filtered run leaves the whole picture right.
+func (d Decider) Dashboard(in Dashboard) []Action {
+	current, exists := Current(in.Own)
+	duplicates := d.closeDuplicates(in.Own, current)
+	switch {
+	// A person who closes the dashboard does not want it, and a run that could not read the configuration cannot tell.
+	case current.Newer, current.State() == record.ClosedByPerson && current.Record.Closed == nil, in.Document.Error != "", d.Policy.NoDashboard && !current.Open:
+		return duplicates
+	case d.Policy.NoDashboard: // left open, it would go on showing an old picture
+		current.Record.Closed = &record.Closure{Outcome: record.Dismissed, At: d.Now}
+		current.Record.Digest = ""
+		return append([]Action{{Verb: Close, Number: current.Number, Record: current.Record}}, duplicates...)
+	}
+	board := boardOf(in.Others)
+	next := current.Record
+	next.Identity = DashboardID
+	next.Closed = nil
+	next.Edition = record.Edition
+	next.Sweep = d.sweepOf(in.Document, current.Record.Sweep)
+	next.Remarks = remarks(current.Record.Remarks, in.Document)
+	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 && !scope.OnRequest {
+		next.Report.Warnings = in.Document.Warnings[:min(len(in.Document.Warnings), 20)]
+	}
+	content, _ := json.Marshal(struct { // plain data
+		Board
+		Remarks  map[string]record.Remark `json:"Sidelights,omitempty"`
+		Warnings []prose.Text             `json:",omitempty"`
+	}{board, next.Remarks, next.Report.Warnings})
+	next.Digest = drift.Hash(string(content))
+
+	action := Action{Verb: Update, Number: current.Number, Record: next, Board: &board}
+	switch {
+	case !exists && len(board.Drift)+len(board.Failing)+len(board.Dismissed)+len(board.Held)+len(next.Remarks)+len(next.Report.Warnings) == 0,
+		next.Digest == current.Record.Digest && sameDay(next.Sweep.At, current.Record.Sweep.At):
+		return duplicates
+	case !exists:
+		action.Verb = Open
+	case !current.Open:
+		action.Verb = Reopen
+	}
+	action.relabel([]string{DashboardLabel})
+	return append([]Action{action}, duplicates...)
+}
+
+// LastWholeSweep returns when the dashboard says that every target was scanned, or the zero time.
+func LastWholeSweep(dashboards []Issue, now time.Time) time.Time {
+	dashboard, _ := Current(dashboards)
+	if sweep := dashboard.Record.Sweep; !sweep.Part && !sweep.At.After(now) {
+		return sweep.At
+	}
+	return time.Time{}
+}
+
+func boardOf(issues []Issue) Board {
+	var board Board
+	for _, issue := range slices.SortedFunc(slices.Values(issues), func(a, b Issue) int { return cmp.Compare(a.Number, b.Number) }) {
+		r := issue.Record
+		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Findings: r.Total() - r.Incidental(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
+		row.Unhealthy = r.Clean != nil && !row.Flaps
+		if r.Kind == record.Failures {
+			row.Targets = r.Members
+		}
+		dismissed := issue.State() == record.ClosedByPerson
+		if issue.Open && row.Findings > 0 && (r.Clean == nil || r.Failure == nil) {
+			board.Drift = append(board.Drift, row)
+		} else if dismissed && row.Findings > 0 && r.Clean == nil {
+			board.Dismissed = append(board.Dismissed, row)
+		}
+		if (issue.Open || dismissed) && r.Failure != nil {
+			board.Failing = append(board.Failing, Row{Targets: row.Targets, Number: row.Number, Since: r.Failure.Since, Flaps: row.Flaps})
+		}
+		if issue.Open || issue.State() == record.ClosedAsAccepted {
+			board.Held = append(board.Held, HeldRows(r, issue.Number)...)
+		}
+	}
+	slices.SortStableFunc(board.Drift, func(a, b Row) int { return cmp.Or(b.Risk.Rank()-a.Risk.Rank(), a.Since.Compare(b.Since)) })
+	return board
+}
+
+// HeldRows lists a record's holds, with the items of one command together.
+func HeldRows(r record.Record, number int) []HeldRow {
+	var rows []HeldRow
+	if snooze := r.Snooze; snooze != nil {
+		rows = append(rows, HeldRow{Target: r.Key, Number: number, Until: snooze.Until, By: snooze.By, Reason: snooze.Reason})
+	}
+	for _, hold := range r.HoldsInForce() {
+		at := slices.IndexFunc(rows, func(row HeldRow) bool {
+			return row.Addresses != nil && row.By == hold.By && row.Reason == hold.Reason && row.Until.Equal(hold.Until)
+		})
+		if at < 0 {
+			at = len(rows)
+			rows = append(rows, HeldRow{Target: r.Key, Number: number, Until: hold.Until, By: hold.By, Reason: hold.Reason})
+		}
+		rows[at].Addresses = append(rows[at].Addresses, hold.Address)
+	}
+	return rows
+}
+
+func remarks(known map[string]record.Remark, document drift.Document) map[string]record.Remark {
+	all := map[string]record.Remark{}
+	removed := document.Scope.Removed()
+	for target, remark := range known {
+		if !removed(target, remark.Path) {
+			all[target] = remark
+		}
+	}
+	for _, report := range document.Reports {
+		remark, worthShowing := remarkOn(report)
+		switch {
+		case report.Skipped:
+			remark = all[report.Target]
+			remark.Path, remark.Skipped = report.Path, true
+			all[report.Target] = remark
+		case report.Status == drift.Failed: // what was known still stands
+		case worthShowing:
+			all[report.Target] = remark
+		default:
+			delete(all, report.Target)
+		}
+	}
+	names := slices.Sorted(maps.Keys(all))
+	for _, name := range names[min(len(names), MostRemarks):] {
+		delete(all, name)
+	}
+	return all
+}
+
+func remarkOn(report drift.Report) (record.Remark, bool) {
+	remark := record.Remark{Path: report.Path}
+	var observed []string
+	var warnings []prose.Text
+	for _, item := range report.Observed {
+		if !item.OpensIssue {
+			observed = append(observed, item.Address)
+		}
+	}
+	for _, health := range report.Health {
+		if !health.Passed {
+			warnings = append(warnings, "The health check "+prose.Quote(health.Name)+" fails.")
+		}
+	}
+	remark.Observed = first(observed, &remark.More)
+	for _, gap := range first(report.NotChecked, &remark.More) {
+		remark.NotChecked = append(remark.NotChecked, gap.Abridge())
+	}
+	remark.Ignored = first(report.Ignored, &remark.More)
+	remark.Warnings = first(append(warnings, report.Warnings...), &remark.More)
+	return remark, len(remark.Observed)+len(remark.NotChecked)+len(remark.Ignored)+len(remark.Warnings) > 0
+}
+
+func first[T any](list []T, more *int) []T {
+	*more += max(0, len(list)-mostPerList)
+	return list[:min(len(list), mostPerList)]
+}

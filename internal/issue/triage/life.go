@@ -1,0 +1,160 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/when"
+)
+
+// This file is "Life of an issue" in docs/issues.md.
+
+// reopenWithin is how long drift that comes back counts as the same incident.
+const reopenWithin = 14 * when.Day
+
+type (
+	scans  = []Scan
+	states = []record.State
+)
+
+// life has one row for each pair of a scan and a state.
+var life = []struct {
+	scans  scans
+	states states
+	do     transition
+}{
+	{scans{Drifted, Failed}, states{record.Open}, update},
+	{scans{Drifted, Failed}, states{record.None, record.Over, record.ClosedAsAccepted}, openOrReopen},
+	{scans{Drifted, Failed}, states{record.ClosedByPerson}, reopenOnNews},
+
+	{scans{Clean}, states{record.Open}, resolve},
+	{scans{Unhealthy}, states{record.Open}, awaitHealth},
+	{scans{Clean, Unhealthy}, states{record.ClosedByPerson, record.ClosedAsAccepted}, resolve},
+	{scans{Clean, Unhealthy, Removed}, states{record.None, record.Over}, leave},
+
+	{scans{Removed}, states{record.Open, record.ClosedByPerson, record.ClosedAsAccepted}, retire},
+
+	// Without a scan there are still commands, and snoozes that end.
+	{scans{NotScanned, Outdated}, states{record.Open}, update},
+	{scans{NotScanned, Outdated}, states{record.ClosedAsAccepted}, openOrReopen},
+	{scans{NotScanned, Outdated}, states{record.None, record.Over, record.ClosedByPerson}, leave},
+}
+
+type transition func(situation) Action
+
+func transitionFrom(state record.State, scan Scan) transition {
+	for _, row := range life {
+		if slices.Contains(row.scans, scan) && slices.Contains(row.states, state) {
+			return row.do
+		}
+	}
+	panic(fmt.Sprintf("no row says what a scan that is %s does to an issue that is %s", scan, state))
+}
+
+// leave stores what people did, and nothing else.
+func leave(s situation) Action { return s.updateIf(s.edited) }
+
+func retire(s situation) Action { return s.close(record.Retired) }
+
+// resolve closes the issue, unless its drift flaps and is still expected back.
+func resolve(s situation) Action {
+	s = s.takeClean()
+	if s.next.Flaps.Unsettled(s.report.ScannedAt) {
+		if !s.was.Open {
+			s.next.Closed = s.was.Record.Closed
+		}
+		return s.updateIf(s.edited || s.differs)
+	}
+	s.next.Flaps = s.next.Flaps.Settled()
+	return s.close(record.Resolved)
+}
+
+func awaitHealth(s situation) Action {
+	s = s.takeClean()
+	action := s.updateIf(s.edited || s.differs || s.calmed())
+	if action.Writes() && s.was.Record.Clean == nil && !s.next.Flaps.Any() {
+		action.Event = s.announce("unhealthy")
+	}
+	return action
+}
+
+// update keeps an open issue true, and closes it when nothing in it asks for attention.
+func update(s situation) Action {
+	s = s.takeDrift().endSnoozes()
+	scanned := s.report != nil
+	s.next.Dismissed = s.next.Dismissed && !s.news.outgrowsClose() && len(s.revealed) == 0
+	settled := s.next.Failure == nil && s.next.Clean == nil && (scanned || s.edited)
+	switch {
+	case settled && s.allAccepted():
+		return s.close(record.Accepted)
+	case settled && s.next.Dismissed:
+		return s.close(record.Dismissed)
+	}
+	reopenedByPerson := scanned && s.next.Closed != nil
+	if !s.edited && !reopenedByPerson && !s.differs && !s.upgrades() && !s.calmed() {
+		return s.act(Answer)
+	}
+	s.next.Closed = nil
+	action := s.act(Update)
+	if s.next.Snooze == nil && (s.news.hasItems() || s.news.SnoozeEnded || s.news.FailureFlaps) {
+		action.Event = s.announce("changed")
+	}
+	return alarmed(action, s.newsRisk(action.RiskRose))
+}
+
+func openOrReopen(before situation) Action {
+	s := before.takeDrift().endSnoozes()
+	drifting := s.next.Clean == nil && len(s.next.Report.Items) > 0 && !s.allAccepted()
+	closed := s.was.Record.Closed
+	switch {
+	case s.was.State() == record.Over && s.report != nil && s.next.Failure == nil && s.allAccepted(): // ignored while it was away
+		return s.close(record.Accepted)
+	case !drifting && !s.failsAlone():
+		return stayClosed(before, s)
+	case closed == nil, s.next.Clean != nil: // a failing scan is no part of the drift that was resolved
+		return s.openNew()
+	case before.edited || s.hasSnooze() || len(s.revealed) > 0 || s.Now.Sub(closed.At) <= reopenWithin:
+		return s.reopen()
+	default:
+		return s.openNew()
+	}
+}
+
+func reopenOnNews(before situation) Action {
+	s := before.takeDrift()
+	switch {
+	case s.news.outgrowsClose(), len(s.revealed) > 0:
+		s.next.Dismissed = false
+		return s.reopen()
+	case s.failsAlone() && !failsAsBefore(s.was.Record, *s.report):
+		s.next.Dismissed = len(s.next.Report.Items) > 0
+		return s.reopen()
+	default:
+		return stayClosed(before, s)
+	}
+}
+
+// stayClosed forgets quietly a finding that went away, so that its return is news.
+// Otherwise a closed issue keeps what it was closed with.
+func stayClosed(before, after situation) Action {
+	state := before.was.State()
+	remembers := state == record.ClosedByPerson || state == record.ClosedAsAccepted
+	whole := after.report != nil && after.report.Status.Complete()
+	// A record of the first release learns what will tell its changes and its failure from others.
+	learns := after.differs && before.next.Edition < after.next.Edition || after.rejudges()
+	if remembers && (learns || whole && (after.news.Gone || after.moved || before.next.Failure != nil)) {
+		return after.act(Update)
+	}
+	return leave(before)
+}
+
+func (s situation) upgrades() bool {
+	return s.was.Record.NeedsUpgrade() && s.next.Edition > s.was.Record.Edition || s.rejudges()
+}
+
+// rejudges reports whether the scan is the first of a newer driftbot, or with a new key. It is stored, so that only this one is taken leniently.
+func (s situation) rejudges() bool {
+	was, next := s.was.Record.Report, s.next.Report
+	return len(was.Items) > 0 && (next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
+}

@@ -1,0 +1,59 @@
+package triage
+
+import (
+	"cmp"
+	"time"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/text/when"
+)
+
+// This file keeps the day of the last sweep, by which a dead bot is told from a quiet one.
+
+// sweepOf returns the run's figures, or the known ones when those say more.
+func (d Decider) sweepOf(document drift.Document, known record.Sweep) record.Sweep {
+	scope := document.Scope
+	sweep := record.Sweep{Targets: len(document.Reports), Part: scope == nil || !scope.Whole()}
+	for _, report := range document.Reports {
+		if at := cmp.Or(report.ScannedAt, d.Now); at.After(sweep.At) && !report.Skipped {
+			sweep.At = at
+		}
+		if report.Status == drift.Clean {
+			sweep.Clean++
+		}
+	}
+	if sweep.At.After(d.Now) {
+		sweep.At = d.Now
+	}
+	switch {
+	case sweep.At.IsZero(), scope != nil && scope.OnRequest:
+		return known
+	case known.At.After(d.Now.Add(when.Day)): // a wrong clock must not freeze it
+		return sweep
+	case sweep.At.Before(known.At), sweep.Part && !known.Part && sameDay(sweep.At, known.At):
+		return known
+	}
+	return sweep
+}
+
+func sameDay(a, b time.Time) bool { return a.Truncate(when.Day).Equal(b.Truncate(when.Day)) }
+
+// lastSweep reads it from the dashboard. A repository that does without is taken to be swept every week.
+func (d Decider) lastSweep(dashboards []Issue) time.Time {
+	dashboard, exists := Current(dashboards)
+	at := dashboard.Record.Sweep.At
+	switch {
+	case d.Policy.NoDashboard, exists && !dashboard.Open:
+		return d.Now.Add(staleClean - 7*when.Day)
+	case at.After(d.Now):
+		return time.Time{}
+	}
+	return at
+}
+
+// Knowing returns the Decider with what the dashboard's issues say of earlier runs.
+func (d Decider) Knowing(dashboards []Issue) Decider {
+	d.LastSweep = d.lastSweep(dashboards)
+	return d
+}

@@ -1,0 +1,46 @@
+package apply_test
+
+import (
+	"testing"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/resolve/apply"
+)
+
+func TestWhatAnUpgradeUndoesInsideAReleaseIsPartOfTheApply(t *testing.T) {
+	release := drift.Item{Address: "helm_release.web", Action: drift.Update}
+	edit := drift.Item{Address: "helm_release.web (Deployment shop/web)", Action: drift.Update, OpensIssue: true, Undone: true}
+	plan := drift.Report{Items: []drift.Item{release}, Observed: []drift.Item{edit}}
+	shown := record.Record{Report: drift.Report{Items: []drift.Item{release}}}
+	if got := apply.Differences(shown, plan); len(got) != 1 {
+		t.Errorf("an edit that came after the review gives %q, want one difference", got)
+	}
+	shown.Report.Items = append(shown.Report.Items, edit)
+	shown.Holds = []record.Hold{record.Hold{}.For(edit)}
+	if got := apply.HeldAndUndone(shown, plan); len(got) != 1 {
+		t.Errorf("an ignored edit gives %q, want its address", got)
+	}
+	shown.Holds = append(shown.Holds, record.Hold{}.For(release))
+	if got := apply.HeldAndUndone(shown, plan); len(got) != 0 {
+		t.Errorf("with its release left out, got %q, want nothing", got)
+	}
+}
+
+func TestAHiddenValueThatHasNoRowIsHeldAgainstThePlan(t *testing.T) {
+	plan := func(last string) drift.Report {
+		var report drift.Report
+		for address, value := range map[string]string{"a.a": "1", "a.b": "1", "a.c": last} {
+			report.Items = append(report.Items, drift.Item{Address: address, Action: drift.Create, HidesValues: true, Keyed: drift.NewKeyed("k", value)})
+		}
+		report.Settle()
+		return report
+	}
+	shown := record.Record{Edition: record.Edition, Report: plan("1")}.Trim(record.Room{Rows: 1, PerRow: 1})
+	if got := apply.Differences(shown, plan("1")); len(got)+len(apply.Unverified(shown, plan("1"))) != 0 {
+		t.Errorf("the same plan gives %q, or is not verified", got)
+	}
+	if len(apply.Differences(shown, plan("2"))) == 0 {
+		t.Error("another hidden value passed")
+	}
+}
