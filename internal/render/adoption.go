@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
@@ -27,7 +29,7 @@ func Proof(adoption drift.Adoption) prose.Text {
 }
 
 func leftLines(adoption drift.Adoption) []prose.Text {
-	return mapTo(adoption.Left, func(left drift.Left) prose.Text { return prose.Name(left.Address) + ": " + left.Why })
+	return pie.Map(adoption.Left, func(left drift.Left) prose.Text { return prose.Name(left.Address) + ": " + left.Why })
 }
 
 // AdoptionText says at a terminal what a patch does and leaves.
@@ -67,7 +69,7 @@ func NotAdopted(adoption drift.Adoption) markdown.Text {
 	if len(lines) == 0 {
 		return ""
 	}
-	shown := mapTo(lines[:min(len(lines), most)], func(line prose.Text) prose.Text { return prose.Text(prose.Clip(string(line), longest)) })
+	shown := pie.Map(lines[:min(len(lines), most)], func(line prose.Text) prose.Text { return prose.Text(prose.Clip(string(line), longest)) })
 	var out markdown.Document
 	out.Paragraph("**Not adopted:**")
 	out.Bullets(shown, len(lines)-len(shown))
@@ -86,7 +88,7 @@ func AdoptionPull(adoption drift.Adoption, issue int, author string, links markd
 	out.Paragraph(markdown.Inline("This makes the code of "+prose.Name(adoption.Target)+" say what is live. "+prose.Quote(author)+" asked for it in") +
 		" " + markdown.Reference(issue) + ". That issue closes itself at the next clean scan.")
 	named := adoption.Adopted[:min(len(adoption.Adopted), mostAdoptedNamed)]
-	out.Bullets(mapTo(named, prose.Name), len(adoption.Adopted)-len(named))
+	out.Bullets(pie.Map(named, prose.Name), len(adoption.Adopted)-len(named))
 	out.Paragraph("**Proved**" + links.At(adoption.Commit) + ". " + markdown.Inline(Proof(adoption)))
 	if hazards := adoption.Hazards[:min(len(adoption.Hazards), mostAdoptedNamed)]; len(hazards) > 0 {
 		out.Alert("WARNING", slices.Insert(markdown.List(hazards), 0, "**Merging keeps this as it is**, and no scan will report it again:")...)

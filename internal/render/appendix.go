@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
@@ -97,12 +99,12 @@ func (d *draft) remarks() {
 			d.Folded(counted(summary, len(lines)+more), func() { d.Bullets(lines, more) })
 		}
 	}
-	list(observedTitle, mapTo(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
+	list(observedTitle, pie.Map(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
 	holds := r.HoldsInForce()
-	held := mapTo(holds[:min(len(holds), d.room.Entries)], func(hold record.Hold) prose.Text {
+	held := pie.Map(holds[:min(len(holds), d.room.Entries)], func(hold record.Hold) prose.Text {
 		return heldWords(triage.HeldRow{Addresses: []string{hold.Address}, Until: hold.Until, By: hold.By, Reason: hold.Reason})
 	})
-	list("Snoozed and ignored", append(held, mapTo(r.Report.Ignored, ignoredWords)...), len(holds)-len(held)+r.LeftOut.Entries[record.IgnoredList])
+	list("Snoozed and ignored", append(held, pie.Map(r.Report.Ignored, ignoredWords)...), len(holds)-len(held)+r.LeftOut.Entries[record.IgnoredList])
 	list("Not checked", d.gapLines(), r.LeftOut.Entries[record.NotCheckedList])
 }
 
@@ -160,12 +162,12 @@ func (d *draft) environment() {
 	if !r.FirstSeen.IsZero() {
 		row("First seen", markdown.Day(r.FirstSeen)+d.at(r.FirstCommit))
 	}
-	commits := mapTo(report.Commits, func(c drift.Commit) markdown.Text {
+	commits := pie.Map(report.Commits, func(c drift.Commit) markdown.Text {
 		return d.site.Links.Commit(c.SHA) + " " + markdown.Inline(prose.Text(c.Subject))
 	})
 	row("Latest commits to it", markdown.Join(commits, "; "))
 	if d.onForge && report.Path != "" && !r.PullRequestsUnknown {
-		pulls := mapTo(r.PullRequests, func(pull record.PullRequest) markdown.Text {
+		pulls := pie.Map(r.PullRequests, func(pull record.PullRequest) markdown.Text {
 			return markdown.Reference(pull.Number) + " " + markdown.Inline(prose.Text(pull.Title))
 		})
 		row("Open pull requests that touch it", cmp.Or(markdown.Join(pulls, "; "), "none"))

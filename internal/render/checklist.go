@@ -3,6 +3,8 @@ package render
 import (
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
@@ -28,7 +30,7 @@ func (d *draft) criteria() {
 		d.Say("A hidden value of " + prose.Names(again, 5) + " has changed again since it was reviewed, so that tick was cleared.")
 	}
 	if acks := d.record.Acks; len(acks) > 0 {
-		d.Say("Reviewed " + prose.Join(mapTo(acks, ackWords), "; "))
+		d.Say("Reviewed " + prose.Join(pie.Map(acks, ackWords), "; "))
 	}
 }
 
@@ -78,7 +80,7 @@ func (d *draft) label(c record.Criterion, followsOthers bool) prose.Text {
 
 func (d *draft) riskLabel(c record.Criterion) prose.Text {
 	const mostRows = 3
-	rows := firstOf(mapTo(c.Rows, func(row drift.Group) prose.Text { return RowName(d.record, row) }), mostRows)
+	rows := firstOf(pie.Map(c.Rows, func(row drift.Group) prose.Text { return RowName(d.record, row) }), mostRows)
 	before, after, namesRows := strings.Cut(string(c.Checklist), record.Placeholder)
 	if !namesRows {
 		return prose.Text(strings.TrimSuffix(before, ".")) + " (" + rows + ")"

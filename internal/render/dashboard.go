@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
@@ -13,16 +15,16 @@ import (
 
 func (d *draft) dashboard(board triage.Board) {
 	d.Say(boardSummary(board) + sweepWords(d.record.Sweep))
-	d.boardList("Open drift", mapTo(board.Drift, driftRow))
-	d.boardList("Failing scans", mapTo(board.Failing, func(r triage.Row) markdown.Text {
+	d.boardList("Open drift", pie.Map(board.Drift, driftRow))
+	d.boardList("Failing scans", pie.Map(board.Failing, func(r triage.Row) markdown.Text {
 		return markdown.Inline(prose.Names(r.Targets, 5)) + ": since " + markdown.Day(r.Since) + inIssue(r.Number)
 	}))
-	d.boardList("Closed by hand, and not seen clean since", mapTo(board.Dismissed, driftRow))
+	d.boardList("Closed by hand, and not seen clean since", pie.Map(board.Dismissed, driftRow))
 
-	held := mapTo(board.Held, func(r triage.HeldRow) markdown.Text {
+	held := pie.Map(board.Held, func(r triage.HeldRow) markdown.Text {
 		return markdown.Inline(prose.Name(r.Target)+": "+heldWords(r)) + inIssue(r.Number)
 	})
-	warnings := mapTo(d.record.Report.Warnings, func(warning prose.Text) markdown.Text { return markdown.Inline("`.driftbot.yaml`: " + warning) })
+	warnings := pie.Map(d.record.Report.Warnings, func(warning prose.Text) markdown.Text { return markdown.Inline("`.driftbot.yaml`: " + warning) })
 	d.boardList("Snoozed and ignored", append(held, d.remarkRows(ignoredLines)...))
 	d.boardList(observedTitle, d.remarkRows(observedLines))
 	d.boardList("Blind spots", d.remarkRows(blindLines))
@@ -89,13 +91,13 @@ func (d *draft) remarkRows(linesOf func(record.Remark) []prose.Text) []markdown.
 			targets[line] = append(targets[line], target)
 		}
 	}
-	return mapTo(lines, func(line prose.Text) markdown.Text {
+	return pie.Map(lines, func(line prose.Text) markdown.Text {
 		return markdown.Inline(prose.Names(targets[line], 10) + ": " + line)
 	})
 }
 
 func ignoredLines(r record.Remark) []prose.Text {
-	return mapTo(r.Ignored, func(i drift.Ignored) prose.Text { return "`.driftbot.yaml` ignores " + ignoredWords(i) })
+	return pie.Map(r.Ignored, func(i drift.Ignored) prose.Text { return "`.driftbot.yaml` ignores " + ignoredWords(i) })
 }
 
 func observedLines(r record.Remark) []prose.Text {

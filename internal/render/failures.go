@@ -1,6 +1,8 @@
 package render
 
 import (
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
@@ -21,7 +23,7 @@ func (d *draft) sharedFailure() {
 	}
 	shown := r.Members[:min(len(r.Members), d.room.Entries)]
 	d.Paragraph("### Targets")
-	d.Bullets(mapTo(shown, prose.Name), len(r.Members)-len(shown))
+	d.Bullets(pie.Map(shown, prose.Name), len(r.Members)-len(shown))
 	if r.Previous > 0 {
 		d.Paragraph("This happened before, in " + markdown.Reference(r.Previous) + ".")
 	}

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/prose"
@@ -18,7 +20,7 @@ func (d *draft) catalogs() {
 	}
 	if len(r.Report.Nodes) > 0 {
 		d.section("Catalogs", len(r.Report.Nodes)+r.LeftOut.Entries[record.NodeList])
-		d.Bullets(mapTo(r.Report.Nodes, catalogRow), 0)
+		d.Bullets(pie.Map(r.Report.Nodes, catalogRow), 0)
 	}
 	if more := r.LeftOut.Entries[record.NodeList]; more > 0 {
 		d.Say(prose.Number(more) + " more groups of nodes are in the full report.")

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
@@ -100,7 +102,7 @@ func gapsByReason(gaps []drift.Gap, mostNames int) []prose.Text {
 		}
 		names[gap.Why] = append(names[gap.Why], gap.What)
 	}
-	return mapTo(reasons, func(why prose.Text) prose.Text { return prose.Names(names[why], mostNames) + ": " + why })
+	return pie.Map(reasons, func(why prose.Text) prose.Text { return prose.Names(names[why], mostNames) + ": " + why })
 }
 
 func observedWords(item drift.Item) prose.Text {
@@ -156,11 +158,4 @@ func firstOf(names []prose.Text, most int) prose.Text {
 		names = append(slices.Clone(names[:most]), prose.Number(len(names)-most)+" more")
 	}
 	return prose.JoinAnd(names)
-}
-func mapTo[T, W any](values []T, words func(T) W) []W {
-	lines := make([]W, len(values))
-	for i, value := range values {
-		lines[i] = words(value)
-	}
-	return lines
 }

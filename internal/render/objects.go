@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
@@ -17,7 +19,7 @@ func regionOf(item drift.Item) string  { return item.Object.Region }
 
 // distinct lists the values that are not empty, each once.
 func distinct(items []drift.Item, of func(drift.Item) string) []string {
-	values := slices.DeleteFunc(mapTo(items, of), func(value string) bool { return value == "" })
+	values := slices.DeleteFunc(pie.Map(items, of), func(value string) bool { return value == "" })
 	slices.Sort(values)
 	return slices.Compact(values)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/page"
@@ -65,12 +67,12 @@ func InCommand(address string) string {
 
 // AdoptCommands ends a sentence with the commands that adopt the items.
 func AdoptCommands(r record.Record, addresses []string, offers chatops.Offers) prose.Text {
-	words := mapTo(addresses, func(address string) string { return prose.ShellWord(prose.ClipName(address)) })
+	words := pie.Map(addresses, func(address string) string { return prose.ShellWord(prose.ClipName(address)) })
 	local := prose.Quote("driftbot adopt --target " + prose.ShellWord(prose.ClipName(r.Key)) + valuesFlag(r) + " --write " + strings.Join(words, " "))
 	if !offers.Adopt {
 		return "run " + local + "."
 	}
-	return "comment " + prose.Quote(chatops.Prefix+" adopt "+strings.Join(mapTo(addresses, InCommand), " ")) + " for a pull request, or run " + local + "."
+	return "comment " + prose.Quote(chatops.Prefix+" adopt "+strings.Join(pie.Map(addresses, InCommand), " ")) + " for a pull request, or run " + local + "."
 }
 
 // ApplyCommands ends a sentence with the commands that apply an issue.
@@ -108,7 +110,7 @@ func Unreviewed(site Site, read page.Page) []prose.Text {
 func BoxLabels(r record.Record, words wording.Engine, criteria []record.Criterion) []prose.Text {
 	d := draft{record: r, words: words}
 	first := r.Criteria()[0].Key
-	return mapTo(criteria, func(c record.Criterion) prose.Text { return d.label(c, c.Key != first) })
+	return pie.Map(criteria, func(c record.Criterion) prose.Text { return d.label(c, c.Key != first) })
 }
 
 // Shows reports whether a page's text has the rows, the values and the review boxes that its marker stands for.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/markdown"
@@ -116,7 +118,7 @@ func (d *draft) list(title prose.Text, groups []drift.Group, leftOut int) {
 }
 
 func (d *draft) lines(groups []drift.Group, columns columns) {
-	d.Paragraph(markdown.Join(mapTo(groups, func(group drift.Group) markdown.Text { return d.row(group, columns) }), "\n"))
+	d.Paragraph(markdown.Join(pie.Map(groups, func(group drift.Group) markdown.Text { return d.row(group, columns) }), "\n"))
 }
 
 func (d *draft) row(group drift.Group, columns columns) markdown.Text {
@@ -183,7 +185,7 @@ func (d *draft) outcome(group drift.Group) prose.Text {
 func partWords(hold record.Hold, item drift.Item) prose.Text {
 	text := map[bool]prose.Text{true: "ignored", false: "snoozed"}[hold.IsIgnore()]
 	if hold.Fingerprint == "" {
-		paths := mapTo(hold.Attributes, func(a record.Attribute) string { return drift.Change{Path: a.Path}.ShortPath() })
+		paths := pie.Map(hold.Attributes, func(a record.Attribute) string { return drift.Change{Path: a.Path}.ShortPath() })
 		text = prose.Names(paths, 3) + " " + text
 	}
 	if len(hold.Hosts) > 0 && len(drift.Without(item.Hosts, hold.Hosts)) > 0 {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/wording"
 	"driftbot/internal/text/prose"
@@ -114,11 +116,11 @@ func (t *terminal) report(r drift.Report, words wording.Engine) {
 	for _, group := range drift.Groups(r.Findings()) {
 		t.group(group, words)
 	}
-	t.list("Applying sets off", mapTo(r.Refreshes, func(refresh drift.Refresh) prose.Text { return refreshWords(refresh, words) }))
-	t.list(observedTitle, mapTo(onlyObserved(r), observedWords))
+	t.list("Applying sets off", pie.Map(r.Refreshes, func(refresh drift.Refresh) prose.Text { return refreshWords(refresh, words) }))
+	t.list(observedTitle, pie.Map(onlyObserved(r), observedWords))
 	t.list("Not checked", gapsByReason(r.NotChecked, len(r.NotChecked)))
-	t.list(fmt.Sprintf("Ignored (%d)", len(r.Ignored)), mapTo(r.Ignored, ignoredWords))
-	t.list("Health", mapTo(r.Health, healthWords))
+	t.list(fmt.Sprintf("Ignored (%d)", len(r.Ignored)), pie.Map(r.Ignored, ignoredWords))
+	t.list("Health", pie.Map(r.Health, healthWords))
 	t.list("Warnings", r.Warnings)
 	if t.Len() > heading {
 		t.line(0)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
 	"driftbot/internal/text/markdown"
@@ -113,7 +115,7 @@ func (d *draft) alert(kind, title markdown.Text, warnings []warning, warned map[
 		names[w.text] = append(names[w.text], RowName(d.record, w.row)+d.heldMark(w.row.Items[0]))
 		warned[w.row.Key] += w.text
 	}
-	lines := mapTo(texts, func(text prose.Text) prose.Text { return warningWords(names[text], text) })
+	lines := pie.Map(texts, func(text prose.Text) prose.Text { return warningWords(names[text], text) })
 	if more > 0 {
 		lines = append(lines, "and "+prose.Number(more)+" more, marked in the lists below")
 	}

@@ -51,7 +51,7 @@ func readAtlantis(search engine.Search, folders []string) (byDir map[string][]en
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
 	}
-	file := atlantis{branches: sync.OnceValue(func() []string { return branchesOf(context.Background(), git.Repository{Dir: root, Env: search.Env}) })}
+	file := atlantis{branches: sync.OnceValue(func() []string { return BranchesHere(context.Background(), git.Repository{Dir: root, Env: search.Env}) })}
 	if err == nil {
 		err = yaml.Unmarshal(text, &file)
 	}
@@ -92,8 +92,8 @@ func doubtNamed(text, root string, folders []string) map[string][]engine.Hint {
 	return byDir
 }
 
-// branchesOf returns the branch that is checked out. Where a pipeline has checked out a commit, it returns those that end there.
-func branchesOf(ctx context.Context, repository git.Repository) []string {
+// BranchesHere returns the branch that is checked out. Where a pipeline has checked out a commit, it returns those that end there.
+func BranchesHere(ctx context.Context, repository git.Repository) []string {
 	if branch := repository.Branch(ctx); branch != "" {
 		return []string{branch}
 	}

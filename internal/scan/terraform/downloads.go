@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/system/paths"
 )
@@ -71,7 +73,7 @@ func (p *planning) addUnitsSource(found downloads, dir string) {
 	const depthOfPackage = 2 // under the cache are two folders that are named by hashes
 	steps := strings.Split(paths.Relative(dir, resolved(p.downloadDir())), "/")
 	top := filepath.Join(resolved(p.downloadDir()), filepath.Join(steps[:min(len(steps), depthOfPackage)]...))
-	generated := mapTo(p.evaluation.GeneratedFiles(), filepath.Clean)
+	generated := pie.Map(p.evaluation.GeneratedFiles(), filepath.Clean)
 	found.add("source", top, func(name string) bool {
 		own := paths.Relative(filepath.Join(top, name), dir)
 		return own != "" && (slices.Contains(generated, own) || paths.Exists(filepath.Join(p.dir, own)))

@@ -52,7 +52,7 @@ func (p *planning) followHosted(ctx context.Context, dir string, tree *code.Tree
 		return nil
 	case p.target.Applies:
 		return fmt.Errorf("its runs belong to the HCP Terraform workspace %s, whose policies and approvals an apply from here would pass by; start a run there", workspace)
-	case workspace.Branch != "" && !slices.Contains(branchesOf(ctx, git.Repository{Dir: p.original.Root, Env: p.target.Env}), workspace.Branch):
+	case workspace.Branch != "" && !slices.Contains(BranchesHere(ctx, git.Repository{Dir: p.original.Root, Env: p.target.Env}), workspace.Branch):
 		return fmt.Errorf("the HCP Terraform workspace %s runs the branch %s, which is not checked out; scan that branch, or leave the target out here", workspace, workspace.Branch)
 	case backend.Kind == "remote" && tree.Mentions("terraform.workspace", "tofu.workspace"):
 		return fmt.Errorf("its code reads terraform.workspace, which the `remote` backend gives another value here than in the runs of %s; use a `cloud` block", workspace)

@@ -107,7 +107,7 @@ func (e *scanner) committedLineages(ctx context.Context, target engine.Target) (
 	if !isRepository {
 		return "", nil
 	}
-	return e.remembered("lineages in "+target.Root, func() (string, error) {
+	return e.programs.remembered("lineages in "+target.Root, func() (string, error) {
 		found, err := checkout.Matches(ctx, lineagePattern)
 		return found + "\n", err // an empty answer would be asked for again
 	})

@@ -182,7 +182,7 @@ func (p *planning) runInit(ctx context.Context) error {
 	if err != nil && foreignLock.Match(printed.Stderr) && p.useOwnProviders() == nil {
 		printed, err = p.tool.run(ctx, proc.MaxOutput, initialize)
 	}
-	if unfit := p.tool.program.unfit(p.stack); err != nil && unfit != nil && bytes.Contains(printed.Stderr, []byte("Unsupported")) {
+	if unfit := p.tool.program.unfit(); err != nil && unfit != nil && bytes.Contains(printed.Stderr, []byte("Unsupported")) {
 		return unfit
 	}
 	if missing := p.missingState(printed, err); missing != nil {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/git"
@@ -182,7 +184,7 @@ func copyFile(from, to string) (time.Time, error) {
 // run keeps a command's standard output to itself, since that is where a decrypting tool prints.
 func (p *preparation) run(ctx context.Context, step []string) error {
 	const mostLines = 10
-	words := mapTo(step, p.target.Fill)
+	words := pie.Map(step, p.target.Fill)
 	name := "the `prepare` step " + prose.ShellWord(filepath.Base(words[0]))
 	result, err := proc.Run(ctx, proc.Command{Args: words, Dir: p.target.Dir(), Env: p.target.Env})
 	if err != nil {
@@ -193,12 +195,4 @@ func (p *preparation) run(ctx context.Context, step []string) error {
 		return fmt.Errorf("%s exits with %d; run it in %s to see why\n%s", name, result.ExitCode, p.target.Path, strings.Join(lines[max(0, len(lines)-mostLines):], "\n"))
 	}
 	return nil
-}
-
-func mapTo(texts []string, change func(string) string) []string {
-	changed := make([]string, len(texts))
-	for i, text := range texts {
-		changed[i] = change(text)
-	}
-	return changed
 }

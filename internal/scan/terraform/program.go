@@ -16,7 +16,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/system/textfile"
 	"driftbot/internal/text/prose"
@@ -31,6 +30,8 @@ type program struct {
 	version string
 	// wanted is the exact version that a file asks for, and wantedBy that file.
 	wanted, wantedBy string
+	// required is the stack's required_version.
+	required string
 }
 
 // find returns a program's path, or an error that says how to get it.
@@ -54,9 +55,22 @@ func ownCommand(target engine.Target) ([]string, error) {
 
 var exactVersion = regexp.MustCompile(`^\d+\.\d+(\.\d+)?$`)
 
-func (e *scanner) programOf(ctx context.Context, s *stack, env []string) (program, error) {
-	target := s.target
-	p := program{planner: target.Engine}
+// Needs are what a stack's code says about its program.
+type Needs struct {
+	// OwnTool is the program that Terragrunt is told to run, if any.
+	OwnTool string
+	// Version is the stack's required_version, if any.
+	Version string
+}
+
+// A Finder asks each program once in a run.
+type Finder struct {
+	answers sync.Map // a question → *answer
+}
+
+// Of returns the program that plans the target.
+func (f *Finder) Of(ctx context.Context, target engine.Target, needs Needs, env []string) (program, error) {
+	p := program{planner: target.Engine, required: needs.Version}
 	var err error
 	if target.Engine == Terragrunt {
 		p.planner = choosePlanner(target).Engine
@@ -73,21 +87,21 @@ func (e *scanner) programOf(ctx context.Context, s *stack, env []string) (progra
 		dir = target.Dir()
 	}
 	versionOf := func(command ...string) (string, error) {
-		return e.remembered(strings.Join(append(slices.Clip(command), pinned.dir), "\x00"), func() (string, error) { return askVersion(ctx, command, dir, env) })
+		return f.remembered(strings.Join(append(slices.Clip(command), pinned.dir), "\x00"), func() (string, error) { return askVersion(ctx, command, dir, env) })
 	}
-	switch own := s.unitsOwnTool(); {
+	switch {
 	case target.Engine != Terragrunt && len(target.Config.Command) > 0:
 		p.command, err = ownCommand(target)
-	case own != "":
-		p = program{planner: Terraform}
-		if strings.Contains(filepath.Base(own), "tofu") {
+	case needs.OwnTool != "":
+		p = program{planner: Terraform, required: needs.Version}
+		if strings.Contains(filepath.Base(needs.OwnTool), "tofu") {
 			p.planner = Tofu
 		}
 		p.command = make([]string, 1)
-		p.command[0], err = proc.LookPath(own, target.Dir(), target.Env)
+		p.command[0], err = proc.LookPath(needs.OwnTool, target.Dir(), target.Env)
 	default:
 		p.command = make([]string, 1)
-		p.command[0], err = p.installed(s, versionOf)
+		p.command[0], err = p.installed(target, versionOf)
 	}
 	if err != nil {
 		return p, err
@@ -96,23 +110,14 @@ func (e *scanner) programOf(ctx context.Context, s *stack, env []string) (progra
 	return p, err
 }
 
-// unitsOwnTool returns the program that the user or the unit tells Terragrunt to run, or "".
-func (s *stack) unitsOwnTool() string {
-	if s.target.Engine != Terragrunt {
-		return ""
-	}
-	return cmp.Or(proc.Getenv(s.target.Env, "TG_TF_PATH"), proc.Getenv(s.target.Env, "TERRAGRUNT_TFPATH"), s.evaluation.Binary())
-}
-
 // installed prefers a program that is named for the wanted version, as those of an Atlantis server are. It takes another such when the plain one will not do.
-func (p program) installed(s *stack, versionOf func(...string) (string, error)) (string, error) {
-	if named := newestRelease(s.target, p.planner, func(version string) bool { return p.wanted != "" && p.isWanted(version) }); named != "" {
+func (p program) installed(target engine.Target, versionOf func(...string) (string, error)) (string, error) {
+	if named := newestRelease(target, p.planner, func(version string) bool { return p.wanted != "" && p.isWanted(version) }); named != "" {
 		return named, nil
 	}
-	plain, err := find(s.target, p.planner)
-	required := code.RequiredVersion(s.tree.Root().Dir)
-	suits := func(version string) bool { return required == "" || fits(version, required) }
-	fitting := newestRelease(s.target, p.planner, suits)
+	plain, err := find(target, p.planner)
+	suits := func(version string) bool { return p.required == "" || fits(version, p.required) }
+	fitting := newestRelease(target, p.planner, suits)
 	if fitting == "" {
 		return plain, err
 	}
@@ -139,17 +144,16 @@ func (p program) mismatch() prose.Text {
 }
 
 // unfit returns an error when the program is not one that the stack's required_version allows.
-func (p program) unfit(s *stack) error {
-	required := code.RequiredVersion(s.tree.Root().Dir)
-	if required == "" || fits(p.version, required) {
+func (p program) unfit() error {
+	if p.required == "" || fits(p.version, p.required) {
 		return nil
 	}
-	return fmt.Errorf("the stack's required_version is %s, and the installed %s does not fit; install one that does, or set `engine` for this target", required, p.name())
+	return fmt.Errorf("the stack's required_version is %s, and the installed %s does not fit; install one that does, or set `engine` for this target", p.required, p.name())
 }
 
 // remembered asks once in a run.
-func (e *scanner) remembered(key string, ask func() (string, error)) (string, error) {
-	entry, _ := e.answers.LoadOrStore(key, &answer{})
+func (f *Finder) remembered(key string, ask func() (string, error)) (string, error) {
+	entry, _ := f.answers.LoadOrStore(key, &answer{})
 	known, _ := entry.(*answer)
 	known.Lock()
 	defer known.Unlock()
@@ -188,8 +192,8 @@ const oldestTerragrunt = "0.77.22"
 var listsRun = regexp.MustCompile(`(?m)^\s+run\s`)
 
 // checkTerragrunt goes by the help, since some builds do not know their version. An older one would hand `run` to the tool, after an init of its own.
-func (e *scanner) checkTerragrunt(ctx context.Context, target engine.Target, path string) error {
-	help, err := e.remembered(path, func() (string, error) {
+func (f *Finder) checkTerragrunt(ctx context.Context, target engine.Target, path string) error {
+	help, err := f.remembered(path, func() (string, error) {
 		result, err := proc.Run(ctx, proc.Command{Args: []string{path, "--help"}, Dir: target.Dir(), Env: target.Env})
 		return string(result.Stdout), err
 	})
@@ -201,7 +205,7 @@ func (e *scanner) checkTerragrunt(ctx context.Context, target engine.Target, pat
 
 // examiner returns what `doctor` asks of each target: which program would plan it, and whether that fits.
 func examiner() engine.Examiner {
-	e := new(scanner)
+	programs := new(Finder)
 	return func(ctx context.Context, target engine.Target) (string, prose.Text, error) {
 		for _, step := range target.Config.Prepare {
 			if _, err := proc.LookPath(step[0], target.Dir(), target.Env); err != nil && !strings.Contains(step[0], "/") { // an earlier step may make a path
@@ -212,13 +216,13 @@ func examiner() engine.Examiner {
 			return "it runs commands of its own, which only a scan does", "", nil
 		}
 		s, _ := loadStack(target) // a missing file is for `validate` and the scan to name
-		p, err := e.programOf(ctx, s, append(slices.Clip(target.Env), "CHECKPOINT_DISABLE=1"))
+		p, err := programs.Of(ctx, target, s.needs(), append(slices.Clip(target.Env), "CHECKPOINT_DISABLE=1"))
 		if err != nil {
 			return "", "", err
 		}
 		if path, missing := find(target, Terragrunt); target.Engine == Terragrunt {
-			err = cmp.Or(missing, e.checkTerragrunt(ctx, target, path))
+			err = cmp.Or(missing, programs.checkTerragrunt(ctx, target, path))
 		}
-		return p.name(), p.mismatch(), cmp.Or(err, p.unfit(s))
+		return p.name(), p.mismatch(), cmp.Or(err, p.unfit())
 	}
 }

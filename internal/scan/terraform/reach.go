@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/config"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
@@ -26,7 +28,7 @@ func (p *planning) reach(shown *plan.Plan) engine.Reach {
 		}
 	}
 	settings := append(slices.Collect(maps.Values(p.target.Config.Env)), p.target.Config.Kubernetes.Kubeconfig)
-	named := slices.Concat(evaluation.Named(slices.Concat(shown.Texts(), mapTo(settings, p.target.Fill))), p.varFiles, p.backendConfig)
+	named := slices.Concat(evaluation.Named(slices.Concat(shown.Texts(), pie.Map(settings, p.target.Fill))), p.varFiles, p.backendConfig)
 	for _, file := range evaluation.UnitFiles() {
 		named = append(named, file.Path)
 	}

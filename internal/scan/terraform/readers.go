@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/edit"
@@ -145,7 +147,7 @@ func reads(target engine.Target) []string {
 	s, _ := loadStack(target) // what is missing may have just been deleted
 	places := slices.Concat(s.folders, s.neighbours(), s.varFiles, s.backendConfig)
 	if target.WorkspaceGlobs != nil { // whose files are not known by name
-		places = append(places, mapTo(s.varFiles, filepath.Dir)...)
+		places = append(places, pie.Map(s.varFiles, filepath.Dir)...)
 	}
 	for _, file := range s.evaluation.UnitFiles() {
 		places = append(places, file.Path)
@@ -159,7 +161,7 @@ func reads(target engine.Target) []string {
 			}
 		}
 	}
-	places = append(places, mapTo(places, resolved)...)
-	places = mapTo(places, func(place string) string { return paths.Relative(place, target.Root) })
+	places = append(places, pie.Map(places, resolved)...)
+	places = pie.Map(places, func(place string) string { return paths.Relative(place, target.Root) })
 	return slices.DeleteFunc(places, func(place string) bool { return place == "" })
 }

@@ -220,3 +220,12 @@ func (s *stack) noState() error {
 	return fmt.Errorf("the stack has no state, so there is nothing to compare: %s. "+
 		"If it has never been applied, set `allow_empty_state: true` for it, or leave it out with `discover.exclude`", where)
 }
+
+// needs says what the code asks of the program that plans it.
+func (s *stack) needs() Needs {
+	needs := Needs{Version: code.RequiredVersion(s.tree.Root().Dir)}
+	if s.target.Engine == Terragrunt {
+		needs.OwnTool = cmp.Or(proc.Getenv(s.target.Env, "TG_TF_PATH"), proc.Getenv(s.target.Env, "TERRAGRUNT_TFPATH"), s.evaluation.Binary())
+	}
+	return needs
+}

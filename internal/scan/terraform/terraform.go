@@ -25,7 +25,7 @@ import (
 
 // scanner serves a whole run, side by side.
 type scanner struct {
-	answers   sync.Map // a question to a program → *answer
+	programs  Finder
 	links     linkPool
 	findUnits sync.Once
 	units     []string

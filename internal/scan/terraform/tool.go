@@ -45,7 +45,7 @@ func (e *scanner) newTool(ctx context.Context, s *stack, w *workdir) (*tool, err
 	if err != nil {
 		return nil, err
 	}
-	if t.program, err = e.programOf(ctx, s, entries(t.env)); err != nil {
+	if t.program, err = e.programs.Of(ctx, target, s.needs(), entries(t.env)); err != nil {
 		return nil, err
 	}
 	t.command, t.version = t.program.command, t.program.version
@@ -78,7 +78,7 @@ func (e *scanner) putBehindTerragrunt(ctx context.Context, t *tool, s *stack) (e
 	} else {
 		t.terragrunt = make([]string, 1)
 		if t.terragrunt[0], err = find(s.target, Terragrunt); err == nil {
-			err = e.checkTerragrunt(ctx, s.target, t.terragrunt[0])
+			err = e.programs.checkTerragrunt(ctx, s.target, t.terragrunt[0])
 		}
 	}
 	t.command = append(slices.Clip(t.terragrunt), "run", "--non-interactive", "--no-color", "--")

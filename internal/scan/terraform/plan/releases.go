@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
@@ -92,7 +94,7 @@ func (r *reader) addChartEdits(s *rules.Resource, release *kube.Release) {
 		s.Covers = append(s.Covers, edit.Name)
 		installed[edit.Name], local[edit.Name] = edit.Installed, edit.Local
 	}
-	s.Item.Detail = "differs in " + prose.Names(mapTo(s.Covers, r.out.Name), 3)
+	s.Item.Detail = "differs in " + prose.Names(pie.Map(s.Covers, r.out.Name), 3)
 	s.Leaves = diff.Compare(diff.Input{Before: map[string]any{"files": installed}, After: map[string]any{"files": local}, ExactText: true})
 	r.add(s)
 }
@@ -226,12 +228,4 @@ func (r *reader) noteWhoUpgraded(s *rules.Resource, release *kube.Release) {
 			s.Leaves[i].By = []string{release.By.Name}
 		}
 	}
-}
-
-func mapTo(texts []string, change func(string) string) []string {
-	changed := make([]string, len(texts))
-	for i, text := range texts {
-		changed[i] = change(text)
-	}
-	return changed
 }
