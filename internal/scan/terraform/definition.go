@@ -1,51 +1,56 @@
+// Package terraform is the engine for OpenTofu, Terraform and Terragrunt. It only puts together the packages below it:
+//
+//	discover, atlantis   which folders are stacks
+//	program, stack       which program plans one, and its code and settings
+//	run, relay, hosted   init, plan and apply
+//	toollog, plan        what the tool printed, and the report that its plan gives
+//	code                 what the HCL says
+//	rules, attached      what is dangerous, and what is in no code
+//	adopter, edit        the edits that make the code say what is live
 package terraform
 
 import (
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/wording"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/adopter"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/discover"
+	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/scan/terraform/run"
+	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/text/prose"
 )
 
-// The tools.
-const (
-	Tofu       drift.Engine = "tofu"
-	Terraform  drift.Engine = "terraform"
-	Terragrunt drift.Engine = "terragrunt"
-)
-
-var productNames = map[drift.Engine]prose.Text{Tofu: "OpenTofu", Terraform: "Terraform", Terragrunt: "Terragrunt"}
-
 // Engine plans stacks with any of the three tools.
 var Engine = engine.Definition{
-	Tools:           []engine.Tool{toolOf(Tofu, "main.tf", "opentofu"), toolOf(Terraform, "main.tf"), toolOf(Terragrunt, code.UnitFile)},
-	NewScanner:      func() engine.Scanner { return new(scanner).scan },
+	Tools:           []engine.Tool{toolOf(program.Tofu, "main.tf", "opentofu"), toolOf(program.Terraform, "main.tf"), toolOf(program.Terragrunt, code.UnitFile)},
+	NewScanner:      func() engine.Scanner { return new(run.Scanner).Scan },
 	Rules:           rules.All.Manual(),
-	Discover:        discover,
-	Choose:          chooseTool,
-	HoldsCode:       holdsCode,
-	NewExaminer:     examiner,
-	ListWorkspaces:  existingWorkspaces,
-	Suggest:         suggest,
+	Discover:        discover.Search,
+	Choose:          program.Choose,
+	HoldsCode:       code.HoldsCode,
+	NewExaminer:     run.Examiner,
+	ListWorkspaces:  run.ExistingWorkspaces,
+	Suggest:         discover.Suggest,
 	TakesWorkspaces: true,
-	Apply:           applyReviewed,
-	Runs:            runs,
-	Reads:           reads,
-	Adopt:           planToAdopt,
-	MayPatch:        mayPatch,
+	Apply:           run.Apply,
+	Runs:            run.Runs,
+	Reads:           stack.Reads,
+	Adopt:           adopter.Plan,
+	MayPatch:        adopter.MayPatch,
 	Saved:           &engine.Reader{Kind: "a plan", Read: readSaved},
 	ModuleFiles:     []string{".tf", ".tofu", ".tf.json", ".tofu.json", ".hcl"},
 }
 
 func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
-	program := string(name)
-	return engine.Tool{Engine: name, Aliases: aliases, Program: program, MainFile: mainFile, Wording: wording.Engine{
-		Name:       productNames[name],
-		Scanner:    prose.Quote(program + " plan"),
-		Applied:    prose.Quote(program+" apply") + " succeeds",
-		Clean:      prose.Quote(program+" plan") + " shows no changes",
+	command := string(name)
+	return engine.Tool{Engine: name, Aliases: aliases, Program: command, MainFile: mainFile, Wording: wording.Engine{
+		Name:       program.ProductNames[name],
+		Scanner:    prose.Quote(command + " plan"),
+		Applied:    prose.Quote(command+" apply") + " succeeds",
+		Clean:      prose.Quote(command+" plan") + " shows no changes",
 		Deleted:    "destroyed",
 		Replaced:   "destroy, then create",
 		Language:   "hcl",
@@ -53,10 +58,10 @@ func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 		KeepsState: true,
 		Perpetual:  "**Change the code** so that it no longer depends on the time of the run, or add the attribute to `ignore_changes`.",
 		ApplyOnly:  applyOnly,
-		Adopts:     adopts,
+		Adopts:     adopter.Adopts,
 		Applies:    true,
 		Remedies: []wording.Remedy{
-			{Rule: "tainted", Text: "**Untaint** it, if it is sound: {code}.", Code: program + " untaint {word}"},
+			{Rule: "tainted", Text: "**Untaint** it, if it is sound: {code}.", Code: command + " untaint {word}"},
 			{Action: drift.Create, Text: "**Import** it, if it exists already: add an `import` block with {code}.", Code: "to = {address}"},
 			{Action: drift.Delete, Text: "**Keep** it, unmanaged: add a `removed` block for {code}.", Code: "{address}"},
 		},

@@ -11,6 +11,7 @@ import (
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/text/prose"
 )
 
@@ -25,11 +26,11 @@ type savedPlan struct {
 func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engine, assess.Evidence, error) {
 	parsed, err := plan.Parse(data)
 	if err != nil {
-		return Tofu, nil, err
+		return program.Tofu, nil, err
 	}
-	saved := savedPlan{Evidence: plan.Evidence{Plan: parsed, Source: plan.Source{Root: target.Root}}, planner: Terraform, named: &redact.Secrets{}}
+	saved := savedPlan{Evidence: plan.Evidence{Plan: parsed, Source: plan.Source{Root: target.Root}}, planner: program.Terraform, named: &redact.Secrets{}}
 	if parsed.ByTofu() {
-		saved.planner = Tofu
+		saved.planner = program.Tofu
 	}
 	// A plan is usually saved beside its code, and piped in from there.
 	if dir, err := filepath.Abs(filepath.Dir(file.Path)); err == nil {
@@ -45,7 +46,7 @@ func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engin
 func (s *savedPlan) readCode(dir string, target engine.Target) {
 	unit, isUnit := code.LoadUnit(dir)
 	s.Source.Whole = code.LoadTree(cmp.Or(unit.Source, dir))
-	s.Source.Whole.AddDownloaded(dir, filepath.Join(dir, dataDir))
+	s.Source.Whole.AddDownloaded(dir, filepath.Join(dir, code.DataDir))
 	evaluation := code.Evaluate(code.Given{Root: target.Root, Dir: dir, Env: target.Env, Values: s.VariableValues()}, isUnit)
 	evaluation.Use(s.Source.Whole)
 	evaluation.Secrets(s.named)
@@ -59,7 +60,7 @@ func (s savedPlan) Secrets(secrets *redact.Secrets) {
 func (s savedPlan) Describe(out *assess.Builder) error {
 	const longestVersion = 30
 	out.Context.ScannedAt = s.Timestamp.Time
-	out.Context.Tool = strings.TrimSpace(string(productNames[s.planner]) + " " + prose.Clip(s.TerraformVersion, longestVersion))
+	out.Context.Tool = strings.TrimSpace(string(program.ProductNames[s.planner]) + " " + prose.Clip(s.TerraformVersion, longestVersion))
 	out.Context.Reproduce = []string{string(s.planner) + " init", string(s.planner) + ` plan   # expected: "No changes"`}
 	return s.Evidence.Describe(out)
 }

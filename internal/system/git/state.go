@@ -70,3 +70,12 @@ func (r Repository) IsCommitted(ctx context.Context, file string) bool {
 func names(out string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }
+
+// BranchesHere returns the branch that is checked out. Where a pipeline has checked out a commit, it returns those that end there.
+func BranchesHere(ctx context.Context, repository Repository) []string {
+	if branch := repository.Branch(ctx); branch != "" {
+		return []string{branch}
+	}
+	refs, _ := repository.Run(ctx, "for-each-ref", "--points-at=HEAD", "--format=%(refname)", "refs/heads", "refs/remotes/origin")
+	return strings.Fields(strings.NewReplacer("refs/heads/", "", "refs/remotes/origin/HEAD", "", "refs/remotes/origin/", "").Replace(refs))
+}

@@ -86,3 +86,11 @@ func WriteProgram(path string, content []byte, mode os.FileMode) error {
 	defer syscall.ForkLock.RUnlock()
 	return os.WriteFile(path, content, mode)
 }
+
+func Entries(env map[string]string) []string {
+	var list []string
+	for name, value := range env {
+		list = append(list, name+"="+value)
+	}
+	return list
+}

@@ -1,0 +1,15 @@
+package program
+
+import (
+	"driftbot/internal/drift"
+	"driftbot/internal/text/prose"
+)
+
+// The tools.
+const (
+	Tofu       drift.Engine = "tofu"
+	Terraform  drift.Engine = "terraform"
+	Terragrunt drift.Engine = "terragrunt"
+)
+
+var ProductNames = map[drift.Engine]prose.Text{Tofu: "OpenTofu", Terraform: "Terraform", Terragrunt: "Terragrunt"}

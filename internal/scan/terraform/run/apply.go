@@ -1,0 +1,194 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/terraform/toollog"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/prose"
+)
+
+// This file applies a saved plan. Nothing else in driftbot changes infrastructure.
+
+func Apply(ctx context.Context, target engine.Target, review engine.Review) (outcome engine.Outcome, _ assess.Evidence, _ error) {
+	target.Applies = true
+	target.DirectProviders = true // the relay passes on no change
+	evidence, err := new(Scanner).Do(ctx, target, func(p *Planning, ctx context.Context, result *Planned) error {
+		for {
+			if err := p.Run(ctx, result); err != nil {
+				return err
+			}
+			if p.wouldLoseState() {
+				return errors.New("it keeps a local state in Terragrunt's own folders, where no scan would find that again; give it a remote backend, or apply it by hand")
+			}
+			p.LearnNamed(&result.named)
+			result.learnDecrypted()
+			verdict, err := review(result, p.reach(result.Shown))
+			switch {
+			case err != nil:
+				return err
+			case verdict.Apply:
+				outcome, err = p.apply(ctx, result)
+				return err
+			case len(verdict.LeaveOut) == 0:
+				return nil
+			}
+			if err := p.leaveOut(verdict.LeaveOut); err != nil {
+				return err
+			}
+		}
+	})
+	return outcome, evidence, err
+}
+
+// wouldLoseState reports whether the state would lie in a folder that Terragrunt makes anew for each scan.
+func (p *Planning) wouldLoseState() bool {
+	root := p.Whole.Root()
+	inCache := p.Target.Engine == program.Terragrunt && paths.Inside(root.Dir, p.DownloadDir())
+	if !inCache && p.Target.Generated == "" || root.Backend != "" && root.Backend != "local" {
+		return false
+	}
+	place := p.backendSettings()["path"]
+	if p.Workspace != "" && p.Workspace != config.DefaultWorkspace {
+		place = p.backendSettings()["workspace_dir"]
+	}
+	return !filepath.IsAbs(place) || paths.Inside(place, p.DownloadDir()) || p.Target.Generated != "" && paths.Inside(place, p.Dir)
+}
+
+// leaveOut has the next plan exclude the items. terraform-exec has no option for that.
+func (p *Planning) leaveOut(items []drift.Item) error {
+	flags, possible := AddressFlags("-exclude=", items)
+	if !CanExclude(p.tool.program.Name()) || !possible || len(flags) == 0 {
+		return &engine.Refusal{Why: prose.Text(p.tool.program.Name()) + " cannot leave out " + prose.Names(drift.Addresses(items), 5) +
+			", which is snoozed or ignored, as OpenTofu 1.9 and later can for a resource. Resume it and review it, adopt it, or apply by hand."}
+	}
+	p.tool.env["TF_CLI_ARGS_plan"] += " " + strings.Join(flags, " ")
+	return os.Remove(p.planFile)
+}
+
+// withLock runs a plan, which for an apply holds the state's lock. Only the tool hears of an interrupt, and it is given all the time that it takes.
+func (p *Planning) withLock(ctx context.Context, step func(context.Context) (proc.Result, error)) (proc.Result, error) {
+	if !p.Target.Applies || ctx.Err() != nil {
+		return step(ctx)
+	}
+	defer proc.Tool{Verb: "plan", Mark: p.planFile}.PassInterrupt(ctx)()
+	printed, err := step(context.WithoutCancel(ctx))
+	return printed, errors.Join(context.Cause(ctx), err)
+}
+
+// apply does without terraform-exec, which has the tool killed when driftbot is.
+func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, error) {
+	command, err := p.applyCommand(result.Shown)
+	if err != nil {
+		return engine.Outcome{State: engine.Untouched}, err
+	}
+	rescue := p.newRescue()
+	log := toollog.NewApplyLog()
+	exitCode, err := proc.Tool{Verb: "apply", Mark: p.planFile}.RunToEnd(ctx, command, log.Take, log.TakeComplaint)
+	if err != nil {
+		return engine.Outcome{State: engine.Untouched}, err
+	}
+	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
+	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 {
+		outcome.State = engine.Saved
+		return outcome, nil
+	}
+
+	rescue.finish(log.Dump, &outcome)
+	if outcome.Rescued != "" || log.FailedToStore() {
+		outcome.State = engine.NotStored
+		return outcome, errWithheld
+	}
+	state, err := p.readState(context.WithoutCancel(ctx), &result.named)
+	if err != nil {
+		return outcome, errWithheld
+	}
+	if log.IsIn(state) {
+		outcome.State = engine.Saved
+	}
+	problems := log.Errors
+	if len(problems) == 0 {
+		problems = toollog.PrintedErrors(log.Stderr.Bytes())
+	}
+	return outcome, p.failure("apply", fmt.Errorf("it ended with the code %d, and did not say that it had finished", exitCode), problems)
+}
+
+var errWithheld = errors.New("the tool's errors are " + redact.Hidden + ", since they may quote a secret that it made, and the state could not be read to find those")
+
+func (p *Planning) applyCommand(shown *plan.Plan) (proc.Command, error) {
+	env := maps.Clone(p.tool.env)
+	env["TF_IN_AUTOMATION"] = "1"
+	args := append(slices.Clip(p.tool.command), "apply", "-json", "-input=false")
+	for _, count := range parallelisms(p.Target.Env, "apply") {
+		args = append(args, "-parallelism="+strconv.Itoa(count))
+	}
+	if p.tool.takesVariablesAtApply() {
+		env["TF_CLI_ARGS_apply"] = variableFlags(env["TF_CLI_ARGS_plan"]) + env["TF_CLI_ARGS_apply"]
+	}
+	if p.tool.isAtLeast(program.Tofu, "1.11.0") { // it refuses a variable that is not the plan's, as one that reads the clock is not
+		file := filepath.Join(p.Target.TempDir, "planned.tfvars.json")
+		values, err := shown.VariableFile()
+		if err = errors.Join(err, os.WriteFile(file, values, 0o600)); err != nil {
+			return proc.Command{}, err
+		}
+		args = append(args, "-var-file="+file)
+	}
+	return proc.Command{Args: append(args, p.planFile), Dir: p.tool.dir, Env: proc.Entries(env)}, nil
+}
+
+var (
+	argument     = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+`)
+	variableFlag = regexp.MustCompile(`^['"]?--?var(?:-file)?(=|['"]?$)`)
+)
+
+// variableFlags picks each -var and -var-file out of a shell's words, and leaves their quotes as they are.
+func variableFlags(line string) string {
+	var flags string
+	words := argument.FindAllString(line, -1)
+	for at, word := range words {
+		switch flag := variableFlag.FindStringSubmatch(word); {
+		case flag == nil:
+		case flag[1] == "=":
+			flags += word + " "
+		case at+1 < len(words):
+			flags += word + " " + words[at+1] + " "
+		}
+	}
+	return flags
+}
+
+// readState returns the addresses in the stored state, and adds the secrets that an apply has made, which its error may quote.
+func (p *Planning) readState(ctx context.Context, secrets *redact.Secrets) (map[string]bool, error) {
+	const patience = 2 * time.Minute // for a backend that is down, since no interrupt ends this
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	printed, err := p.tool.runForJSON(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		_, err := tf.Show(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return plan.ReadState(printed.Stdout, secrets)
+}

@@ -1,0 +1,105 @@
+package run
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/system/paths"
+)
+
+// This file knows downloaded modules by their content, since a branch or a tag can move with no commit here.
+
+// downloads has the hash of each downloaded file, by its place among the downloads.
+type downloads map[string][sha256.Size]byte
+
+// sum is "" when nothing was downloaded.
+func (d downloads) sum() string {
+	if len(d) == 0 {
+		return ""
+	}
+	hash := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(d)) {
+		_, _ = fmt.Fprintf(hash, "%q %x\n", name, d[name]) // a hash takes any write
+	}
+	return fmt.Sprintf("%.12x", hash.Sum(nil))
+}
+
+// areIn reports whether a person's copy has just this code. It may also have what earlier runs built.
+func (d downloads) areIn(own downloads) bool {
+	for name, hash := range d {
+		if own[name] != hash {
+			return false
+		}
+	}
+	for name := range own {
+		if _, isDownloaded := d[name]; !isDownloaded && code.IsSource(filepath.Base(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+// downloaded reads what init has fetched. Before any plan, that holds nothing else.
+func (p *Planning) downloaded() downloads {
+	found := downloads{}
+	data := p.workdir.data
+	if p.Target.Engine == program.Terragrunt {
+		dir := p.workdir.dir
+		if fetched := p.FetchedTree(); fetched != nil {
+			dir = fetched.Root().Dir
+			p.addUnitsSource(found, dir)
+		}
+		data = cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir))
+	}
+	found.add("modules", filepath.Join(data, "modules"), func(name string) bool { return name == "modules.json" })
+	return found
+}
+
+// addUnitsSource leaves out what Terragrunt puts beside the module: the unit's own files, and those that it generates.
+func (p *Planning) addUnitsSource(found downloads, dir string) {
+	if _, isDownloaded := p.Evaluation.UnitSource(); !isDownloaded {
+		return
+	}
+	const depthOfPackage = 2 // under the cache are two folders that are named by hashes
+	steps := strings.Split(paths.Relative(dir, paths.Resolved(p.DownloadDir())), "/")
+	top := filepath.Join(paths.Resolved(p.DownloadDir()), filepath.Join(steps[:min(len(steps), depthOfPackage)]...))
+	generated := pie.Map(p.Evaluation.GeneratedFiles(), filepath.Clean)
+	found.add("source", top, func(name string) bool {
+		own := paths.Relative(filepath.Join(top, name), dir)
+		return own != "" && (slices.Contains(generated, own) || paths.Exists(filepath.Join(p.Dir, own)))
+	})
+}
+
+func (d downloads) add(label, top string, skips func(name string) bool) {
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil //nolint:nilerr // a stack with no modules has no folder for them
+		}
+		name := paths.Relative(path, top)
+		isToolsOwn := entry.Name() == ".git" || strings.HasPrefix(entry.Name(), ".terraform") || strings.HasPrefix(entry.Name(), ".terragrunt")
+		switch {
+		case entry.IsDir() && isToolsOwn && path != top:
+			return filepath.SkipDir
+		case entry.IsDir(), isToolsOwn, skips(name):
+			return nil
+		}
+		content, _ := os.ReadFile(path) // a link to a folder has only its target
+		link, _ := os.Readlink(path)
+		if filepath.IsAbs(link) { // as that of a module from this machine, which differs by where it is planned
+			link = ""
+		}
+		d[label+"/"+name] = sha256.Sum256(append(content, link...))
+		return nil
+	})
+}

@@ -1,0 +1,116 @@
+package run
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/textfile"
+)
+
+// This file finds a stack's own key for the fingerprints of hidden values. A state's lineage is
+// random, and whoever can read it can read those values anyway.
+
+const lineagePattern = `"lineage": ?"([0-9a-f-]{36})"`
+
+var (
+	lineageField    = regexp.MustCompile(lineagePattern)
+	encryptionBlock = regexp.MustCompile(`(?m)^\s*"?encryption"?\s*[:=]?\s*\{|TF_ENCRYPTION`)
+)
+
+// lineage returns that of the state, or "" when there is none, or when it may be known to someone who cannot read the state.
+func (p *Planning) lineage(ctx context.Context) string {
+	lineage := lineageIn(p.planFile)
+	if lineage == "" || p.mayBeEncrypted() {
+		return ""
+	}
+	committed, err := p.scanner.committedLineages(ctx, p.Target) // after `prepare`, which may decrypt a committed state
+	if err != nil || strings.Contains(committed, lineage) {
+		return ""
+	}
+	return lineage
+}
+
+// backendSettings returns those that init has recorded and that say where the state lies. The others may be each caller's own.
+func (p *Planning) backendSettings() map[string]string {
+	dir := p.workdir.dir
+	if p.Target.Engine == program.Terragrunt {
+		dir, _ = p.initialized()
+	}
+	var record struct {
+		Backend struct{ Config map[string]json.RawMessage }
+	}
+	text, _ := os.ReadFile(filepath.Join(cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir)), "terraform.tfstate")) // with no backend there is none
+	_ = json.Unmarshal(text, &record)
+	settings := map[string]string{}
+	for _, name := range strings.Fields("path workspace_dir bucket key prefix workspace_key_prefix storage_account_name container_name secret_suffix schema_name") {
+		var value string
+		if json.Unmarshal(record.Backend.Config[name], &value) == nil && value != "" {
+			settings[name] = value
+		}
+	}
+	return settings
+}
+
+// statePlace tells a state from a copy of it, which has the same lineage. It is the same in every clone.
+func (p *Planning) statePlace() string {
+	return strings.NewReplacer(p.workdir.top, "", paths.Resolved(p.Target.Root), "").Replace(fmt.Sprint(p.backendSettings()))
+}
+
+func lineageIn(planFile string) string {
+	const head = 4096 // it stands before the resources
+	archive, err := zip.OpenReader(planFile)
+	if err != nil { // an encrypted plan is no archive
+		return ""
+	}
+	defer archive.Close() //nolint:errcheck // it is only read
+	state, err := archive.Open("tfstate")
+	if err != nil {
+		return ""
+	}
+	text, _ := io.ReadAll(io.LimitReader(state, head))                                                           // what cannot be read has no lineage
+	if match := lineageField.FindSubmatch(text); match != nil && !bytes.Contains(text, []byte(`"serial": 0,`)) { // a state that was never stored
+		return string(match[1])
+	}
+	return ""
+}
+
+// mayBeEncrypted matters because an encrypted state shows its lineage in clear.
+func (p *Planning) mayBeEncrypted() bool {
+	files := p.Evaluation.UnitFiles()
+	if len(p.Target.Config.Command) > 0 {
+		script, _ := textfile.Read(p.tool.command[0], textfile.MaxSettings) // a larger one is no script
+		files = append(files, code.File{Text: script})
+	}
+	for _, file := range files {
+		if encryptionBlock.Match(file.Text) {
+			return true
+		}
+	}
+	return p.tool.env["TF_ENCRYPTION"] != "" || strings.Contains(strings.Join(p.Target.Config.Command, " "), "TF_ENCRYPTION") || p.Whole.Root().EncryptsState()
+}
+
+// committedLineages searches the repository once.
+func (e *Scanner) committedLineages(ctx context.Context, target engine.Target) (string, error) {
+	checkout, isRepository := git.Around(target.Root, target.Env)
+	if !isRepository {
+		return "", nil
+	}
+	return e.programs.Remembered("lineages in "+target.Root, func() (string, error) {
+		found, err := checkout.Matches(ctx, lineagePattern)
+		return found + "\n", err // an empty answer would be asked for again
+	})
+}

@@ -1,0 +1,154 @@
+package run
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
+)
+
+// This file lends a checkout what `prepare` has made of a copy, for the length of an apply.
+// The steps themselves never run there, so it is known just what to take back.
+
+// An overlay has its files by their paths from the repository's root.
+type overlay struct {
+	root string
+	// lent has the hash of each file that it added, and displaced the person's own that wait in the folder aside.
+	lent      map[string][sha256.Size]byte
+	displaced []string
+	aside     string
+	log       *slog.Logger
+}
+
+func hashOf(path string) [sha256.Size]byte {
+	link, _ := os.Readlink(path)
+	content := []byte(link)
+	if isRegular(path) {
+		content, _ = os.ReadFile(path) // one that cannot be read is as an empty one
+	}
+	return sha256.Sum256(content)
+}
+
+// lend makes the checkout what the copy is. It always returns an overlay, which has to be taken back.
+func lend(ctx context.Context, from *preparation, checkout engine.Target) (*overlay, error) {
+	o := &overlay{root: checkout.Root, lent: map[string][sha256.Size]byte{}, log: checkout.Log}
+	repository := git.Repository{Dir: checkout.Root, Env: checkout.Env}
+	metadata, err := repository.Run(ctx, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return o, err
+	}
+	copied := from.target.Root
+	for path := range from.copied {
+		name := paths.Relative(path, copied)
+		if isState(path) && hashOf(path) != hashOf(filepath.Join(o.root, name)) && repository.Tracks(ctx, name) {
+			return o, &engine.Refusal{Why: "`prepare` changes the committed state " + prose.Name(name) + ", which the apply would leave in clear for your next commit. " +
+				"Decrypt the checkout yourself first, as with `git-crypt unlock`, or apply by hand."}
+		}
+	}
+	const asidePrefix = "driftbot-set-aside-"
+	if left, _ := filepath.Glob(filepath.Join(metadata, asidePrefix+"*", "*")); len(left) > 0 {
+		o.log.Warn("an earlier apply could not put back files of yours that `prepare` had replaced; move them back, or delete them", "kept_in", filepath.Dir(left[0]))
+	}
+	if o.aside, err = os.MkdirTemp(metadata, asidePrefix); err != nil {
+		return o, err
+	}
+	var problems []error
+	for _, path := range slices.Sorted(maps.Keys(from.copied)) {
+		if !paths.Exists(path) {
+			problems = append(problems, o.displace(paths.Relative(path, copied)))
+		}
+	}
+	from.eachWritten(func(path string, _ time.Time) {
+		problems = append(problems, o.add(copied, paths.Relative(path, copied)))
+	})
+	if len(o.displaced) > 0 {
+		o.log.Info("`prepare` replaces files of yours, which are put back afterwards", "meanwhile_in", o.aside)
+	}
+	if err := errors.Join(problems...); err != nil {
+		return o, fmt.Errorf("cannot give the checkout what `prepare` has made: %w", err)
+	}
+	return o, nil
+}
+
+func move(from, to string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(to), 0o750), os.Rename(from, to))
+}
+
+func (o *overlay) displace(name string) error {
+	if !paths.Exists(filepath.Join(o.root, name)) {
+		return nil
+	}
+	if err := move(filepath.Join(o.root, name), filepath.Join(o.aside, name)); err != nil {
+		return err
+	}
+	o.displaced = append(o.displaced, name)
+	return nil
+}
+
+func (o *overlay) add(copied, name string) error {
+	from, to := filepath.Join(copied, name), filepath.Join(o.root, name)
+	info, err := os.Lstat(from)
+	if err != nil {
+		return err
+	}
+	link, _ := os.Readlink(from)
+	if paths.Inside(link, copied) {
+		link = filepath.Join(o.root, strings.TrimPrefix(link, copied))
+	}
+	own, err := os.Lstat(to)
+	ownLink, _ := os.Readlink(to)
+	if err == nil && own.Mode().Type() == info.Mode().Type() && link == ownLink && (link != "" || hashOf(from) == hashOf(to)) {
+		return nil
+	}
+	if err := o.displace(name); err != nil {
+		return err
+	}
+	switch info.Mode().Type() {
+	case fs.ModeDir:
+		err = os.Mkdir(to, info.Mode().Perm())
+	case fs.ModeSymlink:
+		err = os.Symlink(link, to)
+	case 0: // a regular file
+		_, err = copyFile(from, to)
+	}
+	o.lent[name] = hashOf(to)
+	return err
+}
+
+// takeBack leaves what the apply has changed, such as a state that `prepare` had decrypted. A nil overlay has nothing.
+func (o *overlay) takeBack() error {
+	if o == nil || o.aside == "" {
+		return nil
+	}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(o.lent))) { // a folder comes after what is in it
+		if path := filepath.Join(o.root, name); hashOf(path) == o.lent[name] {
+			_ = os.Remove(path) // a folder stays if the apply has put something there
+		} else {
+			o.log.Warn("the apply has changed a file that `prepare` made, so it stays; it may be decrypted, so do not commit it as it is", "file", name)
+		}
+	}
+	var stranded []string
+	for _, name := range o.displaced {
+		if path := filepath.Join(o.root, name); paths.Exists(path) || move(filepath.Join(o.aside, name), path) != nil {
+			stranded = append(stranded, name)
+		}
+	}
+	if len(stranded) > 0 {
+		o.log.Warn("these files have changed during the apply, so their earlier versions are kept elsewhere", "files", stranded, "kept_in", o.aside)
+		return nil
+	}
+	return os.RemoveAll(o.aside)
+}

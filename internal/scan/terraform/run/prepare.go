@@ -1,0 +1,196 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
+)
+
+// This file gives a target's own commands a whole copy of the repository. They may decrypt or generate anything in it, so no link leads back.
+
+// A preparation is a copy after the target's commands have run in it, or for an apply the checkout with what they made.
+type preparation struct {
+	// target is the same one, in the copy.
+	target engine.Target
+	dir    string
+	// copied has each file's time, by which one that a command wrote is known.
+	copied map[string]time.Time
+	// isReady means that copied is filled in, and overlay is set in a checkout.
+	isReady bool
+	overlay *overlay
+}
+
+// prepare always returns a preparation, which has to be undone.
+func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets) (*preparation, error) {
+	p := &preparation{target: target, copied: map[string]time.Time{}}
+	if target.NoCommands && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
+		return p, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove `prepare` and `command`")
+	}
+	var err error
+	if !target.Applies || len(target.Config.Prepare) > 0 {
+		err = p.prepareCopy(ctx, secrets)
+	}
+	if err == nil && target.Applies {
+		err = p.moveTo(ctx, target, secrets)
+	}
+	if err == nil && target.Generated != "" {
+		err = p.run(ctx, []string{string(program.Terragrunt), "stack", "generate", "--non-interactive", "--no-color"})
+	}
+	if err != nil {
+		return p, err
+	}
+	p.target.Path = filepath.Join(target.Path, target.Generated)
+	return p, p.patch()
+}
+
+// moveTo goes on in the checkout, with what the steps have made of the copy.
+func (p *preparation) moveTo(ctx context.Context, checkout engine.Target, secrets *redact.Secrets) (err error) {
+	if p.dir != "" {
+		p.learnWritten(secrets)
+		p.overlay, err = lend(ctx, p, checkout)
+	}
+	p.target = checkout
+	clear(p.copied)
+	p.eachWritten(func(path string, modified time.Time) { p.copied[path] = modified })
+	p.isReady = true
+	return err
+}
+
+func (p *preparation) undo() error {
+	err := p.overlay.takeBack()
+	if p.dir == "" {
+		return err
+	}
+	return errors.Join(err, os.RemoveAll(p.dir))
+}
+
+// patch comes after the commands, some of which refuse a copy with edits.
+func (p *preparation) patch() error {
+	for name, text := range p.target.Patched {
+		path := filepath.Join(p.target.Root, name)
+		if err := errors.Join(os.Remove(path), os.WriteFile(path, text, 0o600)); err != nil { // never through a link
+			return err
+		}
+		if info, err := os.Stat(path); err == nil {
+			p.copied[path] = info.ModTime()
+		}
+	}
+	return nil
+}
+
+func (p *preparation) prepareCopy(ctx context.Context, secrets *redact.Secrets) (err error) {
+	original := p.target
+	if p.dir, err = os.MkdirTemp(original.RunDir, "copy-"); err != nil {
+		return err
+	}
+	p.target.Root = filepath.Join(paths.Resolved(p.dir), filepath.Base(original.Root))
+	secrets.AddFolder(p.target.Root, "")
+	if err := p.copy(ctx, original); err != nil {
+		return fmt.Errorf("cannot copy the repository for the target's commands: %w", err)
+	}
+	p.isReady = true
+	p.lockAgain(ctx, original)
+	for _, step := range original.Config.Prepare {
+		if err := p.run(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *preparation) copy(ctx context.Context, from engine.Target) error {
+	to := p.target.Root
+	if git.Root(from.Root) != "" {
+		if err := (git.Repository{Dir: from.Root, Env: from.Env}).ShareWith(ctx, to); err != nil {
+			return err
+		}
+	}
+	return filepath.WalkDir(from.Root, func(path string, entry fs.DirEntry, err error) error {
+		own := filepath.Join(to, strings.TrimPrefix(path, from.Root))
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == ".git" || code.IsToolFolder(entry.Name()) || entry.Name() == ".terragrunt-stack" || path == from.CacheDir):
+			return filepath.SkipDir
+		case entry.IsDir():
+			return os.MkdirAll(own, 0o700)
+		case entry.Type()&fs.ModeSymlink != 0:
+			link, err := os.Readlink(path)
+			if paths.Inside(link, from.Root) {
+				link = filepath.Join(to, strings.TrimPrefix(link, from.Root))
+			}
+			return errors.Join(err, os.Symlink(link, own))
+		case !entry.Type().IsRegular() || entry.Name() == ".git":
+			return nil
+		}
+		p.copied[own], err = copyFile(path, own)
+		return err
+	})
+}
+
+// lockAgain lets `git-crypt unlock` work on the copy of a checkout that is unlocked, where it would take each decrypted file for an edit.
+func (p *preparation) lockAgain(ctx context.Context, from engine.Target) {
+	unlocks := func(step []string) bool { return strings.Contains(strings.Join(step, " "), "crypt unlock") }
+	if !slices.ContainsFunc(from.Config.Prepare, unlocks) {
+		return
+	}
+	const encrypted = ":(attr:filter=git-crypt)"
+	edits, err := git.Repository{Dir: from.Root, Env: from.Env}.Run(ctx, "status", "--porcelain", "--untracked-files=no")
+	if err != nil || edits != "" { // the step says what is wrong
+		return
+	}
+	copied := git.Repository{Dir: p.target.Root, Env: from.Env}
+	names, _ := copied.Run(ctx, "--no-literal-pathspecs", "ls-files", "-z", "--", encrypted)
+	files := strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
+	_, _ = copied.Run(ctx, append([]string{"checkout-index", "--force", "--index", "--"}, files...)...)
+}
+
+// copyFile keeps the mode and the time, which archives and scripts record. It returns the time.
+func copyFile(from, to string) (time.Time, error) {
+	info, err := os.Stat(from)
+	if err != nil {
+		return time.Time{}, err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return time.Time{}, err
+	}
+	write := os.WriteFile
+	if info.Mode()&0o111 != 0 {
+		write = proc.WriteProgram
+	}
+	return info.ModTime(), errors.Join(write(to, content, 0o600), os.Chmod(to, info.Mode().Perm()), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// run keeps a command's standard output to itself, since that is where a decrypting tool prints.
+func (p *preparation) run(ctx context.Context, step []string) error {
+	const mostLines = 10
+	words := pie.Map(step, p.target.Fill)
+	name := "the `prepare` step " + prose.ShellWord(filepath.Base(words[0]))
+	result, err := proc.Run(ctx, proc.Command{Args: words, Dir: p.target.Dir(), Env: p.target.Env})
+	if err != nil {
+		return fmt.Errorf("%s cannot run: %w; install it, or correct the step", name, err)
+	}
+	if result.ExitCode != 0 {
+		lines := strings.Split(redact.OnlyWords(strings.ReplaceAll(string(result.Stderr), p.target.Root+"/", "")), "\n")
+		return fmt.Errorf("%s exits with %d; run it in %s to see why\n%s", name, result.ExitCode, p.target.Path, strings.Join(lines[max(0, len(lines)-mostLines):], "\n"))
+	}
+	return nil
+}

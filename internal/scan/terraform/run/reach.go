@@ -1,0 +1,122 @@
+package run
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/config"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
+)
+
+// reach bounds the files of the repository that applying the plan can read.
+func (p *Planning) reach(shown *plan.Plan) engine.Reach {
+	root := paths.Resolved(p.Target.Root)
+	evaluation := p.evaluate(shown)
+	folders := slices.Clone(p.Folders)
+	if source, _ := evaluation.UnitSource(); source != "" {
+		for _, module := range code.LoadTree(source).Distinct() {
+			folders = append(folders, module.Dir)
+		}
+	}
+	settings := append(slices.Collect(maps.Values(p.Target.Config.Env)), p.Target.Config.Kubernetes.Kubeconfig)
+	named := slices.Concat(evaluation.Named(slices.Concat(shown.Texts(), pie.Map(settings, p.Target.Fill))), p.VarFiles, p.BackendConfig)
+	for _, file := range evaluation.UnitFiles() {
+		named = append(named, file.Path)
+	}
+	named = append(named, linkedFrom(slices.Concat(folders, named), root)...)
+	return engine.Reach{
+		Runs: prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())), ReadLater: shown.ReadLater(),
+		Code: inRepository(folders, root), Named: inRepository(named, root),
+	}
+}
+
+// evaluate works out the code with the plan's own variables.
+func (p *Planning) evaluate(shown *plan.Plan) *code.Evaluation {
+	given := code.Given{
+		Root: paths.Resolved(p.Target.Root), Dir: p.Dir, Workspace: cmp.Or(p.Workspace, config.DefaultWorkspace), Env: p.Target.Env, Values: shown.VariableValues(),
+	}
+	evaluation := code.Evaluate(given, p.Target.Engine == program.Terragrunt)
+	evaluation.Use(&code.Tree{Modules: p.Whole.Modules})
+	return evaluation
+}
+
+// ownCommand names a command that the target's settings run, or returns "".
+func (p *Planning) ownCommand() string {
+	inRoot := func(command []string) bool {
+		return len(command) > 0 && paths.Inside(paths.Resolved(command[0]), paths.Resolved(p.Target.Root))
+	}
+	if inRoot(p.tool.program.Command) || inRoot(p.tool.terragrunt) {
+		return "a wrapper"
+	}
+	return configuredCommand(p.Target)
+}
+
+func configuredCommand(target engine.Target) string {
+	switch {
+	case len(target.Config.Prepare) > 0:
+		return "`prepare`"
+	case len(target.Config.Command) > 0:
+		return "a wrapper"
+	case target.Generated != "":
+		return "`terragrunt stack generate`"
+	}
+	return ""
+}
+
+// Runs names a command that may run before there is a plan, or returns "".
+func Runs(target engine.Target) prose.Text {
+	s, _ := stack.Load(target) // the plan says what is missing
+	s.Evaluation.Use(s.Tree)
+	return prose.Text(cmp.Or(configuredCommand(target), s.Evaluation.Command()))
+}
+
+// linkedFrom lists where the places, and the links inside them, lead.
+func linkedFrom(places []string, root string) []string {
+	var targets []string
+	seen := map[string]bool{root: true}
+	for at := 0; at < len(places); at++ { // the list grows
+		place := paths.Resolved(places[at])
+		if place != places[at] {
+			targets = append(targets, place)
+		}
+		if seen[place] || !paths.Inside(place, root) {
+			continue
+		}
+		seen[place] = true
+		_ = filepath.WalkDir(place, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || code.IsToolFolder(entry.Name()) {
+				return filepath.SkipDir
+			}
+			if entry.Type() == fs.ModeSymlink {
+				places = append(places, path)
+			}
+			return nil
+		})
+	}
+	return targets
+}
+
+// inRepository makes the places relative to its root. One above that stands for all of it.
+func inRepository(places []string, root string) []string {
+	var inside []string
+	for _, place := range places {
+		if paths.Inside(root, place) {
+			place = root
+		}
+		if relative := paths.Relative(place, root); relative != "" {
+			inside = append(inside, relative)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(inside)))
+}

@@ -1,0 +1,197 @@
+// Package run plans and applies OpenTofu, Terraform and Terragrunt stacks.
+//
+// Unless it is to be applied, a plan takes no state lock, upgrades no provider, and runs in a mirror of the
+// working copy unless the code records its own path. It is read as JSON, never
+// as text. No process outlives its step, and errors lose the source lines that
+// they quote.
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/discover"
+	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/scan/terraform/toollog"
+	"driftbot/internal/system/git"
+	"driftbot/internal/text/prose"
+)
+
+// Scanner serves a whole run, side by side.
+type Scanner struct {
+	programs  program.Finder
+	links     linkPool
+	findUnits sync.Once
+	units     []string
+	// contents are those of the repository's tracked files.
+	listContents sync.Once
+	contents     git.Contents
+}
+
+// everyUnit searches the repository once.
+func (e *Scanner) everyUnit(root string) []string {
+	e.findUnits.Do(func() { e.units = discover.UnitsIn(root) })
+	return e.units
+}
+
+// Planned is what came of planning a stack, however far that got.
+type Planned struct {
+	Stack *stack.Stack
+	// tool is the planner's name and version, and mirrors are the folders that it ran in.
+	tool    string
+	mirrors []string
+	// mismatch says that it is not the version which a file asks for.
+	mismatch prose.Text
+	// Original is the stack in the working copy, when it was planned in a copy.
+	Original *stack.Stack
+	// Shown is nil when there is no plan.
+	Shown    *plan.Plan
+	clusters plan.Clusters
+	// named holds the secrets that are known without the plan that is shown.
+	named     redact.Secrets
+	log       toollog.PlanLog
+	Unplanned unplannedWorkspaces
+	// recordsPath means that the plan may depend on the mirror's path.
+	recordsPath bool
+	failed      bool
+	// failedStep is set when it was the tool that failed.
+	failedStep *toollog.StepFailure
+	// prepared is nil unless the target has commands or files of its own to add.
+	prepared *preparation
+	// lineage and statePlace make the stack's own key for hidden values, and modules sums up its downloads.
+	lineage, statePlace, modules string
+	// Keep, if set, is given each resource that the report has.
+	Keep func(*rules.Resource)
+}
+
+// work is what to do with a stack once it has a folder and a tool.
+type work func(*Planning, context.Context, *Planned) error
+
+func (e *Scanner) Scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
+	return e.Do(ctx, target, (*Planning).Run)
+}
+
+func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (result *Planned, err error) {
+	result = &Planned{}
+	result.Stack, err = stack.Load(target)
+	where := inMirror
+	if stack.NeedsCopy(target) {
+		where = inCopy
+		result.prepared, err = prepare(ctx, target, &result.named)
+		defer func() {
+			result.learnDecrypted()
+			err = errors.Join(err, result.prepared.undo())
+		}()
+		if result.Original = result.Stack; err == nil {
+			result.Stack, err = stack.Load(result.prepared.target)
+		}
+	}
+	if target.Applies { // a local state, and what provisioners write, must land in the working copy
+		where = inCheckout
+	}
+	if err == nil && len(target.Config.Command) == 0 && target.Engine == program.Terragrunt {
+		_, err = program.Find(target, target.Engine)
+	}
+	if err == nil {
+		err = e.planIn(ctx, where, result, work)
+	}
+	if errors.Is(err, errMirrorShows) {
+		err = e.planIn(ctx, inPlace, result, work)
+	}
+	if result.failed = err != nil; result.failed {
+		result.Stack.LearnLiterals(&result.named)
+	}
+	result.failedStep, _ = errors.AsType[*toollog.StepFailure](err)
+	return result, err
+}
+
+func (p *Planned) Secrets(secrets *redact.Secrets) {
+	for _, mirror := range p.mirrors {
+		secrets.AddFolder(mirror, "")
+	}
+	secrets.AddAll(&p.named)
+	secrets.Add(p.lineage)
+	if p.Shown != nil {
+		p.Shown.Secrets(secrets)
+	}
+	p.clusters.Secrets(secrets)
+}
+
+func (p *Planned) Describe(out *assess.Builder) error {
+	out.SpareAddresses()
+	cmp.Or(p.Original, p.Stack).Describe(&out.Context)
+	if p.mismatch != "" {
+		out.Warn(p.mismatch)
+	}
+	out.Context.Tool = p.tool
+	out.Context.Modules = p.modules
+	if p.lineage != "" {
+		out.UseKey(p.lineage + p.statePlace)
+	}
+	switch {
+	case p.recordsPath && p.Stack.Target.Engine == program.Terragrunt:
+		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
+	case p.recordsPath:
+		out.Warn("The code reads its own absolute path. It was planned in a copy, because a data source may write files. A change that follows from that path is no drift: make the path relative.")
+	}
+	if p.failedStep != nil {
+		p.failedStep.Describe(out)
+	}
+	p.Unplanned.describe(out)
+	if p.Shown == nil {
+		return nil
+	}
+	if p.log.Mocked {
+		out.Incomplete("The unit was planned with mock outputs, because a dependency lacks the real ones. Apply that dependency first.")
+	}
+	source := plan.Source{Tree: p.Stack.Tree, Whole: p.Stack.Whole, Log: &p.log.Log, Root: p.Stack.Target.Root, Clusters: p.clusters, Keep: p.Keep}
+	source.Rescan = "driftbot scan --target " + prose.ShellWord(p.Stack.Target.Name)
+	if len(p.Stack.Target.Config.Checks) == 0 {
+		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
+	}
+	err := plan.Evidence{Plan: p.Shown, Source: source}.Describe(out)
+	if p.failed { // the tool's own error says more
+		return nil
+	}
+	return err
+}
+
+// errMirrorShows means that the changes may come from where the mirror is, and not from drift.
+var errMirrorShows = errors.New("the code records the path of its folder")
+
+func (e *Scanner) planIn(ctx context.Context, where place, result *Planned, work work) (err error) {
+	s := result.Stack
+	w, err := e.openWorkdir(ctx, s, where)
+	if err != nil {
+		return fmt.Errorf("cannot set up a folder to plan in: %w", err)
+	}
+	defer func() { err = errors.Join(err, w.release()) }()
+	result.mirrors = append(result.mirrors, w.top)
+
+	t, err := e.newTool(ctx, s, w)
+	if err != nil {
+		return err
+	}
+	result.tool, result.mismatch = t.program.Name(), t.program.Mismatch()
+	steps := &Planning{Stack: s, scanner: e, workdir: w, tool: t, planFile: filepath.Join(s.Target.TempDir, string(where)+".plan")}
+	steps.original = cmp.Or(result.Original, s).Target
+	err = steps.doWithRelay(ctx, result, work)
+	s.LearnNamed(&result.named)
+	if result.Shown != nil {
+		s.Evaluation.SecretsFrom(result.Shown.Recorded(), &result.named)
+	}
+	if s.Target.Engine == program.Terragrunt && err != nil && result.Shown == nil && ctx.Err() == nil {
+		t.learnInputs(ctx, s, &result.named)
+	}
+	return err
+}

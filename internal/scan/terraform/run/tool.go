@@ -1,0 +1,200 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/terraform/relay"
+	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/system/proc"
+	"driftbot/internal/text/prose"
+)
+
+// tool is OpenTofu or Terraform, perhaps behind Terragrunt, set up for one stack.
+type tool struct {
+	program program.Program
+	wrapper
+	// scriptFile is in the cache, since programs may not be run from every temporary folder.
+	scriptFile string
+	dir        string
+	// terragrunt is the command that runs it, if any does.
+	terragrunt []string
+	// relays is nil when the tool starts its providers itself.
+	relays *relays
+}
+
+func (e *Scanner) newTool(ctx context.Context, s *stack.Stack, w *workdir) (*tool, error) {
+	target := s.Target
+	t := &tool{scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
+	t.wrapper = wrapper{env: childEnvironment(target), child: proc.Redirected{Program: string(target.Engine), Dir: target.TempDir}, ownGroup: runtime.GOOS == "linux"}
+	err := os.MkdirAll(t.env[pluginCacheVariable], 0o700)
+	if err != nil {
+		return nil, err
+	}
+	if t.program, err = e.programs.Of(ctx, target, s.Needs(), proc.Entries(t.env)); err != nil {
+		return nil, err
+	}
+	t.command, t.version = t.program.Command, t.program.Version
+	if w.data != filepath.Join(w.dir, code.DataDir) && target.Engine != program.Terragrunt { // its dependencies would all share it
+		t.env["TF_DATA_DIR"] = w.data
+	}
+	if s.Tree.Root().Backend == "cloud" && s.Workspace != "" { // there it is a part of the backend's settings
+		t.env["TF_WORKSPACE"] = s.Workspace
+	}
+	t.passVariableFiles(s.VarFiles)
+	if target.Engine == program.Terragrunt {
+		return t, e.putBehindTerragrunt(ctx, t, s)
+	}
+	return t, nil
+}
+
+func (e *Scanner) putBehindTerragrunt(ctx context.Context, t *tool, s *stack.Stack) (err error) {
+	t.env["TG_TF_PATH"] = t.command[0]
+	t.env["TG_TF_FORWARD_STDOUT"] = "true"
+	t.env["TG_DOWNLOAD_DIR"] = s.DownloadDir()
+	// Before 0.87, --non-interactive answers yes when Terragrunt offers to create or change the state's bucket.
+	t.env["TG_DISABLE_BUCKET_UPDATE"] = "true"
+	t.env["TG_BACKEND_REQUIRE_BOOTSTRAP"] = "true"
+	delete(t.env, "TG_BACKEND_BOOTSTRAP")
+	if s.Workspace != "" {
+		t.env["TF_WORKSPACE"] = s.Workspace
+	}
+	if len(s.Target.Config.Command) > 0 {
+		t.terragrunt, err = program.OwnCommand(s.Target)
+	} else {
+		t.terragrunt = make([]string, 1)
+		if t.terragrunt[0], err = program.Find(s.Target, program.Terragrunt); err == nil {
+			err = e.programs.CheckTerragrunt(ctx, s.Target, t.terragrunt[0])
+		}
+	}
+	t.command = append(slices.Clip(t.terragrunt), "run", "--non-interactive", "--no-color", "--")
+	return errors.Join(err, t.guardUnits(s))
+}
+
+// isAtLeast reports whether the planner is this one, in this version or a later one.
+func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
+	own, err := version.NewVersion(t.version)
+	return err == nil && t.program.Planner == planner && !own.Core().LessThan(version.Must(version.NewVersion(oldest)))
+}
+
+// takesVariablesAtApply reports whether the tool has ephemeral variables, which a saved plan lacks.
+func (t *tool) takesVariablesAtApply() bool {
+	return t.isAtLeast(program.Tofu, "1.11.0") || t.isAtLeast(program.Terraform, "1.10.0")
+}
+
+// passVariableFiles gives the files to the steps besides plan that read variables, for backends,
+// module sources and encryption. terraform-exec has no option for that.
+func (t *tool) passVariableFiles(files []string) {
+	steps := []string{"init"}
+	if t.isAtLeast(program.Tofu, "1.8.0") {
+		steps = append(steps, "show", "workspace_list", "state_pull")
+	}
+	if t.isAtLeast(program.Terraform, "1.15.0") { // for `const` variables. Its `workspace list` needs none, and refuses the flag
+		steps = append(steps, "show", "state_pull")
+	}
+	if t.takesVariablesAtApply() {
+		steps = append(steps, "apply")
+	}
+	for _, step := range steps {
+		for _, file := range files {
+			t.env["TF_CLI_ARGS_"+step] += " " + prose.ShellWord("-var-file="+file)
+		}
+	}
+}
+
+var parallelismFlag = regexp.MustCompile(`(?:^|\s)['"]?--?parallelism[= ]+['"]?(\d+)`)
+
+// parallelisms returns the user's own -parallelism for a step, since terraform-exec's default would override it.
+func parallelisms(environment []string, step string) []int {
+	var counts []int
+	arguments := proc.Getenv(environment, "TF_CLI_ARGS") + " " + proc.Getenv(environment, "TF_CLI_ARGS_"+step)
+	for _, match := range parallelismFlag.FindAllStringSubmatch(arguments, -1) {
+		if count, err := strconv.Atoi(match[1]); err == nil {
+			counts = append(counts, count)
+		}
+	}
+	return counts
+}
+
+// A step asks terraform-exec for one command.
+type step func(context.Context, *tfexec.Terraform) error
+
+// run runs one step, and returns what it printed, up to the limit.
+func (t *tool) run(ctx context.Context, limit int64, call step) (proc.Result, error) {
+	return t.relays.around(ctx, func(providers string) (proc.Result, error) { return t.runWith(ctx, limit, call, providers) })
+}
+
+// runForJSON is run for a step whose answer the library would decode. That goes to a file, so the library finding none is no error.
+func (t *tool) runForJSON(ctx context.Context, limit int64, call step) (proc.Result, error) {
+	printed, err := t.run(ctx, limit, call)
+	if errors.Is(err, io.EOF) {
+		return printed, nil
+	}
+	return printed, err
+}
+
+func (t *tool) runWith(ctx context.Context, limit int64, call step, providers string) (proc.Result, error) {
+	own := t.wrapper
+	if providers != "" {
+		own.env = maps.Clone(own.env)
+		own.env[relay.Variable] = providers
+	}
+	script, env := own.script()
+	if err := proc.WriteProgram(t.scriptFile, []byte(script), 0o700); err != nil {
+		return proc.Result{}, err
+	}
+	library, err := tfexec.NewTerraform(t.dir, t.scriptFile)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	if err := errors.Join(library.SetEnv(env), library.SetWaitDelay(proc.Grace)); err != nil {
+		return proc.Result{}, err
+	}
+	return t.child.Supervise(ctx, limit, func(ctx context.Context) error { return call(ctx, library) })
+}
+
+const pluginCacheVariable = "TF_PLUGIN_CACHE_DIR"
+
+func childEnvironment(target engine.Target) map[string]string {
+	env := map[string]string{
+		pluginCacheVariable: filepath.Join(target.CacheDir, "providers"),
+		// Without this, an init with no lock file downloads over a provider that another plan is running.
+		"TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "1",
+	}
+	for _, entry := range target.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		// An inherited TF_CLI_ARGS could turn the plan into -destroy or -refresh=false; a target may set it knowingly.
+		_, chosen := target.Config.Env[name]
+		if inheritedTrap := strings.HasPrefix(name, "TF_CLI_ARGS") || strings.HasPrefix(name, "TF_LOG"); (chosen || !inheritedTrap) && (value != "" || env[name] == "") {
+			env[name] = value
+		}
+	}
+	delete(env, "TF_WORKSPACE")
+	delete(env, "TF_DATA_DIR")
+	forbidPrompts(env)
+	env["CHECKPOINT_DISABLE"] = "1"
+	env["TF_FORCE_LOCAL_BACKEND"] = "1" // or else HCP Terraform would keep the plan, as a run that anyone could apply
+	if env["GITHUB_OUTPUT"] != "" {     // the setup actions' wrappers would publish the plan, secrets and all, as the step's output
+		env["GITHUB_OUTPUT"] = os.DevNull
+	}
+	if env["TF_DISABLE_PLUGIN_TLS"] != "" { // then only the folder's mode keeps other users from the providers' sockets
+		env["TMPDIR"], env["PLUGIN_UNIX_SOCKET_DIR"] = target.TempDir, target.TempDir
+	}
+	return env
+}

@@ -1,0 +1,195 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/proc"
+)
+
+// A place is where a stack is planned.
+type place string
+
+const (
+	inMirror place = "mirror"
+	// inPlace is the working copy itself, for code that would show false drift anywhere else.
+	inPlace place = "in-place"
+	// inCopy is a whole copy in which the target's own commands have run. Nothing of it is kept.
+	inCopy place = "copy"
+	// inCheckout is where a person would apply: the working copy, with their own data folder.
+	inCheckout place = "checkout"
+)
+
+// workdir is where one stack is planned. Its data folder and the lock file that
+// init made are kept in the cache, so that the next run can skip init.
+type workdir struct {
+	place place
+	dir   string // the tool's working folder
+	data  string // the tool's data folder
+	home  string // this target's folder in the cache
+	// top is where the repository's root is, as the tool sees it.
+	top     string
+	release func() error
+}
+
+func (e *Scanner) openWorkdir(ctx context.Context, s *stack.Stack, where place) (*workdir, error) {
+	target := s.Target
+	if where == inCopy {
+		return &workdir{
+			place: where, dir: s.Dir, data: filepath.Join(s.Dir, code.DataDir), home: filepath.Dir(target.Root), top: target.Root, release: func() error { return nil },
+		}, nil
+	}
+	home := homeOf(target)
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return nil, err
+	}
+	lock := filepath.Join(home, "lock")
+	if where != inMirror { // every workspace of the stack borrows the same lock file
+		lock = filepath.Join(target.CacheDir, "stacks", drift.Hash(s.Dir)+".lock")
+	}
+	unlock, err := proc.Lock(ctx, lock)
+	if err != nil {
+		return nil, err
+	}
+
+	w := &workdir{place: where, home: home, release: func() error { return nil }}
+	switch where {
+	case inCheckout:
+		err = w.enter(s)
+	case inPlace:
+		err = w.borrow(s)
+	default:
+		err = w.mirror(s, e)
+	}
+	restore := w.release
+	w.release = func() error {
+		defer unlock()
+		return restore()
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.release())
+	}
+	return w, nil
+}
+
+func homeOf(target engine.Target) string {
+	return filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
+}
+
+func (w *workdir) mirror(s *stack.Stack, e *Scanner) error {
+	tree, kept := filepath.Join(w.home, ".tree"), filepath.Join(w.home, code.DataDir) // hidden from discovery
+	if err := os.RemoveAll(tree); err != nil {                                        // left by a run that was killed
+		return err
+	}
+	w.release = func() error { return os.RemoveAll(tree) }
+	folders := slices.Concat(s.Folders, s.Neighbours())
+	if s.Target.Engine == program.Terragrunt {
+		folders = append(folders, s.WrittenUnits(func() []string { return e.everyUnit(s.Target.Root) })...)
+	}
+	m, err := newMirror(s.Target.Root, folders, tree, &e.links)
+	if err != nil {
+		return err
+	}
+	w.dir, w.top = m.path(s.Dir), m.path(s.Target.Root)
+	// The data folder moves rather than being linked: path.module of a downloaded module must stay relative.
+	w.data = filepath.Join(w.dir, code.DataDir)
+	w.release = func() error {
+		err := paths.IgnoreMissing(os.Rename(w.data, kept))
+		m.recycle(s.Target.RunDir)
+		return errors.Join(err, os.RemoveAll(tree))
+	}
+	return paths.IgnoreMissing(os.Rename(kept, w.data))
+}
+
+// borrow plans in the working copy, and takes back what init does to it.
+func (w *workdir) borrow(s *stack.Stack) error {
+	w.dir, w.top, w.data = s.Dir, s.Target.Root, filepath.Join(s.Dir, code.DataDir)
+	if paths.Exists(w.data) { // a person's own
+		w.data = filepath.Join(s.Target.TempDir, code.DataDir)
+	}
+	restoreLock, err := preserve(filepath.Join(w.dir, code.LockFile))
+	if err != nil {
+		return err
+	}
+	w.release = func() error { return errors.Join(restoreLock(), os.RemoveAll(w.data)) }
+	return nil
+}
+
+// preserve returns a function that makes the file what it is now, or removes it if there is none.
+func preserve(path string) (restore func() error, err error) {
+	original, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return func() error { return paths.IgnoreMissing(os.Remove(path)) }, nil
+	}
+	info, statErr := os.Stat(path)
+	if err = errors.Join(err, statErr); err != nil {
+		return nil, err
+	}
+	link, _ := os.Readlink(path) // init replaces a link to a shared lock file
+	return func() error {
+		if now, err := os.Stat(path); err == nil && os.SameFile(now, info) && now.ModTime().Equal(info.ModTime()) {
+			return nil
+		}
+		if link != "" {
+			return errors.Join(os.Remove(path), os.Symlink(link, path))
+		}
+		return errors.Join(os.WriteFile(path, original, info.Mode()), os.Chmod(path, info.Mode()), os.Chtimes(path, info.ModTime(), info.ModTime()))
+	}, nil
+}
+
+// resume reports whether init has run for this stamp, and if so puts its lock file in place.
+func (w *workdir) resume(stamp string) bool {
+	saved, err := os.ReadFile(filepath.Join(w.data, "driftbot-stamp"))
+	if err != nil || !strings.HasPrefix(string(saved), stamp+" ") {
+		return false
+	}
+	return copyLock(filepath.Join(w.data, "driftbot-lock"), filepath.Join(w.dir, code.LockFile)) == nil
+}
+
+// rememberedModules sums up the downloads as they were before any plan wrote among them.
+func (w *workdir) rememberedModules() string {
+	saved, _ := os.ReadFile(filepath.Join(w.data, "driftbot-stamp")) // resume has read it
+	_, modules, _ := strings.Cut(string(saved), " ")
+	return modules
+}
+
+// remember records that init has run for this stamp.
+func (w *workdir) remember(stamp, modules string) error {
+	if err := copyLock(filepath.Join(w.dir, code.LockFile), filepath.Join(w.data, "driftbot-lock")); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(w.data, "driftbot-stamp"), []byte(stamp+" "+modules), 0o600)
+}
+
+// reset empties the data folder, since init alone leaves a module on a moving branch stale, and selects the workspace.
+func (w *workdir) reset(workspace string) error {
+	if w.place == inCheckout { // it is a person's own
+		return nil
+	}
+	if err := errors.Join(os.RemoveAll(w.data), os.MkdirAll(w.data, 0o700)); err != nil || workspace == "" {
+		return err
+	}
+	return os.WriteFile(filepath.Join(w.data, "environment"), []byte(workspace), 0o600)
+}
+
+func copyLock(from, to string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return paths.IgnoreMissing(err) // a stack with no providers has none
+	}
+	if present, err := os.ReadFile(to); err == nil && slices.Equal(present, content) {
+		return nil
+	}
+	return os.WriteFile(to, content, 0o600)
+}

@@ -1,0 +1,71 @@
+package stack
+
+import (
+	"bytes"
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/system/paths"
+)
+
+// DownloadDir is where Terragrunt puts the modules that it runs. An apply uses the usual place, since it may leave a state there.
+func (s *Stack) DownloadDir() string {
+	if s.Target.Applies {
+		return cmp.Or(s.DownloadTo, filepath.Join(s.Dir, ".terragrunt-cache"))
+	}
+	return filepath.Join(s.Target.TempDir, "terragrunt")
+}
+
+// FetchedTree returns the module that Terragrunt fetched for the unit, or nil. Terragrunt copies the unit's file into it.
+func (s *Stack) FetchedTree() *code.Tree {
+	var tree *code.Tree
+	_ = filepath.WalkDir(s.DownloadDir(), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() == code.DataDir || entry.Name() == ".git" {
+			return filepath.SkipDir
+		}
+		if entry.Name() != code.UnitFile {
+			return nil
+		}
+		dir := filepath.Dir(path)
+		if text, _ := os.ReadFile(path); !bytes.Equal(text, s.unit.File.Text) {
+			return nil
+		}
+		if found := code.LoadTree(dir); len(found.Root().Files) > 0 {
+			found.AddDownloaded(dir, filepath.Join(dir, code.DataDir))
+			tree = found
+			return filepath.SkipAll
+		}
+		return nil
+	})
+	return tree
+}
+
+// WrittenUnits lists the units that Terragrunt may write to. It puts a lock file into each dependency, and into theirs.
+func (s *Stack) WrittenUnits(everyUnit func() []string) []string {
+	units, seen := []string{s.Dir}, map[string]bool{s.Dir: true}
+	for i := 0; i < len(units); i++ { // the list grows
+		evaluation := s.Evaluation
+		if i > 0 {
+			evaluation = code.Evaluate(code.Given{Root: s.Target.Root, Dir: units[i], Env: s.Target.Env}, true)
+		}
+		dependencies, all := evaluation.Dependencies()
+		if !all { // only Terragrunt can tell which they are
+			return everyUnit()
+		}
+		for _, dependency := range dependencies {
+			if dependency = paths.Resolved(dependency); !seen[dependency] {
+				units, seen[dependency] = append(units, dependency), true
+			}
+		}
+	}
+	return units
+}
+
+// UnitMentions reports whether one of the unit's files, or its module, holds the word.
+func (s *Stack) UnitMentions(word string) bool {
+	return s.Whole.Mentions(word) || slices.ContainsFunc(s.Evaluation.UnitFiles(), func(file code.File) bool { return bytes.Contains(file.Text, []byte(word)) })
+}

@@ -1,0 +1,97 @@
+package toollog
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/proc"
+)
+
+// applyLog is what `apply -json` streamed. It keeps no more than it needs, since a provisioner can print without end.
+type applyLog struct {
+	Errors []string
+	// last has each resource's latest step.
+	last map[string]applyStep
+	// ended means that the tool has given its own last word: its summary, or an error.
+	ended, Succeeded bool
+	// Dump is the whole state, which the tool prints when it can store it nowhere.
+	Dump   json.RawMessage
+	Stderr *proc.Buffer
+}
+
+type applyStep struct{ kind, action string }
+
+const (
+	StepStarted = "apply_start"
+	StepDone    = "apply_complete"
+	StepFailed  = "apply_errored"
+)
+
+func NewApplyLog() *applyLog {
+	return &applyLog{last: map[string]applyStep{}, Stderr: proc.NewBuffer(0, func() {})}
+}
+
+// provisionerOutput is how a failed provisioner's error goes on: with its command, and what that printed.
+var provisionerOutput = regexp.MustCompile(`(?s)Error running command '.*': (exit status \d+|signal: \w+)\. Output:.*`)
+
+func (l *applyLog) Take(line []byte) {
+	var message struct {
+		Type       string
+		Diagnostic diagnostic
+		State      json.RawMessage
+		Changes    struct{ Operation string }
+		Hook       struct {
+			Action   string
+			Resource struct{ Addr string }
+		}
+	}
+	if json.Unmarshal(line, &message) != nil {
+		return
+	}
+	switch {
+	case message.State != nil:
+		l.Dump = message.State
+	case message.Diagnostic.Severity == "error":
+		const hidden = "Its command ended with $1. The command and its output are " + redact.Hidden + "."
+		l.Errors = append(l.Errors, provisionerOutput.ReplaceAllString(message.Diagnostic.text(), hidden))
+		l.ended = true
+	case message.Type == "change_summary" && message.Changes.Operation != "plan":
+		l.ended = true
+		l.Succeeded = true
+	case message.Type == StepStarted, message.Type == StepDone, message.Type == StepFailed:
+		l.last[message.Hook.Resource.Addr] = applyStep{kind: message.Type, action: message.Hook.Action}
+	}
+}
+
+func (l *applyLog) TakeComplaint(line []byte) { _, _ = l.Stderr.Write(line) } // it never fails
+
+// At lists the resources whose latest step is of this kind.
+func (l *applyLog) At(kinds ...string) []string {
+	var addresses []string
+	for address, step := range l.last {
+		if slices.Contains(kinds, step.kind) {
+			addresses = append(addresses, address)
+		}
+	}
+	slices.Sort(addresses)
+	return addresses
+}
+
+var aboutStoring = regexp.MustCompile(`(?i)^Error: .*(sav|persist|writ|serializ|upload)\w* .*state|errored\.tfstate`)
+
+// FailedToStore reports whether the tool says that the backend lacks what it has made.
+func (l *applyLog) FailedToStore() bool {
+	return l.Dump != nil || slices.ContainsFunc(l.Errors, aboutStoring.MatchString)
+}
+
+// IsIn reports whether the tool ended by itself, and a state that was read back has all that it made.
+func (l *applyLog) IsIn(state map[string]bool) bool {
+	for address, step := range l.last {
+		if step.kind == StepStarted || step.kind == StepDone && step.action == "create" && !state[address] {
+			return false
+		}
+	}
+	return l.ended
+}

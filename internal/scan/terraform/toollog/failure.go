@@ -1,0 +1,96 @@
+package toollog
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
+)
+
+// A StepFailure is a step of the tool that failed. The tool works side by side and
+// prints each error as it comes, so their order means nothing, and is not kept.
+type StepFailure struct {
+	step        string
+	diagnostics []string
+}
+
+func NewStepFailure(step string, diagnostics []string) *StepFailure {
+	failure := &StepFailure{step: step}
+	for _, text := range diagnostics {
+		failure.diagnostics = append(failure.diagnostics, withoutValues(redact.WithoutTrace(text)))
+	}
+	slices.Sort(failure.diagnostics)
+	failure.diagnostics = slices.Compact(failure.diagnostics)
+	return failure
+}
+
+func (f *StepFailure) Error() string {
+	const mostShown = 5
+	shown := f.diagnostics[:min(len(f.diagnostics), mostShown)]
+	text := f.step + " failed:\n" + strings.Join(shown, "\n\n")
+	if more := len(f.diagnostics) - len(shown); more > 0 {
+		text += fmt.Sprintf("\n\n… and %d more", more)
+	}
+	return text
+}
+
+// Describe records the causes, which are the same at whichever step, and in whichever stack, they show.
+func (f *StepFailure) Describe(out *assess.Builder) {
+	const mostCauses = 20
+	var causes []string
+	for _, text := range f.diagnostics {
+		if cause := causeOf(text, out.Text); cause != "" {
+			causes = append(causes, cause)
+		}
+	}
+	slices.Sort(causes)
+	causes = slices.Compact(causes)
+	for _, cause := range causes[:min(len(causes), mostCauses)] {
+		out.FailedBecause(cause)
+	}
+}
+
+type knownCause struct {
+	pattern *regexp.Regexp
+	// cause may use the pattern's groups. It is empty for an error that only follows from another.
+	cause string
+}
+
+// knownCauses are those that a backend at init, and a provider at plan, each put in their own words.
+var knownCauses = []knownCause{
+	{regexp.MustCompile(`(?i)no valid credential sources|NoCredentialProviders|no EC2 IMDS role found`), "AWS finds no credentials"},
+	{regexp.MustCompile(`\b(ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch)`), "AWS refuses the credentials: $1"},
+	{regexp.MustCompile(`failed to get shared config profile, (\S+)`), "AWS has no profile $1"},
+	{regexp.MustCompile(`could not find default credentials`), "Google Cloud finds no credentials"},
+	{regexp.MustCompile(`(?i)run ['"]az login['"]`), "Azure finds no credentials"},
+	{regexp.MustCompile(`the server has asked for the client to provide credentials`), "Kubernetes refuses the credentials"},
+	{regexp.MustCompile(`invalid configuration: no configuration has been provided`), "Kubernetes finds no configuration"},
+	{regexp.MustCompile(`(?:input variable "|input from user for variable var\.|depends on var\.)([\w-]+)(?:" is not set|$| which is not available)`), "the variable $1 is not set"},
+	{regexp.MustCompile(`^\S*data\.terraform_remote_state\.\S+ Unable to read remote state$`), ""},
+	{regexp.MustCompile(`There is no variable named "dependency"`), ""},
+}
+
+var (
+	errorPlace = regexp.MustCompile(`(?m)^\s*(on .+ line \d+.*|with \S+|This was checked by the validation rule at .*)$`)
+	// errorStep is how an error starts when it says what the tool was doing with a state.
+	errorStep = regexp.MustCompile(`(?i)^(\* |error: |(error (refreshing|loading|inspecting) states?( error)?|error loading the remote state` +
+		`|failed to (get existing workspaces|load state|list workspaces)):? )+`)
+)
+
+// causeOf takes the step and the place out of an error. It is scrubbed while it still has its lines, as a secret may.
+func causeOf(diagnostic string, scrub func(string) string) string {
+	plain := func(text string) string {
+		words := strings.Fields(errorPlace.ReplaceAllString(text, "")) // init wraps its lines, and plan does not
+		return errorStep.ReplaceAllString(strings.Join(words, " "), "")
+	}
+	raw := plain(diagnostic)
+	for _, known := range knownCauses {
+		if match := known.pattern.FindStringSubmatchIndex(raw); match != nil {
+			return string(known.pattern.ExpandString(nil, known.cause, raw, match))
+		}
+	}
+	return plain(scrub(diagnostic))
+}
