@@ -171,3 +171,22 @@ func TestAWorkflowThatNeverReportsBackIsSaidToBeUnfinished(t *testing.T) {
 	contains(t, a.lastWord(1), "**unfinished**", "has applied nothing")
 	a.quietly("run", a.dir)
 }
+
+// No apply closes the port, so the box that says it is closed cannot be a condition.
+func TestAnApplyNeedsNoTickAboutWhatItLeavesAlone(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.configure("checks: [{name: ssh, run: [sh, -c, 'exit 1']}]")
+	a.write(map[string]string{".driftbot.yaml": a.read(".driftbot.yaml") + "rules: [{name: open, address: ['*ssh*'], checklist: SSH is closed again}]\n"})
+	a.change(logged("web", 2, ""))
+	a.driftbot("run", a.dir)
+	contains(t, a.issue().Body, "- [ ] SSH is closed again")
+	a.refused("These review boxes are not ticked")
+
+	a.tickAll()
+	a.site.EditBody(Writer, 1, strings.Replace(a.issue().Body, "- [x] SSH is closed again", "- [ ] SSH is closed again", 1))
+	a.driftbot(a.arguments()...)
+	Equal(t, "applied", a.applied(), []string{"web"})
+	Equal(t, "open", a.issue().Open, true)
+	contains(t, a.issue().Body, "- [ ] SSH is closed again")
+}

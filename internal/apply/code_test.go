@@ -19,10 +19,12 @@ func TestWhichLaterCommitsNeedANewReview(t *testing.T) {
 		"stacks/other/shared.yaml": true, "stacks/other/conf/new.md": true,
 		// A link on the way to what is named, and a module inside another target.
 		"stacks/other/link": true, "stacks/host/module/main.tf": true,
+		// A link on the way to its code, with the name of a document.
+		"modules/link.md": true,
 	} {
 		code := apply.Code{
 			Commit: "bbbbbbb", Changed: []string{file}, IsCompared: true,
-			Own:    []string{"stacks/app", "modules/net", "stacks/host/module"},
+			Own:    []string{"stacks/app", "modules/net", "stacks/host/module", "modules/link.md/db"},
 			Named:  []string{"stacks/other/shared.yaml", "stacks/other/conf", "stacks/other/link/file"},
 			Others: []string{".", "stacks/app", "stacks/app/nested", "stacks/other", "stacks/host"},
 		}

@@ -17,6 +17,9 @@ func TestWhatAnUpgradeUndoesInsideAReleaseIsPartOfTheApply(t *testing.T) {
 		t.Errorf("an edit that came after the review gives %q, want one difference", got)
 	}
 	shown.Report.Items = append(shown.Report.Items, edit)
+	if got := apply.HeldAndUndone(shown, plan); len(got) != 0 {
+		t.Errorf("an edit that nobody set aside gives %q, want nothing", got)
+	}
 	shown.Holds = []record.Hold{record.Hold{}.For(edit)}
 	if got := apply.HeldAndUndone(shown, plan); len(got) != 1 {
 		t.Errorf("an ignored edit gives %q, want its address", got)
@@ -42,5 +45,9 @@ func TestAHiddenValueThatHasNoRowIsHeldAgainstThePlan(t *testing.T) {
 	}
 	if len(apply.Differences(shown, plan("2"))) == 0 {
 		t.Error("another hidden value passed")
+	}
+	shown.LeftOut.Keyed = drift.NewKeyed("earlier", shown.LeftOut.Keyed.Hashes()...)
+	if got := apply.Unverified(shown, plan("1")); len(got) != 2 {
+		t.Errorf("under another key %q are unverified, want the two that have no row", got)
 	}
 }

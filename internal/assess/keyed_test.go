@@ -1,6 +1,7 @@
 package assess_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,13 +19,13 @@ func (motds) Secrets(*redact.Secrets) {}
 
 func (m motds) Describe(out *assess.Builder) error {
 	for host, text := range m {
-		if host == "unseen" { // it goes into the change, and is in no leaf
+		if host == "unseen" || host == "wanted" { // one is in no leaf, and the other is the code's
 			continue
 		}
 		out.Add(&safety.Subject{
 			Unseen: strings.Fields(m["unseen"]),
 			Item:   drift.Item{Address: "motd", Action: drift.Update, Hosts: []string{host}},
-			Leaves: diff.Compare(diff.Input{Before: map[string]any{"content": text}, After: map[string]any{"content": "wanted"}}),
+			Leaves: diff.Compare(diff.Input{Before: map[string]any{"content": text}, After: map[string]any{"content": "wanted" + m["wanted"]}}),
 		})
 	}
 	return nil
@@ -42,6 +43,7 @@ func TestHiddenValuesAreToldApartOnlyWithAKey(t *testing.T) {
 		same          bool
 	}{
 		"another value":             {motds{"a": "x"}, motds{"a": "y"}, "key", redact.Safe, false},
+		"another value is wanted":   {motds{"a": "x"}, motds{"a": "x", "wanted": "y"}, "key", redact.Safe, false},
 		"on one of two hosts":       {motds{"a": "x", "b": "x"}, motds{"a": "x", "b": "y"}, "key", redact.Safe, false},
 		"where a long value is cut": {motds{"a": long("x")}, motds{"a": long("y")}, "key", redact.All, false},
 		"where none was hidden":     {motds{"a": "shown"}, motds{"a": "shown", "unseen": "x"}, "key", redact.All, false},
@@ -51,6 +53,10 @@ func TestHiddenValuesAreToldApartOnlyWithAKey(t *testing.T) {
 		if got := scan("key", c.mode, c.before).SameChange(scan(c.laterKey, c.mode, c.after)); got != c.same {
 			t.Errorf("%s: the same change is %v, want %v", name, got, c.same)
 		}
+	}
+	hashes := func(key string) []string { return scan(key, redact.Safe, motds{"a": "x"}).Keyed.Hashes() }
+	if got := hashes("key"); slices.Equal(got, hashes("other")) {
+		t.Errorf("two keys give %q, so a guess at the value can be tried with no key", got)
 	}
 	if item := scan("", redact.Safe, motds{"a": "x"}); item.Keyed+item.Changes[0].Keyed != "" || !item.HidesValues {
 		t.Errorf("with no key, got %+v, want no hash of a hidden value", item)

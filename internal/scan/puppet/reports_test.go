@@ -7,6 +7,8 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/redact"
+	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
 )
 
 func TestANoopReportShowsHostDrift(t *testing.T) {
@@ -89,4 +91,34 @@ func TestEachNodesNewestReportCountsUnlessItIsStale(t *testing.T) {
 	equal(t, "hosts", itemOf(t, got, "File[/srv/demo/direct.conf]").Hosts, []string{"a.example.test", "b.example.test"})
 	equal(t, "not checked", []string{got.NotChecked[0].What, got.NotChecked[1].What}, []string{"silent.example.test", "stale.example.test"})
 	lacks(t, asJSON(got), "earlier.conf", "other.example.test")
+}
+
+// Every value that Puppet redacts reads the same, so a hash of it would vouch for any other.
+func TestAValueThatPuppetWithholdsGetsNoKeyedHash(t *testing.T) {
+	t.Parallel()
+	const secret = "File[/srv/demo/d/secret.conf]"
+	text := string(testdata(t, "reports/drift.last_run_report.yaml"))
+	const lastOfEvent = "      redacted: true\n      corrective_change: false\n"
+	const mode = "    - {property: mode, previous_value: '0666', desired_value: '0600', name: mode_changed, status: noop}\n"
+	for name, c := range map[string]struct {
+		report  string
+		changes int
+	}{
+		"marked as redacted":     {strings.ReplaceAll(text, `"[redacted]"`, "gone"), 1},
+		"known only by its text": {strings.ReplaceAll(text, "redacted: true", "redacted: false"), 1},
+		"before a plain change":  {strings.Replace(text, lastOfEvent, lastOfEvent+mode, 1), 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			options := scan.Options{Values: redact.Safe, Now: time.Now, FingerprintKey: "a made-up key for this test"}
+			report := anywhere().ReadSaved("", []engine.File{saved("saved", []byte(c.report))}, options).Reports[0]
+			item := itemOf(t, report, secret)
+			equal(t, "changes", len(item.Changes), c.changes)
+			equal(t, "hides values", item.HidesValues, true)
+			equal(t, "the item's hash", item.Keyed, "")
+			for _, change := range item.Changes {
+				equal(t, "the hash of "+change.Path, change.Keyed, "")
+			}
+			equal(t, "a file with checksums has a hash", itemOf(t, report, "File[/srv/demo/d/nodiff.conf]").Keyed != "", true)
+		})
+	}
 }
