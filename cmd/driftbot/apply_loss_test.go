@@ -14,8 +14,8 @@ import (
 	"driftbot/internal/paths"
 )
 
-// twoSteps makes web, which waits for a file, and then db.
-var twoSteps = logged("web", 2, "; until [ -e $APPLY_LOG.go ]; do sleep 0.1; done") +
+// twoSteps makes web, which waits for a file, and then db. The wait also ends once a failed test has removed its folders.
+var twoSteps = logged("web", 2, "; until [ -e $APPLY_LOG.go ] || [ ! -e $APPLY_LOG ]; do sleep 0.1; done") +
 	strings.Replace(logged("db", 1, ""), "{\n", "{\n  depends_on = [terraform_data.web]\n", 1)
 
 func (a *applier) configure(settings string) {
