@@ -13,16 +13,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
 	"driftbot/internal/render"
 	"driftbot/internal/resolve/apply"
+	"driftbot/internal/resolve/apply/applier"
 	"driftbot/internal/scan"
 	"driftbot/internal/text/prose"
 )
 
 func (a *app) applyCommand() *cobra.Command {
-	var order fleet.ApplyOrder
+	var order applier.Order
 	var yes bool
 	cmd := &cobra.Command{
 		Use:   "apply [DIR] --issue N",
@@ -61,7 +61,7 @@ func (a *app) applyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) apply(ctx context.Context, order fleet.ApplyOrder) error {
+func (a *app) apply(ctx context.Context, order applier.Order) error {
 	if dryRun, _ := strconv.ParseBool(a.getenv("DRIFTBOT_DRY_RUN")); dryRun {
 		return errors.New("DRIFTBOT_DRY_RUN is set, and an apply has no dry run; unset it, and answer no to see the plan alone")
 	}
@@ -72,7 +72,7 @@ func (a *app) apply(ctx context.Context, order fleet.ApplyOrder) error {
 	if err != nil {
 		return err
 	}
-	outcome, err := f.Apply(ctx, order)
+	outcome, err := applier.Apply(ctx, f, order)
 	if outcome.Repository == "" {
 		return err
 	}

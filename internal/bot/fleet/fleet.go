@@ -94,7 +94,7 @@ func (f *Fleet) account(name string) Account {
 	return f.Accounts[max(0, slices.IndexFunc(f.Accounts, func(a Account) bool { return a.Name == name }))]
 }
 
-func (f *Fleet) open(ctx context.Context, r Repository) (*bot.Bot, error) {
+func (f *Fleet) Open(ctx context.Context, r Repository) (*bot.Bot, error) {
 	repository, err := r.Account.Forge.Open(ctx, r.Name)
 	if err != nil {
 		return nil, err

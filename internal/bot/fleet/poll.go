@@ -14,7 +14,7 @@ import (
 // openIfDue opens a repository. With commandsOnly it returns nil instead when no command waits there.
 func (f *Fleet) openIfDue(ctx context.Context, r Repository, commandsOnly bool) (*bot.Bot, error) {
 	if !commandsOnly {
-		return f.open(ctx, r)
+		return f.Open(ctx, r)
 	}
 	share := f.Scan.Share.In(r.Name)
 	key := fmt.Sprint("bookmark ", r.Account.URL, " ", strings.ToLower(r.Name), " ", share)
@@ -29,7 +29,7 @@ func (f *Fleet) openIfDue(ctx context.Context, r Repository, commandsOnly bool) 
 		glance = bot.Glance{Partial: true, Next: mark}
 	}
 	if !glance.Idle() {
-		b, err := f.open(ctx, r)
+		b, err := f.Open(ctx, r)
 		if err != nil {
 			return nil, err
 		}

@@ -63,7 +63,7 @@ func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
 	workspace, checkout := "", Checkout{Dir: r.Dir}
 	followed := r
 	if r.Dir != "" { // Git says so before any of the repository's code has run
-		checkout.Origin = originOf(ctx, r.Dir, f.Scan.Env)
+		checkout.Origin = OriginOf(ctx, r.Dir, f.Scan.Env)
 		followed.Branch = cmp.Or(r.Branch, checkout.Origin.Branch)
 	}
 	b, err := f.openIfDue(ctx, followed, commandsOnly) // first, so that a bad token does not cost a whole scan

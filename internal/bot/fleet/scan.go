@@ -40,7 +40,7 @@ func (s Scanner) ScanFolder(ctx context.Context, dir string) ([]drift.Document, 
 	if err := scan.CheckSelection(dir, *project.Scope(s.Scan.Share)); err != nil {
 		return nil, cmp.Or(project.Err(), err)
 	}
-	document, err := s.scanFrom(ctx, originOf(ctx, dir, s.Scan.Env), project, s.Scan)
+	document, err := s.scanFrom(ctx, OriginOf(ctx, dir, s.Scan.Env), project, s.Scan)
 	return []drift.Document{document}, err
 }
 

@@ -57,7 +57,7 @@ func (f *Fleet) SyncAll(ctx context.Context, documents []drift.Document, take fu
 }
 
 func (f *Fleet) syncDocument(ctx context.Context, r Repository, document drift.Document) Outcome {
-	b, err := f.open(ctx, r)
+	b, err := f.Open(ctx, r)
 	if err != nil {
 		return Outcome{Repository: r.Name, Document: document, Err: err}
 	}

@@ -1,4 +1,4 @@
-package fleet
+package applier
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
 	"driftbot/internal/render"
 	"driftbot/internal/scan/engine"
@@ -75,7 +76,7 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 }
 
 // finish records what came of it, and brings the issue up to date unless nothing has changed.
-func (a *application) finish(ctx context.Context, r Repository, done engine.Outcome, failure error) (Outcome, error) {
+func (a *application) finish(ctx context.Context, r fleet.Repository, done engine.Outcome, failure error) (fleet.Outcome, error) {
 	name := a.page.Record.Key
 	note := func(context.Context) error { return nil }
 	if a.claim == nil {
@@ -92,7 +93,7 @@ func (a *application) finish(ctx context.Context, r Repository, done engine.Outc
 	}
 	// With a state that was not stored, a scan would report what was just made as missing.
 	if err := patiently(ctx, note); err != nil || ctx.Err() != nil || done.State == engine.NotStored {
-		return Outcome{}, errors.Join(failure, err, ctx.Err())
+		return fleet.Outcome{}, errors.Join(failure, err, ctx.Err())
 	}
 
 	options := a.Scan
@@ -102,10 +103,10 @@ func (a *application) finish(ctx context.Context, r Repository, done engine.Outc
 	}
 	document, err := a.project.Scan(ctx, options)
 	if err != nil || len(document.Reports) == 0 {
-		return Outcome{}, errors.Join(failure, err)
+		return fleet.Outcome{}, errors.Join(failure, err)
 	}
 	a.record.After = new(document.Reports[0].Watching(a.page.Record.Watched()))
-	outcome := Outcome{Repository: r.Name, Document: document}
+	outcome := fleet.Outcome{Repository: r.Name, Document: document}
 	noted := patiently(ctx, note)
 	outcome.Result, err = a.bot.SyncIssue(ctx, a.issue, document, a.claim != nil && failure == nil)
 	return outcome, errors.Join(failure, noted, err, a.unhealthy(a.record.After.Health))

@@ -1,4 +1,8 @@
-package fleet
+// Package applier takes one issue through `driftbot apply`: check, plan, apply, scan again, and record.
+//
+// It applies only a plan that the issue's reviewers saw, from the commit that they saw, and only once it has said so on the issue.
+// No text of a tool's reaches the issue.
+package applier
 
 import (
 	"cmp"
@@ -7,6 +11,7 @@ import (
 	"slices"
 
 	"driftbot/internal/bot"
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
@@ -17,10 +22,8 @@ import (
 	"driftbot/internal/text/prose"
 )
 
-// This file takes one issue through `driftbot apply`: check, plan, apply, scan again, and record.
-
-// ApplyOrder is what a person or their pipeline asks for.
-type ApplyOrder struct {
+// Order is what a person or their pipeline asks for.
+type Order struct {
 	Dir string
 	// Issue is a number, an issue's address or a target's name.
 	Issue string
@@ -55,8 +58,8 @@ func refusalText(r *engine.Refusal) string {
 
 // An application is one apply in progress.
 type application struct {
-	*Fleet
-	order   ApplyOrder
+	*fleet.Fleet
+	order   Order
 	bot     *bot.Bot
 	project *scan.Project
 	issue   forge.Issue
@@ -73,25 +76,25 @@ type application struct {
 }
 
 // Apply applies what an issue shows. Its outcome is that of the scan afterwards, and its error says why the apply was refused or failed.
-func (f *Fleet) Apply(ctx context.Context, order ApplyOrder) (Outcome, error) {
+func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, error) {
 	repositories, err := f.Repositories(ctx)
 	if err != nil {
-		return Outcome{}, err
+		return fleet.Outcome{}, err
 	}
 	r := repositories[0]
 	r.Branch = cmp.Or(order.Branch, r.Branch)
 	a := &application{Fleet: f, order: order}
-	if a.bot, err = f.open(ctx, r); err != nil {
-		return Outcome{}, err
+	if a.bot, err = f.Open(ctx, r); err != nil {
+		return fleet.Outcome{}, err
 	}
 	if a.project, err = scan.Open(order.Dir, f.Engines, f.Scan.Env); err != nil {
-		return Outcome{}, err
+		return fleet.Outcome{}, err
 	}
 	if err := a.findIssue(ctx); err != nil {
-		return Outcome{}, notApplied(err)
+		return fleet.Outcome{}, notApplied(err)
 	}
 	if err := a.checkUnused(ctx); err != nil {
-		return Outcome{}, notApplied(err)
+		return fleet.Outcome{}, notApplied(err)
 	}
 	if err = cmp.Or(a.checkEarlier(ctx), a.checkIssue()); err == nil {
 		err = a.checkCheckout(ctx, r)
@@ -101,7 +104,7 @@ func (f *Fleet) Apply(ctx context.Context, order ApplyOrder) (Outcome, error) {
 		done, err = a.project.Apply(ctx, f.Scan, a.page.Record.Key, a)
 	}
 	if a.claim == nil && err != nil {
-		return Outcome{}, a.giveUp(ctx, err)
+		return fleet.Outcome{}, a.giveUp(ctx, err)
 	}
 	return a.finish(ctx, r, done, err)
 }

@@ -1,4 +1,4 @@
-package fleet
+package applier
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"driftbot/internal/bot/fleet"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
@@ -128,7 +129,7 @@ func (a *application) git() git.Repository {
 }
 
 // checkCheckout demands the scanned branch's latest commit, as the forge has it.
-func (a *application) checkCheckout(ctx context.Context, r Repository) error {
+func (a *application) checkCheckout(ctx context.Context, r fleet.Repository) error {
 	checkout := a.git()
 	branch := prose.Quote(a.bot.Branch)
 	a.record.By = a.bot.Reader.Login()
@@ -136,7 +137,7 @@ func (a *application) checkCheckout(ctx context.Context, r Repository) error {
 	if git.Root(a.project.Root) == "" || a.record.Commit == "" {
 		return refuse("This folder is no Git checkout. Run this in one of the branch " + branch + ".")
 	}
-	if origin := originOf(ctx, a.project.Root, a.Scan.Env); !a.isFrom(ctx, origin, r, a.bot.Reader.Info()) {
+	if origin := fleet.OriginOf(ctx, a.project.Root, a.Scan.Env); !a.IsFrom(ctx, origin, r, a.bot.Reader.Info()) {
 		return refuse("This is a checkout of " + prose.Quote(origin.Repository) + ", and the issue is of " + prose.Quote(r.Name) + ".")
 	}
 	if scanned := a.page.Record.Branch; scanned != "" && scanned != a.bot.Branch {
