@@ -14,14 +14,18 @@ func TestPrepareTakesNothingFromAPersonsCheckout(t *testing.T) {
 	t.Parallel()
 	a := newUnscannedApplier(t, GitHub(t), "tofu")
 	// The last command stands for a person who goes on working meanwhile.
-	a.configure(`prepare: [[sh, -c, 'echo "replicas = 2" >terraform.tfvars; rm -rf cache; [ -z "$MEANWHILE" ] || echo mine | tee "$MEANWHILE/README.md" >"$MEANWHILE/todo.txt"']]`)
+	a.configure(`prepare: [[sh, -c, 'echo "replicas = 2" >terraform.tfvars; rm -rf cache; [ -z "$MEANWHILE" ] || echo mine >"$MEANWHILE"']]`)
 	a.write(map[string]string{".gitignore": a.read(".gitignore") + "*.tfvars\ncache\n", "README.md": "", "app/terraform.tfvars": "replicas = 1", "app/cache/mine": "mine\n"})
 	a.review(`variable "replicas" {}` + "\n" + `resource "terraform_data" "web" { input = { replicas = var.replicas } }`)
-	a.setenv("MEANWHILE=" + a.dir)
+	a.setenv("MEANWHILE=" + a.path("README.md"))
+	a.refused("README.md changed while the plan was being made")
+	Equal(t, "their edit", a.read("README.md"), "mine\n")
+	a.tool(".", "git", "checkout", "README.md")
+	a.setenv("MEANWHILE=" + a.path("todo.txt"))
 	a.driftbot(a.arguments()...)
 	contains(t, a.read("app/terraform.tfstate"), `"replicas":2`)
 	Equal(t, "their variables", a.read("app/terraform.tfvars"), "replicas = 1")
-	Equal(t, "their files", a.read("app/cache/mine")+a.read("README.md")+a.read("todo.txt"), "mine\nmine\nmine\n")
+	Equal(t, "their files", a.read("app/cache/mine")+a.read("todo.txt"), "mine\nmine\n")
 }
 
 func TestWhatIsInNoCommitAndFeedsAnUnknownValueIsPartOfTheChange(t *testing.T) {
@@ -103,8 +107,11 @@ func TestNothingIsAppliedAgainUntilSomeoneHasSeenToALostState(t *testing.T) {
 	a.setenv("ROOM=unlimited")
 	Must(t, os.Remove(a.path("app/terraform.tfstate")))
 	a.driftbot("run", a.dir)
-	a.refused("could not store its state")
+	a.refused("Put the state right")
+	a.ask(1, "/driftbot ack terraform_data.web")
+	a.refused("Put the state right")
 	a.ask(1, "/driftbot ack")
+	Must(t, os.Remove(a.path("app/errored.tfstate")))
 	a.driftbot(a.arguments()...)
 }
 

@@ -78,6 +78,7 @@ func TestAKilledApplyLeavesTheToolToFinishAndIsSaidToBeUnfinished(t *testing.T) 
 	contains(t, a.lastWord(1), "**never finished**", "force-unlock")
 	a.driftbot("run", a.dir)
 	Equal(t, "times that it is said", strings.Count(strings.Join(a.botComments(1), ""), "**never finished**"), 1)
+	a.refused("Put the state right")
 
 	a.letGo()
 	eventually(t, "the lock to go", func() bool { return !paths.Exists(a.path("app/.terraform.tfstate.lock.info")) })

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"driftbot/internal/cli"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
@@ -407,7 +406,7 @@ func TestAnInterruptedApplyHoldsTheLockAndSavesItsState(t *testing.T) {
 	t.Cleanup(func() { _ = process.Process.Kill() })
 	eventually(t, "the provisioner", func() bool { return len(a.applied()) == 1 })
 	Equal(t, "locked", paths.Exists(a.path("app/.terraform.tfstate.lock.info")), true)
-	contains(t, a.exits(1, a.arguments("--cache-dir", t.TempDir())...).stderr, "plan failed", "state lock")
+	a.refused("is still running", "--cache-dir", t.TempDir())
 	Must(t, process.Process.Signal(syscall.SIGTERM))
 	_ = process.Wait() // its code is checked
 	Equal(t, "exit code", process.ProcessState.ExitCode(), 1)
@@ -496,33 +495,11 @@ func TestKilledAfterEachWriteNothingIsStartedOrAppliedTwice(t *testing.T) {
 	}
 
 	for n, killed := int32(1), true; killed; n++ {
-		a.change(logged("web", int(n)+10, ""))
-		a.driftbot("run", a.dir)
+		a := newApplier(t, GitHub(t), "tofu")
 		a.tickAll()
-		before, arguments := len(a.applied()), a.arguments("--digest", a.dispatch())
+		arguments := a.arguments("--digest", a.dispatch())
 		killed = a.killedAtWrite(n, arguments...)
 		a.exits(1, arguments...)
-		a.ahead += time.Minute // so that the next run need not watch for a sign of life
-		Equal(t, fmt.Sprint("applied, when killed after write ", n), len(a.applied())-before, min(int(n)-1, 1))
+		Equal(t, fmt.Sprint("applied, when killed after write ", n), len(a.applied()), min(int(n)-1, 1))
 	}
-}
-
-// answering is a person at the prompt, during whose pause something happens.
-type answering func()
-
-func (meanwhile answering) Read(into []byte) (int, error) {
-	meanwhile()
-	return copy(into, "yes\n"), nil
-}
-
-func TestAPushDuringThePromptStopsTheApply(t *testing.T) {
-	t.Parallel()
-	a := newApplier(t, GitHub(t), "tofu")
-	a.tickAll()
-	var output lockedBuffer
-	system := a.system(&output, &output)
-	system.Stdin = answering(func() { a.publish("Revert") })
-	Equal(t, "exit code", cli.Run(t.Context(), a.build, system, a.arguments("--yes=false")), 1)
-	contains(t, output.String(), "Pull or push first")
-	Equal(t, "applied", a.applied(), nil)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,6 +49,8 @@ type user struct {
 	today time.Time
 	ahead time.Duration
 	stdin string
+	// keyboard, if set, is read in place of stdin.
+	keyboard io.Reader
 	// began is when the user was made, by the real clock.
 	began time.Time
 }
@@ -130,7 +133,7 @@ func (b *lockedBuffer) String() string {
 func (u *user) system(stdout, stderr *lockedBuffer) cli.System {
 	today, ahead := u.today, u.ahead
 	return cli.System{
-		Stdin: strings.NewReader(u.stdin), Stdout: stdout, Stderr: stderr, Environment: slices.Clone(u.env),
+		Stdin: cmp.Or[io.Reader](u.keyboard, strings.NewReader(u.stdin)), Stdout: stdout, Stderr: stderr, Environment: slices.Clone(u.env),
 		Now: func() time.Time { return cmp.Or(today, time.Now()).Add(ahead) }, HTTP: forge.HTTPOptions{Sleep: forgelab.NoSleep},
 	}
 }

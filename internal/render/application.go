@@ -1,6 +1,7 @@
 package render
 
 import (
+	"strings"
 	"time"
 
 	"driftbot/internal/drift"
@@ -32,12 +33,21 @@ type Application struct {
 const (
 	StateSaved     prose.Text = "Its state was saved."
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
-	StateNotStored prose.Text = "The tool " + NotStored + ". The run's log says whether there is a copy, and where. Apply nothing until the state is put right."
+	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. Apply nothing until the state is put right."
 	StateNotKnown  prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
 )
 
-// NotStored is how the next apply knows the comment of one that lost its state.
-const NotStored = "**could not store its state**"
+// The words by which a later apply knows how this one ended. Released comments have them too.
+const (
+	Succeeded  = "**succeeded**"
+	NotStarted = "**did not start**"
+)
+
+// SaysStateIsWhole reports whether an apply's comment shows that the state has all that was made. Any other comment leaves that open.
+func SaysStateIsWhole(comment string) bool {
+	says := func(words prose.Text) bool { return strings.Contains(comment, string(words)) }
+	return says(Succeeded) || says(StateSaved) || says(StateUntouched)
+}
 
 // CheckUnfinished is what to do when a tool may have been killed.
 const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, and release the state's lock with `force-unlock` if it is still held. " +
@@ -74,7 +84,7 @@ func (a Application) Begun(links markdown.Links) markdown.Text {
 
 // Refused is for a request that got no further than its checks. With no reason, it points to the log.
 func (a Application) Refused(why string) markdown.Text {
-	text := "The apply that " + markdown.Code(a.AskedBy) + " asked for **did not start**"
+	text := "The apply that " + markdown.Code(a.AskedBy) + " asked for " + NotStarted
 	if why == "" {
 		return text + ". The run's log says why."
 	}
@@ -92,7 +102,7 @@ func (a Application) Ended(links markdown.Links) markdown.Text {
 		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**. The run's log says why, and it is not tried again.")
 		out.Say(a.progress())
 	default:
-		out.Paragraph(a.who() + " applied " + a.what(links) + ", and it **succeeded**.")
+		out.Paragraph(a.who() + " applied " + a.what(links) + ", and it " + Succeeded + ".")
 	}
 	for _, remark := range a.Remarks() {
 		out.Say(remark)

@@ -45,7 +45,11 @@ func (Ack) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 	}
 	*r = r.Acknowledging(call.Comment, outcome.Items)
 	latest := r.Acks[max(0, len(r.Acks)-mostAcks+1):]
-	r.Acks = append(slices.Clone(latest), record.Ack{By: call.Author, At: issue.Now, Items: count, Reason: call.Reason, Comment: call.Comment})
+	ack := record.Ack{By: call.Author, At: issue.Now, Items: count, Reason: call.Reason}
+	if len(outcome.Items) == 0 {
+		ack.Comment = call.Comment
+	}
+	r.Acks = append(slices.Clone(latest), ack)
 	outcome.Edited = true
 	return outcome
 }

@@ -152,7 +152,7 @@ type Ack struct {
 	At     time.Time `json:"at"`
 	Items  int       `json:"items"`
 	Reason string    `json:"reason,omitempty"`
-	// Comment is the ID of the command, which may have been written long before it was answered.
+	// Comment is the ID of a command that reviewed the whole issue. It may have been written long before it was answered.
 	Comment int64 `json:"comment,omitempty"`
 }
 

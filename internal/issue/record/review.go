@@ -113,7 +113,7 @@ func (r Record) Acknowledging(comment int64, items []drift.Item) Record {
 	return r
 }
 
-// IsAcknowledgedBy reports whether this comment has reviewed the issue.
+// IsAcknowledgedBy reports whether this comment has reviewed the whole issue.
 func (r Record) IsAcknowledgedBy(comment int64) bool {
 	return slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.Comment == comment })
 }

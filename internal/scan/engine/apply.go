@@ -19,6 +19,8 @@ type Reach struct {
 	ReadLater []string
 	// Code has the folders of the target's code, and Named the files and folders that it may read besides.
 	Code, Named []string
+	// Prepared are the files that the target's own steps have made, changed or removed, and Written those that the plan is known to write.
+	Prepared, Written []string
 }
 
 // Verdict is what to do with a plan. The zero Verdict ends the work with nothing applied.

@@ -93,10 +93,8 @@ func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, err
 	if err := a.findIssue(ctx); err != nil {
 		return fleet.Outcome{}, notApplied(err)
 	}
-	if err := a.checkUnused(ctx); err != nil {
-		return fleet.Outcome{}, notApplied(err)
-	}
-	if err = cmp.Or(a.checkEarlier(ctx), a.checkIssue()); err == nil {
+	// This comes before the plan, in which a wrapper could overwrite the only new state.
+	if err = cmp.Or(a.checkComments(ctx, nil), a.checkIssue()); err == nil {
 		err = a.checkCheckout(ctx, r)
 	}
 	var done engine.Outcome
@@ -144,7 +142,7 @@ func (a *application) Review(ctx context.Context, plan drift.Report, reach engin
 	if err := a.order.Confirm(plan, a.record.Remarks()); err != nil {
 		return engine.Verdict{}, err
 	}
-	if err := a.checkAgain(ctx); err != nil {
+	if err := a.checkAgain(ctx, reach); err != nil {
 		return engine.Verdict{}, err
 	}
 	a.Log.Info("applying", "target", plan.Target, "changes", len(planned))

@@ -11,12 +11,15 @@ import (
 	"strings"
 
 	"driftbot/internal/bot/fleet"
+	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/render"
 	"driftbot/internal/resolve/apply"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
 )
@@ -110,8 +113,8 @@ func (a *application) checkIssue() error {
 	return nil
 }
 
-// checkAgain reads the issue and the branch once more, since a plan and a person's answer can take long.
-func (a *application) checkAgain(ctx context.Context) (err error) {
+// checkAgain reads the issue, the branch and the checkout once more, since a plan and a person's answer can take long.
+func (a *application) checkAgain(ctx context.Context, reach engine.Reach) (err error) {
 	seen := a.page.Record.ApplyDigest()
 	holds := a.page.Record.Holds
 	if a.issue, err = a.bot.Reader.Issue(ctx, a.issue.Number); err != nil {
@@ -121,7 +124,42 @@ func (a *application) checkAgain(ctx context.Context) (err error) {
 	if a.page.Problem != nil || a.page.Record.ApplyDigest() != seen || !reflect.DeepEqual(a.page.Record.Holds, holds) {
 		return refuse("The issue changed while the plan was being made. Review it, and run this again.")
 	}
-	return cmp.Or(a.checkIssue(), a.checkHead(ctx))
+	return cmp.Or(a.checkIssue(), a.checkHead(ctx), a.checkUnmoved(ctx, reach))
+}
+
+// checkUnmoved refuses a checkout that is no longer the reviewed commit, but for what driftbot knows that its own steps have written.
+func (a *application) checkUnmoved(ctx context.Context, reach engine.Reach) error {
+	if a.git().Resolve(ctx, "HEAD") != a.record.Commit {
+		return refuse("The checkout has moved to another commit while the plan was being made. Go back, and run this again.")
+	}
+	changed, err := a.changedFiles(ctx)
+	changed = slices.DeleteFunc(changed, func(file string) bool {
+		return slices.Contains(reach.Prepared, file) || slices.Contains(reach.Written, file) || lockFile.MatchString(file) || a.isGenerated(file)
+	})
+	if err != nil || len(changed) == 0 {
+		return err
+	}
+	return refuse(prose.Names(changed, 5) + " changed while the plan was being made, and no review covers that. " +
+		"Undo it and run this again. If the plan's own commands write there, take it out of Git.")
+}
+
+// hasOtherCode reports whether a scan of the checkout's folders would now be of other code than was applied.
+// The apply itself may have written any other kind of file.
+func (a *application) hasOtherCode(ctx context.Context, folders []string) bool {
+	changed, err := a.changedFiles(ctx)
+	untracked, _, untrackedErr := a.git().Untracked(ctx)
+	added := slices.DeleteFunc(drift.Without(untracked, a.untracked), func(file string) bool { return !paths.InsideAny(file, folders) })
+	isCode := func(file string) bool { return readByItself.MatchString(file) && !a.isGenerated(file) }
+	isMoved := a.git().Resolve(ctx, "HEAD") != a.record.Commit
+	return err != nil || untrackedErr != nil || isMoved || slices.ContainsFunc(slices.Concat(changed, added), isCode)
+}
+
+// changedFiles lists the tracked files that differ from the commit.
+func (a *application) changedFiles(ctx context.Context) ([]string, error) {
+	changed, err := a.git().Changed(ctx)
+	overlooked, overlookedErr := a.git().ChangedUnseen(ctx)
+	overlooked = slices.DeleteFunc(overlooked, variables.MatchString) // where people keep their credentials
+	return append(changed, overlooked...), cmp.Or(err, overlookedErr)
 }
 
 func (a *application) git() git.Repository {
@@ -146,12 +184,10 @@ func (a *application) checkCheckout(ctx context.Context, r fleet.Repository) err
 	if local := checkout.Branch(ctx); local != "" && local != a.bot.Branch {
 		return refuse("This is a checkout of the branch " + prose.Quote(local) + ". Check out " + branch + ", or if driftbot scans another, name that with --branch.")
 	}
-	changed, err := checkout.Changed(ctx)
-	overlooked, overlookedErr := checkout.ChangedUnseen(ctx)
-	changed = append(changed, slices.DeleteFunc(overlooked, variables.MatchString)...) // where people keep their credentials
+	changed, err := a.changedFiles(ctx)
 	var untrackedErr error
 	a.untracked, a.ignored, untrackedErr = checkout.Untracked(ctx)
-	return cmp.Or(err, overlookedErr, untrackedErr, a.checkHead(ctx), uncommitted(changed))
+	return cmp.Or(err, untrackedErr, a.checkHead(ctx), uncommitted(changed))
 }
 
 func (a *application) checkHead(ctx context.Context) error {

@@ -26,6 +26,7 @@ var (
 	readByItself = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$|terragrunt\.hcl$|\.driftbot\.ya?ml$`)
 	variables    = regexp.MustCompile(`\.tfvars(\.json)?$`)
 	overrides    = regexp.MustCompile(`override\.(tf|tofu)(\.json)?$`)
+	lockFile     = regexp.MustCompile(`\.terraform\.lock\.hcl$`)
 	toolsOwn     = regexp.MustCompile(`(^|/)\.(terraform|terragrunt-cache)|\.tfstate`)
 )
 
@@ -110,7 +111,8 @@ func (a *application) checkHidden(plan drift.Report, reach engine.Reach) error {
 			"Run this without `--yes`, and answer for it yourself.")
 	}
 	isOpen := len(a.record.Unverified)+len(reach.ReadLater) > 0 || reach.Runs != "" // or else the plan shows what the caller's settings do
-	for _, file := range slices.Concat(a.untracked, a.ignored) {
+	prepared := slices.DeleteFunc(slices.Clone(reach.Prepared), func(file string) bool { return !paths.Exists(filepath.Join(a.project.Root, file)) })
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.untracked, a.ignored, prepared)))) {
 		isNamed := slices.ContainsFunc(reach.Named, func(place string) bool { return paths.Inside(place, file) })
 		if (isNamed || isOpen && paths.InsideAny(file, plan.Folders)) && !toolsOwn.MatchString(file) && !a.isGenerated(file) {
 			a.record.OwnSettings = append(a.record.OwnSettings, file)

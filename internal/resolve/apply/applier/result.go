@@ -34,7 +34,7 @@ func notApplied(err error) error {
 
 // giveUp tells whoever asked by a comment, since they are not watching this log.
 func (a *application) giveUp(ctx context.Context, failure error) error {
-	if a.order.Digest == nil || errors.Is(failure, errUsed) {
+	if a.order.Digest == nil || errors.Is(failure, errUsed) || errors.Is(failure, errNotDispatched) {
 		return notApplied(failure)
 	}
 	var why string
@@ -104,6 +104,10 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 	document, err := a.project.Scan(ctx, options)
 	if err != nil || len(document.Reports) == 0 {
 		return fleet.Outcome{}, errors.Join(failure, err)
+	}
+	if a.hasOtherCode(ctx, document.Reports[0].Folders) {
+		a.Log.Warn("the checkout's code has changed since the apply began, so the issue waits for the bot's next scan")
+		return fleet.Outcome{}, errors.Join(failure, a.unhealthy(document.Reports[0].Health))
 	}
 	a.record.After = new(document.Reports[0].Watching(a.page.Record.Watched()))
 	outcome := fleet.Outcome{Repository: r.Name, Document: document}

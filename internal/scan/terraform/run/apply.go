@@ -44,7 +44,12 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 			p.LearnNamed(&result.named)
 			result.learnDecrypted()
-			verdict, err := review(result, p.reach(result.Shown))
+			if err := p.checkErrored(); err != nil {
+				return err
+			}
+			reach := p.reach(result.Shown)
+			reach.Prepared = result.prepared.lentFiles()
+			verdict, err := review(result, reach)
 			switch {
 			case err != nil:
 				return err
@@ -120,8 +125,11 @@ func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, 
 		outcome.State = engine.NotStored
 		return outcome, errWithheld
 	}
-	state, err := p.readState(context.WithoutCancel(ctx), &result.named)
+	state, err := p.readBack(context.WithoutCancel(ctx), &result.named)
 	if err != nil {
+		return outcome, errWithheld
+	}
+	if !log.IsIn(state) && len(outcome.Done) > 0 {
 		return outcome, errWithheld
 	}
 	if log.IsIn(state) {
@@ -178,11 +186,28 @@ func variableFlags(line string) string {
 	return flags
 }
 
-// readState returns the addresses in the stored state, and adds the secrets that an apply has made, which its error may quote.
-func (p *Planning) readState(ctx context.Context, secrets *redact.Secrets) (map[string]bool, error) {
+// readBack returns the addresses in the stored state, and adds the secrets that an apply has made, which its error may quote.
+// A wrapper or a hook might put an old state over the new one, so those run as in a scan, away from the checkout.
+func (p *Planning) readBack(ctx context.Context, secrets *redact.Secrets) (state map[string]bool, err error) {
 	const patience = 2 * time.Minute // for a backend that is down, since no interrupt ends this
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	if len(p.tool.command) == 1 && p.ownCommand() == "" {
+		return p.readState(ctx, secrets)
+	}
+	target := p.original
+	target.Applies = false
+	_, err = p.scanner.Do(ctx, target, func(scan *Planning, ctx context.Context, _ *Planned) error {
+		if err := scan.runInit(ctx); err != nil {
+			return err
+		}
+		state, err = scan.readState(ctx, secrets)
+		return err
+	})
+	return state, err
+}
+
+func (p *Planning) readState(ctx context.Context, secrets *redact.Secrets) (map[string]bool, error) {
 	printed, err := p.tool.runForJSON(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
 		_, err := tf.Show(ctx)
 		return err

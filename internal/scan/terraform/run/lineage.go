@@ -2,7 +2,6 @@ package run
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"driftbot/internal/scan/engine"
@@ -28,12 +28,13 @@ const lineagePattern = `"lineage": ?"([0-9a-f-]{36})"`
 
 var (
 	lineageField    = regexp.MustCompile(lineagePattern)
+	serialField     = regexp.MustCompile(`"serial": ?([1-9]\d{0,8})`)
 	encryptionBlock = regexp.MustCompile(`(?m)^\s*"?encryption"?\s*[:=]?\s*\{|TF_ENCRYPTION`)
 )
 
 // lineage returns that of the state, or "" when there is none, or when it may be known to someone who cannot read the state.
 func (p *Planning) lineage(ctx context.Context) string {
-	lineage := lineageIn(p.planFile)
+	lineage := versionIn(p.planFile).lineage
 	if lineage == "" || p.mayBeEncrypted() {
 		return ""
 	}
@@ -70,22 +71,35 @@ func (p *Planning) statePlace() string {
 	return strings.NewReplacer(p.workdir.top, "", paths.Resolved(p.Target.Root), "").Replace(fmt.Sprint(p.backendSettings()))
 }
 
-func lineageIn(planFile string) string {
+// A stateVersion names one version of one state. The zero one is that of a state that was never stored, or cannot be read.
+type stateVersion struct {
+	lineage string
+	serial  int
+}
+
+func versionOf(state []byte) stateVersion {
+	lineage, serial := lineageField.FindSubmatch(state), serialField.FindSubmatch(state)
+	if lineage == nil || serial == nil {
+		return stateVersion{}
+	}
+	number, _ := strconv.Atoi(string(serial[1])) // it is a few digits
+	return stateVersion{lineage: string(lineage[1]), serial: number}
+}
+
+// versionIn returns that of the state which a plan was made from.
+func versionIn(planFile string) stateVersion {
 	const head = 4096 // it stands before the resources
 	archive, err := zip.OpenReader(planFile)
 	if err != nil { // an encrypted plan is no archive
-		return ""
+		return stateVersion{}
 	}
 	defer archive.Close() //nolint:errcheck // it is only read
 	state, err := archive.Open("tfstate")
 	if err != nil {
-		return ""
+		return stateVersion{}
 	}
-	text, _ := io.ReadAll(io.LimitReader(state, head))                                                           // what cannot be read has no lineage
-	if match := lineageField.FindSubmatch(text); match != nil && !bytes.Contains(text, []byte(`"serial": 0,`)) { // a state that was never stored
-		return string(match[1])
-	}
-	return ""
+	text, _ := io.ReadAll(io.LimitReader(state, head)) // what cannot be read has no version
+	return versionOf(text)
 }
 
 // mayBeEncrypted matters because an encrypted state shows its lineage in clear.

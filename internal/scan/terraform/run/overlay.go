@@ -152,3 +152,12 @@ func (o *overlay) takeBack() error {
 	}
 	return os.RemoveAll(o.aside)
 }
+
+// lentFiles lists the files in which the checkout differs for the apply. A nil preparation has none.
+func (p *preparation) lentFiles() []string {
+	if p == nil || p.overlay == nil {
+		return nil
+	}
+	files := slices.AppendSeq(slices.Clone(p.overlay.displaced), maps.Keys(p.overlay.lent))
+	return slices.DeleteFunc(files, func(name string) bool { return paths.IsFolder(filepath.Join(p.overlay.root, name)) })
+}

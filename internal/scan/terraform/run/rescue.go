@@ -20,6 +20,18 @@ type rescue struct {
 	folders []string
 }
 
+// checkErrored refuses to apply while a state that an earlier apply could not store is ahead of the stored one. No issue need know of that apply.
+func (p *Planning) checkErrored() error {
+	errored := versionOf(p.newRescue().earlier)
+	stored := versionIn(p.planFile)
+	isAhead := errored.serial > stored.serial && (stored.lineage == "" || stored.lineage == errored.lineage)
+	if !isAhead {
+		return nil
+	}
+	return &engine.Refusal{Why: "The stack's `errored.tfstate` is newer than its stored state, so this could make everything a second time. " +
+		"Give that file to `state push`, or move it away if the state has been put right."}
+}
+
 func (p *Planning) newRescue() rescue {
 	r := rescue{file: filepath.Join(p.Whole.Root().Dir, "errored.tfstate"), folders: []string{p.original.Dir(), os.TempDir()}}
 	r.earlier, _ = os.ReadFile(r.file) // there is usually none
