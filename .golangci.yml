@@ -65,7 +65,7 @@ linters:
   exclusions:
     rules:
       - {linters: [forbidigo], text: handed the time, path-except: 'internal/((drift|hazard|issue|render|text|chatops/command|scan/\w+/rules)/|chatops/\w+\.go)'}
-      - {linters: [forbidigo], text: ask the engine, path-except: 'internal/((drift/assess|chatops/command|issue|render)/|bot/\w+\.go)'}
+      - {linters: [forbidigo], text: ask the engine, path-except: 'internal/((drift/assess|chatops/command|issue/(page|record|triage)|render)/|bot/\w+\.go)'}
       - {linters: [forbidigo], path: '_test\.go'}
       - {linters: [revive], path: '_test\.go', text: dot-imports}
 

@@ -94,6 +94,7 @@ func (f *Fleet) account(name string) Account {
 	return f.Accounts[max(0, slices.IndexFunc(f.Accounts, func(a Account) bool { return a.Name == name }))]
 }
 
+// Open connects a bot to the repository.
 func (f *Fleet) Open(ctx context.Context, r Repository) (*bot.Bot, error) {
 	repository, err := r.Account.Forge.Open(ctx, r.Name)
 	if err != nil {

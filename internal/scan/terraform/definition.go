@@ -47,7 +47,7 @@ var Engine = engine.Definition{
 func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 	command := string(name)
 	return engine.Tool{Engine: name, Aliases: aliases, Program: command, MainFile: mainFile, Wording: wording.Engine{
-		Name:       program.ProductNames[name],
+		Name:       program.Names[name],
 		Scanner:    prose.Quote(command + " plan"),
 		Applied:    prose.Quote(command+" apply") + " succeeds",
 		Clean:      prose.Quote(command+" plan") + " shows no changes",

@@ -60,7 +60,7 @@ func (s savedPlan) Secrets(secrets *redact.Secrets) {
 func (s savedPlan) Describe(out *assess.Builder) error {
 	const longestVersion = 30
 	out.Context.ScannedAt = s.Timestamp.Time
-	out.Context.Tool = strings.TrimSpace(string(program.ProductNames[s.planner]) + " " + prose.Clip(s.TerraformVersion, longestVersion))
+	out.Context.Tool = strings.TrimSpace(string(program.Names[s.planner]) + " " + prose.Clip(s.TerraformVersion, longestVersion))
 	out.Context.Reproduce = []string{string(s.planner) + " init", string(s.planner) + ` plan   # expected: "No changes"`}
 	return s.Evidence.Describe(out)
 }

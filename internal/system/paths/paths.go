@@ -40,6 +40,7 @@ func IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// Resolved follows the links in a path. One that leads nowhere stays as it is.
 func Resolved(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
@@ -47,6 +48,7 @@ func Resolved(path string) string {
 	return path
 }
 
+// IgnoreMissing drops an error that only says that a file does not exist.
 func IgnoreMissing(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -87,6 +87,7 @@ func WriteProgram(path string, content []byte, mode os.FileMode) error {
 	return os.WriteFile(path, content, mode)
 }
 
+// Entries turns variables into NAME=VALUE.
 func Entries(env map[string]string) []string {
 	var list []string
 	for name, value := range env {

@@ -38,6 +38,7 @@ func Adopts(item drift.Item) bool {
 	return isResource && (item.Cause.FromOutside() || item.HasRule("possible-rename"))
 }
 
+// Plan scans the target, and keeps what it takes to edit its code.
 func Plan(ctx context.Context, target engine.Target) (engine.Adopter, error) {
 	result, err := new(run.Scanner).Do(ctx, target, (*run.Planning).Run)
 	a := &adopter{Planned: result}

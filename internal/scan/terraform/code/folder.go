@@ -9,12 +9,16 @@ import (
 	"driftbot/internal/system/paths"
 )
 
+// DataDir is the folder that init fills.
 const DataDir = ".terraform"
 
+// LockFile pins a stack's providers.
 const LockFile = ".terraform.lock.hcl"
 
+// IsToolFolder reports whether a tool keeps its downloads under this name.
 func IsToolFolder(name string) bool { return name == DataDir || name == ".terragrunt-cache" }
 
+// LocalWorkspaces lists the workspaces that have a state in the folder.
 func LocalWorkspaces(dir string) ([]string, error) {
 	const stateFile = "terraform.tfstate"
 	var names []string

@@ -19,6 +19,7 @@ import (
 	"driftbot/internal/system/paths"
 )
 
+// Choose picks the tool for a target that names none, and says why.
 func Choose(target engine.Target) engine.Choice {
 	if paths.Exists(filepath.Join(target.Dir(), code.UnitFile)) {
 		return engine.Choice{Engine: Terragrunt, Why: "it has a " + code.UnitFile}

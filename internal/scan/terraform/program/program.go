@@ -39,7 +39,7 @@ type Program struct {
 func Find(target engine.Target, name drift.Engine) (string, error) {
 	path, err := proc.LookPath(string(name), target.Dir(), target.Env)
 	if err != nil {
-		return "", fmt.Errorf("%w; install %s, or set `engine` for this target in .driftbot.yaml", err, ProductNames[name])
+		return "", fmt.Errorf("%w; install %s, or set `engine` for this target in .driftbot.yaml", err, Names[name])
 	}
 	return path, nil
 }
@@ -133,7 +133,7 @@ func (p Program) installed(target engine.Target, versionOf func(...string) (stri
 func (p Program) isWanted(version string) bool { return strings.HasPrefix(version+".", p.wanted+".") }
 
 // Name is the product and its version.
-func (p Program) Name() string { return string(ProductNames[p.Planner]) + " " + p.Version }
+func (p Program) Name() string { return string(Names[p.Planner]) + " " + p.Version }
 
 // Mismatch is "" when the version is the one that a file asks for.
 func (p Program) Mismatch() prose.Text {

@@ -12,4 +12,5 @@ const (
 	Terragrunt drift.Engine = "terragrunt"
 )
 
-var ProductNames = map[drift.Engine]prose.Text{Tofu: "OpenTofu", Terraform: "Terraform", Terragrunt: "Terragrunt"}
+// Names are the tools' names as their makers write them.
+var Names = map[drift.Engine]prose.Text{Tofu: "OpenTofu", Terraform: "Terraform", Terragrunt: "Terragrunt"}

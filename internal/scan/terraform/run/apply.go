@@ -31,6 +31,7 @@ import (
 
 // This file applies a saved plan. Nothing else in driftbot changes infrastructure.
 
+// Apply plans in the checkout with the state's lock, and applies that plan if the review says so.
 func Apply(ctx context.Context, target engine.Target, review engine.Review) (outcome engine.Outcome, _ assess.Evidence, _ error) {
 	target.Applies = true
 	target.DirectProviders = true // the relay passes on no change
@@ -109,7 +110,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, 
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	rescue := p.newRescue()
-	log := toollog.NewApplyLog()
+	log := toollog.NewApply()
 	exitCode, err := proc.Tool{Verb: "apply", Mark: p.planFile}.RunToEnd(ctx, command, log.Take, log.TakeComplaint)
 	if err != nil {
 		return engine.Outcome{State: engine.Untouched}, err

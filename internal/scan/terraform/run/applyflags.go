@@ -27,8 +27,9 @@ func AddressFlags(flag string, items []drift.Item) (flags []string, possible boo
 	return flags, true
 }
 
+// CanExclude reports whether a tool, named with its version, has the flag -exclude.
 func CanExclude(tool string) bool {
-	number, isTofu := strings.CutPrefix(tool, string(program.ProductNames[program.Tofu])+" ")
+	number, isTofu := strings.CutPrefix(tool, string(program.Names[program.Tofu])+" ")
 	own, err := version.NewVersion(number)
 	return isTofu && err == nil && !own.Core().LessThan(version.Must(version.NewVersion("1.9.0")))
 }

@@ -48,6 +48,7 @@ type Planning struct {
 	initializedCheckout bool
 }
 
+// Run initializes and plans the stack, and fills in the result as far as it gets.
 func (p *Planning) Run(ctx context.Context, result *Planned) error {
 	terragrunt := p.Target.Engine == program.Terragrunt
 	log, planErr := p.initAndPlan(ctx)
@@ -96,7 +97,7 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 }
 
 // initAndPlan skips init for as long as what the last one left is enough.
-func (p *Planning) initAndPlan(ctx context.Context) (log toollog.PlanLog, err error) {
+func (p *Planning) initAndPlan(ctx context.Context) (log toollog.Plan, err error) {
 	if p.Target.Applies {
 		if err := p.initCheckout(ctx); err != nil {
 			return log, err
@@ -112,7 +113,7 @@ func (p *Planning) initAndPlan(ctx context.Context) (log toollog.PlanLog, err er
 		}
 	}
 	if err := p.init(ctx, stamp); err != nil {
-		return toollog.PlanLog{}, err
+		return toollog.Plan{}, err
 	}
 	return p.plan(ctx)
 }
@@ -202,7 +203,7 @@ func (p *Planning) runInit(ctx context.Context) error {
 	return nil
 }
 
-func (p *Planning) plan(ctx context.Context) (log toollog.PlanLog, err error) {
+func (p *Planning) plan(ctx context.Context) (log toollog.Plan, err error) {
 	dir, tree := p.fetched()
 	if err := p.followHosted(ctx, dir, tree); err != nil {
 		return log, err
@@ -227,7 +228,7 @@ func (p *Planning) plan(ctx context.Context) (log toollog.PlanLog, err error) {
 		})
 	})
 	// An exit code can only add to what the log says. Wrappers turn 2 into 0, and some turn 1 into 0 too.
-	log = toollog.ReadPlanLog(printed)
+	log = toollog.ReadPlan(printed)
 	log.Changes = log.Changes || exitedWithChanges
 	switch {
 	case len(log.Errors) > 0:

@@ -39,7 +39,7 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 	written = pie.Map(append(written, evaluation.GeneratedFiles()...), func(file string) string { return p.asTheToolSees(file, p.Dir) })
 	return engine.Reach{
 		Written: inRepository(written, root),
-		Runs: prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())), ReadLater: shown.ReadLater(),
+		Runs:    prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())), ReadLater: shown.ReadLater(),
 		Code: inRepository(folders, root), Named: inRepository(named, root),
 	}
 }

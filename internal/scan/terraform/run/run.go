@@ -59,7 +59,7 @@ type Planned struct {
 	clusters plan.Clusters
 	// named holds the secrets that are known without the plan that is shown.
 	named     redact.Secrets
-	log       toollog.PlanLog
+	log       toollog.Plan
 	Unplanned unplannedWorkspaces
 	// recordsPath means that the plan may depend on the mirror's path.
 	recordsPath bool
@@ -77,10 +77,12 @@ type Planned struct {
 // work is what to do with a stack once it has a folder and a tool.
 type work func(*Planning, context.Context, *Planned) error
 
+// Scan plans one target.
 func (e *Scanner) Scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 	return e.Do(ctx, target, (*Planning).Run)
 }
 
+// Do gives the work a folder and a tool for the target. It returns a result also when that fails.
 func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (result *Planned, err error) {
 	result = &Planned{}
 	result.Stack, err = stack.Load(target)
@@ -115,6 +117,7 @@ func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (resu
 	return result, err
 }
 
+// Secrets implements assess.Evidence.
 func (p *Planned) Secrets(secrets *redact.Secrets) {
 	for _, mirror := range p.mirrors {
 		secrets.AddFolder(mirror, "")
@@ -127,6 +130,7 @@ func (p *Planned) Secrets(secrets *redact.Secrets) {
 	p.clusters.Secrets(secrets)
 }
 
+// Describe implements assess.Evidence.
 func (p *Planned) Describe(out *assess.Builder) error {
 	out.SpareAddresses()
 	cmp.Or(p.Original, p.Stack).Describe(&out.Context)

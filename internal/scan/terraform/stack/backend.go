@@ -10,6 +10,7 @@ type Backend struct {
 	Settings []byte
 }
 
+// BackendOf works out the backend that a tree of modules declares, with the target's settings.
 func (s *Stack) BackendOf(tree *code.Tree) Backend {
 	evaluation := code.Evaluate(code.Given{Root: s.Target.Root, Dir: s.Dir, Env: s.Target.Env, VarFiles: s.VarFiles}, false)
 	evaluation.Use(&code.Tree{Modules: tree.Modules})

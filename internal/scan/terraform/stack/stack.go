@@ -202,6 +202,7 @@ func (s *Stack) variableFiles() []code.File {
 	return files
 }
 
+// NoState returns the error for a stack that has no state, with what to do about it.
 func (s *Stack) NoState() error {
 	where := "its backend holds none for the workspace " + cmp.Or(s.Workspace, config.DefaultWorkspace) + ". Check the backend's settings and the workspace"
 	if backend := s.Tree.Root().Backend; (backend == "" || backend == "local") && s.Workspace == "" && s.Target.Engine != program.Terragrunt {
@@ -227,6 +228,7 @@ func (s *Stack) Needs() program.Needs {
 	return needs
 }
 
+// NeedsCopy reports whether commands or edits have to make the code before it can be planned.
 func NeedsCopy(target engine.Target) bool {
 	return len(target.Config.Prepare)+len(target.Config.Command) > 0 || target.Generated != "" || len(target.Patched) > 0
 }

@@ -9,8 +9,8 @@ import (
 	"driftbot/internal/system/proc"
 )
 
-// applyLog is what `apply -json` streamed. It keeps no more than it needs, since a provisioner can print without end.
-type applyLog struct {
+// Apply is what `apply -json` streamed. It keeps no more than it needs, since a provisioner can print without end.
+type Apply struct {
 	Errors []string
 	// last has each resource's latest step.
 	last map[string]applyStep
@@ -23,20 +23,23 @@ type applyLog struct {
 
 type applyStep struct{ kind, action string }
 
+// The steps of one resource's change.
 const (
 	StepStarted = "apply_start"
 	StepDone    = "apply_complete"
 	StepFailed  = "apply_errored"
 )
 
-func NewApplyLog() *applyLog {
-	return &applyLog{last: map[string]applyStep{}, Stderr: proc.NewBuffer(0, func() {})}
+// NewApply returns an empty log.
+func NewApply() *Apply {
+	return &Apply{last: map[string]applyStep{}, Stderr: proc.NewBuffer(0, func() {})}
 }
 
 // provisionerOutput is how a failed provisioner's error goes on: with its command, and what that printed.
 var provisionerOutput = regexp.MustCompile(`(?s)Error running command '.*': (exit status \d+|signal: \w+)\. Output:.*`)
 
-func (l *applyLog) Take(line []byte) {
+// Take reads one line of standard output.
+func (l *Apply) Take(line []byte) {
 	var message struct {
 		Type       string
 		Diagnostic diagnostic
@@ -65,10 +68,11 @@ func (l *applyLog) Take(line []byte) {
 	}
 }
 
-func (l *applyLog) TakeComplaint(line []byte) { _, _ = l.Stderr.Write(line) } // it never fails
+// TakeComplaint keeps one line of standard error.
+func (l *Apply) TakeComplaint(line []byte) { _, _ = l.Stderr.Write(line) } // it never fails
 
 // At lists the resources whose latest step is of this kind.
-func (l *applyLog) At(kinds ...string) []string {
+func (l *Apply) At(kinds ...string) []string {
 	var addresses []string
 	for address, step := range l.last {
 		if slices.Contains(kinds, step.kind) {
@@ -82,12 +86,12 @@ func (l *applyLog) At(kinds ...string) []string {
 var aboutStoring = regexp.MustCompile(`(?i)^Error: .*(sav|persist|writ|serializ|upload)\w* .*state|errored\.tfstate`)
 
 // FailedToStore reports whether the tool says that the backend lacks what it has made.
-func (l *applyLog) FailedToStore() bool {
+func (l *Apply) FailedToStore() bool {
 	return l.Dump != nil || slices.ContainsFunc(l.Errors, aboutStoring.MatchString)
 }
 
 // IsIn reports whether the tool ended by itself, and a state that was read back has all that it made.
-func (l *applyLog) IsIn(state map[string]bool) bool {
+func (l *Apply) IsIn(state map[string]bool) bool {
 	for address, step := range l.last {
 		if step.kind == StepStarted || step.kind == StepDone && step.action == "create" && !state[address] {
 			return false

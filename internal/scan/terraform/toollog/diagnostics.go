@@ -21,7 +21,8 @@ var (
 
 var (
 	// summary starts the list with which Terragrunt ends. Its order is another each time.
-	summary         = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ +ERROR +(\d+ errors|error) occurred:$`)
+	summary = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ +ERROR +(\d+ errors|error) occurred:$`)
+	// DiagnosticStart finds the first line of one of the tool's own messages.
 	DiagnosticStart = regexp.MustCompile(`(?m)^(Error|Error refreshing state|Warning):`)
 	listEntryStart  = regexp.MustCompile(`(?m)^\* `)
 )

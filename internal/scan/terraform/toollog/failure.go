@@ -17,6 +17,7 @@ type StepFailure struct {
 	diagnostics []string
 }
 
+// NewStepFailure makes one error of the messages that a step printed.
 func NewStepFailure(step string, diagnostics []string) *StepFailure {
 	failure := &StepFailure{step: step}
 	for _, text := range diagnostics {

@@ -15,8 +15,8 @@ import (
 	"driftbot/internal/system/proc"
 )
 
-// PlanLog is what `plan -json` streamed.
-type PlanLog struct {
+// Plan is what `plan -json` streamed.
+type Plan struct {
 	plan.Log
 	Errors  []string
 	Changes bool
@@ -41,8 +41,9 @@ type diagnostic struct {
 	}
 }
 
-func ReadPlanLog(printed proc.Result) PlanLog {
-	log := PlanLog{Mocked: bytes.Contains(printed.Stderr, []byte("mock outputs provided and returning those"))}
+// ReadPlan reads what `plan -json` printed.
+func ReadPlan(printed proc.Result) Plan {
+	log := Plan{Mocked: bytes.Contains(printed.Stderr, []byte("mock outputs provided and returning those"))}
 	for line := range bytes.Lines(printed.Stdout) {
 		var message logMessage
 		if json.Unmarshal(line, &message) == nil {
@@ -52,7 +53,7 @@ func ReadPlanLog(printed proc.Result) PlanLog {
 	return log
 }
 
-func (l *PlanLog) add(message logMessage) {
+func (l *Plan) add(message logMessage) {
 	switch message.Type {
 	case "version":
 		l.Unrefreshed = message.UI != "" // until a refresh is seen
@@ -90,6 +91,6 @@ func (d diagnostic) text() string {
 var staleInit = regexp.MustCompile(`(?i)not installed|dependency lock file|initialization required|plugin|provider.*unavailable|has changed`)
 
 // NeedsInit reports whether the plan failed because what init left is out of date.
-func (l PlanLog) NeedsInit() bool {
+func (l Plan) NeedsInit() bool {
 	return slices.ContainsFunc(l.Errors, staleInit.MatchString)
 }
