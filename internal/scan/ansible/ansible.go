@@ -34,7 +34,7 @@ func scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 		return nil, err
 	}
 	checked := &checkRun{target: target}
-	private, err := workcopy.New(ctx, target)
+	private, err := workcopy.Whole(ctx, target, workcopy.Options{})
 	if err != nil {
 		return checked, err
 	}

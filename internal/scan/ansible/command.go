@@ -66,7 +66,7 @@ type pluginSettings struct {
 }
 
 // writeFiles writes the run's own files.
-func writeFiles(dir, variables string, private workcopy.Copy) error {
+func writeFiles(dir, variables string, private *workcopy.Copy) error {
 	settings, err := json.Marshal(pluginSettings{Prefix: private.Prefix, Harmless: harmlessModules, Probes: probeModules})
 	return errors.Join(err, os.CopyFS(dir, plugin),
 		os.Mkdir(filepath.Join(dir, filepath.Dir(pluginFile)), 0o700),
@@ -77,7 +77,7 @@ func writeFiles(dir, variables string, private workcopy.Copy) error {
 }
 
 // prepare writes the run's own files, learns the secrets in its settings, and returns the command.
-func prepare(target engine.Target, private workcopy.Copy, secrets *redact.Secrets) (proc.Command, error) {
+func prepare(target engine.Target, private *workcopy.Copy, secrets *redact.Secrets) (proc.Command, error) {
 	settings := target.Config.Ansible
 	variables, err := extraVariables(target, secrets)
 	if err != nil {
@@ -121,7 +121,7 @@ func options(settings config.Ansible) []string {
 	return args
 }
 
-func environment(target engine.Target, private workcopy.Copy) []string {
+func environment(target engine.Target, private *workcopy.Copy) []string {
 	given := slices.Clone(target.Env)
 	for i, variable := range given {
 		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "ANSIBLE_") {

@@ -50,11 +50,11 @@ type prober struct {
 	secrets        redact.Secrets
 	checks, health []result
 	// workingCopy is where the commands run. It is made for the first of them.
-	workingCopy func() (workcopy.Copy, error)
+	workingCopy func() (*workcopy.Copy, error)
 }
 
 func newProber(ctx context.Context, target engine.Target) *prober {
-	return &prober{target: target, workingCopy: sync.OnceValues(func() (workcopy.Copy, error) { return workcopy.New(ctx, target) })}
+	return &prober{target: target, workingCopy: sync.OnceValues(func() (*workcopy.Copy, error) { return workcopy.Whole(ctx, target, workcopy.Options{}) })}
 }
 
 func (p *prober) Secrets(secrets *redact.Secrets) { secrets.AddAll(&p.secrets) }

@@ -1,7 +1,9 @@
 package puppet
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +12,7 @@ import (
 
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
+	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
@@ -25,7 +28,7 @@ func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, *rev
 	if s.isCheckedOut(ctx, commit) {
 		return func(_ compile.Node, current *compiled) (*catalog.Catalog, error) { return current.parse() }, nil, nil
 	}
-	old := s.newRevision(ctx, "baseline", func(ctx context.Context, root string) error { return s.layOutCommit(ctx, commit, root) })
+	old := s.newRevision(ctx, "baseline", func(ctx context.Context) (*workcopy.Copy, error) { return s.layOutCommit(ctx, commit) })
 	cache := s.newCache(commit)
 	for name, facts := range nodes {
 		if facts.problem == nil && !cache.has(name) { // it will be needed, so let both Puppets load side by side
@@ -76,24 +79,26 @@ func (s *scan) isCheckedOut(ctx context.Context, commit string) bool {
 }
 
 // layOutCommit writes the commit's files, and lends it what Git ignores, such as installed modules and Hiera's keys.
-func (s *scan) layOutCommit(ctx context.Context, commit, root string) error {
-	if err := s.export(ctx, s.repository(), commit, root); err != nil {
-		return err
+func (s *scan) layOutCommit(ctx context.Context, commit string) (*workcopy.Copy, error) {
+	private, err := workcopy.Empty(s.target, codeOnly)
+	if err != nil {
+		return nil, err
 	}
-	code := filepath.Join(root, s.target.Path)
+	if err := s.export(ctx, s.repository(), commit, private.Path(s.target.Root)); err != nil {
+		return nil, err
+	}
+	code := private.Path(s.target.Dir())
 	if !paths.Exists(code) {
-		return fmt.Errorf("it has no folder %s", s.target.Path)
+		return nil, fmt.Errorf("it has no folder %s", s.target.Path)
 	}
-	ignored, err := s.repository().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", s.target.Path)
+	ignored, err := s.repository().Run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	for name := range strings.FieldsFuncSeq(ignored, func(r rune) bool { return r == 0 }) {
-		if err == nil && !paths.Exists(filepath.Join(root, name)) {
-			err = s.copyTree(ctx, filepath.Join(s.target.Root, name), filepath.Join(root, name))
+		path := filepath.Join(s.target.Root, name)
+		if err == nil && !paths.Exists(private.Path(path)) {
+			err = errors.Join(os.MkdirAll(filepath.Dir(private.Path(path)), 0o700), private.Add(ctx, path))
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return s.checkBorrowedModules(code)
+	return private, cmp.Or(err, s.checkBorrowedModules(code))
 }
 
 // export goes through an index of its own. Unlike `git archive`, that keeps

@@ -3,15 +3,14 @@ package puppet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
+	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/paths"
 )
 
@@ -28,8 +27,15 @@ type revision struct {
 	learn func(compile.Secrets)
 }
 
-// newRevision takes a function that puts the repository, or at least the target's folder in it, under a new root.
-func (s *scan) newRevision(ctx context.Context, name string, layOut func(ctx context.Context, root string) error) *revision {
+// codeOnly leaves out of a revision what no compile reads. With Git in one revision only, code that asks it would differ.
+var codeOnly = workcopy.Options{Omit: []string{".git", ".terraform", ".terragrunt-cache"}}
+
+// copyWorkingCopy keeps an ENC, a function or a module installer from writing to the real one.
+func (s *scan) copyWorkingCopy(ctx context.Context) (*workcopy.Copy, error) {
+	return workcopy.Whole(ctx, s.target, codeOnly)
+}
+
+func (s *scan) newRevision(ctx context.Context, name string, layOut func(context.Context) (*workcopy.Copy, error)) *revision {
 	ctx, cancel := context.WithCancel(ctx)
 	r := &revision{files: &fileServer{}, learn: s.learnSecrets}
 	r.compiler = sync.OnceValues(func() (*compile.Compiler, error) {
@@ -37,11 +43,11 @@ func (s *scan) newRevision(ctx context.Context, name string, layOut func(ctx con
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
-		root := filepath.Join(temp, name, "repository")
-		e := s.environment(filepath.Join(root, s.target.Path), filepath.Join(temp, name, "state"))
-		if err := errors.Join(os.MkdirAll(root, 0o700), layOut(ctx, root)); err != nil {
+		private, err := layOut(ctx)
+		if err != nil {
 			return nil, err
 		}
+		e := s.environment(private.Path(s.target.Dir()), filepath.Join(temp, name, "state"))
 		if err := s.installModules(ctx, e.Code); err != nil {
 			return nil, err
 		}

@@ -55,3 +55,11 @@ func IgnoreMissing(err error) error {
 	}
 	return err
 }
+
+// From returns where a path leads from the folder.
+func From(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}

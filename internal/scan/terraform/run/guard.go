@@ -82,7 +82,7 @@ func (p *Planning) declaredBackend(ctx context.Context) stack.Backend {
 
 // guardInit returns the backend settings to add, or why init must not run.
 func (p *Planning) guardInit(ctx context.Context) ([]string, error) {
-	if err := p.shieldFromHooks(); err != nil {
+	if err := p.shieldFromHooks(ctx); err != nil {
 		return nil, err
 	}
 	declared := p.declaredBackend(ctx)

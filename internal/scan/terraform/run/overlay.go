@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
@@ -72,7 +74,9 @@ func lend(ctx context.Context, from *preparation, checkout engine.Target) (*over
 		}
 	}
 	from.eachWritten(func(path string, _ time.Time) {
-		problems = append(problems, o.add(copied, paths.Relative(path, copied)))
+		if filepath.Base(path) != code.LockFile {
+			problems = append(problems, o.add(copied, paths.Relative(path, copied)))
+		}
 	})
 	if len(o.displaced) > 0 {
 		o.log.Info("`prepare` replaces files of yours, which are put back afterwards", "meanwhile_in", o.aside)
@@ -122,7 +126,7 @@ func (o *overlay) add(copied, name string) error {
 	case fs.ModeSymlink:
 		err = os.Symlink(link, to)
 	case 0: // a regular file
-		_, err = copyFile(from, to)
+		err = workcopy.File(from, to)
 	}
 	o.lent[name] = hashOf(to)
 	return err

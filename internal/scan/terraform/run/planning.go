@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -37,8 +36,8 @@ type Planning struct {
 	original engine.Target
 	// borrowedLock means that its lock file is that of another stack.
 	borrowedLock bool
-	// writesAnywhere means that the plan may write files that cannot be named, so it must stay in the mirror.
-	writesAnywhere bool
+	// writesFiles means that the plan itself may, so it must stay in the mirror.
+	writesFiles bool
 	// lacksState means that the backend was seen to hold none before init.
 	lacksState bool
 	// downloads are what init has just fetched. modules sums those up, also when init was skipped.
@@ -73,7 +72,7 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 	if p.workdir.place == inMirror {
 		recorded := shown.WouldStore(p.workdir.top)
 		mayShow := !terragrunt && (recorded || p.ReadsOwnPath && (log.Changes || planErr != nil))
-		if mayShow && !p.writesAnywhere {
+		if mayShow && !p.writesFiles {
 			return errMirrorShows
 		}
 		result.log.Moved = shown.SetAsideMoved(p.workdir.top)
@@ -208,9 +207,7 @@ func (p *Planning) plan(ctx context.Context) (log toollog.Plan, err error) {
 	if err := p.followHosted(ctx, dir, tree); err != nil {
 		return log, err
 	}
-	undo, err := p.shieldFromPlan(dir, tree)
-	defer func() { err = errors.Join(err, undo()) }()
-	if err != nil {
+	if err := p.shieldFromPlan(ctx, dir, tree); err != nil {
 		return log, err
 	}
 	options := []tfexec.PlanOption{tfexec.Lock(p.Target.Applies), tfexec.Out(p.planFile)}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,10 +14,9 @@ import (
 
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/git"
-	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/text/prose"
 )
@@ -100,11 +98,18 @@ func (p *preparation) prepareCopy(ctx context.Context, secrets *redact.Secrets) 
 	if p.dir, err = os.MkdirTemp(original.RunDir, "copy-"); err != nil {
 		return err
 	}
-	p.target.Root = filepath.Join(paths.Resolved(p.dir), filepath.Base(original.Root))
-	secrets.AddFolder(p.target.Root, "")
-	if err := p.copy(ctx, original); err != nil {
-		return fmt.Errorf("cannot copy the repository for the target's commands: %w", err)
+	options := workcopy.Options{Prefix: p.dir, Omit: append([]string{".terragrunt-stack"}, toolFolders...), Alone: true}
+	private, err := workcopy.Whole(ctx, original, options)
+	if err != nil {
+		return err
 	}
+	p.target.Root = private.Path(original.Root)
+	secrets.AddFolder(p.target.Root, "")
+	p.eachWritten(func(path string, modified time.Time) {
+		if isRegular(path) {
+			p.copied[path] = modified
+		}
+	})
 	p.isReady = true
 	p.lockAgain(ctx, original)
 	for _, step := range original.Config.Prepare {
@@ -113,36 +118,6 @@ func (p *preparation) prepareCopy(ctx context.Context, secrets *redact.Secrets) 
 		}
 	}
 	return nil
-}
-
-func (p *preparation) copy(ctx context.Context, from engine.Target) error {
-	to := p.target.Root
-	if git.Root(from.Root) != "" {
-		if err := (git.Repository{Dir: from.Root, Env: from.Env}).ShareWith(ctx, to); err != nil {
-			return err
-		}
-	}
-	return filepath.WalkDir(from.Root, func(path string, entry fs.DirEntry, err error) error {
-		own := filepath.Join(to, strings.TrimPrefix(path, from.Root))
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && (entry.Name() == ".git" || code.IsToolFolder(entry.Name()) || entry.Name() == ".terragrunt-stack" || path == from.CacheDir):
-			return filepath.SkipDir
-		case entry.IsDir():
-			return os.MkdirAll(own, 0o700)
-		case entry.Type()&fs.ModeSymlink != 0:
-			link, err := os.Readlink(path)
-			if paths.Inside(link, from.Root) {
-				link = filepath.Join(to, strings.TrimPrefix(link, from.Root))
-			}
-			return errors.Join(err, os.Symlink(link, own))
-		case !entry.Type().IsRegular() || entry.Name() == ".git":
-			return nil
-		}
-		p.copied[own], err = copyFile(path, own)
-		return err
-	})
 }
 
 // lockAgain lets `git-crypt unlock` work on the copy of a checkout that is unlocked, where it would take each decrypted file for an edit.
@@ -160,23 +135,6 @@ func (p *preparation) lockAgain(ctx context.Context, from engine.Target) {
 	names, _ := copied.Run(ctx, "--no-literal-pathspecs", "ls-files", "-z", "--", encrypted)
 	files := strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
 	_, _ = copied.Run(ctx, append([]string{"checkout-index", "--force", "--index", "--"}, files...)...)
-}
-
-// copyFile keeps the mode and the time, which archives and scripts record. It returns the time.
-func copyFile(from, to string) (time.Time, error) {
-	info, err := os.Stat(from)
-	if err != nil {
-		return time.Time{}, err
-	}
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return time.Time{}, err
-	}
-	write := os.WriteFile
-	if info.Mode()&0o111 != 0 {
-		write = proc.WriteProgram
-	}
-	return info.ModTime(), errors.Join(write(to, content, 0o600), os.Chmod(to, info.Mode().Perm()), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
 // run keeps a command's standard output to itself, since that is where a decrypting tool prints.

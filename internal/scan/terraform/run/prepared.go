@@ -28,7 +28,7 @@ func (p *preparation) eachWritten(visit func(path string, modified time.Time)) {
 			return filepath.SkipDir
 		}
 		info, err := entry.Info()
-		if err == nil && !info.ModTime().Equal(p.copied[path]) && entry.Name() != code.LockFile {
+		if err == nil && !info.ModTime().Equal(p.copied[path]) {
 			visit(path, info.ModTime())
 		}
 		return nil
@@ -47,7 +47,7 @@ func (p *preparation) learnWritten(secrets *redact.Secrets) {
 		return
 	}
 	p.eachWritten(func(path string, _ time.Time) {
-		if !isRegular(path) || p.target.Applies && isState(path) { // an apply writes its state itself
+		if !isRegular(path) || filepath.Base(path) == code.LockFile || p.target.Applies && isState(path) { // an apply writes its state itself
 			return
 		}
 		text, _ := textfile.Read(path, textfile.MaxSettings)

@@ -36,7 +36,7 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 	}
 	named = append(named, linkedFrom(slices.Concat(folders, named), root)...)
 	written, _ := evaluation.Writes()
-	written = pie.Map(append(written, evaluation.GeneratedFiles()...), func(file string) string { return p.asTheToolSees(file, p.Dir) })
+	written = pie.Map(append(written, evaluation.GeneratedFiles()...), func(file string) string { return paths.From(p.Dir, file) })
 	return engine.Reach{
 		Written: inRepository(written, root),
 		Runs:    prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())), ReadLater: shown.ReadLater(),

@@ -23,6 +23,7 @@ import (
 	"driftbot/internal/scan/terraform/rules"
 	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/scan/terraform/toollog"
+	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/git"
 	"driftbot/internal/text/prose"
 )
@@ -30,7 +31,7 @@ import (
 // Scanner serves a whole run, side by side.
 type Scanner struct {
 	programs  program.Finder
-	links     linkPool
+	links     workcopy.Pool
 	findUnits sync.Once
 	units     []string
 	// contents are those of the repository's tracked files.

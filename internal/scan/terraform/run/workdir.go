@@ -9,11 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 )
@@ -22,8 +25,9 @@ import (
 type place string
 
 const (
+	// inMirror is a copy in which only what the stack reads and writes is real. The rest is linked.
 	inMirror place = "mirror"
-	// inPlace is the working copy itself, for code that would show false drift anywhere else.
+	// inPlace is the working copy itself, for code that writes no file and would show false drift anywhere else.
 	inPlace place = "in-place"
 	// inCopy is a whole copy in which the target's own commands have run. Nothing of it is kept.
 	inCopy place = "copy"
@@ -39,16 +43,18 @@ type workdir struct {
 	data  string // the tool's data folder
 	home  string // this target's folder in the cache
 	// top is where the repository's root is, as the tool sees it.
-	top     string
+	top string
+	// mirror is nil in any other place.
+	mirror  *workcopy.Copy
 	release func() error
 }
 
 func (e *Scanner) openWorkdir(ctx context.Context, s *stack.Stack, where place) (*workdir, error) {
 	target := s.Target
 	if where == inCopy {
-		return &workdir{
-			place: where, dir: s.Dir, data: filepath.Join(s.Dir, code.DataDir), home: filepath.Dir(target.Root), top: target.Root, release: func() error { return nil },
-		}, nil
+		home, err := os.MkdirTemp(target.RunDir, "scripts-")
+		release := func() error { return os.RemoveAll(home) }
+		return &workdir{place: where, dir: s.Dir, data: filepath.Join(s.Dir, code.DataDir), home: home, top: target.Root, release: release}, err
 	}
 	home := homeOf(target)
 	if err := os.MkdirAll(home, 0o700); err != nil {
@@ -70,7 +76,7 @@ func (e *Scanner) openWorkdir(ctx context.Context, s *stack.Stack, where place) 
 	case inPlace:
 		err = w.borrow(s)
 	default:
-		err = w.mirror(s, e)
+		err = w.makeMirror(ctx, s, e)
 	}
 	restore := w.release
 	w.release = func() error {
@@ -87,28 +93,41 @@ func homeOf(target engine.Target) string {
 	return filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
 }
 
-func (w *workdir) mirror(s *stack.Stack, e *Scanner) error {
-	tree, kept := filepath.Join(w.home, ".tree"), filepath.Join(w.home, code.DataDir) // hidden from discovery
-	if err := os.RemoveAll(tree); err != nil {                                        // left by a run that was killed
+// toolFolders are left out of every copy, since a person's own may have another backend selected.
+var toolFolders = []string{code.DataDir, ".terragrunt-cache"}
+
+func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (err error) {
+	// The prefix is the same at every run, since a plan may hash it. Its dot hides it from discovery.
+	prefix := filepath.Join(w.home, ".tree")
+	if err := os.RemoveAll(prefix); err != nil { // left by a run that was killed
 		return err
 	}
-	w.release = func() error { return os.RemoveAll(tree) }
-	folders := slices.Concat(s.Folders, s.Neighbours())
-	if s.Target.Engine == program.Terragrunt {
-		folders = append(folders, s.WrittenUnits(func() []string { return e.everyUnit(s.Target.Root) })...)
-	}
-	m, err := newMirror(s.Target.Root, folders, tree, &e.links)
-	if err != nil {
+	if w.mirror, err = workcopy.Linked(s.Target, workcopy.Options{Prefix: prefix, Omit: toolFolders, Pool: &e.links}); err != nil {
 		return err
 	}
-	w.dir, w.top = m.path(s.Dir), m.path(s.Target.Root)
-	// The data folder moves rather than being linked: path.module of a downloaded module must stay relative.
+	w.dir = w.mirror.Prefix + s.Dir
+	w.top = w.mirror.Path(s.Target.Root)
 	w.data = filepath.Join(w.dir, code.DataDir)
-	w.release = func() error {
-		err := paths.IgnoreMissing(os.Rename(w.data, kept))
-		m.recycle(s.Target.RunDir)
-		return errors.Join(err, os.RemoveAll(tree))
+	w.release = w.mirror.Remove
+
+	withLockFile := []string{s.Dir}
+	if s.Target.Engine == program.Terragrunt {
+		withLockFile = s.WrittenUnits(func() []string { return e.everyUnit(s.Target.Root) })
 	}
+	for _, folder := range pie.UniqueStable(slices.Concat(s.Folders, s.Neighbours(), withLockFile)) {
+		if err := w.mirror.AddToRead(ctx, paths.Resolved(folder)); err != nil {
+			return err
+		}
+	}
+	for _, folder := range withLockFile {
+		if err := w.mirror.AddToWrite(ctx, filepath.Join(folder, code.LockFile)); err != nil {
+			return err
+		}
+	}
+
+	// The data folder moves and is not linked, because path.module of a downloaded module must stay relative.
+	kept := filepath.Join(w.home, code.DataDir)
+	w.release = func() error { return errors.Join(paths.IgnoreMissing(os.Rename(w.data, kept)), w.mirror.Remove()) }
 	return paths.IgnoreMissing(os.Rename(kept, w.data))
 }
 

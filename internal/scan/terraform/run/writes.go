@@ -1,0 +1,42 @@
+package run
+
+import (
+	"context"
+	"slices"
+
+	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/system/paths"
+)
+
+// This file makes real in the mirror whatever a scan may write, so that no write passes through a link.
+
+// shieldFromHooks comes before a unit's first step, since its commands may write anywhere.
+func (p *Planning) shieldFromHooks(ctx context.Context) error {
+	if p.workdir.mirror == nil || p.Target.Engine != program.Terragrunt || !slices.ContainsFunc([]string{"_hook", "run_cmd"}, p.UnitMentions) {
+		return nil
+	}
+	return p.workdir.mirror.AddAll(ctx)
+}
+
+// shieldFromPlan comes after init, which has fetched the modules. dir is the folder that the tool runs in.
+func (p *Planning) shieldFromPlan(ctx context.Context, dir string, tree *code.Tree) error {
+	mirror := p.workdir.mirror
+	if mirror == nil {
+		return nil
+	}
+	given := code.Given{Root: p.Target.Root, Dir: p.Dir, Workspace: p.Target.WorkspaceName(), Env: p.Target.Env, VarFiles: p.VarFiles}
+	evaluation := code.Evaluate(given, p.Target.Engine == program.Terragrunt)
+	evaluation.Use(&code.Tree{Modules: tree.Modules})
+	files, isAll := evaluation.Writes()
+	p.writesFiles = !isAll || len(files) > 0
+	if !isAll {
+		return mirror.AddAll(ctx)
+	}
+	for _, file := range files {
+		if err := mirror.AddToWrite(ctx, mirror.Restore(paths.From(dir, file))); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package workcopy_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"driftbot/internal/lab"
+	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/workcopy"
+	"driftbot/internal/system/paths"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newTarget has a repository with links of each kind, and a folder beside it.
+func newTarget(t *testing.T) engine.Target {
+	around := paths.Resolved(t.TempDir())
+	root := filepath.Join(around, "repository")
+	lab.WriteFiles(t, around, map[string]string{
+		"beside/fn.zip": "old", "repository/app/main.tf": "old", "repository/build/fn.zip": "old", "repository/node_modules/a/index.js": "old",
+		"repository/image.iso": "old",
+	})
+	must(t, os.Truncate(filepath.Join(root, "image.iso"), 33<<20))
+	must(t, os.Symlink("../build", filepath.Join(root, "app/relative")))
+	must(t, os.Symlink(filepath.Join(root, "build/fn.zip"), filepath.Join(root, "app/absolute")))
+	return engine.Target{Root: root, TempDir: t.TempDir(), RunDir: t.TempDir()}
+}
+
+func start(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	must(t, err)
+	return string(content[:3])
+}
+
+// overwrite writes in the copy, where the original's content must have been, and fails if that reaches the original.
+func overwrite(t *testing.T, private *workcopy.Copy, path string) {
+	t.Helper()
+	before := start(t, private.Prefix+path)
+	must(t, os.WriteFile(private.Prefix+path, []byte("new"), 0o600))
+	if original := start(t, path); before != "old" || original != "old" {
+		t.Errorf("%s: the copy had %q, and the original has %q", path, before, original)
+	}
+}
+
+func TestNoWriteInAWholeCopyReachesTheRepository(t *testing.T) {
+	for _, name := range []string{"app/main.tf", "app/relative/fn.zip", "app/absolute", "node_modules/a/index.js", "image.iso"} {
+		target := newTarget(t)
+		private, err := workcopy.Whole(t.Context(), target, workcopy.Options{})
+		must(t, err)
+		overwrite(t, private, filepath.Join(target.Root, name))
+	}
+}
+
+func TestAFileThatIsAddedToWriteIsTheCopysOwn(t *testing.T) {
+	for _, name := range []string{"build/fn.zip", "app/relative/fn.zip", "app/absolute", "image.iso", "../beside/fn.zip"} {
+		target := newTarget(t)
+		private, err := workcopy.Linked(target, workcopy.Options{})
+		must(t, err)
+		must(t, private.AddToWrite(t.Context(), filepath.Join(target.Root, name)))
+		overwrite(t, private, filepath.Join(target.Root, name))
+	}
+}
+
+func TestANewFileInANewFolderStaysInTheCopy(t *testing.T) {
+	target := newTarget(t)
+	private, err := workcopy.Linked(target, workcopy.Options{})
+	must(t, err)
+	folder := filepath.Join(target.Root, "build/out")
+	must(t, private.AddToWrite(t.Context(), filepath.Join(folder, "fn.zip")))
+	must(t, os.Mkdir(private.Path(folder), 0o700))
+	if paths.Exists(folder) {
+		t.Error("the original has the folder")
+	}
+}
+
+func TestGitInAWholeCopyHasAHistoryOfItsOwn(t *testing.T) {
+	target := newTarget(t)
+	must(t, os.Remove(filepath.Join(target.Root, "image.iso")))
+	commit := lab.Commit(t, target.Root, "Start")
+	target.Env = os.Environ()
+	private, err := workcopy.Whole(t.Context(), target, workcopy.Options{})
+	must(t, err)
+	lab.Run(t, private.Path(target.Root), "git", "tag", "mine", commit)
+	if tags := lab.Run(t, target.Root, "git", "tag"); tags != "" {
+		t.Errorf("the original has the tag %s", tags)
+	}
+}
+
+func TestPooledLinksCarryNothingOver(t *testing.T) {
+	target := newTarget(t)
+	for i := range 10 {
+		lab.WriteFiles(t, target.Root, map[string]string{fmt.Sprint(i, ".md"): ""})
+	}
+	var pool workcopy.Pool
+	var idle []int
+	for _, strays := range []bool{false, false, true, false} {
+		private, err := workcopy.Linked(target, workcopy.Options{Pool: &pool})
+		must(t, err)
+		must(t, private.AddToRead(t.Context(), filepath.Join(target.Root, "app")))
+		must(t, private.AddToWrite(t.Context(), filepath.Join(target.Root, "app/absolute")))
+		overwrite(t, private, filepath.Join(target.Root, "app/main.tf"))
+		overwrite(t, private, filepath.Join(target.Root, "app/absolute"))
+		stray := private.Path(filepath.Join(target.Root, "stray"))
+		if paths.Exists(stray) {
+			t.Error("a file of the last copy is in this one")
+		}
+		if strays {
+			must(t, os.WriteFile(stray, nil, 0o600))
+		}
+		must(t, private.Remove())
+		kept, err := filepath.Glob(filepath.Join(target.RunDir, "*", "0.md"))
+		must(t, err)
+		idle = append(idle, len(kept))
+	}
+	if got := strings.Trim(fmt.Sprint(idle), "[]"); got != "1 1 0 1" {
+		t.Errorf("the pool held the repository's links %s times", got)
+	}
+}
