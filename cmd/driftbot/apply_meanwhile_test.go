@@ -99,9 +99,11 @@ func TestAStateThatWasNeverPushedStopsAnApply(t *testing.T) {
 	t.Parallel()
 	a := newApplier(t, GitHub(t), "tofu")
 	a.tickAll()
-	a.write(map[string]string{"app/errored.tfstate": `{"version":4,"serial":3,"lineage":"11111111-1111-1111-1111-111111111111"}`})
-	a.refused("errored.tfstate")
-	Must(t, os.Remove(a.path("app/errored.tfstate")))
+	for _, file := range []string{"app/errored.tfstate", "app/errored-123.tfstate"} {
+		a.write(map[string]string{file: `{"version":4,"serial":3,"lineage":"11111111-1111-1111-1111-111111111111"}`})
+		a.refused(a.path(file))
+		Must(t, os.Remove(a.path(file)))
+	}
 	a.driftbot(a.arguments()...)
 }
 

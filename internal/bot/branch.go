@@ -12,7 +12,6 @@ import (
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
-	"driftbot/internal/system/paths"
 	"driftbot/internal/text/when"
 )
 
@@ -120,30 +119,33 @@ type branch struct {
 	name   string
 	// fetchedAt is when driftbot cloned it, and is zero for somebody's working copy.
 	fetchedAt, now time.Time
-	// targets holds the folder of every target.
-	targets     map[string]bool
-	comparisons map[string]forge.Comparison
-	changed     map[commitFolder]bool
+	targets        drift.TargetFolders
+	comparisons    map[string]forge.Comparison
+	changed        map[commitFolder]bool
 }
 
 type commitFolder struct{ commit, folder string }
 
 func (s *sync) newBranch() *branch {
 	origin := s.document.Origin
-	b := &branch{
+	return &branch{
 		reader: s.Reader, name: cmp.Or(origin.Branch, s.Reader.Info().DefaultBranch), fetchedAt: origin.FetchedAt, now: s.decider.Now,
-		targets: map[string]bool{}, comparisons: map[string]forge.Comparison{}, changed: map[commitFolder]bool{},
+		targets: s.targetFolders(), comparisons: map[string]forge.Comparison{}, changed: map[commitFolder]bool{},
 	}
+}
+
+func (s *sync) targetFolders() drift.TargetFolders {
+	folders := drift.TargetFolders{}
 	for _, report := range s.reports {
-		b.targets[report.Path] = true
+		folders[report.Path] = true
 	}
 	if scope := s.document.Scope; scope != nil { // of another shard's targets there is only the name, which is usually the folder
 		for _, name := range scope.Targets {
 			folder, _, _ := strings.Cut(name, ":")
-			b.targets[folder] = true
+			folders[folder] = true
 		}
 	}
-	return b
+	return folders
 }
 
 // hasLeft reports whether the branch has lately moved on from the report's commit, in one of its folders.
@@ -159,8 +161,8 @@ func (b *branch) hasLeft(ctx context.Context, report drift.Report) (bool, error)
 	if !b.leftLately(report.Commit, comparison) {
 		return false, nil
 	}
-	for _, folder := range append([]string{report.Path}, report.Folders...) {
-		touched := slices.ContainsFunc(comparison.Files, func(file string) bool { return b.belongs(file, folder) })
+	for _, folder := range report.AllFolders() {
+		touched := slices.ContainsFunc(comparison.Files, func(file string) bool { return b.targets.Touches(file, folder) })
 		if folder == "" || !touched && !comparison.MoreFiles {
 			continue
 		}
@@ -182,19 +184,6 @@ func (b *branch) leftLately(commit string, comparison forge.Comparison) bool {
 		}
 	}
 	return onBranch && b.now.Sub(left).Abs() < longestHold
-}
-
-// belongs reports whether the file is in the folder, and not in another target that lies inside it.
-func (b *branch) belongs(file, folder string) bool {
-	if !paths.Inside(file, folder) {
-		return false
-	}
-	for end := len(file); end > 0; end = strings.LastIndex(file[:end], "/") {
-		if parent := file[:end]; b.targets[parent] && !paths.Inside(folder, parent) {
-			return false
-		}
-	}
-	return true
 }
 
 // changedOnce reports whether the folder has a newer commit on the branch, and is not one that changes all the time.

@@ -12,7 +12,6 @@ import (
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
-	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
 )
 
@@ -237,6 +236,7 @@ func (s *sync) checkBreaker(tasks []task) error {
 type pullRequests struct {
 	all          []forge.PullRequest
 	tried, known bool
+	targets      drift.TargetFolders
 }
 
 func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []record.PullRequest {
@@ -246,7 +246,7 @@ func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []
 	}
 	if !s.pulls.tried {
 		all, err := s.Reader.PullRequests(ctx, mostRead)
-		s.pulls = pullRequests{all: all, tried: true, known: err == nil}
+		s.pulls = pullRequests{all: all, tried: true, known: err == nil, targets: s.targetFolders()}
 		if err != nil {
 			s.Log.Warn("cannot list pull requests, so the issues will not name any", "error", err)
 		}
@@ -255,8 +255,9 @@ func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []
 		return nil
 	}
 	touching := []record.PullRequest{}
+	touches := func(file string) bool { return s.pulls.targets.Touches(file, report.Folders...) }
 	for _, pull := range s.pulls.all {
-		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, func(file string) bool { return paths.InsideAny(file, report.Folders) }) {
+		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, touches) {
 			touching = append(touching, record.PullRequest{Number: pull.Number, Title: prose.Clip(pull.Title, 100)})
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -210,3 +211,6 @@ func checkGlobs(line int, found *problems, globs []string) {
 		}
 	}
 }
+
+// IsFile reports whether a path in a repository has one of FileNames. Such a file can change any target.
+func IsFile(path string) bool { return slices.Contains(FileNames, filepath.Base(path)) }

@@ -4,21 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
-	"driftbot/internal/text/prose"
 )
 
 // A Reviewer decides about an apply.
 type Reviewer interface {
-	// Admit is asked before any of the repository's code runs. runs names a command that planning may run, if there is one.
-	Admit(ctx context.Context, runs prose.Text) error
-	// Review is asked about each plan. others are the folders of the repository's targets.
-	Review(ctx context.Context, plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error)
+	// Admit is asked before any of the repository's code runs.
+	Admit(ctx context.Context, commands engine.Commands) error
+	// Review is asked about each plan.
+	Review(ctx context.Context, plan drift.Report, reach engine.Reach) (engine.Verdict, error)
 }
 
 // Apply plans a target with its state's lock, and applies that plan if the review says so. No timeout cuts it short.
@@ -33,10 +31,6 @@ func (p *Project) Apply(ctx context.Context, options Options, name string, revie
 	if definition.Apply == nil {
 		return engine.Outcome{}, fmt.Errorf("driftbot does not apply %s; apply it with that tool", definition.Title())
 	}
-	var others []string
-	for _, other := range slices.Concat(p.Targets, p.Unlisted) {
-		others = append(others, other.Path)
-	}
 	heading := r.headingOf(target)
 	var outcome engine.Outcome
 	var refusal error
@@ -47,7 +41,7 @@ func (p *Project) Apply(ctx context.Context, options Options, name string, revie
 		outcome, evidence, err = definition.Apply(ctx, target, func(plan assess.Evidence, reach engine.Reach) (verdict engine.Verdict, _ error) {
 			around := surroundings{target: target, credentials: r.Credentials}
 			reports, _ := settle([]assess.Result{assess.Report(heading, p.policy(options, target.Config.Values), around, plan)}, r.claimsBesides(name))
-			verdict, refusal = reviewer.Review(ctx, reports[0], reach, others)
+			verdict, refusal = reviewer.Review(ctx, reports[0], reach)
 			return verdict, refusal
 		})
 		if own, isRefusal := errors.AsType[*engine.Refusal](err); isRefusal {

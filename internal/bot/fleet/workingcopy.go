@@ -45,10 +45,7 @@ func (s Scanner) scanFrom(ctx context.Context, origin drift.Origin, project *sca
 	if unknown != nil {
 		options.Log.Warn("cannot tell what is uncommitted", "error", unknown)
 	}
-	var folders []string
-	for _, target := range slices.Concat(project.Targets, project.Unlisted) {
-		folders = append(folders, target.Path)
-	}
+	folders := project.Folders()
 	document.Origin.UncommittedLayout = note(files.Layout())
 	document.Origin.Uncommitted = map[string][]string{}
 	for _, report := range document.Reports {
@@ -75,7 +72,7 @@ func (s Scanner) failWithoutLFS(ctx context.Context, reports []drift.Report, pro
 
 func (s Scanner) placesOf(report drift.Report, project *scan.Project, env []string) workingcopy.Target {
 	places := workingcopy.Target{
-		Folders:  append([]string{report.Path}, report.Folders...),
+		Folders:  report.AllFolders(),
 		Reads:    project.Reader(report.Target, env),
 		IsStack:  s.Engines.Of(report.Engine).TakesWorkspaces,
 		Settings: paths.Relative(project.ConfigFile, project.Root),

@@ -31,7 +31,7 @@ func Validate(path string, engines engine.Set, environment []string, now time.Ti
 	case err != nil:
 		return Validation{}, fmt.Errorf("%s does not exist; name a repository's folder or its .driftbot.yaml", path)
 	case info.IsDir():
-	case slices.Contains(config.FileNames, filepath.Base(path)):
+	case config.IsFile(path):
 		path = filepath.Dir(path)
 	default:
 		return Validation{Summary: path + " is valid\n"}, validateEitherKind(path, engines.Choices())

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/text/markdown"
@@ -20,8 +21,9 @@ type Code struct {
 	IsCompared bool
 	// Runs names a command that the apply runs.
 	Runs prose.Text
-	// Own has the folders of its code, Named what it may read besides, and Others the folders of all targets.
-	Own, Named, Others []string
+	// Own has the folders of its code, and Named what it may read besides.
+	Own, Named []string
+	Targets    drift.TargetFolders
 }
 
 // WhyUnseen says why the code may apply what no reviewer saw, or returns "".
@@ -73,10 +75,7 @@ func (c Code) isHarmless(file string) bool {
 	if c.Runs != "" || slices.ContainsFunc(c.Named, isNamed) || slices.ContainsFunc(c.Own, leadsToCode) {
 		return false
 	}
-	return isDocument(file) || slices.ContainsFunc(c.Others, func(other string) bool {
-		holdsOwn := func(own string) bool { return paths.Inside(own, other) }
-		return paths.Inside(file, other) && !slices.ContainsFunc(c.Own, holdsOwn)
-	})
+	return isDocument(file) || c.Targets.IsElsewhere(file, c.Own...)
 }
 
 // isDocument reports whether no tool reads a file of this name unless code names it.

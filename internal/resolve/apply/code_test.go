@@ -24,9 +24,9 @@ func TestWhichLaterCommitsNeedANewReview(t *testing.T) {
 	} {
 		code := apply.Code{
 			Commit: "bbbbbbb", Changed: []string{file}, IsCompared: true,
-			Own:    []string{"stacks/app", "modules/net", "stacks/host/module", "modules/link.md/db"},
-			Named:  []string{"stacks/other/shared.yaml", "stacks/other/conf", "stacks/other/link/file"},
-			Others: []string{".", "stacks/app", "stacks/app/nested", "stacks/other", "stacks/host"},
+			Own:     []string{"stacks/app", "modules/net", "stacks/host/module", "modules/link.md/db"},
+			Named:   []string{"stacks/other/shared.yaml", "stacks/other/conf", "stacks/other/link/file"},
+			Targets: drift.TargetFolders{".": true, "stacks/app": true, "stacks/app/nested": true, "stacks/other": true, "stacks/host": true},
 		}
 		if why := apply.WhyUnseen(reviewed, code); (why != "") != matters {
 			t.Errorf("%s: got %q, want a refusal: %v", file, why, matters)

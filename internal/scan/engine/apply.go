@@ -23,6 +23,14 @@ type Reach struct {
 	Prepared, Written []string
 }
 
+// Commands is what planning may run of the repository's.
+type Commands struct {
+	// Name names one such command, and is "" when there is none.
+	Name prose.Text
+	// SetIn lists the files that may say what they are, by their paths from the root.
+	SetIn []string
+}
+
 // Verdict is what to do with a plan. The zero Verdict ends the work with nothing applied.
 type Verdict struct {
 	Apply bool

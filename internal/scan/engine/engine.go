@@ -53,8 +53,8 @@ type Definition struct {
 	MayPatch func(source Source, folder string, varFiles []string) func(file string) (bool, error)
 	// Apply plans with the state's lock, and applies that plan if the review says so. It is nil when the engine cannot.
 	Apply func(context.Context, Target, Review) (Outcome, assess.Evidence, error)
-	// Runs names a command of the repository's that may run before there is a plan to review, or returns "". Apply needs it.
-	Runs func(Target) prose.Text
+	// Runs says what may run before there is a plan to review. Apply needs it.
+	Runs func(Target) Commands
 
 	// Reads lists the files and folders of the repository that a target reads besides its own, as far as its code says.
 	Reads func(Target) []string

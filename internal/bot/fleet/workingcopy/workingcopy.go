@@ -19,8 +19,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftbot/internal/config"
+	"driftbot/internal/drift"
 	"driftbot/internal/system/git"
-	"driftbot/internal/system/paths"
 	"driftbot/internal/system/textfile"
 )
 
@@ -82,7 +82,7 @@ func isNeverCode(file string) bool {
 
 func isConfiguration(file string) bool {
 	name := path.Base(file)
-	return slices.Contains(config.FileNames, name) || name == "atlantis.yaml" || name == "atlantis.yml"
+	return config.IsFile(file) || name == "atlantis.yaml" || name == "atlantis.yml"
 }
 
 // declares reports whether a file is a stack's code, and has more than a backend's or a provider's settings.
@@ -123,13 +123,10 @@ func (f Files) Layout() []string {
 	return slices.Concat(edited, added)
 }
 
-// Affecting lists those that may have changed a target's scan. others are the folders of all targets.
-func (f Files) Affecting(target Target, others []string) []string {
+// Affecting lists those that may have changed a target's scan.
+func (f Files) Affecting(target Target, all drift.TargetFolders) []string {
 	isElsewhere := func(file string) bool {
-		inAnother := slices.ContainsFunc(others, func(folder string) bool {
-			return paths.Inside(file, folder) && !paths.Inside(target.Folders[0], folder)
-		})
-		return !target.Reads(file) && (inAnother || document.MatchString(file))
+		return !target.Reads(file) && (all.IsElsewhere(file, target.Folders[0]) || document.MatchString(file))
 	}
 	code := sync.OnceValue(func() names { return f.namesIn(target) })
 	var found []string

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"driftbot/internal/bot/fleet/workingcopy"
+	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
@@ -86,13 +87,13 @@ func TestWhichFilesAffectATarget(t *testing.T) {
 			t.Fatal(err)
 		}
 		var affected []string
-		folders := []string{"all", "app", "play"}
-		for _, folder := range folders {
+		all := drift.TargetFolders{"all": true, "app": true, "play": true}
+		for _, folder := range []string{"all", "app", "play"} {
 			target := workingcopy.Target{
 				Folders: []string{folder}, Reads: func(file string) bool { return paths.Inside(file, folder) },
 				IsStack: folder != "play", Evidence: []string{folder + "/facts"}, Settings: ".driftbot.yaml",
 			}
-			if len(files.Affecting(target, folders)) > 0 {
+			if len(files.Affecting(target, all)) > 0 {
 				affected = append(affected, folder)
 			}
 		}

@@ -108,8 +108,8 @@ func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, err
 }
 
 // Review is asked about the whole plan, and then about the one that leaves out what is set aside.
-func (a *application) Review(ctx context.Context, plan drift.Report, reach engine.Reach, others []string) (engine.Verdict, error) {
-	code := apply.Code{Modules: plan.Modules, Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Others: others}
+func (a *application) Review(ctx context.Context, plan drift.Report, reach engine.Reach) (engine.Verdict, error) {
+	code := apply.Code{Modules: plan.Modules, Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Targets: a.project.Folders()}
 	planned, _ := apply.Planned(plan)
 	switch {
 	case plan.Status == drift.Failed, plan.Status == drift.Partial && a.whole == nil: // one that leaves something out is partial

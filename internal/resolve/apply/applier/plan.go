@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/render"
 	"driftbot/internal/resolve/apply"
@@ -59,11 +61,15 @@ func (a *application) checkPlan(ctx context.Context, plan drift.Report, code app
 }
 
 // Admit keeps a command that nobody has reviewed from running with the caller's credentials, even for a plan.
-func (a *application) Admit(ctx context.Context, runs prose.Text) error {
-	if runs == "" {
+func (a *application) Admit(ctx context.Context, commands engine.Commands) error {
+	if commands.Name == "" {
 		return nil
 	}
-	return a.checkCode(ctx, apply.Code{Modules: a.page.Record.Report.Modules, Runs: runs})
+	if own := pie.Intersect(commands.SetIn, slices.Concat(a.untracked, a.ignored)); len(own) > 0 {
+		return refuse("No commit has " + prose.Names(pie.Sort(own), 5) + ", which can change the commands that the apply runs. " +
+			"Commit that or put it away, and give settings of your own in the environment.")
+	}
+	return a.checkCode(ctx, apply.Code{Modules: a.page.Record.Report.Modules, Runs: commands.Name})
 }
 
 func (a *application) checkCode(ctx context.Context, code apply.Code) error {

@@ -121,6 +121,10 @@ func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, 
 		return outcome, nil
 	}
 
+	if p.neverApplied() && len(outcome.Done)+len(outcome.Failed) == 0 {
+		outcome.State = engine.Untouched
+		return outcome, p.failure("apply", errors.New("a hook failed"), toollog.PrintedErrors(log.Stderr.Bytes()))
+	}
 	rescue.finish(log.Dump, &outcome)
 	if outcome.Rescued != "" || log.FailedToStore() {
 		outcome.State = engine.NotStored

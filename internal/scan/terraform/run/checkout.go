@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/config"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/hosted"
@@ -23,9 +25,9 @@ import (
 // This file sets up an apply in a person's own checkout, with their own .terraform.
 
 // enter leaves all that the tool writes, but for what would change the person's next command: their lock file, and the backend that they have selected.
-func (w *workdir) enter(s *stack.Stack) error {
+func (w *workdir) enter(s *stack.Stack, withLockFile []string) error {
 	w.dir, w.top, w.data = s.Dir, s.Target.Root, filepath.Join(s.Dir, code.DataDir)
-	kept := []string{filepath.Join(w.dir, code.LockFile)}
+	kept := pie.Map(withLockFile, func(folder string) string { return filepath.Join(folder, code.LockFile) })
 	if backend := filepath.Join(w.data, "terraform.tfstate"); paths.Exists(backend) {
 		kept = append(kept, backend, filepath.Join(w.data, "environment"))
 	}

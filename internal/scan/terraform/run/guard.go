@@ -21,6 +21,7 @@ import (
 	"driftbot/internal/scan/terraform/hosted"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/text/prose"
 )
@@ -144,10 +145,26 @@ echo "Error: ` + switchedWorkspace + `" >&2
 exit 1
 `
 
-// guardUnits puts a script between Terragrunt and the tool, since only there is a generated backend to be seen.
+// onceScript keeps Terragrunt's retries from applying a plan again, and leaves a mark for each step that reached the tool.
+const onceScript = `#!/bin/sh
+[ "$1" != plan ] || mkdir -p MARKS/plan
+if [ "$1" = apply ] && ! mkdir MARKS/apply 2>/dev/null; then
+  echo "Error: driftbot applies a plan only once" >&2
+  exit 1
+fi
+exec TOOL "$@"
+`
+
+// neverApplied reports whether that script stands before the tool, and no apply has reached it.
+func (p *Planning) neverApplied() bool {
+	return paths.Exists(filepath.Join(p.Target.TempDir, "plan")) && !paths.Exists(filepath.Join(p.Target.TempDir, "apply"))
+}
+
+// guardUnits puts a script between Terragrunt and the tool, since only there is a generated backend or a retry to be seen.
 func (t *tool) guardUnits(s *stack.Stack) error {
+	script := guardScript
 	if s.Target.Applies {
-		return nil
+		script = onceScript
 	}
 	var lines []string
 	guards := t.guards(s)
@@ -156,7 +173,8 @@ func (t *tool) guardUnits(s *stack.Stack) error {
 			lines = append(lines, fmt.Sprintf(`uses 'backend[[:space:]]+"?%s"?' && set -- "$@" %s`, backend, prose.ShellWord("-backend-config="+setting)))
 		}
 	}
-	script := strings.NewReplacer("TOOL", prose.ShellWord(t.program.Command[0]), "GUARDS", strings.Join(lines, "\n")).Replace(guardScript)
+	tool, marks := prose.ShellWord(t.program.Command[0]), prose.ShellWord(s.Target.TempDir)
+	script = strings.NewReplacer("TOOL", tool, "GUARDS", strings.Join(lines, "\n"), "MARKS", marks).Replace(script)
 	t.env["TG_TF_PATH"] = strings.TrimSuffix(t.scriptFile, ".sh") + "-" + string(t.program.Planner)
 	return proc.WriteProgram(t.env["TG_TF_PATH"], []byte(script), 0o700)
 }

@@ -77,11 +77,16 @@ func configuredCommand(target engine.Target) string {
 	return ""
 }
 
-// Runs names a command that may run before there is a plan, or returns "".
-func Runs(target engine.Target) prose.Text {
+// Runs says what may run before there is a plan.
+func Runs(target engine.Target) engine.Commands {
 	s, _ := stack.Load(target) // the plan says what is missing
 	s.Evaluation.Use(s.Tree)
-	return prose.Text(cmp.Or(configuredCommand(target), s.Evaluation.Command()))
+	commands := engine.Commands{Name: prose.Text(cmp.Or(configuredCommand(target), s.Evaluation.Command()))}
+	files := s.PossibleUnitFiles()
+	if anyRunsCommand(files) {
+		commands.SetIn = inRepository(pie.Map(files, func(file code.File) string { return file.Path }), target.Root)
+	}
+	return commands
 }
 
 // linkedFrom lists where the places, and the links inside them, lead.

@@ -7,6 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/scan/engine"
 )
 
@@ -20,16 +23,20 @@ type rescue struct {
 	folders []string
 }
 
-// checkErrored refuses to apply while a state that an earlier apply could not store is ahead of the stored one. No issue need know of that apply.
+// checkErrored looks in the checkout for a state that was never stored, since the issue may know nothing of that apply.
 func (p *Planning) checkErrored() error {
-	errored := versionOf(p.newRescue().earlier)
 	stored := versionIn(p.planFile)
-	isAhead := errored.serial > stored.serial && (stored.lineage == "" || stored.lineage == errored.lineage)
-	if !isAhead {
-		return nil
+	dumps, _ := doublestar.Glob(os.DirFS(p.original.Dir()), "errored*.tfstate") // the pattern is sound
+	files := pie.Map(dumps, func(name string) string { return filepath.Join(p.original.Dir(), name) })
+	for _, file := range append(files, p.newRescue().file) {
+		text, _ := os.ReadFile(file) // there is usually none
+		errored := versionOf(text)
+		if errored.serial > stored.serial && (stored.lineage == "" || stored.lineage == errored.lineage) {
+			return &engine.Refusal{Detail: file, Why: "A state that an earlier apply could not store is newer than the stored one, so this could make everything a second time. " +
+				"Give its file to `state push`, or move that away if the state has been put right."}
+		}
 	}
-	return &engine.Refusal{Why: "The stack's `errored.tfstate` is newer than its stored state, so this could make everything a second time. " +
-		"Give that file to `state push`, or move it away if the state has been put right."}
+	return nil
 }
 
 func (p *Planning) newRescue() rescue {

@@ -72,7 +72,7 @@ func (e *Scanner) openWorkdir(ctx context.Context, s *stack.Stack, where place) 
 	w := &workdir{place: where, home: home, release: func() error { return nil }}
 	switch where {
 	case inCheckout:
-		err = w.enter(s)
+		err = w.enter(s, e.withLockFile(s))
 	case inPlace:
 		err = w.borrow(s)
 	default:
@@ -93,6 +93,14 @@ func homeOf(target engine.Target) string {
 	return filepath.Join(target.CacheDir, "stacks", drift.Hash(target.Dir(), target.Name, string(target.Engine)))
 }
 
+// withLockFile lists the folders in which init may write a lock file.
+func (e *Scanner) withLockFile(s *stack.Stack) []string {
+	if s.Target.Engine != program.Terragrunt {
+		return []string{s.Dir}
+	}
+	return s.WrittenUnits(func() []string { return e.everyUnit(s.Target.Root) })
+}
+
 // toolFolders are left out of every copy, since a person's own may have another backend selected.
 var toolFolders = []string{code.DataDir, ".terragrunt-cache"}
 
@@ -110,10 +118,7 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 	w.data = filepath.Join(w.dir, code.DataDir)
 	w.release = w.mirror.Remove
 
-	withLockFile := []string{s.Dir}
-	if s.Target.Engine == program.Terragrunt {
-		withLockFile = s.WrittenUnits(func() []string { return e.everyUnit(s.Target.Root) })
-	}
+	withLockFile := e.withLockFile(s)
 	for _, folder := range pie.UniqueStable(slices.Concat(s.Folders, s.Neighbours(), withLockFile)) {
 		if err := w.mirror.AddToRead(ctx, paths.Resolved(folder)); err != nil {
 			return err

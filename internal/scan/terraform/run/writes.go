@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"driftbot/internal/scan/terraform/code"
@@ -11,12 +12,19 @@ import (
 
 // This file makes real in the mirror whatever a scan may write, so that no write passes through a link.
 
+// unitCommand matches the ways in which a Terragrunt file runs a command.
+var unitCommand = regexp.MustCompile(`_hook|run_cmd`)
+
 // shieldFromHooks comes before a unit's first step, since its commands may write anywhere.
 func (p *Planning) shieldFromHooks(ctx context.Context) error {
-	if p.workdir.mirror == nil || p.Target.Engine != program.Terragrunt || !slices.ContainsFunc([]string{"_hook", "run_cmd"}, p.UnitMentions) {
+	if p.workdir.mirror == nil || !anyRunsCommand(p.PossibleUnitFiles()) {
 		return nil
 	}
 	return p.workdir.mirror.AddAll(ctx)
+}
+
+func anyRunsCommand(unitFiles []code.File) bool {
+	return slices.ContainsFunc(unitFiles, func(file code.File) bool { return unitCommand.Match(file.Text) })
 }
 
 // shieldFromPlan comes after init, which has fetched the modules. dir is the folder that the tool runs in.

@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/system/paths"
+	"driftbot/internal/system/textfile"
 )
 
 // DownloadDir is where Terragrunt puts the modules that it runs. An apply uses the usual place, since it may leave a state there.
@@ -68,4 +70,23 @@ func (s *Stack) WrittenUnits(everyUnit func() []string) []string {
 // UnitMentions reports whether one of the unit's files, or its module, holds the word.
 func (s *Stack) UnitMentions(word string) bool {
 	return s.Whole.Mentions(word) || slices.ContainsFunc(s.Evaluation.UnitFiles(), func(file code.File) bool { return bytes.Contains(file.Text, []byte(word)) })
+}
+
+var hclName = regexp.MustCompile(`[\w./-]*\.hcl\b`)
+
+// PossibleUnitFiles returns the files that a unit reads, and each that they name in its folder or above, since a condition may choose that.
+func (s *Stack) PossibleUnitFiles() []code.File {
+	files := s.Evaluation.UnitFiles()
+	for at := 0; at < len(files); at++ { // the list grows
+		for _, name := range hclName.FindAllString(string(files[at].Text), -1) {
+			for dir := s.Dir; paths.Inside(dir, s.Target.Root) && dir != "/"; dir = filepath.Dir(dir) {
+				path := filepath.Join(dir, name)
+				text, err := textfile.Read(path, textfile.MaxSettings)
+				if err == nil && !slices.ContainsFunc(files, func(file code.File) bool { return file.Path == path }) {
+					files = append(files, code.File{Path: path, Text: text})
+				}
+			}
+		}
+	}
+	return files
 }
