@@ -13,7 +13,7 @@ builds:
 archives:
   - formats: [tar.gz]
     name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
-    files: [LICENSE, README*, docs/*.md, deploy/systemd/*]
+    files: [LICENSE, README*, docs/*.md, docs/reference/*.md, deploy/systemd/*]
 
 checksum:
   name_template: checksums.txt

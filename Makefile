@@ -32,7 +32,7 @@ TYPED_PYTHON = $(filter-out %/callback.py %/hooks.py,$(wildcard internal/scan/an
 
 lint: ## Run gofmt, go vet, golangci-lint, ruff and mypy
 	@scripts/install-tools lint
-	@unformatted=$$(gofmt -l cmd internal deploy); [ -z "$$unformatted" ] || { echo "not formatted: $$unformatted"; exit 1; }
+	@unformatted=$$(gofmt -l cmd internal deploy docs); [ -z "$$unformatted" ] || { echo "not formatted: $$unformatted"; exit 1; }
 	@! grep -rniE --include='*.go' --exclude='*_test.go' 'tofu|terraform|terragrunt|puppet|ansible' \
 		internal/{chatops,drift/assess,issue,render} internal/{bot,hazard}/*.go || { echo "only an engine's own package may name it"; exit 1; }
 	go vet -tags schemas,puppetdb,image,release ./...
@@ -55,7 +55,7 @@ test-release: ## Build the release archives and run them outside the checkout
 	@scripts/install-tools demo release
 	go test -count=1 -timeout 30m -tags release -run Release ./deploy/...
 
-bench: ## Print the ratios in docs/performance.md
+bench: ## Print the ratios in docs/reference/performance.md
 	@scripts/install-tools test || true
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m ./... | grep --line-buffered -Ev '^(\?|PASS|ok|goos|goarch)'
 

@@ -46,7 +46,8 @@ func TestReleaseArchivesRunOutsideTheCheckout(t *testing.T) {
 	checksums := string(Try(os.ReadFile(filepath.Join(source, "dist", "checksums.txt"))).Must(t))
 	for _, platform := range []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64"} {
 		contains(t, checksums, fmt.Sprintf("%x", sha256.Sum256(Try(os.ReadFile(archive(platform))).Must(t))))
-		contains(t, lab.Run(t, ".", "tar", "-tzf", archive(platform)), "LICENSE\n", "docs/operating.md\n", "driftbot.timer\n", "driftbot\n")
+		contains(t, lab.Run(t, ".", "tar", "-tzf", archive(platform)),
+			"LICENSE\n", "docs/operating.md\n", "docs/reference/rules.md\n", "driftbot.timer\n", "driftbot\n")
 	}
 	lab.Run(t, unpacked, "tar", "-xzf", archive(runtime.GOOS+"_"+runtime.GOARCH))
 	Must(t, os.RemoveAll(source))

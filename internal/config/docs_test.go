@@ -54,13 +54,15 @@ func TestTheSchemasAreCurrent(t *testing.T) {
 	}
 }
 
-func keyRows(t reflect.Type, prefix string) string {
+// keyRows lists the keys of a struct and of those in it. listed holds the key under which each struct first stood.
+func keyRows(t reflect.Type, prefix string, listed map[reflect.Type]string) string {
 	var rows strings.Builder
 	for _, field := range reflect.VisibleFields(t) {
 		if KeyOf(field) == "" {
 			continue
 		}
-		key, inner := prefix+KeyOf(field), field.Type
+		key := prefix + KeyOf(field)
+		inner := field.Type
 		for ; inner.Kind() == reflect.Slice || inner.Kind() == reflect.Pointer; inner = inner.Elem() {
 			if inner.Kind() == reflect.Slice {
 				key += "[]"
@@ -70,23 +72,32 @@ func keyRows(t reflect.Type, prefix string) string {
 		if words := Choices(engines)[inner]; words != nil {
 			meaning += " One of `" + strings.Join(words, "`, `") + "`."
 		}
-		if fmt.Fprintf(&rows, "| `%s` | %s |\n", key, meaning); inner.Kind() == reflect.Struct && inner != reflect.TypeFor[Date]() && inner != reflect.TypeFor[TargetDefaults]() {
-			rows.WriteString(keyRows(inner, key+"."))
+		if listed[inner] != "" {
+			fmt.Fprintf(&rows, "| `%s` | %s It takes the keys of `%s`. |\n", key, meaning, listed[inner])
+			continue
+		}
+		fmt.Fprintf(&rows, "| `%s` | %s |\n", key, meaning)
+		if inner.Kind() == reflect.Struct && inner != reflect.TypeFor[Date]() && inner != reflect.TypeFor[TargetDefaults]() {
+			listed[inner] = key
+			rows.WriteString(keyRows(inner, key+".", listed))
 		}
 	}
 	return rows.String()
 }
 
+func keyTable[File any](title string) string {
+	return "\n## " + title + "\n\n| Key | Meaning |\n|---|---|\n" + keyRows(reflect.TypeFor[File](), "", map[reflect.Type]string{})
+}
+
 func TestTheKeyReferenceIsCurrent(t *testing.T) {
-	const path, from = "../../docs/configuration.md", "<!-- Made by `make generate` from here on. -->\n"
+	const path = "../../docs/reference/configuration.md"
+	const from = "<!-- Made by `make generate` from here on. -->\n"
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	head, _, _ := strings.Cut(string(text), from)
-	const header = "\n\n| Key | Meaning |\n|---|---|\n"
-	generated(t, path, []byte(head+from+"\n## Keys of .driftbot.yaml"+header+keyRows(reflect.TypeFor[Repository](), "")+
-		"\n## Keys of the operator's file"+header+keyRows(reflect.TypeFor[Operator](), "")))
+	generated(t, path, []byte(head+from+keyTable[Repository]("Keys of .driftbot.yaml")+keyTable[Operator]("Keys of the operator's file")))
 }
 
 var example = regexp.MustCompile("(?ms)^```yaml ?(\\w*)\n(.*?)^```")

@@ -5,7 +5,7 @@
 // Report, so whatever reads one has nothing to leak. The package does no I/O
 // and reads no clock.
 //
-// The JSON names are a stored format (docs/formats.md): add fields, never
+// The JSON names are a stored format (docs/reference/formats.md): add fields, never
 // rename or remove one.
 package drift
 

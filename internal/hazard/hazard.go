@@ -79,17 +79,17 @@ func (r *Rule[F]) note(finding F, tool prose.Text) drift.Note {
 
 // Entry is what the manual says of a rule.
 type Entry struct {
-	Name                  string
-	Risk                  drift.Risk
-	When, Text, Checklist prose.Text
-	Observed              bool
+	Name     string
+	Risk     drift.Risk
+	When     prose.Text
+	Observed bool
 }
 
 // Manual lists the rules for the manual.
 func (rules Rules[F]) Manual() []Entry {
 	var entries []Entry
 	for _, r := range rules {
-		entries = append(entries, Entry{r.Name, r.Risk, r.When, r.Text, r.Checklist, r.Observed})
+		entries = append(entries, Entry{r.Name, r.Risk, r.When, r.Observed})
 	}
 	return entries
 }

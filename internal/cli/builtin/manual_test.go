@@ -14,54 +14,132 @@ import (
 	"driftbot/internal/lab"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/rules.md")
 
 const manualIntroduction = `# Safety rules
 
-<!-- Generated from the rules by: go test ./internal/cli/builtin -update -->
+<!-- Made from the rules by: make generate -->
 
-A rule gives an item a note that names what is wrong now or what applying would do, a risk, and a checklist line where a person has to decide.
-An item's risk is the highest of its notes'. An item that no rule matches is low risk and has no note. Rows with the same
-name are variants of one rule, and the first that applies wins. A rule marked *observed* looks at changes that the tool
-will not act on, and from medium risk up makes them open an issue. A row that fires when "that was done outside" is the
-hazard of the row above, [seen from the other side](clouds.md).
+A rule gives an item a note, a risk, and a checklist line where a person has to decide. An item has the highest risk of its notes, or
+low if it has none. A repository can [add its own](../configuration.md#add-a-rule-of-your-own).
 
-A repository adds its own in ` + "`.driftbot.yaml`" + `. They can raise an item's risk, and never lower it.
-
-` + "```yaml" + `
-rules:
-  - {name: billing-db, address: "module.billing.*", actions: [replace, delete], risk: critical, note: Holds invoices., checklist: A backup was restored}
-` + "```" + `
+Of a rule's cases, the first that fits decides. One marked *observed* is about a change that applying leaves alone, and opens an issue from medium risk up.
+A rule with two names also judges outside changes, at the same risk. It takes the second name when applying would undo the change.
 `
 
-func manual() string {
-	text := manualIntroduction
-	cell := strings.NewReplacer("{tool}", "the tool", "{detail}", "…", "{fate}", "…", "{address}", "…", "|", `\|`).Replace
-	for _, set := range builtin.Engines() {
-		text += "\n## " + string(set.Title()) + "\n\n| Rule | Risk | Fires when | Note | Checklist |\n|---|---|---|---|---|\n"
-		rules := slices.Clone(set.Rules)
-		first := func(r hazard.Entry) int {
-			return slices.IndexFunc(set.Rules, func(other hazard.Entry) bool { return other.Name == r.Name })
+// The rows that judge a hazard's outside change say only this. They follow the hazard's own row.
+const (
+	undoneByApplying = "that was done outside"
+	leftByApplying   = "that was done outside, and applying will not undo it"
+)
+
+// A rule is all the rows that share a name, in every engine.
+type rule struct {
+	name        string
+	outsideName string
+	engines     []string
+	cases       []*ruleCase
+}
+
+type ruleCase struct {
+	hazard.Entry
+	engines []string
+}
+
+func (r *rule) add(entry hazard.Entry, engine string) {
+	if !slices.Contains(r.engines, engine) {
+		r.engines = append(r.engines, engine)
+	}
+	for _, known := range r.cases {
+		if known.Entry == entry {
+			known.engines = append(known.engines, engine)
+			return
 		}
-		slices.SortStableFunc(rules, func(a, b hazard.Entry) int { return first(a) - first(b) })
-		for _, rule := range rules {
-			if rule.Observed {
-				rule.When += " (*observed*)"
+	}
+	r.cases = append(r.cases, &ruleCase{entry, []string{engine}})
+}
+
+func (r *rule) row() string {
+	names := "`" + r.name + "`"
+	if r.outsideName != "" {
+		names += ", `" + r.outsideName + "`"
+	}
+	var cases []string
+	for _, c := range r.cases {
+		text := fmt.Sprintf("**%s**: %s", c.Risk, c.When)
+		if c.Observed {
+			text += " (*observed*)"
+		}
+		if len(r.engines) > 1 {
+			text += " (" + strings.Join(c.engines, ", ") + ")"
+		}
+		cases = append(cases, strings.ReplaceAll(text, "|", `\|`))
+	}
+	return "| " + names + " | " + strings.Join(cases, "<br>") + " |\n"
+}
+
+// allRules returns each rule once, in the order of the engines' tables. An engine goes by the name of its first tool.
+func allRules() []*rule {
+	var rules []*rule
+	byName := map[string]*rule{}
+	for _, engine := range builtin.Engines() {
+		var latest *rule
+		for _, entry := range engine.Rules {
+			switch entry.When {
+			case undoneByApplying:
+				latest.outsideName = entry.Name
+			case leftByApplying:
+				// The introduction covers it.
+			default:
+				if byName[entry.Name] == nil {
+					byName[entry.Name] = &rule{name: entry.Name}
+					rules = append(rules, byName[entry.Name])
+				}
+				latest = byName[entry.Name]
+				latest.add(entry, string(engine.Tools[0].Wording.Name))
 			}
-			text += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", rule.Name, rule.Risk, cell(string(rule.When)), cell(string(rule.Text)), cell(string(rule.Checklist)))
 		}
+	}
+	return rules
+}
+
+func manual() string {
+	const header = "\n\n| Rule | Risk, and when it fires |\n|---|---|\n"
+	own := map[string]string{}
+	shared := ""
+	for _, r := range allRules() {
+		if len(r.engines) == 1 {
+			own[r.engines[0]] += r.row()
+		} else {
+			shared += r.row()
+		}
+	}
+	text := manualIntroduction + "\n## In several engines\n\nOpenTofu stands for Terraform and Terragrunt too." + header + shared
+	for _, engine := range builtin.Engines() {
+		text += "\n## " + string(engine.Title()) + header + own[string(engine.Tools[0].Wording.Name)]
 	}
 	return text
 }
 
 func TestTheManualListsEveryRule(t *testing.T) {
-	path := filepath.Join(lab.Root(), "docs", "rules.md")
+	path := filepath.Join(lab.Root(), "docs", "reference", "rules.md")
 	if *update {
 		if err := os.WriteFile(path, []byte(manual()), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 	if written, err := os.ReadFile(path); err != nil || string(written) != manual() {
-		t.Errorf("docs/rules.md is stale; run `go test ./internal/cli/builtin -update`")
+		t.Error("docs/reference/rules.md is stale; run `make generate`")
+	}
+}
+
+func TestTheManualNamesEachRuleOnce(t *testing.T) {
+	text := manual()
+	for _, engine := range builtin.Engines() {
+		for _, entry := range engine.Rules {
+			if count := strings.Count(text, "`"+entry.Name+"`"); count != 1 {
+				t.Errorf("%s stands %d times", entry.Name, count)
+			}
+		}
 	}
 }

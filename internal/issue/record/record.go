@@ -3,7 +3,7 @@
 // A Record is stored in a hidden marker in the issue's body, and the rest of
 // the body is drawn from it. Anyone who can edit the issue can edit the marker,
 // so a decoded Record is untrusted: it is bounded in size, it grants nothing,
-// and its text is escaped like any other. The format is in docs/formats.md. Add
+// and its text is escaped like any other. The format is in docs/reference/formats.md. Add
 // fields, and never rename or remove one. The package does no I/O and reads no clock.
 package record
 

@@ -8,7 +8,7 @@ import (
 	"driftbot/internal/text/when"
 )
 
-// This file is "Life of an issue" in docs/issues.md.
+// This file is "Life of an issue" in docs/reference/issues.md.
 
 // reopenWithin is how long drift that comes back counts as the same incident.
 const reopenWithin = 14 * when.Day

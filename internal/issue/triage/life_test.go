@@ -271,7 +271,7 @@ var life = map[string]func(s story){
 var start = time.Date(2026, 5, 18, 9, 0, 0, 0, time.UTC)
 
 func TestLifeOfAnIssue(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/issues.md")
+	manual, err := os.ReadFile("../../../docs/reference/issues.md")
 	if err != nil {
 		t.Fatal(err)
 	}
