@@ -23,8 +23,9 @@ const manualIntroduction = `# Safety rules
 A rule gives an item a note, a risk, and a checklist line where a person has to decide. An item has the highest risk of its notes, or
 low if it has none. A repository can [add its own](../configuration.md#add-a-rule-of-your-own).
 
-Of a rule's cases, the first that fits decides. One marked *observed* is about a change that applying leaves alone, and opens an issue from medium risk up.
-A rule with two names also judges outside changes, at the same risk. It takes the second name when applying would undo the change.
+Of a rule's cases, the first that fits decides. One marked *observed* is about a change that applying leaves alone,
+and opens an issue from medium risk up. A rule with two names also judges outside changes, at the same risk.
+It takes the second name when applying would undo the change.
 `
 
 // The rows that judge a hazard's outside change say only this. They follow the hazard's own row.
