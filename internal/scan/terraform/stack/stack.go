@@ -161,7 +161,7 @@ func (s *Stack) Describe(report *drift.Context) {
 	}
 }
 
-// Stamp changes whenever init might give another result.
+// Stamp changes whenever init might give another result: with the code, its variables and backend settings, the lock file or the tool.
 func (s *Stack) Stamp(toolVersion string) string {
 	lock, _ := os.ReadFile(filepath.Join(s.Target.Dir(), code.LockFile))
 	parts := []string{toolVersion, s.Workspace, string(lock)}
