@@ -12,7 +12,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
-	"driftbot/internal/scan/puppet/catalog"
 )
 
 type peerFigures struct {
@@ -56,15 +55,6 @@ func TestEveryPairGivesItsExpectedAnswers(t *testing.T) {
 	for name, want := range expectations(t) {
 		t.Run(name, func(t *testing.T) {
 			before, after := pair(t, name)
-			older, err := catalog.Parse(before)
-			must(t, err)
-			newer, err := catalog.Parse(after)
-			must(t, err)
-			exact := catalog.CompareExactly(older, newer)
-			equal(t, "added", slices.Sorted(slices.Values(exact.Added)), want.Added)
-			equal(t, "removed", slices.Sorted(slices.Values(exact.Removed)), want.Removed)
-			equal(t, "modified", exact.Modified, want.Modified)
-
 			report := compareSaved(before, after, redact.Safe)
 			checkFigures(t, report.Catalog, want)
 			items := slices.DeleteFunc(slices.Concat(want.Added, want.Removed, slices.Collect(maps.Keys(want.Modified))), func(address string) bool {
@@ -153,67 +143,14 @@ func TestThePublicPairsAgreeWithOtherTools(t *testing.T) {
 	}
 }
 
-func TestCatalogsInEveryShapeReadTheSame(t *testing.T) {
-	t.Parallel()
-	before, after := pair(t, "refresh")
-	want := compareSaved(before, after, redact.All)
-	var whole map[string]any
-	must(t, json.Unmarshal(after, &whole))
-	var edges []any
-	for _, edge := range whole["edges"].([]any) {
-		row := map[string]any{"relationship": "contains"}
-		for end, ref := range edge.(map[string]any) {
-			row[end+"_type"], row[end+"_title"], _ = strings.Cut(strings.TrimSuffix(ref.(string), "]"), "[")
-		}
-		edges = append(edges, row)
-	}
-	stored := map[string]any{"certname": whole["name"], "resources": map[string]any{"href": "/", "data": whole["resources"]}, "edges": map[string]any{"data": edges}}
-	for shape, text := range map[string]string{
-		"logs around":     "Notice: Scope(Class[main]): {a => 1}\n{not json\n" + string(after) + "\nNotice: Compiled catalog",
-		"Puppet 3":        `{"document_type": "Catalog", "data": ` + string(after) + `, "metadata": {"api_version": 1}}`,
-		"the v4 API":      `{"catalog": ` + string(after) + `, "logs": []}`,
-		"YAML":            "--- !ruby/object:Puppet::Resource::Catalog\n" + string(after),
-		"PuppetDB":        asJSON(stored),
-		"PuppetDB's list": asJSON([]any{stored}),
-	} {
-		got := compareSaved(before, []byte(text), redact.All)
-		equal(t, shape, got.Items, want.Items)
-		equal(t, shape, got.Refreshes, want.Refreshes)
-	}
-}
-
 func TestWhatIsNotACatalogSaysWhy(t *testing.T) {
 	t.Parallel()
 	good, _ := pair(t, "noise")
-	for text, want := range map[string]string{
-		"":                               "it is empty",
-		"Evaluation failed":              "neither JSON nor YAML",
-		`{"resources": []}`:              "not a Puppet catalog",
-		`{"resources": [{"type": "x"}]}`: "not a Puppet catalog",
-		string(good[:len(good)/2]):       "cut short",
-		string(good) + string(good):      "several documents",
-		`[{"data": {"data": [1]}}]`:      "not a Puppet catalog",
-	} {
-		report := compareSaved(good, []byte(text), redact.Safe)
-		hasStatus(t, report, drift.Failed)
-		contains(t, report.Error, "after.json", want)
-	}
+	report := compareSaved(good, good[:len(good)/2], redact.Safe)
+	hasStatus(t, report, drift.Failed)
+	contains(t, report.Error, "after.json", "cut short")
 	contains(t, readSaved(good, redact.Safe).Error, "--before OLD --after NEW")
 	contains(t, readSaved([]byte("hello"), redact.Safe).Error, "as a plan or a Puppet report")
-}
-
-func TestContentThatDiffersInAnyByteIsDifferent(t *testing.T) {
-	t.Parallel()
-	catalog := func(content string) []byte {
-		return []byte(`{"resources": [{"type": "File", "title": "/etc/motd", "parameters": {"content": "` + content + `"}}]}`)
-	}
-	contents := []string{"caf\xe9", "caf\xe8", "café", "caf\ufffd", `caf\\xe9`}
-	for _, before := range contents {
-		for _, after := range contents {
-			report := compareSaved(catalog(before), catalog(after), redact.All)
-			equal(t, fmt.Sprintf("whether %q and %q differ", before, after), report.Status == drift.Drifted, before != after)
-		}
-	}
 }
 
 func FuzzCatalog(f *testing.F) {

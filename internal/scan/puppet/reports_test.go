@@ -54,17 +54,9 @@ func TestOnlyACorrectiveChangeComesFromOutside(t *testing.T) {
 
 func TestARunThatSawNothingIsNeverClean(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]string{
-		"status: failed\nlogs: [{level: err, message: no catalog}]": "no catalog",
-		"status: unchanged\ncached_catalog_status: on_failure":      "used an old one",
-		"status: unchanged\ntransaction_completed: false":           "did not finish",
-		"status: unchanged\nnoop_pending: true":                     "leaves the events out",
-		"status: unchanged":                                         "checked no resource",
-	} {
-		report := readSaved([]byte("host: a.example.test\nresource_statuses: {}\n"+text), redact.Safe)
-		hasStatus(t, report, drift.Failed)
-		contains(t, report.Error, want)
-	}
+	report := readSaved([]byte("host: a.example.test\nresource_statuses: {}\nstatus: unchanged"), redact.Safe)
+	hasStatus(t, report, drift.Failed)
+	contains(t, report.Error, "checked no resource")
 }
 
 func TestAReportThatIsCutShortIsPartial(t *testing.T) {

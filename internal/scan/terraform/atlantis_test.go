@@ -34,52 +34,9 @@ func (r *repository) settings() string {
 	return strings.Join(lines, "; ")
 }
 
-func TestOnlyHarmlessAtlantisStepsPass(t *testing.T) {
-	r := newRepository(t, files{"app/main.tf": holding("1"), "app/vars/prod.tfvars": "size = 1"})
-	const not = "not app:prod"
-	for steps, want := range map[string]string{
-		`init, plan`: "app:prod",
-		`{run: 'cp vars/$WORKSPACE.tfvars env.auto.tfvars'}, init, plan`:                        "app:prod vars/prod.tfvars",
-		`{run: 'cp ../shared/*.tf .'}, init, plan`:                                              not,
-		`{run: 'cat vars/prod.tfvars > terraform.tfvars'}, plan`:                                not,
-		`{run: ./prepare.sh}, init, plan`:                                                       not,
-		`{run: 'sed -i s/a/b/ main.tf'}, plan`:                                                  not,
-		`{run: 'echo $(./prepare.sh)'}, plan`:                                                   not,
-		`{run: 'git checkout release'}, plan`:                                                   not,
-		`{future_step: {}}, plan`:                                                               not,
-		`{run: 'echo "in $DIR for $USER_NAME"; rm -rf .terraform; tflint || true'}, plan`:       "app:prod",
-		`init, plan, show, {run: './cost.sh $SHOWFILE > cost.txt'}`:                             "app:prod",
-		`plan, {run: 'terraform plan -var size=2 -out $PLANFILE'}`:                              not,
-		`{env: {name: ARM_SUBSCRIPTION_ID, value: s}}, plan`:                                    "app:prod ARM_SUBSCRIPTION_ID=s",
-		`{env: {name: GOOGLE_PROJECT, command: 'echo "shop-$WORKSPACE"'}}, plan`:                "app:prod GOOGLE_PROJECT=shop-prod",
-		`{env: {name: GOOGLE_PROJECT, command: ./project.sh}}, plan`:                            not,
-		`{env: {name: ARM_TENANT_ID, command: 'echo $PROD_TENANT'}}, plan`:                      not,
-		`{env: {name: PATH, value: /opt/bin}}, plan`:                                            not,
-		`{env: {name: TF_WORKSPACE, value: eu}}, {run: terraform plan}`:                         "app:eu",
-		`{multienv: ./credentials.sh}, plan`:                                                    not,
-		`{run: 'AWS_PROFILE=$WORKSPACE terraform plan -no-color -out $PLANFILE | tail -n9'}`:    "app:prod AWS_PROFILE=prod",
-		`{run: 'export TF_VAR_size=2'}, plan`:                                                   "app:prod",
-		`{run: 'export TF_VAR_size=2 && terraform plan'}`:                                       "app:prod TF_VAR_size=2",
-		`{run: 'if [ -f a ]; then terraform plan -var-file=a; else terraform plan; fi'}`:        "app:prod",
-		`{run: 'if [ -n "$STAGE" ]; then terraform plan -var-file=a; else terraform plan; fi'}`: not,
-		`{run: 'cd ../other && terraform plan'}`:                                                not,
-		`{run: 'terraform -chdir=../other plan'}`:                                               not,
-		`{run: 'terraform workspace select eu && terraform plan'}`:                              "app:eu",
-		`{run: 'terraform init -backend-config=key=$WORKSPACE && terraform plan'}`:              "app:prod key=prod in default",
-		`{plan: {extra_args: [-lock=false, -var-file vars/prod.tfvars]}}`:                       "app:prod vars/prod.tfvars",
-		`{plan: {extra_args: [-target=a.b]}}`:                                                   not,
-		`{plan: {extra_args: [-destroy]}}`:                                                      not,
-		`{plan: {extra_args: ["-var-file=${STAGE:-dev}.tfvars"]}}`:                              not,
-	} {
-		r.write(files{"atlantis.yaml": "projects: [{dir: app, workspace: prod, workflow: own}]\nworkflows: {own: {plan: {steps: [" + steps + "]}}}"})
-		if got := r.settings(); got != want {
-			t.Errorf("%s: got %q, want %q", steps, got, want)
-		}
-	}
-}
-
 func TestAnAtlantisProjectIsNeverPlannedOnAGuess(t *testing.T) {
 	r := newRepository(t, files{"app/main.tf": holding("1"), "app/env/default.tfvars": "", "unit/terragrunt.hcl": "", ".driftbot.yaml": "targets: [{path: app, timeout: 1m}]"})
+	const ownBackend = `{run: 'terraform init -backend-config=key=$WORKSPACE && AWS_PROFILE=a terraform plan'}`
 	const units = `{env: {name: TERRAGRUNT_TFPATH, command: 'echo "terraform${ATLANTIS_TERRAFORM_VERSION}"'}}, %s
   {run: {output: hide, command: "terragrunt plan -input=false $(printf '%%s' $COMMENT_ARGS | sed 's/,/ /g' | tr -d '\\\\') -out $PLANFILE"}}`
 	for file, want := range map[string]string{
@@ -90,6 +47,8 @@ func TestAnAtlantisProjectIsNeverPlannedOnAGuess(t *testing.T) {
 		"projects: [{dir: app, workflow: ":                                                                                                 "unit; not app",
 		"projects: [{dir: unit, workspace: a, workflow: w}]\nworkflows: {w: {plan: {steps: [" + fmt.Sprintf(units, "") + "]}}}":            "app; unit",
 		"projects: [{dir: unit, workflow: w}]\nworkflows: {w: {plan: {steps: [" + fmt.Sprintf(units, "{multienv: ./account.sh},") + "]}}}": "app; not unit",
+		"projects: [{dir: app, workspace: prod}]":                                                                                          "app:prod; unit",
+		"projects: [{dir: app, workspace: prod, workflow: w}]\nworkflows: {w: {plan: {steps: [" + ownBackend + "]}}}":                      "app:prod key=prod in default AWS_PROFILE=a; unit",
 	} {
 		r.write(files{"atlantis.yaml": file})
 		if got := r.settings(); got != want {

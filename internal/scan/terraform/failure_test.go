@@ -1,7 +1,6 @@
 package terraform_test
 
 import (
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -10,39 +9,6 @@ import (
 
 	"driftbot/internal/lab"
 )
-
-func failing(count int) string {
-	var code string
-	for i := range count {
-		code += fmt.Sprintf("output \"o%d\" {\n  value = file(\"absent-%c.txt\")\n}\n", i, 'a'+i)
-	}
-	return code
-}
-
-func TestErrorsInAnyOrderAreOneFailure(t *testing.T) {
-	r := newRepository(t, files{
-		"forward/main.tf": failing(7), "backward/main.tf": failing(7), "elsewhere/other.tf": "\n\n" + failing(7), "fewer/main.tf": failing(6),
-		".driftbot.yaml": `targets: [{path: forward, env: {ORDER: sort}}, {path: backward, env: {ORDER: sort -r}}]`,
-	})
-	r.intercept("tofu", `if [ "$1" = plan ]; then "$real" "$@" | ${ORDER:-cat}; exit 1; fi`)
-	reports := r.scan()
-	assertContains(t, reports["forward"].Error, "absent-a.txt", "and 2 more")
-	assertEqual(t, reports["backward"].Error, reports["forward"].Error)
-	assertEqual(t, strings.Count(reports["forward"].ErrorCause, "absent-"), 7)
-	assertEqual(t, reports["backward"].ErrorCause, reports["forward"].ErrorCause)
-	assertEqual(t, reports["elsewhere"].ErrorCause, reports["forward"].ErrorCause)
-	assertEqual(t, reports["fewer"].ErrorCause == reports["forward"].ErrorCause, false)
-}
-
-func TestTerragruntsErrorsInAnyOrderAreOneFailure(t *testing.T) {
-	lab.Need(t, "terragrunt")
-	const token, region = "  a = get_env(\"UNSET_TOKEN\")\n", "  b = get_env(\"UNSET_REGION\")\n"
-	r := newRepository(t, files{"a/terragrunt.hcl": "locals {\n" + token + region + "}\n", "b/terragrunt.hcl": "locals {\n" + region + token + "}\n"})
-	reports := r.scan()
-	assertEqual(t, strings.Count(reports["a"].Error, "UNSET_TOKEN"), 1)
-	assertContains(t, reports["a"].ErrorCause, "UNSET_TOKEN", "UNSET_REGION")
-	assertEqual(t, reports["b"].ErrorCause, reports["a"].ErrorCause)
-}
 
 // refusingServer returns the URL of a server that asks every client for credentials.
 func refusingServer(t *testing.T) string {

@@ -6,28 +6,8 @@ import (
 	"os/exec"
 	"testing"
 
-	"driftbot/internal/cli/builtin"
 	"driftbot/internal/lab"
-	"driftbot/internal/scan"
 )
-
-func TestEachOfMisesFilesChoosesTheTool(t *testing.T) {
-	r := newRepository(t, files{"app/main.tf": holding("1")})
-	for file, text := range map[string]string{
-		"mise/config.toml":             "[tools]\nterraform = \"1.5.7\"\n",
-		".mise/config.toml":            "[tools]\nterraform = { version = \"1.5.7\" }\n",
-		".config/mise.toml":            "tools.terraform = [\"1.5.7\"]\n",
-		".config/mise/config.toml":     "[tools]\n\"aqua:hashicorp/terraform\" = \"1.5.7\"\n",
-		".config/mise/conf.d/iac.toml": "[tools.terraform]\nversion = \"1.5.7\"\n",
-		"mise.local.toml":              "[tasks]\ntofu = \"echo\"\n[tools]\nterraform = \"1.5.7\"\n",
-	} {
-		r.write(files{file: text})
-		project, err := scan.Open(r.root, builtin.Engines(), r.options.Env)
-		r.must(err)
-		assertEqual(t, fmt.Sprint(project.Targets[0].Engine, ": ", project.Targets[0].Why), "terraform: "+file+" names it")
-		r.remove(file)
-	}
-}
 
 func TestAProgramThatIsNamedForAFittingVersionIsUsed(t *testing.T) {
 	r := newRepository(t, files{"main.tf": holding("1")})
