@@ -80,3 +80,49 @@ func TestOnlyChangesOnTheHostRestart(t *testing.T) {
 		equal(t, c.name, len(refreshed(compare(t, c.before+c.rest, c.after+c.rest), drift.Restart)) == 1, c.restarts)
 	}
 }
+
+// The figures are those of Wikimedia's puppet-compiler, whose full diff counts a one-sided resource with parameters twice.
+func TestTheFiguresAreSharesOfTheOlderCatalog(t *testing.T) {
+	before := catalogOf(t, `File[/same] | File[/edited] "mode": "644" | File[/gone] "mode": "0644" | Package[a] | Package[b]`)
+	after := catalogOf(t, `File[/same] | File[/edited] "mode": "0644" | Class[New] | Package[a] | Package[b]`)
+	figures := catalog.CompareExactly(before, after).Figures
+	equal(t, "one node", figures, drift.Catalog{Total: 6, Added: 1, Removed: 1, Modified: 1, ModifiedFull: 2, Percent: 50, PercentFull: 66.67})
+	equal(t, "with a clean node", catalog.Sum(figures, drift.Catalog{Total: 24}).Percent, 10)
+}
+
+func TestWhatApplyingDoesToAResource(t *testing.T) {
+	for _, c := range []struct {
+		before, after string
+		want          drift.Action
+		acts          bool
+	}{
+		{``, `Package[a]`, drift.Create, true},
+		{`Package[a] "ensure": "absent"`, `Package[a] "ensure": "1.0"`, drift.Create, true},
+		{`Package[a] "ensure": "1.0"`, `Package[a] "ensure": "2.0"`, drift.Update, true},
+		{`Package[a] "ensure": "1.0"`, `Package[a] "ensure": "purged"`, drift.Delete, true},
+		{``, `Package[a] "ensure": "absent"`, drift.Delete, true},
+		{`Package[a]`, ``, drift.Forget, false},
+		{`User[a] | Resources[user] "purge": true`, `Resources[user] "purge": true`, drift.Forget, true},
+		{``, `Exec[a] "refreshonly": true`, drift.Create, false},
+		{`Class[App] "port": 1`, `Class[App] "port": 2`, drift.Update, false},
+	} {
+		var got []string
+		for _, d := range compare(t, c.before, c.after).Differences {
+			got = append(got, fmt.Sprint(d.Action, " ", d.Acts))
+		}
+		equal(t, c.before+" to "+c.after, got, []string{fmt.Sprint(c.want, " ", c.acts)})
+	}
+}
+
+func TestAServedFileIsComparedByItsContent(t *testing.T) {
+	const address = "puppet:///modules/app/a.conf"
+	served := func(files map[string]any) *catalog.Catalog {
+		c := catalogOf(t, `File[/a] "source": "`+address+`"`)
+		c.Serve(files)
+		return c
+	}
+	old := map[string]any{address: "old"}
+	equal(t, "the same", outline(catalog.Compare(served(old), served(old))), nil)
+	equal(t, "edited", outline(catalog.Compare(served(old), served(map[string]any{address: "new"}))), []string{"update File[/a]"})
+	equal(t, "not known", catalog.Compare(served(nil), served(old)).Unserved, []string{address})
+}

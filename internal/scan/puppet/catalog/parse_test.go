@@ -2,6 +2,7 @@ package catalog_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,5 +58,18 @@ func TestWhatIsNotACatalogSaysWhy(t *testing.T) {
 		if _, err := catalog.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestTheSecretsOfACatalog(t *testing.T) {
+	for resources, want := range map[string][]any{
+		`File[/a] "content": "marked", "mode": "0600"}, "sensitive_parameters": ["content"], "unused": {`: {"marked"},
+		`Class[App] "db": {"user": "a", "login": {"__ptype": "Sensitive", "__pvalue": "nested"}}`:         {"nested"},
+		`Concat_file[/a] "show_diff": false | Concat_fragment[f] "target": "/a", "content": "fragment"`:   {"fragment"},
+		`User[a] "password": "long enough", "shell": "long enough too"`:                                   {"long enough"},
+		`Class[App] "private_key": "/etc/app/a.key", "token": "none"`:                                     nil,
+	} {
+		got := slices.DeleteFunc(catalogOf(t, resources).Secrets(), func(secret any) bool { return secret == nil })
+		equal(t, resources, got, want)
 	}
 }

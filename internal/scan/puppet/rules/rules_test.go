@@ -87,6 +87,16 @@ func TestEachChangeGetsItsNotes(t *testing.T) {
 		{``, `File_line[a] "path": "/etc/sysctl.conf"`, "sysctl-change medium"},
 		{``, `File[/etc/modules-load.d/a.conf]`, "kernel-module-change medium"},
 		{`Yumrepo[a] "baseurl": "1"`, `Yumrepo[a] "baseurl": "2"`, "package-source-change medium"},
+		{`File[/d] "ensure": "directory"`, `File[/d] "ensure": "absent", "force": true`, "directory-removed critical"},
+		{`File[/a]`, `File[/a] "ensure": "absent"`, "file-removed medium"},
+		{`File[/a]`, `File[/a] "ensure": "absent", "noop": true`, ""},
+		{`User[a]`, `User[a] "ensure": "absent", "managehome": true`, "user-removed critical"},
+		{`User[a] "uid": 1000`, `User[a] "uid": 0`, "root-login high"},
+		{`Package[a]`, `Package[a] "ensure": "purged"`, "package-removed high"},
+		{`Package[a]`, ``, "leaves-unmanaged low"},
+		{``, `Tidy[/var/log] "age": "1w"`, "purge-enabled high"},
+		{`Service[a] "ensure": "running"`, `Service[a] "ensure": false`, "service-stopped high"},
+		{`File[/a] | Service[s]`, `File[/a] "content": "1", "notify": "Service[s]" | Service[s]`, "service-restart medium"},
 	} {
 		if got := notes(t, c[0], c[1]); got != c[2] {
 			t.Errorf("%s to %s: got %q, want %q", c[0], c[1], got, c[2])

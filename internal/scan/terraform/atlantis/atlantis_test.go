@@ -94,3 +94,68 @@ func TestOnlyHarmlessStepsPass(t *testing.T) {
 		}
 	}
 }
+
+func TestVariablesComeInTheOrderThatTheToolGivesThem(t *testing.T) {
+	const not = "not app:prod"
+	const copying = `{run: cp vars/prod.tfvars b.auto.tfvars}, plan`
+	for _, c := range []struct{ file, steps, want string }{
+		{"env/prod.tfvars", `{plan: {extra_args: [-var-file=a]}}`, "app:prod a env/prod.tfvars"},
+		{"env/prod.tfvars", `{run: terraform plan}`, "app:prod"}, // only the built-in step adds that file
+		{"a", `{env: {name: TF_CLI_ARGS_plan, value: -var-file=a}}, {plan: {extra_args: [-var-file=b]}}`, "app:prod a b"},
+		{"a.tfvars", `{plan: {extra_args: [-var-file=a.tfvars, -var, size=2]}}`, not},
+		{"a.auto.tfvars", copying, "app:prod vars/prod.tfvars"},
+		{"c.auto.tfvars", copying, not},
+	} {
+		content := withSteps(c.steps)
+		content["app/"+c.file] = "size = 3"
+		if got := outline(appHints(t, content)[0]); got != c.want {
+			t.Errorf("%s beside %s: got %q, want %q", c.steps, c.file, got, c.want)
+		}
+	}
+}
+
+func TestADoubtNamesItsCauseAndNoValue(t *testing.T) {
+	for steps, want := range map[string]string{
+		`{run: ./prepare.sh CANARY}, plan`:                                                  "./prepare.sh",
+		`{plan: {extra_args: [-token=CANARY]}}`:                                             "-token",
+		`{plan: {extra_args: [CANARY]}}`:                                                    "no flag",
+		`{run: terraform -chdir=CANARY plan}`:                                               "-chdir",
+		`{env: {name: REGION, value: CANARY}}, init, {env: {name: REGION, value: b}}, plan`: "REGION",
+		`init`: "no step that plans",
+	} {
+		if doubt := appHints(t, withSteps(steps))[0].Doubt; !strings.Contains(doubt, want) || strings.Contains(doubt, "CANARY") {
+			t.Errorf("%s: got %q, want %q and no value", steps, doubt, want)
+		}
+	}
+}
+
+func TestEachProjectOfAFolderIsATarget(t *testing.T) {
+	const workflows = "\nworkflows: {a: {plan: {steps: [{init: {extra_args: [-backend-config=a]}}, plan]}}}"
+	for projects, want := range map[string]string{
+		`{dir: ./app/}`: "app",
+		`{dir: "a*"}`:   "app",
+		// The default workspace stays a target for as long as it has a state.
+		`{dir: app, workspace: eu}, {dir: app, workspace: us}`:       "app:eu; app:us; app:{default}",
+		`{dir: app, name: one, workflow: a}, {dir: app, name: two}`:  "app:one a in default; app:two in default",
+		`{dir: app, workspace: eu}, {dir: app, workflow: elsewhere}`: "app:eu; not app",
+	} {
+		var got []string
+		for _, hint := range appHints(t, files{"atlantis.yaml": "projects: [" + projects + "]" + workflows}) {
+			got = append(got, outline(hint))
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("%s: got %q, want %q", projects, got, want)
+		}
+	}
+}
+
+func TestAProjectNamesItsToolAndVersion(t *testing.T) {
+	for settings, want := range map[string]engine.Origin{
+		"terraform_version: v1.5.7":        {Source: "atlantis.yaml", Prefers: "terraform", Version: "1.5.7"},
+		"terraform_distribution: opentofu": {Source: "atlantis.yaml", Prefers: "tofu"},
+	} {
+		if got := appHints(t, files{"atlantis.yaml": "projects: [{dir: app, " + settings + "}]"})[0].Origin; got != want {
+			t.Errorf("%s: got %+v, want %+v", settings, got, want)
+		}
+	}
+}

@@ -2,10 +2,14 @@ package discover_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"driftbot/internal/config"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/discover"
@@ -82,6 +86,69 @@ func TestWhichFoldersAreStacks(t *testing.T) {
 		root := repository(t, c.files)
 		if got := folders(root, search(t, root), isTarget); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAFolderThatOnlyLendsItsFilesIsNoStack(t *testing.T) {
+	root := repository(t, files{"common/main.tf": a + backend, "prod/prod.tfvars": ""})
+	if err := os.Symlink("../common/main.tf", filepath.Join(root, "prod/main.tf")); err != nil {
+		t.Fatal(err)
+	}
+	if got := folders(root, search(t, root), isTarget); got != "prod" {
+		t.Errorf("got %q, want prod", got)
+	}
+}
+
+func TestWhatCannotBePlannedIsNamedAsUnchecked(t *testing.T) {
+	root := repository(t, files{
+		"off/terragrunt.hcl":          "exclude {\n if = true\n actions = [\"all\"]\n}\n",
+		"broken/terragrunt.stack.hcl": "unit {{{",
+		"modules/m/main.tf":           a,
+	})
+	got := folders(root, search(t, root), func(found engine.Found) bool { return found.Unchecked })
+	if want := "broken/terragrunt.stack.hcl off"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestABrokenAtlantisFileIsAProblem(t *testing.T) {
+	problems := search(t, repository(t, files{"atlantis.yaml": "projects: [", "app/main.tf": a})).Problems
+	if len(problems) != 1 || !strings.Contains(problems[0], "atlantis.yaml") {
+		t.Errorf("got %q", problems)
+	}
+}
+
+func TestSuggestionsCoverEachEnvironment(t *testing.T) {
+	environments := func(stack string, content files) files {
+		content[stack+"/envs/dev.tfvars"] = ""
+		content[stack+"/envs/prod.tfvars"] = ""
+		return content
+	}
+	byWorkspace := func(path string) []config.Target {
+		return []config.Target{{Path: path, Workspaces: []string{"*"}, VarFiles: []string{"envs/${workspace}.tfvars"}}}
+	}
+	byBackend := func(settings ...string) []config.Target {
+		return []config.Target{{Path: "app", VarFiles: []string{"envs/*.tfvars"}, BackendConfig: settings}}
+	}
+	const whole = a + "terraform {\n  backend \"gcs\" {\n    bucket = \"b\"\n  }\n}\n"
+	for name, c := range map[string]struct {
+		files files
+		want  []config.Target
+	}{
+		"files that every environment reads": {files{"app/main.tf": whole, "app/common.tfvars": "", "app/a.auto.tfvars": "", "app/b.tfvars": ""}, nil},
+		"one local state":                    {environments("app", files{"app/main.tf": a, "app/terraform.tfstate": ""}), nil},
+		"a file for each workspace":          {environments("app", files{"app/main.tf": whole}), byWorkspace("app")},
+		"stacks that are alike":              {environments("s/a", environments("s/b", files{"s/a/main.tf": a, "s/b/main.tf": a})), byWorkspace("s/*")},
+		"stacks that differ":                 {environments("s/a", files{"s/a/main.tf": a, "s/b/main.tf": a}), byWorkspace("s/a")},
+		"a backend with no key":              {environments("app", files{"app/main.tf": backend}), byBackend("key=FILL_IN-${workspace}")},
+		"a backend file for each": {
+			environments("app", files{"app/main.tf": partialBackend, "app/dev.tfbackend": "", "app/prod.tfbackend": ""}),
+			byBackend("${workspace}.tfbackend"),
+		},
+	} {
+		if got := discover.Suggest(repository(t, c.files)); !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
 }
