@@ -63,7 +63,7 @@ type knownCause struct {
 // knownCauses are those that a backend at init, and a provider at plan, each put in their own words.
 var knownCauses = []knownCause{
 	{regexp.MustCompile(`(?i)no valid credential sources|NoCredentialProviders|no EC2 IMDS role found`), "AWS finds no credentials"},
-	{regexp.MustCompile(`\b(ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch)`), "AWS refuses the credentials: $1"},
+	{regexp.MustCompile(`\b(ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch)`), "AWS refuses the credentials ($1)"},
 	{regexp.MustCompile(`failed to get shared config profile, (\S+)`), "AWS has no profile $1"},
 	{regexp.MustCompile(`could not find default credentials`), "Google Cloud finds no credentials"},
 	{regexp.MustCompile(`(?i)run ['"]az login['"]`), "Azure finds no credentials"},

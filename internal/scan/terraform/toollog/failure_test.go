@@ -93,3 +93,36 @@ func TestTerragruntsErrorsInAnyOrderAreOneFailure(t *testing.T) {
 		t.Errorf("another order gives another cause:\n%s\n%s", cause, other)
 	}
 }
+
+func TestAnErrorLosesItsSourceAndItsValues(t *testing.T) {
+	for printed, want := range map[string]string{
+		"Error: Missing newline after argument\n\n  on main.tf line 2, in locals:\n   2:  password = \"CANARY\" oops\n": "on main.tf line 2",
+
+		"\x1b[31m╷\x1b[0m\n│ Error: Invalid operand\n│    5:   a = var.b + 1\n│     ├────\n│     │ var.b is \"CANARY\"\n╵\n": "Invalid operand",
+
+		"Warning: Deprecated CANARY\n\nError: Unsupported argument\n":                    "Unsupported argument",
+		`Error: Invalid function argument: cannot convert "CANARY" to number`:            `cannot convert "[hidden]" to number`,
+		"Error: expected length of password to be in the range (8 - 41), got CANARY":     "(8 - 41), got [hidden]",
+		"Error: expected length of name to be in the range (1 - 4), got a-harmless-name": "got a-harmless-name",
+		"something that is marked as no error":                                           "marked as no error",
+	} {
+		message := toollog.NewStepFailure("init", toollog.PrintedErrors([]byte(printed))).Error()
+		if !strings.Contains(message, want) || strings.Contains(message, "CANARY") {
+			t.Errorf("got %q, want %q and no value", message, want)
+		}
+	}
+}
+
+func TestOneCauseHasOneNameAtEveryStep(t *testing.T) {
+	for printed, want := range map[string]string{
+		"Error: No valid credential sources found":                                                     "AWS finds no credentials",
+		"Error: validating provider credentials: api error ExpiredToken: it is expired":                "AWS refuses the credentials (ExpiredToken)",
+		"Error: storage.NewClient() failed: dialing: google: could not find default\ncredentials":      "Google Cloud finds no credentials",
+		"Error: No value for required variable\nThe root module input variable \"db-size\" is not set": "the variable db-size is not set",
+		"Error refreshing state: HTTP remote state endpoint requires auth":                             "HTTP remote state endpoint requires auth",
+	} {
+		if _, cause := failure("init", printed); cause != want {
+			t.Errorf("%q: got %q, want %q", printed, cause, want)
+		}
+	}
+}
