@@ -68,7 +68,8 @@ func TestANoteIsWordedByItsRow(t *testing.T) {
 	}}
 	// A value is never taken for a placeholder, and {address} is left for the issue to fill.
 	want := []drift.Note{{
-		Rule: "a", When: drift.OnApply, Label: "opens", Text: "Tool opens `{tool}`.", Checklist: "{address} may open `{tool}`", Snippet: "moved {}",
+		Rule: "a", When: drift.OnApply, Label: "opens", Text: "Tool opens `{tool}`.",
+		Checklist: "{address} may open `{tool}`", Snippet: "moved {}",
 	}}
 	if difference := cmp.Diff(want, table.Notes(&subject{}, "Tool")); difference != "" {
 		t.Errorf("-want +got:\n%s", difference)

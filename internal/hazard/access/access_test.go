@@ -52,13 +52,16 @@ func TestPoliciesAreComparedByMeaning(t *testing.T) {
 			before: allow(`"Principal": {"AWS": "222222222222"}`), after: allow(`"Principal": {"AWS": "arn:aws:iam::222222222222:root"}`),
 		},
 		"a role of that account": {
-			before: allow(`"Principal": {"AWS": "222222222222"}`), after: allow(`"Principal": {"AWS": "arn:aws:iam::222222222222:role/a"}`), loses: true,
+			before: allow(`"Principal": {"AWS": "222222222222"}`),
+			after:  allow(`"Principal": {"AWS": "arn:aws:iam::222222222222:role/a"}`), loses: true,
 		},
-		"a resource in other capitals": {before: allow(`"Resource": "data/a"`), after: allow(`"Resource": "data/A"`), gains: true, loses: true},
-		"a wildcard narrowed":          {before: allow(`"Action": "s3:Get*"`), after: allow(`"Action": "s3:GetObject"`), loses: true},
-		"one character becomes any":    {before: allow(`"Resource": "log?"`), after: allow(`"Resource": "log*"`), gains: true},
-		"an exception dropped":         {before: allow(`"NotAction": ["iam:*", "kms:*"]`), after: allow(`"NotAction": "iam:*"`), gains: true},
-		"a condition dropped":          {before: allow(get + when("Bool", "aws:SecureTransport", "true")), after: allow(get), gains: true},
+		"a resource in other capitals": {
+			before: allow(`"Resource": "data/a"`), after: allow(`"Resource": "data/A"`), gains: true, loses: true,
+		},
+		"a wildcard narrowed":       {before: allow(`"Action": "s3:Get*"`), after: allow(`"Action": "s3:GetObject"`), loses: true},
+		"one character becomes any": {before: allow(`"Resource": "log?"`), after: allow(`"Resource": "log*"`), gains: true},
+		"an exception dropped":      {before: allow(`"NotAction": ["iam:*", "kms:*"]`), after: allow(`"NotAction": "iam:*"`), gains: true},
+		"a condition dropped":       {before: allow(get + when("Bool", "aws:SecureTransport", "true")), after: allow(get), gains: true},
 		"a condition made optional": {
 			before: allow(get + when("StringEquals", "a:b", "c")), after: allow(get + when("StringEqualsIfExists", "a:b", "c")), gains: true,
 		},
@@ -89,7 +92,7 @@ func TestWhatAPolicyGrantsBeyondEverydayPractice(t *testing.T) {
 		anyone   = `"Principal": "*", "Action": "s3:GetObject", "Resource": "*"`
 		stranger = `"Principal": {"AWS": "arn:aws:iam::222222222222:root"}, "Action": "sts:AssumeRole"`
 		issuer   = "token.actions.githubusercontent.com"
-		github   = `"Principal": {"Federated": "arn:aws:iam::111111111111:oidc-provider/` + issuer + `"}, "Action": "sts:AssumeRoleWithWebIdentity"`
+		github   = `"Principal": {"Federated": "arn:aws:iam::111111111111:oidc-provider/` + issuer + `"}, "Action": "sts:*"`
 	)
 	for want, policies := range map[access.Kind][]string{
 		access.Public: {
@@ -102,11 +105,14 @@ func TestWhatAPolicyGrantsBeyondEverydayPractice(t *testing.T) {
 			allow(anyone + when("StringNotEquals", "aws:SourceVpce", "vpce-1")),
 			allow(`"Action": "ec2:*", "Resource": "*"`) + "," + allow(anyone),
 		},
-		access.Administrator:   {allow(`"Action": "*", "Resource": "*"`), allow(`"NotAction": "iam:*", "Resource": "*"`)},
-		access.WildcardSubject: {allow(github + when("StringEquals", issuer+":aud", "sts.amazonaws.com")), allow(github + when("StringLike", issuer+":sub", "repo:*"))},
-		access.OtherAccount:    {allow(stranger), allow(anyone + when("StringEquals", "aws:SourceAccount", "222222222222"))},
-		access.Escalation:      {allow(`"Action": "iam:PassRole", "Resource": "*"`), allow(`"Action": "iam:Put*", "Resource": "role/a"`)},
-		access.Wildcard:        {allow(`"Action": "ec2:*", "Resource": "*"`), allow(`"Action": "*", "Resource": "arn:aws:s3:::data"`)},
+		access.Administrator: {allow(`"Action": "*", "Resource": "*"`), allow(`"NotAction": "iam:*", "Resource": "*"`)},
+		access.WildcardSubject: {
+			allow(github + when("StringEquals", issuer+":aud", "sts.amazonaws.com")),
+			allow(github + when("StringLike", issuer+":sub", "repo:*")),
+		},
+		access.OtherAccount: {allow(stranger), allow(anyone + when("StringEquals", "aws:SourceAccount", "222222222222"))},
+		access.Escalation:   {allow(`"Action": "iam:PassRole", "Resource": "*"`), allow(`"Action": "iam:Put*", "Resource": "role/a"`)},
+		access.Wildcard:     {allow(`"Action": "ec2:*", "Resource": "*"`), allow(`"Action": "*", "Resource": "arn:aws:s3:::data"`)},
 		0: {
 			deny(anyone),
 			allow(anyone + when("StringEquals", "aws:SourceVpce", "vpce-1")),

@@ -60,7 +60,10 @@ func TestWhatBelongsToAnArea(t *testing.T) {
 		has     func(string) bool
 		yes, no []string
 	}{
-		{host.Firewall.HasPath, []string{"/etc/nftables.conf", "/etc/sysconfig/iptables", "/etc//ufw/user.rules"}, []string{"/srv/etc/ufw/a", ""}},
+		{
+			host.Firewall.HasPath, []string{"/etc/nftables.conf", "/etc/sysconfig/iptables", "/etc//ufw/user.rules"},
+			[]string{"/srv/etc/ufw/a", ""},
+		},
 		{host.Firewall.HasName, []string{"firewalld.service", "Firewall", "iptables-persistent"}, []string{"fermenter"}},
 		{host.Firewall.HasCommand, []string{"/sbin/iptables -F", "true && ufw enable"}, []string{"cat iptables.txt"}},
 		{host.SSH.HasPath, []string{"/etc/ssh/sshd_config.d/a.conf", "/root/.ssh/authorized_keys"}, []string{"/etc/ssh/ssh_config"}},

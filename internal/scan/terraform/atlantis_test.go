@@ -36,7 +36,8 @@ func (r *repository) settings() string {
 
 func TestAnAtlantisProjectIsNeverPlannedOnAGuess(t *testing.T) {
 	r := newRepository(t, files{"app/main.tf": holding("1"), "app/env/default.tfvars": "", "unit/terragrunt.hcl": "", ".driftbot.yaml": "targets: [{path: app, timeout: 1m}]"})
-	const ownBackend = `{run: 'terraform init -backend-config=key=$WORKSPACE && AWS_PROFILE=a terraform plan'}`
+	const ownBackend = `projects: [{dir: app, workspace: prod, workflow: w}]
+workflows: {w: {plan: {steps: [{run: 'terraform init -backend-config=key=$WORKSPACE && AWS_PROFILE=a terraform plan'}]}}}`
 	const units = `{env: {name: TERRAGRUNT_TFPATH, command: 'echo "terraform${ATLANTIS_TERRAFORM_VERSION}"'}}, %s
   {run: {output: hide, command: "terragrunt plan -input=false $(printf '%%s' $COMMENT_ARGS | sed 's/,/ /g' | tr -d '\\\\') -out $PLANFILE"}}`
 	for file, want := range map[string]string{
@@ -47,8 +48,10 @@ func TestAnAtlantisProjectIsNeverPlannedOnAGuess(t *testing.T) {
 		"projects: [{dir: app, workflow: ":                                                                                                 "unit; not app",
 		"projects: [{dir: unit, workspace: a, workflow: w}]\nworkflows: {w: {plan: {steps: [" + fmt.Sprintf(units, "") + "]}}}":            "app; unit",
 		"projects: [{dir: unit, workflow: w}]\nworkflows: {w: {plan: {steps: [" + fmt.Sprintf(units, "{multienv: ./account.sh},") + "]}}}": "app; not unit",
-		"projects: [{dir: app, workspace: prod}]":                                                                                          "app:prod; unit",
-		"projects: [{dir: app, workspace: prod, workflow: w}]\nworkflows: {w: {plan: {steps: [" + ownBackend + "]}}}":                      "app:prod key=prod in default AWS_PROFILE=a; unit",
+
+		"projects: [{dir: app, workspace: prod}]": "app:prod; unit",
+
+		ownBackend: "app:prod key=prod in default AWS_PROFILE=a; unit",
 	} {
 		r.write(files{"atlantis.yaml": file})
 		if got := r.settings(); got != want {

@@ -86,7 +86,8 @@ func TestTheFiguresAreSharesOfTheOlderCatalog(t *testing.T) {
 	before := catalogOf(t, `File[/same] | File[/edited] "mode": "644" | File[/gone] "mode": "0644" | Package[a] | Package[b]`)
 	after := catalogOf(t, `File[/same] | File[/edited] "mode": "0644" | Class[New] | Package[a] | Package[b]`)
 	figures := catalog.CompareExactly(before, after).Figures
-	equal(t, "one node", figures, drift.Catalog{Total: 6, Added: 1, Removed: 1, Modified: 1, ModifiedFull: 2, Percent: 50, PercentFull: 66.67})
+	want := drift.Catalog{Total: 6, Added: 1, Removed: 1, Modified: 1, ModifiedFull: 2, Percent: 50, PercentFull: 66.67}
+	equal(t, "one node", figures, want)
 	equal(t, "with a clean node", catalog.Sum(figures, drift.Catalog{Total: 24}).Percent, 10)
 }
 

@@ -29,7 +29,8 @@ func TestCatalogsInEveryShapeReadTheSame(t *testing.T) {
 		edges = append(edges, row)
 	}
 	stored, err := json.Marshal(map[string]any{
-		"certname": whole["name"], "resources": map[string]any{"href": "/", "data": whole["resources"]}, "edges": map[string]any{"data": edges},
+		"certname": whole["name"], "resources": map[string]any{"href": "/", "data": whole["resources"]},
+		"edges": map[string]any{"data": edges},
 	})
 	must(t, err)
 	for shape, text := range map[string]string{

@@ -19,8 +19,13 @@ import (
 
 // database is the code of aws_db_instance.a, and asCoded its values.
 const (
-	database = "resource \"aws_db_instance\" \"a\" {\n  # The login was admin, canary\n  password = \"canary-in-code\"\n  port     = 5432\n}\n"
-	asCoded  = `{"password": "canary-in-code", "port": 5432}`
+	database = `resource "aws_db_instance" "a" {
+  # The login was admin, canary
+  password = "canary-in-code"
+  port     = 5432
+}
+`
+	asCoded = `{"password": "canary-in-code", "port": 5432}`
 )
 
 // planOf returns a plan that turns what is live into what the code says. A live value of null was deleted.
@@ -34,7 +39,8 @@ func planOf(t *testing.T, recorded, live string) *plan.Plan {
 		drifted = fmt.Sprintf(change, "delete", recorded, live)
 		planned = fmt.Sprintf(change, "create", live, asCoded)
 	}
-	parsed, err := plan.Parse(fmt.Appendf(nil, `{"format_version": "1.2", "resource_drift": [%s], "resource_changes": [%s]}`, drifted, planned))
+	text := `{"format_version": "1.2", "resource_drift": [` + drifted + `], "resource_changes": [` + planned + `]}`
+	parsed, err := plan.Parse([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,7 +32,8 @@ func appHints(t *testing.T, content files) []engine.Hint {
 
 // withSteps has one project, which the steps plan in the workspace prod.
 func withSteps(steps string) files {
-	return files{"atlantis.yaml": "projects: [{dir: app, workspace: prod, workflow: own}]\nworkflows: {own: {plan: {steps: [" + steps + "]}}}"}
+	const project = "projects: [{dir: app, workspace: prod, workflow: own}]\n"
+	return files{"atlantis.yaml": project + "workflows: {own: {plan: {steps: [" + steps + "]}}}"}
 }
 
 // outline says how a target of app would be planned, or that it is not.

@@ -76,13 +76,16 @@ func TestOnlyWhatNoResourceDeclaresIsFound(t *testing.T) {
 			`[{"cidr_blocks":["0.0.0.0/0"],"from_port":22,"protocol":"tcp","to_port":22}]`,
 		},
 		"a rule for the other direction": {group(office), []string{rule(`"type": "egress", ` + office)}, "10.0.0.0/8"},
-		"a rule of another group":        {group(office), []string{strings.Replace(rule(`"type": "ingress", `+office), "sg-1", "sg-2", 1)}, "10.0.0.0/8"},
-		"the group itself, by its ID":    {group(`"self": true`), []string{rule(`"type": "ingress", "source_security_group_id": "sg-1"`)}, ""},
+		"a rule of another group": {
+			group(office), []string{strings.Replace(rule(`"type": "ingress", `+office), "sg-1", "sg-2", 1)}, "10.0.0.0/8",
+		},
+		"the group itself, by its ID": {group(`"self": true`), []string{rule(`"type": "ingress", "source_security_group_id": "sg-1"`)}, ""},
 		"a group of another account": {
 			group(`"security_groups": ["222222222222/sg-2"]`), []string{rule(`"type": "ingress", "source_security_group_id": "sg-2"`)}, "",
 		},
 		"a protocol by its number": {group(office), []string{
-			`aws_vpc_security_group_ingress_rule {"security_group_id": "sg-1", "ip_protocol": "6", "from_port": 22, "to_port": 22, "cidr_ipv4": "10.0.0.0/8"}`,
+			`aws_vpc_security_group_ingress_rule {"security_group_id": "sg-1",
+				"ip_protocol": "6", "from_port": 22, "to_port": 22, "cidr_ipv4": "10.0.0.0/8"}`,
 		}, ""},
 		"a policy attached by hand":    {role, nil, "arn:read"},
 		"a policy attached in code":    {role, []string{attachment}, ""},
@@ -90,8 +93,10 @@ func TestOnlyWhatNoResourceDeclaresIsFound(t *testing.T) {
 		"a key's default policy":       {key("arn:aws:iam::111111111111:root"), nil, ""},
 		"that policy, made everyone's": {key("*"), nil, "Principal"},
 		"a bucket's owner":             {`aws_s3_bucket {"id": "b", "grant": [{"id": "owner", "type": "CanonicalUser", "uri": ""}]}`, nil, ""},
-		"a bucket's public grant":      {`aws_s3_bucket {"id": "b", "grant": [{"uri": "http://acs.amazonaws.com/groups/global/AllUsers"}]}`, nil, "AllUsers"},
-		"Cloud Armor's last rule":      {`google_compute_security_policy {"name": "p", "rule": [{"priority": 2147483647}]}`, nil, ""},
+		"a bucket's public grant": {
+			`aws_s3_bucket {"id": "b", "grant": [{"uri": "http://acs.amazonaws.com/groups/global/AllUsers"}]}`, nil, "AllUsers",
+		},
+		"Cloud Armor's last rule": {`google_compute_security_policy {"name": "p", "rule": [{"priority": 2147483647}]}`, nil, ""},
 		"a new dataset's access": {`google_bigquery_dataset {"dataset_id": "d", "access": [
 			{"role": "OWNER", "special_group": "projectOwners"}, {"role": "OWNER", "user_by_email": "creator@example.test"}]}`, nil, ""},
 		"an Azure name in other capitals": {
@@ -145,7 +150,10 @@ func TestHowAPartIsDeclaredAndImported(t *testing.T) {
 			"aws_route rtb-1_10.42.0.0/16 route_table_id=rtb-1 destination_cidr_block gateway_id",
 		},
 		{role, "managed_policy_arns", "aws_iam_role_policy_attachment app/arn:read role=app policy_arn"},
-		{`aws_iam_role {"name": "app", "inline_policy": [{"name": "p", "policy": "{}"}]}`, "inline_policy", "aws_iam_role_policy app:p role=app name policy"},
+		{
+			`aws_iam_role {"name": "app", "inline_policy": [{"name": "p", "policy": "{}"}]}`,
+			"inline_policy", "aws_iam_role_policy app:p role=app name policy",
+		},
 		{`aws_s3_bucket {"id": "logs", "policy": ["{}"]}`, "policy", "aws_s3_bucket_policy logs bucket=logs policy"},
 		{`azurerm_route_table {"id": "a", "route": [{"name": "b"}]}`, "route", ""},
 	} {

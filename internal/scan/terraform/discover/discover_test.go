@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"driftbot/internal/config"
 	"driftbot/internal/lab"
@@ -65,7 +67,8 @@ func TestWhichFoldersAreStacks(t *testing.T) {
 		want  string
 	}{
 		"every kind of file": {files{
-			"a/main.tf": a, "b/main.tofu": a, "c/main.tf.json": `{"resource": {"terraform_data": {"a": {}}}}`, "d/main.tofu.json": `{"module": {"m": {"source": "x/y/z"}}}`,
+			"a/main.tf": a, "b/main.tofu": a, "c/main.tf.json": `{"resource": {"terraform_data": {"a": {}}}}`,
+			"d/main.tofu.json": `{"module": {"m": {"source": "x/y/z"}}}`,
 		}, "a b c d"},
 		"called modules": {files{
 			"app/main.tf": calling("x", "../lib/x"), "lib/x/main.tf.json": `{"module": {"y": {"source": "../y/"}}}`, "lib/y/main.tf": a,
@@ -75,13 +78,22 @@ func TestWhichFoldersAreStacks(t *testing.T) {
 		"a library of modules":          {files{"modules/unused/main.tf": a, "modules/deployed/main.tf": a + backend}, "modules/deployed"},
 		"nothing to plan":               {files{"shared/variables.tf": `variable "x" {}`, "docs/main.tf.md": a}, ""},
 		"a file that does not parse":    {files{"a/main.tf": "resource {{{"}, "a"},
-		"saved on Windows":              {files{"a/main.tf": "\ufeff" + strings.ReplaceAll(calling("x", "../x"), "\n", "\r\n"), "x/main.tf": a}, "a"},
+		"saved on Windows": {
+			files{"a/main.tf": "\ufeff" + strings.ReplaceAll(calling("x", "../x"), "\n", "\r\n"), "x/main.tf": a}, "a",
+		},
 		"other people's code": {files{
 			"a/.terraform/modules/m/main.tf": a, "node_modules/x/main.tf": a, "submodule/.git": "", "submodule/main.tf": a, "a/main.tf": a,
 		}, "a"},
-		"Terragrunt's parent file":      {files{"terragrunt.hcl": "inputs = {}", "a/terragrunt.hcl": "include {}", "catalog/a/main.tf": a + partialBackend}, "a"},
-		"plain stacks beside its units": {files{"unit/terragrunt.hcl": "", "a/main.tf": a + partialBackend, "a/.terraform.lock.hcl": "", "b/main.tf": a, "b/x.tfvars": ""}, "a b unit"},
-		"a unit's source":               {files{"unit/terragrunt.hcl": "terraform {\n  source = \"../a\"\n}", "a/main.tf": a, "a/.terraform.lock.hcl": ""}, "unit"},
+		"Terragrunt's parent file": {
+			files{"terragrunt.hcl": "inputs = {}", "a/terragrunt.hcl": "include {}", "catalog/a/main.tf": a + partialBackend}, "a",
+		},
+		"plain stacks beside its units": {
+			files{"unit/terragrunt.hcl": "", "a/main.tf": a + partialBackend, "a/.terraform.lock.hcl": "", "b/main.tf": a, "b/x.tfvars": ""},
+			"a b unit",
+		},
+		"a unit's source": {
+			files{"unit/terragrunt.hcl": "terraform {\n  source = \"../a\"\n}", "a/main.tf": a, "a/.terraform.lock.hcl": ""}, "unit",
+		},
 	} {
 		root := repository(t, c.files)
 		if got := folders(root, search(t, root), isTarget); got != c.want {
@@ -136,18 +148,22 @@ func TestSuggestionsCoverEachEnvironment(t *testing.T) {
 		files files
 		want  []config.Target
 	}{
-		"files that every environment reads": {files{"app/main.tf": whole, "app/common.tfvars": "", "app/a.auto.tfvars": "", "app/b.tfvars": ""}, nil},
-		"one local state":                    {environments("app", files{"app/main.tf": a, "app/terraform.tfstate": ""}), nil},
-		"a file for each workspace":          {environments("app", files{"app/main.tf": whole}), byWorkspace("app")},
-		"stacks that are alike":              {environments("s/a", environments("s/b", files{"s/a/main.tf": a, "s/b/main.tf": a})), byWorkspace("s/*")},
-		"stacks that differ":                 {environments("s/a", files{"s/a/main.tf": a, "s/b/main.tf": a}), byWorkspace("s/a")},
-		"a backend with no key":              {environments("app", files{"app/main.tf": backend}), byBackend("key=FILL_IN-${workspace}")},
+		"files that every environment reads": {
+			files{"app/main.tf": whole, "app/common.tfvars": "", "app/a.auto.tfvars": "", "app/b.tfvars": ""}, nil,
+		},
+		"one local state":           {environments("app", files{"app/main.tf": a, "app/terraform.tfstate": ""}), nil},
+		"a file for each workspace": {environments("app", files{"app/main.tf": whole}), byWorkspace("app")},
+		"stacks that are alike": {
+			environments("s/a", environments("s/b", files{"s/a/main.tf": a, "s/b/main.tf": a})), byWorkspace("s/*"),
+		},
+		"stacks that differ":    {environments("s/a", files{"s/a/main.tf": a, "s/b/main.tf": a}), byWorkspace("s/a")},
+		"a backend with no key": {environments("app", files{"app/main.tf": backend}), byBackend("key=FILL_IN-${workspace}")},
 		"a backend file for each": {
 			environments("app", files{"app/main.tf": partialBackend, "app/dev.tfbackend": "", "app/prod.tfbackend": ""}),
 			byBackend("${workspace}.tfbackend"),
 		},
 	} {
-		if got := discover.Suggest(repository(t, c.files)); !reflect.DeepEqual(got, c.want) {
+		if got := discover.Suggest(repository(t, c.files)); !cmp.Equal(got, c.want, cmpopts.EquateEmpty()) {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}

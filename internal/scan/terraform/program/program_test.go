@@ -43,7 +43,8 @@ func TestWhichReleasePlans(t *testing.T) {
 
 func TestOnlyTheToolThatFitsIsChosen(t *testing.T) {
 	target := newTarget(t, files{
-		"bin/tofu": release("1.11.5"), "bin/terraform": release("1.15.5"), "a/versions.tf": "terraform {\n required_version = \">= 1.12\"\n}\n",
+		"bin/tofu": release("1.11.5"), "bin/terraform": release("1.15.5"),
+		"a/versions.tf": "terraform {\n required_version = \">= 1.12\"\n}\n",
 	})
 	if got := program.Choose(target); got.Engine != program.Terraform {
 		t.Errorf("got %+v", got)
@@ -61,7 +62,9 @@ func TestAProgramThatWillNotDoSaysWhatIsNeeded(t *testing.T) {
 }
 
 func TestTerragruntNeedsItsRunCommand(t *testing.T) {
-	for help, isNewEnough := range map[string]bool{"   run-all  Run all": false, "   run  Run one\n   run-all  Run all": true, "   run  Run one": true} {
+	for help, isNewEnough := range map[string]bool{
+		"   run-all  Run all": false, "   run  Run one\n   run-all  Run all": true, "   run  Run one": true,
+	} {
 		target := newTarget(t, files{"bin/terragrunt": "#!/bin/sh\necho '" + help + "'\n"})
 		if err := new(program.Finder).CheckTerragrunt(t.Context(), target, target.Root+"/bin/terragrunt"); (err == nil) != isNewEnough {
 			t.Errorf("%q: got %v", help, err)

@@ -37,7 +37,9 @@ func load(t *testing.T, target engine.Target) *stack.Stack {
 }
 
 func TestAStackThatCannotBePlannedIsStillDescribed(t *testing.T) {
-	for want, content := range map[string]files{"app has no .tf": {"app/README.md": ""}, "prod.tfvars does not exist": {"app/main.tf": resource}} {
+	for want, content := range map[string]files{
+		"app has no .tf": {"app/README.md": ""}, "prod.tfvars does not exist": {"app/main.tf": resource},
+	} {
 		target := newTarget(t, content)
 		target.Workspace = "prod"
 		target.Config.VarFiles = []string{"${workspace}.tfvars"}
@@ -58,7 +60,8 @@ func TestHowAPersonWouldPlanIt(t *testing.T) {
 		"terragrunt run --working-dir app -- init; terragrunt run --working-dir app -- plan" + expected: {Engine: "terragrunt"},
 
 		"tofu -chdir=app init -backend-config=token=...; TF_WORKSPACE=prod tofu -chdir=app plan -var-file=prod.tfvars" + expected: {
-			Engine: "tofu", Workspace: "prod", Config: config.Target{BackendConfig: []string{"token=CANARY"}, VarFiles: []string{"${workspace}.tfvars"}},
+			Engine: "tofu", Workspace: "prod",
+			Config: config.Target{BackendConfig: []string{"token=CANARY"}, VarFiles: []string{"${workspace}.tfvars"}},
 		},
 		"driftbot scan --target app": {Engine: "tofu", Config: config.Target{Command: []string{"./tf"}}},
 	} {
@@ -78,7 +81,8 @@ func TestTheStampChangesWithWhatInitReads(t *testing.T) {
 	target := newTarget(t, files{"app/main.tf": "module \"m\" {\n source = \"../m\"\n}\n", "m/main.tf": resource, "backend.hcl": ""})
 	target.Config.BackendConfig = []string{"../backend.hcl"}
 	for file, changes := range map[string]bool{
-		"m/main.tf": true, "app/.terraform.lock.hcl": true, "backend.hcl": true, "app/a.auto.tfvars": true, "app/README.md": false, "other/main.tf": false,
+		"m/main.tf": true, "app/.terraform.lock.hcl": true, "backend.hcl": true,
+		"app/a.auto.tfvars": true, "app/README.md": false, "other/main.tf": false,
 	} {
 		before := load(t, target).Stamp("1.0")
 		lab.WriteFiles(t, target.Root, files{file: "# edited\n"})
@@ -105,7 +109,8 @@ func TestAStackWithNoStateIsToldWhatToDo(t *testing.T) {
 
 func TestSecretsAreKnownBeforeAnyToolRuns(t *testing.T) {
 	target := newTarget(t, files{
-		"app/main.tf": "variable \"db_password\" {}\nvariable \"region\" {}\n", "app/a.tfvars": "db_password = \"canary-file\"\nregion = \"eu-west-1\"\n",
+		"app/main.tf":  "variable \"db_password\" {}\nvariable \"region\" {}\n",
+		"app/a.tfvars": "db_password = \"canary-file\"\nregion = \"eu-west-1\"\n",
 	})
 	target.Config = config.Target{VarFiles: []string{"a.tfvars"}, BackendConfig: []string{"secret_key=canary-backend"}}
 	var secrets redact.Secrets

@@ -98,7 +98,8 @@ func TestAnErrorLosesItsSourceAndItsValues(t *testing.T) {
 	for printed, want := range map[string]string{
 		"Error: Missing newline after argument\n\n  on main.tf line 2, in locals:\n   2:  password = \"CANARY\" oops\n": "on main.tf line 2",
 
-		"\x1b[31m╷\x1b[0m\n│ Error: Invalid operand\n│    5:   a = var.b + 1\n│     ├────\n│     │ var.b is \"CANARY\"\n╵\n": "Invalid operand",
+		"\x1b[31m╷\x1b[0m\n│ Error: Invalid operand\n│    5:   a = var.b + 1\n" +
+			"│     ├────\n│     │ var.b is \"CANARY\"\n╵\n": "Invalid operand",
 
 		"Warning: Deprecated CANARY\n\nError: Unsupported argument\n":                    "Unsupported argument",
 		`Error: Invalid function argument: cannot convert "CANARY" to number`:            `cannot convert "[hidden]" to number`,
@@ -115,11 +116,15 @@ func TestAnErrorLosesItsSourceAndItsValues(t *testing.T) {
 
 func TestOneCauseHasOneNameAtEveryStep(t *testing.T) {
 	for printed, want := range map[string]string{
-		"Error: No valid credential sources found":                                                     "AWS finds no credentials",
-		"Error: validating provider credentials: api error ExpiredToken: it is expired":                "AWS refuses the credentials (ExpiredToken)",
-		"Error: storage.NewClient() failed: dialing: google: could not find default\ncredentials":      "Google Cloud finds no credentials",
+		"Error: No valid credential sources found": "AWS finds no credentials",
+
+		"Error: validating provider credentials: api error ExpiredToken: it is expired": "AWS refuses the credentials (ExpiredToken)",
+
+		"Error: storage.NewClient() failed: dialing: google: could not find default\ncredentials": "Google Cloud finds no credentials",
+
 		"Error: No value for required variable\nThe root module input variable \"db-size\" is not set": "the variable db-size is not set",
-		"Error refreshing state: HTTP remote state endpoint requires auth":                             "HTTP remote state endpoint requires auth",
+
+		"Error refreshing state: HTTP remote state endpoint requires auth": "HTTP remote state endpoint requires auth",
 	} {
 		if _, cause := failure("init", printed); cause != want {
 			t.Errorf("%q: got %q, want %q", printed, cause, want)

@@ -45,7 +45,8 @@ func TestWhatAPlansStreamSays(t *testing.T) {
 		log := toollog.ReadPlan(proc.Result{Stdout: []byte(version + "\n" + line + "\n")})
 		var got []string
 		for word, holds := range map[string]bool{
-			"changes": log.Changes, "failed": len(log.Errors) > 0, "stale": log.NeedsInit(), "targeted": log.Targeted, "unrefreshed": log.Unrefreshed,
+			"changes": log.Changes, "failed": len(log.Errors) > 0, "stale": log.NeedsInit(),
+			"targeted": log.Targeted, "unrefreshed": log.Unrefreshed,
 		} {
 			if holds {
 				got = append(got, word)
