@@ -18,8 +18,8 @@ import (
 
 var (
 	// harmlessFlag matches those that change neither what is compared nor with what.
-	harmlessFlag = regexp.MustCompile(`^--?((terragrunt-)?(no-color|non-interactive|log-\S+|(tf-)?forward-\S+|no-auto-init)|` +
-		`(input|lock|refresh|compact-warnings|concise|detailed-exitcode|json|reconfigure|upgrade|get|force-copy|migrate-state|lockfile)(=\S*)?|backend=true|)$`)
+	harmlessFlag = regexp.MustCompile(`^--?((terragrunt-)?(no-color|non-interactive|log-\S+|(tf-)?forward-\S+|no-auto-init)|backend=true|` +
+		`(input|lock|refresh|compact-warnings|concise|detailed-exitcode|json|reconfigure|upgrade|get|force-copy|migrate-state|lockfile)(=\S*)?|)$`)
 	valueFlag = regexp.MustCompile(`(?s)^--?(var-file|backend-config|var|out|lock-timeout|parallelism)(=.*)?$`)
 )
 
@@ -57,14 +57,15 @@ func (w *workflow) takeValue(step, flag, value string) error {
 	return nil
 }
 
-// setVariable can only put the flag ahead of the variable files, which then win.
+// setVariable refuses one that a variable file sets too: driftbot passes the flag ahead of the files, so the file would win.
 func (w *workflow) setVariable(step, setting string) error {
 	if strings.Contains(setting, "${") {
-		return errors.New("computes an argument")
+		return errComputed
 	}
 	w.settings.Env["TF_CLI_ARGS_"+step] += " " + prose.ShellWord("-var="+setting)
 	name, _, _ := strings.Cut(setting, "=")
-	if slices.ContainsFunc(w.settings.VarFiles, func(file string) bool { return slices.Contains(code.SetBy(filepath.Join(w.dir, file)), name) }) {
+	setsIt := func(file string) bool { return slices.Contains(code.SetBy(filepath.Join(w.dir, file)), name) }
+	if slices.ContainsFunc(w.settings.VarFiles, setsIt) {
 		return errors.New("overrides a variable file with -var")
 	}
 	return nil
@@ -81,7 +82,8 @@ func (w *workflow) copyVariables(from, to string) bool {
 		return name == to || automaticFile.MatchString(name) && strings.Contains(name, ".auto.") && (name > to || !strings.Contains(to, ".auto."))
 	}
 	isSameFormat := strings.HasSuffix(from, ".json") == strings.HasSuffix(to, ".json")
-	if !automaticFile.MatchString(to) || !isSameFormat || !paths.Exists(filepath.Join(w.dir, from)) || len(w.settings.VarFiles) > 0 || slices.ContainsFunc(entries, outranks) {
+	isReadLast := automaticFile.MatchString(to) && len(w.settings.VarFiles) == 0 && !slices.ContainsFunc(entries, outranks)
+	if !isReadLast || !isSameFormat || !paths.Exists(filepath.Join(w.dir, from)) {
 		return false
 	}
 	w.settings.VarFiles = []string{from}

@@ -31,35 +31,22 @@ func (w *workflow) newShell() *shell {
 }
 
 var (
-	errComputed = errors.New("computes an argument")
-	errSyntax   = errors.New("has a command that driftbot cannot follow")
+	errComputed   = errors.New("computes an argument")
+	errPlansTwice = errors.New("plans twice")
+	errSyntax     = errors.New("has a command that driftbot cannot follow")
 )
 
-func parseShell(script string) ([]*syntax.Stmt, error) {
+// run follows a script, and returns what it prints or unknownValue.
+func (s *shell) run(script string) (string, error) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {
-		return nil, errSyntax
+		return "", errSyntax
 	}
-	return file.Stmts, nil
+	err = s.statements(file.Stmts)
+	return s.printed(file.Stmts), err
 }
 
-func (s *shell) run(script string) error {
-	statements, err := parseShell(script)
-	if err != nil {
-		return err
-	}
-	return s.statements(statements)
-}
-
-// output returns what a script prints, or unknownValue.
-func (s *shell) output(script string) (string, error) {
-	statements, err := parseShell(script)
-	if err == nil {
-		err = s.perhaps().statements(statements)
-	}
-	return s.printed(statements), err
-}
-
+// perhaps returns the shell for commands that may not run.
 func (s *shell) perhaps() *shell {
 	inner := *s
 	inner.unsure = true
@@ -79,7 +66,7 @@ func (s *shell) statement(statement *syntax.Stmt) error {
 	if s.planned { // the rest can only report on the plan
 		var text strings.Builder
 		if syntax.NewPrinter().Print(&text, statement) != nil || plansAgain.MatchString(text.String()) {
-			return errors.New("plans twice")
+			return errPlansTwice
 		}
 		return nil
 	}
@@ -158,7 +145,7 @@ func (s *shell) branches(clause *syntax.IfClause) error {
 	return s.branches(clause.Else)
 }
 
-// decide knows an `else`, and whether a file of the repository exists.
+// decide knows two conditions: the empty one of an `else`, and whether a file of the repository exists.
 func (s *shell) decide(condition []*syntax.Stmt) (holds, isKnown bool) {
 	if len(condition) != 1 {
 		return true, len(condition) == 0
@@ -196,7 +183,8 @@ func (s *shell) assign(into map[string]string, assignments []*syntax.Assign) err
 		name := assignment.Name.Value
 		value, isSet := s.variables()[name]
 		if !assignment.Naked {
-			value, isSet = s.literal(assignment.Value), true
+			value = s.literal(assignment.Value)
+			isSet = true
 		}
 		if isSet {
 			delete(s.local, name)
@@ -206,10 +194,10 @@ func (s *shell) assign(into map[string]string, assignments []*syntax.Assign) err
 	return nil
 }
 
-// onlyReports matches the programs that change no file and no setting, unless one of the changingFlags says so.
 var (
-	onlyReports = regexp.MustCompile(`^(:|\[|cat|checkov|conftest|cut|date|echo|exit|false|grep|head|id|infracost|jq|ls|printenv|printf|pwd|sleep|tail|terrascan|` +
-		`test|tflint|tfmask|tfsec|tr|trivy|true|uname|wc|which|whoami|basename|dirname)$`)
+	// onlyReports matches the programs that change no file and no setting, unless one of the changingFlags says so.
+	onlyReports = regexp.MustCompile(`^(:|\[|cat|checkov|conftest|cut|date|echo|exit|false|grep|head|id|infracost|jq|ls|printenv|` +
+		`printf|pwd|sleep|tail|terrascan|test|tflint|tfmask|tfsec|tr|trivy|true|uname|wc|which|whoami|basename|dirname)$`)
 	changingFlags = regexp.MustCompile(`^(--fix|-v)$`)
 	shellOption   = regexp.MustCompile(`^([-+][euxvo]+|pipefail)$`)
 	toolsOwnFile  = regexp.MustCompile(`^(-[rRf]+|(\./)?\.(terraform|terragrunt-cache)(/[\w*][\w*./-]*|/)?|` + planFile + `\S*)$`)
@@ -224,11 +212,14 @@ func (s *shell) call(call *syntax.CallExpr) error {
 	program := s.literal(call.Args[0])
 	arguments, err := s.expand(call.Args[1:]...)
 	all := func(pattern *regexp.Regexp) bool {
-		return err == nil && !slices.ContainsFunc(arguments, func(word string) bool { return !pattern.MatchString(word) || strings.Contains(word, "..") })
+		isOther := func(word string) bool { return !pattern.MatchString(word) || strings.Contains(word, "..") }
+		return err == nil && !slices.ContainsFunc(arguments, isOther)
 	}
+	changes := func(word *syntax.Word) bool { return changingFlags.MatchString(word.Lit()) && program != "grep" }
 	switch {
-	case onlyReports.MatchString(program) && !slices.ContainsFunc(call.Args, func(word *syntax.Word) bool { return changingFlags.MatchString(word.Lit()) && program != "grep" }):
-	case program == "set" && all(shellOption), program == "rm" && all(toolsOwnFile), program == "sed" && len(arguments) == 1 && all(substitution):
+	case onlyReports.MatchString(program) && !slices.ContainsFunc(call.Args, changes):
+	case program == "set" && all(shellOption), program == "rm" && all(toolsOwnFile):
+	case program == "sed" && len(arguments) == 1 && all(substitution):
 	case program == "env" && len(call.Args) == 1, program == "cd" && err == nil && len(arguments) == 1 && path.Clean(arguments[0]) == ".":
 	case program == "cp" && err == nil && len(arguments) == 2 && !s.unsure && s.copyVariables(arguments[0], arguments[1]):
 	case program == unknownValue:

@@ -45,9 +45,10 @@ func (s *shell) literal(word *syntax.Word) string {
 	return text
 }
 
-// knowsAll takes a variable that no step sets for one that the server may.
+// knowsAll reports whether every variable in the words has a known value. The server may set one that no step does.
 func (s *shell) knowsAll(words ...*syntax.Word) bool {
-	variables, knows := s.variables(), true
+	variables := s.variables()
+	knows := true
 	for _, word := range words {
 		syntax.Walk(word, func(node syntax.Node) bool {
 			if parameter, isParameter := node.(*syntax.ParamExp); isParameter && parameter.Param != nil {
@@ -67,7 +68,7 @@ func (s *shell) expansion() *expand.Config {
 	}}
 }
 
-// printed knows what a lone echo prints, and that a filter makes nothing of a comment's missing arguments.
+// printed knows what a lone echo or printf prints, and that sed or tr makes nothing of an empty input, such as $COMMENT_ARGS.
 func (s *shell) printed(statements []*syntax.Stmt) string {
 	if len(statements) != 1 {
 		return unknownValue

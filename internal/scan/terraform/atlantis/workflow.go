@@ -21,7 +21,7 @@ import (
 // A workflow is what one project's steps have come to so far.
 type workflow struct {
 	dir     string
-	project atlantisProject
+	project listedProject
 	isUnit  bool
 	// given are the variables that Atlantis gives a step, and env those that the steps have set.
 	given, env map[string]string
@@ -37,7 +37,7 @@ type workflow struct {
 const planFile = "/tmp/atlantis-plan"
 
 // follow returns the settings that plan the project as its steps do.
-func (p atlantisProject) follow(dir string, branches func() []string, steps []yaml.Node, isUnit bool) (config.Target, error) {
+func (p listedProject) follow(dir string, branches func() []string, steps []yaml.Node, isUnit bool) (config.Target, error) {
 	w := &workflow{dir: dir, project: p, isUnit: isUnit, env: map[string]string{}, settings: config.Target{Env: map[string]string{}}}
 	w.given = map[string]string{
 		"WORKSPACE": p.Workspace, "PROJECT_NAME": p.Name, "DIR": ".", "REPO_REL_DIR": p.Dir, "COMMENT_ARGS": "",
@@ -60,14 +60,14 @@ func (p atlantisProject) follow(dir string, branches func() []string, steps []ya
 	return w.settings, nil
 }
 
-// An atlantisStep is a word such as "init", or a map with one key.
-type atlantisStep struct {
+// A listedStep is a word such as "init", or a map with one key.
+type listedStep struct {
 	kind                 string
 	Arguments            []string `yaml:"extra_args"`
 	Name, Value, Command string
 }
 
-func stepOf(node yaml.Node) (step atlantisStep) {
+func stepOf(node yaml.Node) (step listedStep) {
 	var byKind map[string]yaml.Node
 	if node.Decode(&step.kind) == nil || node.Decode(&byKind) != nil || len(byKind) != 1 {
 		return step
@@ -86,7 +86,7 @@ func (w *workflow) step(node yaml.Node) error {
 	step := stepOf(node)
 	switch {
 	case w.planned && (step.kind == "plan" || plansAgain.MatchString(step.Command)):
-		return errors.New("plans twice")
+		return errPlansTwice
 	case w.planned: // what comes after the plan can only report on it
 		return nil
 	}
@@ -96,14 +96,15 @@ func (w *workflow) step(node yaml.Node) error {
 	case "env":
 		return w.setEnv(step)
 	case "run":
-		return w.newShell().run(step.Command)
+		_, err := w.newShell().run(step.Command)
+		return err
 	case "multienv":
 		return errors.New("computes its variables")
 	}
 	return fmt.Errorf("has a step that driftbot does not know, at line %d", node.Line)
 }
 
-func (w *workflow) builtIn(step atlantisStep) error {
+func (w *workflow) builtIn(step listedStep) error {
 	arguments, err := w.newShell().extraArguments(step.Arguments)
 	if err != nil {
 		return err
@@ -124,17 +125,14 @@ func (w *workflow) builtIn(step atlantisStep) error {
 // unknownValue is that of a variable which only the Atlantis server can work out.
 const unknownValue = "$unknown"
 
-func (w *workflow) setEnv(step atlantisStep) error {
-	value := step.Value
-	if value == "" && step.Command != "" {
-		printed, err := w.newShell().output(step.Command)
-		if err != nil {
-			return err
-		}
-		value = printed
+func (w *workflow) setEnv(step listedStep) error {
+	if step.Value != "" || step.Command == "" {
+		w.env[step.Name] = step.Value
+		return nil
 	}
-	w.env[step.Name] = value
-	return nil
+	printed, err := w.newShell().perhaps().run(step.Command)
+	w.env[step.Name] = printed
+	return err
 }
 
 var (
@@ -177,7 +175,8 @@ func (w *workflow) chooseWorkspace(selected string) {
 	switch own := w.project.Workspace; {
 	case selected == "" && w.isUnit:
 	case selected == "" && own != config.DefaultWorkspace && len(w.settings.BackendConfig) > 0:
-		w.settings.Name, w.settings.Workspaces = w.project.Dir+":"+own, []string{config.DefaultWorkspace}
+		w.settings.Name = w.project.Dir + ":" + own
+		w.settings.Workspaces = []string{config.DefaultWorkspace}
 	default:
 		w.settings.Workspaces = []string{cmp.Or(selected, own)}
 	}

@@ -40,7 +40,7 @@ type part struct {
 // A Declarer is a type of resource that declares parts of a holder.
 type Declarer struct {
 	Type string
-	// Holder is the attribute that names the holder, or several.
+	// Holder is the attribute that names the holder. Two that name it together are joined by "+".
 	Holder string
 	// keys lists the parts that it declares. Without it, it declares the whole slot.
 	keys func(values any) []string
@@ -72,8 +72,8 @@ type claim struct {
 	part string
 }
 
-// seal is how other stacks, and the cache, know the claim.
-func (c claim) seal(account string) string {
+// hash is how other stacks, and the cache, know the claim.
+func (c claim) hash(account string) string {
 	if !c.slot.local {
 		account = ""
 	}
@@ -119,14 +119,14 @@ func (s *Stack) declare(slot *Slot, declarer Declarer, values any) {
 
 // ForOthers lists the claims on holders that the stack does not manage itself.
 func (s *Stack) ForOthers() []string {
-	var seals []string
+	var hashes []string
 	for c := range s.claims {
 		if !s.held[c.holding] {
-			seals = append(seals, c.seal(s.Account))
+			hashes = append(hashes, c.hash(s.Account))
 		}
 	}
-	slices.Sort(seals)
-	return seals
+	slices.Sort(hashes)
+	return hashes
 }
 
 // Serves reports whether some resource of the stack declares a part of this slot.
@@ -134,36 +134,36 @@ func (s *Stack) Serves(slot *Slot, holder any) bool {
 	return slices.ContainsFunc(slot.holdings(holder), func(own holding) bool { return s.served[own] })
 }
 
-// Strays returns the slot's attribute with only the parts that nothing declares, or nil. Those that known has too are left out.
+// Strays returns the slot's attribute with only the parts that nothing declares, or nil. It leaves out those that known has.
 func (s *Stack) Strays(slot *Slot, holder, known any) any {
 	holdings := slot.holdings(holder)
-	isDeclared := func(key string) bool {
-		return slices.ContainsFunc(holdings, func(own holding) bool { return s.claims[claim{own, key}] || s.claims[claim{own, everyPart}] })
+	isDeclaredHere := func(key string) bool {
+		return slices.ContainsFunc(holdings, func(own holding) bool { return s.claims[claim{own, key}] })
 	}
 	isDeclaredElsewhere := func(key string) bool {
 		return slices.ContainsFunc(holdings, func(own holding) bool {
-			return s.Elsewhere(claim{own, key}.seal(s.Account)) || s.Elsewhere(claim{own, key}.seal(""))
+			return s.Elsewhere(claim{own, key}.hash(s.Account)) || s.Elsewhere(claim{own, key}.hash(""))
 		})
 	}
 	old := map[string]bool{}
 	for _, p := range slot.parts(diff.Get(known, slot.Attribute), known) {
 		old[cmp.Or(p.key, diff.Canonical(p.value))] = true
 	}
-	var strays []any
+	var undeclared []any
 	for _, p := range slot.parts(diff.Get(holder, slot.Attribute), holder) {
 		key := cmp.Or(p.key, diff.Canonical(p.value))
-		if !old[key] && !isDeclared(key) && !isDeclaredElsewhere(key) && !isDeclaredElsewhere(everyPart) {
-			strays = append(strays, p.value)
+		if !old[key] && !isDeclaredHere(key) && !isDeclaredHere(everyPart) && !isDeclaredElsewhere(key) && !isDeclaredElsewhere(everyPart) {
+			undeclared = append(undeclared, p.value)
 		}
 	}
-	if len(strays) == 0 {
+	if len(undeclared) == 0 {
 		return nil
 	}
 	if _, isText := diff.Get(holder, slot.Attribute).(string); isText {
-		return strays[0]
+		return undeclared[0]
 	}
-	slices.SortFunc(strays, func(a, b any) int { return cmp.Compare(diff.Canonical(a), diff.Canonical(b)) })
-	return strays
+	slices.SortFunc(undeclared, func(a, b any) int { return cmp.Compare(diff.Canonical(a), diff.Canonical(b)) })
+	return undeclared
 }
 
 func (s *Slot) holdings(holder any) []holding {
@@ -176,7 +176,7 @@ func (s *Slot) holdings(holder any) []holding {
 	return holdings
 }
 
-// namesIn is in lower case, since Azure reads a name back in any.
+// namesIn returns the names in lower case, since Azure may read one back in other capitals.
 func namesIn(values any, attributes string) []string {
 	if scope, name, isScoped := strings.Cut(attributes, "+"); isScoped {
 		return []string{strings.ToLower(diff.Text(diff.Get(values, scope)) + "/" + diff.Text(diff.Get(values, name)))}

@@ -30,56 +30,58 @@ type Setting struct {
 
 // Declare returns the resource that would declare a part, and whether there is one that a plan tells enough for.
 func Declare(holderType, attribute string, part, holder any) (Declaration, bool) {
-	d := Declaration{Attribute: attribute, HolderBy: "id"}
-	text := func(name string) string { return diff.Text(diff.Get(part, name)) }
-	var id []string
-	separator := ":"
+	text := func(keys ...string) string { return diff.Text(diff.Get(part, keys...)) }
+	var d Declaration
 	switch isRule := attribute == "ingress" || attribute == "egress"; {
 	case isRule && slices.Contains(securityGroups, holderType):
 		// The newer resources are imported by a rule's own ID, which no plan has.
-		d.Type, d.Holder, d.Name = "aws_security_group_rule", "security_group_id", attribute+"_"+text("from_port")
-		d.Settings = append([]Setting{{"type", attribute}}, settingsOf(part, "description protocol from_port to_port cidr_blocks ipv6_cidr_blocks prefix_list_ids self")...)
-		peer := cmp.Or(firstText(part, groupPeers), "self")
+		d = Declaration{Type: "aws_security_group_rule", Holder: "security_group_id", Name: attribute + "_" + text("from_port")}
+		d.Settings = append([]Setting{{"type", attribute}}, settingsOf(part, groupRuleSettings)...)
 		if source := diff.Get(part, "security_groups", "0"); source != nil {
 			d.Settings = append(d.Settings, Setting{"source_security_group_id", source})
 		}
-		id, separator = []string{attribute, strings.Replace(text("protocol"), "-1", "all", 1), text("from_port"), text("to_port"), peer}, "_"
+		peer := cmp.Or(text("cidr_blocks", "0"), text("ipv6_cidr_blocks", "0"), text("prefix_list_ids", "0"), text("security_groups", "0"))
+		protocol := strings.Replace(text("protocol"), "-1", "all", 1)
+		d.ID = "_" + strings.Join([]string{attribute, protocol, text("from_port"), text("to_port"), cmp.Or(peer, "self")}, "_")
 	case isRule && holderType == "aws_network_acl":
-		d.Type, d.Holder, d.Name = "aws_network_acl_rule", "network_acl_id", attribute+"_"+text("rule_no")
-		d.Settings = append([]Setting{{"rule_number", diff.Get(part, "rule_no")}, {"egress", attribute == "egress"}, {"rule_action", diff.Get(part, "action")}},
-			settingsOf(part, "protocol cidr_block ipv6_cidr_block from_port to_port icmp_type icmp_code")...)
-		id = []string{text("rule_no"), text("protocol"), diff.Text(attribute == "egress")}
+		d = Declaration{Type: "aws_network_acl_rule", Holder: "network_acl_id", Name: attribute + "_" + text("rule_no")}
+		isEgress := attribute == "egress"
+		d.Settings = []Setting{{"rule_number", diff.Get(part, "rule_no")}, {"egress", isEgress}, {"rule_action", diff.Get(part, "action")}}
+		d.Settings = append(d.Settings, settingsOf(part, "protocol cidr_block ipv6_cidr_block from_port to_port icmp_type icmp_code")...)
+		d.ID = ":" + text("rule_no") + ":" + text("protocol") + ":" + diff.Text(isEgress)
 	case attribute == "route" && strings.HasPrefix(holderType, "aws_"):
-		d.Type, d.Holder, d.Name = "aws_route", "route_table_id", "route"
+		d = Declaration{Type: "aws_route", Holder: "route_table_id", Name: "route"}
 		for _, setting := range settingsOf(part, "cidr_block ipv6_cidr_block") {
 			d.Settings = append(d.Settings, Setting{"destination_" + setting.Name, setting.Value})
 		}
 		d.Settings = append(d.Settings, settingsOf(part, routeSettings)...)
-		id, separator = []string{cmp.Or(text("cidr_block"), text("ipv6_cidr_block"), text("destination_prefix_list_id"))}, "_"
+		d.ID = "_" + cmp.Or(text("cidr_block"), text("ipv6_cidr_block"), text("destination_prefix_list_id"))
 	case attribute == "managed_policy_arns":
-		d.Type, d.Holder, d.HolderBy, d.Name = "aws_iam_role_policy_attachment", "role", "name", path.Base(diff.Text(part))
+		d = Declaration{Type: "aws_iam_role_policy_attachment", Holder: "role", HolderBy: "name", Name: path.Base(text()), ID: "/" + text()}
 		d.Settings = []Setting{{"policy_arn", part}}
-		id, separator = []string{diff.Text(part)}, "/"
 	case attribute == "inline_policy":
-		d.Type, d.Holder, d.HolderBy, d.Name = "aws_iam_role_policy", "role", "name", text("name")
+		d = Declaration{Type: "aws_iam_role_policy", Holder: "role", HolderBy: "name", Name: text("name"), ID: ":" + text("name")}
 		d.Settings = settingsOf(part, "name policy")
-		id = []string{text("name")}
 	case attribute == "policy" && policyHolders[holderType] != "":
-		d.Type, d.Holder, d.Name = holderType+"_policy", policyHolders[holderType], "policy"
-		d.Settings = []Setting{{"policy", part}}
+		d = Declaration{Type: holderType + "_policy", Holder: policyHolders[holderType], Name: "policy", Settings: []Setting{{"policy", part}}}
 	default:
 		return d, false
 	}
+	d.Attribute = attribute
+	d.HolderBy = cmp.Or(d.HolderBy, "id")
 	d.HolderID = diff.Text(diff.Get(holder, d.HolderBy))
-	d.ID = strings.Join(append([]string{d.HolderID}, id...), separator)
+	d.ID = d.HolderID + d.ID // each case has given what follows the holder's ID
 	return d, true
 }
 
+const groupRuleSettings = "description protocol from_port to_port cidr_blocks ipv6_cidr_blocks prefix_list_ids self"
 const routeSettings = "destination_prefix_list_id carrier_gateway_id core_network_arn egress_only_gateway_id gateway_id local_gateway_id " +
 	"nat_gateway_id network_interface_id transit_gateway_id vpc_endpoint_id vpc_peering_connection_id"
 
 // policyHolders has the setting by which a policy's own resource names each type of holder.
-var policyHolders = map[string]string{"aws_s3_bucket": "bucket", "aws_sqs_queue": "queue_url", "aws_sns_topic": "arn", "aws_secretsmanager_secret": "secret_arn"}
+var policyHolders = map[string]string{
+	"aws_s3_bucket": "bucket", "aws_sqs_queue": "queue_url", "aws_sns_topic": "arn", "aws_secretsmanager_secret": "secret_arn",
+}
 
 // settingsOf picks out those that are set. A port counts even when it is 0.
 func settingsOf(part any, names string) []Setting {
@@ -90,12 +92,4 @@ func settingsOf(part any, names string) []Setting {
 		}
 	}
 	return settings
-}
-
-func firstText(part any, lists []string) string {
-	text := ""
-	for _, name := range lists {
-		text = cmp.Or(text, diff.Text(diff.Get(part, name, "0")))
-	}
-	return text
 }

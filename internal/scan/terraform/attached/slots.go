@@ -14,15 +14,16 @@ var (
 	inAzureGroup   = []string{"resource_group_name+name"}
 )
 
-// Slots is the table.
+// Slots lists every attribute that is searched for parts.
 var Slots = []*Slot{
 	groupRules("ingress"),
 	groupRules("egress"),
 	aclRules("ingress"),
 	aclRules("egress"),
 	{
-		Holders: []string{"aws_route_table", "aws_default_route_table"}, Attribute: "route", Blocks: true, names: byID, parts: keyedBy("cidr_block", "ipv6_cidr_block", "destination_prefix_list_id"),
-		By: []Declarer{{"aws_route", "route_table_id", firstOf("destination_cidr_block", "destination_ipv6_cidr_block", "destination_prefix_list_id")}},
+		Holders: []string{"aws_route_table", "aws_default_route_table"}, Attribute: "route", Blocks: true, names: byID,
+		parts: keyedBy("cidr_block", "ipv6_cidr_block", "destination_prefix_list_id"),
+		By:    []Declarer{{"aws_route", "route_table_id", firstOf("destination_cidr_block", "destination_ipv6_cidr_block", "destination_prefix_list_id")}},
 	},
 	{
 		Holders: roles, Attribute: "managed_policy_arns", names: []string{"name"}, local: true, parts: eachText,

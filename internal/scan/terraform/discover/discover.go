@@ -25,8 +25,10 @@ type survey struct {
 	modules map[string]*code.Module
 	units   map[string]code.Unit
 	stacks  map[string][]code.Generated
-	// called are modules' sources, sourced units' sources, templates those of stack files, and linked the files that a link leads to.
-	called, sourced, templates, linked, aboveUnit map[string]bool
+	// These hold the sources of module calls, of units, and of the entries of stack files.
+	called, sourced, templates map[string]bool
+	// linked holds the files that a link leads to, and aboveUnit the folders with a unit below them.
+	linked, aboveUnit map[string]bool
 }
 
 // Search says of each folder with code whether it is a target. Those that are not wanted still count as callers of modules.
@@ -147,7 +149,8 @@ func (s *survey) judgeUnit(dir string, unit code.Unit) engine.Found {
 	case s.templates[dir]:
 		found.LeftOut = "it is the template of a stack file's units"
 	case code.Evaluate(code.Given{Root: s.Root, Dir: dir, Env: s.Env}, true).IsExcluded():
-		found.LeftOut, found.Unchecked = "Terragrunt's `exclude` or `skip` leaves it out", true
+		found.LeftOut = "Terragrunt's `exclude` or `skip` leaves it out"
+		found.Unchecked = true
 	}
 	return found
 }
@@ -163,7 +166,8 @@ func (s *survey) addStack(found map[string]engine.Found, dir string, units []cod
 		_, isThere := s.units[filepath.Join(dir, unit.Path)]
 		switch {
 		case unit.Path == "":
-			unchecked = []engine.Found{{Dir: filepath.Join(dir, code.StackFile), LeftOut: "it does not parse, or only Terragrunt can tell where some of its units go; try `terragrunt stack generate`", Unchecked: true}}
+			const why = "it does not parse, or only Terragrunt can tell where some of its units go; try `terragrunt stack generate`"
+			unchecked = []engine.Found{{Dir: filepath.Join(dir, code.StackFile), LeftOut: why, Unchecked: true}}
 		case unit.Path != "." && !isThere:
 			settings := config.Target{Name: paths.Relative(filepath.Join(dir, unit.Path), s.Root), Engine: program.Terragrunt}
 			stack.Hints = append(stack.Hints, engine.Hint{Settings: settings, Origin: engine.Origin{Source: code.StackFile, Generated: unit.Path}})

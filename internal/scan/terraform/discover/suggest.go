@@ -47,12 +47,13 @@ func Suggest(dir string) []config.Target {
 			return other.Inline() != all.Inline()
 		}
 		folders, _ := filepath.Glob(filepath.Join(dir, all.Path))
-		if len(stacks) > 1 && !slices.ContainsFunc(stacks, differs) && len(slices.DeleteFunc(folders, func(f string) bool { return !code.HoldsCode(f) })) == len(stacks) {
+		folders = slices.DeleteFunc(folders, func(folder string) bool { return !code.HoldsCode(folder) })
+		if len(stacks) > 1 && len(folders) == len(stacks) && !slices.ContainsFunc(stacks, differs) {
 			stacks = []config.Target{all}
 		}
-		suggested = append(suggested, slices.DeleteFunc(stacks, func(t config.Target) bool { return len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) == 0 })...)
+		suggested = append(suggested, stacks...)
 	}
-	return suggested
+	return slices.DeleteFunc(suggested, func(t config.Target) bool { return len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) == 0 })
 }
 
 // layoutOf returns no settings for a stack with one environment.
@@ -70,13 +71,14 @@ func layoutOf(dir string) config.Target {
 		}
 		return config.Target{}
 	}
+	eachFile := []string{strings.Replace(pattern, "${workspace}", "*", 1)}
 	backends, backendNames := commonest(dir, "{*,*/*}.{tfbackend,hcl,conf}")
 	if slices.Equal(names, backendNames) {
-		return config.Target{VarFiles: []string{strings.Replace(pattern, "${workspace}", "*", 1)}, BackendConfig: []string{backends}}
+		return config.Target{VarFiles: eachFile, BackendConfig: []string{backends}}
 	}
 	if len(lacking) > 0 { // the last one names the state, and a state for each environment is the likeliest reason to leave it out
 		lacking[len(lacking)-1] += "-${workspace}"
-		return config.Target{VarFiles: []string{strings.Replace(pattern, "${workspace}", "*", 1)}, BackendConfig: lacking}
+		return config.Target{VarFiles: eachFile, BackendConfig: lacking}
 	}
 	return config.Target{Workspaces: []string{"*"}, VarFiles: []string{pattern}}
 }
@@ -87,7 +89,7 @@ var neededSettings = map[string][]string{
 	"oci": {"namespace", "bucket"}, "consul": {"path"}, "kubernetes": {"secret_suffix"}, "remote": {"organization"},
 }
 
-// lackingSettings returns those of a partial backend, to be filled in.
+// lackingSettings returns the needed settings that the code leaves out, each for a person to fill in.
 func lackingSettings(dir string) (lacking []string) {
 	module := code.Load(dir)
 	for _, name := range neededSettings[module.Backend] {
@@ -113,9 +115,9 @@ func commonest(dir, glob string) (pattern string, names []string) {
 		}
 	}
 	for _, own := range slices.Sorted(maps.Keys(byPattern)) {
-		if len(byPattern[own]) > len(names) {
-			pattern, names = own, slices.Sorted(slices.Values(byPattern[own]))
+		if len(byPattern[own]) > len(byPattern[pattern]) {
+			pattern = own
 		}
 	}
-	return pattern, names
+	return pattern, slices.Sorted(slices.Values(byPattern[pattern]))
 }

@@ -31,12 +31,15 @@ func Choose(target engine.Target) engine.Choice {
 func choosePlanner(target engine.Target) engine.Choice {
 	dir := target.Dir()
 	entries, _ := os.ReadDir(dir) // an unreadable folder fails later, with the tool's own message
-	pinned := versionFile(target)
+	pinned := nearestPin(target)
 	lock, _ := os.ReadFile(filepath.Join(dir, code.LockFile))
+	isTofuFile := func(entry os.DirEntry) bool {
+		return code.IsSource(entry.Name()) && strings.Contains(entry.Name(), ".tofu")
+	}
 	switch {
 	case target.PrefersByDefault && target.Prefers != Terragrunt:
 		return engine.Choice{Engine: target.Prefers, Why: "`defaults` says so"}
-	case slices.ContainsFunc(entries, func(e os.DirEntry) bool { return code.IsSource(e.Name()) && strings.Contains(e.Name(), ".tofu") }):
+	case slices.ContainsFunc(entries, isTofuFile):
 		return engine.Choice{Engine: Tofu, Why: "it has a .tofu file"}
 	case pinned.dir == dir:
 		return pinned.choice()
@@ -60,14 +63,14 @@ func chooseInstalled(target engine.Target) engine.Choice {
 		_, err := Find(target, choice.Engine)
 		return err != nil && newestRelease(target, choice.Engine, func(string) bool { return true }) == ""
 	})
-	if len(installed) < len(choices) {
-		return append(installed, choices[0])[0]
+	if len(installed) == 1 {
+		return installed[0]
 	}
 	required := code.RequiredVersion(target.Dir())
 	hasFitting := func(planner drift.Engine) bool {
-		program, _ := Find(target, planner)
+		path, _ := Find(target, planner)
 		suits := func(version string) bool { return Fits(version, required) }
-		return suits(installedVersion(program, target.Env)) || newestRelease(target, planner, suits) != ""
+		return suits(installedVersion(path, target.Env)) || newestRelease(target, planner, suits) != ""
 	}
 	if required != "" && !hasFitting(choices[0].Engine) && hasFitting(choices[1].Engine) {
 		return engine.Choice{Engine: choices[1].Engine, Why: "only it fits `required_version`"}
@@ -75,7 +78,7 @@ func chooseInstalled(target engine.Target) engine.Choice {
 	return choices[0]
 }
 
-// Fits gives a constraint that it cannot read the benefit of the doubt.
+// Fits reports whether a version meets a constraint. Any version meets one that is empty or cannot be read.
 func Fits(installed, required string) bool {
 	constraint, err := version.NewConstraint(required)
 	own, ownErr := version.NewVersion(installed)
@@ -86,17 +89,17 @@ func Fits(installed, required string) bool {
 var installedVersions sync.Map
 
 // installedVersion returns "" for a program that gives none.
-func installedVersion(program string, environment []string) string {
-	info, err := os.Stat(program)
+func installedVersion(path string, environment []string) string {
+	info, err := os.Stat(path)
 	if err != nil {
 		return ""
 	}
-	key := fmt.Sprint(program, info.ModTime())
+	key := fmt.Sprint(path, info.ModTime())
 	known, isKnown := installedVersions.Load(key)
 	if !isKnown {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 		defer cancel()
-		known, _ = askVersion(ctx, []string{program}, os.TempDir(), append(slices.Clip(environment), "CHECKPOINT_DISABLE=1"))
+		known, _ = askVersion(ctx, []string{path}, os.TempDir(), append(slices.Clip(environment), "CHECKPOINT_DISABLE=1"))
 		installedVersions.Store(key, known)
 	}
 	return fmt.Sprint(known)

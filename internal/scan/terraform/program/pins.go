@@ -28,8 +28,8 @@ type pin struct {
 
 func (p pin) choice() engine.Choice { return engine.Choice{Engine: p.tool, Why: p.file + " names it"} }
 
-// versionFile returns the nearest pin, or the zero one.
-func versionFile(target engine.Target) pin {
+// nearestPin looks in the target's folder and then in those above it. It returns the zero pin for none.
+func nearestPin(target engine.Target) pin {
 	for dir := target.Dir(); ; dir = filepath.Dir(dir) {
 		mise := miseFiles(dir, proc.Getenv(target.Env, "MISE_ENV"))
 		for _, own := range []pin{{tool: Tofu, file: ".opentofu-version"}, {tool: Terraform, file: ".terraform-version"}} {

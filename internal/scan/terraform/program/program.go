@@ -1,6 +1,6 @@
-// Package program chooses between OpenTofu, Terraform and Terragrunt, finds the program, and holds its version against what a stack asks for.
+// Package program chooses between OpenTofu, Terraform and Terragrunt, and finds the program to run.
 //
-// It installs nothing.
+// It holds that program's version against what a stack asks for, and installs nothing.
 package program
 
 import (
@@ -23,6 +23,16 @@ import (
 	"driftbot/internal/system/textfile"
 	"driftbot/internal/text/prose"
 )
+
+// The tools.
+const (
+	Tofu       drift.Engine = "tofu"
+	Terraform  drift.Engine = "terraform"
+	Terragrunt drift.Engine = "terragrunt"
+)
+
+// Names are the tools' names as their makers write them.
+var Names = map[drift.Engine]prose.Text{Tofu: "OpenTofu", Terraform: "Terraform", Terragrunt: "Terragrunt"}
 
 // A Program is OpenTofu or Terraform, or a script in its place.
 type Program struct {
@@ -72,11 +82,10 @@ type Finder struct {
 // Of returns the program that plans the target.
 func (f *Finder) Of(ctx context.Context, target engine.Target, needs Needs, env []string) (Program, error) {
 	p := Program{Planner: target.Engine, required: needs.Version}
-	var err error
 	if target.Engine == Terragrunt {
 		p.Planner = choosePlanner(target).Engine
 	}
-	pinned := versionFile(target)
+	pinned := nearestPin(target)
 	switch {
 	case target.Version != "" && target.Prefers == p.Planner:
 		p.wanted, p.wantedBy = target.Version, target.Source
@@ -88,8 +97,10 @@ func (f *Finder) Of(ctx context.Context, target engine.Target, needs Needs, env 
 		dir = target.Dir()
 	}
 	versionOf := func(command ...string) (string, error) {
-		return f.Remembered(strings.Join(append(slices.Clip(command), pinned.dir), "\x00"), func() (string, error) { return askVersion(ctx, command, dir, env) })
+		question := strings.Join(append(slices.Clip(command), pinned.dir), "\x00")
+		return f.Remembered(question, func() (string, error) { return askVersion(ctx, command, dir, env) })
 	}
+	var err error
 	switch {
 	case target.Engine != Terragrunt && len(target.Config.Command) > 0:
 		p.Command, err = OwnCommand(target)
@@ -111,13 +122,13 @@ func (f *Finder) Of(ctx context.Context, target engine.Target, needs Needs, env 
 	return p, err
 }
 
-// installed prefers a program that is named for the wanted version, as those of an Atlantis server are. It takes another such when the plain one will not do.
+// installed prefers a program that is named for the wanted version, such as tofu1.9.1. Next comes the plain one, if it fits.
 func (p Program) installed(target engine.Target, versionOf func(...string) (string, error)) (string, error) {
-	if named := newestRelease(target, p.Planner, func(version string) bool { return p.wanted != "" && p.isWanted(version) }); named != "" {
+	if named := newestRelease(target, p.Planner, p.isWanted); named != "" {
 		return named, nil
 	}
 	plain, err := Find(target, p.Planner)
-	suits := func(version string) bool { return p.required == "" || Fits(version, p.required) }
+	suits := func(version string) bool { return Fits(version, p.required) }
 	fitting := newestRelease(target, p.Planner, suits)
 	if fitting == "" {
 		return plain, err
@@ -130,6 +141,7 @@ func (p Program) installed(target engine.Target, versionOf func(...string) (stri
 	return fitting, nil
 }
 
+// isWanted takes 1.9 for any 1.9.x. With no wanted version it is false.
 func (p Program) isWanted(version string) bool { return strings.HasPrefix(version+".", p.wanted+".") }
 
 // Name is the product and its version.
@@ -146,13 +158,14 @@ func (p Program) Mismatch() prose.Text {
 
 // Unfit returns an error when the program is not one that the stack's required_version allows.
 func (p Program) Unfit() error {
-	if p.required == "" || Fits(p.Version, p.required) {
+	if Fits(p.Version, p.required) {
 		return nil
 	}
-	return fmt.Errorf("the stack's required_version is %s, and the installed %s does not fit; install one that does, or set `engine` for this target", p.required, p.Name())
+	return fmt.Errorf("the stack's required_version is %s, and the installed %s does not fit; "+
+		"install one that does, or set `engine` for this target", p.required, p.Name())
 }
 
-// Remembered asks once in a run.
+// Remembered calls ask for a key until that has given an answer, and from then on returns that answer.
 func (f *Finder) Remembered(key string, ask func() (string, error)) (string, error) {
 	entry, _ := f.answers.LoadOrStore(key, &answer{})
 	known, _ := entry.(*answer)
@@ -192,7 +205,8 @@ const oldestTerragrunt = "0.77.22"
 
 var listsRun = regexp.MustCompile(`(?m)^\s+run\s`)
 
-// CheckTerragrunt goes by the help, since some builds do not know their version. An older one would hand `run` to the tool, after an init of its own.
+// CheckTerragrunt refuses one that lacks `run`, which it would hand to the tool after an init of its own.
+// It goes by the help, since some builds do not know their version.
 func (f *Finder) CheckTerragrunt(ctx context.Context, target engine.Target, path string) error {
 	help, err := f.Remembered(path, func() (string, error) {
 		result, err := proc.Run(ctx, proc.Command{Args: []string{path, "--help"}, Dir: target.Dir(), Env: target.Env})

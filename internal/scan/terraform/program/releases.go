@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/go-version"
@@ -18,9 +17,9 @@ import (
 var namedForVersion = regexp.MustCompile(`^(tofu|terraform)[-_]?v?(\d+\.\d+(?:\.\d+)?)$`)
 
 // newestRelease returns the newest program on PATH that is named for a version which suits, as tofu1.9.1 is, or "".
-func newestRelease(target engine.Target, planner drift.Engine, suits func(version string) bool) (program string) {
+func newestRelease(target engine.Target, planner drift.Engine, suits func(version string) bool) (newestPath string) {
 	var newest *version.Version
-	for _, folder := range slices.DeleteFunc(filepath.SplitList(proc.Getenv(target.Env, "PATH")), func(folder string) bool { return !filepath.IsAbs(folder) }) {
+	for _, folder := range filepath.SplitList(proc.Getenv(target.Env, "PATH")) {
 		for _, name := range releasesIn(folder) {
 			match := namedForVersion.FindStringSubmatch(name)
 			own, err := version.NewVersion(match[2])
@@ -28,11 +27,11 @@ func newestRelease(target engine.Target, planner drift.Engine, suits func(versio
 				continue
 			}
 			if path, err := proc.LookPath(name, target.Dir(), target.Env); err == nil {
-				program, newest = path, own
+				newestPath, newest = path, own
 			}
 		}
 	}
-	return program
+	return newestPath
 }
 
 // releaseNames spares thousands of stacks reading the same folders. A new program changes the key.
@@ -40,7 +39,7 @@ var releaseNames sync.Map
 
 func releasesIn(folder string) []string {
 	info, err := os.Stat(folder)
-	if err != nil {
+	if err != nil || !filepath.IsAbs(folder) {
 		return nil
 	}
 	key := fmt.Sprint(folder, info.ModTime())

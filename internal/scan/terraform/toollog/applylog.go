@@ -14,7 +14,7 @@ type Apply struct {
 	Errors []string
 	// last has each resource's latest step.
 	last map[string]applyStep
-	// ended means that the tool has given its own last word: its summary, or an error.
+	// ended means that the tool has given its own last word: an error, or its summary, which means that it Succeeded.
 	ended, Succeeded bool
 	// Dump is the whole state, which the tool prints when it can store it nowhere.
 	Dump   json.RawMessage

@@ -20,8 +20,8 @@ var (
 )
 
 var (
-	// summary starts the list with which Terragrunt ends. Its order is another each time.
-	summary = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ +ERROR +(\d+ errors|error) occurred:$`)
+	// errorListStart starts the list with which Terragrunt ends. Its order is another each time.
+	errorListStart = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ +ERROR +(\d+ errors|error) occurred:$`)
 	// DiagnosticStart finds the first line of one of the tool's own messages.
 	DiagnosticStart = regexp.MustCompile(`(?m)^(Error|Error refreshing state|Warning):`)
 	listEntryStart  = regexp.MustCompile(`(?m)^\* `)
@@ -37,7 +37,7 @@ var (
 
 // PrintedErrors splits a tool's standard error into its errors, less the source lines that they quote.
 func PrintedErrors(stderr []byte) []string {
-	parts := summary.Split(string(stderr), 2)
+	parts := errorListStart.Split(string(stderr), 2)
 	found := errorsIn(withoutSource(parts[0]))
 	if len(parts) == 1 {
 		return found

@@ -38,7 +38,7 @@ func (f *StepFailure) Error() string {
 	return text
 }
 
-// Describe records the causes, which are the same at whichever step, and in whichever stack, they show.
+// Describe records the failure's causes. One cause reads the same at every step and in every stack.
 func (f *StepFailure) Describe(out *assess.Builder) {
 	const mostCauses = 20
 	var causes []string
@@ -69,7 +69,8 @@ var knownCauses = []knownCause{
 	{regexp.MustCompile(`(?i)run ['"]az login['"]`), "Azure finds no credentials"},
 	{regexp.MustCompile(`the server has asked for the client to provide credentials`), "Kubernetes refuses the credentials"},
 	{regexp.MustCompile(`invalid configuration: no configuration has been provided`), "Kubernetes finds no configuration"},
-	{regexp.MustCompile(`(?:input variable "|input from user for variable var\.|depends on var\.)([\w-]+)(?:" is not set|$| which is not available)`), "the variable $1 is not set"},
+	{regexp.MustCompile(`(?:input variable "|input from user for variable var\.|depends on var\.)([\w-]+)` +
+		`(?:" is not set|$| which is not available)`), "the variable $1 is not set"},
 	{regexp.MustCompile(`^\S*data\.terraform_remote_state\.\S+ Unable to read remote state$`), ""},
 	{regexp.MustCompile(`There is no variable named "dependency"`), ""},
 }
@@ -81,7 +82,7 @@ var (
 		`|failed to (get existing workspaces|load state|list workspaces)):? )+`)
 )
 
-// causeOf takes the step and the place out of an error. It is scrubbed while it still has its lines, as a secret may.
+// causeOf takes the step and the place out of an error. It scrubs before it joins the lines, since a secret may have several.
 func causeOf(diagnostic string, scrub func(string) string) string {
 	plain := func(text string) string {
 		words := strings.Fields(errorPlace.ReplaceAllString(text, "")) // init wraps its lines, and plan does not
