@@ -12,7 +12,7 @@ import (
 
 // The order is that of `dpkg --compare-versions`.
 func TestVersionsAreInTheOrderOfThePackageManagers(t *testing.T) {
-	ascending := strings.Fields("0.9 1.0~rc1 1.0~rc2 1.0 1.0a 1.0.1 1.2-9.el9 1.2-10.el9 1.9 1.10 99999999999999999999 1:0.1 2:0.1")
+	ascending := strings.Fields("0.9 1.0~rc1 1.0~rc2 1.0 1.0a 1.0.1 1.2-9.el9 1.2-10.el9 1.2-rc1-1 1.9 1.10 99999999999999999999 1:0.1 2:0.1")
 	for i, a := range ascending {
 		for j, b := range ascending {
 			if got := host.IsOlder(a, b); got != (i < j) {

@@ -7,7 +7,8 @@ import (
 )
 
 var (
-	packageVersion = regexp.MustCompile(`^(?:(\d+):)?v?(\d[\w.+~^-]*)$`)
+	// packageVersion has the epoch, the version and the release, which starts after the last hyphen.
+	packageVersion = regexp.MustCompile(`^(?:(\d+):)?v?(\d[\w.+~^-]*?)(?:-([\w.+~^]*))?$`)
 	versionPart    = regexp.MustCompile(`\d+|[A-Za-z]+|~`)
 )
 
@@ -21,11 +22,9 @@ func IsOlder(a, b string) bool {
 	if order := compareParts(cmp.Or(x[1], "0"), cmp.Or(y[1], "0")); order != 0 {
 		return order < 0
 	}
-	xVersion, xRelease, _ := strings.Cut(x[2], "-")
-	yVersion, yRelease, _ := strings.Cut(y[2], "-")
-	order := compareParts(xVersion, yVersion)
-	if order == 0 && xRelease != "" {
-		order = compareParts(xRelease, yRelease)
+	order := compareParts(x[2], y[2])
+	if order == 0 && x[3] != "" {
+		order = compareParts(x[3], y[3])
 	}
 	return order < 0
 }
