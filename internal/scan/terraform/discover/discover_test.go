@@ -26,8 +26,8 @@ const (
 	partialBackend = "terraform {\n  backend \"s3\" {}\n}\n"
 )
 
-func calling(name, source string) string {
-	return fmt.Sprintf("module %q {\n  source = %q\n}\n", name, source)
+func calling(source string) string {
+	return fmt.Sprintf("module \"x\" {\n  source = %q\n}\n", source)
 }
 
 // repository returns the root of a folder with these files.
@@ -71,15 +71,15 @@ func TestWhichFoldersAreStacks(t *testing.T) {
 			"d/main.tofu.json": `{"module": {"m": {"source": "x/y/z"}}}`,
 		}, "a b c d"},
 		"called modules": {files{
-			"app/main.tf": calling("x", "../lib/x"), "lib/x/main.tf.json": `{"module": {"y": {"source": "../y/"}}}`, "lib/y/main.tf": a,
+			"app/main.tf": calling("../lib/x"), "lib/x/main.tf.json": `{"module": {"y": {"source": "../y/"}}}`, "lib/y/main.tf": a,
 		}, "app"},
-		"a .tofu file replaces its .tf": {files{"app/main.tf": calling("x", "../x"), "app/main.tofu": a, "x/main.tf": a}, "app x"},
-		"a call in a comment":           {files{"app/main.tf": "/*\n" + calling("x", "../x") + "*/\n" + a, "x/main.tf": a}, "app x"},
+		"a .tofu file replaces its .tf": {files{"app/main.tf": calling("../x"), "app/main.tofu": a, "x/main.tf": a}, "app x"},
+		"a call in a comment":           {files{"app/main.tf": "/*\n" + calling("../x") + "*/\n" + a, "x/main.tf": a}, "app x"},
 		"a library of modules":          {files{"modules/unused/main.tf": a, "modules/deployed/main.tf": a + backend}, "modules/deployed"},
 		"nothing to plan":               {files{"shared/variables.tf": `variable "x" {}`, "docs/main.tf.md": a}, ""},
 		"a file that does not parse":    {files{"a/main.tf": "resource {{{"}, "a"},
 		"saved on Windows": {
-			files{"a/main.tf": "\ufeff" + strings.ReplaceAll(calling("x", "../x"), "\n", "\r\n"), "x/main.tf": a}, "a",
+			files{"a/main.tf": "\ufeff" + strings.ReplaceAll(calling("../x"), "\n", "\r\n"), "x/main.tf": a}, "a",
 		},
 		"other people's code": {files{
 			"a/.terraform/modules/m/main.tf": a, "node_modules/x/main.tf": a, "submodule/.git": "", "submodule/main.tf": a, "a/main.tf": a,
