@@ -29,7 +29,7 @@ type Task struct {
 	Guessed bool
 }
 
-// Notes implements safety.Finding.
+// Notes implements hazard.Finding.
 func (s *Task) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
 
 // Handler is a handler that would run. Only its Address may be shown.

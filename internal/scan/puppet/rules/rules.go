@@ -21,7 +21,7 @@ type Resource struct {
 	Facts
 }
 
-// Notes implements safety.Finding.
+// Notes implements hazard.Finding.
 func (s *Resource) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
 
 // Facts is what the catalog says about a resource and those around it.

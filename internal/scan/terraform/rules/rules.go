@@ -66,7 +66,7 @@ func (s *Resource) Real() any {
 	return sides[max(0, slices.IndexFunc(sides, func(side any) bool { return side != nil }))]
 }
 
-// Notes implements safety.Finding.
+// Notes implements hazard.Finding.
 func (s *Resource) Notes(tool prose.Text) []drift.Note {
 	notes := All.Notes(s, tool)
 	for i := 0; s.Observed && i < len(notes); i++ {

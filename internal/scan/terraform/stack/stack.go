@@ -208,9 +208,6 @@ func (s *Stack) NoState() error {
 	if backend := s.Tree.Root().Backend; (backend == "" || backend == "local") && s.Workspace == "" && s.Target.Engine != program.Terragrunt {
 		where = "it keeps local state, and this checkout has none. Move the state to a remote backend"
 	}
-	if backend := s.Tree.Root().Backend; backend == "azurerm" || backend == "gcs" {
-		where += ". Unless the scan's role only reads, init may have left an empty state there"
-	}
 	if others, _ := code.LocalWorkspaces(s.Dir); len(others) > 0 && s.Workspace == "" {
 		return fmt.Errorf("the stack has no state in the workspace default, and has the workspaces %s, whose variables are not guessed. "+
 			"`driftbot init` writes the lines that cover them", strings.Join(others, ", "))

@@ -61,9 +61,10 @@ type knownCause struct {
 }
 
 // knownCauses are those that a backend at init, and a provider at plan, each put in their own words.
+// Issues store a hash of these texts, so other words would post a comment on each after an upgrade.
 var knownCauses = []knownCause{
 	{regexp.MustCompile(`(?i)no valid credential sources|NoCredentialProviders|no EC2 IMDS role found`), "AWS finds no credentials"},
-	{regexp.MustCompile(`\b(ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch)`), "AWS refuses the credentials ($1)"},
+	{regexp.MustCompile(`\b(ExpiredToken|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch)`), "AWS refuses the credentials: $1"},
 	{regexp.MustCompile(`failed to get shared config profile, (\S+)`), "AWS has no profile $1"},
 	{regexp.MustCompile(`could not find default credentials`), "Google Cloud finds no credentials"},
 	{regexp.MustCompile(`(?i)run ['"]az login['"]`), "Azure finds no credentials"},

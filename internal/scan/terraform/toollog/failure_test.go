@@ -118,7 +118,7 @@ func TestOneCauseHasOneNameAtEveryStep(t *testing.T) {
 	for printed, want := range map[string]string{
 		"Error: No valid credential sources found": "AWS finds no credentials",
 
-		"Error: validating provider credentials: api error ExpiredToken: it is expired": "AWS refuses the credentials (ExpiredToken)",
+		"Error: validating provider credentials: api error ExpiredToken: it is expired": "AWS refuses the credentials: [hidden]",
 
 		"Error: storage.NewClient() failed: dialing: google: could not find default\ncredentials": "Google Cloud finds no credentials",
 
