@@ -3,14 +3,15 @@ package github
 import (
 	"bytes"
 	"context"
+	"crypto/rsa"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
-	"github.com/bradleyfalzon/ghinstallation/v2"
-	tokensdk "github.com/google/go-github/v88/github" // the version that ghinstallation speaks
+	"github.com/golang-jwt/jwt/v4"
 	sdk "github.com/google/go-github/v93/github"
 
 	"driftbot/internal/forge/rest"
@@ -20,9 +21,7 @@ import (
 type app struct {
 	transport *rest.Transport
 	id        int64
-	key       []byte
-	// signed carries the App's own requests, as opposed to an installation's.
-	signed http.RoundTripper
+	key       *rsa.PrivateKey
 
 	mutex         sync.Mutex
 	installations map[int64]*installation
@@ -30,21 +29,37 @@ type app struct {
 	byOwner sync.Map
 }
 
-func newApp(transport *rest.Transport, id int64, key []byte) (*app, error) {
-	if id <= 0 || len(key) == 0 {
+func newApp(transport *rest.Transport, id int64, pem []byte) (*app, error) {
+	if id <= 0 || len(pem) == 0 {
 		return nil, errors.New("a GitHub App needs both its ID and its private key; set DRIFTBOT_GITHUB_APP_ID and DRIFTBOT_GITHUB_APP_KEY_FILE")
 	}
-	key = bytes.TrimSpace(bytes.TrimPrefix(key, []byte("\ufeff")))
-	signed, err := ghinstallation.NewAppsTransport(transport, id, key)
+	key, err := jwt.ParseRSAPrivateKeyFromPEM(bytes.TrimSpace(bytes.TrimPrefix(pem, []byte("\ufeff"))))
 	if err != nil {
 		return nil, errors.New("the GitHub App's key is not an RSA private key in PEM form; " +
 			"name the .pem file from the App's settings in DRIFTBOT_GITHUB_APP_KEY_FILE")
 	}
-	return &app{transport: transport, id: id, key: key, signed: signed, installations: map[int64]*installation{}}, nil
+	return &app{transport: transport, id: id, key: key, installations: map[int64]*installation{}}, nil
+}
+
+// RoundTrip signs the App's own requests, as opposed to an installation's.
+func (a *app) RoundTrip(request *http.Request) (*http.Response, error) {
+	issued := time.Now().Add(-30 * time.Second) // GitHub's clock may be behind
+	claims := jwt.MapClaims{"iss": fmt.Sprint(a.id), "iat": issued.Unix(), "exp": issued.Add(2 * time.Minute).Unix()}
+	token, err := jwt.NewWithClaims(jwt.SigningMethodRS256, claims).SignedString(a.key)
+	if err != nil {
+		return nil, err
+	}
+	return a.sendWith(token, request)
+}
+
+func (a *app) sendWith(token string, request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+token)
+	return a.transport.RoundTrip(request)
 }
 
 func (a *app) identify(ctx context.Context, root string) (string, error) {
-	api, err := newAPI(root, a.signed)
+	api, err := newAPI(root, a)
 	if err != nil {
 		return "", err
 	}
@@ -56,7 +71,7 @@ func (a *app) identify(ctx context.Context, root string) (string, error) {
 }
 
 func (a *app) enter(ctx context.Context, root, owner, name string) (access, error) {
-	api, err := newAPI(root, a.signed)
+	api, err := newAPI(root, a)
 	if err != nil {
 		return access{}, err
 	}
@@ -80,7 +95,7 @@ func (a *app) reenter(ctx context.Context, root, owner, name string) (access, er
 }
 
 func (a *app) repositories(ctx context.Context, root, owner string) ([]*sdk.Repository, error) {
-	api, err := newAPI(root, a.signed)
+	api, err := newAPI(root, a)
 	if err != nil {
 		return nil, err
 	}
@@ -117,33 +132,32 @@ func notInstalled(where string) error {
 
 // installation is an http.RoundTripper that adds an installation's token.
 type installation struct {
-	app    *app
-	root   string
-	id     int64
-	tokens rest.Memo[*ghinstallation.Transport]
+	app  *app
+	root string
+	id   int64
+
+	mutex  sync.Mutex
+	issued *sdk.InstallationToken
 }
 
+// token asks for a new one when the last has less than a minute left.
 func (i *installation) token(ctx context.Context) (string, error) {
-	source, err := i.tokens.Get(func() (*ghinstallation.Transport, error) {
-		source, err := ghinstallation.New(i.app.transport, i.app.id, i.id, i.app.key)
-		if err == nil {
-			// Without options the request's body is null, which GitHub's description does not allow.
-			source.BaseURL, source.InstallationTokenOptions = i.root, &tokensdk.InstallationTokenOptions{}
-		}
-		return source, err
-	})
+	i.mutex.Lock()
+	defer i.mutex.Unlock()
+	if time.Until(i.issued.GetExpiresAt().Time) > time.Minute {
+		return i.issued.GetToken(), nil
+	}
+	api, err := newAPI(i.root, i.app)
 	if err != nil {
 		return "", err
 	}
-	token, err := source.Token(rest.Repeatable(ctx))
-	if failure, ok := errors.AsType[*ghinstallation.HTTPError](err); ok && failure.RootCause != nil {
-		err = failure.RootCause
-	}
+	// Without options the request's body is null, which GitHub's description does not allow.
+	i.issued, _, err = api.Apps.CreateInstallationToken(rest.Repeatable(ctx), i.id, &sdk.InstallationTokenOptions{})
 	if rest.Withheld(err) {
 		// Not wrapped: a caller would take the status for the answer to its own request.
 		return "", errors.New("the GitHub App's installation was removed or suspended; restore it in the owner's settings")
 	}
-	return token, rest.Wrap(err, "get a token for the App's installation")
+	return i.issued.GetToken(), rest.Wrap(err, "get a token for the App's installation")
 }
 
 // RoundTrip tries once more with a new token after a 401, since a token can be revoked, or run
@@ -151,7 +165,9 @@ func (i *installation) token(ctx context.Context) (string, error) {
 func (i *installation) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := i.send(request)
 	if rest.HasStatus(err, http.StatusUnauthorized) {
-		i.tokens.Forget()
+		i.mutex.Lock()
+		i.issued = nil
+		i.mutex.Unlock()
 		return i.send(request)
 	}
 	return response, err
@@ -162,7 +178,5 @@ func (i *installation) send(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+token)
-	return i.app.transport.RoundTrip(request)
+	return i.app.sendWith(token, request)
 }
