@@ -4,8 +4,10 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
+	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/drift"
@@ -91,22 +93,28 @@ func (a *app) deliver(write func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return write(a.Stdout)
 	}
-	writeFile := func(path string) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link must not be replaced
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o640)
 		if err != nil {
 			return err
 		}
 		return errors.Join(write(file), file.Close())
 	}
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link must not be replaced
-		return writeFile(path)
-	}
-	err := writeFile(path + ".part")
-	if err == nil {
-		err = os.Rename(path+".part", path)
-	}
+	err := replaceFile(path, write)
 	if err != nil {
-		_, _ = os.Remove(path+".part"), os.Remove(path)
+		_ = os.Remove(path) // there may be no old one
 	}
 	return err
+}
+
+func replaceFile(path string, write func(io.Writer) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o640))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Cleanup() }()
+	if err := write(file); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
 }

@@ -3,10 +3,11 @@ package forge
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/google/renameio/v2"
 )
 
 // Cache is a folder in which one look for commands leaves what makes the next one cheap.
@@ -27,13 +28,8 @@ func (c Cache) Save(key string, value any) {
 	if c == "" || os.MkdirAll(string(c), 0o700) != nil {
 		return
 	}
-	file, err := os.CreateTemp(string(c), "part-")
-	if err != nil {
-		return
-	}
-	err = errors.Join(json.NewEncoder(file).Encode(value), file.Close())
-	if err != nil || os.Rename(file.Name(), c.path(key)) != nil {
-		_ = os.Remove(file.Name())
+	if text, err := json.Marshal(value); err == nil {
+		_ = renameio.WriteFile(c.path(key), text, 0o600, renameio.WithTempDir(string(c)))
 	}
 }
 

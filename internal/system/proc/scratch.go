@@ -7,6 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"driftbot/internal/system/paths"
 )
 
 // A Scratch is a private folder for what must not outlive its run. Its maker holds a
@@ -78,17 +82,13 @@ func isOwn(entry os.DirEntry) bool {
 	return known && int(stat.Uid) == os.Geteuid()
 }
 
+// removeIfAbandoned leaves a folder that has no lock: it is no scratch folder, or one in the making.
 func removeIfAbandoned(dir string) error {
-	lock, err := os.OpenFile(filepath.Join(dir, scratchLock), os.O_RDWR, 0)
-	if errors.Is(err, os.ErrNotExist) { // no scratch folder, or one in the making
-		return nil
+	lock := flock.New(filepath.Join(dir, scratchLock), flock.SetFlag(os.O_RDWR))
+	isFree, err := lock.TryLock()
+	if !isFree {
+		return paths.IgnoreMissing(err)
 	}
-	if err != nil {
-		return err
-	}
-	abandoned := &Scratch{Dir: dir, unlock: func() { _ = lock.Close() }}
-	if isFree := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil; !isFree {
-		return lock.Close()
-	}
+	abandoned := &Scratch{Dir: dir, unlock: func() { _ = lock.Unlock() }}
 	return abandoned.Remove()
 }

@@ -38,12 +38,13 @@ func JSONWith(key string) Start {
 }
 
 // lineTime is what GitHub Actions, GitLab, Azure Pipelines and Jenkins put before each line of a log.
-var lineTime = regexp.MustCompile(`(?m)^\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z\]?(?: \d\d[OE])? ?`)
+var lineTime = regexp.MustCompile(`\A\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z\]?(?: \d\d[OE])? ?`)
 
-// WithoutTimes takes the time off each line, if the first has one.
+// WithoutTimes takes the time off each line that starts with one, as no line of a plan or a report does.
 func WithoutTimes(text []byte) []byte {
-	if !lineTime.Match(text[:min(len(text), 40)]) {
-		return text
+	plain := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		plain = append(plain, bytes.TrimPrefix(line, lineTime.Find(line))...)
 	}
-	return lineTime.ReplaceAll(text, nil)
+	return plain
 }

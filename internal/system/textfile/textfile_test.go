@@ -54,6 +54,14 @@ func TestSkipLogs(t *testing.T) {
 	}
 }
 
+func TestEveryLineLosesItsTimeAndNothingElse(t *testing.T) {
+	const log = "Job started\n2026-01-01T10:00:00.1Z {\n[2026-01-01T10:00:01Z]  \"at\": \"2026-01-01T00:00:00Z\"}"
+	const want = "Job started\n{\n \"at\": \"2026-01-01T00:00:00Z\"}"
+	if got := textfile.WithoutTimes([]byte(log)); string(got) != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 type endless struct{}
 
 func (endless) Read(p []byte) (int, error) { return len(p), nil }

@@ -69,7 +69,7 @@ func (i *instance) schema(ctx context.Context, method string) (reply, error) {
 	case answer.Status != ok, !isWhole(answer.Body), field(answer.Body[len(emptyMessage):], schemaCalls[method].diagnostics) != nil:
 		return answer, errors.New("it gave no plain schema")
 	}
-	return answer, replaceFile(file, answer.Body)
+	return answer, i.relay.Store.save(file, answer.Body)
 }
 
 func isWhole(body []byte) bool {

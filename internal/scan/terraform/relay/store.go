@@ -13,17 +13,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/google/renameio/v2"
+
 	"driftbot/internal/drift"
+	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/system/paths"
 )
 
 // This file remembers which packages a tool has installed and verified. It verifies none itself.
-
-// Locked is a lock file's entry.
-type Locked struct {
-	Address, Version string
-	Hashes           []string
-}
 
 // A Package is an installed provider that the tool has held against a lock file's entry.
 type Package struct {
@@ -41,12 +38,12 @@ type Package struct {
 // A Store is a folder of packages' records and schemas. Source is whatever else decides where a package comes from.
 type Store struct{ Dir, Source string }
 
-func (s Store) file(locked Locked) string {
+func (s Store) file(locked code.Lock) string {
 	return filepath.Join(s.Dir, drift.Hash(slices.Concat([]string{s.Source, locked.Address, locked.Version}, locked.Hashes)...)+".json")
 }
 
 // Find returns the entry's package, unless that has changed on disk.
-func (s Store) Find(locked Locked) (p Package, isFound bool) {
+func (s Store) Find(locked code.Lock) (p Package, isFound bool) {
 	text, err := os.ReadFile(s.file(locked))
 	return p, err == nil && json.Unmarshal(text, &p) == nil && identify(p.Executable) == p.Identity
 }
@@ -64,7 +61,7 @@ type Installation struct {
 }
 
 // Add records a package that the init installed. asked is the entry that it started from, which may have had fewer hashes.
-func (s Store) Add(ctx context.Context, from Installation, asked, locked Locked, constraints []string) (Package, error) {
+func (s Store) Add(ctx context.Context, from Installation, asked, locked code.Lock, constraints []string) (Package, error) {
 	dir, err := filepath.EvalSymlinks(filepath.Join(from.Data, "providers", locked.Address, locked.Version, runtime.GOOS+"_"+runtime.GOARCH))
 	if err != nil {
 		return Package{}, err
@@ -88,9 +85,9 @@ func (s Store) Add(ctx context.Context, from Installation, asked, locked Locked,
 	}
 	text, err := json.Marshal(p)
 	if asked.Version == locked.Version {
-		err = errors.Join(err, replaceFile(s.file(asked), text))
+		err = errors.Join(err, s.save(s.file(asked), text))
 	}
-	return p, errors.Join(err, replaceFile(s.file(locked), text))
+	return p, errors.Join(err, s.save(s.file(locked), text))
 }
 
 // greet starts the provider to learn how it speaks.
@@ -129,15 +126,7 @@ func identify(executable string) string {
 	return drift.Hash(parts...)
 }
 
-// replaceFile lets no reader see half of it.
-func replaceFile(path string, content []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
+// save lets no reader see half of the file.
+func (s Store) save(file string, content []byte) error {
+	return renameio.WriteFile(file, content, 0o600, renameio.WithTempDir(s.Dir))
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/renameio/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/program"
@@ -27,7 +29,7 @@ func (p *Planning) findPackages(requirements []code.Requirement) bool {
 	r.Packages, r.Dir = map[string]relay.Package{}, paths.Resolved(dir)
 	locks := code.ReadLocks(filepath.Join(dir, code.LockFile))
 	for _, lock := range locks {
-		if found, isFound := r.Store.Find(relay.Locked(lock)); isFound && found.Fits(code.Constraints(requirements, lock.Address)) {
+		if found, isFound := r.Store.Find(lock); isFound && found.Fits(code.Constraints(requirements, lock.Address)) {
 			r.Packages[lock.Address] = found
 		}
 	}
@@ -82,9 +84,8 @@ func (p *Planning) initWithRelay(ctx context.Context, initialize func() error) e
 		}
 	}
 	p.addPackages(ctx, dir, requirements, asked)
-	if borrows && !p.borrowedLock {
-		_ = copyLock(lock, shared+".new") // or else the next stack installs them too
-		_ = os.Rename(shared+".new", shared)
+	if text, err := os.ReadFile(lock); err == nil && borrows && !p.borrowedLock {
+		_ = renameio.WriteFile(shared, text, 0o600, renameio.WithTempDir(p.Target.RunDir)) // or else the next stack installs them too
 	}
 	return nil
 }
@@ -138,7 +139,7 @@ func (p *Planning) addPackages(ctx context.Context, dir string, requirements []c
 		}
 		// The tool has not looked at one that an override file replaces.
 		checked := slices.DeleteFunc(code.Constraints(requirements, lock.Address), func(constraint string) bool { return !program.Fits(lock.Version, constraint) })
-		added, err := r.Store.Add(ctx, from, relay.Locked(before), relay.Locked(lock), checked)
+		added, err := r.Store.Add(ctx, from, before, lock, checked)
 		if err != nil {
 			p.Target.Log.Info("the tool starts this provider itself", "target", p.Target.Name, "why", err)
 			continue
