@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/scan"
 	"driftbot/internal/system/git"
-	"driftbot/internal/system/proc"
 )
 
 // Fetch clones the repositories into a workspace, and lists them in its manifest.
@@ -28,26 +26,32 @@ func (f *Fleet) Fetch(ctx context.Context, workspace string, commandsOnly bool) 
 	if err != nil {
 		manifest.Checkouts = append(manifest.Checkouts, Checkout{Error: err.Error()})
 	}
+	open := f.Open
+	if commandsOnly {
+		open = f.openIfAsked
+	}
 	limits := rateLimits{}
 	for _, r := range repositories {
 		if limits.skip(r) {
 			continue
 		}
 		checkout := Checkout{Forge: r.Account.Name, Repository: r.Name}
-		b, err := f.openIfDue(ctx, r, commandsOnly)
-		if err == nil && b != nil {
+		b, err := open(ctx, r)
+		if err == nil {
 			checkout, err = f.fetch(ctx, b, r, workspace, commandsOnly)
 		}
 		limits.note(r, err)
 		if ctx.Err() != nil {
 			return manifest, context.Cause(ctx)
 		}
+		if errors.Is(err, errNothingToDo) {
+			continue
+		}
 		if err != nil {
-			checkout.Dir, checkout.Error = "", err.Error()
+			checkout.Dir = ""
+			checkout.Error = err.Error()
 		}
-		if checkout.Dir != "" || checkout.Error != "" {
-			manifest.Checkouts = append(manifest.Checkouts, checkout)
-		}
+		manifest.Checkouts = append(manifest.Checkouts, checkout)
 	}
 	if err := limits.err(); err != nil {
 		manifest.Checkouts = append(manifest.Checkouts, Checkout{Error: err.Error()})
@@ -55,20 +59,7 @@ func (f *Fleet) Fetch(ctx context.Context, workspace string, commandsOnly bool) 
 	return manifest, manifest.write(workspace)
 }
 
-// borrowWorkspace gives a run a folder whose path is the same each time, which keeps the scan's cache warm.
-func (f *Fleet) borrowWorkspace(ctx context.Context, r Repository, commandsOnly bool) (workspace string, release func(), err error) {
-	workspace = filepath.Join(f.Scan.CacheDir, "checkouts", drift.Hash(r.Account.URL, r.Name, fmt.Sprint(commandsOnly, f.Scan.Share.Shard.Index)))
-	if err := os.MkdirAll(workspace, 0o700); err != nil {
-		return "", nil, err
-	}
-	unlock, err := proc.Lock(ctx, workspace+".lock")
-	return workspace, func() {
-		_ = os.RemoveAll(workspace) // the next clone clears it anyway
-		unlock()
-	}, err
-}
-
-// fetch returns a checkout with no Dir when there is nothing to do.
+// fetch clones one repository with its private modules. It returns errNothingToDo for one that is to be skipped.
 func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace string, commandsOnly bool) (Checkout, error) {
 	checkout := Checkout{Forge: r.Account.Name, Repository: r.Name}
 	token, err := b.Reader.GitToken(ctx)
@@ -90,7 +81,7 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 			if f.skipped == f.listed { // a sweep of nothing must not pass for a clean one
 				return checkout, errors.New("every repository is empty or lacks the branch; check `branch`")
 			}
-			return Checkout{}, nil
+			return checkout, errNothingToDo
 		}
 		return checkout, fmt.Errorf("cannot clone the branch %s: %w; check `branch`, and that the token may read the code", branch, err)
 	}

@@ -50,8 +50,6 @@ type Fleet struct {
 type Repository struct {
 	Account Account
 	config.Source
-	// Dir is set when a person's own working copy is used, and nothing is cloned.
-	Dir string
 }
 
 // Repositories lists the configured ones. An organization that cannot be listed is an error beside the rest.

@@ -11,11 +11,17 @@ import (
 	"driftbot/internal/text/prose"
 )
 
-// openIfDue opens a repository. With commandsOnly it returns nil instead when no command waits there.
-func (f *Fleet) openIfDue(ctx context.Context, r Repository, commandsOnly bool) (*bot.Bot, error) {
-	if !commandsOnly {
-		return f.Open(ctx, r)
+// openToAnswer is openIfAsked for a run that will post the replies itself.
+func (f *Fleet) openToAnswer(ctx context.Context, r Repository) (*bot.Bot, error) {
+	b, err := f.openIfAsked(ctx, r)
+	if err == nil && b.Budget.Spent() { // each poll would clone and scan for a reply that it cannot post
+		return nil, errBudgetSpent
 	}
+	return b, err
+}
+
+// openIfAsked opens a repository in which a command waits, and otherwise returns errNothingToDo.
+func (f *Fleet) openIfAsked(ctx context.Context, r Repository) (*bot.Bot, error) {
 	share := f.Scan.Share.In(r.Name)
 	key := fmt.Sprint("bookmark ", r.Account.URL, " ", strings.ToLower(r.Name), " ", share)
 	var mark bot.Bookmark
@@ -40,7 +46,7 @@ func (f *Fleet) openIfDue(ctx context.Context, r Repository, commandsOnly bool) 
 	if glance.Next.Comment != mark.Comment {
 		f.Cache.Save(key, glance.Next)
 	}
-	return nil, nil
+	return nil, errNothingToDo
 }
 
 // rateLimits counts, for each forge that has rate limited a run, the repositories that the run then left alone.

@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -11,8 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"driftbot/internal/bot"
-	"driftbot/internal/scan"
-	"driftbot/internal/system/git"
+	"driftbot/internal/drift"
 )
 
 // Visit says which repositories a run takes, and what it does there.
@@ -35,7 +33,6 @@ func (f *Fleet) RunAll(ctx context.Context, v Visit, take func(context.Context, 
 		wanted := len(v.Repositories) == 0 || slices.ContainsFunc(v.Repositories, func(glob string) bool {
 			return doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(r.Name))
 		})
-		r.Dir = v.Dir
 		if wanted && ctx.Err() == nil && !limits.skip(r) {
 			outcome := f.run(ctx, r, v)
 			limits.note(r, outcome.Err)
@@ -56,56 +53,74 @@ func (f *Fleet) Ready(ctx context.Context) error {
 	return err
 }
 
+// These end a repository's run early, and are no failures.
+var (
+	errNothingToDo = errors.New("there is nothing to do")
+	errBudgetSpent = errors.New("the write budget is spent")
+)
+
+// A purpose is what a run is for: a sweep, the waiting commands, or a push. It is the same in a clone and in a person's folder.
+type purpose struct {
+	commandsOnly bool
+	// open comes before all else, so that a bad token does not cost a whole scan.
+	open func(context.Context, Repository) (*bot.Bot, error)
+	// narrow, if set, chooses what to scan of the checkout in dir.
+	narrow func(ctx context.Context, b *bot.Bot, dir string, checkout *Checkout) error
+}
+
 // run does all three steps for one repository.
 func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
-	commandsOnly := v.CommandsOnly
-	failed := func(err error) Outcome { return Outcome{Repository: r.Name, Err: err} }
-	workspace, checkout := "", Checkout{Dir: r.Dir}
-	followed := r
-	if r.Dir != "" { // Git says so before any of the repository's code has run
-		checkout.Origin = OriginOf(ctx, r.Dir, f.Scan.Env)
-		followed.Branch = cmp.Or(r.Branch, checkout.Origin.Branch)
+	p := purpose{open: f.Open}
+	switch {
+	case v.CommandsOnly:
+		p = purpose{commandsOnly: true, open: f.openToAnswer}
+	case v.Push != nil:
+		p = f.afterPush(*v.Push)
 	}
-	b, err := f.openIfDue(ctx, followed, commandsOnly) // first, so that a bad token does not cost a whole scan
-	if err != nil || b == nil || v.Push != nil && v.Push.Branch != b.Branch {
-		return failed(err)
+	var outcome Outcome
+	if v.Dir == "" {
+		outcome = f.runInClone(ctx, r, p)
+	} else {
+		outcome = f.runInFolder(ctx, r, p, v.Dir)
 	}
-	if commandsOnly && b.Budget.Spent() { // each poll would clone and scan for a reply that it cannot post
-		return Outcome{Repository: r.Name, Result: bot.Result{Deferred: []string{"commands"}}}
-	}
-	if r.Dir == "" {
-		var release func()
-		if workspace, release, err = f.borrowWorkspace(ctx, r, commandsOnly); err != nil {
-			return failed(err)
-		}
-		defer release()
-		if checkout, err = f.fetch(ctx, b, r, workspace, commandsOnly); err != nil || checkout.Dir == "" {
-			return failed(err)
-		}
-	} else if err := f.addJobs(ctx, b, &checkout, r.Dir, commandsOnly); err != nil {
-		return failed(err)
-	}
-
-	if v.Push != nil {
-		if checkout.Only = f.touched(ctx, b, *v.Push, filepath.Join(workspace, checkout.Dir)); checkout.Only != nil && len(checkout.Only) == 0 {
-			return Outcome{Repository: r.Name}
-		}
-		checkout.Jobs = nil // they are the poll's
-	}
-	document, err := f.scanCheckout(ctx, workspace, checkout)
-	if err != nil {
-		return failed(err)
-	}
-	if r.Dir != "" && document.Error != "" { // its owner is at the terminal, and needs no issue to hear of it
-		return failed(errors.New(document.Error))
-	}
-	// A missing checkout or an unmounted volume must not pass for a repository whose targets are all gone.
-	if r.Dir != "" && !commandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, r.Dir, f.Scan.Env) {
-		return failed(scan.CheckSelection(r.Dir, *document.Scope))
-	}
-	outcome := f.sync(ctx, b, r, f.withoutForeignScope(ctx, b, r, document))
-	if r.Dir != "" && !commandsOnly && outcome.Err == nil && len(outcome.Done) == 0 {
-		outcome.Err = scan.CheckSelection(r.Dir, *document.Scope)
+	outcome.Repository = r.Name
+	switch {
+	case errors.Is(outcome.Err, errNothingToDo):
+		outcome.Err = nil
+	case errors.Is(outcome.Err, errBudgetSpent):
+		outcome.Err = nil
+		outcome.Deferred = []string{"commands"}
 	}
 	return outcome
+}
+
+// afterPush scans the targets that a push to the scanned branch has touched.
+func (f *Fleet) afterPush(push Push) purpose {
+	return purpose{
+		open: func(ctx context.Context, r Repository) (*bot.Bot, error) {
+			b, err := f.Open(ctx, r)
+			if err == nil && b.Branch != push.Branch {
+				return nil, errNothingToDo
+			}
+			return b, err
+		},
+		narrow: func(ctx context.Context, b *bot.Bot, dir string, checkout *Checkout) error {
+			checkout.Jobs = nil // they are the poll's
+			checkout.Only = f.touched(ctx, b, push, dir)
+			if checkout.Only != nil && len(checkout.Only) == 0 {
+				return errNothingToDo
+			}
+			return nil
+		},
+	}
+}
+
+// scanFor scans what the purpose needs of a checkout.
+func (f *Fleet) scanFor(ctx context.Context, p purpose, b *bot.Bot, workspace string, checkout Checkout) (drift.Document, error) {
+	if p.narrow != nil {
+		if err := p.narrow(ctx, b, filepath.Join(workspace, checkout.Dir), &checkout); err != nil {
+			return drift.Document{}, err
+		}
+	}
+	return f.scanCheckout(ctx, workspace, checkout)
 }
