@@ -37,8 +37,9 @@ type process struct {
 	// calls counts those under way.
 	calls int
 
-	priming sync.Once
-	primed  error
+	// priming runs before its first call.
+	priming    sync.Once
+	primingErr error
 }
 
 type handshake struct {
@@ -112,12 +113,6 @@ func (p *process) drain(ctx context.Context) {
 	}
 }
 
-// prime does what has to come before any other call, once.
-func (p *process) prime(first func() error) error {
-	p.priming.Do(func() { p.primed = first() })
-	return p.primed
-}
-
 // These are gRPC's codes.
 const (
 	ok            = "0"
@@ -132,6 +127,9 @@ type reply struct {
 	Status, Message string
 	Body            []byte
 }
+
+// message is the body without its header.
+func (r reply) message() []byte { return r.Body[min(len(emptyMessage), len(r.Body)):] }
 
 func (p *process) send(ctx context.Context, path string, body io.Reader) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://provider"+path, body)
@@ -152,9 +150,9 @@ func (p *process) call(ctx context.Context, path string, body io.Reader) (reply,
 	if err != nil {
 		return reply{}, err
 	}
-	for _, fields := range []http.Header{response.Trailer, response.Header} { // a reply with no message has no trailer
-		if status := fields.Get("Grpc-Status"); status != "" {
-			return reply{Status: status, Message: fields.Get("Grpc-Message"), Body: message}, nil
+	for _, header := range []http.Header{response.Trailer, response.Header} { // a reply with no message has no trailer
+		if status := header.Get("Grpc-Status"); status != "" {
+			return reply{Status: status, Message: header.Get("Grpc-Message"), Body: message}, nil
 		}
 	}
 	return reply{}, fmt.Errorf("it answered %s with no gRPC status", response.Status)

@@ -2,7 +2,7 @@
 //
 // Schemas come from a cache, cut down to the types in use. Every other call goes to a real provider,
 // which runs with the calling tool's environment and folder, and serves one configuration. No provider
-// outlives its relay, and none is asked to apply. Whatever the relay is unsure of, Close reports.
+// outlives its relay, and none is asked to apply. Close tells whether it may have changed the outcome.
 package relay
 
 import (
@@ -58,19 +58,20 @@ type Relay struct {
 	running sync.WaitGroup
 
 	mutex  sync.Mutex
-	doubt  error
+	record Record
 	caller *Caller
 	types  map[string]bool
-	// plain has each provider's process that no configuration has reached.
-	plain map[string]*process
+	// unconfigured has, by package, the process that all instances share until they are configured.
+	unconfigured map[string]*process
 }
 
 // Start listens on a socket for each package.
 func Start(ctx context.Context, options Options) (*Relay, error) {
-	r := &Relay{Options: options, plain: map[string]*process{}}
+	r := &Relay{Options: options, unconfigured: map[string]*process{}}
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	if err := r.listen(); err != nil {
-		return nil, errors.Join(err, r.Close())
+		r.Close()
+		return nil, err
 	}
 	return r, nil
 }
@@ -79,8 +80,10 @@ type reattachment struct {
 	Protocol             string
 	ProtocolVersion, Pid int
 	Test                 bool
-	Addr                 struct{ Network, String string }
+	Addr                 socketAddress
 }
+
+type socketAddress struct{ Network, String string }
 
 func (r *Relay) listen() error {
 	// The tool wants a living process to watch, and an old one kills that when it cannot connect.
@@ -104,26 +107,26 @@ func (r *Relay) listen() error {
 		}
 		r.servers = append(r.servers, server)
 		r.running.Go(func() { _ = server.Serve(listener) })
-		setting := reattachment{Protocol: "grpc", ProtocolVersion: p.Protocol, Pid: standIn.Process.Pid, Test: true}
-		setting.Addr.Network, setting.Addr.String = "unix", socket
-		settings[address] = setting
+		settings[address] = reattachment{
+			Protocol: "grpc", ProtocolVersion: p.Protocol, Pid: standIn.Process.Pid, Test: true, Addr: socketAddress{"unix", socket},
+		}
 	}
 	text, err := json.Marshal(settings)
 	r.Setting = string(text)
 	return err
 }
 
-// Close ends every provider, and returns the first reason to doubt that the step went as it would have without the relay.
-func (r *Relay) Close() error {
+// Close ends every provider, and returns the record of the step.
+func (r *Relay) Close() Record {
 	r.mutex.Lock() // no process starts after this
-	doubt := r.doubt
+	record := r.record
 	r.cancel()
 	r.mutex.Unlock()
 	for _, server := range r.servers {
 		_ = server.Close()
 	}
 	r.running.Wait()
-	return doubt
+	return record
 }
 
 func plainHTTP2() *http.Protocols {
@@ -146,10 +149,10 @@ type instanceKey struct{}
 
 // readingCalls are all that a plan asks of a provider besides its schemas, in protocols 5 and 6.
 var readingCalls = strings.Fields(`Configure ConfigureProvider GetMetadata GetFunctions CallFunction Stop StopProvider
-	PrepareProviderConfig ValidateProviderConfig ValidateResourceTypeConfig ValidateResourceConfig ValidateDataSourceConfig ValidateDataResourceConfig
-	ValidateEphemeralResourceConfig ValidateListResourceConfig ValidateActionConfig UpgradeResourceState UpgradeResourceIdentity MoveResourceState
-	ReadResource ReadDataSource ImportResourceState GenerateResourceConfig PlanResourceChange PlanAction
-	OpenEphemeralResource RenewEphemeralResource CloseEphemeralResource`)
+	PrepareProviderConfig ValidateProviderConfig ValidateResourceTypeConfig ValidateResourceConfig ValidateDataSourceConfig
+	ValidateDataResourceConfig ValidateEphemeralResourceConfig ValidateListResourceConfig ValidateActionConfig
+	UpgradeResourceState UpgradeResourceIdentity MoveResourceState ReadResource ReadDataSource ImportResourceState
+	GenerateResourceConfig PlanResourceChange PlanAction OpenEphemeralResource RenewEphemeralResource CloseEphemeralResource`)
 
 func (r *Relay) serve(w http.ResponseWriter, request *http.Request) {
 	if strings.HasPrefix(request.URL.Path, "/plugin.") { // go-plugin's own services, which the tool does without
@@ -159,13 +162,15 @@ func (r *Relay) serve(w http.ResponseWriter, request *http.Request) {
 	i, _ := request.Context().Value(instanceKey{}).(*instance)
 	answer, err := i.answer(request)
 	if err != nil {
-		r.mutex.Lock()
-		if r.doubt == nil && request.Context().Err() == nil {
-			r.doubt = fmt.Errorf("%s of %s: %w", path.Base(request.URL.Path), filepath.Base(i.pkg.Executable), err)
-		}
-		r.mutex.Unlock()
 		answer = reply{Status: unavailable}
 	}
+	method := path.Base(request.URL.Path)
+	r.mutex.Lock()
+	r.record.noteDiagnostics(method, answer)
+	if err != nil && request.Context().Err() == nil { // a call that the tool gave up is no fault
+		r.record.Add(Record{Fault: fmt.Errorf("%s of %s: %w", method, filepath.Base(i.pkg.Executable), err)})
+	}
+	r.mutex.Unlock()
 	answer.write(w)
 }
 
@@ -193,8 +198,9 @@ func (i *instance) answer(request *http.Request) (reply, error) {
 		return reply{}, err
 	}
 	defer release()
-	if err := p.prime(func() error { return i.prime(request.Context(), p) }); err != nil {
-		return reply{}, err
+	p.priming.Do(func() { p.primingErr = i.prime(request.Context(), p) })
+	if p.primingErr != nil {
+		return reply{}, p.primingErr
 	}
 	return p.call(request.Context(), request.URL.Path, bytes.NewReader(body))
 }
@@ -230,7 +236,7 @@ func (i *instance) process(configures bool) (p *process, release func(), err err
 	if r.ctx.Err() != nil {
 		return nil, nil, r.ctx.Err()
 	}
-	shared := r.plain[i.pkg.ID]
+	shared := r.unconfigured[i.pkg.ID]
 	switch {
 	case i.own != nil:
 		p = i.own
@@ -243,12 +249,12 @@ func (i *instance) process(configures bool) (p *process, release func(), err err
 	}
 	switch {
 	case configures && p == shared:
-		delete(r.plain, i.pkg.ID)
+		delete(r.unconfigured, i.pkg.ID)
 		i.own = p
 	case configures:
 		i.own = p
 	case i.own == nil:
-		r.plain[i.pkg.ID] = p
+		r.unconfigured[i.pkg.ID] = p
 	}
 	p.calls++
 	return p, func() {

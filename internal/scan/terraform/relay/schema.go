@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"driftbot/internal/drift"
@@ -29,7 +30,8 @@ type layout struct {
 var providerSchema = &layout{byType: []protowire.Number{2, 3, 8, 9, 11}, diagnostics: 4}
 
 var schemaCalls = map[string]*layout{
-	"GetSchema": providerSchema, "GetProviderSchema": providerSchema, "GetResourceIdentitySchemas": {byType: []protowire.Number{1}, diagnostics: 2},
+	"GetSchema": providerSchema, "GetProviderSchema": providerSchema,
+	"GetResourceIdentitySchemas": {byType: []protowire.Number{1}, diagnostics: 2},
 }
 
 var mainSchemaCall = map[int]string{5: "GetSchema", 6: "GetProviderSchema"}
@@ -44,7 +46,8 @@ func (i *instance) path(method string) string {
 // schema asks a provider only when the cache has no answer. An empty file stands for a call that it does not have.
 func (i *instance) schema(ctx context.Context, method string) (reply, error) {
 	switches := slices.DeleteFunc(slices.Clone(i.relay.caller.Env), func(entry string) bool { return !schemaSwitch.MatchString(entry) })
-	file := filepath.Join(i.relay.Store.Dir, drift.Hash(i.pkg.ID, method, strings.Join(slices.Sorted(slices.Values(switches)), " "))+".schema")
+	slices.Sort(switches)
+	file := filepath.Join(i.relay.Store.Dir, drift.Hash(i.pkg.ID, method, strings.Join(switches, " "))+".schema")
 	unlock, err := proc.Lock(ctx, file+".lock")
 	if err != nil {
 		return reply{}, err
@@ -66,7 +69,7 @@ func (i *instance) schema(ctx context.Context, method string) (reply, error) {
 	case err != nil:
 		return answer, err
 	case answer.Status == unimplemented:
-	case answer.Status != ok, !isWhole(answer.Body), field(answer.Body[len(emptyMessage):], schemaCalls[method].diagnostics) != nil:
+	case answer.Status != ok, !isWhole(answer.Body), field(answer.message(), schemaCalls[method].diagnostics) != nil:
 		return answer, errors.New("it gave no plain schema")
 	}
 	return answer, i.relay.Store.save(file, answer.Body)
@@ -81,36 +84,40 @@ func (i *instance) prime(ctx context.Context, p *process) error {
 	const capabilities, schemaIsOptional = 6, 2
 	method := mainSchemaCall[i.pkg.Protocol]
 	whole, err := i.schema(ctx, method)
-	if err != nil || whole.Status == ok && field(field(whole.Body[len(emptyMessage):], capabilities), schemaIsOptional) != nil {
+	if err != nil || whole.Status == ok && field(field(whole.message(), capabilities), schemaIsOptional) != nil {
 		return err
 	}
 	_, err = p.call(ctx, i.path(method), strings.NewReader(emptyMessage))
 	return err
 }
 
-// field returns the content of a message's first field with the number, or nil.
-func field(message []byte, wanted protowire.Number) []byte {
+// fields returns the content of each of a message's fields with the number.
+func fields(message []byte, wanted protowire.Number) [][]byte {
+	var found [][]byte
 	for len(message) > 0 {
 		number, kind, size := protowire.ConsumeField(message)
 		if size < 0 {
-			return nil
+			break
 		}
 		content := message[protowire.SizeTag(number):size]
 		if kind == protowire.BytesType {
 			content, _ = protowire.ConsumeBytes(content)
 		}
 		if number == wanted {
-			return content
+			found = append(found, content)
 		}
 		message = message[size:]
 	}
-	return nil
+	return found
 }
+
+// field returns the first of those, or nil.
+func field(message []byte, wanted protowire.Number) []byte { return pie.First(fields(message, wanted)) }
 
 func cutDown(whole reply, of *layout, types map[string]bool) (reply, error) {
 	const mapKey = 1
 	kept := []byte(emptyMessage)
-	for message := whole.Body[len(emptyMessage):]; len(message) > 0; {
+	for message := whole.message(); len(message) > 0; {
 		number, _, size := protowire.ConsumeField(message)
 		if size < 0 {
 			return reply{}, protowire.ParseError(size)

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/google/renameio/v2"
 
 	"driftbot/internal/drift"
@@ -23,11 +23,13 @@ import (
 
 // This file has the tool install and verify each provider's package once, and hands it to the relay.
 
-// findPackages hands the relay the packages that the tool has verified for the lock file and the requirements, and reports whether that is all of them.
+// findPackages hands the relay the packages that the tool has verified for the lock file and the requirements.
+// It reports whether that is all of them.
 func (p *Planning) findPackages(requirements []code.Requirement) bool {
-	r, dir := p.tool.relays, p.workdir.dir
-	r.Packages, r.Dir = map[string]relay.Package{}, paths.Resolved(dir)
-	locks := code.ReadLocks(filepath.Join(dir, code.LockFile))
+	r := p.tool.relays
+	r.Packages = map[string]relay.Package{}
+	r.Dir = paths.Resolved(p.workdir.dir)
+	locks := code.ReadLocks(filepath.Join(p.workdir.dir, code.LockFile))
 	for _, lock := range locks {
 		if found, isFound := r.Store.Find(lock); isFound && found.Fits(code.Constraints(requirements, lock.Address)) {
 			r.Packages[lock.Address] = found
@@ -42,9 +44,11 @@ func (p *Planning) resumePackages() bool {
 	return p.findPackages(p.Tree.Requirements())
 }
 
-// initWithRelay has the tool install only what it has not verified yet. Stacks that lack the same packages take turns, so that one does it for all.
+// initWithRelay has the tool install only what it has not verified yet.
+// Stacks that lack the same packages take turns, so that one does it for all.
 func (p *Planning) initWithRelay(ctx context.Context, initialize func() error) error {
-	r, lock := p.tool.relays, filepath.Join(p.workdir.dir, code.LockFile)
+	r := p.tool.relays
+	lock := filepath.Join(p.workdir.dir, code.LockFile)
 	asked := code.ReadLocks(lock)
 	declared := p.Tree.Requirements()
 	// With no lock file, the newest versions that fit are the same for all in a run that ask for the same.
@@ -125,7 +129,9 @@ func (p *Planning) fetched() (string, *code.Tree) {
 func (p *Planning) addPackages(ctx context.Context, dir string, requirements []code.Requirement, asked []code.Lock) {
 	r := p.tool.relays
 	from := relay.Installation{
-		Data: cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir)), Sockets: r.Sockets, Caller: relay.Caller{Dir: dir, Env: proc.Entries(p.tool.env)},
+		Data:    cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir)),
+		Sockets: r.Sockets,
+		Caller:  relay.Caller{Dir: dir, Env: proc.Entries(p.tool.env)},
 	}
 	packages := map[string]relay.Package{}
 	for _, lock := range code.ReadLocks(filepath.Join(dir, code.LockFile)) {
@@ -133,12 +139,10 @@ func (p *Planning) addPackages(ctx context.Context, dir string, requirements []c
 			packages[lock.Address] = found
 			continue
 		}
-		var before code.Lock
-		if at := slices.IndexFunc(asked, func(other code.Lock) bool { return other.Address == lock.Address }); at >= 0 {
-			before = asked[at]
-		}
+		before := pie.First(pie.Filter(asked, func(other code.Lock) bool { return other.Address == lock.Address }))
 		// The tool has not looked at one that an override file replaces.
-		checked := slices.DeleteFunc(code.Constraints(requirements, lock.Address), func(constraint string) bool { return !program.Fits(lock.Version, constraint) })
+		fits := func(constraint string) bool { return program.Fits(lock.Version, constraint) }
+		checked := pie.Filter(code.Constraints(requirements, lock.Address), fits)
 		added, err := r.Store.Add(ctx, from, before, lock, checked)
 		if err != nil {
 			p.Target.Log.Info("the tool starts this provider itself", "target", p.Target.Name, "why", err)
@@ -146,7 +150,8 @@ func (p *Planning) addPackages(ctx context.Context, dir string, requirements []c
 		}
 		packages[lock.Address] = added
 	}
-	r.Packages, r.Dir = packages, paths.Resolved(dir)
+	r.Packages = packages
+	r.Dir = paths.Resolved(dir)
 }
 
 // longestWait is how long one stack's init may hold up another's.

@@ -197,7 +197,7 @@ func (p *Planning) runInit(ctx context.Context) error {
 	}
 	p.Tree.AddDownloaded(p.workdir.dir, p.workdir.data)
 	if p.tool.relays != nil && overridesProviders(printed) {
-		p.tool.relays.doubt = errOverridden
+		p.tool.relays.record.Fault = errOverridden
 		return errOverridden
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -20,93 +19,95 @@ import (
 
 // This file decides when the relay stands in for a stack's providers, and when the tool starts them itself.
 
-// mayBeTheRelays matches the errors that a schema which was cut down, or a provider which was not installed, can cause.
-var mayBeTheRelays = regexp.MustCompile(`(?i)schema|plugin|lock file|reattach|rpc error|(resource|action) type|(invalid|unknown|unsupported) (data source|ephemeral|list)|` +
-	`does not support|provider.{0,60}(unavailable|not available|install)`)
-
-// doWithRelay works the plain way whenever it doubts the other, and remembers to, so that no sweep after that pays twice.
+// doWithRelay works again with direct providers whenever the relay may have changed the outcome.
+// It leaves a note of that, so that later sweeps do not pay twice.
 func (p *Planning) doWithRelay(ctx context.Context, result *Planned, work work) error {
 	if p.Target.DirectProviders || !relay.Available {
 		return work(p, ctx, result)
 	}
-	var doubt error
+	var suspicion error
 	if why := p.whyDirect(); why != "" {
 		p.Target.Log.Debug("planning with direct providers", "target", p.Target.Name, "why", why)
 	} else {
 		p.tool.relays = &relays{Options: p.relayOptions()}
 		err := work(p, ctx, result)
-		if doubt = p.tool.relays.doubtAbout(err); doubt == nil || ctx.Err() != nil {
+		suspicion = p.tool.relays.suspicion(err)
+		if suspicion == nil || ctx.Err() != nil {
 			return err
 		}
-		p.Target.Log.Info("planning again with direct providers", "target", p.Target.Name, "why", doubt)
-		p.tool.relays, result.Shown = nil, nil
+		p.Target.Log.Info("planning again with direct providers", "target", p.Target.Name, "why", suspicion)
+		p.tool.relays = nil
+		result.Shown = nil
 		if err := errors.Join(paths.IgnoreMissing(os.Remove(p.planFile)), p.returnLock()); err != nil {
 			return err
 		}
 	}
 	err := work(p, ctx, result)
-	p.noteDirect(result, doubt, err)
+	p.noteDirect(result, suspicion, err)
 	return err
 }
 
-// These files in a target's memory send it the plain way: one until it is fixed, and the other for a while.
+// These are the notes in a target's folder in the cache.
 const (
-	failedFile  = "failed-directly"
-	doubtedFile = "relay-doubted"
-	doubtedFor  = 7 * 24 * time.Hour
+	// failedNote gives it direct providers until it is fixed.
+	failedNote = "failed-directly"
+	// unservedNote gives it direct providers for a while.
+	unservedNote = "relay-doubted"
+	unservedFor  = 7 * 24 * time.Hour
+	// typesNote lists the types of the last direct plan, among which are those that only the state has.
+	typesNote = "types"
 )
+
+// note returns a note's path, which is the same when the target is planned in a copy.
+func (p *Planning) note(name string) string { return filepath.Join(homeOf(p.original), name) }
 
 // whyDirect returns "" when the relay is worth trying.
 func (p *Planning) whyDirect() string {
-	doubted, err := os.Stat(filepath.Join(p.memory(), doubtedFile))
+	unserved, err := os.Stat(p.note(unservedNote))
 	switch {
 	case p.tool.env[relay.Variable] != "":
 		return relay.Variable + " is set"
 	case len(p.Target.TempDir) > relay.LongestFolder:
 		return "TMPDIR is too long for a socket's path"
-	case paths.Exists(filepath.Join(p.memory(), failedFile)):
+	case paths.Exists(p.note(failedNote)):
 		return "its last plan failed both ways"
-	case err == nil && time.Since(doubted.ModTime()) < doubtedFor:
+	case err == nil && time.Since(unserved.ModTime()) < unservedFor:
 		return "the relay could not serve it in the last week"
 	}
 	return ""
 }
 
 // noteDirect ignores its own errors, since without a note the next sweep is only slower.
-func (p *Planning) noteDirect(result *Planned, doubt, err error) {
-	note := func(name, text string) {
-		_ = errors.Join(os.MkdirAll(p.memory(), 0o700), os.WriteFile(filepath.Join(p.memory(), name), []byte(text), 0o600))
+func (p *Planning) noteDirect(result *Planned, suspicion, err error) {
+	write := func(name, text string) {
+		_ = errors.Join(os.MkdirAll(homeOf(p.original), 0o700), os.WriteFile(p.note(name), []byte(text), 0o600))
 	}
 	if _, isStep := errors.AsType[*toollog.StepFailure](err); isStep {
-		note(failedFile, "")
+		write(failedNote, "")
 	}
 	if err != nil || result.Shown == nil {
 		return
 	}
-	_ = os.Remove(filepath.Join(p.memory(), failedFile))
-	known, _ := os.ReadFile(filepath.Join(p.memory(), typesFile))
+	_ = os.Remove(p.note(failedNote))
+	known, _ := os.ReadFile(p.note(typesNote))
 	types := strings.Join(result.Shown.Types(), "\n")
-	note(typesFile, types)
-	if doubt != nil && (!errors.Is(doubt, errMaybeRelay) || string(known) == types) {
-		note(doubtedFile, "")
+	write(typesNote, types)
+	typesMayCure := errors.Is(suspicion, relay.ErrUnexplained) && string(known) != types
+	if suspicion != nil && !typesMayCure {
+		write(unservedNote, "")
 	}
 }
 
-// memory is the target's folder in the cache, also when it is planned in a copy.
-func (p *Planning) memory() string { return homeOf(p.original) }
-
-// typesFile lists the types of the last plain plan, among which are those that only the state has.
-const typesFile = "types"
-
 func (p *Planning) relayOptions() relay.Options {
+	source := string(p.tool.program.Planner) + p.tool.env["TF_CLI_CONFIG_FILE"]
 	return relay.Options{
-		Store:   relay.Store{Dir: filepath.Join(p.Target.CacheDir, "packages"), Source: string(p.tool.program.Planner) + p.tool.env["TF_CLI_CONFIG_FILE"]},
+		Store:   relay.Store{Dir: filepath.Join(p.Target.CacheDir, "packages"), Source: source},
 		Sockets: p.Target.TempDir,
 		Types: func(caller relay.Caller) map[string]bool {
 			tree := code.LoadTree(caller.Dir)
 			tree.AddDownloaded(caller.Dir, cmp.Or(proc.Getenv(caller.Env, "TF_DATA_DIR"), filepath.Join(caller.Dir, code.DataDir)))
 			types := tree.Words()
-			known, _ := os.ReadFile(filepath.Join(p.memory(), typesFile))
+			known, _ := os.ReadFile(p.note(typesNote))
 			for name := range strings.FieldsSeq(string(known)) {
 				types[name] = true
 			}
@@ -115,20 +116,18 @@ func (p *Planning) relayOptions() relay.Options {
 	}
 }
 
-// relays is what each step's relay answers for, and the first doubt about any.
+// relays is what each step's relay answers for, and the record of all of them.
 type relays struct {
 	relay.Options
-	doubt error
+	record relay.Record
 }
 
-var errMaybeRelay = errors.New("the step failed in a way that may be the relay's doing, such as a type that only the state has")
-
-// doubtAbout returns why the outcome of the steps may not be the plain way's, or nil.
-func (r *relays) doubtAbout(err error) error {
-	if _, isStep := errors.AsType[*toollog.StepFailure](err); isStep && len(r.Packages) > 0 && mayBeTheRelays.MatchString(err.Error()) {
-		return cmp.Or(r.doubt, errMaybeRelay)
+// suspicion takes the outcome of the steps, and says why direct providers might give another.
+func (r *relays) suspicion(err error) error {
+	if failure, isStep := errors.AsType[*toollog.StepFailure](err); isStep && len(r.Packages) > 0 {
+		return r.record.Suspicion(failure.Diagnostics())
 	}
-	return r.doubt
+	return r.record.Fault
 }
 
 // around runs a step with a relay, if there is a package for one.
@@ -138,13 +137,13 @@ func (r *relays) around(ctx context.Context, step func(setting string) (proc.Res
 	}
 	running, err := relay.Start(ctx, r.Options)
 	if err != nil {
-		r.doubt = cmp.Or(r.doubt, err)
+		r.record.Add(relay.Record{Fault: err})
 		return proc.Result{}, err
 	}
 	printed, err := step(running.Setting)
-	r.doubt = cmp.Or(r.doubt, running.Close())
+	r.record.Add(running.Close())
 	if overridesProviders(printed) {
-		r.doubt = cmp.Or(r.doubt, errOverridden)
+		r.record.Add(relay.Record{Fault: errOverridden})
 	}
 	return printed, err
 }

@@ -28,6 +28,9 @@ func NewStepFailure(step string, diagnostics []string) *StepFailure {
 	return failure
 }
 
+// Diagnostics lists the errors that the step printed.
+func (f *StepFailure) Diagnostics() []string { return f.diagnostics }
+
 func (f *StepFailure) Error() string {
 	const mostShown = 5
 	shown := f.diagnostics[:min(len(f.diagnostics), mostShown)]
