@@ -51,7 +51,7 @@ func isCommonDefault(key string, value any) bool {
 }
 
 // isDefault reports whether the server would put this value at a place that a manifest leaves empty.
-func isDefault(at place, value any) bool {
+func isDefault(at location, value any) bool {
 	text := diff.Text(value)
 	if list, isList := value.([]any); isList {
 		encoded, _ := json.Marshal(list) // it came from JSON
@@ -91,7 +91,7 @@ func derivedDefault(key string, beside map[string]any) string {
 }
 
 // isAssigned knows what the cluster picks for a new object, and a copy of it keeps.
-func isAssigned(kind string, at place, value any) bool {
+func isAssigned(kind string, at location, value any) bool {
 	switch key := at.key(); kind {
 	case "Service":
 		return slices.Contains([]string{"clusterIP", "clusterIPs", "ipFamilies", "nodePort", "healthCheckNodePort"}, key) && (key != "clusterIP" || value != "None")

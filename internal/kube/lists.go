@@ -9,7 +9,7 @@ import (
 // This file pairs the elements of a manifest's list with those of the live one.
 
 // keyedElements keeps the manifest's order, since the server's means nothing in a list that is keyed. But init containers run in theirs.
-func (c *comparison) keyedElements(wanted, live []any, at place, key string) []any {
+func (c *comparison) keyedElements(wanted, live []any, at location, key string) []any {
 	position := func(list []any, element any) int {
 		return slices.IndexFunc(list, func(other any) bool { return diff.Text(diff.Get(other, key)) == diff.Text(diff.Get(element, key)) })
 	}
@@ -34,7 +34,7 @@ func (c *comparison) keyedElements(wanted, live []any, at place, key string) []a
 }
 
 // elements keeps the live order. An element that is like none of the manifest's is held against the one in its place, if that one is missing.
-func (c *comparison) elements(wanted, live []any, at place) []any {
+func (c *comparison) elements(wanted, live []any, at location) []any {
 	partners, isTaken := make([]any, len(live)), make([]bool, len(wanted))
 	for i, element := range live {
 		for step := range wanted {
@@ -64,7 +64,7 @@ func (c *comparison) elements(wanted, live []any, at place) []any {
 	return found
 }
 
-func (c *comparison) isUnedited(wanted, live any, at place) bool {
+func (c *comparison) isUnedited(wanted, live any, at location) bool {
 	trial := *c
 	trial.editors = nil
 	return diff.Canonical(trial.value(wanted, live, at)) == diff.Canonical(wanted)

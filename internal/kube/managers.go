@@ -28,8 +28,8 @@ type Manager struct {
 type role int
 
 const (
-	// stranger is any client that the cluster does not show to be one of the others.
-	stranger role = iota
+	// editor is any client that the cluster does not show to be one of the others.
+	editor role = iota
 	// installer is Helm, while it made the release. What differs in its fields is the work of the server or a webhook.
 	installer
 	// controller reports the object's status, or holds a finalizer on it.
@@ -40,14 +40,14 @@ const (
 var (
 	// interactive clients are a person's.
 	interactive = regexp.MustCompile(`(?i)^(kubectl.*|oc|k9s|dashboard|headlamp|lens|argocd-server|node-fetch|mozilla|curl|go-http-client|openapi-generator|python.*|ansible)$`)
-	stackTools  = regexp.MustCompile(`(?i)^(helm|terraform.*|hashicorp|opentofu)$`)
+	deployers   = regexp.MustCompile(`(?i)^(helm|terraform.*|hashicorp|opentofu)$`)
 )
 
 func (m Manager) isInteractive() bool { return interactive.MatchString(m.Name) }
-func (m Manager) isStacks() bool      { return stackTools.MatchString(m.Name) }
+func (m Manager) isDeployer() bool    { return deployers.MatchString(m.Name) }
 
 // isDeliberate reports whether it writes only what somebody tells it to.
-func (m Manager) isDeliberate() bool { return m.isInteractive() || m.isStacks() }
+func (m Manager) isDeliberate() bool { return m.isInteractive() || m.isDeployer() }
 
 // IsHelm reports whether it is Helm's command or provider.
 func (m Manager) IsHelm() bool {
@@ -156,10 +156,10 @@ func (all managers) besidesHelm() managers {
 	return all.without(func(m Manager) bool { return m.role == installer })
 }
 
-func (all managers) asStrangers() managers {
+func (all managers) asEditors() managers {
 	others := all.besidesHelm()
 	for i := range others {
-		others[i].role = stranger
+		others[i].role = editor
 	}
 	return others
 }

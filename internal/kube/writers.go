@@ -86,5 +86,5 @@ func plainName(name string) string {
 
 // outsiders are the clients that wrote more than the object's status, and are no stack's.
 func (o Object) outsiders() managers {
-	return managersOf(o).without(func(m Manager) bool { return m.subresource == "status" || m.isStacks() })
+	return managersOf(o).without(func(m Manager) bool { return m.subresource == "status" || m.isDeployer() })
 }

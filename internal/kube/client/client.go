@@ -27,9 +27,9 @@ type Request struct {
 type reading struct {
 	*client
 	out *kube.Cluster
-	// names has the objects to read from each shelf, and searched the shelves to read whole.
-	names    map[shelf][]string
-	searched map[shelf]bool
+	// names has the objects to read from each collection, and searched the collections to read whole.
+	names    map[collection][]string
+	searched map[collection]bool
 }
 
 // Read returns what it could read. Why it could not read more is in the result.
@@ -40,7 +40,7 @@ func Read(ctx context.Context, connection Connection, request Request) *kube.Clu
 		return &kube.Cluster{Err: err}
 	}
 	defer func() { c.http.CloseIdleConnections() }()
-	r := &reading{client: c, out: out, names: map[shelf][]string{}, searched: map[shelf]bool{}}
+	r := &reading{client: c, out: out, names: map[collection][]string{}, searched: map[collection]bool{}}
 	if err := r.read(ctx, request); err != nil {
 		return &kube.Cluster{Err: err}
 	}
@@ -64,8 +64,8 @@ func (r *reading) read(ctx context.Context, request Request) error {
 	if err := r.search(ctx, request.Wants); err != nil {
 		return err
 	}
-	for _, s := range slices.SortedFunc(maps.Keys(r.names), func(a, b shelf) int { return cmp.Compare(a.permission(""), b.permission("")) }) {
-		if err := r.tolerate(r.readShelf(ctx, s)); err != nil {
+	for _, s := range slices.SortedFunc(maps.Keys(r.names), func(a, b collection) int { return cmp.Compare(a.permission(""), b.permission("")) }) {
+		if err := r.tolerate(r.readCollection(ctx, s)); err != nil {
 			return err
 		}
 	}
@@ -102,7 +102,7 @@ func (r *reading) want(ctx context.Context, ref kube.Ref) (namespaced bool, err 
 	if err != nil {
 		return true, r.tolerate(err)
 	}
-	s := shelf{resource: found}
+	s := collection{resource: found}
 	if found.Namespaced {
 		s.namespace = ref.Namespace
 	}
@@ -114,7 +114,7 @@ func (r *reading) search(ctx context.Context, wants kube.Wants) error {
 	add := func(kind kube.Kind, namespace string) error {
 		found, err := r.resourceOf(ctx, kind.APIVersion, kind.Name)
 		if err == nil {
-			s := shelf{found, namespace}
+			s := collection{found, namespace}
 			r.searched[s] = true
 			r.names[s] = slices.Clip(r.names[s])
 		}
@@ -125,7 +125,7 @@ func (r *reading) search(ctx context.Context, wants kube.Wants) error {
 	}
 	r.out.Namespaces, r.out.Bindings = wants.Namespaces, wants.Bindings
 	for _, namespace := range wants.Namespaces {
-		namespaces := shelf{resource: resource{Name: "namespaces", apiVersion: "v1"}}
+		namespaces := collection{resource: resource{Name: "namespaces", apiVersion: "v1"}}
 		if found, err := r.object(ctx, namespaces, namespace); found == nil && err == nil { // a role that may not ask may not list there either
 			r.out.Absent = append(r.out.Absent, namespace)
 		}
@@ -144,7 +144,7 @@ func (r *reading) search(ctx context.Context, wants kube.Wants) error {
 	return nil
 }
 
-func (r *reading) readShelf(ctx context.Context, s shelf) error {
+func (r *reading) readCollection(ctx context.Context, s collection) error {
 	// A few objects of the whole cluster are asked for by name, since a list of its definitions can be huge.
 	const mostByName = 3
 	names := r.names[s]
@@ -179,7 +179,7 @@ func (r *reading) readShelf(ctx context.Context, s shelf) error {
 	return nil
 }
 
-func (r *reading) readByName(ctx context.Context, s shelf) error {
+func (r *reading) readByName(ctx context.Context, s collection) error {
 	for _, name := range r.names[s] {
 		object, err := r.object(ctx, s, name)
 		if err != nil {
@@ -190,7 +190,7 @@ func (r *reading) readByName(ctx context.Context, s shelf) error {
 	return nil
 }
 
-func (s shelf) ref(name string) kube.Ref {
+func (s collection) ref(name string) kube.Ref {
 	return kube.Ref{APIVersion: s.apiVersion, Kind: s.Kind, Namespace: s.namespace, Name: name}
 }
 

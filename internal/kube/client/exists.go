@@ -8,6 +8,6 @@ func (c Connection) HasSecret(ctx context.Context, namespace, name string) (bool
 	if err != nil {
 		return false, err
 	}
-	secret, err := client.object(ctx, shelf{secrets, namespace}, name)
+	secret, err := client.object(ctx, collection{secrets, namespace}, name)
 	return secret != nil, err
 }

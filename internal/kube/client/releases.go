@@ -73,7 +73,7 @@ func (r *reading) latestRecords(ctx context.Context, namespace string) (map[stri
 	}
 	latest := map[string]kube.Object{}
 	query := url.Values{"labelSelector": {"owner=helm,status notin (superseded,uninstalled)"}}
-	err := r.list(ctx, shelf{secrets, namespace}, query, func(record kube.Object) {
+	err := r.list(ctx, collection{secrets, namespace}, query, func(record kube.Object) {
 		if name := record.Text("metadata", "labels", "name"); revision(record) > revision(latest[name]) {
 			latest[name] = record
 		}

@@ -106,21 +106,21 @@ func (c *client) resourceOf(ctx context.Context, apiVersion, kind string) (resou
 	return found, nil
 }
 
-// A shelf is the objects of one kind in one namespace.
-type shelf struct {
+// A collection is the objects of one kind in one namespace.
+type collection struct {
 	resource
 	namespace string
 }
 
-func (s shelf) path() []string {
+func (s collection) path() []string {
 	if s.namespace == "" {
 		return []string{root(s.apiVersion), s.Name}
 	}
 	return []string{root(s.apiVersion), "namespaces", s.namespace, s.Name}
 }
 
-// permission words a verb on the shelf as a Role would.
-func (s shelf) permission(verb string) string {
+// permission words a verb on the collection as a Role would.
+func (s collection) permission(verb string) string {
 	name := strings.TrimSuffix(s.Name+"."+kube.Ref{APIVersion: s.apiVersion}.Group(), ".")
 	if s.namespace == "" {
 		return verb + " " + name + " in the whole cluster"
@@ -129,7 +129,7 @@ func (s shelf) permission(verb string) string {
 }
 
 // list visits a page at a time, so that only what the visitor keeps stays in memory.
-func (c *client) list(ctx context.Context, s shelf, query url.Values, visit func(kube.Object)) error {
+func (c *client) list(ctx context.Context, s collection, query url.Values, visit func(kube.Object)) error {
 	query.Set("limit", "250")
 	for {
 		var page struct {
@@ -151,7 +151,7 @@ func (c *client) list(ctx context.Context, s shelf, query url.Values, visit func
 }
 
 // object returns nil for one that does not exist.
-func (c *client) object(ctx context.Context, s shelf, name string) (kube.Object, error) {
+func (c *client) object(ctx context.Context, s collection, name string) (kube.Object, error) {
 	var object kube.Object
 	err := c.get(ctx, s.permission("get"), nil, &object, append(s.path(), name)...)
 	if errors.Is(err, errNotFound) {

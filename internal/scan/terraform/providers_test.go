@@ -43,7 +43,7 @@ func (r *repository) bothWays(tool string) string {
 	r.t.Helper()
 	kept := r.t.TempDir()
 	r.intercept(tool, `[ "$1" != show ] || { "$real" "$@" | tee "`+kept+`/$TF_VAR_stack${TF_REATTACH_PROVIDERS:+.relayed}"; exit; }`)
-	doubts := r.watch()
+	retries := r.watch()
 	plans := map[string]map[string]any{".relayed": {}, "": {}}
 	for way, byStack := range plans {
 		r.options.DirectProviders = way == ""
@@ -58,7 +58,7 @@ func (r *repository) bothWays(tool string) string {
 			byStack[name] = plan
 		}
 	}
-	assertEqual(r.t, doubts(), "")
+	assertEqual(r.t, retries(), "")
 	assertEqual(r.t, plans[".relayed"], plans[""])
 	return fmt.Sprint(plans[""])
 }
@@ -132,16 +132,16 @@ func TestAPlanIsTheSameBothWays(t *testing.T) {
 	})
 }
 
-// A shelf is a mirror in which each version of the null provider is a script in front of the real one.
-type shelf struct {
+// A providerMirror is a mirror in which each version of the null provider is a script in front of the real one.
+type providerMirror struct {
 	*repository
 	dir, real string
 }
 
-func newShelf(t *testing.T, tool string, stacks ...string) *shelf {
+func newProviderMirror(t *testing.T, tool string, stacks ...string) *providerMirror {
 	needRelay(t)
 	lab.NeedProviders(t, "null")
-	s := &shelf{repository: newRepository(t, pin(tool, files{".driftbot.yaml": named(stacks...)})), dir: t.TempDir()}
+	s := &providerMirror{repository: newRepository(t, pin(tool, files{".driftbot.yaml": named(stacks...)})), dir: t.TempDir()}
 	programs, err := filepath.Glob(filepath.Join(lab.Root(), ".tools/providers/registry.opentofu.org/hashicorp/null/*/*/terraform-provider-null*"))
 	s.must(err)
 	s.real = programs[0]
@@ -151,14 +151,14 @@ func newShelf(t *testing.T, tool string, stacks ...string) *shelf {
 }
 
 // stock runs the shell lines at each start of that version.
-func (s *shelf) stock(version, lines string) {
+func (s *providerMirror) stock(version, lines string) {
 	for _, registry := range []string{"registry.opentofu.org", "registry.terraform.io"} {
 		program := filepath.Join(registry, "hashicorp/null", version, filepath.Base(filepath.Dir(s.real)), "terraform-provider-null_v"+version)
 		lab.WriteFiles(s.t, s.dir, files{program: "#!/bin/sh\n" + lines + "\nexec " + s.real + "\n"})
 	}
 }
 
-func (s *shelf) require(tool, stack, version string) {
+func (s *providerMirror) require(tool, stack, version string) {
 	s.write(files{stack + "/main.tf": nullResource + "terraform {\n required_providers {\n null = { source = \"hashicorp/null\", version = \"" + version + "\" }\n}\n}\n"})
 	if tool != "" {
 		s.run(stack, "env", "TF_CLI_CONFIG_FILE="+filepath.Join(s.dir, "rc"), tool, "init")
@@ -166,7 +166,7 @@ func (s *shelf) require(tool, stack, version string) {
 	}
 }
 
-func (s *shelf) read(name string) string {
+func (s *providerMirror) read(name string) string {
 	text, _ := os.ReadFile(filepath.Join(s.dir, name))
 	return string(text)
 }
@@ -175,7 +175,7 @@ const nullCreated = "drifted; create null_resource.n (code)"
 
 func TestEachStackGetsItsOwnVersionWhichTheToolVerifiesOnce(t *testing.T) {
 	eachPlanner(t, func(t *testing.T, tool string) {
-		s := newShelf(t, tool, "a", "b", "c")
+		s := newProviderMirror(t, tool, "a", "b", "c")
 		for _, version := range []string{"1.0.0", "2.0.0"} {
 			s.stock(version, `echo "$TF_VAR_stack=`+version+`" >>`+s.dir+"/started")
 		}
@@ -202,32 +202,32 @@ func TestATypeThatOnlyTheStateHasCostsOnePlainPlan(t *testing.T) {
 		r := newRepository(t, pin(tool, files{"s/main.tf": pet + "resource \"random_uuid\" \"b\" {}\n", ".driftbot.yaml": named("s")}))
 		r.apply(tool, "s")
 		r.write(files{"s/main.tf": pet})
-		doubts := r.watch()
+		retries := r.watch()
 		r.expect(map[string]string{"s": "drifted; delete random_uuid.b (code)"})
-		assertContains(t, doubts(), "only the state has")
+		assertContains(t, retries(), "only the state has")
 		r.bothWays(tool)
 	})
 }
 
 func TestAProviderThatGoesWrongFailsAsItWouldWithoutTheRelay(t *testing.T) {
-	s := newShelf(t, "tofu", "a")
+	s := newProviderMirror(t, "tofu", "a")
 	s.stock("1.0.0", ". "+s.dir+"/mood")
 	mood := func(lines string) { lab.WriteFiles(t, s.dir, files{"mood": lines}) }
 	mood("")
 	s.require("tofu", "a", "1.0.0")
-	doubts := s.watch()
+	retries := s.watch()
 	recovers := func() {
 		mood("")
 		s.expect(map[string]string{"a": nullCreated})
-		doubts()
+		retries()
 	}
 	recovers()
 
 	mood("exit 3")
 	assertContains(t, s.expect(map[string]string{"a": "failed"})["a"].Error, "Unrecognized remote plugin message")
-	assertContains(t, doubts(), "did not offer protocol")
+	assertContains(t, retries(), "did not offer protocol")
 	s.expect(map[string]string{"a": "failed"})
-	assertEqual(t, doubts(), "") // it is not paid for twice again
+	assertEqual(t, retries(), "") // it is not paid for twice again
 	recovers()
 
 	mood("sleep 600 & echo $! >" + s.dir + "/child; wait")
@@ -250,7 +250,7 @@ func TestAProviderThatGoesWrongFailsAsItWouldWithoutTheRelay(t *testing.T) {
 
 func TestADevelopersOwnProviderIsNotReplaced(t *testing.T) {
 	eachPlanner(t, func(t *testing.T, tool string) {
-		s := newShelf(t, tool, "a")
+		s := newProviderMirror(t, tool, "a")
 		s.stock("1.0.0", "")
 		s.require(tool, "a", "1.0.0")
 		s.expect(map[string]string{"a": nullCreated})
@@ -258,27 +258,27 @@ func TestADevelopersOwnProviderIsNotReplaced(t *testing.T) {
 			"own/terraform-provider-null": "#!/bin/sh\necho own >" + s.dir + "/ran\nexec " + s.real + "\n",
 			"rc":                          strings.Replace(s.read("rc"), "{", "{\n dev_overrides { \"hashicorp/null\" = \""+s.dir+"/own\" }", 1),
 		})
-		doubts := s.watch()
+		retries := s.watch()
 		s.expect(map[string]string{"a": nullCreated})
-		assertContains(t, doubts(), "dev_overrides")
+		assertContains(t, retries(), "dev_overrides")
 		assertEqual(t, s.read("ran"), "own\n")
 	})
 }
 
 func TestAUnitsProviderGetsWhatTerragruntSets(t *testing.T) {
 	lab.Need(t, "terragrunt")
-	s := newShelf(t, "tofu", "a")
+	s := newProviderMirror(t, "tofu", "a")
 	s.stock("1.0.0", `[ -n "$PLUGIN_CLIENT_CERT" ] || echo "$ROLE $(ls)" >`+s.dir+"/saw")
 	s.require("tofu", "module", "1.0.0")
 	s.write(files{"a/terragrunt.hcl": "terraform {\n source = \"../module\"\n extra_arguments \"own\" {\n commands = [\"plan\"]\n env_vars = { ROLE = \"reader\" }\n}\n}\n"})
-	doubts := s.watch()
+	retries := s.watch()
 	s.expect(map[string]string{"a": nullCreated})
-	assertEqual(t, doubts(), "")
+	assertEqual(t, retries(), "")
 	assertContains(t, s.read("saw"), "reader", "main.tf")
 }
 
 func TestAConstraintThatTheToolNeverSawIsNotTakenAsChecked(t *testing.T) {
-	s := newShelf(t, "tofu", "a", "b", "c")
+	s := newProviderMirror(t, "tofu", "a", "b", "c")
 	s.stock("2.0.0", "")
 	for _, stack := range []string{"a", "b", "c"} {
 		s.require("tofu", stack, "2.0.0")
@@ -295,13 +295,13 @@ func TestAConstraintThatTheToolNeverSawIsNotTakenAsChecked(t *testing.T) {
 
 func TestAHookThatRunsTheToolIsPaidForOnce(t *testing.T) {
 	lab.Need(t, "terragrunt")
-	s := newShelf(t, "tofu", "a")
+	s := newProviderMirror(t, "tofu", "a")
 	s.stock("1.0.0", "")
 	s.require("tofu", "a", "1.0.0")
 	s.write(files{"a/terragrunt.hcl": "terraform {\n before_hook \"check\" {\n commands = [\"plan\"]\n execute = [\"env\", \"A=1\", \"tofu\", \"validate\"]\n}\n}\n"})
-	doubts := s.watch()
+	retries := s.watch()
 	s.expect(map[string]string{"a": nullCreated})
-	assertContains(t, doubts(), "a second program")
+	assertContains(t, retries(), "a second program")
 	s.expect(map[string]string{"a": nullCreated})
-	assertEqual(t, doubts(), "")
+	assertEqual(t, retries(), "")
 }

@@ -46,18 +46,18 @@ type comparison struct {
 	countsMarks, passedMarks bool
 }
 
-// A place is where a value stands in the live object.
-type place struct {
+// A location is where a value stands in the live object.
+type location struct {
 	keys []string
 	// owners are the clients that wrote it, and beside is the map that it is in.
 	owners managers
 	beside map[string]any
 }
 
-func (p place) key() string    { return p.fromEnd(1) }
-func (p place) parent() string { return p.fromEnd(2) }
+func (p location) key() string    { return p.fromEnd(1) }
+func (p location) parent() string { return p.fromEnd(2) }
 
-func (p place) fromEnd(n int) string {
+func (p location) fromEnd(n int) string {
 	if len(p.keys) < n {
 		return ""
 	}
@@ -65,18 +65,20 @@ func (p place) fromEnd(n int) string {
 }
 
 // name gives the keys of some maps the name of their map, which says what they are.
-func (p place) name() string {
+func (p location) name() string {
 	if slices.Contains([]string{"labels", "annotations", "limits", "requests", "hard", "capacity", "data", "default", "defaultRequest", "max", "min"}, p.parent()) {
 		return p.parent()
 	}
 	return p.key()
 }
 
-func (p place) field(key string, in map[string]any) place {
-	return place{keys: append(slices.Clip(p.keys), key), owners: p.owners.field(key), beside: in}
+func (p location) field(key string, in map[string]any) location {
+	return location{keys: append(slices.Clip(p.keys), key), owners: p.owners.field(key), beside: in}
 }
 
-func (p place) element(value any) place { return place{keys: p.keys, owners: p.owners.element(value)} }
+func (p location) element(value any) location {
+	return location{keys: p.keys, owners: p.owners.element(value)}
+}
 
 func (c *comparison) run(manifest, found Object, owners Owners) Edits {
 	wanted, live := content(manifest), content(found)
@@ -98,7 +100,7 @@ func (c *comparison) run(manifest, found Object, owners Owners) Edits {
 		drop(managedBy, "metadata", "labels")
 	}
 	emptyPlaceholders(c.ref.Kind, wanted, live)
-	edited := c.fields(wanted, live, place{owners: c.managers})
+	edited := c.fields(wanted, live, location{owners: c.managers})
 	// Scaling to 0 leaves no manager.
 	if spec, _ := edited["spec"].(map[string]any); spec != nil && replicas == "0" && !isScaled && c.ref.IsWorkload() {
 		spec["replicas"] = json.Number("0")
@@ -111,7 +113,7 @@ func (c *comparison) run(manifest, found Object, owners Owners) Edits {
 const managedBy = "app.kubernetes.io/managed-by"
 
 // value returns wanted, with the edits that live has.
-func (c *comparison) value(wanted, live any, at place) any {
+func (c *comparison) value(wanted, live any, at location) any {
 	wantedFields, wantsMap := wanted.(map[string]any)
 	liveFields, isMap := live.(map[string]any)
 	wantedList, wantsList := wanted.([]any)
@@ -132,7 +134,7 @@ func (c *comparison) value(wanted, live any, at place) any {
 	case at.owners.isHelmsAlone(live), c.isSame(wanted, live, at):
 		return wanted
 	case wantsList && isList:
-		at.owners = at.owners.asStrangers() // the manifest sets the list as a whole
+		at.owners = at.owners.asEditors() // the manifest sets the list as a whole
 		return c.elements(wantedList, liveList, at)
 	}
 	if live != nil {
@@ -141,7 +143,7 @@ func (c *comparison) value(wanted, live any, at place) any {
 	return live
 }
 
-func (c *comparison) fields(wanted, live map[string]any, at place) map[string]any {
+func (c *comparison) fields(wanted, live map[string]any, at location) map[string]any {
 	found := map[string]any{}
 	for key, value := range wanted {
 		if value != nil && !c.asked.ownsField(key, value) {
@@ -159,7 +161,7 @@ func (c *comparison) fields(wanted, live map[string]any, at place) map[string]an
 }
 
 // added returns the part of a value that somebody put there. The rest is the server's, a webhook's, or that of the object's own controller.
-func (c *comparison) added(live any, at place) any {
+func (c *comparison) added(live any, at location) any {
 	at.owners = at.owners.besidesHelm()
 	if !slices.Contains(at.keys, "template") {
 		at.owners = at.owners.without(func(m Manager) bool { return m.role == controller })
@@ -189,7 +191,7 @@ func (c *comparison) added(live any, at place) any {
 	return live
 }
 
-func (c *comparison) addedElement(element any, list place) any {
+func (c *comparison) addedElement(element any, list location) any {
 	at := list.element(element)
 	if c.asked.ownsElement(list.key(), element) && !slices.ContainsFunc(at.owners, Manager.isDeliberate) {
 		return nil
@@ -198,13 +200,13 @@ func (c *comparison) addedElement(element any, list place) any {
 }
 
 // isFilledIn leaves a custom resource's defaults to its schema. A claim can get its class and its volume at any time.
-func (c *comparison) isFilledIn(live any, at place) bool {
+func (c *comparison) isFilledIn(live any, at location) bool {
 	isRemade := !slices.ContainsFunc(c.managers, func(m Manager) bool { return m.role == installer })
 	return !c.ref.IsCustom() && (isDefault(at, live) || (isRemade || c.ref.Kind == "PersistentVolumeClaim") && isAssigned(c.ref.Kind, at, live))
 }
 
 // isSame allows for how the server writes a value back.
-func (c *comparison) isSame(wanted, live any, at place) bool {
+func (c *comparison) isSame(wanted, live any, at location) bool {
 	name := at.name()
 	// A controller that writes its resource back leaves out what is false or 0.
 	keepsZeros := c.ref.IsCustom() && !slices.ContainsFunc(c.managers, func(m Manager) bool { return m.role == controller && m.subresource == "" })

@@ -83,7 +83,7 @@ func (o Object) IsOwned() bool {
 	maker := slices.MaxFunc(makers, func(a, b Manager) int { return countFields(a.fields) - countFields(b.fields) })
 	// Argo CD long used a label that anyone's objects have.
 	isArgos := strings.HasPrefix(maker.Name, "argocd") && o.Get("metadata", "labels", "app.kubernetes.io/instance") != nil
-	return maker.isStacks() || !maker.isInteractive() && (o.hasOwnersMark() || isArgos || clustersOwn.MatchString(ref.String()))
+	return maker.isDeployer() || !maker.isInteractive() && (o.hasOwnersMark() || isArgos || clustersOwn.MatchString(ref.String()))
 }
 
 func (o Object) hasOwnersMark() (found bool) {
