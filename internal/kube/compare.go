@@ -134,7 +134,7 @@ func (c *comparison) value(wanted, live any, at location) any {
 	case at.owners.isHelmsAlone(live), c.isSame(wanted, live, at):
 		return wanted
 	case wantsList && isList:
-		at.owners = at.owners.asEditors() // the manifest sets the list as a whole
+		at.owners = at.owners.asOrdinary() // the manifest sets the list as a whole
 		return c.elements(wantedList, liveList, at)
 	}
 	if live != nil {

@@ -28,8 +28,8 @@ type Manager struct {
 type role int
 
 const (
-	// editor is any client that the cluster does not show to be one of the others.
-	editor role = iota
+	// ordinary is any client that the cluster does not show to be one of the others.
+	ordinary role = iota
 	// installer is Helm, while it made the release. What differs in its fields is the work of the server or a webhook.
 	installer
 	// controller reports the object's status, or holds a finalizer on it.
@@ -156,10 +156,10 @@ func (all managers) besidesHelm() managers {
 	return all.without(func(m Manager) bool { return m.role == installer })
 }
 
-func (all managers) asEditors() managers {
+func (all managers) asOrdinary() managers {
 	others := all.besidesHelm()
 	for i := range others {
-		others[i].role = editor
+		others[i].role = ordinary
 	}
 	return others
 }

@@ -134,8 +134,8 @@ func (s *Stack) Serves(slot *Slot, holder any) bool {
 	return slices.ContainsFunc(slot.holdings(holder), func(own holding) bool { return s.served[own] })
 }
 
-// Strays returns the slot's attribute with only the parts that nothing declares, or nil. Those that known has too are left out.
-func (s *Stack) Strays(slot *Slot, holder, known any) any {
+// Undeclared returns the slot's attribute with only the parts that nothing declares, or nil. Those that known has too are left out.
+func (s *Stack) Undeclared(slot *Slot, holder, known any) any {
 	holdings := slot.holdings(holder)
 	isDeclared := func(key string) bool {
 		return slices.ContainsFunc(holdings, func(own holding) bool { return s.claims[claim{own, key}] || s.claims[claim{own, everyPart}] })
@@ -149,21 +149,21 @@ func (s *Stack) Strays(slot *Slot, holder, known any) any {
 	for _, p := range slot.parts(diff.Get(known, slot.Attribute), known) {
 		old[cmp.Or(p.key, diff.Canonical(p.value))] = true
 	}
-	var strays []any
+	var undeclared []any
 	for _, p := range slot.parts(diff.Get(holder, slot.Attribute), holder) {
 		key := cmp.Or(p.key, diff.Canonical(p.value))
 		if !old[key] && !isDeclared(key) && !isDeclaredElsewhere(key) && !isDeclaredElsewhere(everyPart) {
-			strays = append(strays, p.value)
+			undeclared = append(undeclared, p.value)
 		}
 	}
-	if len(strays) == 0 {
+	if len(undeclared) == 0 {
 		return nil
 	}
 	if _, isText := diff.Get(holder, slot.Attribute).(string); isText {
-		return strays[0]
+		return undeclared[0]
 	}
-	slices.SortFunc(strays, func(a, b any) int { return cmp.Compare(diff.Canonical(a), diff.Canonical(b)) })
-	return strays
+	slices.SortFunc(undeclared, func(a, b any) int { return cmp.Compare(diff.Canonical(a), diff.Canonical(b)) })
+	return undeclared
 }
 
 func (s *Slot) holdings(holder any) []holding {

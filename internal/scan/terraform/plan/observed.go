@@ -62,8 +62,8 @@ func (r *reader) compareObserved(s *rules.Resource, c *resourceChange, undone le
 		return
 	}
 	wanted, found := maps.Clone(stored), maps.Clone(live)
-	for attribute, strays := range r.strays(c, stored, live, undone) {
-		wanted[attribute], found[attribute] = nil, strays
+	for attribute, undeclared := range r.undeclaredParts(c, stored, live, undone) {
+		wanted[attribute], found[attribute] = nil, undeclared
 		s.Undeclared = append(s.Undeclared, attribute)
 	}
 	if !undone.touchesAny(codeAttributes...) {
@@ -115,9 +115,9 @@ func (r *reader) codeAgrees(c *resourceChange, leaf diff.Leaf) bool {
 	return r.configured[address].expression(leaf.Path).set || declaration.HasDynamic(top) || leaf.Within[diff.Was] == nil || diff.IsZero(leaf.After)
 }
 
-// strays returns each attribute that the resource's own code leaves to other resources, with the parts that none of them declares.
-func (r *reader) strays(c *resourceChange, stored, live map[string]any, undone leafIndex) map[string]any {
-	strays := map[string]any{}
+// undeclaredParts returns each attribute that the resource's own code leaves to other resources, with the parts that none of them declares.
+func (r *reader) undeclaredParts(c *resourceChange, stored, live map[string]any, undone leafIndex) map[string]any {
+	undeclared := map[string]any{}
 	configured := r.configured[declared(c.Address)]
 	declaration := r.declarationOf(c.Address)
 	for _, slot := range attached.Slots {
@@ -133,12 +133,12 @@ func (r *reader) strays(c *resourceChange, stored, live map[string]any, undone l
 		if mayBeInline && !r.attached.Serves(slot, live) {
 			known = stored
 		}
-		strays[slot.Attribute] = r.attached.Strays(slot, live, known)
-		if known != nil && configured != nil && declaration == nil && strays[slot.Attribute] == nil && r.attached.Strays(slot, live, nil) != nil {
+		undeclared[slot.Attribute] = r.attached.Undeclared(slot, live, known)
+		if known != nil && configured != nil && declaration == nil && undeclared[slot.Attribute] == nil && r.attached.Undeclared(slot, live, nil) != nil {
 			r.out.NotChecked(r.shown(c.Address), "Without its code, I cannot tell whether dynamic blocks declare its "+prose.Quote(slot.Attribute)+", or someone added to that by hand.")
 		}
 	}
-	return strays
+	return undeclared
 }
 
 // indexAttached records what the stack declares. Its code counts, and so does its state, whose parts applying removes.

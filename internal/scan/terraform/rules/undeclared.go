@@ -16,13 +16,13 @@ var undeclaredRules = table{
 		Label:     "in no code",
 		Text:      "It has **{detail} that no code declares**. Applying will not undo that.",
 		Checklist: "What was added to {address} is removed, or declared in code",
-		Applies:   func(s *Resource) bool { return s.Changes(s.isUndeclared) && !s.hasOnlyMinorStrays() }, Detail: describeStrays,
+		Applies:   func(s *Resource) bool { return s.Changes(s.isUndeclared) && !s.hasOnlyMinorParts() }, Detail: describeUndeclared,
 	},
 	{
 		Name: "undeclared", Risk: drift.Low, When: "a rule for a private range, a deny rule, or a lifecycle rule that deletes nothing is", Observed: true,
 		Label:   "in no code",
 		Text:    "It has {detail} that no code declares.",
-		Applies: func(s *Resource) bool { return s.Changes(s.isUndeclared) }, Detail: describeStrays,
+		Applies: func(s *Resource) bool { return s.Changes(s.isUndeclared) }, Detail: describeUndeclared,
 	},
 	{
 		Name: "code-replaced", Risk: drift.High, When: "a function runs other code than was deployed, and the plan leaves it", Observed: true,
@@ -44,7 +44,7 @@ func (s *Resource) isUndeclared(leaf diff.Leaf) bool {
 	return len(leaf.Path) > 0 && slices.Contains(s.Undeclared, leaf.Path[0].Key)
 }
 
-func (s *Resource) hasOnlyMinorStrays() bool {
+func (s *Resource) hasOnlyMinorParts() bool {
 	if s.In(firewalls) {
 		isBroad := func(r network.Rule) bool { return !r.Deny && (r.Reach() != network.Private || r.HasEveryPort()) }
 		return len(s.traffic().gained.Where(isBroad)) == 0
@@ -52,7 +52,7 @@ func (s *Resource) hasOnlyMinorStrays() bool {
 	return !s.Changes(func(leaf diff.Leaf) bool { return s.isUndeclared(leaf) && leaf.Path[0].Key != "lifecycle_rule" })
 }
 
-func describeStrays(s *Resource) prose.Text {
+func describeUndeclared(s *Resource) prose.Text {
 	if rules := s.traffic().gained; len(rules) > 0 {
 		return "a rule" + inBrackets(rules.Describe(s.Quote))
 	}
