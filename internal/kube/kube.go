@@ -32,7 +32,7 @@ func (r Ref) IsCustom() bool {
 // String is how people write it, as in "Deployment shop/web".
 func (r Ref) String() string { return r.Kind + " " + r.ID() }
 
-// ID is what an import block knows it by.
+// ID is its name, behind its namespace if it has one.
 func (r Ref) ID() string { return strings.TrimPrefix(r.Namespace+"/"+r.Name, "/") }
 
 // An Object is a Kubernetes object as JSON, with its numbers exact.
@@ -49,26 +49,26 @@ func (o Object) Ref() Ref {
 	return Ref{APIVersion: o.Text("apiVersion"), Kind: o.Text("kind"), Namespace: o.Text("metadata", "namespace"), Name: o.Text("metadata", "name")}
 }
 
-// Wants is what a stack needs to know of one cluster.
+// Wants is what a target needs to know of one cluster.
 type Wants struct {
 	Releases []ReleaseRef
-	// Objects are those of the stack's own whose status or managers matter.
+	// Objects are those of the target's own whose status or managers matter.
 	Objects []Own
 	// Namespaces and Bindings say where to look for objects in no code.
 	Namespaces []string
 	Bindings   bool
 }
 
-// Own is an object that the stack manages itself. UID is "" where the state has none.
+// Own is an object that the target manages itself. UID is "" where its engine has recorded none.
 type Own struct {
 	Ref
 	UID string
 }
 
-// A ReleaseRef is a release that the state has.
+// A ReleaseRef is a release that the target manages.
 type ReleaseRef struct {
 	Namespace, Name string
-	// FirstDeployed is in Unix seconds, and is 0 when the plan did not find the release.
+	// FirstDeployed is in Unix seconds, and is 0 when the engine did not find the release.
 	FirstDeployed int64
 }
 
@@ -77,7 +77,7 @@ func (r ReleaseRef) ID() string { return r.Namespace + "/" + r.Name }
 
 // Cluster is what could be read of one cluster.
 type Cluster struct {
-	// Err means that it could not be read at all, or is another than the stack's.
+	// Err means that it could not be read at all, or is another than the target's.
 	Err error
 	// Denied has a sentence for each thing that could not be read.
 	Denied []string

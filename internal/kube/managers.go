@@ -40,7 +40,8 @@ const (
 var (
 	// interactive clients are a person's.
 	interactive = regexp.MustCompile(`(?i)^(kubectl.*|oc|k9s|dashboard|headlamp|lens|argocd-server|node-fetch|mozilla|curl|go-http-client|openapi-generator|python.*|ansible)$`)
-	deployers   = regexp.MustCompile(`(?i)^(helm|terraform.*|hashicorp|opentofu)$`)
+	// deployers apply somebody's code.
+	deployers = regexp.MustCompile(`(?i)^(helm|terraform.*|hashicorp|opentofu)$`)
 )
 
 func (m Manager) isInteractive() bool { return interactive.MatchString(m.Name) }
@@ -49,7 +50,7 @@ func (m Manager) isDeployer() bool    { return deployers.MatchString(m.Name) }
 // isDeliberate reports whether it writes only what somebody tells it to.
 func (m Manager) isDeliberate() bool { return m.isInteractive() || m.isDeployer() }
 
-// IsHelm reports whether it is Helm's command or provider.
+// IsHelm reports whether it is Helm's command, or a deployer that has Helm built in.
 func (m Manager) IsHelm() bool {
 	return strings.EqualFold(m.Name, "helm") || strings.HasPrefix(strings.ToLower(m.Name), "terraform-provider-helm")
 }

@@ -37,9 +37,6 @@ type Release struct {
 // A ChartEdit is one file of a chart, whose text is "" on a side that lacks it.
 type ChartEdit struct{ Name, Installed, Local string }
 
-// IsByTool reports whether the helm provider made this revision.
-func (r *Release) IsByTool() bool { return strings.HasPrefix(strings.ToLower(r.By.Name), "terraform") }
-
 // Decode reads JSON with its numbers exact.
 func Decode[T any](text []byte) (T, error) {
 	var value T

@@ -11,42 +11,35 @@ import (
 // This file finds the objects that nothing owns.
 
 // A Kind is a kind of object that people make by hand.
-type Kind struct {
-	APIVersion, Name string
-	// Type is the resource of the kubernetes provider that can import one.
-	Type string
-}
+type Kind struct{ APIVersion, Name string }
 
 // ClusterRoleBindings is the one kind that is searched outside namespaces.
-var ClusterRoleBindings = Kind{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "kubernetes_cluster_role_binding_v1"}
+var ClusterRoleBindings = Kind{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding"}
 
 // Searched lists the kinds that are searched in a namespace.
 var Searched = []Kind{
-	{"apps/v1", "Deployment", "kubernetes_deployment_v1"},
-	{"apps/v1", "StatefulSet", "kubernetes_stateful_set_v1"},
-	{"apps/v1", "DaemonSet", "kubernetes_daemon_set_v1"},
-	{"apps/v1", "ReplicaSet", "kubernetes_manifest"},
-	{"batch/v1", "CronJob", "kubernetes_cron_job_v1"},
-	{"batch/v1", "Job", "kubernetes_job_v1"},
-	{"v1", "Pod", "kubernetes_pod_v1"},
-	{"v1", "Service", "kubernetes_service_v1"},
-	{"v1", "ConfigMap", "kubernetes_config_map_v1"},
-	{"v1", "Secret", "kubernetes_secret_v1"},
-	{"v1", "ServiceAccount", "kubernetes_service_account_v1"},
-	{"v1", "PersistentVolumeClaim", "kubernetes_persistent_volume_claim_v1"},
-	{"networking.k8s.io/v1", "Ingress", "kubernetes_ingress_v1"},
-	{"networking.k8s.io/v1", "NetworkPolicy", "kubernetes_network_policy_v1"},
-	{"autoscaling/v2", "HorizontalPodAutoscaler", "kubernetes_horizontal_pod_autoscaler_v2"},
-	{"policy/v1", "PodDisruptionBudget", "kubernetes_pod_disruption_budget_v1"},
-	{"rbac.authorization.k8s.io/v1", "Role", "kubernetes_role_v1"},
-	{"rbac.authorization.k8s.io/v1", "RoleBinding", "kubernetes_role_binding_v1"},
+	{"apps/v1", "Deployment"},
+	{"apps/v1", "StatefulSet"},
+	{"apps/v1", "DaemonSet"},
+	{"apps/v1", "ReplicaSet"},
+	{"batch/v1", "CronJob"},
+	{"batch/v1", "Job"},
+	{"v1", "Pod"},
+	{"v1", "Service"},
+	{"v1", "ConfigMap"},
+	{"v1", "Secret"},
+	{"v1", "ServiceAccount"},
+	{"v1", "PersistentVolumeClaim"},
+	{"networking.k8s.io/v1", "Ingress"},
+	{"networking.k8s.io/v1", "NetworkPolicy"},
+	{"autoscaling/v2", "HorizontalPodAutoscaler"},
+	{"policy/v1", "PodDisruptionBudget"},
+	{"rbac.authorization.k8s.io/v1", "Role"},
+	{"rbac.authorization.k8s.io/v1", "RoleBinding"},
 }
 
-// Kinds lists every kind whose resource is known.
-var Kinds = append(slices.Clip(Searched), ClusterRoleBindings,
-	Kind{"v1", "Namespace", "kubernetes_namespace_v1"},
-	Kind{"rbac.authorization.k8s.io/v1", "ClusterRole", "kubernetes_cluster_role_v1"},
-)
+// Kinds lists every kind whose API version is known.
+var Kinds = append(slices.Clip(Searched), ClusterRoleBindings, Kind{"v1", "Namespace"}, Kind{"rbac.authorization.k8s.io/v1", "ClusterRole"})
 
 // ownersMark is a label or annotation by which a program says that it keeps an object.
 var ownersMark = regexp.MustCompile(`^(app\.kubernetes\.io/managed-by|(addonmanager|control-plane\.alpha)\.kubernetes\.io/.*|cert-manager\.io/certificate-name|istio\.io/config` +
@@ -57,7 +50,7 @@ var ownersMark = regexp.MustCompile(`^(app\.kubernetes\.io/managed-by|(addonmana
 var clustersOwn = regexp.MustCompile(`^((Cluster)?Role(Binding)? (\S+/)?(system|kubeadm|eks):.*|\w+ kube-(system|public)/(kube|extension-apiserver|coredns|cluster-info).*` +
 	`|Service default/kubernetes|PersistentVolumeClaim .*-\d+)$`)
 
-// IsOwned reports whether the object itself says that a release, a controller or some stack's provider made it.
+// IsOwned reports whether the object itself says that a release, a controller or a deployer made it.
 func (o Object) IsOwned() bool {
 	ref, all := o.Ref(), managersOf(o)
 	// A copy keeps the annotations of a release, and a controller fills in most of a token's Secret.

@@ -45,8 +45,8 @@ func (all managers) variable(name string, value any) managers {
 	return owners.field("value")
 }
 
-// WritersAt names the clients, but for a stack's provider, that own the field with these keys in any element of a list.
-// The keys may be in the API's spelling or in a provider's.
+// WritersAt names the clients, but for deployers, that own the field with these keys in any element of a list.
+// The keys may be in the API's spelling or in snake case.
 func (o Object) WritersAt(keys []string) []string {
 	var owns func(fields map[string]any, keys []string) bool
 	owns = func(fields map[string]any, keys []string) bool {
@@ -84,7 +84,7 @@ func plainName(name string) string {
 	return strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "s")
 }
 
-// outsiders are the clients that wrote more than the object's status, and are no stack's.
+// outsiders are the clients that wrote more than the object's status, and are no deployers.
 func (o Object) outsiders() managers {
 	return managersOf(o).without(func(m Manager) bool { return m.subresource == "status" || m.isDeployer() })
 }

@@ -13,6 +13,13 @@ import (
 	"driftbot/internal/drift/diff"
 )
 
+var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// TypeOfKind returns the type that rules know a kind of object by, such as kubernetes_stateful_set.
+func TypeOfKind(kind string) string {
+	return "kubernetes_" + strings.ToLower(wordStart.ReplaceAllString(kind, "${1}_$2"))
+}
+
 var keepsPrivate = regexp.MustCompile(`(?i)internal"|load_?balancer_?source_?ranges`)
 
 // IsPrivateService reports whether a Service asks for an internal load balancer, or limits who may reach it.

@@ -40,7 +40,7 @@ func (c chart) hasSubcharts(dir string) bool {
 	return dir != "" && len(unpacked) > 0 || len(c.Metadata.Dependencies) > 0
 }
 
-// editsIn lists the files in which the folder's chart differs. A provider plans nothing for that while the version stays.
+// editsIn lists the files in which the folder's chart differs. Nothing installs those while its version stays.
 func (c chart) editsIn(dir string, given map[string]any) []kube.ChartEdit {
 	var edits []kube.ChartEdit
 	add := func(name, installed string) {

@@ -20,7 +20,7 @@ type Request struct {
 	kube.Wants
 	// Charts has the folder of each release's chart that is a local one, by the release's ID.
 	Charts map[string]string
-	// Verify means that the connection is not the provider's own, and may lead somewhere else.
+	// Verify means that the connection is not the engine's own, and may lead somewhere else.
 	Verify bool
 }
 
@@ -167,7 +167,7 @@ func (r *reading) readCollection(ctx context.Context, s collection) error {
 		}
 	})
 	if err != nil {
-		// A provider needs only `get`, so a role may have no more.
+		// An engine may need only `get`, so a role may have no more.
 		if isDenial(err) && !r.searched[s] && r.readByName(ctx, s) == nil {
 			return nil
 		}
@@ -194,7 +194,7 @@ func (s collection) ref(name string) kube.Ref {
 	return kube.Ref{APIVersion: s.apiVersion, Kind: s.Kind, Namespace: s.namespace, Name: name}
 }
 
-// isAnother reports whether the cluster has none of what the plan has just found, as the same thing and not only by its name.
+// isAnother reports whether the cluster has none of what the engine has just found, as the same thing and not only by its name.
 func isAnother(found *kube.Cluster, wants kube.Wants) bool {
 	asked := false
 	for _, ref := range wants.Releases {

@@ -36,7 +36,7 @@ type stored struct {
 	Chart    chart
 }
 
-// readReleases fails when it may not read them. The provider then may not either, and plans to install each again.
+// readReleases fails when it may not read them. An engine that may not either would take each for gone.
 func (r *reading) readReleases(ctx context.Context, request Request) error {
 	latest := map[string]map[string]kube.Object{}
 	for _, ref := range request.Releases {

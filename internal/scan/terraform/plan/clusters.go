@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
-	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/kube"
+	"driftbot/internal/kube/findings"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
 	"driftbot/internal/text/prose"
@@ -65,34 +65,24 @@ func (r *reader) addClusters() error {
 			object, _ := ownObject(c.Type, value(side))
 			own[object.String()] = true
 			if object.UID != "" {
-				r.out.Claim([]string{drift.Hash(object.UID)})
+				findings.Claim(r.out, object.UID)
 			}
 		}
 	}
 	for _, cluster := range r.source.Clusters.All {
-		if cluster.Err != nil {
-			r.out.FailedBecause(cluster.Err.Error())
-			failures = append(failures, cluster.Err)
-		}
-		if len(cluster.Denied) > 0 {
-			r.out.Incomplete(strings.Join(cluster.Denied, "\n") + "\nGrant `get` and `list` on that, as docs/cluster.md shows.")
-		}
-		for _, namespace := range cluster.Absent {
-			r.out.Incomplete("The cluster has no namespace " + namespace + ". Correct `kubernetes.unmanaged.namespaces`.")
-		}
-		for _, object := range cluster.Others {
-			if !own[object.Ref().String()] && !r.out.IsClaimedElsewhere(drift.Hash(object.Text("metadata", "uid"))) {
-				r.addUnmanaged(object)
-			}
-		}
-		for _, record := range cluster.OtherReleases {
-			if !r.out.IsClaimedElsewhere(drift.Hash(record.Text("metadata", "uid"))) {
-				r.addUnmanagedRelease(record)
-			}
+		failures = append(failures, cluster.Err)
+		findings.NoteUnread(r.out, cluster)
+		for _, f := range findings.Unmanaged(r.out, cluster, own) {
+			r.add(&rules.Resource{Subject: f.Subject, Import: r.importBlock(f.Adoptable)})
 		}
 	}
-	r.noteUnsearched()
-	return errors.Join(failures...)
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
+	if !findings.NoteSearched(r.out, r.source.Clusters.All) {
+		r.noteUnsearched()
+	}
+	return nil
 }
 
 // addStatus says whether a workload is ready, or all those of a release.

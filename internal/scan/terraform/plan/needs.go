@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/kube"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
@@ -144,7 +145,7 @@ func ownObject(resourceType string, values any) (own kube.Own, isKnown bool) {
 		return own, own.Name != ""
 	}
 	plain := strings.Replace(rules.TypeOf(resourceType), "daemonset", "daemon_set", 1)
-	at := slices.IndexFunc(kube.Kinds, func(kind kube.Kind) bool { return rules.TypeOf(kind.Type) == plain && kind.Type != anyObject })
+	at := slices.IndexFunc(kube.Kinds, func(kind kube.Kind) bool { return kubernetes.TypeOfKind(kind.Name) == plain })
 	if at < 0 {
 		return own, false
 	}

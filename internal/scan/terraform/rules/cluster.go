@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/kubernetes"
+	"driftbot/internal/kube/findings"
 	"driftbot/internal/text/prose"
 )
 
@@ -74,7 +75,7 @@ var clusterRules = slices.Concat(
 			Text:      "It was **deleted by hand, with what it held**. {fate}",
 			Checklist: "The data of {address} is restored, or is not needed",
 			Applies: func(s *Resource) bool {
-				return s.InRelease && s.Is(drift.Delete) && s.In(dataStores) && !s.isUnderCRDs()
+				return s.InRelease && s.Is(drift.Delete) && s.In(dataStores) && !s.inCluster().IsUnderCRDs()
 			},
 		},
 		{
@@ -82,14 +83,14 @@ var clusterRules = slices.Concat(
 			Label:     "deleted by hand",
 			Text:      "It was **deleted by hand**, and the release still counts on it. {fate}",
 			Checklist: "{address} is back, or is taken out of the chart",
-			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) && !s.isUnderCRDs() },
+			Applies:   func(s *Resource) bool { return s.InRelease && s.Is(drift.Delete) && !s.inCluster().IsUnderCRDs() },
 		},
 		{
 			Name: "release-object-deleted", Risk: drift.High, When: "a definition under its chart's `crds/` is missing", Observed: true,
 			Label:     "missing",
 			Text:      "It is **missing from the cluster**: it was deleted with what it held, or the chart got it after the first install. {fate}",
 			Checklist: "{address} is back, or is taken out of the chart",
-			Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.isUnderCRDs() },
+			Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.inCluster().IsUnderCRDs() },
 		},
 		editedInRelease("release-stopped", drift.High, "a workload of a release was scaled to zero or paused", "stopped by hand", "It was **stopped by hand**{detail}.",
 			func(s *Resource, leaf diff.Leaf) bool {
@@ -128,49 +129,18 @@ func editedInRelease(name string, risk drift.Risk, when, label, text prose.Text,
 
 // fate says what becomes of an outside change that is not in the plan.
 func (s *Resource) fate() prose.Text {
-	switch {
-	case !s.InRelease:
+	if !s.InRelease {
 		return "Applying will not undo that."
-	case s.Item.Undone:
-		return "Applying upgrades the release, which undoes that."
-	case s.isUnderCRDs():
-		return "Helm never upgrades a chart's `crds/`, so apply that file by hand, or bring it up to date."
-	case s.Custom:
-		return "An upgrade of the release leaves a custom resource's edits, so undo that by hand."
-	case s.MayBlockUpgrade():
-		return "The release's next upgrade can fail on that, so undo it by hand."
-	case s.Changes(s.IsAddedField) && s.Changes(func(leaf diff.Leaf) bool { return !s.IsAddedField(leaf) }):
-		return "An upgrade of the release puts back what its manifest sets, and leaves what was added, so undo that by hand."
-	case s.Changes(s.IsAddedField):
-		return "No upgrade of the release removes what was added, so undo that by hand."
 	}
-	return "Applying will not undo that, but the release's next upgrade will."
+	return s.inCluster().Fate()
 }
 
-// isUnderCRDs finds a definition that no upgrade touches. One among a chart's templates is not Custom.
-func (s *Resource) isUnderCRDs() bool {
-	return s.Custom && s.Type == TypeOfKind("CustomResourceDefinition")
+func (s *Resource) inCluster() *findings.Finding {
+	return &findings.Finding{Subject: s.Subject, Custom: s.Custom}
 }
 
 func isOrderOfSteps(leaf diff.Leaf) bool {
 	return leaf.Kind == drift.Reordered && slices.Contains([]string{"initContainers", "args", "command"}, leaf.Path.Name())
-}
-
-// MayBlockUpgrade reports whether putting the manifest back could give an object that the server refuses.
-func (s *Resource) MayBlockUpgrade() bool {
-	return diff.Get(s.After, "immutable") == true || s.Changes(func(leaf diff.Leaf) bool { return kubernetes.ResistsPatch(s.Type, leaf) })
-}
-
-// IsAddedField picks out what a manifest does not have, and Helm therefore leaves alone. It replaces the manifest's lists that are not keyed.
-func (s *Resource) IsAddedField(leaf diff.Leaf) bool {
-	wanted := s.Before
-	for _, step := range leaf.Path {
-		wanted = diff.Child(wanted, step)
-		if wanted != nil && slices.Contains([]string{"rules", "subjects", "ingress", "egress", "args", "command", "tolerations"}, step.Key) {
-			return false
-		}
-	}
-	return leaf.Kind == drift.Added
 }
 
 // IsReleaseStatus picks out the provider's wish that a release be deployed.

@@ -40,8 +40,8 @@ type Resource struct {
 	// Swapped is the attribute of one that shows that its code or secret was replaced.
 	Swapped string
 
-	// InRelease marks an object of a Helm release, and Upgrades means that the plan upgrades that release.
-	InRelease, Upgrades bool
+	// InRelease marks an object of a Helm release.
+	InRelease bool
 	// Custom marks a custom resource, which Helm patches without looking at the live one.
 	Custom bool
 	// Import is the block that would adopt an object that is in no code.

@@ -6,12 +6,10 @@ import (
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/kubernetes"
 )
 
-var (
-	apiVersionSuffix = regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`)
-	wordStart        = regexp.MustCompile(`([a-z])([A-Z])`)
-)
+var apiVersionSuffix = regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`)
 
 // FilledFrom has, for an attribute that a provider fills in from another, the one that the code sets.
 var FilledFrom = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "object": "manifest"}
@@ -26,17 +24,12 @@ func TypeOf(resourceType string, values ...any) string {
 		for _, value := range values {
 			for _, kind := range []any{diff.Get(value, "manifest", "kind"), diff.Get(value, "object", "kind"), diff.Get(value, "kind")} {
 				if kind := diff.Text(kind); kind != "" {
-					return TypeOfKind(kind)
+					return kubernetes.TypeOfKind(kind)
 				}
 			}
 		}
 	}
 	return apiVersionSuffix.ReplaceAllString(resourceType, "")
-}
-
-// TypeOfKind returns the type that the rules know a kind of Kubernetes object by.
-func TypeOfKind(kind string) string {
-	return "kubernetes_" + strings.ToLower(wordStart.ReplaceAllString(kind, "${1}_$2"))
 }
 
 // HoldsSecrets reports whether resources of this type exist to store or make a secret.

@@ -1,4 +1,4 @@
-package plan
+package helm
 
 import (
 	"encoding/json"
@@ -11,7 +11,7 @@ import (
 	"driftbot/internal/drift/diff"
 )
 
-// This file reads Helm's --set syntax, into which the provider puts each entry of `set`.
+// This file reads Helm's --set syntax.
 
 var (
 	nameParts  = regexp.MustCompile(`\[\d{1,4}\]|(?:\\.|[^.\\[])+`)
@@ -22,9 +22,18 @@ var (
 	integer  = regexp.MustCompile(`^(0|-?[1-9]\d{0,17})$`)
 )
 
-func (c *codeValues) set(entry any, isSensitive bool) {
+// A Setting is one --set. Type is "string" for --set-string, and "literal" for --set-literal.
+type Setting struct {
+	Name, Type string
+	// Value is a scalar or a list of them. It is nil when it is not known.
+	Value    any
+	IsSecret bool
+}
+
+// Set lays a setting over the values so far.
+func (v *Values) Set(setting Setting) {
 	var path diff.Path
-	for _, part := range nameParts.FindAllString(diff.Text(diff.Get(entry, "name")), -1) {
+	for _, part := range nameParts.FindAllString(setting.Name, -1) {
 		if index, err := strconv.Atoi(strings.Trim(part, "[]")); err == nil && part[0] == '[' {
 			path = append(path, diff.Index(index))
 		} else {
@@ -39,14 +48,14 @@ func (c *codeValues) set(entry any, isSensitive bool) {
 	if at := slices.IndexFunc(path, func(step diff.Step) bool { return step.IsIndex }); at >= 0 {
 		whole = path[:at]
 	}
-	value, isKnown := setValue(diff.Get(entry, "value"), diff.Text(diff.Get(entry, "type")))
+	value, isKnown := setValue(setting.Value, setting.Type)
 	if !isKnown {
-		c.unsure = append(c.unsure, whole)
-		c.open = c.open || strings.Contains(diff.Text(value), ",")
+		v.unsure = append(v.unsure, whole)
+		v.MayHaveMore = v.MayHaveMore || strings.Contains(diff.Text(value), ",")
 	}
-	c.values, _ = withValue(c.values, path, value).(map[string]any)
-	if isSensitive {
-		c.marks, _ = withValue(c.marks, whole, true).(map[string]any)
+	v.merged, _ = withValue(v.merged, path, value).(map[string]any)
+	if setting.IsSecret {
+		v.secret = append(v.secret, whole)
 	}
 }
 
