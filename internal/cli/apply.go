@@ -33,7 +33,8 @@ func (a *app) applyCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			if order.Issue = strings.TrimSpace(order.Issue); order.Issue == "" {
+			order.Issue = strings.TrimSpace(order.Issue)
+			if order.Issue == "" {
 				return errors.New("name the issue to apply, as in --issue 12")
 			}
 			order.Dir = argumentOr(args, ".")

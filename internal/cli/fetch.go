@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"driftbot/internal/text/prose"
-
 	"github.com/spf13/cobra"
+
+	"driftbot/internal/text/prose"
 )
 
 func (a *app) fetchCommand() *cobra.Command {

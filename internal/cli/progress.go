@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"driftbot/internal/text/prose"
-
 	"golang.org/x/term"
 	"golang.org/x/text/width"
+
+	"driftbot/internal/text/prose"
 )
 
 // terminalWidth returns the stream's width in columns, or 0 when it is no terminal.

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 
-	"driftbot/internal/scan/engine"
-
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/textfile"
 )
 

@@ -9,7 +9,8 @@ import (
 )
 
 // controllersTaint is one that Kubernetes or an autoscaler puts on a node by itself.
-var controllersTaint = regexp.MustCompile(`^(node(\.cloudprovider)?\.kubernetes\.io/|node\.cilium\.io/|karpenter\.sh/|(ToBeDeleted|DeletionCandidate)\w+ClusterAutoscaler$)`)
+var controllersTaint = regexp.MustCompile(`^(node(\.cloudprovider)?\.kubernetes\.io/|node\.cilium\.io/|karpenter\.sh/` +
+	`|(ToBeDeleted|DeletionCandidate)\w+ClusterAutoscaler$)`)
 
 // ChosenTaints returns those of a node's taints that somebody chose, in a form and an order that can be compared.
 func ChosenTaints(taints []any) []any {

@@ -11,13 +11,13 @@ import (
 )
 
 // runInClone fetches, scans and syncs a repository, and removes the clone.
-func (f *Fleet) runInClone(ctx context.Context, r Repository, p purpose) Outcome {
-	b, err := p.open(ctx, r)
+func (f *Fleet) runInClone(ctx context.Context, r Repository, v Visit) Outcome {
+	b, err := f.openFor(ctx, r, v)
 	if err != nil {
 		return Outcome{Err: err}
 	}
 	// The path is the same each time, which keeps the scan's cache warm.
-	name := drift.Hash(r.Account.URL, r.Name, fmt.Sprint(p.commandsOnly, f.Scan.Share.Shard.Index))
+	name := drift.Hash(r.Account.URL, r.Name, fmt.Sprint(v.CommandsOnly, f.Scan.Share.Shard.Index))
 	workspace := filepath.Join(f.Scan.CacheDir, "checkouts", name)
 	if err := os.MkdirAll(workspace, 0o700); err != nil {
 		return Outcome{Err: err}
@@ -29,11 +29,11 @@ func (f *Fleet) runInClone(ctx context.Context, r Repository, p purpose) Outcome
 	defer unlock()
 	defer func() { _ = os.RemoveAll(workspace) }() // the next clone clears it anyway
 
-	checkout, err := f.fetch(ctx, b, r, workspace, p.commandsOnly)
+	checkout, err := f.fetch(ctx, b, r, workspace, v.CommandsOnly)
 	if err != nil {
 		return Outcome{Err: err}
 	}
-	document, err := f.scanFor(ctx, p, b, workspace, checkout)
+	document, err := f.scanFor(ctx, v, b, workspace, checkout)
 	if err != nil {
 		return Outcome{Err: err}
 	}

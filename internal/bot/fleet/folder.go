@@ -10,18 +10,18 @@ import (
 )
 
 // runInFolder scans a person's own working copy as it stands, and syncs the result.
-func (f *Fleet) runInFolder(ctx context.Context, r Repository, p purpose, dir string) Outcome {
-	checkout := Checkout{Dir: dir, Origin: OriginOf(ctx, dir, f.Scan.Env)} // before any of the repository's code has run
+func (f *Fleet) runInFolder(ctx context.Context, r Repository, v Visit) Outcome {
+	checkout := Checkout{Dir: v.Dir, Origin: OriginOf(ctx, v.Dir, f.Scan.Env)} // before any of the repository's code has run
 	followed := r
 	followed.Branch = cmp.Or(r.Branch, checkout.Origin.Branch)
-	b, err := p.open(ctx, followed)
+	b, err := f.openFor(ctx, followed, v)
 	if err != nil {
 		return Outcome{Err: err}
 	}
-	if err := f.addJobs(ctx, b, &checkout, dir, p.commandsOnly); err != nil {
+	if err := f.addJobs(ctx, b, &checkout, v.Dir, v.CommandsOnly); err != nil {
 		return Outcome{Err: err}
 	}
-	document, err := f.scanFor(ctx, p, b, "", checkout)
+	document, err := f.scanFor(ctx, v, b, "", checkout)
 	if err != nil {
 		return Outcome{Err: err}
 	}
@@ -29,12 +29,12 @@ func (f *Fleet) runInFolder(ctx context.Context, r Repository, p purpose, dir st
 		return Outcome{Err: errors.New(document.Error)}
 	}
 	// A missing checkout or an unmounted volume must not pass for a repository whose targets are all gone.
-	if !p.commandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, dir, f.Scan.Env) {
-		return Outcome{Err: scan.CheckSelection(dir, *document.Scope)}
+	if !v.CommandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, v.Dir, f.Scan.Env) {
+		return Outcome{Err: scan.CheckSelection(v.Dir, *document.Scope)}
 	}
 	outcome := f.sync(ctx, b, r, f.withoutForeignScope(ctx, b, r, document))
-	if !p.commandsOnly && outcome.Err == nil && len(outcome.Done) == 0 {
-		outcome.Err = scan.CheckSelection(dir, *document.Scope)
+	if !v.CommandsOnly && outcome.Err == nil && len(outcome.Done) == 0 {
+		outcome.Err = scan.CheckSelection(v.Dir, *document.Scope)
 	}
 	return outcome
 }

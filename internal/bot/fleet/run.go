@@ -59,30 +59,13 @@ var (
 	errBudgetSpent = errors.New("the write budget is spent")
 )
 
-// A purpose is what a run is for: a sweep, the waiting commands, or a push. It is the same in a clone and in a person's folder.
-type purpose struct {
-	commandsOnly bool
-	// open comes before all else, so that a bad token does not cost a whole scan.
-	open func(context.Context, Repository) (*bot.Bot, error)
-	// narrow, if set, chooses what to scan of the checkout in dir.
-	narrow func(ctx context.Context, b *bot.Bot, dir string, checkout *Checkout) error
-}
-
 // run does all three steps for one repository.
 func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
-	p := purpose{open: f.Open}
-	switch {
-	case v.CommandsOnly:
-		p = purpose{commandsOnly: true, open: f.openToAnswer}
-	case v.Push != nil:
-		p = f.afterPush(*v.Push)
+	runThere := f.runInClone
+	if v.Dir != "" {
+		runThere = f.runInFolder
 	}
-	var outcome Outcome
-	if v.Dir == "" {
-		outcome = f.runInClone(ctx, r, p)
-	} else {
-		outcome = f.runInFolder(ctx, r, p, v.Dir)
-	}
+	outcome := runThere(ctx, r, v)
 	outcome.Repository = r.Name
 	switch {
 	case errors.Is(outcome.Err, errNothingToDo):
@@ -94,32 +77,32 @@ func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
 	return outcome
 }
 
-// afterPush scans the targets that a push to the scanned branch has touched.
-func (f *Fleet) afterPush(push Push) purpose {
-	return purpose{
-		open: func(ctx context.Context, r Repository) (*bot.Bot, error) {
-			b, err := f.Open(ctx, r)
-			if err == nil && b.Branch != push.Branch {
-				return nil, errNothingToDo
-			}
-			return b, err
-		},
-		narrow: func(ctx context.Context, b *bot.Bot, dir string, checkout *Checkout) error {
-			checkout.Jobs = nil // they are the poll's
-			checkout.Only = f.touched(ctx, b, push, dir)
-			if checkout.Only != nil && len(checkout.Only) == 0 {
-				return errNothingToDo
-			}
-			return nil
-		},
+// openFor opens the repository if the visit has work there. It comes first, so that a bad token does not cost a whole scan.
+func (f *Fleet) openFor(ctx context.Context, r Repository, v Visit) (*bot.Bot, error) {
+	switch {
+	case v.CommandsOnly:
+		return f.openToAnswer(ctx, r)
+	case v.Push != nil:
+		return f.openAfterPush(ctx, r, *v.Push)
 	}
+	return f.Open(ctx, r)
 }
 
-// scanFor scans what the purpose needs of a checkout.
-func (f *Fleet) scanFor(ctx context.Context, p purpose, b *bot.Bot, workspace string, checkout Checkout) (drift.Document, error) {
-	if p.narrow != nil {
-		if err := p.narrow(ctx, b, filepath.Join(workspace, checkout.Dir), &checkout); err != nil {
-			return drift.Document{}, err
+func (f *Fleet) openAfterPush(ctx context.Context, r Repository, push Push) (*bot.Bot, error) {
+	b, err := f.Open(ctx, r)
+	if err == nil && b.Branch != push.Branch {
+		return nil, errNothingToDo
+	}
+	return b, err
+}
+
+// scanFor scans a checkout, and after a push only the targets that it has touched.
+func (f *Fleet) scanFor(ctx context.Context, v Visit, b *bot.Bot, workspace string, checkout Checkout) (drift.Document, error) {
+	if v.Push != nil {
+		checkout.Jobs = nil // they are the poll's
+		checkout.Only = f.touched(ctx, b, *v.Push, filepath.Join(workspace, checkout.Dir))
+		if checkout.Only != nil && len(checkout.Only) == 0 {
+			return drift.Document{}, errNothingToDo
 		}
 	}
 	return f.scanCheckout(ctx, workspace, checkout)

@@ -84,7 +84,10 @@ func (r *Recorder) Scanned(repository string, document drift.Document) {
 func (r *Recorder) Swept(at time.Time, took time.Duration, ok bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.swept, r.ok, r.took = true, ok, took; ok {
+	r.swept = true
+	r.ok = ok
+	r.took = took
+	if ok {
 		r.lastSuccess = at.Unix()
 	}
 }
@@ -188,7 +191,7 @@ func (r *Recorder) push(ctx context.Context, address string, shard drift.Shard) 
 	if len(r.repositories) == 0 {
 		return group().AddContext(ctx)
 	}
-	// What a run that reached no repository left there is out of date, and what the first release left there would clash.
+	// What a run that reached no repository left there is out of date.
 	stale := group().Delete()
 	for repository, known := range r.repositories {
 		if err := group().Grouping("repository", repository).Collector(collectTargets(known)).AddContext(ctx); err != nil {

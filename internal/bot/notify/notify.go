@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -156,10 +155,8 @@ func post[T slack | element | Notice](ctx context.Context, c Channel, message T)
 	// A redirect would turn the POST into a GET that delivers nothing and succeeds.
 	client := http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
-	if failure := (*url.Error)(nil); errors.As(err, &failure) {
-		return fmt.Errorf("cannot send the %s notification: %w", c.Kind, failure.Err)
-	} else if err != nil {
-		return err
+	if err != nil { // the outermost error holds the URL
+		return fmt.Errorf("cannot send the %s notification: %w", c.Kind, errors.Unwrap(err))
 	}
 	_ = response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {

@@ -133,10 +133,12 @@ func (s *Server) becomeReady(ctx context.Context) {
 	const retry = 30 * time.Second
 	for {
 		err := s.Ready(ctx)
-		if s.ready.Store(err == nil); err == nil || ctx.Err() != nil {
+		s.ready.Store(err == nil)
+		if err == nil || ctx.Err() != nil {
 			return
 		}
-		if s.Log.Error("not ready", "error", err); !pause(ctx, retry) {
+		s.Log.Error("not ready", "error", err)
+		if !pause(ctx, retry) {
 			return
 		}
 	}

@@ -59,11 +59,7 @@ func (a *app) sendWith(token string, request *http.Request) (*http.Response, err
 }
 
 func (a *app) identify(ctx context.Context, root string) (string, error) {
-	api, err := newAPI(root, a)
-	if err != nil {
-		return "", err
-	}
-	self, _, err := api.Apps.Get(ctx, "")
+	self, _, err := newAPI(root, a).Apps.Get(ctx, "")
 	if self.GetSlug() == "" {
 		return "", err
 	}
@@ -71,11 +67,7 @@ func (a *app) identify(ctx context.Context, root string) (string, error) {
 }
 
 func (a *app) enter(ctx context.Context, root, owner, name string) (access, error) {
-	api, err := newAPI(root, a)
-	if err != nil {
-		return access{}, err
-	}
-	found, _, err := api.Apps.GetRepositoryInstallation(ctx, owner, name)
+	found, _, err := newAPI(root, a).Apps.GetRepositoryInstallation(ctx, owner, name)
 	if rest.HasStatus(err, http.StatusNotFound) {
 		return access{}, notInstalled(owner + "/" + name)
 	}
@@ -83,47 +75,38 @@ func (a *app) enter(ctx context.Context, root, owner, name string) (access, erro
 		return access{}, rest.Wrap(err, "find the App's installation for %s/%s", owner, name)
 	}
 	a.byOwner.Store(strings.ToLower(owner), found.GetID())
-	return a.through(root, found.GetID())
+	return a.through(root, found.GetID()), nil
 }
 
 func (a *app) reenter(ctx context.Context, root, owner, name string) (access, error) {
 	known, _ := a.byOwner.Load(strings.ToLower(owner))
 	if id, found := known.(int64); found {
-		return a.through(root, id)
+		return a.through(root, id), nil
 	}
 	return a.enter(ctx, root, owner, name)
 }
 
 func (a *app) repositories(ctx context.Context, root, owner string) ([]*sdk.Repository, error) {
-	api, err := newAPI(root, a)
-	if err != nil {
-		return nil, err
-	}
 	page := &sdk.ListOptions{PerPage: pageSize}
-	for found, err := range api.Apps.ListInstallationsIter(ctx, page) {
+	for found, err := range newAPI(root, a).Apps.ListInstallationsIter(ctx, page) {
 		if err != nil {
 			return nil, err
 		}
 		if strings.EqualFold(found.GetAccount().GetLogin(), owner) {
-			installed, err := a.through(root, found.GetID())
-			if err != nil {
-				return nil, err
-			}
-			return collect(installed.api.Apps.ListReposIter(ctx, page))
+			return collect(a.through(root, found.GetID()).api.Apps.ListReposIter(ctx, page))
 		}
 	}
 	return nil, notInstalled(owner)
 }
 
 // through returns an installation's access. Its repositories share one token.
-func (a *app) through(root string, id int64) (access, error) {
+func (a *app) through(root string, id int64) access {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if a.installations[id] == nil {
 		a.installations[id] = &installation{app: a, root: root, id: id}
 	}
-	api, err := newAPI(root, a.installations[id])
-	return access{api: api, token: a.installations[id].token}, err
+	return access{api: newAPI(root, a.installations[id]), token: a.installations[id].token}
 }
 
 func notInstalled(where string) error {
@@ -147,12 +130,9 @@ func (i *installation) token(ctx context.Context) (string, error) {
 	if time.Until(i.issued.GetExpiresAt().Time) > time.Minute {
 		return i.issued.GetToken(), nil
 	}
-	api, err := newAPI(i.root, i.app)
-	if err != nil {
-		return "", err
-	}
-	// Without options the request's body is null, which GitHub's description does not allow.
-	i.issued, _, err = api.Apps.CreateInstallationToken(rest.Repeatable(ctx), i.id, &sdk.InstallationTokenOptions{})
+	options := &sdk.InstallationTokenOptions{} // without them the request's body is null, which GitHub's description does not allow
+	issued, _, err := newAPI(i.root, i.app).Apps.CreateInstallationToken(rest.Repeatable(ctx), i.id, options)
+	i.issued = issued
 	if rest.Withheld(err) {
 		// Not wrapped: a caller would take the status for the answer to its own request.
 		return "", errors.New("the GitHub App's installation was removed or suspended; restore it in the owner's settings")

@@ -134,8 +134,10 @@ func (s *server) Repositories(ctx context.Context, owner, topic string) ([]forge
 }
 
 // newAPI returns an SDK client. The SDK's memory of rate limits is off, since the transport does the waiting.
-func newAPI(root string, transport http.RoundTripper, options ...sdk.ClientOptionsFunc) (*sdk.Client, error) {
-	return sdk.NewClient(append(options, sdk.WithURLs(new(root+"/"), nil), sdk.WithTransport(transport), sdk.WithDisableRateLimitCheck())...)
+func newAPI(root string, transport http.RoundTripper, options ...sdk.ClientOptionsFunc) *sdk.Client {
+	options = append(options, sdk.WithURLs(new(root+"/"), nil), sdk.WithTransport(transport), sdk.WithDisableRateLimitCheck())
+	client, _ := sdk.NewClient(options...) // it refuses only an address or a token that New has refused already
+	return client
 }
 
 // collect returns a whole list or an error.

@@ -23,15 +23,12 @@ func newTokenAccount(transport *rest.Transport, token, givenLogin string) (*toke
 	return &tokenAccount{transport: transport, token: token, givenLogin: givenLogin}, err
 }
 
-func (a *tokenAccount) api(root string) (*sdk.Client, error) {
+func (a *tokenAccount) api(root string) *sdk.Client {
 	return newAPI(root, a.transport, sdk.WithAuthToken(a.token))
 }
 
 func (a *tokenAccount) identify(ctx context.Context, root string) (string, error) {
-	api, err := a.api(root)
-	if err != nil {
-		return "", err
-	}
+	api := a.api(root)
 	user, _, err := api.Users.Get(rest.Conditional(ctx), "")
 	switch {
 	case !forbidden(err):
@@ -66,15 +63,11 @@ func (a *tokenAccount) reenter(ctx context.Context, root, owner, name string) (a
 }
 
 func (a *tokenAccount) enter(_ context.Context, root, _, _ string) (access, error) {
-	api, err := a.api(root)
-	return access{api: api, token: func(context.Context) (string, error) { return a.token, nil }}, err
+	return access{api: a.api(root), token: func(context.Context) (string, error) { return a.token, nil }}, nil
 }
 
 func (a *tokenAccount) repositories(ctx context.Context, root, owner string) ([]*sdk.Repository, error) {
-	api, err := a.api(root)
-	if err != nil {
-		return nil, err
-	}
+	api := a.api(root)
 	page := sdk.ListOptions{PerPage: pageSize}
 	repos, err := collect(api.Repositories.ListByOrgIter(ctx, owner, &sdk.RepositoryListByOrgOptions{ListOptions: page}))
 	if !rest.HasStatus(err, http.StatusNotFound) {

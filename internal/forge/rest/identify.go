@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -21,7 +22,7 @@ func HostedAPI(address string) string {
 	if site != "github.com" && !strings.HasSuffix(site, ".ghe.com") {
 		return ""
 	}
-	return "https://api." + site
+	return (&url.URL{Scheme: "https", Host: "api." + site}).String()
 }
 
 // Identify tells which forge is at the address, or returns "". It sends no credential.

@@ -49,5 +49,6 @@ func (r *reading) listAutoscalers(ctx context.Context, apiVersion, kind, namespa
 	if err != nil {
 		return err
 	}
-	return r.list(ctx, collection{found, namespace}, url.Values{}, func(object kube.Object) { r.out.Autoscalers = append(r.out.Autoscalers, object) })
+	keep := func(object kube.Object) { r.out.Autoscalers = append(r.out.Autoscalers, object) }
+	return r.list(ctx, collection{found, namespace}, url.Values{}, keep)
 }

@@ -64,7 +64,8 @@ func (r *reading) read(ctx context.Context, request Request) error {
 	if err := r.search(ctx, request.Wants); err != nil {
 		return err
 	}
-	for _, s := range slices.SortedFunc(maps.Keys(r.names), func(a, b collection) int { return cmp.Compare(a.permission(""), b.permission("")) }) {
+	byName := func(a, b collection) int { return cmp.Compare(a.permission(""), b.permission("")) }
+	for _, s := range slices.SortedFunc(maps.Keys(r.names), byName) {
 		if err := r.tolerate(r.readCollection(ctx, s)); err != nil {
 			return err
 		}

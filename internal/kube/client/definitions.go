@@ -16,7 +16,9 @@ import (
 
 // This file reads what a chart has under crds/. Helm installs that once, and it is in no manifest.
 
-var definitions = collection{resource: resource{Name: "customresourcedefinitions", Kind: "CustomResourceDefinition", apiVersion: "apiextensions.k8s.io/v1"}}
+var definitions = collection{resource: resource{
+	Name: "customresourcedefinitions", Kind: "CustomResourceDefinition", apiVersion: "apiextensions.k8s.io/v1",
+}}
 
 // definitions are those of a local chart's folder and its subcharts' folders, or else those that the release stores.
 func (c chart) definitions(dir string) []kube.Object {

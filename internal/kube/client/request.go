@@ -94,7 +94,8 @@ func (c *client) resourceOf(ctx context.Context, apiVersion, kind string) (resou
 		}
 		c.served[apiVersion] = map[string]resource{}
 		for _, r := range reply.Resources {
-			if r.apiVersion = apiVersion; !strings.Contains(r.Name, "/") {
+			r.apiVersion = apiVersion
+			if !strings.Contains(r.Name, "/") {
 				c.served[apiVersion][r.Kind] = r
 			}
 		}

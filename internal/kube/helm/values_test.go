@@ -11,6 +11,7 @@ import (
 )
 
 func TestDifferences(t *testing.T) {
+	secret := helm.Setting{Name: "a.b", Value: "c", IsSecret: true}
 	for name, c := range map[string]struct {
 		files         []string
 		set           helm.Setting
@@ -22,8 +23,8 @@ func TestDifferences(t *testing.T) {
 		"an escaped dot":           {set: helm.Setting{Name: `a\.b`, Value: "{c,d}"}, running: "a.b: [c, d]"},
 		"a flag given as text":     {set: helm.Setting{Name: "a", Value: "TRUE", Type: "string"}, running: "a: true"},
 		"a value added by hand":    {running: "a: 1", want: "values.a"},
-		"a secret beside a value":  {set: helm.Setting{Name: "a.b", Value: "c", IsSecret: true}, running: "a: {b: d, e: f}", want: "values.a.b(secret) values.a.e"},
-		"a secret inside a change": {set: helm.Setting{Name: "a.b", Value: "c", IsSecret: true}, running: "a: d", want: "values.a(secret)"},
+		"a secret beside a value":  {set: secret, running: "a: {b: d, e: f}", want: "values.a.b(secret) values.a.e"},
+		"a secret inside a change": {set: secret, running: "a: d", want: "values.a(secret)"},
 		"a comma sets more":        {set: helm.Setting{Name: "a", Value: "1,b=2"}, running: "{a: 1, b: 2}", isIncomplete: true},
 		"a broken file":            {files: []string{"a: ["}, running: "a: 1", isIncomplete: true},
 	} {

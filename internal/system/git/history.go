@@ -58,7 +58,8 @@ func (h *History) Touching(ctx context.Context, folders []string) ([]drift.Commi
 func (h *History) isRead(ctx context.Context) bool {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.asked++; h.asked == fewQuestions+1 {
+	h.asked++
+	if h.asked == fewQuestions+1 {
 		// -c lists the files that a merge itself changed.
 		out, err := h.Repository.Run(ctx, "log", "--no-show-signature", fmt.Sprint("--max-count=", mostCommits),
 			"--format=%x00%x00%x00%H %cI %s", "--name-only", "--no-renames", "--root", "-c", "-z")

@@ -79,7 +79,8 @@ func playProvider() error {
 	return server.Serve(listener)
 }
 
-// playTool makes one connection for each argument, and on it the calls that the argument lists. It prints each status and the names in each reply.
+// playTool makes one connection for each argument, and on it the calls that the argument lists.
+// It prints each status and the names in each reply.
 func playTool(connections []string) {
 	var settings map[string]struct {
 		Addr struct{ Network, String string }

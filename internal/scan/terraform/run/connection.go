@@ -72,13 +72,6 @@ func (p inspection) connectionOf(evaluation *code.Evaluation, provider plan.Prov
 
 func (p inspection) getenv(name string) string { return proc.Getenv(p.env, name) }
 
-// Before a plan, only the target's own environment is known.
-func (p *Planning) getenv(name string) string { return proc.Getenv(p.Target.Env, name) }
-
-func (p *Planning) connect(s providerSettings) client.Connection {
-	return inspection{p, p.Target.Env}.connect(s)
-}
-
 // connect fills in what the providers read from the environment. They do not read KUBECONFIG, or ~/.kube/config.
 func (p inspection) connect(s providerSettings) client.Connection {
 	or := func(value, variable string) string { return cmp.Or(value, p.getenv(variable)) }

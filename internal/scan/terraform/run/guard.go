@@ -114,7 +114,9 @@ func (p *Planning) findInCluster(ctx context.Context, declared stack.Backend) ([
 			"give them in the code or in `backend_config`")
 	}
 	name := "tfstate-" + cmp.Or(p.Workspace, config.DefaultWorkspace) + "-" + settings.Suffix
-	exists, err := p.connect(settings.providerSettings).HasSecret(ctx, cmp.Or(settings.Namespace, p.getenv("KUBE_NAMESPACE"), "default"), name)
+	own := inspection{p, p.Target.Env} // before a plan, the tool's own environment is not known
+	namespace := cmp.Or(settings.Namespace, own.getenv("KUBE_NAMESPACE"), "default")
+	exists, err := own.connect(settings.providerSettings).HasSecret(ctx, namespace, name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot look for the state: %w", err)
 	}

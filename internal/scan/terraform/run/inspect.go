@@ -14,7 +14,7 @@ import (
 	"driftbot/internal/system/paths"
 )
 
-// An inspection is a plan that has been made, with the environment that its tool had.
+// An inspection is a stack, with the environment in which to reach its clusters.
 type inspection struct {
 	*Planning
 	env []string
@@ -37,7 +37,8 @@ func (p *Planning) inspect(ctx context.Context, shown *plan.Plan) plan.Clusters 
 func (p inspection) read(ctx context.Context, shown *plan.Plan, needs []plan.Need) plan.Clusters {
 	own := p.Target.Config.Kubernetes
 	evaluation := code.Evaluate(code.Given{
-		Root: p.Target.Root, Dir: p.Dir, Workspace: cmp.Or(p.Workspace, config.DefaultWorkspace), Env: p.Target.Env, Values: shown.VariableValues(), State: shown.Recorded(),
+		Root: p.Target.Root, Dir: p.Dir, Workspace: cmp.Or(p.Workspace, config.DefaultWorkspace), Env: p.Target.Env,
+		Values: shown.VariableValues(), State: shown.Recorded(),
 	}, false)
 	evaluation.Use(&code.Tree{Modules: p.Whole.Modules})
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,42 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/text/prose"
 )
+
+// This file has the commands that help to set driftbot up.
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write a starting .driftbot.yaml",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			summary, err := setup.Init(argumentOr(args, "."), a.Engines, a.Environment)
+			return errors.Join(err, a.print(summary))
+		},
+	}
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor [DIR]",
+		Short: "Check the tools, the credentials and the bot's permissions",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			doctor := setup.Doctor{Engines: a.Engines, Credentials: a.credentials, Connect: a.connect}
+			dir := argumentOr(args, "")
+			if dir == "" && len(a.operator.Repositories) == 0 {
+				dir = "."
+			}
+			findings, healthy := doctor.Examine(cmd.Context(), dir)
+			if err := a.print(findings); err != nil || healthy {
+				return err
+			}
+			return errReported
+		},
+	}
+	a.flags.addForge(cmd.Flags())
+	return cmd
+}
 
 func (a *app) validateCommand() *cobra.Command {
 	return &cobra.Command{
