@@ -209,6 +209,18 @@ func TestATypeThatOnlyTheStateHasCostsOnePlainPlan(t *testing.T) {
 	})
 }
 
+func TestAProvidersOwnErrorIsNotPlannedAgain(t *testing.T) {
+	needRelay(t)
+	eachPlanner(t, func(t *testing.T, tool string) {
+		lab.NeedProviders(t, "local")
+		const missing = `data "local_file" "a" { filename = "no-plugin-schema.txt" }`
+		r := newRepository(t, pin(tool, files{"s/main.tf": missing, ".driftbot.yaml": named("s")}))
+		retries := r.watch()
+		assertContains(t, r.scan()["s"].Error, "no-plugin-schema.txt")
+		assertEqual(t, retries(), "")
+	})
+}
+
 func TestAProviderThatGoesWrongFailsAsItWouldWithoutTheRelay(t *testing.T) {
 	s := newProviderMirror(t, "tofu", "a")
 	s.stock("1.0.0", ". "+s.dir+"/mood")
