@@ -36,7 +36,7 @@ type stored struct {
 	Chart    chart
 }
 
-// readReleases fails when it may not read them. The provider then may not either, and plans to install each again.
+// readReleases fails when it may not read them. An engine that may not either would take each for gone.
 func (r *reading) readReleases(ctx context.Context, request Request) error {
 	latest := map[string]map[string]kube.Object{}
 	for _, ref := range request.Releases {
@@ -73,7 +73,7 @@ func (r *reading) latestRecords(ctx context.Context, namespace string) (map[stri
 	}
 	latest := map[string]kube.Object{}
 	query := url.Values{"labelSelector": {"owner=helm,status notin (superseded,uninstalled)"}}
-	err := r.list(ctx, shelf{secrets, namespace}, query, func(record kube.Object) {
+	err := r.list(ctx, collection{secrets, namespace}, query, func(record kube.Object) {
 		if name := record.Text("metadata", "labels", "name"); revision(record) > revision(latest[name]) {
 			latest[name] = record
 		}

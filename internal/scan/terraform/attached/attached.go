@@ -134,8 +134,8 @@ func (s *Stack) Serves(slot *Slot, holder any) bool {
 	return slices.ContainsFunc(slot.holdings(holder), func(own holding) bool { return s.served[own] })
 }
 
-// Strays returns the slot's attribute with only the parts that nothing declares, or nil. It leaves out those that known has.
-func (s *Stack) Strays(slot *Slot, holder, known any) any {
+// Undeclared returns the slot's attribute with only the parts that nothing declares, or nil. It leaves out those that known has.
+func (s *Stack) Undeclared(slot *Slot, holder, known any) any {
 	holdings := slot.holdings(holder)
 	isDeclaredHere := func(key string) bool {
 		return slices.ContainsFunc(holdings, func(own holding) bool { return s.claims[claim{own, key}] })

@@ -39,7 +39,7 @@ func undeclared(t *testing.T, stack *attached.Stack, holder string) string {
 		if !slices.Contains(slot.Holders, holderType) {
 			continue
 		}
-		if parts := stack.Strays(slot, values, nil); parts != nil {
+		if parts := stack.Undeclared(slot, values, nil); parts != nil {
 			text, _ := json.Marshal(parts)
 			found = append(found, text...)
 		}
