@@ -22,19 +22,44 @@ func Document(text string) (any, bool) {
 	case len(trimmed) < 2 || len(text) > maxDocument:
 		return nil, false
 	case trimmed[0] == '{' || trimmed[0] == '[':
-		if data := []byte(trimmed); !json.Valid(data) || TooDeep(data) {
-			return nil, false
-		}
-		var value any
-		decoder := json.NewDecoder(strings.NewReader(trimmed))
-		decoder.UseNumber()
-		err := decoder.Decode(&value)
+		value, isJSON := decodeJSON(trimmed)
 		spellOutPolicy(value)
-		return value, err == nil
+		return value, isJSON
 	case strings.Contains(text, "\n") && yamlStart.MatchString(text):
 		return yamlMapping(text)
 	}
 	return nil, false
+}
+
+// Decode reads any JSON or YAML, with each scalar as it was written. It returns nil for anything else.
+func Decode(text string) any {
+	if value, isJSON := decodeJSON(text); isJSON {
+		return value
+	}
+	document, err := yamltree.Parse([]byte(text))
+	if err != nil {
+		return nil
+	}
+	asWritten := func(node *yamltree.Node) any {
+		if node.IsNull() {
+			return nil
+		}
+		return node.Text
+	}
+	return document.Root.Value(asWritten, keyText)
+}
+
+func keyText(key *yamltree.Node) string { return key.Text }
+
+func decodeJSON(text string) (value any, isJSON bool) {
+	data := []byte(text)
+	if !json.Valid(data) || TooDeep(data) {
+		return nil, false
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(&value)
+	return value, err == nil
 }
 
 // spellOutPolicy makes a list of each single value in an IAM policy. Both mean the same, and AWS swaps them.
@@ -69,7 +94,7 @@ func yamlMapping(text string) (any, bool) {
 	if err != nil || !document.Literal || document.Root.Kind != yamltree.Mapping {
 		return nil, false
 	}
-	return document.Root.Value(yamlScalar, func(key *yamltree.Node) string { return key.Text }), true
+	return document.Root.Value(yamlScalar, keyText), true
 }
 
 var decimal = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)

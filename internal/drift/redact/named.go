@@ -54,7 +54,7 @@ func (s *Secrets) AddNamed(keys []string, value string) {
 	if strings.Contains(value, "://") {
 		s.addURLPassword(value)
 	}
-	if !slices.ContainsFunc(keys, hintsAtSecret) || !s.isNamedSecret(keys, value) {
+	if !slices.ContainsFunc(keys, HintsAtSecret) || !s.isNamedSecret(keys, value) {
 		return
 	}
 	if len(value) >= minInName {
@@ -65,32 +65,14 @@ func (s *Secrets) AddNamed(keys []string, value string) {
 	s.record(value, reach{inNames: isLong || !bare.MatchString(value), inWords: isLong})
 }
 
-func hintsAtSecret(key string) bool { return containsAny(strings.ToLower(key), nameHints) }
+// HintsAtSecret is a quick test that every secret's name passes.
+func HintsAtSecret(text string) bool { return containsAny(strings.ToLower(text), nameHints) }
 
 func (s *Secrets) addURLPassword(text string) {
 	if match := urlPassword.FindStringSubmatch(text); match != nil {
 		unescaped, _ := url.PathUnescape(match[1]) // "" is too short to count
 		s.AddNamed([]string{"password"}, match[1])
 		s.AddNamed([]string{"password"}, unescaped)
-	}
-}
-
-// AddNamedIn is AddNamed for each scalar of a JSON-shaped value, and for its {name, value} pairs.
-func (s *Secrets) AddNamedIn(value any, keys ...string) {
-	switch v := value.(type) {
-	case map[string]any:
-		for key, child := range v {
-			if name := diff.Text(v["name"]); key == "value" && name != "" {
-				key = name
-			}
-			s.AddNamedIn(child, append(slices.Clip(keys), key)...)
-		}
-	case []any:
-		for _, child := range v {
-			s.AddNamedIn(child, keys...)
-		}
-	default:
-		s.AddNamed(keys, diff.Text(v))
 	}
 }
 

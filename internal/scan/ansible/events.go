@@ -248,7 +248,7 @@ func (run *recording) add(e event, secrets *redact.Secrets) {
 		learnVariable(secrets, v)
 	}
 	for _, v := range slices.Concat(e.Variables, e.Arguments, e.Data) {
-		secrets.AddNamed(v.Names, v.Value)
+		secrets.AddData(v.Value, v.Names...)
 	}
 	run.variables.add(slices.Concat(e.Variables, e.Data))
 	switch {

@@ -50,11 +50,11 @@ var flag = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|null|none|~|\d\d?)$
 
 // learnSecret records every scalar in a value that is known to be secret.
 func learnSecret(secrets *redact.Secrets, value any) {
-	diff.Walk(value, func(_ diff.Path, scalar any) {
-		if text := diff.Text(scalar); !flag.MatchString(text) {
+	for _, text := range diff.Scalars(value) {
+		if !flag.MatchString(text) {
 			secrets.Add(text)
 		}
-	})
+	}
 }
 
 // describesSecret ends the name of something that is about a secret, as secret_owner is.
@@ -81,8 +81,8 @@ func (run *recording) learnIndirectSecrets(secrets *redact.Secrets) {
 				lookedUp[quoted] = sortedSet(append(lookedUp[quoted], call.Values...))
 			}
 			for _, value := range call.Values {
-				secrets.AddNamed([]string{strings.TrimSuffix(path.Base(term), path.Ext(term))}, value)
-				secrets.AddNamed([]string{call.Name}, value)
+				secrets.AddData(value, strings.TrimSuffix(path.Base(term), path.Ext(term)))
+				secrets.AddData(value, call.Name)
 			}
 		}
 	}
@@ -91,10 +91,10 @@ func (run *recording) learnIndirectSecrets(secrets *redact.Secrets) {
 			continue
 		}
 		for _, value := range run.variables.follow(name, map[string]bool{}) {
-			secrets.AddNamed(strings.Split(name, "."), value)
+			secrets.AddData(value, strings.Split(name, ".")...)
 			for _, term := range lookupTerm.FindAllStringSubmatch(value, -1) {
 				for _, found := range lookedUp[term[1]] {
-					secrets.AddNamed(strings.Split(name, "."), found)
+					secrets.AddData(found, strings.Split(name, ".")...)
 				}
 			}
 		}

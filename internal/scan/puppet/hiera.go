@@ -9,7 +9,6 @@ import (
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/system/textfile"
-	"driftbot/internal/text/yamltree"
 )
 
 // learnHiera reads the environment's data for its secrets. A compile tells of
@@ -48,13 +47,6 @@ func (s *scan) dataFolders() []string {
 
 // readData returns the content of a YAML or JSON file, with each scalar as it is written, or nil.
 func readData(file string) any {
-	data, err := textfile.Read(file, textfile.MaxSettings)
-	if err != nil {
-		return nil
-	}
-	document, err := yamltree.Parse(data)
-	if err != nil {
-		return nil
-	}
-	return document.Root.Value(func(node *yamltree.Node) any { return node.Text }, func(key *yamltree.Node) string { return key.Text })
+	text, _ := textfile.Read(file, textfile.MaxSettings) // what cannot be read is empty
+	return diff.Decode(string(text))
 }

@@ -67,3 +67,18 @@ func TestAParameterOfASavedCatalogIsSecretByItsNameAtAnyDepth(t *testing.T) {
 	report := compareResources(t, `File[/a]`, `Class[App] "db": {"password": "CANARY1"}, "api_token": "/CANARY2x" | Exec[use CANARY1 /CANARY2x] | File[/a]`, redact.All)
 	lacks(t, asJSON(report), "CANARY")
 }
+
+func TestASecretIsKnownByItsNameInsideADocumentOrAManifest(t *testing.T) {
+	t.Parallel()
+	for name, parameters := range map[string]string{
+		"JSON in a text":      `"settings": "{\"db\": {\"password\": \"CANARY1\"}}"`,
+		"YAML in a text":      `"settings": "db:\n  password: CANARY1\n"`,
+		"a Kubernetes Secret": `"manifest": {"kind": "Secret", "stringData": {"shop": "CANARY1"}}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			report := compareResources(t, `File[/a]`, `Class[App] `+parameters+` | Exec[use CANARY1] | File[/a]`, redact.All)
+			lacks(t, asJSON(report), "CANARY")
+			contains(t, asJSON(report), "Exec[use [hidden]]")
+		})
+	}
+}

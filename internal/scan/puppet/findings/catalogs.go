@@ -5,14 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/scan/puppet/rules"
-	"driftbot/internal/text/prose"
-
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/hazard"
 	"driftbot/internal/scan/puppet/catalog"
+	"driftbot/internal/scan/puppet/rules"
+	"driftbot/internal/text/prose"
 )
 
 // What an item says when it changes nothing on the host by itself.
@@ -26,7 +25,7 @@ func (f *Fleet) Learn(c *catalog.Catalog) {
 	secrets := c.Secrets()
 	var named redact.Secrets
 	for _, r := range c.Resources {
-		named.AddNamedIn(r.Parameters)
+		named.AddData(r.Parameters)
 	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
@@ -45,7 +44,7 @@ func (f *Fleet) Learn(c *catalog.Catalog) {
 func (f *Fleet) LearnData(data any, keys ...string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.secrets.AddNamedIn(data, keys...)
+	f.secrets.AddData(data, keys...)
 }
 
 // LearnMarked records a text that the code has made Sensitive, or has decrypted.

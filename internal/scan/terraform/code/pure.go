@@ -15,6 +15,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"driftbot/internal/drift/diff"
 )
 
 // pureFunctions depend on their arguments alone. Any other gives an unknown.
@@ -96,7 +98,7 @@ var pureFunctions = map[string]function.Function{
 	"urlencode":       encoding.URLEncodeFunc,
 	"uuidv5":          uuid.V5Func,
 	"values":          stdlib.ValuesFunc,
-	"yamldecode":      ofText(func(text string) cty.Value { return fromData(decodeYAML(text)) }),
+	"yamldecode":      ofText(func(text string) cty.Value { return fromData(diff.Decode(text)) }),
 	"zipmap":          stdlib.ZipmapFunc,
 }
 

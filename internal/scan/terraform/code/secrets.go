@@ -76,7 +76,12 @@ type search struct {
 const marked = "secret"
 
 func (s search) add(value cty.Value, keys ...string) {
-	LearnData(s.secrets, toData(value), keys...)
+	s.secrets.AddInputs(toData(value), keys...)
+}
+
+func (s search) inText(text string) {
+	s.secrets.AddNamed(nil, strings.ReplaceAll(text, gap, "")) // what is known of a URL's password
+	s.secrets.AddSettings(text)
 }
 
 func (s search) inModule() {
@@ -115,7 +120,7 @@ func (s search) inArgument(text string) {
 	if strings.HasSuffix(text, ".tfvars") || strings.HasSuffix(text, ".tfvars.json") {
 		s.inDataFiles(text)
 	}
-	LearnText(s.secrets, text)
+	s.inText(text)
 }
 
 func (s search) inFiles(module *Module) {
@@ -178,7 +183,7 @@ var choosers = []string{"try", "coalesce", "merge", "concat", "sensitive", "nons
 
 // inNamed records the expression's value if its name is a secret's, and each value that it might have had.
 func (s search) inNamed(expr hcl.Expression, name string) {
-	if !hintsAtSecret(name) {
+	if !redact.HintsAtSecret(name) {
 		return
 	}
 	s.add(s.value(expr), name)
@@ -218,7 +223,7 @@ func (s search) inCall(call *hclsyntax.FunctionCallExpr) {
 		for _, path := range s.filesNamed(s.text(first)) {
 			s.inDataFile(path)
 			if !programFile.MatchString(path) {
-				LearnText(s.secrets, s.with(variables).text(readTemplate(path)))
+				s.inText(s.with(variables).text(readTemplate(path)))
 			}
 		}
 	}
@@ -257,8 +262,8 @@ func (s search) inDataFile(path string) {
 			s.inFiles(file)
 		}
 	case ".csv":
-		learnCSV(s.secrets, string(readRegular(path)))
+		s.secrets.AddCSV(string(readRegular(path)))
 	default:
-		LearnText(s.secrets, string(readRegular(path)))
+		s.inText(string(readRegular(path)))
 	}
 }

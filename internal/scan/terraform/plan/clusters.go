@@ -2,15 +2,12 @@ package plan
 
 import (
 	"cmp"
-	"encoding/base64"
 	"errors"
 	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/kube"
-	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
 	"driftbot/internal/text/prose"
 )
@@ -20,13 +17,8 @@ import (
 // Secrets collects the data of every Secret that was read, and the values that a release's names call secret.
 func (c Clusters) Secrets(secrets *redact.Secrets) {
 	learn := func(object kube.Object) {
-		if object.Text("kind") != "Secret" {
-			return
-		}
-		secrets.AddValue(object.Get("stringData"))
-		for _, encoded := range diff.Scalars(object.Get("data")) {
-			decoded, _ := base64.StdEncoding.DecodeString(encoded)
-			secrets.AddValue(string(decoded))
+		if object.Text("kind") == "Secret" {
+			secrets.AddKubernetesSecret(map[string]any(object))
 		}
 	}
 	secrets.AddEnvironment(c.Environment)
@@ -38,7 +30,7 @@ func (c Clusters) Secrets(secrets *redact.Secrets) {
 			if release == nil {
 				continue
 			}
-			code.LearnData(secrets, release.Values)
+			secrets.AddInputs(release.Values)
 			for _, object := range release.Objects {
 				learn(object)
 			}

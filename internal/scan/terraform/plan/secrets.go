@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"slices"
 
-	"driftbot/internal/scan/terraform/rules"
-
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
-	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/rules"
 )
 
 // Secrets collects what is marked anywhere in the plan, so that its unmarked copies are hidden too.
@@ -33,12 +31,12 @@ func (p *Plan) Secrets(secrets *redact.Secrets) {
 	}
 	for name, output := range p.Outputs {
 		learnChange(&output)
-		code.LearnData(secrets, []any{value(output.Before), value(output.After)}, name)
+		secrets.AddInputs([]any{value(output.Before), value(output.After)}, name)
 	}
 	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
 		learn(resource.Values, resource.Sensitive)
 		if resource.Mode == "data" { // another stack's outputs, a file, a program's result
-			code.LearnData(secrets, value(resource.Values))
+			secrets.AddInputs(value(resource.Values))
 		}
 	})
 
@@ -47,7 +45,7 @@ func (p *Plan) Secrets(secrets *redact.Secrets) {
 		if declared := p.rootModule().Variables[name]; declared.Sensitive || declared.Ephemeral || redact.SecretName(name) {
 			secrets.AddValue(value(variable.Value))
 		}
-		code.LearnData(secrets, value(variable.Value), name)
+		secrets.AddInputs(value(variable.Value), name)
 	}
 }
 
@@ -62,7 +60,7 @@ func (p *Plan) VariableValues() map[string]any {
 
 func learnDefaults(secrets *redact.Secrets, module *configuredModule) {
 	for name, variable := range module.Variables {
-		code.LearnData(secrets, value(variable.Default), name)
+		secrets.AddInputs(value(variable.Default), name)
 		if variable.Sensitive || variable.Ephemeral {
 			secrets.AddValue(value(variable.Default))
 		}
@@ -70,7 +68,7 @@ func learnDefaults(secrets *redact.Secrets, module *configuredModule) {
 	for _, call := range module.Calls {
 		arguments, _ := value(call.Expressions).(map[string]any)
 		for name, argument := range arguments {
-			code.LearnData(secrets, diff.Get(argument, "constant_value"), name)
+			secrets.AddInputs(diff.Get(argument, "constant_value"), name)
 		}
 		learnDefaults(secrets, &call.Module)
 	}
@@ -78,7 +76,8 @@ func learnDefaults(secrets *redact.Secrets, module *configuredModule) {
 
 // learnManifest collects the data of a Secret in a kubernetes_manifest, which has no mark under `object`.
 func learnManifest(secrets *redact.Secrets, c *resourceChange) {
-	if c.Type != "kubernetes_manifest" || !bytes.Contains(c.Change.Before, []byte(`"Secret"`)) && !bytes.Contains(c.Change.After, []byte(`"Secret"`)) {
+	kind := []byte(`"Secret"`)
+	if c.Type != "kubernetes_manifest" || !bytes.Contains(c.Change.Before, kind) && !bytes.Contains(c.Change.After, kind) {
 		return
 	}
 	sides := []any{value(c.Change.Before), value(c.Change.After)}
@@ -86,10 +85,8 @@ func learnManifest(secrets *redact.Secrets, c *resourceChange) {
 		return
 	}
 	for _, side := range sides {
-		for _, key := range []string{"data", "stringData"} {
-			secrets.AddValue(diff.Get(side, "object", key))
-			secrets.AddValue(diff.Get(side, "manifest", key))
-		}
+		secrets.AddKubernetesSecret(diff.Get(side, "object"))
+		secrets.AddKubernetesSecret(diff.Get(side, "manifest"))
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"driftbot/internal/drift/redact"
-	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/system/textfile"
@@ -17,8 +16,8 @@ import (
 // file or a dependency. A plan repeats them, so this is for a scan that failed without one.
 func (t *tool) learnInputs(ctx context.Context, s *stack.Stack, secrets *redact.Secrets) {
 	rendered, _ := t.render(ctx) // a unit that does not evaluate has passed no input on
-	code.LearnData(secrets, rendered.Inputs)
-	code.LearnData(secrets, rendered.Locals)
+	secrets.AddInputs(rendered.Inputs)
+	secrets.AddInputs(rendered.Locals)
 	for _, name := range s.Whole.Root().SensitiveVariables {
 		secrets.AddValue(rendered.Inputs[name])
 	}

@@ -19,7 +19,7 @@ func (s *Stack) LearnNamed(secrets *redact.Secrets) {
 		if err != nil { // KEY=VALUE
 			text = []byte(setting)
 		}
-		code.LearnText(secrets, string(text))
+		secrets.AddSettings(string(text))
 	}
 }
 
