@@ -11,7 +11,7 @@ import (
 	"driftbot/internal/drift/diff"
 )
 
-// This file finds the data files that code reads, and the secrets in them.
+// This file finds the data files that code reads, and turns data into values and back.
 
 var (
 	dataFile = regexp.MustCompile(`\.(ya?ml|json|hcl|tfvars|csv|env|ini|toml|properties|conf|cfg|txt|sh|tpl|tmpl|tftpl)$`)

@@ -21,37 +21,41 @@ type Declaration struct {
 	module  *Module
 }
 
-var resourceSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "lifecycle"}, {Type: "provisioner", LabelNames: []string{"type"}}}}
-
 func (m *Module) declare(key string, block *hcl.Block) {
 	d := m.Resources[key]
 	if d == nil { // a later block of the same name is an override
 		d = &Declaration{File: block.DefRange.Filename, Line: block.DefRange.Start.Line, body: block.Body, module: m}
 		m.Resources[key] = d
 	}
-	for _, inner := range partial(block.Body, resourceSchema).Blocks {
-		switch {
-		case inner.Type == "lifecycle":
-			d.ignored = append(d.ignored, ignoredPaths(attribute(inner.Body, "ignore_changes"))...)
-			if attribute(inner.Body, "prevent_destroy") != nil {
-				d.PreventDestroy = literal(inner.Body, "prevent_destroy") == "true"
-			}
-		case literal(inner.Body, "when") == "destroy":
-			d.DestroyProvisioners = append(d.DestroyProvisioners, inner.Labels[0])
-		default:
-			d.Provisioners = append(d.Provisioners, inner.Labels[0])
+	for _, lifecycle := range blocksIn(block.Body, "lifecycle") {
+		d.ignored = append(d.ignored, ignoredPaths(attribute(lifecycle.Body, "ignore_changes"))...)
+		if attribute(lifecycle.Body, "prevent_destroy") != nil {
+			d.PreventDestroy = literal(lifecycle.Body, "prevent_destroy") == "true"
+		}
+	}
+	for _, provisioner := range blocksIn(block.Body, "provisioner", "type") {
+		if literal(provisioner.Body, "when") == "destroy" {
+			d.DestroyProvisioners = append(d.DestroyProvisioners, provisioner.Labels[0])
+		} else {
+			d.Provisioners = append(d.Provisioners, provisioner.Labels[0])
 		}
 	}
 }
 
 // HasDynamic reports whether a dynamic block of this name is declared. A plan's configuration leaves those out.
 func (d *Declaration) HasDynamic(name string) bool {
-	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "dynamic", LabelNames: []string{"name"}}}}
-	return slices.ContainsFunc(partial(d.body, schema).Blocks, func(b *hcl.Block) bool { return b.Labels[0] == name })
+	return slices.ContainsFunc(blocksIn(d.body, "dynamic", "name"), func(b *hcl.Block) bool { return b.Labels[0] == name })
 }
 
 // Source returns an attribute's expression as it is written, or "".
-func (d *Declaration) Source(name string) string { return d.sourceIn(d.body, name) }
+func (d *Declaration) Source(name string) string {
+	expr := attribute(d.body, name)
+	if expr == nil {
+		return ""
+	}
+	at := slices.IndexFunc(d.module.Files, func(file File) bool { return file.Path == expr.Range().Filename })
+	return string(expr.Range().SliceBytes(d.module.Files[at].Text))
+}
 
 func ignoredPaths(list hcl.Expression) [][]string {
 	if list == nil {
@@ -86,13 +90,4 @@ func (d *Declaration) IgnoresPath(names []string) bool {
 		shared := min(len(path), len(names))
 		return slices.Equal(path[:shared], names[:shared])
 	})
-}
-
-func (d *Declaration) sourceIn(body hcl.Body, name string) string {
-	expr := attribute(body, name)
-	if expr == nil {
-		return ""
-	}
-	at := slices.IndexFunc(d.module.Files, func(file File) bool { return file.Path == expr.Range().Filename })
-	return string(expr.Range().SliceBytes(d.module.Files[at].Text))
 }

@@ -18,13 +18,9 @@ func ValuesIn(text []byte) (values []string) {
 	file, problems := hclsyntax.ParseConfig(text, "", hcl.InitialPos)
 	body, _ := file.Body.(*hclsyntax.Body)
 	if !problems.HasErrors() {
-		_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
-			if literal, isLiteral := node.(*hclsyntax.LiteralValueExpr); isLiteral {
-				value, _ := asText(literal.Val)
-				values = append(values, strings.TrimSpace(value))
-			}
-			return nil
-		})
+		for _, literal := range only[*hclsyntax.LiteralValueExpr](appendNodes(nil, body)) {
+			values = append(values, strings.TrimSpace(Text(literal.Val)))
+		}
 	}
 	if problems.HasErrors() || len(body.Blocks) == 0 { // KEY=word is HCL too
 		for _, match := range lineValue.FindAllSubmatch(text, -1) {

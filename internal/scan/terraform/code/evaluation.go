@@ -1,7 +1,6 @@
 package code
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"driftbot/internal/system/proc"
 	"driftbot/internal/system/textfile"
 )
 
@@ -70,30 +68,7 @@ func Evaluate(given Given, isUnit bool) *Evaluation {
 // Use says which modules the stack runs.
 func (e *Evaluation) Use(tree *Tree) {
 	e.tree = tree
-	tree.inputs = nil
-	for _, file := range e.unit {
-		tree.inputs = append(tree.inputs, file.module)
-	}
-}
-
-// loadFile reads one file of settings as a module. It returns nil for one that cannot be read.
-func loadFile(path string) *Module {
-	text := readRegular(path)
-	if text == nil {
-		return nil
-	}
-	m := newModule(filepath.Dir(path))
-	m.Files = []File{{Path: path, Text: text}}
-	m.read(path, text)
-	return m
-}
-
-// setting returns an attribute at the top of a file of settings, or nil.
-func (m *Module) setting(name string) hcl.Expression {
-	if len(m.bodies) == 0 {
-		return nil
-	}
-	return attribute(m.bodies[0], name)
+	tree.unit = e.unit
 }
 
 // A scope is one call of a module, or one Terragrunt file.
@@ -124,10 +99,11 @@ func (s *scope) value(expr hcl.Expression) cty.Value {
 	if s == nil || expr == nil {
 		return cty.DynamicVal
 	}
-	if s.steps++; s.steps > mostSteps {
+	s.steps++
+	if s.steps > mostSteps {
 		return cty.DynamicVal
 	}
-	value, _ := expr.Value(&hcl.EvalContext{Variables: s.variablesOf(expr), Functions: s.functionsOf(expr)}) // mistakes are the tool's to report
+	value, _ := expr.Value(&hcl.EvalContext{Variables: s.variablesOf(expr), Functions: s.functionsOf(expr)}) // the tool reports mistakes
 	if value == cty.NilVal || roomAfter(value, largestValue) < 0 {
 		return cty.DynamicVal
 	}
@@ -176,22 +152,6 @@ func (s *scope) variablesOf(expr hcl.Expression) map[string]cty.Value {
 	return variables
 }
 
-// namesIn lists the attributes and keys that follow a traversal's root.
-func namesIn(traversal hcl.Traversal) []string {
-	var names []string
-	for _, step := range traversal[1:] {
-		switch step := step.(type) {
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		case hcl.TraverseIndex:
-			if step.Key.Type() == cty.String {
-				names = append(names, step.Key.AsString())
-			}
-		}
-	}
-	return names
-}
-
 func (s *scope) member(root, name string) cty.Value {
 	key := root + "." + name
 	if value, asked := s.known[key]; asked {
@@ -199,13 +159,11 @@ func (s *scope) member(root, name string) cty.Value {
 	}
 	s.known[key] = cty.DynamicVal // should it refer to itself
 	switch {
-	case root == "local":
-		s.known[key] = s.value(s.module.locals[name])
+	case root == "local", root == "var":
+		s.known[key] = s.resolve(root, name).value()
 	case root == "include" && s.includes[name] != nil:
 		s.known[key] = s.includes[name].exposed()
 	case s.unitDir != "":
-	case root == "var":
-		s.known[key] = s.variable(name)
 	case key == "path.module":
 		s.known[key] = cty.StringVal(s.module.Dir)
 	case key == "path.root", key == "path.cwd":
@@ -218,57 +176,14 @@ func (s *scope) member(root, name string) cty.Value {
 	return s.known[key]
 }
 
-// variable follows the tools' order of precedence.
-func (s *scope) variable(name string) cty.Value {
-	if s.key != "" {
-		callerKey, call := splitKey(s.key)
-		if caller := cmp.Or(s.caller, s.moduleScope(callerKey)); caller != nil && caller.module.argument(call, name) != nil {
-			return caller.value(caller.module.argument(call, name))
-		}
-		return s.value(s.module.defaults[name])
-	}
-	if value, recorded := s.given.Values[name]; recorded {
-		return fromData(value)
-	}
-	for _, file := range slices.Backward(s.varFiles) {
-		if expr := file.setting(name); expr != nil {
-			return s.value(expr)
-		}
-	}
-	if text, isSet := proc.LookupEnv(s.given.Env, "TF_VAR_"+name); isSet {
-		return fromCommandLine(text)
-	}
-	for _, file := range slices.Backward(s.unit) {
-		if inputs := file.inputs(); !inputs.IsNull() && inputs.Type().IsObjectType() && inputs.Type().HasAttribute(name) {
-			return inputs.GetAttr(name)
-		}
-	}
-	return s.value(s.module.defaults[name])
-}
-
 // fromCommandLine reads a variable's value as the environment or a flag gives it.
 func fromCommandLine(text string) cty.Value {
 	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 		if expr, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diagnostics.HasErrors() {
-			value, _ := expr.Value(nil) // what fails is unknown
-			return value
+			return constant(expr)
 		}
 	}
 	return cty.StringVal(text)
-}
-
-// splitKey takes the last call off a module's key.
-func splitKey(key string) (caller, call string) {
-	at := strings.LastIndex(key, ".")
-	return key[:max(at, 0)], key[at+1:]
-}
-
-// argument returns what a module block gives one of its variables, or nil.
-func (m *Module) argument(call, name string) hcl.Expression {
-	if m.arguments[call] == nil {
-		return nil
-	}
-	return attribute(m.arguments[call], name)
 }
 
 // gap stands in a text for a part that is unknown. It reads as a template's own reference, which is no secret.
@@ -298,12 +213,19 @@ func (s *scope) textVia(expr hcl.Expression, followed map[string]bool) string {
 			return text
 		}
 	case *hclsyntax.ScopeTraversalExpr:
-		if names := namesIn(e.Traversal); e.Traversal.RootName() == "local" && len(names) == 1 && !followed[names[0]] {
+		names := namesIn(e.Traversal)
+		if e.Traversal.RootName() == "local" && len(names) == 1 && !followed[names[0]] {
 			followed[names[0]] = true
 			return s.textVia(s.module.locals[names[0]], followed)
 		}
 	}
 	return gap
+}
+
+// Text returns a known scalar as a text, and "" for anything else.
+func Text(value cty.Value) string {
+	text, _ := asText(value)
+	return text
 }
 
 func asText(value cty.Value) (string, bool) {

@@ -3,13 +3,10 @@ package code
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-
-	"driftbot/internal/system/proc"
 )
 
 // This file says where a value is written, for whoever would edit it.
@@ -42,40 +39,16 @@ func (e *Evaluation) Files() []File {
 	return files
 }
 
-// A Setting is an expression that gives a root variable its value.
-type Setting struct {
-	Frame Frame
-	Expr  hcl.Expression
-	// IsInputs means that Expr is a unit's `inputs`, in which the variable is one key.
-	IsInputs bool
-}
-
-// Setting follows the tools' order of precedence. Its Expr is nil when the environment sets the variable, or nothing does.
-func (e *Evaluation) Setting(name string) Setting {
-	for _, file := range slices.Backward(e.varFiles) {
-		if expr := file.setting(name); expr != nil {
-			return Setting{Frame: e.Root(), Expr: expr}
-		}
-	}
-	if _, isSet := proc.LookupEnv(e.given.Env, "TF_VAR_"+name); isSet {
-		return Setting{}
-	}
-	for _, file := range slices.Backward(e.unit) {
-		if inputs := file.inputs(); !inputs.IsNull() && inputs.Type().IsObjectType() && inputs.Type().HasAttribute(name) {
-			return Setting{Frame: Frame{file}, Expr: file.module.setting("inputs"), IsInputs: true}
-		}
-	}
-	return Setting{Frame: e.Root(), Expr: e.Root().Default(name)}
-}
-
-// OwnInputs returns the `inputs` of a unit's own file. Its Expr is nil when there are none.
-func (e *Evaluation) OwnInputs() Setting {
+// OwnInput returns the place for a variable among the `inputs` of a unit's own file. Its Expr is nil when there are none.
+func (e *Evaluation) OwnInput(name string) Definition {
 	if len(e.unit) == 0 {
-		return Setting{}
+		return Definition{}
 	}
-	own := e.unit[len(e.unit)-1]
-	return Setting{Frame: Frame{own}, Expr: own.module.setting("inputs"), IsInputs: true}
+	return e.unit[len(e.unit)-1].input(name)
 }
+
+// Resolve returns what gives a local or a variable its value. The root is "local" or "var".
+func (f Frame) Resolve(root, name string) Definition { return f.scope.resolve(root, name) }
 
 // Value is unknown, in whole or in part, where it cannot be worked out.
 func (f Frame) Value(expr hcl.Expression) cty.Value { return f.scope.value(expr) }
@@ -94,9 +67,14 @@ func (f Frame) With(name string, value cty.Value) Frame {
 
 // Enter returns the frame of a module that this one calls, and whether its code is at hand.
 func (f Frame) Enter(call string) (Frame, bool) {
-	key := strings.TrimPrefix(f.scope.key+"."+call, ".")
-	module := f.scope.tree.Modules[key]
-	return Frame{&scope{Evaluation: f.scope.Evaluation, module: module, key: key, caller: f.scope, known: map[string]cty.Value{}}}, module != nil
+	called := f.scope.called(call)
+	if called == nil {
+		return Frame{}, false
+	}
+	instance := *called
+	instance.caller = f.scope
+	instance.known = map[string]cty.Value{}
+	return Frame{&instance}, true
 }
 
 // IsCalledOnce reports whether only one module block of the stack names this module.
@@ -109,25 +87,63 @@ func (f Frame) IsCalledOnce() bool {
 	return true
 }
 
-// Local returns a local's expression, or nil.
-func (f Frame) Local(name string) hcl.Expression { return f.scope.module.locals[name] }
+// Default returns a variable's default. Its Expr is nil when there is none.
+func (f Frame) Default(name string) Definition {
+	return Definition{Frame: f, Expr: f.scope.module.defaults[name]}
+}
 
-// Default returns a variable's default, or nil.
-func (f Frame) Default(name string) hcl.Expression { return f.scope.module.defaults[name] }
-
-// Bodies returns the module's files, less those in JSON.
-func (f Frame) Bodies() []*hclsyntax.Body { return f.scope.module.nativeBodies() }
+// Blocks returns those at the top of the module's files, less those in JSON.
+func (f Frame) Blocks() []*hclsyntax.Block {
+	var blocks []*hclsyntax.Block
+	for _, body := range f.scope.module.nativeBodies() {
+		blocks = append(blocks, body.Blocks...)
+	}
+	return blocks
+}
 
 // Block returns the first block of this type and with these labels, or nil.
 func (f Frame) Block(blockType string, labels ...string) *hclsyntax.Block {
-	for _, body := range f.Bodies() {
-		for _, block := range body.Blocks {
-			if block.Type == blockType && slices.Equal(block.Labels, labels) {
-				return block
-			}
+	for _, block := range f.Blocks() {
+		if block.Type == blockType && slices.Equal(block.Labels, labels) {
+			return block
 		}
 	}
 	return nil
+}
+
+// A Reference is one use of a name.
+type Reference struct {
+	hcl.Traversal
+	// Block is the outermost around it, and User the address of that block, or of the local or the setting that it is in.
+	Block *hclsyntax.Block
+	User  string
+}
+
+// References lists those in the module's files that start with the root.
+func (f Frame) References(root string) []Reference {
+	var found []Reference
+	add := func(block *hclsyntax.Block, user string, expr hcl.Expression) {
+		for _, traversal := range expr.Variables() {
+			if traversal.RootName() == root {
+				found = append(found, Reference{traversal, block, user})
+			}
+		}
+	}
+	for _, body := range f.scope.module.nativeBodies() {
+		for name, attribute := range body.Attributes {
+			add(nil, name, attribute.Expr)
+		}
+	}
+	for _, block := range f.Blocks() {
+		for _, attribute := range only[*hclsyntax.Attribute](appendNodes(nil, block)) {
+			user := addressOf(block.Type, block.Labels)
+			if user == "locals" {
+				user = "local." + attribute.Name
+			}
+			add(block, user, attribute.Expr)
+		}
+	}
+	return found
 }
 
 // Edited returns the evaluation begun afresh, with other texts for some files of its modules and variables.
@@ -136,17 +152,15 @@ func (e *Evaluation) Edited(texts map[string][]byte) *Evaluation {
 		if !slices.ContainsFunc(m.Files, func(file File) bool { return texts[file.Path] != nil }) {
 			return m
 		}
-		fresh := newModule(m.Dir)
-		for _, file := range m.Files {
+		files := slices.Clone(m.Files)
+		for i, file := range files {
 			if text, isEdited := texts[file.Path]; isEdited {
-				file.Text = text
+				files[i].Text = text
 			}
-			fresh.Files = append(fresh.Files, file)
-			fresh.read(file.Path, file.Text)
 		}
-		return fresh
+		return newModule(m.Dir, files...)
 	}
-	tree := &Tree{Modules: map[string]*Module{}, inputs: e.tree.inputs}
+	tree := &Tree{Modules: map[string]*Module{}, unit: e.tree.unit}
 	for key, module := range e.tree.Modules {
 		tree.Modules[key] = reread(module)
 	}

@@ -3,6 +3,7 @@ package code
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,6 +14,11 @@ import (
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 )
+
+// This file works out the functions that need the stack's files, folders or environment.
+
+// scoped is such a function.
+type scoped func(s *scope, arguments []cty.Value) cty.Value
 
 // ofValues makes a function of any arguments. The library turns a panic over too few of them into an error.
 func ofValues(call func([]cty.Value) cty.Value) function.Function {
@@ -36,92 +42,89 @@ func knownIf(known bool, text string) cty.Value {
 
 // functionsOf has one for each call in the expression, so that try() cannot take a missing function for a failure.
 func (s *scope) functionsOf(expr hcl.Expression) map[string]function.Function {
-	native, isNative := expr.(hclsyntax.Expression)
-	if !isNative {
+	if !isNative(expr) {
 		return pureFunctions
 	}
 	functions := map[string]function.Function{}
-	eachCall(native, func(call *hclsyntax.FunctionCallExpr) { functions[call.Name] = s.function(call.Name) })
+	for _, call := range callsAmong(nodesIn(expr)) {
+		functions[call.Name] = s.function(call.Name)
+	}
 	return functions
 }
 
-func eachCall(node hclsyntax.Node, visit func(*hclsyntax.FunctionCallExpr)) {
-	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			visit(call)
-		}
-		return nil
-	})
-}
-
 func (s *scope) function(name string) function.Function {
-	if pure, found := pureFunctions[name]; found {
+	if pure, isPure := pureFunctions[name]; isPure {
 		return pure
 	}
-	switch name {
-	case "pathexpand":
-		return ofText(func(path string) cty.Value {
-			rest, isAtHome := strings.CutPrefix(path, "~")
-			if isAtHome {
-				path = proc.Getenv(s.given.Env, "HOME") + rest
-			}
-			return cty.StringVal(path)
-		})
-	case "file":
-		return ofText(func(path string) cty.Value {
-			text := readRegular(s.locate(path))
-			return knownIf(text != nil, string(text))
-		})
-	case "templatefile":
-		return ofValues(func(arguments []cty.Value) cty.Value {
-			return s.with(arguments[1]).value(readTemplate(s.locate(arguments[0].AsString())))
-		})
-	case "abspath":
-		return ofText(func(path string) cty.Value { return cty.StringVal(s.locate(path)) })
+	call := builtins[name].inScope
+	if call == nil && s.unitDir != "" {
+		call = builtins[name].inUnit
 	}
-	if s.unitDir == "" {
+	if call == nil {
 		return unknown
 	}
-	return s.terragruntFunction(name)
+	return ofValues(func(arguments []cty.Value) cty.Value { return call(s, arguments) })
 }
 
-func (s *scope) terragruntFunction(name string) function.Function {
-	constant := func(known bool, text string) function.Function {
-		return ofValues(func([]cty.Value) cty.Value { return knownIf(known, text) })
+func (s *scope) expandHome(arguments []cty.Value) cty.Value {
+	if rest, isAtHome := strings.CutPrefix(arguments[0].AsString(), "~"); isAtHome {
+		return cty.StringVal(proc.Getenv(s.given.Env, "HOME") + rest)
 	}
-	between := func(from, to string) function.Function {
-		relative, err := filepath.Rel(from, to)
-		return constant(err == nil && from != "" && to != "", relative)
+	return arguments[0]
+}
+
+func (s *scope) absolutePath(arguments []cty.Value) cty.Value {
+	return cty.StringVal(s.locate(arguments[0].AsString()))
+}
+
+func (s *scope) readFile(arguments []cty.Value) cty.Value {
+	text := readRegular(s.locate(arguments[0].AsString()))
+	return knownIf(text != nil, string(text))
+}
+
+func (s *scope) renderFile(arguments []cty.Value) cty.Value {
+	return s.with(arguments[1]).value(readTemplate(s.locate(arguments[0].AsString())))
+}
+
+func (s *scope) exposedConfig(arguments []cty.Value) cty.Value {
+	return s.readConfig(arguments[0].AsString()).exposed()
+}
+
+// A folderOf returns one of the folders that Terragrunt tells a file about, or "" if that is not known.
+type folderOf func(*scope) string
+
+func unitDir(s *scope) string  { return s.unitDir }
+func stackDir(s *scope) string { return s.given.Dir }
+
+func repositoryDir(s *scope) string {
+	if !paths.Exists(filepath.Join(s.given.Root, ".git")) {
+		return ""
 	}
-	root := s.given.Root
-	if !paths.Exists(filepath.Join(root, ".git")) {
-		root = ""
+	return s.given.Root
+}
+
+// parentDir is the folder of the included file: this one's own, or that of the only one which it includes. Otherwise it is "".
+func parentDir(s *scope) string {
+	if s.module.Dir != s.unitDir {
+		return s.module.Dir
 	}
-	switch name {
-	case "get_terragrunt_dir":
-		return constant(true, s.unitDir)
-	case "get_original_terragrunt_dir":
-		return constant(true, s.given.Dir)
-	case "get_repo_root":
-		return constant(root != "", root)
-	case "get_path_to_repo_root":
-		return between(s.unitDir, root)
-	case "get_path_from_repo_root":
-		return between(root, s.unitDir)
-	case "get_parent_terragrunt_dir":
-		return constant(s.parentDir() != "", s.parentDir())
-	case "path_relative_to_include":
-		return between(s.parentDir(), s.unitDir)
-	case "path_relative_from_include":
-		return between(s.unitDir, s.parentDir())
-	case "get_env":
-		return ofValues(s.getEnv)
-	case "find_in_parent_folders":
-		return ofValues(s.findInParents)
-	case "read_terragrunt_config":
-		return ofText(func(path string) cty.Value { return s.readConfig(path).exposed() })
+	for _, included := range s.includes {
+		if len(s.includes) == 1 {
+			return included.module.Dir
+		}
 	}
-	return unknown
+	return ""
+}
+
+func folder(dir folderOf) scoped {
+	return func(s *scope, _ []cty.Value) cty.Value { return knownIf(dir(s) != "", dir(s)) }
+}
+
+func between(from, to folderOf) scoped {
+	return func(s *scope, _ []cty.Value) cty.Value {
+		relative, err := filepath.Rel(from(s), to(s))
+		return knownIf(err == nil && from(s) != "" && to(s) != "", relative)
+	}
 }
 
 func (s *scope) getEnv(arguments []cty.Value) cty.Value {
@@ -186,9 +189,8 @@ func (s *scope) with(variables cty.Value) *scope {
 func readTemplate(path string) hcl.Expression {
 	template, diagnostics := hclsyntax.ParseTemplate(readRegular(path), path, hcl.InitialPos)
 	// One that renders another might be rendering itself.
-	nests := false
-	eachCall(template, func(call *hclsyntax.FunctionCallExpr) { nests = nests || call.Name == "templatefile" })
-	if diagnostics.HasErrors() || nests {
+	renders := func(call *hclsyntax.FunctionCallExpr) bool { return call.Name == "templatefile" }
+	if diagnostics.HasErrors() || slices.ContainsFunc(callsAmong(nodesIn(template)), renders) {
 		return nil
 	}
 	return template

@@ -37,17 +37,15 @@ func (e *Evaluation) readUnit() {
 }
 
 func (s *scope) followReads() {
-	for _, body := range s.module.nativeBodies() {
-		eachCall(body, func(call *hclsyntax.FunctionCallExpr) {
-			if call.Name != "read_terragrunt_config" || len(call.Args) == 0 {
-				return
-			}
-			_, known := asText(s.value(call.Args[0]))
-			s.unsure = s.unsure || !known
-			for _, path := range s.filesNamed(s.text(call.Args[0])) {
-				s.readConfig(path)
-			}
-		})
+	for _, call := range callsAmong(s.module.nodes()) {
+		if call.Name != "read_terragrunt_config" || len(call.Args) == 0 {
+			continue
+		}
+		_, known := asText(s.value(call.Args[0]))
+		s.unsure = s.unsure || !known
+		for _, path := range s.filesNamed(s.text(call.Args[0])) {
+			s.readConfig(path)
+		}
 	}
 }
 
@@ -77,36 +75,9 @@ func (e *Evaluation) config(path, unitDir string) *scope {
 	return s
 }
 
-func (m *Module) nativeBodies() []*hclsyntax.Body {
-	var bodies []*hclsyntax.Body
-	for _, body := range m.bodies {
-		if native, isNative := body.(*hclsyntax.Body); isNative {
-			bodies = append(bodies, native)
-		}
-	}
-	return bodies
-}
-
 // blocks lists those of one type, with or without a label.
 func (s *scope) blocks(kind string) []*hclsyntax.Block {
-	var blocks []*hclsyntax.Block
-	for _, body := range s.module.nativeBodies() {
-		blocks = append(blocks, slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return b.Type != kind })...)
-	}
-	return blocks
-}
-
-// parentDir is the folder of the included file: this one's own, or that of the only one which it includes. Otherwise it is "".
-func (s *scope) parentDir() string {
-	if s.module.Dir != s.unitDir {
-		return s.module.Dir
-	}
-	for _, included := range s.includes {
-		if len(s.includes) == 1 {
-			return included.module.Dir
-		}
-	}
-	return ""
+	return slices.DeleteFunc(Frame{s}.Blocks(), func(block *hclsyntax.Block) bool { return block.Type != kind })
 }
 
 // exposed is what another file sees of this one.

@@ -1,12 +1,14 @@
 // Package code reads what a plan leaves out from the HCL: which folders are
 // stacks, where each resource is declared, its lifecycle and its provisioners.
 //
+// Its questions share one table of functions (builtins.go), one way to resolve a reference (resolve.go),
+// one evaluation, and one trace for what needs no value (trace.go).
+//
 // It runs nothing, and evaluates only what follows from files and the environment.
 // A file that does not parse gives what could be read of it; the tool itself reports the mistake.
 package code
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,9 +16,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
-	"github.com/zclconf/go-cty/cty"
 
 	"driftbot/internal/system/textfile"
 )
@@ -42,6 +41,8 @@ type Module struct {
 	// defaults are its variables', and arguments are the bodies of its module blocks.
 	defaults  map[string]hcl.Expression
 	arguments map[string]hcl.Body
+	// addressed has the body of each block under its address, and then those of its overrides.
+	addressed map[string][]hcl.Body
 	bodies    []hcl.Body
 	backend   hcl.Body
 }
@@ -67,18 +68,28 @@ func IsSource(name string) bool {
 	return !strings.HasPrefix(name, ".") && slices.ContainsFunc(extensions, func(ext string) bool { return strings.HasSuffix(name, ext) })
 }
 
-var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-	{Type: "terraform"}, {Type: "locals"},
-	{Type: "resource", LabelNames: []string{"type", "name"}},
-	{Type: "module", LabelNames: []string{"name"}}, {Type: "variable", LabelNames: []string{"name"}},
-	{Type: "output", LabelNames: []string{"name"}}, {Type: "check", LabelNames: []string{"name"}},
-}}
+var (
+	oneLabel   = []string{"name"}
+	twoLabels  = []string{"type", "name"}
+	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "terraform"}, {Type: "locals"},
+		{Type: "resource", LabelNames: twoLabels}, {Type: "data", LabelNames: twoLabels},
+		{Type: "ephemeral", LabelNames: twoLabels}, {Type: "action", LabelNames: twoLabels},
+		{Type: "module", LabelNames: oneLabel}, {Type: "variable", LabelNames: oneLabel},
+		{Type: "output", LabelNames: oneLabel}, {Type: "check", LabelNames: oneLabel},
+	}}
+	backendSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: oneLabel}, {Type: "cloud"}}}
+)
 
-func newModule(dir string) *Module {
-	return &Module{
-		Dir: dir, Calls: map[string]Call{}, Resources: map[string]*Declaration{},
+func newModule(dir string, files ...File) *Module {
+	m := &Module{
+		Dir: dir, Calls: map[string]Call{}, Resources: map[string]*Declaration{}, addressed: map[string][]hcl.Body{},
 		locals: map[string]hcl.Expression{}, defaults: map[string]hcl.Expression{}, arguments: map[string]hcl.Body{},
 	}
+	for _, file := range files {
+		m.read(file)
+	}
+	return m
 }
 
 // Load reads the folder's source files. A folder that cannot be read has none.
@@ -94,11 +105,30 @@ func Load(dir string) *Module {
 		path := filepath.Join(dir, name)
 		text, err := textfile.Read(path, textfile.MaxOutput)
 		m.Broken = m.Broken || err != nil
-		m.Files = append(m.Files, File{Path: path, Text: text})
-		m.read(path, text)
+		m.read(File{Path: path, Text: text})
 	}
 	return m
 }
+
+// loadFile reads one file of settings as a module. It returns nil for one that cannot be read.
+func loadFile(path string) *Module {
+	text := readRegular(path)
+	if text == nil {
+		return nil
+	}
+	return newModule(filepath.Dir(path), File{Path: path, Text: text})
+}
+
+// body returns that of a file of settings, which is empty if the file could not be read.
+func (m *Module) body() hcl.Body {
+	if m == nil || len(m.bodies) == 0 {
+		return hcl.EmptyBody()
+	}
+	return m.bodies[0]
+}
+
+// setting returns an attribute at the top of a file of settings, or nil.
+func (m *Module) setting(name string) hcl.Expression { return attribute(m.body(), name) }
 
 // readingOrder puts override files last, as the tools do.
 func readingOrder(name string) int {
@@ -123,25 +153,28 @@ func (m *Module) OutwardPaths() []string {
 
 // shadowed reports whether a .tofu file of the same name replaces this .tf file.
 func shadowed(name string, entries []os.DirEntry) bool {
-	stem, json := strings.CutSuffix(name, ".json")
-	stem, isTF := strings.CutSuffix(stem, ".tf")
-	if stem += ".tofu"; json {
-		stem += ".json"
+	at := strings.LastIndex(name, ".tf")
+	if at < 0 || !slices.Contains([]string{".tf", ".tf.json"}, name[at:]) {
+		return false
 	}
-	return isTF && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == stem })
+	replacement := name[:at] + strings.Replace(name[at:], ".tf", ".tofu", 1)
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == replacement })
 }
 
-func (m *Module) read(path string, text []byte) {
-	file, diagnostics := parse(path, text)
+func (m *Module) read(source File) {
+	m.Files = append(m.Files, source)
+	file, diagnostics := parse(source.Path, source.Text)
 	m.Broken = m.Broken || diagnostics.HasErrors()
 	if file == nil || file.Body == nil {
 		return
 	}
 	m.bodies = append(m.bodies, file.Body)
 	for _, block := range partial(file.Body, fileSchema).Blocks {
+		address := addressOf(block.Type, block.Labels)
+		m.addressed[address] = append(m.addressed[address], block.Body)
 		switch block.Type {
 		case "terraform":
-			m.readSettings(block.Body)
+			m.readBackend(block.Body)
 		case "locals":
 			attributes, _ := block.Body.JustAttributes()
 			for name, attribute := range attributes {
@@ -159,81 +192,26 @@ func (m *Module) read(path string, text []byte) {
 			if literal(block.Body, "sensitive") == "true" || literal(block.Body, "ephemeral") == "true" {
 				m.SensitiveVariables = append(m.SensitiveVariables, block.Labels[0])
 			}
-		case "resource":
-			m.declare(strings.Join(block.Labels, "."), block)
-		default:
-			m.declare(block.Type+"."+block.Labels[0], block)
+		case "resource", "output", "check":
+			m.declare(address, block)
 		}
 	}
 }
 
-func parse(path string, text []byte) (*hcl.File, hcl.Diagnostics) {
-	if strings.HasSuffix(path, ".json") {
-		return hcljson.Parse(text, path)
-	}
-	return hclsyntax.ParseConfig(text, path, hcl.InitialPos)
-}
-
-func (m *Module) readSettings(body hcl.Body) {
-	for _, block := range partial(body, backendBlocks).Blocks {
-		m.Backend, m.backend = append(block.Labels, block.Type)[0], block.Body
+func (m *Module) readBackend(body hcl.Body) {
+	for _, block := range partial(body, backendSchema).Blocks {
+		m.Backend = append(block.Labels, block.Type)[0]
+		m.backend = block.Body
 		attributes, _ := block.Body.JustAttributes()
 		m.PartialBackend = len(attributes) == 0
 	}
 }
 
-// partial picks the schema's parts out of a body. Mistakes in it are the tool's to report.
-func partial(body hcl.Body, schema *hcl.BodySchema) *hcl.BodyContent {
-	content, _, _ := body.PartialContent(schema)
-	if content == nil {
-		return &hcl.BodyContent{}
+// names lists the labels of the module's variables or outputs.
+func (m *Module) names(blockType string) []string {
+	var names []string
+	for _, block := range m.blocks(blockType, "name") {
+		names = append(names, block.Labels[0])
 	}
-	return content
-}
-
-func attribute(body hcl.Body, name string) hcl.Expression {
-	if found := partial(body, &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}}).Attributes[name]; found != nil {
-		return found.Expr
-	}
-	return nil
-}
-
-// literal returns an attribute that is a constant string, a flag or a bare keyword, and "" otherwise.
-func literal(body hcl.Body, name string) string {
-	expr := attribute(body, name)
-	if expr == nil {
-		return ""
-	}
-	value, diagnostics := expr.Value(nil)
-	switch {
-	case diagnostics.HasErrors() || !value.IsKnown() || value.IsNull():
-		return hcl.ExprAsKeyword(expr)
-	case value.Type() == cty.String:
-		return value.AsString()
-	case value.RawEquals(cty.True):
-		return "true"
-	}
-	return ""
-}
-
-// RequiredVersion returns the folder's required_version, or "". It parses only a file that has the word.
-func RequiredVersion(dir string) string {
-	var constraints []string
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if !IsSource(entry.Name()) {
-			continue
-		}
-		text := readRegular(path)
-		if !bytes.Contains(text, []byte("required_version")) {
-			continue
-		}
-		if file, _ := parse(path, text); file != nil && file.Body != nil {
-			for _, block := range partial(file.Body, fileSchema).Blocks.OfType("terraform") {
-				constraints = append(constraints, literal(block.Body, "required_version"))
-			}
-		}
-	}
-	return strings.Join(slices.DeleteFunc(constraints, func(c string) bool { return c == "" }), ", ")
+	return names
 }

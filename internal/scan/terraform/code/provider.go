@@ -7,14 +7,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
 // This file works out a provider's settings, which often come from the stack's own resources.
-
-var providerSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
 
 // Provider returns a provider's settings as a JSON object, in which a block is an object too. Without a block it has none.
 // isKnown is false when a setting that matters cannot be worked out.
@@ -24,19 +21,23 @@ func (e *Evaluation) Provider(module []string, name, alias string, matters func(
 		return nil, false
 	}
 	found := map[string]cty.Value{}
-	for _, body := range s.module.bodies {
-		for _, block := range partial(body, providerSchema).Blocks {
-			if block.Labels[0] == name && literal(block.Body, "alias") == alias {
-				s.readSettings(block.Body, matters, found)
-			}
+	for _, block := range s.module.blocks("provider", "name") {
+		if block.Labels[0] == name && literal(block.Body, "alias") == alias {
+			s.readSettings(block.Body, matters, found)
 		}
 	}
-	object := cty.ObjectVal(found)
+	settings = asJSON(found)
+	return settings, settings != nil
+}
+
+// asJSON returns nil unless every setting is known.
+func asJSON(settings map[string]cty.Value) []byte {
+	object := cty.ObjectVal(settings)
 	if !object.IsWhollyKnown() {
-		return nil, false
+		return nil
 	}
-	settings, err := json.Marshal(ctyjson.SimpleJSONValue{Value: object})
-	return settings, err == nil
+	text, _ := json.Marshal(ctyjson.SimpleJSONValue{Value: object}) // it gives nil for what JSON cannot hold
+	return text
 }
 
 func (s *scope) readSettings(body hcl.Body, matters func(string) bool, into map[string]cty.Value) {
@@ -46,14 +47,13 @@ func (s *scope) readSettings(body hcl.Body, matters func(string) bool, into map[
 			into[name] = s.value(attribute.Expr)
 		}
 	}
-	native, _ := body.(*hclsyntax.Body)
-	for i := 0; native != nil && i < len(native.Blocks); i++ {
-		switch block := native.Blocks[i]; {
+	for _, block := range nativeBlocksIn(body) {
+		switch {
 		case block.Type == "dynamic" && slices.ContainsFunc(block.Labels, matters):
 			into[block.Labels[0]] = cty.DynamicVal
 		case matters(block.Type):
 			inner := map[string]cty.Value{}
-			s.readSettings(block.Body, func(string) bool { return true }, inner)
+			s.readSettings(block.Body, everything, inner)
 			into[block.Type] = cty.ObjectVal(inner)
 		}
 	}
@@ -111,7 +111,8 @@ func instancesOf(instances []Recorded) cty.Value {
 	}
 	list := make([]cty.Value, len(keyed))
 	for i := range list {
-		if list[i] = keyed[strconv.Itoa(i)]; list[i] == cty.NilVal {
+		list[i] = keyed[strconv.Itoa(i)]
+		if list[i] == cty.NilVal {
 			return cty.DynamicVal
 		}
 	}
@@ -119,15 +120,13 @@ func instancesOf(instances []Recorded) cty.Value {
 }
 
 func (s *scope) outputs(call string) cty.Value {
-	called := s.moduleScope(strings.TrimPrefix(s.key+"."+call, "."))
+	called := s.called(call)
 	if called == nil {
 		return cty.DynamicVal
 	}
 	outputs := map[string]cty.Value{}
-	for key, declaration := range called.module.Resources {
-		if name, isOutput := strings.CutPrefix(key, "output."); isOutput {
-			outputs[name] = called.value(attribute(declaration.body, "value"))
-		}
+	for _, name := range called.module.names("output") {
+		outputs[name] = s.resolve("module", call, name).value()
 	}
 	return cty.ObjectVal(outputs)
 }

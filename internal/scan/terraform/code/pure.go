@@ -6,12 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hashicorp/go-cty-funcs/cidr"
-	"github.com/hashicorp/go-cty-funcs/collection"
-	"github.com/hashicorp/go-cty-funcs/crypto"
-	"github.com/hashicorp/go-cty-funcs/encoding"
-	"github.com/hashicorp/go-cty-funcs/uuid"
-	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
@@ -19,88 +13,7 @@ import (
 	"driftbot/internal/drift/diff"
 )
 
-// pureFunctions depend on their arguments alone. Any other gives an unknown.
-// Those that encode a whole value are left out, because data that is read from a file has lost its types here.
-var pureFunctions = map[string]function.Function{
-	"abs":             stdlib.AbsoluteFunc,
-	"base64decode":    encoding.Base64DecodeFunc,
-	"base64encode":    encoding.Base64EncodeFunc,
-	"base64sha256":    inBase64(crypto.Sha256Func),
-	"base64sha512":    inBase64(crypto.Sha512Func),
-	"basename":        ofText(func(path string) cty.Value { return cty.StringVal(filepath.Base(path)) }),
-	"ceil":            stdlib.CeilFunc,
-	"chomp":           stdlib.ChompFunc,
-	"chunklist":       stdlib.ChunklistFunc,
-	"cidrhost":        cidr.HostFunc,
-	"cidrnetmask":     cidr.NetmaskFunc,
-	"cidrsubnet":      cidr.SubnetFunc,
-	"cidrsubnets":     cidr.SubnetsFunc,
-	"coalesce":        collection.CoalesceFunc,
-	"coalescelist":    stdlib.CoalesceListFunc,
-	"compact":         stdlib.CompactFunc,
-	"concat":          stdlib.ConcatFunc,
-	"contains":        stdlib.ContainsFunc,
-	"csvdecode":       stdlib.CSVDecodeFunc,
-	"dirname":         ofText(func(path string) cty.Value { return cty.StringVal(filepath.Dir(path)) }),
-	"distinct":        stdlib.DistinctFunc,
-	"element":         stdlib.ElementFunc,
-	"endswith":        ofTwoTexts(strings.HasSuffix),
-	"flatten":         stdlib.FlattenFunc,
-	"floor":           stdlib.FloorFunc,
-	"format":          stdlib.FormatFunc,
-	"formatdate":      stdlib.FormatDateFunc,
-	"formatlist":      stdlib.FormatListFunc,
-	"join":            stdlib.JoinFunc,
-	"jsondecode":      stdlib.JSONDecodeFunc,
-	"keys":            stdlib.KeysFunc,
-	"length":          ofValues(length),
-	"lookup":          stdlib.LookupFunc,
-	"lower":           stdlib.LowerFunc,
-	"max":             stdlib.MaxFunc,
-	"md5":             crypto.Md5Func,
-	"merge":           stdlib.MergeFunc,
-	"min":             stdlib.MinFunc,
-	"nonsensitive":    unchanged,
-	"one":             ofValues(one),
-	"parseint":        stdlib.ParseIntFunc,
-	"range":           stdlib.RangeFunc,
-	"regex":           stdlib.RegexFunc,
-	"regexall":        stdlib.RegexAllFunc,
-	"replace":         ofValues(replace),
-	"reverse":         stdlib.ReverseListFunc,
-	"rsadecrypt":      crypto.RsaDecryptFunc,
-	"sensitive":       unchanged,
-	"setintersection": stdlib.SetIntersectionFunc,
-	"setsubtract":     stdlib.SetSubtractFunc,
-	"setunion":        stdlib.SetUnionFunc,
-	"sha1":            crypto.Sha1Func,
-	"sha256":          crypto.Sha256Func,
-	"sha512":          crypto.Sha512Func,
-	"slice":           stdlib.SliceFunc,
-	"sort":            stdlib.SortFunc,
-	"split":           stdlib.SplitFunc,
-	"startswith":      ofTwoTexts(strings.HasPrefix),
-	"strcontains":     ofTwoTexts(strings.Contains),
-	"strrev":          stdlib.ReverseFunc,
-	"substr":          stdlib.SubstrFunc,
-	"title":           stdlib.TitleFunc,
-	"tolist":          unchanged,
-	"tomap":           unchanged,
-	"tonumber":        stdlib.MakeToFunc(cty.Number),
-	"toset":           stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-	"tostring":        unchanged,
-	"trim":            stdlib.TrimFunc,
-	"trimprefix":      stdlib.TrimPrefixFunc,
-	"trimspace":       stdlib.TrimSpaceFunc,
-	"trimsuffix":      stdlib.TrimSuffixFunc,
-	"try":             tryfunc.TryFunc,
-	"upper":           stdlib.UpperFunc,
-	"urlencode":       encoding.URLEncodeFunc,
-	"uuidv5":          uuid.V5Func,
-	"values":          stdlib.ValuesFunc,
-	"yamldecode":      ofText(func(text string) cty.Value { return fromData(diff.Decode(text)) }),
-	"zipmap":          stdlib.ZipmapFunc,
-}
+// This file has the functions that depend on their arguments alone, and that no library has.
 
 var (
 	unchanged = ofValues(func(arguments []cty.Value) cty.Value { return arguments[0] })
@@ -109,9 +22,11 @@ var (
 
 // replace takes a search between slashes for a regular expression, as the tools do.
 func replace(arguments []cty.Value) cty.Value {
-	call, search := stdlib.Replace, arguments[1].AsString()
+	call := stdlib.Replace
+	search := arguments[1].AsString()
 	if len(search) > 1 && strings.HasPrefix(search, "/") && strings.HasSuffix(search, "/") {
-		call, search = stdlib.RegexReplace, search[1:len(search)-1]
+		call = stdlib.RegexReplace
+		search = search[1 : len(search)-1]
 	}
 	if len(arguments[0].AsString())*len(arguments[2].AsString()) > largestValue {
 		return cty.DynamicVal
@@ -156,3 +71,7 @@ func inBase64(hash function.Function) function.Function {
 		return cty.StringVal(base64.StdEncoding.EncodeToString(sum))
 	})
 }
+
+func baseName(path string) cty.Value   { return cty.StringVal(filepath.Base(path)) }
+func dirName(path string) cty.Value    { return cty.StringVal(filepath.Dir(path)) }
+func decodeYAML(text string) cty.Value { return fromData(diff.Decode(text)) }

@@ -16,30 +16,14 @@ import (
 // This file bounds what an apply can read. It lists what is known to read and run nothing, and doubts all else.
 
 var (
-	// harmlessFunctions use only their arguments, the environment or the clock.
-	harmlessFunctions = strings.Fields(`abs abspath alltrue anytrue base64decode base64encode base64gunzip base64gzip base64sha256 base64sha512
-		basename bcrypt bool can ceil chomp chunklist cidrcontains cidrhost cidrnetmask cidrsubnet cidrsubnets coalesce coalescelist compact concat
-		contains convert csvdecode dirname distinct element endswith ephemeralasnull flatten floor format formatdate formatlist indent index
-		issensitive join jsondecode jsonencode keys length list log lookup lower map matchkeys max md5 merge min nonsensitive object one optional
-		parseint pathexpand plantimestamp pow range regex regexall replace reverse rsadecrypt sensitive set setintersection setproduct setsubtract
-		setunion sha1 sha256 sha512 signum slice sort split startswith strcontains strrev substr sum textdecodebase64 textencodebase64 timeadd
-		timecmp timestamp title tobool tolist tomap tonumber toset tostring transpose trim trimprefix trimspace trimsuffix try tuple upper
-		urldecode urlencode uuid uuidv5 values yamldecode yamlencode zipmap
-		constraint_check get_aws_account_alias get_aws_account_id get_aws_caller_identity_arn get_aws_caller_identity_user_id
-		get_default_retryable_errors get_env get_original_terragrunt_dir get_parent_terragrunt_dir get_path_from_repo_root get_path_to_repo_root
-		get_platform get_repo_root get_terraform_cli_args get_terraform_command get_terraform_commands_that_need_input
-		get_terraform_commands_that_need_locking get_terraform_commands_that_need_parallelism get_terraform_commands_that_need_vars
-		get_terragrunt_dir get_terragrunt_source_cli_flag get_working_dir path_relative_from_include path_relative_to_include`)
-	// readingFunctions read the file or folder that their first argument names, and do no more.
-	readingFunctions = strings.Fields(`file filebase64 filebase64sha256 filebase64sha512 fileexists filemd5 fileset filesha1 filesha256 filesha512
-		templatefile mark_as_read read_terragrunt_config read_tfvars_file sops_decrypt_file find_in_parent_folders`)
 	// harmlessProviders start no program of the repository's, but through startingNames.
-	harmlessProviders = strings.Fields(`archive auth0 aws awscc azapi azuread azurerm cloudflare cloudinit consul datadog digitalocean dns github
-		gitlab google grafana hcloud helm http keycloak kubectl kubernetes local mysql nomad null okta pagerduty postgresql random tailscale
-		template terraform tfe time tls vault`)
+	harmlessProviders = strings.Fields(`archive auth0 aws awscc azapi azuread azurerm cloudflare cloudinit consul datadog digitalocean dns
+		github gitlab google grafana hcloud helm http keycloak kubectl kubernetes local mysql nomad null okta pagerduty postgresql random
+		tailscale template terraform tfe time tls vault`)
 	startingNames = []string{"exec", "postrender", "local_command"}
 	// harmlessUnitBlocks are Terragrunt's that run nothing, with the blocks in them.
-	harmlessUnitBlocks = strings.Fields(`dependencies dependency errors exclude extra_arguments feature generate ignore include locals remote_state retry terraform`)
+	harmlessUnitBlocks = strings.Fields(`dependencies dependency errors exclude extra_arguments feature generate ignore include locals
+		remote_state retry terraform`)
 )
 
 // Command names something in the code that may run a command whatever the plan changes, or returns "".
@@ -49,11 +33,8 @@ func (e *Evaluation) Command() string {
 		if len(s.module.nativeBodies()) < len(s.module.Files) || s.module.Broken {
 			found = append(found, "code that is not in HCL")
 		}
-		for _, body := range s.module.nativeBodies() {
-			_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
-				found = append(found, s.commandIn(node)...)
-				return nil
-			})
+		for _, node := range s.module.nodes() {
+			found = append(found, s.commandIn(node)...)
 		}
 	}
 	if e.unsure {
@@ -69,8 +50,7 @@ func (s *scope) commandIn(node hclsyntax.Node) []string {
 	var name string
 	switch n := node.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		isKnown := slices.Contains(harmlessFunctions, n.Name) || slices.Contains(readingFunctions, n.Name) || strings.HasPrefix(n.Name, "provider::")
-		if !isKnown {
+		if _, isKnown := builtins[n.Name]; !isKnown && !strings.HasPrefix(n.Name, "provider::") {
 			return []string{"`" + n.Name + "`"}
 		}
 	case *hclsyntax.ObjectConsKeyExpr:
@@ -108,9 +88,7 @@ func (e *Evaluation) scopes() []*scope {
 func (e *Evaluation) Named(texts []string) []string {
 	var places []string
 	for _, s := range e.scopes() {
-		for _, body := range s.module.nativeBodies() {
-			places = append(places, s.namedIn(body, true)...)
-		}
+		places = append(places, s.namedIn(s.module.nodes(), true)...)
 	}
 	root := e.moduleScope("")
 	for _, text := range texts {
@@ -119,21 +97,20 @@ func (e *Evaluation) Named(texts []string) []string {
 	return places
 }
 
-func (s *scope) namedIn(code hclsyntax.Node, followsTemplates bool) []string {
+func (s *scope) namedIn(nodes []hclsyntax.Node, followsTemplates bool) []string {
 	var places []string
-	_ = hclsyntax.VisitAll(code, func(node hclsyntax.Node) hcl.Diagnostics {
+	for _, node := range nodes {
 		switch n := node.(type) {
 		case *hclsyntax.TemplateExpr:
 			if text := s.text(n); !s.module.calls(text) {
 				places = append(places, s.mentioned(text)...)
 			}
 		case *hclsyntax.FunctionCallExpr:
-			if slices.Contains(readingFunctions, n.Name) {
+			if builtins[n.Name].readsFile {
 				places = append(places, s.readBy(n, followsTemplates)...)
 			}
 		}
-		return nil
-	})
+	}
 	return places
 }
 
@@ -155,11 +132,11 @@ func (s *scope) readBy(call *hclsyntax.FunctionCallExpr, followsTemplates bool) 
 	if call.Name != "templatefile" {
 		return places
 	}
-	template, isNative := readTemplate(s.locate(path)).(hclsyntax.Expression)
-	if !isNative || !followsTemplates || strings.Contains(path, gap) {
+	template := readTemplate(s.locate(path))
+	if template == nil || !followsTemplates || strings.Contains(path, gap) {
 		return append(places, s.given.Root)
 	}
-	return append(places, s.namedIn(template, false)...)
+	return append(places, s.namedIn(nodesIn(template), false)...)
 }
 
 var (
@@ -209,13 +186,10 @@ func (s *scope) placesOf(path string) []string {
 
 // DestroyCommands reports whether a `removed` block has a provisioner. No plan says when one runs.
 func (t *Tree) DestroyCommands() bool {
-	removed := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "removed"}}}
 	for _, module := range t.Distinct() {
-		for _, body := range module.bodies {
-			for _, block := range partial(body, removed).Blocks {
-				if len(partial(block.Body, resourceSchema).Blocks.OfType("provisioner")) > 0 {
-					return true
-				}
+		for _, block := range module.blocks("removed") {
+			if len(blocksIn(block.Body, "provisioner", "type")) > 0 {
+				return true
 			}
 		}
 	}

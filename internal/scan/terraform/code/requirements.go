@@ -18,31 +18,20 @@ import (
 // A Requirement is one module's wish. Source is as it was written, and Version may be "".
 type Requirement struct{ Source, Version string }
 
-var (
-	providerBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
-	requiredBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "required_providers"}}}
-)
-
 // Requirements lists those of every module, in a fixed order.
 func (t *Tree) Requirements() []Requirement {
 	var all []Requirement
 	for _, module := range t.Distinct() {
 		sources := map[string]string{}
-		for _, body := range module.bodies {
-			for _, settings := range partial(body, fileSchema).Blocks.OfType("terraform") {
-				for _, block := range partial(settings.Body, requiredBlocks).Blocks {
-					attributes, _ := block.Body.JustAttributes()
-					for name, attribute := range attributes {
-						all = append(all, requirementOf(name, attribute.Expr))
-						sources[name] = all[len(all)-1].Source
-					}
-				}
+		for _, block := range module.toolSettings("required_providers") {
+			attributes, _ := block.Body.JustAttributes()
+			for name, attribute := range attributes {
+				all = append(all, requirementOf(name, attribute.Expr))
+				sources[name] = all[len(all)-1].Source
 			}
 		}
-		for _, body := range module.bodies {
-			for _, block := range partial(body, providerBlocks).Blocks {
-				all = append(all, Requirement{cmp.Or(sources[block.Labels[0]], block.Labels[0]), literal(block.Body, "version")})
-			}
+		for _, block := range module.blocks("provider", "name") {
+			all = append(all, Requirement{cmp.Or(sources[block.Labels[0]], block.Labels[0]), literal(block.Body, "version")})
 		}
 	}
 	slices.SortFunc(all, func(a, b Requirement) int {
@@ -52,10 +41,7 @@ func (t *Tree) Requirements() []Requirement {
 }
 
 func requirementOf(name string, expr hcl.Expression) Requirement {
-	text := func(expr hcl.Expression) string {
-		value, _ := expr.Value(nil)
-		return diff.Text(toData(value))
-	}
+	text := func(expr hcl.Expression) string { return Text(constant(expr)) }
 	pairs, problems := hcl.ExprMap(expr)
 	if problems.HasErrors() { // only a version, as before Terraform 0.13
 		return Requirement{name, text(expr)}
@@ -90,13 +76,9 @@ func ReadLocks(path string) (locks []Lock) {
 	if problems.HasErrors() {
 		return nil
 	}
-	for _, block := range partial(file.Body, providerBlocks).Blocks {
-		lock := Lock{Address: block.Labels[0], Version: literal(block.Body, "version")}
-		if hashes := attribute(block.Body, "hashes"); hashes != nil {
-			value, _ := hashes.Value(nil)
-			lock.Hashes = diff.Scalars(toData(value))
-		}
-		locks = append(locks, lock)
+	for _, block := range blocksIn(file.Body, "provider", "name") {
+		hashes := diff.Scalars(toData(constant(attribute(block.Body, "hashes"))))
+		locks = append(locks, Lock{Address: block.Labels[0], Version: literal(block.Body, "version"), Hashes: hashes})
 	}
 	return locks
 }

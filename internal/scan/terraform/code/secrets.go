@@ -42,8 +42,8 @@ func (e *Evaluation) SecretsFrom(state []Recorded, secrets *redact.Secrets) {
 	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
 		knowing.steps = 0
 		inModule := search{scope: knowing.moduleScope(key), secrets: secrets}
-		for _, body := range inModule.module.nativeBodies() {
-			_ = hclsyntax.VisitAll(body, inModule.inNames)
+		for _, node := range inModule.module.nodes() {
+			inModule.inNames(node)
 		}
 	}
 }
@@ -124,9 +124,11 @@ func (s search) inArgument(text string) {
 }
 
 func (s search) inFiles(module *Module) {
+	for _, node := range module.nodes() {
+		s.inNode(node)
+	}
 	for _, body := range module.bodies {
-		if native, isNative := body.(*hclsyntax.Body); isNative {
-			_ = hclsyntax.VisitAll(native, s.inNode)
+		if _, isNative := body.(*hclsyntax.Body); isNative {
 			continue
 		}
 		attributes, _ := body.JustAttributes() // in JSON, blocks are values too
@@ -136,7 +138,7 @@ func (s search) inFiles(module *Module) {
 	}
 }
 
-func (s search) inNode(node hclsyntax.Node) hcl.Diagnostics {
+func (s search) inNode(node hclsyntax.Node) {
 	switch n := node.(type) {
 	case *hclsyntax.TemplateExpr:
 		s.inArgument(s.text(n))
@@ -145,11 +147,11 @@ func (s search) inNode(node hclsyntax.Node) hcl.Diagnostics {
 			s.inCall(n)
 		}
 	}
-	return s.inNames(node)
+	s.inNames(node)
 }
 
 // inNames looks at each way in which code gives a value a name.
-func (s search) inNames(node hclsyntax.Node) hcl.Diagnostics {
+func (s search) inNames(node hclsyntax.Node) {
 	switch n := node.(type) {
 	case *hclsyntax.Attribute:
 		s.inNamed(n.Expr, n.Name)
@@ -162,7 +164,6 @@ func (s search) inNames(node hclsyntax.Node) hcl.Diagnostics {
 	case *hclsyntax.ObjectConsExpr:
 		s.inObject(n)
 	}
-	return nil
 }
 
 func (s search) inObject(object *hclsyntax.ObjectConsExpr) {
@@ -178,9 +179,6 @@ func (s search) inObject(object *hclsyntax.ObjectConsExpr) {
 	}
 }
 
-// choosers return one of their arguments, or all of them in one collection.
-var choosers = []string{"try", "coalesce", "merge", "concat", "sensitive", "nonsensitive", "tostring", "tomap", "tolist", "toset", "base64encode", "jsonencode"}
-
 // inNamed records the expression's value if its name is a secret's, and each value that it might have had.
 func (s search) inNamed(expr hcl.Expression, name string) {
 	if !redact.HintsAtSecret(name) {
@@ -194,10 +192,8 @@ func (s search) inNamed(expr hcl.Expression, name string) {
 	case *hclsyntax.ConditionalExpr:
 		alternatives = append(alternatives, e.TrueResult, e.FalseResult)
 	case *hclsyntax.FunctionCallExpr:
-		if slices.Contains(choosers, e.Name) {
-			alternatives = e.Args
-		} else if e.Name == "lookup" && len(e.Args) == 3 || e.Name == "get_env" && len(e.Args) == 2 {
-			alternatives = e.Args[len(e.Args)-1:]
+		if called := builtins[e.Name]; called.passes != computes {
+			alternatives = e.Args[min(called.firstPassed, len(e.Args)):]
 		}
 	}
 	for _, alternative := range alternatives {
@@ -206,19 +202,19 @@ func (s search) inNamed(expr hcl.Expression, name string) {
 }
 
 func (s search) inCall(call *hclsyntax.FunctionCallExpr) {
-	switch first := call.Args[0]; call.Name {
-	case "sensitive":
+	switch first := call.Args[0]; {
+	case call.Name == "sensitive":
 		s.inNamed(first, marked)
-	case "jsondecode", "yamldecode", "csvdecode":
+	case builtins[call.Name].decodes:
 		s.add(s.value(call))
-	case "file", "filebase64", "read_tfvars_file":
+	case builtins[call.Name].givesFile:
 		s.inDataFiles(s.text(first))
-	case "fileset":
+	case call.Name == "fileset":
 		// The code reads these through a loop's variable, which may be anything.
 		if len(call.Args) == 2 && s.decodes() {
 			s.inFileSet(s.text(first), s.text(call.Args[1]))
 		}
-	case "templatefile":
+	case call.Name == "templatefile":
 		variables := s.value(call.Args[len(call.Args)-1])
 		for _, path := range s.filesNamed(s.text(first)) {
 			s.inDataFile(path)
@@ -238,7 +234,7 @@ func (s search) inFileSet(dir, pattern string) {
 		return
 	}
 	dir = s.locate(dir)
-	matches, _ := doublestar.Glob(os.DirFS(dir), strings.ReplaceAll(pattern, gap, "*"), doublestar.WithNoFollow()) // a mistake is the tool's to report
+	matches, _ := doublestar.Glob(os.DirFS(dir), strings.ReplaceAll(pattern, gap, "*"), doublestar.WithNoFollow()) // the tool reports mistakes
 	matches = slices.DeleteFunc(matches, func(name string) bool { return !dataFile.MatchString(name) })
 	for _, name := range matches {
 		s.inDataFile(filepath.Join(dir, name))

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
@@ -24,8 +23,6 @@ type Unit struct {
 	Dependencies []string
 }
 
-var unitSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}, {Type: "dependency", LabelNames: []string{"name"}}}}
-
 // LoadUnit reads the unit in dir, and reports whether there is one.
 func LoadUnit(dir string) (Unit, bool) {
 	path := filepath.Join(dir, UnitFile)
@@ -35,16 +32,13 @@ func LoadUnit(dir string) (Unit, bool) {
 	}
 	unit := Unit{File: File{Path: path, Text: text}}
 	file, _ := parse(path, text)
-	if native, ok := file.Body.(*hclsyntax.Body); ok {
-		unit.Standalone = slices.ContainsFunc(native.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "include" })
-	}
-	for _, block := range partial(file.Body, unitSchema).Blocks {
-		if block.Type == "dependency" {
-			if relative := literal(block.Body, "config_path"); relative != "" {
-				unit.Dependencies = append(unit.Dependencies, filepath.Join(dir, relative))
-			}
-			continue
+	unit.Standalone = slices.ContainsFunc(nativeBlocksIn(file.Body), func(b *hclsyntax.Block) bool { return b.Type == "include" })
+	for _, block := range blocksIn(file.Body, "dependency", "name") {
+		if relative := literal(block.Body, "config_path"); relative != "" {
+			unit.Dependencies = append(unit.Dependencies, filepath.Join(dir, relative))
 		}
+	}
+	for _, block := range blocksIn(file.Body, "terraform") {
 		unit.Standalone = unit.Standalone || attribute(block.Body, "source") != nil
 		if source := literal(block.Body, "source"); (Call{Source: source}).IsLocal() {
 			unit.Source = filepath.Join(dir, strings.ReplaceAll(source, "//", "/"))

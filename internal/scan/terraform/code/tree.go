@@ -17,8 +17,8 @@ import (
 type Tree struct {
 	// Modules is keyed by the names of the calls on the way, joined by dots. The root is "".
 	Modules map[string]*Module
-	// inputs are the Terragrunt files that give the root its variables.
-	inputs      []*Module
+	// unit has the Terragrunt files that give the root its variables.
+	unit        []*scope
 	uncommitted uncommitted
 }
 
@@ -45,7 +45,7 @@ func (t *Tree) add(key, dir string, loaded map[string]*Module, callers []string)
 	t.Modules[key] = loaded[dir]
 	for name, call := range loaded[dir].Calls {
 		if call.IsLocal() {
-			t.add(strings.TrimPrefix(key+"."+name, "."), filepath.Join(dir, call.Source), loaded, append(slices.Clip(callers), dir))
+			t.add(joinKey(key, name), filepath.Join(dir, call.Source), loaded, append(slices.Clip(callers), dir))
 		}
 	}
 }
@@ -92,9 +92,8 @@ func (t *Tree) MaySwitchOff(module []string, key string) bool {
 }
 
 func hasEnabled(body hcl.Body) bool {
-	return body != nil && slices.ContainsFunc(partial(body, resourceSchema).Blocks, func(block *hcl.Block) bool {
-		return block.Type == "lifecycle" && attribute(block.Body, "enabled") != nil
-	})
+	enables := func(lifecycle *hcl.Block) bool { return attribute(lifecycle.Body, "enabled") != nil }
+	return slices.ContainsFunc(blocksIn(body, "lifecycle"), enables)
 }
 
 // Distinct lists each folder's module once, in the order of their paths.
@@ -125,37 +124,29 @@ var (
 
 // Pinned reports whether every module call would fetch the same code tomorrow. A branch or a tag can move.
 func (t *Tree) Pinned() bool {
-	for _, module := range t.Modules {
-		for _, call := range module.Calls {
-			if !call.IsLocal() && !exactVersion.MatchString(call.Version) && !commitRef.MatchString(call.Source) {
-				return false
-			}
-		}
+	mayMove := func(call Call) bool {
+		return !exactVersion.MatchString(call.Version) && !commitRef.MatchString(call.Source)
 	}
-	return true
+	return !slices.ContainsFunc(t.remoteCalls(), mayMove)
 }
 
 // IsLocal reports whether the tree is whole without a download.
-func (t *Tree) IsLocal() bool {
+func (t *Tree) IsLocal() bool { return len(t.remoteCalls()) == 0 }
+
+func (t *Tree) remoteCalls() []Call {
+	var calls []Call
 	for _, module := range t.Modules {
-		for _, call := range module.Calls {
-			if !call.IsLocal() {
-				return false
-			}
-		}
+		calls = slices.AppendSeq(calls, maps.Values(module.Calls))
 	}
-	return true
+	return slices.DeleteFunc(calls, Call.IsLocal)
 }
 
 // LocalSources lists the folders, as they are written, that one file of a module or a unit calls.
 func LocalSources(file File) []string {
-	m := newModule("")
-	m.read(file.Path, file.Text)
+	m := newModule("", file)
 	calls := slices.Collect(maps.Values(m.Calls))
-	for _, body := range m.bodies {
-		for _, block := range partial(body, unitSchema).Blocks.OfType("terraform") {
-			calls = append(calls, Call{Source: literal(block.Body, "source")})
-		}
+	for _, body := range m.addressed["terraform"] {
+		calls = append(calls, Call{Source: literal(body, "source")})
 	}
 	var sources []string
 	for _, call := range calls {

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // This file notes the code, and the files that it reads, that no commit vouches for: what is generated, decrypted or built.
@@ -34,12 +32,10 @@ func (t *Tree) NoteUncommitted(e *Evaluation, isCommitted func(File) bool) {
 				t.uncommitted.code[file.Path] = file.Text
 			}
 		}
-		for _, body := range module.nativeBodies() {
-			eachCall(body, func(call *hclsyntax.FunctionCallExpr) {
-				if slices.Contains(readingFunctions, call.Name) && len(call.Args) > 0 {
-					t.uncommitted.read[callSite{key, call.Range()}] = e.moduleScope(key).uncommittedAt(call.Args[0], isCommitted)
-				}
-			})
+		for _, call := range callsAmong(module.nodes()) {
+			if builtins[call.Name].readsFile && len(call.Args) > 0 {
+				t.uncommitted.read[callSite{key, call.Range()}] = e.moduleScope(key).uncommittedAt(call.Args[0], isCommitted)
+			}
 		}
 	}
 }
@@ -69,10 +65,8 @@ func (u uncommitted) in(module string, expr hcl.Expression) []string {
 	if text, found := u.code[expr.Range().Filename]; found {
 		texts = append(texts, string(expr.Range().SliceBytes(text)))
 	}
-	if native, isNative := expr.(hclsyntax.Expression); isNative {
-		eachCall(native, func(call *hclsyntax.FunctionCallExpr) {
-			texts = append(texts, u.read[callSite{module, call.Range()}]...)
-		})
+	for _, call := range callsAmong(nodesIn(expr)) {
+		texts = append(texts, u.read[callSite{module, call.Range()}]...)
 	}
 	return texts
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -27,19 +26,21 @@ func (e *Evaluation) IsExcluded() bool {
 		}
 		for _, block := range file.blocks("exclude") {
 			actions := diff.Scalars(toData(file.value(attribute(block.Body, "actions"))))
-			coversPlan := slices.ContainsFunc(actions, func(action string) bool { return action == "plan" || action == "all" || action == "all_except_output" })
-			excluded = coversPlan && file.value(attribute(block.Body, "if")).RawEquals(cty.True)
+			excluded = slices.ContainsFunc(actions, coversPlan) && file.value(attribute(block.Body, "if")).RawEquals(cty.True)
 		}
 	}
 	return excluded
+}
+
+func coversPlan(action string) bool {
+	return action == "plan" || action == "all" || action == "all_except_output"
 }
 
 // Binary returns the unit's terraform_binary, or "".
 func (e *Evaluation) Binary() string {
 	for _, file := range slices.Backward(e.unit) {
 		if expr := file.module.setting("terraform_binary"); expr != nil {
-			program, _ := asText(file.value(expr))
-			return program
+			return Text(file.value(expr))
 		}
 	}
 	return ""
@@ -65,10 +66,10 @@ func readStack(given Given, depth int) []Generated {
 	var units []Generated
 	for _, block := range slices.Concat(file.blocks("unit"), file.blocks("stack")) {
 		var unit Generated
-		if source, isKnown := asText(file.value(attribute(block.Body, "source"))); isKnown && (filepath.IsAbs(source) || Call{Source: source}.IsLocal()) {
+		if source := Text(file.value(attribute(block.Body, "source"))); filepath.IsAbs(source) || (Call{Source: source}).IsLocal() {
 			unit.Template = filepath.Clean(file.locate(source))
 		}
-		if path, isKnown := asText(file.value(attribute(block.Body, "path"))); isKnown && filepath.IsLocal(path) {
+		if path := Text(file.value(attribute(block.Body, "path"))); filepath.IsLocal(path) {
 			unit.Path = filepath.Join(".terragrunt-stack", path)
 			if literal(block.Body, "no_dot_terragrunt_stack") == "true" {
 				unit.Path = filepath.Clean(path)
@@ -127,18 +128,11 @@ func (e *Evaluation) MergedMocks() []Mocks {
 func (e *Evaluation) NamedFiles() []string {
 	var files []string
 	for _, config := range e.configs {
-		for _, body := range config.module.nativeBodies() {
-			_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
-				expr, isExpression := node.(hclsyntax.Expression)
-				if !isExpression {
-					return nil
-				}
-				text, _ := asText(config.value(expr))
-				if path := config.locate(strings.TrimPrefix(text, "-var-file=")); paths.Exists(path) && !paths.IsFolder(path) {
-					files = append(files, path)
-				}
-				return nil
-			})
+		for _, expr := range only[hclsyntax.Expression](config.module.nodes()) {
+			path := config.locate(strings.TrimPrefix(Text(config.value(expr)), "-var-file="))
+			if paths.Exists(path) && !paths.IsFolder(path) {
+				files = append(files, path)
+			}
 		}
 	}
 	return files

@@ -2,6 +2,7 @@ package code
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 )
@@ -9,9 +10,9 @@ import (
 // This file finds where a plan itself may write. Data sources such as archive_file and external do.
 
 var (
-	readAtPlan = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "data", LabelNames: []string{"type", "name"}}, {Type: "ephemeral", LabelNames: []string{"type", "name"}}}}
 	// onlyReads matches the types that are known to write no file.
-	onlyReads = regexp.MustCompile(`^((aws|azuread|azurerm|cloudinit|github|gitlab|google|kubectl|kubernetes|random|sops|template|terraform|tfe|tls|vault)_\w+|http|local_(sensitive_)?file)$`)
+	onlyReads = regexp.MustCompile(`^((aws|azuread|azurerm|cloudinit|github|gitlab|google|kubectl|kubernetes` +
+		`|random|sops|template|terraform|tfe|tls|vault)_\w+|http|local_(sensitive_)?file)$`)
 	// aboutFiles matches the arguments through which any other type could be told to.
 	aboutFiles = regexp.MustCompile(`output|path|dir|file|dest|program|command|script|interpreter`)
 )
@@ -20,17 +21,16 @@ var (
 func (e *Evaluation) Writes() (files []string, all bool) {
 	all = true
 	for key, module := range e.tree.Modules {
-		for _, body := range module.bodies {
-			for _, block := range partial(body, readAtPlan).Blocks {
-				switch {
-				case block.Labels[0] == "archive_file":
-					file, isKnown := asText(e.moduleScope(key).value(attribute(block.Body, "output_path")))
-					if all = all && isKnown; isKnown {
-						files = append(files, file)
-					}
-				case !onlyReads.MatchString(block.Labels[0]) && mayWrite(block.Body):
-					all = false
+		for _, block := range slices.Concat(module.blocks("data", twoLabels...), module.blocks("ephemeral", twoLabels...)) {
+			switch {
+			case block.Labels[0] == "archive_file":
+				file, isKnown := asText(e.moduleScope(key).value(attribute(block.Body, "output_path")))
+				all = all && isKnown
+				if isKnown {
+					files = append(files, file)
 				}
+			case !onlyReads.MatchString(block.Labels[0]) && mayWrite(block.Body):
+				all = false
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/scan/terraform/code"
 )
 
 // This file edits the maps and lists that the code writes out.
@@ -84,14 +85,14 @@ func (e *editor) eachKey(p place, c change) {
 
 // entry goes on under a map's key, or adds or removes that.
 func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
-	key := textOf(p.keys[0])
+	key := code.Text(p.keys[0])
 	p.keys = p.keys[1:]
-	at := slices.IndexFunc(pairs, func(pair hcl.KeyValuePair) bool { return textOf(p.frame.Value(pair.Key)) == key })
+	at := slices.IndexFunc(pairs, func(pair hcl.KeyValuePair) bool { return code.Text(p.frame.Value(pair.Key)) == key })
 	var items []hcl.Range
 	last := -1
 	for i, pair := range pairs {
 		items = append(items, hcl.RangeBetween(pair.Key.Range(), pair.Value.Range()))
-		if !slices.Contains(c.leaving, textOf(p.frame.Value(pair.Key))) {
+		if !slices.Contains(c.leaving, code.Text(p.frame.Value(pair.Key))) {
 			last = i
 		}
 	}
@@ -153,7 +154,7 @@ func (e *editor) concat(p place, x *hclsyntax.FunctionCallExpr, c change) {
 		return
 	}
 	members := p.members(parts)
-	at, err := strconv.Atoi(textOf(p.keys[0]))
+	at, err := strconv.Atoi(code.Text(p.keys[0]))
 	if err != nil || at < 0 || at >= len(members) {
 		e.giveUp(x.Range(), c, isComputed)
 		return

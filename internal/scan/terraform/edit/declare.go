@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
@@ -39,7 +40,7 @@ func (e *editor) removeInstance(p place, block *hclsyntax.Block, root, name stri
 	case block.Body.Attributes["count"] != nil:
 		e.refuse("It is made by the `count` at " + e.where(block.DefRange()) + ". Change that by hand, and mind that any later instances are renumbered.")
 	default:
-		p.users = e.readersOf(p, root, name)
+		p.users = e.readersOf(p.under(cty.StringVal(name)), root)
 		e.removeBlock(p, block, gone)
 	}
 }
@@ -49,10 +50,8 @@ func isAlone(p place, resource *hclsyntax.Block) bool {
 	if _, isLooped := p.loops["each"]; isLooped || resource.Body.Attributes["count"] != nil {
 		return false
 	}
-	return !slices.ContainsFunc(p.frame.Bodies(), func(body *hclsyntax.Body) bool {
-		return slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool {
-			return block != resource && (block.Type == "resource" || block.Type == "module")
-		})
+	return !slices.ContainsFunc(p.frame.Blocks(), func(block *hclsyntax.Block) bool {
+		return block != resource && (block.Type == "resource" || block.Type == "module")
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
+	"driftbot/internal/scan/terraform/code"
 )
 
 // This file reads dynamic blocks, and works out the element that would make one give a block more.
@@ -148,18 +149,18 @@ func (d dynamic) solve(turn map[string]any, expr hcl.Expression, value any) bool
 	if !isReference || len(reference.Traversal) < 2 {
 		return false
 	}
-	keys := keysOf(reference.Traversal)
+	keys := code.KeysOf(reference.Traversal)
 	for _, key := range keys[:len(keys)-1] {
-		if turn[textOf(key)] == nil {
-			turn[textOf(key)] = map[string]any{}
+		if turn[code.Text(key)] == nil {
+			turn[code.Text(key)] = map[string]any{}
 		}
-		inner, isMap := turn[textOf(key)].(map[string]any)
+		inner, isMap := turn[code.Text(key)].(map[string]any)
 		if !isMap {
 			return false
 		}
 		turn = inner
 	}
-	name := textOf(keys[len(keys)-1])
+	name := code.Text(keys[len(keys)-1])
 	earlier, isSolved := turn[name]
 	turn[name] = value
 	return !isSolved || reflect.DeepEqual(earlier, value)

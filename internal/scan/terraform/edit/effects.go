@@ -41,16 +41,14 @@ func outcomeOf(evaluation *code.Evaluation, texts map[string][]byte) outcome {
 }
 
 func (o outcome) addModule(p place, prefix string) {
-	for _, body := range p.frame.Bodies() {
-		for _, block := range body.Blocks {
-			name := fmt.Sprint(prefix, block.Type, block.Labels)
-			switch {
-			case block.Type == "variable":
-			case block.Type == "locals", block.Type == "output" && prefix != "":
-				o.addAttributes(p, block, name, passedOn)
-			default:
-				o.addInstances(p, block, name)
-			}
+	for _, block := range p.frame.Blocks() {
+		name := fmt.Sprint(prefix, block.Type, block.Labels)
+		switch {
+		case block.Type == "variable":
+		case block.Type == "locals", block.Type == "output" && prefix != "":
+			o.addAttributes(p, block, name, passedOn)
+		default:
+			o.addInstances(p, block, name)
 		}
 	}
 }
@@ -69,7 +67,7 @@ func (o outcome) addInstances(p place, block *hclsyntax.Block, name string) {
 		}
 	}
 	if count := block.Body.Attributes["count"]; count != nil {
-		if n, err := strconv.Atoi(textOf(p.frame.Value(count.Expr))); err == nil {
+		if n, err := strconv.Atoi(code.Text(p.frame.Value(count.Expr))); err == nil {
 			keys = nil
 			for index := range min(n, mostCounted) {
 				keys = append(keys, cty.NumberIntVal(int64(index)))
@@ -94,7 +92,7 @@ func (o outcome) addInstances(p place, block *hclsyntax.Block, name string) {
 // instanceKey takes a list for the set that a variable's type makes of it.
 func instanceKey(member element) cty.Value {
 	if member.key.Type() == cty.Number {
-		return cty.StringVal(textOf(member.value))
+		return cty.StringVal(code.Text(member.value))
 	}
 	return member.key
 }
@@ -153,7 +151,7 @@ func (in *inputs) noteChoice(expr hclsyntax.Expression) {
 	var table, key hclsyntax.Expression
 	switch x := expr.(type) {
 	case *hclsyntax.ConditionalExpr:
-		if other := map[string]hclsyntax.Expression{"true": x.FalseResult, "false": x.TrueResult}[textOf(in.frame.Value(x.Condition))]; other != nil {
+		if other := map[string]hclsyntax.Expression{"true": x.FalseResult, "false": x.TrueResult}[code.Text(in.frame.Value(x.Condition))]; other != nil {
 			in.lesser[other] = settled
 		}
 	case *hclsyntax.IndexExpr:

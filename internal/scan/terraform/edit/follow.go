@@ -36,11 +36,11 @@ func (e *editor) follow(p place, c change) {
 	case *hclsyntax.ConditionalExpr:
 		e.branch(p, x, c)
 	case *hclsyntax.RelativeTraversalExpr:
-		e.follow(p.within(x.Source, keysOf(x.Traversal)...), c)
+		e.follow(p.within(x.Source, code.KeysOf(x.Traversal)...), c)
 	case *hclsyntax.IndexExpr:
 		e.index(p, x.Collection, x.Key, c)
 	case *hclsyntax.ScopeTraversalExpr:
-		e.reference(p.within(x, keysOf(x.Traversal)...), x.Traversal.RootName(), c)
+		e.reference(p.within(x, code.KeysOf(x.Traversal)...), x.Traversal.RootName(), c)
 	case *hclsyntax.FunctionCallExpr:
 		e.call(p, x, c)
 	case *hclsyntax.ForExpr:
@@ -64,7 +64,7 @@ func (p place) asWritten(c change) change {
 }
 
 func (e *editor) branch(p place, x *hclsyntax.ConditionalExpr, c change) {
-	switch textOf(p.frame.Value(x.Condition)) {
+	switch code.Text(p.frame.Value(x.Condition)) {
 	case "true":
 		e.follow(p.at(x.TrueResult), c)
 	case "false":
@@ -88,7 +88,7 @@ func (e *editor) reference(p place, root string, c change) {
 	turn, isLoop := p.loops[root]
 	name := ""
 	if len(p.keys) > 0 {
-		name = textOf(p.keys[0])
+		name = code.Text(p.keys[0])
 	}
 	switch {
 	case isLoop && !turn.isPair:
@@ -96,8 +96,8 @@ func (e *editor) reference(p place, root string, c change) {
 	case isLoop && name == "value":
 		p.keys = p.keys[1:]
 		e.follow(p.leadingTo(turn.element), c)
-	case root == "local" && p.frame.Local(name) != nil:
-		e.follow(e.read(p, root).at(p.frame.Local(name)), c)
+	case root == "local" && p.frame.Resolve(root, name).Expr != nil:
+		e.follow(e.read(p, root).at(p.frame.Resolve(root, name).Expr), c)
 	case root == "var":
 		e.variable(e.read(p, root), name, c)
 	case root == "data" && name == policyDocument && len(p.keys) == 3:
@@ -123,30 +123,32 @@ func (e *editor) variable(p place, name string, c change) {
 		e.argument(p, name, c)
 		return
 	}
-	setting := e.Evaluation.Setting(name)
+	setting := e.Evaluation.Root().Resolve("var", name)
 	if setting.Expr == nil {
 		e.refuse("It comes from the variable " + prose.Quote(name) + ", which no file of the repository sets. Change " + c.name() + " where that is set.")
 		return
 	}
-	written := e.attempt(func(e *editor) { e.follow(p.inSetting(setting, name), c) })
-	inputs := e.Evaluation.OwnInputs()
+	written := e.attempt(func(e *editor) { e.follow(p.inSetting(setting), c) })
+	inputs := e.Evaluation.OwnInput(name)
 	switch file := setting.Expr.Range().Filename; {
 	case e.isOwn(written), len(p.keys) > 0, len(p.users) > 0:
 		e.keep(written)
 	case e.OwnVarFile != "" && e.OwnVarFile != file:
-		e.addVariable(p.inSetting(setting, name), name, c)
+		e.addVariable(p.inSetting(setting), name, c)
 	case inputs.Expr != nil && inputs.Expr.Range().Filename != file:
-		e.follow(p.inSetting(inputs, name), like(p.frame.Value(p.expr), c))
+		e.follow(p.inSetting(inputs), like(p.frame.Value(p.expr), c))
 	default:
 		e.keep(written)
 	}
 }
 
-func (p place) inSetting(setting code.Setting, name string) place {
-	p.frame, p.expr = setting.Frame, setting.Expr
+// inSetting moves to where a variable is set.
+func (p place) inSetting(setting code.Definition) place {
+	p.frame = setting.Frame
+	p.expr = setting.Expr
 	p.isConstant = true
-	if setting.IsInputs {
-		p.keys = slices.Concat([]cty.Value{cty.StringVal(name)}, p.keys)
+	for _, key := range slices.Backward(setting.Keys) {
+		p.keys = slices.Concat([]cty.Value{cty.StringVal(key)}, p.keys)
 	}
 	return p
 }
@@ -158,17 +160,17 @@ func (e *editor) argument(p place, name string, c change) {
 		e.follow(p.leadingTo(caller.at(given.Expr)), c)
 		return
 	}
-	if p.frame.Default(name) == nil {
+	fallback := p.frame.Default(name)
+	if fallback.Expr == nil {
 		e.giveUp(p.expr.Range(), c, isComputed)
 		return
 	}
-	fallback := p.inSetting(code.Setting{Frame: p.frame, Expr: p.frame.Default(name)}, name)
-	written := e.attempt(func(e *editor) { e.follow(fallback, c) })
+	written := e.attempt(func(e *editor) { e.follow(p.inSetting(fallback), c) })
 	if e.isOwn(written) && p.frame.IsCalledOnce() || len(p.keys) > 0 {
 		e.keep(written)
 		return
 	}
-	e.addAttribute(p.leadingTo(caller.place), caller.block, name, like(p.frame.Value(p.frame.Default(name)), c))
+	e.addAttribute(p.leadingTo(caller.place), caller.block, name, like(p.frame.Value(fallback.Expr), c))
 }
 
 func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
@@ -176,11 +178,22 @@ func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
 		e.giveUp(x.Range(), c, isComputed)
 		return
 	}
-	switch first := p.at(x.Args[0]); x.Name {
-	case "jsonencode", "yamlencode":
-		e.document(first, c)
-	case "toset", "tolist", "tomap", "tostring", "tonumber", "tobool", "sort", "distinct", "compact", "chomp", "trimspace":
-		e.follow(first, c)
+	switch code.PassingOf(x.Name) {
+	case code.Encodes:
+		e.document(p.at(x.Args[0]), c)
+	case code.Converts:
+		e.follow(p.at(x.Args[0]), c)
+	case code.Chooses:
+		at := slices.IndexFunc(x.Args, func(argument hclsyntax.Expression) bool { return !diff.IsEmpty(p.frame.Data(argument)) })
+		e.follow(p.at(x.Args[max(at, 0)]), c)
+	default:
+		e.undo(p, x, c)
+	}
+}
+
+// undo goes on in the functions that each take an edit of their own.
+func (e *editor) undo(p place, x *hclsyntax.FunctionCallExpr, c change) {
+	switch x.Name {
 	case "merge":
 		e.merge(p, x, c)
 	case "concat":
@@ -191,9 +204,6 @@ func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
 		e.format(p, x, c)
 	case "lookup":
 		e.index(p, x.Args[0], x.Args[min(1, len(x.Args)-1)], c)
-	case "try", "coalesce":
-		at := slices.IndexFunc(x.Args, func(argument hclsyntax.Expression) bool { return !diff.IsEmpty(p.frame.Data(argument)) })
-		e.follow(p.at(x.Args[max(at, 0)]), c)
 	case "file", "templatefile":
 		e.giveUp(x.Range(), c, "reads it from a file that is not Terraform code")
 	default:
@@ -284,7 +294,7 @@ func (e *editor) loop(p place, x *hclsyntax.ForExpr, c change) {
 	for _, member := range elements {
 		turn := p.looping(x.ValVar, loop{element: collection.under(member.key)})
 		turn.frame = p.frame.With(x.ValVar, member.value).With(x.KeyVar, member.key)
-		if x.CondExpr != nil && textOf(turn.frame.Value(x.CondExpr)) != "true" {
+		if x.CondExpr != nil && code.Text(turn.frame.Value(x.CondExpr)) != "true" {
 			continue
 		}
 		key := cty.NumberIntVal(int64(position))

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"driftbot/internal/scan/terraform/code"
 )
@@ -86,7 +85,7 @@ func (p place) elements() ([]element, bool) {
 	var elements []element
 	for key, value := range collection.Elements() {
 		if collection.Type().IsSetType() {
-			key = cty.StringVal(textOf(value))
+			key = cty.StringVal(code.Text(value))
 		}
 		elements = append(elements, element{key, value})
 	}
@@ -107,30 +106,7 @@ func (p place) looping(name string, turn loop) place {
 	return p
 }
 
-// textOf returns a scalar as a text, and "" for anything else.
-func textOf(value cty.Value) string {
-	text, err := convert.Convert(value, cty.String)
-	if err != nil || !text.IsKnown() || text.IsNull() {
-		return ""
-	}
-	return text.AsString()
-}
-
-// keysOf lists a traversal's steps, less its root.
-func keysOf(traversal hcl.Traversal) []cty.Value {
-	var keys []cty.Value
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseAttr:
-			keys = append(keys, cty.StringVal(step.Name))
-		case hcl.TraverseIndex:
-			keys = append(keys, step.Key)
-		}
-	}
-	return keys
-}
-
-func sameKey(a, b cty.Value) bool { return textOf(a) == textOf(b) }
+func sameKey(a, b cty.Value) bool { return code.Text(a) == code.Text(b) }
 
 func isList(value cty.Value) bool {
 	return value.Type().IsTupleType() || value.Type().IsListType() || value.Type().IsSetType()

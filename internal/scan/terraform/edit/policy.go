@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/scan/terraform/code"
 )
 
 // This file edits the data source in which most AWS policies are written.
@@ -13,7 +14,7 @@ const policyDocument = "aws_iam_policy_document"
 
 // policy has the data source's type, name and attribute as the place's keys.
 func (e *editor) policy(p place, c change) {
-	block := p.frame.Block("data", policyDocument, textOf(p.keys[1]))
+	block := p.frame.Block("data", policyDocument, code.Text(p.keys[1]))
 	from, wasDocument := diff.Document(diff.Text(c.from))
 	to, isDocument := diff.Document(diff.Text(c.to))
 	if block == nil || !wasDocument || !isDocument {

@@ -2,16 +2,13 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/text/prose"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // This file finds who else would get a value that is edited.
@@ -19,73 +16,45 @@ import (
 // usersOf lists the module's other blocks that read just what the place's keys pick from the root, or a part of it.
 // Whether one that reads more than that is affected, only a plan can tell.
 func (e *editor) usersOf(p place, root string) []string {
+	// An output changes only if something reads it, which is the plan's to show.
+	return e.readersOf(p, root, "output.", "variable.")
+}
+
+// readersOf is usersOf that spares only the blocks whose addresses start in one of these ways.
+func (e *editor) readersOf(p place, root string, spared ...string) []string {
 	var users []string
-	eachReference(p.frame.Bodies(), func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
-		keys := keysOf(traversal)
-		isSame := traversal.RootName() == root && len(keys) >= len(p.keys) && slices.EqualFunc(keys[:len(p.keys)], p.keys, sameKey)
-		isOwn := slices.Contains(p.own, block) || traversal.SourceRange().Overlaps(p.expr.Range())
-		// An output changes only if something reads it, which is the plan's to show.
-		if isSame && !isOwn && !strings.HasPrefix(user, "output.") && !strings.HasPrefix(user, "variable.") {
-			users = append(users, e.address.prefix(p.depth)+user)
+	for _, other := range p.otherReferences(root) {
+		isSpared := slices.ContainsFunc(spared, func(start string) bool { return strings.HasPrefix(other.User, start) })
+		if !isSpared && startsWith(code.KeysOf(other.Traversal), p.keys) {
+			users = append(users, e.address.prefix(p.depth)+other.User)
 		}
-	})
+	}
 	slices.Sort(users)
 	return slices.Compact(users)
 }
 
 // isReadWhole reports whether another block reads something that holds the place's value, and does not just pick from it.
 func (e *editor) isReadWhole(p place, root string) bool {
-	found := false
-	eachReference(p.frame.Bodies(), func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
-		keys, at := keysOf(traversal), traversal.SourceRange()
-		holds := traversal.RootName() == root && len(keys) < len(p.keys) && slices.EqualFunc(keys, p.keys[:len(keys)], sameKey)
-		if !holds || slices.Contains(p.own, block) || at.Overlaps(p.expr.Range()) || strings.HasPrefix(user, "variable.") {
-			return
+	return slices.ContainsFunc(p.otherReferences(root), func(other code.Reference) bool {
+		keys := code.KeysOf(other.Traversal)
+		at := other.SourceRange()
+		if len(keys) == len(p.keys) || !startsWith(p.keys, keys) || strings.HasPrefix(other.User, "variable.") {
+			return false
 		}
 		text := e.texts[at.Filename]
-		picks := bytes.HasPrefix(text[at.End.Byte:], []byte("[")) || bytes.HasSuffix(text[:at.Start.Byte], []byte("lookup("))
-		found = found || !picks
+		return !bytes.HasPrefix(text[at.End.Byte:], []byte("[")) && !bytes.HasSuffix(text[:at.Start.Byte], []byte("lookup("))
 	})
-	return found
 }
 
-// eachReference visits every reference in the files, with the block that it is in and that block's address.
-func eachReference(files []*hclsyntax.Body, visit func(block *hclsyntax.Block, user string, traversal hcl.Traversal)) {
-	var inBody func(top *hclsyntax.Block, body *hclsyntax.Body)
-	inBody = func(top *hclsyntax.Block, body *hclsyntax.Body) {
-		for name, attribute := range body.Attributes {
-			user := name
-			if top != nil {
-				user = strings.TrimPrefix(strings.Join(slices.Concat([]string{top.Type}, top.Labels), "."), "resource.")
-			}
-			if user == "locals" {
-				user = "local." + name
-			}
-			for _, traversal := range attribute.Expr.Variables() {
-				visit(top, user, traversal)
-			}
-		}
-		for _, block := range body.Blocks {
-			inBody(cmp.Or(top, block), block.Body)
-		}
-	}
-	for _, file := range files {
-		inBody(nil, file)
-	}
+// otherReferences leaves out the place's own, and those in the blocks that are being edited.
+func (p place) otherReferences(root string) []code.Reference {
+	return slices.DeleteFunc(p.frame.References(root), func(r code.Reference) bool {
+		return slices.Contains(p.own, r.Block) || p.expr != nil && r.SourceRange().Overlaps(p.expr.Range())
+	})
 }
 
-// readersOf lists the module's other blocks that refer to a resource's or a module's block.
-func (e *editor) readersOf(p place, root, name string) []string {
-	var users []string
-	eachReference(p.frame.Bodies(), func(block *hclsyntax.Block, user string, traversal hcl.Traversal) {
-		keys := keysOf(traversal)
-		isSame := traversal.RootName() == root && len(keys) > 0 && textOf(keys[0]) == name
-		if isSame && !slices.Contains(p.own, block) {
-			users = append(users, e.address.prefix(p.depth)+user)
-		}
-	})
-	slices.Sort(users)
-	return slices.Compact(users)
+func startsWith(keys, start []cty.Value) bool {
+	return len(keys) >= len(start) && slices.EqualFunc(keys[:len(start)], start, sameKey)
 }
 
 // mostSiblings are asked. The plan of the patched code sees to the rest.

@@ -12,6 +12,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/scan/terraform/code"
 )
 
 // This file edits strings: quoted or in a heredoc, with or without other values in them.
@@ -63,7 +64,7 @@ func (e *editor) documentValue(p place, x *hclsyntax.TemplateExpr, c change) (fo
 	if !plainValue.MatchString(old) || !plainValue.MatchString(replacing) {
 		return false
 	}
-	given := slices.DeleteFunc(slices.Clone(x.Parts), func(part hclsyntax.Expression) bool { return isLiteral(part) || textOf(p.frame.Value(part)) != old })
+	given := slices.DeleteFunc(slices.Clone(x.Parts), func(part hclsyntax.Expression) bool { return isLiteral(part) || code.Text(p.frame.Value(part)) != old })
 	if len(given) == 1 {
 		e.follow(p.at(given[0]), c)
 		return true
@@ -93,7 +94,7 @@ func (e *editor) templatePart(p place, x *hclsyntax.TemplateExpr, c change) {
 	}
 	var texts []string
 	for _, part := range x.Parts {
-		texts = append(texts, textOf(p.frame.Value(part)))
+		texts = append(texts, code.Text(p.frame.Value(part)))
 	}
 	live := diff.Text(c.to)
 	for _, wantsLiteral := range []bool{false, true} {
@@ -173,7 +174,7 @@ func (e *editor) heredoc(p place, x *hclsyntax.TemplateExpr, c change) {
 }
 
 func (e *editor) join(p place, x *hclsyntax.FunctionCallExpr, c change) {
-	separator := textOf(p.frame.Value(x.Args[0]))
+	separator := code.Text(p.frame.Value(x.Args[0]))
 	live := diff.Text(c.to)
 	if len(x.Args) != 2 || separator == "" || live == "" {
 		e.giveUp(x.Range(), c, isComputed)
@@ -192,10 +193,10 @@ var formatVerb = regexp.MustCompile(`%[sdv]`)
 
 // format changes the one argument that accounts for the whole difference.
 func (e *editor) format(p place, x *hclsyntax.FunctionCallExpr, c change) {
-	between := formatVerb.Split(textOf(p.frame.Value(x.Args[0])), -1)
+	between := formatVerb.Split(code.Text(p.frame.Value(x.Args[0])), -1)
 	var texts []string
 	for at := 1; at < len(x.Args) && len(between) == len(x.Args); at++ {
-		texts = append(texts, between[at-1], textOf(p.frame.Value(x.Args[at])))
+		texts = append(texts, between[at-1], code.Text(p.frame.Value(x.Args[at])))
 	}
 	texts = append(texts, between[len(between)-1])
 	for at := 1; at < len(texts); at += 2 {
