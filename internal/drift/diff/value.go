@@ -143,6 +143,22 @@ func Marked(mask any) bool {
 	return false
 }
 
+// MarkedParts lists the parts of a value that its mask marks.
+func MarkedParts(value, mask any) []any {
+	var parts []any
+	Walk(mask, func(at Path, mark any) {
+		if mark != true {
+			return
+		}
+		part := value
+		for _, step := range at {
+			part = Child(part, step)
+		}
+		parts = append(parts, part)
+	})
+	return parts
+}
+
 // Union returns a mask that marks whatever either mask marks.
 func Union(a, b any) any {
 	switch {

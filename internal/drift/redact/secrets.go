@@ -45,8 +45,8 @@ type Secrets struct {
 
 	// suspects may be secrets, and are masked only in what a tool printed.
 	suspects *Secrets
-	// folders are this machine's, each with what to show in its place.
-	folders [][2]string
+	// folders has each of this machine's, followed by what to show in its place.
+	folders []string
 
 	harmless harmlessNames
 }
@@ -72,7 +72,7 @@ func (s *Secrets) Add(secret string) {
 	}
 	if strings.Contains(secret, "\n") {
 		for line := range strings.Lines(secret) {
-			if line = strings.TrimSpace(line); len(line) >= minInName {
+			if len(strings.TrimSpace(line)) >= minInName {
 				s.Add(line)
 			}
 		}
@@ -158,9 +158,7 @@ func (s *Secrets) AddAll(other *Secrets) {
 
 // Suspect records text that might be a secret. Hiding it in an error costs little, and in a value too much.
 func (s *Secrets) Suspect(text string) {
-	if s.suspects == nil {
-		s.suspects = &Secrets{}
-	}
+	s.suspects = cmp.Or(s.suspects, &Secrets{})
 	s.suspects.Add(text)
 }
 
@@ -173,16 +171,12 @@ func (s *Secrets) AddFolder(path, name string) {
 	if name == "" {
 		path += "/"
 	}
-	s.folders = slices.Insert(s.folders, 0, [2]string{path, name})
+	s.folders = slices.Insert(s.folders, 0, path, name)
 }
 
 // WithoutFolders makes a text the same on every machine.
 func (s *Secrets) WithoutFolders(text string) string {
-	var pairs []string
-	for _, folder := range s.folders {
-		pairs = append(pairs, folder[:]...)
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return strings.NewReplacer(s.folders...).Replace(text)
 }
 
 // AddValue records every string and number in a JSON-shaped value.
@@ -214,24 +208,6 @@ func (s *Secrets) addParts(collection any, isDocument bool) {
 			s.record(text, reach{inWords: true})
 		default:
 			s.Add(text)
-		}
-	}
-}
-
-// AddMarked records the parts of a value that its mask marks.
-func (s *Secrets) AddMarked(value, mask any) {
-	switch m := mask.(type) {
-	case bool:
-		if m {
-			s.AddValue(value)
-		}
-	case map[string]any:
-		for key, child := range m {
-			s.AddMarked(diff.Child(value, diff.Key(key)), child)
-		}
-	case []any:
-		for i, child := range m {
-			s.AddMarked(diff.Child(value, diff.Index(i)), child)
 		}
 	}
 }

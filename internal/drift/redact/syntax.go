@@ -46,8 +46,7 @@ var settingSyntaxes = []*regexp.Regexp{
 var syntaxHints = strings.Fields("pass pw secret token cred key psk identified curl")
 
 func maskSettings(text string) string {
-	lower := strings.ToLower(text)
-	if !containsAny(lower, syntaxHints) {
+	if !containsAny(strings.ToLower(text), syntaxHints) {
 		return text
 	}
 	for _, pattern := range settingSyntaxes {

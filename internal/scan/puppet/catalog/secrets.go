@@ -31,23 +31,12 @@ func (c *Catalog) Secrets() []any {
 		}
 		if marked {
 			s := all.settingsOf(r)
-			secrets = appendMarked(secrets, s.values, s.mask)
+			secrets = append(secrets, diff.MarkedParts(s.values, s.mask)...)
 			if slices.Contains(r.sensitive, r.nameParameter()) || holdsRich(r.Parameters[r.nameParameter()]) {
 				secrets = append(secrets, plain(r.Parameters[r.nameParameter()]))
 			}
 		}
 	}
-	return secrets
-}
-
-func appendMarked(secrets []any, value, mask any) []any {
-	diff.Walk(mask, func(at diff.Path, _ any) {
-		marked := value
-		for _, step := range at {
-			marked = diff.Child(marked, step)
-		}
-		secrets = append(secrets, marked)
-	})
 	return secrets
 }
 

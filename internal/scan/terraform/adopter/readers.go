@@ -81,7 +81,8 @@ func (a *adopter) readers(others []engine.Target) []reader {
 	for _, other := range others {
 		listed[paths.Resolved(other.Dir())] = true
 	}
-	found, _ := discover.Search(engine.Search{Root: root, Dir: root, Env: own.Target.Env, Wanted: func(string) bool { return false }}) // it has been searched before
+	search := engine.Search{Root: root, Dir: root, Env: own.Target.Env, Wanted: func(string) bool { return false }}
+	found, _ := discover.Search(search) // it has been searched before
 	for _, stack := range found.Found {
 		if name := paths.Relative(stack.Dir, root); (stack.LeftOut == "" || stack.Unchecked) && !listed[stack.Dir] {
 			other := engine.Target{Name: name, Root: root, Path: name, Env: own.Target.Env}
@@ -101,9 +102,7 @@ func (a *adopter) readers(others []engine.Target) []reader {
 		}
 		files := evaluation.Files()
 		if own.MayBeSourceOf(s) {
-			for _, module := range own.Tree.Distinct() {
-				files = append(files, module.Files...)
-			}
+			files = append(files, own.Tree.Files()...)
 		}
 		for _, file := range files {
 			r.files[paths.Relative(paths.Resolved(file.Path), root)] = true

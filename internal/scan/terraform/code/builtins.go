@@ -1,6 +1,7 @@
 package code
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/go-cty-funcs/cidr"
@@ -12,6 +13,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"driftbot/internal/drift/diff"
 )
 
 // This file is the one table of the tools' functions. Those in it run no command.
@@ -70,12 +73,12 @@ var (
 func init() {
 	builtins = map[string]builtin{
 		"abs":             {pure: stdlib.AbsoluteFunc},
-		"abspath":         {inScope: (*scope).absolutePath},
+		"abspath":         {inScope: (*Scope).absolutePath},
 		"base64decode":    {pure: encoding.Base64DecodeFunc},
 		"base64encode":    {pure: encoding.Base64EncodeFunc, passes: holds},
 		"base64sha256":    {pure: inBase64(crypto.Sha256Func)},
 		"base64sha512":    {pure: inBase64(crypto.Sha512Func)},
-		"basename":        {pure: ofText(baseName)},
+		"basename":        {pure: ofText(func(path string) cty.Value { return cty.StringVal(filepath.Base(path)) })},
 		"bcrypt":          {differsEachRun: true},
 		"ceil":            {pure: stdlib.CeilFunc},
 		"chomp":           {pure: stdlib.ChompFunc, passes: Converts},
@@ -90,11 +93,11 @@ func init() {
 		"concat":          {pure: stdlib.ConcatFunc, passes: holds},
 		"contains":        {pure: stdlib.ContainsFunc},
 		"csvdecode":       {pure: stdlib.CSVDecodeFunc, decodes: true},
-		"dirname":         {pure: ofText(dirName)},
+		"dirname":         {pure: ofText(func(path string) cty.Value { return cty.StringVal(filepath.Dir(path)) })},
 		"distinct":        {pure: stdlib.DistinctFunc, passes: Converts},
 		"element":         {pure: stdlib.ElementFunc},
 		"endswith":        {pure: ofTwoTexts(strings.HasSuffix)},
-		"file":            {inScope: (*scope).readFile, readsFile: true, givesFile: true},
+		"file":            {inScope: (*Scope).readFile, readsFile: true, givesFile: true},
 		"filebase64":      {readsFile: true, givesFile: true},
 		"flatten":         {pure: stdlib.FlattenFunc},
 		"floor":           {pure: stdlib.FloorFunc},
@@ -115,7 +118,7 @@ func init() {
 		"nonsensitive":    {pure: unchanged, passes: holds},
 		"one":             {pure: ofValues(one)},
 		"parseint":        {pure: stdlib.ParseIntFunc},
-		"pathexpand":      {inScope: (*scope).expandHome},
+		"pathexpand":      {inScope: (*Scope).expandHome},
 		"plantimestamp":   {differsEachRun: true},
 		"range":           {pure: stdlib.RangeFunc},
 		"regex":           {pure: stdlib.RegexFunc},
@@ -137,7 +140,7 @@ func init() {
 		"strcontains":     {pure: ofTwoTexts(strings.Contains)},
 		"strrev":          {pure: stdlib.ReverseFunc},
 		"substr":          {pure: stdlib.SubstrFunc},
-		"templatefile":    {inScope: (*scope).renderFile, readsFile: true},
+		"templatefile":    {inScope: (*Scope).renderFile, readsFile: true},
 		"timestamp":       {differsEachRun: true},
 		"title":           {pure: stdlib.TitleFunc},
 		"tobool":          {passes: Converts},
@@ -156,12 +159,12 @@ func init() {
 		"uuid":            {differsEachRun: true},
 		"uuidv5":          {pure: uuid.V5Func},
 		"values":          {pure: stdlib.ValuesFunc},
-		"yamldecode":      {pure: ofText(decodeYAML), decodes: true},
+		"yamldecode":      {pure: ofText(func(text string) cty.Value { return fromData(diff.Decode(text)) }), decodes: true},
 		"yamlencode":      {passes: Encodes},
 		"zipmap":          {pure: stdlib.ZipmapFunc},
 
-		"find_in_parent_folders":      {inUnit: (*scope).findInParents, readsFile: true},
-		"get_env":                     {inUnit: (*scope).getEnv, passes: holds, firstPassed: 1},
+		"find_in_parent_folders":      {inUnit: (*Scope).findInParents, readsFile: true},
+		"get_env":                     {inUnit: (*Scope).getEnv, passes: holds, firstPassed: 1},
 		"get_original_terragrunt_dir": {inUnit: folder(stackDir)},
 		"get_parent_terragrunt_dir":   {inUnit: folder(parentDir)},
 		"get_path_from_repo_root":     {inUnit: between(repositoryDir, unitDir)},
@@ -170,21 +173,19 @@ func init() {
 		"get_terragrunt_dir":          {inUnit: folder(unitDir)},
 		"path_relative_from_include":  {inUnit: between(unitDir, parentDir)},
 		"path_relative_to_include":    {inUnit: between(parentDir, unitDir)},
-		"read_terragrunt_config":      {inUnit: (*scope).exposedConfig, readsFile: true},
+		"read_terragrunt_config":      {inUnit: (*Scope).exposedConfig, readsFile: true},
 		"read_tfvars_file":            {readsFile: true, givesFile: true},
 	}
-	const onlyRead = `filebase64sha256 filebase64sha512 fileexists filemd5 fileset filesha1 filesha256 filesha512 mark_as_read
-		sops_decrypt_file`
+	const onlyRead = `filebase64sha256 filebase64sha512 fileexists filemd5 fileset filesha1 filesha256 filesha512 mark_as_read sops_decrypt_file`
 	for name := range strings.FieldsSeq(onlyRead) {
 		builtins[name] = builtin{readsFile: true}
 	}
 	const onlyHarmless = `alltrue anytrue base64gunzip base64gzip bool can cidrcontains convert ephemeralasnull indent index issensitive list
-		log map matchkeys object optional pow set setproduct signum sum textdecodebase64 textencodebase64 timeadd timecmp
-		transpose tuple urldecode constraint_check get_aws_account_alias get_aws_account_id get_aws_caller_identity_arn
-		get_aws_caller_identity_user_id get_default_retryable_errors get_platform get_terraform_cli_args get_terraform_command
-		get_terraform_commands_that_need_input get_terraform_commands_that_need_locking
-		get_terraform_commands_that_need_parallelism get_terraform_commands_that_need_vars get_terragrunt_source_cli_flag
-		get_working_dir`
+		log map matchkeys object optional pow set setproduct signum sum textdecodebase64 textencodebase64 timeadd timecmp transpose tuple
+		urldecode constraint_check get_aws_account_alias get_aws_account_id get_aws_caller_identity_arn get_aws_caller_identity_user_id
+		get_default_retryable_errors get_platform get_terraform_cli_args get_terraform_command get_terraform_commands_that_need_input
+		get_terraform_commands_that_need_locking get_terraform_commands_that_need_parallelism get_terraform_commands_that_need_vars
+		get_terragrunt_source_cli_flag get_working_dir`
 	for name := range strings.FieldsSeq(onlyHarmless) {
 		builtins[name] = builtin{}
 	}

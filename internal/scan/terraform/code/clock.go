@@ -5,20 +5,21 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // This file finds the values that come from a function such as timestamp(), and so differ at every run.
 
 // ChangesEveryRun reports whether the attribute at this path of names does. It follows only the module's locals.
 func (d *Declaration) ChangesEveryRun(names []string) bool {
-	s := &scope{module: d.module}
+	s := &Scope{module: d.module}
 	return readsClock(s.attributesIn(d.body, names), func(root string) bool { return root == "local" })
 }
 
 // ReadsClock is ChangesEveryRun that also follows variables, Terragrunt's inputs, outputs and other resources.
 // That finds more, and errs more often towards yes.
 func (t *Tree) ReadsClock(module []string, address string, names []string) bool {
-	return readsClock(t.scope(module).attributesOf(address, names), everything)
+	return readsClock(t.scopeOf(module).attributesOf(address, names), everything)
 }
 
 // MayReadClock is a quick test that every tree passes in which ReadsClock finds something.
@@ -43,10 +44,7 @@ func callsClock(expr hcl.Expression) bool {
 		text := constant(expr).GoString()
 		return slices.ContainsFunc(clockFunctions, func(name string) bool { return strings.Contains(text, "${"+name+"(") })
 	}
-	for _, call := range callsAmong(nodesIn(expr)) {
-		if builtins[call.Name].differsEachRun {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(callsAmong(nodesIn(expr)), func(call *hclsyntax.FunctionCallExpr) bool {
+		return builtins[call.Name].differsEachRun
+	})
 }

@@ -1,9 +1,13 @@
 package code_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"driftbot/internal/lab"
 	"driftbot/internal/scan/terraform/code"
@@ -79,5 +83,53 @@ resource "aws_instance" "Web1Server" {
 `)}, []string{"marked"}))
 	if want := []string{"plain", "word", "Tr0ub4dor&3", "login X9f2Lq81"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFunctionThatIsInNoTableIsTrustedByNoQuestion(t *testing.T) {
+	for function, isKnown := range map[string]bool{"tostring": true, "made_up": false} {
+		evaluation, _ := evaluate(t, files{"live/app/main.tf": "data \"archive_file\" \"a\" {\n output_path = " + function + "(\"a.zip\")\n}\n"})
+		if _, all := evaluation.Writes(); all != isKnown {
+			t.Errorf("%s: that all writes are known is %v", function, all)
+		}
+		if command := evaluation.Command(); (command == "") != isKnown {
+			t.Errorf("%s: the command is %q", function, command)
+		}
+		if passes := code.PassingOf(function) == code.Converts; passes != isKnown {
+			t.Errorf("%s: that an edit goes through it is %v", function, passes)
+		}
+	}
+}
+
+// Each source of the value is taken away in turn, from the strongest down.
+func TestTheEditorFindsTheSettingThatGivesAVariableItsValue(t *testing.T) {
+	const unit = "live/app/terragrunt.hcl"
+	const include = "include {\n path = \"../root.hcl\"\n}\n"
+	content := files{
+		"live/app/b.auto.tfvars": `v = "b.auto.tfvars"`, "live/app/a.auto.tfvars": `v = "a.auto.tfvars"`,
+		"live/app/terraform.tfvars": `v = "terraform.tfvars"`, unit: include + `inputs = { v = "terragrunt.hcl" }`,
+		"live/root.hcl": `inputs = { v = "root.hcl" }`, "live/app/main.tf": `variable "v" { default = "main.tf" }`,
+	}
+	env := []string{"TF_VAR_v=environment"}
+	reference, _ := hclsyntax.ParseExpression([]byte("var.v"), "", hcl.InitialPos)
+	for _, want := range strings.Fields("b.auto.tfvars a.auto.tfvars terraform.tfvars environment terragrunt.hcl root.hcl main.tf") {
+		evaluation, _ := evaluate(t, content, env...)
+		where := "environment"
+		if expr := evaluation.Root().Resolve("var", "v").Expr; expr != nil {
+			where = filepath.Base(expr.Range().Filename)
+		}
+		if value := code.Text(evaluation.Root().Value(reference)); value != want || where != want {
+			t.Errorf("want %s, got the value of %s and the setting of %s", want, value, where)
+		}
+		switch want {
+		case "environment":
+			env = nil
+		case "terragrunt.hcl":
+			content[unit] = include + `inputs = { other = 1 }`
+		case "root.hcl":
+			content["live/root.hcl"] = ""
+		default:
+			delete(content, "live/app/"+want)
+		}
 	}
 }

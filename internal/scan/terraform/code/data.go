@@ -3,9 +3,9 @@ package code
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"driftbot/internal/drift/diff"
@@ -26,7 +26,7 @@ func escapeGlob(path string) string { return globEscapes.Replace(path) }
 const mostFiles = 500
 
 // filesNamed lists the files that a path may mean. Each unknown part may be any name, and a leading one any folder on the way up.
-func (s *scope) filesNamed(path string) []string {
+func (s *Scope) filesNamed(path string) []string {
 	if !strings.Contains(path, gap) {
 		return []string{s.locate(path)}
 	}
@@ -43,7 +43,7 @@ func (s *scope) filesNamed(path string) []string {
 	var files []string
 	for _, base := range bases {
 		matches, _ := filepath.Glob(strings.ReplaceAll(escapeGlob(filepath.Join(base, path)), gap, "*")) // the pattern is sound
-		files = append(files, slices.DeleteFunc(matches, func(file string) bool { return !dataFile.MatchString(file) })...)
+		files = append(files, pie.Filter(matches, dataFile.MatchString)...)
 	}
 	return files[:min(len(files), mostFiles)]
 }
@@ -59,11 +59,7 @@ func fromData(value any) cty.Value {
 		}
 		return cty.ObjectVal(members)
 	case []any:
-		var elements []cty.Value
-		for _, child := range v {
-			elements = append(elements, fromData(child))
-		}
-		return cty.TupleVal(elements)
+		return cty.TupleVal(pie.Map(v, fromData))
 	}
 	return cty.StringVal(diff.Text(value))
 }

@@ -1,11 +1,13 @@
 package code
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -35,10 +37,10 @@ type Evaluation struct {
 	given Given
 	tree  *Tree
 	// unit is the Terragrunt unit's file, after those that it includes. configs also has those that they read.
-	unit, configs []*scope
+	unit, configs []*Scope
 	// unsure means that a Terragrunt file names another by a path that is unknown.
 	unsure   bool
-	modules  map[string]*scope
+	modules  map[string]*Scope
 	varFiles []*Module
 	steps    int
 }
@@ -51,7 +53,7 @@ const (
 
 // Evaluate starts an evaluation. For a Terragrunt unit it reads the unit's files.
 func Evaluate(given Given, isUnit bool) *Evaluation {
-	e := &Evaluation{given: given, modules: map[string]*scope{}}
+	e := &Evaluation{given: given, modules: map[string]*Scope{}}
 	if isUnit {
 		e.readUnit()
 	}
@@ -71,31 +73,35 @@ func (e *Evaluation) Use(tree *Tree) {
 	tree.unit = e.unit
 }
 
-// A scope is one call of a module, or one Terragrunt file.
-type scope struct {
+// A Scope is one call of a module, or one Terragrunt file, in which expressions have values.
+type Scope struct {
 	*Evaluation
 	module *Module
 	// key is the module's in the tree.
 	key string
 	// unitDir is the folder that a Terragrunt file is evaluated for. It is empty for a module.
 	unitDir  string
-	includes map[string]*scope
+	includes map[string]*Scope
 	// caller is set for one instance of a module. It has that instance's `each` or `count`.
-	caller *scope
+	caller *Scope
 	// known holds the locals and variables that have been asked for, and bound holds a template's variables.
 	known, bound map[string]cty.Value
 }
 
 // moduleScope returns nil for a module that is not at hand.
-func (e *Evaluation) moduleScope(key string) *scope {
+func (e *Evaluation) moduleScope(key string) *Scope {
 	if e.modules[key] == nil && e.tree.Modules[key] != nil {
-		e.modules[key] = &scope{Evaluation: e, module: e.tree.Modules[key], key: key, known: map[string]cty.Value{}}
+		e.modules[key] = &Scope{Evaluation: e, module: e.tree.Modules[key], key: key, known: map[string]cty.Value{}}
 	}
 	return e.modules[key]
 }
 
-// value is unknown, in whole or in part, where it cannot be worked out.
-func (s *scope) value(expr hcl.Expression) cty.Value {
+func (e *Evaluation) moduleScopes() []*Scope {
+	return pie.Map(slices.Sorted(maps.Keys(e.tree.Modules)), e.moduleScope)
+}
+
+// Value is unknown, in whole or in part, where it cannot be worked out.
+func (s *Scope) Value(expr hcl.Expression) cty.Value {
 	if s == nil || expr == nil {
 		return cty.DynamicVal
 	}
@@ -128,7 +134,7 @@ func roomAfter(value cty.Value, room int) int {
 }
 
 // variablesOf works out only what the expression refers to.
-func (s *scope) variablesOf(expr hcl.Expression) map[string]cty.Value {
+func (s *Scope) variablesOf(expr hcl.Expression) map[string]cty.Value {
 	variables, members := map[string]cty.Value{}, map[string]map[string]cty.Value{}
 	for _, traversal := range expr.Variables() {
 		root, names := traversal.RootName(), namesIn(traversal)
@@ -152,7 +158,7 @@ func (s *scope) variablesOf(expr hcl.Expression) map[string]cty.Value {
 	return variables
 }
 
-func (s *scope) member(root, name string) cty.Value {
+func (s *Scope) member(root, name string) cty.Value {
 	key := root + "." + name
 	if value, asked := s.known[key]; asked {
 		return value
@@ -160,7 +166,7 @@ func (s *scope) member(root, name string) cty.Value {
 	s.known[key] = cty.DynamicVal // should it refer to itself
 	switch {
 	case root == "local", root == "var":
-		s.known[key] = s.resolve(root, name).value()
+		s.known[key] = s.Resolve(root, name).value()
 	case root == "include" && s.includes[name] != nil:
 		s.known[key] = s.includes[name].exposed()
 	case s.unitDir != "":
@@ -190,20 +196,16 @@ func fromCommandLine(text string) cty.Value {
 const gap = "${…}"
 
 // text works out as much of a string as it can.
-func (s *scope) text(expr hcl.Expression) string { return s.textVia(expr, map[string]bool{}) }
+func (s *Scope) text(expr hcl.Expression) string { return s.textVia(expr, map[string]bool{}) }
 
 // textVia follows each local once.
-func (s *scope) textVia(expr hcl.Expression, followed map[string]bool) string {
-	if text, known := asText(s.value(expr)); known {
+func (s *Scope) textVia(expr hcl.Expression, followed map[string]bool) string {
+	if text, known := asText(s.Value(expr)); known {
 		return text
 	}
 	switch e := expr.(type) {
 	case *hclsyntax.TemplateExpr:
-		var text strings.Builder
-		for _, part := range e.Parts {
-			text.WriteString(s.textVia(part, followed))
-		}
-		return text.String()
+		return strings.Join(pie.Map(e.Parts, func(part hclsyntax.Expression) string { return s.textVia(part, followed) }), "")
 	case *hclsyntax.FunctionCallExpr:
 		if e.Name == "format" && len(e.Args) > 0 {
 			text := s.textVia(e.Args[0], followed)
@@ -216,7 +218,7 @@ func (s *scope) textVia(expr hcl.Expression, followed map[string]bool) string {
 		names := namesIn(e.Traversal)
 		if e.Traversal.RootName() == "local" && len(names) == 1 && !followed[names[0]] {
 			followed[names[0]] = true
-			return s.textVia(s.module.locals[names[0]], followed)
+			return s.textVia(s.Resolve("local", names[0]).Expr, followed)
 		}
 	}
 	return gap
@@ -232,10 +234,7 @@ func asText(value cty.Value) (string, bool) {
 	if value == cty.NilVal || !value.IsKnown() || value.IsNull() || !value.Type().IsPrimitiveType() {
 		return "", false
 	}
-	text, err := convert.Convert(value, cty.String)
-	if err != nil {
-		return "", false
-	}
+	text, _ := convert.Convert(value, cty.String) // every primitive converts
 	return text.AsString(), true
 }
 

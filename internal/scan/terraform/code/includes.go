@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -21,7 +22,7 @@ func (e *Evaluation) readUnit() {
 		return
 	}
 	for _, block := range unit.blocks("include") {
-		path, known := asText(unit.value(attribute(block.Body, "path")))
+		path, known := asText(unit.Value(attribute(block.Body, "path")))
 		e.unsure = e.unsure || !known
 		if included := e.config(unit.locate(path), e.given.Dir); included != nil {
 			unit.includes[append(block.Labels, "")[0]] = included
@@ -36,12 +37,12 @@ func (e *Evaluation) readUnit() {
 	}
 }
 
-func (s *scope) followReads() {
+func (s *Scope) followReads() {
 	for _, call := range callsAmong(s.module.nodes()) {
 		if call.Name != "read_terragrunt_config" || len(call.Args) == 0 {
 			continue
 		}
-		_, known := asText(s.value(call.Args[0]))
+		_, known := asText(s.Value(call.Args[0]))
 		s.unsure = s.unsure || !known
 		for _, path := range s.filesNamed(s.text(call.Args[0])) {
 			s.readConfig(path)
@@ -49,7 +50,7 @@ func (s *scope) followReads() {
 	}
 }
 
-func (s *scope) readConfig(path string) *scope {
+func (s *Scope) readConfig(path string) *Scope {
 	path = s.locate(path)
 	if paths.IsFolder(path) {
 		path = filepath.Join(path, UnitFile)
@@ -58,8 +59,8 @@ func (s *scope) readConfig(path string) *scope {
 }
 
 // config returns the scope of a Terragrunt file, or nil if it cannot be read.
-func (e *Evaluation) config(path, unitDir string) *scope {
-	if at := slices.IndexFunc(e.configs, func(s *scope) bool { return s.module.Files[0].Path == path && s.unitDir == unitDir }); at >= 0 {
+func (e *Evaluation) config(path, unitDir string) *Scope {
+	if at := slices.IndexFunc(e.configs, func(s *Scope) bool { return s.module.Files[0].Path == path && s.unitDir == unitDir }); at >= 0 {
 		return e.configs[at]
 	}
 	if len(e.configs) >= mostConfigs {
@@ -70,18 +71,18 @@ func (e *Evaluation) config(path, unitDir string) *scope {
 	if module == nil {
 		return nil
 	}
-	s := &scope{Evaluation: e, module: module, unitDir: unitDir, includes: map[string]*scope{}, known: map[string]cty.Value{}}
+	s := &Scope{Evaluation: e, module: module, unitDir: unitDir, includes: map[string]*Scope{}, known: map[string]cty.Value{}}
 	e.configs = append(e.configs, s)
 	return s
 }
 
 // blocks lists those of one type, with or without a label.
-func (s *scope) blocks(kind string) []*hclsyntax.Block {
-	return slices.DeleteFunc(Frame{s}.Blocks(), func(block *hclsyntax.Block) bool { return block.Type != kind })
+func (s *Scope) blocks(kind string) []*hclsyntax.Block {
+	return slices.DeleteFunc(s.Blocks(), func(block *hclsyntax.Block) bool { return block.Type != kind })
 }
 
 // exposed is what another file sees of this one.
-func (s *scope) exposed() cty.Value {
+func (s *Scope) exposed() cty.Value {
 	if s == nil {
 		return cty.DynamicVal
 	}
@@ -93,21 +94,17 @@ func (s *scope) exposed() cty.Value {
 	return cty.ObjectVal(seen)
 }
 
-func (s *scope) inputs() cty.Value {
+func (s *Scope) inputs() cty.Value {
 	if _, asked := s.known["inputs"]; !asked {
 		s.known["inputs"] = cty.DynamicVal // should they refer to themselves
-		s.known["inputs"] = s.value(s.module.setting("inputs"))
+		s.known["inputs"] = s.Value(s.module.setting("inputs"))
 	}
 	return s.known["inputs"]
 }
 
 // UnitFiles lists the unit's own file, and those that it includes or reads.
 func (e *Evaluation) UnitFiles() []File {
-	var files []File
-	for _, s := range e.configs {
-		files = append(files, s.module.Files...)
-	}
-	return files
+	return filesOf(pie.Map(e.configs, func(s *Scope) *Module { return s.module }))
 }
 
 // Dependencies lists the folders of the units whose outputs this one reads, and says whether that is surely all of them.
@@ -130,8 +127,8 @@ func (e *Evaluation) Dependencies() (dirs []string, all bool) {
 	return dirs, all
 }
 
-func (s *scope) dependencyDir(block *hclsyntax.Block) (dir string, known bool) {
-	dir, known = asText(s.value(attribute(block.Body, "config_path")))
+func (s *Scope) dependencyDir(block *hclsyntax.Block) (dir string, known bool) {
+	dir, known = asText(s.Value(attribute(block.Body, "config_path")))
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(s.unitDir, dir)
 	}

@@ -65,7 +65,7 @@ func IsLabel(before hclsyntax.Tokens) bool {
 		before[n-2].Type == hclsyntax.TokenIdent && slices.Contains(labelledBlocks, string(before[n-2].Bytes)))
 }
 
-var labelledBlocks = []string{"resource", "data", "ephemeral", "module", "variable", "output", "provider", "provisioner", "backend", "dynamic", "check"}
+var labelledBlocks = strings.Fields("resource data ephemeral module variable output provider provisioner backend dynamic check")
 
 // NameBefore returns the name that the last of these tokens is, quoted or not.
 func NameBefore(tokens hclsyntax.Tokens) string {

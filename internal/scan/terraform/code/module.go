@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 
 	"driftbot/internal/system/textfile"
@@ -209,9 +210,5 @@ func (m *Module) readBackend(body hcl.Body) {
 
 // names lists the labels of the module's variables or outputs.
 func (m *Module) names(blockType string) []string {
-	var names []string
-	for _, block := range m.blocks(blockType, "name") {
-		names = append(names, block.Labels[0])
-	}
-	return names
+	return pie.Map(m.blocks(blockType, "name"), func(block *hcl.Block) string { return block.Labels[0] })
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"driftbot/internal/drift/diff"
 )
 
 // This file works out a provider's settings, which often come from the stack's own resources.
@@ -40,11 +42,11 @@ func asJSON(settings map[string]cty.Value) []byte {
 	return text
 }
 
-func (s *scope) readSettings(body hcl.Body, matters func(string) bool, into map[string]cty.Value) {
+func (s *Scope) readSettings(body hcl.Body, matters func(string) bool, into map[string]cty.Value) {
 	attributes, _ := body.JustAttributes() // it complains of blocks, and still returns the attributes
 	for name, attribute := range attributes {
 		if matters(name) {
-			into[name] = s.value(attribute.Expr)
+			into[name] = s.Value(attribute.Expr)
 		}
 	}
 	for _, block := range nativeBlocksIn(body) {
@@ -71,7 +73,7 @@ type Recorded struct {
 }
 
 // recorded returns what an expression that starts with these two names refers to.
-func (s *scope) recorded(root, name string) cty.Value {
+func (s *Scope) recorded(root, name string) cty.Value {
 	if root == "module" {
 		return s.outputs(name)
 	}
@@ -97,14 +99,10 @@ func (s *scope) recorded(root, name string) cty.Value {
 func instancesOf(instances []Recorded) cty.Value {
 	keyed := map[string]cty.Value{}
 	for _, r := range instances {
-		switch key := r.Key.(type) {
-		case string:
-			keyed[key] = fromData(r.Values())
-		case json.Number:
-			keyed[key.String()] = fromData(r.Values())
-		default:
+		if r.Key == nil {
 			return fromData(r.Values())
 		}
+		keyed[diff.Text(r.Key)] = fromData(r.Values())
 	}
 	if _, isCounted := instances[0].Key.(json.Number); !isCounted {
 		return cty.ObjectVal(keyed)
@@ -119,14 +117,14 @@ func instancesOf(instances []Recorded) cty.Value {
 	return cty.TupleVal(list)
 }
 
-func (s *scope) outputs(call string) cty.Value {
+func (s *Scope) outputs(call string) cty.Value {
 	called := s.called(call)
 	if called == nil {
 		return cty.DynamicVal
 	}
 	outputs := map[string]cty.Value{}
 	for _, name := range called.module.names("output") {
-		outputs[name] = s.resolve("module", call, name).value()
+		outputs[name] = s.Resolve("module", call, name).value()
 	}
 	return cty.ObjectVal(outputs)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -40,13 +41,10 @@ func (e *Evaluation) Command() string {
 	if e.unsure {
 		found = append(found, "a Terragrunt file whose path is computed")
 	}
-	if len(found) == 0 {
-		return ""
-	}
-	return slices.Min(found)
+	return pie.Min(found)
 }
 
-func (s *scope) commandIn(node hclsyntax.Node) []string {
+func (s *Scope) commandIn(node hclsyntax.Node) []string {
 	var name string
 	switch n := node.(type) {
 	case *hclsyntax.FunctionCallExpr:
@@ -76,13 +74,7 @@ func (s *scope) commandIn(node hclsyntax.Node) []string {
 }
 
 // scopes has each of Terragrunt's files, and each call of a module.
-func (e *Evaluation) scopes() []*scope {
-	scopes := slices.Clone(e.configs)
-	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
-		scopes = append(scopes, e.moduleScope(key))
-	}
-	return scopes
-}
+func (e *Evaluation) scopes() []*Scope { return slices.Concat(e.configs, e.moduleScopes()) }
 
 // Named lists the files and folders that the code, or one of the texts, may name. What cannot be worked out is the whole repository.
 func (e *Evaluation) Named(texts []string) []string {
@@ -97,7 +89,7 @@ func (e *Evaluation) Named(texts []string) []string {
 	return places
 }
 
-func (s *scope) namedIn(nodes []hclsyntax.Node, followsTemplates bool) []string {
+func (s *Scope) namedIn(nodes []hclsyntax.Node, followsTemplates bool) []string {
 	var places []string
 	for _, node := range nodes {
 		switch n := node.(type) {
@@ -118,7 +110,7 @@ func (m *Module) calls(source string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(m.Calls)), func(call Call) bool { return call.Source == source })
 }
 
-func (s *scope) readBy(call *hclsyntax.FunctionCallExpr, followsTemplates bool) []string {
+func (s *Scope) readBy(call *hclsyntax.FunctionCallExpr, followsTemplates bool) []string {
 	var path string
 	switch {
 	case call.Name == "find_in_parent_folders", len(call.Args) == 0:
@@ -145,7 +137,7 @@ var (
 )
 
 // mentioned returns the places that a text which need not be a path leads to.
-func (s *scope) mentioned(text string) []string {
+func (s *Scope) mentioned(text string) []string {
 	var places []string
 	words := pathWord.FindAllString(text, -1)
 	if len(words) > 1 && !strings.Contains(text, "\n") { // a path with a space in it
@@ -165,7 +157,7 @@ func (s *scope) mentioned(text string) []string {
 }
 
 // placesOf returns what a path may mean: with a part that is unknown, the whole folder before that.
-func (s *scope) placesOf(path string) []string {
+func (s *Scope) placesOf(path string) []string {
 	known, rest, hasGap := strings.Cut(path, gap)
 	switch {
 	case !hasGap:
@@ -204,11 +196,10 @@ func (e *Evaluation) UnitSource() (dir string, downloads bool) {
 			if expr == nil {
 				continue
 			}
-			source, isKnown := asText(file.value(expr))
-			switch {
-			case isKnown && filepath.IsAbs(source):
+			switch source := Text(file.Value(expr)); {
+			case filepath.IsAbs(source):
 				return filepath.Clean(source), false
-			case isKnown && Call{Source: source}.IsLocal():
+			case Call{Source: source}.IsLocal():
 				return filepath.Join(e.given.Dir, source), false
 			}
 			return "", true
@@ -225,7 +216,7 @@ func (e *Evaluation) GeneratedFiles() []string {
 			names = append(names, file.text(attribute(block.Body, "path")))
 		}
 		for _, block := range file.blocks("remote_state") {
-			settings, _ := toData(file.value(attribute(block.Body, "generate"))).(map[string]any)
+			settings, _ := toData(file.Value(attribute(block.Body, "generate"))).(map[string]any)
 			if path, isSet := settings["path"].(string); isSet {
 				names = append(names, path)
 			}

@@ -88,11 +88,9 @@ var word = regexp.MustCompile(`[\w-]+`)
 // Words returns every word of the code. That has each type that it names, in whatever kind of block.
 func (t *Tree) Words() map[string]bool {
 	words := map[string]bool{}
-	for _, module := range t.Distinct() {
-		for _, file := range module.Files {
-			for _, found := range word.FindAll(file.Text, -1) {
-				words[string(found)] = true
-			}
+	for _, file := range t.Files() {
+		for _, found := range word.FindAll(file.Text, -1) {
+			words[string(found)] = true
 		}
 	}
 	return words

@@ -15,7 +15,7 @@ import (
 
 // A Definition is an expression that gives a name its value.
 type Definition struct {
-	Frame Frame
+	Scope *Scope
 	// Expr is nil when no file gives the value.
 	Expr hcl.Expression
 	// Keys lead from the expression's value to the part that is meant, as a variable's name does in a unit's `inputs`.
@@ -28,11 +28,11 @@ type Definition struct {
 }
 
 // definitions lists all that may give a value to the reference with this root and path, the strongest first.
-func (s *scope) definitions(root string, path []string) []Definition {
+func (s *Scope) definitions(root string, path []string) []Definition {
 	var found []Definition
 	switch {
 	case root == "local":
-		found = []Definition{{Frame: Frame{s}, Expr: s.module.locals[path[0]]}}
+		found = []Definition{{Scope: s, Expr: s.module.locals[path[0]]}}
 	case s.unitDir != "": // a Terragrunt file has no variables, modules or resources
 	case root == "var" && s.key == "":
 		found = s.rootVariable(path[0])
@@ -50,13 +50,13 @@ func (s *scope) definitions(root string, path []string) []Definition {
 }
 
 // rootVariable is the tools' order of precedence.
-func (s *scope) rootVariable(name string) []Definition {
+func (s *Scope) rootVariable(name string) []Definition {
 	var found []Definition
 	if value, isRecorded := s.given.Values[name]; isRecorded {
 		found = append(found, Definition{outside: fromData(value)})
 	}
 	for _, file := range slices.Backward(s.varFiles) {
-		found = append(found, Definition{Frame: Frame{s}, Expr: file.setting(name)})
+		found = append(found, Definition{Scope: s, Expr: file.setting(name)})
 	}
 	if text, isSet := proc.LookupEnv(s.given.Env, "TF_VAR_"+name); isSet {
 		found = append(found, Definition{outside: fromCommandLine(text)})
@@ -64,24 +64,24 @@ func (s *scope) rootVariable(name string) []Definition {
 	for _, file := range slices.Backward(s.unit) {
 		found = append(found, file.input(name))
 	}
-	return append(found, Frame{s}.Default(name))
+	return append(found, s.Default(name))
 }
 
-func (s *scope) input(name string) Definition {
-	return Definition{Frame: Frame{s}, Expr: s.module.setting("inputs"), Keys: []string{name}}
+func (s *Scope) input(name string) Definition {
+	return Definition{Scope: s, Expr: s.module.setting("inputs"), Keys: []string{name}}
 }
 
 // moduleVariable has the caller's argument, the default, and then what override files give.
-func (s *scope) moduleVariable(name string) []Definition {
+func (s *Scope) moduleVariable(name string) []Definition {
 	callerKey, call := splitKey(s.key)
 	caller := cmp.Or(s.caller, s.moduleScope(callerKey))
 	if caller == nil {
-		return []Definition{Frame{s}.Default(name)}
+		return []Definition{s.Default(name)}
 	}
 	argumentIn := func(body hcl.Body) Definition {
-		return Definition{Frame: Frame{caller}, Expr: attribute(body, name), block: "module." + call}
+		return Definition{Scope: caller, Expr: attribute(body, name), block: "module." + call}
 	}
-	found := []Definition{argumentIn(caller.module.arguments[call]), Frame{s}.Default(name)}
+	found := []Definition{argumentIn(caller.module.arguments[call]), s.Default(name)}
 	for _, body := range caller.module.addressed["module."+call] {
 		found = append(found, argumentIn(body))
 	}
@@ -89,19 +89,19 @@ func (s *scope) moduleVariable(name string) []Definition {
 }
 
 // attributesOf finds what the names lead to in a resource or an output. A module that is not at hand has nothing.
-func (s *scope) attributesOf(address string, names []string) []Definition {
+func (s *Scope) attributesOf(address string, names []string) []Definition {
 	if s == nil || s.module.Resources[address] == nil {
 		return nil
 	}
 	return s.attributesIn(s.module.Resources[address].body, names)
 }
 
-func (s *scope) attributesIn(body hcl.Body, names []string) []Definition {
+func (s *Scope) attributesIn(body hcl.Body, names []string) []Definition {
 	if len(names) == 0 {
 		return nil
 	}
 	if expr := attribute(body, names[0]); expr != nil {
-		return []Definition{{Frame: Frame{s}, Expr: expr, Keys: names[1:]}}
+		return []Definition{{Scope: s, Expr: expr, Keys: names[1:]}}
 	}
 	var found []Definition
 	for _, block := range blocksIn(body, names[0]) {
@@ -110,10 +110,10 @@ func (s *scope) attributesIn(body hcl.Body, names []string) []Definition {
 	return found
 }
 
-// resolve returns the definition that a whole local, variable or output has its value from. Only a unit's inputs may lack it.
-func (s *scope) resolve(root string, path ...string) Definition {
+// Resolve returns the definition that a whole local, variable or output has its value from. Only a unit's inputs may lack it.
+func (s *Scope) Resolve(root string, path ...string) Definition {
 	for _, d := range s.definitions(root, path) {
-		if len(d.Keys) == 0 || hasAttribute(d.Frame.scope.inputs(), d.Keys[0]) {
+		if len(d.Keys) == 0 || hasAttribute(d.Scope.inputs(), d.Keys[0]) {
 			return d
 		}
 	}
@@ -124,19 +124,19 @@ func hasAttribute(value cty.Value, name string) bool {
 	return !value.IsNull() && value.Type().IsObjectType() && value.Type().HasAttribute(name)
 }
 
-// value is that of a definition which resolve has returned.
+// value is that of a definition which Resolve has returned.
 func (d Definition) value() cty.Value {
 	switch {
 	case d.outside != cty.NilVal:
 		return d.outside
 	case len(d.Keys) > 0:
-		return d.Frame.scope.inputs().GetAttr(d.Keys[0])
+		return d.Scope.inputs().GetAttr(d.Keys[0])
 	}
-	return d.Frame.Value(d.Expr)
+	return d.Scope.Value(d.Expr)
 }
 
 // called returns the scope of a module that this one calls, or nil if its code is not at hand.
-func (s *scope) called(call string) *scope { return s.moduleScope(joinKey(s.key, call)) }
+func (s *Scope) called(call string) *Scope { return s.moduleScope(joinKey(s.key, call)) }
 
 // joinKey adds a call to a module's key.
 func joinKey(caller, call string) string { return strings.TrimPrefix(caller+"."+call, ".") }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -25,9 +26,9 @@ func (e *Evaluation) Secrets(secrets *redact.Secrets) {
 	for i := 0; i < len(e.configs); i++ { // the list may grow
 		search{e.configs[i], secrets, read}.inFiles(e.configs[i].module)
 	}
-	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
+	for _, scope := range e.moduleScopes() {
 		e.steps = 0 // so that one costly module cannot use up the others' share
-		search{e.moduleScope(key), secrets, read}.inModule()
+		search{scope, secrets, read}.inModule()
 	}
 	search{e.moduleScope(""), secrets, read}.inVariables()
 }
@@ -39,11 +40,10 @@ func (e *Evaluation) SecretsFrom(state []Recorded, secrets *redact.Secrets) {
 		state[at].Values = sync.OnceValue(resource.withoutIdentity)
 	}
 	knowing := e.Knowing(e.tree, state, "")
-	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
+	for _, scope := range knowing.moduleScopes() {
 		knowing.steps = 0
-		inModule := search{scope: knowing.moduleScope(key), secrets: secrets}
-		for _, node := range inModule.module.nodes() {
-			inModule.inNames(node)
+		for _, node := range scope.module.nodes() {
+			search{Scope: scope, secrets: secrets}.inNames(node)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func (r Recorded) withoutIdentity() any {
 
 // A search looks for secrets in one scope.
 type search struct {
-	*scope
+	*Scope
 	secrets *redact.Secrets
 	read    map[string]bool
 }
@@ -133,7 +133,7 @@ func (s search) inFiles(module *Module) {
 		}
 		attributes, _ := body.JustAttributes() // in JSON, blocks are values too
 		for name, attribute := range attributes {
-			s.add(s.value(attribute.Expr), name)
+			s.add(s.Value(attribute.Expr), name)
 		}
 	}
 }
@@ -184,7 +184,7 @@ func (s search) inNamed(expr hcl.Expression, name string) {
 	if !redact.HintsAtSecret(name) {
 		return
 	}
-	s.add(s.value(expr), name)
+	s.add(s.Value(expr), name)
 	var alternatives []hclsyntax.Expression
 	switch e := expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
@@ -206,7 +206,7 @@ func (s search) inCall(call *hclsyntax.FunctionCallExpr) {
 	case call.Name == "sensitive":
 		s.inNamed(first, marked)
 	case builtins[call.Name].decodes:
-		s.add(s.value(call))
+		s.add(s.Value(call))
 	case builtins[call.Name].givesFile:
 		s.inDataFiles(s.text(first))
 	case call.Name == "fileset":
@@ -215,7 +215,7 @@ func (s search) inCall(call *hclsyntax.FunctionCallExpr) {
 			s.inFileSet(s.text(first), s.text(call.Args[1]))
 		}
 	case call.Name == "templatefile":
-		variables := s.value(call.Args[len(call.Args)-1])
+		variables := s.Value(call.Args[len(call.Args)-1])
 		for _, path := range s.filesNamed(s.text(first)) {
 			s.inDataFile(path)
 			if !programFile.MatchString(path) {
@@ -235,8 +235,7 @@ func (s search) inFileSet(dir, pattern string) {
 	}
 	dir = s.locate(dir)
 	matches, _ := doublestar.Glob(os.DirFS(dir), strings.ReplaceAll(pattern, gap, "*"), doublestar.WithNoFollow()) // the tool reports mistakes
-	matches = slices.DeleteFunc(matches, func(name string) bool { return !dataFile.MatchString(name) })
-	for _, name := range matches {
+	for _, name := range pie.Filter(matches, dataFile.MatchString) {
 		s.inDataFile(filepath.Join(dir, name))
 	}
 }

@@ -29,7 +29,7 @@ func (t *Tree) Sources(module []string, address string, wanted func(name string)
 	}
 	search := &sourceSearch{uncommitted: t.uncommitted, isKnown: isKnown}
 	search.trace = trace{visit: search.addUncommitted, follows: search.addSource, seen: map[visited]bool{}}
-	search.inBlock(t.scope(module), address, wanted)
+	search.inBlock(t.scopeOf(module), address, wanted)
 	return search.found
 }
 
@@ -42,26 +42,26 @@ type sourceSearch struct {
 
 func everything(string) bool { return true }
 
-func (s *sourceSearch) inBlock(module *scope, address string, wanted func(string) bool) {
+func (s *sourceSearch) inBlock(module *Scope, address string, wanted func(string) bool) {
 	if module == nil {
 		return
 	}
 	for _, body := range module.module.addressed[address] {
 		for _, expr := range expressionsIn(body, wanted) {
-			s.trace.follow(Definition{Frame: Frame{module}, Expr: expr, block: address})
+			s.trace.follow(Definition{Scope: module, Expr: expr, block: address})
 		}
 	}
 }
 
 func (s *sourceSearch) addUncommitted(d Definition) {
-	for _, text := range s.uncommitted.in(d.Frame.scope.key, d.Expr) {
+	for _, text := range s.uncommitted.in(d.Scope.key, d.Expr) {
 		s.found = append(s.found, Source{Text: text})
 	}
 }
 
 // addSource notes a reference that is a source, and reports whether it is only another name for something.
 func (s *sourceSearch) addSource(r reference) (follows bool) {
-	in := r.in.Frame.scope
+	in := r.in.Scope
 	source := Source{Module: in.key, Address: r.root + "." + r.path[0], Names: r.path[1:], Picks: r.picks}
 	switch {
 	case r.root == "local", r.root == "var" && in.key != "":
@@ -88,7 +88,7 @@ func (s *sourceSearch) addSource(r reference) (follows bool) {
 }
 
 // inOutputs follows those of a module that are among the names, or else all of them.
-func (s *sourceSearch) inOutputs(module *scope, names []string) {
+func (s *sourceSearch) inOutputs(module *Scope, names []string) {
 	if module == nil {
 		return
 	}

@@ -30,7 +30,7 @@ type reference struct {
 }
 
 type visited struct {
-	frame     Frame
+	scope     *Scope
 	reference string
 }
 
@@ -61,7 +61,7 @@ func (t *trace) narrow(d Definition) (parts []Definition, isNarrowed bool) {
 		return nil, false
 	}
 	add := func(expr hcl.Expression, keys []string) {
-		parts = append(parts, Definition{Frame: d.Frame, Expr: expr, Keys: keys, block: d.block})
+		parts = append(parts, Definition{Scope: d.Scope, Expr: expr, Keys: keys, block: d.block})
 	}
 	if call, isCall := d.Expr.(*hclsyntax.FunctionCallExpr); isCall && t.isStrict && PassingOf(call.Name).keepsKeys() {
 		for _, argument := range call.Args {
@@ -83,21 +83,21 @@ func (t *trace) narrow(d Definition) (parts []Definition, isNarrowed bool) {
 func (t *trace) reference(r reference) {
 	const longestPath = 16 // which ends a local that refers to a longer part of itself
 	r.path = r.path[:min(len(r.path), longestPath)]
-	visit := visited{r.in.Frame, strings.Join(slices.Concat([]string{r.in.block, r.root}, r.path, r.picks), "\x00")}
+	visit := visited{r.in.Scope, strings.Join(slices.Concat([]string{r.in.block, r.root}, r.path, r.picks), "\x00")}
 	if len(r.path) == 0 || t.seen[visit] {
 		return
 	}
 	t.seen[visit] = true
 	if t.follows(r) {
-		t.follow(r.in.Frame.scope.definitions(r.root, r.path)...)
+		t.follow(r.in.Scope.definitions(r.root, r.path)...)
 	}
 }
 
-// scope returns a module's scope for a trace, or nil. Of what the stack is given, it knows only a unit's inputs.
-func (t *Tree) scope(module []string) *scope {
+// scopeOf returns a module's scope for a trace, or nil. Of what the stack is given, it knows only a unit's inputs.
+func (t *Tree) scopeOf(module []string) *Scope {
 	if t == nil {
 		return nil
 	}
-	e := &Evaluation{tree: t, unit: t.unit, modules: map[string]*scope{}}
+	e := &Evaluation{tree: t, unit: t.unit, modules: map[string]*Scope{}}
 	return e.moduleScope(strings.Join(module, "."))
 }

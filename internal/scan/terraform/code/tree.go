@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 )
 
@@ -18,7 +19,7 @@ type Tree struct {
 	// Modules is keyed by the names of the calls on the way, joined by dots. The root is "".
 	Modules map[string]*Module
 	// unit has the Terragrunt files that give the root its variables.
-	unit        []*scope
+	unit        []*Scope
 	uncommitted uncommitted
 }
 
@@ -58,11 +59,11 @@ func (t *Tree) AddDownloaded(workDir, dataDir string) {
 		return // a stack with no modules has no manifest
 	}
 	for _, module := range manifest.Modules {
-		if dir := module.Dir; t.Modules[module.Key] == nil {
-			if !filepath.IsAbs(dir) {
-				dir = filepath.Join(workDir, dir)
-			}
-			t.Modules[module.Key] = Load(dir)
+		if !filepath.IsAbs(module.Dir) {
+			module.Dir = filepath.Join(workDir, module.Dir)
+		}
+		if t.Modules[module.Key] == nil {
+			t.Modules[module.Key] = Load(module.Dir)
 		}
 	}
 }
@@ -105,16 +106,18 @@ func (t *Tree) Distinct() []*Module {
 	return slices.SortedFunc(maps.Values(byDir), func(a, b *Module) int { return strings.Compare(a.Dir, b.Dir) })
 }
 
+// Files lists the source files of every module.
+func (t *Tree) Files() []File { return filesOf(t.Distinct()) }
+
+func filesOf(modules []*Module) []File {
+	return pie.Flat(pie.Map(modules, func(m *Module) []File { return m.Files }))
+}
+
 // Mentions reports whether any source file holds one of the words.
 func (t *Tree) Mentions(words ...string) bool {
-	for _, module := range t.Distinct() {
-		for _, file := range module.Files {
-			if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) }) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Files(), func(file File) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) })
+	})
 }
 
 var (

@@ -40,7 +40,7 @@ func (t *Tree) NoteUncommitted(e *Evaluation, isCommitted func(File) bool) {
 	}
 }
 
-func (s *scope) uncommittedAt(path hcl.Expression, isCommitted func(File) bool) []string {
+func (s *Scope) uncommittedAt(path hcl.Expression, isCommitted func(File) bool) []string {
 	text := s.text(path)
 	// Any file beside the code could be meant then, and each checkout has other such files.
 	if known, _, hasGap := strings.Cut(text, gap); hasGap && (known == "" || filepath.Dir(s.locate(known+"x")) == s.module.Dir) {

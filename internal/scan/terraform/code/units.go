@@ -1,6 +1,7 @@
 package code
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,11 +23,11 @@ func (e *Evaluation) IsExcluded() bool {
 	excluded := false
 	for _, file := range e.unit { // the unit's own file comes last, and wins
 		if skip := file.module.setting("skip"); skip != nil {
-			excluded = file.value(skip).RawEquals(cty.True)
+			excluded = file.Value(skip).RawEquals(cty.True)
 		}
 		for _, block := range file.blocks("exclude") {
-			actions := diff.Scalars(toData(file.value(attribute(block.Body, "actions"))))
-			excluded = slices.ContainsFunc(actions, coversPlan) && file.value(attribute(block.Body, "if")).RawEquals(cty.True)
+			actions := diff.Scalars(toData(file.Value(attribute(block.Body, "actions"))))
+			excluded = slices.ContainsFunc(actions, coversPlan) && file.Value(attribute(block.Body, "if")).RawEquals(cty.True)
 		}
 	}
 	return excluded
@@ -40,7 +41,7 @@ func coversPlan(action string) bool {
 func (e *Evaluation) Binary() string {
 	for _, file := range slices.Backward(e.unit) {
 		if expr := file.module.setting("terraform_binary"); expr != nil {
-			return Text(file.value(expr))
+			return Text(file.Value(expr))
 		}
 	}
 	return ""
@@ -58,7 +59,7 @@ type Generated struct {
 func ReadStack(given Given) []Generated { return readStack(given, 0) }
 
 func readStack(given Given, depth int) []Generated {
-	e := &Evaluation{given: given, modules: map[string]*scope{}}
+	e := &Evaluation{given: given, modules: map[string]*Scope{}}
 	file := e.config(filepath.Join(given.Dir, StackFile), given.Dir)
 	if file == nil || depth > maxDepth {
 		return []Generated{{}}
@@ -66,10 +67,10 @@ func readStack(given Given, depth int) []Generated {
 	var units []Generated
 	for _, block := range slices.Concat(file.blocks("unit"), file.blocks("stack")) {
 		var unit Generated
-		if source := Text(file.value(attribute(block.Body, "source"))); filepath.IsAbs(source) || (Call{Source: source}).IsLocal() {
+		if source := Text(file.Value(attribute(block.Body, "source"))); filepath.IsAbs(source) || (Call{Source: source}).IsLocal() {
 			unit.Template = filepath.Clean(file.locate(source))
 		}
-		if path := Text(file.value(attribute(block.Body, "path"))); filepath.IsLocal(path) {
+		if path := Text(file.Value(attribute(block.Body, "path"))); filepath.IsLocal(path) {
 			unit.Path = filepath.Join(".terragrunt-stack", path)
 			if literal(block.Body, "no_dot_terragrunt_stack") == "true" {
 				unit.Path = filepath.Clean(path)
@@ -115,7 +116,7 @@ func (e *Evaluation) MergedMocks() []Mocks {
 		for _, block := range file.blocks("dependency") {
 			strategy := literal(block.Body, "mock_outputs_merge_strategy_with_state")
 			isMerged := strategy != "" && strategy != "no_merge" || literal(block.Body, "mock_outputs_merge_with_state") == "true"
-			outputs, _ := toData(file.value(attribute(block.Body, "mock_outputs"))).(map[string]any)
+			outputs, _ := toData(file.Value(attribute(block.Body, "mock_outputs"))).(map[string]any)
 			if dir, isKnown := file.dependencyDir(block); isMerged && isKnown {
 				merged = append(merged, Mocks{Dependency: dir, Outputs: outputs, IsDeep: strings.HasPrefix(strategy, "deep")})
 			}
@@ -129,11 +130,49 @@ func (e *Evaluation) NamedFiles() []string {
 	var files []string
 	for _, config := range e.configs {
 		for _, expr := range only[hclsyntax.Expression](config.module.nodes()) {
-			path := config.locate(strings.TrimPrefix(Text(config.value(expr)), "-var-file="))
+			path := config.locate(strings.TrimPrefix(Text(config.Value(expr)), "-var-file="))
 			if paths.Exists(path) && !paths.IsFolder(path) {
 				files = append(files, path)
 			}
 		}
 	}
 	return files
+}
+
+// UnitFile makes a folder a Terragrunt unit.
+const UnitFile = "terragrunt.hcl"
+
+// Unit is what can be read of a Terragrunt unit without running Terragrunt.
+type Unit struct {
+	File File
+	// Source is the module's folder, when the unit names a local one literally.
+	Source string
+	// Standalone means that it has a source or includes another file, as a shared parent file does not.
+	Standalone bool
+	// Dependencies are the folders of the units whose outputs it reads.
+	Dependencies []string
+}
+
+// LoadUnit reads the unit in dir, and reports whether there is one.
+func LoadUnit(dir string) (Unit, bool) {
+	path := filepath.Join(dir, UnitFile)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return Unit{}, false
+	}
+	unit := Unit{File: File{Path: path, Text: text}}
+	file, _ := parse(path, text)
+	unit.Standalone = slices.ContainsFunc(nativeBlocksIn(file.Body), func(b *hclsyntax.Block) bool { return b.Type == "include" })
+	for _, block := range blocksIn(file.Body, "dependency", "name") {
+		if relative := literal(block.Body, "config_path"); relative != "" {
+			unit.Dependencies = append(unit.Dependencies, filepath.Join(dir, relative))
+		}
+	}
+	for _, block := range blocksIn(file.Body, "terraform") {
+		unit.Standalone = unit.Standalone || attribute(block.Body, "source") != nil
+		if source := literal(block.Body, "source"); (Call{Source: source}).IsLocal() {
+			unit.Source = filepath.Join(dir, strings.ReplaceAll(source, "//", "/"))
+		}
+	}
+	return unit, true
 }

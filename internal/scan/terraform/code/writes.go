@@ -24,7 +24,7 @@ func (e *Evaluation) Writes() (files []string, all bool) {
 		for _, block := range slices.Concat(module.blocks("data", twoLabels...), module.blocks("ephemeral", twoLabels...)) {
 			switch {
 			case block.Labels[0] == "archive_file":
-				file, isKnown := asText(e.moduleScope(key).value(attribute(block.Body, "output_path")))
+				file, isKnown := asText(e.moduleScope(key).Value(attribute(block.Body, "output_path")))
 				all = all && isKnown
 				if isKnown {
 					files = append(files, file)

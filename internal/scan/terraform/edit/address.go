@@ -82,19 +82,19 @@ type call struct {
 // module walks to the resource's module, and reports whether its code is at hand.
 func (e *editor) module() (place, bool) {
 	e.calls = nil
-	at := place{frame: e.Evaluation.Root()}
+	at := place{scope: e.Evaluation.Root()}
 	for depth, module := range e.address.modules {
-		block := at.frame.Block("module", module.name)
+		block := at.scope.Block("module", module.name)
 		if block == nil {
 			return at, false
 		}
 		at = at.asInstance(block, module.key)
 		e.calls = append(e.calls, call{at, block})
-		inner, atHand := at.frame.Enter(module.name)
+		inner, atHand := at.scope.Enter(module.name)
 		if !atHand {
 			return at, false
 		}
-		at = place{frame: inner, depth: depth + 1}
+		at = place{scope: inner, depth: depth + 1}
 	}
 	return at, true
 }
@@ -104,7 +104,7 @@ func (e *editor) resource() (place, *hclsyntax.Block) {
 	at, atHand := e.module()
 	var block *hclsyntax.Block
 	if atHand {
-		block = at.frame.Block("resource", e.address.resourceType, e.address.name)
+		block = at.scope.Block("resource", e.address.resourceType, e.address.name)
 	}
 	if block == nil {
 		e.refuse("Its block is generated, or is in JSON. Edit its code by hand.")
@@ -121,7 +121,7 @@ func (p place) asInstance(block *hclsyntax.Block, key cty.Value) place {
 	}
 	each := block.Body.Attributes["for_each"]
 	if each == nil {
-		p.frame = p.frame.With("count", cty.ObjectVal(map[string]cty.Value{"index": key}))
+		p.scope = p.scope.With("count", cty.ObjectVal(map[string]cty.Value{"index": key}))
 		return p
 	}
 	collection := p.at(each.Expr)

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -25,7 +26,7 @@ func (e *editor) body(p place, block *hclsyntax.Block, c change) {
 		case attribute != nil && (inner.to == nil || inner.to == "") && (isScalar || diff.Text(inner.from) != "") && !p.readsName(attribute.Expr):
 			e.removeItem(p, attribute.Range(), inner)
 		case attribute != nil:
-			e.follow(p.at(attribute.Expr), like(p.frame.Value(attribute.Expr), inner))
+			e.follow(p.at(attribute.Expr), like(p.scope.Value(attribute.Expr), inner))
 		case !known:
 			e.giveUp(block.DefRange(), inner, "makes its blocks from values that only a plan knows")
 		case len(nested) > 0 || isBlocks(inner.to):
@@ -49,10 +50,7 @@ func (p place) readsName(expr hcl.Expression) bool {
 // isBlocks takes a list of maps for blocks, which is how most providers have them written.
 func isBlocks(value any) bool {
 	list, _ := value.([]any)
-	if len(list) == 0 {
-		return false
-	}
-	_, isMap := list[0].(map[string]any)
+	_, isMap := pie.First(list).(map[string]any)
 	return isMap
 }
 
@@ -93,7 +91,7 @@ func (p place) nested(parent *hclsyntax.Block, blockType string) (found []nested
 func (n nestedBlock) data() any {
 	data := map[string]any{}
 	for name, attribute := range n.block.Body.Attributes {
-		data[name] = n.frame.Data(attribute.Expr)
+		data[name] = n.scope.Data(attribute.Expr)
 	}
 	for _, block := range n.block.Body.Blocks {
 		if block.Type != "dynamic" {
@@ -124,11 +122,7 @@ func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, 
 		e.empty(p, parent, nested, c)
 		return
 	}
-	var written []any
-	for _, n := range nested {
-		written = append(written, n.data())
-	}
-	matched := match(written, from)
+	matched := match(pie.Map(nested, nestedBlock.data), from)
 
 	// A new block is written like its first sibling, after the one that it follows.
 	var model style
@@ -183,8 +177,8 @@ func (e *editor) empty(p place, parent *hclsyntax.Block, nested []nestedBlock, c
 	name := c.path.Name()
 	isDynamic := func(block *hclsyntax.Block) bool { return block.Type == "dynamic" && typeOf(block) == name }
 	if slices.ContainsFunc(parent.Body.Blocks, isDynamic) {
-		e.refuse("The code at " + e.where(parent.DefRange()) + " would have no " + prose.Quote(name) + " block left, and then no plan would look at them. " +
-			"Write " + prose.Quote(name+" = []") + " in place of the blocks by hand.")
+		e.refuse("The code at " + e.where(parent.DefRange()) + " would have no " + prose.Quote(name) + " block left, " +
+			"and then no plan would look at them. Write " + prose.Quote(name+" = []") + " in place of the blocks by hand.")
 		return
 	}
 	first := nested[0].block.Range()
@@ -201,10 +195,7 @@ func namesInOrder(block *hclsyntax.Block) []string {
 	names := slices.SortedFunc(maps.Keys(attributes), func(a, b string) int {
 		return cmp.Compare(attributes[a].Range().Start.Byte, attributes[b].Range().Start.Byte)
 	})
-	for _, inner := range block.Body.Blocks {
-		names = append(names, inner.Type)
-	}
-	return names
+	return append(names, pie.Map(block.Body.Blocks, func(inner *hclsyntax.Block) string { return inner.Type })...)
 }
 
 func (e *editor) addAttribute(p place, block *hclsyntax.Block, name string, c change) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -33,7 +34,7 @@ func (e *editor) written(p place, c change) {
 	case len(p.keys) > 0:
 		e.giveUp(p.expr.Range(), c, isComputed)
 	case notMap == nil && wantsMap && isEmptied(p, pairs, c):
-		e.splice(p, p.expr.Range(), c, replacement(p.expr.Range().Start.Byte, p.expr.Range().End.Byte, "{}"))
+		e.splice(p, p.expr.Range(), c, overwrite(p.expr.Range(), "{}"))
 	case notMap == nil && wantsMap:
 		e.eachKey(p, c)
 	case notList == nil && wantsList:
@@ -65,7 +66,8 @@ func (c change) key(name string) change {
 }
 
 func (c change) element(from, to []any, pair diff.Pair) change {
-	return c.inside(diff.Index(max(pair.Before, pair.After)), diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
+	step := diff.Index(max(pair.Before, pair.After))
+	return c.inside(step, diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
 }
 
 func (e *editor) eachKey(p place, c change) {
@@ -87,12 +89,12 @@ func (e *editor) eachKey(p place, c change) {
 func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
 	key := code.Text(p.keys[0])
 	p.keys = p.keys[1:]
-	at := slices.IndexFunc(pairs, func(pair hcl.KeyValuePair) bool { return code.Text(p.frame.Value(pair.Key)) == key })
+	at := slices.IndexFunc(pairs, func(pair hcl.KeyValuePair) bool { return code.Text(p.scope.Value(pair.Key)) == key })
 	var items []hcl.Range
 	last := -1
 	for i, pair := range pairs {
 		items = append(items, hcl.RangeBetween(pair.Key.Range(), pair.Value.Range()))
-		if !slices.Contains(c.leaving, code.Text(p.frame.Value(pair.Key))) {
+		if !slices.Contains(c.leaving, code.Text(p.scope.Value(pair.Key))) {
 			last = i
 		}
 	}
@@ -107,7 +109,7 @@ func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
 	case len(p.keys) > 0 || c.removes:
 		e.giveUp(p.expr.Range(), c, "does not write it out")
 	default:
-		if len(pairs) > 0 && p.frame.Value(pairs[0].Value).Type() == cty.Number && c.path.Name() != key {
+		if len(pairs) > 0 && p.scope.Value(pairs[0].Value).Type() == cty.Number && c.path.Name() != key {
 			c = like(cty.Zero, c) // a table of numbers, and not the resource's own map of texts
 		}
 		e.insertItems(p, sequence{items: items, isMap: true}, last, c, []string{writeKey(key) + " = " + e.write(p, c.to)})
@@ -118,7 +120,7 @@ func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
 func (e *editor) item(p place, items []hcl.Expression, c change) {
 	key := p.keys[0]
 	p.keys = p.keys[1:]
-	at := slices.IndexFunc(items, func(item hcl.Expression) bool { return sameKey(p.frame.Value(item), key) })
+	at := slices.IndexFunc(items, func(item hcl.Expression) bool { return sameKey(p.scope.Value(item), key) })
 	if key.Type() == cty.Number {
 		index, _ := key.AsBigFloat().Int64()
 		at = int(index)
@@ -145,10 +147,7 @@ func isAnother(c change) bool {
 }
 
 func (e *editor) concat(p place, x *hclsyntax.FunctionCallExpr, c change) {
-	var parts []hcl.Expression
-	for _, argument := range x.Args {
-		parts = append(parts, argument)
-	}
+	parts := x.ExprCall().Arguments
 	if len(p.keys) == 0 {
 		e.list(p, parts, c)
 		return
@@ -173,7 +172,7 @@ type member struct {
 func (p place) members(parts []hcl.Expression) []member {
 	var members []member
 	for _, part := range parts {
-		elements, _ := p.frame.Data(part).([]any)
+		elements, _ := p.scope.Data(part).([]any)
 		for index, data := range elements {
 			members = append(members, member{part, index, data})
 		}
@@ -186,11 +185,7 @@ func (e *editor) list(p place, parts []hcl.Expression, c change) {
 	from, _ := c.from.([]any)
 	to, _ := c.to.([]any)
 	members := p.members(parts)
-	var written []any
-	for _, m := range members {
-		written = append(written, m.data)
-	}
-	matched := match(written, from)
+	matched := match(pie.Map(members, func(m member) any { return m.data }), from)
 
 	tail := parts[len(parts)-1]
 	for _, part := range parts {
@@ -233,15 +228,8 @@ func (e *editor) addItems(p place, after int, values []any, c change) {
 		e.giveUp(p.expr.Range(), c, isComputed)
 		return
 	}
-	var list sequence
-	for _, item := range items {
-		list.items = append(list.items, item.Range())
-	}
-	var texts []string
-	for _, value := range values {
-		texts = append(texts, e.write(p, value))
-	}
-	e.insertItems(p, list, after, c, texts)
+	texts := pie.Map(values, func(value any) string { return e.write(p, value) })
+	e.insertItems(p, sequence{items: pie.Map(items, hcl.Expression.Range)}, after, c, texts)
 }
 
 // match says which of the written elements each planned one is. A plan has a set in an order of its own, and with defaults filled in.
@@ -267,29 +255,26 @@ func match(written, planned []any) map[int]int {
 
 // likeness counts the written values that the planned element has, less those that it has not.
 func likeness(written, planned any) int {
-	others, isList := planned.([]any)
+	others, isPlannedList := planned.([]any)
+	elements, isList := written.([]any)
+	members, isMap := written.(map[string]any)
 	sum := 0
-	switch value := written.(type) {
-	case nil:
-	case []any:
-		for _, element := range value {
+	switch {
+	case written == nil:
+	case isList:
+		for _, element := range elements {
 			sum += bestLikeness(element, others)
 		}
-	case map[string]any:
-		if isList {
-			return bestLikeness(written, others)
-		}
-		for key, child := range value {
+	case isPlannedList:
+		return bestLikeness(written, others)
+	case isMap:
+		for key, child := range members {
 			sum += likeness(child, diff.Get(planned, key))
 		}
-	default:
-		if isList {
-			return bestLikeness(written, others)
-		}
-		if written != diff.Text(planned) {
-			return -1
-		}
+	case written == diff.Text(planned):
 		return 1
+	default:
+		return -1
 	}
 	return sum
 }

@@ -38,7 +38,8 @@ func (e *editor) removeInstance(p place, block *hclsyntax.Block, root, name stri
 	case isLooped:
 		e.follow(each.element, gone)
 	case block.Body.Attributes["count"] != nil:
-		e.refuse("It is made by the `count` at " + e.where(block.DefRange()) + ". Change that by hand, and mind that any later instances are renumbered.")
+		e.refuse("It is made by the `count` at " + e.where(block.DefRange()) + ". " +
+			"Change that by hand, and mind that any later instances are renumbered.")
 	default:
 		p.users = e.readersOf(p.under(cty.StringVal(name)), root)
 		e.removeBlock(p, block, gone)
@@ -50,7 +51,7 @@ func isAlone(p place, resource *hclsyntax.Block) bool {
 	if _, isLooped := p.loops["each"]; isLooped || resource.Body.Attributes["count"] != nil {
 		return false
 	}
-	return !slices.ContainsFunc(p.frame.Blocks(), func(block *hclsyntax.Block) bool {
+	return !slices.ContainsFunc(p.scope.Blocks(), func(block *hclsyntax.Block) bool {
 		return block != resource && (block.Type == "resource" || block.Type == "module")
 	})
 }
@@ -122,7 +123,7 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 func (e *editor) freeName(p place, part attached.Declaration) string {
 	stem := e.address.name + "_" + strings.Trim(notInName.ReplaceAllString(strings.ToLower(part.Name), "_"), "_")
 	name := stem
-	for n := 2; e.declared[part.Type+"."+name] || p.frame.Block("resource", part.Type, name) != nil; n++ {
+	for n := 2; e.declared[part.Type+"."+name] || p.scope.Block("resource", part.Type, name) != nil; n++ {
 		name = fmt.Sprint(stem, "_", n)
 	}
 	e.declared[part.Type+"."+name] = true

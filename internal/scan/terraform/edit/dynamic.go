@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -59,14 +60,14 @@ func (p place) turnsOf(block *hclsyntax.Block) ([]nestedBlock, bool) {
 
 // growDynamic adds the new blocks as elements of a dynamic block's collection, and returns those that it cannot.
 func (e *editor) growDynamic(p place, parent *hclsyntax.Block, added []newBlock, model style, c change) []newBlock {
-	siblings := slices.DeleteFunc(slices.Clone(parent.Body.Blocks), func(block *hclsyntax.Block) bool { return typeOf(block) != c.path.Name() })
+	siblings := pie.Filter(parent.Body.Blocks, func(block *hclsyntax.Block) bool { return typeOf(block) == c.path.Name() })
 	isSet := attached.IsKeptWhenUnwritten(e.address.resourceType, c.path.Name())
 	for at, block := range siblings {
 		d, isDynamic := p.asDynamic(block)
 		if !isDynamic {
 			continue
 		}
-		whole := change{path: c.path, from: d.collection.frame.Data(d.collection.expr)}
+		whole := change{path: c.path, from: d.collection.scope.Data(d.collection.expr)}
 		whole.to = whole.from
 		rest := slices.DeleteFunc(slices.Clone(added), func(wanted newBlock) bool {
 			isInOrder := isSet || wanted.after == block || len(asList(c.from)) == 0 && at == 0
@@ -104,7 +105,7 @@ func (d dynamic) grow(collection, block any, model style) (grown any, fits bool)
 		return nil, false
 	}
 	key := diff.Text(turn["key"])
-	if !isList(d.collection.frame.Value(d.collection.expr)) {
+	if !isList(d.collection.scope.Value(d.collection.expr)) {
 		entries := map[string]any{}
 		known, _ := collection.(map[string]any)
 		maps.Copy(entries, known)
@@ -122,11 +123,9 @@ func (d dynamic) grow(collection, block any, model style) (grown any, fits bool)
 func hasAllKeys(element, collection any) bool {
 	others, _ := collection.([]any)
 	if entries, isMap := collection.(map[string]any); isMap {
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			others = append(others, entries[key])
-		}
+		others = []any{entries[pie.Min(pie.Keys(entries))]}
 	}
-	model, _ := diff.Child(others, diff.Index(0)).(map[string]any)
+	model, _ := pie.First(others).(map[string]any)
 	for key := range model {
 		if diff.Get(element, key) == nil {
 			return false
@@ -139,7 +138,7 @@ func hasAllKeys(element, collection any) bool {
 func (d dynamic) solve(turn map[string]any, expr hcl.Expression, value any) bool {
 	usesIterator := slices.ContainsFunc(expr.Variables(), func(t hcl.Traversal) bool { return t.RootName() == d.iterator })
 	if !usesIterator {
-		return slices.Equal(diff.Scalars(d.collection.frame.Data(expr)), diff.Scalars(value))
+		return slices.Equal(diff.Scalars(d.collection.scope.Data(expr)), diff.Scalars(value))
 	}
 	if items, notList := hcl.ExprList(expr); notList == nil {
 		values, _ := value.([]any)

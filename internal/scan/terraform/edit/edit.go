@@ -212,7 +212,8 @@ func (e *editor) splice(p place, at hcl.Range, c change, splices ...Splice) {
 		splice.File = at.Filename
 		splice.Text = source(e.texts[at.Filename]).withOwnLineEnds(splice.Text)
 		e.Edits = append(e.Edits, Edit{
-			Splice: splice, Subject: "The code for " + c.name() + " at " + e.where(at), ByHand: e.byHand(c), Users: slices.Clone(p.users), isReadWhole: p.isReadWhole,
+			Splice: splice, Subject: "The code for " + c.name() + " at " + e.where(at), ByHand: e.byHand(c),
+			Users: slices.Clone(p.users), isReadWhole: p.isReadWhole,
 		})
 	}
 }

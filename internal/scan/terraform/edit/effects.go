@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -28,7 +29,8 @@ func (s *Stack) changes(evaluation *code.Evaluation, edits []Edit) bool {
 	if s.unedited[evaluation] == nil {
 		s.unedited[evaluation] = outcomeOf(evaluation, nil)
 	}
-	return !maps.EqualFunc(s.unedited[evaluation], outcomeOf(evaluation, texts), func(a, b []cty.Value) bool { return slices.EqualFunc(a, b, cty.Value.RawEquals) })
+	isSame := func(a, b []cty.Value) bool { return slices.EqualFunc(a, b, cty.Value.RawEquals) }
+	return !maps.EqualFunc(s.unedited[evaluation], outcomeOf(evaluation, texts), isSame)
 }
 
 // An outcome has the values that a stack's code gives, by where each goes.
@@ -36,12 +38,12 @@ type outcome map[string][]cty.Value
 
 func outcomeOf(evaluation *code.Evaluation, texts map[string][]byte) outcome {
 	o := outcome{}
-	o.addModule(place{frame: evaluation.Edited(texts).Root()}, "")
+	o.addModule(place{scope: evaluation.Edited(texts).Root()}, "")
 	return o
 }
 
 func (o outcome) addModule(p place, prefix string) {
-	for _, block := range p.frame.Blocks() {
+	for _, block := range p.scope.Blocks() {
 		name := fmt.Sprint(prefix, block.Type, block.Labels)
 		switch {
 		case block.Type == "variable":
@@ -60,14 +62,11 @@ func (o outcome) addInstances(p place, block *hclsyntax.Block, name string) {
 	keys := []cty.Value{cty.NilVal}
 	if each := block.Body.Attributes["for_each"]; each != nil {
 		if elements, known := p.at(each.Expr).elements(); known {
-			keys = nil
-			for _, member := range elements {
-				keys = append(keys, instanceKey(member))
-			}
+			keys = pie.Map(elements, instanceKey)
 		}
 	}
 	if count := block.Body.Attributes["count"]; count != nil {
-		if n, err := strconv.Atoi(code.Text(p.frame.Value(count.Expr))); err == nil {
+		if n, err := strconv.Atoi(code.Text(p.scope.Value(count.Expr))); err == nil {
 			keys = nil
 			for index := range min(n, mostCounted) {
 				keys = append(keys, cty.NumberIntVal(int64(index)))
@@ -79,9 +78,9 @@ func (o outcome) addInstances(p place, block *hclsyntax.Block, name string) {
 		ownName := name + instance{key: key}.String()
 		o[ownName] = nil
 		if block.Type == "module" && len(block.Labels) == 1 {
-			if inner, atHand := own.frame.Enter(block.Labels[0]); atHand {
+			if inner, atHand := own.scope.Enter(block.Labels[0]); atHand {
 				o.addAttributes(own, block, ownName, passedOn)
-				o.addModule(place{frame: inner}, ownName)
+				o.addModule(place{scope: inner}, ownName)
 				continue
 			}
 		}
@@ -117,7 +116,7 @@ func (o outcome) addAttributes(p place, block *hclsyntax.Block, name string, how
 		if attribute.Name == "for_each" { // what counts of it shows in the instances
 			own = passedOn
 		}
-		found := &inputs{frame: p.frame, uses: []use{own}, lesser: map[hclsyntax.Expression]use{}}
+		found := &inputs{scope: p.scope, uses: []use{own}, lesser: map[hclsyntax.Expression]use{}}
 		_ = hclsyntax.Walk(attribute.Expr, found) // it reports nothing
 		if len(found.values) > 0 {
 			o[name+"."+attribute.Name] = found.values
@@ -139,7 +138,7 @@ const (
 
 // inputs gathers the values that count in one expression.
 type inputs struct {
-	frame  code.Frame
+	scope  *code.Scope
 	uses   []use
 	values []cty.Value
 	// lesser has the operands that count for less than the expression that they are in.
@@ -151,8 +150,11 @@ func (in *inputs) noteChoice(expr hclsyntax.Expression) {
 	var table, key hclsyntax.Expression
 	switch x := expr.(type) {
 	case *hclsyntax.ConditionalExpr:
-		if other := map[string]hclsyntax.Expression{"true": x.FalseResult, "false": x.TrueResult}[code.Text(in.frame.Value(x.Condition))]; other != nil {
-			in.lesser[other] = settled
+		switch code.Text(in.scope.Value(x.Condition)) {
+		case "true":
+			in.lesser[x.FalseResult] = settled
+		case "false":
+			in.lesser[x.TrueResult] = settled
 		}
 	case *hclsyntax.IndexExpr:
 		table, key = x.Collection, x.Key
@@ -161,11 +163,11 @@ func (in *inputs) noteChoice(expr hclsyntax.Expression) {
 			table, key = x.Args[0], x.Args[1]
 		}
 	}
-	if table == nil || !in.frame.Value(table).IsKnown() || !in.frame.Value(key).IsKnown() {
+	if table == nil || !in.scope.Value(table).IsKnown() || !in.scope.Value(key).IsKnown() {
 		return
 	}
 	in.lesser[table] = passedOn
-	if entry, problems := hcl.Index(in.frame.Value(table), in.frame.Value(key), nil); !problems.HasErrors() {
+	if entry, problems := hcl.Index(in.scope.Value(table), in.scope.Value(key), nil); !problems.HasErrors() {
 		in.values = append(in.values, entry)
 	}
 }
@@ -184,7 +186,7 @@ func (in *inputs) take(expr hclsyntax.Expression, own use) use {
 	if own == settled {
 		return settled
 	}
-	value := in.frame.Value(expr)
+	value := in.scope.Value(expr)
 	if own == used {
 		in.values = append(in.values, value)
 	}

@@ -57,14 +57,14 @@ func (p place) asWritten(c change) change {
 	if len(p.keys) > 0 || len(from) != 1 || len(to) != 1 {
 		return c
 	}
-	if value := p.frame.Value(p.expr); value.Type() != cty.DynamicPseudoType && !isList(value) {
+	if value := p.scope.Value(p.expr); value.Type() != cty.DynamicPseudoType && !isList(value) {
 		c.from, c.to = from[0], to[0]
 	}
 	return c
 }
 
 func (e *editor) branch(p place, x *hclsyntax.ConditionalExpr, c change) {
-	switch code.Text(p.frame.Value(x.Condition)) {
+	switch code.Text(p.scope.Value(x.Condition)) {
 	case "true":
 		e.follow(p.at(x.TrueResult), c)
 	case "false":
@@ -75,13 +75,16 @@ func (e *editor) branch(p place, x *hclsyntax.ConditionalExpr, c change) {
 }
 
 func (e *editor) index(p place, collection, key hcl.Expression, c change) {
-	value := p.frame.Value(key)
+	value := p.scope.Value(key)
 	if !value.IsKnown() || value.IsNull() {
 		e.giveUp(p.expr.Range(), c, isComputed)
 		return
 	}
 	e.follow(p.within(collection, value), c)
 }
+
+// ownRoots start the references that the tools give a value, and no resource does.
+var ownRoots = []string{"local", "count", "path", "terraform", "tofu", "include", "dependency"}
 
 // reference has the steps after the root among the place's keys.
 func (e *editor) reference(p place, root string, c change) {
@@ -96,13 +99,13 @@ func (e *editor) reference(p place, root string, c change) {
 	case isLoop && name == "value":
 		p.keys = p.keys[1:]
 		e.follow(p.leadingTo(turn.element), c)
-	case root == "local" && p.frame.Resolve(root, name).Expr != nil:
-		e.follow(e.read(p, root).at(p.frame.Resolve(root, name).Expr), c)
+	case root == "local" && p.scope.Resolve(root, name).Expr != nil:
+		e.follow(e.read(p, root).at(p.scope.Resolve(root, name).Expr), c)
 	case root == "var":
 		e.variable(e.read(p, root), name, c)
 	case root == "data" && name == policyDocument && len(p.keys) == 3:
 		e.policy(p, c)
-	case isLoop, slices.Contains([]string{"local", "count", "path", "terraform", "tofu", "include", "dependency"}, root), p.whole == nil, c.removes:
+	case isLoop, slices.Contains(ownRoots, root), p.whole == nil, c.removes:
 		e.giveUp(p.expr.Range(), c, isComputed)
 	default: // another resource's attribute, which is not this one's to change
 		e.replace(*p.whole, c)
@@ -125,7 +128,8 @@ func (e *editor) variable(p place, name string, c change) {
 	}
 	setting := e.Evaluation.Root().Resolve("var", name)
 	if setting.Expr == nil {
-		e.refuse("It comes from the variable " + prose.Quote(name) + ", which no file of the repository sets. Change " + c.name() + " where that is set.")
+		e.refuse("It comes from the variable " + prose.Quote(name) + ", which no file of the repository sets. " +
+			"Change " + c.name() + " where that is set.")
 		return
 	}
 	written := e.attempt(func(e *editor) { e.follow(p.inSetting(setting), c) })
@@ -136,7 +140,7 @@ func (e *editor) variable(p place, name string, c change) {
 	case e.OwnVarFile != "" && e.OwnVarFile != file:
 		e.addVariable(p.inSetting(setting), name, c)
 	case inputs.Expr != nil && inputs.Expr.Range().Filename != file:
-		e.follow(p.inSetting(inputs), like(p.frame.Value(p.expr), c))
+		e.follow(p.inSetting(inputs), like(p.scope.Value(p.expr), c))
 	default:
 		e.keep(written)
 	}
@@ -144,7 +148,7 @@ func (e *editor) variable(p place, name string, c change) {
 
 // inSetting moves to where a variable is set.
 func (p place) inSetting(setting code.Definition) place {
-	p.frame = setting.Frame
+	p.scope = setting.Scope
 	p.expr = setting.Expr
 	p.isConstant = true
 	for _, key := range slices.Backward(setting.Keys) {
@@ -160,17 +164,17 @@ func (e *editor) argument(p place, name string, c change) {
 		e.follow(p.leadingTo(caller.at(given.Expr)), c)
 		return
 	}
-	fallback := p.frame.Default(name)
+	fallback := p.scope.Default(name)
 	if fallback.Expr == nil {
 		e.giveUp(p.expr.Range(), c, isComputed)
 		return
 	}
 	written := e.attempt(func(e *editor) { e.follow(p.inSetting(fallback), c) })
-	if e.isOwn(written) && p.frame.IsCalledOnce() || len(p.keys) > 0 {
+	if e.isOwn(written) && p.scope.IsCalledOnce() || len(p.keys) > 0 {
 		e.keep(written)
 		return
 	}
-	e.addAttribute(p.leadingTo(caller.place), caller.block, name, like(p.frame.Value(fallback.Expr), c))
+	e.addAttribute(p.leadingTo(caller.place), caller.block, name, like(p.scope.Value(fallback.Expr), c))
 }
 
 func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
@@ -178,33 +182,25 @@ func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
 		e.giveUp(x.Range(), c, isComputed)
 		return
 	}
-	switch code.PassingOf(x.Name) {
-	case code.Encodes:
+	switch passing := code.PassingOf(x.Name); {
+	case passing == code.Encodes:
 		e.document(p.at(x.Args[0]), c)
-	case code.Converts:
+	case passing == code.Converts:
 		e.follow(p.at(x.Args[0]), c)
-	case code.Chooses:
-		at := slices.IndexFunc(x.Args, func(argument hclsyntax.Expression) bool { return !diff.IsEmpty(p.frame.Data(argument)) })
+	case passing == code.Chooses:
+		at := slices.IndexFunc(x.Args, func(argument hclsyntax.Expression) bool { return !diff.IsEmpty(p.scope.Data(argument)) })
 		e.follow(p.at(x.Args[max(at, 0)]), c)
-	default:
-		e.undo(p, x, c)
-	}
-}
-
-// undo goes on in the functions that each take an edit of their own.
-func (e *editor) undo(p place, x *hclsyntax.FunctionCallExpr, c change) {
-	switch x.Name {
-	case "merge":
+	case x.Name == "merge":
 		e.merge(p, x, c)
-	case "concat":
+	case x.Name == "concat":
 		e.concat(p, x, c)
-	case "join":
+	case x.Name == "join":
 		e.join(p, x, c)
-	case "format":
+	case x.Name == "format":
 		e.format(p, x, c)
-	case "lookup":
+	case x.Name == "lookup":
 		e.index(p, x.Args[0], x.Args[min(1, len(x.Args)-1)], c)
-	case "file", "templatefile":
+	case x.Name == "file", x.Name == "templatefile":
 		e.giveUp(x.Range(), c, "reads it from a file that is not Terraform code")
 	default:
 		e.giveUp(x.Range(), c, isComputed)
@@ -222,7 +218,8 @@ func (e *editor) document(p place, c change) {
 	e.follow(p, change{path: c.path, from: from, to: to, inDocument: true})
 }
 
-// merge edits the argument that gives a key. A key that is new, or that comes from something shared, goes into the last map that is written out.
+// merge edits the argument that gives a key.
+// A key that is new, or that comes from something shared, goes into the last map that is written out.
 func (e *editor) merge(p place, x *hclsyntax.FunctionCallExpr, c change) {
 	if len(p.keys) == 0 {
 		e.eachKey(p, e.passToCaller(p.at(x.Args[len(x.Args)-1]), c))
@@ -230,7 +227,7 @@ func (e *editor) merge(p place, x *hclsyntax.FunctionCallExpr, c change) {
 	}
 	giver, literal := -1, -1
 	for at, argument := range x.Args {
-		if hasKey(p.frame.Value(argument), p.keys[0]) {
+		if p.at(argument).mayHave(p.keys[0]) {
 			giver = at
 		}
 		if _, isWrittenOut := argument.(*hclsyntax.ObjectConsExpr); isWrittenOut {
@@ -256,7 +253,7 @@ func (e *editor) passToCaller(last place, c change) change {
 	if !isReference || reference.Traversal.RootName() != "var" || !e.isSharedModule(last) {
 		return c
 	}
-	given, _ := last.frame.Data(last.expr).(map[string]any)
+	given, _ := last.scope.Data(last.expr).(map[string]any)
 	to, _ := c.to.(map[string]any)
 	wanted, rest := map[string]any{}, map[string]any{}
 	maps.Copy(wanted, given)
@@ -293,14 +290,14 @@ func (e *editor) loop(p place, x *hclsyntax.ForExpr, c change) {
 	position := 0
 	for _, member := range elements {
 		turn := p.looping(x.ValVar, loop{element: collection.under(member.key)})
-		turn.frame = p.frame.With(x.ValVar, member.value).With(x.KeyVar, member.key)
-		if x.CondExpr != nil && code.Text(turn.frame.Value(x.CondExpr)) != "true" {
+		turn.scope = p.scope.With(x.ValVar, member.value).With(x.KeyVar, member.key)
+		if x.CondExpr != nil && code.Text(turn.scope.Value(x.CondExpr)) != "true" {
 			continue
 		}
 		key := cty.NumberIntVal(int64(position))
 		position++
 		if x.KeyExpr != nil {
-			key = turn.frame.Value(x.KeyExpr)
+			key = turn.scope.Value(x.KeyExpr)
 		}
 		if !sameKey(key, p.keys[0]) {
 			continue

@@ -77,6 +77,10 @@ func replacement(start, end int, text string) Splice {
 	return Splice{Edit: patch.Edit{Start: start, End: end, Text: text}}
 }
 
+func overwrite(at hcl.Range, text string) Splice {
+	return replacement(at.Start.Byte, at.End.Byte, text)
+}
+
 func insertion(at int, text string) Splice { return replacement(at, at, text) }
 
 func isJSON(at hcl.Range) bool { return strings.HasSuffix(at.Filename, ".json") }
@@ -223,7 +227,7 @@ func (e *editor) addVariable(p place, name string, c change) {
 		e.giveUp(file, c, inJSON)
 		return
 	}
-	c = like(p.frame.Value(p.expr), c)
+	c = like(p.scope.Value(p.expr), c)
 	e.insertLines(p, file, len(e.texts[e.OwnVarFile]), c, laidOut(name+" = "+e.write(p, c.to), ""))
 }
 

@@ -115,7 +115,8 @@ func adopted(path diff.Path, verdicts []verdict, live, planned any) any {
 // adoptedList keeps the order of the live list.
 func adoptedList(path diff.Path, verdicts []verdict, live, planned []any) []any {
 	pairs := diff.Pairs(live, planned)
-	slices.SortStableFunc(pairs, func(a, b diff.Pair) int { return cmp.Compare(uint(a.Before), uint(b.Before)) }) // what is not live comes last
+	// What is not live has a negative index, and so comes last.
+	slices.SortStableFunc(pairs, func(a, b diff.Pair) int { return cmp.Compare(uint(a.Before), uint(b.Before)) })
 	result := []any{}
 	for _, pair := range pairs {
 		at := pair.After

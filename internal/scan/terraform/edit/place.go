@@ -13,8 +13,8 @@ import (
 
 // A place is an expression, or a part of its value, with what the way there has shown.
 type place struct {
-	frame code.Frame
-	// depth counts the module calls above the frame.
+	scope *code.Scope
+	// depth counts the module calls above the scope.
 	depth int
 	expr  hcl.Expression
 	// isConstant means that no reference or function may stand there, as in a variable file.
@@ -78,7 +78,7 @@ type element struct{ key, value cty.Value }
 
 // elements lists the members of the expression's value, and reports whether those are known.
 func (p place) elements() ([]element, bool) {
-	collection := p.frame.Value(p.expr)
+	collection := p.scope.Value(p.expr)
 	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
 		return nil, false
 	}
@@ -94,7 +94,7 @@ func (p place) elements() ([]element, bool) {
 
 // inLoop binds the variable of a for_each or a dynamic block.
 func (p place) inLoop(name string, collection place, e element) place {
-	p.frame = p.frame.With(name, cty.ObjectVal(map[string]cty.Value{"key": e.key, "value": e.value}))
+	p.scope = p.scope.With(name, cty.ObjectVal(map[string]cty.Value{"key": e.key, "value": e.value}))
 	return p.looping(name, loop{element: collection.under(e.key), isPair: true})
 }
 
@@ -112,15 +112,8 @@ func isList(value cty.Value) bool {
 	return value.Type().IsTupleType() || value.Type().IsListType() || value.Type().IsSetType()
 }
 
-// hasKey reports whether a map has the key, or for all that is known may have it.
-func hasKey(value, key cty.Value) bool {
-	if !value.IsKnown() || value.IsNull() || !value.CanIterateElements() {
-		return !value.IsKnown()
-	}
-	for own := range value.Elements() {
-		if sameKey(own, key) {
-			return true
-		}
-	}
-	return false
+// mayHave reports whether the expression's map has the key, or is not known.
+func (p place) mayHave(key cty.Value) bool {
+	elements, _ := p.elements()
+	return !p.scope.Value(p.expr).IsKnown() || slices.ContainsFunc(elements, func(e element) bool { return sameKey(e.key, key) })
 }

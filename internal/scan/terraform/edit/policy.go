@@ -14,7 +14,7 @@ const policyDocument = "aws_iam_policy_document"
 
 // policy has the data source's type, name and attribute as the place's keys.
 func (e *editor) policy(p place, c change) {
-	block := p.frame.Block("data", policyDocument, code.Text(p.keys[1]))
+	block := p.scope.Block("data", policyDocument, code.Text(p.keys[1]))
 	from, wasDocument := diff.Document(diff.Text(c.from))
 	to, isDocument := diff.Document(diff.Text(c.to))
 	if block == nil || !wasDocument || !isDocument {
@@ -22,13 +22,14 @@ func (e *editor) policy(p place, c change) {
 		return
 	}
 	p.keys = p.keys[:2]
-	inside := place{frame: p.frame, depth: p.depth, own: append(slices.Clip(p.own), block), users: slices.Concat(p.users, e.usersOf(p, "data"))}
+	inside := place{scope: p.scope, depth: p.depth, own: append(slices.Clip(p.own), block), users: slices.Concat(p.users, e.usersOf(p, "data"))}
 	e.body(inside, block, change{path: c.path, from: asPolicyBlocks(from), to: asPolicyBlocks(to)})
 }
 
 // policyWords has the data source's name for each of a statement's.
 var policyWords = map[string]string{
-	"Sid": "sid", "Effect": "effect", "Action": "actions", "NotAction": "not_actions", "Resource": "resources", "NotResource": "not_resources",
+	"Sid": "sid", "Effect": "effect", "Action": "actions", "NotAction": "not_actions",
+	"Resource": "resources", "NotResource": "not_resources",
 }
 
 func asPolicyBlocks(document any) any {

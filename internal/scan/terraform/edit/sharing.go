@@ -48,7 +48,7 @@ func (e *editor) isReadWhole(p place, root string) bool {
 
 // otherReferences leaves out the place's own, and those in the blocks that are being edited.
 func (p place) otherReferences(root string) []code.Reference {
-	return slices.DeleteFunc(p.frame.References(root), func(r code.Reference) bool {
+	return slices.DeleteFunc(p.scope.References(root), func(r code.Reference) bool {
 		return slices.Contains(p.own, r.Block) || p.expr != nil && r.SourceRange().Overlaps(p.expr.Range())
 	})
 }
@@ -104,7 +104,7 @@ func (r Result) belongingWith(edit Edit) []Edit {
 // isSharedModule reports whether the code at the place also makes other instances of its module.
 func (e *editor) isSharedModule(p place) bool {
 	isOneOfMany := func(module instance) bool { return module.key != cty.NilVal }
-	return p.depth > 0 && (!p.frame.IsCalledOnce() || slices.ContainsFunc(e.address.modules[:p.depth], isOneOfMany))
+	return p.depth > 0 && (!p.scope.IsCalledOnce() || slices.ContainsFunc(e.address.modules[:p.depth], isOneOfMany))
 }
 
 // rehearse returns what the work would edit for another instance or target, were nothing shared.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"driftbot/internal/drift"
@@ -64,22 +65,25 @@ func (e *editor) documentValue(p place, x *hclsyntax.TemplateExpr, c change) (fo
 	if !plainValue.MatchString(old) || !plainValue.MatchString(replacing) {
 		return false
 	}
-	given := slices.DeleteFunc(slices.Clone(x.Parts), func(part hclsyntax.Expression) bool { return isLiteral(part) || code.Text(p.frame.Value(part)) != old })
+	given := pie.Filter(x.Parts, func(part hclsyntax.Expression) bool { return !isLiteral(part) && code.Text(p.scope.Value(part)) == old })
 	if len(given) == 1 {
 		e.follow(p.at(given[0]), c)
 		return true
 	}
-	written := x.Range().SliceBytes(e.texts[x.Range().Filename])
 	value := `(` + regexp.QuoteMeta(old) + `)(?:[\s\\"',\]}]|$)`
 	afterKey := regexp.QuoteMeta(c.path.Name()) + `\\?["']?\s*:\s*\[?\s*\\?["']?` + value
-	for _, pattern := range []string{`\W` + afterKey, `[\s"'\[,]` + value} {
-		if places := regexp.MustCompile(pattern).FindAllSubmatchIndex(written, 2); len(places) == 1 {
-			start := x.Range().Start.Byte
-			e.splice(p, x.Range(), c, replacement(start+places[0][2], start+places[0][3], e.shown(replacing, replacing)))
-			return true
-		}
+	text := e.shown(replacing, replacing)
+	return e.replaceMatch(p, x, c, `\W`+afterKey, text) || e.replaceMatch(p, x, c, `[\s"'\[,]`+value, text)
+}
+
+// replaceMatch puts the text in place of the pattern's first group, if the pattern is in the string exactly once.
+func (e *editor) replaceMatch(p place, x *hclsyntax.TemplateExpr, c change, pattern, text string) (found bool) {
+	at := x.Range()
+	matches := regexp.MustCompile(pattern).FindAllSubmatchIndex(at.SliceBytes(e.texts[at.Filename]), 2)
+	if len(matches) == 1 {
+		e.splice(p, at, c, replacement(at.Start.Byte+matches[0][2], at.Start.Byte+matches[0][3], text))
 	}
-	return false
+	return len(matches) == 1
 }
 
 func isLiteral(part hclsyntax.Expression) bool {
@@ -89,13 +93,10 @@ func isLiteral(part hclsyntax.Expression) bool {
 
 // templatePart changes the one part that accounts for the whole difference. A value goes before the text around it.
 func (e *editor) templatePart(p place, x *hclsyntax.TemplateExpr, c change) {
-	if !slices.ContainsFunc(x.Parts, func(part hclsyntax.Expression) bool { return !isLiteral(part) }) {
+	if pie.All(x.Parts, isLiteral) {
 		return
 	}
-	var texts []string
-	for _, part := range x.Parts {
-		texts = append(texts, code.Text(p.frame.Value(part)))
-	}
+	texts := pie.Map(x.Parts, func(part hclsyntax.Expression) string { return code.Text(p.scope.Value(part)) })
 	live := diff.Text(c.to)
 	for _, wantsLiteral := range []bool{false, true} {
 		for at, part := range x.Parts {
@@ -104,7 +105,7 @@ func (e *editor) templatePart(p place, x *hclsyntax.TemplateExpr, c change) {
 			case !fits || isLiteral(part) != wantsLiteral || wantsLiteral && e.isHeredoc(x):
 				continue
 			case wantsLiteral:
-				e.splice(p, x.Range(), c, replacement(part.Range().Start.Byte, part.Range().End.Byte, e.shown(live, strings.TrimSuffix(quoted(own)[1:], `"`))))
+				e.splice(p, x.Range(), c, overwrite(part.Range(), e.shown(live, strings.TrimSuffix(quoted(own)[1:], `"`))))
 			default:
 				e.followPiece(p.at(part), live, change{path: c.path, from: texts[at], to: own})
 			}
@@ -121,18 +122,12 @@ func (e *editor) heredocLines(p place, x *hclsyntax.TemplateExpr, c change) {
 	if !e.isHeredoc(x) || len(from) != len(to) || len(x.Variables()) == 0 {
 		return
 	}
-	written := x.Range().SliceBytes(e.texts[x.Range().Filename])
 	for at, line := range from {
-		if line == to[at] {
-			continue
-		}
-		places := regexp.MustCompile(`(?m)^[ \t]*(`+regexp.QuoteMeta(templateMarks.Replace(line))+`)\r?$`).FindAllSubmatchIndex(written, 2)
-		if len(places) != 1 {
+		pattern := `(?m)^[ \t]*(` + regexp.QuoteMeta(templateMarks.Replace(line)) + `)\r?$`
+		if line != to[at] && !e.replaceMatch(p, x, c, pattern, e.shown(diff.Text(c.to), templateMarks.Replace(to[at]))) {
 			e.Result = Result{}
 			return
 		}
-		start := x.Range().Start.Byte
-		e.splice(p, x.Range(), c, replacement(start+places[0][2], start+places[0][3], e.shown(diff.Text(c.to), templateMarks.Replace(to[at]))))
 	}
 }
 
@@ -174,17 +169,14 @@ func (e *editor) heredoc(p place, x *hclsyntax.TemplateExpr, c change) {
 }
 
 func (e *editor) join(p place, x *hclsyntax.FunctionCallExpr, c change) {
-	separator := code.Text(p.frame.Value(x.Args[0]))
+	separator := code.Text(p.scope.Value(x.Args[0]))
 	live := diff.Text(c.to)
 	if len(x.Args) != 2 || separator == "" || live == "" {
 		e.giveUp(x.Range(), c, isComputed)
 		return
 	}
-	split := func(text string) (list []any) {
-		for element := range strings.SplitSeq(text, separator) {
-			list = append(list, element)
-		}
-		return list
+	split := func(text string) []any {
+		return pie.Map(strings.Split(text, separator), func(piece string) any { return piece })
 	}
 	e.followPiece(p.at(x.Args[1]), live, change{path: c.path, from: split(diff.Text(c.from)), to: split(live)})
 }
@@ -193,10 +185,10 @@ var formatVerb = regexp.MustCompile(`%[sdv]`)
 
 // format changes the one argument that accounts for the whole difference.
 func (e *editor) format(p place, x *hclsyntax.FunctionCallExpr, c change) {
-	between := formatVerb.Split(code.Text(p.frame.Value(x.Args[0])), -1)
+	between := formatVerb.Split(code.Text(p.scope.Value(x.Args[0])), -1)
 	var texts []string
 	for at := 1; at < len(x.Args) && len(between) == len(x.Args); at++ {
-		texts = append(texts, between[at-1], code.Text(p.frame.Value(x.Args[at])))
+		texts = append(texts, between[at-1], code.Text(p.scope.Value(x.Args[at])))
 	}
 	texts = append(texts, between[len(between)-1])
 	for at := 1; at < len(texts); at += 2 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
@@ -24,7 +25,7 @@ const hiddenMark = "\x00"
 // replace writes the new value in place of a constant, or of a reference to another resource.
 func (e *editor) replace(p place, c change) {
 	at := p.expr.Range()
-	c = like(p.frame.Value(p.expr), c)
+	c = like(p.scope.Value(p.expr), c)
 	switch p.expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
 	default:
@@ -41,7 +42,7 @@ func (e *editor) replace(p place, c change) {
 		_ = encoder.Encode(c.to) // it came from JSON
 		text = strings.TrimSpace(encoded.String())
 	}
-	e.splice(p, at, c, replacement(at.Start.Byte, at.End.Byte, text))
+	e.splice(p, at, c, overwrite(at, text))
 }
 
 var number = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
@@ -79,10 +80,7 @@ func (e *editor) write(p place, value any) string {
 		}
 		return "{\n" + strings.Join(lines, "") + "}"
 	case []any:
-		var items []string
-		for _, item := range v {
-			items = append(items, e.write(p, item))
-		}
+		items := pie.Map(v, func(item any) string { return e.write(p, item) })
 		return "[" + strings.Join(items, ", ") + "]"
 	case string:
 		return e.writeText(p, v)
@@ -141,7 +139,8 @@ func (e *editor) referenceTo(p place, text string) string {
 		}
 		values := other.Values()
 		attributes := []string{"arn", "self_link", "id"}
-		if at := slices.IndexFunc(attributes, func(name string) bool { return diff.Get(values, name) == text }); at >= 0 && p.frame.Block("resource", a.resourceType, a.name) != nil {
+		at := slices.IndexFunc(attributes, func(name string) bool { return diff.Get(values, name) == text })
+		if at >= 0 && p.scope.Block("resource", a.resourceType, a.name) != nil {
 			references = append(references, a.local()+"."+attributes[at])
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/terraform/rules"
@@ -13,7 +15,7 @@ import (
 func (p *Plan) Secrets(secrets *redact.Secrets) {
 	learn := func(text, marks raw) {
 		if marked := mask(marks); marked != nil {
-			secrets.AddMarked(value(text), marked)
+			pie.Each(diff.MarkedParts(value(text), marked), secrets.AddValue)
 		}
 	}
 	learnChange := func(c *change) {
@@ -23,11 +25,9 @@ func (p *Plan) Secrets(secrets *redact.Secrets) {
 			learn(c.After, marks)
 		}
 	}
-	for _, changes := range [][]resourceChange{p.Changes, p.Drift} {
-		for i := range changes {
-			learnChange(&changes[i].Change)
-			learnManifest(secrets, &changes[i])
-		}
+	for _, c := range slices.Concat(p.Changes, p.Drift) {
+		learnChange(&c.Change)
+		learnManifest(secrets, &c)
 	}
 	for name, output := range p.Outputs {
 		learnChange(&output)

@@ -25,10 +25,7 @@ func (s *Stack) LearnNamed(secrets *redact.Secrets) {
 
 // LearnLiterals suspects what the stack was given, for scrubbing an error, where no mark can follow a value.
 func (s *Stack) LearnLiterals(secrets *redact.Secrets) {
-	files := slices.Concat(s.variableFiles(), s.Evaluation.UnitFiles())
-	for _, module := range s.Tree.Distinct() {
-		files = append(files, module.Files...)
-	}
+	files := slices.Concat(s.variableFiles(), s.Evaluation.UnitFiles(), s.Tree.Files())
 	for _, setting := range s.BackendConfig {
 		text, err := textfile.Read(setting, textfile.MaxSettings)
 		if key, value, _ := strings.Cut(setting, "="); err != nil {

@@ -9,17 +9,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// This file says where a value is written, for whoever would edit it.
-
-// A Frame is one instance of a module, or a Terragrunt file, in which expressions have values.
-type Frame struct{ scope *scope }
+// This file has what an editor asks: the values and the references in one instance of a module, before and after an edit.
 
 // Knowing returns the evaluation begun afresh, with what a plan has read. With a workspace, it is of that one.
 func (e *Evaluation) Knowing(tree *Tree, state []Recorded, workspace string) *Evaluation {
 	fresh := *e
 	fresh.tree = tree
 	fresh.given.State = state
-	fresh.modules = map[string]*scope{}
+	fresh.modules = map[string]*Scope{}
 	fresh.steps = 0
 	if workspace != "" {
 		fresh.given.Workspace = workspace
@@ -27,16 +24,12 @@ func (e *Evaluation) Knowing(tree *Tree, state []Recorded, workspace string) *Ev
 	return &fresh
 }
 
-// Root returns the root module's frame.
-func (e *Evaluation) Root() Frame { return Frame{e.moduleScope("")} }
+// Root returns the root module's scope.
+func (e *Evaluation) Root() *Scope { return e.moduleScope("") }
 
 // Files returns every file that was read: the modules', the variable files and a unit's.
 func (e *Evaluation) Files() []File {
-	files := e.UnitFiles()
-	for _, module := range slices.Concat(e.tree.Distinct(), e.varFiles) {
-		files = append(files, module.Files...)
-	}
-	return files
+	return slices.Concat(e.UnitFiles(), e.tree.Files(), filesOf(e.varFiles))
 }
 
 // OwnInput returns the place for a variable among the `inputs` of a unit's own file. Its Expr is nil when there are none.
@@ -47,40 +40,34 @@ func (e *Evaluation) OwnInput(name string) Definition {
 	return e.unit[len(e.unit)-1].input(name)
 }
 
-// Resolve returns what gives a local or a variable its value. The root is "local" or "var".
-func (f Frame) Resolve(root, name string) Definition { return f.scope.resolve(root, name) }
-
-// Value is unknown, in whole or in part, where it cannot be worked out.
-func (f Frame) Value(expr hcl.Expression) cty.Value { return f.scope.value(expr) }
-
 // Data is Value in the shapes of JSON, with each scalar as a text, and nil for what is unknown.
-func (f Frame) Data(expr hcl.Expression) any { return toData(f.Value(expr)) }
+func (s *Scope) Data(expr hcl.Expression) any { return toData(s.Value(expr)) }
 
-// With returns the frame with a name bound, such as `each`.
-func (f Frame) With(name string, value cty.Value) Frame {
-	inner := *f.scope
+// With returns the scope with a name bound, such as `each`.
+func (s *Scope) With(name string, value cty.Value) *Scope {
+	inner := *s
 	inner.bound = map[string]cty.Value{}
-	maps.Copy(inner.bound, f.scope.bound)
+	maps.Copy(inner.bound, s.bound)
 	inner.bound[name] = value
-	return Frame{&inner}
+	return &inner
 }
 
-// Enter returns the frame of a module that this one calls, and whether its code is at hand.
-func (f Frame) Enter(call string) (Frame, bool) {
-	called := f.scope.called(call)
+// Enter returns the scope of a module that this one calls, and whether its code is at hand.
+func (s *Scope) Enter(call string) (*Scope, bool) {
+	called := s.called(call)
 	if called == nil {
-		return Frame{}, false
+		return nil, false
 	}
 	instance := *called
-	instance.caller = f.scope
+	instance.caller = s
 	instance.known = map[string]cty.Value{}
-	return Frame{&instance}, true
+	return &instance, true
 }
 
 // IsCalledOnce reports whether only one module block of the stack names this module.
-func (f Frame) IsCalledOnce() bool {
-	for key, module := range f.scope.tree.Modules {
-		if module.Dir == f.scope.module.Dir && key != f.scope.key {
+func (s *Scope) IsCalledOnce() bool {
+	for key, module := range s.tree.Modules {
+		if module.Dir == s.module.Dir && key != s.key {
 			return false
 		}
 	}
@@ -88,22 +75,22 @@ func (f Frame) IsCalledOnce() bool {
 }
 
 // Default returns a variable's default. Its Expr is nil when there is none.
-func (f Frame) Default(name string) Definition {
-	return Definition{Frame: f, Expr: f.scope.module.defaults[name]}
+func (s *Scope) Default(name string) Definition {
+	return Definition{Scope: s, Expr: s.module.defaults[name]}
 }
 
 // Blocks returns those at the top of the module's files, less those in JSON.
-func (f Frame) Blocks() []*hclsyntax.Block {
+func (s *Scope) Blocks() []*hclsyntax.Block {
 	var blocks []*hclsyntax.Block
-	for _, body := range f.scope.module.nativeBodies() {
+	for _, body := range s.module.nativeBodies() {
 		blocks = append(blocks, body.Blocks...)
 	}
 	return blocks
 }
 
 // Block returns the first block of this type and with these labels, or nil.
-func (f Frame) Block(blockType string, labels ...string) *hclsyntax.Block {
-	for _, block := range f.Blocks() {
+func (s *Scope) Block(blockType string, labels ...string) *hclsyntax.Block {
+	for _, block := range s.Blocks() {
 		if block.Type == blockType && slices.Equal(block.Labels, labels) {
 			return block
 		}
@@ -120,7 +107,7 @@ type Reference struct {
 }
 
 // References lists those in the module's files that start with the root.
-func (f Frame) References(root string) []Reference {
+func (s *Scope) References(root string) []Reference {
 	var found []Reference
 	add := func(block *hclsyntax.Block, user string, expr hcl.Expression) {
 		for _, traversal := range expr.Variables() {
@@ -129,12 +116,12 @@ func (f Frame) References(root string) []Reference {
 			}
 		}
 	}
-	for _, body := range f.scope.module.nativeBodies() {
+	for _, body := range s.module.nativeBodies() {
 		for name, attribute := range body.Attributes {
 			add(nil, name, attribute.Expr)
 		}
 	}
-	for _, block := range f.Blocks() {
+	for _, block := range s.Blocks() {
 		for _, attribute := range only[*hclsyntax.Attribute](appendNodes(nil, block)) {
 			user := addressOf(block.Type, block.Labels)
 			if user == "locals" {
