@@ -108,3 +108,13 @@ func TestOrdinarySettingsAreShownInAnySyntax(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAmongInputsIsAListOfSecretsOneOfNames(t *testing.T) {
+	data := map[string]any{"secrets": []any{"open-sesame"}}
+	var inData, inInputs redact.Secrets
+	inData.AddData(data)
+	inInputs.AddInputs(data)
+	if !inData.In("open-sesame") || inInputs.In("open-sesame") {
+		t.Errorf("hidden in data: %v, among inputs: %v", inData.In("open-sesame"), inInputs.In("open-sesame"))
+	}
+}

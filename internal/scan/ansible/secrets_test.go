@@ -108,3 +108,15 @@ tasks:
 		says(t, report.Error, strings.Repeat("[hidden] ", 10)+"Ordinary words, /srv/token and none")
 	})
 }
+
+func TestASecretIsKnownByItsNameInsideADocument(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.hosts("a")
+		s.write(files{"group_vars/all.yml": "settings: |\n  user: shop\n  password: canary1\n"})
+		s.configure("limit: a")
+		s.play(`
+tasks:
+  - {name: Tell, fail: {msg: "cannot use {{ settings.split() | last }} here"}}`)
+		says(t, s.scan().Error, "cannot use [hidden] here")
+	})
+}

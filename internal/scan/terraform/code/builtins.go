@@ -176,7 +176,8 @@ func init() {
 		"read_terragrunt_config":      {inUnit: (*Scope).exposedConfig, readsFile: true},
 		"read_tfvars_file":            {readsFile: true, givesFile: true},
 	}
-	const onlyRead = `filebase64sha256 filebase64sha512 fileexists filemd5 fileset filesha1 filesha256 filesha512 mark_as_read sops_decrypt_file`
+	const onlyRead = `filebase64sha256 filebase64sha512 fileexists filemd5 fileset filesha1 filesha256 filesha512
+		mark_as_read sops_decrypt_file`
 	for name := range strings.FieldsSeq(onlyRead) {
 		builtins[name] = builtin{readsFile: true}
 	}

@@ -22,7 +22,8 @@ func (e *editor) policy(p place, c change) {
 		return
 	}
 	p.keys = p.keys[:2]
-	inside := place{scope: p.scope, depth: p.depth, own: append(slices.Clip(p.own), block), users: slices.Concat(p.users, e.usersOf(p, "data"))}
+	users := slices.Concat(p.users, e.usersOf(p, "data"))
+	inside := place{scope: p.scope, depth: p.depth, own: append(slices.Clip(p.own), block), users: users}
 	e.body(inside, block, change{path: c.path, from: asPolicyBlocks(from), to: asPolicyBlocks(to)})
 }
 
