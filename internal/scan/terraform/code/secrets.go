@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -25,9 +26,9 @@ func (e *Evaluation) Secrets(secrets *redact.Secrets) {
 	for i := 0; i < len(e.configs); i++ { // the list may grow
 		search{e.configs[i], secrets, read}.inFiles(e.configs[i].module)
 	}
-	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
+	for _, scope := range e.moduleScopes() {
 		e.steps = 0 // so that one costly module cannot use up the others' share
-		search{e.moduleScope(key), secrets, read}.inModule()
+		search{scope, secrets, read}.inModule()
 	}
 	search{e.moduleScope(""), secrets, read}.inVariables()
 }
@@ -39,11 +40,10 @@ func (e *Evaluation) SecretsFrom(state []Recorded, secrets *redact.Secrets) {
 		state[at].Values = sync.OnceValue(resource.withoutIdentity)
 	}
 	knowing := e.Knowing(e.tree, state, "")
-	for _, key := range slices.Sorted(maps.Keys(e.tree.Modules)) {
+	for _, scope := range knowing.moduleScopes() {
 		knowing.steps = 0
-		inModule := search{scope: knowing.moduleScope(key), secrets: secrets}
-		for _, body := range inModule.module.nativeBodies() {
-			_ = hclsyntax.VisitAll(body, inModule.inNames)
+		for _, node := range scope.module.nodes() {
+			search{Scope: scope, secrets: secrets}.inNames(node)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func (r Recorded) withoutIdentity() any {
 
 // A search looks for secrets in one scope.
 type search struct {
-	*scope
+	*Scope
 	secrets *redact.Secrets
 	read    map[string]bool
 }
@@ -76,7 +76,12 @@ type search struct {
 const marked = "secret"
 
 func (s search) add(value cty.Value, keys ...string) {
-	LearnData(s.secrets, toData(value), keys...)
+	s.secrets.AddInputs(toData(value), keys...)
+}
+
+func (s search) inText(text string) {
+	s.secrets.AddNamed(nil, strings.ReplaceAll(text, gap, "")) // what is known of a URL's password
+	s.secrets.AddSettings(text)
 }
 
 func (s search) inModule() {
@@ -115,23 +120,25 @@ func (s search) inArgument(text string) {
 	if strings.HasSuffix(text, ".tfvars") || strings.HasSuffix(text, ".tfvars.json") {
 		s.inDataFiles(text)
 	}
-	LearnText(s.secrets, text)
+	s.inText(text)
 }
 
 func (s search) inFiles(module *Module) {
+	for _, node := range module.nodes() {
+		s.inNode(node)
+	}
 	for _, body := range module.bodies {
-		if native, isNative := body.(*hclsyntax.Body); isNative {
-			_ = hclsyntax.VisitAll(native, s.inNode)
+		if _, isNative := body.(*hclsyntax.Body); isNative {
 			continue
 		}
 		attributes, _ := body.JustAttributes() // in JSON, blocks are values too
 		for name, attribute := range attributes {
-			s.add(s.value(attribute.Expr), name)
+			s.add(s.Value(attribute.Expr), name)
 		}
 	}
 }
 
-func (s search) inNode(node hclsyntax.Node) hcl.Diagnostics {
+func (s search) inNode(node hclsyntax.Node) {
 	switch n := node.(type) {
 	case *hclsyntax.TemplateExpr:
 		s.inArgument(s.text(n))
@@ -140,11 +147,11 @@ func (s search) inNode(node hclsyntax.Node) hcl.Diagnostics {
 			s.inCall(n)
 		}
 	}
-	return s.inNames(node)
+	s.inNames(node)
 }
 
 // inNames looks at each way in which code gives a value a name.
-func (s search) inNames(node hclsyntax.Node) hcl.Diagnostics {
+func (s search) inNames(node hclsyntax.Node) {
 	switch n := node.(type) {
 	case *hclsyntax.Attribute:
 		s.inNamed(n.Expr, n.Name)
@@ -157,7 +164,6 @@ func (s search) inNames(node hclsyntax.Node) hcl.Diagnostics {
 	case *hclsyntax.ObjectConsExpr:
 		s.inObject(n)
 	}
-	return nil
 }
 
 func (s search) inObject(object *hclsyntax.ObjectConsExpr) {
@@ -173,15 +179,12 @@ func (s search) inObject(object *hclsyntax.ObjectConsExpr) {
 	}
 }
 
-// choosers return one of their arguments, or all of them in one collection.
-var choosers = []string{"try", "coalesce", "merge", "concat", "sensitive", "nonsensitive", "tostring", "tomap", "tolist", "toset", "base64encode", "jsonencode"}
-
 // inNamed records the expression's value if its name is a secret's, and each value that it might have had.
 func (s search) inNamed(expr hcl.Expression, name string) {
-	if !hintsAtSecret(name) {
+	if !redact.HintsAtSecret(name) {
 		return
 	}
-	s.add(s.value(expr), name)
+	s.add(s.Value(expr), name)
 	var alternatives []hclsyntax.Expression
 	switch e := expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
@@ -189,10 +192,8 @@ func (s search) inNamed(expr hcl.Expression, name string) {
 	case *hclsyntax.ConditionalExpr:
 		alternatives = append(alternatives, e.TrueResult, e.FalseResult)
 	case *hclsyntax.FunctionCallExpr:
-		if slices.Contains(choosers, e.Name) {
-			alternatives = e.Args
-		} else if e.Name == "lookup" && len(e.Args) == 3 || e.Name == "get_env" && len(e.Args) == 2 {
-			alternatives = e.Args[len(e.Args)-1:]
+		if called := builtins[e.Name]; called.passes != computes {
+			alternatives = e.Args[min(called.firstPassed, len(e.Args)):]
 		}
 	}
 	for _, alternative := range alternatives {
@@ -201,24 +202,24 @@ func (s search) inNamed(expr hcl.Expression, name string) {
 }
 
 func (s search) inCall(call *hclsyntax.FunctionCallExpr) {
-	switch first := call.Args[0]; call.Name {
-	case "sensitive":
+	switch first := call.Args[0]; {
+	case call.Name == "sensitive":
 		s.inNamed(first, marked)
-	case "jsondecode", "yamldecode", "csvdecode":
-		s.add(s.value(call))
-	case "file", "filebase64", "read_tfvars_file":
+	case builtins[call.Name].decodes:
+		s.add(s.Value(call))
+	case builtins[call.Name].givesFile:
 		s.inDataFiles(s.text(first))
-	case "fileset":
+	case call.Name == "fileset":
 		// The code reads these through a loop's variable, which may be anything.
 		if len(call.Args) == 2 && s.decodes() {
 			s.inFileSet(s.text(first), s.text(call.Args[1]))
 		}
-	case "templatefile":
-		variables := s.value(call.Args[len(call.Args)-1])
+	case call.Name == "templatefile":
+		variables := s.Value(call.Args[len(call.Args)-1])
 		for _, path := range s.filesNamed(s.text(first)) {
 			s.inDataFile(path)
 			if !programFile.MatchString(path) {
-				LearnText(s.secrets, s.with(variables).text(readTemplate(path)))
+				s.inText(s.with(variables).text(readTemplate(path)))
 			}
 		}
 	}
@@ -233,9 +234,8 @@ func (s search) inFileSet(dir, pattern string) {
 		return
 	}
 	dir = s.locate(dir)
-	matches, _ := doublestar.Glob(os.DirFS(dir), strings.ReplaceAll(pattern, gap, "*"), doublestar.WithNoFollow()) // a mistake is the tool's to report
-	matches = slices.DeleteFunc(matches, func(name string) bool { return !dataFile.MatchString(name) })
-	for _, name := range matches {
+	matches, _ := doublestar.Glob(os.DirFS(dir), strings.ReplaceAll(pattern, gap, "*"), doublestar.WithNoFollow()) // the tool reports mistakes
+	for _, name := range pie.Filter(matches, dataFile.MatchString) {
 		s.inDataFile(filepath.Join(dir, name))
 	}
 }
@@ -257,8 +257,8 @@ func (s search) inDataFile(path string) {
 			s.inFiles(file)
 		}
 	case ".csv":
-		learnCSV(s.secrets, string(readRegular(path)))
+		s.secrets.AddCSV(string(readRegular(path)))
 	default:
-		LearnText(s.secrets, string(readRegular(path)))
+		s.inText(string(readRegular(path)))
 	}
 }
