@@ -133,3 +133,17 @@ func TestTheEditorFindsTheSettingThatGivesAVariableItsValue(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyADataSourceThatIsKnownWritesNothing(t *testing.T) {
+	for block, writesNothing := range map[string]bool{
+		`data "aws_ami" "a" { name = "a" }`:              true,
+		`data "cloudflare_zone" "a" { name = "a" }`:      true,
+		`data "cloudflare_zone" "a" { output_to = "a" }`: false,
+		`data "madeup_bundle" "a" { into = "a" }`:        false,
+	} {
+		evaluation, _ := evaluate(t, files{"live/app/main.tf": block})
+		if _, all := evaluation.Writes(); all != writesNothing {
+			t.Errorf("%s: that all writes are known is %v", block, all)
+		}
+	}
+}

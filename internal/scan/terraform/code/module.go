@@ -39,9 +39,8 @@ type Module struct {
 	Broken bool
 
 	locals map[string]hcl.Expression
-	// defaults are its variables', and arguments are the bodies of its module blocks.
-	defaults  map[string]hcl.Expression
-	arguments map[string]hcl.Body
+	// defaults are its variables'.
+	defaults map[string]hcl.Expression
 	// addressed has the body of each block under its address, and then those of its overrides.
 	addressed map[string][]hcl.Body
 	bodies    []hcl.Body
@@ -85,7 +84,7 @@ var (
 func newModule(dir string, files ...File) *Module {
 	m := &Module{
 		Dir: dir, Calls: map[string]Call{}, Resources: map[string]*Declaration{}, addressed: map[string][]hcl.Body{},
-		locals: map[string]hcl.Expression{}, defaults: map[string]hcl.Expression{}, arguments: map[string]hcl.Body{},
+		locals: map[string]hcl.Expression{}, defaults: map[string]hcl.Expression{},
 	}
 	for _, file := range files {
 		m.read(file)
@@ -184,7 +183,6 @@ func (m *Module) read(source File) {
 		case "module":
 			if source := literal(block.Body, "source"); source != "" || m.Calls[block.Labels[0]].Source == "" {
 				m.Calls[block.Labels[0]] = Call{Source: source, Version: literal(block.Body, "version")}
-				m.arguments[block.Labels[0]] = block.Body
 			}
 		case "variable":
 			if value := attribute(block.Body, "default"); value != nil {

@@ -71,21 +71,18 @@ func (s *Scope) input(name string) Definition {
 	return Definition{Scope: s, Expr: s.module.setting("inputs"), Keys: []string{name}}
 }
 
-// moduleVariable has the caller's argument, the default, and then what override files give.
+// moduleVariable has what override files give, the caller's argument, and the default.
 func (s *Scope) moduleVariable(name string) []Definition {
 	callerKey, call := splitKey(s.key)
 	caller := cmp.Or(s.caller, s.moduleScope(callerKey))
 	if caller == nil {
 		return []Definition{s.Default(name)}
 	}
-	argumentIn := func(body hcl.Body) Definition {
-		return Definition{Scope: caller, Expr: attribute(body, name), block: "module." + call}
+	var found []Definition
+	for _, body := range slices.Backward(caller.module.addressed["module."+call]) {
+		found = append(found, Definition{Scope: caller, Expr: attribute(body, name), block: "module." + call})
 	}
-	found := []Definition{argumentIn(caller.module.arguments[call]), s.Default(name)}
-	for _, body := range caller.module.addressed["module."+call] {
-		found = append(found, argumentIn(body))
-	}
-	return found
+	return append(found, s.Default(name))
 }
 
 // attributesOf finds what the names lead to in a resource or an output. A module that is not at hand has nothing.

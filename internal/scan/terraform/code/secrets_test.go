@@ -55,6 +55,10 @@ func TestSecretsByTheirNames(t *testing.T) {
 			main:        "module \"m\" {\n source = \"../../m\"\n word = \"canarya\"\n zone = \"publica\"\n}",
 			"m/main.tf": locals(`password = var.word`, `data = jsondecode(file("${path.module}/d.json"))`), "m/d.json": `[{"token": "canaryb"}]`,
 		}},
+		"an override file": {files: files{
+			main: "module \"m\" {\n source = \"../../m\"\n word = \"x\"\n}", "live/app/override.tf": "module \"m\" {\n word = \"canarya\"\n}",
+			"m/main.tf": locals(`password = var.word`),
+		}},
 		"code in JSON": {files: files{"live/app/main.tf.json": `{"locals": {"password": "canarya", "zone": "publica"}, "variable": {"token": {"default": "canaryb"}}}`}},
 		"data files": {files: files{
 			main:              locals(`a = yamldecode(file("a.yaml"))`, `password = local.a.word`, `token = trimspace(file("../t.txt"))`, `b = file("b.env")`, `c = csvdecode(file("c.csv"))`, `d = file("d.yml")`),

@@ -85,7 +85,7 @@ func (t *Tree) MaySwitchOff(module []string, key string) bool {
 		return true
 	}
 	for i := 0; t != nil && i < len(module); i++ {
-		if caller := t.Modules[strings.Join(module[:i], ".")]; caller != nil && hasEnabled(caller.arguments[module[i]]) {
+		if caller := t.Modules[strings.Join(module[:i], ".")]; caller != nil && slices.ContainsFunc(caller.addressed["module."+module[i]], hasEnabled) {
 			return true
 		}
 	}

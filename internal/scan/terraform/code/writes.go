@@ -3,6 +3,7 @@ package code
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 )
@@ -13,7 +14,7 @@ var (
 	// onlyReads matches the types that are known to write no file.
 	onlyReads = regexp.MustCompile(`^((aws|azuread|azurerm|cloudinit|github|gitlab|google|kubectl|kubernetes` +
 		`|random|sops|template|terraform|tfe|tls|vault)_\w+|http|local_(sensitive_)?file)$`)
-	// aboutFiles matches the arguments through which any other type could be told to.
+	// aboutFiles matches the arguments through which another type of a known provider could be told to.
 	aboutFiles = regexp.MustCompile(`output|path|dir|file|dest|program|command|script|interpreter`)
 )
 
@@ -29,7 +30,7 @@ func (e *Evaluation) Writes() (files []string, all bool) {
 				if isKnown {
 					files = append(files, file)
 				}
-			case !onlyReads.MatchString(block.Labels[0]) && mayWrite(block.Body):
+			case !onlyReads.MatchString(block.Labels[0]) && mayWrite(block):
 				all = false
 			}
 		}
@@ -37,8 +38,12 @@ func (e *Evaluation) Writes() (files []string, all bool) {
 	return files, all
 }
 
-func mayWrite(body hcl.Body) bool {
-	attributes, problems := body.JustAttributes()
+func mayWrite(block *hcl.Block) bool {
+	provider, _, _ := strings.Cut(block.Labels[0], "_")
+	if !slices.Contains(harmlessProviders, provider) {
+		return true
+	}
+	attributes, problems := block.Body.JustAttributes()
 	for name := range attributes {
 		if aboutFiles.MatchString(name) {
 			return true
