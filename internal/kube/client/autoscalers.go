@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
 
 	"driftbot/internal/kube"
@@ -50,5 +49,5 @@ func (r *reading) listAutoscalers(ctx context.Context, apiVersion, kind, namespa
 		return err
 	}
 	keep := func(object kube.Object) { r.out.Autoscalers = append(r.out.Autoscalers, object) }
-	return r.list(ctx, collection{found, namespace}, url.Values{}, keep)
+	return r.list(ctx, collection{found, namespace}, map[string]string{}, keep)
 }

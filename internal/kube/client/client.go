@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
 
 	"driftbot/internal/kube"
@@ -39,7 +38,7 @@ func Read(ctx context.Context, connection Connection, request Request) *kube.Clu
 	if err != nil {
 		return &kube.Cluster{Err: err}
 	}
-	defer func() { c.http.CloseIdleConnections() }()
+	defer func() { c.rest.Client.CloseIdleConnections() }()
 	r := &reading{client: c, out: out, names: map[collection][]string{}, searched: map[collection]bool{}}
 	if err := r.read(ctx, request); err != nil {
 		return &kube.Cluster{Err: err}
@@ -152,9 +151,9 @@ func (r *reading) readCollection(ctx context.Context, s collection) error {
 	if !r.searched[s] && s.namespace == "" && len(names) <= mostByName {
 		return r.readByName(ctx, s)
 	}
-	query := url.Values{}
+	query := map[string]string{}
 	if s.Name == "secrets" {
-		query.Set("fieldSelector", "type!="+releaseType)
+		query["fieldSelector"] = "type!=" + releaseType
 	}
 	wanted := map[string]kube.Object{}
 	for _, name := range names {

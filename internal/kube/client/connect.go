@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -58,21 +60,21 @@ func (c Connection) open(ctx context.Context) (*client, error) {
 	}
 	config.UserAgent = "driftbot"
 	config.Timeout = requestTimeout
+	config.QPS = -1 // requests go one at a time
+	config.WarningHandler = rest.NoWarnings{}
+	config.NegotiatedSerializer = serializer.NewCodecFactory(runtime.NewScheme()).WithoutConversion()
 	if config.Proxy == nil {
 		config.Proxy = c.proxy()
 	}
 	opened := &client{served: map[string]map[string]resource{}}
-	if opened.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
-		return nil, fmt.Errorf("cannot use the cluster's address: %w", err)
-	}
 	if needsPlugin(config) {
-		opened.renew = func(ctx context.Context) (*http.Client, error) { return c.signIn(ctx, *config) }
+		opened.renew = func(ctx context.Context) (*rest.RESTClient, error) { return c.signIn(ctx, *config) }
 	}
-	opened.http, err = c.signIn(ctx, *config)
+	opened.rest, err = c.signIn(ctx, *config)
 	return opened, err
 }
 
-func (c Connection) signIn(ctx context.Context, config rest.Config) (*http.Client, error) {
+func (c Connection) signIn(ctx context.Context, config rest.Config) (*rest.RESTClient, error) {
 	if needsPlugin(&config) {
 		if err := c.runPlugin(ctx, &config); err != nil {
 			return nil, err
@@ -84,7 +86,7 @@ func (c Connection) signIn(ctx context.Context, config rest.Config) (*http.Clien
 		return nil, fmt.Errorf("cannot use the cluster's certificates: %w", err)
 	}
 	transport.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse } // the token would go along
-	return transport, nil
+	return rest.UnversionedRESTClientForConfigAndClient(&config, transport)
 }
 
 // proxy is the one that the tool's environment names, which need not be driftbot's own.

@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -72,7 +71,7 @@ func (r *reading) latestRecords(ctx context.Context, namespace string) (map[stri
 		return n
 	}
 	latest := map[string]kube.Object{}
-	query := url.Values{"labelSelector": {"owner=helm,status notin (superseded,uninstalled)"}}
+	query := map[string]string{"labelSelector": "owner=helm,status notin (superseded,uninstalled)"}
 	err := r.list(ctx, collection{secrets, namespace}, query, func(record kube.Object) {
 		if name := record.Text("metadata", "labels", "name"); revision(record) > revision(latest[name]) {
 			latest[name] = record

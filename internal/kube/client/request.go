@@ -1,24 +1,26 @@
 package client
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"strings"
+
+	status "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
 
 	"driftbot/internal/kube"
 )
 
 // client can only get and list. It does without client-go's discovery package, which would slow every start of the program.
 type client struct {
-	http *http.Client
+	rest *rest.RESTClient
 	// renew is set where a plugin can give a new credential.
-	renew func(context.Context) (*http.Client, error)
-	base  *url.URL
+	renew func(context.Context) (*rest.RESTClient, error)
 	// served has the kinds of each API version that was asked about.
 	served map[string]map[string]resource
 }
@@ -42,40 +44,49 @@ func isDenial(err error) bool {
 	return is
 }
 
-// get reads one reply. what names the permission that it needs.
-func (c *client) get(ctx context.Context, what string, query url.Values, into any, path ...string) error {
-	const mostBytes = 256 << 20
-	for i, part := range path[1:] {
-		path[i+1] = url.PathEscape(part)
+// get reads one reply. what names the permission that it needs. client-go asks again while the server says to wait.
+func (c *client) get(ctx context.Context, what string, query map[string]string, into any, path ...string) error {
+	send := func() ([]byte, error) {
+		request := c.rest.Get().AbsPath(path...).SetHeader("Accept", "application/json")
+		for name, value := range query {
+			request.Param(name, value)
+		}
+		return request.DoRaw(ctx)
 	}
-	address := c.base.JoinPath(path...)
-	address.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	reply, err := send()
+	if status.IsUnauthorized(err) && c.renew != nil {
+		renewed, failed := c.renew(ctx)
+		if failed != nil {
+			return failed
+		}
+		c.rest.Client.CloseIdleConnections()
+		c.rest = renewed
+		reply, err = send()
+	}
 	if err != nil {
-		return err
+		return c.explain(err, what)
 	}
-	request.Header.Set("Accept", "application/json")
-	response, err := c.send(request)
-	if failure, isURL := errors.AsType[*url.Error](err); isURL {
-		return fmt.Errorf("cannot reach the cluster at %s: %w", c.base.Host, failure.Err)
-	}
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	switch response.StatusCode {
-	case http.StatusOK:
-		decoder := json.NewDecoder(io.LimitReader(response.Body, mostBytes))
-		decoder.UseNumber()
-		return decoder.Decode(into)
-	case http.StatusNotFound:
+	decoder := json.NewDecoder(bytes.NewReader(reply))
+	decoder.UseNumber()
+	return decoder.Decode(into)
+}
+
+// explain leaves out the reply's own text, which may come from any proxy.
+func (c *client) explain(err error, what string) error {
+	host := c.rest.Get().URL().Host
+	refusal, isRefusal := errors.AsType[*status.StatusError](err)
+	switch {
+	case !isRefusal:
+		return fmt.Errorf("cannot reach the cluster at %s: %w", host, cmp.Or(errors.Unwrap(err), err))
+	case status.IsNotFound(err):
 		return errNotFound
-	case http.StatusForbidden:
+	case status.IsForbidden(err):
 		return denial{what}
-	case http.StatusUnauthorized:
-		return fmt.Errorf("the cluster at %s refuses the credentials", c.base.Host)
+	case status.IsUnauthorized(err):
+		return fmt.Errorf("the cluster at %s refuses the credentials", host)
 	}
-	return fmt.Errorf("the cluster at %s answers %s when asked to %s", c.base.Host, response.Status, what)
+	code := int(refusal.Status().Code)
+	return fmt.Errorf("the cluster at %s answers %d %s when asked to %s", host, code, http.StatusText(code), what)
 }
 
 func root(apiVersion string) string {
@@ -130,8 +141,8 @@ func (s collection) permission(verb string) string {
 }
 
 // list visits a page at a time, so that only what the visitor keeps stays in memory.
-func (c *client) list(ctx context.Context, s collection, query url.Values, visit func(kube.Object)) error {
-	query.Set("limit", "250")
+func (c *client) list(ctx context.Context, s collection, query map[string]string, visit func(kube.Object)) error {
+	query["limit"] = "250"
 	for {
 		var page struct {
 			Metadata struct{ Continue string }
@@ -147,7 +158,7 @@ func (c *client) list(ctx context.Context, s collection, query url.Values, visit
 		if page.Metadata.Continue == "" {
 			return nil
 		}
-		query.Set("continue", page.Metadata.Continue)
+		query["continue"] = page.Metadata.Continue
 	}
 }
 
