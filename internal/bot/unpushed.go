@@ -122,7 +122,7 @@ func (c *workingCopy) branchOf(ctx context.Context, issue triage.Issue) string {
 		return c.NamedBranch
 	case own == followed, issue.Number == 0:
 		return followed
-	case r.Edition == 0 && drift.IsCommit(r.Report.Commit) && !c.standing(ctx, r.Report.Commit, own).has: // the first release noted no branch
+	case r.BranchUnknown && drift.IsCommit(r.Report.Commit) && !c.standing(ctx, r.Report.Commit, own).has:
 		return followed
 	}
 	if found := c.standing(ctx, c.origin.Commit, own); !found.exists && found.err == nil { // it was merged and deleted, or renamed
@@ -196,7 +196,7 @@ func isMergedIn(commit string, since forge.Comparison) bool {
 	return reached != commit
 }
 
-// newVariables lists the scan's own variable files that the issue's lacked. An older driftbot did not note them.
+// newVariables lists the scan's own variable files that the issue's lacked. Only scans of one Judgement can be compared.
 func newVariables(report *drift.Report, known record.Record) []string {
 	if report == nil || known.Report.Judgement < report.Judgement {
 		return nil

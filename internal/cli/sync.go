@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record/migrate"
 	"driftbot/internal/system/textfile"
 )
 
@@ -49,6 +50,7 @@ func (a *app) readDocuments(paths []string) ([]drift.Document, error) {
 			return nil, fmt.Errorf("cannot read %s: %w", path, err)
 		}
 		for _, document := range parsed {
+			migrate.Reports(document.Reports)
 			if document, err = document.Narrow(a.flags.share()); err != nil {
 				return nil, fmt.Errorf("%s: %w", path, err)
 			}

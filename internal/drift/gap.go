@@ -32,15 +32,8 @@ const Unmanaged = "objects in no code"
 
 // OmitsSearch reports whether the item is an object in no code, and the report does not say that it looked for any.
 func (r Report) OmitsSearch(item Item) bool {
-	const saysWhere = 2 // the first Judgement that does
-	return item.Within == Unmanaged && r.Judgement >= saysWhere && !slices.ContainsFunc(r.NotChecked, func(gap Gap) bool { return gap.What == Unmanaged })
-}
-
-// firstReleaseInside starts the reasons of the gaps that the first release wrote without Inside.
-var firstReleaseInside = []string{"A plan does not see the objects inside", "Its provisioner has **no triggers**", "No plan sees whether the work"}
-
-func (g Gap) isInside() bool {
-	return g.Inside || slices.ContainsFunc(firstReleaseInside, func(start string) bool { return strings.HasPrefix(string(g.Why), start) })
+	isSearch := func(gap Gap) bool { return gap.What == Unmanaged }
+	return item.Within == Unmanaged && !r.SearchAssumed && !slices.ContainsFunc(r.NotChecked, isSearch)
 }
 
 // Hides reports whether the scan would have missed the item on this host, which is "" for an item with none.
@@ -48,7 +41,7 @@ func (g Gap) Hides(item Item, host string) bool {
 	switch {
 	case item.Within != "" && isInstanceOf(item.Within, g.What):
 		return !g.Inside || !slices.ContainsFunc(g.Besides, func(pattern string) bool { return glob.Match(pattern, item.Address) })
-	case g.isInside(), host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
+	case g.Inside, host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
 		return false
 	case g.Wide:
 		return !g.spares(item) && (len(g.Causes) == 0 || slices.Contains(g.Causes, item.Cause))

@@ -30,10 +30,10 @@ func TestWhatAGapHides(t *testing.T) {
 
 func TestAReportThatNamesNoSearchMadeNone(t *testing.T) {
 	stray := Item{Address: "Secret shop/a", Within: Unmanaged}
-	silent := Report{Context: Context{Judgement: 2}}
+	silent := Report{}
 	searching := silent
 	searching.NotChecked = []Gap{{What: Unmanaged}}
-	if older := (Report{}); !silent.OmitsSearch(stray) || searching.OmitsSearch(stray) || older.OmitsSearch(stray) || silent.OmitsSearch(Item{Address: "a"}) {
+	if older := (Report{SearchAssumed: true}); !silent.OmitsSearch(stray) || searching.OmitsSearch(stray) || older.OmitsSearch(stray) || silent.OmitsSearch(Item{Address: "a"}) {
 		t.Error("only a new report with no word of a search leaves an object in no code unchecked")
 	}
 }

@@ -252,6 +252,9 @@ func (i Item) IsNamedBy(pattern string) bool {
 // IsApplied reports whether applying acts on the item.
 func (i Item) IsApplied() bool { return i.Action != Check && !i.OpensIssue }
 
+// Destroys reports whether applying deletes the real thing, for good or to replace it.
+func (i Item) Destroys() bool { return i.Action == Delete || i.Action == Replace }
+
 // IsTouched reports whether applying changes the real thing: by acting on the item, or by upgrading the release that it is in.
 func (i Item) IsTouched() bool { return i.IsApplied() || i.Undone }
 

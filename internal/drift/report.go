@@ -70,6 +70,8 @@ type Report struct {
 	Workloads []Workload `json:"workloads,omitempty"`
 	// Skipped means that the run's deadline came first. The status is then Partial.
 	Skipped bool `json:"skipped,omitempty"`
+	// SearchAssumed means that the scan is taken to have looked for objects in no code, though no gap says where.
+	SearchAssumed bool `json:"-"`
 
 	Context
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/record/migrate"
 	"driftbot/internal/text/markdown"
 )
 
@@ -35,7 +36,9 @@ type Page struct {
 func Read(title, body string) Page {
 	body = strings.ReplaceAll(body, "\r\n", "\n")
 	page := Page{Title: title, lines: strings.Split(body, "\n")}
-	page.Record, page.Problem = record.Find(title, body)
+	stored, problem := record.Find(title, body)
+	page.Record = migrate.Marker(stored)
+	page.Problem = problem
 	page.lineUp(page.Record)
 	return page
 }

@@ -70,7 +70,7 @@ func (a Approvals) ForgetApplying() {
 // ForgetDestroying withdraws the ticks for what would be destroyed a second time. The backup that they vouch for is of the first.
 func (a Approvals) ForgetDestroying(findings []drift.Item) {
 	for _, item := range findings {
-		if item.Action == drift.Delete || item.Action == drift.Replace {
+		if item.Destroys() {
 			a.forget(item)
 		}
 	}

@@ -24,7 +24,7 @@ func decisions(item drift.Item) []drift.Note {
 		asked := slices.ContainsFunc(notes, func(other drift.Note) bool { return other.Checklist == note.Checklist })
 		switch {
 		case note.Checklist == "", note.Implied, asked:
-		case note.When == "", note.Own: // the first release gave every note a box, and none a When
+		case note.When == "", note.Own: // a note with no When competes with no other
 			notes = append(notes, note)
 		case note.Checklist == hazard.RevertChecklist && note.Risk.Rank() < drift.High.Rank():
 			reverts = []drift.Note{note}

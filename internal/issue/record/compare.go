@@ -37,18 +37,23 @@ func (r Record) Compare(findings []drift.Item) Comparison {
 		ranks[id] = max(ranks[id], item.Risk.Rank())
 	}
 
-	var strangers []drift.Item
+	var counted []drift.Item
 	present := map[string]bool{}
 	hidesOther := r.LeftOut.hiddenTest(findings)
 	for _, item := range findings {
 		id := shortID(item)
 		rank, known := ranks[id]
+		if !known && r.LeftOut.mayCount(item) {
+			counted = append(counted, item)
+			continue
+		}
 		if !known {
-			strangers = append(strangers, item)
+			c.Fresh = append(c.Fresh, item)
+			c.unseen[item.Fingerprint()] = true
 			continue
 		}
 		present[id] = true
-		seen := wasShown(item, listed[id]) || entries[changeOf(r.knownEntry(item))] && !hidesOther(item)
+		seen := wasShown(item, listed[id]) || entries[changeOf(r.LeftOut.knownEntry(item))] && !hidesOther(item)
 		if !seen {
 			c.unseen[item.Fingerprint()] = true
 		}
@@ -63,11 +68,16 @@ func (r Record) Compare(findings []drift.Item) Comparison {
 		}
 	}
 	c.Gone = len(present) < len(ranks)
-	r.compareStrangers(&c, strangers)
-	for _, item := range strangers {
-		if c.Saw(item) && hidesOther(item) {
+
+	// One checksum cannot say which of these has changed, so after any change none of them counts as seen.
+	changed := len(counted) > 0 && !r.LeftOut.countedExactly(counted, findings)
+	for _, item := range counted {
+		if changed || hidesOther(item) {
 			c.unseen[item.Fingerprint()] = true
 		}
+	}
+	if changed && len(counted) >= r.LeftOut.Unknown { // when there are fewer, some may only have gone
+		c.Unnamed = max(1, len(counted)-r.LeftOut.Unknown)
 	}
 	return c
 }

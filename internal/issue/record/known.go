@@ -16,8 +16,6 @@ const (
 	knownSize = knownID + 3
 	// mostKnown costs 14 kB of a body.
 	mostKnown = 1500
-	// restBins is how many sums stand for those beyond that.
-	restBins = 128
 )
 
 func shortID(item drift.Item) string {
@@ -26,9 +24,9 @@ func shortID(item drift.Item) string {
 }
 
 // knownEntry has four bytes of a finding's ID, one of its risk and two of its change.
-func (r Record) knownEntry(item drift.Item) []byte {
+func (l LeftOut) knownEntry(item drift.Item) []byte {
 	change := item.Seal()
-	if r.Edition == 0 {
+	if l.FingerprintsOnly {
 		change = item.Fingerprint()
 	}
 	sum, _ := hex.DecodeString(change) // it is hex
@@ -52,76 +50,41 @@ func (l LeftOut) remembered() (ranks map[string]int, changes map[string]bool) {
 	return ranks, changes
 }
 
-// Bin sums up some findings. The sum is an exclusive or, so a single one that comes or goes can be read from the difference.
-type Bin struct {
-	Count int    `json:"n,omitempty"`
-	Sum   uint32 `json:"s,omitempty"`
-}
-
-func binOf(item drift.Item) (at int, sum uint32) {
-	hash, _ := hex.DecodeString(item.Seal()) // it is hex
-	return int(hash[4]) % restBins, binary.BigEndian.Uint32(hash)
+// checksum is a finding's part of LeftOut.Sum. The parts are joined by exclusive or, so their order does not matter.
+func checksum(item drift.Item) uint32 {
+	seal, _ := hex.DecodeString(item.Seal()) // it is hex
+	return binary.BigEndian.Uint32(seal)
 }
 
 // remember adds a finding that is being left out.
-func (r Record) remember(out *LeftOut, item drift.Item) {
-	if len(out.Known) < mostKnown*knownSize {
-		out.Known = append(out.Known, r.knownEntry(item)...)
-		return
+func (l *LeftOut) remember(item drift.Item) {
+	switch {
+	case len(l.Known) < mostKnown*knownSize:
+		l.Known = append(l.Known, l.knownEntry(item)...)
+	case item.Address != UnlistedAddress:
+		l.Unknown++
+		l.Risk = drift.MaxRisk(l.Risk, item.Risk)
+		if !l.FingerprintsOnly {
+			l.Sum ^= checksum(item)
+		}
 	}
-	out.Unknown++
-	out.Risk = drift.MaxRisk(out.Risk, item.Risk)
-	if r.Edition == 0 {
-		return
-	}
-	if len(out.Rest) != restBins {
-		out.Rest = make([]Bin, restBins)
-	}
-	at, sum := binOf(item)
-	out.Rest[at].Count++
-	out.Rest[at].Sum ^= sum
 }
 
-// compareStrangers sorts the findings whose IDs the record does not have into new ones, and those that only Rest stands for.
-func (r Record) compareStrangers(c *Comparison, strangers []drift.Item) {
-	out := r.LeftOut
-	isFresh := func(item drift.Item) {
-		c.Fresh = append(c.Fresh, item)
-		c.unseen[item.Fingerprint()] = true
+// mayCount reports whether a finding whose ID the record lacks can be one of those that it only counts.
+func (l LeftOut) mayCount(item drift.Item) bool {
+	return l.Unknown > 0 && item.Risk.Rank() <= l.Risk.Rank() && item.Address != UnlistedAddress
+}
+
+// countedExactly reports whether these, of all a scan's findings, are the very ones that the record only counts.
+func (l LeftOut) countedExactly(counted, findings []drift.Item) bool {
+	if l.FingerprintsOnly {
+		return fingerprints(findings) == l.Digest
 	}
-	bins := make([][]drift.Item, restBins)
-	for at, item := range strangers {
-		switch {
-		case item.Risk.Rank() > out.Risk.Rank(), len(out.Rest) != restBins && at >= out.Unknown:
-			isFresh(item)
-		case len(out.Rest) == restBins:
-			bin, _ := binOf(item)
-			bins[bin] = append(bins[bin], item)
-		}
+	var sum uint32
+	for _, item := range counted {
+		sum ^= checksum(item)
 	}
-	for at, was := range out.Rest[:min(len(out.Rest), restBins)] {
-		difference := was.Sum
-		for _, item := range bins[at] {
-			_, sum := binOf(item)
-			difference ^= sum
-		}
-		only := slices.IndexFunc(bins[at], func(item drift.Item) bool {
-			_, sum := binOf(item)
-			return sum == difference
-		})
-		switch {
-		case difference == 0:
-		case only >= 0:
-			isFresh(bins[at][only])
-		default: // with fewer than before, some have gone, and no more can be told
-			if len(bins[at]) >= was.Count {
-				c.Unnamed += max(1, len(bins[at])-was.Count)
-			}
-			for _, item := range bins[at] {
-				c.unseen[item.Fingerprint()] = true
-			}
-		}
-	}
+	return len(counted) == l.Unknown && sum == l.Sum
 }
 
 func hostsOf(items []drift.Item, known []string) []string {
@@ -147,7 +110,7 @@ func (r Record) StandIns(findings []drift.Item, gaps []drift.Gap) []drift.Item {
 	}
 	present := map[string]bool{}
 	for _, item := range findings {
-		present[changeOf(r.knownEntry(item))] = true
+		present[changeOf(r.LeftOut.knownEntry(item))] = true
 	}
 	missing := map[string]drift.Risk{}
 	for entry := range slices.Chunk(r.LeftOut.Known, knownSize) {

@@ -21,7 +21,7 @@ func (a Approvals) anyLost() bool {
 }
 
 // LostApprovals are those of the ticked boxes, by their keys, and of the seals that the body has for all its boxes.
-// The first release wrote no seals.
+// In a body with no seals, a box's key alone has to do.
 func LostApprovals(ticked, seals []string) Approvals {
 	approved := Approvals{}
 	for _, key := range ticked {

@@ -17,6 +17,17 @@ import (
 // Version is the version of the marker that this build writes.
 const Version = 1
 
+// edition rises when a field of the state changes its meaning. Only package migrate reads it.
+const edition = 1
+
+// Stored is a marker's state as some release wrote it. Package migrate makes a current Record of it.
+type Stored struct {
+	Edition int `json:"edition,omitempty"`
+	Record
+	// JSON is the whole state, with any fields that Record no longer has.
+	JSON []byte `json:"-"`
+}
+
 // maxDecoded bounds what a marker may unpack to. A real one is under a tenth of it.
 const maxDecoded = 16 << 20
 
@@ -39,12 +50,12 @@ func (id Identity) line(state string) string {
 func (r Record) Marker() string {
 	var packed bytes.Buffer
 	writer := zlib.NewWriter(&packed)
-	_ = json.NewEncoder(writer).Encode(r) // plain data into memory
+	_ = json.NewEncoder(writer).Encode(Stored{Edition: edition, Record: r}) // plain data into memory
 	_ = writer.Close()
 	return r.line("state=" + base64.StdEncoding.EncodeToString(packed.Bytes()) + " ")
 }
 
-// Every later version keeps this much, so that an older driftbot leaves its issues alone.
+// markerLine is the part of a marker that is the same in every version, by which a newer one is recognised.
 var markerLine = regexp.MustCompile(`^ {0,3}<!-- driftbot:v(\d+) (\w+)=(\S+)`)
 
 // IsMarker reports whether the line is a heading or a marker.
@@ -54,8 +65,9 @@ func IsMarker(line string) bool {
 
 // Find reads the record in an issue's body. With ErrNewer or ErrDamaged, it still has its Identity.
 // People paste one issue into another, so a whole marker beats a heading, and one that wrote this title beats the rest.
-func Find(title, body string) (Record, error) {
-	found, problem := Record{}, ErrNone
+func Find(title, body string) (Stored, error) {
+	var found Stored
+	problem := ErrNone
 	for line := range strings.Lines(body) {
 		if !IsMarker(line) {
 			continue
@@ -73,7 +85,7 @@ func Find(title, body string) (Record, error) {
 		state.Identity = id
 		switch {
 		case whole && !newer && (problem != nil || state.Title == title && found.Title != title):
-			found, problem = state.upgrade(), nil
+			found, problem = state, nil
 		case errors.Is(problem, ErrNone) && newer:
 			found.Identity, problem = id, ErrNewer
 		case errors.Is(problem, ErrNone):
@@ -83,15 +95,15 @@ func Find(title, body string) (Record, error) {
 	return found, problem
 }
 
-func unpack(text string) (Record, bool) {
-	var r Record
+func unpack(text string) (Stored, bool) {
+	var stored Stored
 	if text == "" { // a heading
-		return r, false
+		return stored, false
 	}
 	reader, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
 	if err != nil {
-		return r, false
+		return stored, false
 	}
-	data, err := io.ReadAll(io.LimitReader(reader, maxDecoded)) // reading to the end checks the checksum
-	return r, err == nil && json.Unmarshal(data, &r) == nil
+	stored.JSON, err = io.ReadAll(io.LimitReader(reader, maxDecoded)) // reading to the end checks the checksum
+	return stored, err == nil && json.Unmarshal(stored.JSON, &stored) == nil
 }

@@ -35,9 +35,6 @@ type Identity struct {
 type Record struct {
 	Identity `json:"-"`
 
-	// Edition says which fields the driftbot that wrote it knew. See upgrade.go.
-	Edition int `json:"edition,omitempty"`
-
 	// Report is the last scan that found something. Its Items hold all findings, observed ones too.
 	Report  drift.Report `json:"report,omitzero"`
 	LeftOut LeftOut      `json:"left_out,omitzero"`
@@ -49,6 +46,8 @@ type Record struct {
 	FirstCommit string    `json:"first_commit,omitempty"`
 	// Branch is the one that was scanned, unless that is the default one.
 	Branch string `json:"branch,omitempty"`
+	// BranchUnknown means that no scan has noted its branch yet.
+	BranchUnknown bool `json:"branch_unknown,omitempty"`
 	// Failure is set while scans are failed or partial.
 	Failure *Failure `json:"failure,omitempty"`
 	// Clean is set once a scan has found nothing. The findings then stay as history.
@@ -117,10 +116,13 @@ type Sweep struct {
 type Failure struct {
 	Status drift.Status `json:"status"`
 	Error  string       `json:"error"`
-	// Reason is equal for errors that differ only in names, times and request IDs.
+	// Reason is equal for errors that differ only in names, times and request IDs. It is "" when it is unknown.
 	Reason string    `json:"reason"`
 	Since  time.Time `json:"since"`
 }
+
+// LacksReason reports whether there is a failure, and its reason is unknown.
+func (r Record) LacksReason() bool { return r.Failure != nil && r.Failure.Reason == "" }
 
 // Outcome is why driftbot closed an issue.
 type Outcome string

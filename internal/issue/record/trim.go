@@ -21,10 +21,12 @@ type LeftOut struct {
 	Outside int `json:"outside,omitempty"`
 	// Known has a few bytes for each one, so that it is not new next time.
 	Known []byte `json:"known,omitempty"`
-	// Unknown counts those that Known has no room for either. Risk is the highest among them, and Rest sums them up.
+	// Unknown counts those that Known has no room for either. Risk is the highest among them, and Sum their checksum.
 	Unknown int        `json:"unknown,omitempty"`
 	Risk    drift.Risk `json:"risk,omitempty"`
-	Rest    []Bin      `json:"rest,omitempty"`
+	Sum     uint32     `json:"sum,omitempty"`
+	// FingerprintsOnly means that the hosts and digests of all these findings are unknown: Known lacks them, and there is no Sum.
+	FingerprintsOnly bool `json:"fingerprints_only,omitempty"`
 	// Hosts are the first of those that any of them is on.
 	Hosts []string `json:"hosts,omitempty"`
 	// Entries counts what was cut from the report's other lists.
@@ -62,7 +64,6 @@ func (r Record) Trim(room Room) Record {
 	out.Incidental = cloneOrMake(out.Incidental)
 	out.Known = slices.Clone(out.Known)
 	out.Hidden = slices.Clone(out.Hidden)
-	out.Rest = slices.Clone(out.Rest)
 	var kept, cut []drift.Item
 	for row, group := range drift.Groups(r.Active()) {
 		keep := min(len(group.Items), room.PerRow)
@@ -82,7 +83,7 @@ func (r Record) Trim(room Room) Record {
 		kept, cut = append(kept, group.Items[:keep]...), append(cut, group.Items[keep:]...)
 	}
 	for _, item := range cut {
-		r.remember(&out, item)
+		out.remember(item)
 		out.rememberHidden(item)
 	}
 	out.Hosts = hostsOf(cut, out.Hosts)

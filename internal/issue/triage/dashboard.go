@@ -78,7 +78,6 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	next := current.Record
 	next.Identity = DashboardID
 	next.Closed = nil
-	next.Edition = record.Edition
 	next.Sweep = d.sweepOf(in.Document, current.Record.Sweep)
 	next.Remarks = remarks(current.Record.Remarks, in.Document)
 	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 && !scope.OnRequest {

@@ -46,6 +46,7 @@ func (d Decider) SharedFailure(f SharedFailure) []Action {
 	isNew := func(target string) bool { return !slices.Contains(was.Members, target) }
 	action := Action{Verb: Update, Number: current.Number, Record: next}
 	duplicates := d.closeDuplicates(f.Issues, current)
+	same := slices.Equal(next.Members, was.Members) && (next.Clean == nil) == (was.Clean == nil) && next.LacksReason() == was.LacksReason()
 	switch {
 	case next.Clean != nil && !next.Flaps.Unsettled(d.Now):
 		return append([]Action{d.closeShared(current, action)}, duplicates...)
@@ -59,7 +60,7 @@ func (d Decider) SharedFailure(f SharedFailure) []Action {
 		action.Verb = Reopen
 		action.Event = &Event{Key: fmt.Sprint("returned", was.Revision), Returned: true, FailureFlaps: returns == record.FlapsFrom}
 		action = alarmed(action, drift.High)
-	case slices.Equal(next.Members, was.Members) && was.Closed == nil && (next.Clean == nil) == (was.Clean == nil) && next.Edition == was.Edition:
+	case same && was.Closed == nil:
 		return duplicates
 	}
 	action.Record.Revision++
@@ -90,7 +91,6 @@ func (d Decider) takeFailures(f SharedFailure, was record.Record) record.Record 
 	if len(f.Reports) > 0 && (next.Failure == nil || over || next.Failure.Reason != f.Reason) {
 		first := slices.MinFunc(f.Reports, func(a, b drift.Report) int { return strings.Compare(a.Target, b.Target) })
 		next.Failure = &record.Failure{Status: drift.Failed, Error: first.Error, Reason: f.Reason, Since: d.Now}
-		next.Edition = record.Edition
 		if !over && was.Failure != nil {
 			next.Failure.Since = was.Failure.Since
 		}
@@ -121,8 +121,8 @@ func (d Decider) closeShared(current Issue, action Action) Action {
 	return action
 }
 
-// KeysOfReasons maps each reason that has an issue to that issue's key. The first release
-// made its keys in another way, so its issue is taken to be about however its first member fails now.
+// KeysOfReasons maps each reason that has an issue to that issue's key.
+// An issue whose reason is unknown is taken to be about however its first member fails now.
 func KeysOfReasons(issues []Issue, reasons map[string]string) map[string]string {
 	keys := map[string]string{}
 	for _, issue := range issues {
@@ -130,9 +130,9 @@ func KeysOfReasons(issues []Issue, reasons map[string]string) map[string]string 
 		at := slices.IndexFunc(r.Members, func(target string) bool { return reasons[target] != "" })
 		switch {
 		case r.Kind != record.Failures || r.Failure == nil:
-		case r.Edition > 0 && (keys[r.Failure.Reason] == "" || r.Closed == nil):
+		case !r.LacksReason() && (keys[r.Failure.Reason] == "" || r.Closed == nil):
 			keys[r.Failure.Reason] = r.Key
-		case r.Edition == 0 && r.Closed == nil && at >= 0:
+		case r.LacksReason() && r.Closed == nil && at >= 0:
 			keys[reasons[r.Members[at]]] = r.Key
 		}
 	}

@@ -75,9 +75,6 @@ func absorb(known record.Record, report drift.Report) record.Record {
 			next.Failure.Since = known.Failure.Since
 		}
 	}
-	if known.LeftOut.Digest == "" {
-		next.Edition = record.Edition
-	}
 	if !report.HasFindings() && len(known.Report.Items) > 0 && (report.Status == drift.Failed || known.Clean != nil) {
 		// It adds nothing to the findings, which stay as they are, or as history.
 		next.Report.ScannedAt = report.ScannedAt
@@ -108,7 +105,6 @@ func absorb(known record.Record, report drift.Report) record.Record {
 		return next
 	}
 	next.LeftOut = record.LeftOut{}
-	next.Edition = record.Edition
 	return next
 }
 

@@ -92,7 +92,7 @@ func update(s situation) Action {
 		return s.close(record.Dismissed)
 	}
 	reopenedByPerson := scanned && s.next.Closed != nil
-	if !s.edited && !reopenedByPerson && !s.differs && !s.upgrades() && !s.calmed() {
+	if !s.edited && !reopenedByPerson && !s.differs && !s.rejudges() && !s.calmed() {
 		return s.act(Answer)
 	}
 	s.next.Closed = nil
@@ -141,16 +141,11 @@ func stayClosed(before, after situation) Action {
 	state := before.was.State()
 	remembers := state == record.ClosedByPerson || state == record.ClosedAsAccepted
 	whole := after.report != nil && after.report.Status.Complete()
-	// A record of the first release learns what will tell its changes and its failure from others.
-	learns := after.differs && before.next.Edition < after.next.Edition || after.rejudges()
+	learns := before.next.LacksReason() && !after.next.LacksReason() || after.rejudges()
 	if remembers && (learns || whole && (after.news.Gone || after.moved || before.next.Failure != nil)) {
 		return after.act(Update)
 	}
 	return leave(before)
-}
-
-func (s situation) upgrades() bool {
-	return s.was.Record.NeedsUpgrade() && s.next.Edition > s.was.Record.Edition || s.rejudges()
 }
 
 // rejudges reports whether the scan is the first of a newer driftbot, or with a new key. It is stored, so that only this one is taken leniently.

@@ -48,11 +48,10 @@ func reasonOf(text string, report drift.Report) string {
 	return drift.Hash(slices.Compact(words)...)
 }
 
-// failsAsBefore reports whether the scan fails as the record says. The first release made
-// its reasons in another way, and worded some errors otherwise, so of its records only the status is known.
+// failsAsBefore reports whether the scan fails as the record says. Where the reason is unknown, the status has to do.
 func failsAsBefore(known record.Record, report drift.Report) bool {
 	if known.Failure == nil {
 		return false
 	}
-	return known.Failure.Reason == Reason(report) || known.Edition == 0 && known.Failure.Status == report.Status
+	return known.Failure.Reason == Reason(report) || known.LacksReason() && known.Failure.Status == report.Status
 }

@@ -49,9 +49,6 @@ func (s situation) takeClean() situation {
 	if s.next.Report.Target == "" { // the marker was damaged
 		s.next.Report = report
 	}
-	if s.next.LeftOut.Digest == "" {
-		s.next.Edition = record.Edition
-	}
 	s.differs = s.next.Digest != known.Digest || known.Clean == nil
 	s = s.track(known)
 	s.next.Holds = s.holdsAfter(known, record.Comparison{})
@@ -169,6 +166,7 @@ func (s situation) act(verb Verb) Action {
 	action.Unseen.Code = (was.Commit != next.Commit || was.Modules != next.Modules) && s.next.NeedsApplying()
 	if s.report != nil && s.report.Path != "" {
 		action.Record.Branch = s.Branch
+		action.Record.BranchUnknown = false
 	}
 	action.RiskRose = s.was.Open && s.news.isWorse() && s.next.Risk().Rank() > s.was.Record.Risk().Rank()
 	labels := s.Labels()

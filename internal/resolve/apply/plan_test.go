@@ -39,7 +39,7 @@ func TestAHiddenValueThatHasNoRowIsHeldAgainstThePlan(t *testing.T) {
 		report.Settle()
 		return report
 	}
-	shown := record.Record{Edition: record.Edition, Report: plan("1")}.Trim(record.Room{Rows: 1, PerRow: 1})
+	shown := record.Record{Report: plan("1")}.Trim(record.Room{Rows: 1, PerRow: 1})
 	if got := apply.Differences(shown, plan("1")); len(got)+len(apply.Unverified(shown, plan("1"))) != 0 {
 		t.Errorf("the same plan gives %q, or is not verified", got)
 	}

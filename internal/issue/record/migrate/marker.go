@@ -1,0 +1,90 @@
+// Package migrate turns what an earlier release stored into the current format, at the moment it is read.
+//
+// No other package knows of old formats. Where an old record lacks a fact, the result says that the
+// fact is unknown, in a field that is stored, so it stays true whatever writes the issue next.
+// Migrating loses no tick, snooze or ignore. The package does no I/O and reads no clock.
+package migrate
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
+)
+
+// Marker returns the record that a marker of any edition holds.
+func Marker(stored record.Stored) record.Record {
+	r := stored.Record
+	if stored.JSON == nil { // the marker could not be read
+		return r
+	}
+	if stored.Edition == 0 {
+		r = fromFirstRelease(r)
+	}
+	if r.LeftOut.Unknown > 0 {
+		r.LeftOut.Sum ^= sumOfChecksums(stored.JSON)
+	}
+	return r
+}
+
+// fromFirstRelease reads a record of 520a03e.
+func fromFirstRelease(r record.Record) record.Record {
+	r.BranchUnknown = r.Kind == record.Target
+	r.LeftOut.FingerprintsOnly = len(r.LeftOut.Known) > 0
+	if r.Failure != nil {
+		r.Failure.Reason = "" // it was hashed in another way
+	}
+	if r.Announced == "" && r.State(false) != record.Over { // it was not kept, so take the issue for announced
+		r.Announced = cmp.Or(drift.HighestRisk(r.Report.Items), drift.High)
+	}
+	var holds []record.Hold
+	for _, hold := range r.Holds {
+		holds = append(holds, tieToItems(hold, r.Report.Items)...)
+	}
+	r.Holds = holds
+	// The text did not warn that applying destroys a held item. With no digest, the next scan writes it anew.
+	if slices.ContainsFunc(r.Held(), drift.Item.Destroys) {
+		r.Digest = ""
+	}
+	return r
+}
+
+// tieToItems returns a hold for each item that the issue shows as held.
+// The first release's holds named no hosts, and its snoozes covered any change of their item.
+func tieToItems(hold record.Hold, items []drift.Item) []record.Hold {
+	if len(hold.Hosts)+len(hold.HostsHash)+len(hold.Attributes) > 0 { // b86b373 added it, and left the edition as it was
+		return []record.Hold{hold}
+	}
+	var holds []record.Hold
+	for _, item := range items {
+		coversChange := !hold.IsIgnore() || hold.Fingerprint == item.Fingerprint()
+		if hold.IsAbout(item) && item.Risk.Rank() <= hold.Risk.Rank() && coversChange {
+			tied := hold.For(item)
+			tied.Risk = hold.Risk
+			holds = append(holds, tied)
+		}
+	}
+	if len(holds) == 0 {
+		return []record.Hold{hold}
+	}
+	return holds
+}
+
+// sumOfChecksums joins the 128 checksums that b86b373 kept in place of LeftOut.Sum. It is 0 for a marker without them.
+func sumOfChecksums(state []byte) uint32 {
+	var old struct {
+		LeftOut struct {
+			Checksums []struct {
+				Sum uint32 `json:"s"`
+			} `json:"rest"`
+		} `json:"left_out"`
+	}
+	_ = json.Unmarshal(state, &old) // garbled checksums give a wrong sum, which only clears a tick
+	var sum uint32
+	for _, checksum := range old.LeftOut.Checksums {
+		sum ^= checksum.Sum
+	}
+	return sum
+}
