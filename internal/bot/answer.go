@@ -49,20 +49,22 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 		return err
 	}
 	refused := 0
-	for _, r := range in.refusals[max(0, len(in.refusals)-mostStrangers):] {
+	for _, r := range in.refusals[max(0, len(in.refusals)-mostLookups):] {
 		reacted, err := s.Reader.HasReacted(ctx, r.comment.ID)
 		if err != nil || s.Budget.Spent() || refused == mostRefusals {
 			return err
-		} else if reacted {
+		}
+		if reacted {
 			continue
 		}
 		refused++
 		if mayExplain(r.comment, in.answers) {
-			e, key := s.issues.byNumber[r.comment.Issue], ReplyKey(r.comment.ID)+refusalKey(r.comment.Author)
+			e := s.issues.byNumber[r.comment.Issue]
 			if e == nil {
 				continue
 			}
-			done := Done{Action: triage.Action{Verb: triage.Answer, Number: e.Number, Record: e.page.Record}, URL: e.URL, Title: e.Title}
+			done := e.done(triage.Answer)
+			key := ReplyKey(r.comment.ID) + refusalKey(r.comment.Author)
 			if _, err := s.comment(ctx, &done, e.Number, render.Refusal(r.comment.Author, r.why), key); err != nil {
 				return err
 			}
@@ -79,7 +81,8 @@ func (s *sync) finishInbox(ctx context.Context, in inbox) error {
 func mayExplain(comment forge.Comment, answers []forge.Comment) bool {
 	lately := 0
 	for _, answer := range answers {
-		key, since := page.KeyOf(answer.Body), comment.CreatedAt.Sub(answer.CreatedAt)
+		key := page.KeyOf(answer.Body)
+		since := comment.CreatedAt.Sub(answer.CreatedAt)
 		if answer.Issue == comment.Issue && strings.HasSuffix(key, refusalKey(comment.Author)) && since < refusalPause {
 			return false
 		}
@@ -90,7 +93,7 @@ func mayExplain(comment forge.Comment, answers []forge.Comment) bool {
 	return lately < mostRefusalReplies
 }
 
-// healReaction gives the reaction that a run which died right after its last reply still owes.
+// healReaction reacts to the comment that was answered last, in case a run died between its reply and its reaction.
 func (s *sync) healReaction(ctx context.Context, answers []forge.Comment) error {
 	for _, answer := range slices.Backward(answers) {
 		var id int64

@@ -19,9 +19,9 @@ import (
 type gate struct {
 	reader forge.Reader
 	policy drift.Policy
-	// guarded reads the policy from the forge, once.
-	guarded func() (drift.Policy, error)
-	log     *slog.Logger
+	// branchPolicy reads the policy from the forge, once.
+	branchPolicy func() (drift.Policy, error)
+	log          *slog.Logger
 	// verdicts holds each answer, by user and permission.
 	verdicts map[string]verdict
 	problems []error
@@ -35,7 +35,7 @@ type verdict struct {
 
 func (s *sync) newGate(ctx context.Context) *gate {
 	g := &gate{reader: s.Reader, policy: s.decider.Policy, log: s.Log, verdicts: map[string]verdict{}}
-	g.guarded = gosync.OnceValues(func() (drift.Policy, error) {
+	g.branchPolicy = gosync.OnceValues(func() (drift.Policy, error) {
 		policy, err := s.BranchPolicy(ctx)
 		if err != nil {
 			g.problems = append(g.problems, fmt.Errorf("cannot read the branch's configuration, so some commands wait: %w", err))
@@ -50,13 +50,14 @@ func (g *gate) admit(ctx context.Context, user string, calls []chatops.Call) ver
 	for i, call := range calls {
 		policy := g.policy
 		if call.Command != nil && call.Command.Describe().Guarded {
-			var err error
-			if policy, err = g.guarded(); err != nil {
+			ofBranch, err := g.branchPolicy()
+			if err != nil {
 				return verdict{waits: true}
 			}
+			policy = ofBranch
 		}
 		calls[i].Policy = policy
-		permission := chatops.Maintainers{}.Who(policy) // even a mistake's reply is not for everyone
+		permission := chatops.Maintainers{}.Who(policy) // only they are told that a command is mistyped
 		if call.Command != nil {
 			permission = call.Command.Who(policy)
 		}
@@ -65,7 +66,7 @@ func (g *gate) admit(ctx context.Context, user string, calls []chatops.Call) ver
 		}
 		key := fmt.Sprint(user, permission)
 		if _, known := g.verdicts[key]; !known {
-			if len(g.verdicts) == mostStrangers {
+			if len(g.verdicts) == mostLookups {
 				return verdict{waits: true}
 			}
 			g.verdicts[key] = g.ask(ctx, user, permission)
@@ -78,26 +79,27 @@ func (g *gate) admit(ctx context.Context, user string, calls []chatops.Call) ver
 }
 
 func (g *gate) ask(ctx context.Context, user string, permission chatops.Permission) verdict {
-	var doubts []error
+	var errs []error
 	answer := func(allowed bool, err error) bool {
-		doubts = append(doubts, err)
+		errs = append(errs, err)
 		return allowed
 	}
 	inTeam := func(team string) bool { return answer(g.reader.InTeam(ctx, team, user)) }
 	if permission.Writers && answer(g.reader.CanWrite(ctx, user)) || slices.ContainsFunc(permission.Teams, inTeam) {
 		return verdict{}
 	}
-	doubt := errors.Join(doubts...)
+	err := errors.Join(errs...)
 	switch {
-	case doubt == nil && permission.Writers:
+	case err == nil && permission.Writers:
 		return verdict{why: "this account has no write access here. " + permission.Rule}
-	case doubt == nil:
+	case err == nil:
 		return verdict{why: "this account is not among those who may give it. " + permission.Rule}
-	case slices.ContainsFunc(doubts, func(err error) bool { return err != nil && !errors.Is(err, forge.ErrCannotTell) }):
-		g.problems = append(g.problems, fmt.Errorf("cannot check what %s may do, so their commands wait: %w", user, doubt))
+	case slices.ContainsFunc(errs, func(err error) bool { return err != nil && !errors.Is(err, forge.ErrCannotTell) }):
+		g.problems = append(g.problems, fmt.Errorf("cannot check what %s may do, so their commands wait: %w", user, err))
 		return verdict{waits: true}
 	default:
-		g.log.Warn("refused a command in doubt", "user", user, "why", doubt)
-		return verdict{why: "the forge does not tell me what this account may do. " + permission.Rule + " `driftbot doctor` says what would let me check."}
+		g.log.Warn("refused a command in doubt", "user", user, "why", err)
+		return verdict{why: "the forge does not tell me what this account may do. " + permission.Rule +
+			" `driftbot doctor` says what would let me check."}
 	}
 }

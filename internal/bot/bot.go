@@ -82,7 +82,7 @@ type sync struct {
 	pulls    pullRequests
 	result   Result
 	copy     *workingCopy
-	// branches has those of the targets whose issues a working copy answers to, whichever branch it follows itself.
+	// branches has, by target, the branch that its issue is about. The working copy may follow another.
 	branches map[string]string
 }
 
@@ -105,7 +105,6 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 	s := b.newSync(document)
 	err := s.issues.list(ctx)
 	s.decider = s.decider.Knowing(s.issues.of(triage.DashboardID))
-	s.decider.LastWholeSweep = triage.LastWholeSweep(s.issues.of(triage.DashboardID), s.decider.Now)
 	return s, err
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/text/markdown"
@@ -16,7 +18,7 @@ import (
 func (s *sync) comment(ctx context.Context, done *Done, number int, text markdown.Text, key string) (*forge.Comment, error) {
 	posted := func() ([]forge.Comment, error) {
 		comments, err := s.Reader.Comments(ctx, number)
-		return slices.DeleteFunc(comments, func(c forge.Comment) bool { return !s.isOwn(c) || page.KeyOf(c.Body) != key }), err
+		return s.ownWithKey(comments, key), err
 	}
 	if earlier, err := posted(); err != nil || len(earlier) > 0 {
 		return nil, err
@@ -31,6 +33,11 @@ func (s *sync) comment(ctx context.Context, done *Done, number int, text markdow
 	}
 	done.Comments = append(done.Comments, text)
 	return &mine, err
+}
+
+// ownWithKey picks out the bot's comments that have this hidden key.
+func (s *sync) ownWithKey(comments []forge.Comment, key string) []forge.Comment {
+	return pie.Filter(comments, func(c forge.Comment) bool { return s.isOwn(c) && page.KeyOf(c.Body) == key })
 }
 
 func (s *sync) isOwn(comment forge.Comment) bool {

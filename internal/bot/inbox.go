@@ -27,8 +27,8 @@ const (
 	refusalPause       = when.Day
 	mostRefusalReplies = 5
 	mostRefusals       = 10
-	// mostStrangers is how many people's permissions, and how many refused comments, one run asks about.
-	mostStrangers = 100
+	// mostLookups is how many people's permissions, and how many refused comments, one run asks about.
+	mostLookups = 100
 )
 
 // inbox is the comments with commands that have no answer yet.
@@ -103,7 +103,8 @@ func (s *sync) readInbox(ctx context.Context) (inbox, error) {
 		case v.why != "":
 			in.refusals = append(in.refusals, refusal{comment, v.why})
 		case comment.Edited:
-			in.refusals = append(in.refusals, refusal{comment, "the comment was edited, and others can edit comments too. Post it again as a new one."})
+			const why = "the comment was edited, and others can edit comments too. Post it again as a new one."
+			in.refusals = append(in.refusals, refusal{comment, why})
 		default:
 			// A reaction without a reply means that someone deleted the reply, or that it was refused quietly.
 			reacted, err := s.Reader.HasReacted(ctx, comment.ID)
@@ -146,8 +147,9 @@ func (b *Bot) HasMail(ctx context.Context, share drift.Share, seen []forge.Comme
 		return false, err
 	}
 	for _, comment := range seen {
-		// A list of issues that lags the comment must not get it written off.
-		if e := s.issues.byNumber[comment.Issue]; s.answersFor(comment.Issue) && (e.Comments == 0 || comment.CreatedAt.Sub(e.UpdatedAt) > time.Minute) {
+		// The list of issues may not show the comment yet, and then unanswered would not find it.
+		e := s.issues.byNumber[comment.Issue]
+		if s.answersFor(comment.Issue) && (e.Comments == 0 || comment.CreatedAt.Sub(e.UpdatedAt) > time.Minute) {
 			return true, nil
 		}
 	}

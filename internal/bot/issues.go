@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"strings"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
@@ -26,6 +25,11 @@ type entry struct {
 	forge.Issue
 	page    page.Page
 	written bool // by this run
+}
+
+// done returns the result of an action that leaves the issue itself as it is.
+func (e *entry) done(verb triage.Verb) Done {
+	return Done{Action: triage.Action{Verb: verb, Number: e.Number, Record: e.page.Record}, URL: e.URL, Title: e.Title}
 }
 
 func newIssueCache(reader forge.Reader, label string, log *slog.Logger) *issueCache {
@@ -51,12 +55,13 @@ func (c *issueCache) put(issue forge.Issue) {
 	c.drop(issue.Number)
 	read := page.Read(issue.Title, issue.Body)
 	if errors.Is(read.Problem, record.ErrNone) {
-		// The label too, since the bot's account may be one that a person also writes issues with.
-		labelled := slices.ContainsFunc(issue.Labels, func(label string) bool { return strings.EqualFold(label, c.label) || label == triage.DashboardLabel })
-		var adopted bool
-		if read, adopted = read.Adopted(triage.DashboardID); !adopted || !labelled || !issue.Open {
+		// A title is not enough, since a person may write issues from the bot's account too.
+		labelled := hasLabel(issue, c.label) || slices.Contains(issue.Labels, triage.DashboardLabel)
+		adopted, hasOwnTitle := read.Adopted(triage.DashboardID)
+		if !hasOwnTitle || !labelled || !issue.Open {
 			return
 		}
+		read = adopted
 	}
 	issue.Body = "" // the page has it
 	c.byNumber[issue.Number] = &entry{Issue: issue, page: read}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
@@ -57,8 +59,8 @@ func (s *sync) jobOf(comment forge.Comment, position int, call chatops.Call, r r
 		job.All = true
 		return job, s.sweptSince(comment.CreatedAt)
 	}
-	present := slices.DeleteFunc(slices.Clone(job.Targets), s.isGone)
-	ready := !slices.ContainsFunc(present, func(target string) bool { return !s.scannedSince(target, comment.CreatedAt) })
+	present := pie.FilterNot(job.Targets, s.isGone)
+	ready := pie.All(present, func(target string) bool { return s.scannedSince(target, comment.CreatedAt) })
 	if call.Steps(r.Kind).Prepare == nil {
 		return job, ready
 	}
@@ -81,7 +83,7 @@ func (s *sync) sweptSince(moment time.Time) bool {
 	if scope == nil || scope.Targets == nil || scope.OnRequest {
 		return false
 	}
-	return !slices.ContainsFunc(s.document.Reports, func(report drift.Report) bool { return !report.Skipped && !s.scannedSince(report.Target, moment) })
+	return pie.All(s.document.Reports, func(report drift.Report) bool { return report.Skipped || s.scannedSince(report.Target, moment) })
 }
 
 func (s *sync) isGone(target string) bool {
@@ -112,7 +114,8 @@ func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs
 	var claim *forge.Comment
 	if slices.ContainsFunc(jobs, func(result *chatops.Result) bool { return !result.Call.Steps(done.Record.Kind).Resumes }) {
 		var err error
-		if claim, err = s.comment(ctx, done, reply.Issue, render.Working, key); claim == nil || err != nil {
+		claim, err = s.comment(ctx, done, reply.Issue, render.Working, key)
+		if claim == nil || err != nil {
 			return err
 		}
 	}
@@ -145,14 +148,16 @@ func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs
 
 func (s *sync) performOne(ctx context.Context, r record.Record, result *chatops.Result) (err error) {
 	if scanned := s.document.Origin.Branch; scanned != "" && scanned != s.Branch {
-		return fmt.Errorf("the scan was of the branch %s, and this repository's is %s; name it under `repositories` in the operator's file", scanned, s.Branch)
+		return fmt.Errorf("the scan was of the branch %s, and this repository's is %s; "+
+			"name it under `repositories` in the operator's file", scanned, s.Branch)
 	}
 	if e := s.issues.byNumber[result.Call.Job.Issue]; e != nil && e.page.Problem == nil && e.page.Record.Identity == r.Identity {
 		r = e.page.Record // as it is stored, which is what whoever acts on it will read
 	}
 	site := job.Site{Reader: s.Reader, Writer: s.writer, Branch: s.Branch, CheckPatch: s.CheckPatch}
 	order := job.Order{
-		Job: result.Call.Job, Author: result.Call.Author, Decision: result.Outcome.Decision, Record: r, Scan: result.Scan, Policy: result.Call.Policy,
+		Job: result.Call.Job, Author: result.Call.Author, Policy: result.Call.Policy,
+		Decision: result.Outcome.Decision, Record: r, Scan: result.Scan,
 	}
 	result.Performed, err = result.Call.Steps(r.Kind).Perform(ctx, site, order)
 	return err

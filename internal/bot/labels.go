@@ -7,24 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/triage"
 )
 
 func (s *sync) relabel(ctx context.Context, action triage.Action) error {
-	carries := func(name string) bool {
-		return slices.ContainsFunc(s.issues.byNumber[action.Number].Labels, func(label string) bool { return strings.EqualFold(label, name) })
-	}
+	carries := func(name string) bool { return hasLabel(s.issues.byNumber[action.Number].Issue, name) }
 	var problems []error
-	for _, name := range action.RemoveLabels {
-		if carries(name) {
-			problems = append(problems, s.writer.RemoveLabel(ctx, action.Number, name))
-		}
+	for _, name := range pie.Filter(action.RemoveLabels, carries) {
+		problems = append(problems, s.writer.RemoveLabel(ctx, action.Number, name))
 	}
-	if missing := slices.DeleteFunc(slices.Clone(action.AddLabels), carries); len(missing) > 0 {
+	if missing := pie.FilterNot(action.AddLabels, carries); len(missing) > 0 {
 		problems = append(problems, s.writer.AddLabels(ctx, action.Number, labels(missing)))
 	}
 	return errors.Join(problems...)
+}
+
+func hasLabel(issue forge.Issue, name string) bool {
+	return slices.ContainsFunc(issue.Labels, func(label string) bool { return strings.EqualFold(label, name) })
 }
 
 var ownLabels = map[string]forge.Label{

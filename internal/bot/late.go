@@ -3,9 +3,7 @@ package bot
 import (
 	"context"
 	"fmt"
-	"slices"
 
-	"driftbot/internal/chatops"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/triage"
@@ -20,16 +18,11 @@ func (s *sync) lastWaiting(ctx context.Context, number int) (int64, error) {
 		return 0, nil
 	}
 	comments, err := s.Reader.Comments(ctx, number)
-	answered := map[string]bool{}
-	for _, comment := range slices.Backward(comments) {
-		switch {
-		case s.isOwn(comment):
-			answered[page.KeyOf(comment.Body)] = true
-		case !answered[ReplyKey(comment.ID)] && chatops.HasCommands(comment.Body):
-			return comment.ID, err
-		}
+	waiting, _ := sortOut(comments, s.Reader.Login())
+	if len(waiting) == 0 {
+		return 0, err
 	}
-	return 0, err
+	return waiting[len(waiting)-1].ID, err
 }
 
 // catchUp writes once more if someone gave a command or closed the issue while it was being written.
@@ -55,7 +48,8 @@ func (s *sync) catchUp(ctx context.Context, done *Done, noted int64, wasOpen boo
 	if closedMeanwhile {
 		edit.State = forge.Reopened
 	}
-	if issue, err = s.writer.EditIssue(ctx, done.Number, edit); err == nil {
+	issue, err = s.writer.EditIssue(ctx, done.Number, edit)
+	if err == nil {
 		s.issues.put(issue)
 		s.issues.byNumber[issue.Number].written = true
 	}

@@ -100,9 +100,10 @@ func (s *sync) turnsTaken(ctx context.Context, comments []forge.Comment, ready [
 	return turns
 }
 
-// isAhead reports whether a request with no reply may be about to start. This run has left those on its own issues for good reason.
+// isAhead reports whether another run may be about to start a request that has no reply.
 func (s *sync) isAhead(ctx context.Context, asked forge.Comment) bool {
-	if s.answersFor(asked.Issue) && s.reports[s.issues.byNumber[asked.Issue].page.Record.Key] != nil || s.Now().Sub(asked.CreatedAt) > longestAhead {
+	isThisRuns := s.answersFor(asked.Issue) && s.reports[s.issues.byNumber[asked.Issue].page.Record.Key] != nil
+	if isThisRuns || s.Now().Sub(asked.CreatedAt) > longestAhead {
 		return false
 	}
 	reacted, err := s.Reader.HasReacted(ctx, asked.ID) // it was refused, or its reply was deleted
@@ -117,8 +118,9 @@ func (s *sync) turnOf(ctx context.Context, reply forge.Comment, asksToApply bool
 	}
 	var request int64
 	_, _ = fmt.Sscanf(page.KeyOf(reply.Body), "reply:%d:", &request) // the caller found it by that key
+	applyKey := fmt.Sprintf("apply:%d-", request)
 	at := slices.IndexFunc(comments, func(c forge.Comment) bool {
-		return c.Issue == reply.Issue && strings.HasPrefix(page.KeyOf(c.Body), fmt.Sprintf("apply:%d-", request)) && s.speaksForWorkflow(ctx, c)
+		return c.Issue == reply.Issue && strings.HasPrefix(page.KeyOf(c.Body), applyKey) && s.speaksForWorkflow(ctx, c)
 	})
 	if at < 0 { // one whose plan is empty says nothing, and only brings the issue up to date
 		issue := s.issues.byNumber[reply.Issue]
@@ -129,7 +131,7 @@ func (s *sync) turnOf(ctx context.Context, reply forge.Comment, asksToApply bool
 	if len(apply.Running([]forge.Comment{begun})) == 0 { // all that may be left is its health checks and its scan
 		return turn{issue: reply.Issue, yields: true}, !render.IsLastWord(begun.Body) && s.Now().Sub(begun.CreatedAt) < longestTail
 	}
-	isSaidDead := slices.ContainsFunc(comments, func(c forge.Comment) bool { return s.isOwn(c) && page.KeyOf(c.Body) == unfinishedKey(begun) })
+	isSaidDead := len(s.ownWithKey(comments, unfinishedKey(begun))) > 0
 	return turn{issue: reply.Issue}, !isSaidDead
 }
 
@@ -145,7 +147,7 @@ func (s *sync) speaksForWorkflow(ctx context.Context, comment forge.Comment) boo
 // sayWaiting says so once. The request's reply comes when its turn does.
 func (s *sync) sayWaiting(ctx context.Context, request triage.Request, behind int) {
 	e := s.issues.byNumber[request.Issue]
-	done := Done{Action: triage.Action{Verb: triage.Wait, Number: e.Number, Record: e.page.Record}, URL: e.URL, Title: e.Title}
+	done := e.done(triage.Wait)
 	done.Why = fmt.Sprintf("its apply waits for its turn, after that of #%d", behind)
 	if !s.Budget.Spent() {
 		if _, err := s.comment(ctx, &done, e.Number, render.WaitsForTurn(behind), fmt.Sprint("turn:", request.Comment)); err != nil {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"driftbot/internal/forge"
-	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
 	"driftbot/internal/resolve/apply"
@@ -17,7 +16,7 @@ import (
 	"driftbot/internal/text/when"
 )
 
-// This file says, once, that an apply never reported back. A run that is killed cannot.
+// This file says, once, that an apply never reported back, since a run that is killed cannot say so itself.
 
 const (
 	// lateBy allows for a slow forge, and for clocks that differ a little.
@@ -31,18 +30,15 @@ const (
 func (s *sync) reportUnfinished(ctx context.Context, comments []forge.Comment) error {
 	var problems []error
 	say := func(about forge.Comment, text markdown.Text) {
-		done := Done{Action: triage.Action{Verb: triage.Answer, Number: about.Issue, Record: s.issues.byNumber[about.Issue].page.Record}}
+		done := s.issues.byNumber[about.Issue].done(triage.Answer)
 		_, err := s.comment(ctx, &done, about.Issue, text, unfinishedKey(about))
 		problems = append(problems, err)
 		if len(done.Comments) > 0 {
-			done.URL = s.issues.byNumber[about.Issue].URL
-			done.Title = s.issues.byNumber[about.Issue].Title
 			s.result.Done = append(s.result.Done, done)
 		}
 	}
 	isDue := func(about forge.Comment) bool {
-		isSaid := func(c forge.Comment) bool { return s.isOwn(c) && page.KeyOf(c.Body) == unfinishedKey(about) }
-		return s.answersFor(about.Issue) && !slices.ContainsFunc(comments, isSaid) && !s.Budget.Spent()
+		return s.answersFor(about.Issue) && len(s.ownWithKey(comments, unfinishedKey(about))) == 0 && !s.Budget.Spent()
 	}
 	for _, begun := range apply.Running(comments) {
 		if isDue(begun.Comment) && s.mayApply(ctx, begun.Author) && s.hasDied(ctx, begun) {

@@ -26,9 +26,9 @@ type workingCopy struct {
 	*sync
 	origin    drift.Origin
 	standings map[commitBranch]standing
-	// stranger and oldest are nil until they are needed.
-	stranger *bool
-	oldest   *triage.Issue
+	// unrelated and oldest are nil until they are needed.
+	unrelated *bool
+	oldest    *triage.Issue
 }
 
 type commitBranch struct{ commit, branch string }
@@ -97,7 +97,7 @@ func (s *sync) atStake(tasks []task) []string {
 			targets = append(targets, shared.Record.Members...)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(targets)))
+	return drift.SortedSet(targets)
 }
 
 func hasNothingToLose(issue triage.Issue) bool {
@@ -106,7 +106,8 @@ func hasNothingToLose(issue triage.Issue) bool {
 }
 
 func (s *sync) isSharingFailure(target string) bool {
-	return slices.ContainsFunc(s.issues.current(), func(issue triage.Issue) bool { return issue.Open && slices.Contains(issue.Record.Members, target) })
+	speaksForIt := func(issue triage.Issue) bool { return issue.Open && slices.Contains(issue.Record.Members, target) }
+	return slices.ContainsFunc(s.issues.current(), speaksForIt)
 }
 
 func (c *workingCopy) isCheckout() bool { return drift.IsCommit(c.origin.Commit) }
@@ -151,14 +152,15 @@ func (c *workingCopy) whyNotOn(ctx context.Context, branch, target string, known
 	switch {
 	case found.err != nil:
 		return fmt.Sprintf("cannot tell whether the branch %s has the scanned code: %v", branch, found.err)
-	case !found.exists, !found.has && c.isStranger(ctx):
+	case !found.exists, !found.has && c.isUnrelated(ctx):
 		return ""
 	case !found.has:
-		return fmt.Sprintf("this scan is of %.7s, which the branch %s does not have; push it there, or if another branch is the one to scan, "+
-			"name that as `branch` in the operator's file, or delete the merged one that the issue came from", c.origin.Commit, branch)
+		return fmt.Sprintf("this scan is of %.7s, which the branch %s does not have; push it there, "+
+			"or if another branch is the one to scan, name that as `branch` in the operator's file, "+
+			"or delete the merged one that the issue came from", c.origin.Commit, branch)
 	case len(uncommitted) > 0:
-		return fmt.Sprintf("this scan may rest on uncommitted changes, in %s; commit and push them, put them away, or have Git ignore what is no code",
-			strings.Join(uncommitted, ", "))
+		return fmt.Sprintf("this scan may rest on uncommitted changes, in %s; "+
+			"commit and push them, put them away, or have Git ignore what is no code", strings.Join(uncommitted, ", "))
 	case !endsSomething(report, known):
 	case touches(found.since, report, known), isMergedIn(c.origin.Commit, found.since):
 		return leftBehind(c.origin.Commit, branch)
@@ -196,7 +198,7 @@ func isMergedIn(commit string, since forge.Comparison) bool {
 	return reached != commit
 }
 
-// newVariables lists the scan's own variable files that the issue's lacked. Only scans of one Judgement can be compared.
+// newVariables lists the scan's own variable files that the issue's scan lacked. One of a lower Judgement may not have noted them.
 func newVariables(report *drift.Report, known record.Record) []string {
 	if report == nil || known.Report.Judgement < report.Judgement {
 		return nil
@@ -215,16 +217,16 @@ func touches(since forge.Comparison, report *drift.Report, known record.Record) 
 	})
 }
 
-// isStranger reports whether the forge knows nothing of the working copy: that is no clone of it, and shares no history with it.
-func (c *workingCopy) isStranger(ctx context.Context) bool {
-	if c.stranger == nil {
-		c.stranger = new(false)
+// isUnrelated reports whether the forge knows nothing of the working copy: that is no clone of it, and shares no history with it.
+func (c *workingCopy) isUnrelated(ctx context.Context) bool {
+	if c.unrelated == nil {
+		c.unrelated = new(false)
 		if drift.IsCommit(c.origin.FirstCommit) && !strings.EqualFold(c.origin.Repository, c.Reader.Info().Name) {
 			known, err := c.Reader.History(ctx, c.origin.FirstCommit, ".", 1)
-			*c.stranger = err == nil && len(known) == 0
+			*c.unrelated = err == nil && len(known) == 0
 		}
 	}
-	return *c.stranger
+	return *c.unrelated
 }
 
 func (c *workingCopy) standing(ctx context.Context, commit, branch string) standing {

@@ -43,10 +43,11 @@ func (s *sync) recentComments(ctx context.Context) ([]forge.Comment, error) {
 
 	var comments []forge.Comment
 	if len(inside) > fewIssues {
-		var err error
-		if comments, err = s.Reader.CommentsBetween(ctx, from, until.Add(editSlack)); err != nil {
+		all, err := s.Reader.CommentsBetween(ctx, from, until.Add(editSlack))
+		if err != nil {
 			return nil, err
 		}
+		comments = all
 		inside = nil
 	}
 	for _, number := range slices.Concat(inside, beyond) {

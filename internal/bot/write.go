@@ -21,7 +21,8 @@ const mostAttempts = 5
 func (s *sync) carryOut(ctx context.Context, t task) error {
 	var err error
 	for range mostAttempts {
-		if err = s.attempt(ctx, t); !errors.Is(err, forge.ErrChanged) {
+		err = s.attempt(ctx, t)
+		if !errors.Is(err, forge.ErrChanged) {
 			break
 		}
 	}
@@ -46,7 +47,7 @@ func (s *sync) attempt(ctx context.Context, t task) error {
 			return err
 		}
 	}
-	t.decide(ctx, true) // whatever else a decision has to read is read before the issue is
+	t.decide(ctx, true) // fetches the pull requests now, so that the issue is the last thing read before the write
 	if err := s.issues.refresh(ctx, t.id); err != nil {
 		return err
 	}
@@ -59,7 +60,8 @@ func (s *sync) attempt(ctx context.Context, t task) error {
 			err = errors.Join(err, s.replyWithoutClosing(ctx, &done))
 		}
 		if e := s.issues.byNumber[done.Number]; e != nil {
-			done.URL, done.Title = e.URL, e.Title
+			done.URL = e.URL
+			done.Title = e.Title
 		}
 		if err == nil || done.Body != "" {
 			s.result.Done = append(s.result.Done, done)
@@ -92,7 +94,8 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 	var waiting int64
 	if done.Unseen.Any() {
 		var err error
-		if waiting, err = s.lastWaiting(ctx, done.Number); err != nil {
+		waiting, err = s.lastWaiting(ctx, done.Number)
+		if err != nil {
 			return err
 		}
 	}
@@ -141,7 +144,8 @@ func (s *sync) replyWithoutClosing(ctx context.Context, done *Done) error {
 
 func (s *sync) create(ctx context.Context, done *Done) error {
 	written := render.Issue(s.site, done.Action, page.Page{})
-	issue, err := s.writer.CreateIssue(ctx, forge.Draft{Title: written.Title, Body: written.Body, Labels: labels(done.AddLabels), Assignees: done.Assignees})
+	draft := forge.Draft{Title: written.Title, Body: written.Body, Labels: labels(done.AddLabels), Assignees: done.Assignees}
+	issue, err := s.writer.CreateIssue(ctx, draft)
 	if err != nil {
 		return err
 	}
@@ -177,7 +181,8 @@ func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, written
 	if e := s.issues.byNumber[issue.Number]; e != nil {
 		e.written = true
 	}
-	done.Number, done.Body = issue.Number, written.Body
+	done.Number = issue.Number
+	done.Body = written.Body
 	report := s.reports[done.Record.Key]
 	if !s.site.Attaches || written.Record.LeftOut.Total() == 0 || report == nil || !report.HasFindings() {
 		return

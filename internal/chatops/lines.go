@@ -6,11 +6,11 @@ import (
 	"strings"
 	"unicode"
 
-	"driftbot/internal/text/prose"
-
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"driftbot/internal/text/prose"
 )
 
 // maxComment is what GitHub allows. Gitea allows more, and the rest is not read.
@@ -82,11 +82,13 @@ func splitWords(line string) (words []string, reason string) {
 	for rest := strings.TrimLeftFunc(line, isGap); rest != ""; rest = strings.TrimLeftFunc(rest, isGap) {
 		var word string
 		if quoted, after, closed := prose.CutCodeSpan(rest); closed {
-			words, rest = append(words, quoted), after
+			words = append(words, quoted)
+			rest = after
 			continue
 		}
 		if task := taskOfRole.FindStringSubmatch(rest); task != nil && len(words) > 0 {
-			words, rest = append(words, task[1]), rest[len(task[1]):]
+			words = append(words, task[1])
+			rest = rest[len(task[1]):]
 			continue
 		}
 		word, rest = cutBare(rest, isGap)
@@ -101,13 +103,15 @@ func splitWords(line string) (words []string, reason string) {
 
 // cutBare takes a word, which may hold spaces inside brackets, as in Exec[apt update].
 func cutBare(text string, isGap func(rune) bool) (word, rest string) {
-	depth, inString, escaped := 0, false, false
+	var depth int
+	var inString, escaped bool
 	for at, r := range text {
 		switch {
 		case escaped:
 			escaped = false
 		case inString:
-			escaped, inString = r == '\\', r != '"'
+			escaped = r == '\\'
+			inString = r != '"'
 		case r == '"' && depth > 0:
 			inString = true
 		case r == '[':

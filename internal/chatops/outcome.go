@@ -1,7 +1,10 @@
 package chatops
 
 import (
+	"slices"
 	"time"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -83,26 +86,12 @@ type Offers struct{ Adopt, Apply bool }
 
 // Find resolves a call's addresses among the items. One that matches nothing stops the whole command.
 func (i *Issue) Find(call Call, among []drift.Item) Outcome {
-	matched := make([]bool, len(among))
 	for _, pattern := range call.Addresses {
-		found := false
-		for at, item := range among {
-			if item.IsNamedBy(pattern) {
-				matched[at] = true
-				found = true
-			}
-		}
-		if !found {
+		if !slices.ContainsFunc(among, func(item drift.Item) bool { return item.IsNamedBy(pattern) }) {
 			return Outcome{Problem: i.unknownAddress(pattern, among)}
 		}
 	}
-	var outcome Outcome
-	for at, item := range among {
-		if matched[at] {
-			outcome.Items = append(outcome.Items, item)
-		}
-	}
-	return outcome
+	return Outcome{Items: pie.Filter(among, func(item drift.Item) bool { return slices.ContainsFunc(call.Addresses, item.IsNamedBy) })}
 }
 
 // FindSeen is Find for a decision about findings, which covers only those that its author could see.
@@ -117,14 +106,9 @@ func (i *Issue) FindSeen(call Call) Outcome {
 	if len(call.Addresses) == 0 {
 		named = r.Active()
 	}
-	outcome.Items = nil
-	for _, item := range named {
-		if r.CameAfter(call.Comment, item) {
-			outcome.Later = append(outcome.Later, item)
-		} else {
-			outcome.Items = append(outcome.Items, item)
-		}
-	}
+	cameLater := func(item drift.Item) bool { return r.CameAfter(call.Comment, item) }
+	outcome.Later = pie.Filter(named, cameLater)
+	outcome.Items = pie.FilterNot(named, cameLater)
 	if len(outcome.Items) == 0 {
 		outcome.Problem = "The issue has changed since you wrote this, so I changed nothing."
 	}

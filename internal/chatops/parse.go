@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -111,7 +113,8 @@ func (c *Call) follow(grammar Description) (problem prose.Text) {
 	case grammar.Addresses == NoAddresses:
 		c.Addresses = nil // a "please" after the verb means no harm
 	case grammar.Addresses == RefusedAddresses && len(c.Addresses) > 0:
-		return prose.Quote(grammar.Verb) + " is about the whole issue, and takes nothing after it. Snooze or ignore what it should leave out."
+		return prose.Quote(grammar.Verb) + " is about the whole issue, and takes nothing after it. " +
+			"Snooze or ignore what it should leave out."
 	case grammar.Addresses == SomeAddresses && len(c.Addresses) == 0:
 		return prose.Quote(grammar.Verb) + " needs an address from this issue."
 	case len(c.Addresses)+len(c.Attributes)+len(c.Hosts) > maxAddresses:
@@ -122,7 +125,9 @@ func (c *Call) follow(grammar Description) (problem prose.Text) {
 
 // takeParts moves out the words that follow "attributes" and "on".
 func (c *Call) takeParts() (problem prose.Text) {
-	lists := map[string]*[]string{"attribute": &c.Attributes, "attributes": &c.Attributes, "on": &c.Hosts, "host": &c.Hosts, "hosts": &c.Hosts}
+	lists := map[string]*[]string{
+		"attribute": &c.Attributes, "attributes": &c.Attributes, "on": &c.Hosts, "host": &c.Hosts, "hosts": &c.Hosts,
+	}
 	words := c.Addresses
 	c.Addresses = nil
 	list := &c.Addresses
@@ -146,10 +151,7 @@ func (c *Call) takeParts() (problem prose.Text) {
 }
 
 func (s Set) unknownVerb(verb string) prose.Text {
-	var verbs []string
-	for _, command := range s {
-		verbs = append(verbs, command.Describe().Verb)
-	}
+	verbs := pie.Map(s, func(command Command) string { return command.Describe().Verb })
 	text := "There is no command " + prose.Quote(prose.Clip(verb, 40)) + "."
 	if meant := prose.Closest(verb, verbs); meant != "" {
 		return text + " Did you mean " + prose.Quote(Prefix+" "+meant) + "?"
@@ -178,7 +180,7 @@ func (c *Call) takeTime(verb string) (problem prose.Text) {
 			c.Until = date
 			return ""
 		}
-		if ambiguous := (when.AmbiguousError{}); errors.As(err, &ambiguous) {
+		if ambiguous, isAmbiguous := errors.AsType[when.AmbiguousError](err); isAmbiguous {
 			return prose.Quote(text) + " could be " + prose.Date(ambiguous.DayFirst) + " or " + prose.Date(ambiguous.MonthFirst) + "."
 		}
 	}

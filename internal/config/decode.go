@@ -169,7 +169,8 @@ func (d *decoder) fields(node *yamltree.Node, out reflect.Value, parent string) 
 	fields := map[string][]int{}
 	for _, field := range reflect.VisibleFields(out.Type()) {
 		if name := keyOf(field); name != "" {
-			names, fields[foldKey(name)] = append(names, name), field.Index
+			names = append(names, name)
+			fields[foldKey(name)] = field.Index
 		}
 	}
 	for _, pair := range d.pairs(node, foldKey) {
@@ -180,7 +181,8 @@ func (d *decoder) fields(node *yamltree.Node, out reflect.Value, parent string) 
 			d.value(pair.Value, out.FieldByIndex(index), key)
 		case strings.HasPrefix(key, "x-"): // a place to keep anchors
 		case slices.Contains(names, key+"_file"):
-			d.add(pair.Key.Line, "a credential does not go in this file; put it in a file of its own, and give that file's path as %q", key+"_file")
+			d.add(pair.Key.Line, "a credential does not go in this file; "+
+				"put it in a file of its own, and give that file's path as %q", key+"_file")
 		default:
 			if meant := prose.Closest(key, names); meant != "" {
 				d.add(pair.Key.Line, "unknown key %q in %s; did you mean %q?", key, parent, meant)

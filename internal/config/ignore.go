@@ -38,7 +38,8 @@ func (i *Ignore) validate(line int, found *problems) {
 	}
 	_, err := regexp.Compile(i.Matches)
 	if mistake, isMistake := errors.AsType[*syntax.Error](err); isMistake {
-		found.add(line, "`matches` is not a regular expression: %s in `%s`; write .* for any text, and \\ before a sign that means itself", mistake.Code, mistake.Expr)
+		found.add(line, "`matches` is not a regular expression: %s in `%s`; "+
+			"write .* for any text, and \\ before a sign that means itself", mistake.Code, mistake.Expr)
 	}
 }
 

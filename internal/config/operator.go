@@ -128,12 +128,14 @@ func LoadOperator(path string, engines []Engine) (Operator, error) {
 	data, err := textfile.Read(path, textfile.MaxSettings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Operator{}, fmt.Errorf("the configuration %s does not exist; check --config or DRIFTBOT_CONFIG", path)
-	} else if err != nil {
+	}
+	if err != nil {
 		return Operator{}, err
 	}
 	operator, err := ParseOperator(path, data)
 	if _, asRepository := ParseRepository(path, data, engines); err != nil && asRepository == nil {
-		return operator, fmt.Errorf("%s has a repository's settings, and --config takes the operator's; name it .driftbot.yaml, put it in the scanned folder, and leave out --config", path)
+		return operator, fmt.Errorf("%s has a repository's settings, and --config takes the operator's; "+
+			"name it .driftbot.yaml, put it in the scanned folder, and leave out --config", path)
 	}
 	// Paths are relative to the file, which is rarely where the bot runs.
 	resolve := func(file *string) {
@@ -169,7 +171,8 @@ func (o *Operator) validate(line int, found *problems) {
 	}
 	for _, source := range o.Repositories {
 		if source.Forge != "" && !slices.Contains(names, source.Forge) {
-			found.add(line, "%s is on the forge %q, and `forges` has none of that name", cmp.Or(source.Name, source.Organization), source.Forge)
+			found.add(line, "%s is on the forge %q, and `forges` has none of that name",
+				cmp.Or(source.Name, source.Organization), source.Forge)
 		}
 	}
 }

@@ -33,7 +33,8 @@ var webAddress = regexp.MustCompile(`^((?i:https?)://[^\s/]|\$\{\w+\})`)
 
 // The messages quote no URL, header or argument, since those may hold a secret.
 func (p *Probe) validate(line int, found *problems) {
-	p.Name, p.HTTP = strings.Join(strings.Fields(p.Name), " "), strings.TrimSpace(p.HTTP)
+	p.Name = strings.Join(strings.Fields(p.Name), " ")
+	p.HTTP = strings.TrimSpace(p.HTTP)
 	if p.Name == "" {
 		found.add(line, "a check needs a `name` that says what is true when it passes")
 	}

@@ -146,11 +146,13 @@ func (r Repository) Policy() *drift.Policy {
 }
 
 func (i *Issues) validate(int, *problems) {
-	i.Labels, i.Assignees = splitNames(i.Labels, ""), splitNames(i.Assignees, "@")
+	i.Labels = splitNames(i.Labels, "")
+	i.Assignees = splitNames(i.Assignees, "@")
 }
 
 func (c *Chatops) validate(line int, found *problems) {
-	c.Users, c.Teams = splitNames(c.Users, "@"), splitNames(c.Teams, "@")
+	c.Users = splitNames(c.Users, "@")
+	c.Teams = splitNames(c.Teams, "@")
 	for _, team := range c.Teams {
 		if organization, name, _ := strings.Cut(team, "/"); organization == "" || name == "" {
 			found.add(line, "the team %q needs its organization, as in acme/%s", team, strings.Trim(team, "/"))
@@ -174,7 +176,8 @@ func (a *Apply) validate(line int, found *problems) {
 func splitNames(entries []string, prefix string) []string {
 	var names []string
 	for name := range strings.SplitSeq(strings.Join(entries, ","), ",") {
-		if name = strings.TrimPrefix(strings.TrimSpace(name), prefix); name != "" {
+		name = strings.TrimPrefix(strings.TrimSpace(name), prefix)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"reflect"
 
-	"driftbot/internal/drift"
-
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"driftbot/internal/drift"
 )
 
 // RepositorySchema returns the JSON Schema of .driftbot.yaml.
@@ -38,7 +38,8 @@ func schemaOf[T any](title string, engines []Engine) ([]byte, error) {
 		return nil, err
 	}
 	loosen(schema, reflect.TypeFor[T]())
-	schema.Schema, schema.Title = "https://json-schema.org/draft/2020-12/schema", title
+	schema.Schema = "https://json-schema.org/draft/2020-12/schema"
+	schema.Title = title
 	text, err := json.MarshalIndent(schema, "", "  ")
 	return append(text, '\n'), err
 }
@@ -51,8 +52,8 @@ func loosen(schema *jsonschema.Schema, t reflect.Type) {
 	switch {
 	case schema.Items != nil:
 		loosen(schema.Items, t.Elem())
-		one := schema.Items
-		*schema = jsonschema.Schema{Description: schema.Description, AnyOf: []*jsonschema.Schema{{Type: "array", Items: one}, one.CloneSchemas()}}
+		listOrOne := []*jsonschema.Schema{{Type: "array", Items: schema.Items}, schema.Items.CloneSchemas()}
+		*schema = jsonschema.Schema{Description: schema.Description, AnyOf: listOrOne}
 	case t.Kind() == reflect.Map && t.Elem().Kind() == reflect.String:
 		schema.AdditionalProperties = &jsonschema.Schema{Types: []string{"string", "number", "boolean"}}
 	case schema.Properties != nil:

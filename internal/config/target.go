@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/drift"
@@ -102,8 +103,8 @@ func (t Target) VarFileGlob() string {
 }
 
 func (t *Target) validateGlobs(line int, found *problems) {
-	globs := slices.DeleteFunc(slices.Concat([]string{t.Path}, t.Workspaces, t.VarFiles), func(text string) bool { return !strings.Contains(text, "*") })
-	checkGlobs(line, found, globs)
+	names := slices.Concat([]string{t.Path}, t.Workspaces, t.VarFiles)
+	checkGlobs(line, found, pie.Filter(names, func(name string) bool { return strings.Contains(name, "*") }))
 	if t.Name != "" && strings.Contains(t.Path, "*") {
 		found.add(line, "a glob makes many targets, and each is named for its folder; remove `name`")
 	}
@@ -124,7 +125,8 @@ func (t *Target) validateCommands(line int, found *problems) {
 	if len(t.Prepare) > 1 && !slices.ContainsFunc(t.Prepare, func(words []string) bool {
 		return len(words) != 1 || strings.Contains(words[0], "/") && words[0][0] != '/'
 	}) {
-		found.add(line, "`prepare` is a list of commands; put one command's arguments in brackets of their own, as in [[git-crypt, unlock]]")
+		found.add(line, "`prepare` is a list of commands; "+
+			"put one command's arguments in brackets of their own, as in [[git-crypt, unlock]]")
 	}
 }
 
@@ -142,10 +144,13 @@ func (t *Target) checkEngine(engines []Engine, found *problems) {
 		}
 	}
 	for _, engine := range engines {
-		if engine.Name == t.Engine && !engine.TakesWorkspaces && len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) > 0 {
+		if engine.Name != t.Engine || engine.TakesWorkspaces {
+			continue
+		}
+		if len(t.Workspaces)+len(t.VarFiles)+len(t.BackendConfig) > 0 {
 			found.add(t.Line, "`workspaces`, `var_files` and `backend_config` do not apply to the engine %s; remove them", t.Engine)
 		}
-		if engine.Name == t.Engine && !engine.TakesWorkspaces && (t.Kubernetes.NamesCluster() || t.Kubernetes.Unmanaged.IsSet() || len(t.Prepare)+len(t.Command) > 0) {
+		if t.Kubernetes.NamesCluster() || t.Kubernetes.Unmanaged.IsSet() || len(t.Prepare)+len(t.Command) > 0 {
 			found.add(t.Line, "`kubernetes`, `prepare` and `command` do not apply to the engine %s; remove them", t.Engine)
 		}
 	}

@@ -1,8 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"reflect"
 	"time"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/redact"
@@ -19,11 +22,7 @@ type Engine struct {
 }
 
 func engineNames(engines []Engine) []string {
-	var names []string
-	for _, engine := range engines {
-		names = append(names, string(engine.Name))
-	}
-	return names
+	return pie.Map(engines, func(engine Engine) string { return string(engine.Name) })
 }
 
 // enums lists the words that each enumerated type accepts.
@@ -37,11 +36,7 @@ var enums = map[reflect.Type][]string{
 }
 
 func wordsOf[T ~string](values ...T) []string {
-	words := make([]string, len(values))
-	for i, value := range values {
-		words[i] = string(value)
-	}
-	return words
+	return pie.Map(values, func(value T) string { return string(value) })
 }
 
 // Duration is a length of time, such as 90s, 30m or 7d.
@@ -55,12 +50,7 @@ func (d *Duration) UnmarshalText(text []byte) error {
 }
 
 // Or returns the duration, or the fallback when it is not set.
-func (d Duration) Or(fallback time.Duration) time.Duration {
-	if d == 0 {
-		return fallback
-	}
-	return time.Duration(d)
-}
+func (d Duration) Or(fallback time.Duration) time.Duration { return cmp.Or(time.Duration(d), fallback) }
 
 // Date is a day or a moment, such as 2027-03-01.
 type Date struct{ time.Time }

@@ -2,7 +2,7 @@ package drift
 
 import "slices"
 
-// This file shortens what an issue's marker has no room for, without changing what it is taken to be.
+// This file shortens what an issue's marker has no room for, and keeps its fingerprint the same.
 
 // Abridged stands in for what was cut from an item.
 type Abridged struct {
@@ -58,7 +58,10 @@ func (i Item) OnHosts(hosts []string) Item {
 }
 
 func (i Item) cutTo(changes []Change, hosts []string) Item {
-	i.Abridged = &Abridged{Hash: i.changeHash(), Changes: i.ChangeCount() - len(changes), HostsHash: i.HostsHash(), Hosts: i.HostCount() - len(hosts)}
+	i.Abridged = &Abridged{
+		Hash: i.changeHash(), Changes: i.ChangeCount() - len(changes),
+		HostsHash: i.HostsHash(), Hosts: i.HostCount() - len(hosts),
+	}
 	i.Changes = changes
 	i.Hosts = hosts
 	return i

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"driftbot/internal/system/paths"
-
 	"github.com/bmatcuk/doublestar/v4"
+
+	"driftbot/internal/system/paths"
 )
 
 // This file says which targets a run answers for: all, those that a filter names, or one shard.
@@ -78,7 +78,8 @@ func stackOf(target string, stacks []string) string {
 
 // MayScan reports whether the run would look at some workspace of the stack.
 func (s Scope) MayScan(stack, path string) bool {
-	s.Filters, s.Requested = slices.Clone(s.Filters), slices.Clone(s.Requested)
+	s.Filters = slices.Clone(s.Filters)
+	s.Requested = slices.Clone(s.Requested)
 	for _, names := range [][]string{s.Filters, s.Requested} {
 		for i, name := range names {
 			if stackOf(name, []string{stack}) != "" {
@@ -114,13 +115,13 @@ func (s Scope) Narrow(share Share) (Scope, error) {
 // Removed returns a test for whether a target is gone, and is this run's to retire. With no whole list of targets, none is.
 func (s *Scope) Removed() func(target, path string) bool {
 	missing := s.missing()
-	return func(target, path string) bool { return missing(target, path) && !s.stands(target) }
+	return func(target, path string) bool { return missing(target, path) && !s.stillExists(target) }
 }
 
 // Dropped returns a test for whether a target is still there, and is no longer scanned.
 func (s *Scope) Dropped() func(target, path string) bool {
 	missing := s.missing()
-	return func(target, path string) bool { return missing(target, path) && s.stands(target) }
+	return func(target, path string) bool { return missing(target, path) && s.stillExists(target) }
 }
 
 func (s *Scope) missing() func(target, path string) bool {
@@ -137,7 +138,7 @@ func (s *Scope) missing() func(target, path string) bool {
 	}
 }
 
-func (s *Scope) stands(target string) bool {
+func (s *Scope) stillExists(target string) bool {
 	if slices.ContainsFunc(s.Excluded, func(glob string) bool { return doublestar.MatchUnvalidated(glob, target) }) {
 		return false
 	}

@@ -135,7 +135,8 @@ func ParseDocuments(data []byte) ([]Document, error) {
 		case errors.Is(err, io.EOF):
 			return nil, errors.New("it is empty; " + fix)
 		case d.Version > DocumentVersion && d.Reports != nil:
-			return nil, fmt.Errorf("it is a version %d report, and this driftbot reads up to version %d; upgrade driftbot", d.Version, DocumentVersion)
+			return nil, fmt.Errorf("it is a version %d report, and this driftbot reads up to version %d; upgrade driftbot",
+				d.Version, DocumentVersion)
 		case err != nil:
 			return nil, fmt.Errorf("it is not a whole driftbot report (%w); %s", err, fix)
 		case d.Version < 1 || d.Reports == nil:

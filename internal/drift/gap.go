@@ -23,7 +23,7 @@ type Gap struct {
 	Wide    bool     `json:"wide,omitempty"`
 	Causes  []Cause  `json:"causes,omitempty"`
 	Besides []string `json:"besides,omitempty"`
-	// Work stands for what a task does. The gap also hides an item Within that, as one from before a renaming is, unless it is at one of Besides.
+	// Work stands for what a task does, whatever it is called. The gap also hides an item Within that, unless it is at one of Besides.
 	Work string `json:"work,omitempty"`
 }
 
@@ -61,7 +61,7 @@ func isInstanceOf(address, whole string) bool {
 	return address == whole || strings.HasPrefix(address, whole+"[")
 }
 
-// isMemberOf reports whether the address is in the module, or is its deposed object. On a host, such an address is just another task's name.
+// isMemberOf reports whether the address is in the module, or is its deposed object. It does not hold for the names of tasks.
 func isMemberOf(address, whole string) bool {
 	return strings.HasPrefix(address, whole+".") || strings.HasPrefix(address, whole+" (")
 }
@@ -69,7 +69,8 @@ func isMemberOf(address, whole string) bool {
 // mergeGaps orders the gaps, and makes one of those that differ only in their hosts.
 func mergeGaps(gaps []Gap) []Gap {
 	compare := func(a, b Gap) int {
-		return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why), cmp.Compare(a.Work, b.Work), slices.Compare(a.Besides, b.Besides))
+		return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why), cmp.Compare(a.Work, b.Work),
+			slices.Compare(a.Besides, b.Besides))
 	}
 	var merged []Gap
 	for _, gap := range slices.SortedStableFunc(slices.Values(gaps), compare) {
@@ -85,8 +86,7 @@ func mergeGaps(gaps []Gap) []Gap {
 		}
 	}
 	for i := range merged {
-		slices.Sort(merged[i].Hosts)
-		merged[i].Hosts = slices.Compact(merged[i].Hosts)
+		merged[i].Hosts = SortedSet(merged[i].Hosts)
 	}
 	return merged
 }

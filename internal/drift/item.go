@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/text/glob"
 	"driftbot/internal/text/prose"
 )
@@ -93,7 +95,7 @@ type Item struct {
 	Indirect bool `json:"indirect,omitempty"`
 	// Probe marks the failure of a configured check, which saved output cannot run.
 	Probe bool `json:"probe,omitempty"`
-	// Within names what an observed item was found by looking inside. While a gap has that name, the item was not looked at.
+	// Within names the resource or the search in which an observed item was found. A gap of that name hides the item.
 	Within string `json:"within,omitempty"`
 	// Undone means that applying undoes an observed change after all, by upgrading the release that it is in.
 	Undone bool `json:"undone_by_apply,omitempty"`
@@ -265,11 +267,7 @@ func (i Item) HasRule(rule string) bool {
 
 // Addresses lists the items' addresses.
 func Addresses(items []Item) []string {
-	addresses := make([]string, len(items))
-	for i, item := range items {
-		addresses[i] = item.Address
-	}
-	return addresses
+	return pie.Map(items, func(item Item) string { return item.Address })
 }
 
 // HighestRisk returns the highest risk among the items, or none when there are none.

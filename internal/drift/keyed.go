@@ -12,7 +12,7 @@ type Keyed string
 // NewKeyed joins the hashes that one key has made.
 func NewKeyed(key string, hashes ...string) Keyed {
 	const most = 20 // beyond that a marker has no room, and any difference counts
-	hashes = slices.Compact(slices.Sorted(slices.Values(hashes)))
+	hashes = SortedSet(hashes)
 	if len(hashes) > most {
 		hashes = []string{Hash(hashes...)}
 	}

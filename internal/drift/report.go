@@ -16,6 +16,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/text/prose"
 )
 
@@ -138,17 +140,20 @@ type Workload struct {
 // Watching returns the report with a health check for each of these workloads whose status it has.
 func (r Report) Watching(names []string) Report {
 	r.Health = slices.Clone(r.Health)
-	for _, workload := range r.Workloads {
-		if slices.Contains(names, workload.Name) {
-			r.Health = append(r.Health, Health{Name: workload.Name, Passed: workload.Unready == "", Detail: workload.Unready, OfWorkload: true})
+	for _, w := range r.Workloads {
+		if slices.Contains(names, w.Name) {
+			r.Health = append(r.Health, Health{Name: w.Name, Passed: w.Unready == "", Detail: w.Unready, OfWorkload: true})
 		}
 	}
 	return r
 }
 
 // Healthy reports whether every health probe passed.
-func (r Report) Healthy() bool {
-	return !slices.ContainsFunc(r.Health, func(h Health) bool { return !h.Passed })
+func (r Report) Healthy() bool { return len(r.FailingHealth()) == 0 }
+
+// FailingHealth lists the health probes that did not pass.
+func (r Report) FailingHealth() []Health {
+	return pie.FilterNot(r.Health, func(h Health) bool { return h.Passed })
 }
 
 // Ignored is a finding that the configuration hides, in whole or in part.
@@ -201,24 +206,25 @@ func (r *Report) Settle() {
 
 // Findings lists what an issue is about: the items, and the observed changes that a rule has raised.
 func (r Report) Findings() []Item {
-	findings := slices.Clone(r.Items)
-	for _, item := range r.Observed {
-		if item.OpensIssue {
-			findings = append(findings, item)
-		}
-	}
+	findings := slices.Concat(r.Items, pie.Filter(r.Observed, opensIssue))
 	SortItems(findings)
 	return findings
 }
 
+// OnlyObserved lists the observed changes that are not findings.
+func (r Report) OnlyObserved() []Item { return pie.FilterNot(r.Observed, opensIssue) }
+
+func opensIssue(item Item) bool { return item.OpensIssue }
+
 // HasFindings reports whether Findings would list anything.
 func (r Report) HasFindings() bool {
-	return len(r.Items) > 0 || slices.ContainsFunc(r.Observed, func(i Item) bool { return i.OpensIssue })
+	return len(r.Items) > 0 || slices.ContainsFunc(r.Observed, opensIssue)
 }
 
 // Fail marks the scan as failed. The message must already be scrubbed.
 func (r *Report) Fail(message string) {
-	r.Status, r.Error = Failed, message
+	r.Status = Failed
+	r.Error = message
 }
 
 var wholeCommit = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Restates reports whether the item can be the old one's change, as a driftbot shows it that hides more or less.
+// Restates reports whether the item may be the old one's change, shown by a driftbot that hides more or fewer values.
 // It must touch no other attribute, and contradict no value that was shown.
 func (i Item) Restates(old Item) bool {
 	if old.Keyed.Contradicts(i.Keyed) {

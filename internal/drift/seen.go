@@ -4,7 +4,7 @@ import "slices"
 
 // This file says whether a change is the one that someone saw.
 
-// SameDigest compares two items' digests. A missing one, as in an older report, tells nothing apart.
+// SameDigest compares two items' digests. A missing one tells nothing apart.
 func SameDigest(a, b string) bool { return a == b || a == "" || b == "" }
 
 // SameChange reports whether a later item has nothing that this one's change has not, on whichever hosts they are.
@@ -32,6 +32,14 @@ func (i Item) Places() []string {
 	}
 	return i.Hosts
 }
+
+// SharesPlace reports whether the two items have one of their Places in common.
+func (i Item) SharesPlace(other Item) bool {
+	return len(Without(i.Places(), other.Places())) < len(i.Places())
+}
+
+// SortedSet returns each of the names once, in order.
+func SortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // Without returns the names that are not among the others.
 func Without(names, others []string) []string {

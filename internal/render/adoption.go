@@ -43,7 +43,8 @@ func AdoptionText(adoption drift.Adoption, written bool) string {
 		lines = append(lines, "This stays as it is: "+hazard)
 	}
 	if adoption.Masked && !written {
-		lines = append(lines, "A line that changes has a hidden value, so the patch does not apply as it is printed. `--write` makes the edits.")
+		lines = append(lines, "A line that changes has a hidden value, so the patch does not apply as it is printed. "+
+			"`--write` makes the edits.")
 	}
 	for _, line := range leftLines(adoption) {
 		lines = append(lines, prose.Name(adoption.Target)+": not adopted: "+line)
@@ -69,7 +70,7 @@ func NotAdopted(adoption drift.Adoption) markdown.Text {
 	if len(lines) == 0 {
 		return ""
 	}
-	shown := pie.Map(lines[:min(len(lines), most)], func(line prose.Text) prose.Text { return prose.Text(prose.Clip(string(line), longest)) })
+	shown := pie.Map(pie.Top(lines, most), func(line prose.Text) prose.Text { return prose.Text(prose.Clip(string(line), longest)) })
 	var out markdown.Document
 	out.Paragraph("**Not adopted:**")
 	out.Bullets(shown, len(lines)-len(shown))
@@ -85,16 +86,18 @@ func AdoptionPull(adoption drift.Adoption, issue int, author string, links markd
 	title = "Adopt " + inPlainTitle(subject, 50) + " in " + targetInTitle(adoption.Target, 50)
 
 	var out markdown.Document
-	out.Paragraph(markdown.Inline("This makes the code of "+prose.Name(adoption.Target)+" say what is live. "+prose.Quote(author)+" asked for it in") +
-		" " + markdown.Reference(issue) + ". That issue closes itself at the next clean scan.")
-	named := adoption.Adopted[:min(len(adoption.Adopted), mostAdoptedNamed)]
+	out.Paragraph(markdown.Inline("This makes the code of "+prose.Name(adoption.Target)+" say what is live. "+prose.Quote(author)) +
+		" asked for it in " + markdown.Reference(issue) + ". That issue closes itself at the next clean scan.")
+	named := pie.Top(adoption.Adopted, mostAdoptedNamed)
 	out.Bullets(pie.Map(named, prose.Name), len(adoption.Adopted)-len(named))
 	out.Paragraph("**Proved**" + links.At(adoption.Commit) + ". " + markdown.Inline(Proof(adoption)))
-	if hazards := adoption.Hazards[:min(len(adoption.Hazards), mostAdoptedNamed)]; len(hazards) > 0 {
-		out.Alert("WARNING", slices.Insert(markdown.List(hazards), 0, "**Merging keeps this as it is**, and no scan will report it again:")...)
+	if hazards := pie.Top(adoption.Hazards, mostAdoptedNamed); len(hazards) > 0 {
+		const title = "**Merging keeps this as it is**, and no scan will report it again:"
+		out.Alert("WARNING", slices.Insert(markdown.List(hazards), 0, title)...)
 	}
 	out.Paragraph(NotAdopted(adoption))
-	out.Say("After merging, apply once, if only with `-refresh-only`. Until then the state has the old values, so another change to them cannot be adopted.")
+	out.Say("After merging, apply once, if only with `-refresh-only`. " +
+		"Until then the state has the old values, so another change to them cannot be adopted.")
 	out.Paragraph("<sub>driftbot never merges this, and never pushes to its branch again, so your own commits are safe on it.</sub>")
 	return title, out.Text()
 }

@@ -30,7 +30,7 @@ func (d *draft) details(groups []drift.Group, warned map[string]prose.Text) {
 			item.Hosts = nil
 		}
 		if item.Action == drift.Create && !d.words.KeepsState { // the owner and mode of every new file would bury the rest
-			item.Changes = slices.DeleteFunc(slices.Clone(item.Changes), func(c drift.Change) bool { return c.Diff == "" })
+			item.Changes = pie.Filter(item.Changes, func(c drift.Change) bool { return c.Diff != "" })
 		}
 		unsaid := slices.ContainsFunc(item.Notes, func(n drift.Note) bool {
 			return n.Snippet != "" || !n.Implied && n.Risk != drift.Low && !strings.Contains(string(warned[group.Key]), string(n.Text))
@@ -101,10 +101,11 @@ func (d *draft) remarks() {
 	}
 	list(observedTitle, pie.Map(r.Report.Observed, observedWords), r.LeftOut.Entries[record.ObservedList])
 	holds := r.HoldsInForce()
-	held := pie.Map(holds[:min(len(holds), d.room.Entries)], func(hold record.Hold) prose.Text {
+	held := pie.Map(pie.Top(holds, d.room.Entries), func(hold record.Hold) prose.Text {
 		return heldWords(triage.HeldRow{Addresses: []string{hold.Address}, Until: hold.Until, By: hold.By, Reason: hold.Reason})
 	})
-	list("Snoozed and ignored", append(held, pie.Map(r.Report.Ignored, ignoredWords)...), len(holds)-len(held)+r.LeftOut.Entries[record.IgnoredList])
+	moreHeld := len(holds) - len(held) + r.LeftOut.Entries[record.IgnoredList]
+	list("Snoozed and ignored", append(held, pie.Map(r.Report.Ignored, ignoredWords)...), moreHeld)
 	list("Not checked", d.gapLines(), r.LeftOut.Entries[record.NotCheckedList])
 }
 
@@ -131,7 +132,8 @@ func (d *draft) reproduce() {
 	lines := report.Reproduce
 	if len(lines) == 0 && report.Path == "" { // saved output, which no scan would find
 		return
-	} else if len(lines) == 0 {
+	}
+	if len(lines) == 0 {
 		lines = []string{"driftbot scan --target " + prose.ShellWord(d.record.Key)}
 	}
 	if report.Commit != "" {

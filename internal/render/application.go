@@ -33,11 +33,12 @@ type Application struct {
 const (
 	StateSaved     prose.Text = "Its state was saved."
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
-	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. Apply nothing until the state is put right."
-	StateNotKnown  prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
+	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. " +
+		"Apply nothing until the state is put right."
+	StateNotKnown prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
 )
 
-// The words by which a later apply knows how this one ended. Released comments have them too.
+// The words by which a later apply knows how this one ended. They are stored in comments, so they must not change.
 const (
 	Succeeded  = "**succeeded**"
 	NotStarted = "**did not start**"
@@ -50,19 +51,20 @@ func SaysStateIsWhole(comment string) bool {
 }
 
 // CheckUnfinished is what to do when a tool may have been killed.
-const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, and release the state's lock with `force-unlock` if it is still held. " +
+const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, " +
+	"and release the state's lock with `force-unlock` if it is still held. " +
 	"Then look for resources that it made and that the state lacks, and import them before anyone applies again."
 
 // Unfinished is the bot's word on an apply that has stopped giving signs of life.
 func Unfinished(by string, began time.Time) markdown.Text {
-	return markdown.Inline("The apply that " + prose.Quote(by) + " began on " + prose.Date(began) + " **never finished**: it has not reported back, " +
-		"so it was probably killed. Some changes may have been made. " + CheckUnfinished)
+	return markdown.Inline("The apply that " + prose.Quote(by) + " began on " + prose.Date(began) + " **never finished**: " +
+		"it has not reported back, so it was probably killed. Some changes may have been made. " + CheckUnfinished)
 }
 
 // Unheard is the bot's word on a workflow that has not begun to apply.
 func Unheard(started time.Time) markdown.Text {
-	return markdown.Inline("The apply that I started on " + prose.Date(started) + " is **unfinished**: its workflow has not reported back, and has applied nothing. " +
-		"Look at its run, which may be waiting, cancelled or broken.")
+	return markdown.Inline("The apply that I started on " + prose.Date(started) + " is **unfinished**: " +
+		"its workflow has not reported back, and has applied nothing. Look at its run, which may be waiting, cancelled or broken.")
 }
 
 func (a Application) who() markdown.Text {
@@ -79,7 +81,8 @@ func (a Application) what(links markdown.Links) markdown.Text {
 
 // Begun stands until the apply has ended.
 func (a Application) Begun(links markdown.Links) markdown.Text {
-	return a.who() + " is applying " + a.what(links) + ". Until this comment gives the result, that apply is unfinished. If its run was killed, look at the state and its lock before anyone applies again."
+	return a.who() + " is applying " + a.what(links) + ". Until this comment gives the result, that apply is unfinished. " +
+		"If its run was killed, look at the state and its lock before anyone applies again."
 }
 
 // Refused is for a request that got no further than its checks. With no reason, it points to the log.
@@ -99,7 +102,8 @@ func (a Application) Ended(links markdown.Links) markdown.Text {
 		out.Paragraph(a.who() + " was applying " + a.what(links) + ", and was **interrupted**. The next scan shows what is left.")
 		out.Say(a.progress())
 	case a.HasFailed:
-		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**. The run's log says why, and it is not tried again.")
+		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**. " +
+			"The run's log says why, and it is not tried again.")
 		out.Say(a.progress())
 	default:
 		out.Paragraph(a.who() + " applied " + a.what(links) + ", and it " + Succeeded + ".")
@@ -134,7 +138,8 @@ func (a Application) Remarks() []prose.Text {
 		remarks = append(remarks, "Read only during the apply, so no review covers what they give: "+prose.Names(a.ReadLater, 10)+".")
 	}
 	if len(a.OwnSettings) > 0 {
-		remarks = append(remarks, "Planned with variables or files that are in no commit, and that may change a hidden value: "+prose.Names(a.OwnSettings, 10)+".")
+		remarks = append(remarks, "Planned with variables or files that are in no commit, and that may change a hidden value: "+
+			prose.Names(a.OwnSettings, 10)+".")
 	}
 	return remarks
 }
@@ -146,10 +151,8 @@ func afterwards(report drift.Report) prose.Text {
 	} else if report.HasFindings() {
 		text = "A scan afterwards still finds " + prose.Names(drift.Addresses(report.Findings()), 5) + "."
 	}
-	for _, health := range report.Health {
-		if !health.Passed {
-			text += " **Not healthy yet:** " + healthWords(health) + "."
-		}
+	for _, health := range report.FailingHealth() {
+		text += " **Not healthy yet:** " + healthWords(health) + "."
 	}
 	if len(report.Health) > 0 && report.Healthy() {
 		text += " Its health checks pass."

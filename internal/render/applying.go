@@ -3,6 +3,8 @@ package render
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/wording"
@@ -12,9 +14,9 @@ import (
 
 // This file says what applying does beyond the checklist: to what is snoozed or ignored.
 
-// setAside lists what applying acts on though nobody is asked to look at it.
+// setAside lists what is snoozed or ignored, and what applying acts on all the same.
 func setAside(r record.Record) []drift.Item {
-	items := slices.DeleteFunc(r.Held(), func(item drift.Item) bool { return !item.IsApplied() })
+	items := pie.Filter(r.Held(), drift.Item.IsApplied)
 	listed := map[string]bool{}
 	for _, item := range r.Report.Items {
 		listed[item.ID()] = true
@@ -45,18 +47,19 @@ func (d *draft) alsoApplied() {
 	const mostNamed = 5
 	var destroyed, changed []string
 	for _, item := range setAside(d.record) {
-		if d.words.KeepsState && (item.Action == drift.Delete || item.Action == drift.Replace) {
+		if d.words.KeepsState && item.Destroys() {
 			destroyed = append(destroyed, item.Address)
 		} else {
 			changed = append(changed, item.Address)
 		}
 	}
-	which := map[bool]prose.Text{true: ", which is", false: ", which are"}[len(destroyed)+len(changed) == 1] + " snoozed or ignored."
+	which := ", which " + verbFor(len(destroyed)+len(changed), "is", "are") + " snoozed or ignored."
+	destroys := "**Applying also destroys** " + prose.Names(destroyed, mostNamed)
 	switch {
 	case len(destroyed) > 0 && len(changed) > 0:
-		d.Alert("CAUTION", markdown.Inline("**Applying also destroys** "+prose.Names(destroyed, mostNamed)+", and changes "+prose.Names(changed, mostNamed)+which))
+		d.Alert("CAUTION", markdown.Inline(destroys+", and changes "+prose.Names(changed, mostNamed)+which))
 	case len(destroyed) > 0:
-		d.Alert("CAUTION", markdown.Inline("**Applying also destroys** "+prose.Names(destroyed, mostNamed)+which))
+		d.Alert("CAUTION", markdown.Inline(destroys+which))
 	case len(changed) > 0:
 		d.Say("Applying also changes " + prose.Names(changed, mostNamed) + which)
 	}
@@ -118,7 +121,7 @@ func ignoredByConfiguration(r record.Record) []drift.Item {
 // stillApplied keeps "clean" from reading as "safe to apply".
 func (d *draft) stillApplied() {
 	const mostNamed = 5
-	destroyed := slices.DeleteFunc(ignoredByConfiguration(d.record), func(item drift.Item) bool { return item.Action != drift.Delete && item.Action != drift.Replace })
+	destroyed := pie.Filter(ignoredByConfiguration(d.record), drift.Item.Destroys)
 	if d.words.KeepsState && len(destroyed) > 0 {
 		d.Say("**Applying still destroys** " + prose.Names(drift.Addresses(destroyed), mostNamed) + ", which the configuration ignores.")
 	}

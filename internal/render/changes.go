@@ -127,6 +127,7 @@ func byEntry(changes []drift.Change) []drift.Change {
 	var folded []drift.Change
 	for _, c := range changes {
 		last := len(folded) - 1
+		one := drift.Change{Path: c.Entry.Path, Kind: c.Entry.Kind, Cause: c.Cause, ForcesReplacement: c.ForcesReplacement, Entry: c.Entry}
 		switch {
 		case c.Entry.Kind != drift.Added && c.Entry.Kind != drift.Removed, c.Diff != "":
 			folded = append(folded, c)
@@ -134,9 +135,11 @@ func byEntry(changes []drift.Change) []drift.Change {
 			folded[last].Cause = cmp.Or(folded[last].Cause, c.Cause)
 			folded[last].ForcesReplacement = folded[last].ForcesReplacement || c.ForcesReplacement
 		case c.Entry.Kind == drift.Added:
-			folded = append(folded, drift.Change{Path: c.Entry.Path, Kind: drift.Added, After: c.Entry.Text, Cause: c.Cause, ForcesReplacement: c.ForcesReplacement, Entry: c.Entry})
+			one.After = c.Entry.Text
+			folded = append(folded, one)
 		default:
-			folded = append(folded, drift.Change{Path: c.Entry.Path, Kind: drift.Removed, Before: c.Entry.Text, Cause: c.Cause, ForcesReplacement: c.ForcesReplacement, Entry: c.Entry})
+			one.Before = c.Entry.Text
+			folded = append(folded, one)
 		}
 	}
 	return folded

@@ -3,6 +3,8 @@ package render
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
@@ -12,7 +14,8 @@ import (
 
 // Event words an action's event, or returns "" when it has none.
 func Event(site Site, action triage.Action) markdown.Text {
-	event, r := action.Event, action.Record
+	event := action.Event
+	r := action.Record
 	if event == nil {
 		return ""
 	}
@@ -24,7 +27,8 @@ func Event(site Site, action triage.Action) markdown.Text {
 		d.Paragraph("Scans fail for this reason again, or more of them do.")
 		d.flapWords(*event)
 	case r.Clean != nil && r.Failure == nil:
-		d.Paragraph("The drift is gone" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass.\n" + markdown.Join(d.failingHealth(), "\n"))
+		d.Paragraph("The drift is gone" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass.\n" +
+			markdown.Join(d.failingHealth(), "\n"))
 	default:
 		d.news(action)
 	}
@@ -39,7 +43,8 @@ func (d *draft) closingWords(event triage.Event) {
 	case r.Closed.Outcome == record.Retired:
 		d.Paragraph("The repository no longer has this target, so I am closing this as retired. Whatever it managed may still exist.")
 	case r.Closed.Outcome == record.Accepted:
-		d.Paragraph("Every item is now accepted, so I am closing this. I will reopen it when a change is different or new. `/driftbot resume` undoes that.")
+		d.Paragraph("Every item is now accepted, so I am closing this. " +
+			"I will reopen it when a change is different or new. `/driftbot resume` undoes that.")
 	case r.Kind == record.Failures:
 		d.Paragraph("None of these targets fails this way any more.")
 	case len(r.Report.Health) > 0:
@@ -53,7 +58,8 @@ func (d *draft) closingWords(event triage.Event) {
 }
 
 func (d *draft) news(action triage.Action) {
-	event, r := action.Event, d.record
+	event := action.Event
+	r := d.record
 	var lead []markdown.Text
 	switch {
 	case event.Returned && r.Failure != nil && len(event.Fresh) == 0:
@@ -83,13 +89,14 @@ func (d *draft) news(action triage.Action) {
 	d.itemList("No longer snoozed or ignored", event.Woken)
 	if event.Returned || event.SnoozeEnded {
 		listed := func(item drift.Item) bool { return slices.ContainsFunc(event.Woken, item.SameChange) }
-		d.itemList("Different", slices.DeleteFunc(slices.Clone(event.Changed), listed))
+		d.itemList("Different", pie.FilterNot(event.Changed, listed))
 	}
 }
 
 func (d *draft) flapWords(event triage.Event) {
 	if len(event.Flapping) > 0 || event.FailureFlaps {
-		d.Say("This **flaps**: it keeps going away and coming back. From now on I only update the issue when it does, and still announce anything new.")
+		d.Say("This **flaps**: it keeps going away and coming back. " +
+			"From now on I only update the issue when it does, and still announce anything new.")
 	}
 }
 
@@ -100,9 +107,9 @@ func (d *draft) itemList(title markdown.Text, items []drift.Item) {
 	}
 	items = slices.Clone(items)
 	drift.SortItems(items)
-	groups, more := drift.Groups(items), len(items)
+	more := len(items)
 	var lines []prose.Text
-	for _, group := range groups[:min(len(groups), most)] {
+	for _, group := range pie.Top(drift.Groups(items), most) {
 		item := group.Items[0]
 		more -= len(group.Items)
 		about := prose.Text(item.Action) + ", " + prose.Text(item.Risk) + " risk; "

@@ -24,7 +24,7 @@ func (d *draft) dashboard(board triage.Board) {
 	held := pie.Map(board.Held, func(r triage.HeldRow) markdown.Text {
 		return markdown.Inline(prose.Name(r.Target)+": "+heldWords(r)) + inIssue(r.Number)
 	})
-	warnings := pie.Map(d.record.Report.Warnings, func(warning prose.Text) markdown.Text { return markdown.Inline("`.driftbot.yaml`: " + warning) })
+	warnings := pie.Map(d.record.Report.Warnings, func(w prose.Text) markdown.Text { return markdown.Inline("`.driftbot.yaml`: " + w) })
 	d.boardList("Snoozed and ignored", append(held, d.remarkRows(ignoredLines)...))
 	d.boardList(observedTitle, d.remarkRows(observedLines))
 	d.boardList("Blind spots", d.remarkRows(blindLines))
@@ -33,7 +33,8 @@ func (d *draft) dashboard(board triage.Board) {
 		d.Say("Blind spots and observed changes are listed for the first " + prose.Number(triage.MostRemarks) +
 			" targets that have any. `driftbot scan` prints them all.")
 	}
-	d.Paragraph("<sub>driftbot rewrites this issue when the picture changes, and once a day to show that it is running. Close it to do without.</sub>")
+	d.Paragraph("<sub>driftbot rewrites this issue when the picture changes, and once a day to show that it is running. " +
+		"Close it to do without.</sub>")
 }
 
 func boardSummary(board triage.Board) prose.Text {
@@ -56,7 +57,8 @@ func sweepWords(sweep record.Sweep) prose.Text {
 	if sweep.At.IsZero() {
 		return ""
 	}
-	text := " The last sweep was on " + prose.Text(markdown.Day(sweep.At)) + ", when " + prose.Number(sweep.Clean) + " of " + prose.Count(sweep.Targets, "target")
+	text := " The last sweep was on " + prose.Text(markdown.Day(sweep.At)) +
+		", when " + prose.Number(sweep.Clean) + " of " + prose.Count(sweep.Targets, "target")
 	if sweep.Part {
 		text += " in that run"
 	}
@@ -74,7 +76,8 @@ func driftRow(r triage.Row) markdown.Text {
 	if r.Flaps {
 		items += ", flapping"
 	}
-	return markdown.Inline(prose.Names(r.Targets, 5)+": **"+prose.Text(r.Risk)+"** risk, "+items) + ", since " + markdown.Day(r.Since) + inIssue(r.Number)
+	return markdown.Inline(prose.Names(r.Targets, 5)+": **"+prose.Text(r.Risk)+"** risk, "+items) +
+		", since " + markdown.Day(r.Since) + inIssue(r.Number)
 }
 
 func inIssue(number int) markdown.Text { return " (" + markdown.Reference(number) + ")" }

@@ -17,11 +17,11 @@ func (d *draft) sharedFailure() {
 	}
 	d.flapping()
 	if r.Failure != nil {
-		d.Alert("CAUTION", "**driftbot cannot scan "+markdown.Inline(prose.Count(len(r.Members), "target"))+"** since "+markdown.Day(r.Failure.Since)+
-			", so drift in them would go unnoticed. They all fail in this way:")
+		d.Alert("CAUTION", "**driftbot cannot scan "+markdown.Inline(prose.Count(len(r.Members), "target"))+
+			"** since "+markdown.Day(r.Failure.Since)+", so drift in them would go unnoticed. They all fail in this way:")
 		d.Paragraph(markdown.Fenced("text", r.Failure.Error))
 	}
-	shown := r.Members[:min(len(r.Members), d.room.Entries)]
+	shown := pie.Top(r.Members, d.room.Entries)
 	d.Paragraph("### Targets")
 	d.Bullets(pie.Map(shown, prose.Name), len(r.Members)-len(shown))
 	if r.Previous > 0 {

@@ -25,7 +25,9 @@ func RowName(r record.Record, group drift.Group) prose.Text {
 	return name
 }
 
-var causes = map[drift.Cause]prose.Text{drift.Outside: "changed outside", drift.Both: "outside and code", drift.Perpetual: "differs on every run"}
+var causes = map[drift.Cause]prose.Text{
+	drift.Outside: "changed outside", drift.Both: "outside and code", drift.Perpetual: "differs on every run",
+}
 
 // Cause says in a word or two why an item differs.
 func Cause(item drift.Item, words wording.Engine) prose.Text {
@@ -66,7 +68,8 @@ func itemWords(item drift.Item, words wording.Engine) prose.Text {
 		}
 	}
 	plain := map[drift.Action]prose.Text{
-		drift.Create: "new", drift.Delete: words.Deleted, drift.Import: "adopted as it is", drift.Check: "fails", drift.Forget: "no longer managed",
+		drift.Create: "new", drift.Delete: words.Deleted, drift.Import: "adopted as it is",
+		drift.Check: "fails", drift.Forget: "no longer managed",
 	}
 	return cmp.Or(prose.Join(parts, "; "), plain[item.Action], "changed")
 }
@@ -146,10 +149,14 @@ func holdWords(until time.Time, by, reason string) prose.Text {
 
 func heldWords(row triage.HeldRow) prose.Text {
 	what := cmp.Or(prose.Names(row.Addresses, 5), "the whole issue")
-	if row.Until.IsZero() {
-		return what + ", ignored " + holdWords(row.Until, row.By, row.Reason)
+	return what + ", " + heldAs(row.Until) + " " + holdWords(row.Until, row.By, row.Reason)
+}
+
+func heldAs(until time.Time) prose.Text {
+	if until.IsZero() {
+		return "ignored"
 	}
-	return what + ", snoozed " + holdWords(row.Until, row.By, row.Reason)
+	return "snoozed"
 }
 
 // firstOf joins the first few names, and counts the rest.

@@ -19,9 +19,7 @@ func regionOf(item drift.Item) string  { return item.Object.Region }
 
 // distinct lists the values that are not empty, each once.
 func distinct(items []drift.Item, of func(drift.Item) string) []string {
-	values := slices.DeleteFunc(pie.Map(items, of), func(value string) bool { return value == "" })
-	slices.Sort(values)
-	return slices.Compact(values)
+	return drift.SortedSet(slices.DeleteFunc(pie.Map(items, of), func(value string) bool { return value == "" }))
 }
 
 // objectWords leaves out a name that the address has already.

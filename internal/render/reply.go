@@ -29,8 +29,8 @@ func Reply(site Site, r record.Record, reply triage.Reply, commands chatops.Set)
 			out.Paragraph(result.Call.Command.Reply(answer))
 		}
 		if later := result.Outcome.Later; len(later) > 0 {
-			out.Say("I left out " + prose.Names(drift.Addresses(later), 5) + ", which the issue did not show as it is now when you wrote. " +
-				"Look at that, and give the command again if you mean it too.")
+			out.Say("I left out " + prose.Names(drift.Addresses(later), 5) +
+				", which the issue did not show as it is now when you wrote. Look at that, and give the command again if you mean it too.")
 		}
 	}
 	return out.Text()

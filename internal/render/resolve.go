@@ -1,7 +1,6 @@
 package render
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
@@ -29,8 +28,7 @@ func (d *draft) waysOut() {
 			addresses = append(addresses, group.Address())
 		}
 	}
-	slices.Sort(addresses)
-	addresses = slices.Compact(addresses)
+	addresses = drift.SortedSet(addresses)
 
 	var ways []prose.Text
 	if len(addresses) > mostNamed {
@@ -53,8 +51,10 @@ func IssueByName(target string) string {
 	if strings.Trim(target, "#0123456789") == "" || strings.HasPrefix(target, "-") {
 		target = "./" + target
 	}
-	return prose.ShellWord(prose.ClipName(target))
+	return shellName(target)
 }
+
+func shellName(name string) string { return prose.ShellWord(prose.ClipName(name)) }
 
 // InCommand writes an address so that a comment command takes it for one.
 func InCommand(address string) string {
@@ -67,12 +67,13 @@ func InCommand(address string) string {
 
 // AdoptCommands ends a sentence with the commands that adopt the items.
 func AdoptCommands(r record.Record, addresses []string, offers chatops.Offers) prose.Text {
-	words := pie.Map(addresses, func(address string) string { return prose.ShellWord(prose.ClipName(address)) })
-	local := prose.Quote("driftbot adopt --target " + prose.ShellWord(prose.ClipName(r.Key)) + valuesFlag(r) + " --write " + strings.Join(words, " "))
+	arguments := strings.Join(pie.Map(addresses, shellName), " ")
+	local := prose.Quote("driftbot adopt --target " + shellName(r.Key) + valuesFlag(r) + " --write " + arguments)
 	if !offers.Adopt {
 		return "run " + local + "."
 	}
-	return "comment " + prose.Quote(chatops.Prefix+" adopt "+strings.Join(pie.Map(addresses, InCommand), " ")) + " for a pull request, or run " + local + "."
+	comment := prose.Quote(chatops.Prefix + " adopt " + strings.Join(pie.Map(addresses, InCommand), " "))
+	return "comment " + comment + " for a pull request, or run " + local + "."
 }
 
 // ApplyCommands ends a sentence with the commands that apply an issue.
@@ -88,7 +89,7 @@ func ApplyCommands(r record.Record, issue string, offers chatops.Offers) prose.T
 func LocalApply(r record.Record, issue string) prose.Text {
 	command := "driftbot apply --issue " + issue
 	if r.Branch != "" {
-		command += " --branch " + prose.ShellWord(prose.ClipName(r.Branch))
+		command += " --branch " + shellName(r.Branch)
 	}
 	return prose.Quote(command + valuesFlag(r))
 }

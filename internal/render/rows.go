@@ -30,7 +30,7 @@ func (d *draft) rows(groups []drift.Group) {
 		order[create], order[update] = drift.Update, drift.Create
 	}
 	only := func(belongs func(drift.Item) bool) []drift.Group {
-		return slices.DeleteFunc(slices.Clone(groups), func(g drift.Group) bool { return !belongs(g.Items[0]) })
+		return pie.Filter(groups, func(g drift.Group) bool { return belongs(g.Items[0]) })
 	}
 	incidental := d.record.Incidental()
 	isAside := func(item drift.Item) bool { return incidental > 0 && item.IsIncidental() }
@@ -41,7 +41,8 @@ func (d *draft) rows(groups []drift.Group) {
 		if incidental > 0 {
 			leftOut -= d.record.LeftOut.Incidental[action]
 		}
-		d.list(actionTitles[action], only(func(item drift.Item) bool { return item.Action == action && !item.OpensIssue && !isAside(item) }), leftOut)
+		rows := only(func(item drift.Item) bool { return item.Action == action && !item.OpensIssue && !isAside(item) })
+		d.list(actionTitles[action], rows, leftOut)
 	}
 	if aside := only(isAside); len(aside) > 0 {
 		columns := d.columns(aside)
@@ -165,7 +166,7 @@ func (d *draft) outcome(group drift.Group) prose.Text {
 	item := group.Items[0]
 	parts := []prose.Text{itemWords(item, d.words)}
 	switch {
-	case !slices.ContainsFunc(group.Items, func(member drift.Item) bool { return !member.Unchecked }):
+	case pie.All(group.Items, func(member drift.Item) bool { return member.Unchecked }):
 		parts = append(parts, "**no longer checked**")
 	case len(item.UncheckedOn) > 0:
 		parts = append(parts, "no longer checked on "+prose.Names(item.UncheckedOn, 2))
@@ -183,7 +184,7 @@ func (d *draft) outcome(group drift.Group) prose.Text {
 
 // partWords says which part of an item is held.
 func partWords(hold record.Hold, item drift.Item) prose.Text {
-	text := map[bool]prose.Text{true: "ignored", false: "snoozed"}[hold.IsIgnore()]
+	text := heldAs(hold.Until)
 	if hold.Fingerprint == "" {
 		paths := pie.Map(hold.Attributes, func(a record.Attribute) string { return drift.Change{Path: a.Path}.ShortPath() })
 		text = prose.Names(paths, 3) + " " + text
@@ -215,16 +216,15 @@ func varies(items []drift.Item, by func(drift.Item) string) bool {
 // FullReportName is the file that holds what an issue had no room for.
 const FullReportName = "driftbot-report.txt"
 
-func (d *draft) scanCommand() string {
-	return "driftbot scan --target " + prose.ShellWord(prose.ClipName(d.record.Key))
-}
+func (d *draft) scanCommand() string { return "driftbot scan --target " + shellName(d.record.Key) }
 
 func (d *draft) leftOut() {
 	total := d.record.LeftOut.Total()
 	if total == 0 {
 		return
 	}
-	text := "**" + prose.Count(total, "item") + " left out**, none riskier than those shown. " + prose.Quote(d.scanCommand()) + " prints the full report"
+	text := "**" + prose.Count(total, "item") + " left out**, none riskier than those shown. " +
+		prose.Quote(d.scanCommand()) + " prints the full report"
 	if d.site.Attaches {
 		text += ", which is also attached as " + prose.Quote(FullReportName)
 	}
@@ -233,8 +233,9 @@ func (d *draft) leftOut() {
 
 // showMore says, once, how to see the values that the rows hide and that are not known to be secret.
 func (d *draft) showMore() {
+	mayBeShown := func(c drift.Change) bool { return c.IsHidden() && !c.Sensitive }
 	withheld := func(item drift.Item) bool {
-		return item.Action != drift.Create && slices.ContainsFunc(byEntry(item.Changes), func(c drift.Change) bool { return c.IsHidden() && !c.Sensitive })
+		return item.Action != drift.Create && slices.ContainsFunc(byEntry(item.Changes), mayBeShown)
 	}
 	if d.record.Report.ShowsAll || !slices.ContainsFunc(d.record.Active(), withheld) {
 		return
@@ -243,6 +244,7 @@ func (d *draft) showMore() {
 	if d.record.Report.Path != "" {
 		how = prose.Quote(d.scanCommand() + " --values all")
 	}
-	text := "Some values are hidden. Unless they are secret, " + how + " shows them to you, and `safe_attributes` in `.driftbot.yaml` shows them here."
+	text := "Some values are hidden. Unless they are secret, " + how + " shows them to you, " +
+		"and `safe_attributes` in `.driftbot.yaml` shows them here."
 	d.Paragraph("<sub>" + markdown.Inline(text) + "</sub>")
 }

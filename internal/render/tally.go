@@ -1,7 +1,7 @@
 package render
 
 import (
-	"slices"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/wording"
@@ -33,18 +33,10 @@ func (t *tally) add(item drift.Item, count int) {
 }
 
 func (t tally) resources() int {
-	total := 0
-	for action, count := range t.byAction {
-		if action != drift.Output && action != drift.Check {
-			total += count
-		}
-	}
-	return total
+	return pie.Sum(pie.Values(t.byAction)) - t.byAction[drift.Output] - t.byAction[drift.Check]
 }
 
-func (t tally) total() int {
-	return t.resources() + t.byAction[drift.Output] + t.byAction[drift.Check] + t.observed
-}
+func (t tally) total() int { return pie.Sum(pie.Values(t.byAction)) + t.observed }
 
 // counts joins the counts that are not zero, as in "4 create, 5 update".
 func counts[Word ~string](of map[Word]int, order ...Word) prose.Text {
@@ -61,7 +53,7 @@ func counts[Word ~string](of map[Word]int, order ...Word) prose.Text {
 func Headline(report drift.Report, words wording.Engine) prose.Text {
 	var count tally
 	findings := report.Findings()
-	onlyIncidental := !slices.ContainsFunc(findings, func(item drift.Item) bool { return !item.IsIncidental() })
+	onlyIncidental := pie.All(findings, drift.Item.IsIncidental)
 	for _, item := range findings {
 		if onlyIncidental || !item.IsIncidental() {
 			count.add(item, 1)
@@ -81,14 +73,14 @@ func (t tally) headline(words wording.Engine) prose.Text {
 
 func (t tally) extras() []prose.Text {
 	var parts []prose.Text
-	for _, extra := range []struct {
-		count int
-		noun  prose.Text
-	}{{t.byAction[drift.Output], "output"}, {t.byAction[drift.Check], "failing check"}, {t.observed, "outside change"}} {
-		if extra.count > 0 {
-			parts = append(parts, prose.Count(extra.count, extra.noun))
+	add := func(count int, noun prose.Text) {
+		if count > 0 {
+			parts = append(parts, prose.Count(count, noun))
 		}
 	}
+	add(t.byAction[drift.Output], "output")
+	add(t.byAction[drift.Check], "failing check")
+	add(t.observed, "outside change")
 	return parts
 }
 
@@ -98,7 +90,7 @@ func (t tally) summary(aside tally, words wording.Engine) prose.Text {
 	case t.resources() > 0:
 	case aside.resources() > 0:
 		return t.withoutChanges() + " Applying still acts on " + prose.Count(aside.resources(), words.Item) + " that " +
-			map[bool]prose.Text{true: "is", false: "are"}[aside.resources() == 1] + " snoozed or ignored" + t.planned(aside, "", words) + "."
+			verbFor(aside.resources(), "is", "are") + " snoozed or ignored" + t.planned(aside, "", words) + "."
 	case t.total() > 0:
 		return "The scan finds **" + prose.JoinAnd(t.extras()) + "**, and no " + words.Item + " that applying would change."
 	default:
@@ -136,7 +128,8 @@ func (t tally) planned(aside tally, lead prose.Text, words wording.Engine) prose
 	if !words.KeepsState || added+changed+destroyed == 0 {
 		return ""
 	}
-	return " (" + lead + prose.Number(added) + " to add, " + prose.Number(changed) + " to change, " + prose.Number(destroyed) + " to destroy)"
+	return " (" + lead + prose.Number(added) + " to add, " + prose.Number(changed) + " to change, " +
+		prose.Number(destroyed) + " to destroy)"
 }
 
 func (t tally) outsideWords(words wording.Engine) prose.Text {
@@ -154,13 +147,19 @@ func (t tally) outsideWords(words wording.Engine) prose.Text {
 		text = " " + prose.Number(t.outside) + " were"
 	}
 	text += " changed outside " + words.Name
+	more := ", and so " + verbFor(t.observed, "was ", "were ") + prose.Number(t.observed) + " more"
 	switch {
 	case t.someUndone:
-		text += ", and so " + map[bool]prose.Text{true: "was ", false: "were "}[t.observed == 1] + prose.Number(t.observed) + " more, inside releases"
-	case t.observed == 1:
-		text += ", and so was 1 more, which applying leaves alone"
-	case t.observed > 1:
-		text += ", and so were " + prose.Number(t.observed) + " more, which applying leaves alone"
+		text += more + ", inside releases"
+	case t.observed > 0:
+		text += more + ", which applying leaves alone"
 	}
 	return text + "."
+}
+
+func verbFor(count int, one, several prose.Text) prose.Text {
+	if count == 1 {
+		return one
+	}
+	return several
 }

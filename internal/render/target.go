@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/markdown"
@@ -40,8 +42,8 @@ func (d *draft) target() {
 		d.environment()
 	}
 	if d.onForge {
-		d.Paragraph("<sub>Comment `/driftbot rescan`, `/driftbot snooze 7d` or `/driftbot help`. This issue closes itself when a scan is clean, " +
-			"and keeps your ticks and notes.</sub>")
+		d.Paragraph("<sub>Comment `/driftbot rescan`, `/driftbot snooze 7d` or `/driftbot help`. " +
+			"This issue closes itself when a scan is clean, and keeps your ticks and notes.</sub>")
 	}
 }
 
@@ -53,7 +55,8 @@ func (d *draft) closure() {
 	switch r.Closed.Outcome {
 	case record.Resolved:
 		if r.Clean != nil {
-			d.Alert("TIP", "**Resolved** on "+markdown.Day(r.Clean.At)+": a scan"+d.at(r.Clean.Commit)+" was clean. What follows is how it stood before.")
+			d.Alert("TIP", "**Resolved** on "+markdown.Day(r.Clean.At)+": a scan"+d.at(r.Clean.Commit)+
+				" was clean. What follows is how it stood before.")
 		}
 	case record.Retired:
 		d.Alert("NOTE", "**Retired** on "+markdown.Day(r.Closed.At)+": the repository no longer has this target.")
@@ -109,10 +112,10 @@ func (d *draft) flapping() {
 	d.Alert("NOTE", text)
 }
 
-// unchecked says why an issue is open that the last scan found nothing, or not all, of. A failure's banner says that too.
+// unchecked names the findings that the last scan did not look at. When the scan failed, its own banner says so instead.
 func (d *draft) unchecked() {
 	r := d.record
-	items := slices.DeleteFunc(slices.Clone(r.Active()), func(item drift.Item) bool { return !item.Unchecked })
+	items := pie.Filter(r.Active(), func(item drift.Item) bool { return item.Unchecked })
 	if len(items) > 0 && r.Failure == nil && r.Clean == nil {
 		d.Alert("IMPORTANT", markdown.Inline("The last scan **did not look at** "+prose.Names(drift.Addresses(items), 5)+
 			", so that drift may still be there. It stays until a scan sees it gone, or you accept it with `/driftbot ignore ADDRESS`."))
@@ -120,13 +123,7 @@ func (d *draft) unchecked() {
 }
 
 func (d *draft) failingHealth() []markdown.Text {
-	var lines []markdown.Text
-	for _, health := range d.record.Report.Health {
-		if !health.Passed {
-			lines = append(lines, "- "+markdown.Inline(healthWords(health)))
-		}
-	}
-	return lines
+	return markdown.List(pie.Map(d.record.Report.FailingHealth(), healthWords))
 }
 
 // asides counts what the sections leave out on purpose.

@@ -51,7 +51,8 @@ func (t *terminal) prose(text prose.Text) string {
 }
 
 func (t *terminal) line(indent int, parts ...string) {
-	t.WriteString(strings.Repeat("  ", indent) + strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " ") + "\n")
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	t.WriteString(strings.Repeat("  ", indent) + strings.Join(parts, " ") + "\n")
 }
 
 func (t *terminal) block(indent int, text string) {
@@ -103,7 +104,9 @@ var (
 	nowMark      = map[drift.When]string{drift.Now: " (wrong now)"}
 	statusStyles = map[drift.Status]string{drift.Clean: green, drift.Drifted: yellow, drift.Partial: red, drift.Failed: red}
 	riskStyles   = map[drift.Risk]string{drift.Low: dim, drift.Medium: yellow, drift.High: red, drift.Critical: bold + ";" + red}
-	actionStyles = map[drift.Action]string{drift.Create: green, drift.Update: yellow, drift.Replace: red, drift.Delete: red, drift.Check: red}
+	actionStyles = map[drift.Action]string{
+		drift.Create: green, drift.Update: yellow, drift.Replace: red, drift.Delete: red, drift.Check: red,
+	}
 )
 
 func (t *terminal) report(r drift.Report, words wording.Engine) {
@@ -117,7 +120,7 @@ func (t *terminal) report(r drift.Report, words wording.Engine) {
 		t.group(group, words)
 	}
 	t.list("Applying sets off", pie.Map(r.Refreshes, func(refresh drift.Refresh) prose.Text { return refreshWords(refresh, words) }))
-	t.list(observedTitle, pie.Map(onlyObserved(r), observedWords))
+	t.list(observedTitle, pie.Map(r.OnlyObserved(), observedWords))
 	t.list("Not checked", gapsByReason(r.NotChecked, len(r.NotChecked)))
 	t.list(fmt.Sprintf("Ignored (%d)", len(r.Ignored)), pie.Map(r.Ignored, ignoredWords))
 	t.list("Health", pie.Map(r.Health, healthWords))
@@ -129,7 +132,8 @@ func (t *terminal) report(r drift.Report, words wording.Engine) {
 
 func (t *terminal) group(group drift.Group, words wording.Engine) {
 	item := group.Items[0]
-	action, name := string(item.Action), group.Address()
+	action := string(item.Action)
+	name := group.Address()
 	if item.OpensIssue {
 		action = "observed"
 	}
@@ -140,7 +144,8 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 	if item.File != "" {
 		about = append(about, fmt.Sprintf("%s:%d", item.File, item.Line))
 	}
-	t.line(1, t.paint(actionStyles[item.Action], fmt.Sprintf("%-7s", action)), t.paint(bold, name), t.paint(dim, "("+strings.Join(about, ", ")+")"))
+	t.line(1, t.paint(actionStyles[item.Action], fmt.Sprintf("%-7s", action)), t.paint(bold, name),
+		t.paint(dim, "("+strings.Join(about, ", ")+")"))
 
 	const indent = 5
 	if len(item.Hosts) > 0 {
@@ -173,9 +178,4 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 func catalogWords(c drift.Catalog) string {
 	return fmt.Sprintf("%d total, %d added, %d removed, %d modified (%.2f%%); as a full diff, %d modified (%.2f%%)",
 		c.Total, c.Added, c.Removed, c.Modified, c.Percent, c.ModifiedFull, c.PercentFull)
-}
-
-// onlyObserved lists the observed changes that are not findings.
-func onlyObserved(r drift.Report) []drift.Item {
-	return slices.DeleteFunc(slices.Clone(r.Observed), func(item drift.Item) bool { return item.OpensIssue })
 }

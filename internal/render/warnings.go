@@ -14,7 +14,7 @@ import (
 
 // This file writes the two alerts at the top of an issue: what is wrong now, and what applying would do.
 
-// mostWarnings is what fits on a phone's screen, twice.
+// mostWarnings fill about two screens of a phone.
 const mostWarnings = 12
 
 // A warning is what some rows' notes say.
@@ -68,17 +68,16 @@ func (w warning) urgency() int {
 }
 
 func seriousNotes(item drift.Item, when drift.When) []drift.Note {
-	return slices.DeleteFunc(slices.Clone(item.Notes), func(note drift.Note) bool {
+	return pie.Filter(item.Notes, func(note drift.Note) bool {
 		isNow := note.When == drift.Now || item.OpensIssue
-		return note.Implied || note.Risk.Rank() < drift.Medium.Rank() || isNow != (when == drift.Now)
+		return !note.Implied && note.Risk.Rank() >= drift.Medium.Rank() && isNow == (when == drift.Now)
 	})
 }
 
 // standsOut reports whether a warning about applying is worth reading beside high risks: it is one, or it asks a question of its own.
 func (w warning) standsOut() bool {
-	return w.risk.Rank() >= drift.High.Rank() || slices.ContainsFunc(seriousNotes(w.row.Items[0], drift.OnApply), func(note drift.Note) bool {
-		return note.Checklist != "" && note.Checklist != hazard.RevertChecklist
-	})
+	asks := func(note drift.Note) bool { return note.Checklist != "" && note.Checklist != hazard.RevertChecklist }
+	return w.risk.Rank() >= drift.High.Rank() || slices.ContainsFunc(seriousNotes(w.row.Items[0], drift.OnApply), asks)
 }
 
 func wrongKind(warnings []warning) markdown.Text {
@@ -125,14 +124,10 @@ func (d *draft) alert(kind, title markdown.Text, warnings []warning, warned map[
 }
 
 func (d *draft) heldMark(item drift.Item) prose.Text {
-	switch hold := d.record.HoldOn(item); {
-	case hold == nil:
-		return ""
-	case hold.IsIgnore():
-		return " (ignored)"
-	default:
-		return " (snoozed)"
+	if hold := d.record.HoldOn(item); hold != nil {
+		return " (" + heldAs(hold.Until) + ")"
 	}
+	return ""
 }
 
 // warningWords puts names in front of a note, which speaks of "it".

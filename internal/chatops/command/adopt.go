@@ -54,11 +54,13 @@ func (Adopt) Reply(answer chatops.Answer) markdown.Text {
 	case len(adoption.Adopted) == 0:
 		reply.Say("I opened no pull request.")
 	case offer.Failure != "":
-		reply.Paragraph("I made a patch that adopts " + adopted + ", and could not open a pull request: " + markdown.Code(prose.Clip(offer.Failure, 500)))
+		reply.Paragraph("I made a patch that adopts " + adopted + ", and could not open a pull request: " +
+			markdown.Code(prose.Clip(offer.Failure, 500)))
 		reply.Say(render.Proof(adoption))
 		writePatch(&reply, answer, adoption)
 	case offer.Differs:
-		reply.Paragraph(pull + " is open for this already, and has other edits than I would make now. I left it as it is. To start afresh, close it and ask again.")
+		reply.Paragraph(pull + " is open for this already, and has other edits than I would make now. " +
+			"I left it as it is. To start afresh, close it and ask again.")
 	case offer.Earlier:
 		reply.Paragraph(pull + " is open for this already, with the same edits.")
 	default:

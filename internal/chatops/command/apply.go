@@ -33,7 +33,8 @@ func (Apply) Who(policy drift.Policy) chatops.Permission {
 		return chatops.Maintainers{}.Who(policy)
 	}
 	if named := policy.Apply; len(named.Users)+len(named.Teams) > 0 {
-		return chatops.Permission{Users: named.Users, Teams: named.Teams, Rule: "Applying is for the users and teams under `apply` in `.driftbot.yaml`."}
+		const rule = "Applying is for the users and teams under `apply` in `.driftbot.yaml`."
+		return chatops.Permission{Users: named.Users, Teams: named.Teams, Rule: rule}
 	}
 	return chatops.Permission{Writers: true, Rule: "Applying is for people with write access."}
 }
@@ -65,6 +66,7 @@ func (Apply) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 
 // Reply implements chatops.Command.
 func (Apply) Reply(answer chatops.Answer) markdown.Text {
-	return markdown.Inline("I started " + prose.Quote(answer.Call.Policy.Apply.Workflow) + " for " + render.Standing(answer.Record, answer.Words) +
-		", with the digest " + prose.Quote(answer.Performed) + ". It applies only if a new plan is still just that, and says here what came of it. " + apply.Promise)
+	return markdown.Inline("I started " + prose.Quote(answer.Call.Policy.Apply.Workflow) +
+		" for " + render.Standing(answer.Record, answer.Words) + ", with the digest " + prose.Quote(answer.Performed) +
+		". It applies only if a new plan is still just that, and says here what came of it. " + apply.Promise)
 }

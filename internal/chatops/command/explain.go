@@ -41,7 +41,8 @@ func (Explain) Reply(answer chatops.Answer) markdown.Text {
 	for _, group := range groups[:min(len(groups), most)] {
 		item := group.Items[0]
 		reply.Paragraph(page.Section + markdown.Inline(render.RowName(answer.Record, group)))
-		about := markdown.Inline("**" + prose.Text(item.Action) + "**, " + prose.Text(item.Risk) + " risk. " + causeSentence(item, answer.Words))
+		about := markdown.Inline("**" + prose.Text(item.Action) + "**, " + prose.Text(item.Risk) + " risk. " +
+			causeSentence(item, answer.Words))
 		if item.File != "" {
 			place := markdown.Code(fmt.Sprintf("%s:%d", item.File, item.Line))
 			about += " Declared in " + answer.Links.File(place, answer.Record.Report.Commit, item.File, item.Line) + "."
@@ -98,13 +99,15 @@ func usualWays(item drift.Item, row string, answer chatops.Answer) []prose.Text 
 	isAtHand := answer.Record.Report.Path != "" && slices.ContainsFunc(answer.Record.Report.Items, item.SameChange)
 	apply := prose.Text("**Apply**, to make it what the code says.")
 	if isAtHand && words.Applies {
-		apply = "**Apply** the issue, to make it what the code says: " + render.ApplyCommands(answer.Record, strconv.Itoa(answer.Number), answer.Offers)
+		apply = "**Apply** the issue, to make it what the code says: " +
+			render.ApplyCommands(answer.Record, strconv.Itoa(answer.Number), answer.Offers)
 	}
 	if isAtHand && words.Adopts != nil && words.Adopts(item) && item.Cause != drift.Perpetual {
 		if item.OpensIssue {
 			apply = "**Undo** the change by hand; applying will not."
 		}
-		return []prose.Text{apply, "**Adopt** it, to make the code say what is live: " + render.AdoptCommands(answer.Record, []string{row}, answer.Offers)}
+		commands := render.AdoptCommands(answer.Record, []string{row}, answer.Offers)
+		return []prose.Text{apply, "**Adopt** it, to make the code say what is live: " + commands}
 	}
 	own := slices.IndexFunc(words.Remedies, func(remedy wording.Remedy) bool { return item.HasRule(remedy.Rule) })
 	switch {

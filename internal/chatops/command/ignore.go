@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -64,7 +66,7 @@ func ignoreOf(item drift.Item, call chatops.Call, earlier []record.Hold) (record
 	ignore := record.Hold{By: call.Author, Reason: call.Reason}.For(item)
 	if len(call.Hosts) > 0 {
 		ignore.HostsHash = ""
-		ignore.Hosts = slices.DeleteFunc(slices.Clone(item.Hosts), func(host string) bool { return !matchesAny(call.Hosts, host, glob.Match) })
+		ignore.Hosts = pie.Filter(item.Hosts, func(host string) bool { return matchesAny(call.Hosts, host, glob.Match) })
 		if len(ignore.Hosts) == 0 {
 			return ignore, false
 		}
@@ -78,7 +80,8 @@ func ignoreOf(item drift.Item, call chatops.Call, earlier []record.Hold) (record
 		if !slices.ContainsFunc(item.Changes, names) {
 			return ignore, true
 		}
-	case len(call.Attributes) == 0, slices.Contains(call.Attributes, "*") && (len(item.Changes) == 0 || item.ChangeCount() > mostParts || item.Abridged != nil):
+	case len(call.Attributes) == 0,
+		slices.Contains(call.Attributes, "*") && (len(item.Changes) == 0 || item.ChangeCount() > mostParts || item.Abridged != nil):
 		return ignore, true
 	}
 	for _, change := range item.Changes {
@@ -113,10 +116,10 @@ func unknownPart(call chatops.Call, items []drift.Item) prose.Text {
 		}
 	}
 	unknown := func(patterns, known []string, match func(pattern, name string) bool, what prose.Text) prose.Text {
-		slices.Sort(known)
 		for _, pattern := range patterns {
 			if pattern != "*" && !slices.ContainsFunc(known, func(name string) bool { return match(pattern, name) }) {
-				return "No " + what + " here matches " + prose.Name(pattern) + ", so I changed nothing. There are " + cmp.Or(prose.Names(slices.Compact(known), 5), "none") + "."
+				return "No " + what + " here matches " + prose.Name(pattern) + ", so I changed nothing. " +
+					"There are " + cmp.Or(prose.Names(drift.SortedSet(known), 5), "none") + "."
 			}
 		}
 		return ""
@@ -145,7 +148,8 @@ func (Ignore) Reply(answer chatops.Answer) markdown.Text {
 		}
 	}
 	if len(only) > 0 {
-		text += " That covers only " + prose.Names(only, 5) + ", and the other changes stay in the issue. To ignore those too, add `attributes *`."
+		text += " That covers only " + prose.Names(only, 5) + ", and the other changes stay in the issue. " +
+			"To ignore those too, add `attributes *`."
 	}
 	switch {
 	case unkeyed && answer.Record.Report.Key == "":
@@ -170,19 +174,14 @@ func ignoreYAML(answer chatops.Answer) string {
 		holds[item.Fingerprint()] = answer.Outcome.Holds[at]
 	}
 	var out strings.Builder
-	// A JSON string is a YAML string, whatever is in it.
 	list := func(key string, values []string) {
-		quoted := make([]string, len(values))
-		for i, value := range values {
-			quoted[i] = strconv.Quote(value)
-		}
 		if len(values) > 0 {
-			fmt.Fprintf(&out, "    %s: [%s]\n", key, strings.Join(quoted, ", "))
+			fmt.Fprintf(&out, "    %s: %s\n", key, listYAML(values))
 		}
 	}
 	out.WriteString("ignore:\n")
 	groups := drift.Groups(answer.Outcome.Items)
-	for _, group := range groups[:min(len(groups), mostEntries)] {
+	for _, group := range pie.Top(groups, mostEntries) {
 		item := group.Items[0]
 		hold := holds[item.Fingerprint()]
 		fmt.Fprintf(&out, "  - target: %s\n    address: %s\n", strconv.Quote(answer.Record.Key), addressYAML(group))
@@ -223,9 +222,10 @@ func addressYAML(group drift.Group) string {
 	if glob.MatchAddress(group.Address(), group.Items[0].Address) || len(group.Items) == 1 {
 		return strconv.Quote(group.Address())
 	}
-	var quoted []string
-	for _, item := range group.Items {
-		quoted = append(quoted, strconv.Quote(item.Address))
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+	return listYAML(drift.Addresses(group.Items))
+}
+
+// listYAML quotes each value, so that YAML takes it for a string whatever is in it.
+func listYAML(values []string) string {
+	return "[" + strings.Join(pie.Map(values, strconv.Quote), ", ") + "]"
 }

@@ -20,7 +20,7 @@ type Steps struct {
 	// Perform runs in sync. The job's Output came from where the repository's code ran, and cannot be trusted.
 	// What it returns is for the reply.
 	Perform func(context.Context, Site, Order) (string, error)
-	// Resumes means that Perform finds what an earlier attempt did, and does only the rest. A run that dies in it is then made good by the next.
+	// Resumes means that Perform finds what an earlier attempt did, and does only the rest, so it may run again after a crash.
 	Resumes bool
 }
 

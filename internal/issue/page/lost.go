@@ -48,9 +48,10 @@ func (p Page) Mentions(item drift.Item) bool {
 	if p.Erased {
 		return strings.Contains(p.Title, string(item.Action)) || item.Risk.Rank() < drift.High.Rank()
 	}
-	return slices.ContainsFunc(p.lines, func(line string) bool {
-		return strings.Contains(line, string(prose.Name(item.Address))) || item.Family != "" && strings.Contains(line, string(prose.Name(item.Family)))
-	})
+	has := func(name string) bool {
+		return slices.ContainsFunc(p.lines, func(line string) bool { return strings.Contains(line, string(prose.Name(name))) })
+	}
+	return has(item.Address) || item.Family != "" && has(item.Family)
 }
 
 var targetTitle = regexp.MustCompile(`^Drift in (.+): \d+ \w|^Cannot (?:fully )?scan (\S+|the root folder)$`)

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/record/migrate"
 	"driftbot/internal/text/markdown"
@@ -35,10 +37,11 @@ type Page struct {
 // Read reads back an issue. A tick in Gitea's web page turns the whole body to CRLF.
 func Read(title, body string) Page {
 	body = strings.ReplaceAll(body, "\r\n", "\n")
-	page := Page{Title: title, lines: strings.Split(body, "\n")}
 	stored, problem := record.Find(title, body)
-	page.Record = migrate.Marker(stored)
-	page.Problem = problem
+	page := Page{Record: stored.Record, Problem: problem, Title: title, lines: strings.Split(body, "\n")}
+	if problem == nil {
+		page.Record = migrate.Marker(stored)
+	}
 	page.lineUp(page.Record)
 	return page
 }
@@ -177,10 +180,7 @@ func (p Page) Shows(text markdown.Text) bool {
 		}
 		return strings.Join(strings.Fields(line), " ")
 	}
-	var lines []string
-	for _, line := range p.inSight() {
-		lines = append(lines, plain(line))
-	}
+	lines := pie.Map(p.inSight(), plain)
 	for wanted := range strings.SplitSeq(string(text), "\n") {
 		wanted = plain(wanted)
 		if !slices.ContainsFunc(lines, func(line string) bool { return wanted == "" || strings.HasPrefix(line+" ", wanted+" ") }) {

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 )
 
@@ -14,14 +16,9 @@ type Approvals map[string]bool
 
 // Approvals turns the keys of the ticked boxes into what they approve.
 func (r Record) Approvals(ticked []string) Approvals {
-	approved := Approvals{}
+	approved := r.Shown(func(c Criterion) bool { return slices.Contains(ticked, c.Key) })
 	for _, token := range r.Carried {
 		approved[token] = true
-	}
-	for _, c := range r.Criteria() {
-		if slices.Contains(ticked, c.Key) {
-			approved.add(c)
-		}
 	}
 	return approved
 }
@@ -37,8 +34,10 @@ func (a Approvals) Ticks(c Criterion) bool {
 	if c.Verified != nil {
 		return *c.Verified
 	}
-	return !slices.ContainsFunc(c.needs, func(token string) bool { return !a[token] })
+	return pie.All(c.needs, a.has)
 }
+
+func (a Approvals) has(token string) bool { return a[token] }
 
 // Approve approves every decision about these findings.
 func (a Approvals) Approve(items []drift.Item) {
@@ -69,10 +68,8 @@ func (a Approvals) ForgetApplying() {
 
 // ForgetDestroying withdraws the ticks for what would be destroyed a second time. The backup that they vouch for is of the first.
 func (a Approvals) ForgetDestroying(findings []drift.Item) {
-	for _, item := range findings {
-		if item.Destroys() {
-			a.forget(item)
-		}
+	for _, item := range pie.Filter(findings, drift.Item.Destroys) {
+		a.forget(item)
 	}
 }
 
@@ -91,12 +88,10 @@ func (a Approvals) After(known Record, findings []drift.Item, compared Compariso
 	}
 	maps.Copy(next, a)
 	maps.DeleteFunc(next, func(token string, _ bool) bool { return token != applied && token != healthy && !isLost(token) })
-	seen := slices.DeleteFunc(slices.Clone(findings), func(item drift.Item) bool { return !compared.Saw(item) })
+	seen := pie.Filter(findings, compared.Saw)
 	for _, item := range seen {
-		for _, token := range approvalsOf(item) {
-			if a[token] {
-				next[token] = true
-			}
+		for _, token := range pie.Filter(approvalsOf(item), a.has) {
+			next[token] = true
 		}
 	}
 	if known.LeftOut.Digest != "" {
@@ -105,14 +100,11 @@ func (a Approvals) After(known Record, findings []drift.Item, compared Compariso
 	return next
 }
 
-// Within returns the approvals that were given on one issue, less those of another's findings that it did not show so: on other hosts, say.
+// Within keeps the approvals that also hold for another issue's findings: the issue on which they were given showed just those changes.
 func (a Approvals) Within(given Record, findings []drift.Item) Approvals {
 	a = maps.Clone(a)
-	compared := given.Compare(findings)
-	for _, item := range findings {
-		if !compared.Saw(item) {
-			a.forget(item)
-		}
+	for _, item := range pie.FilterNot(findings, given.Compare(findings).Saw) {
+		a.forget(item)
 	}
 	return a
 }
@@ -157,9 +149,7 @@ func (r Record) askedAbout() map[string]bool {
 
 // AnyReview reports whether any of the findings has an approval.
 func (a Approvals) AnyReview(findings []drift.Item) bool {
-	return slices.ContainsFunc(findings, func(item drift.Item) bool {
-		return slices.ContainsFunc(approvalsOf(item), func(token string) bool { return a[token] })
-	})
+	return slices.ContainsFunc(findings, func(item drift.Item) bool { return slices.ContainsFunc(approvalsOf(item), a.has) })
 }
 
 func (r Record) foldedRows() []drift.Group {
@@ -232,11 +222,7 @@ func rulesOf(item drift.Item) []string {
 }
 
 func approvalsOf(item drift.Item) []string {
-	var tokens []string
-	for _, rule := range rulesOf(item) {
-		tokens = append(tokens, approval(item, rule))
-	}
-	return tokens
+	return pie.Map(rulesOf(item), func(rule string) string { return approval(item, rule) })
 }
 
 // Carrying returns the record with the approvals that still apply but that no
@@ -244,24 +230,11 @@ func approvalsOf(item drift.Item) []string {
 // person who unticks a box must not be overruled by a stored copy.
 func (r Record) Carrying(a Approvals) Record {
 	const most = 300
-	shown := Approvals{}
-	for _, c := range r.Criteria() {
-		if a.Ticks(c) {
-			shown.add(c)
-		}
-	}
-	r.Carried = nil
-	for _, token := range []string{applied, healthy} {
-		if a[token] && !shown[token] {
-			r.Carried = append(r.Carried, token)
-		}
-	}
+	shown := r.Shown(a.Ticks)
+	tokens := []string{applied, healthy}
 	for _, item := range r.Report.Items {
-		for _, token := range approvalsOf(item) {
-			if a[token] && !shown[token] && len(r.Carried) < most {
-				r.Carried = append(r.Carried, token)
-			}
-		}
+		tokens = append(tokens, approvalsOf(item)...)
 	}
+	r.Carried = pie.Top(pie.Filter(tokens, func(token string) bool { return a[token] && !shown[token] }), most)
 	return r
 }

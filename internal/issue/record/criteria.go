@@ -174,12 +174,12 @@ func (r Record) closingCriteria() []Criterion {
 	var workloads []string
 	for _, item := range r.Active() {
 		isVerified := slices.ContainsFunc(r.Report.Health, func(h drift.Health) bool { return h.OfWorkload && h.Name == item.Workload })
-		if item.Workload != "" && !isVerified && !slices.Contains(workloads, item.Workload) {
+		if item.Workload != "" && !isVerified {
 			workloads = append(workloads, item.Workload)
 		}
 	}
 	if len(workloads) > 0 {
-		slices.Sort(workloads)
+		workloads = drift.SortedSet(workloads)
 		criteria = append(criteria, Criterion{Key: healthy, Question: AboutWorkloads, Workloads: workloads, needs: []string{healthy}})
 	}
 	return criteria

@@ -143,7 +143,7 @@ func ignoredKeys(report drift.Report, earlier Record) map[string]bool {
 	for _, item := range earlier.Report.Items {
 		hosts = append(hosts, item.Hosts...)
 	}
-	hosts = slices.Compact(slices.Sorted(slices.Values(append(hosts, ""))))
+	hosts = drift.SortedSet(append(hosts, ""))
 	keys := map[string]bool{}
 	for _, entry := range report.Ignored {
 		id := drift.Item{Address: entry.Address, Action: entry.Action, OpensIssue: entry.Action == ""}.ID()

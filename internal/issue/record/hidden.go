@@ -39,7 +39,7 @@ func keyedSum(findings []drift.Item) drift.Keyed {
 	return drift.NewKeyed(key, drift.Hash(parts...))
 }
 
-// hiddenTest returns the test for a finding with no row whose hidden values are not known to be those that it had.
+// hiddenTest returns a test for whether a finding with no row may have other hidden values than it had.
 func (l LeftOut) hiddenTest(findings []drift.Item) func(drift.Item) bool {
 	if l.Keyed == "" || !l.Keyed.Contradicts(keyedSum(findings)) {
 		return func(drift.Item) bool { return false }
@@ -51,7 +51,7 @@ func (l LeftOut) hiddenTest(findings []drift.Item) func(drift.Item) bool {
 	return func(item drift.Item) bool { return item.Keyed != "" && !known[string(hiddenEntry(item))] }
 }
 
-// LostToHiddenValues names the findings that were reviewed, read the same, and now hide other values. Nothing else would explain their empty boxes.
+// LostToHiddenValues names the reviewed findings that read the same and hide other values, so that the issue can say why their ticks went.
 func (r Record) LostToHiddenValues(approved Approvals, compared Comparison) []string {
 	const most = 20
 	known := drift.HiddenIn(r.Report.Items)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 )
 
@@ -75,7 +77,7 @@ func (h Hold) Pinned(item drift.Item) Hold {
 			h.Attributes[at].Keyed = attribute.Keyed.Renewed(item.Changes[found].Keyed)
 		}
 	}
-	uncovered := item.ChangeCount() > len(item.Changes) || slices.ContainsFunc(item.Changes, func(c drift.Change) bool { return !h.Has(c) })
+	uncovered := item.ChangeCount() > len(item.Changes) || !pie.All(item.Changes, h.Has)
 	if len(h.Attributes) > 0 && uncovered {
 		h.Fingerprint = ""
 		h.Digest = ""
@@ -155,7 +157,7 @@ func (r Record) Held() []drift.Item {
 	if len(r.Holds) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(r.Report.Items), func(item drift.Item) bool { return !r.IsHeld(item) })
+	return pie.Filter(r.Report.Items, r.IsHeld)
 }
 
 // HoldsInForce lists the holds that cover one of the findings, or a part of one.

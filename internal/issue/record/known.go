@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 )
 
@@ -62,11 +64,11 @@ func (l *LeftOut) remember(item drift.Item) {
 	case len(l.Known) < mostKnown*knownSize:
 		l.Known = append(l.Known, l.knownEntry(item)...)
 	case item.Address != UnlistedAddress:
-		l.Unknown++
-		l.Risk = drift.MaxRisk(l.Risk, item.Risk)
-		if !l.FingerprintsOnly {
+		if l.Unknown == 0 || l.Sum != 0 { // a sum that is not known stays so
 			l.Sum ^= checksum(item)
 		}
+		l.Unknown++
+		l.Risk = drift.MaxRisk(l.Risk, item.Risk)
 	}
 }
 
@@ -77,7 +79,7 @@ func (l LeftOut) mayCount(item drift.Item) bool {
 
 // countedExactly reports whether these, of all a scan's findings, are the very ones that the record only counts.
 func (l LeftOut) countedExactly(counted, findings []drift.Item) bool {
-	if l.FingerprintsOnly {
+	if l.Sum == 0 {
 		return fingerprints(findings) == l.Digest
 	}
 	var sum uint32
@@ -95,8 +97,7 @@ func hostsOf(items []drift.Item, known []string) []string {
 			hosts[host] = true
 		}
 	}
-	names := slices.Sorted(maps.Keys(hosts))
-	return names[:min(len(names), most)]
+	return pie.Top(slices.Sorted(maps.Keys(hosts)), most)
 }
 
 // UnlistedAddress names the item that stands in for findings which had no row, and which a scan then did not look at.
@@ -123,7 +124,8 @@ func (r Record) StandIns(findings []drift.Item, gaps []drift.Gap) []drift.Item {
 	for _, gap := range gaps {
 		for _, action := range drift.Actions {
 			item := drift.Item{Address: gap.What, Action: action, Cause: drift.Unknown, Hosts: gap.Hosts}
-			if item.Risk = missing[shortID(item)]; item.Risk != "" {
+			item.Risk = missing[shortID(item)]
+			if item.Risk != "" {
 				items = append(items, item)
 			}
 		}
@@ -131,7 +133,10 @@ func (r Record) StandIns(findings []drift.Item, gaps []drift.Gap) []drift.Item {
 	if len(missing) == 0 && (r.LeftOut.Unknown == 0 || len(findings) >= r.Total()) {
 		return items
 	}
-	others := drift.Item{Address: UnlistedAddress, Action: drift.Check, Cause: drift.Unknown, Risk: drift.Low, Hosts: r.LeftOut.Hosts, Detail: "some may still be there"}
+	others := drift.Item{
+		Address: UnlistedAddress, Action: drift.Check, Cause: drift.Unknown, Risk: drift.Low,
+		Hosts: r.LeftOut.Hosts, Detail: "some may still be there",
+	}
 	for _, risk := range missing {
 		others.Risk = drift.MaxRisk(others.Risk, risk)
 	}

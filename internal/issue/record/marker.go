@@ -24,8 +24,6 @@ const edition = 1
 type Stored struct {
 	Edition int `json:"edition,omitempty"`
 	Record
-	// JSON is the whole state, with any fields that Record no longer has.
-	JSON []byte `json:"-"`
 }
 
 // maxDecoded bounds what a marker may unpack to. A real one is under a tenth of it.
@@ -104,6 +102,6 @@ func unpack(text string) (Stored, bool) {
 	if err != nil {
 		return stored, false
 	}
-	stored.JSON, err = io.ReadAll(io.LimitReader(reader, maxDecoded)) // reading to the end checks the checksum
-	return stored, err == nil && json.Unmarshal(stored.JSON, &stored) == nil
+	data, err := io.ReadAll(io.LimitReader(reader, maxDecoded)) // reading to the end checks the checksum
+	return stored, err == nil && json.Unmarshal(data, &stored) == nil
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
 )
@@ -66,7 +68,7 @@ type Record struct {
 	Acks   []Ack  `json:"acks,omitempty"`
 	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
 	TickedAt string `json:"ticked_at,omitempty"`
-	// Doubt says what else the ticks may not cover.
+	// Doubt, if set, is why the ticks may not cover an apply, though the findings read the same.
 	Doubt Doubt `json:"doubt,omitempty"`
 	// ChangedAgain names the findings that lost a tick because a hidden value changed.
 	ChangedAgain []string `json:"changed_again,omitempty"`
@@ -75,7 +77,7 @@ type Record struct {
 	// Carried are the approvals that no ticked box shows at present.
 	Carried []string `json:"carried,omitempty"`
 
-	// Later has, for a finding's fingerprint, the last comment that was written before the issue showed it.
+	// Later maps a finding's fingerprint to the last comment that was written before the issue showed that finding.
 	Later map[string]int64 `json:"later,omitempty"`
 
 	Flaps Flaps `json:"flaps,omitempty"`
@@ -174,19 +176,12 @@ func (r Record) Risk() drift.Risk { return drift.HighestRisk(r.Active()) }
 
 // Total counts the active findings, with those that the issue has no room for.
 func (r Record) Total() int {
-	total := len(r.Active()) + r.LeftOut.Total()
-	for _, folded := range r.LeftOut.Folded {
-		total += folded
-	}
-	return total
+	return len(r.Active()) + r.LeftOut.Total() + pie.Sum(pie.Values(r.LeftOut.Folded))
 }
 
 // Incidental counts the active findings that only hold others. They are left out of titles, unless they are all that there is.
 func (r Record) Incidental() int {
-	count := 0
-	for _, leftOut := range r.LeftOut.Incidental {
-		count += leftOut
-	}
+	count := pie.Sum(pie.Values(r.LeftOut.Incidental))
 	if count == 0 && !slices.ContainsFunc(r.Report.Items, drift.Item.IsIncidental) {
 		return 0
 	}

@@ -80,8 +80,7 @@ func (j *rejudging) takeListed(findings []drift.Item) (unlisted []drift.Item) {
 		}
 		for _, at := range listed[item.ID()] {
 			old := j.old.Report.Items[at]
-			sharesPlace := len(drift.Without(old.Places(), item.Places())) < len(old.Places())
-			if !sharesPlace || !item.Restates(old) {
+			if !old.SharesPlace(item) || !item.Restates(old) {
 				continue
 			}
 			restated := item

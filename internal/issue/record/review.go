@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 )
 
@@ -36,9 +38,7 @@ func (r Record) isAboutApplied(c Criterion) bool {
 }
 
 // ToApply lists the active findings that applying acts on.
-func (r Record) ToApply() []drift.Item {
-	return slices.DeleteFunc(slices.Clone(r.Active()), func(item drift.Item) bool { return !item.IsApplied() })
-}
+func (r Record) ToApply() []drift.Item { return pie.Filter(r.Active(), drift.Item.IsApplied) }
 
 // ApplyDigest sums up what applying the issue would do, from which code, and what it would leave out.
 func (r Record) ApplyDigest() string {
@@ -65,11 +65,11 @@ const (
 	UnknownCode Doubt = "code"
 )
 
-// ReviewedAs returns the record with a note of what its ticks saw, when they were given on the earlier one.
+// ReviewedAs returns the record with TickedAt and Doubt set, for ticks that it takes over from the earlier one.
 func (r Record) ReviewedAs(earlier Record, approved Approvals) Record {
 	r.TickedAt = ""
 	r.Doubt = ""
-	applied := slices.DeleteFunc(slices.Clone(r.Report.Items), func(item drift.Item) bool { return !item.IsTouched() })
+	applied := pie.Filter(r.Report.Items, drift.Item.IsTouched)
 	if !approved.AnyReview(applied) && !approved[r.LeftOut.Digest] && !approved.anyLost() {
 		return r
 	}

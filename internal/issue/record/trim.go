@@ -1,10 +1,11 @@
 package record
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
@@ -21,17 +22,18 @@ type LeftOut struct {
 	Outside int `json:"outside,omitempty"`
 	// Known has a few bytes for each one, so that it is not new next time.
 	Known []byte `json:"known,omitempty"`
-	// Unknown counts those that Known has no room for either. Risk is the highest among them, and Sum their checksum.
+	// Unknown counts those that Known has no room for either. Risk is the highest among them.
+	// Sum is their checksum, or 0 if that is not known.
 	Unknown int        `json:"unknown,omitempty"`
 	Risk    drift.Risk `json:"risk,omitempty"`
 	Sum     uint32     `json:"sum,omitempty"`
-	// FingerprintsOnly means that the hosts and digests of all these findings are unknown: Known lacks them, and there is no Sum.
+	// FingerprintsOnly means that Known was made without the findings' hosts and digests, so those are unknown.
 	FingerprintsOnly bool `json:"fingerprints_only,omitempty"`
 	// Hosts are the first of those that any of them is on.
 	Hosts []string `json:"hosts,omitempty"`
 	// Entries counts what was cut from the report's other lists.
 	Entries map[string]int `json:"entries,omitempty"`
-	// Digest sums up all the findings, left out or not, and Keyed their hidden values.
+	// Digest sums up all the findings, left out or not, and Keyed their hidden values. Digest is "" when none is left out.
 	Digest string      `json:"digest,omitempty"`
 	Keyed  drift.Keyed `json:"keyed,omitempty"`
 	// Hidden has a few bytes for the hidden values of each one that has any.
@@ -39,13 +41,7 @@ type LeftOut struct {
 }
 
 // Total counts the findings that have no row.
-func (l LeftOut) Total() int {
-	total := 0
-	for _, count := range l.Counts {
-		total += count
-	}
-	return total
-}
+func (l LeftOut) Total() int { return pie.Sum(pie.Values(l.Counts)) }
 
 // Room is how much of a record an issue can hold.
 type Room struct {
@@ -69,18 +65,21 @@ func (r Record) Trim(room Room) Record {
 		keep := min(len(group.Items), room.PerRow)
 		if row >= room.Rows {
 			keep = 0
-			out.Counts[group.Items[0].Action] += len(group.Items) + out.Folded[group.Key]
-			if group.Items[0].IsIncidental() {
-				out.Incidental[group.Items[0].Action] += len(group.Items) + out.Folded[group.Key]
+			item := group.Items[0]
+			count := len(group.Items) + out.Folded[group.Key]
+			out.Counts[item.Action] += count
+			if item.IsIncidental() {
+				out.Incidental[item.Action] += count
 			}
-			if group.Items[0].Cause.FromOutside() {
-				out.Outside += len(group.Items) + out.Folded[group.Key]
+			if item.Cause.FromOutside() {
+				out.Outside += count
 			}
 			delete(out.Folded, group.Key)
 		} else if keep < len(group.Items) {
 			out.Folded[group.Key] += len(group.Items) - keep
 		}
-		kept, cut = append(kept, group.Items[:keep]...), append(cut, group.Items[keep:]...)
+		kept = append(kept, group.Items[:keep]...)
+		cut = append(cut, group.Items[keep:]...)
 	}
 	for _, item := range cut {
 		out.remember(item)
@@ -109,7 +108,7 @@ func (r Record) Trim(room Room) Record {
 	r.trimHosts(room.Hosts)
 	r.trimLater()
 	r.trimLists(room.Entries)
-	r.trimOddities(room)
+	r.trimHandWritten(room)
 	return r
 }
 
@@ -155,10 +154,7 @@ func (r *Record) trimLists(limit int) {
 	for i := range report.Observed {
 		report.Observed[i] = report.Observed[i].Abridge(300).AbridgeHosts()
 	}
-	report.NotChecked = head(report.NotChecked, limit, cut, NotCheckedList)
-	for i, gap := range report.NotChecked {
-		report.NotChecked[i] = gap.Abridge()
-	}
+	report.NotChecked = pie.Map(head(report.NotChecked, limit, cut, NotCheckedList), drift.Gap.Abridge)
 	report.Ignored = slices.Clone(report.Ignored)
 	slices.SortStableFunc(report.Ignored, func(a, b drift.Ignored) int { return b.Risk.Rank() - a.Risk.Rank() })
 	for _, ignored := range report.Ignored[min(len(report.Ignored), limit):] {
@@ -168,40 +164,36 @@ func (r *Record) trimLists(limit int) {
 	}
 	report.Ignored = head(report.Ignored, limit, cut, IgnoredList)
 	isRestart := func(refresh drift.Refresh) bool { return refresh.Effect == drift.Restart }
-	report.Refreshes = append(
-		head(slices.DeleteFunc(slices.Clone(report.Refreshes), func(r drift.Refresh) bool { return !isRestart(r) }), limit, cut, RestartList),
-		head(slices.DeleteFunc(slices.Clone(report.Refreshes), isRestart), limit/2, cut, RefreshList)...)
-	report.Nodes = head(report.Nodes, limit, cut, NodeList)
+	restarts := head(pie.Filter(report.Refreshes, isRestart), limit, cut, RestartList)
+	others := head(pie.FilterNot(report.Refreshes, isRestart), limit/2, cut, RefreshList)
+	report.Refreshes = pie.Map(append(restarts, others...), drift.Refresh.Abridge)
+	report.Nodes = pie.Map(head(report.Nodes, limit, cut, NodeList), drift.Nodes.Abridge)
 	report.Warnings = head(report.Warnings, limit, cut, WarningList)
-	for i := range report.Refreshes {
-		report.Refreshes[i] = report.Refreshes[i].Abridge()
-	}
-	for i := range report.Nodes {
-		report.Nodes[i] = report.Nodes[i].Abridge()
-	}
-	report.Restarts, report.Folders, report.Owners = nil, nil, nil // Refreshes has the first, and the issue shows neither of the others
+	report.Restarts = nil // Refreshes has them too
+	report.Folders = nil
+	report.Owners = nil
 	if len(cut) > 0 {
 		r.LeftOut.Entries = cut
 	}
 }
 
-// trimOddities bounds what is short in any real report, since a report can be written by hand.
-func (r *Record) trimOddities(room Room) {
+// trimHandWritten bounds what is short in any real report, since a report can be written by hand.
+func (r *Record) trimHandWritten(room Room) {
 	const mostEntries, longestText = 50, 3000
-	report, uncounted := &r.Report, map[string]int{}
+	report := &r.Report
 	if len(report.Health) > mostEntries { // a failing one must stay in sight
-		report.Health = slices.Clone(report.Health)
-		slices.SortStableFunc(report.Health, func(a, b drift.Health) int { return strings.Compare(fmt.Sprint(a.Passed), fmt.Sprint(b.Passed)) })
+		passing := pie.Filter(report.Health, func(h drift.Health) bool { return h.Passed })
+		report.Health = pie.Top(append(report.FailingHealth(), passing...), mostEntries)
 	}
-	report.Health = head(report.Health, mostEntries, uncounted, "")
-	report.Commits = head(report.Commits, room.Entries, uncounted, "")
-	report.Namespaces = head(report.Namespaces, mostEntries, uncounted, "")
+	report.Commits = pie.Top(report.Commits, room.Entries)
+	report.Namespaces = pie.Top(report.Namespaces, mostEntries)
 	if text := strings.Join(report.Reproduce, "\n"); len(text) > longestText {
 		report.Reproduce = nil // half a command is worse than the general one
 	}
 	if r.Failure != nil {
 		failure := *r.Failure
-		failure.Error, r.Failure = prose.Clip(failure.Error, longestText), &failure
+		failure.Error = prose.Clip(failure.Error, longestText)
+		r.Failure = &failure
 	}
 	if names := slices.Sorted(maps.Keys(r.Remarks)); len(names) > room.Rows {
 		r.Remarks = maps.Clone(r.Remarks)
@@ -209,11 +201,12 @@ func (r *Record) trimOddities(room Room) {
 	}
 }
 
+// head returns the start of a list, and counts the rest in cut, under the name.
 func head[T any](list []T, limit int, cut map[string]int, name string) []T {
 	if len(list) > limit {
 		cut[name] += len(list) - limit
 	}
-	return slices.Clone(list[:min(len(list), limit)])
+	return pie.Top(list, limit)
 }
 
 func cloneOrMake[K comparable](counts map[K]int) map[K]int {
@@ -223,14 +216,10 @@ func cloneOrMake[K comparable](counts map[K]int) map[K]int {
 }
 
 func fingerprints(items []drift.Item) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = item.Fingerprint()
-	}
-	return drift.Hash(parts...)
+	return drift.Hash(pie.Map(items, drift.Item.Fingerprint)...)
 }
 
 // HasFolded reports whether one of the findings is in a row with members that the record does not list.
 func (r Record) HasFolded(items []drift.Item) bool {
-	return len(r.LeftOut.Folded) > 0 && slices.ContainsFunc(items, func(item drift.Item) bool { return r.LeftOut.Folded[item.GroupKey()] > 0 })
+	return slices.ContainsFunc(items, func(item drift.Item) bool { return r.LeftOut.Folded[item.GroupKey()] > 0 })
 }

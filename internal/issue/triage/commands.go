@@ -52,7 +52,7 @@ func carryOut(issue *chatops.Issue, number int, requests []Request) (replies []R
 			edits = edits || outcome.Edited
 			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: outcome})
 		}
-		// One that is remembered took effect in a run that died before replying.
+		// A comment that is in Commands has taken effect already, in a run that died before it could reply.
 		if done := issue.Record.Commands; edits && !slices.Contains(done, request.Comment) {
 			latest := done[max(0, len(done)-mostRemembered+1):]
 			trial.Record.Commands = append(slices.Clone(latest), request.Comment)
@@ -72,7 +72,8 @@ func decideCall(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 	}
 	description := call.Command.Describe()
 	if !slices.Contains(description.On, issue.Record.Kind) {
-		return chatops.Outcome{Problem: "This issue is about several targets. Give " + prose.Quote(description.Verb) + " on the issue of the one that you mean."}
+		return chatops.Outcome{Problem: "This issue is about several targets. Give " + prose.Quote(description.Verb) +
+			" on the issue of the one that you mean."}
 	}
 	if call.Job.Error != "" {
 		return chatops.Outcome{Problem: chatops.Failed(call.Job.Error)}
@@ -106,9 +107,11 @@ func (s situation) addScan(replies []Reply, scan Scan) {
 			switch {
 			case result.Scan != nil:
 			case s.was.Record.Report.Path == "":
-				result.Outcome.Problem = "This issue was filed from saved output, which I cannot scan. It changes with the next `driftbot sync`."
+				result.Outcome.Problem = "This issue was filed from saved output, which I cannot scan. " +
+					"It changes with the next `driftbot sync`."
 			default:
-				result.Outcome.Problem = "The repository no longer has the target " + prose.Quote(s.target.Name) + ", so there is nothing to scan."
+				result.Outcome.Problem = "The repository no longer has the target " + prose.Quote(s.target.Name) +
+					", so there is nothing to scan."
 			}
 		}
 	}

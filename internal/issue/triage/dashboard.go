@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/prose"
@@ -26,7 +28,7 @@ type Board struct {
 	// Drift is ordered by risk, then by age.
 	Drift, Failing []Row
 	// Dismissed is drift whose issue a person closed.
-	Dismissed []Row `json:",omitempty"`
+	Dismissed []Row
 	Held      []HeldRow
 }
 
@@ -39,7 +41,7 @@ type Row struct {
 	Since    time.Time
 	// Unhealthy means that the drift is gone, and a health check keeps the issue open.
 	Unhealthy bool
-	Flaps     bool `json:",omitempty"`
+	Flaps     bool
 }
 
 // HeldRow is a snooze or an ignore, of items or of a whole issue.
@@ -66,8 +68,9 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	current, exists := Current(in.Own)
 	duplicates := d.closeDuplicates(in.Own, current)
 	switch {
-	// A person who closes the dashboard does not want it, and a run that could not read the configuration cannot tell.
-	case current.Newer, current.State() == record.ClosedByPerson && current.Record.Closed == nil, in.Document.Error != "", d.Policy.NoDashboard && !current.Open:
+	case current.Newer, d.Policy.NoDashboard && !current.Open,
+		current.State() == record.ClosedByPerson && current.Record.Closed == nil, // that person does not want it
+		in.Document.Error != "": // the configuration, which could not be read, may turn it off
 		return duplicates
 	case d.Policy.NoDashboard: // left open, it would go on showing an old picture
 		current.Record.Closed = &record.Closure{Outcome: record.Dismissed, At: d.Now}
@@ -81,19 +84,19 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	next.Sweep = d.sweepOf(in.Document, current.Record.Sweep)
 	next.Remarks = remarks(current.Record.Remarks, in.Document)
 	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 && !scope.OnRequest {
-		next.Report.Warnings = in.Document.Warnings[:min(len(in.Document.Warnings), 20)]
+		next.Report.Warnings = pie.Top(in.Document.Warnings, 20)
 	}
 	content, _ := json.Marshal(struct { // plain data
 		Board
-		Remarks  map[string]record.Remark `json:"Sidelights,omitempty"`
-		Warnings []prose.Text             `json:",omitempty"`
+		Remarks  map[string]record.Remark
+		Warnings []prose.Text
 	}{board, next.Remarks, next.Report.Warnings})
 	next.Digest = drift.Hash(string(content))
 
 	action := Action{Verb: Update, Number: current.Number, Record: next, Board: &board}
+	rows := len(board.Drift) + len(board.Failing) + len(board.Dismissed) + len(board.Held) + len(next.Remarks) + len(next.Report.Warnings)
 	switch {
-	case !exists && len(board.Drift)+len(board.Failing)+len(board.Dismissed)+len(board.Held)+len(next.Remarks)+len(next.Report.Warnings) == 0,
-		next.Digest == current.Record.Digest && sameDay(next.Sweep.At, current.Record.Sweep.At):
+	case !exists && rows == 0, next.Digest == current.Record.Digest && sameDay(next.Sweep.At, current.Record.Sweep.At):
 		return duplicates
 	case !exists:
 		action.Verb = Open
@@ -104,20 +107,12 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	return append([]Action{action}, duplicates...)
 }
 
-// LastWholeSweep returns when the dashboard says that every target was scanned, or the zero time.
-func LastWholeSweep(dashboards []Issue, now time.Time) time.Time {
-	dashboard, _ := Current(dashboards)
-	if sweep := dashboard.Record.Sweep; !sweep.Part && !sweep.At.After(now) {
-		return sweep.At
-	}
-	return time.Time{}
-}
-
 func boardOf(issues []Issue) Board {
 	var board Board
 	for _, issue := range slices.SortedFunc(slices.Values(issues), func(a, b Issue) int { return cmp.Compare(a.Number, b.Number) }) {
 		r := issue.Record
-		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Findings: r.Total() - r.Incidental(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
+		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
+		row.Findings = r.Total() - r.Incidental()
 		row.Unhealthy = r.Clean != nil && !row.Flaps
 		if r.Kind == record.Failures {
 			row.Targets = r.Members
@@ -171,7 +166,8 @@ func remarks(known map[string]record.Remark, document drift.Document) map[string
 		switch {
 		case report.Skipped:
 			remark = all[report.Target]
-			remark.Path, remark.Skipped = report.Path, true
+			remark.Path = report.Path
+			remark.Skipped = true
 			all[report.Target] = remark
 		case report.Status == drift.Failed: // what was known still stands
 		case worthShowing:
@@ -189,27 +185,17 @@ func remarks(known map[string]record.Remark, document drift.Document) map[string
 
 func remarkOn(report drift.Report) (record.Remark, bool) {
 	remark := record.Remark{Path: report.Path}
-	var observed []string
-	var warnings []prose.Text
-	for _, item := range report.Observed {
-		if !item.OpensIssue {
-			observed = append(observed, item.Address)
-		}
-	}
-	for _, health := range report.Health {
-		if !health.Passed {
-			warnings = append(warnings, "The health check "+prose.Quote(health.Name)+" fails.")
-		}
-	}
-	remark.Observed = first(observed, &remark.More)
-	for _, gap := range first(report.NotChecked, &remark.More) {
-		remark.NotChecked = append(remark.NotChecked, gap.Abridge())
-	}
+	warnings := pie.Map(report.FailingHealth(), func(health drift.Health) prose.Text {
+		return "The health check " + prose.Quote(health.Name) + " fails."
+	})
+	remark.Observed = first(drift.Addresses(report.OnlyObserved()), &remark.More)
+	remark.NotChecked = pie.Map(first(report.NotChecked, &remark.More), drift.Gap.Abridge)
 	remark.Ignored = first(report.Ignored, &remark.More)
 	remark.Warnings = first(append(warnings, report.Warnings...), &remark.More)
 	return remark, len(remark.Observed)+len(remark.NotChecked)+len(remark.Ignored)+len(remark.Warnings) > 0
 }
 
+// first returns the start of a list, and adds the rest to a count.
 func first[T any](list []T, more *int) []T {
 	*more += max(0, len(list)-mostPerList)
 	return list[:min(len(list), mostPerList)]

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 )
@@ -77,8 +79,8 @@ func (d Decider) takeFailures(f SharedFailure, was record.Record) record.Record 
 	next.Saved = nil
 	over := was.Closed != nil || was.Clean != nil
 	if !over {
-		next.Members = only(was.Members, func(target string) bool { return !f.Settled(target, slices.Contains(was.Saved, target)) })
-		next.Saved = only(was.Saved, func(target string) bool { return slices.Contains(next.Members, target) })
+		next.Members = pie.Filter(was.Members, func(target string) bool { return !f.Settled(target, slices.Contains(was.Saved, target)) })
+		next.Saved = pie.Filter(was.Saved, func(target string) bool { return slices.Contains(next.Members, target) })
 	}
 	for _, report := range f.Reports {
 		next.Members = append(next.Members, report.Target)
@@ -86,8 +88,8 @@ func (d Decider) takeFailures(f SharedFailure, was record.Record) record.Record 
 			next.Saved = append(next.Saved, report.Target)
 		}
 	}
-	next.Members = firstNames(next.Members)
-	next.Saved = firstNames(next.Saved)
+	next.Members = pie.Top(drift.SortedSet(next.Members), mostMembers)
+	next.Saved = pie.Top(drift.SortedSet(next.Saved), mostMembers)
 	if len(f.Reports) > 0 && (next.Failure == nil || over || next.Failure.Reason != f.Reason) {
 		first := slices.MinFunc(f.Reports, func(a, b drift.Report) int { return strings.Compare(a.Target, b.Target) })
 		next.Failure = &record.Failure{Status: drift.Failed, Error: first.Error, Reason: f.Reason, Since: d.Now}
@@ -102,11 +104,6 @@ func (d Decider) takeFailures(f SharedFailure, was record.Record) record.Record 
 	}
 	next, _ = next.Tracking(was, d.Now)
 	return next
-}
-
-func firstNames(names []string) []string {
-	names = sortedSet(names)
-	return names[:min(len(names), mostMembers)]
 }
 
 func (d Decider) closeShared(current Issue, action Action) Action {

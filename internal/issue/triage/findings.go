@@ -2,7 +2,6 @@ package triage
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"driftbot/internal/drift"
@@ -21,9 +20,7 @@ func digest(report drift.Report) string {
 			parts = append(parts, item.Digest)
 		}
 	}
-	for _, item := range report.Observed { // not their values, which an autoscaler changes all day
-		parts = append(parts, item.Address)
-	}
+	parts = append(parts, drift.Addresses(report.Observed)...) // not their values, which an autoscaler changes all day
 	for _, gap := range report.NotChecked {
 		parts = append(parts, gap.What)
 	}
@@ -48,15 +45,15 @@ const staleCheckout = 24 * time.Hour
 
 // isOlder reports whether the issue already shows a later scan.
 func isOlder(report drift.Report, shown record.Record, now time.Time) bool {
-	const clockSkew = time.Hour
+	latest := now.Add(time.Hour) // clocks differ
 	seen := shown.Report.Context
 	switch {
-	case seen.ScannedAt.After(now.Add(clockSkew)): // a wrong clock or an edited marker must not freeze the issue
+	case seen.ScannedAt.After(latest): // a wrong clock or an edited marker must not freeze the issue
 		return false
 	case report.ScannedAt.Before(seen.ScannedAt) && (report.Status == drift.Clean || !seen.ScannedAt.After(now)):
 		return true
 	}
-	olderCommit := !report.CommittedAt.IsZero() && report.CommittedAt.Before(seen.CommittedAt) && seen.CommittedAt.Before(now.Add(clockSkew))
+	olderCommit := !report.CommittedAt.IsZero() && report.CommittedAt.Before(seen.CommittedAt) && seen.CommittedAt.Before(latest)
 	return olderCommit && (report.Status == drift.Clean || report.ScannedAt.Sub(seen.ScannedAt) < staleCheckout)
 }
 
@@ -95,7 +92,7 @@ func absorb(known record.Record, report drift.Report) record.Record {
 	if known.Closed == nil {
 		next.Workloads = known.Watched()
 	}
-	next.Report.Observed = slices.DeleteFunc(slices.Clone(report.Observed), func(item drift.Item) bool { return item.OpensIssue })
+	next.Report.Observed = report.OnlyObserved()
 	if report.Status == drift.Clean && len(next.Report.Items) > 0 {
 		next.Report.Status = drift.Drifted
 	}

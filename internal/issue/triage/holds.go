@@ -3,6 +3,8 @@ package triage
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 )
@@ -16,7 +18,7 @@ func (s situation) holdsAfter(known record.Record, compared record.Comparison) [
 	for _, hold := range known.Holds {
 		var variants []drift.Item
 		if s.next.Clean == nil {
-			variants = only(s.next.Report.Items, hold.IsAbout)
+			variants = pie.Filter(s.next.Report.Items, hold.IsAbout)
 		}
 		for _, item := range variants {
 			hold = follow(hold, item, known, compared)
@@ -55,9 +57,9 @@ func woken(known, next record.Record, announced []drift.Item) []drift.Item {
 	if len(held) == 0 {
 		return nil
 	}
-	return only(next.Active(), func(item drift.Item) bool {
+	return pie.Filter(next.Active(), func(item drift.Item) bool {
 		wasThis := func(old drift.Item) bool {
-			return old.Address == item.Address && old.ID() == item.ID() && len(drift.Without(item.Places(), old.Places())) < len(item.Places())
+			return old.Address == item.Address && old.ID() == item.ID() && item.SharesPlace(old)
 		}
 		return slices.ContainsFunc(held, wasThis) && !slices.ContainsFunc(announced, item.SameChange)
 	})
@@ -66,14 +68,14 @@ func woken(known, next record.Record, announced []drift.Item) []drift.Item {
 // endSnoozes lifts those whose time has come, and the whole issue's when there is something that it does not cover.
 func (s situation) endSnoozes() situation {
 	before := s.next
-	s.next.Holds = only(s.next.Holds, func(hold record.Hold) bool { return hold.IsIgnore() || s.Now.Before(hold.Until) })
+	s.next.Holds = pie.Filter(s.next.Holds, func(hold record.Hold) bool { return hold.IsIgnore() || s.Now.Before(hold.Until) })
 	if len(s.next.Holds) < len(before.Holds) {
 		s.edited = true
 		if s.next.Clean == nil {
 			s.news.Woken = append(s.news.Woken, slices.DeleteFunc(before.Held(), s.next.IsHeld)...)
 		}
 	}
-	if s.next.Snooze != nil && (!s.isSnoozed() || s.news.isUnseen()) {
+	if s.next.Snooze != nil && (!s.isSnoozed() || s.news.endsSnooze()) {
 		s.next.Snooze = nil
 		s.news.SnoozeEnded = s.next.Clean == nil
 		s.edited = true
@@ -91,15 +93,5 @@ func (s situation) hasSnooze() bool {
 // allAccepted reports whether there are findings, and every one is ignored.
 func (s situation) allAccepted() bool {
 	held := s.next.Held()
-	return len(held) > 0 && s.next.Total() == 0 && !slices.ContainsFunc(held, func(item drift.Item) bool { return !s.next.HoldOn(item).IsIgnore() })
-}
-
-func only[T any](list []T, keep func(T) bool) []T {
-	var kept []T
-	for _, element := range list {
-		if keep(element) {
-			kept = append(kept, element)
-		}
-	}
-	return kept
+	return len(held) > 0 && s.next.Total() == 0 && pie.All(held, func(item drift.Item) bool { return s.next.HoldOn(item).IsIgnore() })
 }

@@ -83,7 +83,7 @@ func awaitHealth(s situation) Action {
 func update(s situation) Action {
 	s = s.takeDrift().endSnoozes()
 	scanned := s.report != nil
-	s.next.Dismissed = s.next.Dismissed && !s.news.outgrowsClose() && len(s.revealed) == 0
+	s.next.Dismissed = s.next.Dismissed && !s.news.reopens() && len(s.revealed) == 0
 	settled := s.next.Failure == nil && s.next.Clean == nil && (scanned || s.edited)
 	switch {
 	case settled && s.allAccepted():
@@ -97,7 +97,7 @@ func update(s situation) Action {
 	}
 	s.next.Closed = nil
 	action := s.act(Update)
-	if s.next.Snooze == nil && (s.news.hasItems() || s.news.SnoozeEnded || s.news.FailureFlaps) {
+	if s.next.Snooze == nil && (s.news.needsComment() || s.news.SnoozeEnded || s.news.FailureFlaps) {
 		action.Event = s.announce("changed")
 	}
 	return alarmed(action, s.newsRisk(action.RiskRose))
@@ -124,7 +124,7 @@ func openOrReopen(before situation) Action {
 func reopenOnNews(before situation) Action {
 	s := before.takeDrift()
 	switch {
-	case s.news.outgrowsClose(), len(s.revealed) > 0:
+	case s.news.reopens(), len(s.revealed) > 0:
 		s.next.Dismissed = false
 		return s.reopen()
 	case s.failsAlone() && !failsAsBefore(s.was.Record, *s.report):
@@ -148,8 +148,10 @@ func stayClosed(before, after situation) Action {
 	return leave(before)
 }
 
-// rejudges reports whether the scan is the first of a newer driftbot, or with a new key. It is stored, so that only this one is taken leniently.
+// rejudges reports whether the scan is the first with a higher Judgement or a new key.
+// Ticks carry over to such a scan more readily, so it has to be written, or they would to every later one too.
 func (s situation) rejudges() bool {
-	was, next := s.was.Record.Report, s.next.Report
+	was := s.was.Record.Report
+	next := s.next.Report
 	return len(was.Items) > 0 && (next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
 }

@@ -3,6 +3,8 @@ package triage
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 )
@@ -47,8 +49,6 @@ func (s situation) takeDrift() situation {
 		if !s.approved.AnyReview(findings) && !compared.SawAll() {
 			s.next.Acks = nil
 		}
-	}
-	if s.next.LeftOut.Digest == "" {
 		findings = s.approved.MarkTicked(findings)
 	}
 	s.next.Report.Items = findings
@@ -67,13 +67,13 @@ func (s situation) takeDrift() situation {
 	return s.noteNews(known, compared)
 }
 
-// hidesNews reports whether a scan that reads as the issue does has to be written, for the sake of its hidden values.
+// hidesNews reports whether a scan has to be written because a hidden value has changed, though all that is shown is the same.
 func (s situation) hidesNews(known record.Record, findings []drift.Item) bool {
 	if s.report.Key == "" {
 		return false
 	}
 	compared := known.Compare(findings)
-	other := only(findings, func(item drift.Item) bool { return item.Keyed != "" && !compared.Saw(item) })
+	other := pie.Filter(findings, func(item drift.Item) bool { return item.Keyed != "" && !compared.Saw(item) })
 	// One scan cannot tell a new value from one that differs at every run. That matters only once there is a decision.
 	isDecided := func(item drift.Item) bool {
 		isHeld := slices.ContainsFunc(known.Holds, func(hold record.Hold) bool { return hold.IsAbout(item) })
@@ -84,7 +84,7 @@ func (s situation) hidesNews(known record.Record, findings []drift.Item) bool {
 
 // noteUnmentioned is for an issue whose record is lost, which makes everything look new.
 func (s situation) noteUnmentioned(findings []drift.Item) situation {
-	s.news.Fresh = slices.DeleteFunc(slices.Clone(findings), s.was.Mentions)
+	s.news.Fresh = pie.FilterNot(findings, s.was.Mentions)
 	s.unseen = s.news.Fresh
 	s.approved.ForgetLost(s.next, s.news.Fresh)
 	return s
@@ -93,7 +93,7 @@ func (s situation) noteUnmentioned(findings []drift.Item) situation {
 func (s situation) noteNews(known record.Record, compared record.Comparison) situation {
 	s.news.Gone = compared.Gone
 	active := func(items []drift.Item) []drift.Item {
-		return only(items, func(item drift.Item) bool { return !item.Unchecked && !s.next.IsHeld(item) })
+		return pie.Filter(items, func(item drift.Item) bool { return !item.Unchecked && !s.next.IsHeld(item) })
 	}
 	arrived := compared.Fresh
 	if known.Clean != nil { // all that is there has come back

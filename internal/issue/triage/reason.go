@@ -40,7 +40,7 @@ func reasonOf(text string, report drift.Report) string {
 		}
 	}
 	words := slices.DeleteFunc(word.FindAllString(text, -1), func(w string) bool {
-		// Which hosts could not be scanned is news, and any other number is chance.
+		// A status code or a host's name tells failures apart. Any other word with a digit differs from run to run.
 		telling := statusCode.MatchString(w) || report.Status == drift.Partial && hostName.MatchString(w)
 		return !telling && strings.ContainsAny(w, "0123456789")
 	})

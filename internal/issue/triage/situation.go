@@ -75,7 +75,7 @@ func (s situation) reopen() Action {
 	s.next.Closed = nil
 	s.news.Returned = true
 	// Drift that is back under a snooze opens the issue, which is no longer fixed, and tells nobody.
-	if s.report != nil && s.next.Failure == nil && !s.news.hasItems() && !s.news.SnoozeEnded && s.hasSnooze() {
+	if s.report != nil && s.next.Failure == nil && !s.news.needsComment() && !s.news.SnoozeEnded && s.hasSnooze() {
 		return s.act(Reopen)
 	}
 	action := alarmed(s.act(Reopen), s.risk())
@@ -162,7 +162,8 @@ func (s situation) act(verb Verb) Action {
 		return action
 	}
 	action.Record.Revision++
-	was, next := s.was.Record.Report, s.next.Report
+	was := s.was.Record.Report
+	next := s.next.Report
 	action.Unseen.Code = (was.Commit != next.Commit || was.Modules != next.Modules) && s.next.NeedsApplying()
 	if s.report != nil && s.report.Path != "" {
 		action.Record.Branch = s.Branch

@@ -39,21 +39,19 @@ func (d Decider) sweepOf(document drift.Document, known record.Sweep) record.Swe
 
 func sameDay(a, b time.Time) bool { return a.Truncate(when.Day).Equal(b.Truncate(when.Day)) }
 
-// lastSweep reads it from the dashboard. A repository that does without is taken to be swept every week.
-func (d Decider) lastSweep(dashboards []Issue) time.Time {
-	dashboard, exists := Current(dashboards)
-	at := dashboard.Record.Sweep.At
-	switch {
-	case d.Policy.NoDashboard, exists && !dashboard.Open:
-		return d.Now.Add(staleClean - 7*when.Day)
-	case at.After(d.Now):
-		return time.Time{}
-	}
-	return at
-}
-
 // Knowing returns the Decider with what the dashboard's issues say of earlier runs.
 func (d Decider) Knowing(dashboards []Issue) Decider {
-	d.LastSweep = d.lastSweep(dashboards)
+	dashboard, exists := Current(dashboards)
+	sweep := dashboard.Record.Sweep
+	if sweep.At.After(d.Now) { // a wrong clock, or an edited marker
+		sweep.At = time.Time{}
+	}
+	d.LastSweep = sweep.At
+	if !sweep.Part {
+		d.LastWholeSweep = sweep.At
+	}
+	if d.Policy.NoDashboard || exists && !dashboard.Open { // with no dashboard to say, take it to be swept every week
+		d.LastSweep = d.Now.Add(staleClean - 7*when.Day)
+	}
 	return d
 }

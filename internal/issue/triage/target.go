@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -73,8 +75,11 @@ func (d Decider) Target(t Target) []Action {
 		issue.Approved.TickApplied()
 	}
 	scan, report := d.classify(t, current)
-	s := situation{Decider: d, target: t, was: current, report: report, next: issue.Record, approved: issue.Approved}
-	onOtherBranch := current.Open && report != nil && report.Path != "" && current.Record.Branch != d.Branch
+	s := situation{Decider: d, target: t, was: current, next: issue.Record, approved: issue.Approved}
+	if scan != Outdated {
+		s.report = report
+	}
+	onOtherBranch := current.Open && s.report != nil && s.report.Path != "" && current.Record.Branch != d.Branch
 	s.edited = inherited || commanded || t.Applied || onOtherBranch || s.redraws(replies)
 	action := transitionFrom(current.State(), scan)(s)
 	s.addScan(replies, scan)
@@ -82,21 +87,11 @@ func (d Decider) Target(t Target) []Action {
 
 	duplicates := d.closeDuplicates(t.Issues, current)
 	if action.Verb == Answer && len(replies) == 0 {
-		if scan != Outdated || !current.Open && t.Report.Status == drift.Clean {
+		if scan != Outdated || !current.Open && report.Status == drift.Clean {
 			return duplicates
 		}
 		action.Verb = Wait
-		action.Why = "this scan is ignored, because the issue shows a later scan or commit"
-		if d.isStale(*t.Report) {
-			action.Why = "this clean scan of " + when.Format(t.Report.ScannedAt) + " is ignored, because the drift may have been seen since; scan again"
-		}
-		if d.isSuperseded(*t.Report, current) {
-			action.Why = "this scan of " + when.Format(t.Report.ScannedAt) + " is ignored, because a sweep has seen the target since; scan again"
-		}
-		if isElsewhere(*t.Report, current) {
-			action.Why = fmt.Sprintf("this scan is of the workspace %s, and the issue is about %s; list both under `workspaces`, or close the issue",
-				t.Report.Workspace, current.Record.Report.Workspace)
-		}
+		action.Why = d.whyOutdated(*report, current)
 	}
 	return append([]Action{action}, duplicates...)
 }
@@ -122,11 +117,11 @@ func inherit(issue *chatops.Issue, all []Issue, current int) bool {
 	return len(holds)+len(issue.Approved) > before
 }
 
-// classify returns the kind of scan, and its report if that is one to act on.
+// classify returns the kind of scan, and its report if there is one.
 func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 	shown := issue.Record
 	if t.Dropped && issue.Open && len(shown.Report.Items) > 0 {
-		t.Report = unseen(shown.Report, t.Listed)
+		t.Report = emptyScan(shown.Report, t.Listed)
 	} else if t.Removed || t.Dropped && issue.Open { // a failure of what is no longer scanned needs nobody
 		listing := drift.Report{Status: drift.Clean, Context: t.Listed}
 		if !t.Listed.ScannedAt.IsZero() && (isOlder(listing, shown, d.Now) || d.isStale(listing)) {
@@ -149,8 +144,8 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 		report.Health = append(slices.Clip(report.Health), stillFailing(report, shown.Report)...)
 	}
 	switch {
-	case isOlder(report, shown, d.Now), d.isStale(report), d.isSuperseded(report, issue), isElsewhere(report, issue):
-		return Outdated, nil
+	case d.whyOutdated(report, issue) != "":
+		return Outdated, &report
 	case report.Status.Complete() && len(findings) > 0:
 		return Drifted, &report
 	case report.Status != drift.Clean:
@@ -162,8 +157,25 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 	}
 }
 
+// whyOutdated says why a scan must not change the issue, or returns "" if it may.
+func (d Decider) whyOutdated(report drift.Report, issue Issue) string {
+	scanned := when.Format(report.ScannedAt)
+	switch {
+	case isElsewhere(report, issue):
+		return fmt.Sprintf("this scan is of the workspace %s, and the issue is about %s; list both under `workspaces`, or close the issue",
+			report.Workspace, issue.Record.Report.Workspace)
+	case d.isSuperseded(report, issue):
+		return "this scan of " + scanned + " is ignored, because a sweep has seen the target since; scan again"
+	case d.isStale(report):
+		return "this clean scan of " + scanned + " is ignored, because the drift may have been seen since; scan again"
+	case isOlder(report, issue.Record, d.Now):
+		return "this scan is ignored, because the issue shows a later scan or commit"
+	}
+	return ""
+}
+
 func (d Decider) isStale(report drift.Report) bool {
-	return report.Status == drift.Clean && !report.ScannedAt.IsZero() && report.ScannedAt.Before(d.LastSweep.Add(-staleClean))
+	return report.Status == drift.Clean && report.ScannedAt.Before(d.LastSweep.Add(-staleClean))
 }
 
 // longestSweep allows for a sweep that saw a target well before it ended.
@@ -171,7 +183,7 @@ const longestSweep = time.Hour
 
 // isSuperseded reports whether a later sweep has seen the report's folder. One that found nothing new left no trace in the issue.
 func (d Decider) isSuperseded(report drift.Report, issue Issue) bool {
-	return issue.Number != 0 && report.Path != "" && !report.ScannedAt.IsZero() && report.ScannedAt.Before(d.LastWholeSweep.Add(-longestSweep))
+	return issue.Number != 0 && report.Path != "" && report.ScannedAt.Before(d.LastWholeSweep.Add(-longestSweep))
 }
 
 // isElsewhere reports whether an open issue has findings in another workspace than was scanned.
@@ -185,5 +197,5 @@ func stillFailing(report, shown drift.Report) []drift.Health {
 	if report.Path != "" || len(report.Health) > 0 {
 		return nil
 	}
-	return only(shown.Health, func(h drift.Health) bool { return !h.Passed && (h.OfWorkload || shown.Path != "") })
+	return pie.Filter(shown.FailingHealth(), func(h drift.Health) bool { return h.OfWorkload || shown.Path != "" })
 }

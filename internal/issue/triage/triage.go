@@ -103,12 +103,13 @@ type Event struct {
 func (e Event) isWorse() bool {
 	return len(e.Fresh)+len(e.Spread)+len(e.Riskier)+len(e.Flapping)+e.Unnamed > 0
 }
-func (e Event) isUnseen() bool      { return e.isWorse() || len(e.Changed) > 0 }
-func (e Event) hasItems() bool      { return e.isWorse() || len(e.Woken) > 0 }
-func (e Event) outgrowsClose() bool { return e.hasItems() || e.isUnseen() }
+
+func (e Event) endsSnooze() bool   { return e.isWorse() || len(e.Changed) > 0 }
+func (e Event) needsComment() bool { return e.isWorse() || len(e.Woken) > 0 }
+func (e Event) reopens() bool      { return e.needsComment() || e.endsSnooze() }
 
 // IsNews reports whether the event tells of findings or failures, and not only of what became of the issue.
-func (e Event) IsNews() bool { return e.outgrowsClose() || e.FailureFlaps }
+func (e Event) IsNews() bool { return e.reopens() || e.FailureFlaps }
 
 // Decider decides about one repository's issues at one moment.
 type Decider struct {
@@ -189,7 +190,7 @@ func (a *Action) relabel(want []string) {
 	if a.Verb == Open {
 		had = nil
 	}
-	a.AddLabels = slices.DeleteFunc(slices.Clone(want), func(label string) bool { return slices.Contains(had, label) })
-	a.RemoveLabels = slices.DeleteFunc(slices.Clone(had), func(label string) bool { return slices.Contains(want, label) })
+	a.AddLabels = drift.Without(want, had)
+	a.RemoveLabels = drift.Without(had, want)
 	a.Record.Labels = want
 }

@@ -3,67 +3,67 @@ package triage
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 )
 
 // This file keeps a finding until a scan has looked at it and seen it gone.
 
-// A sight is what one scan looked at.
-type sight struct {
+// A coverage is what one scan looked at.
+type coverage struct {
 	report drift.Report
 	hosts  map[string]bool
 	// found has the places of the findings, and ignored the addresses that the configuration hides.
-	found   map[place]bool
+	found   map[itemOnHost]bool
 	ignored map[string]bool
 }
 
-type place struct{ id, host string }
+type itemOnHost struct{ id, host string }
 
-func sightOf(report drift.Report, findings []drift.Item) sight {
-	s := sight{report: report, hosts: map[string]bool{}, found: map[place]bool{}, ignored: map[string]bool{}}
+func coverageOf(report drift.Report, findings []drift.Item) coverage {
+	c := coverage{report: report, hosts: map[string]bool{}, found: map[itemOnHost]bool{}, ignored: map[string]bool{}}
 	for _, host := range report.Hosts {
-		s.hosts[host] = true
+		c.hosts[host] = true
 	}
 	for _, item := range findings {
 		id := item.ID()
-		s.found[place{id, ""}] = true
+		c.found[itemOnHost{id, ""}] = true
 		for _, host := range item.Hosts {
-			s.found[place{id, host}] = true
+			c.found[itemOnHost{id, host}] = true
 		}
 	}
 	for _, ignored := range report.Ignored {
-		s.ignored[ignored.Address] = s.ignored[ignored.Address] || len(ignored.Hosts)+len(ignored.Attributes) == 0
+		c.ignored[ignored.Address] = c.ignored[ignored.Address] || len(ignored.Hosts)+len(ignored.Attributes) == 0
 	}
-	return s
+	return c
 }
 
 // missed lists the item's places at which the scan would not have seen it.
-func (s sight) missed(item drift.Item) []string {
+func (c coverage) missed(item drift.Item) []string {
 	id := item.ID()
-	if s.ignored[item.Address] || !item.NamesAllHosts() && s.found[place{id, ""}] {
+	if c.ignored[item.Address] || !item.NamesAllHosts() && c.found[itemOnHost{id, ""}] {
 		return nil
 	}
-	if item.Probe && s.report.Path == "" || s.report.OmitsSearch(item) {
+	if item.Probe && c.report.Path == "" || c.report.OmitsSearch(item) {
 		return item.Places()
 	}
-	gaps := slices.DeleteFunc(slices.Clone(s.report.NotChecked), func(gap drift.Gap) bool {
-		return !gap.Hides(item, "") && !slices.Contains(item.Hosts, gap.What)
-	})
-	if !item.NamesAllHosts() && (len(gaps) > 0 || !s.report.Status.Complete()) { // it may be on a host whose name was cut
+	gaps := pie.Filter(c.report.NotChecked, func(g drift.Gap) bool { return g.Hides(item, "") || slices.Contains(item.Hosts, g.What) })
+	if !item.NamesAllHosts() && (len(gaps) > 0 || !c.report.Status.Complete()) { // it may be on a host whose name was cut
 		return item.Hosts
 	}
-	return slices.DeleteFunc(slices.Clone(item.Places()), func(host string) bool {
+	return pie.FilterNot(item.Places(), func(host string) bool {
 		hidden := slices.ContainsFunc(gaps, func(gap drift.Gap) bool { return gap.Hides(item, host) })
-		return s.found[place{id, host}] || !hidden && s.reached(host)
+		return c.found[itemOnHost{id, host}] || !hidden && c.reached(host)
 	})
 }
 
-func (s sight) reached(host string) bool {
-	if host == "" || len(s.hosts) == 0 {
-		return s.report.Status.Complete()
+func (c coverage) reached(host string) bool {
+	if host == "" || len(c.hosts) == 0 {
+		return c.report.Status.Complete()
 	}
-	return s.hosts[host] && s.report.Status != drift.Failed
+	return c.hosts[host] && c.report.Status != drift.Failed
 }
 
 // withUnchecked returns the scan's findings, and the known ones that it did not look at. When it found nothing
@@ -73,22 +73,22 @@ func withUnchecked(report drift.Report, known record.Record) (findings []drift.I
 	if known.Clean != nil || len(known.Report.Items) == 0 {
 		return findings, false
 	}
-	s := sightOf(report, findings)
-	findings = s.keep(findings, known.Report.Items)
+	c := coverageOf(report, findings)
+	findings = c.keep(findings, known.Report.Items)
 	if !report.HasFindings() && len(findings) == len(known.Report.Items) {
 		return findings, true
 	}
-	return s.keep(findings, known.StandIns(findings, report.NotChecked)), false
+	return c.keep(findings, known.StandIns(findings, report.NotChecked)), false
 }
 
 // keep adds to the findings what the scan missed of the known ones.
-func (s sight) keep(findings, known []drift.Item) []drift.Item {
+func (c coverage) keep(findings, known []drift.Item) []drift.Item {
 	position := map[string]int{}
 	for at, item := range findings {
 		position[item.Fingerprint()] = at
 	}
 	for _, item := range known {
-		missed := s.missed(item)
+		missed := c.missed(item)
 		at, isFound := position[item.Fingerprint()]
 		if isFound && len(item.Hosts) > 0 { // other hidden values are another change, though it reads the same
 			isFound = !item.Keyed.Contradicts(findings[at].Keyed) && !findings[at].Keyed.Contradicts(item.Keyed)
@@ -96,8 +96,8 @@ func (s sight) keep(findings, known []drift.Item) []drift.Item {
 		switch {
 		case len(missed) == 0:
 		case isFound && len(item.Hosts) > 0:
-			findings[at] = findings[at].OnHosts(sortedSet(slices.Concat(findings[at].Hosts, missed)))
-			findings[at].UncheckedOn = missed[:min(len(missed), drift.MostNames)]
+			findings[at] = findings[at].OnHosts(drift.SortedSet(slices.Concat(findings[at].Hosts, missed)))
+			findings[at].UncheckedOn = pie.Top(missed, drift.MostNames)
 		case !isFound:
 			if len(item.Hosts) > 0 && item.NamesAllHosts() {
 				item = item.OnHosts(missed)
@@ -110,8 +110,6 @@ func (s sight) keep(findings, known []drift.Item) []drift.Item {
 	drift.SortItems(findings)
 	return findings
 }
-
-func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // uncheckedDigest sums up which of the listed findings are unchecked among these.
 func uncheckedDigest(findings []drift.Item, known record.Record) string {
@@ -131,10 +129,12 @@ func uncheckedDigest(findings []drift.Item, known record.Record) string {
 	return drift.Hash(parts...)
 }
 
-// unseen stands for the scan of a target that nothing lists any more. It has looked at nothing.
-func unseen(shown drift.Report, listed drift.Context) *drift.Report {
-	report := drift.Report{Target: shown.Target, Engine: shown.Engine, Commit: shown.Commit, Status: drift.Clean, Context: shown.Context} //nolint:forbidigo // it is only passed on
+// emptyScan stands for the scan of a target that nothing lists any more. It has looked at nothing.
+func emptyScan(shown drift.Report, listed drift.Context) *drift.Report {
+	report := drift.Report{Target: shown.Target, Commit: shown.Commit, Status: drift.Clean, Context: shown.Context}
+	report.Engine = shown.Engine //nolint:forbidigo // it is only passed on
 	report.ScannedAt = listed.ScannedAt
-	report.NotChecked = []drift.Gap{{What: "the target", Wide: true, Why: "Nothing lists it any more, and its code is still there. List it in `.driftbot.yaml`, or put it in `discover.exclude`."}}
+	const why = "Nothing lists it any more, and its code is still there. List it in `.driftbot.yaml`, or put it in `discover.exclude`."
+	report.NotChecked = []drift.Gap{{What: "the target", Wide: true, Why: why}}
 	return &report
 }

@@ -35,8 +35,9 @@ type Engine struct {
 	// It returns "" when the tool has none for these. With nil for apply, only the others are known.
 	ApplyOnly func(report drift.Report, apply, others []drift.Item) (command string, caveat prose.Text)
 
-	// Adopts, if set, reports whether `driftbot adopt` has an edit for this kind of item. Applies means that `driftbot apply` runs the tool.
-	Adopts  func(drift.Item) bool
+	// Adopts, if set, reports whether `driftbot adopt` has an edit for this kind of item.
+	Adopts func(drift.Item) bool
+	// Applies means that `driftbot apply` runs the tool.
 	Applies bool
 	// KeepsState means that the tool records what it made. It then knows each change's cause, prints totals
 	// that a reader can match, and has the same few blind spots at every run, which need no mention at the top.

@@ -7,7 +7,6 @@ package migrate
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -15,18 +14,12 @@ import (
 )
 
 // Marker returns the record that a marker of any edition holds.
+// One of b86b373 needs no change: in place of LeftOut.Sum it has 128 checksums, which are not read, so Sum is unknown.
 func Marker(stored record.Stored) record.Record {
-	r := stored.Record
-	if stored.JSON == nil { // the marker could not be read
-		return r
-	}
 	if stored.Edition == 0 {
-		r = fromFirstRelease(r)
+		return fromFirstRelease(stored.Record)
 	}
-	if r.LeftOut.Unknown > 0 {
-		r.LeftOut.Sum ^= sumOfChecksums(stored.JSON)
-	}
-	return r
+	return stored.Record
 }
 
 // fromFirstRelease reads a record of 520a03e.
@@ -70,21 +63,4 @@ func tieToItems(hold record.Hold, items []drift.Item) []record.Hold {
 		return []record.Hold{hold}
 	}
 	return holds
-}
-
-// sumOfChecksums joins the 128 checksums that b86b373 kept in place of LeftOut.Sum. It is 0 for a marker without them.
-func sumOfChecksums(state []byte) uint32 {
-	var old struct {
-		LeftOut struct {
-			Checksums []struct {
-				Sum uint32 `json:"s"`
-			} `json:"rest"`
-		} `json:"left_out"`
-	}
-	_ = json.Unmarshal(state, &old) // garbled checksums give a wrong sum, which only clears a tick
-	var sum uint32
-	for _, checksum := range old.LeftOut.Checksums {
-		sum ^= checksum.Sum
-	}
-	return sum
 }

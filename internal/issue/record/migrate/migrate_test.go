@@ -129,6 +129,7 @@ func overfull(out record.LeftOut) ([]drift.Item, record.Record) {
 func TestOldFindingsWithNoRoomAreSeenUntilOneChanges(t *testing.T) {
 	findings, first := overfull(record.LeftOut{FingerprintsOnly: true})
 	first.LeftOut.FingerprintsOnly = false
+	first.LeftOut.Sum = 0
 
 	type checksum struct {
 		Count int    `json:"n"`
