@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
 )
@@ -35,9 +37,6 @@ type Identity struct {
 type Record struct {
 	Identity `json:"-"`
 
-	// Edition says which fields the driftbot that wrote it knew. See upgrade.go.
-	Edition int `json:"edition,omitempty"`
-
 	// Report is the last scan that found something. Its Items hold all findings, observed ones too.
 	Report  drift.Report `json:"report,omitzero"`
 	LeftOut LeftOut      `json:"left_out,omitzero"`
@@ -49,6 +48,8 @@ type Record struct {
 	FirstCommit string    `json:"first_commit,omitempty"`
 	// Branch is the one that was scanned, unless that is the default one.
 	Branch string `json:"branch,omitempty"`
+	// BranchUnknown means that no scan has noted its branch yet.
+	BranchUnknown bool `json:"branch_unknown,omitempty"`
 	// Failure is set while scans are failed or partial.
 	Failure *Failure `json:"failure,omitempty"`
 	// Clean is set once a scan has found nothing. The findings then stay as history.
@@ -67,7 +68,7 @@ type Record struct {
 	Acks   []Ack  `json:"acks,omitempty"`
 	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
 	TickedAt string `json:"ticked_at,omitempty"`
-	// Doubt says what else the ticks may not cover.
+	// Doubt, if set, is why the ticks may not cover an apply, though the findings read the same.
 	Doubt Doubt `json:"doubt,omitempty"`
 	// ChangedAgain names the findings that lost a tick because a hidden value changed.
 	ChangedAgain []string `json:"changed_again,omitempty"`
@@ -76,7 +77,7 @@ type Record struct {
 	// Carried are the approvals that no ticked box shows at present.
 	Carried []string `json:"carried,omitempty"`
 
-	// Later has, for a finding's fingerprint, the last comment that was written before the issue showed it.
+	// Later maps a finding's fingerprint to the last comment that was written before the issue showed that finding.
 	Later map[string]int64 `json:"later,omitempty"`
 
 	Flaps Flaps `json:"flaps,omitempty"`
@@ -117,10 +118,13 @@ type Sweep struct {
 type Failure struct {
 	Status drift.Status `json:"status"`
 	Error  string       `json:"error"`
-	// Reason is equal for errors that differ only in names, times and request IDs.
+	// Reason is equal for errors that differ only in names, times and request IDs. It is "" when it is unknown.
 	Reason string    `json:"reason"`
 	Since  time.Time `json:"since"`
 }
+
+// LacksReason reports whether there is a failure, and its reason is unknown.
+func (r Record) LacksReason() bool { return r.Failure != nil && r.Failure.Reason == "" }
 
 // Outcome is why driftbot closed an issue.
 type Outcome string
@@ -172,19 +176,12 @@ func (r Record) Risk() drift.Risk { return drift.HighestRisk(r.Active()) }
 
 // Total counts the active findings, with those that the issue has no room for.
 func (r Record) Total() int {
-	total := len(r.Active()) + r.LeftOut.Total()
-	for _, folded := range r.LeftOut.Folded {
-		total += folded
-	}
-	return total
+	return len(r.Active()) + r.LeftOut.Total() + pie.Sum(pie.Values(r.LeftOut.Folded))
 }
 
 // Incidental counts the active findings that only hold others. They are left out of titles, unless they are all that there is.
 func (r Record) Incidental() int {
-	count := 0
-	for _, leftOut := range r.LeftOut.Incidental {
-		count += leftOut
-	}
+	count := pie.Sum(pie.Values(r.LeftOut.Incidental))
 	if count == 0 && !slices.ContainsFunc(r.Report.Items, drift.Item.IsIncidental) {
 		return 0
 	}

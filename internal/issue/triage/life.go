@@ -83,7 +83,7 @@ func awaitHealth(s situation) Action {
 func update(s situation) Action {
 	s = s.takeDrift().endSnoozes()
 	scanned := s.report != nil
-	s.next.Dismissed = s.next.Dismissed && !s.news.outgrowsClose() && len(s.revealed) == 0
+	s.next.Dismissed = s.next.Dismissed && !s.news.reopens() && len(s.revealed) == 0
 	settled := s.next.Failure == nil && s.next.Clean == nil && (scanned || s.edited)
 	switch {
 	case settled && s.allAccepted():
@@ -92,12 +92,12 @@ func update(s situation) Action {
 		return s.close(record.Dismissed)
 	}
 	reopenedByPerson := scanned && s.next.Closed != nil
-	if !s.edited && !reopenedByPerson && !s.differs && !s.upgrades() && !s.calmed() {
+	if !s.edited && !reopenedByPerson && !s.differs && !s.rejudges() && !s.calmed() {
 		return s.act(Answer)
 	}
 	s.next.Closed = nil
 	action := s.act(Update)
-	if s.next.Snooze == nil && (s.news.hasItems() || s.news.SnoozeEnded || s.news.FailureFlaps) {
+	if s.next.Snooze == nil && (s.news.needsComment() || s.news.SnoozeEnded || s.news.FailureFlaps) {
 		action.Event = s.announce("changed")
 	}
 	return alarmed(action, s.newsRisk(action.RiskRose))
@@ -124,7 +124,7 @@ func openOrReopen(before situation) Action {
 func reopenOnNews(before situation) Action {
 	s := before.takeDrift()
 	switch {
-	case s.news.outgrowsClose(), len(s.revealed) > 0:
+	case s.news.reopens(), len(s.revealed) > 0:
 		s.next.Dismissed = false
 		return s.reopen()
 	case s.failsAlone() && !failsAsBefore(s.was.Record, *s.report):
@@ -141,20 +141,17 @@ func stayClosed(before, after situation) Action {
 	state := before.was.State()
 	remembers := state == record.ClosedByPerson || state == record.ClosedAsAccepted
 	whole := after.report != nil && after.report.Status.Complete()
-	// A record of the first release learns what will tell its changes and its failure from others.
-	learns := after.differs && before.next.Edition < after.next.Edition || after.rejudges()
+	learns := before.next.LacksReason() && !after.next.LacksReason() || after.rejudges()
 	if remembers && (learns || whole && (after.news.Gone || after.moved || before.next.Failure != nil)) {
 		return after.act(Update)
 	}
 	return leave(before)
 }
 
-func (s situation) upgrades() bool {
-	return s.was.Record.NeedsUpgrade() && s.next.Edition > s.was.Record.Edition || s.rejudges()
-}
-
-// rejudges reports whether the scan is the first of a newer driftbot, or with a new key. It is stored, so that only this one is taken leniently.
+// rejudges reports whether the scan is the first with a higher Judgement or a new key.
+// Ticks carry over to such a scan more readily, so it has to be written, or they would to every later one too.
 func (s situation) rejudges() bool {
-	was, next := s.was.Record.Report, s.next.Report
+	was := s.was.Record.Report
+	next := s.next.Report
 	return len(was.Items) > 0 && (next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
 }

@@ -49,9 +49,6 @@ func (s situation) takeClean() situation {
 	if s.next.Report.Target == "" { // the marker was damaged
 		s.next.Report = report
 	}
-	if s.next.LeftOut.Digest == "" {
-		s.next.Edition = record.Edition
-	}
 	s.differs = s.next.Digest != known.Digest || known.Clean == nil
 	s = s.track(known)
 	s.next.Holds = s.holdsAfter(known, record.Comparison{})
@@ -78,7 +75,7 @@ func (s situation) reopen() Action {
 	s.next.Closed = nil
 	s.news.Returned = true
 	// Drift that is back under a snooze opens the issue, which is no longer fixed, and tells nobody.
-	if s.report != nil && s.next.Failure == nil && !s.news.hasItems() && !s.news.SnoozeEnded && s.hasSnooze() {
+	if s.report != nil && s.next.Failure == nil && !s.news.needsComment() && !s.news.SnoozeEnded && s.hasSnooze() {
 		return s.act(Reopen)
 	}
 	action := alarmed(s.act(Reopen), s.risk())
@@ -165,10 +162,12 @@ func (s situation) act(verb Verb) Action {
 		return action
 	}
 	action.Record.Revision++
-	was, next := s.was.Record.Report, s.next.Report
+	was := s.was.Record.Report
+	next := s.next.Report
 	action.Unseen.Code = (was.Commit != next.Commit || was.Modules != next.Modules) && s.next.NeedsApplying()
 	if s.report != nil && s.report.Path != "" {
 		action.Record.Branch = s.Branch
+		action.Record.BranchUnknown = false
 	}
 	action.RiskRose = s.was.Open && s.news.isWorse() && s.next.Risk().Rank() > s.was.Record.Risk().Rank()
 	labels := s.Labels()
