@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +14,6 @@ import (
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
-	"driftbot/internal/system/paths"
 )
 
 // This file keeps the scan of a working copy away from an issue whose branch does not have that code.
@@ -162,7 +160,7 @@ func (c *workingCopy) whyNotOn(ctx context.Context, branch, target string, known
 		return fmt.Sprintf("this scan may rest on uncommitted changes, in %s; "+
 			"commit and push them, put them away, or have Git ignore what is no code", strings.Join(uncommitted, ", "))
 	case !endsSomething(report, known):
-	case touches(found.since, report, known), isMergedIn(c.origin.Commit, found.since):
+	case c.touches(found.since, report, known), isMergedIn(c.origin.Commit, found.since):
 		return leftBehind(c.origin.Commit, branch)
 	case len(newVariables(report, known)) > 0:
 		return fmt.Sprintf("this scan may rest on %s, which Git ignores and the scan that found the drift did not have; "+
@@ -207,14 +205,13 @@ func newVariables(report *drift.Report, known record.Record) []string {
 }
 
 // touches reports whether later commits have changed the configuration, or the target's folders.
-func touches(since forge.Comparison, report *drift.Report, known record.Record) bool {
+func (s *sync) touches(since forge.Comparison, report *drift.Report, known record.Record) bool {
 	folders := []string{known.Report.Path}
 	if report != nil {
-		folders = append([]string{report.Path}, report.Folders...)
+		folders = report.AllFolders()
 	}
-	return since.MoreFiles || slices.ContainsFunc(since.Files, func(file string) bool {
-		return slices.Contains(config.FileNames, path.Base(file)) || paths.InsideAny(file, folders)
-	})
+	all := s.targetFolders()
+	return since.MoreFiles || slices.ContainsFunc(since.Files, func(file string) bool { return config.IsFile(file) || all.Touches(file, folders...) })
 }
 
 // isUnrelated reports whether the forge knows nothing of the working copy: that is no clone of it, and shares no history with it.

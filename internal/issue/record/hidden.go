@@ -4,6 +4,8 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 )
 
@@ -49,6 +51,18 @@ func (l LeftOut) hiddenTest(findings []drift.Item) func(drift.Item) bool {
 		known[string(entry)] = true
 	}
 	return func(item drift.Item) bool { return item.Keyed != "" && !known[string(hiddenEntry(item))] }
+}
+
+// HidingOtherValues picks out the findings whose hidden values the record does not have.
+// One with no row goes by those values alone, since it can also differ by hosts that an earlier scan only carried over.
+func (r Record) HidingOtherValues(findings []drift.Item) []drift.Item {
+	compared := r.Compare(findings)
+	hidesOther := r.LeftOut.hiddenTest(findings)
+	listed := drift.HiddenIn(r.Report.Items)
+	return pie.Filter(findings, func(item drift.Item) bool {
+		_, isListed := listed[item.Fingerprint()]
+		return item.Keyed != "" && !compared.Saw(item) && (isListed || r.LeftOut.Keyed == "" || hidesOther(item))
+	})
 }
 
 // LostToHiddenValues names the reviewed findings that read the same and hide other values, so that the issue can say why their ticks went.

@@ -72,8 +72,7 @@ func (s situation) hidesNews(known record.Record, findings []drift.Item) bool {
 	if s.report.Key == "" {
 		return false
 	}
-	compared := known.Compare(findings)
-	other := pie.Filter(findings, func(item drift.Item) bool { return item.Keyed != "" && !compared.Saw(item) })
+	other := known.HidingOtherValues(findings)
 	// One scan cannot tell a new value from one that differs at every run. That matters only once there is a decision.
 	isDecided := func(item drift.Item) bool {
 		isHeld := slices.ContainsFunc(known.Holds, func(hold record.Hold) bool { return hold.IsAbout(item) })
