@@ -61,7 +61,7 @@ linters:
         - {pattern: '^drift\.Report\.Engine$', msg: ask the engine's wording or its definition}
         - {pattern: '^time\.(Now|Since|Until)$', msg: this package is handed the time}
     staticcheck:
-      dot-import-whitelist: [driftbot/internal/lab/forgelab, driftbot/internal/config]
+      dot-import-whitelist: [driftbot/internal/lab/forgelab, driftbot/internal/lab/userlab, driftbot/internal/config]
   exclusions:
     rules:
       - {linters: [forbidigo], text: handed the time, path-except: 'internal/((drift|hazard|issue|render|text|chatops/command|scan/\w+/rules)/|chatops/\w+\.go)'}

@@ -1,20 +1,13 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
-	"driftbot/internal/drift"
-	"driftbot/internal/drift/patch"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
 )
@@ -35,11 +28,6 @@ func (u *user) ask(number int, command string) string {
 	u.site.Comment(Writer, number, command)
 	u.driftbot("commands", u.dir)
 	return u.lastWord(number)
-}
-
-func (u *user) lastWord(number int) string {
-	comments := u.site.Comments(number)
-	return comments[len(comments)-1].Body
 }
 
 // mergeAdoption has the issue's addresses adopted, merges that, and returns the lines that the pull request changed.
@@ -217,152 +205,4 @@ func TestAnAdoptionGoesThroughFetchScanAndSync(t *testing.T) {
 	contains(t, o.lastWord(1), "I opened #", "to record `terraform_data.new`")
 	o.site.Git(o.path(source), "pull", "--quiet", "forge", o.site.Pulls()[0].Head.Ref)
 	Equal(t, "the code", o.read(source+"/app/main.tf"), renamed+"\nmoved {\n  from = terraform_data.old\n  to   = terraform_data.new\n}\n")
-}
-
-// An adopter has a repository with an issue about the stack net, and reports in which a scan has made a patch for it.
-type adopter struct {
-	*user
-	commit string
-	// typed, if set, is how the request spells the address.
-	typed string
-}
-
-const stackWithSize = "size = 2\n" + `module "disk" { source = "../modules/disk" }` + "\n"
-
-func newAdopter(t *testing.T, site *Site) *adopter {
-	a := &adopter{user: newUser(t, site)}
-	a.write(map[string]string{
-		"net/main.tf": stackWithSize, "modules/disk/main.tf": "size = 2\n", "net/run.sh": "size = 2\n",
-		"net/inner/main.tf": "", "net/inner/terraform.tfvars": "size = 2\n", "net/inner/vars/prod.tfvars": "size = 2\n", "net/vars/prod.tfvars": "size = 2\n", "other/main.tf": "size = 2\n", ".github/workflows/ci.yml": "size = 2\n",
-	})
-	a.commit = a.publish("Add the stacks")
-	a.setenv("DRIFTBOT_TOKEN=" + site.BotToken(true))
-	a.sync(scanned("net", web))
-	return a
-}
-
-func (a *adopter) adoption(size string, files ...string) drift.Adoption {
-	adoption := drift.Adoption{Target: "net", Path: "net", Commit: a.commit, Adopted: []string{web.Address}, Diff: "-size = 2\n+size = " + size + "\n"}
-	for _, file := range files {
-		adoption.Files = append(adoption.Files, patch.File{Path: file, Edits: []patch.Edit{{Start: 7, End: 8, Text: size}}})
-	}
-	return adoption
-}
-
-// request comments, and returns the report that answers with the adoption.
-func (a *adopter) request(adoption drift.Adoption) string {
-	comment := a.site.Comment(Writer, 1, "/driftbot adopt "+cmp.Or(a.typed, web.Address))
-	work := drift.Job{Key: fmt.Sprintf("%d.0", comment), Command: "adopt", Output: string(Try(json.Marshal(adoption)).Must(a.t))}
-	return a.save(drift.Document{Reports: []drift.Report{scanned("net", web)}, Jobs: []drift.Job{work}})
-}
-
-func (a *adopter) answer(adoption drift.Adoption) string {
-	a.t.Helper()
-	a.driftbot("sync", a.request(adoption))
-	return a.lastWord(1)
-}
-
-func eachAdopter(t *testing.T, story func(*testing.T, *adopter)) {
-	t.Parallel()
-	Each(t, func(t *testing.T, site *Site) { story(t, newAdopter(t, site)) })
-}
-
-func TestSyncDoesNotTrustAPatch(t *testing.T) {
-	eachAdopter(t, func(t *testing.T, a *adopter) {
-		for _, file := range []string{".github/workflows/ci.yml", "net/run.sh", "other/main.tf", "net/../other/main.tf", "net/inner/terraform.tfvars", "net/inner/vars/prod.tfvars"} {
-			contains(t, a.answer(a.adoption("5", file)), "not Terraform code of this target")
-		}
-		elsewhere := a.adoption("5", "other/main.tf")
-		elsewhere.Path = "other"
-		contains(t, a.answer(elsewhere), "is not this target's")
-		contains(t, a.answer(a.adoption(strings.Repeat("5", patch.MaxAdded+1), "net/main.tf")), "this one is larger")
-		contains(t, a.answer(a.adoption("5", "net/new.tf")), "does not exist")
-		a.write(map[string]string{"net/main.tf": "# moved\n" + stackWithSize})
-		a.publish("Comment")
-		contains(t, a.answer(a.adoption("5", "net/main.tf")), "is not what was scanned")
-		Equal(t, "pull requests", len(a.site.Pulls()), 0)
-
-		contains(t, a.answer(a.adoption("5", "modules/disk/main.tf", "net/vars/prod.tfvars")), "I opened #")
-	})
-}
-
-func TestAPullRequestIsOpenedOnceAndNeverOverwritten(t *testing.T) {
-	eachAdopter(t, func(t *testing.T, a *adopter) {
-		five := a.adoption("5", "net/main.tf")
-		contains(t, a.answer(five), "I opened #")
-		contains(t, a.answer(five), "is open for this already, with the same edits")
-
-		first := a.site.Pulls()[0]
-		a.site.Git(a.dir, "pull", "--quiet", "forge", first.Head.Ref)
-		Equal(t, "the branch's file", a.read("net/main.tf"), strings.Replace(stackWithSize, "2", "5", 1))
-		a.write(map[string]string{"net/notes.md": "Mine\n"})
-		own := lab.Commit(t, a.dir, "Add notes")
-		a.site.Git(a.dir, "push", "--quiet", "forge", "HEAD:"+first.Head.Ref)
-		contains(t, a.answer(a.adoption("7", "net/main.tf")), "I left it as it is")
-		Equal(t, "pull requests", len(a.site.Pulls()), 1)
-
-		a.site.Close(Writer, first.Number)
-		contains(t, a.answer(a.adoption("7", "net/main.tf")), "I opened #")
-		Equal(t, "pull requests", len(a.site.Pulls()), 2)
-		contains(t, a.site.Git(a.dir, "ls-remote", "forge", first.Head.Ref), own)
-	})
-}
-
-func TestTheSameEditsGetNoSecondPullRequest(t *testing.T) {
-	eachAdopter(t, func(t *testing.T, a *adopter) {
-		contains(t, a.answer(a.adoption("5", "net/main.tf")), "I opened #")
-		a.write(map[string]string{"net/main.tf": stackWithSize + "# a note\n"})
-		a.commit = a.publish("Add a note")
-		for _, a.typed = range []string{web.Address, "*.web"} {
-			contains(t, a.answer(a.adoption("5", "net/main.tf")), "is open for this already, with the same edits")
-		}
-		Equal(t, "pull requests", len(a.site.Pulls()), 1)
-	})
-}
-
-func TestATokenThatMayNotWriteGetsThePatch(t *testing.T) {
-	eachAdopter(t, func(t *testing.T, a *adopter) {
-		a.setenv("DRIFTBOT_TOKEN=" + a.site.BotToken(false))
-		contains(t, a.answer(a.adoption("5", "net/main.tf")), "may not write", "```diff\n-size = 2\n+size = 5\n```")
-
-		a.write(map[string]string{"operator.yaml": "allow: {pull_requests: false}"})
-		a.setenv("DRIFTBOT_CONFIG="+a.path("operator.yaml"), "DRIFTBOT_TOKEN="+a.site.BotToken(true))
-		contains(t, a.answer(a.adoption("5", "net/main.tf")), "operator has turned the command off")
-		Equal(t, "pull requests", len(a.site.Pulls()), 0)
-	})
-}
-
-// killedAtWrite runs driftbot, and kills it once the forge has taken its nth write. It reports whether there were so many.
-func (u *user) killedAtWrite(n int32, args ...string) bool {
-	process, started := u.process(args...), make(chan struct{})
-	var writes atomic.Int32
-	u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
-		if !IsWrite(r) || writes.Add(1) != n {
-			forge.ServeHTTP(w, r)
-			return
-		}
-		forge.ServeHTTP(httptest.NewRecorder(), r)
-		<-started
-		_ = process.Process.Kill()
-		<-r.Context().Done()
-	})
-	defer u.site.Intercept(nil)
-	Must(u.t, process.Start())
-	close(started)
-	_ = process.Wait() // it may have been killed
-	return writes.Load() >= n
-}
-
-func TestAnAdoptionKilledAfterEachWriteOpensOnePullRequest(t *testing.T) {
-	eachAdopter(t, func(t *testing.T, a *adopter) {
-		for n, killed := int32(1), true; killed; n++ {
-			report := a.request(a.adoption("5", "net/main.tf"))
-			killed = a.killedAtWrite(n, "sync", report)
-			a.driftbot("sync", report)
-			pulls := a.site.Pulls()
-			Equal(t, "pull requests and replies", []int{len(pulls), len(a.botComments(1))}, []int{int(n), int(n)})
-			contains(t, a.lastWord(1), fmt.Sprintf("I opened #%d", pulls[n-1].Number))
-			a.site.Close(Writer, pulls[n-1].Number)
-		}
-	})
 }

@@ -3,23 +3,17 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
 )
-
-const savedPlan = "../../examples/saved/platform.plan.json"
 
 func parseReport(t testing.TB, text string) drift.Document {
 	t.Helper()
@@ -47,19 +41,6 @@ func TestScanExitCodes(t *testing.T) {
 	u.exits(2, "scan", u.dir, "--target", "a")
 }
 
-func TestAReportOfASavedPlanCanBeSynced(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.stdin = "Refreshing state...\n" + string(Try(os.ReadFile(savedPlan)).Must(t))
-		u.stdin = u.driftbot("report", "-", "--name", "stacks/platform", "--format", "json")
-		var synced syncedDocument
-		Must(t, json.Unmarshal([]byte(u.driftbot("sync", "-", "--format", "json")), &synced))
-		Equal(t, "action", synced.Actions[0], jsonAction{
-			Action: "open", Target: "stacks/platform", Issue: 1, URL: u.issue().URL, Title: "Drift in stacks/platform: 10 resources (4 create, 5 update, 1 replace)",
-		})
-		u.exits(2, "sync", "-", "--detailed-exitcode")
-	})
-}
-
 // The sample was written by the release that introduced its version, and is never regenerated.
 func TestAVersion1ReportOpensWhole(t *testing.T) {
 	t.Parallel()
@@ -71,74 +52,6 @@ func TestAVersion1ReportOpensWhole(t *testing.T) {
 	Equal(t, "the report, read and written again", after, before)
 	u.driftbot("sync", "testdata/report-v1.json")
 	contains(t, u.issue().Body, "Re-creating the secret `kubernetes_secret_v1.billing_db_url` is harmless")
-}
-
-func TestBadInputGetsOneClearMessage(t *testing.T) {
-	t.Parallel()
-	u := newUser(t, nil)
-	u.write(map[string]string{
-		"empty/README": "", "typo/.driftbot.yaml": "version: 1\nignores: []\n", "one/main.tf": stack(1, "web"), "repo.yaml": "targets: [{path: a}]",
-		"clean.json": `{"version":1,"reports":[{"target":"a","status":"ok"}]}`, "newer.json": `{"version":2,"reports":[]}`, "cut.json": `{"version":1,"reports":[{"tar`,
-		"state.json": `{"version":4,"lineage":"a","resources":[]}`, "plan.txt": "Plan: 1 to add, 0 to change, 0 to destroy.", "tfplan": "PK\x03\x04",
-		"fine.json": `{"version":1,"reports":[{"target":"a","status":"clean"}]}`,
-	})
-	for _, c := range []struct {
-		args []string
-		want string
-	}{
-		{[]string{"scan", u.path("nowhere")}, "is not a folder"},
-		{[]string{"scan", u.path("empty")}, "found nothing to scan"},
-		{[]string{"scan", u.path("typo")}, `.driftbot.yaml:2: unknown key "ignores" in the file; did you mean "ignore"?`},
-		{[]string{"scan", u.path("one"), "--target", "two"}, "matches no target"},
-		{[]string{"scan", "--shard", "3/3"}, "I from 0 to N-1"},
-		{[]string{"scan", "--timeout", "30"}, "a number and a unit"},
-		{[]string{"scan", "--jobs", "0"}, "from 1 up"},
-		{[]string{"scan", "--fromat", "json"}, "did you mean --format?"},
-		{[]string{"scan", "--config", u.path("repo.yaml")}, "name it .driftbot.yaml"},
-		{[]string{"run", "--token", "x"}, "set DRIFTBOT_TOKEN"},
-		{[]string{"run", u.path("one")}, "give --repo OWNER/NAME"},
-		{[]string{"run", u.path("one"), "--repo", "infra"}, "OWNER/NAME"},
-		{[]string{"run", u.path("one"), "--repo", "a/b"}, "give --forge-url"},
-		{[]string{"run", u.path("one"), "--repo", "a/b", "--forge-url", "http://127.0.0.1:1"}, "there is no token"},
-		{[]string{"report", u.path("state.json")}, "a state file, not a plan"},
-		{[]string{"report", u.path("plan.txt")}, "the text of a plan"},
-		{[]string{"report", u.path("tfplan")}, "a binary plan"},
-		{[]string{"sync", savedPlan}, "not a driftbot report"},
-		{[]string{"sync", u.path("clean.json")}, `has the status "ok"`},
-		{[]string{"sync", u.path("newer.json")}, "upgrade driftbot"},
-		{[]string{"sync", u.path("fine.json"), u.path("cut.json")}, "not a whole driftbot report"},
-		{[]string{"sync", u.path("none.json")}, "does not exist"},
-	} {
-		r := u.try(c.args...)
-		if r.code != 1 || r.stdout != "" || strings.Count(r.stderr, "\n") != 1 || !strings.Contains(r.stderr, c.want) {
-			t.Errorf("driftbot %q gave %+v, want one line with %q", c.args, r, c.want)
-		}
-	}
-}
-
-func TestAForgeThatCannotBeUsedGetsOneClearMessage(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.write(map[string]string{"main.tf": stack(1, "web")})
-		says := func(want string, args ...string) {
-			t.Helper()
-			r := u.exits(1, append([]string{"run", u.dir}, args...)...)
-			if contains(t, r.stderr, want); strings.Count(r.stderr, "\n") != 1 || r.stdout != "" {
-				t.Errorf("more than one message: %+v", r)
-			}
-			lacks(t, r.stderr, u.site.Token, "wrong-token-0123")
-		}
-		page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html>Welcome</html>") }))
-		says("--forge-url", "--forge-url", page.URL)
-		page.Close()
-		says("refused the connection", "--forge-url", page.URL)
-		says("no-such", "--repo", "acme/no-such")
-		u.site.DisableIssues()
-		says("turn")
-		u.site.Archive()
-		says("archived")
-		u.setenv("DRIFTBOT_TOKEN=wrong-token-0123")
-		says("token")
-	})
 }
 
 func TestTheForgeIsFoundFromTheRemoteOrFromActions(t *testing.T) {
@@ -201,22 +114,6 @@ func TestASignalLeavesNoChildAndNoChildSeesTheToken(t *testing.T) {
 	}
 }
 
-func TestAFullDiskIsAFailure(t *testing.T) {
-	t.Parallel()
-	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
-	if err != nil {
-		t.Skip("this system has no /dev/full")
-	}
-	defer func() { _ = full.Close() }()
-	u := newUser(t, nil)
-	var stderr strings.Builder
-	process := u.process("report", Try(filepath.Abs(savedPlan)).Must(t))
-	process.Stdout, process.Stderr = full, &stderr
-	_ = process.Run()
-	Equal(t, "exit code", process.ProcessState.ExitCode(), 1)
-	contains(t, stderr.String(), "no space left on device")
-}
-
 // A limit on the size of files makes every write in the cache fail, as a full disk does.
 func TestAScanThatCannotWriteClosesNothing(t *testing.T) {
 	t.Parallel()
@@ -233,43 +130,4 @@ func TestAScanThatCannotWriteClosesNothing(t *testing.T) {
 	contains(t, u.issue().Body, "cannot scan this target", "file too large")
 	u.driftbot("run", u.dir)
 	Equal(t, "open once there is room", u.issue().Open, false)
-}
-
-func TestInitValidateAndDoctor(t *testing.T) {
-	lab.Need(t, "tofu")
-	each(t, func(t *testing.T, u *user) {
-		u.write(map[string]string{"a/main.tf": stack(1, "web"), "ops/site.yml": "- hosts: all\n  tasks:\n    - ping:\n"})
-		contains(t, u.driftbot("init", u.dir), "1 stack found", "1 other target suggested")
-		contains(t, u.exits(1, "init", u.dir).stderr, "exists already")
-		contains(t, u.driftbot("validate", u.dir), "is valid: 1 target")
-		contains(t, u.driftbot("doctor", u.dir), "ok    tofu: OpenTofu", "the token may write issues", "ok    "+u.site.Repo+": commands can be authorized")
-		Equal(t, "issues after doctor", len(u.issues(record.Target)), 0)
-
-		written := string(Try(os.ReadFile(u.path(".driftbot.yaml"))).Must(t))
-		u.write(map[string]string{".driftbot.yaml": strings.NewReplacer("# targets:", "targets:", "# ignore:", "ignore:", "#   - ", "  - ").Replace(written)})
-		contains(t, u.driftbot("validate", u.dir), "is valid: 2 targets")
-
-		u.write(map[string]string{".driftbot.yaml": "targets: [{path: gone, engine: terragrunt}]"})
-		contains(t, u.exits(1, "validate", u.dir).stderr, ".driftbot.yaml:1: the folder gone does not exist")
-		u.setenv("PATH=" + u.path("nothing"))
-		contains(t, u.exits(1, "doctor", u.dir).stdout, "FAIL  terragrunt: terragrunt is not installed")
-	})
-}
-
-func TestDoctorWarnsOfAPublicRepository(t *testing.T) {
-	t.Parallel()
-	u := newUser(t, Gitea(t))
-	u.write(map[string]string{"a/main.tf": stack(1, "web")})
-	warning := "warn  " + u.site.Repo + ": it is public"
-	Equal(t, "a warning while it is private", strings.Contains(u.driftbot("doctor", u.dir), warning), false)
-	u.site.Call(Admin, http.MethodPatch, "", map[string]bool{"private": false}, nil)
-	contains(t, u.driftbot("doctor", u.dir), warning, "values: none")
-}
-
-func TestDoctorFindsAMissingScope(t *testing.T) {
-	t.Parallel()
-	u := newUser(t, Gitea(t))
-	u.write(map[string]string{"a/main.tf": stack(1, "web")})
-	u.setenv("DRIFTBOT_TOKEN=" + Try(u.site.Gitea.SignIn(Bot, "read:issue", "read:repository", "read:user")).Must(t).Token)
-	contains(t, u.exits(1, "doctor", u.dir).stdout, "FAIL  "+u.site.Repo+": the token may write issues", "write:issue")
 }

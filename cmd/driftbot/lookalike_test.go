@@ -1,11 +1,8 @@
 package main
 
 import (
-	"strings"
 	"testing"
-	"time"
 
-	"driftbot/internal/drift"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
 )
@@ -47,19 +44,6 @@ func TestAGroupMadeFromASkippedCommandEndsNoFinding(t *testing.T) {
 	Equal(t, "open", u.issue().Open, true)
 }
 
-func TestAnOldReportRetiresNoNewerTarget(t *testing.T) {
-	u := onGitHub(t)
-	u.today = time.Date(2026, 12, 27, 9, 0, 0, 0, time.UTC)
-	u.sync(madeAt(scanned("new", web), u.today))
-	old := drift.Document{Reports: []drift.Report{madeAt(scanned("old"), u.today.Add(-time.Hour))}, Scope: &drift.Scope{Targets: []string{"old"}}}
-	u.driftbot("sync", u.save(old))
-	Equal(t, "open after an older report", u.issue().Open, true)
-
-	old.Reports[0].ScannedAt = u.today.Add(time.Minute)
-	u.driftbot("sync", u.save(old))
-	Equal(t, "open after a later one", u.issue().Open, false)
-}
-
 func TestASparseCheckoutRetiresNothing(t *testing.T) {
 	lab.Need(t, "tofu")
 	u := onGitHub(t)
@@ -86,36 +70,6 @@ func TestASavedPlanEndsNoProbesFinding(t *testing.T) {
 		u.sync(u.reportOf("report", "--name", "s", u.path("plan.json")))
 		Equal(t, "open", u.issue().Open, true)
 	}
-}
-
-func TestAnotherWorkspaceSaysNothingOfThisOne(t *testing.T) {
-	u := onGitHub(t)
-	drifted, clean := scanned("s", web), scanned("s")
-	drifted.Workspace, clean.Workspace = "default", "dev"
-	u.sync(drifted)
-	contains(t, u.sync(clean), "workspace dev", "`workspaces`")
-	Equal(t, "open", u.issue().Open, true)
-}
-
-func TestASecondDestructionNeedsItsOwnTick(t *testing.T) {
-	u := onGitHub(t)
-	u.sync(scanned("s", db, web))
-	u.tick(u.issue().Number, db.Address)
-	u.tick(u.issue().Number, web.Address)
-	u.sync(scanned("s"))
-	u.sync(scanned("s", db, web))
-	Equal(t, "ticks", strings.Count(u.issue().Body, "- [x]"), 1)
-	u.tick(u.issue().Number, db.Address)
-}
-
-func TestClosingSaysWhatApplyingStillDestroys(t *testing.T) {
-	u := onGitHub(t)
-	u.sync(scanned("s", web))
-	clean := scanned("s")
-	clean.Ignored = []drift.Ignored{{Address: db.Address, Action: drift.Delete, Risk: drift.Critical, Reason: "being migrated"}}
-	u.sync(clean)
-	contains(t, u.lastSaid(), "still destroys", db.Address)
-	contains(t, u.issue().Body, "[x] A scan finds nothing but what is ignored")
 }
 
 func TestAnInstanceKeyIsHiddenWhenItsSiblingIsASecret(t *testing.T) {

@@ -6,12 +6,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
-	"driftbot/internal/drift"
-	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
-	"driftbot/internal/text/when"
 )
 
 // traffic is the bot's requests, as methods and paths.
@@ -109,52 +105,6 @@ func TestServePollsWithOneRequest(t *testing.T) {
 	})
 }
 
-func TestACommandUnderMuchChatterIsAnswered(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.sync(scanned("net", web))
-		u.site.Comment(Writer, 1, "Looking into it.")
-		u.quietly("commands", u.dir)
-		u.site.Comment(Writer, 1, "/driftbot help")
-		u.chatter(101)
-		contains(t, u.driftbot("commands", u.dir, "--dry-run", "--cache-dir", t.TempDir()), "would answer #1")
-		u.driftbot("commands", u.dir)
-		Equal(t, "replies", len(u.botComments(1)), 1)
-	})
-}
-
-func TestTheCommentWindowDoesNotGrow(t *testing.T) {
-	for _, issues := range []int{1, 8} {
-		t.Run(fmt.Sprint(issues, " issues with comments"), func(t *testing.T) {
-			u := onGitHub(t)
-			var reports []drift.Report
-			for i := range issues {
-				reports = append(reports, scanned(fmt.Sprint("net", i), web))
-			}
-			u.ahead = -300 * when.Day
-			u.sync(reports...)
-			for i := range issues {
-				u.site.Comment(Writer, i+1, "Looking into it.")
-			}
-			u.site.GitHub.Age(u.site.Repo, 300*when.Day)
-			quiet := u.requests("sync", u.path("report.json"))
-			u.chatter(210)
-			Equal(t, "reads", u.requests("sync", u.path("report.json")), quiet)
-		})
-	}
-}
-
-func TestACommandOutlastsALongOutage(t *testing.T) {
-	u := onGitHub(t)
-	u.ahead = -30 * when.Day
-	u.sync(scanned("db", db), scanned("net", web))
-	u.site.Comment(Writer, 1, "/driftbot help")
-	u.site.GitHub.Age(u.site.Repo, 30*when.Day)
-	u.site.Comment(Writer, 2, "Is the bot still there?")
-	u.ahead = 0
-	u.driftbot("sync", u.path("report.json"))
-	Equal(t, "replies", len(u.botComments(1)), 1)
-}
-
 func TestARateLimitStopsTheRun(t *testing.T) {
 	t.Parallel()
 	o := newOperator(t, GitHub(t))
@@ -193,26 +143,4 @@ func TestServeHasOneWriteBudget(t *testing.T) {
 		return strings.Count(log.String(), "the write budget is spent") >= 2 || strings.Count(log.String(), "msg=answer") >= 2
 	})
 	Equal(t, "replies", len(u.botComments(1)), 1)
-}
-
-func TestACommentWhoseUpdateTimeIsASecondLateIsNotEdited(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.sync(scanned("net", web))
-		u.site.Comment(Writer, 1, "/driftbot help")
-		u.site.Intercept(Rewrite(func(object map[string]any) {
-			if created, err := time.Parse(time.RFC3339, fmt.Sprint(object["created_at"])); err == nil && object["issue_url"] != nil {
-				object["updated_at"] = created.Add(time.Second)
-			}
-		}))
-		u.driftbot("commands", u.dir)
-		contains(t, u.botComments(1)[0], "/driftbot snooze")
-	})
-}
-
-func TestAnAppsTokenFindsItsOwnName(t *testing.T) {
-	u := onGitHub(t)
-	u.setenv("DRIFTBOT_TOKEN=" + u.site.GitHub.InstallationToken("drift-app[bot]", "acme", false))
-	u.sync(scanned("net", web))
-	u.quietly("sync", u.path("report.json"))
-	Equal(t, "the author", u.only(record.Target).Author, "drift-app[bot]")
 }

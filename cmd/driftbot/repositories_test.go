@@ -218,20 +218,3 @@ func BenchmarkListTwoThousandStacks(b *testing.B) {
 		Equal(b, "targets", len(slices.Compact(names)), len(files))
 	}
 }
-
-func TestInitLeavesAPartialBackendToFillIn(t *testing.T) {
-	t.Parallel()
-	u := newUser(t, nil)
-	u.write(map[string]string{
-		"app/main.tf":          sizedStack + "terraform {\n backend \"kubernetes\" {\n namespace = \"states\"\n host = \"https://127.0.0.1:1\"\n}\n}\n",
-		"app/envs/prod.tfvars": "", "app/envs/staging.tfvars": "",
-	})
-	contains(t, u.driftbot("init", u.dir), "fill in")
-	u.driftbot("list", u.dir)
-	written := string(Try(os.ReadFile(u.path(".driftbot.yaml"))).Must(t))
-	contains(t, written, "backend_config: ['secret_suffix=FILL_IN-${workspace}']")
-
-	u.write(map[string]string{".driftbot.yaml": strings.NewReplacer("# targets:", "targets:", "#   - {path", "  - {path", "FILL_IN", "app").Replace(written)})
-	_, names := u.list()
-	Equal(t, "targets once it is filled in", names, []string{"app:prod", "app:staging"})
-}

@@ -118,7 +118,7 @@ func TestAJobHappensAtMostOnceWhicheverWriteFails(t *testing.T) {
 				die()
 				<-r.Context().Done()
 			})
-			u.tryUntil(ctx, "commands", u.dir)
+			u.shared().TryUntil(ctx, "commands", u.dir)
 			u.driftbot("commands", u.dir)
 			said := u.botComments(1)
 			Equal(t, "replies", len(said), failing+1)

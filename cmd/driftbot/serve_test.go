@@ -4,36 +4,29 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
-	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
-	"driftbot/internal/bot/notify"
 	"driftbot/internal/cli"
-	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/lab/userlab"
 )
 
 const webhookSecret = "a-webhook-secret"
 
 // serve starts `driftbot serve` and returns its address, its log, and a function that stops it and returns its exit code.
-func (u *user) serve(args ...string) (address string, log *lockedBuffer, stop func() int) {
+func (u *user) serve(args ...string) (address string, log *userlab.Buffer, stop func() int) {
 	ctx, cancel := context.WithCancel(context.Background())
-	log = &lockedBuffer{}
+	log = &userlab.Buffer{}
 	exited := make(chan int, 1)
-	system := u.system(log, log)
+	system := u.shared().System(log, log)
 	go func() {
 		exited <- cli.Run(ctx, u.build, system, append([]string{"serve", "--listen", "127.0.0.1:0"}, args...))
 	}()
@@ -69,7 +62,7 @@ func (u *user) hook(address, secret string, events ...string) {
 }
 
 // serveHooks starts a server that only a webhook can set to work, over a repository with one issue.
-func (u *user) serveHooks(args ...string) (address string, log *lockedBuffer) {
+func (u *user) serveHooks(args ...string) (address string, log *userlab.Buffer) {
 	u.sync(scanned("net", web))
 	u.setenv("DRIFTBOT_WEBHOOK_SECRET=" + webhookSecret)
 	address, log, _ = u.serve(append(args, "--run-at-start=false", "--poll", "0", "--schedule", "0 0 30 2 *", "--log-level", "debug")...)
@@ -141,113 +134,6 @@ func TestServeSweepsOnItsScheduleAndStopsCleanly(t *testing.T) {
 	u.site.Comment(Writer, 1, "/driftbot help")
 	eventually(t, "a polled reply", func() bool { return len(u.botComments(1)) == 1 })
 	Equal(t, "exit code", stop(), 0)
-}
-
-// receiver records what is posted to it, by path.
-type receiver struct {
-	*httptest.Server
-	mutex  sync.Mutex
-	bodies map[string][]string
-}
-
-func newReceiver(t *testing.T) *receiver {
-	r := &receiver{bodies: map[string][]string{}}
-	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		body, _ := io.ReadAll(request.Body)
-		r.mutex.Lock()
-		defer r.mutex.Unlock()
-		r.bodies[request.URL.Path] = append(r.bodies[request.URL.Path], string(body))
-		if strings.Contains(request.URL.Path, "broken") {
-			w.WriteHeader(http.StatusNotFound)
-		} else if request.Method == http.MethodDelete {
-			delete(r.bodies, request.URL.Path)
-			w.WriteHeader(http.StatusAccepted)
-		}
-	}))
-	t.Cleanup(r.Close)
-	return r
-}
-
-func (r *receiver) got(path string) []string {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.bodies[path]
-}
-
-// pushesFor returns what was pushed to a repository's group. The labels of a group come in any order.
-func (r *receiver) pushesFor(repository string) []string {
-	label := "/repository@base64/" + base64.RawURLEncoding.EncodeToString([]byte(repository))
-	return slices.Concat(r.got("/metrics/job/driftbot/shard/0"+label), r.got("/metrics/job/driftbot"+label+"/shard/0"))
-}
-
-func TestNotifications(t *testing.T) {
-	t.Parallel()
-	u, hooks := newUser(t, GitHub(t)), newReceiver(t)
-	u.write(map[string]string{"teams-url": hooks.URL + "/teams\n", "operator.yaml": `notifications:
-  - {kind: slack, url_env: BROKEN_URL}
-  - {kind: webhook, url_env: HOOK_URL}
-  - {kind: slack, url_env: SLACK_URL, min_risk: high}
-  - {kind: teams, url_file: teams-url, events: resolved}
-`})
-	u.setenv("DRIFTBOT_CONFIG="+u.path("operator.yaml"), "BROKEN_URL="+hooks.URL+"/broken/CANARY", "HOOK_URL="+hooks.URL+"/hook", "SLACK_URL="+hooks.URL+"/slack")
-	const target = "<!channel>"
-	report := u.save(drift.Document{Reports: []drift.Report{scanned(target, web)}})
-	u.driftbot("sync", "--dry-run", report)
-	log := u.exits(0, "sync", report).stderr
-	contains(t, log, "a notification was not sent", "404")
-	lacks(t, log, "CANARY")
-	for _, items := range [][]drift.Item{{web}, {web, api}, {web, db}, nil, nil} {
-		u.sync(scanned(target, items...))
-	}
-
-	var events []string
-	for _, body := range hooks.got("/hook") {
-		var notice notify.Notice
-		Must(t, json.Unmarshal([]byte(body), &notice))
-		events = append(events, fmt.Sprint(notice.Event, " ", notice.Risk, " ", notice.Issue))
-	}
-	Equal(t, "events", events, []string{"opened medium 1", "risk_raised critical 1", "resolved critical 1"})
-	Equal(t, "messages to Slack and Teams", []int{len(hooks.got("/slack")), len(hooks.got("/teams"))}, []int{2, 1})
-	var slack struct{ Text string }
-	Must(t, json.Unmarshal([]byte(hooks.got("/slack")[0]), &slack))
-	contains(t, slack.Text, "Risk raised in "+u.site.Repo, "<"+u.issue().URL+"|Drift in &lt;")
-	contains(t, hooks.got("/teams")[0], "application/vnd.microsoft.card.adaptive", "Resolved in")
-}
-
-func TestAOneShotRunLeavesMetrics(t *testing.T) {
-	t.Parallel()
-	u, gateway := newUser(t, GitHub(t)), newReceiver(t)
-	u.setenv("DRIFTBOT_METRICS_FILE="+u.path("driftbot.prom"), "DRIFTBOT_PUSHGATEWAY="+gateway.URL)
-	read := func() string { return string(Try(os.ReadFile(u.path("driftbot.prom"))).Must(t)) }
-	u.sync(scanned("net", web, db))
-	success := regexp.MustCompile(`(?m)^driftbot_last_success_timestamp_seconds .+`).FindString(read())
-	contains(t, read(), `driftbot_items{action="replace",repository="`+u.site.Repo+`",risk="critical"} 1`, "driftbot_last_run_success 1", "driftbot_scan_duration_seconds{")
-
-	u.ahead = time.Hour
-	u.setenv("DRIFTBOT_TOKEN=expired-token")
-	u.exits(1, "sync", u.path("report.json"))
-	contains(t, read(), "driftbot_last_run_success 0", "\n"+success+"\n")
-	pushes := gateway.pushesFor(u.site.Repo)
-	contains(t, pushes[0], "driftbot_last_success_timestamp_seconds")
-	lacks(t, pushes[1], "driftbot_last_success_timestamp_seconds")
-	Equal(t, "issues", len(u.issues(record.Target)), 1)
-}
-
-func TestSeparateRunsPushToSeparateGroups(t *testing.T) {
-	t.Parallel()
-	o, gateway := newOperator(t, GitHub(t)), newReceiver(t)
-	o.setenv("DRIFTBOT_PUSHGATEWAY=" + gateway.URL)
-	shared := func() []string { return gateway.got("/metrics/job/driftbot/shard/0") }
-	o.exits(1, "run", "--repo", "no name")
-	contains(t, shared()[0], "driftbot_last_run_success")
-
-	for name, target := range map[string]string{o.site.Repo: "stacks/net", o.create(o.owner + "/apps"): "stacks/web"} {
-		o.driftbot("sync", "--repo", name, o.save(drift.Document{Reports: []drift.Report{scanned(target, web)}}))
-		pushes := gateway.pushesFor(name)
-		Equal(t, "pushes for "+name, len(pushes), 1)
-		contains(t, strings.Join(pushes, ""), target, "driftbot_items", "driftbot_last_success_timestamp_seconds")
-	}
-	Equal(t, "what is left in the group of no repository", shared(), nil)
 }
 
 func TestAPushRescansWhatItTouches(t *testing.T) {

@@ -39,7 +39,7 @@ func UseTools() {
 // Need skips the test, by name, unless every program is on PATH.
 func Need(t testing.TB, programs ...string) {
 	t.Helper()
-	skipIfFast(t)
+	Slow(t)
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
 			Missing(t, program+" is not installed")
@@ -50,7 +50,7 @@ func Need(t testing.TB, programs ...string) {
 // NeedProviders skips the test unless the local mirror holds every provider.
 func NeedProviders(t testing.TB, names ...string) {
 	t.Helper()
-	skipIfFast(t)
+	Slow(t)
 	for _, name := range names {
 		if !exists(filepath.Join(Root(), ".tools", "providers", "registry.opentofu.org", "hashicorp", name)) {
 			Missing(t, "the "+name+" provider is not installed")
@@ -58,11 +58,11 @@ func NeedProviders(t testing.TB, names ...string) {
 	}
 }
 
-// skipIfFast keeps `make test-fast` to the tests that need only Go.
-func skipIfFast(t testing.TB) {
+// Slow keeps a test out of `make test-fast`, which needs only Go and takes under a minute.
+func Slow(t testing.TB) {
 	t.Helper()
 	if testing.Short() {
-		t.Skip("it runs another program")
+		t.Skip("it runs another program, or takes seconds")
 	}
 }
 
@@ -113,7 +113,7 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 // Run runs a program in dir and returns what it printed. It must succeed.
 func Run(t testing.TB, dir string, args ...string) string {
 	t.Helper()
-	skipIfFast(t)
+	Slow(t)
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()

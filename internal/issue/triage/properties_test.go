@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -18,11 +17,12 @@ import (
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
+	"driftbot/internal/lab/userlab"
 )
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1") // a flag on the command line still wins
-	os.Exit(m.Run())
+	userlab.Main(m)
 }
 
 func TestAnyHistoryKeepsThePromises(t *testing.T) {

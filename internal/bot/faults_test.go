@@ -1,4 +1,4 @@
-package main
+package bot_test
 
 import (
 	"context"
@@ -16,12 +16,16 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/record"
+	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
+	. "driftbot/internal/lab/userlab"
 )
+
+func isEdit(r *http.Request) bool { return r.Method == http.MethodPatch }
 
 // busyDay is a run with every kind of write: a new issue, news, a close, a reopening and a command.
 type busyDay struct {
-	*user
+	*User
 	round   int
 	command int64
 	numbers map[string]int
@@ -31,32 +35,37 @@ type busyDay struct {
 func (d *busyDay) next() string {
 	d.round++
 	name := func(role string) string { return fmt.Sprint(role, d.round) }
-	before := []drift.Report{scanned(name("news"), web), scanned(name("fixed"), web), scanned(name("asked"), web, api), scanned(name("back"), web)}
-	var opened syncedDocument
-	Must(d.t, json.Unmarshal([]byte(d.driftbot("sync", "--format", "json", d.save(drift.Document{Reports: before}))), &opened))
-	d.sync(scanned(name("back")))
+	before := []drift.Report{Scanned(name("news"), Web), Scanned(name("fixed"), Web), Scanned(name("asked"), Web, API), Scanned(name("back"), Web)}
+	var opened struct {
+		Actions []struct {
+			Target string
+			Issue  int
+		}
+	}
+	Must(d.T, json.Unmarshal([]byte(d.Driftbot("sync", "--format", "json", d.Save(drift.Document{Reports: before}))), &opened))
+	d.Sync(Scanned(name("back")))
 	d.numbers = map[string]int{}
 	for _, action := range opened.Actions {
 		d.numbers[strings.TrimRight(action.Target, "0123456789")] = action.Issue
 	}
-	d.tick(d.numbers["news"], "aws_instance.web")
-	d.command = d.site.Comment(Writer, d.numbers["asked"], "/driftbot ack aws_instance.web\n/driftbot snooze 7d aws_instance.api")
-	return d.save(drift.Document{Reports: []drift.Report{
-		scanned(name("new"), web), scanned(name("news"), web, db), scanned(name("fixed")), scanned(name("asked"), web, api), scanned(name("back"), web),
+	d.Tick(d.numbers["news"], "aws_instance.web")
+	d.command = d.Site.Comment(Writer, d.numbers["asked"], "/driftbot ack aws_instance.web\n/driftbot snooze 7d aws_instance.api")
+	return d.Save(drift.Document{Reports: []drift.Report{
+		Scanned(name("new"), Web), Scanned(name("news"), Web, DB), Scanned(name("fixed")), Scanned(name("asked"), Web, API), Scanned(name("back"), Web),
 	}})
 }
 
 func (d *busyDay) about(target string) []forge.Issue {
-	return slices.DeleteFunc(d.issues(record.Target), func(issue forge.Issue) bool { return !strings.Contains(issue.Body, "target="+target+" ") })
+	return slices.DeleteFunc(d.Issues(record.Target), func(issue forge.Issue) bool { return !strings.Contains(issue.Body, "target="+target+" ") })
 }
 
 // converges checks that one more run leaves everything as an undisturbed run would have.
 func (d *busyDay) converges(after, report string) {
-	t := d.t
+	t := d.T
 	t.Helper()
-	d.site.Intercept(nil)
-	d.driftbot("sync", report)
-	d.quietly("sync", report)
+	d.Site.Intercept(nil)
+	d.Driftbot("sync", report)
+	d.Quietly("sync", report)
 
 	open := slices.DeleteFunc(d.about(fmt.Sprint("new", d.round)), func(issue forge.Issue) bool { return !issue.Open })
 	Equal(t, after+": open issues for the new target", len(open), 1)
@@ -70,27 +79,28 @@ func (d *busyDay) converges(after, report string) {
 		"asked": {true, 1, []string{"- [x] Reverting `aws_instance.web`", "snoozed until"}},
 		"back":  {true, 2, []string{"- [ ] `tofu plan` shows no changes"}},
 	} {
-		issue := d.site.Issue(d.numbers[role])
+		issue := d.Site.Issue(d.numbers[role])
 		Equal(t, after+": "+role+" is open", issue.Open, want.open)
-		Equal(t, after+": comments on "+role, len(d.botComments(issue.Number)), want.comments)
-		contains(t, issue.Body, want.says...)
+		Equal(t, after+": comments on "+role, len(d.BotComments(issue.Number)), want.comments)
+		Contains(t, issue.Body, want.says...)
 	}
-	Equal(t, after+": labels", sorted(d.site.Issue(d.numbers["news"]).Labels), []string{"drift", "risk/critical"})
-	Equal(t, after+": reviews", strings.Count(d.site.Issue(d.numbers["asked"]).Body, "(1 item)"), 1)
-	Equal(t, after+": reaction", d.reactionTo(d.command), []forge.Reaction{forge.ThumbsUp})
+	Equal(t, after+": labels", sorted(d.Site.Issue(d.numbers["news"]).Labels), []string{"drift", "risk/critical"})
+	Equal(t, after+": reviews", strings.Count(d.Site.Issue(d.numbers["asked"]).Body, "(1 item)"), 1)
+	Equal(t, after+": reaction", d.ReactionTo(d.command), []forge.Reaction{forge.ThumbsUp})
 }
 
 // atEachWrite runs a busy day once for each of its writes, with a fault at that write.
-func atEachWrite(t *testing.T, disturb func(u *user, report string, arm func(Interceptor))) {
-	each(t, func(t *testing.T, u *user) {
-		newSite := map[forge.Kind]func(testing.TB) *Site{forge.Gitea: Gitea, forge.GitHub: GitHub}[u.site.Kind]
+func atEachWrite(t *testing.T, disturb func(u *User, report string, arm func(Interceptor))) {
+	lab.Slow(t)
+	OnEach(t, func(t *testing.T, u *User) {
+		newSite := map[forge.Kind]func(testing.TB) *Site{forge.Gitea: Gitea, forge.GitHub: GitHub}[u.Site.Kind]
 		for nth := int32(1); ; nth++ {
-			u := newUser(t, newSite(t))
-			day := &busyDay{user: u}
+			u := NewUser(t, newSite(t))
+			day := &busyDay{User: u}
 			report := day.next()
 			var seen atomic.Int32
 			disturb(u, report, func(fault Interceptor) {
-				u.site.InterceptOnce(func(r *http.Request) bool { return IsWrite(r) && seen.Add(1) == nth }, fault)
+				u.Site.InterceptOnce(func(r *http.Request) bool { return IsWrite(r) && seen.Add(1) == nth }, fault)
 			})
 			day.converges(fmt.Sprint("write ", nth), report)
 			if seen.Load() < nth {
@@ -105,30 +115,31 @@ func atEachWrite(t *testing.T, disturb func(u *user, report string, arm func(Int
 }
 
 func TestKilledAfterEachWrite(t *testing.T) {
-	atEachWrite(t, func(u *user, report string, arm func(Interceptor)) {
-		process, started := u.process("sync", report), make(chan struct{})
+	atEachWrite(t, func(u *User, report string, arm func(Interceptor)) {
+		process, started := u.Process("sync", report), make(chan struct{})
 		arm(func(_ http.ResponseWriter, r *http.Request, forge http.Handler) {
 			forge.ServeHTTP(httptest.NewRecorder(), r)
 			<-started
 			_ = process.Process.Kill()
 			<-r.Context().Done()
 		})
-		Must(u.t, process.Start())
+		Must(u.T, process.Start())
 		close(started)
 		_ = process.Wait() // it was killed
 	})
 }
 
 func TestTheReplyToEachWriteIsDropped(t *testing.T) {
-	atEachWrite(t, func(u *user, report string, arm func(Interceptor)) {
+	atEachWrite(t, func(u *User, report string, arm func(Interceptor)) {
 		arm(DropReply)
-		u.try("sync", report)
+		u.Try("sync", report)
 	})
 }
 
 func TestAForgeThatMisbehavesForAWhile(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		day := &busyDay{user: u}
+	lab.Slow(t)
+	OnEach(t, func(t *testing.T, u *User) {
+		day := &busyDay{User: u}
 		cut := func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 			whole := httptest.NewRecorder()
 			forge.ServeHTTP(whole, r)
@@ -151,31 +162,31 @@ func TestAForgeThatMisbehavesForAWhile(t *testing.T) {
 		} {
 			report := day.next()
 			var seen atomic.Int32
-			u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			u.Site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 				if n := seen.Add(1); n >= fault.from && n <= fault.to {
 					fault.misbehave(w, r, forge)
 				} else {
 					forge.ServeHTTP(w, r)
 				}
 			})
-			Equal(t, fault.name+": exit code", u.try("sync", report).code, fault.code)
+			Equal(t, fault.name+": exit code", u.Try("sync", report).Code, fault.code)
 			day.converges(fault.name, report)
 		}
 
 		report := day.next()
-		u.site.InterceptOnce(IsWrite, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
-			u.site.Rename("renamed")
+		u.Site.InterceptOnce(IsWrite, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			u.Site.Rename("renamed")
 			forge.ServeHTTP(w, r)
 		})
-		u.try("sync", report)
+		u.Try("sync", report)
 		day.converges("a rename", report)
 	})
 }
 
 func TestAListThatLagsACreate(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.sync(scanned("net", web))
-		u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+	OnEach(t, func(t *testing.T, u *User) {
+		u.Sync(Scanned("net", Web))
+		u.Site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 			if r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/issues") {
 				w.Header().Set("Content-Type", "application/json")
 				w.Header().Set("X-Total-Count", "0")
@@ -184,70 +195,70 @@ func TestAListThatLagsACreate(t *testing.T) {
 			}
 			forge.ServeHTTP(w, r)
 		})
-		u.sync(scanned("net", web))
-		u.site.Intercept(nil)
-		u.sync(scanned("net", web))
+		u.Sync(Scanned("net", Web))
+		u.Site.Intercept(nil)
+		u.Sync(Scanned("net", Web))
 		for _, kind := range []record.Kind{record.Target, record.Dashboard} {
-			issues := u.issues(kind)
+			issues := u.Issues(kind)
 			Equal(t, "open, the first and the second "+string(kind), []bool{issues[0].Open, issues[1].Open}, []bool{true, false})
 		}
-		u.quietly("sync", u.path("report.json"))
+		u.Quietly("sync", u.Path("report.json"))
 	})
 }
 
 var markerState = regexp.MustCompile(`state=\S+`)
 
 func TestABodyThatWasTamperedWith(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.sync(scanned("net", web, api))
-		u.tick(1, "aws_instance.web")
+	OnEach(t, func(t *testing.T, u *User) {
+		u.Sync(Scanned("net", Web, API))
+		u.Tick(1, "aws_instance.web")
 		for name, tamper := range map[string]func(string) string{
 			"garbled": func(body string) string { return markerState.ReplaceAllString(body, "state=AAAA") },
 			"deleted": func(body string) string { return regexp.MustCompile(`.*state=.*`).ReplaceAllString(body, "") },
 		} {
-			u.site.EditBody(Writer, 1, tamper(u.issue().Body)+"\n\nMy note on a "+name+" marker")
-			u.sync(scanned("net", web, api))
-			contains(t, u.issue().Body, "- [x] Reverting `aws_instance.web`", "My note on a "+name+" marker")
-			Equal(t, "tables after a "+name+" marker", strings.Count(u.issue().Body, "### Update"), 1)
-			u.quietly("sync", u.path("report.json"))
+			u.Site.EditBody(Writer, 1, tamper(u.Issue().Body)+"\n\nMy note on a "+name+" marker")
+			u.Sync(Scanned("net", Web, API))
+			Contains(t, u.Issue().Body, "- [x] Reverting `aws_instance.web`", "My note on a "+name+" marker")
+			Equal(t, "tables after a "+name+" marker", strings.Count(u.Issue().Body, "### Update"), 1)
+			u.Quietly("sync", u.Path("report.json"))
 		}
 
-		newer := strings.ReplaceAll(u.issue().Body, "driftbot:v1", "driftbot:v2")
-		u.site.EditBody(Writer, 1, newer)
-		contains(t, u.sync(scanned("net")), "a newer driftbot wrote it")
-		Equal(t, "a newer driftbot's issue", []any{u.issue().Open, u.issue().Body}, []any{true, newer})
+		newer := strings.ReplaceAll(u.Issue().Body, "driftbot:v1", "driftbot:v2")
+		u.Site.EditBody(Writer, 1, newer)
+		Contains(t, u.Sync(Scanned("net")), "a newer driftbot wrote it")
+		Equal(t, "a newer driftbot's issue", []any{u.Issue().Open, u.Issue().Body}, []any{true, newer})
 
 		// With nothing left of its marker or its title, it is no longer the bot's.
-		u.site.EditTitle(Writer, 1, "Ours now")
-		u.site.EditBody(Writer, 1, "Handled elsewhere.")
-		u.sync(scanned("net", web))
-		Equal(t, "the erased issue", u.site.Issue(1).Body, "Handled elsewhere.")
-		Equal(t, "its successor is open", u.issue().Open, true)
+		u.Site.EditTitle(Writer, 1, "Ours now")
+		u.Site.EditBody(Writer, 1, "Handled elsewhere.")
+		u.Sync(Scanned("net", Web))
+		Equal(t, "the erased issue", u.Site.Issue(1).Body, "Handled elsewhere.")
+		Equal(t, "its successor is open", u.Issue().Open, true)
 	})
 }
 
 func TestAnIssueThatWasLockedDeletedOrTransferred(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.sync(scanned("net", web))
-		u.site.LockIssue(1)
-		u.sync(scanned("net", web, api))
-		contains(t, u.issue().Body, "aws_instance.api")
+	OnEach(t, func(t *testing.T, u *User) {
+		u.Sync(Scanned("net", Web))
+		u.Site.LockIssue(1)
+		u.Sync(Scanned("net", Web, API))
+		Contains(t, u.Issue().Body, "aws_instance.api")
 
-		removals := []func(int){u.site.DeleteIssue}
-		if u.site.GitHub != nil {
-			u.site.GitHub.AddRepository("acme/other")
-			u.site.GitHub.Grant("acme/other", Bot, "write")
-			removals = append(removals, func(number int) { u.site.GitHub.TransferIssue(u.site.Repo, number, "acme/other") })
+		removals := []func(int){u.Site.DeleteIssue}
+		if u.Site.GitHub != nil {
+			u.Site.GitHub.AddRepository("acme/other")
+			u.Site.GitHub.Grant("acme/other", Bot, "write")
+			removals = append(removals, func(number int) { u.Site.GitHub.TransferIssue(u.Site.Repo, number, "acme/other") })
 		}
 		for i, remove := range removals {
-			number := u.issue().Number
+			number := u.Issue().Number
 			isListing := func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/issues") }
-			u.site.InterceptOnce(isListing, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+			u.Site.InterceptOnce(isListing, func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 				forge.ServeHTTP(w, r)
 				remove(number)
 			})
-			u.sync(scanned("net", changed("aws_instance.web", fmt.Sprint(i), "9")))
-			if issue := u.issue(); issue.Number == number || !issue.Open {
+			u.Sync(Scanned("net", Changed("aws_instance.web", fmt.Sprint(i), "9")))
+			if issue := u.Issue(); issue.Number == number || !issue.Open {
 				t.Fatalf("no new issue took the place of #%d", number)
 			}
 		}
@@ -256,60 +267,60 @@ func TestAnIssueThatWasLockedDeletedOrTransferred(t *testing.T) {
 
 func TestAnInterruptedSyncSaysSo(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, GitHub(t))
+	u := NewUser(t, GitHub(t))
 	ctx, cancel := context.WithCancel(context.Background())
-	u.site.InterceptOnce(IsWrite, func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+	u.Site.InterceptOnce(IsWrite, func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
 		cancel()
 		_, _ = io.Copy(io.Discard, r.Body)
 		<-r.Context().Done()
 	})
-	r := u.tryUntil(ctx, "sync", u.save(drift.Document{Reports: []drift.Report{scanned("net", web)}}))
-	Equal(t, "exit code and message", []any{r.code, r.stderr}, []any{1, "driftbot: interrupted\n"})
+	r := u.TryUntil(ctx, "sync", u.Save(drift.Document{Reports: []drift.Report{Scanned("net", Web)}}))
+	Equal(t, "exit code and message", []any{r.Code, r.Stderr}, []any{1, "driftbot: interrupted\n"})
 }
 
 func TestAWriteThatCollidesWithAnotherIsMadeAgain(t *testing.T) {
-	u := onGitHub(t)
-	u.sync(scanned("net", web))
-	u.site.InterceptOnce(isEdit, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+	u := OnGitHub(t)
+	u.Sync(Scanned("net", Web))
+	u.Site.InterceptOnce(isEdit, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusBadRequest)
 		_, _ = w.Write([]byte(`{"message": "the issue is already changed"}`)) // as Gitea answers the later of two
 	})
-	u.sync(scanned("net", web, db))
-	contains(t, u.issue().Body, db.Address)
-	Equal(t, "comments", len(u.botComments(1)), 1)
+	u.Sync(Scanned("net", Web, DB))
+	Contains(t, u.Issue().Body, DB.Address)
+	Equal(t, "comments", len(u.BotComments(1)), 1)
 }
 
 // Gitea answers an edit with the issue as it stands afterwards, which may be as a later writer left it.
 func TestAWriteThatIsOverwrittenAtOnceIsMadeAgain(t *testing.T) {
-	each(t, func(t *testing.T, u *user) {
-		u.sync(scanned("net", web))
-		dashboard := u.only(record.Dashboard)
+	OnEach(t, func(t *testing.T, u *User) {
+		u.Sync(Scanned("net", Web))
+		dashboard := u.Only(record.Dashboard)
 		var edits atomic.Int32
-		u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+		u.Site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 			const otherShards = 2
 			if isEdit(r) && strings.HasSuffix(r.URL.Path, fmt.Sprint("/", dashboard.Number)) && edits.Add(1) <= otherShards {
 				forge.ServeHTTP(httptest.NewRecorder(), r)
-				u.site.EditBody(Bot, dashboard.Number, dashboard.Body)
+				u.Site.EditBody(Bot, dashboard.Number, dashboard.Body)
 				r.Method, r.Body, r.ContentLength = http.MethodGet, http.NoBody, 0
 			}
 			forge.ServeHTTP(w, r)
 		})
-		u.sync(scanned("net", web), scanned("dns", api))
-		contains(t, u.only(record.Dashboard).Body, "2 targets drifted")
+		u.Sync(Scanned("net", Web), Scanned("dns", API))
+		Contains(t, u.Only(record.Dashboard).Body, "2 targets drifted")
 	})
 }
 
 func TestAForgeThatDropsEveryEditFailsTheRun(t *testing.T) {
-	u := onGitHub(t)
-	u.sync(scanned("net", web))
-	u.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
+	u := OnGitHub(t)
+	u.Sync(Scanned("net", Web))
+	u.Site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
 		if isEdit(r) {
 			r.Method, r.Body, r.ContentLength = http.MethodGet, http.NoBody, 0
 		}
 		forge.ServeHTTP(w, r)
 	})
-	r := u.exits(1, "sync", u.save(drift.Document{Reports: []drift.Report{scanned("net", web, db)}}))
-	contains(t, r.stderr, "did not store the body")
-	Equal(t, "comments", len(u.botComments(1)), 1)
+	r := u.Exits(1, "sync", u.Save(drift.Document{Reports: []drift.Report{Scanned("net", Web, DB)}}))
+	Contains(t, r.Stderr, "did not store the body")
+	Equal(t, "comments", len(u.BotComments(1)), 1)
 }
