@@ -16,17 +16,20 @@ demo: build ## Show an issue, an adoption and an apply on a throwaway Gitea; KEE
 	@go run ./internal/lab/demo $(if $(KEEP),-keep)
 
 test-fast: ## Run the tests that need only Go
-	go test -short ./...
+	go test -short -vet=off $(GOTESTFLAGS) ./...
 
 test: ## Run the tests; those whose programs cannot be had are skipped by name, or fail with CI=true
 	@scripts/install-tools test || [ "$$CI" != true ]
 	@scripts/run-tests $(GOTESTFLAGS)
 
+# The detector needs every library compiled again, which is quicker with no optimizing and no debugger's tables.
+RACE = -race -count=1 -vet=off -gcflags='all=-N -l -dwarf=false'
+
 # The whole suite takes too long for CI with the detector. To run it so, use make test GOTESTFLAGS=-race.
 test-race: export GORACE = atexit_sleep_ms=0
 test-race: ## Run the tests of serving, sweeping and interrupting with the race detector
-	go test -race -count=1 ./internal/bot/fleet ./internal/forge/rest ./internal/system/proc ./internal/scan ./internal/bot/server
-	go test -race -count=1 -run 'Serve|Webhook|Deliveries|Sweep|AnInterruptedApply' ./cmd/driftbot
+	go test $(RACE) ./internal/bot/fleet ./internal/forge/rest ./internal/system/proc ./internal/scan ./internal/bot/server
+	go test $(RACE) -run 'Serve|Webhook|Deliveries|Sweep|AnInterruptedApply' ./cmd/driftbot
 
 TYPED_PYTHON = $(filter-out %/callback.py %/hooks.py,$(wildcard internal/scan/ansible/*.py))
 
@@ -36,13 +39,13 @@ lint: ## Run gofmt, go vet, golangci-lint, ruff and mypy
 	@! grep -rniE --include='*.go' --exclude='*_test.go' 'tofu|terraform|terragrunt|puppet|ansible' \
 		internal/{chatops,drift/assess,issue,render} internal/{bot,hazard}/*.go || { echo "only an engine's own package may name it"; exit 1; }
 	go vet -tags schemas,puppetdb,image,release ./...
-	golangci-lint run --build-tags schemas,puppetdb,image,release
+	golangci-lint run --disable govet --build-tags schemas,puppetdb,image,release
 	ruff check --no-cache $(TYPED_PYTHON)
 	mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs $(TYPED_PYTHON)
 
 test-schemas: ## Hold the rules' types and attributes against the real AWS, Google and Azure providers
 	@scripts/install-tools schemas
-	go test -count=1 -tags schemas -run Schemas ./internal/scan/terraform/rules
+	go test -count=1 -vet=off -tags schemas -run Schemas ./internal/scan/terraform/rules
 
 test-puppetdb: ## Test against a real PuppetDB (Debian: puppetdb, postgresql, puppet-terminus-puppetdb)
 	go test -count=1 -tags puppetdb -run PuppetDB ./internal/scan/puppet/...

@@ -115,7 +115,10 @@ resource "terraform_data" "old" {}
 }
 
 func TestWithNoKeyAHiddenChangeIsNotAppliedUnattended(t *testing.T) {
-	const encryption = `TF_ENCRYPTION=key_provider "pbkdf2" "k" { passphrase = "a long made-up passphrase" }
+	const encryption = `TF_ENCRYPTION=key_provider "pbkdf2" "k" {
+  passphrase = "a long made-up passphrase"
+  iterations = 200000 # the fewest allowed
+}
 method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
 state { method = method.aes_gcm.m }`
 	for _, state := range []string{"committed", "encrypted"} {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"driftbot/internal/lab"
 )
 
 func TestEditsThatDoNotFitAreErrors(t *testing.T) {
@@ -38,6 +40,7 @@ func TestRespaceAddsOnlyBlanks(t *testing.T) {
 }
 
 func TestGitAppliesADiffAroundHiddenLines(t *testing.T) {
+	lab.Need(t, "git")
 	dir := t.TempDir()
 	file := filepath.Join(dir, "main.tf")
 	rapid.Check(t, func(t *rapid.T) {
