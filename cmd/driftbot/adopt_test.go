@@ -13,11 +13,10 @@ import (
 )
 
 // publish commits the user's folder and pushes it.
-func (u *user) publish(subject string) string {
+func (u *user) publish(subject string) {
 	u.t.Helper()
-	commit := lab.Commit(u.t, u.dir, subject)
+	lab.Commit(u.t, u.dir, subject)
 	u.site.Push(u.dir)
-	return commit
 }
 
 func (u *user) read(name string) string { return string(Try(os.ReadFile(u.path(name))).Must(u.t)) }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/bigplan"
 	. "driftbot/internal/lab/forgelab"
@@ -193,7 +192,7 @@ func BenchmarkRatioFleet(b *testing.B) {
 	b.StopTimer()
 	first := timed(func() { u.tool(".", program, "sync", report) })
 	firstWrites := u.site.Writes()
-	Equal(b, "issues", len(u.issues(record.Target)), 500)
+	Equal(b, "issues", len(u.issues()), 500)
 	b.StartTimer()
 	for b.Loop() {
 		u.site.ResetCounts()

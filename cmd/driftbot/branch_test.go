@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
 )
@@ -186,6 +185,6 @@ func TestAWorkingCopyFromBeforeARenameStillSyncs(t *testing.T) {
 		o.push(o.site.Repo, unappliedStacks("net"))
 		o.driftbot("scan", o.clone(o.site.Repo, "main"), "--format", "json", "--output", o.path("report.json"))
 		o.driftbot("sync", "--repo", o.site.Rename("renamed"), o.path("report.json"))
-		Equal(t, "issues", len(o.issues(record.Target)), 1)
+		Equal(t, "issues", len(o.issues()), 1)
 	})
 }

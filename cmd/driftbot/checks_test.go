@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"driftbot/internal/issue/record"
 	"driftbot/internal/lab"
 	"driftbot/internal/lab/forgelab"
 )
@@ -37,7 +36,7 @@ func TestChecksSeeWhatAPlanDoesNot(t *testing.T) {
 	create("namespaces/kube-system/pods", apiServerPod("https://registry.example.test"))
 	u.apply(".")
 	u.driftbot("run", u.dir)
-	forgelab.Equal(t, "the issues while all is well", len(u.issues(record.Target)), 0)
+	forgelab.Equal(t, "the issues while all is well", len(u.issues()), 0)
 
 	u.tool(".", "kubectl", "label", "node", "gpu-1", "example.test/accelerator-")
 	u.tool(".", "tofu", "plan", "-detailed-exitcode") // exits with 0 only when it is clean

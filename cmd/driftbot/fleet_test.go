@@ -16,7 +16,6 @@ import (
 
 	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
-	"driftbot/internal/issue/record"
 	. "driftbot/internal/lab/forgelab"
 )
 
@@ -106,7 +105,7 @@ func TestABrokenRepositoryFileHasAnIssueUntilItIsFixed(t *testing.T) {
 		o.push(o.site.Repo, map[string]string{".driftbot.yaml": "tragets: []\n"})
 		contains(t, o.exits(1, "run").stderr, "tragets")
 		Equal(t, "issues", o.filed(o.site.Repo), []string{drift.ConfigurationTarget, "net"})
-		contains(t, o.issues(record.Target)[1].Body, "tragets", "driftbot validate")
+		contains(t, o.issues()[1].Body, "tragets", "driftbot validate")
 		o.fetchAndScan()
 		lacks(t, o.exits(1, "sync", o.path("report.json")).stdout, "written to")
 

@@ -117,15 +117,15 @@ func (u *user) shared() *userlab.User {
 
 func resultOf(r userlab.Outcome) result { return result{r.Code, r.Stdout, r.Stderr} }
 
-func (u *user) write(files map[string]string)         { u.shared().Write(files) }
-func (u *user) path(name string) string               { return u.shared().Path(name) }
-func (u *user) try(args ...string) result             { return resultOf(u.shared().Try(args...)) }
-func (u *user) process(args ...string) *exec.Cmd      { return u.shared().Process(args...) }
-func (u *user) save(document drift.Document) string   { return u.shared().Save(document) }
-func (u *user) issues(kind record.Kind) []forge.Issue { return u.shared().Issues(kind) }
-func (u *user) botComments(number int) []string       { return u.shared().BotComments(number) }
-func (u *user) lastWord(number int) string            { return u.shared().LastWord(number) }
-func (u *user) say(command string) int                { return u.shared().Say(command) }
+func (u *user) write(files map[string]string)       { u.shared().Write(files) }
+func (u *user) path(name string) string             { return u.shared().Path(name) }
+func (u *user) try(args ...string) result           { return resultOf(u.shared().Try(args...)) }
+func (u *user) process(args ...string) *exec.Cmd    { return u.shared().Process(args...) }
+func (u *user) save(document drift.Document) string { return u.shared().Save(document) }
+func (u *user) issues() []forge.Issue               { return u.shared().Issues(record.Target) }
+func (u *user) botComments(number int) []string     { return u.shared().BotComments(number) }
+func (u *user) lastWord(number int) string          { return u.shared().LastWord(number) }
+func (u *user) say(command string) int              { return u.shared().Say(command) }
 func (u *user) killedAtWrite(n int32, args ...string) bool {
 	return u.shared().KilledAtWrite(n, args...)
 }
@@ -145,9 +145,9 @@ func (u *user) quietly(args ...string) {
 	u.shared().Quietly(args...)
 }
 
-func (u *user) sync(reports ...drift.Report) string {
+func (u *user) sync(reports ...drift.Report) {
 	u.t.Helper()
-	return u.shared().Sync(reports...)
+	u.shared().Sync(reports...)
 }
 
 func (u *user) issue() forge.Issue {

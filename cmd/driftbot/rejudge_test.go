@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/lab"
 	"driftbot/internal/lab/bigplan"
 	. "driftbot/internal/lab/forgelab"
 )
@@ -52,6 +53,7 @@ func TestShowingMoreTakesNoTickAndAnnouncesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) { withReleasedIssue(t, name).keepsTicksAndSilence(rejudged(t, name)) })
 	}
 	t.Run("folded and left out", func(t *testing.T) {
+		lab.Slow(t)
 		u := withReleasedIssue(t, "2000-changes")
 		u.write(map[string]string{"plan.json": string(bigplan.Generate(2000))})
 		u.keepsTicksAndSilence(u.reportOf("report", "--name", "x", u.path("plan.json")))

@@ -107,12 +107,13 @@ func TestAWorkspaceListThatFailsRetiresNoIssue(t *testing.T) {
 	u.write(map[string]string{"app/backend.tf": backend})
 	Must(t, os.Rename(u.path("states/prod"), u.path("states/prod2")))
 	u.driftbot("run", u.dir)
-	for _, issue := range u.issues(record.Target) {
+	for _, issue := range u.issues() {
 		Equal(t, "open: "+issue.Title, issue.Open, strings.Contains(issue.Title, "prod2"))
 	}
 }
 
 func TestShardsDivideAFleetThatThreeLinesCover(t *testing.T) {
+	lab.Slow(t)
 	t.Parallel()
 	u := newUser(t, nil)
 	files := map[string]string{".driftbot.yaml": "targets:\n  - path: stacks/*\n    workspaces: ['*']\n"}

@@ -87,7 +87,7 @@ func (u *user) keepsPeoplesWork() {
 }
 
 func (u *user) issueAbout(target string) string {
-	for _, issue := range u.issues(record.Target) {
+	for _, issue := range u.issues() {
 		if strings.Contains(issue.Title, " "+target+":") {
 			return issue.Body
 		}

@@ -17,7 +17,7 @@ import (
 
 func TestMain(m *testing.M) { Main(m) }
 
-// pushesFor returns what was pushed to a repository's group. The labels of a group come in any order.
+// pushesFor returns what was pushed to a repository's group. The labels of a group come in any order, and so do its pushes.
 func pushesFor(r *Receiver, repository string) []string {
 	label := "/repository@base64/" + base64.RawURLEncoding.EncodeToString([]byte(repository))
 	return slices.Concat(r.Got("/metrics/job/driftbot/shard/0"+label), r.Got("/metrics/job/driftbot"+label+"/shard/0"))
@@ -31,14 +31,15 @@ func TestAOneShotRunLeavesMetrics(t *testing.T) {
 	u.Sync(Scanned("net", Web, DB))
 	success := regexp.MustCompile(`(?m)^driftbot_last_success_timestamp_seconds .+`).FindString(read())
 	Contains(t, read(), `driftbot_items{action="replace",repository="`+u.Site.Repo+`",risk="critical"} 1`, "driftbot_last_run_success 1", "driftbot_scan_duration_seconds{")
+	succeeded := pushesFor(gateway, u.Site.Repo)[0]
+	Contains(t, succeeded, "driftbot_last_success_timestamp_seconds")
 
 	u.Ahead = time.Hour
 	u.Setenv("DRIFTBOT_TOKEN=expired-token")
 	u.Exits(1, "sync", u.Path("report.json"))
 	Contains(t, read(), "driftbot_last_run_success 0", "\n"+success+"\n")
-	pushes := pushesFor(gateway, u.Site.Repo)
-	Contains(t, pushes[0], "driftbot_last_success_timestamp_seconds")
-	Lacks(t, pushes[1], "driftbot_last_success_timestamp_seconds")
+	later := slices.DeleteFunc(pushesFor(gateway, u.Site.Repo), func(push string) bool { return push == succeeded })
+	Lacks(t, later[0], "driftbot_last_success_timestamp_seconds")
 	Equal(t, "issues", len(u.Issues(record.Target)), 1)
 }
 

@@ -34,6 +34,7 @@ type site struct {
 
 // eachVersion runs a test with the oldest and the newest supported Ansible.
 func eachVersion(t *testing.T, test func(t *testing.T, s *site)) {
+	lab.Slow(t)
 	t.Parallel()
 	for _, version := range []string{"2.14", "2.20"} {
 		t.Run(version, func(t *testing.T) {
