@@ -15,7 +15,6 @@ demo: build ## Show an issue, an adoption and an apply on a throwaway Gitea; KEE
 	@scripts/install-tools demo || true
 	@go run ./internal/lab/demo $(if $(KEEP),-keep)
 
-test-fast: export GOGC = 400
 test-fast: ## Run the tests that need only Go
 	go test -short -vet=off $(GOTESTFLAGS) ./...
 
