@@ -23,7 +23,7 @@ type Gap struct {
 	Wide    bool     `json:"wide,omitempty"`
 	Causes  []Cause  `json:"causes,omitempty"`
 	Besides []string `json:"besides,omitempty"`
-	// Work stands for what a task does. The gap also hides an item Within that, as one from before a renaming is, unless it is at one of Besides.
+	// Work stands for what a task does, whatever it is called. The gap also hides an item Within that, unless it is at one of Besides.
 	Work string `json:"work,omitempty"`
 }
 
@@ -32,15 +32,8 @@ const Unmanaged = "objects in no code"
 
 // OmitsSearch reports whether the item is an object in no code, and the report does not say that it looked for any.
 func (r Report) OmitsSearch(item Item) bool {
-	const saysWhere = 2 // the first Judgement that does
-	return item.Within == Unmanaged && r.Judgement >= saysWhere && !slices.ContainsFunc(r.NotChecked, func(gap Gap) bool { return gap.What == Unmanaged })
-}
-
-// firstReleaseInside starts the reasons of the gaps that the first release wrote without Inside.
-var firstReleaseInside = []string{"A plan does not see the objects inside", "Its provisioner has **no triggers**", "No plan sees whether the work"}
-
-func (g Gap) isInside() bool {
-	return g.Inside || slices.ContainsFunc(firstReleaseInside, func(start string) bool { return strings.HasPrefix(string(g.Why), start) })
+	isSearch := func(gap Gap) bool { return gap.What == Unmanaged }
+	return item.Within == Unmanaged && !r.SearchAssumed && !slices.ContainsFunc(r.NotChecked, isSearch)
 }
 
 // Hides reports whether the scan would have missed the item on this host, which is "" for an item with none.
@@ -48,7 +41,7 @@ func (g Gap) Hides(item Item, host string) bool {
 	switch {
 	case item.Within != "" && isInstanceOf(item.Within, g.What):
 		return !g.Inside || !slices.ContainsFunc(g.Besides, func(pattern string) bool { return glob.Match(pattern, item.Address) })
-	case g.isInside(), host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
+	case g.Inside, host != "" && len(g.Hosts) > 0 && !slices.Contains(g.Hosts, host):
 		return false
 	case g.Wide:
 		return !g.spares(item) && (len(g.Causes) == 0 || slices.Contains(g.Causes, item.Cause))
@@ -68,7 +61,7 @@ func isInstanceOf(address, whole string) bool {
 	return address == whole || strings.HasPrefix(address, whole+"[")
 }
 
-// isMemberOf reports whether the address is in the module, or is its deposed object. On a host, such an address is just another task's name.
+// isMemberOf reports whether the address is in the module, or is its deposed object. It does not hold for the names of tasks.
 func isMemberOf(address, whole string) bool {
 	return strings.HasPrefix(address, whole+".") || strings.HasPrefix(address, whole+" (")
 }
@@ -76,7 +69,8 @@ func isMemberOf(address, whole string) bool {
 // mergeGaps orders the gaps, and makes one of those that differ only in their hosts.
 func mergeGaps(gaps []Gap) []Gap {
 	compare := func(a, b Gap) int {
-		return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why), cmp.Compare(a.Work, b.Work), slices.Compare(a.Besides, b.Besides))
+		return cmp.Or(cmp.Compare(a.What, b.What), cmp.Compare(a.Why, b.Why), cmp.Compare(a.Work, b.Work),
+			slices.Compare(a.Besides, b.Besides))
 	}
 	var merged []Gap
 	for _, gap := range slices.SortedStableFunc(slices.Values(gaps), compare) {
@@ -92,8 +86,7 @@ func mergeGaps(gaps []Gap) []Gap {
 		}
 	}
 	for i := range merged {
-		slices.Sort(merged[i].Hosts)
-		merged[i].Hosts = slices.Compact(merged[i].Hosts)
+		merged[i].Hosts = SortedSet(merged[i].Hosts)
 	}
 	return merged
 }

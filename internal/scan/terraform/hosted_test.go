@@ -17,7 +17,6 @@ import (
 	"driftbot/internal/lab"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/text/prose"
 )
 
 // hcp is a mock of HCP Terraform's API. Its one workspace, acme/app, has a state in which terraform_data.a holds "5".
@@ -169,8 +168,8 @@ func TestAHostedStackIsNotAppliedOrPlannedFromAnotherBranch(t *testing.T) {
 // approving lets every plan be applied.
 type approving struct{}
 
-func (approving) Admit(context.Context, prose.Text) error { return nil }
+func (approving) Admit(context.Context, engine.Commands) error { return nil }
 
-func (approving) Review(context.Context, drift.Report, engine.Reach, []string) (engine.Verdict, error) {
+func (approving) Review(context.Context, drift.Report, engine.Reach) (engine.Verdict, error) {
 	return engine.Verdict{Apply: true}, nil
 }

@@ -2,17 +2,26 @@ package code
 
 import (
 	"cmp"
+	"encoding/base64"
+	"encoding/hex"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 )
+
+// This file works out the functions of the table that no library has.
+
+// scoped is one that needs the stack's files, folders or environment.
+type scoped func(s *Scope, arguments []cty.Value) cty.Value
 
 // ofValues makes a function of any arguments. The library turns a panic over too few of them into an error.
 func ofValues(call func([]cty.Value) cty.Value) function.Function {
@@ -35,96 +44,93 @@ func knownIf(known bool, text string) cty.Value {
 }
 
 // functionsOf has one for each call in the expression, so that try() cannot take a missing function for a failure.
-func (s *scope) functionsOf(expr hcl.Expression) map[string]function.Function {
-	native, isNative := expr.(hclsyntax.Expression)
-	if !isNative {
+func (s *Scope) functionsOf(expr hcl.Expression) map[string]function.Function {
+	if !isNative(expr) {
 		return pureFunctions
 	}
 	functions := map[string]function.Function{}
-	eachCall(native, func(call *hclsyntax.FunctionCallExpr) { functions[call.Name] = s.function(call.Name) })
+	for _, call := range callsAmong(nodesIn(expr)) {
+		functions[call.Name] = s.function(call.Name)
+	}
 	return functions
 }
 
-func eachCall(node hclsyntax.Node, visit func(*hclsyntax.FunctionCallExpr)) {
-	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			visit(call)
-		}
-		return nil
-	})
-}
-
-func (s *scope) function(name string) function.Function {
-	if pure, found := pureFunctions[name]; found {
+func (s *Scope) function(name string) function.Function {
+	if pure, isPure := pureFunctions[name]; isPure {
 		return pure
 	}
-	switch name {
-	case "pathexpand":
-		return ofText(func(path string) cty.Value {
-			rest, isAtHome := strings.CutPrefix(path, "~")
-			if isAtHome {
-				path = proc.Getenv(s.given.Env, "HOME") + rest
-			}
-			return cty.StringVal(path)
-		})
-	case "file":
-		return ofText(func(path string) cty.Value {
-			text := readRegular(s.locate(path))
-			return knownIf(text != nil, string(text))
-		})
-	case "templatefile":
-		return ofValues(func(arguments []cty.Value) cty.Value {
-			return s.with(arguments[1]).value(readTemplate(s.locate(arguments[0].AsString())))
-		})
-	case "abspath":
-		return ofText(func(path string) cty.Value { return cty.StringVal(s.locate(path)) })
+	call := builtins[name].inScope
+	if call == nil && s.unitDir != "" {
+		call = builtins[name].inUnit
 	}
-	if s.unitDir == "" {
+	if call == nil {
 		return unknown
 	}
-	return s.terragruntFunction(name)
+	return ofValues(func(arguments []cty.Value) cty.Value { return call(s, arguments) })
 }
 
-func (s *scope) terragruntFunction(name string) function.Function {
-	constant := func(known bool, text string) function.Function {
-		return ofValues(func([]cty.Value) cty.Value { return knownIf(known, text) })
+func (s *Scope) expandHome(arguments []cty.Value) cty.Value {
+	if rest, isAtHome := strings.CutPrefix(arguments[0].AsString(), "~"); isAtHome {
+		return cty.StringVal(proc.Getenv(s.given.Env, "HOME") + rest)
 	}
-	between := func(from, to string) function.Function {
-		relative, err := filepath.Rel(from, to)
-		return constant(err == nil && from != "" && to != "", relative)
-	}
-	root := s.given.Root
-	if !paths.Exists(filepath.Join(root, ".git")) {
-		root = ""
-	}
-	switch name {
-	case "get_terragrunt_dir":
-		return constant(true, s.unitDir)
-	case "get_original_terragrunt_dir":
-		return constant(true, s.given.Dir)
-	case "get_repo_root":
-		return constant(root != "", root)
-	case "get_path_to_repo_root":
-		return between(s.unitDir, root)
-	case "get_path_from_repo_root":
-		return between(root, s.unitDir)
-	case "get_parent_terragrunt_dir":
-		return constant(s.parentDir() != "", s.parentDir())
-	case "path_relative_to_include":
-		return between(s.parentDir(), s.unitDir)
-	case "path_relative_from_include":
-		return between(s.unitDir, s.parentDir())
-	case "get_env":
-		return ofValues(s.getEnv)
-	case "find_in_parent_folders":
-		return ofValues(s.findInParents)
-	case "read_terragrunt_config":
-		return ofText(func(path string) cty.Value { return s.readConfig(path).exposed() })
-	}
-	return unknown
+	return arguments[0]
 }
 
-func (s *scope) getEnv(arguments []cty.Value) cty.Value {
+func (s *Scope) absolutePath(arguments []cty.Value) cty.Value {
+	return cty.StringVal(s.locate(arguments[0].AsString()))
+}
+
+func (s *Scope) readFile(arguments []cty.Value) cty.Value {
+	text := readRegular(s.locate(arguments[0].AsString()))
+	return knownIf(text != nil, string(text))
+}
+
+func (s *Scope) renderFile(arguments []cty.Value) cty.Value {
+	return s.with(arguments[1]).Value(readTemplate(s.locate(arguments[0].AsString())))
+}
+
+func (s *Scope) exposedConfig(arguments []cty.Value) cty.Value {
+	return s.readConfig(arguments[0].AsString()).exposed()
+}
+
+// A folderOf returns one of the folders that Terragrunt tells a file about, or "" if that is not known.
+type folderOf func(*Scope) string
+
+func unitDir(s *Scope) string  { return s.unitDir }
+func stackDir(s *Scope) string { return s.given.Dir }
+
+func repositoryDir(s *Scope) string {
+	if !paths.Exists(filepath.Join(s.given.Root, ".git")) {
+		return ""
+	}
+	return s.given.Root
+}
+
+// parentDir is the folder of the included file: this one's own, or that of the only one which it includes. Otherwise it is "".
+func parentDir(s *Scope) string {
+	if s.module.Dir != s.unitDir {
+		return s.module.Dir
+	}
+	for _, included := range s.includes {
+		if len(s.includes) == 1 {
+			return included.module.Dir
+		}
+	}
+	return ""
+}
+
+func folder(dir folderOf) scoped {
+	return func(s *Scope, _ []cty.Value) cty.Value { return knownIf(dir(s) != "", dir(s)) }
+}
+
+func between(from, to folderOf) scoped {
+	return func(s *Scope, _ []cty.Value) cty.Value {
+		relative, err := filepath.Rel(from(s), to(s))
+		return knownIf(err == nil && from(s) != "" && to(s) != "", relative)
+	}
+}
+
+func (s *Scope) getEnv(arguments []cty.Value) cty.Value {
 	text, isSet := proc.LookupEnv(s.given.Env, arguments[0].AsString())
 	if text == "" && len(arguments) > 1 {
 		return arguments[1]
@@ -132,7 +138,7 @@ func (s *scope) getEnv(arguments []cty.Value) cty.Value {
 	return knownIf(isSet, text)
 }
 
-func (s *scope) findInParents(arguments []cty.Value) cty.Value {
+func (s *Scope) findInParents(arguments []cty.Value) cty.Value {
 	name := UnitFile
 	if len(arguments) > 0 {
 		name = arguments[0].AsString()
@@ -150,7 +156,7 @@ func (s *scope) findInParents(arguments []cty.Value) cty.Value {
 }
 
 // bases are the folders that a relative path may start from, the likeliest first.
-func (s *scope) bases() []string {
+func (s *Scope) bases() []string {
 	if s.unitDir != "" {
 		return []string{s.module.Dir, s.unitDir}
 	}
@@ -158,7 +164,7 @@ func (s *scope) bases() []string {
 }
 
 // locate makes a path absolute.
-func (s *scope) locate(path string) string {
+func (s *Scope) locate(path string) string {
 	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 		return filepath.Join(cmp.Or(proc.Getenv(s.given.Env, "HOME"), "/"), rest)
 	}
@@ -173,7 +179,7 @@ func (s *scope) locate(path string) string {
 }
 
 // with returns the scope of a template that has these variables.
-func (s *scope) with(variables cty.Value) *scope {
+func (s *Scope) with(variables cty.Value) *Scope {
 	inner := *s
 	inner.bound = nil
 	if kind := variables.Type(); variables.IsKnown() && !variables.IsNull() && (kind.IsObjectType() || kind.IsMapType()) {
@@ -186,10 +192,66 @@ func (s *scope) with(variables cty.Value) *scope {
 func readTemplate(path string) hcl.Expression {
 	template, diagnostics := hclsyntax.ParseTemplate(readRegular(path), path, hcl.InitialPos)
 	// One that renders another might be rendering itself.
-	nests := false
-	eachCall(template, func(call *hclsyntax.FunctionCallExpr) { nests = nests || call.Name == "templatefile" })
-	if diagnostics.HasErrors() || nests {
+	renders := func(call *hclsyntax.FunctionCallExpr) bool { return call.Name == "templatefile" }
+	if diagnostics.HasErrors() || slices.ContainsFunc(callsAmong(nodesIn(template)), renders) {
 		return nil
 	}
 	return template
+}
+
+var (
+	unchanged = ofValues(func(arguments []cty.Value) cty.Value { return arguments[0] })
+	unknown   = ofValues(func([]cty.Value) cty.Value { return cty.DynamicVal })
+)
+
+// replace takes a search between slashes for a regular expression, as the tools do.
+func replace(arguments []cty.Value) cty.Value {
+	call := stdlib.Replace
+	search := arguments[1].AsString()
+	if len(search) > 1 && strings.HasPrefix(search, "/") && strings.HasSuffix(search, "/") {
+		call = stdlib.RegexReplace
+		search = search[1 : len(search)-1]
+	}
+	if len(arguments[0].AsString())*len(arguments[2].AsString()) > largestValue {
+		return cty.DynamicVal
+	}
+	replaced, err := call(arguments[0], cty.StringVal(search), arguments[2])
+	if err != nil {
+		return cty.DynamicVal
+	}
+	return replaced
+}
+
+// length also measures a text and an object, which the library's does not.
+func length(arguments []cty.Value) cty.Value {
+	if arguments[0].Type() != cty.String {
+		return arguments[0].Length()
+	}
+	characters, _ := stdlib.Strlen(arguments[0]) // it fails only on another type
+	return characters
+}
+
+func one(arguments []cty.Value) cty.Value {
+	switch elements := arguments[0].AsValueSlice(); len(elements) {
+	case 0:
+		return cty.NullVal(cty.DynamicPseudoType)
+	case 1:
+		return elements[0]
+	}
+	return cty.DynamicVal
+}
+
+func ofTwoTexts(test func(a, b string) bool) function.Function {
+	return ofValues(func(arguments []cty.Value) cty.Value {
+		return cty.BoolVal(test(arguments[0].AsString(), arguments[1].AsString()))
+	})
+}
+
+// inBase64 turns a hash in hex into one in base64.
+func inBase64(hash function.Function) function.Function {
+	return ofText(func(text string) cty.Value {
+		inHex, _ := hash.Call([]cty.Value{cty.StringVal(text)}) // any text has a hash
+		sum, _ := hex.DecodeString(inHex.AsString())
+		return cty.StringVal(base64.StdEncoding.EncodeToString(sum))
+	})
 }

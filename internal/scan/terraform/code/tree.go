@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 )
 
@@ -17,8 +18,8 @@ import (
 type Tree struct {
 	// Modules is keyed by the names of the calls on the way, joined by dots. The root is "".
 	Modules map[string]*Module
-	// inputs are the Terragrunt files that give the root its variables.
-	inputs      []*Module
+	// unit has the Terragrunt files that give the root its variables.
+	unit        []*Scope
 	uncommitted uncommitted
 }
 
@@ -45,7 +46,7 @@ func (t *Tree) add(key, dir string, loaded map[string]*Module, callers []string)
 	t.Modules[key] = loaded[dir]
 	for name, call := range loaded[dir].Calls {
 		if call.IsLocal() {
-			t.add(strings.TrimPrefix(key+"."+name, "."), filepath.Join(dir, call.Source), loaded, append(slices.Clip(callers), dir))
+			t.add(joinKey(key, name), filepath.Join(dir, call.Source), loaded, append(slices.Clip(callers), dir))
 		}
 	}
 }
@@ -58,11 +59,11 @@ func (t *Tree) AddDownloaded(workDir, dataDir string) {
 		return // a stack with no modules has no manifest
 	}
 	for _, module := range manifest.Modules {
-		if dir := module.Dir; t.Modules[module.Key] == nil {
-			if !filepath.IsAbs(dir) {
-				dir = filepath.Join(workDir, dir)
-			}
-			t.Modules[module.Key] = Load(dir)
+		if !filepath.IsAbs(module.Dir) {
+			module.Dir = filepath.Join(workDir, module.Dir)
+		}
+		if t.Modules[module.Key] == nil {
+			t.Modules[module.Key] = Load(module.Dir)
 		}
 	}
 }
@@ -84,7 +85,7 @@ func (t *Tree) MaySwitchOff(module []string, key string) bool {
 		return true
 	}
 	for i := 0; t != nil && i < len(module); i++ {
-		if caller := t.Modules[strings.Join(module[:i], ".")]; caller != nil && hasEnabled(caller.arguments[module[i]]) {
+		if caller := t.Modules[strings.Join(module[:i], ".")]; caller != nil && slices.ContainsFunc(caller.addressed["module."+module[i]], hasEnabled) {
 			return true
 		}
 	}
@@ -92,9 +93,8 @@ func (t *Tree) MaySwitchOff(module []string, key string) bool {
 }
 
 func hasEnabled(body hcl.Body) bool {
-	return body != nil && slices.ContainsFunc(partial(body, resourceSchema).Blocks, func(block *hcl.Block) bool {
-		return block.Type == "lifecycle" && attribute(block.Body, "enabled") != nil
-	})
+	enables := func(lifecycle *hcl.Block) bool { return attribute(lifecycle.Body, "enabled") != nil }
+	return slices.ContainsFunc(blocksIn(body, "lifecycle"), enables)
 }
 
 // Distinct lists each folder's module once, in the order of their paths.
@@ -106,16 +106,18 @@ func (t *Tree) Distinct() []*Module {
 	return slices.SortedFunc(maps.Values(byDir), func(a, b *Module) int { return strings.Compare(a.Dir, b.Dir) })
 }
 
+// Files lists the source files of every module.
+func (t *Tree) Files() []File { return filesOf(t.Distinct()) }
+
+func filesOf(modules []*Module) []File {
+	return pie.Flat(pie.Map(modules, func(m *Module) []File { return m.Files }))
+}
+
 // Mentions reports whether any source file holds one of the words.
 func (t *Tree) Mentions(words ...string) bool {
-	for _, module := range t.Distinct() {
-		for _, file := range module.Files {
-			if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) }) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Files(), func(file File) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) })
+	})
 }
 
 var (
@@ -125,37 +127,29 @@ var (
 
 // Pinned reports whether every module call would fetch the same code tomorrow. A branch or a tag can move.
 func (t *Tree) Pinned() bool {
-	for _, module := range t.Modules {
-		for _, call := range module.Calls {
-			if !call.IsLocal() && !exactVersion.MatchString(call.Version) && !commitRef.MatchString(call.Source) {
-				return false
-			}
-		}
+	mayMove := func(call Call) bool {
+		return !exactVersion.MatchString(call.Version) && !commitRef.MatchString(call.Source)
 	}
-	return true
+	return !slices.ContainsFunc(t.remoteCalls(), mayMove)
 }
 
 // IsLocal reports whether the tree is whole without a download.
-func (t *Tree) IsLocal() bool {
+func (t *Tree) IsLocal() bool { return len(t.remoteCalls()) == 0 }
+
+func (t *Tree) remoteCalls() []Call {
+	var calls []Call
 	for _, module := range t.Modules {
-		for _, call := range module.Calls {
-			if !call.IsLocal() {
-				return false
-			}
-		}
+		calls = slices.AppendSeq(calls, maps.Values(module.Calls))
 	}
-	return true
+	return slices.DeleteFunc(calls, Call.IsLocal)
 }
 
 // LocalSources lists the folders, as they are written, that one file of a module or a unit calls.
 func LocalSources(file File) []string {
-	m := newModule("")
-	m.read(file.Path, file.Text)
+	m := newModule("", file)
 	calls := slices.Collect(maps.Values(m.Calls))
-	for _, body := range m.bodies {
-		for _, block := range partial(body, unitSchema).Blocks.OfType("terraform") {
-			calls = append(calls, Call{Source: literal(block.Body, "source")})
-		}
+	for _, body := range m.addressed["terraform"] {
+		calls = append(calls, Call{Source: literal(body, "source")})
 	}
 	var sources []string
 	for _, call := range calls {

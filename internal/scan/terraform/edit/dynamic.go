@@ -6,11 +6,13 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
+	"driftbot/internal/scan/terraform/code"
 )
 
 // This file reads dynamic blocks, and works out the element that would make one give a block more.
@@ -58,14 +60,14 @@ func (p place) turnsOf(block *hclsyntax.Block) ([]nestedBlock, bool) {
 
 // growDynamic adds the new blocks as elements of a dynamic block's collection, and returns those that it cannot.
 func (e *editor) growDynamic(p place, parent *hclsyntax.Block, added []newBlock, model style, c change) []newBlock {
-	siblings := slices.DeleteFunc(slices.Clone(parent.Body.Blocks), func(block *hclsyntax.Block) bool { return typeOf(block) != c.path.Name() })
+	siblings := pie.Filter(parent.Body.Blocks, func(block *hclsyntax.Block) bool { return typeOf(block) == c.path.Name() })
 	isSet := attached.IsKeptWhenUnwritten(e.address.resourceType, c.path.Name())
 	for at, block := range siblings {
 		d, isDynamic := p.asDynamic(block)
 		if !isDynamic {
 			continue
 		}
-		whole := change{path: c.path, from: d.collection.frame.Data(d.collection.expr)}
+		whole := change{path: c.path, from: d.collection.scope.Data(d.collection.expr)}
 		whole.to = whole.from
 		rest := slices.DeleteFunc(slices.Clone(added), func(wanted newBlock) bool {
 			isInOrder := isSet || wanted.after == block || len(asList(c.from)) == 0 && at == 0
@@ -103,7 +105,7 @@ func (d dynamic) grow(collection, block any, model style) (grown any, fits bool)
 		return nil, false
 	}
 	key := diff.Text(turn["key"])
-	if !isList(d.collection.frame.Value(d.collection.expr)) {
+	if !isList(d.collection.scope.Value(d.collection.expr)) {
 		entries := map[string]any{}
 		known, _ := collection.(map[string]any)
 		maps.Copy(entries, known)
@@ -121,11 +123,9 @@ func (d dynamic) grow(collection, block any, model style) (grown any, fits bool)
 func hasAllKeys(element, collection any) bool {
 	others, _ := collection.([]any)
 	if entries, isMap := collection.(map[string]any); isMap {
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			others = append(others, entries[key])
-		}
+		others = []any{entries[pie.Min(pie.Keys(entries))]}
 	}
-	model, _ := diff.Child(others, diff.Index(0)).(map[string]any)
+	model, _ := pie.First(others).(map[string]any)
 	for key := range model {
 		if diff.Get(element, key) == nil {
 			return false
@@ -138,7 +138,7 @@ func hasAllKeys(element, collection any) bool {
 func (d dynamic) solve(turn map[string]any, expr hcl.Expression, value any) bool {
 	usesIterator := slices.ContainsFunc(expr.Variables(), func(t hcl.Traversal) bool { return t.RootName() == d.iterator })
 	if !usesIterator {
-		return slices.Equal(diff.Scalars(d.collection.frame.Data(expr)), diff.Scalars(value))
+		return slices.Equal(diff.Scalars(d.collection.scope.Data(expr)), diff.Scalars(value))
 	}
 	if items, notList := hcl.ExprList(expr); notList == nil {
 		values, _ := value.([]any)
@@ -148,18 +148,18 @@ func (d dynamic) solve(turn map[string]any, expr hcl.Expression, value any) bool
 	if !isReference || len(reference.Traversal) < 2 {
 		return false
 	}
-	keys := keysOf(reference.Traversal)
+	keys := code.KeysOf(reference.Traversal)
 	for _, key := range keys[:len(keys)-1] {
-		if turn[textOf(key)] == nil {
-			turn[textOf(key)] = map[string]any{}
+		if turn[code.Text(key)] == nil {
+			turn[code.Text(key)] = map[string]any{}
 		}
-		inner, isMap := turn[textOf(key)].(map[string]any)
+		inner, isMap := turn[code.Text(key)].(map[string]any)
 		if !isMap {
 			return false
 		}
 		turn = inner
 	}
-	name := textOf(keys[len(keys)-1])
+	name := code.Text(keys[len(keys)-1])
 	earlier, isSolved := turn[name]
 	turn[name] = value
 	return !isSolved || reflect.DeepEqual(earlier, value)

@@ -161,7 +161,7 @@ func (s *Stack) Describe(report *drift.Context) {
 	}
 }
 
-// Stamp changes whenever init might give another result.
+// Stamp changes whenever init might give another result: with the code, its variables and backend settings, the lock file or the tool.
 func (s *Stack) Stamp(toolVersion string) string {
 	lock, _ := os.ReadFile(filepath.Join(s.Target.Dir(), code.LockFile))
 	parts := []string{toolVersion, s.Workspace, string(lock)}
@@ -207,9 +207,6 @@ func (s *Stack) NoState() error {
 	where := "its backend holds none for the workspace " + cmp.Or(s.Workspace, config.DefaultWorkspace) + ". Check the backend's settings and the workspace"
 	if backend := s.Tree.Root().Backend; (backend == "" || backend == "local") && s.Workspace == "" && s.Target.Engine != program.Terragrunt {
 		where = "it keeps local state, and this checkout has none. Move the state to a remote backend"
-	}
-	if backend := s.Tree.Root().Backend; backend == "azurerm" || backend == "gcs" {
-		where += ". Unless the scan's role only reads, init may have left an empty state there"
 	}
 	if others, _ := code.LocalWorkspaces(s.Dir); len(others) > 0 && s.Workspace == "" {
 		return fmt.Errorf("the stack has no state in the workspace default, and has the workspaces %s, whose variables are not guessed. "+
