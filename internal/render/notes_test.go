@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/page"
+	"driftbot/internal/lab"
 	"driftbot/internal/render"
 )
 
@@ -64,6 +65,7 @@ func TestALostMarkerLosesNoNote(t *testing.T) {
 }
 
 func TestOneTickForManyChangesOutlivesAFix(t *testing.T) {
+	lab.Slow(t)
 	harmless := func(count int) drift.Report {
 		report := plainReport(count)
 		for i := range report.Items {
