@@ -2,10 +2,13 @@ package run
 
 import (
 	"cmp"
+	"context"
+	"crypto/sha256"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -15,6 +18,7 @@ import (
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
 )
@@ -127,4 +131,18 @@ func inRepository(places []string, root string) []string {
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(inside)))
+}
+
+// noteUncommitted makes what neither the commit nor the downloads vouch for a part of the changes that it goes into.
+func (p *Planning) noteUncommitted(ctx context.Context, shown *plan.Plan) {
+	checkout, isRepository := git.Around(p.original.Root, p.original.Env)
+	if !isRepository { // nothing is applied from there
+		return
+	}
+	p.scanner.listContents.Do(func() { p.scanner.contents = checkout.Contents(ctx) })
+	downloaded := slices.Collect(maps.Values(p.downloads))
+	p.Whole.NoteUncommitted(p.evaluate(shown), func(file code.File) bool {
+		isDownloaded := strings.Contains(file.Path, "/"+code.DataDir+"/modules/") || slices.Contains(downloaded, sha256.Sum256(file.Text))
+		return isDownloaded || p.scanner.contents.Has(file.Text)
+	})
 }

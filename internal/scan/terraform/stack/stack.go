@@ -229,3 +229,16 @@ func (s *Stack) Needs() program.Needs {
 func NeedsCopy(target engine.Target) bool {
 	return len(target.Config.Prepare)+len(target.Config.Command) > 0 || target.Generated != "" || len(target.Patched) > 0
 }
+
+// A Backend is one as it is known before init. Its settings are JSON, or nil where only the tool can tell.
+type Backend struct {
+	Kind     string
+	Settings []byte
+}
+
+// BackendOf works out the backend that a tree of modules declares, with the target's settings.
+func (s *Stack) BackendOf(tree *code.Tree) Backend {
+	evaluation := code.Evaluate(code.Given{Root: s.Target.Root, Dir: s.Dir, Env: s.Target.Env, VarFiles: s.VarFiles}, false)
+	evaluation.Use(&code.Tree{Modules: tree.Modules})
+	return Backend{Kind: tree.Root().Backend, Settings: evaluation.BackendSettings(s.BackendConfig)}
+}
