@@ -4,9 +4,7 @@
 package adopter
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -122,9 +120,9 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 }
 
 func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
-	part := edit.OutsidePart(&r.Subject)
-	d.Result = a.code.Update(r.Item.Address, part.From, part.To, edit.MayWrite(&r.Subject))
-	d.Refusals = append(part.Left, d.Refusals...)
+	wanted, left := edit.OutsidePart(&r.Subject)
+	d.Result = a.code.Update(r.Item.Address, r.After, wanted, edit.MayWrite(&r.Subject))
+	d.Refusals = append(left, d.Refusals...)
 	if len(d.Edits)+len(d.Refusals) == 0 && r.Item.Detail != "" {
 		d.Refusals = []prose.Text{"It only " + r.Item.Detail + ". Resolve that first."}
 	}
@@ -185,10 +183,7 @@ func (a *adopter) draftImports(d *draft, r *rules.Resource) {
 
 // isEditedFile tells a file that was edited from one that was deleted, which the local provider does not.
 func (a *adopter) isEditedFile(r *rules.Resource) bool {
-	name := diff.Text(diff.Get(r.Recorded, "filename"))
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(cmp.Or(a.Original, a.Stack).Dir, name)
-	}
+	name := paths.From(a.Original.Dir, diff.Text(diff.Get(r.Recorded, "filename")))
 	return strings.HasPrefix(r.Type, "local_") && paths.Exists(name)
 }
 

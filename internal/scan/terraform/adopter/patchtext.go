@@ -1,7 +1,6 @@
 package adopter
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,7 +24,7 @@ func (a *adopter) Patch(proposals []engine.Proposal) (engine.Patch, error) {
 	}
 	made, err := a.code.Patch(edits)
 	if err == nil {
-		root := cmp.Or(a.Original, a.Stack).Target.Root
+		root := a.Original.Target.Root
 		err = made.FitTo(func(path string) ([]byte, error) { return os.ReadFile(filepath.Join(root, path)) })
 	}
 	if err != nil {

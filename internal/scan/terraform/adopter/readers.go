@@ -52,7 +52,7 @@ func (a *adopter) editable(others []engine.Target) *edit.Stack {
 // whyLocked ends a sentence that starts with a place in the code, and is "" for a file that may be edited.
 func (a *adopter) whyLocked(file string) prose.Text {
 	name := paths.Relative(file, a.Stack.Target.Root)
-	own := filepath.Join(cmp.Or(a.Original, a.Stack).Target.Root, name)
+	own := filepath.Join(a.Original.Target.Root, name)
 	switch {
 	case name == "" && a.Stack.Tree.IsLocal() && a.Stack.Target.Engine != program.Terragrunt:
 		return "is outside the repository"
@@ -75,7 +75,7 @@ type reader struct {
 }
 
 func (a *adopter) readers(others []engine.Target) []reader {
-	own := cmp.Or(a.Original, a.Stack)
+	own := a.Original
 	root := own.Target.Root
 	listed := map[string]bool{own.Dir: true}
 	for _, other := range others {
@@ -97,7 +97,7 @@ func (a *adopter) readers(others []engine.Target) []reader {
 	add := func(name string, s *stack.Stack, workspace string) {
 		evaluation := s.Evaluation.Knowing(s.Tree, nil, workspace)
 		r := reader{Reader: edit.Reader{Name: name}, files: map[string]bool{}}
-		if s.Dir == own.Dir && a.Original == nil {
+		if s.Dir == own.Dir && own == a.Stack {
 			r.Evaluation = evaluation
 		}
 		files := evaluation.Files()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/network"
@@ -20,19 +22,11 @@ func elements(value any) []any {
 }
 
 func eachBlock(value, _ any) []part {
-	var parts []part
-	for _, element := range elements(value) {
-		parts = append(parts, part{value: element})
-	}
-	return parts
+	return pie.Map(elements(value), func(element any) part { return part{value: element} })
 }
 
 func eachText(value, _ any) []part {
-	var parts []part
-	for _, element := range elements(value) {
-		parts = append(parts, part{strings.ToLower(diff.Text(element)), element})
-	}
-	return parts
+	return pie.Map(elements(value), func(element any) part { return part{strings.ToLower(diff.Text(element)), element} })
 }
 
 // firstOf keys something by the first of these attributes that is set.
@@ -47,12 +41,8 @@ func firstOf(attributes ...string) func(any) []string {
 }
 
 func keyedBy(attributes ...string) func(value, holder any) []part {
-	return func(value, holder any) []part {
-		parts := eachBlock(value, holder)
-		for i := range parts {
-			parts[i].key = firstOf(attributes...)(parts[i].value)[0]
-		}
-		return parts
+	return func(value, _ any) []part {
+		return pie.Map(elements(value), func(element any) part { return part{firstOf(attributes...)(element)[0], element} })
 	}
 }
 

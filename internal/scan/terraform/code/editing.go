@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -90,12 +91,7 @@ func (s *Scope) Blocks() []*hclsyntax.Block {
 
 // Block returns the first block of this type and with these labels, or nil.
 func (s *Scope) Block(blockType string, labels ...string) *hclsyntax.Block {
-	for _, block := range s.Blocks() {
-		if block.Type == blockType && slices.Equal(block.Labels, labels) {
-			return block
-		}
-	}
-	return nil
+	return pie.First(pie.Filter(s.blocks(blockType), func(block *hclsyntax.Block) bool { return slices.Equal(block.Labels, labels) }))
 }
 
 // A Reference is one use of a name.
@@ -152,9 +148,6 @@ func (e *Evaluation) Edited(texts map[string][]byte) *Evaluation {
 		tree.Modules[key] = reread(module)
 	}
 	fresh := e.Knowing(tree, e.given.State, "")
-	fresh.varFiles = nil
-	for _, file := range e.varFiles {
-		fresh.varFiles = append(fresh.varFiles, reread(file))
-	}
+	fresh.varFiles = pie.Map(e.varFiles, reread)
 	return fresh
 }

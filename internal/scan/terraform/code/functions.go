@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -168,14 +169,8 @@ func (s *Scope) locate(path string) string {
 	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 		return filepath.Join(cmp.Or(proc.Getenv(s.given.Env, "HOME"), "/"), rest)
 	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	bases := s.bases()
-	if second := filepath.Join(bases[1], path); !paths.Exists(filepath.Join(bases[0], path)) && paths.Exists(second) {
-		return second
-	}
-	return filepath.Join(bases[0], path)
+	candidates := pie.Map(s.bases(), func(base string) string { return paths.From(base, path) })
+	return pie.FirstOr(pie.Filter(candidates, paths.Exists), candidates[0])
 }
 
 // with returns the scope of a template that has these variables.

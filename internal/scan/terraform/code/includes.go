@@ -129,11 +129,9 @@ func (e *Evaluation) Dependencies() (dirs []string, all bool) {
 
 func (s *Scope) dependencyDir(block *hclsyntax.Block) (dir string, known bool) {
 	dir, known = asText(s.Value(attribute(block.Body, "config_path")))
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(s.unitDir, dir)
-	}
+	dir = paths.From(s.unitDir, dir)
 	if !paths.IsFolder(dir) { // it may name the file
 		dir = filepath.Dir(dir)
 	}
-	return filepath.Clean(dir), known
+	return dir, known
 }

@@ -53,6 +53,11 @@ type File struct {
 	Text []byte
 }
 
+// PathsOf lists the files' paths.
+func PathsOf(files []File) []string {
+	return pie.Map(files, func(file File) string { return file.Path })
+}
+
 // Call is a module block.
 type Call struct{ Source, Version string }
 
@@ -153,13 +158,11 @@ func (m *Module) OutwardPaths() []string {
 
 // shadowed reports whether a .tofu file of the same name replaces this .tf file.
 func shadowed(name string, entries []os.DirEntry) bool {
-	at := strings.LastIndex(name, ".tf")
-	if at < 0 || !slices.Contains([]string{".tf", ".tf.json"}, name[at:]) {
-		return false
-	}
-	replacement := name[:at] + strings.Replace(name[at:], ".tf", ".tofu", 1)
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == replacement })
+	replacement := tfEnding.ReplaceAllString(name, ".tofu$1")
+	return replacement != name && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == replacement })
 }
+
+var tfEnding = regexp.MustCompile(`\.tf(\.json)?$`)
 
 func (m *Module) read(source File) {
 	m.Files = append(m.Files, source)

@@ -166,14 +166,7 @@ func (s *Scope) placesOf(path string) []string {
 	default:
 		known, _ = filepath.Split(known)
 	}
-	if filepath.IsAbs(known) {
-		return []string{filepath.Clean(known)}
-	}
-	var places []string
-	for _, base := range s.bases() {
-		places = append(places, filepath.Join(base, known))
-	}
-	return places
+	return pie.Map(s.bases(), func(base string) string { return paths.From(base, known) })
 }
 
 // DestroyCommands reports whether a `removed` block has a provisioner. No plan says when one runs.
@@ -196,11 +189,9 @@ func (e *Evaluation) UnitSource() (dir string, downloads bool) {
 			if expr == nil {
 				continue
 			}
-			switch source := Text(file.Value(expr)); {
-			case filepath.IsAbs(source):
-				return filepath.Clean(source), false
-			case Call{Source: source}.IsLocal():
-				return filepath.Join(e.given.Dir, source), false
+			source := Text(file.Value(expr))
+			if filepath.IsAbs(source) || (Call{Source: source}).IsLocal() {
+				return paths.From(e.given.Dir, source), false
 			}
 			return "", true
 		}

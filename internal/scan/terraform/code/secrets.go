@@ -96,9 +96,7 @@ func (s search) inModule() {
 
 func (s search) inVariables() {
 	others, _ := filepath.Glob(filepath.Join(escapeGlob(s.given.Dir), "*.tfvars*")) // the pattern is sound
-	for _, path := range slices.Concat(s.given.VarFiles, others) {
-		s.inDataFile(path)
-	}
+	pie.Each(slices.Concat(s.given.VarFiles, others), s.inDataFile)
 	for _, entry := range s.given.Env {
 		name, text, _ := strings.Cut(entry, "=")
 		if variable, isVariable := strings.CutPrefix(name, "TF_VAR_"); isVariable {
@@ -241,9 +239,7 @@ func (s search) inFileSet(dir, pattern string) {
 }
 
 func (s search) inDataFiles(path string) {
-	for _, file := range s.filesNamed(path) {
-		s.inDataFile(file)
-	}
+	pie.Each(s.filesNamed(path), s.inDataFile)
 }
 
 func (s search) inDataFile(path string) {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
+
+	"driftbot/internal/system/paths"
 )
 
 // Tree is a root module with the modules that it calls.
@@ -34,9 +36,7 @@ func LoadTree(dir string) *Tree {
 }
 
 func (t *Tree) add(key, dir string, loaded map[string]*Module, callers []string) {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = paths.Resolved(dir)
 	if len(callers) > maxDepth || slices.Contains(callers, dir) {
 		return
 	}
@@ -59,11 +59,8 @@ func (t *Tree) AddDownloaded(workDir, dataDir string) {
 		return // a stack with no modules has no manifest
 	}
 	for _, module := range manifest.Modules {
-		if !filepath.IsAbs(module.Dir) {
-			module.Dir = filepath.Join(workDir, module.Dir)
-		}
 		if t.Modules[module.Key] == nil {
-			t.Modules[module.Key] = Load(module.Dir)
+			t.Modules[module.Key] = Load(paths.From(workDir, module.Dir))
 		}
 	}
 }
@@ -151,11 +148,5 @@ func LocalSources(file File) []string {
 	for _, body := range m.addressed["terraform"] {
 		calls = append(calls, Call{Source: literal(body, "source")})
 	}
-	var sources []string
-	for _, call := range calls {
-		if call.IsLocal() {
-			sources = append(sources, call.Source)
-		}
-	}
-	return sources
+	return pie.Map(pie.Filter(calls, Call.IsLocal), func(call Call) string { return call.Source })
 }

@@ -112,7 +112,7 @@ func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
 		if len(pairs) > 0 && p.scope.Value(pairs[0].Value).Type() == cty.Number && c.path.Name() != key {
 			c = like(cty.Zero, c) // a table of numbers, and not the resource's own map of texts
 		}
-		e.insertItems(p, sequence{items: items, isMap: true}, last, c, []string{writeKey(key) + " = " + e.write(p, c.to)})
+		e.insertItems(p, items, last, c, []string{writeKey(key) + " = " + e.write(p, c.to)})
 	}
 }
 
@@ -229,7 +229,7 @@ func (e *editor) addItems(p place, after int, values []any, c change) {
 		return
 	}
 	texts := pie.Map(values, func(value any) string { return e.write(p, value) })
-	e.insertItems(p, sequence{items: pie.Map(items, hcl.Expression.Range)}, after, c, texts)
+	e.insertItems(p, pie.Map(items, hcl.Expression.Range), after, c, texts)
 }
 
 // match says which of the written elements each planned one is. A plan has a set in an order of its own, and with defaults filled in.

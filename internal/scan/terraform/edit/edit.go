@@ -36,8 +36,6 @@ type Stack struct {
 	texts map[string][]byte
 	// declared holds the addresses that new resources have taken.
 	declared map[string]bool
-	// unedited has what each reader's code gives now, which every edit is held against.
-	unedited map[*code.Evaluation]outcome
 }
 
 // Instance is a resource as it is now.
@@ -135,7 +133,6 @@ func (s *Stack) edit(resource string, shows Shows, work func(*editor)) Result {
 	}
 	if s.texts == nil {
 		s.declared = map[string]bool{}
-		s.unedited = map[*code.Evaluation]outcome{}
 		s.texts = textsOf(s.Evaluation)
 	}
 	e := &editor{Stack: s, address: parsed, shows: shows}

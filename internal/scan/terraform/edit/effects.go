@@ -26,11 +26,8 @@ func (s *Stack) changes(evaluation *code.Evaluation, edits []Edit) bool {
 	for _, edit := range edits {
 		texts[edit.File] = made.After[s.Name(edit.File)]
 	}
-	if s.unedited[evaluation] == nil {
-		s.unedited[evaluation] = outcomeOf(evaluation, nil)
-	}
 	isSame := func(a, b []cty.Value) bool { return slices.EqualFunc(a, b, cty.Value.RawEquals) }
-	return !maps.EqualFunc(s.unedited[evaluation], outcomeOf(evaluation, texts), isSame)
+	return !maps.EqualFunc(outcomeOf(evaluation, nil), outcomeOf(evaluation, texts), isSame)
 }
 
 // An outcome has the values that a stack's code gives, by where each goes.

@@ -117,14 +117,8 @@ func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
 	e.splice(p, block.DefRange(), c, replacement(start, end, ""))
 }
 
-// A sequence is the items of a list or a map.
-type sequence struct {
-	items []hcl.Range
-	isMap bool
-}
-
 // insertItems adds to the list or map at the place, after the item with this index, or else first.
-func (e *editor) insertItems(p place, in sequence, after int, c change, texts []string) {
+func (e *editor) insertItems(p place, items []hcl.Range, after int, c change, texts []string) {
 	whole := p.expr.Range()
 	if isJSON(whole) {
 		e.giveUp(whole, c, inJSON)
@@ -135,14 +129,15 @@ func (e *editor) insertItems(p place, in sequence, after int, c change, texts []
 	opener.End.Byte = whole.Start.Byte + 1
 	anchor := opener
 	if after >= 0 {
-		anchor = in.items[after]
+		anchor = items[after]
 	}
 	indent := s.indent(whole.Start.Byte) + indentStep
-	if len(in.items) > 0 && s.startsLine(in.items[0]) {
-		indent = s.indent(in.items[0].Start.Byte)
+	if len(items) > 0 && s.startsLine(items[0]) {
+		indent = s.indent(items[0].Start.Byte)
 	}
+	_, isMap := p.expr.(*hclsyntax.ObjectConsExpr)
 	comma := ","
-	if in.isMap && (len(in.items) == 0 || s.commaAfter(in.items[0]) == in.items[0].End.Byte) {
+	if isMap && (len(items) == 0 || s.commaAfter(items[0]) == items[0].End.Byte) {
 		comma = ""
 	}
 	inline := laidOut(strings.Join(texts, ", "), s.indent(anchor.Start.Byte))
@@ -157,12 +152,12 @@ func (e *editor) insertItems(p place, in sequence, after int, c change, texts []
 		}
 	case after >= 0:
 		e.splice(p, whole, c, insertion(anchor.End.Byte, ", "+inline))
-	case in.isMap: // every entry that it had goes
+	case isMap: // every entry that it had goes
 		closing := insertion(whole.End.Byte-1, "\n"+s.indent(whole.Start.Byte))
 		closing.Closes = true
 		e.splice(p, whole, c, insertion(opener.End.Byte, "\n"+indent+laidOut(texts[0], indent)), closing)
-	case len(in.items) > 0:
-		e.splice(p, whole, c, insertion(in.items[0].Start.Byte, inline+", "))
+	case len(items) > 0:
+		e.splice(p, whole, c, insertion(items[0].Start.Byte, inline+", "))
 	default:
 		e.splice(p, whole, c, insertion(opener.End.Byte, inline))
 	}

@@ -17,17 +17,9 @@ import (
 
 // This file separates what was changed outside from what the code changed.
 
-// Outside is the part of a resource's change that can be adopted.
-type Outside struct {
-	// From is what the code gives now, and To the same with that part as it is live.
-	From, To any
-	// Left says why other outside changes to it stay.
-	Left []prose.Text
-}
-
-// OutsidePart reads a resource that has been assessed.
-func OutsidePart(s *hazard.Subject) Outside {
-	part := Outside{From: s.After}
+// OutsidePart returns an assessed resource's planned values, with each outside change that can be adopted as it is live.
+// left says why the other outside changes stay.
+func OutsidePart(s *hazard.Subject) (wanted any, left []prose.Text) {
 	var verdicts []verdict
 	for at, leaf := range s.Leaves {
 		shown := s.Item.Changes[at]
@@ -37,19 +29,18 @@ func OutsidePart(s *hazard.Subject) Outside {
 		case leaf.Cause == "":
 			continue
 		case leaf.Cause == drift.Both:
-			part.Left = append(part.Left, name+" was changed outside, and also in the code since the last apply, perhaps by an adoption. "+
+			left = append(left, name+" was changed outside, and also in the code since the last apply, perhaps by an adoption. "+
 				"Decide which is right, and set it by hand.")
 		case leaf.Cause != drift.Outside:
 		case leaf.Sensitive, redact.IsMasked(shown.Path), shown.IsHidden() && s.HoldsSecrets:
-			part.Left = append(part.Left, name+" is a secret, and a secret never goes into a patch. Put its new value where the code gets it from.")
+			left = append(left, name+" is a secret, and a secret never goes into a patch. Put its new value where the code gets it from.")
 		case shown.IsHidden() && !diff.IsEmpty(leaf.Before):
-			part.Left = append(part.Left, Hidden(name))
+			left = append(left, Hidden(name))
 		default:
 			v.adopts = true
 		}
 		verdicts = append(verdicts, v)
 	}
-	part.Left = slices.Compact(part.Left)
 
 	to, _ := adopted(nil, verdicts, s.Before, s.After).(map[string]any)
 	to = maps.Clone(to)
@@ -60,8 +51,7 @@ func OutsidePart(s *hazard.Subject) Outside {
 			to[filled] = from
 		}
 	}
-	part.To = to
-	return part
+	return to, slices.Compact(left)
 }
 
 // A verdict says whether one difference is adopted.

@@ -52,10 +52,7 @@ var steadyData = strings.Fields(`archive_file aws_arn aws_caller_identity aws_de
 
 // Texts lists those of the variables, the data sources and what is to be changed. A provider may take any of them for a path.
 func (p *Plan) Texts() []string {
-	var texts []string
-	for _, variable := range p.Variables {
-		texts = append(texts, diff.Scalars(value(variable.Value))...)
-	}
+	texts := diff.Scalars(p.VariableValues())
 	for _, c := range p.Changes {
 		if !slices.Equal(c.Change.Actions, []string{"no-op"}) {
 			texts = append(texts, diff.Scalars(value(c.Change.After))...)

@@ -2,8 +2,9 @@ package plan
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
@@ -100,12 +101,10 @@ func (r *reader) cause(res *resource) (cause drift.Cause, detail prose.Text) {
 		}
 		return r.codeUnlessBlind(), ""
 	}
-	causes := map[drift.Cause]bool{}
-	for _, address := range upstream {
-		causes[r.causeOfDeclared(address)] = true
-	}
-	if cause = drift.Unknown; len(causes) == 1 && !causes[drift.State] {
-		cause = slices.Collect(maps.Keys(causes))[0]
+	cause = drift.Unknown
+	causes := slices.Compact(pie.Map(upstream, r.causeOfDeclared))
+	if len(causes) == 1 && causes[0] != drift.State {
+		cause = causes[0]
 	}
 	return cause, "follows " + prose.QuoteList(upstream, 2)
 }

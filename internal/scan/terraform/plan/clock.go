@@ -62,8 +62,3 @@ func (r *reader) holdsRecentMinute(line string) bool {
 	digits := notDigit.ReplaceAllString(line, "")
 	return slices.ContainsFunc(r.minutes, func(minute string) bool { return strings.Contains(digits, minute) })
 }
-
-// messageWithoutTime replaces the value of plantimestamp() in a check's message.
-func (r *reader) messageWithoutTime(message string) string {
-	return strings.ReplaceAll(message, r.plan.Timestamp.UTC().Format(time.RFC3339), "(the time of the plan)")
-}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/hazard/kubernetes"
@@ -37,9 +39,7 @@ func (c Clusters) Secrets(secrets *redact.Secrets) {
 				continue
 			}
 			secrets.AddInputs(release.Values)
-			for _, object := range release.Objects {
-				learn(object)
-			}
+			pie.Each(release.Objects, learn)
 		}
 	}
 }
@@ -92,9 +92,7 @@ func (r *reader) addStatus(c *resourceChange) {
 	own, _ := ownObject(c.Type, before)
 	refs := []kube.Ref{own.Ref}
 	if release := r.releaseOf(c, before); release != nil && c.Type == helmRelease {
-		for _, object := range release.Objects {
-			refs = append(refs, object.Ref())
-		}
+		refs = append(refs, pie.Map(release.Objects, kube.Object.Ref)...)
 	}
 	for _, ref := range refs {
 		object := cluster.Objects[ref]

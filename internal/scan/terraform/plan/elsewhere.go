@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"driftbot/internal/drift/diff"
 )
 
 // SetAsideMoved takes out the changes that come only from planning in this folder, in place of the one that was applied from. It returns their addresses.
@@ -45,13 +47,11 @@ func differsOnlyBy(folder string, before, after, unknown any) bool {
 		return isText && (old == after || isSame)
 	case []any:
 		old, _ := before.([]any)
-		marks, _ := unknown.([]any)
 		if len(old) != len(after) {
 			return false
 		}
-		marks = append(marks, make([]any, len(after))...)
 		for at := range after {
-			if !differsOnlyBy(folder, old[at], after[at], marks[at]) {
+			if !differsOnlyBy(folder, old[at], after[at], diff.Child(unknown, diff.Index(at))) {
 				return false
 			}
 		}

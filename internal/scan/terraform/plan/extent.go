@@ -3,7 +3,8 @@ package plan
 import (
 	"maps"
 	"slices"
-	"strings"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
@@ -153,12 +154,7 @@ func (r *reader) addLeftOut() {
 // addGaps names the first few addresses, and stands in for the rest with one gap.
 func (r *reader) addGaps(addresses []string, why prose.Text) {
 	const mostNamed = 20
-	var names []string
-	for _, address := range addresses {
-		names = append(names, r.shown(address))
-	}
-	slices.Sort(names)
-	names = slices.Compact(names)
+	names := slices.Compact(pie.Sort(pie.Map(addresses, r.shown)))
 	for _, name := range names[:min(len(names), mostNamed)] {
 		r.out.NotChecked(name, why)
 	}
@@ -211,10 +207,4 @@ func (r *reader) declaredBesides(addresses []string) []string {
 		}
 	}
 	return missing
-}
-
-// wholeOf cuts a deferred address off where its instances are not known.
-func wholeOf(address string) string {
-	whole, _, _ := strings.Cut(address, "[*]")
-	return whole
 }

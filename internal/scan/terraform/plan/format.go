@@ -11,22 +11,22 @@ import (
 // drops `errored` and rounds the state's numbers. Values stay raw until their
 // resource's turn, so that a large plan is never in memory as maps all at once.
 type Plan struct {
-	FormatVersion    string                         `json:"format_version"`
-	TerraformVersion string                         `json:"terraform_version"`
-	Timestamp        timestamp                      `json:"timestamp"`
-	Errored          bool                           `json:"errored"`
-	Complete         *bool                          `json:"complete"`
-	Variables        map[string]struct{ Value raw } `json:"variables"`
-	Applyable        bool                           `json:"applyable"`
-	PlannedValues    *plannedValues                 `json:"planned_values"`
-	Changes          []resourceChange               `json:"resource_changes"`
-	Drift            []resourceChange               `json:"resource_drift"`
-	Deferred         []deferredChange               `json:"deferred_changes"`
-	Outputs          map[string]change              `json:"output_changes"`
-	Checks           []check                        `json:"checks"`
-	Invocations      []invocation                   `json:"action_invocations"`
-	PriorState       struct{ Values stateValues }   `json:"prior_state"`
-	Configuration    *configuredRoot                `json:"configuration"`
+	FormatVersion    string                               `json:"format_version"`
+	TerraformVersion string                               `json:"terraform_version"`
+	Timestamp        timestamp                            `json:"timestamp"`
+	Errored          bool                                 `json:"errored"`
+	Complete         *bool                                `json:"complete"`
+	Variables        map[string]struct{ Value raw }       `json:"variables"`
+	Applyable        bool                                 `json:"applyable"`
+	PlannedValues    *rooted[plannedModule]               `json:"planned_values"`
+	Changes          []resourceChange                     `json:"resource_changes"`
+	Drift            []resourceChange                     `json:"resource_drift"`
+	Deferred         []deferredChange                     `json:"deferred_changes"`
+	Outputs          map[string]change                    `json:"output_changes"`
+	Checks           []check                              `json:"checks"`
+	Invocations      []invocation                         `json:"action_invocations"`
+	PriorState       struct{ Values rooted[stateModule] } `json:"prior_state"`
+	Configuration    *rooted[configuredModule]            `json:"configuration"`
 
 	// These tell what a document is when it is not a plan.
 	Lineage string    `json:"lineage"`
@@ -98,17 +98,14 @@ type invocation struct {
 	} `json:"lifecycle_action_trigger"`
 }
 
-type plannedValues struct {
-	Root plannedModule `json:"root_module"`
+// rooted is how a plan starts each of its trees of modules.
+type rooted[Module any] struct {
+	Root Module `json:"root_module"`
 }
 
 type plannedModule struct {
 	Resources []struct{ Address, Mode string } `json:"resources"`
 	Children  []plannedModule                  `json:"child_modules"`
-}
-
-type stateValues struct {
-	Root stateModule `json:"root_module"`
 }
 
 type stateModule struct {
@@ -127,10 +124,6 @@ type stateResource struct {
 	DependsOn  []string `json:"depends_on"`
 	Tainted    bool     `json:"tainted"`
 	DeposedKey string   `json:"deposed_key"`
-}
-
-type configuredRoot struct {
-	Root configuredModule `json:"root_module"`
 }
 
 type configuredModule struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -40,7 +41,8 @@ func (r *reader) addFailedCheck(address string, failed check) {
 	item := drift.Item{Address: r.shown(address), Family: family(address), Action: drift.Check, Cause: drift.Unknown, Risk: drift.Medium, Detail: "fails"}
 	var messages []string
 	for _, problem := range failed.Problems {
-		messages = append(messages, r.out.Text(r.messageWithoutTime(problem.Message)))
+		timeless := strings.ReplaceAll(problem.Message, r.plan.Timestamp.UTC().Format(time.RFC3339), "(the time of the plan)")
+		messages = append(messages, r.out.Text(timeless))
 	}
 	if len(messages) > 0 && r.out.Values() != redact.None {
 		item.Detail += ": " + prose.Quote(prose.Clip(strings.Join(messages, " "), 300))
@@ -52,7 +54,8 @@ func (r *reader) addFailedCheck(address string, failed check) {
 func (r *reader) addBlindSpots() {
 	const helm = "A plan does not see the objects inside a Helm release, so edits to them go unnoticed."
 	for _, deferred := range r.plan.Deferred {
-		r.out.NotChecked(r.shown(wholeOf(deferred.Resource.Address)), "Its change was deferred until another has been applied.")
+		whole, _, _ := strings.Cut(deferred.Resource.Address, "[*]") // its instances are not known
+		r.out.NotChecked(r.shown(whole), "Its change was deferred until another has been applied.")
 	}
 	if slices.ContainsFunc(r.plan.Changes, func(c resourceChange) bool { return c.managed() && isCloud(c.Type) }) {
 		r.blindInside("resources made by hand", "A plan reads only what the state lists. It does not see a whole resource that was made by hand, "+

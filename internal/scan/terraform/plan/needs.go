@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/kube"
@@ -71,11 +73,7 @@ func (p *Plan) Needs() []Need {
 		}
 		needs[key].add(c, known, r.drift[c.Address] != nil)
 	}
-	var sorted []Need
-	for _, key := range slices.Sorted(maps.Keys(needs)) {
-		sorted = append(sorted, *needs[key])
-	}
-	return sorted
+	return pie.Map(slices.Sorted(maps.Keys(needs)), func(key string) Need { return *needs[key] })
 }
 
 func (n *Need) add(c *resourceChange, known any, drifted bool) {

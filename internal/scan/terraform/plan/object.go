@@ -40,31 +40,23 @@ func (r *reader) objectOf(s *hazard.Subject, values any) drift.Object {
 		}
 		return r.places[text]
 	}
+	textOf := func(attribute string) string { return diff.Text(diff.Get(values, attribute)) }
 	var object drift.Object
 	for _, attribute := range nameAttributes {
 		if object.Name == "" {
-			object.Name = shown(attribute, diff.Text(diff.Get(values, attribute)))
+			object.Name = shown(attribute, textOf(attribute))
 		}
 	}
 	if _, resource, isARN := splitARN(object.Name); isARN {
 		object.Name = resource
 	}
 	object.Account = shown("account", cmp.Or(accountIn(values), r.account))
-	region, _, _ := splitARN(diff.Text(diff.Get(values, "arn")))
-	object.Region = shown("region", cmp.Or(region, firstText(values, "region", "location", "zone")))
+	region, _, _ := splitARN(textOf("arn"))
+	object.Region = shown("region", cmp.Or(region, textOf("region"), textOf("location"), textOf("zone")))
 	if strings.HasPrefix(s.Type, "aws_") && object.Name != "" && cmp.Or(s.Item.Cause, assess.CauseOf(s.Leaves)).FromOutside() {
-		object.History = historyOf(s.Type, object, shown("id", diff.Text(diff.Get(values, "id"))))
+		object.History = historyOf(s.Type, object, shown("id", textOf("id")))
 	}
 	return object
-}
-
-func firstText(values any, attributes ...string) string {
-	for _, attribute := range attributes {
-		if text := diff.Text(diff.Get(values, attribute)); text != "" {
-			return text
-		}
-	}
-	return ""
 }
 
 func splitARN(text string) (region, resource string, isARN bool) {

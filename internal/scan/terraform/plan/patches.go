@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -63,11 +64,8 @@ func (p patchType) targets(settings any, ref kube.Ref) bool {
 
 // keysOf lists a map's keys, or the names in a list of blocks.
 func keysOf(collection any) []string {
-	var keys []string
 	fields, _ := collection.(map[string]any)
-	for key := range fields {
-		keys = append(keys, key)
-	}
+	keys := slices.Collect(maps.Keys(fields))
 	blocks, _ := collection.([]any)
 	for _, block := range blocks {
 		keys = append(keys, diff.Text(diff.Get(block, "name")))

@@ -14,14 +14,13 @@ import (
 	"strings"
 	"sync"
 
-	"driftbot/internal/scan/terraform/attached"
-	"driftbot/internal/scan/terraform/rules"
-	"driftbot/internal/text/prose"
-
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
+	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/rules"
 	"driftbot/internal/system/paths"
+	"driftbot/internal/text/prose"
 )
 
 // Source is the code that a plan was made from. Its zero value means that the code is not at hand.

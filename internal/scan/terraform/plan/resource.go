@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/hazard/network"
-	"driftbot/internal/scan/terraform/rules"
-
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
-	"driftbot/internal/drift/redact"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/network"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/rules"
 )
 
 // resource is one planned change with its values parsed.
@@ -169,16 +167,13 @@ func typeOf(resourceType string, sides ...any) string {
 
 // describeWorkload records the names by which people know a Kubernetes object or a service.
 func (r *reader) describeWorkload(s *hazard.Subject, res *resource) {
-	if r.out.Values() == redact.None {
-		return
-	}
 	metadata := func(key string) string {
 		for _, keys := range [][]string{{key}, {"metadata", "0", key}, {"manifest", "metadata", key}} {
 			name, marks := diff.Text(diff.Get(res.after, keys...)), res.sensitive
 			for i := 0; i < len(keys) && marks != true; i++ {
 				marks = diff.Get(marks, keys[i])
 			}
-			if dnsLabel.MatchString(name) && marks != true && !r.out.IsSecret(name) {
+			if marks != true && r.shownName(name) != "" {
 				return name
 			}
 		}

@@ -88,11 +88,9 @@ type grant struct {
 	isRead        bool
 }
 
-var noGrant grant
-
 func (s *Resource) grant() *grant {
 	if s.In(inert) || !s.In(grants) && !s.Changes(aboutAccess) {
-		return &noGrant
+		return &grant{}
 	}
 	if s.cachedGrant != nil {
 		return s.cachedGrant

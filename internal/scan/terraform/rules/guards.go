@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
@@ -44,18 +43,13 @@ func isLastOfItsRule(leaf diff.Leaf) bool {
 func isOlderProtocol(leaf diff.Leaf) bool {
 	version := func(value any) string {
 		_, rest, _ := strings.Cut(strings.ToUpper(diff.Text(value)), "TLS")
-		return strings.Map(func(r rune) rune {
-			if r < '0' || r > '9' {
-				return -1
-			}
-			return r
-		}, rest)
+		return strings.Join(versionDigits.FindAllString(rest, -1), "")
 	}
 	before, after := version(leaf.Before), version(leaf.After)
 	return before != "" && after != "" && after[:min(2, len(after))] < before[:min(2, len(before))]
 }
 
-func (g guard) rules() table {
+func (g guard) rules() []rule {
 	isDeleted := func(s *Resource) bool { return s.Is(drift.Delete) && g.whole != nil && s.In(g.whole) }
 	return eitherSide(rule{
 		Name: g.name, Risk: g.risk, When: g.when,
@@ -78,14 +72,6 @@ func (g guard) rules() table {
 		Explained: "Turning off the protection of {address} is explained",
 		Undone:    "{address} has " + g.what + " again, or does not need it",
 	})
-}
-
-func guardRules() table {
-	var rows table
-	for _, g := range guards {
-		rows = append(rows, g.rules()...)
-	}
-	return slices.Clip(rows)
 }
 
 var guards = []guard{

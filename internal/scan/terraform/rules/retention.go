@@ -158,9 +158,5 @@ func deletes(leaf diff.Leaf) bool {
 func hasAge(s *Resource, leaf diff.Leaf, ages settings) bool {
 	const ruleDepth = 2 // the list's name, and an index
 	block, _ := leaf.Enclosing(func(block diff.Block) bool { return len(block.Path) == ruleDepth })
-	found := false
-	diff.Walk(block.Sides[diff.WillBe], func(path diff.Path, scalar any) {
-		found = found || isOn(scalar) && ages.has(s, diff.Leaf{Path: path})
-	})
-	return found
+	return ages.isSetIn(s, block.Sides[diff.WillBe])
 }

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/network"
@@ -50,23 +52,10 @@ var routeTables = hazard.ClassOf(`aws_((default_)?route_table|route|ec2_transit_
 
 // rerouting returns the test and the detail of a rule about the first route that passes the test.
 func rerouting(r rule, test func(network.Rerouting) bool) rule {
-	find := func(s *Resource) (network.Rerouting, bool) {
-		if !s.In(routeTables) || s.Is(drift.Create) {
-			return network.Rerouting{}, false
-		}
-		all := network.Reroutings(network.ReadRoutes(s.Before), network.ReadRoutes(s.next()))
-		if at := slices.IndexFunc(all, test); at >= 0 {
-			return all[at], true
-		}
-		return network.Rerouting{}, false
+	find := func(s *Resource) []network.Rerouting {
+		return pie.Filter(network.Reroutings(network.ReadRoutes(s.Before), network.ReadRoutes(s.next())), test)
 	}
-	r.Applies = func(s *Resource) bool {
-		_, found := find(s)
-		return found
-	}
-	r.Detail = func(s *Resource) prose.Text {
-		found, _ := find(s)
-		return found.Describe(s.Quote)
-	}
+	r.Applies = func(s *Resource) bool { return s.In(routeTables) && !s.Is(drift.Create) && len(find(s)) > 0 }
+	r.Detail = func(s *Resource) prose.Text { return pie.First(find(s)).Describe(s.Quote) }
 	return r
 }

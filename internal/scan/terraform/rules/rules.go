@@ -5,6 +5,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
@@ -12,8 +14,8 @@ import (
 )
 
 // All is the table.
-var All = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, accessRules, guardRules(), retentionRules,
-	irreversibleRules, incidentRules, serviceRules, undeclaredRules, clusterRules)
+var All = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, accessRules,
+	pie.Flat(pie.Map(guards, guard.rules)), retentionRules, irreversibleRules, incidentRules, serviceRules, undeclaredRules, clusterRules)
 
 // Resource is a change in a plan, with what the plan and its code say beyond its values.
 type Resource struct {

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/config"
@@ -76,11 +75,11 @@ func (p *Planning) wouldLoseState() bool {
 	if !inCache && p.Target.Generated == "" || root.Backend != "" && root.Backend != "local" {
 		return false
 	}
-	place := p.backendSettings()["path"]
+	state := p.backendSettings()["path"]
 	if p.Workspace != "" && p.Workspace != config.DefaultWorkspace {
-		place = p.backendSettings()["workspace_dir"]
+		state = p.backendSettings()["workspace_dir"]
 	}
-	return !filepath.IsAbs(place) || paths.Inside(place, p.DownloadDir()) || p.Target.Generated != "" && paths.Inside(place, p.Dir)
+	return !filepath.IsAbs(state) || paths.Inside(state, p.DownloadDir()) || p.Target.Generated != "" && paths.Inside(state, p.Dir)
 }
 
 // leaveOut has the next plan exclude the items. terraform-exec has no option for that.
@@ -135,11 +134,10 @@ func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, 
 	if err != nil {
 		return outcome, errWithheld
 	}
-	if !log.IsIn(state) && len(outcome.Done) > 0 {
-		return outcome, errWithheld
-	}
 	if log.IsIn(state) {
 		outcome.State = engine.Saved
+	} else if len(outcome.Done) > 0 {
+		return outcome, errWithheld
 	}
 	problems := log.Errors
 	if len(problems) == 0 {
@@ -243,6 +241,5 @@ func AddressFlags(flag string, items []drift.Item) (flags []string, possible boo
 // CanExclude reports whether a tool, named with its version, has the flag -exclude.
 func CanExclude(tool string) bool {
 	number, isTofu := strings.CutPrefix(tool, string(program.Names[program.Tofu])+" ")
-	own, err := version.NewVersion(number)
-	return isTofu && err == nil && !own.Core().LessThan(version.Must(version.NewVersion("1.9.0")))
+	return isTofu && program.Fits(number, ">= 1.9.0")
 }

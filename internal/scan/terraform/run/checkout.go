@@ -17,35 +17,19 @@ import (
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/hosted"
 	"driftbot/internal/scan/terraform/program"
-	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 )
 
 // This file sets up an apply in a person's own checkout, with their own .terraform.
 
-// enter leaves all that the tool writes, but for what would change the person's next command: their lock file, and the backend that they have selected.
-func (w *workdir) enter(s *stack.Stack, withLockFile []string) error {
-	w.dir, w.top, w.data = s.Dir, s.Target.Root, filepath.Join(s.Dir, code.DataDir)
+// enter preserves what would change the person's next command: their lock file, and the backend that they have selected.
+func (w *workdir) enter(withLockFile []string) error {
 	kept := pie.Map(withLockFile, func(folder string) string { return filepath.Join(folder, code.LockFile) })
 	if backend := filepath.Join(w.data, "terraform.tfstate"); paths.Exists(backend) {
 		kept = append(kept, backend, filepath.Join(w.data, "environment"))
 	}
-	var restores []func() error
-	w.release = func() (err error) {
-		for _, restore := range restores {
-			err = errors.Join(err, restore())
-		}
-		return err
-	}
-	for _, file := range kept {
-		restore, err := preserve(file)
-		if err != nil {
-			return err
-		}
-		restores = append(restores, restore)
-	}
-	return nil
+	return errors.Join(pie.Map(kept, w.preserve)...)
 }
 
 // initCheckout makes sure that the checkout's copy of each module is what its source has now, which init alone does not.

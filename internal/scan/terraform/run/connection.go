@@ -144,8 +144,5 @@ func (p inspection) located(path, dir string) string {
 	if rest, isAtHome := strings.CutPrefix(path, "~/"); isAtHome {
 		return filepath.Join(p.getenv("HOME"), rest)
 	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
+	return paths.From(dir, path)
 }

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
@@ -20,7 +19,7 @@ import (
 
 // This file knows downloaded modules by their content, since a branch or a tag can move with no commit here.
 
-// downloads has the hash of each downloaded file, by its place among the downloads.
+// downloads has the hash of each downloaded file, by its path among the downloads.
 type downloads map[string][sha256.Size]byte
 
 // sum is "" when nothing was downloaded.
@@ -60,7 +59,7 @@ func (p *Planning) downloaded() downloads {
 			dir = fetched.Root().Dir
 			p.addUnitsSource(found, dir)
 		}
-		data = cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir))
+		data = p.tool.dataDir(dir)
 	}
 	found.add("modules", filepath.Join(data, "modules"), func(name string) bool { return name == "modules.json" })
 	return found

@@ -17,7 +17,6 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/config"
-	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/hosted"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
@@ -67,7 +66,7 @@ func (p *Planning) declaredBackend(ctx context.Context) stack.Backend {
 		return p.BackendOf(p.Tree)
 	}
 	files := slices.Concat(p.Evaluation.UnitFiles(), p.Tree.Root().Files)
-	if !slices.ContainsFunc(files, func(file code.File) bool { return lookedUp.Match(file.Text) }) {
+	if !anyMatches(files, lookedUp) {
 		return stack.Backend{}
 	}
 	// What fails here fails again at the real init.

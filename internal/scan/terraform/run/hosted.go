@@ -39,7 +39,7 @@ func (p *Planning) findHosted(ctx context.Context, declared stack.Backend) error
 
 // followHosted goes by the backend that init has recorded, whatever wrote its settings.
 func (p *Planning) followHosted(ctx context.Context, dir string, tree *code.Tree) error {
-	data := cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir))
+	data := p.tool.dataDir(dir)
 	backend := hosted.Initialized(data)
 	if !hosted.IsBackend(backend.Kind) {
 		if hosted.IsBackend(tree.Root().Backend) {

@@ -1,15 +1,12 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 
-	"driftbot/internal/config"
 	"driftbot/internal/kube"
 	"driftbot/internal/kube/client"
-	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/system/paths"
 )
@@ -36,11 +33,7 @@ func (p *Planning) inspect(ctx context.Context, shown *plan.Plan) plan.Clusters 
 
 func (p inspection) read(ctx context.Context, shown *plan.Plan, needs []plan.Need) plan.Clusters {
 	own := p.Target.Config.Kubernetes
-	evaluation := code.Evaluate(code.Given{
-		Root: p.Target.Root, Dir: p.Dir, Workspace: cmp.Or(p.Workspace, config.DefaultWorkspace), Env: p.Target.Env,
-		Values: shown.VariableValues(), State: shown.Recorded(),
-	}, false)
-	evaluation.Use(&code.Tree{Modules: p.Whole.Modules})
+	evaluation := p.Evaluate(p.Whole, shown.VariableValues()).Knowing(p.Whole, shown.Recorded(), "")
 
 	var visits []*visit
 	for _, need := range needs {

@@ -2,7 +2,6 @@ package run
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -54,7 +53,7 @@ func (p *Planning) backendSettings() map[string]string {
 	var record struct {
 		Backend struct{ Config map[string]json.RawMessage }
 	}
-	text, _ := os.ReadFile(filepath.Join(cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir)), "terraform.tfstate")) // with no backend there is none
+	text, _ := os.ReadFile(filepath.Join(p.tool.dataDir(dir), "terraform.tfstate")) // with no backend there is none
 	_ = json.Unmarshal(text, &record)
 	settings := map[string]string{}
 	for _, name := range strings.Fields("path workspace_dir bucket key prefix workspace_key_prefix storage_account_name container_name secret_suffix schema_name") {
@@ -109,12 +108,8 @@ func (p *Planning) mayBeEncrypted() bool {
 		script, _ := textfile.Read(p.tool.command[0], textfile.MaxSettings) // a larger one is no script
 		files = append(files, code.File{Text: script})
 	}
-	for _, file := range files {
-		if encryptionBlock.Match(file.Text) {
-			return true
-		}
-	}
-	return p.tool.env["TF_ENCRYPTION"] != "" || strings.Contains(strings.Join(p.Target.Config.Command, " "), "TF_ENCRYPTION") || p.Whole.Root().EncryptsState()
+	isInEnvironment := p.tool.env["TF_ENCRYPTION"] != "" || strings.Contains(strings.Join(p.Target.Config.Command, " "), "TF_ENCRYPTION")
+	return isInEnvironment || anyMatches(files, encryptionBlock) || p.Whole.Root().EncryptsState()
 }
 
 // committedLineages searches the repository once.

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -46,7 +45,7 @@ func (p *Planning) resumePackages() bool {
 
 // initWithRelay has the tool install only what it has not verified yet.
 // Stacks that lack the same packages take turns, so that one does it for all.
-func (p *Planning) initWithRelay(ctx context.Context, initialize func() error) error {
+func (p *Planning) initWithRelay(ctx context.Context) error {
 	r := p.tool.relays
 	lock := filepath.Join(p.workdir.dir, code.LockFile)
 	asked := code.ReadLocks(lock)
@@ -72,7 +71,7 @@ func (p *Planning) initWithRelay(ctx context.Context, initialize func() error) e
 			}
 		}
 	}
-	if err := initialize(); err != nil {
+	if err := p.runInit(ctx); err != nil {
 		return err
 	}
 	// Only now is it known what the downloaded modules ask for.
@@ -81,7 +80,7 @@ func (p *Planning) initWithRelay(ctx context.Context, initialize func() error) e
 	for address, found := range r.Packages {
 		if !found.Fits(code.Constraints(requirements, address)) {
 			r.Packages = nil
-			if err := initialize(); err != nil {
+			if err := p.runInit(ctx); err != nil {
 				return err
 			}
 			break
@@ -129,7 +128,7 @@ func (p *Planning) fetched() (string, *code.Tree) {
 func (p *Planning) addPackages(ctx context.Context, dir string, requirements []code.Requirement, asked []code.Lock) {
 	r := p.tool.relays
 	from := relay.Installation{
-		Data:    cmp.Or(p.tool.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir)),
+		Data:    p.tool.dataDir(dir),
 		Sockets: r.Sockets,
 		Caller:  relay.Caller{Dir: dir, Env: proc.Entries(p.tool.env)},
 	}

@@ -69,7 +69,7 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 		shown.Secrets(&result.named) // the error may quote them
 		return cmp.Or(planErr, p.NoState())
 	}
-	if p.workdir.place == inMirror {
+	if p.workdir.kind == inMirror {
 		recorded := shown.WouldStore(p.workdir.top)
 		mayShow := !terragrunt && (recorded || p.ReadsOwnPath && (log.Changes || planErr != nil))
 		if mayShow && !p.writesFiles {
@@ -78,7 +78,7 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 		result.log.Moved = shown.SetAsideMoved(p.workdir.top)
 		result.recordsPath = mayShow || shown.WouldStore(p.workdir.top)
 	}
-	if p.workdir.place == inPlace { // where a downloaded module lies in a temporary folder, if the person has a .terraform
+	if p.workdir.kind == inPlace { // where a downloaded module lies in a temporary folder, if the person has a .terraform
 		result.log.Moved = shown.SetAsideMoved(p.Target.TempDir + "/")
 	}
 	result.Shown = shown
@@ -105,8 +105,7 @@ func (p *Planning) initAndPlan(ctx context.Context) (log toollog.Plan, err error
 	}
 	isDirect := p.tool.relays == nil
 	stamp := p.Stamp(fmt.Sprint(p.tool.version, isDirect))
-	if p.Target.Engine != program.Terragrunt && p.workdir.resume(stamp) && (isDirect || p.resumePackages()) {
-		p.modules = p.workdir.rememberedModules()
+	if p.Target.Engine != program.Terragrunt && p.resume(stamp) && (isDirect || p.resumePackages()) {
 		if log, err = p.plan(ctx); !log.NeedsInit() {
 			return log, err
 		}
@@ -142,14 +141,11 @@ func (p *Planning) useOwnProviders() error {
 var foreignLock = regexp.MustCompile(`match any of\s+(│\s+)?the\s+(│\s+)?checksums|checksums\s+(│\s+)?previously`)
 
 func (p *Planning) init(ctx context.Context, stamp string) error {
-	initialize := func() error { return p.runInit(ctx) }
-	var err error
-	if p.tool.relays == nil {
-		err = initialize()
-	} else {
-		err = p.initWithRelay(ctx, initialize)
+	initialize := p.runInit
+	if p.tool.relays != nil {
+		initialize = p.initWithRelay
 	}
-	if err != nil {
+	if err := initialize(ctx); err != nil {
 		return err
 	}
 	p.downloads = p.downloaded()

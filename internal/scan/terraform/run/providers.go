@@ -130,24 +130,6 @@ func (r *relays) suspicion(err error) error {
 	return r.record.Fault
 }
 
-// around runs a step with a relay, if there is a package for one.
-func (r *relays) around(ctx context.Context, step func(setting string) (proc.Result, error)) (proc.Result, error) {
-	if r == nil || len(r.Packages) == 0 {
-		return step("")
-	}
-	running, err := relay.Start(ctx, r.Options)
-	if err != nil {
-		r.record.Add(relay.Record{Fault: err})
-		return proc.Result{}, err
-	}
-	printed, err := step(running.Setting)
-	r.record.Add(running.Close())
-	if overridesProviders(printed) {
-		r.record.Add(relay.Record{Fault: errOverridden})
-	}
-	return printed, err
-}
-
 var errOverridden = errors.New("the tool's settings have `dev_overrides`")
 
 func overridesProviders(printed proc.Result) bool {

@@ -12,11 +12,9 @@ import (
 
 	"github.com/elliotchance/pie/v2"
 
-	"driftbot/internal/config"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
-	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
@@ -26,7 +24,7 @@ import (
 // reach bounds the files of the repository that applying the plan can read.
 func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 	root := paths.Resolved(p.Target.Root)
-	evaluation := p.evaluate(shown)
+	evaluation := p.Evaluate(p.Whole, shown.VariableValues())
 	folders := slices.Clone(p.Folders)
 	if source, _ := evaluation.UnitSource(); source != "" {
 		for _, module := range code.LoadTree(source).Distinct() {
@@ -35,9 +33,7 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 	}
 	settings := append(slices.Collect(maps.Values(p.Target.Config.Env)), p.Target.Config.Kubernetes.Kubeconfig)
 	named := slices.Concat(evaluation.Named(slices.Concat(shown.Texts(), pie.Map(settings, p.Target.Fill))), p.VarFiles, p.BackendConfig)
-	for _, file := range evaluation.UnitFiles() {
-		named = append(named, file.Path)
-	}
+	named = append(named, code.PathsOf(evaluation.UnitFiles())...)
 	named = append(named, linkedFrom(slices.Concat(folders, named), root)...)
 	written, _ := evaluation.Writes()
 	written = pie.Map(append(written, evaluation.GeneratedFiles()...), func(file string) string { return paths.From(p.Dir, file) })
@@ -46,16 +42,6 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 		Runs:    prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())), ReadLater: shown.ReadLater(),
 		Code: inRepository(folders, root), Named: inRepository(named, root),
 	}
-}
-
-// evaluate works out the code with the plan's own variables.
-func (p *Planning) evaluate(shown *plan.Plan) *code.Evaluation {
-	given := code.Given{
-		Root: paths.Resolved(p.Target.Root), Dir: p.Dir, Workspace: cmp.Or(p.Workspace, config.DefaultWorkspace), Env: p.Target.Env, Values: shown.VariableValues(),
-	}
-	evaluation := code.Evaluate(given, p.Target.Engine == program.Terragrunt)
-	evaluation.Use(&code.Tree{Modules: p.Whole.Modules})
-	return evaluation
 }
 
 // ownCommand names a command that the target's settings run, or returns "".
@@ -84,11 +70,10 @@ func configuredCommand(target engine.Target) string {
 // Runs says what may run before there is a plan.
 func Runs(target engine.Target) engine.Commands {
 	s, _ := stack.Load(target) // the plan says what is missing
-	s.Evaluation.Use(s.Tree)
 	commands := engine.Commands{Name: prose.Text(cmp.Or(configuredCommand(target), s.Evaluation.Command()))}
 	files := s.PossibleUnitFiles()
-	if anyRunsCommand(files) {
-		commands.SetIn = inRepository(pie.Map(files, func(file code.File) string { return file.Path }), target.Root)
+	if anyMatches(files, unitCommand) {
+		commands.SetIn = inRepository(code.PathsOf(files), target.Root)
 	}
 	return commands
 }
@@ -141,7 +126,7 @@ func (p *Planning) noteUncommitted(ctx context.Context, shown *plan.Plan) {
 	}
 	p.scanner.listContents.Do(func() { p.scanner.contents = checkout.Contents(ctx) })
 	downloaded := slices.Collect(maps.Values(p.downloads))
-	p.Whole.NoteUncommitted(p.evaluate(shown), func(file code.File) bool {
+	p.Whole.NoteUncommitted(p.Evaluate(p.Whole, shown.VariableValues()), func(file code.File) bool {
 		isDownloaded := strings.Contains(file.Path, "/"+code.DataDir+"/modules/") || slices.Contains(downloaded, sha256.Sum256(file.Text))
 		return isDownloaded || p.scanner.contents.Has(file.Text)
 	})

@@ -27,6 +27,12 @@ func (t *tool) learnInputs(ctx context.Context, s *stack.Stack, secrets *redact.
 type renderedUnit struct {
 	Inputs, Locals map[string]any
 	RemoteState    struct{ Config json.RawMessage } `json:"remote_state"`
+	Terraform      struct {
+		ExtraArguments map[string]struct {
+			Commands  []string
+			Variables map[string]string `json:"env_vars"`
+		} `json:"extra_arguments"`
+	}
 }
 
 func (t *tool) render(ctx context.Context) (rendered renderedUnit, err error) {

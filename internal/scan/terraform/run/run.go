@@ -7,7 +7,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,7 @@ import (
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/scan/terraform/discover"
+	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/rules"
@@ -30,19 +29,14 @@ import (
 
 // Scanner serves a whole run, side by side.
 type Scanner struct {
-	programs  program.Finder
-	links     workcopy.Pool
+	programs program.Finder
+	links    workcopy.Pool
+	// units are all those of the repository.
 	findUnits sync.Once
 	units     []string
 	// contents are those of the repository's tracked files.
 	listContents sync.Once
 	contents     git.Contents
-}
-
-// everyUnit searches the repository once.
-func (e *Scanner) everyUnit(root string) []string {
-	e.findUnits.Do(func() { e.units = discover.UnitsIn(root) })
-	return e.units
 }
 
 // Planned is what came of planning a stack, however far that got.
@@ -53,7 +47,7 @@ type Planned struct {
 	mirrors []string
 	// mismatch says that it is not the version which a file asks for.
 	mismatch prose.Text
-	// Original is the stack in the working copy, when it was planned in a copy.
+	// Original is the stack in the working copy. It is Stack, unless that lies in a copy.
 	Original *stack.Stack
 	// Shown is nil when there is no plan.
 	Shown    *plan.Plan
@@ -64,9 +58,7 @@ type Planned struct {
 	Unplanned unplannedWorkspaces
 	// recordsPath means that the plan may depend on the mirror's path.
 	recordsPath bool
-	failed      bool
-	// failedStep is set when it was the tool that failed.
-	failedStep *toollog.StepFailure
+	failure     error
 	// prepared is nil unless the target has commands or files of its own to add.
 	prepared *preparation
 	// lineage and statePlace make the stack's own key for hidden values, and modules sums up its downloads.
@@ -87,6 +79,7 @@ func (e *Scanner) Scan(ctx context.Context, target engine.Target) (assess.Eviden
 func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (result *Planned, err error) {
 	result = &Planned{}
 	result.Stack, err = stack.Load(target)
+	result.Original = result.Stack
 	where := inMirror
 	if stack.NeedsCopy(target) {
 		where = inCopy
@@ -95,7 +88,7 @@ func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (resu
 			result.learnDecrypted()
 			err = errors.Join(err, result.prepared.undo())
 		}()
-		if result.Original = result.Stack; err == nil {
+		if err == nil {
 			result.Stack, err = stack.Load(result.prepared.target)
 		}
 	}
@@ -111,10 +104,10 @@ func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (resu
 	if errors.Is(err, errMirrorShows) {
 		err = e.planIn(ctx, inPlace, result, work)
 	}
-	if result.failed = err != nil; result.failed {
+	result.failure = err
+	if err != nil {
 		result.Stack.LearnLiterals(&result.named)
 	}
-	result.failedStep, _ = errors.AsType[*toollog.StepFailure](err)
 	return result, err
 }
 
@@ -134,7 +127,7 @@ func (p *Planned) Secrets(secrets *redact.Secrets) {
 // Describe implements assess.Evidence.
 func (p *Planned) Describe(out *assess.Builder) error {
 	out.SpareAddresses()
-	cmp.Or(p.Original, p.Stack).Describe(&out.Context)
+	p.Original.Describe(&out.Context)
 	if p.mismatch != "" {
 		out.Warn(p.mismatch)
 	}
@@ -149,8 +142,8 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	case p.recordsPath:
 		out.Warn("The code reads its own absolute path. It was planned in a copy, because a data source may write files. A change that follows from that path is no drift: make the path relative.")
 	}
-	if p.failedStep != nil {
-		p.failedStep.Describe(out)
+	if step, isStep := errors.AsType[*toollog.StepFailure](p.failure); isStep {
+		step.Describe(out)
 	}
 	p.Unplanned.describe(out)
 	if p.Shown == nil {
@@ -165,7 +158,7 @@ func (p *Planned) Describe(out *assess.Builder) error {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
 	}
 	err := plan.Evidence{Plan: p.Shown, Source: source}.Describe(out)
-	if p.failed { // the tool's own error says more
+	if p.failure != nil { // the tool's own error says more
 		return nil
 	}
 	return err
@@ -174,22 +167,23 @@ func (p *Planned) Describe(out *assess.Builder) error {
 // errMirrorShows means that the changes may come from where the mirror is, and not from drift.
 var errMirrorShows = errors.New("the code records the path of its folder")
 
-func (e *Scanner) planIn(ctx context.Context, where place, result *Planned, work work) (err error) {
+func (e *Scanner) planIn(ctx context.Context, where folderKind, result *Planned, work work) (err error) {
 	s := result.Stack
-	w, err := e.openWorkdir(ctx, s, where)
-	if err != nil {
+	w := &workdir{kind: where, dir: s.Dir, data: filepath.Join(s.Dir, code.DataDir), top: s.Target.Root}
+	defer func() { err = errors.Join(err, w.release()) }()
+	if err := w.open(ctx, s, e); err != nil {
 		return fmt.Errorf("cannot set up a folder to plan in: %w", err)
 	}
-	defer func() { err = errors.Join(err, w.release()) }()
 	result.mirrors = append(result.mirrors, w.top)
 
 	t, err := e.newTool(ctx, s, w)
 	if err != nil {
 		return err
 	}
-	result.tool, result.mismatch = t.program.Name(), t.program.Mismatch()
+	result.tool = t.program.Name()
+	result.mismatch = t.program.Mismatch()
 	steps := &Planning{Stack: s, scanner: e, workdir: w, tool: t, planFile: filepath.Join(s.Target.TempDir, string(where)+".plan")}
-	steps.original = cmp.Or(result.Original, s).Target
+	steps.original = result.Original.Target
 	err = steps.doWithRelay(ctx, result, work)
 	s.LearnNamed(&result.named)
 	if result.Shown != nil {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/drift"
@@ -41,7 +41,7 @@ type tool struct {
 
 func (e *Scanner) newTool(ctx context.Context, s *stack.Stack, w *workdir) (*tool, error) {
 	target := s.Target
-	t := &tool{scriptFile: filepath.Join(w.home, string(w.place)+".sh"), dir: w.dir}
+	t := &tool{scriptFile: filepath.Join(w.home, string(w.kind)+".sh"), dir: w.dir}
 	t.wrapper = wrapper{env: childEnvironment(target), child: proc.Redirected{Program: string(target.Engine), Dir: target.TempDir}, ownGroup: runtime.GOOS == "linux"}
 	err := os.MkdirAll(t.env[pluginCacheVariable], 0o700)
 	if err != nil {
@@ -87,10 +87,14 @@ func (e *Scanner) putBehindTerragrunt(ctx context.Context, t *tool, s *stack.Sta
 	return errors.Join(err, t.guardUnits(s))
 }
 
+// dataDir is the folder that init fills when the tool runs in dir.
+func (t *tool) dataDir(dir string) string {
+	return cmp.Or(t.env["TF_DATA_DIR"], filepath.Join(dir, code.DataDir))
+}
+
 // isAtLeast reports whether the planner is this one, in this version or a later one.
 func (t *tool) isAtLeast(planner drift.Engine, oldest string) bool {
-	own, err := version.NewVersion(t.version)
-	return err == nil && t.program.Planner == planner && !own.Core().LessThan(version.Must(version.NewVersion(oldest)))
+	return t.program.Planner == planner && program.Fits(t.version, ">= "+oldest)
 }
 
 // takesVariablesAtApply reports whether the tool has ephemeral variables, which a saved plan lacks.
@@ -135,9 +139,26 @@ func parallelisms(environment []string, step string) []int {
 // A step asks terraform-exec for one command.
 type step func(context.Context, *tfexec.Terraform) error
 
-// run runs one step, and returns what it printed, up to the limit.
+// run runs one step, and returns what it printed, up to the limit. It starts a relay if there is a package for one.
 func (t *tool) run(ctx context.Context, limit int64, call step) (proc.Result, error) {
-	return t.relays.around(ctx, func(providers string) (proc.Result, error) { return t.runWith(ctx, limit, call, providers) })
+	r := t.relays
+	if r == nil || len(r.Packages) == 0 {
+		return t.runWith(ctx, limit, call, t.wrapper)
+	}
+	running, err := relay.Start(ctx, r.Options)
+	if err != nil {
+		r.record.Add(relay.Record{Fault: err})
+		return proc.Result{}, err
+	}
+	relayed := t.wrapper
+	relayed.env = maps.Clone(t.env)
+	relayed.env[relay.Variable] = running.Setting
+	printed, err := t.runWith(ctx, limit, call, relayed)
+	r.record.Add(running.Close())
+	if overridesProviders(printed) {
+		r.record.Add(relay.Record{Fault: errOverridden})
+	}
+	return printed, err
 }
 
 // runForJSON is run for a step whose answer the library would decode. That goes to a file, so the library finding none is no error.
@@ -149,13 +170,8 @@ func (t *tool) runForJSON(ctx context.Context, limit int64, call step) (proc.Res
 	return printed, err
 }
 
-func (t *tool) runWith(ctx context.Context, limit int64, call step, providers string) (proc.Result, error) {
-	own := t.wrapper
-	if providers != "" {
-		own.env = maps.Clone(own.env)
-		own.env[relay.Variable] = providers
-	}
-	script, env := own.script()
+func (t *tool) runWith(ctx context.Context, limit int64, call step, w wrapper) (proc.Result, error) {
+	script, env := w.script()
 	if err := proc.WriteProgram(t.scriptFile, []byte(script), 0o700); err != nil {
 		return proc.Result{}, err
 	}
@@ -181,7 +197,8 @@ func childEnvironment(target engine.Target) map[string]string {
 		name, value, _ := strings.Cut(entry, "=")
 		// An inherited TF_CLI_ARGS could turn the plan into -destroy or -refresh=false; a target may set it knowingly.
 		_, chosen := target.Config.Env[name]
-		if inheritedTrap := strings.HasPrefix(name, "TF_CLI_ARGS") || strings.HasPrefix(name, "TF_LOG"); (chosen || !inheritedTrap) && (value != "" || env[name] == "") {
+		isRisky := strings.HasPrefix(name, "TF_CLI_ARGS") || strings.HasPrefix(name, "TF_LOG")
+		if (chosen || !isRisky) && (value != "" || env[name] == "") {
 			env[name] = value
 		}
 	}

@@ -1,9 +1,7 @@
 package run
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,7 +10,6 @@ import (
 
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/system/proc"
-	"driftbot/internal/system/textfile"
 	"driftbot/internal/text/prose"
 )
 
@@ -78,21 +75,10 @@ func recorder(tool, record string) []byte {
 
 // planVariables lists what the unit's extra_arguments set for a plan.
 func (p *Planning) planVariables(ctx context.Context) []string {
-	arguments := append(slices.Clip(p.tool.terragrunt), "render", "--json", "--non-interactive")
-	printed, _ := proc.Run(ctx, proc.Command{Args: arguments, Dir: p.tool.dir, Env: proc.Entries(p.tool.env)})
-	text, _ := textfile.SkipLogs(printed.Stdout, textfile.JSONWith("terraform"))
-	var rendered struct {
-		Terraform struct {
-			Blocks map[string]struct {
-				Commands  []string
-				Variables map[string]string `json:"env_vars"`
-			} `json:"extra_arguments"`
-		}
-	}
-	_ = json.NewDecoder(bytes.NewReader(text)).Decode(&rendered) // without them the cluster refuses, which fails the scan
+	rendered, _ := p.tool.render(ctx) // without them the cluster refuses, which fails the scan
 	var variables []string
-	for _, name := range slices.Sorted(maps.Keys(rendered.Terraform.Blocks)) {
-		if block := rendered.Terraform.Blocks[name]; slices.Contains(block.Commands, "plan") {
+	for _, name := range slices.Sorted(maps.Keys(rendered.Terraform.ExtraArguments)) {
+		if block := rendered.Terraform.ExtraArguments[name]; slices.Contains(block.Commands, "plan") {
 			variables = append(variables, proc.Entries(block.Variables)...)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/discover"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/scan/workcopy"
@@ -21,72 +22,75 @@ import (
 	"driftbot/internal/system/proc"
 )
 
-// A place is where a stack is planned.
-type place string
+// A folderKind says where a stack is planned.
+type folderKind string
 
 const (
 	// inMirror is a copy in which only what the stack reads and writes is real. The rest is linked.
-	inMirror place = "mirror"
+	inMirror folderKind = "mirror"
 	// inPlace is the working copy itself, for code that writes no file and would show false drift anywhere else.
-	inPlace place = "in-place"
+	inPlace folderKind = "in-place"
 	// inCopy is a whole copy in which the target's own commands have run. Nothing of it is kept.
-	inCopy place = "copy"
+	inCopy folderKind = "copy"
 	// inCheckout is where a person would apply: the working copy, with their own data folder.
-	inCheckout place = "checkout"
+	inCheckout folderKind = "checkout"
 )
 
 // workdir is where one stack is planned. Its data folder and the lock file that
 // init made are kept in the cache, so that the next run can skip init.
 type workdir struct {
-	place place
-	dir   string // the tool's working folder
-	data  string // the tool's data folder
-	home  string // this target's folder in the cache
+	kind folderKind
+	dir  string // the tool's working folder
+	data string // the tool's data folder
+	home string // this target's folder in the cache
 	// top is where the repository's root is, as the tool sees it.
 	top string
-	// mirror is nil in any other place.
-	mirror  *workcopy.Copy
-	release func() error
+	// mirror is nil in any other kind of folder.
+	mirror *workcopy.Copy
+	undo   []func() error
 }
 
-func (e *Scanner) openWorkdir(ctx context.Context, s *stack.Stack, where place) (*workdir, error) {
-	target := s.Target
-	if where == inCopy {
-		home, err := os.MkdirTemp(target.RunDir, "scripts-")
-		release := func() error { return os.RemoveAll(home) }
-		return &workdir{place: where, dir: s.Dir, data: filepath.Join(s.Dir, code.DataDir), home: home, top: target.Root, release: release}, err
+func (w *workdir) onRelease(undo func() error) { w.undo = append(w.undo, undo) }
+
+// release takes back what was set up, the last thing first.
+func (w *workdir) release() (err error) {
+	for _, undo := range slices.Backward(w.undo) {
+		err = errors.Join(err, undo())
 	}
-	home := homeOf(target)
-	if err := os.MkdirAll(home, 0o700); err != nil {
-		return nil, err
+	return err
+}
+
+// open sets up the folder, which has to be released also when that fails.
+func (w *workdir) open(ctx context.Context, s *stack.Stack, e *Scanner) (err error) {
+	if w.kind == inCopy {
+		w.home, err = os.MkdirTemp(s.Target.RunDir, "scripts-")
+		w.onRelease(func() error { return os.RemoveAll(w.home) })
+		return err
 	}
-	lock := filepath.Join(home, "lock")
-	if where != inMirror { // every workspace of the stack borrows the same lock file
-		lock = filepath.Join(target.CacheDir, "stacks", drift.Hash(s.Dir)+".lock")
+	w.home = homeOf(s.Target)
+	if err := os.MkdirAll(w.home, 0o700); err != nil {
+		return err
+	}
+	lock := filepath.Join(w.home, "lock")
+	if w.kind != inMirror { // every workspace of the stack borrows the same lock file
+		lock = filepath.Join(s.Target.CacheDir, "stacks", drift.Hash(s.Dir)+".lock")
 	}
 	unlock, err := proc.Lock(ctx, lock)
 	if err != nil {
-		return nil, err
+		return err
 	}
-
-	w := &workdir{place: where, home: home, release: func() error { return nil }}
-	switch where {
+	w.onRelease(func() error {
+		unlock()
+		return nil
+	})
+	switch w.kind {
 	case inCheckout:
-		err = w.enter(s, e.withLockFile(s))
+		return w.enter(e.withLockFile(s))
 	case inPlace:
-		err = w.borrow(s)
+		return w.borrow(s)
 	default:
-		err = w.makeMirror(ctx, s, e)
+		return w.makeMirror(ctx, s, e)
 	}
-	restore := w.release
-	w.release = func() error {
-		defer unlock()
-		return restore()
-	}
-	if err != nil {
-		return nil, errors.Join(err, w.release())
-	}
-	return w, nil
 }
 
 func homeOf(target engine.Target) string {
@@ -98,7 +102,11 @@ func (e *Scanner) withLockFile(s *stack.Stack) []string {
 	if s.Target.Engine != program.Terragrunt {
 		return []string{s.Dir}
 	}
-	return s.WrittenUnits(func() []string { return e.everyUnit(s.Target.Root) })
+	if units, isKnown := s.WrittenUnits(); isKnown {
+		return units
+	}
+	e.findUnits.Do(func() { e.units = discover.UnitsIn(s.Target.Root) })
+	return e.units
 }
 
 // toolFolders are left out of every copy, since a person's own may have another backend selected.
@@ -116,7 +124,7 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 	w.dir = w.mirror.Prefix + s.Dir
 	w.top = w.mirror.Path(s.Target.Root)
 	w.data = filepath.Join(w.dir, code.DataDir)
-	w.release = w.mirror.Remove
+	w.onRelease(w.mirror.Remove)
 
 	withLockFile := e.withLockFile(s)
 	for _, folder := range pie.UniqueStable(slices.Concat(s.Folders, s.Neighbours(), withLockFile)) {
@@ -132,36 +140,32 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 
 	// The data folder moves and is not linked, because path.module of a downloaded module must stay relative.
 	kept := filepath.Join(w.home, code.DataDir)
-	w.release = func() error { return errors.Join(paths.IgnoreMissing(os.Rename(w.data, kept)), w.mirror.Remove()) }
+	w.onRelease(func() error { return paths.IgnoreMissing(os.Rename(w.data, kept)) })
 	return paths.IgnoreMissing(os.Rename(kept, w.data))
 }
 
 // borrow plans in the working copy, and takes back what init does to it.
 func (w *workdir) borrow(s *stack.Stack) error {
-	w.dir, w.top, w.data = s.Dir, s.Target.Root, filepath.Join(s.Dir, code.DataDir)
 	if paths.Exists(w.data) { // a person's own
 		w.data = filepath.Join(s.Target.TempDir, code.DataDir)
 	}
-	restoreLock, err := preserve(filepath.Join(w.dir, code.LockFile))
-	if err != nil {
-		return err
-	}
-	w.release = func() error { return errors.Join(restoreLock(), os.RemoveAll(w.data)) }
-	return nil
+	w.onRelease(func() error { return os.RemoveAll(w.data) })
+	return w.preserve(filepath.Join(w.dir, code.LockFile))
 }
 
-// preserve returns a function that makes the file what it is now, or removes it if there is none.
-func preserve(path string) (restore func() error, err error) {
+// preserve has release make the file what it is now, or remove it if there is none.
+func (w *workdir) preserve(path string) error {
 	original, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return func() error { return paths.IgnoreMissing(os.Remove(path)) }, nil
+		w.onRelease(func() error { return paths.IgnoreMissing(os.Remove(path)) })
+		return nil
 	}
 	info, statErr := os.Stat(path)
 	if err = errors.Join(err, statErr); err != nil {
-		return nil, err
+		return err
 	}
 	link, _ := os.Readlink(path) // init replaces a link to a shared lock file
-	return func() error {
+	w.onRelease(func() error {
 		if now, err := os.Stat(path); err == nil && os.SameFile(now, info) && now.ModTime().Equal(info.ModTime()) {
 			return nil
 		}
@@ -169,23 +173,21 @@ func preserve(path string) (restore func() error, err error) {
 			return errors.Join(os.Remove(path), os.Symlink(link, path))
 		}
 		return errors.Join(os.WriteFile(path, original, info.Mode()), os.Chmod(path, info.Mode()), os.Chtimes(path, info.ModTime(), info.ModTime()))
-	}, nil
+	})
+	return nil
 }
 
 // resume reports whether init has run for this stamp, and if so puts its lock file in place.
-func (w *workdir) resume(stamp string) bool {
-	saved, err := os.ReadFile(filepath.Join(w.data, "driftbot-stamp"))
-	if err != nil || !strings.HasPrefix(string(saved), stamp+" ") {
+// The sum of the downloads is the remembered one, since a plan may have written among them.
+func (p *Planning) resume(stamp string) bool {
+	w := p.workdir
+	saved, _ := os.ReadFile(filepath.Join(w.data, "driftbot-stamp")) // there is none before the first init
+	modules, isSame := strings.CutPrefix(string(saved), stamp+" ")
+	if !isSame {
 		return false
 	}
+	p.modules = modules
 	return copyLock(filepath.Join(w.data, "driftbot-lock"), filepath.Join(w.dir, code.LockFile)) == nil
-}
-
-// rememberedModules sums up the downloads as they were before any plan wrote among them.
-func (w *workdir) rememberedModules() string {
-	saved, _ := os.ReadFile(filepath.Join(w.data, "driftbot-stamp")) // resume has read it
-	_, modules, _ := strings.Cut(string(saved), " ")
-	return modules
 }
 
 // remember records that init has run for this stamp.
@@ -198,7 +200,7 @@ func (w *workdir) remember(stamp, modules string) error {
 
 // reset empties the data folder, since init alone leaves a module on a moving branch stale, and selects the workspace.
 func (w *workdir) reset(workspace string) error {
-	if w.place == inCheckout { // it is a person's own
+	if w.kind == inCheckout { // it is a person's own
 		return nil
 	}
 	if err := errors.Join(os.RemoveAll(w.data), os.MkdirAll(w.data, 0o700)); err != nil || workspace == "" {

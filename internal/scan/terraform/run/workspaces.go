@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/config"
@@ -118,10 +119,7 @@ var otherWorkspace = regexp.MustCompile(`(?m)^  ([\w.~$&+:=@-]+)\r?$`)
 // describe makes one gap of them all, so that workspaces which come and go do not rewrite the issue.
 func (u unplannedWorkspaces) describe(out *assess.Builder) {
 	const what, mostNames = "other workspaces", 10
-	var names []string
-	for _, name := range u.Names {
-		names = append(names, out.Name(name))
-	}
+	names := pie.Map(u.Names, out.Name)
 	switch {
 	case u.Unknown:
 		out.NotChecked(what, "`workspace list` failed, so the stack may have workspaces that were not planned.")

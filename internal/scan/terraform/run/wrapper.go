@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/system/proc"
@@ -59,10 +60,8 @@ func (w wrapper) script() (string, map[string]string) {
 	if assignments != "" && strings.Contains(w.command[0], "=") { // env would take the program for a variable
 		command += "nice -n 0 "
 	}
-	for _, word := range w.command {
-		command += prose.ShellWord(word) + " "
-	}
-	command += `"$@" >>` + prose.ShellWord(w.child.StdoutFile()) + " 2>>" + prose.ShellWord(w.child.StderrFile())
+	command += strings.Join(pie.Map(w.command, prose.ShellWord), " ")
+	command += ` "$@" >>` + prose.ShellWord(w.child.StdoutFile()) + " 2>>" + prose.ShellWord(w.child.StderrFile())
 	pidFile := prose.ShellWord(w.child.PIDFile())
 	if w.ownGroup {
 		lines = append(lines, "echo $$ >"+pidFile, "exec "+command)

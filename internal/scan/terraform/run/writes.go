@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/system/paths"
 )
 
@@ -17,14 +16,14 @@ var unitCommand = regexp.MustCompile(`_hook|run_cmd`)
 
 // shieldFromHooks comes before a unit's first step, since its commands may write anywhere.
 func (p *Planning) shieldFromHooks(ctx context.Context) error {
-	if p.workdir.mirror == nil || !anyRunsCommand(p.PossibleUnitFiles()) {
+	if p.workdir.mirror == nil || !anyMatches(p.PossibleUnitFiles(), unitCommand) {
 		return nil
 	}
 	return p.workdir.mirror.AddAll(ctx)
 }
 
-func anyRunsCommand(unitFiles []code.File) bool {
-	return slices.ContainsFunc(unitFiles, func(file code.File) bool { return unitCommand.Match(file.Text) })
+func anyMatches(files []code.File, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(files, func(file code.File) bool { return pattern.Match(file.Text) })
 }
 
 // shieldFromPlan comes after init, which has fetched the modules. dir is the folder that the tool runs in.
@@ -33,10 +32,7 @@ func (p *Planning) shieldFromPlan(ctx context.Context, dir string, tree *code.Tr
 	if mirror == nil {
 		return nil
 	}
-	given := code.Given{Root: p.Target.Root, Dir: p.Dir, Workspace: p.Target.WorkspaceName(), Env: p.Target.Env, VarFiles: p.VarFiles}
-	evaluation := code.Evaluate(given, p.Target.Engine == program.Terragrunt)
-	evaluation.Use(&code.Tree{Modules: tree.Modules})
-	files, isAll := evaluation.Writes()
+	files, isAll := p.Evaluate(tree, nil).Writes()
 	p.writesFiles = !isAll || len(files) > 0
 	if !isAll {
 		return mirror.AddAll(ctx)

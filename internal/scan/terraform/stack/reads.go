@@ -34,10 +34,7 @@ func Reads(target engine.Target) []string {
 	if target.WorkspaceGlobs != nil { // whose files are not known by name
 		places = append(places, pie.Map(s.VarFiles, filepath.Dir)...)
 	}
-	for _, file := range s.Evaluation.UnitFiles() {
-		places = append(places, file.Path)
-	}
-	places = append(places, s.Evaluation.NamedFiles()...)
+	places = slices.Concat(places, code.PathsOf(s.Evaluation.UnitFiles()), s.Evaluation.NamedFiles())
 	for _, folder := range s.Folders {
 		entries, _ := os.ReadDir(folder) // what cannot be read has no links
 		for _, entry := range entries {

@@ -61,12 +61,21 @@ func Load(target engine.Target) (*Stack, error) {
 		}
 	}
 	missing := s.findFiles()
-	given := code.Given{Root: target.Root, Dir: dir, Workspace: cmp.Or(s.Workspace, config.DefaultWorkspace), Env: target.Env, VarFiles: s.VarFiles}
-	s.Evaluation = code.Evaluate(given, target.Engine == program.Terragrunt)
+	s.Evaluation = s.Evaluate(s.Tree, nil)
 	if len(s.Tree.Root().Files) == 0 && s.unit.File.Path == "" {
 		return s, fmt.Errorf("%s has no .tf, .tofu or %s file; correct the target's `path` or `engine` in .driftbot.yaml", target.Path, code.UnitFile)
 	}
 	return s, missing
+}
+
+// Evaluate works out the modules afresh, with the target's settings. values are those of a plan's variables, or nil.
+func (s *Stack) Evaluate(modules *code.Tree, values map[string]any) *code.Evaluation {
+	evaluation := code.Evaluate(code.Given{
+		Root: paths.Resolved(s.Target.Root), Dir: s.Dir, Workspace: cmp.Or(s.Workspace, config.DefaultWorkspace),
+		Env: s.Target.Env, VarFiles: s.VarFiles, Values: values,
+	}, s.Target.Engine == program.Terragrunt)
+	evaluation.Use(&code.Tree{Modules: modules.Modules}) // Use changes the tree that it is given
+	return evaluation
 }
 
 // findFiles resolves the variable files and backend settings that the target names.
@@ -74,10 +83,7 @@ func (s *Stack) findFiles() error {
 	target := s.Target
 	var missing []error
 	file := func(name string) string {
-		path := s.Target.Fill(name)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(target.Dir(), path)
-		}
+		path := paths.From(target.Dir(), target.Fill(name))
 		if !paths.Exists(path) {
 			missing = append(missing, fmt.Errorf("the file %s does not exist; paths in .driftbot.yaml are relative to the target's `path`", s.Target.Fill(name)))
 		}
@@ -165,10 +171,8 @@ func (s *Stack) Describe(report *drift.Context) {
 func (s *Stack) Stamp(toolVersion string) string {
 	lock, _ := os.ReadFile(filepath.Join(s.Target.Dir(), code.LockFile))
 	parts := []string{toolVersion, s.Workspace, string(lock)}
-	for _, module := range s.Tree.Distinct() {
-		for _, file := range module.Files {
-			parts = append(parts, file.Path, string(file.Text))
-		}
+	for _, file := range s.Tree.Files() {
+		parts = append(parts, file.Path, string(file.Text))
 	}
 	for _, setting := range s.BackendConfig {
 		content, _ := os.ReadFile(setting) // empty for KEY=VALUE

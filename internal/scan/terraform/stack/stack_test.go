@@ -122,17 +122,18 @@ func TestSecretsAreKnownBeforeAnyToolRuns(t *testing.T) {
 
 func TestTerragruntWritesToEachDependency(t *testing.T) {
 	dependsOn := func(path string) string { return "dependency \"d\" {\n config_path = " + path + "\n}\n" }
-	for path, want := range map[string][]string{`"../app"`: {"app", "db", "net"}, `run_cmd("./which")`: {"every"}} {
+	for path, want := range map[string][]string{`"../app"`: {"app", "db", "net"}, `run_cmd("./which")`: nil} {
 		target := newTarget(t, files{
 			"app/terragrunt.hcl": dependsOn(`"../db"`), "db/terragrunt.hcl": dependsOn(`"../net"`), "net/terragrunt.hcl": dependsOn(path),
 		})
 		target.Engine = "terragrunt"
+		units, isKnown := load(t, target).WrittenUnits()
 		var got []string
-		for _, unit := range load(t, target).WrittenUnits(func() []string { return []string{target.Root + "/every"} }) {
+		for _, unit := range units {
 			got = append(got, paths.Relative(unit, target.Root))
 		}
-		if !slices.Equal(got, want) {
-			t.Errorf("when the last depends on %s: got %q, want %q", path, got, want)
+		if !slices.Equal(got, want) || isKnown != (want != nil) {
+			t.Errorf("when the last depends on %s: got %q, known %t, want %q", path, got, isKnown, want)
 		}
 	}
 }

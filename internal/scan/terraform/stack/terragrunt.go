@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/textfile"
@@ -46,9 +48,9 @@ func (s *Stack) FetchedTree() *code.Tree {
 	return tree
 }
 
-// WrittenUnits lists the units that Terragrunt may write to. It puts a lock file into each dependency, and into theirs.
-func (s *Stack) WrittenUnits(everyUnit func() []string) []string {
-	units, seen := []string{s.Dir}, map[string]bool{s.Dir: true}
+// WrittenUnits lists the units that Terragrunt may write to, if those are known. It puts a lock file into each dependency, and into theirs.
+func (s *Stack) WrittenUnits() (units []string, isKnown bool) {
+	units = []string{s.Dir}
 	for i := 0; i < len(units); i++ { // the list grows
 		evaluation := s.Evaluation
 		if i > 0 {
@@ -56,15 +58,11 @@ func (s *Stack) WrittenUnits(everyUnit func() []string) []string {
 		}
 		dependencies, all := evaluation.Dependencies()
 		if !all { // only Terragrunt can tell which they are
-			return everyUnit()
+			return nil, false
 		}
-		for _, dependency := range dependencies {
-			if dependency = paths.Resolved(dependency); !seen[dependency] {
-				units, seen[dependency] = append(units, dependency), true
-			}
-		}
+		units = pie.UniqueStable(append(units, pie.Map(dependencies, paths.Resolved)...))
 	}
-	return units
+	return units, true
 }
 
 // UnitMentions reports whether one of the unit's files, or its module, holds the word.

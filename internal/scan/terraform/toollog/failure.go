@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
 )
@@ -19,13 +21,9 @@ type StepFailure struct {
 
 // NewStepFailure makes one error of the messages that a step printed.
 func NewStepFailure(step string, diagnostics []string) *StepFailure {
-	failure := &StepFailure{step: step}
-	for _, text := range diagnostics {
-		failure.diagnostics = append(failure.diagnostics, withoutValues(redact.WithoutTrace(text)))
-	}
-	slices.Sort(failure.diagnostics)
-	failure.diagnostics = slices.Compact(failure.diagnostics)
-	return failure
+	scrubbed := pie.Map(diagnostics, func(text string) string { return withoutValues(redact.WithoutTrace(text)) })
+	slices.Sort(scrubbed)
+	return &StepFailure{step: step, diagnostics: slices.Compact(scrubbed)}
 }
 
 // Diagnostics lists the errors that the step printed.
