@@ -61,7 +61,7 @@ func (a *adopter) resourceOf(item drift.Item) *rules.Resource {
 
 // A draft is one finding's edits, before it is known who else shares them.
 type draft struct {
-	edit.Result
+	edit.Draft
 	items   []drift.Item
 	records func(drift.Item) bool
 }
@@ -110,7 +110,7 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 	case r.Recreates() && r.PreventDestroy:
 		refuse("Its code has `prevent_destroy`, so it was hardly deleted on purpose. If it was, remove it by hand.")
 	case r.Recreates():
-		d.Result = a.code.Remove(item.Address)
+		d.Draft = a.code.Remove(item.Address)
 	case !item.Cause.FromOutside() || !r.Edits():
 		refuse("It is as its state recorded it, so the difference is the code's, and there is nothing to adopt. Apply it, or revert the code.")
 	default:
@@ -121,7 +121,7 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 
 func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
 	wanted, left := edit.OutsidePart(&r.Subject)
-	d.Result = a.code.Update(r.Item.Address, r.After, wanted, edit.MayWrite(&r.Subject))
+	d.Draft = a.code.Update(r.Item.Address, r.After, wanted, edit.MayWrite(&r.Subject))
 	d.Refusals = append(left, d.Refusals...)
 	if len(d.Edits)+len(d.Refusals) == 0 && r.Item.Detail != "" {
 		d.Refusals = []prose.Text{"It only " + r.Item.Detail + ". Resolve that first."}
@@ -138,7 +138,7 @@ func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
 }
 
 func (a *adopter) draftMove(d *draft, r *rules.Resource, findings []drift.Item) {
-	d.Result = a.code.Move(r.RenamedFrom, r.RenamedTo)
+	d.Draft = a.code.Move(r.RenamedFrom, r.RenamedTo)
 	for _, other := range a.resources {
 		if other != r && other.RenamedTo == r.RenamedTo {
 			d.items = append(d.items, other.Item)

@@ -75,14 +75,14 @@ func (a address) String() string { return a.prefix(len(a.modules)) + a.local() }
 
 // A call is a module block, as one of its instances sees it.
 type call struct {
-	place
+	position
 	block *hclsyntax.Block
 }
 
 // module walks to the resource's module, and reports whether its code is at hand.
-func (e *editor) module() (place, bool) {
+func (e *editor) module() (position, bool) {
 	e.calls = nil
-	at := place{scope: e.Evaluation.Root()}
+	at := position{scope: e.Evaluation.Root()}
 	for depth, module := range e.address.modules {
 		block := at.scope.Block("module", module.name)
 		if block == nil {
@@ -94,13 +94,13 @@ func (e *editor) module() (place, bool) {
 		if !atHand {
 			return at, false
 		}
-		at = place{scope: inner, depth: depth + 1}
+		at = position{scope: inner, depth: depth + 1}
 	}
 	return at, true
 }
 
 // resource returns the resource's block as its instance sees it, or refuses and returns no block.
-func (e *editor) resource() (place, *hclsyntax.Block) {
+func (e *editor) resource() (position, *hclsyntax.Block) {
 	at, atHand := e.module()
 	var block *hclsyntax.Block
 	if atHand {
@@ -115,7 +115,7 @@ func (e *editor) resource() (place, *hclsyntax.Block) {
 }
 
 // asInstance binds the `count` or the `each` of a block.
-func (p place) asInstance(block *hclsyntax.Block, key cty.Value) place {
+func (p position) asInstance(block *hclsyntax.Block, key cty.Value) position {
 	if key == cty.NilVal {
 		return p
 	}

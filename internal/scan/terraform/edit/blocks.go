@@ -17,7 +17,7 @@ import (
 
 // This file edits a block's attributes, and the blocks in it.
 
-func (e *editor) body(p place, block *hclsyntax.Block, c change) {
+func (e *editor) body(p position, block *hclsyntax.Block, c change) {
 	for _, key := range changedKeys(c) {
 		inner := c.key(key)
 		attribute := block.Body.Attributes[key]
@@ -40,7 +40,7 @@ func (e *editor) body(p place, block *hclsyntax.Block, c change) {
 }
 
 // readsName reports whether the value comes from a variable, a local or a loop, and so has to be emptied there.
-func (p place) readsName(expr hcl.Expression) bool {
+func (p position) readsName(expr hcl.Expression) bool {
 	return slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool {
 		_, isLoop := p.loops[traversal.RootName()]
 		return isLoop || traversal.RootName() == "var" || traversal.RootName() == "local"
@@ -67,15 +67,15 @@ func onlyChanged(c change) change {
 
 // A nestedBlock is a block as it is written, or one turn of a dynamic block.
 type nestedBlock struct {
-	place
+	position
 	block *hclsyntax.Block
 	// outer is the dynamic block, if it is one's content, and element what it was made from.
 	outer   *hclsyntax.Block
-	element *place
+	element *position
 }
 
 // nested lists the blocks of one type in a block, and reports whether that is all of them.
-func (p place) nested(parent *hclsyntax.Block, blockType string) (found []nestedBlock, all bool) {
+func (p position) nested(parent *hclsyntax.Block, blockType string) (found []nestedBlock, all bool) {
 	all = true
 	for _, block := range parent.Body.Blocks {
 		if typeOf(block) == blockType {
@@ -96,7 +96,7 @@ func (n nestedBlock) data() any {
 	for _, block := range n.block.Body.Blocks {
 		if block.Type != "dynamic" {
 			earlier, _ := data[block.Type].([]any)
-			data[block.Type] = append(earlier, nestedBlock{place: n.place, block: block}.data())
+			data[block.Type] = append(earlier, nestedBlock{position: n.position, block: block}.data())
 		}
 	}
 	return data
@@ -116,7 +116,7 @@ type newBlock struct {
 	after, before *hclsyntax.Block
 }
 
-func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, c change) {
+func (e *editor) blocks(p position, parent *hclsyntax.Block, nested []nestedBlock, c change) {
 	from, to := asList(c.from), asList(c.to)
 	if len(to) == 0 && len(c.path) == 1 && attached.IsKeptWhenUnwritten(e.address.resourceType, c.path.Name()) {
 		e.empty(p, parent, nested, c)
@@ -154,7 +154,7 @@ func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, 
 			}
 			added = append(added, newBlock{change: inner, after: previous})
 		case pair.After >= 0:
-			e.body(nested[at].place, nested[at].block, inner)
+			e.body(nested[at].position, nested[at].block, inner)
 		case nested[at].element != nil:
 			inner.removes = true
 			e.follow(*nested[at].element, inner)
@@ -173,7 +173,7 @@ func (e *editor) blocks(p place, parent *hclsyntax.Block, nested []nestedBlock, 
 }
 
 // empty writes an empty list in place of the blocks. With nothing written, a plan would pass whatever is live, then and ever after.
-func (e *editor) empty(p place, parent *hclsyntax.Block, nested []nestedBlock, c change) {
+func (e *editor) empty(p position, parent *hclsyntax.Block, nested []nestedBlock, c change) {
 	name := c.path.Name()
 	isDynamic := func(block *hclsyntax.Block) bool { return block.Type == "dynamic" && typeOf(block) == name }
 	if slices.ContainsFunc(parent.Body.Blocks, isDynamic) {
@@ -198,6 +198,6 @@ func namesInOrder(block *hclsyntax.Block) []string {
 	return append(names, pie.Map(block.Body.Blocks, func(inner *hclsyntax.Block) string { return inner.Type })...)
 }
 
-func (e *editor) addAttribute(p place, block *hclsyntax.Block, name string, c change) {
+func (e *editor) addAttribute(p position, block *hclsyntax.Block, name string, c change) {
 	e.insertInBody(p, block, nil, c, name+" = "+e.write(p, c.to))
 }

@@ -19,8 +19,8 @@ import (
 
 // This file edits the maps and lists that the code writes out.
 
-// written changes a value at the place where it is written.
-func (e *editor) written(p place, c change) {
+// written changes a value at the position where it is written.
+func (e *editor) written(p position, c change) {
 	pairs, notMap := hcl.ExprMap(p.expr)
 	items, notList := hcl.ExprList(p.expr)
 	_, wantsMap := cmp.Or(c.to, c.from).(map[string]any)
@@ -47,7 +47,7 @@ func (e *editor) written(p place, c change) {
 }
 
 // isEmptied reports whether every entry goes from a map that stands on one line.
-func isEmptied(p place, pairs []hcl.KeyValuePair, c change) bool {
+func isEmptied(p position, pairs []hcl.KeyValuePair, c change) bool {
 	to, _ := c.to.(map[string]any)
 	return len(to) == 0 && len(pairs) == len(changedKeys(c)) && p.expr.Range().Start.Line == p.expr.Range().End.Line
 }
@@ -70,7 +70,7 @@ func (c change) element(from, to []any, pair diff.Pair) change {
 	return c.inside(step, diff.Child(from, diff.Index(pair.Before)), diff.Child(to, diff.Index(pair.After)))
 }
 
-func (e *editor) eachKey(p place, c change) {
+func (e *editor) eachKey(p position, c change) {
 	to, _ := c.to.(map[string]any)
 	changed := changedKeys(c)
 	leaving := slices.DeleteFunc(slices.Clone(changed), func(key string) bool {
@@ -86,7 +86,7 @@ func (e *editor) eachKey(p place, c change) {
 }
 
 // entry goes on under a map's key, or adds or removes that.
-func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
+func (e *editor) entry(p position, pairs []hcl.KeyValuePair, c change) {
 	key := code.Text(p.keys[0])
 	p.keys = p.keys[1:]
 	at := slices.IndexFunc(pairs, func(pair hcl.KeyValuePair) bool { return code.Text(p.scope.Value(pair.Key)) == key })
@@ -117,7 +117,7 @@ func (e *editor) entry(p place, pairs []hcl.KeyValuePair, c change) {
 }
 
 // item goes on in a list's element, or removes that.
-func (e *editor) item(p place, items []hcl.Expression, c change) {
+func (e *editor) item(p position, items []hcl.Expression, c change) {
 	key := p.keys[0]
 	p.keys = p.keys[1:]
 	at := slices.IndexFunc(items, func(item hcl.Expression) bool { return sameKey(p.scope.Value(item), key) })
@@ -146,7 +146,7 @@ func isAnother(c change) bool {
 	return from != "" && to != "" && (!isSetting || !strings.HasPrefix(to, name+"="))
 }
 
-func (e *editor) concat(p place, x *hclsyntax.FunctionCallExpr, c change) {
+func (e *editor) concat(p position, x *hclsyntax.FunctionCallExpr, c change) {
 	parts := x.ExprCall().Arguments
 	if len(p.keys) == 0 {
 		e.list(p, parts, c)
@@ -169,7 +169,7 @@ type member struct {
 	data  any
 }
 
-func (p place) members(parts []hcl.Expression) []member {
+func (p position) members(parts []hcl.Expression) []member {
 	var members []member
 	for _, part := range parts {
 		elements, _ := p.scope.Data(part).([]any)
@@ -181,7 +181,7 @@ func (p place) members(parts []hcl.Expression) []member {
 }
 
 // list edits the list that the parts make up. What is new goes into the last part that is written out.
-func (e *editor) list(p place, parts []hcl.Expression, c change) {
+func (e *editor) list(p position, parts []hcl.Expression, c change) {
 	from, _ := c.from.([]any)
 	to, _ := c.to.([]any)
 	members := p.members(parts)
@@ -222,7 +222,7 @@ func (e *editor) list(p place, parts []hcl.Expression, c change) {
 	}
 }
 
-func (e *editor) addItems(p place, after int, values []any, c change) {
+func (e *editor) addItems(p position, after int, values []any, c change) {
 	items, notList := hcl.ExprList(p.expr)
 	if notList != nil {
 		e.giveUp(p.expr.Range(), c, isComputed)

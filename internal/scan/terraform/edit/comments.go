@@ -52,7 +52,7 @@ func (s source) itemStart(item hcl.Range) int {
 }
 
 // removeComment takes away the comment that ends the line of an item.
-func (e *editor) removeComment(p place, item hcl.Range, c change) {
+func (e *editor) removeComment(p position, item hcl.Range, c change) {
 	s := source(e.texts[item.Filename])
 	start := len(bytes.TrimRight(s[:s.commaAfter(item)], " \t"))
 	end := len(bytes.TrimRight(s[:s.nextLine(item.End.Byte)], "\r\n"))

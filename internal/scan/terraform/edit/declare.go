@@ -17,14 +17,14 @@ import (
 // This file adds and removes whole resources.
 
 // Remove takes a resource out of the code: its block, or its element of a for_each.
-func (s *Stack) Remove(resource string) Result {
+func (s *Stack) Remove(resource string) Draft {
 	return s.edit(resource, func(string) bool { return false }, func(e *editor) {
 		p, block := e.resource()
 		switch {
 		case block == nil:
 		case e.isSharedModule(p) && isAlone(p, block):
 			caller := e.calls[p.depth-1]
-			e.removeInstance(caller.place, caller.block, "module", caller.block.Labels[0])
+			e.removeInstance(caller.position, caller.block, "module", caller.block.Labels[0])
 		default:
 			e.removeInstance(p, block, e.address.resourceType, e.address.name)
 		}
@@ -32,7 +32,7 @@ func (s *Stack) Remove(resource string) Result {
 }
 
 // removeInstance takes out one instance of a resource's or a module's block, which references know by its root and its name.
-func (e *editor) removeInstance(p place, block *hclsyntax.Block, root, name string) {
+func (e *editor) removeInstance(p position, block *hclsyntax.Block, root, name string) {
 	gone := change{removes: true}
 	switch each, isLooped := p.loops["each"]; {
 	case isLooped:
@@ -47,7 +47,7 @@ func (e *editor) removeInstance(p place, block *hclsyntax.Block, root, name stri
 }
 
 // isAlone reports whether the block makes one instance, and that is all that its module manages.
-func isAlone(p place, resource *hclsyntax.Block) bool {
+func isAlone(p position, resource *hclsyntax.Block) bool {
 	if _, isLooped := p.loops["each"]; isLooped || resource.Body.Attributes["count"] != nil {
 		return false
 	}
@@ -57,22 +57,22 @@ func isAlone(p place, resource *hclsyntax.Block) bool {
 }
 
 // Move says that a resource was renamed. That holds in every workspace, as the new name does.
-func (s *Stack) Move(from, to string) Result {
-	result := s.edit(to, func(string) bool { return false }, func(e *editor) {
+func (s *Stack) Move(from, to string) Draft {
+	draft := s.edit(to, func(string) bool { return false }, func(e *editor) {
 		old, isAddress := parseAddress(from)
 		if !isAddress {
 			e.refuse("Its old address holds a hidden value. Add the `moved` block by hand.")
 			return
 		}
 		if _, block := e.resource(); block != nil {
-			e.insertAfter(place{}, e.inRoot(block), change{}, fmt.Sprintf("moved {\nfrom = %s\nto = %s\n}", old, e.address))
+			e.insertAfter(position{}, e.inRoot(block), change{}, fmt.Sprintf("moved {\nfrom = %s\nto = %s\n}", old, e.address))
 		}
 	})
-	for i := range result.Edits {
-		result.Edits[i].Users = nil
-		result.Edits[i].Readers = nil
+	for i := range draft.Edits {
+		draft.Edits[i].Users = nil
+		draft.Edits[i].Readers = nil
 	}
-	return result
+	return draft
 }
 
 // inRoot returns the block of the root module that the resource is under.
@@ -84,8 +84,8 @@ func (e *editor) inRoot(resource *hclsyntax.Block) *hclsyntax.Block {
 }
 
 // Import declares something that is attached to a resource, beside that. It also returns the new resource's address.
-func (s *Stack) Import(holder string, part attached.Declaration, shows Shows) (result Result, imported string) {
-	result = s.edit(holder, shows, func(e *editor) {
+func (s *Stack) Import(holder string, part attached.Declaration, shows Shows) (draft Draft, imported string) {
+	draft = s.edit(holder, shows, func(e *editor) {
 		p, block := e.resource()
 		if block == nil {
 			return
@@ -105,11 +105,11 @@ func (s *Stack) Import(holder string, part attached.Declaration, shows Shows) (r
 		e.insertAfter(p, block, c, declaration)
 		e.insertAfter(p, e.inRoot(block), c, importing)
 	})
-	for i := range result.Edits { // a resource of its own is nothing to the holder's other instances
-		result.Edits[i].ByHand = "Declare it by hand as an " + prose.Quote(part.Type) + " with an `import` block, or remove it."
-		result.Edits[i].Users = slices.DeleteFunc(result.Edits[i].Users, func(user string) bool { return inSameModule(user, holder) })
+	for i := range draft.Edits { // a resource of its own is nothing to the holder's other instances
+		draft.Edits[i].ByHand = "Declare it by hand as an " + prose.Quote(part.Type) + " with an `import` block, or remove it."
+		draft.Edits[i].Users = slices.DeleteFunc(draft.Edits[i].Users, func(user string) bool { return inSameModule(user, holder) })
 	}
-	return result, imported
+	return draft, imported
 }
 
 func inSameModule(one, other string) bool {
@@ -120,7 +120,7 @@ func inSameModule(one, other string) bool {
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
-func (e *editor) freeName(p place, part attached.Declaration) string {
+func (e *editor) freeName(p position, part attached.Declaration) string {
 	stem := e.address.name + "_" + strings.Trim(notInName.ReplaceAllString(strings.ToLower(part.Name), "_"), "_")
 	name := stem
 	for n := 2; e.declared[part.Type+"."+name] || p.scope.Block("resource", part.Type, name) != nil; n++ {
@@ -130,7 +130,7 @@ func (e *editor) freeName(p place, part attached.Declaration) string {
 	return name
 }
 
-func (e *editor) writeDeclaration(p place, holder *hclsyntax.Block, added address, part attached.Declaration) string {
+func (e *editor) writeDeclaration(p position, holder *hclsyntax.Block, added address, part attached.Declaration) string {
 	lines := []string{fmt.Sprintf("resource %q %q {", added.resourceType, added.name)}
 	if provider := holder.Body.Attributes["provider"]; provider != nil {
 		lines = append(lines, "provider = "+string(provider.Expr.Range().SliceBytes(e.texts[holder.Range().Filename])))

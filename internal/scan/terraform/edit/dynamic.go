@@ -19,12 +19,12 @@ import (
 
 // A dynamic is a dynamic block.
 type dynamic struct {
-	collection place
+	collection position
 	iterator   string
 	content    *hclsyntax.Block
 }
 
-func (p place) asDynamic(block *hclsyntax.Block) (dynamic, bool) {
+func (p position) asDynamic(block *hclsyntax.Block) (dynamic, bool) {
 	each := block.Body.Attributes["for_each"]
 	if block.Type != "dynamic" || len(block.Labels) != 1 || each == nil || len(block.Body.Blocks) == 0 {
 		return dynamic{}, false
@@ -45,10 +45,10 @@ func typeOf(block *hclsyntax.Block) string {
 }
 
 // turnsOf lists the blocks that a written one stands for, and reports whether those are known.
-func (p place) turnsOf(block *hclsyntax.Block) ([]nestedBlock, bool) {
+func (p position) turnsOf(block *hclsyntax.Block) ([]nestedBlock, bool) {
 	d, isDynamic := p.asDynamic(block)
 	if !isDynamic {
-		return []nestedBlock{{place: p, block: block, outer: block}}, true
+		return []nestedBlock{{position: p, block: block, outer: block}}, true
 	}
 	elements, known := d.collection.elements()
 	var turns []nestedBlock
@@ -59,7 +59,7 @@ func (p place) turnsOf(block *hclsyntax.Block) ([]nestedBlock, bool) {
 }
 
 // growDynamic adds the new blocks as elements of a dynamic block's collection, and returns those that it cannot.
-func (e *editor) growDynamic(p place, parent *hclsyntax.Block, added []newBlock, model style, c change) []newBlock {
+func (e *editor) growDynamic(p position, parent *hclsyntax.Block, added []newBlock, model style, c change) []newBlock {
 	siblings := pie.Filter(parent.Body.Blocks, func(block *hclsyntax.Block) bool { return typeOf(block) == c.path.Name() })
 	isSet := attached.IsKeptWhenUnwritten(e.address.resourceType, c.path.Name())
 	for at, block := range siblings {
@@ -82,9 +82,9 @@ func (e *editor) growDynamic(p place, parent *hclsyntax.Block, added []newBlock,
 			continue
 		}
 		// A block of its own is no better where the module is shared too.
-		result := e.attempt(func(e *editor) { e.follow(d.collection, whole) })
-		if e.isOwn(result) || len(result.Refusals) == 0 && e.isSharedModule(p) {
-			e.keep(result)
+		draft := e.attempt(func(e *editor) { e.follow(d.collection, whole) })
+		if e.isOwn(draft) || len(draft.Refusals) == 0 && e.isSharedModule(p) {
+			e.keep(draft)
 			return rest
 		}
 	}

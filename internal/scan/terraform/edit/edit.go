@@ -70,8 +70,8 @@ type Splice struct {
 	Closes bool
 }
 
-// Result is what can be done for one resource, and why the rest cannot.
-type Result struct {
+// Draft is what can be done for one resource, and why the rest cannot.
+type Draft struct {
 	Edits    []Edit
 	Refusals []prose.Text
 }
@@ -82,7 +82,7 @@ type Shows func(value string) bool
 // An editor gathers the edits for one resource.
 type editor struct {
 	*Stack
-	Result
+	Draft
 	address address
 	shows   Shows
 	// calls are the module blocks on the way to the resource, the outermost first.
@@ -117,7 +117,7 @@ func (c change) name() prose.Text {
 }
 
 // Update makes a resource's code give the values `to`, where it now gives `from`.
-func (s *Stack) Update(resource string, from, to any, shows Shows) Result {
+func (s *Stack) Update(resource string, from, to any, shows Shows) Draft {
 	return s.edit(resource, shows, func(e *editor) {
 		if at, block := e.resource(); block != nil {
 			e.body(at, block, change{from: from, to: to})
@@ -126,10 +126,10 @@ func (s *Stack) Update(resource string, from, to any, shows Shows) Result {
 }
 
 // edit does the work for a resource, and then finds out who shares what it would change.
-func (s *Stack) edit(resource string, shows Shows, work func(*editor)) Result {
+func (s *Stack) edit(resource string, shows Shows, work func(*editor)) Draft {
 	parsed, isAddress := parseAddress(resource)
 	if !isAddress {
-		return Result{Refusals: []prose.Text{"Its address holds a hidden value. Edit its code by hand."}}
+		return Draft{Refusals: []prose.Text{"Its address holds a hidden value. Edit its code by hand."}}
 	}
 	if s.texts == nil {
 		s.declared = map[string]bool{}
@@ -139,7 +139,7 @@ func (s *Stack) edit(resource string, shows Shows, work func(*editor)) Result {
 	work(e)
 	e.findSiblings(work)
 	e.findReaders(work)
-	return e.Result
+	return e.Draft
 }
 
 func textsOf(evaluation *code.Evaluation) map[string][]byte {
@@ -151,23 +151,23 @@ func textsOf(evaluation *code.Evaluation) map[string][]byte {
 }
 
 // attempt returns what the work would do, and does none of it.
-func (e *editor) attempt(work func(*editor)) Result {
+func (e *editor) attempt(work func(*editor)) Draft {
 	trial := *e
-	trial.Result = Result{}
+	trial.Draft = Draft{}
 	work(&trial)
 	e.steps = trial.steps
-	return trial.Result
+	return trial.Draft
 }
 
 // keep takes over what an attempt came to.
-func (e *editor) keep(result Result) {
-	e.Edits = append(e.Edits, result.Edits...)
-	e.Refusals = append(e.Refusals, result.Refusals...)
+func (e *editor) keep(draft Draft) {
+	e.Edits = append(e.Edits, draft.Edits...)
+	e.Refusals = append(e.Refusals, draft.Refusals...)
 }
 
 // isOwn reports whether an attempt worked, and touches nothing that anything else reads.
-func (e *editor) isOwn(result Result) bool {
-	return len(result.Refusals) == 0 && !slices.ContainsFunc(result.Edits, func(edit Edit) bool {
+func (e *editor) isOwn(draft Draft) bool {
+	return len(draft.Refusals) == 0 && !slices.ContainsFunc(draft.Edits, func(edit Edit) bool {
 		return len(edit.Users) > 0 || edit.isReadWhole || len(e.Readers(edit.File)) > 0
 	})
 }
@@ -196,7 +196,7 @@ func (e *editor) byHand(c change) prose.Text {
 }
 
 // splice adds edits to the file that the range is in, unless that may not be edited.
-func (e *editor) splice(p place, at hcl.Range, c change, splices ...Splice) {
+func (e *editor) splice(p position, at hcl.Range, c change, splices ...Splice) {
 	if why := e.Locked(at.Filename); why != "" {
 		e.giveUp(at, c, why)
 		return

@@ -35,11 +35,11 @@ type outcome map[string][]cty.Value
 
 func outcomeOf(evaluation *code.Evaluation, texts map[string][]byte) outcome {
 	o := outcome{}
-	o.addModule(place{scope: evaluation.Edited(texts).Root()}, "")
+	o.addModule(position{scope: evaluation.Edited(texts).Root()}, "")
 	return o
 }
 
-func (o outcome) addModule(p place, prefix string) {
+func (o outcome) addModule(p position, prefix string) {
 	for _, block := range p.scope.Blocks() {
 		name := fmt.Sprint(prefix, block.Type, block.Labels)
 		switch {
@@ -55,7 +55,7 @@ func (o outcome) addModule(p place, prefix string) {
 // mostCounted instances of a `count` are looked at.
 const mostCounted = 100
 
-func (o outcome) addInstances(p place, block *hclsyntax.Block, name string) {
+func (o outcome) addInstances(p position, block *hclsyntax.Block, name string) {
 	keys := []cty.Value{cty.NilVal}
 	if each := block.Body.Attributes["for_each"]; each != nil {
 		if elements, known := p.at(each.Expr).elements(); known {
@@ -77,7 +77,7 @@ func (o outcome) addInstances(p place, block *hclsyntax.Block, name string) {
 		if block.Type == "module" && len(block.Labels) == 1 {
 			if inner, atHand := own.scope.Enter(block.Labels[0]); atHand {
 				o.addAttributes(own, block, ownName, passedOn)
-				o.addModule(place{scope: inner}, ownName)
+				o.addModule(position{scope: inner}, ownName)
 				continue
 			}
 		}
@@ -93,7 +93,7 @@ func instanceKey(member element) cty.Value {
 	return member.key
 }
 
-func (o outcome) addBlock(p place, block *hclsyntax.Block, name string) {
+func (o outcome) addBlock(p position, block *hclsyntax.Block, name string) {
 	o.addAttributes(p, block, name, used)
 	for at, inner := range block.Body.Blocks {
 		innerName := fmt.Sprint(name, ".", at)
@@ -102,12 +102,12 @@ func (o outcome) addBlock(p place, block *hclsyntax.Block, name string) {
 			o.addBlock(p, inner, innerName)
 		}
 		for n, turn := range turns {
-			o.addBlock(turn.place, turn.block, fmt.Sprint(innerName, ".", n))
+			o.addBlock(turn.position, turn.block, fmt.Sprint(innerName, ".", n))
 		}
 	}
 }
 
-func (o outcome) addAttributes(p place, block *hclsyntax.Block, name string, how use) {
+func (o outcome) addAttributes(p position, block *hclsyntax.Block, name string, how use) {
 	for _, attribute := range block.Body.Attributes {
 		own := how
 		if attribute.Name == "for_each" { // what counts of it shows in the instances

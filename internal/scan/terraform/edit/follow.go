@@ -21,7 +21,7 @@ const mostSteps = 20_000
 
 const isComputed = "works it out from other values"
 
-func (e *editor) follow(p place, c change) {
+func (e *editor) follow(p position, c change) {
 	e.steps++
 	if e.steps > mostSteps {
 		e.giveUp(p.expr.Range(), c, isComputed)
@@ -51,7 +51,7 @@ func (e *editor) follow(p place, c change) {
 }
 
 // asWritten undoes the lists that a policy's single values are compared as.
-func (p place) asWritten(c change) change {
+func (p position) asWritten(c change) change {
 	from, _ := c.from.([]any)
 	to, _ := c.to.([]any)
 	if len(p.keys) > 0 || len(from) != 1 || len(to) != 1 {
@@ -63,7 +63,7 @@ func (p place) asWritten(c change) change {
 	return c
 }
 
-func (e *editor) branch(p place, x *hclsyntax.ConditionalExpr, c change) {
+func (e *editor) branch(p position, x *hclsyntax.ConditionalExpr, c change) {
 	switch code.Text(p.scope.Value(x.Condition)) {
 	case "true":
 		e.follow(p.at(x.TrueResult), c)
@@ -74,7 +74,7 @@ func (e *editor) branch(p place, x *hclsyntax.ConditionalExpr, c change) {
 	}
 }
 
-func (e *editor) index(p place, collection, key hcl.Expression, c change) {
+func (e *editor) index(p position, collection, key hcl.Expression, c change) {
 	value := p.scope.Value(key)
 	if !value.IsKnown() || value.IsNull() {
 		e.giveUp(p.expr.Range(), c, isComputed)
@@ -86,8 +86,8 @@ func (e *editor) index(p place, collection, key hcl.Expression, c change) {
 // ownRoots start the references that the tools give a value, and no resource does.
 var ownRoots = []string{"local", "count", "path", "terraform", "tofu", "include", "dependency"}
 
-// reference has the steps after the root among the place's keys.
-func (e *editor) reference(p place, root string, c change) {
+// reference has the steps after the root among the position's keys.
+func (e *editor) reference(p position, root string, c change) {
 	turn, isLoop := p.loops[root]
 	name := ""
 	if len(p.keys) > 0 {
@@ -113,7 +113,7 @@ func (e *editor) reference(p place, root string, c change) {
 }
 
 // read notes who else reads the name that is first among the keys, and takes it off them.
-func (e *editor) read(p place, root string) place {
+func (e *editor) read(p position, root string) position {
 	p.users = slices.Concat(p.users, e.usersOf(p, root))
 	p.isReadWhole = e.isReadWhole(p, root)
 	p.keys = p.keys[1:]
@@ -121,7 +121,7 @@ func (e *editor) read(p place, root string) place {
 	return p
 }
 
-func (e *editor) variable(p place, name string, c change) {
+func (e *editor) variable(p position, name string, c change) {
 	if p.depth > 0 {
 		e.argument(p, name, c)
 		return
@@ -147,7 +147,7 @@ func (e *editor) variable(p place, name string, c change) {
 }
 
 // inSetting moves to where a variable is set.
-func (p place) inSetting(setting code.Definition) place {
+func (p position) inSetting(setting code.Definition) position {
 	p.scope = setting.Scope
 	p.expr = setting.Expr
 	p.isConstant = true
@@ -158,7 +158,7 @@ func (p place) inSetting(setting code.Definition) place {
 }
 
 // argument follows a module's variable to its caller. A default is edited only where nothing else gets it.
-func (e *editor) argument(p place, name string, c change) {
+func (e *editor) argument(p position, name string, c change) {
 	caller := e.calls[p.depth-1]
 	if given := caller.block.Body.Attributes[name]; given != nil {
 		e.follow(p.leadingTo(caller.at(given.Expr)), c)
@@ -174,10 +174,10 @@ func (e *editor) argument(p place, name string, c change) {
 		e.keep(written)
 		return
 	}
-	e.addAttribute(p.leadingTo(caller.place), caller.block, name, like(p.scope.Value(fallback.Expr), c))
+	e.addAttribute(p.leadingTo(caller.position), caller.block, name, like(p.scope.Value(fallback.Expr), c))
 }
 
-func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
+func (e *editor) call(p position, x *hclsyntax.FunctionCallExpr, c change) {
 	if len(x.Args) == 0 || x.ExpandFinal {
 		e.giveUp(x.Range(), c, isComputed)
 		return
@@ -208,7 +208,7 @@ func (e *editor) call(p place, x *hclsyntax.FunctionCallExpr, c change) {
 }
 
 // document goes on inside what a function encodes.
-func (e *editor) document(p place, c change) {
+func (e *editor) document(p position, c change) {
 	from, wasDocument := diff.Document(diff.Text(c.from))
 	to, isDocument := diff.Document(diff.Text(c.to))
 	if !wasDocument || !isDocument || len(p.keys) > 0 || reflect.DeepEqual(from, to) {
@@ -220,7 +220,7 @@ func (e *editor) document(p place, c change) {
 
 // merge edits the argument that gives a key.
 // A key that is new, or that comes from something shared, goes into the last map that is written out.
-func (e *editor) merge(p place, x *hclsyntax.FunctionCallExpr, c change) {
+func (e *editor) merge(p position, x *hclsyntax.FunctionCallExpr, c change) {
 	if len(p.keys) == 0 {
 		e.eachKey(p, e.passToCaller(p.at(x.Args[len(x.Args)-1]), c))
 		return
@@ -248,7 +248,7 @@ func (e *editor) merge(p place, x *hclsyntax.FunctionCallExpr, c change) {
 }
 
 // passToCaller sets the new and changed keys in the variable that a shared module merges in last. It returns what is left to do.
-func (e *editor) passToCaller(last place, c change) change {
+func (e *editor) passToCaller(last position, c change) change {
 	reference, isReference := last.expr.(*hclsyntax.ScopeTraversalExpr)
 	if !isReference || reference.Traversal.RootName() != "var" || !e.isSharedModule(last) {
 		return c
@@ -279,7 +279,7 @@ func (e *editor) passToCaller(last place, c change) change {
 }
 
 // loop goes on in the turn of a for expression that gives the part that is meant.
-func (e *editor) loop(p place, x *hclsyntax.ForExpr, c change) {
+func (e *editor) loop(p position, x *hclsyntax.ForExpr, c change) {
 	outside := p
 	outside.keys = nil
 	collection := outside.at(x.CollExpr)
@@ -287,15 +287,15 @@ func (e *editor) loop(p place, x *hclsyntax.ForExpr, c change) {
 	if len(p.keys) == 0 || x.Group {
 		elements = nil
 	}
-	position := 0
+	index := 0
 	for _, member := range elements {
 		turn := p.looping(x.ValVar, loop{element: collection.under(member.key)})
 		turn.scope = p.scope.With(x.ValVar, member.value).With(x.KeyVar, member.key)
 		if x.CondExpr != nil && code.Text(turn.scope.Value(x.CondExpr)) != "true" {
 			continue
 		}
-		key := cty.NumberIntVal(int64(position))
-		position++
+		key := cty.NumberIntVal(int64(index))
+		index++
 		if x.KeyExpr != nil {
 			key = turn.scope.Value(x.KeyExpr)
 		}

@@ -87,7 +87,7 @@ func isJSON(at hcl.Range) bool { return strings.HasSuffix(at.Filename, ".json") 
 
 const inJSON = "is JSON, in which I only replace values"
 
-func (e *editor) removeItem(p place, item hcl.Range, c change) {
+func (e *editor) removeItem(p position, item hcl.Range, c change) {
 	s := source(e.texts[item.Filename])
 	start, end := item.Start.Byte, s.commaAfter(item)
 	switch before := bytes.TrimRight(s[:start], " \t"); {
@@ -103,7 +103,7 @@ func (e *editor) removeItem(p place, item hcl.Range, c change) {
 }
 
 // removeBlock also takes the comment right above the block, and one of the two empty lines that it stood between.
-func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
+func (e *editor) removeBlock(p position, block *hclsyntax.Block, c change) {
 	s := source(e.texts[block.Range().Filename])
 	start, end := s.commentAbove(block.Range()), s.nextLine(block.Range().End.Byte)
 	below := s.lineFrom(end)
@@ -117,8 +117,8 @@ func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
 	e.splice(p, block.DefRange(), c, replacement(start, end, ""))
 }
 
-// insertItems adds to the list or map at the place, after the item with this index, or else first.
-func (e *editor) insertItems(p place, items []hcl.Range, after int, c change, texts []string) {
+// insertItems adds to the list or map at the position, after the item with this index, or else first.
+func (e *editor) insertItems(p position, items []hcl.Range, after int, c change, texts []string) {
 	whole := p.expr.Range()
 	if isJSON(whole) {
 		e.giveUp(whole, c, inJSON)
@@ -164,7 +164,7 @@ func (e *editor) insertItems(p place, items []hcl.Range, after int, c change, te
 }
 
 // insertInBody adds an attribute or a block after a block, or else after the last attribute.
-func (e *editor) insertInBody(p place, parent, after *hclsyntax.Block, c change, text string) {
+func (e *editor) insertInBody(p position, parent, after *hclsyntax.Block, c change, text string) {
 	s := source(e.texts[parent.Range().Filename])
 	outer := s.indent(parent.Range().Start.Byte)
 	indent := outer + indentStep
@@ -199,7 +199,7 @@ func (e *editor) insertInBody(p place, parent, after *hclsyntax.Block, c change,
 }
 
 // insertBefore adds a block above another, and above that one's comment.
-func (e *editor) insertBefore(p place, next *hclsyntax.Block, c change, text string) {
+func (e *editor) insertBefore(p position, next *hclsyntax.Block, c change, text string) {
 	s := source(e.texts[next.Range().Filename])
 	at, indent := s.commentAbove(next.Range()), s.indent(next.Range().Start.Byte)
 	text = indent + laidOut(text, indent) + "\n"
@@ -210,13 +210,13 @@ func (e *editor) insertBefore(p place, next *hclsyntax.Block, c change, text str
 }
 
 // insertAfter adds a block at the top level of a file.
-func (e *editor) insertAfter(p place, block *hclsyntax.Block, c change, text string) {
+func (e *editor) insertAfter(p position, block *hclsyntax.Block, c change, text string) {
 	s := source(e.texts[block.Range().Filename])
 	e.insertLines(p, block.DefRange(), s.nextLine(block.Range().End.Byte), c, "\n"+laidOut(text, ""))
 }
 
 // addVariable sets a variable in the target's own variable file.
-func (e *editor) addVariable(p place, name string, c change) {
+func (e *editor) addVariable(p position, name string, c change) {
 	file := hcl.Range{Filename: e.OwnVarFile, Start: hcl.InitialPos}
 	if isJSON(file) {
 		e.giveUp(file, c, inJSON)
@@ -226,7 +226,7 @@ func (e *editor) addVariable(p place, name string, c change) {
 	e.insertLines(p, file, len(e.texts[e.OwnVarFile]), c, laidOut(name+" = "+e.write(p, c.to), ""))
 }
 
-func (e *editor) insertLines(p place, in hcl.Range, at int, c change, text string) {
+func (e *editor) insertLines(p position, in hcl.Range, at int, c change, text string) {
 	if at > 0 && e.texts[in.Filename][at-1] != '\n' {
 		e.splice(p, in, c, insertion(at, "\n"))
 	}

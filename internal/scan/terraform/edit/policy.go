@@ -12,8 +12,8 @@ import (
 
 const policyDocument = "aws_iam_policy_document"
 
-// policy has the data source's type, name and attribute as the place's keys.
-func (e *editor) policy(p place, c change) {
+// policy has the data source's type, name and attribute as the position's keys.
+func (e *editor) policy(p position, c change) {
 	block := p.scope.Block("data", policyDocument, code.Text(p.keys[1]))
 	from, wasDocument := diff.Document(diff.Text(c.from))
 	to, isDocument := diff.Document(diff.Text(c.to))
@@ -23,7 +23,7 @@ func (e *editor) policy(p place, c change) {
 	}
 	p.keys = p.keys[:2]
 	users := slices.Concat(p.users, e.usersOf(p, "data"))
-	inside := place{scope: p.scope, depth: p.depth, own: append(slices.Clip(p.own), block), users: users}
+	inside := position{scope: p.scope, depth: p.depth, own: append(slices.Clip(p.own), block), users: users}
 	e.body(inside, block, change{path: c.path, from: asPolicyBlocks(from), to: asPolicyBlocks(to)})
 }
 

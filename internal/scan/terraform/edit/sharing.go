@@ -13,15 +13,15 @@ import (
 
 // This file finds who else would get a value that is edited.
 
-// usersOf lists the module's other blocks that read just what the place's keys pick from the root, or a part of it.
+// usersOf lists the module's other blocks that read just what the position's keys pick from the root, or a part of it.
 // Whether one that reads more than that is affected, only a plan can tell.
-func (e *editor) usersOf(p place, root string) []string {
+func (e *editor) usersOf(p position, root string) []string {
 	// An output changes only if something reads it, which is the plan's to show.
 	return e.readersOf(p, root, "output.", "variable.")
 }
 
 // readersOf is usersOf that spares only the blocks whose addresses start in one of these ways.
-func (e *editor) readersOf(p place, root string, spared ...string) []string {
+func (e *editor) readersOf(p position, root string, spared ...string) []string {
 	var users []string
 	for _, other := range p.otherReferences(root) {
 		isSpared := slices.ContainsFunc(spared, func(start string) bool { return strings.HasPrefix(other.User, start) })
@@ -33,8 +33,8 @@ func (e *editor) readersOf(p place, root string, spared ...string) []string {
 	return slices.Compact(users)
 }
 
-// isReadWhole reports whether another block reads something that holds the place's value, and does not just pick from it.
-func (e *editor) isReadWhole(p place, root string) bool {
+// isReadWhole reports whether another block reads something that holds the position's value, and does not just pick from it.
+func (e *editor) isReadWhole(p position, root string) bool {
 	return slices.ContainsFunc(p.otherReferences(root), func(other code.Reference) bool {
 		keys := code.KeysOf(other.Traversal)
 		at := other.SourceRange()
@@ -46,8 +46,8 @@ func (e *editor) isReadWhole(p place, root string) bool {
 	})
 }
 
-// otherReferences leaves out the place's own, and those in the blocks that are being edited.
-func (p place) otherReferences(root string) []code.Reference {
+// otherReferences leaves out the position's own, and those in the blocks that are being edited.
+func (p position) otherReferences(root string) []code.Reference {
 	return slices.DeleteFunc(p.scope.References(root), func(r code.Reference) bool {
 		return slices.Contains(p.own, r.Block) || p.expr != nil && r.SourceRange().Overlaps(p.expr.Range())
 	})
@@ -80,7 +80,7 @@ func (e *editor) findSiblings(work func(*editor)) {
 
 // findReaders does the same for the other targets. No plan of theirs is made, so in doubt they share the value.
 func (e *editor) findReaders(work func(*editor)) {
-	rehearsed := map[string]Result{}
+	rehearsed := map[string]Draft{}
 	for i, edit := range e.Edits {
 		for _, reader := range e.Readers(edit.File) {
 			theirs, known := rehearsed[reader.Name]
@@ -97,18 +97,18 @@ func (e *editor) findReaders(work func(*editor)) {
 }
 
 // belongingWith lists the edits that make up one change of a value.
-func (r Result) belongingWith(edit Edit) []Edit {
+func (r Draft) belongingWith(edit Edit) []Edit {
 	return slices.DeleteFunc(slices.Clone(r.Edits), func(other Edit) bool { return other.Subject != edit.Subject })
 }
 
-// isSharedModule reports whether the code at the place also makes other instances of its module.
-func (e *editor) isSharedModule(p place) bool {
+// isSharedModule reports whether the code at the position also makes other instances of its module.
+func (e *editor) isSharedModule(p position) bool {
 	isOneOfMany := func(module instance) bool { return module.key != cty.NilVal }
 	return p.depth > 0 && (!p.scope.IsCalledOnce() || slices.ContainsFunc(e.address.modules[:p.depth], isOneOfMany))
 }
 
 // rehearse returns what the work would edit for another instance or target, were nothing shared.
-func (e *editor) rehearse(evaluation *code.Evaluation, a address, work func(*editor)) Result {
+func (e *editor) rehearse(evaluation *code.Evaluation, a address, work func(*editor)) Draft {
 	stack := *e.Stack
 	stack.Evaluation = evaluation
 	stack.declared = map[string]bool{}
@@ -120,10 +120,10 @@ func (e *editor) rehearse(evaluation *code.Evaluation, a address, work func(*edi
 	}
 	other := &editor{Stack: &stack, address: a, shows: e.shows}
 	work(other)
-	return other.Result
+	return other.Draft
 }
 
-func (r Result) touches(edit Edit) bool {
+func (r Draft) touches(edit Edit) bool {
 	return slices.ContainsFunc(r.Edits, func(other Edit) bool {
 		isSamePlace := other.File == edit.File && other.Start == edit.Start && other.End == edit.End
 		return isSamePlace && (edit.Start < edit.End || other.Text == edit.Text) // different things can be added at one place

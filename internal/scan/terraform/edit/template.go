@@ -18,15 +18,15 @@ import (
 
 // This file edits strings: quoted or in a heredoc, with or without other values in them.
 
-func (e *editor) template(p place, x *hclsyntax.TemplateExpr, c change) {
+func (e *editor) template(p position, x *hclsyntax.TemplateExpr, c change) {
 	ways := []func(*editor){
 		func(e *editor) { e.documentValues(p, x, c) },
 		func(e *editor) { e.templatePart(p, x, c) },
 		func(e *editor) { e.heredocLines(p, x, c) },
 	}
 	for _, way := range ways {
-		if result := e.attempt(way); len(result.Edits)+len(result.Refusals) > 0 {
-			e.keep(result)
+		if draft := e.attempt(way); len(draft.Edits)+len(draft.Refusals) > 0 {
+			e.keep(draft)
 			return
 		}
 	}
@@ -42,7 +42,7 @@ func (e *editor) isHeredoc(x *hclsyntax.TemplateExpr) bool {
 }
 
 // documentValues changes single values in a string of JSON or YAML, if each can be found in it for certain.
-func (e *editor) documentValues(p place, x *hclsyntax.TemplateExpr, c change) {
+func (e *editor) documentValues(p position, x *hclsyntax.TemplateExpr, c change) {
 	from, wasDocument := diff.Document(diff.Text(c.from))
 	to, isDocument := diff.Document(diff.Text(c.to))
 	if !wasDocument || !isDocument {
@@ -51,7 +51,7 @@ func (e *editor) documentValues(p place, x *hclsyntax.TemplateExpr, c change) {
 	for _, leaf := range diff.Compare(diff.Input{Before: from, After: to, ExactText: true}) {
 		inner := change{path: slices.Concat(c.path, leaf.Path), from: leaf.Before, to: leaf.After}
 		if leaf.Kind != drift.Modified || !e.documentValue(p, x, inner) {
-			e.Result = Result{}
+			e.Draft = Draft{}
 			return
 		}
 	}
@@ -60,7 +60,7 @@ func (e *editor) documentValues(p place, x *hclsyntax.TemplateExpr, c change) {
 // plainValue needs no escaping, in a document or in the string around it.
 var plainValue = regexp.MustCompile(`^[\w*./:@,=+ -]+$`)
 
-func (e *editor) documentValue(p place, x *hclsyntax.TemplateExpr, c change) (found bool) {
+func (e *editor) documentValue(p position, x *hclsyntax.TemplateExpr, c change) (found bool) {
 	old, replacing := diff.Text(c.from), diff.Text(c.to)
 	if !plainValue.MatchString(old) || !plainValue.MatchString(replacing) {
 		return false
@@ -77,7 +77,7 @@ func (e *editor) documentValue(p place, x *hclsyntax.TemplateExpr, c change) (fo
 }
 
 // replaceMatch puts the text in place of the pattern's first group, if the pattern is in the string exactly once.
-func (e *editor) replaceMatch(p place, x *hclsyntax.TemplateExpr, c change, pattern, text string) (found bool) {
+func (e *editor) replaceMatch(p position, x *hclsyntax.TemplateExpr, c change, pattern, text string) (found bool) {
 	at := x.Range()
 	matches := regexp.MustCompile(pattern).FindAllSubmatchIndex(at.SliceBytes(e.texts[at.Filename]), 2)
 	if len(matches) == 1 {
@@ -92,7 +92,7 @@ func isLiteral(part hclsyntax.Expression) bool {
 }
 
 // templatePart changes the one part that accounts for the whole difference. A value goes before the text around it.
-func (e *editor) templatePart(p place, x *hclsyntax.TemplateExpr, c change) {
+func (e *editor) templatePart(p position, x *hclsyntax.TemplateExpr, c change) {
 	if pie.All(x.Parts, isLiteral) {
 		return
 	}
@@ -117,7 +117,7 @@ func (e *editor) templatePart(p place, x *hclsyntax.TemplateExpr, c change) {
 var templateMarks = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 // heredocLines changes the lines that differ, in a heredoc that has other values in it.
-func (e *editor) heredocLines(p place, x *hclsyntax.TemplateExpr, c change) {
+func (e *editor) heredocLines(p position, x *hclsyntax.TemplateExpr, c change) {
 	from, to := strings.Split(diff.Text(c.from), "\n"), strings.Split(diff.Text(c.to), "\n")
 	if !e.isHeredoc(x) || len(from) != len(to) || len(x.Variables()) == 0 {
 		return
@@ -125,14 +125,14 @@ func (e *editor) heredocLines(p place, x *hclsyntax.TemplateExpr, c change) {
 	for at, line := range from {
 		pattern := `(?m)^[ \t]*(` + regexp.QuoteMeta(templateMarks.Replace(line)) + `)\r?$`
 		if line != to[at] && !e.replaceMatch(p, x, c, pattern, e.shown(diff.Text(c.to), templateMarks.Replace(to[at]))) {
-			e.Result = Result{}
+			e.Draft = Draft{}
 			return
 		}
 	}
 }
 
 // heredoc writes the new text between the two marks, as far in as the old one stood.
-func (e *editor) heredoc(p place, x *hclsyntax.TemplateExpr, c change) {
+func (e *editor) heredoc(p position, x *hclsyntax.TemplateExpr, c change) {
 	at := x.Range()
 	s := source(e.texts[at.Filename])
 	start := s.nextLine(at.Start.Byte + 1)
@@ -168,7 +168,7 @@ func (e *editor) heredoc(p place, x *hclsyntax.TemplateExpr, c change) {
 	e.splice(p, at, c, replacement(start, end, body.String()))
 }
 
-func (e *editor) join(p place, x *hclsyntax.FunctionCallExpr, c change) {
+func (e *editor) join(p position, x *hclsyntax.FunctionCallExpr, c change) {
 	separator := code.Text(p.scope.Value(x.Args[0]))
 	live := diff.Text(c.to)
 	if len(x.Args) != 2 || separator == "" || live == "" {
@@ -184,7 +184,7 @@ func (e *editor) join(p place, x *hclsyntax.FunctionCallExpr, c change) {
 var formatVerb = regexp.MustCompile(`%[sdv]`)
 
 // format changes the one argument that accounts for the whole difference.
-func (e *editor) format(p place, x *hclsyntax.FunctionCallExpr, c change) {
+func (e *editor) format(p position, x *hclsyntax.FunctionCallExpr, c change) {
 	between := formatVerb.Split(code.Text(p.scope.Value(x.Args[0])), -1)
 	var texts []string
 	for at := 1; at < len(x.Args) && len(between) == len(x.Args); at++ {
@@ -208,7 +208,7 @@ func pieceAt(texts []string, at int, live string) (own string, fits bool) {
 }
 
 // followPiece follows a piece of a text, which may be written if the whole may.
-func (e *editor) followPiece(p place, whole string, c change) {
+func (e *editor) followPiece(p position, whole string, c change) {
 	e.keep(e.attempt(func(e *editor) {
 		isShown := e.shows(whole)
 		e.wholeText = cmp.Or(e.wholeText, whole)

@@ -23,7 +23,7 @@ import (
 const hiddenMark = "\x00"
 
 // replace writes the new value in place of a constant, or of a reference to another resource.
-func (e *editor) replace(p place, c change) {
+func (e *editor) replace(p position, c change) {
 	at := p.expr.Range()
 	c = like(p.scope.Value(p.expr), c)
 	switch p.expr.(type) {
@@ -61,8 +61,8 @@ func like(old cty.Value, c change) change {
 	return c
 }
 
-// write returns a value as code for the place.
-func (e *editor) write(p place, value any) string {
+// write returns a value as code for the position.
+func (e *editor) write(p position, value any) string {
 	switch v := value.(type) {
 	case nil:
 		return "null"
@@ -91,7 +91,7 @@ func (e *editor) write(p place, value any) string {
 	}
 }
 
-func (e *editor) writeText(p place, text string) string {
+func (e *editor) writeText(p position, text string) string {
 	if document, isDocument := diff.Document(text); isDocument && json.Valid([]byte(text)) {
 		encoded := e.write(p, document)
 		compact, _ := json.Marshal(document)                         // it came from JSON
@@ -127,7 +127,7 @@ func writeKey(key string) string {
 var cloudID = regexp.MustCompile(`^(arn:|[a-z]+-[0-9a-f]{8,17}$|/subscriptions/|projects/|https://www\.googleapis\.com/)`)
 
 // referenceTo names the one other resource of the module that has this identifier, or returns "".
-func (e *editor) referenceTo(p place, text string) string {
+func (e *editor) referenceTo(p position, text string) string {
 	if !cloudID.MatchString(text) || p.isConstant {
 		return ""
 	}
@@ -169,7 +169,7 @@ const subjectNamespace = "subject.namespace"
 // requiredZeros have to be written even when they are 0.
 var requiredZeros = []string{"from_port", "to_port"}
 
-func (e *editor) writeBlock(p place, header string, value any, model style) string {
+func (e *editor) writeBlock(p position, header string, value any, model style) string {
 	settings, _ := value.(map[string]any)
 	rank := func(name string) int {
 		if at := slices.Index(model.order, name); at >= 0 {

@@ -11,8 +11,8 @@ import (
 	"driftbot/internal/scan/terraform/code"
 )
 
-// A place is an expression, or a part of its value, with what the way there has shown.
-type place struct {
+// A position is an expression, or a part of its value, with what the way there has shown.
+type position struct {
 	scope *code.Scope
 	// depth counts the module calls above the scope.
 	depth int
@@ -22,7 +22,7 @@ type place struct {
 	// keys lead from the expression's value to the part that is meant. A text picks an element of a list by its value.
 	keys []cty.Value
 	// whole is the last expression on the way that had just that part as its value.
-	whole *place
+	whole *position
 	// loops has the element that each loop's variable stands for.
 	loops map[string]loop
 	// own are the blocks that are being edited, whose use of a name shares it with nobody.
@@ -35,19 +35,19 @@ type place struct {
 
 // A loop is one turn of a for_each, a dynamic block or a for expression.
 type loop struct {
-	element place
+	element position
 	// isPair means that its variable has the element under `value`.
 	isPair bool
 }
 
 // at moves to another expression that has the same value, or the same part in it.
-func (p place) at(expr hcl.Expression) place {
+func (p position) at(expr hcl.Expression) position {
 	p.expr = expr
 	return p
 }
 
 // within moves to an expression that has the present value under these keys.
-func (p place) within(expr hcl.Expression, keys ...cty.Value) place {
+func (p position) within(expr hcl.Expression, keys ...cty.Value) position {
 	if len(p.keys) == 0 {
 		p.whole = new(p)
 	}
@@ -57,7 +57,7 @@ func (p place) within(expr hcl.Expression, keys ...cty.Value) place {
 }
 
 // under means a part of the present value.
-func (p place) under(key cty.Value) place {
+func (p position) under(key cty.Value) position {
 	if len(p.keys) == 0 {
 		p.whole = nil
 	}
@@ -65,8 +65,8 @@ func (p place) under(key cty.Value) place {
 	return p
 }
 
-// leadingTo continues at a place that was noted earlier.
-func (p place) leadingTo(next place) place {
+// leadingTo continues at a position that was noted earlier.
+func (p position) leadingTo(next position) position {
 	next.keys = slices.Concat(next.keys, p.keys)
 	next.whole = p.whole
 	next.users = slices.Concat(next.users, p.users)
@@ -77,7 +77,7 @@ func (p place) leadingTo(next place) place {
 type element struct{ key, value cty.Value }
 
 // elements lists the members of the expression's value, and reports whether those are known.
-func (p place) elements() ([]element, bool) {
+func (p position) elements() ([]element, bool) {
 	collection := p.scope.Value(p.expr)
 	if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
 		return nil, false
@@ -93,12 +93,12 @@ func (p place) elements() ([]element, bool) {
 }
 
 // inLoop binds the variable of a for_each or a dynamic block.
-func (p place) inLoop(name string, collection place, e element) place {
+func (p position) inLoop(name string, collection position, e element) position {
 	p.scope = p.scope.With(name, cty.ObjectVal(map[string]cty.Value{"key": e.key, "value": e.value}))
 	return p.looping(name, loop{element: collection.under(e.key), isPair: true})
 }
 
-func (p place) looping(name string, turn loop) place {
+func (p position) looping(name string, turn loop) position {
 	loops := map[string]loop{}
 	maps.Copy(loops, p.loops)
 	loops[name] = turn
@@ -113,7 +113,7 @@ func isList(value cty.Value) bool {
 }
 
 // mayHave reports whether the expression's map has the key, or is not known.
-func (p place) mayHave(key cty.Value) bool {
+func (p position) mayHave(key cty.Value) bool {
 	elements, _ := p.elements()
 	return !p.scope.Value(p.expr).IsKnown() || slices.ContainsFunc(elements, func(e element) bool { return sameKey(e.key, key) })
 }
