@@ -56,7 +56,7 @@ func adopt(t *testing.T, files map[string]string, shown *plan.Plan) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a := &adopter{Planned: &run.Planned{Stack: loaded, Shown: shown}}
+	a := &adopter{Planned: &run.Planned{Stack: loaded, Original: loaded, Shown: shown}}
 	a.Keep = func(resource *rules.Resource) { a.resources = append(a.resources, resource) }
 	proposals, left := a.Propose(assess.Report(assess.Heading{}, assess.Policy{}, a).Items, nil)
 	patch, err := a.Patch(proposals)
