@@ -158,8 +158,8 @@ func (p *Planned) Describe(out *assess.Builder) error {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
 	}
 	err := plan.Evidence{Plan: p.Shown, Source: source}.Describe(out)
-	if p.failure != nil { // the tool's own error says more
-		return nil
+	if p.failure != nil {
+		return nil //nolint:nilerr // the tool's own error says more, and is reported already
 	}
 	return err
 }
