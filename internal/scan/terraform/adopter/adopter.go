@@ -4,9 +4,7 @@
 package adopter
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -63,7 +61,7 @@ func (a *adopter) resourceOf(item drift.Item) *rules.Resource {
 
 // A draft is one finding's edits, before it is known who else shares them.
 type draft struct {
-	edit.Result
+	edit.Draft
 	items   []drift.Item
 	records func(drift.Item) bool
 }
@@ -112,7 +110,7 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 	case r.Recreates() && r.PreventDestroy:
 		refuse("Its code has `prevent_destroy`, so it was hardly deleted on purpose. If it was, remove it by hand.")
 	case r.Recreates():
-		d.Result = a.code.Remove(item.Address)
+		d.Draft = a.code.Remove(item.Address)
 	case !item.Cause.FromOutside() || !r.Edits():
 		refuse("It is as its state recorded it, so the difference is the code's, and there is nothing to adopt. Apply it, or revert the code.")
 	default:
@@ -122,9 +120,9 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 }
 
 func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
-	part := edit.OutsidePart(&r.Subject)
-	d.Result = a.code.Update(r.Item.Address, part.From, part.To, edit.MayWrite(&r.Subject))
-	d.Refusals = append(part.Left, d.Refusals...)
+	wanted, left := edit.OutsidePart(&r.Subject)
+	d.Draft = a.code.Update(r.Item.Address, r.After, wanted, edit.MayWrite(&r.Subject))
+	d.Refusals = append(left, d.Refusals...)
 	if len(d.Edits)+len(d.Refusals) == 0 && r.Item.Detail != "" {
 		d.Refusals = []prose.Text{"It only " + r.Item.Detail + ". Resolve that first."}
 	}
@@ -140,7 +138,7 @@ func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
 }
 
 func (a *adopter) draftMove(d *draft, r *rules.Resource, findings []drift.Item) {
-	d.Result = a.code.Move(r.RenamedFrom, r.RenamedTo)
+	d.Draft = a.code.Move(r.RenamedFrom, r.RenamedTo)
 	for _, other := range a.resources {
 		if other != r && other.RenamedTo == r.RenamedTo {
 			d.items = append(d.items, other.Item)
@@ -185,10 +183,7 @@ func (a *adopter) draftImports(d *draft, r *rules.Resource) {
 
 // isEditedFile tells a file that was edited from one that was deleted, which the local provider does not.
 func (a *adopter) isEditedFile(r *rules.Resource) bool {
-	name := diff.Text(diff.Get(r.Recorded, "filename"))
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(cmp.Or(a.Original, a.Stack).Dir, name)
-	}
+	name := paths.From(a.Original.Dir, diff.Text(diff.Get(r.Recorded, "filename")))
 	return strings.HasPrefix(r.Type, "local_") && paths.Exists(name)
 }
 

@@ -87,7 +87,7 @@ func isJSON(at hcl.Range) bool { return strings.HasSuffix(at.Filename, ".json") 
 
 const inJSON = "is JSON, in which I only replace values"
 
-func (e *editor) removeItem(p place, item hcl.Range, c change) {
+func (e *editor) removeItem(p position, item hcl.Range, c change) {
 	s := source(e.texts[item.Filename])
 	start, end := item.Start.Byte, s.commaAfter(item)
 	switch before := bytes.TrimRight(s[:start], " \t"); {
@@ -103,7 +103,7 @@ func (e *editor) removeItem(p place, item hcl.Range, c change) {
 }
 
 // removeBlock also takes the comment right above the block, and one of the two empty lines that it stood between.
-func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
+func (e *editor) removeBlock(p position, block *hclsyntax.Block, c change) {
 	s := source(e.texts[block.Range().Filename])
 	start, end := s.commentAbove(block.Range()), s.nextLine(block.Range().End.Byte)
 	below := s.lineFrom(end)
@@ -117,14 +117,8 @@ func (e *editor) removeBlock(p place, block *hclsyntax.Block, c change) {
 	e.splice(p, block.DefRange(), c, replacement(start, end, ""))
 }
 
-// A sequence is the items of a list or a map.
-type sequence struct {
-	items []hcl.Range
-	isMap bool
-}
-
-// insertItems adds to the list or map at the place, after the item with this index, or else first.
-func (e *editor) insertItems(p place, in sequence, after int, c change, texts []string) {
+// insertItems adds to the list or map at the position, after the item with this index, or else first.
+func (e *editor) insertItems(p position, items []hcl.Range, after int, c change, texts []string) {
 	whole := p.expr.Range()
 	if isJSON(whole) {
 		e.giveUp(whole, c, inJSON)
@@ -135,14 +129,15 @@ func (e *editor) insertItems(p place, in sequence, after int, c change, texts []
 	opener.End.Byte = whole.Start.Byte + 1
 	anchor := opener
 	if after >= 0 {
-		anchor = in.items[after]
+		anchor = items[after]
 	}
 	indent := s.indent(whole.Start.Byte) + indentStep
-	if len(in.items) > 0 && s.startsLine(in.items[0]) {
-		indent = s.indent(in.items[0].Start.Byte)
+	if len(items) > 0 && s.startsLine(items[0]) {
+		indent = s.indent(items[0].Start.Byte)
 	}
+	_, isMap := p.expr.(*hclsyntax.ObjectConsExpr)
 	comma := ","
-	if in.isMap && (len(in.items) == 0 || s.commaAfter(in.items[0]) == in.items[0].End.Byte) {
+	if isMap && (len(items) == 0 || s.commaAfter(items[0]) == items[0].End.Byte) {
 		comma = ""
 	}
 	inline := laidOut(strings.Join(texts, ", "), s.indent(anchor.Start.Byte))
@@ -157,19 +152,19 @@ func (e *editor) insertItems(p place, in sequence, after int, c change, texts []
 		}
 	case after >= 0:
 		e.splice(p, whole, c, insertion(anchor.End.Byte, ", "+inline))
-	case in.isMap: // every entry that it had goes
+	case isMap: // every entry that it had goes
 		closing := insertion(whole.End.Byte-1, "\n"+s.indent(whole.Start.Byte))
 		closing.Closes = true
 		e.splice(p, whole, c, insertion(opener.End.Byte, "\n"+indent+laidOut(texts[0], indent)), closing)
-	case len(in.items) > 0:
-		e.splice(p, whole, c, insertion(in.items[0].Start.Byte, inline+", "))
+	case len(items) > 0:
+		e.splice(p, whole, c, insertion(items[0].Start.Byte, inline+", "))
 	default:
 		e.splice(p, whole, c, insertion(opener.End.Byte, inline))
 	}
 }
 
 // insertInBody adds an attribute or a block after a block, or else after the last attribute.
-func (e *editor) insertInBody(p place, parent, after *hclsyntax.Block, c change, text string) {
+func (e *editor) insertInBody(p position, parent, after *hclsyntax.Block, c change, text string) {
 	s := source(e.texts[parent.Range().Filename])
 	outer := s.indent(parent.Range().Start.Byte)
 	indent := outer + indentStep
@@ -204,7 +199,7 @@ func (e *editor) insertInBody(p place, parent, after *hclsyntax.Block, c change,
 }
 
 // insertBefore adds a block above another, and above that one's comment.
-func (e *editor) insertBefore(p place, next *hclsyntax.Block, c change, text string) {
+func (e *editor) insertBefore(p position, next *hclsyntax.Block, c change, text string) {
 	s := source(e.texts[next.Range().Filename])
 	at, indent := s.commentAbove(next.Range()), s.indent(next.Range().Start.Byte)
 	text = indent + laidOut(text, indent) + "\n"
@@ -215,13 +210,13 @@ func (e *editor) insertBefore(p place, next *hclsyntax.Block, c change, text str
 }
 
 // insertAfter adds a block at the top level of a file.
-func (e *editor) insertAfter(p place, block *hclsyntax.Block, c change, text string) {
+func (e *editor) insertAfter(p position, block *hclsyntax.Block, c change, text string) {
 	s := source(e.texts[block.Range().Filename])
 	e.insertLines(p, block.DefRange(), s.nextLine(block.Range().End.Byte), c, "\n"+laidOut(text, ""))
 }
 
 // addVariable sets a variable in the target's own variable file.
-func (e *editor) addVariable(p place, name string, c change) {
+func (e *editor) addVariable(p position, name string, c change) {
 	file := hcl.Range{Filename: e.OwnVarFile, Start: hcl.InitialPos}
 	if isJSON(file) {
 		e.giveUp(file, c, inJSON)
@@ -231,7 +226,7 @@ func (e *editor) addVariable(p place, name string, c change) {
 	e.insertLines(p, file, len(e.texts[e.OwnVarFile]), c, laidOut(name+" = "+e.write(p, c.to), ""))
 }
 
-func (e *editor) insertLines(p place, in hcl.Range, at int, c change, text string) {
+func (e *editor) insertLines(p position, in hcl.Range, at int, c change, text string) {
 	if at > 0 && e.texts[in.Filename][at-1] != '\n' {
 		e.splice(p, in, c, insertion(at, "\n"))
 	}

@@ -75,11 +75,11 @@ func (p *Planning) wouldLoseState() bool {
 	if !inCache && p.Target.Generated == "" || root.Backend != "" && root.Backend != "local" {
 		return false
 	}
-	place := p.backendSettings()["path"]
+	state := p.backendSettings()["path"]
 	if p.Workspace != "" && p.Workspace != config.DefaultWorkspace {
-		place = p.backendSettings()["workspace_dir"]
+		state = p.backendSettings()["workspace_dir"]
 	}
-	return !filepath.IsAbs(place) || paths.Inside(place, p.DownloadDir()) || p.Target.Generated != "" && paths.Inside(place, p.Dir)
+	return !filepath.IsAbs(state) || paths.Inside(state, p.DownloadDir()) || p.Target.Generated != "" && paths.Inside(state, p.Dir)
 }
 
 // leaveOut has the next plan exclude the items. terraform-exec has no option for that.
@@ -134,11 +134,10 @@ func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, 
 	if err != nil {
 		return outcome, errWithheld
 	}
-	if !log.IsIn(state) && len(outcome.Done) > 0 {
-		return outcome, errWithheld
-	}
 	if log.IsIn(state) {
 		outcome.State = engine.Saved
+	} else if len(outcome.Done) > 0 {
+		return outcome, errWithheld
 	}
 	problems := log.Errors
 	if len(problems) == 0 {
@@ -221,4 +220,26 @@ func (p *Planning) readState(ctx context.Context, secrets *redact.Secrets) (map[
 		return nil, err
 	}
 	return plan.ReadState(printed.Stdout, secrets)
+}
+
+// AddressFlags gives the flag for each resource, quoted for a shell. That is not possible with an address that hides a secret.
+func AddressFlags(flag string, items []drift.Item) (flags []string, possible bool) {
+	for _, item := range items {
+		address, _, _ := strings.Cut(item.Address, " (deposed")
+		if redact.IsMasked(address) {
+			return nil, false
+		}
+		for _, name := range []string{item.PreviousAddress, address} { // a move needs both of its ends
+			if name != "" && item.Action != drift.Output {
+				flags = append(flags, prose.ShellWord(flag+name))
+			}
+		}
+	}
+	return flags, true
+}
+
+// CanExclude reports whether a tool, named with its version, has the flag -exclude.
+func CanExclude(tool string) bool {
+	number, isTofu := strings.CutPrefix(tool, string(program.Names[program.Tofu])+" ")
+	return isTofu && program.Fits(number, ">= 1.9.0")
 }
