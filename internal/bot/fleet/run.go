@@ -1,8 +1,11 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +14,10 @@ import (
 
 	"driftbot/internal/bot"
 	"driftbot/internal/drift"
+	"driftbot/internal/forge"
+	"driftbot/internal/scan"
+	"driftbot/internal/system/git"
+	"driftbot/internal/system/proc"
 )
 
 // Visit says which repositories a run takes, and what it does there.
@@ -106,4 +113,85 @@ func (f *Fleet) scanFor(ctx context.Context, v Visit, b *bot.Bot, workspace stri
 		}
 	}
 	return f.scanCheckout(ctx, workspace, checkout)
+}
+
+// runInClone fetches, scans and syncs a repository, and removes the clone.
+func (f *Fleet) runInClone(ctx context.Context, r Repository, v Visit) Outcome {
+	b, err := f.openFor(ctx, r, v)
+	if err != nil {
+		return Outcome{Err: err}
+	}
+	// The path is the same each time, which keeps the scan's cache warm.
+	name := drift.Hash(r.Account.URL, r.Name, fmt.Sprint(v.CommandsOnly, f.Scan.Share.Shard.Index))
+	workspace := filepath.Join(f.Scan.CacheDir, "checkouts", name)
+	if err := os.MkdirAll(workspace, 0o700); err != nil {
+		return Outcome{Err: err}
+	}
+	unlock, err := proc.Lock(ctx, workspace+".lock")
+	if err != nil {
+		return Outcome{Err: err}
+	}
+	defer unlock()
+	defer func() { _ = os.RemoveAll(workspace) }() // the next clone clears it anyway
+
+	checkout, err := f.fetch(ctx, b, r, workspace, v.CommandsOnly)
+	if err != nil {
+		return Outcome{Err: err}
+	}
+	document, err := f.scanFor(ctx, v, b, workspace, checkout)
+	if err != nil {
+		return Outcome{Err: err}
+	}
+	return f.sync(ctx, b, r, f.withoutForeignScope(ctx, b, r, document))
+}
+
+// runInFolder scans a person's own working copy as it stands, and syncs the result.
+func (f *Fleet) runInFolder(ctx context.Context, r Repository, v Visit) Outcome {
+	checkout := Checkout{Dir: v.Dir, Origin: OriginOf(ctx, v.Dir, f.Scan.Env)} // before any of the repository's code has run
+	followed := r
+	followed.Branch = cmp.Or(r.Branch, checkout.Origin.Branch)
+	b, err := f.openFor(ctx, followed, v)
+	if err != nil {
+		return Outcome{Err: err}
+	}
+	if err := f.addJobs(ctx, b, &checkout, v.Dir, v.CommandsOnly); err != nil {
+		return Outcome{Err: err}
+	}
+	document, err := f.scanFor(ctx, v, b, "", checkout)
+	if err != nil {
+		return Outcome{Err: err}
+	}
+	if document.Error != "" { // its owner is at the terminal, and needs no issue to hear of it
+		return Outcome{Err: errors.New(document.Error)}
+	}
+	// A missing checkout or an unmounted volume must not pass for a repository whose targets are all gone.
+	if !v.CommandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, v.Dir, f.Scan.Env) {
+		return Outcome{Err: scan.CheckSelection(v.Dir, *document.Scope)}
+	}
+	outcome := f.sync(ctx, b, r, f.withoutForeignScope(ctx, b, r, document))
+	if !v.CommandsOnly && outcome.Err == nil && len(outcome.Done) == 0 {
+		outcome.Err = scan.CheckSelection(v.Dir, *document.Scope)
+	}
+	return outcome
+}
+
+// Push is a branch that has moved on from a commit.
+type Push struct{ Branch, Before string }
+
+// touched names the targets that read what has changed since, or returns nil for all when the forge cannot list that.
+// A delivery's own list of files is cut short after a few commits.
+func (f *Fleet) touched(ctx context.Context, b *bot.Bot, push Push, dir string) []string {
+	if !drift.IsCommit(push.Before) {
+		return nil
+	}
+	since, err := b.Reader.Compare(ctx, push.Before, push.Branch)
+	follows := slices.ContainsFunc(since.Commits, func(c forge.Commit) bool { return slices.Contains(c.Parents, push.Before) }) // a forced push does not
+	if err != nil || since.MoreFiles || !follows {
+		return nil
+	}
+	project, err := scan.Open(dir, f.Engines, f.Scan.Env)
+	if err != nil {
+		return nil
+	}
+	return project.Touched(since.Files, f.Scan.Env)
 }

@@ -7,8 +7,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"driftbot/internal/system/textfile"
 )
 
 // This file asks about the content of tracked files.
@@ -56,4 +60,26 @@ func (c Contents) Has(content []byte) bool {
 func (r Repository) Tracks(ctx context.Context, file string) bool {
 	_, err := r.Run(ctx, "ls-files", "--error-unmatch", "--", file)
 	return err == nil
+}
+
+const (
+	pointerStart   = "version https://git-lfs.github.com/spec/v1"
+	largestPointer = 1024
+)
+
+// Unfetched lists the files that Git LFS keeps, and of which the working copy has only the pointer.
+func (r Repository) Unfetched(ctx context.Context) []string {
+	read := func(file string, limit int64) string {
+		text, _ := textfile.Read(filepath.Join(r.Dir, file), limit) // what is larger, or missing, is no pointer
+		return string(text)
+	}
+	usesLFS := func(file string) bool {
+		return path.Base(file) == ".gitattributes" && strings.Contains(read(file, textfile.MaxSettings), "filter=lfs")
+	}
+	out, _ := r.Run(ctx, "ls-files", "-z") // a folder that is no working copy has none
+	files := names(out)
+	if !slices.ContainsFunc(files, usesLFS) {
+		return nil
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return !strings.HasPrefix(read(file, largestPointer), pointerStart) })
 }
