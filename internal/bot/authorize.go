@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 	gosync "sync"
@@ -17,11 +16,9 @@ import (
 
 // A gate decides who may give which command. It asks the forge and the repository's configuration, and never the issue.
 type gate struct {
-	reader forge.Reader
-	policy drift.Policy
+	*sync
 	// branchPolicy reads the policy from the forge, once.
 	branchPolicy func() (drift.Policy, error)
-	log          *slog.Logger
 	// verdicts holds each answer, by user and permission.
 	verdicts map[string]verdict
 	problems []error
@@ -34,7 +31,7 @@ type verdict struct {
 }
 
 func (s *sync) newGate(ctx context.Context) *gate {
-	g := &gate{reader: s.Reader, policy: s.decider.Policy, log: s.Log, verdicts: map[string]verdict{}}
+	g := &gate{sync: s, verdicts: map[string]verdict{}}
 	g.branchPolicy = gosync.OnceValues(func() (drift.Policy, error) {
 		policy, err := s.BranchPolicy(ctx)
 		if err != nil {
@@ -48,7 +45,7 @@ func (s *sync) newGate(ctx context.Context) *gate {
 // admit admits a comment only if its author may give every command in it. It notes in each call the policy that it went by.
 func (g *gate) admit(ctx context.Context, user string, calls []chatops.Call) verdict {
 	for i, call := range calls {
-		policy := g.policy
+		policy := g.decider.Policy
 		if call.Command != nil && call.Command.Describe().Guarded {
 			ofBranch, err := g.branchPolicy()
 			if err != nil {
@@ -84,8 +81,8 @@ func (g *gate) ask(ctx context.Context, user string, permission chatops.Permissi
 		errs = append(errs, err)
 		return allowed
 	}
-	inTeam := func(team string) bool { return answer(g.reader.InTeam(ctx, team, user)) }
-	if permission.Writers && answer(g.reader.CanWrite(ctx, user)) || slices.ContainsFunc(permission.Teams, inTeam) {
+	inTeam := func(team string) bool { return answer(g.Reader.InTeam(ctx, team, user)) }
+	if permission.Writers && answer(g.Reader.CanWrite(ctx, user)) || slices.ContainsFunc(permission.Teams, inTeam) {
 		return verdict{}
 	}
 	err := errors.Join(errs...)
@@ -98,7 +95,7 @@ func (g *gate) ask(ctx context.Context, user string, permission chatops.Permissi
 		g.problems = append(g.problems, fmt.Errorf("cannot check what %s may do, so their commands wait: %w", user, err))
 		return verdict{waits: true}
 	default:
-		g.log.Warn("refused a command in doubt", "user", user, "why", err)
+		g.Log.Warn("refused a command in doubt", "user", user, "why", err)
 		return verdict{why: "the forge does not tell me what this account may do. " + permission.Rule +
 			" `driftbot doctor` says what would let me check."}
 	}

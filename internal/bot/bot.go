@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	gosync "sync"
 	"time"
 
 	"driftbot/internal/chatops"
@@ -54,8 +55,8 @@ type Done struct {
 	Comments         []markdown.Text
 }
 
-// Result is what a sync did.
-type Result struct {
+// Synced is what a sync did.
+type Synced struct {
 	Done []Done
 	// Deferred names the issues that the write budget left for the next run.
 	Deferred []string
@@ -79,11 +80,17 @@ type sync struct {
 	reports  map[string]*drift.Report
 	readable *drift.Report
 	issues   *issueCache
-	pulls    pullRequests
-	result   Result
-	copy     *workingCopy
+	folders  drift.TargetFolders
+	result   Synced
 	// branches has, by target, the branch that its issue is about. The working copy may follow another.
 	branches map[string]string
+
+	// These cost requests or time, so each is worked out once, when it is first needed.
+	pulls     func() ([]forge.PullRequest, error)
+	unrelated func() bool
+	oldest    func() triage.Issue
+	standings map[commitBranch]standing
+	changed   map[commitFolder]bool
 }
 
 // mostFailures in a row mean that the forge is down, and that trying the rest would only add to its load.
@@ -102,22 +109,23 @@ func (b *Bot) begin(ctx context.Context, document drift.Document) (*sync, error)
 	if err := b.Reader.Info().Usable(); err != nil {
 		return nil, err
 	}
-	s := b.newSync(document)
+	s := b.newSync(ctx, document)
 	err := s.issues.list(ctx)
 	s.decider = s.decider.Knowing(s.issues.of(triage.DashboardID))
 	return s, err
 }
 
-func (b *Bot) newSync(document drift.Document) *sync {
+func (b *Bot) newSync(ctx context.Context, document drift.Document) *sync {
 	s := &sync{
 		Bot: b, writer: forge.Counted(b.Writer, b.Budget.spend), document: document, reports: map[string]*drift.Report{},
 		decider: triage.Decider{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC(), Engines: b.Engines},
-		site:    b.Site(),
+		site:    b.Site(), branches: map[string]string{}, standings: map[commitBranch]standing{}, changed: map[commitFolder]bool{},
 	}
 	s.site.Offers.Apply = s.decider.Policy.OffersApply && b.Commands.Offers("apply")
 	s.site.Sweep = &s.document
-	s.copy = &workingCopy{sync: s, origin: document.Origin, standings: map[commitBranch]standing{}}
-	s.branches = map[string]string{}
+	s.pulls = gosync.OnceValues(func() ([]forge.PullRequest, error) { return s.listPullRequests(ctx) })
+	s.unrelated = gosync.OnceValue(func() bool { return s.isUnrelated(ctx) })
+	s.oldest = gosync.OnceValue(s.oldestIssue)
 	s.decider = s.onBranch(cmp.Or(document.Origin.Branch, b.Branch))
 	for i := range document.Reports {
 		report := &document.Reports[i]
@@ -129,6 +137,7 @@ func (b *Bot) newSync(document drift.Document) *sync {
 	if scope := document.Scope; scope != nil && scope.Targets != nil && scope.Under == "" && scope.Shard.Owns(drift.ConfigurationTarget) {
 		s.readable = &drift.Report{Target: drift.ConfigurationTarget, Status: drift.Clean}
 	}
+	s.folders = s.targetFolders()
 	s.issues = newIssueCache(s.Reader, s.decider.Labels()[0], b.Log)
 	return s
 }
@@ -150,18 +159,18 @@ func supersedes(a, b drift.Report) bool {
 
 // Sync answers waiting commands and brings the issues in line with the document.
 // One issue's failure stops no other; the error then names each, and the result still holds what was done.
-func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error) {
+func (b *Bot) Sync(ctx context.Context, document drift.Document) (Synced, error) {
 	s, err := b.begin(ctx, document)
 	if err != nil {
-		return Result{}, err
+		return Synced{}, err
 	}
 	inbox, inboxErr := s.readInbox(ctx)
 	if isFatal(ctx, inboxErr) {
-		return Result{}, inboxErr
+		return Synced{}, inboxErr
 	}
 	tasks := s.planCurrent(ctx, inbox.requests)
 	if err := s.checkBreaker(tasks); err != nil {
-		return Result{}, errors.Join(inboxErr, err)
+		return Synced{}, errors.Join(inboxErr, err)
 	}
 	if s.takeTurns(ctx, inbox.requests) {
 		tasks = s.plan(ctx, inbox.requests)
@@ -185,9 +194,9 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Result, error)
 }
 
 // SyncIssue brings one issue in line with its target's report, whoever wrote that issue. It answers no command, and touches no other.
-func (b *Bot) SyncIssue(ctx context.Context, issue forge.Issue, document drift.Document, applied bool) (Result, error) {
-	s := b.newSync(document)
-	s.issues.put(issue)
+func (b *Bot) SyncIssue(ctx context.Context, issue forge.Issue, document drift.Document, applied bool) (Synced, error) {
+	s := b.newSync(ctx, document)
+	s.issues.put(issue, false)
 	id := s.issues.byNumber[issue.Number].page.Record.Identity
 	s.decider.Policy.Labels = configuredLabels(s.issues.byNumber[issue.Number].page.Record) // the operator's file may not be at hand
 	err := s.carryOut(ctx, s.targetTask(triage.Target{Name: id.Key, Report: s.reports[id.Key], Applied: applied}))

@@ -3,6 +3,7 @@ package bot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,26 +33,20 @@ func (s *sync) planCurrent(ctx context.Context, requests map[record.Identity][]t
 	if s.holdUnpushed(ctx, tasks, requests) {
 		tasks = s.plan(ctx, requests)
 	}
-	b := s.newBranch()
 	held := false
 	for _, target := range s.alarms(tasks) {
-		report := s.reports[target]
-		waiting := jobsFor(target, requests)
-		if len(waiting) > 0 && b.fetchedAt.IsZero() { // nobody would bring this working copy up to date for them
+		// Nobody would bring a working copy up to date for a job that waits.
+		if len(jobsFor(target, requests)) > 0 && s.document.Origin.FetchedAt.IsZero() {
 			continue
 		}
-		behind, err := b.hasLeft(ctx, *report)
+		behind, err := s.isLeftBehind(ctx, *s.reports[target])
 		if err != nil {
 			s.Log.Warn("cannot tell whether the branch has moved, so the remaining scans count", "error", err)
 			break
 		}
-		if !behind {
-			continue
-		}
-		held = true
-		s.hold(target, leftBehind(report.Commit, b.name))
-		for _, request := range waiting {
-			request.AwaitsJob = true
+		if behind {
+			held = true
+			s.hold(target, leftBehind(s.reports[target].Commit, s.followed()), requests)
 		}
 	}
 	if held {
@@ -72,8 +67,7 @@ func (s *sync) alarms(tasks []task) []string {
 			targets = append(targets, action.Record.Members...)
 		}
 	}
-	slices.Sort(targets)
-	return slices.DeleteFunc(slices.Compact(targets), func(target string) bool {
+	return slices.DeleteFunc(drift.SortedSet(targets), func(target string) bool {
 		report := s.reports[target]
 		return report == nil || report.Skipped || report.Status == drift.Clean || !drift.IsCommit(report.Commit)
 	})
@@ -94,8 +88,11 @@ func jobsFor(target string, requests map[record.Identity][]triage.Request) []*tr
 	return found
 }
 
-// hold makes the target one that this run did not scan.
-func (s *sync) hold(target, why string) {
+// hold makes the target one that this run did not scan, so its jobs go on waiting.
+func (s *sync) hold(target, why string, requests map[record.Identity][]triage.Request) {
+	for _, request := range jobsFor(target, requests) {
+		request.AwaitsJob = true
+	}
 	held := &drift.Report{Target: target, Status: drift.Partial, Skipped: true}
 	if report := s.reports[target]; report != nil {
 		held.Context = report.Context
@@ -113,25 +110,41 @@ func leftBehind(commit, branch string) string {
 	return fmt.Sprintf("this scan is of %.7s, and the branch %s has changed it since; scan the latest commit", commit, branch)
 }
 
-// branch asks the forge how the scanned branch has moved, and asks nothing twice.
-type branch struct {
-	reader forge.Reader
-	name   string
-	// fetchedAt is when driftbot cloned it, and is zero for somebody's working copy.
-	fetchedAt, now time.Time
-	targets        drift.TargetFolders
-	comparisons    map[string]forge.Comparison
-	changed        map[commitFolder]bool
+// followed is the forge's branch that the scanned code follows.
+func (s *sync) followed() string {
+	return cmp.Or(s.document.Origin.Branch, s.Reader.Info().DefaultBranch)
 }
 
-type commitFolder struct{ commit, folder string }
+type (
+	commitBranch struct{ commit, branch string }
+	commitFolder struct{ commit, folder string }
+)
 
-func (s *sync) newBranch() *branch {
-	origin := s.document.Origin
-	return &branch{
-		reader: s.Reader, name: cmp.Or(origin.Branch, s.Reader.Info().DefaultBranch), fetchedAt: origin.FetchedAt, now: s.decider.Now,
-		targets: s.targetFolders(), comparisons: map[string]forge.Comparison{}, changed: map[commitFolder]bool{},
+// A standing is how a commit stands against a branch.
+type standing struct {
+	// exists is about the branch, and has means that the commit is in its history.
+	exists, has bool
+	// since is what the branch has gained after the commit.
+	since forge.Comparison
+	err   error
+}
+
+func (s *sync) standing(ctx context.Context, commit, branch string) standing {
+	key := commitBranch{commit, branch}
+	if found, asked := s.standings[key]; asked {
+		return found
 	}
+	head, err := forge.Head(ctx, s.Reader, branch)
+	found := standing{exists: err == nil, has: head == commit}
+	if !errors.Is(err, forge.ErrNoBranch) {
+		found.err = err
+	}
+	if found.exists && !found.has {
+		found.since, found.err = s.Reader.Compare(ctx, commit, head)
+		found.has = found.since.Follows(commit)
+	}
+	s.standings[key] = found
+	return found
 }
 
 func (s *sync) targetFolders() drift.TargetFolders {
@@ -148,25 +161,18 @@ func (s *sync) targetFolders() drift.TargetFolders {
 	return folders
 }
 
-// hasLeft reports whether the branch has lately moved on from the report's commit, in one of its folders.
-func (b *branch) hasLeft(ctx context.Context, report drift.Report) (bool, error) {
-	comparison, known := b.comparisons[report.Commit]
-	if !known {
-		var err error
-		if comparison, err = b.reader.Compare(ctx, report.Commit, b.name); err != nil {
-			return false, err
-		}
-		b.comparisons[report.Commit] = comparison
-	}
-	if !b.leftLately(report.Commit, comparison) {
-		return false, nil
+// isLeftBehind reports whether the branch has lately moved on from the report's commit, in one of its folders.
+func (s *sync) isLeftBehind(ctx context.Context, report drift.Report) (bool, error) {
+	found := s.standing(ctx, report.Commit, s.followed())
+	if found.err != nil || !s.leftLately(report.Commit, found.since) {
+		return false, found.err
 	}
 	for _, folder := range report.AllFolders() {
-		touched := slices.ContainsFunc(comparison.Files, func(file string) bool { return b.targets.Touches(file, folder) })
-		if folder == "" || !touched && !comparison.MoreFiles {
+		touched := slices.ContainsFunc(found.since.Files, func(file string) bool { return s.folders.Touches(file, folder) })
+		if folder == "" || !touched && !found.since.MoreFiles {
 			continue
 		}
-		if changed, err := b.changedOnce(ctx, commitFolder{report.Commit, folder}); changed || err != nil {
+		if changed, err := s.changedOnce(ctx, commitFolder{report.Commit, folder}); changed || err != nil {
 			return changed, err
 		}
 	}
@@ -174,34 +180,33 @@ func (b *branch) hasLeft(ctx context.Context, report drift.Report) (bool, error)
 }
 
 // leftLately reports whether the commit is on the branch, and was its latest less than longestHold ago.
-func (b *branch) leftLately(commit string, comparison forge.Comparison) bool {
+func (s *sync) leftLately(commit string, comparison forge.Comparison) bool {
 	// A commit can be pushed long after its date, but one that the clone lacks was pushed after that was made.
-	left, onBranch := b.fetchedAt, false
+	left := s.document.Origin.FetchedAt
 	for _, next := range comparison.Commits {
 		if slices.Contains(next.Parents, commit) {
 			left = later(left, next.At)
-			onBranch = true
 		}
 	}
-	return onBranch && b.now.Sub(left).Abs() < longestHold
+	return comparison.Follows(commit) && s.decider.Now.Sub(left).Abs() < longestHold
 }
 
 // changedOnce reports whether the folder has a newer commit on the branch, and is not one that changes all the time.
-func (b *branch) changedOnce(ctx context.Context, scanned commitFolder) (bool, error) {
-	if changed, known := b.changed[scanned]; known {
+func (s *sync) changedOnce(ctx context.Context, scanned commitFolder) (bool, error) {
+	if changed, known := s.changed[scanned]; known {
 		return changed, nil
 	}
-	before, err := b.reader.History(ctx, scanned.commit, scanned.folder, busyCommits)
+	before, err := s.Reader.History(ctx, scanned.commit, scanned.folder, busyCommits)
 	if err != nil {
 		return false, err
 	}
-	latest, err := b.reader.History(ctx, b.name, scanned.folder, 1)
+	latest, err := s.Reader.History(ctx, s.followed(), scanned.folder, 1)
 	if err != nil {
 		return false, err
 	}
 	newer := len(latest) > 0 && (len(before) == 0 || latest[0].SHA != before[0].SHA)
-	b.changed[scanned] = newer && !isBusy(before, b.now)
-	return b.changed[scanned], nil
+	s.changed[scanned] = newer && !isBusy(before, s.decider.Now)
+	return s.changed[scanned], nil
 }
 
 func isBusy(history []forge.Commit, now time.Time) bool {

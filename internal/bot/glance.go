@@ -27,9 +27,6 @@ type Glance struct {
 	Next Bookmark
 }
 
-// Idle reports whether it is certain that no command waits.
-func (g Glance) Idle() bool { return len(g.Commands) == 0 && !g.Partial }
-
 // GlanceAt looks for commands in one request. What it misses is old, and is left to the next sweep.
 func GlanceAt(ctx context.Context, account forge.Forge, repository string, mark Bookmark) (Glance, error) {
 	since := mark.At

@@ -43,7 +43,7 @@ func (c *issueCache) list(ctx context.Context) error {
 		if known := c.byNumber[issue.Number]; known != nil && known.written {
 			continue
 		}
-		c.put(issue)
+		c.put(issue, false)
 		if e := c.byNumber[issue.Number]; e != nil && e.Open && e.page.IsDamaged() {
 			c.log.Warn("an issue's marker is damaged; its ticks and notes stay, and its snoozes are lost", "issue", issue.URL)
 		}
@@ -51,7 +51,8 @@ func (c *issueCache) list(ctx context.Context) error {
 	return err
 }
 
-func (c *issueCache) put(issue forge.Issue) {
+// put stores an issue as it was read, or as this run has written it.
+func (c *issueCache) put(issue forge.Issue, written bool) {
 	c.drop(issue.Number)
 	read := page.Read(issue.Title, issue.Body)
 	if errors.Is(read.Problem, record.ErrNone) {
@@ -64,7 +65,7 @@ func (c *issueCache) put(issue forge.Issue) {
 		read = adopted
 	}
 	issue.Body = "" // the page has it
-	c.byNumber[issue.Number] = &entry{Issue: issue, page: read}
+	c.byNumber[issue.Number] = &entry{Issue: issue, page: read, written: written}
 	c.byIdentity[read.Record.Identity] = append(c.byIdentity[read.Record.Identity], issue.Number)
 }
 
@@ -90,7 +91,7 @@ func (c *issueCache) refresh(ctx context.Context, id record.Identity) error {
 		case err != nil:
 			return err
 		default:
-			c.put(issue)
+			c.put(issue, false)
 		}
 	}
 	return nil

@@ -21,28 +21,20 @@ import (
 	"driftbot/internal/text/prose"
 )
 
-// Brief is what a scan needs to know of the issues.
-type Brief struct {
-	// Jobs are those that someone who may has asked for, and that wait for a scan.
-	Jobs []drift.Job
-	// Hidden has, by target, the hidden values that its issue knows.
-	Hidden map[string]drift.HiddenValues
-}
-
-// Brief reads the issues for a scan. It writes nothing.
-func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share) (Brief, error) {
+// Brief reads what a scan needs to know of the issues: the jobs that wait for it, and each target's hidden values. It writes nothing.
+func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share) ([]drift.Job, map[string]drift.HiddenValues, error) {
 	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &drift.Scope{Share: share}})
 	if err != nil {
-		return Brief{}, err
+		return nil, nil, err
 	}
 	in, err := s.readInbox(ctx)
-	brief := Brief{Jobs: in.jobs, Hidden: map[string]drift.HiddenValues{}}
+	byTarget := map[string]drift.HiddenValues{}
 	for _, issue := range s.issues.current() {
 		if hidden := drift.HiddenIn(issue.Record.Report.Items); len(hidden) > 0 && issue.State() != record.Over {
-			brief.Hidden[issue.Record.Key] = hidden
+			byTarget[issue.Record.Key] = hidden
 		}
 	}
-	return brief, err
+	return in.jobs, byTarget, err
 }
 
 // jobOf makes the job of a comment's command, and reports whether this run's scan has done its part.
@@ -97,8 +89,8 @@ func (s *sync) scannedSince(target string, moment time.Time) bool {
 }
 
 // toPerform picks out the results whose jobs have an effect to perform.
-func toPerform(reply triage.Reply, kind record.Kind) []*chatops.Result {
-	var results []*chatops.Result
+func toPerform(reply triage.Reply, kind record.Kind) []*chatops.CallResult {
+	var results []*chatops.CallResult
 	for i, result := range reply.Results {
 		if steps := result.Call.Steps(kind); steps != nil && steps.Perform != nil && result.Outcome.Problem == "" {
 			results = append(results, &reply.Results[i])
@@ -109,10 +101,10 @@ func toPerform(reply triage.Reply, kind record.Kind) []*chatops.Result {
 
 // perform does the reply's jobs and posts it. If one of them cannot be repeated, it first claims them by posting
 // a reply, which only one run can do. A run that dies then leaves a reply that says so, and no other run tries again.
-func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs []*chatops.Result, words func() markdown.Text) error {
+func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs []*chatops.CallResult, words func() markdown.Text) error {
 	key := ReplyKey(reply.Comment)
 	var claim *forge.Comment
-	if slices.ContainsFunc(jobs, func(result *chatops.Result) bool { return !result.Call.Steps(done.Record.Kind).Resumes }) {
+	if slices.ContainsFunc(jobs, func(result *chatops.CallResult) bool { return !result.Call.Steps(done.Record.Kind).Resumes }) {
 		var err error
 		claim, err = s.comment(ctx, done, reply.Issue, render.Working, key)
 		if claim == nil || err != nil {
@@ -120,7 +112,7 @@ func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs
 		}
 	}
 	for at, result := range jobs {
-		isRepeat := func(earlier *chatops.Result) bool {
+		isRepeat := func(earlier *chatops.CallResult) bool {
 			return result.Outcome.Decision != "" && earlier.Outcome.Decision == result.Outcome.Decision
 		}
 		if slices.ContainsFunc(jobs[:at], isRepeat) {
@@ -146,7 +138,7 @@ func (s *sync) perform(ctx context.Context, done *Done, reply triage.Reply, jobs
 	return s.writer.EditComment(ctx, claim.ID, page.Keyed(text, key))
 }
 
-func (s *sync) performOne(ctx context.Context, r record.Record, result *chatops.Result) (err error) {
+func (s *sync) performOne(ctx context.Context, r record.Record, result *chatops.CallResult) (err error) {
 	if scanned := s.document.Origin.Branch; scanned != "" && scanned != s.Branch {
 		return fmt.Errorf("the scan was of the branch %s, and this repository's is %s; "+
 			"name it under `repositories` in the operator's file", scanned, s.Branch)

@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -20,7 +19,7 @@ func (s *sync) relabel(ctx context.Context, action triage.Action) error {
 		problems = append(problems, s.writer.RemoveLabel(ctx, action.Number, name))
 	}
 	if missing := pie.FilterNot(action.AddLabels, carries); len(missing) > 0 {
-		problems = append(problems, s.writer.AddLabels(ctx, action.Number, labels(missing)))
+		problems = append(problems, s.writer.AddLabels(ctx, action.Number, pie.Map(missing, labelNamed)))
 	}
 	return errors.Join(problems...)
 }
@@ -39,10 +38,8 @@ var ownLabels = map[string]forge.Label{
 	triage.RiskLabel + "critical": {Color: "b60205", Description: "Applying can lose data"},
 }
 
-func labels(names []string) []forge.Label {
-	list := make([]forge.Label, len(names))
-	for i, name := range names {
-		list[i] = forge.Label{Name: name, Color: cmp.Or(ownLabels[name].Color, "ededed"), Description: ownLabels[name].Description}
-	}
-	return list
+func labelNamed(name string) forge.Label {
+	label := ownLabels[name]
+	label.Name = name
+	return label
 }

@@ -50,8 +50,7 @@ func (s *sync) catchUp(ctx context.Context, done *Done, noted int64, wasOpen boo
 	}
 	issue, err = s.writer.EditIssue(ctx, done.Number, edit)
 	if err == nil {
-		s.issues.put(issue)
-		s.issues.byNumber[issue.Number].written = true
+		s.issues.put(issue, true)
 	}
 	return err
 }

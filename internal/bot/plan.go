@@ -57,13 +57,13 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 
 func (s *sync) targetTask(target triage.Target) task {
 	id := record.Identity{Kind: record.Target, Key: target.Name}
-	return task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
+	return task{id: id, decide: func(_ context.Context, final bool) []triage.Action {
 		target.Issues = s.issues.of(id)
 		if current, exists := triage.Current(target.Issues); exists && len(target.Requests) > 0 {
 			target.Altered = !render.Shows(s.site, s.issues.byNumber[current.Number].page)
 		}
 		if final && target.Report != nil && target.Report.Status != drift.Clean {
-			target.PullRequests = s.pullRequestsTouching(ctx, *target.Report)
+			target.PullRequests = s.pullRequestsTouching(*target.Report)
 		}
 		if branch, isOwn := s.branches[target.Name]; isOwn {
 			return s.onBranch(branch).Target(target)
@@ -167,7 +167,7 @@ func (s *sync) dashboardTask(requests []triage.Request) task {
 		in := triage.Dashboard{Own: s.issues.of(triage.DashboardID), Others: s.issues.current(), Document: s.document}
 		in.Document.Reports = s.reportsInForce()
 		actions := s.decider.Dashboard(in)
-		if len(actions) > 0 && len(in.Own) > 0 && s.copy.isCheckout() {
+		if len(actions) > 0 && len(in.Own) > 0 && s.isCheckout() {
 			actions = s.dashboardOfPushedCode(ctx, in)
 		}
 		return append(actions, s.decider.Elsewhere(triage.DashboardID, requests)...)
@@ -178,7 +178,7 @@ func (s *sync) dashboardTask(requests []triage.Request) task {
 func (s *sync) dashboardOfPushedCode(ctx context.Context, in triage.Dashboard) []triage.Action {
 	decider := s.decider
 	var configured bool
-	if in.Document, configured = s.copy.pushedPart(ctx, in.Document); !configured {
+	if in.Document, configured = s.pushedPart(ctx, in.Document); !configured {
 		current, _ := triage.Current(in.Own)
 		decider.Policy.NoDashboard = !current.Open
 	}
@@ -232,31 +232,28 @@ func (s *sync) checkBreaker(tasks []task) error {
 	return nil
 }
 
-// pullRequests are fetched at most once, and only when an issue is about to be written.
-type pullRequests struct {
-	all          []forge.PullRequest
-	tried, known bool
-	targets      drift.TargetFolders
+func (s *sync) listPullRequests(ctx context.Context) ([]forge.PullRequest, error) {
+	const mostRead = 50
+	pulls, err := s.Reader.PullRequests(ctx, mostRead)
+	if err != nil {
+		s.Log.Warn("cannot list pull requests, so the issues will not name any", "error", err)
+	}
+	return pulls, err
 }
 
-func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []record.PullRequest {
-	const mostRead, mostShown = 50, 5
+// pullRequestsTouching returns nil when they are not known.
+func (s *sync) pullRequestsTouching(report drift.Report) []record.PullRequest {
+	const mostShown = 5
 	if len(report.Folders) == 0 {
 		return nil
 	}
-	if !s.pulls.tried {
-		all, err := s.Reader.PullRequests(ctx, mostRead)
-		s.pulls = pullRequests{all: all, tried: true, known: err == nil, targets: s.targetFolders()}
-		if err != nil {
-			s.Log.Warn("cannot list pull requests, so the issues will not name any", "error", err)
-		}
-	}
-	if !s.pulls.known {
+	pulls, err := s.pulls()
+	if err != nil {
 		return nil
 	}
 	touching := []record.PullRequest{}
-	touches := func(file string) bool { return s.pulls.targets.Touches(file, report.Folders...) }
-	for _, pull := range s.pulls.all {
+	touches := func(file string) bool { return s.folders.Touches(file, report.Folders...) }
+	for _, pull := range pulls {
 		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, touches) {
 			touching = append(touching, record.PullRequest{Number: pull.Number, Title: prose.Clip(pull.Title, 100)})
 		}

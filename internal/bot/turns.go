@@ -90,7 +90,7 @@ func (s *sync) turnsTaken(ctx context.Context, comments []forge.Comment, ready [
 		})
 		asksToApply := mayBeCommand(asked) && slices.ContainsFunc(s.Commands.Parse(asked.Body), isApply)
 		if at >= 0 {
-			if t, isTaken := s.turnOf(ctx, comments[at], asksToApply, comments); isTaken {
+			if t, isTaken := s.turnOf(ctx, asked.ID, comments[at], asksToApply, comments); isTaken {
 				turns = append(turns, t)
 			}
 		} else if asksToApply && asked.ID < ready[0].Comment && s.isAhead(ctx, asked) {
@@ -111,13 +111,11 @@ func (s *sync) isAhead(ctx context.Context, asked forge.Comment) bool {
 }
 
 // turnOf returns the turn of the workflow that a reply has started, unless it started none or that has ended.
-func (s *sync) turnOf(ctx context.Context, reply forge.Comment, asksToApply bool, comments []forge.Comment) (turn, bool) {
+func (s *sync) turnOf(ctx context.Context, request int64, reply forge.Comment, asksToApply bool, comments []forge.Comment) (turn, bool) {
 	hasStarted := len(apply.Unanswered([]forge.Comment{reply}, reply.Author)) > 0
 	if !hasStarted && (!asksToApply || !strings.HasPrefix(reply.Body, string(render.Working))) {
 		return turn{}, false
 	}
-	var request int64
-	_, _ = fmt.Sscanf(page.KeyOf(reply.Body), "reply:%d:", &request) // the caller found it by that key
 	applyKey := fmt.Sprintf("apply:%d-", request)
 	at := slices.IndexFunc(comments, func(c forge.Comment) bool {
 		return c.Issue == reply.Issue && strings.HasPrefix(page.KeyOf(c.Body), applyKey) && s.speaksForWorkflow(ctx, c)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
@@ -19,14 +21,11 @@ const mostAttempts = 5
 
 // carryOut reads, decides and writes, and starts again when someone else wrote in the same instant.
 func (s *sync) carryOut(ctx context.Context, t task) error {
-	var err error
-	for range mostAttempts {
-		err = s.attempt(ctx, t)
-		if !errors.Is(err, forge.ErrChanged) {
-			break
+	for attempt := 1; ; attempt++ {
+		if err := s.attempt(ctx, t); !errors.Is(err, forge.ErrChanged) || attempt == mostAttempts {
+			return err
 		}
 	}
-	return err
 }
 
 func (s *sync) attempt(ctx context.Context, t task) error {
@@ -126,7 +125,7 @@ func repliesWithEvent(action triage.Action) bool {
 		return false
 	}
 	last := action.Replies[len(action.Replies)-1]
-	return slices.ContainsFunc(last.Results, func(result chatops.Result) bool { return result.Outcome.Edited || result.Scan != nil })
+	return slices.ContainsFunc(last.Results, func(result chatops.CallResult) bool { return result.Outcome.Edited || result.Scan != nil })
 }
 
 // replyWithoutClosing stores and answers the commands on an issue that cannot be closed yet.
@@ -144,7 +143,7 @@ func (s *sync) replyWithoutClosing(ctx context.Context, done *Done) error {
 
 func (s *sync) create(ctx context.Context, done *Done) error {
 	written := render.Issue(s.site, done.Action, page.Page{})
-	draft := forge.Draft{Title: written.Title, Body: written.Body, Labels: labels(done.AddLabels), Assignees: done.Assignees}
+	draft := forge.Draft{Title: written.Title, Body: written.Body, Labels: pie.Map(done.AddLabels, labelNamed), Assignees: done.Assignees}
 	issue, err := s.writer.CreateIssue(ctx, draft)
 	if err != nil {
 		return err
@@ -177,10 +176,7 @@ func (s *sync) edit(ctx context.Context, done *Done) error {
 }
 
 func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, written render.Written) {
-	s.issues.put(issue)
-	if e := s.issues.byNumber[issue.Number]; e != nil {
-		e.written = true
-	}
+	s.issues.put(issue, true)
 	done.Number = issue.Number
 	done.Body = written.Body
 	report := s.reports[done.Record.Key]

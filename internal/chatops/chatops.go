@@ -8,6 +8,8 @@ package chatops
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -104,12 +106,7 @@ type Set []Command
 
 // Find returns the command with this verb, or nil.
 func (s Set) Find(verb string) Command {
-	for _, command := range s {
-		if command.Describe().Verb == verb {
-			return command
-		}
-	}
-	return nil
+	return pie.First(pie.Filter(s, func(command Command) bool { return command.Describe().Verb == verb }))
 }
 
 // Without returns the set with a command turned off. Whoever gives it is told why.

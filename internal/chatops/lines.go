@@ -32,8 +32,8 @@ func commandLines(comment string) []string {
 	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u3000", " ").Replace(comment))
 	var lines []string
 	quoted := 0 // depth in HTML tags that quote
-	countTags := func(segments *text.Segments) {
-		for _, tag := range quotingTag.FindAllSubmatch(segments.Value(source), -1) {
+	countTags := func(html []byte) {
+		for _, tag := range quotingTag.FindAllSubmatch(html, -1) {
 			quoted = max(0, quoted+1-2*len(tag[1]))
 		}
 	}
@@ -45,10 +45,12 @@ func commandLines(comment string) []string {
 		case *ast.Blockquote, *ast.CodeSpan:
 			return ast.WalkSkipChildren, nil
 		case *ast.HTMLBlock:
-			countTags(n.Lines())
-			countTags(closingLine(n))
+			countTags(n.Lines().Value(source))
+			if n.HasClosure() {
+				countTags(n.ClosureLine.Value(source))
+			}
 		case *ast.RawHTML:
-			countTags(n.Segments)
+			countTags(n.Segments.Value(source))
 		case *ast.Text:
 			before := source[bytes.LastIndexByte(source[:n.Segment.Start], '\n')+1 : n.Segment.Start]
 			line, _, _ := bytes.Cut(source[n.Segment.Start:], []byte("\n"))
@@ -63,14 +65,6 @@ func commandLines(comment string) []string {
 		return ast.WalkContinue, nil
 	})
 	return lines
-}
-
-func closingLine(block *ast.HTMLBlock) *text.Segments {
-	segments := text.NewSegments()
-	if block.HasClosure() {
-		segments.Append(block.ClosureLine)
-	}
-	return segments
 }
 
 // taskOfRole is an address such as "base : Install it", which runs to a comma, the reason or the end.

@@ -54,8 +54,8 @@ func Failed(cause string) prose.Text {
 	return "This failed, and I will not try it again by myself: " + prose.Quote(prose.Clip(cause, longest))
 }
 
-// Result is one command with everything that came of it.
-type Result struct {
+// CallResult is one command with everything that came of it.
+type CallResult struct {
 	Call    Call
 	Outcome Outcome
 	// These are set for a command with a job. Scan is what was found of the issue's one target,
@@ -68,7 +68,7 @@ type Result struct {
 
 // Answer is what a reply is made from.
 type Answer struct {
-	Result
+	CallResult
 	// Record is the issue after this run.
 	Record   record.Record
 	Words    wording.Engine

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/drift/patch"
@@ -59,7 +60,8 @@ func (a *app) adopt(ctx context.Context, dir string, addresses []string, write b
 	var adopted, left, edited []string
 	for _, name := range names {
 		adoption, err := project.Adopt(ctx, options, name, addresses)
-		if err == nil && !write && slices.ContainsFunc(adoption.Files, func(file patch.File) bool { return slices.Contains(edited, file.Path) }) {
+		files := pie.Map(adoption.Files, func(file patch.File) string { return file.Path })
+		if err == nil && !write && len(pie.Intersect(files, edited)) > 0 {
 			err = errors.New("its patch edits a file that another target's does; take them one by one with --target, or give --write")
 		}
 		if err == nil && write {
@@ -72,11 +74,9 @@ func (a *app) adopt(ctx context.Context, dir string, addresses []string, write b
 		_, _ = io.WriteString(a.Stderr, render.AdoptionText(adoption, write))
 		problems = append(problems, a.print(render.PatchText(adoption.Diff)))
 		adopted = append(adopted, adoption.Adopted...)
+		edited = append(edited, files...)
 		for _, finding := range adoption.Left {
 			left = append(left, finding.Address)
-		}
-		for _, file := range adoption.Files {
-			edited = append(edited, file.Path)
 		}
 	}
 	if err := errors.Join(problems...); err != nil {

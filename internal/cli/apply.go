@@ -86,7 +86,7 @@ func (a *app) apply(ctx context.Context, order applier.Order) error {
 func (a *app) confirm(ctx context.Context, plan drift.Report, remarks []prose.Text, yes bool) error {
 	text := render.Text(drift.Document{Reports: []drift.Report{plan}}, a.Engines.Wording(), a.colour())
 	for _, remark := range remarks {
-		text += prose.OneLine(prose.Plain(remark)) + "\n"
+		text += prose.Plain(remark) + "\n"
 	}
 	if err := a.print(text); err != nil || yes {
 		return err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/elliotchance/pie/v2"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -137,14 +138,10 @@ func (v *parsedValue) Set(text string) error {
 
 func oneOf[T ~string](into *T, initial T, choices ...T) *parsedValue {
 	*into = initial
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = string(choice)
-	}
-	return parsed(strings.Join(words, "|"), string(initial), func(text string) error {
+	return parsed(pie.Join(choices, "|"), string(initial), func(text string) error {
 		*into = T(strings.ToLower(text))
 		if !slices.Contains(choices, *into) {
-			return fmt.Errorf("use one of %s", strings.Join(words, ", "))
+			return fmt.Errorf("use one of %s", pie.Join(choices, ", "))
 		}
 		return nil
 	})

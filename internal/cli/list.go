@@ -15,7 +15,7 @@ func (a *app) listCommand() *cobra.Command {
 		Example: "  driftbot list\n  driftbot list --shard 0/3 --format json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options := a.scanner().Scan
+			options := a.scanOptions()
 			project, err := scan.Open(argumentOr(args, "."), a.Engines, options.Env)
 			if err != nil {
 				return err

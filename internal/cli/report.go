@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/spf13/cobra"
 
 	"driftbot/internal/drift"
@@ -34,11 +35,7 @@ func (a *app) reportCommand() *cobra.Command {
 			if before != "" {
 				return a.printSaved(project.CompareSaved(name, saved(before), saved(after), a.scanOptions()))
 			}
-			var files []engine.File
-			for _, path := range args {
-				files = append(files, saved(path))
-			}
-			return a.printSaved(project.ReadSaved(name, files, a.scanOptions()))
+			return a.printSaved(project.ReadSaved(name, pie.Map(args, saved), a.scanOptions()))
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the `target`'s name (default: from the file's)")

@@ -45,9 +45,9 @@ func (a *app) printDocument(documents ...drift.Document) error {
 			a.logIncomplete(document)
 		}
 	}
-	switch err := cannotWrite(a.deliver(func(out io.Writer) error { return a.format(out, documents) })); {
+	switch err := a.deliver(documents); {
 	case err != nil:
-		return err
+		return cannotWrite(err)
 	case incomplete && !a.flags.keepGoing:
 		return errReported
 	case a.flags.detailedExit && slices.ContainsFunc(documents, drift.Document.Drifted):
@@ -88,32 +88,32 @@ func (a *app) format(out io.Writer, documents []drift.Document) (err error) {
 }
 
 // deliver prints the result, or writes --output so that a full disk leaves neither half a report nor an old one.
-func (a *app) deliver(write func(io.Writer) error) error {
+func (a *app) deliver(documents []drift.Document) error {
 	path := a.flags.output
 	if path == "" || path == "-" {
-		return write(a.Stdout)
+		return a.format(a.Stdout, documents)
 	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link must not be replaced
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o640)
 		if err != nil {
 			return err
 		}
-		return errors.Join(write(file), file.Close())
+		return errors.Join(a.format(file, documents), file.Close())
 	}
-	err := replaceFile(path, write)
+	err := a.replaceFile(path, documents)
 	if err != nil {
 		_ = os.Remove(path) // there may be no old one
 	}
 	return err
 }
 
-func replaceFile(path string, write func(io.Writer) error) error {
+func (a *app) replaceFile(path string, documents []drift.Document) error {
 	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o640))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Cleanup() }()
-	if err := write(file); err != nil {
+	if err := a.format(file, documents); err != nil {
 		return err
 	}
 	return file.CloseAtomicallyReplace()

@@ -9,12 +9,11 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"driftbot/internal/cli/builtin"
-	. "driftbot/internal/config"
-
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"driftbot/internal/cli/builtin"
+	. "driftbot/internal/config"
 	"driftbot/internal/text/prose"
 )
 
@@ -30,7 +29,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(r.Discover.Exclude, r.Targets[0].Workspaces, r.Targets[0].Checks[0].Name, r.Targets[1].Puppet.BaselineRef(), r.Targets[2].Engine,
+	got := fmt.Sprintln(r.Discover.Exclude, r.Targets[0].Workspaces, r.Targets[0].Checks[0].Name, r.Targets[1].Puppet.Baseline.Ref, r.Targets[2].Engine,
 		r.Ignore[0].Attributes, r.Ignore[0].Until.Format(time.DateOnly), r.Rules[0].Actions, *r.Policy(),
 		o.Forges[1].AppKeyFile, o.Repositories[0].Name, o.Repositories[1].Topic, o.Schedule[0].TimeZone, *o.Allow.HTTP, o.Limits.NewIssues, o.Notifications[0].Events)
 	const want = "[examples/**] [prod staging] GPU nodes carry their label deployed ansible [spec.*.replicas] 2027-03-01 [replace delete] " +

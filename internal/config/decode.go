@@ -66,6 +66,9 @@ func decode(file string, data []byte, into any, engines []Engine) error {
 	default:
 		d.value(document.Root, reflect.ValueOf(into).Elem(), "the file")
 	}
+	if len(d.problems) == 0 {
+		checkBlankConditions(document.Root, &d.problems)
+	}
 	return d.asError(file)
 }
 

@@ -44,14 +44,9 @@ func (i *Ignore) validate(line int, found *problems) {
 }
 
 // checkBlankConditions refuses a `by` or `matches` with nothing in it, which would widen its ignore without a word.
-func checkBlankConditions(file string, data []byte) error {
-	document, err := yamltree.Parse(data)
-	if err != nil {
-		return err
-	}
+func checkBlankConditions(root *yamltree.Node, found *problems) {
 	isFilled := func(node *yamltree.Node) bool { return !node.IsNull() && strings.Trim(node.Text, ", \r\n") != "" }
-	var found problems
-	for _, section := range document.Root.Pairs {
+	for _, section := range root.Pairs {
 		if foldKey(section.Key.Text) != "ignore" {
 			continue
 		}
@@ -64,5 +59,4 @@ func checkBlankConditions(file string, data []byte) error {
 			}
 		}
 	}
-	return found.asError(file)
 }

@@ -54,9 +54,6 @@ type PuppetDB struct {
 	TokenEnv string `json:"token_env,omitempty" jsonschema:"The environment variable that holds an RBAC token."`
 }
 
-// BaselineRef returns the Git ref that a scan needs besides the checked-out one, or "".
-func (p Puppet) BaselineRef() string { return p.Baseline.Ref }
-
 var puppetEnvironmentName = regexp.MustCompile(`^\w*$`)
 
 func (p *Puppet) validate(line int, found *problems) {

@@ -118,9 +118,6 @@ func LoadRepository(path string, engines []Engine) (Repository, error) {
 func ParseRepository(file string, data []byte, engines []Engine) (Repository, error) {
 	var r Repository
 	err := decode(file, data, &r, engines)
-	if err == nil && len(r.Ignore) > 0 {
-		err = checkBlankConditions(file, data)
-	}
 	return r, newerVersion(file, r.Version, err)
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"driftbot/internal/drift"
@@ -28,10 +29,7 @@ func schemaOf[T any](title string, engines []Engine) ([]byte, error) {
 		reflect.TypeFor[Settings](): {Types: []string{"array", "object", "string"}},
 	}
 	for enum, words := range choices(engines) {
-		known[enum] = &jsonschema.Schema{Type: "string"}
-		for _, word := range words {
-			known[enum].Enum = append(known[enum].Enum, word)
-		}
+		known[enum] = &jsonschema.Schema{Type: "string", Enum: pie.Map(words, func(word string) any { return word })}
 	}
 	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: known})
 	if err != nil {

@@ -75,7 +75,6 @@ func (t *Target) validate(line int, found *problems) {
 	if !filepath.IsLocal(t.Path) {
 		found.add(line, "the path %q leaves the repository; write it relative to this file", t.Path)
 	}
-	t.Kubernetes.validate(line, found)
 	t.validateGlobs(line, found)
 	t.validateCommands(line, found)
 	for _, workspace := range t.Workspaces {

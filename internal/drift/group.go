@@ -1,6 +1,10 @@
 package drift
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/elliotchance/pie/v2"
+)
 
 // groupFrom is the fewest instances that are folded into one row. Two read better by their own names.
 const groupFrom = 3
@@ -30,30 +34,24 @@ func (i Item) GroupKey() string {
 
 // Groups folds the items into rows, in the order in which each row first appears.
 func Groups(items []Item) []Group {
-	var alike []Group
+	var keys []string
 	members := map[string][]int{}
 	for at := range items {
 		key := items[at].GroupKey()
 		if members[key] == nil {
-			alike = append(alike, Group{Key: key})
+			keys = append(keys, key)
 		}
 		members[key] = append(members[key], at)
 	}
-	for i := range alike { // items are large, so each is copied once
-		alike[i].Items = make([]Item, len(members[alike[i].Key]))
-		for n, at := range members[alike[i].Key] {
-			alike[i].Items[n] = items[at]
-		}
-	}
-
-	groups := make([]Group, 0, len(alike))
-	for _, group := range alike {
-		if len(group.Items) >= groupFrom && group.Items[0].Family != "" {
-			groups = append(groups, group)
+	groups := make([]Group, 0, len(keys))
+	for _, key := range keys {
+		alike := pie.Map(members[key], func(at int) Item { return items[at] }) // items are large, so each is copied once
+		if len(alike) >= groupFrom && alike[0].Family != "" {
+			groups = append(groups, Group{Key: key, Items: alike})
 			continue
 		}
-		for n, item := range group.Items {
-			groups = append(groups, Group{Key: item.Fingerprint(), Items: group.Items[n : n+1]})
+		for n, item := range alike {
+			groups = append(groups, Group{Key: item.Fingerprint(), Items: alike[n : n+1]})
 		}
 	}
 	return groups

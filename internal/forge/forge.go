@@ -9,6 +9,7 @@ package forge
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -254,4 +255,9 @@ type Comparison struct {
 	// Files are those that changed. With MoreFiles the list is not whole.
 	Files     []string
 	MoreFiles bool
+}
+
+// Follows reports whether the branch has gone on from the commit. After a forced push it has not.
+func (c Comparison) Follows(commit string) bool {
+	return slices.ContainsFunc(c.Commits, func(next Commit) bool { return slices.Contains(next.Parents, commit) })
 }

@@ -51,7 +51,7 @@ func AdoptionText(adoption drift.Adoption, written bool) string {
 	}
 	var out strings.Builder
 	for _, line := range lines {
-		out.WriteString(prose.OneLine(prose.Plain(line)) + "\n")
+		out.WriteString(prose.Plain(line) + "\n")
 	}
 	return out.String()
 }

@@ -15,6 +15,7 @@ import (
 // changeWords describes one change, naming it by path.
 func changeWords(c drift.Change, path string, longest int) prose.Text {
 	name := prose.Quote(path)
+	list := prose.Quote(lastIndex.ReplaceAllString(path, ""))
 	before := prose.Quote(prose.Clip(c.Before, longest))
 	after := prose.Quote(prose.Clip(c.After, longest))
 	switch {
@@ -29,17 +30,17 @@ func changeWords(c drift.Change, path string, longest int) prose.Text {
 	case c.Before != "" && c.After != "":
 		return name + " " + before + " → " + after
 	case c.After != "" && isElement(c):
-		return "adds " + after + " to " + prose.Quote(lastIndex.ReplaceAllString(path, ""))
+		return "adds " + after + " to " + list
 	case c.Before != "" && isElement(c):
-		return "removes " + before + " from " + prose.Quote(lastIndex.ReplaceAllString(path, ""))
+		return "removes " + before + " from " + list
 	case c.After != "":
 		return "sets " + name + " to " + after
 	case c.Before != "":
 		return "removes " + name + " " + before
 	case c.Kind == drift.Added && isElement(c):
-		return "adds to " + prose.Quote(lastIndex.ReplaceAllString(path, "")) + lineCounts(c)
+		return "adds to " + list + lineCounts(c)
 	case c.Kind == drift.Removed && isElement(c):
-		return "removes from " + prose.Quote(lastIndex.ReplaceAllString(path, "")) + lineCounts(c)
+		return "removes from " + list + lineCounts(c)
 	case c.Kind == drift.Added:
 		return "sets " + name + lineCounts(c)
 	case c.Kind == drift.Removed:

@@ -70,10 +70,7 @@ func (d *draft) label(c record.Criterion, followsOthers bool) prose.Text {
 		}
 		return withReason(name+ownTick, c.Health.Detail)
 	case record.AboutWorkloads:
-		if len(c.Workloads) == 1 {
-			return prose.Quote(c.Workloads[0]) + " is healthy afterwards"
-		}
-		return prose.QuoteList(c.Workloads, 6) + " are healthy afterwards"
+		return prose.QuoteList(c.Workloads, 6) + verbFor(len(c.Workloads), " is", " are") + " healthy afterwards"
 	}
 	return ""
 }

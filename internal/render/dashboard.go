@@ -88,13 +88,11 @@ func (d *draft) remarkRows(linesOf func(record.Remark) []prose.Text) []markdown.
 	targets := map[prose.Text][]string{}
 	for _, target := range slices.Sorted(maps.Keys(d.record.Remarks)) {
 		for _, line := range linesOf(d.record.Remarks[target]) {
-			if targets[line] == nil {
-				lines = append(lines, line)
-			}
+			lines = append(lines, line)
 			targets[line] = append(targets[line], target)
 		}
 	}
-	return pie.Map(lines, func(line prose.Text) markdown.Text {
+	return pie.Map(pie.UniqueStable(lines), func(line prose.Text) markdown.Text {
 		return markdown.Inline(prose.Names(targets[line], 10) + ": " + line)
 	})
 }

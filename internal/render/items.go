@@ -100,12 +100,10 @@ func gapsByReason(gaps []drift.Gap, mostNames int) []prose.Text {
 	var reasons []prose.Text
 	names := map[prose.Text][]string{}
 	for _, gap := range gaps {
-		if names[gap.Why] == nil {
-			reasons = append(reasons, gap.Why)
-		}
+		reasons = append(reasons, gap.Why)
 		names[gap.Why] = append(names[gap.Why], gap.What)
 	}
-	return pie.Map(reasons, func(why prose.Text) prose.Text { return prose.Names(names[why], mostNames) + ": " + why })
+	return pie.Map(pie.UniqueStable(reasons), func(why prose.Text) prose.Text { return prose.Names(names[why], mostNames) + ": " + why })
 }
 
 func observedWords(item drift.Item) prose.Text {

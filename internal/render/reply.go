@@ -23,7 +23,7 @@ func Reply(site Site, r record.Record, reply triage.Reply, commands chatops.Set)
 			out.Say(outcome.Problem)
 		default:
 			answer := chatops.Answer{
-				Result: result, Record: r, Words: site.Engines.Of(r.Report), Links: site.Links, Commands: commands,
+				CallResult: result, Record: r, Words: site.Engines.Of(r.Report), Links: site.Links, Commands: commands,
 				Number: reply.Issue, Offers: site.Offers, Sweep: site.Sweep,
 			}
 			out.Paragraph(result.Call.Command.Reply(answer))

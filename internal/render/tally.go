@@ -4,6 +4,7 @@ import (
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/wording"
 	"driftbot/internal/text/prose"
 )
@@ -18,9 +19,6 @@ type tally struct {
 }
 
 func (t *tally) add(item drift.Item, count int) {
-	if t.byAction == nil {
-		t.byAction = map[drift.Action]int{}
-	}
 	if item.OpensIssue {
 		t.observed += count
 		t.someUndone = t.someUndone || item.Undone
@@ -51,15 +49,7 @@ func counts[Word ~string](of map[Word]int, order ...Word) prose.Text {
 
 // Headline is a report's findings in a few words: "10 resources (4 create, 5 update, 1 replace)".
 func Headline(report drift.Report, words wording.Engine) prose.Text {
-	var count tally
-	findings := report.Findings()
-	onlyIncidental := pie.All(findings, drift.Item.IsIncidental)
-	for _, item := range findings {
-		if onlyIncidental || !item.IsIncidental() {
-			count.add(item, 1)
-		}
-	}
-	return count.headline(words)
+	return Standing(record.Record{Report: drift.Report{Items: report.Findings()}}, words)
 }
 
 func (t tally) headline(words wording.Engine) prose.Text {

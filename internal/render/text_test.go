@@ -134,10 +134,10 @@ func TestForeignTextStaysTextEverywhereElse(t *testing.T) {
 		foreign := generate.Text().Draw(t, "foreign")
 		action := opening(report)
 		action.Event = &triage.Event{Fresh: report.Items, Woken: report.Items, Spread: report.Items}
-		reply := triage.Reply{Results: []chatops.Result{{Outcome: chatops.Outcome{Problem: prose.Text(foreign)}}}}
+		reply := triage.Reply{Results: []chatops.CallResult{{Outcome: chatops.Outcome{Problem: prose.Text(foreign)}}}}
 		for _, command := range builtin.Commands() {
 			call := chatops.Call{Command: command, Author: foreign, Reason: foreign}
-			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: chatops.Outcome{Items: report.Items, Later: report.Items, Holds: make([]record.Hold, len(report.Items))}, Scan: &report})
+			reply.Results = append(reply.Results, chatops.CallResult{Call: call, Outcome: chatops.Outcome{Items: report.Items, Later: report.Items, Holds: make([]record.Hold, len(report.Items))}, Scan: &report})
 		}
 		document := drift.Document{Reports: []drift.Report{report}, Warnings: []prose.Text{prose.Text(foreign)}, Scope: &drift.Scope{}}
 		board := decider.Dashboard(triage.Dashboard{Document: document})[0]

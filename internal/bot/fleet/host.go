@@ -54,7 +54,7 @@ func newHost(r Repository, info forge.Info, token string) host {
 	return h
 }
 
-// with appends the values that the list does not hold yet.
+// with appends the values that are not empty, and that the list does not hold yet.
 func with(list []string, values ...string) []string {
 	for _, value := range values {
 		if value != "" && !slices.Contains(list, value) {

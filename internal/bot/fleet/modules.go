@@ -20,16 +20,15 @@ type Rewrite struct {
 	Addresses []string `json:"addresses"`
 }
 
-func (r Rewrite) apply(environment []string, workspace string) ([]string, error) {
-	mirror, err := filepath.Abs(filepath.Join(workspace, r.Dir))
+func (r Rewrite) apply(environment []string, workspace string) []string {
 	for _, address := range r.Addresses {
 		instead := address
 		if r.Dir != "" {
-			instead = "file://" + mirror
+			instead = "file://" + filepath.Join(workspace, r.Dir)
 		}
 		environment = git.WithConfig(environment, "url."+instead+".insteadOf", address)
 	}
-	return environment, err
+	return environment
 }
 
 // mostMirrors bounds the repositories that one repository can make the bot clone.

@@ -24,11 +24,6 @@ func OriginOf(ctx context.Context, dir string, env []string) drift.Origin {
 	}
 }
 
-// isMirror reports whether the user has said that the scanned repository speaks for the one that has the issues.
-func (f *Fleet) isMirror(origin drift.Origin) bool {
-	return f.ScannedFrom != "" && strings.EqualFold(origin.Repository, f.ScannedFrom)
-}
-
 // IsFrom reports whether a scan may speak for the repository: it is of that one under any name that it
 // has had, of a mirror that the user has named, or of code whose source is not known.
 func (f *Fleet) IsFrom(ctx context.Context, origin drift.Origin, r Repository, info forge.Info) bool {

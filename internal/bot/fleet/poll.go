@@ -11,15 +11,6 @@ import (
 	"driftbot/internal/text/prose"
 )
 
-// openToAnswer is openIfAsked for a run that will post the replies itself.
-func (f *Fleet) openToAnswer(ctx context.Context, r Repository) (*bot.Bot, error) {
-	b, err := f.openIfAsked(ctx, r)
-	if err == nil && b.Budget.Spent() { // each poll would clone and scan for a reply that it cannot post
-		return nil, errBudgetSpent
-	}
-	return b, err
-}
-
 // openIfAsked opens a repository in which a command waits, and otherwise returns errNothingToDo.
 func (f *Fleet) openIfAsked(ctx context.Context, r Repository) (*bot.Bot, error) {
 	share := f.Scan.Share.In(r.Name)
@@ -34,7 +25,7 @@ func (f *Fleet) openIfAsked(ctx context.Context, r Repository) (*bot.Bot, error)
 	if err != nil { // the longer way either gets there, or names the cause and the fix
 		glance = bot.Glance{Partial: true, Next: mark}
 	}
-	if !glance.Idle() {
+	if len(glance.Commands) > 0 || glance.Partial {
 		b, err := f.Open(ctx, r)
 		if err != nil {
 			return nil, err

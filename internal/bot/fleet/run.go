@@ -14,9 +14,7 @@ import (
 
 	"driftbot/internal/bot"
 	"driftbot/internal/drift"
-	"driftbot/internal/forge"
 	"driftbot/internal/scan"
-	"driftbot/internal/system/git"
 	"driftbot/internal/system/proc"
 )
 
@@ -86,21 +84,20 @@ func (f *Fleet) run(ctx context.Context, r Repository, v Visit) Outcome {
 
 // openFor opens the repository if the visit has work there. It comes first, so that a bad token does not cost a whole scan.
 func (f *Fleet) openFor(ctx context.Context, r Repository, v Visit) (*bot.Bot, error) {
-	switch {
-	case v.CommandsOnly:
-		return f.openToAnswer(ctx, r)
-	case v.Push != nil:
-		return f.openAfterPush(ctx, r, *v.Push)
+	open := f.Open
+	if v.CommandsOnly {
+		open = f.openIfAsked
 	}
-	return f.Open(ctx, r)
-}
-
-func (f *Fleet) openAfterPush(ctx context.Context, r Repository, push Push) (*bot.Bot, error) {
-	b, err := f.Open(ctx, r)
-	if err == nil && b.Branch != push.Branch {
+	b, err := open(ctx, r)
+	switch {
+	case err != nil:
+		return nil, err
+	case v.CommandsOnly && b.Budget.Spent(): // each poll would clone and scan for a reply that it cannot post
+		return nil, errBudgetSpent
+	case v.Push != nil && v.Push.Branch != b.Branch:
 		return nil, errNothingToDo
 	}
-	return b, err
+	return b, nil
 }
 
 // scanFor scans a checkout, and after a push only the targets that it has touched.
@@ -165,7 +162,7 @@ func (f *Fleet) runInFolder(ctx context.Context, r Repository, v Visit) Outcome 
 		return Outcome{Err: errors.New(document.Error)}
 	}
 	// A missing checkout or an unmounted volume must not pass for a repository whose targets are all gone.
-	if !v.CommandsOnly && len(document.Scope.Targets) == 0 && !git.HasCommit(ctx, v.Dir, f.Scan.Env) {
+	if !v.CommandsOnly && len(document.Scope.Targets) == 0 && checkout.Origin.Commit == "" {
 		return Outcome{Err: scan.CheckSelection(v.Dir, *document.Scope)}
 	}
 	outcome := f.sync(ctx, b, r, f.withoutForeignScope(ctx, b, r, document))
@@ -185,8 +182,7 @@ func (f *Fleet) touched(ctx context.Context, b *bot.Bot, push Push, dir string) 
 		return nil
 	}
 	since, err := b.Reader.Compare(ctx, push.Before, push.Branch)
-	follows := slices.ContainsFunc(since.Commits, func(c forge.Commit) bool { return slices.Contains(c.Parents, push.Before) }) // a forced push does not
-	if err != nil || since.MoreFiles || !follows {
+	if err != nil || since.MoreFiles || !since.Follows(push.Before) {
 		return nil
 	}
 	project, err := scan.Open(dir, f.Engines, f.Scan.Env)

@@ -47,35 +47,41 @@ func (s Scanner) ScanFolder(ctx context.Context, dir string) ([]drift.Document, 
 // scanCheckout scans one checkout. A repository that cannot be scanned at all
 // gives a document with an Error; only a cancelled scan gives an error.
 func (s Scanner) scanCheckout(ctx context.Context, workspace string, c Checkout) (drift.Document, error) {
-	options := s.Scan
-	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Error: c.Error, Origin: c.Origin}
-	if c.Error == "" {
-		for _, rewrite := range c.Rewrites {
-			var err error
-			if options.Env, err = rewrite.apply(options.Env, workspace); err != nil {
-				return document, err
-			}
-		}
-		options.Only = c.Only
-		options.Hidden = c.Hidden
-		options.Share = options.Share.In(c.Repository)
-		project, err := scan.Open(filepath.Join(workspace, c.Dir), s.Engines, options.Env)
-		if err != nil {
-			document = unreadable(err, options)
-			document.Origin = c.Origin
-		} else if document, err = s.scanFrom(ctx, c.Origin, project, options); err != nil {
-			return document, err
-		} else {
-			document.Jobs = s.prepare(ctx, c.Jobs, job.Checkout{Root: project.Root, Env: options.Env, Reports: document.Reports, Adopt: adoptCommitted(project, options)})
-		}
+	document := drift.Document{
+		Version: drift.DocumentVersion, Reports: []drift.Report{}, Forge: c.Forge, Repository: c.Repository, Origin: c.Origin, Error: c.Error,
 	}
-	document.Forge, document.Repository = c.Forge, c.Repository
+	if c.Error != "" {
+		return document, nil
+	}
+	absolute, err := filepath.Abs(workspace)
+	if err != nil {
+		return document, err
+	}
+	options := s.Scan
+	for _, rewrite := range c.Rewrites {
+		options.Env = rewrite.apply(options.Env, absolute)
+	}
+	options.Only = c.Only
+	options.Hidden = c.Hidden
+	options.Share = options.Share.In(c.Repository)
+	project, err := scan.Open(filepath.Join(workspace, c.Dir), s.Engines, options.Env)
+	if err != nil {
+		return unreadable(document, err, options), nil
+	}
+	document, err = s.scanFrom(ctx, c.Origin, project, options)
+	if err != nil {
+		return document, err
+	}
+	document.Forge = c.Forge
+	document.Repository = c.Repository
+	whole := job.Checkout{Root: project.Root, Env: options.Env, Reports: document.Reports, Adopt: adoptCommitted(project, options)}
+	document.Jobs = s.prepare(ctx, c.Jobs, whole)
 	return document, nil
 }
 
 // unreadable tells a repository's owners, who do not see the bot's log, that nothing of theirs is being scanned.
-func unreadable(err error, options scan.Options) drift.Document {
-	document := drift.Document{Version: drift.DocumentVersion, Reports: []drift.Report{}, Error: err.Error()}
+func unreadable(document drift.Document, err error, options scan.Options) drift.Document {
+	document.Error = err.Error()
 	if options.Share.Shard.Owns(drift.ConfigurationTarget) {
 		document.Reports = append(document.Reports, drift.Report{
 			Target: drift.ConfigurationTarget, Status: drift.Failed, Error: err.Error(),

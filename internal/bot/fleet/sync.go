@@ -19,7 +19,7 @@ import (
 type Outcome struct {
 	Repository string
 	Document   drift.Document
-	bot.Result
+	bot.Synced
 	Err error
 }
 
@@ -99,7 +99,7 @@ func (f *Fleet) sync(ctx context.Context, b *bot.Bot, r Repository, document dri
 	}
 	b.NamedBranch = r.Branch
 	document.Origin.Branch = cmp.Or(document.Origin.Branch, r.Branch)
-	if f.isMirror(document.Origin) { // its commits need not be the forge's
+	if f.ScannedFrom != "" && strings.EqualFold(document.Origin.Repository, f.ScannedFrom) { // a mirror's commits need not be the forge's
 		document.Origin.Commit = ""
 	}
 	policy := *cmp.Or(document.Policy, &drift.Policy{})
@@ -117,7 +117,7 @@ func (f *Fleet) sync(ctx context.Context, b *bot.Bot, r Repository, document dri
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(f.Drain, cancel) })()
 
 	var err error
-	outcome.Result, err = b.Sync(drained, document)
+	outcome.Synced, err = b.Sync(drained, document)
 	outcome.Err = errors.Join(outcome.Err, err)
 	return outcome
 }

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/bot/fleet/workingcopy"
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
@@ -85,13 +87,9 @@ func (s Scanner) placesOf(report drift.Report, project *scan.Project, env []stri
 
 // evidenceOf lists where a target keeps what its nodes have said, which a pipeline often downloads.
 func evidenceOf(puppet config.Puppet, folder string) []string {
-	places := []string{puppet.Reports.Path}
+	places := with(nil, puppet.Reports.Path)
 	if puppet.Baseline != (config.PuppetBaseline{}) {
-		places = append(places, puppet.Baseline.Catalogs, cmp.Or(puppet.Facts, "facts"))
+		places = with(places, puppet.Baseline.Catalogs, cmp.Or(puppet.Facts, "facts"))
 	}
-	places = slices.DeleteFunc(places, func(place string) bool { return place == "" })
-	for at := range places {
-		places[at] = path.Join(folder, places[at])
-	}
-	return places
+	return pie.Map(places, func(place string) string { return path.Join(folder, place) })
 }

@@ -31,15 +31,13 @@ func (h webhook) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the payload is cut short or larger than 2 MiB", http.StatusRequestEntityTooLarge)
 		return
 	}
+	payload := body
 	if strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded") {
 		form, _ := url.ParseQuery(string(body))
-		// GitHub signs the form, and Gitea the payload in it.
-		if payload := []byte(form.Get("payload")); h.signed(r, body) || h.signed(r, payload) {
-			h.accept(w, payload)
-			return
-		}
-	} else if h.signed(r, body) {
-		h.accept(w, body)
+		payload = []byte(form.Get("payload"))
+	}
+	if h.signed(r, body) || h.signed(r, payload) { // GitHub signs the form, and Gitea the payload in it
+		h.accept(w, payload)
 		return
 	}
 	h.log.Debug("refused a webhook with a wrong signature")

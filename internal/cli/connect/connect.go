@@ -39,7 +39,7 @@ func (s Settings) Open(ctx context.Context, dir string) (*fleet.Fleet, error) {
 		forges = []config.Forge{{}}
 	}
 
-	here := s.surroundings(ctx, cmp.Or(dir, "."))
+	here, kind := s.surroundings(ctx, cmp.Or(dir, "."))
 	if dir != "" || s.Repository != "" || len(operator.Repositories) == 0 {
 		source, err := s.onlyRepository(here.Name, dir)
 		if err != nil {
@@ -53,7 +53,7 @@ func (s Settings) Open(ctx context.Context, dir string) (*fleet.Fleet, error) {
 	first.Kind = cmp.Or(s.Kind, first.Kind)
 	first.URL = cmp.Or(s.URL, first.URL)
 	if first.URL == "" && len(operator.Forges) == 0 {
-		first.Kind = cmp.Or(first.Kind, here.kind)
+		first.Kind = cmp.Or(first.Kind, kind)
 		first.URL = here.URL
 	}
 
@@ -94,29 +94,25 @@ func (s Settings) onlyRepository(fromSurroundings, dir string) (config.Source, e
 	return config.Source{Name: name}, nil
 }
 
-// surroundings is what the Git remote and the Actions environment say.
-type surroundings struct {
-	git.Remote
-	kind forge.Kind
-}
-
-func (s Settings) surroundings(ctx context.Context, dir string) surroundings {
-	var here surroundings
+// surroundings returns what the Git remote and the Actions environment say.
+func (s Settings) surroundings(ctx context.Context, dir string) (here git.Remote, kind forge.Kind) {
 	if repository, found := git.Around(dir, s.Credentials.ChildEnvironment()); found {
-		here.Remote, _ = repository.Remote(ctx) // with none, the flags have to say
+		here, _ = repository.Remote(ctx) // with none, the flags have to say
 	}
 	server := s.Credentials.Getenv("GITHUB_SERVER_URL")
 	if server == "" || here.URL != "" && hostOf(here.URL) != hostOf(server) {
-		return here
+		return here, ""
 	}
-	here.URL, here.Name = server, cmp.Or(here.Name, s.Credentials.Getenv("GITHUB_REPOSITORY"))
+	here.URL = server
+	here.Name = cmp.Or(here.Name, s.Credentials.Getenv("GITHUB_REPOSITORY"))
 	switch api := s.Credentials.Getenv("GITHUB_API_URL"); {
 	case s.Credentials.Getenv("GITEA_ACTIONS")+s.Credentials.Getenv("FORGEJO_ACTIONS") != "", strings.HasSuffix(api, "/api/v1"):
-		here.kind = forge.Gitea
+		kind = forge.Gitea
 	case api != "":
-		here.kind, here.URL = forge.GitHub, api
+		kind = forge.GitHub
+		here.URL = api
 	}
-	return here
+	return here, kind
 }
 
 func hostOf(address string) string {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/bot/fleet"
 	"driftbot/internal/cli/connect"
 	"driftbot/internal/drift"
@@ -86,9 +88,12 @@ func (d *Doctor) examineFolder(ctx context.Context, dir string) *drift.Policy {
 
 // examineTargets gives one line to all the targets of which there is the same to say.
 func (d *Doctor) examineTargets(ctx context.Context, targets []engine.Target) {
-	type verdict struct{ program, problem string }
+	type verdict struct {
+		program, problem string
+		fails            bool
+	}
 	examiners := map[drift.Engine]engine.Examiner{}
-	names, needed := map[verdict][]string{}, map[verdict]bool{}
+	names := map[verdict][]string{}
 	var verdicts []verdict
 	for _, target := range targets {
 		if newExaminer := d.Engines.Of(target.Engine).NewExaminer; examiners[target.Engine] == nil && newExaminer != nil {
@@ -99,21 +104,19 @@ func (d *Doctor) examineTargets(ctx context.Context, targets []engine.Target) {
 		}
 		target.Env, target.TempDir = d.Credentials.ChildEnvironment(), os.TempDir()
 		program, warning, err := examiners[target.Engine](ctx, target)
-		v := verdict{program, prose.Plain(warning)}
+		v := verdict{program, prose.Plain(warning), err != nil}
 		if err != nil {
 			v.problem = err.Error()
 		}
-		if names[v] == nil {
-			verdicts = append(verdicts, v)
-		}
-		names[v], needed[v] = append(names[v], target.Name), err != nil
+		verdicts = append(verdicts, v)
+		names[v] = append(names[v], target.Name)
 	}
-	for _, v := range verdicts {
+	for _, v := range pie.UniqueStable(verdicts) {
 		var problem error
 		if v.problem != "" {
 			problem = errors.New(v.problem)
 		}
-		d.check(needed[v], strings.TrimSuffix(prose.Plain(prose.Names(names[v], 3))+": "+v.program, ": "), problem)
+		d.check(v.fails, strings.TrimSuffix(prose.Plain(prose.Names(names[v], 3))+": "+v.program, ": "), problem)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/config"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
@@ -67,15 +69,13 @@ func startingFile(project *scan.Project, suggested []config.Target) string {
 	isStack := func(target config.Target) bool {
 		return target.Engine == "" && len(target.Workspaces)+len(target.VarFiles) > 0 && !isUnfinished(target)
 	}
-	if slices.ContainsFunc(suggested, isStack) {
+	if stacks := pie.Filter(suggested, isStack); len(stacks) > 0 {
 		header = ""
 		out.WriteString("# These stacks have an environment for each workspace or variable file. Check them with: driftbot list\ntargets:\n")
-		for _, target := range suggested {
-			if isStack(target) {
-				out.WriteString("  - " + target.Inline() + "\n")
-			}
+		for _, target := range stacks {
+			out.WriteString("  - " + target.Inline() + "\n")
 		}
-		suggested = slices.DeleteFunc(slices.Clone(suggested), isStack)
+		suggested = pie.FilterNot(suggested, isStack)
 	}
 	if slices.ContainsFunc(suggested, isUnfinished) {
 		out.WriteString("# A backend's settings are not all in the code. Replace each " + engine.FillIn + " with what you give `init -backend-config`.\n")
@@ -88,9 +88,8 @@ func startingFile(project *scan.Project, suggested []config.Target) string {
 		suggested = []config.Target{{Path: "stacks/platform", Workspaces: []string{"prod", "staging"}, VarFiles: []string{"${workspace}.tfvars"}}}
 	}
 	out.WriteString(header)
-	prefix := "#   - "
 	for _, target := range suggested {
-		out.WriteString(prefix + target.Inline() + "\n")
+		out.WriteString("#   - " + target.Inline() + "\n")
 	}
 	out.WriteString("\n# ignore:\n#   - {address: \"kubernetes_deployment_v1.*\", attributes: [\"spec.*.replicas\"], reason: the autoscaler owns it}\n\n" +
 		"issues:\n  labels: [drift]\n")

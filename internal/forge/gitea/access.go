@@ -79,13 +79,8 @@ func (r *repository) writesDirectly(ctx context.Context, user string) (verdict, 
 }
 
 func (r *repository) isAssignee(ctx context.Context, user string) (verdict, error) {
-	assignees, err := r.assignees(ctx)
+	assignees, _, err := r.api(ctx).GetAssignees(r.owner, r.name)
 	return verdictOf(includes(assignees, user)), err
-}
-
-func (r *repository) assignees(ctx context.Context) ([]*sdk.User, error) {
-	users, _, err := r.api(ctx).GetAssignees(r.owner, r.name)
-	return users, err
 }
 
 // inAnyTeam says whether the user is in one of these teams of the repository's organization.
@@ -138,7 +133,10 @@ func (r *repository) inTeam(ctx context.Context, org string, team *sdk.Team, use
 	_, _, err := api.GetTeam(team.ID)
 	if err == nil {
 		_, _, err = api.GetTeamMember(team.ID, user)
-		return membership(err)
+		if err == nil || rest.HasStatus(err, http.StatusNotFound) { // the bot sees the team, so a 404 is about the user
+			return verdictOf(err == nil), nil
+		}
+		return unknown, unlessWithheld(err)
 	}
 	if !rest.Withheld(err) {
 		return unknown, err
@@ -149,17 +147,6 @@ func (r *repository) inTeam(ctx context.Context, org string, team *sdk.Team, use
 		if _, _, err = api.CheckOrgMembership(org, user); rest.HasStatus(err, http.StatusNotFound) {
 			return no, nil
 		}
-	}
-	return unknown, unlessWithheld(err)
-}
-
-// membership reads the reply to a question that the bot is known to be allowed to ask.
-func membership(err error) (verdict, error) {
-	switch {
-	case err == nil:
-		return yes, nil
-	case rest.HasStatus(err, http.StatusNotFound):
-		return no, nil
 	}
 	return unknown, unlessWithheld(err)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
@@ -46,22 +47,13 @@ func (s *server) LatestComments(ctx context.Context, name string, since time.Tim
 	if total, _ := strconv.Atoi(response.Header.Get("X-Total-Count")); total > len(found) {
 		return nil, false, fmt.Errorf("only the oldest %d of %d comments in %s came", len(found), total, name)
 	}
-	var comments []forge.Comment
-	for _, comment := range found {
-		comments = append(comments, toComment(comment))
-	}
-	return rest.Chronological(comments), false, nil
+	return rest.Chronological(pie.Map(found, toComment)), false, nil
 }
 
 func readComments(read pageReader[*sdk.Comment]) ([]forge.Comment, error) {
 	found, err := readList(read, func(comment *sdk.Comment) int64 { return comment.ID })
-	var comments []forge.Comment
-	for _, comment := range found {
-		if comment.PRURL == "" {
-			comments = append(comments, toComment(comment))
-		}
-	}
-	return rest.Chronological(comments), err
+	onIssues := pie.Filter(found, func(comment *sdk.Comment) bool { return comment.PRURL == "" })
+	return rest.Chronological(pie.Map(onIssues, toComment)), err
 }
 
 func (r *repository) CreateComment(ctx context.Context, number int, body string) (forge.Comment, error) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
@@ -57,11 +58,8 @@ func toCommits(found []*sdk.Commit) []forge.Commit {
 		if one.CommitMeta == nil || one.RepoCommit == nil || one.RepoCommit.Committer == nil {
 			continue
 		}
-		commit := forge.Commit{SHA: one.SHA}
+		commit := forge.Commit{SHA: one.SHA, Parents: pie.Map(one.Parents, func(parent *sdk.CommitMeta) string { return parent.SHA })}
 		commit.At, _ = time.Parse(time.RFC3339, one.RepoCommit.Committer.Date) // unreadable counts as long ago
-		for _, parent := range one.Parents {
-			commit.Parents = append(commit.Parents, parent.SHA)
-		}
 		commits = append(commits, commit)
 	}
 	return commits

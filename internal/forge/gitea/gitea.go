@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
@@ -110,11 +111,7 @@ func (s *server) Repositories(ctx context.Context, owner, topic string) ([]forge
 	if err == nil && topic != "" {
 		found, err = s.withTopic(ctx, found, strings.ToLower(topic))
 	}
-	var infos []forge.Info
-	for _, repo := range found {
-		infos = append(infos, toInfo(repo))
-	}
-	return infos, rest.Wrap(err, "list the repositories of %s", owner)
+	return pie.Map(found, toInfo), rest.Wrap(err, "list the repositories of %s", owner)
 }
 
 // withTopic keeps one owner's repositories that have the topic. Before 1.22, only a search tells.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
@@ -33,13 +34,8 @@ func (r *repository) listIssues(ctx context.Context, state sdk.StateType, author
 		return r.api(ctx).ListRepoIssues(r.owner, r.name,
 			sdk.ListIssueOption{ListOptions: page, State: state, Type: sdk.IssueTypeIssue, CreatedBy: author})
 	}, func(issue *sdk.Issue) int64 { return issue.Index })
-	var issues []forge.Issue
-	for _, issue := range found {
-		if issue.PullRequest == nil {
-			issues = append(issues, toIssue(issue))
-		}
-	}
-	return issues, rest.Wrap(err, "list the issues of %s", r.info.Name)
+	found = pie.Filter(found, func(issue *sdk.Issue) bool { return issue.PullRequest == nil })
+	return pie.Map(found, toIssue), rest.Wrap(err, "list the issues of %s", r.info.Name)
 }
 
 func (r *repository) Issue(ctx context.Context, number int) (forge.Issue, error) {
@@ -89,7 +85,10 @@ func (r *repository) keepAssignable(ctx context.Context, names []string) []strin
 	if len(names) == 0 {
 		return nil
 	}
-	offered, err := r.assignable.Get(func() ([]*sdk.User, error) { return r.assignees(ctx) })
+	offered, err := r.assignable.Get(func() ([]*sdk.User, error) {
+		users, _, err := r.api(ctx).GetAssignees(r.owner, r.name)
+		return users, err
+	})
 	if err != nil {
 		return names
 	}
@@ -128,7 +127,7 @@ func (r *repository) EditIssue(ctx context.Context, number int, edit forge.Edit)
 }
 
 func toIssue(issue *sdk.Issue) forge.Issue {
-	result := forge.Issue{
+	return forge.Issue{
 		Number:    int(issue.Index),
 		URL:       issue.HTMLURL,
 		Author:    author(issue.Poster, issue.OriginalAuthor),
@@ -137,14 +136,9 @@ func toIssue(issue *sdk.Issue) forge.Issue {
 		Open:      issue.State == sdk.StateOpen,
 		Comments:  issue.Comments,
 		UpdatedAt: issue.Updated,
+		Labels:    pie.Map(issue.Labels, func(label *sdk.Label) string { return label.Name }),
+		Assignees: pie.Map(issue.Assignees, func(user *sdk.User) string { return user.UserName }),
 	}
-	for _, label := range issue.Labels {
-		result.Labels = append(result.Labels, label.Name)
-	}
-	for _, assignee := range issue.Assignees {
-		result.Assignees = append(result.Assignees, assignee.UserName)
-	}
-	return result
 }
 
 // author returns the account that wrote something. What was migrated from another forge has

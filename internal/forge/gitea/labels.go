@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
@@ -92,10 +93,7 @@ func (r *repository) listLabels(ctx context.Context) (map[string]int64, error) {
 }
 
 func carriesAll(carried []*sdk.Label, wanted []forge.Label) bool {
-	for _, label := range wanted {
-		if !slices.ContainsFunc(carried, func(has *sdk.Label) bool { return has.Name == label.Name }) {
-			return false
-		}
-	}
-	return true
+	return pie.All(wanted, func(label forge.Label) bool {
+		return slices.ContainsFunc(carried, func(has *sdk.Label) bool { return has.Name == label.Name })
+	})
 }

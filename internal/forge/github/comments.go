@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
 	sdk "github.com/google/go-github/v93/github"
 
 	"driftbot/internal/forge"
@@ -66,11 +67,7 @@ func (s *server) LatestComments(ctx context.Context, name string, since time.Tim
 	}
 	options := &sdk.IssueListCommentsOptions{Sort: new("created"), Direction: new("desc"), ListOptions: sdk.ListOptions{PerPage: pageSize}}
 	found, _, err := entered.api.Issues.ListComments(rest.Conditional(ctx), owner, short, wholeRepository, options)
-	var comments []forge.Comment
-	for _, comment := range found {
-		comments = append(comments, toComment(comment))
-	}
-	comments = rest.Chronological(comments)
+	comments := rest.Chronological(pie.Map(found, toComment))
 	more := len(found) == pageSize && !comments[0].CreatedAt.Before(since)
 	return comments, more, rest.Wrap(err, "list the comments in %s", name)
 }

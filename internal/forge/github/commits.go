@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/elliotchance/pie/v2"
 	sdk "github.com/google/go-github/v93/github"
 
 	"driftbot/internal/forge"
@@ -21,14 +22,20 @@ func (r *repository) Compare(ctx context.Context, commit, branch string) (forge.
 	if err != nil {
 		return forge.Comparison{}, rest.Wrap(err, "compare %s with the branch %s of %s", commit, branch, r.info.Name)
 	}
-	comparison := forge.Comparison{Commits: toCommits(found.Commits), MoreFiles: len(found.Files) >= mostComparedFiles}
-	for _, file := range found.Files {
-		comparison.Files = append(comparison.Files, file.GetFilename())
+	moreFiles := len(found.Files) >= mostComparedFiles
+	return forge.Comparison{Commits: pie.Map(found.Commits, toCommit), Files: namesOf(found.Files), MoreFiles: moreFiles}, nil
+}
+
+// namesOf gives a renamed file both its names.
+func namesOf(files []*sdk.CommitFile) []string {
+	var names []string
+	for _, file := range files {
+		names = append(names, file.GetFilename())
 		if previous := file.GetPreviousFilename(); previous != "" {
-			comparison.Files = append(comparison.Files, previous)
+			names = append(names, previous)
 		}
 	}
-	return comparison, nil
+	return names
 }
 
 func (r *repository) History(ctx context.Context, revision, folder string, limit int) ([]forge.Commit, error) {
@@ -37,17 +44,10 @@ func (r *repository) History(ctx context.Context, revision, folder string, limit
 	if rest.HasStatus(err, http.StatusNotFound, http.StatusConflict) { // no such commit or branch, or no commit at all
 		return nil, nil
 	}
-	return toCommits(found), rest.Wrap(err, "list the commits of %s", r.info.Name)
+	return pie.Map(found, toCommit), rest.Wrap(err, "list the commits of %s", r.info.Name)
 }
 
-func toCommits(found []*sdk.RepositoryCommit) []forge.Commit {
-	var commits []forge.Commit
-	for _, one := range found {
-		commit := forge.Commit{SHA: one.GetSHA(), At: one.GetCommit().GetCommitter().GetDate().Time}
-		for _, parent := range one.Parents {
-			commit.Parents = append(commit.Parents, parent.GetSHA())
-		}
-		commits = append(commits, commit)
-	}
-	return commits
+func toCommit(found *sdk.RepositoryCommit) forge.Commit {
+	at := found.GetCommit().GetCommitter().GetDate().Time
+	return forge.Commit{SHA: found.GetSHA(), Parents: pie.Map(found.Parents, (*sdk.Commit).GetSHA), At: at}
 }

@@ -56,11 +56,10 @@ type access struct {
 }
 
 type server struct {
-	address   address
-	options   forge.HTTPOptions
-	transport *rest.Transport
-	account   account
-	identity  rest.Memo[identity]
+	address  address
+	options  forge.HTTPOptions
+	account  account
+	identity rest.Memo[identity]
 }
 
 // New returns a client. It makes no request.
@@ -71,15 +70,15 @@ func New(options Options) (forge.Forge, error) {
 	}
 	s := &server{address: address, options: options.HTTP}
 	if options.AppID != 0 || len(options.PrivateKey) > 0 {
-		s.transport = rest.NewTransport(options.HTTP, adviser(
+		transport := rest.NewTransport(options.HTTP, adviser(
 			"check DRIFTBOT_GITHUB_APP_ID, that the key belongs to that App, and this machine's clock",
 			"give the App the permissions Issues (write), Contents (read) and Pull requests (read), and accept them for its installation"))
-		s.account, err = newApp(s.transport, options.AppID, options.PrivateKey)
+		s.account, err = newApp(transport, options.AppID, options.PrivateKey)
 	} else {
-		s.transport = rest.NewTransport(options.HTTP, adviser(
+		transport := rest.NewTransport(options.HTTP, adviser(
 			"the token is wrong or has expired: put a new one in DRIFTBOT_TOKEN",
 			"give the bot write access, and its token the permissions Issues (write), Contents (read) and Pull requests (read), or the scope repo"))
-		s.account, err = newTokenAccount(s.transport, options.Token, strings.TrimSpace(options.Login))
+		s.account, err = newTokenAccount(transport, options.Token, strings.TrimSpace(options.Login))
 	}
 	if err != nil {
 		return nil, err

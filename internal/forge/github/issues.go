@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
 	sdk "github.com/google/go-github/v93/github"
 
 	"driftbot/internal/forge"
@@ -46,17 +47,11 @@ func (r *repository) OpenIssues(ctx context.Context) ([]forge.Issue, error) {
 
 func (r *repository) listIssues(ctx context.Context, filter sdk.IssueListByRepoOptions) ([]forge.Issue, error) {
 	// Oldest first, so that a new issue does not shift the pages.
-	filter.Sort, filter.Direction, filter.ListOptions.PerPage = "created", "asc", pageSize
-	var issues []forge.Issue
-	for issue, err := range r.api.Issues.ListByRepoIter(ctx, r.owner, r.name, &filter) {
-		if err != nil {
-			return nil, rest.Wrap(err, "list the issues of %s", r.info.Name)
-		}
-		if !issue.IsPullRequest() {
-			issues = append(issues, toIssue(issue))
-		}
-	}
-	return issues, nil
+	filter.Sort = "created"
+	filter.Direction = "asc"
+	filter.ListOptions.PerPage = pageSize
+	found, err := collect(r.api.Issues.ListByRepoIter(ctx, r.owner, r.name, &filter))
+	return pie.Map(pie.FilterNot(found, (*sdk.Issue).IsPullRequest), toIssue), rest.Wrap(err, "list the issues of %s", r.info.Name)
 }
 
 func (r *repository) Issue(ctx context.Context, number int) (forge.Issue, error) {
@@ -139,7 +134,7 @@ func optional(text string) *string {
 }
 
 func toIssue(issue *sdk.Issue) forge.Issue {
-	result := forge.Issue{
+	return forge.Issue{
 		Number:    issue.GetNumber(),
 		URL:       issue.GetHTMLURL(),
 		Author:    issue.GetUser().GetLogin(),
@@ -148,12 +143,7 @@ func toIssue(issue *sdk.Issue) forge.Issue {
 		Open:      issue.GetState() == "open",
 		Comments:  issue.GetComments(),
 		UpdatedAt: issue.GetUpdatedAt().Time,
+		Labels:    pie.Map(issue.Labels, (*sdk.Label).GetName),
+		Assignees: pie.Map(issue.Assignees, (*sdk.User).GetLogin),
 	}
-	for _, label := range issue.Labels {
-		result.Labels = append(result.Labels, label.GetName())
-	}
-	for _, assignee := range issue.Assignees {
-		result.Assignees = append(result.Assignees, assignee.GetLogin())
-	}
-	return result
 }

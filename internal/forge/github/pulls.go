@@ -22,16 +22,13 @@ func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullR
 			return nil, rest.Wrap(err, "list the pull requests of %s", r.info.Name)
 		}
 		pull := toPullRequest(found)
-		for file, err := range r.api.PullRequests.ListFilesIter(ctx, r.owner, r.name, pull.Number, &sdk.ListOptions{PerPage: pageSize}) {
-			if err != nil {
-				return nil, rest.Wrap(err, "list the files of pull request %d of %s", pull.Number, r.info.Name)
-			}
-			pull.Files = append(pull.Files, file.GetFilename())
-			if previous := file.GetPreviousFilename(); previous != "" {
-				pull.Files = append(pull.Files, previous)
-			}
+		files, err := collect(r.api.PullRequests.ListFilesIter(ctx, r.owner, r.name, pull.Number, &sdk.ListOptions{PerPage: pageSize}))
+		if err != nil {
+			return nil, rest.Wrap(err, "list the files of pull request %d of %s", pull.Number, r.info.Name)
 		}
-		if pulls = append(pulls, pull); len(pulls) == limit {
+		pull.Files = namesOf(files)
+		pulls = append(pulls, pull)
+		if len(pulls) == limit {
 			break
 		}
 	}

@@ -153,12 +153,7 @@ func (r Record) Active() []drift.Item {
 }
 
 // Held lists the other findings.
-func (r Record) Held() []drift.Item {
-	if len(r.Holds) == 0 {
-		return nil
-	}
-	return pie.Filter(r.Report.Items, r.IsHeld)
-}
+func (r Record) Held() []drift.Item { return pie.Filter(r.Report.Items, r.IsHeld) }
 
 // HoldsInForce lists the holds that cover one of the findings, or a part of one.
 func (r Record) HoldsInForce() []Hold {

@@ -3,7 +3,6 @@ package record
 import (
 	"encoding/binary"
 	"encoding/hex"
-	"maps"
 	"slices"
 
 	"github.com/elliotchance/pie/v2"
@@ -91,13 +90,11 @@ func (l LeftOut) countedExactly(counted, findings []drift.Item) bool {
 
 func hostsOf(items []drift.Item, known []string) []string {
 	const most = 300
-	hosts := map[string]bool{}
-	for _, item := range append(slices.Clone(items), drift.Item{Hosts: known}) {
-		for _, host := range item.Hosts {
-			hosts[host] = true
-		}
+	hosts := slices.Clone(known)
+	for _, item := range items {
+		hosts = append(hosts, item.Hosts...)
 	}
-	return pie.Top(slices.Sorted(maps.Keys(hosts)), most)
+	return pie.Top(drift.SortedSet(pie.Unique(hosts)), most)
 }
 
 // UnlistedAddress names the item that stands in for findings which had no row, and which a scan then did not look at.

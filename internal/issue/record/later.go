@@ -1,7 +1,6 @@
 package record
 
 import (
-	"maps"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -30,10 +29,7 @@ func (r Record) ShownAfter(comment int64, unseen Unseen) Record {
 	if comment == 0 || !unseen.Any() {
 		return r
 	}
-	r.Later = maps.Clone(r.Later)
-	if r.Later == nil {
-		r.Later = map[string]int64{}
-	}
+	r.Later = cloneOrMake(r.Later)
 	if unseen.Code {
 		r.Later[codeKey] = comment
 	}

@@ -209,9 +209,9 @@ func head[T any](list []T, limit int, cut map[string]int, name string) []T {
 	return pie.Top(list, limit)
 }
 
-func cloneOrMake[K comparable](counts map[K]int) map[K]int {
-	clone := make(map[K]int, len(counts))
-	maps.Copy(clone, counts)
+func cloneOrMake[K comparable, V any](original map[K]V) map[K]V {
+	clone := make(map[K]V, len(original))
+	maps.Copy(clone, original)
 	return clone
 }
 

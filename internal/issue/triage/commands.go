@@ -26,12 +26,12 @@ type Request struct {
 type Reply struct {
 	Comment int64
 	Issue   int
-	Results []chatops.Result
+	Results []chatops.CallResult
 }
 
 // Understood reports whether every command could be carried out.
 func (r Reply) Understood() bool {
-	return !slices.ContainsFunc(r.Results, func(result chatops.Result) bool { return result.Outcome.Problem != "" })
+	return !slices.ContainsFunc(r.Results, func(result chatops.CallResult) bool { return result.Outcome.Problem != "" })
 }
 
 // carryOut carries out the commands on the issue as their authors saw it, before this run's
@@ -50,7 +50,7 @@ func carryOut(issue *chatops.Issue, number int, requests []Request) (replies []R
 				outcome = chatops.Outcome{Problem: "Another issue has taken this one's place, so I changed nothing.", Elsewhere: number}
 			}
 			edits = edits || outcome.Edited
-			reply.Results = append(reply.Results, chatops.Result{Call: call, Outcome: outcome})
+			reply.Results = append(reply.Results, chatops.CallResult{Call: call, Outcome: outcome})
 		}
 		// A comment that is in Commands has taken effect already, in a run that died before it could reply.
 		if done := issue.Record.Commands; edits && !slices.Contains(done, request.Comment) {
@@ -84,7 +84,7 @@ func decideCall(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 // redraws reports whether a command asks for the issue to be written anew, and that would change something.
 func (s situation) redraws(replies []Reply) bool {
 	asks := func(reply Reply) bool {
-		return slices.ContainsFunc(reply.Results, func(result chatops.Result) bool { return result.Outcome.Redraws })
+		return slices.ContainsFunc(reply.Results, func(result chatops.CallResult) bool { return result.Outcome.Redraws })
 	}
 	if s.report == nil || !slices.ContainsFunc(replies, asks) {
 		return false

@@ -54,9 +54,6 @@ func (s situation) flaps(hold record.Hold) bool {
 // woken lists the findings that were held and no longer are, but for those that are announced for another reason.
 func woken(known, next record.Record, announced []drift.Item) []drift.Item {
 	held := known.Held()
-	if len(held) == 0 {
-		return nil
-	}
 	return pie.Filter(next.Active(), func(item drift.Item) bool {
 		wasThis := func(old drift.Item) bool {
 			return old.Address == item.Address && old.ID() == item.ID() && item.SharesPlace(old)

@@ -33,7 +33,7 @@ const mostBranches = 20
 
 // open goes through the names that these addresses' branches have, until it finds their pull request or a free one.
 func (r request) open(ctx context.Context) error {
-	addresses := slices.Compact(slices.Sorted(slices.Values(r.order.Addresses)))
+	addresses := drift.SortedSet(r.order.Addresses)
 	stem := fmt.Sprintf("driftbot/adopt-%d-%.6s", r.order.Issue, drift.Hash(addresses...))
 	for n := 1; n <= mostBranches; n++ {
 		r.branch.Name = stem

@@ -29,7 +29,7 @@ var Engine = engine.Definition{
 }
 
 func baselineRefs(target config.Target) []string {
-	if ref := target.Puppet.BaselineRef(); ref != "" {
+	if ref := target.Puppet.Baseline.Ref; ref != "" {
 		return []string{ref}
 	}
 	return nil

@@ -113,7 +113,7 @@ func (r Repository) ShareWith(ctx context.Context, dir string) error {
 	}
 	other := Repository{Dir: dir, Env: r.Env}
 	if origin, err := r.Run(ctx, "config", "remote.origin.url"); err == nil {
-		if _, err := other.Run(ctx, "remote", "set-url", "origin", "--", strings.TrimSpace(origin)); err != nil {
+		if _, err := other.Run(ctx, "remote", "set-url", "origin", "--", origin); err != nil {
 			return err
 		}
 	}

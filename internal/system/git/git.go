@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/system/proc"
@@ -66,11 +65,9 @@ func (r Repository) Run(ctx context.Context, args ...string) (string, error) {
 
 // Head returns the commit that is checked out.
 func (r Repository) Head(ctx context.Context) (drift.Commit, error) {
-	commits, err := r.log(ctx, "--max-count=1")
-	if err != nil || len(commits) == 0 {
-		return drift.Commit{}, err
-	}
-	return commits[0], nil
+	out, err := r.Run(ctx, "log", "--no-show-signature", "--format="+commitFormat, "--max-count=1")
+	commit, _ := parseCommit(out)
+	return commit, err
 }
 
 // Resolve returns the commit that a revision names, or "" when there is none.
@@ -97,39 +94,8 @@ func (r Repository) Grep(ctx context.Context, commit string, texts []string, suf
 	return lines
 }
 
-// HasCommit reports whether dir is in a working copy that has something checked out.
-func HasCommit(ctx context.Context, dir string, env []string) bool {
-	repository, found := Around(dir, env)
-	if !found {
-		return false
-	}
-	_, err := repository.Head(ctx)
-	return err == nil
-}
-
-// Touching returns the latest commits that changed one of the folders.
-func (r Repository) Touching(ctx context.Context, folders []string, limit int) ([]drift.Commit, error) {
-	commits, err := r.log(ctx, append([]string{fmt.Sprint("--max-count=", limit), "--"}, folders...)...)
-	// The oldest commit of a shallow clone seems to have added every file.
-	boundary, _ := os.ReadFile(filepath.Join(r.Dir, ".git", "shallow"))
-	return slices.DeleteFunc(commits, func(c drift.Commit) bool { return strings.Contains(string(boundary), c.SHA) }), err
-}
-
-func (r Repository) log(ctx context.Context, args ...string) ([]drift.Commit, error) {
-	out, err := r.Run(ctx, append([]string{"log", "--no-show-signature", "--format=%H %cI %s"}, args...)...)
-	var commits []drift.Commit
-	for line := range strings.Lines(out) {
-		sha, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		date, subject, _ := strings.Cut(rest, " ")
-		if at, err := time.Parse(time.RFC3339, date); err == nil {
-			commits = append(commits, drift.Commit{SHA: sha, Subject: subject, At: at.UTC()})
-		}
-	}
-	return commits, err
-}
-
 // IsSparse reports whether the working copy has only some of the commit's files.
 func (r Repository) IsSparse(ctx context.Context) bool {
 	setting, _ := r.Run(ctx, "config", "--type=bool", "core.sparseCheckout") // it fails when that is not set
-	return strings.TrimSpace(setting) == "true"
+	return setting == "true"
 }

@@ -11,8 +11,40 @@ import (
 	"sync"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 )
+
+const commitFormat = "%H %cI %s"
+
+// parseCommit reads a line in commitFormat, and reports whether it is one.
+func parseCommit(line string) (drift.Commit, bool) {
+	sha, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+	date, subject, _ := strings.Cut(rest, " ")
+	at, err := time.Parse(time.RFC3339, date)
+	return drift.Commit{SHA: sha, Subject: subject, At: at.UTC()}, err == nil
+}
+
+// boundary lists the oldest commits of a shallow clone, which seem to have added every file.
+func (r Repository) boundary() string {
+	commits, _ := os.ReadFile(filepath.Join(r.Dir, ".git", "shallow"))
+	return string(commits)
+}
+
+// Touching returns the latest commits that changed one of the folders.
+func (r Repository) Touching(ctx context.Context, folders []string, limit int) ([]drift.Commit, error) {
+	log := []string{"log", "--no-show-signature", "--format=" + commitFormat, fmt.Sprint("--max-count=", limit), "--"}
+	out, err := r.Run(ctx, append(log, folders...)...)
+	boundary := r.boundary()
+	var commits []drift.Commit
+	for line := range strings.Lines(out) {
+		if commit, isCommit := parseCommit(line); isCommit && !strings.Contains(boundary, commit.SHA) {
+			commits = append(commits, commit)
+		}
+	}
+	return commits, err
+}
 
 // History is Touching for a run that asks about many folders, side by side. Each
 // question to Git can walk every commit, so after a few it reads them all once.
@@ -24,7 +56,7 @@ type History struct {
 	mutex   sync.Mutex
 	asked   int
 	commits []drift.Commit
-	// latest holds the places in commits of the latest ones that changed each path. It is nil until they are read.
+	// latest holds the positions in commits of the latest ones that changed each path. It is nil until they are read.
 	latest map[string][]int
 }
 
@@ -39,20 +71,16 @@ func (h *History) Touching(ctx context.Context, folders []string) ([]drift.Commi
 	if !h.isRead(ctx) {
 		return h.Repository.Touching(ctx, folders, h.Limit)
 	}
-	var places []int
+	var positions []int
 	for _, folder := range folders {
-		places = append(places, h.latest[path.Clean(folder)]...)
+		positions = append(positions, h.latest[path.Clean(folder)]...)
 	}
-	slices.Sort(places)
-	places = slices.Compact(places)
-	if len(places) < h.Limit && len(h.commits) == mostCommits {
+	slices.Sort(positions)
+	positions = slices.Compact(positions)
+	if len(positions) < h.Limit && len(h.commits) == mostCommits {
 		return h.Repository.Touching(ctx, folders, h.Limit)
 	}
-	var commits []drift.Commit
-	for _, place := range places[:min(len(places), h.Limit)] {
-		commits = append(commits, h.commits[place])
-	}
-	return commits, nil
+	return pie.Map(pie.Top(positions, h.Limit), func(position int) drift.Commit { return h.commits[position] }), nil
 }
 
 func (h *History) isRead(ctx context.Context) bool {
@@ -62,7 +90,7 @@ func (h *History) isRead(ctx context.Context) bool {
 	if h.asked == fewQuestions+1 {
 		// -c lists the files that a merge itself changed.
 		out, err := h.Repository.Run(ctx, "log", "--no-show-signature", fmt.Sprint("--max-count=", mostCommits),
-			"--format=%x00%x00%x00%H %cI %s", "--name-only", "--no-renames", "--root", "-c", "-z")
+			"--format=%x00%x00%x00"+commitFormat, "--name-only", "--no-renames", "--root", "-c", "-z")
 		if err == nil {
 			h.index(out)
 		}
@@ -71,31 +99,28 @@ func (h *History) isRead(ctx context.Context) bool {
 }
 
 func (h *History) index(log string) {
-	// The oldest commit of a shallow clone seems to have added every file.
-	boundary, _ := os.ReadFile(filepath.Join(h.Repository.Dir, ".git", "shallow"))
+	boundary := h.Repository.boundary()
 	h.latest = map[string][]int{}
 	for entry := range strings.SplitSeq(log, "\x00\x00\x00") {
 		heading, files, _ := strings.Cut(strings.TrimLeft(entry, "\x00"), "\x00")
-		sha, rest, _ := strings.Cut(heading, " ")
-		date, subject, _ := strings.Cut(rest, " ")
-		at, err := time.Parse(time.RFC3339, date)
-		if err != nil || strings.Contains(string(boundary), sha) {
+		commit, isCommit := parseCommit(heading)
+		if !isCommit || strings.Contains(boundary, commit.SHA) {
 			continue
 		}
-		h.commits = append(h.commits, drift.Commit{SHA: sha, Subject: subject, At: at.UTC()})
-		for file := range strings.FieldsFuncSeq(strings.TrimPrefix(files, "\n"), func(r rune) bool { return r == 0 }) {
+		h.commits = append(h.commits, commit)
+		for _, file := range names(strings.TrimPrefix(files, "\n")) {
 			h.record(file, len(h.commits)-1)
 		}
 	}
 }
 
 // record notes a commit for the file and for each folder above it.
-func (h *History) record(file string, place int) {
+func (h *History) record(file string, position int) {
 	for ; ; file = path.Dir(file) {
-		places := h.latest[file]
-		if len(places) == h.Limit || slices.Contains(places, place) { // then so it is with those above
+		positions := h.latest[file]
+		if len(positions) == h.Limit || slices.Contains(positions, position) { // then so it is with those above
 			return
 		}
-		h.latest[file] = append(places, place)
+		h.latest[file] = append(positions, position)
 	}
 }

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -18,13 +19,13 @@ type capture struct {
 	stdout, stderr *Buffer
 	// writers are the child's ends of the two pipes.
 	writers, readers []*os.File
-	drained          chan struct{}
+	copying          sync.WaitGroup
 }
 
 // startCapture calls stop when either stream passes the limit.
 func startCapture(program string, limit int, stop context.CancelCauseFunc) (*capture, error) {
 	flooded := func() { stop(fmt.Errorf("%s %w", program, ErrFlood)) }
-	c := &capture{stdout: NewBuffer(limit, flooded), stderr: NewBuffer(limit, flooded), drained: make(chan struct{})}
+	c := &capture{stdout: NewBuffer(limit, flooded), stderr: NewBuffer(limit, flooded)}
 	for range 2 {
 		reader, writer, err := os.Pipe()
 		if err != nil {
@@ -32,34 +33,27 @@ func startCapture(program string, limit int, stop context.CancelCauseFunc) (*cap
 			closeAll(c.writers)
 			return nil, err
 		}
-		c.readers, c.writers = append(c.readers, reader), append(c.writers, writer)
+		c.readers = append(c.readers, reader)
+		c.writers = append(c.writers, writer)
 	}
-	var copying sync.WaitGroup
 	for i, buffer := range []*Buffer{c.stdout, c.stderr} {
-		copying.Go(func() { _, _ = io.Copy(buffer, c.readers[i]) }) // it fails only when finish gives up on it
+		c.copying.Go(func() { _, _ = io.Copy(buffer, c.readers[i]) }) // it fails only when finish gives up on it
 	}
-	go func() {
-		copying.Wait()
-		close(c.drained)
-	}()
 	return c, nil
 }
 
 // finish kills what is left of a child that has ended, and returns what was printed. A pid of 0 means that none started.
 func (c *capture) finish(pid int) (stdout, stderr []byte) {
 	closeAll(c.writers)
-	c.wait(linger)
+	for _, reader := range c.readers { // a daemon that left the group can hold a pipe for ever
+		_ = reader.SetReadDeadline(time.Now().Add(linger + Grace))
+	}
+	lingering := time.AfterFunc(linger, func() { killGroup(pid) })
+	c.copying.Wait()
+	lingering.Stop()
 	killGroup(pid)
-	c.wait(Grace) // a daemon that left the group can hold a pipe for ever
 	closeAll(c.readers)
 	return c.stdout.Bytes(), c.stderr.Bytes()
-}
-
-func (c *capture) wait(most time.Duration) {
-	select {
-	case <-c.drained:
-	case <-time.After(most):
-	}
 }
 
 func closeAll(pipes []*os.File) {
@@ -78,10 +72,7 @@ type Buffer struct {
 
 // NewBuffer returns an empty Buffer. A limit of zero means MaxOutput.
 func NewBuffer(limit int, overflow func()) *Buffer {
-	if limit == 0 {
-		limit = MaxOutput
-	}
-	return &Buffer{limit: limit, overflow: overflow}
+	return &Buffer{limit: cmp.Or(limit, MaxOutput), overflow: overflow}
 }
 
 // Write never fails, so that the child is not blocked while it is being stopped.

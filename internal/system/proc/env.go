@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"driftbot/internal/system/paths"
 )
 
 // WithoutCredentials returns the environment less driftbot's own variables, and
@@ -58,10 +60,7 @@ func (e NotInstalledError) Error() string {
 // LookPath finds a program as a child with this folder and environment would.
 func LookPath(program, dir string, environment []string) (string, error) {
 	if strings.Contains(program, "/") {
-		path := program
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
+		path := paths.From(dir, program)
 		if !isExecutable(path) {
 			return "", fmt.Errorf("%s does not exist or is not executable; check the path, and `chmod +x` it", program)
 		}

@@ -116,14 +116,12 @@ func (t Tool) RunToEnd(ctx context.Context, c Command, stdout, stderr func(line 
 		return 0, fmt.Errorf("cannot run %s: %w", c.Args[0], err)
 	}
 	defer t.PassInterrupt(ctx)()
-	_ = cmd.Wait()      // its state says how it ended
-	for t.isRunning() { // a wrapper can end before its tool
+	_ = cmd.Wait()                               // its state says how it ended
+	for slices.ContainsFunc(processes(), t.is) { // a wrapper can end before its tool
 		time.Sleep(lookEvery)
 	}
 	return cmd.ProcessState.ExitCode(), nil
 }
-
-func (t Tool) isRunning() bool { return slices.ContainsFunc(processes(), t.is) }
 
 // detached is out of reach of a terminal's signals, and of driftbot's death.
 func detached(program string, args ...string) *exec.Cmd {

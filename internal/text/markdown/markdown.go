@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/text/prose"
 )
 
@@ -81,32 +83,16 @@ func Fenced(language, text string) Text {
 // Code returns foreign text in a code span.
 func Code(foreign string) Text { return Text(prose.Quote(foreign)) }
 
-// Number writes a whole number.
-func Number(n int) Text { return Text(strconv.Itoa(n)) }
-
 // Reference links an issue or a pull request of the same repository.
-func Reference(number int) Text { return "#" + Number(number) }
+func Reference(number int) Text { return Text("#" + strconv.Itoa(number)) }
 
 // Day writes a date.
 func Day(moment time.Time) Text { return Text(moment.UTC().Format(time.DateOnly)) }
 
 // Join joins the parts.
-func Join(parts []Text, separator Text) Text {
-	var joined strings.Builder
-	for i, part := range parts {
-		if i > 0 {
-			joined.WriteString(string(separator))
-		}
-		joined.WriteString(string(part))
-	}
-	return Text(joined.String())
-}
+func Join(parts []Text, separator Text) Text { return Text(pie.Join(parts, string(separator))) }
 
 // List returns a line for each entry.
 func List(entries []prose.Text) []Text {
-	var lines []Text
-	for _, entry := range entries {
-		lines = append(lines, "- "+Inline(entry))
-	}
-	return lines
+	return pie.Map(entries, func(entry prose.Text) Text { return "- " + Inline(entry) })
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/text/when"
 )
 
@@ -40,11 +42,7 @@ func Name(name string) Text { return Quote(ClipName(name)) }
 
 // Names is QuoteList for such names.
 func Names(names []string, limit int) Text {
-	var clipped []string
-	for _, name := range names[:min(limit, len(names))] {
-		clipped = append(clipped, ClipName(name))
-	}
-	return QuoteSome(clipped, limit, len(names))
+	return QuoteSome(pie.Map(pie.Top(names, limit), ClipName), limit, len(names))
 }
 
 // QuoteList quotes at most limit names, joins them with commas and "and", and counts the rest.
@@ -52,10 +50,7 @@ func QuoteList(names []string, limit int) Text { return QuoteSome(names, limit, 
 
 // QuoteSome is QuoteList for the first names of a list of total.
 func QuoteSome(names []string, limit, total int) Text {
-	var parts []Text
-	for _, name := range names[:min(limit, len(names))] {
-		parts = append(parts, Quote(name))
-	}
+	parts := pie.Map(pie.Top(names, limit), Quote)
 	if total > len(parts) {
 		parts = append(parts, Number(total-len(parts))+" more")
 	}
@@ -64,30 +59,16 @@ func QuoteSome(names []string, limit, total int) Text {
 
 // Join joins the parts that are not empty.
 func Join(parts []Text, separator Text) Text {
-	var joined Text
-	for _, part := range parts {
-		if joined != "" && part != "" {
-			joined += separator
-		}
-		joined += part
-	}
-	return joined
+	return Text(pie.Join(pie.Filter(parts, func(part Text) bool { return part != "" }), string(separator)))
 }
 
 // JoinAnd joins parts as "a, b and c".
 func JoinAnd[T ~string](parts []T) T {
-	var joined strings.Builder
-	for i, part := range parts {
-		switch {
-		case i == 0:
-		case i == len(parts)-1:
-			joined.WriteString(" and ")
-		default:
-			joined.WriteString(", ")
-		}
-		joined.WriteString(string(part))
+	last := len(parts) - 1
+	if last < 1 {
+		return pie.First(parts)
 	}
-	return T(joined.String())
+	return T(pie.Join(parts[:last], ", ")) + " and " + parts[last]
 }
 
 // Number writes a whole number.

@@ -112,7 +112,7 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 	a.record.After = new(document.Reports[0].Watching(a.page.Record.Watched()))
 	outcome := fleet.Outcome{Repository: r.Name, Document: document}
 	noted := patiently(ctx, note)
-	outcome.Result, err = a.bot.SyncIssue(ctx, a.issue, document, a.claim != nil && failure == nil)
+	outcome.Synced, err = a.bot.SyncIssue(ctx, a.issue, document, a.claim != nil && failure == nil)
 	return outcome, errors.Join(failure, noted, err, a.unhealthy(a.record.After.Health))
 }
 
