@@ -1,12 +1,15 @@
 package gitea
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
@@ -31,13 +34,8 @@ func (r *repository) listIssues(ctx context.Context, state sdk.StateType, author
 		return r.api(ctx).ListRepoIssues(r.owner, r.name,
 			sdk.ListIssueOption{ListOptions: page, State: state, Type: sdk.IssueTypeIssue, CreatedBy: author})
 	}, func(issue *sdk.Issue) int64 { return issue.Index })
-	var issues []forge.Issue
-	for _, issue := range found {
-		if issue.PullRequest == nil {
-			issues = append(issues, toIssue(issue))
-		}
-	}
-	return issues, rest.Wrap(err, "list the issues of %s", r.info.Name)
+	found = pie.Filter(found, func(issue *sdk.Issue) bool { return issue.PullRequest == nil })
+	return pie.Map(found, toIssue), rest.Wrap(err, "list the issues of %s", r.info.Name)
 }
 
 func (r *repository) Issue(ctx context.Context, number int) (forge.Issue, error) {
@@ -87,7 +85,10 @@ func (r *repository) keepAssignable(ctx context.Context, names []string) []strin
 	if len(names) == 0 {
 		return nil
 	}
-	offered, err := r.assignable.Get(func() ([]*sdk.User, error) { return r.assignees(ctx) })
+	offered, err := r.assignable.Get(func() ([]*sdk.User, error) {
+		users, _, err := r.api(ctx).GetAssignees(r.owner, r.name)
+		return users, err
+	})
 	if err != nil {
 		return names
 	}
@@ -126,7 +127,7 @@ func (r *repository) EditIssue(ctx context.Context, number int, edit forge.Edit)
 }
 
 func toIssue(issue *sdk.Issue) forge.Issue {
-	result := forge.Issue{
+	return forge.Issue{
 		Number:    int(issue.Index),
 		URL:       issue.HTMLURL,
 		Author:    author(issue.Poster, issue.OriginalAuthor),
@@ -135,14 +136,9 @@ func toIssue(issue *sdk.Issue) forge.Issue {
 		Open:      issue.State == sdk.StateOpen,
 		Comments:  issue.Comments,
 		UpdatedAt: issue.Updated,
+		Labels:    pie.Map(issue.Labels, func(label *sdk.Label) string { return label.Name }),
+		Assignees: pie.Map(issue.Assignees, func(user *sdk.User) string { return user.UserName }),
 	}
-	for _, label := range issue.Labels {
-		result.Labels = append(result.Labels, label.Name)
-	}
-	for _, assignee := range issue.Assignees {
-		result.Assignees = append(result.Assignees, assignee.UserName)
-	}
-	return result
 }
 
 // author returns the account that wrote something. What was migrated from another forge has
@@ -152,4 +148,28 @@ func author(poster *sdk.User, originalAuthor string) string {
 		return ""
 	}
 	return poster.UserName
+}
+
+// Attach replaces by name alone, because the API does not say who uploaded a file.
+func (r *repository) Attach(ctx context.Context, number int, name string, content []byte) error {
+	api, index := r.api(ctx), int64(number)
+	earlier, _, err := api.ListIssueAttachments(r.owner, r.name, index)
+	if err != nil {
+		return r.explain(ctx, err, "list the attachments of issue", index)
+	}
+	// The upload goes first, so that a failure leaves the earlier file in place.
+	_, _, err = api.CreateIssueAttachment(r.owner, r.name, index, bytes.NewReader(content), name)
+	if rest.HasStatus(err, http.StatusNotFound, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity) {
+		// The issue was there a moment ago, so a 404 means that attachments are turned off.
+		return fmt.Errorf("%w: %w; see [attachment] in the server's settings", forge.ErrUnsupported, rest.Wrap(err, "attach %s", name))
+	}
+	for i := 0; err == nil && i < len(earlier); i++ {
+		if earlier[i].Name != name {
+			continue
+		}
+		if _, err = api.DeleteIssueAttachment(r.owner, r.name, index, earlier[i].ID); rest.HasStatus(err, http.StatusNotFound) {
+			err = nil
+		}
+	}
+	return r.explain(ctx, err, "attach "+name+" to issue", index)
 }
