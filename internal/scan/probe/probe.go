@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -182,4 +183,42 @@ func excerpt(out *assess.Builder, output string) string {
 		return ""
 	}
 	return prose.Clip(strings.Join(strings.Fields(out.Text(output)), " "), longest)
+}
+
+// Await asks each health check again, until it passes or its timeout is over. What was just applied takes time to come up.
+func Await(ctx context.Context, target engine.Target) {
+	p := newProber(ctx, target)
+	for _, check := range target.Config.Health {
+		p.prepareFor(check)
+		waiting, cancel := context.WithTimeout(ctx, check.Timeout.Or(defaultTimeout))
+		for waiting.Err() == nil {
+			if got, err := p.run(waiting, check); err == nil && got.failure == "" {
+				break
+			}
+			select {
+			case <-waiting.Done():
+			case <-time.After(time.Second):
+			}
+		}
+		cancel()
+	}
+}
+
+// unmet says which expectation the output misses, or nothing. It
+// quotes neither side: what a probe expects can be a secret too.
+func unmet(probe config.Probe, output string) prose.Text {
+	tidy := func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+	output = strings.TrimSpace(tidy(strings.TrimPrefix(output, "\ufeff")))
+	if probe.Expect != nil && output != strings.TrimSpace(tidy(*probe.Expect)) {
+		return "its output is not what `expect` says"
+	}
+	for _, text := range probe.Contains {
+		if !strings.Contains(output, strings.TrimRight(tidy(text), "\n")) {
+			return "its output lacks a text that `contains` asks for"
+		}
+	}
+	if matched, _ := regexp.MatchString(probe.Matches, output); !matched { // the pattern was checked when the file was read
+		return "its output does not fit the pattern in `matches`"
+	}
+	return ""
 }
