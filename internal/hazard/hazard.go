@@ -9,6 +9,8 @@ package hazard
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
 )
@@ -87,9 +89,5 @@ type Entry struct {
 
 // Manual lists the rules for the manual.
 func (rules Rules[F]) Manual() []Entry {
-	var entries []Entry
-	for _, r := range rules {
-		entries = append(entries, Entry{r.Name, r.Risk, r.When, r.Observed})
-	}
-	return entries
+	return pie.Map(rules, func(r Rule[F]) Entry { return Entry{r.Name, r.Risk, r.When, r.Observed} })
 }

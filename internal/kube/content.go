@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 )
 
@@ -65,10 +67,7 @@ func orBlank(value any) any {
 func normalized(name string, value any, inList bool) any {
 	switch v := value.(type) {
 	case []any:
-		list := make([]any, len(v))
-		for i, element := range v {
-			list[i] = normalized(name, element, true)
-		}
+		list := pie.Map(v, func(element any) any { return normalized(name, element, true) })
 		if name == "env" {
 			return withoutOverridden(list)
 		}

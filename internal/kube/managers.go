@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 )
 
@@ -99,28 +102,27 @@ func (o Object) LastWritten() time.Time {
 
 // field returns those that own a key of the map here. One that owns the map as a whole owns all that is in it.
 func (all managers) field(key string) managers {
-	return all.descend(func(fields map[string]any) (any, bool) {
-		inner, found := fields["f:"+key]
-		return inner, found
-	})
+	return all.descend(func(map[string]any) string { return "f:" + key })
 }
 
 // element returns those that own an element of the list here.
 func (all managers) element(value any) managers {
-	return all.descend(func(fields map[string]any) (any, bool) {
-		for name, inner := range fields {
+	return all.descend(func(fields map[string]any) string {
+		for name := range fields {
 			if isNamedBy(name, value) {
-				return inner, true
+				return name
 			}
 		}
-		return nil, false
+		return ""
 	})
 }
 
-func (all managers) descend(find func(map[string]any) (any, bool)) managers {
+// descend goes one step in, by the name that the step has in each manager's set.
+func (all managers) descend(nameIn func(fields map[string]any) string) managers {
 	var inside managers
 	for _, m := range all {
-		if inner, found := find(m.fields); found || len(m.fields) == 0 {
+		inner, found := m.fields[nameIn(m.fields)]
+		if found || len(m.fields) == 0 {
 			m.fields, _ = inner.(map[string]any)
 			m.inherited = !found
 			inside = append(inside, m)
@@ -149,9 +151,7 @@ func isNamedBy(name string, element any) bool {
 	return true
 }
 
-func (all managers) without(test func(Manager) bool) managers {
-	return slices.DeleteFunc(slices.Clone(all), test)
-}
+func (all managers) without(test func(Manager) bool) managers { return pie.FilterNot(all, test) }
 
 func (all managers) besidesHelm() managers {
 	return all.without(func(m Manager) bool { return m.role == installer })
@@ -166,11 +166,7 @@ func (all managers) asOrdinary() managers {
 }
 
 func (all managers) names() []string {
-	var names []string
-	for _, m := range all {
-		names = append(names, m.Name)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return drift.SortedSet(pie.Map(all, func(m Manager) string { return m.Name }))
 }
 
 // isHelmsAlone reports whether the value is as Helm's own request left it. A client that removes a field takes it out of Helm's set, and the server does not.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/patch"
@@ -31,11 +33,10 @@ func (p *Project) Adopt(ctx context.Context, options Options, name string, addre
 		return drift.Adoption{}, fmt.Errorf("driftbot cannot edit the code of %s; change it by hand", definition.Title())
 	}
 	a := &adoption{run: r, target: target, result: drift.Adoption{Target: name, Path: target.Path, Commit: r.head.SHA}}
-	a.claims = r.claimsBesides(name)
-	a.before = a.report(ctx, target, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
+	a.before = a.settleAlone(a.scan(ctx, target, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
 		a.adopter, err = definition.Adopt(ctx, target)
 		return a.adopter, err
-	})
+	}))
 	if !a.before.Status.Complete() {
 		return a.result, cmp.Or(ctx.Err(), fmt.Errorf("nothing can be adopted from a scan that is not complete: %s", a.before.Error))
 	}
@@ -106,17 +107,11 @@ type adoption struct {
 	*run
 	target  engine.Target
 	adopter engine.Adopter
-	claims  []string
 	before  drift.Report
 	// accepted are the proposals that result has, and plans counts the proofs so far.
 	accepted []engine.Proposal
 	plans    int
 	result   drift.Adoption
-}
-
-func (a *adoption) report(ctx context.Context, target engine.Target, scanner engine.Scanner) drift.Report {
-	reports, _ := settle([]assess.Result{a.scan(ctx, target, scanner)}, a.claims)
-	return reports[0]
 }
 
 // mostProofs bounds the plans that one adoption makes.
@@ -133,10 +128,12 @@ func (a *adoption) accept(ctx context.Context, proposals []engine.Proposal) {
 	}
 	trial := slices.Concat(a.accepted, proposals)
 	made, found, err := a.try(ctx, trial)
-	failed, rest := divide(proposals, func(p engine.Proposal) bool {
-		return found.failures[p.ID] != "" && (!found.worse[p.ID] || len(proposals) == 1)
-	})
-	worse, unharmed := divide(proposals, func(p engine.Proposal) bool { return found.worse[p.ID] })
+	isWorse := func(p engine.Proposal) bool { return found.worse[p.ID] }
+	isToBlame := func(p engine.Proposal) bool {
+		return found.failures[p.ID] != "" && (!isWorse(p) || len(proposals) == 1)
+	}
+	failed := pie.Filter(proposals, isToBlame)
+	worse := pie.Filter(proposals, isWorse)
 	switch {
 	case err == nil && found.holds():
 		a.accepted = trial
@@ -145,15 +142,16 @@ func (a *adoption) accept(ctx context.Context, proposals []engine.Proposal) {
 		for _, proposal := range failed {
 			a.leave([]engine.Proposal{proposal}, found.failures[proposal.ID])
 		}
-		a.accept(ctx, rest)
-	case len(worse) > 0 && len(unharmed) > 0:
-		a.accept(ctx, unharmed)
+		a.accept(ctx, pie.FilterNot(proposals, isToBlame))
+	case len(worse) > 0 && len(worse) < len(proposals):
+		a.accept(ctx, pie.FilterNot(proposals, isWorse))
 		a.accept(ctx, worse)
 	case len(proposals) > 1:
 		a.accept(ctx, proposals[:len(proposals)/2])
 		a.accept(ctx, proposals[len(proposals)/2:])
 	case err != nil:
-		a.leave(proposals, proposals[0].Subject+" cannot be edited: "+prose.Quote(prose.Clip(strings.Join(strings.Fields(err.Error()), " "), 400))+". Change it by hand.")
+		why := prose.Clip(strings.Join(strings.Fields(err.Error()), " "), 400)
+		a.leave(proposals, proposals[0].Subject+" cannot be edited: "+prose.Quote(why)+". Change it by hand.")
 	case found.onlyOutputs:
 		a.leave(proposals, proposals[0].Subject+" can be edited, but then the plan also changes "+prose.Names(found.others, 3)+
 			", which other stacks may read. Change it by hand, and apply.")
@@ -161,17 +159,6 @@ func (a *adoption) accept(ctx context.Context, proposals []engine.Proposal) {
 		a.leave(proposals, proposals[0].Subject+" is shared: with the live value there, the plan also changes "+prose.Names(found.others, 3)+
 			". Give this resource a value of its own, or change it for all of them, by hand.")
 	}
-}
-
-func divide(proposals []engine.Proposal, test func(engine.Proposal) bool) (passing, others []engine.Proposal) {
-	for _, proposal := range proposals {
-		if test(proposal) {
-			passing = append(passing, proposal)
-		} else {
-			others = append(others, proposal)
-		}
-	}
-	return passing, others
 }
 
 func (a *adoption) leave(proposals []engine.Proposal, why prose.Text) {
@@ -193,10 +180,10 @@ func (a *adoption) try(ctx context.Context, proposals []engine.Proposal) (engine
 	target := a.target
 	target.Patched = made.After
 	var patched assess.Evidence
-	after := a.report(ctx, target, func(ctx context.Context, target engine.Target) (_ assess.Evidence, err error) {
+	after := a.settleAlone(a.scan(ctx, target, func(ctx context.Context, target engine.Target) (_ assess.Evidence, err error) {
 		patched, err = a.scanners[target.Engine](ctx, target)
 		return patched, err
-	})
+	}))
 	if !after.Status.Complete() {
 		return made, proof{}, errors.New(after.Error)
 	}
@@ -215,8 +202,7 @@ func (a *adoption) take(made engine.Patch, found proof) {
 			result.Hazards = append(result.Hazards, hazardsOf(item)...)
 		}
 	}
-	slices.Sort(result.Adopted)
-	result.Adopted = slices.Compact(result.Adopted)
+	result.Adopted = drift.SortedSet(result.Adopted)
 }
 
 // hazardsOf words the harm that exists already. A note's label does, since its text also says what applying would do.

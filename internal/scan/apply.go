@@ -35,13 +35,13 @@ func (p *Project) Apply(ctx context.Context, options Options, name string, revie
 	var outcome engine.Outcome
 	var refusal error
 	result := r.assess(ctx, target, heading, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
-		if refusal = reviewer.Admit(ctx, definition.Runs(target)); refusal != nil {
+		refusal = reviewer.Admit(ctx, definition.Runs(target))
+		if refusal != nil {
 			return nil, refusal
 		}
 		outcome, evidence, err = definition.Apply(ctx, target, func(plan assess.Evidence, reach engine.Reach) (verdict engine.Verdict, _ error) {
-			around := surroundings{target: target, credentials: r.Credentials}
-			reports, _ := settle([]assess.Result{assess.Report(heading, p.policy(options, target.Config.Values), around, plan)}, r.claimsBesides(name))
-			verdict, refusal = reviewer.Review(ctx, reports[0], reach)
+			planned := assess.Report(heading, p.policy(options, target.Config.Values), r.around(target), plan)
+			verdict, refusal = reviewer.Review(ctx, r.settleAlone(planned), reach)
 			return verdict, refusal
 		})
 		if own, isRefusal := errors.AsType[*engine.Refusal](err); isRefusal {
@@ -62,7 +62,8 @@ func (p *Project) AwaitHealth(ctx context.Context, options Options, name string)
 		return
 	}
 	defer r.end()
-	if target, err = r.prepare(ctx, target); err == nil {
+	_ = r.workOn(ctx, &target, func() error { // the scan that follows reports a failure
 		probe.Await(ctx, target)
-	}
+		return nil
+	})
 }

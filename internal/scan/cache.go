@@ -62,7 +62,7 @@ func (h history) order(targets []engine.Target, deadline time.Time) {
 }
 
 // claimsOf lists what the targets claimed at their last whole scan, if this run has none of them.
-func (h history) claimsOf(targets []engine.Target, results []assess.Result) []string {
+func (h history) claimsOf(targets []engine.Target, results []assess.Assessment) []string {
 	seen := map[string]bool{}
 	for _, result := range results {
 		seen[result.Target] = result.Status.Complete()
@@ -76,14 +76,16 @@ func (h history) claimsOf(targets []engine.Target, results []assess.Result) []st
 	return claims
 }
 
-func (h history) save(results []assess.Result) error {
+func (h history) save(results []assess.Assessment) error {
 	for _, report := range results {
 		last := h.targets[report.Target]
 		if report.Status.Complete() {
 			last.Claims = report.Claims
 		}
-		if last.Skipped = report.Skipped; !report.Skipped {
-			last.At, last.Seconds = report.ScannedAt, report.Seconds
+		last.Skipped = report.Skipped
+		if !report.Skipped {
+			last.At = report.ScannedAt
+			last.Seconds = report.Seconds
 		}
 		h.targets[report.Target] = last
 	}

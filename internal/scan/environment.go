@@ -41,6 +41,10 @@ type surroundings struct {
 	credentials []string
 }
 
+func (o Options) around(target engine.Target) surroundings {
+	return surroundings{target, o.Credentials}
+}
+
 func (s surroundings) Secrets(secrets *redact.Secrets) {
 	secrets.AddEnvironment(s.target.Env)
 	for _, credential := range s.credentials {
@@ -55,6 +59,6 @@ func (surroundings) Describe(*assess.Builder) error { return nil }
 
 // Scrub makes an error that arose in the repository at root fit to be shown.
 func Scrub(err error, root string, options Options) string {
-	around := surroundings{target: engine.Target{Root: root, Env: options.Env, CacheDir: options.CacheDir}, credentials: options.Credentials}
+	around := options.around(engine.Target{Root: root, Env: options.Env, CacheDir: options.CacheDir})
 	return assess.Report(assess.Heading{}, assess.Policy{}, around, assess.Failure(err)).Error
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
 )
@@ -59,11 +61,10 @@ func (p *Project) List(ctx context.Context, options Options) (Listing, error) {
 		if !scope.Scans(t.Name, t.Path) {
 			continue
 		}
-		one := Listed{Name: t.Name, Path: t.Path, Engine: t.Engine, Why: t.Why, Workspace: t.Workspace, Source: t.Source}
-		for _, file := range t.Config.VarFiles {
-			one.VarFiles = append(one.VarFiles, t.Fill(file))
-		}
-		listing.Targets = append(listing.Targets, one)
+		listing.Targets = append(listing.Targets, Listed{
+			Name: t.Name, Path: t.Path, Engine: t.Engine, Why: t.Why, Workspace: t.Workspace, Source: t.Source,
+			VarFiles: pie.Map(t.Config.VarFiles, t.Fill),
+		})
 	}
 	return listing, context.Cause(ctx)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
@@ -170,10 +171,7 @@ func (p *Project) Scope(share drift.Share) *drift.Scope {
 			scope.Unchecked = append(scope.Unchecked, out.Path)
 		}
 	}
-	for _, stack := range p.Unlisted {
-		scope.Stacks = append(scope.Stacks, stack.Name)
-	}
-	slices.Sort(scope.Stacks)
+	scope.Stacks = pie.Sort(pie.Map(p.Unlisted, func(stack engine.Target) string { return stack.Name }))
 	scope.Unlisted = slices.Clone(scope.Stacks)
 	scope.Folders = p.standingFolders()
 	for _, glob := range p.Config.Discover.Exclude {
@@ -192,9 +190,7 @@ func (p *Project) standingFolders() []string {
 			explained[target.Path] = true
 		}
 	}
-	folders := slices.DeleteFunc(slices.Clone(p.withCode), func(folder string) bool { return explained[folder] })
-	slices.Sort(folders)
-	return slices.Compact(folders)
+	return drift.SortedSet(pie.FilterNot(p.withCode, func(folder string) bool { return explained[folder] }))
 }
 
 // Refs lists the Git refs that the listed targets need besides the checked-out one.

@@ -3,6 +3,8 @@ package scan
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/text/prose"
@@ -70,18 +72,15 @@ func isPartOf(item, earlier drift.Item) bool {
 	if item.Action != earlier.Action && (item.Action != drift.Update || earlier.Action != drift.Replace) {
 		return false
 	}
-	return !slices.ContainsFunc(item.Changes, func(c drift.Change) bool {
-		return !slices.ContainsFunc(earlier.Changes, func(was drift.Change) bool { // by its name, since an index shifts when an element is adopted
+	return pie.All(item.Changes, func(c drift.Change) bool {
+		return slices.ContainsFunc(earlier.Changes, func(was drift.Change) bool { // by its name, since an index shifts when an element is adopted
 			return was.ShortPath() == c.ShortPath() && was.Kind == c.Kind && was.Before == c.Before && was.After == c.After && was.Diff == c.Diff
 		})
 	})
 }
 
 func stillDiffers(proposal engine.Proposal, item drift.Item) prose.Text {
-	var paths []string
-	for _, change := range item.Changes {
-		paths = append(paths, change.ShortPath())
-	}
+	paths := pie.Map(item.Changes, drift.Change.ShortPath)
 	what := "the plan would still " + prose.Text(item.Action) + " it"
 	if len(paths) > 0 && item.Action != drift.Create {
 		what = "the plan still changes " + prose.QuoteList(slices.Compact(paths), 3)

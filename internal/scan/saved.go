@@ -36,7 +36,7 @@ func (p *Project) reportOn(name string, files []engine.File, options Options, re
 	document := drift.Document{Version: drift.DocumentVersion, Policy: p.Config.Policy()}
 	policy := p.policy(options, "")
 	around := surroundings{target: engine.Target{Env: options.Env}}
-	var results []assess.Result
+	var results []assess.Assessment
 	for i, ownName := range savedNames(files) {
 		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Env: options.Env, Values: policy.Values}
 		tool, evidence, err := read(target, files[i])

@@ -19,6 +19,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
 	"golang.org/x/sync/errgroup"
 
 	"driftbot/internal/drift"
@@ -75,6 +76,7 @@ type run struct {
 	head     drift.Commit
 	commits  *git.History
 	owners   owners.File
+	history  history
 	started  time.Time
 	scope    *drift.Scope
 	found    expansion
@@ -83,7 +85,7 @@ type run struct {
 
 	mutex   sync.Mutex
 	running []string
-	results []assess.Result
+	results []assess.Assessment
 	// second has the reports of the targets that were scanned again.
 	second map[string]drift.Report
 }
@@ -99,7 +101,8 @@ func (p *Project) begin(ctx context.Context, options Options) (*run, error) {
 	}
 	if git.Root(p.Root) != "" {
 		var err error
-		if r.head, err = r.git().Head(ctx); err != nil {
+		r.head, err = r.git().Head(ctx)
+		if err != nil {
 			r.Log.Debug("the reports will name no commit", "error", err)
 		}
 		r.scope.Sparse = r.scope.Sparse || r.git().IsSparse(ctx)
@@ -107,6 +110,7 @@ func (p *Project) begin(ctx context.Context, options Options) (*run, error) {
 	r.found = r.expand(ctx, r.scope)
 	r.commits = &git.History{Repository: r.git(), Limit: latestCommits}
 	r.owners = owners.Load(p.Root)
+	r.history = loadHistory(options.CacheDir, p.Root)
 	return r, nil
 }
 
@@ -122,16 +126,13 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	}
 	defer r.end()
 	scope, found := r.scope, r.found
-	selected := slices.DeleteFunc(slices.Clone(found.targets), func(target engine.Target) bool {
-		return !scope.Scans(target.Name, target.Path)
-	})
+	selected := pie.Filter(found.targets, func(target engine.Target) bool { return scope.Scans(target.Name, target.Path) })
 	for _, failure := range found.failures { // a target that has the stack's own name speaks for itself
 		if !slices.ContainsFunc(selected, func(target engine.Target) bool { return target.Name == failure.Target }) {
 			r.results = append(r.results, failure)
 		}
 	}
-	history := loadHistory(options.CacheDir, p.Root)
-	history.order(selected, options.Deadline)
+	r.history.order(selected, options.Deadline)
 	var workers errgroup.Group
 	workers.SetLimit(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
 	for _, target := range selected {
@@ -146,19 +147,19 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	if ctx.Err() != nil {
 		return drift.Document{}, context.Cause(ctx)
 	}
-	reports, matched := settle(r.results, history.claimsOf(found.targets, r.results))
+	reports, matched := settle(r.results, r.history.claimsOf(found.targets, r.results))
 	for at, report := range reports {
 		if second, found := r.second[report.Target]; found {
 			reports[at] = r.Hidden[report.Target].Steadied(report, second)
 		}
 	}
-	if err := history.save(r.results); err != nil {
+	if err := r.history.save(r.results); err != nil {
 		r.Log.Debug("cannot save the scan times", "error", err)
 	}
 	pruneCache(options.CacheDir, time.Now())
 
 	slices.SortFunc(reports, func(a, b drift.Report) int { return cmp.Compare(a.Target, b.Target) })
-	sawEverything := scope.Whole() && !slices.ContainsFunc(reports, func(r drift.Report) bool { return !r.Status.Complete() })
+	sawEverything := scope.Whole() && pie.All(reports, func(r drift.Report) bool { return r.Status.Complete() })
 	document := drift.Document{
 		Version: drift.DocumentVersion, Reports: reports, Scope: scope, Policy: p.Config.Policy(),
 		Warnings: append(found.warnings(p.Problems), assess.IgnoreWarnings(p.policy(options, ""), matched, sawEverything)...),
@@ -168,24 +169,22 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 
 // makeFolder makes the run's folder, and removes what killed runs left behind: a plan file holds the state's secrets.
 func (r *run) makeFolder() (err error) {
-	if r.folder, err = r.newScratch(); err != nil {
-		return fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
-	}
-	return nil
-}
-
-func (r *run) newScratch() (*proc.Scratch, error) {
-	runs, err := filepath.Abs(filepath.Join(r.CacheDir, ".runs")) // hidden from discovery
+	r.CacheDir, err = filepath.Abs(r.CacheDir) // children run in other folders
 	if err != nil {
-		return nil, err
+		return err
 	}
+	runs := filepath.Join(r.CacheDir, ".runs") // hidden from discovery
 	if err := errors.Join(proc.RemoveAbandoned(os.TempDir()), proc.RemoveAbandoned(runs)); err != nil {
 		r.Log.Warn("cannot remove what a killed run left behind", "error", err)
 	}
-	if err := os.MkdirAll(runs, 0o700); err != nil {
-		return nil, err
+	err = os.MkdirAll(runs, 0o700)
+	if err == nil {
+		r.folder, err = proc.NewScratch(runs)
 	}
-	return proc.NewScratch(runs)
+	if err != nil {
+		return fmt.Errorf("cannot make the cache folder: %w; choose another with --cache-dir", err)
+	}
+	return nil
 }
 
 func (r *run) git() git.Repository { return git.Repository{Dir: r.project.Root, Env: r.Env} }
@@ -211,7 +210,7 @@ func (r *run) update(total int, change func()) {
 	}
 }
 
-func (r *run) keep(result assess.Result) {
+func (r *run) keep(result assess.Assessment) {
 	r.Log.Debug("scanned", "target", result.Target, "status", result.Status, "items", len(result.Items), "seconds", result.Seconds)
 	r.running = slices.DeleteFunc(r.running, func(name string) bool { return name == result.Target })
 	r.results = append(r.results, result)
@@ -219,7 +218,7 @@ func (r *run) keep(result assess.Result) {
 
 // settle lets the targets account for each other's findings, and returns their reports and the ignores that applied to something.
 // known has the claims of targets that made none in this run.
-func settle(results []assess.Result, known []string) ([]drift.Report, map[int]bool) {
+func settle(results []assess.Assessment, known []string) ([]drift.Report, map[int]bool) {
 	claimed := map[string]bool{}
 	for _, result := range results {
 		known = append(known, result.Claims...)

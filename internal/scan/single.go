@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
@@ -38,8 +40,9 @@ func (p *Project) whole(ctx context.Context, options Options, name string) (*run
 	return r, r.found.targets[at], nil
 }
 
-// claimsBesides returns what the other targets' last scans have claimed.
-func (r *run) claimsBesides(name string) []string {
-	own := assess.Result{Report: drift.Report{Target: name, Status: drift.Clean}}
-	return loadHistory(r.CacheDir, r.project.Root).claimsOf(r.found.targets, []assess.Result{own})
+// settleAlone returns one target's report, less what the other targets claimed at their last scans.
+func (r *run) settleAlone(result assess.Assessment) drift.Report {
+	others := pie.Filter(r.found.targets, func(target engine.Target) bool { return target.Name != result.Target })
+	reports, _ := settle([]assess.Assessment{result}, r.history.claimsOf(others, nil))
+	return reports[0]
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"driftbot/internal/drift"
@@ -21,7 +20,7 @@ import (
 
 var errDeadline = errors.New("the run's deadline came before this target was scanned")
 
-func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Scanner) assess.Result {
+func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Scanner) assess.Assessment {
 	began := time.Now()
 	heading := r.headingOf(target)
 	limited, cancel := r.limit(ctx, target)
@@ -76,55 +75,54 @@ func (r *run) limit(ctx context.Context, target engine.Target) (context.Context,
 	return context.WithTimeoutCause(ctx, timeout, timedOut)
 }
 
-func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading, scanner engine.Scanner) (result assess.Result) {
+func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading, scanner engine.Scanner) (result assess.Assessment) {
 	policy := r.project.policy(r.Options, target.Config.Values)
 	target.Values = policy.Values
-	target, err := r.prepare(ctx, target)
-	var temporary *proc.Scratch
-	if err == nil {
-		temporary, err = proc.NewScratch(os.TempDir())
-	}
-	if err == nil {
-		target.TempDir = temporary.Dir
-	}
-	around := surroundings{target: target, credentials: r.Credentials}
-	if err != nil {
-		return assess.Report(heading, policy, around, assess.Failure(err))
-	}
 	defer func() {
 		if cause := recover(); cause != nil { // one odd target must not cost the sweep
 			err := fmt.Errorf("driftbot itself failed on this target, which is a bug: %v", cause)
-			result = assess.Report(heading, policy, around, assess.Failure(errors.Join(err, temporary.Remove())))
+			result = assess.Report(heading, policy, r.around(target), assess.Failure(err))
 		}
 	}()
-	found, scanErr := scanner(ctx, target)
-	probed, probeErr := probe.Run(ctx, target)
-	err = errors.Join(scanErr, probeErr, temporary.Remove())
-	return assess.Report(heading, policy, around, assess.Failure(err), found, probed)
+	var found, probed assess.Evidence
+	err := r.workOn(ctx, &target, func() error {
+		var scanErr, probeErr error
+		found, scanErr = scanner(ctx, target)
+		probed, probeErr = probe.Run(ctx, target)
+		return errors.Join(scanErr, probeErr)
+	})
+	return assess.Report(heading, policy, r.around(target), assess.Failure(err), found, probed)
 }
 
-// prepare gives the target its environment and its place in the cache.
-func (r *run) prepare(ctx context.Context, target engine.Target) (_ engine.Target, err error) {
+// workOn gives the target its environment and its folders, and removes the temporary one when the work is done.
+func (r *run) workOn(ctx context.Context, target *engine.Target, work func() error) (err error) {
 	if ctx.Err() != nil {
-		return target, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
 	if !paths.IsFolder(target.Dir()) {
-		return target, fmt.Errorf("the folder %s does not exist; correct or remove the target in .driftbot.yaml", target.Path)
+		return fmt.Errorf("the folder %s does not exist; correct or remove the target in .driftbot.yaml", target.Path)
 	}
 	target.Now = r.started
 	target.Limits = r.Limits
+	target.CacheDir = r.CacheDir
 	target.RunDir = r.folder.Dir
 	target.DirectProviders = r.DirectProviders
 	target.Log = r.Log
-	if target.CacheDir, err = filepath.Abs(r.CacheDir); err != nil { // children run in other folders
-		return target, err
+	target.Env, err = targetEnvironment(*target, r.Env)
+	if err != nil {
+		return err
 	}
-	target.Env, err = targetEnvironment(target, r.Env)
-	return target, err
+	temporary, err := proc.NewScratch(os.TempDir())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, temporary.Remove()) }()
+	target.TempDir = temporary.Dir
+	return work()
 }
 
 // addHistory adds the commits that may explain the drift.
-func (r *run) addHistory(ctx context.Context, result *assess.Result) {
+func (r *run) addHistory(ctx context.Context, result *assess.Assessment) {
 	if r.head.SHA == "" || result.Skipped {
 		return
 	}

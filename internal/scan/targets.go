@@ -50,7 +50,8 @@ func (l *targetList) addListed() error {
 	}
 	for _, listed := range globs {
 		for _, folder := range l.foldersOf(listed) {
-			if listed.Path = folder; taken[folder] && l.isStack(listed) {
+			listed.Path = folder
+			if taken[folder] && l.isStack(listed) {
 				continue
 			}
 			if err := l.addEntry(listed); err != nil {

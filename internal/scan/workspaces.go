@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -19,7 +18,6 @@ import (
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/paths"
-	"driftbot/internal/system/proc"
 )
 
 // This file turns globs over workspaces into targets. That takes a stack's backend, so only the run that answers for the stack does it.
@@ -28,13 +26,13 @@ import (
 type listing struct {
 	stack   engine.Target
 	names   []string
-	failure *assess.Result
+	failure *assess.Assessment
 }
 
 // expansion is a project's targets once its workspaces are known.
 type expansion struct {
 	targets  []engine.Target
-	failures []assess.Result
+	failures []assess.Assessment
 	leftOut  []LeftOut
 }
 
@@ -85,17 +83,12 @@ func (r *run) expand(ctx context.Context, scope *drift.Scope) expansion {
 func (r *run) list(ctx context.Context, into *listing) {
 	limited, cancel := r.limit(ctx, into.stack)
 	defer cancel()
-	target, err := r.prepare(limited, into.stack)
+	target := into.stack
 	var evidence assess.Evidence
-	var temporary *proc.Scratch
-	if err == nil {
-		temporary, err = proc.NewScratch(os.TempDir())
-	}
-	if err == nil {
-		target.TempDir = temporary.Dir
+	err := r.workOn(limited, &target, func() (err error) {
 		into.names, evidence, err = r.project.engines.Of(target.Engine).ListWorkspaces(limited, target)
-		err = errors.Join(err, temporary.Remove())
-	}
+		return err
+	})
 	if err == nil {
 		return
 	}
@@ -104,9 +97,8 @@ func (r *run) list(ctx context.Context, into *listing) {
 	into.failure = &result
 }
 
-func (r *run) failure(stack engine.Target, err error, evidence assess.Evidence) assess.Result {
-	around := surroundings{target: stack, credentials: r.Credentials}
-	return assess.Report(r.headingOf(stack), r.project.policy(r.Options, ""), around, assess.Failure(err), evidence)
+func (r *run) failure(stack engine.Target, err error, evidence assess.Evidence) assess.Assessment {
+	return assess.Report(r.headingOf(stack), r.project.policy(r.Options, ""), r.around(stack), assess.Failure(err), evidence)
 }
 
 // add returns the names of all that the stack's globs match, scanned or not.

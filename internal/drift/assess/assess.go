@@ -55,8 +55,8 @@ type Policy struct {
 	Key string
 }
 
-// Result is a finished report.
-type Result struct {
+// An Assessment is a finished report, with what the other targets need to know of it.
+type Assessment struct {
 	drift.Report
 	// MatchedIgnores holds the indexes of the policy's ignores that applied to something, expired or not.
 	MatchedIgnores map[int]bool
@@ -66,25 +66,26 @@ type Result struct {
 
 	redactor *redact.Redactor
 	// again is set, and holds on to the evidence, only when a claim among those asked about could change the report.
-	again func(elsewhere map[string]bool) Result
+	again func(elsewhere map[string]bool) Assessment
 	asked []string
 }
 
 // Report makes one target's report. Evidence that is nil is passed over.
-func Report(heading Heading, policy Policy, evidence ...Evidence) Result {
+func Report(heading Heading, policy Policy, evidence ...Evidence) Assessment {
 	evidence = slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool { return e == nil })
 	redactor := &redact.Redactor{Mode: cmp.Or(policy.Values, redact.Safe), SafeAttributes: policy.SafeAttributes}
 	for _, e := range evidence {
 		e.Secrets(&redactor.Secrets)
 	}
-	describe := func(elsewhere map[string]bool) Result {
+	describe := func(elsewhere map[string]bool) Assessment {
 		b := newBuilder(heading, policy, redactor)
 		b.elsewhere = elsewhere
 		var problems []error
 		for _, e := range evidence {
 			problems = append(problems, e.Describe(b))
 		}
-		return Result{Report: b.finish(errors.Join(problems...)), MatchedIgnores: b.matched, Claims: b.claims, redactor: redactor, asked: b.asked}
+		report := b.finish(errors.Join(problems...))
+		return Assessment{Report: report, MatchedIgnores: b.matched, Claims: b.claims, redactor: redactor, asked: b.asked}
 	}
 	result := describe(nil)
 	if len(result.asked) > 0 {
@@ -94,7 +95,7 @@ func Report(heading Heading, policy Policy, evidence ...Evidence) Result {
 }
 
 // AddCommits adds the commits that may explain the drift.
-func (r *Result) AddCommits(commits []drift.Commit) {
+func (r *Assessment) AddCommits(commits []drift.Commit) {
 	const longestSubject = 100
 	for _, commit := range commits {
 		commit.Subject = prose.Clip(r.redactor.Text(commit.Subject), longestSubject)

@@ -47,12 +47,12 @@ func (e evidence) Describe(out *assess.Builder) error {
 	return nil
 }
 
-func report(policy assess.Policy, describe evidence) assess.Result {
+func report(policy assess.Policy, describe evidence) assess.Assessment {
 	return assess.Report(assess.Heading{Target: "stacks/app", ToolName: "OpenTofu"}, policy, describe)
 }
 
 // assessed reports on three resources: one scaled outside with a new image in code, one replaced, and one only observed.
-func assessed(policy assess.Policy) assess.Result {
+func assessed(policy assess.Policy) assess.Assessment {
 	replicas := diff.Leaf{Path: diff.Path{diff.Key("spec"), diff.Index(0), diff.Key("replicas")}, Cause: drift.Outside}
 	image := diff.Leaf{Path: diff.Path{diff.Key("image")}, Cause: drift.Code}
 	return report(policy, func(out *assess.Builder) {

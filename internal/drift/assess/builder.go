@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
@@ -108,10 +110,10 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 	b.sign(&item, s)
 	shortened := item.Action == drift.Create && s.ListsDefaults
 	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
-		item.Digest = digestOf(item.Changes)
+		item.Digest = drift.Hash(pie.Map(item.Changes, drift.Change.Seal)...)
 	}
 	if len(s.Covers) > 0 {
-		item.Digest = drift.Hash(append(sortedSet(mapped(s.Covers, b.names.address)), item.Digest)...)
+		item.Digest = drift.Hash(append(drift.SortedSet(pie.Map(s.Covers, b.names.address)), item.Digest)...)
 	}
 	if shortened {
 		item.Changes = settingsWorthShowing(withoutOwnName(item))
@@ -129,7 +131,7 @@ func (b *Builder) Gap(gap drift.Gap) {
 	gap.What = b.names.address(gap.What)
 	gap.Why = b.names.words(gap.Why)
 	gap.Hosts = b.names.hostList(gap.Hosts)
-	gap.Besides = sortedSet(mapped(gap.Besides, b.names.address))
+	gap.Besides = drift.SortedSet(pie.Map(gap.Besides, b.names.address))
 	b.report.NotChecked = append(b.report.NotChecked, gap)
 }
 
@@ -171,9 +173,7 @@ func (b *Builder) Incomplete(message string, varying ...string) {
 	b.report.Status = drift.Partial
 	message = b.Name(b.MaskSecrets(b.names.redactor.Secrets.WithoutFolders(message)))
 	b.report.Error = strings.TrimSpace(b.report.Error + "\n" + message)
-	for _, part := range varying {
-		b.report.ErrorVaries = append(b.report.ErrorVaries, b.Text(part))
-	}
+	b.report.ErrorVaries = append(b.report.ErrorVaries, pie.Map(varying, b.Text)...)
 }
 
 // Catalogs records the exact figures of each group of nodes, and their sum.
@@ -200,8 +200,8 @@ func (b *Builder) finish(err error) drift.Report {
 	if err != nil {
 		b.report.Fail(b.Text(err.Error()))
 	}
-	b.report.Hosts = sortedSet(b.report.Hosts)
-	b.report.ErrorCause = strings.Join(sortedSet(b.causes), "\n")
+	b.report.Hosts = drift.SortedSet(b.report.Hosts)
+	b.report.ErrorCause = strings.Join(drift.SortedSet(b.causes), "\n")
 	b.report.Settle()
 	return b.report
 }

@@ -15,7 +15,7 @@ func (b *Builder) IsClaimedElsewhere(claim string) bool {
 }
 
 // Discount takes out of the report whatever these claims of other targets account for.
-func (r *Result) Discount(elsewhere map[string]bool) {
+func (r *Assessment) Discount(elsewhere map[string]bool) {
 	if !slices.ContainsFunc(r.asked, func(claim string) bool { return elsewhere[claim] }) {
 		return
 	}

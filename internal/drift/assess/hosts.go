@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
 )
@@ -32,9 +34,10 @@ func (h *hostItems) add(item drift.Item, s *hazard.Subject) {
 	key := fmt.Sprint(s.Observed, item.Cause, editsOf(item))
 	shared := h.byChange[key]
 	if shared == nil {
-		h.byChange[key] = &sharedItem{item: item, observed: s.Observed, foldFrom: s.FoldFrom}
-		h.byChange[key].values.add(item)
-		h.inOrder = append(h.inOrder, h.byChange[key])
+		shared = &sharedItem{item: item, observed: s.Observed, foldFrom: s.FoldFrom}
+		shared.values.add(item)
+		h.byChange[key] = shared
+		h.inOrder = append(h.inOrder, shared)
 		return
 	}
 	shared.values.add(item)
@@ -75,7 +78,7 @@ func editsOf(item drift.Item) string {
 func (h *hostItems) finish() []*sharedItem {
 	rows := map[string][]*sharedItem{}
 	for _, shared := range h.inOrder {
-		shared.item.Hosts = sortedSet(shared.item.Hosts)
+		shared.item.Hosts = drift.SortedSet(shared.item.Hosts)
 		if shared.detailVaries && shared.item.Detail != "" {
 			shared.item.Detail += " (varies by host)"
 		}
@@ -97,7 +100,7 @@ func (h *hostItems) finish() []*sharedItem {
 // Refresh records that applying would set off a service, a command or a handler. Those of one address and effect become one.
 func (b *Builder) Refresh(refresh drift.Refresh) {
 	refresh.Address = b.names.address(refresh.Address)
-	refresh.Because = mapped(refresh.Because, b.names.address)
+	refresh.Because = pie.Map(refresh.Because, b.names.address)
 	refresh.Hosts = b.names.hostList(refresh.Hosts)
 	b.hosts.refreshes = append(b.hosts.refreshes, refresh)
 }
@@ -121,13 +124,11 @@ func (b *Builder) finishRefreshes() {
 		merged[last].Hosts = append(merged[last].Hosts, refresh.Hosts...)
 	}
 	for i, refresh := range merged {
-		merged[i].Because = sortedSet(refresh.Because)
-		merged[i].Hosts = sortedSet(refresh.Hosts)
+		merged[i].Because = drift.SortedSet(refresh.Because)
+		merged[i].Hosts = drift.SortedSet(refresh.Hosts)
 		if refresh.Effect == drift.Restart {
 			b.report.Restarts = append(b.report.Restarts, refresh.Address)
 		}
 	}
 	b.report.Refreshes = merged
 }
-
-func sortedSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -38,7 +40,7 @@ func ignoresOf(target string, policy Policy) []ignore {
 			// Accepting a changed attribute is not accepting that the resource is destroyed for it.
 			written.Actions = []drift.Action{drift.Update}
 		}
-		next := ignore{Ignore: written, index: i, literals: mapped(written.Address, glob.LongestLiteral)}
+		next := ignore{Ignore: written, index: i, literals: pie.Map(written.Address, glob.LongestLiteral)}
 		if written.Matches != "" {
 			next.lines = regexp.MustCompile(written.Matches) // the file would not have loaded otherwise
 		}
@@ -48,12 +50,7 @@ func ignoresOf(target string, policy Policy) []ignore {
 }
 
 func (i *ignore) mayName(address string) bool {
-	for _, literal := range i.literals {
-		if strings.Contains(address, literal) {
-			return true
-		}
-	}
-	return len(i.literals) == 0
+	return len(i.literals) == 0 || slices.ContainsFunc(i.literals, func(literal string) bool { return strings.Contains(address, literal) })
 }
 
 func (i *ignore) namesHost(host string) bool {

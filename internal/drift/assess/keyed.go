@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
@@ -49,7 +51,7 @@ func (b *Builder) sign(item *drift.Item, s *hazard.Subject) {
 		return
 	}
 	anywhere := b.names.redactor.Secrets.WithoutFolders // the code is the same in another clone
-	parts := mapped(s.Unseen, anywhere)
+	parts := pie.Map(s.Unseen, anywhere)
 	slices.Sort(parts)
 	item.HidesValues = len(parts) > 0
 	for at, leaf := range s.Leaves {

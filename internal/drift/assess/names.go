@@ -3,6 +3,8 @@ package assess
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
@@ -30,7 +32,7 @@ func (b *Builder) SpareHosts() { b.names.spareHosts = true }
 func (b *Builder) Saw(address string) {
 	for i, gap := range b.report.NotChecked {
 		if gap.Wide {
-			b.report.NotChecked[i].Besides = sortedSet(append(gap.Besides, b.names.address(address)))
+			b.report.NotChecked[i].Besides = drift.SortedSet(append(gap.Besides, b.names.address(address)))
 		}
 	}
 }
@@ -88,7 +90,7 @@ func (n names) hostList(raw []string) []string {
 	if n.spareHosts {
 		return slices.Clone(raw)
 	}
-	return mapped(raw, n.mask)
+	return pie.Map(raw, n.mask)
 }
 
 func (n names) maskItem(item *drift.Item) {
@@ -111,17 +113,8 @@ func (n names) maskNotes(notes []drift.Note) []drift.Note {
 }
 
 func (n names) maskContext(context drift.Context) drift.Context {
-	context.Reproduce = mapped(context.Reproduce, n.address)
-	context.Namespaces = mapped(context.Namespaces, n.address)
-	slices.Sort(context.Folders)
-	context.Folders = slices.Compact(context.Folders)
+	context.Reproduce = pie.Map(context.Reproduce, n.address)
+	context.Namespaces = pie.Map(context.Namespaces, n.address)
+	context.Folders = drift.SortedSet(context.Folders)
 	return context
-}
-
-func mapped(raw []string, mask func(string) string) []string {
-	var masked []string
-	for _, text := range raw {
-		masked = append(masked, mask(text))
-	}
-	return masked
 }

@@ -87,14 +87,6 @@ func tagRank(c drift.Change) int {
 	return 0
 }
 
-func digestOf(changes []drift.Change) string {
-	seals := make([]string, len(changes))
-	for i, change := range changes {
-		seals[i] = change.Seal()
-	}
-	return drift.Hash(seals...)
-}
-
 // editedLines says how many lines of a text come and go, and where that starts. It is "" for a value of one line.
 func editedLines(leaf diff.Leaf) string {
 	before, _ := leaf.Before.(string)

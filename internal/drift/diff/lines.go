@@ -1,10 +1,10 @@
 package diff
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 )
@@ -14,7 +14,7 @@ import (
 func (l Leaf) DiffersOnlyIn(passes func(line string) bool) bool {
 	allPass := func(before, after string) bool {
 		lines := differingLines(before, after)
-		return len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool { return !passes(line) })
+		return len(lines) > 0 && pie.All(lines, passes)
 	}
 	isText := func(value any) bool { return Text(value) != "" || IsEmpty(value) }
 	if l.Kind == drift.Computed {

@@ -1,6 +1,10 @@
 package diff
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/elliotchance/pie/v2"
+)
 
 // A Test picks out some differences.
 type Test func(Leaf) bool
@@ -40,4 +44,29 @@ func Scalars(value any) []string {
 	var texts []string
 	Walk(value, func(_ Path, scalar any) { texts = append(texts, Text(scalar)) })
 	return texts
+}
+
+// Texts lists the scalars in the values that are not empty.
+func Texts(values ...any) []string {
+	return slices.DeleteFunc(Scalars(values), func(text string) bool { return text == "" })
+}
+
+// TextsAt is Texts for what a map holds under these keys.
+func TextsAt(fields map[string]any, keys ...string) []string {
+	return Texts(pie.Map(keys, func(key string) any { return fields[key] })...)
+}
+
+// Maps lists the maps in a list, or the one map that stands in place of a list.
+func Maps(value any) []map[string]any {
+	elements, isList := value.([]any)
+	if !isList {
+		elements = []any{value}
+	}
+	var found []map[string]any
+	for _, element := range elements {
+		if fields, isMap := element.(map[string]any); isMap {
+			found = append(found, fields)
+		}
+	}
+	return found
 }

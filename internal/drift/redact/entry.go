@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/text/prose"
@@ -51,10 +53,7 @@ func (r *Redactor) Entry(block diff.Block) drift.Entry {
 		return drift.Entry{}
 	}
 	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(rankOf(b), rankOf(a)) })
-	var parts []string
-	for _, label := range labels {
-		parts = append(parts, settingWords(label, values[label]))
-	}
+	parts := pie.Map(labels, func(label string) string { return settingWords(label, values[label]) })
 	return drift.Entry{Path: r.Path(block.Path), Kind: block.Kind(), Text: prose.Clip(strings.Join(parts, " "), maxValue)}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 )
 
@@ -91,12 +93,9 @@ func (h *harmlessNames) fit(kinds []harmlessKind, path diff.Path, text string) b
 	names = last[:copy(last[:], names[max(0, len(names)-len(last)):])]
 	shapes, known := (*h)[last]
 	if !known {
-		var parts []string
-		for _, name := range names {
-			parts = append(parts, words(name))
-		}
+		dotted := strings.Join(pie.Map(names, words), ".")
 		for _, k := range kinds {
-			if k.name(strings.Join(parts, ".")) {
+			if k.name(dotted) {
 				shapes = append(shapes, k.shape)
 			}
 		}

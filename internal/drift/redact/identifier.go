@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 )
 
@@ -35,7 +37,7 @@ func isNamePart(part string) bool {
 func isPlainName(text string) bool {
 	const mostParts, mostSpaces = 16, 4
 	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ._/:*@+-", r) })
-	return len(parts) <= mostParts && strings.Count(text, " ") <= mostSpaces && !slices.ContainsFunc(parts, func(part string) bool { return !isNamePart(part) })
+	return len(parts) <= mostParts && strings.Count(text, " ") <= mostSpaces && pie.All(parts, isNamePart)
 }
 
 func isID(text string) bool { return isPlainName(text) || isUUID(text) }

@@ -34,8 +34,8 @@ var (
 		`|root|admin|user|guest|test|demo|example|local|pass|password|secret|token|vault|postgres|mysql|redis|docker|vagrant|ubuntu|puppet|ansible)$`)
 	// reference stands for a value from elsewhere.
 	reference = regexp.MustCompile(`\{\{.*\}\}|[%$]\{.+\}|^\$[A-Z_]+$|^<[\w-]+>$|^ENC\[|^\$ANSIBLE_VAULT`)
-	// place is a file beyond doubt. One random key in 64 starts with a slash too.
-	place = regexp.MustCompile(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys|certs|secrets|vault)/)[\w./@+-]*$` +
+	// filePath is a file beyond doubt. One random key in 64 starts with a slash too.
+	filePath = regexp.MustCompile(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys|certs|secrets|vault)/)[\w./@+-]*$` +
 		`|^[\w./@-]*/[\w.@-]+\.[a-z][a-z0-9]{1,5}$|^[\w.-]+\.(pem|key|json|ya?ml|txt|crt)$`)
 	// ordinary is a phrase, a URL, a path, a host, a constant or a name such as app-db-01.
 	ordinary = regexp.MustCompile(`\s|^\w+://|^/[\w./-]*$|^[a-z0-9@._-]+\.[a-z]{2,}(:\d+)?$|^[A-Z_]+$|^[a-z]+\d*([-_.:/]([a-z]+\d*|\d+))+$`)
@@ -89,7 +89,7 @@ func (s *Secrets) isNamedSecret(keys []string, value string) bool {
 	switch {
 	case aboutSecret.MatchString(name), describesSecret.MatchString(name):
 		return false
-	case everyday.MatchString(value), place.MatchString(value), reference.MatchString(value), repeatsName:
+	case everyday.MatchString(value), filePath.MatchString(value), reference.MatchString(value), repeatsName:
 		return false
 	case secretItself.MatchString(name):
 		return true

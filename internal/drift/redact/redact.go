@@ -9,7 +9,6 @@
 package redact
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,7 +78,7 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 		return change
 	}
 
-	before, after := display(leaf.Before), display(leaf.After)
+	before, after := diff.Plain(leaf.Before), diff.Plain(leaf.After)
 	switch {
 	case OnlyLineEndingsDiffer(leaf): // a diff would have equal lines
 	// A hunk's heading can quote a line that is on neither side, and so has not been judged.
@@ -95,7 +94,7 @@ func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 
 // shows reports whether one side of a leaf may be shown.
 func (r *Redactor) shows(mode Mode, leaf diff.Leaf, value any) bool {
-	text := display(value)
+	text := diff.Plain(value)
 	if _, isBool := value.(bool); isBool || text == "" {
 		return true
 	}
@@ -159,18 +158,6 @@ func (r *Redactor) documentHoldsSecret(text string) bool {
 }
 
 var secretManifest = regexp.MustCompile(`(?m)^\s*"?kind"?:\s*["']?Secret\b`)
-
-func display(value any) string {
-	switch value.(type) {
-	case map[string]any, []any:
-		if diff.IsEmpty(value) {
-			return ""
-		}
-		text, _ := json.Marshal(value) // it came from JSON
-		return string(text)
-	}
-	return diff.Text(value)
-}
 
 func unified(before, after string) string {
 	text := udiff.Unified("before", "after", before, after)

@@ -3,6 +3,8 @@ package access
 import (
 	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
 )
 
 // Beyond returns what the policy allows and the other does not, however each is worded.
@@ -18,15 +20,13 @@ func (p Policy) Without(other Policy) Policy {
 	return append(p.Allowing().outside(other.Allowing()), p.Denying().outside(other.Denying())...)
 }
 
-func (p Policy) only(deny bool) Policy {
-	return p.where(func(s Statement) bool { return s.Deny == deny })
-}
+func (s Statement) denies() bool { return s.Deny }
 
 // Allowing returns the statements that allow.
-func (p Policy) Allowing() Policy { return p.only(false) }
+func (p Policy) Allowing() Policy { return pie.FilterNot(p, Statement.denies) }
 
 // Denying returns the statements that deny.
-func (p Policy) Denying() Policy { return p.only(true) }
+func (p Policy) Denying() Policy { return pie.Filter(p, Statement.denies) }
 
 // allowed returns the allowing statements, less what the policy's own denials take back.
 func (p Policy) allowed() Policy {
@@ -69,16 +69,16 @@ const mostCombinations = 100_000
 
 // outside cuts the statement down to the names that take part in something that none of the others covers.
 func (s Statement) outside(others Policy) (part Statement, exceeds bool) {
-	others = others.where(func(other Statement) bool { return impliesAll(s.Conditions, other.Conditions) })
+	others = pie.Filter(others, func(other Statement) bool { return impliesAll(s.Conditions, other.Conditions) })
 	principals, actions, resources := s.Principals.each(), s.Actions.each(), s.Resources.each()
 	if len(others) == 0 || len(principals)*len(actions)*len(resources) > mostCombinations {
 		return s, true
 	}
 	newPrincipals, newActions, newResources := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	for p, principal := range principals {
-		forPrincipal := others.where(func(other Statement) bool { return other.Principals.cover(principal, coversPrincipal) })
+		forPrincipal := pie.Filter(others, func(other Statement) bool { return other.Principals.cover(principal, coversPrincipal) })
 		for a, action := range actions {
-			forAction := forPrincipal.where(func(other Statement) bool { return other.Actions.cover(action, coversAction) })
+			forAction := pie.Filter(forPrincipal, func(other Statement) bool { return other.Actions.cover(action, coversAction) })
 			for r, resource := range resources {
 				if !slices.ContainsFunc(forAction, func(other Statement) bool { return other.Resources.cover(resource, matches) }) {
 					newPrincipals[p], newActions[a], newResources[r] = true, true, true
@@ -90,26 +90,12 @@ func (s Statement) outside(others Policy) (part Statement, exceeds bool) {
 	return s, len(newActions) > 0
 }
 
-func (p Policy) where(test func(Statement) bool) Policy {
-	var passed Policy
-	for _, statement := range p {
-		if test(statement) {
-			passed = append(passed, statement)
-		}
-	}
-	return passed
-}
-
 // each splits a list into lists of one. An empty list, or one of exceptions, stays whole.
 func (n Names) each() []Names {
 	if n.Except || len(n.Patterns) == 0 {
 		return []Names{n}
 	}
-	single := make([]Names, len(n.Patterns))
-	for i := range single {
-		single[i].Patterns = n.Patterns[i : i+1]
-	}
-	return single
+	return pie.Map(n.Patterns, func(pattern string) Names { return Names{Patterns: []string{pattern}} })
 }
 
 func (n Names) keep(indexes map[int]bool) Names {
@@ -142,12 +128,9 @@ func (n Names) cover(one Names, covers func(wide, narrow string) bool) bool {
 }
 
 func allCovered(narrow, wide []string, covers func(wide, narrow string) bool) bool {
-	for _, name := range narrow {
-		if !slices.ContainsFunc(wide, func(pattern string) bool { return covers(pattern, name) }) {
-			return false
-		}
-	}
-	return true
+	return pie.All(narrow, func(name string) bool {
+		return slices.ContainsFunc(wide, func(pattern string) bool { return covers(pattern, name) })
+	})
 }
 
 func coversAction(wide, narrow string) bool {

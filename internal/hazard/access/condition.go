@@ -5,17 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/hazard/network"
 )
 
 // impliesAll reports whether every request that meets the strict conditions meets the loose ones.
 func impliesAll(strict, loose []Condition) bool {
-	for _, condition := range loose {
-		if !slices.ContainsFunc(strict, condition.followsFrom) {
-			return false
-		}
-	}
-	return true
+	return pie.All(loose, func(condition Condition) bool { return slices.ContainsFunc(strict, condition.followsFrom) })
 }
 
 // sameTest drops the parts of an operator that say only how its values are written.
@@ -85,9 +82,9 @@ func (c Condition) wildSubjects() []string {
 	if !c.takesWildcards() {
 		return nil
 	}
-	return filter(c.Values, anySubject.MatchString)
+	return pie.Filter(c.Values, anySubject.MatchString)
 }
 
-func filter(names []string, test func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !test(name) })
+func valuesOf(conditions []Condition) []string {
+	return pie.Flat(pie.Map(conditions, func(c Condition) []string { return c.Values }))
 }

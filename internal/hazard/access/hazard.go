@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
 )
 
 // A Kind is a way in which access goes beyond everyday practice. Each is a high risk, and a later one is graver.
@@ -56,31 +58,21 @@ func (s Statement) trust(own string) Hazard {
 	if s.Principals.Except {
 		principals = []string{"*"}
 	}
-	if anyone := filter(principals, IsEveryone); len(anyone) > 0 {
-		if !slices.ContainsFunc(s.Conditions, Condition.limitsCallers) {
+	if anyone := pie.Filter(principals, IsEveryone); len(anyone) > 0 {
+		limits := pie.Filter(s.Conditions, Condition.limitsCallers)
+		if len(limits) == 0 {
 			return Hazard{Kind: Public, Values: anyone}
 		}
-		principals = s.callers()
+		principals = valuesOf(limits)
 	}
 	if subjects, found := s.wildSubjects(); found {
 		return Hazard{Kind: WildcardSubject, Values: subjects}
 	}
-	strangers := filter(principals, func(principal string) bool { return isStranger(principal, own) })
+	strangers := pie.Filter(principals, func(principal string) bool { return isStranger(principal, own) })
 	if len(strangers) > 0 && !s.staysInOrganization() && !s.deliversLogs() {
 		return Hazard{Kind: OtherAccount, Values: strangers}
 	}
 	return Hazard{}
-}
-
-// callers returns what the conditions limit a statement for everyone to.
-func (s Statement) callers() []string {
-	var callers []string
-	for _, condition := range s.Conditions {
-		if condition.limitsCallers() {
-			callers = append(callers, condition.Values...)
-		}
-	}
-	return callers
 }
 
 var (
@@ -91,7 +83,7 @@ var (
 
 // wildSubjects finds federated trust that names no one owner. With no condition on the subject, there is no value to return.
 func (s Statement) wildSubjects() (subjects []string, found bool) {
-	if pools := filter(s.Principals.Patterns, wholePool.MatchString); len(pools) > 0 {
+	if pools := pie.Filter(s.Principals.Patterns, wholePool.MatchString); len(pools) > 0 {
 		return pools, true
 	}
 	if !slices.ContainsFunc(s.Principals.Patterns, func(principal string) bool { return strings.Contains(principal, ":oidc-provider/") }) {
@@ -140,10 +132,10 @@ func (s Statement) staysInOrganization() bool {
 
 // deliversLogs recognizes the grant that load balancers need, which write their logs from accounts of AWS's own.
 func (s Statement) deliversLogs() bool {
-	elsewhere := func(resource string) bool { return !strings.Contains(resource, "/AWSLogs/") }
-	isOther := func(principal string) bool { return !slices.Contains(balancerAccounts, AccountOf(principal)) }
+	isForLogs := func(resource string) bool { return strings.Contains(resource, "/AWSLogs/") }
+	isBalancer := func(principal string) bool { return slices.Contains(balancerAccounts, AccountOf(principal)) }
 	return slices.Equal(s.Actions.Patterns, []string{"s3:PutObject"}) &&
-		(!slices.ContainsFunc(s.Resources.Patterns, elsewhere) || !slices.ContainsFunc(s.Principals.Patterns, isOther))
+		(pie.All(s.Resources.Patterns, isForLogs) || pie.All(s.Principals.Patterns, isBalancer))
 }
 
 // balancerAccounts are those of Elastic Load Balancing in the older regions.
@@ -152,7 +144,7 @@ var balancerAccounts = strings.Fields(`127311923021 033677994240 027434742980 79
 
 // privilege judges what the statement lets its holder do.
 func (s Statement) privilege() Hazard {
-	if roles := filter(s.Actions.Patterns, isAdminRole); len(roles) > 0 {
+	if roles := pie.Filter(s.Actions.Patterns, isAdminRole); len(roles) > 0 {
 		return Hazard{Kind: Administrator, Values: roles}
 	}
 	// A resource's own policy reaches no further than that resource, even with "*".
@@ -166,7 +158,7 @@ func (s Statement) privilege() Hazard {
 		}
 		return Hazard{Kind: Wildcard}
 	}
-	if all := filter(s.Actions.Patterns, isEveryAction); len(all) > 0 {
+	if all := pie.Filter(s.Actions.Patterns, isEveryAction); len(all) > 0 {
 		if everywhere {
 			return Hazard{Kind: Administrator, Values: all}
 		}
@@ -176,7 +168,8 @@ func (s Statement) privilege() Hazard {
 		return Hazard{Kind: Escalation, Values: raising}
 	}
 	// All of one service on one named resource is everyday practice.
-	if services := filter(s.Actions.Patterns, func(action string) bool { return strings.HasSuffix(action, ":*") }); everywhere && len(services) > 0 {
+	services := pie.Filter(s.Actions.Patterns, func(action string) bool { return strings.HasSuffix(action, ":*") })
+	if everywhere && len(services) > 0 {
 		return Hazard{Kind: Wildcard, Values: services}
 	}
 	return Hazard{}

@@ -47,7 +47,7 @@ func ReadDocument(document any) (policy Policy, ok bool) {
 		document, _ = diff.Document(text)
 	}
 	statements := diff.Get(document, "Statement")
-	for _, fields := range blocks(statements) {
+	for _, fields := range diff.Maps(statements) {
 		policy = append(policy, Statement{
 			Deny:       fields["Effect"] == "Deny",
 			Principals: readNames(fields, "Principal"),
@@ -66,9 +66,9 @@ func Binding(role string, members ...string) Policy {
 
 func readNames(statement map[string]any, key string) Names {
 	if excepted := statement["Not"+key]; excepted != nil {
-		return Names{Patterns: texts(excepted), Except: true}
+		return Names{Patterns: diff.Texts(excepted), Except: true}
 	}
-	return Names{Patterns: texts(statement[key])}
+	return Names{Patterns: diff.Texts(statement[key])}
 }
 
 func readConditions(value any) []Condition {
@@ -77,28 +77,8 @@ func readConditions(value any) []Condition {
 	for _, operator := range slices.Sorted(maps.Keys(operators)) {
 		keys, _ := operators[operator].(map[string]any)
 		for _, key := range slices.Sorted(maps.Keys(keys)) {
-			conditions = append(conditions, Condition{Operator: operator, Key: key, Values: texts(keys[key])})
+			conditions = append(conditions, Condition{Operator: operator, Key: key, Values: diff.Texts(keys[key])})
 		}
 	}
 	return conditions
-}
-
-// texts lists the scalars in the values that are not empty.
-func texts(values ...any) []string {
-	return slices.DeleteFunc(diff.Scalars(values), func(text string) bool { return text == "" })
-}
-
-// blocks lists the maps in a list, or the one map that stands in place of a list.
-func blocks(value any) []map[string]any {
-	elements, isList := value.([]any)
-	if !isList {
-		elements = []any{value}
-	}
-	var found []map[string]any
-	for _, element := range elements {
-		if fields, isMap := element.(map[string]any); isMap {
-			found = append(found, fields)
-		}
-	}
-	return found
 }

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 )
 
@@ -13,7 +16,7 @@ import (
 // ReadDocuments reads the policy documents of a resource, and of its inline policies.
 func ReadDocuments(resource any) Policy {
 	var policy Policy
-	for _, fields := range slices.Concat(blocks(resource), blocks(diff.Get(resource, "inline_policy"))) {
+	for _, fields := range slices.Concat(diff.Maps(resource), diff.Maps(diff.Get(resource, "inline_policy"))) {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			if text, isText := fields[name].(string); isText {
 				document, _ := ReadDocument(text)
@@ -53,16 +56,16 @@ func ReadBindings(resource any) Policy {
 // ReadLists reads the grants that another kind of resource lists: a vault's policies, a dataset's access, or the accounts that it is shared with.
 func ReadLists(resource any) Policy {
 	var policy Policy
-	for _, fields := range blocks(diff.Get(resource, "access_policy")) {
+	for _, fields := range diff.Maps(diff.Get(resource, "access_policy")) {
 		policy = append(policy, readVaultPolicy(fields)...)
 	}
-	for _, fields := range blocks(diff.Get(resource, "access")) {
+	for _, fields := range diff.Maps(diff.Get(resource, "access")) {
 		if !strings.HasPrefix(diff.Text(fields["special_group"]), "project") { // those have the project's own roles
 			policy = append(policy, readBinding(fields)...)
 		}
 	}
 	policy = append(policy, readClusterMap(resource)...)
-	accounts := texts(diff.Get(resource, "shared_accounts"), diff.Get(resource, "allowed_principals"))
+	accounts := diff.Texts(diff.Get(resource, "shared_accounts"), diff.Get(resource, "allowed_principals"))
 	if list := diff.Text(diff.Get(resource, "permissions", "account_ids")); list != "" {
 		accounts = strings.Split(list, ",")
 	}
@@ -78,28 +81,19 @@ func ReadLists(resource any) Policy {
 func readBinding(fields map[string]any) Policy {
 	var statement Statement
 	// The first of these that is set says what is given. In an attachment, "role" is then who gets it.
-	given := slices.IndexFunc(roleAttributes, func(name string) bool { return len(texts(fields[name])) > 0 })
-	for _, name := range memberAttributes {
-		if given < 0 || name != roleAttributes[given] {
-			statement.Principals.Patterns = append(statement.Principals.Patterns, texts(fields[name])...)
-		}
-	}
-	if given >= 0 {
-		statement.Actions.Patterns = texts(fields[roleAttributes[given]])
-	}
-	for _, name := range actionAttributes {
-		if len(blocks(fields[name])) == 0 {
-			statement.Actions.Patterns = append(statement.Actions.Patterns, texts(fields[name])...)
-		}
-	}
+	given := pie.Top(pie.Filter(roleAttributes, func(name string) bool { return len(diff.Texts(fields[name])) > 0 }), 1)
+	actions := pie.Filter(actionAttributes, func(name string) bool { return len(diff.Maps(fields[name])) == 0 })
+	statement.Principals.Patterns = diff.TextsAt(fields, drift.Without(memberAttributes, given)...)
+	statement.Actions.Patterns = diff.TextsAt(fields, slices.Concat(given, actions)...)
 	// An inline policy names its role or user too, and a service account has a member. Neither binds anything.
-	if fields["policy"] != nil || len(statement.Actions.Patterns) == 0 && len(texts(fields["principal"], fields["principal_arn"], fields["snapshot_id"], fields["image_id"])) == 0 {
+	isShared := len(diff.TextsAt(fields, "principal", "principal_arn", "snapshot_id", "image_id")) > 0
+	if fields["policy"] != nil || len(statement.Actions.Patterns) == 0 && !isShared {
 		return nil
 	}
 	if fields["group"] == "all" { // of an image's launch permission
 		statement = Statement{Principals: Names{Patterns: []string{"*"}}}
 	}
-	statement.Resources.Patterns = texts(fields["scope"])
+	statement.Resources.Patterns = diff.Texts(fields["scope"])
 	statement.Conditions = readLimits(fields)
 	return Policy{statement}
 }
@@ -107,20 +101,16 @@ func readBinding(fields map[string]any) Policy {
 func readLimits(fields map[string]any) []Condition {
 	var conditions []Condition
 	for _, limit := range callerLimits {
-		var values []string
-		for _, name := range limit.Values {
-			values = append(values, texts(fields[name])...)
-		}
-		if len(values) > 0 {
+		if values := diff.TextsAt(fields, limit.Values...); len(values) > 0 {
 			conditions = append(conditions, Condition{Operator: limit.Operator, Key: limit.Key, Values: values})
 		}
 	}
-	if expression := texts(fields["condition"]); len(expression) > 0 && len(blocks(fields["condition"])) == 0 {
+	if expression := diff.Texts(fields["condition"]); len(expression) > 0 && len(diff.Maps(fields["condition"])) == 0 {
 		conditions = append(conditions, Condition{Operator: "StringEquals", Key: "condition", Values: expression})
 	}
-	for _, block := range blocks(fields["condition"]) {
+	for _, block := range diff.Maps(fields["condition"]) {
 		key := diff.Text(block["key"])
-		conditions = append(conditions, Condition{Operator: "StringEquals", Key: key, Values: texts(block["expression"], block["value"])})
+		conditions = append(conditions, Condition{Operator: "StringEquals", Key: key, Values: diff.TextsAt(block, "expression", "value")})
 	}
 	return conditions
 }
@@ -128,7 +118,7 @@ func readLimits(fields map[string]any) []Condition {
 func readGooglePolicy(fields map[string]any) Policy {
 	document, _ := diff.Document(diff.Text(fields["policy_data"]))
 	var policy Policy
-	for _, binding := range blocks(diff.Get(document, "bindings")) {
+	for _, binding := range diff.Maps(diff.Get(document, "bindings")) {
 		policy = append(policy, readBinding(binding)...)
 	}
 	return policy
@@ -136,10 +126,10 @@ func readGooglePolicy(fields map[string]any) Policy {
 
 func readAzureRole(fields map[string]any) Policy {
 	var policy Policy
-	for _, block := range blocks(fields["permissions"]) {
+	for _, block := range diff.Maps(fields["permissions"]) {
 		everywhere := Names{Patterns: []string{"*"}}
-		policy = append(policy, Statement{Actions: Names{Patterns: texts(block["actions"], block["data_actions"])}, Resources: everywhere})
-		if excepted := texts(block["not_actions"], block["not_data_actions"]); len(excepted) > 0 {
+		policy = append(policy, Statement{Actions: Names{Patterns: diff.TextsAt(block, "actions", "data_actions")}, Resources: everywhere})
+		if excepted := diff.TextsAt(block, "not_actions", "not_data_actions"); len(excepted) > 0 {
 			policy = append(policy, Statement{Deny: true, Actions: Names{Patterns: excepted}, Resources: everywhere})
 		}
 	}
@@ -150,9 +140,9 @@ func readAzureRole(fields map[string]any) Policy {
 func readVaultPolicy(fields map[string]any) Policy {
 	var policy Policy
 	for _, name := range []string{"secret_permissions", "key_permissions", "certificate_permissions", "storage_permissions"} {
-		if actions := texts(fields[name]); len(actions) > 0 {
+		if actions := diff.Texts(fields[name]); len(actions) > 0 {
 			policy = append(policy, Statement{
-				Principals: Names{Patterns: texts(fields["object_id"])},
+				Principals: Names{Patterns: diff.Texts(fields["object_id"])},
 				Actions:    Names{Patterns: actions},
 				Resources:  Names{Patterns: []string{strings.TrimSuffix(name, "_permissions") + "s"}},
 				ownWords:   true,
@@ -167,9 +157,9 @@ func readClusterMap(configMap any) Policy {
 	var policy Policy
 	for _, key := range []string{"mapRoles", "mapUsers"} {
 		entries, _ := diff.Document("entries:\n" + diff.Text(diff.Get(configMap, "data", key)))
-		for _, entry := range blocks(diff.Get(entries, "entries")) {
-			for _, group := range texts(entry["groups"]) {
-				policy = append(policy, Binding(group, texts(entry["rolearn"], entry["userarn"])...)...)
+		for _, entry := range diff.Maps(diff.Get(entries, "entries")) {
+			for _, group := range diff.Texts(entry["groups"]) {
+				policy = append(policy, Binding(group, diff.TextsAt(entry, "rolearn", "userarn")...)...)
 			}
 		}
 	}
@@ -178,14 +168,15 @@ func readClusterMap(configMap any) Policy {
 
 func readKubernetes(fields map[string]any) Policy {
 	var policy Policy
-	for _, rule := range slices.Concat(blocks(fields["rule"]), blocks(fields["rules"])) {
-		statement := Statement{Actions: Names{Patterns: texts(rule["verbs"])}, Resources: Names{Patterns: texts(rule["resources"], rule["non_resource_urls"], rule["nonResourceURLs"])}}
+	for _, rule := range slices.Concat(diff.Maps(fields["rule"]), diff.Maps(fields["rules"])) {
+		resources := diff.TextsAt(rule, "resources", "non_resource_urls", "nonResourceURLs")
+		statement := Statement{Actions: Names{Patterns: diff.Texts(rule["verbs"])}, Resources: Names{Patterns: resources}}
 		// Every verb on an ordinary kind is everyday practice.
 		isGrave := func(kind string) bool { return kind == "*" || kind == "secrets" || strings.Contains(kind, "role") }
-		if slices.Contains(statement.Actions.Patterns, "*") && !slices.ContainsFunc(statement.Resources.Patterns, isGrave) {
+		if slices.Contains(statement.Actions.Patterns, "*") && !slices.ContainsFunc(resources, isGrave) {
 			statement.Actions.Patterns = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
 		}
-		if names := texts(rule["resource_names"], rule["resourceNames"]); len(names) > 0 {
+		if names := diff.TextsAt(rule, "resource_names", "resourceNames"); len(names) > 0 {
 			statement.Conditions = []Condition{{Operator: "StringEquals", Key: "resourceNames", Values: names}}
 		}
 		if len(statement.Actions.Patterns) > 0 {
@@ -193,10 +184,10 @@ func readKubernetes(fields map[string]any) Policy {
 		}
 	}
 	var subjects []string
-	for _, subject := range slices.Concat(blocks(fields["subject"]), blocks(fields["subjects"])) {
-		subjects = append(subjects, texts(subject["name"])...)
+	for _, subject := range slices.Concat(diff.Maps(fields["subject"]), diff.Maps(fields["subjects"])) {
+		subjects = append(subjects, diff.Texts(subject["name"])...)
 	}
-	for _, role := range slices.Concat(blocks(fields["role_ref"]), blocks(fields["roleRef"])) {
+	for _, role := range slices.Concat(diff.Maps(fields["role_ref"]), diff.Maps(fields["roleRef"])) {
 		policy = append(policy, Binding(diff.Text(role["name"]), subjects...)...)
 	}
 	return policy

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
 )
 
 var (
@@ -73,7 +75,7 @@ func (s Statement) raisingActions() []string {
 		return nil
 	}
 	onAnyIdentity := s.Resources.Except || slices.ContainsFunc(s.Resources.Patterns, anyIdentity.MatchString)
-	return filter(s.Actions.Patterns, func(action string) bool {
+	return pie.Filter(s.Actions.Patterns, func(action string) bool {
 		pattern := strings.ToLower(action)
 		isCovered := func(known string) bool { return matches(pattern, known) }
 		return raisingRole.MatchString(action) || slices.ContainsFunc(rewriting, isCovered) || onAnyIdentity && slices.ContainsFunc(borrowing, isCovered)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/text/prose"
 )
 
@@ -52,12 +54,7 @@ func (p Policy) Describe(quote Quoter) prose.Text {
 func (s Statement) describe(quote Quoter) prose.Text {
 	permission, principals := s.permission(quote), s.Principals.describe(quote)
 	text := prose.Join([]prose.Text{permission, principals}, " for ")
-	var required []string
-	for _, condition := range s.Conditions {
-		if condition.demands() {
-			required = append(required, condition.Values...)
-		}
-	}
+	required := valuesOf(pie.Filter(s.Conditions, Condition.demands))
 	return prose.Join([]prose.Text{text, after("if it matches ", quote(required...))}, " ")
 }
 

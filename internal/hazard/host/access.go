@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
@@ -96,13 +98,8 @@ func adds(s *hazard.Subject, line *regexp.Regexp) bool {
 func (a Account) isSecondRoot() bool { return a.UID == "0" && a.Name != "root" }
 
 func (a Account) adminGroups() []string {
-	var found []string
-	for _, list := range a.Groups {
-		for group := range strings.SplitSeq(list, ",") {
-			if group = strings.TrimSpace(group); slices.Contains(adminGroups, strings.ToLower(group)) && a.Name != "root" {
-				found = append(found, group)
-			}
-		}
-	}
-	return found
+	groups := pie.Map(strings.Split(strings.Join(a.Groups, ","), ","), strings.TrimSpace)
+	return pie.Filter(groups, func(group string) bool {
+		return a.Name != "root" && slices.Contains(adminGroups, strings.ToLower(group))
+	})
 }

@@ -19,10 +19,7 @@ func IsOlder(a, b string) bool {
 	if x == nil || y == nil {
 		return false
 	}
-	if order := compareParts(cmp.Or(x[1], "0"), cmp.Or(y[1], "0")); order != 0 {
-		return order < 0
-	}
-	order := compareParts(x[2], y[2])
+	order := cmp.Or(compareParts(cmp.Or(x[1], "0"), cmp.Or(y[1], "0")), compareParts(x[2], y[2]))
 	if order == 0 && x[3] != "" {
 		order = compareParts(x[3], y[3])
 	}

@@ -4,6 +4,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
 )
 
 // Reach is how far the other end of a rule extends. A later one is wider.
@@ -79,19 +81,11 @@ func (p Peer) Covers(other Peer) bool {
 	return p.IsRange() && other.IsRange() && p.first.Compare(other.first) <= 0 && other.last.Compare(p.last) <= 0
 }
 
-var privateRanges = readPeers([]string{
+var privateRanges = pie.Map([]string{
 	"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "fc00::/7", "fe80::/10",
 	// Google Cloud's health checks and its proxy for SSH, and Azure's probes.
 	"35.191.0.0/16", "130.211.0.0/22", "35.235.240.0/20", "168.63.129.16",
-})
-
-func readPeers(texts []string) []Peer {
-	peers := make([]Peer, len(texts))
-	for i, text := range texts {
-		peers[i] = ReadPeer(text)
-	}
-	return peers
-}
+}, ReadPeer)
 
 // Reach says how far it extends. Half of the internet counts as the world, since two halves are a common way to write it.
 func (p Peer) Reach() Reach {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 )
 
@@ -43,7 +45,7 @@ func ReadRules(name string, value any) Rules {
 
 func readRules(name string, value any, outer Rule) Rules {
 	var rules Rules
-	for _, fields := range blocks(value) {
+	for _, fields := range diff.Maps(value) {
 		rule := outer
 		rule.Name = diff.Text(fields["name"])
 		rule.Outbound = rule.Outbound || isOutbound(name, fields)
@@ -77,7 +79,7 @@ func isDenial(fields map[string]any) bool {
 // withParts lifts the attributes of a rule's parts up beside its own.
 func withParts(fields map[string]any) map[string]any {
 	for _, name := range partBlocks {
-		for _, part := range blocks(fields[name]) {
+		for _, part := range diff.Maps(fields[name]) {
 			fields = maps.Clone(fields)
 			maps.Copy(fields, withParts(part))
 		}
@@ -90,7 +92,7 @@ func (r Rule) filled(fields map[string]any) Rule {
 	if r.Outbound {
 		far, near = near, far
 	}
-	peers := texts(fields, slices.Concat(peerAttributes, far)...)
+	peers := diff.TextsAt(fields, slices.Concat(peerAttributes, far)...)
 	if first := diff.Text(fields["start_ip_address"]); first != "" {
 		peers = append(peers, first+"-"+diff.Text(fields["end_ip_address"]))
 	}
@@ -100,12 +102,12 @@ func (r Rule) filled(fields map[string]any) Rule {
 	if len(peers) == 0 {
 		peers = []string{""} // a group that does not exist yet
 	}
-	r.Peers = readPeers(peers)
-	if targets := texts(fields, slices.Concat(targetAttributes, near)...); !slices.Contains(targets, "*") {
-		r.Targets = readPeers(targets)
+	r.Peers = pie.Map(peers, ReadPeer)
+	if targets := diff.TextsAt(fields, slices.Concat(targetAttributes, near)...); !slices.Contains(targets, "*") {
+		r.Targets = pie.Map(targets, ReadPeer)
 	}
 	for _, name := range serviceBlocks {
-		for _, block := range blocks(fields[name]) {
+		for _, block := range diff.Maps(fields[name]) {
 			r.Services = append(r.Services, readServices(block)...)
 		}
 	}
@@ -113,7 +115,7 @@ func (r Rule) filled(fields map[string]any) Rule {
 		r.Services = readServices(fields)
 	}
 	r.Layered = isLayered(fields)
-	r.portless = len(texts(fields, protocolAttributes...)) == 0 && len(texts(fields, serviceBlocks...)) == 0
+	r.portless = len(diff.TextsAt(fields, protocolAttributes...)) == 0 && len(diff.TextsAt(fields, serviceBlocks...)) == 0
 	return r
 }
 
@@ -138,7 +140,7 @@ func ProtocolName(written string) string {
 }
 
 func readServices(fields map[string]any) []Service {
-	protocols := texts(fields, protocolAttributes...)
+	protocols := diff.TextsAt(fields, protocolAttributes...)
 	if len(protocols) == 0 {
 		protocols = []string{""}
 	}
@@ -159,11 +161,11 @@ func readServices(fields map[string]any) []Service {
 }
 
 func readPorts(fields map[string]any) []Service {
-	if ends := texts(fields, "from_port", "to_port", "port_range_min", "port_range_max"); len(ends) > 0 {
+	if ends := diff.TextsAt(fields, "from_port", "to_port", "port_range_min", "port_range_max"); len(ends) > 0 {
 		return []Service{portRange(ends[0], ends[len(ends)-1], slices.Compact(slices.Clone(ends)))}
 	}
 	var ports []Service
-	for _, list := range texts(fields, portAttributes...) {
+	for _, list := range diff.TextsAt(fields, portAttributes...) {
 		for text := range strings.SplitSeq(list, ",") {
 			text = strings.TrimSpace(text)
 			from, to, _ := strings.Cut(text, "-")
@@ -181,30 +183,4 @@ func portRange(from, to string, written []string) Service {
 		return Service{To: lastPort}
 	}
 	return Service{From: int(first), To: int(last), written: written}
-}
-
-// texts lists the scalars that these attributes hold.
-func texts(fields map[string]any, names ...string) []string {
-	var found []string
-	for _, name := range names {
-		if fields[name] != nil {
-			found = append(found, diff.Scalars(fields[name])...)
-		}
-	}
-	return slices.DeleteFunc(found, func(text string) bool { return text == "" })
-}
-
-// blocks lists the maps in a list, or the one map that stands in place of a list.
-func blocks(value any) []map[string]any {
-	if fields, isMap := value.(map[string]any); isMap {
-		return []map[string]any{fields}
-	}
-	var found []map[string]any
-	elements, _ := value.([]any)
-	for _, element := range elements {
-		if fields, isMap := element.(map[string]any); isMap {
-			found = append(found, fields)
-		}
-	}
-	return found
 }

@@ -1,8 +1,11 @@
 package network
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift/diff"
 )
 
 // A Route sends the traffic for a destination to a target.
@@ -27,16 +30,13 @@ var (
 // ReadRoutes reads a route table, a list of routes or one route.
 func ReadRoutes(value any) []Route {
 	var routes []Route
-	for _, fields := range blocks(value) {
+	for _, fields := range diff.Maps(value) {
 		routes = append(routes, ReadRoutes(fields["route"])...)
-		destinations := texts(fields, routeDestinations...)
+		destinations := diff.TextsAt(fields, routeDestinations...)
 		if len(destinations) == 0 {
 			continue
 		}
-		route := Route{Destination: destinations[0]}
-		if targets := texts(fields, routeTargets...); len(targets) > 0 {
-			route.Target = targets[0]
-		}
+		route := Route{Destination: destinations[0], Target: pie.First(diff.TextsAt(fields, routeTargets...))}
 		if fields["blackhole"] == true {
 			route.Target = "blackhole"
 		}
@@ -78,9 +78,7 @@ func Reroutings(before, after []Route) []Rerouting {
 			found = append(found, Rerouting{To: route})
 		}
 	}
-	others := slices.DeleteFunc(slices.Clone(found), Rerouting.IsDefault)
-	defaults := slices.DeleteFunc(found, func(r Rerouting) bool { return !r.IsDefault() })
-	return append(defaults, others...)
+	return append(pie.Filter(found, Rerouting.IsDefault), pie.FilterNot(found, Rerouting.IsDefault)...)
 }
 
 // IsDefault reports whether it is about the default route.

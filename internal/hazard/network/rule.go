@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 )
 
@@ -43,11 +45,7 @@ func (s Service) isWeb() bool { return s.From == s.To && (s.From == 80 || s.From
 
 // Reach is that of its widest peer.
 func (r Rule) Reach() Reach {
-	reach := Private
-	for _, peer := range r.Peers {
-		reach = max(reach, peer.Reach())
-	}
-	return reach
+	return pie.Max(pie.Map(r.Peers, Peer.Reach))
 }
 
 // Admits reports whether it lets traffic in.
@@ -55,7 +53,7 @@ func (r Rule) Admits() bool { return !r.Deny && !r.Outbound }
 
 // IsForWeb reports whether it is for nothing but ports 80 and 443, and ping.
 func (r Rule) IsForWeb() bool {
-	return !slices.ContainsFunc(r.Services, func(s Service) bool { return !s.isWeb() && !s.isPing() })
+	return pie.All(r.Services, func(s Service) bool { return s.isWeb() || s.isPing() })
 }
 
 // Risk rates what the rule lets in: high for the world, but medium for its web ports, and for an outside range.
@@ -73,15 +71,7 @@ func (r Rule) Risk() drift.Risk {
 type Rules []Rule
 
 // Where returns the rules that pass the test.
-func (rules Rules) Where(test func(Rule) bool) Rules {
-	var passed Rules
-	for _, rule := range rules {
-		if test(rule) {
-			passed = append(passed, rule)
-		}
-	}
-	return passed
-}
+func (rules Rules) Where(test func(Rule) bool) Rules { return pie.Filter(rules, test) }
 
 // Beyond cuts each rule down to the peers and services that the others do not cover, however they are split or named.
 func (rules Rules) Beyond(others Rules) Rules {
@@ -130,7 +120,7 @@ func (r Rule) guardsAllOf(other Rule) bool {
 	if len(r.Targets) == 0 {
 		return true
 	}
-	return len(other.Targets) > 0 && !slices.ContainsFunc(other.Targets, func(target Peer) bool { return !target.isIn(r.Targets) })
+	return len(other.Targets) > 0 && pie.All(other.Targets, func(target Peer) bool { return target.isIn(r.Targets) })
 }
 
 // isIn reports whether the services together hold every one of its ports.
@@ -169,6 +159,4 @@ func (r Rule) HasEveryPort() bool {
 }
 
 // IsForPing reports whether it is for nothing but ICMP.
-func (r Rule) IsForPing() bool {
-	return !slices.ContainsFunc(r.Services, func(s Service) bool { return !s.isPing() })
-}
+func (r Rule) IsForPing() bool { return pie.All(r.Services, Service.isPing) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/text/prose"
 )
 
@@ -14,10 +16,7 @@ type Quoter = func(values ...string) prose.Text
 // Describe words the traffic that the first rules are about.
 func (rules Rules) Describe(quote Quoter) prose.Text {
 	const mostNamed = 2
-	var parts []prose.Text
-	for _, rule := range rules[:min(len(rules), mostNamed)] {
-		parts = append(parts, rule.Describe(quote))
-	}
+	parts := pie.Map(pie.Top(rules, mostNamed), func(rule Rule) prose.Text { return rule.Describe(quote) })
 	if len(rules) > mostNamed {
 		parts = append(parts, prose.Count(len(rules)-mostNamed, "more rule"))
 	}
@@ -41,10 +40,7 @@ func (r Rule) Describe(quote Quoter) prose.Text {
 func (r Rule) DescribePeers(quote Quoter) prose.Text {
 	peers := slices.Clone(r.Peers)
 	slices.SortStableFunc(peers, func(a, b Peer) int { return cmp.Compare(b.Reach(), a.Reach()) })
-	var names []string
-	for _, peer := range peers {
-		names = append(names, peer.Text)
-	}
+	names := pie.Map(peers, func(peer Peer) string { return peer.Text })
 	if text := quote(names...); text != "" {
 		return text
 	}
@@ -64,12 +60,12 @@ var wellKnown = map[int]prose.Text{
 // DescribePorts names the ports, and returns "" when they may not be shown.
 func (r Rule) DescribePorts(quote Quoter) prose.Text {
 	const mostNamed = 4
+	if r.HasEveryPort() {
+		return r.describeEveryPort(quote)
+	}
 	var ports []prose.Text
 	isOnePort := true
 	for _, service := range r.Services {
-		if service.hasEveryPort() && !service.isPing() {
-			return r.describeEveryPort(quote)
-		}
 		if text := service.describe(quote); text != "" && !slices.Contains(ports, text) {
 			ports = append(ports, text)
 			isOnePort = len(ports) == 1 && service.From == service.To
@@ -95,10 +91,7 @@ func (r Rule) describeEveryPort(quote Quoter) prose.Text {
 }
 
 func (s Service) describe(quote Quoter) prose.Text {
-	var ends []prose.Text
-	for _, text := range s.written {
-		ends = append(ends, quote(text))
-	}
+	ends := pie.Map(s.written, func(text string) prose.Text { return quote(text) })
 	if len(ends) == 0 || slices.Contains(ends, "") {
 		return ""
 	}

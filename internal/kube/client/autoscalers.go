@@ -18,12 +18,12 @@ func (r *reading) readAutoscalers(ctx context.Context) error {
 		}
 	}
 	rescaled := map[string]bool{}
-	for _, release := range r.out.Releases {
-		for i := 0; release != nil && i < len(release.Objects); i++ {
-			ref := release.Objects[i].Ref()
+	for _, release := range r.installed() {
+		for _, manifest := range release.Objects {
+			ref := manifest.Ref()
 			replicas := r.out.Objects[ref].Text("spec", "replicas")
 			isExplained := replicas != "0" && len(r.out.OwnersOf(release, ref).Autoscalers) > 0
-			if replicas != "" && replicas != cmp.Or(release.Objects[i].Text("spec", "replicas"), "1") && !isExplained {
+			if replicas != "" && replicas != cmp.Or(manifest.Text("spec", "replicas"), "1") && !isExplained {
 				rescaled[ref.Namespace] = true
 			}
 		}

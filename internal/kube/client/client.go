@@ -11,6 +11,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/kube"
 )
 
@@ -46,8 +49,7 @@ func Read(ctx context.Context, connection Connection, request Request) *kube.Clu
 	if request.Verify && isAnother(out, request.Wants) {
 		return &kube.Cluster{Err: errors.New("the target's `kubernetes` settings lead to another cluster than its state is in; correct `kubeconfig` or `context`")}
 	}
-	slices.Sort(out.Denied)
-	out.Denied = slices.Compact(out.Denied)
+	out.Denied = drift.SortedSet(out.Denied)
 	return out
 }
 
@@ -69,10 +71,7 @@ func (r *reading) read(ctx context.Context, request Request) error {
 			return err
 		}
 	}
-	for _, release := range r.out.Releases {
-		if release == nil {
-			continue
-		}
+	for _, release := range r.installed() {
 		if err := r.readDefinitions(ctx, release); err != nil {
 			return err
 		}
@@ -82,6 +81,11 @@ func (r *reading) read(ctx context.Context, request Request) error {
 	}
 	r.applySchemas(ctx)
 	return nil
+}
+
+// installed lists the releases that were found.
+func (r *reading) installed() []*kube.Release {
+	return pie.Filter(pie.Values(r.out.Releases), func(release *kube.Release) bool { return release != nil })
 }
 
 // tolerate lets the reading go on without what the role does not allow.
@@ -116,7 +120,7 @@ func (r *reading) search(ctx context.Context, wants kube.Wants) error {
 		if err == nil {
 			s := collection{found, namespace}
 			r.searched[s] = true
-			r.names[s] = slices.Clip(r.names[s])
+			r.names[s] = slices.Clip(r.names[s]) // so that it is read even if none of its objects is wanted
 		}
 		if errors.Is(err, errNotFound) {
 			return nil

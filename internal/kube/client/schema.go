@@ -61,10 +61,7 @@ func (r *reading) applySchemas(ctx context.Context) {
 			}
 		}
 	}
-	for _, release := range r.out.Releases {
-		if release == nil {
-			continue
-		}
+	for _, release := range r.installed() {
 		for _, manifest := range release.Objects {
 			apply(manifest, r.out.OwnersOf(release, manifest.Ref()))
 		}

@@ -23,7 +23,9 @@ func (e engine) Describe(out *assess.Builder) error {
 	return nil
 }
 
-func (e engine) report() assess.Result { return assess.Report(assess.Heading{}, assess.Policy{}, e) }
+func (e engine) report() assess.Assessment {
+	return assess.Report(assess.Heading{}, assess.Policy{}, e)
+}
 
 func object(t *testing.T, name, fields string) kube.Object {
 	text := fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, uid: %[1]s}, %s}", name, fields)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 )
 
@@ -65,10 +67,8 @@ func setValue(given any, valueType string) (value any, isKnown bool) {
 	}
 	text := diff.Text(given)
 	if inner, isList := strings.CutPrefix(text, "{"); isList && valueType != "literal" {
-		var list []any
-		for _, part := range valueParts.FindAllString(strings.TrimSuffix(inner, "}"), -1) {
-			list = append(list, typedValue(part, valueType))
-		}
+		parts := valueParts.FindAllString(strings.TrimSuffix(inner, "}"), -1)
+		list := pie.Map(parts, func(part string) any { return typedValue(part, valueType) })
 		return list, strings.Index(inner, "}") == len(inner)-1
 	}
 	return typedValue(text, valueType), given != nil && valueType != "literal" && oneValue.MatchString(text)

@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/text/prose"
@@ -16,12 +20,31 @@ const (
 	longestLabel = 120
 )
 
+// nameTasks gives each task its title and its work, and lists the addresses that go with those.
+func (r *reporter) nameTasks() {
+	r.addressesByTitle = map[string][]string{}
+	r.addressesByWork = map[string][]string{}
+	for _, t := range r.run.tasks {
+		t.title = r.titleOf(t)
+		t.work = r.workOf(t)
+		if !t.Handler {
+			twins := r.addressesByTitle[t.title]
+			r.addressesByTitle[t.title] = append(twins, numbered(t.title, len(twins)+1))
+		}
+	}
+	for _, t := range r.run.tasks {
+		r.addressesByWork[t.work] = append(r.addressesByWork[t.work], r.addressesByTitle[t.title]...)
+	}
+}
+
+// onHost is a name on one host.
+type onHost struct{ host, name string }
+
 // assignAddresses names every result, changed or not, so that an address does not depend on what else has drifted.
 func (r *reporter) assignAddresses() {
-	type onHost struct{ host, name string }
 	runs, taken := map[onHost]int{}, map[onHost]int{}
 	for _, res := range r.run.results {
-		address := r.title(res.task)
+		address := res.task.title
 		if len(res.Items) > 0 {
 			runs[onHost{res.Host, address}]++
 			address += "[" + cmp.Or(r.labels(res), fmt.Sprintf("#%d", runs[onHost{res.Host, address}])) + "]"
@@ -40,11 +63,8 @@ func numbered(address string, count int) string {
 	return fmt.Sprintf("%s (%d)", address, count)
 }
 
-// title names a task as the playbook does. Its variables are not filled in: they may be secret, or differ by host or by run.
-func (r *reporter) title(t *task) string {
-	if title, known := r.titles[t]; known {
-		return title
-	}
+// titleOf names a task as the playbook does. Its variables are not filled in: they may be secret, or differ by host or by run.
+func (r *reporter) titleOf(t *task) string {
 	name := t.Name
 	if name == "" {
 		written, _ := object(t.module(), t.Written)
@@ -54,8 +74,20 @@ func (r *reporter) title(t *task) string {
 	if t.Role != "" {
 		name = t.Role + " : " + name
 	}
-	r.titles[t] = name
 	return name
+}
+
+// workOf stands for a task's module and what it acts on, as they are written. It keeps the finding of a task
+// that is renamed while it is not checked, and is empty for a task that names nothing.
+func (r *reporter) workOf(t *task) string {
+	written, _ := object(t.module(), t.Written)
+	if t.isCommand() {
+		written = cmp.Or(written, diff.Text(t.Written["_raw_params"])+diff.Text(t.Written["cmd"]))
+	}
+	if written == "" {
+		return ""
+	}
+	return drift.Hash(t.module(), r.sourceText(written))
 }
 
 var plainWord = regexp.MustCompile(`^\pL\p{Ll}*[,.:]?$`)
@@ -73,15 +105,11 @@ func (r *reporter) sourceText(text string) string {
 }
 
 // labels names a run by its loop items, or returns "" unless each of them has a label.
-func (r *reporter) labels(res *result) string {
+func (r *reporter) labels(res *taskResult) string {
 	acted, _ := r.shownObject(res)
-	var labels []string
-	for _, item := range res.Items {
-		label := r.label(item, acted)
-		if label == "" {
-			return ""
-		}
-		labels = append(labels, label)
+	labels := pie.Map(res.Items, func(item loopItem) string { return r.label(item, acted) })
+	if slices.Contains(labels, "") {
+		return ""
 	}
 	return strings.Join(labels, ", ")
 }
@@ -90,12 +118,11 @@ func (r *reporter) labels(res *result) string {
 // that the task acts on. The rest of an item is data, and any of it may be a password.
 func (r *reporter) label(item loopItem, acted string) string {
 	var best string
-	diff.Walk(item.Value, func(_ diff.Path, scalar any) {
-		text := diff.Text(scalar)
+	for _, text := range diff.Scalars(item.Value) {
 		if len(text) > len(best) && len(text) <= longestLabel && holdsWord(acted, text) && !r.out.IsSecret(text) {
 			best = text
 		}
-	})
+	}
 	return prose.OneLine(best)
 }
 
@@ -113,7 +140,7 @@ func holdsWord(text, word string) bool {
 }
 
 // shownObject returns what the task acts on, where that may be shown.
-func (r *reporter) shownObject(res *result) (text string, isPath bool) {
+func (r *reporter) shownObject(res *taskResult) (text string, isPath bool) {
 	text, isPath = object(res.task.module(), res.Args)
 	text, shows := r.out.Whole(text)
 	written, _ := object(res.task.module(), res.task.Written)
@@ -124,11 +151,6 @@ func (r *reporter) shownObject(res *result) (text string, isPath bool) {
 }
 
 // hidesItems reports whether the run's loop items have to be taken for secrets.
-func (r *result) hidesItems() bool {
-	for _, item := range r.Items {
-		if item.Value == nil || mayYieldSecret(item.Source) {
-			return true
-		}
-	}
-	return r.NoLog
+func (r *taskResult) hidesItems() bool {
+	return r.NoLog || slices.ContainsFunc(r.Items, func(item loopItem) bool { return item.Value == nil || mayYieldSecret(item.Source) })
 }

@@ -21,6 +21,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
@@ -75,7 +78,7 @@ func (c *checkRun) Describe(out *assess.Builder) error {
 		out.Context.Reproduce = []string{reproduce(c.target, out)}
 	}
 	if c.run != nil {
-		(&reporter{target: c.target, run: c.run, out: out, titles: map[*task]string{}}).report()
+		(&reporter{target: c.target, run: c.run, out: out}).report()
 	}
 	return nil
 }
@@ -85,28 +88,23 @@ type reporter struct {
 	target engine.Target
 	run    *recording
 	out    *assess.Builder
-	titles map[*task]string
-	// addressesByWork is filled when it is first needed.
-	addressesByWork map[string][]string
+	// These list the addresses that tasks can have. Which of them a task that did not start would get is unknown.
+	addressesByTitle, addressesByWork map[string][]string
 }
 
 func (r *reporter) report() {
 	if r.run.version != "" {
 		r.out.Context.Tool = "ansible-core " + r.run.version
 	}
+	r.nameTasks()
 	r.assignAddresses()
-	guesses := r.run.guesses()
-	r.addItems(r.handlersByHost(), guesses)
-	r.addGaps(guesses)
+	r.addItems()
+	r.addGaps()
 	r.warnOfRealRuns()
-	r.warnOfHeldTasks()
 	r.addLostHosts()
 	r.out.LookedAt(r.run.finishedHosts()...)
-	var roles []string
-	for _, res := range r.run.results {
-		roles = append(roles, res.task.RolePath)
-	}
-	for _, folder := range sortedSet(roles) {
+	roles := pie.Map(r.run.results, func(res *taskResult) string { return res.task.RolePath })
+	for _, folder := range drift.SortedSet(roles) {
 		if role := r.inRepository(folder); role != "" && !paths.Inside(role, r.target.Path) {
 			r.out.Context.Folders = append(r.out.Context.Folders, role)
 		}

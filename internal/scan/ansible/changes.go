@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/scan/ansible/rules"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/scan/ansible/rules"
 )
 
 // This file reads what a module says about its change. Modules share no format beyond before and after.
@@ -17,7 +18,7 @@ import (
 var absentStates = []string{"absent", "removed", "absent_from_fstab"}
 
 // action says whether the task would make, edit or remove what it acts on.
-func (r *result) action() drift.Action {
+func (r *taskResult) action() drift.Action {
 	module := r.task.module()
 	switch {
 	case slices.Contains(absentStates, r.arg("state")) && !slices.Contains(editingModules, module):
@@ -35,7 +36,7 @@ func (r *result) action() drift.Action {
 	return drift.Create
 }
 
-func (r *result) startsFromNothing(d map[string]any) bool {
+func (r *taskResult) startsFromNothing(d map[string]any) bool {
 	before, reported := d["before"]
 	if !reported || !diff.IsEmpty(before) {
 		return diff.Get(before, "state") == "absent"
@@ -47,13 +48,13 @@ func (r *result) startsFromNothing(d map[string]any) bool {
 }
 
 // addsAccount reports whether a user or group is new: those modules return an ID only for one that exists.
-func (r *result) addsAccount() bool {
+func (r *taskResult) addsAccount() bool {
 	id, isAccount := map[string]string{"user": "uid", "group": "gid"}[r.task.module()]
 	return isAccount && !r.NoLog && !slices.Contains(r.Change.Fields, id)
 }
 
 // leaves lists what differs, with the raw values that tell one hidden change from another.
-func (r *result) leaves(action drift.Action) []diff.Leaf {
+func (r *taskResult) leaves(action drift.Action) []diff.Leaf {
 	switch {
 	case r.NoLog, r.Change.NoDiff:
 		return []diff.Leaf{r.withheldLeaf()}
@@ -68,18 +69,14 @@ func (r *result) leaves(action drift.Action) []diff.Leaf {
 }
 
 // leavesOfDiffs leaves out their headers, which hold temporary paths.
-func (r *result) leavesOfDiffs(action drift.Action) []diff.Leaf {
-	var leaves []diff.Leaf
-	for _, d := range r.Change.Diffs {
-		leaves = append(leaves, r.diffLeaves(d, action)...)
-	}
-	return leaves
+func (r *taskResult) leavesOfDiffs(action drift.Action) []diff.Leaf {
+	return pie.Flat(pie.Map(r.Change.Diffs, func(d map[string]any) []diff.Leaf { return r.diffLeaves(d, action) }))
 }
 
 // unreadable are the keys that stand in for the text of a binary or large file.
 var unreadable = []string{"src_binary", "dst_binary", "src_larger", "dst_larger"}
 
-func (r *result) diffLeaves(d map[string]any, action drift.Action) []diff.Leaf {
+func (r *taskResult) diffLeaves(d map[string]any, action drift.Action) []diff.Leaf {
 	if slices.ContainsFunc(unreadable, func(key string) bool { return d[key] != nil }) {
 		return []diff.Leaf{r.checksumLeaf()}
 	}
@@ -117,13 +114,13 @@ var secretFile = regexp.MustCompile(`(?i)(\.(key|pem|p12|pfx|jks|keytab)|[/.]env
 	`|(passw|secret|token|credential)[^/]*$|/(secrets?|private)/[^/]+$`)
 
 // writesSecret reports whether the file's name, or where its text comes from, says that it holds a secret.
-func (r *result) writesSecret() bool {
+func (r *taskResult) writesSecret() bool {
 	file, _ := object(r.task.module(), r.Args)
 	return secretFile.MatchString(file) || r.hidesItems() || mayYieldSecret(r.task.Inputs)
 }
 
 // wantedState describes the change of a module that gives no diff, such as service.
-func (r *result) wantedState() []diff.Leaf {
+func (r *taskResult) wantedState() []diff.Leaf {
 	now := map[string]any{}
 	if unit := r.Change.Unit; unit["ActiveState"] != "" {
 		now["state"], now["enabled"] = "stopped", strings.HasPrefix(unit["UnitFileState"], "enabled")
@@ -152,7 +149,7 @@ var (
 
 // packageLeaves lists the packages that would come, go or change, dependencies
 // too. It leaves versions out, or each new release would be a new finding.
-func (r *result) packageLeaves() []diff.Leaf {
+func (r *taskResult) packageLeaves() []diff.Leaf {
 	kinds := map[string]drift.ChangeKind{}
 	for _, step := range append(aptStep.FindAllStringSubmatch(r.Change.Output, -1), dnfStep.FindAllStringSubmatch(r.Change.Output, -1)...) {
 		kind, installs := drift.Removed, strings.HasPrefix(step[1], "Inst")

@@ -34,7 +34,7 @@ func TestModulesThatGiveNoBeforeAndAfter(t *testing.T) {
 		{"user", args{"name": "a"}, change{Fields: []string{"uid"}}, drift.Update, nil},
 		{"user", args{"name": "a", "state": "absent"}, change{}, drift.Delete, nil},
 	} {
-		r := result{task: &task{Action: "ansible.builtin." + c.module}, Args: c.args, Change: &c.change}
+		r := taskResult{task: &task{Action: "ansible.builtin." + c.module}, Args: c.args, Change: &c.change}
 		var leaves []string
 		for _, leaf := range r.leaves(r.action()) {
 			leaves = append(leaves, fmt.Sprint(leaf.Path, " ", leaf.Kind))

@@ -19,6 +19,7 @@ import (
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/workcopy"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/system/textfile"
 	"driftbot/internal/text/prose"
@@ -86,7 +87,8 @@ func prepare(target engine.Target, private *workcopy.Copy, secrets *redact.Secre
 	if err := writeFiles(target.TempDir, variables, private); err != nil {
 		return proc.Command{}, err
 	}
-	if settings.VaultPasswordFile, err = passwordFiles(target, secrets); err != nil {
+	settings.VaultPasswordFile, err = passwordFiles(target, secrets)
+	if err != nil {
 		return proc.Command{}, err
 	}
 	for _, file := range slices.Concat(settings.Inventory, settings.VaultPasswordFile) {
@@ -168,10 +170,7 @@ func inTarget(target engine.Target, file string) string {
 	if rest, inHome := strings.CutPrefix(file, "~/"); inHome {
 		return filepath.Join(proc.Getenv(target.Env, "HOME"), rest)
 	}
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(target.Dir(), file)
+	return paths.From(target.Dir(), file)
 }
 
 func isScript(file string) bool {

@@ -18,35 +18,36 @@ func (t *task) asksForCheckMode() bool {
 }
 
 // unseen reports whether check mode kept the task from running.
-func (r *result) unseen() bool {
+func (r *taskResult) unseen() bool {
 	return r.Status == skipped || r.Status == excluded && r.task.asksForCheckMode()
 }
 
 // failsQuietly reports whether failed_when has turned the module's failure into a success.
-func (r *result) failsQuietly() bool { return r.Status == ok && r.Verdict.Failed && r.Change == nil }
+func (r *taskResult) failsQuietly() bool {
+	return r.Status == ok && r.Verdict.Failed && r.Change == nil
+}
 
 // changesQuietly reports whether changed_when has hidden a real difference, and not a change that the module reports every time.
-func (r *result) changesQuietly() bool {
+func (r *taskResult) changesQuietly() bool {
 	named, _ := object(r.task.module(), r.Args)
 	refreshesLists := rules.ManagesPackages(r.task.module()) && named == "" && r.arg("upgrade") == ""
 	return r.Status == ok && r.Verdict.Changed && r.Change == nil && !r.task.isPassive() && !r.moduleAlwaysChanges() && !refreshesLists
 }
 
-func (r *reporter) addGaps(guesses map[*result]guess) {
-	type onHost struct{ host, title string }
+func (r *reporter) addGaps() {
 	lost := r.run.losses()
-	gaps := map[*result]drift.Gap{}
+	gaps := map[*taskResult]drift.Gap{}
 	judged := map[onHost]bool{}
 	ran := r.run.progress()
 	for _, res := range r.run.results {
-		gap := r.gap(res, guesses[res], lost[res.Host] != nil)
-		if probe := ran.probedElsewhere(r.run, res); probe != nil && gap.Why == "" {
-			gap.Why = "Its condition reads the result of " + prose.Quote(r.title(probe)) + ", which with `run_once` looked at another host."
+		gap := r.gap(res, lost[res.Host] != nil)
+		if probe := ran.probedElsewhere(res); probe != nil && gap.Why == "" {
+			gap.Why = "Its condition reads the result of " + prose.Quote(probe.title) + ", which with `run_once` looked at another host."
 		}
 		if gap.Why != "" {
 			gaps[res] = gap
 		} else {
-			judged[onHost{res.Host, r.title(res.task)}] = true
+			judged[onHost{res.Host, res.task.title}] = true
 		}
 	}
 	var unfollowed []string // the hosts on which an include's tasks are unknown
@@ -56,7 +57,7 @@ func (r *reporter) addGaps(guesses map[*result]guess) {
 			continue
 		}
 		// A title covers every run of the task, so it serves only where no run was judged, or this one cannot be told from them.
-		gap.What = r.title(res.task)
+		gap.What = res.task.title
 		if judged[onHost{res.Host, gap.What}] && res.hasLastingAddress() {
 			gap.What = res.address
 		}
@@ -70,12 +71,21 @@ func (r *reporter) addGaps(guesses map[*result]guess) {
 			unfollowed = append(unfollowed, res.Host)
 		}
 	}
-	r.addUnfollowed(append(unfollowed, r.addUnreached()...))
+	r.addUnfollowed(append(unfollowed, r.addUnreached(ran)...))
+}
+
+// addTaskGap records a task that was not checked, under whichever name it had. The tasks that do the same work now answer for themselves.
+func (r *reporter) addTaskGap(t *task, gap drift.Gap) {
+	gap.Work = t.work
+	if t.work != "" {
+		gap.Besides = r.addressesByWork[t.work]
+	}
+	r.out.Gap(gap)
 }
 
 // hasLastingAddress reports whether a change would have had this result's address. A loop's
 // label comes from the arguments, which are not filled in for a run that stops before its module.
-func (r *result) hasLastingAddress() bool {
+func (r *taskResult) hasLastingAddress() bool {
 	if r.task.Loops && !r.IsItem {
 		return false
 	}
@@ -83,7 +93,7 @@ func (r *result) hasLastingAddress() bool {
 }
 
 // gap says why a result tells nothing about its host. Its Why is empty for a result that does.
-func (r *reporter) gap(res *result, guessed guess, hostLost bool) drift.Gap {
+func (r *reporter) gap(res *taskResult, hostLost bool) drift.Gap {
 	t := res.task
 	switch {
 	case t.Handler: // it is listed as a restart
@@ -105,43 +115,34 @@ func (r *reporter) gap(res *result, guessed guess, hostLost bool) drift.Gap {
 		return drift.Gap{Why: "Its module skips the task in check mode."}
 	case res.unseen():
 		return drift.Gap{Why: "Its condition reads `ansible_check_mode`, and leaves it out of a check run."}
-	case guessed.source != nil && !res.reported:
+	case res.guess.source != nil && !res.reported:
 		fate := prose.Text("which check mode skips.")
-		if !guessed.source.unseen() {
+		if !res.guess.source.unseen() {
 			fate = "which fails in check mode."
 		}
-		return drift.Gap{Why: "It depends on the result of " + prose.Quote(r.title(guessed.source.task)) + ", " + fate, Inside: guessed.judged}
+		return drift.Gap{Why: "It depends on the result of " + prose.Quote(res.guess.source.task.title) + ", " + fate, Inside: res.guess.judged}
 	}
 	return drift.Gap{}
 }
 
-// warnOfRealRuns names the tasks that opt out of check mode and could change something.
+// warnOfRealRuns names the tasks that opt out of check mode: those that ran and could change something,
+// and those whose change was held back, since later tasks may count on it.
 func (r *reporter) warnOfRealRuns() {
 	const mostNamed = 10
-	var titles []string
+	var ran, held []string
 	for _, res := range r.run.results {
 		if res.ForReal && !res.task.isPassive() && (res.Status == ok || res.Status == failed) {
-			titles = append(titles, r.title(res.task))
+			ran = append(ran, res.task.title)
+		}
+		if res.Verdict.Held && (res.Change != nil || res.Status == skipped) {
+			held = append(held, res.task.title)
 		}
 	}
-	titles = sortedSet(titles)
-	if len(titles) > 0 {
+	if titles := drift.SortedSet(ran); len(titles) > 0 {
 		r.out.Warn("Every scan **really runs** " + prose.Count(len(titles), "task") + " with `check_mode: false`: " +
 			prose.QuoteList(titles, mostNamed) + ". Keep such tasks read-only, or leave them out with `skip_tags`.")
 	}
-}
-
-// warnOfHeldTasks names the changes that the playbook asks a check run to make, since later tasks may count on them.
-func (r *reporter) warnOfHeldTasks() {
-	const mostNamed = 10
-	var titles []string
-	for _, res := range r.run.results {
-		if res.Verdict.Held && (res.Change != nil || res.Status == skipped) {
-			titles = append(titles, r.title(res.task))
-		}
-	}
-	titles = sortedSet(titles)
-	if len(titles) > 0 {
+	if titles := drift.SortedSet(held); len(titles) > 0 {
 		r.out.Warn("A scan changes no host, so it keeps " + prose.Count(len(titles), "task") + " with `check_mode: false` in check mode: " +
 			prose.QuoteList(titles, mostNamed) + ". Give `changed_when: false` to one that is safe to run on every scan.")
 	}

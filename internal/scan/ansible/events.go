@@ -24,7 +24,7 @@ type event struct {
 	Data      []variable    `json:"data"`
 	Lookup    *lookup       `json:"lookup"`
 	Task      *task         `json:"task"`
-	Result    *result       `json:"result"`
+	Result    *taskResult   `json:"result"`
 	Evidence  *evidence     `json:"evidence"`
 	Notified  *notification `json:"notified"`
 	Play      *play         `json:"play"`
@@ -96,6 +96,8 @@ type task struct {
 	loopReads []string
 	// steadyArgs stand in for the arguments that differ on every run.
 	steadyArgs map[string]any
+	// title and work are set once every secret is known: see titleOf and workOf.
+	title, work string
 }
 
 // module returns the module's name without its collection.
@@ -111,8 +113,8 @@ const (
 	unreachable status = "unreachable"
 )
 
-// A result is one run of a task on one host: the whole task, or one item of its loop.
-type result struct {
+// A taskResult is one run of a task on one host: the whole task, or one item of its loop.
+type taskResult struct {
 	TaskID int    `json:"task"`
 	Host   string `json:"host"`
 	Status status `json:"status"`
@@ -136,6 +138,7 @@ type result struct {
 
 	task     *task
 	evidence evidence
+	guess    guess
 	// address is set once every secret is known, and reported once the result is part of an item.
 	address  string
 	reported bool
@@ -204,7 +207,7 @@ type recap struct {
 type recording struct {
 	version   string
 	tasks     []*task
-	results   []*result
+	results   []*taskResult
 	notified  map[string][]*notification // by host
 	plays     []*play
 	evidence  map[string]evidence // by ID
@@ -233,6 +236,7 @@ func readRecording(file string, secrets *redact.Secrets) (*recording, error) {
 		if err := decoder.Decode(&e); errors.Is(err, io.EOF) {
 			run.learnIndirectSecrets(secrets)
 			run.resolveReads()
+			run.markGuesses()
 			run.predictGatedCommands()
 			return run, nil
 		} else if err != nil {
@@ -279,7 +283,7 @@ func (run *recording) add(e event, secrets *redact.Secrets) {
 
 // checkedAnything reports whether the playbook has a task beyond the gathering of facts, which no tag turns off.
 func (run *recording) checkedAnything() bool {
-	return slices.ContainsFunc(run.results, func(r *result) bool { return r.task.module() != "gather_facts" })
+	return slices.ContainsFunc(run.results, func(r *taskResult) bool { return r.task.module() != "gather_facts" })
 }
 
-func (r *result) arg(name string) string { return diff.Text(r.Args[name]) }
+func (r *taskResult) arg(name string) string { return diff.Text(r.Args[name]) }

@@ -3,28 +3,24 @@ package ansible
 import (
 	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
 )
 
 // This file finds the commands that check mode skips, and that a real run would run because of what it finds on the host.
 
 // predictGatedCommands turns each of them into the change that a real run would report.
 func (run *recording) predictGatedCommands() {
-	type onHost struct{ host, name string }
-	type includeOn struct {
-		host string
-		task *task
-	}
 	// probed holds the variables that say how a host is, and opened the includes that one of those led to.
-	probed, opened := map[onHost]bool{}, map[includeOn]bool{}
-	guesses := run.guesses()
+	probed, opened := map[onHost]bool{}, map[taskOnHost]bool{}
 	for _, res := range run.results {
 		t := res.task
 		readsProbe := func(names []string) bool {
 			return slices.ContainsFunc(names, func(name string) bool { return probed[onHost{res.Host, name}] || probed[onHost{"", name}] })
 		}
-		isSure := guesses[res].source == nil
+		isSure := res.guess.source == nil
 		isGated := isSure && (readsProbe(t.conditionReads) || readsProbe(t.loopReads) ||
-			t.IncludeID != nil && opened[includeOn{res.Host, run.tasks[*t.IncludeID]}])
+			t.IncludeID != nil && opened[taskOnHost{res.Host, run.tasks[*t.IncludeID]}])
 		learn := func(name string, isProbe bool) {
 			probed[onHost{res.Host, name}] = isProbe
 			if t.Once {
@@ -38,7 +34,7 @@ func (run *recording) predictGatedCommands() {
 			learn(t.Register, isSure && res.isProbe())
 		}
 		if isGated && t.isInclude() {
-			opened[includeOn{res.Host, t}] = true
+			opened[taskOnHost{res.Host, t}] = true
 		}
 		if isGated && res.wouldReportChange() {
 			res.Change = &change{gated: true}
@@ -48,36 +44,33 @@ func (run *recording) predictGatedCommands() {
 }
 
 // isProbe reports whether the result tells how the host is, and not what check mode predicts.
-func (r *result) isProbe() bool {
+func (r *taskResult) isProbe() bool {
 	return r.Status != excluded && !r.saysNothing() && (r.ForReal || r.Change == nil || r.task.isPassive())
 }
 
 // facts names the variables that the task sets, other than those that describe the machine, such as its distribution.
-func (r *result) facts() []string {
-	var names []string
+func (r *taskResult) facts() []string {
 	switch module := r.task.module(); {
 	case r.Status != ok:
 	case module == "set_fact":
-		for name := range r.Args {
-			names = append(names, name)
-		}
+		return pie.Keys(r.Args)
 	case module == "getent":
-		names = []string{"getent_" + r.arg("database")}
+		return []string{"getent_" + r.arg("database")}
 	case module == "package_facts", module == "service_facts":
-		names = []string{strings.TrimSuffix(module, "_facts") + "s"}
+		return []string{strings.TrimSuffix(module, "_facts") + "s"}
 	}
-	return names
+	return nil
 }
 
 // wouldReportChange reports whether check mode skipped a command that reports a change whenever it runs.
-func (r *result) wouldReportChange() bool {
+func (r *taskResult) wouldReportChange() bool {
 	t := r.task
-	changesAlways := len(t.ChangedWhen) == 0 || len(t.ChangedWhen) == 1 && strings.EqualFold(t.ChangedWhen[0], "true")
+	changesAlways := len(t.ChangedWhen) == 0 || t.changedWhenIs("true")
 	return r.Status == skipped && t.isCommand() && !t.Handler && !t.asksForCheckMode() && changesAlways && r.arg("creates")+r.arg("removes") == ""
 }
 
 // notifyFor records the handlers that Ansible would have notified, had the task reported its change.
-func (run *recording) notifyFor(res *result) {
+func (run *recording) notifyFor(res *taskResult) {
 	for _, p := range run.plays {
 		if !slices.ContainsFunc(p.Planned, func(planned plannedTask) bool { return planned.TaskID == res.TaskID }) {
 			continue

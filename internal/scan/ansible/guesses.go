@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 )
 
@@ -32,7 +33,7 @@ func (v variables) valuesOf(top string) []string {
 			all = slices.AppendSeq(all, maps.Keys(values))
 		}
 	}
-	return sortedSet(all)
+	return drift.SortedSet(all)
 }
 
 // varies reports whether a variable, or one of its keys, has several values.
@@ -88,19 +89,19 @@ func reads(source string, definitions map[string]string) []string {
 			}
 		}
 	}
-	return sortedSet(names)
+	return drift.SortedSet(names)
 }
 
 // A guess is a result that rests on one which says nothing.
 // A skipped command registers success and no output, so what follows from it may be wrong.
 type guess struct {
-	source *result
+	source *taskResult
 	// judged means that only the condition was a guess, and that the task then ran.
 	judged bool
 }
 
 // saysNothing reports whether a real run would have registered something else.
-func (r *result) saysNothing() bool {
+func (r *taskResult) saysNothing() bool {
 	return r.unseen() || (r.Status == failed || r.Verdict.Failed) && !r.ForReal && !r.task.isPassive()
 }
 
@@ -108,11 +109,11 @@ func (r *result) saysNothing() bool {
 type blanks map[string]map[string]blank
 
 type blank struct {
-	source *result
+	source *taskResult
 	setBy  *task
 }
 
-func (b blanks) set(name string, by, source *result) {
+func (b blanks) set(name string, by, source *taskResult) {
 	if b[name] == nil {
 		b[name] = map[string]blank{}
 	}
@@ -120,8 +121,8 @@ func (b blanks) set(name string, by, source *result) {
 }
 
 // sourceFor returns the result behind a blank that the names lead to, or nil.
-func (b blanks) sourceFor(res *result, names []string) *result {
-	var source *result
+func (b blanks) sourceFor(res *taskResult, names []string) *taskResult {
+	var source *taskResult
 	readsOthers := slices.Contains(names, "hostvars")
 	for _, name := range names {
 		if own, isBlank := b[name][res.Host]; isBlank && own.setBy != res.task {
@@ -138,17 +139,15 @@ func (b blanks) sourceFor(res *result, names []string) *result {
 	return source
 }
 
-func (run *recording) guesses() map[*result]guess {
-	blank, guesses := blanks{}, map[*result]guess{}
+func (run *recording) markGuesses() {
+	blank := blanks{}
 	for _, res := range run.results {
 		t := res.task
-		var g guess
-		if g.source = blank.sourceFor(res, t.inputReads); g.source == nil {
-			g = guess{source: blank.sourceFor(res, t.conditionReads), judged: res.Status == ok}
+		res.guess.source = blank.sourceFor(res, t.inputReads)
+		if res.guess.source == nil {
+			res.guess = guess{source: blank.sourceFor(res, t.conditionReads), judged: res.Status == ok}
 		}
-		guesses[res] = g
-
-		source := g.source
+		source := res.guess.source
 		if res.saysNothing() {
 			source = res
 		}
@@ -163,11 +162,10 @@ func (run *recording) guesses() map[*result]guess {
 		}
 		switch {
 		case t.Register == "":
-		case source == res, source != nil && !g.judged:
+		case source == res, source != nil && !res.guess.judged:
 			blank.set(t.Register, res, source)
 		case blank[t.Register][res.Host].setBy != t: // one run of a loop that says nothing spoils them all
 			delete(blank[t.Register], res.Host)
 		}
 	}
-	return guesses
 }

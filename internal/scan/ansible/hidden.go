@@ -19,12 +19,12 @@ func hiddenLeaf(name string, before, after any) diff.Leaf {
 }
 
 // checksumLeaf stands for a file whose text Ansible does not give.
-func (r *result) checksumLeaf() diff.Leaf {
+func (r *taskResult) checksumLeaf() diff.Leaf {
 	return hiddenLeaf(content, strings.Join(r.evidence.Found, " "), strings.Join(r.evidence.Wanted, " "))
 }
 
 // withheldLeaf stands for the whole change of a task with no_log or diff: false.
-func (r *result) withheldLeaf() diff.Leaf {
+func (r *taskResult) withheldLeaf() diff.Leaf {
 	files := r.checksumLeaf()
 	before, after := []any{files.Before}, []any{files.After, r.steadyArgs()}
 	for _, d := range slices.Concat(r.evidence.Diffs, r.Change.Diffs) {
@@ -35,14 +35,14 @@ func (r *result) withheldLeaf() diff.Leaf {
 }
 
 // unseenValues decide what applying does when the module gives no diff of it.
-func (r *result) unseenValues(action drift.Action) []string {
+func (r *taskResult) unseenValues(action drift.Action) []string {
 	if len(r.leavesOfDiffs(action)) > 0 && !rules.ManagesPackages(r.task.module()) {
 		return nil
 	}
 	return slices.Concat([]string{diff.Canonical(r.steadyArgs())}, r.evidence.Found, r.evidence.Wanted)
 }
 
-func (r *result) steadyArgs() map[string]any {
+func (r *taskResult) steadyArgs() map[string]any {
 	args := map[string]any{}
 	maps.Copy(args, r.Args)
 	maps.Copy(args, r.task.steadyArgs)

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/text/prose"
@@ -14,8 +17,8 @@ import (
 
 // losses maps each host that dropped out to the result that says why.
 // An unreachable host counts even with ignore_unreachable: it was not seen.
-func (run *recording) losses() map[string]*result {
-	lost := map[string]*result{}
+func (run *recording) losses() map[string]*taskResult {
+	lost := map[string]*taskResult{}
 	for _, res := range run.results {
 		earlier := lost[res.Host]
 		switch {
@@ -32,8 +35,7 @@ func (run *recording) losses() map[string]*result {
 
 // unexplained lists the hosts that Ansible counts as failed though no event says why.
 func (run *recording) unexplained() []string {
-	lost := run.losses()
-	return slices.DeleteFunc(slices.Clone(run.recap.Failed), func(host string) bool { return lost[host] != nil })
+	return drift.Without(run.recap.Failed, pie.Keys(run.losses()))
 }
 
 // finishedHosts lists the hosts on which the playbook ran to its end.
@@ -47,60 +49,58 @@ func (run *recording) finishedHosts() []string {
 			return nil
 		}
 	}
-	var hosts []string
-	for _, p := range run.plays {
-		hosts = append(hosts, p.Hosts...)
-	}
-	return slices.DeleteFunc(sortedSet(hosts), func(host string) bool { return lost[host] != nil })
+	hosts := pie.Flat(pie.Map(run.plays, func(p *play) []string { return p.Hosts }))
+	return drift.Without(drift.SortedSet(hosts), pie.Keys(lost))
 }
 
 // addLostHosts says which hosts dropped out and why.
 func (r *reporter) addLostHosts() {
 	const mostReasons, mostHosts = 8, 20
-	type reason struct{ what, message string } // the message is that of the first host
-	var reasons []reason
-	var varying []string
+	var reasons, varying []string
+	messages := map[string]string{} // of the first host with each reason
 	hosts := map[string][]string{}
 	lost := r.run.losses()
+	if len(lost) == 0 {
+		return
+	}
 	for _, host := range slices.Sorted(maps.Keys(lost)) {
 		res := lost[host]
-		what := fmt.Sprintf("%s at the task %q", res.Status, r.title(res.task))
+		what := fmt.Sprintf("%s at the task %q", res.Status, res.task.title)
 		if res.StopsPlay {
 			what += ", which ends the play for every host"
 		}
 		if hosts[what] == nil {
-			reasons = append(reasons, reason{what, r.failureMessage(res)})
+			reasons = append(reasons, what)
+			messages[what] = r.failureMessage(res)
 			if res.Status == unreachable { // a refused connection is at times a broken pipe
-				varying = append(varying, reasons[len(reasons)-1].message)
+				varying = append(varying, messages[what])
 			}
 		}
 		hosts[what] = append(hosts[what], host)
 	}
 
 	var lines []string
-	for _, why := range reasons[:min(len(reasons), mostReasons)] {
-		names := hosts[why.what]
+	for _, what := range pie.Top(reasons, mostReasons) {
+		names := hosts[what]
 		if len(names) > 1 {
-			why.message = names[0] + ": " + why.message
+			messages[what] = names[0] + ": " + messages[what]
 		}
 		if len(names) > mostHosts {
 			names = append(names[:mostHosts], fmt.Sprintf("%d more", len(names)-mostHosts))
 		}
-		lines = append(lines, fmt.Sprintf("%s: %s, so later tasks were not seen there.\n  %s", prose.JoinAnd(names), why.what, why.message))
+		lines = append(lines, fmt.Sprintf("%s: %s, so later tasks were not seen there.\n  %s", prose.JoinAnd(names), what, messages[what]))
 	}
 	if len(reasons) > mostReasons {
 		lines = append(lines, fmt.Sprintf("In all, %d hosts dropped out.", len(lost)))
 	}
-	if len(lost) > 0 && r.run.recap != nil && r.run.recap.CutShort {
+	if r.run.recap != nil && r.run.recap.CutShort {
 		lines = append(lines, "Ansible then gave up, so the remaining plays and hosts were not checked either.")
 	}
-	if len(lost) > 0 {
-		r.out.Incomplete(strings.Join(lines, "\n"), varying...)
-	}
+	r.out.Incomplete(strings.Join(lines, "\n"), varying...)
 }
 
 // failureMessage returns the module's own words on one line. It leaves out a command's output, which can hold anything.
-func (r *reporter) failureMessage(res *result) string {
+func (r *reporter) failureMessage(res *taskResult) string {
 	const longest = 500
 	if res.NoLog || res.Status == failed && (res.hidesItems() || mayYieldSecret(res.task.Inputs)) {
 		return "The message is hidden, since the task handles a secret."
@@ -108,7 +108,7 @@ func (r *reporter) failureMessage(res *result) string {
 	var unnamed redact.Secrets
 	if r.labels(res) == "" {
 		for _, item := range res.Items {
-			diff.Walk(item.Value, func(_ diff.Path, scalar any) { unnamed.AddExactly(diff.Text(scalar)) })
+			pie.Each(diff.Scalars(item.Value), unnamed.AddExactly)
 		}
 	}
 	message := unnamed.Mask(r.out.MaskSecrets(res.Message))

@@ -6,19 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/drift/diff"
-	"driftbot/internal/scan/ansible/rules"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/scan/ansible/rules"
 	"driftbot/internal/text/prose"
 )
 
 // addItems adds each change, and the handlers that it sets off. An ignored change sets off none.
-func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]guess) {
+func (r *reporter) addItems() {
+	handlers := r.handlersByHost()
 	for _, res := range r.changesByHost() {
 		finding := r.finding(res)
-		finding.Guessed = guesses[res].source != nil && guesses[res].source.unseen()
+		finding.Guessed = res.guess.source != nil && res.guess.source.unseen()
 		for _, h := range notifiedBy(res, handlers[res.Host]) {
 			finding.Handlers = append(finding.Handlers, h.Handler)
 			finding.Covers = append(finding.Covers, h.Address)
@@ -34,23 +36,23 @@ func (r *reporter) addItems(handlers map[string][]*handler, guesses map[*result]
 }
 
 // changesByHost lists the tasks' changes in an order that does not depend on which host answered first.
-func (r *reporter) changesByHost() []*result {
-	changes := slices.DeleteFunc(slices.Clone(r.run.results), func(res *result) bool {
+func (r *reporter) changesByHost() []*taskResult {
+	changes := slices.DeleteFunc(slices.Clone(r.run.results), func(res *taskResult) bool {
 		return res.Change == nil || res.Status != ok && !res.Change.gated || res.task.Handler || slices.Contains(inventoryModules, res.task.module())
 	})
-	slices.SortStableFunc(changes, func(a, b *result) int { return cmp.Compare(a.Host, b.Host) })
+	slices.SortStableFunc(changes, func(a, b *taskResult) int { return cmp.Compare(a.Host, b.Host) })
 	return changes
 }
 
-func (r *reporter) finding(res *result) *rules.Task {
+func (r *reporter) finding(res *taskResult) *rules.Task {
 	// A check run sees the host and the code as they are now, and not which of them moved.
 	item := drift.Item{Address: res.address, Action: res.action(), Cause: drift.Unknown, Detail: r.detail(res), Hosts: []string{res.Host}}
-	item.Within = r.work(res.task)
+	item.Within = res.task.work
 	if res.alwaysChanges() {
 		item.Cause = drift.Perpetual
 	}
 	if len(res.Items) > 0 {
-		item.Family = r.title(res.task) + "[*]"
+		item.Family = res.task.title + "[*]"
 	}
 	item.File = r.inRepository(res.task.File)
 	if item.File != "" {
@@ -74,7 +76,7 @@ func (r *reporter) finding(res *result) *rules.Task {
 var timestamp = regexp.MustCompile(`\d{4}[\d:.TZ_-]*`)
 
 // detail says what the task acts on, where its address does not.
-func (r *reporter) detail(res *result) prose.Text {
+func (r *reporter) detail(res *taskResult) prose.Text {
 	if r.labels(res) != "" {
 		return ""
 	}
@@ -105,7 +107,7 @@ var accessArguments = map[string][]string{
 }
 
 // arguments names those of the task's settings that may be shown.
-func (r *reporter) arguments(res *result) prose.Text {
+func (r *reporter) arguments(res *taskResult) prose.Text {
 	if res.NoLog || res.Change.NoDiff || res.action() == drift.Delete {
 		return ""
 	}
@@ -128,19 +130,14 @@ func (r *reporter) arguments(res *result) prose.Text {
 }
 
 // installs names the new packages, when the package manager has said which of the task's packages differ.
-func (r *reporter) installs(res *result) (detail prose.Text, isKnown bool) {
+func (r *reporter) installs(res *taskResult) (detail prose.Text, isKnown bool) {
 	const mostNamed = 5
 	if !rules.ManagesPackages(res.task.module()) || res.Change.NoDiff {
 		return "", false
 	}
-	var names []string
-	for _, leaf := range res.packageLeaves() {
-		names = append(names, r.out.Name(leaf.Path.Name()))
-	}
+	names := pie.Map(res.packageLeaves(), func(leaf diff.Leaf) string { return r.out.Name(leaf.Path.Name()) })
 	if len(names) == 0 || res.action() != drift.Create { // the changes of any other item are shown anyway
 		return "", len(names) > 0
 	}
 	return "installs " + prose.QuoteList(names, mostNamed), true
 }
-
-func sortedSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/scan/ansible/rules"
 )
 
 // This file holds what the engine knows about particular modules.
@@ -15,10 +16,9 @@ var (
 	// passiveModules change nothing on any host, in check mode or out of it.
 	passiveModules = append(strings.Fields(`assert debug fail find gather_facts getent import_role include include_role include_tasks include_vars
 		meta pause ping set_fact set_stats setup slurp stat validate_argument_spec wait_for wait_for_connection`), inventoryModules...)
-	commandModules = strings.Fields(`command shell raw script expect win_command win_shell`)
 	// harmlessModules and probeModules are those that check_mode: false may take out of check mode: see guards.py.
 	harmlessModules = slices.Concat(passiveModules, []string{"tempfile", "win_tempfile"})
-	probeModules    = slices.Concat(commandModules, []string{"uri", "win_uri"})
+	probeModules    = slices.Concat(rules.CommandModules, []string{"uri", "win_uri"})
 	// editingModules change part of a file, so their state: absent deletes no file.
 	editingModules = strings.Fields(`lineinfile blockinfile replace ini_file xml win_lineinfile`)
 )
@@ -35,11 +35,11 @@ func (t *task) isInclude() bool {
 
 // canDrift reports whether the task, or one that it includes, can report a change.
 func (t *task) canDrift() bool {
-	return !t.isPassive() || t.isInclude() || len(t.ChangedWhen) > 0 && !t.neverChanges()
+	return !t.isPassive() || t.isInclude() || len(t.ChangedWhen) > 0 && !t.changedWhenIs("false")
 }
 
-func (t *task) neverChanges() bool {
-	return len(t.ChangedWhen) == 1 && strings.EqualFold(t.ChangedWhen[0], "false")
+func (t *task) changedWhenIs(constant string) bool {
+	return len(t.ChangedWhen) == 1 && strings.EqualFold(t.ChangedWhen[0], constant)
 }
 
 // endsEarly reports whether the task can end a play, a batch or a role for a host.
@@ -47,19 +47,15 @@ func (t *task) endsEarly() bool {
 	return t.module() == "meta" && strings.HasPrefix(t.metaAction(), "end_")
 }
 
-func (t *task) commandLine() string {
-	return diff.Text(t.Written["_raw_params"]) + diff.Text(t.Written["cmd"])
-}
-
 func (t *task) metaAction() string { return diff.Text(t.Written["_raw_params"]) }
 
 // asksQuestion reports whether the task is a command whose exit code is an answer that the playbook reads.
 func (t *task) asksQuestion() bool {
 	conditions := strings.Join(slices.Concat(t.ChangedWhen, t.FailedWhen), " ")
-	return t.isCommand() && t.Register != "" && (t.neverChanges() || slices.Contains(identifier.FindAllString(conditions, -1), "rc"))
+	return t.isCommand() && t.Register != "" && (t.changedWhenIs("false") || slices.Contains(identifier.FindAllString(conditions, -1), "rc"))
 }
 
-func (t *task) isCommand() bool { return slices.Contains(commandModules, t.module()) }
+func (t *task) isCommand() bool { return slices.Contains(rules.CommandModules, t.module()) }
 
 // The arguments that name what a module acts on, in the order in which they are tried.
 var (
@@ -73,9 +69,8 @@ func object(module string, args any) (text string, isPath bool) {
 		return "", false
 	}
 	for _, name := range slices.Concat(pathArguments, nameArguments) {
-		var values []string
-		diff.Walk(diff.Get(args, name), func(_ diff.Path, scalar any) { values = append(values, diff.Text(scalar)) })
-		if text = strings.Join(values, ", "); text != "" {
+		text = strings.Join(diff.Scalars(diff.Get(args, name)), ", ")
+		if text != "" {
 			return text, slices.Contains(pathArguments, name) || name == "name" && strings.HasPrefix(text, "/")
 		}
 	}
@@ -83,18 +78,18 @@ func object(module string, args any) (text string, isPath bool) {
 }
 
 // alwaysChanges reports whether the task says that it changes something however the host is.
-func (r *result) alwaysChanges() bool {
+func (r *taskResult) alwaysChanges() bool {
 	if r.Change.gated {
 		return false
 	}
 	if len(r.task.When) > 0 || len(r.task.ChangedWhen) > 0 {
-		return len(r.task.When) == 0 && len(r.task.ChangedWhen) == 1 && strings.EqualFold(r.task.ChangedWhen[0], "true")
+		return len(r.task.When) == 0 && r.task.changedWhenIs("true")
 	}
 	return r.moduleAlwaysChanges()
 }
 
 // moduleAlwaysChanges is alwaysChanges without the task's conditions.
-func (r *result) moduleAlwaysChanges() bool {
+func (r *taskResult) moduleAlwaysChanges() bool {
 	switch r.arg("state") {
 	case "restarted", "reloaded", "remounted":
 		return true

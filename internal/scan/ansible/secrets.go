@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"driftbot/internal/config"
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
@@ -78,7 +79,7 @@ func (run *recording) learnIndirectSecrets(secrets *redact.Secrets) {
 	for _, call := range run.lookups {
 		for _, term := range call.Terms {
 			for _, quoted := range []string{`'` + term + `'`, `"` + term + `"`} {
-				lookedUp[quoted] = sortedSet(append(lookedUp[quoted], call.Values...))
+				lookedUp[quoted] = drift.SortedSet(append(lookedUp[quoted], call.Values...))
 			}
 			for _, value := range call.Values {
 				secrets.AddData(value, strings.TrimSuffix(path.Base(term), path.Ext(term)))
@@ -146,6 +147,6 @@ func mayYieldSecret(template string) bool {
 			return true
 		}
 	}
-	names := identifier.FindAllString(strings.Join(expression.FindAllString(template, -1), " "), -1)
+	names := identifier.FindAllString(expressionsIn(template), -1)
 	return slices.ContainsFunc(names, func(name string) bool { return redact.SecretName(name) && !describesSecret.MatchString(name) })
 }

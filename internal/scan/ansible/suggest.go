@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"go.yaml.in/yaml/v3"
 
 	"driftbot/internal/config"
+	"driftbot/internal/drift"
 	"driftbot/internal/system/textfile"
 )
 
@@ -26,8 +28,7 @@ var (
 // suggest returns a target for each playbook under dir that no other imports,
 // with paths relative to dir. It runs nothing, and passes over what it cannot read.
 func suggest(dir string) []config.Target {
-	var playbooks []string
-	imported := map[string]bool{}
+	var playbooks, imported []string
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() && file != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(partFolders, entry.Name())) {
 			return fs.SkipDir
@@ -38,19 +39,13 @@ func suggest(dir string) []config.Target {
 		if imports, isPlaybook := readPlaybook(filepath.Join(dir, file)); isPlaybook {
 			playbooks = append(playbooks, file)
 			for _, other := range imports {
-				imported[path.Join(path.Dir(file), other)] = true
+				imported = append(imported, path.Join(path.Dir(file), other))
 			}
 		}
 		return nil
 	})
 
-	var targets []config.Target
-	for _, playbook := range playbooks {
-		if !imported[playbook] {
-			targets = append(targets, suggestion(dir, playbook))
-		}
-	}
-	return targets
+	return pie.Map(drift.Without(playbooks, imported), func(playbook string) config.Target { return suggestion(dir, playbook) })
 }
 
 // readPlaybook reports whether a file is a list of plays, and returns the playbooks that it imports.

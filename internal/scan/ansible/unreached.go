@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
 )
@@ -12,32 +14,32 @@ import (
 
 // progress says what ran where.
 type progress struct {
-	tasks   []*task
-	results map[string]map[*task]*result // by host; of a loop, one that ran if any did
+	run     *recording
+	results map[taskOnHost]*taskResult // of a loop, one that ran if any did
 	// anywhere holds the tasks with a result on some host, and failures those that failed on each.
 	anywhere map[*task]bool
 	failures map[string][]*task
-	// places holds the file and line of each task with a result, by host, and each such file with no line.
-	places map[place]bool
+	// lines holds where each task with a result is written, by host. Line 0 stands for its whole file.
+	lines map[lineOnHost]bool
 }
 
-type place struct {
+type lineOnHost struct {
 	host, file string
 	line       int
 }
 
 func (run *recording) progress() progress {
-	p := progress{tasks: run.tasks, results: map[string]map[*task]*result{}, anywhere: map[*task]bool{}, failures: map[string][]*task{}, places: map[place]bool{}}
+	p := progress{
+		run: run, results: map[taskOnHost]*taskResult{}, anywhere: map[*task]bool{},
+		failures: map[string][]*task{}, lines: map[lineOnHost]bool{},
+	}
 	for _, res := range run.results {
-		if p.results[res.Host] == nil {
-			p.results[res.Host] = map[*task]*result{}
-		}
-		if last := p.results[res.Host][res.task]; last == nil || last.Status != ok {
-			p.results[res.Host][res.task] = res
+		if last := p.results[taskOnHost{res.Host, res.task}]; last == nil || last.Status != ok {
+			p.results[taskOnHost{res.Host, res.task}] = res
 		}
 		p.anywhere[res.task] = true
-		p.places[place{res.Host, res.task.File, res.task.Line}] = true
-		p.places[place{host: res.Host, file: res.task.File}] = true
+		p.lines[lineOnHost{res.Host, res.task.File, res.task.Line}] = true
+		p.lines[lineOnHost{host: res.Host, file: res.task.File}] = true
 		if res.Status == failed && !res.Ignored {
 			p.failures[res.Host] = append(p.failures[res.Host], res.task)
 		}
@@ -47,14 +49,14 @@ func (run *recording) progress() progress {
 
 // missed reports whether the task was the host's to run, and did not start.
 func (p progress) missed(t *task, host string) bool {
-	if p.results[host][t] != nil {
+	if p.results[taskOnHost{host, t}] != nil {
 		return false
 	}
 	if t.IncludeID == nil {
 		return true
 	}
-	include := p.tasks[*t.IncludeID]
-	if own := p.results[host][include]; own != nil {
+	include := p.run.tasks[*t.IncludeID]
+	if own := p.results[taskOnHost{host, include}]; own != nil {
 		return own.Status == ok
 	}
 	return p.ranOnceElsewhere(include) && p.missed(include, host)
@@ -62,17 +64,17 @@ func (p progress) missed(t *task, host string) bool {
 
 // ranOnceElsewhere reports whether another host ran the task, or the include around it, for them all.
 func (p progress) ranOnceElsewhere(t *task) bool {
-	return t.Once && p.anywhere[t] || t.IncludeID != nil && p.ranOnceElsewhere(p.tasks[*t.IncludeID])
+	return t.Once && p.anywhere[t] || t.IncludeID != nil && p.ranOnceElsewhere(p.run.tasks[*t.IncludeID])
 }
 
 // probedElsewhere returns the `run_once` task whose result, from another host, has kept a task from this one.
-func (p progress) probedElsewhere(run *recording, res *result) *task {
+func (p progress) probedElsewhere(res *taskResult) *task {
 	if res.Status != excluded || !res.task.canDrift() || res.task.Handler {
 		return nil
 	}
-	for _, probe := range p.tasks {
+	for _, probe := range p.run.tasks {
 		isRead := probe.Register != "" && slices.Contains(res.task.conditionReads, probe.Register)
-		if isRead && p.ranOnceElsewhere(probe) && p.results[res.Host][probe] == nil && !run.sameForEveryHost(probe) {
+		if isRead && p.ranOnceElsewhere(probe) && p.results[taskOnHost{res.Host, probe}] == nil && !p.run.sameForEveryHost(probe) {
 			return probe
 		}
 	}
@@ -95,14 +97,13 @@ func (run *recording) sameForEveryHost(t *task) bool {
 }
 
 // addUnreached names the tasks that did not start. It returns the hosts on which one of them is an include.
-func (r *reporter) addUnreached() (unfollowed []string) {
-	ran, finished := r.run.progress(), r.run.finishedHosts()
-	addresses := r.addressesByTitle()
+func (r *reporter) addUnreached(ran progress) (unfollowed []string) {
+	finished := r.run.finishedHosts()
 	add := func(t *task, host string, why prose.Text) {
 		if !t.canDrift() || t.Handler {
 			return
 		}
-		for _, address := range addresses[r.title(t)] {
+		for _, address := range r.addressesByTitle[t.title] {
 			r.addTaskGap(t, drift.Gap{What: address, Why: why, Hosts: []string{host}})
 		}
 		followedElsewhere := ran.ranOnceElsewhere(t) && ran.anywhere[t]
@@ -120,7 +121,7 @@ func (r *reporter) addUnreached() (unfollowed []string) {
 				switch t := r.run.tasks[planned.TaskID]; {
 				case !inPlay:
 					// The host may have been meant. A role that another play gave it was seen all the same.
-					if (len(p.Unknown) > 0 || len(p.WithoutLimit) == 0) && !ran.places[place{host, t.File, t.Line}] {
+					if (len(p.Unknown) > 0 || len(p.WithoutLimit) == 0) && !ran.lines[lineOnHost{host, t.File, t.Line}] {
 						add(t, host, "Its play names hosts that the inventory does not have.")
 					}
 				case !ran.missed(t, host):
@@ -132,8 +133,8 @@ func (r *reporter) addUnreached() (unfollowed []string) {
 					}
 				case stopped != "":
 					add(t, host, stopped)
-				case ran.places[place{host, t.File, t.Line}]: // Ansible passes over a role that has already run
-				case t.IncludeID != nil && !ran.places[place{host: host, file: t.File}]: // the include chose another file for this host
+				case ran.lines[lineOnHost{host, t.File, t.Line}]: // Ansible passes over a role that has already run
+				case t.IncludeID != nil && !ran.lines[lineOnHost{host: host, file: t.File}]: // the include chose another file for this host
 				default:
 					add(t, host, "The play did not start it.")
 				}
@@ -143,18 +144,6 @@ func (r *reporter) addUnreached() (unfollowed []string) {
 	return unfollowed
 }
 
-// addressesByTitle lists the addresses that tasks of each title can have. Which of them a task that did not start would get is unknown.
-func (r *reporter) addressesByTitle() map[string][]string {
-	addresses := map[string][]string{}
-	for _, t := range r.run.tasks {
-		title := r.title(t)
-		if !t.Handler {
-			addresses[title] = append(addresses[title], numbered(title, len(addresses[title])+1))
-		}
-	}
-	return addresses
-}
-
 // namePlay says what kept a play from hosts. These gaps hide nothing, since the tasks have their own.
 func (r *reporter) namePlay(p *play) {
 	const mostNamed = 5
@@ -162,35 +151,27 @@ func (r *reporter) namePlay(p *play) {
 	if len(p.WithoutLimit) == 0 {
 		r.out.NotChecked(name, "No host in the inventory matches the play.")
 	} else if len(p.Unknown) > 0 {
-		r.out.NotChecked(name, "No host or group in the inventory matches "+prose.QuoteList(r.names(p.Unknown), mostNamed)+".")
+		r.out.NotChecked(name, "No host or group in the inventory matches "+prose.QuoteList(pie.Map(p.Unknown, r.out.Name), mostNamed)+".")
 	}
 	if len(p.Hosts) < len(p.WithoutLimit) {
-		leftOut := slices.DeleteFunc(slices.Clone(p.WithoutLimit), func(host string) bool { return slices.Contains(p.Hosts, host) })
+		leftOut := drift.Without(p.WithoutLimit, p.Hosts)
 		r.out.Gap(drift.Gap{What: "other hosts", Why: "The target's `limit` leaves them out.", Hosts: leftOut})
 	}
 	for _, planned := range p.Planned {
 		if t := r.run.tasks[planned.TaskID]; t.endsEarly() && t.asksForCheckMode() && !planned.Filtered && len(p.Hosts) > 0 {
-			r.out.NotChecked(r.title(t), "It ends the play early on a condition that reads `ansible_check_mode`, so later tasks may not have been seen.")
+			r.out.NotChecked(t.title, "It ends the play early on a condition that reads `ansible_check_mode`, so later tasks may not have been seen.")
 		}
 	}
-}
-
-func (r *reporter) names(raw []string) []string {
-	var masked []string
-	for _, name := range raw {
-		masked = append(masked, r.out.Name(name))
-	}
-	return masked
 }
 
 func (r *reporter) whyFiltered(p *play) prose.Text {
 	const mostNamed = 5
 	var settings []prose.Text
 	if len(p.Tags) > 0 {
-		settings = append(settings, "takes only "+prose.QuoteList(r.names(p.Tags), mostNamed))
+		settings = append(settings, "takes only "+prose.QuoteList(pie.Map(p.Tags, r.out.Name), mostNamed))
 	}
 	if len(p.SkipTags) > 0 {
-		settings = append(settings, "skips "+prose.QuoteList(r.names(p.SkipTags), mostNamed))
+		settings = append(settings, "skips "+prose.QuoteList(pie.Map(p.SkipTags, r.out.Name), mostNamed))
 	}
 	if len(settings) == 0 {
 		return "It has the tag `never`."
@@ -212,8 +193,7 @@ func (r *reporter) whyStopped(p *play, failures []*task) prose.Text {
 	if len(causes) == 0 {
 		return ""
 	}
-	slices.Sort(causes)
-	return "The play did not reach it, because of " + prose.Join(slices.Compact(causes), " or ") + "."
+	return "The play did not reach it, because of " + prose.Join(slices.Compact(pie.Sort(causes)), " or ") + "."
 }
 
 // addUnfollowed covers the tasks of includes that were not read. They can have any address but those that were seen.
@@ -223,7 +203,7 @@ func (r *reporter) addUnfollowed(hosts []string) {
 		seen[host] = nil
 	}
 	for _, res := range r.run.results {
-		address := r.title(res.task)
+		address := res.task.title
 		if res.task.IncludeID != nil { // another include of the same file may be the one that was not read
 			address = res.address
 		}

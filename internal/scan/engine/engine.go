@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
@@ -116,21 +118,12 @@ func (s Set) Default() Definition { return s[0] }
 
 // Tools lists every definition's tools.
 func (s Set) Tools() []Tool {
-	var tools []Tool
-	for _, definition := range s {
-		tools = append(tools, definition.Tools...)
-	}
-	return tools
+	return pie.Flat(pie.Map(s, func(d Definition) []Tool { return d.Tools }))
 }
 
 // Tool returns the tool of this name, or the zero Tool.
 func (s Set) Tool(engine drift.Engine) Tool {
-	for _, tool := range s.Tools() {
-		if tool.Engine == engine {
-			return tool
-		}
-	}
-	return Tool{}
+	return pie.First(pie.Filter(s.Tools(), func(tool Tool) bool { return tool.Engine == engine }))
 }
 
 // Answers reports whether the engine is one of the definition's tools.
@@ -148,35 +141,22 @@ func (d Definition) ToolFor(target Target) Choice {
 
 // Of returns the definition that answers for an engine, or the zero one.
 func (s Set) Of(engine drift.Engine) Definition {
-	if at := slices.IndexFunc(s, func(d Definition) bool { return d.Answers(engine) }); at >= 0 {
-		return s[at]
-	}
-	return Definition{}
+	return pie.First(pie.Filter(s, func(d Definition) bool { return d.Answers(engine) }))
 }
 
 // Choice is what a configuration may say of one engine.
 func (s Set) Choice(engine drift.Engine) config.Engine {
-	return config.Engine{Name: engine, TakesWorkspaces: s.Of(engine).TakesWorkspaces}
+	return config.Engine{Name: engine, Aliases: s.Tool(engine).Aliases, TakesWorkspaces: s.Of(engine).TakesWorkspaces}
 }
 
 // Title names the definition's tools in a sentence.
 func (d Definition) Title() prose.Text {
-	var names []prose.Text
-	for _, tool := range d.Tools {
-		names = append(names, tool.Wording.Name)
-	}
-	return prose.JoinAnd(names)
+	return prose.JoinAnd(pie.Map(d.Tools, func(tool Tool) prose.Text { return tool.Wording.Name }))
 }
 
 // Choices is what a configuration may write as a target's `engine`.
 func (s Set) Choices() []config.Engine {
-	var choices []config.Engine
-	for _, definition := range s {
-		for _, tool := range definition.Tools {
-			choices = append(choices, config.Engine{Name: tool.Engine, Aliases: tool.Aliases, TakesWorkspaces: definition.TakesWorkspaces})
-		}
-	}
-	return choices
+	return pie.Map(s.Tools(), func(tool Tool) config.Engine { return s.Choice(tool.Engine) })
 }
 
 // Wording is how issues speak of each engine.

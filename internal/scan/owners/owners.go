@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hmarr/codeowners"
 
 	"driftbot/internal/drift"
@@ -111,15 +112,11 @@ func (f File) Of(report drift.Report, mainFile string) []string {
 			if !r.matches(file) {
 				continue
 			}
-			for _, user := range r.users {
-				if len(users) < mostOwners && !slices.Contains(users, user) {
-					users = append(users, user)
-				}
-			}
+			users = append(users, r.users...)
 			if f.lastWins {
 				break
 			}
 		}
 	}
-	return users
+	return pie.Top(pie.UniqueStable(users), mostOwners)
 }

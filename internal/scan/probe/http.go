@@ -9,12 +9,12 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/system/textfile"
 	"driftbot/internal/text/prose"
@@ -91,13 +91,15 @@ func (p *prober) newRequest(ctx context.Context, probe config.Probe) (*http.Requ
 	}
 	request.Header.Set("User-Agent", "driftbot")
 	for name, value := range probe.Headers {
-		if value, err = p.expand(value); err != nil {
+		value, err = p.expand(value)
+		if err != nil {
 			return nil, err
 		}
 		if words := strings.Fields(value); len(words) > 0 && (redact.SecretName(name) || strings.HasSuffix(strings.ToLower(name), "-key")) {
 			secrets.Add(words[len(words)-1]) // what follows a scheme such as Bearer
 		}
-		if request.Header.Set(name, value); strings.EqualFold(name, "Host") {
+		request.Header.Set(name, value)
+		if strings.EqualFold(name, "Host") {
 			request.Host = value
 		}
 	}
@@ -118,10 +120,7 @@ func (p *prober) newTransport(caFile string) (*http.Transport, error) {
 	if caFile == "" {
 		return transport, nil
 	}
-	if !filepath.IsAbs(caFile) {
-		caFile = filepath.Join(p.target.Dir(), caFile)
-	}
-	certificates, err := textfile.Read(caFile, textfile.MaxSettings)
+	certificates, err := textfile.Read(paths.From(p.target.Dir(), caFile), textfile.MaxSettings)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read its `ca_file`: %w", err)
 	}

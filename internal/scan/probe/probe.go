@@ -18,6 +18,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
@@ -49,7 +51,7 @@ func Run(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 type prober struct {
 	target         engine.Target
 	secrets        redact.Secrets
-	checks, health []result
+	checks, health []outcome
 	// workingCopy is where the commands run. It is made for the first of them.
 	workingCopy func() (*workcopy.Copy, error)
 }
@@ -61,12 +63,10 @@ func newProber(ctx context.Context, target engine.Target) *prober {
 func (p *prober) Secrets(secrets *redact.Secrets) { secrets.AddAll(&p.secrets) }
 
 func (p *prober) Describe(out *assess.Builder) error {
-	passed := true
 	for _, check := range p.checks {
 		p.addCheck(check, out)
-		passed = passed && check.passed()
 	}
-	if !passed && len(out.Context.Reproduce) > 0 { // the engine's own command would show nothing of it
+	if !pie.All(p.checks, outcome.passed) && len(out.Context.Reproduce) > 0 { // the engine's own command would show nothing of it
 		out.Context.Reproduce = append(out.Context.Reproduce, "driftbot scan --values all --target "+prose.ShellWord(p.target.Name))
 	}
 	for _, check := range p.health {
@@ -75,8 +75,8 @@ func (p *prober) Describe(out *assess.Builder) error {
 	return nil
 }
 
-// A result is how one probe ended.
-type result struct {
+// An outcome is how one probe ended.
+type outcome struct {
 	probe config.Probe
 	name  string
 	answer
@@ -92,10 +92,10 @@ type answer struct {
 	output, complaint string
 }
 
-func (r result) passed() bool { return r.err == nil && r.failure == "" }
+func (r outcome) passed() bool { return r.err == nil && r.failure == "" }
 
-func (p *prober) runAll(ctx context.Context, probes []config.Probe) []result {
-	results := make([]result, len(probes))
+func (p *prober) runAll(ctx context.Context, probes []config.Probe) []outcome {
+	outcomes := make([]outcome, len(probes))
 	uses := map[string]int{}
 	for i, probe := range probes {
 		name := probe.Name
@@ -103,10 +103,10 @@ func (p *prober) runAll(ctx context.Context, probes []config.Probe) []result {
 		if uses[name] > 1 { // the name is the identity of an item and of a box
 			name = fmt.Sprintf("%s (%d)", name, uses[name])
 		}
-		results[i] = result{probe: probe, name: name}
-		results[i].answer, results[i].err = p.run(ctx, probe)
+		outcomes[i] = outcome{probe: probe, name: name}
+		outcomes[i].answer, outcomes[i].err = p.run(ctx, probe)
 	}
-	return results
+	return outcomes
 }
 
 // prepareFor makes the copy that a command runs in, before the probe's time starts.
@@ -132,7 +132,7 @@ func (p *prober) run(ctx context.Context, probe config.Probe) (answer, error) {
 	return got, err
 }
 
-func (p *prober) addCheck(check result, out *assess.Builder) {
+func (p *prober) addCheck(check outcome, out *assess.Builder) {
 	if check.err == nil {
 		out.Saw(check.name)
 	}
@@ -159,7 +159,7 @@ func (p *prober) script(probe config.Probe) string {
 }
 
 // detail says why a probe did not pass.
-func (r result) detail(out *assess.Builder) prose.Text {
+func (r outcome) detail(out *assess.Builder) prose.Text {
 	if r.passed() {
 		return ""
 	}

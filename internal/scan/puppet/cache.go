@@ -35,8 +35,6 @@ type cache struct {
 
 type cacheKey = [sha256.Size]byte
 
-func (s *scan) newCache(commit string) cache { return cache{s, commit} }
-
 func (c cache) path(node string) string {
 	return filepath.Join(c.target.CacheDir, "puppet", drift.Hash(c.target.Root, c.target.Name, node)+".v2")
 }

@@ -26,6 +26,7 @@ func (s *scan) compareCatalogs(ctx context.Context) ([]string, error) {
 	if _, err := compile.Find(s.target.Env); err != nil {
 		return nil, err
 	}
+	defer s.closeRevisions()
 	var deployed baseline
 	switch chosen := s.settings.Baseline; {
 	case chosen.PuppetDB:
@@ -33,16 +34,12 @@ func (s *scan) compareCatalogs(ctx context.Context) ([]string, error) {
 	case chosen.Catalogs != "":
 		deployed, err = s.savedBaseline(nodes)
 	default:
-		var old *revision
-		if deployed, old, err = s.gitBaseline(ctx, nodes); old != nil {
-			defer old.close()
-		}
+		deployed, err = s.gitBaseline(ctx, nodes)
 	}
 	if err != nil {
 		return nil, err
 	}
 	now := s.newRevision(ctx, "current", s.copyWorkingCopy)
-	defer now.close()
 	if _, err := now.compiler(); err != nil {
 		return nil, err
 	}
@@ -61,7 +58,7 @@ func (s *scan) compareCatalogs(ctx context.Context) ([]string, error) {
 }
 
 func (s *scan) compareNode(ctx context.Context, node compile.Node, now *revision, deployed baseline) error {
-	current, err := now.compile(ctx, node)
+	current, err := s.compile(ctx, now, node)
 	if err != nil {
 		return fmt.Errorf("the catalog does not compile: %w", err)
 	}
@@ -88,7 +85,8 @@ func (s *scan) savedBaseline(nodes inventory) (baseline, error) {
 	filesOf := map[string][]string{}
 	for _, file := range files {
 		name := nodeOfFile(file)
-		if filesOf[name] = append(filesOf[name], file); nodes[name].load == nil && nodes[name].problem == nil && s.selects(name) {
+		filesOf[name] = append(filesOf[name], file)
+		if _, isKnown := nodes[name]; !isKnown && s.selects(name) {
 			nodes.fail(name, errNoFacts)
 		}
 	}

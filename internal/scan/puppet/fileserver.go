@@ -47,7 +47,8 @@ func (f *fileServer) fill(served map[string]any, sources []string, modules map[s
 		content, known := f.read.Load(path)
 		if !known {
 			var err error
-			if content, err = readServed(path); err != nil {
+			content, err = readServed(path)
+			if err != nil {
 				return fmt.Errorf("cannot read %s: %w", source, errors.Unwrap(err))
 			}
 			f.read.Store(path, content)

@@ -18,18 +18,18 @@ import (
 	"driftbot/internal/system/proc"
 )
 
-// gitBaseline compiles the deployed ref. The revision, if there is one, must be closed.
-func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, *revision, error) {
+// gitBaseline compiles the deployed ref.
+func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, error) {
 	ref := s.settings.Baseline.Ref
 	commit, err := s.resolve(ctx, ref)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if s.isCheckedOut(ctx, commit) {
-		return func(_ compile.Node, current *compiled) (*catalog.Catalog, error) { return current.parse() }, nil, nil
+		return func(_ compile.Node, current *compiled) (*catalog.Catalog, error) { return current.parse() }, nil
 	}
 	old := s.newRevision(ctx, "baseline", func(ctx context.Context) (*workcopy.Copy, error) { return s.layOutCommit(ctx, commit) })
-	cache := s.newCache(commit)
+	cache := cache{s, commit}
 	for name, facts := range nodes {
 		if facts.problem == nil && !cache.has(name) { // it will be needed, so let both Puppets load side by side
 			go func() { _, _ = old.compiler() }() // each node gets the same result again
@@ -42,13 +42,13 @@ func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, *rev
 			s.learnSecrets(cached.Secrets)
 			return cached.parse()
 		}
-		deployed, err := old.compile(ctx, node)
+		deployed, err := s.compile(ctx, old, node)
 		if err != nil {
 			return nil, fmt.Errorf("the baseline %s does not compile: %w", ref, err)
 		}
 		cache.store(node.Name, key, deployed)
 		return deployed.parse()
-	}, old, nil
+	}, nil
 }
 
 func (s *scan) repository() git.Repository {
@@ -113,7 +113,8 @@ func (s *scan) export(ctx context.Context, repository git.Repository, commit, ro
 	settings := []string{"git", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
 	var listed proc.Result
 	for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all"}, {"ls-files", "-z", "--stage"}} {
-		if listed, err = proc.Run(ctx, proc.Command{Args: slices.Concat(settings, args), Dir: root, Env: env}); err != nil {
+		listed, err = proc.Run(ctx, proc.Command{Args: slices.Concat(settings, args), Dir: root, Env: env})
+		if err != nil {
 			return err
 		}
 		if listed.ExitCode != 0 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/system/textfile"
 )
@@ -41,8 +42,7 @@ func (s *scan) dataFolders() []string {
 			folders = append(folders, filepath.Join(s.target.Dir(), name))
 		}
 	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
+	return drift.SortedSet(folders)
 }
 
 // readData returns the content of a YAML or JSON file, with each scalar as it is written, or nil.

@@ -29,6 +29,7 @@ import (
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/puppet/findings"
 	"driftbot/internal/scan/puppet/puppetdb"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/text/glob"
 	"driftbot/internal/text/prose"
@@ -45,7 +46,8 @@ type scan struct {
 	// seed gives both revisions the same random numbers.
 	seed uint64
 	// db is nil unless PuppetDB is configured.
-	db *puppetdb.Client
+	db        *puppetdb.Client
+	revisions []*revision
 }
 
 // evidence is the nodes that were seen, with what the report says about the scan.
@@ -77,7 +79,8 @@ func scanTarget(ctx context.Context, target engine.Target) (assess.Evidence, err
 		return found, err
 	}
 	if s.settings.PuppetDB.URL != "" {
-		if s.db, err = s.connect(); err != nil {
+		s.db, err = s.connect()
+		if err != nil {
 			return found, err
 		}
 		defer s.db.Close()
@@ -121,10 +124,10 @@ func (s *scan) connect() (*puppetdb.Client, error) {
 
 // under resolves a path from the settings, and leaves one that is not set empty.
 func under(dir, name string) string {
-	if name == "" || filepath.IsAbs(name) {
-		return name
+	if name == "" {
+		return ""
 	}
-	return filepath.Join(dir, name)
+	return paths.From(dir, name)
 }
 
 // selects reports whether the target covers the node.

@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/compile"
@@ -20,11 +21,8 @@ var systemModules = []string{"/etc/puppetlabs/code/modules", "/opt/puppetlabs/pu
 // A revision is one version of the code. It is laid out and started when it is first needed.
 type revision struct {
 	compiler func() (*compile.Compiler, error)
-	// close stops it, and keeps it from starting later.
-	close func()
-	files *fileServer
-	// learn hears of each compile's secrets, a failed one's too.
-	learn func(compile.Secrets)
+	cancel   context.CancelFunc
+	files    fileServer
 }
 
 // codeOnly leaves out of a revision what no compile reads. With Git in one revision only, code that asks it would differ.
@@ -37,10 +35,11 @@ func (s *scan) copyWorkingCopy(ctx context.Context) (*workcopy.Copy, error) {
 
 func (s *scan) newRevision(ctx context.Context, name string, layOut func(context.Context) (*workcopy.Copy, error)) *revision {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &revision{files: &fileServer{}, learn: s.learnSecrets}
+	r := &revision{cancel: cancel}
+	s.revisions = append(s.revisions, r)
 	r.compiler = sync.OnceValues(func() (*compile.Compiler, error) {
 		temp, err := filepath.EvalSymlinks(s.target.TempDir)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		private, err := layOut(ctx)
@@ -56,13 +55,17 @@ func (s *scan) newRevision(ctx context.Context, name string, layOut func(context
 		}
 		return compile.Start(ctx, e)
 	})
-	r.close = func() {
-		cancel()
+	return r
+}
+
+// closeRevisions stops them, and keeps them from starting later.
+func (s *scan) closeRevisions() {
+	for _, r := range s.revisions {
+		r.cancel()
 		if compiler, err := r.compiler(); err == nil {
 			compiler.Close()
 		}
 	}
-	return r
 }
 
 func (s *scan) learnSecrets(secrets compile.Secrets) {
@@ -75,10 +78,7 @@ func (s *scan) learnSecrets(secrets compile.Secrets) {
 }
 
 func (s *scan) environment(code, state string) compile.Environment {
-	modules := slices.Clone(s.settings.Modules.Path)
-	for i, folder := range modules {
-		modules[i] = under(code, folder)
-	}
+	modules := pie.Map(s.settings.Modules.Path, func(folder string) string { return under(code, folder) })
 	if len(modules) == 0 {
 		modules = systemModules
 	}
@@ -90,26 +90,23 @@ func (s *scan) environment(code, state string) compile.Environment {
 
 // compiled is a catalog with the files that it refers to. Its exported fields are what the cache stores.
 type compiled struct {
-	Catalog []byte
-	Served  map[string]any
-	Version string
-	Exports bool
-	Secrets compile.Secrets
+	compile.Output
+	Served map[string]any
 
 	parsed *catalog.Catalog
 }
 
-func (r *revision) compile(ctx context.Context, node compile.Node) (*compiled, error) {
+func (s *scan) compile(ctx context.Context, r *revision, node compile.Node) (*compiled, error) {
 	compiler, err := r.compiler()
 	if err != nil {
 		return nil, err
 	}
 	result, err := compiler.Compile(ctx, node)
-	r.learn(result.Secrets)
+	s.learnSecrets(result.Secrets)
 	if err != nil {
 		return nil, err
 	}
-	c := &compiled{Catalog: result.Catalog, Served: map[string]any{}, Version: result.Version, Exports: result.Exports, Secrets: result.Secrets}
+	c := &compiled{Output: result, Served: map[string]any{}}
 	parsed, err := c.parse()
 	if err != nil {
 		return nil, err

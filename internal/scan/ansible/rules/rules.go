@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
@@ -38,11 +40,14 @@ type Handler struct {
 	Args            any
 }
 
+// CommandModules run whatever they are given.
+var CommandModules = strings.Fields(`command shell raw script expect win_command win_shell`)
+
 var (
 	packages   = hazard.ClassOf(`package|apt|apt_rpm|dnf5?|yum|zypper|apk|pacman|portage|pkgng|snap|flatpak|homebrew|pip|pipx|npm|gem|win_chocolatey`)
 	services   = hazard.ClassOf(`service|systemd(_service)?|sysvinit|supervisorctl|runit|openrc|launchd|win_service`)
 	accounts   = hazard.ClassOf(`(win_)?(user|group)`)
-	commands   = hazard.ClassOf(`(win_)?(command|shell)|raw|script|expect`)
+	commands   = hazard.ClassOf(CommandModules...)
 	disks      = hazard.ClassOf(`filesystem|parted|lvg|lvol|zfs|zpool|luks_device|btrfs_subvolume|vdo|win_(format|partition)`)
 	dataStores = hazard.ClassOf(`(mysql|mariadb|postgresql|mssql)_(db|schema|table)|(docker|podman)_volume|.*_bucket`)
 )
@@ -52,11 +57,7 @@ func ManagesPackages(module string) bool { return packages.Has(module) }
 
 // wordsOf returns the named arguments as text.
 func wordsOf(args any, names ...string) []string {
-	var words []string
-	for _, name := range names {
-		words = append(words, diff.Scalars(diff.Get(args, name))...)
-	}
-	return words
+	return diff.Scalars(pie.Map(names, func(name string) any { return diff.Get(args, name) }))
 }
 
 func commandLine(module string, args any) string {
@@ -109,14 +110,7 @@ func (s *Task) isOn(argument string) bool { return Flag(diff.Get(s.After, argume
 
 // handlersThat returns the addresses of the notified handlers that pass the test.
 func (s *Task) handlersThat(test func(Handler) bool) []string {
-	var addresses []string
-	for _, handler := range s.Handlers {
-		if test(handler) {
-			addresses = append(addresses, handler.Address)
-		}
-	}
-	slices.Sort(addresses)
-	return addresses
+	return pie.Sort(pie.Map(pie.Filter(s.Handlers, test), func(h Handler) string { return h.Address }))
 }
 
 // self lets the tests for handlers judge the task itself.

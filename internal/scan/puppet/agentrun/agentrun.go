@@ -80,14 +80,15 @@ type logEntry struct {
 	Message       any
 }
 
-type place struct {
+// A declaration is a resource's type, and where it is written.
+type declaration struct {
 	Type string `json:"resource_type"`
 	File string
 	Line any
 }
 
 type status struct {
-	place
+	declaration
 	Title           any
 	Failed, Skipped bool
 	Events          []event
@@ -103,7 +104,7 @@ type event struct {
 }
 
 type storedEvent struct {
-	place
+	declaration
 	event
 	Title string `json:"resource_title"`
 	Old   any    `json:"old_value"`
@@ -191,7 +192,8 @@ func (r report) statuses() map[string]status {
 		ref := e.Type + "[" + e.Title + "]"
 		e.Previous, e.Desired = e.Old, e.New
 		s := statuses[ref]
-		statuses[ref] = status{place: e.place, Title: e.Title, Skipped: s.Skipped || e.Status == "skipped", Events: append(s.Events, e.event)}
+		skipped := s.Skipped || e.Status == "skipped"
+		statuses[ref] = status{declaration: e.declaration, Title: e.Title, Skipped: skipped, Events: append(s.Events, e.event)}
 	}
 	return statuses
 }

@@ -8,7 +8,7 @@ import (
 
 // steering lists, by type, the parameters that say how Puppet works rather than what the host should have. "" is for every type.
 var steering = map[string][]string{
-	"": {"before", "notify", "require", "subscribe", "audit", "loglevel", "schedule", "stage"},
+	"": append([]string{"audit", "loglevel", "schedule", "stage"}, relationships...),
 	"File": {"backup", "checksum", "force", "max_files", "replace", "show_diff", "staging_location", "validate_cmd", "validate_replacement",
 		"selinux_ignore_defaults"},
 	"Concat_file": {"backup", "force", "replace", "show_diff", "validate_cmd"},
@@ -66,7 +66,7 @@ func steers(r *Resource, parameter string) bool {
 
 // bookkeeping lists, by type, the parameters that no host can tell from their old values. "" is for every type.
 var bookkeeping = map[string][]string{
-	"":            {"before", "loglevel", "notify", "require", "subscribe"},
+	"":            append([]string{"loglevel"}, relationships...),
 	"File":        {"backup", "show_diff"},
 	"Concat_file": {"backup", "show_diff"},
 }
@@ -77,9 +77,7 @@ func (d Difference) OnlyDeclares() bool {
 	if r.Container || r.Type == "Anchor" {
 		return true
 	}
-	return d.Action == drift.Update && !slices.ContainsFunc(d.changed(), func(name string) bool {
-		return !slices.Contains(bookkeeping[""], name) && !slices.Contains(bookkeeping[r.Type], name)
-	})
+	return d.Action == drift.Update && len(drift.Without(d.changed(), slices.Concat(bookkeeping[""], bookkeeping[r.Type]))) == 0
 }
 
 // execRuns takes an old check to be satisfied and a new one to fail.

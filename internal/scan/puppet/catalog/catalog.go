@@ -7,6 +7,7 @@
 package catalog
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -48,18 +49,12 @@ type Resource struct {
 
 // Text returns a parameter that holds one scalar, or "".
 func (r *Resource) Text(name string) string {
-	return diff.Text(only(plain(r.Parameters[name])))
+	return diff.Text(Only(plain(r.Parameters[name])))
 }
 
 // texts returns a parameter that holds a scalar or a list of them.
 func (r *Resource) texts(name string) []string {
-	value := r.Parameters[name]
-	if value == nil { // as it nearly always is
-		return nil
-	}
-	var texts []string
-	diff.Walk(plain(value), func(_ diff.Path, scalar any) { texts = append(texts, diff.Text(scalar)) })
-	return texts
+	return diff.Scalars(plain(r.Parameters[name]))
 }
 
 // On reports whether a flag is set.
@@ -159,10 +154,7 @@ func (c *Catalog) find(ref string) *Resource {
 	case strings.HasPrefix(ref, "File[/") && strings.HasSuffix(ref, "/]"):
 		ref = reference("File", path.Clean(ref[len("File["):len(ref)-1]))
 	}
-	if r := c.byRef[ref]; r != nil {
-		return r
-	}
-	return c.byOtherName[ref]
+	return cmp.Or(c.byRef[ref], c.byOtherName[ref])
 }
 
 // concatFiles returns a function that finds the file which a fragment goes into, or nil.
@@ -177,9 +169,6 @@ func (c *Catalog) concatFiles() func(fragment *Resource) *Resource {
 		if fragment.Type != "Concat_fragment" && fragment.Type != "Concat::Fragment" {
 			return nil
 		}
-		if file := c.find(reference("Concat_file", fragment.Text("target"))); file != nil {
-			return file
-		}
-		return byTag[fragment.Text("tag")]
+		return cmp.Or(c.find(reference("Concat_file", fragment.Text("target"))), byTag[fragment.Text("tag")])
 	}
 }

@@ -115,7 +115,9 @@ func (c *comparer) pair() {
 			continue
 		}
 		if same := left[r.identity()]; len(same) > 0 {
-			c.formerly[r], c.before.retitled[same[0]], left[r.identity()] = same[0], r.Ref, same[1:]
+			c.formerly[r] = same[0]
+			c.before.retitled[same[0]] = r.Ref
+			left[r.identity()] = same[1:]
 		}
 	}
 }
@@ -142,7 +144,8 @@ func (c *comparer) compare(older, newer *Resource) (d Difference, differs bool) 
 			return d, false
 		}
 	}
-	if d.Action = actionOf(older, newer); older == nil && !newer.Container && newer.Name() != newer.Title {
+	d.Action = actionOf(older, newer)
+	if older == nil && !newer.Container && newer.Name() != newer.Title {
 		d.showName(d.After, newer)
 	}
 	d.LacksSource = newer != nil && c.after.lacksSource(newer)
@@ -150,9 +153,8 @@ func (c *comparer) compare(older, newer *Resource) (d Difference, differs bool) 
 		d.Name, d.reporter = file.Name(), c.after.find(reference("File", file.Name()))
 	}
 	if newer == nil && !r.Absent() {
-		if d.PurgedBy = c.purger(r); d.PurgedBy != nil {
-			d.reporter = d.PurgedBy
-		}
+		d.PurgedBy = c.purger(r)
+		d.reporter = cmp.Or(d.PurgedBy, d.reporter)
 	}
 	d.Acts = d.reporter != nil && acts(d)
 	return d, true
@@ -171,7 +173,8 @@ func (d *Difference) addWhatTitlesHide(older, newer *Resource) {
 
 func (d *Difference) showName(values map[string]any, r *Resource) {
 	parameter := r.nameParameter()
-	if values[parameter] = r.Name(); holdsRich(r.Parameters[parameter]) {
+	values[parameter] = r.Name()
+	if holdsRich(r.Parameters[parameter]) {
 		d.Sensitive[parameter] = true
 	}
 }
@@ -180,14 +183,11 @@ func (d *Difference) showName(values map[string]any, r *Resource) {
 var describesContent = []string{"content", "source", "mode", "owner", "group", "comment", "shell", "groups", "password", "uid", "gid", "command"}
 
 func staysAbsent(older, newer *Resource, d Difference) bool {
-	return !newer.Container && older.Absent() && newer.Absent() &&
-		!slices.ContainsFunc(d.changed(), func(name string) bool { return !slices.Contains(describesContent, name) })
+	return !newer.Container && older.Absent() && newer.Absent() && len(drift.Without(d.changed(), describesContent)) == 0
 }
 
 // changed lists the parameters that differ.
-func (d Difference) changed() []string {
-	return slices.DeleteFunc(names(d.Before, d.After), func(name string) bool { return reflect.DeepEqual(d.Before[name], d.After[name]) })
-}
+func (d Difference) changed() []string { return differingKeys(d.Before, d.After) }
 
 func actionOf(older, newer *Resource) drift.Action {
 	switch {

@@ -1,9 +1,9 @@
 package catalog
 
 import (
+	"maps"
 	"math"
 	"reflect"
-	"slices"
 
 	"driftbot/internal/drift"
 )
@@ -21,7 +21,8 @@ func CompareExactly(before, after *Catalog) Exact {
 	e := Exact{Modified: map[string][]string{}}
 	oneSided := 0
 	note := func(list *[]string, r *Resource) {
-		if *list = append(*list, r.Ref); len(r.Parameters) > 0 {
+		*list = append(*list, r.Ref)
+		if len(r.Parameters) > 0 {
 			oneSided++
 		}
 	}
@@ -35,9 +36,7 @@ func CompareExactly(before, after *Catalog) Exact {
 		case old == nil:
 			note(&e.Added, r)
 		case !sameParameters(old, r):
-			e.Modified[r.Ref] = slices.DeleteFunc(names(old.Parameters, r.Parameters), func(name string) bool {
-				return reflect.DeepEqual(old.Parameters[name], r.Parameters[name])
-			})
+			e.Modified[r.Ref] = differingKeys(old.Parameters, r.Parameters)
 		}
 	}
 	e.Figures = Sum(drift.Catalog{
@@ -47,16 +46,7 @@ func CompareExactly(before, after *Catalog) Exact {
 }
 
 func sameParameters(a, b *Resource) bool {
-	if len(a.Parameters) != len(b.Parameters) {
-		return false
-	}
-	for name, value := range a.Parameters {
-		other, present := b.Parameters[name]
-		if text, isText := value.(string); !present || isText && other != text || !isText && !reflect.DeepEqual(value, other) {
-			return false
-		}
-	}
-	return true
+	return maps.EqualFunc(a.Parameters, b.Parameters, reflect.DeepEqual)
 }
 
 // Sum adds the counts up and works the percentages out from them.

@@ -89,7 +89,7 @@ func (s *saved) catalog() (*Catalog, error) {
 func (s savedResource) resource() *Resource {
 	r := &Resource{Type: s.Type, File: s.File, Line: rubydata.Whole(s.Line), Exported: s.Exported == true}
 	r.Parameters, _ = s.Parameters.(map[string]any)
-	diff.Walk(s.Sensitive, func(_ diff.Path, name any) { r.sensitive = append(r.sensitive, diff.Text(name)) })
+	r.sensitive = diff.Scalars(s.Sensitive)
 	r.Container = s.Kind == "defined_type" || strings.Contains(r.Type, "::") || r.Type == "Class" || r.Type == "Node" || r.Type == "Stage"
 	r.Ref = mainAsCompiled(reference(r.Type, diff.Text(s.Title)))
 	r.Title = r.Ref[len(r.Type)+1 : len(r.Ref)-1]

@@ -3,6 +3,10 @@ package catalog
 import (
 	"slices"
 	"strings"
+
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 )
 
 // This file is about the files that an agent fetches from the server, whose content a catalog does not hold.
@@ -17,12 +21,7 @@ func (r *Resource) sources() []string {
 
 // Sources lists every puppet:// address in the catalog, once.
 func (c *Catalog) Sources() []string {
-	var all []string
-	for _, r := range c.Resources {
-		all = append(all, r.sources()...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return drift.SortedSet(pie.Flat(pie.Map(c.Resources, (*Resource).sources)))
 }
 
 // Serve tells the catalog what its addresses hold: a file's text, a Binary value,

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 )
 
@@ -58,8 +61,8 @@ func unwrap(value any) (unwrapped, mask any) {
 	return value, nil
 }
 
-// only turns [x] into x.
-func only(value any) any {
+// Only turns [x] into x.
+func Only(value any) any {
 	if list, isList := value.([]any); isList && len(list) == 1 {
 		return list[0]
 	}
@@ -142,13 +145,14 @@ func (s settings) set(name string, value, mask any) {
 	if list, isList := value.([]any); isList && len(list) == 1 {
 		value = list[0]
 		if mask != true {
-			mask = only(mask)
+			mask = Only(mask)
 		}
 	}
 	if list, isList := value.([]any); isList && len(list) == 0 && slices.Contains(relationships, name) {
 		return
 	}
-	if s.values[name] = value; diff.Marked(mask) {
+	s.values[name] = value
+	if diff.Marked(mask) {
 		s.mask[name] = mask
 	}
 }
@@ -165,16 +169,11 @@ func (c side) related(r *Resource, parameter string) []any {
 }
 
 func sortedSet(texts []string) []any {
-	var set []any
-	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
-		set = append(set, text)
-	}
-	return set
+	return pie.Map(drift.SortedSet(texts), func(text string) any { return text })
 }
 
-// names lists the keys of both maps in order.
-func names(a, b map[string]any) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(keys)
-	return slices.Compact(keys)
+// differingKeys lists, in order, the keys at which the maps differ.
+func differingKeys(a, b map[string]any) []string {
+	keys := drift.SortedSet(append(pie.Keys(a), pie.Keys(b)...))
+	return slices.DeleteFunc(keys, func(key string) bool { return reflect.DeepEqual(a[key], b[key]) })
 }

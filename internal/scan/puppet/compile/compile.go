@@ -57,9 +57,9 @@ type Node struct {
 	ServerFacts map[string]string `json:"server_facts"`
 }
 
-// Result is a compiled catalog. Paths in it are those of a standard server, so that two revisions' are alike.
-type Result struct {
-	Catalog []byte `json:"-"`
+// Output is a compiled catalog. Paths in it are those of a standard server, so that two revisions' are alike.
+type Output struct {
+	Catalog []byte `json:"catalog"`
 	Version string `json:"version"`
 	// Modules maps each module's name to its real folder.
 	Modules map[string]string `json:"modules"`
@@ -124,7 +124,8 @@ func Start(ctx context.Context, e Environment) (*Compiler, error) {
 	command.Stdin = theirs
 	go func() {
 		result, err := proc.Run(ctx, command)
-		if c.failure = err; err == nil {
+		c.failure = err
+		if err == nil {
 			c.failure = fmt.Errorf("the puppet program ended with status %d: %s", result.ExitCode, e.explain(string(result.Stderr), ""))
 		}
 		close(c.ended)
@@ -196,13 +197,13 @@ func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
 }
 
 // Compile compiles one node. An error does not name the node, so that those that fail alike can be told together.
-func (c *Compiler) Compile(ctx context.Context, node Node) (Result, error) {
+func (c *Compiler) Compile(ctx context.Context, node Node) (Output, error) {
 	answer, err := c.ask(ctx, node)
 	if ctx.Err() != nil {
-		return Result{}, context.Cause(ctx)
+		return Output{}, context.Cause(ctx)
 	}
 	var reply struct {
-		Result
+		Output
 		Error *string `json:"error"`
 		Size  int     `json:"size"`
 	}
@@ -210,16 +211,16 @@ func (c *Compiler) Compile(ctx context.Context, node Node) (Result, error) {
 	if err != nil || json.Unmarshal(header, &reply) != nil || reply.Size != len(catalog) {
 		select {
 		case <-c.ended:
-			return Result{}, c.failure
+			return Output{}, c.failure
 		default:
-			return Result{}, errors.New("the compile ended with no whole catalog; it may have run out of memory, so lower `workers`")
+			return Output{}, errors.New("the compile ended with no whole catalog; it may have run out of memory, so lower `workers`")
 		}
 	}
 	if reply.Error != nil {
-		return Result{Secrets: reply.Secrets}, errors.New(c.environment.explain(*reply.Error, node.Name))
+		return Output{Secrets: reply.Secrets}, errors.New(c.environment.explain(*reply.Error, node.Name))
 	}
 	reply.Catalog = c.environment.standardPaths(catalog)
-	return reply.Result, nil
+	return reply.Output, nil
 }
 
 func (c *Compiler) ask(ctx context.Context, node Node) ([]byte, error) {
@@ -246,12 +247,8 @@ func (c *Compiler) ask(ctx context.Context, node Node) ([]byte, error) {
 // standardPaths takes the private folders out of a catalog, where templates that name themselves put them too.
 func (e Environment) standardPaths(catalog []byte) []byte {
 	const root = "/etc/puppetlabs/code"
-	for _, pair := range [][2]string{{e.Code, root + "/environments/" + e.Name}, {e.State, root}} {
-		if bytes.Contains(catalog, []byte(pair[0])) {
-			catalog = bytes.ReplaceAll(catalog, []byte(pair[0]), []byte(pair[1]))
-		}
-	}
-	return catalog
+	catalog = bytes.ReplaceAll(catalog, []byte(e.Code), []byte(root+"/environments/"+e.Name))
+	return bytes.ReplaceAll(catalog, []byte(e.State), []byte(root))
 }
 
 // explain makes one of Puppet's errors fit to be shown, with paths relative to the control repository.

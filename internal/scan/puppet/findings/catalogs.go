@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
@@ -88,7 +90,7 @@ func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	const notStored = "PuppetDB keeps no Sensitive parameter and stores rich values as text, so a change to those does not show."
-	f.missedInside(node, notStored, slices.DeleteFunc(unseen, func(ref string) bool { return slices.Contains(newlyHidden, ref) })...)
+	f.missedInside(node, notStored, drift.Without(unseen, newlyHidden)...)
 	f.missed(node, notStored, newlyHidden...)
 	f.missedInside(node, "Catalogs hold only its address, so an edit to the file does not show. A baseline `ref` compares the files of modules.", comparison.Unserved...)
 	f.missed(node, "It differs, but is exported, so it changes only the nodes that collect it.", comparison.Exported...)
@@ -117,11 +119,7 @@ func (f *Fleet) coverCatalogs(node string, resources []*catalog.Resource) {
 }
 
 func refs(resources []*catalog.Resource) []string {
-	var all []string
-	for _, r := range resources {
-		all = append(all, r.Ref)
-	}
-	return all
+	return pie.Map(resources, func(r *catalog.Resource) string { return r.Ref })
 }
 
 func (f *Fleet) entryOfDifference(d catalog.Difference) *entry {

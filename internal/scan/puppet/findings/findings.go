@@ -12,14 +12,17 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
-	"driftbot/internal/drift/redact"
-	"driftbot/internal/scan/puppet/rules"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/puppet/catalog"
+	"driftbot/internal/scan/puppet/rules"
 	"driftbot/internal/text/prose"
 )
 
@@ -29,10 +32,11 @@ type Fleet struct {
 	// locate turns a manifest's path on a server into its path in the repository, or "".
 	locate func(string) string
 
-	mutex     sync.Mutex
-	entries   map[[sha256.Size]byte]*entry
-	refreshes map[refreshKey]*refreshed
-	figures   map[drift.Catalog][]string
+	mutex   sync.Mutex
+	entries map[[sha256.Size]byte]*entry
+	figures map[drift.Catalog][]string
+	// refreshed has the nodes of each refresh, and refreshedBy the changes that lead to it.
+	refreshed, refreshedBy map[refreshKey]set
 	// hiddenTexts are the marked strings, whose parts may be class parameters.
 	hiddenTexts map[string]bool
 	// gaps and problems map what was not checked, and each error, to their nodes.
@@ -75,12 +79,11 @@ type refreshKey struct {
 	effect  drift.Effect
 }
 
-type refreshed struct{ because, hosts set }
-
 // New returns an empty Fleet.
 func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 	return &Fleet{
-		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, refreshes: map[refreshKey]*refreshed{}, figures: map[drift.Catalog][]string{},
+		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, figures: map[drift.Catalog][]string{},
+		refreshed: map[refreshKey]set{}, refreshedBy: map[refreshKey]set{},
 		hiddenTexts: map[string]bool{}, gaps: map[resourceGap]set{}, problems: map[string]set{},
 		seen: set{}, lookedAt: set{}, empty: set{}, partlyCompared: set{}, versions: set{},
 	}
@@ -88,10 +91,7 @@ func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 
 // keep records a change on a node. The mutex is held.
 func (f *Fleet) keep(node string, e *entry) {
-	var hunks string
-	for _, leaf := range e.Leaves {
-		hunks += leaf.Hunks()
-	}
+	hunks := strings.Join(pie.Map(e.Leaves, diff.Leaf.Hunks), "")
 	text, _ := json.Marshal([]any{e.Item, e.Leaves, e.Observed, e.Facts, hunks}) // it all came from JSON
 	key := sha256.Sum256(text)
 	if f.entries[key] == nil {
@@ -102,14 +102,8 @@ func (f *Fleet) keep(node string, e *entry) {
 }
 
 func (f *Fleet) keepRefresh(node, address string, effect drift.Effect, because []string) {
-	key := refreshKey{address, effect}
-	if f.refreshes[key] == nil {
-		f.refreshes[key] = &refreshed{set{}, set{}}
-	}
-	f.refreshes[key].hosts[node] = true
-	for _, cause := range because {
-		f.refreshes[key].because[cause] = true
-	}
+	add(f.refreshed, refreshKey{address, effect}, node)
+	add(f.refreshedBy, refreshKey{address, effect}, because...)
 }
 
 // Puppet records the version that compiled or ran.

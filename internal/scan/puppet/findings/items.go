@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/drift/assess"
-	"driftbot/internal/scan/puppet/rules"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/puppet/catalog"
+	"driftbot/internal/scan/puppet/rules"
 )
 
 // addItems adds each distinct change once. It returns, by address, whether any change to it is in the report.
@@ -98,15 +99,10 @@ func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Re
 // partOfHiddenText finds the class parameter that a template has put into a file whose content is hidden.
 func (f *Fleet) partOfHiddenText(value any) bool {
 	const shortest = 6
-	found := false
-	diff.Walk(value, func(_ diff.Path, scalar any) {
-		if part := diff.Text(scalar); len(part) >= shortest {
-			for text := range f.hiddenTexts {
-				found = found || strings.Contains(text, part)
-			}
-		}
+	return slices.ContainsFunc(diff.Scalars(value), func(part string) bool {
+		holdsPart := func(text string) bool { return strings.Contains(text, part) }
+		return len(part) >= shortest && slices.ContainsFunc(pie.Keys(f.hiddenTexts), holdsPart)
 	})
-	return found
 }
 
 // familyOf puts files together by their folder, titles that are phrases by how they start, and anything else by its type.
@@ -130,13 +126,14 @@ func (f *Fleet) addRefreshes(out *assess.Builder, kept map[string]bool) {
 		isKept, changes := kept[address]
 		return changes && !isKept
 	}
-	for key, r := range f.refreshes {
-		because := slices.DeleteFunc(r.because.sorted(), isIgnored)
+	for key, nodes := range f.refreshed {
+		causes := f.refreshedBy[key]
+		because := slices.DeleteFunc(causes.sorted(), isIgnored)
 		// A full list may have been cut, and then there can be causes that are not ignored.
-		if len(because) == 0 && len(r.because) > 0 && len(r.because) < catalog.MostReasons {
+		if len(because) == 0 && len(causes) > 0 && len(causes) < catalog.MostReasons {
 			continue
 		}
-		because = because[:min(len(because), catalog.MostReasons)]
-		out.Refresh(drift.Refresh{Address: key.address, Effect: key.effect, Because: because, Hosts: r.hosts.sorted()})
+		because = pie.Top(because, catalog.MostReasons)
+		out.Refresh(drift.Refresh{Address: key.address, Effect: key.effect, Because: because, Hosts: nodes.sorted()})
 	}
 }

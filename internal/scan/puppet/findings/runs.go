@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"driftbot/internal/scan/puppet/rules"
-
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/puppet/agentrun"
+	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/rubydata"
+	"driftbot/internal/scan/puppet/rules"
 )
 
 // Ran records what a node's last run found on the host.
@@ -77,7 +77,7 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 	for _, event := range events {
 		leaf := diff.Leaf{
 			Path: diff.Path{diff.Key(event.Property)}, Kind: drift.Modified, Sensitive: event.Redacted, Cause: drift.Unknown,
-			Before: single(event.Before), After: single(event.After),
+			Before: catalog.Only(event.Before), After: catalog.Only(event.After),
 		}
 		e.Withheld = e.Withheld || event.Redacted
 		if event.Corrective { // the agent remembers that it had set the wanted value before
@@ -109,11 +109,4 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 
 func isAbsent(ensure any) bool {
 	return slices.Contains([]string{"absent", "purged"}, diff.Text(ensure))
-}
-
-func single(value any) any {
-	if list, isList := value.([]any); isList && len(list) == 1 {
-		return list[0]
-	}
-	return value
 }

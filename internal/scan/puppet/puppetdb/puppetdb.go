@@ -19,6 +19,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/system/textfile"
 	"driftbot/internal/text/prose"
 )
@@ -54,7 +56,8 @@ func New(s Settings) (*Client, error) {
 	secure := &tls.Config{MinVersion: tls.VersionTLS12}
 	if s.CA != "" {
 		authority, err := os.ReadFile(s.CA)
-		if secure.RootCAs = x509.NewCertPool(); err != nil || !secure.RootCAs.AppendCertsFromPEM(authority) {
+		secure.RootCAs = x509.NewCertPool()
+		if err != nil || !secure.RootCAs.AppendCertsFromPEM(authority) {
 			return nil, fmt.Errorf("the `ca` of puppetdb, %s, is not a readable PEM certificate", s.CA)
 		}
 	}
@@ -122,19 +125,14 @@ func (c *Client) latest(ctx context.Context, entity string, query []any) ([]byte
 type row struct{ Certname, Type, Title string }
 
 func (c *Client) pages(ctx context.Context, entity string, query []any, orderBy []string, visit func(row)) error {
-	var order []map[string]string
-	for _, field := range orderBy {
-		order = append(order, map[string]string{"field": field})
-	}
+	order := pie.Map(orderBy, func(field string) map[string]string { return map[string]string{"field": field} })
 	for offset := 0; offset < maxRows; offset += PageSize {
 		var rows []row
 		page := url.Values{"query": {encode(query)}, "order_by": {encode(order)}, "limit": {strconv.Itoa(PageSize)}, "offset": {strconv.Itoa(offset)}}
 		if err := c.get(ctx, entity, page, &rows); err != nil {
 			return err
 		}
-		for _, r := range rows {
-			visit(r)
-		}
+		pie.Each(rows, visit)
 		if len(rows) < PageSize {
 			return nil
 		}
