@@ -1,10 +1,10 @@
 package diff
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 )
@@ -14,7 +14,7 @@ import (
 func (l Leaf) DiffersOnlyIn(passes func(line string) bool) bool {
 	allPass := func(before, after string) bool {
 		lines := differingLines(before, after)
-		return len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool { return !passes(line) })
+		return len(lines) > 0 && pie.All(lines, passes)
 	}
 	isText := func(value any) bool { return Text(value) != "" || IsEmpty(value) }
 	if l.Kind == drift.Computed {
@@ -35,3 +35,26 @@ func differingLines(before, after string) []string {
 	}
 	return lines
 }
+
+// SetHunks makes the leaf a difference that a tool has already written as a unified diff,
+// which has the file's real line numbers. Its two sides become the old and the new lines.
+func (l *Leaf) SetHunks(hunks string) {
+	var older, newer strings.Builder
+	for line := range strings.Lines(hunks) {
+		if line[0] == '@' || line[0] == '\\' {
+			continue
+		}
+		if line[0] != '+' {
+			older.WriteString(line[1:])
+		}
+		if line[0] != '-' {
+			newer.WriteString(line[1:])
+		}
+	}
+	l.Before = older.String()
+	l.After = newer.String()
+	l.hunks = hunks
+}
+
+// Hunks returns what SetHunks was given.
+func (l Leaf) Hunks() string { return l.hunks }

@@ -17,8 +17,13 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
@@ -73,7 +78,7 @@ func (c *checkRun) Describe(out *assess.Builder) error {
 		out.Context.Reproduce = []string{reproduce(c.target, out)}
 	}
 	if c.run != nil {
-		(&reporter{target: c.target, run: c.run, out: out, titles: map[*task]string{}}).report()
+		(&reporter{target: c.target, run: c.run, out: out}).report()
 	}
 	return nil
 }
@@ -83,28 +88,23 @@ type reporter struct {
 	target engine.Target
 	run    *recording
 	out    *assess.Builder
-	titles map[*task]string
-	// addressesByWork is filled when it is first needed.
-	addressesByWork map[string][]string
+	// These list the addresses that tasks can have. Which of them a task that did not start would get is unknown.
+	addressesByTitle, addressesByWork map[string][]string
 }
 
 func (r *reporter) report() {
 	if r.run.version != "" {
 		r.out.Context.Tool = "ansible-core " + r.run.version
 	}
+	r.nameTasks()
 	r.assignAddresses()
-	guesses := r.run.guesses()
-	r.addItems(r.handlersByHost(), guesses)
-	r.addGaps(guesses)
+	r.addItems()
+	r.addGaps()
 	r.warnOfRealRuns()
-	r.warnOfHeldTasks()
 	r.addLostHosts()
 	r.out.LookedAt(r.run.finishedHosts()...)
-	var roles []string
-	for _, res := range r.run.results {
-		roles = append(roles, res.task.RolePath)
-	}
-	for _, folder := range sortedSet(roles) {
+	roles := pie.Map(r.run.results, func(res *taskResult) string { return res.task.RolePath })
+	for _, folder := range drift.SortedSet(roles) {
 		if role := r.inRepository(folder); role != "" && !paths.Inside(role, r.target.Path) {
 			r.out.Context.Folders = append(r.out.Context.Folders, role)
 		}
@@ -137,4 +137,23 @@ func verdict(target engine.Target, run *recording, ended proc.Result) error {
 		return errors.New("the playbook has no task to run, so nothing was checked; correct the target's `playbook`, `tags` or `skip_tags`")
 	}
 	return nil
+}
+
+var (
+	// excerpt matches the source lines that Ansible quotes, which may be a variable's value: a
+	// block after "The offending line" up to 2.18, and numbered lines with a row of carets since.
+	excerpt = regexp.MustCompile(`(?ms)^The offending line appears to be:.*?(^\s*\^ here$|\z)|^Origin: <[^\n]*\n\n.*?(\n\n|\z)|^ *\d+( [^\n]*)?$|^ *\^+( column \d+)?$`)
+	// nextMessage starts what follows an error that is not part of it.
+	nextMessage = regexp.MustCompile(`(?m)^\[(DEPRECATION )?WARNING\]`)
+	firstError  = regexp.MustCompile(`(?m)^(ERROR!|\[ERROR\])`)
+	blankLines  = regexp.MustCompile(`\n\s*\n`)
+)
+
+// diagnostics returns what Ansible said on standard error, from its first error on, without the source that it quotes.
+func diagnostics(stderr []byte) string {
+	text := excerpt.ReplaceAllString(strings.ReplaceAll(string(stderr), "\r\n", "\n"), "")
+	if at := firstError.FindStringIndex(text); at != nil {
+		text = nextMessage.Split(text[at[0]:], 2)[0]
+	}
+	return strings.TrimSpace(blankLines.ReplaceAllString(text, "\n"))
 }

@@ -13,9 +13,12 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
@@ -48,7 +51,7 @@ func Run(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 type prober struct {
 	target         engine.Target
 	secrets        redact.Secrets
-	checks, health []result
+	checks, health []outcome
 	// workingCopy is where the commands run. It is made for the first of them.
 	workingCopy func() (*workcopy.Copy, error)
 }
@@ -60,12 +63,10 @@ func newProber(ctx context.Context, target engine.Target) *prober {
 func (p *prober) Secrets(secrets *redact.Secrets) { secrets.AddAll(&p.secrets) }
 
 func (p *prober) Describe(out *assess.Builder) error {
-	passed := true
 	for _, check := range p.checks {
 		p.addCheck(check, out)
-		passed = passed && check.passed()
 	}
-	if !passed && len(out.Context.Reproduce) > 0 { // the engine's own command would show nothing of it
+	if !pie.All(p.checks, outcome.passed) && len(out.Context.Reproduce) > 0 { // the engine's own command would show nothing of it
 		out.Context.Reproduce = append(out.Context.Reproduce, "driftbot scan --values all --target "+prose.ShellWord(p.target.Name))
 	}
 	for _, check := range p.health {
@@ -74,8 +75,8 @@ func (p *prober) Describe(out *assess.Builder) error {
 	return nil
 }
 
-// A result is how one probe ended.
-type result struct {
+// An outcome is how one probe ended.
+type outcome struct {
 	probe config.Probe
 	name  string
 	answer
@@ -91,10 +92,10 @@ type answer struct {
 	output, complaint string
 }
 
-func (r result) passed() bool { return r.err == nil && r.failure == "" }
+func (r outcome) passed() bool { return r.err == nil && r.failure == "" }
 
-func (p *prober) runAll(ctx context.Context, probes []config.Probe) []result {
-	results := make([]result, len(probes))
+func (p *prober) runAll(ctx context.Context, probes []config.Probe) []outcome {
+	outcomes := make([]outcome, len(probes))
 	uses := map[string]int{}
 	for i, probe := range probes {
 		name := probe.Name
@@ -102,10 +103,10 @@ func (p *prober) runAll(ctx context.Context, probes []config.Probe) []result {
 		if uses[name] > 1 { // the name is the identity of an item and of a box
 			name = fmt.Sprintf("%s (%d)", name, uses[name])
 		}
-		results[i] = result{probe: probe, name: name}
-		results[i].answer, results[i].err = p.run(ctx, probe)
+		outcomes[i] = outcome{probe: probe, name: name}
+		outcomes[i].answer, outcomes[i].err = p.run(ctx, probe)
 	}
-	return results
+	return outcomes
 }
 
 // prepareFor makes the copy that a command runs in, before the probe's time starts.
@@ -131,7 +132,7 @@ func (p *prober) run(ctx context.Context, probe config.Probe) (answer, error) {
 	return got, err
 }
 
-func (p *prober) addCheck(check result, out *assess.Builder) {
+func (p *prober) addCheck(check outcome, out *assess.Builder) {
 	if check.err == nil {
 		out.Saw(check.name)
 	}
@@ -158,7 +159,7 @@ func (p *prober) script(probe config.Probe) string {
 }
 
 // detail says why a probe did not pass.
-func (r result) detail(out *assess.Builder) prose.Text {
+func (r outcome) detail(out *assess.Builder) prose.Text {
 	if r.passed() {
 		return ""
 	}
@@ -182,4 +183,42 @@ func excerpt(out *assess.Builder, output string) string {
 		return ""
 	}
 	return prose.Clip(strings.Join(strings.Fields(out.Text(output)), " "), longest)
+}
+
+// Await asks each health check again, until it passes or its timeout is over. What was just applied takes time to come up.
+func Await(ctx context.Context, target engine.Target) {
+	p := newProber(ctx, target)
+	for _, check := range target.Config.Health {
+		p.prepareFor(check)
+		waiting, cancel := context.WithTimeout(ctx, check.Timeout.Or(defaultTimeout))
+		for waiting.Err() == nil {
+			if got, err := p.run(waiting, check); err == nil && got.failure == "" {
+				break
+			}
+			select {
+			case <-waiting.Done():
+			case <-time.After(time.Second):
+			}
+		}
+		cancel()
+	}
+}
+
+// unmet says which expectation the output misses, or nothing. It
+// quotes neither side: what a probe expects can be a secret too.
+func unmet(probe config.Probe, output string) prose.Text {
+	tidy := func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+	output = strings.TrimSpace(tidy(strings.TrimPrefix(output, "\ufeff")))
+	if probe.Expect != nil && output != strings.TrimSpace(tidy(*probe.Expect)) {
+		return "its output is not what `expect` says"
+	}
+	for _, text := range probe.Contains {
+		if !strings.Contains(output, strings.TrimRight(tidy(text), "\n")) {
+			return "its output lacks a text that `contains` asks for"
+		}
+	}
+	if matched, _ := regexp.MatchString(probe.Matches, output); !matched { // the pattern was checked when the file was read
+		return "its output does not fit the pattern in `matches`"
+	}
+	return ""
 }
