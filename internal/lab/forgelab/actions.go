@@ -38,12 +38,6 @@ func (s *Site) Close(as string, number int) {
 	s.Call(as, http.MethodPatch, issuePath(number), fields{"state": "closed"}, nil)
 }
 
-// Reopen reopens an issue.
-func (s *Site) Reopen(as string, number int) {
-	s.t.Helper()
-	s.Call(as, http.MethodPatch, issuePath(number), fields{"state": "open"}, nil)
-}
-
 // Comment comments on an issue or a pull request, and returns the comment's id.
 func (s *Site) Comment(as string, number int, body string) int64 {
 	s.t.Helper()

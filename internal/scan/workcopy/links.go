@@ -38,7 +38,7 @@ func (c *Copy) open(folder string) error {
 		return err
 	}
 	return c.replace(folder, func(copied string) error {
-		if c.Pool.take(folder, copied) {
+		if c.Pool.take(poolKey{c.Top, folder}, copied) {
 			return c.markWide(folder)
 		}
 		return errors.Join(os.Mkdir(copied, 0o700), c.linkEntries(folder))
@@ -47,7 +47,7 @@ func (c *Copy) open(folder string) error {
 
 func (c *Copy) linkEntries(folder string) error {
 	const many = 8
-	if c.Alone {
+	if !paths.Inside(folder, c.Top) {
 		return nil
 	}
 	entries, _ := os.ReadDir(folder) // a folder may let one pass and not look
@@ -79,7 +79,10 @@ func (c *Copy) link(path string, mode fs.FileMode) error {
 	if err != nil {
 		return paths.IgnoreMissing(err)
 	}
-	if paths.Inside(target, c.target.Root) { // written without the prefix, which the next copy does not share
+	switch leadsTo := paths.From(filepath.Dir(path), target); {
+	case !paths.Inside(leadsTo, c.Top):
+		target = path
+	case paths.Inside(target, c.target.Root): // written without the prefix, which the next copy does not share
 		target, _ = filepath.Rel(filepath.Dir(path), target) // both are absolute
 	}
 	return os.Symlink(target, c.Prefix+path)
@@ -111,7 +114,7 @@ func (c *Copy) Remove() error {
 			}
 		}
 		if errors.Join(problems...) == nil {
-			c.Pool.put(folder, c.Prefix+folder, c.target.RunDir)
+			c.Pool.put(poolKey{c.Top, folder}, c.Prefix+folder, c.target.RunDir)
 		}
 	}
 	return os.RemoveAll(c.Prefix)
@@ -121,28 +124,31 @@ func (c *Copy) Remove() error {
 // Its copies must omit the same names.
 type Pool struct {
 	mutex sync.Mutex
-	// idle has the places of the folders of links that are not in use, by the real folder.
-	idle map[string][]string
+	// idle has the places of the folders of links that are not in use.
+	idle map[poolKey][]string
 	made int
 }
 
+// poolKey is a real folder, with the top on which its links depend.
+type poolKey struct{ top, folder string }
+
 // take moves idle links for the folder to the path, and reports whether there were any. A nil pool has none.
-func (p *Pool) take(folder, path string) bool {
+func (p *Pool) take(key poolKey, path string) bool {
 	if p == nil {
 		return false
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	idle := p.idle[folder]
+	idle := p.idle[key]
 	if len(idle) == 0 {
 		return false
 	}
-	p.idle[folder] = idle[1:]
+	p.idle[key] = idle[1:]
 	return os.Rename(idle[0], path) == nil
 }
 
 // put moves the folder's links into the store. If that fails, the next copy makes its own.
-func (p *Pool) put(folder, path, store string) {
+func (p *Pool) put(key poolKey, path, store string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.made++
@@ -151,7 +157,7 @@ func (p *Pool) put(folder, path, store string) {
 		return
 	}
 	if p.idle == nil {
-		p.idle = map[string][]string{}
+		p.idle = map[poolKey][]string{}
 	}
-	p.idle[folder] = append(p.idle[folder], kept)
+	p.idle[key] = append(p.idle[key], kept)
 }

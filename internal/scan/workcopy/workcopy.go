@@ -1,6 +1,6 @@
 // Package workcopy gives a repository's own code a private copy to run in, so that what it writes stays out of the original.
 //
-// The copy lies at the original's whole path under a prefix, and whatever is beside the original is linked beside the copy.
+// The copy lies at the original's whole path under a prefix, and what is beside the original is linked beside the copy.
 // So a relative path that leaves the repository leads where it did, and dropping the prefix gives the real path.
 //
 // A copy starts as links, and its user says what must be real. Code that may write anywhere gets all of the repository.
@@ -8,6 +8,7 @@
 package workcopy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,8 +29,8 @@ type Options struct {
 	Prefix string
 	// Omit names the files and folders to leave out, wherever they are.
 	Omit []string
-	// Alone leaves out what is beside the repository.
-	Alone bool
+	// Top, if set, is the repository or a folder above it. Nothing outside that is linked.
+	Top string
 	// Pool, if set, lets one copy's folders of links serve the next.
 	Pool *Pool
 }
@@ -63,6 +64,7 @@ func Linked(target engine.Target, options Options) (c *Copy, err error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Top = cmp.Or(options.Top, "/")
 	options.Prefix = paths.Resolved(options.Prefix)
 	c = &Copy{Options: options, target: target, replaced: map[string][]string{}}
 	return c, errors.Join(c.linkEntries("/"), c.open(filepath.Dir(target.Root)))

@@ -82,6 +82,19 @@ func TestANewFileInANewFolderStaysInTheCopy(t *testing.T) {
 	}
 }
 
+func TestOutsideItsTopACopyHasOnlyWhatTheRepositoryLinksTo(t *testing.T) {
+	target := newTarget(t)
+	must(t, os.Symlink("../../beside/fn.zip", filepath.Join(target.Root, "app/outward")))
+	private, err := workcopy.Whole(t.Context(), target, workcopy.Options{Top: target.Root})
+	must(t, err)
+	if paths.Exists(filepath.Join(private.Path(target.Root), "../beside")) {
+		t.Error("what is beside the repository is linked")
+	}
+	if got := start(t, private.Path(filepath.Join(target.Root, "app/outward"))); got != "old" {
+		t.Errorf("the link leads to %q", got)
+	}
+}
+
 func TestGitInAWholeCopyHasAHistoryOfItsOwn(t *testing.T) {
 	target := newTarget(t)
 	must(t, os.Remove(filepath.Join(target.Root, "image.iso")))

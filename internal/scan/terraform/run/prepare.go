@@ -98,7 +98,7 @@ func (p *preparation) prepareCopy(ctx context.Context, secrets *redact.Secrets) 
 	if p.dir, err = os.MkdirTemp(original.RunDir, "copy-"); err != nil {
 		return err
 	}
-	options := workcopy.Options{Prefix: p.dir, Omit: append([]string{".terragrunt-stack"}, toolFolders...), Alone: true}
+	options := workcopy.Options{Prefix: p.dir, Omit: append([]string{".terragrunt-stack"}, toolFolders...), Top: original.Root}
 	private, err := workcopy.Whole(ctx, original, options)
 	if err != nil {
 		return err

@@ -118,7 +118,10 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 	if err := os.RemoveAll(prefix); err != nil { // left by a run that was killed
 		return err
 	}
-	if w.mirror, err = workcopy.Linked(s.Target, workcopy.Options{Prefix: prefix, Omit: toolFolders, Pool: &e.links}); err != nil {
+	withLockFile := e.withLockFile(s)
+	folders := pie.UniqueStable(pie.Map(slices.Concat(s.Folders, s.Neighbours(), withLockFile), paths.Resolved))
+	options := workcopy.Options{Prefix: prefix, Omit: toolFolders, Top: folderAbove(s.Target.Root, folders), Pool: &e.links}
+	if w.mirror, err = workcopy.Linked(s.Target, options); err != nil {
 		return err
 	}
 	w.dir = w.mirror.Prefix + s.Dir
@@ -126,9 +129,8 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 	w.data = filepath.Join(w.dir, code.DataDir)
 	w.onRelease(w.mirror.Remove)
 
-	withLockFile := e.withLockFile(s)
-	for _, folder := range pie.UniqueStable(slices.Concat(s.Folders, s.Neighbours(), withLockFile)) {
-		if err := w.mirror.AddToRead(ctx, paths.Resolved(folder)); err != nil {
+	for _, folder := range folders {
+		if err := w.mirror.AddToRead(ctx, folder); err != nil {
 			return err
 		}
 	}
@@ -142,6 +144,20 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 	kept := filepath.Join(w.home, code.DataDir)
 	w.onRelease(func() error { return paths.IgnoreMissing(os.Rename(w.data, kept)) })
 	return paths.IgnoreMissing(os.Rename(kept, w.data))
+}
+
+// folderAbove returns one that holds the repository and all of the folders. Links to more would lead whatever walks the cache through the whole disk.
+func folderAbove(root string, folders []string) string {
+	top := root
+	if !paths.Exists(filepath.Join(root, ".git")) { // the folder that was named need not be the whole project
+		top = filepath.Dir(filepath.Dir(root))
+	}
+	for _, folder := range folders {
+		for !paths.Inside(folder, top) {
+			top = filepath.Dir(top)
+		}
+	}
+	return top
 }
 
 // borrow plans in the working copy, and takes back what init does to it.
