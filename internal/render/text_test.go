@@ -24,7 +24,6 @@ import (
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
-	"driftbot/internal/lab/generate"
 	"driftbot/internal/render"
 	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
@@ -108,7 +107,7 @@ func assertInert(t rapid.TB, markdown string) (boxes, ticked int) {
 
 func TestForeignTextStaysTextInAnIssue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		report := generate.Report().Draw(t, "report")
+		report := foreignReport().Draw(t, "report")
 		action := opening(report)
 		written := render.Issue(site, action, page.Page{})
 		if boxes, ticked := assertInert(t, written.Body); boxes != len(written.Record.Criteria()) || ticked != 0 {
@@ -130,8 +129,8 @@ func TestForeignTextStaysTextInAnIssue(t *testing.T) {
 
 func TestForeignTextStaysTextEverywhereElse(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		report := generate.Report().Draw(t, "report")
-		foreign := generate.Text().Draw(t, "foreign")
+		report := foreignReport().Draw(t, "report")
+		foreign := foreignText().Draw(t, "foreign")
 		action := opening(report)
 		action.Event = &triage.Event{Fresh: report.Items, Woken: report.Items, Spread: report.Items}
 		reply := triage.Reply{Results: []chatops.CallResult{{Outcome: chatops.Outcome{Problem: prose.Text(foreign)}}}}

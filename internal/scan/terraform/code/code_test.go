@@ -147,3 +147,15 @@ func TestOnlyADataSourceThatIsKnownWritesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAModuleThatWasMissingIsReadOnceInitHasFetchedIt(t *testing.T) {
+	dir := t.TempDir()
+	lab.WriteFiles(t, dir, files{"main.tf": "", ".terraform/modules/modules.json": `{"Modules": [{"Key": "m", "Dir": ".terraform/modules/m"}]}`})
+	tree := code.LoadTree(dir)
+	tree.AddDownloaded(dir, filepath.Join(dir, code.DataDir))
+	lab.WriteFiles(t, dir, files{".terraform/modules/m/main.tf": `resource "terraform_data" "a" {}`})
+	tree.AddDownloaded(dir, filepath.Join(dir, code.DataDir))
+	if tree.Find([]string{"m"}, "terraform_data.a") == nil {
+		t.Error("its resource is not known")
+	}
+}

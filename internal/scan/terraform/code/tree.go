@@ -59,7 +59,8 @@ func (t *Tree) AddDownloaded(workDir, dataDir string) {
 		return // a stack with no modules has no manifest
 	}
 	for _, module := range manifest.Modules {
-		if t.Modules[module.Key] == nil {
+		known := t.Modules[module.Key]
+		if known == nil || module.Key != "" && len(known.Files) == 0 { // a damaged cache lacks it until init has run again
 			t.Modules[module.Key] = Load(paths.From(workDir, module.Dir))
 		}
 	}

@@ -1,5 +1,4 @@
-// Package generate makes awkward reports for property tests.
-package generate
+package render_test
 
 import (
 	"strings"
@@ -19,15 +18,15 @@ var fragments = []string{
 	" ", "\t", "\x00", "\x1b[31m", "\u202e", "\u2028", "\xff", "日本語", "🚀", "word",
 }
 
-// Text makes foreign text.
-func Text() *rapid.Generator[string] {
+// foreignText makes foreign text.
+func foreignText() *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(fragments), 1, 6), func(parts []string) string { return strings.Join(parts, "") })
 }
 
-// Item makes a finding whose every text is foreign, prose too, as an edited marker's could be.
-func Item() *rapid.Generator[drift.Item] {
+// foreignItem makes a finding whose every text is foreign, prose too, as an edited marker's could be.
+func foreignItem() *rapid.Generator[drift.Item] {
 	return rapid.Custom(func(t *rapid.T) drift.Item {
-		text := func() string { return Text().Draw(t, "text") }
+		text := func() string { return foreignText().Draw(t, "text") }
 		risk := rapid.SampledFrom(drift.Risks).Draw(t, "risk")
 		return drift.Item{
 			Address: text(), Action: rapid.SampledFrom(drift.Actions).Draw(t, "action"), Cause: drift.Outside, Risk: risk,
@@ -38,13 +37,13 @@ func Item() *rapid.Generator[drift.Item] {
 	})
 }
 
-// Report makes a scan whose every text is foreign.
-func Report() *rapid.Generator[drift.Report] {
+// foreignReport makes a scan whose every text is foreign.
+func foreignReport() *rapid.Generator[drift.Report] {
 	return rapid.Custom(func(t *rapid.T) drift.Report {
-		text := func() string { return Text().Draw(t, "text") }
+		text := func() string { return foreignText().Draw(t, "text") }
 		report := drift.Report{
 			Target: text(), Engine: rapid.SampledFrom([]drift.Engine{"tofu", "puppet", "ansible", "another"}).Draw(t, "engine"), Commit: text(),
-			Items: rapid.SliceOfN(Item(), 1, 4).Draw(t, "items"), Observed: rapid.SliceOfN(Item(), 0, 1).Draw(t, "observed"),
+			Items: rapid.SliceOfN(foreignItem(), 1, 4).Draw(t, "items"), Observed: rapid.SliceOfN(foreignItem(), 0, 1).Draw(t, "observed"),
 			NotChecked: []drift.Gap{{What: text(), Why: prose.Text(text())}}, Ignored: []drift.Ignored{{Address: text(), Reason: text(), Until: text()}},
 			Warnings: []prose.Text{prose.Text(text())}, Health: []drift.Health{{Name: text(), Detail: prose.Text(text())}}, Nodes: []drift.Nodes{{Names: []string{text()}}},
 			Refreshes: []drift.Refresh{{Address: text(), Effect: drift.Restart, Because: []string{text()}}},
