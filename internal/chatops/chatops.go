@@ -55,10 +55,12 @@ type Arity int
 
 // The arities.
 const (
+	// NoAddresses takes none, and overlooks any that are given.
 	NoAddresses Arity = iota
+	// AnyAddresses takes none or more, and SomeAddresses at least one.
 	AnyAddresses
 	SomeAddresses
-	// RefusedAddresses is none, for a command that would do more than was meant if it passed over one.
+	// RefusedAddresses answers an address with an error. `apply db` must not apply everything.
 	RefusedAddresses
 )
 

@@ -110,7 +110,7 @@ type Context struct {
 	Judgement int `json:"judgement,omitempty"`
 }
 
-// Judgement rises with each release that shows other values, or has other rules, for the same drift.
+// Judgement is the version of the rules and of what is displayed. It rises whenever those differ for the same drift.
 // An issue can then tell what an upgrade has changed from what the world has.
 const Judgement = 2
 

@@ -23,16 +23,18 @@ type Rule[F Finding] struct {
 	// When says, for the manual, what Applies tests.
 	When prose.Text
 	// Label, Text and Checklist become the note. In them {tool} is the engine's
-	// name and {detail} is what Detail returns.
+	// name and {detail} is what Detail returns. In Checklist, {address} is the finding's.
 	Label, Text, Checklist prose.Text
 	// Implies names the rules whose notes this one makes redundant.
 	Implies []string
-	// Now means that the harm exists already, and is not caused by applying. That goes without saying for an Observed rule.
+	// Now means that the harm exists already, and is not caused by applying. An Observed rule need not set it.
 	Now bool
 	// Observed rules look only at changes that the tool will not act on, and make them open an issue.
 	Observed bool
 
+	// Applies reports whether the rule fires. Subject has the usual tests, such as Is, In and Changes.
 	Applies func(F) bool
+	// Detail gives the words for {detail}, and Snippet code to show under the note. Both may be nil.
 	Detail  func(F) prose.Text
 	Snippet func(F) string
 }

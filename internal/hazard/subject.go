@@ -24,7 +24,8 @@ type Subject struct {
 	// Observed means that the tool will not act on the change. Leaves then lead from what was recorded to what is there now.
 	Observed bool
 
-	// Type is what the engine's rules know this kind of thing by.
+	// Type is what the engine's rules know this kind of thing by. One type stands for all its spellings:
+	// kubernetes_secret also for kubernetes_secret_v1, and for a manifest of that kind.
 	Type string
 	// Before and After are the whole thing, as it is and as it would be.
 	Before, After any

@@ -1,4 +1,4 @@
-// Package toyengine is the smallest engine that uses every seam: an example to copy, and proof that one package is enough.
+// Package toyengine is the smallest engine with discovery, wording, secrets and a rule: an example to copy, and proof that one package is enough.
 //
 // A target is a folder with a wanted.json of paths and modes, and a hosts/NAME.json for what each host has.
 package toyengine
