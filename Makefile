@@ -26,7 +26,7 @@ test: ## Run the tests; those whose programs cannot be had are skipped by name, 
 # The detector needs every library compiled again, which is quicker with no optimizing and no debugger's tables.
 RACE = -race -count=1 -vet=off -gcflags='all=-N -l -dwarf=false'
 
-# The whole suite takes too long for CI with the detector. To run it so, use make test GOTESTFLAGS=-race.
+# To run the whole suite with the detector, use make test GOTESTFLAGS=-race.
 test-race: export GORACE = atexit_sleep_ms=0
 test-race: ## Run the tests of serving, sweeping and interrupting with the race detector
 	go test $(RACE) ./internal/bot/fleet ./internal/forge/rest ./internal/system/proc ./internal/scan ./internal/bot/server

@@ -111,7 +111,10 @@ func TestNothingIsAppliedAgainUntilSomeoneHasSeenToALostState(t *testing.T) {
 	a.ask(1, "/driftbot ack terraform_data.web")
 	a.refused("Put the state right")
 	a.ask(1, "/driftbot ack")
-	Must(t, os.Remove(a.path("app/errored.tfstate")))
+	a.refused("could not store is newer")
+	for _, file := range Try(filepath.Glob(a.path("app/errored*.tfstate"))).Must(t) {
+		Must(t, os.Remove(file))
+	}
 	a.driftbot(a.arguments()...)
 }
 
