@@ -201,3 +201,15 @@ func TestACopyOfTheReviewedStateIsAnotherState(t *testing.T) {
 	choose(".dev")
 	a.driftbot(a.arguments()...)
 }
+
+func TestAnApplyWritesThroughThePersonsOwnLinksAfterPrepare(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	outside := t.TempDir()
+	a.configure("prepare: [['true']]")
+	a.write(map[string]string{"app/main.tf": ""})
+	Must(t, os.Symlink(outside, a.path("app/out")))
+	a.review(logged("web", 2, "; touch out/made"))
+	a.driftbot(a.arguments()...)
+	Try(os.Stat(filepath.Join(outside, "made"))).Must(t)
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ func hook(kind, command string) string {
 func newUnitApplier(t *testing.T, unit, code string) *applier {
 	t.Parallel()
 	a := newUnscannedApplier(t, GitHub(t), "terragrunt")
-	a.write(map[string]string{"app/terragrunt.hcl": unit, "empty.hcl": "", ".gitignore": a.read(".gitignore") + "mine.hcl\n"})
+	a.write(map[string]string{"app/terragrunt.hcl": unit, "empty.hcl": "", ".gitignore": a.read(".gitignore") + "mine.*\n"})
 	a.review(code)
 	return a
 }
@@ -26,6 +27,17 @@ func TestAHookInAFileThatGitIgnoresDoesNotRun(t *testing.T) {
 	a := newUnitApplier(t, `include "mine" { path = fileexists("mine.hcl") ? "mine.hcl" : "../empty.hcl" }`, logged("web", 2, ""))
 	a.write(map[string]string{"app/mine.hcl": hook("before_hook", "echo unreviewed >>$APPLY_LOG")})
 	a.refused("app/mine.hcl")
+}
+
+func TestAHookThatAFileInNoCommitCanChangeDoesNotRun(t *testing.T) {
+	outside := filepath.Join(t.TempDir(), "outside.yaml")
+	unit := fmt.Sprintf("locals {\n  a = try(yamldecode(file(%q)), {})\n  b = try(yamldecode(file(\"mine.yaml\")), {})\n}\n", outside)
+	a := newUnitApplier(t, unit+hook("after_hook", "true"), logged("web", 2, ""))
+	for _, file := range []string{outside, a.path("app/mine.yaml")} {
+		Must(t, os.WriteFile(file, []byte("a: 1"), 0o600))
+		a.refused(filepath.Base(file))
+		Must(t, os.Remove(file))
+	}
 }
 
 func TestTerragruntDoesNotTryAnApplyAgain(t *testing.T) {

@@ -27,7 +27,7 @@ type Reach struct {
 type Commands struct {
 	// Name names one such command, and is "" when there is none.
 	Name prose.Text
-	// SetIn lists the files that may say what they are, by their paths from the root.
+	// SetIn lists the files that may say what they are, by their paths from the root. Some may lie outside it.
 	SetIn []string
 }
 

@@ -45,3 +45,10 @@ func TestAUnitThatStoresItsOwnPathIsNotDrifted(t *testing.T) {
 	r.write(files{"app/terragrunt.hcl": fmt.Sprintf(unit, 2)})
 	r.expect(map[string]string{"app": aUpdated})
 }
+
+func TestAPreparedStackThatStoresItsOwnPathIsNotDrifted(t *testing.T) {
+	r := newRepository(t, files{"app/main.tf": holding("abspath(path.module)"), ".driftbot.yaml": "targets: [{path: app, prepare: [['true']]}]"})
+	r.apply("tofu", "app")
+	report := r.expect(map[string]string{"app": "clean"})["app"]
+	assertContains(t, fmt.Sprint(report.NotChecked), "terraform_data.a", "the path of a folder")
+}

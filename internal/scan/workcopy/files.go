@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 )
 
@@ -37,9 +38,13 @@ func (c *Copy) add(ctx context.Context, path string, left *room) error {
 		return context.Cause(ctx)
 	}
 	info, err := os.Lstat(path)
-	isWhole := left == nil
-	if err != nil || c.omits(path) || isWhole && info.Name() == ".git" && !info.IsDir() { // that would lead Git to the original
-		return nil //nolint:nilerr // and what cannot be seen here, the code could not have read
+	switch isWhole := left == nil; {
+	case err != nil || c.omits(path):
+		return nil //nolint:nilerr // the code could not have read it either
+	case isWhole && info.Name() == ".git":
+		return c.addHistory(ctx, path)
+	case isWhole && c.leadsOut(path, info):
+		return c.addWhereItLeads(ctx, path)
 	}
 	copied := c.Prefix + path
 	link, _ := os.Readlink(copied)
@@ -67,15 +72,50 @@ func (c *Copy) add(ctx context.Context, path string, left *room) error {
 	})
 }
 
+// addHistory gives a repository or a submodule a .git of the copy's own, which borrows the original's objects.
+func (c *Copy) addHistory(ctx context.Context, history string) error {
+	if isRealFolder(c.Prefix + history) {
+		return nil
+	}
+	clone, err := os.MkdirTemp(c.Prefix, ".clone-")
+	if err != nil {
+		return err
+	}
+	// Without Git, or with a repository that it refuses, the code could not have asked it anything either.
+	_ = git.Repository{Dir: filepath.Dir(history), Env: c.target.Env}.ShareWith(ctx, clone)
+	return c.replace(history, func(copied string) error { return paths.IgnoreMissing(os.Rename(filepath.Join(clone, ".git"), copied)) })
+}
+
+// leadsOut reports whether a link leaves the repository, for a folder or a file. A program may depend on where it lies, and stays linked.
+func (c *Copy) leadsOut(path string, info fs.FileInfo) bool {
+	if info.Mode()&fs.ModeSymlink == 0 {
+		return false
+	}
+	link, _ := os.Readlink(path) // one that has gone leads nowhere
+	end, err := os.Stat(path)
+	isData := err == nil && (end.IsDir() || end.Mode().IsRegular() && end.Mode()&0o111 == 0)
+	return isData && !paths.Inside(paths.From(filepath.Dir(path), link), c.target.Root)
+}
+
+func (c *Copy) addWhereItLeads(ctx context.Context, link string) error {
+	end := paths.Resolved(link)
+	if !paths.Inside(end, c.target.Root) {
+		if err := c.AddToRead(ctx, end); err != nil {
+			return err
+		}
+	}
+	return c.replace(link, func(copied string) error { return os.Symlink(c.Prefix+end, copied) })
+}
+
 // omits also leaves out driftbot's own folders, which hold the copy.
 func (c *Copy) omits(path string) bool {
 	return slices.Contains(c.Omit, filepath.Base(path)) || path == c.target.TempDir || path == c.target.CacheDir
 }
 
-// isCopied is false for what stays a link. AddAll clones the history, and providers are large downloads that init can fetch again.
+// isCopied is false for what stays a link. A mirror only reads the history, and providers are large downloads that init can fetch again.
 func (c *Copy) isCopied(path string, info fs.FileInfo) bool {
 	if info.IsDir() {
-		return path != filepath.Join(c.target.Root, ".git") && !strings.HasSuffix(path, "/.terraform/providers")
+		return info.Name() != ".git" && !strings.HasSuffix(path, "/.terraform/providers")
 	}
 	return info.Mode().IsRegular()
 }

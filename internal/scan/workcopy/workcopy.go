@@ -18,7 +18,6 @@ import (
 	"strings"
 
 	"driftbot/internal/scan/engine"
-	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 )
@@ -80,22 +79,7 @@ func Empty(target engine.Target, options Options) (*Copy, error) {
 }
 
 // AddAll makes the whole repository real. Git works there, on a history of the copy's own.
-func (c *Copy) AddAll(ctx context.Context) error {
-	if err := c.Add(ctx, c.target.Root); err != nil {
-		return err
-	}
-	history := filepath.Join(c.target.Root, ".git")
-	if slices.Contains(c.Omit, ".git") || !paths.Exists(history) || isRealFolder(c.Path(history)) {
-		return nil
-	}
-	clone, err := os.MkdirTemp(c.Prefix, ".clone-")
-	if err != nil {
-		return err
-	}
-	// Without Git, or with a repository that it refuses, the code could not have asked it anything either.
-	_ = git.Repository{Dir: c.target.Root, Env: c.target.Env}.ShareWith(ctx, clone)
-	return c.replace(history, func(copied string) error { return paths.IgnoreMissing(os.Rename(filepath.Join(clone, ".git"), copied)) })
-}
+func (c *Copy) AddAll(ctx context.Context) error { return c.Add(ctx, c.target.Root) }
 
 // Add makes a file real, or a folder with all that is in it.
 func (c *Copy) Add(ctx context.Context, path string) error { return c.addWithin(ctx, path, nil) }

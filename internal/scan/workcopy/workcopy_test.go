@@ -82,16 +82,12 @@ func TestANewFileInANewFolderStaysInTheCopy(t *testing.T) {
 	}
 }
 
-func TestOutsideItsTopACopyHasOnlyWhatTheRepositoryLinksTo(t *testing.T) {
+func TestNothingOutsideItsTopIsLinked(t *testing.T) {
 	target := newTarget(t)
-	must(t, os.Symlink("../../beside/fn.zip", filepath.Join(target.Root, "app/outward")))
 	private, err := workcopy.Whole(t.Context(), target, workcopy.Options{Top: target.Root})
 	must(t, err)
 	if paths.Exists(filepath.Join(private.Path(target.Root), "../beside")) {
 		t.Error("what is beside the repository is linked")
-	}
-	if got := start(t, private.Path(filepath.Join(target.Root, "app/outward"))); got != "old" {
-		t.Errorf("the link leads to %q", got)
 	}
 }
 
@@ -105,6 +101,36 @@ func TestGitInAWholeCopyHasAHistoryOfItsOwn(t *testing.T) {
 	lab.Run(t, private.Path(target.Root), "git", "tag", "mine", commit)
 	if tags := lab.Run(t, target.Root, "git", "tag"); tags != "" {
 		t.Errorf("the original has the tag %s", tags)
+	}
+}
+
+func TestNoWriteInAWholeCopyPassesThroughALinkThatLeavesTheRepository(t *testing.T) {
+	for _, name := range []string{"relative/fn.zip", "absolute/fn.zip", "file", "relative/back/main.tf"} {
+		target := newTarget(t)
+		beside := filepath.Join(target.Root, "../beside")
+		must(t, os.Symlink("../beside", filepath.Join(target.Root, "relative")))
+		must(t, os.Symlink(beside, filepath.Join(target.Root, "absolute")))
+		must(t, os.Symlink("../beside/fn.zip", filepath.Join(target.Root, "file")))
+		must(t, os.Symlink("../repository/app", filepath.Join(beside, "back")))
+		private, err := workcopy.Whole(t.Context(), target, workcopy.Options{Top: target.Root})
+		must(t, err)
+		overwrite(t, private, filepath.Join(target.Root, name))
+	}
+}
+
+func TestGitWorksInACopiedSubmodule(t *testing.T) {
+	target := newTarget(t)
+	must(t, os.Remove(filepath.Join(target.Root, "image.iso")))
+	beside := filepath.Join(target.Root, "../beside")
+	commit := lab.Commit(t, beside, "Start")
+	lab.Commit(t, target.Root, "Start")
+	lab.Run(t, target.Root, "git", "-c", "protocol.file.allow=always", "submodule", "add", "--quiet", beside, "module")
+	lab.Commit(t, target.Root, "Add the module")
+	target.Env = os.Environ()
+	private, err := workcopy.Whole(t.Context(), target, workcopy.Options{})
+	must(t, err)
+	if head := lab.Run(t, private.Path(filepath.Join(target.Root, "module")), "git", "rev-parse", "HEAD"); strings.TrimSpace(head) != commit {
+		t.Errorf("its commit is %s, want %s", head, commit)
 	}
 }
 

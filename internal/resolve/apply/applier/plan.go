@@ -65,8 +65,11 @@ func (a *application) Admit(ctx context.Context, commands engine.Commands) error
 	if commands.Name == "" {
 		return nil
 	}
-	if own := pie.Intersect(commands.SetIn, slices.Concat(a.untracked, a.ignored)); len(own) > 0 {
-		return refuse("No commit has " + prose.Names(pie.Sort(own), 5) + ", which can change the commands that the apply runs. " +
+	own := pie.Filter(commands.SetIn, func(file string) bool {
+		return !filepath.IsLocal(file) || slices.Contains(a.untracked, file) || slices.Contains(a.ignored, file)
+	})
+	if len(own) > 0 {
+		return refuse("No commit has " + prose.Names(drift.SortedSet(own), 5) + ", which can change the commands that the apply runs. " +
 			"Commit that or put it away, and give settings of your own in the environment.")
 	}
 	return a.checkCode(ctx, apply.Code{Modules: a.page.Record.Report.Modules, Runs: commands.Name})

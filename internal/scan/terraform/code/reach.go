@@ -215,3 +215,16 @@ func (e *Evaluation) GeneratedFiles() []string {
 	}
 	return names
 }
+
+// ReadByUnit lists the files that a unit's own functions read, as far as their paths can be worked out.
+func (e *Evaluation) ReadByUnit() []string {
+	var places []string
+	for _, config := range e.configs {
+		for _, call := range callsAmong(config.module.nodes()) {
+			if builtins[call.Name].readsFile {
+				places = append(places, config.readBy(call, true)...)
+			}
+		}
+	}
+	return slices.DeleteFunc(places, func(place string) bool { return !paths.Exists(place) || paths.IsFolder(place) })
+}

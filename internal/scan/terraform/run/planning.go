@@ -69,10 +69,11 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 		shown.Secrets(&result.named) // the error may quote them
 		return cmp.Or(planErr, p.NoState())
 	}
-	if p.workdir.kind == inMirror {
+	// A patch is proved only by a plan that leaves nothing unchecked.
+	if p.workdir.kind == inMirror || p.workdir.kind == inCopy && len(p.Target.Patched) == 0 {
 		recorded := shown.WouldStore(p.workdir.top)
 		mayShow := !terragrunt && (recorded || p.ReadsOwnPath && (log.Changes || planErr != nil))
-		if mayShow && !p.writesFiles {
+		if mayShow && p.workdir.kind == inMirror && !p.writesFiles {
 			return errMirrorShows
 		}
 		result.log.Moved = shown.SetAsideMoved(p.workdir.top)

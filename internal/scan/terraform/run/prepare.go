@@ -106,7 +106,7 @@ func (p *preparation) prepareCopy(ctx context.Context, secrets *redact.Secrets) 
 	p.target.Root = private.Path(original.Root)
 	secrets.AddFolder(p.target.Root, "")
 	p.eachWritten(func(path string, modified time.Time) {
-		if isRegular(path) {
+		if info, err := os.Lstat(path); err == nil && !info.IsDir() { // a link too, since the copy's leads elsewhere than the checkout's
 			p.copied[path] = modified
 		}
 	})

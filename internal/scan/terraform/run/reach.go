@@ -73,7 +73,10 @@ func Runs(target engine.Target) engine.Commands {
 	commands := engine.Commands{Name: prose.Text(cmp.Or(configuredCommand(target), s.Evaluation.Command()))}
 	files := s.PossibleUnitFiles()
 	if anyMatches(files, unitCommand) {
-		commands.SetIn = inRepository(code.PathsOf(files), target.Root)
+		for _, file := range append(code.PathsOf(files), s.Evaluation.ReadByUnit()...) {
+			relative, _ := filepath.Rel(target.Root, file) // both are absolute
+			commands.SetIn = append(commands.SetIn, relative)
+		}
 	}
 	return commands
 }

@@ -140,7 +140,7 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	case p.recordsPath && p.Stack.Target.Engine == program.Terragrunt:
 		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
 	case p.recordsPath:
-		out.Warn("The code reads its own absolute path. It was planned in a copy, because a data source may write files. A change that follows from that path is no drift: make the path relative.")
+		out.Warn("The code reads its own absolute path. It was planned in a copy, because a command or a data source may write files. A change that follows from that path is no drift: make the path relative.")
 	}
 	if step, isStep := errors.AsType[*toollog.StepFailure](p.failure); isStep {
 		step.Describe(out)
