@@ -17,7 +17,7 @@ demo: build ## Show an issue, an adoption and an apply on a throwaway Gitea; KEE
 
 # Linking takes most of this time. The rest is less with rarer garbage collection, and without other people's data.
 test-fast: ## Run the tests that need only Go
-	DRIFTBOT_TEST_DATA= go test -short -vet=off -exec 'env GOGC=400' $(GOTESTFLAGS) ./...
+	DRIFTBOT_TEST_DATA= GOGC=400 go test -short -vet=off $(GOTESTFLAGS) ./...
 
 test: ## Run the tests; those whose programs cannot be had are skipped by name, or fail with CI=true
 	@scripts/install-tools test || [ "$$CI" != true ]
