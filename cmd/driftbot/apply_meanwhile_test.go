@@ -116,3 +116,12 @@ func TestAPushDuringThePromptStopsTheApply(t *testing.T) {
 	contains(t, refused.stderr, "Pull or push first")
 	Equal(t, "applied", a.applied(), nil)
 }
+
+func TestPrepareCannotHideAStateThatWasNeverPushed(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.configure("prepare: [[rm, -f, errored.tfstate]]")
+	a.review(logged("web", 2, ""))
+	a.write(map[string]string{"app/errored.tfstate": `{"version":4,"serial":3,"lineage":"11111111-1111-1111-1111-111111111111"}`})
+	a.refused(a.path("app/errored.tfstate"))
+}

@@ -35,6 +35,8 @@ import (
 func Apply(ctx context.Context, target engine.Target, review engine.Review) (outcome engine.Outcome, _ assess.Evidence, _ error) {
 	target.Applies = true
 	target.DirectProviders = true // the relay passes on no change
+	// They are read before `prepare` can take them away.
+	errored := erroredIn(target.Dir())
 	evidence, err := new(Scanner).Do(ctx, target, func(p *Planning, ctx context.Context, result *Planned) error {
 		for {
 			if err := p.Run(ctx, result); err != nil {
@@ -45,7 +47,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 			p.LearnNamed(&result.named)
 			result.learnDecrypted()
-			if err := p.checkErrored(); err != nil {
+			if err := p.checkErrored(errored); err != nil {
 				return err
 			}
 			reach := p.reach(result.Shown)

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/scan/engine"
 )
@@ -23,13 +22,25 @@ type rescue struct {
 	folders []string
 }
 
-// checkErrored looks in the checkout for a state that was never stored, since the issue may know nothing of that apply.
-func (p *Planning) checkErrored() error {
+// erroredIn reads the states that earlier applies have left in a folder, by their paths.
+func erroredIn(dir string) map[string][]byte {
+	found := map[string][]byte{}
+	names, _ := doublestar.Glob(os.DirFS(dir), "errored*.tfstate") // the pattern is sound
+	for _, name := range names {
+		file := filepath.Join(dir, name)
+		found[file], _ = os.ReadFile(file) // what cannot be read has no version
+	}
+	return found
+}
+
+// checkErrored looks among those for a state that was never stored, since the issue may know nothing of that apply.
+func (p *Planning) checkErrored(found map[string][]byte) error {
+	own := p.newRescue()
+	if own.earlier != nil { // with Terragrunt it lies in another folder
+		found[own.file] = own.earlier
+	}
 	stored := versionIn(p.planFile)
-	dumps, _ := doublestar.Glob(os.DirFS(p.original.Dir()), "errored*.tfstate") // the pattern is sound
-	files := pie.Map(dumps, func(name string) string { return filepath.Join(p.original.Dir(), name) })
-	for _, file := range append(files, p.newRescue().file) {
-		text, _ := os.ReadFile(file) // there is usually none
+	for file, text := range found {
 		errored := versionOf(text)
 		if errored.serial > stored.serial && (stored.lineage == "" || stored.lineage == errored.lineage) {
 			return &engine.Refusal{Detail: file, Why: "A state that an earlier apply could not store is newer than the stored one, so this could make everything a second time. " +
