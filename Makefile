@@ -44,9 +44,9 @@ lint: ## Run gofmt, go vet, golangci-lint, ruff and mypy
 	ruff check --no-cache $(TYPED_PYTHON)
 	mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs $(TYPED_PYTHON)
 
-test-schemas: ## Hold the rules' types and attributes against the real AWS, Google and Azure providers
+test-schemas: ## Hold the catalog against the real AWS, Google and Azure providers
 	@scripts/install-tools schemas
-	go test -count=1 -vet=off -tags schemas -run Schemas ./internal/scan/terraform/rules
+	go test -count=1 -vet=off -tags schemas -run Schemas ./internal/hazard/catalog
 
 test-puppetdb: ## Test against a real PuppetDB (Debian: puppetdb, postgresql, puppet-terminus-puppetdb)
 	go test -count=1 -tags puppetdb -run PuppetDB ./internal/scan/puppet/...

@@ -30,6 +30,8 @@ type answer struct {
 	MinRisk  drift.Risk `json:"min_risk"`
 	MaxRisk  drift.Risk `json:"max_risk"`
 	MustShow []string   `json:"must_show"`
+	// When says whether the harm is there now, comes with applying, is both, or is none.
+	When string
 }
 
 // score counts findings. One that nobody expected counts as a wrong one.
@@ -38,6 +40,15 @@ type score struct{ right, all int }
 func TestAWSPlansAreJudgedRightly(t *testing.T) {
 	t.Parallel()
 	for folder, findings := range map[string]int{"testdata/aws": 78, "testdata/aws-services": 39} {
+		if got := scoreFolder(t, folder); got != (score{right: findings, all: findings}) {
+			t.Errorf("%d of %d findings in %s are right, want all of %d", got.right, got.all, folder, findings)
+		}
+	}
+}
+
+func TestEstatesAreJudgedRightly(t *testing.T) {
+	t.Parallel()
+	for folder, findings := range map[string]int{"testdata/estates": 62} {
 		if got := scoreFolder(t, folder); got != (score{right: findings, all: findings}) {
 			t.Errorf("%d of %d findings in %s are right, want all of %d", got.right, got.all, folder, findings)
 		}
@@ -103,7 +114,7 @@ func (s *score) add(t *testing.T, list string, items []drift.Item, want map[stri
 			continue
 		}
 		if faults := want[address].faults(item); len(faults) > 0 {
-			t.Errorf("miss: %s %s: %s", list, address, strings.Join(faults, "; "))
+			t.Errorf("miss: %s %s: %s\n%v", list, address, strings.Join(faults, "; "), item.Notes)
 			continue
 		}
 		s.right++
@@ -127,6 +138,9 @@ func (a answer) faults(item drift.Item) []string {
 	if item.Risk.Rank() < a.MinRisk.Rank() || item.Risk.Rank() > a.MaxRisk.Rank() {
 		faults = append(faults, fmt.Sprintf("risk is %s, want %s to %s", item.Risk, a.MinRisk, a.MaxRisk))
 	}
+	if !a.hasItsTime(item) {
+		faults = append(faults, fmt.Sprintf("its notes do not fit the time %q", a.When))
+	}
 	text := readable(item)
 	for _, value := range a.MustShow {
 		if !strings.Contains(text, value) {
@@ -134,6 +148,20 @@ func (a answer) faults(item drift.Item) []string {
 		}
 	}
 	return faults
+}
+
+// hasItsTime wants a warning for each time at which there is harm, and nothing called wrong now where there is none.
+func (a answer) hasItsTime(item drift.Item) bool {
+	warns := func(when drift.When) bool {
+		return slices.ContainsFunc(item.Notes, func(n drift.Note) bool { return n.When == when && n.Risk != drift.Low })
+	}
+	switch a.When {
+	case "none":
+		return !warns(drift.Now)
+	case "both":
+		return warns(drift.Now) && warns(drift.OnApply)
+	}
+	return a.When == "" || warns(drift.When(a.When))
 }
 
 // readable is what an item tells a reader. A digest, a line number, a link or a bold mark could hold a short value by chance.

@@ -12,14 +12,8 @@ type Class struct {
 	known   sync.Map // type → bool, since a plan repeats a few types many times
 }
 
-var classPatterns []string
-
-// ClassPatterns lists the expressions of every class, so that a test can hold them against a tool's real types.
-func ClassPatterns() []string { return classPatterns }
-
 // ClassOf returns the types that match one of the regular expressions whole. It is for a package's variables.
 func ClassOf(patterns ...string) *Class {
-	classPatterns = append(classPatterns, patterns...)
 	return &Class{pattern: sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(` + strings.Join(patterns, "|") + `)$`)
 	})}

@@ -2,8 +2,8 @@
 //
 // A rule is a row of data, and each engine keeps its own beside its scanner. A rule
 // may look at raw values to decide, but its words come only from the row and from
-// values that may be shown, so a note cannot leak. An item that no rule matches
-// is low risk and gets no note. The package does no I/O and reads no clock.
+// values that may be shown, so a note cannot leak. Low needs evidence, so each engine
+// gives the note NotJudged to a change that nothing understands. The package does no I/O and reads no clock.
 package hazard
 
 import (
@@ -20,7 +20,7 @@ import (
 type Rule[F Finding] struct {
 	Name string
 	Risk drift.Risk
-	// When says, for the manual, what Applies tests.
+	// When says, for the manual, what Applies tests. A row that only words the one before it in another way has none.
 	When prose.Text
 	// Label, Text and Checklist become the note. In them {tool} is the engine's
 	// name and {detail} is what Detail returns. In Checklist, {address} is the finding's.
@@ -42,6 +42,9 @@ type Rule[F Finding] struct {
 // RevertChecklist is the question that every engine asks before applying undoes an outside change.
 const RevertChecklist = "The outside change to {address} is reverted on purpose, or adopted in code"
 
+// NotJudged names the note of a change that nothing understands. It claims nothing, and so opens no issue by itself.
+const NotJudged = "not-judged"
+
 // Rules is an engine's table.
 type Rules[F Finding] []Rule[F]
 
@@ -49,10 +52,14 @@ type Rules[F Finding] []Rule[F]
 func (rules Rules[F]) Notes(finding F, tool prose.Text) []drift.Note {
 	var notes []drift.Note
 	var implied []string
+	observed := finding.Core().Observed
 	for i := range rules {
 		rule := &rules[i]
+		if rule.Observed != observed {
+			continue
+		}
 		fired := slices.ContainsFunc(notes, func(n drift.Note) bool { return n.Rule == rule.Name })
-		if !fired && rule.Observed == finding.Core().Observed && rule.Applies(finding) {
+		if !fired && rule.Applies(finding) {
 			notes = append(notes, rule.note(finding, tool))
 			implied = append(implied, rule.Implies...)
 		}
@@ -91,5 +98,6 @@ type Entry struct {
 
 // Manual lists the rules for the manual.
 func (rules Rules[F]) Manual() []Entry {
-	return pie.Map(rules, func(r Rule[F]) Entry { return Entry{r.Name, r.Risk, r.When, r.Observed} })
+	listed := pie.Filter(rules, func(r Rule[F]) bool { return r.When != "" })
+	return pie.Map(listed, func(r Rule[F]) Entry { return Entry{r.Name, r.Risk, r.When, r.Observed} })
 }

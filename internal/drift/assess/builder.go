@@ -121,7 +121,9 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 	return item
 }
 
-func opensIssue(note drift.Note) bool { return note.Own || note.Risk.Rank() >= drift.Medium.Rank() }
+func opensIssue(note drift.Note) bool {
+	return note.Own || note.Risk.Rank() >= drift.Medium.Rank() && note.Rule != hazard.NotJudged
+}
 
 // NotChecked records something that the scan cannot see, on any host.
 func (b *Builder) NotChecked(what string, why prose.Text) { b.Gap(drift.Gap{What: what, Why: why}) }

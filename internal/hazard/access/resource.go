@@ -44,6 +44,17 @@ var (
 	}
 )
 
+// Reads reports whether a difference lies in what this package reads.
+func Reads(path diff.Path) bool {
+	return path.Has(readAttributes...) || strings.HasSuffix(path.Name(), "_permissions")
+}
+
+var readAttributes = slices.Concat(roleAttributes, memberAttributes, actionAttributes, []string{
+	"Statement", "Version", "inline_policy", "policy_data", "scope", "condition", "access", "access_policy", "object_id", "shared_accounts",
+	"allowed_principals", "source_arn", "source_account", "principal_org_id", "organization_id", "mapRoles", "mapUsers",
+	"rule", "rules", "subject", "subjects", "role_ref", "roleRef",
+})
+
 // ReadBindings reads a resource that exists to grant something: an attachment, a binding, an assignment, a permission or a role.
 func ReadBindings(resource any) Policy {
 	fields, _ := resource.(map[string]any)

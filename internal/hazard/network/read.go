@@ -37,6 +37,15 @@ var (
 	ruleAttributes = slices.Concat(peerAttributes, sourceAttributes, protocolAttributes, portAttributes, []string{"match", "allow", "deny", "start_ip_address"})
 )
 
+// Reads reports whether ReadRules or ReadRoutes takes the attribute into account, or it only names or orders a rule.
+func Reads(attribute string) bool { return slices.Contains(readAttributes, attribute) }
+
+var readAttributes = slices.Concat(ruleAttributes, destinationAttributes, targetAttributes, routeDestinations, routeTargets, []string{
+	"name", "direction", "type", "egress", "action", "access", "rule_action", "disabled", "preview", "self", "end_ip_address", "blackhole",
+	"from_port", "to_port", "port_range_min", "port_range_max", "icmp_type", "icmp_code", "source_port_range", "versioned_expr",
+	"priority", "rule_no", "rule_number",
+})
+
 // ReadRules reads a firewall, or one rule of it. name is the resource's type or the block's attribute,
 // either of which may give the direction, as "egress" does. A disabled rule is left out.
 func ReadRules(name string, value any) Rules {

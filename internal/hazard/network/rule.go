@@ -160,3 +160,13 @@ func (r Rule) HasEveryPort() bool {
 
 // IsForPing reports whether it is for nothing but ICMP.
 func (r Rule) IsForPing() bool { return pie.All(r.Services, Service.isPing) }
+
+// IsForDataOrAdministration reports whether it reaches a port on which a database, a file share or a remote shell usually listens.
+func (r Rule) IsForDataOrAdministration() bool {
+	for port := range wellKnown {
+		if (Service{Protocol: "tcp", From: port, To: port}).isIn(r.Services) {
+			return true
+		}
+	}
+	return false
+}

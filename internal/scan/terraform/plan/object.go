@@ -11,6 +11,7 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
+	"driftbot/internal/hazard/catalog"
 )
 
 // This file names the real object behind an address.
@@ -80,15 +81,13 @@ func accountIn(values any) string {
 var (
 	// publicRegion leaves out China and GovCloud, whose consoles are elsewhere.
 	publicRegion = regexp.MustCompile(`^(af|ap|ca|eu|il|me|mx|sa|us)-[a-z]+-\d$`)
-	// global services record their events in one region.
-	global = hazard.ClassOf(`aws_(iam|route53|cloudfront|organizations)_.*`)
-	ec2ID  = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,17}$`)
+	ec2ID        = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,17}$`)
 )
 
 // historyOf links CloudTrail's events for the object. It knows what is in EC2 by its ID, and the rest by name.
 func historyOf(resourceType string, object drift.Object, id string) string {
 	region, name := object.Region, object.Name
-	if global.Has(resourceType) {
+	if catalog.TypeOf(resourceType).Has(catalog.Global) {
 		region = "us-east-1"
 	}
 	if ec2ID.MatchString(id) {

@@ -129,7 +129,9 @@ func TestRecordedPlansGiveTheirCausesAndRules(t *testing.T) {
 			}
 			var rules []string
 			for _, note := range item.Notes {
-				rules = append(rules, note.Rule)
+				if note.Rule != "not-judged" && note.Rule != "deleted-now" { // the labels have only the rules about applying
+					rules = append(rules, note.Rule)
+				}
 			}
 			// The plan file does not hold prevent_destroy, and the report has no cause "request".
 			resource.Rules = slices.DeleteFunc(resource.Rules, func(rule string) bool { return rule == "prevent-destroy" })

@@ -6,8 +6,8 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
-	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
@@ -54,14 +54,14 @@ var accessRules = slices.Concat(
 			Label:     "removes access",
 			Text:      "Applying **removes this access**, and whatever relies on it will be denied.",
 			Checklist: "Nothing relies on the access that {address} gives", Implies: []string{"destroy"},
-			Applies: func(s *Resource) bool { return s.In(grants) && s.Is(drift.Delete) },
+			Applies: func(s *Resource) bool { return s.has(catalog.Grant) && s.Is(drift.Delete) },
 		},
 		{
 			Name: "access-lost", Risk: drift.High, When: "an authoritative IAM policy is created for a Google Cloud project, folder or organization",
 			Label:     "replaces all access",
 			Text:      "Applying **replaces every existing binding** with those in this policy, and can lock out everyone else.",
 			Checklist: "{address} lists everyone who needs access",
-			Applies:   func(s *Resource) bool { return s.In(wholePolicies) && s.Is(drift.Create) },
+			Applies:   func(s *Resource) bool { return s.has(catalog.WholePolicy) && s.Is(drift.Create) },
 		},
 		{
 			Name: "access-lost", Risk: drift.Medium, When: "a policy, role or binding loses actions, resources or members, or gains a denial or condition",
@@ -74,12 +74,6 @@ var accessRules = slices.Concat(
 	},
 )
 
-var (
-	wholePolicies = hazard.ClassOf(`google_(project|folder|organization)_iam_policy`)
-	// ceilings limit what others grant, and grant nothing themselves.
-	ceilings = hazard.ClassOf(`aws_(vpc_endpoint.*|organizations_policy)`)
-)
-
 // A grant is what a change does to access. A denial in gained is one that goes, and in lost one that comes.
 type grant struct {
 	gained, lost access.Policy
@@ -89,7 +83,7 @@ type grant struct {
 }
 
 func (s *Resource) grant() *grant {
-	if s.In(inert) || !s.In(grants) && !s.Changes(aboutAccess) {
+	if s.isOf(catalog.Inert) || !s.has(catalog.Grant) && !s.Changes(aboutAccess) {
 		return &grant{}
 	}
 	if s.cachedGrant != nil {
@@ -100,7 +94,7 @@ func (s *Resource) grant() *grant {
 	if s.alreadyHad != nil {
 		g.gained = g.gained.Without(s.policy(s.alreadyHad).Beyond(before))
 	}
-	if !s.In(ceilings) && diff.IsEmpty(diff.Get(s.After, "vpc_options")) { // a search domain in a network leaves the choice to its groups
+	if !s.has(catalog.Ceiling) && diff.IsEmpty(diff.Get(s.After, "vpc_options")) { // a search domain in a network leaves the choice to its groups
 		for _, hazard := range g.gained.Allowing().Hazards(s.ownAccount()) {
 			if hazard.Kind == access.Public {
 				g.public = append(g.public, hazard)
@@ -118,7 +112,7 @@ var aboutAccess = diff.Under("Statement", "policy", "access_policies", "access_p
 
 func (s *Resource) policy(values any) access.Policy {
 	policy := access.ReadDocuments(values)
-	if s.In(grants) {
+	if s.has(catalog.Grant) {
 		return append(policy, access.ReadBindings(values)...)
 	}
 	return append(policy, access.ReadLists(values)...)
@@ -151,5 +145,5 @@ func (s *Resource) rewritesUnreadPolicy() bool {
 	rewrites := func(leaf diff.Leaf) bool {
 		return leaf.Path.Has("policy") && substantial(leaf) && leaf.Kind != drift.Computed
 	}
-	return s.Edits() && s.In(grants) && !s.grant().isRead && s.Changes(rewrites)
+	return s.Edits() && s.has(catalog.Grant) && !s.grant().isRead && s.Changes(rewrites)
 }

@@ -45,7 +45,7 @@ var exposureCases = []planCase{
 	{name: "a new account's defaults", resource: "azurerm_storage_account create", values: `{"public_network_access_enabled": true, "allow_nested_items_to_be_public": true}`},
 
 	{name: "a public database", resource: "aws_db_instance update", values: `{"publicly_accessible": <false|true>}`, want: "open-to-world:high"},
-	{name: "a public access block deleted", resource: "aws_s3_bucket_public_access_block delete", want: "destroy:high open-to-world:high"},
+	{name: "a public access block deleted", resource: "aws_s3_bucket_public_access_block delete", want: "destroy:medium open-to-world:high"},
 	{name: "a public access block made", resource: "aws_s3_bucket_public_access_block create", values: `{"block_public_acls": true}`},
 	{name: "a policy for everyone", resource: "aws_s3_bucket_policy create", values: withPolicy(`{"Effect": "Allow", "Principal": {"AWS": "*"}, "Action": "s3:GetObject"}`), want: "open-to-world:high"},
 	{name: "a policy that denies everyone", resource: "aws_s3_bucket_policy create", values: withPolicy(`{"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Resource": "*"}`)},
@@ -55,7 +55,7 @@ var exposureCases = []planCase{
 
 	{name: "a service exposed", resource: "kubernetes_service_v1 update", values: `{"spec": [{"type": <"ClusterIP"|"LoadBalancer">}]}`, want: "open-to-world:high"},
 	{name: "a service exposed inside", resource: "kubernetes_service_v1 update",
-		values: `{"metadata": [{"annotations": {"networking.gke.io/load-balancer-type": "Internal"}}], "spec": [{"type": <"ClusterIP"|"LoadBalancer">}]}`},
+		values: `{"metadata": [{"annotations": {"networking.gke.io/load-balancer-type": "Internal"}}], "spec": [{"type": <"ClusterIP"|"LoadBalancer">}]}`, want: "not-judged:medium"},
 	{name: "a network policy opened outside", resource: "kubernetes_network_policy_v1 update", want: "reverts-manual-change:medium network-policy:high", says: "opened to `0.0.0.0/0` outside",
 		values: `{"spec": [{"ingress": [{"from": [{"ip_block": [{"cidr": "10.0.0.0/8"}]}<|, {"ip_block": [{"cidr": "0.0.0.0/0"}]}|>]}]}]}`},
 	{name: "a network policy's empty rule", resource: "kubernetes_network_policy_v1 update", values: `{"spec": [{"ingress": [<|{"from": [], "ports": []}>]}]}`, want: "network-policy:medium open-to-world:high"},
@@ -64,8 +64,8 @@ var exposureCases = []planCase{
 	{name: "a network policy's label", resource: "kubernetes_network_policy_v1 update", values: `{"metadata": [{"labels": {"a": <"b"|"c">}}]}`},
 
 	{name: "opened outside, and closed by applying", resource: "aws_security_group update", values: `{"ingress": [<|` + sshFromAnywhere + `|>]}`,
-		want: "reverts-manual-change:medium closes-public-access:high"},
-	{name: "opened outside, where no plan closes it", resource: "aws_security_group no-op", plan: declaresNoRules, want: "open-to-world:high undeclared:medium", says: "will not undo",
+		want: "reverts-manual-change:medium closes-public-access:critical"},
+	{name: "opened outside, where no plan closes it", resource: "aws_security_group no-op", plan: declaresNoRules, want: "open-to-world:critical undeclared:medium", says: "will not undo",
 		values: `{"id": "sg-1", "ingress": [<|` + sshFromAnywhere + `|` + sshFromAnywhere + `>]}`},
 	{name: "opened by a rule of its own", resource: "aws_security_group no-op", values: `{"id": "sg-1", "ingress": [<|` + sshFromAnywhere + `|` + sshFromAnywhere + `>]}`,
 		plan: declaresNoRules + `"prior_state": {"values": {"root_module": {"resources": [{"address": "aws_vpc_security_group_ingress_rule.a",

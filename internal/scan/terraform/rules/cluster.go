@@ -7,6 +7,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/kube/findings"
 	"driftbot/internal/text/prose"
@@ -53,7 +54,7 @@ var clusterRules = slices.Concat(
 			Label:     "other taints",
 			Text:      "It has **other taints than its code declares**, so other pods can be scheduled there. {fate}",
 			Checklist: "The taints of {address} are put right by hand, or in the code",
-			Applies:   func(s *Resource) bool { return s.In(nodes) && s.Changes(kubernetes.ChangesTaints) },
+			Applies:   func(s *Resource) bool { return s.has(catalog.Node) && s.Changes(kubernetes.ChangesTaints) },
 		},
 		{
 			Name: "helm-upgraded-outside", Risk: drift.Medium, When: "a release runs with other values than its code gives it", Observed: true,
@@ -75,7 +76,7 @@ var clusterRules = slices.Concat(
 			Text:      "It was **deleted by hand, with what it held**. {fate}",
 			Checklist: "The data of {address} is restored, or is not needed",
 			Applies: func(s *Resource) bool {
-				return s.InRelease && s.Is(drift.Delete) && s.In(dataStores) && !s.inCluster().IsUnderCRDs()
+				return s.InRelease && s.Is(drift.Delete) && s.isOf(catalog.HoldsData) && !s.inCluster().IsUnderCRDs()
 			},
 		},
 		{
@@ -94,14 +95,14 @@ var clusterRules = slices.Concat(
 		},
 		editedInRelease("release-stopped", drift.High, "a workload of a release was scaled to zero or paused", "stopped by hand", "It was **stopped by hand**{detail}.",
 			func(s *Resource, leaf diff.Leaf) bool {
-				return headcounts.has(s, leaf) && diff.Text(leaf.After) == "0" || runSwitches.turnedOff(s, leaf)
+				return stops(s, leaf)
 			}),
 		editedInRelease("release-image-changed", drift.High, "one runs another image", "runs another image", "It **runs another image** than the release gave it{detail}.",
 			func(_ *Resource, leaf diff.Leaf) bool {
 				return leaf.Path.Name() == "image" && leaf.Kind != drift.Removed
 			}),
 		editedInRelease("release-secret-edited", drift.High, "the data of a release's Secret was edited", "secret edited", "It holds **other data** than the release gave it{detail}.",
-			func(s *Resource, leaf diff.Leaf) bool { return s.In(secrets) && leaf.Path.Has("data") }),
+			func(s *Resource, leaf diff.Leaf) bool { return s.has(catalog.Secret) && leaf.Path.Has("data") }),
 		editedInRelease("release-edited", drift.Medium, "any other field of a release's object was edited, added or removed", "edited by hand", "It was **edited by hand**{detail}.",
 			func(_ *Resource, leaf diff.Leaf) bool { return substantial(leaf) || isOrderOfSteps(leaf) }),
 		editedInRelease("release-edited", drift.Low, "only its labels or annotations were", "edited by hand", "It was edited by hand{detail}.",

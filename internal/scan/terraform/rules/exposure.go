@@ -3,12 +3,12 @@ package rules
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/hazard/network"
 	"driftbot/internal/text/prose"
@@ -22,7 +22,7 @@ var exposureRules = slices.Concat(
 		Text:      "It was **opened to {detail} outside {tool}**. Applying reverts that and cuts any traffic that relies on it.",
 		Checklist: hazard.RevertChecklist, Implies: []string{"reverts-manual-change"},
 		Applies: func(s *Resource) bool {
-			return s.In(networkPolicies) && s.outsideChange() != nil && s.outsideChange().opensToWorld()
+			return s.has(catalog.NetworkPolicy) && s.outsideChange() != nil && s.outsideChange().opensToWorld()
 		},
 		Detail: func(s *Resource) prose.Text {
 			done := s.outsideChange()
@@ -37,7 +37,7 @@ var exposureRules = slices.Concat(
 		Text:      "Applying **changes which traffic its pods accept**, at once and for open connections too.",
 		Checklist: "The traffic that {address} will allow is what its pods need",
 		Applies: func(s *Resource) bool {
-			return s.In(networkPolicies) && (s.Is(drift.Create, drift.Delete) || s.Edits() && s.Changes(substantial))
+			return s.has(catalog.NetworkPolicy) && (s.Is(drift.Create, drift.Delete) || s.Edits() && s.Changes(substantial))
 		},
 	}},
 	slices.DeleteFunc(exposure(rule{
@@ -46,21 +46,30 @@ var exposureRules = slices.Concat(
 		Text:    "Applying **lets every pod and address reach its pods**, whatever other policies say.",
 		Applies: (*Resource).admitsAllPods,
 	}, "admits everything", "It **lets every pod and address reach its pods**, whatever other policies say."), func(r rule) bool { return r.Now }),
+	eitherSide(rule{
+		Name: "open-to-world", Risk: drift.High, When: "a firewall rule, bucket, database, service or policy starts to admit everyone",
+		Label:     "opens to the world",
+		Text:      "Applying **opens it to the whole internet**{detail}.",
+		Checklist: exposureIntended,
+		Applies:   (*Resource).isExposed, Detail: describeOpening,
+	}, aftermath{
+		Name: "closes-public-access", Label: "open to the world",
+		Text:      "It was **opened to the whole internet** outside {tool}{detail}.",
+		Standing:  "It is **open to the whole internet** now{detail}.",
+		Explained: exposureExplained, Undone: exposureUndone,
+		Wakes: (*Resource).exposesDataOrAdministration, WakesWhen: "what is open now is data or administration",
+	}),
 	exposure(rule{
-		Risk: drift.High, When: "a firewall rule, bucket, database, service or policy starts to admit everyone",
-		Label:   "opens to the world",
-		Text:    "Applying **opens it to the whole internet**{detail}.",
-		Applies: (*Resource).isExposed, Detail: describeOpening,
-	}, "open to the world", "It was **opened to the whole internet** outside {tool}{detail}."),
-	exposure(rule{
-		Risk: drift.High, When: "an S3 public access block is deleted, or a part of it is turned off",
+		Risk: drift.High, When: "a block on public access is deleted, or a part of it is turned off",
 		Label:   "lifts public access block",
 		Text:    "Applying **lifts the block on public access**{detail}, so any public ACL or policy takes effect.",
 		Implies: []string{"destroy"},
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Delete) && s.In(publicAccessBlocks) || s.Changes(unblocks)
+			return s.Is(drift.Delete) && s.has(catalog.PublicAccessBlock) || s.Edits() && s.Changes(s.unblocks) || s.Is(drift.Create) && s.Changes(s.startsUnblocked)
 		},
-		Detail: func(s *Resource) prose.Text { return inBrackets(s.Paths(unblocks)) },
+		Detail: func(s *Resource) prose.Text {
+			return inBrackets(s.Paths(func(leaf diff.Leaf) bool { return s.unblocks(leaf) || s.startsUnblocked(leaf) }))
+		},
 	}, "public access not blocked", "It **no longer blocks public access**{detail}, since a change outside {tool}."),
 	endpoint(drift.High, "a cluster, database, load balancer or service gets a public endpoint", false),
 	endpoint(drift.Medium, "one does, and a list of addresses still limits who may use it", true),
@@ -73,20 +82,24 @@ var exposureRules = slices.Concat(
 	}, "public web ports", "It had its **web ports opened to the whole internet** outside {tool}{detail}."),
 )
 
-const exposureExplained = "Opening {address} to everyone is explained, and any use of it is checked"
+const (
+	exposureIntended  = "{address} is meant to be reachable by anyone"
+	exposureExplained = "Opening {address} to everyone is explained, and any use of it is checked"
+	exposureUndone    = "{address} is closed again, or is meant to be reachable by anyone"
+)
 
 func exposure(applying rule, doneLabel, doneText prose.Text) table {
 	applying.Name = "open-to-world"
-	applying.Checklist = "{address} is meant to be reachable by anyone"
+	applying.Checklist = exposureIntended
 	return eitherSide(applying, aftermath{
 		Name: "closes-public-access", Label: doneLabel, Text: doneText,
-		Explained: exposureExplained, Undone: "{address} is closed again, or is meant to be reachable by anyone",
+		Explained: exposureExplained, Undone: exposureUndone,
 	})
 }
 
 // isExposed leaves the outside change to a NetworkPolicy to its own rule.
 func (s *Resource) isExposed() bool {
-	hasOwnRule := s.isOutsideChange && s.In(networkPolicies)
+	hasOwnRule := s.isView && s.has(catalog.NetworkPolicy)
 	return !hasOwnRule && s.opensToWorld()
 }
 
@@ -94,8 +107,20 @@ func (s *Resource) opensToWorld() bool {
 	return len(s.worldRules(drift.High)) > 0 || len(s.grant().public) > 0 || s.Changes(s.opens) || s.admitsAllPods()
 }
 
+// exposesDataOrAdministration picks, of what is open to the world, what someone should be woken for.
+func (s *Resource) exposesDataOrAdministration() bool {
+	if rules := s.worldRules(drift.High); len(rules) > 0 {
+		return s.known().IsAbout(catalog.HoldsData) || slices.ContainsFunc(rules, network.Rule.IsForDataOrAdministration)
+	}
+	if s.known().IsAbout(catalog.HoldsData) || s.has(catalog.Container) || s.has(catalog.Secret) {
+		return true
+	}
+	isService := s.known().IsAbout(catalog.CarriesTraffic) || s.known().IsAbout(catalog.Presents)
+	return len(s.grant().public) > 0 && !isService
+}
+
 func (s *Resource) admitsAllPods() bool {
-	return s.In(networkPolicies) && kubernetes.AdmitsAll(s.next()) && !kubernetes.AdmitsAll(s.Before)
+	return s.has(catalog.NetworkPolicy) && kubernetes.AdmitsAll(s.next()) && !kubernetes.AdmitsAll(s.Before)
 }
 
 func describeOpening(s *Resource) prose.Text {
@@ -108,13 +133,16 @@ func describeOpening(s *Resource) prose.Text {
 	return inBrackets(s.values(s.opens))
 }
 
-func unblocks(leaf diff.Leaf) bool {
-	return leaf.After == false && diff.Named("block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets")(leaf)
+func (s *Resource) unblocks(leaf diff.Leaf) bool { return s.weakens(leaf, catalog.PublicBlock) }
+
+func (s *Resource) startsUnblocked(leaf diff.Leaf) bool {
+	return s.has(catalog.PublicAccessBlock) && leaf.After == false && s.means(leaf, catalog.PublicBlock)
 }
 
 // opens judges a single attribute, of what is neither a firewall's rule nor a policy.
 func (s *Resource) opens(leaf diff.Leaf) bool {
-	return s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || s.liftsAllowList(leaf)
+	isPublic := s.weakens(leaf, catalog.Exposure) && !s.has(catalog.Shielded) && !s.has(catalog.Firewall)
+	return isPublic || s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || s.liftsAllowList(leaf)
 }
 
 // liftsAllowList picks out the last entry of a list that admits everyone while it is empty.
@@ -125,7 +153,8 @@ func (s *Resource) liftsAllowList(leaf diff.Leaf) bool {
 	if isKubernetes(s.Type) && allowListAnnotation.MatchString(leaf.Path.Name()) {
 		return true
 	}
-	return allowLists.has(s, leaf) && !allowLists.isSetIn(s, s.After) && !s.Changes(func(other diff.Leaf) bool { return exposingSwitches.turnedOff(s, other) })
+	losesEndpoint := func(other diff.Leaf) bool { return s.strengthens(other, catalog.Endpoint) }
+	return s.means(leaf, catalog.Fence) && !s.sets(catalog.Fence, s.After) && !s.Changes(losesEndpoint)
 }
 
 // gainsEndpoint picks out a switch that gives it an address on the internet.
@@ -134,14 +163,12 @@ func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
 	switch {
 	case s.Observed && leaf.Path.Name() == "associate_public_ip_address": // it follows an aws_eip, and whether the instance runs
 		return false
-	case leaf.Path.Has("endpoint_configuration"):
-		return leaf.Before == "PRIVATE" && text != ""
 	case s.Type == "google_compute_instance":
 		return leaf.Kind == drift.Added && leaf.Path.Has("access_config") && leaf.Within[diff.Was]["network_tier"] == nil
 	case isKubernetes(s.Type):
 		return leaf.Before == "internal" && text == "internet-facing"
 	}
-	return exposingSwitches.turnedOn(s, leaf)
+	return leaf.Kind == drift.Modified && s.weakens(leaf, catalog.Endpoint)
 }
 
 // isFenced reports whether something else still says who may use a public endpoint.
@@ -150,7 +177,7 @@ func (s *Resource) isFenced() (fenced bool) {
 		limitsEKS := path.Name() == "public_access_cidrs" && !network.IsEverywhere(scalar)
 		fenced = fenced || limitsEKS || path.Name() == "default_action" && scalar == "Deny"
 	})
-	return fenced || s.Type == "google_sql_database_instance" || allowLists.isSetIn(s, s.After)
+	return fenced || s.Type == "google_sql_database_instance" || s.sets(catalog.Fence, s.After)
 }
 
 func endpoint(risk drift.Risk, when prose.Text, fenced bool) table {
@@ -162,54 +189,25 @@ func endpoint(risk drift.Risk, when prose.Text, fenced bool) table {
 		"public endpoint", "It **got an endpoint on the internet** outside {tool}{detail}.")
 }
 
-var (
-	// exposingSwitches are often on from the start, so only flipping one says something.
-	exposingSwitches = settingsOf(
-		"aws_* endpoint_public_access associate_public_ip_address assign_public_ip !.internal",
-		"google_* ip_configuration.ipv4_enabled !enable_private_nodes !enable_private_endpoint",
-		"azurerm_* public_network_access_enabled public_network_access allow_nested_items_to_be_public !private_cluster_enabled ingress.external_enabled",
-	)
-	allowLists = settingsOf(
-		"google_container_cluster master_authorized_networks_config.cidr_blocks.cidr_block",
-		"azurerm_* authorized_ip_ranges ip_range_filter ip_restriction.ip_address ip_security_restriction.ip_address_range",
-		"kubernetes_service load_balancer_source_ranges loadBalancerSourceRanges",
-	)
-	allowListAnnotation = regexp.MustCompile(`/((white|allow)list-source-range|inbound-cidrs|load-balancer-source-ranges)$`)
-	exposingChoices     = map[string]string{"default_action": "Allow", "public_access_prevention": "inherited", "ingress": "INGRESS_TRAFFIC_ALL", "ingress_settings": "ALLOW_ALL"}
-	// shielded resources cannot be reached from outside, or admit everyone by design and leave the choice to another layer.
-	shielded = hazard.ClassOf(`aws_(vpc_endpoint.*|vpn_connection|wafv2_ip_set)`)
-)
+var allowListAnnotation = regexp.MustCompile(`/((white|allow)list-source-range|inbound-cidrs|load-balancer-source-ranges)$`)
 
 // admitsEveryone judges one side of a difference.
 func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 	text := diff.Text(at.Of(leaf.Before, leaf.After))
-	if text == "" || s.In(inert) || s.In(shielded) || !substantial(leaf) {
+	if text == "" || s.isOf(catalog.Inert) || s.has(catalog.Shielded) || !substantial(leaf) {
 		return false
 	}
-	if leaf.Path.Has("Statement") || s.grant().isRead && s.In(grants) || s.In(firewalls) && len(s.traffic().before)+len(s.traffic().gained) > 0 {
+	if leaf.Path.Has("Statement") || s.grant().isRead && s.has(catalog.Grant) || s.has(catalog.Firewall) && len(s.traffic().before)+len(s.traffic().gained) > 0 {
 		return false
 	}
-	switch name := leaf.Path.Name(); name {
-	case "publicly_accessible":
-		return text == "true"
-	case "uri":
-		return strings.HasSuffix(text, "/global/AllUsers") || strings.HasSuffix(text, "/global/AuthenticatedUsers")
+	switch leaf.Path.Name() {
 	case "public_access_cidrs":
 		return network.IsEverywhere(text) && leaf.Within[at]["endpoint_public_access"] != false
-	case "acl", "predefined_acl":
-		return strings.HasPrefix(text, "public")
-	case "container_access_type":
-		return text != "private"
-	case "end_ip_address":
-		return text == "255.255.255.255"
-	case "authorization_type":
-		return s.Type == "aws_lambda_function_url" && text == "NONE"
 	case "type":
 		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
 	default:
 		source := network.Value{Type: s.Type, Path: leaf.Path, Text: text, Rule: leaf.Within[at], Resource: s.whole(at)}
-		flipped := leaf.Kind == drift.Modified && exposingChoices[name] == text
-		return access.IsEveryone(text) && text != "*" || flipped || source.IsWorldSource()
+		return access.IsEveryone(text) && text != "*" || source.IsWorldSource()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/network"
 	"driftbot/internal/text/prose"
 )
@@ -15,7 +16,7 @@ var firewallRules = slices.Concat(
 		Name: "lifts-block", Risk: drift.High, When: "applying removes a deny rule or a blocked address that was added outside",
 		Label:     "lifts a block",
 		Text:      "It **blocks {detail}** since a change outside {tool}. Applying **lifts that block**.",
-		Checklist: "What {address} blocks is harmless now, or the block is adopted in code", Implies: []string{"reverts-manual-change", "firewall-widened"},
+		Checklist: "What {address} blocks is harmless now, or the block is adopted in code", Implies: []string{"reverts-manual-change", "firewall-widened", "blocks-less"},
 		Applies: func(s *Resource) bool { return s.outsideChange() != nil && s.outsideChange().blocked() != "" },
 		Detail:  func(s *Resource) prose.Text { return s.outsideChange().blocked() },
 	}},
@@ -36,7 +37,7 @@ var firewallRules = slices.Concat(
 		Label:     "may cut traffic",
 		Text:      "Applying **{detail}**, and cuts any traffic that relies on it.",
 		Checklist: "No traffic relies on what {address} stops allowing",
-		Applies:   func(s *Resource) bool { return s.Edits() && s.In(firewalls) && describeCut(s) != "" }, Detail: describeCut,
+		Applies:   func(s *Resource) bool { return s.Edits() && s.has(catalog.Firewall) && describeCut(s) != "" }, Detail: describeCut,
 	}},
 )
 
@@ -44,7 +45,7 @@ var firewallRules = slices.Concat(
 type traffic struct{ before, gained, lost network.Rules }
 
 func (s *Resource) traffic() *traffic {
-	if !s.In(firewalls) {
+	if !s.has(catalog.Firewall) {
 		return &traffic{}
 	}
 	if s.cachedTraffic == nil {
@@ -119,10 +120,6 @@ func (s *Resource) openedOutside() network.Rules {
 
 func cutsTraffic(leaf diff.Leaf) bool { return substantial(leaf) && network.CutsTraffic(leaf) }
 
-// webBlocks are what a web firewall gains when someone blocks an attacker. A set of addresses does not say what it is for.
-var webBlocks = settingsOf("aws_wafv2_ip_set addresses", "aws_cloudfront_distribution geo_restriction.locations", "aws_wafv2_* .rule.name",
-	"azurerm_web_application_firewall_policy custom_rules.name")
-
 // blocked words what the change starts to deny, and returns "" for nothing.
 func (s *Resource) blocked() prose.Text {
 	if denied := s.traffic().gained.Where(isDenial); len(denied) > 0 {
@@ -131,7 +128,7 @@ func (s *Resource) blocked() prose.Text {
 	if denied := s.grant().lost.Denying(); len(denied) > 0 && s.Edits() {
 		return "access" + inBrackets(denied.Describe(s.Quote))
 	}
-	isNewBlock := func(leaf diff.Leaf) bool { return leaf.Kind == drift.Added && webBlocks.has(s, leaf) }
+	isNewBlock := func(leaf diff.Leaf) bool { return s.strengthens(leaf, catalog.BlockList) && !s.has(catalog.Firewall) }
 	if s.Changes(isNewBlock) {
 		return "or filters more requests" + inBrackets(s.values(isNewBlock))
 	}

@@ -21,60 +21,126 @@ type (
 	table = hazard.Rules[*Resource]
 )
 
-// An aftermath words a hazard that an outside change has already brought about.
+// An aftermath words a hazard that is there already.
 type aftermath struct {
 	// Name is for when applying undoes it, and is the hazard's own with "-now" unless given.
 	Name        string
 	Label, Text prose.Text
 	// Explained is the box for when applying undoes it, and Undone for when it does not.
 	Explained, Undone prose.Text
+	// Standing, if set, is for when the live resource has the hazard and nothing shows how that came about, as after a refresh.
+	Standing prose.Text
+	// Wakes, if set, picks out the cases that are critical, and WakesWhen says which those are.
+	Wakes     func(*Resource) bool
+	WakesWhen prose.Text
 }
 
 // eitherSide returns the rows of a hazard: for applying, for an outside change that applying undoes, and for one that it leaves.
 func eitherSide(applying rule, done aftermath) table {
-	undone := rule{
+	now := rule{
 		Name: cmp.Or(done.Name, applying.Name+"-now"), Risk: applying.Risk, When: "that was done outside", Now: true,
 		Label: done.Label, Text: done.Text, Checklist: done.Explained,
-		Implies: []string{"reverts-manual-change", "recreate"},
-		Applies: func(s *Resource) bool { return s.outsideChange() != nil && applying.Applies(s.outsideChange()) },
+		Implies: []string{"reverts-manual-change", "recreate", "deleted-now"},
 	}
 	left := rule{
 		Name: applying.Name, Risk: applying.Risk, When: "that was done outside, and applying will not undo it", Observed: true,
 		Label: done.Label, Text: done.Text + " {fate}", Checklist: done.Undone,
 		Implies: []string{"undeclared", "release-edited"},
-		Applies: func(s *Resource) bool { return s.Is(drift.Update) && applying.Applies(s) }, Detail: applying.Detail,
+	}
+	standing := now
+	standing.When = "the live resource is like that, whatever the state remembers"
+	standing.Text = done.Standing
+	standing.Implies = nil
+	if applying.When == "" {
+		now.When = ""
+		left.When = ""
+	}
+
+	rows := table{applying}
+	add := func(row rule, view func(*Resource) *Resource) {
+		if done.Wakes != nil {
+			grave := seenAs(view, row, applying, done.Wakes)
+			grave.Risk = drift.Critical
+			grave.When = done.WakesWhen
+			rows = append(rows, grave)
+		}
+		rows = append(rows, seenAs(view, row, applying, nil))
+	}
+	add(now, (*Resource).outsideChange)
+	if done.Standing != "" {
+		add(standing, (*Resource).liveState)
+	}
+	add(left, (*Resource).observedChange)
+	return rows
+}
+
+// seenAs gives a row the test and the detail of another, applied to a view of the resource. also may be nil.
+func seenAs(view func(*Resource) *Resource, row, applying rule, also func(*Resource) bool) rule {
+	row.Applies = func(s *Resource) bool {
+		seen := view(s)
+		return seen != nil && applying.Applies(seen) && (also == nil || also(seen))
 	}
 	if applying.Detail != nil {
-		undone.Detail = func(s *Resource) prose.Text { return applying.Detail(s.outsideChange()) }
+		row.Detail = func(s *Resource) prose.Text { return applying.Detail(view(s)) }
 	}
-	return table{applying, undone, left}
+	return row
+}
+
+func (s *Resource) observedChange() *Resource {
+	if !s.Is(drift.Update) {
+		return nil
+	}
+	return s
 }
 
 // outsideChange returns what was done outside and applying undoes, as a plan that would do it. It is nil when there is no such thing.
 func (s *Resource) outsideChange() *Resource {
-	if s.outside != nil || s.Observed {
-		return s.outside
+	switch {
+	case s.outside != nil, s.Observed, s.isView:
+	case s.Recreates():
+		s.outside = s.view(drift.Delete, s.Recorded)
+	case s.Edits() && s.Changes(diff.FromOutside):
+		s.outside = s.reversed(diff.FromOutside)
+		s.outside.alreadyHad = s.Recorded
 	}
-	if undoes := s.Recreates() || s.Edits() && s.Changes(diff.FromOutside); !undoes {
-		return nil
+	return s.outside
+}
+
+// liveState returns the plan that would lead from the code to what is live. It is nil for what does not exist.
+func (s *Resource) liveState() *Resource {
+	switch {
+	case s.live != nil, s.Observed, s.isView:
+	case s.Is(drift.Delete) && !s.Deposed:
+		s.live = s.view(drift.Create, nil)
+	case s.Edits():
+		s.live = s.reversed(func(leaf diff.Leaf) bool { return leaf.Kind != drift.Computed })
 	}
-	done := &Resource{Subject: s.Subject, Account: s.Account, isOutsideChange: true, alreadyHad: s.Recorded}
-	done.Before, done.After = s.settled(diff.FromOutside), s.Before
-	done.Item.Action, done.Item.Changes, done.Leaves = drift.Update, nil, nil
-	s.outside = done
-	if s.Recreates() {
-		done.Item.Action, done.Before, done.alreadyHad = drift.Delete, s.Recorded, nil
-		return done
-	}
+	return s.live
+}
+
+// view returns a plan that ends in the resource as it is now.
+func (s *Resource) view(action drift.Action, start any) *Resource {
+	seen := &Resource{Subject: s.Subject, Account: s.Account, isView: true, cachedType: s.known()}
+	seen.Before = start
+	seen.After = s.Before
+	seen.Item.Action = action
+	seen.Item.Changes = nil
+	seen.Leaves = nil
+	return seen
+}
+
+// reversed returns the view that takes back the differences which pass the test.
+func (s *Resource) reversed(test diff.Test) *Resource {
+	seen := s.view(drift.Update, s.settled(test))
 	for i, leaf := range s.Leaves {
-		if diff.FromOutside(leaf) {
+		if test(leaf) {
 			change := s.Item.Changes[i]
 			change.Before, change.After = change.After, change.Before
-			done.Leaves = append(done.Leaves, leaf.Reversed())
-			done.Item.Changes = append(done.Item.Changes, change)
+			seen.Leaves = append(seen.Leaves, leaf.Reversed())
+			seen.Item.Changes = append(seen.Item.Changes, change)
 		}
 	}
-	return done
+	return seen
 }
 
 // settled returns the resource with the attributes in which such a difference lies as they will be.
@@ -146,5 +212,14 @@ func picking(r rule, pick func(*Resource, diff.Leaf) bool) rule {
 	}
 	r.Applies = func(s *Resource) bool { return s.Edits() && s.Changes(test(s)) }
 	r.Detail = func(s *Resource) prose.Text { return inBrackets(s.values(test(s))) }
+	return r
+}
+
+// orCreating makes such a rule look at a new resource too.
+func orCreating(r rule, pick func(*Resource, diff.Leaf) bool) rule {
+	r = picking(r, pick)
+	r.Applies = func(s *Resource) bool {
+		return (s.Edits() || s.Is(drift.Create) && !s.Recreates()) && s.Changes(func(leaf diff.Leaf) bool { return pick(s, leaf) })
+	}
 	return r
 }

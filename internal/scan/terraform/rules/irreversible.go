@@ -9,7 +9,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
-	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
@@ -32,7 +32,9 @@ var irreversibleRules = table{
 		Label:     "cannot shrink",
 		Text:      "Applying tries to **shrink its storage**{detail}, which the cloud refuses. Put the real size in the code.",
 		Checklist: "The code of {address} has its real size", Implies: []string{"reverts-manual-change"},
-	}, func(s *Resource, leaf diff.Leaf) bool { return s.Is(drift.Update) && storageSizes.lowered(s, leaf) }),
+	}, func(s *Resource, leaf diff.Leaf) bool {
+		return s.Is(drift.Update) && s.weakens(leaf, catalog.StorageSize)
+	}),
 	{
 		Name: "locks-for-good", Risk: drift.High, When: "a retention lock is set that nobody can lift",
 		Label:     "cannot be unlocked",
@@ -57,38 +59,6 @@ var irreversibleRules = table{
 	},
 }
 
-var (
-	engineVersions = settingsOf(
-		"aws_* .engine_version",
-		"aws_elasticsearch_domain elasticsearch_version",
-		"aws_msk_cluster kafka_version",
-		"google_* .database_version .redis_version",
-		"azurerm_*_server .version",
-		"azurerm_* .redis_version .mongo_server_version",
-	)
-	// Kubernetes removes APIs in what it calls a minor version.
-	clusterVersions = settingsOf(
-		"aws_eks_* .version",
-		"google_container_* .min_master_version .node_version .version",
-		"azurerm_kubernetes_cluster* kubernetes_version orchestrator_version",
-	)
-	storageSizes = settingsOf(
-		"aws_ebs_volume size",
-		"aws_* .allocated_storage .storage_capacity root_block_device.volume_size ebs_storage_info.volume_size .number_of_broker_nodes",
-		"google_compute_*disk .size",
-		"google_* settings.disk_size file_shares.capacity_gb",
-		"azurerm_* disk_size_gb storage_mb storage.size_gb .partition_count",
-		"kubernetes_persistent_volume_claim requests.storage",
-	)
-	locks = settingsOf(
-		"google_* retention_policy.is_locked .locked",
-		"aws_backup_vault_lock_configuration changeable_for_days",
-		"azurerm_storage_container_immutability_policy locked",
-	)
-	publicAddresses = hazard.ClassOf(`aws_(eip|lightsail_static_ip|globalaccelerator_accelerator)|google_compute_(global_)?address|azurerm_public_ip(_prefix)?`,
-		`(digitalocean_reserved|hcloud_(floating|primary))_ip`)
-)
-
 // versionDigits finds the numbers in "16.3", "POSTGRES_15", "OpenSearch_2.11" or "8.0.mysql_aurora.3.05.2".
 var versionDigits = regexp.MustCompile(`\d+`)
 
@@ -107,8 +77,8 @@ func versionsOf(leaf diff.Leaf) (before, after []int) {
 }
 
 func isMajorUpgrade(s *Resource, leaf diff.Leaf) bool {
-	isCluster := clusterVersions.has(s, leaf)
-	if !s.Is(drift.Update) || !isCluster && !engineVersions.has(s, leaf) {
+	isCluster := s.means(leaf, catalog.ClusterVersion)
+	if !s.Is(drift.Update) || !isCluster && !s.means(leaf, catalog.EngineVersion) {
 		return false
 	}
 	major := 1
@@ -122,7 +92,7 @@ func isMajorUpgrade(s *Resource, leaf diff.Leaf) bool {
 }
 
 func isDowngrade(s *Resource, leaf diff.Leaf) bool {
-	if !s.Is(drift.Update) || !clusterVersions.has(s, leaf) && !engineVersions.has(s, leaf) {
+	if !s.Is(drift.Update) || !s.means(leaf, catalog.ClusterVersion) && !s.means(leaf, catalog.EngineVersion) {
 		return false
 	}
 	before, after := versionsOf(leaf)
@@ -130,12 +100,10 @@ func isDowngrade(s *Resource, leaf diff.Leaf) bool {
 	return slices.Compare(after, before) < 0 && !movesEngine
 }
 
-func (s *Resource) locks(leaf diff.Leaf) bool {
-	return leaf.After == "COMPLIANCE" && leaf.Path.Has("default_retention") || locks.has(s, leaf) && isOn(leaf.After) && !isOn(leaf.Before)
-}
+func (s *Resource) locks(leaf diff.Leaf) bool { return s.weakens(leaf, catalog.Lock) }
 
 func (s *Resource) holdsPublicAddress() bool {
-	return s.In(publicAddresses) && diff.Get(s.Real(), "address_type") != "INTERNAL"
+	return s.has(catalog.PublicAddress) && diff.Get(s.Real(), "address_type") != "INTERNAL"
 }
 
 func publicAddress(s *Resource) prose.Text {

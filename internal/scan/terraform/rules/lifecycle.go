@@ -6,6 +6,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
@@ -35,28 +36,28 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Label:     "destroys a key",
 		Text:      "Applying **destroys this key**{detail}, and whatever it encrypted can no longer be read.",
 		Checklist: "Nothing that is still needed is encrypted with {address}", Implies: []string{"destroy"},
-		Applies: func(s *Resource) bool { return s.destroys() && s.In(encryptionKeys) }, Detail: forcedBy,
+		Applies: func(s *Resource) bool { return s.destroys() && s.has(catalog.EncryptionKey) }, Detail: forcedBy,
 	},
 	{
 		Name: "data-loss", Risk: drift.Critical, When: "a cluster, namespace, project, resource group or custom resource definition is destroyed",
 		Label:     "destroys all that is in it",
 		Text:      "Applying **destroys it and everything in it**{detail}, including what {tool} does not manage.",
 		Checklist: "Everything in {address} is backed up or no longer needed", Implies: []string{"destroy"},
-		Applies: func(s *Resource) bool { return s.destroys() && s.In(containers) }, Detail: forcedBy,
+		Applies: func(s *Resource) bool { return s.destroys() && s.has(catalog.Container) }, Detail: forcedBy,
 	},
 	{
 		Name: "data-loss", Risk: drift.High, When: "a queue, topic or log group is destroyed",
 		Label:     "loses what it holds",
 		Text:      "Applying **destroys it with the messages or logs in it**{detail}.",
 		Checklist: "Nothing in {address} is still needed", Implies: []string{"destroy"},
-		Applies: func(s *Resource) bool { return s.destroys() && s.In(passingData) }, Detail: forcedBy,
+		Applies: func(s *Resource) bool { return s.destroys() && s.has(catalog.PassingData) }, Detail: forcedBy,
 	},
 	{
 		Name: "data-loss", Risk: drift.Critical, When: "a database, volume, bucket or repository is destroyed",
 		Label:     "loses its data",
 		Text:      "Applying **destroys it with its data**{detail}.",
 		Checklist: "The data in {address} is backed up or no longer needed", Implies: []string{"destroy"},
-		Applies: func(s *Resource) bool { return s.destroys() && s.In(dataStores) },
+		Applies: func(s *Resource) bool { return s.destroys() && s.isOf(catalog.HoldsData) },
 		Detail:  func(s *Resource) prose.Text { return forcedBy(s) + lastCopy(s) },
 	},
 	{
@@ -65,19 +66,42 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Text:      "Applying **destroys it before the new one exists**{detail}, so it is down in between.",
 		Checklist: "An outage of {address} is acceptable, or it gets `create_before_destroy`", Implies: []string{"destroy"},
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Replace) && s.destroys() && !s.Item.CreatesFirst && (s.In(serving) || s.In(dataStores))
+			return s.Is(drift.Replace) && s.destroys() && !s.Item.CreatesFirst && (s.carriesTraffic() || s.isOf(catalog.HoldsData))
 		},
 		Detail: func(s *Resource) prose.Text {
-			if s.In(dataStores) || s.In(containers) {
+			if s.isOf(catalog.HoldsData) || s.has(catalog.Container) {
 				return "" // data-loss has said it
 			}
 			return forcedBy(s)
 		},
 	},
 	{
-		Name: "destroy", Risk: drift.Low, When: "something that lives only in the state, such as a `null_resource`, is deleted or replaced",
-		Text:    "Applying destroys it{detail}.",
-		Applies: func(s *Resource) bool { return s.destroys() && s.In(inert) && !s.In(secrets) }, Detail: forcedBy,
+		Name: "destroy", Risk: drift.Low, When: "a dashboard or its like, or something that lives only in the state, is deleted or replaced",
+		Text: "Applying destroys it{detail}.",
+		Applies: func(s *Resource) bool {
+			return s.destroys() && (s.isOf(catalog.Inert) || s.isOf(catalog.Presents)) && !s.has(catalog.Secret)
+		},
+		Detail: forcedBy,
+	},
+	{
+		Name: "destroy", Risk: drift.High, When: "something that carries traffic is deleted",
+		Text:      "Applying **destroys it**, and whatever goes through it is cut off.",
+		Checklist: "{address} is no longer needed",
+		Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.carriesTraffic() },
+	},
+	{
+		Name: "destroy", Risk: drift.Medium, When: "a guard or a setting is deleted",
+		Text:      "Applying **deletes it**, so what it sets no longer applies.",
+		Checklist: "{address} is no longer needed",
+		Applies: func(s *Resource) bool {
+			return s.Is(drift.Delete) && (s.isOf(catalog.Guard) || s.isOf(catalog.Configures))
+		},
+	},
+	{
+		Name: "destroy", Risk: drift.Medium, When: "a guard is destroyed before its replacement exists",
+		Text:      "Applying **destroys it before the new one exists**{detail}, so it guards nothing in between.",
+		Checklist: "Replacing {address} is safe",
+		Applies:   func(s *Resource) bool { return s.destroys() && s.isOf(catalog.Guard) && !s.Item.CreatesFirst }, Detail: forcedBy,
 	},
 	{
 		Name: "destroy", Risk: drift.High, When: "any other resource is deleted",
@@ -130,7 +154,7 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Label:     "a different key",
 		Text:      "It was **deleted outside {tool}**{detail}. **Cancel the deletion while it is pending**: applying makes another key, which decrypts nothing.",
 		Checklist: "The deletion of {address} is cancelled, or nothing needs that key",
-		Applies:   func(s *Resource) bool { return s.Recreates() && s.In(encryptionKeys) },
+		Applies:   func(s *Resource) bool { return s.Recreates() && s.has(catalog.EncryptionKey) },
 		Detail: func(s *Resource) prose.Text {
 			if s.Item.Object.Name == "" {
 				return ""
@@ -143,14 +167,20 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Label:     "comes back empty",
 		Text:      "It was **deleted outside {tool}**, and applying brings it back **without its data**.",
 		Checklist: "The data of {address} is restored, or is not needed",
-		Applies:   func(s *Resource) bool { return s.Recreates() && s.In(dataStores) },
+		Applies:   func(s *Resource) bool { return s.Recreates() && s.isOf(catalog.HoldsData) },
 	},
 	{
 		Name: "recreate", Risk: drift.Medium, When: "a local file was deleted or edited, which its provider does not tell apart",
 		Label:     "written again",
 		Text:      "It was **deleted or edited outside {tool}**, and applying writes it again.",
 		Checklist: "Writing {address} again loses nothing",
-		Applies:   func(s *Resource) bool { return s.Recreates() && s.In(localFiles) },
+		Applies:   func(s *Resource) bool { return s.Recreates() && s.has(catalog.LocalFile) },
+	},
+	{
+		Name: "recreate", Risk: drift.Low, When: "a dashboard or its like was deleted outside",
+		Label:   "re-create",
+		Text:    "It was deleted outside {tool}, and applying re-creates it.",
+		Applies: func(s *Resource) bool { return s.Recreates() && s.isOf(catalog.Presents) },
 	},
 	{
 		Name: "recreate", Risk: drift.Medium, When: "any other resource was deleted outside",
@@ -160,10 +190,10 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Applies:   (*Resource).Recreates,
 	},
 	{
-		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only tags or descriptions that were changed outside",
+		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only names, descriptions, labels or their like that were changed outside",
 		Text: "Applying undoes an outside change to {detail}.",
 		Applies: func(s *Resource) bool {
-			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !annotates(leaf) })
+			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !s.isCosmetic(leaf) })
 		},
 		Detail: func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
 	},
@@ -204,12 +234,6 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Detail:    func(s *Resource) prose.Text { return prose.QuoteList(s.Invokes, 3) },
 	},
 }
-
-var (
-	containers  = hazard.ClassOf(`kubernetes_(namespace|custom_resource_definition)|google_(project|container_cluster)|azurerm_(resource_group|kubernetes_cluster)|aws_eks_cluster`)
-	passingData = hazard.ClassOf(`aws_(sqs_queue|cloudwatch_log_group)|google_pubsub_(topic|subscription)|azurerm_storage_queue`)
-	localFiles  = hazard.ClassOf(`local_(sensitive_)?file`)
-)
 
 func forcedBy(s *Resource) prose.Text {
 	if paths := s.Paths(func(leaf diff.Leaf) bool { return leaf.ForcesReplacement }); paths != "" {

@@ -15,7 +15,7 @@ var lifecycleCases = []planCase{
 	{name: "a cluster replaced", resource: "google_container_cluster delete create", want: "data-loss:critical downtime:high destroy:medium"},
 	{name: "a log group", resource: "aws_cloudwatch_log_group delete", want: "data-loss:high destroy:high"},
 	{name: "a database replaced", resource: "aws_db_instance delete create", values: `{"storage_encrypted": <false|true>}`, change: `"replace_paths": [["storage_encrypted"]],`,
-		want: "data-loss:critical downtime:high destroy:medium", says: "with its data** (forced by `storage_encrypted`)"},
+		want: "data-loss:critical downtime:high destroy:medium unprotected-now:medium", says: "with its data** (forced by `storage_encrypted`)"},
 	{name: "a bucket created first", resource: "google_storage_bucket create delete", want: "data-loss:critical destroy:medium"},
 	{name: "a volume claim", resource: "kubernetes_persistent_volume_claim_v1 delete", want: "data-loss:critical destroy:high"},
 	{name: "a volume's attachment", resource: "aws_volume_attachment delete create", want: "destroy:medium"},
@@ -36,9 +36,9 @@ var lifecycleCases = []planCase{
 	{name: "an action", resource: "terraform_data update", want: "invokes-action:medium", says: "`action.aws_lambda_invoke.x`",
 		plan: `"action_invocations": [{"address": "action.aws_lambda_invoke.x", "lifecycle_action_trigger": {"triggering_resource_address": "terraform_data.a"}}],`},
 
-	{name: "a disk deleted outside", resource: "azurerm_managed_disk create", deleted: true, want: "recreate:high"},
+	{name: "a disk deleted outside", resource: "azurerm_managed_disk create", deleted: true, want: "recreate:high deleted-now:high"},
 	{name: "a file edited outside", resource: "local_file create", deleted: true, want: "recreate:medium", says: "deleted or edited"},
-	{name: "a machine deleted outside", resource: "aws_instance create", deleted: true, want: "recreate:medium"},
+	{name: "a machine deleted outside", resource: "aws_instance create", deleted: true, want: "recreate:medium deleted-now:high"},
 	{name: "a new machine", resource: "aws_instance create", values: `{"associate_public_ip_address": true, "instance_type": "t3.micro"}`},
 	{name: "a setting changed outside", resource: "aws_lambda_function update", values: `{"timeout": <3|30|3>}`, want: "reverts-manual-change:medium", says: "`timeout`"},
 	{name: "a tag added outside", resource: "aws_instance update", values: `{"tags": <{}|{"owner": "bo"}|{}>}`, want: "reverts-manual-change:low"},
@@ -52,13 +52,13 @@ var lifecycleCases = []planCase{
 	{name: "a new bucket with force_destroy", resource: "aws_s3_bucket create", values: `{"force_destroy": true}`},
 	{name: "backups off", resource: "aws_db_instance update", values: `{"backup_retention_period": <7|0>}`, want: "deletion-protection-off:high"},
 	{name: "versioning off", resource: "aws_s3_bucket_versioning update", values: `{"versioning_configuration": [{"status": <"Enabled"|"Suspended">}]}`, want: "deletion-protection-off:high"},
-	{name: "something else disabled", resource: "aws_cloudfront_distribution update", values: `{"logging": [{"enabled": <true|false>}]}`},
+	{name: "something else disabled", resource: "aws_cloudfront_distribution update", values: `{"logging": [{"enabled": <true|false>}]}`, want: "logging-off:medium"},
 }
 
 const markedData = `"before_sensitive": {"data": true}, "after_sensitive": {"data": true},`
 
 var secretCases = []planCase{
-	{name: "a secret deleted outside", resource: "google_secret_manager_secret_version create", deleted: true, want: "recreate:medium secret-recreate:high"},
+	{name: "a secret deleted outside", resource: "google_secret_manager_secret_version create", deleted: true, want: "recreate:medium secret-recreate:high deleted-now:medium"},
 	{name: "a new secret", resource: "aws_ssm_parameter create", values: `{"type": "SecureString"}`, want: "secret-new:low"},
 	{name: "a new plain parameter", resource: "aws_ssm_parameter create", values: `{"type": "String"}`},
 	{name: "a secret edited outside", resource: "kubernetes_secret_v1 update", values: `{"data": {"a": <"x"|"y"|"x">}}`, change: markedData,

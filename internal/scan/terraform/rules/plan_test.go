@@ -9,13 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/scan/terraform/rules"
-
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/terraform/rules"
 )
 
 // A planCase is one resource in a plan, and the rules that fire on it.
@@ -95,7 +94,7 @@ func withPolicy(statements string) string {
 }
 
 func planCases() []planCase {
-	return slices.Concat(lifecycleCases, secretCases, exposureCases, grantCases, serviceCases, cloudCases)
+	return slices.Concat(lifecycleCases, secretCases, exposureCases, grantCases, serviceCases, cloudCases, wordCases)
 }
 
 func TestPlanRules(t *testing.T) {
@@ -137,13 +136,14 @@ func TestEveryVariantOfAPlanRuleHasACase(t *testing.T) {
 		notes = append(notes, c.notes(t)...)
 	}
 	for _, c := range hazardCases {
-		notes = slices.Concat(notes, c.inCode().notes(t), c.undone().notes(t), c.left().notes(t))
+		notes = slices.Concat(notes, c.inCode().notes(t), c.undone().notes(t), c.left().notes(t), c.repaired().notes(t))
 	}
 	for _, rule := range rules.All {
 		wording := regexp.MustCompile("^" + strings.NewReplacer(`\{tool\}`, "OpenTofu", `\{detail\}`, ".*", `\{fate\}`, ".*").Replace(regexp.QuoteMeta(string(rule.Text))) + "$")
-		if !slices.ContainsFunc(notes, func(n drift.Note) bool {
+		isFired := slices.ContainsFunc(notes, func(n drift.Note) bool {
 			return n.Rule == rule.Name && n.Risk == rule.Risk && wording.MatchString(string(n.Text))
-		}) {
+		})
+		if !isFired && rule.When != "" {
 			t.Errorf("no case fires %s for when %s", rule.Name, rule.When)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/network"
 	"driftbot/internal/text/prose"
 )
@@ -48,14 +48,12 @@ var routeRules = slices.Concat(
 	}, func(r network.Rerouting) bool { return r.From.Destination != "" })},
 )
 
-var routeTables = hazard.ClassOf(`aws_((default_)?route_table|route|ec2_transit_gateway_route)|google_compute_route|azurerm_route(_table)?`)
-
 // rerouting returns the test and the detail of a rule about the first route that passes the test.
 func rerouting(r rule, test func(network.Rerouting) bool) rule {
 	find := func(s *Resource) []network.Rerouting {
 		return pie.Filter(network.Reroutings(network.ReadRoutes(s.Before), network.ReadRoutes(s.next())), test)
 	}
-	r.Applies = func(s *Resource) bool { return s.In(routeTables) && !s.Is(drift.Create) && len(find(s)) > 0 }
+	r.Applies = func(s *Resource) bool { return s.has(catalog.RouteTable) && !s.Is(drift.Create) && len(find(s)) > 0 }
 	r.Detail = func(s *Resource) prose.Text { return pie.First(find(s)).Describe(s.Quote) }
 	return r
 }

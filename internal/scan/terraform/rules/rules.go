@@ -1,5 +1,7 @@
-// Package rules holds the safety rules for OpenTofu, Terraform and Terragrunt,
-// and knows which resource types fail in which way. It does no I/O.
+// Package rules holds the safety rules for OpenTofu, Terraform and Terragrunt.
+//
+// What a type or an attribute means comes from package catalog. A change that neither that nor
+// a rule understands gets the note not-judged. The package does no I/O.
 package rules
 
 import (
@@ -10,12 +12,16 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
 // All is the table.
-var All = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, accessRules,
-	pie.Flat(pie.Map(guards, guard.rules)), retentionRules, irreversibleRules, incidentRules, serviceRules, undeclaredRules, clusterRules)
+var All = slices.Concat(judged, unjudgedRules)
+
+var judged = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, listRules, accessRules, minorListRules,
+	pie.Flat(pie.Map(guards, guard.rules)), retentionRules, irreversibleRules, incidentRules, recipientRules, serviceRules, dnsRules,
+	undeclaredRules, clusterRules, absenceRules)
 
 // Resource is a change in a plan, with what the plan and its code say beyond its values.
 type Resource struct {
@@ -49,14 +55,19 @@ type Resource struct {
 	// Import is the block that would adopt an object that is in no code.
 	Import string
 
-	// isOutsideChange marks the result of outsideChange.
-	isOutsideChange bool
-	// alreadyHad is set on such a one: what the state knew, which that change cannot have brought about.
+	// unjudged picks out the differences that nothing understands, once the other rules have run.
+	unjudged diff.Test
+	// isView marks the result of outsideChange or liveState.
+	isView bool
+	// alreadyHad is set on an outside change: what the state knew, which that change cannot have brought about.
 	alreadyHad any
 
-	outside       *Resource
-	cachedGrant   *grant
-	cachedTraffic *traffic
+	outside        *Resource
+	live           *Resource
+	cachedType     *catalog.Type
+	cachedReadings []catalog.Reading
+	cachedGrant    *grant
+	cachedTraffic  *traffic
 }
 
 // Real returns the values of the object that exists, or did, or else of the one that will.
@@ -70,7 +81,8 @@ func (s *Resource) Real() any {
 
 // Notes implements hazard.Finding.
 func (s *Resource) Notes(tool prose.Text) []drift.Note {
-	notes := All.Notes(s, tool)
+	notes := judged.Notes(s, tool)
+	notes = append(notes, s.notJudged(notes, tool)...)
 	for i := 0; s.Observed && i < len(notes); i++ {
 		notes[i].Text = prose.Fill(notes[i].Text, "{fate}", s.fate())
 	}

@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
@@ -18,13 +19,13 @@ var secretRules = hazard.Rules[*Resource]{
 		Label:     "secret re-create",
 		Text:      "It is a **secret that was deleted outside {tool}**, and applying re-creates it. If the deletion was deliberate, remove it from the code instead.",
 		Checklist: "Re-creating the secret {address} is harmless", Implies: []string{"recreate"},
-		Applies: func(s *Resource) bool { return s.In(secrets) && s.Recreates() },
+		Applies: func(s *Resource) bool { return s.has(catalog.Secret) && s.Recreates() },
 	},
 	{
 		Name: "secret-new", Risk: drift.Low, When: "a secret is created for the first time",
 		Label:   "new secret",
 		Text:    "It is a new secret, so whatever needs it has to be given access.",
-		Applies: func(s *Resource) bool { return s.In(secrets) && s.Is(drift.Create) && !s.Recreates() },
+		Applies: func(s *Resource) bool { return s.has(catalog.Secret) && s.Is(drift.Create) && !s.Recreates() },
 	},
 	{
 		Name: "secret-overwrite", Risk: drift.High, When: "a secret's value was changed outside, in an environment variable too",
@@ -43,7 +44,7 @@ var secretRules = hazard.Rules[*Resource]{
 		Text:      "Applying **rotates this secret**, so whatever holds the old value stops working{detail}.",
 		Checklist: "Everything that uses {address} will get the new value", Implies: []string{"destroy"},
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Replace) && s.In(generatedSecrets) ||
+			return s.Is(drift.Replace) && s.has(catalog.GeneratedSecret) ||
 				s.Edits() && s.Changes(func(leaf diff.Leaf) bool {
 					return s.isSecretValue(leaf) && !diff.FromOutside(leaf) && leaf.Kind != drift.Computed
 				})
@@ -62,15 +63,11 @@ var secretRules = hazard.Rules[*Resource]{
 	},
 }
 
-// generatedSecrets get a new value whenever they are replaced.
-var generatedSecrets = hazard.ClassOf(`random_(password|bytes)|tls_private_key|aws_iam_access_key|google_(service_account|storage_hmac)_key`,
-	`azuread_.*_password|vault_token|.*_(api_key|api_token|access_token)`)
-
 func (s *Resource) isSecretValue(leaf diff.Leaf) bool {
-	if len(leaf.Path) == 0 || s.In(inert) {
+	if len(leaf.Path) == 0 || s.isOf(catalog.Inert) {
 		return false
 	}
-	if !s.In(secrets) {
+	if !s.has(catalog.Secret) {
 		name := leaf.Path[0].Key
 		_, isFlag := leaf.After.(bool)
 		return strings.HasSuffix(strings.TrimSuffix(name, "_wo_version"), "password") && leaf.Kind == drift.Modified && !isFlag

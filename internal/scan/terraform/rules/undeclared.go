@@ -5,6 +5,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/network"
 	"driftbot/internal/text/prose"
 )
@@ -45,7 +46,7 @@ func (s *Resource) isUndeclared(leaf diff.Leaf) bool {
 }
 
 func (s *Resource) hasOnlyMinorParts() bool {
-	if s.In(firewalls) {
+	if s.has(catalog.Firewall) {
 		isBroad := func(r network.Rule) bool { return !r.Deny && (r.Reach() != network.Private || r.HasEveryPort()) }
 		return len(s.traffic().gained.Where(isBroad)) == 0
 	}
@@ -56,7 +57,7 @@ func describeUndeclared(s *Resource) prose.Text {
 	if rules := s.traffic().gained; len(rules) > 0 {
 		return "a rule" + inBrackets(rules.Describe(s.Quote))
 	}
-	if routes := network.ReadRoutes(s.After); s.In(routeTables) && len(routes) > 0 {
+	if routes := network.ReadRoutes(s.After); s.has(catalog.RouteTable) && len(routes) > 0 {
 		return network.Rerouting{To: routes[0]}.Describe(s.Quote)
 	}
 	if gained := s.grant().gained; len(gained) > 0 {

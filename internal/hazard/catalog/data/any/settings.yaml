@@ -1,0 +1,46 @@
+settings:
+  - attribute: [encrypted, storage_encrypted, at_rest_encryption_enabled, transit_encryption_enabled, https_only]
+    means: encryption
+    safe: on
+    example: {from: true, to: false}
+  - attribute: backup_retention_period
+    means: backups
+    safe: on
+    example: {from: 7, to: 0}
+  - attribute: [versioning.enabled, versioning_enabled]
+    means: versioning
+    safe: on
+    example: {from: true, to: false}
+  - attribute: [point_in_time_recovery.enabled, backup_configuration.enabled]
+    means: backups
+    safe: on
+    example: {from: true, to: false}
+  - attribute: [deletion_protection, deletion_protection_enabled, enable_deletion_protection, delete_protection,
+                disable_api_termination, termination_protection, purge_protection_enabled]
+    means: deletion-guard
+    safe: on
+    example: {from: true, to: false}
+  - attribute: [force_destroy, force_delete, skip_final_snapshot]
+    means: deletion-guard
+    safe: off
+    example: {from: false, to: true}
+  - attribute: deletion_policy
+    means: deletion-guard
+    safe: on
+    example: {from: PREVENT, to: DELETE}
+  - attribute: [retention_in_days, retention_days, retention_period, backup_retention_period]
+    means: retention
+    safe: higher
+    example: {from: 30, to: 7}
+  - attribute: [.name, .tags.*, .tags_all.*, .tag.*, tag_specifications.*, volume_tags.*, .labels.*, .effective_labels.*,
+                .terraform_labels.*, user_labels.*, resource_labels.*, .timeouts.*]
+    means: cosmetic
+    example: {from: web, to: shop}
+  - attribute: publicly_accessible
+    means: exposure
+    safe: off
+    example: {from: false, to: true}
+  - attribute: [acl, predefined_acl]
+    means: exposure
+    unsafe: public*
+    example: {from: private, to: public-read}

@@ -1,0 +1,20 @@
+types:
+  - type: [null_resource, terraform_data, random_*, time_*, local_*, archive_*, template_*, cloudinit_*, tls_*cert*]
+    class: inert
+  - type: [random_password, random_bytes]
+    traits: [secret, generated-secret]
+  - type: [tls_private_key, "*_api_key", "*_api_token", "*_access_token"]
+    class: access
+    traits: [secret, generated-secret]
+  - type: local_sensitive_file
+    traits: [secret-file, local-file]
+  - type: ["*_server", "*_droplet", "*_load_balancer", "*_loadbalancer"]
+    class: traffic
+  - type: "*_firewall_rule"
+    class: traffic
+    traits: [firewall]
+  - type: [dns_*_record_set, dns_*_record]
+    class: traffic
+    traits: [dns-record]
+  - type: local_file
+    traits: [local-file]

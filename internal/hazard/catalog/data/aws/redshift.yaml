@@ -1,0 +1,3 @@
+types:
+  - type: [aws_redshift_cluster, aws_redshiftserverless_namespace]
+    class: data

@@ -1,0 +1,3 @@
+types:
+  - type: gitea_repository
+    class: data

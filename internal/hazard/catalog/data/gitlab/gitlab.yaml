@@ -1,0 +1,3 @@
+types:
+  - type: gitlab_project
+    class: data

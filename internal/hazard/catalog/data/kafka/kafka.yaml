@@ -1,0 +1,3 @@
+types:
+  - type: kafka_topic
+    class: data

@@ -1,0 +1,4 @@
+types:
+  - type: linode_firewall
+    class: traffic
+    traits: [firewall]

@@ -1,0 +1,3 @@
+types:
+  - type: [mongodbatlas_advanced_cluster, mongodbatlas_cluster]
+    class: data

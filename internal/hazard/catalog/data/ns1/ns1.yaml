@@ -1,0 +1,4 @@
+types:
+  - type: ns1_record
+    class: traffic
+    traits: [dns-record]

@@ -1,0 +1,4 @@
+types:
+  - type: powerdns_record
+    class: traffic
+    traits: [dns-record]

@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"driftbot/internal/text/glob"
+)
+
+// This file is the format of the data files.
+
+// A List is written as one text or as a list of them.
+type List []string
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (l *List) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*l = List{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(l))
+}
+
+// matches reports whether one of the patterns, in which * stands for anything, fits the text.
+func (l List) matches(text string) bool {
+	return slices.ContainsFunc(l, func(pattern string) bool { return glob.Match(pattern, text) })
+}
+
+// A TypeEntry says what some resource types are. It names them by Type or by Words.
+type TypeEntry struct {
+	Type  List `yaml:"type"`
+	Words List `yaml:"words"`
+
+	Class  Class   `yaml:"class"`
+	Traits []Trait `yaml:"traits"`
+	// Guards is the protection that is lost with a resource of the class Guard.
+	Guards Meaning `yaml:"guards"`
+	// Example is a type that the words fit.
+	Example string `yaml:"example"`
+}
+
+// A Setting says what some attributes mean. It names them by Attribute or Named, or else by their words.
+type Setting struct {
+	// Type limits it to some types of its provider.
+	Type List `yaml:"type"`
+
+	// Attribute is the end of a path, or the whole path if it starts with a dot. "a.*" is everything inside a.
+	Attribute List `yaml:"attribute"`
+	// Named is the name that stands beside a value, as in a list of parameters.
+	Named List `yaml:"named"`
+	// Words stand anywhere in the attribute's name, Ends at its end, and Under in the name of a block around it.
+	Words List `yaml:"words"`
+	Ends  List `yaml:"ends"`
+	Under List `yaml:"under"`
+
+	Means Meaning `yaml:"means"`
+
+	// At most one of Safe, Order and Unsafe says which way is weaker.
+	Safe Side `yaml:"safe"`
+	// Order lists values from the safest to the weakest.
+	Order []List `yaml:"order"`
+	// Unsafe lists, in lower case, the values that are weaker than all others.
+	Unsafe List `yaml:"unsafe"`
+
+	// Usual means that new resources often start on the weak side, so that only a change says something.
+	Usual bool `yaml:"usual"`
+	// Unless is an attribute of the resource that does the same job, so that nothing is lost while it is set.
+	Unless string `yaml:"unless"`
+
+	Example Example `yaml:"example"`
+}
+
+// IsByWords reports whether the entry goes by words, and so gives way to one that names the attribute.
+func (s *Setting) IsByWords() bool { return len(s.Attribute)+len(s.Named) == 0 }
+
+// HasSide reports whether the entry tells a weaker value from a safer one.
+func (s *Setting) HasSide() bool { return s.Safe != "" || len(s.Order)+len(s.Unsafe) > 0 }
+
+// A Side says which values are the safe ones.
+type Side string
+
+// The sides.
+const (
+	On     Side = "on"
+	Off    Side = "off"
+	Higher Side = "higher"
+	Lower  Side = "lower"
+	// More and Fewer are about the elements of a list, or about a text or a block being there at all.
+	More  Side = "more"
+	Fewer Side = "fewer"
+	// Narrower is about a prefix, a pattern or a list of them.
+	Narrower Side = "narrower"
+)
+
+// Sides lists every side.
+var Sides = []Side{On, Off, Higher, Lower, More, Fewer, Narrower}
+
+// An Example is a change to the weaker side, and is the entry's test.
+type Example struct {
+	// At is a type and the path of its attribute, for an entry that does not name both.
+	At   string `yaml:"at"`
+	From any    `yaml:"from"`
+	To   any    `yaml:"to"`
+}
+
+// A Ladder orders values that mean the same whatever attribute holds them.
+type Ladder struct {
+	Means   Meaning `yaml:"means"`
+	Order   []List  `yaml:"order"`
+	Example Example `yaml:"example"`
+}
+
+// Grammar has the words that shape the meaning of others.
+type Grammar struct {
+	// On and Off are the values of a switch.
+	On  List `yaml:"on"`
+	Off List `yaml:"off"`
+	// Bare words say nothing of what they switch, which the block around them does.
+	Bare List `yaml:"bare"`
+	// Negations turn a name round, and Preventions one whose thing is unsafe.
+	Negations   List `yaml:"negations"`
+	Preventions List `yaml:"preventions"`
+	// Free attributes hold keys of the user's choice, which mean nothing even if they spell a setting.
+	Free List `yaml:"free"`
+	// NameKeys are what a {name, value} pair calls its name.
+	NameKeys List `yaml:"name_keys"`
+}

@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"slices"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/access"
+	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/hazard/network"
+	"driftbot/internal/text/prose"
+)
+
+// unjudgedRules run last, and say what the others have not understood.
+var unjudgedRules = table{
+	unjudged(drift.Medium, false, "nothing understands a change to a type that governs identity, policy, protection, traffic or data, or is unknown"),
+	unjudged(drift.Low, false, "nothing understands a change to a type that only configures"),
+	unjudged(drift.Medium, true, ""),
+	unjudged(drift.Low, true, ""),
+	{
+		Name: hazard.NotJudged, Risk: drift.Medium, When: "something is created that may grant access or let traffic through, and nothing understands it",
+		Label:   "not judged",
+		Text:    "No rule knows what this new resource allows or affects. Read its settings.",
+		Applies: (*Resource).isUnknownAddition,
+	},
+}
+
+func unjudged(risk drift.Risk, observed bool, when prose.Text) rule {
+	return rule{
+		Name: hazard.NotJudged, Risk: risk, When: when, Observed: observed,
+		Label: "not judged",
+		Text:  "No rule knows what the change to {detail} does. Look that up in its provider's manual.",
+		Applies: func(s *Resource) bool {
+			return s.Edits() && s.known().Governs() == (risk == drift.Medium) && s.Changes(s.unjudged)
+		},
+		Detail: func(s *Resource) prose.Text { return s.Paths(s.unjudged) },
+	}
+}
+
+// notJudged returns the note for what the other notes leave open. Beside a high risk, which gets read anyway, it stays out of the way.
+func (s *Resource) notJudged(others []drift.Note, tool prose.Text) []drift.Note {
+	if s.isOf(catalog.Inert) || s.Observed && len(others) > 0 {
+		return nil
+	}
+	var highest drift.Risk
+	for _, note := range others {
+		if note.Rule != "reverts-manual-change" {
+			highest = drift.MaxRisk(highest, note.Risk)
+		}
+	}
+	isWarned := highest.Rank() >= drift.Medium.Rank()
+	s.unjudged = func(leaf diff.Leaf) bool { return !s.understands(leaf, isWarned) }
+	if s.Is(drift.Create) && isWarned {
+		return nil
+	}
+	notes := unjudgedRules.Notes(s, tool)
+	for i := range notes {
+		notes[i].Implied = highest.Rank() >= drift.High.Rank()
+	}
+	return notes
+}
+
+// understands lists the evidence about a difference. isWarned says that some rule has spoken, without which a weakening is not accounted for.
+func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
+	switch {
+	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), comesWithItsBlock(leaf), s.isCosmetic(leaf):
+		return true
+	case leaf.Kind != drift.Computed && s.isReadWhole(leaf):
+		return true
+	case s.has(catalog.Secret) && leaf.Path.Has("data") && onlyAdds(leaf), leaf.Path.Has("lifecycle_rule") && leaf.Path.Has("action") && !deletes(leaf):
+		return true
+	case isWarned && s.hasOwnRule(leaf):
+		return true
+	}
+	return slices.ContainsFunc(s.read(leaf), func(reading catalog.Reading) bool {
+		switch reading.Direction {
+		case catalog.Weaker:
+			return isWarned
+		case catalog.Stronger:
+			return isWarned || !slices.Contains(cutsBothWays, reading.Meaning)
+		case catalog.Sideways:
+			return isWarned || reading.Meaning != catalog.Destination && reading.Meaning != catalog.Recipient
+		default:
+			return false
+		}
+	})
+}
+
+// cutsBothWays are the meanings whose safe side can lock someone out.
+var cutsBothWays = []catalog.Meaning{
+	catalog.Exposure, catalog.Endpoint, catalog.Fence, catalog.AllowList, catalog.BlockList, catalog.Privilege, catalog.Administration,
+	catalog.Credential, catalog.Scope,
+}
+
+// comesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.
+func comesWithItsBlock(leaf diff.Leaf) bool {
+	isWhole := leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil
+	isChosen := func(value any) bool { return !diff.IsZero(value) }
+	block := leaf.Within[diff.Was]
+	if block == nil {
+		block = leaf.Within[diff.WillBe]
+	}
+	for _, value := range block {
+		if isWhole && isChosen(value) {
+			return !isChosen(leaf.Before) && !isChosen(leaf.After) && leaf.Kind != drift.Computed
+		}
+	}
+	return false
+}
+
+// isReadWhole picks out what lies in a policy, a firewall or a route table, which are compared by their meaning.
+func (s *Resource) isReadWhole(leaf diff.Leaf) bool {
+	switch {
+	case s.grant().isRead && access.Reads(leaf.Path):
+		return !s.has(catalog.Ceiling) || len(s.grant().gained)+len(s.grant().lost) == 0
+	case s.has(catalog.Firewall):
+		return len(s.traffic().before)+len(s.traffic().gained) > 0 && network.Reads(leaf.Path.Name())
+	}
+	return false
+}
+
+// hasOwnRule picks out what a rule in Go knows without the catalog.
+func (s *Resource) hasOwnRule(leaf diff.Leaf) bool {
+	switch {
+	case s.has(catalog.NetworkPolicy), s.has(catalog.Job), s.has(catalog.Firewall), s.isSecretValue(leaf), isSecretVariable(leaf):
+		return true
+	case s.opens(leaf), s.gainsEndpoint(leaf), isThrottled(leaf, diff.Was), isThrottled(leaf, diff.WillBe):
+		return true
+	case s.has(catalog.RouteTable):
+		return network.Reads(leaf.Path.Name())
+	case s.has(catalog.DNSRecord):
+		return changesAnswer(leaf)
+	case s.has(catalog.Node), s.Type == "kubernetes_labels":
+		return leaf.Path.Has("taint", "taints", "node_taints", "labels", "node_labels")
+	case s.isHelmEdit():
+		return chartVersion(leaf) || IsReleaseStatus(leaf)
+	}
+	return s.has(catalog.Grant) && leaf.Path.Has("policy") && leaf.Kind != drift.Computed
+}
+
+// isUnknownAddition leaves out what is known to take nothing from what exists: a new store, server, name, setting or watcher.
+func (s *Resource) isUnknownAddition() bool {
+	if !s.Is(drift.Create) || s.Recreates() || s.RenamedFrom != "" {
+		return false
+	}
+	switch known := s.known(); {
+	case s.has(catalog.Firewall):
+		return len(s.traffic().gained) == 0 && s.Changes(func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" })
+	case s.has(catalog.Secret):
+		return false
+	case known.Class == catalog.Access:
+		return !s.grant().isRead
+	case known.Class == catalog.Guard:
+		return known.Guards == catalog.Restriction || known.Guards == catalog.Detection || known.Guards == catalog.Boundary
+	default:
+		return known.Class == "" || s.has(catalog.Joins)
+	}
+}
