@@ -104,6 +104,7 @@ func TestNothingIsAppliedAgainUntilSomeoneHasSeenToALostState(t *testing.T) {
 	a.review(`resource "terraform_data" "web" { input = sensitive(format("%020000d", 1)) }`)
 	a.say("ack") // it is answered only after the failure
 	a.exits(1, a.arguments()...)
+	contains(t, a.issue().Body, isBlocked)
 	a.setenv("ROOM=unlimited")
 	Must(t, os.Remove(a.path("app/terraform.tfstate")))
 	a.driftbot("run", a.dir)

@@ -76,6 +76,7 @@ func TestAKilledApplyLeavesTheToolToFinishAndIsSaidToBeUnfinished(t *testing.T) 
 	a.ahead = time.Minute
 	a.driftbot("run", a.dir)
 	contains(t, a.lastWord(1), "**never finished**", "force-unlock")
+	contains(t, a.issue().Body, isBlocked)
 	a.driftbot("run", a.dir)
 	Equal(t, "times that it is said", strings.Count(strings.Join(a.botComments(1), ""), "**never finished**"), 1)
 	a.refused("Put the state right")

@@ -54,3 +54,36 @@ func TestWhatAnIssueHasNoRoomForIsAttached(t *testing.T) {
 	_, full := request(t, http.MethodGet, files[0].URL, "", "Authorization", "token "+u.site.Token)
 	Equal(t, "items in "+files[0].Name, strings.Count(full, "File[/etc/"), 700)
 }
+
+func TestAnIssueSaysWhatADecisionOnAWithheldValueCovers(t *testing.T) {
+	const anyValue, onTheHost = "any other value, on the host or in the code", "any other value on the host"
+	for name, c := range map[string]struct{ key, version, covers string }{
+		"no key":                 {version: "production-4f2a9c1d", covers: anyValue},
+		"no version of the code": {key: fingerprintKey, version: "1798199453", covers: anyValue},
+		"both":                   {key: fingerprintKey, version: "production-4f2a9c1d", covers: onTheHost},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := onGitHub(t)
+			if c.key != "" {
+				u.setenv(c.key)
+			}
+			recorded := Try(os.ReadFile("../../internal/scan/puppet/testdata/reports/drift.last_run_report.yaml")).Must(t)
+			ran := func(version string) {
+				u.write(map[string]string{"run.yaml": strings.Replace(string(recorded), "1798199453", version, 1)})
+				u.write(map[string]string{"run.json": u.try("report", u.path("run.yaml"), "--format", "json").stdout})
+			}
+			sync := []string{"sync", u.path("run.json")}
+			ran(c.version)
+			u.try(sync...)
+			contains(t, u.issue().Body, "withholds the values of `File[/srv/demo/d/secret.conf]`", c.covers)
+			u.site.Comment(Writer, 1, "/driftbot ignore File[/srv/demo/d/secret.conf]")
+			u.try(sync...)
+			contains(t, u.lastWord(1), c.covers)
+			lacks(t, u.lastWord(1), "it would not", "Another hidden value counts as different")
+
+			ran(strings.NewReplacer("4f2a9c1d", "77be01aa", "453", "999").Replace(c.version))
+			u.try(sync...)
+			Equal(t, "is still ignored", len(u.botComments(1)) == 1, c.covers == anyValue)
+		})
+	}
+}

@@ -84,6 +84,8 @@ type sync struct {
 	result   Synced
 	// branches has, by target, the branch that its issue is about. The working copy may follow another.
 	branches map[string]string
+	// applies has, by issue, how its earlier applies stand, if that was read.
+	applies map[int]*triage.Applies
 
 	// These cost requests or time, so each is worked out once, when it is first needed.
 	pulls     func() ([]forge.PullRequest, error)
@@ -120,6 +122,7 @@ func (b *Bot) newSync(ctx context.Context, document drift.Document) *sync {
 		Bot: b, writer: forge.Counted(b.Writer, b.Budget.spend), document: document, reports: map[string]*drift.Report{},
 		decider: triage.Decider{Policy: *cmp.Or(document.Policy, &drift.Policy{}), Now: b.Now().UTC(), Engines: b.Engines},
 		site:    b.Site(), branches: map[string]string{}, standings: map[commitBranch]standing{}, changed: map[commitFolder]bool{},
+		applies: map[int]*triage.Applies{},
 	}
 	s.site.Offers.Apply = s.decider.Policy.OffersApply && b.Commands.Offers("apply")
 	s.site.Sweep = &s.document
@@ -165,6 +168,9 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Synced, error)
 		return Synced{}, err
 	}
 	inbox, inboxErr := s.readInbox(ctx)
+	if !isFatal(ctx, inboxErr) {
+		inboxErr = errors.Join(inboxErr, s.noteApplies(ctx, inbox))
+	}
 	if isFatal(ctx, inboxErr) {
 		return Synced{}, inboxErr
 	}
@@ -199,8 +205,9 @@ func (b *Bot) SyncIssue(ctx context.Context, issue forge.Issue, document drift.D
 	s.issues.put(issue, false)
 	id := s.issues.byNumber[issue.Number].page.Record.Identity
 	s.decider.Policy.Labels = configuredLabels(s.issues.byNumber[issue.Number].page.Record) // the operator's file may not be at hand
+	unread := s.readApplies(ctx, s.issues.byNumber[issue.Number])
 	err := s.carryOut(ctx, s.targetTask(triage.Target{Name: id.Key, Report: s.reports[id.Key], Applied: applied}))
-	return s.result, err
+	return s.result, errors.Join(unread, err)
 }
 
 func configuredLabels(r record.Record) []string {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
@@ -102,20 +104,50 @@ func (s *sync) readInbox(ctx context.Context) (inbox, error) {
 		case v.waits, accepted == mostRequests: // for the next run
 		case v.why != "":
 			in.refusals = append(in.refusals, refusal{comment, v.why})
-		case comment.Edited:
-			const why = "the comment was edited, and others can edit comments too. Post it again as a new one."
-			in.refusals = append(in.refusals, refusal{comment, why})
 		default:
-			// A reaction without a reply means that someone deleted the reply, or that it was refused quietly.
-			reacted, err := s.Reader.HasReacted(ctx, comment.ID)
+			isAccepted, err := s.acceptUnedited(ctx, &in, comment, calls)
 			problems = append(problems, err)
-			if err == nil && !reacted {
-				s.accept(&in, comment, calls)
+			if isAccepted {
 				accepted++
 			}
 		}
 	}
 	return in, errors.Join(append(problems, gate.problems...)...)
+}
+
+// Others can edit a comment, and it keeps its author's name.
+const (
+	wasEdited   prose.Text = "the comment was edited, and others can edit comments too. Post it again as a new one."
+	mayBeEdited prose.Text = "the forge does not show that nobody has edited this part of the comment. " +
+		"Post the command again, alone. On Gitea, your profile must also let me see your activity."
+)
+
+// acceptUnedited queues a request or its refusal, unless the comment has been dealt with.
+func (s *sync) acceptUnedited(ctx context.Context, in *inbox, comment forge.Comment, calls []chatops.Call) (isAccepted bool, err error) {
+	// A reaction without a reply means that someone deleted the reply, or that it was refused quietly.
+	reacted, err := s.Reader.HasReacted(ctx, comment.ID)
+	if err != nil || reacted {
+		return false, err
+	}
+	unedited, err := s.Reader.Unedited(ctx, comment)
+	switch {
+	case errors.Is(err, forge.ErrEdited):
+		in.refusals = append(in.refusals, refusal{comment, wasEdited})
+	case errors.Is(err, forge.ErrGone):
+	case err != nil:
+		return false, err
+	// Whoever can edit a comment can edit the issue too, so only a guarded command would give them a power that they lack.
+	case countGuarded(calls) > countGuarded(s.Commands.Parse(unedited)):
+		in.refusals = append(in.refusals, refusal{comment, mayBeEdited})
+	default:
+		s.accept(in, comment, calls)
+		return true, nil
+	}
+	return false, nil
+}
+
+func countGuarded(calls []chatops.Call) int {
+	return len(pie.Filter(calls, func(call chatops.Call) bool { return call.Command != nil && call.Command.Describe().Guarded }))
 }
 
 // accept queues a request. One with a job is answered only after a scan that began after it was written.

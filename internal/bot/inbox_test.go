@@ -47,11 +47,7 @@ func TestACommentWhoseUpdateTimeIsASecondLateIsNotEdited(t *testing.T) {
 	OnEach(t, func(t *testing.T, u *User) {
 		u.Sync(Scanned("net", Web))
 		u.Site.Comment(Writer, 1, "/driftbot help")
-		u.Site.Intercept(Rewrite(func(object map[string]any) {
-			if created, err := time.Parse(time.RFC3339, fmt.Sprint(object["created_at"])); err == nil && object["issue_url"] != nil {
-				object["updated_at"] = created.Add(time.Second)
-			}
-		}))
+		updatedAfter(u, time.Second)
 		u.Driftbot("commands", u.Dir)
 		Contains(t, u.BotComments(1)[0], "/driftbot snooze")
 	})

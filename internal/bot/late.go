@@ -2,12 +2,10 @@ package bot
 
 import (
 	"context"
-	"fmt"
 
 	"driftbot/internal/forge"
-	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
-	"driftbot/internal/render"
 )
 
 // This file keeps a command or a close from covering findings that were written into the issue after it.
@@ -35,22 +33,9 @@ func (s *sync) catchUp(ctx context.Context, done *Done, noted int64, wasOpen boo
 	if err != nil || waiting <= noted && !closedMeanwhile {
 		return err
 	}
-	issue, err := s.Reader.Issue(ctx, done.Number)
-	if err != nil {
-		return err
-	}
-	now := page.Read(issue.Title, issue.Body)
-	if now.Problem != nil {
-		return fmt.Errorf("it changed while it was being written: %w", now.Problem)
-	}
-	again := triage.Action{Record: now.Record.ShownAfter(waiting, done.Unseen), Approved: now.Approvals()}
-	edit := forge.Edit{Body: render.Issue(s.site, again, now).Body}
+	var state forge.State
 	if closedMeanwhile {
-		edit.State = forge.Reopened
+		state = forge.Reopened
 	}
-	issue, err = s.writer.EditIssue(ctx, done.Number, edit)
-	if err == nil {
-		s.issues.put(issue, true)
-	}
-	return err
+	return s.amend(ctx, done.Number, state, func(r record.Record) record.Record { return r.ShownAfter(waiting, done.Unseen) })
 }

@@ -59,7 +59,9 @@ func (s *sync) targetTask(target triage.Target) task {
 	id := record.Identity{Kind: record.Target, Key: target.Name}
 	return task{id: id, decide: func(_ context.Context, final bool) []triage.Action {
 		target.Issues = s.issues.of(id)
-		if current, exists := triage.Current(target.Issues); exists && len(target.Requests) > 0 {
+		current, exists := triage.Current(target.Issues)
+		target.Applies = s.applies[current.Number]
+		if exists && len(target.Requests) > 0 {
 			target.Altered = !render.Shows(s.site, s.issues.byNumber[current.Number].page)
 		}
 		if final && target.Report != nil && target.Report.Status != drift.Clean {

@@ -3,12 +3,12 @@ package bot
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/chatops"
-	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
@@ -148,12 +148,13 @@ func (s *sync) create(ctx context.Context, done *Done) error {
 	if err != nil {
 		return err
 	}
-	s.wrote(ctx, done, issue, written)
+	s.wrote(ctx, done, issue, record.Record{}, written)
 	return nil
 }
 
 func (s *sync) edit(ctx context.Context, done *Done) error {
 	was := s.issues.byNumber[done.Number]
+	done.Record.Attachment = was.page.Record.Attachment
 	written := render.Issue(s.site, done.Action, was.page)
 	edit := forge.Edit{Body: written.Body}
 	if written.Title != was.Title {
@@ -171,20 +172,31 @@ func (s *sync) edit(ctx context.Context, done *Done) error {
 	if err != nil {
 		return err
 	}
-	s.wrote(ctx, done, issue, written)
+	s.wrote(ctx, done, issue, was.page.Record, written)
 	return nil
 }
 
-func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, written render.Written) {
+func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, was record.Record, written render.Written) {
 	s.issues.put(issue, true)
 	done.Number = issue.Number
 	done.Body = written.Body
-	report := s.reports[done.Record.Key]
-	if !s.site.Attaches || written.Record.LeftOut.Total() == 0 || report == nil || !report.HasFindings() {
-		return
+	s.attach(ctx, issue, was, written.Record)
+}
+
+// amend changes the record of an issue that has just been written, and keeps what people have done since.
+func (s *sync) amend(ctx context.Context, number int, state forge.State, change func(record.Record) record.Record) error {
+	issue, err := s.Reader.Issue(ctx, number)
+	if err != nil {
+		return err
 	}
-	text := render.Text(drift.Document{Reports: []drift.Report{*report}}, s.Engines, false)
-	if err := s.writer.Attach(ctx, issue.Number, render.FullReportName, []byte(text)); err != nil {
-		s.Log.Warn("cannot attach the full report", "issue", issue.URL, "error", err)
+	now := page.Read(issue.Title, issue.Body)
+	if now.Problem != nil {
+		return fmt.Errorf("it changed while it was being written: %w", now.Problem)
 	}
+	again := triage.Action{Record: change(now.Record), Approved: now.Approvals()}
+	issue, err = s.writer.EditIssue(ctx, number, forge.Edit{Body: render.Issue(s.site, again, now).Body, State: state})
+	if err == nil {
+		s.issues.put(issue, true)
+	}
+	return err
 }

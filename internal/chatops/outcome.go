@@ -22,6 +22,8 @@ type Issue struct {
 	Words    wording.Engine
 	// Altered means that its text does not show what its marker says.
 	Altered bool
+	// RunningBy is the account that is applying it at this moment, if any is.
+	RunningBy string
 	// Shown is the part of Approved that a reader can see: the ticked boxes, and this run's commands.
 	Shown record.Approvals
 }

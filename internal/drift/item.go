@@ -113,6 +113,8 @@ type Item struct {
 	// HidesValues means that something which decides the change is not shown. Keyed then tells that apart, if there was a key.
 	HidesValues bool  `json:"hides_values,omitempty"`
 	Keyed       Keyed `json:"keyed,omitempty"`
+	// Withheld, if set, says which of its values the tool did not give, so that no key tells them apart.
+	Withheld Withheld `json:"withheld,omitempty"`
 	// Unchecked is set only in an issue's marker: the last scan did not look at the item, or at these of its hosts.
 	Unchecked   bool     `json:"unchecked,omitempty"`
 	UncheckedOn []string `json:"unchecked_on,omitempty"`

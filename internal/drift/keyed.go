@@ -47,6 +47,24 @@ func (k Keyed) Renewed(later Keyed) Keyed {
 	return later
 }
 
+// Withheld says which values of a change cannot be told from others, because the tool keeps them back.
+type Withheld string
+
+// What can be withheld.
+const (
+	// WithheldLive is the value on the host. The wanted one is known by the code that sets it.
+	WithheldLive Withheld = "live"
+	WithheldAll  Withheld = "all"
+)
+
+// Or returns the one that leaves more unknown.
+func (w Withheld) Or(other Withheld) Withheld {
+	if w == "" || other == WithheldAll {
+		return other
+	}
+	return w
+}
+
 // Hidden is what an issue remembers of one finding's hidden values.
 type Hidden struct {
 	Item Keyed `json:"item"`

@@ -1,6 +1,7 @@
 package forge_test
 
 import (
+	"net/http"
 	"strconv"
 	"testing"
 	"time"
@@ -21,6 +22,7 @@ func TestLifeOfAComment(t *testing.T) {
 		number := open(t, s).Number
 		created := Try(s.Repository.CreateComment(t.Context(), number, "hello")).Must(t)
 		want := []forge.Comment{{ID: created.ID, Issue: number, Author: Bot, Body: "hello", CreatedAt: created.CreatedAt, UpdatedAt: created.CreatedAt}}
+		want[0].Node = s.Comments(number)[0].Node
 		Equal(t, "created", created, want[0])
 		Equal(t, "as a person sees it", s.Comments(number), want)
 		Equal(t, "read back", Try(s.Repository.Comments(t.Context(), number)).Must(t), want)
@@ -57,12 +59,15 @@ func TestCommentsBetweenHasNewAndEditedOnesOnIssuesOnly(t *testing.T) {
 
 		elsewhere := time.FixedZone("", 5*60*60)
 		got := Try(s.Repository.CommentsBetween(t.Context(), since.In(elsewhere), time.Now().Add(time.Hour))).Must(t)
+		Is(t, Try(s.Repository.Unedited(t.Context(), got[0])).Err(), forge.ErrEdited)
+		Equal(t, "unedited", Try(s.Repository.Unedited(t.Context(), got[1])).Must(t), "new")
 		for i := range got {
+			got[i].Node = ""
 			Equal(t, "updated no earlier than written", got[i].UpdatedAt.Before(got[i].CreatedAt), false)
 			got[i].ID, got[i].CreatedAt, got[i].UpdatedAt = 0, time.Time{}, time.Time{}
 		}
 		Equal(t, "comments", got, []forge.Comment{
-			{Issue: first, Author: Reader, Body: "put in another's mouth", Edited: true},
+			{Issue: first, Author: Reader, Body: "put in another's mouth"},
 			{Issue: second, Author: Member, Body: "new"},
 		})
 	})
@@ -83,7 +88,8 @@ func TestOnlyTheBotsOwnReactionCounts(t *testing.T) {
 		}
 		Equal(t, "with the bot's", reacted(), true)
 		Equal(t, "reactions", len(s.Reactions(id)), 4)
-		Equal(t, "edited by a reaction", Try(s.Repository.Comments(t.Context(), number)).Must(t)[0].Edited, false)
+		comment := Try(s.Repository.Comments(t.Context(), number)).Must(t)[0]
+		Equal(t, "unedited by a reaction", Try(s.Repository.Unedited(t.Context(), comment)).Must(t), "/driftbot ack")
 	})
 }
 
@@ -95,5 +101,18 @@ func TestEditingAComment(t *testing.T) {
 		Equal(t, "the comment", s.Comments(number)[0].Body, "done")
 		Must(t, s.Repository.DeleteComment(t.Context(), id))
 		Is(t, s.Repository.EditComment(t.Context(), id, "again"), forge.ErrGone)
+	})
+}
+
+func TestWithNoOtherEvidenceOnlyEqualTimesPassAndShowNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *Site) {
+		number := open(t, s).Number
+		s.Comment(Writer, number, "/driftbot apply")
+		comment := s.Comments(number)[0]
+		s.Intercept(Refuse(http.StatusNotFound))
+		comment.UpdatedAt = comment.CreatedAt
+		Equal(t, "shown", Try(s.Repository.Unedited(t.Context(), comment)).Must(t), "")
+		comment.UpdatedAt = comment.CreatedAt.Add(time.Second)
+		Is(t, Try(s.Repository.Unedited(t.Context(), comment)).Err(), forge.ErrEdited)
 	})
 }

@@ -34,6 +34,8 @@ var (
 	ErrBlocked = errors.New("blocked by a dependency")
 	// ErrChanged means that someone else wrote the issue in the same instant, so it may not hold the edit.
 	ErrChanged = errors.New("someone else changed it meanwhile")
+	// ErrEdited means that a comment is not as it was first written.
+	ErrEdited = errors.New("the comment was edited")
 	// ErrCannotTell means that the forge will not say what someone may do.
 	ErrCannotTell = errors.New("the forge does not tell this account")
 	// ErrMayNotWrite means that the credential may not change the repository's code.
@@ -82,6 +84,9 @@ type Reader interface {
 	// CommentsBetween lists the repository's comments from that stretch of time, oldest first.
 	// One that was written in it and edited later, or the other way round, may or may not be listed.
 	CommentsBetween(ctx context.Context, from, until time.Time) ([]Comment, error)
+	// Unedited returns the lines at a comment's start that are shown to be as its author first wrote them, which may be none.
+	// Of the rest it is known only that no edit came after the comment's first second. Any sign of an edit is ErrEdited.
+	Unedited(ctx context.Context, comment Comment) (string, error)
 	// HasReacted reports whether the bot's own account reacted to the comment.
 	HasReacted(ctx context.Context, id int64) (bool, error)
 
@@ -115,8 +120,8 @@ type Writer interface {
 	AddLabels(ctx context.Context, number int, labels []Label) error
 	// RemoveLabel succeeds when the issue does not carry the label.
 	RemoveLabel(ctx context.Context, number int, name string) error
-	// Attach uploads a file, replacing the bot's earlier one of that name, or returns ErrUnsupported.
-	Attach(ctx context.Context, number int, name string, content []byte) error
+	// Attach uploads a file and returns its ID, also if the earlier one could not be removed. It may return ErrUnsupported.
+	Attach(ctx context.Context, number int, file Attachment) (int64, error)
 
 	CreateComment(ctx context.Context, number int, body string) (Comment, error)
 	EditComment(ctx context.Context, id int64, body string) error
@@ -192,6 +197,16 @@ type Label struct {
 	Description string
 }
 
+// Attachment is a file for an issue. No forge says who uploaded one, so the caller says which earlier one is its own.
+type Attachment struct {
+	Name    string
+	Content []byte
+	// Replaces is that one's ID.
+	Replaces int64
+	// ReplacesOldest is for when the ID was not kept: the oldest file of that name gives way, if it starts with this.
+	ReplacesOldest string
+}
+
 // Comment is a comment on an issue.
 type Comment struct {
 	ID        int64
@@ -201,7 +216,8 @@ type Comment struct {
 	Body      string
 	CreatedAt time.Time
 	UpdatedAt time.Time
-	Edited    bool
+	// Node is its ID in GitHub's GraphQL API.
+	Node string
 }
 
 // Reaction is an emoji reaction that both forges have.

@@ -31,7 +31,7 @@ func (d *dryRun) EditIssue(ctx context.Context, number int, edit Edit) (Issue, e
 
 func (*dryRun) AddLabels(context.Context, int, []Label) error                     { return nil }
 func (*dryRun) RemoveLabel(context.Context, int, string) error                    { return nil }
-func (*dryRun) Attach(context.Context, int, string, []byte) error                 { return nil }
+func (*dryRun) Attach(context.Context, int, Attachment) (int64, error)            { return 0, nil }
 func (*dryRun) CreateComment(context.Context, int, string) (Comment, error)       { return Comment{}, nil }
 func (*dryRun) EditComment(context.Context, int64, string) error                  { return nil }
 func (*dryRun) DeleteComment(context.Context, int64) error                        { return nil }
@@ -69,8 +69,8 @@ func (next counted) RemoveLabel(ctx context.Context, number int, name string) er
 	return next().RemoveLabel(ctx, number, name)
 }
 
-func (next counted) Attach(ctx context.Context, number int, name string, content []byte) error {
-	return next().Attach(ctx, number, name, content)
+func (next counted) Attach(ctx context.Context, number int, file Attachment) (int64, error) {
+	return next().Attach(ctx, number, file)
 }
 
 func (next counted) CreateComment(ctx context.Context, number int, body string) (Comment, error) {

@@ -38,8 +38,8 @@ type Subject struct {
 	// Unseen are raw values that decide what applying does, and are in no leaf. Identity tells the real thing from another at its address.
 	Unseen   []string
 	Identity string
-	// Withheld means that the tool gave no values for a leaf, so nothing can tell it from another.
-	Withheld bool
+	// Withheld has the paths of the leaves for which the tool gave no values. Each leads to what stands for its wanted value, or to "".
+	Withheld map[string]string
 	// FromClock, if set, reports whether a leaf's new value is another at every run.
 	FromClock func(diff.Leaf) bool
 	// HoldsSecrets means that it exists to store or make a secret.

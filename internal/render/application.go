@@ -56,6 +56,11 @@ const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, " +
 	"and release the state's lock with `force-unlock` if it is still held. " +
 	"Then look for resources that it made and that the state lacks, and import them before anyone applies again."
 
+// Unsettled is why no apply begins after one that may have lost its state, and the way out.
+const Unsettled prose.Text = "An earlier apply of this issue is unfinished, or could not store its state, or is not known to have. " +
+	"Another could make everything a second time. " +
+	"Put the state right as that apply's comment says. Then comment `/driftbot rescan`, and after its reply `/driftbot ack`."
+
 // Unfinished is the bot's word on an apply that has stopped giving signs of life.
 func Unfinished(by string, began time.Time) markdown.Text {
 	return markdown.Inline("The apply that " + prose.Quote(by) + " began on " + prose.Date(began) + " **never finished**: " +

@@ -29,9 +29,27 @@ func (d *draft) criteria() {
 	if again := d.record.ChangedAgain; len(again) > 0 && d.record.Clean == nil {
 		d.Say("A hidden value of " + prose.Names(again, 5) + " has changed again since it was reviewed, so that tick was cleared.")
 	}
+	if withheld := Withheld(d.record.Active()); withheld != "" && d.record.Clean == nil {
+		d.Say(withheld)
+	}
 	if acks := d.record.Acks; len(acks) > 0 {
 		d.Say("Reviewed " + prose.Join(pie.Map(acks, ackWords), "; "))
 	}
+}
+
+// Withheld says what else a decision on the items covers, because their tool keeps values back. It is "" if that keeps none.
+func Withheld(items []drift.Item) prose.Text {
+	var sentences []prose.Text
+	say := func(which drift.Withheld, covered prose.Text) {
+		named := drift.Addresses(pie.Filter(items, func(item drift.Item) bool { return item.Withheld == which }))
+		if len(named) > 0 {
+			sentences = append(sentences, "The tool withholds the values of "+prose.Names(drift.SortedSet(named), 5)+
+				", so a tick or an `ignore` also covers "+covered)
+		}
+	}
+	say(drift.WithheldAll, "any other value, on the host or in the code.")
+	say(drift.WithheldLive, "any other value on the host, or that the agent or server looks up. Another value in the code ends it.")
+	return prose.Join(sentences, " ")
 }
 
 func ackWords(ack record.Ack) prose.Text {

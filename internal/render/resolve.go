@@ -82,6 +82,9 @@ func ApplyCommands(r record.Record, issue string, offers chatops.Offers) prose.T
 	if offers.Apply {
 		local = "comment " + prose.Quote(chatops.Prefix+" apply") + ", or " + local
 	}
+	if r.IsBlocked() {
+		return "see to the state that the last apply left, as the top of the issue says, and then " + local
+	}
 	return "tick the review boxes, and " + local
 }
 

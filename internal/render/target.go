@@ -73,6 +73,9 @@ func (d *draft) closure() {
 func (d *draft) banners() {
 	r := d.record
 	d.closure()
+	if r.IsBlocked() && r.Closed == nil {
+		d.Alert("CAUTION", markdown.Inline("**Applying is blocked.** "+Unsettled))
+	}
 	if failure := r.Failure; failure != nil {
 		text := markdown.Text("**driftbot cannot scan this target**")
 		if failure.Status == drift.Partial {

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"slices"
-	"strings"
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
@@ -24,14 +23,24 @@ func (p *Project) Touched(files []string, environment []string) []string {
 	return names
 }
 
-// Reader returns the test for the files that the target of this name reads.
-func (p *Project) Reader(name string, environment []string) func(file string) bool {
-	for _, target := range slices.Concat(p.Targets, p.Unlisted) {
-		if target.Name == name || target.WorkspaceGlobs != nil && strings.HasPrefix(name, target.Name+":") {
-			return p.readBy(target, p.Folders(), environment)
-		}
+// Readers returns what gives, for a target's name, the test for the files that it reads.
+func (p *Project) Readers(environment []string) func(name string) func(file string) bool {
+	folders := p.Folders()
+	byName := map[string]engine.Target{}
+	for _, target := range slices.Backward(slices.Concat(p.Targets, p.Unlisted)) {
+		byName[target.Name] = target
 	}
-	return func(string) bool { return true }
+	return func(name string) func(string) bool {
+		target, isKnown := byName[name]
+		for end := len(name) - 1; !isKnown && end >= 0; end-- { // a workspace's report is named TARGET:WORKSPACE
+			target = byName[name[:end]]
+			isKnown = name[end] == ':' && target.WorkspaceGlobs != nil
+		}
+		if !isKnown {
+			return func(string) bool { return true }
+		}
+		return p.readBy(target, folders, environment)
+	}
 }
 
 func (p *Project) readBy(target engine.Target, folders drift.TargetFolders, environment []string) func(file string) bool {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -12,7 +11,6 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/scan"
-	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 )
@@ -48,10 +46,11 @@ func (s Scanner) scanFrom(ctx context.Context, origin drift.Origin, project *sca
 		options.Log.Warn("cannot tell what is uncommitted", "error", unknown)
 	}
 	folders := project.Folders()
+	placesOf := s.places(project, options.Env)
 	document.Origin.UncommittedLayout = note(files.Layout())
 	document.Origin.Uncommitted = map[string][]string{}
 	for _, report := range document.Reports {
-		if found := note(files.Affecting(s.placesOf(report, project, options.Env), folders)); len(found) > 0 {
+		if found := note(files.Affecting(placesOf(report), folders)); len(found) > 0 {
 			document.Origin.Uncommitted[report.Target] = found
 		}
 	}
@@ -61,28 +60,34 @@ func (s Scanner) scanFrom(ctx context.Context, origin drift.Origin, project *sca
 // failWithoutLFS withdraws what a scan made of pointers, which it took for the files themselves.
 func (s Scanner) failWithoutLFS(ctx context.Context, reports []drift.Report, project *scan.Project, env []string) {
 	pointers := git.Repository{Dir: project.Root, Env: env}.Unfetched(ctx)
+	placesOf := s.places(project, env)
 	for at, report := range reports {
 		if len(pointers) == 0 || report.Skipped {
 			continue
 		}
-		if read := workingcopy.MayRead(project.Root, pointers, s.placesOf(report, project, env)); len(read) > 0 {
+		if read := workingcopy.MayRead(project.Root, pointers, placesOf(report)); len(read) > 0 {
 			reports[at] = drift.Report{Target: report.Target, Engine: report.Engine, Commit: report.Commit, Context: report.Context}
 			reports[at].Fail("its code may read " + read[0] + ", which Git LFS has not fetched; run `git lfs pull`, or where driftbot clones, `git lfs install`")
 		}
 	}
 }
 
-func (s Scanner) placesOf(report drift.Report, project *scan.Project, env []string) workingcopy.Target {
-	places := workingcopy.Target{
-		Folders:  report.AllFolders(),
-		Reads:    project.Reader(report.Target, env),
-		IsStack:  s.Engines.Of(report.Engine).TakesWorkspaces,
-		Settings: paths.Relative(project.ConfigFile, project.Root),
+// places returns what says where a report's scan reads. It goes through the project's targets once.
+func (s Scanner) places(project *scan.Project, env []string) func(drift.Report) workingcopy.Target {
+	readerOf := project.Readers(env)
+	puppetOf := map[string]config.Puppet{}
+	for _, target := range project.Targets {
+		puppetOf[target.Name] = target.Config.Puppet
 	}
-	if at := slices.IndexFunc(project.Targets, func(target engine.Target) bool { return target.Name == report.Target }); at >= 0 {
-		places.Evidence = evidenceOf(project.Targets[at].Config.Puppet, report.Path)
+	return func(report drift.Report) workingcopy.Target {
+		return workingcopy.Target{
+			Folders:  report.AllFolders(),
+			Reads:    readerOf(report.Target),
+			IsStack:  s.Engines.Of(report.Engine).TakesWorkspaces,
+			Evidence: evidenceOf(puppetOf[report.Target], report.Path),
+			Settings: paths.Relative(project.ConfigFile, project.Root),
+		}
 	}
-	return places
 }
 
 // evidenceOf lists where a target keeps what its nodes have said, which a pipeline often downloads.

@@ -54,6 +54,10 @@ func (Apply) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 		return refuse(apply.Altered)
 	case unfit != "":
 		return refuse(unfit)
+	case issue.RunningBy != "":
+		return refuse(apply.StillRunning(issue.RunningBy))
+	case r.IsBlocked():
+		return refuse(render.Unsettled)
 	case r.GrewAfter(call.Comment):
 		return refuse("The issue has changed since you wrote this. Review it, and give the command again.")
 	case len(unticked) > 0:

@@ -12,6 +12,7 @@ import (
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
+	"driftbot/internal/render"
 	"driftbot/internal/text/glob"
 	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
@@ -139,8 +140,8 @@ func (Ignore) Reply(answer chatops.Answer) markdown.Text {
 	var keyed, unkeyed bool
 	for at, item := range outcome.Items {
 		hides := item.HidesValues || slices.ContainsFunc(item.Changes, drift.Change.IsHidden)
-		keyed = keyed || hides && item.Keyed != ""
-		unkeyed = unkeyed || hides && item.Keyed == ""
+		keyed = keyed || hides && item.Keyed != "" && item.Withheld == ""
+		unkeyed = unkeyed || hides && item.Keyed == "" && item.Withheld == ""
 		for _, change := range item.Changes {
 			if hold := outcome.Holds[at]; hold.Fingerprint == "" && hold.Has(change) && !slices.Contains(only, change.Path) {
 				only = append(only, change.Path)
@@ -159,6 +160,9 @@ func (Ignore) Reply(answer chatops.Answer) markdown.Text {
 		text += " The tool does not tell me its hidden values, so this also covers any other value in the same attributes."
 	case keyed:
 		text += " Another hidden value counts as different."
+	}
+	if withheld := render.Withheld(outcome.Items); withheld != "" {
+		text += " " + withheld
 	}
 	var reply markdown.Document
 	reply.Say(text + " To make that permanent, whatever the values, add this to `.driftbot.yaml`:")

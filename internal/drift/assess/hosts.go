@@ -43,6 +43,7 @@ func (h *hostItems) add(item drift.Item, s *hazard.Subject) {
 	shared.values.add(item)
 	into := &shared.item
 	into.HidesValues = into.HidesValues || item.HidesValues
+	into.Withheld = into.Withheld.Or(item.Withheld)
 	into.Hosts = append(into.Hosts, item.Hosts...)
 	into.Risk = drift.MaxRisk(into.Risk, item.Risk)
 	if into.Digest != item.Digest { // it would change whenever the first host is put right

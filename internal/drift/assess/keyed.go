@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -46,24 +47,25 @@ func (b *Builder) sign(item *drift.Item, s *hazard.Subject) {
 	if !item.OpensIssue && s.Observed {
 		return
 	}
-	if s.Withheld {
-		item.HidesValues = true
-		return
-	}
+	item.Withheld = b.withheld(s)
 	anywhere := b.names.redactor.Secrets.WithoutFolders // the code is the same in another clone
 	parts := pie.Map(s.Unseen, anywhere)
 	slices.Sort(parts)
 	item.HidesValues = len(parts) > 0
 	for at, leaf := range s.Leaves {
 		change := &item.Changes[at]
-		if isShownWhole(*change, leaf) {
+		wanted, isWithheld := s.Withheld[leaf.Path.String()]
+		if !isWithheld && isShownWhole(*change, leaf) {
 			continue
 		}
 		item.HidesValues = true
 		if b.signer.key == "" {
 			return
 		}
-		after := anywhere(diff.Plain(leaf.After))
+		if isWithheld && wanted == "" { // all such values read the same, so a hash would vouch for any other
+			continue
+		}
+		after := cmp.Or(wanted, anywhere(diff.Plain(leaf.After)))
 		if s.FromClock != nil && !strings.Contains(after, "\n") && s.FromClock(leaf) {
 			after = ""
 		}
@@ -74,12 +76,23 @@ func (b *Builder) sign(item *drift.Item, s *hazard.Subject) {
 		}
 	}
 	switch {
-	case b.signer.key == "":
+	case b.signer.key == "", item.Withheld != "" && len(parts) == 0:
 	case item.HidesValues, s.Identity != "":
 		item.Keyed = drift.NewKeyed(b.signer.name, b.signer.hash(append(parts, item.Address, s.Identity)...))
 	default: // so that a hidden value which comes later is a difference
 		item.Keyed = drift.NewKeyed(b.signer.name, "none")
 	}
+}
+
+// withheld says which of the values that the tool keeps back no hash stands for.
+func (b *Builder) withheld(s *hazard.Subject) drift.Withheld {
+	switch {
+	case len(s.Withheld) == 0:
+		return ""
+	case b.signer.key == "", slices.Contains(pie.Values(s.Withheld), ""):
+		return drift.WithheldAll
+	}
+	return drift.WithheldLive
 }
 
 // isShownWhole reports whether a reader of the change knows all that its leaf holds.

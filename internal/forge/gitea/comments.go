@@ -109,6 +109,5 @@ func toComment(comment *sdk.Comment) forge.Comment {
 		Body:      comment.Body,
 		CreatedAt: comment.Created,
 		UpdatedAt: comment.Updated,
-		Edited:    rest.Edited(comment.Created, comment.Updated),
 	}
 }

@@ -157,15 +157,18 @@ func TestAnOpenDependencyBlocksClosing(t *testing.T) {
 	Says(t, Try(s.Repository.EditIssue(t.Context(), blocked, forge.Edit{State: forge.Completed})).Err(), "412", "remove the dependencies")
 }
 
-func TestAttachReplacesTheFileOfThatName(t *testing.T) {
+func TestAttachReplacesOnlyTheFileThatItIsToldTo(t *testing.T) {
 	s := site(t)
 	number := s.OpenIssue(Bot, "Drift", "")
-	Must(t, s.Repository.Attach(t.Context(), number, "other.txt", []byte("1")))
-	Must(t, s.Repository.Attach(t.Context(), number, "report.json", []byte("22")))
+	attach := func(number int, name, content string, replaces int64) (int64, error) {
+		return s.Repository.Attach(t.Context(), number, forge.Attachment{Name: name, Content: []byte(content), Replaces: replaces})
+	}
+	renamed := Try(attach(number, "other.txt", "1", 0)).Must(t)
+	earlier := Try(attach(number, "report.json", "22", renamed)).Must(t)
 	s.InterceptOnce(IsWrite, Refuse(http.StatusTooManyRequests))
-	Must(t, s.Repository.Attach(t.Context(), number, "report.json", []byte("333")))
-	Is(t, s.Repository.Attach(t.Context(), number, "plan.tfplan", []byte("4444")), forge.ErrUnsupported, "[attachment]")
-	Is(t, s.Repository.Attach(t.Context(), number+1, "report.json", nil), forge.ErrGone)
+	Try(attach(number, "report.json", "333", earlier)).Must(t)
+	Is(t, Try(attach(number, "plan.tfplan", "4444", 0)).Err(), forge.ErrUnsupported, "[attachment]")
+	Is(t, Try(attach(number+1, "report.json", "", 0)).Err(), forge.ErrGone)
 
 	type file struct {
 		Name string
@@ -255,4 +258,31 @@ func TestARenamedFileHasBothNames(t *testing.T) {
 	}, nil)
 	s.Call(Writer, http.MethodPost, "/pulls", map[string]string{"title": "Move", "base": "main", "head": "move"}, nil)
 	Equal(t, "files", Try(s.Repository.PullRequests(t.Context(), 1)).Must(t)[0].Files, []string{"docs/README.md", "README.md"})
+}
+
+func TestWhatTheFeedShowsOfAComment(t *testing.T) {
+	s := site(t)
+	number := s.OpenIssue(Bot, "Drift", "")
+	unedited := func(body string) (string, error) {
+		comment := s.Comments(number)[0]
+		comment.Body = body
+		comment.UpdatedAt = comment.CreatedAt
+		return s.Repository.Unedited(t.Context(), comment)
+	}
+	long := "one\r\ntwo|\r\n" + strings.Repeat("长", 300)
+	s.Comment(Writer, number, long)
+	for range 55 {
+		s.Comment(Reader, number, "a page of the feed")
+	}
+	Equal(t, "of a long one", Try(unedited(long)).Must(t), "one\r\ntwo|\r\n")
+
+	t.Log("Forgejo keeps only the first line.")
+	s.Intercept(Rewrite(func(object map[string]any) {
+		if object["op_type"] != nil {
+			object["content"] = `["1","one|two"]`
+		}
+	}))
+	Equal(t, "of two lines", Try(unedited("one|two\nthree")).Must(t), "one|two")
+	Equal(t, "of a longer line", Try(unedited("one|two three")).Must(t), "")
+	Is(t, Try(unedited("three")).Err(), forge.ErrEdited)
 }

@@ -121,6 +121,6 @@ func toComment(comment *sdk.IssueComment) forge.Comment {
 		Body:      comment.GetBody(),
 		CreatedAt: comment.GetCreatedAt().Time,
 		UpdatedAt: comment.GetUpdatedAt().Time,
-		Edited:    rest.Edited(comment.GetCreatedAt().Time, comment.GetUpdatedAt().Time),
+		Node:      comment.GetNodeID(),
 	}
 }

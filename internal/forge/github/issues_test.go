@@ -28,7 +28,7 @@ func TestAnOversizedBodyIsAnError(t *testing.T) {
 	huge := strings.Repeat("a", 300_000)
 	Says(t, Try(s.Repository.EditIssue(t.Context(), s.OpenIssue(Bot, "Drift", "first"), forge.Edit{Body: huge})).Err(), "300000 bytes")
 	Says(t, Try(s.Repository.CreateIssue(t.Context(), forge.Draft{Title: "Drift", Body: huge, Assignees: []string{Writer}})).Err(), "422", "body")
-	Is(t, s.Repository.Attach(t.Context(), 1, "report.json", nil), forge.ErrUnsupported)
+	Is(t, Try(s.Repository.Attach(t.Context(), 1, forge.Attachment{Name: "report.json"})).Err(), forge.ErrUnsupported)
 }
 
 func TestTheLabelFindsWhatTheCreatorFilterMisses(t *testing.T) {

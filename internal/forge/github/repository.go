@@ -25,8 +25,8 @@ func (r *repository) Login() string { return r.login }
 
 func (r *repository) GitToken(ctx context.Context) (string, error) { return r.token(ctx) }
 
-func (r *repository) Attach(context.Context, int, string, []byte) error {
-	return fmt.Errorf("attachments: %w", forge.ErrUnsupported)
+func (r *repository) Attach(context.Context, int, forge.Attachment) (int64, error) {
+	return 0, fmt.Errorf("attachments: %w", forge.ErrUnsupported)
 }
 
 // describe reads the repository as it is now, following a rename.

@@ -36,20 +36,16 @@ func (a *tokenAccount) identify(ctx context.Context, root string) (string, error
 	case a.givenLogin != "":
 		return a.givenLogin, nil
 	}
-	return viewer(ctx, api, root)
+	return viewer(ctx, api)
 }
 
 // viewer asks GraphQL, which answers an installation token too. Where it will not, the token is taken for a workflow's.
-func viewer(ctx context.Context, api *sdk.Client, root string) (string, error) {
-	address := strings.TrimSuffix(root, "/v3") + "/graphql"
-	request, err := api.NewRequest(rest.Repeatable(ctx), http.MethodPost, address, map[string]string{"query": "{viewer{login}}"})
-	if err != nil {
-		return "", err
-	}
+func viewer(ctx context.Context, api *sdk.Client) (string, error) {
 	var answer struct {
 		Data struct{ Viewer struct{ Login string } }
 	}
-	if _, err := api.Do(request, &answer); err != nil && !rest.Withheld(err) {
+	err := askGraphQL(ctx, api, "{viewer{login}}", nil, &answer)
+	if err != nil && !rest.Withheld(err) {
 		return "", err
 	}
 	if login := answer.Data.Viewer.Login; login != "" {

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"driftbot/internal/forge"
 )
@@ -77,8 +76,13 @@ func Chronological(comments []forge.Comment) []forge.Comment {
 	return slices.CompactFunc(comments, func(a, b forge.Comment) bool { return a.ID == b.ID })
 }
 
-// Edited tells an edit from a comment's times. Those of an unedited one can be a second apart.
-func Edited(created, updated time.Time) bool { return updated.Sub(created) > time.Second }
+// EditedByTimes is for a comment of which nothing else is known. It returns forge.ErrEdited unless the two times are equal.
+func EditedByTimes(comment forge.Comment) error {
+	if comment.UpdatedAt.Equal(comment.CreatedAt) {
+		return nil
+	}
+	return forge.ErrEdited
+}
 
 // PathFilter returns a folder as both forges take it in a query, where the whole repository is no path at all.
 func PathFilter(folder string) string {

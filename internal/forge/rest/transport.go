@@ -38,6 +38,7 @@ const (
 	repeatableKey contextKey = iota
 	noRedirectKey
 	conditionalKey
+	downloadKey
 )
 
 // Repeatable marks the POSTs made with the context as harmless when done twice.
@@ -48,6 +49,11 @@ func Repeatable(ctx context.Context) context.Context {
 // NoRedirect makes a redirect an error for the reads made with the context, as it is for writes.
 func NoRedirect(ctx context.Context) context.Context {
 	return context.WithValue(ctx, noRedirectKey, true)
+}
+
+// Download lets the replies to the reads made with the context be other than JSON.
+func Download(ctx context.Context) context.Context {
+	return context.WithValue(ctx, downloadKey, true)
 }
 
 // Transport is the http.RoundTripper under both SDKs. It is safe for concurrent use.
@@ -118,6 +124,7 @@ func (t *Transport) attempt(request *http.Request) (*http.Response, error) {
 		refusal := newStatusError(request, response, body)
 		refusal.fix = cmp.Or(refusal.fix, t.advise(refusal))
 		return nil, refusal
+	case ctx.Value(downloadKey) != nil:
 	case response.StatusCode != http.StatusNoContent && request.Method != http.MethodDelete && !json.Valid(body):
 		// A proxy can end a reply early and still frame it well, and an SDK reads no bytes as an empty list.
 		return nil, transient{fmt.Errorf("%s sent a reply that is cut short or is not JSON; check --forge-url and any proxy", request.URL.Host)}

@@ -66,6 +66,8 @@ type Record struct {
 	Snooze *Hold  `json:"snooze,omitempty"` // of the whole issue
 	Holds  []Hold `json:"holds,omitempty"`
 	Acks   []Ack  `json:"acks,omitempty"`
+	// UnsettledUpTo is set while an apply is not known to have saved its state. Only an ack in a comment with a higher ID answers for that.
+	UnsettledUpTo int64 `json:"unsettled_up_to,omitempty"`
 	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
 	TickedAt string `json:"ticked_at,omitempty"`
 	// Doubt, if set, is why the ticks may not cover an apply, though the findings read the same.
@@ -91,6 +93,9 @@ type Record struct {
 	// Members are the targets of a Failures issue, and Remarks the Dashboard's own memory.
 	Members []string          `json:"members,omitempty"`
 	Remarks map[string]Remark `json:"sidelights,omitempty"`
+
+	// Attachment is the ID of the full report that driftbot last uploaded. The forge does not say who uploaded a file.
+	Attachment int64 `json:"attachment,omitempty"`
 
 	// What driftbot last wrote, to tell it from what people did since.
 	Revision int      `json:"revision,omitempty"`

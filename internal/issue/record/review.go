@@ -118,6 +118,11 @@ func (r Record) IsAcknowledgedBy(comment int64) bool {
 	return slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.Comment == comment })
 }
 
+// IsBlocked reports whether no apply may begin until somebody has seen to the state that an earlier one left.
+func (r Record) IsBlocked() bool {
+	return r.UnsettledUpTo != 0 && !slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.Comment > r.UnsettledUpTo })
+}
+
 // IsReviewed reports whether a tick may stand for the finding, listed or not.
 func (r Record) IsReviewed(approved Approvals, item drift.Item) bool {
 	return approved.AnyReview([]drift.Item{item}) || r.LeftOut.Digest != "" && len(approved) > 0

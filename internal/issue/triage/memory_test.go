@@ -56,6 +56,10 @@ func (*memory) Info() forge.Info {
 
 func (*memory) Login() string { return botName }
 
+func (*memory) Unedited(_ context.Context, comment forge.Comment) (string, error) {
+	return comment.Body, nil
+}
+
 func (*memory) CanWrite(context.Context, string) (bool, error) { return true, nil }
 
 func (m *memory) Issues(context.Context, string) ([]forge.Issue, error) {

@@ -100,6 +100,8 @@ func (s situation) openNew() Action {
 	s.next.FirstSeen = s.next.Report.ScannedAt
 	s.next.FirstCommit = s.next.Report.Commit
 	s.next.Acks = nil
+	s.next.UnsettledUpTo = 0
+	s.next.Attachment = 0
 	s.next.TickedAt = ""
 	s.next.Doubt = ""
 	s.next.ChangedAgain = nil

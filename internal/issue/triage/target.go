@@ -36,6 +36,16 @@ type Target struct {
 	Altered bool
 	// Applied means that this run has applied it.
 	Applied bool
+	// Applies is nil unless this run has read its issue's comments for that.
+	Applies *Applies
+}
+
+// Applies is how an issue's earlier applies stand.
+type Applies struct {
+	// UnsettledUpTo is for the record's field of that name.
+	UnsettledUpTo int64
+	// RunningBy is the account of one that is still running, if any is.
+	RunningBy string
 }
 
 // Scan is what a run can say of a target.
@@ -68,6 +78,11 @@ func (d Decider) Target(t Target) []Action {
 	}
 	issue.Record.Identity = record.Identity{Kind: record.Target, Key: t.Name}
 	maps.Copy(issue.Approved, current.Approved)
+	if t.Applies != nil {
+		issue.Record.UnsettledUpTo = t.Applies.UnsettledUpTo
+		issue.RunningBy = t.Applies.RunningBy
+	}
+	resettled := issue.Record.UnsettledUpTo != current.Record.UnsettledUpTo
 	inherited := inherit(&issue, t.Issues, current.Number)
 	replies, commanded := carryOut(&issue, current.Number, t.Requests)
 
@@ -80,7 +95,7 @@ func (d Decider) Target(t Target) []Action {
 		s.report = report
 	}
 	onOtherBranch := current.Open && s.report != nil && s.report.Path != "" && current.Record.Branch != d.Branch
-	s.edited = inherited || commanded || t.Applied || onOtherBranch || s.redraws(replies)
+	s.edited = inherited || commanded || resettled || t.Applied || onOtherBranch || s.redraws(replies)
 	action := transitionFrom(current.State(), scan)(s)
 	s.addScan(replies, scan)
 	action.Replies = replies

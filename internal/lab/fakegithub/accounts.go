@@ -2,8 +2,6 @@ package fakegithub
 
 import (
 	"crypto/rand"
-	"encoding/json"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -102,20 +100,6 @@ func (s *Server) getUser(r *request) reply {
 		return notAccessible()
 	}
 	return ok(s.profileJSON(r.by.login))
-}
-
-// serveViewer answers the one GraphQL query that driftbot makes, which any token may.
-func (s *Server) serveViewer(w http.ResponseWriter, r *http.Request) {
-	var sent struct{ Query string }
-	if err := json.NewDecoder(r.Body).Decode(&sent); err != nil || !strings.Contains(sent.Query, "viewer") {
-		s.t.Errorf("the fake GitHub has no answer to the GraphQL query %q", sent.Query)
-	}
-	answer := s.answer(&request{Request: r}, s.signedIn(func(r *request) reply {
-		return ok(object{"data": object{"viewer": object{"login": r.by.login}}})
-	}))
-	maps.Copy(w.Header(), answer.header)
-	w.WriteHeader(answer.status)
-	_ = json.NewEncoder(w).Encode(answer.body) // fails only when the client went away
 }
 
 func (s *Server) getMembership(r *request) reply {

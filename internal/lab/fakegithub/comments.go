@@ -11,6 +11,7 @@ type comment struct {
 	issue            *issue
 	author, body     string
 	created, updated time.Time
+	isEdited         bool
 	reactions        []reaction
 }
 
@@ -81,6 +82,7 @@ func (s *Server) editComment(r *request, c *comment) reply {
 		return invalid("body", "custom")
 	}
 	c.body, c.updated = body, now()
+	c.isEdited = true
 	return ok(s.commentJSON(c))
 }
 

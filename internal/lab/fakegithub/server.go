@@ -88,7 +88,7 @@ func New(t testing.TB) *Server {
 		t.Errorf("the fake GitHub has no %s %s", r.Method, r.URL.Path)
 		http.NotFound(w, r)
 	})
-	mux.HandleFunc("POST /api/graphql", s.serveViewer)
+	mux.HandleFunc("POST /api/graphql", s.serveGraphQL)
 	mux.HandleFunc("/", s.serveSite)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-GitHub-Request-Id", rand.Text())

@@ -46,11 +46,9 @@ func (s *Site) Comment(as string, number int, body string) int64 {
 	return created.ID
 }
 
-// EditComment replaces a comment's text. It first waits two seconds, since an earlier edit does not count as one.
+// EditComment replaces a comment's text.
 func (s *Site) EditComment(as string, id int64, body string) {
 	s.t.Helper()
-	NextSecond()
-	NextSecond()
 	s.Call(as, http.MethodPatch, commentPath(id), fields{"body": body}, nil)
 }
 

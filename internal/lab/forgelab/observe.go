@@ -27,6 +27,7 @@ type record struct {
 	User                        account
 	Assignees                   []account
 	Labels                      []struct{ Name string }
+	Node                        string    `json:"node_id"`
 	HTMLURL                     string    `json:"html_url"`
 	CreatedAt                   time.Time `json:"created_at"`
 	UpdatedAt                   time.Time `json:"updated_at"`
@@ -67,7 +68,7 @@ func (s *Site) Comments(number int) []forge.Comment {
 	for _, found := range s.list(issuePath(number) + "/comments?") {
 		comments = append(comments, forge.Comment{
 			ID: found.ID, Issue: number, Author: found.User.Login, Body: found.Body,
-			CreatedAt: found.CreatedAt, UpdatedAt: found.UpdatedAt, Edited: !found.UpdatedAt.Equal(found.CreatedAt),
+			CreatedAt: found.CreatedAt, UpdatedAt: found.UpdatedAt, Node: found.Node,
 		})
 	}
 	return comments

@@ -51,7 +51,7 @@ func Running(comments []forge.Comment) []Begun {
 		}
 		line := dueLine.FindStringSubmatch(comment.Body)
 		if line == nil {
-			ended[comment.Issue] = ended[comment.Issue] || comment.Edited
+			ended[comment.Issue] = ended[comment.Issue] || !isRefusal(comment)
 			continue
 		}
 		if due, err := time.Parse(time.RFC3339, line[1]); err == nil && !ended[comment.Issue] {

@@ -1,34 +1,92 @@
 package apply
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
 
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
 	"driftbot/internal/text/prose"
 )
 
 // This file says whether earlier applies have left a state that the next one can trust.
 
+// Records picks the comments of an issue's applies out of all of them, and leaves out a stranger's copies. In doubt one counts.
+func Records(ctx context.Context, reader forge.Reader, issueAuthor string, comments []forge.Comment) []forge.Comment {
+	mayApply := func(author string) bool {
+		if strings.EqualFold(author, reader.Login()) || strings.EqualFold(author, issueAuthor) || strings.HasSuffix(author, "[bot]") {
+			return true
+		}
+		writes, err := reader.CanWrite(ctx, author)
+		return writes || err != nil
+	}
+	return slices.DeleteFunc(slices.Clone(comments), func(c forge.Comment) bool { return !IsRecord(c) || !mayApply(c.Author) })
+}
+
 // WhyUnsettled returns why no apply may begin, or "". It takes the comments of one issue's applies, and those that reviewed all of it.
 func WhyUnsettled(records, acks []forge.Comment, now time.Time) prose.Text {
-	for _, begun := range Running(records) {
-		if now.Before(begun.Due) {
-			return "The apply that " + prose.Quote(begun.Author) + " began is still running, or was killed in the last two minutes. Wait for its result."
-		}
+	if alive := stillAlive(records, now); len(alive) > 0 {
+		return StillRunning(alive[0].Author)
 	}
-	began := slices.DeleteFunc(slices.Clone(records), func(c forge.Comment) bool { return strings.Contains(c.Body, render.NotStarted) })
-	// An apply begins only when all before it are settled, so a later one vouches for them as an ack does.
-	vouchers := slices.Concat(acks, began)
-	for _, record := range began {
-		// The result is edited into the comment with which the apply began.
-		isLater := func(c forge.Comment) bool { return c.ID > record.ID && !c.CreatedAt.Before(record.UpdatedAt) }
-		if !render.SaysStateIsWhole(record.Body) && !slices.ContainsFunc(vouchers, isLater) {
-			return "An earlier apply of this issue is unfinished, or could not store its state, or is not known to have. This one could make everything a second time. " +
-				"Put the state right as that apply's comment says. Then comment `/driftbot rescan`, and after its reply `/driftbot ack`."
-		}
+	if len(unsettled(records, acks)) > 0 {
+		return render.Unsettled
 	}
 	return ""
+}
+
+// StillRunning is why no apply begins beside another.
+func StillRunning(by string) prose.Text {
+	return "The apply that " + prose.Quote(by) + " began is still running, or was killed in the last two minutes. Wait for its result."
+}
+
+// AnyUnsettled reports whether one of an issue's applies may have lost its state, whoever has reviewed the issue since.
+func AnyUnsettled(records []forge.Comment) bool { return len(unsettled(records, nil)) > 0 }
+
+// Standing is WhyUnsettled in a form that an issue can remember, and that holds for the acks to come.
+func Standing(records, comments []forge.Comment, acks []record.Ack, now time.Time) triage.Applies {
+	var standing triage.Applies
+	for _, alive := range stillAlive(records, now) {
+		standing.RunningBy = alive.Author
+		records = slices.DeleteFunc(slices.Clone(records), func(c forge.Comment) bool { return c.ID == alive.ID })
+	}
+	for _, open := range unsettled(records, nil) {
+		for _, comment := range comments {
+			if !isAfter(comment, open) {
+				standing.UnsettledUpTo = max(standing.UnsettledUpTo, comment.ID)
+			}
+		}
+	}
+	for _, ack := range acks {
+		isDeleted := !slices.ContainsFunc(comments, func(c forge.Comment) bool { return c.ID == ack.Comment })
+		if standing.UnsettledUpTo != 0 && isDeleted {
+			standing.UnsettledUpTo = max(standing.UnsettledUpTo, ack.Comment)
+		}
+	}
+	return standing
+}
+
+func stillAlive(records []forge.Comment, now time.Time) []Begun {
+	return slices.DeleteFunc(Running(records), func(begun Begun) bool { return !now.Before(begun.Due) })
+}
+
+// unsettled picks out the applies that are not known to have saved their state, and for which nothing vouches.
+func unsettled(records, acks []forge.Comment) []forge.Comment {
+	began := slices.DeleteFunc(slices.Clone(records), isRefusal)
+	// An apply begins only when all before it are settled, so a later one vouches for them as an ack does.
+	vouchers := slices.Concat(acks, began)
+	return slices.DeleteFunc(began, func(applied forge.Comment) bool {
+		vouches := func(c forge.Comment) bool { return isAfter(c, applied) }
+		return render.SaysStateIsWhole(applied.Body) || slices.ContainsFunc(vouchers, vouches)
+	})
+}
+
+func isRefusal(applied forge.Comment) bool { return strings.Contains(applied.Body, render.NotStarted) }
+
+// isAfter reports whether a comment came after an apply's result, which is edited into the comment with which that began.
+func isAfter(comment, applied forge.Comment) bool {
+	return comment.ID > applied.ID && !comment.CreatedAt.Before(applied.UpdatedAt)
 }

@@ -13,7 +13,7 @@ import (
 func TestOnlyAnApplyThatIsKnownToBeSettledLetsTheNextBegin(t *testing.T) {
 	minute := func(n int) time.Time { return time.Date(2026, 5, 18, 9, n, 0, 0, time.UTC) }
 	comment := func(began, ended int, text markdown.Text) forge.Comment {
-		return forge.Comment{ID: int64(began), CreatedAt: minute(began), UpdatedAt: minute(ended), Edited: ended > began, Body: page.Keyed(text, Key(nil))}
+		return forge.Comment{ID: int64(began), CreatedAt: minute(began), UpdatedAt: minute(ended), Body: page.Keyed(text, Key(nil))}
 	}
 	type comments = []forge.Comment
 	unknown := comment(1, 5, "It **failed**, in words that nobody has listed.")

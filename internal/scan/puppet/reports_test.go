@@ -101,7 +101,7 @@ func TestAValueThatPuppetWithholdsGetsNoKeyedHash(t *testing.T) {
 		"before a plain change":  {strings.Replace(text, lastOfEvent, lastOfEvent+mode, 1), 2},
 	} {
 		t.Run(name, func(t *testing.T) {
-			options := scan.Options{Values: redact.Safe, Now: time.Now, FingerprintKey: "a made-up key for this test"}
+			options := scan.Options{Values: redact.Safe, Now: time.Now, FingerprintKey: madeUpKey}
 			report := anywhere().ReadSaved("", []engine.File{saved("saved", []byte(c.report))}, options).Reports[0]
 			item := itemOf(t, report, secret)
 			equal(t, "changes", len(item.Changes), c.changes)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"driftbot/internal/system/paths"
@@ -29,8 +30,14 @@ func (r Repository) Changed(ctx context.Context) ([]string, error) {
 	return files, err
 }
 
-// ChangedUnseen lists the files that differ from the commit, and that Git was told not to look at.
-func (r Repository) ChangedUnseen(ctx context.Context) ([]string, error) {
+// Differing is Changed, with the files that differ though Git was told not to look at them. isExcused leaves some of those out.
+func (r Repository) Differing(ctx context.Context, isExcused func(file string) bool) ([]string, error) {
+	changed, err := r.Changed(ctx)
+	unseen, unseenErr := r.changedUnseen(ctx)
+	return append(changed, slices.DeleteFunc(unseen, isExcused)...), errors.Join(err, unseenErr)
+}
+
+func (r Repository) changedUnseen(ctx context.Context) ([]string, error) {
 	out, err := r.Run(ctx, "ls-files", "-z", "-v")
 	var files []string
 	for _, entry := range names(out) {

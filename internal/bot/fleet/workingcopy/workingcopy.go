@@ -62,18 +62,17 @@ var (
 
 // Read asks Git how the working copy stands.
 func Read(ctx context.Context, repository git.Repository) (Files, error) {
-	changed, err := repository.Changed(ctx)
-	masked, maskedErr := repository.ChangedUnseen(ctx)
+	changed, err := repository.Differing(ctx, isNeverCode)
 	untracked, ignored, untrackedErr := repository.Untracked(ctx)
 	f := Files{root: repository.Dir}
-	f.edited = slices.DeleteFunc(slices.Concat(changed, masked), isNeverCode)
+	f.edited = slices.DeleteFunc(changed, isNeverCode)
 	f.variables = slices.DeleteFunc(slices.Clone(ignored), func(file string) bool { return !loadedVariables.MatchString(file) })
 	ignored = slices.DeleteFunc(ignored, func(file string) bool { return !isConfiguration(file) && !f.declares(file) })
 	f.added = slices.DeleteFunc(slices.Concat(untracked, ignored), func(file string) bool {
 		return isNeverCode(file) || stackCode.MatchString(file) && generated.MatchString(f.text(file)) ||
 			path.Ext(file) == ".json" && f.isOwnReport(file)
 	})
-	return f, errors.Join(err, maskedErr, untrackedErr)
+	return f, errors.Join(err, untrackedErr)
 }
 
 func isNeverCode(file string) bool {

@@ -134,7 +134,7 @@ func (a *application) checkUnmoved(ctx context.Context, reach engine.Reach) erro
 	}
 	changed, err := a.changedFiles(ctx)
 	changed = slices.DeleteFunc(changed, func(file string) bool {
-		return slices.Contains(reach.Prepared, file) || slices.Contains(reach.Written, file) || lockFile.MatchString(file) || a.isGenerated(file)
+		return slices.Contains(reach.Prepared, file) || slices.Contains(reach.Written, file) || a.isGenerated(file)
 	})
 	if err != nil || len(changed) == 0 {
 		return err
@@ -156,10 +156,7 @@ func (a *application) hasOtherCode(ctx context.Context, folders []string) bool {
 
 // changedFiles lists the tracked files that differ from the commit.
 func (a *application) changedFiles(ctx context.Context) ([]string, error) {
-	changed, err := a.git().Changed(ctx)
-	overlooked, overlookedErr := a.git().ChangedUnseen(ctx)
-	overlooked = slices.DeleteFunc(overlooked, variables.MatchString) // where people keep their credentials
-	return append(changed, overlooked...), cmp.Or(err, overlookedErr)
+	return a.git().Differing(ctx, variables.MatchString) // where people keep their credentials
 }
 
 func (a *application) git() git.Repository {

@@ -31,9 +31,8 @@ func (a *application) checkComments(ctx context.Context, own *forge.Comment) err
 	if err != nil {
 		return err
 	}
-	records := slices.DeleteFunc(slices.Clone(comments), func(c forge.Comment) bool {
-		return !apply.IsRecord(c) || own != nil && c.ID >= own.ID || !a.mayClaim(ctx, c.Author)
-	})
+	records := apply.Records(ctx, a.bot.Reader, a.issue.Author, comments)
+	records = slices.DeleteFunc(records, func(c forge.Comment) bool { return own != nil && c.ID >= own.ID })
 	if digest := a.order.Digest; digest != nil {
 		request := slices.IndexFunc(comments, func(c forge.Comment) bool { return c.ID == digest.Comment })
 		if request < 0 || !slices.ContainsFunc(comments, a.isDispatch) {
@@ -55,15 +54,6 @@ func (a *application) checkComments(ctx context.Context, own *forge.Comment) err
 func (a *application) isDispatch(c forge.Comment) bool {
 	isReply := strings.EqualFold(c.Author, a.issue.Author) && page.KeyOf(c.Body) == bot.ReplyKey(a.order.Digest.Comment)
 	return isReply && (strings.Contains(c.Body, a.order.Digest.String()) || strings.HasPrefix(c.Body, string(render.Working)))
-}
-
-// mayClaim keeps a stranger from using up a request. In doubt a claim counts.
-func (a *application) mayClaim(ctx context.Context, author string) bool {
-	if strings.EqualFold(author, a.bot.Reader.Login()) || strings.EqualFold(author, a.issue.Author) || strings.HasSuffix(author, "[bot]") {
-		return true
-	}
-	writes, err := a.bot.Reader.CanWrite(ctx, author)
-	return writes || err != nil
 }
 
 // These two refusals get no comment, since anyone who can start the workflow could repeat them.

@@ -28,7 +28,6 @@ var (
 	readByItself = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$|terragrunt\.hcl$|\.driftbot\.ya?ml$`)
 	variables    = regexp.MustCompile(`\.tfvars(\.json)?$`)
 	overrides    = regexp.MustCompile(`override\.(tf|tofu)(\.json)?$`)
-	lockFile     = regexp.MustCompile(`\.terraform\.lock\.hcl$`)
 	toolsOwn     = regexp.MustCompile(`(^|/)\.(terraform|terragrunt-cache)|\.tfstate`)
 )
 

@@ -91,8 +91,12 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 	if failure != nil {
 		failure = fmt.Errorf("the apply did not succeed, and is not tried again: %w", failure)
 	}
+	err := patiently(ctx, note)
+	if err == nil && a.claim != nil && failure != nil && !render.SaysStateIsWhole(string(a.record.State)) {
+		err = patiently(ctx, a.sayBlocked)
+	}
 	// With a state that was not stored, a scan would report what was just made as missing.
-	if err := patiently(ctx, note); err != nil || ctx.Err() != nil || done.State == engine.NotStored {
+	if err != nil || ctx.Err() != nil || done.State == engine.NotStored {
 		return fleet.Outcome{}, errors.Join(failure, err, ctx.Err())
 	}
 
@@ -114,6 +118,12 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 	noted := patiently(ctx, note)
 	outcome.Synced, err = a.bot.SyncIssue(ctx, a.issue, document, a.claim != nil && failure == nil)
 	return outcome, errors.Join(failure, noted, err, a.unhealthy(a.record.After.Health))
+}
+
+// sayBlocked has the issue say that it cannot be applied again, which must not wait for a scan.
+func (a *application) sayBlocked(ctx context.Context) error {
+	_, err := a.bot.SyncIssue(ctx, a.issue, drift.Document{Policy: a.project.Config.Policy()}, false)
+	return err
 }
 
 // unhealthy is an error for a configured check. A rollout has no timeout of its own, and only keeps the issue open.

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,8 @@ var ErrNotReport = errors.New("it is not a Puppet report; run `puppet agent --te
 // Run is one run on one node.
 type Run struct {
 	Node, Version string
+	// Code names the version of the code that made its catalog, or is "".
+	Code string
 	// At is zero when the report does not say.
 	At        time.Time
 	Resources []Resource
@@ -66,6 +69,8 @@ type report struct {
 	Host, Certname, Time, Status string
 	EndTime                      string `json:"end_time"`
 	Version                      any    `json:"puppet_version"`
+	CodeID                       any    `json:"code_id"`
+	Configuration                any    `json:"configuration_version"`
 	Completed                    *bool  `json:"transaction_completed"`
 	Pending                      bool   `json:"noop_pending"`
 	Metrics                      any
@@ -139,6 +144,7 @@ func (r report) run() Run {
 			run.Resources = append(run.Resources, resource)
 		}
 	}
+	run.Code = r.code()
 	run.Refreshed = logs.refreshed
 	run.ManagesNothing = r.managesNothing()
 	explained := slices.ContainsFunc(run.Resources, func(r Resource) bool { return r.Failure != "" })
@@ -155,6 +161,17 @@ func (r report) run() Run {
 		run.Trouble = "its last run checked no resource"
 	}
 	return run
+}
+
+var endsInCommit = regexp.MustCompile(`\b[0-9a-f]{7,64}$`)
+
+// code takes only a commit from configuration_version. By default that is the compile's time, and a script often adds the server's name.
+func (r report) code() string {
+	commit := endsInCommit.FindString(diff.Text(r.Configuration))
+	if !strings.ContainsAny(commit, "abcdef") {
+		commit = ""
+	}
+	return cmp.Or(diff.Text(r.CodeID), commit)
 }
 
 // builtIn is how many resources the agent adds to every catalog: six schedules and a file bucket.

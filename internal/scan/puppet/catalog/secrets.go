@@ -1,10 +1,14 @@
 package catalog
 
 import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
 )
 
 // hidesContent reports whether show_diff is off for the resource, or for the file that it is a fragment of.
@@ -38,6 +42,34 @@ func (c *Catalog) Secrets() []any {
 		}
 	}
 	return secrets
+}
+
+// HiddenSums has a plain hash of the settings of each resource whose values an agent may keep out of its report. It is as secret as they are.
+func (c *Catalog) HiddenSums() map[string]string {
+	sums := map[string]string{}
+	all := side{Catalog: c, serves: true, concatFile: c.concatFiles()}
+	for _, r := range c.Resources {
+		if r.Container || !r.mayBeWithheld() {
+			continue
+		}
+		values := all.settingsOf(r).values
+		for _, name := range relationships {
+			delete(values, name)
+		}
+		text, _ := json.Marshal([]any{r.Name(), values}) // it all came from JSON
+		sums[r.Ref] = fmt.Sprintf("%x", sha256.Sum256(text))
+	}
+	return sums
+}
+
+// mayBeWithheld also goes by names, since some types withhold a value unasked, as User does its password.
+func (r *Resource) mayBeWithheld() bool {
+	for name, value := range r.Parameters {
+		if redact.SecretName(name) || holdsRich(value) {
+			return true
+		}
+	}
+	return len(r.sensitive) > 0
 }
 
 var passwordEndings = []string{"password", "passwd", "passphrase", "_pass", "secret", "token", "api_key", "secret_key", "private_key"}

@@ -83,6 +83,7 @@ func learnText(secrets *redact.Secrets, text string) {
 func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	f.Learn(before)
 	f.Learn(after)
+	f.learnWanted(node, before, after)
 	unseen, newlyHidden := catalog.AllowForStorage(before, after)
 	figures := catalog.CompareExactly(before, after).Figures
 	comparison := catalog.Compare(before, after)

@@ -39,6 +39,8 @@ type Fleet struct {
 	refreshed, refreshedBy map[refreshKey]set
 	// hiddenTexts are the marked strings, whose parts may be class parameters.
 	hiddenTexts map[string]bool
+	// wanted has the sums of what the catalogs hide of a resource.
+	wanted map[nodeResource]string
 	// gaps and problems map what was not checked, and each error, to their nodes.
 	gaps     map[resourceGap]set
 	nodeGaps []drift.Gap
@@ -84,7 +86,7 @@ func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 	return &Fleet{
 		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, figures: map[drift.Catalog][]string{},
 		refreshed: map[refreshKey]set{}, refreshedBy: map[refreshKey]set{},
-		hiddenTexts: map[string]bool{}, gaps: map[resourceGap]set{}, problems: map[string]set{},
+		hiddenTexts: map[string]bool{}, wanted: map[nodeResource]string{}, gaps: map[resourceGap]set{}, problems: map[string]set{},
 		seen: set{}, lookedAt: set{}, empty: set{}, partlyCompared: set{}, versions: set{},
 	}
 }
@@ -92,7 +94,7 @@ func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 // keep records a change on a node. The mutex is held.
 func (f *Fleet) keep(node string, e *entry) {
 	hunks := strings.Join(pie.Map(e.Leaves, diff.Leaf.Hunks), "")
-	text, _ := json.Marshal([]any{e.Item, e.Leaves, e.Observed, e.Facts, hunks}) // it all came from JSON
+	text, _ := json.Marshal([]any{e.Item, e.Leaves, e.Observed, e.Facts, e.Withheld, hunks}) // it all came from JSON
 	key := sha256.Sum256(text)
 	if f.entries[key] == nil {
 		e.hosts = set{}

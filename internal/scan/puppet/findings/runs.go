@@ -44,12 +44,12 @@ func (f *Fleet) Ran(run agentrun.Run) {
 			continue
 		}
 		if len(r.Pending) > 0 {
-			pending := entryOf(r, r.Pending)
+			pending := entryOf(r, r.Pending, f.wantedOf(run, r))
 			starts[r.Ref()] = diff.Get(pending.After, "ensure") == "running"
 			f.keep(run.Node, pending)
 		}
 		if len(r.Corrected) > 0 {
-			corrected := entryOf(r, r.Corrected)
+			corrected := entryOf(r, r.Corrected, f.wantedOf(run, r))
 			corrected.Observed = true
 			corrected.Item.Detail = "Puppet has already put it back"
 			f.keep(run.Node, corrected)
@@ -68,9 +68,11 @@ func (f *Fleet) Ran(run agentrun.Run) {
 
 var checksum = regexp.MustCompile(`^\{\w+\}`)
 
-func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
+// entryOf makes one change of a resource's events. wanted stands for the values that they withhold.
+func entryOf(r agentrun.Resource, events []agentrun.Event, wanted string) *entry {
 	before, after := map[string]any{}, map[string]any{}
 	e := &entry{}
+	e.Withheld = map[string]string{}
 	e.Item = drift.Item{Address: r.Ref(), Action: drift.Update, File: r.File, Line: r.Line}
 	e.Type, e.Before, e.After = r.Type, before, after
 	e.Facts = rules.Facts{Name: r.Title, Acts: true}
@@ -79,7 +81,9 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 			Path: diff.Path{diff.Key(event.Property)}, Kind: drift.Modified, Sensitive: event.Redacted, Cause: drift.Unknown,
 			Before: catalog.Only(event.Before), After: catalog.Only(event.After),
 		}
-		e.Withheld = e.Withheld || event.Redacted
+		if event.Redacted {
+			e.Withheld[leaf.Path.String()] = wanted
+		}
 		if event.Corrective { // the agent remembers that it had set the wanted value before
 			leaf.Cause = drift.Outside
 		}

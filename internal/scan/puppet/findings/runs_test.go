@@ -21,7 +21,7 @@ func TestAFileWithNoDiffKeepsItsChecksums(t *testing.T) {
 	}
 	resources := runs[0].Resources
 	file := resources[slices.IndexFunc(resources, func(r agentrun.Resource) bool { return r.Title == "/srv/demo/d/app.conf" })]
-	content := entryOf(file, file.Pending).Leaves[0]
+	content := entryOf(file, file.Pending, "").Leaves[0]
 	if !strings.HasPrefix(diff.Text(content.Before), "{sha256}") || diff.Text(content.After) == "" {
 		t.Errorf("got %+v, want both checksums", content)
 	}

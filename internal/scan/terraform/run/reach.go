@@ -37,6 +37,9 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 	named = append(named, linkedFrom(slices.Concat(folders, named), root)...)
 	written, _ := evaluation.Writes()
 	written = pie.Map(append(written, evaluation.GeneratedFiles()...), func(file string) string { return paths.From(p.Dir, file) })
+	for _, folder := range p.scanner.withLockFile(p.Stack) {
+		written = append(written, filepath.Join(paths.Resolved(folder), code.LockFile))
+	}
 	return engine.Reach{
 		Written: inRepository(written, root),
 		Runs:    prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())), ReadLater: shown.ReadLater(),
