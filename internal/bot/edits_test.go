@@ -53,7 +53,7 @@ func TestAnEditCountsHoweverSoonItComes(t *testing.T) {
 }
 
 func TestACommandInALongCommentIsAnswered(t *testing.T) {
-	OnEach(t, func(t *testing.T, u *User) {
+	OnEach(t, func(_ *testing.T, u *User) {
 		u.Sync(Scanned("net", Web))
 		updatedAfter(u, 0)
 		u.Answer(Writer, longRemark+"/driftbot ack", forge.ThumbsUp, "sync", u.Path("report.json"))

@@ -44,7 +44,7 @@ func (c *Catalog) Secrets() []any {
 	return secrets
 }
 
-// HiddenSums has a plain hash of the settings of each resource whose values an agent may keep out of its report. It is as secret as they are.
+// HiddenSums hashes the settings of each resource whose values an agent may withhold. With no key, a sum is as secret as they are.
 func (c *Catalog) HiddenSums() map[string]string {
 	sums := map[string]string{}
 	all := side{Catalog: c, serves: true, concatFile: c.concatFiles()}
