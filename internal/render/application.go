@@ -36,6 +36,8 @@ const (
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
 	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. " +
 		"Apply nothing until the state is put right."
+	StateOnlyInCheckout prose.Text = "The new state is **only in the checkout**, and `prepare` would give the next run the old one. " +
+		"The run's log names the file. Store it where `prepare` takes it from, and apply nothing until then."
 	StateNotKnown prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
 )
 

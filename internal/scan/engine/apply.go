@@ -57,6 +57,8 @@ const (
 	Untouched
 	Saved
 	NotStored
+	// OnlyInCheckout means that it is in a file which the next run does not read. The error names that.
+	OnlyInCheckout
 )
 
 // Outcome is what an apply did.

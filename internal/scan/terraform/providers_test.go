@@ -317,3 +317,21 @@ func TestAHookThatRunsTheToolIsPaidForOnce(t *testing.T) {
 	s.expect(map[string]string{"a": nullCreated})
 	assertEqual(t, retries(), "")
 }
+
+func TestOnlyARepeatedFailureIsBlamedOnTheRelay(t *testing.T) {
+	s := newProviderMirror(t, "tofu", "a")
+	s.stock("1.0.0", "")
+	s.require("tofu", "a", "1.0.0")
+	s.intercept("tofu", `[ "$1" = plan ] && [ -n "$TF_REATTACH_PROVIDERS" ] && rm `+s.dir+`/fault 2>/dev/null &&
+  { echo "Error: error loading state" >&2; exit 1; }`)
+	retries := s.watch()
+	var plannedTwice []bool
+	for _, hasFault := range []bool{true, false, true, false, true, true, true} {
+		if hasFault {
+			lab.WriteFiles(t, s.dir, files{"fault": ""})
+		}
+		s.expect(map[string]string{"a": nullCreated})
+		plannedTwice = append(plannedTwice, retries() != "")
+	}
+	assertEqual(t, plannedTwice, []bool{true, false, true, false, true, true, false})
+}

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"syscall"
 
 	"driftbot/internal/system/git"
@@ -17,33 +18,41 @@ import (
 
 // This file makes files and folders real.
 
-// room is how much more may be copied. A nil room has no end.
-type room struct{ files, bytes int64 }
+// An extent says how much of a path is made real.
+type extent struct {
+	// isForWriting means that no link to the original may stay. Otherwise, what there is no room for does.
+	isForWriting bool
+	// files and bytes are the room that is left.
+	files, bytes int64
+}
 
-func (r *room) take(info fs.FileInfo) bool {
-	if r == nil {
-		return true
-	}
-	if r.files == 0 || info.Size() > r.bytes {
+func allOfIt() *extent {
+	return &extent{isForWriting: true, files: math.MaxInt64, bytes: math.MaxInt64}
+}
+
+var errNoRoom = errors.New("its links lead to too much")
+
+func (e *extent) take(info fs.FileInfo) bool {
+	if e.files == 0 || info.Size() > e.bytes {
 		return false
 	}
-	r.files--
-	r.bytes -= info.Size()
+	e.files--
+	e.bytes -= info.Size()
 	return true
 }
 
 // add takes a path whose folder is the copy's own. It leaves what is real already.
-func (c *Copy) add(ctx context.Context, path string, left *room) error {
+func (c *Copy) add(ctx context.Context, path string, left *extent) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	info, err := os.Lstat(path)
-	switch isWhole := left == nil; {
+	switch {
 	case err != nil || c.omits(path):
 		return nil //nolint:nilerr // the code could not have read it either
-	case isWhole && info.Name() == ".git":
+	case left.isForWriting && info.Name() == ".git":
 		return c.addHistory(ctx, path)
-	case isWhole && c.leadsOut(path, info):
+	case left.isForWriting && c.leadsOut(path, info):
 		return c.addWhereItLeads(ctx, path)
 	}
 	copied := c.Prefix + path
@@ -55,10 +64,12 @@ func (c *Copy) add(ctx context.Context, path string, left *room) error {
 		return c.addEntries(ctx, path, left)
 	case exists && !isLinked:
 		return nil
-	case !c.isCopied(path, info) || !left.take(info):
-		if exists {
-			return nil
-		}
+	case isCopied(path, info) && left.take(info):
+	case isCopied(path, info) && left.isForWriting:
+		return errNoRoom
+	case exists:
+		return nil
+	default:
 		return c.link(path, info.Mode())
 	}
 	return c.replace(path, func(copied string) error {
@@ -86,41 +97,28 @@ func (c *Copy) addHistory(ctx context.Context, history string) error {
 	return c.replace(history, func(copied string) error { return paths.IgnoreMissing(os.Rename(filepath.Join(clone, ".git"), copied)) })
 }
 
-// leadsOut reports whether a link leaves the repository, for a folder or a file. A program may depend on where it lies, and stays linked.
-func (c *Copy) leadsOut(path string, info fs.FileInfo) bool {
-	if info.Mode()&fs.ModeSymlink == 0 {
-		return false
-	}
-	link, _ := os.Readlink(path) // one that has gone leads nowhere
-	end, err := os.Stat(path)
-	isData := err == nil && (end.IsDir() || end.Mode().IsRegular() && end.Mode()&0o111 == 0)
-	return isData && !paths.Inside(paths.From(filepath.Dir(path), link), c.target.Root)
-}
-
-func (c *Copy) addWhereItLeads(ctx context.Context, link string) error {
-	end := paths.Resolved(link)
-	if !paths.Inside(end, c.target.Root) {
-		if err := c.AddToRead(ctx, end); err != nil {
-			return err
-		}
-	}
-	return c.replace(link, func(copied string) error { return os.Symlink(c.Prefix+end, copied) })
-}
-
 // omits also leaves out driftbot's own folders, which hold the copy.
 func (c *Copy) omits(path string) bool {
-	return slices.Contains(c.Omit, filepath.Base(path)) || path == c.target.TempDir || path == c.target.CacheDir
+	isOwn := path == c.target.TempDir || path == c.target.CacheDir || path == c.Prefix
+	return isOwn || slices.Contains(c.Omit, filepath.Base(path)) && !c.isWanted(path)
 }
 
-// isCopied is false for what stays a link. A mirror only reads the history, and providers are large downloads that init can fetch again.
-func (c *Copy) isCopied(path string, info fs.FileInfo) bool {
+func (c *Copy) isWanted(path string) bool {
+	return slices.ContainsFunc(c.wanted, func(folder string) bool { return paths.Inside(path, folder) })
+}
+
+// installedProvider matches a provider's program, in a data folder or in the tools' cache.
+var installedProvider = regexp.MustCompile(`/\d[^/]*/[a-z]+_[a-z0-9]+/terraform-provider-[^/]+$`)
+
+// isCopied is false for what stays a link. A mirror only reads the history, and a provider is a large download that init can fetch again.
+func isCopied(path string, info fs.FileInfo) bool {
 	if info.IsDir() {
-		return info.Name() != ".git" && !strings.HasSuffix(path, "/.terraform/providers")
+		return info.Name() != ".git"
 	}
-	return info.Mode().IsRegular()
+	return info.Mode().IsRegular() && (info.Mode()&0o111 == 0 || !installedProvider.MatchString(path))
 }
 
-func (c *Copy) addEntries(ctx context.Context, folder string, left *room) error {
+func (c *Copy) addEntries(ctx context.Context, folder string, left *extent) error {
 	entries, _ := os.ReadDir(folder) // the code could not have listed it either
 	for _, entry := range entries {
 		if err := c.add(ctx, filepath.Join(folder, entry.Name()), left); err != nil {

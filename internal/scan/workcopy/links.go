@@ -109,7 +109,7 @@ func (c *Copy) Remove() error {
 		var problems []error
 		for _, path := range c.replaced[folder] {
 			problems = append(problems, os.RemoveAll(c.Prefix+path))
-			if info, err := os.Lstat(path); err == nil {
+			if info, err := os.Lstat(path); err == nil && !c.isWanted(path) {
 				problems = append(problems, c.link(path, info.Mode()))
 			}
 		}

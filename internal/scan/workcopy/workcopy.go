@@ -42,7 +42,19 @@ type Copy struct {
 	wide []string
 	// replaced lists the links that have been made real, by their folder.
 	replaced map[string][]string
+	// wanted has the folders that are copied whole in spite of Omit.
+	wanted []string
+	// followed has the places outside the repository that its links lead to, and outside is the room for them.
+	followed map[string]bool
+	outside  extent
+	isWhole  bool
 }
+
+// The most that a repository's links may add to a copy.
+const (
+	mostFilesOutside = 100_000
+	mostBytesOutside = 1 << 30
+)
 
 // Whole returns a copy in which all of the target's repository is real.
 func Whole(ctx context.Context, target engine.Target, options Options) (*Copy, error) {
@@ -65,7 +77,10 @@ func Linked(target engine.Target, options Options) (c *Copy, err error) {
 	}
 	options.Top = cmp.Or(options.Top, "/")
 	options.Prefix = paths.Resolved(options.Prefix)
-	c = &Copy{Options: options, target: target, replaced: map[string][]string{}}
+	c = &Copy{
+		Options: options, target: target, replaced: map[string][]string{}, followed: map[string]bool{},
+		outside: extent{isForWriting: true, files: mostFilesOutside, bytes: mostBytesOutside},
+	}
 	return c, errors.Join(c.linkEntries("/"), c.open(filepath.Dir(target.Root)))
 }
 
@@ -78,22 +93,47 @@ func Empty(target engine.Target, options Options) (*Copy, error) {
 	return c, c.replace(target.Root, func(copied string) error { return os.Mkdir(copied, 0o700) })
 }
 
-// AddAll makes the whole repository real. Git works there, on a history of the copy's own.
-func (c *Copy) AddAll(ctx context.Context) error { return c.Add(ctx, c.target.Root) }
+// AddAll makes the whole repository real, once. Git works there, on a history of the copy's own.
+func (c *Copy) AddAll(ctx context.Context) error {
+	if c.isWhole {
+		return nil
+	}
+	err := c.Add(ctx, c.target.Root)
+	c.isWhole = err == nil
+	return err
+}
+
+// IsWhole reports whether AddAll has run.
+func (c *Copy) IsWhole() bool { return c.isWhole }
 
 // Add makes a file real, or a folder with all that is in it.
-func (c *Copy) Add(ctx context.Context, path string) error { return c.addWithin(ctx, path, nil) }
+func (c *Copy) Add(ctx context.Context, path string) error {
+	return copyFailure(c.addWithin(ctx, path, allOfIt()))
+}
+
+// AddOmitted is Add for a path that Omit names. It does nothing if the copy shows one there, or has no real folder for it.
+func (c *Copy) AddOmitted(ctx context.Context, path string) error {
+	folder := c.Prefix + filepath.Dir(path)
+	if paths.Exists(c.Prefix+path) || !isRealFolder(folder) || paths.Resolved(folder) != folder {
+		return nil
+	}
+	c.wanted = append(c.wanted, path)
+	return c.Add(ctx, path)
+}
 
 // AddToRead makes a folder real, so that it can be listed and packed like the original. What is beyond a fair size stays linked.
 func (c *Copy) AddToRead(ctx context.Context, folder string) error {
-	return c.addWithin(ctx, folder, &room{files: 2000, bytes: 32 << 20})
+	return copyFailure(c.addWithin(ctx, folder, &extent{files: 2000, bytes: 32 << 20}))
 }
 
-func (c *Copy) addWithin(ctx context.Context, path string, left *room) error {
-	err := c.open(filepath.Dir(path))
-	if err == nil {
-		err = c.add(ctx, path, left)
+func (c *Copy) addWithin(ctx context.Context, path string, left *extent) error {
+	if err := c.open(filepath.Dir(path)); err != nil {
+		return err
 	}
+	return c.add(ctx, path, left)
+}
+
+func copyFailure(err error) error {
 	if err != nil {
 		return fmt.Errorf("cannot copy the repository: %w", err)
 	}

@@ -164,3 +164,64 @@ func TestPooledLinksCarryNothingOver(t *testing.T) {
 		t.Errorf("the pool held the repository's links %s times", got)
 	}
 }
+
+func TestNoWriteReachesAProgramOrALargeFolderThatTheRepositoryLinksTo(t *testing.T) {
+	target := newTarget(t)
+	around := filepath.Dir(target.Root)
+	lab.WriteFiles(t, around, map[string]string{
+		"tool/bin/run": "old", "large/a.iso": "old", "large/z.txt": "old", "further/file": "old",
+		"repository/.terraform/providers/host/a/b/1.0.0/linux_amd64/LICENSE": "old",
+	})
+	must(t, os.Chmod(filepath.Join(around, "tool/bin/run"), 0o700))
+	must(t, os.Truncate(filepath.Join(around, "large/a.iso"), 33<<20))
+	for link, end := range map[string]string{
+		"repository/run": "../tool/bin/run", "repository/large": "../large", "repository/missing": "../beside/new",
+		"large/further": "../further", "further/circle": "../large",
+	} {
+		must(t, os.Symlink(end, filepath.Join(around, link)))
+	}
+	private, err := workcopy.Whole(t.Context(), target, workcopy.Options{})
+	must(t, err)
+	for _, name := range []string{"run", "large/a.iso", "large/further/file", ".terraform/providers/host/a/b/1.0.0/linux_amd64/LICENSE"} {
+		overwrite(t, private, filepath.Join(target.Root, name))
+	}
+	must(t, os.WriteFile(private.Path(filepath.Join(target.Root, "missing")), nil, 0o600))
+	if paths.Exists(filepath.Join(around, "beside/new")) {
+		t.Error("a write through a broken link made a file beside the repository")
+	}
+}
+
+func TestALinkedProgramFindsWhatLiesBesideIt(t *testing.T) {
+	target := newTarget(t)
+	lab.WriteFiles(t, filepath.Dir(target.Root), map[string]string{
+		"tool/bin/run": "#!/bin/sh\ncat \"$(dirname \"$(readlink -f \"$0\")\")/../lib/words\"\n", "tool/lib/words": "found",
+	})
+	must(t, os.Symlink("../tool/bin/run", filepath.Join(target.Root, "run")))
+	private, err := workcopy.Whole(t.Context(), target, workcopy.Options{Top: target.Root})
+	must(t, err)
+	if printed := lab.Run(t, ".", private.Path(filepath.Join(target.Root, "run"))); printed != "found" {
+		t.Errorf("it printed %q", printed)
+	}
+}
+
+func TestALinkToMoreThanCanBeCopiedIsNamed(t *testing.T) {
+	target := newTarget(t)
+	must(t, os.Truncate(filepath.Join(target.Root, "../beside/fn.zip"), 2<<30))
+	must(t, os.Symlink("../../beside", filepath.Join(target.Root, "app/images")))
+	_, err := workcopy.Whole(t.Context(), target, workcopy.Options{})
+	if err == nil || !strings.Contains(err.Error(), "the link app/images") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestWhatACommandRemovedFromAWholeCopyStaysAway(t *testing.T) {
+	target := newTarget(t)
+	private, err := workcopy.Whole(t.Context(), target, workcopy.Options{})
+	must(t, err)
+	removed := private.Path(filepath.Join(target.Root, "app/main.tf"))
+	must(t, os.Remove(removed))
+	must(t, private.AddAll(t.Context()))
+	if paths.Exists(removed) {
+		t.Error("it was copied again")
+	}
+}

@@ -49,6 +49,7 @@ func (a *application) giveUp(ctx context.Context, failure error) error {
 
 var fates = map[engine.Fate]prose.Text{
 	engine.NotKnown: render.StateNotKnown, engine.Untouched: render.StateUntouched, engine.Saved: render.StateSaved, engine.NotStored: render.StateNotStored,
+	engine.OnlyInCheckout: render.StateOnlyInCheckout,
 }
 
 // noteOutcome comes before any request, so that a state reaches the caller whatever else fails.
@@ -92,7 +93,8 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 		failure = fmt.Errorf("the apply did not succeed, and is not tried again: %w", failure)
 	}
 	// With a state that was not stored, a scan would report what was just made as missing.
-	if err := patiently(ctx, note); err != nil || ctx.Err() != nil || done.State == engine.NotStored {
+	isUnstored := done.State == engine.NotStored || done.State == engine.OnlyInCheckout
+	if err := patiently(ctx, note); err != nil || ctx.Err() != nil || isUnstored {
 		return fleet.Outcome{}, errors.Join(failure, err, ctx.Err())
 	}
 

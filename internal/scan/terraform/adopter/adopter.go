@@ -38,7 +38,7 @@ func Adopts(item drift.Item) bool {
 
 // Plan scans the target, and keeps what it takes to edit its code.
 func Plan(ctx context.Context, target engine.Target) (engine.Adopter, error) {
-	result, err := new(run.Scanner).Do(ctx, target, (*run.Planning).Run)
+	result, err := new(run.Scanner).Plan(ctx, target)
 	a := &adopter{Planned: result}
 	result.Keep = func(resource *rules.Resource) { a.resources = append(a.resources, resource) }
 	return a, err

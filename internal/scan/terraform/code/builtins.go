@@ -28,6 +28,8 @@ type builtin struct {
 	inScope, inUnit scoped
 	// readsFile means that it reads the file or folder that its first argument names, and givesFile that it returns what is in that.
 	readsFile, givesFile bool
+	// givesPath means that its result is an absolute path in the repository.
+	givesPath bool
 	// decodes means that it turns a text into data.
 	decodes        bool
 	differsEachRun bool
@@ -73,7 +75,7 @@ var (
 func init() {
 	builtins = map[string]builtin{
 		"abs":             {pure: stdlib.AbsoluteFunc},
-		"abspath":         {inScope: (*Scope).absolutePath},
+		"abspath":         {inScope: (*Scope).absolutePath, givesPath: true},
 		"base64decode":    {pure: encoding.Base64DecodeFunc},
 		"base64encode":    {pure: encoding.Base64EncodeFunc, passes: holds},
 		"base64sha256":    {pure: inBase64(crypto.Sha256Func)},
@@ -163,14 +165,15 @@ func init() {
 		"yamlencode":      {passes: Encodes},
 		"zipmap":          {pure: stdlib.ZipmapFunc},
 
-		"find_in_parent_folders":      {inUnit: (*Scope).findInParents, readsFile: true},
+		"find_in_parent_folders":      {inUnit: (*Scope).findInParents, readsFile: true, givesPath: true},
 		"get_env":                     {inUnit: (*Scope).getEnv, passes: holds, firstPassed: 1},
-		"get_original_terragrunt_dir": {inUnit: folder(stackDir)},
-		"get_parent_terragrunt_dir":   {inUnit: folder(parentDir)},
+		"get_original_terragrunt_dir": {inUnit: folder(stackDir), givesPath: true},
+		"get_parent_terragrunt_dir":   {inUnit: folder(parentDir), givesPath: true},
 		"get_path_from_repo_root":     {inUnit: between(repositoryDir, unitDir)},
 		"get_path_to_repo_root":       {inUnit: between(unitDir, repositoryDir)},
-		"get_repo_root":               {inUnit: folder(repositoryDir)},
-		"get_terragrunt_dir":          {inUnit: folder(unitDir)},
+		"get_repo_root":               {inUnit: folder(repositoryDir), givesPath: true},
+		"get_terragrunt_dir":          {inUnit: folder(unitDir), givesPath: true},
+		"get_working_dir":             {givesPath: true},
 		"path_relative_from_include":  {inUnit: between(unitDir, parentDir)},
 		"path_relative_to_include":    {inUnit: between(parentDir, unitDir)},
 		"read_terragrunt_config":      {inUnit: (*Scope).exposedConfig, readsFile: true},
@@ -186,7 +189,7 @@ func init() {
 		urldecode constraint_check get_aws_account_alias get_aws_account_id get_aws_caller_identity_arn get_aws_caller_identity_user_id
 		get_default_retryable_errors get_platform get_terraform_cli_args get_terraform_command get_terraform_commands_that_need_input
 		get_terraform_commands_that_need_locking get_terraform_commands_that_need_parallelism get_terraform_commands_that_need_vars
-		get_terragrunt_source_cli_flag get_working_dir`
+		get_terragrunt_source_cli_flag`
 	for name := range strings.FieldsSeq(onlyHarmless) {
 		builtins[name] = builtin{}
 	}

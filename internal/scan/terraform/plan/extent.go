@@ -19,8 +19,8 @@ type Log struct {
 	Targeted bool
 	// Unrefreshed means that it read no resource.
 	Unrefreshed bool
-	// Moved are the addresses that SetAsideMoved returned.
-	Moved []string
+	// Moved is what SetAsideMoved returned.
+	Moved Moved
 }
 
 // isNarrowed reports whether the tool says that it left a part out.
@@ -84,7 +84,7 @@ func (r *reader) addExtent() {
 		})
 	}
 	if r.source.Log != nil && len(r.source.Log.Moved) > 0 {
-		r.addGaps(r.source.Log.Moved, "It holds the path of a folder, which differs by where it is planned. Make that value independent of it.")
+		r.addMoved(r.source.Log.Moved)
 	} else if r.plan.Applyable && !r.plan.showsAnything() {
 		r.out.Incomplete("The plan has something to apply that this driftbot cannot read; upgrade driftbot.")
 	}

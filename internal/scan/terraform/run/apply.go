@@ -35,6 +35,9 @@ import (
 func Apply(ctx context.Context, target engine.Target, review engine.Review) (outcome engine.Outcome, _ assess.Evidence, _ error) {
 	target.Applies = true
 	target.DirectProviders = true // the relay passes on no change
+	if err := takeBackAbandoned(ctx, target); err != nil {
+		return outcome, nil, err
+	}
 	// They are read before `prepare` can take them away.
 	errored := erroredIn(target.Dir())
 	evidence, err := new(Scanner).Do(ctx, target, func(p *Planning, ctx context.Context, result *Planned) error {
@@ -49,6 +52,11 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			result.learnDecrypted()
 			if err := p.checkErrored(errored); err != nil {
 				return err
+			}
+			if dir := p.Whole.Root().Dir; dir != result.Original.Dir { // Terragrunt runs the tool in another folder
+				if err := p.checkErrored(erroredIn(dir)); err != nil {
+					return err
+				}
 			}
 			reach := p.reach(result.Shown)
 			reach.Prepared = result.prepared.lentFiles()
@@ -67,6 +75,12 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 		}
 	})
+	if outcome.State == engine.Saved || len(outcome.Done) > 0 && outcome.State == engine.NotKnown {
+		if unkept := evidence.prepared.checkStatesKept(context.WithoutCancel(ctx), target); unkept != nil {
+			outcome.State = engine.OnlyInCheckout
+			err = errors.Join(unkept, err)
+		}
+	}
 	return outcome, evidence, err
 }
 

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/workcopy"
@@ -32,8 +34,20 @@ type overlay struct {
 	lent      map[string][sha256.Size]byte
 	displaced []string
 	aside     string
+	journal   *flock.Flock
 	log       *slog.Logger
 }
+
+func newOverlay(checkout engine.Target) *overlay {
+	return &overlay{root: checkout.Root, lent: map[string][sha256.Size]byte{}, log: checkout.Log}
+}
+
+// metadataOf returns Git's own folder, in which a person's files wait.
+func metadataOf(ctx context.Context, checkout engine.Target) (string, error) {
+	return git.Repository{Dir: checkout.Root, Env: checkout.Env}.Run(ctx, "rev-parse", "--absolute-git-dir")
+}
+
+const asidePrefix = "driftbot-set-aside-"
 
 func hashOf(path string) [sha256.Size]byte {
 	link, _ := os.Readlink(path)
@@ -46,9 +60,9 @@ func hashOf(path string) [sha256.Size]byte {
 
 // lend makes the checkout what the copy is. It always returns an overlay, which has to be taken back.
 func lend(ctx context.Context, from *preparation, checkout engine.Target) (*overlay, error) {
-	o := &overlay{root: checkout.Root, lent: map[string][sha256.Size]byte{}, log: checkout.Log}
+	o := newOverlay(checkout)
 	repository := git.Repository{Dir: checkout.Root, Env: checkout.Env}
-	metadata, err := repository.Run(ctx, "rev-parse", "--absolute-git-dir")
+	metadata, err := metadataOf(ctx, checkout)
 	if err != nil {
 		return o, err
 	}
@@ -60,11 +74,13 @@ func lend(ctx context.Context, from *preparation, checkout engine.Target) (*over
 				"Decrypt the checkout yourself first, as with `git-crypt unlock`, or apply by hand."}
 		}
 	}
-	const asidePrefix = "driftbot-set-aside-"
 	if left, _ := filepath.Glob(filepath.Join(metadata, asidePrefix+"*", "*")); len(left) > 0 {
 		o.log.Warn("an earlier apply could not put back files of yours that `prepare` had replaced; move them back, or delete them", "kept_in", filepath.Dir(left[0]))
 	}
 	if o.aside, err = os.MkdirTemp(metadata, asidePrefix); err != nil {
+		return o, err
+	}
+	if _, err := o.lockJournal(); err != nil {
 		return o, err
 	}
 	var problems []error
@@ -95,11 +111,10 @@ func (o *overlay) displace(name string) error {
 	if !paths.Exists(filepath.Join(o.root, name)) {
 		return nil
 	}
-	if err := move(filepath.Join(o.root, name), filepath.Join(o.aside, name)); err != nil {
+	if err := o.record(journalEntry{Name: name}); err != nil {
 		return err
 	}
-	o.displaced = append(o.displaced, name)
-	return nil
+	return move(filepath.Join(o.root, name), filepath.Join(o.aside, name))
 }
 
 func (o *overlay) add(copied, name string) error {
@@ -120,6 +135,13 @@ func (o *overlay) add(copied, name string) error {
 	if err := o.displace(name); err != nil {
 		return err
 	}
+	hash := hashOf(from)
+	if link != "" {
+		hash = sha256.Sum256([]byte(link))
+	}
+	if err := o.record(journalEntry{Name: name, Lent: &hash}); err != nil {
+		return err
+	}
 	switch info.Mode().Type() {
 	case fs.ModeDir:
 		err = os.Mkdir(to, info.Mode().Perm())
@@ -128,7 +150,6 @@ func (o *overlay) add(copied, name string) error {
 	case 0: // a regular file
 		err = workcopy.File(from, to)
 	}
-	o.lent[name] = hashOf(to)
 	return err
 }
 
@@ -140,21 +161,24 @@ func (o *overlay) takeBack() error {
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(o.lent))) { // a folder comes after what is in it
 		if path := filepath.Join(o.root, name); hashOf(path) == o.lent[name] {
 			_ = os.Remove(path) // a folder stays if the apply has put something there
-		} else {
+		} else if paths.Exists(path) {
 			o.log.Warn("the apply has changed a file that `prepare` made, so it stays; it may be decrypted, so do not commit it as it is", "file", name)
 		}
 	}
+	// It goes first, or a later apply could take a file that is back for one that was lent.
+	journalErr := errors.Join(os.Remove(o.journal.Path()), o.journal.Unlock())
 	var stranded []string
 	for _, name := range o.displaced {
-		if path := filepath.Join(o.root, name); paths.Exists(path) || move(filepath.Join(o.aside, name), path) != nil {
+		kept, path := filepath.Join(o.aside, name), filepath.Join(o.root, name)
+		if paths.Exists(kept) && (paths.Exists(path) || move(kept, path) != nil) {
 			stranded = append(stranded, name)
 		}
 	}
 	if len(stranded) > 0 {
 		o.log.Warn("these files have changed during the apply, so their earlier versions are kept elsewhere", "files", stranded, "kept_in", o.aside)
-		return nil
+		return journalErr
 	}
-	return os.RemoveAll(o.aside)
+	return errors.Join(journalErr, os.RemoveAll(o.aside))
 }
 
 // lentFiles lists the files in which the checkout differs for the apply. A nil preparation has none.

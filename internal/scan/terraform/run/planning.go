@@ -38,6 +38,8 @@ type Planning struct {
 	borrowedLock bool
 	// writesFiles means that the plan itself may, so it must stay in the mirror.
 	writesFiles bool
+	// listsOwnData means that the code lists the files in its own .terraform, which no mirror has.
+	listsOwnData bool
 	// lacksState means that the backend was seen to hold none before init.
 	lacksState bool
 	// downloads are what init has just fetched. modules sums those up, also when init was skipped.
@@ -69,18 +71,8 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 		shown.Secrets(&result.named) // the error may quote them
 		return cmp.Or(planErr, p.NoState())
 	}
-	// A patch is proved only by a plan that leaves nothing unchecked.
-	if p.workdir.kind == inMirror || p.workdir.kind == inCopy && len(p.Target.Patched) == 0 {
-		recorded := shown.WouldStore(p.workdir.top)
-		mayShow := !terragrunt && (recorded || p.ReadsOwnPath && (log.Changes || planErr != nil))
-		if mayShow && p.workdir.kind == inMirror && !p.writesFiles {
-			return errMirrorShows
-		}
-		result.log.Moved = shown.SetAsideMoved(p.workdir.top)
-		result.recordsPath = mayShow || shown.WouldStore(p.workdir.top)
-	}
-	if p.workdir.kind == inPlace { // where a downloaded module lies in a temporary folder, if the person has a .terraform
-		result.log.Moved = shown.SetAsideMoved(p.Target.TempDir + "/")
+	if err := p.judgeFolder(shown, log.Changes || planErr != nil, result); err != nil {
+		return err
 	}
 	result.Shown = shown
 	result.lineage = p.lineage(ctx)

@@ -2,19 +2,23 @@ package run
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/elliotchance/pie/v2"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/proc"
@@ -33,17 +37,19 @@ type preparation struct {
 	// isReady means that copied is filled in, and overlay is set in a checkout.
 	isReady bool
 	overlay *overlay
+	// states are those that the steps wrote for an apply.
+	states map[string][sha256.Size]byte
 }
 
-// prepare always returns a preparation, which has to be undone.
-func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets) (*preparation, error) {
+// prepare always returns a preparation, which has to be undone. below is that of its place.
+func prepare(ctx context.Context, target engine.Target, below string, secrets *redact.Secrets) (*preparation, error) {
 	p := &preparation{target: target, copied: map[string]time.Time{}}
 	if target.NoCommands && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
 		return p, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove `prepare` and `command`")
 	}
 	var err error
 	if !target.Applies || len(target.Config.Prepare) > 0 {
-		err = p.prepareCopy(ctx, secrets)
+		err = p.prepareCopy(ctx, below, secrets)
 	}
 	if err == nil && target.Applies {
 		err = p.moveTo(ctx, target, secrets)
@@ -62,6 +68,7 @@ func prepare(ctx context.Context, target engine.Target, secrets *redact.Secrets)
 func (p *preparation) moveTo(ctx context.Context, checkout engine.Target, secrets *redact.Secrets) (err error) {
 	if p.dir != "" {
 		p.learnWritten(secrets)
+		p.states = p.writtenStates()
 		p.overlay, err = lend(ctx, p, checkout)
 	}
 	p.target = checkout
@@ -93,14 +100,20 @@ func (p *preparation) patch() error {
 	return nil
 }
 
-func (p *preparation) prepareCopy(ctx context.Context, secrets *redact.Secrets) (err error) {
+func (p *preparation) prepareCopy(ctx context.Context, below string, secrets *redact.Secrets) error {
 	original := p.target
-	if p.dir, err = os.MkdirTemp(original.RunDir, "copy-"); err != nil {
-		return err
+	// Each scan has a temporary folder of its own. An apply keeps its copy while a scan reads its state back.
+	p.dir = filepath.Join(original.RunDir, "copy-"+drift.Hash(original.TempDir, strconv.FormatBool(original.Applies)))
+	options := workcopy.Options{
+		Prefix: filepath.Join(p.dir, below), Omit: append([]string{".terragrunt-stack"}, toolFolders...), Top: original.Root,
 	}
-	options := workcopy.Options{Prefix: p.dir, Omit: append([]string{".terragrunt-stack"}, toolFolders...), Top: original.Root}
 	private, err := workcopy.Whole(ctx, original, options)
 	if err != nil {
+		return err
+	}
+	s, _ := stack.Load(original) // the steps may make what is missing
+	units, _ := s.WrittenUnits()
+	if _, err := addListed(ctx, private, s.Evaluation.Listings(), append(units, s.Dir)); err != nil {
 		return err
 	}
 	p.target.Root = private.Path(original.Root)

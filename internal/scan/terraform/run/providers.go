@@ -32,6 +32,9 @@ func (p *Planning) doWithRelay(ctx context.Context, result *Planned, work work) 
 		p.tool.relays = &relays{Options: p.relayOptions()}
 		err := work(p, ctx, result)
 		suspicion = p.tool.relays.suspicion(err)
+		if err == nil && suspicion == nil {
+			_ = os.Remove(p.note(suspectedNote)) // there is usually none
+		}
 		if suspicion == nil || ctx.Err() != nil {
 			return err
 		}
@@ -51,6 +54,8 @@ func (p *Planning) doWithRelay(ctx context.Context, result *Planned, work work) 
 const (
 	// failedNote gives it direct providers until it is fixed.
 	failedNote = "failed-directly"
+	// suspectedNote says that its last plan failed with the relay alone, as a passing fault of the backend makes it do.
+	suspectedNote = "relay-suspected"
 	// unservedNote gives it direct providers for a while.
 	unservedNote = "relay-doubted"
 	unservedFor  = 7 * 24 * time.Hour
@@ -89,11 +94,14 @@ func (p *Planning) noteDirect(result *Planned, suspicion, err error) {
 		return
 	}
 	_ = os.Remove(p.note(failedNote))
-	known, _ := os.ReadFile(p.note(typesNote))
-	types := strings.Join(result.Shown.Types(), "\n")
-	write(typesNote, types)
-	typesMayCure := errors.Is(suspicion, relay.ErrUnexplained) && string(known) != types
-	if suspicion != nil && !typesMayCure {
+	write(typesNote, strings.Join(result.Shown.Types(), "\n"))
+	if suspicion == nil {
+		return
+	}
+	wasSuspected := os.Remove(p.note(suspectedNote)) == nil
+	if errors.Is(suspicion, relay.ErrUnexplained) && !wasSuspected { // the types may cure it too
+		write(suspectedNote, "")
+	} else {
 		write(unservedNote, "")
 	}
 }

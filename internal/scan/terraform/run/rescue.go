@@ -35,10 +35,6 @@ func erroredIn(dir string) map[string][]byte {
 
 // checkErrored looks among those for a state that was never stored, since the issue may know nothing of that apply.
 func (p *Planning) checkErrored(found map[string][]byte) error {
-	own := p.newRescue()
-	if own.earlier != nil { // with Terragrunt it lies in another folder
-		found[own.file] = own.earlier
-	}
 	stored := versionIn(p.planFile)
 	for file, text := range found {
 		errored := versionOf(text)

@@ -1,8 +1,9 @@
 // Package run plans and applies OpenTofu, Terraform and Terragrunt stacks.
 //
 // Unless it is to be applied, a plan takes no state lock, upgrades no provider, and runs in a mirror of the
-// working copy unless the code records its own path. It is read as JSON, never
-// as text. No process outlives its step, and errors lose the source lines that
+// working copy unless the code records its own path. What depends on the path of a copy is
+// set aside as not checked. A plan is read as JSON, never as text.
+// No process outlives its step, and errors lose the source lines that
 // they quote.
 package run
 
@@ -56,9 +57,12 @@ type Planned struct {
 	named     redact.Secrets
 	log       toollog.Plan
 	Unplanned unplannedWorkspaces
-	// recordsPath means that the plan may depend on the mirror's path.
-	recordsPath bool
-	failure     error
+	// kind says where it was planned, and folder is the part of the tool's paths that the working copy does not share.
+	kind   folderKind
+	folder string
+	// mayShowFolder means that some of the changes may come from that folder, and not from drift.
+	mayShowFolder bool
+	failure       error
 	// prepared is nil unless the target has commands or files of its own to add.
 	prepared *preparation
 	// lineage and statePlace make the stack's own key for hidden values, and modules sums up its downloads.
@@ -72,18 +76,22 @@ type work func(*Planning, context.Context, *Planned) error
 
 // Scan plans one target.
 func (e *Scanner) Scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
-	return e.Do(ctx, target, (*Planning).Run)
+	return e.Plan(ctx, target)
 }
 
 // Do gives the work a folder and a tool for the target. It returns a result also when that fails.
-func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (result *Planned, err error) {
+func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (*Planned, error) {
+	return e.doIn(ctx, target, place{kind: inMirror}, work)
+}
+
+// doIn starts in that place, unless the target needs a copy or the checkout.
+func (e *Scanner) doIn(ctx context.Context, target engine.Target, where place, work work) (result *Planned, err error) {
 	result = &Planned{}
 	result.Stack, err = stack.Load(target)
 	result.Original = result.Stack
-	where := inMirror
 	if stack.NeedsCopy(target) {
-		where = inCopy
-		result.prepared, err = prepare(ctx, target, &result.named)
+		where.kind = inCopy
+		result.prepared, err = prepare(ctx, target, where.below, &result.named)
 		defer func() {
 			result.learnDecrypted()
 			err = errors.Join(err, result.prepared.undo())
@@ -93,7 +101,7 @@ func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (resu
 		}
 	}
 	if target.Applies { // a local state, and what provisioners write, must land in the working copy
-		where = inCheckout
+		where.kind = inCheckout
 	}
 	if err == nil && len(target.Config.Command) == 0 && target.Engine == program.Terragrunt {
 		_, err = program.Find(target, target.Engine)
@@ -102,7 +110,7 @@ func (e *Scanner) Do(ctx context.Context, target engine.Target, work work) (resu
 		err = e.planIn(ctx, where, result, work)
 	}
 	if errors.Is(err, errMirrorShows) {
-		err = e.planIn(ctx, inPlace, result, work)
+		err = e.planIn(ctx, place{kind: inPlace}, result, work)
 	}
 	result.failure = err
 	if err != nil {
@@ -136,11 +144,8 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	if p.lineage != "" {
 		out.UseKey(p.lineage + p.statePlace)
 	}
-	switch {
-	case p.recordsPath && p.Stack.Target.Engine == program.Terragrunt:
-		out.Warn("An input holds an absolute path, which differs wherever the unit is planned. Make it relative, or ignore that attribute.")
-	case p.recordsPath:
-		out.Warn("The code reads its own absolute path. It was planned in a copy, because a command or a data source may write files. A change that follows from that path is no drift: make the path relative.")
+	if p.mayShowFolder && p.Shown.WouldStore(p.folder) {
+		out.Warn("An input holds an absolute path, which differs wherever it is planned. Make it relative, or ignore that attribute.")
 	}
 	if step, isStep := errors.AsType[*toollog.StepFailure](p.failure); isStep {
 		step.Describe(out)
@@ -167,14 +172,18 @@ func (p *Planned) Describe(out *assess.Builder) error {
 // errMirrorShows means that the changes may come from where the mirror is, and not from drift.
 var errMirrorShows = errors.New("the code records the path of its folder")
 
-func (e *Scanner) planIn(ctx context.Context, where folderKind, result *Planned, work work) (err error) {
+func (e *Scanner) planIn(ctx context.Context, where place, result *Planned, work work) (err error) {
 	s := result.Stack
-	w := &workdir{kind: where, dir: s.Dir, data: filepath.Join(s.Dir, code.DataDir), top: s.Target.Root}
+	w := &workdir{place: where, dir: s.Dir, data: filepath.Join(s.Dir, code.DataDir), top: s.Target.Root}
 	defer func() { err = errors.Join(err, w.release()) }()
 	if err := w.open(ctx, s, e); err != nil {
 		return fmt.Errorf("cannot set up a folder to plan in: %w", err)
 	}
 	result.mirrors = append(result.mirrors, w.top)
+	result.kind, result.folder = where.kind, w.top
+	if where.kind == inPlace {
+		result.folder = s.Target.TempDir + "/" // with the slash, since path.module is relative for a person
+	}
 
 	t, err := e.newTool(ctx, s, w)
 	if err != nil {
@@ -182,7 +191,7 @@ func (e *Scanner) planIn(ctx context.Context, where folderKind, result *Planned,
 	}
 	result.tool = t.program.Name()
 	result.mismatch = t.program.Mismatch()
-	steps := &Planning{Stack: s, scanner: e, workdir: w, tool: t, planFile: filepath.Join(s.Target.TempDir, string(where)+".plan")}
+	steps := &Planning{Stack: s, scanner: e, workdir: w, tool: t, planFile: filepath.Join(s.Target.TempDir, string(where.kind)+".plan")}
 	steps.original = result.Original.Target
 	err = steps.doWithRelay(ctx, result, work)
 	s.LearnNamed(&result.named)

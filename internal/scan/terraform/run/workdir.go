@@ -36,10 +36,17 @@ const (
 	inCheckout folderKind = "checkout"
 )
 
+// A place says where a stack is planned. The same place has the same path each time in one scan.
+type place struct {
+	kind folderKind
+	// below, if set, is a name that makes the path of a mirror or a copy another.
+	below string
+}
+
 // workdir is where one stack is planned. Its data folder and the lock file that
 // init made are kept in the cache, so that the next run can skip init.
 type workdir struct {
-	kind folderKind
+	place
 	dir  string // the tool's working folder
 	data string // the tool's data folder
 	home string // this target's folder in the cache
@@ -47,7 +54,9 @@ type workdir struct {
 	top string
 	// mirror is nil in any other kind of folder.
 	mirror *workcopy.Copy
-	undo   []func() error
+	// toolRunsIn lists the real folders of the stack and of the units that it depends on, for a mirror.
+	toolRunsIn []string
+	undo       []func() error
 }
 
 func (w *workdir) onRelease(undo func() error) { w.undo = append(w.undo, undo) }
@@ -120,10 +129,13 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 	}
 	withLockFile := e.withLockFile(s)
 	folders := pie.UniqueStable(pie.Map(slices.Concat(s.Folders, s.Neighbours(), withLockFile), paths.Resolved))
-	options := workcopy.Options{Prefix: prefix, Omit: toolFolders, Top: folderAbove(s.Target.Root, folders), Pool: &e.links}
+	options := workcopy.Options{
+		Prefix: filepath.Join(prefix, w.below), Omit: toolFolders, Top: folderAbove(s.Target.Root, folders), Pool: &e.links,
+	}
 	if w.mirror, err = workcopy.Linked(s.Target, options); err != nil {
 		return err
 	}
+	w.toolRunsIn = withLockFile
 	w.dir = w.mirror.Prefix + s.Dir
 	w.top = w.mirror.Path(s.Target.Root)
 	w.data = filepath.Join(w.dir, code.DataDir)

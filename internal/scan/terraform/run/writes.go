@@ -32,7 +32,17 @@ func (p *Planning) shieldFromPlan(ctx context.Context, dir string, tree *code.Tr
 	if mirror == nil {
 		return nil
 	}
-	files, isAll := p.Evaluate(tree, nil).Writes()
+	evaluation := p.Evaluate(tree, nil)
+	err := p.addWritten(ctx, dir, evaluation)
+	if err == nil {
+		p.listsOwnData, err = addListed(ctx, mirror, evaluation.Listings(), p.workdir.toolRunsIn)
+	}
+	return err
+}
+
+func (p *Planning) addWritten(ctx context.Context, dir string, evaluation *code.Evaluation) error {
+	mirror := p.workdir.mirror
+	files, isAll := evaluation.Writes()
 	p.writesFiles = !isAll || len(files) > 0
 	if !isAll {
 		return mirror.AddAll(ctx)

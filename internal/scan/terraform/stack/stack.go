@@ -36,8 +36,6 @@ type Stack struct {
 	// Folders are those that the tool reads as code, and may write to.
 	Folders   []string
 	Workspace string
-	// ReadsOwnPath means that the code can tell a mirror from the working copy.
-	ReadsOwnPath bool
 	// DownloadTo, if set, is where an apply has Terragrunt download to.
 	DownloadTo string
 	// VarFiles, and the files among backendConfig, are absolute.
@@ -54,7 +52,6 @@ func Load(target engine.Target) (*Stack, error) {
 	}
 	s.Tree = code.LoadTree(cmp.Or(s.unit.Source, dir))
 	s.Whole = s.Tree
-	s.ReadsOwnPath = s.Tree.Mentions("abspath(", "path.cwd")
 	for _, module := range s.Tree.Distinct() {
 		if len(module.Files) > 0 {
 			s.Folders = append(s.Folders, module.Dir)

@@ -1,0 +1,91 @@
+package code
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// This file finds the ways in which code can tell a copy of the repository from the original.
+
+// ReadsOwnPath reports whether the absolute path of one of the stack's folders may go into a value.
+func (e *Evaluation) ReadsOwnPath() bool {
+	return e.unsure || e.tree.Mentions("abspath(", "path.cwd") || slices.ContainsFunc(e.configs, (*Scope).passesPathOn)
+}
+
+// passesPathOn reports whether a Terragrunt file uses an absolute path for more than finding files.
+func (s *Scope) passesPathOn() bool {
+	nodes := s.module.nodes()
+	onlyFinds := map[hclsyntax.Node]bool{}
+	for _, node := range nodes {
+		for _, part := range findingParts(node) {
+			for _, inner := range appendNodes(nil, part) {
+				if call, isCall := inner.(*hclsyntax.FunctionCallExpr); isCall {
+					onlyFinds[call] = true
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(callsAmong(nodes), func(call *hclsyntax.FunctionCallExpr) bool {
+		return builtins[call.Name].givesPath && !onlyFinds[call]
+	})
+}
+
+// findingParts returns those of a node in which a path only leads to a file or another unit.
+func findingParts(node hclsyntax.Node) []hclsyntax.Node {
+	switch n := node.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if builtins[n.Name].readsFile && len(n.Args) > 0 {
+			return []hclsyntax.Node{n.Args[0]}
+		}
+	case *hclsyntax.Block:
+		if n.Type == "include" || n.Type == "dependency" || n.Type == "dependencies" {
+			return []hclsyntax.Node{n}
+		}
+		if source := n.Body.Attributes["source"]; n.Type == "terraform" && source != nil {
+			return []hclsyntax.Node{source}
+		}
+	}
+	return nil
+}
+
+// A Listing is a folder whose files the code lists, with a glob for them.
+type Listing struct{ Folder, Pattern string }
+
+// Listings has those of fileset and archive_file. A part of a path that cannot be worked out matches anything.
+func (e *Evaluation) Listings() []Listing {
+	var listings []Listing
+	for _, s := range e.scopes() {
+		for _, call := range callsAmong(s.module.nodes()) {
+			if call.Name == "fileset" && len(call.Args) == 2 {
+				listings = append(listings, s.listings(s.text(call.Args[0]), s.text(call.Args[1]))...)
+			}
+		}
+		for _, block := range slices.Concat(s.module.blocks("data", twoLabels...), s.module.blocks("resource", twoLabels...)) {
+			if folder := attribute(block.Body, "source_dir"); block.Labels[0] == "archive_file" && folder != nil {
+				listings = append(listings, s.listings(s.text(folder), "**")...)
+			}
+		}
+	}
+	return listings
+}
+
+func (s *Scope) listings(folder, pattern string) []Listing {
+	if strings.Contains(pattern, gap) {
+		pattern = "**"
+	}
+	if strings.Contains(folder, gap) {
+		pattern = "**/" + pattern
+	}
+	var listings []Listing
+	for _, place := range slices.Compact(s.placesOf(folder)) {
+		rest := filepath.Clean(pattern)
+		for strings.HasPrefix(rest, "../") {
+			place, rest = filepath.Dir(place), strings.TrimPrefix(rest, "../")
+		}
+		listings = append(listings, Listing{Folder: place, Pattern: rest})
+	}
+	return listings
+}

@@ -1,0 +1,144 @@
+package terraform_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/lab"
+)
+
+// These tests are about code whose plan would differ between a copy and the working copy.
+
+const prepared = "targets: [{path: app, prepare: [['true']]}]"
+
+func notChecked(report drift.Report) []string {
+	var addresses []string
+	for _, gap := range report.NotChecked {
+		addresses = append(addresses, gap.What)
+	}
+	return addresses
+}
+
+func changedPaths(item drift.Item) string {
+	var paths []string
+	for _, change := range item.Changes {
+		paths = append(paths, change.Path)
+	}
+	return strings.Join(paths, " ")
+}
+
+func TestAHashOfTheStacksPathIsNotDrift(t *testing.T) {
+	t.Parallel()
+	const variables = "variable \"id\" { default = \"\" }\nvariable \"size\" {}\n"
+	const hashed = "md5(abspath(path.module))"
+	for name, c := range map[string]struct {
+		id      string
+		content files
+		apply   string
+	}{
+		"prepare": {id: hashed, content: files{".driftbot.yaml": prepared}, apply: "tofu"},
+		"a wrapper's own hash": {id: "var.id", apply: "./tf", content: files{
+			".driftbot.yaml": "targets: [{path: app, command: [./tf]}]", "app/tf": "#!/bin/sh\nTF_VAR_id=$(pwd -P | cksum) exec tofu \"$@\"\n",
+		}},
+		"a plan that may write": {id: hashed, apply: "tofu", content: files{
+			"app/data.tf": "data \"local_command\" \"x\" {\n command = \"true\"\n}\n",
+		}},
+		"a unit": {id: "var.id", apply: "terragrunt", content: files{"app/terragrunt.hcl": "inputs = { id = md5(get_terragrunt_dir()) }\n"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			lab.Need(t, "terragrunt")
+			lab.NeedProviders(t, "local")
+			c.content["app/terraform.tfvars"] = "size = 1\n"
+			c.content["app/main.tf"] = variables + holding("{ id = "+c.id+", size = var.size }") +
+				fmt.Sprintf("terraform {\n backend \"local\" { path = %q }\n}\n", t.TempDir()+"/state")
+			r := newRepository(t, c.content)
+			r.apply(c.apply, "app")
+			report := r.expect(map[string]string{"app": "clean"})["app"]
+			assertEqual(t, notChecked(report), []string{"terraform_data.a"})
+
+			r.write(files{"app/terraform.tfvars": "size = 2\n"})
+			report = r.expect(map[string]string{"app": aUpdated})["app"]
+			assertEqual(t, changedPaths(report.Items[0]), "input.size")
+			assertEqual(t, notChecked(report), []string{"terraform_data.a"})
+		})
+	}
+}
+
+func TestWhatOnlyFollowsFromThePathIsNotDrift(t *testing.T) {
+	const code = `locals { here = md5(path.cwd) }
+resource "terraform_data" "replaced" {
+  triggers_replace = [local.here]
+  input            = "SIZE"
+}
+resource "terraform_data" "follows" { input = terraform_data.replaced.id }
+resource "terraform_data" "next" { input = terraform_data.follows.output }
+resource "terraform_data" "triggered" {
+  lifecycle { replace_triggered_by = [terraform_data.replaced.id] }
+}
+resource "terraform_data" "keyed" { for_each = toset([local.here, "steady"]) }
+resource "terraform_data" "keys" { input = { (local.here) = length(path.cwd), set = toset([local.here, "5", "a"]) } }
+resource "terraform_data" "plain" { input = "SIZE" }
+output "id" { value = terraform_data.replaced.id }
+`
+	r := newRepository(t, files{".driftbot.yaml": "values: all\n" + prepared, "app/main.tf": strings.ReplaceAll(code, "SIZE", "1")})
+	r.apply("tofu", "app")
+	assertEqual(t, notChecked(r.expect(map[string]string{"app": "clean"})["app"]), strings.Fields(`output.id terraform_data.follows
+		terraform_data.keyed terraform_data.keys terraform_data.next terraform_data.replaced terraform_data.triggered`))
+
+	t.Log("A new resource is drift wherever it is planned, and reads the same at each scan.")
+	r.write(files{"app/main.tf": strings.ReplaceAll(code, "SIZE", "2") + holding("local.here")})
+	want := map[string]string{
+		"app": "drifted; create terraform_data.a (code); update terraform_data.plain (code); update terraform_data.replaced (code)",
+	}
+	assertEqual(t, fingerprints(r.expect(want)["app"]), fingerprints(r.expect(want)["app"]))
+}
+
+func TestAnEditBesideAHashInOneTextIsDrift(t *testing.T) {
+	script := func(size string) string { return holding(`"cd ${md5(path.cwd)}\nresize ` + size + `\n"`) }
+	r := newRepository(t, files{".driftbot.yaml": "values: all\n" + prepared, "app/main.tf": script("1")})
+	r.apply("tofu", "app")
+	r.expect(map[string]string{"app": "clean"})
+	r.write(files{"app/main.tf": script("2")})
+	assertContains(t, fmt.Sprint(r.expect(map[string]string{"app": aUpdated})["app"].Items), "+resize 2", "+cd (depends on the folder)")
+}
+
+func TestAValueThatDiffersAtEachRunIsNotTakenForThePath(t *testing.T) {
+	r := newRepository(t, files{
+		".driftbot.yaml": "targets: [{path: app, prepare: [[sh, -c, 'echo $$ >run.txt']]}]", "app/run.txt": "first",
+		"app/main.tf": holding(`{ run = file("run.txt"), here = md5(path.cwd) }`),
+	})
+	r.apply("tofu", "app")
+	assertEqual(t, changedPaths(r.expect(map[string]string{"app": aUpdated})["app"].Items[0]), "input.run")
+}
+
+func TestAHashOfADownloadedModulesPathIsNotDrift(t *testing.T) {
+	r := newRepository(t, files{"main.tf": calling("remote", "git::file://"+gitModule(t, holding("md5(abspath(path.module))")))})
+	r.apply("tofu", ".")
+	assertEqual(t, notChecked(r.expectRoot("clean")), nil)
+	r.run(".", "tofu", "init")
+	assertEqual(t, notChecked(r.expectRoot("clean")), []string{"module.remote.terraform_data.a"})
+}
+
+func TestAListedFolderKeepsItsToolFolders(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ settings, listing string }{
+		"in a mirror":       {listing: `fileset("${path.module}/../site", "**")`},
+		"in a copy":         {listing: `fileset("${path.module}/../site", "**")`, settings: prepared},
+		"below the stack":   {listing: `fileset(path.module, "files/**")`},
+		"by a computed way": {listing: `[for name in ["site"] : fileset("../${name}", "**/*.json")]`, settings: prepared},
+		"the stack's own":   {listing: `fileset(path.module, "**/*.json")`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t, files{
+				".driftbot.yaml": c.settings, "app/main.tf": holding(c.listing), "site/index.html": "", "app/.terraform/own.json": "",
+				"site/demo/.terraform/modules/modules.json": "{}", "site/.terragrunt-cache/a/b": "", "app/files/.terraform/environment": "",
+			})
+			r.run("app", "tofu", "apply", "-auto-approve")
+			assertEqual(t, notChecked(r.expect(map[string]string{"app": "clean"})["app"]), nil)
+			r.remove("site/demo", "app/files/.terraform", "app/.terraform")
+			r.expect(map[string]string{"app": aUpdated})
+		})
+	}
+}
