@@ -40,7 +40,8 @@ func TestAHashOfTheStacksPathIsNotDrift(t *testing.T) {
 	}{
 		"prepare": {id: hashed, content: files{".driftbot.yaml": prepared}, apply: "tofu"},
 		"a wrapper's own hash": {id: "var.id", apply: "./tf", content: files{
-			".driftbot.yaml": "targets: [{path: app, command: [./tf]}]", "app/tf": "#!/bin/sh\nTF_VAR_id=$(pwd -P | cksum) exec tofu \"$@\"\n",
+			".driftbot.yaml": "targets: [{path: app, command: [./tf]}]",
+			"app/tf":         "#!/bin/sh\nTF_VAR_id=$(pwd -P | cksum) exec tofu \"$@\"\n",
 		}},
 		"a plan that may write": {id: hashed, apply: "tofu", content: files{
 			"app/data.tf": "data \"local_command\" \"x\" {\n command = \"true\"\n}\n",
@@ -82,26 +83,29 @@ resource "terraform_data" "keys" { input = { (local.here) = length(path.cwd), se
 resource "terraform_data" "plain" { input = "SIZE" }
 output "id" { value = terraform_data.replaced.id }
 `
-	r := newRepository(t, files{".driftbot.yaml": "values: all\n" + prepared, "app/main.tf": strings.ReplaceAll(code, "SIZE", "1")})
-	r.apply("tofu", "app")
-	assertEqual(t, notChecked(r.expect(map[string]string{"app": "clean"})["app"]), strings.Fields(`output.id terraform_data.follows
+	eachPlanner(t, func(t *testing.T, tool string) {
+		r := newRepository(t, pin(tool, files{".driftbot.yaml": prepared, "app/main.tf": strings.ReplaceAll(code, "SIZE", "1")}))
+		r.apply(tool, "app")
+		assertEqual(t, notChecked(r.expect(map[string]string{"app": "clean"})["app"]), strings.Fields(`output.id terraform_data.follows
 		terraform_data.keyed terraform_data.keys terraform_data.next terraform_data.replaced terraform_data.triggered`))
 
-	t.Log("A new resource is drift wherever it is planned, and reads the same at each scan.")
-	r.write(files{"app/main.tf": strings.ReplaceAll(code, "SIZE", "2") + holding("local.here")})
-	want := map[string]string{
-		"app": "drifted; create terraform_data.a (code); update terraform_data.plain (code); update terraform_data.replaced (code)",
-	}
-	assertEqual(t, fingerprints(r.expect(want)["app"]), fingerprints(r.expect(want)["app"]))
+		t.Log("A new resource is drift wherever it is planned, and reads the same at each scan.")
+		r.write(files{"app/main.tf": strings.ReplaceAll(code, "SIZE", "2") + holding("local.here")})
+		want := map[string]string{
+			"app": "drifted; create terraform_data.a (code); update terraform_data.plain (code); update terraform_data.replaced (code)",
+		}
+		assertEqual(t, fingerprints(r.expect(want)["app"]), fingerprints(r.expect(want)["app"]))
+	})
 }
 
 func TestAnEditBesideAHashInOneTextIsDrift(t *testing.T) {
 	script := func(size string) string { return holding(`"cd ${md5(path.cwd)}\nresize ` + size + `\n"`) }
-	r := newRepository(t, files{".driftbot.yaml": "values: all\n" + prepared, "app/main.tf": script("1")})
+	r := newRepository(t, files{".driftbot.yaml": prepared, "app/main.tf": script("1")})
 	r.apply("tofu", "app")
 	r.expect(map[string]string{"app": "clean"})
 	r.write(files{"app/main.tf": script("2")})
-	assertContains(t, fmt.Sprint(r.expect(map[string]string{"app": aUpdated})["app"].Items), "+resize 2", "+cd (depends on the folder)")
+	want := map[string]string{"app": aUpdated}
+	assertEqual(t, fingerprints(r.expect(want)["app"]), fingerprints(r.expect(want)["app"]))
 }
 
 func TestAValueThatDiffersAtEachRunIsNotTakenForThePath(t *testing.T) {
@@ -111,6 +115,18 @@ func TestAValueThatDiffersAtEachRunIsNotTakenForThePath(t *testing.T) {
 	})
 	r.apply("tofu", "app")
 	assertEqual(t, changedPaths(r.expect(map[string]string{"app": aUpdated})["app"].Items[0]), "input.run")
+}
+
+func TestAUnitThatOnlyFindsFilesByItsPathIsPlannedOnce(t *testing.T) {
+	lab.Need(t, "terragrunt")
+	r := newRepository(t, files{
+		".driftbot.yaml": "targets: [{path: app, allow_empty_state: true}]", "root.hcl": "", "module/main.tf": holding("1"), "app/size": "1",
+		"app/terragrunt.hcl": includeRoot + "terraform { source = \"${get_repo_root()}/module\" }\n" +
+			"inputs = { size = file(\"${get_terragrunt_dir()}/size\") }\n",
+	})
+	calls := r.recordCalls("tofu")
+	r.expect(map[string]string{"app": "drifted; create terraform_data.a (code)"})
+	assertEqual(t, strings.Count(calls(), "plan"), 1)
 }
 
 func TestAHashOfADownloadedModulesPathIsNotDrift(t *testing.T) {

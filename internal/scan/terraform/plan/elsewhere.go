@@ -61,7 +61,8 @@ func (p *Plan) SetAsideMoved(trials Trials, tree *code.Tree) Moved {
 	m.setAsideKeys(func(address string) bool { return elsewhere[address] == nil && again[address] != nil })
 	for _, c := range m.entries {
 		if !isNoOp(c) && elsewhere[c.Address] != nil && !slices.Equal(c.Change.After, elsewhere[c.Address]) {
-			m.setAsideValues(c, trials, views{value(c.Change.Before), value(c.Change.After), value(elsewhere[c.Address]), value(again[c.Address])})
+			v := views{value(c.Change.Before), value(c.Change.After), value(elsewhere[c.Address]), value(again[c.Address])}
+			m.setAsideValues(c, trials, v)
 		}
 	}
 	for hasMore := len(m.moved) > 0; hasMore; { // a follower may have followers
