@@ -95,6 +95,10 @@ func (d *decoder) addSyntaxError(err error, data []byte) {
 }
 
 func (d *decoder) value(node *yamltree.Node, out reflect.Value, key string) {
+	if out.Type() == reflect.TypeFor[Value]() { // for which null is a value
+		out.Set(reflect.ValueOf(d.ruleValue(node, key)))
+		return
+	}
 	if node.IsNull() {
 		return
 	}

@@ -80,6 +80,8 @@ type Rule struct {
 	Address    []string       `json:"address,omitempty" jsonschema:"Addresses, in which * stands for anything. Default: all."`
 	Target     []string       `json:"target,omitempty" jsonschema:"Globs of target names. Default: all."`
 	Attributes []string       `json:"attributes,omitempty" jsonschema:"Fire only when one of these attribute paths changes."`
+	From       Value          `json:"from,omitzero" jsonschema:"The safe value, with * for anything, or null for none. Default: any."`
+	To         Value          `json:"to,omitzero" jsonschema:"The harmful value. The rule fires when applying sets it, and when it is live. Default: any but from."`
 	Actions    []drift.Action `json:"actions,omitempty" jsonschema:"Actions. Default: all."`
 	Observed   bool           `json:"observed,omitempty" jsonschema:"Also fire on observed changes, and open an issue for them."`
 	Risk       drift.Risk     `json:"risk,omitempty" jsonschema:"The least risk of a matching item. Default: medium."`
@@ -201,6 +203,9 @@ func (r *Rule) validate(line int, found *problems) {
 	checkGlobs(line, found, r.Target)
 	if r.Name == "" {
 		found.add(line, "a rule needs a `name`")
+	}
+	if r.From.Given && r.From == r.To && !strings.Contains(r.From.Text, "*") {
+		found.add(line, "`from` and `to` are the same, so this rule would never fire; change or remove one")
 	}
 }
 

@@ -26,6 +26,7 @@ func schemaOf[T any](title string, engines []Engine) ([]byte, error) {
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[Duration](): {Type: "string", Examples: []any{"30m", "7d"}},
 		reflect.TypeFor[Date]():     {Type: "string", Examples: []any{"2027-03-01"}},
+		reflect.TypeFor[Value]():    {Types: []string{"string", "number", "boolean", "null"}},
 		reflect.TypeFor[Settings](): {Types: []string{"array", "object", "string"}},
 	}
 	for enum, words := range choices(engines) {

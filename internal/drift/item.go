@@ -197,8 +197,9 @@ type Change struct {
 	Kind              ChangeKind `json:"kind,omitempty"`
 	Before            string     `json:"before,omitempty"`
 	After             string     `json:"after,omitempty"`
-	Diff              string     `json:"diff,omitempty"`  // unified, for text of several lines
-	Lines             string     `json:"lines,omitempty"` // which lines of a hidden text differ, as in "+3 -1 lines, from line 12"
+	Diff              string     `json:"diff,omitempty"`    // unified, for text of several lines
+	Lines             string     `json:"lines,omitempty"`   // which lines of a hidden text differ, as in "+3 -1 lines, from line 12"
+	Partial           bool       `json:"partial,omitempty"` // Before, After and Diff have only the harmless parts of the values
 	Sensitive         bool       `json:"sensitive,omitempty"`
 	Cause             Cause      `json:"cause,omitempty"`
 	ForcesReplacement bool       `json:"forces_replacement,omitempty"`

@@ -40,14 +40,22 @@ func agree(changes, old []Change, partial bool) bool {
 	if !partial && len(changes) > len(old) && !slices.ContainsFunc(old, Change.IsHidden) {
 		return false
 	}
+	var compared []Change
 	for _, c := range changes {
 		at := slices.IndexFunc(old, func(was Change) bool { return was.Path == c.Path && was.Kind == c.Kind })
-		if at >= 0 && (differ(c.Before, old[at].Before) || differ(c.After, old[at].After) || differ(c.Diff, old[at].Diff)) {
+		switch {
+		case at < 0:
+		case c.IsHidden() != old[at].IsHidden(): // one shows what the other does not
+			continue
+		case differ(c.Before, old[at].Before), differ(c.After, old[at].After), differ(c.Diff, old[at].Diff):
 			return false
+		case old[at].IsHidden():
+			continue
 		}
+		compared = append(compared, c)
 	}
 	shown := networksIn(old)
-	return partial || len(shown) == 0 || len(Without(networksIn(changes), shown)) == 0
+	return partial || len(shown) == 0 || len(Without(networksIn(compared), shown)) == 0
 }
 
 func differ(a, b string) bool { return a != "" && b != "" && a != b }

@@ -20,9 +20,9 @@ func (c Change) Seal() string {
 	return Hash(c.Path, string(c.Kind), c.Before, c.After, c.Diff, c.Lines)
 }
 
-// IsHidden reports whether the change has values, and shows none of them.
+// IsHidden reports whether the change has values, and shows none or only parts of them.
 func (c Change) IsHidden() bool {
-	return c.Before+c.After+c.Diff == "" && !slices.Contains([]ChangeKind{Computed, Reordered, Reformatted}, c.Kind)
+	return c.Partial || c.Before+c.After+c.Diff == "" && !slices.Contains([]ChangeKind{Computed, Reordered, Reformatted}, c.Kind)
 }
 
 // Places lists the item's hosts. An item with none is in the one place "".

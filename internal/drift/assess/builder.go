@@ -97,17 +97,21 @@ func (b *Builder) keep(item drift.Item, observed bool) {
 func (b *Builder) assess(finding hazard.Finding) drift.Item {
 	s := finding.Core()
 	s.Item.Cause = cmp.Or(s.Item.Cause, CauseOf(s.Leaves))
-	s.Item.Changes = b.changesOf(s)
+	changes, vouched := b.changesOf(s)
+	s.Item.Changes = changes
 	s.MayShow = b.showable(s)
 
 	item := s.Item
+	if item.Detail == "" {
+		item.Detail = b.entriesOf(s)
+	}
 	item.Notes = append(b.names.maskNotes(finding.Notes(b.toolName)), b.ownNotes(s)...)
 	item.Risk = cmp.Or(item.Risk, drift.Low)
 	for _, note := range item.Notes {
 		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
 	}
 	item.OpensIssue = s.Observed && (item.OpensIssue || slices.ContainsFunc(item.Notes, opensIssue))
-	b.sign(&item, s)
+	b.sign(&item, s, vouched)
 	shortened := item.Action == drift.Create && s.ListsDefaults
 	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
 		item.Digest = drift.Hash(pie.Map(item.Changes, drift.Change.Seal)...)

@@ -42,7 +42,8 @@ func (s signer) hash(parts ...string) string {
 func (b *Builder) UseKey(key string) { b.signer = newSigner(key, b.report.Target) }
 
 // sign gives the item what tells its hidden values from others. Its changes must still be one for each leaf.
-func (b *Builder) sign(item *drift.Item, s *hazard.Subject) {
+// It signs every leaf that is not vouched for, shown or not, so that a driftbot which knows more words makes the same hashes.
+func (b *Builder) sign(item *drift.Item, s *hazard.Subject, vouched []bool) {
 	if !item.OpensIssue && s.Observed {
 		return
 	}
@@ -56,12 +57,12 @@ func (b *Builder) sign(item *drift.Item, s *hazard.Subject) {
 	item.HidesValues = len(parts) > 0
 	for at, leaf := range s.Leaves {
 		change := &item.Changes[at]
-		if isShownWhole(*change, leaf) {
+		if vouched[at] {
 			continue
 		}
-		item.HidesValues = true
+		item.HidesValues = item.HidesValues || !isShownWhole(*change, leaf)
 		if b.signer.key == "" {
-			return
+			continue
 		}
 		after := anywhere(diff.Plain(leaf.After))
 		if s.FromClock != nil && !strings.Contains(after, "\n") && s.FromClock(leaf) {
@@ -75,7 +76,7 @@ func (b *Builder) sign(item *drift.Item, s *hazard.Subject) {
 	}
 	switch {
 	case b.signer.key == "":
-	case item.HidesValues, s.Identity != "":
+	case len(parts) > 0, s.Identity != "":
 		item.Keyed = drift.NewKeyed(b.signer.name, b.signer.hash(append(parts, item.Address, s.Identity)...))
 	default: // so that a hidden value which comes later is a difference
 		item.Keyed = drift.NewKeyed(b.signer.name, "none")
@@ -87,7 +88,7 @@ func isShownWhole(change drift.Change, leaf diff.Leaf) bool {
 	const cut = "…"
 	text := change.Path + change.Before + change.After + change.Diff
 	switch {
-	case strings.Contains(text, cut), redact.IsMasked(text):
+	case change.Partial, strings.Contains(text, cut), redact.IsMasked(text):
 		return false
 	case change.Diff != "", change.Kind == drift.Reformatted:
 		return true

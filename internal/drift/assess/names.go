@@ -60,7 +60,7 @@ func (b *Builder) Values() redact.Mode { return b.names.redactor.Mode }
 
 // Show returns what may be shown of a value, were it an attribute of this name.
 func (b *Builder) Show(name string, value any) drift.Change {
-	return b.names.redactor.Change(diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Added, After: value}, false)
+	return b.names.redactor.Whole(diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Added, After: value}, false)
 }
 
 func (n names) mask(raw string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
@@ -22,19 +23,73 @@ func (b *Builder) selects(targets, addresses []string, actions []drift.Action, i
 func (b *Builder) ownNotes(s *hazard.Subject) []drift.Note {
 	var notes []drift.Note
 	for _, rule := range b.policy.Rules {
-		touched := len(rule.Attributes) == 0 || slices.ContainsFunc(s.Leaves, func(leaf diff.Leaf) bool {
-			return slices.ContainsFunc(rule.Attributes, leaf.Path.CoveredBy)
-		})
-		if touched && (rule.Observed || !s.Observed) && b.selects(rule.Target, rule.Address, rule.Actions, s.Item) {
-			when := drift.OnApply
-			if s.Observed {
-				when = drift.Now
-			}
+		if !b.selects(rule.Target, rule.Address, rule.Actions, s.Item) {
+			continue
+		}
+		checklist := prose.Text(rule.Checklist)
+		for _, when := range b.whenHarms(rule, s) {
 			notes = append(notes, drift.Note{
-				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), When: when, Own: true, Label: prose.Text(rule.Name), Checklist: prose.Text(rule.Checklist),
+				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), When: when, Own: true, Label: prose.Text(rule.Name), Checklist: checklist,
 				Text: cmp.Or(prose.Text(rule.Note), "It matches the repository's rule "+prose.Quote(rule.Name)+"."),
 			})
+			checklist = "" // a rule asks once
 		}
 	}
 	return notes
+}
+
+// whenHarms says whether the rule's harm comes with applying, is there now, both or neither.
+func (b *Builder) whenHarms(rule config.Rule, s *hazard.Subject) []drift.When {
+	isNamed := func(leaf diff.Leaf) bool {
+		return len(rule.Attributes) == 0 || slices.ContainsFunc(rule.Attributes, leaf.Path.CoveredBy)
+	}
+	if !rule.From.Given && !rule.To.Given {
+		switch {
+		case len(rule.Attributes) > 0 && !s.Changes(isNamed), s.Observed && !rule.Observed:
+			return nil
+		case s.Observed:
+			return []drift.When{drift.Now}
+		}
+		return []drift.When{drift.OnApply}
+	}
+
+	// That a rule fires tells its readers the value, so it never looks at a secret.
+	fires := func(matches func(config.Rule, diff.Leaf) bool) bool {
+		return s.Changes(func(leaf diff.Leaf) bool {
+			isRespelled := leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted
+			return !isRespelled && isNamed(leaf) && matches(rule, leaf) && !b.names.redactor.IsSecret(leaf, s.HoldsSecrets)
+		})
+	}
+	if s.Observed { // its differences lead to what is live
+		return timesIf(fires(goesTo), drift.Now)
+	}
+	exists := !s.Is(drift.Create) || s.Recreates()
+	return append(timesIf(fires(goesTo), drift.OnApply), timesIf(exists && fires(comesBack), drift.Now)...)
+}
+
+func timesIf(fires bool, when drift.When) []drift.When {
+	if fires {
+		return []drift.When{when}
+	}
+	return nil
+}
+
+// goesTo reports whether the difference leads from the rule's `from` to its `to`.
+func goesTo(rule config.Rule, leaf diff.Leaf) bool {
+	return leaf.Kind != drift.Computed && leads(rule, leaf.Before, leaf.After)
+}
+
+// comesBack reports whether the live value is the rule's `to`, and the code has its `from`.
+func comesBack(rule config.Rule, leaf diff.Leaf) bool {
+	return (leaf.Kind != drift.Computed || !rule.From.Given) && leads(rule, leaf.After, leaf.Before)
+}
+
+func leads(rule config.Rule, from, to any) bool {
+	switch {
+	case rule.From.Given && !rule.From.Matches(from):
+		return false
+	case rule.To.Given:
+		return rule.To.Matches(to)
+	}
+	return !rule.From.Matches(to)
 }

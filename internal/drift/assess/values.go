@@ -11,18 +11,22 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/hazard"
+	"driftbot/internal/text/prose"
 )
 
 // This file decides what an item shows of its raw values.
 
-// changesOf returns one change for each leaf.
-func (b *Builder) changesOf(s *hazard.Subject) []drift.Change {
+// changesOf returns one change for each leaf, and whether the mode or its kind of attribute shows it whole.
+func (b *Builder) changesOf(s *hazard.Subject) (changes []drift.Change, vouched []bool) {
 	redactor := b.names.redactor
-	changes := make([]drift.Change, len(s.Leaves))
+	changes = make([]drift.Change, len(s.Leaves))
+	vouched = make([]bool, len(s.Leaves))
 	var last diff.Block
 	var entry drift.Entry
 	for i, leaf := range s.Leaves {
 		changes[i] = redactor.Change(leaf, s.HoldsSecrets)
+		vouched[i] = isShownWhole(changes[i], leaf)
+		changes[i] = redactor.Deciding(changes[i], leaf, s.HoldsSecrets)
 		if changes[i].IsHidden() && !leaf.Sensitive && !s.HoldsSecrets {
 			changes[i].Lines = editedLines(leaf)
 		}
@@ -36,7 +40,25 @@ func (b *Builder) changesOf(s *hazard.Subject) []drift.Change {
 			changes[i].Entry = entry
 		}
 	}
-	return changes
+	return changes, vouched
+}
+
+// entriesOf names the entries of lists that the differences lie in, since a path has only their numbers.
+func (b *Builder) entriesOf(s *hazard.Subject) prose.Text {
+	const mostNamed, mostTried = 3, 100
+	if !s.Edits() || s.HoldsSecrets {
+		return ""
+	}
+	var names []string
+	for _, leaf := range s.Leaves[:min(len(s.Leaves), mostTried)] {
+		if name := b.names.redactor.NameAround(leaf); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "in " + prose.QuoteList(names, mostNamed)
 }
 
 // showable returns the test for the values that a note may quote: those that could be shown somewhere in the thing, and are marked nowhere in it.
@@ -53,7 +75,7 @@ func (b *Builder) showable(s *hazard.Subject) func(value string) bool {
 		return places
 	})
 	return func(value string) bool {
-		isShown := func(leaf diff.Leaf) bool { return b.names.redactor.Change(leaf, s.HoldsSecrets).After != "" }
+		isShown := func(leaf diff.Leaf) bool { return b.names.redactor.Whole(leaf, s.HoldsSecrets).After != "" }
 		isMarked := func(leaf diff.Leaf) bool { return leaf.Sensitive }
 		return !slices.ContainsFunc(places()[value], isMarked) && slices.ContainsFunc(places()[value], isShown)
 	}
@@ -74,8 +96,10 @@ func withoutOwnName(item drift.Item) []drift.Change {
 	if item.Family == "" {
 		return item.Changes
 	}
+	name, _, _ := strings.Cut(item.Object.Name, " ") // a DNS record's type follows it
 	return slices.DeleteFunc(item.Changes, func(c drift.Change) bool {
-		return c.After != "" && c.After == item.Object.Name || tagRank(c) > 0 && strings.HasSuffix(c.Path, ".Name")
+		isName := c.After == item.Object.Name || c.Path == "name" && c.After == name
+		return c.After != "" && isName || tagRank(c) > 0 && strings.HasSuffix(c.Path, ".Name")
 	})
 }
 

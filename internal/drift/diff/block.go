@@ -57,6 +57,12 @@ func (b Block) Settings(side Side) []Leaf {
 	return c.leaves
 }
 
+// Setting returns one value of the block as it will be, with its whole path and its mark.
+func (b Block) Setting(key string) Leaf {
+	isMarked := b.sensitive == true || Marked(Child(b.sensitive, Key(key)))
+	return Leaf{Path: b.Path.With(Key(key)), Kind: drift.Added, After: b.Sides[WillBe][key], Sensitive: isMarked, Within: b.Sides}
+}
+
 // Reversed returns the difference that would undo this one.
 func (l Leaf) Reversed() Leaf {
 	l.Before, l.After = l.After, l.Before

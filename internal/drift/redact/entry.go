@@ -37,7 +37,7 @@ func (r *Redactor) Entry(block diff.Block) drift.Entry {
 	var labels []string
 	values := map[string][]string{}
 	for _, setting := range settings {
-		value := r.Change(setting, false).After
+		value := r.Deciding(r.Change(setting, false), setting, false).After
 		label := r.Name(labelOf(setting.Path[len(block.Path):]))
 		if value == "" || label == "description" || diff.IsZero(setting.After) && label != "enabled" {
 			continue
@@ -55,6 +55,22 @@ func (r *Redactor) Entry(block diff.Block) drift.Entry {
 	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(rankOf(b), rankOf(a)) })
 	parts := pie.Map(labels, func(label string) string { return settingWords(label, values[label]) })
 	return drift.Entry{Path: r.Path(block.Path), Kind: block.Kind(), Text: prose.Clip(strings.Join(parts, " "), maxValue)}
+}
+
+// NameAround returns the name of the rule or setting in a list that a difference lies in, if that stays and may be shown.
+func (r *Redactor) NameAround(leaf diff.Leaf) string {
+	block, found := leaf.Enclosing(func(block diff.Block) bool {
+		if len(block.Path) < 2 || !block.Path[len(block.Path)-1].IsIndex || diff.Text(block.Sides[diff.Was]["name"]) == "" {
+			return false
+		}
+		// A rule's own name says more than that of a block in it.
+		_, isSetting := block.Sides[diff.Was]["value"]
+		return len(block.Path) == 2 && block.Path.Name() != "metadata" || isSetting || ruleLists.MatchString(block.Path.Name())
+	})
+	if !found || diff.Text(block.Sides[diff.Was]["name"]) != diff.Text(block.Sides[diff.WillBe]["name"]) {
+		return ""
+	}
+	return r.Whole(block.Setting("name"), false).After
 }
 
 func unchanged(settings, older []diff.Leaf) []diff.Leaf {

@@ -1,8 +1,9 @@
 // Package redact decides which values may be shown, and scrubs text.
 //
 // The tools' own sensitivity marks miss many secrets, so the default shows a
-// value only where it is known to be harmless. In every mode it hides what is
-// marked, a copy of anything marked, and what is secret by its name, its
+// value, or a part of one, only where it is known to be harmless.
+// In every mode it hides what is marked,
+// a copy of anything marked, and what is secret by its name, its
 // resource or its shape. When either side of a change must be hidden, both are.
 //
 // The package does no I/O and reads no clock.
@@ -50,6 +51,7 @@ type Redactor struct {
 	Secrets        Secrets
 
 	harmless, inPayload, identifying harmlessNames
+	traits                           map[string]traits
 }
 
 // InPayload reports whether the path, in a resource that stores a secret, leads to where it keeps it.
@@ -57,7 +59,7 @@ func InPayload(path diff.Path) bool {
 	return path.Has("data", "stringData", "string_data", "binary_data", "data_json", "value", "secret_string", "secret_data", "plaintext_value", "content")
 }
 
-// Change describes a difference, with its values where they may be shown.
+// Change describes a difference, with its values where the mode or the kind of attribute shows them. Deciding can add to it.
 // holdsSecrets says that the resource exists to store secrets.
 func (r *Redactor) Change(leaf diff.Leaf, holdsSecrets bool) drift.Change {
 	change := drift.Change{

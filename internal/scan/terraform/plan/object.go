@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
@@ -20,11 +21,88 @@ func isCloud(resourceType string) bool {
 	return provider == "aws" || provider == "google" || provider == "azurerm"
 }
 
-// nameAttributes are what a console calls a resource by, in the order of preference.
-var nameAttributes = []string{"name", "identifier", "cluster_identifier", "function_name", "replication_group_id", "domain_name", "bucket", "role_name", "id"}
+var (
+	// nameAttributes are what a console calls a resource by, in the order of preference.
+	nameAttributes = []string{
+		"name", "identifier", "cluster_identifier", "function_name", "replication_group_id", "domain_name", "bucket", "role_name", "route_key",
+	}
+	// tyingAttributes together identify what has no name, such as a membership or a grant.
+	tyingAttributes = []string{
+		"display_name", "secret_name", "variable_name", "repository", "database", "schema", "path", "pattern", "branch", "environment", "hostname",
+		"alias", "group", "role", "username", "user", "member", "email", "destination_cidr_block",
+	}
+	recordTypes = []string{"A", "AAAA", "CAA", "CNAME", "DS", "HTTPS", "MX", "NS", "PTR", "SOA", "SRV", "TXT"}
+)
+
+// shownAt returns one of a resource's values, if it may be shown.
+func (r *reader) shownAt(s *hazard.Subject, values any, keys ...string) string {
+	text := diff.Text(diff.Get(values, keys...))
+	if text == "" {
+		return ""
+	}
+	marks := s.Sensitive
+	for i := 0; i < len(keys) && marks != true; i++ {
+		marks = diff.Get(marks, keys[i])
+	}
+	if diff.Marked(marks) {
+		return ""
+	}
+	return r.out.Show(keys[len(keys)-1], text).After
+}
+
+func (r *reader) nameOf(s *hazard.Subject, values any) string {
+	var name string
+	for i := 0; i < len(nameAttributes) && name == ""; i++ {
+		name = r.shownAt(s, values, nameAttributes[i])
+	}
+	switch {
+	case name != "":
+	case isCloud(s.Type): // elsewhere an ID can be the secret itself, as a random string's is
+		name = r.shownAt(s, values, "id")
+	case strings.HasPrefix(s.Type, "kubernetes_"):
+		name = cmp.Or(r.shownAt(s, values, "metadata", "0", "name"), r.shownAt(s, values, "manifest", "metadata", "name"))
+	}
+	if _, resource, isARN := splitARN(name); isARN {
+		return resource
+	}
+	if name != "" {
+		return name
+	}
+	const mostParts = 3
+	var parts []string
+	for _, attribute := range tyingAttributes {
+		if part := r.shownAt(s, values, attribute); part != "" && len(parts) < mostParts {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, ":")
+}
 
 // objectOf reads only values that may be shown.
 func (r *reader) objectOf(s *hazard.Subject, values any) drift.Object {
+	object := drift.Object{Name: r.nameOf(s, values)}
+	if isCloud(s.Type) {
+		r.place(&object, s, values)
+	}
+	if object.Name == "" {
+		return object
+	}
+	if slices.Contains(recordTypes, diff.Text(diff.Get(values, "type"))) && strings.Contains(s.Type, "record") {
+		object.Name = strings.TrimSpace(object.Name + " " + r.shownAt(s, values, "type"))
+	}
+	// A delete lists no attributes, so only its name can say what it was a part of.
+	if s.Is(drift.Delete) && strings.HasPrefix(s.Type, "azurerm_") {
+		if child := azureChild.FindStringSubmatch(r.shownAt(s, values, "id")); child != nil && child[2] == object.Name {
+			object.Name = child[1] + "/" + object.Name
+		}
+	}
+	return object
+}
+
+var azureChild = regexp.MustCompile(`/providers/[^/]+/[^/]+/([^/]+)/[^/]+/([^/]+)$`)
+
+// place says where in a cloud the object is.
+func (r *reader) place(object *drift.Object, s *hazard.Subject, values any) {
 	if r.places == nil {
 		r.places = map[string]string{}
 	}
@@ -32,31 +110,18 @@ func (r *reader) objectOf(s *hazard.Subject, values any) drift.Object {
 		if text == "" || s.Sensitive == true || diff.Marked(diff.Get(s.Sensitive, attribute)) {
 			return ""
 		}
-		if attribute != "account" && attribute != "region" {
-			return r.out.Show(attribute, text).After
-		}
 		if _, known := r.places[text]; !known {
 			r.places[text] = r.out.Show(attribute, text).After
 		}
 		return r.places[text]
 	}
 	textOf := func(attribute string) string { return diff.Text(diff.Get(values, attribute)) }
-	var object drift.Object
-	for _, attribute := range nameAttributes {
-		if object.Name == "" {
-			object.Name = shown(attribute, textOf(attribute))
-		}
-	}
-	if _, resource, isARN := splitARN(object.Name); isARN {
-		object.Name = resource
-	}
 	object.Account = shown("account", cmp.Or(accountIn(values), r.account))
 	region, _, _ := splitARN(textOf("arn"))
 	object.Region = shown("region", cmp.Or(region, textOf("region"), textOf("location"), textOf("zone")))
 	if strings.HasPrefix(s.Type, "aws_") && object.Name != "" && cmp.Or(s.Item.Cause, assess.CauseOf(s.Leaves)).FromOutside() {
-		object.History = historyOf(s.Type, object, shown("id", textOf("id")))
+		object.History = historyOf(s.Type, *object, r.shownAt(s, values, "id"))
 	}
-	return object
 }
 
 func splitARN(text string) (region, resource string, isARN bool) {

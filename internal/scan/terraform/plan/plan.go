@@ -188,9 +188,7 @@ func (r *reader) add(resource *rules.Resource) {
 	}
 	resource.ListsDefaults = true
 	resource.Account = r.account
-	if isCloud(resource.Type) {
-		resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
-	}
+	resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
 	if !r.out.Add(resource) {
 		return
 	}

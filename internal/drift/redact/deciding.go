@@ -1,0 +1,185 @@
+package redact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/prose"
+)
+
+// This file shows what decides a change whose attribute is of no harmless kind: the value, or else its harmless parts.
+// An outline is a value with Hidden in place of each other part. It is "" when no part may be shown.
+
+// Deciding returns the change that Change has made of the leaf, with what may be shown of its hidden values.
+func (r *Redactor) Deciding(change drift.Change, leaf diff.Leaf, holdsSecrets bool) drift.Change {
+	isStored := holdsSecrets && InPayload(leaf.Path)
+	if r.Mode == None || leaf.Sensitive || isStored || len(leaf.Path) == 0 || !change.IsHidden() {
+		return change
+	}
+	before, beforeShows := r.side(leaf, leaf.Before)
+	if !beforeShows {
+		return change
+	}
+	after, afterShows := r.side(leaf, leaf.After)
+	if !afterShows || before == after {
+		return change
+	}
+	change.Partial = before != diff.Plain(leaf.Before) || after != diff.Plain(leaf.After)
+	if strings.Contains(before+after, "\n") {
+		change.Diff = unified(before, after)
+		return change
+	}
+	change.Before = prose.Clip(before, maxValue)
+	change.After = prose.Clip(after, maxValue)
+	return change
+}
+
+// Whole describes a difference for those who go on to use its raw values. It never shows only a part.
+func (r *Redactor) Whole(leaf diff.Leaf, holdsSecrets bool) drift.Change {
+	change := r.Change(leaf, holdsSecrets)
+	if deciding := r.Deciding(change, leaf, holdsSecrets); !deciding.Partial {
+		return deciding
+	}
+	return change
+}
+
+// IsSecret reports whether every mode hides the values of the difference.
+func (r *Redactor) IsSecret(leaf diff.Leaf, holdsSecrets bool) bool {
+	leaf.Kind = drift.Modified // one whose new value is unknown still has an old one
+	lenient := Redactor{Mode: All, Secrets: r.Secrets}
+	return lenient.Whole(leaf, holdsSecrets).IsHidden()
+}
+
+// side outlines one side of a leaf.
+func (r *Redactor) side(leaf diff.Leaf, value any) (outline string, shows bool) {
+	if diff.IsEmpty(value) {
+		return "", true
+	}
+	const longest = 20_000
+	text := diff.Text(value)
+	if text == "" || len(text) > longest {
+		return "", false
+	}
+	outline = r.outline(leaf, text)
+	if outline == "" && leaf.Kind == drift.Modified && r.shows(Safe, leaf, value) { // only the other side was in doubt
+		return text, true
+	}
+	return outline, outline != "" && !r.Secrets.In(text) && !credential.MatchString(outline)
+}
+
+func (r *Redactor) outline(leaf diff.Leaf, text string) string {
+	path := leaf.Path
+	own, above := r.traitsAlong(path)
+	switch {
+	case above&secretMap != 0:
+		return ""
+	case own&(secret|arguments|recordData|settingValue) == 0 && above&payload == 0 && !isVariable(path):
+		return r.attributeOutline(path, own, above, text)
+	case own&secret != 0, isVariable(path), secretPlace(leaf, text):
+		return ""
+	case own&arguments != 0 && path[len(path)-1].IsIndex:
+		return r.flagOutline(text)
+	case own&recordData != 0 && above&payload == 0 && isRecord(leaf, text):
+		return recordOutline(text)
+	case own&settingValue != 0:
+		return r.settingOutline(leaf, text)
+	case isSettingsName(leaf):
+		return keepIf(isDottedName(text), text)
+	}
+	return ""
+}
+
+// attributeOutline is for what a schema has named.
+func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text string) string {
+	switch {
+	case own&payload != 0:
+		return ""
+	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
+		return keepIf(isSwitch(text), text)
+	case isEnumerated(text), text == "*":
+		return text
+	case above&freeForm != 0, own&freeForm != 0:
+		return ""
+	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
+		return urlOutline(text, (own|above)&(hook|secret) != 0)
+	case above&secret != 0:
+		return ""
+	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&selecting != 0 && isSelector(text):
+		return text
+	case own&locating != 0:
+		return hostOutline(text, (own|above)&hook != 0)
+	case own&filtering != 0:
+		return filterOutline(text)
+	case own&policyText != 0 && len(path) == 1:
+		return policyOutline(text)
+	}
+	return ""
+}
+
+// settingOutline is for the value of a {name, value} pair.
+func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
+	name := settingName(leaf)
+	named := namedBeside(leaf.Path, leaf.Within)
+	switch {
+	case name == "", isShouted(name), isVariable(named), r.traitsOf(name)&secret != 0, !inSettings(leaf.Path):
+		return ""
+	case r.traitsOf(named.Name())&arguments != 0:
+		return r.flagOutline(text)
+	}
+	return keepIf(isSwitch(text), text)
+}
+
+func settingName(leaf diff.Leaf) string {
+	var name string
+	for _, block := range leaf.Within {
+		name = cmp.Or(name, diff.Text(block["name"]), diff.Text(block["setting_id"]), diff.Text(block["parameter_name"]))
+	}
+	return name
+}
+
+func isSettingsName(leaf diff.Leaf) bool {
+	hasValue := func(block map[string]any) bool { return block["value"] != nil }
+	return leaf.Path.Name() == "name" && inSettings(leaf.Path) && slices.ContainsFunc(leaf.Within[:], hasValue)
+}
+
+// inSettings reports whether the only payloads on the path are lists of settings.
+func inSettings(path diff.Path) bool {
+	return !slices.ContainsFunc(path, func(step diff.Step) bool {
+		return isPayload(step) && step.Key != "set" && step.Key != "set_list" && step.Key != "parameters"
+	})
+}
+
+// flagOutline names the flag in one argument of a command line.
+func (r *Redactor) flagOutline(text string) string {
+	flag, value, hasValue := strings.Cut(text, "=")
+	name, isLong := strings.CutPrefix(flag, "--")
+	if !isLong {
+		// A value can follow a single dash and a letter at once, as in -pPASSWORD.
+		name = strings.TrimPrefix(flag, "-")
+		if name == flag || len(name) != 1 && !isEnumerated(name) {
+			return ""
+		}
+	}
+	switch {
+	case !isDottedName(name):
+		return ""
+	case !hasValue, isFlag(value):
+		return text
+	case len(name) == 1, r.traitsOf(name)&secret != 0:
+	case isSwitch(value), isNetwork(value), r.inPayload.fit(payloadKinds, diff.Path{diff.Key(name)}, value):
+		return text
+	}
+	return flag + "=" + Hidden
+}
+
+func keepIf(isHarmless bool, text string) string {
+	if isHarmless {
+		return text
+	}
+	return ""
+}
+
+func orHidden(outline string) string { return cmp.Or(outline, Hidden) }

@@ -1,0 +1,120 @@
+package redact_test
+
+import (
+	"strings"
+	"testing"
+
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/drift/redact"
+)
+
+// deciding returns what the default mode shows of the last value in a document.
+func deciding(t *testing.T, document string) string {
+	t.Helper()
+	value, isDocument := diff.Document(document)
+	if !isDocument {
+		t.Fatalf("%s is no JSON", document)
+	}
+	r := redact.Redactor{Mode: redact.Safe}
+	r.Secrets.Add("read-only-guest")
+	leaves := diff.Compare(diff.Input{After: value})
+	leaf := leaves[len(leaves)-1]
+	change := r.Deciding(r.Change(leaf, false), leaf, false)
+	if whole := r.Whole(leaf, false); whole.IsHidden() != (change.After != diff.Text(leaf.After)) || whole.Partial {
+		t.Errorf("%s: a part passes for the whole in %+v", document, whole)
+	}
+	return change.After + change.Diff
+}
+
+func TestWhatDecidesIsShownWhole(t *testing.T) {
+	for name, values := range map[string][]string{
+		"anything": {
+			"http-only", "flexible", "admin", "read_only", "SELECT", "AllowAll", "TLSv1.2", "essentially_off", "*", "repo:acme/*", "refs/heads/*", "*:*",
+			"https://*.example.com/*", "https://login.example.com:8443", "http://localhost:3000/", "203.0.113.0/24", "::/0", "deploy-*",
+		},
+		"security_level":   {"paranoid"},
+		"token_policies":   {"billing-admin"},
+		"http_tokens":      {"optional"},
+		"password_policy":  {"length(12) and notUsername"},
+		"prefix_match":     {"tmp/"},
+		"subject":          {"repo:acme/shop:ref:refs/heads/main"},
+		"route_key":        {"GET /health", "$default"},
+		"allowed_origins":  {"shop.example.com"},
+		"records":          {"v=spf1 include:_spf.example.com ip4:203.0.113.0/24 +all", "v=DMARC1; p=none"},
+		"filter":           {`protoPayload.methodName="SetIamPolicy" AND severity>=ERROR`},
+		"member_condition": {`assertion.repository_owner == 'acme'`},
+	} {
+		for _, value := range values {
+			if got := deciding(t, `{"`+name+`": "`+strings.ReplaceAll(value, `"`, `\"`)+`"}`); got != value {
+				t.Errorf("%s: got %q, want %q", name, got, value)
+			}
+		}
+	}
+}
+
+func TestWhatDecidesIsShownInItsPlace(t *testing.T) {
+	for _, c := range [][2]string{
+		{`{"callback_urls": ["https://3f9a.ngrok-free.example/callback"]}`, "https://[hidden].ngrok-free.example/[hidden]"},
+		{`{"configuration": [{"url": "https://ci.example.com/hook/heron?key=heron"}]}`, "https://ci.example.com/[hidden]"},
+		{`{"webhook_url": "https://heron.example.com"}`, "https://[hidden].example.com"},
+		{`{"values": {"args": ["--api.insecure=true"]}}`, "--api.insecure=true"},
+		{`{"containers": [{"args": ["--disable-auth"]}]}`, "--disable-auth"},
+		{`{"command": ["--log-level=debug"]}`, "--log-level=debug"},
+		{`{"args": ["--greeting=heron"]}`, "--greeting=[hidden]"},
+		{`{"args": ["--password=off"]}`, "--password=[hidden]"},
+		{`{"set": [{"name": "args[0]", "value": "--insecure"}]}`, "--insecure"},
+		{`{"name": "require_secure_transport", "value": "off"}`, "off"},
+		{`{"parameter": [{"name": "rds.force_ssl", "value": "0"}]}`, "0"},
+		{`{"setting_id": "ssl", "value": "flexible"}`, "flexible"},
+		{`{"type": "CNAME", "value": "shop.example.net"}`, "shop.example.net"},
+		{`{"auth_settings": [{"unauthenticated_action": "AllowAnonymous"}]}`, "AllowAnonymous"},
+		{`{"content": "v=DMARC1; p=none; rua=mailto:heron@example.com; x=heron"}`, "v=DMARC1; p=none; rua=[hidden]@example.com; [hidden]"},
+		{`{"filter": "severity=ERROR AND jsonPayload.user=\"heron\" heron"}`, "severity=ERROR AND jsonPayload.user=[hidden] [hidden]"},
+		{`{"policy": "# heron\npath \"sys/*\" {\n capabilities = [\"read\", \"sudo\"]\n}"}`, "@@ -0,0 +1,2 @@\n+path: sys/*\n+capabilities: read, sudo\n"},
+	} {
+		if got := deciding(t, c[0]); got != c[1] {
+			t.Errorf("%s: got %q, want %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
+	for secret, documents := range map[string][]string{
+		"heron": {
+			`{"motto": "heron"}`, `{"motto": "admin-heron"}`, `{"motto": "heron*"}`, `{"motto": "heron*2024"}`, `{"config": {"level": "heron"}}`,
+			`{"url": "https://heron@example.com"}`, `{"url": "https://heron.x:12/34@example.com"}`, `{"url": "https://example.com/heron/*"}`,
+			`{"url": "https://example.com?heron"}`, `{"url": "https://example.com#heron"}`, `{"url": "https://example.com;heron"}`,
+			`{"url": "slack://heron.example/b"}`, `{"url": "https://blue-heron.trycloudflare.com"}`, `{"url": "https://heron.m.pipedream.net"}`,
+			`{"url": "http://heron.onion"}`, `{"url": "https://a1heron7c.example.com"}`, `{"secrets": {"hook_url": "https://heron.example"}}`,
+			`{"args": ["-pheron"]}`, `{"args": ["-p=heron"]}`, `{"args": ["--password", "--heron"]}`, `{"args": ["--user=admin:heron"]}`,
+			`{"args": ["--password heron"]}`, `{"args": ["--token:heron"]}`, `{"command": "login --heron"}`, `{"env": {"args": ["--heron"]}}`,
+			`{"records": ["site-verification=heron.example"]}`, `{"type": "TXT", "value": "heron.example"}`, `{"records": ["v=spf1 exists:heron.example"]}`,
+			`{"filter": "\"severity=heron\""}`, `{"filter": "a.b=\"x\\\" severity=heron\""}`, `{"filter": "heron:x severity=ERROR"}`,
+			`{"expression": "http.request.headers[\"x-origin\"][0] eq \"heron\" and ip.src eq 10.0.0.1"}`,
+			`{"expression": "http.request.uri.path contains \"/heron\""}`, `{"query": "a.b='x' and password='heron'"}`,
+			`{"policy": "path \"a\" {\n allowed_parameters = {\"pin\" = [\n\"heron\"]}\n # users = [\"heron\"]\n}"}`,
+			`{"header_matches": [{"prefix_match": "heron"}]}`, `{"values": {"site": {"url": "https://heron.example"}}}`,
+			`{"env": [{"name": "a", "value": "https://heron.example"}]}`, `{"name": "banner", "value": "heron"}`,
+		},
+		"admin": {
+			`{"password": "admin"}`, `{"bindpass": "admin"}`, `{"passcode": "admin"}`, `{"login": "admin"}`, `{"external_id": "admin"}`, `{"item": "admin"}`,
+			`{"motto": "admin123"}`, `{"motto": "Admin2024"}`, `{"motto": "admin!"}`, `{"motto": "admin@12"}`, `{"credentials": [{"first": "admin"}]}`,
+			`{"auth": {"mode": "admin"}}`, `{"name": "console", "value": "admin"}`, `{"args": ["--console=admin"]}`, `{"args": ["admin"]}`,
+			`{"description": "admin"}`, `{"values": {"console": "admin"}}`, `{"Statement": {"Condition": {"StringEquals": {"sts:ExternalId": "admin"}}}}`,
+		},
+		"off": {
+			`{"env": {"a": "off"}}`, `{"env": [{"name": "a", "value": "off"}]}`, `{"name": "DEBUG_MODE", "value": "off"}`,
+			`{"name": "db_password", "value": "off"}`, `{"key": "a", "value": "off"}`, `{"value": "off"}`,
+		},
+		"guest":  {`{"motto": "read-only-guest"}`},
+		"34":     {`{"motto": "12-34-56"}`},
+		"3b7d":   {`{"motto": "/in/6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7/*"}`, `{"url": "https://6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7.example.com"}`},
+		"xkqzvb": {`{"url": "https://xkqzvbwtra.example.com"}`},
+	} {
+		for _, document := range documents {
+			if got := deciding(t, document); strings.Contains(strings.ToLower(got), secret) {
+				t.Errorf("%s shows %q", document, got)
+			}
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package redact
+
+import "strings"
+
+// This file outlines filters, conditions and policies that are written in a language of their own.
+
+// quoted also takes a string that never ends, so that nothing in one is read as a term.
+const quoted = `"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?`
+
+var (
+	// filterTerm is a field, an operator and a value, or else any other string or word.
+	filterTerm = later(`([A-Za-z$@][\w.$@]*)(\s*(?:[=!]~|[=!<>]=|[=<>:])\s*|\s+(?:eq|ne|in|contains|matches)\s+|\.(?:startsWith|endsWith)\()` +
+		`(` + quoted + `|\{[^{}]*\}|\([^()]*\)|[^\s(){},"']+)|` + quoted + `|[^\s(){},"']+`)
+	isConnective = whole(`(?i:and|or|not)|&&|\|\||!|-|\*|true|false`)
+	// isHarmlessField has a value that names a kind of event, a service or a source of code.
+	isHarmlessField = lazily(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name|event_(source|type)|error_code` +
+		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|country|region_code)$`)
+)
+
+// filterOutline keeps the fields that a filter tests, and the values of those that are harmless.
+func filterOutline(text string) string {
+	namesField := false
+	outline := filterTerm().ReplaceAllStringFunc(text, func(term string) string {
+		parts := filterTerm().FindStringSubmatch(term)
+		field, operator, value := parts[1], parts[2], parts[3]
+		name := strings.TrimLeft(field, "$.@")
+		isHarmless := isHarmlessField(words(name))
+		switch {
+		case isConnective(term):
+			return term
+		case !isDottedName(name), !isHarmless && !strings.Contains(name, "."): // a bare word may be half of a password
+			return Hidden
+		}
+		namesField = true
+		if isHarmless && !SecretName(name) && isHarmlessTerm(withoutQuotes.Replace(value)) {
+			return term
+		}
+		return field + operator + Hidden
+	})
+	return keepIf(namesField, outline)
+}
+
+func isHarmlessTerm(text string) bool { return isSelector(text) || isNetwork(text) }
+
+var withoutQuotes = strings.NewReplacer(`"`, "", "'", "", "{", "", "}", "", "(", "", ")", "", "%2F", "/")
+
+var (
+	// policyTerm is a comment, a block's heading, a setting that grants something, or any other string.
+	policyTerm = later(`(?:#|//).*|/\*(?s:.*?)\*/` +
+		`|\b(path|(?:key|node|service)(?:_prefix)?|namespace)\s+("[^"\n]*")\s*\{` +
+		`|"?\b(capabilities|policy|action|src|dst|users|ports|proto|ip)"?\s*[:=]\s*(\[[^\]]*\]|"[^"\n]*")|` + quoted)
+	policyValue = later(`(?:#|//).*|/\*(?s:.*?)\*/|"([^"\n]*)"`)
+)
+
+// policyOutline lists, one on a line, what a policy in HCL or HuJSON grants and to whom.
+func policyOutline(text string) string {
+	var out strings.Builder
+	for _, term := range policyTerm().FindAllStringSubmatch(text, -1) {
+		name := term[1] + term[3]
+		if name == "" {
+			continue
+		}
+		var values []string
+		for _, value := range policyValue().FindAllStringSubmatch(term[2]+term[4], -1) {
+			if value[1] != "" {
+				values = append(values, orHidden(keepIf(isHarmlessTerm(strings.ReplaceAll(value[1], ",", "/")), value[1])))
+			}
+		}
+		out.WriteString(name + ": " + strings.Join(values, ", ") + "\n")
+	}
+	return out.String()
+}

@@ -1,0 +1,104 @@
+package redact
+
+import "driftbot/internal/drift/diff"
+
+// This file reads from an attribute's name what kind of value it takes.
+
+type traits uint16
+
+const (
+	secret       traits = 1 << iota
+	secretMap           // a secret name above a key, and not above a list of blocks
+	payload             // holds what an application reads, or what a person wrote
+	freeForm            // holds keys that a user chose, or what a request must match
+	hook                // its address is all that a caller needs
+	choosing            // one of a few words
+	selecting           // a name, a prefix or a pattern
+	locating            // a host
+	filtering           // an expression
+	policyText          // a policy in HCL or HuJSON
+	arguments           // a command line
+	recordData          // what a DNS record answers
+	settingValue        // the value of a {name, value} pair
+)
+
+func endsIn(names string) func(string) bool { return lazily(`(^|_)(` + names + `)$`) }
+
+var namesWith = map[traits]func(string) bool{
+	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|search_string|match_values?`),
+	freeForm: lazily(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra|overrides)$` +
+		`|header|cookie|query_(string|param)`),
+	hook: lazily(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
+	choosing: endsIn(`levels?|modes?|actions?|permissions?|privileges?|capabilities|scopes?|polic(y|ies)|enforcement|operator|severity|behaviou?rs?` +
+		`|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?|restrictions?|comparator|comparison|logic` +
+		`|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress|ingress|bypass|features?|categories|countries|locations|regions` +
+		`|lifespan|validity|lifetime|versions?|phase|curve|rights|operations?`),
+	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?|refs?|includes?|excludes?` +
+		`|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks|databases?|schemas?|objects|tables|namespaces` +
+		`|environments|services|projects|policies|scopes|realm|backend|mount|organization|src|dst|emails|recipients|cidrs|arns`),
+	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address|fqdns?`),
+	filtering:    endsIn(`filter|filter_pattern|condition|expression|query`),
+	policyText:   whole(`policy|acl|rules`),
+	arguments:    endsIn(`args|arguments|command|flags|entrypoint`),
+	recordData:   whole(`records?|rrdatas|content|value`),
+	settingValue: whole(`value|parameter_value`),
+}
+
+var (
+	// mayBePassword adds to SecretName, since a known word can be a weak password too.
+	mayBePassword = lazily(`(pass|pw|pwd|code|phrase|answer|word|login|key|magic|nonce|psk|pin|shared|external_id|referer|user_agent)s?\d*$`)
+	// governsSecret is a name such as token_policies, whose value says what a secret may do.
+	governsSecret = endsIn(`policies|cidrs|flows?|methods?|usages?|ops|opts|scopes|actions?|lifespan|validity|lifetime|urls?|uris?` +
+		`|route_key|http_tokens|password_policy|bypass`)
+)
+
+func (r *Redactor) traitsOf(key string) traits {
+	found, known := r.traits[key]
+	if known {
+		return found
+	}
+	name := words(key)
+	for trait, matches := range namesWith {
+		if matches(name) {
+			found |= trait
+		}
+	}
+	if isPayload(diff.Key(key)) {
+		found |= payload
+	}
+	if SecretName(name) || mayBePassword(name) {
+		if governsSecret(name) {
+			found |= hook
+		} else {
+			found |= secret
+		}
+	}
+	if r.traits == nil {
+		r.traits = map[string]traits{}
+	}
+	r.traits[key] = found
+	return found
+}
+
+// traitsAlong returns the traits of the path's last name, and those of all the names above it.
+func (r *Redactor) traitsAlong(path diff.Path) (own, above traits) {
+	for at, step := range path {
+		if step.IsIndex {
+			continue
+		}
+		if at > 0 && path[at-1].IsIndex && own&freeForm != 0 && !isRequestPart(path[:at].Name()) {
+			own &^= freeForm // a list of blocks has a schema
+		}
+		if at > 0 && !path[at-1].IsIndex && own&secret != 0 {
+			own |= secretMap
+		}
+		above |= own
+		own = r.traitsOf(step.Key)
+	}
+	return own, above
+}
+
+// isRequestPart finds a block that matches or sets a header, a cookie or a query, any of which can serve as a password.
+func isRequestPart(name string) bool {
+	return containsAny(words(name), []string{"header", "cookie", "query"})
+}
