@@ -159,7 +159,7 @@ func (r *Redactor) flagOutline(text string) string {
 	if !isLong {
 		// A value can follow a single dash and a letter at once, as in -pPASSWORD.
 		name = strings.TrimPrefix(flag, "-")
-		if name == flag || len(name) != 1 && !isEnumerated(name) {
+		if name == flag || !isEnumerated(name) {
 			return ""
 		}
 	}
@@ -168,7 +168,7 @@ func (r *Redactor) flagOutline(text string) string {
 		return ""
 	case !hasValue, isFlag(value):
 		return text
-	case len(name) == 1, r.traitsOf(name)&secret != 0:
+	case r.traitsOf(name)&secret != 0:
 	case isSwitch(value), isNetwork(value), r.inPayload.fit(payloadKinds, diff.Path{diff.Key(name)}, value):
 		return text
 	}
