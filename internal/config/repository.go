@@ -81,7 +81,7 @@ type Rule struct {
 	Target     []string       `json:"target,omitempty" jsonschema:"Globs of target names. Default: all."`
 	Attributes []string       `json:"attributes,omitempty" jsonschema:"Fire only when one of these attribute paths changes."`
 	From       Value          `json:"from,omitzero" jsonschema:"The safe value, with * for anything, or null for none. Default: any."`
-	To         Value          `json:"to,omitzero" jsonschema:"The harmful value. The rule fires when applying sets it, and when it is live. Default: any but from."`
+	To         Value          `json:"to,omitzero" jsonschema:"The harmful value, whether planned or live. Default: any but from."`
 	Actions    []drift.Action `json:"actions,omitempty" jsonschema:"Actions. Default: all."`
 	Observed   bool           `json:"observed,omitempty" jsonschema:"Also fire on observed changes, and open an issue for them."`
 	Risk       drift.Risk     `json:"risk,omitempty" jsonschema:"The least risk of a matching item. Default: medium."`

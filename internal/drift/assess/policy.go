@@ -29,7 +29,8 @@ func (b *Builder) ownNotes(s *hazard.Subject) []drift.Note {
 		checklist := prose.Text(rule.Checklist)
 		for _, when := range b.whenHarms(rule, s) {
 			notes = append(notes, drift.Note{
-				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), When: when, Own: true, Label: prose.Text(rule.Name), Checklist: checklist,
+				Rule: rule.Name, Risk: cmp.Or(rule.Risk, drift.Medium), When: when, Own: true,
+				Label: prose.Text(rule.Name), Checklist: checklist,
 				Text: cmp.Or(prose.Text(rule.Note), "It matches the repository's rule "+prose.Quote(rule.Name)+"."),
 			})
 			checklist = "" // a rule asks once

@@ -29,7 +29,8 @@ func deciding(t *testing.T, document string) string {
 func TestWhatDecidesIsShownWhole(t *testing.T) {
 	for name, values := range map[string][]string{
 		"anything": {
-			"http-only", "flexible", "admin", "read_only", "SELECT", "AllowAll", "TLSv1.2", "essentially_off", "*", "repo:acme/*", "refs/heads/*", "*:*",
+			"http-only", "flexible", "admin", "read_only", "SELECT", "AllowAll", "TLSv1.2", "essentially_off", "*",
+			"repo:acme/*", "refs/heads/*", "*:*",
 			"https://*.example.com/*", "https://login.example.com:8443", "http://localhost:3000/", "203.0.113.0/24", "::/0", "deploy-*",
 		},
 		"security_level":   {"paranoid"},
@@ -68,9 +69,11 @@ func TestWhatDecidesIsShownInItsPlace(t *testing.T) {
 		{`{"setting_id": "ssl", "value": "flexible"}`, "flexible"},
 		{`{"type": "CNAME", "value": "shop.example.net"}`, "shop.example.net"},
 		{`{"auth_settings": [{"unauthenticated_action": "AllowAnonymous"}]}`, "AllowAnonymous"},
-		{`{"content": "v=DMARC1; p=none; rua=mailto:heron@example.com; x=heron"}`, "v=DMARC1; p=none; rua=[hidden]@example.com; [hidden]"},
+		{`{"content": "v=DMARC1; p=none; rua=mailto:heron@example.com; x=heron"}`,
+			"v=DMARC1; p=none; rua=[hidden]@example.com; [hidden]"},
 		{`{"filter": "severity=ERROR AND jsonPayload.user=\"heron\" heron"}`, "severity=ERROR AND jsonPayload.user=[hidden] [hidden]"},
-		{`{"policy": "# heron\npath \"sys/*\" {\n capabilities = [\"read\", \"sudo\"]\n}"}`, "@@ -0,0 +1,2 @@\n+path: sys/*\n+capabilities: read, sudo\n"},
+		{`{"policy": "# heron\npath \"sys/*\" {\n capabilities = [\"read\", \"sudo\"]\n}"}`,
+			"@@ -0,0 +1,2 @@\n+path: sys/*\n+capabilities: read, sudo\n"},
 	} {
 		if got := deciding(t, c[0]); got != c[1] {
 			t.Errorf("%s: got %q, want %q", c[0], got, c[1])
@@ -81,14 +84,20 @@ func TestWhatDecidesIsShownInItsPlace(t *testing.T) {
 func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 	for secret, documents := range map[string][]string{
 		"heron": {
-			`{"motto": "heron"}`, `{"motto": "admin-heron"}`, `{"motto": "heron*"}`, `{"motto": "heron*2024"}`, `{"config": {"level": "heron"}}`,
-			`{"url": "https://heron@example.com"}`, `{"url": "https://heron.x:12/34@example.com"}`, `{"url": "https://example.com/heron/*"}`,
+			`{"motto": "heron"}`, `{"motto": "admin-heron"}`, `{"motto": "heron*"}`, `{"motto": "heron*2024"}`,
+			`{"config": {"level": "heron"}}`,
+			`{"url": "https://heron@example.com"}`, `{"url": "https://heron.x:12/34@example.com"}`,
+			`{"url": "https://example.com/heron/*"}`,
 			`{"url": "https://example.com?heron"}`, `{"url": "https://example.com#heron"}`, `{"url": "https://example.com;heron"}`,
-			`{"url": "slack://heron.example/b"}`, `{"url": "https://blue-heron.trycloudflare.com"}`, `{"url": "https://heron.m.pipedream.net"}`,
-			`{"url": "http://heron.onion"}`, `{"url": "https://a1heron7c.example.com"}`, `{"secrets": {"hook_url": "https://heron.example"}}`,
+			`{"url": "slack://heron.example/b"}`, `{"url": "https://blue-heron.trycloudflare.com"}`,
+			`{"url": "https://heron.m.pipedream.net"}`,
+			`{"url": "http://heron.onion"}`, `{"url": "https://a1heron7c.example.com"}`,
+			`{"secrets": {"hook_url": "https://heron.example"}}`,
 			`{"args": ["-pheron"]}`, `{"args": ["-p=heron"]}`, `{"args": ["--password", "--heron"]}`, `{"args": ["--user=admin:heron"]}`,
-			`{"args": ["--password heron"]}`, `{"args": ["--token:heron"]}`, `{"command": "login --heron"}`, `{"env": {"args": ["--heron"]}}`,
-			`{"records": ["site-verification=heron.example"]}`, `{"type": "TXT", "value": "heron.example"}`, `{"records": ["v=spf1 exists:heron.example"]}`,
+			`{"args": ["--password heron"]}`, `{"args": ["--token:heron"]}`, `{"command": "login --heron"}`,
+			`{"env": {"args": ["--heron"]}}`,
+			`{"records": ["site-verification=heron.example"]}`, `{"type": "TXT", "value": "heron.example"}`,
+			`{"records": ["v=spf1 exists:heron.example"]}`,
 			`{"filter": "\"severity=heron\""}`, `{"filter": "a.b=\"x\\\" severity=heron\""}`, `{"filter": "heron:x severity=ERROR"}`,
 			`{"expression": "http.request.headers[\"x-origin\"][0] eq \"heron\" and ip.src eq 10.0.0.1"}`,
 			`{"expression": "http.request.uri.path contains \"/heron\""}`, `{"query": "a.b='x' and password='heron'"}`,
@@ -97,18 +106,24 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 			`{"env": [{"name": "a", "value": "https://heron.example"}]}`, `{"name": "banner", "value": "heron"}`,
 		},
 		"admin": {
-			`{"password": "admin"}`, `{"bindpass": "admin"}`, `{"passcode": "admin"}`, `{"login": "admin"}`, `{"external_id": "admin"}`, `{"item": "admin"}`,
-			`{"motto": "admin123"}`, `{"motto": "Admin2024"}`, `{"motto": "admin!"}`, `{"motto": "admin@12"}`, `{"credentials": [{"first": "admin"}]}`,
-			`{"auth": {"mode": "admin"}}`, `{"name": "console", "value": "admin"}`, `{"args": ["--console=admin"]}`, `{"args": ["admin"]}`,
-			`{"description": "admin"}`, `{"values": {"console": "admin"}}`, `{"Statement": {"Condition": {"StringEquals": {"sts:ExternalId": "admin"}}}}`,
+			`{"password": "admin"}`, `{"bindpass": "admin"}`, `{"passcode": "admin"}`, `{"login": "admin"}`,
+			`{"external_id": "admin"}`, `{"item": "admin"}`,
+			`{"bindpass_wo": "admin"}`, `{"key_value": "admin"}`, `{"plaintext": "admin"}`,
+			`{"motto": "admin123"}`, `{"motto": "Admin2024"}`, `{"motto": "admin!"}`, `{"motto": "admin@12"}`,
+			`{"credentials": [{"first": "admin"}]}`,
+			`{"auth": {"mode": "admin"}}`, `{"name": "console", "value": "admin"}`, `{"args": ["--console=admin"]}`,
+			`{"args": ["admin"]}`,
+			`{"description": "admin"}`, `{"values": {"console": "admin"}}`,
+			`{"Statement": {"Condition": {"StringEquals": {"sts:ExternalId": "admin"}}}}`,
 		},
 		"off": {
 			`{"env": {"a": "off"}}`, `{"env": [{"name": "a", "value": "off"}]}`, `{"name": "DEBUG_MODE", "value": "off"}`,
 			`{"name": "db_password", "value": "off"}`, `{"key": "a", "value": "off"}`, `{"value": "off"}`,
 		},
-		"guest":  {`{"motto": "read-only-guest"}`},
-		"34":     {`{"motto": "12-34-56"}`},
-		"3b7d":   {`{"motto": "/in/6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7/*"}`, `{"url": "https://6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7.example.com"}`},
+		"guest": {`{"motto": "read-only-guest"}`},
+		"34":    {`{"motto": "12-34-56"}`},
+		"3b7d": {`{"motto": "/in/6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7/*"}`,
+			`{"url": "https://6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7.example.com"}`},
 		"xkqzvb": {`{"url": "https://xkqzvbwtra.example.com"}`},
 	} {
 		for _, document := range documents {

@@ -9,11 +9,13 @@ const quoted = `"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?`
 
 var (
 	// filterTerm is a field, an operator and a value, or else any other string or word.
-	filterTerm = later(`([A-Za-z$@][\w.$@]*)(\s*(?:[=!]~|[=!<>]=|[=<>:])\s*|\s+(?:eq|ne|in|contains|matches)\s+|\.(?:startsWith|endsWith)\()` +
+	filterTerm = later(`([A-Za-z$@][\w.$@]*)(\s*(?:[=!]~|[=!<>]=|[=<>:])\s*|\s+(?:eq|ne|in|contains|matches)\s+` +
+		`|\.(?:startsWith|endsWith)\()` +
 		`(` + quoted + `|\{[^{}]*\}|\([^()]*\)|[^\s(){},"']+)|` + quoted + `|[^\s(){},"']+`)
 	isConnective = whole(`(?i:and|or|not)|&&|\|\||!|-|\*|true|false`)
 	// isHarmlessField has a value that names a kind of event, a service or a source of code.
-	isHarmlessField = lazily(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name|event_(source|type)|error_code` +
+	isHarmlessField = lazily(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name` +
+		`|event_(source|type)|error_code` +
 		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|country|region_code)$`)
 )
 

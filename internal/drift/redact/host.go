@@ -38,8 +38,9 @@ var (
 	isHost = whole(`(\*\.)?([\w*-]{1,63}\.){1,8}[a-z]{2,24}\.?`)
 	// handsOutHosts knows the services at which a host's first label, though it may be words, is all that a caller needs.
 	handsOutHosts = lazily(`hook|tunnel|ngrok|trycloudflare|pipedream|request|beeceptor|quiknode|serveo|loca\.lt|canary|oast|lambda-url`)
-	isRoleLabel   = wordSet(`* www api app apps hook hooks webhook webhooks events alerts ci cd auth login sso id mail chat outlook ingest intake
-		dev test stage staging prod eu us m x`)
+	isRoleLabel   = wordSet(`
+		* www api app apps hook hooks webhook webhooks events alerts ci cd auth login sso id mail chat outlook ingest intake dev test
+		stage staging prod eu us m x`)
 	isLabelPart   = whole(`\*|_?[a-z]{1,14}\d{0,2}|[a-z]\d[a-z]?|\d{1,2}`)
 	isUnspeakable = lazily(`[^aeiouy\d]{5}|[jqvz][^aeiouy\d]{2}|[^aeiouy\d]{2}[jqxz]|q[^ul]`)
 )

@@ -25,17 +25,20 @@ const (
 func endsIn(names string) func(string) bool { return lazily(`(^|_)(` + names + `)$`) }
 
 var namesWith = map[traits]func(string) bool{
-	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|search_string|match_values?`),
-	freeForm: lazily(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra|overrides)$` +
-		`|header|cookie|query_(string|param)`),
+	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|match_values|value|string|plaintext|wo|data` +
+		`|contents?|raw|encoded|base64|blob|pem|cert|certificate|jwt|conninfo|banner|(protected|secure)_settings`),
+	freeForm: lazily(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra` +
+		`|overrides)$|header|cookie|query_(string|param)`),
 	hook: lazily(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
-	choosing: endsIn(`levels?|modes?|actions?|permissions?|privileges?|capabilities|scopes?|polic(y|ies)|enforcement|operator|severity|behaviou?rs?` +
-		`|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?|restrictions?|comparator|comparison|logic` +
-		`|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress|ingress|bypass|features?|categories|countries|locations|regions` +
-		`|lifespan|validity|lifetime|versions?|phase|curve|rights|operations?`),
-	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?|refs?|includes?|excludes?` +
-		`|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks|databases?|schemas?|objects|tables|namespaces` +
-		`|environments|services|projects|policies|scopes|realm|backend|mount|organization|src|dst|emails|recipients|cidrs|arns`),
+	choosing: endsIn(`levels?|modes?|actions?|permissions?|privileges?|capabilities|scopes?|polic(y|ies)|enforcement|operator` +
+		`|severity|behaviou?rs?|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?` +
+		`|restrictions?|comparator|comparison|logic|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress` +
+		`|ingress|bypass|features?|categories|countries|locations|regions|lifespan|validity|lifetime|versions?|phase|curve|rights` +
+		`|operations?`),
+	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?` +
+		`|refs?|includes?|excludes?|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks` +
+		`|databases?|schemas?|objects|tables|namespaces|environments|services|projects|policies|scopes|realm|backend|mount` +
+		`|organization|src|dst|emails|recipients|cidrs|arns`),
 	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address|fqdns?`),
 	filtering:    endsIn(`filter|filter_pattern|condition|expression|query`),
 	policyText:   whole(`policy|acl|rules`),
@@ -46,10 +49,11 @@ var namesWith = map[traits]func(string) bool{
 
 var (
 	// mayBePassword adds to SecretName, since a known word can be a weak password too.
-	mayBePassword = lazily(`(pass|pw|pwd|code|phrase|answer|word|login|key|magic|nonce|psk|pin|shared|external_id|referer|user_agent)s?\d*$`)
+	mayBePassword = lazily(`(pass|pw|pwd|code|phrase|answer|word|login|key|magic|nonce|psk|pin|shared|external_id|referer` +
+		`|user_agent)s?\d*$`)
 	// governsSecret is a name such as token_policies, whose value says what a secret may do.
-	governsSecret = endsIn(`policies|cidrs|flows?|methods?|usages?|ops|opts|scopes|actions?|lifespan|validity|lifetime|urls?|uris?` +
-		`|route_key|http_tokens|password_policy|bypass`)
+	governsSecret = endsIn(`policies|cidrs|flows?|methods?|usages?|ops|opts|scopes|actions?|lifespan|validity|lifetime|urls?` +
+		`|uris?|route_key|http_tokens|password_policy|bypass`)
 )
 
 func (r *Redactor) traitsOf(key string) traits {

@@ -24,12 +24,13 @@ func isCloud(resourceType string) bool {
 var (
 	// nameAttributes are what a console calls a resource by, in the order of preference.
 	nameAttributes = []string{
-		"name", "identifier", "cluster_identifier", "function_name", "replication_group_id", "domain_name", "bucket", "role_name", "route_key",
+		"name", "identifier", "cluster_identifier", "function_name", "replication_group_id", "domain_name", "bucket",
+		"role_name", "route_key",
 	}
 	// tyingAttributes together identify what has no name, such as a membership or a grant.
 	tyingAttributes = []string{
-		"display_name", "secret_name", "variable_name", "repository", "database", "schema", "path", "pattern", "branch", "environment", "hostname",
-		"alias", "group", "role", "username", "user", "member", "email", "destination_cidr_block",
+		"display_name", "secret_name", "variable_name", "repository", "database", "schema", "path", "pattern", "branch",
+		"environment", "hostname", "alias", "group", "role", "username", "user", "member", "email", "destination_cidr_block",
 	}
 	recordTypes = []string{"A", "AAAA", "CAA", "CNAME", "DS", "HTTPS", "MX", "NS", "PTR", "SOA", "SRV", "TXT"}
 )

@@ -7,7 +7,8 @@ import (
 )
 
 func TestWhatIsDeletedIsNamedOnAnyProvider(t *testing.T) {
-	const link = "/subscriptions/11111111-2222-3333-4444-555555555555/resourceGroups/a/providers/Microsoft.Network/privateDnsZones/db.example/links/spoke"
+	const link = "/subscriptions/11111111-2222-3333-4444-555555555555/resourceGroups/a" +
+		"/providers/Microsoft.Network/privateDnsZones/db.example/links/spoke"
 	for _, c := range []struct {
 		kind, want    string
 		values, marks object
