@@ -109,7 +109,8 @@ func TestAReleaseUpgradedByHand(t *testing.T) {
 
 	t.Log("Changed in the code too, it is listed once, from the value that runs.")
 	p.write(appWith("4"))
-	report = p.expect(drift.Drifted, "helm_release.app: medium Helm")
+	report = p.expect(drift.Drifted, "helm_release.app: high Helm")
+	contains(t, told(report), "takes away much of its capacity (`replicas` from `9` to `4`)")
 	Equal(t, "changes", report.Items[0].Changes, []drift.Change{{Path: "values.0.replicas", Kind: drift.Modified, Before: "9", After: "4", Cause: drift.Both}})
 
 	p.write(appWith("3"))

@@ -30,6 +30,14 @@ type Gap struct {
 // Unmanaged is what an object in no code is within. A scan that looks for those has a gap of this name, which says where it looked.
 const Unmanaged = "objects in no code"
 
+// UpgradeOf names the gap of a scan that could not tell what upgrading the release at this address does to its objects.
+func UpgradeOf(address string) string { return address + " (upgrade)" }
+
+// OmitsUpgrade reports whether the report has that gap for the item.
+func (r Report) OmitsUpgrade(item Item) bool {
+	return slices.ContainsFunc(r.NotChecked, func(gap Gap) bool { return gap.What == UpgradeOf(item.Address) })
+}
+
 // OmitsSearch reports whether the item is an object in no code, and the report does not say that it looked for any.
 func (r Report) OmitsSearch(item Item) bool {
 	isSearch := func(gap Gap) bool { return gap.What == Unmanaged }

@@ -52,6 +52,8 @@ func (o Object) Ref() Ref {
 // Wants is what a target needs to know of one cluster.
 type Wants struct {
 	Releases []ReleaseRef
+	// Installs are the releases that applying makes.
+	Installs []ReleaseRef
 	// Objects are those of the target's own whose status or managers matter.
 	Objects []Own
 	// Namespaces and Bindings say where to look for objects in no code.
@@ -83,6 +85,8 @@ type Cluster struct {
 	Denied []string
 	// Releases has an entry for each release that was looked for, which is nil for one that is gone.
 	Releases map[string]*Release
+	// Taken has the status of each release in the namespaces of those that applying makes, by its ID.
+	Taken map[string]string
 	// Objects has an entry for each object that was looked for, which is nil for one that is gone.
 	Objects map[Ref]Object
 	// Autoscalers has those that could explain a release's number of replicas.

@@ -14,6 +14,9 @@ import (
 	"driftbot/internal/drift/diff"
 )
 
+// Deployed is the status of a revision that Helm has finished.
+const Deployed = "deployed"
+
 // A Release is the latest revision of a Helm release.
 type Release struct {
 	FirstDeployed time.Time
@@ -32,6 +35,11 @@ type Release struct {
 	ChartEdits []ChartEdit
 	// HasSubcharts means that the chart has parts which Helm does not store.
 	HasSubcharts bool
+	// Status is Helm's, and LastDeployed the revision that it last finished, or 0.
+	Status       string
+	LastDeployed int
+	// Next is what an upgrade that is planned, or an edit to its chart, does.
+	Next Upgrade
 }
 
 // A ChartEdit is one file of a chart, whose text is "" on a side that lacks it.

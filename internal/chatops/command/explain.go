@@ -123,6 +123,8 @@ func usualWays(item drift.Item, row string, answer chatops.Answer) []prose.Text 
 		return []prose.Text{apply, "**Adopt** the deletion: remove it from the code."}
 	case item.Cause == drift.Code:
 		return []prose.Text{apply, "**Revert** the change in the code, if it was a mistake."}
+	case item.Action == drift.Update && item.Cause == drift.Outside && words.Adopts != nil && !words.Adopts(item):
+		return []prose.Text{apply}
 	default:
 		return []prose.Text{apply, "**Adopt** it: change the code to match what is there."}
 	}

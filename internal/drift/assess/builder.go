@@ -94,6 +94,9 @@ func (b *Builder) keep(item drift.Item, observed bool) {
 	}
 }
 
+// Judge assesses a part of a finding, and keeps it out of the report.
+func (b *Builder) Judge(part hazard.Finding) drift.Item { return b.assess(part) }
+
 func (b *Builder) assess(finding hazard.Finding) drift.Item {
 	s := finding.Core()
 	s.Item.Cause = cmp.Or(s.Item.Cause, CauseOf(s.Leaves))

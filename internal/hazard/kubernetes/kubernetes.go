@@ -11,6 +11,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/network"
 )
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
@@ -20,14 +21,24 @@ func TypeOfKind(kind string) string {
 	return "kubernetes_" + strings.ToLower(wordStart.ReplaceAllString(kind, "${1}_$2"))
 }
 
-var keepsPrivate = regexp.MustCompile(`(?i)internal"|load_?balancer_?source_?ranges`)
+var sourceRanges = regexp.MustCompile(`(?i)load[_-]?balancer[_-]?source[_-]?ranges$`)
 
 // IsPrivateService reports whether a Service asks for an internal load balancer, or limits who may reach it.
-func IsPrivateService(service any) (private bool) {
+func IsPrivateService(service any) bool {
+	isInternal := false
+	var ranges []string
 	diff.Walk(service, func(path diff.Path, scalar any) {
-		private = private || keepsPrivate.MatchString(path.String()) || strings.EqualFold(diff.Text(scalar), "internal")
+		text := strings.ToLower(diff.Text(scalar))
+		switch {
+		case text == "":
+		case sourceRanges.MatchString(path.Name()):
+			ranges = append(ranges, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
+		case path.Has("annotations"):
+			isInternal = isInternal || text == "internal" || strings.HasSuffix(path.Name(), "internal") && text != "false"
+		}
 	})
-	return private
+	isEverywhere := func(cidr string) bool { return network.IsEverywhere(cidr) }
+	return isInternal || len(ranges) > 0 && !slices.ContainsFunc(ranges, isEverywhere)
 }
 
 // EvictsPods picks out a new NoExecute taint.
@@ -43,6 +54,14 @@ func ChangesTaints(leaf diff.Leaf) bool {
 // LosesLabel picks out a label that goes or gets another value, which a selector may rely on.
 func LosesLabel(leaf diff.Leaf) bool {
 	return leaf.Path.Has("labels", "node_labels") && (leaf.Kind == drift.Removed || leaf.Kind == drift.Modified)
+}
+
+// restartMark is an annotation that kubectl, a console or a reloader puts on a pod's template, only so that it differs.
+var restartMark = regexp.MustCompile(`^([a-z.-]+/restartedAt|cattle\.io/timestamp|reloader\.stakater\.com/last-reloaded-from)$`)
+
+// MarksRestart picks out the trace that a restart leaves in a workload.
+func MarksRestart(leaf diff.Leaf) bool {
+	return leaf.Path.Has("template") && leaf.Path.Has("annotations") && restartMark.MatchString(leaf.Path.Name())
 }
 
 // AdmitsAll reports whether a NetworkPolicy has a rule for incoming traffic that names no source and no port.

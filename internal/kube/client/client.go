@@ -1,6 +1,6 @@
 // Package client reads what a scan needs to know of a Kubernetes cluster.
 //
-// It only gets and lists, and its requests grow with kinds and namespaces, not with objects.
+// It only gets and lists, also for Helm when that renders a chart. Its own requests grow with kinds and namespaces, not with objects.
 // It never takes an object that it could not read for one that is gone.
 package client
 
@@ -15,6 +15,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/kube"
+	"driftbot/internal/kube/helm"
 )
 
 // Request is what to read of one cluster.
@@ -22,13 +23,17 @@ type Request struct {
 	kube.Wants
 	// Charts has the folder of each release's chart that is a local one, by the release's ID.
 	Charts map[string]string
+	// Upgrades says how each release would be upgraded, and TempDir where Helm may write while it works that out.
+	Upgrades map[string]helm.Upgrade
+	TempDir  string
 	// Verify means that the connection is not the engine's own, and may lead somewhere else.
 	Verify bool
 }
 
 type reading struct {
 	*client
-	out *kube.Cluster
+	connection Connection
+	out        *kube.Cluster
 	// names has the objects to read from each collection, and searched the collections to read whole.
 	names    map[collection][]string
 	searched map[collection]bool
@@ -42,7 +47,7 @@ func Read(ctx context.Context, connection Connection, request Request) *kube.Clu
 		return &kube.Cluster{Err: err}
 	}
 	defer func() { c.rest.Client.CloseIdleConnections() }()
-	r := &reading{client: c, out: out, names: map[collection][]string{}, searched: map[collection]bool{}}
+	r := &reading{client: c, connection: connection, out: out, names: map[collection][]string{}, searched: map[collection]bool{}}
 	if err := r.read(ctx, request); err != nil {
 		return &kube.Cluster{Err: err}
 	}
@@ -55,6 +60,9 @@ func Read(ctx context.Context, connection Connection, request Request) *kube.Clu
 
 func (r *reading) read(ctx context.Context, request Request) error {
 	if err := r.readReleases(ctx, request); err != nil {
+		return err
+	}
+	if err := r.readTakenNames(ctx, request.Installs); err != nil {
 		return err
 	}
 	for _, own := range request.Objects {

@@ -38,13 +38,15 @@ type stored struct {
 // readReleases fails when it may not read them. An engine that may not either would take each for gone.
 func (r *reading) readReleases(ctx context.Context, request Request) error {
 	latest := map[string]map[string]kube.Object{}
+	deployed := map[string]map[string]int{}
 	for _, ref := range request.Releases {
 		if latest[ref.Namespace] == nil {
-			found, err := r.latestRecords(ctx, ref.Namespace)
+			found, revisions, err := r.latestRecords(ctx, ref.Namespace)
 			if err != nil {
 				return fmt.Errorf("cannot read the Helm releases: %w", err)
 			}
 			latest[ref.Namespace] = found
+			deployed[ref.Namespace] = revisions
 		}
 		record := latest[ref.Namespace][ref.Name]
 		r.out.Releases[ref.ID()] = nil
@@ -60,29 +62,60 @@ func (r *reading) readReleases(ctx context.Context, request Request) error {
 		if err := r.wantObjects(ctx, release, ref.Namespace); err != nil {
 			return err
 		}
+		release.LastDeployed = deployed[ref.Namespace][ref.Name]
+		release.Next, err = r.renderUpgrade(ctx, request, ref, release)
+		if err != nil {
+			return err
+		}
 		r.out.Releases[ref.ID()] = release
 	}
 	return nil
 }
 
-func (r *reading) latestRecords(ctx context.Context, namespace string) (map[string]kube.Object, error) {
+// readTakenNames finds what an install that was cut short has left. The role may not reach a new release's namespace yet.
+func (r *reading) readTakenNames(ctx context.Context, installs []kube.ReleaseRef) error {
+	r.out.Taken = map[string]string{}
+	isRead := map[string]bool{}
+	for _, ref := range installs {
+		if isRead[ref.Namespace] {
+			continue
+		}
+		isRead[ref.Namespace] = true
+		records, _, err := r.latestRecords(ctx, ref.Namespace)
+		if err != nil && !isDenial(err) {
+			return err
+		}
+		for name, record := range records {
+			r.out.Taken[kube.ReleaseRef{Namespace: ref.Namespace, Name: name}.ID()] = record.Text("metadata", "labels", "status")
+		}
+	}
+	return nil
+}
+
+// latestRecords also returns the revision of each release that was last deployed.
+func (r *reading) latestRecords(ctx context.Context, namespace string) (map[string]kube.Object, map[string]int, error) {
 	revision := func(record kube.Object) int {
 		n, _ := strconv.Atoi(record.Text("metadata", "labels", "version"))
 		return n
 	}
 	latest := map[string]kube.Object{}
+	deployed := map[string]int{}
 	query := map[string]string{"labelSelector": "owner=helm,status notin (superseded,uninstalled)"}
 	err := r.list(ctx, collection{secrets, namespace}, query, func(record kube.Object) {
-		if name := record.Text("metadata", "labels", "name"); revision(record) > revision(latest[name]) {
+		name := record.Text("metadata", "labels", "name")
+		if revision(record) > revision(latest[name]) {
 			latest[name] = record
 		}
+		if record.Text("metadata", "labels", "status") == kube.Deployed {
+			deployed[name] = max(deployed[name], revision(record))
+		}
 	})
-	return latest, err
+	return latest, deployed, err
 }
 
 // searchReleases finds those that Helm's command made. Another program's, such as Flux's, has its own code.
 func (r *reading) searchReleases(ctx context.Context, namespace string) error {
-	records, err := r.latestRecords(ctx, namespace)
+	records, _, err := r.latestRecords(ctx, namespace)
 	for name, record := range records {
 		_, isOwn := r.out.Releases[kube.ReleaseRef{Namespace: namespace, Name: name}.ID()]
 		if !isOwn && strings.EqualFold(writerOf(record), "helm") {
@@ -129,6 +162,7 @@ func decodeRelease(record kube.Object, chartDir string) (*kube.Release, error) {
 		return nil, err
 	}
 	release := &kube.Release{FirstDeployed: fields.Info.FirstDeployed, Values: fields.Config, UID: record.Text("metadata", "uid"), Written: record.LastWritten()}
+	release.Status = record.Text("metadata", "labels", "status")
 	release.By = kube.Manager{Name: writerOf(record), At: fields.Info.LastDeployed}
 	if chartDir != "" {
 		release.ChartEdits = fields.Chart.editsIn(chartDir, fields.Config)

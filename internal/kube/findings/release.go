@@ -20,8 +20,8 @@ type Release struct {
 	Out     *assess.Builder
 	// Address is what the report calls it.
 	Address string
-	// Upgrades means that applying upgrades it, and HasSecrets that some of its values are secret.
-	Upgrades, HasSecrets bool
+	// Upgrades means that applying upgrades it. HasSecrets means that some of its values are secret, and GetsSecrets that some will be.
+	Upgrades, HasSecrets, GetsSecrets bool
 	// WithoutDeclared drops the differences in an object that other code of the target accounts for.
 	WithoutDeclared func([]diff.Leaf, kube.Ref) []diff.Leaf
 }

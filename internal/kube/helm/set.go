@@ -32,19 +32,26 @@ type Setting struct {
 	IsSecret bool
 }
 
-// Set lays a setting over the values so far.
-func (v *Values) Set(setting Setting) {
+func (s Setting) path() diff.Path {
 	var path diff.Path
-	for _, part := range nameParts.FindAllString(setting.Name, -1) {
-		if index, err := strconv.Atoi(strings.Trim(part, "[]")); err == nil && part[0] == '[' {
+	for _, part := range nameParts.FindAllString(s.Name, -1) {
+		index, err := strconv.Atoi(strings.Trim(part, "[]"))
+		if err == nil && part[0] == '[' {
 			path = append(path, diff.Index(index))
 		} else {
 			path = append(path, diff.Key(escaped.ReplaceAllString(part, "$1")))
 		}
 	}
+	return path
+}
+
+// Set lays a setting over the values so far.
+func (v *Values) Set(setting Setting) {
+	path := setting.path()
 	if len(path) == 0 || path[0].IsIndex {
 		return
 	}
+	v.settings = append(v.settings, setting)
 	// The elements of a list are paired by likeness, so what holds for one must hold for all.
 	whole := path
 	if at := slices.IndexFunc(path, func(step diff.Step) bool { return step.IsIndex }); at >= 0 {

@@ -1,4 +1,4 @@
-// Package helm works out the values that a release's code gives it, and how those that it runs with differ.
+// Package helm works out the values that a release's code gives it, how those that it runs with differ, and how Helm is told them.
 //
 // It reports no value that it cannot work out, and none that Helm has only respelled. It does no I/O.
 package helm
@@ -23,6 +23,8 @@ type Values struct {
 	// unsure has the keys whose values cannot be worked out, and secret those whose values may not be shown.
 	unsure, secret []diff.Path
 	hasBrokenFile  bool
+	// settings are those that were given, in their order.
+	settings []Setting
 }
 
 // AddFile lays a file of values over those so far.

@@ -46,10 +46,15 @@ func Differences(shown record.Record, plan drift.Report) []prose.Text {
 	}
 	for _, item := range slices.Concat(planned, undone(plan)) {
 		at := slices.IndexFunc(shown.Report.Items, func(listed drift.Item) bool { return listed.ID() == item.ID() })
+		if at >= 0 && shown.Report.OmitsUpgrade(item) { // the issue names none of its objects, so only a risk among them is news
+			item.Digest = shown.Report.Items[at].Digest
+		}
 		switch {
 		case at < 0 && shown.LeftOut.Digest == "":
 			say("new", item)
 		case at < 0:
+		case plan.OmitsUpgrade(item) && !isShownAs(item, shown.Report.Items[at]) && !shown.Report.OmitsUpgrade(item):
+			say("its chart cannot be rendered here, as when `helm` is missing", item)
 		case !isShownAs(item, shown.Report.Items[at]):
 			say("different", item)
 		case shown.Report.Items[at].Keyed.Contradicts(item.Keyed):

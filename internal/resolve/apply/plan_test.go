@@ -1,11 +1,13 @@
 package apply_test
 
 import (
+	"strings"
 	"testing"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/resolve/apply"
+	"driftbot/internal/text/prose"
 )
 
 func TestWhatAnUpgradeUndoesInsideAReleaseIsPartOfTheApply(t *testing.T) {
@@ -49,5 +51,27 @@ func TestAHiddenValueThatHasNoRowIsHeldAgainstThePlan(t *testing.T) {
 	shown.LeftOut.Keyed = drift.NewKeyed("earlier", shown.LeftOut.Keyed.Hashes()...)
 	if got := apply.Unverified(shown, plan("1")); len(got) != 2 {
 		t.Errorf("under another key %q are unverified, want the two that have no row", got)
+	}
+}
+
+func TestAnUpgradesObjectsAreHeldAgainstThoseThatTheIssueNames(t *testing.T) {
+	rendered := func(digest string, risk drift.Risk) drift.Report {
+		return drift.Report{Items: []drift.Item{{Address: "helm_release.web", Action: drift.Update, Digest: digest, Risk: risk}}}
+	}
+	unrendered := rendered("", drift.Low)
+	unrendered.NotChecked = []drift.Gap{{What: drift.UpgradeOf("helm_release.web")}}
+	for name, c := range map[string]struct {
+		shown, plan drift.Report
+		want        string
+	}{
+		"other objects":           {rendered("a", drift.Low), rendered("b", drift.Low), "different"},
+		"only the bot has helm":   {rendered("a", drift.Low), unrendered, "`helm` is missing"},
+		"only the apply has helm": {unrendered, rendered("a", drift.Low), ""},
+		"and it finds a risk":     {unrendered, rendered("a", drift.Critical), "riskier"},
+	} {
+		got := string(prose.Join(apply.Differences(record.Record{Report: c.shown}, c.plan), "\n"))
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/edit"
@@ -33,7 +34,7 @@ type adopter struct {
 // Adopts goes by what a report says. Only an attempt shows whether the code lets it.
 func Adopts(item drift.Item) bool {
 	isResource := item.Action != drift.Check && item.Action != drift.Output && item.Within == ""
-	return isResource && (item.Cause.FromOutside() || item.HasRule("possible-rename"))
+	return isResource && (item.Cause.FromOutside() && !item.HasRule(rules.OnlyRestarted) || item.HasRule("possible-rename"))
 }
 
 // Plan scans the target, and keeps what it takes to edit its code.
@@ -111,6 +112,8 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 		refuse("Its code has `prevent_destroy`, so it was hardly deleted on purpose. If it was, remove it by hand.")
 	case r.Recreates():
 		d.Draft = a.code.Remove(item.Address)
+	case item.HasRule(rules.OnlyRestarted):
+		refuse("It was only restarted, and the time of a restart is no setting. There is nothing to adopt.")
 	case !item.Cause.FromOutside() || !r.Edits():
 		refuse("It is as its state recorded it, so the difference is the code's, and there is nothing to adopt. Apply it, or revert the code.")
 	default:
@@ -120,7 +123,7 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 }
 
 func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
-	wanted, left := edit.OutsidePart(&r.Subject)
+	wanted, left := edit.OutsidePart(withoutRestarts(r.Subject))
 	d.Draft = a.code.Update(r.Item.Address, r.After, wanted, edit.MayWrite(&r.Subject))
 	d.Refusals = append(left, d.Refusals...)
 	if len(d.Edits)+len(d.Refusals) == 0 && r.Item.Detail != "" {
@@ -135,6 +138,17 @@ func (a *adopter) draftUpdate(d *draft, r *rules.Resource) {
 		}
 		return item.Address == r.Item.Address && item.Action == drift.Update && len(item.Changes) > 0 && !slices.ContainsFunc(item.Changes, isNew)
 	}
+}
+
+// withoutRestarts gives the mark of a restart to the code, so that it stays as planned.
+func withoutRestarts(s hazard.Subject) *hazard.Subject {
+	s.Leaves = slices.Clone(s.Leaves)
+	for i, leaf := range s.Leaves {
+		if rules.IsRestart(leaf) {
+			s.Leaves[i].Cause = drift.Code
+		}
+	}
+	return &s
 }
 
 func (a *adopter) draftMove(d *draft, r *rules.Resource, findings []drift.Item) {

@@ -70,6 +70,7 @@ func TestWhichFindingsAreOfferedForAdoption(t *testing.T) {
 		"an outside edit":      {drift.Item{Action: drift.Update, Cause: drift.Outside}, true},
 		"edits on both sides":  {drift.Item{Action: drift.Update, Cause: drift.Both}, true},
 		"a rename in code":     {drift.Item{Action: drift.Delete, Cause: drift.Code, Notes: renamed}, true},
+		"a restart":            {drift.Item{Action: drift.Update, Cause: drift.Outside, Notes: []drift.Note{{Rule: "only-restarted"}}}, false},
 		"an edit in code":      {drift.Item{Action: drift.Update, Cause: drift.Code}, false},
 		"an output":            {drift.Item{Action: drift.Output, Cause: drift.Outside}, false},
 		"a check":              {drift.Item{Action: drift.Check, Cause: drift.Outside}, false},

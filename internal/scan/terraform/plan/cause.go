@@ -23,7 +23,8 @@ func (r *reader) explain(res *resource) {
 		outside = indexLeaves(slices.DeleteFunc(refreshed, func(leaf diff.Leaf) bool { return isRefreshNoise(leaf) && !res.undoesEmptyBlock(leaf) }))
 		edited := diff.Compare(diff.Input{Before: stored, After: res.after, Sensitive: res.sensitive, Unknown: res.unknown, Blocks: true})
 		// A plan lists a set in another order than the state does, which is no edit to what is in it.
-		inCode = indexLeaves(slices.DeleteFunc(edited, func(leaf diff.Leaf) bool { return leaf.Kind == drift.Reordered }))
+		isNoEdit := func(leaf diff.Leaf) bool { return leaf.Kind == drift.Reordered || res.isAlwaysUnknown(leaf) }
+		inCode = indexLeaves(slices.DeleteFunc(edited, isNoEdit))
 	}
 	for i := range res.leaves {
 		leaf := &res.leaves[i]
@@ -33,13 +34,15 @@ func (r *reader) explain(res *resource) {
 		case res.declaration != nil && res.declaration.ChangesEveryRun(leaf.Path.Names()):
 			leaf.Cause = drift.Perpetual
 		case res.Type == helmRelease && rules.IsReleaseStatus(*leaf): // the item's cause says it
+		case leaf.Kind == drift.Computed && res.Type == anyObject && !expr.set && outside.setsExactly(leaf.Path, leaf.Before):
+			leaf.Cause = drift.Outside
 		case leaf.Kind == drift.Computed:
 			// Only an impure function is unknown while it refers to nothing. Anything else follows what it refers to.
 			if expr.set && !expr.constant && len(expr.references) == 0 {
 				leaf.Cause = drift.Perpetual
 			}
 		case comesWithItsBlock(*leaf, res.leaves): // and follows the block's other values
-		case changedOutside && changedInCode:
+		case changedOutside && changedInCode, res.overwritesEdit(*leaf, outside):
 			leaf.Cause = drift.Both
 		case changedOutside, !changedInCode && outside.touches(leaf.Path):
 			leaf.Cause = drift.Outside
@@ -49,6 +52,34 @@ func (r *reader) explain(res *resource) {
 			leaf.Cause = r.codeUnlessBlind()
 		}
 	}
+}
+
+// isAlwaysUnknown finds a value that waits for nothing in the code, so that any plan of a change leaves it unknown.
+func (res *resource) isAlwaysUnknown(leaf diff.Leaf) bool {
+	if leaf.Kind != drift.Computed {
+		return false
+	}
+	expr := res.expression(leaf.Path)
+	return res.isSideEffect(leaf) || expr.set && len(expr.references) == 0
+}
+
+// overwritesEdit finds a new value in a manifest, for a field that was given a third value by hand. Only `object` shows that one.
+func (res *resource) overwritesEdit(leaf diff.Leaf, outside leafIndex) bool {
+	if res.Type != anyObject || len(leaf.Path) == 0 || leaf.Path[0].Key != "manifest" {
+		return false
+	}
+	path := slices.Concat(diff.Path{diff.Key("object")}, leaf.Path[1:])
+	live := res.before
+	for _, step := range path {
+		live = diff.Child(live, step)
+	}
+	isThird := diff.Text(live) != diff.Text(leaf.Before) && diff.Text(live) != diff.Text(leaf.After)
+	return isThird && outside.setsExactly(path, live)
+}
+
+// setsExactly is sets for the attribute itself, and nothing in or around it.
+func (x leafIndex) setsExactly(path diff.Path, value any) bool {
+	return x.values[namePath(path)+diff.Canonical(value)]
 }
 
 // comesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.

@@ -40,6 +40,8 @@ func (c Clusters) Secrets(secrets *redact.Secrets) {
 			}
 			secrets.AddInputs(release.Values)
 			pie.Each(release.Objects, learn)
+			secrets.AddInputs(release.Next.Values)
+			pie.Each(release.Next.Secrets, learn)
 		}
 	}
 }

@@ -15,9 +15,16 @@ import (
 // cloaked is what the provider records in place of a sensitive value.
 const cloaked = "(sensitive value)"
 
-// valuesOf merges a release's values in the provider's order.
+// valuesOf returns those that a release should run with.
 func valuesOf(release any) *helm.Values {
-	values := &helm.Values{MayHaveMore: diff.Get(release, "reuse_values") == true || diff.Get(release, "set_wo_revision") != nil}
+	values := givenValues(release)
+	values.MayHaveMore = values.MayHaveMore || diff.Get(release, "reuse_values") == true || diff.Get(release, "set_wo_revision") != nil
+	return values
+}
+
+// givenValues merges those that the plan has, in the provider's order.
+func givenValues(release any) *helm.Values {
+	values := &helm.Values{}
 	for _, text := range diff.Scalars(diff.Get(release, "values")) {
 		values.AddFile(text)
 	}

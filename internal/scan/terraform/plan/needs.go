@@ -13,6 +13,7 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/kube"
+	"driftbot/internal/kube/helm"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
 )
@@ -38,6 +39,8 @@ type Need struct {
 	kube.Wants
 	// Charts has what may be the path of each release's chart, by the release's ID.
 	Charts map[string]string
+	// Upgrades has how applying, or a later change, would upgrade each release.
+	Upgrades map[string]helm.Upgrade
 }
 
 // Clusters is what was read.
@@ -69,9 +72,21 @@ func (p *Plan) Needs() []Need {
 		}
 		key := r.providerKey(c)
 		if needs[key] == nil {
-			needs[key] = &Need{Provider: providerOf(key), Charts: map[string]string{}}
+			needs[key] = &Need{Provider: providerOf(key), Charts: map[string]string{}, Upgrades: map[string]helm.Upgrade{}}
 		}
 		needs[key].add(c, known, r.drift[c.Address] != nil)
+		if upgrade, isPossible := r.upgradeOf(c); isPossible {
+			needs[key].Upgrades[releaseRef(known).ID()] = upgrade
+		}
+	}
+	for i := range p.Changes { // a cluster in which the stack has nothing yet may not exist
+		c := &p.Changes[i]
+		if c.Type != helmRelease || !c.managed() || !slices.Equal(c.Change.Actions, []string{"create"}) {
+			continue
+		}
+		if need := needs[r.providerKey(c)]; need != nil {
+			need.Installs = append(need.Installs, releaseRef(value(c.Change.After)))
+		}
 	}
 	return pie.Map(slices.Sorted(maps.Keys(needs)), func(key string) Need { return *needs[key] })
 }

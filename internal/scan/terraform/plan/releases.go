@@ -34,6 +34,17 @@ func (r *reader) isFalselyGone(c *resourceChange) bool {
 	return !wasRead || release != nil
 }
 
+func (r *reader) contentsOf(c *resourceChange, release *kube.Release) findings.Release {
+	action, _ := actionOf(c)
+	return findings.Release{
+		Release: release, Cluster: r.clusterOf(c), Out: r.out, Address: r.shown(c.Address),
+		Upgrades:        action == drift.Update || action == drift.Replace,
+		HasSecrets:      r.isGivenSecrets(c, value(c.Change.Before)),
+		GetsSecrets:     r.isGivenSecrets(c, value(c.Change.After)),
+		WithoutDeclared: r.withoutOwnPatches,
+	}
+}
+
 func (r *reader) addReleaseContents(c *resourceChange) {
 	before := value(c.Change.Before)
 	release := r.releaseOf(c, before)
@@ -42,15 +53,14 @@ func (r *reader) addReleaseContents(c *resourceChange) {
 		return
 	}
 	findings.Claim(r.out, release.UID)
-	contents := findings.Release{
-		Release: release, Cluster: r.clusterOf(c), Out: r.out, Address: r.shown(c.Address),
-		Upgrades:        action == drift.Update || action == drift.Replace,
-		HasSecrets:      r.isGivenSecrets(c, before),
-		WithoutDeclared: r.withoutOwnPatches,
-	}
+	contents := r.contentsOf(c, release)
 	add := func(f *findings.Finding) {
-		r.locate(&f.Item, c.Address)
-		r.add(&rules.Resource{Subject: f.Subject, InRelease: true, Custom: f.Custom})
+		s := &rules.Resource{Subject: f.Subject, InRelease: true, Custom: f.Custom}
+		if f.Type == rules.LocalChart {
+			r.judgeObjects(s, contents)
+		}
+		r.locate(&s.Item, c.Address)
+		r.add(s)
 	}
 	if chart := contents.EditedChart(); chart != nil {
 		chart.Type = rules.LocalChart

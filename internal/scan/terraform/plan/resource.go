@@ -150,6 +150,7 @@ func (r *reader) addResource(c *resourceChange) error {
 	r.describeWorkload(&s.Subject, res)
 	r.addUnseen(&s.Subject, res)
 	r.noteWhoChanged(s, c, diff.Was)
+	r.noteUpgrade(s, c)
 	r.add(s)
 
 	if action == drift.Update || action == drift.Move {

@@ -15,23 +15,68 @@ import (
 // LocalChart is the type of a release's chart, where that is a folder of the repository.
 const LocalChart = "helm_chart"
 
+// OnlyRestarted names the rule for a workload that has no outside change to adopt.
+const OnlyRestarted = "only-restarted"
+
 const editUndone = "The edit to {address} is undone, or adopted in the chart or its values"
 
 // clusterRules are about Kubernetes objects, in a plan, in a Helm release or in no code.
 var clusterRules = slices.Concat(
-	eitherSide(picking(rule{
+	eitherSide(rule{
 		Name: "pod-privileged", Risk: drift.High, When: "a pod becomes privileged, runs as root, or gets the node's network, processes or files",
 		Label:     "access to the node",
 		Text:      "Applying **gives its pods power over their node**{detail}.",
 		Checklist: "The pods of {address} need that access",
-	}, func(s *Resource, leaf diff.Leaf) bool { return isKubernetes(s.Type) && kubernetes.EscapesPod(leaf) }), aftermath{
+		Applies: func(s *Resource) bool {
+			return isKubernetes(s.Type) && (s.Edits() || s.InRelease && s.Is(drift.Create)) && s.Changes(kubernetes.EscapesPod)
+		},
+		Detail: func(s *Resource) prose.Text { return inBrackets(s.values(kubernetes.EscapesPod)) },
+	}, aftermath{
 		Label:     "access to the node",
 		Text:      "It **has power over its node** since a change outside {tool}{detail}.",
 		Explained: accessExplained, Undone: accessUndone,
 	}),
 	table{
 		{
-			Name: "helm-failed", Risk: drift.Medium, When: "a release's last install, upgrade or rollback failed or never finished", Now: true,
+			Name: OnlyRestarted, Risk: drift.Low, When: "all that was done to a workload outside is a restart, whose mark applying undoes",
+			Label:   "only restarted",
+			Text:    "It was only restarted, so there is nothing to adopt. Applying undoes the restart's mark, which **rolls its pods** again.",
+			Implies: []string{"reverts-manual-change", "rolls-pods"},
+			Applies: func(s *Resource) bool {
+				isEdit := func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !IsRestart(leaf) }
+				return s.Is(drift.Update) && s.Changes(IsRestart) && !s.Changes(isEdit)
+			},
+		},
+		{
+			Name: "rolls-pods", Risk: drift.Low, When: "applying undoes the mark that a restart left on a workload",
+			Label:   "rolls its pods",
+			Text:    "It was restarted by hand. Applying undoes the mark of that, which **rolls its pods** again.",
+			Applies: func(s *Resource) bool { return s.Is(drift.Update) && s.Changes(IsRestart) },
+		},
+		{
+			Name: "helm-objects-change", Risk: drift.Low, When: "the upgrade of a local chart creates, changes or deletes objects",
+			Text:    "Applying upgrades the release, which {detail}.",
+			Applies: func(s *Resource) bool { return len(s.Objects) > 0 },
+			Detail:  func(s *Resource) prose.Text { return s.Objects.Summary() },
+			Snippet: func(s *Resource) string { return s.Objects.Listing() },
+		},
+		{
+			Name: "helm-objects-change", Risk: drift.Low, When: "the edit to one will, once it is installed", Observed: true,
+			Text:    "Its next upgrade {detail}.",
+			Applies: func(s *Resource) bool { return len(s.Objects) > 0 },
+			Detail:  func(s *Resource) prose.Text { return s.Objects.Summary() },
+			Snippet: func(s *Resource) string { return s.Objects.Listing() },
+		},
+		{
+			Name: "helm-failed", Risk: drift.Medium, When: "a release's last install, upgrade, rollback or uninstall never finished", Now: true,
+			Label:     "Helm never finished",
+			Text:      "**Applying fails** while it is in the state {detail}.",
+			Checklist: "Why the last upgrade of {address} failed is understood", Implies: []string{"helm-values-change"},
+			Applies: func(s *Resource) bool { return s.WayOut != "" },
+			Detail:  func(s *Resource) prose.Text { return s.WayOut },
+		},
+		{
+			Name: "helm-failed", Risk: drift.Medium, When: "it failed", Now: true,
 			Label:     "last upgrade failed",
 			Text:      "It is in the state {detail}: **the last upgrade failed** or never finished. Applying tries again.",
 			Checklist: "Why the last upgrade of {address} failed is understood",
@@ -146,6 +191,11 @@ func isOrderOfSteps(leaf diff.Leaf) bool {
 // IsReleaseStatus picks out the provider's wish that a release be deployed.
 func IsReleaseStatus(leaf diff.Leaf) bool {
 	return len(leaf.Path) == 1 && leaf.Path[0].Key == "status" && leaf.Kind == drift.Modified
+}
+
+// IsRestart picks out the mark of a restart by hand, which is no setting.
+func IsRestart(leaf diff.Leaf) bool {
+	return leaf.Cause == drift.Outside && kubernetes.MarksRestart(leaf)
 }
 
 // isForeignKey picks out a key of a map that somebody added. The provider applies on the server, which leaves other clients' keys.

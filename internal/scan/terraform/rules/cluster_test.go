@@ -71,5 +71,72 @@ func clusterNotes(t *testing.T) []drift.Note {
 	for _, c := range releaseCases {
 		notes = slices.Concat(notes, notesIn(t, c.cluster(t)))
 	}
+	notes = slices.Concat(notes, upgradeNotes(t, "update", upgradeCases[0]), upgradeNotes(t, "no-op", upgradeCases[0]))
+	for _, c := range workloadCases {
+		notes = slices.Concat(notes, c.notes(t))
+	}
 	return notes
+}
+
+// upgradeCases are written <in the manifest|in the next one>.
+var upgradeCases = []releaseCase{
+	{kind: "PersistentVolumeClaim", deleted: true, want: "data-loss:critical"},
+	{kind: "PersistentVolumeClaim", deleted: true, fields: `, "metadata": {"name": "a", "annotations": {"helm.sh/resource-policy": "keep"}}`},
+	{kind: "Deployment", fields: `, "spec": {<|"replicas": 0>}`, want: "scales-to-zero:high"},
+	{kind: "Deployment", fields: `, "spec": {<"replicas": 9|>}`, want: "scales-in:high"},
+	{kind: "Service", fields: `, "spec": {<|"type": "LoadBalancer">}`, want: "open-to-world:high"},
+	{kind: "Service", fields: `, "spec": {<|"type": "LoadBalancer", "loadBalancerSourceRanges": ["10.0.0.0/8"]>}`},
+	{kind: "Secret", fields: `, <"stringData": {"a": "b"}|"stringData": {"a": "c"}>`, want: "secret-rotation:high"},
+	{kind: "Secret", fields: `, "metadata": {"name": "a", "labels": {"chart": <"a-1"|"a-2">}}`},
+}
+
+func upgradeNotes(t *testing.T, action string, c releaseCase) []drift.Note {
+	cluster := c.cluster(t)
+	release := cluster.Releases["default/a"]
+	stored := release.Objects[0]
+	var next []kube.Object
+	if !c.deleted {
+		next = append(next, cluster.Objects[stored.Ref()])
+	}
+	cluster.Objects[stored.Ref()] = stored
+	release.ChartEdits = []kube.ChartEdit{{Name: "values.yaml"}}
+	release.Next.Changes = kube.Changes(release.Objects, next, next)
+	planned := planCase{resource: "helm_release " + action, values: `{"name": "a", "status": "deployed"}`}
+	clusters := plan.Clusters{All: []*kube.Cluster{cluster}, ByProvider: map[string]*kube.Cluster{"helm": cluster}}
+	return notesOf(t, planned.planJSON(), plan.Source{Clusters: clusters})
+}
+
+func TestWhatAnUpgradeDoesToAnObject(t *testing.T) {
+	for _, c := range upgradeCases {
+		var fired []string
+		for _, note := range upgradeNotes(t, "update", c) {
+			fired = append(fired, note.Rule+":"+string(note.Risk))
+		}
+		forgelab.Equal(t, c.kind+c.fields, strings.Join(fired, " "), strings.TrimSpace("helm-objects-change:low "+c.want))
+	}
+}
+
+const restarted = `"template": [{"metadata": [{"annotations": {<|"kubectl.kubernetes.io/restartedAt": "2026-01-01T00:00:00Z"|>}}]}]`
+
+var workloadCases = []planCase{
+	{resource: "kubernetes_daemon_set_v1 update", values: `{"spec": [{` + restarted + `}]}`,
+		want: "only-restarted:low", says: "nothing to adopt"},
+	{resource: "kubernetes_deployment_v1 update", values: `{"spec": [{"min_ready_seconds": <1|2|1>, ` + restarted + `}]}`,
+		want: "reverts-manual-change:medium rolls-pods:low", says: "rolls its pods"},
+	{resource: "helm_release update", values: `{"name": "a", "namespace": "shop", "status": <"deployed"|"pending-upgrade"|"deployed">}`,
+		want: "helm-failed:medium", says: "`helm rollback a --namespace shop`"},
+}
+
+func TestRestartsAndPendingReleasesInASavedPlan(t *testing.T) {
+	for _, c := range workloadCases {
+		var fired, said []string
+		for _, note := range c.notes(t) {
+			if !note.Implied {
+				fired = append(fired, note.Rule+":"+string(note.Risk))
+				said = append(said, string(note.Text))
+			}
+		}
+		forgelab.Equal(t, c.resource, strings.Join(fired, " "), c.want)
+		forgelab.Equal(t, "says "+c.says, strings.Contains(strings.Join(said, " "), c.says), true)
+	}
 }

@@ -205,7 +205,7 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 	case "authorization_type":
 		return s.Type == "aws_lambda_function_url" && text == "NONE"
 	case "type":
-		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
+		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed || s.InRelease) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
 	default:
 		source := network.Value{Type: s.Type, Path: leaf.Path, Text: text, Rule: leaf.Within[at], Resource: s.whole(at)}
 		flipped := leaf.Kind == drift.Modified && exposingChoices[name] == text

@@ -163,7 +163,8 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only tags or descriptions that were changed outside",
 		Text: "Applying undoes an outside change to {detail}.",
 		Applies: func(s *Resource) bool {
-			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !annotates(leaf) })
+			matters := func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !annotates(leaf) && !IsRestart(leaf) }
+			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(matters)
 		},
 		Detail: func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
 	},

@@ -10,6 +10,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/kube/findings"
 	"driftbot/internal/text/prose"
 )
 
@@ -46,6 +47,9 @@ type Resource struct {
 	InRelease bool
 	// Custom marks a custom resource, which Helm patches without looking at the live one.
 	Custom bool
+	// Objects are what the upgrade of a release does. WayOut says how to free one that Helm refuses to upgrade.
+	Objects findings.Judged
+	WayOut  prose.Text
 	// Import is the block that would adopt an object that is in no code.
 	Import string
 
@@ -74,7 +78,7 @@ func (s *Resource) Notes(tool prose.Text) []drift.Note {
 	for i := 0; s.Observed && i < len(notes); i++ {
 		notes[i].Text = prose.Fill(notes[i].Text, "{fate}", s.fate())
 	}
-	return notes
+	return append(notes, s.Objects.Notes(s.Observed)...)
 }
 
 func (s *Resource) destroys() bool { return s.Is(drift.Delete, drift.Replace) && !s.KeepsOld }

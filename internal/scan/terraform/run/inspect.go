@@ -2,11 +2,13 @@ package run
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"driftbot/internal/kube"
 	"driftbot/internal/kube/client"
+	"driftbot/internal/kube/helm"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/system/paths"
 )
@@ -67,13 +69,18 @@ func (p inspection) addNeed(visits []*visit, connection client.Connection, need 
 	at := slices.IndexFunc(visits, func(v *visit) bool { return v.connection.LeadsTo(connection) })
 	if at < 0 {
 		at = len(visits)
-		request := client.Request{Charts: map[string]string{}, Verify: p.Target.Config.Kubernetes.NamesCluster()}
+		request := client.Request{
+			Charts: map[string]string{}, Upgrades: map[string]helm.Upgrade{}, TempDir: p.Target.TempDir,
+			Verify: p.Target.Config.Kubernetes.NamesCluster(),
+		}
 		visits = append(visits, &visit{connection: connection, request: request})
 	}
 	v := visits[at]
 	v.providers = append(v.providers, need.Provider.Key)
 	v.request.Releases = append(v.request.Releases, need.Releases...)
+	v.request.Installs = append(v.request.Installs, need.Installs...)
 	v.request.Objects = append(v.request.Objects, need.Objects...)
+	maps.Copy(v.request.Upgrades, need.Upgrades)
 	for id, chart := range need.Charts {
 		if dir := p.located(chart, p.toolDir()); paths.Exists(filepath.Join(dir, "Chart.yaml")) {
 			v.request.Charts[id] = dir
