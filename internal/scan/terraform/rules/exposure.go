@@ -204,7 +204,7 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 	case "public_access_cidrs":
 		return network.IsEverywhere(text) && leaf.Within[at]["endpoint_public_access"] != false
 	case "type":
-		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
+		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed || s.InRelease) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
 	default:
 		source := network.Value{Type: s.Type, Path: leaf.Path, Text: text, Rule: leaf.Within[at], Resource: s.whole(at)}
 		return access.IsEveryone(text) && text != "*" || source.IsWorldSource()

@@ -193,7 +193,8 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only names, descriptions, labels or their like that were changed outside",
 		Text: "Applying undoes an outside change to {detail}.",
 		Applies: func(s *Resource) bool {
-			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !s.isCosmetic(leaf) })
+			matters := func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !s.isCosmetic(leaf) && !IsRestart(leaf) }
+			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(matters)
 		},
 		Detail: func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
 	},

@@ -32,7 +32,7 @@ var serviceRules = hazard.Rules[*Resource]{
 		Name: "helm-values-change", Risk: drift.Low, When: "a Helm release's values change",
 		Text: "Applying upgrades the release with other values, which may restart its pods.",
 		Applies: func(s *Resource) bool {
-			return s.isHelmEdit() && s.Changes(diff.Under("values", "set", "set_list", "set_sensitive", "set_wo_revision"))
+			return s.isHelmEdit() && s.Changes(helmValues)
 		},
 	},
 	{
@@ -96,6 +96,8 @@ var serviceRules = hazard.Rules[*Resource]{
 func (s *Resource) restarts(leaf diff.Leaf) bool {
 	return s.means(leaf, catalog.MachineSize) || s.means(leaf, catalog.EngineVersion) && leaf.Kind != drift.Computed
 }
+
+var helmValues = diff.Under("values", "set", "set_list", "set_sensitive", "set_wo_revision")
 
 func (s *Resource) isHelmEdit() bool { return s.Type == "helm_release" && s.Edits() }
 

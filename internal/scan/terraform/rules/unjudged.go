@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/hazard/network"
 	"driftbot/internal/text/prose"
 )
@@ -65,6 +66,8 @@ func (s *Resource) notJudged(others []drift.Note, tool prose.Text) []drift.Note 
 func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 	switch {
 	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), comesWithItsBlock(leaf), s.isCosmetic(leaf):
+		return true
+	case IsRestart(leaf), len(s.Objects) > 0 && helmValues(leaf): // what the values do is judged on the objects
 		return true
 	case leaf.Kind != drift.Computed && s.isReadWhole(leaf):
 		return true
@@ -124,6 +127,8 @@ func (s *Resource) isReadWhole(leaf diff.Leaf) bool {
 func (s *Resource) hasOwnRule(leaf diff.Leaf) bool {
 	switch {
 	case s.has(catalog.NetworkPolicy), s.has(catalog.Job), s.has(catalog.Firewall), s.isSecretValue(leaf), isSecretVariable(leaf):
+		return true
+	case isKubernetes(s.Type) && kubernetes.EscapesPod(leaf):
 		return true
 	case s.opens(leaf), s.gainsEndpoint(leaf), isThrottled(leaf, diff.Was), isThrottled(leaf, diff.WillBe):
 		return true
