@@ -33,6 +33,8 @@ type Subject struct {
 	Sensitive any
 	// MayShow is filled in before the rules run. It reports whether a raw value of Before or After may be shown.
 	MayShow func(value string) bool
+	// MayShowIn is filled in with it, and makes the same test for the values of something else, with their mask.
+	MayShowIn func(values, sensitive any) func(value string) bool
 	// Covers is what a decision about it is also about, beyond its differences: what it acts on, and what it sets off.
 	Covers []string
 	// Unseen are raw values that decide what applying does, and are in no leaf. Identity tells the real thing from another at its address.

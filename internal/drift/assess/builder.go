@@ -103,6 +103,9 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 	changes, vouched := b.changesOf(s)
 	s.Item.Changes = changes
 	s.MayShow = b.showable(s)
+	s.MayShowIn = func(values, sensitive any) func(string) bool {
+		return b.showable(&hazard.Subject{After: values, Sensitive: sensitive})
+	}
 
 	item := s.Item
 	if item.Detail == "" {

@@ -7,11 +7,26 @@ import (
 	"github.com/elliotchance/pie/v2"
 )
 
+// A Difference is what a change does to access. A denial in Gained is one that goes, and in Lost one that comes.
+type Difference struct {
+	Gained, Lost Policy
+	// IsRead means that there was a policy to compare, and IsPartial that it also differs in something that is not understood.
+	IsRead, IsPartial bool
+}
+
+// Compare returns what leads from one policy to the other.
+func Compare(before, after Policy) Difference {
+	return Difference{Gained: after.Beyond(before), Lost: before.Beyond(after), IsRead: len(before)+len(after) > 0}
+}
+
 // Beyond returns what the policy allows and the other does not, however each is worded.
 // A denial in the result is one that only the other has.
 func (p Policy) Beyond(other Policy) Policy {
 	gained := p.allowed().outside(other.allowed())
 	lifted := other.Denying().outside(p.Denying())
+	for i := range lifted {
+		lifted[i].spared = lifted[i].sparedBy(p.Denying())
+	}
 	return append(gained, lifted...)
 }
 
@@ -30,7 +45,7 @@ func (p Policy) Denying() Policy { return pie.Filter(p, Statement.denies) }
 
 // allowed returns the allowing statements, less what the policy's own denials take back.
 func (p Policy) allowed() Policy {
-	denials := p.Denying()
+	denials := pie.Filter(p, func(s Statement) bool { return s.Deny && !s.isException })
 	allowed := p.Allowing().outside(denials)
 	for i := range allowed {
 		for _, denial := range denials {
@@ -80,7 +95,7 @@ func (s Statement) outside(others Policy) (part Statement, exceeds bool) {
 		for a, action := range actions {
 			forAction := pie.Filter(forPrincipal, func(other Statement) bool { return other.Actions.cover(action, coversAction) })
 			for r, resource := range resources {
-				if !slices.ContainsFunc(forAction, func(other Statement) bool { return other.Resources.cover(resource, matches) }) {
+				if !slices.ContainsFunc(forAction, func(other Statement) bool { return other.Resources.cover(resource, coversResource) }) {
 					newPrincipals[p], newActions[a], newResources[r] = true, true, true
 				}
 			}
@@ -135,6 +150,11 @@ func allCovered(narrow, wide []string, covers func(wide, narrow string) bool) bo
 
 func coversAction(wide, narrow string) bool {
 	return matches(strings.ToLower(wide), strings.ToLower(narrow)) || includesRole(wide, narrow)
+}
+
+// coversResource knows that a scope of Azure holds all that is under it.
+func coversResource(wide, narrow string) bool {
+	return matches(wide, narrow) || strings.HasPrefix(wide, "/subscriptions/") && strings.HasPrefix(narrow, wide+"/")
 }
 
 // coversPrincipal knows that an account stands for every identity in it.

@@ -26,9 +26,18 @@ func (c Condition) followsFrom(strict Condition) bool {
 		return false
 	}
 	if c.isNegated() {
-		return allCovered(c.Values, strict.Values, strict.covers)
+		return strict.spans(c)
 	}
-	return allCovered(strict.Values, c.Values, c.covers)
+	return c.spans(strict)
+}
+
+// spans reports whether its values hold all of the other's. A * is a wildcard only to some operators.
+func (c Condition) spans(other Condition) bool {
+	isWild := func(value string) bool { return strings.ContainsAny(value, "*?") }
+	if other.takesWildcards() && !c.takesWildcards() && slices.ContainsFunc(other.Values, isWild) {
+		return false
+	}
+	return allCovered(other.Values, c.Values, c.covers)
 }
 
 func (c Condition) covers(wide, narrow string) bool {

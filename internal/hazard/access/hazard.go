@@ -36,7 +36,7 @@ type Hazard struct {
 func (p Policy) Hazards(own string) []Hazard {
 	var hazards []Hazard
 	for _, statement := range p.allowed() {
-		for _, hazard := range []Hazard{statement.trust(own), statement.privilege()} {
+		for _, hazard := range statement.hazards(own) {
 			if hazard.Kind != 0 {
 				hazard.Statement = statement
 				hazards = append(hazards, hazard)
@@ -45,6 +45,13 @@ func (p Policy) Hazards(own string) []Hazard {
 	}
 	slices.SortStableFunc(hazards, func(a, b Hazard) int { return cmp.Compare(b.Kind, a.Kind) })
 	return hazards
+}
+
+func (s Statement) hazards(own string) []Hazard {
+	if s.rate != nil {
+		return []Hazard{{Kind: s.rate(s), Values: s.Actions.Patterns}}
+	}
+	return []Hazard{s.trust(own), s.privilege()}
 }
 
 var everyone = []string{"*", "allUsers", "allAuthenticatedUsers", "system:anonymous", "system:unauthenticated", "system:authenticated"}

@@ -1,7 +1,8 @@
 // Package access judges what a policy, role or binding grants, and what a change to it gives and takes.
 //
-// It reads IAM policies, cloud role assignments and Kubernetes roles by their meaning, whichever
-// tool manages them: another wording of the same access is no change. It does no I/O and reads no clock.
+// It reads IAM policies, cloud role assignments, Kubernetes roles and the policies of Vault, Consul, Nomad and Tailscale
+// by their meaning, whichever tool manages them: another wording of the same access is no change.
+// It does no I/O and reads no clock.
 package access
 
 import (
@@ -23,6 +24,14 @@ type Statement struct {
 	Conditions                     []Condition
 	// ownWords means that the resources are words of this package, and no values of the resource.
 	ownWords bool
+	// roles are those of its actions that name a role, a managed policy or a group.
+	roles []string
+	// rate is set in another language than IAM's, and says what goes beyond everyday practice there.
+	rate func(Statement) Kind
+	// isException marks a denial that limits only the statement beside it.
+	isException bool
+	// spared is set on a denial that goes only in part, and has its new exceptions.
+	spared []string
 }
 
 // Names is a list of patterns. An empty one leaves the matter to whatever holds the policy.
@@ -36,6 +45,17 @@ type Names struct {
 type Condition struct {
 	Operator, Key string
 	Values        []string
+	// isUnspoken means that it only tells statements apart, and would confuse a reader.
+	isUnspoken bool
+}
+
+// Terms lists every name and value in the policy.
+func (p Policy) Terms() []string {
+	var terms []string
+	for _, s := range p {
+		terms = append(terms, slices.Concat(s.Principals.Patterns, s.Actions.Patterns, s.Resources.Patterns, valuesOf(s.Conditions))...)
+	}
+	return terms
 }
 
 // ReadDocument reads an IAM policy document, as JSON text or decoded. ok is false for anything else.
@@ -61,7 +81,7 @@ func ReadDocument(document any) (policy Policy, ok bool) {
 
 // Binding gives a role to members. The role is a Google Cloud, Azure or Kubernetes role, or the ARN of a managed policy.
 func Binding(role string, members ...string) Policy {
-	return Policy{{Principals: Names{Patterns: members}, Actions: Names{Patterns: []string{role}}}}
+	return Policy{{Principals: Names{Patterns: members}, Actions: Names{Patterns: []string{role}}, roles: []string{role}}}
 }
 
 func readNames(statement map[string]any, key string) Names {

@@ -30,12 +30,13 @@ func ReadDocuments(resource any) Policy {
 var (
 	roleAttributes = []string{
 		"policy_arn", "policy_arns", "managed_policy_arn", "managed_policy_arns", "permission_set_arn", "role_definition_name", "role_definition_id", "role_id", "role", "group", "groups",
+		"kubernetes_groups",
 	}
 	memberAttributes = []string{
 		"member", "members", "principal", "principal_id", "principal_object_id", "principal_arn", "grantee_principal", "account_id", "entity", "user", "users", "roles", "role",
-		"user_by_email", "group_by_email", "domain", "special_group", "iam_member",
+		"user_by_email", "group_by_email", "domain", "special_group", "iam_member", "group", "groups",
 	}
-	actionAttributes = []string{"action", "operations", "permissions"}
+	actionAttributes = []string{"action", "operations", "permissions", "included_permissions"}
 	// callerLimits turn the attributes of a Lambda's or an event bus's permission into the conditions that they become.
 	callerLimits = []Condition{
 		{Operator: "ArnLike", Key: "aws:SourceArn", Values: []string{"source_arn"}},
@@ -44,7 +45,7 @@ var (
 	}
 )
 
-// Reads reports whether a difference lies in what this package reads.
+// Reads reports whether a difference lies in an attribute of which this package reads all or some.
 func Reads(path diff.Path) bool {
 	return path.Has(readAttributes...) || strings.HasSuffix(path.Name(), "_permissions")
 }
@@ -54,6 +55,15 @@ var readAttributes = slices.Concat(roleAttributes, memberAttributes, actionAttri
 	"allowed_principals", "source_arn", "source_account", "principal_org_id", "organization_id", "mapRoles", "mapUsers",
 	"rule", "rules", "subject", "subjects", "role_ref", "roleRef",
 })
+
+// InDocument reports whether a difference lies in what ReadDocuments reads, which is all of a document.
+func InDocument(path diff.Path) bool {
+	names := path.Names()
+	if len(names) > 0 && names[0] == "inline_policy" {
+		names = names[1:]
+	}
+	return len(names) > 1 && (names[1] == "Statement" || names[1] == "Version")
+}
 
 // ReadBindings reads a resource that exists to grant something: an attachment, a binding, an assignment, a permission or a role.
 func ReadBindings(resource any) Policy {
@@ -75,7 +85,7 @@ func ReadLists(resource any) Policy {
 			policy = append(policy, readBinding(fields)...)
 		}
 	}
-	policy = append(policy, readClusterMap(resource)...)
+	policy = slices.Concat(policy, readClusterMap(resource), readGoogleDenials(resource))
 	accounts := diff.Texts(diff.Get(resource, "shared_accounts"), diff.Get(resource, "allowed_principals"))
 	if list := diff.Text(diff.Get(resource, "permissions", "account_ids")); list != "" {
 		accounts = strings.Split(list, ",")
@@ -103,6 +113,9 @@ func readBinding(fields map[string]any) Policy {
 	}
 	if fields["group"] == "all" { // of an image's launch permission
 		statement = Statement{Principals: Names{Patterns: []string{"*"}}}
+	}
+	if diff.IsEmpty(fields["permissions"]) { // a role's definition names the role too
+		statement.roles = diff.TextsAt(fields, given...)
 	}
 	statement.Resources.Patterns = diff.Texts(fields["scope"])
 	statement.Conditions = readLimits(fields)
@@ -138,10 +151,35 @@ func readGooglePolicy(fields map[string]any) Policy {
 func readAzureRole(fields map[string]any) Policy {
 	var policy Policy
 	for _, block := range diff.Maps(fields["permissions"]) {
-		everywhere := Names{Patterns: []string{"*"}}
-		policy = append(policy, Statement{Actions: Names{Patterns: diff.TextsAt(block, "actions", "data_actions")}, Resources: everywhere})
-		if excepted := diff.TextsAt(block, "not_actions", "not_data_actions"); len(excepted) > 0 {
-			policy = append(policy, Statement{Deny: true, Actions: Names{Patterns: excepted}, Resources: everywhere})
+		for _, attribute := range []string{"actions", "data_actions", "not_actions", "not_data_actions"} {
+			plane, isException := strings.CutPrefix(attribute, "not_") // a * among the actions gives no data
+			if actions := diff.Texts(block[attribute]); len(actions) > 0 {
+				policy = append(policy, Statement{
+					Deny: isException, isException: isException, Actions: Names{Patterns: actions}, Resources: Names{Patterns: []string{"*"}},
+					Conditions: []Condition{{Operator: "StringEquals", Key: "plane", Values: []string{plane}, isUnspoken: true}},
+				})
+			}
+		}
+	}
+	return policy
+}
+
+func readGoogleDenials(resource any) Policy {
+	var policy Policy
+	for _, rule := range diff.Maps(diff.Get(resource, "rules")) {
+		for _, fields := range diff.Maps(rule["deny_rule"]) {
+			denial := Statement{
+				Deny:       true,
+				Principals: Names{Patterns: diff.Texts(fields["denied_principals"])},
+				Actions:    Names{Patterns: diff.Texts(fields["denied_permissions"])},
+				Conditions: limitedTo("condition", diff.Text(diff.Get(fields, "denial_condition", "0", "expression"))),
+			}
+			for _, key := range []string{"exception_principals", "exception_permissions"} {
+				if excepted := diff.Texts(fields[key]); len(excepted) > 0 {
+					denial.Conditions = append(denial.Conditions, Condition{Operator: "StringNotEquals", Key: key, Values: excepted})
+				}
+			}
+			policy = append(policy, denial)
 		}
 	}
 	return policy
@@ -189,6 +227,9 @@ func readKubernetes(fields map[string]any) Policy {
 		}
 		if names := diff.TextsAt(rule, "resource_names", "resourceNames"); len(names) > 0 {
 			statement.Conditions = []Condition{{Operator: "StringEquals", Key: "resourceNames", Values: names}}
+		}
+		if groups := diff.Scalars([]any{rule["api_groups"], rule["apiGroups"]}); len(groups) > 0 {
+			statement.Conditions = append(statement.Conditions, Condition{Operator: "StringLike", Key: "group", Values: groups, isUnspoken: true})
 		}
 		if len(statement.Actions.Patterns) > 0 {
 			policy = append(policy, statement)

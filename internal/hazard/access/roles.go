@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 )
 
 var (
@@ -81,3 +83,30 @@ func (s Statement) raisingActions() []string {
 		return raisingRole.MatchString(action) || slices.ContainsFunc(rewriting, isCovered) || onAnyIdentity && slices.ContainsFunc(borrowing, isCovered)
 	})
 }
+
+// Roles lists the roles, managed policies and groups that the policy binds.
+func (p Policy) Roles() []string {
+	var roles []string
+	for _, s := range p.Allowing() {
+		roles = append(roles, pie.Filter(s.Actions.Patterns, func(action string) bool { return slices.Contains(s.roles, action) })...)
+	}
+	return drift.SortedSet(roles)
+}
+
+var (
+	// modestRole is a cloud's own, and lets its holder look, or do the everyday work of a service.
+	modestRole = regexp.MustCompile(`^(roles/(\w+\.)*\w*(?i:viewer|reader|browser|logWriter|metricWriter|publisher|subscriber|invoker|client|jobUser)` +
+		`|roles/(\w+\.agent|storage\.objectCreator|iam\.workloadIdentityUser)|READER|view|AcrPull|([\w ]+ )?Reader|[\w ]+ (Sender|Receiver|Publisher)` +
+		`|arn:[\w-]+:(iam|eks)::aws:[\w-]*policy/(service-role/AWSLambda\w+ExecutionRole|service-role/AmazonECSTaskExecutionRolePolicy` +
+		`|[\w/]*(ReadOnly|View)\w*|SecurityAudit|AmazonSSMManagedInstanceCore|CloudWatchAgentServerPolicy|AWSXRayDaemonWriteAccess` +
+		`|AmazonEKS(Cluster|WorkerNode|_CNI_)Policy))$`)
+	adminWord = regexp.MustCompile(`(?i)admin|owner|full[-_ ]?access|super[-_ ]?user|power[-_ ]?user|break[-_ ]?glass`)
+)
+
+// IsKnownRole reports whether a role's name alone says enough of what it allows.
+func IsKnownRole(role string) bool {
+	return modestRole.MatchString(role) || isAdminRole(role) || raisingRole.MatchString(role)
+}
+
+// SaysAdmin reports whether a role is named like an administrator's, of everything or of one service.
+func SaysAdmin(role string) bool { return adminWord.MatchString(role[strings.LastIndex(role, "/")+1:]) }

@@ -25,6 +25,9 @@ func (h Hazard) Describe(quote Quoter) prose.Text {
 		if len(h.Values) == 0 {
 			return "access to **any subject** of its identity provider"
 		}
+		if !strings.Contains(strings.Join(h.Values, ""), "*") {
+			return "access to **any pull request**" + aside(values)
+		}
 		return "access to a **wildcard subject**" + aside(values)
 	}
 	granted := h.Statement
@@ -54,7 +57,10 @@ func (p Policy) Describe(quote Quoter) prose.Text {
 func (s Statement) describe(quote Quoter) prose.Text {
 	permission, principals := s.permission(quote), s.Principals.describe(quote)
 	text := prose.Join([]prose.Text{permission, principals}, " for ")
-	required := valuesOf(pie.Filter(s.Conditions, Condition.demands))
+	if spared := quote(s.spared...); spared != "" {
+		return prose.Join([]prose.Text{text, spared}, " in the case of ")
+	}
+	required := valuesOf(pie.Filter(s.Conditions, func(c Condition) bool { return c.demands() && !c.isUnspoken }))
 	return prose.Join([]prose.Text{text, after("if it matches ", quote(required...))}, " ")
 }
 

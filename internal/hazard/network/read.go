@@ -27,6 +27,11 @@ var (
 		"destination_ranges", "dest_ip_ranges", "dest_fqdns", "destination_address_prefix", "destination_address_prefixes", "destination_application_security_group_ids",
 		"destination_addresses", "destination_ip_groups", "destination_fqdns", "target_fqdns", "destination_ips",
 	}
+	// indirectAttributes can name addresses that are listed elsewhere, and may be anywhere.
+	indirectAttributes = []string{
+		"prefix_list_ids", "prefix_list_id", "src_region_codes", "src_address_groups", "expression", "source_ip_groups",
+		"source_address_prefix", "source_address_prefixes",
+	}
 	targetAttributes   = []string{"target_tags", "target_service_accounts"}
 	protocolAttributes = []string{"protocol", "ip_protocol", "protocols"}
 	portAttributes     = []string{"ports", "port", "port_range", "destination_port_range", "destination_port_ranges", "destination_ports"}
@@ -39,6 +44,17 @@ var (
 
 // Reads reports whether ReadRules or ReadRoutes takes the attribute into account, or it only names or orders a rule.
 func Reads(attribute string) bool { return slices.Contains(readAttributes, attribute) }
+
+// ReadsInPart reports whether two values of the attribute can differ in effect, and yet be read as the same rule.
+func ReadsInPart(attribute string) bool {
+	return slices.Contains([]string{"action", "rule_action", "type", "source_port_range", "icmp_type", "icmp_code"}, attribute)
+}
+
+// HoldsAddresses reports whether the attribute gives a rule's other end by address, and not by group.
+func HoldsAddresses(attribute string) bool {
+	isPeer := slices.Contains(peerAttributes, attribute) || slices.Contains(sourceAttributes, attribute) || attribute == "start_ip_address"
+	return isPeer && !strings.Contains(attribute, "security_group") && !strings.HasSuffix(attribute, "_accounts")
+}
 
 var readAttributes = slices.Concat(ruleAttributes, destinationAttributes, targetAttributes, routeDestinations, routeTargets, []string{
 	"name", "direction", "type", "egress", "action", "access", "rule_action", "disabled", "preview", "self", "end_ip_address", "blackhole",
@@ -82,7 +98,7 @@ func isOutbound(name string, fields map[string]any) bool {
 
 func isDenial(fields map[string]any) bool {
 	action := strings.ToLower(cmp.Or(diff.Text(fields["action"]), diff.Text(fields["access"]), diff.Text(fields["rule_action"])))
-	return strings.HasPrefix(action, "deny") || action == "drop" || !diff.IsEmpty(fields["deny"])
+	return strings.HasPrefix(action, "deny") || slices.Contains([]string{"drop", "reject", "block"}, action) || !diff.IsEmpty(fields["deny"])
 }
 
 // withParts lifts the attributes of a rule's parts up beside its own.
@@ -112,6 +128,8 @@ func (r Rule) filled(fields map[string]any) Rule {
 		peers = []string{""} // a group that does not exist yet
 	}
 	r.Peers = pie.Map(peers, ReadPeer)
+	r.HasUnknownPeer = slices.ContainsFunc(diff.TextsAt(fields, indirectAttributes...), isUnknownPeer)
+	r.priority, _ = strconv.Atoi(pie.First(diff.TextsAt(fields, "priority", "rule_no", "rule_number")))
 	if targets := diff.TextsAt(fields, slices.Concat(targetAttributes, near)...); !slices.Contains(targets, "*") {
 		r.Targets = pie.Map(targets, ReadPeer)
 	}
@@ -126,6 +144,11 @@ func (r Rule) filled(fields map[string]any) Rule {
 	r.Layered = isLayered(fields)
 	r.portless = len(diff.TextsAt(fields, protocolAttributes...)) == 0 && len(diff.TextsAt(fields, serviceBlocks...)) == 0
 	return r
+}
+
+func isUnknownPeer(text string) bool {
+	peer := ReadPeer(text)
+	return !peer.IsRange() && peer.Reach() == Private && text != "VirtualNetwork" && text != "AzureLoadBalancer"
 }
 
 // isLayered knows a network ACL by its numbers, a web firewall by its expressions, and Azure Firewall by its list of protocols.

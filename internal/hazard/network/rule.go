@@ -21,6 +21,10 @@ type Rule struct {
 	Targets []Peer
 	// portless means that it is only a list of addresses, for whatever the resource serves.
 	portless bool
+	// priority is lower for a rule that is tried earlier.
+	priority int
+	// HasUnknownPeer means that a peer stands for addresses that the rule does not give, as a prefix list does.
+	HasUnknownPeer bool
 }
 
 // A Service is a protocol and a range of its ports.
@@ -157,6 +161,9 @@ func (r Rule) Outgrows(earlier Rules) (narrow Peer, found bool) {
 func (r Rule) HasEveryPort() bool {
 	return slices.ContainsFunc(r.Services, func(s Service) bool { return s.hasEveryPort() && !s.isPing() })
 }
+
+// HasPorts reports whether it is more than a list of addresses.
+func (r Rule) HasPorts() bool { return !r.portless }
 
 // IsForPing reports whether it is for nothing but ICMP.
 func (r Rule) IsForPing() bool { return pie.All(r.Services, Service.isPing) }

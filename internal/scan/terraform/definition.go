@@ -59,7 +59,7 @@ func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 		Language:   "hcl",
 		StateRules: []string{"deposed", "tainted"},
 		KeepsState: true,
-		Perpetual:  "**Change the code** so that it no longer depends on the time of the run, or add the attribute to `ignore_changes`.",
+		Perpetual:  "**Change the code** so that it no longer depends on the time of the run or declares a thing twice, or add the attribute to `ignore_changes`.",
 		ApplyOnly:  applyOnly,
 		Adopts:     adopter.Adopts,
 		Applies:    true,

@@ -33,7 +33,7 @@ type adopter struct {
 
 // Adopts goes by what a report says. Only an attempt shows whether the code lets it.
 func Adopts(item drift.Item) bool {
-	isResource := item.Action != drift.Check && item.Action != drift.Output && item.Within == ""
+	isResource := item.Action != drift.Check && item.Action != drift.Output && item.Within == "" && !item.HasRule(rules.DeclaredTwice)
 	return isResource && (item.Cause.FromOutside() && !item.HasRule(rules.OnlyRestarted) || item.HasRule("possible-rename"))
 }
 
@@ -104,6 +104,8 @@ func (a *adopter) draft(item drift.Item, findings []drift.Item) *draft {
 		a.draftImports(d, r)
 	case r.Observed:
 		refuse("A plan does not act on this change, so no plan can prove an edit. Undo it by hand, or change the code and apply.")
+	case item.HasRule(rules.DeclaredTwice):
+		refuse("Two declarations fight over it, and adopting would drop one of them. Declare its parts in one way first.")
 	case r.RenamedFrom != "":
 		a.draftMove(d, r, findings)
 	case r.Recreates() && a.isEditedFile(r):

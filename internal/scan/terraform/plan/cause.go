@@ -42,6 +42,8 @@ func (r *reader) explain(res *resource) {
 				leaf.Cause = drift.Perpetual
 			}
 		case comesWithItsBlock(*leaf, res.leaves): // and follows the block's other values
+		case r.isFoughtOver(res, *leaf):
+			leaf.Cause = drift.Perpetual
 		case changedOutside && changedInCode, res.overwritesEdit(*leaf, outside):
 			leaf.Cause = drift.Both
 		case changedOutside, !changedInCode && outside.touches(leaf.Path):
@@ -110,6 +112,9 @@ func (r *reader) cause(res *resource) (cause drift.Cause, detail prose.Text) {
 	case res.Deposed != "", r.tainted(res.resourceChange):
 		return drift.State, ""
 	case res.action == drift.Create && recorded != nil && slices.Contains(recorded.Change.Actions, "delete"):
+		if r.fights[res.Address] != nil {
+			return drift.Perpetual, ""
+		}
 		return drift.Outside, ""
 	case res.action == drift.Create:
 		return r.codeUnlessBlind(), ""

@@ -101,6 +101,8 @@ type reader struct {
 	minutes     []string // just before the plan
 	account     string   // the one that most of the stack is in
 	attached    *attached.Stack
+	fights      map[string]*fight // by address
+	related     *related          // made on first use
 
 	drift      map[string]*resourceChange    // by address
 	state      map[string]*stateResource     // by address
@@ -136,6 +138,7 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	}
 	r.account = accounts.commonest()
 	r.indexAttached()
+	r.findFights()
 	r.findRenames()
 	planned := make(map[string]bool, len(r.drift))
 	var notUnderstood error
@@ -188,6 +191,7 @@ func (r *reader) add(resource *rules.Resource) {
 	}
 	resource.ListsDefaults = true
 	resource.Account = r.account
+	resource.Stack = r
 	resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
 	if !r.out.Add(resource) {
 		return

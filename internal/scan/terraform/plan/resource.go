@@ -125,6 +125,8 @@ func (r *reader) addResource(c *resourceChange) error {
 		RenamedFrom:  r.shown(r.renames[c][0]),
 		RenamedTo:    r.shown(r.renames[c][1]),
 		RefersToNew:  func(attributes ...string) bool { return r.refersToNew(res, attributes) },
+		Forecasts:    r.forecasts(res),
+		Rivals:       r.rivalsOf(c.Address),
 		Dependents:   func() []string { return r.dependentsOf(c.Address) },
 	}
 	s.Item.Cause, s.Item.Detail = r.cause(res)

@@ -3,9 +3,9 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
@@ -25,9 +25,30 @@ var accessRules = slices.Concat(
 		Label:     "grants broad access",
 		Text:      "Applying grants {detail}.",
 		Checklist: accessIntended,
-		Applies:   func(s *Resource) bool { return len(s.grant().broad) > 0 },
-		Detail:    func(s *Resource) prose.Text { return s.grant().broad[0].Describe(s.Quote) },
-	}, aftermath{Label: "broad access", Text: "It grants {detail} since a change outside {tool}.", Explained: accessExplained, Undone: accessUndone}),
+		Applies:   (*Resource).grantsBroadly, Detail: (*Resource).describeBroadAccess,
+	}, aftermath{
+		Label: "broad access", Text: "It grants {detail} since a change outside {tool}.", Explained: accessExplained, Undone: accessUndone,
+	}),
+	widening(rule{
+		Risk: drift.High, When: "a denial of a wildcard, of a guard's controls or for everyone goes or narrows, or any in an organization's policy",
+		Label:   "lifts a denial",
+		Text:    "Applying **lifts a denial**{detail}.",
+		Applies: func(s *Resource) bool { return len(s.liftedDenials()) > 0 },
+		Detail:  func(s *Resource) prose.Text { return inBrackets(s.liftedDenials().Describe(s.quoteAccess)) },
+	}, "denial lifted", "It **lost a denial** outside {tool}{detail}."),
+	widening(rule{
+		Risk: drift.High, When: "a grant for named resources or subjects comes to hold for all, for a wildcard or for any pull request",
+		Label:   "applies to more",
+		Text:    "Applying widens it to grant {detail}.",
+		Applies: func(s *Resource) bool { return len(s.grant().outgrown) > 0 },
+		Detail:  func(s *Resource) prose.Text { return s.grant().outgrown[0].Describe(s.quoteAccess) },
+	}, "applies to more", "A change outside {tool} widened it to grant {detail}."),
+	table{seenAs((*Resource).liveState, rule{
+		Name: "access-widened-now", Risk: drift.Medium, Now: true,
+		When:  "the live resource has such a broad grant and its code has not, and nothing shows an outside change, so the code may be tightening it",
+		Label: "broad access",
+		Text:  "It grants {detail} now, which its code does not.",
+	}, rule{Applies: (*Resource).grantsBroadly, Detail: (*Resource).describeBroadAccess}, nil)},
 	eitherSide(rule{
 		Name: "access-widened", Risk: drift.Medium, When: "an existing one gains other actions, resources or members, or loses a denial or condition",
 		Label:     "widens access",
@@ -43,18 +64,11 @@ var accessRules = slices.Concat(
 	}),
 	table{
 		{
-			Name: "access-widened", Risk: drift.Medium, When: "a policy in another language than IAM's changes",
-			Label:     "changes access",
-			Text:      "Applying **changes its policy**, which may widen or narrow access.",
-			Checklist: accessIntended,
-			Applies:   (*Resource).rewritesUnreadPolicy,
-		},
-		{
 			Name: "access-lost", Risk: drift.High, When: "a policy, role or binding is deleted",
 			Label:     "removes access",
 			Text:      "Applying **removes this access**, and whatever relies on it will be denied.",
 			Checklist: "Nothing relies on the access that {address} gives", Implies: []string{"destroy"},
-			Applies: func(s *Resource) bool { return s.has(catalog.Grant) && s.Is(drift.Delete) },
+			Applies: func(s *Resource) bool { return s.has(catalog.Grant) && s.Is(drift.Delete) && !s.onlyDenies() },
 		},
 		{
 			Name: "access-lost", Risk: drift.High, When: "an authoritative IAM policy is created for a Google Cloud project, folder or organization",
@@ -74,54 +88,6 @@ var accessRules = slices.Concat(
 	},
 )
 
-// A grant is what a change does to access. A denial in gained is one that goes, and in lost one that comes.
-type grant struct {
-	gained, lost access.Policy
-	// public and broad are the hazards of gained: access for everyone, and all others.
-	public, broad []access.Hazard
-	isRead        bool
-}
-
-func (s *Resource) grant() *grant {
-	if s.isOf(catalog.Inert) || !s.has(catalog.Grant) && !s.Changes(aboutAccess) {
-		return &grant{}
-	}
-	if s.cachedGrant != nil {
-		return s.cachedGrant
-	}
-	before, after := s.policy(s.Before), s.policy(s.next())
-	g := &grant{gained: after.Beyond(before), lost: before.Beyond(after), isRead: len(before)+len(after) > 0}
-	if s.alreadyHad != nil {
-		g.gained = g.gained.Without(s.policy(s.alreadyHad).Beyond(before))
-	}
-	if !s.has(catalog.Ceiling) && diff.IsEmpty(diff.Get(s.After, "vpc_options")) { // a search domain in a network leaves the choice to its groups
-		for _, hazard := range g.gained.Allowing().Hazards(s.ownAccount()) {
-			if hazard.Kind == access.Public {
-				g.public = append(g.public, hazard)
-			} else {
-				g.broad = append(g.broad, hazard)
-			}
-		}
-	}
-	s.cachedGrant = g
-	return g
-}
-
-// aboutAccess also finds a key, a queue or a vault that carries its own policy.
-var aboutAccess = diff.Under("Statement", "policy", "access_policies", "access_policy", "access", "shared_accounts", "allowed_principals", "account_ids", "mapRoles", "mapUsers")
-
-func (s *Resource) policy(values any) access.Policy {
-	policy := access.ReadDocuments(values)
-	if s.has(catalog.Grant) {
-		return append(policy, access.ReadBindings(values)...)
-	}
-	return append(policy, access.ReadLists(values)...)
-}
-
-func (s *Resource) ownAccount() string {
-	return cmp.Or(access.AccountOf(diff.Text(diff.Get(s.Real(), "arn"))), access.AccountOf(s.Account))
-}
-
 // accessTakenByCode leaves out what was gained outside, which has a note of its own.
 func (s *Resource) accessTakenByCode() access.Policy {
 	if done := s.outsideChange(); done != nil {
@@ -136,14 +102,35 @@ func (s *Resource) describeAccess(change access.Policy, denial prose.Text) prose
 		return ""
 	}
 	if allowing := change.Allowing(); len(allowing) > 0 {
-		return inBrackets(allowing.Describe(s.Quote))
+		return inBrackets(allowing.Describe(s.quoteAccess))
 	}
-	return inBrackets(denial + " " + cmp.Or(change.Describe(s.Quote), "something"))
+	return inBrackets(denial + " " + cmp.Or(change.Describe(s.quoteAccess), "something"))
 }
 
-func (s *Resource) rewritesUnreadPolicy() bool {
-	rewrites := func(leaf diff.Leaf) bool {
-		return leaf.Path.Has("policy") && substantial(leaf) && leaf.Kind != drift.Computed
-	}
-	return s.Edits() && s.has(catalog.Grant) && !s.grant().isRead && s.Changes(rewrites)
+func (s *Resource) grantsBroadly() bool {
+	return len(s.grant().broad)+len(s.attachments().grants) > 0 || len(s.attachments().admins) > 0 && s.bindsWidely()
 }
+
+func (s *Resource) describeBroadAccess() prose.Text {
+	if broad := s.grant().broad; len(broad) > 0 {
+		return broad[0].Describe(s.quoteAccess)
+	}
+	if grants := s.attachments().grants; len(grants) > 0 {
+		return grants[0].Describe(s.quoterOf(grants[0].thing)) + " through " + prose.Quote(grants[0].thing.Address)
+	}
+	return "a role or group that is **named like an administrator's**" + inBrackets(s.Quote(s.attachments().admins...))
+}
+
+// liftedDenials returns the grave ones that go. In a ceiling all are, since denying is all that it does.
+func (s *Resource) liftedDenials() access.Policy {
+	switch {
+	case !s.Edits() && !strings.HasSuffix(s.Type, "policy"): // an identity that goes takes its denials along
+		return nil
+	case s.isCeiling():
+		return s.grant().gained.Denying()
+	}
+	return s.grant().gained.GraveDenials()
+}
+
+// onlyDenies reports whether a policy that goes gave no access.
+func (s *Resource) onlyDenies() bool { return len(s.grant().gained) > 0 && len(s.grant().lost) == 0 }

@@ -59,6 +59,7 @@ var exposureRules = slices.Concat(
 		Explained: exposureExplained, Undone: exposureUndone,
 		Wakes: (*Resource).exposesDataOrAdministration, WakesWhen: "what is open now is data or administration",
 	}),
+	openFirewallRules,
 	exposure(rule{
 		Risk: drift.High, When: "a block on public access is deleted, or a part of it is turned off",
 		Label:   "lifts public access block",
@@ -128,7 +129,7 @@ func describeOpening(s *Resource) prose.Text {
 		return ": " + rules.Describe(s.Quote)
 	}
 	if public := s.grant().public; len(public) > 0 {
-		return ": it grants " + public[0].Describe(s.Quote)
+		return ": it grants " + public[0].Describe(s.quoteAccess)
 	}
 	return inBrackets(s.values(s.opens))
 }

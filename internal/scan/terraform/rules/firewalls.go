@@ -10,6 +10,12 @@ import (
 	"driftbot/internal/text/prose"
 )
 
+const (
+	admittedIntended  = "What {address} starts to admit is intended"
+	admittedExplained = "The traffic that {address} let in is explained, and nothing relies on it"
+	admittedUndone    = "The rule on {address} is removed, or declared in code"
+)
+
 // firewallRules are about what a firewall lets through, short of opening it to the world.
 var firewallRules = slices.Concat(
 	table{{
@@ -21,16 +27,29 @@ var firewallRules = slices.Concat(
 		Detail:  func(s *Resource) prose.Text { return s.outsideChange().blocked() },
 	}},
 	eitherSide(rule{
-		Name: "firewall-widened", Risk: drift.Medium, When: "a firewall starts to admit an outside range or a wider private one, or loses a deny rule",
+		Name: "firewall-widened", Risk: drift.High, When: "a firewall loses a rule that denies traffic from or to the whole internet",
+		Label:     "stops denying",
+		Text:      "Applying **stops denying** {detail}.",
+		Checklist: admittedIntended,
+		Applies:   func(s *Resource) bool { return len(s.liftedWorldDenials()) > 0 },
+		Detail:    func(s *Resource) prose.Text { return s.liftedWorldDenials().Describe(s.Quote) },
+	}, aftermath{
+		Label:     "denies less",
+		Text:      "It **no longer denies** {detail}, since a change outside {tool}.",
+		Explained: admittedExplained, Undone: admittedUndone,
+	}),
+	outsideFirewallRules,
+	eitherSide(rule{
+		Name: "firewall-widened", Risk: drift.Medium,
+		When:      "a firewall starts to admit an outside range, a wider private one or every port, to let traffic out to the world, or loses a deny rule",
 		Label:     "admits more",
 		Text:      "Applying **starts to admit** {detail}.",
-		Checklist: "What {address} starts to admit is intended",
+		Checklist: admittedIntended,
 		Applies:   func(s *Resource) bool { return len(s.widenedRules()) > 0 }, Detail: describeWidening,
 	}, aftermath{
 		Label:     "admits more",
 		Text:      "It **admits** {detail} since a change outside {tool}.",
-		Explained: "The traffic that {address} let in is explained, and nothing relies on it",
-		Undone:    "The rule on {address} is removed, or declared in code",
+		Explained: admittedExplained, Undone: admittedUndone,
 	}),
 	table{{
 		Name: "firewall-change", Risk: drift.Medium, When: "a security group or firewall stops allowing something, gains a deny rule, or reorders its rules",
@@ -50,8 +69,13 @@ func (s *Resource) traffic() *traffic {
 	}
 	if s.cachedTraffic == nil {
 		before, after := network.ReadRules(s.Type, s.Before), network.ReadRules(s.Type, s.next())
-		gained := after.Beyond(before).Beyond(network.ReadRules(s.Type, s.alreadyHad))
-		s.cachedTraffic = &traffic{before: before, gained: gained, lost: before.Beyond(after)}
+		gained, lost := after.Beyond(before), before.Beyond(after)
+		gained = gained.Beyond(network.ReadRules(s.Type, s.alreadyHad))
+		gained = append(gained, after.Unblocked(before).Beyond(gained)...)
+		if len(gained.Where(isDenial)) == 0 { // or that says it
+			lost = append(lost, before.Unblocked(after).Beyond(lost)...)
+		}
+		s.cachedTraffic = &traffic{before: before, gained: gained, lost: lost}
 	}
 	return s.cachedTraffic
 }
@@ -74,10 +98,66 @@ func (s *Resource) widenedRules() network.Rules {
 	}
 	widened := change.gained.Where(func(r network.Rule) bool {
 		_, outgrows := r.Outgrows(change.before)
-		isLayeredWorld := r.Reach() == network.World && r.Layered && s.Edits()
-		return r.Admits() && (r.Reach() == network.Outside || isLayeredWorld || outgrows && r.Reach() == network.Private)
+		switch {
+		case r.Deny:
+			return false
+		case r.Reach() == network.World: // a new firewall usually lets everything out
+			return (r.Layered || r.Outbound) && s.altersExisting()
+		case r.Outbound:
+			return false
+		}
+		return r.Reach() == network.Outside || outgrows || s.Edits() && r.HasEveryPort() && r.HasPorts()
 	})
 	return append(widened, change.lost.Where(isDenial)...)
+}
+
+// holders are the attributes by which a rule or a route names what it is a part of.
+var holders = []string{
+	"security_group_id", "network_acl_id", "network_security_group_name", "firewall_policy", "network",
+	"route_table_id", "route_table_name", "transit_gateway_route_table_id",
+}
+
+// altersExisting reports whether it changes a firewall or a route table that is there already, if only as a new part of it.
+func (s *Resource) altersExisting() bool {
+	if !s.Is(drift.Create) {
+		return s.Edits()
+	}
+	isNamed := len(diff.TextsAt(s.whole(diff.WillBe), holders...)) > 0
+	return isNamed && !s.Recreates() && s.RenamedFrom == "" && s.RefersToNew != nil && !s.RefersToNew(holders...)
+}
+
+func (s *Resource) liftedWorldDenials() network.Rules {
+	change := s.traffic()
+	goesWithItsGrants := !s.Edits() && len(change.lost.Where(isAllowance)) > 0
+	if goesWithItsGrants || len(s.worldRules(drift.High)) > 0 {
+		return nil
+	}
+	return change.lost.Where(func(r network.Rule) bool { return r.Deny && r.Reach() == network.World && !r.IsForWeb() })
+}
+
+func hasUnknownPeer(r network.Rule) bool { return r.Admits() && r.HasUnknownPeer }
+
+// admitsUnknownPeer reports whether it starts to admit addresses that are listed elsewhere, or are not known yet.
+func (s *Resource) admitsUnknownPeer() bool {
+	isPending := func(leaf diff.Leaf) bool {
+		return leaf.Kind == drift.Computed && network.HoldsAddresses(leaf.Path.Name()) && !leaf.Path.Has("egress")
+	}
+	gained := s.traffic().gained
+	return len(gained.Where(hasUnknownPeer)) > 0 || len(gained.Where(network.Rule.Admits)) > 0 && s.Changes(isPending)
+}
+
+// isReadRule picks out a difference that the comparison of a firewall's rules accounts for.
+func (s *Resource) isReadRule(leaf diff.Leaf) bool {
+	change, name := s.traffic(), leaf.Path.Name()
+	switch {
+	case len(change.before)+len(change.gained) == 0:
+		return false
+	case network.ReadsInPart(name) && leaf.Kind == drift.Modified:
+		return len(change.gained) > 0 && len(change.lost) > 0
+	case network.HoldsAddresses(name) && s.Edits() && slices.ContainsFunc(change.gained, hasUnknownPeer):
+		return false
+	}
+	return network.Reads(name)
 }
 
 func describeWidening(s *Resource) prose.Text {
@@ -126,7 +206,7 @@ func (s *Resource) blocked() prose.Text {
 		return denied.Describe(s.Quote)
 	}
 	if denied := s.grant().lost.Denying(); len(denied) > 0 && s.Edits() {
-		return "access" + inBrackets(denied.Describe(s.Quote))
+		return "access" + inBrackets(denied.Describe(s.quoteAccess))
 	}
 	isNewBlock := func(leaf diff.Leaf) bool { return s.strengthens(leaf, catalog.BlockList) && !s.has(catalog.Firewall) }
 	if s.Changes(isNewBlock) {

@@ -114,13 +114,14 @@ func (s *Resource) liveState() *Resource {
 		s.live = s.view(drift.Create, nil)
 	case s.Edits():
 		s.live = s.reversed(func(leaf diff.Leaf) bool { return leaf.Kind != drift.Computed })
+		s.live.Before = s.withForeseenPolicies(s.live.Before)
 	}
 	return s.live
 }
 
 // view returns a plan that ends in the resource as it is now.
 func (s *Resource) view(action drift.Action, start any) *Resource {
-	seen := &Resource{Subject: s.Subject, Account: s.Account, isView: true, cachedType: s.known()}
+	seen := &Resource{Subject: s.Subject, Account: s.Account, Stack: s.Stack, isView: true, cachedType: s.known()}
 	seen.Before = start
 	seen.After = s.Before
 	seen.Item.Action = action

@@ -68,7 +68,7 @@ const (
 	fromGitHub             = `"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity", "Principal": {"Federated": "arn:aws:iam::111111111111:oidc-provider/token.actions.githubusercontent.com"}`
 )
 
-var hazardCases = slices.Concat(cloudHazards, wordHazards)
+var hazardCases = slices.Concat(cloudHazards, wordHazards, scopeHazards)
 
 var cloudHazards = []hazardCase{
 	{"aws_security_group", `{"id": "sg-1", "ingress": [<|` + sshFromAnywhere + `>]}`, "open-to-world", critical, "port `22` (SSH) from `0.0.0.0/0`"},
@@ -134,8 +134,9 @@ var cloudCases = []planCase{
 	{name: "a variable rotated by hand", resource: "aws_lambda_function update", values: `{"environment": [{"variables": {"DB_PASSWORD": <"a"|"b"|"a">}}]}`,
 		want: "reverts-manual-change:medium secret-overwrite:high"},
 	{name: "another variable", resource: "aws_lambda_function update", values: `{"environment": [{"variables": {"encrypted": <"true"|"false"|"true">}}]}`, want: "reverts-manual-change:medium not-judged:medium"},
-	{name: "a policy in HCL", resource: "vault_policy update", values: `{"policy": <"path a {}"|"path b {}">}`, want: "access-widened:medium", says: "may widen or narrow"},
-	{name: "a wildcard narrowed", resource: "aws_iam_policy update", values: withPolicy(`{"Effect": "Allow", "Action": <"*"|"s3:GetObject">, "Resource": "*"}`), want: "access-lost:medium"},
+	{name: "a policy in HCL", resource: "vault_policy update", values: `{"policy": <"path a {}"|"path b { c = 1 }">}`, want: "not-judged:medium", says: "`policy`"},
+	{name: "a wildcard narrowed", resource: "aws_iam_policy update", values: withPolicy(`{"Effect": "Allow", "Action": <"*"|"s3:GetObject">, "Resource": "*"}`),
+		want: "access-widened-now:medium access-lost:medium"},
 	{name: "a vault for someone else", resource: "azurerm_key_vault update", values: `{"access_policy": [{"object_id": <"old"|"new">, "secret_permissions": ["Get"]}]}`,
 		want: "access-widened:medium access-lost:medium", says: "(`Get` on secrets for `old`)"},
 	{name: "an organization's ceiling", resource: "aws_organizations_policy create",

@@ -87,7 +87,7 @@ func (s *Resource) isCosmetic(leaf diff.Leaf) bool {
 	if s.has(catalog.DNSRecord) && (leaf.Path.Name() == "ttl" || leaf.Path.Name() == "name") {
 		return leaf.Path.Name() == "ttl"
 	}
-	if leaf.Path.Name() == "Sid" && leaf.Kind == drift.Modified {
+	if leaf.Path.Name() == "Sid" && leaf.Kind == drift.Modified || s.onlyRewords(leaf) {
 		return true
 	}
 	readings := s.known().Read(leaf)

@@ -94,7 +94,7 @@ func withPolicy(statements string) string {
 }
 
 func planCases() []planCase {
-	return slices.Concat(lifecycleCases, secretCases, exposureCases, grantCases, serviceCases, cloudCases, wordCases)
+	return slices.Concat(lifecycleCases, secretCases, exposureCases, grantCases, serviceCases, cloudCases, wordCases, policyCases, attachmentCases)
 }
 
 func TestPlanRules(t *testing.T) {

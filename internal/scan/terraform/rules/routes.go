@@ -45,7 +45,12 @@ var routeRules = slices.Concat(
 		Label:     "reroutes traffic",
 		Text:      "Applying **sends** {detail}, and cuts the connections on the old path.",
 		Checklist: "No traffic relies on the route that {address} changes",
-	}, func(r network.Rerouting) bool { return r.From.Destination != "" })},
+	}, func(r network.Rerouting) bool { return r.From.Destination != "" }), rerouting(rule{
+		Name: "route-change", Risk: drift.Medium, When: "an existing route table or network gains a route",
+		Label:     "gains a route",
+		Text:      "Applying **adds** {detail}, which takes that traffic from any wider route.",
+		Checklist: "The traffic that {address} takes is meant to go that way",
+	}, func(r network.Rerouting) bool { return r.From.Destination == "" })},
 )
 
 // rerouting returns the test and the detail of a rule about the first route that passes the test.
@@ -53,7 +58,9 @@ func rerouting(r rule, test func(network.Rerouting) bool) rule {
 	find := func(s *Resource) []network.Rerouting {
 		return pie.Filter(network.Reroutings(network.ReadRoutes(s.Before), network.ReadRoutes(s.next())), test)
 	}
-	r.Applies = func(s *Resource) bool { return s.has(catalog.RouteTable) && !s.Is(drift.Create) && len(find(s)) > 0 }
+	r.Applies = func(s *Resource) bool {
+		return s.has(catalog.RouteTable) && (!s.Is(drift.Create) || s.altersExisting()) && len(find(s)) > 0
+	}
 	r.Detail = func(s *Resource) prose.Text { return pie.First(find(s)).Describe(s.Quote) }
 	return r
 }

@@ -39,6 +39,11 @@ type Resource struct {
 	RefersToNew func(attributes ...string) bool
 	// Invokes lists the Terraform actions that the change triggers.
 	Invokes []string
+	// Stack finds what it attaches. Forecasts are by ForecastKey.
+	Stack     Stack
+	Forecasts map[string]Forecast
+	// Rivals are the resources that declare what it does, in another way.
+	Rivals []string
 
 	// Account is the one that the stack is in, if that is known.
 	Account string
@@ -72,6 +77,8 @@ type Resource struct {
 	cachedReadings []catalog.Reading
 	cachedGrant    *grant
 	cachedTraffic  *traffic
+
+	cachedAttachments *attachments
 }
 
 // Real returns the values of the object that exists, or did, or else of the one that will.

@@ -10,8 +10,19 @@ import (
 	"driftbot/internal/text/prose"
 )
 
+// DeclaredTwice names the note of two declarations that undo each other.
+const DeclaredTwice = "declared-twice"
+
 // undeclaredRules are about what no plan puts right, and no rule for a hazard has rated.
 var undeclaredRules = table{
+	{
+		Name: DeclaredTwice, Risk: drift.Medium, When: "a resource lists its rules, routes or policies inline, and another resource declares one of them",
+		Label:     "two declarations fight",
+		Text:      "Its declaration **fights with {detail}**, and each apply undoes the last. Declare those parts inline or as resources, and not both ways.",
+		Checklist: "What {address} declares is declared in one way only",
+		Applies:   func(s *Resource) bool { return len(s.Rivals) > 0 },
+		Detail:    func(s *Resource) prose.Text { return prose.QuoteList(s.Rivals, 2) },
+	},
 	{
 		Name: "undeclared", Risk: drift.Medium, When: "a route, a policy, a replication or a broad firewall rule is attached to a resource, and is in no code", Observed: true,
 		Label:     "in no code",

@@ -6,7 +6,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
-	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/hazard/network"
@@ -16,8 +15,10 @@ import (
 // unjudgedRules run last, and say what the others have not understood.
 var unjudgedRules = table{
 	unjudged(drift.Medium, false, "nothing understands a change to a type that governs identity, policy, protection, traffic or data, or is unknown"),
+	unknownAttachment(false, "a policy, role, group or firewall is attached, and neither the plan, its state nor its data sources say what that allows"),
 	unjudged(drift.Low, false, "nothing understands a change to a type that only configures"),
 	unjudged(drift.Medium, true, ""),
+	unknownAttachment(true, ""),
 	unjudged(drift.Low, true, ""),
 	{
 		Name: hazard.NotJudged, Risk: drift.Medium, When: "something is created that may grant access or let traffic through, and nothing understands it",
@@ -69,7 +70,7 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 		return true
 	case IsRestart(leaf), len(s.Objects) > 0 && helmValues(leaf): // what the values do is judged on the objects
 		return true
-	case leaf.Kind != drift.Computed && s.isReadWhole(leaf):
+	case leaf.Kind != drift.Computed && s.isReadWhole(leaf), s.isForeseenPolicy(leaf) && s.grant().isRead, s.isJudgedAttachment(leaf):
 		return true
 	case s.has(catalog.Secret) && leaf.Path.Has("data") && onlyAdds(leaf), leaf.Path.Has("lifecycle_rule") && leaf.Path.Has("action") && !deletes(leaf):
 		return true
@@ -114,13 +115,7 @@ func comesWithItsBlock(leaf diff.Leaf) bool {
 
 // isReadWhole picks out what lies in a policy, a firewall or a route table, which are compared by their meaning.
 func (s *Resource) isReadWhole(leaf diff.Leaf) bool {
-	switch {
-	case s.grant().isRead && access.Reads(leaf.Path):
-		return !s.has(catalog.Ceiling) || len(s.grant().gained)+len(s.grant().lost) == 0
-	case s.has(catalog.Firewall):
-		return len(s.traffic().before)+len(s.traffic().gained) > 0 && network.Reads(leaf.Path.Name())
-	}
-	return false
+	return s.isReadGrant(leaf) || s.has(catalog.Firewall) && s.isReadRule(leaf)
 }
 
 // hasOwnRule picks out what a rule in Go knows without the catalog.
@@ -141,7 +136,7 @@ func (s *Resource) hasOwnRule(leaf diff.Leaf) bool {
 	case s.isHelmEdit():
 		return chartVersion(leaf) || IsReleaseStatus(leaf)
 	}
-	return s.has(catalog.Grant) && leaf.Path.Has("policy") && leaf.Kind != drift.Computed
+	return false
 }
 
 // isUnknownAddition leaves out what is known to take nothing from what exists: a new store, server, name, setting or watcher.
@@ -151,11 +146,11 @@ func (s *Resource) isUnknownAddition() bool {
 	}
 	switch known := s.known(); {
 	case s.has(catalog.Firewall):
-		return len(s.traffic().gained) == 0 && s.Changes(func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" })
+		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" })
 	case s.has(catalog.Secret):
 		return false
 	case known.Class == catalog.Access:
-		return !s.grant().isRead
+		return !s.grant().isRead || s.grant().isPartial || s.Changes(s.isUnknownPolicy)
 	case known.Class == catalog.Guard:
 		return known.Guards == catalog.Restriction || known.Guards == catalog.Detection || known.Guards == catalog.Boundary
 	default:

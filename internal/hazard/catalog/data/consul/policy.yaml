@@ -1,0 +1,4 @@
+types:
+  - type: consul_acl_policy
+    class: access
+    traits: [grant]

@@ -1,0 +1,4 @@
+types:
+  - type: nomad_acl_policy
+    class: access
+    traits: [grant]

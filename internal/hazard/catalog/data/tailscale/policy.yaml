@@ -1,0 +1,4 @@
+types:
+  - type: tailscale_acl
+    class: access
+    traits: [grant]
