@@ -1,6 +1,9 @@
 // Package host knows what is dangerous on a server, whichever tool configures it:
 // its sensitive files, services and commands, file modes and package versions.
 //
+// A harm is judged once and asked both ways: of what applying does, and of the reverse,
+// which says what is wrong on the host now. A change that no rule understands is low only on evidence.
+// A note's words come from this package's tables, and never from a file's text.
 // It names no tool's own syntax, does no I/O and reads no clock.
 package host
 

@@ -4,9 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/drift"
-	"driftbot/internal/drift/diff"
-	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/host"
 )
 
@@ -90,53 +87,6 @@ func TestWhatBelongsToAnArea(t *testing.T) {
 			if c.has(text) {
 				t.Errorf("%q is taken for one like %q", text, c.yes[0])
 			}
-		}
-	}
-}
-
-// A change edits one file, or gives something to an account.
-type change struct {
-	hazard.Subject
-	path    string
-	account host.Account
-}
-
-func (c *change) Touches(area host.Area) bool { return area.HasPath(c.path) }
-
-func (c *change) Account() host.Account { return c.account }
-
-func editing(path, before, after string) *change {
-	return &change{path: path, Subject: hazard.Subject{Leaves: []diff.Leaf{{Kind: drift.Modified, Before: before, After: after}}}}
-}
-
-func TestWhoCanSignInOrBecomeRoot(t *testing.T) {
-	const sshd, sudoers = "/etc/ssh/sshd_config", "/etc/sudoers"
-	for name, c := range map[string]struct {
-		change     *change
-		want, says string
-	}{
-		"root with a password":   {editing(sshd, "PermitRootLogin no", "permitrootlogin yes"), "root-login", "over SSH"},
-		"root with a key":        {editing(sshd, "", "PermitRootLogin prohibit-password"), "ssh-change", ""},
-		"root in a comment":      {editing(sshd, "", "# PermitRootLogin yes"), "ssh-change", ""},
-		"root as before":         {editing(sshd, "PermitRootLogin yes", "Port 2\nPermitRootLogin yes"), "ssh-change", ""},
-		"root in another file":   {editing("/srv/notes", "", "PermitRootLogin yes"), "", ""},
-		"sudo for everything":    {editing(sudoers, "", "a ALL=(ALL) NOPASSWD: ALL"), "sudo-change", "without a password"},
-		"sudo for one command":   {editing(sudoers, "", "a ALL=(ALL) NOPASSWD: /bin/ls"), "sudo-change", "as root**."},
-		"a second ID 0":          {&change{account: host.Account{Name: "toor", UID: "0"}}, "root-login", "another name"},
-		"root itself":            {&change{account: host.Account{Name: "root", UID: "0", Groups: []string{"wheel"}}}, "", ""},
-		"docker among a list":    {&change{account: host.Account{Name: "a", Groups: []string{"users, docker"}}}, "admin-group", "`docker`"},
-		"a group that only logs": {&change{account: host.Account{Name: "a", Groups: []string{"adm"}}}, "", ""},
-	} {
-		c.change.MayShow = func(string) bool { return true }
-		var got, text string
-		for _, note := range host.AccessRules[*change]().Notes(c.change, "Tool") {
-			if !note.Implied {
-				got += note.Rule
-				text += string(note.Text)
-			}
-		}
-		if got != c.want || !strings.Contains(text, c.says) {
-			t.Errorf("%s: got %q saying %q, want %q saying %q", name, got, text, c.want, c.says)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 const (
 	othersWrite = 0o002
+	groupWrite  = 0o020
+	anyoneRuns  = 0o111
 	setID       = 0o6000
 	sticky      = 0o1000
 )

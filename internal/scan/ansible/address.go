@@ -144,10 +144,17 @@ func (r *reporter) shownObject(res *taskResult) (text string, isPath bool) {
 	text, isPath = object(res.task.module(), res.Args)
 	text, shows := r.out.Whole(text)
 	written, _ := object(res.task.module(), res.task.Written)
-	if !shows || r.out.Values() == redact.None || res.hidesItems() || mayYieldSecret(cmp.Or(written, res.task.Inputs)) {
+	if !shows || r.out.Values() == redact.None || res.objectMayBeItem(written) || mayYieldSecret(cmp.Or(written, res.task.Inputs)) {
 		return "", false
 	}
 	return text, isPath
+}
+
+// objectMayBeItem reports whether what the task acts on may come from a hidden loop item.
+// A path that reads only the playbook's own variables does not, unless one of them is the item.
+func (r *taskResult) objectMayBeItem(written string) bool {
+	readsItem := func(item loopItem) bool { return slices.Contains(r.task.objectReads, item.Variable) }
+	return r.hidesItems() && (r.NoLog || written == "" || r.task.objectIsComputed || slices.ContainsFunc(r.Items, readsItem))
 }
 
 // hidesItems reports whether the run's loop items have to be taken for secrets.

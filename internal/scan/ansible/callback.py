@@ -79,7 +79,12 @@ def loop_item(task, value):
     """Pairs an item with the expressions that its loop is made from."""
     loop = {key: child for key, child in task._ds.items() if key == "loop" or key.startswith("with_")}
     source = [text for _, text in texts(loop) if "{" in text]
-    return {"value": value, "source": " ".join(source + ["lookup('%s')" % key[5:] for key in loop if key != "loop"])}
+    source += ["lookup('%s')" % key[5:] for key in loop if key != "loop"]
+    return {"value": value, "source": " ".join(source), "variable": loop_variable(task)}
+
+
+def loop_variable(task):
+    return getattr(task.loop_control, "loop_var", None) or "item"
 
 
 def include_items(task):
@@ -87,8 +92,7 @@ def include_items(task):
     items, parent = [], task._parent
     while parent is not None:
         if getattr(parent, "loop", None) is not None:
-            name = getattr(parent.loop_control, "loop_var", None) or "item"
-            items.insert(0, loop_item(parent, None if parent.no_log else parent.vars.get(name)))
+            items.insert(0, loop_item(parent, None if parent.no_log else parent.vars.get(loop_variable(parent))))
         parent = parent._parent
     return items
 

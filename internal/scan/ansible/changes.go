@@ -124,6 +124,9 @@ func (r *taskResult) wantedState() []diff.Leaf {
 	now := map[string]any{}
 	if unit := r.Change.Unit; unit["ActiveState"] != "" {
 		now["state"], now["enabled"] = "stopped", strings.HasPrefix(unit["UnitFileState"], "enabled")
+		if unit["UnitFileState"] == "masked" {
+			now["masked"] = true
+		}
 		if strings.HasPrefix(unit["ActiveState"], "activ") {
 			now["state"] = "started"
 		}
@@ -165,14 +168,4 @@ func (r *taskResult) packageLeaves() []diff.Leaf {
 		leaves = append(leaves, diff.Leaf{Path: diff.Path{diff.Key("package"), diff.Key(name)}, Kind: kinds[name]})
 	}
 	return leaves
-}
-
-// asItIs returns the attributes that the module found on the host.
-func (c *change) asItIs() any {
-	for _, d := range c.Diffs {
-		if attributes, isMap := d["before"].(map[string]any); isMap {
-			return attributes
-		}
-	}
-	return nil
 }

@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/hazard"
 	"driftbot/internal/lab/forgelab"
+	"driftbot/internal/scan/ansible/rules"
 )
 
 // The package and service modules would act on the machine that runs the tests, so these are their results.
@@ -40,5 +42,35 @@ func TestModulesThatGiveNoBeforeAndAfter(t *testing.T) {
 			leaves = append(leaves, fmt.Sprint(leaf.Path, " ", leaf.Kind))
 		}
 		forgelab.Equal(t, fmt.Sprint(c.module, c.args), []any{r.action(), leaves}, []any{c.action, c.leaves})
+	}
+}
+
+func TestAServiceIsStoppedOnlyOnEvidence(t *testing.T) {
+	type args = map[string]any
+	unit := func(active, file string) map[string]string {
+		return map[string]string{"ActiveState": active, "UnitFileState": file}
+	}
+	for _, c := range []struct {
+		args args
+		unit map[string]string
+		want []string
+	}{
+		{args{"state": "started"}, nil, []string{"service-stopped-now:high"}},
+		{args{"state": "started", "enabled": true}, nil, nil},
+		{args{"state": "restarted"}, unit("inactive", "static"), nil},
+		{args{"state": "started", "enabled": true}, unit("failed", "enabled"), []string{"service-stopped-now:high"}},
+		{args{"state": "started", "enabled": true}, unit("active", "disabled"), []string{"service-stopped-now:medium"}},
+		{args{"masked": false}, unit("inactive", "masked"), []string{"service-stopped-now:high"}},
+		{args{"state": "stopped"}, unit("active", "enabled"), nil},
+	} {
+		r := taskResult{task: &task{Action: "service"}, Args: c.args, Change: &change{Unit: c.unit}}
+		finding := rules.Task{Subject: hazard.Subject{Type: "service", After: c.args, Leaves: r.leaves(drift.Update)}, Found: r.found()}
+		var got []string
+		for _, note := range finding.Notes("Ansible") {
+			if note.When == drift.Now {
+				got = append(got, fmt.Sprint(note.Rule, ":", note.Risk))
+			}
+		}
+		forgelab.Equal(t, fmt.Sprint(c.args, c.unit), got, c.want)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
+	"driftbot/internal/hazard/host"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/workcopy"
 	"driftbot/internal/system/paths"
@@ -64,11 +65,15 @@ type pluginSettings struct {
 	// Harmless are the modules that may leave check mode, and Probes those that may if the task itself says so.
 	Harmless []string `json:"harmless"`
 	Probes   []string `json:"probes"`
+	// AccessFiles matches the files that are read before a task would remove them.
+	AccessFiles string `json:"access_files"`
 }
 
 // writeFiles writes the run's own files.
 func writeFiles(dir, variables string, private *workcopy.Copy) error {
-	settings, err := json.Marshal(pluginSettings{Prefix: private.Prefix, Harmless: harmlessModules, Probes: probeModules})
+	settings, err := json.Marshal(pluginSettings{
+		Prefix: private.Prefix, Harmless: harmlessModules, Probes: probeModules, AccessFiles: host.AccessFiles,
+	})
 	return errors.Join(err, os.CopyFS(dir, plugin),
 		os.Mkdir(filepath.Join(dir, filepath.Dir(pluginFile)), 0o700),
 		os.Rename(filepath.Join(dir, "callback.py"), filepath.Join(dir, pluginFile)),

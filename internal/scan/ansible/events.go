@@ -92,8 +92,10 @@ type task struct {
 
 	// The variables that its conditions read, and those that the rest of it reads, directly or through others.
 	conditionReads, inputReads []string
-	// loopReads are those that its loop reads.
-	loopReads []string
+	// loopReads are those that its loop reads, and objectReads those in the name of what it acts on.
+	loopReads, objectReads []string
+	// objectIsComputed means that this name reads something which was registered, or which has no definition to follow.
+	objectIsComputed bool
 	// steadyArgs stand in for the arguments that differ on every run.
 	steadyArgs map[string]any
 	// title and work are set once every secret is known: see titleOf and workOf.
@@ -162,12 +164,19 @@ type evidence struct {
 	Wanted []string `json:"wanted"`
 	// Diffs are those that no_log takes out of the result.
 	Diffs []map[string]any `json:"diffs"`
+	// Mode is that of the file which a copy would replace, and Text that of an access file which would be removed.
+	Mode string `json:"mode"`
+	Text string `json:"text"`
+	// Account is what the program id says of a user.
+	Account string `json:"account"`
 }
 
 type loopItem struct {
 	Value any `json:"value"`
 	// Source is the expressions that the loop is made from.
 	Source string `json:"source"`
+	// Variable is the name by which a task reads the item.
+	Variable string `json:"variable"`
 }
 
 // A change is what a module says that it would do.

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import os
+import re
+import shlex
 import sys
 import uuid
 from collections.abc import Callable
@@ -19,6 +22,8 @@ LARGEST_TEXT = 1 << 20
 # The checksums of the files that the running task has compared: those on the host, and those that it would put there.
 found: list[str] = []
 wanted: list[str] = []
+# The modes of those on the host.
+modes: list[str] = []
 
 
 def watch_checksums(plugin: ActionBase) -> None:
@@ -29,6 +34,7 @@ def watch_checksums(plugin: ActionBase) -> None:
     def stating(*args: object, **kwargs: object) -> dict[str, Any]:
         status = stat(*args, **kwargs)
         found.append(str(status.get("checksum", "")))
+        modes.append(str(status.get("mode") or ""))
         return status
 
     plugin._execute_remote_stat = stating
@@ -87,10 +93,25 @@ def compare_download(plugin: ActionBase, answer: dict[str, Any], variables: obje
         answer.update({key: file[key] for key in ("changed", "diff", "failed", "msg") if key in file})
 
 
+def as_it_is(plugin: ActionBase, variables: object) -> dict[str, str]:
+    """Reads what a module would put right without saying what it found: a copy's mode, a user's groups, a removed file's text."""
+    task, module = plugin._task, hooks.module_of(plugin._task)
+    if len(modes) == 1:
+        return {"mode": modes[0]}
+    name = str(task.args.get("path") or task.args.get("dest") or task.args.get("name") or task.args.get("user") or "")
+    if module == "user" and task.check_mode:
+        return {"account": plugin._low_level_execute_command("LC_ALL=C id -- " + shlex.quote(name)).get("stdout", "")}
+    if module == "file" and task.args.get("state") == "absent" and re.search(hooks.SETTINGS["access_files"], name):
+        file = plugin._execute_module(module_name="ansible.legacy.slurp", module_args={"src": name}, task_vars=variables)
+        return {"text": base64.b64decode(file.get("content") or "").decode("utf-8", "replace")}
+    return {}
+
+
 def gather(plugin: ActionBase, run: Callable[..., object], *args: object, **kwargs: object) -> object:
     """The evidence goes to the file and only its ID into the result, which the repository's own callbacks see."""
     found.clear()
     wanted.clear()
+    modes.clear()
     if hooks.name_of(plugin) == "copy":
         watch_checksums(plugin)
     answer = run(*args, **kwargs)
@@ -101,6 +122,7 @@ def gather(plugin: ActionBase, run: Callable[..., object], *args: object, **kwar
     if answer.get("changed"):
         diffs = hooks.diffs_of(answer) if plugin._task.no_log else []
         evidence = {"id": uuid.uuid4().hex, "found": sorted(found), "wanted": sorted(wanted), "diffs": hooks.steady(diffs)}
+        evidence.update(as_it_is(plugin, kwargs.get("task_vars")))
         hooks.emit(evidence=evidence)
         answer.setdefault(hooks.VERDICT, {})["evidence"] = evidence["id"]
     return answer

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 )
@@ -68,9 +70,16 @@ func (run *recording) resolveReads() {
 		}
 	}
 	varying := run.varyingNames()
+	registered := pie.Map(run.tasks, func(t *task) string { return t.Register })
 	for _, t := range run.tasks {
 		t.conditionReads = reads(strings.Join(t.When, " "), definitions)
 		t.loopReads = reads(expressionsIn(t.Loop), definitions)
+		written, _ := object(t.module(), t.Written)
+		t.objectReads = reads(expressionsIn(written), definitions)
+		t.objectIsComputed = slices.ContainsFunc(t.objectReads, func(name string) bool {
+			_, isDefined := definitions[name]
+			return !isDefined || slices.Contains(registered, name)
+		})
 		t.steadyArgs = run.steadyArguments(t, definitions, varying)
 		t.inputReads = reads(expressionsIn(t.Inputs)+strings.Join(t.ChangedWhen, " "), definitions)
 	}

@@ -58,9 +58,10 @@ func (r *reporter) finding(res *taskResult) *rules.Task {
 	if item.File != "" {
 		item.Line = res.task.Line
 	}
+	found := res.found()
 	finding := &rules.Task{
-		Subject: hazard.Subject{Item: item, Leaves: res.leaves(item.Action), Type: res.task.module(), Before: res.Change.asItIs(), After: res.Args},
-		ForReal: res.ForReal && !res.task.isPassive(),
+		Subject: hazard.Subject{Item: item, Leaves: res.leaves(item.Action), Type: res.task.module(), Before: res.asItIs(found), After: res.Args},
+		ForReal: res.ForReal && !res.task.isPassive(), Passive: res.task.isPassive(), Found: found,
 	}
 	finding.Unseen = res.unseenValues(item.Action)
 	if item.Detail != "" {
@@ -68,6 +69,10 @@ func (r *reporter) finding(res *taskResult) *rules.Task {
 	}
 	if file, isPath := object(res.task.module(), res.Args); isPath {
 		finding.Path = file
+	}
+	shown, isPath := r.shownObject(res)
+	if isPath {
+		finding.ShownPath = prose.Quote(prose.Clip(shown, longestLabel))
 	}
 	return finding
 }

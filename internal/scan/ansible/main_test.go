@@ -105,14 +105,16 @@ func (s *site) snapshot() files {
 	return found
 }
 
-// expect compares the status, and each item's action, address, hosts and rules, in any order.
+// expect compares the status, and each item's action, address, hosts and the rules that understand it, in any order.
 func expect(t *testing.T, report drift.Report, status drift.Status, items ...string) {
 	t.Helper()
 	var got []string
 	for _, item := range report.Items {
 		line := fmt.Sprintf("%s %s on %s", item.Action, item.Address, strings.Join(item.Hosts, ","))
 		for _, note := range item.Notes {
-			line += " +" + note.Rule
+			if note.Rule != "not-judged" {
+				line += " +" + note.Rule
+			}
 		}
 		got = append(got, line)
 	}

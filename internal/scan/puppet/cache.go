@@ -45,7 +45,8 @@ func (c cache) has(node string) bool {
 }
 
 func (c cache) key(node compile.Node, current *compiled) cacheKey {
-	inputs, _ := json.Marshal([]any{c.commit, c.target.Path, c.settings, node, current.Version, current.Served, sha256.Sum256(current.Catalog)}) // it all came from JSON
+	compiled := []any{current.Version, current.Served, sha256.Sum256(current.Catalog)}
+	inputs, _ := json.Marshal([]any{c.commit, c.target.Path, c.settings, node, compiled}) // it all came from JSON
 	return sha256.Sum256(inputs)
 }
 

@@ -30,7 +30,7 @@ func (s *scan) compareCatalogs(ctx context.Context) ([]string, error) {
 	var deployed baseline
 	switch chosen := s.settings.Baseline; {
 	case chosen.PuppetDB:
-		deployed, err = s.storedBaseline(ctx)
+		deployed = s.storedBaseline(ctx)
 	case chosen.Catalogs != "":
 		deployed, err = s.savedBaseline(nodes)
 	default:
@@ -63,9 +63,6 @@ func (s *scan) compareNode(ctx context.Context, node compile.Node, now *revision
 		return fmt.Errorf("the catalog does not compile: %w", err)
 	}
 	s.fleet.Puppet(current.Version)
-	if current.Exports {
-		s.fleet.Exports(node.Name)
-	}
 	after, err := current.parse()
 	if err != nil {
 		return err
@@ -90,7 +87,7 @@ func (s *scan) savedBaseline(nodes inventory) (baseline, error) {
 			nodes.fail(name, errNoFacts)
 		}
 	}
-	return func(node compile.Node, _ *compiled) (*catalog.Catalog, error) {
+	return func(node compile.Node, current *compiled) (*catalog.Catalog, error) {
 		if count := len(filesOf[node.Name]); count != 1 {
 			return nil, fmt.Errorf("the baseline has %d catalogs for it; keep one, as %s", count, filepath.Join(s.settings.Baseline.Catalogs, "NODE.json"))
 		}
@@ -102,13 +99,14 @@ func (s *scan) savedBaseline(nodes inventory) (baseline, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read its saved catalog: %w", err)
 		}
-		saved.Remove(func(r *catalog.Resource) bool { return r.Exported })
+		s.fleet.CollectsOwn(node.Name, saved.Collect(current.CollectsOwn)...)
+		// Without PuppetDB, a compile holds nothing that is exported.
+		saved.Remove(func(r *catalog.Resource) bool { return r.Exported && s.db == nil })
 		return saved, nil
 	}, err
 }
 
-func (s *scan) storedBaseline(ctx context.Context) (baseline, error) {
-	exported, err := s.db.Exported(ctx)
+func (s *scan) storedBaseline(ctx context.Context) baseline {
 	return func(node compile.Node, current *compiled) (*catalog.Catalog, error) {
 		data, err := s.db.Catalog(ctx, node.Name)
 		if errors.Is(err, puppetdb.ErrNotFound) {
@@ -120,9 +118,7 @@ func (s *scan) storedBaseline(ctx context.Context) (baseline, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read its catalog from PuppetDB: %w", err)
 		}
-		now, err := current.parse()
-		// A compile with no server holds neither what the node exports nor what it collects.
-		stored.Remove(func(r *catalog.Resource) bool { return err == nil && exported[r.Ref] && !now.Has(r.Ref) })
-		return stored, err
-	}, err
+		s.fleet.CollectsOwn(node.Name, stored.Collect(current.CollectsOwn)...)
+		return stored, nil
+	}
 }

@@ -39,14 +39,16 @@ func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, erro
 	return func(node compile.Node, current *compiled) (*catalog.Catalog, error) {
 		key := cache.key(node, current)
 		if cached := cache.load(node.Name, key); cached != nil {
-			s.learnSecrets(cached.Secrets)
+			s.learn(node.Name, cached.Output)
 			return cached.parse()
 		}
 		deployed, err := s.compile(ctx, old, node)
 		if err != nil {
 			return nil, fmt.Errorf("the baseline %s does not compile: %w", ref, err)
 		}
-		cache.store(node.Name, key, deployed)
+		if !deployed.Queried { // PuppetDB may answer otherwise next time
+			cache.store(node.Name, key, deployed)
+		}
 		return deployed.parse()
 	}, nil
 }

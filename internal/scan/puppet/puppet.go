@@ -27,6 +27,7 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/scan/puppet/compile"
 	"driftbot/internal/scan/puppet/findings"
 	"driftbot/internal/scan/puppet/puppetdb"
 	"driftbot/internal/system/paths"
@@ -45,8 +46,9 @@ type scan struct {
 	fleet    *findings.Fleet
 	// seed gives both revisions the same random numbers.
 	seed uint64
-	// db is nil unless PuppetDB is configured.
+	// db and query are nil unless PuppetDB is configured.
 	db        *puppetdb.Client
+	query     compile.Query
 	revisions []*revision
 }
 
@@ -84,6 +86,7 @@ func scanTarget(ctx context.Context, target engine.Target) (assess.Evidence, err
 			return found, err
 		}
 		defer s.db.Close()
+		s.query = s.steadyQueries()
 	}
 	s.learnHiera()
 	var compiled []string

@@ -59,6 +59,27 @@ func await(t *testing.T, server *lab.PuppetDB, entity string, count int) {
 	}
 }
 
+// checkCollecting compiles another node, which collects what the stored one has exported.
+func checkCollecting(t *testing.T, server *lab.PuppetDB, db string) {
+	r := newRepository(t, files{"manifests/site.pp": "file { '/etc/app': }"})
+	r.addNodes("b.example.test")
+	r.configure(db + "facts: facts, baseline: {ref: deployed}")
+	r.deploy()
+	r.write(files{"manifests/more.pp": `
+		Notify <<| tag == 'App' and title != 'other' |>>
+		@@notify { 'from b': }
+		$red = puppetdb_query('inventory[certname] { facts.colour = "red" }')
+		$all = puppetdb_query(['from', 'nodes', ['extract', 'certname']])
+		file { ["/etc/red/${red[0]['certname']}", "/etc/all/${all[0]['certname']}"]: }`})
+	report := r.scan()
+	hasStatus(t, report, drift.Drifted)
+	equal(t, "items", addresses(report), []string{"File[/etc/all/" + storedNode + "]", "File[/etc/red/" + storedNode + "]", "Notify[exported]"})
+
+	var nodes []any
+	must(t, lab.CallJSON(http.MethodGet, server.URL+"/pdb/query/v4/nodes", "", nil, &nodes))
+	equal(t, "nodes that PuppetDB knows", len(nodes), 1)
+}
+
 func TestARealPuppetDB(t *testing.T) {
 	if _, err := os.Stat(lab.PuppetDBJar); err != nil {
 		lab.Missing(t, "puppetdb is not installed")
@@ -91,8 +112,9 @@ func TestARealPuppetDB(t *testing.T) {
 	r.configure(db + "baseline: {puppetdb: true}")
 	report := r.scan()
 	hasStatus(t, report, drift.Clean)
-	equal(t, "figures", *report.Catalog, drift.Catalog{Total: 8})
-	contains(t, asJSON(report.NotChecked), host+"/secret", "exported resources")
+	equal(t, "figures", *report.Catalog, drift.Catalog{Total: 9})
+	contains(t, asJSON(report.NotChecked), host+"/secret")
+	lacks(t, asJSON(report.NotChecked), "exported")
 
 	r.write(files{"manifests/more.pp": "File <| title == 'conf' |> { mode => '0600' }"})
 	report = r.scan()
@@ -111,6 +133,8 @@ func TestARealPuppetDB(t *testing.T) {
 	report = r.scan()
 	hasStatus(t, report, drift.Partial)
 	equal(t, "stale", report.NotChecked[0].What, storedNode)
+
+	checkCollecting(t, server, db)
 
 	// These sort first, so the node with the report is on the second page.
 	for i := range puppetdb.PageSize {

@@ -1,6 +1,7 @@
 package puppet_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -113,4 +114,55 @@ func TestAValueThatPuppetWithholdsGetsNoKeyedHash(t *testing.T) {
 			equal(t, "a file with checksums has a hash", itemOf(t, report, "File[/srv/demo/d/nodiff.conf]").Keyed != "", true)
 		})
 	}
+}
+
+func TestWhatAnAgentWouldPutRightIsWrongNow(t *testing.T) {
+	t.Parallel()
+	const report = `
+host: a
+status: unchanged
+logs:
+- source: "/Stage[main]/Main/File[sshd]/content"
+  message: "\n--- /etc/ssh/sshd_config\t2026\n+++ /tmp/a\t2026\n@@ -1,2 +1,2 @@\n Banner CANARY\n-PermitRootLogin yes\n+PermitRootLogin no\n"
+resource_statuses:
+`
+	text := report
+	want := map[string]string{}
+	for _, c := range []struct{ kind, title, event, want string }{
+		{"File", "sshd", "content, previous_value: '{sha256}a', desired_value: b", "root-login-now"},
+		{"File", "/etc/sudoers", "mode, previous_value: '0666', desired_value: '0440'", "mode-loosened-now"},
+		{"File", "/etc/ssh/ssh_host_rsa_key", "mode, previous_value: '0644', desired_value: '0600'", "mode-loosened-now"},
+		{"File", "/etc/new", "ensure, previous_value: absent, desired_value: file", ""},
+		{"File", "/etc/lost", "ensure, previous_value: absent, desired_value: file, corrective_change: true", "missing-now"},
+		{"Package", "lost", "ensure, previous_value: purged, desired_value: present, corrective_change: true", "missing-now"},
+		{"Service", "auditd", "ensure, previous_value: stopped, desired_value: running", "service-stopped-now"},
+		{"Service", "old", "ensure, previous_value: running, desired_value: stopped", ""},
+		{"User", "a", "groups, previous_value: [sudo, users], desired_value: users", "admin-group-now"},
+		{"User", "b", "groups, previous_value: [sudo], desired_value: 'sudo,users'", ""},
+		{"User", "toor", "uid, previous_value: 0, desired_value: 1000", "root-login-now"},
+		{"Group", "wheel", "members, previous_value: [a, b], desired_value: [a]", "admin-group-now"},
+		{"Group", "sudo", "members, previous_value: [a], desired_value: [b]", ""},
+		{"Ssh_authorized_key", "a", "ensure, previous_value: present, desired_value: absent", "ssh-key-now"},
+		{"Sshd_config", "PasswordAuthentication", "value, previous_value: ['yes'], desired_value: ['no']", "ssh-weakened-now"},
+	} {
+		address := c.kind + "[" + c.title + "]"
+		text += fmt.Sprintf("  %s: {resource_type: %s, title: %s, events: [{status: noop, property: %s}]}\n", address, c.kind, c.title, c.event)
+		want[address] = c.want
+	}
+	found := readSaved([]byte(text), redact.Safe)
+	got := map[string]string{}
+	for _, item := range found.Items {
+		got[item.Address] = ""
+		for _, note := range item.Notes {
+			if note.When == drift.Now {
+				got[item.Address] += note.Rule
+			}
+		}
+	}
+	equal(t, "wrong now", got, want)
+	lacks(t, asJSON(found), "CANARY")
+
+	pair := compareResources(t, `Service[a] "ensure": "stopped" | File[/a.key] "mode": "0666"`,
+		`Service[a] "ensure": "running" | File[/a.key] "mode": "0600"`, redact.Safe)
+	lacks(t, asJSON(pair), `"when":"now"`)
 }

@@ -68,11 +68,15 @@ func (s *scan) closeRevisions() {
 	}
 }
 
-func (s *scan) learnSecrets(secrets compile.Secrets) {
-	for _, named := range secrets.Named {
+// learn records what a compile says beyond its catalog.
+func (s *scan) learn(node string, output compile.Output) {
+	if output.Exports {
+		s.fleet.Exports(node)
+	}
+	for _, named := range output.Secrets.Named {
 		s.fleet.LearnData(named.Value, named.Keys...)
 	}
-	for _, text := range secrets.Marked {
+	for _, text := range output.Secrets.Marked {
 		s.fleet.LearnMarked(text)
 	}
 }
@@ -84,7 +88,7 @@ func (s *scan) environment(code, state string) compile.Environment {
 	}
 	return compile.Environment{
 		Name: cmp.Or(s.settings.Environment, "production"), Code: code, State: state, ENC: under(code, s.settings.ENC), BaseModulePath: modules, Env: s.target.Env,
-		Now: s.target.Now, Seed: s.seed,
+		Now: s.target.Now, Seed: s.seed, Query: s.query,
 	}
 }
 
@@ -102,7 +106,7 @@ func (s *scan) compile(ctx context.Context, r *revision, node compile.Node) (*co
 		return nil, err
 	}
 	result, err := compiler.Compile(ctx, node)
-	s.learnSecrets(result.Secrets)
+	s.learn(node.Name, result)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -16,13 +15,19 @@ import (
 )
 
 // All is the table.
-var All = slices.Concat(removalRules, serviceRules, host.AccessRules[*Task](), accessRules, systemRules, evidenceRules)
+var All = slices.Concat(removalRules, serviceRules, host.Rules[*Task](), accessRules, systemRules, evidenceRules, host.Unjudged[*Task]())
 
 // Task is a change that a check run reports. Its Type is the module without its collection, and After its arguments.
 type Task struct {
 	hazard.Subject
 	// Path is the file that the task acts on, if any.
 	Path string
+	// ShownPath is the quoted path, where that may be shown.
+	ShownPath prose.Text
+	// Found is what the check run has learned of the host beyond the leaves.
+	Found Found
+	// Passive means that the module changes nothing on any host.
+	Passive bool
 	// Handlers are those that the change sets off.
 	Handlers []Handler
 	// ForReal means that the task ran with check mode off.
@@ -32,7 +37,7 @@ type Task struct {
 }
 
 // Notes implements hazard.Finding.
-func (s *Task) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
+func (s *Task) Notes(tool prose.Text) []drift.Note { return host.Settle(All.Notes(s, tool)) }
 
 // Handler is a handler that would run. Only its Address may be shown.
 type Handler struct {
@@ -75,19 +80,6 @@ func (s *Task) Touches(area host.Area) bool {
 		(s.In(services) || s.In(packages)) && slices.ContainsFunc(wordsOf(s.After, "name"), area.HasName)
 }
 
-// Account implements host.Change. A check run does not say which of a user's settings differ, so all of them count.
-func (s *Task) Account() host.Account {
-	switch {
-	case s.Is(drift.Delete):
-	case s.Type == "user", s.Type == "win_user":
-		name := cmp.Or(diff.Text(diff.Get(s.After, "name")), diff.Text(diff.Get(s.After, "user")))
-		return host.Account{Name: name, UID: diff.Text(diff.Get(s.After, "uid")), Groups: wordsOf(s.After, "group", "groups")}
-	case s.Type == "win_group_membership":
-		return host.Account{Groups: wordsOf(s.After, "name")}
-	}
-	return host.Account{}
-}
-
 func touching(area host.Area) func(*Task) bool {
 	return func(s *Task) bool { return s.Touches(area) }
 }
@@ -126,8 +118,4 @@ func (h Handler) restarts() bool {
 		return slices.ContainsFunc(wordsOf(h.Args, "state"), host.Interrupts)
 	}
 	return host.Interrupts(commandLine(h.Module, h.Args) + " " + strings.ToLower(strings.ReplaceAll(h.Address, "_", " ")))
-}
-
-func loosensMode(leaf diff.Leaf) bool {
-	return len(leaf.Path) == 1 && leaf.Path.Name() == "mode" && host.ModeLoosened(diff.Text(leaf.Before), diff.Text(leaf.After))
 }

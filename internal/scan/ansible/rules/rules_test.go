@@ -42,24 +42,29 @@ func TestAnsibleRules(t *testing.T) {
 		return differing(ansibleTask(update, "file", "path=/etc/a.key"), map[string]any{"mode": before}, map[string]any{"mode": after})
 	}
 	sshd := func(before, after string) rules.Task {
-		return differing(ansibleTask(update, "lineinfile", "path=/etc/ssh/sshd_config"), map[string]any{"content": before}, map[string]any{"content": after})
+		task := ansibleTask(update, "lineinfile", "path=/etc/ssh/sshd_config")
+		task.Found.Text = [2]string{before, after}
+		return differing(task, map[string]any{"content": before}, map[string]any{"content": after})
 	}
 	for _, c := range []struct {
 		subject rules.Task
 		want    string
 	}{
 		{ansibleTask(update, "template", "path=/etc/motd"), ""},
-		{ansibleTask(update, "template", "path=/etc/a.conf", service("restarted")), "service-restart:medium"},
-		{ansibleTask(update, "template", "path=/etc/a.conf", service("reloaded")), ""},
-		{ansibleTask(update, "template", "path=/etc/a.conf", rules.Handler{Address: "web_restart", Module: "include_tasks"}), "service-restart:medium"},
-		{ansibleTask(update, "template", "path=/etc/default/grub", rules.Handler{Module: "reboot"}), "host-reboot:high"},
+		{ansibleTask(update, "template", "path=/etc/a.conf", service("restarted")), "service-restart:medium not-judged:low"},
+		{ansibleTask(update, "template", "path=/etc/a.conf", service("reloaded")), "not-judged:low"},
+		{
+			ansibleTask(update, "template", "path=/etc/a.conf", rules.Handler{Address: "web_restart", Module: "include_tasks"}),
+			"service-restart:medium not-judged:low",
+		},
+		{ansibleTask(update, "template", "path=/etc/default/grub", rules.Handler{Module: "reboot"}), "host-reboot:high not-judged:medium"},
 		{ansibleTask(update, "systemd_service", "name=a, state=stopped"), "service-stopped:high"},
-		{ansibleTask(update, "systemd", "name=a, masked=yes"), "service-stopped:high"},
-		{ansibleTask(update, "service", "name=a, state=started"), ""},
+		{differing(ansibleTask(update, "systemd", "name=a, masked=yes"), nil, map[string]any{"masked": true}), "service-stopped:high"},
+		{ansibleTask(update, "service", "name=a, state=started"), "not-judged:medium"},
 		{ansibleTask(create, "copy", "path=/usr/lib/systemd/system/a.timer"), "systemd-unit:medium"},
 		{ansibleTask(update, "ini_file", "path=/etc/systemd/system/a.service.d/b.conf"), "systemd-unit:medium"},
-		{ansibleTask(create, "file", "path=/etc/systemd/system/a.service.d"), ""},
-		{ansibleTask(create, "apt", "name=a"), ""},
+		{ansibleTask(create, "file", "path=/etc/systemd/system/a.service.d"), "not-judged:medium"},
+		{ansibleTask(create, "apt", "name=a"), "not-judged:low"},
 		{ansibleTask(update, "dnf", "name=a, state=latest"), "package-upgrade:medium"},
 		{ansibleTask(remove, "package", "name=a"), "package-removed:high"},
 		{differing(ansibleTask(update, "apt", "name=a"), map[string]any{"rival": "1"}, nil), "package-removed:high"},
@@ -79,22 +84,26 @@ func TestAnsibleRules(t *testing.T) {
 		{ansibleTask(update, "service", "name=nftables.service"), "firewall-change:high"},
 		{ansibleTask(update, "authorized_key", "user=a"), "ssh-change:high"},
 		{ansibleTask(create, "copy", "path=/etc/ssh/sshd_config.d/a.conf"), "ssh-change:high"},
-		{ansibleTask(update, "copy", "path=/etc/ssh/ssh_config"), ""},
+		{ansibleTask(update, "copy", "path=/etc/ssh/ssh_config"), "not-judged:medium"},
 		{ansibleTask(create, "copy", "path=/etc/sudoers.d/a"), "sudo-change:high"},
 		{ansibleTask(update, "user", "name=a, groups=users,wheel"), "admin-group:high"},
-		{ansibleTask(update, "user", "name=a, groups=sudoku"), ""},
-		{ansibleTask(update, "user", "name=root, group=root, uid=0"), ""},
+		{ansibleTask(update, "user", "name=a, groups=sudoku"), "not-judged:medium"},
+		{ansibleTask(update, "user", "name=root, group=root, uid=0"), "not-judged:medium"},
 		{ansibleTask(create, "user", "name=toor, uid=0"), "root-login:high"},
 		{sshd("#PermitRootLogin yes\n", "PermitRootLogin yes\n"), "root-login:high"},
 		{sshd("PermitRootLogin yes\n", "PermitRootLogin yes\nPort 22\n"), "ssh-change:high"},
 		{ansibleTask(update, "template", "path=/etc/netplan/a.yaml"), "network-change:high"},
-		{mode("0600", "0644"), "mode-loosened:medium"},
-		{mode("0644", "0600"), ""},
-		{ansibleTask(create, "file", "path=/a, mode=0777"), "mode-loosened:medium"},
+		{mode("0600", "0644"), "mode-loosened:high"},
+		{mode("0644", "0600"), "mode-loosened-now:high"},
+		{ansibleTask(create, "file", "path=/a, mode=0777"), "mode-loosened:high"},
 		{ansibleTask(update, "copy", "path=/etc/ssl/a.crt"), "key-replaced:medium"},
 		{ansibleTask(update, "sysctl", "name=vm.swappiness"), "sysctl-change:medium"},
 		{ansibleTask(update, "modprobe", "name=a"), "kernel-module-change:medium"},
 		{ansibleTask(create, "apt_repository", "repo=a"), "package-source-change:medium"},
+		{ansibleTask(update, "cron", "name=a"), "not-judged:medium"},
+		{ansibleTask(update, "unheard_of", "name=a"), "not-judged:medium"},
+		{ansibleTask(update, "timezone", "name=UTC"), "not-judged:low"},
+		{ansibleTask(update, "apt", "update_cache=yes"), ""},
 		{ansibleTask(create, "shell", "_raw_params=make install"), "runs-command:medium"},
 		{rules.Task{Subject: hazard.Subject{Type: "command"}, ForReal: true, Guessed: true}, "ran-for-real:medium reads-skipped-result:low"},
 		{rules.Task{Subject: hazard.Subject{Item: drift.Item{Action: drift.Check}}}, ""},

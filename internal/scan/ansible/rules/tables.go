@@ -98,15 +98,6 @@ var serviceRules = hazard.Rules[*Task]{
 		Detail: through(Handler.reboots),
 	},
 	{
-		Name: "service-stopped", Risk: drift.High, When: "a service is stopped or masked",
-		Label:     "stops a service",
-		Text:      "Applying **stops or masks a service**.",
-		Checklist: "The service of {address} is meant to stop", Implies: []string{"service-restart"},
-		Applies: func(s *Task) bool {
-			return s.In(services) && (s.wants("stopped") || s.isOn("masked"))
-		},
-	},
-	{
 		Name: "service-restart", Risk: drift.Medium, When: "the task, or a handler that it notifies, restarts a service",
 		Label:     "restarts",
 		Text:      "Applying **restarts a service**{detail}.",
@@ -169,18 +160,6 @@ var accessRules = hazard.Rules[*Task]{
 		Applies:   touching(host.Network),
 	},
 	{
-		Name: "mode-loosened", Risk: drift.Medium, When: "an existing file's mode lets its group or others do more, or a new one is writable by all",
-		Label:     "loosens permissions",
-		Text:      "Applying **loosens the file's permissions**.",
-		Checklist: "The wider access to {address} is intended",
-		Applies: func(s *Task) bool {
-			if s.Is(drift.Create) {
-				return host.ModeWorldWritable(wantedMode(s.After))
-			}
-			return s.Changes(loosensMode)
-		},
-	},
-	{
 		Name: "key-replaced", Risk: drift.Medium, When: "an existing key or certificate changes or is removed",
 		Label:     "changes a key",
 		Text:      "Applying **replaces or removes a key or certificate**, which undoes any renewal that was made on the host.",
@@ -189,12 +168,6 @@ var accessRules = hazard.Rules[*Task]{
 			return s.Touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("content", "result", "state")))
 		},
 	},
-}
-
-// wantedMode returns the mode that a task asks for, when it is text. YAML has already read a bare 0644 as 420.
-func wantedMode(args any) string {
-	mode, _ := diff.Get(args, "mode").(string)
-	return mode
 }
 
 // systemRules are about settings that reach everything on a host.

@@ -38,6 +38,8 @@ type Run struct {
 type Resource struct {
 	Type, Title, File string
 	Line              int
+	// Path is the file that the agent has logged a diff of, if any.
+	Path string
 	// Pending are the changes that a noop run held back.
 	Pending []Event
 	// Corrected are outside changes that the run has already put right.
@@ -200,6 +202,7 @@ func (r report) statuses() map[string]status {
 
 func (s status) resource(logs logs) Resource {
 	r := Resource{Type: s.Type, Title: diff.Text(s.Title), File: s.File, Line: rubydata.Whole(s.Line), Skipped: s.Skipped}
+	r.Path = logs.paths[r.Ref()]
 	for _, e := range s.Events {
 		change := Event{Property: e.Property, Name: e.Name, Before: e.Previous, After: e.Desired, Redacted: e.Redacted || e.Desired == "[redacted]", Corrective: e.Corrective}
 		if e.Property == "content" {
@@ -222,21 +225,24 @@ func (s status) resource(logs logs) Resource {
 
 // logs is what only a report's log says.
 type logs struct {
-	hunks      map[string]string
-	refreshed  []string
-	firstError string
+	// hunks and paths are by resource.
+	hunks, paths map[string]string
+	refreshed    []string
+	firstError   string
 }
 
 func readLogs(entries []logEntry) logs {
-	found := logs{hunks: map[string]string{}}
+	found := logs{hunks: map[string]string{}, paths: map[string]string{}}
 	for _, entry := range entries {
 		message := strings.ReplaceAll(diff.Text(entry.Message), "\r\n", "\n")
 		source, aboutContent := strings.CutSuffix(entry.Source, "/content")
-		switch _, hunks, isDiff := strings.Cut(message, "\n@@"); {
+		header, hunks, isDiff := strings.Cut(message, "\n@@")
+		switch {
 		case entry.Level == "err":
 			found.firstError = cmp.Or(found.firstError, message)
 		case aboutContent && isDiff:
 			found.hunks[lastRef(source, "File")] = "@@" + hunks
+			found.paths[lastRef(source, "File")] = diffedFile(header)
 		case strings.HasPrefix(message, "Would have triggered 'refresh'"):
 			if ref := lastRef(entry.Source, "Service", "Exec"); ref != "" {
 				found.refreshed = append(found.refreshed, ref)
@@ -244,6 +250,13 @@ func readLogs(entries []logEntry) logs {
 		}
 	}
 	return found
+}
+
+// diffedFile returns the path on the host that a diff's header names, or "".
+func diffedFile(header string) string {
+	_, rest, _ := strings.Cut(header, "--- ")
+	file, _, _ := strings.Cut(rest, "\t")
+	return file
 }
 
 // lastRef returns the resource that a containment path ends in, if it is of one of the types.

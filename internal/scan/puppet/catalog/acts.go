@@ -74,7 +74,7 @@ var bookkeeping = map[string][]string{
 // OnlyDeclares reports whether the difference is known to change no host, whatever state that is in.
 func (d Difference) OnlyDeclares() bool {
 	r := d.Resource
-	if r.Container || r.Type == "Anchor" {
+	if r.Container || r.Type == "Anchor" || d.joined {
 		return true
 	}
 	return d.Action == drift.Update && len(drift.Without(d.changed(), slices.Concat(bookkeeping[""], bookkeeping[r.Type]))) == 0

@@ -97,6 +97,9 @@ func (r *Resource) identity() string {
 	if r.Container {
 		return r.Ref
 	}
+	if ownsFile(r.Type) {
+		return reference("File", r.Name())
+	}
 	return reference(r.Type, r.Name())
 }
 

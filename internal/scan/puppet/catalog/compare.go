@@ -34,6 +34,10 @@ type Difference struct {
 	Before, After, Sensitive map[string]any
 	// Name is what it manages. For a fragment, that is the file which it goes into.
 	Name string
+	// Path is the file that it manages, wholly or in part, or "".
+	Path string
+	// Successor manages the path that this one gives up, and Predecessor gave up the path that this new one manages.
+	Successor, Predecessor *Resource
 
 	// Acts means that applying does something on the host for this resource.
 	Acts bool
@@ -46,6 +50,9 @@ type Difference struct {
 
 	// reporter is the resource that tells others of the change.
 	reporter *Resource
+	older    *Resource
+	// joined is a fragment whose text is in its file's own difference.
+	joined bool
 }
 
 // Compare lists the differences in the order of their addresses.
@@ -79,6 +86,7 @@ func Compare(before, after *Catalog) Comparison {
 		result.Differences = nil
 	}
 	slices.SortFunc(result.Differences, func(a, b Difference) int { return cmp.Compare(a.Resource.Ref, b.Resource.Ref) })
+	c.followPaths(result.Differences)
 	result.Refreshes, result.Unfollowed = c.refreshes(result.Differences)
 	result.Unserved = slices.DeleteFunc(after.Sources(), func(source string) bool {
 		_, known := after.served[source]
@@ -99,11 +107,14 @@ type comparer struct {
 	before, after side
 	// formerly maps a retitled resource to what it was.
 	formerly map[*Resource]*Resource
+	// joined has the text of each concat that was a plain file, or becomes one.
+	joined map[*Resource]joinedText
 }
 
-// pair finds the resources that manage the same thing under another title.
+// pair finds the resources that manage the same thing under another title or type.
 func (c *comparer) pair() {
 	c.formerly = map[*Resource]*Resource{}
+	c.joined = map[*Resource]joinedText{}
 	left := map[string][]*Resource{}
 	for _, r := range c.before.Resources {
 		if !c.after.Has(r.Ref) {
@@ -118,7 +129,18 @@ func (c *comparer) pair() {
 			c.formerly[r] = same[0]
 			c.before.retitled[same[0]] = r.Ref
 			left[r.identity()] = same[1:]
+			if r.Type != same[0].Type {
+				c.keepJoined(c.before, same[0])
+				c.keepJoined(c.after, r)
+			}
 		}
+	}
+}
+
+func (c *comparer) keepJoined(in side, r *Resource) {
+	joined, isKnown := in.join(r)
+	if isKnown {
+		c.joined[r] = joined
 	}
 }
 
@@ -136,7 +158,11 @@ func (c *comparer) compare(older, newer *Resource) (d Difference, differs bool) 
 		return d, false
 	}
 	before, after := c.before.settingsOf(older), c.after.settingsOf(newer)
-	d = Difference{Resource: r, Before: before.values, After: after.values, Name: r.Name(), reporter: newer}
+	if both && older.Type != newer.Type {
+		c.asPlainFile(older, before)
+		c.asPlainFile(newer, after)
+	}
+	d = Difference{Resource: r, Before: before.values, After: after.values, Name: r.Name(), Path: r.Path(), reporter: newer, older: older}
 	d.Sensitive, _ = diff.Union(before.mask, after.mask).(map[string]any)
 	if both {
 		d.addWhatTitlesHide(older, newer)
@@ -151,12 +177,15 @@ func (c *comparer) compare(older, newer *Resource) (d Difference, differs bool) 
 	d.LacksSource = newer != nil && c.after.lacksSource(newer)
 	if file := cmp.Or(c.after.concatFile(r), c.before.concatFile(r)); file != nil {
 		d.Name, d.reporter = file.Name(), c.after.find(reference("File", file.Name()))
+		d.Path = file.Name()
+		_, isJoined := c.joined[file]
+		d.joined = isJoined && !both
 	}
 	if newer == nil && !r.Absent() {
 		d.PurgedBy = c.purger(r)
 		d.reporter = cmp.Or(d.PurgedBy, d.reporter)
 	}
-	d.Acts = d.reporter != nil && acts(d)
+	d.Acts = d.reporter != nil && !d.joined && acts(d)
 	return d, true
 }
 
@@ -210,13 +239,13 @@ func (c *comparer) purger(r *Resource) *Resource {
 	if r.Container {
 		return nil
 	}
-	if r.Type != "File" && r.Type != "Concat_file" {
+	if !ownsFile(r.Type) {
 		if all := c.after.find(reference("Resources", strings.ToLower(r.Type))); all != nil && all.On("purge") {
 			return all
 		}
 		return nil
 	}
-	if c.after.find(reference("File", r.Name())) != nil { // a File became a Concat, or the other way round
+	if c.after.find(reference("File", r.Name())) != nil { // another resource has taken the path over
 		return nil
 	}
 	// Only the nearest managed folder counts: recursion stops at one that has a resource of its own.

@@ -43,3 +43,16 @@ func AllowForStorage(a, b *Catalog) (unseen, newlyHidden []string) {
 	}
 	return slices.Compact(unseen), newlyHidden
 }
+
+// Collect takes these exported resources for ones that the node also applies, and returns those that it has.
+// A server marks what a node exports, whether or not the node collects it too.
+func (c *Catalog) Collect(refs []string) (found []string) {
+	for _, ref := range refs {
+		r := c.byRef[ref]
+		if r != nil && r.Exported {
+			r.Exported = false
+			found = append(found, ref)
+		}
+	}
+	return found
+}

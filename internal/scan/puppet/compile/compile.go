@@ -4,10 +4,12 @@
 // node before it has seen any, so nodes share the start-up and nothing else.
 // Facts and catalogs travel over sockets and never touch the disk. Puppet reads
 // none of the machine's own settings, its server is loopback, and Facter's
-// cloud facts are blocked.
+// cloud facts are blocked. It asks PuppetDB only through its caller, so it
+// holds no credential and can store nothing.
 package compile
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"embed"
@@ -46,6 +48,8 @@ type Environment struct {
 	// Now, if set, is the time that templates see, and Seed starts their random numbers.
 	Now  time.Time
 	Seed uint64
+	// Query, if set, lets the code call puppetdb_query, and export and collect resources.
+	Query Query
 }
 
 // Node is what a server would know of a node that asks for its catalog.
@@ -63,8 +67,12 @@ type Output struct {
 	Version string `json:"version"`
 	// Modules maps each module's name to its real folder.
 	Modules map[string]string `json:"modules"`
-	// Exports means that the code exports or collects resources, which takes a server.
+	// Exports means that the code exports or collects resources, and there was no PuppetDB to do that with.
 	Exports bool `json:"exports"`
+	// Queried means that the catalog depends on PuppetDB's answers.
+	Queried bool `json:"queried"`
+	// CollectsOwn lists the resources that the node exports and also collects.
+	CollectsOwn []string `json:"collects_own"`
 	// Secrets is set for a compile that fails, too.
 	Secrets Secrets `json:"secrets"`
 }
@@ -164,6 +172,9 @@ func (e Environment) prepare() (proc.Command, error) {
 	if e.ENC != "" {
 		args = append(args, "--node_terminus=exec", "--external_nodes="+e.ENC)
 	}
+	if e.Query != nil {
+		args = append(args, "--storeconfigs")
+	}
 	libraries := strings.TrimSuffix(in("driver")+string(os.PathListSeparator)+proc.Getenv(e.Env, "RUBYLIB"), string(os.PathListSeparator))
 	// Collecting less often takes a fifth off a compile, for some tens of megabytes.
 	tuning := []string{"RUBY_GC_HEAP_INIT_SLOTS=1500000", "RUBY_GC_MALLOC_LIMIT=67108864", "RUBY_GC_OLDMALLOC_LIMIT=134217728"}
@@ -198,7 +209,8 @@ func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
 
 // Compile compiles one node. An error does not name the node, so that those that fail alike can be told together.
 func (c *Compiler) Compile(ctx context.Context, node Node) (Output, error) {
-	answer, err := c.ask(ctx, node)
+	queries := &relay{query: c.environment.Query}
+	answer, err := c.ask(ctx, node, queries)
 	if ctx.Err() != nil {
 		return Output{}, context.Cause(ctx)
 	}
@@ -216,6 +228,9 @@ func (c *Compiler) Compile(ctx context.Context, node Node) (Output, error) {
 			return Output{}, errors.New("the compile ended with no whole catalog; it may have run out of memory, so lower `workers`")
 		}
 	}
+	if queries.failure != nil { // even if the code has rescued it, since its catalog is then not the server's
+		return Output{Secrets: reply.Secrets}, queries.failure
+	}
 	if reply.Error != nil {
 		return Output{Secrets: reply.Secrets}, errors.New(c.environment.explain(*reply.Error, node.Name))
 	}
@@ -223,7 +238,7 @@ func (c *Compiler) Compile(ctx context.Context, node Node) (Output, error) {
 	return reply.Output, nil
 }
 
-func (c *Compiler) ask(ctx context.Context, node Node) ([]byte, error) {
+func (c *Compiler) ask(ctx context.Context, node Node, queries *relay) ([]byte, error) {
 	connection, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
@@ -241,7 +256,12 @@ func (c *Compiler) ask(ctx context.Context, node Node) ([]byte, error) {
 	if err := json.NewEncoder(connection).Encode(request); err != nil {
 		return nil, err
 	}
-	return io.ReadAll(io.LimitReader(connection, textfile.MaxOutput))
+	replies := bufio.NewReader(io.LimitReader(connection, textfile.MaxOutput))
+	err = queries.serve(ctx, replies, connection)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(replies)
 }
 
 // standardPaths takes the private folders out of a catalog, where templates that name themselves put them too.

@@ -99,6 +99,12 @@ func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	f.coverCatalogs(node, slices.Concat(before.Resources, after.Resources))
 	f.seen[node] = true
 	f.figures[figures] = append(f.figures[figures], node)
+	for _, r := range after.Resources {
+		file := r.Path()
+		if file != "" && file != r.Title {
+			f.paths[onNode{node, r.Ref}] = file
+		}
+	}
 	for _, d := range comparison.Differences {
 		f.keep(node, f.entryOfDifference(d))
 	}
@@ -124,13 +130,14 @@ func refs(resources []*catalog.Resource) []string {
 
 func (f *Fleet) entryOfDifference(d catalog.Difference) *entry {
 	r := d.Resource
-	e := &entry{onlyDeclares: d.OnlyDeclares()}
+	e := &entry{}
 	e.Subject = hazard.Subject{
 		Item: drift.Item{Address: r.Ref, PreviousAddress: d.PreviousRef, Action: d.Action, Cause: drift.Code, Detail: detailOf(d)},
 		Type: r.Type, Before: d.Before, After: d.After, Covers: append(refs(d.Restarts), refs(d.Fires)...),
 	}
 	e.Facts = rules.Facts{
-		Name: d.Name, Acts: d.Acts, Container: r.Container, LacksSource: d.LacksSource, Restarts: refs(d.Restarts),
+		Name: d.Name, Path: d.Path, Acts: d.Acts, OnlyDeclares: d.OnlyDeclares(), Container: r.Container,
+		LacksSource: d.LacksSource, Restarts: refs(d.Restarts),
 		Unguarded: r.Type == "Exec" && !r.Guarded() && !r.On("refreshonly") && r.Text("schedule") == "",
 	}
 	if d.Action != drift.Forget { // what left the catalog has its line in another revision
@@ -138,6 +145,9 @@ func (f *Fleet) entryOfDifference(d catalog.Difference) *entry {
 	}
 	if d.PurgedBy != nil {
 		e.PurgedBy = d.PurgedBy.Ref
+	}
+	if d.Successor != nil {
+		e.Successor = d.Successor.Ref
 	}
 	for _, fired := range d.Fires {
 		e.Reboots = e.Reboots || fired.Type == "Reboot"
@@ -168,7 +178,9 @@ func detailOf(d catalog.Difference) prose.Text {
 	switch {
 	case d.Resource.Container:
 		return containerDetail
-	case d.Action == drift.Update && !d.Acts:
+	case d.Predecessor != nil:
+		return "takes the file over from " + prose.Quote(d.Predecessor.Ref)
+	case d.Action == drift.Update && !d.Acts, d.OnlyDeclares() && d.Resource.Type == "Concat_fragment":
 		return inertDetail
 	}
 	return ""

@@ -47,12 +47,20 @@ func (f *Fleet) managesNothing(node string, why prose.Text, causes []drift.Cause
 	f.missedNode(node, why, causes, refs...)
 }
 
-// Exports records that a node's code exports or collects resources.
+// Exports records that a node's code exports or collects resources, and the target has no PuppetDB.
 func (f *Fleet) Exports(node string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	const why = "Exporting and collecting take PuppetDB, so these are in neither catalog. Give the target a `puppetdb`."
 	f.partlyCompared[node] = true
-	f.missedInside(node, "Exporting and collecting take a Puppet server, so these are in neither catalog.", "exported resources")
+	f.missedInside(node, why, "exported resources")
+}
+
+// CollectsOwn records the resources that a node both exports and collects, when its baseline cannot say whether it did collect them.
+func (f *Fleet) CollectsOwn(node string, refs ...string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.missedInside(node, "The node exports and collects it. The baseline does not say whether it was collected before.", refs...)
 }
 
 // NotCompiled records a node that is known only by its report, in a target that compares catalogs.

@@ -47,8 +47,10 @@ type Fleet struct {
 	seen, lookedAt, empty set
 	// partlyCompared holds the nodes on which a declaration may be the only sign of a change.
 	partlyCompared set
-	versions       set
-	secrets        redact.Secrets
+	// paths has the file of each resource whose title does not name it, which an agent's report lacks.
+	paths    map[onNode]string
+	versions set
+	secrets  redact.Secrets
 }
 
 type set map[string]bool
@@ -68,11 +70,11 @@ func add[Key comparable](sets map[Key]set, key Key, members ...string) {
 type entry struct {
 	rules.Resource
 	hosts set
-	// onlyDeclares means that it is known to change no host.
-	onlyDeclares bool
 	// checksums names the leaves whose values are checksums, which are never shown.
 	checksums []string
 }
+
+type onNode struct{ node, ref string }
 
 type refreshKey struct {
 	address string
@@ -85,7 +87,7 @@ func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, figures: map[drift.Catalog][]string{},
 		refreshed: map[refreshKey]set{}, refreshedBy: map[refreshKey]set{},
 		hiddenTexts: map[string]bool{}, gaps: map[resourceGap]set{}, problems: map[string]set{},
-		seen: set{}, lookedAt: set{}, empty: set{}, partlyCompared: set{}, versions: set{},
+		seen: set{}, lookedAt: set{}, empty: set{}, partlyCompared: set{}, versions: set{}, paths: map[onNode]string{},
 	}
 }
 

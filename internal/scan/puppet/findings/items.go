@@ -31,7 +31,7 @@ func (f *Fleet) addItems(out *assess.Builder) (kept map[string]bool) {
 	// unchanged holds the nodes with a declaration, until a change to the node itself is in the report.
 	unchanged := set{}
 	for _, key := range keys {
-		if e := f.entries[key]; e.onlyDeclares {
+		if e := f.entries[key]; e.OnlyDeclares {
 			declarations = append(declarations, e)
 			maps.Copy(unchanged, e.hosts)
 		} else {

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -45,6 +46,7 @@ func (f *Fleet) Ran(run agentrun.Run) {
 		}
 		if len(r.Pending) > 0 {
 			pending := entryOf(r, r.Pending)
+			pending.Path = cmp.Or(f.paths[onNode{run.Node, r.Ref()}], pathOf(r))
 			starts[r.Ref()] = diff.Get(pending.After, "ensure") == "running"
 			f.keep(run.Node, pending)
 		}
@@ -66,6 +68,12 @@ func (f *Fleet) Ran(run agentrun.Run) {
 	}
 }
 
+// pathOf returns the file of a resource as far as a report tells it.
+func pathOf(r agentrun.Resource) string {
+	byTitle := catalog.Resource{Type: r.Type, Title: r.Title}
+	return cmp.Or(r.Path, byTitle.Path())
+}
+
 var checksum = regexp.MustCompile(`^\{\w+\}`)
 
 func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
@@ -73,7 +81,7 @@ func entryOf(r agentrun.Resource, events []agentrun.Event) *entry {
 	e := &entry{}
 	e.Item = drift.Item{Address: r.Ref(), Action: drift.Update, File: r.File, Line: r.Line}
 	e.Type, e.Before, e.After = r.Type, before, after
-	e.Facts = rules.Facts{Name: r.Title, Acts: true}
+	e.Facts = rules.Facts{Name: r.Title, Acts: true, Live: true}
 	for _, event := range events {
 		leaf := diff.Leaf{
 			Path: diff.Path{diff.Key(event.Property)}, Kind: drift.Modified, Sensitive: event.Redacted, Cause: drift.Unknown,

@@ -1,4 +1,4 @@
-// Package puppetdb reads nodes, facts, catalogs and reports from PuppetDB.
+// Package puppetdb reads nodes, facts, catalogs and reports from PuppetDB, and runs the queries of Puppet code.
 //
 // It only queries. It follows no redirect and sends a token only over TLS or
 // to loopback, so a credential reaches the configured server alone.
@@ -88,12 +88,17 @@ func (c *Client) Nodes(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
-// Exported returns the Type[title] of every resource that some node exports.
-func (c *Client) Exported(ctx context.Context) (map[string]bool, error) {
-	refs := map[string]bool{}
-	fields := []string{"certname", "type", "title"}
-	err := c.pages(ctx, "resources", []any{"extract", fields, []any{"=", "exported", true}}, fields, func(r row) { refs[r.Type+"["+r.Title+"]"] = true })
-	return refs, err
+// Query runs a query in PQL or as a tree, and returns its rows. The endpoint that it asks cannot store anything.
+func (c *Client) Query(ctx context.Context, query json.RawMessage) (json.RawMessage, error) {
+	body := strings.NewReader(encode(map[string]any{"query": query}))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(c.base, "/"), body)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	var rows []json.RawMessage
+	err = c.send(request, "the Puppet code", &rows)
+	return json.RawMessage(encode(rows)), err
 }
 
 // Facts returns a node's fact set.
@@ -122,7 +127,7 @@ func (c *Client) latest(ctx context.Context, entity string, query []any) ([]byte
 	return rows[0], nil
 }
 
-type row struct{ Certname, Type, Title string }
+type row struct{ Certname string }
 
 func (c *Client) pages(ctx context.Context, entity string, query []any, orderBy []string, visit func(row)) error {
 	order := pie.Map(orderBy, func(field string) map[string]string { return map[string]string{"field": field} })
@@ -141,7 +146,7 @@ func (c *Client) pages(ctx context.Context, entity string, query []any, orderBy 
 }
 
 func encode(value any) string {
-	text, _ := json.Marshal(value) // strings and flags always encode
+	text, _ := json.Marshal(value) // it is strings, flags or valid JSON
 	return string(text)
 }
 
@@ -150,6 +155,10 @@ func (c *Client) get(ctx context.Context, entity string, parameters url.Values, 
 	if err != nil {
 		return err
 	}
+	return c.send(request, entity, rows)
+}
+
+func (c *Client) send(request *http.Request, entity string, rows any) error {
 	request.Header.Set("Accept", "application/json")
 	if c.token != "" {
 		request.Header.Set("X-Authentication", c.token)

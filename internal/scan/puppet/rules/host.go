@@ -13,24 +13,6 @@ import (
 // hostRules are about what a change does to a running host.
 var hostRules = hazard.Rules[*Resource]{
 	{
-		Name: "service-stopped", Risk: drift.High, When: "a service is stopped or masked",
-		Label:     "stops the service",
-		Text:      "Applying **stops the service**.",
-		Checklist: "Nothing still uses {address}",
-		Applies: func(s *Resource) bool {
-			return s.isType("Service") && (s.sets("ensure") && s.willBe("ensure") == "stopped" || s.sets("enable") && s.willBe("enable") == "mask")
-		},
-	},
-	{
-		Name: "service-stopped", Risk: drift.Medium, When: "a service no longer starts at boot",
-		Label:     "off after a reboot",
-		Text:      "It **will not start at the next boot**.",
-		Checklist: "{address} is not needed after a reboot",
-		Applies: func(s *Resource) bool {
-			return s.isType("Service") && s.Is(drift.Update) && s.sets("enable") && s.willBe("enable") == "false"
-		},
-	},
-	{
 		Name: "service-restart", Risk: drift.Medium, When: "the change refreshes a service that is already running",
 		Label:     "restarts a service",
 		Text:      "Applying **restarts {detail}**.",
@@ -53,22 +35,6 @@ var hostRules = hazard.Rules[*Resource]{
 		Applies: func(s *Resource) bool {
 			return s.isType("Package") && s.sets("ensure") && host.IsOlder(s.willBe("ensure"), s.was("ensure"))
 		},
-	},
-	{
-		Name: "mode-loosened", Risk: drift.High, When: "a file becomes writable by everyone, or a key becomes readable by more",
-		Label:     "looser mode",
-		Text:      "Applying **opens it to every user of the host**, or opens a key to more of them.",
-		Checklist: "The looser mode of {address} is intended",
-		Applies: func(s *Resource) bool {
-			return s.loosensMode() && (host.ModeWorldWritable(s.willBe("mode")) || host.Keys.HasPath(s.Name))
-		},
-	},
-	{
-		Name: "mode-loosened", Risk: drift.Medium, When: "any other mode lets the group or others do more, or sets a user or group ID",
-		Label:     "looser mode",
-		Text:      "Applying **loosens its mode**, so more users can read, change or run it.",
-		Checklist: "The looser mode of {address} is intended",
-		Applies:   (*Resource).loosensMode,
 	},
 	{
 		Name: "unguarded-exec", Risk: drift.High, When: "a new or changed `exec` has no `creates`, `onlyif`, `unless` or `refreshonly`",
@@ -135,9 +101,4 @@ var hostRules = hazard.Rules[*Resource]{
 		Applies:   func(s *Resource) bool { return s.Changes(diff.FromOutside) },
 		Detail:    func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },
 	},
-}
-
-func (s *Resource) loosensMode() bool {
-	return s.isFile() && !s.Is(drift.Delete, drift.Forget) && s.sets("mode") && s.willBe("ensure") != "link" &&
-		host.ModeLoosened(s.was("mode"), s.willBe("mode"))
 }

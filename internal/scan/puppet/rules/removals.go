@@ -104,7 +104,8 @@ var removalRules = hazard.Rules[*Resource]{
 		Label: "stays, unmanaged",
 		Text:  "It stays on the host, but Puppet stops managing it. To remove it, set `ensure => absent` first.",
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Forget) && !s.Acts && !s.Container && !slices.Contains([]string{"absent", "purged"}, s.was("ensure")) &&
+			return s.Is(drift.Forget) && !s.Acts && !s.Container && s.Successor == "" &&
+				!slices.Contains([]string{"absent", "purged"}, s.was("ensure")) &&
 				!s.isType("Exec", "Notify", "Anchor", "Tidy", "Resources", "Schedule", "Filebucket", "Concat_fragment")
 		},
 	},
@@ -112,7 +113,14 @@ var removalRules = hazard.Rules[*Resource]{
 		Name: "leaves-unmanaged", Risk: drift.Low, When: "a file keeps its title and gets another path",
 		Label:   "old path stays",
 		Text:    "The file at its old path stays on the host, unmanaged.",
-		Applies: func(s *Resource) bool { return s.Is(drift.Update) && s.isFile() && s.sets("path") },
+		Applies: func(s *Resource) bool { return s.Is(drift.Update) && s.isFile() && s.sets("path") && s.Successor == "" },
+	},
+	{
+		Name: "handed-over", Risk: drift.Low, When: "a resource gives up a path that another manages",
+		Label:   "handed over",
+		Text:    "Its file stays, and {detail} manages it from now on, wholly or in part.",
+		Applies: func(s *Resource) bool { return s.Successor != "" },
+		Detail:  func(s *Resource) prose.Text { return prose.Quote(s.Successor) },
 	},
 	{
 		Name: "role-change", Risk: drift.High, When: "a node gains a class under `role::` or `roles::`",

@@ -3,7 +3,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -13,7 +12,7 @@ import (
 )
 
 // All is the table.
-var All = slices.Concat(removalRules, host.AccessRules[*Resource](), hostRules)
+var All = slices.Concat(removalRules, host.Rules[*Resource](), hostRules, host.Unjudged[*Resource]())
 
 // Resource is a change to a resource, with what is known of it beyond its values.
 type Resource struct {
@@ -22,12 +21,18 @@ type Resource struct {
 }
 
 // Notes implements hazard.Finding.
-func (s *Resource) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
+func (s *Resource) Notes(tool prose.Text) []drift.Note { return host.Settle(All.Notes(s, tool)) }
 
 // Facts is what the catalog says about a resource and those around it.
 type Facts struct {
 	// Name is what the resource manages: a path, a package, a class, an Exec's command. It is raw.
 	Name string
+	// Path is the file that it manages, wholly or in part, or "". It is raw.
+	Path string
+	// Live means that Before is what an agent found on the host.
+	Live bool
+	// OnlyDeclares means that it is known to change no host.
+	OnlyDeclares bool
 	// Acts means that applying does something on the host for this resource.
 	Acts bool
 	// Container is a class, a node or a defined type.
@@ -36,9 +41,9 @@ type Facts struct {
 	Unguarded bool
 	// LacksSource means that the repository has no file at its puppet:/// address.
 	LacksSource bool
-	// PurgedBy and Restarts are addresses.
-	PurgedBy string
-	Restarts []string
+	// PurgedBy, Successor and Restarts are addresses. The successor manages the path that this one gives up.
+	PurgedBy, Successor string
+	Restarts            []string
 	// Commands are the raw command lines of the Execs that it refreshes.
 	Commands []string
 	// Reboots means that it refreshes a Reboot.
@@ -89,34 +94,15 @@ func (s *Resource) Touches(area host.Area) bool {
 	case !s.Acts:
 		return false
 	case s.isFile():
-		return s.rewrites() && s.willBe("ensure") != "directory" && area.HasPath(s.Name)
+		return s.rewrites() && s.willBe("ensure") != "directory" && area.HasPath(s.Path)
 	case s.isType("Exec"):
 		return area.HasCommand(s.Name)
 	case s.isType("Service", "Package"):
 		return area.HasName(s.Name)
 	case s.isType("Ssh_authorized_key"): // a removal has a rule of its own
 		return area.HasName("authorized_key") && !s.removes(s.Type)
-	case s.isType("Sshd_config", "Sshd_config_match", "Pam"):
-		return area.HasName("sshd")
-	case s.isType("File_line", "Ini_setting", "Augeas"):
-		return area.HasPath(s.willBe("path")) || area.HasPath(s.willBe("incl")) || area.HasPath(strings.TrimPrefix(s.willBe("context"), "/files"))
+	case s.isType("Pam"):
+		return area.HasName("pamd")
 	}
-	return area.HasName(s.Type)
-}
-
-// Account implements host.Change.
-func (s *Resource) Account() host.Account {
-	gained := func(parameter string) []string {
-		if !s.sets(parameter) || s.removes(s.Type) {
-			return nil
-		}
-		return drift.Without(diff.Scalars(diff.Get(s.After, parameter)), diff.Scalars(diff.Get(s.Before, parameter)))
-	}
-	switch {
-	case s.isType("User"):
-		return host.Account{Name: s.Name, UID: strings.Join(gained("uid"), ""), Groups: append(gained("groups"), gained("gid")...)}
-	case s.isType("Group") && len(gained("members")) > 0:
-		return host.Account{Groups: []string{s.Name}}
-	}
-	return host.Account{}
+	return area.HasName(s.Type) || area.HasPath(s.Path)
 }

@@ -3,6 +3,7 @@
 require 'json'
 require 'socket'
 require 'puppet/application'
+require_relative '../../collection'
 require_relative '../../no_cloud'
 require_relative '../../secrets'
 require_relative '../../steady'
@@ -10,7 +11,7 @@ require_relative '../../steady'
 # `puppet driftbot` compiles catalogs for one environment.
 #
 # Standard input is a socket over which a connection arrives for each node. A
-# fork reads the request from it and writes a line of JSON, then the catalog.
+# fork reads the request from it and writes its queries, a line of JSON, then the catalog.
 # This process never sees a node, so nothing of one node can reach another.
 class Puppet::Application::Driftbot < Puppet::Application
   run_mode :server
@@ -41,6 +42,7 @@ class Puppet::Application::Driftbot < Puppet::Application
     $stdin.reopen(File::NULL)
     $stdout.reopen(File::NULL, 'w')
     Puppet::Resource::TypeCollection.prepend(FixedVersion)
+    DriftbotCollection.install
     warm_up
     DriftbotSecrets.install
     DriftbotSteady.install(ENV.delete('DRIFTBOT_STEADY'))
@@ -80,9 +82,12 @@ class Puppet::Application::Driftbot < Puppet::Application
     begin
       request = JSON.parse(connection.gets.force_encoding('UTF-8'), max_nesting: false)
       DriftbotSecrets.start(request['secret_hints'])
-      catalog = serialize(compile(request))
+      Puppet::Util::Puppetdb.connection = connection
+      compiled, reply[:collects_own] = compile(request)
+      catalog = serialize(compiled)
+      reply[:queried] = Puppet::Util::Puppetdb.queried
       reply[:modules] = environment.modules.to_h { |found| [found.name, found.path] }
-      reply[:exports] = logs.any? { |log| log.message.include?('storeconfigs') }
+      reply[:exports] = !Puppet[:storeconfigs] && logs.any? { |log| log.message.include?('storeconfigs') }
     rescue Exception => e # the repository's Ruby can raise anything, or call exit
       reply[:error] = e.message.dup.force_encoding('UTF-8').scrub
     end
@@ -105,7 +110,7 @@ class Puppet::Application::Driftbot < Puppet::Application
       node.environment = environment
       node.add_server_facts({ 'serverversion' => Puppet.version, 'servername' => 'localhost', 'serverip' => '127.0.0.1' }.merge(request['server_facts'] || {}))
       node.trusted_data = trusted.to_h
-      environment.with_text_domain { Puppet::Parser::Compiler.compile(node) }.filter(&:virtual?)
+      DriftbotCollection.finish(environment.with_text_domain { Puppet::Parser::Compiler.compile(node) })
     end
   end
 
