@@ -73,7 +73,7 @@ func TestAHarmIsJudgedBothWays(t *testing.T) {
 			editing(sshd, "PermitRootLogin no", "PermitRootLogin no\nMatch Address *\n PermitRootLogin yes"), "root-login:high", "", "root-login-now:high", "",
 		},
 		"root from never to a key": {
-			editing(sshd, "PermitRootLogin no", "PermitRootLogin without-password"), "ssh-weakened:high", "", "ssh-weakened-now:high", "root sign in",
+			editing(sshd, "PermitRootLogin no", "PermitRootLogin without-password"), "ssh-weakened:high", "", "ssh-weakened-now:high", "root use a key",
 		},
 		"passwords in a drop-in": {
 			editing(dropIn, "", "PasswordAuthentication=yes"), "ssh-weakened:high", "", "ssh-weakened-now:high", "`PasswordAuthentication yes`",
@@ -81,11 +81,12 @@ func TestAHarmIsJudgedBothWays(t *testing.T) {
 		"passwords by default": {
 			editing(sshd, "PasswordAuthentication no", "#PasswordAuthentication no"), "ssh-weakened:medium " + ssh, "", "ssh-weakened-now:medium", "does not set",
 		},
-		"a safe default":   {editing(sshd, "PermitEmptyPasswords no", ""), ssh, "", "", ""},
-		"no list of users": {editing(sshd, "AllowUsers canary", ""), "ssh-weakened:medium " + ssh, "", "ssh-weakened-now:medium", "`AllowUsers`"},
-		"one more key":     {editing("/root/.ssh/authorized_keys", "ssh-rsa A", "ssh-rsa A\nssh-ed25519 canary"), ssh, "another key", "ssh-key-now:high", ""},
-		"a key's comment":  {editing("/root/.ssh/authorized_keys", "ssh-rsa A old", "ssh-rsa A new"), ssh, "locks out", "", ""},
-		"SELinux":          {editing("/etc/selinux/config", "SELINUX=enforcing", "SELINUX=disabled"), "protection-off:high", "", "protection-off-now:high", ""},
+		"a switch by its other name": {editing(sshd, "ChallengeResponseAuthentication no", "KbdInteractiveAuthentication no"), ssh, "", "", ""},
+		"a safe default":             {editing(sshd, "PermitEmptyPasswords no", ""), ssh, "", "", ""},
+		"no list of users":           {editing(sshd, "AllowUsers canary", ""), "ssh-weakened:medium " + ssh, "", "ssh-weakened-now:medium", "`AllowUsers`"},
+		"one more key":               {editing("/root/.ssh/authorized_keys", "ssh-rsa A", "ssh-rsa A\nssh-ed25519 canary"), ssh, "another key", "ssh-key-now:high", ""},
+		"a key's comment":            {editing("/root/.ssh/authorized_keys", "ssh-rsa A old", "ssh-rsa A new"), ssh, "locks out", "", ""},
+		"SELinux":                    {editing("/etc/selinux/config", "SELINUX=enforcing", "SELINUX=disabled"), "protection-off:high", "", "protection-off-now:high", ""},
 
 		"sudo for everything":  {editing(sudoers, "", "canary ALL=(ALL) NOPASSWD: ALL"), sudo, "anything without a password", "sudo-grant-now:high", "anything"},
 		"sudo for one command": {editing(sudoers, "", "a ALL=(ALL) NOPASSWD: /bin/canary"), sudo, "as root**.", "sudo-grant-now:high", "a command"},

@@ -28,7 +28,7 @@ var noYes, yesNo = []string{"no", "yes"}, []string{"yes", "no"}
 
 var (
 	signInSafeguards = []safeguard{
-		{"PermitRootLogin", []string{"no", "forced-commands-only", "prohibit-password", "yes"}, "prohibit-password", "lets root sign in"},
+		{"PermitRootLogin", []string{"no", "forced-commands-only", "prohibit-password", "yes"}, "prohibit-password", "lets root use a key"},
 		{"PasswordAuthentication", noYes, "yes", "lets people sign in with a password"},
 		{"KbdInteractiveAuthentication", noYes, "yes", "lets people sign in at a prompt"},
 		{"ChallengeResponseAuthentication", noYes, "yes", "lets people sign in at a prompt"},
@@ -130,13 +130,18 @@ func (g safeguard) lapseBetween(from, to []setting, firstWins bool) (lapse, bool
 	return lapse{g, g.values[becomes]}, becomes > was || losesStricter
 }
 
+// otherNames has the settings that sshd knows by two names.
+var otherNames = map[string]string{
+	"challengeresponseauthentication": "kbdinteractiveauthentication", "kbdinteractiveauthentication": "challengeresponseauthentication",
+}
+
 func lapsesOf(s Step, safeguards []safeguard, firstWins bool) []lapse {
 	from, to := settingsIn(s.From.Text), settingsIn(s.To.Text)
 	var lapses []lapse
 	for _, g := range safeguards {
 		name := strings.ToLower(g.name)
 		found, lapsed := g.lapseBetween(from[name], to[name], firstWins)
-		if lapsed {
+		if lapsed && (found.value != "" || len(to[otherNames[name]]) == 0) {
 			lapses = append(lapses, found)
 		}
 	}
@@ -158,6 +163,9 @@ func describeLapses(s Step, lapses []lapse) prose.Text {
 	parts := pie.Map(lapses, func(l lapse) prose.Text {
 		if l.value == "" {
 			return "does not set " + prose.Quote(l.name)
+		}
+		if isRootLogin(l) { // its rule says what that does
+			return "has " + prose.Quote(l.name+" "+l.value)
 		}
 		return "has " + prose.Quote(l.name+" "+l.value) + ", which " + l.lets
 	})

@@ -160,6 +160,7 @@ resource_statuses:
 		}
 	}
 	equal(t, "wrong now", got, want)
+	contains(t, string(itemOf(t, found, "File[sshd]").Notes[0].Text), "`/etc/ssh/sshd_config` has `PermitRootLogin yes`")
 	lacks(t, asJSON(found), "CANARY")
 
 	pair := compareResources(t, `Service[a] "ensure": "stopped" | File[/a.key] "mode": "0666"`,

@@ -17,6 +17,7 @@ import (
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/rules"
+	"driftbot/internal/text/prose"
 )
 
 // addItems adds each distinct change once. It returns, by address, whether any change to it is in the report.
@@ -79,6 +80,9 @@ func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Re
 	if e.Item.File == "" {
 		e.Item.Line = 0
 	}
+	if e.Path != "" && !strings.Contains(e.Item.Address, e.Path) && out.Values() != redact.None {
+		e.ShownPath = shownPath(e.Path, out)
+	}
 	if e.Is(drift.Update, drift.Delete) {
 		e.FoldFrom = foldFrom
 	}
@@ -94,6 +98,14 @@ func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Re
 		}
 	}
 	return &e.Resource
+}
+
+func shownPath(file string, out *assess.Builder) prose.Text {
+	shown, shows := out.Whole(file)
+	if !shows {
+		return ""
+	}
+	return prose.Quote(prose.ClipName(shown))
 }
 
 // partOfHiddenText finds the class parameter that a template has put into a file whose content is hidden.

@@ -29,6 +29,8 @@ type Facts struct {
 	Name string
 	// Path is the file that it manages, wholly or in part, or "". It is raw.
 	Path string
+	// ShownPath is the quoted path, where that may be shown and the address lacks it.
+	ShownPath prose.Text
 	// Live means that Before is what an agent found on the host.
 	Live bool
 	// OnlyDeclares means that it is known to change no host.

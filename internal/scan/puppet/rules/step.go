@@ -27,8 +27,8 @@ func (s *Resource) editsLines() bool {
 // Step implements host.Change.
 func (s *Resource) Step() host.Step {
 	step := host.Step{
-		Kind: kinds[s.Type], Name: s.Name, Live: s.Live, Removed: s.Changes(diff.FromOutside), Inert: s.isInert(),
-		Runs: len(s.Commands) > 0 || s.isType("Exec") && !s.OnlyDeclares && !s.Is(drift.Forget),
+		Kind: kinds[s.Type], Name: s.Name, Where: s.ShownPath, Live: s.Live, Removed: s.Changes(diff.FromOutside),
+		Runs: len(s.Commands) > 0 || s.isType("Exec") && !s.OnlyDeclares && !s.Is(drift.Forget), Inert: s.isInert(),
 	}
 	if s.isFile() || s.editsLines() {
 		step.Kind, step.Name = host.File, s.Path
