@@ -32,15 +32,15 @@ var concerns = sync.OnceValue(func() map[string]prose.Text {
 			root saml secret shadow slapd ssh ssl sso sssd subgid subuid sudo sudoer tls token user vault winbind`,
 		policy: `access acl allow allowed allowlist apparmor capabilities cors deny denylist hba insecure limits permission permit policy polkit
 			privileged rbac seccomp secure security securetty selinux sepolicy shells trust trusted umask verify whitelist`,
-		protection: `aide audit auditbeat backup bacula borg clamav crowdsec encrypt encryption fail falco filebeat journal logrotate ossec osquery
-			restic retention rsyslog snapshot syslog tripwire unattended upgrades wazuh`,
+		protection: `aide audit auditbeat backup bacula borg clamav crowdsec encrypt encryption fail falco filebeat journal
+			logrotate ossec osquery restic retention rsyslog snapshot syslog tripwire unattended upgrades wazuh`,
 		traffic: `apache bind bird caddy cni consul coredns dhcp dhclient dns dnsmasq dovecot envoy exim firewall frr ftp gateway haproxy hostname
 			http inet interfaces ipsec keepalived lighttpd listen named netplan network nginx openvpn port postfix proftpd proxy resolv resolve route
 			rsh snmp squid strongswan stunnel telnet tftp traefik unbound upstream varnish vpn vsftpd wireguard xinetd`,
 		data: `cassandra ceph clickhouse database datadir db elasticsearch etcd exports fstab gluster influxdb kafka lvm mariadb memcached minio
 			mongo mongodb cnf mount mysql nfs opensearch pgbouncer pgsql postgres postgresql rabbitmq redis rsync samba smb volume zfs zookeeper`,
-		commands: `anacrontab bash bashrc bin boot cmd command container cron crontab docker environment exec grub hook init kube kubelet kubernetes
-			ld preload profile puppet puppetlabs rc sbin script sh supervisor systemd tmpfiles udev zshrc`,
+		commands: `anacrontab bash bashrc bin boot cmd command container cron crontab docker environment exec grub hook init kube
+			kubelet kubernetes ld preload profile puppet puppetlabs rc sbin script sh supervisor systemd tmpfiles udev zshrc`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			byWord[word] = concern

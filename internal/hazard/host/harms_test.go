@@ -61,57 +61,89 @@ func TestAHarmIsJudgedBothWays(t *testing.T) {
 		applying, says, now, saysNow string
 	}{
 		"root with a password": {
-			editing(sshd, "PermitRootLogin no", "permitrootlogin yes"), "root-login:high", "over SSH", "root-login-now:high", "`PermitRootLogin yes`",
+			editing(sshd, "PermitRootLogin no", "permitrootlogin yes"),
+			"root-login:high", "over SSH", "root-login-now:high", "`PermitRootLogin yes`",
 		},
-		"root with a key":       {editing(sshd, "", "PermitRootLogin prohibit-password"), ssh, "", "", ""},
-		"root in a comment":     {editing(sshd, "", "# PermitRootLogin yes"), ssh, "", "", ""},
-		"root as before":        {editing(sshd, "PermitRootLogin yes", "Port 2\nPermitRootLogin yes"), ssh, "", "", ""},
-		"root in another file":  {editing("/srv/notes", "", "PermitRootLogin yes"), unknown, "", "", ""},
-		"root after a refusal":  {editing(sshd, "PermitRootLogin no", "PermitRootLogin no\nPermitRootLogin yes"), ssh, "", "", ""},
-		"root before a refusal": {editing(sshd, "PermitRootLogin yes\nPermitRootLogin no", "PermitRootLogin yes"), "root-login:high", "", "root-login-now:high", ""},
+		"root with a key":      {editing(sshd, "", "PermitRootLogin prohibit-password"), ssh, "", "", ""},
+		"root in a comment":    {editing(sshd, "", "# PermitRootLogin yes"), ssh, "", "", ""},
+		"root as before":       {editing(sshd, "PermitRootLogin yes", "Port 2\nPermitRootLogin yes"), ssh, "", "", ""},
+		"root in another file": {editing("/srv/notes", "", "PermitRootLogin yes"), unknown, "", "", ""},
+		"root after a refusal": {editing(sshd, "PermitRootLogin no", "PermitRootLogin no\nPermitRootLogin yes"), ssh, "", "", ""},
+		"root before a refusal": {
+			editing(sshd, "PermitRootLogin yes\nPermitRootLogin no", "PermitRootLogin yes"), "root-login:high", "", "root-login-now:high", "",
+		},
 		"root in a Match block": {
-			editing(sshd, "PermitRootLogin no", "PermitRootLogin no\nMatch Address *\n PermitRootLogin yes"), "root-login:high", "", "root-login-now:high", "",
+			editing(sshd, "PermitRootLogin no", "PermitRootLogin no\nMatch Address *\n PermitRootLogin yes"),
+			"root-login:high", "", "root-login-now:high", "",
 		},
 		"root from never to a key": {
-			editing(sshd, "PermitRootLogin no", "PermitRootLogin without-password"), "ssh-weakened:high", "", "ssh-weakened-now:high", "root use a key",
+			editing(sshd, "PermitRootLogin no", "PermitRootLogin without-password"),
+			"ssh-weakened:high", "", "ssh-weakened-now:high", "root use a key",
 		},
 		"passwords in a drop-in": {
 			editing(dropIn, "", "PasswordAuthentication=yes"), "ssh-weakened:high", "", "ssh-weakened-now:high", "`PasswordAuthentication yes`",
 		},
 		"passwords by default": {
-			editing(sshd, "PasswordAuthentication no", "#PasswordAuthentication no"), "ssh-weakened:medium " + ssh, "", "ssh-weakened-now:medium", "does not set",
+			editing(sshd, "PasswordAuthentication no", "#PasswordAuthentication no"),
+			"ssh-weakened:medium " + ssh, "", "ssh-weakened-now:medium", "does not set",
 		},
 		"a switch by its other name": {editing(sshd, "ChallengeResponseAuthentication no", "KbdInteractiveAuthentication no"), ssh, "", "", ""},
 		"a safe default":             {editing(sshd, "PermitEmptyPasswords no", ""), ssh, "", "", ""},
-		"no list of users":           {editing(sshd, "AllowUsers canary", ""), "ssh-weakened:medium " + ssh, "", "ssh-weakened-now:medium", "`AllowUsers`"},
-		"one more key":               {editing("/root/.ssh/authorized_keys", "ssh-rsa A", "ssh-rsa A\nssh-ed25519 canary"), ssh, "another key", "ssh-key-now:high", ""},
-		"a key's comment":            {editing("/root/.ssh/authorized_keys", "ssh-rsa A old", "ssh-rsa A new"), ssh, "locks out", "", ""},
-		"SELinux":                    {editing("/etc/selinux/config", "SELINUX=enforcing", "SELINUX=disabled"), "protection-off:high", "", "protection-off-now:high", ""},
+		"no list of users": {
+			editing(sshd, "AllowUsers canary", ""), "ssh-weakened:medium " + ssh, "", "ssh-weakened-now:medium", "`AllowUsers`",
+		},
+		"one more key": {
+			editing("/root/.ssh/authorized_keys", "ssh-rsa A", "ssh-rsa A\nssh-ed25519 canary"), ssh, "another key", "ssh-key-now:high", "",
+		},
+		"a key's comment": {editing("/root/.ssh/authorized_keys", "ssh-rsa A old", "ssh-rsa A new"), ssh, "locks out", "", ""},
+		"SELinux": {
+			editing("/etc/selinux/config", "SELINUX=enforcing", "SELINUX=disabled"), "protection-off:high", "", "protection-off-now:high", "",
+		},
 
-		"sudo for everything":  {editing(sudoers, "", "canary ALL=(ALL) NOPASSWD: ALL"), sudo, "anything without a password", "sudo-grant-now:high", "anything"},
-		"sudo for one command": {editing(sudoers, "", "a ALL=(ALL) NOPASSWD: /bin/canary"), sudo, "as root**.", "sudo-grant-now:high", "a command"},
+		"sudo for everything": {
+			editing(sudoers, "", "canary ALL=(ALL) NOPASSWD: ALL"), sudo, "anything without a password", "sudo-grant-now:high", "anything",
+		},
+		"sudo for one command": {
+			editing(sudoers, "", "a ALL=(ALL) NOPASSWD: /bin/canary"), sudo, "as root**.", "sudo-grant-now:high", "a command",
+		},
 		"sudo with a password": {editing(sudoers, "", "%a ALL=(ALL:ALL) ALL"), sudo, "", "sudo-grant-now:high", "**run anything** now"},
 		"sudo that never asks": {editing(sudoers, "", "Defaults !authenticate"), sudo, "", "sudo-grant-now:high", "without a password"},
 		"sudo for less":        {editing(sudoers, "a ALL=NOPASSWD: /a, /b", "a ALL = NOPASSWD: /b"), sudo, "", "", ""},
 		"sudo that asks again": {editing(sudoers, "a ALL=NOPASSWD: /a", "a ALL=NOPASSWD: /a, PASSWD: /b"), sudo, "", "", ""},
-		"doas":                 {editing("/etc/doas.conf", "permit a", "permit nopass a"), sudo, "", "sudo-grant-now:high", "without a password"},
-		"a second ID 0":        {thing(host.User, "toor", state{}, state{UID: "0"}), "root-login:high", "another name", "root-login-now:high", "ID 0"},
-		"root itself":          {thing(host.User, "root", state{}, state{UID: "0", Groups: []string{"wheel"}}), unknown, "", "", ""},
+		"doas": {
+			editing("/etc/doas.conf", "permit a", "permit nopass a"), sudo, "", "sudo-grant-now:high", "without a password",
+		},
+		"a second ID 0": {
+			thing(host.User, "toor", state{}, state{UID: "0"}), "root-login:high", "another name", "root-login-now:high", "ID 0",
+		},
+		"root itself": {thing(host.User, "root", state{}, state{UID: "0", Groups: []string{"wheel"}}), unknown, "", "", ""},
 		"docker among a list": {
-			thing(host.User, "a", state{}, state{Groups: []string{"users, docker"}}), "admin-group:high", "`docker`", "admin-group-now:high", "`docker`",
+			thing(host.User, "a", state{}, state{Groups: []string{"users, docker"}}),
+			"admin-group:high", "`docker`", "admin-group-now:high", "`docker`",
 		},
 		"a group that only logs": {thing(host.User, "a", state{}, state{Groups: []string{"adm"}}), unknown, "", "", ""},
-		"a member of sudo":       {thing(host.Group, "sudo", state{}, state{Members: []string{"a"}}), "admin-group:high", "", "admin-group-now:high", ""},
+		"a member of sudo": {
+			thing(host.Group, "sudo", state{}, state{Members: []string{"a"}}), "admin-group:high", "", "admin-group-now:high", "",
+		},
 
-		"sudoers for all":    {chmod(sudoers, "0440", "0666"), "mode-loosened:high " + sudo, "", "mode-loosened-now:high", "write"},
-		"sudoers given away": {file(sudoers, state{Owner: "root"}, state{Owner: "a"}), "mode-loosened:high " + sudo, "", "mode-loosened-now:high", "other than root"},
-		"a host key":         {chmod("/etc/ssh/ssh_host_rsa_key", "0600", "0644"), "mode-loosened:high " + ssh, "", "mode-loosened-now:high", "key"},
-		"a certificate":      {chmod("/etc/a/fullchain.pem", "0600", "0644"), "mode-loosened:medium", "", "mode-loosened-now:medium", ""},
-		"a tighter mode":     {chmod("/etc/a.conf", "0644", "0600"), "not-judged:low", "", "", ""},
+		"sudoers for all": {chmod(sudoers, "0440", "0666"), "mode-loosened:high " + sudo, "", "mode-loosened-now:high", "write"},
+		"sudoers given away": {
+			file(sudoers, state{Owner: "root"}, state{Owner: "a"}), "mode-loosened:high " + sudo, "", "mode-loosened-now:high", "other than root",
+		},
+		"a host key": {
+			chmod("/etc/ssh/ssh_host_rsa_key", "0600", "0644"), "mode-loosened:high " + ssh, "", "mode-loosened-now:high", "key",
+		},
+		"a certificate":  {chmod("/etc/a/fullchain.pem", "0600", "0644"), "mode-loosened:medium", "", "mode-loosened-now:medium", ""},
+		"a tighter mode": {chmod("/etc/a.conf", "0644", "0600"), "not-judged:low", "", "", ""},
 
-		"a firewall": {thing(host.Service, "nftables", state{}, state{Stopped: true}), "service-stopped:high", "protects", "service-stopped-now:high", "protects"},
-		"a service":  {thing(host.Service, "a", state{}, state{Stopped: true}), "service-stopped:high", "", "service-stopped-now:high", "should run"},
-		"at boot":    {thing(host.Service, "a", state{}, state{Disabled: true}), "service-stopped:medium", "", "service-stopped-now:medium", ""},
+		"a firewall": {
+			thing(host.Service, "nftables", state{}, state{Stopped: true}),
+			"service-stopped:high", "protects", "service-stopped-now:high", "protects",
+		},
+		"a service": {
+			thing(host.Service, "a", state{}, state{Stopped: true}), "service-stopped:high", "", "service-stopped-now:high", "should run",
+		},
+		"at boot": {thing(host.Service, "a", state{}, state{Disabled: true}), "service-stopped:medium", "", "service-stopped-now:medium", ""},
 	} {
 		rules, text := judge(c.step, drift.OnApply)
 		if rules != c.applying || !strings.Contains(text, c.says) || strings.Contains(text, "canary") {

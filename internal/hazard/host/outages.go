@@ -12,7 +12,7 @@ import (
 var outageHarms = []harm{
 	{
 		name: "service-stopped", risk: drift.High, when: "a firewall, or a service that audits or guards the host, is stopped",
-		applying: words{"stops a safeguard", "Applying **stops a service that protects or audits the host**.", "The host is meant to do without {address}"},
+		applying: words{"stops a safeguard", "Applying **stops a service that protects or audits the host**.", "The host can do without {address}"},
 		now:      words{"safeguard is stopped", "It protects or audits the host, and **is not running now**.", outageKnown},
 		implies:  []string{"service-restart"},
 		in:       func(s Step) bool { return stops(s) && guardsHost(s.Name) },
@@ -51,8 +51,8 @@ func stops(s Step) bool { return s.To.Stopped && !s.From.Stopped }
 // removes leaves out what may never have been made.
 func removes(s Step) bool { return s.Removed && s.To.Absent && !s.From.Absent }
 
-var isGuard = matching(`^(auditd|auditbeat|apparmor|fail2ban|sshguard|crowdsec|falco|osqueryd|wazuh-agent|ossec|clamav-daemon|fapolicyd|usbguard` +
-	`|rsyslog|syslog-ng|systemd-journald)(\.service)?$`)
+var isGuard = matching(`^(auditd|auditbeat|apparmor|fail2ban|sshguard|crowdsec|falco|osqueryd|wazuh-agent|ossec|clamav-daemon` +
+	`|fapolicyd|usbguard|rsyslog|syslog-ng|systemd-journald)(\.service)?$`)
 
 func guardsHost(service string) bool {
 	return Firewall.HasName(service) || isGuard(strings.ToLower(service))

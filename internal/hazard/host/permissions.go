@@ -26,7 +26,7 @@ var modeHarms = []harm{
 	{
 		name: "mode-loosened", risk: drift.High, when: "a private key or the password hashes are open to more users",
 		applying: words{"looser mode", "Applying **opens a key or passwords to more users of the host**.", looserIntended},
-		now:      words{"secret is readable", "**More users can get at the key or passwords in {detail} now** than the code allows.", accessChecked},
+		now:      words{"secret is readable", "**More users can get at the secret in {detail} now** than the code allows.", accessChecked},
 		in:       func(s Step) bool { return loosensMode(s) && holdsSecret(s.Name) },
 		detail:   whereOrIt,
 	},

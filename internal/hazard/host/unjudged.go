@@ -51,8 +51,8 @@ func Settle(notes []drift.Note) []drift.Note {
 
 var (
 	// isOnlyRead finds the files that people read and programs do not.
-	isOnlyRead = matching(`(^|/)(motd(\.tail|\.d/[^/]+)?|etc/(issue(\.net)?|(ssh/)?banner)|(README|LICENSE|CHANGELOG|NOTICE)(\.txt)?|[^/]+\.(md|rst))$` +
-		`|^/usr(/local)?/share/(doc|man|info)/`)
+	isOnlyRead = matching(`(^|/)(motd(\.tail|\.d/[^/]+)?|etc/(issue(\.net)?|(ssh/)?banner)|(README|LICENSE|CHANGELOG|NOTICE)(\.txt)?)$` +
+		`|\.(md|rst)$|^/usr(/local)?/share/(doc|man|info)/`)
 	isSettingsFile = matching(`(^|/)(etc|conf|config)/|\.(conf|cfg|cnf|ini|ya?ml|json|toml|properties|xml|txt)$`)
 	isSettingsType = matching(`(?i)^(timezone|locale(_gen)?|debconf|.*_(config|conf|setting|option|dashboard))$`)
 )

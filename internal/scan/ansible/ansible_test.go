@@ -59,7 +59,7 @@ tasks:
 		expect(t, report, drift.Drifted,
 			"update Settings on a", "update Fill on a", "create Binary on a", "update Mode on a +mode-loosened",
 			"delete Tidy[stale] on a +file-removed", "delete Tidy[var/lib/db] on a +data-loss +directory-removed",
-			"update No root on a +ssh-change", "create Set up on a +runs-command", "create Account on a", "update Stamp on a")
+			"update No root on a +root-login-now +ssh-change", "create Set up on a +runs-command", "create Account on a", "update Stamp on a")
 		forgelab.Equal(t, "a document's changes", item(t, report, "Settings").Changes, []drift.Change{
 			{Path: "content.motto", Kind: drift.Modified}, {Path: "content.replicas", Kind: drift.Modified, Before: "5", After: "3"},
 		})
@@ -145,7 +145,7 @@ handlers:
 			{Address: "Relay", Effect: drift.Restart, Because: []string{"By topic"}, Hosts: []string{"b"}},
 			{Address: "Restart {{ unit }}", Effect: drift.Restart, Because: []string{"By name[#2]"}, Hosts: []string{"a", "b"}},
 		})
-		forgelab.Equal(t, "ignored", report.Ignored, []drift.Ignored{{Address: "Accepted", Action: drift.Update, Risk: drift.Low}})
+		forgelab.Equal(t, "ignored", report.Ignored, []drift.Ignored{{Address: "Accepted", Action: drift.Update, Risk: drift.Medium}})
 		forgelab.Equal(t, "not checked", report.NotChecked, nil)
 	})
 }

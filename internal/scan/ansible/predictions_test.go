@@ -57,7 +57,7 @@ tasks:
   - {name: Fetch, get_url: {url: "{{ url }}/{{ item }}", dest: "{{ root }}/{{ item }}", force: true}, loop: [same, edited, emptied, refused]}
   - {name: Mode, get_url: {url: "{{ url }}/same", dest: "{{ root }}", mode: "0600"}}`)
 		report := s.scan()
-		expect(t, report, drift.Drifted, "update Fetch[edited] on a", "update Fetch[emptied] on a", "update Mode on a")
+		expect(t, report, drift.Drifted, "update Fetch[edited] on a", "update Fetch[emptied] on a", "update Mode on a +mode-loosened-now")
 		forgelab.Equal(t, "the mode", item(t, report, "Mode").Changes, []drift.Change{{Path: "mode", Kind: drift.Modified, Before: "0644", After: "0600"}})
 		says(t, asJSON(t, report.NotChecked), "Fetch[refused]")
 	})

@@ -52,7 +52,8 @@ func TestAPathIsFollowedFromOneTypeToAnother(t *testing.T) {
 			[]string{"update Concat_file[c] File[sshd]", "create Concat_fragment[a] +ssh-change"},
 		},
 		"to a line": {
-			sshd, `File_line[l] "path": "/etc/ssh/sshd_config", "line": "PermitRootLogin yes"`, []string{handedOver, "create File_line[l] +root-login"},
+			sshd, `File_line[l] "path": "/etc/ssh/sshd_config", "line": "PermitRootLogin yes"`,
+			[]string{handedOver, "create File_line[l] +root-login"},
 		},
 		"to Augeas by its context": {
 			sshd, `Augeas[a] "context": "/files/etc/ssh/sshd_config/Match", "changes": "set Settings/PasswordAuthentication 'yes'"`,
@@ -74,7 +75,8 @@ func TestAPathIsFollowedFromOneTypeToAnother(t *testing.T) {
 			[]string{"create File[/etc/a] +not-judged", "update File[a] +handed-over +not-judged"},
 		},
 		"from a line to the whole file": {
-			`File_line[l] "path": "/etc/a"`, `File[/etc/a] "content": "a"`, []string{"create File[/etc/a] +not-judged", "forget File_line[l] +handed-over"},
+			`File_line[l] "path": "/etc/a"`, `File[/etc/a] "content": "a"`,
+			[]string{"create File[/etc/a] +not-judged", "forget File_line[l] +handed-over"},
 		},
 		"not from one line to another": {
 			`File_line[l] "path": "/etc/a" | File_line[m] "path": "/etc/a"`, `File_line[m] "path": "/etc/a"`,

@@ -73,7 +73,8 @@ func checkCollecting(t *testing.T, server *lab.PuppetDB, db string) {
 		file { ["/etc/red/${red[0]['certname']}", "/etc/all/${all[0]['certname']}"]: }`})
 	report := r.scan()
 	hasStatus(t, report, drift.Drifted)
-	equal(t, "items", addresses(report), []string{"File[/etc/all/" + storedNode + "]", "File[/etc/red/" + storedNode + "]", "Notify[exported]"})
+	want := []string{"File[/etc/all/" + storedNode + "]", "File[/etc/red/" + storedNode + "]", "Notify[exported]"}
+	equal(t, "items", addresses(report), want)
 
 	var nodes []any
 	must(t, lab.CallJSON(http.MethodGet, server.URL+"/pdb/query/v4/nodes", "", nil, &nodes))

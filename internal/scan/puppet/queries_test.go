@@ -27,7 +27,8 @@ func (db *standIn) start(t *testing.T) string {
 	const exported = `[
 		{"certname": "other", "type": "File", "title": "/etc/app/other", "parameters": {"content": "other", "tag": ["Peer"]}},
 		{"certname": "a.example.test", "type": "File", "title": "/etc/app/stale", "parameters": {}}]`
-	const collector = `["from","resources",["and",["=","type","File"],["=","exported",true],["and",["=","tag","peer"],["not",["=","title","x"]]]]]`
+	const collector = `["from","resources",["and",["=","type","File"],["=","exported",true],` +
+		`["and",["=","tag","peer"],["not",["=","title","x"]]]]]`
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		db.mutex.Lock()
 		defer db.mutex.Unlock()

@@ -123,7 +123,7 @@ host: a
 status: unchanged
 logs:
 - source: "/Stage[main]/Main/File[sshd]/content"
-  message: "\n--- /etc/ssh/sshd_config\t2026\n+++ /tmp/a\t2026\n@@ -1,2 +1,2 @@\n Banner CANARY\n-PermitRootLogin yes\n+PermitRootLogin no\n"
+  message: "\n--- /etc/ssh/sshd_config\t2026\n+++ a\n@@ -1,2 +1,2 @@\n # CANARY\n-PermitRootLogin yes\n+PermitRootLogin no\n"
 resource_statuses:
 `
 	text := report

@@ -143,7 +143,9 @@ func (c side) join(file *Resource) (joined joinedText, isKnown bool) {
 	if file.Type != "Concat_file" || cmp.Or(file.Text("format"), "plain") != "plain" || cmp.Or(file.Text("order"), "numeric") != "alpha" {
 		return joined, false
 	}
-	fragments := pie.Filter(c.Resources, func(r *Resource) bool { return r.Type == "Concat_fragment" && !r.Exported && c.concatFile(r) == file })
+	fragments := pie.Filter(c.Resources, func(r *Resource) bool {
+		return r.Type == "Concat_fragment" && !r.Exported && c.concatFile(r) == file
+	})
 	slices.SortFunc(fragments, func(a, b *Resource) int {
 		return cmp.Or(cmp.Compare(cmp.Or(a.Text("order"), "10"), cmp.Or(b.Text("order"), "10")), cmp.Compare(a.Name(), b.Name()))
 	})

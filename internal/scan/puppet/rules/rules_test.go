@@ -81,7 +81,10 @@ func TestEachChangeGetsItsNotes(t *testing.T) {
 		{`File[/a.pem] "content": "1"`, `File[/a.pem] "content": "2"`, "key-regenerated high"},
 		{`File[/csr] "content": "1"` + issue, `File[/csr] "content": "2"` + issue, "key-regenerated high"},
 		{``, `Exec[a] "command": "ssh-keygen -f k", "creates": "/k"`, "key-regenerated medium"},
-		{`File[/a] "mode": "0600" | Reboot[r]`, `File[/a] "mode": "0400", "notify": "Reboot[r]" | Reboot[r]`, "host-reboot high, not-judged medium"},
+		{
+			`File[/a] "mode": "0600" | Reboot[r]`, `File[/a] "mode": "0400", "notify": "Reboot[r]" | Reboot[r]`,
+			"host-reboot high, not-judged medium",
+		},
 		{``, `Firewall[100 allow]`, "firewall-change high"},
 		{`File[/etc/nftables.conf] "owner": "a"`, `File[/etc/nftables.conf] "owner": "b"`, "not-judged medium"},
 		{``, `File_line[a] "path": "/etc/sysctl.conf"`, "sysctl-change medium"},

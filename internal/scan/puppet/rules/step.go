@@ -9,7 +9,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/host"
-	"driftbot/internal/scan/puppet/catalog"
 )
 
 // This file says what a resource does in the terms of package host.
@@ -50,7 +49,7 @@ func (s *Resource) Step() host.Step {
 
 func (s *Resource) isInert() bool {
 	onlyComment := s.Is(drift.Update) && !s.Changes(func(leaf diff.Leaf) bool { return !leaf.Path.Has("comment", "description") })
-	return !s.Acts || !catalog.ManagesHost(s.Type) || onlyComment
+	return !s.Acts || s.isType("Notify", "Schedule", "Filebucket") || onlyComment
 }
 
 // stateOn holds only what applying changes. A parameter that is no longer managed stays as it is.
