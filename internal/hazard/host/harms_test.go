@@ -131,7 +131,7 @@ func TestAHarmIsJudgedBothWays(t *testing.T) {
 			file(sudoers, state{Owner: "root"}, state{Owner: "a"}), "mode-loosened:high " + sudo, "", "mode-loosened-now:high", "other than root",
 		},
 		"a host key": {
-			chmod("/etc/ssh/ssh_host_rsa_key", "0600", "0644"), "mode-loosened:high " + ssh, "", "mode-loosened-now:high", "key",
+			chmod("/etc/ssh/ssh_host_rsa_key", "0600", "0644"), "mode-loosened:high " + ssh, "", "mode-loosened-now:high", "secret",
 		},
 		"a certificate":  {chmod("/etc/a/fullchain.pem", "0600", "0644"), "mode-loosened:medium", "", "mode-loosened-now:medium", ""},
 		"a tighter mode": {chmod("/etc/a.conf", "0644", "0600"), "not-judged:low", "", "", ""},

@@ -12,7 +12,7 @@ import (
 var outageHarms = []harm{
 	{
 		name: "service-stopped", risk: drift.High, when: "a firewall, or a service that audits or guards the host, is stopped",
-		applying: words{"stops a safeguard", "Applying **stops a service that protects or audits the host**.", "The host can do without {address}"},
+		applying: words{"stops a safeguard", "Applying **stops a service that protects or audits the host**.", "{address} is meant to stop"},
 		now:      words{"safeguard is stopped", "It protects or audits the host, and **is not running now**.", outageKnown},
 		implies:  []string{"service-restart"},
 		in:       func(s Step) bool { return stops(s) && guardsHost(s.Name) },
