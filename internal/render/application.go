@@ -36,6 +36,8 @@ const (
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
 	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. " +
 		"Apply nothing until the state is put right."
+	StateOnlyInCheckout prose.Text = "The new state is **only in the checkout**, and `prepare` would give the next run the old one. " +
+		"The run's log names the file. Store it where `prepare` takes it from, and apply nothing until then."
 	StateNotKnown prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
 )
 
@@ -55,6 +57,11 @@ func SaysStateIsWhole(comment string) bool {
 const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, " +
 	"and release the state's lock with `force-unlock` if it is still held. " +
 	"Then look for resources that it made and that the state lacks, and import them before anyone applies again."
+
+// Unsettled is why no apply begins after one that may have lost its state, and the way out.
+const Unsettled prose.Text = "An earlier apply of this issue is unfinished, or could not store its state, or is not known to have. " +
+	"Another could make everything a second time. " +
+	"Put the state right as that apply's comment says. Then comment `/driftbot rescan`, and after its reply `/driftbot ack`."
 
 // Unfinished is the bot's word on an apply that has stopped giving signs of life.
 func Unfinished(by string, began time.Time) markdown.Text {

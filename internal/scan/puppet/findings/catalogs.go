@@ -83,6 +83,7 @@ func learnText(secrets *redact.Secrets, text string) {
 func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	f.Learn(before)
 	f.Learn(after)
+	f.learnWanted(node, before, after)
 	unseen, newlyHidden := catalog.AllowForStorage(before, after)
 	figures := catalog.CompareExactly(before, after).Figures
 	comparison := catalog.Compare(before, after)
@@ -102,7 +103,7 @@ func (f *Fleet) Compared(node string, before, after *catalog.Catalog) {
 	for _, r := range after.Resources {
 		file := r.Path()
 		if file != "" && file != r.Title {
-			f.paths[onNode{node, r.Ref}] = file
+			f.paths[nodeResource{node, r.Ref}] = file
 		}
 	}
 	for _, d := range comparison.Differences {
