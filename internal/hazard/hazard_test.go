@@ -100,16 +100,3 @@ func TestPathsComeFromWhatMayBeShown(t *testing.T) {
 		t.Errorf("got %q, want the shown path of the one outside change", got)
 	}
 }
-
-func TestAClassMatchesWholeTypes(t *testing.T) {
-	class := hazard.ClassOf(`aws_route`, `google_.*_disk`)
-	for resourceType, want := range map[string]bool{
-		"aws_route": true, "google_compute_disk": true, "aws_route_table": false, "my_google_compute_disk": false, "": false,
-	} {
-		for _, turn := range []string{"first", "remembered"} {
-			if got := class.Has(resourceType); got != want {
-				t.Errorf("the %s answer for %q is %t", turn, resourceType, got)
-			}
-		}
-	}
-}

@@ -65,9 +65,6 @@ func (s *Subject) Edits() bool { return s.Is(drift.Update, drift.Replace) }
 // Recreates reports whether applying brings back what was deleted outside.
 func (s *Subject) Recreates() bool { return s.Is(drift.Create) && s.Item.Cause == drift.Outside }
 
-// In reports whether its type is in the class.
-func (s *Subject) In(class *Class) bool { return class.Has(s.Type) }
-
 // Changes reports whether any difference passes the test.
 func (s *Subject) Changes(test diff.Test) bool { return slices.ContainsFunc(s.Leaves, test) }
 

@@ -149,8 +149,19 @@ const (
 	Global            Trait = "global"
 )
 
+// The traits of what is on a host.
+const (
+	HostPackage Trait = "host-package"
+	HostService Trait = "host-service"
+	HostAccount Trait = "host-account"
+	HostFile    Trait = "host-file"
+	HostDisk    Trait = "host-disk"
+	HostData    Trait = "host-data"
+)
+
 // Traits lists every trait.
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
 	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, Global,
+	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

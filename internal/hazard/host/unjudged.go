@@ -13,13 +13,11 @@ import (
 
 // This file is about the change that no rule understands. It is low only where something shows that it is.
 
-const notJudged = "not-judged"
-
 // Unjudged is the rule for what no other understands. It goes last in a table.
 func Unjudged[F Change]() hazard.Rules[F] {
 	return hazard.Rules[F]{
 		{
-			Name: notJudged, Risk: drift.Low,
+			Name: hazard.NotJudged, Risk: drift.Low,
 			When:  "no other rule knows a change to a host that only configures: a settings file, a new folder or a new package",
 			Label: "not judged",
 			Text:  "No rule knows this change. Look at what depends on it.",
@@ -29,7 +27,7 @@ func Unjudged[F Change]() hazard.Rules[F] {
 			},
 		},
 		{
-			Name: notJudged, Risk: drift.Medium,
+			Name: hazard.NotJudged, Risk: drift.Medium,
 			When:      "it is any other change to a host, or its words are about identity, policy, protection, traffic, data or commands",
 			Label:     "not judged",
 			Text:      "**No rule knows this change.** Look at {detail}.",
@@ -41,12 +39,12 @@ func Unjudged[F Change]() hazard.Rules[F] {
 }
 
 // asides are the rules that speak of what a change sets off or where it comes from, and not of the change.
-var asides = []string{notJudged, "service-restart", "host-reboot", "reverts-manual-change"}
+var asides = []string{hazard.NotJudged, "service-restart", "host-reboot", "reverts-manual-change"}
 
 // Settle takes the note not-judged away where another rule has understood the change.
 func Settle(notes []drift.Note) []drift.Note {
 	understood := slices.ContainsFunc(notes, func(n drift.Note) bool { return n.Risk != drift.Low && !slices.Contains(asides, n.Rule) })
-	return slices.DeleteFunc(notes, func(n drift.Note) bool { return understood && n.Rule == notJudged })
+	return slices.DeleteFunc(notes, func(n drift.Note) bool { return understood && n.Rule == hazard.NotJudged })
 }
 
 var (

@@ -10,6 +10,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/host"
 	"driftbot/internal/text/prose"
 )
@@ -48,17 +49,14 @@ type Handler struct {
 // CommandModules run whatever they are given.
 var CommandModules = strings.Fields(`command shell raw script expect win_command win_shell`)
 
-var (
-	packages   = hazard.ClassOf(`package|apt|apt_rpm|dnf5?|yum|zypper|apk|pacman|portage|pkgng|snap|flatpak|homebrew|pip|pipx|npm|gem|win_chocolatey`)
-	services   = hazard.ClassOf(`service|systemd(_service)?|sysvinit|supervisorctl|runit|openrc|launchd|win_service`)
-	accounts   = hazard.ClassOf(`(win_)?(user|group)`)
-	commands   = hazard.ClassOf(CommandModules...)
-	disks      = hazard.ClassOf(`filesystem|parted|lvg|lvol|zfs|zpool|luks_device|btrfs_subvolume|vdo|win_(format|partition)`)
-	dataStores = hazard.ClassOf(`(mysql|mariadb|postgresql|mssql)_(db|schema|table)|(docker|podman)_volume|.*_bucket`)
-)
+func isCommand(module string) bool { return slices.Contains(CommandModules, module) }
+
+func manages(module string, trait catalog.Trait) bool {
+	return catalog.TypeOf("ansible_" + module).Has(trait)
+}
 
 // ManagesPackages reports whether the module installs and removes packages.
-func ManagesPackages(module string) bool { return packages.Has(module) }
+func ManagesPackages(module string) bool { return manages(module, catalog.HostPackage) }
 
 // wordsOf returns the named arguments as text.
 func wordsOf(args any, names ...string) []string {
@@ -66,7 +64,7 @@ func wordsOf(args any, names ...string) []string {
 }
 
 func commandLine(module string, args any) string {
-	if !commands.Has(module) {
+	if !isCommand(module) {
 		return ""
 	}
 	return strings.Join(wordsOf(args, "_raw_params", "cmd", "argv"), " ")
@@ -77,7 +75,7 @@ func (s *Task) Touches(area host.Area) bool {
 	// A playbook that prepares an image or a chroot keeps its /etc under a prefix.
 	underPrefix := s.Path[max(0, strings.Index(s.Path, "/etc/")):]
 	return area.HasName(s.Type) || area.HasPath(s.Path) || area.HasPath(underPrefix) || area.HasCommand(commandLine(s.Type, s.After)) ||
-		(s.In(services) || s.In(packages)) && slices.ContainsFunc(wordsOf(s.After, "name"), area.HasName)
+		(manages(s.Type, catalog.HostService) || manages(s.Type, catalog.HostPackage)) && slices.ContainsFunc(wordsOf(s.After, "name"), area.HasName)
 }
 
 func touching(area host.Area) func(*Task) bool {
@@ -114,7 +112,7 @@ func (h Handler) reboots() bool {
 
 // restarts also goes by the handler's name, since a script or an included file says nothing else.
 func (h Handler) restarts() bool {
-	if services.Has(h.Module) {
+	if manages(h.Module, catalog.HostService) {
 		return slices.ContainsFunc(wordsOf(h.Args, "state"), host.Interrupts)
 	}
 	return host.Interrupts(commandLine(h.Module, h.Args) + " " + strings.ToLower(strings.ReplaceAll(h.Address, "_", " ")))

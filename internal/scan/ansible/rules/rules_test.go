@@ -6,11 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"driftbot/internal/scan/ansible/rules"
-
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/scan/ansible/rules"
 )
 
 // ansibleTask is a changed task. Its arguments are written as KEY=VALUE, with commas between them.

@@ -9,7 +9,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
-	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/host"
 )
 
@@ -27,21 +27,19 @@ type Found struct {
 	Stopped bool
 }
 
-var files = hazard.ClassOf(`(win_)?(copy|template|file|lineinfile)|blockinfile|replace|ini_file|xml|assemble`)
-
 // Step implements host.Change.
 func (s *Task) Step() host.Step {
-	runsCommand := func(h Handler) bool { return commands.Has(h.Module) }
+	runsCommand := func(h Handler) bool { return isCommand(h.Module) }
 	step := host.Step{
 		Name: cmp.Or(s.Path, strings.Join(wordsOf(s.After, "name", "user", "pkg", "package", "service", "unit"), " ")), Where: s.ShownPath,
-		Live: !s.ForReal && !s.Guessed, Runs: s.In(commands) || slices.ContainsFunc(s.Handlers, runsCommand),
+		Live: !s.ForReal && !s.Guessed, Runs: isCommand(s.Type) || slices.ContainsFunc(s.Handlers, runsCommand),
 		Inert: s.Passive || s.Is(drift.Check),
 	}
 	switch {
-	case s.In(services):
+	case manages(s.Type, catalog.HostService):
 		step.Kind = host.Service
 		step.From, step.To = s.serviceStates()
-	case s.In(packages):
+	case manages(s.Type, catalog.HostPackage):
 		step.Kind = host.Package
 		step.Inert = step.Name == "" && len(s.Leaves) == 0 && s.isOn("update_cache") && len(wordsOf(s.After, "upgrade", "deb", "autoremove")) == 0
 	case s.Type == "user", s.Type == "win_user":
@@ -63,7 +61,7 @@ func (s *Task) Step() host.Step {
 
 func (s *Task) fileKind() host.Kind {
 	switch {
-	case !s.In(files):
+	case !manages(s.Type, catalog.HostFile):
 		return host.Other
 	case s.wants("directory"):
 		return host.Folder

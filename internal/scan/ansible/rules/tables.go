@@ -4,6 +4,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/host"
 	"driftbot/internal/text/prose"
 )
@@ -16,7 +17,7 @@ var removalRules = hazard.Rules[*Task]{
 		Text:      "Applying **destroys the data that it holds**.",
 		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"storage-change", "user-removed"},
 		Applies: func(s *Task) bool {
-			return s.Is(drift.Delete) && (s.In(disks) || s.In(dataStores) || s.In(accounts) && s.isOn("remove"))
+			return s.Is(drift.Delete) && (manages(s.Type, catalog.HostData) || manages(s.Type, catalog.HostAccount) && s.isOn("remove"))
 		},
 	},
 	{
@@ -32,7 +33,7 @@ var removalRules = hazard.Rules[*Task]{
 		Text:      "Applying **partitions, formats or resizes storage**, which loses data if the device is not the one that was meant.",
 		Checklist: "The device of {address} is the right one, and its data is safe", Implies: []string{"runs-command"},
 		Applies: func(s *Task) bool {
-			return s.In(disks) || host.Formats(commandLine(s.Type, s.After))
+			return manages(s.Type, catalog.HostDisk) || host.Formats(commandLine(s.Type, s.After))
 		},
 	},
 	{
@@ -73,7 +74,7 @@ var removalRules = hazard.Rules[*Task]{
 		Text:      "Applying **removes a package**, which stops its services and takes along what depends on it.",
 		Checklist: "Nothing needs the packages that {address} removes",
 		Applies: func(s *Task) bool {
-			return s.In(packages) && (s.Is(drift.Delete) || s.Changes(func(leaf diff.Leaf) bool { return leaf.Kind == drift.Removed }))
+			return manages(s.Type, catalog.HostPackage) && (s.Is(drift.Delete) || s.Changes(func(leaf diff.Leaf) bool { return leaf.Kind == drift.Removed }))
 		},
 	},
 	{
@@ -81,7 +82,7 @@ var removalRules = hazard.Rules[*Task]{
 		Label:     "removes an account",
 		Text:      "Applying **removes an account**: whatever signs in or runs as it stops, and its files lose their owner.",
 		Checklist: "Nothing signs in or runs as the account of {address}",
-		Applies:   func(s *Task) bool { return s.In(accounts) && s.Is(drift.Delete) },
+		Applies:   func(s *Task) bool { return manages(s.Type, catalog.HostAccount) && s.Is(drift.Delete) },
 	},
 }
 
@@ -125,7 +126,7 @@ var serviceRules = hazard.Rules[*Task]{
 		Name: "package-upgrade", Risk: drift.Medium, When: "an installed package gets another version",
 		Label:   "upgrades packages",
 		Text:    "Applying **changes the version of a package**, whose scripts may restart its services.",
-		Applies: func(s *Task) bool { return s.In(packages) && s.Is(drift.Update) && s.upgrades() },
+		Applies: func(s *Task) bool { return manages(s.Type, catalog.HostPackage) && s.Is(drift.Update) && s.upgrades() },
 	},
 }
 
@@ -206,7 +207,7 @@ var evidenceRules = hazard.Rules[*Task]{
 		Label:     "runs a command",
 		Text:      "Applying **runs a command**, and check mode cannot say what that changes.",
 		Checklist: "Running the command of {address} is safe",
-		Applies:   func(s *Task) bool { return s.In(commands) },
+		Applies:   func(s *Task) bool { return isCommand(s.Type) },
 	},
 	{
 		Name: "reads-skipped-result", Risk: drift.Low, When: "the task reads what a task that check mode skips has registered",

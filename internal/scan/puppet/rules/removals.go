@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
@@ -71,7 +72,7 @@ var removalRules = hazard.Rules[*Resource]{
 		Label:     "loses its data",
 		Text:      "Applying **destroys it with its data**{detail}.",
 		Checklist: "The data in {address} is backed up or no longer needed", Implies: []string{"resource-removed"},
-		Applies: func(s *Resource) bool { return s.removes(s.Type) && s.In(dataStores) }, Detail: purgedBy,
+		Applies: func(s *Resource) bool { return s.removes(s.Type) && holdsData(s.Type) }, Detail: purgedBy,
 	},
 	{
 		Name: "resource-removed", Risk: drift.Medium, When: "a resource of any other type is removed",
@@ -138,7 +139,9 @@ var removalRules = hazard.Rules[*Resource]{
 	},
 }
 
-var dataStores = hazard.ClassOf(`.*_database|Logical_volume|Volume_group|Physical_volume|Filesystem|Zfs|Zpool|Docker_volume|Rabbitmq_(vhost|queue)`)
+func holdsData(resourceType string) bool {
+	return catalog.TypeOf("puppet_" + strings.ToLower(resourceType)).Has(catalog.HostData)
+}
 
 func (s *Resource) isRole() bool {
 	module, _, inside := strings.Cut(strings.ToLower(s.Name), "::")
