@@ -1,0 +1,50 @@
+types:
+  - type: [cloudflare_load_balancer, cloudflare_load_balancer_pool, cloudflare_custom_hostname*, cloudflare_custom_ssl,
+           cloudflare_certificate_pack, cloudflare_origin_ca_certificate, cloudflare_total_tls, cloudflare_universal_ssl_setting,
+           cloudflare_tunnel, cloudflare_zero_trust_tunnel_cloudflared, cloudflare_waiting_room]
+    class: traffic
+  - type: [cloudflare_page_rule, cloudflare_spectrum_application, cloudflare_tunnel_config, cloudflare_tunnel_route,
+           cloudflare_zero_trust_tunnel_cloudflared_config, cloudflare_zero_trust_tunnel_cloudflared_route,
+           cloudflare_zero_trust_tunnel_route, cloudflare_snippet*, cloudflare_cloud_connector_rules]
+    class: traffic
+    traits: [joins]
+  - type: cloudflare_load_balancer_monitor
+    class: guard
+    guards: redundancy
+
+settings:
+  - type: cloudflare_load_balancer
+    attribute: [default_pools, default_pool_ids, fallback_pool, fallback_pool_id]
+    means: destination
+    example: {from: eu-west, to: us-east}
+  - type: cloudflare_load_balancer
+    attribute: [.ttl, session_affinity_ttl]
+    means: tuning
+    example: {from: 30, to: 60}
+  - type: [cloudflare_load_balancer_pool, cloudflare_*tunnel*_config]
+    attribute: [origins.address, ingress.service, ingress_rule.service]
+    means: destination
+    example: {from: app.example.com, to: app.example.org}
+  - type: cloudflare_load_balancer_pool
+    attribute: origins.enabled
+    means: running
+    safe: on
+    example: {from: true, to: false}
+  - type: cloudflare_load_balancer_pool
+    attribute: minimum_origins
+    means: unknown
+    example: {from: 1, to: 3}
+  - type: cloudflare_*tunnel*_config
+    attribute: no_tls_verify
+    means: encryption
+    safe: off
+    example: {from: false, to: true}
+  - type: cloudflare_page_rule
+    attribute: [forwarding_url.url, resolve_override]
+    means: destination
+    example: {from: www.example.com, to: www.example.org}
+  - type: cloudflare_page_rule
+    attribute: disable_security
+    means: detection
+    safe: off
+    example: {from: false, to: true}

@@ -1,3 +1,0 @@
-types:
-  - type: gitlab_project
-    class: data

@@ -1,0 +1,27 @@
+types:
+  - type: [kubernetes_service, kubernetes_ingress, kubernetes_ingress_class, kubernetes_gateway, kubernetes_certificate,
+           kubernetes_issuer, kubernetes_cluster_issuer, kubernetes_destination_rule]
+    class: traffic
+  - type: [kubernetes_httproute, kubernetes_virtual_service, kubernetes_ingress_route, kubernetes_service_entry, kubernetes_endpoints,
+           kubernetes_endpoint_slice, kubernetes_api_service]
+    class: traffic
+    traits: [joins]
+  - type: [kubernetes_cilium_clusterwide_network_policy, kubernetes_cilium_network_policy, kubernetes_global_network_policy,
+           kubernetes_network_policy]
+    class: traffic
+    traits: [network-policy]
+
+settings:
+  - type: kubernetes_service
+    attribute: [load_balancer_source_ranges, loadBalancerSourceRanges]
+    means: fence
+    safe: narrower
+    example: {from: [203.0.113.0/24], to: []}
+  - type: kubernetes_ingress
+    attribute: tls.hosts
+    means: encryption
+    safe: more
+    example: {from: [shop.example.com], to: []}
+  - attribute: [backend.service.name, backendRefs.name, external_name, externalName, destination.host]
+    means: destination
+    example: {from: shop, to: shop-canary}
