@@ -20,7 +20,9 @@ types:
            google_dialogflow_intent, google_dialogflow_generator, google_dialogflow_version, google_dialogflow_cx_flow,
            google_dialogflow_cx_page, google_dialogflow_cx_playbook, google_dialogflow_cx_test_case,
            google_contact_center_insights_*_rule, google_contact_center_insights_qa_*, google_discovery_engine_control,
-           google_discovery_engine_sitemap, google_document_ai_processor_default_version, google_migration_center_*, google_apphub_*]
+           google_discovery_engine_sitemap, google_discovery_engine_schema, google_document_ai_schema,
+           google_document_ai_warehouse_document_schema, google_document_ai_processor_default_version, google_migration_center_*,
+           google_apphub_*]
     class: config
   - type: [google_dataplex_glossary_category, google_dataplex_glossary_term, google_chronicle_dashboard_chart,
            google_contact_center_insights_view]

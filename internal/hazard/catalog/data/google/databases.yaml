@@ -1,12 +1,13 @@
 types:
   - type: [google_spanner_instance, google_spanner_database, google_bigtable_instance, google_bigtable_table, google_redis_instance,
-           google_redis_cluster, google_memorystore_instance, google_firestore_database, google_firestore_document,
-           google_oracle_database_db_system, google_oracle_database_cloud_exadata_infrastructure]
+           google_redis_cluster, google_memorystore_instance, google_firestore_database, google_oracle_database_db_system,
+           google_oracle_database_cloud_exadata_infrastructure]
     class: data
   - type: [google_firestore_index, google_bigtable_app_profile, google_redis_cluster_user_created_connections,
            google_memorystore_instance_desired_user_created_endpoints]
     class: traffic
-  - type: [google_firestore_field, google_bigtable_logical_view, google_bigtable_materialized_view, google_bigtable_schema_bundle]
+  - type: [google_firestore_field, google_firestore_document, google_bigtable_logical_view, google_bigtable_materialized_view,
+           google_bigtable_schema_bundle]
     class: config
   - type: google_bigtable_gc_policy
     class: config
