@@ -1,5 +1,9 @@
 types:
-  - type: [azuread_conditional_access_policy, azuread_authentication_strength_policy]
+  # A new policy can lock everyone out, so it counts as a limit.
+  - type: azuread_conditional_access_policy
+    class: guard
+    guards: boundary
+  - type: azuread_authentication_strength_policy
     class: guard
     guards: authentication
   - type: azuread_named_location

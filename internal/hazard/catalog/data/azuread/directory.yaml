@@ -24,9 +24,8 @@ settings:
     example: {from: false, to: true}
   - type: azuread_user
     attribute: force_password_change
-    means: hardening
-    safe: on
-    example: {from: true, to: false}
+    means: tuning
+    example: {from: false, to: true}
   - type: azuread_user
     attribute: [business_phones, fax_number, office_location, postal_code, preferred_language, street_address, city]
     means: cosmetic

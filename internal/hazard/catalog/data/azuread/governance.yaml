@@ -1,7 +1,7 @@
 types:
   - type: azuread_group_role_management_policy
     class: guard
-    guards: review
+    guards: restriction
 
 settings:
   - type: azuread_group_role_management_policy

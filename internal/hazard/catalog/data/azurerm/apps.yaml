@@ -92,9 +92,13 @@ settings:
     means: tuning
     example: {from: false, to: true}
   - attribute: [site_config.load_balancing_mode, site_config.default_documents, health_check_eviction_time_in_min,
-                remote_debugging_version, auto_heal_setting.*]
+                remote_debugging_version, auto_heal_setting.trigger.*]
     means: tuning
     example: {from: LeastRequests, to: WeightedRoundRobin}
+  - attribute: [azure_blob_storage.retention_in_days, file_system.retention_in_days, schedule.retention_period_days]
+    means: retention-or-forever
+    safe: higher
+    example: {from: 0, to: 7}
   - attribute: websockets_enabled
     means: capacity
     safe: on

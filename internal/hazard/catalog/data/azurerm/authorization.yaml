@@ -10,7 +10,7 @@ types:
     class: access
   - type: azurerm_role_management_policy
     class: guard
-    guards: review
+    guards: restriction
   - type: azurerm_management_lock
     class: guard
     guards: deletion-guard

@@ -121,6 +121,13 @@ settings:
     unsafe: allow
     usual: true
     example: {from: Deny, to: Allow}
+  # Without the block, every network is admitted.
+  - type: [azurerm_storage_account, azurerm_cognitive_account, azurerm_ai_services]
+    attribute: [network_rules.default_action, network_acls.default_action]
+    means: exposure
+    unsafe: [allow, ""]
+    usual: true
+    example: {from: Deny, to: null}
   - attribute: [.listen, .send, .registry_read, .registry_write, .service_connect, .device_connect, .enrollment_read, .enrollment_write,
                 .registration_read, .registration_write, .service_config]
     means: privilege
@@ -138,10 +145,17 @@ settings:
     means: tuning
     example: {from: LicenseIncluded, to: BasePrice}
   # These end like texts for people, and are host names, keys or filters.
-  - attribute: [domain_name_label, dns_name_label, internal_dns_name_label, .label, traffic_weight.label, label_include_filter.label,
-                resource_health.reason, domain_sid, storage_sid]
+  - attribute: [domain_name_label, dns_name_label, internal_dns_name_label, leaf_domain_label, linked_database_group_nickname,
+                cluster_purpose, .label, traffic_weight.label, label_include_filter.label, resource_health.reason, domain_sid,
+                storage_sid]
     means: unknown
     example: {from: shop, to: store}
+  # These are no capacities, and a higher one is not safer.
+  - attribute: [max_batch_instance_percent, max_unhealthy_instance_percent, max_unhealthy_upgraded_instance_percent,
+                max_unhealthy_applications_percent, max_unhealthy_nodes_percent, minimum_servers, minimum_child_endpoints,
+                minimum_required_child_endpoints_ipv4, minimum_required_child_endpoints_ipv6, max_shares, max_dop, logical_sector_size]
+    means: unknown
+    example: {from: 20, to: 100}
   - attribute: [ignore_missing_vnet_service_endpoint, ignore_missing_virtual_network_service_endpoint, skip_service_principal_aad_check,
                 skip_metric_validation, skip_query_validation, storage_account_access_key_is_secondary]
     means: tuning

@@ -109,3 +109,13 @@ settings:
     means: running
     safe: off
     example: {from: false, to: true}
+  - type: azurerm_stack_hci_deployment_setting
+    attribute: [bitlocker_boot_volume_enabled, bitlocker_data_volume_enabled]
+    means: encryption
+    safe: on
+    example: {from: true, to: false}
+  - type: azurerm_stack_hci_deployment_setting
+    attribute: [credential_guard_enabled, drift_control_enabled, side_channel_mitigation_enabled, wdac_enabled]
+    means: hardening
+    safe: on
+    example: {from: true, to: false}

@@ -90,10 +90,15 @@ settings:
     safe: on
     example: {from: true, to: false}
   - type: azurerm_kubernetes_cluster
-    attribute: [automatic_upgrade_channel, node_os_upgrade_channel, network_profile.network_policy]
+    attribute: [automatic_upgrade_channel, node_os_upgrade_channel]
     means: hardening
     safe: on
     example: {from: stable, to: null}
+  - type: azurerm_kubernetes_cluster
+    attribute: network_profile.network_policy
+    means: restriction
+    safe: on
+    example: {from: calico, to: null}
   - type: azurerm_kubernetes_cluster
     attribute: microsoft_defender.log_analytics_workspace_id
     means: detection

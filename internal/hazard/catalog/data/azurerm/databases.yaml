@@ -65,6 +65,10 @@ settings:
     means: detection
     safe: on
     example: {from: Enabled, to: Disabled}
+  - attribute: threat_detection_policy.retention_days
+    means: retention-or-forever
+    safe: higher
+    example: {from: 0, to: 30}
   - attribute: disabled_alerts
     means: detection
     safe: fewer
@@ -222,6 +226,13 @@ settings:
     attribute: is_virtual_network_filter_enabled
     means: restriction
     safe: on
+    example: {from: true, to: false}
+  - type: azurerm_cosmosdb_account
+    attribute: is_virtual_network_filter_enabled
+    means: exposure
+    safe: on
+    usual: true
+    unless: ip_range_filter
     example: {from: true, to: false}
   - type: azurerm_cosmosdb_account
     attribute: access_key_metadata_writes_enabled

@@ -50,6 +50,11 @@ settings:
     means: detection
     safe: on
     example: {from: true, to: false}
+  - type: azurerm_security_center_automation
+    attribute: .scopes
+    means: alerting
+    safe: more
+    example: {from: [/subscriptions/1, /subscriptions/2], to: [/subscriptions/1]}
   - type: azurerm_security_center_contact
     attribute: [.email, .phone]
     means: recipient

@@ -42,9 +42,9 @@ settings:
     means: hardening
     safe: on
     example: {from: true, to: false}
-  # An override comes with its rule turned off, unless it says otherwise.
+  # A new override may turn a rule off, and a new rule that is on may be one that allows.
   - type: [azurerm_web_application_firewall_policy, azurerm_*frontdoor_firewall_policy]
-    attribute: [rule_group_override.rule.enabled, override.rule.enabled]
+    attribute: [rule_group_override.rule.enabled, override.rule.enabled, custom_rules.enabled, custom_rule.enabled]
     means: detection
     unsafe: "false"
     example: {from: true, to: false}

@@ -42,7 +42,7 @@ settings:
     example: {from: [verify], to: [verify, sign]}
   - type: [azurerm_key_vault_key, azurerm_key_vault_secret]
     attribute: expiration_date
-    means: hardening
+    means: restriction
     safe: more
     example: {from: "2030-01-01T00:00:00Z", to: null}
   - type: azurerm_key_vault_key

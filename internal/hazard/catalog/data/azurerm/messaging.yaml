@@ -26,7 +26,7 @@ settings:
     order: [[Active], [SendDisabled, ReceiveDisabled], [Disabled]]
     example: {from: Active, to: Disabled}
   - type: [azurerm_servicebus_*, azurerm_eventgrid_*]
-    attribute: [default_message_ttl, event_time_to_live]
+    attribute: [default_message_ttl, event_time_to_live, queue_message_time_to_live_in_seconds]
     means: retention
     safe: higher
     example: {from: P14D, to: P1D}

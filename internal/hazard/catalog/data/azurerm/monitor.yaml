@@ -18,8 +18,7 @@ types:
     class: guard
     guards: logging
   - type: azurerm_log_analytics_data_export_rule
-    class: guard
-    guards: logging
+    class: config
     traits: [joins]
   - type: azurerm_monitor_autoscale_setting
     class: config
@@ -105,10 +104,9 @@ settings:
     means: recipient
     example: {from: on-call@example.com, to: ana@example.org}
   - type: azurerm_monitor_action_group
-    attribute: [email_address, phone_number, service_uri, http_trigger_url, callback_url, arm_role_receiver.role_id, event_hub_name]
-    means: alerting
-    safe: more
-    example: {from: on-call@example.com, to: null}
+    attribute: [email_receiver.name, sms_receiver.name, voice_receiver.name, webhook_receiver.name]
+    means: cosmetic
+    example: {from: ops, to: on-call}
   - type: azurerm_monitor_action_group
     attribute: use_common_alert_schema
     means: unknown
@@ -161,6 +159,11 @@ settings:
     means: alerting
     safe: more
     example: {from: [emea-nl-ams-azr, us-va-ash-azr], to: [emea-nl-ams-azr]}
+  - type: azurerm_application_insights_*web_test
+    attribute: ssl_cert_remaining_lifetime
+    means: alerting
+    safe: higher
+    example: {from: 30, to: 7}
   - type: azurerm_application_insights_*web_test
     attribute: ssl_check_enabled
     means: alerting

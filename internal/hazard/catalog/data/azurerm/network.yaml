@@ -23,13 +23,13 @@ types:
     traits: [joins]
   - type: [azurerm_ip_group, azurerm_palo_alto_local_rulestack, azurerm_vpn_server_configuration]
     class: traffic
-  - type: [azurerm_subnet_network_security_group_association, azurerm_network_interface_security_group_association,
-           azurerm_network_manager_admin_rule, azurerm_network_manager_admin_rule_collection,
+  - type: [azurerm_network_manager_admin_rule, azurerm_network_manager_admin_rule_collection,
            azurerm_network_manager_security_admin_configuration, azurerm_subnet_service_endpoint_storage_policy,
            azurerm_network_security_perimeter, azurerm_network_security_perimeter_association, azurerm_network_security_perimeter_profile]
     class: guard
     guards: restriction
-  - type: [azurerm_network_ddos_protection_plan, azurerm_firewall_policy]
+  - type: [azurerm_subnet_network_security_group_association, azurerm_network_interface_security_group_association,
+           azurerm_network_ddos_protection_plan, azurerm_firewall_policy]
     class: guard
     guards: detection
   - type: azurerm_network_watcher_flow_log

@@ -13,8 +13,12 @@ types:
   - type: azurerm_storage_container_immutability_policy
     class: guard
     guards: deletion-guard
-  - type: [azurerm_storage_account_network_rules, azurerm_signalr_service_network_acl, azurerm_web_pubsub_network_acl,
-           azurerm_iotcentral_application_network_rule_set]
+  # Deleting the rules admits every network again.
+  - type: azurerm_storage_account_network_rules
+    class: guard
+    guards: restriction
+    traits: [public-access-block]
+  - type: [azurerm_signalr_service_network_acl, azurerm_web_pubsub_network_acl, azurerm_iotcentral_application_network_rule_set]
     class: guard
     guards: restriction
   - type: [azurerm_storage_sync, azurerm_storage_sync_group, azurerm_storage_mover, azurerm_storage_mover_agent]
