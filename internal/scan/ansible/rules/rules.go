@@ -2,7 +2,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,18 +10,25 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/host"
 	"driftbot/internal/text/prose"
 )
 
 // All is the table.
-var All = slices.Concat(removalRules, serviceRules, host.AccessRules[*Task](), accessRules, systemRules, evidenceRules)
+var All = slices.Concat(removalRules, serviceRules, host.Rules[*Task](), accessRules, systemRules, evidenceRules, host.Unjudged[*Task]())
 
 // Task is a change that a check run reports. Its Type is the module without its collection, and After its arguments.
 type Task struct {
 	hazard.Subject
 	// Path is the file that the task acts on, if any.
 	Path string
+	// ShownPath is the quoted path, where that may be shown.
+	ShownPath prose.Text
+	// Found is what the check run has learned of the host beyond the leaves.
+	Found Found
+	// Passive means that the module changes nothing on any host.
+	Passive bool
 	// Handlers are those that the change sets off.
 	Handlers []Handler
 	// ForReal means that the task ran with check mode off.
@@ -32,7 +38,7 @@ type Task struct {
 }
 
 // Notes implements hazard.Finding.
-func (s *Task) Notes(tool prose.Text) []drift.Note { return All.Notes(s, tool) }
+func (s *Task) Notes(tool prose.Text) []drift.Note { return host.Settle(All.Notes(s, tool)) }
 
 // Handler is a handler that would run. Only its Address may be shown.
 type Handler struct {
@@ -43,17 +49,14 @@ type Handler struct {
 // CommandModules run whatever they are given.
 var CommandModules = strings.Fields(`command shell raw script expect win_command win_shell`)
 
-var (
-	packages   = hazard.ClassOf(`package|apt|apt_rpm|dnf5?|yum|zypper|apk|pacman|portage|pkgng|snap|flatpak|homebrew|pip|pipx|npm|gem|win_chocolatey`)
-	services   = hazard.ClassOf(`service|systemd(_service)?|sysvinit|supervisorctl|runit|openrc|launchd|win_service`)
-	accounts   = hazard.ClassOf(`(win_)?(user|group)`)
-	commands   = hazard.ClassOf(CommandModules...)
-	disks      = hazard.ClassOf(`filesystem|parted|lvg|lvol|zfs|zpool|luks_device|btrfs_subvolume|vdo|win_(format|partition)`)
-	dataStores = hazard.ClassOf(`(mysql|mariadb|postgresql|mssql)_(db|schema|table)|(docker|podman)_volume|.*_bucket`)
-)
+func isCommand(module string) bool { return slices.Contains(CommandModules, module) }
+
+func manages(module string, trait catalog.Trait) bool {
+	return catalog.TypeOf("ansible_" + module).Has(trait)
+}
 
 // ManagesPackages reports whether the module installs and removes packages.
-func ManagesPackages(module string) bool { return packages.Has(module) }
+func ManagesPackages(module string) bool { return manages(module, catalog.HostPackage) }
 
 // wordsOf returns the named arguments as text.
 func wordsOf(args any, names ...string) []string {
@@ -61,7 +64,7 @@ func wordsOf(args any, names ...string) []string {
 }
 
 func commandLine(module string, args any) string {
-	if !commands.Has(module) {
+	if !isCommand(module) {
 		return ""
 	}
 	return strings.Join(wordsOf(args, "_raw_params", "cmd", "argv"), " ")
@@ -72,20 +75,7 @@ func (s *Task) Touches(area host.Area) bool {
 	// A playbook that prepares an image or a chroot keeps its /etc under a prefix.
 	underPrefix := s.Path[max(0, strings.Index(s.Path, "/etc/")):]
 	return area.HasName(s.Type) || area.HasPath(s.Path) || area.HasPath(underPrefix) || area.HasCommand(commandLine(s.Type, s.After)) ||
-		(s.In(services) || s.In(packages)) && slices.ContainsFunc(wordsOf(s.After, "name"), area.HasName)
-}
-
-// Account implements host.Change. A check run does not say which of a user's settings differ, so all of them count.
-func (s *Task) Account() host.Account {
-	switch {
-	case s.Is(drift.Delete):
-	case s.Type == "user", s.Type == "win_user":
-		name := cmp.Or(diff.Text(diff.Get(s.After, "name")), diff.Text(diff.Get(s.After, "user")))
-		return host.Account{Name: name, UID: diff.Text(diff.Get(s.After, "uid")), Groups: wordsOf(s.After, "group", "groups")}
-	case s.Type == "win_group_membership":
-		return host.Account{Groups: wordsOf(s.After, "name")}
-	}
-	return host.Account{}
+		(manages(s.Type, catalog.HostService) || manages(s.Type, catalog.HostPackage)) && slices.ContainsFunc(wordsOf(s.After, "name"), area.HasName)
 }
 
 func touching(area host.Area) func(*Task) bool {
@@ -122,12 +112,8 @@ func (h Handler) reboots() bool {
 
 // restarts also goes by the handler's name, since a script or an included file says nothing else.
 func (h Handler) restarts() bool {
-	if services.Has(h.Module) {
+	if manages(h.Module, catalog.HostService) {
 		return slices.ContainsFunc(wordsOf(h.Args, "state"), host.Interrupts)
 	}
 	return host.Interrupts(commandLine(h.Module, h.Args) + " " + strings.ToLower(strings.ReplaceAll(h.Address, "_", " ")))
-}
-
-func loosensMode(leaf diff.Leaf) bool {
-	return len(leaf.Path) == 1 && leaf.Path.Name() == "mode" && host.ModeLoosened(diff.Text(leaf.Before), diff.Text(leaf.After))
 }

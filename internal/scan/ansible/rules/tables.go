@@ -4,6 +4,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/host"
 	"driftbot/internal/text/prose"
 )
@@ -16,7 +17,7 @@ var removalRules = hazard.Rules[*Task]{
 		Text:      "Applying **destroys the data that it holds**.",
 		Checklist: "The data under {address} is backed up, or not needed", Implies: []string{"storage-change", "user-removed"},
 		Applies: func(s *Task) bool {
-			return s.Is(drift.Delete) && (s.In(disks) || s.In(dataStores) || s.In(accounts) && s.isOn("remove"))
+			return s.Is(drift.Delete) && (manages(s.Type, catalog.HostData) || manages(s.Type, catalog.HostAccount) && s.isOn("remove"))
 		},
 	},
 	{
@@ -32,7 +33,7 @@ var removalRules = hazard.Rules[*Task]{
 		Text:      "Applying **partitions, formats or resizes storage**, which loses data if the device is not the one that was meant.",
 		Checklist: "The device of {address} is the right one, and its data is safe", Implies: []string{"runs-command"},
 		Applies: func(s *Task) bool {
-			return s.In(disks) || host.Formats(commandLine(s.Type, s.After))
+			return manages(s.Type, catalog.HostDisk) || host.Formats(commandLine(s.Type, s.After))
 		},
 	},
 	{
@@ -73,7 +74,7 @@ var removalRules = hazard.Rules[*Task]{
 		Text:      "Applying **removes a package**, which stops its services and takes along what depends on it.",
 		Checklist: "Nothing needs the packages that {address} removes",
 		Applies: func(s *Task) bool {
-			return s.In(packages) && (s.Is(drift.Delete) || s.Changes(func(leaf diff.Leaf) bool { return leaf.Kind == drift.Removed }))
+			return manages(s.Type, catalog.HostPackage) && (s.Is(drift.Delete) || s.Changes(func(leaf diff.Leaf) bool { return leaf.Kind == drift.Removed }))
 		},
 	},
 	{
@@ -81,7 +82,7 @@ var removalRules = hazard.Rules[*Task]{
 		Label:     "removes an account",
 		Text:      "Applying **removes an account**: whatever signs in or runs as it stops, and its files lose their owner.",
 		Checklist: "Nothing signs in or runs as the account of {address}",
-		Applies:   func(s *Task) bool { return s.In(accounts) && s.Is(drift.Delete) },
+		Applies:   func(s *Task) bool { return manages(s.Type, catalog.HostAccount) && s.Is(drift.Delete) },
 	},
 }
 
@@ -96,15 +97,6 @@ var serviceRules = hazard.Rules[*Task]{
 			return s.self().reboots() || len(s.handlersThat(Handler.reboots)) > 0
 		},
 		Detail: through(Handler.reboots),
-	},
-	{
-		Name: "service-stopped", Risk: drift.High, When: "a service is stopped or masked",
-		Label:     "stops a service",
-		Text:      "Applying **stops or masks a service**.",
-		Checklist: "The service of {address} is meant to stop", Implies: []string{"service-restart"},
-		Applies: func(s *Task) bool {
-			return s.In(services) && (s.wants("stopped") || s.isOn("masked"))
-		},
 	},
 	{
 		Name: "service-restart", Risk: drift.Medium, When: "the task, or a handler that it notifies, restarts a service",
@@ -134,7 +126,7 @@ var serviceRules = hazard.Rules[*Task]{
 		Name: "package-upgrade", Risk: drift.Medium, When: "an installed package gets another version",
 		Label:   "upgrades packages",
 		Text:    "Applying **changes the version of a package**, whose scripts may restart its services.",
-		Applies: func(s *Task) bool { return s.In(packages) && s.Is(drift.Update) && s.upgrades() },
+		Applies: func(s *Task) bool { return manages(s.Type, catalog.HostPackage) && s.Is(drift.Update) && s.upgrades() },
 	},
 }
 
@@ -169,18 +161,6 @@ var accessRules = hazard.Rules[*Task]{
 		Applies:   touching(host.Network),
 	},
 	{
-		Name: "mode-loosened", Risk: drift.Medium, When: "an existing file's mode lets its group or others do more, or a new one is writable by all",
-		Label:     "loosens permissions",
-		Text:      "Applying **loosens the file's permissions**.",
-		Checklist: "The wider access to {address} is intended",
-		Applies: func(s *Task) bool {
-			if s.Is(drift.Create) {
-				return host.ModeWorldWritable(wantedMode(s.After))
-			}
-			return s.Changes(loosensMode)
-		},
-	},
-	{
 		Name: "key-replaced", Risk: drift.Medium, When: "an existing key or certificate changes or is removed",
 		Label:     "changes a key",
 		Text:      "Applying **replaces or removes a key or certificate**, which undoes any renewal that was made on the host.",
@@ -189,12 +169,6 @@ var accessRules = hazard.Rules[*Task]{
 			return s.Touches(host.Keys) && !s.Is(drift.Create) && (len(s.Leaves) == 0 || s.Changes(diff.Under("content", "result", "state")))
 		},
 	},
-}
-
-// wantedMode returns the mode that a task asks for, when it is text. YAML has already read a bare 0644 as 420.
-func wantedMode(args any) string {
-	mode, _ := diff.Get(args, "mode").(string)
-	return mode
 }
 
 // systemRules are about settings that reach everything on a host.
@@ -233,7 +207,7 @@ var evidenceRules = hazard.Rules[*Task]{
 		Label:     "runs a command",
 		Text:      "Applying **runs a command**, and check mode cannot say what that changes.",
 		Checklist: "Running the command of {address} is safe",
-		Applies:   func(s *Task) bool { return s.In(commands) },
+		Applies:   func(s *Task) bool { return isCommand(s.Type) },
 	},
 	{
 		Name: "reads-skipped-result", Risk: drift.Low, When: "the task reads what a task that check mode skips has registered",

@@ -49,8 +49,10 @@ type Fleet struct {
 	seen, lookedAt, empty set
 	// partlyCompared holds the nodes on which a declaration may be the only sign of a change.
 	partlyCompared set
-	versions       set
-	secrets        redact.Secrets
+	// paths has the file of each resource whose title does not name it, which an agent's report lacks.
+	paths    map[nodeResource]string
+	versions set
+	secrets  redact.Secrets
 }
 
 type set map[string]bool
@@ -70,8 +72,6 @@ func add[Key comparable](sets map[Key]set, key Key, members ...string) {
 type entry struct {
 	rules.Resource
 	hosts set
-	// onlyDeclares means that it is known to change no host.
-	onlyDeclares bool
 	// checksums names the leaves whose values are checksums, which are never shown.
 	checksums []string
 }
@@ -87,7 +87,7 @@ func New(values redact.Mode, locate func(manifest string) string) *Fleet {
 		values: values, locate: locate, entries: map[[sha256.Size]byte]*entry{}, figures: map[drift.Catalog][]string{},
 		refreshed: map[refreshKey]set{}, refreshedBy: map[refreshKey]set{},
 		hiddenTexts: map[string]bool{}, wanted: map[nodeResource]string{}, gaps: map[resourceGap]set{}, problems: map[string]set{},
-		seen: set{}, lookedAt: set{}, empty: set{}, partlyCompared: set{}, versions: set{},
+		seen: set{}, lookedAt: set{}, empty: set{}, partlyCompared: set{}, versions: set{}, paths: map[nodeResource]string{},
 	}
 }
 
