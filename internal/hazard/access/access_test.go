@@ -187,3 +187,15 @@ func TestAHazardIsWordedWithoutWhatIsHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestATextThatNestsWithoutEndIsNotRead(t *testing.T) {
+	for resourceType, starts := range map[string][]string{"vault_policy": {"[", "(", "!", "{a="}, "tailscale_acl": {"["}} {
+		for _, start := range starts {
+			text := strings.Repeat(start, 250_000/len(start))
+			values := map[string]any{"policy": "a = " + text, "acl": text}
+			if access.CompareTexts(resourceType, nil, values).IsRead {
+				t.Errorf("%s: it read %q", resourceType, start)
+			}
+		}
+	}
+}

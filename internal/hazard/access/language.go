@@ -30,7 +30,7 @@ func TextAttribute(resourceType string) string { return languages[resourceType].
 
 // CompareTexts compares two sides of a resource whose type has a TextAttribute.
 func CompareTexts(resourceType string, before, after any) Difference {
-	const longest = 1 << 18 // the parsers recurse as deeply as a text is nested
+	const longest = 1 << 18 // comparing costs the square of the rules
 	spoken := languages[resourceType]
 	was := diff.Text(diff.Get(before, spoken.attribute))
 	willBe := diff.Text(diff.Get(after, spoken.attribute))
@@ -46,6 +46,9 @@ func decodeHCL(text string) (document map[string]any, ok bool) {
 	if fields, isMap := decoded.(map[string]any); isMap {
 		return fields, true
 	}
+	if !isShallow(text) {
+		return nil, false
+	}
 	file, problems := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
 	body, isBody := file.Body.(*hclsyntax.Body)
 	if problems.HasErrors() || !isBody {
@@ -54,6 +57,28 @@ func decodeHCL(text string) (document map[string]any, ok bool) {
 	var decoder hclDecoder
 	document = decoder.body(body)
 	return document, !decoder.failed
+}
+
+// isShallow keeps from the parser, which recurses without a bound, whatever nests deeply or is an operator.
+func isShallow(text string) bool {
+	tokens, _ := hclsyntax.LexConfig([]byte(text), "", hcl.InitialPos)
+	depth := 0
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack:
+			depth++
+		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack:
+			depth--
+		case hclsyntax.TokenOParen, hclsyntax.TokenMinus, hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenStar,
+			hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			return false
+		default:
+		}
+		if depth < 0 || depth > diff.MaxDepth {
+			return false
+		}
+	}
+	return true
 }
 
 type hclDecoder struct{ failed bool }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/elliotchance/pie/v2"
@@ -66,6 +67,18 @@ func (r *reader) listsInline(c *resourceChange, attribute string) bool {
 	return (isSet || declaration.HasDynamic(attribute)) && !declaration.IgnoresChangesTo(attribute)
 }
 
+// fromCaller is a reference to a value that may well be null.
+var fromCaller = regexp.MustCompile(`(^|\.)(var|local|each)\.|^module\.[^.]+(\.[^.]+)?$`)
+
+// mayYieldNothing reports whether the attribute may be null, or be dynamic blocks of which there are none. A plan then leaves it alone.
+func (r *reader) mayYieldNothing(c *resourceChange, attribute string) bool {
+	address := declared(c.Address)
+	written := r.configured[address].expression(diff.Path{diff.Key(attribute)})
+	declaration := r.source.Whole.Find(split(address))
+	return !written.set || declaration == nil || declaration.Source(attribute) == "null" ||
+		slices.ContainsFunc(written.references, fromCaller.MatchString)
+}
+
 func (r *reader) findFightsOver(slot *attached.Slot, holder *resourceChange, byHolder map[string][]declaring) {
 	live, planned := value(holder.Change.Before), value(holder.Change.After)
 	if live == nil || diff.Get(planned, slot.Attribute) == nil || diff.Marked(diff.Get(mask(holder.Change.AfterUnknown), slot.Attribute)) {
@@ -77,12 +90,16 @@ func (r *reader) findFightsOver(slot *attached.Slot, holder *resourceChange, byH
 	}
 	inline := diff.Compare(diff.Input{Before: diff.Get(live, slot.Attribute), After: diff.Get(planned, slot.Attribute)})
 	holderChanges := slices.ContainsFunc(inline, func(leaf diff.Leaf) bool { return leaf.Kind != drift.Reformatted })
-	// A block that yields null, or a dynamic one that yields nothing, leaves the attribute as it is. An empty one shows no list.
-	if !holderChanges && diff.IsEmpty(diff.Get(planned, slot.Attribute)) {
-		return
+	all := pie.Map(separate, func(d declaring) attached.Separate { return d.Separate })
+	if !holderChanges && r.mayYieldNothing(holder, slot.Attribute) {
+		// Only a list with parts of its own, and none of theirs, shows that it is in force.
+		theirs, own := slot.Dropped(planned, nil, all)
+		if len(theirs) > 0 || len(own) == 0 || slices.ContainsFunc(all, slot.IsWhole) {
+			return
+		}
 	}
 	inSlot := func(leaf diff.Leaf) bool { return leaf.Path.Under(diff.Path{diff.Key(slot.Attribute)}) }
-	contested, others := slot.Dropped(live, planned, pie.Map(separate, func(d declaring) attached.Separate { return d.Separate }))
+	contested, others := slot.Dropped(live, planned, all)
 	telling := drift.Without(valuesIn(contested), valuesIn(others))
 	dropsPart := func(leaf diff.Leaf) bool {
 		return inSlot(leaf) && leaf.Kind == drift.Removed && len(drift.Without(diff.Scalars(leaf.Before), telling)) == 0

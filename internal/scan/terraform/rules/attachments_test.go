@@ -3,6 +3,9 @@ package rules_test
 import (
 	"fmt"
 	"strings"
+	"testing"
+
+	"driftbot/internal/scan/terraform/plan"
 )
 
 // stateOf is a plan's state. Each resource is its address, a space and its values.
@@ -42,6 +45,33 @@ func groupWith(rule string) string {
 func undoneAgain(values string) string { return hazardCase{values: values}.undone().values }
 
 func leftAlone(values string) string { return hazardCase{values: values}.left().values }
+
+// withDeferred is a plan in which a resource's policy_data comes from a data source that is read during the apply.
+func withDeferred(members string) string {
+	c := planCase{
+		resource: "google_storage_bucket_iam_policy update", change: `"after_unknown": {"policy_data": true},`,
+		values: `{"policy_data": <"{\"bindings\": [{\"role\": \"roles/viewer\", \"members\": [\"group:a\"]}]}"|null>}`,
+		plan: `"configuration": {"root_module": {"resources": [{"address": "data.google_iam_policy.a"}, {"address": "google_storage_bucket_iam_policy.a",
+			"expressions": {"policy_data": {"references": ["data.google_iam_policy.a.policy_data", "data.google_iam_policy.a"]}}}]}},`,
+	}
+	return strings.TrimSuffix(c.planJSON(), "]}") + `, {"address": "data.google_iam_policy.a", "mode": "data", "type": "google_iam_policy",
+		"change": {"actions": ["read"], "after": {"binding": [{"role": "roles/viewer", "members": [` + members + `]}]},
+		"after_unknown": {"policy_data": true, "binding": [{"members": [false, ` + fmt.Sprint(strings.HasSuffix(members, "null")) + `]}]}}}]}`
+}
+
+func TestADeferredPolicyIsJudgedByItsBindings(t *testing.T) {
+	for members, want := range map[string]string{
+		`"group:a"`: "", `"group:a", "group:b"`: "access-widened", `"group:a", "allUsers"`: "open-to-world", `"group:a", null`: "not-judged",
+	} {
+		got := ""
+		for _, note := range notesOf(t, withDeferred(members), plan.Source{}) {
+			got += note.Rule
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", members, got, want)
+		}
+	}
+}
 
 var attachmentCases = []planCase{
 	{name: "a customer's policy for everything", resource: "aws_iam_role_policy_attachment create", values: attachesOps,

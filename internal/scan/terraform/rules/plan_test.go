@@ -131,7 +131,7 @@ func TestARenameOffersItsMovedBlock(t *testing.T) {
 }
 
 func TestEveryVariantOfAPlanRuleHasACase(t *testing.T) {
-	notes := slices.Concat(notesOf(t, renamed, plan.Source{}), clusterNotes(t))
+	notes := slices.Concat(notesOf(t, renamed, plan.Source{}), clusterNotes(t), notesOf(t, groupBesideRule(sshFromOffice), plan.Source{}))
 	for _, c := range planCases() {
 		notes = append(notes, c.notes(t)...)
 	}
