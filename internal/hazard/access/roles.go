@@ -95,8 +95,10 @@ func (p Policy) Roles() []string {
 
 var (
 	// modestRole is a cloud's own, and lets its holder look, or do the everyday work of a service.
-	modestRole = regexp.MustCompile(`^(roles/(\w+\.)*\w*(?i:viewer|reader|browser|logWriter|metricWriter|publisher|subscriber|invoker|client|jobUser)` +
-		`|roles/(\w+\.agent|storage\.objectCreator|iam\.workloadIdentityUser)|READER|view|AcrPull|([\w ]+ )?Reader|[\w ]+ (Sender|Receiver|Publisher)` +
+	modestRole = regexp.MustCompile(`^(roles/(\w+\.)*\w*` +
+		`(?i:viewer|reader|browser|logWriter|metricWriter|publisher|subscriber|invoker|client|jobUser)` +
+		`|roles/(\w+\.agent|storage\.objectCreator|iam\.workloadIdentityUser)` +
+		`|READER|view|AcrPull|([\w ]+ )?Reader|[\w ]+ (Sender|Receiver|Publisher)` +
 		`|arn:[\w-]+:(iam|eks)::aws:[\w-]*policy/(service-role/AWSLambda\w+ExecutionRole|service-role/AmazonECSTaskExecutionRolePolicy` +
 		`|[\w/]*(ReadOnly|View)\w*|SecurityAudit|AmazonSSMManagedInstanceCore|CloudWatchAgentServerPolicy|AWSXRayDaemonWriteAccess` +
 		`|AmazonEKS(Cluster|WorkerNode|_CNI_)Policy))$`)

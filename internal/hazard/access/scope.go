@@ -13,7 +13,8 @@ import (
 // This file judges what is grave only as a change: a denial that goes, and a grant whose scope widens.
 
 // guarding actions turn off or destroy what watches, encrypts or limits an account.
-var guarding = regexp.MustCompile(`(?i)^(cloudtrail|guardduty|securityhub|config|access-analyzer|organizations|account|backup|kms|iam|sso):` +
+var guarding = regexp.MustCompile(`(?i)^(cloudtrail|guardduty|securityhub|config|access-analyzer` +
+	`|organizations|account|backup|kms|iam|sso):` +
 	`|PublicAccess|Bucket(Policy|Acl)|FlowLogs|Encryption|^Microsoft\.Authorization/`)
 
 // GraveDenials returns the denials that hold back a wildcard, a way up or a way round a guard, or that bind everyone.

@@ -64,7 +64,8 @@ func readTailnet(text string) (t tailnet, ok bool) {
 	for _, group := range slices.Sorted(maps.Keys(t.groups)) {
 		t.allow(group, diff.Texts(t.groups[group]), nil)
 	}
-	for _, known := range []string{"acls", "grants", "ssh", "tagowners", "autoapprovers", "groups", "tests", "sshtests"} { // tests grant nothing
+	// Its tests grant nothing.
+	for _, known := range []string{"acls", "grants", "ssh", "tagowners", "autoapprovers", "groups", "tests", "sshtests"} {
 		delete(sections, known)
 	}
 	t.unread = append(t.unread, exactly(sections))

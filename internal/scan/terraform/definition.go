@@ -59,10 +59,11 @@ func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 		Language:   "hcl",
 		StateRules: []string{"deposed", "tainted"},
 		KeepsState: true,
-		Perpetual:  "**Change the code** so that it no longer depends on the time of the run or declares a thing twice, or add the attribute to `ignore_changes`.",
-		ApplyOnly:  applyOnly,
-		Adopts:     adopter.Adopts,
-		Applies:    true,
+		Perpetual: "**Change the code** so that it no longer depends on the time of the run or declares a thing twice, " +
+			"or add the attribute to `ignore_changes`.",
+		ApplyOnly: applyOnly,
+		Adopts:    adopter.Adopts,
+		Applies:   true,
 		Remedies: []wording.Remedy{
 			{Rule: "tainted", Text: "**Untaint** it, if it is sound: {code}.", Code: command + " untaint {word}"},
 			{Action: drift.Create, Text: "**Import** it, if it exists already: add an `import` block with {code}.", Code: "to = {address}"},

@@ -10,7 +10,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
-	"driftbot/internal/scan/terraform/attached"
+	"driftbot/internal/hazard/attachment"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
 )
@@ -23,7 +23,7 @@ type related struct {
 	instances map[string][]*resourceChange
 	byAddress map[string]*resourceChange
 	all       []*resourceChange
-	index     attached.Index
+	index     attachment.Index
 }
 
 func (r *reader) relatives() *related {
@@ -32,7 +32,7 @@ func (r *reader) relatives() *related {
 	}
 	r.related = &related{instances: map[string][]*resourceChange{}, byAddress: map[string]*resourceChange{}}
 	add := func(c *resourceChange) {
-		isWanted := attached.CanBeAttached(rules.TypeOf(c.Type), !c.managed()) || !c.managed() && deferredPolicies[c.Type] != nil
+		isWanted := attachment.CanBeAttached(rules.TypeOf(c.Type), !c.managed()) || !c.managed() && deferredPolicies[c.Type] != nil
 		if isWanted && c.Deposed == "" && r.related.byAddress[c.Address] == nil {
 			r.related.byAddress[c.Address] = c
 			r.related.all = append(r.related.all, c)
@@ -44,16 +44,16 @@ func (r *reader) relatives() *related {
 	}
 	eachInState(&r.plan.PriorState.Values.Root, func(s *stateResource) {
 		unchanged := change{Before: s.Values, After: s.Values, AfterSensitive: s.Sensitive}
-		add(&resourceChange{Address: s.Address, Mode: s.Mode, Type: s.Type, Name: s.Name, Index: s.Index, Deposed: s.DeposedKey, Change: unchanged})
+		add(&resourceChange{Address: s.Address, Mode: s.Mode, Type: s.Type, Deposed: s.DeposedKey, Change: unchanged})
 	})
 	return r.related
 }
 
 // Find implements rules.Stack.
-func (r *reader) Find(kind attached.Kind, name string) []*attached.Thing {
+func (r *reader) Find(kind attachment.Kind, name string) []*attachment.Thing {
 	known := r.relatives()
 	if known.index == nil {
-		known.index = attached.Index{}
+		known.index = attachment.Index{}
 		for _, c := range known.all {
 			if deferredPolicies[c.Type] == nil || c.managed() {
 				known.index.Add(c.Address, r.thingOf(c))
@@ -64,10 +64,11 @@ func (r *reader) Find(kind attached.Kind, name string) []*attached.Thing {
 }
 
 // deciding are the attributes that say what a policy, a role or a firewall allows.
-var deciding = regexp.MustCompile(`^(policy(_arn)?|(included_)?permissions|(data_)?actions|(security_)?rule|verbs|resources|ingress|.*_port|.*cidr.*|source_address.*)$`)
+var deciding = regexp.MustCompile(`^(policy(_arn)?|(included_)?permissions|(data_)?actions|(security_)?rule|verbs|resources` +
+	`|ingress|.*_port|.*cidr.*|source_address.*)$`)
 
-func (r *reader) thingOf(c *resourceChange) *attached.Thing {
-	thing := &attached.Thing{Address: r.shown(c.Address), Type: rules.TypeOf(c.Type), Live: value(c.Change.Before), Sensitive: sensitivity(c)}
+func (r *reader) thingOf(c *resourceChange) *attachment.Thing {
+	thing := &attachment.Thing{Address: r.shown(c.Address), Type: rules.TypeOf(c.Type), Live: value(c.Change.Before), Sensitive: sensitivity(c)}
 	planned, isMap := value(c.Change.After).(map[string]any)
 	if !isMap {
 		return thing
@@ -106,7 +107,7 @@ func (r *reader) forecasts(res *resource) map[string]rules.Forecast {
 
 func (r *reader) forecast(c *resourceChange, path diff.Path) rules.Forecast {
 	switch name := path.Name(); {
-	case attached.KindIn(name) != 0:
+	case attachment.KindIn(name) != 0:
 		return r.forecastNames(c, path)
 	case len(path) == 1 && (strings.Contains(name, "polic") || name == "content"):
 		return r.forecastPolicy(c, path)
@@ -120,8 +121,8 @@ func (r *reader) forecastNames(c *resourceChange, path diff.Path) rules.Forecast
 	var forecast rules.Forecast
 	for _, source := range sources {
 		if thing := r.instanceFor(c, path, source); thing != nil && deferredPolicies[thing.Type] == nil {
-			name := attached.NameOf(thing.Type, value(thing.Change.After))
-			forecast.Values = append(forecast.Values, cmp.Or(name, attached.NameOf(thing.Type, value(thing.Change.Before)), thing.Address))
+			name := attachment.NameOf(thing.Type, value(thing.Change.After))
+			forecast.Values = append(forecast.Values, cmp.Or(name, attachment.NameOf(thing.Type, value(thing.Change.Before)), thing.Address))
 		}
 	}
 	forecast.IsWhole = len(sources) > 0 && len(forecast.Values) == len(sources)

@@ -30,7 +30,7 @@ var accessRules = slices.Concat(
 		Label: "broad access", Text: "It grants {detail} since a change outside {tool}.", Explained: accessExplained, Undone: accessUndone,
 	}),
 	widening(rule{
-		Risk: drift.High, When: "a denial of a wildcard, of a guard's controls or for everyone goes or narrows, or any in an organization's policy",
+		Risk: drift.High, When: "a denial goes or narrows that is an organization's, binds everyone, or covers a wildcard or a guard",
 		Label:   "lifts a denial",
 		Text:    "Applying **lifts a denial**{detail}.",
 		Applies: func(s *Resource) bool { return len(s.liftedDenials()) > 0 },
@@ -45,7 +45,7 @@ var accessRules = slices.Concat(
 	}, "applies to more", "A change outside {tool} widened it to grant {detail}."),
 	table{seenAs((*Resource).liveState, rule{
 		Name: "access-widened-now", Risk: drift.Medium, Now: true,
-		When:  "the live resource has such a broad grant and its code has not, and nothing shows an outside change, so the code may be tightening it",
+		When:  "such a broad grant is live and not in the code, which may be tightening it, since nothing shows an outside change",
 		Label: "broad access",
 		Text:  "It grants {detail} now, which its code does not.",
 	}, rule{Applies: (*Resource).grantsBroadly, Detail: (*Resource).describeBroadAccess}, nil)},

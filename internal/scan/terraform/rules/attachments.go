@@ -12,9 +12,9 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
+	"driftbot/internal/hazard/attachment"
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/network"
-	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/text/prose"
 )
 
@@ -22,7 +22,7 @@ import (
 
 // A Stack finds those in the plan, its state and its data sources.
 type Stack interface {
-	Find(kind attached.Kind, name string) []*attached.Thing
+	Find(kind attachment.Kind, name string) []*attachment.Thing
 }
 
 // A Forecast is what the rest of a plan tells of a value that is known only after the apply.
@@ -53,12 +53,12 @@ type attachments struct {
 
 type attachedGrant struct {
 	access.Hazard
-	thing *attached.Thing
+	thing *attachment.Thing
 }
 
 type attachedRules struct {
 	network.Rules
-	thing *attached.Thing
+	thing *attachment.Thing
 }
 
 var noAttachments = &attachments{}
@@ -74,7 +74,7 @@ func (s *Resource) attachments() *attachments {
 	}
 	found := &attachments{}
 	for _, role := range roles {
-		s.attachRole(found, attached.RoleName(s.After, role), role, true)
+		s.attachRole(found, attachment.RoleName(s.After, role), role, true)
 	}
 	for _, name := range firewalls {
 		s.attachFirewall(found, name)
@@ -85,15 +85,15 @@ func (s *Resource) attachments() *attachments {
 }
 
 // sideOf returns a thing as it is, where the question is what is wrong now, and else as it will be.
-func (s *Resource) sideOf(thing *attached.Thing) (values any, isWhole bool) {
+func (s *Resource) sideOf(thing *attachment.Thing) (values any, isWhole bool) {
 	if s.isView || s.Observed {
 		return thing.Live, true
 	}
 	return thing.Planned, !thing.IsOpen
 }
 
-func (s *Resource) find(kind attached.Kind, name string) []*attached.Thing {
-	return pie.Filter(s.Stack.Find(kind, name), func(thing *attached.Thing) bool {
+func (s *Resource) find(kind attachment.Kind, name string) []*attachment.Thing {
+	return pie.Filter(s.Stack.Find(kind, name), func(thing *attachment.Thing) bool {
 		values, _ := s.sideOf(thing)
 		return values != nil
 	})
@@ -101,7 +101,7 @@ func (s *Resource) find(kind attached.Kind, name string) []*attached.Thing {
 
 // attachRole follows a group on to its own policies, and no further.
 func (s *Resource) attachRole(found *attachments, name, role string, follows bool) {
-	things := s.find(attached.Role, name)
+	things := s.find(attachment.Role, name)
 	isKnown := len(things) > 0
 	for _, thing := range things {
 		values, isWhole := s.sideOf(thing)
@@ -139,7 +139,7 @@ func (s *Resource) bindsWidely() bool {
 
 // attachesFirewall picks out a firewall's ID that joins something which is no firewall, nor a rule of one.
 func (s *Resource) attachesFirewall(leaf diff.Leaf) bool {
-	return leaf.Kind != drift.Removed && leaf.Kind != drift.Reordered && attached.KindIn(leaf.Path.Name()) == attached.Firewall &&
+	return leaf.Kind != drift.Removed && leaf.Kind != drift.Reordered && attachment.KindIn(leaf.Path.Name()) == attachment.Firewall &&
 		!s.has(catalog.Firewall) && !strings.Contains(s.Type, "_rule") && !s.isOf(catalog.Inert)
 }
 
@@ -159,8 +159,8 @@ func (s *Resource) gainedFirewalls() []string {
 }
 
 func (s *Resource) attachFirewall(found *attachments, name string) {
-	things := s.find(attached.Firewall, name)
-	isKnown := !pie.All(things, (*attached.Thing).IsPart)
+	things := s.find(attachment.Firewall, name)
+	isKnown := !pie.All(things, (*attachment.Thing).IsPart)
 	for _, thing := range things {
 		values, isWhole := s.sideOf(thing)
 		rules := network.ReadRules(thing.Type, values).Where(network.Rule.Admits)
@@ -173,7 +173,7 @@ func (s *Resource) attachFirewall(found *attachments, name string) {
 }
 
 // quoterOf quotes what may be shown of another resource.
-func (s *Resource) quoterOf(thing *attached.Thing) access.Quoter {
+func (s *Resource) quoterOf(thing *attachment.Thing) access.Quoter {
 	values, _ := s.sideOf(thing)
 	quoting := hazard.Subject{MayShow: s.MayShowIn(values, thing.Sensitive)}
 	return quoting.Quote

@@ -41,7 +41,7 @@ var firewallRules = slices.Concat(
 	outsideFirewallRules,
 	eitherSide(rule{
 		Name: "firewall-widened", Risk: drift.Medium,
-		When:      "a firewall starts to admit an outside range, a wider private one or every port, to let traffic out to the world, or loses a deny rule",
+		When:      "a firewall gains an outside range, a wider private one, every port or egress to the world, or loses a deny rule",
 		Label:     "admits more",
 		Text:      "Applying **starts to admit** {detail}.",
 		Checklist: admittedIntended,

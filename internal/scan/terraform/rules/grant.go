@@ -12,8 +12,8 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
+	"driftbot/internal/hazard/attachment"
 	"driftbot/internal/hazard/catalog"
-	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/text/prose"
 )
 
@@ -115,7 +115,7 @@ func (s *Resource) granting() any {
 			next[attribute] = notKnownYet // or its holder would pass for what is attached
 		}
 		switch {
-		case len(foreseen) == 0, len(leaf.Path.Names()) > 1, attached.KindIn(attribute) == attached.Firewall:
+		case len(foreseen) == 0, len(leaf.Path.Names()) > 1, attachment.KindIn(attribute) == attachment.Firewall:
 		case strings.HasSuffix(attribute, "_arns"):
 			next[attribute] = []any{next[attribute], pie.Map(foreseen, func(name string) any { return name })}
 		default:
@@ -130,12 +130,12 @@ const notKnownYet = "(unknown)"
 // isForeseenPolicy picks out a policy that is known after the apply, and of which the plan has every statement.
 func (s *Resource) isForeseenPolicy(leaf diff.Leaf) bool {
 	// A Google Cloud policy also says what is audited, which no rule reads from it.
-	return s.forecast(leaf).IsWhole && attached.KindIn(leaf.Path.Name()) == 0 && !strings.Contains(diff.Text(leaf.Before), `"auditConfigs"`)
+	return s.forecast(leaf).IsWhole && attachment.KindIn(leaf.Path.Name()) == 0 && !strings.Contains(diff.Text(leaf.Before), `"auditConfigs"`)
 }
 
 func (s *Resource) isPartlyForeseenPolicy(leaf diff.Leaf) bool {
 	forecast := s.forecast(leaf)
-	return len(forecast.Values) > 0 && !forecast.IsWhole && attached.KindIn(leaf.Path.Name()) == 0
+	return len(forecast.Values) > 0 && !forecast.IsWhole && attachment.KindIn(leaf.Path.Name()) == 0
 }
 
 // withForeseenPolicies returns the values with each such policy as it will be.
@@ -171,7 +171,8 @@ func (s *Resource) isReadGrant(leaf diff.Leaf) bool {
 
 // onlyRewords picks out a policy's text that means the same as before.
 func (s *Resource) onlyRewords(leaf diff.Leaf) bool {
-	return access.TextAttribute(s.Type) != "" && leaf.Kind != drift.Computed && s.isReadGrant(leaf) && len(s.grant().gained)+len(s.grant().lost) == 0
+	isText := access.TextAttribute(s.Type) != "" && leaf.Kind != drift.Computed
+	return isText && s.isReadGrant(leaf) && len(s.grant().gained)+len(s.grant().lost) == 0
 }
 
 // quoteAccess also quotes what was read from a policy's text or is foreseen, which the resource has in no value of its own.
@@ -182,7 +183,7 @@ func (s *Resource) quoteAccess(values ...string) prose.Text {
 		beside = append(beside, map[string]any{"Statement": map[string]any{"Resource": terms}})
 	}
 	for attribute, forecast := range s.Forecasts {
-		if !forecast.IsSensitive && attached.KindIn(attribute) == 0 && !diff.Marked(diff.Get(s.Sensitive, attribute)) {
+		if !forecast.IsSensitive && attachment.KindIn(attribute) == 0 && !diff.Marked(diff.Get(s.Sensitive, attribute)) {
 			beside = append(beside, map[string]any{attribute: forecast.Values[0]})
 		}
 	}

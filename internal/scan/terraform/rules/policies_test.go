@@ -8,7 +8,9 @@ import (
 
 var policyCases = slices.Concat(languageCases, scopeCases, orderCases)
 
-func withText(attribute, text string) string { return `{"` + attribute + `": ` + strconv.Quote(text) + `}` }
+func withText(attribute, text string) string {
+	return `{"` + attribute + `": ` + strconv.Quote(text) + `}`
+}
 
 func inVault(text string) string { return withText("policy", text) }
 

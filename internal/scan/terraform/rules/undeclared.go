@@ -16,9 +16,9 @@ const DeclaredTwice = "declared-twice"
 // undeclaredRules are about what no plan puts right, and no rule for a hazard has rated.
 var undeclaredRules = table{
 	{
-		Name: DeclaredTwice, Risk: drift.Medium, When: "a resource lists its rules, routes or policies inline, and another resource declares one of them",
+		Name: DeclaredTwice, Risk: drift.Medium, When: "a rule, route or policy is a resource of its own, and its holder lists them inline",
 		Label:     "two declarations fight",
-		Text:      "Its declaration **fights with {detail}**, and each apply undoes the last. Declare those parts inline or as resources, and not both ways.",
+		Text:      "Its declaration **fights with {detail}**, and each apply undoes the last. Declare all parts inline, or all as resources.",
 		Checklist: "What {address} declares is declared in one way only",
 		Applies:   func(s *Resource) bool { return len(s.Rivals) > 0 },
 		Detail:    func(s *Resource) prose.Text { return prose.QuoteList(s.Rivals, 2) },

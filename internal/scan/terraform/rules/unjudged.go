@@ -15,7 +15,7 @@ import (
 // unjudgedRules run last, and say what the others have not understood.
 var unjudgedRules = table{
 	unjudged(drift.Medium, false, "nothing understands a change to a type that governs identity, policy, protection, traffic or data, or is unknown"),
-	unknownAttachment(false, "a policy, role, group or firewall is attached, and neither the plan, its state nor its data sources say what that allows"),
+	unknownAttachment(false, "a policy, role, group or firewall is attached, and the run does not show what that allows"),
 	unjudged(drift.Low, false, "nothing understands a change to a type that only configures"),
 	unjudged(drift.Medium, true, ""),
 	unknownAttachment(true, ""),
@@ -146,7 +146,8 @@ func (s *Resource) isUnknownAddition() bool {
 	}
 	switch known := s.known(); {
 	case s.has(catalog.Firewall):
-		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" })
+		isOfRule := func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" }
+		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(isOfRule)
 	case s.has(catalog.Secret):
 		return false
 	case known.Class == catalog.Access:

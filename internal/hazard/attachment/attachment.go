@@ -1,13 +1,16 @@
-package attached
+// Package attachment finds the policy, role, group or firewall that a name or an ID stands for.
+//
+// It knows only the things that it is given, so to find nothing says nothing of what exists. It does no I/O.
+package attachment
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift/diff"
 )
-
-// This file finds what a name or an ID in an attachment stands for.
 
 // A Kind is a sort of thing that gets attached.
 type Kind int
@@ -115,11 +118,8 @@ func namesOf(resourceType string, values any) []string {
 	if values != nil && strings.HasPrefix(resourceType, "kubernetes_") {
 		return []string{strings.ToLower(metadata(values, "namespace") + "/" + metadata(values, "name"))}
 	}
-	var names []string
-	for _, attribute := range namings[resourceType].attributes {
-		names = append(names, namesIn(values, attribute)...)
-	}
-	return names
+	fields, _ := values.(map[string]any)
+	return pie.Map(diff.TextsAt(fields, namings[resourceType].attributes...), strings.ToLower) // Azure reads IDs back in other capitals
 }
 
 // RoleName returns the name under which a binding's role is found. In Kubernetes, that has the namespace of a role that has one.
