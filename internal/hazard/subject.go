@@ -5,6 +5,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
@@ -33,6 +34,8 @@ type Subject struct {
 	Sensitive any
 	// MayShow is filled in before the rules run. It reports whether a raw value of Before or After may be shown.
 	MayShow func(value string) bool
+	// Taught is filled in with it. It picks out the differences whose values a rule of the repository knows.
+	Taught diff.Test
 	// Covers is what a decision about it is also about, beyond its differences: what it acts on, and what it sets off.
 	Covers []string
 	// Unseen are raw values that decide what applying does, and are in no leaf. Identity tells the real thing from another at its address.
@@ -68,12 +71,16 @@ func (s *Subject) Recreates() bool { return s.Is(drift.Create) && s.Item.Cause =
 // Changes reports whether any difference passes the test.
 func (s *Subject) Changes(test diff.Test) bool { return slices.ContainsFunc(s.Leaves, test) }
 
-// Shown returns what may be shown of the differences that pass the test.
+// Shown returns what may be shown of the differences that pass the test. The value of a {name, value} pair goes by that name.
 func (s *Subject) Shown(test diff.Test) []drift.Change {
 	var changes []drift.Change
 	for i, leaf := range s.Leaves {
 		if test(leaf) {
-			changes = append(changes, s.Item.Changes[i])
+			change := s.Item.Changes[i]
+			if catalog.IsPairsValue(leaf) && s.MayShow != nil && s.MayShow(catalog.NameBeside(leaf)) {
+				change.Path = catalog.NameBeside(leaf)
+			}
+			changes = append(changes, change)
 		}
 	}
 	return changes

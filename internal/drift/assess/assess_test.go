@@ -53,7 +53,7 @@ func report(policy assess.Policy, describe evidence) assess.Assessment {
 
 // assessed reports on three resources: one scaled outside with a new image in code, one replaced, and one only observed.
 func assessed(policy assess.Policy) assess.Assessment {
-	replicas := diff.Leaf{Path: diff.Path{diff.Key("spec"), diff.Index(0), diff.Key("replicas")}, Cause: drift.Outside}
+	replicas := diff.Leaf{Path: diff.Path{diff.Key("spec"), diff.Index(0), diff.Key("replicas")}, Kind: drift.Modified, Before: "2", After: "3", Cause: drift.Outside}
 	image := diff.Leaf{Path: diff.Path{diff.Key("image")}, Cause: drift.Code}
 	return report(policy, func(out *assess.Builder) {
 		for _, subject := range []hazard.Subject{

@@ -103,6 +103,7 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 	changes, vouched := b.changesOf(s)
 	s.Item.Changes = changes
 	s.MayShow = b.showable(s)
+	s.Taught = b.taught(s)
 
 	item := s.Item
 	if item.Detail == "" {

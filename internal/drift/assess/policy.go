@@ -41,9 +41,7 @@ func (b *Builder) ownNotes(s *hazard.Subject) []drift.Note {
 
 // whenHarms says whether the rule's harm comes with applying, is there now, both or neither.
 func (b *Builder) whenHarms(rule config.Rule, s *hazard.Subject) []drift.When {
-	isNamed := func(leaf diff.Leaf) bool {
-		return len(rule.Attributes) == 0 || slices.ContainsFunc(rule.Attributes, leaf.Path.CoveredBy)
-	}
+	isNamed := func(leaf diff.Leaf) bool { return isAbout(rule, leaf) }
 	if !rule.From.Given && !rule.To.Given {
 		switch {
 		case len(rule.Attributes) > 0 && !s.Changes(isNamed), s.Observed && !rule.Observed:
@@ -54,18 +52,34 @@ func (b *Builder) whenHarms(rule config.Rule, s *hazard.Subject) []drift.When {
 		return []drift.When{drift.OnApply}
 	}
 
-	// That a rule fires tells its readers the value, so it never looks at a secret.
 	fires := func(matches func(config.Rule, diff.Leaf) bool) bool {
-		return s.Changes(func(leaf diff.Leaf) bool {
-			isRespelled := leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted
-			return !isRespelled && isNamed(leaf) && matches(rule, leaf) && !b.names.redactor.IsSecret(leaf, s.HoldsSecrets)
-		})
+		return s.Changes(func(leaf diff.Leaf) bool { return b.mayJudge(rule, s, leaf) && matches(rule, leaf) })
 	}
 	if s.Observed { // its differences lead to what is live
 		return timesIf(fires(goesTo), drift.Now)
 	}
 	exists := !s.Is(drift.Create) || s.Recreates()
 	return append(timesIf(fires(goesTo), drift.OnApply), timesIf(exists && fires(comesBack), drift.Now)...)
+}
+
+func isAbout(rule config.Rule, leaf diff.Leaf) bool {
+	return len(rule.Attributes) == 0 || slices.ContainsFunc(rule.Attributes, leaf.Path.CoveredBy)
+}
+
+// mayJudge keeps a rule from looking at a secret, since its firing would tell its readers the value.
+func (b *Builder) mayJudge(rule config.Rule, s *hazard.Subject, leaf diff.Leaf) bool {
+	isRespelled := leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted
+	return !isRespelled && isAbout(rule, leaf) && !b.names.redactor.IsSecret(leaf, s.HoldsSecrets)
+}
+
+// taught returns the test for the differences whose values one of the repository's rules knows.
+func (b *Builder) taught(s *hazard.Subject) diff.Test {
+	return func(leaf diff.Leaf) bool {
+		return slices.ContainsFunc(b.policy.Rules, func(rule config.Rule) bool {
+			knowsValues := (rule.From.Given || rule.To.Given) && (goesTo(rule, leaf) || comesBack(rule, leaf))
+			return knowsValues && b.selects(rule.Target, rule.Address, rule.Actions, s.Item) && b.mayJudge(rule, s, leaf)
+		})
+	}
 }
 
 func timesIf(fires bool, when drift.When) []drift.When {

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,11 +21,11 @@ func (r *Redactor) Deciding(change drift.Change, leaf diff.Leaf, holdsSecrets bo
 		return change
 	}
 	before, beforeShows := r.side(leaf, leaf.Before)
-	if !beforeShows {
-		return change
-	}
 	after, afterShows := r.side(leaf, leaf.After)
-	if !afterShows || before == after {
+	if isRemark(leaf.Path) && leaf.Kind == drift.Modified && beforeShows != afterShows { // one side may have no word to keep
+		before = orHidden(keepIf(beforeShows, before))
+		after = orHidden(keepIf(afterShows, after))
+	} else if !beforeShows || !afterShows || before == after {
 		return change
 	}
 	change.Partial = before != diff.Plain(leaf.Before) || after != diff.Plain(leaf.After)
@@ -76,6 +77,10 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 	switch {
 	case above&secretMap != 0:
 		return ""
+	case isRemark(path) && above&(payload|secret) == 0:
+		return remarkOutline(text)
+	case isVariablesName(leaf):
+		return keepIf(isShouted(text) && isPlainName(text), text)
 	case own&(secret|arguments|recordData|settingValue) == 0 && above&payload == 0 && !isVariable(path):
 		return r.attributeOutline(path, own, above, text)
 	case own&secret != 0, isVariable(path), secretPlace(leaf, text):
@@ -135,7 +140,7 @@ func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
 func settingName(leaf diff.Leaf) string {
 	var name string
 	for _, block := range leaf.Within {
-		name = cmp.Or(name, diff.Text(block["name"]), diff.Text(block["setting_id"]), diff.Text(block["parameter_name"]))
+		name = cmp.Or(name, diff.Text(block["name"]), diff.Text(block["setting_id"]), diff.Text(block["parameter_name"]), diff.Text(block["parameter_key"]))
 	}
 	return name
 }
@@ -143,6 +148,33 @@ func settingName(leaf diff.Leaf) string {
 func isSettingsName(leaf diff.Leaf) bool {
 	hasValue := func(block map[string]any) bool { return block["value"] != nil }
 	return leaf.Path.Name() == "name" && inSettings(leaf.Path) && slices.ContainsFunc(leaf.Within[:], hasValue)
+}
+
+// isVariablesName finds the name in a list of variables. In a map of them it would be a key, and those are shown too.
+func isVariablesName(leaf diff.Leaf) bool {
+	path := leaf.Path
+	return len(path) > 2 && path.Name() == "name" && path[len(path)-2].IsIndex && holdsVariables(words(path[len(path)-3].Key))
+}
+
+func isRemark(path diff.Path) bool {
+	return slices.Contains([]string{"description", "comment", "notes", "note", "message", "escalation_message"}, path.Name())
+}
+
+// ticketOrTeam finds why something was done, or whom an alert tells. A word with a sign in the middle could be a password.
+var ticketOrTeam = regexp.MustCompile(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops|jira)(-[a-z]{1,20}){0,4})$`)
+
+// remarkOutline keeps those words of a text that a person wrote.
+func remarkOutline(text string) string {
+	var kept []string
+	for word := range strings.FieldsSeq(text) {
+		if word = strings.Trim(word, "().,:;"); ticketOrTeam.MatchString(word) {
+			kept = append(kept, word)
+		}
+	}
+	if len(kept) == 0 {
+		return ""
+	}
+	return Hidden + " " + strings.Join(kept, " ")
 }
 
 // inSettings reports whether the only payloads on the path are lists of settings.

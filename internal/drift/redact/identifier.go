@@ -43,7 +43,7 @@ func isPlainName(text string) bool {
 func isID(text string) bool { return isPlainName(text) || isUUID(text) }
 
 var identifyingKinds = []harmlessKind{
-	kindOf(`ids?|identifier|account|owner|project|subscription|tenant`, isID),
+	kindOf(`ids?|identifier|parameter_key|account|owner|project|subscription|tenant`, isID),
 	kindOf(`names?|namespace|bucket|table|queue|topic|cluster|service|function|alias|stages?|handler|family|scope|environment|users?|username|groups?|roles?|owners`+
 		`|resources|api_groups|kind|task_definition|instance_profile|network|subnetwork|hash_key|range_key|sid|prefix|path|qualifier|policy|events`+
 		`|members?|principals?|subjects?|identifiers|email|service_accounts?|entity|domain|special_group`+

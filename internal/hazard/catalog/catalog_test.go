@@ -82,6 +82,10 @@ func trialsOf(provider string, setting catalog.Setting) []trial {
 			c.path = strings.ReplaceAll(attribute, "*", "inside")
 			trials = append(trials, c)
 		}
+		for _, key := range setting.Key {
+			c.path = "annotations"
+			trials = append(trials, trial{resourceType: c.resourceType, path: c.path, from: map[string]any{key: c.from}, to: map[string]any{key: c.to}})
+		}
 		for _, name := range setting.Named {
 			c.path = "parameter.value"
 			c.beside = name
@@ -149,6 +153,9 @@ func TestEachTypeEntryHoldsForItsTypes(t *testing.T) {
 			}
 			for _, name := range names {
 				known := catalog.TypeOf(strings.ReplaceAll(name, "*", "x"))
+				if entry.As != "" && known.NameFor(map[string]any{entry.When: entry.Is[0]}) != entry.As {
+					t.Errorf("%q is not known as %s", name, entry.As)
+				}
 				if entry.Class != "" && known.Class != entry.Class || entry.Guards != "" && known.Guards != entry.Guards {
 					t.Errorf("%q is of the class %q and guards %q, so another entry hides this one", name, known.Class, known.Guards)
 				}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,8 +85,14 @@ func (m match) compare(leaf diff.Leaf) Direction {
 	case Higher:
 		return rises(leaf, m.Means)
 	case Lower:
+		if !IsOn(leaf.Before) || !IsOn(leaf.After) { // 0 often stands for no limit
+			return Unclear
+		}
 		return rises(leaf, m.Means).Reversed()
 	case More:
+		if m.Parts != "" {
+			return gainsParts(leaf, regexp.MustCompile(m.Parts))
+		}
 		return grows(leaf)
 	case Fewer:
 		return shrinks(leaf)
@@ -180,6 +187,16 @@ func grows(leaf diff.Leaf) Direction {
 	return weakerIf(leaf.Kind == drift.Removed)
 }
 
+// gainsParts is Weaker for a text that loses one of its parts, whatever it gains.
+func gainsParts(leaf diff.Leaf, part *regexp.Regexp) Direction {
+	before := part.FindAllString(diff.Text(leaf.Before), -1)
+	after := part.FindAllString(diff.Text(leaf.After), -1)
+	if len(drift.Without(before, after))+len(drift.Without(after, before)) == 0 {
+		return Unclear
+	}
+	return weakerIf(len(drift.Without(before, after)) > 0)
+}
+
 // shrinks is Stronger for one that goes. An element that takes another's place is a new one, unless the old one covered it.
 func shrinks(leaf diff.Leaf) Direction {
 	if !isEntry(leaf) || leaf.Kind != drift.Modified {
@@ -232,16 +249,24 @@ func narrows(leaf diff.Leaf) Direction {
 	return weakerIf(leaf.Kind == drift.Added)
 }
 
-// covers knows networks, wildcards, a path's prefix, and a filter to which a clause is joined with AND.
+// covers knows networks, wildcards, a path's prefix, and a condition that has more or fewer clauses.
 func covers(wide, narrow string) bool {
 	if network, err := netip.ParsePrefix(wide); err == nil {
 		inner, err := netip.ParsePrefix(narrow)
 		return err == nil && network.Bits() <= inner.Bits() && network.Contains(inner.Addr())
 	}
-	rest, isPrefix := strings.CutPrefix(narrow, wide)
-	joined := strings.ToUpper(strings.TrimSpace(rest))
-	isClause := strings.HasPrefix(joined, "AND ") || strings.HasPrefix(joined, "&& ")
-	return glob.Match(wide, narrow) || isPrefix && (isClause || !strings.ContainsAny(narrow, " \n") && strings.Contains(narrow, "/"))
+	isPrefix := strings.HasPrefix(narrow, wide) && !strings.ContainsAny(narrow, " \n") && strings.Contains(narrow, "/")
+	return isPrefix || glob.Match(wide, narrow) || hasClauses(narrow, wide, and) && !or.MatchString(narrow) || hasClauses(wide, narrow, or) && !and.MatchString(wide)
+}
+
+var (
+	and = regexp.MustCompile(`\s+(?i:and|&&)\s+`)
+	or  = regexp.MustCompile(`\s+(?i:or|\|\|)\s+`)
+)
+
+// hasClauses reports whether the whole has every clause of the part.
+func hasClauses(whole, part string, joint *regexp.Regexp) bool {
+	return len(drift.Without(joint.Split(strings.TrimSpace(part), -1), joint.Split(strings.TrimSpace(whole), -1))) == 0
 }
 
 // climbs compares the rungs of both values.

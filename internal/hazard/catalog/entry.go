@@ -36,11 +36,15 @@ type TypeEntry struct {
 	Traits []Trait `yaml:"traits"`
 	// Guards is the protection that is lost with a resource of the class Guard.
 	Guards Meaning `yaml:"guards"`
+	// A resource whose attribute When has one of the values Is, is known as the type As.
+	When string `yaml:"when"`
+	Is   List   `yaml:"is"`
+	As   string `yaml:"as"`
 	// Example is a type that the words fit.
 	Example string `yaml:"example"`
 }
 
-// A Setting says what some attributes mean. It names them by Attribute or Named, or else by their words.
+// A Setting says what some attributes mean. It names them by Attribute, Named or Key, or else by their words.
 type Setting struct {
 	// Type limits it to some types of its provider.
 	Type List `yaml:"type"`
@@ -49,6 +53,8 @@ type Setting struct {
 	Attribute List `yaml:"attribute"`
 	// Named is the name that stands beside a value, as in a list of parameters.
 	Named List `yaml:"named"`
+	// Key is a key of a free-form map, such as an annotation.
+	Key List `yaml:"key"`
 	// Words stand anywhere in the attribute's name, Ends at its end, and Under in the name of a block around it.
 	Words List `yaml:"words"`
 	Ends  List `yaml:"ends"`
@@ -63,6 +69,8 @@ type Setting struct {
 	// Unsafe lists, in lower case, the values that are weaker than all others.
 	Unsafe List `yaml:"unsafe"`
 
+	// Parts is a regular expression for the elements that a text holds, such as those whom a message mentions.
+	Parts string `yaml:"parts"`
 	// Usual means that new resources often start on the weak side, so that only a change says something.
 	Usual bool `yaml:"usual"`
 	// Unless is an attribute of the resource that does the same job, so that nothing is lost while it is set.
@@ -72,7 +80,7 @@ type Setting struct {
 }
 
 // IsByWords reports whether the entry goes by words, and so gives way to one that names the attribute.
-func (s *Setting) IsByWords() bool { return len(s.Attribute)+len(s.Named) == 0 }
+func (s *Setting) IsByWords() bool { return len(s.Attribute)+len(s.Named)+len(s.Key) == 0 }
 
 // HasSide reports whether the entry tells a weaker value from a safer one.
 func (s *Setting) HasSide() bool { return s.Safe != "" || len(s.Order)+len(s.Unsafe) > 0 }
@@ -123,6 +131,7 @@ type Grammar struct {
 	Preventions List `yaml:"preventions"`
 	// Free attributes hold keys of the user's choice, which mean nothing even if they spell a setting.
 	Free List `yaml:"free"`
-	// NameKeys are what a {name, value} pair calls its name.
-	NameKeys List `yaml:"name_keys"`
+	// NameKeys and ValueKeys are what a {name, value} pair calls its two parts.
+	NameKeys  List `yaml:"name_keys"`
+	ValueKeys List `yaml:"value_keys"`
 }

@@ -26,33 +26,34 @@ type attribute struct {
 	named bool
 	// free means that the names were cut short at a map of the user's own keys.
 	free bool
+	// key is the first of those keys.
+	key string
 }
 
 func attributeOf(leaf diff.Leaf) attribute {
 	grammar := &common().Grammar
 	at := attribute{names: leaf.Path.Names()}
 	for i, step := range leaf.Path[:max(0, len(leaf.Path)-1)] {
-		isKeyed := !leaf.Path[i+1].IsIndex || isPair(leaf)
+		isKeyed := !leaf.Path[i+1].IsIndex || NameBeside(leaf) != ""
 		if isKeyed && slices.Contains(grammar.Free, step.Key) {
-			return attribute{names: leaf.Path[:i+1].Names(), free: true}
+			return attribute{names: leaf.Path[:i+1].Names(), free: true, key: leaf.Path[i+1].Key}
 		}
 	}
-	if name := nameBeside(leaf); name != "" && leaf.Path.Name() == "value" {
-		at.names[len(at.names)-1] = name
+	if IsPairsValue(leaf) {
+		at.names[len(at.names)-1] = NameBeside(leaf)
 		at.named = true
 	}
 	return at
 }
 
-// isPair reports whether the difference lies in a {name, value} pair.
-func isPair(leaf diff.Leaf) bool { return nameBeside(leaf) != "" }
-
-func nameBeside(leaf diff.Leaf) string {
+// NameBeside returns the name of the {name, value} pair that the difference lies in, or "".
+func NameBeside(leaf diff.Leaf) string {
+	grammar := &common().Grammar
 	for _, block := range slices.Backward(leaf.Within[:]) {
-		if _, hasValue := block["value"]; !hasValue {
+		if !slices.ContainsFunc(grammar.ValueKeys, func(key string) bool { return block[key] != nil }) {
 			continue
 		}
-		for _, key := range common().Grammar.NameKeys {
+		for _, key := range grammar.NameKeys {
 			if name := diff.Text(block[key]); name != "" {
 				return name
 			}
@@ -61,8 +62,16 @@ func nameBeside(leaf diff.Leaf) string {
 	return ""
 }
 
+// IsPairsValue reports whether the difference is in the value of such a pair.
+func IsPairsValue(leaf diff.Leaf) bool {
+	return slices.Contains(common().Grammar.ValueKeys, leaf.Path.Name()) && NameBeside(leaf) != ""
+}
+
 // matchesAt returns the entries that name the attribute, or else those whose words fit it, the first to try first.
 func (t *Type) matchesAt(at attribute) []match {
+	if keyed := t.byKey[at.key]; keyed != nil {
+		return keyed
+	}
 	path := "." + strings.Join(at.names, ".")
 	key := path
 	if at.named {

@@ -146,6 +146,7 @@ const (
 	PublicAccessBlock Trait = "public-access-block"
 	ExpiryPolicy      Trait = "expiry-policy"
 	Excludes          Trait = "excludes"
+	StartsEmpty       Trait = "starts-empty"
 	Global            Trait = "global"
 )
 
@@ -162,6 +163,6 @@ const (
 // Traits lists every trait.
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
-	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, Global,
+	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Global,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

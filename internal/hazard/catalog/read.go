@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"net/url"
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -15,7 +17,7 @@ type Reading struct {
 
 // Read returns what a difference in a resource of this type means. It is empty when no entry is about it.
 func (t *Type) Read(leaf diff.Leaf) []Reading {
-	if t.Class == Inert || leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || leaf.Path.Has("Statement") {
+	if t.Class == Inert || leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || leaf.Path.Has("Statement") && leaf.Path.Name() != "Sid" {
 		return nil
 	}
 	if t.Class == Presents && !t.isNamed(leaf) {
@@ -62,6 +64,9 @@ func (t *Type) read(leaf diff.Leaf) []Reading {
 			return []Reading{{m.Means, direction}}
 		}
 	}
+	if hasAnotherHost(leaf) {
+		return []Reading{{Recipient, Sideways}}
+	}
 	if reading, found := readLadders(leaf, matches); found {
 		return []Reading{reading}
 	}
@@ -86,6 +91,22 @@ func readNamed(leaf diff.Leaf, matches []match) []Reading {
 func (t *Type) believes(m match, direction Direction) bool {
 	reassures := m.Means == Tuning || direction == Stronger && (m.Means == Capacity || m.Means == Headcount)
 	return !reassures || t.Class != Guard && t.Class != Access
+}
+
+// hasAnotherHost picks out a URL that leads to another server, whatever holds it.
+func hasAnotherHost(leaf diff.Leaf) bool {
+	host := func(value any) string {
+		text := diff.Text(value)
+		if !strings.HasPrefix(text, "http") {
+			return ""
+		}
+		address, err := url.Parse(text)
+		if err != nil {
+			return ""
+		}
+		return address.Hostname()
+	}
+	return host(leaf.Before) != "" && host(leaf.After) != "" && host(leaf.Before) != host(leaf.After)
 }
 
 // readLadders goes by the values alone. Where the name tells of a protection, that is the meaning.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"driftbot/internal/drift/diff"
 )
 
 // A Type is all that is known of one resource type.
@@ -19,6 +21,9 @@ type Type struct {
 	about []Class
 	// settings come in tiers, the narrowest first: for this type, for its provider, and for any.
 	settings [][]*Setting
+	// byKey has the entries for keys of free-form maps.
+	byKey    map[string][]match
+	variants []*TypeEntry
 	matches  sync.Map // dotted path → []match
 }
 
@@ -31,6 +36,16 @@ func TypeOf(name string) *Type {
 		known, _ = types.LoadOrStore(name, newType(name))
 	}
 	return known.(*Type)
+}
+
+// NameFor returns the name under which a resource of this type with these values is known.
+func (t *Type) NameFor(values ...any) string {
+	for _, variant := range t.variants {
+		if slices.ContainsFunc(values, func(side any) bool { return variant.Is.matches(diff.Text(diff.Get(side, variant.When))) }) {
+			return variant.As
+		}
+	}
+	return t.Name
 }
 
 // Has reports whether the type has the trait.
@@ -49,16 +64,20 @@ func (t *Type) Governs() bool {
 
 func newType(name string) *Type {
 	provider, rest, _ := strings.Cut(name, "_")
-	t := &Type{Name: name}
+	t := &Type{Name: name, byKey: map[string][]match{}}
 	var byName, byPattern, byWords []*TypeEntry
 	for _, source := range sources(provider) {
 		for i := range source.Types {
 			switch entry := &source.Types[i]; {
 			case len(entry.Words) > 0:
 				byWords = append(byWords, entry)
+			case entry.As != "":
+				if entry.Type.matches(name) {
+					t.variants = append(t.variants, entry)
+				}
 			case slices.Contains(entry.Type, name):
 				byName = append(byName, entry)
-			case entry.Type.matches(name):
+			case entry.Type.matches(name) && (source != common() || len(byName) == 0 || entry.Class == ""): // a provider knows its own types best
 				byPattern = append(byPattern, entry)
 			}
 		}
@@ -85,6 +104,11 @@ func (t *Type) addSettings(settings []Setting) {
 		}
 	}
 	t.settings = append(t.settings, forType, forAll)
+	for _, setting := range slices.Concat(forType, forAll) {
+		for _, key := range setting.Key {
+			t.byKey[key] = append(t.byKey[key], match{Setting: setting})
+		}
+	}
 }
 
 // take adds an entry's traits. The first entry with a class decides that.

@@ -90,3 +90,8 @@ func (w words) turns(phrase span, isUnsafe bool) bool {
 	}
 	return turned
 }
+
+// IsMainSwitch reports whether the attribute's name says nothing but what it switches, as enable_logging and backups.enabled do.
+func IsMainSwitch(name string) bool {
+	return len(slices.DeleteFunc(wordsOf(name), func(word string) bool { return words{word}.isBare() })) <= 1
+}

@@ -13,7 +13,7 @@ import (
 var bookkeeping = []string{
 	"resource_version", "resourceVersion", "generation", "managedFields", "creationTimestamp", "timeAdded",
 	"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision",
-	"etag", "last_modified", "last_modified_time", "update_time", "updated_at", "fingerprint", "label_fingerprint", "metadata_fingerprint",
+	"etag", "modified_on", "modified_at", "last_modified", "last_modified_time", "update_time", "updated_at", "fingerprint", "label_fingerprint", "metadata_fingerprint",
 }
 
 // isRefreshNoise reports whether a difference between the state and the real resource is nobody's doing.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -27,7 +28,7 @@ var guards = []guard{
 	{catalog.Authentication, "authentication-off", drift.High, "authentication", "callers no longer have to prove who they are, or get a weaker way to", true},
 	{catalog.Boundary, "boundary-removed", drift.High, "a limit on permissions", "a permissions boundary or an organization's policy goes", false},
 	{catalog.Backups, "deletion-protection-off", drift.High, "backups", "backups or replication are turned off", true},
-	{catalog.Versioning, "deletion-protection-off", drift.High, "versioning", "versioning or soft deletion is turned off", false},
+	{catalog.Versioning, "deletion-protection-off", drift.High, "versioning or soft deletion", "versioning or soft deletion is turned off", false},
 	{catalog.DeletionGuard, "deletion-protection-off", drift.High, "a guard against deletion", "deletion protection or a lock goes, or `force_destroy` comes", false},
 	{catalog.Review, "review-off", drift.High, "a required review or check", "a change needs fewer approvals, checks or signatures", false},
 	{catalog.Logging, "logging-off", drift.Medium, "logs or metrics", "access logs, flow logs, traces or metrics are turned off or deleted", false},
@@ -63,24 +64,26 @@ func (g guard) rules() []rule {
 	lessened.Text = "A change outside {tool} **weakened " + g.what + "**{detail}."
 	rows := slices.Concat(eitherSide(off, lost), eitherSide(weakened, lessened))
 	if g.vital {
-		rows = append(rows, g.lacking(off))
+		rows = append(rows, g.lacking())
 	}
 	return rows
 }
 
 // lacking is only medium, since the code may be adding what was never there.
-func (g guard) lacking(off rule) rule {
-	row := seenAs((*Resource).liveState, rule{
+func (g guard) lacking() rule {
+	return rule{
 		Name: "unprotected-now", Risk: drift.Medium, When: "the live resource lacks " + g.what + ", which its code has", Now: true,
-		Label: "without " + g.what,
+		Label: "lacks " + g.what,
 		Text:  "It **lacks " + g.what + "** that its code has{detail}.",
-	}, off, func(live *Resource) bool { return live.Edits() })
-	isLacking := row.Applies
-	row.Applies = func(s *Resource) bool {
-		return slices.Contains(s.readings(), catalog.Reading{Meaning: g.meaning, Direction: catalog.Stronger}) && isLacking(s) &&
-			(s.outsideChange() == nil || !off.Applies(s.outsideChange()))
+		Applies: func(s *Resource) bool {
+			if !s.Edits() || !slices.Contains(s.readings(), catalog.Reading{Meaning: g.meaning, Direction: catalog.Stronger}) {
+				return false
+			}
+			isSaid := s.outsideChange() != nil && g.isWeakened(s.outsideChange())
+			return !isSaid && s.liveState().Changes(g.switchesOff(s.liveState()))
+		},
+		Detail: func(s *Resource) prose.Text { return inBrackets(s.liveState().Paths(g.switchesOff(s.liveState()))) },
 	}
-	return row
 }
 
 func (g guard) isDeleted(s *Resource) bool {
@@ -102,12 +105,19 @@ func (g guard) drops(s *Resource) diff.Test {
 	return func(leaf diff.Leaf) bool { return s.weakens(leaf, g.meaning) && !s.hasOnlyMoved(leaf) }
 }
 
-// turnedOff tells a switch, or the last of something, from an amount, a choice, an exception or one element of several.
-func (g guard) turnedOff(s *Resource) diff.Test {
+// switchesOff tells a switch, or the last of something, from an amount, a choice, an exception or one element of several.
+func (g guard) switchesOff(s *Resource) diff.Test {
 	return func(leaf diff.Leaf) bool {
 		_, isFlag := leaf.After.(bool)
 		isGone := !catalog.IsOn(leaf.After) && !catalog.IsOn(leaf.Within[diff.WillBe][leaf.Path.Name()])
 		return g.drops(s)(leaf) && (isFlag || isGone)
+	}
+}
+
+// turnedOff picks out the switch of the whole guard. Any switch is the whole of "a restriction".
+func (g guard) turnedOff(s *Resource) diff.Test {
+	return func(leaf diff.Leaf) bool {
+		return g.switchesOff(s)(leaf) && (strings.HasPrefix(string(g.what), "a ") || catalog.IsMainSwitch(leaf.Path.Name()))
 	}
 }
 

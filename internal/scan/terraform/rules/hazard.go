@@ -28,6 +28,8 @@ type aftermath struct {
 	Label, Text prose.Text
 	// Explained is the box for when applying undoes it, and Undone for when it does not.
 	Explained, Undone prose.Text
+	// Risk, if set, is higher than that of the same change in code, which somebody has reviewed.
+	Risk drift.Risk
 	// Standing, if set, is for when the live resource has the hazard and nothing shows how that came about, as after a refresh.
 	Standing prose.Text
 	// Wakes, if set, picks out the cases that are critical, and WakesWhen says which those are.
@@ -38,12 +40,12 @@ type aftermath struct {
 // eitherSide returns the rows of a hazard: for applying, for an outside change that applying undoes, and for one that it leaves.
 func eitherSide(applying rule, done aftermath) table {
 	now := rule{
-		Name: cmp.Or(done.Name, applying.Name+"-now"), Risk: applying.Risk, When: "that was done outside", Now: true,
+		Name: cmp.Or(done.Name, applying.Name+"-now"), Risk: cmp.Or(done.Risk, applying.Risk), When: "that was done outside", Now: true,
 		Label: done.Label, Text: done.Text, Checklist: done.Explained,
 		Implies: []string{"reverts-manual-change", "recreate", "deleted-now"},
 	}
 	left := rule{
-		Name: applying.Name, Risk: applying.Risk, When: "that was done outside, and applying will not undo it", Observed: true,
+		Name: applying.Name, Risk: now.Risk, When: "that was done outside, and applying will not undo it", Observed: true,
 		Label: done.Label, Text: done.Text + " {fate}", Checklist: done.Undone,
 		Implies: []string{"undeclared", "release-edited"},
 	}

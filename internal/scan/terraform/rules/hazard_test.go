@@ -104,7 +104,7 @@ var cloudHazards = []hazardCase{
 	{"aws_eks_cluster", `{"enabled_cluster_log_types": ["api"<, "audit"|>]}`, "audit-off", high, "`enabled_cluster_log_types`"},
 	{"google_logging_project_sink", `{"disabled": <false|true>}`, "audit-off", high, "`disabled`"},
 	{"azurerm_security_center_subscription_pricing", `{"tier": <"Standard"|"Free">}`, "detection-off", high, "`tier`"},
-	{"aws_db_parameter_group", `{"parameter": [{"name": "rds.force_ssl", "value": <"1"|"0">}]}`, "encryption-off", high, "value`"},
+	{"aws_db_parameter_group", `{"parameter": [{"name": "rds.force_ssl", "value": <"1"|"0">}]}`, "encryption-off", high, "`rds.force_ssl`"},
 	{"azurerm_storage_account", `{"https_traffic_only_enabled": <true|false>}`, "encryption-off", high, "`https_traffic_only_enabled`"},
 	{"aws_api_gateway_method", `{"authorization": <"AWS_IAM"|"NONE">}`, "authentication-off", high, "`authorization`"},
 	{"google_container_cluster", `{"enable_legacy_abac": <false|true>}`, "authentication-off", high, "`enable_legacy_abac`"},

@@ -68,16 +68,17 @@ var incidentRules = table{
 
 // recipientRules are about where data or alerts are sent.
 var recipientRules = eitherSide(picking(rule{
-	Name: "recipient-changed", Risk: drift.Medium, When: "events, logs or alerts are sent to another address",
-	Label:     "sends elsewhere",
-	Text:      "Applying **changes where it sends things**{detail}.",
+	Name: "recipient-changed", Risk: drift.Medium, When: "a URL gets another host, or events, logs or alerts another recipient",
+	Label:     "another address",
+	Text:      "Applying **changes an address that it calls or sends to**{detail}.",
 	Checklist: "The new recipient of {address} is right",
 }, func(s *Resource, leaf diff.Leaf) bool {
 	isUndoing := diff.FromOutside(leaf) && !s.isView && !s.Observed
 	return s.means(leaf, catalog.Recipient) && !isUndoing
 }), aftermath{
-	Label:     "sends elsewhere",
-	Text:      "It **sends things elsewhere than its code says**{detail}.",
+	Risk:      drift.High,
+	Label:     "another address",
+	Text:      "It **uses another address than its code says**{detail}.",
 	Explained: "The other recipient of {address} is explained",
 	Undone:    "{address} has its recipient again, or the code gets the new one",
 })

@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 
-	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/kubernetes"
@@ -87,9 +86,10 @@ func (s *Resource) isCosmetic(leaf diff.Leaf) bool {
 	if s.has(catalog.DNSRecord) && (leaf.Path.Name() == "ttl" || leaf.Path.Name() == "name") {
 		return leaf.Path.Name() == "ttl"
 	}
-	if leaf.Path.Name() == "Sid" && leaf.Kind == drift.Modified {
-		return true
-	}
 	readings := s.known().Read(leaf)
-	return len(readings) == 1 && readings[0].Meaning == catalog.Cosmetic
+	isCosmetic := func(reading catalog.Reading) bool { return reading.Meaning == catalog.Cosmetic }
+	saysMore := func(reading catalog.Reading) bool {
+		return !isCosmetic(reading) && reading.Direction != catalog.Unclear
+	}
+	return slices.ContainsFunc(readings, isCosmetic) && !slices.ContainsFunc(readings, saysMore)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,14 +64,16 @@ var secretRules = hazard.Rules[*Resource]{
 	},
 }
 
+var secretAttribute = regexp.MustCompile(`(password|(client|shared|app)_secret|^secret|auth_token|preshared_key|^api_key)(_wo_version)?$`)
+
 func (s *Resource) isSecretValue(leaf diff.Leaf) bool {
 	if len(leaf.Path) == 0 || s.isOf(catalog.Inert) {
 		return false
 	}
 	if !s.has(catalog.Secret) {
-		name := leaf.Path[0].Key
 		_, isFlag := leaf.After.(bool)
-		return strings.HasSuffix(strings.TrimSuffix(name, "_wo_version"), "password") && leaf.Kind == drift.Modified && !isFlag
+		isSchemas := !inEnvironment(leaf) && !helmValues(leaf) && !leaf.Path.Has("tags", "tags_all", "labels", "data")
+		return leaf.Kind == drift.Modified && !isFlag && isSchemas && secretAttribute.MatchString(leaf.Path.Name())
 	}
 	if onlyAdds(leaf) {
 		return false

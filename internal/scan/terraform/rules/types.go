@@ -18,7 +18,7 @@ var FilledFrom = map[string]string{"tags_all": "tags", "effective_labels": "labe
 // kubernetes_secret_v1 and a manifest of kind Secret are both kubernetes_secret.
 func TypeOf(resourceType string, values ...any) string {
 	if !strings.HasPrefix(resourceType, "kube") {
-		return resourceType
+		return catalog.TypeOf(resourceType).NameFor(values...)
 	}
 	if strings.HasSuffix(resourceType, "_manifest") {
 		for _, value := range values {

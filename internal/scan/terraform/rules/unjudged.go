@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"reflect"
 	"slices"
 
 	"driftbot/internal/drift"
@@ -19,6 +20,14 @@ var unjudgedRules = table{
 	unjudged(drift.Low, false, "nothing understands a change to a type that only configures"),
 	unjudged(drift.Medium, true, ""),
 	unjudged(drift.Low, true, ""),
+	{
+		Name: hazard.NotJudged, Risk: drift.Medium,
+		Label: "not judged",
+		Text:  "Only an empty value comes or goes, and no rule knows what that does here. Read the plan.",
+		Applies: func(s *Resource) bool {
+			return s.Is(drift.Update) && len(s.Leaves) == 0 && s.known().Governs() && !reflect.DeepEqual(s.Before, s.After)
+		},
+	},
 	{
 		Name: hazard.NotJudged, Risk: drift.Medium, When: "something is created that may grant access or let traffic through, and nothing understands it",
 		Label:   "not judged",
@@ -65,7 +74,9 @@ func (s *Resource) notJudged(others []drift.Note, tool prose.Text) []drift.Note 
 // understands lists the evidence about a difference. isWarned says that some rule has spoken, without which a weakening is not accounted for.
 func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 	switch {
-	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), comesWithItsBlock(leaf), s.isCosmetic(leaf):
+	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), s.isCosmetic(leaf):
+		return true
+	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf):
 		return true
 	case IsRestart(leaf), len(s.Objects) > 0 && helmValues(leaf): // what the values do is judged on the objects
 		return true
@@ -83,7 +94,9 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 		case catalog.Stronger:
 			return isWarned || !slices.Contains(cutsBothWays, reading.Meaning)
 		case catalog.Sideways:
-			return isWarned || reading.Meaning != catalog.Destination && reading.Meaning != catalog.Recipient
+			_, _, areAmounts := catalog.Amounts(leaf)
+			isDate := (reading.Meaning == catalog.Expiry || reading.Meaning == catalog.VersionExpiry) && !areAmounts && catalog.IsOn(leaf.After)
+			return isWarned || !isDate && reading.Meaning != catalog.Destination && reading.Meaning != catalog.Recipient
 		default:
 			return false
 		}
@@ -93,7 +106,7 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 // cutsBothWays are the meanings whose safe side can lock someone out.
 var cutsBothWays = []catalog.Meaning{
 	catalog.Exposure, catalog.Endpoint, catalog.Fence, catalog.AllowList, catalog.BlockList, catalog.Privilege, catalog.Administration,
-	catalog.Credential, catalog.Scope,
+	catalog.Credential, catalog.Scope, catalog.Boundary,
 }
 
 // comesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.
@@ -110,6 +123,13 @@ func comesWithItsBlock(leaf diff.Leaf) bool {
 		}
 	}
 	return false
+}
+
+// comesWithItsValue finds the name of a {name, value} pair that is added or removed. The value speaks for both.
+func comesWithItsValue(leaf diff.Leaf) bool {
+	isWhole := leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil
+	hasValue := !diff.IsZero(leaf.Within[diff.Was]["value"]) || !diff.IsZero(leaf.Within[diff.WillBe]["value"])
+	return isWhole && hasValue && catalog.NameBeside(leaf) != "" && diff.Named("name", "apply_method", "type")(leaf)
 }
 
 // isReadWhole picks out what lies in a policy, a firewall or a route table, which are compared by their meaning.
@@ -152,13 +172,19 @@ func (s *Resource) isUnknownAddition() bool {
 	switch known := s.known(); {
 	case s.has(catalog.Firewall):
 		return len(s.traffic().gained) == 0 && s.Changes(func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" })
+	case s.has(catalog.Joins):
+		return true
 	case s.has(catalog.Secret):
 		return false
+	case s.has(catalog.StartsEmpty):
+		return s.Changes(func(leaf diff.Leaf) bool {
+			return s.weakens(leaf, catalog.Privilege) || leaf.Path.Has("role_arn", "parent_team_id")
+		})
 	case known.Class == catalog.Access:
 		return !s.grant().isRead
 	case known.Class == catalog.Guard:
 		return known.Guards == catalog.Restriction || known.Guards == catalog.Detection || known.Guards == catalog.Boundary
 	default:
-		return known.Class == "" || s.has(catalog.Joins)
+		return known.Class == ""
 	}
 }

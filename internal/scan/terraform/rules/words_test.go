@@ -1,5 +1,26 @@
 package rules_test
 
+import (
+	"testing"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
+	"driftbot/internal/lab/forgelab"
+	"driftbot/internal/scan/terraform/plan"
+)
+
+func TestARepositorysRuleJudgesWhatNothingElseKnows(t *testing.T) {
+	c := planCase{resource: "acme_waf update", values: `{"frobnicate": <true|false>}`}
+	parsed := forgelab.Try(plan.Parse([]byte(c.planJSON()))).Must(t)
+	for value, want := range map[string]drift.Risk{"false": drift.Low, "other": drift.Medium} {
+		own := config.Rule{Name: "own", Risk: drift.Low, To: config.Value{Given: true, Text: value}}
+		item := assess.Report(assess.Heading{}, assess.Policy{Rules: []config.Rule{own}}, plan.Evidence{Plan: parsed}).Items[0]
+		forgelab.Equal(t, "risk with a rule to "+value, item.Risk, want)
+		forgelab.Equal(t, "not judged", item.HasRule("not-judged"), want == drift.Medium)
+	}
+}
+
 // These cases are on a provider that the catalog has no entry for.
 
 var wordHazards = []hazardCase{
@@ -12,7 +33,7 @@ var wordHazards = []hazardCase{
 	{"acme_branch_protection", `{"require_signed_commits": <true|false>}`, "review-off", high, "`require_signed_commits`"},
 	{"acme_branch_protection", `{"required_approving_review_count": <2|1>}`, "review-off", high, "from `2` to `1`"},
 	{"acme_database", `{"backups_enabled": <true|false>}`, "deletion-protection-off", high, "backups"},
-	{"acme_gateway", `{"access_logging": <true|false>}`, "logging-off", medium, "logs or metrics"},
+	{"acme_gateway", `{"logging": <true|false>}`, "logging-off", medium, "logs or metrics"},
 	{"acme_audit_log", `{"exclusions": [<|{"filter": "iam"}>]}`, "audit-off", high, "audit logging"},
 	{"acme_site", `{"dnssec": <true|false>}`, "hardening-off", medium, "`dnssec`"},
 	{"acme_site", `{"allow_embedding": <false|true>}`, "restriction-lifted", medium, "`allow_embedding`"},
@@ -44,8 +65,8 @@ var wordCases = []planCase{
 	{name: "a new exclusion", resource: "acme_audit_exclusion create", values: `{"filter": "iam"}`, want: "audit-off:high"},
 	{name: "another recipient", resource: "acme_subscription update", values: `{"push_endpoint": <"a"|"b">}`, want: "recipient-changed:medium"},
 	{name: "another recipient by hand", resource: "acme_subscription update", values: `{"push_endpoint": <"a"|"b"|"a">}`,
-		want: "reverts-manual-change:medium recipient-changed-now:medium"},
-	{name: "another recipient that stays", resource: "acme_subscription no-op", values: `{"push_endpoint": <"a"|"b"|"b">}`, want: "recipient-changed:medium"},
+		want: "reverts-manual-change:medium recipient-changed-now:high"},
+	{name: "another recipient that stays", resource: "acme_subscription no-op", values: `{"push_endpoint": <"a"|"b"|"b">}`, want: "recipient-changed:high"},
 	{name: "a role lowered", resource: "acme_membership update", values: `{"role": <"admin"|"member">}`, want: "access-lost:medium"},
 	{name: "a guard added", resource: "acme_database update", values: `{"deletion_protected": <false|true>}`},
 	{name: "auditing that a refresh hides", resource: "acme_database update", values: `{"audit": <false|true>}`, want: "unprotected-now:medium"},

@@ -31,12 +31,17 @@ types:
     example: acme_dns_record
 
   - words: [policy, policies, role, roles, permission, permissions, privileges, grant, binding, member, members, membership, memberships,
-            collaborator, collaborators, user, users, group, groups, team, account, service account, principal, identity, identity provider,
+            collaborator, collaborators, user, users, groups, account, principal, identity, identity provider,
             client, acl, access, authorizer, authorization, auth, auth backend, authentication, oauth, oidc, saml, sso, mapper, trust,
             iam, rbac, assignment, share, sharing, cors, invitation, administrator, admin, key, token, credential, credentials, secret,
             password, application]
     class: access
     example: acme_team_membership
+
+  - words: [team, group, service account]
+    class: access
+    traits: [starts-empty]
+    example: acme_team
 
   - words: [audit, auditing, audit log, auditing policy, trail]
     class: guard

@@ -32,7 +32,7 @@ settings:
     means: retention
     safe: higher
     example: {from: 30, to: 7}
-  - attribute: [.name, .tags.*, .tags_all.*, .tag.*, tag_specifications.*, volume_tags.*, .labels.*, .effective_labels.*,
+  - attribute: [.name, .label, Sid, .tags.*, .tags_all.*, .tag.*, tag_specifications.*, volume_tags.*, .labels.*, .effective_labels.*,
                 .terraform_labels.*, user_labels.*, resource_labels.*, .timeouts.*]
     means: cosmetic
     example: {from: web, to: shop}
@@ -44,3 +44,6 @@ settings:
     means: exposure
     unsafe: public*
     example: {from: private, to: public-read}
+  - attribute: [.etag, .modified_on, .modified_at, .updated_at, .update_time, .last_modified, .last_modified_time, .last_updated]
+    means: cosmetic
+    example: {from: a, to: b}

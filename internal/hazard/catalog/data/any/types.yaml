@@ -18,3 +18,6 @@ types:
     traits: [dns-record]
   - type: local_file
     traits: [local-file]
+  - type: ["*_team", "*_iam_group", "*_service_account", azuread_group, keycloak_group, okta_group, gitlab_group, vault_identity_group,
+           azurerm_user_assigned_identity, aws_identitystore_group, aws_cognito_user_group, grafana_folder]
+    traits: [starts-empty]

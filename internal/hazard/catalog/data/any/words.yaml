@@ -2,8 +2,8 @@
 # so a phrase stands before the single words in it.
 settings:
   # What only people read.
-  - ends: [description, descriptions, comment, comments, note, notes, remark, remarks, summary, title, subtitle, caption, label, hint,
-           purpose, reason, sid, display name, friendly name, full name, short name, long name, first name, last name, given name,
+  - ends: [description, descriptions, comment, comments, note, notes, remark, remarks, summary, title, subtitle, caption, hint,
+           change reason, display label, display name, friendly name, full name, short name, long name, first name, last name, given name,
            surname, nickname, department, company name, icon, icon url, icon uri, icon emoji, logo, logo url, logo uri, avatar,
            avatar url, color, colour, theme, font, homepage, homepage url, help url, support url, marketing url, privacy url,
            terms of service url, documentation, documentation url, docs url, runbook url, readme, locale, display name html,
@@ -21,6 +21,10 @@ settings:
     example: {at: acme_api.log_sensitive_data, from: false, to: true}
 
   # Switches whose being on is the danger.
+  - words: [skip verif*, skip tls, skip ssl, skip cert*, no verify, no tls verify]
+    means: encryption
+    safe: off
+    example: {at: acme_client.tls_skip_verify_insecure, from: false, to: true}
   - words: [anonymous*, unauthenticated, passwordless, no password, guest access, self registration, self signup, self sign up,
             registration allowed, open registration, allow signup*, allow sign up]
     means: authentication
@@ -141,7 +145,7 @@ settings:
     means: administration
     safe: off
     example: {at: acme_role.superuser, from: false, to: true}
-  - words: [allow, allows, allowed, permit*, bypass*, skip, ignore, force, trust, trusted, can, auto accept]
+  - words: [allow, allows, allowed, permit*, bypass*, trust, trusted, can, auto accept]
     means: restriction
     safe: off
     example: {at: acme_user.can_create_projects, from: false, to: true}
@@ -258,12 +262,12 @@ settings:
     means: headcount
     safe: higher
     example: {at: acme_service.replica_count, from: 4, to: 3}
-  - words: [expir*, delete after, purge after]
+  - words: [expir*, delete after, purge after, unavailable, unhealthy, failure*, failed, error*, bad, recovery, deletion, staleness]
     means: unknown
     example: {at: acme_table.expire_after_days, from: 30, to: 7}
   - ends: [timeout, interval, delay, period, frequency, deadline, cooldown, backoff, seconds, secs, sec, ms, millis, milliseconds,
            minutes, retries, retry count, retry attempts, attempts, threshold, batch size, buffer size, buffering size, page size,
-           window, max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count]
+           max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count]
     means: tuning
     example: {at: acme_queue.visibility_timeout, from: 30, to: 60}
   - words: [quota, limit, limits, max, maximum, min, minimum, capacity, size, memory, cpu, cpus, vcpus, iops, throughput, concurrency,

@@ -1,4 +1,8 @@
 types:
+  - type: aws_ssm_parameter
+    when: type
+    is: SecureString
+    as: aws_ssm_secure_parameter
   - type: aws_ssm_secure_parameter
     class: access
     traits: [secret]

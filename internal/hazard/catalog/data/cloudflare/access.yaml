@@ -30,7 +30,7 @@ types:
 settings:
   - type: [cloudflare_*access_policy, cloudflare_*access_application]
     attribute: decision
-    means: authentication
+    means: exposure
     unsafe: bypass
     example: {from: allow, to: bypass}
   - type: [cloudflare_*access_policy, cloudflare_*access_application]

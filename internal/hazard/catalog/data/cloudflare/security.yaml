@@ -1,5 +1,10 @@
 types:
-  # A ruleset may also cache or redirect. It is taken for a firewall, whose loss is the worst.
+  - type: cloudflare_ruleset
+    when: phase
+    is: ["*cache*", "*redirect", "*transform", "*origin", "*compression", "*custom_errors"]
+    as: cloudflare_traffic_ruleset
+  - type: cloudflare_traffic_ruleset
+    class: traffic
   - type: [cloudflare_ruleset, cloudflare_firewall_rule, cloudflare_filter, cloudflare_rate_limit, cloudflare_bot_management,
            cloudflare_zone_lockdown, cloudflare_user_agent_blocking_rule, cloudflare_magic_firewall_ruleset,
            cloudflare_leaked_credential_check*, cloudflare_content_scanning*, cloudflare_api_shield*, cloudflare_schema_validation_*,

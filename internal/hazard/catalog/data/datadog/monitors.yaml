@@ -88,3 +88,13 @@ settings:
     attribute: .url
     means: recipient
     example: {from: "https://hooks.example.com", to: "https://hooks.example.org"}
+  - type: [datadog_monitor, datadog_synthetics_test]
+    attribute: [.message, .escalation_message]
+    means: alerting
+    safe: more
+    parts: '@[\w.@-]*\w'
+    example: {from: "Down. @pagerduty-shop", to: Down.}
+  - type: [datadog_monitor, datadog_synthetics_test]
+    attribute: [.message, .escalation_message]
+    means: cosmetic
+    example: {from: Down., to: It is down.}

@@ -119,3 +119,8 @@ settings:
     attribute: allocations.*
     means: destination
     example: {from: 1, to: 0.5}
+  - key: run.googleapis.com/ingress
+    means: exposure
+    unsafe: all
+    usual: true
+    example: {from: internal, to: all}

@@ -90,3 +90,9 @@ settings:
     means: authentication
     order: [[REQUIRED], [CONDITIONAL, ALTERNATIVE], [DISABLED]]
     example: {from: REQUIRED, to: DISABLED}
+  - type: keycloak_realm
+    attribute: password_policy
+    means: hardening
+    safe: more
+    parts: '\w+\('
+    example: {from: length(12) and digits(1), to: length(12)}

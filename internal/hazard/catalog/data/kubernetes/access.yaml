@@ -34,3 +34,11 @@ settings:
     means: encryption
     order: [[STRICT], [PERMISSIVE], [DISABLE]]
     example: {from: STRICT, to: DISABLE}
+  - key: pod-security.kubernetes.io/enforce
+    means: boundary
+    order: [[restricted], [baseline], [privileged]]
+    example: {from: restricted, to: privileged}
+  - key: pod-security.kubernetes.io/enforce
+    means: boundary
+    safe: more
+    example: {from: restricted, to: null}

@@ -25,3 +25,19 @@ settings:
   - attribute: [backend.service.name, backendRefs.name, external_name, externalName, destination.host]
     means: destination
     example: {from: shop, to: shop-canary}
+  - key: [nginx.ingress.kubernetes.io/ssl-redirect, nginx.ingress.kubernetes.io/force-ssl-redirect]
+    means: encryption
+    safe: on
+    example: {from: "true", to: "false"}
+  - key: [nginx.ingress.kubernetes.io/auth-url, nginx.ingress.kubernetes.io/auth-type, alb.ingress.kubernetes.io/auth-type]
+    means: authentication
+    safe: on
+    example: {from: basic, to: null}
+  - key: [nginx.ingress.kubernetes.io/enable-modsecurity, alb.ingress.kubernetes.io/wafv2-acl-arn]
+    means: detection
+    safe: on
+    example: {from: "true", to: null}
+  - key: [istio-injection, linkerd.io/inject]
+    means: hardening
+    safe: on
+    example: {from: enabled, to: disabled}
