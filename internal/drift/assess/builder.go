@@ -106,6 +106,7 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 	s.MayShowIn = func(values, sensitive any) func(string) bool {
 		return b.showable(&hazard.Subject{After: values, Sensitive: sensitive})
 	}
+	s.Taught = b.taught(s)
 
 	item := s.Item
 	if item.Detail == "" {
