@@ -1,4 +1,0 @@
-types:
-  - type: tailscale_acl
-    class: access
-    traits: [grant]
