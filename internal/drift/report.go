@@ -112,7 +112,7 @@ type Context struct {
 
 // Judgement is the version of the rules and of what is displayed. It rises whenever those differ for the same drift.
 // An issue can then tell what an upgrade has changed from what the world has.
-const Judgement = 2
+const Judgement = 3
 
 // Commit is a commit that touched a target.
 type Commit struct {

@@ -51,6 +51,8 @@ type Subject struct {
 	HoldsSecrets bool
 	// ListsDefaults means that a new one comes with every default spelled out, so only a few telling settings are kept.
 	ListsDefaults bool
+	// Telling, if set, picks out the switches that are kept among those.
+	Telling diff.Test
 	// FoldFrom, if set, is the fewest items of its Family that may share a row.
 	FoldFrom int
 }

@@ -1,6 +1,7 @@
 package builtin_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -20,11 +21,12 @@ const manualIntroduction = `# Safety rules
 
 <!-- Made from the rules by: make generate -->
 
-A rule gives an item a note, a risk, and a checklist line where a person has to decide. An item has the highest risk of its notes, or
-low if it has none. A repository can [add its own](../configuration.md#add-a-rule-of-your-own).
+A rule gives an item a note, a risk, and a checklist line where a person has to decide. An item has the highest risk of its notes.
+It has no note only when its change is known to be harmless. [The catalog](catalog.md) says which types and attributes mean what,
+and a repository can [add rules of its own](../configuration.md#add-a-rule-of-your-own).
 
 Of a rule's cases, the first that fits decides. One marked *observed* is about a change that applying leaves alone,
-and opens an issue from medium risk up. A rule with two names also judges outside changes, at the same risk.
+and opens an issue from medium risk up. A rule with two names also judges outside changes, at the same risk unless a case says otherwise.
 It takes the second name when applying would undo the change.
 `
 
@@ -84,24 +86,36 @@ func allRules() []*rule {
 	var rules []*rule
 	byName := map[string]*rule{}
 	for _, engine := range builtin.Engines() {
-		var latest *rule
+		first := firstNames(engine.Rules)
 		for _, entry := range engine.Rules {
-			switch entry.When {
-			case undoneByApplying:
-				latest.outsideName = entry.Name
-			case leftByApplying:
-				// The introduction covers it.
-			default:
-				if byName[entry.Name] == nil {
-					byName[entry.Name] = &rule{name: entry.Name}
-					rules = append(rules, byName[entry.Name])
-				}
-				latest = byName[entry.Name]
-				latest.add(entry, string(engine.Tools[0].Wording.Name))
+			name := cmp.Or(first[entry.Name], entry.Name)
+			if byName[name] == nil {
+				byName[name] = &rule{name: name}
+				rules = append(rules, byName[name])
+			}
+			if name != entry.Name {
+				byName[name].outsideName = entry.Name
+			}
+			if entry.When != undoneByApplying && entry.When != leftByApplying { // the introduction covers those
+				byName[name].add(entry, string(engine.Tools[0].Wording.Name))
 			}
 		}
 	}
 	return rules
+}
+
+// firstNames maps the second name of each rule that has two to its first.
+func firstNames(entries []hazard.Entry) map[string]string {
+	first := map[string]string{}
+	second := ""
+	for _, entry := range entries {
+		if entry.When == leftByApplying {
+			first[second] = entry.Name
+		} else if strings.HasPrefix(string(entry.When), undoneByApplying) {
+			second = entry.Name
+		}
+	}
+	return first
 }
 
 func manual() string {

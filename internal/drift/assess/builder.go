@@ -127,7 +127,8 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 		item.Digest = drift.Hash(append(drift.SortedSet(pie.Map(s.Covers, b.names.address)), item.Digest)...)
 	}
 	if shortened {
-		item.Changes = settingsWorthShowing(withoutOwnName(item))
+		telling := tellingPaths(s)
+		item.Changes = settingsWorthShowing(withoutOwnName(item), telling)
 	}
 	return item
 }

@@ -82,13 +82,23 @@ func (b *Builder) showable(s *hazard.Subject) func(value string) bool {
 }
 
 // settingsWorthShowing keeps a new resource's telling values. Every one of its paths is new, which says nothing.
-func settingsWorthShowing(changes []drift.Change) []drift.Change {
+func settingsWorthShowing(changes []drift.Change, telling []string) []drift.Change {
 	const most = 12
 	changes = slices.DeleteFunc(changes, func(c drift.Change) bool {
-		return c.Diff == "" && slices.Contains([]string{"", "true", "false", "0"}, c.After)
+		return c.Diff == "" && slices.Contains([]string{"", "true", "false", "0"}, c.After) && (c.After == "" || !slices.Contains(telling, c.Path))
 	})
 	slices.SortStableFunc(changes, func(a, b drift.Change) int { return cmp.Compare(tagRank(a), tagRank(b)) })
 	return slices.Clone(changes[:min(len(changes), most)])
+}
+
+func tellingPaths(s *hazard.Subject) []string {
+	var paths []string
+	for i, leaf := range s.Leaves {
+		if s.Telling != nil && s.Telling(leaf) {
+			paths = append(paths, s.Item.Changes[i].Path)
+		}
+	}
+	return paths
 }
 
 // withoutOwnName lets new instances that differ only in their names share a row. The item's object has the name.

@@ -104,7 +104,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return ""
 	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
 		return keepIf(isSwitch(text), text)
-	case isEnumerated(text), text == "*":
+	case isEnumerated(text), text == "*", own&freeForm == 0 && above&freeForm == 0 && isTiming(path.Name(), text):
 		return text
 	case above&freeForm != 0, own&freeForm != 0:
 		return ""
@@ -123,6 +123,14 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 	}
 	return ""
 }
+
+var (
+	namesTiming = endsIn(`delay|window|time|age|wait|grace|backoff|cooldown`)
+	hasTiming   = whole(`\d{1,6}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
+)
+
+// isTiming finds a duration or a time of day that a provider keeps as text.
+func isTiming(name, text string) bool { return namesTiming(words(name)) && hasTiming(text) }
 
 // settingOutline is for the value of a {name, value} pair.
 func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {

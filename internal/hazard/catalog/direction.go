@@ -66,6 +66,9 @@ func (m match) direction(leaf diff.Leaf) Direction {
 
 // sideless believes the end of a name only of the values that it usually has: text for people, and numbers for tuning.
 func (m match) sideless(leaf diff.Leaf) Direction {
+	if m.Means == Tuning && leaf.Kind == drift.Modified && diff.Text(leaf.After) == "0" && m.IsByWords() { // which often turns it off
+		return Unclear
+	}
 	if len(m.Ends) == 0 {
 		return Sideways
 	}
@@ -161,6 +164,9 @@ func amountOf(value any) (amount float64, unit string, ok bool) {
 
 var scales = map[string]float64{"Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40}
 
+// leap is how many times an amount may grow and still be only more headroom.
+const leap = 10
+
 // rises is Stronger for an amount that goes up. 0 and -1 often stand for "no limit", and an amount that is not set has an unknown default.
 func rises(leaf diff.Leaf, meaning Meaning) Direction {
 	before, after, ok := Amounts(leaf)
@@ -174,6 +180,8 @@ func rises(leaf diff.Leaf, meaning Meaning) Direction {
 	case meaning == Capacity && before < 0 && after > 0:
 		return Weaker
 	case leaf.Kind != drift.Modified, before < 0, after < 0:
+		return Unclear
+	case (meaning == Capacity || meaning == Headcount) && before > 0 && after > leap*before:
 		return Unclear
 	}
 	return weakerIf(after < before)

@@ -131,6 +131,8 @@ type Grammar struct {
 	Preventions List `yaml:"preventions"`
 	// Free attributes hold keys of the user's choice, which mean nothing even if they spell a setting.
 	Free List `yaml:"free"`
+	// Schedules are the words of a setting that only says when something happens.
+	Schedules List `yaml:"schedules"`
 	// NameKeys and ValueKeys are what a {name, value} pair calls its two parts.
 	NameKeys  List `yaml:"name_keys"`
 	ValueKeys List `yaml:"value_keys"`

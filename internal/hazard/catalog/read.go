@@ -64,6 +64,9 @@ func (t *Type) read(leaf diff.Leaf) []Reading {
 			return []Reading{{m.Means, direction}}
 		}
 	}
+	if leaf.After == "*" && leaf.Kind == drift.Modified {
+		return []Reading{{AllowList, Weaker}}
+	}
 	if hasAnotherHost(leaf) {
 		return []Reading{{Recipient, Sideways}}
 	}
@@ -177,4 +180,12 @@ func (t *Type) resolve(r Reading) Reading {
 		return Reading{Running, r.Direction}
 	}
 	return r
+}
+
+// IsSlight reports whether a difference in tuning is too small to have been a fix: another time of day, or an amount within a factor of two.
+func IsSlight(leaf diff.Leaf) bool {
+	isSchedule := func(name string) bool { return wordsOf(name).has(common().Grammar.Schedules) }
+	before, after, areAmounts := Amounts(leaf)
+	isNear := areAmounts && before > 0 && after > 0 && max(before, after) <= 2*min(before, after) && !IsPairsValue(leaf)
+	return leaf.Kind == drift.Modified && (isNear || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
 }

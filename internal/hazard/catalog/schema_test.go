@@ -158,7 +158,7 @@ func (all schemas) find(types, attribute string) []field {
 
 // outsideSchemas are keys of JSON documents, what older providers had, and the name under which the rules know a SecureString.
 var outsideSchemas = []string{
-	"deadLetterTargetArn", "countNumber", "readonlyRootFilesystem", "azurerm_sql_server", "azurerm_mysql_server", "azurerm_mariadb_server",
+	"schema.name", "schema.type", "schema.mode", "fields.name", "fields.type", "fields.mode", "deadLetterTargetArn", "countNumber", "readonlyRootFilesystem", "azurerm_sql_server", "azurerm_mysql_server", "azurerm_mariadb_server",
 	"aws_ssm_secure_parameter",
 }
 

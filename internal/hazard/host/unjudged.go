@@ -18,9 +18,8 @@ func Unjudged[F Change]() hazard.Rules[F] {
 	return hazard.Rules[F]{
 		{
 			Name: hazard.NotJudged, Risk: drift.Low,
-			When:  "no other rule knows a change to a host that only configures: a settings file, a new folder or a new package",
-			Label: "not judged",
-			Text:  "No rule knows this change. Look at what depends on it.",
+			When: "no other rule knows a change to a host that only configures: a settings file, a new folder or a new package",
+			Text: "No rule knows this change. Look at what depends on it.",
 			Applies: func(s F) bool {
 				step := s.Step()
 				return !isHarmless(step) && onlyConfigures(step, s.Core()) && concernOf(step, s.Core()) == ""

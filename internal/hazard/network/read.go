@@ -39,7 +39,7 @@ var (
 	partBlocks    = []string{"match", "config", "expr"}
 	serviceBlocks = []string{"allow", "deny", "layer4_configs", "layer4_config"}
 
-	ruleAttributes = slices.Concat(peerAttributes, sourceAttributes, protocolAttributes, portAttributes, []string{"match", "allow", "deny", "start_ip_address"})
+	ruleAttributes = slices.Concat(peerAttributes, sourceAttributes, protocolAttributes, portAttributes, []string{"match", "allow", "deny", "start_ip_address", "start_ip"})
 )
 
 // Reads reports whether ReadRules or ReadRoutes takes the attribute into account, or it only names or orders a rule.
@@ -57,7 +57,7 @@ func HoldsAddresses(attribute string) bool {
 }
 
 var readAttributes = slices.Concat(ruleAttributes, destinationAttributes, targetAttributes, routeDestinations, routeTargets, []string{
-	"name", "direction", "type", "egress", "action", "access", "rule_action", "disabled", "preview", "self", "end_ip_address", "blackhole",
+	"name", "direction", "type", "egress", "action", "access", "rule_action", "disabled", "preview", "self", "end_ip_address", "end_ip", "blackhole",
 	"from_port", "to_port", "port_range_min", "port_range_max", "icmp_type", "icmp_code", "source_port_range", "versioned_expr",
 	"priority", "rule_no", "rule_number",
 })
@@ -118,8 +118,8 @@ func (r Rule) filled(fields map[string]any) Rule {
 		far, near = near, far
 	}
 	peers := diff.TextsAt(fields, slices.Concat(peerAttributes, far)...)
-	if first := diff.Text(fields["start_ip_address"]); first != "" {
-		peers = append(peers, first+"-"+diff.Text(fields["end_ip_address"]))
+	if first := cmp.Or(diff.Text(fields["start_ip_address"]), diff.Text(fields["start_ip"])); first != "" {
+		peers = append(peers, first+"-"+cmp.Or(diff.Text(fields["end_ip_address"]), diff.Text(fields["end_ip"])))
 	}
 	if fields["self"] == true {
 		peers = append(peers, "self")

@@ -41,7 +41,7 @@ func (r *reader) explain(res *resource) {
 			if expr.set && !expr.constant && len(expr.references) == 0 {
 				leaf.Cause = drift.Perpetual
 			}
-		case len(res.leaves) > 1 && !expr.set && leaf.Path.Has(bookkeeping...): // it follows the edit beside it
+		case len(res.leaves) > 1 && leaf.Path.Has(bookkeeping...) && (leaf.Path.Name() != "etag" || !expr.set): // it follows the edit beside it
 		case comesWithItsBlock(*leaf, res.leaves): // and follows the block's other values
 		case r.isFoughtOver(res, *leaf):
 			leaf.Cause = drift.Perpetual

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -77,7 +78,21 @@ func (r *reader) nameOf(s *hazard.Subject, values any) string {
 			parts = append(parts, part)
 		}
 	}
-	return strings.Join(parts, ":")
+	return cmp.Or(strings.Join(parts, ":"), r.networkIn(s, values))
+}
+
+// networkIn returns the first range of addresses that a resource with no name is about, as a blocking rule is.
+func (r *reader) networkIn(s *hazard.Subject, values any) string {
+	if !s.Is(drift.Delete) {
+		return ""
+	}
+	for _, leaf := range diff.Compare(diff.Input{After: values, Sensitive: s.Sensitive}) {
+		text := diff.Text(leaf.After)
+		if _, err := netip.ParsePrefix(text); err == nil && !leaf.Sensitive && !s.HoldsSecrets {
+			return r.out.Show("cidr", text).After
+		}
+	}
+	return ""
 }
 
 // objectOf reads only values that may be shown.

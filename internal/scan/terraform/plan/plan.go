@@ -190,6 +190,7 @@ func (r *reader) add(resource *rules.Resource) {
 		resource.Leaves = wholePayloads(&resource.Subject)
 	}
 	resource.ListsDefaults = true
+	resource.Telling = resource.Decides
 	resource.Account = r.account
 	resource.Stack = r
 	resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())

@@ -139,9 +139,7 @@ var clusterRules = slices.Concat(
 			Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.inCluster().IsUnderCRDs() },
 		},
 		editedInRelease("release-stopped", drift.High, "a workload of a release was scaled to zero or paused", "stopped by hand", "It was **stopped by hand**{detail}.",
-			func(s *Resource, leaf diff.Leaf) bool {
-				return stops(s, leaf)
-			}),
+			stops),
 		editedInRelease("release-image-changed", drift.High, "one runs another image", "runs another image", "It **runs another image** than the release gave it{detail}.",
 			func(_ *Resource, leaf diff.Leaf) bool {
 				return leaf.Path.Name() == "image" && leaf.Kind != drift.Removed

@@ -85,7 +85,7 @@ var upgradeCases = []releaseCase{
 	{kind: "Deployment", fields: `, "spec": {<|"replicas": 0>}`, want: "scales-to-zero:high"},
 	{kind: "Deployment", fields: `, "spec": {<"replicas": 9|>}`, want: "scales-in:high"},
 	{kind: "Service", fields: `, "spec": {<|"type": "LoadBalancer">}`, want: "open-to-world:high"},
-	{kind: "Service", fields: `, "spec": {<|"type": "LoadBalancer", "loadBalancerSourceRanges": ["10.0.0.0/8"]>}`},
+	{kind: "Service", fields: `, "spec": {<|"type": "LoadBalancer", "loadBalancerSourceRanges": ["10.0.0.0/8"]>}`, want: "not-judged:medium"},
 	{kind: "Secret", fields: `, <"stringData": {"a": "b"}|"stringData": {"a": "c"}>`, want: "secret-rotation:high"},
 	{kind: "Secret", fields: `, "metadata": {"name": "a", "labels": {"chart": <"a-1"|"a-2">}}`},
 }
@@ -121,7 +121,7 @@ const restarted = `"template": [{"metadata": [{"annotations": {<|"kubectl.kubern
 var workloadCases = []planCase{
 	{resource: "kubernetes_daemon_set_v1 update", values: `{"spec": [{` + restarted + `}]}`,
 		want: "only-restarted:low", says: "nothing to adopt"},
-	{resource: "kubernetes_deployment_v1 update", values: `{"spec": [{"min_ready_seconds": <1|2|1>, ` + restarted + `}]}`,
+	{resource: "kubernetes_deployment_v1 update", values: `{"spec": [{"min_ready_seconds": <1|60|1>, ` + restarted + `}]}`,
 		want: "reverts-manual-change:medium rolls-pods:low", says: "rolls its pods"},
 	{resource: "helm_release update", values: `{"name": "a", "namespace": "shop", "status": <"deployed"|"pending-upgrade"|"deployed">}`,
 		want: "helm-failed:medium", says: "`helm rollback a --namespace shop`"},

@@ -56,8 +56,9 @@ var exposureRules = slices.Concat(
 		Name: "closes-public-access", Label: "open to the world",
 		Text:      "It was **opened to the whole internet** outside {tool}{detail}.",
 		Standing:  "It is **open to the whole internet** now{detail}.",
+		Stands:    (*Resource).needsNoPassword,
 		Explained: exposureExplained, Undone: exposureUndone,
-		Wakes: (*Resource).exposesDataOrAdministration, WakesWhen: "what is open now is data or administration",
+		Wakes: (*Resource).exposesDataOrAdministration, WakesWhen: "what is open to everyone now is data or administration",
 	}),
 	openFirewallRules,
 	exposure(rule{
@@ -81,6 +82,13 @@ var exposureRules = slices.Concat(
 		Applies: func(s *Resource) bool { return len(s.worldRules(drift.Medium)) > 0 },
 		Detail:  func(s *Resource) prose.Text { return inBrackets(s.worldRules(drift.Medium).Describe(s.Quote)) },
 	}, "public web ports", "It had its **web ports opened to the whole internet** outside {tool}{detail}."),
+	table{seenAs((*Resource).liveState, rule{
+		Name: "closes-public-access", Risk: drift.Medium, When: "the live resource can be reached from anywhere, and its code says otherwise", Now: true,
+		Label: "reachable by more",
+		Text:  "It **can be reached from more places than its code allows**{detail}.",
+	}, picking(rule{}, func(live *Resource, leaf diff.Leaf) bool {
+		return !live.has(catalog.NetworkPolicy) && live.opens(leaf)
+	}), nil)},
 )
 
 const (
@@ -105,7 +113,27 @@ func (s *Resource) isExposed() bool {
 }
 
 func (s *Resource) opensToWorld() bool {
-	return len(s.worldRules(drift.High)) > 0 || len(s.grant().public) > 0 || s.Changes(s.opens) || s.admitsAllPods()
+	return len(s.worldRules(drift.High)) > 0 || len(s.grant().public) > 0 || s.Changes(s.opens) || s.admitsAllPods() || s.selectsEveryone()
+}
+
+// needsNoPassword tells an open port, policy or store from a service that can be reached, but still asks who is calling.
+func (s *Resource) needsNoPassword() bool {
+	return len(s.worldRules(drift.High)) > 0 || len(s.grant().public) > 0 || s.Changes(s.publishes)
+}
+
+func (s *Resource) publishes(leaf diff.Leaf) bool {
+	return s.weakens(leaf, catalog.Exposure) && !s.means(leaf, catalog.Endpoint) && !s.has(catalog.Firewall) && !leaf.Path.Has("default_action")
+}
+
+// selectsEveryone finds `include = [{everyone = {}}]`, which is no difference by itself, since it is empty.
+func (s *Resource) selectsEveryone() bool {
+	has := func(values any) bool {
+		return slices.ContainsFunc(diff.Maps(diff.Get(values, "include")), func(selector map[string]any) bool {
+			_, isThere := selector["everyone"].(map[string]any)
+			return isThere
+		})
+	}
+	return s.isOf(catalog.Access) && has(s.After) && !has(s.Before) && diff.Get(s.After, "decision") != "deny"
 }
 
 // exposesDataOrAdministration picks, of what is open to the world, what someone should be woken for.
@@ -114,6 +142,9 @@ func (s *Resource) exposesDataOrAdministration() bool {
 		return s.known().IsAbout(catalog.HoldsData) || slices.ContainsFunc(rules, network.Rule.IsForDataOrAdministration)
 	}
 	if s.known().IsAbout(catalog.HoldsData) || s.has(catalog.Container) || s.has(catalog.Secret) {
+		return true
+	}
+	if s.isOf(catalog.Access) && s.Changes(s.publishes) && !s.known().IsAbout(catalog.CarriesTraffic) {
 		return true
 	}
 	isService := s.known().IsAbout(catalog.CarriesTraffic) || s.known().IsAbout(catalog.Presents)
@@ -169,7 +200,7 @@ func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
 	case isKubernetes(s.Type):
 		return leaf.Before == "internal" && text == "internet-facing"
 	}
-	return leaf.Kind == drift.Modified && s.weakens(leaf, catalog.Endpoint)
+	return s.weakens(leaf, catalog.Endpoint)
 }
 
 // isFenced reports whether something else still says who may use a public endpoint.

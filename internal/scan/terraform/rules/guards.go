@@ -19,23 +19,76 @@ type guard struct {
 	what, when prose.Text
 	// vital means that a live resource without it is worth a note, even if nothing shows that it ever had it.
 	vital bool
+	// only, if set, limits the row to some of its differences.
+	only func(*Resource, diff.Leaf) bool
 }
 
 var guards = []guard{
-	{catalog.Audit, "audit-off", drift.High, "audit logging", "an audit trail or a recorder of configuration stops, covers less or is deleted", true},
-	{catalog.Detection, "detection-off", drift.High, "threat detection or blocking", "threat detection or a web firewall stops, blocks less or is deleted", true},
-	{catalog.Encryption, "encryption-off", drift.High, "encryption", "encryption at rest or in transit is turned off, or is no longer required", true},
-	{catalog.Authentication, "authentication-off", drift.High, "authentication", "callers no longer have to prove who they are, or get a weaker way to", true},
-	{catalog.Boundary, "boundary-removed", drift.High, "a limit on permissions", "a permissions boundary or an organization's policy goes", false},
-	{catalog.Backups, "deletion-protection-off", drift.High, "backups", "backups or replication are turned off", true},
-	{catalog.Versioning, "deletion-protection-off", drift.High, "versioning or soft deletion", "versioning or soft deletion is turned off", false},
-	{catalog.DeletionGuard, "deletion-protection-off", drift.High, "a guard against deletion", "deletion protection or a lock goes, or `force_destroy` comes", false},
-	{catalog.Review, "review-off", drift.High, "a required review or check", "a change needs fewer approvals, checks or signatures", false},
-	{catalog.Logging, "logging-off", drift.Medium, "logs or metrics", "access logs, flow logs, traces or metrics are turned off or deleted", false},
-	{catalog.Alerting, "logging-off", drift.Medium, "alerts", "an alarm is turned off, muted or deleted, or tells fewer people", false},
-	{catalog.Hardening, "hardening-off", drift.Medium, "a security setting", "key rotation, a scan or secure boot goes, or a password or TLS policy gets weaker", false},
-	{catalog.Redundancy, "redundancy-off", drift.Medium, "a fallback", "a standby, automatic failover or a dead-letter queue goes", false},
-	{catalog.Restriction, "restriction-lifted", drift.Medium, "a restriction", "any other requirement goes, an exception comes, or strict becomes lax", false},
+	{
+		meaning: catalog.Audit, name: "audit-off", risk: drift.High, what: "audit logging", vital: true,
+		when: "an audit trail or a recorder of configuration stops, covers less or is deleted",
+	},
+	{
+		meaning: catalog.Detection, name: "detection-off", risk: drift.High, what: "threat detection or blocking", vital: true,
+		when: "threat detection or a web firewall stops, blocks less or is deleted",
+	},
+	{
+		meaning: catalog.Encryption, name: "encryption-off", risk: drift.High, what: "encryption", vital: true,
+		when: "encryption at rest or in transit is turned off, or is no longer required",
+	},
+	{
+		meaning: catalog.Authentication, name: "authentication-off", risk: drift.High, what: "authentication", vital: true,
+		when: "callers no longer have to prove who they are, or get a weaker way to",
+	},
+	{
+		meaning: catalog.Boundary, name: "boundary-removed", risk: drift.High, what: "a limit on permissions",
+		when: "a permissions boundary or an organization's policy goes",
+	},
+	{
+		meaning: catalog.Backups, name: "deletion-protection-off", risk: drift.High, what: "backups", vital: true,
+		when: "backups or replication are turned off",
+	},
+	{
+		meaning: catalog.Versioning, name: "deletion-protection-off", risk: drift.High, what: "versioning or soft deletion",
+		when: "versioning or soft deletion is turned off",
+	},
+	{
+		meaning: catalog.DeletionGuard, name: "deletion-protection-off", risk: drift.High, what: "a guard against deletion",
+		when: "deletion protection or a lock goes, or `force_destroy` comes",
+	},
+	{
+		meaning: catalog.Review, name: "review-off", risk: drift.High, what: "a required review or check",
+		when: "a change needs fewer approvals, checks or signatures",
+	},
+	{
+		meaning: catalog.Logging, name: "logging-off", risk: drift.Medium, what: "logs or metrics",
+		when: "access logs, flow logs, traces or metrics are turned off or deleted",
+	},
+	{
+		meaning: catalog.Alerting, name: "logging-off", risk: drift.Medium, what: "alerts",
+		when: "an alarm is turned off, muted or deleted, or tells fewer people",
+	},
+	{
+		meaning: catalog.Hardening, name: "hardening-off", risk: drift.High, what: "a safeguard of identities or secrets", only: endangersSecrets,
+		when: "an identity, a key or a secret gets a dangerous ability, or a secret loses a safeguard",
+	},
+	{
+		meaning: catalog.Hardening, name: "hardening-off", risk: drift.Medium, what: "a security setting",
+		when: "key rotation, a scan or secure boot goes, or a password or TLS policy gets weaker",
+	},
+	{
+		meaning: catalog.Redundancy, name: "redundancy-off", risk: drift.Medium, what: "a fallback",
+		when: "a standby, automatic failover or a dead-letter queue goes",
+	},
+	{
+		meaning: catalog.Restriction, name: "restriction-lifted", risk: drift.Medium, what: "a restriction",
+		when: "any other requirement goes, an exception comes, or strict becomes lax",
+	},
+}
+
+func endangersSecrets(s *Resource, leaf diff.Leaf) bool {
+	_, isFlag := leaf.After.(bool)
+	return s.has(catalog.Secret) && isFlag || leaf.After == true && (s.isOf(catalog.Access) || s.has(catalog.EncryptionKey))
 }
 
 func (g guard) rules() []rule {
@@ -87,12 +140,12 @@ func (g guard) lacking() rule {
 }
 
 func (g guard) isDeleted(s *Resource) bool {
-	return s.Is(drift.Delete) && s.known().Guards == g.meaning && !s.has(catalog.Excludes) && !s.has(catalog.PublicAccessBlock)
+	return g.only == nil && s.Is(drift.Delete) && s.known().Guards == g.meaning && !s.has(catalog.Excludes) && !s.has(catalog.PublicAccessBlock)
 }
 
 // isExcepted finds a new resource that exists to make an exception.
 func (g guard) isExcepted(s *Resource) bool {
-	return s.Is(drift.Create) && s.known().Guards == g.meaning && s.has(catalog.Excludes)
+	return g.only == nil && s.Is(drift.Create) && s.known().Guards == g.meaning && s.has(catalog.Excludes)
 }
 
 // isWeakened also finds a new resource that asks for no encryption or for anonymous callers.
@@ -102,7 +155,9 @@ func (g guard) isWeakened(s *Resource) bool {
 }
 
 func (g guard) drops(s *Resource) diff.Test {
-	return func(leaf diff.Leaf) bool { return s.weakens(leaf, g.meaning) && !s.hasOnlyMoved(leaf) }
+	return func(leaf diff.Leaf) bool {
+		return s.weakens(leaf, g.meaning) && (g.only == nil || g.only(s, leaf)) && !s.hasOnlyMoved(leaf)
+	}
 }
 
 // switchesOff tells a switch, or the last of something, from an amount, a choice, an exception or one element of several.

@@ -32,6 +32,8 @@ type aftermath struct {
 	Risk drift.Risk
 	// Standing, if set, is for when the live resource has the hazard and nothing shows how that came about, as after a refresh.
 	Standing prose.Text
+	// Stands, if set, limits that to some cases.
+	Stands func(*Resource) bool
 	// Wakes, if set, picks out the cases that are critical, and WakesWhen says which those are.
 	Wakes     func(*Resource) bool
 	WakesWhen prose.Text
@@ -53,6 +55,9 @@ func eitherSide(applying rule, done aftermath) table {
 	standing.When = "the live resource is like that, whatever the state remembers"
 	standing.Text = done.Standing
 	standing.Implies = nil
+	if done.Risk != "" {
+		now.When += ", where nobody reviewed it"
+	}
 	if applying.When == "" {
 		now.When = ""
 		left.When = ""
@@ -63,14 +68,22 @@ func eitherSide(applying rule, done aftermath) table {
 		if done.Wakes != nil {
 			grave := seenAs(view, row, applying, done.Wakes)
 			grave.Risk = drift.Critical
-			grave.When = done.WakesWhen
+			grave.When = ""
+			if row.When == now.When { // the manual says it once
+				grave.When = done.WakesWhen
+			}
 			rows = append(rows, grave)
 		}
 		rows = append(rows, seenAs(view, row, applying, nil))
 	}
 	add(now, (*Resource).outsideChange)
 	if done.Standing != "" {
-		add(standing, (*Resource).liveState)
+		add(standing, func(s *Resource) *Resource {
+			if live := s.liveState(); live != nil && (done.Stands == nil || done.Stands(live)) {
+				return live
+			}
+			return nil
+		})
 	}
 	add(left, (*Resource).observedChange)
 	return rows

@@ -41,6 +41,7 @@ func TestAHazardIsSeenFromEitherSide(t *testing.T) {
 					return n.Rule == rule && n.Risk == risk && n.When == when && !n.Implied && strings.Contains(string(n.Text), says)
 				})
 			}
+			isNow := func(n drift.Note) bool { return n.Rule == nowRule && n.When == drift.Now }
 			for question, isRight := range map[string]bool{
 				"code that does it":            has(c.inCode(), c.rule, drift.OnApply, c.says),
 				"an outside change":            has(c.undone(), nowRule, drift.Now, c.says),
@@ -48,7 +49,7 @@ func TestAHazardIsSeenFromEitherSide(t *testing.T) {
 				"undoing it is no hazard":      !has(c.undone(), c.rule, drift.OnApply, ""),
 				"repairing it is no hazard":    !has(c.repaired(), c.rule, drift.OnApply, ""),
 				"code is not wrong just yet":   !has(c.inCode(), nowRule, drift.Now, ""),
-				"a refresh hides no open door": c.risk != critical || has(c.repaired(), nowRule, drift.Now, c.says),
+				"a refresh hides no open door": c.risk != critical || slices.ContainsFunc(c.repaired().notes(t), isNow),
 			} {
 				if !isRight {
 					t.Errorf("%s: wrong\nin code: %v\nundone: %v\nleft: %v", question, c.inCode().notes(t), c.undone().notes(t), c.left().notes(t))

@@ -190,10 +190,12 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Applies:   (*Resource).Recreates,
 	},
 	{
-		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only names, descriptions, labels or their like that were changed outside",
+		Name: "reverts-manual-change", Risk: drift.Low, When: "applying undoes only names, descriptions, labels, slight tuning or their like that were changed outside",
 		Text: "Applying undoes an outside change to {detail}.",
 		Applies: func(s *Resource) bool {
-			matters := func(leaf diff.Leaf) bool { return diff.FromOutside(leaf) && !s.isCosmetic(leaf) && !IsRestart(leaf) }
+			matters := func(leaf diff.Leaf) bool {
+				return diff.FromOutside(leaf) && !s.isCosmetic(leaf) && !s.isSlightTuning(leaf) && !IsRestart(leaf)
+			}
 			return s.Edits() && s.Changes(diff.FromOutside) && !s.Changes(matters)
 		},
 		Detail: func(s *Resource) prose.Text { return s.Paths(diff.FromOutside) },

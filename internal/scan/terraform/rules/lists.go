@@ -23,7 +23,7 @@ var listRules = slices.Concat(
 		Label: "allows a wildcard",
 		Text:  "Applying **allows a wildcard**{detail}.",
 	}, gainsWildcard), "allows a wildcard", "It **allows a wildcard** since a change outside {tool}{detail}."),
-	widening(picking(rule{
+	widening(orCreating(rule{
 		Risk: drift.High, When: "the subject, condition or pattern of an identity or a grant covers more",
 		Label: "applies to more",
 		Text:  "Applying **widens who or what this access is for**{detail}.",

@@ -26,6 +26,9 @@ func (s *Resource) read(leaf diff.Leaf) []catalog.Reading {
 	if (s.has(catalog.Grant) || s.has(catalog.Firewall)) && s.isReadWhole(leaf) {
 		return nil
 	}
+	if s.Type == "kubernetes_service" && s.Edits() && diff.Text(leaf.Within[diff.Was]["type"]) != diff.Text(leaf.Within[diff.WillBe]["type"]) {
+		return nil // its ranges count only on the side that has a load balancer
+	}
 	return s.known().Read(leaf)
 }
 
@@ -96,3 +99,14 @@ func (s *Resource) isCosmetic(leaf diff.Leaf) bool {
 	}
 	return slices.ContainsFunc(readings, isCosmetic) && !slices.ContainsFunc(readings, saysMore)
 }
+
+func (s *Resource) isSlightTuning(leaf diff.Leaf) bool {
+	return s.goes(leaf, catalog.Tuning, catalog.Sideways) && catalog.IsSlight(leaf)
+}
+
+// Decides reports whether the attribute says who may do what, so that its value is worth showing even when it is only true or false.
+func (s *Resource) Decides(leaf diff.Leaf) bool {
+	return len(leaf.Path) == 1 && (s.known().IsAt(leaf.Path, catalog.Privilege) || leaf.After == true && slices.ContainsFunc(s.read(leaf), isWeaker))
+}
+
+func isWeaker(reading catalog.Reading) bool { return reading.Direction == catalog.Weaker }

@@ -69,8 +69,7 @@ func shortensRetention(s *Resource, leaf diff.Leaf) bool {
 }
 
 func dropsPart(s *Resource, leaf diff.Leaf) bool {
-	isColumn := s.Type == "google_bigquery_table" && leaf.Path.Has("schema") && leaf.Path.Name() == "name" && leaf.Kind == drift.Removed
-	return s.Is(drift.Update) && (isColumn || s.weakens(leaf, catalog.Part) && !s.hasOnlyMoved(leaf))
+	return s.Is(drift.Update) && s.weakens(leaf, catalog.Part) && !s.hasOnlyMoved(leaf)
 }
 
 // joinsExistingStore finds a new policy for a store that may hold something.

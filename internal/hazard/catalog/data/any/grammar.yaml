@@ -14,3 +14,4 @@ grammar:
          data, stringData, binary_data, triggers, keepers, input, default_arguments, substitutions, headers, custom_header]
   name_keys: [name, setting_id, setting_name, parameter_name, parameter_key, key]
   value_keys: [value, parameter_value]
+  schedules: [maintenance, backup window, snapshot window, start time, timezone, time zone, day of week]

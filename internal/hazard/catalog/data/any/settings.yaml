@@ -47,3 +47,10 @@ settings:
   - attribute: [.etag, .modified_on, .modified_at, .updated_at, .update_time, .last_modified, .last_modified_time, .last_updated]
     means: cosmetic
     example: {from: a, to: b}
+  - attribute: .custom_metadata.*
+    means: cosmetic
+    example: {from: sales, to: support}
+  - attribute: publicly_accessible
+    means: endpoint
+    safe: off
+    example: {from: false, to: true}

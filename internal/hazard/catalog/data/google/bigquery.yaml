@@ -67,3 +67,8 @@ settings:
     attribute: ignore_idle_slots
     means: tuning
     example: {from: false, to: true}
+  - type: google_bigquery_table
+    attribute: [schema.name, schema.type, schema.mode, fields.name, fields.type, fields.mode]
+    means: part
+    safe: more
+    example: {from: reason, to: null}

@@ -87,3 +87,8 @@ settings:
     means: allow-list
     safe: fewer
     example: {from: [public.orders], to: [public.orders, public.users]}
+  - type: [postgresql_grant, postgresql_default_privileges]
+    attribute: .role
+    means: scope
+    unsafe: public
+    example: {from: app, to: public}

@@ -1,5 +1,9 @@
 types:
-  - type: [vault_auth_backend, vault_*_auth_backend, vault_*_auth_backend_*, vault_github_team, vault_github_user, vault_identity_entity*,
+  # With an auth method go all its roles and tokens.
+  - type: [vault_auth_backend, vault_jwt_auth_backend, vault_ldap_auth_backend, vault_github_auth_backend, vault_okta_auth_backend]
+    class: data
+    traits: [container]
+  - type: [vault_*_auth_backend, vault_*_auth_backend_*, vault_github_team, vault_github_user, vault_identity_entity*,
            vault_identity_group*, vault_identity_oidc*, vault_sys_config_cors]
     class: access
   - type: vault_policy
@@ -89,3 +93,7 @@ settings:
     means: authentication
     safe: more
     example: {from: [userpass, ldap], to: [ldap]}
+  - type: [vault_identity_entity, vault_identity_group]
+    attribute: .metadata.*
+    means: cosmetic
+    example: {from: sales, to: support}
