@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -9,32 +8,6 @@ import (
 	. "driftbot/internal/lab/forgelab"
 	"driftbot/internal/system/paths"
 )
-
-func TestDriftBesideAHashOfThePathIsApplied(t *testing.T) {
-	t.Parallel()
-	const code = `resource "terraform_data" "web" {
-  triggers_replace = md5(path.cwd)
-  input            = { replicas = %d }
-}
-resource "terraform_data" "dns" { input = terraform_data.web.id }
-`
-	a := newUnscannedApplier(t, GitHub(t), "tofu")
-	a.configure("prepare: [['true']]")
-	a.change(fmt.Sprintf(code, 1))
-	a.deploy("tofu")
-	a.review(fmt.Sprintf(code, 2))
-
-	t.Log("In another folder the resource would be replaced, which nobody has reviewed.")
-	Must(t, os.Rename(a.dir, a.dir+"-moved"))
-	a.dir += "-moved"
-	a.refused("new: replace terraform_data.web")
-	Must(t, os.Rename(a.dir, strings.TrimSuffix(a.dir, "-moved")))
-	a.dir = strings.TrimSuffix(a.dir, "-moved")
-
-	a.driftbot(a.arguments()...)
-	contains(t, a.read("app/terraform.tfstate"), `"replicas":2`)
-	Equal(t, "open, since the resource is not checked", a.issue().Open, true)
-}
 
 func TestAStateThatPrepareCopiesInHasToBeStored(t *testing.T) {
 	for name, c := range map[string]struct{ keepsOwn, storesIt bool }{

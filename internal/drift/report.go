@@ -102,6 +102,8 @@ type Context struct {
 	Key string `json:"key,omitempty"`
 	// ScannedTwice means that a hidden value was not the issue's, and a second scan has shown which ones hold still.
 	ScannedTwice bool `json:"scanned_twice,omitempty"`
+	// FollowsFolder means that the plan differed between two folders, so an apply has to find out what in it does.
+	FollowsFolder bool `json:"follows_folder,omitempty"`
 	// OwnVariables are the variable files in its folder that Git ignores, and that the tool loads by itself.
 	OwnVariables []string `json:"own_variables,omitempty"`
 	// Modules sums up the content of the code that was downloaded.

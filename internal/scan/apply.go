@@ -13,6 +13,8 @@ import (
 
 // A Reviewer decides about an apply.
 type Reviewer interface {
+	// FollowsFolder is that of the report which was reviewed.
+	FollowsFolder() bool
 	// Admit is asked before any of the repository's code runs.
 	Admit(ctx context.Context, commands engine.Commands) error
 	// Review is asked about each plan.
@@ -31,6 +33,7 @@ func (p *Project) Apply(ctx context.Context, options Options, name string, revie
 	if definition.Apply == nil {
 		return engine.Outcome{}, fmt.Errorf("driftbot does not apply %s; apply it with that tool", definition.Title())
 	}
+	target.FollowsFolder = reviewer.FollowsFolder()
 	heading := r.headingOf(target)
 	var outcome engine.Outcome
 	var refusal error

@@ -49,6 +49,8 @@ type Target struct {
 	Patched map[string][]byte
 	// Applies means that its plan is made to be applied.
 	Applies bool
+	// FollowsFolder, for an apply, is that of the report which was reviewed.
+	FollowsFolder bool
 	// DirectProviders has a tool start its plugins itself.
 	DirectProviders bool
 	Log             *slog.Logger

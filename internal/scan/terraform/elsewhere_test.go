@@ -2,6 +2,7 @@ package terraform_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -38,7 +39,8 @@ func TestAHashOfTheStacksPathIsNotDrift(t *testing.T) {
 		content files
 		apply   string
 	}{
-		"prepare": {id: hashed, content: files{".driftbot.yaml": prepared}, apply: "tofu"},
+		"a plain stack": {id: hashed, content: files{}, apply: "tofu"},
+		"prepare":       {id: hashed, content: files{".driftbot.yaml": prepared}, apply: "tofu"},
 		"a wrapper's own hash": {id: "var.id", apply: "./tf", content: files{
 			".driftbot.yaml": "targets: [{path: app, command: [./tf]}]",
 			"app/tf":         "#!/bin/sh\nTF_VAR_id=$(pwd -P | cksum) exec tofu \"$@\"\n",
@@ -132,7 +134,7 @@ func TestAUnitThatOnlyFindsFilesByItsPathIsPlannedOnce(t *testing.T) {
 func TestAHashOfADownloadedModulesPathIsNotDrift(t *testing.T) {
 	r := newRepository(t, files{"main.tf": calling("remote", "git::file://"+gitModule(t, holding("md5(abspath(path.module))")))})
 	r.apply("tofu", ".")
-	assertEqual(t, notChecked(r.expectRoot("clean")), nil)
+	assertEqual(t, notChecked(r.expectRoot("clean")), []string{"module.remote.terraform_data.a"})
 	r.run(".", "tofu", "init")
 	assertEqual(t, notChecked(r.expectRoot("clean")), []string{"module.remote.terraform_data.a"})
 }
@@ -144,7 +146,6 @@ func TestAListedFolderKeepsItsToolFolders(t *testing.T) {
 		"in a copy":         {listing: `fileset("${path.module}/../site", "**")`, settings: prepared},
 		"below the stack":   {listing: `fileset(path.module, "files/**")`},
 		"by a computed way": {listing: `[for name in ["site"] : fileset("../${name}", "**/*.json")]`, settings: prepared},
-		"the stack's own":   {listing: `fileset(path.module, "**/*.json")`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, files{
@@ -155,6 +156,86 @@ func TestAListedFolderKeepsItsToolFolders(t *testing.T) {
 			assertEqual(t, notChecked(r.expect(map[string]string{"app": "clean"})["app"]), nil)
 			r.remove("site/demo", "app/files/.terraform", "app/.terraform")
 			r.expect(map[string]string{"app": aUpdated})
+		})
+	}
+}
+
+func TestCodeThatListsItsOwnDataFolderFails(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ settings, listing, want string }{
+		"all of it":       {listing: `fileset(path.module, "**")`, want: "failed"},
+		"its hash":        {listing: `md5(join("", fileset(path.module, "**")))`, want: "failed", settings: prepared},
+		"a part":          {listing: `fileset(path.module, "**/*.json")`, want: "failed"},
+		"no file of that": {listing: `fileset(path.module, "**/*.py")`, want: aUpdated},
+		"filtered":        {listing: `[for f in fileset(path.module, "**") : f if !startswith(f, ".terraform")]`, want: aUpdated},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t, files{".driftbot.yaml": c.settings, "app/main.tf": holding(c.listing), "app/.terraform/own.json": ""})
+			r.run("app", "tofu", "apply", "-auto-approve")
+			r.write(files{"app/new.py": ""})
+			report := r.expect(map[string]string{"app": c.want})["app"]
+			assertEqual(t, strings.Contains(report.Error, "lists the files in its own .terraform"), c.want == "failed")
+		})
+	}
+}
+
+// move puts the working copy in another folder than the one that it was applied from.
+func (r *repository) move() {
+	r.must(os.Rename(r.root, r.root+"-moved"))
+	r.root += "-moved"
+}
+
+func TestAnotherCloneShowsOnlyRealDrift(t *testing.T) {
+	script := func(line string) string { return holding(`"#!/bin/sh\ncd ${abspath(path.module)}\n` + line + `\n"`) }
+	r := newRepository(t, files{"app/main.tf": script("true && ls ${path.cwd}/old && ls /srv/app/site")})
+	r.apply("tofu", "app")
+	r.move()
+	r.expect(map[string]string{"app": "clean"})
+
+	r.write(files{"app/main.tf": script("true && ls ${path.cwd}/site")})
+	here := r.expect(map[string]string{"app": aUpdated})["app"]
+	assertEqual(t, here.Items[0].Changes[0].Lines, "+1 -1 lines, from line 3")
+	r.move()
+	assertEqual(t, r.expect(map[string]string{"app": aUpdated})["app"].Items[0].Keyed, here.Items[0].Keyed)
+}
+
+func TestInstancesKeyedByTheirPathsAreCompared(t *testing.T) {
+	lab.NeedProviders(t, "local")
+	out := t.TempDir()
+	r := newRepository(t, files{".driftbot.yaml": prepared, "app/files/a": "1", "app/files/b": "2", "app/main.tf": `resource "local_file" "x" {
+  for_each = toset([for name in fileset("files", "*") : abspath("files/${name}")])
+  filename = "` + out + `/${basename(each.key)}"
+  content  = file(each.key)
+}`})
+	r.apply("tofu", "app")
+	instance := func(name string) string { return fmt.Sprintf("local_file.x[%q]", r.path("app/files/"+name)) }
+	r.expect(map[string]string{"app": "clean"})
+
+	r.write(files{"app/files/a": "3"})
+	lab.WriteFiles(t, out, files{"b": "tampered"})
+	want := "drifted; create " + instance("b") + " (outside); replace " + instance("a") + " (code)"
+	assertEqual(t, len(r.expect(map[string]string{"app": want})["app"].Observed), 0)
+
+	r.apply("tofu", "app")
+	r.remove("app/files/a")
+	r.write(files{"app/files/c": "3"})
+	want = "drifted; delete " + instance("a") + ` (code); create local_file.x["(depends on the folder)/app/files/c"] (code)`
+	r.expect(map[string]string{"app": want})
+}
+
+func TestWhatThePathHidesIsNotClean(t *testing.T) {
+	t.Parallel()
+	const built = "resource \"terraform_data\" \"built\" { triggers_replace = path.cwd }\n"
+	for name, code := range map[string]string{
+		"a hash with a file":     holding(`md5("${path.cwd}${file("size")}")`),
+		"a hash inside a text":   holding(`"run ${md5("${path.cwd}-v1")}"`),
+		"a text around a new ID": built + holding(`"${terraform_data.built.id}-v1"`),
+		"several hashed keys":    `resource "terraform_data" "a" { for_each = toset([md5(path.cwd), sha1(path.cwd)]) }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t, files{".driftbot.yaml": prepared, "app/main.tf": code, "app/size": "1"})
+			r.apply("tofu", "app")
+			assertContains(t, r.expect(map[string]string{"app": "partial"})["app"].Error, "terraform_data.a", "path.module")
 		})
 	}
 }

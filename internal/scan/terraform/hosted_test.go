@@ -168,6 +168,8 @@ func TestAHostedStackIsNotAppliedOrPlannedFromAnotherBranch(t *testing.T) {
 // approving lets every plan be applied.
 type approving struct{}
 
+func (approving) FollowsFolder() bool { return false }
+
 func (approving) Admit(context.Context, engine.Commands) error { return nil }
 
 func (approving) Review(context.Context, drift.Report, engine.Reach) (engine.Verdict, error) {

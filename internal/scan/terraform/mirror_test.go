@@ -68,7 +68,7 @@ func TestTheLockFileIsLeftAsItWas(t *testing.T) {
 	t.Parallel()
 	lab.Need(t, "terraform")
 	lab.NeedProviders(t, "null")
-	for name, code := range map[string]string{"in a mirror": holding("1"), "in place": holding("[abspath(path.module), path.cwd]")} {
+	for name, code := range map[string]string{"planned once": holding("1"), "planned in two folders": holding("[abspath(path.module), path.cwd]")} {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, files{"main.tf": code + nullResource, ".driftbot.yaml": "targets: [{engine: tofu}]"})
 			r.apply("terraform", ".")
@@ -81,7 +81,7 @@ func TestTheLockFileIsLeftAsItWas(t *testing.T) {
 	}
 }
 
-func TestPlanningInPlaceLeavesAPersonsOwnFilesAlone(t *testing.T) {
+func TestCodeThatReadsItsPathLeavesAPersonsOwnFilesAlone(t *testing.T) {
 	lab.NeedProviders(t, "null")
 	r := newRepository(t, files{"app/main.tf": nullResource + holding("md5(abspath(path.module))"), "shared.lock.hcl": ""})
 	r.apply("tofu", "app")
@@ -96,7 +96,7 @@ func TestADownloadedModuleThatRecordsItsFolder(t *testing.T) {
 	r.apply("tofu", ".")
 	r.expectRoot("clean")
 
-	t.Log("A person's own .terraform is left alone, so the module lies elsewhere.")
+	t.Log("A person's own .terraform is left alone.")
 	r.run(".", "tofu", "init")
 	assertContains(t, fmt.Sprint(r.expectRoot("clean").NotChecked), "module.remote.terraform_data.a")
 }

@@ -59,6 +59,9 @@ func (a *application) checkPlan(ctx context.Context, plan drift.Report, code app
 	return nil
 }
 
+// FollowsFolder implements scan.Reviewer.
+func (a *application) FollowsFolder() bool { return a.page.Record.Report.FollowsFolder }
+
 // Admit keeps a command that nobody has reviewed from running with the caller's credentials, even for a plan.
 func (a *application) Admit(ctx context.Context, commands engine.Commands) error {
 	if commands.Name == "" {

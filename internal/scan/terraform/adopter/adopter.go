@@ -269,5 +269,5 @@ func (a *adopter) Disturbed(patched assess.Evidence, proposals []engine.Proposal
 	if !isPlan || after.Shown == nil {
 		return nil
 	}
-	return after.Shown.Beyond(a.Shown, a.Stack.Whole, own, []string{after.Stack.Target.Root, a.Stack.Target.Root})
+	return after.Shown.Beyond(a.Shown, a.Stack.Whole, own, []string{after.Folder, a.Folder})
 }

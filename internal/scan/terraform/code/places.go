@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // This file finds the ways in which code can tell a copy of the repository from the original.
@@ -49,6 +50,70 @@ func findingParts(node hclsyntax.Node) []hclsyntax.Node {
 		}
 	}
 	return nil
+}
+
+// MixesPath reports whether more than a folder's path may go into a value that does not show what it is made from, such as a hash.
+// Unless the whole value is like that, it looks at what each function in it computes. followsPath knows which sources differ only by the folder.
+func (t *Tree) MixesPath(module []string, address string, names []string, isWhole bool, followsPath func(Source) bool) bool {
+	definitions := t.scopeOf(module).attributesOf(address, names)
+	if isWhole || len(definitions) == 0 {
+		hasPath, hasMore := ingredients(definitions, followsPath)
+		return hasMore || !hasPath
+	}
+	mixes := false
+	outer := trace{seen: map[visited]bool{}, follows: func(reference) bool { return true }}
+	outer.visit = func(d Definition) {
+		mixes = mixes || !isNative(d.Expr)
+		for _, call := range callsAmong(nodesIn(d.Expr)) {
+			known := builtins[call.Name]
+			if known.passes == computes && !known.givesPath || call.Name == "base64encode" {
+				hasPath, hasMore := ingredients([]Definition{{Scope: d.Scope, Expr: call}}, followsPath)
+				mixes = mixes || hasPath && hasMore
+			}
+		}
+	}
+	outer.follow(definitions...)
+	return mixes
+}
+
+// ingredients says whether a path goes into the definitions, and whether anything else does that could change.
+func ingredients(definitions []Definition, followsPath func(Source) bool) (hasPath, hasMore bool) {
+	t := &trace{seen: map[visited]bool{}}
+	t.visit = func(d Definition) {
+		_, isConstant := d.Expr.(*hclsyntax.LiteralValueExpr)
+		hasMore = hasMore || isConstant || !isNative(d.Expr)
+		for _, literal := range only[*hclsyntax.LiteralValueExpr](nodesIn(d.Expr)) {
+			isWord := literal.Val.Type() == cty.String && strings.Trim(Text(literal.Val), "/.-") != ""
+			hasMore = hasMore || isWord
+		}
+		for _, call := range callsAmong(nodesIn(d.Expr)) {
+			known, isKnown := builtins[call.Name]
+			hasPath = hasPath || known.givesPath
+			hasMore = hasMore || !known.givesPath && (!isKnown || known.readsFile || known.inUnit != nil)
+		}
+	}
+	t.follows = func(r reference) bool {
+		in := r.in.Scope
+		switch {
+		case r.root == "local", r.root == "var" && in.key != "", r.root == "module" && len(r.path) > 1:
+			return true
+		case r.root == "path":
+			hasPath = true
+		case followsPath(Source{Module: in.key, Address: r.root + "." + r.path[0]}):
+			hasPath = true
+			for _, file := range in.unit {
+				if input := file.input(r.path[0]); r.root == "var" && input.Expr != nil {
+					input.Keys = r.path
+					t.follow(input)
+				}
+			}
+		default:
+			hasMore = true
+		}
+		return false
+	}
+	t.follow(definitions...)
+	return hasPath, hasMore
 }
 
 // A Listing is a folder whose files the code lists, with a glob for them.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -9,17 +10,65 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/code"
-	"driftbot/internal/text/prose"
 )
 
 // This file takes out of a plan the changes that come only from the folder that it was made in.
 
-// Moved has the attributes that were set aside, by address. With none, it is the whole resource or output.
-type Moved map[string][]string
+// Moved is a stack's plan without what depends on the folder, which makes it the same wherever it is planned.
+type Moved struct {
+	// Plan is the one to show.
+	Plan   *Plan
+	trials Trials
+	// first, elsewhere and again have the trials' changes, at the addresses that Plan has them.
+	first, elsewhere, again map[string]change
+	// keys has the instances whose addresses depend on the folder, by their declarations.
+	keys map[string][]movingKey
+	// renamed has the address that Plan gives each of those, by that in the first trial.
+	renamed map[string]string
+	// aside has the attributes that were set aside, by address. With none, it is a key or a replacement.
+	aside map[string][]string
+	// hidden has the addresses at which real drift could not be told from the folder.
+	hidden []string
+	// inputs has the variables and data sources that depend on the folder.
+	inputs map[string]raw
+}
+
+// SetsAside reports whether a value that the plan would change was taken for unchanged.
+func (m *Moved) SetsAside() bool { return len(m.aside)+len(m.hidden) > 0 }
+
+func (m *Moved) hides(address string) bool {
+	return m != nil && slices.Contains(m.hidden, declared(address))
+}
+
+// input returns the value of a variable or a data source without what depends on the folder.
+func (m *Moved) input(address string, read raw) raw {
+	if m == nil || m.inputs[address] == nil {
+		return read
+	}
+	return m.inputs[address]
+}
 
 // PlansTheSame reports whether the other plan leaves each resource and output as this one does.
 func (p *Plan) PlansTheSame(other *Plan) bool {
-	return maps.EqualFunc(p.plannedValues(), other.plannedValues(), slices.Equal)
+	return maps.EqualFunc(p.changes(), other.changes(), func(a, b change) bool { return slices.Equal(a.After, b.After) })
+}
+
+// ReadsTheSame reports whether the other plan has the same variables and data sources.
+func (p *Plan) ReadsTheSame(other *Plan) bool {
+	return maps.EqualFunc(p.inputs(), other.inputs(), slices.Equal)
+}
+
+func (p *Plan) inputs() map[string]raw {
+	inputs := map[string]raw{}
+	for name, variable := range p.Variables {
+		inputs["var."+name] = variable.Value
+	}
+	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
+		if resource.Mode == "data" {
+			inputs[resource.Address] = resource.Values
+		}
+	})
+	return inputs
 }
 
 const outputPrefix = "output."
@@ -40,38 +89,24 @@ func (p *Plan) entries() []*resourceChange {
 	return entries
 }
 
-func (p *Plan) plannedValues() map[string]raw {
-	values := map[string]raw{}
+func (p *Plan) changes() map[string]change {
+	changes := map[string]change{}
 	for _, c := range p.entries() {
-		values[c.Address] = c.Change.After
+		changes[c.Address] = c.Change
 	}
-	return values
+	return changes
 }
 
-func encoded(parsed any) raw {
-	text, _ := json.Marshal(parsed) // it came from JSON
-	return text
+// editable returns a copy whose changes may be edited.
+func (p *Plan) editable() *Plan {
+	copied := *p
+	copied.Changes, copied.Outputs, copied.PlannedValues = slices.Clone(p.Changes), maps.Clone(p.Outputs), nil
+	return &copied
 }
 
-// SetAsideMoved takes out the changes that depend on the folder, and those that only follow from them.
-func (p *Plan) SetAsideMoved(trials Trials, tree *code.Tree) Moved {
-	m := &mover{reader: newReader(p, Source{Whole: tree}, nil), moved: Moved{}, spared: map[string]bool{}, entries: p.entries()}
-	elsewhere := trials.Elsewhere.plannedValues()
-	again := trials.Again.plannedValues()
-	m.setAsideKeys(func(address string) bool { return elsewhere[address] == nil && again[address] != nil })
-	for _, c := range m.entries {
-		if !isNoOp(c) && elsewhere[c.Address] != nil && !slices.Equal(c.Change.After, elsewhere[c.Address]) {
-			v := views{value(c.Change.Before), value(c.Change.After), value(elsewhere[c.Address]), value(again[c.Address])}
-			m.setAsideValues(c, trials, v)
-		}
-	}
-	for hasMore := len(m.moved) > 0; hasMore; { // a follower may have followers
-		hasMore = false
-		for _, c := range m.entries {
-			hasMore = !isNoOp(c) && m.setAsideFollower(c) || hasMore
-		}
-	}
-	for _, c := range m.entries {
+// keepOutputs stores what was edited of the entries that stand for outputs.
+func (p *Plan) keepOutputs(entries []*resourceChange) {
+	for _, c := range entries {
 		if name, isOutput := strings.CutPrefix(c.Address, outputPrefix); isOutput {
 			output := p.Outputs[name]
 			output.Actions = c.Change.Actions
@@ -80,13 +115,43 @@ func (p *Plan) SetAsideMoved(trials Trials, tree *code.Tree) Moved {
 			p.Outputs[name] = output
 		}
 	}
-	return m.moved
+}
+
+func encoded(parsed any) raw {
+	text, _ := json.Marshal(parsed) // it came from JSON
+	return text
+}
+
+// SetAsideMoved takes out of the first plan the changes that depend on the folder, and those that only follow from them.
+func (t Trials) SetAsideMoved(tree *code.Tree) *Moved {
+	moved := &Moved{
+		Plan: t.First.editable(), trials: t, elsewhere: t.Elsewhere.changes(), again: t.Again.changes(),
+		keys: map[string][]movingKey{}, renamed: map[string]string{}, aside: map[string][]string{}, inputs: map[string]raw{},
+	}
+	m := &mover{Moved: moved, spared: map[string]bool{}}
+	m.pairInstances()
+	m.reader = newReader(m.Plan, Source{Whole: tree}, nil)
+	m.first = m.Plan.changes()
+	m.settleInputs()
+	entries := m.Plan.entries()
+	for _, c := range entries {
+		if !isNoOp(c) && m.elsewhere[c.Address].After != nil {
+			m.setAsideValues(c)
+		}
+	}
+	for hasMore := len(m.aside) > 0; hasMore; { // a follower may have followers
+		hasMore = false
+		for _, c := range entries {
+			hasMore = !isNoOp(c) && m.setAsideFollower(c) || hasMore
+		}
+	}
+	m.Plan.keepOutputs(entries)
+	return moved
 }
 
 type mover struct {
+	*Moved
 	*reader
-	entries []*resourceChange
-	moved   Moved
 	// spared has the addresses whose change, or at least whose replacement, came only from the folder.
 	spared map[string]bool
 }
@@ -102,42 +167,101 @@ func (m *mover) spare(c *resourceChange) {
 	}
 }
 
-// setAsideKeys deals with instances whose keys depend on the folder. Each seems to take the place of one that is deleted.
-func (m *mover) setAsideKeys(dependsOnFolder func(address string) bool) {
-	for address, instances := range m.changing {
-		var created, deleted []*resourceChange
-		for _, c := range instances {
-			switch action, _ := actionOf(c); {
-			case action == drift.Create && dependsOnFolder(c.Address):
-				created = append(created, c)
-			case action == drift.Delete && c.Deposed == "":
-				deleted = append(deleted, c)
+// pairInstances joins each new instance whose key depends on the folder with the one whose place it seems to take.
+func (m *mover) pairInstances() {
+	first := m.Plan.changes()
+	moving, others, leaving := map[string][]string{}, map[string][]string{}, map[string][]string{}
+	for address, c := range first {
+		switch _, isSteady := m.elsewhere[address]; {
+		case !isSteady && m.again[address].Actions != nil:
+			moving[declared(address)] = append(moving[declared(address)], address)
+		case value(c.After) == nil:
+			leaving[declared(address)] = append(leaving[declared(address)], address)
+		}
+	}
+	for address := range m.elsewhere {
+		if first[address].Actions == nil {
+			others[declared(address)] = append(others[declared(address)], address)
+		}
+	}
+	for _, c := range m.Plan.Drift {
+		if first[c.Address].Actions == nil && value(c.Change.After) == nil { // it was deleted outside
+			leaving[declared(c.Address)] = append(leaving[declared(c.Address)], c.Address)
+		}
+	}
+	dropped := map[string]bool{}
+	for declaration, addresses := range moving {
+		keys, isPossible := m.trials.pairKeys(addresses, others[declaration])
+		unclaimed := leaving[declaration]
+		if !isPossible {
+			m.hidden = append(m.hidden, declaration)
+			for _, address := range slices.Concat(addresses, unclaimed) {
+				dropped[address] = true
 			}
 		}
-		if len(deleted) > len(created) { // some really go
-			deleted = nil
+		m.keys[declaration] = keys
+		for _, key := range keys {
+			address := key.claim(&unclaimed)
+			m.renamed[key.planned], dropped[address] = address, true
+			m.elsewhere[address], m.again[address] = m.elsewhere[key.elsewhere], m.again[key.planned]
 		}
-		for _, c := range slices.Concat(created, deleted) {
-			m.spare(c)
-			m.moved[address] = nil
+	}
+	m.Plan.Changes = slices.DeleteFunc(m.Plan.Changes, func(c resourceChange) bool { return dropped[c.Address] && c.Deposed == "" })
+	for _, c := range m.Plan.entries() {
+		c.Address = cmp.Or(m.renamed[c.Address], c.Address)
+		if old := first[c.Address]; dropped[c.Address] && value(old.Before) != nil {
+			c.Change.Actions, c.Change.Before, c.Change.BeforeSensitive = []string{"delete", "create"}, old.Before, old.BeforeSensitive
+			m.aside[c.Address] = nil
 		}
 	}
 }
 
-func (m *mover) setAsideValues(c *resourceChange, trials Trials, v views) {
-	planned, _ := v.planned.(map[string]any)
-	var attributes []string
-	for name := range planned {
-		var isAside bool
-		planned[name], isAside = trials.settle(v.at(name))
-		if isAside {
-			attributes = append(attributes, name)
+// isRekeyed reports whether the instance's key depends on the folder.
+func (m *Moved) isRekeyed(address string) bool {
+	return slices.ContainsFunc(m.keys[declared(address)], func(key movingKey) bool { return m.renamed[key.planned] == address })
+}
+
+func (m *mover) settleInputs() {
+	elsewhere, again := m.trials.Elsewhere.inputs(), m.trials.Again.inputs()
+	for address, planned := range m.trials.First.inputs() {
+		if elsewhere[address] != nil && !slices.Equal(planned, elsewhere[address]) {
+			s := settler{Trials: m.trials}
+			m.Moved.inputs[address] = encoded(s.settle(nil, views{nil, nil, value(planned), value(elsewhere[address]), value(again[address])}))
 		}
 	}
-	c.Change.After = encoded(v.planned)
-	if len(attributes) > 0 {
-		m.reconsider(c, attributes)
+}
+
+func (m *mover) setAsideValues(c *resourceChange) {
+	stored := c.Change.Before
+	if recorded := m.drift[c.Address]; recorded != nil {
+		stored = recorded.Change.Before
 	}
+	s := settler{Trials: m.trials}
+	if elsewhere := m.elsewhere[c.Address].After; !slices.Equal(c.Change.After, elsewhere) {
+		v := views{value(stored), value(c.Change.Before), value(c.Change.After), value(elsewhere), value(m.again[c.Address].After)}
+		c.Change.After = encoded(s.settle(nil, v))
+	}
+	for _, key := range m.keys[declared(c.Address)] {
+		if key.isOpaque && m.renamed[key.planned] == c.Address {
+			s.opaque = append(s.opaque, opaquePart{path: diff.Path{diff.Key("for_each")}})
+		}
+	}
+	for _, part := range s.opaque {
+		if m.mixes(c, part) {
+			m.hidden = append(m.hidden, c.Address)
+		}
+	}
+	if _, isPaired := m.aside[c.Address]; isPaired || len(s.aside) > 0 {
+		m.reconsider(c, s.aside)
+	}
+}
+
+// mixes reports whether more than the folder, and the changes that come from it, may go into the part.
+func (m *mover) mixes(c *resourceChange, part opaquePart) bool {
+	modules, local := split(declared(c.Address))
+	return m.source.Whole.MixesPath(modules, local, part.path.Names(), part.isWhole, func(source code.Source) bool {
+		return m.Moved.inputs[source.Address] != nil && strings.HasPrefix(source.Address, "var.") || m.areSpared([]string{addressOf(source)})
+	})
 }
 
 // setAsideFollower takes out what is unknown, or replaced, only because of a change that was set aside.
@@ -152,6 +276,7 @@ func (m *mover) setAsideFollower(c *resourceChange) bool {
 	var attributes []string
 	for name, marks := range unknown {
 		if diff.Marked(marks) && m.areSpared(m.upstreamOf(c, name)) {
+			m.checkFollower(c, name, marks)
 			after[name] = withKnown(before[name], after[name], marks)
 			delete(unknown, name)
 			attributes = append(attributes, name)
@@ -165,6 +290,26 @@ func (m *mover) setAsideFollower(c *resourceChange) bool {
 	c.Change.After, c.Change.AfterUnknown = encoded(after), encoded(unknown)
 	m.reconsider(c, attributes)
 	return true
+}
+
+// checkFollower notes a value that is taken for unchanged, unless it plainly repeats what it follows.
+func (m *mover) checkFollower(c *resourceChange, attribute string, unknown any) {
+	var followed []string
+	for _, source := range m.sourcesOf(c, attribute) {
+		for _, instance := range m.instancesOf(source) {
+			followed = append(followed, diff.Scalars(partOf(value(instance), source))...)
+		}
+	}
+	before := value(c.Change.Before)
+	diff.Walk(map[string]any{attribute: unknown}, func(path diff.Path, mark any) {
+		present := before
+		for _, step := range path {
+			present = diff.Child(present, step)
+		}
+		if mark == true && (present == nil || len(drift.Without(diff.Scalars(present), followed)) > 0 || m.mixes(c, opaquePart{path, true})) {
+			m.hidden = append(m.hidden, c.Address)
+		}
+	})
 }
 
 // withKnown puts the present values where the planned ones are unknown.
@@ -190,20 +335,26 @@ func withKnown(before, after, unknown any) any {
 	return after
 }
 
+func addressOf(source code.Source) string {
+	if source.Module == "" {
+		return source.Address
+	}
+	return "module." + strings.ReplaceAll(source.Module, ".", ".module.") + "." + source.Address
+}
+
+func (m *mover) isRead(source code.Source) bool { return len(m.instancesOf(source)) > 0 }
+
+func (m *mover) sourcesOf(c *resourceChange, attribute string) []code.Source {
+	modules, local := split(declared(c.Address))
+	return m.source.Whole.Sources(modules, local, func(name string) bool { return name == attribute }, m.isRead)
+}
+
 // upstreamOf lists the declarations that an attribute's value is made from.
 func (m *mover) upstreamOf(c *resourceChange, attribute string) []string {
-	addressOf := func(source code.Source) string {
-		if source.Module == "" {
-			return source.Address
-		}
-		return "module." + strings.ReplaceAll(source.Module, ".", ".module.") + "." + source.Address
-	}
-	modules, local := split(declared(c.Address))
-	isRead := func(source code.Source) bool { return len(m.instancesOf(source)) > 0 }
 	var upstream []string
-	for _, source := range m.source.Whole.Sources(modules, local, func(name string) bool { return name == attribute }, isRead) {
+	for _, source := range m.sourcesOf(c, attribute) {
 		upstream = append(upstream, addressOf(source))
-		if strings.HasPrefix(source.Address, "data.") && !isRead(source) { // `depends_on` may be what holds it back
+		if strings.HasPrefix(source.Address, "data.") && !m.isRead(source) { // `depends_on` may be what holds it back
 			upstream = append(upstream, m.recordedDependencies(c)...)
 		}
 	}
@@ -228,7 +379,7 @@ func (m *mover) areSpared(addresses []string) bool {
 
 // reconsider notes the attributes that are back at their present values, and works out the action for what is left.
 func (m *mover) reconsider(c *resourceChange, attributes []string) {
-	m.moved[c.Address] = append(m.moved[c.Address], attributes...)
+	m.aside[c.Address] = append(m.aside[c.Address], attributes...)
 	action, _ := actionOf(c)
 	followsFromValues := c.Reason == "" || c.Reason == "replace_because_cannot_update"
 	if action != drift.Update && action != drift.Replace || !followsFromValues {
@@ -240,10 +391,12 @@ func (m *mover) reconsider(c *resourceChange, attributes []string) {
 	forcing := replacePaths(c)
 	left, _ := value(c.Change.Before).(map[string]any)
 	leftUnknown := map[string]any{}
-	isReplaced := false
+	isRekeyed := m.isRekeyed(c.Address)
+	isReplaced := isRekeyed // no plan says whether its change could be made in place
 	for _, leaf := range diff.Compare(diff.Input{Before: before, After: after, Unknown: unknown, ExactText: true}) {
 		leaf.ForcesReplacement = forcing.touches(leaf.Path)
-		if strings.HasPrefix(address, outputPrefix) || !res.isSideEffect(leaf) {
+		isIgnored := isRekeyed && res.declaration != nil && res.declaration.IgnoresPath(leaf.Path.Names())
+		if strings.HasPrefix(address, outputPrefix) || !res.isSideEffect(leaf) && !isIgnored {
 			name := leaf.Path[0].Key
 			left[name], leftUnknown[name] = diff.Get(after, name), diff.Get(unknown, name)
 			isReplaced = isReplaced || leaf.ForcesReplacement
@@ -257,21 +410,5 @@ func (m *mover) reconsider(c *resourceChange, attributes []string) {
 		c.Reason = ""
 		c.Change.Actions, c.Change.ReplacePaths = []string{"update"}, nil
 		c.Change.After, c.Change.AfterUnknown = encoded(left), encoded(leftUnknown)
-	}
-}
-
-// addMoved lists what was set aside as not checked.
-func (r *reader) addMoved(moved Moved) {
-	byWhy := map[prose.Text][]string{}
-	for address, attributes := range moved {
-		what := prose.Text("It")
-		if len(attributes) > 0 && !strings.HasPrefix(address, outputPrefix) {
-			what = "A value in " + prose.QuoteList(drift.SortedSet(attributes), 5)
-		}
-		why := what + " follows from the path of a folder, which differs by where it is planned. Make it independent of that."
-		byWhy[why] = append(byWhy[why], address)
-	}
-	for _, why := range slices.Sorted(maps.Keys(byWhy)) {
-		r.addGaps(byWhy[why], why)
 	}
 }

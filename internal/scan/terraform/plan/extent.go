@@ -19,8 +19,6 @@ type Log struct {
 	Targeted bool
 	// Unrefreshed means that it read no resource.
 	Unrefreshed bool
-	// Moved is what SetAsideMoved returned.
-	Moved Moved
 }
 
 // isNarrowed reports whether the tool says that it left a part out.
@@ -83,8 +81,8 @@ func (r *reader) addExtent() {
 			Why: "The plan read no resource, as with `-refresh=false`, so it compared the code only with the state.",
 		})
 	}
-	if r.source.Log != nil && len(r.source.Log.Moved) > 0 {
-		r.addMoved(r.source.Log.Moved)
+	if r.source.Moved != nil && r.source.Moved.SetsAside() {
+		r.addMoved(r.source.Moved)
 	} else if r.plan.Applyable && !r.plan.showsAnything() {
 		r.out.Incomplete("The plan has something to apply that this driftbot cannot read; upgrade driftbot.")
 	}
@@ -131,7 +129,7 @@ func (r *reader) addLeftOut() {
 	for _, deferred := range r.plan.Deferred {
 		entries[deferred.Resource.Address] = true
 	}
-	hasEntry := func(address string) bool { return entries[address] }
+	hasEntry := func(address string) bool { return entries[address] || r.source.Moved.hides(address) }
 	unexplained := slices.DeleteFunc(r.plan.plannedAddresses(), hasEntry)
 	leftOut := slices.Concat(unexplained, slices.DeleteFunc(r.storedAddresses(), hasEntry))
 	if !r.wouldSayNarrowed() || r.isNarrowed() || !r.hasEntries() {

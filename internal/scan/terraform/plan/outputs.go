@@ -37,7 +37,7 @@ func (r *reader) addOutputs() {
 			inValue := append([]string{"value"}, leaf.Path.Names()[1:]...)
 			return r.source.Whole.ReadsClock(nil, item.Address, inValue)
 		}
-		subject := &hazard.Subject{Item: item, Leaves: leaves, FromClock: fromClock}
+		subject := &hazard.Subject{Item: item, Leaves: leaves, FromClock: fromClock, Covers: r.alongside}
 		for i, leaf := range leaves {
 			r.withoutTime(&leaves[i], func() bool { return fromClock(leaf) })
 			if leaf.Kind == drift.Computed || fromClock(leaf) {

@@ -30,6 +30,8 @@ type Source struct {
 	Whole *code.Tree
 	// Log is nil for a plan that was made elsewhere.
 	Log *Log
+	// Moved, if set, is where the plan comes from.
+	Moved *Moved
 	// Root is the repository's absolute path. Files outside it get no link.
 	Root string
 	// Clusters is what was read of the clusters that the plan is about.
@@ -101,6 +103,8 @@ type reader struct {
 	minutes     []string // just before the plan
 	account     string   // the one that most of the stack is in
 	attached    *attached.Stack
+	// alongside is what else applying may change, and so what a decision about any item covers.
+	alongside []string
 
 	drift      map[string]*resourceChange    // by address
 	state      map[string]*stateResource     // by address
@@ -137,6 +141,9 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	r.account = accounts.commonest()
 	r.indexAttached()
 	r.findRenames()
+	if e.Source.Moved != nil {
+		r.alongside = r.announce(e.Source.Moved)
+	}
 	planned := make(map[string]bool, len(r.drift))
 	var notUnderstood error
 	var unread []string
@@ -188,6 +195,9 @@ func (r *reader) add(resource *rules.Resource) {
 	}
 	resource.ListsDefaults = true
 	resource.Account = r.account
+	if !resource.Observed {
+		resource.Covers = r.alongside
+	}
 	if isCloud(resource.Type) {
 		resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
 	}

@@ -104,14 +104,14 @@ func (r *reader) instancesOf(source code.Source) []raw {
 		if r.plan.rootModule().Variables[name].Ephemeral {
 			return nil
 		}
-		return []raw{r.plan.Variables[name].Value}
+		return []raw{r.source.Moved.input(source.Address, r.plan.Variables[name].Value)}
 	}
 	if r.instances == nil {
 		r.instances = map[string][]raw{}
 		for address, resource := range r.state {
 			modules, local := split(declared(address))
 			key := strings.Join(modules, ".") + " " + local
-			r.instances[key] = append(r.instances[key], resource.Values)
+			r.instances[key] = append(r.instances[key], r.source.Moved.input(address, resource.Values))
 		}
 	}
 	return r.instances[source.Module+" "+source.Address]

@@ -38,6 +38,10 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 	if err := takeBackAbandoned(ctx, target); err != nil {
 		return outcome, nil, err
 	}
+	scanned, err := scanFirst(ctx, target)
+	if err != nil {
+		return outcome, scanned, err
+	}
 	// They are read before `prepare` can take them away.
 	errored := erroredIn(target.Dir())
 	evidence, err := new(Scanner).Do(ctx, target, func(p *Planning, ctx context.Context, result *Planned) error {
@@ -45,6 +49,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			if err := p.Run(ctx, result); err != nil {
 				return err
 			}
+			result.recognizeBy(scanned)
 			if p.wouldLoseState() {
 				return errors.New("it keeps a local state in Terragrunt's own folders, where no scan would find that again; give it a remote backend, or apply it by hand")
 			}

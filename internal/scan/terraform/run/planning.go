@@ -36,10 +36,6 @@ type Planning struct {
 	original engine.Target
 	// borrowedLock means that its lock file is that of another stack.
 	borrowedLock bool
-	// writesFiles means that the plan itself may, so it must stay in the mirror.
-	writesFiles bool
-	// listsOwnData means that the code lists the files in its own .terraform, which no mirror has.
-	listsOwnData bool
 	// lacksState means that the backend was seen to hold none before init.
 	lacksState bool
 	// downloads are what init has just fetched. modules sums those up, also when init was skipped.
@@ -71,8 +67,12 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 		shown.Secrets(&result.named) // the error may quote them
 		return cmp.Or(planErr, p.NoState())
 	}
-	if err := p.judgeFolder(shown, log.Changes || planErr != nil, result); err != nil {
-		return err
+	if log.Changes && planErr == nil && !p.Target.Applies {
+		if err := p.checkListings(ctx, shown); err != nil {
+			shown.Secrets(&result.named)
+			return err
+		}
+		p.judgeFolder(shown, result)
 	}
 	result.Shown = shown
 	result.lineage = p.lineage(ctx)

@@ -113,7 +113,7 @@ func (p *preparation) prepareCopy(ctx context.Context, below string, secrets *re
 	}
 	s, _ := stack.Load(original) // the steps may make what is missing
 	units, _ := s.WrittenUnits()
-	if _, err := addListed(ctx, private, s.Evaluation.Listings(), append(units, s.Dir)); err != nil {
+	if err := addListed(ctx, private, s.Evaluation.Listings(), append(units, s.Dir)); err != nil {
 		return err
 	}
 	p.target.Root = private.Path(original.Root)

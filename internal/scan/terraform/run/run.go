@@ -1,8 +1,7 @@
 // Package run plans and applies OpenTofu, Terraform and Terragrunt stacks.
 //
 // Unless it is to be applied, a plan takes no state lock, upgrades no provider, and runs in a mirror of the
-// working copy unless the code records its own path. What depends on the path of a copy is
-// set aside as not checked. A plan is read as JSON, never as text.
+// working copy. What depends on the path of that mirror is set aside. A plan is read as JSON, never as text.
 // No process outlives its step, and errors lose the source lines that
 // they quote.
 package run
@@ -57,12 +56,13 @@ type Planned struct {
 	named     redact.Secrets
 	log       toollog.Plan
 	Unplanned unplannedWorkspaces
-	// kind says where it was planned, and folder is the part of the tool's paths that the working copy does not share.
-	kind   folderKind
-	folder string
+	// Folder is the repository's root as the tool saw it, and toolFolder is where that ran.
+	Folder, toolFolder string
 	// mayShowFolder means that some of the changes may come from that folder, and not from drift.
 	mayShowFolder bool
-	failure       error
+	// moved, if set, is what to describe in place of Shown.
+	moved   *plan.Moved
+	failure error
 	// prepared is nil unless the target has commands or files of its own to add.
 	prepared *preparation
 	// lineage and statePlace make the stack's own key for hidden values, and modules sums up its downloads.
@@ -109,9 +109,6 @@ func (e *Scanner) doIn(ctx context.Context, target engine.Target, where place, w
 	if err == nil {
 		err = e.planIn(ctx, where, result, work)
 	}
-	if errors.Is(err, errMirrorShows) {
-		err = e.planIn(ctx, place{kind: inPlace}, result, work)
-	}
 	result.failure = err
 	if err != nil {
 		result.Stack.LearnLiterals(&result.named)
@@ -129,6 +126,9 @@ func (p *Planned) Secrets(secrets *redact.Secrets) {
 	if p.Shown != nil {
 		p.Shown.Secrets(secrets)
 	}
+	if p.moved != nil {
+		p.moved.Plan.Secrets(secrets)
+	}
 	p.clusters.Secrets(secrets)
 }
 
@@ -143,9 +143,6 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	out.Context.Modules = p.modules
 	if p.lineage != "" {
 		out.UseKey(p.lineage + p.statePlace)
-	}
-	if p.mayShowFolder && p.Shown.WouldStore(p.folder) {
-		out.Warn("An input holds an absolute path, which differs wherever it is planned. Make it relative, or ignore that attribute.")
 	}
 	if step, isStep := errors.AsType[*toollog.StepFailure](p.failure); isStep {
 		step.Describe(out)
@@ -162,15 +159,17 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	if len(p.Stack.Target.Config.Checks) == 0 {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."
 	}
-	err := plan.Evidence{Plan: p.Shown, Source: source}.Describe(out)
+	shown := p.Shown
+	if p.moved != nil {
+		shown, source.Moved = p.moved.Plan, p.moved
+		out.Context.FollowsFolder = true
+	}
+	err := plan.Evidence{Plan: shown, Source: source}.Describe(out)
 	if p.failure != nil {
 		return nil //nolint:nilerr // the tool's own error says more, and is reported already
 	}
 	return err
 }
-
-// errMirrorShows means that the changes may come from where the mirror is, and not from drift.
-var errMirrorShows = errors.New("the code records the path of its folder")
 
 func (e *Scanner) planIn(ctx context.Context, where place, result *Planned, work work) (err error) {
 	s := result.Stack
@@ -180,10 +179,7 @@ func (e *Scanner) planIn(ctx context.Context, where place, result *Planned, work
 		return fmt.Errorf("cannot set up a folder to plan in: %w", err)
 	}
 	result.mirrors = append(result.mirrors, w.top)
-	result.kind, result.folder = where.kind, w.top
-	if where.kind == inPlace {
-		result.folder = s.Target.TempDir + "/" // with the slash, since path.module is relative for a person
-	}
+	result.Folder = w.top
 
 	t, err := e.newTool(ctx, s, w)
 	if err != nil {

@@ -51,9 +51,6 @@ func (e *Scanner) newTool(ctx context.Context, s *stack.Stack, w *workdir) (*too
 		return nil, err
 	}
 	t.command, t.version = t.program.Command, t.program.Version
-	if w.data != filepath.Join(w.dir, code.DataDir) && target.Engine != program.Terragrunt { // its dependencies would all share it
-		t.env["TF_DATA_DIR"] = w.data
-	}
 	if s.Tree.Root().Backend == "cloud" && s.Workspace != "" { // there it is a part of the backend's settings
 		t.env["TF_WORKSPACE"] = s.Workspace
 	}

@@ -7,7 +7,6 @@ import (
 
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/plan"
-	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/system/paths"
 )
@@ -21,7 +20,7 @@ func (e *Scanner) Plan(ctx context.Context, target engine.Target) (*Planned, err
 		return result, err
 	}
 	// It lies deeper, so that the length and the depth of its path differ too.
-	other := place{kind: result.kind, below: "elsewhere"}
+	other := place{kind: inMirror, below: "elsewhere"}
 	apart := target
 	apart.TempDir = filepath.Join(target.TempDir, "2") // short, since sockets lie in it
 	if err := os.MkdirAll(apart.TempDir, 0o700); err != nil {
@@ -31,16 +30,49 @@ func (e *Scanner) Plan(ctx context.Context, target engine.Target) (*Planned, err
 	if err != nil {
 		return elsewhere, err
 	}
-	if result.Shown.PlansTheSame(elsewhere.Shown) {
+	if result.Shown.PlansTheSame(elsewhere.Shown) && result.Shown.ReadsTheSame(elsewhere.Shown) {
 		return result, nil
 	}
-	again, err := e.doIn(ctx, target, place{kind: result.kind}, (*Planning).try)
+	again, err := e.doIn(ctx, target, place{kind: inMirror}, (*Planning).try)
 	if err != nil {
 		return again, err
 	}
-	trials := plan.Trials{Elsewhere: elsewhere.Shown, Again: again.Shown, Folder: result.folder, OtherFolder: elsewhere.folder}
-	result.log.Moved = result.Shown.SetAsideMoved(trials, result.Stack.Whole)
+	trials := plan.Trials{
+		First: result.Shown, Elsewhere: elsewhere.Shown, Again: again.Shown, Folders: result.folders(), OtherFolders: elsewhere.folders(),
+	}
+	moved := trials.SetAsideMoved(result.Stack.Whole)
+	if len(target.Patched) == 0 || !moved.SetsAside() { // a patch is proved only by a plan that leaves nothing unchecked
+		result.moved = moved
+	}
 	return result, nil
+}
+
+// folders are those whose paths the plan may hold: the repository's, that of Terragrunt's download, and the ones just above.
+func (p *Planned) folders() []string {
+	var folders []string
+	for _, folder := range []string{p.toolFolder, p.Folder} {
+		if folder == p.Folder || !paths.Inside(folder, p.Folder) {
+			folders = append(folders, folder, filepath.Dir(folder), filepath.Dir(filepath.Dir(folder)))
+		}
+	}
+	return folders
+}
+
+// scanFirst finds out for an apply what depends on the folder, if the reviewed scan found any such thing.
+func scanFirst(ctx context.Context, target engine.Target) (*Planned, error) {
+	if !target.FollowsFolder {
+		return &Planned{}, nil
+	}
+	target.Applies = false
+	return new(Scanner).Plan(ctx, target)
+}
+
+// recognizeBy has an apply's plan described as that scan describes the same changes.
+func (p *Planned) recognizeBy(scanned *Planned) {
+	if scanned.moved != nil {
+		p.moved = scanned.moved.Recognize(p.Shown)
+		scanned.Secrets(&p.named)
+	}
 }
 
 // try makes a plan that is only compared with another.
@@ -48,26 +80,14 @@ func (p *Planning) try(ctx context.Context, result *Planned) (err error) {
 	if _, err := p.initAndPlan(ctx); err != nil {
 		return err
 	}
+	result.toolFolder, _ = p.fetched()
 	result.Shown, err = p.show(ctx)
 	return err
 }
 
-// judgeFolder notes whether the plan's changes may come from its folder, or returns errMirrorShows if the working copy can tell.
-func (p *Planning) judgeFolder(shown *plan.Plan, isEventful bool, result *Planned) error {
-	kind := p.workdir.kind
-	// A patch is proved only by a plan that leaves nothing unchecked.
-	if !isEventful || kind == inCheckout || len(p.Target.Patched) > 0 {
-		return nil
-	}
-	readsPath := shown.WouldStore(result.folder) || p.Evaluate(p.Whole, nil).ReadsOwnPath()
-	isUnit := p.Target.Engine == program.Terragrunt
-	switch {
-	case kind == inPlace: // downloaded modules lie in a temporary folder, if the person has a .terraform
-		result.mayShowFolder = readsPath && !p.Tree.IsLocal() && !paths.Inside(p.workdir.data, p.Dir)
-	case kind == inMirror && !isUnit && !p.writesFiles && (readsPath || p.listsOwnData):
-		return errMirrorShows
-	default: // any command can ask where it runs
-		result.mayShowFolder = readsPath || stack.NeedsCopy(p.Target) || p.workdir.mirror.IsWhole()
-	}
-	return nil
+// judgeFolder notes whether the plan's changes may come from its folder. Any command can ask where it runs.
+func (p *Planning) judgeFolder(shown *plan.Plan, result *Planned) {
+	result.toolFolder, _ = p.fetched()
+	readsPath := shown.WouldStore(result.Folder) || p.Evaluate(p.Whole, nil).ReadsOwnPath()
+	result.mayShowFolder = readsPath || stack.NeedsCopy(p.Target) || p.workdir.mirror.IsWhole()
 }

@@ -28,8 +28,6 @@ type folderKind string
 const (
 	// inMirror is a copy in which only what the stack reads and writes is real. The rest is linked.
 	inMirror folderKind = "mirror"
-	// inPlace is the working copy itself, for code that writes no file and would show false drift anywhere else.
-	inPlace folderKind = "in-place"
 	// inCopy is a whole copy in which the target's own commands have run. Nothing of it is kept.
 	inCopy folderKind = "copy"
 	// inCheckout is where a person would apply: the working copy, with their own data folder.
@@ -92,14 +90,10 @@ func (w *workdir) open(ctx context.Context, s *stack.Stack, e *Scanner) (err err
 		unlock()
 		return nil
 	})
-	switch w.kind {
-	case inCheckout:
+	if w.kind == inCheckout {
 		return w.enter(e.withLockFile(s))
-	case inPlace:
-		return w.borrow(s)
-	default:
-		return w.makeMirror(ctx, s, e)
 	}
+	return w.makeMirror(ctx, s, e)
 }
 
 func homeOf(target engine.Target) string {
@@ -170,15 +164,6 @@ func folderAbove(root string, folders []string) string {
 		}
 	}
 	return top
-}
-
-// borrow plans in the working copy, and takes back what init does to it.
-func (w *workdir) borrow(s *stack.Stack) error {
-	if paths.Exists(w.data) { // a person's own
-		w.data = filepath.Join(s.Target.TempDir, code.DataDir)
-	}
-	w.onRelease(func() error { return os.RemoveAll(w.data) })
-	return w.preserve(filepath.Join(w.dir, code.LockFile))
 }
 
 // preserve has release make the file what it is now, or remove it if there is none.

@@ -33,17 +33,15 @@ func (p *Planning) shieldFromPlan(ctx context.Context, dir string, tree *code.Tr
 		return nil
 	}
 	evaluation := p.Evaluate(tree, nil)
-	err := p.addWritten(ctx, dir, evaluation)
-	if err == nil {
-		p.listsOwnData, err = addListed(ctx, mirror, evaluation.Listings(), p.workdir.toolRunsIn)
+	if err := p.addWritten(ctx, dir, evaluation); err != nil {
+		return err
 	}
-	return err
+	return addListed(ctx, mirror, evaluation.Listings(), p.workdir.toolRunsIn)
 }
 
 func (p *Planning) addWritten(ctx context.Context, dir string, evaluation *code.Evaluation) error {
 	mirror := p.workdir.mirror
 	files, isAll := evaluation.Writes()
-	p.writesFiles = !isAll || len(files) > 0
 	if !isAll {
 		return mirror.AddAll(ctx)
 	}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+)
+
+// These tests are about applying code that reads its own path.
+
+// move puts the checkout in another folder than the one that it was applied from.
+func (a *applier) move() {
+	Must(a.t, os.Rename(a.dir, a.dir+"-moved"))
+	a.dir += "-moved"
+}
+
+func TestDriftBesideThePathIsAppliedAndCloses(t *testing.T) {
+	const trigger = "resource \"terraform_data\" \"built\" { triggers_replace = path.cwd }\n"
+	for name, c := range map[string]struct {
+		code   string
+		atHome bool
+	}{
+		"beside a hash": {code: `resource "terraform_data" "web" {
+  triggers_replace = md5(path.cwd)
+  input            = { replicas = SIZE }
+}
+resource "terraform_data" "dns" { input = terraform_data.web.id }`},
+		"in one text":    {code: `resource "terraform_data" "web" { input = "dir=${path.cwd}\nid=${md5(path.cwd)} replicas=SIZE\n" }`},
+		"a new hash":     {code: `resource "terraform_data" "webSIZE" { input = md5(path.cwd) }`},
+		"a new follower": {code: trigger + `resource "terraform_data" "webSIZE" { input = terraform_data.built.id }`},
+		"under a path": {atHome: true, code: `resource "terraform_data" "web" {
+  for_each = toset([for name in ["a", "bSIZE"] : abspath(name)])
+  input    = SIZE
+}`},
+	} {
+		for _, moves := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", from another folder: ", moves), func(t *testing.T) {
+				t.Parallel()
+				a := newUnscannedApplier(t, GitHub(t), "tofu")
+				a.configure("prepare: [['true']]")
+				a.change(strings.ReplaceAll(c.code, "SIZE", "1"))
+				a.deploy("tofu")
+				a.review(strings.ReplaceAll(c.code, "SIZE", "2"))
+				if moves {
+					a.move()
+				}
+				if moves && c.atHome {
+					a.refused("new: delete terraform_data.web")
+					return
+				}
+				a.driftbot(a.arguments()...)
+				a.tool("app", "tofu", "plan", "-detailed-exitcode")
+				Equal(t, "open", a.issue().Open, false)
+			})
+		}
+	}
+}
+
+func TestOnlyWhatTheIssueAnnouncesComesWithAnotherFolder(t *testing.T) {
+	t.Parallel()
+	const code = `variable "builds" { default = 1 }
+variable "port" { default = 80 }
+resource "terraform_data" "built" {
+  count            = var.builds
+  triggers_replace = path.cwd
+  provisioner "local-exec" { command = "echo built >>$APPLY_LOG" }
+}
+resource "terraform_data" "web" { input = "${path.cwd} ${var.port} %d" }
+`
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.change(fmt.Sprintf(code, 1))
+	a.deploy("tofu")
+	a.move()
+	a.review(fmt.Sprintf(code, 2))
+	contains(t, a.issue().Body, "from another folder", "**replaces** `terraform_data.built[0]`", "provisioners")
+
+	a.setenv("TF_VAR_port=81")
+	a.refused("terraform_data.web")
+	a.setenv("TF_VAR_port=80", "TF_VAR_builds=2")
+	a.refused("new: create terraform_data.built[1]")
+	a.setenv("TF_VAR_builds=1")
+	a.driftbot(a.arguments()...)
+	Equal(t, "applied", a.applied(), []string{"built", "built"})
+}
+
+func TestAnotherFolderReplacesNothingThatHoldsAValueOfItsOwn(t *testing.T) {
+	t.Parallel()
+	lab.NeedProviders(t, "local")
+	const code = `resource "local_file" "key" {
+  filename = "${path.cwd}/key"
+  content  = "a"
+}
+resource "terraform_data" "web" { input = %d }
+`
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.write(map[string]string{"app/.gitignore": "key\n"})
+	a.change(fmt.Sprintf(code, 1))
+	a.deploy("tofu")
+	a.review(fmt.Sprintf(code, 2))
+	contains(t, a.issue().Body, "**replaces** `local_file.key`. `driftbot apply` refuses that")
+	lab.Run(t, ".", "cp", "-R", a.dir, a.dir+"-copy")
+	a.dir += "-copy"
+	a.refused("new: replace local_file.key")
+}
