@@ -106,3 +106,23 @@ resource "terraform_data" "web" { input = %d }
 	a.dir += "-copy"
 	a.refused("new: replace local_file.key")
 }
+
+func TestAHashOfThePathVouchesForNothingElse(t *testing.T) {
+	for name, mixed := range map[string]string{"only the path": "", "a setting too": `${get_env("SIZE")}`} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newUnscannedApplier(t, GitHub(t), "terragrunt")
+			a.setenv(fingerprintKey, "SIZE=1")
+			a.write(map[string]string{"app/terragrunt.hcl": `inputs = { id = md5("${get_terragrunt_dir()}` + mixed + `") }`})
+			a.review("variable \"id\" {}\n" + logged("web", 1, " # ${var.id}"))
+			a.move()
+			a.setenv("SIZE=2")
+			if mixed != "" {
+				a.refused("a hidden value differs")
+				return
+			}
+			a.driftbot(a.arguments()...)
+			Equal(t, "applied", a.applied(), []string{"web"})
+		})
+	}
+}

@@ -49,6 +49,9 @@ func (b *Builder) sign(item *drift.Item, s *hazard.Subject) {
 	}
 	item.Withheld = b.withheld(s)
 	anywhere := b.names.redactor.Secrets.WithoutFolders // the code is the same in another clone
+	if b.Context.FollowsFolder {                        // the engine has taken its own folder out, and any that is left is the state's
+		anywhere = func(text string) string { return text }
+	}
 	parts := pie.Map(s.Unseen, anywhere)
 	slices.Sort(parts)
 	item.HidesValues = len(parts) > 0

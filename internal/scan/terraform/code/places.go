@@ -76,6 +76,24 @@ func (t *Tree) MixesPath(module []string, address string, names []string, isWhol
 	return mixes
 }
 
+// IsOnlyPath reports whether the address is that of a variable which a unit makes from nothing but a folder's path.
+func (t *Tree) IsOnlyPath(address string) bool {
+	name, isVariable := strings.CutPrefix(address, "var.")
+	hasPath, hasMore := ingredients(t.scopeOf(nil).inputsAt([]string{name}), func(Source) bool { return false })
+	return isVariable && hasPath && !hasMore
+}
+
+// inputsAt returns the part of each of a unit's `inputs` that the keys lead to.
+func (s *Scope) inputsAt(keys []string) []Definition {
+	var found []Definition
+	for _, file := range s.unit {
+		if inputs := file.module.setting("inputs"); inputs != nil {
+			found = append(found, Definition{Scope: file, Expr: inputs, Keys: keys})
+		}
+	}
+	return found
+}
+
 // ingredients says whether a path goes into the definitions, and whether anything else does that could change.
 func ingredients(definitions []Definition, followsPath func(Source) bool) (hasPath, hasMore bool) {
 	t := &trace{seen: map[visited]bool{}}
@@ -101,11 +119,8 @@ func ingredients(definitions []Definition, followsPath func(Source) bool) (hasPa
 			hasPath = true
 		case followsPath(Source{Module: in.key, Address: r.root + "." + r.path[0]}):
 			hasPath = true
-			for _, file := range in.unit {
-				if input := file.input(r.path[0]); r.root == "var" && input.Expr != nil {
-					input.Keys = r.path
-					t.follow(input)
-				}
+			if r.root == "var" {
+				t.follow(in.inputsAt(r.path)...)
 			}
 		default:
 			hasMore = true

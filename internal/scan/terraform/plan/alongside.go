@@ -28,7 +28,11 @@ func (m *Moved) Recognize(own *Plan) *Moved {
 	for _, c := range entries {
 		address := m.shownAddress(c, changes)
 		scanned := shown[address]
-		isAffected := scanned != nil && (address != c.Address || !reflect.DeepEqual(scanned.Change, m.first[address]) || m.isRekeyed(address))
+		if scanned == nil {
+			continue
+		}
+		knowsMore := !slices.Equal(c.Change.AfterUnknown, scanned.Change.AfterUnknown) // what it waits for in a copy is not replaced here
+		isAffected := knowsMore || m.isRekeyed(address) || !reflect.DeepEqual(scanned.Change, m.first[address])
 		invokes := slices.ContainsFunc(own.Invocations, func(i invocation) bool { return i.Trigger.Resource == c.Address })
 		if isAffected && m.explains(c, scanned) && (!invokes || slices.Equal(c.Change.Actions, scanned.Change.Actions)) {
 			*c = *scanned

@@ -224,9 +224,14 @@ func (m *Moved) isRekeyed(address string) bool {
 func (m *mover) settleInputs() {
 	elsewhere, again := m.trials.Elsewhere.inputs(), m.trials.Again.inputs()
 	for address, planned := range m.trials.First.inputs() {
-		if elsewhere[address] != nil && !slices.Equal(planned, elsewhere[address]) {
-			s := settler{Trials: m.trials}
-			m.Moved.inputs[address] = encoded(s.settle(nil, views{nil, nil, value(planned), value(elsewhere[address]), value(again[address])}))
+		if elsewhere[address] == nil || slices.Equal(planned, elsewhere[address]) {
+			continue
+		}
+		s := settler{Trials: m.trials}
+		settled := s.settle(nil, views{nil, nil, value(planned), value(elsewhere[address]), value(again[address])})
+		m.Moved.inputs[address] = encoded(settled)
+		if len(s.opaque) > 0 && !m.source.Whole.IsOnlyPath(address) { // a blank would vouch for whatever else is in it
+			m.Moved.inputs[address] = planned
 		}
 	}
 }

@@ -72,6 +72,8 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 			shown.Secrets(&result.named)
 			return err
 		}
+	}
+	if (log.Changes || planErr != nil) && !p.Target.Applies {
 		p.judgeFolder(shown, result)
 	}
 	result.Shown = shown

@@ -144,6 +144,9 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	if p.lineage != "" {
 		out.UseKey(p.lineage + p.statePlace)
 	}
+	if p.failure != nil && p.mayShowFolder && p.Shown.WouldStore(p.Folder) {
+		out.Warn("An input holds an absolute path, which differs in the copy that is planned. That may be why it fails, so make it relative.")
+	}
 	if step, isStep := errors.AsType[*toollog.StepFailure](p.failure); isStep {
 		step.Describe(out)
 	}
