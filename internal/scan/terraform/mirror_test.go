@@ -68,7 +68,7 @@ func TestTheLockFileIsLeftAsItWas(t *testing.T) {
 	t.Parallel()
 	lab.Need(t, "terraform")
 	lab.NeedProviders(t, "null")
-	for name, code := range map[string]string{"planned once": holding("1"), "planned in two folders": holding("[abspath(path.module), path.cwd]")} {
+	for name, code := range map[string]string{"one folder": holding("1"), "two folders": holding("[abspath(path.module), path.cwd]")} {
 		t.Run(name, func(t *testing.T) {
 			r := newRepository(t, files{"main.tf": code + nullResource, ".driftbot.yaml": "targets: [{engine: tofu}]"})
 			r.apply("terraform", ".")

@@ -53,7 +53,8 @@ func findingParts(node hclsyntax.Node) []hclsyntax.Node {
 }
 
 // MixesPath reports whether more than a folder's path may go into a value that does not show what it is made from, such as a hash.
-// Unless the whole value is like that, it looks at what each function in it computes. followsPath knows which sources differ only by the folder.
+// Unless the whole value is like that, it looks at what each function in it computes.
+// followsPath knows which sources differ only by the folder.
 func (t *Tree) MixesPath(module []string, address string, names []string, isWhole bool, followsPath func(Source) bool) bool {
 	definitions := t.scopeOf(module).attributesOf(address, names)
 	if isWhole || len(definitions) == 0 {

@@ -13,7 +13,7 @@ import (
 	"driftbot/internal/text/prose"
 )
 
-// This file says what was set aside for its folder and what an apply does to that, and holds an apply's own plan to it.
+// This file is about applying a plan whose folder matters: what else that changes, and whether it is the reviewed plan.
 
 // Recognize returns a plan that was made in any folder as a scan shows it.
 // A change that the trials and its folder do not explain stays as it is, and so differs from what was reviewed.

@@ -36,10 +36,11 @@ func addListed(ctx context.Context, private *workcopy.Copy, listings []code.List
 	return nil
 }
 
-var errListsOwnData = errors.New("the code lists the files in its own .terraform or .terragrunt-cache, which each init fills differently; " +
-	"give fileset or source_dir a folder below the stack, or leave those files out")
+var errListsOwnData = errors.New("the code lists the files in its own .terraform or .terragrunt-cache, " +
+	"which each init fills differently; give fileset or source_dir a folder below the stack, or leave those files out")
 
-// checkListings fails if a file in the stack's own tool folders changes the plan. Only a plan can tell, since the code may filter what it lists.
+// checkListings fails if a file in the stack's own tool folders changes the plan.
+// Only a plan can tell, since the code may filter what it lists.
 func (p *Planning) checkListings(ctx context.Context, shown *plan.Plan) (err error) {
 	decoys := p.decoys()
 	if len(decoys) == 0 {
@@ -79,7 +80,8 @@ func (p *Planning) decoys() []string {
 			}
 			names := []string{"terraform.tfstate"}
 			for _, filled := range []string{actual, filepath.Join(p.original.Dir(), filepath.Base(actual))} {
-				found, _ := doublestar.Glob(os.DirFS(filled), "**/"+filepath.Base(listing.Pattern), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+				pattern := "**/" + filepath.Base(listing.Pattern)
+				found, _ := doublestar.Glob(os.DirFS(filled), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 				names = append(names, pie.Top(found, 1)...)
 			}
 			for _, name := range names {
