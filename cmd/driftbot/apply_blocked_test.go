@@ -67,6 +67,8 @@ func TestWhatBlocksAnApply(t *testing.T) {
 
 	a.site.Call(Writer, http.MethodDelete, commentAt(running), nil, nil)
 	a.driftbot("run", a.dir)
+	contains(t, a.issue().Body, isBlocked)
+	a.ask(1, "/driftbot ack")
 	lacks(t, a.issue().Body, isBlocked)
 }
 

@@ -63,10 +63,10 @@ func TestAStateThatPrepareCopiesInHasToBeStored(t *testing.T) {
 				Equal(t, "open", a.issue().Open, false)
 				return
 			}
-			contains(t, a.exits(1, a.arguments()...).stderr, "app/terraform.tfstate", "where `prepare` takes it from")
+			contains(t, a.exits(1, a.arguments()...).stderr, ".git/driftbot-kept/", "takes it from")
 			contains(t, a.read("app/terraform.tfstate"), `"replicas":2`)
 			comments := strings.Join(a.botComments(1), "\n")
-			contains(t, comments, "only in the checkout")
+			contains(t, comments, "**not saved**")
 			lacks(t, comments, "state was saved", "**succeeded**")
 			a.refused("Put the state right")
 		})

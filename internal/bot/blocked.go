@@ -29,7 +29,7 @@ func (s *sync) noteApplies(ctx context.Context, in inbox) error {
 		if !e.Open || r.Kind != record.Target || !s.answersFor(number) {
 			continue
 		}
-		hasNews := len(recent[number]) > 0 && r.UnsettledUpTo != 0 || apply.AnyUnsettled(recent[number])
+		hasNews := r.Begun > r.UnsettledUpTo || apply.AnyUnsettled(recent[number])
 		if hasNews || r.IsBlocked() || slices.ContainsFunc(in.requests[r.Identity], asks) {
 			problems = append(problems, s.readApplies(ctx, e))
 		}
@@ -46,6 +46,6 @@ func (s *sync) readApplies(ctx context.Context, e *entry) error {
 		return fmt.Errorf("cannot tell how the applies of %s ended: %w", e.page.Record.Key, err)
 	}
 	records := apply.Records(ctx, s.Reader, e.Author, comments)
-	s.applies[e.Number] = new(apply.Standing(records, comments, e.page.Record.Acks, s.Now().Add(-lateBy)))
+	s.applies[e.Number] = new(apply.Standing(records, comments, e.page.Record, s.Now().Add(-lateBy)))
 	return nil
 }

@@ -106,6 +106,8 @@ type Context struct {
 	OwnVariables []string `json:"own_variables,omitempty"`
 	// Modules sums up the content of the code that was downloaded.
 	Modules string `json:"modules,omitempty"`
+	// State is the version that was planned, if that is known. Only the run that made the report has it.
+	State StateVersion `json:"-"`
 	// Judgement is that of the driftbot which made the report.
 	Judgement int `json:"judgement,omitempty"`
 }

@@ -26,6 +26,8 @@ type Application struct {
 	Done   int
 	Failed []string
 	State  prose.Text
+	// StateFile is a state that a command may replace, and Kept the copy of one that may be nowhere else. Both are in the checkout.
+	StateFile, Kept string
 	// After is the scan that followed, once there is one.
 	After *drift.Report
 }
@@ -36,8 +38,8 @@ const (
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
 	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. " +
 		"Apply nothing until the state is put right."
-	StateOnlyInCheckout prose.Text = "The new state is **only in the checkout**, and `prepare` would give the next run the old one. " +
-		"The run's log names the file. Store it where `prepare` takes it from, and apply nothing until then."
+	StateNotKept prose.Text = "The new state is **not saved**: `prepare`, a wrapper or a hook would give the next run an older one. " +
+		"Store the new one where that command takes it from, and apply nothing until then."
 	StateNotKnown prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
 )
 
@@ -89,8 +91,12 @@ func (a Application) what(links markdown.Links) markdown.Text {
 
 // Begun stands until the apply has ended.
 func (a Application) Begun(links markdown.Links) markdown.Text {
-	return a.who() + " is applying " + a.what(links) + ". Until this comment gives the result, that apply is unfinished. " +
+	text := a.who() + " is applying " + a.what(links) + ". Until this comment gives the result, that apply is unfinished. " +
 		"If its run was killed, look at the state and its lock before anyone applies again."
+	if a.StateFile != "" {
+		text += " The tool saves that state in " + markdown.Code(a.StateFile) + " of the run's checkout."
+	}
+	return text
 }
 
 // Refused is for a request that got no further than its checks. With no reason, it points to the log.
@@ -129,6 +135,9 @@ func (a Application) progress() prose.Text {
 	text := "Done: " + prose.Number(a.Done) + " of " + prose.Count(len(a.Applied), "change") + ". "
 	if len(a.Failed) > 0 {
 		text += "Failed: " + prose.Names(a.Failed, 10) + ". "
+	}
+	if a.Kept != "" {
+		return text + a.State + " The new state is kept in " + prose.Quote(a.Kept) + " of the run's checkout."
 	}
 	return text + a.State
 }
@@ -174,7 +183,7 @@ func WaitsForTurn(behind int) markdown.Text {
 		"I start it once that has reported back. If that workflow has died without a word, delete my reply that started it."
 }
 
-var lastWord = regexp.MustCompile(`(?m)^A scan afterwards |\*\*did not start\*\*|\*\*interrupted\*\*|\*\*could not store its state\*\*`)
+var lastWord = regexp.MustCompile(`(?m)^A scan afterwards |\*\*did not start\*\*|\*\*interrupted\*\*|\*\*(could not store its state|not saved)\*\*`)
 
 // IsLastWord reports whether an apply's comment says all that its run will say. One that has only applied still has to scan.
 func IsLastWord(body string) bool { return lastWord.MatchString(body) }

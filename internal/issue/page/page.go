@@ -46,6 +46,17 @@ func Read(title, body string) Page {
 	return page
 }
 
+// Remarked returns the body with a marker of the page's Record, and with its text as it was.
+func (p Page) Remarked() string {
+	lines := slices.Clone(p.lines)
+	for at, line := range lines {
+		if stored, err := record.Find(p.Title, line); err == nil && stored.Identity == p.Record.Identity {
+			lines[at] = p.Record.Marker()
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // IsDamaged reports whether the marker is garbled or gone, so that the Record has only its identity.
 func (p Page) IsDamaged() bool { return errors.Is(p.Problem, record.ErrDamaged) }
 

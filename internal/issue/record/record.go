@@ -66,8 +66,12 @@ type Record struct {
 	Snooze *Hold  `json:"snooze,omitempty"` // of the whole issue
 	Holds  []Hold `json:"holds,omitempty"`
 	Acks   []Ack  `json:"acks,omitempty"`
-	// UnsettledUpTo is set while an apply is not known to have saved its state. Only an ack in a comment with a higher ID answers for that.
+	// UnsettledUpTo is set once an apply is not known to have saved its state. Only an ack in a comment with a higher ID answers for that.
 	UnsettledUpTo int64 `json:"unsettled_up_to,omitempty"`
+	// Begun is the ID of the latest apply's comment, until that apply itself says that its state is whole.
+	Begun int64 `json:"begun,omitempty"`
+	// Left is the version of the state that the latest apply left.
+	Left drift.StateVersion `json:"left,omitzero"`
 	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
 	TickedAt string `json:"ticked_at,omitempty"`
 	// Doubt, if set, is why the ticks may not cover an apply, though the findings read the same.

@@ -101,6 +101,8 @@ func (s situation) openNew() Action {
 	s.next.FirstCommit = s.next.Report.Commit
 	s.next.Acks = nil
 	s.next.UnsettledUpTo = 0
+	s.next.Begun = 0
+	s.next.Left = drift.StateVersion{}
 	s.next.Attachment = 0
 	s.next.TickedAt = ""
 	s.next.Doubt = ""

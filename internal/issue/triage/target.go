@@ -42,10 +42,18 @@ type Target struct {
 
 // Applies is how an issue's earlier applies stand.
 type Applies struct {
-	// UnsettledUpTo is for the record's field of that name.
-	UnsettledUpTo int64
+	// UnsettledUpTo is for the record's field of that name. It holds only while the record's Begun is this one.
+	UnsettledUpTo, Begun int64
 	// RunningBy is the account of one that is still running, if any is.
 	RunningBy string
+}
+
+// Blocking returns the record with the block that these applies call for. It lifts none.
+func (a Applies) Blocking(r record.Record) record.Record {
+	if a.Begun == r.Begun { // or else an apply has begun or ended since its comments were read
+		r.UnsettledUpTo = max(r.UnsettledUpTo, a.UnsettledUpTo)
+	}
+	return r
 }
 
 // Scan is what a run can say of a target.
@@ -79,8 +87,8 @@ func (d Decider) Target(t Target) []Action {
 	issue.Record.Identity = record.Identity{Kind: record.Target, Key: t.Name}
 	maps.Copy(issue.Approved, current.Approved)
 	if t.Applies != nil {
-		issue.Record.UnsettledUpTo = t.Applies.UnsettledUpTo
 		issue.RunningBy = t.Applies.RunningBy
+		issue.Record = t.Applies.Blocking(issue.Record)
 	}
 	resettled := issue.Record.UnsettledUpTo != current.Record.UnsettledUpTo
 	inherited := inherit(&issue, t.Issues, current.Number)
@@ -88,6 +96,9 @@ func (d Decider) Target(t Target) []Action {
 
 	if t.Applied {
 		issue.Approved.TickApplied()
+	}
+	if t.Applied && t.Report != nil && t.Report.State.Serial > 0 && !t.Report.State.IsBehind(issue.Record.Left) {
+		issue.Record.Left = t.Report.State
 	}
 	scan, report := d.classify(t, current)
 	s := situation{Decider: d, target: t, was: current, next: issue.Record, approved: issue.Approved}

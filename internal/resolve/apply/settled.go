@@ -3,9 +3,11 @@ package apply
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
@@ -27,15 +29,27 @@ func Records(ctx context.Context, reader forge.Reader, issueAuthor string, comme
 	return slices.DeleteFunc(slices.Clone(comments), func(c forge.Comment) bool { return !IsRecord(c) || !mayApply(c.Author) })
 }
 
-// WhyUnsettled returns why no apply may begin, or "". It takes the comments of one issue's applies, and those that reviewed all of it.
-func WhyUnsettled(records, acks []forge.Comment, now time.Time) prose.Text {
-	if alive := stillAlive(records, now); len(alive) > 0 {
-		return StillRunning(alive[0].Author)
+// WhyUnsettled returns why no apply may begin, or "". It takes the comments of one issue's applies, and all of its comments.
+func WhyUnsettled(records, comments []forge.Comment, r record.Record, now time.Time) prose.Text {
+	standing := Standing(records, comments, r, now)
+	if standing.RunningBy != "" {
+		return StillRunning(standing.RunningBy)
 	}
-	if len(unsettled(records, acks)) > 0 {
+	if standing.Blocking(r).IsBlocked() {
 		return render.Unsettled
 	}
 	return ""
+}
+
+// WhyBehind returns why no apply may start from this state, or "". A person may name a serial that is not to count.
+func WhyBehind(start, left drift.StateVersion, forgotten int) prose.Text {
+	if !start.IsBehind(left) || left.Serial == forgotten {
+		return ""
+	}
+	serial := prose.Text(strconv.Itoa(left.Serial))
+	return "The state is missing, or older than the serial " + serial + " that this issue's last apply left, " +
+		"so this could make everything a second time. Store the newer state. " +
+		"If you have gone back on purpose, run `driftbot apply` with `--forget-serial " + serial + "`."
 }
 
 // StillRunning is why no apply begins beside another.
@@ -44,23 +58,31 @@ func StillRunning(by string) prose.Text {
 }
 
 // AnyUnsettled reports whether one of an issue's applies may have lost its state, whoever has reviewed the issue since.
-func AnyUnsettled(records []forge.Comment) bool { return len(unsettled(records, nil)) > 0 }
+func AnyUnsettled(records []forge.Comment) bool { return len(unsettled(records)) > 0 }
 
-// Standing is WhyUnsettled in a form that an issue can remember, and that holds for the acks to come.
-func Standing(records, comments []forge.Comment, acks []record.Ack, now time.Time) triage.Applies {
-	var standing triage.Applies
+// Standing says how an issue's applies stand, in a form that it can remember, and that holds for the acks to come.
+// A comment can only add to what the record knows, since anyone may have edited it.
+func Standing(records, comments []forge.Comment, r record.Record, now time.Time) triage.Applies {
+	standing := triage.Applies{Begun: r.Begun, UnsettledUpTo: r.UnsettledUpTo}
+	isUnreported := r.Begun > r.UnsettledUpTo
 	for _, alive := range stillAlive(records, now) {
 		standing.RunningBy = alive.Author
+		isUnreported = isUnreported && alive.ID != r.Begun
 		records = slices.DeleteFunc(slices.Clone(records), func(c forge.Comment) bool { return c.ID == alive.ID })
 	}
-	for _, open := range unsettled(records, nil) {
+	open := unsettled(records)
+	if isUnreported {
+		open = append(open, begunIn(comments, r.Begun))
+	}
+	for _, applied := range open {
+		standing.UnsettledUpTo = max(standing.UnsettledUpTo, applied.ID)
 		for _, comment := range comments {
-			if !isAfter(comment, open) {
+			if !isAfter(comment, applied) {
 				standing.UnsettledUpTo = max(standing.UnsettledUpTo, comment.ID)
 			}
 		}
 	}
-	for _, ack := range acks {
+	for _, ack := range r.Acks {
 		isDeleted := !slices.ContainsFunc(comments, func(c forge.Comment) bool { return c.ID == ack.Comment })
 		if standing.UnsettledUpTo != 0 && isDeleted {
 			standing.UnsettledUpTo = max(standing.UnsettledUpTo, ack.Comment)
@@ -69,15 +91,27 @@ func Standing(records, comments []forge.Comment, acks []record.Ack, now time.Tim
 	return standing
 }
 
+// begunIn returns an apply's comment. If that is gone, no comment so far is known to have come after the apply, so the last stands in.
+func begunIn(comments []forge.Comment, id int64) forge.Comment {
+	last := id
+	for _, comment := range comments {
+		if comment.ID == id {
+			return comment
+		}
+		last = max(last, comment.ID)
+	}
+	return forge.Comment{ID: last}
+}
+
 func stillAlive(records []forge.Comment, now time.Time) []Begun {
 	return slices.DeleteFunc(Running(records), func(begun Begun) bool { return !now.Before(begun.Due) })
 }
 
-// unsettled picks out the applies that are not known to have saved their state, and for which nothing vouches.
-func unsettled(records, acks []forge.Comment) []forge.Comment {
+// unsettled picks out the applies that are not known to have saved their state, and after which no other began.
+func unsettled(records []forge.Comment) []forge.Comment {
 	began := slices.DeleteFunc(slices.Clone(records), isRefusal)
 	// An apply begins only when all before it are settled, so a later one vouches for them as an ack does.
-	vouchers := slices.Concat(acks, began)
+	vouchers := slices.Clone(began)
 	return slices.DeleteFunc(began, func(applied forge.Comment) bool {
 		vouches := func(c forge.Comment) bool { return isAfter(c, applied) }
 		return render.SaysStateIsWhole(applied.Body) || slices.ContainsFunc(vouchers, vouches)

@@ -21,6 +21,9 @@ type Reach struct {
 	Code, Named []string
 	// Prepared are the files that the target's own steps have made, changed or removed, and Written those that the plan is known to write.
 	Prepared, Written []string
+	// State is the version that the plan starts from. StateFile is its file, if that lies in the repository and a command may replace it.
+	State     drift.StateVersion
+	StateFile string
 }
 
 // Commands is what planning may run of the repository's.
@@ -57,16 +60,21 @@ const (
 	Untouched
 	Saved
 	NotStored
-	// OnlyInCheckout means that it is in a file which the next run does not read. The error names that.
-	OnlyInCheckout
+	// NotKept means that the tool stored it, and that the next run gets an older one all the same.
+	NotKept
 )
+
+// IsWhole reports whether the stored state is known to have all that was made.
+func (f Fate) IsWhole() bool { return f == Saved || f == Untouched }
 
 // Outcome is what an apply did.
 type Outcome struct {
 	// Done and Failed are raw addresses.
 	Done, Failed []string
 	State        Fate
-	// Rescued is the file with a state that was NotStored. Dump is that state itself, when no file could hold it.
+	// Left is the least version that has what the apply did, if that is known.
+	Left drift.StateVersion
+	// Rescued is the file with a state that may be nowhere else. Dump is that state itself, when no file could hold it.
 	Rescued string
 	Dump    []byte
 	// Earlier is the copy of a file that an earlier apply had left, and that this one overwrote.

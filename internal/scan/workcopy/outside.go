@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"driftbot/internal/system/paths"
 )
@@ -77,4 +79,13 @@ func (c *Copy) linkBesideProgram(path string) error {
 		}
 	}
 	return nil
+}
+
+// Outside lists the copies of what the repository's links lead out to.
+func (c *Copy) Outside() []string {
+	var copies []string
+	for _, end := range slices.Sorted(maps.Keys(c.followed)) {
+		copies = append(copies, c.Prefix+end)
+	}
+	return copies
 }

@@ -168,6 +168,15 @@ func (c *Copy) AddToWrite(ctx context.Context, file string) error {
 	return c.Add(ctx, at)
 }
 
+// Drop takes a file out of the copy. It leaves one that is only linked, since that is the original.
+func (c *Copy) Drop(file string) error {
+	copied := paths.Resolved(c.Prefix + file)
+	if !paths.Inside(copied, c.Prefix) || paths.IsFolder(copied) {
+		return nil
+	}
+	return paths.IgnoreMissing(os.Remove(copied))
+}
+
 // Path returns where a real path is in the copy. One outside the repository stays as it is.
 func (c *Copy) Path(path string) string {
 	if paths.Inside(path, c.target.Root) {

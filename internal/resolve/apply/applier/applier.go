@@ -33,6 +33,8 @@ type Order struct {
 	Digest *apply.Digest
 	// Unattended means that nobody looks at the plan.
 	Unattended bool
+	// ForgetSerial, if set, is that of a state which a person has gone back from on purpose.
+	ForgetSerial int
 	// Dump is given a state that could be stored nowhere.
 	Dump func(state []byte)
 	// Confirm is shown the plan, and what else there is to know of it. It returns an error to stop.
@@ -67,6 +69,8 @@ type application struct {
 	// whole is the first plan, and aside what the next one leaves out of it.
 	whole *drift.Report
 	aside []drift.Item
+	// start is the state that the plan was made from.
+	start drift.StateVersion
 	// untracked and ignored are the files that were in no commit before anything ran.
 	untracked, ignored []string
 	// claim is the comment that says that the apply has begun, and stopBeating ends its signs of life.
@@ -111,6 +115,11 @@ func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, err
 func (a *application) Review(ctx context.Context, plan drift.Report, reach engine.Reach) (engine.Verdict, error) {
 	code := apply.Code{Modules: plan.Modules, Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Targets: a.project.Folders()}
 	planned, _ := apply.Planned(plan)
+	a.start = reach.State
+	a.record.StateFile = reach.StateFile
+	if why := apply.WhyBehind(a.start, a.page.Record.Left, a.order.ForgetSerial); why != "" && len(planned) > 0 {
+		return engine.Verdict{}, refuse(why)
+	}
 	switch {
 	case plan.Status == drift.Failed, plan.Status == drift.Partial && a.whole == nil: // one that leaves something out is partial
 		return engine.Verdict{}, &engine.Refusal{Why: "The plan is not complete.", Detail: plan.Error}

@@ -43,8 +43,7 @@ func (a *application) checkComments(ctx context.Context, own *forge.Comment) err
 			return errUsed
 		}
 	}
-	acks := slices.DeleteFunc(comments, func(c forge.Comment) bool { return !a.page.Record.IsAcknowledgedBy(c.ID) })
-	if why := apply.WhyUnsettled(records, acks, a.Scan.Now()); why != "" {
+	if why := apply.WhyUnsettled(records, comments, a.page.Record, a.Scan.Now()); why != "" {
 		return refuse(why)
 	}
 	return nil
@@ -70,6 +69,9 @@ func (a *application) begin(ctx context.Context) error {
 	}
 	if err := a.checkComments(ctx, &claim); err != nil {
 		return errors.Join(err, a.bot.Writer.DeleteComment(ctx, claim.ID))
+	}
+	if err := a.rememberBegun(ctx, claim.ID); err != nil {
+		return errors.Join(fmt.Errorf("it cannot be recorded on the issue: %w", err), a.bot.Writer.DeleteComment(ctx, claim.ID))
 	}
 	a.claim = &claim
 	beating, cancel := context.WithCancel(context.WithoutCancel(ctx))

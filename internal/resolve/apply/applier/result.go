@@ -12,6 +12,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/render"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
 )
 
@@ -49,7 +50,7 @@ func (a *application) giveUp(ctx context.Context, failure error) error {
 
 var fates = map[engine.Fate]prose.Text{
 	engine.NotKnown: render.StateNotKnown, engine.Untouched: render.StateUntouched, engine.Saved: render.StateSaved, engine.NotStored: render.StateNotStored,
-	engine.OnlyInCheckout: render.StateOnlyInCheckout,
+	engine.NotKept: render.StateNotKept,
 }
 
 // noteOutcome comes before any request, so that a state reaches the caller whatever else fails.
@@ -68,7 +69,8 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 		a.Log.Warn("kept the errored.tfstate of an earlier apply", "file", done.Earlier)
 	}
 	if done.Rescued != "" {
-		a.Log.Error("keep this file, and give it to `state push` before anyone applies again", "file", done.Rescued)
+		a.record.Kept = paths.Relative(done.Rescued, a.project.Root)
+		a.Log.Error("keep this file, and store it, as with `state push`, before anyone applies again", "file", done.Rescued)
 	}
 	if done.Dump != nil {
 		a.Log.Error("no file can hold the state, so it follows, with its secrets; save it, and give it to `state push`")
@@ -79,11 +81,14 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 // finish records what came of it, and brings the issue up to date unless nothing has changed.
 func (a *application) finish(ctx context.Context, r fleet.Repository, done engine.Outcome, failure error) (fleet.Outcome, error) {
 	name := a.page.Record.Key
+	var unrecorded error
 	note := func(context.Context) error { return nil }
 	if a.claim == nil {
 		a.Log.Info("the plan has nothing left to apply", "target", name)
 	} else {
 		a.noteOutcome(ctx, done, failure)
+		// The marker goes first, or the bot could take a comment that has ended for one that somebody has edited.
+		unrecorded = patiently(ctx, func(ctx context.Context) error { return a.rememberEnded(ctx, done) })
 		a.stopBeating()
 		note = func(ctx context.Context) error {
 			return a.bot.Writer.EditComment(ctx, a.claim.ID, a.keyed(a.record.Ended(a.bot.Site().Links)))
@@ -92,12 +97,12 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 	if failure != nil {
 		failure = fmt.Errorf("the apply did not succeed, and is not tried again: %w", failure)
 	}
-	err := patiently(ctx, note)
-	if err == nil && a.claim != nil && failure != nil && !render.SaysStateIsWhole(string(a.record.State)) {
-		err = patiently(ctx, a.sayBlocked)
+	err := errors.Join(unrecorded, patiently(ctx, note))
+	if a.claim != nil && !done.State.IsWhole() {
+		err = errors.Join(err, patiently(ctx, a.sayBlocked))
 	}
 	// With a state that was not stored, a scan would report what was just made as missing.
-	isUnstored := done.State == engine.NotStored || done.State == engine.OnlyInCheckout
+	isUnstored := done.State == engine.NotStored || done.State == engine.NotKept || done.Rescued != ""
 	if err != nil || ctx.Err() != nil || isUnstored {
 		return fleet.Outcome{}, errors.Join(failure, err, ctx.Err())
 	}

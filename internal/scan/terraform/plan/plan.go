@@ -73,6 +73,17 @@ func (p *Plan) CreatesFromNothing() bool {
 	return creates && len(p.Drift) == 0
 }
 
+// MakesOrDestroys reports whether the plan does either to one of the addresses.
+func (p *Plan) MakesOrDestroys(addresses []string) bool {
+	for _, change := range p.Changes {
+		actions := change.Change.Actions
+		if (slices.Contains(actions, "create") || slices.Contains(actions, "delete")) && slices.Contains(addresses, change.Address) {
+			return true
+		}
+	}
+	return false
+}
+
 // EachManaged visits the resources in the state, as the plan has read them.
 func (p *Plan) EachManaged(visit func(address string, values func() any)) {
 	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {

@@ -35,11 +35,15 @@ import (
 func Apply(ctx context.Context, target engine.Target, review engine.Review) (outcome engine.Outcome, _ assess.Evidence, _ error) {
 	target.Applies = true
 	target.DirectProviders = true // the relay passes on no change
-	if err := takeBackAbandoned(ctx, target); err != nil {
+	metadata, err := metadataOf(ctx, target)
+	if err != nil {
 		return outcome, nil, err
 	}
-	// They are read before `prepare` can take them away.
-	errored := erroredIn(target.Dir())
+	abandoned, err := takeBackAbandoned(target, metadata)
+	if err != nil {
+		return outcome, nil, err
+	}
+	states := newKeeper(target, metadata, abandoned)
 	evidence, err := new(Scanner).Do(ctx, target, func(p *Planning, ctx context.Context, result *Planned) error {
 		for {
 			if err := p.Run(ctx, result); err != nil {
@@ -50,22 +54,21 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 			p.LearnNamed(&result.named)
 			result.learnDecrypted()
-			if err := p.checkErrored(errored); err != nil {
+			if err := states.checkStart(ctx, p, result.prepared.lent()); err != nil {
 				return err
-			}
-			if dir := p.Whole.Root().Dir; dir != result.Original.Dir { // Terragrunt runs the tool in another folder
-				if err := p.checkErrored(erroredIn(dir)); err != nil {
-					return err
-				}
 			}
 			reach := p.reach(result.Shown)
 			reach.Prepared = result.prepared.lentFiles()
+			reach.State = states.start.StateVersion
+			if p.runsCommands() {
+				reach.StateFile = paths.Relative(p.stateFile(), target.Root)
+			}
 			verdict, err := review(result, reach)
 			switch {
 			case err != nil:
 				return err
 			case verdict.Apply:
-				outcome, err = p.apply(ctx, result)
+				outcome, err = p.apply(ctx, result, states)
 				return err
 			case len(verdict.LeaveOut) == 0:
 				return nil
@@ -75,13 +78,15 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 		}
 	})
-	if outcome.State == engine.Saved || len(outcome.Done) > 0 && outcome.State == engine.NotKnown {
-		if unkept := evidence.prepared.checkStatesKept(context.WithoutCancel(ctx), target); unkept != nil {
-			outcome.State = engine.OnlyInCheckout
-			err = errors.Join(unkept, err)
-		}
+	if states.start.text == nil { // there was no plan, and yet a command may have run
+		states.saveReplaced(nil)
 	}
-	return outcome, evidence, err
+	return outcome, evidence, errors.Join(states.confirm(ctx, &outcome), err)
+}
+
+// runsCommands reports whether any command of the user's runs around the tool.
+func (p *Planning) runsCommands() bool {
+	return p.ownCommand() != "" || anyMatches(p.PossibleUnitFiles(), unitCommand)
 }
 
 // wouldLoseState reports whether the state would lie in a folder that Terragrunt makes anew for each scan.
@@ -120,7 +125,7 @@ func (p *Planning) withLock(ctx context.Context, step func(context.Context) (pro
 }
 
 // apply does without terraform-exec, which has the tool killed when driftbot is.
-func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, error) {
+func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (engine.Outcome, error) {
 	command, err := p.applyCommand(result.Shown)
 	if err != nil {
 		return engine.Outcome{State: engine.Untouched}, err
@@ -134,6 +139,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, 
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
 	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 {
 		outcome.State = engine.Saved
+		states.takeLeft(ctx, p, result.prepared.lent())
 		return outcome, nil
 	}
 
@@ -146,6 +152,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned) (engine.Outcome, 
 		outcome.State = engine.NotStored
 		return outcome, errWithheld
 	}
+	states.takeLeft(ctx, p, result.prepared.lent())
 	state, err := p.readBack(context.WithoutCancel(ctx), &result.named)
 	if err != nil {
 		return outcome, errWithheld
@@ -206,10 +213,12 @@ func variableFlags(line string) string {
 	return flags
 }
 
+// patience bounds a look at the state that no interrupt ends, since the backend may be down.
+const patience = 2 * time.Minute
+
 // readBack returns the addresses in the stored state, and adds the secrets that an apply has made, which its error may quote.
 // A wrapper or a hook might put an old state over the new one, so those run as in a scan, away from the checkout.
 func (p *Planning) readBack(ctx context.Context, secrets *redact.Secrets) (state map[string]bool, err error) {
-	const patience = 2 * time.Minute // for a backend that is down, since no interrupt ends this
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if len(p.tool.command) == 1 && p.ownCommand() == "" {

@@ -2,7 +2,6 @@ package run
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -51,11 +50,8 @@ func (o *overlay) note(entry journalEntry) {
 }
 
 // takeBackAbandoned comes before anything reads the checkout, which would take what was lent for the person's own.
-func takeBackAbandoned(ctx context.Context, checkout engine.Target) error {
-	metadata, err := metadataOf(ctx, checkout)
-	if err != nil {
-		return err
-	}
+// It returns the states that were lent, which stay.
+func takeBackAbandoned(checkout engine.Target, metadata string) (states []string, _ error) {
 	entries, _ := os.ReadDir(metadata) // what cannot be read got no journal either
 	for _, entry := range entries {
 		name, isJournal := strings.CutSuffix(entry.Name(), journalEnding)
@@ -76,14 +72,16 @@ func takeBackAbandoned(ctx context.Context, checkout engine.Target) error {
 			}
 		}
 		for name := range o.lent {
-			if looksLikeState(filepath.Join(o.root, name)) { // the tool outlives driftbot, and may yet write there
+			file := filepath.Join(o.root, name)
+			if isRegular(file) && isState(file) || versionAt(file).Serial > 0 { // the tool outlives driftbot, and may yet write there
+				states = append(states, file)
 				o.log.Warn("a state that `prepare` made stays; store it if it is newer than the stored one, and delete it", "file", name)
 				delete(o.lent, name)
 			}
 		}
 		if err := o.takeBack(); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return states, nil
 }

@@ -1,15 +1,12 @@
 package run
 
 import (
-	"archive/zip"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"driftbot/internal/scan/engine"
@@ -27,14 +24,13 @@ const lineagePattern = `"lineage": ?"([0-9a-f-]{36})"`
 
 var (
 	lineageField    = regexp.MustCompile(lineagePattern)
-	serialField     = regexp.MustCompile(`"serial": ?([1-9]\d{0,8})`)
 	encryptionBlock = regexp.MustCompile(`(?m)^\s*"?encryption"?\s*[:=]?\s*\{|TF_ENCRYPTION`)
 )
 
 // lineage returns that of the state, or "" when there is none, or when it may be known to someone who cannot read the state.
 func (p *Planning) lineage(ctx context.Context) string {
-	lineage := versionIn(p.planFile).lineage
-	if lineage == "" || p.mayBeEncrypted() {
+	lineage := lineageIn(stateIn(p.planFile, refreshedState, stateHead))
+	if p.plannedVersion().Serial == 0 || p.mayBeEncrypted() {
 		return ""
 	}
 	committed, err := p.scanner.committedLineages(ctx, p.Target) // after `prepare`, which may decrypt a committed state
@@ -50,10 +46,14 @@ func (p *Planning) backendSettings() map[string]string {
 	if p.Target.Engine == program.Terragrunt {
 		dir, _ = p.initialized()
 	}
+	return recordedBackend(p.tool.dataDir(dir))
+}
+
+func recordedBackend(dataDir string) map[string]string {
 	var record struct {
 		Backend struct{ Config map[string]json.RawMessage }
 	}
-	text, _ := os.ReadFile(filepath.Join(p.tool.dataDir(dir), "terraform.tfstate")) // with no backend there is none
+	text, _ := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate")) // with no backend there is none
 	_ = json.Unmarshal(text, &record)
 	settings := map[string]string{}
 	for _, name := range strings.Fields("path workspace_dir bucket key prefix workspace_key_prefix storage_account_name container_name secret_suffix schema_name") {
@@ -70,35 +70,11 @@ func (p *Planning) statePlace() string {
 	return strings.NewReplacer(p.workdir.top, "", paths.Resolved(p.Target.Root), "").Replace(fmt.Sprint(p.backendSettings()))
 }
 
-// A stateVersion names one version of one state. The zero one is that of a state that was never stored, or cannot be read.
-type stateVersion struct {
-	lineage string
-	serial  int
-}
-
-func versionOf(state []byte) stateVersion {
-	lineage, serial := lineageField.FindSubmatch(state), serialField.FindSubmatch(state)
-	if lineage == nil || serial == nil {
-		return stateVersion{}
+func lineageIn(state []byte) string {
+	if field := lineageField.FindSubmatch(state); field != nil {
+		return string(field[1])
 	}
-	number, _ := strconv.Atoi(string(serial[1])) // it is a few digits
-	return stateVersion{lineage: string(lineage[1]), serial: number}
-}
-
-// versionIn returns that of the state which a plan was made from.
-func versionIn(planFile string) stateVersion {
-	const head = 4096 // it stands before the resources
-	archive, err := zip.OpenReader(planFile)
-	if err != nil { // an encrypted plan is no archive
-		return stateVersion{}
-	}
-	defer archive.Close() //nolint:errcheck // it is only read
-	state, err := archive.Open("tfstate")
-	if err != nil {
-		return stateVersion{}
-	}
-	text, _ := io.ReadAll(io.LimitReader(state, head)) // what cannot be read has no version
-	return versionOf(text)
+	return ""
 }
 
 // mayBeEncrypted matters because an encrypted state shows its lineage in clear.

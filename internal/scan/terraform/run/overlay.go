@@ -12,8 +12,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/gofrs/flock"
 
 	"driftbot/internal/scan/engine"
@@ -27,7 +29,7 @@ import (
 // This file lends a checkout what `prepare` has made of a copy, for the length of an apply.
 // The steps themselves never run there, so it is known just what to take back.
 
-// An overlay has its files by their paths from the repository's root.
+// An overlay has its files by their paths from the repository's root. Those that a link leads out to start with "..".
 type overlay struct {
 	root string
 	// lent has the hash of each file that it added, and displaced the person's own that wait in the folder aside.
@@ -68,7 +70,7 @@ func lend(ctx context.Context, from *preparation, checkout engine.Target) (*over
 	}
 	copied := from.target.Root
 	for path := range from.copied {
-		name := paths.Relative(path, copied)
+		name := nameFrom(copied, path)
 		if isState(path) && hashOf(path) != hashOf(filepath.Join(o.root, name)) && repository.Tracks(ctx, name) {
 			return o, &engine.Refusal{Why: "`prepare` changes the committed state " + prose.Name(name) + ", which the apply would leave in clear for your next commit. " +
 				"Decrypt the checkout yourself first, as with `git-crypt unlock`, or apply by hand."}
@@ -86,12 +88,12 @@ func lend(ctx context.Context, from *preparation, checkout engine.Target) (*over
 	var problems []error
 	for _, path := range slices.Sorted(maps.Keys(from.copied)) {
 		if !paths.Exists(path) {
-			problems = append(problems, o.displace(paths.Relative(path, copied)))
+			problems = append(problems, o.displace(nameFrom(copied, path)))
 		}
 	}
 	from.eachWritten(func(path string, _ time.Time) {
 		if filepath.Base(path) != code.LockFile {
-			problems = append(problems, o.add(copied, paths.Relative(path, copied)))
+			problems = append(problems, o.add(copied, nameFrom(copied, path)))
 		}
 	})
 	if len(o.displaced) > 0 {
@@ -103,8 +105,30 @@ func lend(ctx context.Context, from *preparation, checkout engine.Target) (*over
 	return o, nil
 }
 
+func nameFrom(root, path string) string {
+	name, _ := filepath.Rel(root, path) // both are absolute
+	return name
+}
+
+func (o *overlay) asidePath(name string) string {
+	if filepath.IsLocal(name) {
+		return filepath.Join(o.aside, name)
+	}
+	return filepath.Join(o.aside, ".git", filepath.Join(o.root, name)) // no file of the repository has such a path
+}
+
 func move(from, to string) error {
-	return errors.Join(os.MkdirAll(filepath.Dir(to), 0o750), os.Rename(from, to))
+	if err := os.MkdirAll(filepath.Dir(to), 0o750); err != nil {
+		return err
+	}
+	err := os.Rename(from, to)
+	if !errors.Is(err, syscall.EXDEV) || !isRegular(from) { // a link may lead to another disk
+		return err
+	}
+	if err := workcopy.File(from, to); err != nil {
+		return err
+	}
+	return os.Remove(from)
 }
 
 func (o *overlay) displace(name string) error {
@@ -114,7 +138,7 @@ func (o *overlay) displace(name string) error {
 	if err := o.record(journalEntry{Name: name}); err != nil {
 		return err
 	}
-	return move(filepath.Join(o.root, name), filepath.Join(o.aside, name))
+	return move(filepath.Join(o.root, name), o.asidePath(name))
 }
 
 func (o *overlay) add(copied, name string) error {
@@ -169,7 +193,7 @@ func (o *overlay) takeBack() error {
 	journalErr := errors.Join(os.Remove(o.journal.Path()), o.journal.Unlock())
 	var stranded []string
 	for _, name := range o.displaced {
-		kept, path := filepath.Join(o.aside, name), filepath.Join(o.root, name)
+		kept, path := o.asidePath(name), filepath.Join(o.root, name)
 		if paths.Exists(kept) && (paths.Exists(path) || move(kept, path) != nil) {
 			stranded = append(stranded, name)
 		}
@@ -188,4 +212,25 @@ func (p *preparation) lentFiles() []string {
 	}
 	files := slices.AppendSeq(slices.Clone(p.overlay.displaced), maps.Keys(p.overlay.lent))
 	return slices.DeleteFunc(files, func(name string) bool { return paths.IsFolder(filepath.Join(p.overlay.root, name)) })
+}
+
+// lent returns nil unless `prepare` has lent the checkout anything. A nil preparation has not.
+func (p *preparation) lent() *overlay {
+	if p == nil {
+		return nil
+	}
+	return p.overlay
+}
+
+// lentPaths lists what the overlay has added. A nil one has nothing.
+func (o *overlay) lentPaths() []string {
+	if o == nil {
+		return nil
+	}
+	return pie.Map(slices.Sorted(maps.Keys(o.lent)), func(name string) string { return filepath.Join(o.root, name) })
+}
+
+// hasSetAside reports whether the person's own file of this path waits to be put back.
+func (o *overlay) hasSetAside(path string) bool {
+	return o != nil && slices.Contains(o.displaced, nameFrom(o.root, path))
 }

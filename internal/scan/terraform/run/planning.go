@@ -77,6 +77,7 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 	result.Shown = shown
 	result.lineage = p.lineage(ctx)
 	result.statePlace = p.statePlace()
+	result.state = p.plannedVersion()
 	result.modules = p.modules
 	if log.Changes {
 		p.noteUncommitted(ctx, shown)

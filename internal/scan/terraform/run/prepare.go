@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -37,19 +36,19 @@ type preparation struct {
 	// isReady means that copied is filled in, and overlay is set in a checkout.
 	isReady bool
 	overlay *overlay
-	// states are those that the steps wrote for an apply.
-	states map[string][sha256.Size]byte
+	// outside has the copy's files and folders that the repository's links lead out to.
+	outside []string
 }
 
-// prepare always returns a preparation, which has to be undone. below is that of its place.
-func prepare(ctx context.Context, target engine.Target, below string, secrets *redact.Secrets) (*preparation, error) {
+// prepare always returns a preparation, which has to be undone.
+func prepare(ctx context.Context, target engine.Target, where place, secrets *redact.Secrets) (*preparation, error) {
 	p := &preparation{target: target, copied: map[string]time.Time{}}
 	if target.NoCommands && len(target.Config.Prepare)+len(target.Config.Command) > 0 {
 		return p, errors.New("this driftbot's operator allows no commands in a repository's file; ask them to, or remove `prepare` and `command`")
 	}
 	var err error
 	if !target.Applies || len(target.Config.Prepare) > 0 {
-		err = p.prepareCopy(ctx, below, secrets)
+		err = p.prepareCopy(ctx, where, secrets)
 	}
 	if err == nil && target.Applies {
 		err = p.moveTo(ctx, target, secrets)
@@ -68,10 +67,10 @@ func prepare(ctx context.Context, target engine.Target, below string, secrets *r
 func (p *preparation) moveTo(ctx context.Context, checkout engine.Target, secrets *redact.Secrets) (err error) {
 	if p.dir != "" {
 		p.learnWritten(secrets)
-		p.states = p.writtenStates()
 		p.overlay, err = lend(ctx, p, checkout)
 	}
 	p.target = checkout
+	p.outside = nil
 	clear(p.copied)
 	p.eachWritten(func(path string, modified time.Time) { p.copied[path] = modified })
 	p.isReady = true
@@ -100,12 +99,12 @@ func (p *preparation) patch() error {
 	return nil
 }
 
-func (p *preparation) prepareCopy(ctx context.Context, below string, secrets *redact.Secrets) error {
+func (p *preparation) prepareCopy(ctx context.Context, where place, secrets *redact.Secrets) error {
 	original := p.target
 	// Each scan has a temporary folder of its own. An apply keeps its copy while a scan reads its state back.
 	p.dir = filepath.Join(original.RunDir, "copy-"+drift.Hash(original.TempDir, strconv.FormatBool(original.Applies)))
 	options := workcopy.Options{
-		Prefix: filepath.Join(p.dir, below), Omit: append([]string{".terragrunt-stack"}, toolFolders...), Top: original.Root,
+		Prefix: filepath.Join(p.dir, where.below), Omit: append([]string{".terragrunt-stack"}, toolFolders...), Top: original.Root,
 	}
 	private, err := workcopy.Whole(ctx, original, options)
 	if err != nil {
@@ -116,6 +115,12 @@ func (p *preparation) prepareCopy(ctx context.Context, below string, secrets *re
 	if _, err := addListed(ctx, private, s.Evaluation.Listings(), append(units, s.Dir)); err != nil {
 		return err
 	}
+	for _, file := range where.without {
+		if err := private.Drop(file); err != nil {
+			return err
+		}
+	}
+	p.outside = private.Outside()
 	p.target.Root = private.Path(original.Root)
 	secrets.AddFolder(p.target.Root, "")
 	p.eachWritten(func(path string, modified time.Time) {

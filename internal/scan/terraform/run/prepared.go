@@ -20,8 +20,14 @@ import (
 
 // eachWritten visits the files, links and folders that are new, or have another time than they had.
 func (p *preparation) eachWritten(visit func(path string, modified time.Time)) {
-	_ = filepath.WalkDir(p.target.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is not planned either
-		if err != nil {
+	for _, top := range append([]string{p.target.Root}, p.outside...) {
+		p.eachWrittenIn(top, visit)
+	}
+}
+
+func (p *preparation) eachWrittenIn(top string, visit func(path string, modified time.Time)) {
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is not planned either
+		if err != nil || path != top && (path == p.target.Root || slices.Contains(p.outside, path)) && entry.IsDir() {
 			return filepath.SkipDir
 		}
 		if name := entry.Name(); entry.IsDir() && (name == ".git" || code.IsToolFolder(name) || name == ".terragrunt-stack" || path == p.target.CacheDir) {

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"driftbot/internal/scan/engine"
 )
 
@@ -22,29 +20,8 @@ type rescue struct {
 	folders []string
 }
 
-// erroredIn reads the states that earlier applies have left in a folder, by their paths.
-func erroredIn(dir string) map[string][]byte {
-	found := map[string][]byte{}
-	names, _ := doublestar.Glob(os.DirFS(dir), "errored*.tfstate") // the pattern is sound
-	for _, name := range names {
-		file := filepath.Join(dir, name)
-		found[file], _ = os.ReadFile(file) // what cannot be read has no version
-	}
-	return found
-}
-
-// checkErrored looks among those for a state that was never stored, since the issue may know nothing of that apply.
-func (p *Planning) checkErrored(found map[string][]byte) error {
-	stored := versionIn(p.planFile)
-	for file, text := range found {
-		errored := versionOf(text)
-		if errored.serial > stored.serial && (stored.lineage == "" || stored.lineage == errored.lineage) {
-			return &engine.Refusal{Detail: file, Why: "A state that an earlier apply could not store is newer than the stored one, so this could make everything a second time. " +
-				"Give its file to `state push`, or move that away if the state has been put right."}
-		}
-	}
-	return nil
-}
+// erroredPrefix starts the name of each file with a state that was not stored, as it does the tool's own.
+const erroredPrefix = "errored"
 
 func (p *Planning) newRescue() rescue {
 	r := rescue{file: filepath.Join(p.Whole.Root().Dir, "errored.tfstate"), folders: []string{p.original.Dir(), os.TempDir()}}
@@ -57,21 +34,23 @@ func (r rescue) finish(dump []byte, outcome *engine.Outcome) {
 	written, err := os.ReadFile(r.file)
 	isNew := err == nil && !bytes.Equal(written, r.earlier)
 	if isNew && len(r.earlier) > 0 {
-		outcome.Earlier = r.keep("errored-earlier-*.tfstate", r.earlier)
+		outcome.Earlier = keepIn(r.folders, erroredPrefix+"-earlier-*.tfstate", r.earlier)
 	}
 	switch {
 	case dump != nil:
-		if outcome.Rescued = r.keep("errored-*.tfstate", dump); outcome.Rescued == "" {
+		outcome.Left = versionOf(dump)
+		if outcome.Rescued = keepIn(r.folders, erroredPrefix+"-*.tfstate", dump); outcome.Rescued == "" {
 			outcome.Dump = dump
 		}
 	case isNew && json.Valid(written):
+		outcome.Left = versionOf(written)
 		outcome.Rescued = r.file
 	}
 }
 
-// keep returns the path of a private file with the state, or "".
-func (r rescue) keep(pattern string, state []byte) string {
-	for _, folder := range r.folders {
+// keepIn returns the path of a private file with the state, or "".
+func keepIn(folders []string, pattern string, state []byte) string {
+	for _, folder := range folders {
 		file, err := os.CreateTemp(folder, pattern)
 		if err != nil {
 			continue

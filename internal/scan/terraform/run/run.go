@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
@@ -67,6 +68,7 @@ type Planned struct {
 	prepared *preparation
 	// lineage and statePlace make the stack's own key for hidden values, and modules sums up its downloads.
 	lineage, statePlace, modules string
+	state                        drift.StateVersion
 	// Keep, if set, is given each resource that the report has.
 	Keep func(*rules.Resource)
 }
@@ -91,7 +93,7 @@ func (e *Scanner) doIn(ctx context.Context, target engine.Target, where place, w
 	result.Original = result.Stack
 	if stack.NeedsCopy(target) {
 		where.kind = inCopy
-		result.prepared, err = prepare(ctx, target, where.below, &result.named)
+		result.prepared, err = prepare(ctx, target, where, &result.named)
 		defer func() {
 			result.learnDecrypted()
 			err = errors.Join(err, result.prepared.undo())
@@ -141,6 +143,7 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	}
 	out.Context.Tool = p.tool
 	out.Context.Modules = p.modules
+	out.Context.State = p.state
 	if p.lineage != "" {
 		out.UseKey(p.lineage + p.statePlace)
 	}

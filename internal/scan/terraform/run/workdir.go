@@ -41,6 +41,8 @@ type place struct {
 	kind folderKind
 	// below, if set, is a name that makes the path of a mirror or a copy another.
 	below string
+	// without lists files of the working copy that a whole copy is not to have.
+	without []string
 }
 
 // workdir is where one stack is planned. Its data folder and the lock file that

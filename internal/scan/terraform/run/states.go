@@ -1,0 +1,151 @@
+package run
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"driftbot/internal/config"
+	"driftbot/internal/drift"
+	"driftbot/internal/system/paths"
+	"driftbot/internal/system/textfile"
+)
+
+// This file reads states, and tells their versions apart.
+
+// stateHead is enough of a state for its version, which stands before the resources.
+const stateHead = 4096
+
+var serialField = regexp.MustCompile(`"serial": ?([1-9]\d{0,8})`)
+
+func versionOf(state []byte) drift.StateVersion {
+	head := state[:min(len(state), stateHead)]
+	lineage, serial := lineageIn(head), serialField.FindSubmatch(head)
+	if lineage == "" || serial == nil {
+		return drift.StateVersion{}
+	}
+	number, _ := strconv.Atoi(string(serial[1])) // it is a few digits
+	return drift.StateVersion{Lineage: drift.Hash("lineage", lineage), Serial: number}
+}
+
+// versionAt goes by the content, since a backend's `path` can be any name.
+func versionAt(path string) drift.StateVersion {
+	if !isRegular(paths.Resolved(path)) {
+		return drift.StateVersion{}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return drift.StateVersion{}
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+
+	head, _ := io.ReadAll(io.LimitReader(file, stateHead)) // what cannot be read has no version
+	return versionOf(head)
+}
+
+// The states in a saved plan. Only the one that is refreshed has a version.
+const (
+	refreshedState = "tfstate"
+	storedState    = "tfstate-prev"
+)
+
+// stateIn returns the start of a state in a saved plan, or nil for an encrypted plan, which is no archive.
+func stateIn(planFile, name string, limit int64) []byte {
+	archive, err := zip.OpenReader(planFile)
+	if err != nil {
+		return nil
+	}
+	defer archive.Close() //nolint:errcheck // it is only read
+	state, err := archive.Open(name)
+	if err != nil {
+		return nil
+	}
+	text, _ := io.ReadAll(io.LimitReader(state, limit)) // what cannot be read has no version
+	return text
+}
+
+// A snapshot is a state as it was read at one time.
+type snapshot struct {
+	drift.StateVersion
+	text []byte
+}
+
+func snapshotOf(text []byte) snapshot { return snapshot{versionOf(text), text} }
+
+// resources sums up what the state manages, however that is laid out. It is "" for a state that is encrypted.
+func (s snapshot) resources() string {
+	var state struct {
+		Resources []struct {
+			Module, Mode, Type, Name string
+			Instances                []struct {
+				IndexKey        any `json:"index_key"`
+				Status, Deposed string
+				Attributes      any
+			}
+		}
+	}
+	if json.Unmarshal(s.text, &state) != nil || state.Resources == nil {
+		return ""
+	}
+	var managed []string
+	for _, resource := range state.Resources {
+		if resource.Mode == "managed" {
+			text, _ := json.Marshal(resource) // it came from JSON
+			managed = append(managed, string(text))
+		}
+	}
+	return drift.Hash(drift.SortedSet(managed)...)
+}
+
+// plannedVersion is that of the state which the plan was made from, unless the plan is encrypted.
+func (p *Planning) plannedVersion() drift.StateVersion {
+	return versionOf(stateIn(p.planFile, refreshedState, stateHead))
+}
+
+// plannedState returns the state that the plan was made from. The tool is asked if there is no plan that can be read.
+func (p *Planning) plannedState(ctx context.Context) (snapshot, error) {
+	if text := stateIn(p.planFile, storedState, textfile.MaxOutput); text != nil {
+		return snapshot{p.plannedVersion(), text}, nil
+	}
+	return p.pullState(ctx)
+}
+
+func (p *Planning) pullState(ctx context.Context) (snapshot, error) {
+	printed, err := p.tool.run(ctx, textfile.MaxOutput, func(ctx context.Context, tf *tfexec.Terraform) error {
+		_, err := tf.StatePull(ctx)
+		return err
+	})
+	if err != nil {
+		return snapshot{}, p.failure("state pull", err, nil)
+	}
+	return snapshotOf(printed.Stdout), nil
+}
+
+// stateFile returns the file of a local backend, or "" for any other.
+func (p *Planning) stateFile() string {
+	root := p.Whole.Root()
+	if root.Backend != "" && root.Backend != "local" {
+		return ""
+	}
+	return localState(root.Dir, p.Workspace, p.backendSettings())
+}
+
+func localState(dir, workspace string, settings map[string]string) string {
+	file, folder := "terraform.tfstate", "terraform.tfstate.d"
+	switch isDefault := workspace == "" || workspace == config.DefaultWorkspace; {
+	case isDefault && settings["path"] != "":
+		file = settings["path"]
+	case !isDefault && settings["workspace_dir"] != "":
+		file = filepath.Join(settings["workspace_dir"], workspace, file)
+	case !isDefault:
+		file = filepath.Join(folder, workspace, file)
+	}
+	return paths.From(dir, file)
+}
