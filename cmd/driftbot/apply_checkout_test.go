@@ -116,7 +116,8 @@ func TestNothingIsAppliedAgainUntilSomeoneHasSeenToALostState(t *testing.T) {
 	for _, file := range Try(filepath.Glob(a.path("app/errored*.tfstate"))).Must(t) {
 		Must(t, os.Remove(file))
 	}
-	a.driftbot(a.arguments()...)
+	a.refused("The state is missing")
+	a.driftbot(a.arguments("--forget-serial", "1")...)
 }
 
 func TestAScriptsOwnOutputShowsOnlyItsWords(t *testing.T) {

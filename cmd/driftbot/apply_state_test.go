@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
 	"driftbot/internal/system/paths"
 )
@@ -163,6 +165,77 @@ func TestAnApplyDoesNotStartFromAnOlderStateThanTheLastOneLeft(t *testing.T) {
 	}
 }
 
+// killApply kills driftbot during an apply of twoSteps, and lets the tool go on.
+func (a *applier) killApply() {
+	defer a.letGo()
+	before := len(a.applied())
+	process := a.process(a.arguments()...)
+	Must(a.t, process.Start())
+	eventually(a.t, "the provisioner", func() bool { return len(a.applied()) > before })
+	Must(a.t, process.Process.Kill())
+	_ = process.Wait() // it was killed
+}
+
+func TestAScanCannotOverwriteWhatAKilledApplyHasSaved(t *testing.T) {
+	a := newStoreApplier(t, "tofu")
+	a.write(map[string]string{"app/backend.tf": backendAt(a.log + ".work")})
+	a.configure(fmt.Sprintf(copiesStateIn, `"$APPLY_LOG.work"`))
+	a.review(twoSteps)
+	a.killApply()
+	eventually(t, "a copy of the state", func() bool {
+		kept := Try(filepath.Glob(a.path(".git/driftbot-kept/*/*"))).Must(t)
+		return len(kept) == 1 && strings.Contains(string(Try(os.ReadFile(kept[0])).Must(t)), `"db"`)
+	})
+	a.ahead = time.Minute
+	a.driftbot("run", a.dir)
+	a.ask(1, "/driftbot ack")
+	a.refused(".git/driftbot-kept/")
+}
+
+func TestAnOrdinaryApplyWithCommandsIsNotTakenForLost(t *testing.T) {
+	const encryption = `terraform {
+  encryption {
+    key_provider "pbkdf2" "k" {
+      passphrase = "a long enough passphrase"
+      iterations = 200000
+    }
+    method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+    state { method = method.aes_gcm.m }
+    plan { method = method.aes_gcm.m }
+  }
+}`
+	for name, setUp := range map[string]func(a *applier){
+		"its state and plan are encrypted": func(a *applier) {
+			a.write(map[string]string{"app/backend.tf": encryption})
+			a.wrap("")
+		},
+		"its state is in a folder below": func(a *applier) {
+			a.write(map[string]string{"app/backend.tf": backendAt("states/app.tfstate")})
+			a.wrap("")
+		},
+		"prepare decrypts a file in place": func(a *applier) {
+			a.write(map[string]string{"app/sealed.txt": "sealed"})
+			a.configure("prepare: [[sh, -c, 'grep sealed sealed.txt && echo open >sealed.txt']]")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			lab.NeedProviders(t, "local")
+			a := newUnscannedApplier(t, GitHub(t), "tofu")
+			a.setenv(fingerprintKey)
+			setUp(a)
+			// Making the file again leaves the state as it was.
+			code := fmt.Sprintf("resource \"local_file\" \"f\" {\n  filename = %q\n  content = \"x\"\n}\n", a.log+".out")
+			a.change(code)
+			a.deploy("tofu")
+			Must(t, errors.Join(os.Remove(a.log+".out"), os.RemoveAll(a.path("app/.terraform"))))
+			a.review(code)
+			a.driftbot(a.arguments()...)
+			Equal(t, "open", a.issue().Open, false)
+		})
+	}
+}
+
 func TestWhatAKilledApplyHasSavedIsNotSetAside(t *testing.T) {
 	for name, setUp := range map[string]func(a *applier){
 		"prepare":   func(a *applier) { a.configure(fmt.Sprintf(copiesStateIn, "terraform.tfstate")) },
@@ -170,16 +243,9 @@ func TestWhatAKilledApplyHasSavedIsNotSetAside(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := newStoreApplier(t, "tofu")
-			t.Cleanup(a.letGo)
 			setUp(a)
 			a.review(twoSteps)
-			before := len(a.applied())
-			process := a.process(a.arguments()...)
-			Must(t, process.Start())
-			eventually(t, "the provisioner", func() bool { return len(a.applied()) > before })
-			Must(t, process.Process.Kill())
-			_ = process.Wait() // it was killed
-			a.letGo()
+			a.killApply()
 			eventually(t, "the lock to go", func() bool { return !paths.Exists(a.path("app/.terraform.tfstate.lock.info")) })
 			contains(t, a.botComments(1)[0], "`app/terraform.tfstate`")
 

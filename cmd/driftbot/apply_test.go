@@ -500,6 +500,6 @@ func TestKilledAfterEachWriteNothingIsStartedOrAppliedTwice(t *testing.T) {
 		arguments := a.arguments("--digest", a.dispatch())
 		killed = a.killedAtWrite(n, arguments...)
 		a.exits(1, arguments...)
-		Equal(t, fmt.Sprint("applied, when killed after write ", n), len(a.applied()), min(int(n)-1, 1))
+		Equal(t, fmt.Sprint("applied, when killed after write ", n), len(a.applied()), min(int(n)/3, 1)) // two writes come first
 	}
 }

@@ -18,7 +18,11 @@ import (
 
 // A Tool is known among the machine's processes by its verb, and by an argument that no other run has.
 // Any number of wrappers may stand before it.
-type Tool struct{ Verb, Mark string }
+type Tool struct {
+	Verb, Mark string
+	// State, if set, is a file that is copied to Copy when the tool ends, should driftbot have been killed by then.
+	State, Copy string
+}
 
 type process struct {
 	pid, parent int
@@ -93,12 +97,12 @@ func (t Tool) RunToEnd(ctx context.Context, c Command, stdout, stderr func(line 
 	if err != nil {
 		return 0, err
 	}
-	out, err := startDrain(stdout)
+	out, err := startDrain(stdout, t.State, t.Copy)
 	if err != nil {
 		return 0, err
 	}
 	defer out.finish()
-	complaints, err := startDrain(stderr)
+	complaints, err := startDrain(stderr, "", "")
 	if err != nil {
 		return 0, err
 	}
@@ -136,7 +140,10 @@ type drain struct {
 	reading       sync.WaitGroup
 }
 
-func startDrain(take func(line []byte)) (*drain, error) {
+// drainScript gets cat as $0. The first one fails when nobody reads any more.
+const drainScript = `trap '' INT TERM HUP; "$0" && exit; "$0" >/dev/null; umask 077; [ -z "$1" ] || "$0" <"$1" >"$2"`
+
+func startDrain(take func(line []byte), state, stateCopy string) (*drain, error) {
 	cat, err := exec.LookPath("cat")
 	if err != nil {
 		return nil, err
@@ -150,7 +157,7 @@ func startDrain(take func(line []byte)) (*drain, error) {
 		return nil, errors.Join(err, from.Close(), inlet.Close())
 	}
 	defer closeAll([]*os.File{from, to})
-	middle := detached("/bin/sh", "-c", `trap '' INT TERM HUP; "$0"; exec "$0" >/dev/null`, cat)
+	middle := detached("/bin/sh", "-c", drainScript, cat, state, stateCopy)
 	middle.Env = []string{}
 	middle.Stdin = from
 	middle.Stdout = to

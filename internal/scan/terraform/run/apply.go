@@ -132,14 +132,18 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 	}
 	rescue := p.newRescue()
 	log := toollog.NewApply()
-	exitCode, err := proc.Tool{Verb: "apply", Mark: p.planFile}.RunToEnd(ctx, command, log.Take, log.TakeComplaint)
+	tool := proc.Tool{Verb: "apply", Mark: p.planFile}
+	if p.runsCommands() {
+		tool.State, tool.Copy = p.stateFile(), states.spareFile()
+	}
+	exitCode, err := tool.RunToEnd(ctx, command, log.Take, log.TakeComplaint)
 	if err != nil {
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
 	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 {
 		outcome.State = engine.Saved
-		states.takeLeft(ctx, p, result.prepared.lent())
+		states.takeLeft(ctx, p, result.prepared)
 		return outcome, nil
 	}
 
@@ -152,7 +156,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 		outcome.State = engine.NotStored
 		return outcome, errWithheld
 	}
-	states.takeLeft(ctx, p, result.prepared.lent())
+	states.takeLeft(ctx, p, result.prepared)
 	state, err := p.readBack(context.WithoutCancel(ctx), &result.named)
 	if err != nil {
 		return outcome, errWithheld

@@ -2,7 +2,9 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,7 +34,7 @@ type keeper struct {
 	// start is the state that was planned. left is the newer one that the apply has left, and copy is the file that keeps it.
 	start, left snapshot
 	copy        string
-	// isWatched means that commands have run around an apply. brought lists the files that they made, which a fresh clone lacks.
+	// isWatched means that commands have run around an apply. brought lists the states that they made, which a fresh clone lacks.
 	isWatched bool
 	brought   []string
 }
@@ -86,8 +88,8 @@ func (k *keeper) checkStart(ctx context.Context, p *Planning, lent *overlay) (er
 		// With no state there is no lineage to go by, and the folder may have the states of other workspaces.
 		mayBeOwn := k.start.Lineage != "" || strings.HasPrefix(filepath.Base(file), erroredPrefix)
 		version := versionAt(file)
-		if found, isFound := k.found[file]; isFound && lent.hasSetAside(file) {
-			version = found.StateVersion
+		if lent.hasSetAside(file) {
+			version = k.found[file].StateVersion
 		}
 		if mayBeOwn && k.start.IsBehind(version) {
 			return &engine.Refusal{Detail: file, Why: "A state that an earlier apply could not store is newer than the stored one, " +
@@ -114,7 +116,8 @@ func (k *keeper) saveReplaced(lent *overlay) {
 // keep returns the path of a private file with the state, or "".
 func (k *keeper) keep(state []byte) string {
 	for _, file := range filesIn(k.folder) {
-		if text, _ := os.ReadFile(file); bytes.Equal(text, state) {
+		text, _ := os.ReadFile(file) // what cannot be read is no copy
+		if bytes.Equal(text, state) {
 			return file
 		}
 	}
@@ -122,16 +125,22 @@ func (k *keeper) keep(state []byte) string {
 	return keepIn([]string{k.folder, os.TempDir()}, erroredPrefix+"-*.tfstate", state)
 }
 
+// spareFile is where the state is kept if driftbot is killed.
+func (k *keeper) spareFile() string {
+	_ = os.MkdirAll(k.folder, 0o700) // without it, the state is still where the tool saves it
+	return filepath.Join(k.folder, erroredPrefix+"-"+strings.ToLower(rand.Text())+".tfstate")
+}
+
 // takeLeft comes right after the apply, and keeps its state before a command can replace that.
-func (k *keeper) takeLeft(ctx context.Context, p *Planning, lent *overlay) {
+func (k *keeper) takeLeft(ctx context.Context, p *Planning, prepared *preparation) {
 	file := p.stateFile()
 	k.isWatched = p.runsCommands()
 	if !k.isWatched {
 		k.left.StateVersion = versionAt(file)
 		return
 	}
-	k.brought = lent.lentPaths()
-	if _, wasThere := k.found[file]; !wasThere && k.start.Lineage != "" && paths.Inside(file, k.checkout.Dir()) {
+	k.brought = slices.DeleteFunc(prepared.lent().lentPaths(), func(lent string) bool { return !k.start.IsBehind(versionAt(lent)) })
+	if k.start.Lineage != "" && prepared.lacked(paths.Resolved(file)) { // so a wrapper has fetched it
 		k.brought = append(k.brought, file)
 	}
 
@@ -159,9 +168,7 @@ func (k *keeper) takeLeft(ctx context.Context, p *Planning, lent *overlay) {
 
 // confirm plans as the next run will, and lets go of the copy only if that gets the new state.
 func (k *keeper) confirm(ctx context.Context, outcome *engine.Outcome) error {
-	if k.left.Serial > 0 {
-		outcome.Left = k.left.StateVersion
-	}
+	outcome.Left = cmp.Or(k.left.StateVersion, outcome.Left)
 	if !k.isWatched || k.left.Serial == 0 && len(outcome.Done) == 0 {
 		return nil
 	}
@@ -169,7 +176,7 @@ func (k *keeper) confirm(ctx context.Context, outcome *engine.Outcome) error {
 	// A push gives an old state a new serial, so that alone shows nothing.
 	hasChanged := k.left.resources() != "" && k.left.resources() != k.start.resources()
 	isAsBefore := next.resources() == k.start.resources() && (hasChanged || repeats)
-	isOlder := k.left.Serial > 0 && (next.Lineage != k.left.Lineage || next.Serial < k.left.Serial)
+	isOlder := next.IsBehind(k.start.StateVersion) || k.left.Serial > 0 && (next.Lineage != k.left.Lineage || next.Serial < k.left.Serial)
 	if err == nil && !isAsBefore && !isOlder {
 		if k.copy != "" && os.Remove(k.copy) != nil {
 			k.checkout.Log.Warn("cannot remove a copy of the state", "file", k.copy)

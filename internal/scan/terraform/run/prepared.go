@@ -13,6 +13,7 @@ import (
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/system/textfile"
 )
 
@@ -39,6 +40,15 @@ func (p *preparation) eachWrittenIn(top string, visit func(path string, modified
 		}
 		return nil
 	})
+}
+
+// lacked reports whether the repository had no such file before the tool ran. A nil preparation does not know.
+func (p *preparation) lacked(file string) bool {
+	if p == nil || !paths.Inside(file, p.target.Root) {
+		return false
+	}
+	_, wasThere := p.copied[file]
+	return !wasThere
 }
 
 // learnDecrypted records what the target's own commands may have decrypted.
