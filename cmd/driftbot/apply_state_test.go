@@ -87,7 +87,8 @@ func TestAStateThatTheNextRunWouldNotGetIsKept(t *testing.T) {
 		}},
 		"a hook copies it": {"terragrunt", func(a *applier) {
 			a.write(map[string]string{
-				"app/backend.tf": backendAt(a.log + ".work"), "app/terragrunt.hcl": hook("before_hook", "cp $APPLY_LOG.store $APPLY_LOG.work"),
+				"app/backend.tf":     backendAt(a.log + ".work"),
+				"app/terragrunt.hcl": hook("before_hook", "cp $APPLY_LOG.store $APPLY_LOG.work"),
 			})
 		}},
 	} {
@@ -149,8 +150,11 @@ func TestAnApplyDoesNotStartFromAnOlderStateThanTheLastOneLeft(t *testing.T) {
 			a.review(logged("web", 1, "") + logged("db", 1, ""))
 			a.driftbot(a.arguments()...)
 
-			if address := regexp.MustCompile(`http://[^"]+`).FindString(a.read("app/backend.tf")); address != "" {
-				Must(t, Try(http.Post(address, "application/json", strings.NewReader(before))).Must(t).Body.Close())
+			address := regexp.MustCompile(`http://[^"]+`).FindString(a.read("app/backend.tf"))
+			if address != "" {
+				response, err := http.Post(address, "application/json", strings.NewReader(before))
+				Must(t, err)
+				Must(t, response.Body.Close())
 			} else {
 				a.write(map[string]string{"app/terraform.tfstate": before})
 			}

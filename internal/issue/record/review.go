@@ -113,11 +113,6 @@ func (r Record) Acknowledging(comment int64, items []drift.Item) Record {
 	return r
 }
 
-// IsAcknowledgedBy reports whether this comment has reviewed the whole issue.
-func (r Record) IsAcknowledgedBy(comment int64) bool {
-	return slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.Comment == comment })
-}
-
 // IsBlocked reports whether no apply may begin until somebody has seen to the state that an earlier one left.
 func (r Record) IsBlocked() bool {
 	return r.UnsettledUpTo != 0 && !slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.Comment > r.UnsettledUpTo })

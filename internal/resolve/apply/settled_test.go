@@ -15,7 +15,8 @@ import (
 func TestOnlyAnApplyThatIsKnownToBeSettledLetsTheNextBegin(t *testing.T) {
 	minute := func(n int) time.Time { return time.Date(2026, 5, 18, 9, n, 0, 0, time.UTC) }
 	comment := func(began, ended int, text markdown.Text) forge.Comment {
-		return forge.Comment{ID: int64(began), Author: "alice", CreatedAt: minute(began), UpdatedAt: minute(ended), Body: page.Keyed(text, Key(nil))}
+		body := page.Keyed(text, Key(nil))
+		return forge.Comment{ID: int64(began), Author: "alice", CreatedAt: minute(began), UpdatedAt: minute(ended), Body: body}
 	}
 	type comments = []forge.Comment
 	unknown := comment(1, 5, "It **failed**, in words that nobody has listed.")
@@ -34,7 +35,7 @@ func TestOnlyAnApplyThatIsKnownToBeSettledLetsTheNextBegin(t *testing.T) {
 		"and a refusal after it":      {records: comments{unknown, comment(6, 6, render.NotStarted)}},
 		"and a success after it":      {records: comments{unknown, comment(6, 7, render.Succeeded)}, mayBegin: true},
 		"a success only in words":     {records: comments{comment(1, 2, render.Succeeded)}, begun: 1},
-		"and an ack after that":       {records: comments{comment(1, 2, render.Succeeded)}, begun: 1, acks: comments{comment(6, 6, "")}, mayBegin: true},
+		"and an ack after that":       {records: comments{comment(1, 2, "")}, begun: 1, acks: comments{comment(6, 6, "")}, mayBegin: true},
 		"one whose comment is gone":   {begun: 1, acks: comments{comment(6, 6, "")}},
 		"a dead one":                  {records: comments{comment(1, 1, Due("", minute(2)))}},
 		"a live one, whoever acks it": {records: comments{comment(1, 1, Due("", minute(11)))}, acks: comments{comment(6, 6, "")}},
