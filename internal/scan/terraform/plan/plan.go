@@ -30,6 +30,8 @@ type Source struct {
 	Whole *code.Tree
 	// Log is nil for a plan that was made elsewhere.
 	Log *Log
+	// Moved, if set, is where the plan comes from.
+	Moved *Moved
 	// Root is the repository's absolute path. Files outside it get no link.
 	Root string
 	// Clusters is what was read of the clusters that the plan is about.
@@ -73,6 +75,17 @@ func (p *Plan) CreatesFromNothing() bool {
 	return creates && len(p.Drift) == 0
 }
 
+// MakesOrDestroys reports whether the plan does either to one of the addresses.
+func (p *Plan) MakesOrDestroys(addresses []string) bool {
+	for _, change := range p.Changes {
+		actions := change.Change.Actions
+		if (slices.Contains(actions, "create") || slices.Contains(actions, "delete")) && slices.Contains(addresses, change.Address) {
+			return true
+		}
+	}
+	return false
+}
+
 // EachManaged visits the resources in the state, as the plan has read them.
 func (p *Plan) EachManaged(visit func(address string, values func() any)) {
 	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
@@ -103,6 +116,8 @@ type reader struct {
 	attached    *attached.Stack
 	fights      map[string]*fight // by address
 	related     *related          // made on first use
+	// alongside is what else applying may change, and so what a decision about any item covers.
+	alongside []string
 
 	drift      map[string]*resourceChange    // by address
 	state      map[string]*stateResource     // by address
@@ -140,6 +155,9 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	r.indexAttached()
 	r.findFights()
 	r.findRenames()
+	if e.Source.Moved != nil {
+		r.alongside = r.announce(e.Source.Moved)
+	}
 	planned := make(map[string]bool, len(r.drift))
 	var notUnderstood error
 	var unread []string
@@ -192,6 +210,9 @@ func (r *reader) add(resource *rules.Resource) {
 	resource.ListsDefaults = true
 	resource.Telling = resource.Decides
 	resource.Account = r.account
+	if !resource.Observed {
+		resource.Covers = append(resource.Covers, r.alongside...)
+	}
 	resource.Stack = r
 	resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
 	if !r.out.Add(resource) {
