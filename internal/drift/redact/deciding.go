@@ -2,7 +2,6 @@ package redact
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -169,13 +168,13 @@ func isRemark(path diff.Path) bool {
 }
 
 // ticketOrTeam finds why something was done, or whom an alert tells. A word with a sign in the middle could be a password.
-var ticketOrTeam = regexp.MustCompile(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops|jira)(-[a-z]{1,20}){0,4})$`)
+var ticketOrTeam = lazily(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops|jira)(-[a-z]{1,20}){0,4})$`)
 
 // remarkOutline keeps those words of a text that a person wrote.
 func remarkOutline(text string) string {
 	var kept []string
 	for word := range strings.FieldsSeq(text) {
-		if word = strings.Trim(word, "().,:;"); ticketOrTeam.MatchString(word) {
+		if word = strings.Trim(word, "().,:;"); ticketOrTeam(word) {
 			kept = append(kept, word)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 var (
 	traceLine = regexp.MustCompile(`(?m)^\++ .*\n?`)
 	// sentencePart is a word, a short number or a path of words, with the marks that a sentence puts around it.
-	sentencePart = regexp.MustCompile(`^["'` + "`" + `(\[<]*([-./_~]*([A-Za-z][a-z]{0,14}|[A-Z]{2,5}|\d{1,4})\b['_]?)*[-/"'` + "`" + `)\]>.,:;!?]*$`)
+	sentencePart = lazily(`^["'` + "`" + `(\[<]*([-./_~]*([A-Za-z][a-z]{0,14}|[A-Z]{2,5}|\d{1,4})\b['_]?)*[-/"'` + "`" + `)\]>.,:;!?]*$`)
 	queryValue   = regexp.MustCompile(`([?&]([\w.-]+)=)([^\s&"'<>]+)`)
 )
 
@@ -23,7 +23,7 @@ func OnlyWords(text string) string {
 	for line := range strings.Lines(WithoutTrace(text)) {
 		words := strings.Fields(line)
 		for at, word := range words {
-			if !sentencePart.MatchString(word) {
+			if !sentencePart(word) {
 				words[at] = Hidden
 			}
 		}

@@ -58,12 +58,12 @@ var identifyingKinds = []harmlessKind{
 
 var (
 	// cloudReference names an object of a cloud, whatever attribute it stands in.
-	cloudReference = regexp.MustCompile(`^(arn:aws[a-z-]*:[a-z0-9*-]+:[a-z0-9*-]*:(\d{12}|aws|\*)?:[\w+=,.@:/*${}|-]{1,250}` +
+	cloudReference = lazily(`^(arn:aws[a-z-]*:[a-z0-9*-]+:[a-z0-9*-]*:(\d{12}|aws|\*)?:[\w+=,.@:/*${}|-]{1,250}` +
 		`|(ami|acl|eigw|eipalloc|eni|fs|fsap|i|igw|lt|nat|pcx|pl|rtb|sg|sgr|snap|subnet|tgw|vgw|vol|vpc|vpce)-[0-9a-f]{8,17}` +
 		`|(https://www\.googleapis\.com/compute/\w+/)?(projects|folders|organizations)/[\w.:-]+(/[\w.@-]+){0,10}` +
 		`|(/subscriptions/` + uuid + `|/providers/Microsoft\.\w+)(/[\w.()-]+){0,14})$`)
 	// choice is a constant, or a word that switches something.
-	choice = regexp.MustCompile(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional|always|never|public|private))$`)
+	choice = lazily(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional|always|never|public|private))$`)
 
 	freeText = []string{"value", "insecure_value", "text", "default"}
 	// sharedWords are condition keys whose values serve as passwords.
@@ -79,7 +79,7 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	if len(path) == 0 || slices.ContainsFunc(path[:len(path)-1], isPayload) || slices.Contains(freeText, path.Name()) || path.Name() != "environment" && path.Has(payloads...) {
 		return false
 	}
-	if strings.HasSuffix(path.Name(), "external_id") || strings.Contains(text, "://") && !cloudReference.MatchString(text) { // a hook's address is its password
+	if strings.HasSuffix(path.Name(), "external_id") || strings.Contains(text, "://") && !cloudReference(text) { // a hook's address is its password
 		return false
 	}
 	isTag := path.Has("tags", "tags_all", "labels", "effective_labels", "terraform_labels", "resource_labels", "user_labels")
@@ -88,12 +88,12 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	}
 	_, isNumber := value.(json.Number)
 	switch {
-	case cloudReference.MatchString(text): // also that of a key or a secret, which it only points to
+	case cloudReference(text): // also that of a key or a secret, which it only points to
 		return !credential.MatchString(text)
 	case path.Has("Statement"):
 		return isPolicyTerm(path, text)
 	case path.Name() == "authorization": // its name is that of a header, and its values are a few constants
-		return choice.MatchString(text)
+		return choice(text)
 	case secretPlace(leaf, text):
 		return false
 	case isNumber:
@@ -101,7 +101,7 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	case isTag:
 		return isID(text) && !credential.MatchString(text)
 	}
-	return (choice.MatchString(text) || r.identifying.fit(identifyingKinds, path, text)) && !credential.MatchString(text)
+	return (choice(text) || r.identifying.fit(identifyingKinds, path, text)) && !credential.MatchString(text)
 }
 
 // isPolicyTerm accepts a principal, a resource or a condition's value. A condition's key may well say "token".

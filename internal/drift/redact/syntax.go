@@ -74,5 +74,5 @@ func maskSetting(pattern *regexp.Regexp, text string) string {
 
 func holdsSecretItself(name string) bool {
 	name = words(name)
-	return secretItself.MatchString(name) && !aboutSecret.MatchString(name)
+	return secretItself(name) && !aboutSecret(name)
 }

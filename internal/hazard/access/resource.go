@@ -205,7 +205,11 @@ func readVaultPolicy(fields map[string]any) Policy {
 func readClusterMap(configMap any) Policy {
 	var policy Policy
 	for _, key := range []string{"mapRoles", "mapUsers"} {
-		entries, _ := diff.Document("entries:\n" + diff.Text(diff.Get(configMap, "data", key)))
+		text := diff.Text(diff.Get(configMap, "data", key))
+		if text == "" {
+			continue
+		}
+		entries, _ := diff.Document("entries:\n" + text)
 		for _, entry := range diff.Maps(diff.Get(entries, "entries")) {
 			for _, group := range diff.Texts(entry["groups"]) {
 				policy = append(policy, Binding(group, diff.TextsAt(entry, "rolearn", "userarn")...)...)

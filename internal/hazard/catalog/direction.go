@@ -280,8 +280,11 @@ func hasClauses(whole, part string, joint *regexp.Regexp) bool {
 // climbs compares the rungs of both values.
 func climbs(order []List, leaf diff.Leaf) Direction {
 	before := rungOf(order, leaf.Before)
+	if before < 0 {
+		return Unclear
+	}
 	after := rungOf(order, leaf.After)
-	if before < 0 || after < 0 || before == after {
+	if after < 0 || before == after {
 		return Unclear
 	}
 	return weakerIf(after > before)

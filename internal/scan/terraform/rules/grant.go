@@ -21,7 +21,7 @@ import (
 
 // A grant is what a change does to access. A denial in gained is one that goes, and in lost one that comes.
 type grant struct {
-	gained, lost access.Policy
+	before, after, gained, lost access.Policy
 	// public and broad are the hazards of gained: access for everyone, and all others.
 	public, broad []access.Hazard
 	// outgrown are those that it has only in comparison with what was there.
@@ -49,7 +49,7 @@ var aboutAccess = diff.Under("Statement", "policy", "access_policies", "access_p
 	"account_ids", "mapRoles", "mapUsers", "deny_rule")
 
 func (s *Resource) readGrant() *grant {
-	before, after := s.policy(s.Before), s.policy(s.granting())
+	before, after := s.policies()
 	found := access.Compare(before, after)
 	known := func() access.Policy { return s.policy(s.alreadyHad).Beyond(before) }
 	if access.TextAttribute(s.Type) != "" {
@@ -60,6 +60,8 @@ func (s *Resource) readGrant() *grant {
 		found.Gained = found.Gained.Without(known())
 	}
 	g := &grant{gained: found.Gained, lost: found.Lost, isRead: found.IsRead, isPartial: found.IsPartial}
+	g.before = before
+	g.after = after
 	g.terms = slices.Concat(before, after).Terms()
 	if !s.isCeiling() && diff.IsEmpty(diff.Get(s.After, "vpc_options")) { // a search domain in a network leaves the choice to its groups
 		for _, hazard := range g.gained.Allowing().Hazards(s.ownAccount()) {
@@ -75,6 +77,14 @@ func (s *Resource) readGrant() *grant {
 		g.gained, g.lost, g.outgrown = nil, nil, nil
 	}
 	return g
+}
+
+// policies reads both sides, unless the plan that this one reverses has done so.
+func (s *Resource) policies() (before, after access.Policy) {
+	if s.reverses != nil {
+		return s.reverses.grant().after, s.reverses.grant().before
+	}
+	return s.policy(s.Before), s.policy(s.granting())
 }
 
 // isCeiling reports whether its policy only limits what others grant.

@@ -156,6 +156,9 @@ func (s *Resource) reversed(test diff.Test) *Resource {
 			seen.Item.Changes = append(seen.Item.Changes, change)
 		}
 	}
+	if len(seen.Leaves) == len(s.Leaves) {
+		seen.reverses = s
+	}
 	return seen
 }
 

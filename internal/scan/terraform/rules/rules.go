@@ -68,6 +68,8 @@ type Resource struct {
 	unjudged diff.Test
 	// isView marks the result of outsideChange or liveState.
 	isView bool
+	// reverses is set on such a one if it takes back every difference of that plan.
+	reverses *Resource
 	// alreadyHad is set on an outside change: what the state knew, which that change cannot have brought about.
 	alreadyHad any
 
