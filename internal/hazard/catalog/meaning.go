@@ -147,6 +147,7 @@ const (
 	ExpiryPolicy      Trait = "expiry-policy"
 	Excludes          Trait = "excludes"
 	StartsEmpty       Trait = "starts-empty"
+	Membership        Trait = "membership"
 	Global            Trait = "global"
 )
 
@@ -163,6 +164,6 @@ const (
 // Traits lists every trait.
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
-	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Global,
+	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, Global,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

@@ -95,7 +95,7 @@ var grantCases = []planCase{
 	{name: "a project's whole policy", resource: "google_project_iam_policy create", want: "access-lost:high"},
 	{name: "a member lost", resource: "google_project_iam_binding update", values: `{"role": "roles/viewer", "members": ["user:a"<, "user:b"|>]}`, want: "access-lost:medium"},
 	{name: "a contributor", resource: "azurerm_role_assignment create", values: `{"role_definition_name": "Contributor"}`, want: "access-widened:high"},
-	{name: "an assignment deleted", resource: "azurerm_role_assignment delete", want: "destroy:high access-lost:high"},
+	{name: "an assignment deleted", resource: "azurerm_role_assignment delete", want: "destroy:medium access-lost:high"},
 	{name: "a cluster's administrator", resource: "kubernetes_cluster_role_binding_v1 create", values: `{"role_ref": [{"name": "cluster-admin"}]}`, want: "access-widened:high"},
 	{name: "a role's new verb", resource: "kubernetes_role_v1 update", values: `{"rule": [{"verbs": ["get"<|, "delete">]}]}`, want: "access-widened:medium"},
 }

@@ -138,6 +138,9 @@ func (s *Resource) selectsEveryone() bool {
 
 // exposesDataOrAdministration picks, of what is open to the world, what someone should be woken for.
 func (s *Resource) exposesDataOrAdministration() bool {
+	if s.Is(drift.Create) { // the view of what the code once opened on purpose, and now deletes
+		return false
+	}
 	if rules := s.worldRules(drift.High); len(rules) > 0 {
 		return s.known().IsAbout(catalog.HoldsData) || slices.ContainsFunc(rules, network.Rule.IsForDataOrAdministration)
 	}

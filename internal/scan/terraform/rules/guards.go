@@ -70,7 +70,7 @@ var guards = []guard{
 	},
 	{
 		meaning: catalog.Hardening, name: "hardening-off", risk: drift.High, what: "a safeguard of identities or secrets", only: endangersSecrets,
-		when: "an identity, a key or a secret gets a dangerous ability, or a secret loses a safeguard",
+		when: "an identity or a secret loses such a safeguard, or a key gets a dangerous ability",
 	},
 	{
 		meaning: catalog.Hardening, name: "hardening-off", risk: drift.Medium, what: "a security setting",
@@ -80,6 +80,7 @@ var guards = []guard{
 		meaning: catalog.Redundancy, name: "redundancy-off", risk: drift.Medium, what: "a fallback",
 		when: "a standby, automatic failover or a dead-letter queue goes",
 	},
+	{meaning: catalog.Restriction, name: "restriction-lifted", risk: drift.High, what: "a denial", only: startsToAllow, when: "deny becomes allow"},
 	{
 		meaning: catalog.Restriction, name: "restriction-lifted", risk: drift.Medium, what: "a restriction",
 		when: "any other requirement goes, an exception comes, or strict becomes lax",
@@ -88,7 +89,11 @@ var guards = []guard{
 
 func endangersSecrets(s *Resource, leaf diff.Leaf) bool {
 	_, isFlag := leaf.After.(bool)
-	return s.has(catalog.Secret) && isFlag || leaf.After == true && (s.isOf(catalog.Access) || s.has(catalog.EncryptionKey))
+	return isFlag && (s.isOf(catalog.Access) || s.has(catalog.Secret)) || leaf.After == true && s.has(catalog.EncryptionKey)
+}
+
+func startsToAllow(_ *Resource, leaf diff.Leaf) bool {
+	return strings.EqualFold(diff.Text(leaf.Before), "deny") && strings.EqualFold(diff.Text(leaf.After), "allow")
 }
 
 func (g guard) rules() []rule {
@@ -164,7 +169,7 @@ func (g guard) drops(s *Resource) diff.Test {
 func (g guard) switchesOff(s *Resource) diff.Test {
 	return func(leaf diff.Leaf) bool {
 		_, isFlag := leaf.After.(bool)
-		isGone := !catalog.IsOn(leaf.After) && !catalog.IsOn(leaf.Within[diff.WillBe][leaf.Path.Name()])
+		isGone := startsToAllow(s, leaf) || !catalog.IsOn(leaf.After) && !catalog.IsOn(leaf.Within[diff.WillBe][leaf.Path.Name()])
 		return g.drops(s)(leaf) && (isFlag || isGone)
 	}
 }

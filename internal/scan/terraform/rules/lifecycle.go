@@ -90,12 +90,23 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.carriesTraffic() },
 	},
 	{
-		Name: "destroy", Risk: drift.Medium, When: "a guard or a setting is deleted",
+		Name: "destroy", Risk: drift.Medium, When: "a guard, a setting or a membership is deleted",
 		Text:      "Applying **deletes it**, so what it sets no longer applies.",
 		Checklist: "{address} is no longer needed",
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Delete) && (s.isOf(catalog.Guard) || s.isOf(catalog.Configures))
+			isMembership := s.has(catalog.Membership) && s.isOf(catalog.Access)
+			return s.Is(drift.Delete) && (s.isOf(catalog.Guard) || s.isOf(catalog.Configures) || isMembership)
 		},
+	},
+	{
+		Name: "destroy", Risk: drift.High, When: "an identity, or a source of them, is replaced",
+		Text:      "Applying **destroys it and makes a new one**{detail}, which nothing knows or trusts yet.",
+		Checklist: "Replacing {address} is safe",
+		Applies: func(s *Resource) bool {
+			isIdentity := s.isOf(catalog.Access) && !s.has(catalog.Membership) && !s.has(catalog.Grant) && !s.has(catalog.Secret)
+			return s.Is(drift.Replace) && s.destroys() && isIdentity
+		},
+		Detail: forcedBy,
 	},
 	{
 		Name: "destroy", Risk: drift.Medium, When: "a guard is destroyed before its replacement exists",

@@ -88,7 +88,7 @@ func startsExpiry(s *Resource, leaf diff.Leaf, age catalog.Meaning) bool {
 		isNew := !catalog.IsOn(leaf.Before) && catalog.IsOn(leaf.After) && diff.Text(leaf.After) != "-1"
 		return (isSooner || isNew) && deletes(leaf) && s.expires(leaf, s.means(leaf, catalog.Expiry)) == age
 	}
-	if !leaf.Path.Has("rule", "lifecycle_rule") || s.Is(drift.Create) {
+	if !leaf.Path.Has("rule", "rules", "lifecycle_rule") || s.Is(drift.Create) {
 		return false
 	}
 	const ruleDepth = 2 // the list's name, and an index
@@ -98,7 +98,7 @@ func startsExpiry(s *Resource, leaf diff.Leaf, age catalog.Meaning) bool {
 	if block.Kind() != drift.Modified || !isEnabled && !losesFilter && !s.weakens(leaf, catalog.Scope) || !deletes(leaf) {
 		return false
 	}
-	isCurrent := s.sets(catalog.Expiry, block.Sides[diff.WillBe])
+	isCurrent := s.sets(catalog.Expiry, block.Sides[diff.WillBe]) || s.has(catalog.ExpiryPolicy) && s.sets(catalog.Retention, block.Sides[diff.WillBe])
 	return (isCurrent || s.sets(catalog.VersionExpiry, block.Sides[diff.WillBe])) && s.expires(leaf, isCurrent) == age
 }
 

@@ -81,7 +81,7 @@ types:
     guards: logging
     example: acme_logging_configuration
   - words: [alert, alerts, alarm, monitor, alert policy, notification policy, escalation policy, notification channel, contact point,
-            action group, uptime check, synthetics, slo]
+            action group, uptime check, synthetics, slo, heartbeat]
     class: guard
     guards: alerting
     example: acme_alert_rule
@@ -99,7 +99,7 @@ types:
             autoscaling policy, scaling policy, cache policy, config map]
     class: config
     example: acme_editor_settings
-  - words: [dashboard, dashboard json, dashboard list, widget, panel, playlist, notebook, workbook, saved query, saved search, named query,
+  - words: [dashboard, board, chart, dashboard json, dashboard list, widget, panel, playlist, notebook, workbook, saved query, saved search, named query,
             query definition, annotation, label, labels, badge, milestone, issue, comment, description, documentation, glossary, wiki,
             theme, branding, email template, message template, notification template, autolink reference]
     class: cosmetic

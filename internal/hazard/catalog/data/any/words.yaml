@@ -36,7 +36,7 @@ settings:
     example: {at: acme_webhook.insecure_ssl, from: false, to: true}
   - words: [password auth*, local auth*, basic auth*, shared key, shared access key, access key auth*, access keys auth*, implicit flow,
             implicit grant, direct access grant*, legacy, weak, ssl30, tls10, tls11, sha1, cbc, debug*, ssh, rdp, ftp, telnet, serial port,
-            serial console, execute command, ip forward*, exportable, wildcard*, any name, privileged, privilege escalation, root access,
+            serial console, execute command, ip forward*, exportable, wildcard*, any name, privileged, privilege escalation, root access, forks,
             remember me]
     means: hardening
     safe: off
@@ -240,6 +240,11 @@ settings:
     example: {at: acme_monitor.notification_channels, from: [pager], to: []}
 
   # Amounts.
+  - type: ["*lifecycle*", "*_gc_policy", "*cleanup*", "*retention*", "*expiration*"]
+    words: [age, days, ttl, keep, versions, older than]
+    means: retention
+    safe: higher
+    example: {at: acme_table_gc_policy.max_age, from: 8760h, to: 24h}
   - words: [retention, retain*, retained, backups to keep]
     means: retention
     safe: higher
@@ -267,7 +272,7 @@ settings:
     example: {at: acme_table.expire_after_days, from: 30, to: 7}
   - ends: [timeout, interval, delay, period, frequency, deadline, cooldown, backoff, seconds, secs, sec, ms, millis, milliseconds,
            minutes, retries, retry count, retry attempts, attempts, threshold, batch size, buffer size, buffering size, page size,
-           max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count]
+           cache max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count]
     means: tuning
     example: {at: acme_queue.visibility_timeout, from: 30, to: 60}
   - words: [quota, limit, limits, max, maximum, min, minimum, capacity, size, memory, cpu, cpus, vcpus, iops, throughput, concurrency,

@@ -164,3 +164,8 @@ settings:
                 force_restart_enabled]
     means: unknown
     example: {from: false, to: true}
+  - type: azurerm_*_template_deployment
+    attribute: deployment_mode
+    means: deletion-guard
+    unsafe: complete
+    example: {from: Incremental, to: Complete}
