@@ -133,6 +133,8 @@ type Grammar struct {
 	Free List `yaml:"free"`
 	// Schedules are the words of a setting that only says when something happens.
 	Schedules List `yaml:"schedules"`
+	// PublicDomains give an address to whoever asks.
+	PublicDomains List `yaml:"public_domains"`
 	// NameKeys and ValueKeys are what a {name, value} pair calls its two parts.
 	NameKeys  List `yaml:"name_keys"`
 	ValueKeys List `yaml:"value_keys"`

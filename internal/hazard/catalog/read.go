@@ -1,9 +1,7 @@
 package catalog
 
 import (
-	"net/url"
 	"slices"
-	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -64,11 +62,8 @@ func (t *Type) read(leaf diff.Leaf) []Reading {
 			return []Reading{{m.Means, direction}}
 		}
 	}
-	if leaf.After == "*" && leaf.Kind == drift.Modified {
-		return []Reading{{AllowList, Weaker}}
-	}
-	if hasAnotherHost(leaf) {
-		return []Reading{{Recipient, Sideways}}
+	if reading, found := t.readShape(leaf); found {
+		return []Reading{reading}
 	}
 	if reading, found := readLadders(leaf, matches); found {
 		return []Reading{reading}
@@ -94,22 +89,6 @@ func readNamed(leaf diff.Leaf, matches []match) []Reading {
 func (t *Type) believes(m match, direction Direction) bool {
 	reassures := m.Means == Tuning || direction == Stronger && (m.Means == Capacity || m.Means == Headcount)
 	return !reassures || t.Class != Guard && t.Class != Access
-}
-
-// hasAnotherHost picks out a URL that leads to another server, whatever holds it.
-func hasAnotherHost(leaf diff.Leaf) bool {
-	host := func(value any) string {
-		text := diff.Text(value)
-		if !strings.HasPrefix(text, "http") {
-			return ""
-		}
-		address, err := url.Parse(text)
-		if err != nil {
-			return ""
-		}
-		return address.Hostname()
-	}
-	return host(leaf.Before) != "" && host(leaf.After) != "" && host(leaf.Before) != host(leaf.After)
 }
 
 // readLadders goes by the values alone. Where the name tells of a protection, that is the meaning.
@@ -180,12 +159,4 @@ func (t *Type) resolve(r Reading) Reading {
 		return Reading{Running, r.Direction}
 	}
 	return r
-}
-
-// IsSlight reports whether a difference in tuning is too small to have been a fix: another time of day, or an amount within a factor of two.
-func IsSlight(leaf diff.Leaf) bool {
-	isSchedule := func(name string) bool { return wordsOf(name).has(common().Grammar.Schedules) }
-	before, after, areAmounts := Amounts(leaf)
-	isNear := areAmounts && before > 0 && after > 0 && max(before, after) <= 2*min(before, after) && !IsPairsValue(leaf)
-	return leaf.Kind == drift.Modified && (isNear || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
 }

@@ -7,7 +7,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
-	"driftbot/internal/hazard/network"
 	"driftbot/internal/text/prose"
 )
 
@@ -19,7 +18,7 @@ var listRules = slices.Concat(
 		Text:  "Applying grants **an administrator's rights**{detail}.",
 	}, weakening(catalog.Administration)), "administrator", "It grants **an administrator's rights** since a change outside {tool}{detail}."),
 	widening(orCreating(rule{
-		Risk: drift.High, When: "a wildcard joins an allow-list or a list of rights",
+		Risk: drift.High, When: "a wildcard, the whole internet or a public mail domain joins an allow-list or a list of rights",
 		Label: "allows a wildcard",
 		Text:  "Applying **allows a wildcard**{detail}.",
 	}, gainsWildcard), "allows a wildcard", "It **allows a wildcard** since a change outside {tool}{detail}."),
@@ -77,6 +76,6 @@ func gainsWildcard(s *Resource, leaf diff.Leaf) bool {
 	if !weakening(catalog.AllowList, catalog.Privilege)(s, leaf) {
 		return false
 	}
-	isWild := strings.Contains(diff.Text(leaf.After), "*") || network.IsEverywhere(leaf.After) && !s.opens(leaf)
+	isWild := strings.Contains(diff.Text(leaf.After), "*") || catalog.IsAnyone(diff.Text(leaf.After)) && !s.opens(leaf)
 	return isWild && (s.Edits() || diff.Text(leaf.After) == "*")
 }

@@ -234,10 +234,16 @@ settings:
     means: logging
     safe: more
     example: {at: acme_cluster.log_types, from: [api, scheduler], to: [api]}
-  - words: [notification channel*, alert channel*, alarm actions, action group*, recipients, escalation policy]
+  - words: [notification channel*, notify, alert channel*, alarm actions, action group*, recipients, escalation policy]
     means: alerting
     safe: more
     example: {at: acme_monitor.notification_channels, from: [pager], to: []}
+
+  - type: ["*check", "*_monitor", "*_test", "*uptime*", "*synthetic*"]
+    ends: [locations, regions]
+    means: alerting
+    safe: more
+    example: {at: acme_uptime_check.regions, from: [eu, us], to: [eu]}
 
   # Amounts.
   - type: ["*lifecycle*", "*_gc_policy", "*cleanup*", "*retention*", "*expiration*"]
