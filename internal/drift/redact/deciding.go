@@ -111,6 +111,8 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return urlOutline(text, (own|above)&(hook|secret) != 0)
 	case above&secret != 0:
 		return ""
+	case isAmount(text) && (namesAmount(words(path.Name())) || namesAmount(words(path[:len(path)-1].Name()))), path[len(path)-1].IsIndex && own&secret == 0 && namesKinds(words(path.Name())) && isChoice(text):
+		return text
 	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&selecting != 0 && isSelector(text):
 		return text
 	case own&locating != 0:
@@ -124,8 +126,12 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 }
 
 var (
-	namesTiming = endsIn(`delay|window|time|age|wait|grace|backoff|cooldown`)
-	hasTiming   = whole(`\d{1,6}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
+	// isAmount is a number that a provider keeps as text. It is no longer than one that is shown as a number.
+	isAmount    = whole(`-?\d{1,8}(\.\d{1,4})?`)
+	namesAmount = lazily(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
+	namesKinds  = endsIn(`events|subscriptions|triggers|types|kinds|states|statuses|days|months`)
+	namesTiming = endsIn(`lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
+	hasTiming   = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
 )
 
 // isTiming finds a duration or a time of day that a provider keeps as text.

@@ -16,7 +16,7 @@ var (
 	// isHarmlessField has a value that names a kind of event, a service or a source of code.
 	isHarmlessField = lazily(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name` +
 		`|event_(source|type)|error_code` +
-		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|country|region_code)$`)
+		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|asnum|country|region_code)$`)
 )
 
 // filterOutline keeps the fields that a filter tests, and the values of those that are harmless.

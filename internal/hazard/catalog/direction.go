@@ -101,6 +101,11 @@ func (m match) compare(leaf diff.Leaf) Direction {
 		return shrinks(leaf)
 	case Narrower:
 		return narrows(leaf)
+	case Same:
+		if isEntry(leaf) && leaf.Kind == drift.Modified {
+			return Weaker
+		}
+		return Unclear
 	}
 	if len(m.Order) > 0 {
 		return climbs(m.Order, leaf)

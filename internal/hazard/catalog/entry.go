@@ -99,10 +99,12 @@ const (
 	Fewer Side = "fewer"
 	// Narrower is about a prefix, a pattern or a list of them.
 	Narrower Side = "narrower"
+	// Same is about who holds a right, so that any other name is weaker.
+	Same Side = "same"
 )
 
 // Sides lists every side.
-var Sides = []Side{On, Off, Higher, Lower, More, Fewer, Narrower}
+var Sides = []Side{On, Off, Higher, Lower, More, Fewer, Narrower, Same}
 
 // An Example is a change to the weaker side, and is the entry's test.
 type Example struct {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/text/prose"
 )
 
 // This file names the real object behind an address.
@@ -178,4 +180,29 @@ func historyOf(resourceType string, object drift.Object, id string) string {
 		return ""
 	}
 	return "https://" + region + ".console.aws.amazon.com/cloudtrailv2/home?region=" + region + "#/events?ResourceName=" + url.QueryEscape(name)
+}
+
+// tiedBy names what a deleted association ties together, since its own ID says little and a delete lists no attributes.
+func (r *reader) tiedBy(s *hazard.Subject) prose.Text {
+	const mostNamed = 3
+	values, _ := s.Before.(map[string]any)
+	if !s.Is(drift.Delete) || s.Observed || values["name"] != nil || s.HoldsSecrets {
+		return ""
+	}
+	var names []string
+	for _, attribute := range slices.Sorted(maps.Keys(values)) {
+		isReference := strings.HasSuffix(attribute, "_id") || strings.HasSuffix(attribute, "_arn")
+		if !isReference {
+			continue
+		}
+		reference := r.shownAt(s, values, attribute)
+		name := reference[strings.LastIndexAny(reference, "/:")+1:]
+		if name != "" && !strings.Contains(s.Item.Object.Name, name) && name != s.Item.Object.Account {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "of " + prose.QuoteList(names, mostNamed)
 }

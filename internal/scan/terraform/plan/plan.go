@@ -215,6 +215,7 @@ func (r *reader) add(resource *rules.Resource) {
 	}
 	resource.Stack = r
 	resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
+	resource.Item.Detail = cmp.Or(resource.Item.Detail, r.tiedBy(&resource.Subject))
 	if !r.out.Add(resource) {
 		return
 	}

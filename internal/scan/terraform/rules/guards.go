@@ -17,6 +17,8 @@ type guard struct {
 	risk    drift.Risk
 	// what follows "turns off", and when is for the manual.
 	what, when prose.Text
+	// byHand, if set, is the risk of the same loss when nobody reviewed it.
+	byHand drift.Risk
 	// vital means that a live resource without it is worth a note, even if nothing shows that it ever had it.
 	vital bool
 	// only, if set, limits the row to some of its differences.
@@ -65,7 +67,7 @@ var guards = []guard{
 		when: "access logs, flow logs, traces or metrics are turned off or deleted",
 	},
 	{
-		meaning: catalog.Alerting, name: "logging-off", risk: drift.Medium, what: "alerts",
+		meaning: catalog.Alerting, name: "logging-off", risk: drift.Medium, byHand: drift.High, what: "alerts",
 		when: "an alarm is turned off, muted or deleted, or tells fewer people",
 	},
 	{
@@ -112,12 +114,14 @@ func (g guard) rules() []rule {
 	weakened.Checklist = "Weakening " + g.what + " on {address} is intended"
 	weakened.Applies = func(s *Resource) bool { return g.isWeakened(s) || g.isExcepted(s) }
 	lost := aftermath{
+		Risk:      g.byHand,
 		Label:     "lost " + g.what,
 		Text:      "It **lost " + g.what + "** outside {tool}{detail}.",
 		Explained: "Turning off the protection of {address} is explained",
 		Undone:    "{address} has " + g.what + " again, or does not need it",
 	}
 	lessened := lost
+	lessened.Risk = ""
 	lessened.Label = "weakened " + g.what
 	lessened.Text = "A change outside {tool} **weakened " + g.what + "**{detail}."
 	rows := slices.Concat(eitherSide(off, lost), eitherSide(weakened, lessened))

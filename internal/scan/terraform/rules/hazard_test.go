@@ -111,7 +111,7 @@ var cloudHazards = []hazardCase{
 	{"google_container_cluster", `{"enable_legacy_abac": <false|true>}`, "authentication-off", high, "`enable_legacy_abac`"},
 	{"google_storage_bucket", `{"versioning": [{"enabled": <true|false>}]}`, "deletion-protection-off", high, "`versioning.enabled`"},
 	{"aws_lb", `{"enable_deletion_protection": <true|false>}`, "deletion-protection-off", high, "against deletion"},
-	{"aws_cloudwatch_metric_alarm", `{"actions_enabled": <true|false>}`, "logging-off", medium, "`actions_enabled`"},
+	{"aws_cloudwatch_metric_alarm", `{"alarm_actions": ["a"<, "b"|>]}`, "logging-off", medium, "`alarm_actions`"},
 	{"azurerm_storage_account", `{"min_tls_version": <"TLS1_2"|"TLS1_0">}`, "hardening-off", medium, "`min_tls_version`"},
 	{"aws_iam_account_password_policy", `{"minimum_password_length": <16|6>}`, "hardening-off", medium, "`minimum_password_length`"},
 	{"aws_db_instance", `{"multi_az": <true|false>}`, "redundancy-off", medium, "`multi_az`"},

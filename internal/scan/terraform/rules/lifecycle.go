@@ -274,5 +274,10 @@ func lastCopy(s *Resource) prose.Text {
 	if diff.Get(s.Before, "skip_final_snapshot") == true {
 		return ", and takes **no final snapshot** (`skip_final_snapshot`)"
 	}
+	for _, attribute := range []string{"force_destroy", "force_delete", "drop_cascade", "delete_contents_on_destroy"} {
+		if diff.Get(s.Before, attribute) == true {
+			return ", **even if it is not empty** (" + prose.Quote(attribute) + ")"
+		}
+	}
 	return ""
 }

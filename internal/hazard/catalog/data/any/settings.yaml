@@ -54,3 +54,6 @@ settings:
     means: endpoint
     safe: off
     example: {from: false, to: true}
+  - attribute: [max_open_connections, max_idle_connections, max_connection_lifetime, pool_size]
+    means: tuning
+    example: {from: 4, to: 8}

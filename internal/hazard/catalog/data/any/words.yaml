@@ -150,6 +150,17 @@ settings:
     safe: off
     example: {at: acme_user.can_create_projects, from: false, to: true}
 
+  # What a hook tells its recipient of.
+  - ends: events
+    means: alerting
+    safe: on
+    example: {at: acme_hook.release_events, from: true, to: false}
+  - type: ["*hook", "*hooks", "*notification*"]
+    ends: [events, subscriptions, event types]
+    means: alerting
+    safe: more
+    example: {at: acme_webhook.events, from: [push, release], to: [push]}
+
   # Choices.
   - words: [tls, ssl policy, security policy, protocol version]
     means: hardening
@@ -213,6 +224,11 @@ settings:
   - ends: [security groups, security group ids, resource groups, target groups, log groups, node groups, termination policies]
     means: unknown
     example: {at: acme_server.security_groups, from: [web], to: [web, other]}
+  - words: [administrator login, admin login, admin object, admin group*]
+    under: [administrator, aad admin, active directory admin*]
+    means: administration
+    safe: same
+    example: {at: acme_server.administrator.object_id, from: admins, to: guest}
   - ends: [admins, administrators, owners]
     means: administration
     safe: fewer
