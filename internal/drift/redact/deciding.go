@@ -103,7 +103,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return ""
 	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
 		return keepIf(isSwitch(text), text)
-	case isEnumerated(text), text == "*", own&freeForm == 0 && above&freeForm == 0 && isTiming(path.Name(), text):
+	case isEnumerated(text), text == "*", own&freeForm == 0 && above&freeForm == 0 && (isTiming(path.Name(), text) || isShapedChoice(text)):
 		return text
 	case above&freeForm != 0, own&freeForm != 0:
 		return ""
@@ -129,9 +129,11 @@ var (
 	// isAmount is a number that a provider keeps as text. It is no longer than one that is shown as a number.
 	isAmount    = whole(`-?\d{1,8}(\.\d{1,4})?`)
 	namesAmount = lazily(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
-	namesKinds  = endsIn(`events|subscriptions|triggers|types|kinds|states|statuses|days|months`)
-	namesTiming = endsIn(`lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
-	hasTiming   = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
+	// isShapedChoice is a number of factors, or a schedule.
+	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}`)
+	namesKinds     = endsIn(`events|subscriptions|triggers|types|kinds|states|statuses|days|months`)
+	namesTiming    = endsIn(`lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
+	hasTiming      = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
 )
 
 // isTiming finds a duration or a time of day that a provider keeps as text.
@@ -147,7 +149,7 @@ func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
 	case r.traitsOf(named.Name())&arguments != 0:
 		return r.flagOutline(text)
 	}
-	return keepIf(isSwitch(text), text)
+	return keepIf(isSwitch(text) || isEnumerated(text) && strings.Contains(text, "_"), text)
 }
 
 func settingName(leaf diff.Leaf) string {

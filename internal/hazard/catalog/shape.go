@@ -59,10 +59,11 @@ func hasAnotherHour(leaf diff.Leaf) bool {
 	return cronTime.MatchString(before) && cronTime.MatchString(after) && cronTime.ReplaceAllString(before, "") == cronTime.ReplaceAllString(after, "")
 }
 
-// IsSlight reports whether a difference in tuning is too small to have been a fix: another time of day, or an amount within a factor of two.
+// IsSlight reports whether a difference in tuning is too small to have been a fix: a preference, another time of day,
+// or an amount within a factor of two.
 func IsSlight(leaf diff.Leaf) bool {
 	isSchedule := func(name string) bool { return wordsOf(name).has(common().Grammar.Schedules) }
 	before, after, areAmounts := Amounts(leaf)
 	isNear := areAmounts && before > 0 && after > 0 && max(before, after) <= 2*min(before, after) && !IsPairsValue(leaf)
-	return leaf.Kind == drift.Modified && (isNear || hasAnotherHour(leaf) || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
+	return leaf.Kind == drift.Modified && (isNear || isFlag(leaf.After) || hasAnotherHour(leaf) || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
 }

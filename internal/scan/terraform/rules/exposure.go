@@ -144,6 +144,9 @@ func (s *Resource) exposesDataOrAdministration() bool {
 	if rules := s.worldRules(drift.High); len(rules) > 0 {
 		return s.known().IsAbout(catalog.HoldsData) || slices.ContainsFunc(rules, network.Rule.IsForDataOrAdministration)
 	}
+	if !s.needsNoPassword() && s.Changes(func(leaf diff.Leaf) bool { return s.weakens(leaf, catalog.Exposure) }) { // it has only become reachable
+		return false
+	}
 	if s.known().IsAbout(catalog.HoldsData) || s.has(catalog.Container) || s.has(catalog.Secret) {
 		return true
 	}

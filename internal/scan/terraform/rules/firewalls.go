@@ -56,7 +56,9 @@ var firewallRules = slices.Concat(
 		Label:     "may cut traffic",
 		Text:      "Applying **{detail}**, and cuts any traffic that relies on it.",
 		Checklist: "No traffic relies on what {address} stops allowing",
-		Applies:   func(s *Resource) bool { return s.Edits() && s.has(catalog.Firewall) && describeCut(s) != "" }, Detail: describeCut,
+		Applies: func(s *Resource) bool {
+			return (s.Edits() || s.Is(drift.Delete)) && s.has(catalog.Firewall) && describeCut(s) != ""
+		}, Detail: describeCut,
 	}},
 )
 

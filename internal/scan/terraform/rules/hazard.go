@@ -238,7 +238,7 @@ func picking(r rule, pick func(*Resource, diff.Leaf) bool) rule {
 func orCreating(r rule, pick func(*Resource, diff.Leaf) bool) rule {
 	r = picking(r, pick)
 	r.Applies = func(s *Resource) bool {
-		return (s.Edits() || s.Is(drift.Create) && !s.Recreates()) && s.Changes(func(leaf diff.Leaf) bool { return pick(s, leaf) })
+		return (s.Edits() || s.Is(drift.Create)) && s.Changes(func(leaf diff.Leaf) bool { return pick(s, leaf) })
 	}
 	return r
 }

@@ -23,7 +23,15 @@ var secretRules = hazard.Rules[*Resource]{
 		Applies: func(s *Resource) bool { return s.has(catalog.Secret) && s.Recreates() },
 	},
 	{
-		Name: "secret-new", Risk: drift.Low, When: "a secret is created for the first time",
+		Name: "secret-new", Risk: drift.Medium, When: "an access key or a token is created for an identity",
+		Label: "new credential",
+		Text:  "It is a **new credential**, with which its holder can act as that identity.",
+		Applies: func(s *Resource) bool {
+			return s.Is(drift.Create) && !s.Recreates() && s.has(catalog.GeneratedSecret) && s.isOf(catalog.Access) && s.Type != "tls_private_key"
+		},
+	},
+	{
+		Name: "secret-new", Risk: drift.Low, When: "any other secret is created for the first time",
 		Label:   "new secret",
 		Text:    "It is a new secret, so whatever needs it has to be given access.",
 		Applies: func(s *Resource) bool { return s.has(catalog.Secret) && s.Is(drift.Create) && !s.Recreates() },

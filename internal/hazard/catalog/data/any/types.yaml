@@ -19,10 +19,11 @@ types:
   - type: local_file
     traits: [local-file]
   - type: ["*_team", "*_iam_group", "*_service_account", azuread_group, keycloak_group, okta_group, gitlab_group, vault_identity_group,
-           azurerm_user_assigned_identity, aws_identitystore_group, aws_cognito_user_group, grafana_folder]
+           azurerm_user_assigned_identity, aws_identitystore_group, aws_cognito_user_group, grafana_folder, keycloak_role,
+           snowflake_account_role]
     traits: [starts-empty]
   - type: ["*_bucket_lifecycle", "*_lifecycle_policy", "*_lifecycle_configuration", "*_gc_policy"]
     traits: [expiry-policy]
   - type: ["*_member", "*_members", "*_membership", "*_memberships", "*_collaborator", "*_assignment", "*_mapper", "*_grant", "*_invitation",
-           "*_team_repository", "*_user_groups", "*_user_roles"]
+           "*_team_repository", "*_user", "*_user_groups", "*_user_roles"]
     traits: [membership]

@@ -303,7 +303,7 @@ settings:
     means: capacity
     safe: higher
     example: {at: acme_pool.max_connections, from: 100, to: 80}
-  - ends: [webhook url, hook url, push endpoint, destination url, endpoint url, target url]
+  - ends: [recipient, webhook url, hook url, push endpoint, destination url, endpoint url, target url]
     means: recipient
     example: {at: acme_subscription.push_endpoint, from: "https://a.example.com", to: "https://b.example.org"}
   - ends: [image, image uri, image name, image tag]

@@ -45,7 +45,7 @@ settings:
     example: {from: 30, to: 180}
   - type: tailscale_device_key
     attribute: key_expiry_disabled
-    means: hardening
+    means: restriction
     safe: off
     example: {from: false, to: true}
   - type: tailscale_device_authorization
