@@ -37,6 +37,9 @@ jobs:
       # Sign in to your cloud here, with a role that can write.
       # If the issue's command has --branch or --values, give the next step DRIFTBOT_BRANCH or DRIFTBOT_VALUES under `env`.
       - uses: https://HOST/OWNER/driftbot@REF
+        env:
+          # Stops before an apply whose state is a file in this checkout. Take it out only if a later step always keeps that file.
+          DRIFTBOT_THROWAWAY_CHECKOUT: "true"
         with:
           # The token of a bot account; docs/gitea.md lists its scopes.
           token: ${{ secrets.DRIFTBOT_TOKEN }}

@@ -47,6 +47,9 @@ jobs:
       # Sign in to your cloud here, with a role that can write.
       # If the issue's command has --branch or --values, give the next step DRIFTBOT_BRANCH or DRIFTBOT_VALUES under `env`.
       - uses: OWNER/driftbot@REF
+        env:
+          # Stops before an apply whose state is a file in this checkout. Take it out only if a later step always keeps that file.
+          DRIFTBOT_THROWAWAY_CHECKOUT: "true"
         with:
           command: apply
           issue: ${{ inputs.issue }}

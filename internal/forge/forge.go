@@ -75,6 +75,8 @@ type Reader interface {
 	// Issues lists every issue, open or closed, that the bot wrote, lowest number first, and no
 	// pull request. label is one that they usually carry: a second way to find them, never a filter.
 	Issues(ctx context.Context, label string) ([]Issue, error)
+	// IssuesBy is Issues for somebody who does not have the bot's token.
+	IssuesBy(ctx context.Context, author, label string) ([]Issue, error)
 	Issue(ctx context.Context, number int) (Issue, error)
 	// OpenIssues lists everybody's open issues, and no pull request.
 	OpenIssues(ctx context.Context) ([]Issue, error)

@@ -26,8 +26,10 @@ type Application struct {
 	Done   int
 	Failed []string
 	State  prose.Text
-	// StateFile is a state that a command may replace, and Kept the copy of one that may be nowhere else. Both are in the checkout.
+	// StateFile is a local state, and Kept the copy of one that may be nowhere else. Both are in the checkout.
 	StateFile, Kept string
+	// IsOnlyInFile means that nothing is known to store StateFile anywhere else.
+	IsOnlyInFile bool
 	// After is the scan that followed, once there is one.
 	After *drift.Report
 }
@@ -61,7 +63,7 @@ const CheckUnfinished prose.Text = "Make sure that the tool no longer runs, " +
 	"Then look for resources that it made and that the state lacks, and import them before anyone applies again."
 
 // Unsettled is why no apply begins after one that may have lost its state, and the way out.
-const Unsettled prose.Text = "An earlier apply of this issue is unfinished, or could not store its state, or is not known to have. " +
+const Unsettled prose.Text = "An earlier apply is unfinished, or could not store its state, or is not known to have. " +
 	"Another could make everything a second time. " +
 	"Put the state right as that apply's comment says. Then comment `/driftbot rescan`, and after its reply `/driftbot ack`."
 
@@ -142,7 +144,13 @@ func (a Application) progress() prose.Text {
 	return text + a.State
 }
 
-// Remarks says how the plan may be other than the issue reads.
+// OnlyInFile warns of a state that goes when the checkout does.
+func (a Application) OnlyInFile() prose.Text {
+	return "The new state is **only the file** " + prose.Quote(a.StateFile) + " in the run's checkout, unless a command of yours stores it. " +
+		"Keep or commit that file, which may hold secrets. Without it, what was made is no longer managed."
+}
+
+// Remarks says what the issue does not: how the plan may be other than it reads, and that the state needs keeping.
 func (a Application) Remarks() []prose.Text {
 	var remarks []prose.Text
 	if len(a.LeftOut) > 0 {
@@ -157,6 +165,9 @@ func (a Application) Remarks() []prose.Text {
 	if len(a.OwnSettings) > 0 {
 		remarks = append(remarks, "Planned with variables or files that are in no commit, and that may change a hidden value: "+
 			prose.Names(a.OwnSettings, 10)+".")
+	}
+	if a.IsOnlyInFile {
+		remarks = append(remarks, a.OnlyInFile())
 	}
 	return remarks
 }

@@ -73,7 +73,7 @@ func (d *draft) closure() {
 func (d *draft) banners() {
 	r := d.record
 	d.closure()
-	if r.IsBlocked() && r.Closed == nil {
+	if r.IsBlocked() {
 		d.Alert("CAUTION", markdown.Inline("**Applying is blocked.** "+Unsettled))
 	}
 	if failure := r.Failure; failure != nil {

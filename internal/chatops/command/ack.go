@@ -34,7 +34,7 @@ func (Ack) Decide(issue *chatops.Issue, call chatops.Call) chatops.Outcome {
 	r := &issue.Record
 	count := cmp.Or(len(outcome.Items), r.Total())
 	hasChanges := slices.ContainsFunc(r.Report.Items, func(item drift.Item) bool { return item.Action != drift.Check })
-	if count == 0 || !hasChanges {
+	if (count == 0 || !hasChanges) && !r.IsBlocked() {
 		return chatops.Outcome{Problem: "This issue has no changes to review."}
 	}
 	for _, approvals := range []record.Approvals{issue.Approved, issue.Shown} {

@@ -13,14 +13,18 @@ import (
 	"driftbot/internal/forge/rest"
 )
 
-// Issues has no use for the label: the author filter is dependable, and Gitea answers a label
+func (r *repository) Issues(ctx context.Context, label string) ([]forge.Issue, error) {
+	return r.IssuesBy(ctx, r.login, label)
+}
+
+// IssuesBy has no use for the label: the author filter is dependable, and Gitea answers a label
 // that it does not know with every issue.
-func (r *repository) Issues(ctx context.Context, _ string) ([]forge.Issue, error) {
+func (r *repository) IssuesBy(ctx context.Context, author, _ string) ([]forge.Issue, error) {
 	if !r.info.HasIssues {
 		return nil, r.info.Usable() // Gitea would answer with an empty list
 	}
-	issues, err := r.listIssues(ctx, sdk.StateAll, r.login)
-	return rest.Own(issues, r.login), err
+	issues, err := r.listIssues(ctx, sdk.StateAll, author)
+	return rest.Own(issues, author), err
 }
 
 func (r *repository) OpenIssues(ctx context.Context) ([]forge.Issue, error) {

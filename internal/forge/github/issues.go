@@ -15,13 +15,17 @@ import (
 // maxAssignees is GitHub's limit for one issue.
 const maxAssignees = 10
 
-// Issues joins two lists: a person can take the label off, and the author filter has been
-// reported to find nothing for Apps.
 func (r *repository) Issues(ctx context.Context, label string) ([]forge.Issue, error) {
+	return r.IssuesBy(ctx, r.login, label)
+}
+
+// IssuesBy joins two lists: a person can take the label off, and the author filter has been
+// reported to find nothing for Apps.
+func (r *repository) IssuesBy(ctx context.Context, author, label string) ([]forge.Issue, error) {
 	if !r.info.HasIssues {
 		return nil, r.info.Usable()
 	}
-	filters := []sdk.IssueListByRepoOptions{{Creator: r.login}}
+	filters := []sdk.IssueListByRepoOptions{{Creator: author}}
 	if label != "" {
 		filters = append(filters, sdk.IssueListByRepoOptions{Labels: []string{label}})
 	}
@@ -38,7 +42,7 @@ func (r *repository) Issues(ctx context.Context, label string) ([]forge.Issue, e
 	if err != nil {
 		return nil, err
 	}
-	return rest.Own(append(issues, lagging...), r.login), nil
+	return rest.Own(append(issues, lagging...), author), nil
 }
 
 func (r *repository) OpenIssues(ctx context.Context) ([]forge.Issue, error) {

@@ -70,8 +70,10 @@ type Record struct {
 	UnsettledUpTo int64 `json:"unsettled_up_to,omitempty"`
 	// Begun is the ID of the latest apply's comment, until that apply itself says that its state is whole.
 	Begun int64 `json:"begun,omitempty"`
-	// Left is the version of the state that the latest apply left.
-	Left drift.StateVersion `json:"left,omitzero"`
+	// Left is the version of the state that the latest apply left, LeftAt a hash of its place, and LeftBy the ID of that apply's comment.
+	Left   drift.StateVersion `json:"left,omitzero"`
+	LeftAt string             `json:"left_at,omitempty"`
+	LeftBy int64              `json:"left_by,omitempty"`
 	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
 	TickedAt string `json:"ticked_at,omitempty"`
 	// Doubt, if set, is why the ticks may not cover an apply, though the findings read the same.

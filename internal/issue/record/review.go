@@ -118,6 +118,15 @@ func (r Record) IsBlocked() bool {
 	return r.UnsettledUpTo != 0 && !slices.ContainsFunc(r.Acks, func(ack Ack) bool { return ack.Comment > r.UnsettledUpTo })
 }
 
+// TakingBlockOf returns the record with the block of an issue whose place it takes. Comments' IDs rise across issues.
+func (r Record) TakingBlockOf(other Record) Record {
+	other.UnsettledUpTo = max(other.UnsettledUpTo, other.Begun)
+	if other.IsBlocked() {
+		r.UnsettledUpTo = max(r.UnsettledUpTo, other.UnsettledUpTo)
+	}
+	return r
+}
+
 // IsReviewed reports whether a tick may stand for the finding, listed or not.
 func (r Record) IsReviewed(approved Approvals, item drift.Item) bool {
 	return approved.AnyReview([]drift.Item{item}) || r.LeftOut.Digest != "" && len(approved) > 0

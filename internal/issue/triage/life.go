@@ -55,7 +55,13 @@ func transitionFrom(state record.State, scan Scan) transition {
 // leave stores what people did, and nothing else.
 func leave(s situation) Action { return s.updateIf(s.edited) }
 
-func retire(s situation) Action { return s.close(record.Retired) }
+// retire leaves a blocked issue open, since its state may live on under another name.
+func retire(s situation) Action {
+	if s.was.Open && s.next.IsBlocked() {
+		return leave(s)
+	}
+	return s.close(record.Retired)
+}
 
 // resolve closes the issue, unless its drift flaps and is still expected back.
 func resolve(s situation) Action {

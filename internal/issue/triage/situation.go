@@ -93,6 +93,7 @@ func (s situation) openNew() Action {
 		action.Why = why
 		return action
 	}
+	earlier := s.next
 	if s.next.Clean != nil {
 		s.next = Preview(*s.report)
 	}
@@ -102,7 +103,10 @@ func (s situation) openNew() Action {
 	s.next.Acks = nil
 	s.next.UnsettledUpTo = 0
 	s.next.Begun = 0
-	s.next.Left = drift.StateVersion{}
+	s.next = s.next.TakingBlockOf(earlier)
+	s.next.Left = earlier.Left
+	s.next.LeftAt = earlier.LeftAt
+	s.next.LeftBy = earlier.LeftBy
 	s.next.Attachment = 0
 	s.next.TickedAt = ""
 	s.next.Doubt = ""

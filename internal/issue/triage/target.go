@@ -90,8 +90,8 @@ func (d Decider) Target(t Target) []Action {
 		issue.RunningBy = t.Applies.RunningBy
 		issue.Record = t.Applies.Blocking(issue.Record)
 	}
-	resettled := issue.Record.UnsettledUpTo != current.Record.UnsettledUpTo
 	inherited := inherit(&issue, t.Issues, current.Number)
+	resettled := issue.Record.UnsettledUpTo != current.Record.UnsettledUpTo
 	replies, commanded := carryOut(&issue, current.Number, t.Requests)
 
 	if t.Applied {
@@ -132,7 +132,7 @@ func inherit(issue *chatops.Issue, all []Issue, current int) bool {
 		}
 		given := other.Approved.Within(other.Record, issue.Record.Report.Items)
 		maps.Copy(issue.Approved, given)
-		issue.Record = issue.Record.Inheriting(other.Record, given)
+		issue.Record = issue.Record.Inheriting(other.Record, given).TakingBlockOf(other.Record)
 		for _, hold := range other.Record.Holds {
 			if !slices.ContainsFunc(holds, func(h record.Hold) bool { return h.ID == hold.ID && h.Fingerprint == hold.Fingerprint }) {
 				holds = append(holds, hold)

@@ -3,11 +3,9 @@ package apply
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
@@ -39,17 +37,6 @@ func WhyUnsettled(records, comments []forge.Comment, r record.Record, now time.T
 		return render.Unsettled
 	}
 	return ""
-}
-
-// WhyBehind returns why no apply may start from this state, or "". A person may name a serial that is not to count.
-func WhyBehind(start, left drift.StateVersion, forgotten int) prose.Text {
-	if !start.IsBehind(left) || left.Serial == forgotten {
-		return ""
-	}
-	serial := prose.Text(strconv.Itoa(left.Serial))
-	return "The state is missing, or older than the serial " + serial + " that this issue's last apply left, " +
-		"so this could make everything a second time. Store the newer state. " +
-		"If you have gone back on purpose, run `driftbot apply` with `--forget-serial " + serial + "`."
 }
 
 // StillRunning is why no apply begins beside another.

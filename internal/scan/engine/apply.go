@@ -21,9 +21,12 @@ type Reach struct {
 	Code, Named []string
 	// Prepared are the files that the target's own steps have made, changed or removed, and Written those that the plan is known to write.
 	Prepared, Written []string
-	// State is the version that the plan starts from. StateFile is its file, if that lies in the repository and a command may replace it.
-	State     drift.StateVersion
-	StateFile string
+	// State is the version that the plan starts from. StatePlace is a hash of where it lies, or "" when that is not known.
+	State      drift.StateVersion
+	StatePlace string
+	// StateFile is its file, if that lies in the repository. IsOnlyInFile means that no command has fetched it from elsewhere.
+	StateFile    string
+	IsOnlyInFile bool
 }
 
 // Commands is what planning may run of the repository's.

@@ -35,6 +35,8 @@ type Order struct {
 	Unattended bool
 	// ForgetSerial, if set, is that of a state which a person has gone back from on purpose.
 	ForgetSerial int
+	// Throwaway means that the checkout's files are lost after this run.
+	Throwaway bool
 	// Dump is given a state that could be stored nowhere.
 	Dump func(state []byte)
 	// Confirm is shown the plan, and what else there is to know of it. It returns an error to stop.
@@ -70,7 +72,7 @@ type application struct {
 	whole *drift.Report
 	aside []drift.Item
 	// start is the state that the plan was made from.
-	start drift.StateVersion
+	start apply.Start
 	// untracked and ignored are the files that were in no commit before anything ran.
 	untracked, ignored []string
 	// claim is the comment that says that the apply has begun, and stopBeating ends its signs of life.
@@ -115,10 +117,13 @@ func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, err
 func (a *application) Review(ctx context.Context, plan drift.Report, reach engine.Reach) (engine.Verdict, error) {
 	code := apply.Code{Modules: plan.Modules, Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Targets: a.project.Folders()}
 	planned, _ := apply.Planned(plan)
-	a.start = reach.State
+	a.start = apply.Start{StateVersion: reach.State, Target: a.page.Record.Key, Place: reach.StatePlace, Planned: drift.Addresses(planned)}
 	a.record.StateFile = reach.StateFile
-	if why := apply.WhyBehind(a.start, a.page.Record.Left, a.order.ForgetSerial); why != "" && len(planned) > 0 {
-		return engine.Verdict{}, refuse(why)
+	a.record.IsOnlyInFile = reach.IsOnlyInFile
+	if len(planned) > 0 && a.whole == nil {
+		if err := a.checkState(ctx); err != nil {
+			return engine.Verdict{}, err
+		}
 	}
 	switch {
 	case plan.Status == drift.Failed, plan.Status == drift.Partial && a.whole == nil: // one that leaves something out is partial

@@ -113,7 +113,7 @@ func (a *application) checkIssue() error {
 	return nil
 }
 
-// checkAgain reads the issue, the branch and the checkout once more, since a plan and a person's answer can take long.
+// checkAgain reads the issues, the branch and the checkout once more, since a plan and a person's answer can take long.
 func (a *application) checkAgain(ctx context.Context, reach engine.Reach) (err error) {
 	seen := a.page.Record.ApplyDigest()
 	holds := a.page.Record.Holds
@@ -124,7 +124,7 @@ func (a *application) checkAgain(ctx context.Context, reach engine.Reach) (err e
 	if a.page.Problem != nil || a.page.Record.ApplyDigest() != seen || !reflect.DeepEqual(a.page.Record.Holds, holds) {
 		return refuse("The issue changed while the plan was being made. Review it, and run this again.")
 	}
-	return cmp.Or(a.checkIssue(), a.checkHead(ctx), a.checkUnmoved(ctx, reach))
+	return cmp.Or(a.checkIssue(), a.checkHead(ctx), a.checkUnmoved(ctx, reach), a.checkState(ctx))
 }
 
 // checkUnmoved refuses a checkout that is no longer the reviewed commit, but for what driftbot knows that its own steps have written.

@@ -18,9 +18,9 @@ func (a *application) rememberBegun(ctx context.Context, claim int64) error {
 	return a.remember(ctx, func(r *record.Record) {
 		r.Begun = claim
 		r.UnsettledUpTo = 0
-		if a.order.ForgetSerial != 0 {
-			r.Left = a.start
-		}
+		r.Left = a.start.StateVersion
+		r.LeftAt = a.start.Place
+		r.LeftBy = claim
 	})
 }
 

@@ -61,6 +61,9 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	a.record.State = fates[done.State]
 	// An address that the plan showed holds no secret.
 	a.record.Failed = slices.DeleteFunc(done.Failed, func(address string) bool { return !slices.Contains(a.record.Applied, address) })
+	if a.record.IsOnlyInFile && done.State != engine.Untouched {
+		a.Log.Warn(prose.Plain(a.record.OnlyInFile()))
+	}
 	if failure == nil {
 		return
 	}

@@ -65,9 +65,9 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			reach := p.reach(result.Shown)
 			reach.Prepared = result.prepared.lentFiles()
 			reach.State = states.start.StateVersion
-			if p.runsCommands() {
-				reach.StateFile = paths.Relative(p.stateFile(), target.Root)
-			}
+			reach.StatePlace = p.placeOfState()
+			reach.StateFile = p.stateInCheckout()
+			reach.IsOnlyInFile = reach.StateFile != "" && !states.wasFetched(p, result.prepared)
 			verdict, err := review(result, reach)
 			switch {
 			case err != nil:

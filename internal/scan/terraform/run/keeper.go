@@ -63,6 +63,25 @@ func filesIn(dir string) []string {
 	return files
 }
 
+// copies lists the kept states. With a lineage to go by, those of every target count, since this one may have had another name.
+func (k *keeper) copies() []string {
+	if k.start.Lineage == "" {
+		return filesIn(k.folder)
+	}
+	var files []string
+	for _, folder := range filesIn(filepath.Dir(k.folder)) {
+		files = append(files, filesIn(folder)...)
+	}
+	return files
+}
+
+// wasFetched reports whether a command has brought the local state, which a fresh clone lacks.
+func (k *keeper) wasFetched(p *Planning, prepared *preparation) bool {
+	file := p.stateFile()
+	isBrought := prepared.lacked(paths.Resolved(file)) || slices.Contains(prepared.lent().lentPaths(), file)
+	return isBrought && p.runsCommands() && k.start.Lineage != ""
+}
+
 // setAside lists the person's own files that `prepare` has replaced, now or earlier.
 func (k *keeper) setAside() []string {
 	var files []string
@@ -84,7 +103,7 @@ func (k *keeper) checkStart(ctx context.Context, p *Planning, lent *overlay) (er
 		return err
 	}
 	k.saveReplaced(lent)
-	for _, file := range slices.Concat(slices.Sorted(maps.Keys(k.found)), filesIn(k.folder), filesIn(p.Whole.Root().Dir), k.setAside()) {
+	for _, file := range slices.Concat(slices.Sorted(maps.Keys(k.found)), k.copies(), filesIn(p.Whole.Root().Dir), k.setAside()) {
 		// With no state there is no lineage to go by, and the folder may have the states of other workspaces.
 		mayBeOwn := k.start.Lineage != "" || strings.HasPrefix(filepath.Base(file), erroredPrefix)
 		version := versionAt(file)

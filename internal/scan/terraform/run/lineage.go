@@ -41,22 +41,23 @@ func (p *Planning) lineage(ctx context.Context) string {
 }
 
 // backendSettings returns those that init has recorded and that say where the state lies. The others may be each caller's own.
-func (p *Planning) backendSettings() map[string]string {
+func (p *Planning) backendSettings(more ...string) map[string]string {
 	dir := p.workdir.dir
 	if p.Target.Engine == program.Terragrunt {
 		dir, _ = p.initialized()
 	}
-	return recordedBackend(p.tool.dataDir(dir))
+	return recordedBackend(p.tool.dataDir(dir), more...)
 }
 
-func recordedBackend(dataDir string) map[string]string {
+func recordedBackend(dataDir string, more ...string) map[string]string {
 	var record struct {
 		Backend struct{ Config map[string]json.RawMessage }
 	}
 	text, _ := os.ReadFile(filepath.Join(dataDir, "terraform.tfstate")) // with no backend there is none
 	_ = json.Unmarshal(text, &record)
 	settings := map[string]string{}
-	for _, name := range strings.Fields("path workspace_dir bucket key prefix workspace_key_prefix storage_account_name container_name secret_suffix schema_name") {
+	const names = "path workspace_dir bucket key prefix workspace_key_prefix storage_account_name container_name secret_suffix schema_name"
+	for _, name := range append(strings.Fields(names), more...) {
 		var value string
 		if json.Unmarshal(record.Backend.Config[name], &value) == nil && value != "" {
 			settings[name] = value

@@ -2,9 +2,12 @@ package run
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -135,6 +138,39 @@ func (p *Planning) stateFile() string {
 		return ""
 	}
 	return localState(root.Dir, p.Workspace, p.backendSettings())
+}
+
+// stateInCheckout returns the path from the root of a local state that lies there, or "". A link may lead out of the checkout.
+func (p *Planning) stateInCheckout() string {
+	file := p.stateFile()
+	if file == "" {
+		return ""
+	}
+	existing := file // a first state, and its folder, are still to come
+	for !paths.Exists(existing) && existing != filepath.Dir(existing) {
+		existing = filepath.Dir(existing)
+	}
+	return paths.Relative(filepath.Join(paths.Resolved(existing), paths.Relative(file, existing)), paths.Resolved(p.original.Root))
+}
+
+// placeOfState identifies a state that has no lineage yet, alike in every clone. It is "" when the settings do not say where that is.
+func (p *Planning) placeOfState() string {
+	if file := p.stateFile(); file != "" {
+		return drift.Hash("local", cmp.Or(p.stateInCheckout(), file))
+	}
+	settings := p.backendSettings("address", "conn_str", "namespace")
+	for _, name := range []string{"address", "conn_str"} {
+		// The hash is published, so no password may go into it.
+		address, err := url.Parse(settings[name])
+		delete(settings, name)
+		if err == nil && address.Host != "" {
+			settings[name] = address.Host + address.Path
+		}
+	}
+	if len(settings) == 0 {
+		return ""
+	}
+	return drift.Hash(p.Whole.Root().Backend, fmt.Sprint(settings), cmp.Or(p.Workspace, config.DefaultWorkspace))
 }
 
 func localState(dir, workspace string, settings map[string]string) string {

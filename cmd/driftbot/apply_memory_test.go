@@ -1,0 +1,191 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"driftbot/internal/lab"
+	. "driftbot/internal/lab/forgelab"
+	"driftbot/internal/text/when"
+)
+
+// A stateServer is an HTTP backend with a state at each path.
+type stateServer struct {
+	url     string
+	states  sync.Map
+	refuses atomic.Bool
+}
+
+func newStateServer(t *testing.T) *stateServer {
+	s := &stateServer{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		state, exists := s.states.Load(r.URL.Path)
+		switch {
+		case r.Method == http.MethodPost && s.refuses.Load():
+			w.WriteHeader(http.StatusForbidden)
+		case r.Method == http.MethodPost:
+			text, _ := io.ReadAll(r.Body) // a broken one fails the test later
+			s.states.Store(r.URL.Path, text)
+		case exists:
+			_, _ = w.Write(state.([]byte))
+		default:
+			w.WriteHeader(http.StatusNotFound)
+		}
+	}))
+	t.Cleanup(server.Close)
+	s.url = server.URL
+	return s
+}
+
+func (s *stateServer) backend(path string) string {
+	return fmt.Sprintf("terraform {\n  backend \"http\" { address = %q }\n}\n", s.url+path)
+}
+
+// list has the bot scan these targets, each given as the keys of its entry.
+func (a *applier) list(targets ...string) {
+	text := applySettings + "issues: {dashboard: false}\ntargets:\n"
+	for _, target := range targets {
+		text += "- {allow_empty_state: true, engine: tofu, " + target + "}\n"
+	}
+	a.write(map[string]string{".driftbot.yaml": text})
+	a.publish("List the targets")
+	a.driftbot("run", a.dir)
+}
+
+// applyIssue ticks an issue's boxes and applies it from a checkout that has only what is committed. It returns the log.
+func (a *applier) applyIssue(number, exitCode int, more ...string) string {
+	a.t.Helper()
+	a.tool(".", "git", "clean", "-fdxq")
+	a.site.EditBody(Writer, number, strings.ReplaceAll(a.site.Issue(number).Body, "- [ ] ", "- [x] "))
+	return a.exits(exitCode, append([]string{"apply", a.dir, "--issue", fmt.Sprint(number), "--yes"}, more...)...).stderr
+}
+
+// newBlockedApplier has made web, and could not store that.
+func newBlockedApplier(t *testing.T, site *Site, hasState bool) (*applier, *stateServer) {
+	a := newUnscannedApplier(t, site, "tofu")
+	a.setenv(fingerprintKey)
+	server := newStateServer(t)
+	a.write(map[string]string{"app/backend.tf": server.backend("/app"), "app/base.tf": `resource "terraform_data" "base" {}`})
+	if hasState {
+		a.deploy("tofu")
+	}
+	a.write(map[string]string{"app/main.tf": logged("web", 1, "")})
+	a.list("path: app")
+	server.refuses.Store(true)
+	a.applyIssue(1, 1)
+	server.refuses.Store(false)
+	contains(t, a.site.Issue(1).Body, isBlocked)
+	return a, server
+}
+
+func TestABlockOutlivesItsTargetsName(t *testing.T) {
+	t.Parallel()
+	a, _ := newBlockedApplier(t, Gitea(t), true)
+	a.tool(".", "git", "mv", "app", "prod")
+	a.list("path: prod")
+	a.setenv("DRIFTBOT_TOKEN=" + a.site.TokenOf(Writer))
+	contains(t, a.applyIssue(2, 1), "issue 1", "Put the state right", "/driftbot ack")
+	a.setenv("DRIFTBOT_TOKEN=" + a.site.BotToken(true))
+	Equal(t, "open while it is blocked", a.site.Issue(1).Open, true)
+	a.quietly("run", a.dir)
+
+	a.ask(1, "/driftbot rescan")
+	a.ask(1, "/driftbot ack")
+	a.driftbot("run", a.dir)
+	Equal(t, "open after the ack", a.site.Issue(1).Open, false)
+	refused := a.applyIssue(2, 1)
+	contains(t, refused, "older than", "issue 1")
+	Equal(t, "applied", a.applied(), []string{"web"})
+	a.applyIssue(2, 0, strings.Fields(regexp.MustCompile(`--forget-serial \d+`).FindString(refused))...)
+}
+
+func TestAFirstApplyBlocksOnlyItsOwnState(t *testing.T) {
+	t.Parallel()
+	a, server := newBlockedApplier(t, GitHub(t), false)
+	a.write(map[string]string{"other/main.tf": server.backend("/other") + logged("web", 1, "")})
+	a.list("path: app", "path: other")
+	a.applyIssue(2, 0)
+
+	a.write(map[string]string{"twin/main.tf": server.backend("/app") + logged("db", 1, "")})
+	a.list("path: app", "path: other", "path: twin")
+	contains(t, a.applyIssue(3, 1), "issue 1", "Put the state right")
+
+	t.Log("An ack lifts it on a closed issue too.")
+	Must(t, os.Remove(a.path("app/main.tf")))
+	Must(t, os.Remove(a.path("app/base.tf")))
+	a.list("path: app", "path: other", "path: twin")
+	Equal(t, "open", a.site.Issue(1).Open, false)
+	contains(t, a.applyIssue(3, 1), "issue 1", "Put the state right")
+	a.ask(1, "/driftbot ack")
+	contains(t, a.applyIssue(3, 1), "The state is missing")
+}
+
+func TestATargetsNextIssueTakesOverItsBlock(t *testing.T) {
+	t.Parallel()
+	a, _ := newBlockedApplier(t, GitHub(t), true)
+	a.change("")
+	a.driftbot("run", a.dir)
+	Equal(t, "open", a.site.Issue(1).Open, false)
+	a.site.GitHub.Age(a.site.Repo, 30*when.Day)
+	a.ahead = 30 * when.Day
+	a.change(logged("web", 1, ""))
+	a.driftbot("run", a.dir)
+	contains(t, a.site.Issue(2).Body, isBlocked)
+	contains(t, a.applyIssue(2, 1), "Put the state right")
+}
+
+func TestAStateInTheCheckoutIsSaidToBeOnlyThere(t *testing.T) {
+	t.Parallel()
+	const said = "only the file"
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.write(map[string]string{"app/main.tf": logged("web", 1, "")})
+	a.list("path: app")
+	a.tickAll()
+
+	t.Log("The shipped workflows stop before it.")
+	for _, name := range []string{"github", "gitea"} {
+		workflow := Try(os.ReadFile(filepath.Join(lab.Root(), "deploy/workflows", name+"-apply.yml"))).Must(t)
+		contains(t, string(workflow), `DRIFTBOT_THROWAWAY_CHECKOUT: "true"`)
+	}
+	a.setenv("DRIFTBOT_THROWAWAY_CHECKOUT=true")
+	a.refused("app/terraform.tfstate")
+	a.setenv("DRIFTBOT_THROWAWAY_CHECKOUT=false")
+
+	done := a.exits(0, a.arguments()...)
+	for _, text := range []string{done.stdout, done.stderr, a.botComments(1)[0]} {
+		contains(t, text, said, "app/terraform.tfstate")
+	}
+
+	t.Log("A move does not make up for losing it.")
+	a.tool(".", "git", "clean", "-fdxq")
+	a.tool(".", "git", "mv", "app", "prod")
+	a.list("path: prod")
+	contains(t, a.applyIssue(2, 1), "The state is missing", "issue 1")
+}
+
+func TestAThrowawayCheckoutAppliesAStateThatACommandStores(t *testing.T) {
+	const stores = `[ $1 != apply ] || { tofu "$@" && exec cp terraform.tfstate "$APPLY_LOG.store"; }`
+	for name, setUp := range map[string]func(a *applier){
+		"a wrapper fetches it": func(a *applier) { a.wrap(`cp "$APPLY_LOG.store" terraform.tfstate; ` + stores) },
+		"prepare fetches it": func(a *applier) {
+			a.wrap(stores)
+			a.configure(fmt.Sprintf(copiesStateIn, "terraform.tfstate"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newStoreApplier(t, "tofu")
+			setUp(a)
+			a.review(logged("web", 2, ""))
+			lacks(t, a.applyIssue(1, 0, "--throwaway-checkout"), "only the file")
+		})
+	}
+}
