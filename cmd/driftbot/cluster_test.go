@@ -223,7 +223,7 @@ func TestAClusterThatCannotBeReadDeletesNothing(t *testing.T) {
 
 	p.readAs("driftbot")
 	p.tool(".", "helm", "uninstall", "app")
-	p.expect(drift.Drifted, "helm_release.app: medium")
+	p.expect(drift.Drifted, "helm_release.app: high")
 	p.cluster.Stop()
 	contains(t, p.expect(drift.Failed).Error, "cannot reach the cluster")
 }

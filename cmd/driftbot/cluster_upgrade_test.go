@@ -121,7 +121,7 @@ func TestAPendingUpgradeIsJudgedByItsObjects(t *testing.T) {
 
 	t.Log("Without helm, it is not checked. An earlier driftbot opened the same issue.")
 	restore := p.hideHelm()
-	earlier := p.expect(drift.Drifted, "helm_release.shop: low")
+	earlier := p.expect(drift.Drifted, "helm_release.shop: medium")
 	contains(t, whyUnrendered(earlier), "`helm`", "not installed")
 	restore()
 	earlier.Judgement--

@@ -3,6 +3,7 @@ package drift
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Restates reports whether the item may be the old one's change, shown by a driftbot that hides more or fewer values.
@@ -37,7 +38,7 @@ func byAttribute(changes []Change) map[string][]Change {
 
 // agree compares the changes under one attribute: by path where both have it, and otherwise by the networks that they name.
 func agree(changes, old []Change, partial bool) bool {
-	if !partial && len(changes) > len(old) && !slices.ContainsFunc(old, Change.IsHidden) {
+	if !partial && len(changes) > len(old) && !slices.ContainsFunc(old, Change.IsHidden) && !spellsOut(changes, old) {
 		return false
 	}
 	var compared []Change
@@ -56,6 +57,14 @@ func agree(changes, old []Change, partial bool) bool {
 	}
 	shown := networksIn(old)
 	return partial || len(shown) == 0 || len(Without(networksIn(compared), shown)) == 0
+}
+
+// spellsOut reports whether the changes are only more settings of the new rules that the old ones showed a part of.
+func spellsOut(changes, old []Change) bool {
+	return !slices.ContainsFunc(changes, func(c Change) bool {
+		isOfEntry := func(was Change) bool { return strings.HasPrefix(was.Path, c.Entry.Path+".") && was.Entry.Path == "" }
+		return c.Entry.Kind != Added || !slices.ContainsFunc(old, isOfEntry)
+	})
 }
 
 func differ(a, b string) bool { return a != "" && b != "" && a != b }

@@ -21,6 +21,8 @@ const (
 // An Upgrade is what the next revision of a release does to its objects.
 type Upgrade struct {
 	Changes []ObjectChange
+	// IsRendered means that Changes is all that it does.
+	IsRendered bool
 	// Unchecked says why that is not known, or is "".
 	Unchecked prose.Text
 	// Values are those that it is given, and Secrets the ones that it renders.

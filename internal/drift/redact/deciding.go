@@ -132,7 +132,7 @@ var (
 	// isShapedChoice is a number of factors, or a schedule.
 	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}`)
 	namesKinds     = endsIn(`events|subscriptions|triggers|types|kinds|states|statuses|days|months`)
-	namesTiming    = endsIn(`lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
+	namesTiming    = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
 	hasTiming      = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
 )
 

@@ -148,6 +148,7 @@ const (
 	Excludes          Trait = "excludes"
 	StartsEmpty       Trait = "starts-empty"
 	Membership        Trait = "membership"
+	KeepsVersions     Trait = "keeps-versions"
 	Global            Trait = "global"
 )
 
@@ -164,6 +165,6 @@ const (
 // Traits lists every trait.
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
-	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, Global,
+	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, KeepsVersions, Global,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

@@ -90,6 +90,7 @@ func (d *dryRun) compare(ctx context.Context, stored []kube.Object) (kube.Upgrad
 		return kube.Upgrade{}, err
 	}
 	upgrade.Changes = kube.Changes(stored, next, blind)
+	upgrade.IsRendered = true
 	return upgrade, nil
 }
 

@@ -82,6 +82,7 @@ func (r *reader) judgeObjects(s *rules.Resource, release findings.Release) {
 		object.HoldsSecrets = rules.HoldsSecrets(object.Type)
 		s.Objects = append(s.Objects, r.out.Judge(object))
 	}
+	s.IsRendered = release.Next.IsRendered
 	s.Covers = append(s.Covers, s.Objects.Covers()...)
 	if len(s.Objects) > 0 {
 		s.Item.Detail = prose.Join([]prose.Text{s.Item.Detail, "its upgrade " + s.Objects.Summary()}, "; ")

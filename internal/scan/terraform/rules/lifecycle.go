@@ -99,6 +99,12 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		},
 	},
 	{
+		Name: "destroy", Risk: drift.High, When: "a secret that keeps versions is replaced",
+		Text:      "Applying **destroys it with all its versions**{detail}, and makes an empty one.",
+		Checklist: "The values of {address} are kept elsewhere, or are no longer needed",
+		Applies:   func(s *Resource) bool { return s.Is(drift.Replace) && s.destroys() && s.has(catalog.KeepsVersions) }, Detail: forcedBy,
+	},
+	{
 		Name: "destroy", Risk: drift.High, When: "an identity, or a source of them, is replaced",
 		Text:      "Applying **destroys it and makes a new one**{detail}, which nothing knows or trusts yet.",
 		Checklist: "Replacing {address} is safe",

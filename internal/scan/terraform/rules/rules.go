@@ -58,9 +58,12 @@ type Resource struct {
 	InRelease bool
 	// Custom marks a custom resource, which Helm patches without looking at the live one.
 	Custom bool
-	// Objects are what the upgrade of a release does. WayOut says how to free one that Helm refuses to upgrade.
+	// Objects are what the upgrade of a release does.
 	Objects findings.Judged
-	WayOut  prose.Text
+	// IsRendered means that those are all that it does.
+	IsRendered bool
+	// WayOut says how to free a release that Helm refuses to upgrade.
+	WayOut prose.Text
 	// Import is the block that would adopt an object that is in no code.
 	Import string
 

@@ -79,7 +79,7 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 		return true
 	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf):
 		return true
-	case IsRestart(leaf), len(s.Objects) > 0 && helmValues(leaf): // what the values do is judged on the objects
+	case IsRestart(leaf), s.IsRendered && helmValues(leaf): // what the values do is judged on the objects
 		return true
 	case leaf.Kind != drift.Computed && s.isReadWhole(leaf), s.isForeseenPolicy(leaf) && s.grant().isRead, s.isJudgedAttachment(leaf):
 		return true

@@ -98,6 +98,7 @@ var wordCases = []planCase{
 	{name: "a new access key", resource: "aws_iam_access_key create", values: `{"user": "a"}`, want: "secret-new:medium"},
 	{name: "an owner who was removed by hand", resource: "acme_membership create", deleted: true, values: `{"role": "owner"}`,
 		want: "recreate:medium access-widened:high deleted-now:medium"},
+	{name: "a secret with versions replaced", resource: "aws_secretsmanager_secret delete create", want: "destroy:high", says: "all its versions"},
 	{name: "a role lowered", resource: "acme_membership update", values: `{"role": <"admin"|"member">}`, want: "access-lost:medium"},
 	{name: "a guard added", resource: "acme_database update", values: `{"deletion_protected": <false|true>}`},
 	{name: "auditing that a refresh hides", resource: "acme_database update", values: `{"audit": <false|true>}`, want: "unprotected-now:medium"},

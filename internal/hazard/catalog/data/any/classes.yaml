@@ -89,7 +89,7 @@ types:
     class: guard
     guards: hardening
     example: acme_security_setting
-  - words: [exclusion, exemption, exception, suppression, downtime, mute, silence, bypass]
+  - words: [exclusion, exemption, exception, suppression, downtime, maintenance, mute, silence, bypass]
     class: guard
     traits: [excludes]
     example: acme_policy_exemption

@@ -12,7 +12,7 @@ settings:
     example: {at: acme_firewall.description, from: Web, to: Web servers}
   - words: [maintenance window, maintenance policy, maintenance schedule, backup window, snapshot window, update window, time zone,
             timezone, compress*, gzip, brotli, minify, http2, http3, http 2, early hints, apply immediately, wait for, copy tags,
-            propagate tags, managed tags, keep alive, keepalive, always on, cpu boost, allowed headers, allow headers, expose headers]
+            propagate tags, managed tags, keep alive, keepalive, always on, cpu boost, build cach*, allowed headers, allow headers, expose headers]
     under: [maintenance window, maintenance policy, timeouts]
     means: tuning
     example: {at: acme_site.http2_enabled, from: false, to: true}
@@ -178,7 +178,7 @@ settings:
   - ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level]
     means: administration
     unsafe: [admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
-             "* admin", "*-admins", "* administrator", "admin:*", "*superuser"]
+             "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*", manage-realm, manage-users]
     example: {at: acme_member.role, from: billing, to: owner}
   - ends: [subject, subjects]
     means: scope
@@ -208,7 +208,7 @@ settings:
     means: fence
     safe: narrower
     example: {at: acme_database.allowed_ips, from: [203.0.113.0/24], to: []}
-  - words: [bound, prefix, prefixes, pattern, patterns, filter, filters, subject, subjects]
+  - words: [bound, hosted domain, prefix, prefixes, pattern, patterns, filter, filters, subject, subjects]
     means: scope
     safe: narrower
     example: {at: acme_auth_role.bound_subject, from: "repo:acme/app:ref:main", to: "repo:acme/*"}

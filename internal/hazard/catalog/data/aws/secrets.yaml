@@ -5,6 +5,8 @@ types:
   - type: aws_secretsmanager_secret_rotation
     class: guard
     guards: hardening
+  - type: aws_secretsmanager_secret
+    traits: [keeps-versions]
 
 settings:
   - type: aws_secretsmanager_secret

@@ -15,6 +15,8 @@ types:
   - type: google_privateca_certificate_authority
     class: data
     traits: [encryption-key]
+  - type: [google_secret_manager_secret, google_secret_manager_regional_secret]
+    traits: [keeps-versions]
 
 settings:
   - type: [google_kms_crypto_key, google_secret_manager_*secret]
