@@ -76,7 +76,7 @@ resource "terraform_data" "web" { input = "${path.cwd} ${var.port} %d" }
 	a.deploy("tofu")
 	a.move()
 	a.review(fmt.Sprintf(code, 2))
-	contains(t, a.issue().Body, "from another folder", "**replaces** `terraform_data.built[0]`", "provisioners")
+	contains(t, a.issue().Body, "the checkout's path", "may also **replace** `terraform_data.built[0]`", "provisioners")
 
 	a.setenv("TF_VAR_port=81")
 	a.refused("terraform_data.web")
@@ -85,6 +85,7 @@ resource "terraform_data" "web" { input = "${path.cwd} ${var.port} %d" }
 	a.setenv("TF_VAR_builds=1")
 	a.driftbot(a.arguments()...)
 	Equal(t, "applied", a.applied(), []string{"built", "built"})
+	contains(t, fmt.Sprint(a.issue().Comments), "Also applied", "`terraform_data.built`")
 }
 
 func TestAnotherFolderReplacesNothingThatHoldsAValueOfItsOwn(t *testing.T) {
@@ -101,7 +102,7 @@ resource "terraform_data" "web" { input = %d }
 	a.change(fmt.Sprintf(code, 1))
 	a.deploy("tofu")
 	a.review(fmt.Sprintf(code, 2))
-	contains(t, a.issue().Body, "**replaces** `local_file.key`. `driftbot apply` refuses that")
+	contains(t, a.issue().Body, "**replace** `local_file.key`. `driftbot apply` refuses that")
 	lab.Run(t, ".", "cp", "-R", a.dir, a.dir+"-copy")
 	a.dir += "-copy"
 	a.refused("new: replace local_file.key")
@@ -125,4 +126,64 @@ func TestAHashOfThePathVouchesForNothingElse(t *testing.T) {
 			Equal(t, "applied", a.applied(), []string{"web"})
 		})
 	}
+}
+
+func TestACheckoutsNameKeepsNoChangeFromBeingApplied(t *testing.T) {
+	const code = `resource "terraform_data" "tagged" { input = basename(abspath("..")) }
+resource "terraform_data" "web" { input = %d }
+`
+	for _, isScannedAtHome := range []bool{false, true} {
+		t.Run(fmt.Sprint("scanned where it was applied: ", isScannedAtHome), func(t *testing.T) {
+			t.Parallel()
+			a := newUnscannedApplier(t, GitHub(t), "tofu")
+			a.change(fmt.Sprintf(code, 1))
+			a.deploy("tofu")
+			home := a.dir
+			if !isScannedAtHome {
+				a.move()
+			}
+			a.review(fmt.Sprintf(code, 2))
+			contains(t, a.issue().Body, "**1 resource**", "may also change", "`terraform_data.tagged`")
+			if isScannedAtHome {
+				a.move()
+			} else {
+				Must(t, os.Rename(a.dir, home))
+				a.dir = home
+			}
+			a.driftbot(a.arguments()...)
+			Equal(t, "open", a.issue().Open, false)
+			Equal(t, "named", strings.Contains(fmt.Sprint(a.issue().Comments), "`terraform_data.tagged`"), isScannedAtHome)
+		})
+	}
+}
+
+func TestAnApplySeesTheLinkThatTheCheckoutIsEnteredBy(t *testing.T) {
+	t.Parallel()
+	const code = `resource "terraform_data" "built" {
+  triggers_replace = path.cwd
+  provisioner "local-exec" { command = "echo built >>$APPLY_LOG" }
+}
+resource "terraform_data" "web" { input = %d }
+`
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	Must(t, os.Symlink(a.dir, a.dir+"-link"))
+	a.dir += "-link"
+	a.change(fmt.Sprintf(code, 1))
+	a.tool("app", "env", "PWD="+a.dir+"/app", "sh", "-c", "tofu init && tofu apply -auto-approve")
+	a.review(fmt.Sprintf(code, 2))
+	a.driftbot(a.arguments()...)
+	Equal(t, "applied", a.applied(), []string{"built"})
+}
+
+func TestTheSameFolderExcusesNoChange(t *testing.T) {
+	t.Parallel()
+	const code = `resource "terraform_data" "built" { triggers_replace = md5(%s) }
+resource "terraform_data" "here" { input = path.cwd }
+resource "terraform_data" "web" { input = %d }
+`
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.change(fmt.Sprintf(code, `abspath("..")`, 1))
+	a.deploy("tofu")
+	a.review(fmt.Sprintf(code, "path.cwd", 2))
+	a.refused("new: replace terraform_data.built")
 }

@@ -15,6 +15,8 @@ type Application struct {
 	// By is the account that runs it, and AskedBy whose comment started that, if any did.
 	By, AskedBy, Commit string
 	Applied, LeftOut    []string
+	// Alongside names what changes only because the checkout is another than last time.
+	Alongside []string
 	// Unverified names the changes whose hidden values no key has shown to be the reviewed ones.
 	Unverified []string
 	// ReadLater names the data sources that only the apply reads.
@@ -147,6 +149,9 @@ func (a Application) Remarks() []prose.Text {
 	var remarks []prose.Text
 	if len(a.LeftOut) > 0 {
 		remarks = append(remarks, "Left out, as snoozed or ignored or as depending on that: "+prose.Names(a.LeftOut, 20)+".")
+	}
+	if len(a.Alongside) > 0 {
+		remarks = append(remarks, "Also applied, as following from the checkout's path: "+prose.Names(a.Alongside, 20)+".")
 	}
 	if len(a.Unverified) > 0 {
 		remarks = append(remarks, "No key shows that these have the hidden values that were reviewed: "+prose.Names(a.Unverified, 10)+".")

@@ -42,18 +42,18 @@ type Project struct {
 	engines engine.Set
 	// base is the configuration's folder and under is the folder that was asked for, both relative to Root.
 	base, under string
+	// entered is the latter as the caller named it, with its links unresolved.
+	entered string
 }
 
 // OpenConfig finds dir's repository and the nearest configuration at or above dir, and looks for no targets.
 func OpenConfig(dir string, engines engine.Set) (*Project, error) {
-	absolute, err := filepath.Abs(dir)
-	if err == nil {
-		absolute, err = filepath.EvalSymlinks(absolute)
-	}
+	entered, err := filepath.Abs(dir)
+	absolute := paths.Resolved(entered)
 	if err != nil || !paths.IsFolder(absolute) {
 		return nil, fmt.Errorf("%s is not a folder; name the repository's folder, or read a saved plan with `driftbot report`", dir)
 	}
-	p := &Project{Root: cmp.Or(git.Root(absolute), absolute), engines: engines, base: "."}
+	p := &Project{Root: cmp.Or(git.Root(absolute), absolute), entered: entered, engines: engines, base: "."}
 	p.under = p.relative(absolute)
 	for folder := absolute; ; folder = filepath.Dir(folder) {
 		if p.ConfigFile, err = config.FindRepository(folder); err != nil {

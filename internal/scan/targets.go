@@ -136,7 +136,7 @@ func (l *targetList) addDiscovered(found engine.Found) error {
 // add adds one target for each workspace or variable file. base is the folder that its path starts from.
 func (l *targetList) add(settings config.Target, base string, origin engine.Origin) error {
 	p := l.project
-	target := engine.Target{Config: settings, Origin: origin, Root: p.Root, Path: path.Join(base, settings.Path)}
+	target := engine.Target{Config: settings, Origin: origin, Root: p.Root, Entered: p.entered, Path: path.Join(base, settings.Path)}
 	l.choose(&target)
 	settings = settings.WithDefaults(p.Config.Defaults, p.engines.Choice(target.Engine))
 	if glob := settings.VarFileGlob(); glob != target.Config.VarFileGlob() && len(varFilesOf(target.Dir(), settings)) == 0 { // the default is for other stacks

@@ -17,6 +17,8 @@ type Reach struct {
 	Runs prose.Text
 	// ReadLater names what only the apply will look up, outside the repository or in it.
 	ReadLater []string
+	// Alongside names what the plan changes beyond its items, since it is made in another folder than the last one.
+	Alongside []string
 	// Code has the folders of the target's code, and Named the files and folders that it may read besides.
 	Code, Named []string
 	// Prepared are the files that the target's own steps have made, changed or removed, and Written those that the plan is known to write.

@@ -10,6 +10,7 @@ import (
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/redact"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 )
 
@@ -34,6 +35,8 @@ type Target struct {
 
 	// Root is the repository's absolute path, and Path the target's folder in it, with slashes.
 	Root, Path string
+	// Entered is the folder that the caller named, with its links unresolved.
+	Entered string
 	// Env is the whole environment for children. It holds none of driftbot's credentials.
 	Env []string
 	// CacheDir is private and outlives the run. It may be emptied between any two runs.
@@ -75,4 +78,14 @@ func (t Target) WorkspaceName() string {
 // Fill puts the workspace's name into a setting.
 func (t Target) Fill(setting string) string {
 	return strings.ReplaceAll(setting, "${workspace}", t.WorkspaceName())
+}
+
+// AsEntered returns the path by which the caller reaches a real folder, which may lead through a link.
+func (t Target) AsEntered(folder string) string {
+	for way := t.Entered; way != filepath.Dir(way); way = filepath.Dir(way) {
+		if rest := paths.Relative(folder, paths.Resolved(way)); rest != "" && paths.Resolved(filepath.Join(way, rest)) == folder {
+			return filepath.Join(way, rest)
+		}
+	}
+	return folder
 }

@@ -3,6 +3,8 @@ package terraform_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -238,4 +240,62 @@ func TestWhatThePathHidesIsNotClean(t *testing.T) {
 			assertContains(t, r.expect(map[string]string{"app": "partial"})["app"].Error, "terraform_data.a", "path.module")
 		})
 	}
+}
+
+// clone goes on in a clone with another name, as on a machine that lacks the folder which was applied from.
+func (r *repository) clone(options ...string) {
+	clone := filepath.Join(r.t.TempDir(), "scanned")
+	r.run(".", slices.Concat([]string{"git", "clone", "--quiet"}, options, []string{"file://" + r.root, clone})...)
+	r.must(os.RemoveAll(r.root))
+	r.root = clone
+}
+
+func TestAnEditOfAPathIsNotTakenForAnotherFolder(t *testing.T) {
+	t.Parallel()
+	const legacy, edited, beside = `abspath("../legacy/run.sh")`, `abspath("../run.sh")`, "\n" + `output "here" { value = path.cwd }`
+	inClone := func(r *repository) { r.clone() }
+	inShallow := func(r *repository) { r.clone("--depth=1") }
+	nearby := func(r *repository) {
+		r.run(".", "git", "clone", "--quiet", ".", "../nearby")
+		r.root = r.path("../nearby")
+	}
+	for name, c := range map[string]struct {
+		from, to, besides, want string
+		wasCommitted            bool
+		goTo                    func(*repository)
+	}{
+		"in the same folder":       {from: legacy, to: edited, want: aUpdated, goTo: func(*repository) {}},
+		"by the history":           {from: legacy, to: edited, want: aUpdated, goTo: inClone, wasCommitted: true},
+		"from a constant":          {from: `"/opt/jobs/run.sh"`, to: edited, want: aUpdated, goTo: inClone, wasCommitted: true},
+		"by another value":         {from: legacy, to: edited, want: aUpdated, goTo: inShallow, besides: beside},
+		"built from parts":         {from: `abspath("../${"legacy"}/run.sh")`, to: edited, want: "partial", goTo: inClone, wasCommitted: true},
+		"with too little history":  {from: legacy, to: edited, want: "partial", goTo: inShallow, wasCommitted: true},
+		"inside another checkout":  {from: legacy, to: edited, want: "partial", goTo: nearby},
+		"to the checkout's name":   {from: `"legacy"`, to: `basename(abspath(".."))`, want: "partial", goTo: inClone, wasCommitted: true},
+		"to the stack's name":      {from: `"legacy"`, to: `basename(path.cwd)`, want: aUpdated, goTo: inClone},
+		"no edit":                  {from: edited, to: edited, want: "clean", goTo: inClone},
+		"no edit, little history":  {from: "abspath(path.module)", to: "abspath(path.module)", want: "clean", goTo: inShallow},
+		"no edit, another name":    {from: `basename(abspath(".."))`, to: `basename(abspath(".."))`, want: "clean", goTo: inClone},
+		"no edit, a name in a tag": {from: "path.cwd", to: "path.cwd", want: "clean", goTo: inClone, besides: `locals { tag = "repository" }`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			backend := fmt.Sprintf("terraform {\n backend \"local\" { path = %q }\n}\n", t.TempDir()+"/state")
+			r := newRepository(t, files{"app/backend.tf": backend})
+			r.write(files{"app/main.tf": holding(c.from) + c.besides})
+			if c.wasCommitted {
+				lab.Commit(t, r.root, "Add the code")
+			}
+			r.apply("tofu", "app")
+			r.write(files{"app/main.tf": holding(c.to) + c.besides})
+			lab.Commit(t, r.root, "Edit the code")
+			c.goTo(r)
+			r.expect(map[string]string{"app": c.want})
+		})
+	}
+}
+
+func TestCodeThatNeedsTheCheckoutsNameIsStillPlanned(t *testing.T) {
+	r := newRepository(t, files{"app/repository.txt": "1", "app/main.tf": holding(`[path.cwd, file("${basename(abspath(".."))}.txt")]`)})
+	r.apply("tofu", "app")
+	r.expect(map[string]string{"app": "clean"})
 }

@@ -55,7 +55,7 @@ func (c *Copy) add(ctx context.Context, path string, left *extent) error {
 	case left.isForWriting && c.leadsOut(path, info):
 		return c.addWhereItLeads(ctx, path)
 	}
-	copied := c.Prefix + path
+	copied := c.At(path)
 	link, _ := os.Readlink(copied)
 	isLinked := link == path
 	exists := paths.Exists(copied)
@@ -85,7 +85,7 @@ func (c *Copy) add(ctx context.Context, path string, left *extent) error {
 
 // addHistory gives a repository or a submodule a .git of the copy's own, which borrows the original's objects.
 func (c *Copy) addHistory(ctx context.Context, history string) error {
-	if isRealFolder(c.Prefix + history) {
+	if isRealFolder(c.At(history)) {
 		return nil
 	}
 	clone, err := os.MkdirTemp(c.Prefix, ".clone-")
@@ -129,7 +129,7 @@ func (c *Copy) addEntries(ctx context.Context, folder string, left *extent) erro
 }
 
 func (c *Copy) addFile(path string, info fs.FileInfo) error {
-	err := File(path, c.Prefix+path)
+	err := File(path, c.At(path))
 	if errors.Is(err, fs.ErrPermission) { // only code that reads it needs to fail
 		return c.link(path, info.Mode())
 	}

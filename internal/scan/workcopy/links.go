@@ -34,7 +34,7 @@ func (c *Copy) open(folder string) error {
 		return nil
 	}
 	// From the top down, since a path that passes through a link would show the original.
-	if err := c.open(filepath.Dir(folder)); err != nil || isRealFolder(c.Prefix+folder) {
+	if err := c.open(filepath.Dir(folder)); err != nil || isRealFolder(c.At(folder)) {
 		return err
 	}
 	return c.replace(folder, func(copied string) error {
@@ -67,13 +67,13 @@ func (c *Copy) linkEntries(folder string) error {
 
 func (c *Copy) markWide(folder string) error {
 	c.wide = append(c.wide, folder)
-	return os.Chtimes(c.Prefix+folder, untouched, untouched)
+	return os.Chtimes(c.At(folder), untouched, untouched)
 }
 
 // link points to the original. A link of the user's own is repeated, and leads to the copy of what it led to.
 func (c *Copy) link(path string, mode fs.FileMode) error {
 	if mode&fs.ModeSymlink == 0 {
-		return os.Symlink(path, c.Prefix+path)
+		return os.Symlink(path, c.At(path))
 	}
 	target, err := os.Readlink(path)
 	if err != nil {
@@ -85,36 +85,36 @@ func (c *Copy) link(path string, mode fs.FileMode) error {
 	case paths.Inside(target, c.target.Root): // written without the prefix, which the next copy does not share
 		target, _ = filepath.Rel(filepath.Dir(path), target) // both are absolute
 	}
-	return os.Symlink(target, c.Prefix+path)
+	return os.Symlink(target, c.At(path))
 }
 
 // replace puts what create makes in the place of a link.
 func (c *Copy) replace(path string, create func(copied string) error) error {
 	folder := filepath.Dir(path)
-	wasUntouched := isUntouched(c.Prefix + folder)
-	if err := paths.IgnoreMissing(os.Remove(c.Prefix + path)); err != nil {
+	wasUntouched := isUntouched(c.At(folder))
+	if err := paths.IgnoreMissing(os.Remove(c.At(path))); err != nil {
 		return err
 	}
-	if err := create(c.Prefix + path); err != nil || !wasUntouched {
+	if err := create(c.At(path)); err != nil || !wasUntouched {
 		return err
 	}
 	c.replaced[folder] = append(c.replaced[folder], path)
-	return os.Chtimes(c.Prefix+folder, untouched, untouched)
+	return os.Chtimes(c.At(folder), untouched, untouched)
 }
 
 // Remove deletes the copy. Its wide folders of links go to the pool, unless a program wrote into them.
 func (c *Copy) Remove() error {
-	reusable := slices.DeleteFunc(c.wide, func(folder string) bool { return c.Pool == nil || !isUntouched(c.Prefix+folder) })
+	reusable := slices.DeleteFunc(c.wide, func(folder string) bool { return c.Pool == nil || !isUntouched(c.At(folder)) })
 	for _, folder := range slices.Backward(reusable) {
 		var problems []error
 		for _, path := range c.replaced[folder] {
-			problems = append(problems, os.RemoveAll(c.Prefix+path))
+			problems = append(problems, os.RemoveAll(c.At(path)))
 			if info, err := os.Lstat(path); err == nil && !c.isWanted(path) {
 				problems = append(problems, c.link(path, info.Mode()))
 			}
 		}
 		if errors.Join(problems...) == nil {
-			c.Pool.put(poolKey{c.Top, folder}, c.Prefix+folder, c.target.RunDir)
+			c.Pool.put(poolKey{c.Top, folder}, c.At(folder), c.target.RunDir)
 		}
 	}
 	return os.RemoveAll(c.Prefix)

@@ -55,7 +55,7 @@ func (c *Copy) addWhereItLeads(ctx context.Context, link string) error {
 			return err
 		}
 	}
-	return c.replace(link, func(copied string) error { return os.Symlink(c.Prefix+end, copied) })
+	return c.replace(link, func(copied string) error { return os.Symlink(c.At(end), copied) })
 }
 
 // linkBesideProgram lets the copy of a program find its own files, as in ../lib, also outside the top.
@@ -70,7 +70,7 @@ func (c *Copy) linkBesideProgram(path string) error {
 		entries, _ := os.ReadDir(folder) // the program could not have listed it either
 		for _, entry := range entries {
 			beside := filepath.Join(folder, entry.Name())
-			if paths.Exists(c.Prefix + beside) {
+			if paths.Exists(c.At(beside)) {
 				continue
 			}
 			if err := c.link(beside, entry.Type()); err != nil {
@@ -85,7 +85,7 @@ func (c *Copy) linkBesideProgram(path string) error {
 func (c *Copy) Outside() []string {
 	var copies []string
 	for _, end := range slices.Sorted(maps.Keys(c.followed)) {
-		copies = append(copies, c.Prefix+end)
+		copies = append(copies, c.At(end))
 	}
 	return copies
 }

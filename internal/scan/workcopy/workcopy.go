@@ -26,6 +26,8 @@ import (
 type Options struct {
 	// Prefix is a folder for the copy alone. Without one, the copy lies in the target's temporary folder, and goes with that.
 	Prefix string
+	// RootName, if set, is another name for the repository's root. A link with the real name leads to it.
+	RootName string
 	// Omit names the files and folders to leave out, wherever they are.
 	Omit []string
 	// Top, if set, is the repository or a folder above it. Nothing outside that is linked.
@@ -81,7 +83,21 @@ func Linked(target engine.Target, options Options) (c *Copy, err error) {
 		Options: options, target: target, replaced: map[string][]string{}, followed: map[string]bool{},
 		outside: extent{isForWriting: true, files: mostFilesOutside, bytes: mostBytesOutside},
 	}
-	return c, errors.Join(c.linkEntries("/"), c.open(filepath.Dir(target.Root)))
+	err = errors.Join(c.linkEntries("/"), c.open(filepath.Dir(target.Root)))
+	if err != nil || c.RootName == "" {
+		return c, err
+	}
+	named := c.Prefix + target.Root
+	return c, errors.Join(paths.IgnoreMissing(os.Remove(named)), os.Symlink(c.RootName, named))
+}
+
+// At returns the place in the copy for any real path.
+func (c *Copy) At(path string) string {
+	rest := paths.Relative(path, c.target.Root)
+	if c.RootName == "" || rest == "" {
+		return c.Prefix + path
+	}
+	return filepath.Join(c.Prefix, filepath.Dir(c.target.Root), c.RootName, rest)
 }
 
 // Empty returns a copy whose repository is an empty folder, to be filled with another commit.
@@ -113,8 +129,8 @@ func (c *Copy) Add(ctx context.Context, path string) error {
 
 // AddOmitted is Add for a path that Omit names. It does nothing if the copy shows one there, or has no real folder for it.
 func (c *Copy) AddOmitted(ctx context.Context, path string) error {
-	folder := c.Prefix + filepath.Dir(path)
-	if paths.Exists(c.Prefix+path) || !isRealFolder(folder) || paths.Resolved(folder) != folder {
+	folder := c.At(filepath.Dir(path))
+	if paths.Exists(c.At(path)) || !isRealFolder(folder) || paths.Resolved(folder) != folder {
 		return nil
 	}
 	c.wanted = append(c.wanted, path)
@@ -170,7 +186,7 @@ func (c *Copy) AddToWrite(ctx context.Context, file string) error {
 
 // Drop takes a file out of the copy. It leaves one that is only linked, since that is the original.
 func (c *Copy) Drop(file string) error {
-	copied := paths.Resolved(c.Prefix + file)
+	copied := paths.Resolved(c.At(file))
 	if !paths.Inside(copied, c.Prefix) || paths.IsFolder(copied) {
 		return nil
 	}
@@ -180,13 +196,15 @@ func (c *Copy) Drop(file string) error {
 // Path returns where a real path is in the copy. One outside the repository stays as it is.
 func (c *Copy) Path(path string) string {
 	if paths.Inside(path, c.target.Root) {
-		return c.Prefix + path
+		return c.At(path)
 	}
 	return path
 }
 
 // Restore puts the real paths into a text.
-func (c *Copy) Restore(text string) string { return strings.ReplaceAll(text, c.Prefix, "") }
+func (c *Copy) Restore(text string) string {
+	return strings.NewReplacer(c.At(c.target.Root), c.target.Root, c.Prefix, "").Replace(text)
+}
 
 // Enter makes a command start in the copy of its folder.
 func (c *Copy) Enter(command proc.Command) proc.Command {

@@ -116,6 +116,7 @@ func (a *application) checkHidden(plan drift.Report, reach engine.Reach) error {
 			"Give the bot and this run the same `DRIFTBOT_FINGERPRINT_KEY`, and comment `/driftbot rescan` and then `/driftbot ack`. " +
 			"Or run this without `--yes`, and answer for them yourself.")
 	}
+	a.record.Alongside = reach.Alongside
 	a.record.ReadLater = reach.ReadLater
 	if len(reach.ReadLater) > 0 && a.order.Unattended {
 		return refuse("The plan reads " + prose.Names(reach.ReadLater, 5) + " only during the apply, so no review covers what that gives. " +

@@ -17,7 +17,10 @@ import (
 
 // Recognize returns a plan that was made in any folder as a scan shows it.
 // A change that the trials and its folder do not explain stays as it is, and so differs from what was reviewed.
-func (m *Moved) Recognize(own *Plan) *Moved {
+// judge knows the plan's own folder. isAtHome means that the last apply ran there too, so the folder explains no change.
+func (m *Moved) Recognize(own *Plan, judge Judge, isAtHome bool) *Moved {
+	m = new(*m)
+	m.trials.Judge = judge
 	recognized := *m
 	recognized.Plan = own.editable()
 	entries, changes := recognized.Plan.entries(), own.changes()
@@ -34,9 +37,14 @@ func (m *Moved) Recognize(own *Plan) *Moved {
 		knowsMore := !slices.Equal(c.Change.AfterUnknown, scanned.Change.AfterUnknown) // what it waits for in a copy is not replaced here
 		isAffected := knowsMore || m.isRekeyed(address) || !reflect.DeepEqual(scanned.Change, m.first[address])
 		invokes := slices.ContainsFunc(own.Invocations, func(i invocation) bool { return i.Trigger.Resource == c.Address })
-		if isAffected && m.explains(c, scanned) && (!invokes || slices.Equal(c.Change.Actions, scanned.Change.Actions)) {
-			*c = *scanned
+		actsAsShown := slices.Equal(c.Change.Actions, scanned.Change.Actions)
+		if !isAffected || !m.explains(c, scanned) || !actsAsShown && (invokes || isAtHome) {
+			continue
 		}
+		if !actsAsShown && !strings.HasPrefix(address, outputPrefix) {
+			recognized.Alongside = append(recognized.Alongside, declared(address))
+		}
+		*c = *scanned
 	}
 	recognized.Plan.keepOutputs(entries)
 
@@ -102,9 +110,12 @@ func (r *reader) announce(m *Moved) []string {
 	var changed, replaced, refused []string
 	for _, c := range m.Plan.entries() {
 		_, isAside := m.aside[c.Address]
+		// What follows from the root's name has no change in a folder that is named like the last one.
+		first, elsewhere := m.first[c.Address].Actions, m.elsewhere[c.Address].Actions
+		changesElsewhere := slices.Equal(first, []string{"no-op"}) && (len(elsewhere) > 1 || slices.Equal(elsewhere, []string{"update"}))
 		switch {
-		case !isAside || strings.HasPrefix(c.Address, outputPrefix):
-		case len(m.first[c.Address].Actions) == 1, len(c.Change.Actions) > 1 && !m.isRekeyed(c.Address):
+		case !isAside && !changesElsewhere || strings.HasPrefix(c.Address, outputPrefix):
+		case len(first) == 1 && len(elsewhere) <= 1, len(c.Change.Actions) > 1 && !m.isRekeyed(c.Address):
 			changed = append(changed, r.shown(c.Address))
 		case m.mayReplace(c):
 			replaced = append(replaced, r.shown(c.Address))
@@ -117,10 +128,9 @@ func (r *reader) announce(m *Moved) []string {
 			r.out.Warn(before + prose.Names(drift.SortedSet(addresses), mostNamed) + after)
 		}
 	}
-	const fromElsewhere = "Applying from another folder than last time also "
-	say(changed, fromElsewhere+"changes what follows from its path in ", ".")
-	say(replaced, fromElsewhere+"**replaces** ", ", and runs any provisioners there.")
-	say(refused, fromElsewhere+"**replaces** ", ". `driftbot apply` refuses that, so run it in the same folder.")
+	say(changed, "Applying may also change what follows from the checkout's path in ", ".")
+	say(replaced, "Applying may also **replace** ", ", and run any provisioners there, since that follows from the checkout's path.")
+	say(refused, "Applying may also **replace** ", ". `driftbot apply` refuses that, so run it in the same folder as last time.")
 	if m.Plan.WouldStore(byFolder) {
 		r.out.Warn("An input holds an absolute path, which differs wherever it is planned. Make it relative, or ignore that attribute.")
 	}

@@ -31,6 +31,8 @@ type Moved struct {
 	hidden []string
 	// inputs has the variables and data sources that depend on the folder.
 	inputs map[string]raw
+	// Alongside names what an apply's own plan changes beyond the items.
+	Alongside []string
 }
 
 // SetsAside reports whether a value that the plan would change was taken for unchanged.
@@ -51,6 +53,11 @@ func (m *Moved) input(address string, read raw) raw {
 // PlansTheSame reports whether the other plan leaves each resource and output as this one does.
 func (p *Plan) PlansTheSame(other *Plan) bool {
 	return maps.EqualFunc(p.changes(), other.changes(), func(a, b change) bool { return slices.Equal(a.After, b.After) })
+}
+
+// StartsTheSame reports whether both plans have a state, or neither has.
+func (p *Plan) StartsTheSame(other *Plan) bool {
+	return p.CreatesFromNothing() == other.CreatesFromNothing()
 }
 
 // ReadsTheSame reports whether the other plan has the same variables and data sources.
@@ -201,7 +208,11 @@ func (m *mover) pairInstances() {
 		}
 		m.keys[declaration] = keys
 		for _, key := range keys {
-			address := key.claim(&unclaimed)
+			s := settler{Trials: m.trials}
+			address := s.claim(key.template, &unclaimed)
+			if s.isUnsure {
+				m.hidden = append(m.hidden, declaration)
+			}
 			m.renamed[key.planned], dropped[address] = address, true
 			m.elsewhere[address], m.again[address] = m.elsewhere[key.elsewhere], m.again[key.planned]
 		}
@@ -251,10 +262,8 @@ func (m *mover) setAsideValues(c *resourceChange) {
 			s.opaque = append(s.opaque, opaquePart{path: diff.Path{diff.Key("for_each")}})
 		}
 	}
-	for _, part := range s.opaque {
-		if m.mixes(c, part) {
-			m.hidden = append(m.hidden, c.Address)
-		}
+	if s.isUnsure || slices.ContainsFunc(s.opaque, func(part opaquePart) bool { return m.mixes(c, part) }) {
+		m.hidden = append(m.hidden, c.Address)
 	}
 	if _, isPaired := m.aside[c.Address]; isPaired || len(s.aside) > 0 {
 		m.reconsider(c, s.aside)

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -18,8 +19,17 @@ import (
 // The time of the run fails the second test.
 type Trials struct {
 	First, Elsewhere, Again *Plan
-	// Folders are the paths that First and Again may hold, the longest first. OtherFolders are those of Elsewhere.
-	Folders, OtherFolders []string
+	// Folders are those of First and Again, and OtherFolders those of Elsewhere.
+	Folders, OtherFolders Folders
+	// Judge is asked before a present value is taken for the planned one from another folder.
+	Judge Judge
+}
+
+// Folders are those whose paths a plan may hold.
+type Folders struct {
+	Root string
+	// All has the root too. A folder comes before those above it.
+	All []string
 }
 
 const (
@@ -27,11 +37,24 @@ const (
 	byFolder = "(depends on the folder)"
 	// anyFolder matches an absolute path. A name may have several words, but it must not run on into a flag or another path.
 	anyFolder = `([A-Z]:)?/[^\s"',:;|&]*(([ ,'&]|, | [-&] )[\pL\d(_][^\s"',:;|&]*)*`
+	// The marks stand in a text for each kind of Blank.
+	rootMark, nearMark, nameMark = "\x00", "\x01", "\x02"
 )
 
-func withoutFolders(text string, folders []string) string {
-	for _, folder := range folders {
-		text = strings.ReplaceAll(text, folder, "\x00")
+var (
+	marksShown   = strings.NewReplacer(rootMark, byFolder, nearMark, byFolder, nameMark, byFolder)
+	marksMatched = strings.NewReplacer(
+		rootMark, RootPath.group(anyFolder), nearMark, NearPath.group(anyFolder), nameMark, RootName.group(`[^\s"',/]+`),
+	)
+)
+
+func withoutFolders(text string, folders Folders) string {
+	for _, folder := range folders.All {
+		mark := nearMark
+		if folder == folders.Root {
+			mark = rootMark
+		}
+		text = strings.ReplaceAll(text, folder, mark)
 	}
 	return text
 }
@@ -64,21 +87,28 @@ func (t Trials) templateOf(planned, elsewhere string) template {
 	}
 	var shown, pattern strings.Builder
 	keep := func(text string) {
-		shown.WriteString(strings.ReplaceAll(text, "\x00", byFolder))
-		pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(text), "\x00", anyFolder))
+		shown.WriteString(marksShown.Replace(text))
+		pattern.WriteString(marksMatched.Replace(regexp.QuoteMeta(text)))
 	}
+	name, otherName := filepath.Base(t.Folders.Root), filepath.Base(t.OtherFolders.Root)
+	isOpaque := false
 	for at, piece := range pieces {
 		if piece == others[at] {
 			keep(piece)
 			continue
 		}
+		if piece == strings.ReplaceAll(others[at], otherName, name) { // only the other name is too odd to occur by chance
+			keep(strings.ReplaceAll(others[at], otherName, nameMark))
+			continue
+		}
+		isOpaque = true
 		start, blank, end := blankOf(piece, others[at])
 		keep(start)
 		shown.WriteString(byFolder)
 		pattern.WriteString(blank)
 		keep(end)
 	}
-	return template{shown: shown.String(), pattern: pattern.String(), isOpaque: !slices.Equal(pieces, others)}
+	return template{shown: shown.String(), pattern: pattern.String(), isOpaque: isOpaque}
 }
 
 // blankOf returns what two words have in common at each end, and a pattern for the rest.
@@ -133,14 +163,22 @@ func (t Trials) pairKeys(planned, elsewhere []string) (keys []movingKey, isPossi
 }
 
 // claim takes the shortest name that fits out of the list, and returns it, or else the key as it is shown.
-func (k movingKey) claim(names *[]string) string {
-	fitting := slices.DeleteFunc(slices.Clone(*names), func(name string) bool { return !k.fits(name) })
+func (s *settler) claim(k template, names *[]string) string {
+	fitting := slices.DeleteFunc(slices.Clone(*names), func(name string) bool { return k.verdictOn(name, s.Judge) == Edited })
 	if len(fitting) == 0 {
 		return k.shown
 	}
 	name := slices.MinFunc(fitting, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
 	*names = slices.DeleteFunc(*names, func(other string) bool { return other == name })
+	s.accepts(k, name)
 	return name
+}
+
+// accepts reports whether the text is the template's from some folder, or at least may be.
+func (s *settler) accepts(t template, text string) bool {
+	verdict := t.verdictOn(text, s.Judge)
+	s.isUnsure = s.isUnsure || verdict == Unsure
+	return verdict != Edited
 }
 
 // views are one value as the state recorded it, as it is, and as each plan would make it.
@@ -160,6 +198,8 @@ type settler struct {
 	aside []string
 	// opaque has the places where more than the folder may have gone into what differs.
 	opaque []opaquePart
+	// isUnsure means that something was set aside which may be an edit.
+	isUnsure bool
 }
 
 type opaquePart struct {
@@ -185,12 +225,16 @@ func (s *settler) settle(path diff.Path, v views) any {
 	if !reflect.DeepEqual(v.stored, v.present) { // no folder explains an outside change
 		v.present = nil
 	}
+	if v.present != nil && reflect.DeepEqual(v.present, v.planned) { // only the other folder would change it
+		s.setAside(path)
+		return v.present
+	}
 	text, isText := v.planned.(string)
 	switch isSteady := reflect.DeepEqual(v.planned, v.again); {
 	case isText && isSteady:
 		return s.settleText(path, text, v)
 	case isText:
-		return strings.ReplaceAll(withoutFolders(text, s.Folders), "\x00", byFolder)
+		return marksShown.Replace(withoutFolders(text, s.Folders))
 	case !isSteady:
 		return v.planned
 	}
@@ -232,7 +276,7 @@ func (s *settler) settleMap(path diff.Path, v views) (_ any, isPossible bool) {
 	}
 	unclaimed := keysBesides(v.present, settled)
 	for _, key := range keys {
-		name := key.claim(&unclaimed)
+		name := s.claim(key.template, &unclaimed)
 		settled[name] = s.settle(append(slices.Clip(path), diff.Key(name)), v.at(name, key.planned, key.elsewhere))
 		if name != key.shown {
 			s.setAside(path)
@@ -275,7 +319,7 @@ func (s *settler) settleText(path diff.Path, planned string, v views) string {
 		s.opaque = append(s.opaque, opaquePart{path, whole.shown == byFolder && !isElement})
 	}
 	present, isText := v.present.(string)
-	if isText && whole.fits(present) {
+	if isText && s.accepts(whole, present) {
 		s.setAside(path)
 		return present
 	}
@@ -284,7 +328,7 @@ func (s *settler) settleText(path diff.Path, planned string, v views) string {
 	unclaimed := slices.DeleteFunc(strings.Split(present, "\n"), func(line string) bool { return slices.Contains(lines, line) })
 	for at, line := range lines {
 		if len(lines) > 1 && strings.Contains(line, byFolder) {
-			lines[at] = movingKey{template: template{shown: line, pattern: patterns[at]}}.claim(&unclaimed)
+			lines[at] = s.claim(template{shown: line, pattern: patterns[at]}, &unclaimed)
 		}
 		if lines[at] != line {
 			s.setAside(path)

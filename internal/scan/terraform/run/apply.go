@@ -64,6 +64,9 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 			reach := p.reach(result.Shown)
 			reach.Prepared = result.prepared.lentFiles()
+			if result.moved != nil {
+				reach.Alongside = drift.SortedSet(result.moved.Alongside)
+			}
 			reach.State = states.start.StateVersion
 			if p.runsCommands() {
 				reach.StateFile = paths.Relative(p.stateFile(), target.Root)

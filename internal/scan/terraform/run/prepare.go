@@ -104,7 +104,8 @@ func (p *preparation) prepareCopy(ctx context.Context, where place, secrets *red
 	// Each scan has a temporary folder of its own. An apply keeps its copy while a scan reads its state back.
 	p.dir = filepath.Join(original.RunDir, "copy-"+drift.Hash(original.TempDir, strconv.FormatBool(original.Applies)))
 	options := workcopy.Options{
-		Prefix: filepath.Join(p.dir, where.below), Omit: append([]string{".terragrunt-stack"}, toolFolders...), Top: original.Root,
+		Prefix: filepath.Join(p.dir, where.below), RootName: where.rootName,
+		Omit: append([]string{".terragrunt-stack"}, toolFolders...), Top: original.Root,
 	}
 	private, err := workcopy.Whole(ctx, original, options)
 	if err != nil {

@@ -62,7 +62,10 @@ type Planned struct {
 	// mayShowFolder means that some of the changes may come from that folder, and not from drift.
 	mayShowFolder bool
 	// moved, if set, is what to describe in place of Shown.
-	moved   *plan.Moved
+	moved *plan.Moved
+	// roots and oldRoot are set with it. The latter is where the last apply ran, if that is known.
+	roots   *rootEvidence
+	oldRoot string
 	failure error
 	// prepared is nil unless the target has commands or files of its own to add.
 	prepared *preparation

@@ -54,6 +54,9 @@ func (e *Scanner) newTool(ctx context.Context, s *stack.Stack, w *workdir) (*too
 	if s.Tree.Root().Backend == "cloud" && s.Workspace != "" { // there it is a part of the backend's settings
 		t.env["TF_WORKSPACE"] = s.Workspace
 	}
+	if w.kind == inCheckout { // the tools give the code this path, as a shell would have set it
+		t.env["PWD"] = target.AsEntered(w.dir)
+	}
 	t.passVariableFiles(s.VarFiles)
 	if target.Engine == program.Terragrunt {
 		return t, e.putBehindTerragrunt(ctx, t, s)

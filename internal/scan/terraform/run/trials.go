@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -19,14 +20,12 @@ func (e *Scanner) Plan(ctx context.Context, target engine.Target) (*Planned, err
 	if err != nil || !result.mayShowFolder {
 		return result, err
 	}
-	// It lies deeper, so that the length and the depth of its path differ too.
-	other := place{kind: inMirror, below: "elsewhere"}
 	apart := target
 	apart.TempDir = filepath.Join(target.TempDir, "2") // short, since sockets lie in it
 	if err := os.MkdirAll(apart.TempDir, 0o700); err != nil {
 		return result, err
 	}
-	elsewhere, err := e.doIn(ctx, apart, other, (*Planning).try)
+	elsewhere, err := e.planElsewhere(ctx, apart, result.Shown)
 	if err != nil {
 		return elsewhere, err
 	}
@@ -40,6 +39,8 @@ func (e *Scanner) Plan(ctx context.Context, target engine.Target) (*Planned, err
 	trials := plan.Trials{
 		First: result.Shown, Elsewhere: elsewhere.Shown, Again: again.Shown, Folders: result.folders(), OtherFolders: elsewhere.folders(),
 	}
+	result.roots = newRootEvidence(ctx, result.Original)
+	trials.Judge, result.oldRoot = result.roots.weigh(ctx, trials.Guesses(result.Stack.Whole))
 	moved := trials.SetAsideMoved(result.Stack.Whole)
 	if len(target.Patched) == 0 || !moved.SetsAside() { // a patch is proved only by a plan that leaves nothing unchecked
 		result.moved = moved
@@ -47,15 +48,30 @@ func (e *Scanner) Plan(ctx context.Context, target engine.Target) (*Planned, err
 	return result, nil
 }
 
+// planElsewhere plans in a root that lies deeper and has another name, so that all that can be said of its path differs.
+func (e *Scanner) planElsewhere(ctx context.Context, target engine.Target, first *plan.Plan) (*Planned, error) {
+	other := place{kind: inMirror, below: "elsewhere", rootName: "qzx7trial"}
+	elsewhere, err := e.doIn(ctx, target, other, (*Planning).try)
+	if err == nil && first.StartsTheSame(elsewhere.Shown) {
+		return elsewhere, nil
+	}
+	// The code finds its state or a file by the root's name, so it works under no other.
+	other.rootName = ""
+	if err := errors.Join(os.RemoveAll(target.TempDir), os.Mkdir(target.TempDir, 0o700)); err != nil {
+		return elsewhere, err
+	}
+	return e.doIn(ctx, target, other, (*Planning).try)
+}
+
 // folders are those whose paths the plan may hold: the repository's, that of Terragrunt's download, and the ones just above.
-func (p *Planned) folders() []string {
+func (p *Planned) folders() plan.Folders {
 	var folders []string
 	for _, folder := range []string{p.toolFolder, p.Folder} {
 		if folder == p.Folder || !paths.Inside(folder, p.Folder) {
 			folders = append(folders, folder, filepath.Dir(folder), filepath.Dir(filepath.Dir(folder)))
 		}
 	}
-	return folders
+	return plan.Folders{Root: p.Folder, All: folders}
 }
 
 // scanFirst finds out for an apply what depends on the folder, if the reviewed scan found any such thing.
@@ -70,7 +86,7 @@ func scanFirst(ctx context.Context, target engine.Target) (*Planned, error) {
 // recognizeBy has an apply's plan described as that scan describes the same changes.
 func (p *Planned) recognizeBy(scanned *Planned) {
 	if scanned.moved != nil {
-		p.moved = scanned.moved.Recognize(p.Shown)
+		p.moved = scanned.moved.Recognize(p.Shown, scanned.roots.judgeOwn, scanned.oldRoot == p.Original.Target.AsEntered(p.Folder))
 		scanned.Secrets(&p.named)
 	}
 }

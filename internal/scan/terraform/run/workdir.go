@@ -39,6 +39,8 @@ type place struct {
 	kind folderKind
 	// below, if set, is a name that makes the path of a mirror or a copy another.
 	below string
+	// rootName, if set, is the name of the repository's root there.
+	rootName string
 	// without lists files of the working copy that a whole copy is not to have.
 	without []string
 }
@@ -126,13 +128,14 @@ func (w *workdir) makeMirror(ctx context.Context, s *stack.Stack, e *Scanner) (e
 	withLockFile := e.withLockFile(s)
 	folders := pie.UniqueStable(pie.Map(slices.Concat(s.Folders, s.Neighbours(), withLockFile), paths.Resolved))
 	options := workcopy.Options{
-		Prefix: filepath.Join(prefix, w.below), Omit: toolFolders, Top: folderAbove(s.Target.Root, folders), Pool: &e.links,
+		Prefix: filepath.Join(prefix, w.below), RootName: w.rootName,
+		Omit: toolFolders, Top: folderAbove(s.Target.Root, folders), Pool: &e.links,
 	}
 	if w.mirror, err = workcopy.Linked(s.Target, options); err != nil {
 		return err
 	}
 	w.toolRunsIn = withLockFile
-	w.dir = w.mirror.Prefix + s.Dir
+	w.dir = w.mirror.At(s.Dir)
 	w.top = w.mirror.Path(s.Target.Root)
 	w.data = filepath.Join(w.dir, code.DataDir)
 	w.onRelease(w.mirror.Remove)
