@@ -85,7 +85,7 @@ resource "terraform_data" "web" { input = "${path.cwd} ${var.port} %d" }
 	a.setenv("TF_VAR_builds=1")
 	a.driftbot(a.arguments()...)
 	Equal(t, "applied", a.applied(), []string{"built", "built"})
-	contains(t, fmt.Sprint(a.issue().Comments), "Also applied", "`terraform_data.built`")
+	contains(t, a.botComments(1)[0], "Also applied", "`terraform_data.built`")
 }
 
 func TestAnotherFolderReplacesNothingThatHoldsAValueOfItsOwn(t *testing.T) {
@@ -152,7 +152,7 @@ resource "terraform_data" "web" { input = %d }
 			}
 			a.driftbot(a.arguments()...)
 			Equal(t, "open", a.issue().Open, false)
-			Equal(t, "named", strings.Contains(fmt.Sprint(a.issue().Comments), "`terraform_data.tagged`"), isScannedAtHome)
+			Equal(t, "named", strings.Contains(a.botComments(1)[0], "`terraform_data.tagged`"), isScannedAtHome)
 		})
 	}
 }

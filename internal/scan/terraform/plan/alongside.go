@@ -38,10 +38,11 @@ func (m *Moved) Recognize(own *Plan, judge Judge, isAtHome bool) *Moved {
 		isAffected := knowsMore || m.isRekeyed(address) || !reflect.DeepEqual(scanned.Change, m.first[address])
 		invokes := slices.ContainsFunc(own.Invocations, func(i invocation) bool { return i.Trigger.Resource == c.Address })
 		actsAsShown := slices.Equal(c.Change.Actions, scanned.Change.Actions)
-		if !isAffected || !m.explains(c, scanned) || !actsAsShown && (invokes || isAtHome) {
+		doesMore := !isNoOp(c) && isNoOp(scanned) || len(c.Change.Actions) > len(scanned.Change.Actions)
+		if !isAffected || !m.explains(c, scanned) || invokes && !actsAsShown || isAtHome && doesMore {
 			continue
 		}
-		if !actsAsShown && !strings.HasPrefix(address, outputPrefix) {
+		if doesMore && !strings.HasPrefix(address, outputPrefix) {
 			recognized.Alongside = append(recognized.Alongside, declared(address))
 		}
 		*c = *scanned
