@@ -299,3 +299,15 @@ func TestCodeThatNeedsTheCheckoutsNameIsStillPlanned(t *testing.T) {
 	r.apply("tofu", "app")
 	r.expect(map[string]string{"app": "clean"})
 }
+
+func TestAUnitsOwnPathsAreCleanInAShallowClone(t *testing.T) {
+	lab.Need(t, "terragrunt")
+	backend := fmt.Sprintf("terraform {\n backend \"local\" { path = %q }\n}\n", t.TempDir()+"/state")
+	r := newRepository(t, files{
+		"modules/web/main.tf": backend + "variable \"dir\" {}\n" + holding("[abspath(path.module), var.dir]"),
+		"app/terragrunt.hcl":  "terraform { source = \"../modules//web\" }\ninputs = { dir = get_terragrunt_dir() }\n",
+	})
+	r.apply("terragrunt", "app")
+	r.clone("--depth=1")
+	r.expect(map[string]string{"app": "clean"})
+}

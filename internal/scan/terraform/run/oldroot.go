@@ -13,7 +13,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
-	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 )
@@ -26,6 +25,8 @@ type rootEvidence struct {
 	own, names []string
 	// codeFolders are those of the stack, each as it follows the root in a path.
 	codeFolders []string
+	// download is the last name of the folder to which Terragrunt fetches the module, if it does.
+	download string
 	// history has no folder outside a Git repository.
 	history git.Repository
 	// answers are those that Git has given.
@@ -39,10 +40,14 @@ type mentions struct {
 	err     error
 }
 
-func newRootEvidence(ctx context.Context, s *stack.Stack) *rootEvidence {
+func newRootEvidence(ctx context.Context, result *Planned) *rootEvidence {
+	s := result.Original
 	root := s.Target.Root
 	e := &rootEvidence{own: []string{root, s.Target.AsEntered(root)}, answers: map[string]mentions{}}
 	e.names = pie.Map(e.own, path.Base)
+	if !paths.Inside(result.toolFolder, result.Folder) {
+		e.download = path.Base(result.toolFolder)
+	}
 	for _, folder := range append(slices.Clip(s.Folders), path.Join(s.Dir, code.DataDir), path.Join(s.Dir, ".terragrunt-cache")) {
 		if relative := paths.Relative(folder, root); relative != "" && relative != "." {
 			e.codeFolders = append(e.codeFolders, "/"+relative)
@@ -115,7 +120,7 @@ func (e *rootEvidence) judge(ctx context.Context, guess plan.Guess) plan.Verdict
 		return sameOr(plan.Unsure, slices.Contains(e.names, folder) || e.neverNames(ctx, append(words, folder)...))
 	case slices.Contains(e.own, folder):
 		return sameOr(plan.Edited, guess.Blank == plan.RootPath)
-	case guess.Blank == plan.NearPath && isAbove:
+	case guess.Blank == plan.NearPath && (isAbove || path.Base(folder) == e.download):
 		return plan.SameValue
 	case paths.InsideAny(folder, e.own) && !strings.Contains(folder, "/.terragrunt-"):
 		return plan.Edited

@@ -39,7 +39,7 @@ func (e *Scanner) Plan(ctx context.Context, target engine.Target) (*Planned, err
 	trials := plan.Trials{
 		First: result.Shown, Elsewhere: elsewhere.Shown, Again: again.Shown, Folders: result.folders(), OtherFolders: elsewhere.folders(),
 	}
-	result.roots = newRootEvidence(ctx, result.Original)
+	result.roots = newRootEvidence(ctx, result)
 	trials.Judge, result.oldRoot = result.roots.weigh(ctx, trials.Guesses(result.Stack.Whole))
 	moved := trials.SetAsideMoved(result.Stack.Whole)
 	if len(target.Patched) == 0 || !moved.SetsAside() { // a patch is proved only by a plan that leaves nothing unchecked
