@@ -373,7 +373,7 @@ set_wo_revision = 1`) + "provider \"helm\" {\n kubernetes = { config_context = \
 		"helm_release.strict (Widget default/strict): medium kubectl-patch", "ClusterRoleBinding cluster-admin: high kubectl-patch", "ConfigMap default/copy: medium kubectl-create",
 	}
 	undone := []string{"helm_release.strict (PodDisruptionBudget default/strict): medium", "helm_release.strict (ConfigMap default/strict): medium kubectl-patch"}
-	report := p.expect(drift.Drifted, slices.Concat(lasting, undone, []string{"helm_release.strict: low"})...)
+	report := p.expect(drift.Drifted, slices.Concat(lasting, undone, []string{"helm_release.strict: medium"})...)
 	contains(t, told(report), "allowPrivilegeEscalation")
 	lacks(t, told(report), "kubernetes_cluster_role_binding_v1")
 	Equal(t, "promises that applying undoes it", strings.Count(told(report), "which undoes that"), len(undone))
