@@ -125,7 +125,7 @@ func (u *user) save(document drift.Document) string { return u.shared().Save(doc
 func (u *user) issues() []forge.Issue               { return u.shared().Issues(record.Target) }
 func (u *user) botComments(number int) []string     { return u.shared().BotComments(number) }
 func (u *user) lastWord(number int) string          { return u.shared().LastWord(number) }
-func (u *user) say(command string) int              { return u.shared().Say(command) }
+func (u *user) say(command string)                  { u.shared().Say(command) }
 func (u *user) killedAtWrite(n int32, args ...string) bool {
 	return u.shared().KilledAtWrite(n, args...)
 }

@@ -103,16 +103,22 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return ""
 	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
 		return keepIf(isSwitch(text), text)
-	case isEnumerated(text), text == "*", own&freeForm == 0 && above&freeForm == 0 && (isTiming(path.Name(), text) || isShapedChoice(text)):
+	case isEnumerated(text), text == "*":
 		return text
 	case above&freeForm != 0, own&freeForm != 0:
 		return ""
+	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text):
+		return text
 	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
 		return urlOutline(text, (own|above)&(hook|secret) != 0)
 	case above&secret != 0:
 		return ""
-	case isAmount(text) && (namesAmount(words(path.Name())) || namesAmount(words(path[:len(path)-1].Name()))), path[len(path)-1].IsIndex && own&secret == 0 && namesKinds(words(path.Name())) && isChoice(text):
+	case isAmount(text) && (namesAmount(words(path.Name())) || namesAmount(words(path[:len(path)-1].Name()))):
 		return text
+	case path[len(path)-1].IsIndex && namesKinds(words(path.Name())) && isChoice(text):
+		return text
+	case strings.HasSuffix(path.Name(), "client_id_list"): // audiences, which are often hosts
+		return hostOutline(text, false)
 	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&selecting != 0 && isSelector(text):
 		return text
 	case own&locating != 0:
@@ -131,7 +137,7 @@ var (
 	namesAmount = lazily(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
 	// isShapedChoice is a number of factors, or a schedule.
 	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}`)
-	namesKinds     = endsIn(`events|subscriptions|triggers|types|kinds|states|statuses|days|months`)
+	namesKinds     = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
 	namesTiming    = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
 	hasTiming      = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
 )

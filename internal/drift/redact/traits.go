@@ -34,7 +34,7 @@ var namesWith = map[traits]func(string) bool{
 		`|severity|behaviou?rs?|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?` +
 		`|restrictions?|comparator|comparison|logic|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress` +
 		`|ingress|bypass|features?|categories|countries|locations|regions|lifespan|validity|lifetime|versions?|phase|curve|rights` +
-		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|decision|state|status|kind|plan`),
+		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|provider|theme|decision|state|status|kind|plan`),
 	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?` +
 		`|refs?|includes?|excludes?|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks` +
 		`|databases?|schemas?|objects|tables|namespaces|environments|services|projects|policies|scopes|realm|backend|mount` +

@@ -112,3 +112,11 @@ func IsKnownRole(role string) bool {
 
 // SaysAdmin reports whether a role is named like an administrator's, of everything or of one service.
 func SaysAdmin(role string) bool { return adminWord.MatchString(role[strings.LastIndex(role, "/")+1:]) }
+
+// ReadsSecrets reports whether a Kubernetes role can get or list Secrets, whatever their names are.
+func (p Policy) ReadsSecrets() bool {
+	return slices.ContainsFunc(p.Allowing(), func(s Statement) bool {
+		reads := slices.Contains(s.Actions.Patterns, "get") || slices.Contains(s.Actions.Patterns, "list")
+		return reads && slices.Contains(s.Resources.Patterns, "secrets") && len(s.Conditions) == 0
+	})
+}

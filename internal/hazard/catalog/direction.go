@@ -252,14 +252,18 @@ func narrows(leaf diff.Leaf) Direction {
 		}
 		return weakerIf(covers(after, before))
 	}
-	isLastOrFirst := diff.IsEmpty(leaf.Within[diff.Was][leaf.Path.Name()]) || diff.IsEmpty(leaf.Within[diff.WillBe][leaf.Path.Name()])
 	switch {
 	case leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil: // it comes or goes with its block, which may be a whole rule
 		return Unclear
-	case isLastOrFirst:
+	case isFirstOrLast(leaf):
 		return weakerIf(leaf.Kind == drift.Removed)
 	}
 	return weakerIf(leaf.Kind == drift.Added)
+}
+
+// isFirstOrLast reports whether the attribute is empty on one side.
+func isFirstOrLast(leaf diff.Leaf) bool {
+	return diff.IsEmpty(leaf.Within[diff.Was][leaf.Path.Name()]) || diff.IsEmpty(leaf.Within[diff.WillBe][leaf.Path.Name()])
 }
 
 // covers knows networks, wildcards, a path's prefix, and a condition that has more or fewer clauses.

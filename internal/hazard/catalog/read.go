@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -58,7 +59,7 @@ func (t *Type) read(leaf diff.Leaf) []Reading {
 		if m.Means == Unknown {
 			return nil
 		}
-		if direction := m.direction(leaf); direction != Unclear && t.believes(m, direction) {
+		if direction := m.direction(leaf); direction != Unclear && t.believes(m, leaf, direction) {
 			return []Reading{{m.Means, direction}}
 		}
 	}
@@ -85,10 +86,13 @@ func readNamed(leaf diff.Leaf, matches []match) []Reading {
 	return readings
 }
 
-// believes keeps the words of sizes and timings from calling a guard's or a policy's change harmless. A higher threshold blinds an alarm.
-func (t *Type) believes(m match, direction Direction) bool {
+// believes keeps the words of sizes and timings from calling a guard's or a policy's larger change harmless. A higher threshold blinds an alarm.
+func (t *Type) believes(m match, leaf diff.Leaf, direction Direction) bool {
 	reassures := m.Means == Tuning || direction == Stronger && (m.Means == Capacity || m.Means == Headcount)
-	return !reassures || t.Class != Guard && t.Class != Access
+	if m.Means == AllowList && isFirstOrLast(leaf) && !strings.Contains(diff.Text(leaf.After), "*") { // an empty list may allow everyone
+		return false
+	}
+	return !reassures || t.Class != Guard && t.Class != Access || IsSlight(leaf)
 }
 
 // readLadders goes by the values alone. Where the name tells of a protection, that is the meaning.

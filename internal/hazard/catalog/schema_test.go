@@ -139,7 +139,7 @@ func (all schemas) types(pattern string) []string {
 
 func (all schemas) hasProviderOf(pattern string) bool {
 	provider, _, _ := strings.Cut(pattern, "_")
-	return provider != "*" && len(all.types(provider+"_*")) > 0
+	return !strings.Contains(provider, "*") && len(all.types(provider+"_*")) > 0
 }
 
 func (all schemas) find(types, attribute string) []field {

@@ -24,6 +24,14 @@ var absenceRules = table{
 		Label: "stopped",
 		Text:  "It is **stopped or at zero now**{detail}.",
 	}, picking(rule{}, stops), nil),
+	picking(rule{
+		Name: "stopped-now", Risk: drift.Medium, When: "a cloud's service was scaled to zero outside, and applying leaves it so", Observed: true,
+		Label:     "at zero",
+		Text:      "It is **at zero now**{detail}, so it serves nothing. {fate}",
+		Checklist: "{address} runs again, or is meant to be at zero",
+	}, func(s *Resource, leaf diff.Leaf) bool { // in a cluster, autoscalers take workloads to zero all day
+		return s.has(catalog.Workload) && !isKubernetes(s.Type) && s.Type != "helm_release" && s.scalesToZero(leaf)
+	}),
 }
 
 func missing(risk drift.Risk, when, text prose.Text, test func(*Resource) bool) rule {

@@ -62,6 +62,16 @@ var accessRules = slices.Concat(
 		Label: "more access", Text: "It **grants more than its code says**{detail}.",
 		Explained: "The access that {address} gained is explained, and nothing relies on it", Undone: accessUndone,
 	}),
+	eitherSide(rule{
+		Name: "secrets-readable", Risk: drift.High, When: "a cluster role gains the right to read every Secret",
+		Label:     "reads all secrets",
+		Text:      "Applying lets its holders **read every Secret** wherever it is bound.",
+		Checklist: accessIntended, Implies: []string{"access-widened"},
+		Applies: func(s *Resource) bool { return s.Type == "kubernetes_cluster_role" && s.grant().gained.ReadsSecrets() },
+	}, aftermath{
+		Label: "reads all secrets", Text: "Its holders can **read every Secret** wherever it is bound, since a change outside {tool}.",
+		Explained: accessExplained, Undone: accessUndone,
+	}),
 	table{
 		{
 			Name: "access-lost", Risk: drift.High, When: "a policy, role or binding is deleted",

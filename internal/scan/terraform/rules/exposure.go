@@ -3,6 +3,7 @@ package rules
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -185,11 +186,14 @@ func (s *Resource) opens(leaf diff.Leaf) bool {
 
 // liftsAllowList picks out the last entry of a list that admits everyone while it is empty.
 func (s *Resource) liftsAllowList(leaf diff.Leaf) bool {
+	if s.Edits() && isKubernetes(s.Type) && allowListAnnotation.MatchString(leaf.Path.Name()) {
+		admitsAll := func(value any) bool {
+			return diff.IsEmpty(value) || slices.ContainsFunc(strings.Split(strings.ReplaceAll(diff.Text(value), " ", ""), ","), catalog.IsAnyone)
+		}
+		return leaf.Kind != drift.Computed && admitsAll(leaf.After) && !admitsAll(leaf.Before)
+	}
 	if leaf.Kind != drift.Removed || !s.Edits() {
 		return false
-	}
-	if isKubernetes(s.Type) && allowListAnnotation.MatchString(leaf.Path.Name()) {
-		return true
 	}
 	losesEndpoint := func(other diff.Leaf) bool { return s.strengthens(other, catalog.Endpoint) }
 	return s.means(leaf, catalog.Fence) && !s.sets(catalog.Fence, s.After) && !s.Changes(losesEndpoint)

@@ -7,7 +7,7 @@ settings:
            surname, nickname, department, company name, icon, icon url, icon uri, icon emoji, logo, logo url, logo uri, avatar,
            avatar url, color, colour, theme, font, homepage, homepage url, help url, support url, marketing url, privacy url,
            terms of service url, documentation, documentation url, docs url, runbook url, readme, locale, display name html,
-           error message, welcome message, email subject, cost center]
+           error message, welcome message, point of contact, email subject, cost center]
     means: cosmetic
     example: {at: acme_firewall.description, from: Web, to: Web servers}
   - words: [maintenance window, maintenance policy, maintenance schedule, backup window, snapshot window, update window, time zone,
@@ -208,7 +208,7 @@ settings:
     means: fence
     safe: narrower
     example: {at: acme_database.allowed_ips, from: [203.0.113.0/24], to: []}
-  - words: [bound, hosted domain, prefix, prefixes, pattern, patterns, filter, filters, subject, subjects]
+  - words: [bound, hosted domain, allowed organizations, allowed domains, allowed groups, allowed teams, prefix, prefixes, pattern, patterns, filter, filters, subject, subjects]
     means: scope
     safe: narrower
     example: {at: acme_auth_role.bound_subject, from: "repo:acme/app:ref:main", to: "repo:acme/*"}
@@ -262,6 +262,12 @@ settings:
     example: {at: acme_uptime_check.regions, from: [eu, us], to: [eu]}
 
   # Amounts.
+  - type: ["*_budget", "*_quota"]
+    words: [amount, units]
+    under: [hard, amount]
+    means: capacity
+    safe: higher
+    example: {at: acme_resource_quota.hard.pods, from: 80, to: 60}
   - type: ["*lifecycle*", "*_gc_policy", "*cleanup*", "*retention*", "*expiration*"]
     words: [age, days, ttl, keep, versions, older than]
     means: retention

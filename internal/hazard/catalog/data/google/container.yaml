@@ -144,7 +144,7 @@ settings:
     example: {from: "1.30", to: "1.31"}
   - type: [google_container_cluster, google_container_node_pool]
     attribute: workload_metadata_config.mode
-    means: hardening
+    means: boundary
     order: [[GKE_METADATA], [GCE_METADATA, MODE_UNSPECIFIED]]
     example: {from: GKE_METADATA, to: GCE_METADATA}
   - type: [google_container_cluster, google_container_node_pool]

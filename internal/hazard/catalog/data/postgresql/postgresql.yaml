@@ -1,4 +1,7 @@
 types:
+  # Dropping one takes along the columns of its types, if it cascades.
+  - type: postgresql_extension
+    class: data
   - type: [postgresql_database, postgresql_schema]
     class: data
   - type: [postgresql_role, postgresql_grant, postgresql_grant_role, postgresql_default_privileges, postgresql_user_mapping,
@@ -7,7 +10,7 @@ types:
   - type: [postgresql_publication, postgresql_subscription, postgresql_server]
     class: traffic
     traits: [joins]
-  - type: [postgresql_replication_slot, postgresql_physical_replication_slot, postgresql_function, postgresql_extension]
+  - type: [postgresql_replication_slot, postgresql_physical_replication_slot, postgresql_function]
     class: traffic
 
 settings:
