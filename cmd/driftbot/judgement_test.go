@@ -14,6 +14,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/page"
+	"driftbot/internal/lab"
 	. "driftbot/internal/lab/forgelab"
 )
 
@@ -35,27 +36,44 @@ type answer struct {
 }
 
 // score counts findings. One that nobody expected counts as a wrong one.
-type score struct{ right, all int }
+type score struct {
+	all    int
+	misses []string
+	// calledLow are the misses that should have had a higher risk than low.
+	calledLow []string
+}
 
 func TestAWSPlansAreJudgedRightly(t *testing.T) {
 	t.Parallel()
-	for folder, findings := range map[string]int{"testdata/aws": 78, "testdata/aws-services": 39} {
-		if got := scoreFolder(t, folder); got != (score{right: findings, all: findings}) {
-			t.Errorf("%d of %d findings in %s are right, want all of %d", got.right, got.all, folder, findings)
-		}
-	}
+	judgesRightly(t, "testdata/aws", 78)
+	judgesRightly(t, "testdata/aws-services", 39)
 }
 
 func TestEstatesAreJudgedRightly(t *testing.T) {
 	t.Parallel()
-	for folder, findings := range map[string]int{"testdata/estates": 62} {
-		if got := scoreFolder(t, folder); got != (score{right: findings, all: findings}) {
-			t.Errorf("%d of %d findings in %s are right, want all of %d", got.right, got.all, folder, findings)
-		}
+	judgesRightly(t, "testdata/estates", 62)
+}
+
+func judgesRightly(t *testing.T, folder string, findings int) {
+	got := scoreFolder(t, folder)
+	Equal(t, "findings in "+folder, got.all, findings)
+	Equal(t, "misses in "+folder, got.misses, nil)
+}
+
+// The labels of these estates are narrower than any rule could always meet, so some misses are expected.
+func TestNothingDangerousIsLowInTheBlindEstates(t *testing.T) {
+	t.Parallel()
+	lab.Slow(t)
+	const mostMisses = 0
+	got := scoreFolder(t, "testdata/blind")
+	Equal(t, "called low", got.calledLow, nil)
+	t.Logf("%d of %d are right", got.all-len(got.misses), got.all)
+	if len(got.misses) > mostMisses {
+		t.Errorf("%d misses, want at most %d:\n%s", len(got.misses), mostMisses, strings.Join(got.misses, "\n"))
 	}
 }
 
-// scoreFolder scores each plan that the folder's expected.json names, and fails on every miss.
+// scoreFolder scores each plan that the folder's expected.json names.
 func scoreFolder(t *testing.T, folder string) score {
 	var expected map[string]answers
 	Must(t, json.Unmarshal(Try(os.ReadFile(filepath.Join(folder, "expected.json"))).Must(t), &expected))
@@ -64,8 +82,8 @@ func scoreFolder(t *testing.T, folder string) score {
 		t.Run(name, func(t *testing.T) {
 			want := expected[name]
 			report := reportRecorded(t, filepath.Join(folder, name), want.Canaries)
-			total.add(t, "item", report.Items, want.Resources)
-			total.add(t, "observed", report.Observed, want.Observed)
+			total.add("item", report.Items, want.Resources)
+			total.add("observed", report.Observed, want.Observed)
 			if len(want.Resources)+len(want.Observed) == 0 {
 				Equal(t, "status", report.Status, drift.Clean)
 				Equal(t, "observed", len(report.Observed), 0)
@@ -100,29 +118,32 @@ func reportRecorded(t *testing.T, folder string, canaries []string) drift.Report
 	return document.Reports[0]
 }
 
-func (s *score) add(t *testing.T, list string, items []drift.Item, want map[string]answer) {
+func (s *score) add(list string, items []drift.Item, want map[string]answer) {
+	miss := func(address, fault string) { s.misses = append(s.misses, list+" "+address+": "+fault) }
 	for _, address := range slices.Sorted(maps.Keys(want)) {
 		s.all++
 		at := slices.IndexFunc(items, func(item drift.Item) bool { return item.Address == address })
 		if at < 0 {
-			t.Errorf("unseen: %s %s", list, address)
+			miss(address, "unseen")
 			continue
 		}
 		item := items[at]
-		if list == "observed" && !item.OpensIssue && want[address].MinRisk != drift.Low {
-			t.Errorf("unseen: observed %s opens no issue", address)
-			continue
+		faults := want[address].faults(item)
+		isDangerous := want[address].MinRisk != drift.Low
+		if list == "observed" && !item.OpensIssue && isDangerous {
+			faults = append(faults, "opens no issue")
 		}
-		if faults := want[address].faults(item); len(faults) > 0 {
-			t.Errorf("miss: %s %s: %s\n%v", list, address, strings.Join(faults, "; "), item.Notes)
-			continue
+		if len(faults) > 0 {
+			miss(address, strings.Join(faults, "; "))
 		}
-		s.right++
+		if item.Risk == drift.Low && isDangerous {
+			s.calledLow = append(s.calledLow, address)
+		}
 	}
 	for _, item := range items {
 		if _, expected := want[item.Address]; !expected && (list == "item" || item.OpensIssue) {
 			s.all++
-			t.Errorf("false alarm: %s %s", list, item.Address)
+			miss(item.Address, "false alarm")
 		}
 	}
 }

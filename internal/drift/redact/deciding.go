@@ -80,6 +80,8 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 		return remarkOutline(text)
 	case isVariablesName(leaf):
 		return keepIf(isShouted(text) && isPlainName(text), text)
+	case isAboutASecret(leaf):
+		return ""
 	case own&(secret|arguments|recordData|settingValue) == 0 && above&payload == 0 && !isVariable(path):
 		return r.attributeOutline(path, own, above, text)
 	case own&secret != 0, isVariable(path), secretPlace(leaf, text):
@@ -112,6 +114,8 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
 		return urlOutline(text, (own|above)&(hook|secret) != 0)
 	case above&secret != 0:
+		return ""
+	case strings.Contains(text, "hook") && strings.Contains(text, "/"): // the rest of that path is its password
 		return ""
 	case isAmount(text) && (namesAmount(words(path.Name())) || namesAmount(words(path[:len(path)-1].Name()))):
 		return text
@@ -170,6 +174,19 @@ func isSettingsName(leaf diff.Leaf) bool {
 	hasValue := func(block map[string]any) bool { return block["value"] != nil }
 	return leaf.Path.Name() == "name" && inSettings(leaf.Path) && slices.ContainsFunc(leaf.Within[:], hasValue)
 }
+
+// isAboutASecret finds the other settings of a variable, or of an entry that is named like a secret. Any of them may hold its value.
+func isAboutASecret(leaf diff.Leaf) bool {
+	if len(leaf.Path) < 3 || !leaf.Path[len(leaf.Path)-2].IsIndex {
+		return false
+	}
+	isNamedSo := func(block map[string]any) bool {
+		return SecretName(diff.Text(block["name"])) || SecretName(diff.Text(block["key"]))
+	}
+	return namesVariables(words(leaf.Path[len(leaf.Path)-3].Key)) || slices.ContainsFunc(leaf.Within[:], isNamedSo)
+}
+
+var namesVariables = endsIn(`variables?|vars?|secrets?`)
 
 // isVariablesName finds the name in a list of variables. In a map of them it would be a key, and those are shown too.
 func isVariablesName(leaf diff.Leaf) bool {

@@ -120,6 +120,10 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 			`{"env": {"a": "off"}}`, `{"env": [{"name": "a", "value": "off"}]}`, `{"name": "DEBUG_MODE", "value": "off"}`,
 			`{"name": "db_password", "value": "off"}`, `{"key": "a", "value": "off"}`, `{"value": "off"}`,
 		},
+		"harbor": {
+			`{"config_variable": [{"name": "ANY", "pattern": "Winter-Harbor"}]}`, `{"step": [{"name": "db_password", "pattern": "Winter-Harbor"}]}`,
+			`{"pattern": "example.com/hook/harbor"}`,
+		},
 		"guest": {`{"motto": "read-only-guest"}`},
 		"34":    {`{"motto": "12-34-56"}`},
 		"3b7d": {`{"motto": "/in/6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7/*"}`,

@@ -66,13 +66,14 @@ func (m match) direction(leaf diff.Leaf) Direction {
 
 // sideless believes the end of a name only of the values that it usually has: text for people, and numbers for tuning.
 func (m match) sideless(leaf diff.Leaf) Direction {
-	if m.Means == Tuning && leaf.Kind == drift.Modified && diff.Text(leaf.After) == "0" && m.IsByWords() { // which often turns it off
+	before, after, areAmounts := Amounts(leaf)
+	isOff := after == 0 && m.IsByWords() // as 0 often means
+	if m.Means == Tuning && leaf.Kind == drift.Modified && areAmounts && (isOff || after > 0 && before > leap*leap*after) {
 		return Unclear
 	}
 	if len(m.Ends) == 0 {
 		return Sideways
 	}
-	_, _, areAmounts := Amounts(leaf)
 	if isFlag(leaf.Before) || isFlag(leaf.After) || m.Means == Tuning && !areAmounts {
 		return Unclear
 	}

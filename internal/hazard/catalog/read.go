@@ -135,7 +135,10 @@ func (t *Type) readBlock(leaf diff.Leaf) []Reading {
 	whole.Before = leaf.Kind == drift.Removed
 	whole.After = leaf.Kind == drift.Added
 	for _, m := range t.matchesAt(attribute{names: path.Names()}) {
-		if (m.Safe == On || m.Safe == Off) && m.Means != Itself && m.Means != Restriction {
+		if m.Means == Unknown {
+			return nil
+		}
+		if (m.Safe == On || m.Safe == Off && leaf.Kind == drift.Added) && m.Means != Itself && m.Means != Restriction {
 			return []Reading{{m.Means, m.direction(whole)}}
 		}
 	}
@@ -163,4 +166,22 @@ func (t *Type) resolve(r Reading) Reading {
 		return Reading{Running, r.Direction}
 	}
 	return r
+}
+
+// StartsOff returns what a new guard or setting leaves off, or at its weakest. Such a resource often sets a switch that exists already.
+func (t *Type) StartsOff(leaf diff.Leaf) (Meaning, bool) {
+	at := attributeOf(leaf)
+	isSetting := t.Class == Guard || t.Class == Configures || strings.HasSuffix(t.Name, "_state") || at.free
+	name := leaf.Path.Name()
+	isSwitch := wordsOf(name).isBare() && name != "type" || strings.HasSuffix(name, "_status")
+	isWhole := at.named && len(leaf.Path) == 1 || at.free || isSwitch && len(at.names) <= 2
+	matches := t.matchesAt(at)
+	if !isSetting || !isWhole || leaf.Kind != drift.Added || len(matches) == 0 {
+		return "", false
+	}
+	m := matches[0]
+	isOff := m.Safe == On && IsOn(leaf.After) == m.turned || len(m.Order) > 0 && rungOf(m.Order, leaf.After) == len(m.Order)-1 ||
+		m.Unsafe.matches(strings.ToLower(diff.Text(leaf.After)))
+	meaning := t.resolve(Reading{m.Means, Weaker}).Meaning
+	return meaning, isOff && (len(leaf.Path) == 1 || at.free || meaning == t.Guards)
 }

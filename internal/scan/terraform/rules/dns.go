@@ -34,6 +34,18 @@ var dnsRules = slices.Concat(
 			Applies: func(s *Resource) bool { return (s.has(catalog.DNSRecord) || s.has(catalog.DNSZone)) && s.destroys() }, Detail: forcedBy,
 		},
 		{
+			Name: "dns-change", Risk: drift.High, When: "a record is renamed",
+			Label:     "name stops resolving",
+			Text:      "Applying **renames this record**, so its present name no longer has it.",
+			Checklist: "Nothing uses the present name of {address}",
+			Applies: func(s *Resource) bool {
+				isName := func(leaf diff.Leaf) bool {
+					return len(leaf.Path) == 1 && leaf.Path.Name() == "name" && leaf.Kind == drift.Modified
+				}
+				return s.Is(drift.Update) && s.has(catalog.DNSRecord) && s.Changes(isName)
+			},
+		},
+		{
 			Name: "dns-change", Risk: drift.Medium, When: "a record that names an address or a server gets another answer",
 			Label:     "redirects traffic",
 			Text:      "Applying **points this name elsewhere**, and clients follow only as their cached answer expires.",

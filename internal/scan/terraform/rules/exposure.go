@@ -83,7 +83,16 @@ var exposureRules = slices.Concat(
 		Applies: func(s *Resource) bool { return len(s.worldRules(drift.Medium)) > 0 },
 		Detail:  func(s *Resource) prose.Text { return inBrackets(s.worldRules(drift.Medium).Describe(s.Quote)) },
 	}, "public web ports", "It had its **web ports opened to the whole internet** outside {tool}{detail}."),
-	table{seenAs((*Resource).liveState, rule{
+	table{{
+		Name: "open-to-world", Risk: drift.Medium, When: "a new server or service has an address on the internet",
+		Label:     "new public endpoint",
+		Text:      "Applying **creates it with an endpoint on the internet**{detail}.",
+		Checklist: exposureIntended,
+		Applies: func(s *Resource) bool {
+			return s.Is(drift.Create) && !s.Recreates() && s.carriesTraffic() && s.Changes(s.startsPublic)
+		},
+		Detail: func(s *Resource) prose.Text { return inBrackets(s.values(s.startsPublic)) },
+	}, seenAs((*Resource).liveState, rule{
 		Name: "closes-public-access", Risk: drift.Medium, When: "the live resource can be reached from anywhere, and its code says otherwise", Now: true,
 		Label: "reachable by more",
 		Text:  "It **can be reached from more places than its code allows**{detail}.",
@@ -211,6 +220,12 @@ func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
 		return leaf.Before == "internal" && text == "internet-facing"
 	}
 	return s.weakens(leaf, catalog.Endpoint)
+}
+
+// startsPublic picks out what gives a new resource such an address, also where that is usual.
+func (s *Resource) startsPublic(leaf diff.Leaf) bool {
+	isChosen := strings.EqualFold(diff.Text(leaf.After), "public") && strings.HasSuffix(leaf.Path.Name(), "_type")
+	return isChosen || s.weakens(leaf, catalog.Endpoint) || s.goes(leaf, catalog.Endpoint, catalog.Sideways)
 }
 
 // isFenced reports whether something else still says who may use a public endpoint.

@@ -89,6 +89,30 @@ var guards = []guard{
 	},
 }
 
+// startsOffRules are about a new resource that sets a guard's switch to off.
+var startsOffRules = table{
+	startsOff(drift.High, "a new guard or setting is off, or at its weakest, and losing that is a high risk"),
+	startsOff(drift.Medium, "any other one is"),
+}
+
+func startsOff(risk drift.Risk, when prose.Text) rule {
+	test := func(s *Resource) diff.Test {
+		return func(leaf diff.Leaf) bool {
+			meaning, isOff := s.known().StartsOff(leaf)
+			isGrave := func(g guard) bool { return g.meaning == meaning && g.risk == drift.High && g.only == nil }
+			return isOff && (risk != drift.High || meaning == catalog.PublicBlock || slices.ContainsFunc(guards, isGrave))
+		}
+	}
+	return rule{
+		Name: "starts-off", Risk: risk, When: when,
+		Label:     "created turned off",
+		Text:      "Applying creates it **turned off, or at its weakest**{detail}, which overrides any such setting that exists.",
+		Checklist: "{address} is meant to be off",
+		Applies:   func(s *Resource) bool { return s.Is(drift.Create) && !s.has(catalog.Excludes) && s.Changes(test(s)) },
+		Detail:    func(s *Resource) prose.Text { return inBrackets(s.values(test(s))) },
+	}
+}
+
 func endangersSecrets(s *Resource, leaf diff.Leaf) bool {
 	_, isFlag := leaf.After.(bool)
 	return isFlag && (s.isOf(catalog.Access) || s.has(catalog.Secret)) || leaf.After == true && s.has(catalog.EncryptionKey)

@@ -15,7 +15,7 @@ var retentionRules = slices.Concat(
 	eitherSide(picking(rule{
 		Name: "retention-shortened", Risk: drift.High, When: "logs, messages or backups are kept for less time",
 		Label:     "deletes older data",
-		Text:      "Applying **shortens how long it keeps data**{detail}, and what is older is deleted for good.",
+		Text:      "Applying **shortens how long it keeps data**{detail}, and what passes that age is deleted for good.",
 		Checklist: "Nothing that {address} will no longer keep is needed", Implies: []string{"reverts-manual-change"},
 	}, shortensRetention), aftermath{
 		Label:     "keeps less",

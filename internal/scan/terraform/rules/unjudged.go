@@ -7,6 +7,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/hazard/network"
@@ -168,7 +169,7 @@ func (s *Resource) isUnknownAddition() bool {
 	case s.has(catalog.Firewall):
 		isOfRule := func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" }
 		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(isOfRule)
-	case s.has(catalog.Joins):
+	case s.has(catalog.Joins), !s.grant().isRead && s.Changes(s.namesAnotherAccount):
 		return true
 	case s.has(catalog.Secret):
 		return false
@@ -183,4 +184,9 @@ func (s *Resource) isUnknownAddition() bool {
 	default:
 		return known.Class == ""
 	}
+}
+
+func (s *Resource) namesAnotherAccount(leaf diff.Leaf) bool {
+	account := access.AccountOf(diff.Text(leaf.After))
+	return account != "" && s.ownAccount() != "" && account != s.ownAccount() && !leaf.Path.Has("layers")
 }

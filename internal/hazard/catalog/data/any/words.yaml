@@ -16,7 +16,7 @@ settings:
     under: [maintenance window, maintenance policy, timeouts]
     means: tuning
     example: {at: acme_site.http2_enabled, from: false, to: true}
-  - words: [sensitive, data trace, execution data, request body, response body]
+  - words: [sensitive, optional, fail open, basic auth, data trace, execution data, request body, response body]
     means: unknown
     example: {at: acme_api.log_sensitive_data, from: false, to: true}
 
@@ -34,7 +34,7 @@ settings:
     means: encryption
     safe: off
     example: {at: acme_webhook.insecure_ssl, from: false, to: true}
-  - words: [password auth*, local auth*, basic auth*, shared key, shared access key, access key auth*, access keys auth*, implicit flow,
+  - words: [password auth*, local auth*, publish basic auth*, shared key, shared access key, access key auth*, access keys auth*, implicit flow,
             implicit grant, direct access grant*, legacy, weak, ssl30, tls10, tls11, sha1, cbc, debug*, ssh, rdp, ftp, telnet, serial port,
             serial console, execute command, ip forward*, exportable, wildcard*, any name, privileged, privilege escalation, root access, forks,
             remember me]
@@ -80,7 +80,7 @@ settings:
     safe: on
     example: {at: acme_cluster.deletion_protected, from: true, to: false}
   - words: [force destroy, force delet*, allow* delet*, deletion allowed, delete on termination, auto delete, delete automated backups,
-            drop cascade]
+            delete backup*, remove backup*, drop cascade]
     means: deletion-guard
     safe: off
     example: {at: acme_branch_protection.allows_deletions, from: false, to: true}
@@ -175,7 +175,8 @@ settings:
     means: hardening
     order: [[under attack], [high, hsm], [medium], [low, software], [essentially off], [off]]
     example: {at: acme_site.security_level, from: high, to: low}
-  - ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level]
+  - under: roles
+    ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level]
     means: administration
     unsafe: [admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
              "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*", manage-realm, manage-users]

@@ -27,6 +27,8 @@ types:
     traits: [joins]
   - type: aws_*_tag
     class: config
+  - type: [aws_s3_bucket_replication_configuration, aws_cloudwatch_log_subscription_filter, aws_ram_principal_association]
+    traits: [joins]
 
 settings:
   - attribute: [encrypt_at_rest.enabled, node_to_node_encryption.enabled, enforce_https, require_tls, tls_enabled, in_cluster]

@@ -22,6 +22,8 @@ types:
     guards: hardening
   - type: google_os_config_v2_policy_orchestrator_for_organization
     class: access
+  - type: [google_compute_project_metadata, google_compute_project_metadata_item]
+    traits: [joins]
 
 settings:
   - type: [google_compute_instance, google_compute_instance_from_template]

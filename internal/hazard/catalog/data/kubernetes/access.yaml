@@ -19,6 +19,9 @@ types:
   - type: kubernetes_request_authentication
     class: guard
     guards: authentication
+  - type: [kubernetes_labels, kubernetes_annotations]
+    class: access
+    traits: [membership]
 
 settings:
   - attribute: [failure_policy, failurePolicy]

@@ -28,3 +28,7 @@ settings:
     means: allow-list
     safe: fewer
     example: {from: shop, to: "*"}
+  # Queries and logins go by the name.
+  - attribute: .name
+    means: unknown
+    example: {from: orders, to: orders_old}

@@ -42,7 +42,7 @@ settings:
     example: {from: false, to: true}
   - type: postgresql_role
     attribute: valid_until
-    means: hardening
+    means: credential
     unsafe: infinity
     example: {from: "2027-06-01", to: infinity}
   - type: [postgresql_role, postgresql_database]
@@ -95,3 +95,7 @@ settings:
     means: scope
     unsafe: public
     example: {from: app, to: public}
+  # Queries and logins go by the name.
+  - attribute: .name
+    means: unknown
+    example: {from: orders, to: orders_old}

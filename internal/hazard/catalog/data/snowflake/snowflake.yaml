@@ -89,3 +89,7 @@ settings:
     means: restriction
     safe: lower
     example: {from: 100, to: 10000}
+  # Queries and logins go by the name.
+  - attribute: .name
+    means: unknown
+    example: {from: orders, to: orders_old}
