@@ -118,3 +118,17 @@ settings:
     means: redundancy
     safe: on
     example: {from: true, to: false}
+  - type: [aws_glue_crawler, aws_glue_trigger]
+    attribute: [crawler_lineage_settings, enable_additional_metadata, scan_rate, notify_delay_after, batch_window]
+    means: tuning
+    example: {from: 10, to: 20}
+  - type: aws_glue_catalog_table
+    attribute: .owner
+    means: cosmetic
+    example: {from: sales, to: finance}
+  - type: aws_glue_crawler
+    attribute: delete_behavior
+    means: deletion-guard
+    unsafe: delete_from_database
+    usual: true
+    example: {from: LOG, to: DELETE_FROM_DATABASE}

@@ -125,3 +125,7 @@ settings:
     means: endpoint
     order: [[private], [global]]
     example: {from: PRIVATE, to: GLOBAL}
+  - type: aws_api_gateway_usage_plan
+    attribute: quota_settings.offset
+    means: tuning
+    example: {from: 1, to: 2}

@@ -98,3 +98,11 @@ settings:
     attribute: configuration_version
     means: release
     example: {from: "4", to: "5"}
+  - type: [aws_amplify_app, aws_amplify_branch]
+    attribute: [.framework, .ttl, build_compute_type]
+    means: tuning
+    example: {from: STANDARD_8GB, to: LARGE_16GB}
+  - type: [aws_batch_job_queue, aws_batch_job_definition]
+    attribute: [.priority, .scheduling_priority]
+    means: tuning
+    example: {from: 1, to: 2}

@@ -82,3 +82,7 @@ settings:
     means: lock
     safe: off
     example: {from: false, to: true}
+  - type: aws_backup_plan
+    attribute: recovery_point_tags.*
+    means: cosmetic
+    example: {from: daily, to: nightly}

@@ -103,3 +103,16 @@ settings:
     means: allow-list
     safe: fewer
     example: {from: ["https://example.com"], to: ["https://example.com", "*"]}
+  - type: aws_cloudfront_distribution
+    attribute: cached_methods
+    means: tuning
+    example: {from: [GET, HEAD], to: [GET, HEAD, OPTIONS]}
+  - type: aws_cloudfront_response_headers_policy
+    attribute: [access_control_allow_headers.items, access_control_expose_headers.items]
+    means: tuning
+    example: {from: [ETag], to: [ETag, Range]}
+  - type: aws_cloudfront_distribution
+    attribute: ignore_certificate_expiry
+    means: hardening
+    safe: off
+    example: {from: false, to: true}

@@ -79,3 +79,15 @@ settings:
     attribute: [runtime_version, s3_version]
     means: release
     example: {from: syn-nodejs-puppeteer-9.0, to: syn-nodejs-puppeteer-9.1}
+  - type: aws_cloudwatch_metric_alarm
+    ends: [evaluation periods, datapoints to alarm]
+    means: tuning
+    example: {at: aws_cloudwatch_metric_alarm.evaluation_periods, from: 2, to: 3}
+  - type: [aws_cloudwatch_metric_alarm, aws_appautoscaling_policy, aws_autoscaling_policy]
+    attribute: [metric_query.label, metrics.label]
+    means: cosmetic
+    example: {from: Errors, to: Failures}
+  - type: aws_synthetics_canary
+    attribute: [run_config.ephemeral_storage, .delete_lambda]
+    means: tuning
+    example: {from: 1024, to: 2048}

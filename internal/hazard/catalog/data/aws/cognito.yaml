@@ -84,3 +84,7 @@ settings:
     means: detection
     order: [[block], [mfa required], [mfa if configured], [no action]]
     example: {from: BLOCK, to: NO_ACTION}
+  - type: aws_cognito_user_pool
+    attribute: email_mfa_configuration.message
+    means: cosmetic
+    example: {from: "Code {####}", to: "Your code is {####}"}

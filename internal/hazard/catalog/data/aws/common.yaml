@@ -216,3 +216,55 @@ settings:
   - attribute: [cors_rule.allowed_headers, cors_rule.expose_headers]
     means: tuning
     example: {from: [Accept], to: [Accept, Range]}
+  - type: aws_servicecatalog_*
+    attribute: .accept_language
+    means: tuning
+    example: {from: en, to: jp}
+  - type: [aws_servicecatalog_product, aws_macie2_member, aws_detective_member, aws_guardduty_member, aws_appsync_api,
+           aws_ssm_maintenance_window_target]
+    attribute: [.support_email, .invitation_message, .message, .owner_contact, .owner_information]
+    means: cosmetic
+    example: {from: Ask ops, to: Ask the platform team}
+  - type: [aws_fsx_*, aws_imagebuilder_*, aws_drs_replication_configuration_template, aws_ssmincidents_response_plan,
+           aws_emrcontainers_job_template]
+    attribute: [final_backup_tags.*, ami_tags.*, container_tags.*, staging_area_tags.*, incident_tags.*, job_tags.*]
+    means: cosmetic
+    example: {from: web, to: shop}
+  - type: [aws_kinesis_firehose_delivery_stream, aws_dms_endpoint, aws_gamelift_game_server_group, aws_globalaccelerator_endpoint_group,
+           aws_batch_scheduling_policy, aws_backup_restore_testing_*, aws_internetmonitor_monitor, aws_ec2_fleet, aws_spot_fleet_request,
+           aws_lb_cookie_stickiness_policy, aws_vpn_connection]
+    ends: [retry duration, load threads, instance warmup, threshold count, weight factor, window hours, selection window days,
+           percentage to monitor, pools to use count, cookie expiration period, fuzz percentage]
+    means: tuning
+    example: {at: aws_kinesis_firehose_delivery_stream.opensearch_configuration.retry_duration, from: 300, to: 600}
+  - type: aws_imagebuilder_distribution_configuration
+    attribute: target_account_ids
+    means: allow-list
+    safe: fewer
+    example: {from: [], to: ["444455556666"]}
+  - type: [aws_storagegateway_smb_file_share, aws_grafana_workspace_saml_configuration]
+    attribute: [.admin_user_list, .admin_role_values]
+    means: administration
+    safe: fewer
+    example: {from: [ops], to: [ops, staff]}
+  - type: aws_datasync_task
+    attribute: preserve_deleted_files
+    means: deletion-guard
+    unsafe: remove
+    example: {from: PRESERVE, to: REMOVE}
+  - type: [aws_codebuild_report_group, aws_elastic_beanstalk_application, aws_workmail_organization, aws_odb_network]
+    attribute: [.delete_reports, delete_source_from_s3, .delete_directory, .delete_associated_resources]
+    means: deletion-guard
+    safe: off
+    usual: true
+    example: {from: false, to: true}
+  - type: [aws_customerprofiles_domain, aws_acmpca_certificate_authority]
+    attribute: [.default_expiration_days, .permanent_deletion_time_in_days]
+    means: retention
+    safe: higher
+    example: {from: 30, to: 7}
+  - type: aws_acm_certificate
+    attribute: options.export
+    means: hardening
+    safe: off
+    example: {from: DISABLED, to: ENABLED}

@@ -75,3 +75,7 @@ settings:
     means: authentication
     safe: on
     example: {from: required, to: optional}
+  - type: aws_codebuild_project
+    attribute: [cache.type, timeout_in_mins, combine_artifacts]
+    means: tuning
+    example: {from: NO_CACHE, to: LOCAL}

@@ -177,3 +177,16 @@ settings:
     attribute: create_rule.times
     means: tuning
     example: {from: ["02:00"], to: ["03:00"]}
+  - type: [aws_instance, aws_spot_instance_request]
+    attribute: [root_block_device.tags.*, root_block_device.tags_all.*, ebs_block_device.tags.*, ebs_block_device.tags_all.*]
+    means: cosmetic
+    example: {from: web, to: shop}
+  - type: [aws_launch_template, aws_subnet, aws_ebs_volume]
+    attribute: [volume_initialization_rate, enable_resource_name_dns_a_record_on_launch, enable_resource_name_dns_aaaa_record_on_launch,
+                ena_srd_enabled, ena_srd_udp_enabled, bandwidth_weighting]
+    means: tuning
+    example: {from: 100, to: 200}
+  - type: [aws_autoscaling_group, aws_appautoscaling_policy]
+    attribute: [.termination_policies, metric_aggregation_type, scheduling_buffer_time]
+    means: tuning
+    example: {from: Average, to: Maximum}

@@ -41,3 +41,7 @@ settings:
     means: audit
     safe: on
     example: {from: OVERRIDE, to: NONE}
+  - type: [aws_ecs_service, aws_ecs_capacity_provider]
+    attribute: [canary_percent, step_percent, scale_in_after, volume_initialization_rate, access_log_configuration.format]
+    means: tuning
+    example: {from: 10, to: 20}

@@ -53,3 +53,13 @@ settings:
     means: hardening
     order: [[all squash], [root squash], [no squash]]
     example: {from: RootSquash, to: NoSquash}
+  - type: aws_fsx_windows_file_system
+    attribute: file_system_administrators_group
+    means: administration
+    safe: same
+    example: {from: FSx Admins, to: Domain Users}
+  - type: aws_fsx_lustre_file_system
+    attribute: root_squash
+    means: hardening
+    safe: on
+    example: {from: "365534:65534", to: null}

@@ -68,3 +68,7 @@ settings:
     means: privilege
     safe: fewer
     example: {from: [viewers], to: [viewers, editors]}
+  - type: [aws_eks_addon, aws_eks_node_group]
+    attribute: [.resolve_conflicts_on_create, update_config.update_strategy]
+    means: tuning
+    example: {from: NONE, to: OVERWRITE}

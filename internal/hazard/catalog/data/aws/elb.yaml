@@ -100,3 +100,14 @@ settings:
     attribute: [minimum_healthy_targets_count, minimum_healthy_targets_percentage]
     means: unknown
     example: {from: "1", to: "3"}
+  - type: [aws_lb, aws_alb, aws_lb_target_group, aws_alb_target_group, aws_lb_listener, aws_alb_listener, aws_lb_listener_rule,
+           aws_alb_listener_rule]
+    attribute: [stickiness.enabled, stickiness.type, dns_record_client_routing_policy, unhealthy_draining_interval,
+                fixed_response.content_type]
+    means: tuning
+    example: {from: lb_cookie, to: app_cookie}
+  - type: [aws_lb_target_group, aws_alb_target_group, aws_elb, aws_apprunner_service, aws_route53_health_check,
+           aws_vpclattice_target_group]
+    ends: [unhealthy threshold, failure threshold, unhealthy threshold count]
+    means: tuning
+    example: {at: aws_lb_target_group.health_check.unhealthy_threshold, from: 2, to: 3}

@@ -26,6 +26,11 @@ types:
     class: config
   - type: aws_uxc_account_customizations
     class: cosmetic
+  - type: [aws_iam_user, aws_identitystore_user, aws_organizations_organizational_unit, aws_ssoadmin_permission_set,
+           aws_cloudfront_origin_access_control, aws_cloudfront_origin_access_identity, aws_cloudfront_cache_policy,
+           aws_cognito_resource_server, aws_lakeformation_lf_tag, aws_iot_thing_group, aws_workmail_group, aws_evidently_segment,
+           aws_appconfig_application, aws_auditmanager_assessment_report, aws_apprunner_observability_configuration]
+    traits: [starts-empty]
 
 settings:
   - type: aws_iam_*
@@ -94,3 +99,17 @@ settings:
     attribute: [email_address, phone_number]
     means: recipient
     example: {from: security@example.com, to: someone@example.org}
+  - type: aws_identitystore_user
+    attribute: [.preferred_language, .profile_url, name.formatted, honorific_suffix, addresses.formatted, street_address, postal_code]
+    means: cosmetic
+    example: {from: en, to: de}
+  - type: aws_iam_openid_connect_provider
+    attribute: .url
+    means: scope
+    safe: same
+    example: {from: "https://token.actions.githubusercontent.com", to: "https://id.example.org"}
+  - type: [aws_ssoadmin_trusted_token_issuer, aws_eks_identity_provider_config, aws_apigatewayv2_authorizer]
+    attribute: [issuer_url, jwt_configuration.issuer]
+    means: scope
+    safe: same
+    example: {from: "https://id.example.com", to: "https://id.example.org"}

@@ -139,3 +139,7 @@ settings:
     means: restriction
     safe: more
     example: {from: [BOUNCE, COMPLAINT], to: [BOUNCE]}
+  - type: aws_sesv2_configuration_set
+    attribute: optimized_shared_delivery
+    means: tuning
+    example: {from: ENABLED, to: DISABLED}

@@ -127,3 +127,7 @@ settings:
     attribute: [sns_topic, sns_topic_arn]
     means: recipient
     example: {from: ops, to: other}
+  - type: aws_rds_cluster
+    attribute: seconds_until_auto_pause
+    means: tuning
+    example: {from: 300, to: 600}

@@ -144,3 +144,19 @@ settings:
     means: scope
     safe: higher
     example: {from: 1048576, to: 1024}
+  - type: aws_s3_object
+    attribute: .checksum_algorithm
+    means: tuning
+    example: {from: max-age=300, to: max-age=60}
+  - type: aws_s3_bucket_inventory
+    attribute: .optional_fields
+    means: tuning
+    example: {from: [Size], to: [Size, ETag]}
+  - type: aws_s3_bucket
+    attribute: abort_incomplete_multipart_upload_days
+    means: tuning
+    example: {from: 7, to: 3}
+  - type: aws_s3_object_copy
+    attribute: [.cache_control, .content_language]
+    means: tuning
+    example: {from: max-age=300, to: max-age=60}

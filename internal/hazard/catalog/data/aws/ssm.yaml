@@ -57,3 +57,7 @@ settings:
     means: hardening
     safe: fewer
     example: {from: [], to: [KB5034441]}
+  - type: aws_ssm_maintenance_window
+    attribute: .schedule_offset
+    means: tuning
+    example: {from: 1, to: 2}

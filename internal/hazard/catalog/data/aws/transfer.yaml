@@ -27,3 +27,12 @@ settings:
     means: hardening
     order: [[public key and password], [public key], [public key or password, password]]
     example: {from: PUBLIC_KEY, to: PASSWORD}
+  - type: aws_transfer_server
+    attribute: [directory_listing_optimization, set_stat_option]
+    means: tuning
+    example: {from: ENABLED, to: DISABLED}
+  - type: [aws_transfer_user, aws_transfer_access]
+    attribute: [.home_directory, home_directory_mappings.target]
+    means: scope
+    safe: narrower
+    example: {from: /files/partners/acme, to: /files}

@@ -59,3 +59,13 @@ settings:
   - attribute: [prevent_duplicate_names, use_existing]
     means: tuning
     example: {from: false, to: true}
+  - type: [azuread_application_federated_identity_credential, azuread_application_flexible_federated_identity_credential]
+    attribute: .issuer
+    means: scope
+    safe: same
+    example: {from: "https://token.actions.githubusercontent.com", to: "https://id.example.org"}
+  - type: azuread_application_owner
+    attribute: .owner_object_id
+    means: administration
+    safe: same
+    example: {from: ana, to: guest}

@@ -76,3 +76,13 @@ settings:
     attribute: [ip_ranges, countries_and_regions]
     means: unknown
     example: {from: [203.0.113.0/24], to: [203.0.0.0/16]}
+  - type: azuread_conditional_access_policy
+    attribute: grant_controls.custom_authentication_factors
+    means: authentication
+    safe: more
+    example: {from: [duo], to: []}
+  - type: azuread_named_location
+    attribute: include_unknown_countries_and_regions
+    means: allow-list
+    safe: off
+    example: {from: false, to: true}

@@ -6,6 +6,9 @@ types:
     class: access
   - type: azuread_user_flow_attribute
     class: config
+  - type: [azuread_administrative_unit, azuread_access_package_catalog, azuread_access_package, azuread_application_registration,
+           azuread_group_without_members]
+    traits: [starts-empty]
 
 settings:
   - attribute: account_enabled
@@ -72,3 +75,12 @@ settings:
     means: privilege
     order: [[Guest], [Member]]
     example: {from: Guest, to: Member}
+  - type: azuread_user
+    attribute: [.division, .employee_hire_date]
+    means: cosmetic
+    example: {from: Sales, to: Support}
+  - type: [azuread_group, azuread_group_without_members]
+    attribute: dynamic_membership.rule
+    means: scope
+    safe: narrower
+    example: {from: 'user.department -eq "Ops" and user.userType -eq "Member"', to: 'user.department -eq "Ops"'}

@@ -91,3 +91,7 @@ settings:
     means: credential
     order: [[suspended, cancelled, rejected, expired], [active]]
     example: {from: suspended, to: active}
+  - type: azurerm_api_management_product
+    attribute: .terms
+    means: cosmetic
+    example: {from: Fair use, to: Fair use only}

@@ -145,3 +145,8 @@ settings:
     means: endpoint
     safe: off
     example: {from: false, to: true}
+  - type: [azurerm_linux_web_app, azurerm_windows_web_app, azurerm_linux_web_app_slot, azurerm_windows_web_app_slot,
+           azurerm_linux_function_app, azurerm_windows_function_app]
+    attribute: api_definition_url
+    means: cosmetic
+    example: {from: "https://example.com/v1.json", to: "https://example.com/v2.json"}

@@ -38,6 +38,10 @@ types:
     class: config
   - type: azurerm_*_cost_management_view
     class: cosmetic
+  - type: [azurerm_api_management_group, azurerm_disk_access, azurerm_dev_center, azurerm_data_share_account, azurerm_ssh_public_key,
+           azurerm_eventhub_namespace_schema_group, azurerm_maps_creator, azurerm_container_registry_scope_map,
+           azurerm_iothub_device_update_account]
+    traits: [starts-empty]
 
 settings:
   - type: azurerm_*_policy_assignment
@@ -98,3 +102,14 @@ settings:
     means: alerting
     safe: more
     example: {from: [ops@example.com], to: []}
+  # Contributor and User Access Administrator, for another tenant.
+  - type: azurerm_lighthouse_definition
+    attribute: role_definition_id
+    means: administration
+    unsafe: ["*b24988ac-6180-42a0-ab88-20f7382dd24c", "*18d7d88d-d35e-4fb5-a5c3-7773c20a72d9"]
+    example: {from: acdd72a7-3385-48ef-bd42-f606fba81ae7, to: b24988ac-6180-42a0-ab88-20f7382dd24c}
+  - type: [azurerm_lighthouse_definition, azurerm_federated_identity_credential]
+    attribute: [.managing_tenant_id, .issuer]
+    means: scope
+    safe: same
+    example: {from: "https://token.actions.githubusercontent.com", to: "https://id.example.org"}

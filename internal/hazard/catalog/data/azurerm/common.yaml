@@ -169,3 +169,39 @@ settings:
     means: deletion-guard
     unsafe: complete
     example: {from: Incremental, to: Complete}
+  - type: [azurerm_private_endpoint, azurerm_cost_anomaly_alert, azurerm_search_shared_private_link_service,
+           azurerm_policy_set_definition]
+    attribute: [request_message, .message, policy_definition_group.category]
+    means: cosmetic
+    example: {from: Please approve, to: For the shop}
+  - type: [azurerm_api_management_diagnostic, azurerm_api_management_api_diagnostic]
+    attribute: .operation_name_format
+    means: tuning
+    example: {from: Name, to: Url}
+  - type: [azurerm_api_management_diagnostic, azurerm_api_management_api_diagnostic]
+    attribute: .verbosity
+    means: logging
+    order: [[verbose, information], [error]]
+    example: {from: information, to: error}
+  - type: [azurerm_*_policy_remediation, azurerm_machine_learning_compute_cluster, azurerm_netapp_volume,
+           azurerm_storage_sync_server_endpoint, azurerm_cdn_frontdoor_firewall_policy, azurerm_monitor_smart_detector_alert_rule,
+           azurerm_monitor_scheduled_query_rules_alert, azurerm_mssql_virtual_machine]
+    ends: [parallel deployments, idle duration, coolness period in days, older than days, free space percent,
+           cookie expiration in minutes, throttling, throttling duration, time window, backup start hour]
+    means: tuning
+    example: {at: azurerm_netapp_volume.cool_access.coolness_period_in_days, from: 30, to: 45}
+  - type: [azurerm_arc_kubernetes_provisioned_cluster, azurerm_key_vault_managed_hardware_security_module]
+    attribute: [admin_group_object_ids, .admin_object_ids]
+    means: administration
+    safe: fewer
+    usual: true
+    example: {from: [ops], to: [ops, staff]}
+  - type: azurerm_storage_object_replication
+    attribute: .destination_storage_account_id
+    means: recipient
+    example: {from: /storageAccounts/backup, to: /storageAccounts/other}
+  - type: [azurerm_cosmosdb_postgresql_cluster, azurerm_app_service_environment_v3, azurerm_firewall]
+    attribute: [.coordinator_vcore_count, .dedicated_host_count, public_ip_count]
+    means: capacity
+    safe: higher
+    example: {from: 4, to: 2}

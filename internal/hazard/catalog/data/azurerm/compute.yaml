@@ -119,3 +119,12 @@ settings:
     means: hardening
     safe: on
     example: {from: true, to: false}
+  - type: [azurerm_linux_virtual_machine_scale_set, azurerm_windows_virtual_machine_scale_set]
+    attribute: [pause_time_between_batches, scale_in.rule, .overprovision, maximum_surge_instances_enabled, resilient_vm_creation_enabled,
+                resilient_vm_deletion_enabled]
+    means: tuning
+    example: {from: Default, to: OldestVM}
+  - type: azurerm_dev_test_global_vm_shutdown_schedule
+    attribute: .daily_recurrence_time
+    means: tuning
+    example: {from: "1900", to: "2000"}

@@ -55,7 +55,7 @@ settings:
     example: {from: Private, to: Public}
   - type: azurerm_container_group
     attribute: privilege_enabled
-    means: hardening
+    means: boundary
     safe: off
     example: {from: false, to: true}
   - type: azurerm_kubernetes_cluster
@@ -192,3 +192,15 @@ settings:
     attribute: service_uri
     means: recipient
     example: {from: "https://ci.example.com/hook", to: "https://ci.example.org/hook"}
+  - type: [azurerm_kubernetes_cluster, azurerm_container_registry]
+    attribute: [default_node_pool.tags.*, georeplications.tags.*]
+    means: cosmetic
+    example: {from: web, to: shop}
+  - type: [azurerm_kubernetes_cluster, azurerm_kubernetes_cluster_node_pool, azurerm_container_app_job]
+    attribute: [.scale_down_mode, default_node_pool.scale_down_mode, undrainable_node_behavior, parallelism]
+    means: tuning
+    example: {from: Delete, to: Deallocate}
+  - type: [azurerm_container_group, azurerm_container_app, azurerm_container_app_job, azurerm_application_gateway]
+    ends: [unhealthy threshold, failure threshold, failure count threshold]
+    means: tuning
+    example: {at: azurerm_application_gateway.probe.unhealthy_threshold, from: 3, to: 5}

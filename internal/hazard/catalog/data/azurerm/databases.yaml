@@ -326,3 +326,7 @@ settings:
     attribute: [lock_pages_in_memory_enabled, adhoc_workloads_optimization_enabled, instant_file_initialization_enabled]
     means: tuning
     example: {from: false, to: true}
+  - type: azurerm_mssql_database
+    attribute: long_term_retention_policy.week_of_year
+    means: tuning
+    example: {from: 1, to: 2}

@@ -162,3 +162,11 @@ settings:
     means: running
     safe: on
     example: {from: true, to: false}
+  - type: azurerm_cdn_frontdoor_origin
+    attribute: private_link.request_message
+    means: cosmetic
+    example: {from: Please approve, to: For the shop}
+  - type: azurerm_cdn_frontdoor_origin_group
+    attribute: health_probe.request_type
+    means: tuning
+    example: {from: HEAD, to: GET}

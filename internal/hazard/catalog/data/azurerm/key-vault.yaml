@@ -79,3 +79,7 @@ settings:
     means: hardening
     safe: on
     example: {from: true, to: false}
+  - type: azurerm_key_vault
+    attribute: [contact.phone, contact.name]
+    means: cosmetic
+    example: {from: "555-0100", to: "555-0101"}

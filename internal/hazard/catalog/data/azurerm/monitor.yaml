@@ -178,3 +178,16 @@ settings:
     means: hardening
     safe: off
     example: {from: false, to: true}
+  - type: [azurerm_monitor_metric_alert, azurerm_monitor_scheduled_query_rules_alert_v2, azurerm_sentinel_alert_rule_scheduled]
+    ends: [evaluation failure count, evaluation total count, failed location count, evaluation periods, window duration,
+           lookback duration, periods to trigger alert]
+    means: tuning
+    example: {at: azurerm_monitor_metric_alert.dynamic_criteria.evaluation_total_count, from: 4, to: 5}
+  - type: azurerm_monitor_autoscale_setting
+    attribute: [metric_trigger.statistic, metric_trigger.time_aggregation, predictive.scale_mode]
+    means: tuning
+    example: {from: Average, to: Max}
+  - type: [azurerm_monitor_scheduled_query_rules_alert_v2, azurerm_sentinel_alert_rule_scheduled]
+    attribute: [action.custom_properties.*, .custom_details.*]
+    means: cosmetic
+    example: {from: sre, to: platform}

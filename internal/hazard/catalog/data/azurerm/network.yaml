@@ -187,3 +187,11 @@ settings:
     attribute: number_of_probes
     means: tuning
     example: {from: 2, to: 3}
+  - type: azurerm_lb_rule
+    attribute: .load_distribution
+    means: tuning
+    example: {from: Default, to: SourceIP}
+  - type: azurerm_network_watcher_flow_log
+    attribute: .version
+    means: tuning
+    example: {from: 1, to: 2}

@@ -198,3 +198,7 @@ settings:
     means: hardening
     safe: off
     example: {from: false, to: true}
+  - type: azurerm_storage_account
+    attribute: [hour_metrics.version, minute_metrics.version, logging.version, routing.choice]
+    means: tuning
+    example: {from: MicrosoftRouting, to: InternetRouting}

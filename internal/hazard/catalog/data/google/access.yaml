@@ -31,6 +31,13 @@ types:
   - type: [google_project_access_approval_settings, google_folder_access_approval_settings, google_organization_access_approval_settings]
     class: guard
     guards: review
+  - type: [google_folder, google_tags_tag_key, google_tags_tag_value, google_iam_workload_identity_pool,
+           google_iam_workload_identity_pool_namespace, google_iam_workforce_pool, google_cloud_identity_group,
+           google_data_catalog_taxonomy, google_data_catalog_policy_tag, google_logging_log_view, google_storage_managed_folder,
+           google_apigee_app_group, google_apigee_space, google_apigee_env_keystore, google_dataform_team_folder, google_gke_hub_scope,
+           google_network_security_address_group, google_vertex_ai_feature_group, google_vertex_ai_feature_group_feature,
+           google_data_loss_prevention_stored_info_type]
+    traits: [starts-empty]
 
 settings:
   - type: google_*_iam_audit_config
@@ -157,3 +164,28 @@ settings:
     means: authentication
     order: [[ENFORCED], [UNENFORCED, OFF]]
     example: {from: ENFORCED, to: UNENFORCED}
+  - type: [google_iam_workload_identity_pool_provider, google_iam_workforce_pool_provider]
+    attribute: [oidc.issuer_uri, aws.account_id]
+    means: scope
+    safe: same
+    example: {from: "https://token.actions.githubusercontent.com", to: "https://id.example.org"}
+  - type: google_cloud_identity_group_membership
+    attribute: roles.name
+    means: administration
+    unsafe: [owner, manager]
+    example: {from: MEMBER, to: OWNER}
+  - type: [google_project_iam_custom_role, google_organization_iam_custom_role]
+    attribute: .stage
+    means: running
+    order: [[GA, BETA, ALPHA, EAP, DEPRECATED], [DISABLED]]
+    example: {from: GA, to: DISABLED}
+  - type: google_iap_settings
+    attribute: [tenant_ids, workforce_pools]
+    means: allow-list
+    safe: fewer
+    example: {from: [staff], to: [staff, partners]}
+  - type: google_access_context_manager_gcp_user_access_binding
+    attribute: session_reauth_method
+    means: hardening
+    order: [[SECURITY_KEY], [LOGIN], [PASSWORD]]
+    example: {from: SECURITY_KEY, to: PASSWORD}

@@ -72,3 +72,7 @@ settings:
     means: part
     safe: more
     example: {from: reason, to: null}
+  - type: [google_bigquery_table, google_bigquery_dataset, google_bigquery_data_transfer_config]
+    attribute: [.table_metadata_view, .storage_billing_model, .ignore_auto_generated_schema, .data_refresh_window_days]
+    means: tuning
+    example: {from: LOGICAL, to: PHYSICAL}

@@ -101,3 +101,35 @@ settings:
   - attribute: [create_without_validation, skip_wait, skip_wait_on_job_termination, skip_await_rollout, skip_await_major_version_upgrade]
     means: tuning
     example: {from: false, to: true}
+  - type: [google_cloud_run_v2_service, google_cloud_run_v2_job, google_cloud_run_v2_worker_pool, google_alloydb_instance,
+           google_alloydb_cluster, google_secret_manager_secret]
+    attribute: [.annotations.*, template.labels.*]
+    means: cosmetic
+    example: {from: team-a, to: team-b}
+  - type: [google_folder_access_approval_settings, google_project_access_approval_settings, google_organization_access_approval_settings]
+    attribute: .notification_emails
+    means: alerting
+    safe: more
+    example: {from: [security@example.com], to: []}
+  - type: [google_bigquery_analytics_hub_*, google_cloud_quotas_quota_preference, google_essential_contacts_contact, google_iap_brand]
+    attribute: [.primary_contact, .contact_email, .language_tag, .support_email]
+    means: cosmetic
+    example: {from: data@example.com, to: analytics@example.com}
+  - type: [google_dataproc_job, google_netapp_volume, google_clouddeploy_target, google_database_migration_service_migration_job]
+    attribute: [driver_log_levels.*, cooling_threshold_days, verbose, dump_parallel_level]
+    means: tuning
+    example: {from: 30, to: 60}
+  - type: [google_spanner_instance_partition, google_notebooks_runtime]
+    attribute: [storage_utilization_percent, idle_shutdown]
+    means: tuning
+    example: {from: 80, to: 90}
+  - type: google_monitoring_uptime_check_config
+    attribute: http_check.mask_headers
+    means: hardening
+    safe: on
+    example: {from: true, to: false}
+  - type: google_storage_batch_operations_job
+    attribute: permanent_object_deletion_enabled
+    means: deletion-guard
+    safe: off
+    example: {from: false, to: true}

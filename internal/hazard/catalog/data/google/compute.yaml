@@ -134,3 +134,8 @@ settings:
     means: privilege
     safe: fewer
     example: {at: google_compute_instance.metadata.ssh-keys, from: null, to: "ana:ssh-ed25519 AAAA"}
+  - type: [google_compute_instance, google_compute_instance_template, google_compute_instance_group_manager,
+           google_compute_region_instance_group_manager, google_compute_resource_policy]
+    attribute: [initialize_params.labels.*, all_instances_config.labels.*, snapshot_properties.labels.*, disk.labels.*]
+    means: cosmetic
+    example: {from: web, to: shop}

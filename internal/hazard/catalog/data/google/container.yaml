@@ -71,7 +71,7 @@ settings:
     example: {from: false, to: true}
   - type: google_container_cluster
     attribute: workload_pool
-    means: hardening
+    means: boundary
     safe: on
     example: {from: acme.svc.id.goog, to: null}
   - type: google_container_cluster
@@ -148,13 +148,13 @@ settings:
     order: [[GKE_METADATA], [GCE_METADATA, MODE_UNSPECIFIED]]
     example: {from: GKE_METADATA, to: GCE_METADATA}
   - type: [google_container_cluster, google_container_node_pool]
-    attribute: [insecure_kubelet_readonly_port_enabled, writable_cgroups.enabled]
+    attribute: writable_cgroups.enabled
     means: hardening
     safe: off
-    example: {from: "FALSE", to: "TRUE"}
+    example: {from: false, to: true}
   - type: [google_container_cluster, google_container_node_pool]
     attribute: sandbox_config.type
-    means: hardening
+    means: boundary
     safe: on
     example: {from: GVISOR, to: null}
   - type: [google_container_cluster, google_container_node_pool]
@@ -184,3 +184,13 @@ settings:
     means: running
     safe: off
     example: {from: false, to: true}
+  - type: [google_container_cluster, google_container_node_pool]
+    attribute: [image_gc_high_threshold_percent, image_gc_low_threshold_percent, upgrade_settings.strategy, batch_percentage,
+                vertical_pod_autoscaling.enabled, auto_monitoring_config.scope]
+    means: tuning
+    example: {from: 80, to: 85}
+  - type: [google_container_cluster, google_container_node_pool]
+    attribute: insecure_kubelet_readonly_port_enabled
+    means: authentication
+    unsafe: "true"
+    example: {from: "FALSE", to: "TRUE"}

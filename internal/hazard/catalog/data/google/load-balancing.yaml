@@ -121,3 +121,13 @@ settings:
     means: authentication
     order: [[REQUIRE_SIGNATURES, REQUIRE_TOKENS], [DISABLED]]
     example: {from: REQUIRE_SIGNATURES, to: DISABLED}
+  - type: [google_compute_*health_check, google_cloud_run_v2_service, google_cloud_run_v2_job, google_cloud_run_service]
+    ends: [unhealthy threshold, failure threshold]
+    means: tuning
+    example: {at: google_compute_health_check.unhealthy_threshold, from: 2, to: 3}
+  - type: [google_compute_backend_service, google_compute_region_backend_service]
+    attribute: [.session_affinity, consecutive_errors, consecutive_gateway_failure, success_rate_request_volume,
+                success_rate_stdev_factor, base_ejection_time.nanos, interval.nanos, ttl.nanos, log_config.optional_mode,
+                log_config.optional_fields]
+    means: tuning
+    example: {from: NONE, to: CLIENT_IP}

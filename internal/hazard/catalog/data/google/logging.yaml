@@ -167,3 +167,11 @@ settings:
     means: detection
     safe: off
     example: {from: false, to: true}
+  - type: [google_monitoring_alert_policy, google_monitoring_slo, google_billing_budget, google_monitoring_uptime_check_config]
+    ends: [threshold value, threshold percent, forecast horizon, rolling period days, pings count, minute offset]
+    means: tuning
+    example: {at: google_monitoring_alert_policy.conditions.condition_threshold.threshold_value, from: 80, to: 85}
+  - type: google_logging_metric
+    attribute: [bucket_options.*, metric_descriptor.unit]
+    means: tuning
+    example: {from: 32, to: 64}

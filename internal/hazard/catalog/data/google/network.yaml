@@ -196,3 +196,7 @@ settings:
     attribute: [bypass_firewall_checks, round_trip]
     means: tuning
     example: {from: false, to: true}
+  - type: google_compute_router_nat
+    attribute: .enable_dynamic_port_allocation
+    means: tuning
+    example: {from: false, to: true}

@@ -124,3 +124,11 @@ settings:
     unsafe: all
     usual: true
     example: {from: internal, to: all}
+  - type: google_cloud_run_v2_job
+    attribute: template.parallelism
+    means: tuning
+    example: {from: 2, to: 4}
+  - type: google_cloud_run_v2_service
+    attribute: template.revision
+    means: tuning
+    example: {from: shop-v41, to: shop-v42}

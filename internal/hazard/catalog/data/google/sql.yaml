@@ -176,3 +176,7 @@ settings:
     named: [max_connections, shared_buffers, max_worker_processes, max_wal_senders, max_replication_slots, innodb_buffer_pool_size]
     means: unknown
     example: {from: "200", to: "400"}
+  - type: google_sql_database_instance
+    attribute: [.settings.pricing_plan, target_metrics.target_value, read_pool_auto_scale_config.disable_scale_in]
+    means: tuning
+    example: {from: 0.5, to: 0.6}

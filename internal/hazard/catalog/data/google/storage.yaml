@@ -190,3 +190,15 @@ settings:
     means: allow-list
     order: [[WITHIN_PROJECT], [WITHIN_ORGANIZATION], [WITHIN_ORG_BUT_UNRESTRICTED_FOR_BA], [UNRESTRICTED]]
     example: {from: WITHIN_PROJECT, to: UNRESTRICTED}
+  - type: google_storage_bucket_object
+    attribute: [.cache_control, .content_language, .content_disposition]
+    means: tuning
+    example: {from: max-age=300, to: max-age=60}
+  - type: google_storage_bucket
+    attribute: website.main_page_suffix
+    means: tuning
+    example: {from: index.htm, to: index.html}
+  - type: google_storage_transfer_job
+    attribute: start_time_of_day.*
+    means: tuning
+    example: {from: 2, to: 3}
