@@ -26,6 +26,8 @@ types:
   - type: [cloudflare_access_custom_page, cloudflare_zero_trust_access_custom_page, cloudflare_access_tag,
            cloudflare_zero_trust_access_tag]
     class: cosmetic
+  - type: cloudflare_account_member
+    traits: [membership]
 
 settings:
   - type: [cloudflare_*access_policy, cloudflare_*access_application]
@@ -105,3 +107,21 @@ settings:
     means: hardening
     safe: more
     example: {from: "2027-06-01T00:00:00Z", to: null}
+  - type: [cloudflare_*access_policy, cloudflare_*access_group]
+    attribute: [include.email_domain, include.email_domain.domain]
+    means: authentication
+    unsafe: [gmail.com, googlemail.com, outlook.com, hotmail.com, yahoo.com, icloud.com, proton.me, protonmail.com]
+    example: {from: example.com, to: gmail.com}
+  - type: cloudflare_*access_policy
+    attribute: approval_required
+    means: review
+    safe: on
+    example: {from: true, to: false}
+  - type: cloudflare_*access_identity_provider
+    attribute: [auth_url, token_url, certs_url, issuer_url, sso_target_url]
+    means: recipient
+    example: {from: "https://a.example.com", to: "https://b.example.org"}
+  - type: [cloudflare_teams_rule, cloudflare_zero_trust_gateway_policy]
+    attribute: [block_reason, block_page_reason, block_page_enabled, notification_settings.*]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}

@@ -34,3 +34,12 @@ settings:
     attribute: [action.value, actions.value]
     means: recipient
     example: {from: [ops@example.com], to: [ops@example.org]}
+  - type: [cloudflare_dns_record, cloudflare_record]
+    attribute: [comment_modified_on, tags_modified_on, created_on]
+    means: cosmetic
+    example: {from: "2027-01-04", to: "2027-01-05"}
+  - type: cloudflare_registrar_domain
+    attribute: [.locked, auto_renew]
+    means: deletion-guard
+    safe: on
+    example: {from: true, to: false}

@@ -108,3 +108,25 @@ settings:
     means: alerting
     safe: more
     example: {from: ops@example.com, to: null}
+  - type: [cloudflare_ruleset, cloudflare_traffic_ruleset, cloudflare_filter]
+    attribute: [.ref, rules.ref, rules.version, rules.last_updated]
+    means: cosmetic
+    example: {from: one, to: two}
+  - type: [cloudflare_ruleset, cloudflare_rate_limit]
+    attribute: [response.content, response.body, response.content_type]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: cloudflare_firewall_rule
+    attribute: .products
+    means: detection
+    safe: fewer
+    example: {from: [], to: [waf]}
+  - type: [cloudflare_healthcheck, cloudflare_load_balancer_monitor]
+    attribute: [consecutive_successes, consecutive_up]
+    means: tuning
+    example: {from: 1, to: 2}
+  - type: [cloudflare_healthcheck, cloudflare_load_balancer_pool]
+    attribute: check_regions
+    means: alerting
+    safe: more
+    example: {from: [WEU, ENAM], to: [WEU]}

@@ -48,3 +48,44 @@ settings:
     means: detection
     safe: off
     example: {from: false, to: true}
+  - type: cloudflare_traffic_ruleset
+    attribute: [serve_stale.*, respect_strong_etags, algorithms.name, ignore_query_strings_order]
+    means: tuning
+    example: {from: false, to: true}
+  - type: [cloudflare_traffic_ruleset, cloudflare_page_rule]
+    attribute: [origin.host, host_header, host_header_override, target_url.value]
+    means: destination
+    example: {from: a.example.com, to: b.example.org}
+  - type: cloudflare_load_balancer_pool
+    attribute: .monitor
+    means: redundancy
+    safe: more
+    example: {from: http-check, to: null}
+  - type: cloudflare_waiting_room
+    attribute: [custom_page_html, default_template_language]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: cloudflare_*tunnel*_config
+    attribute: access.required
+    means: authentication
+    safe: on
+    example: {from: true, to: false}
+  - type: cloudflare_*tunnel*_config
+    attribute: [ingress.service, ingress_rule.service]
+    means: endpoint
+    unsafe: ["ssh://*", "rdp://*", "tcp://*", "smb://*", bastion]
+    example: {from: "http://app:8080", to: "ssh://app:22"}
+  - type: cloudflare_load_balancer
+    attribute: [region_pools.*, pop_pools.*, country_pools.*]
+    means: destination
+    example: {from: europe, to: america}
+  - type: cloudflare_waiting_room
+    attribute: [total_active_users, new_users_per_minute]
+    means: capacity
+    safe: higher
+    example: {from: 10, to: 5}
+  - type: cloudflare_waiting_room
+    attribute: queue_all
+    means: running
+    safe: off
+    example: {from: false, to: true}

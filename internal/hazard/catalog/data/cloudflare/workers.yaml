@@ -57,3 +57,20 @@ settings:
     attribute: [script, script_name]
     means: destination
     example: {from: shop, to: maintenance}
+  - type: [cloudflare_worker, cloudflare_worker*_script]
+    attribute: placement.mode
+    means: tuning
+    example: {from: "off", to: smart}
+  - type: cloudflare_pages_project
+    attribute: pr_comments_enabled
+    means: tuning
+    example: {from: true, to: false}
+  - type: cloudflare_r2_bucket_lifecycle
+    attribute: abort_multipart_uploads_transition.*
+    means: tuning
+    example: {from: 604800, to: 259200}
+  - type: cloudflare_r2_bucket_lock
+    attribute: rules.enabled
+    means: deletion-guard
+    safe: on
+    example: {from: true, to: false}

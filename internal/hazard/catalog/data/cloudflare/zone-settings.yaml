@@ -74,3 +74,14 @@ settings:
     attribute: [.value, cache_type, tiered_caching, smart_routing]
     means: tuning
     example: {from: "off", to: "on"}
+  - attribute: [image_resizing, opportunistic_onion, response_buffering, sort_query_string_for_cache, respect_strong_etag, crawler_hints,
+                proxy_read_timeout, origin_max_http_version]
+    named: [image_resizing, opportunistic_onion, response_buffering, sort_query_string_for_cache, respect_strong_etag, crawler_hints,
+            proxy_read_timeout, origin_max_http_version]
+    means: tuning
+    example: {from: "on", to: "off"}
+  - attribute: [hotlink_protection, server_side_exclude]
+    named: [hotlink_protection, server_side_exclude]
+    means: restriction
+    safe: on
+    example: {from: "on", to: "off"}

@@ -51,3 +51,20 @@ settings:
     means: logging
     safe: higher
     example: {from: "1.0", to: "0.1"}
+  - type: datadog_logs_custom_pipeline
+    attribute: [grok_parser.samples, grok_parser.name, attribute_remapper.name, date_remapper.name, status_remapper.name,
+                service_remapper.name, message_remapper.name, category_processor.name, url_parser.name]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: datadog_logs_archive
+    attribute: [include_tags, rehydration_tags, rehydration_max_scan_size_in_gb]
+    means: tuning
+    example: {from: 100, to: 200}
+  - type: datadog_logs_index
+    attribute: [daily_limit_warning_threshold_percentage, daily_limit_reset.*]
+    means: tuning
+    example: {from: 80, to: 70}
+  - type: datadog_logs_custom_destination
+    attribute: [http_destination.endpoint, splunk_destination.endpoint, elasticsearch_destination.endpoint]
+    means: recipient
+    example: {from: "https://a.example.com", to: "https://b.example.org"}

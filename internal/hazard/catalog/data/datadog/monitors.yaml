@@ -20,6 +20,10 @@ types:
   - type: [datadog_dashboard, datadog_dashboard_json, datadog_dashboard_list, datadog_dashboard_v2, datadog_powerpack*,
            datadog_metric_metadata, datadog_service_definition_yaml, datadog_software_catalog, datadog_team_link]
     class: cosmetic
+  - type: datadog_rum_application
+    class: traffic
+  - type: [datadog_screenboard, datadog_timeboard, datadog_notebook, datadog_incident_notification_template]
+    class: cosmetic
 
 settings:
   - type: datadog_monitor
@@ -98,3 +102,52 @@ settings:
     attribute: [.message, .escalation_message]
     means: cosmetic
     example: {from: Down., to: It is down.}
+  - type: [datadog_monitor, datadog_synthetics_test]
+    attribute: [notification_preset_name, monitor_name, assets.*]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: [datadog_monitor, datadog_synthetics_test]
+    attribute: [.priority, monitor_priority]
+    means: tuning
+    example: {from: 3, to: 2}
+  - type: datadog_synthetics_test
+    attribute: [retry.count, retry.interval, monitor_options.renotify_interval, monitor_options.renotify_occurrences, no_screenshot,
+                initial_navigation_timeout]
+    means: tuning
+    example: {from: 1, to: 2}
+  - type: datadog_synthetics_test
+    attribute: [browser_step.name, api_step.name]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: datadog_synthetics_test
+    attribute: allow_failure
+    means: alerting
+    safe: off
+    usual: true
+    example: {from: false, to: true}
+  - type: datadog_service_level_objective
+    attribute: [thresholds.warning, warning_threshold, target_display, warning_display]
+    means: tuning
+    example: {from: 99.9, to: 99.95}
+  - type: datadog_service_level_objective
+    attribute: [thresholds.target, target_threshold]
+    means: alerting
+    safe: higher
+    example: {from: 99.9, to: 95}
+  - type: datadog_service_level_objective
+    attribute: monitor_ids
+    means: alerting
+    safe: more
+    example: {from: [11, 12], to: [11]}
+  - type: datadog_downtime*
+    attribute: [.message, display_timezone]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: datadog_webhook
+    attribute: .payload.*
+    means: tuning
+    example: {from: "$EVENT_TITLE", to: "$EVENT_TITLE $LINK"}
+  - type: datadog_integration_slack_channel
+    attribute: display.*
+    means: cosmetic
+    example: {from: true, to: false}

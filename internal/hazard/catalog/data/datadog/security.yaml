@@ -24,6 +24,10 @@ types:
   - type: datadog_child_organization
     class: data
     traits: [container]
+  - type: datadog_role
+    traits: [starts-empty]
+  - type: [datadog_user_role, datadog_authn_mapping]
+    traits: [membership]
 
 settings:
   - type: datadog_security_monitoring_*
@@ -66,3 +70,50 @@ settings:
     means: administration
     order: [[ro, st], [adm]]
     example: {from: ro, to: adm}
+  - type: datadog_user
+    attribute: access_role
+    means: administration
+    unsafe: adm
+    example: {from: st, to: adm}
+  - type: datadog_role
+    attribute: permission.name
+    means: administration
+    unsafe: [admin, user_access_manage, org_management, api_keys_write, service_account_write]
+    example: {from: monitors_read, to: user_access_manage}
+  - type: datadog_security_monitoring_rule
+    attribute: [case.name, has_extended_title]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: datadog_security_monitoring_rule
+    attribute: .message
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: datadog_security_monitoring_rule
+    attribute: .message
+    means: alerting
+    safe: more
+    parts: '@[\w.@-]*\w'
+    example: {from: "Ask @pagerduty-security", to: Ask security}
+  - type: datadog_ip_allowlist
+    attribute: .enabled
+    means: boundary
+    safe: on
+    example: {from: true, to: false}
+  - type: datadog_restriction_policy
+    attribute: bindings.principals
+    means: privilege
+    safe: fewer
+    example: {from: ["team:ops"], to: ["team:ops", "org:acme"]}
+  - type: [datadog_integration_aws, datadog_integration_azure, datadog_integration_gcp*]
+    attribute: [host_tags, automute]
+    means: tuning
+    example: {from: false, to: true}
+  - type: datadog_user
+    attribute: send_user_invitation
+    means: tuning
+    example: {from: true, to: false}
+  - type: datadog_integration_*
+    attribute: [cspm_resource_collection_enabled, cspm_enabled, is_cspm_enabled, cloud_security_posture_management_collection]
+    means: detection
+    safe: on
+    example: {from: true, to: false}

@@ -56,3 +56,13 @@ settings:
     means: running
     safe: on
     example: {from: true, to: false}
+  - type: github_*_runner_group
+    attribute: restricted_to_workflows
+    means: hardening
+    safe: on
+    example: {from: true, to: false}
+  - type: github_actions_*_permissions
+    attribute: patterns_allowed
+    means: allow-list
+    safe: fewer
+    example: {from: [web], to: [web, shop]}

@@ -17,6 +17,12 @@ types:
     guards: hardening
   - type: [github_team_settings, github_organization_custom_properties]
     class: config
+  - type: [github_organization_custom_role, github_organization_repository_role, github_organization_role]
+    traits: [starts-empty]
+  - type: [github_repository_collaborators, github_repository_deploy_key, github_user_gpg_key, github_user_ssh_key,
+           github_app_installation_repository, github_organization_role_team, github_organization_security_manager,
+           github_*_secret_repository]
+    traits: [membership]
 
 settings:
   - type: github_organization_settings
@@ -64,3 +70,17 @@ settings:
     attribute: review_request_delegation.*
     means: tuning
     example: {from: ROUND_ROBIN, to: LOAD_BALANCE}
+  - type: github_organization_*role
+    attribute: .permissions
+    means: administration
+    unsafe: [bypass*, edit_repo_protections, manage_deploy_keys, manage_*webhooks, write_organization_*, manage_organization_*]
+    example: {from: [add_label], to: [add_label, edit_repo_protections]}
+  - type: github_organization_*role
+    attribute: .permissions
+    means: privilege
+    safe: fewer
+    example: {from: [web], to: [web, shop]}
+  - type: github_organization_settings
+    attribute: billing_email
+    means: recipient
+    example: {from: "billing@example.com", to: "ana@example.org"}

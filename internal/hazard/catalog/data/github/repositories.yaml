@@ -61,3 +61,29 @@ settings:
     means: encryption
     safe: off
     example: {from: false, to: true}
+  - type: [github_release, github_repository_pull_request]
+    attribute: [.body, discussion_category_name, generate_release_notes]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: github_repository_file
+    attribute: [commit_author, commit_email, commit_message]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: github_*_webhook
+    attribute: configuration.secret
+    means: authentication
+    safe: more
+    example: {from: s3cret, to: null}
+  - type: github_repository
+    attribute: [auto_init, gitignore_template, license_template]
+    means: tuning
+    example: {from: Go, to: Node}
+  - type: [github_repository, github_organization_settings]
+    attribute: web_commit_signoff_required
+    means: restriction
+    safe: on
+    example: {from: true, to: false}
+  - type: github_repository
+    attribute: [pages.cname, pages.source.branch, pages.source.path]
+    means: destination
+    example: {from: main, to: preview}

@@ -88,3 +88,9 @@ settings:
     means: scope
     safe: narrower
     example: {from: release/v1, to: "*"}
+  - type: github_*_ruleset
+    attribute: [merge_queue.check_response_timeout_minutes, merge_queue.max_entries_to_build, merge_queue.max_entries_to_merge,
+                merge_queue.min_entries_to_merge, merge_queue.min_entries_to_merge_wait_minutes, merge_queue.merge_method,
+                allowed_merge_methods]
+    means: tuning
+    example: {from: 5, to: 10}

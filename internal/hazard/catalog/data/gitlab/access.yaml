@@ -11,10 +11,13 @@ types:
     traits: [secret, generated-secret]
   - type: gitlab_*_variable
     class: config
+  - type: [gitlab_*_share_group, gitlab_group_ldap_link, gitlab_group_saml_link, gitlab_deploy_key_enable, gitlab_user_gpgkey,
+           gitlab_user_sshkey, gitlab_project_job_token_scope]
+    traits: [membership]
 
 settings:
   - type: gitlab_*_variable
-    attribute: [masked, protected]
+    attribute: masked
     means: hardening
     safe: on
     example: {from: true, to: false}
@@ -57,3 +60,38 @@ settings:
     means: privilege
     safe: off
     example: {from: false, to: true}
+  - type: gitlab_group
+    attribute: [mentions_disabled, shared_runners_minutes_limit, extra_shared_runners_minutes_limit]
+    means: tuning
+    example: {from: 2000, to: 3000}
+  - type: gitlab_*_share_group
+    attribute: group_access
+    means: administration
+    unsafe: owner
+    example: {from: developer, to: owner}
+  - type: gitlab_*_share_group
+    attribute: group_access
+    means: privilege
+    order: [[guest], [reporter], [developer], [maintainer]]
+    example: {from: reporter, to: developer}
+  - type: [gitlab_*_membership, gitlab_*_share_group, gitlab_deploy_token]
+    attribute: expires_at
+    means: restriction
+    safe: more
+    example: {from: "2027-06-30", to: null}
+  - type: gitlab_*_variable
+    attribute: environment_scope
+    means: scope
+    safe: narrower
+    example: {from: production, to: "*"}
+  - type: gitlab_project_job_token_scopes
+    attribute: .enabled
+    means: boundary
+    safe: on
+    example: {from: true, to: false}
+  # Without it, a pipeline on any branch gets the value.
+  - type: gitlab_*_variable
+    attribute: protected
+    means: boundary
+    safe: on
+    example: {from: true, to: false}

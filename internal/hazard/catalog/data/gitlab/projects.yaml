@@ -105,3 +105,47 @@ settings:
     means: restriction
     order: [[ref_protected], [not_protected]]
     example: {from: ref_protected, to: not_protected}
+  - type: gitlab_project
+    attribute: [merge_method, squash_option, auto_cancel_pending_pipelines, resolve_outdated_diff_discussions, mr_default_target_self,
+                build_coverage_regex, merge_pipelines_enabled, merge_trains_enabled, initialize_with_readme,
+                skip_wait_for_default_branch_protection, issues_enabled]
+    means: tuning
+    example: {from: merge, to: ff}
+  - type: gitlab_project
+    attribute: pages_access_level
+    means: exposure
+    unsafe: public
+    example: {from: private, to: public}
+  - type: gitlab_project
+    attribute: approvals_before_merge
+    means: review
+    safe: higher
+    example: {from: 10, to: 5}
+  - type: gitlab_project
+    attribute: mirror_overwrites_diverged_branches
+    means: deletion-guard
+    safe: off
+    example: {from: false, to: true}
+  - type: gitlab_project
+    attribute: [container_expiration_policy.keep_n, container_expiration_policy.older_than]
+    means: retention
+    safe: higher
+    example: {from: 10, to: 5}
+  - type: [gitlab_project, gitlab_project_push_rules]
+    attribute: deny_delete_tag
+    means: deletion-guard
+    safe: on
+    example: {from: true, to: false}
+  - type: gitlab_project_environment
+    attribute: external_url
+    means: cosmetic
+    example: {from: "https://a.example.com", to: "https://b.example.com"}
+  - type: [gitlab_runner, gitlab_user_runner]
+    attribute: maximum_timeout
+    means: tuning
+    example: {from: 3600, to: 7200}
+  - type: gitlab_project
+    attribute: container_expiration_policy.name_regex_keep
+    means: deletion-guard
+    safe: more
+    example: {from: release-.*, to: null}

@@ -53,3 +53,43 @@ settings:
   - attribute: [disable_provenance, disable_resolve_message]
     means: tuning
     example: {from: false, to: true}
+  - type: grafana_contact_point
+    attribute: [slack.text, slack.username, email.subject, email.message, teams.message, teams.section_title, discord.message,
+                telegram.message, googlechat.message, opsgenie.message, webhook.message]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: grafana_contact_point
+    attribute: [single_email, use_discord_username, disable_web_page_preview]
+    means: tuning
+    example: {from: false, to: true}
+  - type: grafana_contact_point
+    attribute: [slack.recipient, telegram.chat_id, sns.topic]
+    means: recipient
+    example: {from: "#alerts", to: "#alerts-test"}
+  - type: grafana_contact_point
+    attribute: pagerduty.severity
+    means: alerting
+    order: [[critical], [error], [warning], [info]]
+    example: {from: critical, to: info}
+  - type: [grafana_rule_group, grafana_notification_policy]
+    attribute: [group_by, keep_firing_for]
+    means: tuning
+    example: {from: [alertname], to: [alertname, cluster]}
+  - type: [grafana_oncall_schedule, grafana_oncall_route]
+    attribute: slack.channel_id
+    means: recipient
+    example: {from: C01OPS, to: C02TEST}
+  - type: [grafana_oncall_escalation, grafana_oncall_route, grafana_oncall_on_call_shift]
+    attribute: [persons_to_notify, notify_on_call_from_schedule, escalation_chain_id, .users]
+    means: recipient
+    example: {from: primary, to: secondary}
+  - type: grafana_synthetic_monitoring_check
+    attribute: .probes
+    means: alerting
+    safe: more
+    example: {from: [1, 2], to: [1]}
+  - type: [grafana_rule_group, grafana_notification_policy]
+    attribute: active_timings
+    means: alerting
+    safe: fewer
+    example: {from: [], to: [office-hours]}

@@ -17,6 +17,8 @@ types:
   - type: grafana_*_token
     class: access
     traits: [secret, generated-secret]
+  - type: [grafana_*_permission_item, grafana_role_assignment_item, grafana_team_external_group]
+    traits: [membership]
 
 settings:
   - type: grafana_dashboard_public
@@ -47,3 +49,40 @@ settings:
     means: privilege
     safe: fewer
     example: {from: [ana], to: [ana, ben]}
+  - type: grafana_team
+    attribute: [preferences.*, .email]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: grafana_dashboard_public
+    attribute: .share
+    means: exposure
+    order: [[email], [public]]
+    example: {from: email, to: public}
+  - type: grafana_sso_settings
+    attribute: [allowed_organizations, allowed_domains, allowed_groups, team_ids]
+    means: authentication
+    safe: more
+    example: {from: acme, to: null}
+  - type: grafana_sso_settings
+    attribute: allow_assign_grafana_admin
+    means: administration
+    safe: off
+    example: {from: false, to: true}
+  - type: grafana_sso_settings
+    attribute: [oauth2_settings.name, saml_settings.name, auto_login]
+    means: tuning
+    example: {from: false, to: true}
+  - type: grafana_sso_settings
+    attribute: [auth_url, token_url, api_url, idp_metadata_url]
+    means: recipient
+    example: {from: "https://a.example.com", to: "https://b.example.org"}
+  - type: grafana_*_token
+    attribute: seconds_to_live
+    means: hardening
+    safe: on
+    example: {from: 86400, to: 0}
+  - type: grafana_cloud_access_policy
+    attribute: allowed_subnets
+    means: fence
+    safe: narrower
+    example: {from: ["203.0.113.0/24"], to: []}

@@ -2,6 +2,20 @@ types:
   - type: [keycloak_openid_*, keycloak_saml_*, keycloak_generic_*, keycloak_*_identity_provider, keycloak_*_mapper,
            keycloak_*_user_federation, keycloak_*_permission]
     class: access
+  - type: [keycloak_*_client_scope, keycloak_openid_client_authorization_scope, keycloak_openid_full_name_protocol_mapper,
+           keycloak_ldap_full_name_mapper, keycloak_profile_mapper]
+    class: access
+    traits: [starts-empty]
+  - type: [keycloak_openid_client_service_account_*role, keycloak_*_client_default_scopes, keycloak_openid_client_optional_scopes]
+    traits: [membership]
+  - type: keycloak_*_user_attribute_protocol_mapper
+    when: user_attribute
+    is: [locale, zoneinfo, timezone, language, picture, nickname, firstName, lastName, middleName, theme]
+    as: keycloak_profile_mapper
+  - type: keycloak_*_user_property_protocol_mapper
+    when: user_property
+    is: [firstName, lastName]
+    as: keycloak_profile_mapper
 
 settings:
   - type: keycloak_openid_client
@@ -77,3 +91,36 @@ settings:
     attribute: [batch_size_for_sync, connection_timeout, read_timeout]
     means: tuning
     example: {from: 1000, to: 500}
+  # Users may edit their own profile, so a claim that is taken from it must not say who they are or what they may do.
+  - type: keycloak_profile_mapper
+    attribute: [claim_name, saml_attribute_name]
+    means: privilege
+    unsafe: ["*role*", "*group*", "*admin*", "*permission*", "*tenant*", "*scope*", "*email*", "*user*", "*id", sub, aud, acr, amr]
+    example: {from: locale, to: roles}
+  - type: [keycloak_openid_full_name_protocol_mapper, keycloak_profile_mapper]
+    attribute: [add_to_id_token, add_to_access_token, add_to_userinfo]
+    means: tuning
+    example: {from: false, to: true}
+  - type: [keycloak_*hardcoded_role*, keycloak_attribute_to_role_identity_provider_mapper, keycloak_openid_client_service_account_*role]
+    attribute: .role
+    means: administration
+    unsafe: [admin, "*-admin", "*.admin", "*manage-users", "*manage-realm", "*manage-clients", "*impersonation"]
+    example: {from: viewer, to: realm-management.realm-admin}
+  - type: [keycloak_*_client, keycloak_*_client_scope]
+    attribute: [display_on_consent_screen, oauth2_device_polling_interval]
+    means: tuning
+    example: {from: 5, to: 10}
+  - type: keycloak_*_identity_provider
+    attribute: post_broker_login_flow_alias
+    means: authentication
+    safe: more
+    example: {from: otp, to: null}
+  - type: keycloak_*_identity_provider
+    attribute: link_only
+    means: authentication
+    safe: on
+    example: {from: true, to: false}
+  - type: keycloak_*_user_federation
+    attribute: [changed_sync_period, full_sync_period, connection_pooling, pagination, eviction_day, eviction_hour, eviction_minute]
+    means: tuning
+    example: {from: 3600, to: 1800}

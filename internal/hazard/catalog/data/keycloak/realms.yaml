@@ -96,3 +96,30 @@ settings:
     safe: more
     parts: '\w+\('
     example: {from: length(12) and digits(1), to: length(12)}
+  - type: [keycloak_realm, keycloak_realm_user_profile]
+    attribute: [relying_party_entity_name, display_header, display_description, attribute.group]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: keycloak_realm
+    attribute: [headers.content_security_policy, headers.strict_transport_security, headers.x_frame_options,
+                headers.x_content_type_options]
+    means: hardening
+    safe: more
+    example: {from: SAMEORIGIN, to: null}
+  # The built-in flows ask for no second factor of their own.
+  - type: [keycloak_realm, keycloak_authentication_bindings]
+    attribute: [browser_flow, direct_grant_flow]
+    means: authentication
+    unsafe: [browser, direct grant]
+    usual: true
+    example: {from: staff-with-otp, to: browser}
+  - type: keycloak_realm_user_profile
+    attribute: unmanaged_attribute_policy
+    means: privilege
+    order: [[DISABLED], [ADMIN_VIEW], [ADMIN_EDIT], [ENABLED]]
+    example: {from: DISABLED, to: ENABLED}
+  - type: keycloak_realm_user_profile
+    attribute: [permissions.edit, permissions.view]
+    means: privilege
+    safe: fewer
+    example: {from: [admin], to: [admin, user]}

@@ -2,6 +2,8 @@ types:
   - type: [keycloak_user, keycloak_user_groups, keycloak_user_roles, keycloak_users_permissions, keycloak_group, keycloak_group_*,
            keycloak_default_groups, keycloak_default_roles, keycloak_role, keycloak_organization]
     class: access
+  - type: [keycloak_group_roles, keycloak_default_groups]
+    traits: [membership]
 
 settings:
   - type: keycloak_user

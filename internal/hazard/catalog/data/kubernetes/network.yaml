@@ -41,3 +41,16 @@ settings:
     means: hardening
     safe: on
     example: {from: enabled, to: disabled}
+  - key: [nginx.ingress.kubernetes.io/auth-tls-verify-client, nginx.ingress.kubernetes.io/auth-tls-secret]
+    means: authentication
+    safe: on
+    example: {from: "on", to: "off"}
+  - key: [nginx.ingress.kubernetes.io/proxy-read-timeout, nginx.ingress.kubernetes.io/proxy-send-timeout,
+          nginx.ingress.kubernetes.io/proxy-connect-timeout, nginx.ingress.kubernetes.io/proxy-buffer-size,
+          nginx.ingress.kubernetes.io/proxy-buffering, nginx.ingress.kubernetes.io/cors-max-age]
+    means: tuning
+    example: {from: 60, to: 120}
+  - key: nginx.ingress.kubernetes.io/proxy-body-size
+    means: capacity
+    safe: higher
+    example: {from: 16m, to: 8m}

@@ -94,3 +94,29 @@ settings:
     means: restriction
     safe: on
     example: {from: true, to: false}
+  - key: [description, kubernetes.io/description, kubernetes.io/change-cause, a8r.io/description, a8r.io/owner, a8r.io/runbook,
+          a8r.io/chat]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - attribute: [readiness_probe.failure_threshold, liveness_probe.failure_threshold, startup_probe.failure_threshold,
+                readinessProbe.failureThreshold, livenessProbe.failureThreshold, startupProbe.failureThreshold]
+    means: capacity
+    safe: higher
+    example: {from: 5, to: 3}
+  - type: kubernetes_horizontal_pod_autoscaler
+    attribute: [stabilization_window_seconds, stabilizationWindowSeconds]
+    means: tuning
+    example: {from: 300, to: 600}
+  - type: kubernetes_resource_quota
+    attribute: hard.*
+    means: capacity
+    safe: higher
+    example: {from: 80, to: 60}
+  - attribute: [security_context.run_as_user, securityContext.runAsUser]
+    means: hardening
+    unsafe: "0"
+    example: {from: 1000, to: 0}
+  - key: prometheus.io/scrape
+    means: logging
+    safe: on
+    example: {from: "true", to: "false"}

@@ -25,6 +25,8 @@ types:
     class: config
   - type: [okta_app_bookmark, okta_brand, okta_theme, okta_email_customization, okta_template_sms]
     class: cosmetic
+  - type: [okta_group_memberships, okta_app_group_assignments, okta_app_oauth_*redirect_uri]
+    traits: [membership]
 
 settings:
   - type: [okta_*_rule, okta_policy_rule_signon]
@@ -113,3 +115,94 @@ settings:
     means: administration
     unsafe: [super_admin, org_admin]
     example: {from: HELP_DESK_ADMIN, to: SUPER_ADMIN}
+  - type: okta_user
+    attribute: [middle_name, honorific_prefix, honorific_suffix, preferred_language, profile_url, street_address, postal_address,
+                zip_code]
+    means: cosmetic
+    example: {from: Shop, to: Web shop}
+  - type: okta_user
+    attribute: [.email, second_email, mobile_phone]
+    means: recipient
+    example: {from: "ana@example.com", to: "ana@example.org"}
+  - type: okta_user
+    attribute: .status
+    means: credential
+    order: [[DEPROVISIONED, SUSPENDED], [ACTIVE]]
+    example: {from: SUSPENDED, to: ACTIVE}
+  - type: okta_app_*
+    attribute: [client_uri, policy_uri, tos_uri, app_links_json]
+    means: cosmetic
+    example: {from: "https://a.example.com", to: "https://b.example.org"}
+  - type: okta_app_oauth
+    attribute: pkce_required
+    means: authentication
+    safe: on
+    example: {from: true, to: false}
+  - type: okta_app_oauth
+    attribute: grant_types
+    means: hardening
+    unsafe: [implicit, password]
+    example: {from: [authorization_code], to: [authorization_code, password]}
+  - type: okta_app_oauth_api_scope
+    attribute: .scopes
+    means: administration
+    unsafe: okta.*.manage
+    example: {from: [okta.users.read], to: [okta.users.read, okta.users.manage]}
+  - type: okta_app_oauth_api_scope
+    attribute: .scopes
+    means: privilege
+    safe: fewer
+    example: {from: [okta.users.read], to: [okta.users.read, okta.logs.read]}
+  - type: okta_app_*
+    attribute: [implicit_assignment, accessibility_self_service]
+    means: privilege
+    safe: off
+    example: {from: false, to: true}
+  - type: [okta_app_saml, okta_idp_*]
+    attribute: [sso_url, .destination, .recipient, acs_endpoints, jwks_url, token_url, authorization_url]
+    means: recipient
+    example: {from: "https://a.example.com", to: "https://b.example.org"}
+  - type: okta_app_saml
+    attribute: [response_signed, assertion_signed, honor_force_authn]
+    means: hardening
+    safe: on
+    example: {from: true, to: false}
+  - type: okta_network_zone
+    attribute: [.gateways, .proxies]
+    means: allow-list
+    safe: fewer
+    example: {from: ["203.0.113.0/24"], to: ["203.0.113.0/24", "198.51.100.0/24"]}
+  - type: okta_network_zone
+    attribute: [.gateways, .proxies]
+    means: hardening
+    unsafe: ["*/0", "*/1", "*/2", "*/3", "*/4", "0.0.0.0-*"]
+    example: {from: ["203.0.113.0/24"], to: ["203.0.113.0/24", "0.0.0.0/1"]}
+  - type: okta_group_rule
+    attribute: group_assignments
+    means: privilege
+    safe: fewer
+    example: {from: [staff], to: [staff, finance]}
+  - type: okta_group_role
+    attribute: [target_group_list, target_app_list]
+    means: scope
+    safe: narrower
+    example: {from: [support], to: []}
+  - type: okta_policy_mfa*
+    attribute: [okta_verify.enroll, okta_otp.enroll, fido_webauthn.enroll, webauthn.enroll, google_otp.enroll]
+    means: authentication
+    order: [[REQUIRED], [OPTIONAL], [NOT_ALLOWED]]
+    example: {from: REQUIRED, to: OPTIONAL}
+  - type: okta_*_hook
+    attribute: channel.uri
+    means: recipient
+    example: {from: "https://a.example.com", to: "https://b.example.org"}
+  - type: okta_idp_*
+    attribute: account_link_action
+    means: authentication
+    order: [[DISABLED], [AUTO]]
+    example: {from: DISABLED, to: AUTO}
+  - type: okta_policy_rule_signon
+    attribute: mfa_prompt
+    means: hardening
+    order: [[ALWAYS], [SESSION], [DEVICE]]
+    example: {from: ALWAYS, to: DEVICE}

@@ -12,6 +12,8 @@ types:
     traits: [joins]
   - type: [postgresql_replication_slot, postgresql_physical_replication_slot, postgresql_function]
     class: traffic
+  - type: [postgresql_grant_role, postgresql_default_privileges]
+    traits: [membership]
 
 settings:
   - ends: [roles, grant role]
@@ -63,8 +65,7 @@ settings:
     attribute: .name
     means: unknown
     example: {from: shop, to: storefront}
-  - attribute: [with_grant_option, with_admin_option, policy.create, policy.create_with_grant, policy.usage, policy.usage_with_grant,
-                security_definer, all_tables]
+  - attribute: [policy.create, policy.create_with_grant, policy.usage, policy.usage_with_grant, security_definer, all_tables]
     means: privilege
     safe: off
     example: {from: false, to: true}
@@ -99,3 +100,32 @@ settings:
   - attribute: .name
     means: unknown
     example: {from: orders, to: orders_old}
+  - type: postgresql_role
+    attribute: assume_role
+    means: administration
+    unsafe: ["*superuser", postgres, azure_pg_admin]
+    example: {from: app, to: postgres}
+  - type: [postgresql_database, postgresql_schema]
+    attribute: .owner
+    means: administration
+    safe: same
+    example: {from: app, to: reporting}
+  - type: postgresql_schema
+    attribute: policy.role
+    means: privilege
+    unsafe: public
+    example: {from: app, to: public}
+  - type: postgresql_server
+    attribute: [options.host, options.dbname]
+    means: destination
+    example: {from: a.example.com, to: b.example.org}
+  - type: postgresql_grant
+    attribute: .columns
+    means: scope
+    safe: narrower
+    example: {from: [id], to: []}
+  # Whoever has these hands the right on to others.
+  - attribute: [with_grant_option, with_admin_option]
+    means: administration
+    safe: off
+    example: {from: false, to: true}

@@ -21,6 +21,8 @@ types:
     guards: restriction
   - type: [tailscale_contacts, tailscale_dns_preferences, tailscale_dns_search_paths, tailscale_aws_external_id]
     class: config
+  - type: [tailscale_device_key, tailscale_device_tags, tailscale_device_authorization]
+    traits: [membership]
 
 settings:
   # A tag is an identity, to which the policy gives rights.
@@ -86,3 +88,31 @@ settings:
     attribute: [.url, s3_bucket, gcs_bucket, email]
     means: recipient
     example: {from: example.com, to: example.org}
+  - type: tailscale_dns_*
+    attribute: search_paths
+    means: running
+    safe: more
+    example: {from: [corp.example.com, lab.example.com], to: [corp.example.com]}
+  - type: tailscale_tailnet_key
+    attribute: recreate_if_invalid
+    means: tuning
+    example: {from: never, to: always}
+  - type: tailscale_logstream_configuration
+    attribute: [upload_period_minutes, compression_format]
+    means: tuning
+    example: {from: 5, to: 10}
+  - type: [tailscale_oauth_client, tailscale_federated_identity]
+    attribute: .scopes
+    means: administration
+    unsafe: [all, policy_file, acl, users, oauth_keys]
+    example: {from: [dns], to: [dns, policy_file]}
+  - type: [tailscale_oauth_client, tailscale_federated_identity]
+    attribute: .scopes
+    means: privilege
+    safe: fewer
+    example: {from: [dns], to: [dns, routes]}
+  - type: tailscale_dns_*
+    attribute: magic_dns
+    means: running
+    safe: on
+    example: {from: true, to: false}

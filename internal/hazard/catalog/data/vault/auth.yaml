@@ -21,6 +21,11 @@ types:
   - type: [vault_password_policy, vault_rotation_policy]
     class: guard
     guards: hardening
+  - type: vault_identity_entity
+    traits: [starts-empty]
+  - type: [vault_identity_group_member_*, vault_identity_group_alias, vault_identity_entity_alias, vault_identity_*_policies,
+           vault_github_team, vault_*_auth_backend_group]
+    traits: [membership]
 
 settings:
   # 0 stands for no limit, or for the server's longest. By words, so that the first entry that fits decides.
@@ -97,3 +102,28 @@ settings:
     attribute: .metadata.*
     means: cosmetic
     example: {from: sales, to: support}
+  - type: vault_kubernetes_auth_backend_role
+    attribute: .audience
+    means: authentication
+    safe: more
+    example: {from: vault, to: null}
+  - type: vault_jwt_auth_backend
+    attribute: bound_issuer
+    means: authentication
+    safe: more
+    example: {from: "https://id.example.com", to: null}
+  - type: [vault_github_auth_backend, vault_okta_auth_backend]
+    attribute: .organization
+    means: authentication
+    safe: same
+    example: {from: acme, to: other}
+  - type: vault_token_auth_backend_role
+    attribute: [disallowed_policies, disallowed_policies_glob]
+    means: boundary
+    safe: more
+    example: {from: [admin], to: []}
+  - type: vault_okta_auth_backend
+    attribute: bypass_okta_mfa
+    means: authentication
+    safe: off
+    example: {from: false, to: true}

@@ -89,3 +89,30 @@ settings:
     attribute: size
     means: tuning
     example: {from: 500, to: 1000}
+  - type: vault_database_secret_backend_role
+    attribute: creation_statements
+    means: administration
+    unsafe: ["*_superuser*", "* superuser*", "* createrole*"]
+    example: {from: [CREATE ROLE x LOGIN], to: [CREATE ROLE x LOGIN SUPERUSER]}
+  - type: vault_pki_secret_backend_role
+    attribute: [.country, .locality, .province, .postal_code, .street_address]
+    means: cosmetic
+    example: {from: Leeds, to: York}
+  - type: [vault_pki_secret_backend_crl_config, vault_pki_secret_backend_config_auto_tidy]
+    attribute: [auto_rebuild_grace_period, delta_rebuild_interval, enable_delta, interval_duration, pause_duration]
+    means: tuning
+    example: {from: 12h, to: 8h}
+  - type: vault_ssh_secret_backend_role
+    attribute: default_user
+    means: administration
+    unsafe: root
+    example: {from: deploy, to: root}
+  - type: vault_kv_secret_v2
+    attribute: custom_metadata.data.*
+    means: cosmetic
+    example: {from: sales, to: support}
+  - type: vault_kubernetes_secret_backend_role
+    attribute: kubernetes_role_name
+    means: administration
+    unsafe: [cluster-admin, admin]
+    example: {from: view, to: cluster-admin}

@@ -39,3 +39,12 @@ settings:
     means: backups
     safe: lower
     example: {from: 3600, to: 604800}
+  - type: vault_raft_snapshot_agent_config
+    attribute: [aws_s3_bucket, aws_s3_endpoint, google_gcs_bucket, azure_account_name, azure_container_name]
+    means: recipient
+    example: {from: backups, to: other}
+  - type: vault_audit
+    attribute: options.file_path
+    means: audit
+    unsafe: [discard, "/dev/null"]
+    example: {from: "/var/log/vault.log", to: discard}
