@@ -187,3 +187,58 @@ resource "terraform_data" "web" { input = %d }
 	a.review(fmt.Sprintf(code, "path.cwd", 2))
 	a.refused("new: replace terraform_data.built")
 }
+
+func TestAShallowCloneIsToldToFetchTheHistory(t *testing.T) {
+	t.Parallel()
+	const code = `resource "terraform_data" "script" { input = abspath("../scripts/run.sh") }
+resource "terraform_data" "web" { input = %d }
+`
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.change(fmt.Sprintf(code, 1))
+	a.deploy("tofu")
+	a.move()
+	a.review(fmt.Sprintf(code, 2))
+	a.write(map[string]string{".git/shallow": a.tool(".", "git", "rev-parse", "HEAD")})
+	a.refused("git fetch --unshallow")
+}
+
+func TestWhatIsHeldNeverComesWithAnotherFolder(t *testing.T) {
+	const code = `resource "terraform_data" "built" {
+  triggers_replace = [path.cwd, %d]
+  provisioner "local-exec" { command = "echo built >>$APPLY_LOG" }
+}
+resource "terraform_data" "tagged" { input = { dir = path.cwd } }
+`
+	for name, c := range map[string]struct {
+		ignore, command, leftOut string
+		// builds has the trigger at each review.
+		builds  []int
+		applied []string
+	}{
+		"ignored":         {ignore: "address: terraform_data.built", builds: []int{1}, leftOut: "built"},
+		"by an attribute": {ignore: "attributes: [input.dir]", builds: []int{1}, leftOut: "tagged", applied: []string{"built"}},
+		"snoozed":         {command: "snooze 7d", builds: []int{2}, leftOut: "built"},
+		"no item by now":  {command: "snooze 7d", builds: []int{2, 1}, leftOut: "built"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newUnscannedApplier(t, GitHub(t), "tofu")
+			if c.ignore != "" {
+				a.write(map[string]string{".driftbot.yaml": a.read(".driftbot.yaml") + "ignore: [{" + c.ignore + "}]\n"})
+			}
+			a.change(fmt.Sprintf(code, 1))
+			a.deploy("tofu")
+			for at, build := range c.builds {
+				a.review(fmt.Sprintf(code, build) + `resource "terraform_data" "web" {}`)
+				if c.command != "" && at == 0 {
+					a.ask(1, "/driftbot "+c.command+" terraform_data.built")
+				}
+			}
+			a.ask(1, "/driftbot ack")
+			a.move()
+			a.driftbot(a.arguments()...)
+			Equal(t, "applied", a.applied()[1:], append([]string{}, c.applied...))
+			contains(t, strings.Join(a.botComments(1), "\n"), "to `terraform_data.web`", "depending on that: `terraform_data."+c.leftOut+"`.")
+		})
+	}
+}

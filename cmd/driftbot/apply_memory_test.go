@@ -189,3 +189,31 @@ func TestAThrowawayCheckoutAppliesAStateThatACommandStores(t *testing.T) {
 		})
 	}
 }
+
+func TestAThrowawayCheckoutNeedsALocalStateToOutliveIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		// file is the state's, in which LOG stands for a path outside the checkout.
+		file, prepare, refusal string
+	}{
+		"prepare copies it in":      {"terraform.tfstate", "terraform.tfstate", "only the file app/terraform.tfstate"},
+		"prepare copies it outside": {"LOG.copy", `"$APPLY_LOG.copy"`, "outlives this run"},
+		"it is new":                 {"LOG.new", "", "outlives this run"},
+		"it was there":              {"LOG.store", "", ""},
+		"it was there before":       {"LOG.store", "unused.tfstate.copy", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newStoreApplier(t, "tofu")
+			a.write(map[string]string{"app/backend.tf": backendAt(strings.Replace(c.file, "LOG", a.log, 1))})
+			if c.prepare != "" {
+				a.configure(fmt.Sprintf(copiesStateIn, c.prepare))
+			}
+			a.review(logged("web", 2, ""))
+			if c.refusal != "" {
+				a.refused(c.refusal, "--throwaway-checkout")
+				return
+			}
+			a.driftbot(a.arguments("--throwaway-checkout")...)
+			Equal(t, "applied", a.applied(), []string{"web", "web"})
+		})
+	}
+}

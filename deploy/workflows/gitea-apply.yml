@@ -25,7 +25,8 @@ jobs:
         with:
           # The branch's latest commit, since another may have come while this run waited.
           ref: ${{ github.ref }}
-          fetch-depth: 50
+          # The whole history, which tells an edited path from one that was applied in another folder.
+          fetch-depth: 0
           persist-credentials: false
       - uses: https://github.com/actions/setup-go@v5
         with:

@@ -55,7 +55,7 @@ func (a *app) applyCommand() *cobra.Command {
 		return err
 	}), "digest", "what /driftbot apply passed to the workflow; the issue must still be what its author saw")
 	set.IntVar(&order.ForgetSerial, "forget-serial", 0, "start from a state that is older than this `serial`, which the last apply left")
-	set.BoolVar(&order.Throwaway, "throwaway-checkout", false, "refuse a stack whose new state would be only a file in this checkout")
+	set.BoolVar(&order.Throwaway, "throwaway-checkout", false, "refuse a stack whose new state would be a local file that may go with this checkout")
 	set.StringVar(&order.Branch, "branch", "", "the `branch` that driftbot scans (default: the operator's, or the repository's default)")
 	set.StringVar(&order.Bot, "bot", "", "the `login` that writes the issues (default: any account with write access)")
 	a.flags.addValues(set)

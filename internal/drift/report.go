@@ -74,6 +74,8 @@ type Report struct {
 	Skipped bool `json:"skipped,omitempty"`
 	// SearchAssumed means that the scan is taken to have looked for objects in no code, though no gap says where.
 	SearchAssumed bool `json:"-"`
+	// Alongside has what an apply's plan does, wholly or in part, because of its folder. Items leaves that part out.
+	Alongside []Item `json:"-"`
 
 	Context
 }

@@ -147,6 +147,23 @@ func (b *Builder) applyIgnores(finding hazard.Finding, ignores []*ignore) bool {
 	return true
 }
 
+// AddAlongside records a change that an apply makes because of its folder. If an ignore covers any of it, all of it counts as ignored.
+func (b *Builder) AddAlongside(item drift.Item, leaves []diff.Leaf) {
+	b.names.maskItem(&item)
+	b.report.Alongside = append(b.report.Alongside, item)
+	for _, i := range b.ignoresAbout(item) {
+		kept, dropped := b.sortLeaves(leaves, i)
+		if !i.namesHost("") || expired(i.Ignore, b.policy.Now) || i.IsPartial() && len(dropped) == 0 {
+			continue
+		}
+		entry := drift.Ignored{Address: item.Address, Reason: i.Reason, Action: item.Action, Risk: drift.Low}
+		if len(kept) > 0 {
+			entry.Attributes = dropped
+		}
+		b.report.Ignored = append(b.report.Ignored, entry)
+	}
+}
+
 // whoIsLeft names no client all of whose changes are ignored.
 func whoIsLeft(last drift.ChangedBy, kept []diff.Leaf) drift.ChangedBy {
 	var left drift.ChangedBy

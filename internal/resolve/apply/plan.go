@@ -128,6 +128,13 @@ func SetAside(shown record.Record, plan drift.Report) (whole []drift.Item, partl
 			partly = append(partly, item.Address)
 		}
 	}
+	for _, item := range plan.Alongside {
+		// One that is no item has no change for a hold to fit, so the address decides.
+		isHeld := slices.ContainsFunc(shown.Holds, func(hold record.Hold) bool { return hold.Address == item.Address })
+		if isHeld && !slices.Contains(drift.Addresses(slices.Concat(planned, whole)), item.Address) {
+			whole = append(whole, item)
+		}
+	}
 	return whole, partly
 }
 
@@ -142,5 +149,10 @@ func Beyond(whole, narrowed drift.Report, aside []drift.Item) []string {
 			beyond = append(beyond, item.Address)
 		}
 	}
-	return beyond
+	for _, item := range narrowed.Alongside {
+		if slices.Contains(drift.Addresses(aside), item.Address) {
+			beyond = append(beyond, item.Address)
+		}
+	}
+	return drift.SortedSet(beyond)
 }

@@ -26,9 +26,10 @@ type Reach struct {
 	// State is the version that the plan starts from. StatePlace is a hash of where it lies, or "" when that is not known.
 	State      drift.StateVersion
 	StatePlace string
-	// StateFile is its file, if that lies in the repository. IsOnlyInFile means that no command has fetched it from elsewhere.
-	StateFile    string
-	IsOnlyInFile bool
+	// StateFile is its file, if that lies in the repository.
+	StateFile string
+	// FleetingFile is the whole path of its file, wherever that lies, unless something shows that the state outlives a throwaway checkout.
+	FleetingFile string
 }
 
 // Commands is what planning may run of the repository's.

@@ -119,9 +119,9 @@ func (a *application) Review(ctx context.Context, plan drift.Report, reach engin
 	planned, _ := apply.Planned(plan)
 	a.start = apply.Start{StateVersion: reach.State, Target: a.page.Record.Key, Place: reach.StatePlace, Planned: drift.Addresses(planned)}
 	a.record.StateFile = reach.StateFile
-	a.record.IsOnlyInFile = reach.IsOnlyInFile
+	a.record.IsOnlyInFile = reach.StateFile != "" && reach.FleetingFile != ""
 	if len(planned) > 0 && a.whole == nil {
-		if err := a.checkState(ctx); err != nil {
+		if err := a.checkState(ctx, reach); err != nil {
 			return engine.Verdict{}, err
 		}
 	}
@@ -147,9 +147,9 @@ func (a *application) Review(ctx context.Context, plan drift.Report, reach engin
 	}
 
 	plan.Status, plan.Error, plan.NotChecked = drift.Drifted, "", a.whole.NotChecked
-	all, ignored := apply.Planned(*a.whole)
+	all, _ := apply.Planned(*a.whole)
 	a.record.Applied = drift.Addresses(planned)
-	a.record.LeftOut = drift.Without(drift.Addresses(slices.Concat(all, ignored)), a.record.Applied)
+	a.record.LeftOut = drift.Without(drift.SortedSet(drift.Addresses(slices.Concat(all, a.aside))), a.record.Applied)
 	if err := a.checkHidden(plan, reach); err != nil {
 		return engine.Verdict{}, err
 	}

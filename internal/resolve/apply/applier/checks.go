@@ -124,7 +124,7 @@ func (a *application) checkAgain(ctx context.Context, reach engine.Reach) (err e
 	if a.page.Problem != nil || a.page.Record.ApplyDigest() != seen || !reflect.DeepEqual(a.page.Record.Holds, holds) {
 		return refuse("The issue changed while the plan was being made. Review it, and run this again.")
 	}
-	return cmp.Or(a.checkIssue(), a.checkHead(ctx), a.checkUnmoved(ctx, reach), a.checkState(ctx))
+	return cmp.Or(a.checkIssue(), a.checkHead(ctx), a.checkUnmoved(ctx, reach), a.checkState(ctx, reach))
 }
 
 // checkUnmoved refuses a checkout that is no longer the reviewed commit, but for what driftbot knows that its own steps have written.

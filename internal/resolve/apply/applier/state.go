@@ -18,7 +18,7 @@ import (
 // This file is what has to hold of the state that an apply starts from.
 
 // checkState holds the apply to what any issue remembers of its state, and refuses one whose new state would be thrown away.
-func (a *application) checkState(ctx context.Context) error {
+func (a *application) checkState(ctx context.Context, reach engine.Reach) error {
 	others, err := a.otherIssues(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot tell what other issues remember of the state: %w", err)
@@ -42,11 +42,18 @@ func (a *application) checkState(ctx context.Context) error {
 	if why := apply.WhyBehind(a.start, memories, a.order.ForgetSerial); why != "" {
 		return refuse(why)
 	}
-	if a.order.Throwaway && a.record.IsOnlyInFile {
-		return refuse("The new state would be only the file " + prose.Quote(a.record.StateFile) + ", in a checkout that is thrown away. " +
-			"Give the stack a remote backend, or apply it by hand. If the workflow keeps that file, take `DRIFTBOT_THROWAWAY_CHECKOUT` out of it.")
+	if !a.order.Throwaway || reach.FleetingFile == "" {
+		return nil
 	}
-	return nil
+	const advice = "Give the stack a remote backend, or apply it by hand. " +
+		"If the workflow keeps that file, take `DRIFTBOT_THROWAWAY_CHECKOUT` out of it."
+	if reach.StateFile != "" {
+		return refuse("The new state would be only the file " + prose.Quote(reach.StateFile) + ", in a checkout that is thrown away. " + advice)
+	}
+	return &engine.Refusal{
+		Why:    "The new state would be only a local file that was not there before, so nothing shows that it outlives this run. " + advice,
+		Detail: reach.FleetingFile,
+	}
 }
 
 // otherIssues lists the bot's other issues about targets, open or closed.

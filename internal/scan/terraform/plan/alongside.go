@@ -23,6 +23,7 @@ func (m *Moved) Recognize(own *Plan, judge Judge, isAtHome bool) *Moved {
 	m.trials.Judge = judge
 	recognized := *m
 	recognized.Plan = own.editable()
+	recognized.scanned = m.Plan
 	entries, changes := recognized.Plan.entries(), own.changes()
 	shown := map[string]*resourceChange{}
 	for _, c := range m.Plan.entries() {
@@ -42,8 +43,11 @@ func (m *Moved) Recognize(own *Plan, judge Judge, isAtHome bool) *Moved {
 		if !isAffected || !m.explains(c, scanned) || invokes && !actsAsShown || isAtHome && doesMore {
 			continue
 		}
-		if doesMore && !strings.HasPrefix(address, outputPrefix) {
-			recognized.Alongside = append(recognized.Alongside, declared(address))
+		if !isNoOp(c) && !strings.HasPrefix(address, outputPrefix) {
+			recognized.actual = append(recognized.actual, *c)
+			if doesMore {
+				recognized.Alongside = append(recognized.Alongside, declared(address))
+			}
 		}
 		*c = *scanned
 	}
@@ -105,11 +109,9 @@ func (m *Moved) mayReplace(c *resourceChange) bool {
 	return (c.Type == "terraform_data" || c.Type == "null_resource") && !m.isRekeyed(c.Address)
 }
 
-// announce says what applying from another folder does beyond the items, and returns the addresses for a decision to cover.
-func (r *reader) announce(m *Moved) []string {
-	const mostNamed = 20
-	var changed, replaced, refused []string
-	for _, c := range m.Plan.entries() {
+// following lists what applying a plan from another folder may change, may replace, and would have to replace though it must not.
+func (r *reader) following(m *Moved, shown *Plan) (changed, replaced, refused []string) {
+	for _, c := range shown.entries() {
 		_, isAside := m.aside[c.Address]
 		// What follows from the root's name has no change in a folder that is named like the last one.
 		first, elsewhere := m.first[c.Address].Actions, m.elsewhere[c.Address].Actions
@@ -124,6 +126,13 @@ func (r *reader) announce(m *Moved) []string {
 			refused = append(refused, r.shown(c.Address))
 		}
 	}
+	return changed, replaced, refused
+}
+
+// announce says what applying from another folder does beyond the items, and returns the addresses for a decision to cover.
+func (r *reader) announce(m *Moved) []string {
+	const mostNamed = 20
+	changed, replaced, refused := r.following(m, m.Plan)
 	say := func(addresses []string, before, after prose.Text) {
 		if len(addresses) > 0 && m.Plan.showsAnything() {
 			r.out.Warn(before + prose.Names(drift.SortedSet(addresses), mostNamed) + after)
@@ -135,7 +144,19 @@ func (r *reader) announce(m *Moved) []string {
 	if m.Plan.WouldStore(byFolder) {
 		r.out.Warn("An input holds an absolute path, which differs wherever it is planned. Make it relative, or ignore that attribute.")
 	}
+	if m.scanned != nil { // leaving one of them out makes no other change a different one
+		changed, replaced, _ = r.following(m, m.scanned)
+	}
 	return append(changed, pie.Map(replaced, func(address string) string { return "replace " + address })...)
+}
+
+// addActual lets ignores and holds see what an apply really does to the resources that follow from the folder.
+func (r *reader) addActual(m *Moved) {
+	for at := range m.actual {
+		c := &m.actual[at]
+		action, _ := actionOf(c) // it is one that a scan has shown or announced
+		r.out.AddAlongside(drift.Item{Address: r.shown(c.Address), Action: action}, r.compare(c, action).leaves)
+	}
 }
 
 // addMoved lists what was set aside as not checked. The rest of each resource was compared, so a finding there can end.
@@ -156,10 +177,11 @@ func (r *reader) addMoved(m *Moved) {
 	for _, address := range pie.Top(slices.Sorted(maps.Keys(parts)), mostNamed) {
 		r.blindInside(address, parts[address]+why)
 	}
-	if len(m.hidden) > 0 {
+	if m.HidesDrift() {
 		hidden := drift.SortedSet(pie.Map(m.hidden, declared))
 		r.addGaps(hidden, "A change to it cannot be told from the path of the folder that it is planned in.")
 		r.out.Incomplete("The path of a folder hides whether " + strings.Join(hidden[:min(len(hidden), mostNamed)], ", ") + " has drifted. " +
-			"Give it, and whatever it waits for, a relative path such as path.module in place of an absolute one.")
+			"Give it, and whatever it waits for, a relative path such as path.module in place of an absolute one, " +
+			"and a literal or a variable in place of a folder's name.")
 	}
 }

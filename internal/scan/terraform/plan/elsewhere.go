@@ -33,10 +33,17 @@ type Moved struct {
 	inputs map[string]raw
 	// Alongside names what an apply's own plan changes beyond the items.
 	Alongside []string
+	// scanned is the Plan of the scan that an apply's own is recognized by. That one is whole, whatever the apply leaves out.
+	scanned *Plan
+	// actual has the changes of an apply's own plan that Plan shows otherwise.
+	actual []resourceChange
 }
 
 // SetsAside reports whether a value that the plan would change was taken for unchanged.
 func (m *Moved) SetsAside() bool { return len(m.aside)+len(m.hidden) > 0 }
+
+// HidesDrift reports whether real drift could not be told from the folder somewhere.
+func (m *Moved) HidesDrift() bool { return len(m.hidden) > 0 }
 
 func (m *Moved) hides(address string) bool {
 	return m != nil && slices.Contains(m.hidden, declared(address))

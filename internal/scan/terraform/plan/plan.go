@@ -157,6 +157,7 @@ func (e Evidence) Describe(out *assess.Builder) error {
 	r.findRenames()
 	if e.Source.Moved != nil {
 		r.alongside = r.announce(e.Source.Moved)
+		r.addActual(e.Source.Moved)
 	}
 	planned := make(map[string]bool, len(r.drift))
 	var notUnderstood error

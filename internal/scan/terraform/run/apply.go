@@ -70,7 +70,9 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			reach.State = states.start.StateVersion
 			reach.StatePlace = p.placeOfState()
 			reach.StateFile = p.stateInCheckout()
-			reach.IsOnlyInFile = reach.StateFile != "" && !states.wasFetched(p, result.prepared)
+			if !states.outlivesCheckout(p, result.prepared) {
+				reach.FleetingFile = p.stateFile()
+			}
 			verdict, err := review(result, reach)
 			switch {
 			case err != nil:
@@ -95,6 +97,13 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 // runsCommands reports whether any command of the user's runs around the tool.
 func (p *Planning) runsCommands() bool {
 	return p.ownCommand() != "" || anyMatches(p.PossibleUnitFiles(), unitCommand)
+}
+
+var afterHook = regexp.MustCompile(`after_hook`)
+
+// runsAfterTool reports whether a command of the user's gets to see the new state. `prepare` does not.
+func (p *Planning) runsAfterTool() bool {
+	return p.hasWrapperInRoot() || len(p.Target.Config.Command) > 0 || anyMatches(p.PossibleUnitFiles(), afterHook)
 }
 
 // wouldLoseState reports whether the state would lie in a folder that Terragrunt makes anew for each scan.

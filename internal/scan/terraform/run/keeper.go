@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
@@ -31,6 +33,7 @@ type keeper struct {
 	metadata, folder string
 	// found has the states that lay around before any command ran, by their paths.
 	found map[string]snapshot
+	began time.Time
 	// start is the state that was planned. left is the newer one that the apply has left, and copy is the file that keeps it.
 	start, left snapshot
 	copy        string
@@ -41,7 +44,7 @@ type keeper struct {
 
 // newKeeper comes before any command, which could replace a state. It also looks at the files that were lent to a killed apply.
 func newKeeper(checkout engine.Target, metadata string, abandoned []string) *keeper {
-	k := &keeper{checkout: checkout, metadata: metadata, found: map[string]snapshot{}}
+	k := &keeper{checkout: checkout, metadata: metadata, found: map[string]snapshot{}, began: time.Now()}
 	k.folder = filepath.Join(metadata, "driftbot-kept", drift.Hash(checkout.Name))
 	dir := checkout.Dir()
 	lastUsed := localState(dir, checkout.Workspace, recordedBackend(filepath.Join(dir, code.DataDir)))
@@ -75,11 +78,25 @@ func (k *keeper) copies() []string {
 	return files
 }
 
-// wasFetched reports whether a command has brought the local state, which a fresh clone lacks.
-func (k *keeper) wasFetched(p *Planning, prepared *preparation) bool {
+// outlivesCheckout reports whether something shows that the new state is still there when the checkout and its machine are gone.
+func (k *keeper) outlivesCheckout(p *Planning, prepared *preparation) bool {
 	file := p.stateFile()
+	switch {
+	case file == "":
+		return true
+	case k.start.Lineage == "":
+		return false
+	case p.stateInCheckout() == "":
+		return !p.runsCommands() || p.runsAfterTool() || isUntouchedSince(file, k.began)
+	}
 	isBrought := prepared.lacked(paths.Resolved(file)) || slices.Contains(prepared.lent().lentPaths(), file)
-	return isBrought && p.runsCommands() && k.start.Lineage != ""
+	return isBrought && p.runsAfterTool()
+}
+
+// isUntouchedSince goes by the inode's time, since a copy or a download may be given the time of its source.
+func isUntouchedSince(file string, moment time.Time) bool {
+	var stat unix.Stat_t
+	return unix.Stat(file, &stat) == nil && time.Unix(stat.Ctim.Unix()).Before(moment)
 }
 
 // setAside lists the person's own files that `prepare` has replaced, now or earlier.

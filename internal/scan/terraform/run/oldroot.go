@@ -31,6 +31,8 @@ type rootEvidence struct {
 	history git.Repository
 	// answers are those that Git has given.
 	answers map[string]mentions
+	// neededHistory means that a guess was left open because the clone is shallow.
+	neededHistory bool
 }
 
 // mentions are what the history has of some names in a path.
@@ -154,7 +156,11 @@ func (e *rootEvidence) judgeByHistory(ctx context.Context, guess plan.Guess) pla
 
 // neverNames reports whether the whole history shows that none of the names was ever a folder or a literal.
 func (e *rootEvidence) neverNames(ctx context.Context, names ...string) bool {
-	return e.history.Dir != "" && !e.history.IsShallow() && !slices.ContainsFunc(names, func(name string) bool {
+	if e.history.Dir != "" && e.history.IsShallow() {
+		e.neededHistory = true
+		return false
+	}
+	return e.history.Dir != "" && !slices.ContainsFunc(names, func(name string) bool {
 		found := e.mentionsOf(ctx, name)
 		return found.err != nil || found.wasPath || found.has(`(["'/]|[:=] ?)`, name, `(["'/]|$)`)
 	})

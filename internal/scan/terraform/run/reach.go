@@ -49,13 +49,17 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 
 // ownCommand names a command that the target's settings run, or returns "".
 func (p *Planning) ownCommand() string {
-	inRoot := func(command []string) bool {
-		return len(command) > 0 && paths.Inside(paths.Resolved(command[0]), paths.Resolved(p.Target.Root))
-	}
-	if inRoot(p.tool.program.Command) || inRoot(p.tool.terragrunt) {
+	if p.hasWrapperInRoot() {
 		return "a wrapper"
 	}
 	return configuredCommand(p.Target)
+}
+
+func (p *Planning) hasWrapperInRoot() bool {
+	inRoot := func(command []string) bool {
+		return len(command) > 0 && paths.Inside(paths.Resolved(command[0]), paths.Resolved(p.Target.Root))
+	}
+	return inRoot(p.tool.program.Command) || inRoot(p.tool.terragrunt)
 }
 
 func configuredCommand(target engine.Target) string {

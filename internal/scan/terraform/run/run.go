@@ -174,6 +174,10 @@ func (p *Planned) Describe(out *assess.Builder) error {
 		out.Context.FollowsFolder = true
 	}
 	err := plan.Evidence{Plan: shown, Source: source}.Describe(out)
+	if p.moved != nil && p.moved.HidesDrift() && p.roots.neededHistory {
+		out.Incomplete("This clone is shallow, and the whole history may settle it. " +
+			"Fetch that first, with `git fetch --unshallow` or a workflow's `fetch-depth: 0`.")
+	}
 	if p.failure != nil {
 		return nil //nolint:nilerr // the tool's own error says more, and is reported already
 	}

@@ -87,6 +87,7 @@ func scanFirst(ctx context.Context, target engine.Target) (*Planned, error) {
 func (p *Planned) recognizeBy(scanned *Planned) {
 	if scanned.moved != nil {
 		p.moved = scanned.moved.Recognize(p.Shown, scanned.roots.judgeOwn, scanned.oldRoot == p.Original.Target.AsEntered(p.Folder))
+		p.roots = scanned.roots
 		scanned.Secrets(&p.named)
 	}
 }
