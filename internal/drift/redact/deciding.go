@@ -105,7 +105,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return ""
 	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
 		return keepIf(isSwitch(text), text)
-	case isEnumerated(text), text == "*":
+	case isEnumerated(text), text == "*", isS3Group(text):
 		return text
 	case above&freeForm != 0, own&freeForm != 0:
 		return ""
@@ -141,6 +141,7 @@ var (
 	namesAmount = lazily(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
 	// isShapedChoice is a number of factors, or a schedule.
 	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}`)
+	isS3Group      = whole(`http://acs\.amazonaws\.com/groups/(global|s3)/(AllUsers|AuthenticatedUsers|LogDelivery)`)
 	namesKinds     = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
 	namesTiming    = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
 	hasTiming      = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)

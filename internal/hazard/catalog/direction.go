@@ -183,8 +183,8 @@ func rises(leaf diff.Leaf, meaning Meaning) Direction {
 		return weakerIf(before <= 0)
 	case meaning == Headcount && leaf.Kind == drift.Added && after == 0 && leaf.Within[diff.Was] != nil:
 		return Weaker
-	case meaning == Capacity && before < 0 && after > 0:
-		return Weaker
+	case meaning == Capacity && before*after < 0:
+		return weakerIf(before < 0)
 	case leaf.Kind != drift.Modified, before < 0, after < 0:
 		return Unclear
 	case (meaning == Capacity || meaning == Headcount) && before > 0 && after > leap*before:

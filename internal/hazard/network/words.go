@@ -54,7 +54,8 @@ func (r Rule) DescribePeers(quote Quoter) prose.Text {
 
 var wellKnown = map[int]prose.Text{
 	21: "FTP", 22: "SSH", 23: "Telnet", 445: "SMB", 1433: "SQL Server", 1521: "Oracle", 2049: "NFS", 2375: "Docker", 2379: "etcd", 3306: "MySQL", 3389: "RDP",
-	5432: "PostgreSQL", 5439: "Redshift", 5900: "VNC", 6379: "Redis", 6443: "Kubernetes API", 9092: "Kafka", 9200: "Elasticsearch", 11211: "Memcached", 27017: "MongoDB",
+	5432: "PostgreSQL", 5439: "Redshift", 5900: "VNC", 5985: "WinRM", 5986: "WinRM",
+	6379: "Redis", 6443: "Kubernetes API", 9092: "Kafka", 9200: "Elasticsearch", 11211: "Memcached", 27017: "MongoDB",
 }
 
 // DescribePorts names the ports, and returns "" when they may not be shown.
