@@ -16,7 +16,8 @@ type Reading struct {
 
 // Read returns what a difference in a resource of this type means. It is empty when no entry is about it.
 func (t *Type) Read(leaf diff.Leaf) []Reading {
-	if t.Class == Inert || leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || leaf.Path.Has("Statement") && leaf.Path.Name() != "Sid" {
+	isInPolicy := leaf.Path.Has("Statement") && leaf.Path.Name() != "Sid" // those are compared by their meaning
+	if t.Class == Inert || leaf.Kind == drift.Reordered || leaf.Kind == drift.Reformatted || isInPolicy {
 		return nil
 	}
 	if t.Class == Presents && !t.isNamed(leaf) {
@@ -170,13 +171,16 @@ func (t *Type) resolve(r Reading) Reading {
 
 // StartsOff returns what a new guard or setting leaves off, or at its weakest. Such a resource often sets a switch that exists already.
 func (t *Type) StartsOff(leaf diff.Leaf) (Meaning, bool) {
+	isSetting := t.Class == Guard || t.Class == Configures || strings.HasSuffix(t.Name, "_state")
+	if !isSetting && t.byKey[leaf.Path.Name()] == nil {
+		return "", false
+	}
 	at := attributeOf(leaf)
-	isSetting := t.Class == Guard || t.Class == Configures || strings.HasSuffix(t.Name, "_state") || at.free
 	name := leaf.Path.Name()
 	isSwitch := wordsOf(name).isBare() && name != "type" || strings.HasSuffix(name, "_status")
 	isWhole := at.named && len(leaf.Path) == 1 || at.free || isSwitch && len(at.names) <= 2
 	matches := t.matchesAt(at)
-	if !isSetting || !isWhole || leaf.Kind != drift.Added || len(matches) == 0 {
+	if !isWhole || leaf.Kind != drift.Added || len(matches) == 0 {
 		return "", false
 	}
 	m := matches[0]

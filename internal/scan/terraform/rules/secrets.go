@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -72,16 +71,25 @@ var secretRules = hazard.Rules[*Resource]{
 	},
 }
 
-var secretAttribute = regexp.MustCompile(`(password|(client|shared|app)_secret|^secret|auth_token|preshared_key|^api_key)(_wo_version)?$`)
+func isSecretAttribute(name string) bool {
+	name = strings.TrimSuffix(name, "_wo_version")
+	endsIn := func(end string) bool { return strings.HasSuffix(name, end) }
+	return name == "secret" || name == "api_key" || slices.ContainsFunc(secretEndings, endsIn)
+}
+
+var secretEndings = []string{"password", "client_secret", "shared_secret", "app_secret", "auth_token", "preshared_key"}
 
 func (s *Resource) isSecretValue(leaf diff.Leaf) bool {
 	if len(leaf.Path) == 0 || s.isOf(catalog.Inert) {
 		return false
 	}
 	if !s.has(catalog.Secret) {
+		if leaf.Kind != drift.Modified || !isSecretAttribute(leaf.Path.Name()) {
+			return false
+		}
 		_, isFlag := leaf.After.(bool)
-		isSchemas := !inEnvironment(leaf) && !helmValues(leaf) && !leaf.Path.Has("tags", "tags_all", "labels", "data")
-		return leaf.Kind == drift.Modified && !isFlag && isSchemas && secretAttribute.MatchString(leaf.Path.Name())
+		isUsers := inEnvironment(leaf) || helmValues(leaf) || leaf.Path.Has("tags", "tags_all", "labels", "data")
+		return !isFlag && !isUsers
 	}
 	if onlyAdds(leaf) {
 		return false
