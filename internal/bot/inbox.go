@@ -87,6 +87,29 @@ func sortOut(comments []forge.Comment, login string) (waiting, answers []forge.C
 	return waiting, answers
 }
 
+// WaitingHold returns a comment whose snooze or ignore the bot, whose login is given, has not answered yet.
+// It passes over an outsider whom the bot has refused before, since their later comments may never get an answer.
+func (b *Bot) WaitingHold(ctx context.Context, comments []forge.Comment, login string) (forge.Comment, bool) {
+	waiting, answers := sortOut(comments, login)
+	holds := func(call chatops.Call) bool {
+		return call.Command != nil && slices.Contains([]string{"snooze", "ignore"}, call.Command.Describe().Verb)
+	}
+	isOutsider := func(author string) bool {
+		refuses := func(answer forge.Comment) bool { return strings.HasSuffix(page.KeyOf(answer.Body), refusalKey(author)) }
+		if !slices.ContainsFunc(answers, refuses) {
+			return false
+		}
+		writes, err := b.Reader.CanWrite(ctx, author)
+		return err == nil && !writes
+	}
+	for _, comment := range waiting {
+		if slices.ContainsFunc(b.Commands.Parse(comment.Body), holds) && !isOutsider(comment.Author) {
+			return comment, true
+		}
+	}
+	return forge.Comment{}, false
+}
+
 func mayBeCommand(comment forge.Comment) bool {
 	return !comment.FromApp && comment.Author != "" && chatops.HasCommands(comment.Body)
 }

@@ -15,6 +15,7 @@ import (
 	"driftbot/internal/render"
 	"driftbot/internal/resolve/apply"
 	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // This file sees to it that a request is applied once, and only one apply of an issue runs at a time.
@@ -24,7 +25,7 @@ func (a *application) key() string {
 	return apply.Key(a.order.Digest)
 }
 
-// checkComments refuses a request that is used up, and an apply that would come on top of an unsettled one.
+// checkComments refuses a request that is used up, an apply that would come on top of an unsettled one, and one that would overtake a hold.
 // Once this apply has its own comment, only those before that count, so that of two runs the later gives way.
 func (a *application) checkComments(ctx context.Context, own *forge.Comment) error {
 	comments, err := a.bot.Reader.Comments(ctx, a.issue.Number)
@@ -45,6 +46,10 @@ func (a *application) checkComments(ctx context.Context, own *forge.Comment) err
 	}
 	if why := apply.WhyUnsettled(records, comments, a.page.Record, a.Scan.Now()); why != "" {
 		return refuse(why)
+	}
+	if waiting, found := a.bot.WaitingHold(ctx, comments, a.issue.Author); found {
+		return refuse("A snooze or an ignore by " + prose.Quote(waiting.Author) + " has not been answered yet, so the issue does not show it. " +
+			"Run `driftbot commands` or wait for the bot, and then run this again. If it was a mistake, delete that comment.")
 	}
 	return nil
 }

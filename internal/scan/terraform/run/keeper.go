@@ -84,7 +84,7 @@ func (k *keeper) outlivesCheckout(p *Planning, prepared *preparation) bool {
 	switch {
 	case file == "":
 		return true
-	case k.start.Lineage == "":
+	case k.start.Lineage == "", versionAt(file).Lineage != k.start.Lineage: // a command has told the tool to use another file
 		return false
 	case p.stateInCheckout() == "":
 		return !p.runsCommands() || p.runsAfterTool() || isUntouchedSince(file, k.began)
