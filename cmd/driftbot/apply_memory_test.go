@@ -172,22 +172,22 @@ func TestAStateInTheCheckoutIsSaidToBeOnlyThere(t *testing.T) {
 	contains(t, a.applyIssue(2, 1), "The state is missing", "issue 1")
 }
 
-func TestAThrowawayCheckoutAppliesAStateThatACommandStores(t *testing.T) {
-	const stores = `[ $1 != apply ] || { tofu "$@" && exec cp terraform.tfstate "$APPLY_LOG.store"; }`
-	for name, setUp := range map[string]func(a *applier){
-		"a wrapper fetches it": func(a *applier) { a.wrap(`cp "$APPLY_LOG.store" terraform.tfstate; ` + stores) },
-		"prepare fetches it": func(a *applier) {
-			a.wrap(stores)
-			a.configure(fmt.Sprintf(copiesStateIn, "terraform.tfstate"))
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			a := newStoreApplier(t, "tofu")
-			setUp(a)
-			a.review(logged("web", 2, ""))
-			lacks(t, a.applyIssue(1, 0, "--throwaway-checkout"), "only the file")
-		})
-	}
+func TestAThrowawayCheckoutTrustsNoCommandToStoreTheState(t *testing.T) {
+	a := newStoreApplier(t, "tofu")
+	a.wrap(`cp "$APPLY_LOG.store" terraform.tfstate`)
+	a.review(logged("web", 2, ""))
+	a.refused("thrown away", "--throwaway-checkout")
+}
+
+func TestAStateThatFlagsSendElsewhereIsNotCalledSaved(t *testing.T) {
+	a := newStoreApplier(t, "tofu")
+	a.write(map[string]string{"app/backend.tf": backendAt(a.log + ".store")})
+	a.configure("env: {TF_CLI_ARGS_apply: -state-out=new.json}")
+	a.review(logged("web", 2, ""))
+	a.refused("outlives this run", "--throwaway-checkout")
+
+	contains(t, a.applyIssue(1, 1), "the next run would get an older state")
+	contains(t, a.site.Issue(1).Body, isBlocked)
 }
 
 func TestAThrowawayCheckoutNeedsALocalStateToOutliveIt(t *testing.T) {

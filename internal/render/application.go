@@ -42,8 +42,8 @@ const (
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
 	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. " +
 		"Apply nothing until the state is put right."
-	StateNotKept prose.Text = "The new state is **not saved**: `prepare`, a wrapper or a hook would give the next run an older one. " +
-		"Store the new one where that command takes it from, and apply nothing until then."
+	StateNotKept prose.Text = "The new state is **not saved**: `prepare`, a wrapper, a hook or a flag would give the next run an older one. " +
+		"Store the new one where the next run takes it from, and apply nothing until then."
 	StateNotKnown prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
 )
 

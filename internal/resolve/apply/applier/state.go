@@ -51,7 +51,7 @@ func (a *application) checkState(ctx context.Context, reach engine.Reach) error 
 		return refuse("The new state would be only the file " + prose.Quote(reach.StateFile) + ", in a checkout that is thrown away. " + advice)
 	}
 	return &engine.Refusal{
-		Why:    "The new state would be only a local file that was not there before, so nothing shows that it outlives this run. " + advice,
+		Why:    "The state is a local file that is new, or that a command or a flag can move, so nothing shows that it outlives this run. " + advice,
 		Detail: reach.FleetingFile,
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"driftbot/internal/config"
@@ -70,7 +71,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			reach.State = states.start.StateVersion
 			reach.StatePlace = p.placeOfState()
 			reach.StateFile = p.stateInCheckout()
-			if !states.outlivesCheckout(p, result.prepared) {
+			if !states.outlivesCheckout(p) {
 				reach.FleetingFile = p.stateFile()
 			}
 			verdict, err := review(result, reach)
@@ -99,11 +100,16 @@ func (p *Planning) runsCommands() bool {
 	return p.ownCommand() != "" || anyMatches(p.PossibleUnitFiles(), unitCommand)
 }
 
-var afterHook = regexp.MustCompile(`after_hook`)
+// harmlessWord matches a flag that has no say in where the state goes, or a flag's value.
+var harmlessWord = regexp.MustCompile(`^['"]?([^-'"]|--?(` +
+	`var|var-file|target|exclude|replace|parallelism|lock|lock-timeout|input|no-color|compact-warnings|concise)(=|['"]?$))`)
 
-// runsAfterTool reports whether a command of the user's gets to see the new state. `prepare` does not.
-func (p *Planning) runsAfterTool() bool {
-	return p.hasWrapperInRoot() || len(p.Target.Config.Command) > 0 || anyMatches(p.PossibleUnitFiles(), afterHook)
+// mayMoveState reports whether anything but driftbot tells the tool what to do, and so could have it use another file than the backend's.
+func (p *Planning) mayMoveState() bool {
+	flags := p.tool.env["TF_CLI_ARGS"] + " " + p.tool.env["TF_CLI_ARGS_plan"] + " " + p.tool.env["TF_CLI_ARGS_apply"]
+	areHarmless := pie.All(argument.FindAllString(flags, -1), harmlessWord.MatchString)
+	isWrapped := p.hasWrapperInRoot() || len(p.Target.Config.Command) > 0 || anyMatches(p.PossibleUnitFiles(), unitCommand)
+	return p.stateFile() != "" && (isWrapped || !areHarmless || p.UnitMentions("extra_arguments"))
 }
 
 // wouldLoseState reports whether the state would lie in a folder that Terragrunt makes anew for each scan.

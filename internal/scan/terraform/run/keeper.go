@@ -37,7 +37,7 @@ type keeper struct {
 	// start is the state that was planned. left is the newer one that the apply has left, and copy is the file that keeps it.
 	start, left snapshot
 	copy        string
-	// isWatched means that commands have run around an apply. brought lists the states that they made, which a fresh clone lacks.
+	// isWatched means that commands or flags had a say in an apply. brought lists the states that commands made, which a fresh clone lacks.
 	isWatched bool
 	brought   []string
 }
@@ -79,18 +79,14 @@ func (k *keeper) copies() []string {
 }
 
 // outlivesCheckout reports whether something shows that the new state is still there when the checkout and its machine are gone.
-func (k *keeper) outlivesCheckout(p *Planning, prepared *preparation) bool {
+// Nothing shows that of a command which should store it.
+func (k *keeper) outlivesCheckout(p *Planning) bool {
 	file := p.stateFile()
-	switch {
-	case file == "":
+	if file == "" {
 		return true
-	case k.start.Lineage == "", versionAt(file).Lineage != k.start.Lineage: // a command has told the tool to use another file
-		return false
-	case p.stateInCheckout() == "":
-		return !p.runsCommands() || p.runsAfterTool() || isUntouchedSince(file, k.began)
 	}
-	isBrought := prepared.lacked(paths.Resolved(file)) || slices.Contains(prepared.lent().lentPaths(), file)
-	return isBrought && p.runsAfterTool()
+	isPlanned := k.start.Lineage != "" && versionAt(file).Lineage == k.start.Lineage
+	return isPlanned && p.stateInCheckout() == "" && isUntouchedSince(file, k.began) && !p.mayMoveState()
 }
 
 // isUntouchedSince goes by the inode's time, since a copy or a download may be given the time of its source.
@@ -170,7 +166,7 @@ func (k *keeper) spareFile() string {
 // takeLeft comes right after the apply, and keeps its state before a command can replace that.
 func (k *keeper) takeLeft(ctx context.Context, p *Planning, prepared *preparation) {
 	file := p.stateFile()
-	k.isWatched = p.runsCommands()
+	k.isWatched = p.runsCommands() || p.mayMoveState()
 	if !k.isWatched {
 		k.left.StateVersion = versionAt(file)
 		return
@@ -233,7 +229,7 @@ func (k *keeper) confirm(ctx context.Context, outcome *engine.Outcome) error {
 		outcome.Left = drift.StateVersion{Lineage: next.Lineage, Serial: max(k.left.Serial, next.Serial+1)}
 	}
 	return errors.New("the next run would get an older state than this apply left. " +
-		"Store the new one where `prepare`, the wrapper or the hook takes it from before anyone applies again")
+		"Store the new one where that run takes it from before anyone applies again")
 }
 
 // planAgain returns the state that a scan gets, and whether its plan would again make or destroy what is done.
