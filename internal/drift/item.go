@@ -85,6 +85,7 @@ type Item struct {
 
 	Object    Object    `json:"object,omitzero"`
 	ChangedBy ChangedBy `json:"changed_by,omitzero"`
+	Source    Source    `json:"source,omitzero"`
 
 	// Family is shared by the instances of one declaration, as in aws_instance.web[*].
 	Family          string `json:"family,omitempty"`
@@ -137,6 +138,8 @@ type Box struct {
 
 // Object is the real thing that an item's address stands for.
 type Object struct {
+	// Kind is what people call such a thing in the middle of a sentence, as in "bucket" or "DNS record".
+	Kind string `json:"kind,omitempty"`
 	// Name is what its provider's console calls it: a name, or else an ID.
 	Name string `json:"name,omitempty"`
 	// Account is also a project or a subscription.
@@ -144,6 +147,20 @@ type Object struct {
 	Region  string `json:"region,omitempty"`
 	// History is the web page that says who changed it.
 	History string `json:"history,omitempty"`
+}
+
+// Source is where in the user's own code an item's wanted values are set, and who set them. It is no part of the item's identity.
+type Source struct {
+	// Setting names the local, variable or module input that all the changed values come from, as in local.tags.
+	Setting string `json:"setting,omitempty"`
+	// File and Line are where that, or else the changed attribute, is written.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// The rest is set only for a change that comes from code. At is when it reached the branch.
+	Commit string    `json:"commit,omitempty"`
+	Author string    `json:"author,omitempty"`
+	At     time.Time `json:"at,omitzero"`
+	Pull   int       `json:"pull_request,omitempty"`
 }
 
 // ChangedBy is the client that made an outside change, which is all that a cluster knows of a person.
@@ -218,6 +235,9 @@ type Entry struct {
 	// Text has the settings that may be shown: all of them when it comes or goes, and else those that stay.
 	Text string `json:"text"`
 }
+
+// Name is what people know the item by.
+func (i Item) Name() string { return cmp.Or(i.Object.Name, i.Address) }
 
 // ID identifies the item across scans, whatever its change is.
 func (i Item) ID() string { return Hash(i.kind(), i.Address) }
