@@ -32,6 +32,21 @@ func (i Item) GroupKey() string {
 	return Hash(parts...)
 }
 
+// CauseKey is equal for updates of different things that have one cause: the same change, or one setting of the code. It may be "".
+func (i Item) CauseKey() string {
+	isComputed := func(c Change) bool { return c.Kind == Computed }
+	origin := i.changeHash()
+	switch {
+	case i.Action != Update || len(i.Changes) == 0:
+		return ""
+	case i.Cause == Code && pie.All(i.Changes, isComputed): // it only follows other changes
+		origin = string(Computed)
+	case i.Cause == Code && i.Source.Setting != "":
+		origin = i.Source.Setting
+	}
+	return Hash(origin, string(i.Cause), string(i.Risk), i.HostsHash())
+}
+
 // Groups folds the items into rows, in the order in which each row first appears.
 func Groups(items []Item) []Group {
 	var keys []string

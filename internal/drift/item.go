@@ -122,8 +122,9 @@ type Item struct {
 
 	// Boxes is set only in an issue's marker: the item was ticked before an upgrade, and keeps the boxes that it had.
 	Boxes []Box `json:"boxes,omitzero"`
-	// Ticked is set only in an issue's marker: the question that the item shares with others was answered at the last scan.
+	// These are set only in an issue's marker. When that was written, all the item's questions were answered, or only some of them.
 	Ticked bool `json:"ticked,omitempty"`
+	Split  bool `json:"split,omitempty"`
 
 	// Abridged is set only in an issue's marker, where Changes had to be shortened.
 	Abridged *Abridged `json:"abridged,omitempty"`
@@ -131,7 +132,7 @@ type Item struct {
 
 // Box is a question that an issue asks about an item.
 type Box struct {
-	Key       string     `json:"key"`
+	Key       string     `json:"key,omitempty"`
 	Rule      string     `json:"rule"`
 	Checklist prose.Text `json:"checklist"`
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -17,48 +16,111 @@ import (
 
 // This file writes the parts of a target's issue that follow its checklist.
 
-const moreInExplain markdown.Text = "`/driftbot explain ADDRESS` shows any other item."
+const moreInExplain markdown.Text = "`/driftbot explain NAME` shows any other item in full."
 
-// details holds what the rows had to shorten, for the riskiest rows first.
-func (d *draft) details(groups []drift.Group, warned map[string]prose.Text) {
-	var blocks []markdown.Text
-	_, sameHosts := d.sameHosts()
-	budget := 4 * d.room.ChangeBytes
-	for _, group := range groups {
-		item := group.Items[0]
-		if sameHosts {
-			item.Hosts = nil
+// details has each row's address, and what its entry had to shorten, for the riskiest rows first.
+func (d *draft) details(rows []drift.Group) {
+	var blocks, addresses []markdown.Text
+	detailed := d.detailed(rows)
+	isShort := false
+	for _, row := range rows {
+		switch {
+		case slices.ContainsFunc(detailed, func(other drift.Group) bool { return other.Key == row.Key }):
+			blocks = append(blocks, d.addressLine(row)+"\n"+d.moreAbout(row))
+		case row.Items[0].Object != drift.Object{} || len(rows) >= record.OneCauseFrom: // its entry may not have the address
+			isShort = isShort || d.moreAbout(row) != ""
+			addresses = append(addresses, "- "+d.addressLine(row))
 		}
-		if item.Action == drift.Create && !d.words.KeepsState { // the owner and mode of every new file would bury the rest
-			item.Changes = pie.Filter(item.Changes, func(c drift.Change) bool { return c.Diff != "" })
-		}
-		unsaid := slices.ContainsFunc(item.Notes, func(n drift.Note) bool {
-			return n.Snippet != "" || !n.Implied && n.Risk != drift.Low && !strings.Contains(string(warned[group.Key]), string(n.Text))
-		})
-		changes := byEntry(item.Changes)
-		hasMore := len(changes) > changesInRow || item.ChangeCount() > len(item.Changes)
-		shortened := slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Diff != "" || isShortened(c) })
-		if !unsaid && !shortened && !hasMore && len(group.Items) == 1 {
-			continue
-		}
-		block := d.linkedName(group) + "\n" + ItemDetails(item, d.words)
-		if len(group.Items) > 1 {
-			block += "- " + markdown.Inline("instances: "+prose.Names(drift.Addresses(group.Items), 5)) + "\n"
-		}
-		budget -= len(block)
-		if budget < 0 && len(blocks) > 0 {
-			blocks = append(blocks, moreInExplain)
-			break
-		}
-		blocks = append(blocks, block)
+	}
+	if len(addresses) > 0 {
+		blocks = append([]markdown.Text{markdown.Join(addresses, "\n")}, blocks...)
+	}
+	if isShort {
+		blocks = append(blocks, moreInExplain)
+	}
+	if hint := d.howToShowMore(); hint != "" {
+		blocks = append(blocks, markdown.Inline(hint))
 	}
 	if len(blocks) > 0 {
-		d.Folded("Attributes and notes in full", func() {
+		d.Folded("Addresses and values in full", func() {
 			for _, block := range blocks {
 				d.Paragraph(block)
 			}
 		})
 	}
+}
+
+// detailed lists the first rows that have more to say, as many as there is room for.
+func (d *draft) detailed(rows []drift.Group) []drift.Group {
+	var detailed []drift.Group
+	budget := 4 * d.room.ChangeBytes
+	for _, row := range rows {
+		size := len(d.moreAbout(row))
+		budget -= size
+		if budget < 0 && len(detailed) > 0 {
+			break
+		}
+		if size > 0 {
+			detailed = append(detailed, row)
+		}
+	}
+	return detailed
+}
+
+// addressLine ties a row's address to its real name and its place.
+func (d *draft) addressLine(row drift.Group) markdown.Text {
+	item := row.Items[0]
+	line := markdown.Inline(RowName(d.record, row))
+	if len(row.Items) > 1 {
+		return line
+	}
+	if object := objectWords(item); object != "" {
+		line += ": " + markdown.Inline(object)
+	}
+	if !asksWho(row) {
+		line += historyLink(item, " · ", whoChangedIt)
+	}
+	return line
+}
+
+// moreAbout returns a row's changes and notes in full, or "" when its entry has them all.
+func (d *draft) moreAbout(row drift.Group) markdown.Text {
+	item := row.Items[0]
+	if !d.varying.hosts {
+		item.Hosts = nil
+	}
+	if item.Action == drift.Create && !d.words.KeepsState { // the owner and mode of every new file would bury the rest
+		item.Changes = pie.Filter(item.Changes, func(c drift.Change) bool { return c.Diff != "" })
+	}
+	changes := byEntry(item.Changes)
+	hasNotes := slices.ContainsFunc(item.Notes, func(n drift.Note) bool { return n.Snippet != "" || !n.Implied && n.Risk != drift.Low })
+	hasMore := len(changes) > changesInRow || item.ChangeCount() > len(item.Changes) || item.Action == drift.Create && len(changes) > 0
+	isCut := slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Diff != "" || isShortened(c) })
+	if !hasNotes && !hasMore && !isCut && len(row.Items) == 1 && item.HostCount() <= 2 && item.Source.Setting == "" {
+		return ""
+	}
+	more := ItemDetails(item, d.words)
+	if len(row.Items) > 1 {
+		more += "- " + markdown.Inline("instances: "+prose.Names(drift.Addresses(row.Items), 5)) + "\n"
+	}
+	return more
+}
+
+// howToShowMore says how to see the values that are hidden and not known to be secret, if there are any.
+func (d *draft) howToShowMore() prose.Text {
+	mayBeShown := func(c drift.Change) bool { return c.IsHidden() && !c.Sensitive }
+	withheld := func(item drift.Item) bool {
+		return item.Action != drift.Create && slices.ContainsFunc(byEntry(item.Changes), mayBeShown)
+	}
+	if d.record.Report.ShowsAll || !slices.ContainsFunc(d.record.Active(), withheld) {
+		return ""
+	}
+	how := prose.Quote("--values all")
+	if d.record.Report.Path != "" {
+		how = prose.Quote(d.scanCommand() + " --values all")
+	}
+	return "Some values are hidden. Unless they are secret, " + how + " shows them to you, " +
+		"and `safe_attributes` in `.driftbot.yaml` shows them here."
 }
 
 // ItemDetails lists an item's changes and notes.
@@ -125,57 +187,4 @@ func (d *draft) gapLines() []prose.Text {
 		lines = append(lines, line+": "+gap.Why)
 	}
 	return lines
-}
-
-func (d *draft) reproduce() {
-	report := d.record.Report
-	lines := report.Reproduce
-	if len(lines) == 0 && report.Path == "" { // saved output, which no scan would find
-		return
-	}
-	if len(lines) == 0 {
-		lines = []string{"driftbot scan --target " + prose.ShellWord(d.record.Key)}
-	}
-	if report.Commit != "" {
-		lines = append([]string{"git checkout " + prose.ShellWord(markdown.ShortCommit(report.Commit))}, lines...)
-	}
-	d.Paragraph("### Reproduce\n" + markdown.Fenced("sh", strings.Join(lines, "\n")))
-}
-
-func (d *draft) environment() {
-	r := d.record
-	report := r.Report
-	var rows []markdown.Text
-	row := func(name, value markdown.Text) {
-		if value != "" {
-			rows = append(rows, "- "+name+": "+value)
-		}
-	}
-	optional := func(before prose.Text, value string, after prose.Text) prose.Text {
-		if value == "" {
-			return ""
-		}
-		return before + prose.Name(value) + after
-	}
-	row("Target", markdown.Inline(optional("", cmp.Or(report.Path, r.Key), "")+optional(" in ", d.site.Name, "")+
-		optional(", workspace ", report.Workspace, "")+optional(", environment ", report.Environment, "")))
-	row("Tool", markdown.Inline(cmp.Or(prose.Text(prose.Clip(report.Tool, 100)), d.words.Name)+optional(", ", report.Backend, " backend")))
-	row("Namespaces", markdown.Inline(prose.QuoteList(report.Namespaces, 10)))
-	if !r.FirstSeen.IsZero() {
-		row("First seen", markdown.Day(r.FirstSeen)+d.at(r.FirstCommit))
-	}
-	commits := pie.Map(report.Commits, func(c drift.Commit) markdown.Text {
-		return d.site.Links.Commit(c.SHA) + " " + markdown.Inline(prose.Text(c.Subject))
-	})
-	row("Latest commits to it", markdown.Join(commits, "; "))
-	if d.onForge && report.Path != "" && !r.PullRequestsUnknown {
-		pulls := pie.Map(r.PullRequests, func(pull record.PullRequest) markdown.Text {
-			return markdown.Reference(pull.Number) + " " + markdown.Inline(prose.Text(pull.Title))
-		})
-		row("Open pull requests that touch it", cmp.Or(markdown.Join(pulls, "; "), "none"))
-	}
-	if r.Previous > 0 {
-		row("Earlier issue", markdown.Reference(r.Previous))
-	}
-	d.Folded("Environment and history", func() { d.Paragraph(markdown.Join(rows, "\n")) })
 }

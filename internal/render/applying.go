@@ -44,28 +44,44 @@ func (d *draft) asideTally() tally {
 
 // alsoApplied warns of what is set aside, and gives the command that leaves it out.
 func (d *draft) alsoApplied() {
-	const mostNamed = 5
-	var destroyed, changed []string
-	for _, item := range setAside(d.record) {
-		if d.words.KeepsState && item.Destroys() {
-			destroyed = append(destroyed, item.Address)
-		} else {
-			changed = append(changed, item.Address)
-		}
+	items := setAside(d.record)
+	if len(items) == 0 {
+		return
 	}
-	which := ", which " + verbFor(len(destroyed)+len(changed), "is", "are") + " snoozed or ignored."
-	destroys := "**Applying also destroys** " + prose.Names(destroyed, mostNamed)
+	destroys := func(item drift.Item) bool { return d.words.KeepsState && item.Destroys() }
+	named := func(items []drift.Item) prose.Text { return d.names.subjects(record.Record{}, drift.Groups(items)...) }
+	destroyed, changed := pie.Filter(items, destroys), pie.FilterNot(items, destroys)
+	text := "Applying also changes " + named(changed)
+	if len(destroyed) > 0 {
+		text = "**Applying also destroys** " + named(destroyed)
+	}
+	if len(destroyed) > 0 && len(changed) > 0 {
+		text += ", and changes " + named(changed)
+	}
+	lines := []markdown.Text{markdown.Inline(text + ", which " + verbFor(len(items), "is", "are") + " snoozed or ignored.")}
+
+	const mostWarned = 5
+	warnings := warningsOf(drift.Groups(items), drift.OnApply)
+	for _, w := range pie.Top(warnings, mostWarned) {
+		note := briefNote(w.note, nil, false)
+		lines = append(lines, "- "+markdown.Inline(capitalized(named(w.row.Items))+": "+uncapitalized(note)))
+	}
+	if len(warnings) > mostWarned {
+		lines = append(lines, "- and "+markdown.Inline(prose.Number(len(warnings)-mostWarned))+" more")
+	}
 	switch {
-	case len(destroyed) > 0 && len(changed) > 0:
-		d.Alert("CAUTION", markdown.Inline(destroys+", and changes "+prose.Names(changed, mostNamed)+which))
 	case len(destroyed) > 0:
-		d.Alert("CAUTION", markdown.Inline(destroys+which))
-	case len(changed) > 0:
-		d.Say("Applying also changes " + prose.Names(changed, mostNamed) + which)
+		d.Alert("CAUTION", lines...)
+	case len(warnings) > 0:
+		d.Alert(alertFor(warnings[0].note.Risk), lines...)
+	default:
+		d.Paragraph(lines[0])
 	}
 	if command, caveat := d.applyOnly(); command != "" {
-		d.Say("To apply only the rest: " + caveat)
-		d.Paragraph(markdown.Fenced("sh", command))
+		d.Folded("To apply only the rest", func() {
+			d.Say(capitalized(caveat))
+			d.Paragraph(markdown.Fenced("sh", command))
+		})
 	}
 }
 
@@ -98,7 +114,7 @@ func (d *draft) appliedLabel() prose.Text {
 	return d.words.Applied
 }
 
-// Standing is a record's findings in a few words, as its title counts them.
+// Standing counts a record's findings by action.
 func Standing(r record.Record, words wording.Engine) prose.Text {
 	d := draft{record: r, words: words}
 	text := d.tally().headline(words)

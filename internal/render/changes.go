@@ -6,77 +6,108 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
 )
 
 // This file words the changes of attributes.
 
-// changeWords describes one change, naming it by path.
-func changeWords(c drift.Change, path string, longest int) prose.Text {
-	name := prose.Quote(path)
-	list := prose.Quote(lastIndex.ReplaceAllString(path, ""))
-	before := prose.Quote(prose.Clip(c.Before, longest))
-	after := prose.Quote(prose.Clip(c.After, longest))
+func quotedValue(value string) prose.Text {
+	if value == "" {
+		return ""
+	}
+	return prose.Quote(value)
+}
+
+// sides are the words for a change's two values, each "" if there is none to show.
+type sides struct{ before, after prose.Text }
+
+func sidesOf(c drift.Change, longest int) sides {
+	return sides{quotedValue(prose.Clip(c.Before, longest)), quotedValue(prose.Clip(c.After, longest))}
+}
+
+// changeWords describes a change that applying makes, from what is live to what the code has.
+func changeWords(c drift.Change, name prose.Text, value sides) prose.Text {
 	switch {
-	case c.Kind == drift.Computed && c.Before != "":
-		return name + " " + before + " → known after apply"
+	case c.Kind == drift.Computed && value.before != "":
+		return name + " live " + value.before + ", code known after apply"
 	case c.Kind == drift.Computed:
 		return name + " known after apply"
 	case c.Kind == drift.Reordered:
 		return name + " reordered"
 	case c.Kind == drift.Reformatted:
 		return name + " reformatted only"
-	case c.Before != "" && c.After != "":
-		return name + " " + before + " → " + after
-	case c.After != "" && isElement(c):
-		return "adds " + after + " to " + list
-	case c.Before != "" && isElement(c):
-		return "removes " + before + " from " + list
-	case c.After != "":
-		return "sets " + name + " to " + after
-	case c.Before != "":
-		return "removes " + name + " " + before
+	case value.before != "" && value.after != "":
+		return name + " live " + value.before + ", code " + value.after
+	case value.after != "" && isElement(c):
+		return name + " has " + value.after + " in code, not live"
+	case value.before != "" && isElement(c):
+		return name + " has " + value.before + " live, not in code"
+	case value.after != "":
+		return name + " live " + missing(c, drift.Added) + ", code " + value.after
+	case value.before != "":
+		return name + " live " + value.before + ", code " + missing(c, drift.Removed)
 	case c.Kind == drift.Added && isElement(c):
-		return "adds to " + list + lineCounts(c)
+		return name + " has an entry in code, not live" + lineCounts(c)
 	case c.Kind == drift.Removed && isElement(c):
-		return "removes from " + list + lineCounts(c)
+		return name + " has an entry live, not in code" + lineCounts(c)
 	case c.Kind == drift.Added:
-		return "sets " + name + lineCounts(c)
+		return name + " is set in code, not live" + lineCounts(c)
 	case c.Kind == drift.Removed:
-		return "removes " + name + lineCounts(c)
+		return name + " is set live, not in code" + lineCounts(c)
 	case c.Sensitive:
-		return name + " changed (sensitive)"
+		return name + " differs (sensitive)"
 	}
-	return name + " changed" + lineCounts(c)
+	return name + " differs" + lineCounts(c)
+}
+
+// missing words the side that has no value to show.
+func missing(c drift.Change, whenUnset drift.ChangeKind) prose.Text {
+	if c.Kind == whenUnset {
+		return "unset"
+	}
+	return "not shown"
 }
 
 // factWords describes a change that has happened, and that applying leaves.
-func factWords(c drift.Change, path string, longest int) prose.Text {
-	name := prose.Quote(lastIndex.ReplaceAllString(path, ""))
+func factWords(c drift.Change, name prose.Text, value sides) prose.Text {
 	switch {
-	case c.Kind == drift.Added && c.After != "" && isElement(c):
-		return name + " has " + prose.Quote(prose.Clip(c.After, longest))
-	case c.Kind == drift.Added && c.After != "":
-		return name + " is " + prose.Quote(prose.Clip(c.After, longest))
+	case value.before != "" && value.after != "":
+		return name + " live " + value.after + ", was " + value.before
+	case value.after != "" && isElement(c):
+		return name + " has " + value.after + " now"
+	case value.after != "":
+		return name + " live " + value.after + ", was " + missing(c, drift.Added)
 	case c.Kind == drift.Added:
 		return name + " was added" + lineCounts(c)
-	case c.Kind == drift.Removed && c.Before != "":
-		return name + " lost " + prose.Quote(prose.Clip(c.Before, longest))
+	case c.Kind == drift.Removed && value.before != "":
+		return name + " lost " + value.before
 	case c.Kind == drift.Removed:
 		return name + " was removed" + lineCounts(c)
+	case value.before != "":
+		return name + " changed, and was " + value.before
 	}
-	return changeWords(c, path, longest)
+	return changeWords(c, name, value)
 }
 
-// A changeWording describes a change under a path, with values of at most this length.
-type changeWording func(c drift.Change, path string, longest int) prose.Text
+// A changeWording describes a change under a name.
+type changeWording func(c drift.Change, name prose.Text, value sides) prose.Text
 
 func wordingFor(item drift.Item) changeWording {
 	if item.OpensIssue {
 		return factWords
 	}
 	return changeWords
+}
+
+// nameAt names an attribute by this path, or the list that an element joins or leaves.
+func nameAt(c drift.Change, path string) prose.Text {
+	if isElement(c) {
+		path = lastIndex.ReplaceAllString(path, "")
+	}
+	return prose.Quote(path)
 }
 
 var lastIndex = regexp.MustCompile(`\.\d+$`)
@@ -97,11 +128,14 @@ func lineCounts(c drift.Change) prose.Text {
 const (
 	changesInRow = 3
 	valueInRow   = 140
+	entryInRow   = 60
 )
 
 // isShortened reports whether a row shows less of the change than there is.
 func isShortened(c drift.Change) bool {
-	return c.ShortPath() != c.Path && !isElement(c) || max(len(c.Before), len(c.After)) > valueInRow || withoutSharedStart(c) != c
+	_, _, isAmount := amounts(c)
+	isLong := max(len(c.Before), len(c.After)) > valueInRow || c.Entry.Kind == drift.Modified && len(c.Entry.Text) > entryInRow
+	return c.ShortPath() != c.Path && !isElement(c) || isLong || isAmount || withoutSharedStart(c) != c
 }
 
 // withoutSharedStart cuts what two long identifiers both begin with, such as an ARN's account.
@@ -146,42 +180,84 @@ func byEntry(changes []drift.Change) []drift.Change {
 	return folded
 }
 
-func briefChanges(item drift.Item, describe changeWording) prose.Text {
-	weight := func(c drift.Change) int {
-		score := 0
-		for i, telling := range []bool{c.Kind != drift.Computed, c.Before+c.After != "", c.Cause.FromOutside(), c.ForcesReplacement} {
-			if telling {
-				score += 1 << i
-			}
-		}
-		return score
-	}
-	changes := byEntry(item.Changes)
+// briefChanges words the changes that say most, counts the rest, and returns those that it has worded.
+func briefChanges(item drift.Item) (prose.Text, []drift.Change) {
+	changes := mostTellingFirst(item)
 	folded := len(item.Changes) - len(changes)
-	slices.SortStableFunc(changes, func(a, b drift.Change) int { return weight(b) - weight(a) })
 	var parts []prose.Text
+	var shown []drift.Change
 	var said drift.Entry
-	for _, c := range changes[:min(len(changes), changesInRow)] {
-		words := describe(withoutSharedStart(c), prose.Clip(c.ShortPath(), 60), valueInRow)
+	for len(changes) > 0 && len(parts) < changesInRow {
+		var alike []drift.Change
+		alike, changes = takeAlike(changes)
+		c := alike[0]
+		names := pie.Map(alike, func(c drift.Change) prose.Text { return nameAt(c, prose.Clip(c.ShortPath(), 60)) })
+		value := sidesOf(withoutSharedStart(c), valueInRow)
+		if before, after, isAmount := amounts(c); isAmount {
+			value = sides{before, after}
+		}
+		words := wordingFor(item)(c, prose.JoinAnd(pie.UniqueStable(names)), value)
 		if c.Entry.Kind == drift.Modified && c.Entry != said {
-			words += " in " + prose.Quote(prose.Clip(c.Entry.Text, valueInRow))
+			words += " in " + prose.Quote(prose.Clip(c.Entry.Text, entryInRow))
 		}
 		said = c.Entry
 		if c.ForcesReplacement {
 			words += " (forces it)"
 		}
 		parts = append(parts, words)
+		shown = append(shown, alike...)
 	}
 	parts = slices.Compact(parts)
-	if more := item.ChangeCount() - folded - len(parts); more > 0 {
+	if more := item.ChangeCount() - folded - len(shown); more > 0 {
 		parts = append(parts, prose.Number(more)+" more")
 	}
-	return prose.Join(parts, ", ")
+	return prose.Join(parts, "; "), shown
 }
 
-// fullChange describes a change by its whole path, with what sets it apart from the item's others.
+func mostTellingFirst(item drift.Item) []drift.Change {
+	var quoted []string
+	for _, note := range telling(item) {
+		quoted = append(quoted, mask(note.Text).spans...)
+	}
+	weight := func(c drift.Change) int {
+		isNoted := slices.Contains(quoted, c.ShortPath())
+		score := 0
+		for i, tells := range []bool{c.Kind != drift.Computed, c.Before+c.After != "", c.Cause.FromOutside(), isNoted, c.ForcesReplacement} {
+			if tells {
+				score += 1 << i
+			}
+		}
+		return score
+	}
+	changes := byEntry(item.Changes)
+	slices.SortStableFunc(changes, func(a, b drift.Change) int { return weight(b) - weight(a) })
+	return changes
+}
+
+// takeAlike takes the first change, with the switches that were flipped as it was.
+func takeAlike(changes []drift.Change) (alike, rest []drift.Change) {
+	const most = 4
+	first := changes[0]
+	isSwitch := slices.Contains([]string{"true", "false"}, first.Before) && slices.Contains([]string{"true", "false"}, first.After)
+	alike = changes[:1:1]
+	for _, c := range changes[1:] {
+		isSame := c.Before == first.Before && c.After == first.After && c.Entry == first.Entry && c.ForcesReplacement == first.ForcesReplacement
+		if isSwitch && isSame && len(alike) < most {
+			alike = append(alike, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	return alike, rest
+}
+
+// fullChange describes a change by its whole path and its raw values, with what sets it apart from the item's others.
 func fullChange(item drift.Item, c drift.Change) prose.Text {
-	text := wordingFor(item)(c, c.Path, 300)
+	name, value := nameAt(c, c.Path), sidesOf(c, 300)
+	text := wordingFor(item)(c, name, value)
+	if item.Action == drift.Create && value.after != "" { // nothing of it is live
+		text = name + " is " + value.after
+	}
 	if c.Entry.Kind == drift.Modified {
 		text += " in " + prose.Quote(c.Entry.Text)
 	}

@@ -1,12 +1,12 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
@@ -14,18 +14,8 @@ import (
 
 // This file words the acceptance criteria.
 
-func (d *draft) criteria() {
-	d.Line("### Acceptance criteria")
-	var boxes []markdown.Text
-	labels := d.labels()
-	for _, c := range d.record.Criteria() {
-		key := ""
-		if d.onForge {
-			key = c.Key
-		}
-		boxes = append(boxes, page.Box(d.approved.Ticks(c), labels[c.Key], key))
-	}
-	d.Paragraph(markdown.Join(boxes, "\n"))
+// reviews says what became of earlier ticks, and what a tick also covers.
+func (d *draft) reviews() {
 	if again := d.record.ChangedAgain; len(again) > 0 && d.record.Clean == nil {
 		d.Say("A hidden value of " + prose.Names(again, 5) + " has changed again since it was reviewed, so that tick was cleared.")
 	}
@@ -57,23 +47,14 @@ func ackWords(ack record.Ack) prose.Text {
 	return withReason("by "+prose.Quote(ack.By)+" on "+day+" ("+prose.Count(ack.Items, "item")+")", prose.Text(ack.Reason))
 }
 
-// labels returns what each box says, by its key.
-func (d *draft) labels() map[string]markdown.Text {
-	labels := map[string]markdown.Text{}
-	for at, c := range d.record.Criteria() {
-		labels[c.Key] = markdown.Inline(d.label(c, at > 0))
-	}
-	return labels
-}
-
 const ownTick = " (driftbot ticks this)"
 
-func (d *draft) label(c record.Criterion, followsOthers bool) prose.Text {
+func (d *draft) label(c record.Criterion) prose.Text {
 	switch c.Question {
 	case record.AboutRisk:
 		return d.riskLabel(c)
 	case record.AboutOthers:
-		return othersLabel(c.Count, followsOthers)
+		return d.othersLabel(c)
 	case record.AboutApplying:
 		return d.appliedLabel()
 	case record.AboutScan:
@@ -94,24 +75,34 @@ func (d *draft) label(c record.Criterion, followsOthers bool) prose.Text {
 }
 
 func (d *draft) riskLabel(c record.Criterion) prose.Text {
-	const mostRows = 3
-	rows := firstOf(pie.Map(c.Rows, func(row drift.Group) prose.Text { return RowName(d.record, row) }), mostRows)
+	subject := d.names.subjects(d.record, c.Rows...)
+	if len(byCause(c.Rows)) > 1 { // they are listed beneath it
+		subject = "each of these " + prose.Number(pie.Sum(pie.Map(c.Rows, d.record.Count)))
+	}
 	before, after, namesRows := strings.Cut(string(c.Checklist), record.Placeholder)
 	if !namesRows {
-		return prose.Text(strings.TrimSuffix(before, ".")) + " (" + rows + ")"
+		return prose.Text(strings.TrimSuffix(before, ".")) + " (" + subject + ")"
 	}
-	return prose.Text(before) + rows + prose.Text(after)
+	// "the secret {address}" would name the kind twice.
+	if kind := strings.Fields(string(d.names.kindOf(c.Rows[0].Items[0]))); len(kind) > 0 && len(c.Rows) == 1 {
+		before = strings.TrimSuffix(before, "the "+pie.Last(kind)+" ")
+	}
+	return prose.Text(before) + subject + prose.Fill(prose.Text(after), record.Placeholder, "it")
 }
 
-func othersLabel(count int, followsOthers bool) prose.Text {
-	the := prose.Text("The ")
-	if followsOthers {
-		the = "The other "
+func (d *draft) othersLabel(c record.Criterion) prose.Text {
+	isAmongOthers := func(other record.Criterion) bool {
+		return other.Question == record.AboutRisk && (other.Section == c.Section || c.Section == record.Closing)
 	}
-	if count == 1 {
-		return the + "change is reviewed"
+	switch {
+	case c.Section != record.Closing && c.Section != record.Incidental && len(byCause(c.Rows)) == 1:
+		return d.names.subjects(d.record, c.Rows...) + verbFor(c.Count, " is", " are") + " reviewed"
+	case c.Count == 1:
+		return "The change is reviewed"
+	case slices.ContainsFunc(d.record.Criteria(), isAmongOthers):
+		return "The other " + prose.Number(c.Count) + " changes are reviewed"
 	}
-	return the + prose.Number(count) + " changes are reviewed"
+	return "The " + prose.Number(c.Count) + " changes are reviewed"
 }
 
 func (d *draft) scanLabel() prose.Text {

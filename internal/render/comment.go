@@ -20,6 +20,7 @@ func Event(site Site, action triage.Action) markdown.Text {
 		return ""
 	}
 	d := site.draft(r, record.Room{})
+	d.varying = varying{} // a comment names the hosts itself
 	switch {
 	case r.Closed != nil:
 		d.closingWords(*event)
@@ -112,12 +113,12 @@ func (d *draft) itemList(title markdown.Text, items []drift.Item) {
 	for _, group := range pie.Top(drift.Groups(items), most) {
 		item := group.Items[0]
 		more -= len(group.Items)
-		about := prose.Text(item.Action) + ", " + prose.Text(item.Risk) + " risk; "
-		name := RowName(record.Record{}, group)
+		name := capitalized(d.names.subjects(record.Record{}, group))
 		if len(item.Hosts) > 0 {
 			name += " on " + prose.QuoteSome(item.Hosts, 3, item.HostCount())
 		}
-		lines = append(lines, name+": "+about+itemWords(item, d.words))
+		about := " (" + prose.Text(item.Action) + ", " + prose.Text(item.Risk) + " risk)"
+		lines = append(lines, prose.Join([]prose.Text{name + about, uncapitalized(d.evidence(group))}, ": "))
 	}
 	d.Line("**" + title + "**")
 	d.Bullets(lines, more)

@@ -15,11 +15,11 @@ import (
 
 func (d *draft) dashboard(board triage.Board) {
 	d.Say(boardSummary(board) + sweepWords(d.record.Sweep))
-	d.boardList("Open drift", pie.Map(board.Drift, driftRow))
+	d.boardList("Open drift", pie.Map(board.Drift, d.driftRow))
 	d.boardList("Failing scans", pie.Map(board.Failing, func(r triage.Row) markdown.Text {
 		return markdown.Inline(prose.Names(r.Targets, 5)) + ": since " + markdown.Day(r.Since) + inIssue(r.Number)
 	}))
-	d.boardList("Closed by hand, and not seen clean since", pie.Map(board.Dismissed, driftRow))
+	d.boardList("Closed by hand, and not seen clean since", pie.Map(board.Dismissed, d.driftRow))
 
 	held := pie.Map(board.Held, func(r triage.HeldRow) markdown.Text {
 		return markdown.Inline(prose.Name(r.Target)+": "+heldWords(r)) + inIssue(r.Number)
@@ -68,16 +68,16 @@ func sweepWords(sweep record.Sweep) prose.Text {
 	return text + " were clean."
 }
 
-func driftRow(r triage.Row) markdown.Text {
-	items := prose.Count(r.Findings, "item")
+func (d *draft) driftRow(r triage.Row) markdown.Text {
+	items := worstOf(r.Worst, r.Findings, namer{}, d.site.Engines.Of(drift.Report{Engine: r.Engine}))
 	if r.Unhealthy {
 		items = "applied, but unhealthy"
 	}
 	if r.Flaps {
-		items += ", flapping"
+		items += "; flapping"
 	}
-	return markdown.Inline(prose.Names(r.Targets, 5)+": **"+prose.Text(r.Risk)+"** risk, "+items) +
-		", since " + markdown.Day(r.Since) + inIssue(r.Number)
+	return markdown.Inline("**"+prose.Text(r.Risk)+"** · "+prose.Names(r.Targets, 5)+": "+items) +
+		"; since " + markdown.Day(r.Since) + inIssue(r.Number)
 }
 
 func inIssue(number int) markdown.Text { return " (" + markdown.Reference(number) + ")" }

@@ -10,20 +10,29 @@ import (
 
 // This file writes what only the engines that configure hosts report.
 
+// sameHosts returns a finding whose hosts are those of every change, if there is one.
+func (d *draft) sameHosts() (drift.Item, bool) {
+	changes := d.changes()
+	if len(changes) == 0 || len(changes[0].Hosts) == 0 || d.varying.hosts {
+		return drift.Item{}, false
+	}
+	return changes[0], true
+}
+
+// onHosts names the hosts that every change is on, as in " on `web1`", or is "".
+func (d *draft) onHosts() prose.Text {
+	item, areSame := d.sameHosts()
+	if !areSame {
+		return ""
+	}
+	return " on " + prose.QuoteSome(item.Hosts, 5, item.HostCount())
+}
+
 func (d *draft) catalogs() {
 	r := d.record
-	// The list of catalogs names the nodes, unless only some of them differ.
-	item, same := d.sameHosts()
-	namedBelow := len(r.Report.Nodes) == 1 && len(r.Report.Nodes[0].Names)+r.Report.Nodes[0].More == item.HostCount()
-	if same && !namedBelow {
-		d.Say("Every change is on " + prose.QuoteSome(item.Hosts, 10, item.HostCount()) + ".")
-	}
+	more := r.LeftOut.Entries[record.NodeList]
 	if len(r.Report.Nodes) > 0 {
-		d.section("Catalogs", len(r.Report.Nodes)+r.LeftOut.Entries[record.NodeList])
-		d.Bullets(pie.Map(r.Report.Nodes, catalogRow), 0)
-	}
-	if more := r.LeftOut.Entries[record.NodeList]; more > 0 {
-		d.Say(prose.Number(more) + " more groups of nodes are in the full report.")
+		d.Folded(counted("Catalogs", len(r.Report.Nodes)+more), func() { d.Bullets(pie.Map(r.Report.Nodes, catalogRow), more) })
 	}
 }
 

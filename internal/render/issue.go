@@ -6,7 +6,6 @@
 package render
 
 import (
-	"regexp"
 	"sort"
 	"strings"
 
@@ -43,6 +42,7 @@ type Written struct {
 // Issue words an action's issue. was is the issue as it stands, or the zero Page for a new one.
 func Issue(site Site, action triage.Action, was page.Page) Written {
 	var notes page.Notes
+	action.Record = action.Record.LaidOut(action.Approved)
 	compose := func(r record.Record, room record.Room) Written {
 		r = r.Trim(room)
 		approved := action.Approved.Trimmed(action.Record, r)
@@ -59,17 +59,15 @@ func Issue(site Site, action triage.Action, was page.Page) Written {
 	if was.IsDamaged() { // the best guess at what was written is what would be
 		written = fit(action.Record, compose).Record
 		was = was.Assuming(written)
-		retitled = !ownTitle.MatchString(was.Title)
+		retitled = was.Title != written.Title && !was.HasOwnTitle()
 	}
-	notes = was.Notes(site.draft(written, record.Room{}).labels())
+	notes = was.Notes()
 	result := fit(action.Record, compose)
 	if retitled {
 		result.Title = ""
 	}
 	return result
 }
-
-var ownTitle = regexp.MustCompile(`^(Drift in .*: \d|Cannot (fully )?scan |Drift dashboard$)`)
 
 // rooms go from the most generous to the most frugal. Detail gives way before any row does.
 var rooms = []record.Room{
@@ -114,7 +112,7 @@ func Markdown(document drift.Document, engines wording.Engines) string {
 	for _, report := range document.Reports {
 		written := fit(triage.Preview(report), func(r record.Record, room record.Room) Written {
 			d := Site{Engines: engines}.draft(r.Trim(room), room)
-			d.Paragraph("## " + markdown.Inline(d.heading(prose.Name(report.Target))))
+			d.Paragraph("## " + markdown.Inline(d.heading(prose.Name(report.Target), func(worst prose.Text) prose.Text { return worst })))
 			d.write(nil)
 			return Written{Body: string(d.Text())}
 		})
@@ -136,10 +134,23 @@ type draft struct {
 	approved record.Approvals
 	// onForge means that it will be an issue, with hidden keys and commands.
 	onForge bool
+	names   namer
+	varying varying
+	// hasSaidOrigin means that the heading of the section that is being written says where all its findings come from.
+	hasSaidOrigin bool
+}
+
+func newDraft(r record.Record, words wording.Engine) *draft {
+	d := &draft{words: words, record: r, names: newNamer(r.Report.Items)}
+	d.varying = d.whatVaries()
+	return d
 }
 
 func (s Site) draft(r record.Record, room record.Room) *draft {
-	return &draft{site: s, words: s.Engines.Of(r.Report), record: r, room: room}
+	d := newDraft(r, s.Engines.Of(r.Report))
+	d.site = s
+	d.room = room
+	return d
 }
 
 func (d *draft) write(board *triage.Board) {
@@ -153,46 +164,6 @@ func (d *draft) write(board *triage.Board) {
 	default:
 		d.closure()
 	}
-}
-
-// inTitle breaks up what a forge would act on in a title, which has no code spans to protect it.
-var inTitle = regexp.MustCompile(`[@#!<` + "`" + `]`)
-
-// title is plain text, in which the marks of prose mean nothing.
-func (d *draft) title() string {
-	const longest = 110 // Gitea cuts at 127 wide characters
-	return string(d.heading(prose.Text(targetInTitle(d.record.Key, longest))))
-}
-
-func targetInTitle(target string, longest int) string {
-	if target == "." {
-		return "the root folder"
-	}
-	return inPlainTitle(target, longest)
-}
-
-func inPlainTitle(text string, longest int) string {
-	return inTitle.ReplaceAllString(prose.Clip(prose.OneLine(text), longest), "$0\u2060")
-}
-
-func (d *draft) heading(name prose.Text) prose.Text {
-	r := d.record
-	count := d.tally()
-	switch {
-	case r.Kind == record.Dashboard:
-		return "Drift dashboard"
-	case r.Kind == record.Failures:
-		return "Cannot scan " + prose.Count(len(r.Members), "target") + ", for one reason"
-	case count.total() > 0:
-		return "Drift in " + name + ": " + count.headline(d.words)
-	case len(r.Report.Items) > 0:
-		return "Drift in " + name + ": " + prose.Number(len(r.Report.Items)) + " snoozed or ignored"
-	case r.Report.Status == drift.Partial:
-		return "Cannot fully scan " + name
-	case r.Report.Status == drift.Failed:
-		return "Cannot scan " + name
-	}
-	return "No drift in " + name
 }
 
 // tally counts the active findings.
@@ -217,12 +188,6 @@ func (d *draft) tally() tally {
 
 // at is " at COMMIT", or nothing when there is no commit.
 func (d *draft) at(sha string) markdown.Text { return d.site.Links.At(sha) }
-
-// linkedName is a row's name, linked to where it is declared.
-func (d *draft) linkedName(group drift.Group) markdown.Text {
-	item := group.Items[0]
-	return d.site.Links.File(markdown.Inline(RowName(d.record, group)), d.record.Report.Commit, item.File, item.Line)
-}
 
 // section starts a part that lists this many things.
 func (d *draft) section(title prose.Text, count int) { d.Paragraph("### " + counted(title, count)) }

@@ -8,7 +8,6 @@ import (
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
 	"driftbot/internal/issue/wording"
 	"driftbot/internal/text/prose"
@@ -16,14 +15,7 @@ import (
 
 // This file words a report's entries, once, for Markdown and the terminal alike.
 
-// RowName is a row's address, with its count if it stands for several.
-func RowName(r record.Record, group drift.Group) prose.Text {
-	name := prose.Name(group.Address())
-	if count := r.Count(group); count > 1 {
-		return prose.Number(count) + " × " + name
-	}
-	return name
-}
+const observedTitle = "Changed outside, and applying leaves it"
 
 var causes = map[drift.Cause]prose.Text{
 	drift.Outside: "changed outside", drift.Both: "outside and code", drift.Perpetual: "differs on every run",
@@ -38,40 +30,6 @@ func Cause(item drift.Item, words wording.Engine) prose.Text {
 		return prose.Text(words.StateRules[at])
 	}
 	return cmp.Or(causes[item.Cause], prose.Text(item.Cause))
-}
-
-// itemWords says in one line what applying does to an item.
-func itemWords(item drift.Item, words wording.Engine) prose.Text {
-	var parts []prose.Text
-	switch {
-	case item.Action == drift.Replace && item.CreatesFirst:
-		parts = append(parts, "create, then destroy")
-	case item.Action == drift.Replace && words.Replaced != "":
-		parts = append(parts, words.Replaced)
-	case item.Imported:
-		parts = append(parts, "imported")
-	}
-	if item.PreviousAddress != "" {
-		parts = append(parts, "moved from "+prose.Name(item.PreviousAddress))
-	}
-	if item.Action != drift.Create {
-		parts = append(parts, briefChanges(item, wordingFor(item)))
-	}
-	parts = append(parts, item.Detail)
-	for _, note := range item.Notes {
-		switch {
-		case note.Implied, note.Label == "":
-		case note.Risk.Rank() >= drift.High.Rank():
-			parts = append(parts, "**"+note.Label+"**")
-		default:
-			parts = append(parts, note.Label)
-		}
-	}
-	plain := map[drift.Action]prose.Text{
-		drift.Create: "new", drift.Delete: words.Deleted, drift.Import: "adopted as it is",
-		drift.Check: "fails", drift.Forget: "no longer managed",
-	}
-	return cmp.Or(prose.Join(parts, "; "), plain[item.Action], "changed")
 }
 
 func hostWords(hosts []string, total int, words wording.Engine) prose.Text {
@@ -107,7 +65,9 @@ func gapsByReason(gaps []drift.Gap, mostNames int) []prose.Text {
 }
 
 func observedWords(item drift.Item) prose.Text {
-	return prose.Name(item.Address) + ": " + cmp.Or(briefChanges(item, factWords), "deleted")
+	item.OpensIssue = true // it has happened, and applying leaves it
+	changes, _ := briefChanges(item)
+	return prose.Name(item.Address) + ": " + cmp.Or(changes, "deleted")
 }
 
 func refreshWords(refresh drift.Refresh, words wording.Engine) prose.Text {
@@ -155,12 +115,4 @@ func heldAs(until time.Time) prose.Text {
 		return "ignored"
 	}
 	return "snoozed"
-}
-
-// firstOf joins the first few names, and counts the rest.
-func firstOf(names []prose.Text, most int) prose.Text {
-	if len(names) > most {
-		names = append(slices.Clone(names[:most]), prose.Number(len(names)-most)+" more")
-	}
-	return prose.JoinAnd(names)
 }

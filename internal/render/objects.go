@@ -1,6 +1,7 @@
 package render
 
 import (
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,17 +24,17 @@ func distinct(items []drift.Item, of func(drift.Item) string) []string {
 }
 
 // objectWords leaves out a name that the address has already.
-func objectWords(item drift.Item, withAccount, withRegion bool) prose.Text {
+func objectWords(item drift.Item) prose.Text {
 	const longest = 80
 	object := item.Object
 	var parts []prose.Text
 	if object.Name != "" && !strings.HasSuffix(item.Address, "."+object.Name) && !strings.HasSuffix(item.Address, `["`+object.Name+`"]`) {
 		parts = append(parts, prose.Quote(prose.Clip(object.Name, longest)))
 	}
-	if withAccount && object.Account != "" {
+	if object.Account != "" {
 		parts = append(parts, "in "+prose.Name(object.Account))
 	}
-	if withRegion && object.Region != "" {
+	if object.Region != "" {
 		parts = append(parts, "in "+prose.Name(object.Region))
 	}
 	return prose.Join(parts, " ")
@@ -55,35 +56,60 @@ func accountNoun(id string) prose.Text {
 	return "project"
 }
 
-// whereWords is a sentence about the accounts and regions that the items are in, or nothing.
+// whereWords names the accounts that the items are in, as in " in account `1`", or is "".
 func whereWords(items []drift.Item) prose.Text {
 	const mostNamed = 3
-	names := func(noun prose.Text, values []string) prose.Text {
-		if len(values) > 1 {
-			noun += "s"
-		}
-		return noun + " " + prose.Names(values, mostNamed)
+	accounts := distinct(items, accountOf)
+	switch len(accounts) {
+	case 0:
+		return ""
+	case 1:
+		return " in " + accountNoun(accounts[0]) + " " + prose.Name(accounts[0])
 	}
-	var parts []prose.Text
-	if accounts := distinct(items, accountOf); len(accounts) > 0 {
-		parts = append(parts, names(accountNoun(accounts[0]), accounts))
-	}
-	if regions := distinct(items, regionOf); len(regions) > 0 {
-		parts = append(parts, names("region", regions))
-	}
-	if len(parts) == 0 {
+	return " in " + accountNoun(accounts[0]) + "s " + prose.Names(accounts, mostNamed)
+}
+
+// historyLink links the page that says who changed the item, if it has one.
+func historyLink(item drift.Item, separator, words markdown.Text) markdown.Text {
+	address, err := url.Parse(item.Object.History)
+	if err != nil || address.Scheme != "https" || address.Host == "" || strings.ContainsAny(address.String(), " ()<>\\`\"") {
 		return ""
 	}
-	return " This is in " + prose.Join(parts, ", ") + "."
+	return separator + "[" + words + "](" + markdown.Text(address.String()) + ")"
+}
+
+const whoChangedIt = "who changed it"
+
+// varying says what differs from finding to finding, and so has to be said of each.
+type varying struct{ cause, hosts, account bool }
+
+func (d *draft) whatVaries() varying {
+	changes := d.changes()
+	cause := func(item drift.Item) string { return string(item.Cause) }
+	isPlain := len(changes) > 0 && (changes[0].Cause == drift.Outside || changes[0].Cause == drift.Code)
+	return varying{
+		cause:   varies(changes, cause) || d.words.KeepsState && !isPlain,
+		hosts:   varies(changes, drift.Item.HostsHash),
+		account: len(distinct(changes, accountOf)) > 1,
+	}
+}
+
+// changes lists the active findings that are not checks.
+func (d *draft) changes() []drift.Item {
+	return slices.DeleteFunc(slices.Clone(d.record.Active()), func(item drift.Item) bool { return item.Action == drift.Check })
+}
+
+func varies(items []drift.Item, by func(drift.Item) string) bool {
+	return slices.ContainsFunc(items, func(item drift.Item) bool { return by(item) != by(items[0]) })
 }
 
 // Whereabouts names an item's real object, and links its history.
 func Whereabouts(item drift.Item) markdown.Text {
-	text := markdown.Inline(objectWords(item, true, true))
+	text := markdown.Inline(objectWords(item))
 	if text == "" {
-		return historyLink(item, "")
+		return historyLink(item, "", whoChangedIt)
 	}
-	return text + historyLink(item, " · ")
+	return text + historyLink(item, " · ", whoChangedIt)
 }
 
 // changedByWords says "last", since a cluster keeps one time for all that a client has changed.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
@@ -10,40 +11,49 @@ import (
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/wording"
-	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
 )
 
 // This file gives the commands for the two ways out of drift.
 
 func (d *draft) waysOut() {
-	const mostNamed = 4
 	r := d.record
 	if !d.onForge || r.Clean != nil || r.Closed != nil || r.Failure != nil || r.Report.Path == "" {
 		return
 	}
-	var addresses []string
-	for _, group := range drift.Groups(r.Active()) {
-		if d.words.Adopts != nil && d.words.Adopts(group.Items[0]) {
-			addresses = append(addresses, group.Address())
-		}
-	}
-	addresses = drift.SortedSet(addresses)
-
 	var ways []prose.Text
-	if len(addresses) > mostNamed {
-		ways = append(ways, "**Keep what is live**, for the items that you name: "+AdoptCommands(r, []string{"ADDRESS"}, d.site.Offers))
-	} else if len(addresses) > 0 {
-		ways = append(ways, "**Keep what is live**: "+AdoptCommands(r, addresses, d.site.Offers))
+	if names := d.adoptable(); len(names) > 0 {
+		ways = append(ways, "**To keep what is live**, "+adoptCommand(r, names, d.site.Offers))
 	}
 	if d.words.Applies && r.NeedsApplying() {
 		// An issue is written before it has a number, and its target's name finds it too.
-		ways = append(ways, "**Apply the code**: "+ApplyCommands(r, IssueByName(r.Key), d.site.Offers))
+		ways = append(ways, "**To apply the code**, "+ApplyCommands(r, IssueByName(r.Key), d.site.Offers))
 	}
 	if len(ways) > 0 {
-		d.Line("### Resolve")
-		d.Bullets(ways, 0)
+		d.Say(prose.Join(ways, " "))
 	}
+}
+
+// adoptable names what `adopt` has an edit for, as a command takes it. Where there are many, the reader has to choose.
+func (d *draft) adoptable() []string {
+	const mostNamed = 2
+	var names []string
+	for _, row := range drift.Groups(d.record.Active()) {
+		item := row.Items[0]
+		isAlike := func(other drift.Item) bool { return other.Name() == item.Name() && other.Address != item.Address }
+		switch {
+		case d.words.Adopts == nil || !d.words.Adopts(item):
+		case len(names) > mostNamed:
+		case len(row.Items) == 1 && d.names.hasName(item) && !slices.ContainsFunc(d.record.Report.Items, isAlike):
+			names = append(names, item.Name())
+		default:
+			names = append(names, row.Address())
+		}
+	}
+	if len(names) > mostNamed {
+		return []string{"NAME"}
+	}
+	return drift.SortedSet(names)
 }
 
 // IssueByName is how --issue is given a target's name, so that it is taken for neither a number nor a flag.
@@ -67,13 +77,20 @@ func InCommand(address string) string {
 
 // AdoptCommands ends a sentence with the commands that adopt the items.
 func AdoptCommands(r record.Record, addresses []string, offers chatops.Offers) prose.Text {
-	arguments := strings.Join(pie.Map(addresses, shellName), " ")
-	local := prose.Quote("driftbot adopt --target " + shellName(r.Key) + valuesFlag(r) + " --write " + arguments)
+	local := adoptCommand(r, addresses, chatops.Offers{})
 	if !offers.Adopt {
-		return "run " + local + "."
+		return local
 	}
-	comment := prose.Quote(chatops.Prefix + " adopt " + strings.Join(pie.Map(addresses, InCommand), " "))
-	return "comment " + comment + " for a pull request, or run " + local + "."
+	return prose.Text(strings.TrimSuffix(string(adoptCommand(r, addresses, offers)), ".")) + " for a pull request, or " + local
+}
+
+// adoptCommand ends a sentence with the easiest of them.
+func adoptCommand(r record.Record, addresses []string, offers chatops.Offers) prose.Text {
+	if offers.Adopt {
+		return "comment " + prose.Quote(chatops.Prefix+" adopt "+strings.Join(pie.Map(addresses, InCommand), " ")) + "."
+	}
+	arguments := strings.Join(pie.Map(addresses, shellName), " ")
+	return "run " + prose.Quote("driftbot adopt --target "+shellName(r.Key)+valuesFlag(r)+" --write "+arguments) + "."
 }
 
 // ApplyCommands ends a sentence with the commands that apply an issue.
@@ -85,7 +102,7 @@ func ApplyCommands(r record.Record, issue string, offers chatops.Offers) prose.T
 	if r.IsBlocked() {
 		return "see to the state that the last apply left, as the top of the issue says, and then " + local
 	}
-	return "tick the review boxes, and " + local
+	return "tick the boxes and " + local
 }
 
 // LocalApply is the command that applies an issue as it was scanned.
@@ -112,25 +129,37 @@ func Unreviewed(site Site, read page.Page) []prose.Text {
 
 // BoxLabels words some of a record's criteria.
 func BoxLabels(r record.Record, words wording.Engine, criteria []record.Criterion) []prose.Text {
-	d := draft{record: r, words: words}
-	first := r.Criteria()[0].Key
-	return pie.Map(criteria, func(c record.Criterion) prose.Text { return d.label(c, c.Key != first) })
+	d := newDraft(r, words)
+	return pie.Map(criteria, func(c record.Criterion) prose.Text {
+		label := capitalized(d.label(c))
+		if title := sectionTitles[c.Section]; title != "" && len(byCause(c.Rows)) > 1 { // the label names none of them
+			label += ", under " + title
+		}
+		return label
+	})
 }
 
-// Shows reports whether a page's text has the rows, the values and the review boxes that its marker stands for.
+// Shows reports whether a page's text has the findings, the values and the review boxes that its marker stands for.
 func Shows(site Site, read page.Page) bool {
 	r := read.Record
+	rows := drift.Groups(r.Active())
+	if read.HasEarlierLayout() {
+		return read.Names(pie.Map(rows, func(row drift.Group) prose.Text { return prose.Name(row.Address()) }))
+	}
 	d := site.draft(r, rooms[len(rooms)-1])
 	d.onForge = true
-	groups := drift.Groups(r.Active())
-	d.rows(groups)
+	criteria := r.Criteria()
+	d.findings(rows, criteria)
 	d.leftOut()
-	labels := d.labels()
-	for _, c := range r.Unreviewed(func(record.Criterion) bool { return false }) {
-		d.Line(page.Box(false, labels[c.Key], c.Key))
+	for _, c := range criteria {
+		if c.Section == record.Closing && c.IsReview() {
+			d.Line(d.step(c))
+		}
 	}
 	if r.LeftOut.Digest == "" { // or else there may have been no room for them
-		d.details(groups, site.draft(r, d.room).warnings(groups))
+		for _, row := range d.detailed(rows) {
+			d.Paragraph(d.moreAbout(row))
+		}
 	}
-	return read.Shows(markdown.Text(strings.ReplaceAll(string(d.Text()), string(moreInExplain), "")))
+	return read.Shows(d.Text())
 }

@@ -11,17 +11,18 @@ import (
 
 // tally counts findings by action.
 type tally struct {
-	// someUndone means that applying does not leave every observed change.
-	someUndone bool
-	byAction   map[drift.Action]int
-	observed   int
-	outside    int
+	byAction map[drift.Action]int
+	// undone are those among the observed changes that applying does not leave.
+	observed, undone int
+	outside          int
 }
 
 func (t *tally) add(item drift.Item, count int) {
 	if item.OpensIssue {
 		t.observed += count
-		t.someUndone = t.someUndone || item.Undone
+		if item.Undone {
+			t.undone += count
+		}
 		return
 	}
 	t.byAction[item.Action] += count
@@ -74,43 +75,62 @@ func (t tally) extras() []prose.Text {
 	return parts
 }
 
-// summary is the sentence that opens an issue. aside counts what is snoozed or ignored, which applying acts on all the same.
-func (t tally) summary(aside tally, words wording.Engine) prose.Text {
+// summary opens an issue. aside counts what is snoozed or ignored, which applying acts on all the same.
+func (t tally) summary(aside tally, where prose.Text, words wording.Engine) prose.Text {
+	count := t.resources() + t.observed
+	outside := t.outside + t.observed
+	what := "**" + prose.Count(count, words.Item) + "**" + where
+	var text prose.Text
 	switch {
-	case t.resources() > 0:
-	case aside.resources() > 0:
-		return t.withoutChanges() + " Applying still acts on " + prose.Count(aside.resources(), words.Item) + " that " +
-			verbFor(aside.resources(), "is", "are") + " snoozed or ignored" + t.planned(aside, "", words) + "."
-	case t.total() > 0:
-		return "The scan finds **" + prose.JoinAnd(t.extras()) + "**, and no " + words.Item + " that applying would change."
+	case t.total() == 0:
+		text = "Nothing needs attention."
+	case count == 0:
+	case outside == count:
+		text = what + verbFor(count, " was", " were") + " changed outside " + words.Name + "."
+	case outside == 0:
+		text = what + verbFor(count, " differs", " differ") + " from the code."
 	default:
-		return t.withoutChanges()
+		text = what + " differ from the code, " + prose.Number(outside) + " by " + verbFor(outside, "a change", "changes") + " outside " + words.Name + "."
 	}
-	text := words.Scanner + " finds **" + prose.Count(t.resources(), words.Item) + "** out of step with the code"
-	if aside.resources() > 0 {
-		text += ", besides " + prose.Number(aside.resources()) + " snoozed or ignored" + t.planned(aside, "in all ", words)
-	} else {
-		text += t.planned(aside, "", words)
+	var checks prose.Text
+	if failing := t.byAction[drift.Check]; failing > 0 {
+		checks = "**" + prose.Count(failing, "check") + verbFor(failing, " fails", " fail") + "**."
 	}
-	listed := t
-	if t.outside > 0 { // the next sentence has them
-		listed.observed = 0
-	}
-	if extras := listed.extras(); len(extras) > 0 {
-		text += ", and " + prose.JoinAnd(extras)
-	}
-	return text + "." + t.outsideWords(words)
+	return prose.Join([]prose.Text{text, checks, t.applying(aside, words)}, " ")
 }
 
-func (t tally) withoutChanges() prose.Text {
-	if t.total() == 0 {
-		return "Nothing needs attention."
+// applying says what that does in all, as in "Applying updates 9, destroys none and leaves 2."
+func (t tally) applying(aside tally, words wording.Engine) prose.Text {
+	both := func(action drift.Action) int { return t.byAction[action] + aside.byAction[action] }
+	var does []prose.Text
+	for _, action := range []drift.Action{drift.Create, drift.Update, drift.Replace, drift.Delete, drift.Move, drift.Import, drift.Forget} {
+		if both(action) > 0 {
+			does = append(does, verbs[action]+" "+prose.Number(both(action)))
+		}
 	}
-	return "The scan finds **" + prose.JoinAnd(t.extras()) + "**."
+	if both(drift.Output) > 0 {
+		does = append(does, "changes "+prose.Count(both(drift.Output), "output"))
+	}
+	if t.undone > 0 {
+		does = append(does, "undoes "+prose.Number(t.undone)+" inside releases")
+	}
+	if words.KeepsState && len(does) > 0 && both(drift.Delete)+both(drift.Replace) == 0 {
+		does = append(does, "destroys none")
+	}
+	if left := t.observed - t.undone; left > 0 {
+		does = append(does, "**leaves "+prose.Number(left)+"**")
+	}
+	switch {
+	case len(does) == 0:
+		return ""
+	case aside.total() > 0:
+		return "Applying " + prose.JoinAnd(does) + ", with " + prose.Number(aside.total()) + " snoozed or ignored."
+	}
+	return "Applying " + prose.JoinAnd(does) + "."
 }
 
 // planned gives the tool's own figures, which count a replacement twice, so that a reader can match the issue to a plan.
-func (t tally) planned(aside tally, lead prose.Text, words wording.Engine) prose.Text {
+func (t tally) planned(aside tally, words wording.Engine) prose.Text {
 	both := func(action drift.Action) int { return t.byAction[action] + aside.byAction[action] }
 	added := both(drift.Create) + both(drift.Replace)
 	changed := both(drift.Update)
@@ -118,33 +138,7 @@ func (t tally) planned(aside tally, lead prose.Text, words wording.Engine) prose
 	if !words.KeepsState || added+changed+destroyed == 0 {
 		return ""
 	}
-	return " (" + lead + prose.Number(added) + " to add, " + prose.Number(changed) + " to change, " +
-		prose.Number(destroyed) + " to destroy)"
-}
-
-func (t tally) outsideWords(words wording.Engine) prose.Text {
-	var text prose.Text
-	switch {
-	case t.outside == 0:
-		return ""
-	case t.outside == 1 && t.resources() == 1:
-		text = " It was"
-	case t.outside == t.resources():
-		text = " All were"
-	case t.outside == 1:
-		text = " One was"
-	default:
-		text = " " + prose.Number(t.outside) + " were"
-	}
-	text += " changed outside " + words.Name
-	more := ", and so " + verbFor(t.observed, "was ", "were ") + prose.Number(t.observed) + " more"
-	switch {
-	case t.someUndone:
-		text += more + ", inside releases"
-	case t.observed > 0:
-		text += more + ", which applying leaves alone"
-	}
-	return text + "."
+	return prose.Number(added) + " to add, " + prose.Number(changed) + " to change, " + prose.Number(destroyed) + " to destroy"
 }
 
 func verbFor(count int, one, several prose.Text) prose.Text {

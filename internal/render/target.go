@@ -19,31 +19,26 @@ func (d *draft) target() {
 	groups := drift.Groups(r.Active())
 	d.banners()
 	if count := d.tally(); count.total() > 0 || r.Report.Status == drift.Clean || len(r.Report.Items) > 0 {
-		d.Say(count.summary(d.asideTally(), d.words) + d.asides() + whereWords(r.Active()))
+		d.Say(count.summary(d.asideTally(), whereWords(r.Active())+d.onHosts(), d.words) + d.asides())
 	}
-	warned := d.warnings(groups)
+	d.lead(groups)
 	d.alsoApplied()
 	if len(r.Report.Warnings) > 0 {
 		d.Alert("NOTE", markdown.List(r.Report.Warnings)...)
 	}
-	d.catalogs()
-	d.refreshes()
-	d.rows(groups)
-	d.leftOut()
-	d.showMore()
 	if d.onForge || len(groups) > 0 {
-		d.criteria()
+		d.criteria(groups)
 	}
 	d.waysOut()
-	d.details(groups, warned)
+	d.refreshes()
+	d.details(groups)
+	d.catalogs()
 	d.remarks()
 	if d.onForge || r.Report.Status != drift.Clean {
-		d.reproduce()
-		d.environment()
+		d.background()
 	}
 	if d.onForge {
-		d.Paragraph("<sub>Comment `/driftbot rescan`, `/driftbot snooze 7d` or `/driftbot help`. " +
-			"This issue closes itself when a scan is clean, and keeps your ticks and notes.</sub>")
+		d.Paragraph("<sub>`/driftbot help` lists the commands. A clean scan closes this issue.</sub>")
 	}
 }
 
@@ -120,7 +115,7 @@ func (d *draft) unchecked() {
 	r := d.record
 	items := pie.Filter(r.Active(), func(item drift.Item) bool { return item.Unchecked })
 	if len(items) > 0 && r.Failure == nil && r.Clean == nil {
-		d.Alert("IMPORTANT", markdown.Inline("The last scan **did not look at** "+prose.Names(drift.Addresses(items), 5)+
+		d.Alert("IMPORTANT", markdown.Inline("The last scan **did not look at** "+d.names.subjects(record.Record{}, drift.Groups(items)...)+
 			", so that drift may still be there. It stays until a scan sees it gone, or you accept it with `/driftbot ignore ADDRESS`."))
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/wording"
+	"driftbot/internal/text/markdown"
 	"driftbot/internal/text/prose"
 )
 
@@ -113,11 +115,20 @@ func (t *terminal) report(r drift.Report, words wording.Engine) {
 	t.line(0, t.paint(bold, r.Target+":"), t.paint(statusStyles[r.Status], string(r.Status)), string(Headline(r, words)))
 	heading := t.Len()
 	t.block(1, r.Error)
+	d := newDraft(record.Record{Report: drift.Report{Items: r.Findings()}}, words)
+	rows := drift.Groups(d.record.Report.Items)
+	lead, _ := d.leadLines(rows)
+	for _, line := range lead {
+		t.line(1, t.prose(line))
+	}
+	for _, p := range d.parts(rows) {
+		t.line(1, t.paint(bold, fmt.Sprintf("%s (%d)", prose.Plain(p.title), p.count)))
+		for _, row := range p.rows {
+			t.group(d, row)
+		}
+	}
 	for _, nodes := range r.Nodes {
 		t.line(1, t.prose(prose.QuoteList(nodes.Names, 3)+":"), catalogWords(nodes.Catalog))
-	}
-	for _, group := range drift.Groups(r.Findings()) {
-		t.group(group, words)
 	}
 	t.list("Applying sets off", pie.Map(r.Refreshes, func(refresh drift.Refresh) prose.Text { return refreshWords(refresh, words) }))
 	t.list(observedTitle, pie.Map(r.OnlyObserved(), observedWords))
@@ -130,19 +141,23 @@ func (t *terminal) report(r drift.Report, words wording.Engine) {
 	}
 }
 
-func (t *terminal) group(group drift.Group, words wording.Engine) {
+func (t *terminal) group(d *draft, group drift.Group) {
 	item := group.Items[0]
 	action := string(item.Action)
 	name := group.Address()
+	hasName := len(group.Items) == 1 && d.names.hasName(item)
+	if hasName {
+		name = prose.Plain(d.names.subject(item))
+	}
 	if item.OpensIssue {
 		action = "observed"
 	}
 	if len(group.Items) > 1 {
 		name = fmt.Sprintf("%d × %s", len(group.Items), name)
 	}
-	about := []string{string(Cause(item, words)), string(item.Risk) + " risk"}
-	if item.File != "" {
-		about = append(about, fmt.Sprintf("%s:%d", item.File, item.Line))
+	about := []string{string(Cause(item, d.words)), string(item.Risk) + " risk"}
+	if file, line := placeOf(item); file != "" {
+		about = append(about, fmt.Sprintf("%s:%d", file, line))
 	}
 	t.line(1, t.paint(actionStyles[item.Action], fmt.Sprintf("%-7s", action)), t.paint(bold, name),
 		t.paint(dim, "("+strings.Join(about, ", ")+")"))
@@ -151,8 +166,14 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 	if len(item.Hosts) > 0 {
 		t.line(indent, "on", t.prose(prose.QuoteList(item.Hosts, 5)))
 	}
-	if object := objectWords(item, true, true); object != "" && len(group.Items) == 1 {
+	if hasName {
+		item.Object.Name = ""
+		t.line(indent, t.paint(dim, item.Address), t.prose(objectWords(item)))
+	} else if object := objectWords(item); object != "" && len(group.Items) == 1 {
 		t.line(indent, t.prose(object))
+	}
+	if source := plainSource(item.Source); source != "" {
+		t.line(indent, t.prose(source))
 	}
 	if item.PreviousAddress != "" {
 		t.line(indent, "moved from", t.paint(cyan, item.PreviousAddress))
@@ -164,7 +185,7 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 		t.line(indent, t.prose(by))
 	}
 	for _, change := range byEntry(item.Changes) {
-		t.line(indent, t.prose(fullChange(item, change)))
+		t.line(indent, t.prose(fullChange(item, change)+inUnits(item, change)))
 		t.block(indent+1, change.Diff)
 	}
 	for _, note := range item.Notes {
@@ -173,6 +194,29 @@ func (t *terminal) group(group drift.Group, words wording.Engine) {
 			t.block(indent+1, note.Snippet)
 		}
 	}
+}
+
+// inUnits follows a change's raw values with what they amount to.
+func inUnits(item drift.Item, c drift.Change) prose.Text {
+	before, after, isAmount := amounts(c)
+	switch {
+	case !isAmount || before == "" || after == "":
+		return ""
+	case item.OpensIssue:
+		return " (" + after + ", was " + before + ")"
+	}
+	return " (live " + before + ", code " + after + ")"
+}
+
+func plainSource(source drift.Source) prose.Text {
+	var parts []prose.Text
+	if source.Setting != "" {
+		parts = append(parts, "set by "+prose.Name(source.Setting))
+	}
+	if source.Commit != "" {
+		parts = append(parts, "from "+prose.Quote(markdown.ShortCommit(source.Commit))+" by "+prose.Name(source.Author))
+	}
+	return prose.Join(parts, ", ")
 }
 
 func catalogWords(c drift.Catalog) string {

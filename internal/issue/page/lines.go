@@ -15,10 +15,17 @@ const hashSize = 3
 // lineHash is the same for a box whatever its tick, and for a marker whatever its state.
 func lineHash(line string) [hashSize]byte {
 	if b, isBox := parseBox(line); isBox {
-		line = b.key + b.text + b.after
-	} else if record.IsMarker(line) {
+		return b.hash()
+	}
+	if record.IsMarker(line) {
 		line = "marker"
 	}
+	return hashOf(line)
+}
+
+func (b box) hash() [hashSize]byte { return hashOf(b.key + b.text + b.after) }
+
+func hashOf(line string) [hashSize]byte {
 	sum := crc32.ChecksumIEEE([]byte(strings.TrimSpace(line)))
 	return [hashSize]byte{byte(sum >> 24), byte(sum >> 16), byte(sum >> 8)}
 }
@@ -36,7 +43,7 @@ func packHashes(lines []string) []byte {
 // matchLines pairs the hashes of what was written with the lines that are there. A
 // person's line can equal one of driftbot's, as a code fence does, so lines that
 // occur once are paired first, and vouch for their neighbours.
-func matchLines(packed []byte, lines []string) []bool {
+func matchLines(packed []byte, lines []string) (own []bool, unpaired [][hashSize]byte) {
 	var written, present [][hashSize]byte
 	var positions []int
 	inWritten, inPresent := map[[hashSize]byte][]int{}, map[[hashSize]byte][]int{}
@@ -53,7 +60,7 @@ func matchLines(packed []byte, lines []string) []bool {
 		}
 	}
 
-	own := make([]bool, len(lines))
+	own = make([]bool, len(lines))
 	partner := slices.Repeat([]int{-1}, len(written))
 	pair := func(w, p int) {
 		inRange := w >= 0 && w < len(written) && p >= 0 && p < len(present)
@@ -92,6 +99,9 @@ func matchLines(packed []byte, lines []string) []bool {
 				break
 			}
 		}
+		if partner[w] < 0 {
+			unpaired = append(unpaired, hash)
+		}
 	}
-	return own
+	return own, unpaired
 }

@@ -30,7 +30,18 @@ func sealsLine(r record.Record) string {
 	if len(seals) == 0 {
 		return ""
 	}
+	seals = append(seals, titleSeal(r.Title))
 	return sealsStart + strings.Join(seals, " ") + " -->\n"
+}
+
+func titleSeal(title string) string { return drift.Hash("title", title)[:8] }
+
+// countingTitle matches the titles that no seal has to vouch for.
+var countingTitle = regexp.MustCompile(`^(Drift in .*(: \d+ \w.*|, and \d+ more)$|Cannot (fully )?scan |Drift dashboard$)`)
+
+// HasOwnTitle reports whether a damaged page seems to have the title that driftbot gave it.
+func (p Page) HasOwnTitle() bool {
+	return slices.Contains(p.seals(), titleSeal(p.Title)) || countingTitle.MatchString(p.Title)
 }
 
 func (p Page) seals() []string {
@@ -46,7 +57,8 @@ func (p Page) seals() []string {
 // Mentions reports whether a damaged page seems to have had the finding. Of an erased one only the title is left.
 func (p Page) Mentions(item drift.Item) bool {
 	if p.Erased {
-		return strings.Contains(p.Title, string(item.Action)) || item.Risk.Rank() < drift.High.Rank()
+		isNamed := strings.Contains(p.Title, item.Name()) || strings.Contains(p.Title, string(item.Action))
+		return isNamed || item.Risk.Rank() < drift.High.Rank()
 	}
 	has := func(name string) bool {
 		return slices.ContainsFunc(p.lines, func(line string) bool { return strings.Contains(line, string(prose.Name(name))) })
@@ -54,7 +66,7 @@ func (p Page) Mentions(item drift.Item) bool {
 	return has(item.Address) || item.Family != "" && has(item.Family)
 }
 
-var targetTitle = regexp.MustCompile(`^Drift in (.+): \d+ \w|^Cannot (?:fully )?scan (\S+|the root folder)$`)
+var targetTitle = regexp.MustCompile(`^Drift in (.+?): \S|^Cannot (?:fully )?scan (\S+|the root folder)$`)
 
 // Adopted returns a page with no marker as a damaged one, if it has a title that driftbot writes.
 func (p Page) Adopted(dashboard record.Identity) (Page, bool) {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"driftbot/internal/issue/record"
-	"driftbot/internal/text/markdown"
 )
 
 // Notes is what people wrote in the body.
@@ -16,10 +15,12 @@ type Notes struct {
 	beneath map[string][]string
 	// order has those keys as they stood.
 	order []string
+	// about has what each box asked, so that its notes can follow its findings to another box.
+	about map[string]record.Criterion
 }
 
-// Notes collects what people added, wherever they put it. labels has what driftbot wrote in each box, by key.
-func (p Page) Notes(labels map[string]markdown.Text) Notes {
+// Notes collects what people added, wherever they put it.
+func (p Page) Notes() Notes {
 	f := finder{Notes: Notes{beside: map[string]string{}, beneath: map[string][]string{}}, damaged: p.IsDamaged()}
 	for at, line := range p.lines {
 		b, isBox := parseBox(line)
@@ -33,18 +34,41 @@ func (p Page) Notes(labels map[string]markdown.Text) Notes {
 		}
 		f.endRun()
 		f.started = true
-		f.box = ""
+		if !isPartOfBox(line) {
+			f.box = ""
+		}
 		if isBox {
 			f.box = b.key
-			f.order = append(f.order, b.key)
+			f.order = append(f.order, f.box)
 			if !p.own[at] {
-				f.keepEdit(b, string(labels[b.key]))
+				f.keepEdit(b, p.changed)
 			}
 		} else if _, after, _ := strings.Cut(line, "-->"); isHidden(line) && strings.TrimSpace(after) != "" {
 			f.run = append(f.run, strings.TrimSpace(after)) // typed at the very end of the body
 		}
 	}
-	return f.finish()
+	notes := f.finish()
+	if len(notes.beside)+len(notes.beneath) > 0 {
+		notes.about = p.asked()
+	}
+	return notes
+}
+
+func (p Page) asked() map[string]record.Criterion {
+	about := map[string]record.Criterion{}
+	for _, c := range p.Record.Criteria() {
+		about[c.Key] = c
+	}
+	for _, box := range p.earlier {
+		about[box.Key] = record.Criterion{Key: box.Key, Checklist: box.Checklist, Rows: box.Rows}
+	}
+	return about
+}
+
+// isPartOfBox reports whether a line of driftbot's belongs to the box above it.
+func isPartOfBox(line string) bool {
+	_, isBox := parseBox(line)
+	return !isBox && strings.HasPrefix(line, "  ")
 }
 
 // finder goes through a body, one run of people's lines at a time.
@@ -88,18 +112,38 @@ func (f *finder) finish() Notes {
 	return f.Notes
 }
 
-// keepEdit keeps what a person did to a box's own line.
-func (f *finder) keepEdit(b box, label string) {
-	added, appended := strings.CutPrefix(b.text, label)
-	if !appended || label == "" {
-		added = ""
-		if !f.damaged { // there, it is likelier that the findings have changed
-			f.beneath[b.key] = append(f.beneath[b.key], "  - "+b.text)
-		}
+// keepEdit keeps what a person did to a box's own line. written has the hashes of which one is that line's.
+func (f *finder) keepEdit(b box, written [][hashSize]byte) {
+	added, isFound := b.added(written)
+	if !isFound && !f.damaged { // there, it is likelier that the findings have changed
+		f.beneath[f.box] = append(f.beneath[f.box], "  - "+b.text)
 	}
 	if beside := strings.TrimSpace(added + b.after); beside != "" {
-		f.beside[b.key] = " " + beside
+		f.beside[f.box] += " " + beside
 	}
+}
+
+// added finds what was typed at the end of the box's text, or at the end of its bold criterion: without that, it is a line that was written.
+func (b box) added(written [][hashSize]byte) (string, bool) {
+	isWrittenWithout := func(from, to int) bool {
+		return slices.Contains(written, box{key: b.key, text: b.text[:from] + b.text[to:]}.hash())
+	}
+	for from := len(b.text); from > 0; from-- {
+		if isWrittenWithout(from, len(b.text)) {
+			return b.text[from:], true
+		}
+	}
+	inside, _, hasCriterion := strings.Cut(b.text, ".**")
+	for at := 0; hasCriterion && at <= len(b.text); at++ {
+		from, to := at, len(inside)
+		if at > to {
+			from, to = len(inside+".**"), max(at, len(inside+".**"))
+		}
+		if isWrittenWithout(from, to) {
+			return b.text[from:to], true
+		}
+	}
+	return "", false
 }
 
 func trimBlank(lines []string) []string {
@@ -110,39 +154,4 @@ func trimBlank(lines []string) []string {
 		lines = lines[:len(lines)-1]
 	}
 	return lines
-}
-
-// Body returns an issue's whole body: driftbot's text between its markers, with the notes put back.
-// The record that it returns is the one in the marker, which remembers those lines.
-func (n Notes) Body(r record.Record, text markdown.Text) (string, record.Record) {
-	own := strings.Split(r.Heading()+"\n"+sealsLine(r)+strings.TrimSpace(string(text))+"\n", "\n")
-	r.Lines = packHashes(append(own, r.Heading()))
-	return n.weave(append(own, r.Marker())), r
-}
-
-// weave puts the notes back around and among driftbot's own lines. A note whose box is gone moves to the end.
-func (n Notes) weave(own []string) string {
-	var lines []string
-	if len(n.above) > 0 {
-		lines = append(slices.Clone(n.above), "")
-	}
-	placed := map[string]bool{}
-	for _, line := range own {
-		b, isBox := parseBox(line)
-		if !isBox {
-			lines = append(lines, line)
-			continue
-		}
-		placed[b.key] = true
-		lines = append(append(lines, line+n.beside[b.key]), n.beneath[b.key]...)
-	}
-	lines = append(lines, n.below...)
-	for _, key := range n.order {
-		orphans := trimBlank(append([]string{strings.TrimSpace(n.beside[key])}, n.beneath[key]...))
-		if !placed[key] && len(orphans) > 0 {
-			lines = append(append(lines, ""), orphans...)
-			placed[key] = true
-		}
-	}
-	return strings.Join(lines, "\n")
 }

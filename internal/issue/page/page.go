@@ -6,7 +6,6 @@ package page
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/record/migrate"
 	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Page is an issue as it stands on the forge, with whatever people have done to it.
@@ -32,6 +32,10 @@ type Page struct {
 	own []bool
 	// boxes has the line of each of driftbot's boxes, changed or not, by key.
 	boxes map[string]int
+	// earlier has the review boxes of a text in an earlier layout.
+	earlier []migrate.Box
+	// changed has the hashes of the lines that were written, and are no longer there as they were.
+	changed [][hashSize]byte
 }
 
 // Read reads back an issue. A tick in Gitea's web page turns the whole body to CRLF.
@@ -41,6 +45,9 @@ func Read(title, body string) Page {
 	page := Page{Record: stored.Record, Problem: problem, Title: title, lines: strings.Split(body, "\n")}
 	if problem == nil {
 		page.Record = migrate.Marker(stored)
+	}
+	if problem == nil && migrate.HasEarlierLayout(page.Record) {
+		page.earlier = migrate.Boxes(page.Record)
 	}
 	page.lineUp(page.Record)
 	return page
@@ -68,7 +75,7 @@ func (p Page) Assuming(written record.Record) Page {
 
 // lineUp works out which lines are those that the record says were written.
 func (p *Page) lineUp(written record.Record) {
-	p.own = matchLines(written.Lines, p.lines)
+	p.own, p.changed = matchLines(written.Lines, p.lines)
 	p.boxes = map[string]int{}
 	var edited []int
 	for at, line := range p.lines {
@@ -85,6 +92,9 @@ func (p *Page) lineUp(written record.Record) {
 	for _, c := range written.Criteria() {
 		asked[c.Key] = true
 	}
+	for _, box := range p.earlier {
+		asked[box.Key] = true
+	}
 	// A line with a key that is taken, or is another issue's, is a copy that someone made their own.
 	for _, at := range edited {
 		b, _ := parseBox(p.lines[at])
@@ -92,73 +102,6 @@ func (p *Page) lineUp(written record.Record) {
 			p.boxes[b.key] = at
 		}
 	}
-}
-
-// box is a line of the acceptance criteria. after is what someone wrote after its hidden key.
-type box struct {
-	ticked           bool
-	text, key, after string
-}
-
-var (
-	boxPattern = regexp.MustCompile(`^\s*[-*+] +\[([ xX])\] +(.*)<!-- driftbot:box (\w+) -->(.*)$`)
-	boxKey     = regexp.MustCompile(` ?<!-- driftbot:box \w+ -->`)
-)
-
-func parseBox(line string) (box, bool) {
-	if !strings.Contains(line, "<!-- driftbot:box ") {
-		return box{}, false
-	}
-	match := boxPattern.FindStringSubmatch(line)
-	if match == nil {
-		return box{}, false
-	}
-	return box{ticked: match[1] != " ", text: strings.TrimSpace(match[2]), key: match[3], after: match[4]}, true
-}
-
-// shown is the line with no key.
-func (b box) shown() string {
-	mark := "- [ ] "
-	if b.ticked {
-		mark = "- [x] "
-	}
-	return mark + b.text + b.after
-}
-
-// Box returns a line of the acceptance criteria. With a key, its tick can be read back.
-func Box(ticked bool, text markdown.Text, key string) markdown.Text {
-	line := box{ticked: ticked, text: string(text)}.shown()
-	if key != "" {
-		line += " <!-- driftbot:box " + key + " -->"
-	}
-	return markdown.Text(line)
-}
-
-// Approvals returns what the ticked boxes approve.
-func (p Page) Approvals() record.Approvals {
-	var ticked []string
-	for key, at := range p.boxes {
-		if b, _ := parseBox(p.lines[at]); b.ticked {
-			ticked = append(ticked, key)
-		}
-	}
-	if p.IsDamaged() {
-		return record.LostApprovals(ticked, p.seals())
-	}
-	if len(ticked)+len(p.Record.Carried) == 0 {
-		return nil
-	}
-	return p.Record.Approvals(ticked)
-}
-
-// ShowsTicked reports whether the criterion's own box is there, and ticked.
-func (p Page) ShowsTicked(c record.Criterion) bool {
-	at, isThere := p.boxes[c.Key]
-	if !isThere {
-		return false
-	}
-	b, _ := parseBox(p.lines[at])
-	return b.ticked
 }
 
 // inSight returns the lines that are in no HTML comment. In a code block, a comment's marks are text.
@@ -199,6 +142,15 @@ func (p Page) Shows(text markdown.Text) bool {
 		}
 	}
 	return true
+}
+
+// HasEarlierLayout reports whether an earlier release wrote the text, so that it cannot be held against what this one would write.
+func (p Page) HasEarlierLayout() bool { return p.earlier != nil }
+
+// Names reports whether each of the texts is somewhere that a reader sees.
+func (p Page) Names(texts []prose.Text) bool {
+	seen := strings.Join(p.inSight(), "\n")
+	return pie.All(texts, func(text prose.Text) bool { return strings.Contains(seen, string(text)) })
 }
 
 // Visible returns a body less its hidden markers and keys.

@@ -14,13 +14,21 @@ import (
 // not cover a change that its author never saw.
 type Approvals map[string]bool
 
-// Approvals turns the keys of the ticked boxes into what they approve.
-func (r Record) Approvals(ticked []string) Approvals {
-	approved := r.Shown(func(c Criterion) bool { return slices.Contains(ticked, c.Key) })
+// Approvals returns what the ticked boxes approve, with what the marker carries.
+func (r Record) Approvals(shown Approvals) Approvals {
+	approved := Approvals{}
+	maps.Copy(approved, shown)
 	for _, token := range r.Carried {
 		approved[token] = true
 	}
 	return approved
+}
+
+// Answer approves what a row's box for the rule stands for.
+func (a Approvals) Answer(r Record, row drift.Group, rule string) {
+	var c Criterion
+	r.cover(&c, row, rule)
+	a.add(c)
 }
 
 func (a Approvals) add(c Criterion) {
@@ -51,7 +59,7 @@ func (a Approvals) Approve(items []drift.Item) {
 // ApproveAll ticks every box of the record that asks for a review.
 func (a Approvals) ApproveAll(r Record) {
 	for _, c := range r.Criteria() {
-		if c.Key == othersKey || len(c.gives) > 0 {
+		if c.IsReview() {
 			a.add(c)
 		}
 	}
@@ -210,13 +218,8 @@ func (a Approvals) reviewsOthers(whole, trimmed Record) bool {
 // rulesOf lists the decisions that there are about an item.
 func rulesOf(item drift.Item) []string {
 	rules := []string{reviewed}
-	for _, box := range item.Boxes {
+	for _, box := range questionsOf(item) {
 		rules = append(rules, box.Rule)
-	}
-	if item.Boxes == nil {
-		for _, note := range decisions(item) {
-			rules = append(rules, note.Rule)
-		}
 	}
 	return rules
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
 	"driftbot/internal/text/prose"
@@ -11,12 +13,15 @@ import (
 
 // This file turns notes into boxes: one for each decision, and not one for each rule.
 
-// shareFrom is the fewest rows that share a box. Two read better by their own names.
-const shareFrom = 3
+// The fewest rows that share a box: because one cause has changed them all, or because a box for each would be a chore.
+const (
+	OneCauseFrom = 3
+	crowdFrom    = 8
+)
 
-// decisions picks the notes that get a box: the riskiest about what is wrong now, the riskiest about applying, and
+// Decisions picks the notes that get a box: the riskiest about what is wrong now, the riskiest about applying, and
 // those of the repository's own rules. Whether to revert is asked only of an item that raises no sharper question.
-func decisions(item drift.Item) []drift.Note {
+func Decisions(item drift.Item) []drift.Note {
 	var notes, reverts []drift.Note
 	for _, note := range item.Notes {
 		note.Checklist = prose.Text(strings.TrimSpace(string(note.Checklist)))
@@ -40,61 +45,120 @@ func decisions(item drift.Item) []drift.Note {
 	return append(reverts, notes...)
 }
 
-// sharedQuestion returns the item's decision that one answer can settle for many rows: why they are
-// wrong now, or whether to revert them. What applying would break, or leave, is decided for each.
-func sharedQuestion(item drift.Item) (drift.Note, bool) {
-	if item.Boxes != nil || item.OpensIssue {
-		return drift.Note{}, false
-	}
-	for _, note := range decisions(item) {
-		if !note.Own && (note.When == drift.Now || note.When == drift.OnApply && note.Checklist == hazard.RevertChecklist) {
-			return note, true
-		}
-	}
-	return drift.Note{}, false
-}
-
-// ownBoxes returns a row's boxes as they are when it shares none.
-func ownBoxes(row drift.Group) []drift.Box {
-	item := row.Items[0]
+// questionsOf returns an item's boxes, with no keys.
+func questionsOf(item drift.Item) []drift.Box {
 	if item.Boxes != nil {
-		return item.Boxes
+		return slices.Clone(item.Boxes)
 	}
 	var boxes []drift.Box
-	for _, note := range decisions(item) {
-		key := drift.Hash(string(note.Checklist))[:8]
-		if strings.Contains(string(note.Checklist), Placeholder) {
-			key = drift.Hash(row.Address(), string(item.Action), row.Key, note.Rule)[:8]
-		}
-		boxes = append(boxes, drift.Box{Key: key, Rule: note.Rule, Checklist: note.Checklist})
+	for _, note := range Decisions(item) {
+		boxes = append(boxes, drift.Box{Rule: note.Rule, Checklist: note.Checklist})
 	}
 	return boxes
 }
 
-// boxesOf returns the boxes of each row. Ticked rows share only with ticked ones, so that a new row takes no tick away.
-func boxesOf(rows []drift.Group) [][]drift.Box {
-	type question struct {
-		checklist prose.Text
-		ticked    bool
-	}
+// BoxKey is that of a row's own box for a rule.
+func BoxKey(row drift.Group, rule string) string {
+	return drift.Hash(row.Address(), string(row.Items[0].Action), row.Key, rule)[:8]
+}
+
+// SettlesMany reports whether one answer to the note can do for many rows: why they are
+// wrong now, or whether to revert them. What applying would break, or leave, is decided for each.
+func SettlesMany(item drift.Item, note drift.Note) bool {
+	isRevert := note.When == drift.OnApply && note.Checklist == hazard.RevertChecklist
+	return !item.OpensIssue && !note.Own && (note.When == drift.Now || isRevert)
+}
+
+// boxesOf returns the boxes of each row. Only rows with one box share it, so that each row stands in one place.
+// Ticked rows share only with ticked ones, so that a new row takes no tick away.
+func boxesOf(rows []drift.Group, sectionOf func(drift.Item) Section) [][]drift.Box {
 	boxes := make([][]drift.Box, len(rows))
-	alike := map[question][]*drift.Box{}
+	var single []int
 	for at, row := range rows {
-		boxes[at] = ownBoxes(row)
-		if note, shares := sharedQuestion(row.Items[0]); shares {
-			asked := question{note.Checklist, row.Items[0].Ticked}
-			own := slices.IndexFunc(boxes[at], func(box drift.Box) bool { return box.Rule == note.Rule })
-			alike[asked] = append(alike[asked], &boxes[at][own])
+		boxes[at] = questionsOf(row.Items[0])
+		for n, box := range boxes[at] {
+			boxes[at][n].Key = BoxKey(row, box.Rule)
+		}
+		if !row.Items[0].Split {
+			joinPair(row.Items[0], boxes[at])
+		}
+		if len(boxes[at]) > 0 && pie.All(boxes[at], func(box drift.Box) bool { return box.Key == boxes[at][0].Key }) {
+			single = append(single, at)
 		}
 	}
-	for _, sharing := range alike {
-		if len(sharing) >= shareFrom {
-			for _, box := range sharing {
-				box.Key = sharing[0].Key
+
+	// share joins the rows that have the same question for the same reason. A row with no reason joins none.
+	share := func(fewest int, reasonOf func(drift.Item, drift.Box) string) {
+		type question struct {
+			section   Section
+			checklist prose.Text
+			reason    string
+			ticked    bool
+		}
+		alike := map[question][]int{}
+		for _, at := range single {
+			item, box := rows[at].Items[0], boxes[at][0]
+			if reason := reasonOf(item, box); reason != "" {
+				asked := question{sectionOf(item), box.Checklist, reason, item.Ticked}
+				alike[asked] = append(alike[asked], at)
 			}
 		}
+		for _, sharing := range alike {
+			if len(sharing) < fewest {
+				continue
+			}
+			key := boxes[sharing[0]][0].Key
+			for _, at := range sharing {
+				for n := range boxes[at] {
+					boxes[at][n].Key = key
+				}
+			}
+			single = slices.DeleteFunc(single, func(at int) bool { return boxes[at][0].Key == key })
+		}
 	}
+	share(2, namesNoRow)
+	share(crowdFrom, asksWhy)
+	share(OneCauseFrom, func(item drift.Item, _ drift.Box) string { return item.CauseKey() })
 	return boxes
+}
+
+// joinPair makes one box of the questions about now and about applying. The riskier one words it, and so comes first.
+func joinPair(item drift.Item, boxes []drift.Box) {
+	noteOf := func(box drift.Box) drift.Note {
+		return pie.First(pie.Filter(item.Notes, func(note drift.Note) bool { return note.Rule == box.Rule }))
+	}
+	find := func(when drift.When) int {
+		return slices.IndexFunc(boxes, func(box drift.Box) bool { return noteOf(box).When == when && !noteOf(box).Own })
+	}
+	if len(boxes) < 2 {
+		return
+	}
+	first, second := find(drift.OnApply), find(drift.Now)
+	if first < 0 || second < 0 {
+		return
+	}
+	if noteOf(boxes[second]).Risk.Rank() > noteOf(boxes[first]).Risk.Rank() {
+		first, second = second, first
+	}
+	boxes[second].Key = boxes[first].Key
+	if second < first {
+		boxes[first], boxes[second] = boxes[second], boxes[first]
+	}
+}
+
+func namesNoRow(_ drift.Item, box drift.Box) string {
+	if strings.Contains(string(box.Checklist), Placeholder) {
+		return ""
+	}
+	return box.Rule
+}
+
+func asksWhy(item drift.Item, box drift.Box) string {
+	isSettled := func(note drift.Note) bool { return note.Rule == box.Rule && SettlesMany(item, note) }
+	if !slices.ContainsFunc(item.Notes, isSettled) {
+		return ""
+	}
+	return string(box.Checklist)
 }
 
 // KeepingBoxes returns the findings with the boxes that they have in this record, if they are the same changes.
@@ -117,15 +181,22 @@ func (r Record) KeepingBoxes(findings []drift.Item) []drift.Item {
 	return findings
 }
 
-// MarkTicked returns the findings with Ticked set.
-func (a Approvals) MarkTicked(findings []drift.Item) []drift.Item {
-	if len(a) == 0 {
-		return findings
+// LaidOut returns the record as it is about to be written: in the present layout, and with Ticked and Split set.
+func (r Record) LaidOut(approved Approvals) Record {
+	r.Layout = Layout
+	r.Report.Items = slices.Clone(r.Report.Items)
+	for at := range r.Report.Items {
+		item := &r.Report.Items[at]
+		if r.LeftOut.Digest != "" && r.LeftOut.Folded[item.GroupKey()] > 0 { // one approval stands for its whole row
+			continue
+		}
+		var boxes []drift.Box
+		if len(approved) > 0 {
+			boxes = questionsOf(*item)
+		}
+		answered := pie.Filter(boxes, func(box drift.Box) bool { return approved[approval(*item, box.Rule)] })
+		item.Ticked = len(answered) > 0 && len(answered) == len(boxes)
+		item.Split = len(answered) > 0 && len(answered) < len(boxes)
 	}
-	findings = slices.Clone(findings)
-	for at, item := range findings {
-		note, shares := sharedQuestion(item)
-		findings[at].Ticked = shares && a[approval(item, note.Rule)]
-	}
-	return findings
+	return r
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/text/prose"
 )
@@ -27,6 +29,9 @@ type Criterion struct {
 	// Key names the line in the body, whatever its text.
 	Key      string
 	Question Question
+	Section  Section
+	// Follows means that it is a further question about the row of an earlier criterion.
+	Follows bool
 	// Rows are for the two reviews, Checklist for AboutRisk, Count for AboutOthers, and so on.
 	Checklist prose.Text
 	Rows      []drift.Group
@@ -39,18 +44,21 @@ type Criterion struct {
 	needs, gives []string
 }
 
+// IsReview reports whether it asks about findings, and is no step that follows.
+func (c Criterion) IsReview() bool { return c.Question == AboutRisk || c.Question == AboutOthers }
+
 // Placeholder stands for its rows in a criterion's Checklist.
 const Placeholder = "{address}"
 
-// mostDecisions keeps the list one that a person will go through. The rest share a box.
-const mostDecisions = 40
+// mostEntries keeps the list one that a person will go through. The rest share a box.
+const mostEntries = 40
 
 // reviewed is the approval of a change as such, apart from any rule.
 const reviewed = ""
 
 // The keys of the boxes that are about no single change. The last two are their own approvals.
 const (
-	othersKey = "others"
+	OthersKey = "others"
 	applied   = "apply"
 	healthy   = "healthy"
 )
@@ -85,53 +93,79 @@ func (r Record) Criteria() []Criterion {
 		return nil
 	}
 	var criteria []Criterion
-	others := Criterion{Key: othersKey, Question: AboutOthers, Count: r.LeftOut.Total()}
+	var others []drift.Group
 	rows := drift.Groups(r.Active())
-	boxes := boxesOf(rows)
-	for at, group := range rows {
-		var asked bool
-		criteria, asked = r.ask(criteria, group, boxes[at])
-		// A failing check is no change to review. Only a scan can settle it.
-		if asked || group.Items[0].Action == drift.Check {
-			continue
-		}
-		others.Count += r.Count(group)
-		others.Rows = append(others.Rows, group)
-		for _, item := range group.Items {
-			others.needs = append(others.needs, approval(item, reviewed))
+	sectionOf := r.Sections()
+	entries := map[string]bool{}
+	for at, boxes := range boxesOf(rows, sectionOf) {
+		row := rows[at]
+		switch {
+		case len(boxes) > 0 && (len(entries) < mostEntries || entries[boxes[0].Key]):
+			entries[boxes[0].Key] = true
+			criteria = r.ask(criteria, row, boxes, sectionOf(row.Items[0]))
+		case row.Items[0].Action != drift.Check: // a failing check is no change to review, and only a scan can settle it
+			others = append(others, row)
 		}
 	}
-	if r.LeftOut.Digest != "" {
-		others.needs = []string{r.LeftOut.Digest}
-	}
-	if others.Count > 0 {
-		criteria = append(criteria, others)
-	}
-	return append(criteria, r.closingCriteria()...)
+	return slices.Concat(criteria, r.aboutOthers(others, sectionOf), r.closingCriteria())
 }
 
 // Count is how many findings a row stands for.
 func (r Record) Count(group drift.Group) int { return len(group.Items) + r.LeftOut.Folded[group.Key] }
 
-// ask adds a row to the criteria that have its boxes' keys, and reports whether it has any.
-func (r Record) ask(criteria []Criterion, group drift.Group, boxes []drift.Box) ([]Criterion, bool) {
-	if len(criteria) >= mostDecisions {
-		return criteria, false
-	}
-	for _, box := range boxes {
+// ask adds a row to the criteria that have its boxes' keys.
+func (r Record) ask(criteria []Criterion, row drift.Group, boxes []drift.Box, section Section) []Criterion {
+	for n, box := range boxes {
 		at := slices.IndexFunc(criteria, func(c Criterion) bool { return c.Key == box.Key })
 		if at < 0 {
 			at = len(criteria)
-			criteria = append(criteria, Criterion{Key: box.Key, Question: AboutRisk, Checklist: box.Checklist})
+			criteria = append(criteria, Criterion{Key: box.Key, Question: AboutRisk, Section: section, Checklist: box.Checklist, Follows: n > 0})
 		}
-		r.cover(&criteria[at], group, box.Rule)
+		if !slices.ContainsFunc(boxes[:n], func(earlier drift.Box) bool { return earlier.Key == box.Key }) {
+			criteria[at].Rows = append(criteria[at].Rows, row)
+		}
+		r.cover(&criteria[at], row, box.Rule)
 	}
-	return criteria, len(boxes) > 0
+	return criteria
 }
 
-// cover makes the criterion stand for a row too.
+// aboutOthers gives each section a box for its rows that have none. Where findings are left out, one box stands for them and all those rows.
+func (r Record) aboutOthers(rows []drift.Group, sectionOf func(drift.Item) Section) []Criterion {
+	if r.LeftOut.Digest != "" {
+		all := Criterion{Key: OthersKey, Question: AboutOthers, Rows: rows, Count: r.LeftOut.Total(), needs: []string{r.LeftOut.Digest}}
+		all.Count += pie.Sum(pie.Map(rows, r.Count))
+		if all.Count == 0 {
+			return nil
+		}
+		return []Criterion{all}
+	}
+	var criteria []Criterion
+	for _, row := range rows {
+		section := sectionOf(row.Items[0])
+		at := slices.IndexFunc(criteria, func(c Criterion) bool { return c.Section == section })
+		if at < 0 {
+			at = len(criteria)
+			criteria = append(criteria, Criterion{Key: othersKeyOf(section), Question: AboutOthers, Section: section})
+		}
+		c := &criteria[at]
+		c.Count += len(row.Items)
+		c.Rows = append(c.Rows, row)
+		for _, item := range row.Items {
+			c.needs = append(c.needs, approval(item, reviewed))
+		}
+	}
+	return criteria
+}
+
+func othersKeyOf(section Section) string {
+	if section == Section(drift.Update) { // the usual one keeps its key when the issue grows too large to list everything
+		return OthersKey
+	}
+	return drift.Hash(OthersKey, string(section))[:8]
+}
+
+// cover makes the criterion stand for a row's answer to the rule too.
 func (r Record) cover(c *Criterion, group drift.Group, rule string) {
-	c.Rows = append(c.Rows, group)
 	folded := r.LeftOut.Folded[group.Key] > 0
 	if folded {
 		c.needs = append(c.needs, r.rowApproval(group, rule))

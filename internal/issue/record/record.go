@@ -104,11 +104,15 @@ type Record struct {
 	Attachment int64 `json:"attachment,omitempty"`
 
 	// What driftbot last wrote, to tell it from what people did since.
+	Layout   int      `json:"layout,omitempty"`
 	Revision int      `json:"revision,omitempty"`
 	Title    string   `json:"title,omitempty"`
 	Labels   []string `json:"labels,omitempty"`
 	Lines    []byte   `json:"lines,omitempty"` // a short hash of each line of the body
 }
+
+// Layout numbers the way in which this build arranges an issue's boxes. Package migrate reads the earlier ones.
+const Layout = 2
 
 // Moment is a scan's time and commit.
 type Moment struct {

@@ -55,8 +55,8 @@ func (r Record) decided(a Approvals) map[string]decision {
 	}
 	asked := r.askedAbout()
 	rows := slices.Concat(drift.Groups(r.Active()), drift.Groups(r.Held()))
-	for at, boxes := range boxesOf(rows) {
-		row := rows[at]
+	for _, row := range rows {
+		boxes := questionsOf(row.Items[0])
 		if !asked[row.Key] && !r.IsHeld(row.Items[0]) {
 			boxes = nil
 		}
@@ -130,7 +130,7 @@ func (h Hold) restated(old, item drift.Item) Hold {
 // inherit gives the item what was decided about its old form.
 func (j *rejudging) inherit(item drift.Item, old string) drift.Item {
 	decided := j.decided[old]
-	joinsOthers := len(decided.boxes) > 0 && len(decisions(item)) == 0 // and would clear their tick
+	joinsOthers := len(decided.boxes) > 0 && len(Decisions(item)) == 0 // and would clear their tick
 	if len(decided.approved) > 0 || joinsOthers {
 		item.Boxes = decided.boxes
 	}

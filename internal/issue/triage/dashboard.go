@@ -38,7 +38,10 @@ type Row struct {
 	Number   int
 	Risk     drift.Risk
 	Findings int
-	Since    time.Time
+	// Worst has what it takes to name the worst finding, which is of the Engine.
+	Worst  drift.Item
+	Engine drift.Engine
+	Since  time.Time
 	// Unhealthy means that the drift is gone, and a health check keeps the issue open.
 	Unhealthy bool
 	Flaps     bool
@@ -113,6 +116,8 @@ func boardOf(issues []Issue) Board {
 		r := issue.Record
 		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
 		row.Findings = r.Total() - r.Incidental()
+		row.Worst = nameOnly(drift.Worst(r.Active()))
+		row.Engine = r.Report.Engine
 		row.Unhealthy = r.Clean != nil && !row.Flaps
 		if r.Kind == record.Failures {
 			row.Targets = r.Members
@@ -132,6 +137,14 @@ func boardOf(issues []Issue) Board {
 	}
 	slices.SortStableFunc(board.Drift, func(a, b Row) int { return cmp.Or(b.Risk.Rank()-a.Risk.Rank(), a.Since.Compare(b.Since)) })
 	return board
+}
+
+// nameOnly drops what would rewrite the dashboard though it is not shown there.
+func nameOnly(item drift.Item) drift.Item {
+	return drift.Item{
+		Address: item.Address, Action: item.Action, Cause: item.Cause, Risk: item.Risk, Notes: item.Notes, OpensIssue: item.OpensIssue,
+		Object: drift.Object{Kind: item.Object.Kind, Name: item.Object.Name},
+	}
 }
 
 // HeldRows lists a record's holds, with the items of one command together.

@@ -154,10 +154,11 @@ func stayClosed(before, after situation) Action {
 	return leave(before)
 }
 
-// rejudges reports whether the scan is the first with a higher Judgement or a new key.
+// rejudges reports whether the scan is the first with a higher Judgement, a new key or, for an open issue, a new layout.
 // Ticks carry over to such a scan more readily, so it has to be written, or they would to every later one too.
 func (s situation) rejudges() bool {
 	was := s.was.Record.Report
 	next := s.next.Report
-	return len(was.Items) > 0 && (next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
+	isRedrawn := s.report != nil && s.was.Open && s.was.Record.Layout < record.Layout
+	return len(was.Items) > 0 && (isRedrawn || next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
 }

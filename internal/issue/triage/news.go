@@ -49,7 +49,6 @@ func (s situation) takeDrift() situation {
 		if !s.approved.AnyReview(findings) && !compared.SawAll() {
 			s.next.Acks = nil
 		}
-		findings = s.approved.MarkTicked(findings)
 	}
 	s.next.Report.Items = findings
 	s.next = s.next.ReviewedAs(shown, s.approved)

@@ -72,8 +72,17 @@ func (l Links) At(sha string) Text {
 
 // File links the text to a line of a file, if that is known.
 func (l Links) File(text Text, commit, path string, line int) Text {
-	if l.FileURL == nil || path == "" || commit == "" {
+	address := l.Line(commit, path, line)
+	if address == "" {
 		return text
 	}
-	return "[" + text + "](" + Text(l.FileURL(commit, path, line)) + ")"
+	return "[" + text + "](" + Text(address) + ")"
+}
+
+// Line returns the address of a line of a file, or "" if that is not known.
+func (l Links) Line(commit, path string, line int) string {
+	if l.FileURL == nil || path == "" || commit == "" {
+		return ""
+	}
+	return l.FileURL(commit, path, line)
 }

@@ -5,6 +5,7 @@
 package markdown
 
 import (
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -27,14 +28,25 @@ var (
 )
 
 // Inline turns prose into one line of Markdown in which nothing but its own two marks has any effect.
-func Inline(words prose.Text) Text {
+func Inline(words prose.Text) Text { return Linked(words, nil) }
+
+// Linked is Inline, in which the first code span with one of these texts leads to its address. Those must be safe inside a link.
+func Linked(words prose.Text, addresses map[string]string) Text {
+	addresses = maps.Clone(addresses)
 	var out strings.Builder
 	bold, afterCode := false, false
 	code := func(text string) {
-		if afterCode { // two spans in a row would read as one longer fence
+		span := string(prose.Quote(text))
+		address := addresses[text]
+		// Two spans in a row would read as one longer fence, and a link after "!" as a picture.
+		if afterCode || address != "" && strings.HasSuffix(out.String(), "!") {
 			out.WriteByte(' ')
 		}
-		out.WriteString(string(prose.Quote(text)))
+		if address != "" {
+			span = "[" + span + "](" + address + ")"
+			delete(addresses, text)
+		}
+		out.WriteString(span)
 		afterCode = true
 	}
 	text := func(text string) {

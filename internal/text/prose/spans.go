@@ -51,6 +51,19 @@ func Plain(text Text) string {
 	return plain.String()
 }
 
+// Unbold returns the text with its code spans, and no bold.
+func Unbold(text Text) Text {
+	var out Text
+	for _, span := range Spans(text) {
+		if span.Code {
+			out += Quote(span.Text)
+		} else {
+			out += Text(span.Text)
+		}
+	}
+	return out
+}
+
 // MapQuoted returns the text with the content of each code span replaced.
 func MapQuoted(text Text, replace func(string) string) Text {
 	var out Text
