@@ -33,27 +33,39 @@ func (r Repository) Between(ctx context.Context, from, to string) ([]string, err
 	return names(out), err
 }
 
-// Contents has Git's hash of each tracked file.
-type Contents map[string]bool
+// Contents has Git's hash of each tracked file with its name, and its path.
+type Contents struct{ hashes, paths map[string]bool }
 
 // Contents lists them, in submodules too. It has none if Git fails.
 func (r Repository) Contents(ctx context.Context) Contents {
 	out, _ := r.Run(ctx, "ls-files", "-z", "--stage", "--recurse-submodules")
-	contents := Contents{}
+	contents := Contents{map[string]bool{}, map[string]bool{}}
 	for _, entry := range names(out) {
 		if fields := strings.SplitN(entry, " ", 3); len(fields) == 3 {
-			contents[fields[1]] = true
+			_, file, _ := strings.Cut(fields[2], "\t")
+			contents.hashes[fields[1]+path.Base(file)] = true
+			contents.paths[file] = true
 		}
 	}
 	return contents
 }
 
-// Has reports whether a tracked file, at whichever path, has this content. Git may have changed its line endings.
-func (c Contents) Has(content []byte) bool {
+// Has reports whether a tracked file of this name, in whichever folder, has this content. Git may have changed its line endings.
+func (c Contents) Has(name string, content []byte) bool {
 	return slices.ContainsFunc([][]byte{content, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))}, func(stored []byte) bool {
 		blob := fmt.Appendf(nil, "blob %d\x00%s", len(stored), stored)
-		return c[fmt.Sprintf("%x", sha1.Sum(blob))] || c[fmt.Sprintf("%x", sha256.Sum256(blob))]
+		return c.hashes[fmt.Sprintf("%x%s", sha1.Sum(blob), name)] || c.hashes[fmt.Sprintf("%x%s", sha256.Sum256(blob), name)]
 	})
+}
+
+// Covers reports whether the path is that of a tracked file, or leads through a tracked link.
+func (c Contents) Covers(file string) bool {
+	for ; file != "" && file != "."; file = path.Dir(file) {
+		if c.paths[file] {
+			return true
+		}
+	}
+	return false
 }
 
 // Tracks reports whether the file is in the index.

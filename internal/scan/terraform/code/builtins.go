@@ -101,6 +101,7 @@ func init() {
 		"endswith":        {pure: ofTwoTexts(strings.HasSuffix)},
 		"file":            {inScope: (*Scope).readFile, readsFile: true, givesFile: true},
 		"filebase64":      {readsFile: true, givesFile: true},
+		"fileset":         {inScope: (*Scope).listFiles, readsFile: true},
 		"flatten":         {pure: stdlib.FlattenFunc},
 		"floor":           {pure: stdlib.FloorFunc},
 		"format":          {pure: stdlib.FormatFunc},
@@ -179,7 +180,7 @@ func init() {
 		"read_terragrunt_config":      {inUnit: (*Scope).exposedConfig, readsFile: true},
 		"read_tfvars_file":            {readsFile: true, givesFile: true},
 	}
-	const onlyRead = `filebase64sha256 filebase64sha512 fileexists filemd5 fileset filesha1 filesha256 filesha512
+	const onlyRead = `filebase64sha256 filebase64sha512 fileexists filemd5 filesha1 filesha256 filesha512
 		mark_as_read sops_decrypt_file`
 	for name := range strings.FieldsSeq(onlyRead) {
 		builtins[name] = builtin{readsFile: true}

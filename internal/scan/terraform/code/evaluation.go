@@ -39,10 +39,12 @@ type Evaluation struct {
 	// unit is the Terragrunt unit's file, after those that it includes. configs also has those that they read.
 	unit, configs []*Scope
 	// unsure means that a Terragrunt file names another by a path that is unknown.
-	unsure   bool
-	modules  map[string]*Scope
-	varFiles []*Module
-	steps    int
+	unsure bool
+	// listsFiles means that `fileset` is worked out.
+	listsFiles bool
+	modules    map[string]*Scope
+	varFiles   []*Module
+	steps      int
 }
 
 // Bounds for code that doubles a value again and again.

@@ -21,6 +21,9 @@ type Source struct {
 	Text string
 }
 
+// UnnamedFile is the Text that stands for a file whose path cannot be worked out, and which no hash covers.
+const UnnamedFile = "a file"
+
 // Sources lists those of a block's attributes and inner blocks that pass the test.
 // isKnown says whether a plan has read a data source. One that it has not is followed to its own sources.
 func (t *Tree) Sources(module []string, address string, wanted func(name string) bool, isKnown func(Source) bool) []Source {
@@ -54,8 +57,12 @@ func (s *sourceSearch) inBlock(module *Scope, address string, wanted func(string
 }
 
 func (s *sourceSearch) addUncommitted(d Definition) {
-	for _, text := range s.uncommitted.in(d.Scope.key, d.Expr) {
+	texts, readsUnnamed := s.uncommitted.in(d.Scope, d.Expr)
+	for _, text := range texts {
 		s.found = append(s.found, Source{Text: text})
+	}
+	if readsUnnamed {
+		s.found = append(s.found, Source{Text: UnnamedFile})
 	}
 }
 

@@ -35,25 +35,52 @@ func (r *reader) addUnseen(s *hazard.Subject, res *resource) {
 		return r.hasClock() && r.source.Whole.ReadsClock(modules, local, leaf.Path.Names())
 	}
 
-	var open []string
-	unknown, _ := res.unknown.(map[string]any)
-	for name, marks := range unknown {
-		if diff.Marked(marks) {
-			open = append(open, name)
-		}
-	}
+	open := workedOutLate(res.unknown, s.Is(drift.Update))
 	for _, leaf := range res.leaves {
 		if len(leaf.Path) > 0 && (strings.Contains(diff.Text(leaf.After), timeOfPlan) || s.FromClock(leaf)) {
 			open = append(open, leaf.Path[0].Key)
 		}
 	}
-	if !s.Is(drift.Update) {
-		open = append(open, "provisioner", "connection")
-	}
 	s.Unseen = append(s.Unseen, r.inputsOf(address, open)...)
 	for _, action := range r.invokes[res.Address] {
 		s.Unseen = append(s.Unseen, r.inputsOf(action, []string{"config"})...)
 	}
+}
+
+// workedOutLate names the attributes and blocks of a resource that get their values only during the apply.
+func workedOutLate(unknown any, isUpdate bool) []string {
+	var names []string
+	attributes, _ := unknown.(map[string]any)
+	for name, marks := range attributes {
+		if diff.Marked(marks) {
+			names = append(names, name)
+		}
+	}
+	if !isUpdate {
+		names = append(names, "provisioner", "connection")
+	}
+	return names
+}
+
+// UnnamedFiles describes those that go into such a value, and whose paths cannot be worked out. No review covers what is in them.
+func (p *Plan) UnnamedFiles(tree *code.Tree) []string {
+	r := newReader(p, Source{Whole: tree}, nil)
+	var files []string
+	note := func(address string, names []string) {
+		if slices.Contains(r.inputsOf(address, names), code.UnnamedFile) {
+			files = append(files, code.UnnamedFile+" for "+address)
+		}
+	}
+	for _, c := range p.Changes {
+		isUpdate := slices.Contains(c.Change.Actions, "update")
+		if c.managed() && (isUpdate || slices.Contains(c.Change.Actions, "create")) {
+			note(declared(c.Address), workedOutLate(mask(c.Change.AfterUnknown), isUpdate))
+		}
+		for _, action := range r.invokes[c.Address] {
+			note(action, []string{"config"})
+		}
+	}
+	return drift.SortedSet(files)
 }
 
 // hasClock spares most stacks the search for it.

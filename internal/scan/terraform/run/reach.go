@@ -41,9 +41,11 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 		written = append(written, filepath.Join(paths.Resolved(folder), code.LockFile))
 	}
 	return engine.Reach{
-		Written: inRepository(written, root),
-		Runs:    prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())), ReadLater: shown.ReadLater(),
-		Code: inRepository(folders, root), Named: inRepository(named, root),
+		Written:   inRepository(written, root),
+		Runs:      prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())),
+		ReadLater: append(shown.ReadLater(), shown.UnnamedFiles(p.Whole)...),
+		Code:      inRepository(folders, root),
+		Named:     inRepository(named, root),
 	}
 }
 
@@ -138,6 +140,18 @@ func (p *Planning) noteUncommitted(ctx context.Context, shown *plan.Plan) {
 	downloaded := slices.Collect(maps.Values(p.downloads))
 	p.Whole.NoteUncommitted(p.Evaluate(p.Whole, shown.VariableValues()), func(file code.File) bool {
 		isDownloaded := strings.Contains(file.Path, "/"+code.DataDir+"/modules/") || slices.Contains(downloaded, sha256.Sum256(file.Text))
-		return isDownloaded || p.scanner.contents.Has(file.Text)
+		return isDownloaded || p.scanner.contents.Has(filepath.Base(file.Path), file.Text) && p.mayBeTracked(file.Path, checkout)
+	})
+}
+
+// mayBeTracked keeps a committed file from vouching for a copy of it elsewhere, unless a tool has made that copy.
+func (p *Planning) mayBeTracked(file string, checkout git.Repository) bool {
+	if slices.ContainsFunc(strings.Split(file, "/"), code.IsToolFolder) || p.Target.Generated != "" || paths.Inside(file, p.DownloadDir()) {
+		return true
+	}
+	roots := []string{p.Target.Root, paths.Resolved(p.Target.Root), p.workdir.top, p.original.Root, paths.Resolved(p.original.Root)}
+	below := paths.Relative(p.original.Root, checkout.Dir)
+	return slices.ContainsFunc(roots, func(root string) bool {
+		return paths.Inside(file, root) && p.scanner.contents.Covers(filepath.Join(below, paths.Relative(file, root)))
 	})
 }
