@@ -183,6 +183,11 @@ func (s *sync) accept(in *inbox, comment forge.Comment, calls []chatops.Call) {
 		if call.Steps(r.Kind) == nil {
 			continue
 		}
+		call.Comment = comment.ID
+		call.Addresses, calls[i].Problem = chatops.JobAddresses(r, call)
+		if calls[i].Problem != "" {
+			continue
+		}
 		job, ready := s.jobOf(comment, i, call, r)
 		calls[i].Job = job
 		jobs = append(jobs, job)

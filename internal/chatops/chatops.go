@@ -1,7 +1,7 @@
 // Package chatops says what a comment command is, and reads the commands in a comment.
 //
 // A command counts only at the start of a line, outside quotes and code, so that
-// quoting one does not run it. Its words are only ever matched against addresses;
+// quoting one does not run it. Its words are only ever matched against addresses and names;
 // none reaches a command line. The package does no I/O and reads no clock.
 package chatops
 

@@ -1,10 +1,7 @@
 package chatops
 
 import (
-	"slices"
 	"time"
-
-	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -85,49 +82,3 @@ type Answer struct {
 
 // Offers says which of the two ways out can be taken by a comment.
 type Offers struct{ Adopt, Apply bool }
-
-// Find resolves a call's addresses among the items. One that matches nothing stops the whole command.
-func (i *Issue) Find(call Call, among []drift.Item) Outcome {
-	for _, pattern := range call.Addresses {
-		if !slices.ContainsFunc(among, func(item drift.Item) bool { return item.IsNamedBy(pattern) }) {
-			return Outcome{Problem: i.unknownAddress(pattern, among)}
-		}
-	}
-	return Outcome{Items: pie.Filter(among, func(item drift.Item) bool { return slices.ContainsFunc(call.Addresses, item.IsNamedBy) })}
-}
-
-// FindSeen is Find for a decision about findings, which covers only those that its author could see.
-// With no addresses it is about the whole issue, unless that has grown since: it is then about what was there.
-func (i *Issue) FindSeen(call Call) Outcome {
-	r := i.Record
-	outcome := i.Find(call, r.Report.Items)
-	if outcome.Problem != "" || !r.GrewAfter(call.Comment) {
-		return outcome
-	}
-	named := outcome.Items
-	if len(call.Addresses) == 0 {
-		named = r.Active()
-	}
-	cameLater := func(item drift.Item) bool { return r.CameAfter(call.Comment, item) }
-	outcome.Later = pie.Filter(named, cameLater)
-	outcome.Items = pie.FilterNot(named, cameLater)
-	if len(outcome.Items) == 0 {
-		outcome.Problem = "The issue has changed since you wrote this, so I changed nothing."
-	}
-	return outcome
-}
-
-func (i *Issue) unknownAddress(pattern string, known []drift.Item) prose.Text {
-	addresses := drift.Addresses(known)
-	text := "Nothing in this issue matches " + prose.Name(pattern) + ", so I changed nothing."
-	meant := prose.Closest(pattern, addresses)
-	switch {
-	case meant != "":
-		return text + " Did you mean " + prose.Quote(meant) + "?"
-	case i.Record.LeftOut.Digest != "":
-		return text + " Items that the issue has no room for can be ignored in `.driftbot.yaml`."
-	case len(addresses) > 0:
-		return text + " It has " + prose.QuoteList(addresses, 5) + ". A reason goes after the word `because`."
-	}
-	return text
-}

@@ -20,7 +20,8 @@ type Call struct {
 	// Line is the start of what was written, to say what a reply is to.
 	Line string
 	// Command is nil when the verb is none that driftbot knows.
-	Command   Command
+	Command Command
+	// Addresses are words, among which may be real names and their kinds.
 	Addresses []string
 	// Attributes and Hosts narrow what a command is about.
 	Attributes, Hosts []string
@@ -116,7 +117,7 @@ func (c *Call) follow(grammar Description) (problem prose.Text) {
 		return prose.Quote(grammar.Verb) + " is about the whole issue, and takes nothing after it. " +
 			"Snooze or ignore what it should leave out."
 	case grammar.Addresses == SomeAddresses && len(c.Addresses) == 0:
-		return prose.Quote(grammar.Verb) + " needs an address from this issue."
+		return prose.Quote(grammar.Verb) + " needs an address or a name from this issue."
 	case len(c.Addresses)+len(c.Attributes)+len(c.Hosts) > maxAddresses:
 		return "A command takes at most " + prose.Number(maxAddresses) + " addresses. Use a glob."
 	}

@@ -12,6 +12,9 @@ type Adoption struct {
 	Path   string `json:"path"`
 	Commit string `json:"commit,omitempty"`
 
+	// Asked are the findings that were asked for. They stay in the process that scanned.
+	Asked []Item `json:"-"`
+
 	Files []patch.File `json:"files,omitempty"`
 	// Diff is the patch for people. With Masked, a changed line in it hides a value, and it does not apply as it is.
 	Diff   string `json:"diff,omitempty"`

@@ -190,7 +190,7 @@ type Job struct {
 	Key     string `json:"key"`
 	Command string `json:"command"`
 	Issue   int    `json:"issue"`
-	// Targets are scanned for it, and Addresses are the command's own.
+	// Targets are scanned for it, and Addresses are the command's own, with an address for each name that the issue shows.
 	Targets   []string `json:"targets,omitempty"`
 	Addresses []string `json:"addresses,omitempty"`
 	// All means that every target is scanned for it.

@@ -21,7 +21,7 @@ import (
 
 // This file makes the patch that adopts a target's drift. It leaves the working copy as it is.
 
-// Adopt makes and proves the patch for the findings that the addresses match, or with none for all that has a way to be adopted.
+// Adopt makes and proves the patch for the findings that the addresses or names fit, or with none for all that can be adopted.
 func (p *Project) Adopt(ctx context.Context, options Options, name string, addresses []string) (drift.Adoption, error) {
 	r, target, err := p.single(ctx, options, name)
 	if err != nil {
@@ -41,8 +41,13 @@ func (p *Project) Adopt(ctx context.Context, options Options, name string, addre
 		return a.result, cmp.Or(ctx.Err(), fmt.Errorf("nothing can be adopted from a scan that is not complete: %s", a.before.Error))
 	}
 
+	matches, err := resolve(addresses, a.before.Findings())
+	if err != nil {
+		return a.result, err
+	}
+	a.result.Asked = p.asked(a.before, matches)
 	var proposals []engine.Proposal
-	proposals, a.result.Left = a.adopter.Propose(p.named(a.before, addresses), r.othersThan(target))
+	proposals, a.result.Left = a.adopter.Propose(a.result.Asked, r.othersThan(target))
 	a.accept(ctx, proposals)
 	if ctx.Err() != nil {
 		return a.result, context.Cause(ctx)
@@ -50,35 +55,55 @@ func (p *Project) Adopt(ctx context.Context, options Options, name string, addre
 	return a.result, patch.CheckSize(a.result.Files)
 }
 
-// named lists the findings that the addresses match, or with none those of a kind that can be adopted.
-func (p *Project) named(report drift.Report, addresses []string) []drift.Item {
-	adopts := p.engines.Wording().Of(report).Adopts
-	return slices.DeleteFunc(report.Findings(), func(item drift.Item) bool {
-		if len(addresses) == 0 {
-			return adopts == nil || !adopts(item)
+// resolve refuses an ambiguous name.
+func resolve(addresses []string, findings []drift.Item) ([]drift.Match, error) {
+	matches := drift.Resolve(addresses, findings)
+	for _, match := range matches {
+		if match.IsAmbiguous() {
+			return nil, fmt.Errorf("%s fits %s; give the address of each one that you mean", match.Phrase, prose.Plain(match.Choices()))
 		}
-		return !slices.ContainsFunc(addresses, item.IsNamedBy)
-	})
+	}
+	return matches, nil
 }
 
-// ToAdopt names the selected targets that have something to adopt, and fails for those whose scans do. A lone target is not scanned for that.
-func (p *Project) ToAdopt(ctx context.Context, options Options, addresses []string) ([]string, error) {
+// asked lists the findings that the matches fit, or with none those of a kind that can be adopted.
+func (p *Project) asked(report drift.Report, matches []drift.Match) []drift.Item {
+	if len(matches) > 0 {
+		return drift.Matched(matches, report.Findings())
+	}
+	adopts := p.engines.Wording().Of(report).Adopts
+	return pie.Filter(report.Findings(), func(item drift.Item) bool { return adopts != nil && adopts(item) })
+}
+
+// ToAdopt names the selected targets that have something to adopt, with those findings, and fails for those whose scans do.
+// A lone target is not scanned for that, so its findings are not among them.
+func (p *Project) ToAdopt(ctx context.Context, options Options, addresses []string) (names []string, asked []drift.Item, err error) {
 	scope := p.Scope(options.Share)
-	names := slices.DeleteFunc(scope.Targets, func(name string) bool { return !scope.Selects(name) })
+	names = slices.DeleteFunc(scope.Targets, func(name string) bool { return !scope.Selects(name) })
 	if len(names) == 1 && len(p.Unlisted) == 0 {
-		return names, nil
+		return names, nil, nil
 	}
 	document, err := p.Scan(ctx, options)
 	names = nil
 	problems := []error{err}
+	var findings []drift.Item
 	for _, report := range document.Reports {
+		findings = append(findings, report.Findings()...)
+	}
+	matches, err := resolve(addresses, findings)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, report := range document.Reports {
+		own := p.asked(report, matches)
 		if !report.Status.Complete() {
 			problems = append(problems, fmt.Errorf("%s cannot be scanned, so nothing of it is adopted: %s", report.Target, report.Error))
-		} else if len(p.named(report, addresses)) > 0 {
+		} else if len(own) > 0 {
 			names = append(names, report.Target)
+			asked = append(asked, own...)
 		}
 	}
-	return names, errors.Join(problems...)
+	return names, asked, errors.Join(problems...)
 }
 
 // othersThan lists the other targets of the same engine, each with its environment.

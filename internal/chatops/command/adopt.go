@@ -72,7 +72,7 @@ func (Adopt) Reply(answer chatops.Answer) markdown.Text {
 
 func writePatch(reply *markdown.Document, answer chatops.Answer, adoption drift.Adoption) {
 	const longest = page.Room / 3
-	local := render.AdoptCommands(answer.Record, answer.Call.Addresses, chatops.Offers{})
+	local := render.AdoptCommands(answer.Record, answer.Call.Job.Addresses, chatops.Offers{})
 	shown := markdown.Fenced("diff", adoption.Diff)
 	switch {
 	case len(shown) > longest:

@@ -32,6 +32,7 @@ func (Help) Reply(answer chatops.Answer) markdown.Text {
 	var reply markdown.Document
 	reply.Bullets(lines, 0)
 	reply.Paragraph("Put a command at the start of a line, in a new comment. An address may be bare, in backticks, or a glob with `*`. " +
+		"The name that the issue shows does as well, alone or after its kind. " +
 		"Commands are for people with write access and those named under `chatops` in `.driftbot.yaml`.")
 	return reply.Text()
 }
