@@ -36,7 +36,8 @@ fingerprintKey:
 # OWNER/NAME, or entries of `repositories` in the operator's file.
 repositories: []
 
-# Entries of {kind, existingSecret, secretKey, minRisk, events}. The Secret holds the URL, by default under `url`.
+# Entries of {kind, existingSecret, secretKey, minRisk, repositories, targets, events}.
+# The Secret holds the URL, by default under `url`.
 notifications: []
 
 # `defaults`, `allow`, `limits`, `metrics` and, for serve, `schedule` of the operator's file.

@@ -40,6 +40,8 @@ type Bot struct {
 	NamedBranch string
 	// CheckPatch is that of job.Site.
 	CheckPatch func(ctx context.Context, commit string, adoption drift.Adoption) error
+	// Announces, if set, reports whether this run has a channel that will hear of what was done.
+	Announces func(Done) bool
 	// Budget is shared by all the repositories of a forge in one run.
 	Budget *Budget
 	// MostNew and MostRetired override the breaker's defaults.
@@ -53,6 +55,10 @@ type Done struct {
 	triage.Action
 	URL, Title, Body string
 	Comments         []markdown.Text
+	// Reminder means that nothing has changed, and that the Alarm is about that.
+	Reminder bool
+	// WereMembers are the targets that a shared failure's issue had before.
+	WereMembers []string
 }
 
 // Synced is what a sync did.
@@ -86,6 +92,8 @@ type sync struct {
 	branches map[string]string
 	// applies has, by issue, how its earlier applies stand, if that was read.
 	applies map[int]*triage.Applies
+	// isApply means that the run is that of `driftbot apply`, and not the bot's own.
+	isApply bool
 
 	// These cost requests or time, so each is worked out once, when it is first needed.
 	pulls     func() ([]forge.PullRequest, error)
@@ -182,7 +190,7 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Synced, error)
 		tasks = s.plan(ctx, inbox.requests)
 	}
 
-	problems := []error{inboxErr}
+	problems := []error{inboxErr, s.announceApplied(ctx)}
 	inARow := 0
 	for _, t := range append(tasks, s.dashboardTask(inbox.requests[triage.DashboardID])) {
 		err := s.carryOut(ctx, t)
@@ -196,12 +204,14 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Synced, error)
 			return s.result, errors.Join(problems...)
 		}
 	}
-	return s.result, errors.Join(append(problems, s.finishInbox(ctx, inbox), s.reportUnfinished(ctx, inbox.recent))...)
+	problems = append(problems, s.remind(ctx, inbox.recent), s.finishInbox(ctx, inbox), s.reportUnfinished(ctx, inbox.recent))
+	return s.result, errors.Join(problems...)
 }
 
 // SyncIssue brings one issue in line with its target's report, whoever wrote that issue. It answers no command, and touches no other.
 func (b *Bot) SyncIssue(ctx context.Context, issue forge.Issue, document drift.Document, applied bool) (Synced, error) {
 	s := b.newSync(ctx, document)
+	s.isApply = true
 	s.issues.put(issue, false)
 	id := s.issues.byNumber[issue.Number].page.Record.Identity
 	s.decider.Policy.Labels = configuredLabels(s.issues.byNumber[issue.Number].page.Record) // the operator's file may not be at hand

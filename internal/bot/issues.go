@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"time"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
@@ -25,6 +26,9 @@ type entry struct {
 	forge.Issue
 	page    page.Page
 	written bool // by this run
+	// text is the hash of its title and body, and textSince the issue's time when this run first read them so.
+	text      string
+	textSince time.Time
 }
 
 // done returns the result of an action that leaves the issue itself as it is.
@@ -53,6 +57,7 @@ func (c *issueCache) list(ctx context.Context) error {
 
 // put stores an issue as it was read, or as this run has written it.
 func (c *issueCache) put(issue forge.Issue, written bool) {
+	known := c.byNumber[issue.Number]
 	c.drop(issue.Number)
 	read := page.Read(issue.Title, issue.Body)
 	if errors.Is(read.Problem, record.ErrNone) {
@@ -64,8 +69,12 @@ func (c *issueCache) put(issue forge.Issue, written bool) {
 		}
 		read = adopted
 	}
-	issue.Body = "" // the page has it
-	c.byNumber[issue.Number] = &entry{Issue: issue, page: read, written: written}
+	e := &entry{Issue: issue, page: read, written: written, text: textHash(issue.Title, issue.Body), textSince: issue.UpdatedAt}
+	e.Body = "" // the page has it
+	if known != nil && known.text == e.text {
+		e.textSince = known.textSince
+	}
+	c.byNumber[issue.Number] = e
 	c.byIdentity[read.Record.Identity] = append(c.byIdentity[read.Record.Identity], issue.Number)
 }
 

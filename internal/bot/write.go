@@ -142,7 +142,7 @@ func (s *sync) replyWithoutClosing(ctx context.Context, done *Done) error {
 }
 
 func (s *sync) create(ctx context.Context, done *Done) error {
-	written := render.Issue(s.site, done.Action, page.Page{})
+	written := s.withIdling(render.Issue(s.site, done.Action, page.Page{}), done.Action, &entry{})
 	draft := forge.Draft{Title: written.Title, Body: written.Body, Labels: pie.Map(done.AddLabels, labelNamed), Assignees: done.Assignees}
 	issue, err := s.writer.CreateIssue(ctx, draft)
 	if err != nil {
@@ -155,11 +155,9 @@ func (s *sync) create(ctx context.Context, done *Done) error {
 func (s *sync) edit(ctx context.Context, done *Done) error {
 	was := s.issues.byNumber[done.Number]
 	done.Record.Attachment = was.page.Record.Attachment
-	written := render.Issue(s.site, done.Action, was.page)
-	edit := forge.Edit{Body: written.Body}
-	if written.Title != was.Title {
-		edit.Title = written.Title
-	}
+	done.WereMembers = was.page.Record.Members
+	s.leaveToBot(done)
+	written, edit := s.redraw(was, done.Action)
 	switch {
 	case done.Verb == triage.Reopen:
 		edit.State = forge.Reopened
@@ -176,6 +174,16 @@ func (s *sync) edit(ctx context.Context, done *Done) error {
 	return nil
 }
 
+// redraw returns the issue as the action leaves it, and the edit that makes it so.
+func (s *sync) redraw(was *entry, action triage.Action) (render.Written, forge.Edit) {
+	written := s.withIdling(render.Issue(s.site, action, was.page), action, was)
+	edit := forge.Edit{Body: written.Body}
+	if written.Title != was.Title {
+		edit.Title = written.Title
+	}
+	return written, edit
+}
+
 func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, was record.Record, written render.Written) {
 	s.issues.put(issue, true)
 	done.Number = issue.Number
@@ -183,20 +191,37 @@ func (s *sync) wrote(ctx context.Context, done *Done, issue forge.Issue, was rec
 	s.attach(ctx, issue, was, written.Record)
 }
 
-// amend changes the record of an issue that has just been written, and keeps what people have done since.
+// amend changes the record of an issue as it stands now, and keeps what people have done to it.
 func (s *sync) amend(ctx context.Context, number int, state forge.State, change func(record.Record) record.Record) error {
 	issue, err := s.Reader.Issue(ctx, number)
 	if err != nil {
 		return err
 	}
-	now := page.Read(issue.Title, issue.Body)
-	if now.Problem != nil {
-		return fmt.Errorf("it changed while it was being written: %w", now.Problem)
+	if problem := page.Read(issue.Title, issue.Body).Problem; problem != nil {
+		return fmt.Errorf("it changed while it was being written: %w", problem)
 	}
-	again := triage.Action{Record: change(now.Record), Approved: now.Approvals()}
-	issue, err = s.writer.EditIssue(ctx, number, forge.Edit{Body: render.Issue(s.site, again, now).Body, State: state})
+	s.issues.put(issue, true)
+	now := s.issues.byNumber[number]
+	return s.rewrite(ctx, now, change(now.page.Record), state)
+}
+
+// rewrite stores another record in an issue that has just been read.
+func (s *sync) rewrite(ctx context.Context, was *entry, r record.Record, state forge.State) error {
+	_, edit := s.redraw(was, triage.Action{Record: r, Approved: was.page.Approvals()})
+	edit.State = state
+	issue, err := s.writer.EditIssue(ctx, was.Number, edit)
 	if err == nil {
 		s.issues.put(issue, true)
 	}
 	return err
+}
+
+// reread returns a listed issue as it stands now. It has no entry if it is gone, or another has taken its place.
+func (s *sync) reread(ctx context.Context, listed triage.Issue) (triage.Issue, *entry, error) {
+	err := s.issues.refresh(ctx, listed.Record.Identity)
+	current, _ := triage.Current(s.issues.of(listed.Record.Identity))
+	if err != nil || current.Number != listed.Number {
+		return triage.Issue{}, nil, err
+	}
+	return current, s.issues.byNumber[current.Number], nil
 }

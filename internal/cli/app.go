@@ -107,6 +107,7 @@ func (a *app) connect(ctx context.Context, dir string) (*fleet.Fleet, error) {
 	f.Scanner = a.scanner() // only now, when every credential has been read
 	f.DryRun = a.flags.dryRun
 	f.ScannedFrom = a.flags.scannedFrom
+	f.Announces = a.announces
 	f.Log = a.log
 	return f, nil
 }

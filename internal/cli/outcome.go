@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"driftbot/internal/bot"
 	"driftbot/internal/bot/fleet"
 	"driftbot/internal/bot/notify"
+	"driftbot/internal/config"
 )
 
 // run gathers what came of each repository: it prints, notifies, counts, and settles the exit code.
@@ -42,19 +45,33 @@ func (r *run) note(ctx context.Context, outcome fleet.Outcome) {
 		return
 	}
 	r.metrics.Scanned(outcome.Repository, outcome.Document)
-	notices := notify.Notices(outcome.Repository, outcome.Done)
+	notices := notify.Notices(outcome.Repository, outcome.Done, r.Engines.Wording())
 	for _, settings := range r.operator.Notifications {
-		address, err := r.credentials.Read(settings.URLEnv, settings.URLFile)
-		if err == nil && address == "" {
-			err = fmt.Errorf("the %s notification has no URL; set %s%s", settings.Kind, settings.URLEnv, settings.URLFile)
-		}
+		channel, err := r.channel(settings)
 		if err == nil {
-			err = notify.Channel{Notification: settings, URL: address}.Send(ctx, notices)
+			err = channel.Send(ctx, notices)
 		}
 		if err != nil { // the issue is the record, and it is written
 			r.log.Warn("a notification was not sent", "error", err)
 		}
 	}
+}
+
+func (a *app) channel(settings config.Notification) (notify.Channel, error) {
+	address, err := a.credentials.Read(settings.URLEnv, settings.URLFile)
+	if err == nil && address == "" {
+		err = fmt.Errorf("the %s notification has no URL; set %s%s", settings.Kind, settings.URLEnv, settings.URLFile)
+	}
+	return notify.Channel{Notification: settings, URL: address}, err
+}
+
+// announces reports whether a channel wants to hear of it, and this run has that channel's URL.
+func (a *app) announces(repository string, done bot.Done) bool {
+	notices := notify.Notices(repository, []bot.Done{done}, a.Engines.Wording())
+	return slices.ContainsFunc(a.operator.Notifications, func(settings config.Notification) bool {
+		channel, err := a.channel(settings)
+		return err == nil && slices.ContainsFunc(notices, channel.Wants)
+	})
 }
 
 // end returns everything that went wrong, and records the sweep.

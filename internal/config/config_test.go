@@ -33,7 +33,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 		r.Ignore[0].Attributes, r.Ignore[0].Until.Format(time.DateOnly), r.Rules[0].Actions, *r.Policy(),
 		o.Forges[1].AppKeyFile, o.Repositories[0].Name, o.Repositories[1].Topic, o.Schedule[0].TimeZone, *o.Allow.HTTP, o.Limits.NewIssues, o.Notifications[0].Events)
 	const want = "[examples/**] [prod staging] GPU nodes carry their label deployed ansible [spec.*.replicas] 2027-03-01 [replace delete] " +
-		"{[drift] [alice] [alice] [acme/platform] false 0 false false { [] []}} testdata/app.pem acme/infra drift Europe/Berlin false 20 [opened risk_raised]\n"
+		"{[drift] [alice] [alice] [acme/platform] false 0 false 0 false { [] []}} testdata/app.pem acme/infra drift Europe/Berlin false 20 [opened risk_raised]\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
@@ -100,13 +100,18 @@ func TestMistakesNameTheirLineAndFix(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"repositories: [infra]":                            "OWNER/NAME",
-		"repositories: [{name: a/b, forge: hub}]":          "has none of that name",
-		"schedule: every day":                              "is not a schedule",
-		"schedule: {cron: '@daily', time_zone: Mars/Base}": "is not a time zone",
-		"notifications: [{kind: slack}]":                   "`url_file` or `url_env`",
-		"forges: [{token: abc}]":                           "a credential does not go in this file",
-		"forges: [{token_env: ghp_CANARY}]":                "f:1: `token_env` takes a variable's name",
+		"repositories: [infra]":                                             "OWNER/NAME",
+		"repositories: [{name: a/b, forge: hub}]":                           "has none of that name",
+		"schedule: every day":                                               "is not a schedule",
+		"schedule: {cron: '@daily', time_zone: Mars/Base}":                  "is not a time zone",
+		"notifications: [{kind: slack}]":                                    "`url_file` or `url_env`",
+		"notifications: [{kind: slack, url_env: A, repositories: [infra]}]": "f:1: a notification's `repositories` are written OWNER/NAME",
+		"notifications: [{kind: slack, url_env: A, repositories: 'https://CANARY@example.test/a/b'}]": "written OWNER/NAME",
+		"notifications: [{kind: slack, url_env: A, targets: ['stacks/[a']}]":                          "not a valid glob",
+		"notifications: [{kind: slack, url_env: A, targets: 'shop, web'}]":                            "write a list",
+		"notifications: [{kind: slack, url_env: A, events: [remind]}]":                                "reminder",
+		"forges: [{token: abc}]":            "a credential does not go in this file",
+		"forges: [{token_env: ghp_CANARY}]": "f:1: `token_env` takes a variable's name",
 		"notifications: [{kind: slack, url_file: 'https://hooks.example.test/CANARY'}]": "f:1: `url_file` takes a file's path",
 	} {
 		if _, err := ParseOperator("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "CANARY") {

@@ -106,15 +106,18 @@ const (
 	Opened     Occasion = "opened"
 	RiskRaised Occasion = "risk_raised"
 	Resolved   Occasion = "resolved"
+	Reminder   Occasion = "reminder"
 )
 
 // Notification is somewhere to announce drift. Its URL is a credential.
 type Notification struct {
-	Kind    Channel    `json:"kind" jsonschema:"The format of the message."`
-	URLFile string     `json:"url_file,omitempty" jsonschema:"The file that holds the webhook's URL."`
-	URLEnv  string     `json:"url_env,omitempty" jsonschema:"The variable that holds it."`
-	MinRisk drift.Risk `json:"min_risk,omitempty" jsonschema:"The least risk to announce. A failing scan counts as high. Default: low."`
-	Events  []Occasion `json:"events,omitempty" jsonschema:"What to announce. Default: all."`
+	Kind         Channel    `json:"kind" jsonschema:"The format of the message."`
+	URLFile      string     `json:"url_file,omitempty" jsonschema:"The file that holds the webhook's URL."`
+	URLEnv       string     `json:"url_env,omitempty" jsonschema:"The variable that holds it."`
+	MinRisk      drift.Risk `json:"min_risk,omitempty" jsonschema:"The least risk to announce. A failing scan counts as high. Default: low."`
+	Repositories []string   `json:"repositories,omitempty" jsonschema:"Globs of OWNER/NAME. Default: all."`
+	Targets      []string   `json:"targets,omitempty" jsonschema:"Globs of target names, as --target takes them. Default: all."`
+	Events       []Occasion `json:"events,omitempty" jsonschema:"What to announce. Default: all."`
 }
 
 // Metrics is where a one-shot run leaves its metrics.
@@ -257,9 +260,24 @@ func (s *Schedule) validate(line int, found *problems) {
 	}
 }
 
+var repositoryGlob = regexp.MustCompile(`^[^/:\s]+/[^/:\s]+$|^[^:]*\{.*/`)
+
 func (n *Notification) validate(line int, found *problems) {
 	checkPlace(line, found, "url", n.URLEnv, n.URLFile)
 	if n.Kind == "" || (n.URLFile == "") == (n.URLEnv == "") {
 		found.add(line, "a notification needs a `kind`, and either `url_file` or `url_env`")
+	}
+	// A filter that can match nothing would lose alerts, and nobody would notice.
+	globs := slices.Concat(n.Repositories, n.Targets)
+	checkGlobs(line, found, globs)
+	for _, glob := range globs {
+		if strings.TrimSpace(glob) == "" || strings.Contains(glob, ",") && !strings.Contains(glob, "{") {
+			found.add(line, "%q is not one glob; write a list, as in [a, b], or leave the key out to match everything", glob)
+		}
+	}
+	for _, glob := range n.Repositories {
+		if glob != "**" && !repositoryGlob.MatchString(glob) {
+			found.add(line, "a notification's `repositories` are written OWNER/NAME, as in acme/infra or acme/*")
+		}
 	}
 }

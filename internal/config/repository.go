@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -66,6 +67,7 @@ type Issues struct {
 	Dashboard           *bool    `json:"dashboard,omitempty" jsonschema:"Set to false for no dashboard issue."`
 	WaitForPullRequests bool     `json:"wait_for_pull_requests,omitempty" jsonschema:"Open no new issue while an open pull request touches the target, unless an outside change makes the risk high."`
 	Grace               Duration `json:"grace,omitempty" jsonschema:"Open no new issue for unapplied code until its last commit is this old."`
+	Remind              Duration `json:"remind,omitempty" jsonschema:"Remind of high or critical drift whose issue nobody has touched for this long. Default: never."`
 }
 
 // Chatops names who may give commands.
@@ -136,7 +138,8 @@ func (r Repository) Policy() *drift.Policy {
 	policy := &drift.Policy{
 		Labels: r.Issues.Labels, Assignees: r.Issues.Assignees, Users: r.Chatops.Users, Teams: r.Chatops.Teams,
 		WaitForPullRequests: r.Issues.WaitForPullRequests, GraceSeconds: int(time.Duration(r.Issues.Grace).Seconds()),
-		NoDashboard: r.Issues.Dashboard != nil && !*r.Issues.Dashboard,
+		NoDashboard:   r.Issues.Dashboard != nil && !*r.Issues.Dashboard,
+		RemindSeconds: int(math.Ceil(time.Duration(r.Issues.Remind).Seconds())),
 	}
 	if r.Apply != nil {
 		policy.OffersApply = true

@@ -71,6 +71,8 @@ type Policy struct {
 	WaitForPullRequests bool `json:"wait_for_pull_requests,omitempty"`
 	GraceSeconds        int  `json:"grace_seconds,omitempty"`
 	NoDashboard         bool `json:"no_dashboard,omitempty"`
+	// RemindSeconds, if set, is how long serious drift may be left alone before a reminder.
+	RemindSeconds int `json:"remind_seconds,omitempty"`
 	// OffersApply only has issues mention the command. Apply grants it, and so is in no report: it is read from the branch.
 	OffersApply bool        `json:"offers_apply,omitempty"`
 	Apply       ApplyPolicy `json:"-"`

@@ -8,6 +8,7 @@ repositories:
   - {name: acme/cloud, forge: hub, branch: production}
 notifications:
   - {kind: slack, existingSecret: driftbot-slack, minRisk: high, events: [opened, risk_raised]}
+  - {kind: slack, existingSecret: driftbot-slack, repositories: [acme/*], targets: ["stacks/shop*"], events: [reminder]}
 config:
   defaults: {timeout: 20m, labels: [drift]}
   allow: {commands: false, values: safe}

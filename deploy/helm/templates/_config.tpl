@@ -23,8 +23,8 @@ notifications:
     {{- with .minRisk }}
     min_risk: {{ . }}
     {{- end }}
-    {{- with .events }}
-    events: {{ toJson . }}
+    {{- range $key, $list := pick . "repositories" "targets" "events" }}
+    {{ $key }}: {{ toJson $list }}
     {{- end }}
   {{- end }}
 {{- end }}

@@ -36,6 +36,8 @@ type Fleet struct {
 	DryRun bool
 	// ScannedFrom names a mirror whose scans count as the repository's own.
 	ScannedFrom string
+	// Announces, if set, reports whether a channel will hear of what was done in a repository.
+	Announces func(repository string, done bot.Done) bool
 	// Cache keeps how far each repository's comments have been looked through.
 	Cache forge.Cache
 	// Drain is how long a sync may go on after its context has ended.
@@ -108,6 +110,7 @@ func (f *Fleet) Open(ctx context.Context, r Repository) (*bot.Bot, error) {
 		Branch: trusted.name, BranchPolicy: trusted.policy, CheckPatch: trusted.checkPatch,
 		Reader: repository, Writer: writer, Engines: f.Engines.Wording(), Commands: f.Commands,
 		Budget: r.Account.Budget, MostNew: limits.NewIssues, MostRetired: limits.RetiredIssues,
-		Now: f.Scan.Now, Log: f.Log.With("repository", r.Name),
+		Announces: func(done bot.Done) bool { return f.Announces != nil && f.Announces(r.Name, done) },
+		Now:       f.Scan.Now, Log: f.Log.With("repository", r.Name),
 	}, repository.Info().Usable()
 }

@@ -43,6 +43,6 @@ func TestNotifications(t *testing.T) {
 	Equal(t, "messages to Slack and Teams", []int{len(hooks.Got("/slack")), len(hooks.Got("/teams"))}, []int{2, 1})
 	var slack struct{ Text string }
 	Must(t, json.Unmarshal([]byte(hooks.Got("/slack")[0]), &slack))
-	Contains(t, slack.Text, "Risk raised in "+u.Site.Repo, "<"+u.Issue().URL+"|Drift in &lt;")
-	Contains(t, hooks.Got("/teams")[0], "application/vnd.microsoft.card.adaptive", "Resolved in")
+	Contains(t, slack.Text, "Risk raised: *critical* · "+u.Site.Repo, "&lt;!channel&gt;", "<"+u.Issue().URL+"|#1>")
+	Contains(t, hooks.Got("/teams")[0], "application/vnd.microsoft.card.adaptive", "Resolved: ")
 }

@@ -91,6 +91,8 @@ type Record struct {
 	Flaps Flaps `json:"flaps,omitempty"`
 	// Announced is the highest risk at which a notification was due, since the issue was last resolved.
 	Announced drift.Risk `json:"announced,omitempty"`
+	// Idle is kept only while the repository wants reminders.
+	Idle Idle `json:"idle,omitzero"`
 
 	// Saved are the members that came from saved output, and so are in no list of a repository's targets.
 	Saved []string `json:"saved,omitempty"`
@@ -114,6 +116,15 @@ type Record struct {
 type Moment struct {
 	At     time.Time `json:"at"`
 	Commit string    `json:"commit,omitempty"`
+}
+
+// Idle is how long an issue has been left alone.
+type Idle struct {
+	// Since is the latest of a person's touch, a reminder, and the arrival of serious drift, as far as the last write knew.
+	Since time.Time `json:"since"`
+	// Text is a hash of the title and the body as that write left them.
+	Text      string `json:"text,omitempty"`
+	Reminders int    `json:"reminders,omitempty"`
 }
 
 // Sweep is when driftbot last scanned, and what it found then.
@@ -153,6 +164,8 @@ const (
 type Closure struct {
 	Outcome Outcome   `json:"outcome"`
 	At      time.Time `json:"at"`
+	// Unannounced, if set, is the risk at which the bot has yet to announce what an apply has resolved.
+	Unannounced drift.Risk `json:"unannounced,omitempty"`
 }
 
 // PullRequest is an open pull request that touches the target.

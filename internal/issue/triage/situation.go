@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 )
@@ -178,6 +180,7 @@ func (s situation) act(verb Verb) Action {
 		action.Record.BranchUnknown = false
 	}
 	action.RiskRose = s.was.Open && s.news.isWorse() && s.next.Risk().Rank() > s.was.Record.Risk().Rank()
+	action.News = s.newsItems()
 	labels := s.Labels()
 	if risk := s.next.Risk(); risk != "" {
 		labels = append(labels, RiskLabel+string(risk))
@@ -195,6 +198,18 @@ func (s situation) risk() drift.Risk {
 		return drift.MaxRisk(s.next.Risk(), drift.High)
 	}
 	return cmp.Or(s.next.Risk(), drift.Low)
+}
+
+// newsItems lists each finding that is news once, in the report's order.
+func (s situation) newsItems() []drift.Item {
+	isNews := map[string]bool{}
+	for _, item := range slices.Concat(s.news.Fresh, s.news.Spread, s.news.Riskier, s.news.Flapping, s.revealed) {
+		isNews[item.Fingerprint()] = true
+	}
+	if len(isNews) == 0 {
+		return nil
+	}
+	return pie.Filter(s.next.Active(), func(item drift.Item) bool { return isNews[item.Fingerprint()] })
 }
 
 // newsRisk is the risk at which an open issue's news is worth a notification, or "".

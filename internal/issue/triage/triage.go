@@ -69,6 +69,8 @@ type Action struct {
 	RiskRose bool
 	// Alarm, if set, is the risk at which the action is worth a notification.
 	Alarm drift.Risk
+	// News are the active findings that are new, riskier, on more hosts or flapping, with or without a comment.
+	News []drift.Item
 	// Unseen is what the issue will show for the first time.
 	Unseen record.Unseen
 	// Why says what a Wait waits for.
