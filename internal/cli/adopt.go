@@ -123,8 +123,8 @@ func (a *app) judgeAdoption(asked []drift.Match, adopted, left []string) error {
 		case slices.ContainsFunc(left, matches):
 			failed = errReported
 		default:
-			return fmt.Errorf("no finding matches %s; `driftbot scan` lists them, and a change that it says applying leaves cannot be adopted",
-				match.Phrase)
+			return fmt.Errorf("no finding matches %s; `driftbot scan` lists them, "+
+				"and a change that it says applying leaves cannot be adopted", match.Phrase)
 		}
 	}
 	switch {
