@@ -71,6 +71,8 @@ type Policy struct {
 	WaitForPullRequests bool `json:"wait_for_pull_requests,omitempty"`
 	GraceSeconds        int  `json:"grace_seconds,omitempty"`
 	NoDashboard         bool `json:"no_dashboard,omitempty"`
+	// RemindSeconds, if set, is how long serious drift may be left alone before a reminder.
+	RemindSeconds int `json:"remind_seconds,omitempty"`
 	// OffersApply only has issues mention the command. Apply grants it, and so is in no report: it is read from the branch.
 	OffersApply bool        `json:"offers_apply,omitempty"`
 	Apply       ApplyPolicy `json:"-"`
@@ -190,7 +192,7 @@ type Job struct {
 	Key     string `json:"key"`
 	Command string `json:"command"`
 	Issue   int    `json:"issue"`
-	// Targets are scanned for it, and Addresses are the command's own.
+	// Targets are scanned for it, and Addresses are the command's own, with an address for each name that the issue shows.
 	Targets   []string `json:"targets,omitempty"`
 	Addresses []string `json:"addresses,omitempty"`
 	// All means that every target is scanned for it.
