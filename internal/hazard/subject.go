@@ -28,6 +28,8 @@ type Subject struct {
 	// Type is what the engine's rules know this kind of thing by. One type stands for all its spellings:
 	// kubernetes_secret also for kubernetes_secret_v1, and for a manifest of that kind.
 	Type string
+	// KnownAs, if set, is a better name than that of Item.Object. It replaces that one last, so no note or fingerprint has it.
+	KnownAs string
 	// Before and After are the whole thing, as it is and as it would be.
 	Before, After any
 	// Sensitive is the mask of what is marked in them.

@@ -130,6 +130,7 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 		telling := tellingPaths(s)
 		item.Changes = settingsWorthShowing(withoutOwnName(item), telling)
 	}
+	item.Object.Name = cmp.Or(b.names.address(s.KnownAs), item.Object.Name)
 	return item
 }
 

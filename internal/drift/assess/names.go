@@ -96,6 +96,7 @@ func (n names) hostList(raw []string) []string {
 func (n names) maskItem(item *drift.Item) {
 	item.Address = n.address(item.Address)
 	item.PreviousAddress = n.address(item.PreviousAddress)
+	item.Object.Name = n.address(item.Object.Name)
 	item.Within = n.address(item.Within)
 	item.Family = n.address(item.Family)
 	item.Workload = n.address(item.Workload)

@@ -9,6 +9,7 @@ import (
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/kube"
 	"driftbot/internal/text/prose"
 )
@@ -25,6 +26,11 @@ type Finding struct {
 func newFinding(address, within string) *Finding {
 	item := drift.Item{Address: address, Within: within, Action: drift.Update, Cause: drift.Outside}
 	return &Finding{Subject: hazard.Subject{Item: item, Observed: true}}
+}
+
+func (f *Finding) identify(out *assess.Builder, ref kube.Ref) {
+	f.Type = kubernetes.TypeOfKind(ref.Kind)
+	f.KnownAs = out.Name(ref.ID())
 }
 
 func (f *Finding) takeEdits(out *assess.Builder, edits kube.Edits) {

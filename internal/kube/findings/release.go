@@ -8,7 +8,6 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/diff"
-	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/kube"
 	"driftbot/internal/text/prose"
 )
@@ -91,7 +90,7 @@ func (r Release) EditedDefinitions() []*Finding {
 func (r Release) compare(manifest kube.Object, owners kube.Owners) (f *Finding, differs bool) {
 	ref := manifest.Ref()
 	f = r.part(r.Out.Name(ref.String()))
-	f.Type = kubernetes.TypeOfKind(ref.Kind)
+	f.identify(r.Out, ref)
 	live, wasRead := r.Cluster.Objects[ref]
 	switch {
 	case !wasRead:

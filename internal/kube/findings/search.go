@@ -5,7 +5,6 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
-	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/kube"
 )
 
@@ -26,7 +25,7 @@ func Unmanaged(out *assess.Builder, cluster *kube.Cluster, own map[string]bool) 
 	var found []*Finding
 	add := func(ref kube.Ref) *Finding {
 		f := newFinding(out.Name(ref.String()), drift.Unmanaged)
-		f.Type = kubernetes.TypeOfKind(ref.Kind)
+		f.identify(out, ref)
 		f.Adoptable = &ref
 		found = append(found, f)
 		return f

@@ -48,6 +48,7 @@ func (r *reporter) finding(res *taskResult) *rules.Task {
 	// A check run sees the host and the code as they are now, and not which of them moved.
 	item := drift.Item{Address: res.address, Action: res.action(), Cause: drift.Unknown, Detail: r.detail(res), Hosts: []string{res.Host}}
 	item.Within = res.task.work
+	item.Object = drift.Object{Kind: "task", Name: strings.TrimPrefix(res.address, res.task.Role+" : ")}
 	if res.alwaysChanges() {
 		item.Cause = drift.Perpetual
 	}

@@ -75,6 +75,7 @@ const foldFrom = 10
 func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Resource {
 	e.Item.Indirect = e.Container
 	e.Item.Family = familyOf(out.Name(e.Item.Address))
+	e.Item.Object = objectOf(out.Name(e.Item.Address))
 	e.Item.Hosts = nodes
 	e.Item.File = f.locate(e.Item.File)
 	if e.Item.File == "" {
@@ -115,6 +116,19 @@ func (f *Fleet) partOfHiddenText(value any) bool {
 		holdsPart := func(text string) bool { return strings.Contains(text, part) }
 		return len(part) >= shortest && slices.ContainsFunc(pie.Keys(f.hiddenTexts), holdsPart)
 	})
+}
+
+// objectOf reads File[/etc/motd] as the file /etc/motd. A defined type is spelled as a manifest declares it.
+func objectOf(address string) drift.Object {
+	kind, title, isResource := strings.Cut(address, "[")
+	if !isResource || !strings.HasSuffix(title, "]") || kind == "" {
+		return drift.Object{}
+	}
+	kind = strings.ToLower(kind)
+	if !strings.Contains(kind, "::") {
+		kind = strings.NewReplacer("ssh_", "SSH ", "sshkey", "SSH key", "_", " ").Replace(kind)
+	}
+	return drift.Object{Kind: kind, Name: strings.TrimSuffix(title, "]")}
 }
 
 // familyOf puts files together by their folder, titles that are phrases by how they start, and anything else by its type.

@@ -15,6 +15,7 @@ import (
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/scan/terraform/kind"
 	"driftbot/internal/text/prose"
 )
 
@@ -97,9 +98,25 @@ func (r *reader) networkIn(s *hazard.Subject, values any) string {
 	return ""
 }
 
+// kindOf goes by the type in the address, except for a manifest and for what was found in a cluster.
+func (r *reader) kindOf(s *hazard.Subject, values any) string {
+	_, local := split(declared(s.Item.Address))
+	resourceType, _, _ := strings.Cut(local, ".")
+	isManifest := strings.HasSuffix(resourceType, "_manifest")
+	if s.Item.Within != "" || isManifest && r.shownAt(s, values, "manifest", "kind")+r.shownAt(s, values, "kind") != "" {
+		resourceType = s.Type
+	}
+	noun, known := r.kinds[resourceType]
+	if !known {
+		noun = kind.Of(resourceType)
+		r.kinds[resourceType] = noun
+	}
+	return noun
+}
+
 // objectOf reads only values that may be shown.
 func (r *reader) objectOf(s *hazard.Subject, values any) drift.Object {
-	object := drift.Object{Name: r.nameOf(s, values)}
+	object := drift.Object{Kind: r.kindOf(s, values), Name: r.nameOf(s, values)}
 	if isCloud(s.Type) {
 		r.place(&object, s, values)
 	}

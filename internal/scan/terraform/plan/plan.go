@@ -129,6 +129,7 @@ type reader struct {
 	// keyedBySecrets is by declared address, and leaving by address. Both are made on first use.
 	keyedBySecrets, leaving map[string]bool
 	places                  map[string]string      // what may be shown of each account and region, which a plan repeats
+	kinds                   map[string]string      // by type; filled as they are needed
 	causes                  map[string]drift.Cause // by declared address; filled as they are needed
 	// inputs, instances and clock are for what a change does not show, and are made on first use.
 	inputs    map[string][]string
@@ -234,7 +235,7 @@ func newReader(p *Plan, source Source, out *assess.Builder) *reader {
 		plan: p, source: source, out: out, minutes: recentMinutes(p.Timestamp.Time),
 		drift: map[string]*resourceChange{}, state: map[string]*stateResource{}, configured: map[string]*configuration{},
 		changing: map[string][]*resourceChange{}, invokes: map[string][]string{}, causes: map[string]drift.Cause{},
-		inputs: map[string][]string{},
+		inputs: map[string][]string{}, kinds: map[string]string{},
 	}
 	for i := range p.Drift {
 		if p.Drift[i].Deposed == "" {

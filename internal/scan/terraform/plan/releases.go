@@ -64,6 +64,7 @@ func (r *reader) addReleaseContents(c *resourceChange) {
 	}
 	if chart := contents.EditedChart(); chart != nil {
 		chart.Type = rules.LocalChart
+		chart.KnownAs = r.shownName(clusterName(c))
 		if !isByProvider(release) {
 			chart.Item.Cause = drift.Unknown
 			chart.Item.ChangedBy = findings.ChangedBy(r.out, release.By)
