@@ -29,3 +29,39 @@ func TestWhatIsDeletedIsNamedOnAnyProvider(t *testing.T) {
 		assertEqual(t, c.kind, read([]byte(plan), redact.Safe).Items[0].Object.Name, c.want)
 	}
 }
+
+func TestANameThatPeopleKnowWinsOverAnID(t *testing.T) {
+	acl := object{
+		"address": "aws_network_acl.a", "mode": "managed", "type": "aws_network_acl",
+		"values": object{"id": "acl-0123456789abcdef0", "tags": object{"Name": "private"}},
+	}
+	for _, c := range []struct {
+		resourceType, want string
+		values, marks      object
+	}{
+		{"aws_cognito_identity_pool", "identity pool shop", object{"id": "us-east-1:1234", "identity_pool_name": "shop"}, nil},
+		{"aws_subnet", "subnet web-a", object{"id": "subnet-1", "vpc_id": "vpc-1", "tags": object{"Name": "web-a"}}, nil},
+		{"aws_subnet", "subnet subnet-1", object{"id": "subnet-1", "tags": object{"Name": "web-a"}}, object{"tags": true}},
+		{"aws_network_acl_rule", "network ACL rule private", object{"id": "nacl-42", "network_acl_id": "acl-0123456789abcdef0"}, nil},
+		{"aws_network_acl_rule", "network ACL rule nacl-42", object{"id": "nacl-42", "network_acl_id": "acl-other"}, nil},
+		{"aws_iam_role_policy_attachment", "role policy attachment ci", object{"id": "ci-2026", "role": "ci", "policy_arn": "p"}, nil},
+		{"aws_sqs_queue", "queue orders", object{"id": "https://q/orders", "name": "orders", "tags": object{"Name": "other"}}, nil},
+		{"google_pubsub_topic", "topic events", object{"name": "projects/shop/topics/events"}, nil},
+		{"kubernetes_service_v1", "service shop/web", object{"metadata": []any{object{"name": "web", "namespace": "shop"}}}, nil},
+		{"kubernetes_manifest", "cron job backup", object{"manifest": object{"kind": "CronJob", "metadata": object{"name": "backup"}}}, nil},
+		{"terraform_data", " ", object{"id": "1234"}, nil},
+	} {
+		address := c.resourceType + ".a"
+		inState := object{"address": address, "mode": "managed", "type": c.resourceType, "depends_on": []string{"aws_network_acl.a"}}
+		plan := encode(object{
+			"format_version": "1.2", "terraform_version": "1.9.0",
+			"prior_state": object{"values": object{"root_module": object{"resources": []any{acl, inState}}}},
+			"resource_changes": []any{object{
+				"address": address, "mode": "managed", "type": c.resourceType, "name": "a",
+				"change": object{"actions": []string{"delete"}, "before": c.values, "before_sensitive": c.marks},
+			}},
+		})
+		found := read([]byte(plan), redact.Safe).Items[0].Object
+		assertEqual(t, c.resourceType, found.Kind+" "+found.Name, c.want)
+	}
+}

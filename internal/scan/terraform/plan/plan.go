@@ -135,6 +135,9 @@ type reader struct {
 	inputs    map[string][]string
 	instances map[string][]raw
 	clock     *bool
+	// names and declaredInState are by declared address, and are made on first use.
+	names           map[string]map[string]string
+	declaredInState map[string][]*stateResource
 }
 
 // Evidence is a plan with its code.
@@ -217,6 +220,7 @@ func (r *reader) add(resource *rules.Resource) {
 	}
 	resource.Stack = r
 	resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
+	resource.KnownAs = cmp.Or(resource.KnownAs, r.knownAs(&resource.Subject, resource.Real()))
 	resource.Item.Detail = cmp.Or(resource.Item.Detail, r.tiedBy(&resource.Subject))
 	if !r.out.Add(resource) {
 		return
