@@ -93,6 +93,7 @@ type sync struct {
 	oldest    func() triage.Issue
 	standings map[commitBranch]standing
 	changed   map[commitFolder]bool
+	merges    merges
 }
 
 // mostFailures in a row mean that the forge is down, and that trying the rest would only add to its load.

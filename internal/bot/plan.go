@@ -57,7 +57,7 @@ func (s *sync) plan(ctx context.Context, requests map[record.Identity][]triage.R
 
 func (s *sync) targetTask(target triage.Target) task {
 	id := record.Identity{Kind: record.Target, Key: target.Name}
-	return task{id: id, decide: func(_ context.Context, final bool) []triage.Action {
+	return task{id: id, decide: func(ctx context.Context, final bool) []triage.Action {
 		target.Issues = s.issues.of(id)
 		current, exists := triage.Current(target.Issues)
 		target.Applies = s.applies[current.Number]
@@ -66,6 +66,7 @@ func (s *sync) targetTask(target triage.Target) task {
 		}
 		if final && target.Report != nil && target.Report.Status != drift.Clean {
 			target.PullRequests = s.pullRequestsTouching(*target.Report)
+			target.Report = s.withMerges(ctx, *target.Report)
 		}
 		if branch, isOwn := s.branches[target.Name]; isOwn {
 			return s.onBranch(branch).Target(target)

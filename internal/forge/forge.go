@@ -98,6 +98,8 @@ type Reader interface {
 	InTeam(ctx context.Context, team, user string) (bool, error)
 	// PullRequests lists the most recently updated open pull requests, at most limit, with their files.
 	PullRequests(ctx context.Context, limit int) ([]PullRequest, error)
+	// MergeOf returns the pull request that merged a commit, in any style. Its Number is 0 if none is known.
+	MergeOf(ctx context.Context, commit string) (Merge, error)
 
 	// Compare says what the branch has that the commit lacks. That is nothing when the forge does not know one of them.
 	Compare(ctx context.Context, commit, branch string) (Comparison, error)
@@ -257,6 +259,13 @@ type PullRequest struct {
 	Closed bool
 	URL    string
 	Files  []string // old and new names of renamed files too
+}
+
+// Merge is a pull request that was merged, at the time At.
+type Merge struct {
+	Number int
+	Author string
+	At     time.Time
 }
 
 // Commit is a commit, and At its committer's date.

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"net/http"
 
 	sdk "github.com/google/go-github/v93/github"
 
@@ -41,6 +42,22 @@ func (r *repository) PullRequestFrom(ctx context.Context, branch, base string) (
 		return forge.PullRequest{}, rest.Wrap(err, "look for the pull request from %s", branch)
 	}
 	return toPullRequest(found[0]), nil
+}
+
+// MergeOf takes the earliest, since a commit goes from one long-lived branch to the next in further pull requests.
+func (r *repository) MergeOf(ctx context.Context, commit string) (forge.Merge, error) {
+	pulls, _, err := r.api.PullRequests.ListPullRequestsWithCommit(ctx, r.owner, r.name, commit, &sdk.ListOptions{PerPage: pageSize})
+	if rest.HasStatus(err, http.StatusNotFound, http.StatusConflict, http.StatusUnprocessableEntity) { // no such commit, or none at all
+		return forge.Merge{}, nil
+	}
+	var first forge.Merge
+	for _, pull := range pulls {
+		at := pull.GetMergedAt().UTC()
+		if pull.MergedAt != nil && (first.Number == 0 || at.Before(first.At)) {
+			first = forge.Merge{Number: pull.GetNumber(), Author: pull.GetUser().GetLogin(), At: at}
+		}
+	}
+	return first, rest.Wrap(err, "look for the pull request that merged %s", commit)
 }
 
 func (r *repository) CreatePullRequest(ctx context.Context, draft forge.PullDraft) (forge.PullRequest, error) {

@@ -32,8 +32,10 @@ type issue struct {
 	unlisted           bool
 	deleted            bool
 	transferredTo      *issue
-	files              []File // set for a pull request
-	head, base         string // its branches, if it has real ones
+	files              []File   // set for a pull request
+	head, base         string   // its branches, if it has real ones
+	landed             []string // the commits that merging it added to the base
+	merged             time.Time
 }
 
 // LagLists keeps the issues that are created from now on out of lists. Turning it off shows them.

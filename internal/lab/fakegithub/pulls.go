@@ -1,6 +1,10 @@
 package fakegithub
 
-import "slices"
+import (
+	"net/http"
+	"slices"
+	"time"
+)
 
 // File is a file that a pull request touches. Previous is its old name, if it was renamed.
 type File struct{ Name, Previous string }
@@ -54,13 +58,50 @@ func (s *Server) createPull(r *request) reply {
 		fill(nil, "mergeable merged_by").fill(false, "merged maintainer_can_modify").fill("unknown", "mergeable_state"))
 }
 
-// Merge fast-forwards a pull request's base to its branch, and closes it.
-func (s *Server) Merge(repo string, number int) {
+// Merge merges a pull request in the style "merge", "squash" or "rebase", and closes it.
+func (s *Server) Merge(repo string, number int, style string) {
 	defer s.lock()()
 	pull := s.mustFind(repo).issues[number-1]
-	if _, follows := s.git(pull.repo, "merge-base", "--is-ancestor", pull.base, pull.head); !follows {
-		s.t.Fatalf("the fake GitHub cannot fast-forward to pull request %d", number)
+	git := func(args ...string) []string {
+		lines, worked := s.git(pull.repo, args...)
+		if !worked {
+			s.t.Fatalf("the fake GitHub cannot merge pull request %d", number)
+		}
+		return lines
 	}
-	s.git(pull.repo, "update-ref", "refs/heads/"+pull.base, pull.head)
+	merged := func(onto, commit string, parents ...string) string {
+		tree := git("merge-tree", "--write-tree", onto, commit)[0]
+		return git(append([]string{"commit-tree", tree, "-m", pull.title, "-p", onto}, parents...)...)[0]
+	}
+	tip := pull.base
+	switch style {
+	case "merge":
+		tip = merged(tip, pull.head, "-p", pull.head)
+	case "squash":
+		tip = merged(tip, pull.head)
+	default:
+		for _, commit := range git("rev-list", "--reverse", pull.base+".."+pull.head) {
+			tip = merged(tip, commit)
+		}
+	}
+	pull.landed = git("rev-list", pull.base+".."+tip)
+	git("update-ref", "refs/heads/"+pull.base, tip)
 	pull.state = "closed"
+	pull.merged = time.Now().UTC().Truncate(time.Second)
+}
+
+// listPullsOfCommit lists the merged ones that brought the commit, and the open ones that have it.
+func (s *Server) listPullsOfCommit(r *request) reply {
+	commit := r.PathValue("commit_sha")
+	if _, exists := s.git(r.repo, "cat-file", "-e", commit+"^{commit}"); !exists {
+		return failure(http.StatusUnprocessableEntity, "No commit found for SHA: "+commit)
+	}
+	pulls := slices.DeleteFunc(slices.Clone(r.repo.issues), func(i *issue) bool {
+		commits := i.landed
+		if i.head != "" && i.state == "open" {
+			commits, _ = s.git(r.repo, "rev-list", i.base+".."+i.head)
+		}
+		return !slices.Contains(commits, commit)
+	})
+	return page(r, pulls, s.pullJSON)
 }

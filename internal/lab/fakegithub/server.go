@@ -124,6 +124,7 @@ func (s *Server) routes() map[string]handler {
 		"POST " + repo + "/labels":                                     s.inRepo(s.createLabel),
 		"GET " + repo + "/commits":                                     s.inRepo(s.listCommits),
 		"GET " + repo + "/compare/{basehead}":                          s.inRepo(s.compare),
+		"GET " + repo + "/commits/{commit_sha}/pulls":                  s.inRepo(s.listPullsOfCommit),
 		"GET " + repo + "/pulls":                                       s.inRepo(s.listPulls),
 		"POST " + repo + "/pulls":                                      s.onCode(s.createPull),
 		"GET " + repo + "/contents/{path}":                             s.inRepo(s.getContents),

@@ -128,7 +128,18 @@ func (s *Site) TokenOf(login string) string { return s.tokens[login] }
 func (s *Site) BotToken(writesCode bool) string { return s.backend.botToken(writesCode) }
 
 // Merge merges a pull request whose base has not moved.
-func (s *Site) Merge(number int) { s.backend.merge(number) }
+func (s *Site) Merge(number int) { s.MergeAs(number, "merge") }
+
+// MergeAs is Merge in the style "merge", "squash" or "rebase".
+func (s *Site) MergeAs(number int, style string) { s.backend.merge(number, style) }
+
+// ProposeBranch opens a pull request from a branch that was pushed, and returns its number.
+func (s *Site) ProposeBranch(as, branch string) int {
+	s.t.Helper()
+	var pull record
+	s.Call(as, http.MethodPost, "/pulls", fields{"title": branch, "base": "main", "head": branch}, &pull)
+	return pull.Number
+}
 
 // Git runs a command that talks to the forge, as its administrator. The remote is called "forge".
 func (s *Site) Git(dir string, args ...string) string {

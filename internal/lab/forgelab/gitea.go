@@ -155,11 +155,11 @@ func (b giteaBackend) botToken(writesCode bool) string {
 }
 
 // merge tries until Gitea has checked, from a queue, that it can.
-func (b giteaBackend) merge(number int) {
+func (b giteaBackend) merge(number int, style string) {
 	var err error
 	for range 400 {
 		path := fmt.Sprintf("/repos/%s/pulls/%d/merge", b.name, number)
-		if err = b.Gitea.Call(b.Gitea.Admin, http.MethodPost, path, fields{"Do": "merge"}, nil); err == nil {
+		if err = b.Gitea.Call(b.Gitea.Admin, http.MethodPost, path, fields{"Do": style}, nil); err == nil {
 			return
 		}
 		time.Sleep(150 * time.Millisecond)

@@ -62,6 +62,6 @@ func (b githubBackend) botToken(writesCode bool) string {
 	return b.GitHub.IssuesToken(Bot)
 }
 
-func (b githubBackend) merge(number int) { b.GitHub.Merge(b.name, number) }
+func (b githubBackend) merge(number int, style string) { b.GitHub.Merge(b.name, number, style) }
 
 func (b githubBackend) started() int { return len(b.GitHub.Dispatches(b.name)) }

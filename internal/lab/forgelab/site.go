@@ -72,7 +72,7 @@ type backend interface {
 	labelKey(name string) string
 	openPullRequest(as, title string, files []string) int
 	botToken(writesCode bool) string
-	merge(number int)
+	merge(number int, style string)
 	started() int
 }
 
