@@ -30,6 +30,8 @@ type Subject struct {
 	Type string
 	// KnownAs, if set, is a better name than that of Item.Object. It replaces that one last, so no note or fingerprint has it.
 	KnownAs string
+	// Clues lead to the commit that caused the change, if they all lead to one.
+	Clues []*drift.Clue
 	// Before and After are the whole thing, as it is and as it would be.
 	Before, After any
 	// Sensitive is the mask of what is marked in them.

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,7 +10,9 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
+	"driftbot/internal/scan/blame"
 	"driftbot/internal/scan/engine"
+	"driftbot/internal/system/git"
 	"driftbot/internal/system/textfile"
 )
 
@@ -40,7 +43,9 @@ func (p *Project) reportOn(name string, files []engine.File, options Options, re
 	for i, ownName := range savedNames(files) {
 		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Env: options.Env, Values: policy.Values}
 		tool, evidence, err := read(target, files[i])
-		results = append(results, assess.Report(p.heading(target.Name, tool), policy, around, assess.Failure(err), evidence))
+		result := assess.Report(p.heading(target.Name, tool), policy, around, assess.Failure(err), evidence)
+		blame.Run(context.Background(), git.Repository{Dir: p.Root, Env: options.Env}, result.AddAuthors)
+		results = append(results, result)
 	}
 	reports, matched := settle(results, nil)
 	document.Reports = reports

@@ -10,6 +10,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
+	"driftbot/internal/scan/blame"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/probe"
 	"driftbot/internal/system/paths"
@@ -121,7 +122,7 @@ func (r *run) workOn(ctx context.Context, target *engine.Target, work func() err
 	return work()
 }
 
-// addHistory adds the commits that may explain the drift.
+// addHistory adds the commits that may explain the drift, and those that certainly do.
 func (r *run) addHistory(ctx context.Context, result *assess.Assessment) {
 	if r.head.SHA == "" || result.Skipped {
 		return
@@ -131,6 +132,7 @@ func (r *run) addHistory(ctx context.Context, result *assess.Assessment) {
 		r.Log.Debug("cannot read the target's history", "target", result.Target, "error", err)
 	}
 	result.AddCommits(commits)
+	blame.Run(ctx, r.git(), result.AddAuthors)
 }
 
 func (r *run) headingOf(target engine.Target) assess.Heading {

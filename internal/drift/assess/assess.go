@@ -65,6 +65,8 @@ type Assessment struct {
 	Claims []string
 
 	redactor *redact.Redactor
+	clues    map[change][]*drift.Clue
+	authors  map[change]drift.Source
 	// again is set, and holds on to the evidence, only when a claim among those asked about could change the report.
 	again func(elsewhere map[string]bool) Assessment
 	asked []string
@@ -85,7 +87,7 @@ func Report(heading Heading, policy Policy, evidence ...Evidence) Assessment {
 			problems = append(problems, e.Describe(b))
 		}
 		report := b.finish(errors.Join(problems...))
-		return Assessment{Report: report, MatchedIgnores: b.matched, Claims: b.claims, redactor: redactor, asked: b.asked}
+		return Assessment{Report: report, MatchedIgnores: b.matched, Claims: b.claims, redactor: redactor, asked: b.asked, clues: b.clues}
 	}
 	result := describe(nil)
 	if len(result.asked) > 0 {

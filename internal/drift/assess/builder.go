@@ -32,6 +32,7 @@ type Builder struct {
 	masked map[string]int
 	hosts  hostItems
 	causes []string
+	clues  map[change][]*drift.Clue
 
 	claims, asked []string
 	elsewhere     map[string]bool
@@ -48,6 +49,7 @@ func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Buil
 		signer:   newSigner(policy.Key, heading.Target),
 		matched:  map[int]bool{},
 		masked:   map[string]int{},
+		clues:    map[change][]*drift.Clue{},
 		hosts:    hostItems{byChange: map[string]*sharedItem{}},
 	}
 }
@@ -72,6 +74,9 @@ func (b *Builder) Add(finding hazard.Finding) (kept bool) {
 }
 
 func (b *Builder) add(item drift.Item, s *hazard.Subject) {
+	if !s.Observed && !redact.IsMasked(item.Address) {
+		b.keepClues(&item, s.Clues)
+	}
 	if len(item.Hosts) > 0 {
 		b.hosts.add(item, s)
 		return

@@ -24,5 +24,6 @@ func (r *Assessment) Discount(elsewhere map[string]bool) {
 	r.Observed = again.Observed
 	r.Ignored = again.Ignored
 	r.MatchedIgnores = again.MatchedIgnores
+	r.nameAuthors()
 	r.Settle()
 }

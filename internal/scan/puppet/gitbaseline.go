@@ -25,6 +25,7 @@ func (s *scan) gitBaseline(ctx context.Context, nodes inventory) (baseline, erro
 	if err != nil {
 		return nil, err
 	}
+	s.fleet.Baseline(commit)
 	if s.isCheckedOut(ctx, commit) {
 		return func(_ compile.Node, current *compiled) (*catalog.Catalog, error) { return current.parse() }, nil
 	}

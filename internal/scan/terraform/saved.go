@@ -36,7 +36,7 @@ func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engin
 	if dir, err := filepath.Abs(filepath.Dir(file.Path)); err == nil {
 		saved.readCode(dir, target)
 		if file.Path != "-" {
-			saved.Source.Tree = code.LoadTree(dir)
+			saved.placeIn(dir, target)
 		}
 	}
 	return saved.planner, saved, nil
@@ -50,6 +50,17 @@ func (s *savedPlan) readCode(dir string, target engine.Target) {
 	evaluation := code.Evaluate(code.Given{Root: target.Root, Dir: dir, Env: target.Env, Values: s.VariableValues()}, isUnit)
 	evaluation.Use(s.Source.Whole)
 	evaluation.Secrets(s.named)
+}
+
+// placeIn lets the folder's code give the items their places.
+func (s *savedPlan) placeIn(dir string, target engine.Target) {
+	unit, isUnit := code.LoadUnit(dir)
+	s.Source.Tree = code.LoadTree(dir)
+	s.Source.Unit = unit
+	if len(s.Source.Whole.Root().Files) > 0 {
+		given := code.Given{Root: target.Root, Dir: dir, Env: target.Env, VarFiles: code.VarFilesFor(dir, s.VariableValues())}
+		s.Source.Evaluation = code.Evaluate(given, isUnit)
+	}
 }
 
 func (s savedPlan) Secrets(secrets *redact.Secrets) {

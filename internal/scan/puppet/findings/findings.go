@@ -53,6 +53,7 @@ type Fleet struct {
 	paths    map[nodeResource]string
 	versions set
 	secrets  redact.Secrets
+	baseline string // its commit, if it is one
 }
 
 type set map[string]bool

@@ -81,6 +81,7 @@ func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Re
 	if e.Item.File == "" {
 		e.Item.Line = 0
 	}
+	e.Clues = f.cluesTo(e)
 	if e.Path != "" && !strings.Contains(e.Item.Address, e.Path) && out.Values() != redact.None {
 		e.ShownPath = shownPath(e.Path, out)
 	}

@@ -75,6 +75,9 @@ func (s *Scope) IsCalledOnce() bool {
 	return true
 }
 
+// Dir returns the module's folder.
+func (s *Scope) Dir() string { return s.module.Dir }
+
 // Default returns a variable's default. Its Expr is nil when there is none.
 func (s *Scope) Default(name string) Definition {
 	return Definition{Scope: s, Expr: s.module.defaults[name]}

@@ -59,7 +59,12 @@ func PathsOf(files []File) []string {
 }
 
 // Call is a module block.
-type Call struct{ Source, Version string }
+type Call struct {
+	Source, Version string
+	// File and Line are where it is declared.
+	File string
+	Line int
+}
 
 // IsLocal reports whether the source is a folder beside the caller.
 func (c Call) IsLocal() bool {
@@ -185,7 +190,9 @@ func (m *Module) read(source File) {
 			}
 		case "module":
 			if source := literal(block.Body, "source"); source != "" || m.Calls[block.Labels[0]].Source == "" {
-				m.Calls[block.Labels[0]] = Call{Source: source, Version: literal(block.Body, "version")}
+				m.Calls[block.Labels[0]] = Call{
+					Source: source, Version: literal(block.Body, "version"), File: block.DefRange.Filename, Line: block.DefRange.Start.Line,
+				}
 			}
 		case "variable":
 			if value := attribute(block.Body, "default"); value != nil {

@@ -147,6 +147,8 @@ type Unit struct {
 	File File
 	// Source is the module's folder, when the unit names a local one literally.
 	Source string
+	// Line is where it names its module, or else its first.
+	Line int
 	// Standalone means that it has a source or includes another file, as a shared parent file does not.
 	Standalone bool
 	// Dependencies are the folders of the units whose outputs it reads.
@@ -160,7 +162,7 @@ func LoadUnit(dir string) (Unit, bool) {
 	if err != nil {
 		return Unit{}, false
 	}
-	unit := Unit{File: File{Path: path, Text: text}}
+	unit := Unit{File: File{Path: path, Text: text}, Line: 1}
 	file, _ := parse(path, text)
 	unit.Standalone = slices.ContainsFunc(nativeBlocksIn(file.Body), func(b *hclsyntax.Block) bool { return b.Type == "include" })
 	for _, block := range blocksIn(file.Body, "dependency", "name") {
@@ -169,7 +171,10 @@ func LoadUnit(dir string) (Unit, bool) {
 		}
 	}
 	for _, block := range blocksIn(file.Body, "terraform") {
-		unit.Standalone = unit.Standalone || attribute(block.Body, "source") != nil
+		if source := attribute(block.Body, "source"); source != nil {
+			unit.Standalone = true
+			unit.Line = source.Range().Start.Line
+		}
 		if source := literal(block.Body, "source"); (Call{Source: source}).IsLocal() {
 			unit.Source = filepath.Join(dir, strings.ReplaceAll(source, "//", "/"))
 		}

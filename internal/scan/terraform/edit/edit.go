@@ -90,6 +90,8 @@ type editor struct {
 	steps int
 	// wholeText is the attribute's live value, while a piece of it is being followed.
 	wholeText string
+	// search is set when the editor only looks for where a value is written.
+	search *search
 }
 
 // A change asks that what now gives one value give another. The values are shaped like JSON.

@@ -27,6 +27,9 @@ func (e *editor) follow(p position, c change) {
 		e.giveUp(p.expr.Range(), c, isComputed)
 		return
 	}
+	if e.search != nil && e.seek(p) {
+		return
+	}
 	c = p.asWritten(c)
 	switch x := p.expr.(type) {
 	case *hclsyntax.ParenthesesExpr:

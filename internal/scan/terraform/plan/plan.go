@@ -19,7 +19,6 @@ import (
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
-	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
 )
 
@@ -28,6 +27,10 @@ type Source struct {
 	Tree *code.Tree
 	// Whole is all of the code that could be found, wherever it lies. It gives no item its place or its notes.
 	Whole *code.Tree
+	// Evaluation, if set, has the variables of Whole, and is asked where values are set.
+	Evaluation *code.Evaluation
+	// Unit is the Terragrunt unit, if it is one.
+	Unit code.Unit
 	// Log is nil for a plan that was made elsewhere.
 	Log *Log
 	// Moved, if set, is where the plan comes from.
@@ -115,7 +118,8 @@ type reader struct {
 	account     string   // the one that most of the stack is in
 	attached    *attached.Stack
 	fights      map[string]*fight // by address
-	related     *related          // made on first use
+	own         *ownCode
+	related     *related // made on first use
 	// alongside is what else applying may change, and so what a decision about any item covers.
 	alongside []string
 
@@ -299,13 +303,25 @@ func (r *reader) declarationOf(address string) *code.Declaration {
 }
 
 // locate gives an item its file and line, and returns its declaration if the code is at hand.
+// For what was downloaded, those are of the module call or the unit that asks for it.
 func (r *reader) locate(item *drift.Item, address string) *code.Declaration {
-	declaration := r.declarationOf(address)
-	if declaration == nil {
+	modules, local := split(declared(address))
+	declaration := r.source.Tree.Find(modules, local)
+	call, isDownloaded := r.source.Tree.Download(modules)
+	var file string
+	var line int
+	switch unit := r.source.Unit; {
+	case isDownloaded:
+		file, line = call.File, call.Line
+	case declaration != nil:
+		file, line = declaration.File, declaration.Line
+	case unit.Standalone && unit.Source == "":
+		file, line = unit.File.Path, unit.Line
+	default:
 		return nil
 	}
-	if file := paths.Relative(declaration.File, r.source.Root); file != "" && !strings.Contains(file, ".terraform/") {
-		item.File, item.Line = file, declaration.Line
+	if name := r.ownName(file); name != "" {
+		item.File, item.Line = name, line
 	}
 	return declaration
 }

@@ -153,6 +153,7 @@ func (r *reader) addResource(c *resourceChange) error {
 	r.addUnseen(&s.Subject, res)
 	r.noteWhoChanged(s, c, diff.Was)
 	r.noteUpgrade(s, c)
+	r.addSource(s, res)
 	r.add(s)
 
 	if action == drift.Update || action == drift.Move {

@@ -164,6 +164,8 @@ func (p *Planned) Describe(out *assess.Builder) error {
 		out.Incomplete("The unit was planned with mock outputs, because a dependency lacks the real ones. Apply that dependency first.")
 	}
 	source := plan.Source{Tree: p.Stack.Tree, Whole: p.Stack.Whole, Log: &p.log.Log, Root: p.Stack.Target.Root, Clusters: p.clusters, Keep: p.Keep}
+	source.Evaluation = p.Stack.Evaluation
+	source.Unit = p.Stack.Unit()
 	source.Rescan = "driftbot scan --target " + prose.ShellWord(p.Stack.Target.Name)
 	if len(p.Stack.Target.Config.Checks) == 0 {
 		source.AboutProvisioners = " A command or URL under the target's `checks` in `.driftbot.yaml` can watch it."

@@ -65,6 +65,9 @@ func Load(target engine.Target) (*Stack, error) {
 	return s, missing
 }
 
+// Unit returns the Terragrunt unit, which is empty for any other stack.
+func (s *Stack) Unit() code.Unit { return s.unit }
+
 // Evaluate works out the modules afresh, with the target's settings. values are those of a plan's variables, or nil.
 func (s *Stack) Evaluate(modules *code.Tree, values map[string]any) *code.Evaluation {
 	evaluation := code.Evaluate(code.Given{
