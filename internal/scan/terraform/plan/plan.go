@@ -19,7 +19,6 @@ import (
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
-	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
 )
 
@@ -28,6 +27,10 @@ type Source struct {
 	Tree *code.Tree
 	// Whole is all of the code that could be found, wherever it lies. It gives no item its place or its notes.
 	Whole *code.Tree
+	// Evaluation, if set, has the variables of Whole, and is asked where values are set.
+	Evaluation *code.Evaluation
+	// Unit is the Terragrunt unit, if it is one.
+	Unit code.Unit
 	// Log is nil for a plan that was made elsewhere.
 	Log *Log
 	// Moved, if set, is where the plan comes from.
@@ -115,7 +118,8 @@ type reader struct {
 	account     string   // the one that most of the stack is in
 	attached    *attached.Stack
 	fights      map[string]*fight // by address
-	related     *related          // made on first use
+	own         *ownCode
+	related     *related // made on first use
 	// alongside is what else applying may change, and so what a decision about any item covers.
 	alongside []string
 
@@ -129,11 +133,15 @@ type reader struct {
 	// keyedBySecrets is by declared address, and leaving by address. Both are made on first use.
 	keyedBySecrets, leaving map[string]bool
 	places                  map[string]string      // what may be shown of each account and region, which a plan repeats
+	kinds                   map[string]string      // by type; filled as they are needed
 	causes                  map[string]drift.Cause // by declared address; filled as they are needed
 	// inputs, instances and clock are for what a change does not show, and are made on first use.
 	inputs    map[string][]string
 	instances map[string][]raw
 	clock     *bool
+	// names and declaredInState are by declared address, and are made on first use.
+	names           map[string]map[string]string
+	declaredInState map[string][]*stateResource
 }
 
 // Evidence is a plan with its code.
@@ -216,6 +224,7 @@ func (r *reader) add(resource *rules.Resource) {
 	}
 	resource.Stack = r
 	resource.Item.Object = r.objectOf(&resource.Subject, resource.Real())
+	resource.KnownAs = cmp.Or(resource.KnownAs, r.knownAs(&resource.Subject, resource.Real()))
 	resource.Item.Detail = cmp.Or(resource.Item.Detail, r.tiedBy(&resource.Subject))
 	if !r.out.Add(resource) {
 		return
@@ -234,7 +243,7 @@ func newReader(p *Plan, source Source, out *assess.Builder) *reader {
 		plan: p, source: source, out: out, minutes: recentMinutes(p.Timestamp.Time),
 		drift: map[string]*resourceChange{}, state: map[string]*stateResource{}, configured: map[string]*configuration{},
 		changing: map[string][]*resourceChange{}, invokes: map[string][]string{}, causes: map[string]drift.Cause{},
-		inputs: map[string][]string{},
+		inputs: map[string][]string{}, kinds: map[string]string{},
 	}
 	for i := range p.Drift {
 		if p.Drift[i].Deposed == "" {
@@ -294,13 +303,25 @@ func (r *reader) declarationOf(address string) *code.Declaration {
 }
 
 // locate gives an item its file and line, and returns its declaration if the code is at hand.
+// For what was downloaded, those are of the module call or the unit that asks for it.
 func (r *reader) locate(item *drift.Item, address string) *code.Declaration {
-	declaration := r.declarationOf(address)
-	if declaration == nil {
+	modules, local := split(declared(address))
+	declaration := r.source.Tree.Find(modules, local)
+	call, isDownloaded := r.source.Tree.Download(modules)
+	var file string
+	var line int
+	switch unit := r.source.Unit; {
+	case isDownloaded:
+		file, line = call.File, call.Line
+	case declaration != nil:
+		file, line = declaration.File, declaration.Line
+	case unit.Standalone && unit.Source == "":
+		file, line = unit.File.Path, unit.Line
+	default:
 		return nil
 	}
-	if file := paths.Relative(declaration.File, r.source.Root); file != "" && !strings.Contains(file, ".terraform/") {
-		item.File, item.Line = file, declaration.Line
+	if name := r.ownName(file); name != "" {
+		item.File, item.Line = name, line
 	}
 	return declaration
 }
