@@ -77,6 +77,9 @@ func (d *draft) addressLine(row drift.Group) markdown.Text {
 	if object := objectWords(item); object != "" {
 		line += ": " + markdown.Inline(object)
 	}
+	if item.Source.Setting != "" {
+		line += " · set by " + markdown.Inline(prose.Name(item.Source.Setting))
+	}
 	if !asksWho(row) {
 		line += historyLink(item, " · ", whoChangedIt)
 	}
@@ -96,7 +99,8 @@ func (d *draft) moreAbout(row drift.Group) markdown.Text {
 	hasNotes := slices.ContainsFunc(item.Notes, func(n drift.Note) bool { return n.Snippet != "" || !n.Implied && n.Risk != drift.Low })
 	hasMore := len(changes) > changesInRow || item.ChangeCount() > len(item.Changes) || item.Action == drift.Create && len(changes) > 0
 	isCut := slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Diff != "" || isShortened(c) })
-	if !hasNotes && !hasMore && !isCut && len(row.Items) == 1 && item.HostCount() <= 2 && item.Source.Setting == "" {
+	isMerged := item.Source.Setting != "" && item.Cause == drift.Code // its entry may stand for others too, and so have no room for it
+	if !hasNotes && !hasMore && !isCut && len(row.Items) == 1 && item.HostCount() <= 2 && !isMerged {
 		return ""
 	}
 	more := ItemDetails(item, d.words)

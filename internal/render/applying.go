@@ -63,7 +63,7 @@ func (d *draft) alsoApplied() {
 	const mostWarned = 5
 	warnings := warningsOf(drift.Groups(items), drift.OnApply)
 	for _, w := range pie.Top(warnings, mostWarned) {
-		note := briefNote(w.note, nil, false)
+		note := briefing{}.of(w.note)
 		lines = append(lines, "- "+markdown.Inline(capitalized(named(w.row.Items))+": "+uncapitalized(note)))
 	}
 	if len(warnings) > mostWarned {

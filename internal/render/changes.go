@@ -198,7 +198,7 @@ func briefChanges(item drift.Item) (prose.Text, []drift.Change) {
 		}
 		words := wordingFor(item)(c, prose.JoinAnd(pie.UniqueStable(names)), value)
 		if c.Entry.Kind == drift.Modified && c.Entry != said {
-			words += " in " + prose.Quote(prose.Clip(c.Entry.Text, entryInRow))
+			words = "in " + prose.Quote(prose.Clip(c.Entry.Text, entryInRow)) + ", " + words
 		}
 		said = c.Entry
 		if c.ForcesReplacement {

@@ -66,7 +66,7 @@ var (
 	applying  = regexp.MustCompile(`[Aa]pplying `)
 	outsideOf = regexp.MustCompile(`^A change outside [^*]+ `)
 	// itself is how a note names its subject after a verb.
-	itself = regexp.MustCompile(`\b(it|this \w+)\b`)
+	itself = regexp.MustCompile(`\b(its?|this \w+)\b`)
 )
 
 // point returns the start of a masked text, up to the first pause after its bold words.
@@ -130,6 +130,9 @@ func onApply(subject prose.Text, action drift.Action, note drift.Note) prose.Tex
 	}
 	does := point(rest)
 	if it := itself.FindStringIndex(does); it != nil {
+		if does[it[0]:it[1]] == "its" {
+			subject += "'s"
+		}
 		return m.unmask(does[:it[0]]) + subject + m.unmask(does[it[1]:])
 	}
 	return m.unmask(does) + " (" + subject + ")"
@@ -152,6 +155,8 @@ func clause(subject prose.Text, item drift.Item, words wording.Engine) prose.Tex
 	switch {
 	case now >= 0:
 		return wrongNow(subject, notes[now])
+	case len(notes) > 0 && item.Cause == drift.Outside && strings.HasPrefix(string(notes[0].Text), "It was "):
+		return wrongNow(subject, notes[0])
 	case len(notes) > 0 && item.Action != drift.Check:
 		return "applying " + onApply(subject, item.Action, notes[0])
 	case item.Action == drift.Check:

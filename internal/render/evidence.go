@@ -22,11 +22,20 @@ func (d *draft) evidence(rows ...drift.Group) prose.Text {
 	notes := telling(item)
 	values, shown := d.values(item, notes)
 	parts := []prose.Text{values}
+	// The riskiest note is given whole, and the first about the other time as far as its point. The rest get a word or two.
 	said := map[bool]bool{}
-	for _, note := range notes {
-		isFurther := said[item.IsWrongNow(note)] && !note.Own
+	for at, note := range notes {
+		brief := briefing{shown: shown, isOutside: !d.varying.cause && item.Cause == drift.Outside || item.OpensIssue}
+		brief.onlyPoint = at > 0 && !note.Own && (item.IsWrongNow(note) || said[false])
+		if brief.onlyPoint && said[item.IsWrongNow(note)] && note.Label != "" && len(mask(note.Text).spans) == 0 {
+			parts = append(parts, prose.Unbold(note.Label))
+		} else {
+			parts = append(parts, brief.of(note))
+		}
 		said[item.IsWrongNow(note)] = true
-		parts = append(parts, briefNote(note, shown, isFurther))
+	}
+	if isSaidByNote(item, notes) && !item.OpensIssue && !said[false] {
+		parts = append(parts, "applying removes that")
 	}
 	parts = append(parts, minorNotes(item))
 	parts = append(parts, d.circumstances(item, rows)...)
@@ -77,10 +86,14 @@ func (d *draft) values(item drift.Item, notes []drift.Note) (prose.Text, []drift
 	return prose.Join(parts, "; "), shown
 }
 
-// isSaidByNote reports whether all that happened is one rule of a list, which a note describes better than its settings do.
+// isSaidByNote reports whether all that differs is one live rule of a list, which a note describes better than its settings do.
 func isSaidByNote(item drift.Item, notes []drift.Note) bool {
+	isLive := drift.Removed
+	if item.OpensIssue {
+		isLive = drift.Added
+	}
 	changes := byEntry(item.Changes)
-	if !item.OpensIssue || len(notes) == 0 || len(changes) != 1 || changes[0].Entry.Kind != drift.Added {
+	if len(notes) == 0 || len(changes) != 1 || changes[0].Entry.Kind != isLive || item.Action != drift.Update || !item.Cause.FromOutside() {
 		return false
 	}
 	quoted := mask(notes[0].Text).spans
@@ -89,29 +102,51 @@ func isSaidByNote(item drift.Item, notes []drift.Note) bool {
 
 var (
 	// onlyValues matches an aside that has nothing but code spans, and the words that join them.
-	onlyValues = regexp.MustCompile(`^ \((` + spanMark + `\d+` + spanMark + `|[ ,]|from|to|is|and|forced by|\d+ more)+\)$`)
-	// isLeft is what a section's heading says for all its rows.
-	isLeft = " Applying will not undo that."
+	onlyValues = regexp.MustCompile(`^ \((` + spanMark + `\d+` + spanMark + `|[ ,]|from|to|is|on|and|forced by|\d+ more)+\)$`)
+	// outsideWords match where a note says that its change was made outside the tool.
+	outsideWords = regexp.MustCompile(`,? (since a change|set) outside [A-Z]\w+|(\*\*|\)|` + spanMark + `) outside [A-Z]\w+`)
 )
 
-// briefNote drops what a note repeats of the changes beside it. Of a further note of its kind, only the point is kept.
-func briefNote(note drift.Note, shown []drift.Change, isFurther bool) prose.Text {
+// isLeft is what a section's heading says for all its rows.
+const isLeft = " Applying will not undo that."
+
+// A briefing shortens a note by what the page says around it.
+type briefing struct {
+	// shown are the changes beside it, and isOutside means that the page has said where they come from.
+	shown     []drift.Change
+	isOutside bool
+	onlyPoint bool
+}
+
+func (b briefing) of(note drift.Note) prose.Text {
 	m := mask(note.Text)
-	isShown := func(value string) bool {
-		return slices.ContainsFunc(shown, func(c drift.Change) bool {
-			return strings.Contains(c.Path, value) || strings.Contains(c.ShortPath(), value) || c.Before == value || c.After == value
-		})
+	if note.Own {
+		return m.unmask(m.text)
 	}
 	text := aside.ReplaceAllStringFunc(m.text, func(aside string) string {
-		if onlyValues.MatchString(aside) && pie.All(m.spansIn(aside), isShown) {
+		if onlyValues.MatchString(aside) && pie.All(m.spansIn(aside), b.isShown) {
 			return ""
 		}
 		return aside
 	})
-	if isFurther && !strings.Contains(text, spanMark) {
-		text = point(text)
+	if b.isOutside {
+		text = outsideOf.ReplaceAllString(outsideWords.ReplaceAllString(text, "$2"), "That ")
+	}
+	short := point(text)
+	if b.onlyPoint && pie.All(drift.Without(m.spansIn(text), m.spansIn(short)), b.isShown) {
+		text = short
 	}
 	return m.unmask(strings.TrimSuffix(text, isLeft))
+}
+
+func (b briefing) isShown(value string) bool {
+	const shortestPart = 6 // a shorter one is in another value by chance
+	has := func(text string) bool {
+		return text == value || len(value) >= shortestPart && strings.Contains(text, value)
+	}
+	return slices.ContainsFunc(b.shown, func(c drift.Change) bool {
+		return has(c.Path) || has(c.ShortPath()) || has(c.Before) || has(c.After) || has(c.Entry.Text)
+	})
 }
 
 // minorNotes has a word for each note that is no warning.
@@ -120,10 +155,12 @@ func minorNotes(item drift.Item) prose.Text {
 	for _, note := range item.Notes {
 		switch {
 		case note.Implied:
+		case note.Rule == hazard.NotJudged && len(telling(item)) > 0:
+			labels = append(labels, "no rule knows the rest")
 		case note.Rule == hazard.NotJudged:
 			labels = append(labels, "no rule knows this change")
-		case note.Risk.Rank() < drift.Medium.Rank() && note.Own:
-			labels = append(labels, prose.Unbold(note.Text))
+		case note.Risk.Rank() < drift.Medium.Rank() && (note.Own || note.Snippet != ""):
+			labels = append(labels, prose.Text(strings.TrimSuffix(string(prose.Unbold(note.Text)), ".")))
 		case note.Risk.Rank() < drift.Medium.Rank():
 			labels = append(labels, prose.Unbold(note.Label))
 		}
@@ -141,7 +178,8 @@ func (d *draft) circumstances(item drift.Item, rows []drift.Group) []prose.Text 
 	if isOne && d.varying.account && item.Object.Account != "" {
 		parts = append(parts, "in "+prose.Name(item.Object.Account))
 	}
-	if item.Source.Setting != "" && !slices.ContainsFunc(rows, func(row drift.Group) bool { return row.Items[0].Source.Setting != item.Source.Setting }) {
+	hasSetting := func(row drift.Group) bool { return row.Items[0].Source.Setting == item.Source.Setting }
+	if item.Source.Setting != "" && item.Cause == drift.Code && pie.All(rows, hasSetting) {
 		parts = append(parts, "set by "+prose.Name(item.Source.Setting))
 	}
 	isUnchecked := func(row drift.Group) bool {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -78,7 +79,11 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 			if others := d.record.Count(w.row) - 1; others > 0 {
 				subject += " (and " + prose.Number(others) + " like it)"
 			}
-			clauses = append(clauses, word(subject, w))
+			said := word(subject, w)
+			if verb := sharedVerb(word("", warnings[0]), word("", w)); verb != "" && len(clauses) > 0 {
+				said = "so " + verb + " " + subject
+			}
+			clauses = append(clauses, said)
 		}
 		if len(warnings) > mostWarned {
 			more = " " + prose.Number(len(warnings)-mostWarned) + " more below."
@@ -94,6 +99,16 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		return onApply(subject, w.row.Items[0].Action, w.note)
 	})
 	return lines, risk
+}
+
+// sharedVerb lets "a was opened, and b was opened" become "a was opened, and so was b". Both clauses lack their subjects.
+func sharedVerb(first, second prose.Text) prose.Text {
+	for _, verb := range []prose.Text{"was", "is"} {
+		if first == second && strings.HasPrefix(string(first), " "+string(verb)+" ") {
+			return verb
+		}
+	}
+	return ""
 }
 
 func (d *draft) lead(rows []drift.Group) {

@@ -69,15 +69,19 @@ func (n namer) subjects(r record.Record, rows ...drift.Group) prose.Text {
 	var names []prose.Text
 	var kind prose.Text
 	more := 0
+	most := mostSubjects
+	if pie.Sum(pie.Map(rows, func(row drift.Group) int { return len(row.Items) })) > most { // one stands for many as well as three do
+		most = min(len(rows), 2)
+	}
 	for _, row := range rows {
 		isFamily := len(row.Items) > 1 && !n.hasName(row.Items[0])
 		switch {
-		case len(names) == mostSubjects:
+		case len(names) == most:
 			more += r.Count(row)
 		case isFamily, len(row.Items) == 1 && r.Count(row) > 1:
 			names = append(names, RowName(r, row))
 		default:
-			named := pie.Top(row.Items, mostSubjects-len(names))
+			named := pie.Top(row.Items, most-len(names))
 			for _, item := range named {
 				name := n.subject(item)
 				if kind != "" && n.kindOf(item) == kind { // "bucket `a`, `b` and `c`"
@@ -111,6 +115,7 @@ func (d *draft) linksOf(rows ...drift.Group) map[string]string {
 		links[prose.ClipName(row.Address())] = d.lineOf(row.Items[0])
 		for _, item := range pie.Top(row.Items, mostSubjects) {
 			links[d.names.nameOf(item)] = d.lineOf(item)
+			links[prose.ClipName(item.Source.Setting)] = d.lineOf(item)
 		}
 	}
 	return links

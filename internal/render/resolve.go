@@ -1,7 +1,6 @@
 package render
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
@@ -40,11 +39,10 @@ func (d *draft) adoptable() []string {
 	var names []string
 	for _, row := range drift.Groups(d.record.Active()) {
 		item := row.Items[0]
-		isAlike := func(other drift.Item) bool { return other.Name() == item.Name() && other.Address != item.Address }
 		switch {
 		case d.words.Adopts == nil || !d.words.Adopts(item):
 		case len(names) > mostNamed:
-		case len(row.Items) == 1 && d.names.hasName(item) && !slices.ContainsFunc(d.record.Report.Items, isAlike):
+		case len(row.Items) == 1 && d.names.hasName(item) && !drift.Resolve([]string{item.Name()}, d.record.Report.Items)[0].IsAmbiguous():
 			names = append(names, item.Name())
 		default:
 			names = append(names, row.Address())
