@@ -82,6 +82,10 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 		return keepIf(isShouted(text) && isPlainName(text), text)
 	case isAboutASecret(leaf):
 		return ""
+	case above&payload == 0 && !isVariable(path) && isAboutItsSecret(path, text):
+		return text
+	case above&(payload|secret) == 0 && path.Name() == "access_string":
+		return accessOutline(text)
 	case own&(secret|arguments|recordData|settingValue) == 0 && above&payload == 0 && !isVariable(path):
 		return r.attributeOutline(path, own, above, text)
 	case own&secret != 0, isVariable(path), secretPlace(leaf, text):
@@ -90,6 +94,8 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 		return r.flagOutline(text)
 	case own&recordData != 0 && above&payload == 0 && isRecord(leaf, text):
 		return recordOutline(text)
+	case own&settingValue != 0 && above&payload == 0 && path[len(path)-1].IsIndex && isMailbox(text): // whom a rule forwards to
+		return mailboxOutline(text)
 	case own&settingValue != 0:
 		return r.settingOutline(leaf, text)
 	case isSettingsName(leaf):
@@ -107,9 +113,11 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return keepIf(isSwitch(text), text)
 	case isEnumerated(text), text == "*", isS3Group(text):
 		return text
+	case above&secret == 0 && isMeasure(path.Name(), text):
+		return text
 	case above&freeForm != 0, own&freeForm != 0:
 		return ""
-	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text):
+	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text), isPrincipal(text):
 		return text
 	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
 		return urlOutline(text, (own|above)&(hook|secret) != 0)
@@ -121,14 +129,16 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return text
 	case path[len(path)-1].IsIndex && namesKinds(words(path.Name())) && isChoice(text):
 		return text
-	case strings.HasSuffix(path.Name(), "client_id_list"): // audiences, which are often hosts
-		return hostOutline(text, false)
 	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&selecting != 0 && isSelector(text):
 		return text
-	case own&locating != 0:
+	case isMailbox(text):
+		return mailboxOutline(text)
+	case own&locating != 0, hasCommonDomain(text):
 		return hostOutline(text, (own|above)&hook != 0)
 	case own&filtering != 0:
-		return filterOutline(text)
+		return cmp.Or(filterOutline(text), thresholdOutline(text))
+	case own&statements != 0:
+		return sqlOutline(text)
 	case own&policyText != 0 && len(path) == 1:
 		return policyOutline(text)
 	}
@@ -139,13 +149,36 @@ var (
 	// isAmount is a number that a provider keeps as text. It is no longer than one that is shown as a number.
 	isAmount    = whole(`-?\d{1,8}(\.\d{1,4})?`)
 	namesAmount = lazily(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
-	// isShapedChoice is a number of factors, or a schedule.
-	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}`)
-	isS3Group      = whole(`http://acs\.amazonaws\.com/groups/(global|s3)/(AllUsers|AuthenticatedUsers|LogDelivery)`)
-	namesKinds     = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
-	namesTiming    = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
-	hasTiming      = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
+	// isShapedChoice is a number of factors, a schedule, a duration or a time.
+	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}|` + duration +
+		`|\d\d:\d\d(:\d\d)?|\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)?`)
+	isPrincipal = whole(`principal(Set)?://(goog|iam\.googleapis\.com)(/[\w.:@*-]{1,80}){1,12}`)
+	isS3Group   = whole(`http://acs\.amazonaws\.com/groups/(global|s3)/(AllUsers|AuthenticatedUsers|LogDelivery)`)
+	namesKinds  = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
+	namesTiming = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
+	hasTiming   = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
 )
+
+const duration = `(\d{1,6}(ms|[smhdw])){1,3}|P(\d{1,4}[YMWD]){0,3}(T(\d{1,5}[HMS]){1,3})?`
+
+var (
+	// namesMeasure ends in a unit, or in what is counted. Only there may a number be as long as a PIN or an account's.
+	namesMeasure = endsIn(`ms|millis|milliseconds|secs?|seconds|minutes|hours|days|bytes|bits|time_to_live|ttl|timeout|duration|delay|age` +
+		`|interval|attempts|uses|reuse|reuse_prevention|history|factor|replicas|partitions|byte_rate|threshold|max_(output_)?tokens`)
+	hasMeasure = whole(`-?\d{1,15}(\.\d{1,4})?|` + duration)
+	// namesHandling ends a name that has a secret's word in it, and says how the secret is treated.
+	namesHandling = endsIn(`rotation|behaviou?r|enforcement|requirement|binding|status|state|level|strategy`)
+	// namesHolder points to an identity or a role, also in a block about authorization.
+	namesHolder = endsIn(`(role_definition|principal|object|tenant|target_key)_id`)
+)
+
+func isMeasure(name, text string) bool { return hasMeasure(text) && namesMeasure(words(name)) }
+
+// isAboutItsSecret finds a limit, a choice or a reference in a place that is named like a secret, such as max_password_attempts.
+func isAboutItsSecret(path diff.Path, text string) bool {
+	name := words(path.Name())
+	return SecretName(name) && (isMeasure(name, text) || namesHandling(name) && isEnumerated(text)) || namesHolder(name) && isUUID(text)
+}
 
 // isTiming finds a duration or a time of day that a provider keeps as text.
 func isTiming(name, text string) bool { return namesTiming(words(name)) && hasTiming(text) }
@@ -160,7 +193,7 @@ func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
 	case r.traitsOf(named.Name())&arguments != 0:
 		return r.flagOutline(text)
 	}
-	return keepIf(isSwitch(text) || isEnumerated(text) && strings.Contains(text, "_"), text)
+	return keepIf(isSwitch(text) || isMeasure(name, text) || isEnumerated(text) && strings.Contains(text, "_"), text)
 }
 
 func settingName(leaf diff.Leaf) string {

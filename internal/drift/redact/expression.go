@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // This file outlines filters, conditions and policies that are written in a language of their own.
 
@@ -71,4 +74,39 @@ func policyOutline(text string) string {
 		out.WriteString(name + ": " + strings.Join(values, ", ") + "\n")
 	}
 	return out.String()
+}
+
+var finalComparison = later(`\s[<>]=? ?-?\d{1,12}(\.\d{1,6})?$`)
+
+// thresholdOutline keeps the amount at which an alert's query fires.
+func thresholdOutline(text string) string {
+	comparison := finalComparison().FindString(text)
+	return keepIf(comparison != "", Hidden+comparison)
+}
+
+var isAccessRule = whole(`on|off|nopass|all(keys|commands|channels)|[+-]@?[a-z]{2,16}|[~&]([a-z]{1,16}[:_-]){0,4}\*`)
+
+// accessOutline keeps the commands and key patterns of a Redis user, whose rules can also hold its password.
+func accessOutline(text string) string { return keepTerms(strings.Fields(text), isAccessRule) }
+
+var (
+	// sqlTerm takes a quoted text or a comment as one term. After $$ the rest may be one.
+	sqlTerm      = later(quoted + `|\$\w*\$(?s:.*)|--.*|/\*(?s:.*)|[^\s,;()"']+`)
+	isSQLKeyword = wordSet(`
+		CREATE ALTER DROP DELETE TRUNCATE SELECT INSERT UPDATE GRANT REVOKE ALL PRIVILEGES ON TO FROM IN WITH OPTION ROLE USER TABLE TABLES
+		SCHEMA DATABASE PUBLIC LOGIN SUPERUSER CREATEROLE CREATEDB BYPASSRLS REPLICATION CASCADE`)
+)
+
+// sqlOutline keeps the keywords that say what a statement does or grants.
+func sqlOutline(text string) string {
+	return keepTerms(sqlTerm().FindAllString(text, -1), isSQLKeyword)
+}
+
+// keepTerms puts one Hidden in place of each run of other terms.
+func keepTerms(terms []string, isHarmless func(string) bool) string {
+	keepsAny := slices.ContainsFunc(terms, isHarmless)
+	for i, term := range terms {
+		terms[i] = orHidden(keepIf(isHarmless(term), term))
+	}
+	return keepIf(keepsAny, strings.Join(slices.Compact(terms), " "))
 }

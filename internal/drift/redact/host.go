@@ -71,3 +71,15 @@ func readsAsWords(label string) bool {
 		return isLabelPart(part) && (len(part) <= abbreviation || !isUnspeakable(part))
 	})
 }
+
+var (
+	isMailbox = whole(`[a-z0-9][a-z0-9._+-]{0,63}@` + hostName)
+	// hasCommonDomain tells a host from two words with a dot between them, under a name that does not say which it is.
+	hasCommonDomain = whole(`([a-z0-9*-]{1,63}\.){2,8}(com|net|org|io|dev|cloud|example|internal)\.?`)
+)
+
+// mailboxOutline keeps the domain. Some services take any mail that comes to a secret address.
+func mailboxOutline(text string) string {
+	_, domain, _ := strings.Cut(text, "@")
+	return Hidden + "@" + orHidden(hostOutline(domain, true))
+}

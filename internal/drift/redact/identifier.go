@@ -36,7 +36,7 @@ func isNamePart(part string) bool {
 // isPlainName reports whether the text is a few words, numbers and short codes. A password mixes them in one run.
 func isPlainName(text string) bool {
 	const mostParts, mostSpaces = 16, 4
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ._/:*@+-", r) })
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ._/:*@+-()", r) })
 	return len(parts) <= mostParts && strings.Count(text, " ") <= mostSpaces && pie.All(parts, isNamePart)
 }
 
@@ -48,7 +48,17 @@ var identifyingKinds = []harmlessKind{
 		`|resources|api_groups|kind|task_definition|instance_profile|network|subnetwork|hash_key|range_key|sid|prefix|path|qualifier|policy|events`+
 		`|members?|principals?|subjects?|identifiers|email|service_accounts?|entity|domain|special_group`+
 		`|permissions|actions|source_tags|target_tags|exports|log_types|category|methods?|ciphers?|tls_\w+|ssl_\w+`, isPlainName),
+	kindOf(`admins|administrators|editors|viewers|readers|writers|maintainers|approvers|assignees|email_address(es)?|accounts|subnets|topics`+
+		`|applications|clients|columns?|datasets?|folder|instances?|parent|pools?|model|metric|publisher|offer|product|uids?|slug|theme|title|label`,
+		isPlainName),
 	kind(`zone_id`, `Z[A-Z0-9]{8,24}`),
+	// The IDs of PagerDuty, Okta and Cloudflare. The last look like keys, so only a few names vouch for them.
+	kind(`ids?|services?|teams?|users?|schedule|policy`, `P[A-Z0-9]{6}`),
+	kind(`(group|user|app|policy|zone)_ids?|(groups|users)(_included|_excluded)?|network_(in|ex)cludes`, `(00[gup]|0oa|nzo)[A-Za-z0-9]{17}`),
+	kind(`(zone|account|pool|policy|list)_ids?|pools?`, `[0-9a-f]{32}`),
+	kind(`recipient|channels?|contact`, `#[a-z][a-z_-]{1,40}`),
+	kind(`colou?r`, `#?(?i:[0-9a-f]{6})`),
+	kind(`(start|end|due|expiry|expiration)(_date)?|expires(_at|_on)?|until|not_(after|before)`, `\d{4}-\d\d-\d\d`),
 	kind(`policy`, `(ELBSecurityPolicy|Policy-Min)[\w.-]{1,50}`),
 	kind(`records?|rrdatas|cname|fqdn|host|hostname|target|domain_name|domains|aliases|dns_name|endpoint|exchange`, `(\d{1,5} ){0,3}(`+hostName+`)|`+address),
 	kind(`sources?|source_ips|source_addresses|destinations?|ips?|addresses|next_hop_\w+`, address),

@@ -17,6 +17,7 @@ const (
 	locating            // a host
 	filtering           // an expression
 	policyText          // a policy in HCL or HuJSON
+	statements          // SQL
 	arguments           // a command line
 	recordData          // what a DNS record answers
 	settingValue        // the value of a {name, value} pair
@@ -34,14 +35,18 @@ var namesWith = map[traits]func(string) bool{
 		`|severity|behaviou?rs?|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?` +
 		`|restrictions?|comparator|comparison|logic|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress` +
 		`|ingress|bypass|features?|categories|countries|locations|regions|lifespan|validity|lifetime|versions?|phase|curve|rights` +
-		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|provider|theme|decision|state|status|kind|plan`),
+		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|provider|theme|decision|state|status|kind|plan` +
+		`|subplan|protection|sensitivity|urgency|priority|tenancy|caching|compression|precision|granularity|statistic|aggregation|consistency` +
+		`|compatibility|allocation|variant|locales?|time_?zone|collate|ctype|charset|day|weekdays?|(week|month)s?|factors|metrics|extensions` +
+		`|(warehouse|node|machine|cluster)_size|attr|claim_keys`),
 	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?` +
 		`|refs?|includes?|excludes?|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks` +
 		`|databases?|schemas?|objects|tables|namespaces|environments|services|projects|policies|scopes|realm|backend|mount` +
-		`|organization|src|dst|emails|recipients|cidrs|arns`),
-	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address|fqdns?`),
-	filtering:    endsIn(`filter|filter_pattern|condition|expression|query`),
+		`|organization|src|dst|emails|recipients|cidrs|arns|client_id_list`),
+	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address(es)?|fqdns?|nameservers|referrers|sans`),
+	filtering:    endsIn(`filter|filter_pattern|condition|expression|expr|query`),
 	policyText:   whole(`policy|acl|rules`),
+	statements:   endsIn(`statements?|sql`),
 	arguments:    endsIn(`args|arguments|command|flags|entrypoint`),
 	recordData:   whole(`records?|rrdatas|content|value`),
 	settingValue: whole(`value|parameter_value`),
@@ -53,7 +58,7 @@ var (
 		`|user_agent)s?\d*$`)
 	// governsSecret is a name such as token_policies, whose value says what a secret may do.
 	governsSecret = endsIn(`policies|cidrs|flows?|methods?|usages?|ops|opts|scopes|actions?|lifespan|validity|lifetime|urls?` +
-		`|uris?|route_key|http_tokens|password_policy|bypass`)
+		`|uris?|route_key|http_tokens|password_policy|bypass|(claim|member)_keys?`)
 )
 
 func (r *Redactor) traitsOf(key string) traits {

@@ -52,7 +52,10 @@ var (
 		identity role policy access control based level oidc openid oauth saml ldap jwt iam kms hsm sso mfa totp sms email phone
 		profile offline implicit code refresh batch grant consent alternative conditional unanimous affirmative consensus positive
 		negative discouraged unspecified inherited unset aes rsa ec ecdsa ed gcm cbc rs es hs ps aws azure google microsoft github
-		logging metrics data cache cached success failure fail ok open close up down include exclude json text binary linux windows`)
+		logging metrics data cache cached success failure fail ok open close up down include exclude json text binary linux windows
+		forever infinite permanent indefinite expired revoked rotating exclusive compact backward transitive everything nothing nobody
+		authenticate funnel exit invite invited approve suppress resolve resolved acknowledge escalate drain blackhole flood enforcement
+		deprecated experimental beta alpha general available availability locally cheapest fastest balanced performance economy`)
 	// isSmallNumber is a version's part, or the size of a key.
 	isSmallNumber = whole(`\d{1,2}|128|256|384|512|[1-4]0(24|48|72|96)`)
 	// isVersioned is a known word that ends in such a number. After another word it would be a password's.
@@ -80,7 +83,7 @@ func isMadeOf(text string, isKnown func(string) bool) bool {
 var (
 	isPhrase = whole(`-?[A-Za-z0-9]+(([ _.:/-]|, ?)[A-Za-z0-9]+)*`)
 	// isChoice is any few words, or an amount, for a name that says that it takes one of a few.
-	isChoice = whole(plainWord + `([ _.:/-](` + plainWord + `|v?\d{1,3})){0,5}|\d{1,5}[smhd]?|(\d{1,4}[smh]){2,3}` +
+	isChoice = whole(choiceWord + `([ _.:/-](` + choiceWord + `|v?\d{1,3})){0,5}|\d{1,5}[smhd]?|(\d{1,4}[smh]){2,3}` +
 		`|` + requirement + `( and ` + requirement + `)*`)
 	// isDottedName is how flags, fields and settings are named.
 	isDottedName   = whole(`[A-Za-z]|` + namePart + `([._-]` + namePart + `|\[\d{1,2}\]){0,9}`)
@@ -90,6 +93,8 @@ var (
 
 const (
 	plainWord = `([A-Z]?[a-z]{1,16}([A-Z][a-z]{1,15}){0,6}|[A-Z]{2,16})`
+	// choiceWord may also be a short code, such as R4 or wal2json.
+	choiceWord = `(` + plainWord + `|[a-z]{1,4}\d[a-z]{0,5}|[A-Z]{1,4}\d[A-Z]{0,6})`
 	// requirement is a term of a password policy, such as length(12).
 	requirement = plainWord + `(\((\d{1,6}|undefined)\))?`
 	namePart    = `(` + plainWord + `[A-Z]{0,4}|[a-z]{1,4}\d{1,2}[a-z]?)`
