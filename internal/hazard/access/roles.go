@@ -117,6 +117,10 @@ func SaysAdmin(role string) bool { return adminWord.MatchString(role[strings.Las
 func (p Policy) ReadsSecrets() bool {
 	return slices.ContainsFunc(p.Allowing(), func(s Statement) bool {
 		reads := slices.Contains(s.Actions.Patterns, "get") || slices.Contains(s.Actions.Patterns, "list")
-		return reads && slices.Contains(s.Resources.Patterns, "secrets") && len(s.Conditions) == 0
+		isLimited := slices.ContainsFunc(s.Conditions, func(c Condition) bool {
+			isCoreGroup := c.isUnspoken && (slices.Contains(c.Values, "") || slices.Contains(c.Values, "*"))
+			return !isCoreGroup
+		})
+		return reads && slices.Contains(s.Resources.Patterns, "secrets") && !isLimited
 	})
 }

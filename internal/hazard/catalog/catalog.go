@@ -29,6 +29,7 @@ const AnyProvider = "any"
 type Provider struct {
 	Types    []TypeEntry `yaml:"types"`
 	Settings []Setting   `yaml:"settings"`
+	Starts   []Start     `yaml:"starts"`
 	Ladders  []Ladder    `yaml:"ladders"`
 	Grammar  Grammar     `yaml:"grammar"`
 }
@@ -54,6 +55,7 @@ func Load(provider string) (*Provider, error) {
 		}
 		all.Types = append(all.Types, file.Types...)
 		all.Settings = append(all.Settings, file.Settings...)
+		all.Starts = append(all.Starts, file.Starts...)
 		all.Ladders = append(all.Ladders, file.Ladders...)
 		all.Grammar = file.Grammar
 	}

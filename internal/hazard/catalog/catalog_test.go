@@ -144,6 +144,26 @@ func TestEachSettingHoldsForItsExample(t *testing.T) {
 	})
 }
 
+func TestEachStartHoldsForItsValues(t *testing.T) {
+	eachProvider(t, func(t *testing.T, name string, provider *catalog.Provider) {
+		for _, start := range provider.Starts {
+			if !start.Means.IsProtection() && start.Means != catalog.Endpoint && start.Means != catalog.Unknown {
+				t.Errorf("%v has a meaning that no rule reads", start)
+			}
+			setting := catalog.Setting{Type: start.Type, Attribute: start.Attribute}
+			for _, c := range trialsOf(name, setting) {
+				for _, value := range start.Is {
+					leaves := diff.Compare(diff.Input{After: c.resource(strings.ReplaceAll(value, "*", "x")), Blocks: true})
+					isRead := func(leaf diff.Leaf) bool { return catalog.TypeOf(c.resourceType).StartsWith(leaf) == start.Means }
+					if !slices.ContainsFunc(leaves, isRead) {
+						t.Errorf("a new %s with %s = %s is not read as %s", c.resourceType, c.path, value, start.Means)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestEachTypeEntryHoldsForItsTypes(t *testing.T) {
 	eachProvider(t, func(t *testing.T, _ string, provider *catalog.Provider) {
 		for _, entry := range provider.Types {
@@ -196,7 +216,7 @@ func TestEntriesUseOnlyKnownTerms(t *testing.T) {
 
 var sideless = []catalog.Meaning{
 	catalog.Expiry, catalog.VersionExpiry, catalog.MachineSize, catalog.Release, catalog.EngineVersion, catalog.ClusterVersion,
-	catalog.Destination, catalog.Recipient, catalog.Cosmetic, catalog.Tuning, catalog.Unknown,
+	catalog.Destination, catalog.Recipient, catalog.Threshold, catalog.Cosmetic, catalog.Tuning, catalog.Unknown,
 }
 
 func TestWordsAreReadTogether(t *testing.T) {
@@ -219,11 +239,12 @@ func TestWordsAreReadTogether(t *testing.T) {
 		{trial{"acme_waf_rule", "action", "", "block", "log"}, weaker(catalog.Detection)},
 		{trial{"acme_audit_log", "filter", "", "a", "a AND b"}, weaker(catalog.Audit)},
 		{trial{"acme_api", "logging", "", []any{map[string]any{"bucket": "logs"}}, nil}, weaker(catalog.Logging)},
+		{trial{"acme_alarm", "threshold", "", 80, 100000}, []catalog.Reading{{Meaning: catalog.Threshold, Direction: catalog.Sideways}}},
 		// None of these is known, whatever its words are.
 		{trial{"acme_api", "log_prefix_format", "", "a", "b"}, nil},
 		{trial{"acme_api", "admin_username", "", nil, "admin"}, nil},
 		{trial{"acme_api", "environment", "", map[string]any{"tls": true}, map[string]any{"tls": false}}, nil},
-		{trial{"acme_alarm", "threshold", "", 80, 100000}, nil},
+		{trial{"acme_waf", "threshold", "", 80, 1000}, nil},
 	} {
 		if got := c.readings(); !slices.Equal(got, c.want) {
 			t.Errorf("%s is read as %v, want %v", c.trial, got, c.want)

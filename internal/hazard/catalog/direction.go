@@ -68,7 +68,7 @@ func (m match) direction(leaf diff.Leaf) Direction {
 func (m match) sideless(leaf diff.Leaf) Direction {
 	before, after, areAmounts := Amounts(leaf)
 	isOff := after == 0 && m.IsByWords() // as 0 often means
-	if m.Means == Tuning && leaf.Kind == drift.Modified && areAmounts && (isOff || after > 0 && before > leap*leap*after) {
+	if m.Means == Tuning && leaf.Kind == drift.Modified && areAmounts && (isOff || isDrastic(leaf, before, after)) {
 		return Unclear
 	}
 	if len(m.Ends) == 0 {
@@ -78,6 +78,14 @@ func (m match) sideless(leaf diff.Leaf) Direction {
 		return Unclear
 	}
 	return Sideways
+}
+
+// isDrastic finds tuning that is more likely a wrong unit, or a time limit that work will no longer fit in.
+func isDrastic(leaf diff.Leaf, before, after float64) bool {
+	const deepCut = 5
+	name := leaf.Path.Name()
+	isLimit := (strings.HasPrefix(name, "timeout") || strings.HasSuffix(name, "timeout")) && !diff.FromOutside(leaf)
+	return before > 0 && after > 0 && (max(before, after) > leap*leap*min(before, after) || isLimit && before > deepCut*after)
 }
 
 func (m match) compare(leaf diff.Leaf) Direction {

@@ -114,6 +114,17 @@ type Example struct {
 	To   any    `yaml:"to"`
 }
 
+// A Start names values that need a look in a new resource, which has no earlier value to be compared with.
+type Start struct {
+	Type List `yaml:"type"`
+	// Attribute is the end of a path, or the whole path if it starts with a dot.
+	Attribute List `yaml:"attribute"`
+	// Is lists the values in lower case.
+	Is List `yaml:"is"`
+	// Means is the protection that it lacks, Endpoint, or Unknown.
+	Means Meaning `yaml:"means"`
+}
+
 // A Ladder orders values that mean the same whatever attribute holds them.
 type Ladder struct {
 	Means   Meaning `yaml:"means"`
@@ -135,6 +146,8 @@ type Grammar struct {
 	Free List `yaml:"free"`
 	// Schedules are the words of a setting that only says when something happens.
 	Schedules List `yaml:"schedules"`
+	// Destructive are the words of a right to remove data, or to pass rights on.
+	Destructive List `yaml:"destructive"`
 	// PublicDomains give an address to whoever asks.
 	PublicDomains List `yaml:"public_domains"`
 	// NameKeys and ValueKeys are what a {name, value} pair calls its two parts.

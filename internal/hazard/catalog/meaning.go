@@ -67,6 +67,10 @@ const (
 	ClusterVersion Meaning = "cluster-version"
 	Destination    Meaning = "destination"
 	Recipient      Meaning = "recipient"
+	// Threshold is a large move of the amount at which an alert fires. Which way blinds it depends on what it measures.
+	Threshold Meaning = "threshold"
+	// Serving is a switch without which a whole store or project answers nobody.
+	Serving Meaning = "serving"
 )
 
 // Meanings that depend on the type. On a guard they become what it guards.
@@ -92,7 +96,7 @@ const (
 var Meanings = slices.Concat(Protections, []Meaning{
 	Exposure, Endpoint, PublicBlock, Fence, AllowList, BlockList, Privilege, Administration, Credential,
 	Retention, RetentionOrForever, Expiry, VersionExpiry, Part, KeyEnabled, Lock, StorageSize,
-	Running, Headcount, Capacity, MachineSize, Release, EngineVersion, ClusterVersion, Destination, Recipient,
+	Running, Headcount, Capacity, MachineSize, Release, EngineVersion, ClusterVersion, Destination, Recipient, Threshold, Serving,
 	Itself, Scope, Exclusion, Cosmetic, Tuning, Unknown,
 })
 
@@ -110,7 +114,7 @@ const (
 	Configures Class = "config"
 	// Presents means that it is only there for people to look at.
 	Presents Class = "cosmetic"
-	// Inert lives only in the state or on the machine that applies, or is replaced for every new revision.
+	// Inert lives only in the state or on the machine that applies, or only sets something off.
 	Inert Class = "inert"
 )
 
@@ -150,6 +154,9 @@ const (
 	Membership        Trait = "membership"
 	KeepsVersions     Trait = "keeps-versions"
 	Global            Trait = "global"
+	AddsSafely        Trait = "adds-safely"
+	SecretCopy        Trait = "secret-copy"
+	Revision          Trait = "revision"
 )
 
 // The traits of what is on a host.
@@ -166,5 +173,6 @@ const (
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
 	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, KeepsVersions, Global,
+	AddsSafely, SecretCopy, Revision,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

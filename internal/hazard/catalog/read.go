@@ -24,6 +24,12 @@ func (t *Type) Read(leaf diff.Leaf) []Reading {
 		return append(t.readWeakening(leaf), Reading{Cosmetic, Sideways})
 	}
 	readings := t.read(leaf)
+	hasSide := func(r Reading) bool { return r.Direction == Weaker || r.Direction == Stronger }
+	if t.Guards == Alerting && !slices.ContainsFunc(readings, hasSide) {
+		if meaning, isThreshold := readThreshold(leaf); isThreshold {
+			return []Reading{{meaning, Sideways}}
+		}
+	}
 	for i := range readings {
 		readings[i] = t.resolve(readings[i])
 	}
@@ -188,4 +194,31 @@ func (t *Type) StartsOff(leaf diff.Leaf) (Meaning, bool) {
 		m.Unsafe.matches(strings.ToLower(diff.Text(leaf.After)))
 	meaning := t.resolve(Reading{m.Means, Weaker}).Meaning
 	return meaning, isOff && (len(leaf.Path) == 1 || at.free || meaning == t.Guards)
+}
+
+// StartsWith returns what it means that a new resource has this value, or "".
+func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
+	name := leaf.Path.Name()
+	isHere := func(attribute string) bool {
+		if name == "" || !strings.HasSuffix(attribute, name) { // which spares most attributes the rest
+			return false
+		}
+		at := attributeOf(leaf)
+		path := "." + strings.Join(at.names, ".")
+		return !at.free && (path == attribute || strings.HasSuffix(path, "."+attribute))
+	}
+	for _, start := range t.starts {
+		if leaf.Kind == drift.Added && slices.ContainsFunc(start.Attribute, isHere) && start.Is.matches(strings.ToLower(diff.Text(leaf.After))) {
+			return start.Means
+		}
+	}
+	return ""
+}
+
+// IsDestructive reports whether a right, by its value or by the name of its switch, can remove data or be passed on.
+func IsDestructive(leaf diff.Leaf) bool {
+	if isFlag(leaf.After) {
+		return wordsOf(leaf.Path.Name()).has(common().Grammar.Destructive)
+	}
+	return wordsOf(diff.Text(leaf.After)).has(common().Grammar.Destructive)
 }

@@ -177,7 +177,11 @@ func (all schemas) checkProvider(t *testing.T, name string, provider *catalog.Pr
 			}
 		}
 	}
-	for _, setting := range provider.Settings {
+	settings := slices.Clone(provider.Settings)
+	for _, start := range provider.Starts {
+		settings = append(settings, catalog.Setting{Type: start.Type, Attribute: start.Attribute})
+	}
+	for _, setting := range settings {
 		types := setting.Type
 		if len(types) == 0 {
 			types = catalog.List{name + "_*"}

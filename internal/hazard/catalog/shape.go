@@ -63,7 +63,51 @@ func hasAnotherHour(leaf diff.Leaf) bool {
 // or an amount within a factor of two.
 func IsSlight(leaf diff.Leaf) bool {
 	isSchedule := func(name string) bool { return wordsOf(name).has(common().Grammar.Schedules) }
-	before, after, areAmounts := Amounts(leaf)
-	isNear := areAmounts && before > 0 && after > 0 && max(before, after) <= 2*min(before, after) && !IsPairsValue(leaf)
-	return leaf.Kind == drift.Modified && (isNear || isFlag(leaf.After) || hasAnotherHour(leaf) || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
+	before, after, areAmounts := Amounts(withoutQuery(leaf))
+	isPreference := isFlag(leaf.After) || !areAmounts && !IsPairsValue(leaf) && isWord(diff.Text(leaf.Before)) && isWord(diff.Text(leaf.After))
+	isSlight := areAmounts && isNear(before, after) || isPreference || hasAnotherHour(leaf)
+	return leaf.Kind == drift.Modified && (isSlight || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
 }
+
+func isNear(a, b float64) bool { return a > 0 && b > 0 && max(a, b) <= 2*min(a, b) }
+
+func isWord(text string) bool { return IsOn(text) && !strings.ContainsAny(text, " /:*") }
+
+// withoutQuery cuts two queries that differ only in the amount which they end in down to those amounts.
+func withoutQuery(leaf diff.Leaf) diff.Leaf {
+	before := diff.Text(leaf.Before)
+	after := diff.Text(leaf.After)
+	end := strings.LastIndexAny(before, "<>=") + 1
+	if end > 0 && strings.HasPrefix(after, before[:end]) {
+		leaf.Before = strings.TrimSpace(before[end:])
+		leaf.After = strings.TrimSpace(after[end:])
+	}
+	return leaf
+}
+
+// readThreshold is for an alert. A share that must reach 100 never does, however near that is.
+func readThreshold(leaf diff.Leaf) (meaning Meaning, isThreshold bool) {
+	const nearlyAll, all = 98, 100
+	isNamedSo := slices.ContainsFunc(leaf.Path.Names(), func(name string) bool { return strings.Contains(name, "threshold") })
+	if leaf.Kind != drift.Modified || !isNamedSo && !strings.ContainsAny(diff.Text(leaf.Before), "<>") {
+		return "", false
+	}
+	before, after, areAmounts := Amounts(withoutQuery(leaf))
+	isFull := func(amount float64) bool { return amount >= nearlyAll && amount <= all }
+	if isNear(before, after) && isFull(before) == isFull(after) {
+		return Tuning, areAmounts
+	}
+	return Threshold, areAmounts
+}
+
+// IsModest reports whether both values are switches, versions, or amounts of about one size.
+func IsModest(leaf diff.Leaf) bool {
+	isPlain := func(value any) bool { return value == nil || isFlag(value) || version.MatchString(diff.Text(value)) }
+	before, after, areAmounts := Amounts(leaf)
+	if areAmounts {
+		return leaf.Kind != drift.Modified || max(before, after) <= leap*min(before, after)
+	}
+	return isPlain(leaf.Before) && isPlain(leaf.After)
+}
+
+var version = regexp.MustCompile(`^v?\d+(\.(\d+|x))+$`)

@@ -24,6 +24,7 @@ type Type struct {
 	// byKey has the entries for keys of free-form maps.
 	byKey    map[string][]match
 	variants []*TypeEntry
+	starts   []*Start
 	matches  sync.Map // dotted path → []match
 }
 
@@ -82,6 +83,11 @@ func newType(name string) *Type {
 			}
 		}
 		t.addSettings(source.Settings)
+		for i := range source.Starts {
+			if start := &source.Starts[i]; len(start.Type) == 0 || start.Type.matches(name) {
+				t.starts = append(t.starts, start)
+			}
+		}
 	}
 	for _, entry := range slices.Concat(byName, byPattern) {
 		t.take(entry)

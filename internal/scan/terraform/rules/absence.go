@@ -17,13 +17,25 @@ var absenceRules = table{
 	}),
 	missing(drift.High, "something that carried traffic is", "It is **missing now**, so nothing goes through it.", (*Resource).carriesTraffic),
 	missing(drift.Medium, "anything else is, but for a dashboard and its like", "It is **missing now**.", func(s *Resource) bool {
-		return !s.isOf(catalog.Inert) && !s.isOf(catalog.Presents) && !s.has(catalog.Job) && !s.has(catalog.Excludes)
+		return !s.isOf(catalog.Inert) && !s.isOf(catalog.Presents) && !s.has(catalog.Revision) && !s.has(catalog.Job) && !s.has(catalog.Excludes)
 	}),
 	seenAs((*Resource).liveState, rule{
 		Name: "stopped-now", Risk: drift.Medium, When: "something that its code runs is stopped, paused or at zero", Now: true,
 		Label: "stopped",
 		Text:  "It is **stopped or at zero now**{detail}.",
 	}, picking(rule{}, stops), nil),
+	seenAs((*Resource).outsideChange, rule{
+		Name: "scaled-in-now", Risk: drift.Medium, When: "its size, its quota or a limit was lowered outside, to less than half", Now: true,
+		Label: "less capacity",
+		Text:  "It has **less capacity than its code says**{detail}.",
+	}, picking(rule{}, func(s *Resource, leaf diff.Leaf) bool {
+		return weakening(catalog.Headcount, catalog.Capacity)(s, leaf) && catalog.IsOn(leaf.After) && !catalog.IsSlight(leaf)
+	}), nil),
+	seenAs((*Resource).outsideChange, rule{
+		Name: "traffic-moved-now", Risk: drift.Medium, When: "its traffic was sent elsewhere outside", Now: true,
+		Label: "traffic goes elsewhere",
+		Text:  "Its **traffic goes elsewhere than its code says**.",
+	}, picking(rule{}, movesTraffic), nil),
 	picking(rule{
 		Name: "stopped-now", Risk: drift.Medium, When: "a cloud's service was scaled to zero outside, and applying leaves it so", Observed: true,
 		Label:     "at zero",
@@ -47,7 +59,8 @@ func (s *Resource) carriesTraffic() bool {
 }
 
 func stops(s *Resource, leaf diff.Leaf) bool {
-	return s.weakens(leaf, catalog.Running) && leaf.Kind != drift.Removed || s.scalesToZero(leaf) || isThrottled(leaf, diff.WillBe)
+	isStopped := s.weakens(leaf, catalog.Running) && leaf.Kind != drift.Removed || s.weakens(leaf, catalog.Serving)
+	return isStopped || s.scalesToZero(leaf) || isThrottled(leaf, diff.WillBe)
 }
 
 func (s *Resource) scalesToZero(leaf diff.Leaf) bool {

@@ -89,7 +89,7 @@ var exposureRules = slices.Concat(
 		Text:      "Applying **creates it with an endpoint on the internet**{detail}.",
 		Checklist: exposureIntended,
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Create) && !s.Recreates() && s.carriesTraffic() && s.Changes(s.startsPublic)
+			return s.isNew() && s.carriesTraffic() && s.Changes(s.startsPublic)
 		},
 		Detail: func(s *Resource) prose.Text { return inBrackets(s.values(s.startsPublic)) },
 	}, seenAs((*Resource).liveState, rule{
@@ -98,7 +98,11 @@ var exposureRules = slices.Concat(
 		Text:  "It **can be reached from more places than its code allows**{detail}.",
 	}, picking(rule{}, func(live *Resource, leaf diff.Leaf) bool {
 		return !live.has(catalog.NetworkPolicy) && live.opens(leaf)
-	}), nil)},
+	}), nil), seenAs((*Resource).liveState, rule{
+		Name: "unprotected-now", Risk: drift.Medium, When: "the live resource lacks a block on public access, which its code has", Now: true,
+		Label: "public access not blocked",
+		Text:  "It **lacks a block on public access** that its code has{detail}.",
+	}, picking(rule{}, func(live *Resource, leaf diff.Leaf) bool { return live.unblocks(leaf) && !diff.FromOutside(leaf) }), nil)},
 )
 
 const (
@@ -225,7 +229,8 @@ func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
 // startsPublic picks out what gives a new resource such an address, also where that is usual.
 func (s *Resource) startsPublic(leaf diff.Leaf) bool {
 	isChosen := strings.EqualFold(diff.Text(leaf.After), "public") && strings.HasSuffix(leaf.Path.Name(), "_type")
-	return isChosen || s.weakens(leaf, catalog.Endpoint) || s.goes(leaf, catalog.Endpoint, catalog.Sideways)
+	isBalanced := s.Type == "kubernetes_service" && leaf.After == "LoadBalancer" && !kubernetes.IsPrivateService(s.After)
+	return isChosen || isBalanced || s.known().StartsWith(leaf) == catalog.Endpoint || s.weakens(leaf, catalog.Endpoint) || s.goes(leaf, catalog.Endpoint, catalog.Sideways)
 }
 
 // isFenced reports whether something else still says who may use a public endpoint.

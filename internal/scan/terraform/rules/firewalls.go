@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -36,6 +37,18 @@ var firewallRules = slices.Concat(
 	}, aftermath{
 		Label:     "denies less",
 		Text:      "It **no longer denies** {detail}, since a change outside {tool}.",
+		Explained: admittedExplained, Undone: admittedUndone,
+	}),
+	eitherSide(rule{
+		Name: "firewall-widened", Risk: drift.High, When: "a firewall between networks starts to pass every port from anywhere",
+		Label:     "passes everything",
+		Text:      "Applying **starts to pass** {detail}.",
+		Checklist: admittedIntended,
+		Applies:   func(s *Resource) bool { return len(s.passesEverything()) > 0 },
+		Detail:    func(s *Resource) prose.Text { return s.passesEverything().Describe(s.Quote) },
+	}, aftermath{
+		Label:     "passes everything",
+		Text:      "It **passes** {detail} since a change outside {tool}.",
 		Explained: admittedExplained, Undone: admittedUndone,
 	}),
 	outsideFirewallRules,
@@ -111,6 +124,16 @@ func (s *Resource) widenedRules() network.Rules {
 		return r.Reach() == network.Outside || outgrows || s.Edits() && r.HasEveryPort() && r.HasPorts()
 	})
 	return append(widened, change.lost.Where(isDenial)...)
+}
+
+// passesEverything leaves out a network ACL, which usually does so and leaves the choice to the groups behind it.
+func (s *Resource) passesEverything() network.Rules {
+	if !s.has(catalog.Firewall) || !strings.Contains(s.Type, "firewall") {
+		return nil
+	}
+	return s.widenedRules().Where(func(r network.Rule) bool {
+		return r.Admits() && r.Reach() == network.World && r.HasEveryPort() && r.HasPorts()
+	})
 }
 
 // holders are the attributes by which a rule or a route names what it is a part of.

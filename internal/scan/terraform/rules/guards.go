@@ -93,6 +93,14 @@ var guards = []guard{
 var startsOffRules = table{
 	startsOff(drift.High, "a new guard or setting is off, or at its weakest, and losing that is a high risk"),
 	startsOff(drift.Medium, "any other one is"),
+	{
+		Name: "starts-weak", Risk: drift.Medium, When: "a new resource asks for a well-known weak setting, such as no encryption",
+		Label:     "created with a weak setting",
+		Text:      "Applying creates it **with a weak setting**{detail}.",
+		Checklist: "{address} needs that setting",
+		Applies:   func(s *Resource) bool { return s.isNew() && s.Changes(s.startsWeak) },
+		Detail:    func(s *Resource) prose.Text { return inBrackets(s.values(s.startsWeak)) },
+	},
 }
 
 func startsOff(risk drift.Risk, when prose.Text) rule {
@@ -112,6 +120,8 @@ func startsOff(risk drift.Risk, when prose.Text) rule {
 		Detail:    func(s *Resource) prose.Text { return inBrackets(s.values(test(s))) },
 	}
 }
+
+func (s *Resource) startsWeak(leaf diff.Leaf) bool { return s.known().StartsWith(leaf).IsProtection() }
 
 func endangersSecrets(s *Resource, leaf diff.Leaf) bool {
 	_, isFlag := leaf.After.(bool)
@@ -183,7 +193,7 @@ func (g guard) isExcepted(s *Resource) bool {
 
 // isWeakened also finds a new resource that asks for no encryption or for anonymous callers.
 func (g guard) isWeakened(s *Resource) bool {
-	asksForIt := s.Is(drift.Create) && !s.Recreates() && (g.meaning == catalog.Encryption || g.meaning == catalog.Authentication)
+	asksForIt := s.isNew() && (g.meaning == catalog.Encryption || g.meaning == catalog.Authentication)
 	return slices.Contains(s.readings(), catalog.Reading{Meaning: g.meaning, Direction: catalog.Weaker}) && (s.Edits() || asksForIt) && s.Changes(g.drops(s))
 }
 

@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
@@ -49,6 +52,12 @@ var incidentRules = table{
 		Checklist: "The reason for stopping {address} is gone", Implies: []string{"reverts-manual-change"},
 	}, resumes),
 	picking(rule{
+		Name: "stops-job", Risk: drift.High, When: "a database refuses all connections, or a project loses its billing account",
+		Label:     "stops it",
+		Text:      "Applying **stops it from serving anyone**{detail}.",
+		Checklist: "{address} is meant to stop",
+	}, weakening(catalog.Serving)),
+	picking(rule{
 		Name: "stops-job", Risk: drift.Medium, When: "a schedule or consumer is stopped",
 		Label:     "stops it",
 		Text:      "Applying **stops it from running**{detail}.",
@@ -73,8 +82,7 @@ var recipientRules = eitherSide(picking(rule{
 	Text:      "Applying **changes an address that it calls or sends to**{detail}.",
 	Checklist: "The new recipient of {address} is right",
 }, func(s *Resource, leaf diff.Leaf) bool {
-	isUndoing := diff.FromOutside(leaf) && !s.isView && !s.Observed
-	return s.means(leaf, catalog.Recipient) && !isUndoing
+	return s.means(leaf, catalog.Recipient) && !s.undoes(leaf) && !s.addsColleague(leaf)
 }), aftermath{
 	Risk:      drift.High,
 	Label:     "another address",
@@ -82,6 +90,42 @@ var recipientRules = eitherSide(picking(rule{
 	Explained: "The other recipient of {address} is explained",
 	Undone:    "{address} has its recipient again, or the code gets the new one",
 })
+
+// addsColleague picks out a new recipient of alerts whose mailbox is in a domain that gets them already.
+func (s *Resource) addsColleague(leaf diff.Leaf) bool {
+	if leaf.Kind != drift.Added || s.known().Guards != catalog.Alerting {
+		return false
+	}
+	parts := []any{leaf.After}
+	if leaf.Within[diff.Was] == nil { // it is one of the settings of a new recipient
+		parts = append(parts, leaf.Within[diff.WillBe])
+	}
+	return slices.ContainsFunc(diff.Texts(parts), func(text string) bool {
+		_, domain, isMailbox := strings.Cut(text, "@")
+		isThere := func(old string) bool { return strings.HasSuffix(old, "@"+domain) }
+		return isMailbox && !strings.ContainsAny(text, " /") && !catalog.IsAnyone(domain) && slices.ContainsFunc(diff.Texts(s.Before), isThere)
+	})
+}
+
+// thresholdRules are about an alert that is still on, and fires at quite another amount.
+var thresholdRules = eitherSide(picking(rule{
+	Name: "threshold-moved", Risk: drift.Medium, When: "an alert's threshold moves by more than a factor of two, or to 100",
+	Label:     "moves a threshold",
+	Text:      "Applying **moves its threshold far**{detail}, so it may fire never, or all the time.",
+	Checklist: "{address} still fires when it should",
+}, func(s *Resource, leaf diff.Leaf) bool {
+	return s.means(leaf, catalog.Threshold) && !s.undoes(leaf)
+}), aftermath{
+	Label:     "threshold moved",
+	Text:      "Its **threshold is far from its code's**{detail}, so it may fire never, or all the time.",
+	Explained: "The threshold of {address} is explained",
+	Undone:    "{address} has its threshold again, or the code gets the new one",
+})
+
+// undoes reports whether applying only takes back an outside change.
+func (s *Resource) undoes(leaf diff.Leaf) bool {
+	return diff.FromOutside(leaf) && !s.isView && !s.Observed
+}
 
 func scalesInSharply(s *Resource, leaf diff.Leaf) bool {
 	const many, few = 5, 3
@@ -101,7 +145,7 @@ func resumes(s *Resource, leaf diff.Leaf) bool {
 		return false
 	}
 	leavesZero := s.strengthens(leaf, catalog.Headcount) && diff.Text(leaf.Before) == "0"
-	return leavesZero || isThrottled(leaf, diff.Was) || s.outsideChange().weakens(leaf.Reversed(), catalog.Running)
+	return leavesZero || isThrottled(leaf, diff.Was) || weakening(catalog.Running, catalog.Serving)(s.outsideChange(), leaf.Reversed())
 }
 
 // isThrottled finds a function that may not run at all.

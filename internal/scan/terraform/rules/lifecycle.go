@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -76,10 +77,10 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		},
 	},
 	{
-		Name: "destroy", Risk: drift.Low, When: "a dashboard or its like, or something that lives only in the state, is deleted or replaced",
+		Name: "destroy", Risk: drift.Low, When: "a dashboard or its like, a revision, or something that lives only in the state, is deleted or replaced",
 		Text: "Applying destroys it{detail}.",
 		Applies: func(s *Resource) bool {
-			return s.destroys() && (s.isOf(catalog.Inert) || s.isOf(catalog.Presents)) && !s.has(catalog.Secret)
+			return s.destroys() && (s.isOf(catalog.Inert) || s.isOf(catalog.Presents) || s.has(catalog.Revision)) && !s.has(catalog.Secret)
 		},
 		Detail: forcedBy,
 	},
@@ -90,11 +91,11 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Applies:   func(s *Resource) bool { return s.Is(drift.Delete) && s.carriesTraffic() },
 	},
 	{
-		Name: "destroy", Risk: drift.Medium, When: "a guard, a setting or a membership is deleted",
+		Name: "destroy", Risk: drift.Medium, When: "a guard, a setting, a membership or a credential that no longer works is deleted",
 		Text:      "Applying **deletes it**, so what it sets no longer applies.",
 		Checklist: "{address} is no longer needed",
 		Applies: func(s *Resource) bool {
-			isMembership := s.has(catalog.Membership) && s.isOf(catalog.Access)
+			isMembership := (s.has(catalog.Membership) || s.isSpent()) && s.isOf(catalog.Access)
 			return s.Is(drift.Delete) && (s.isOf(catalog.Guard) || s.isOf(catalog.Configures) || isMembership)
 		},
 	},
@@ -253,6 +254,11 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Applies:   func(s *Resource) bool { return len(s.Invokes) > 0 },
 		Detail:    func(s *Resource) prose.Text { return prose.QuoteList(s.Invokes, 3) },
 	},
+}
+
+// isSpent reports whether a credential says of itself that it no longer works.
+func (s *Resource) isSpent() bool {
+	return slices.ContainsFunc([]string{"expired", "invalid", "revoked"}, func(name string) bool { return diff.Get(s.Before, name) == true })
 }
 
 func forcedBy(s *Resource) prose.Text {

@@ -29,6 +29,22 @@ var listRules = slices.Concat(
 	}, func(s *Resource, leaf diff.Leaf) bool {
 		return s.isOf(catalog.Access) && s.weakens(leaf, catalog.Scope)
 	}), "applies to more", "A change outside {tool} **widened who or what this access is for**{detail}."),
+	widening(orCreating(rule{
+		Risk: drift.High, When: "a database's role `public` gains a right",
+		Label: "grants to every user",
+		Text:  "Applying grants a right to **every user of the database**{detail}.",
+	}, func(s *Resource, leaf diff.Leaf) bool {
+		isPublic := func(role string) bool { return strings.EqualFold(role, "public") }
+		return s.weakens(leaf, catalog.Privilege) && slices.ContainsFunc(diff.TextsAt(s.whole(diff.WillBe), grantees...), isPublic)
+	}), "grants to every user", "It grants a right to **every user of the database** since a change outside {tool}{detail}."),
+	table{seenAs((*Resource).outsideChange, rule{
+		Name: "access-widened-now", Risk: drift.High, When: "a right to delete was given outside, where nobody reviewed it", Now: true,
+		Label:     "allows deleting",
+		Text:      "It **grants a right to delete or to hand on** since a change outside {tool}{detail}.",
+		Checklist: accessExplained, Implies: []string{"reverts-manual-change"},
+	}, picking(rule{}, func(s *Resource, leaf diff.Leaf) bool {
+		return s.weakens(leaf, catalog.Privilege) && catalog.IsDestructive(leaf)
+	}), nil)},
 )
 
 // minorListRules come after the rows of a higher risk with the same name.
@@ -63,6 +79,9 @@ var minorListRules = slices.Concat(
 		Undone:    "{address} has its entry again, or does not need it",
 	}),
 )
+
+// grantees are the attributes by which a database's grant names its holder.
+var grantees = []string{"role", "account_role_name", "parent_role_name", "roles"}
 
 var aboutReach = []catalog.Meaning{catalog.Exposure, catalog.Endpoint, catalog.Fence, catalog.AllowList, catalog.Privilege, catalog.Administration}
 

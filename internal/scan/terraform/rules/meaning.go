@@ -106,6 +106,9 @@ func (s *Resource) isSlightTuning(leaf diff.Leaf) bool {
 
 // Decides reports whether the attribute says who may do what, so that its value is worth showing even when it is only true or false.
 func (s *Resource) Decides(leaf diff.Leaf) bool {
+	if s.known().StartsWith(leaf) != "" {
+		return true
+	}
 	return len(leaf.Path) == 1 && (s.known().IsAt(leaf.Path, catalog.Privilege) || leaf.After == true && slices.ContainsFunc(s.read(leaf), isWeaker))
 }
 

@@ -21,8 +21,8 @@ import (
 var All = slices.Concat(judged, unjudgedRules)
 
 var judged = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, listRules, accessRules, minorListRules,
-	pie.Flat(pie.Map(guards, guard.rules)), startsOffRules, retentionRules, irreversibleRules, incidentRules, recipientRules, serviceRules, dnsRules,
-	undeclaredRules, clusterRules, absenceRules)
+	pie.Flat(pie.Map(guards, guard.rules)), startsOffRules, retentionRules, irreversibleRules, incidentRules, recipientRules, thresholdRules,
+	serviceRules, dnsRules, undeclaredRules, clusterRules, absenceRules)
 
 // Resource is a change in a plan, with what the plan and its code say beyond its values.
 type Resource struct {
@@ -106,6 +106,9 @@ func (s *Resource) Notes(tool prose.Text) []drift.Note {
 }
 
 func (s *Resource) destroys() bool { return s.Is(drift.Delete, drift.Replace) && !s.KeepsOld }
+
+// isNew leaves out what applying only brings back.
+func (s *Resource) isNew() bool { return s.Is(drift.Create) && !s.Recreates() }
 
 // substantial leaves out what changes nothing that runs: order, layout, tags and descriptions.
 func substantial(leaf diff.Leaf) bool {

@@ -26,14 +26,14 @@ var secretRules = hazard.Rules[*Resource]{
 		Label: "new credential",
 		Text:  "It is a **new credential**, with which its holder can act as that identity.",
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Create) && !s.Recreates() && s.has(catalog.GeneratedSecret) && s.isOf(catalog.Access) && s.Type != "tls_private_key"
+			return s.isNew() && s.has(catalog.GeneratedSecret) && s.isOf(catalog.Access) && s.Type != "tls_private_key"
 		},
 	},
 	{
 		Name: "secret-new", Risk: drift.Low, When: "any other secret is created for the first time",
 		Label:   "new secret",
 		Text:    "It is a new secret, so whatever needs it has to be given access.",
-		Applies: func(s *Resource) bool { return s.has(catalog.Secret) && s.Is(drift.Create) && !s.Recreates() },
+		Applies: func(s *Resource) bool { return s.has(catalog.Secret) && s.isNew() },
 	},
 	{
 		Name: "secret-overwrite", Risk: drift.High, When: "a secret's value was changed outside, in an environment variable too",
@@ -43,6 +43,17 @@ var secretRules = hazard.Rules[*Resource]{
 		Applies: func(s *Resource) bool {
 			return s.Edits() && s.Changes(func(leaf diff.Leaf) bool {
 				return diff.FromOutside(leaf) && (s.isSecretValue(leaf) || isSecretVariable(leaf))
+			})
+		},
+	},
+	{
+		Name: "secret-rotation", Risk: drift.Medium, When: "a pipeline or a connection gets a new copy of a secret that is issued elsewhere",
+		Label:     "renews a secret",
+		Text:      "Applying **gives it a new value of its secret**, which must already work where it is used.",
+		Checklist: "Everything that uses {address} will get the new value", Implies: []string{"destroy"},
+		Applies: func(s *Resource) bool {
+			return s.has(catalog.SecretCopy) && s.Edits() && s.Changes(func(leaf diff.Leaf) bool {
+				return s.isSecretValue(leaf) && !diff.FromOutside(leaf)
 			})
 		},
 	},

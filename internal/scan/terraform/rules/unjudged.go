@@ -18,7 +18,7 @@ import (
 var unjudgedRules = table{
 	unjudged(drift.Medium, false, "nothing understands a change to a type that governs identity, policy, protection, traffic or data, or is unknown"),
 	unknownAttachment(false, "a policy, role, group or firewall is attached, and the run does not show what that allows"),
-	unjudged(drift.Low, false, "nothing understands a change to a type that only configures"),
+	unjudged(drift.Low, false, "nothing understands a switch, a version or a modest amount in a type that only configures"),
 	unjudged(drift.Medium, true, ""),
 	unknownAttachment(true, ""),
 	unjudged(drift.Low, true, ""),
@@ -44,10 +44,16 @@ func unjudged(risk drift.Risk, observed bool, when prose.Text) rule {
 		Label: "not judged",
 		Text:  "No rule knows what the change to {detail} does. Look that up in its provider's manual.",
 		Applies: func(s *Resource) bool {
-			return s.Edits() && s.known().Governs() == (risk == drift.Medium) && s.Changes(s.unjudged)
+			return s.Edits() && s.mayMatter() == (risk == drift.Medium) && s.Changes(s.unjudged)
 		},
 		Detail: func(s *Resource) prose.Text { return s.Paths(s.unjudged) },
 	}
+}
+
+// mayMatter reports whether what nothing understands needs a look. In a mere setting, a text can still be an address, a branch or a script.
+func (s *Resource) mayMatter() bool {
+	isOpenEnded := func(leaf diff.Leaf) bool { return !catalog.IsModest(leaf) && s.unjudged(leaf) }
+	return s.known().Governs() || s.isOf(catalog.Configures) && s.Changes(isOpenEnded)
 }
 
 // notJudged returns the note for what the other notes leave open. Beside a high risk, which gets read anyway, it stays out of the way.
@@ -78,7 +84,7 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 	switch {
 	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), s.isCosmetic(leaf):
 		return true
-	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf):
+	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf), s.addsColleague(leaf):
 		return true
 	case IsRestart(leaf), s.IsRendered && helmValues(leaf): // what the values do is judged on the objects
 		return true
@@ -162,16 +168,18 @@ func (s *Resource) hasOwnRule(leaf diff.Leaf) bool {
 
 // isUnknownAddition leaves out what is known to take nothing from what exists: a new store, server, name, setting or watcher.
 func (s *Resource) isUnknownAddition() bool {
-	if !s.Is(drift.Create) || s.Recreates() || s.RenamedFrom != "" {
+	if !s.isNew() || s.RenamedFrom != "" {
 		return false
 	}
 	switch known := s.known(); {
 	case s.has(catalog.Firewall):
 		isOfRule := func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" }
 		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(isOfRule)
+	case s.Changes(func(leaf diff.Leaf) bool { return known.StartsWith(leaf) == catalog.Unknown }):
+		return true
 	case s.has(catalog.Joins), !s.grant().isRead && s.Changes(s.namesAnotherAccount):
 		return true
-	case s.has(catalog.Secret):
+	case s.has(catalog.Secret), s.has(catalog.AddsSafely):
 		return false
 	case s.has(catalog.StartsEmpty):
 		return s.Changes(func(leaf diff.Leaf) bool {

@@ -27,3 +27,15 @@ types:
   - type: ["*_member", "*_members", "*_membership", "*_memberships", "*_collaborator", "*_assignment", "*_mapper", "*_grant", "*_invitation",
            "*_team_repository", "*_user", "*_user_groups", "*_user_roles"]
     traits: [membership]
+  - type: ["*_login_profile", "*_ssh_key", "*_sshkey", "*_gpg_key", "*_gpgkey"]
+    traits: [membership]
+  - type: [snowflake_role, "*_database_role", mysql_role]
+    traits: [starts-empty]
+  - type: ["*_detector", "*_detector_feature", "*_enabler", "*_analyzer", "*_standards_subscription", "*securityhub_account",
+           "*macie*_account", "*_pricing", "*_monitoring_rule", "*_alert_rule_*", "*_security_alert_policy", "*_vulnerability_assessment",
+           "*_scan_config", "*_scanning_configuration", "*_threat_protection", "*_defender", "*_organization_block"]
+    traits: [adds-safely]
+  - type: [github_*_secret, "*_variable", "*_user_mapping", "*_data_source", "*_connector", "*_linked_service_*", "*_secret_backend_connection"]
+    traits: [secret-copy]
+  - type: ["*_mirror_session", "*_mirroring", "*_export_task", "*_data_export*", "*_transfer_job", "*_runner"]
+    traits: [joins]

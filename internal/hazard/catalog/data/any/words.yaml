@@ -7,7 +7,9 @@ settings:
            surname, nickname, department, company name, icon, icon url, icon uri, icon emoji, logo, logo url, logo uri, avatar,
            avatar url, color, colour, theme, font, homepage, homepage url, help url, support url, marketing url, privacy url,
            terms of service url, documentation, documentation url, docs url, runbook url, readme, locale, display name html,
-           error message, welcome message, point of contact, email subject, cost center]
+           error message, welcome message, point of contact, email subject, cost center, cost centre, tagline, slogan, bio, headline, footer,
+           help text, tooltip, placeholder, emoji, favicon, favicon url, thumbnail, banner text, display text, display order, sort order,
+           locales, job role, office, division, website url, due date]
     means: cosmetic
     example: {at: acme_firewall.description, from: Web, to: Web servers}
   - words: [maintenance window, maintenance policy, maintenance schedule, backup window, snapshot window, update window, time zone,
@@ -26,10 +28,14 @@ settings:
     safe: off
     example: {at: acme_client.tls_skip_verify_insecure, from: false, to: true}
   - words: [anonymous*, unauthenticated, passwordless, no password, guest access, self registration, self signup, self sign up,
-            registration allowed, open registration, allow signup*, allow sign up]
+            registration allowed, open registration, allow signup*, allow sign up, signup enabled, sign up enabled, enable signup]
     means: authentication
     safe: off
     example: {at: acme_broker.allow_anonymous, from: false, to: true}
+  - words: [build pull request forks, build fork*, fork pipelines, forked pull requests, secrets to forks]
+    means: boundary
+    safe: off
+    example: {at: acme_pipeline.build_pull_request_forks, from: false, to: true}
   - words: [insecure, unencrypted, plaintext, plain text, cleartext, non ssl, non tls, allow http]
     means: encryption
     safe: off
@@ -132,7 +138,7 @@ settings:
     example: {at: acme_cache.high_availability, from: true, to: false}
   - words: [secure, security, shielded, vtpm, integrity, confidential, rotation, rotate, dnssec, fips, hsts, strict, verify, verification,
             validate, validation, signing, signed, signature*, protection, protected, isolation, scan, scanning, vulnerabilit*, dependabot,
-            patching, auto upgrade, auto minor version upgrade, lockout, revoke, revocation, pkce, http only, httponly, non root,
+            patching, auto upgrade, auto minor version upgrade, lockout, revoke, revocation, deprovision*, captcha, recaptcha, pkce, http only, httponly, non root,
             read only root, workload identity, network policy, auto renew]
     means: hardening
     safe: on
@@ -176,9 +182,10 @@ settings:
     order: [[under attack], [high, hsm], [medium], [low, software], [essentially off], [off]]
     example: {at: acme_site.security_level, from: high, to: low}
   - under: roles
-    ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level]
+    ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level, role type,
+           role arn, role key, role slug, instance profile, access string]
     means: administration
-    unsafe: [admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
+    unsafe: [accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*", "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
              "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*", manage-realm, manage-users]
     example: {at: acme_member.role, from: billing, to: owner}
   - ends: [subject, subjects]
@@ -286,7 +293,15 @@ settings:
     means: hardening
     safe: higher
     example: {at: acme_realm.min_length, from: 14, to: 8}
-  - words: [token ttl, token max ttl, token explicit max ttl, token period, lease ttl, secret id ttl, lifespan, lifetime, validity,
+  - ends: [password attempts, login attempts, otp attempts, lockout attempts, failed attempts, login failures, lockout threshold]
+    means: hardening
+    unsafe: "0"
+    example: {at: acme_realm.max_password_attempts, from: 5, to: 0}
+  - ends: [duration, lifetime, validity, expiry, expiration, expires in]
+    means: hardening
+    unsafe: [forever, never, unlimited, infinite]
+    example: {at: acme_service_token.duration, from: 8760h, to: forever}
+  - words: [password attempts, login attempts, token ttl, token max ttl, token explicit max ttl, token period, lease ttl, secret id ttl, lifespan, lifetime, validity,
             session duration, session timeout, session idle, login failures, failed attempts, password age, rotation period,
             rotation interval]
     means: hardening
@@ -301,7 +316,8 @@ settings:
     example: {at: acme_table.expire_after_days, from: 30, to: 7}
   - ends: [timeout, interval, delay, period, frequency, deadline, cooldown, backoff, seconds, secs, sec, ms, millis, milliseconds,
            minutes, retries, retry count, retry attempts, attempts, threshold, batch size, buffer size, buffering size, page size,
-           cache max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count]
+           cache max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count,
+           segment bytes, batch bytes, buffer bytes, prefetch, linger, jitter]
     means: tuning
     example: {at: acme_queue.visibility_timeout, from: 30, to: 60}
   - words: [quota, limit, limits, max, maximum, min, minimum, capacity, size, memory, cpu, cpus, vcpus, iops, throughput, concurrency,

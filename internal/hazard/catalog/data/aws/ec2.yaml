@@ -1,6 +1,7 @@
 types:
   - type: aws_launch_configuration
-    class: inert
+    class: config
+    traits: [revision]
   - type: [aws_ebs_snapshot, aws_ami_from_instance, aws_ebs_snapshot_copy, aws_ebs_snapshot_import, aws_ebs_volume_copy]
     class: data
   - type: [aws_instance, aws_spot_instance_request, aws_autoscaling_group, aws_ec2_transit_gateway, aws_ec2_fleet, aws_ec2_host,
@@ -190,3 +191,8 @@ settings:
     attribute: [.termination_policies, metric_aggregation_type, scheduling_buffer_time]
     means: tuning
     example: {from: Average, to: Maximum}
+
+starts:
+  - attribute: metadata_options.http_tokens
+    is: optional
+    means: hardening

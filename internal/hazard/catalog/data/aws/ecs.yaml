@@ -1,6 +1,7 @@
 types:
   - type: aws_ecs_task_definition
-    class: inert
+    class: config
+    traits: [revision]
   - type: [aws_ecs_cluster, aws_ecs_capacity_provider, aws_ecs_cluster_capacity_providers, aws_ecs_task_set]
     class: traffic
   - type: aws_ecs_service

@@ -111,3 +111,9 @@ settings:
     ends: [unhealthy threshold, failure threshold, unhealthy threshold count]
     means: tuning
     example: {at: aws_lb_target_group.health_check.unhealthy_threshold, from: 2, to: 3}
+
+starts:
+  - type: [aws_lb_listener, aws_alb_listener]
+    attribute: .ssl_policy
+    is: ["*tls-1-0*", "*tls-1-1*", "*2015-05"]
+    means: hardening

@@ -128,3 +128,9 @@ settings:
     attribute: .daily_recurrence_time
     means: tuning
     example: {from: "1900", to: "2000"}
+
+starts:
+  - type: azurerm_linux_virtual_machine*
+    attribute: .disable_password_authentication
+    is: "false"
+    means: hardening

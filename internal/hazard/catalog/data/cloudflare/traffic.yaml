@@ -13,6 +13,11 @@ types:
     guards: redundancy
 
 settings:
+  - type: cloudflare_spectrum_application
+    attribute: .protocol
+    means: exposure
+    unsafe: [tcp/22, tcp/445, tcp/1433, tcp/1521, tcp/3306, tcp/3389, tcp/5432, tcp/6379, tcp/9200, tcp/27017]
+    example: {from: tcp/443, to: tcp/5432}
   - type: cloudflare_load_balancer
     attribute: [default_pools, default_pool_ids, fallback_pool, fallback_pool_id]
     means: destination

@@ -1,4 +1,9 @@
 settings:
+  - type: [google_project, google_billing_project_info]
+    attribute: billing_account
+    means: serving
+    safe: on
+    example: {from: 01A2B3-C4D5E6-F7A8B9, to: null}
   # Google encrypts everything at rest. A key of one's own only adds control over that.
   - attribute: [default_kms_key_name, kms_key_name, kms_key_self_link, boot_disk_kms_key, encryption_key_name]
     means: hardening

@@ -139,3 +139,9 @@ settings:
     attribute: [initialize_params.labels.*, all_instances_config.labels.*, snapshot_properties.labels.*, disk.labels.*]
     means: cosmetic
     example: {from: web, to: shop}
+
+starts:
+  - type: google_compute_instance
+    attribute: [access_config.network_tier, access_config.nat_ip]
+    is: "*"
+    means: endpoint

@@ -83,7 +83,7 @@ settings:
     example: {from: [orders], to: []}
   - type: postgresql_database
     attribute: allow_connections
-    means: running
+    means: serving
     safe: on
     example: {from: true, to: false}
   - type: postgresql_publication
@@ -129,3 +129,9 @@ settings:
     means: administration
     safe: off
     example: {from: false, to: true}
+
+starts:
+  - type: postgresql_extension
+    attribute: .name
+    is: [plpython*, plperlu, pltclu, plsh, dblink, "*_fdw", adminpack, aws_s3, aws_lambda, http, pg_net]
+    means: unknown

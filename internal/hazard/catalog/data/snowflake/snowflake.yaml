@@ -93,3 +93,13 @@ settings:
   - attribute: .name
     means: unknown
     example: {from: orders, to: orders_old}
+
+starts:
+  - type: snowflake_stage*
+    attribute: .url
+    is: "*://*"
+    means: unknown
+  - type: snowflake_*parameter
+    attribute: .key
+    is: ["*retention*", "*policy*", allow_*, require_*, prevent_*, "*mfa*"]
+    means: unknown
