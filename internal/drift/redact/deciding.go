@@ -21,7 +21,7 @@ func (r *Redactor) Deciding(change drift.Change, leaf diff.Leaf, holdsSecrets bo
 	}
 	before, beforeShows := r.side(leaf, leaf.Before)
 	after, afterShows := r.side(leaf, leaf.After)
-	if isRemark(leaf.Path) && leaf.Kind == drift.Modified && beforeShows != afterShows { // one side may have no word to keep
+	if leaf.Kind == drift.Modified && beforeShows != afterShows && r.mayShowOneSide(leaf) {
 		before = orHidden(keepIf(beforeShows, before))
 		after = orHidden(keepIf(afterShows, after))
 	} else if !beforeShows || !afterShows || before == after {
@@ -35,6 +35,19 @@ func (r *Redactor) Deciding(change drift.Change, leaf diff.Leaf, holdsSecrets bo
 	change.Before = prose.Clip(before, maxValue)
 	change.After = prose.Clip(after, maxValue)
 	return change
+}
+
+// mayShowOneSide wants a name that vouches for the side, and no sign of a secret in the other.
+// Under an unknown name, a known word that gives way to an odd text may be a weak password that was replaced.
+func (r *Redactor) mayShowOneSide(leaf diff.Leaf) bool {
+	if isRemark(leaf.Path) { // one side may have no word to keep
+		return true
+	}
+	own, above := r.traitsAlong(leaf.Path)
+	isNamed := func(value any) bool { return r.identifying.fit(identifyingKinds, leaf.Path, diff.Text(value)) }
+	vouches := own&(choosing|selecting|naming|locating|filtering) != 0 || isNamed(leaf.Before) || isNamed(leaf.After)
+	isLine := !diff.IsEmpty(leaf.Before) && !diff.IsEmpty(leaf.After) && !strings.Contains(diff.Text(leaf.Before)+diff.Text(leaf.After), "\n")
+	return vouches && isLine && above&(payload|freeForm) == 0 && r.shows(All, leaf, leaf.Before) && r.shows(All, leaf, leaf.After)
 }
 
 // Whole describes a difference for those who go on to use its raw values. It never shows only a part.
@@ -107,7 +120,7 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 // attributeOutline is for what a schema has named.
 func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text string) string {
 	switch {
-	case own&payload != 0:
+	case own&payload != 0 && own&filtering == 0:
 		return ""
 	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
 		return keepIf(isSwitch(text), text)
@@ -115,7 +128,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return text
 	case above&secret == 0 && isMeasure(path.Name(), text):
 		return text
-	case above&freeForm != 0, own&freeForm != 0:
+	case above&freeForm != 0, own&freeForm != 0 && own&choosing == 0:
 		return ""
 	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text), isPrincipal(text):
 		return text
@@ -129,7 +142,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return text
 	case path[len(path)-1].IsIndex && namesKinds(words(path.Name())) && isChoice(text):
 		return text
-	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&selecting != 0 && isSelector(text):
+	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&(selecting|naming) != 0 && isSelector(text):
 		return text
 	case isMailbox(text):
 		return mailboxOutline(text)

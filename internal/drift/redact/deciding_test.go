@@ -33,35 +33,41 @@ func TestWhatDecidesIsShownWhole(t *testing.T) {
 			"repo:acme/*", "refs/heads/*", "*:*",
 			"https://*.example.com/*", "https://login.example.com:8443", "http://localhost:3000/", "203.0.113.0/24", "::/0", "deploy-*",
 			"forever", "8760h", "1h30m", "P30D", "02:30:00", "2028-01-01T10:00:00Z", "vault.example.com",
+			"Sql_Injection", "IgnoreQueryString", "least-outstanding-requests", "OneAtATime",
 		},
-		"security_level":   {"paranoid"},
-		"token_policies":   {"billing-admin"},
-		"http_tokens":      {"optional"},
-		"password_policy":  {"length(12) and notUsername"},
-		"prefix_match":     {"tmp/"},
-		"subject":          {"repo:acme/shop:ref:refs/heads/main"},
-		"route_key":        {"GET /health", "$default"},
-		"allowed_origins":  {"shop.example.com"},
-		"records":          {"v=spf1 include:_spf.example.com ip4:203.0.113.0/24 +all", "v=DMARC1; p=none"},
-		"filter":           {`protoPayload.methodName="SetIamPolicy" AND severity>=ERROR`},
-		"admins":           {"temp@agency.example"},
-		"email_address":    {"sre@example.com"},
-		"recipient":        {"#alerts-test"},
-		"accounts":         {"ADBROKER.MAIN"},
-		"dashboard_uid":    {"revenue-by-customer"},
-		"login_theme":      {"fern-2027"},
-		"display_name":     {"Availability (28 days)"},
-		"plugin":           {"wal2json"},
-		"version":          {"STU3"},
-		"lc_collate":       {"en_US.UTF-8"},
-		"service":          {"PSV2PAY"},
-		"group_id":         {"00g1a2B3c4D5e6F7g8h9"},
-		"due_date":         {"2027-03-31"},
-		"color":            {"d73a4a"},
-		"client_id_list":   {"freight-deploy"},
-		"principals":       {"principalSet://goog/group/all@example.com"},
-		"access_string":    {"on ~quote:* -@all +@read"},
-		"member_condition": {`assertion.repository_owner == 'acme'`},
+		"security_level":                {"paranoid"},
+		"token_policies":                {"billing-admin"},
+		"http_tokens":                   {"optional"},
+		"password_policy":               {"length(12) and notUsername"},
+		"prefix_match":                  {"tmp/"},
+		"subject":                       {"repo:acme/shop:ref:refs/heads/main"},
+		"route_key":                     {"GET /health", "$default"},
+		"allowed_origins":               {"shop.example.com"},
+		"records":                       {"v=spf1 include:_spf.example.com ip4:203.0.113.0/24 +all", "v=DMARC1; p=none"},
+		"filter":                        {`protoPayload.methodName="SetIamPolicy" AND severity>=ERROR`},
+		"disabled_alerts":               {"Heron_Probe"},
+		"field":                         {"severity"},
+		"filter_predicate":              {"TRUE", "1=0"},
+		"expression_value":              {`user.department!=""`},
+		"query_string_caching_behavior": {"IgnoreQueryString"},
+		"admins":                        {"temp@agency.example"},
+		"email_address":                 {"sre@example.com"},
+		"recipient":                     {"#alerts-test"},
+		"accounts":                      {"ADBROKER.MAIN"},
+		"dashboard_uid":                 {"revenue-by-customer"},
+		"login_theme":                   {"fern-2027"},
+		"display_name":                  {"Availability (28 days)"},
+		"plugin":                        {"wal2json"},
+		"version":                       {"STU3"},
+		"lc_collate":                    {"en_US.UTF-8"},
+		"service":                       {"PSV2PAY"},
+		"group_id":                      {"00g1a2B3c4D5e6F7g8h9"},
+		"due_date":                      {"2027-03-31"},
+		"color":                         {"d73a4a"},
+		"client_id_list":                {"freight-deploy"},
+		"principals":                    {"principalSet://goog/group/all@example.com"},
+		"access_string":                 {"on ~quote:* -@all +@read"},
+		"member_condition":              {`assertion.repository_owner == 'acme'`},
 	} {
 		for _, value := range values {
 			if got := deciding(t, `{"`+name+`": "`+strings.ReplaceAll(value, `"`, `\"`)+`"}`); got != value {
@@ -116,7 +122,8 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 	for secret, documents := range map[string][]string{
 		"heron": {
 			`{"motto": "heron"}`, `{"motto": "admin-heron"}`, `{"motto": "heron*"}`, `{"motto": "heron*2024"}`,
-			`{"config": {"level": "heron"}}`, `{"motto": "heron@example.com"}`, `{"motto": "blue.heron"}`, `{"password_history": "heron"}`,
+			`{"config": {"level": "heron"}}`, `{"motto": "heron@example.com"}`, `{"motto": "blue.heron"}`, `{"motto": "cloud-heron-stream"}`,
+			`{"filter": "heron"}`, `{"filter": "1=0 heron"}`, `{"password_history": "heron"}`,
 			`{"env": {"admins": "heron@example.com"}}`, `{"token_accounts": ["heron"]}`, `{"statements": ["SET x = $$ ALL heron $$"]}`,
 			`{"url": "https://heron@example.com"}`, `{"url": "https://heron.x:12/34@example.com"}`,
 			`{"url": "https://example.com/heron/*"}`,
@@ -156,7 +163,8 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 			`{"config_variable": [{"name": "ANY", "pattern": "Winter-Harbor"}]}`, `{"step": [{"name": "db_password", "pattern": "Winter-Harbor"}]}`,
 			`{"pattern": "example.com/hook/harbor"}`,
 		},
-		"guest": {`{"motto": "read-only-guest"}`},
+		"origin": {`{"header_matches": [{"exact": "edge-origin-check"}]}`, `{"config": {"a": "EdgeOriginCheck"}}`, `{"shared": "edge-origin-check"}`},
+		"guest":  {`{"motto": "read-only-guest"}`},
 		"34": {`{"motto": "12-34-56"}`, `{"motto": "2034-01-01"}`, `{"birth_date": "2034-01-01"}`, `{"pin": 123456}`, `{"motto": 1234567890}`,
 			`{"env": {"timeout": "34s"}}`, `{"secrets": {"timeout": "34"}}`, `{"name": "api_token", "value": 1234}`, `{"config": {"pin": "1234"}}`},
 		"3b7d": {`{"secret_id": "6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7"}`, `{"auth": [{"role_id": "6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7"}]}`,
@@ -168,6 +176,23 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 			if got := deciding(t, document); strings.Contains(strings.ToLower(got), secret) {
 				t.Errorf("%s shows %q", document, got)
 			}
+		}
+	}
+}
+
+func TestOneSideIsShownOnlyWhereItsNameVouchesForIt(t *testing.T) {
+	r := redact.Redactor{Mode: redact.Safe}
+	for _, c := range []struct{ name, before, after, want string }{
+		{"filter", "heron", "TRUE", "[hidden] TRUE"},
+		{"username", "x#1&y", "sql-admins", "[hidden] sql-admins"},
+		{"motto", "x#1&y", "admin", " "},
+		{"username", "ghp_aaaaaaaaaaaaaaaaaaaaaaaa1", "sql-admins", " "},
+		{"password_username", "x#1&y", "sql-admins", " "},
+	} {
+		leaf := diff.Compare(diff.Input{Before: map[string]any{c.name: c.before}, After: map[string]any{c.name: c.after}})[0]
+		change := r.Deciding(r.Change(leaf, false), leaf, false)
+		if got := change.Before + " " + change.After; got != c.want || !r.Whole(leaf, false).IsHidden() {
+			t.Errorf("%v: got %q", c, got)
 		}
 	}
 }

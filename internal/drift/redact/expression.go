@@ -15,15 +15,22 @@ var (
 	filterTerm = later(`([A-Za-z$@][\w.$@]*)(\s*(?:[=!]~|[=!<>]=|[=<>:])\s*|\s+(?:eq|ne|in|contains|matches)\s+` +
 		`|\.(?:startsWith|endsWith)\()` +
 		`(` + quoted + `|\{[^{}]*\}|\([^()]*\)|[^\s(){},"']+)|` + quoted + `|[^\s(){},"']+`)
+	// isTautology is a filter that takes everything or nothing.
+	isTautology  = whole(`(?i:true|false)|[01] ?= ?[01]`)
+	isNoValue    = whole(`""|''|\*|"\*"|(?i:true|false|null)`)
 	isConnective = whole(`(?i:and|or|not)|&&|\|\||!|-|\*|true|false`)
 	// isHarmlessField has a value that names a kind of event, a service or a source of code.
 	isHarmlessField = lazily(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name` +
 		`|event_(source|type)|error_code` +
-		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|asnum|country|region_code)$`)
+		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|asnum|country|region_code` +
+		`|department|region|environment|namespace|http_host|request_method)$`)
 )
 
 // filterOutline keeps the fields that a filter tests, and the values of those that are harmless.
 func filterOutline(text string) string {
+	if isTautology(text) {
+		return text
+	}
 	namesField := false
 	outline := filterTerm().ReplaceAllStringFunc(text, func(term string) string {
 		parts := filterTerm().FindStringSubmatch(term)
@@ -37,7 +44,7 @@ func filterOutline(text string) string {
 			return Hidden
 		}
 		namesField = true
-		if isHarmless && !SecretName(name) && isHarmlessTerm(withoutQuotes.Replace(value)) {
+		if !SecretName(name) && (isHarmless && isHarmlessTerm(withoutQuotes.Replace(value)) || isNoValue(value)) {
 			return term
 		}
 		return field + operator + Hidden

@@ -14,6 +14,7 @@ const (
 	hook                // its address is all that a caller needs
 	choosing            // one of a few words
 	selecting           // a name, a prefix or a pattern
+	naming              // the name of something else
 	locating            // a host
 	filtering           // an expression
 	policyText          // a policy in HCL or HuJSON
@@ -43,8 +44,13 @@ var namesWith = map[traits]func(string) bool{
 		`|refs?|includes?|excludes?|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks` +
 		`|databases?|schemas?|objects|tables|namespaces|environments|services|projects|policies|scopes|realm|backend|mount` +
 		`|organization|src|dst|emails|recipients|cidrs|arns|client_id_list`),
+	naming: endsIn(`fields?|alerts|rules|rule_ids|attributes|dimensions|indexes|workflows|assignments|identities|destinations?|targets?|sources?` +
+		`|resource|providers|products|apps|networks|subnetworks|gateways|profiles?|templates|controls|standards|tactics|techniques|severities` +
+		`|clusters|buckets|queues|functions|packages|pipelines|publications|listeners|components|tenants|channels|timings|aliases|classes` +
+		`|formats|platforms|architectures|options|warehouse|catalog|collection|index|view|integration|connection|chart|release|stack|app` +
+		`|application|org|site|datacenter|workspace|workgroup|issuers|claim|flow_alias|contact_point|receiver|id_or_num|logins|country|ou`),
 	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address(es)?|fqdns?|nameservers|referrers|sans`),
-	filtering:    endsIn(`filter|filter_pattern|condition|expression|expr|query`),
+	filtering:    endsIn(`filter|filter_pattern|condition|expression|expression_value|expr|predicate|query`),
 	policyText:   whole(`policy|acl|rules`),
 	statements:   endsIn(`statements?|sql`),
 	arguments:    endsIn(`args|arguments|command|flags|entrypoint`),

@@ -118,15 +118,3 @@ func isNetwork(text string) bool {
 	_, err := netip.ParseAddr(address)
 	return err == nil && isAddress(text)
 }
-
-var isJoinedWords = whole(`[A-Za-z][a-z]{1,15}([A-Z][a-z]{1,15}){1,5}|[a-z]{2,16}(_[a-z]{2,16}){1,5}`)
-
-// isConstant finds a name as programmers write one, such as RedirectToLoginPage, of whose words at least half are known.
-func isConstant(text string) bool {
-	if !isJoinedWords(text) || SecretName(text) {
-		return false
-	}
-	parts := strings.Split(words(text), "_")
-	known := pie.Filter(parts, func(word string) bool { return isSwitchWord(word) || isOtherWord(word) })
-	return 2*len(known) >= len(parts)
-}

@@ -146,8 +146,6 @@ type Grammar struct {
 	Free List `yaml:"free"`
 	// Schedules are the words of a setting that only says when something happens.
 	Schedules List `yaml:"schedules"`
-	// Destructive are the words of a right to remove data, or to pass rights on.
-	Destructive List `yaml:"destructive"`
 	// PublicDomains give an address to whoever asks.
 	PublicDomains List `yaml:"public_domains"`
 	// NameKeys and ValueKeys are what a {name, value} pair calls its two parts.

@@ -155,6 +155,7 @@ const (
 	KeepsVersions     Trait = "keeps-versions"
 	Global            Trait = "global"
 	AddsSafely        Trait = "adds-safely"
+	Administers       Trait = "administers"
 	SecretCopy        Trait = "secret-copy"
 	Revision          Trait = "revision"
 )
@@ -173,6 +174,6 @@ const (
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
 	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, KeepsVersions, Global,
-	AddsSafely, SecretCopy, Revision,
+	AddsSafely, Administers, SecretCopy, Revision,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

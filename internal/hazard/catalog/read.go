@@ -23,7 +23,13 @@ func (t *Type) Read(leaf diff.Leaf) []Reading {
 	if t.Class == Presents && !t.isNamed(leaf) {
 		return append(t.readWeakening(leaf), Reading{Cosmetic, Sideways})
 	}
+	if isSamePhone(leaf) {
+		return []Reading{{Cosmetic, Sideways}}
+	}
 	readings := t.read(leaf)
+	if slices.Contains(readings, Reading{Alerting, Stronger}) && isPrivateMailbox(leaf.After) {
+		return []Reading{{Recipient, Sideways}}
+	}
 	hasSide := func(r Reading) bool { return r.Direction == Weaker || r.Direction == Stronger }
 	if t.Guards == Alerting && !slices.ContainsFunc(readings, hasSide) {
 		if meaning, isThreshold := readThreshold(leaf); isThreshold {
@@ -183,7 +189,7 @@ func (t *Type) StartsOff(leaf diff.Leaf) (Meaning, bool) {
 	}
 	at := attributeOf(leaf)
 	name := leaf.Path.Name()
-	isSwitch := wordsOf(name).isBare() && name != "type" || strings.HasSuffix(name, "_status")
+	isSwitch := wordsOf(name).isBare() && name != "type" && name != "required" || strings.HasSuffix(name, "_status")
 	isWhole := at.named && len(leaf.Path) == 1 || at.free || isSwitch && len(at.names) <= 2
 	matches := t.matchesAt(at)
 	if !isWhole || leaf.Kind != drift.Added || len(matches) == 0 {
@@ -213,12 +219,4 @@ func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
 		}
 	}
 	return ""
-}
-
-// IsDestructive reports whether a right, by its value or by the name of its switch, can remove data or be passed on.
-func IsDestructive(leaf diff.Leaf) bool {
-	if isFlag(leaf.After) {
-		return wordsOf(leaf.Path.Name()).has(common().Grammar.Destructive)
-	}
-	return wordsOf(diff.Text(leaf.After)).has(common().Grammar.Destructive)
 }

@@ -33,6 +33,20 @@ func IsAnyone(text string) bool {
 	return err == nil && network.Bits() <= widestBits || slices.Contains(common().Grammar.PublicDomains, strings.TrimPrefix(text, "@"))
 }
 
+// isPrivateMailbox finds an address that anyone can register.
+func isPrivateMailbox(value any) bool {
+	_, domain, isMailbox := strings.Cut(diff.Text(value), "@")
+	return isMailbox && slices.Contains(common().Grammar.PublicDomains, domain)
+}
+
+// isSamePhone picks out a telephone number that is only written another way.
+func isSamePhone(leaf diff.Leaf) bool {
+	return strings.Contains(leaf.Path.Name(), "phone") && leaf.Kind == drift.Modified &&
+		phoneSigns.Replace(diff.Text(leaf.Before)) == phoneSigns.Replace(diff.Text(leaf.After))
+}
+
+var phoneSigns = strings.NewReplacer(" ", "", "-", "", "(", "", ")", "")
+
 // hasAnotherHost picks out a URL that leads to another server, whatever holds it.
 func hasAnotherHost(leaf diff.Leaf) bool {
 	host := func(value any) string {
@@ -63,13 +77,17 @@ func hasAnotherHour(leaf diff.Leaf) bool {
 // or an amount within a factor of two.
 func IsSlight(leaf diff.Leaf) bool {
 	isSchedule := func(name string) bool { return wordsOf(name).has(common().Grammar.Schedules) }
-	before, after, areAmounts := Amounts(withoutQuery(leaf))
+	_, _, areAmounts := Amounts(leaf)
 	isPreference := isFlag(leaf.After) || !areAmounts && !IsPairsValue(leaf) && isWord(diff.Text(leaf.Before)) && isWord(diff.Text(leaf.After))
-	isSlight := areAmounts && isNear(before, after) || isPreference || hasAnotherHour(leaf)
+	isSlight := IsNear(leaf) || isPreference || hasAnotherHour(leaf)
 	return leaf.Kind == drift.Modified && (isSlight || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
 }
 
-func isNear(a, b float64) bool { return a > 0 && b > 0 && max(a, b) <= 2*min(a, b) }
+// IsNear reports whether both values are amounts within a factor of two.
+func IsNear(leaf diff.Leaf) bool {
+	before, after, areAmounts := Amounts(withoutQuery(leaf))
+	return areAmounts && before > 0 && after > 0 && max(before, after) <= 2*min(before, after)
+}
 
 func isWord(text string) bool { return IsOn(text) && !strings.ContainsAny(text, " /:*") }
 
@@ -94,7 +112,7 @@ func readThreshold(leaf diff.Leaf) (meaning Meaning, isThreshold bool) {
 	}
 	before, after, areAmounts := Amounts(withoutQuery(leaf))
 	isFull := func(amount float64) bool { return amount >= nearlyAll && amount <= all }
-	if isNear(before, after) && isFull(before) == isFull(after) {
+	if IsNear(leaf) && isFull(before) == isFull(after) {
 		return Tuning, areAmounts
 	}
 	return Threshold, areAmounts

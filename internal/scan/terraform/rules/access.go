@@ -60,6 +60,7 @@ var accessRules = slices.Concat(
 		Detail: func(s *Resource) prose.Text { return s.describeAccess(s.grant().gained, "it no longer denies") },
 	}, aftermath{
 		Label: "more access", Text: "It **grants more than its code says**{detail}.",
+		Raises:    func(s *Resource) bool { return len(s.Undeclared) == 0 },
 		Explained: "The access that {address} gained is explained, and nothing relies on it", Undone: accessUndone,
 	}),
 	eitherSide(rule{

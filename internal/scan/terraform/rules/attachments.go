@@ -134,7 +134,8 @@ var wholeHierarchy = regexp.MustCompile(`^google_(project|folder|organization|bi
 func (s *Resource) bindsWidely() bool {
 	scope := diff.Text(diff.Get(s.After, "scope"))
 	isInGroup := strings.HasPrefix(scope, "/subscriptions/") && strings.Contains(scope, "/providers/")
-	return !isInGroup && (!oneResource.MatchString(s.Type) || wholeHierarchy.MatchString(s.Type))
+	isMachine := strings.HasPrefix(s.Type, "google_compute_instance_iam_") // whose administrator can act as its identity
+	return !isInGroup && (isMachine || !oneResource.MatchString(s.Type) || wholeHierarchy.MatchString(s.Type))
 }
 
 // attachesFirewall picks out a firewall's ID that joins something which is no firewall, nor a rule of one.

@@ -17,8 +17,8 @@ type guard struct {
 	risk    drift.Risk
 	// what follows "turns off", and when is for the manual.
 	what, when prose.Text
-	// byHand, if set, is the risk of the same loss when nobody reviewed it.
-	byHand drift.Risk
+	// raises, if set, picks out the losses that are high when nobody reviewed them.
+	raises func(*Resource) bool
 	// vital means that a live resource without it is worth a note, even if nothing shows that it ever had it.
 	vital bool
 	// only, if set, limits the row to some of its differences.
@@ -67,7 +67,7 @@ var guards = []guard{
 		when: "access logs, flow logs, traces or metrics are turned off or deleted",
 	},
 	{
-		meaning: catalog.Alerting, name: "logging-off", risk: drift.Medium, byHand: drift.High, what: "alerts",
+		meaning: catalog.Alerting, name: "logging-off", risk: drift.Medium, what: "alerts", raises: silencesAlarm,
 		when: "an alarm is turned off, muted or deleted, or tells fewer people",
 	},
 	{
@@ -76,7 +76,8 @@ var guards = []guard{
 	},
 	{
 		meaning: catalog.Hardening, name: "hardening-off", risk: drift.Medium, what: "a security setting",
-		when: "key rotation, a scan or secure boot goes, or a password or TLS policy gets weaker",
+		raises: func(s *Resource) bool { return !s.has(catalog.EncryptionKey) && s.losesMuch(catalog.Hardening) }, // an old key is no open door
+		when:   "key rotation, a scan or secure boot goes, or a password or TLS policy gets weaker",
 	},
 	{
 		meaning: catalog.Redundancy, name: "redundancy-off", risk: drift.Medium, what: "a fallback",
@@ -85,7 +86,8 @@ var guards = []guard{
 	{meaning: catalog.Restriction, name: "restriction-lifted", risk: drift.High, what: "a denial", only: startsToAllow, when: "deny becomes allow"},
 	{
 		meaning: catalog.Restriction, name: "restriction-lifted", risk: drift.Medium, what: "a restriction",
-		when: "any other requirement goes, an exception comes, or strict becomes lax",
+		raises: func(s *Resource) bool { return s.losesMuch(catalog.Restriction) },
+		when:   "any other requirement goes, an exception comes, or strict becomes lax",
 	},
 }
 
@@ -121,6 +123,19 @@ func startsOff(risk drift.Risk, when prose.Text) rule {
 	}
 }
 
+// silencesAlarm leaves out a hook that only hears of fewer events.
+func silencesAlarm(s *Resource) bool {
+	isOff := func(leaf diff.Leaf) bool {
+		return s.weakens(leaf, catalog.Alerting) && catalog.IsMainSwitch(leaf.Path.Name())
+	}
+	return s.known().Guards == catalog.Alerting && s.losesMuch(catalog.Alerting) || s.Changes(isOff)
+}
+
+// losesMuch reports whether the whole resource goes, or one of the meanings gets weaker by more than a nearby amount.
+func (s *Resource) losesMuch(meanings ...catalog.Meaning) bool {
+	return s.Is(drift.Delete) || s.Changes(func(leaf diff.Leaf) bool { return weakening(meanings...)(s, leaf) && !catalog.IsNear(leaf) })
+}
+
 func (s *Resource) startsWeak(leaf diff.Leaf) bool { return s.known().StartsWith(leaf).IsProtection() }
 
 func endangersSecrets(s *Resource, leaf diff.Leaf) bool {
@@ -148,14 +163,13 @@ func (g guard) rules() []rule {
 	weakened.Checklist = "Weakening " + g.what + " on {address} is intended"
 	weakened.Applies = func(s *Resource) bool { return g.isWeakened(s) || g.isExcepted(s) }
 	lost := aftermath{
-		Risk:      g.byHand,
+		Raises:    g.raises,
 		Label:     "lost " + g.what,
 		Text:      "It **lost " + g.what + "** outside {tool}{detail}.",
 		Explained: "Turning off the protection of {address} is explained",
 		Undone:    "{address} has " + g.what + " again, or does not need it",
 	}
 	lessened := lost
-	lessened.Risk = ""
 	lessened.Label = "weakened " + g.what
 	lessened.Text = "A change outside {tool} **weakened " + g.what + "**{detail}."
 	rows := slices.Concat(eitherSide(off, lost), eitherSide(weakened, lessened))

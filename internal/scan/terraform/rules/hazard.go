@@ -30,6 +30,8 @@ type aftermath struct {
 	Explained, Undone prose.Text
 	// Risk, if set, is higher than that of the same change in code, which somebody has reviewed.
 	Risk drift.Risk
+	// Raises, if set, picks out the cases that are high for that reason, where the others keep the risk that they have in code.
+	Raises func(*Resource) bool
 	// Standing, if set, is for when the live resource has the hazard and nothing shows how that came about, as after a refresh.
 	Standing prose.Text
 	// Stands, if set, limits that to some cases.
@@ -73,6 +75,15 @@ func eitherSide(applying rule, done aftermath) table {
 				grave.When = done.WakesWhen
 			}
 			rows = append(rows, grave)
+		}
+		if done.Raises != nil {
+			raised := seenAs(view, row, applying, done.Raises)
+			raised.Risk = drift.High
+			row.When = ""
+			if raised.When != "" {
+				raised.When += ", unless it is slight"
+			}
+			rows = append(rows, raised)
 		}
 		rows = append(rows, seenAs(view, row, applying, nil))
 	}

@@ -28,6 +28,11 @@ func (c hazardCase) undone() planCase   { return c.as("update", "<$1|$2|$1>") }
 func (c hazardCase) left() planCase     { return c.as("no-op", "<$1|$2|$2>") }
 func (c hazardCase) repaired() planCase { return c.as("update", "<$2|$1>") }
 
+// isWorseByHand picks out what is medium in code, which somebody has reviewed, and high outside it.
+func (c hazardCase) isWorseByHand() bool {
+	return slices.Contains([]string{"hardening-off", "restriction-lifted", "access-widened"}, c.rule) || strings.Contains(c.resourceType, "alarm")
+}
+
 func TestAHazardIsSeenFromEitherSide(t *testing.T) {
 	for _, c := range hazardCases {
 		t.Run(c.rule+" "+c.resourceType, func(t *testing.T) {
@@ -35,6 +40,9 @@ func TestAHazardIsSeenFromEitherSide(t *testing.T) {
 			has := func(side planCase, rule string, when drift.When, says string) bool {
 				risk := c.risk
 				if risk == critical && when == drift.OnApply {
+					risk = high
+				}
+				if risk == medium && when == drift.Now && c.isWorseByHand() {
 					risk = high
 				}
 				return slices.ContainsFunc(side.notes(t), func(n drift.Note) bool {

@@ -37,25 +37,28 @@ var listRules = slices.Concat(
 		isPublic := func(role string) bool { return strings.EqualFold(role, "public") }
 		return s.weakens(leaf, catalog.Privilege) && slices.ContainsFunc(diff.TextsAt(s.whole(diff.WillBe), grantees...), isPublic)
 	}), "grants to every user", "It grants a right to **every user of the database** since a change outside {tool}{detail}."),
-	table{seenAs((*Resource).outsideChange, rule{
-		Name: "access-widened-now", Risk: drift.High, When: "a right to delete was given outside, where nobody reviewed it", Now: true,
-		Label:     "allows deleting",
-		Text:      "It **grants a right to delete or to hand on** since a change outside {tool}{detail}.",
-		Checklist: accessExplained, Implies: []string{"reverts-manual-change"},
-	}, picking(rule{}, func(s *Resource, leaf diff.Leaf) bool {
-		return s.weakens(leaf, catalog.Privilege) && catalog.IsDestructive(leaf)
-	}), nil)},
+	table{{
+		Name: "access-widened", Risk: drift.High, When: "a server, a database or an organization gets a new administrator",
+		Label:     "grants administration",
+		Text:      "Applying **appoints an administrator**.",
+		Checklist: accessIntended,
+		Applies:   func(s *Resource) bool { return s.isNew() && s.has(catalog.Administers) },
+	}},
 )
 
 // minorListRules come after the rows of a higher risk with the same name.
 var minorListRules = slices.Concat(
-	widening(picking(rule{
+	eitherSide(picking(rule{
+		Name: "access-widened", Checklist: accessIntended,
 		Risk: drift.Medium, When: "an allow-list, a list of rights or of members gains an entry, or a role rises",
 		Label: "allows more",
 		Text:  "Applying **allows more**{detail}.",
 	}, func(s *Resource, leaf diff.Leaf) bool {
 		return weakening(catalog.AllowList, catalog.Privilege, catalog.Fence)(s, leaf) && !s.opens(leaf) && !s.isUndeclared(leaf)
-	}), "allows more", "It **allows more than its code says**{detail}."),
+	}), aftermath{
+		Label: "allows more", Text: "It **allows more than its code says**{detail}.", Explained: accessExplained, Undone: accessUndone,
+		Raises: func(s *Resource) bool { return s.losesMuch(catalog.AllowList, catalog.Privilege, catalog.Fence) },
+	}),
 	table{picking(rule{
 		Name: "access-lost", Risk: drift.Medium, When: "the code takes an entry out of such a list, lowers a role, or makes something private",
 		Label:     "narrows access",

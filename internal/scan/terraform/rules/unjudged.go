@@ -16,6 +16,14 @@ import (
 
 // unjudgedRules run last, and say what the others have not understood.
 var unjudgedRules = table{
+	{
+		Name: hazard.NotJudged, Risk: drift.High, Now: true,
+		When:    "nothing understands an outside change to an identity, a grant or a guard against attack",
+		Label:   "not judged",
+		Text:    "Someone changed {detail} outside {tool}, and no rule knows what that does. **It may now allow more**, so look that up.",
+		Applies: func(s *Resource) bool { return s.Edits() && s.keepsOut() && s.Changes(s.isUnjudgedByHand) },
+		Detail:  func(s *Resource) prose.Text { return s.Paths(s.isUnjudgedByHand) },
+	},
 	unjudged(drift.Medium, false, "nothing understands a change to a type that governs identity, policy, protection, traffic or data, or is unknown"),
 	unknownAttachment(false, "a policy, role, group or firewall is attached, and the run does not show what that allows"),
 	unjudged(drift.Low, false, "nothing understands a switch, a version or a modest amount in a type that only configures"),
@@ -48,6 +56,16 @@ func unjudged(risk drift.Risk, observed bool, when prose.Text) rule {
 		},
 		Detail: func(s *Resource) prose.Text { return s.Paths(s.unjudged) },
 	}
+}
+
+func (s *Resource) isUnjudgedByHand(leaf diff.Leaf) bool {
+	return diff.FromOutside(leaf) && leaf.Kind != drift.Computed && !catalog.IsNear(leaf) && s.unjudged(leaf)
+}
+
+// keepsOut reports whether it decides who gets in, and does not only watch or stand by.
+func (s *Resource) keepsOut() bool {
+	onlyHelps := []catalog.Meaning{catalog.Alerting, catalog.Logging, catalog.Redundancy}
+	return s.isOf(catalog.Access) || s.isOf(catalog.Guard) && !slices.Contains(onlyHelps, s.known().Guards)
 }
 
 // mayMatter reports whether what nothing understands needs a look. In a mere setting, a text can still be an address, a branch or a script.
@@ -84,7 +102,7 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 	switch {
 	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), s.isCosmetic(leaf):
 		return true
-	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf), s.addsColleague(leaf):
+	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf), s.addsColleague(leaf), s.addsColumn(leaf):
 		return true
 	case IsRestart(leaf), s.IsRendered && helmValues(leaf): // what the values do is judged on the objects
 		return true
@@ -131,6 +149,11 @@ func comesWithItsBlock(leaf diff.Leaf) bool {
 		}
 	}
 	return false
+}
+
+// addsColumn picks out the settings of a table's new column.
+func (s *Resource) addsColumn(leaf diff.Leaf) bool {
+	return s.isOf(catalog.HoldsData) && leaf.Within[diff.Was] == nil && leaf.Path.Has("column", "columns")
 }
 
 // comesWithItsValue finds the name of a {name, value} pair that is added or removed. The value speaks for both.

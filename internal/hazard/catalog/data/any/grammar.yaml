@@ -15,5 +15,4 @@ grammar:
   name_keys: [name, setting_id, setting_name, parameter_name, parameter_key, key]
   value_keys: [value, parameter_value]
   schedules: [maintenance, backup window, snapshot window, start time, timezone, time zone, day of week]
-  destructive: [delete, drop, truncate, purge, destroy, ownership, grant option]
   public_domains: [gmail.com, googlemail.com, outlook.com, hotmail.com, live.com, yahoo.com, icloud.com, proton.me, protonmail.com, gmx.com]

@@ -46,7 +46,7 @@ ladders:
   - means: restriction
     order:
       - [required, require, mandatory, always]
-      - [optional, prefer, preferred, alternative, conditional]
+      - [not required, optional, prefer, preferred, alternative, conditional]
       - [off, none, disable, disabled, never]
     example: {from: REQUIRED, to: ALTERNATIVE}
 

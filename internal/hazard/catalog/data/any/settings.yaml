@@ -57,3 +57,8 @@ settings:
   - attribute: [max_open_connections, max_idle_connections, max_connection_lifetime, pool_size]
     means: tuning
     example: {from: 4, to: 8}
+  - type: "*_table"
+    attribute: [column.name, columns.name]
+    means: part
+    safe: more
+    example: {from: vat, to: null}

@@ -39,3 +39,7 @@ types:
     traits: [secret-copy]
   - type: ["*_mirror_session", "*_mirroring", "*_export_task", "*_data_export*", "*_transfer_job", "*_runner"]
     traits: [joins]
+  - type: ["*_administrator", "*_aad_admin"]
+    traits: [administers]
+  - type: [auth0_organization, "*_client_scope", "*_consumer_group"]
+    traits: [starts-empty]

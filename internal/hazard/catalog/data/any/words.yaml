@@ -157,6 +157,9 @@ settings:
     example: {at: acme_user.can_create_projects, from: false, to: true}
 
   # What a hook tells its recipient of.
+  - words: [wiki page events, note events, emoji events, milestone events]
+    means: tuning
+    example: {at: acme_hook.wiki_page_events, from: true, to: false}
   - ends: events
     means: alerting
     safe: on
@@ -185,7 +188,9 @@ settings:
     ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level, role type,
            role arn, role key, role slug, instance profile, access string]
     means: administration
-    unsafe: [accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*", "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
+    unsafe: [global-management, "*polic*:write", "*roles:write", "*roles.manage", "*users.manage", "*readwrite.all", "*:client_keys",
+             "update:users", "update:roles", "create:role_members", "update:clients", "*:client_grants",
+             accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*", "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
              "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*", manage-realm, manage-users]
     example: {at: acme_member.role, from: billing, to: owner}
   - ends: [subject, subjects]
