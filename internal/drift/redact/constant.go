@@ -68,3 +68,10 @@ var isTerm = wordSet(`
 	two type types unhealthy unique unit unknown unsafe until updated updates upgrade upload upstream uri url use used utilization
 	valid validate validation value values vault verbatim verification version versioning virtual visibility vm volume vpn
 	vulnerability waf wait warm watch web week weight when window worker workflow workload workspace writes year zero zones`)
+
+// isVariablesKey tells the name of a variable, such as DEPLOY_TOKEN, from a key that is a secret.
+func isVariablesKey(text string) bool {
+	parts := strings.Split(strings.ToLower(text), "_")
+	known := pie.Filter(parts, func(word string) bool { return isOtherWord(word) || isTerm(word) || SecretName("a_"+word) })
+	return isShoutedChoice(text) && 2*len(known) >= len(parts)
+}

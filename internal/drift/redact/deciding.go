@@ -93,6 +93,8 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 		return remarkOutline(text)
 	case isVariablesName(leaf):
 		return keepIf(isShouted(text) && isPlainName(text), text)
+	case path.Name() == "key" && above&(payload|secret|freeForm) == 0 && isVariablesKey(text):
+		return text
 	case isAboutASecret(leaf):
 		return ""
 	case above&payload == 0 && !isVariable(path) && isAboutItsSecret(path, text):
@@ -122,6 +124,8 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 	switch {
 	case own&payload != 0 && own&filtering == 0:
 		return ""
+	case own&listing != 0 && above&freeForm == 0 && path[len(path)-1].IsIndex && isSelector(text) && !strings.Contains(text, " "):
+		return text
 	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
 		return keepIf(isSwitch(text), text)
 	case isEnumerated(text), text == "*", isS3Group(text):
@@ -130,7 +134,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return text
 	case above&freeForm != 0, own&freeForm != 0 && own&choosing == 0:
 		return ""
-	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text), isPrincipal(text):
+	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text), isPrincipal(text), own&choosing != 0 && isShoutedChoice(text):
 		return text
 	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
 		return urlOutline(text, (own|above)&(hook|secret) != 0)
@@ -165,11 +169,12 @@ var (
 	// isShapedChoice is a number of factors, a schedule, a duration or a time.
 	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}|` + duration +
 		`|\d\d:\d\d(:\d\d)?|\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)?`)
-	isPrincipal = whole(`principal(Set)?://(goog|iam\.googleapis\.com)(/[\w.:@*-]{1,80}){1,12}`)
-	isS3Group   = whole(`http://acs\.amazonaws\.com/groups/(global|s3)/(AllUsers|AuthenticatedUsers|LogDelivery)`)
-	namesKinds  = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
-	namesTiming = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
-	hasTiming   = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
+	isShoutedChoice = whole(`[A-Z]{2,16}\d{0,3}(_([A-Z]{1,16}\d{0,3}|\d{1,4}[A-Z]{0,6})){1,9}`)
+	isPrincipal     = whole(`principal(Set)?://(goog|iam\.googleapis\.com)(/[\w.:@*-]{1,80}){1,12}`)
+	isS3Group       = whole(`http://acs\.amazonaws\.com/groups/(global|s3)/(AllUsers|AuthenticatedUsers|LogDelivery)`)
+	namesKinds      = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
+	namesTiming     = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
+	hasTiming       = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
 )
 
 const duration = `(\d{1,6}(ms|[smhdw])){1,3}|P(\d{1,4}[YMWD]){0,3}(T(\d{1,5}[HMS]){1,3})?`
@@ -180,7 +185,7 @@ var (
 		`|interval|attempts|uses|reuse|reuse_prevention|history|factor|replicas|partitions|byte_rate|threshold|max_(output_)?tokens`)
 	hasMeasure = whole(`-?\d{1,15}(\.\d{1,4})?|` + duration)
 	// namesHandling ends a name that has a secret's word in it, and says how the secret is treated.
-	namesHandling = endsIn(`rotation|behaviou?r|enforcement|requirement|binding|status|state|level|strategy`)
+	namesHandling = endsIn(`rotation|behaviou?r|enforcement|requirement|binding|status|state|level|strategy|action|convention`)
 	// namesHolder points to an identity or a role, also in a block about authorization.
 	namesHolder = endsIn(`(role_definition|principal|object|tenant|target_key)_id`)
 )
@@ -190,7 +195,8 @@ func isMeasure(name, text string) bool { return hasMeasure(text) && namesMeasure
 // isAboutItsSecret finds a limit, a choice or a reference in a place that is named like a secret, such as max_password_attempts.
 func isAboutItsSecret(path diff.Path, text string) bool {
 	name := words(path.Name())
-	return SecretName(name) && (isMeasure(name, text) || namesHandling(name) && isEnumerated(text)) || namesHolder(name) && isUUID(text)
+	return SecretName(name) && (isMeasure(name, text) || namesHandling(name) && isEnumerated(text)) ||
+		namesHolder(name) && isUUID(text)
 }
 
 // isTiming finds a duration or a time of day that a provider keeps as text.

@@ -92,7 +92,7 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	if strings.HasSuffix(path.Name(), "external_id") || strings.Contains(text, "://") && !cloudReference(text) { // a hook's address is its password
 		return false
 	}
-	isTag := path.Has("tags", "tags_all", "labels", "effective_labels", "terraform_labels", "resource_labels", "user_labels")
+	isTag := path.Has("tags", "tags_all", "custom_tags", "freeform_tags", "labels", "effective_labels", "terraform_labels", "resource_labels", "user_labels")
 	if isVariable(path) && !isTag {
 		return false
 	}

@@ -36,7 +36,7 @@ var (
 	shortSecretWords = strings.Fields("pass pw pwd pin psk otp salt seed auth authorization bearer cookie cred creds dsn hmac signature sas license webhook community")
 	// These end a name that only describes a secret, such as password_length, or that is a key in another sense.
 	describesSecret = regexp.MustCompile(`_(version|revision|length|size|count|enabled|seconds|hours|days|period|ttl|type|mode|algorithm|names?|namespace|arns?|permissions)$` +
-		`|(^|_)(kms|hash|range|partition|sort|topology|member|shard)_key(_id|_paths?)?$|_claim_keys$`)
+		`|(^|_)(kms|hash|range|partition|sort|topology|member|shard|parameter)_key(_id|_paths?)?$|_claim_keys$`)
 )
 
 // SecretName reports whether an attribute, key or variable is secret by its name.

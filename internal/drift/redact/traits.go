@@ -15,6 +15,7 @@ const (
 	choosing            // one of a few words
 	selecting           // a name, a prefix or a pattern
 	naming              // the name of something else
+	listing             // what a list lets in or leaves out
 	locating            // a host
 	filtering           // an expression
 	policyText          // a policy in HCL or HuJSON
@@ -27,8 +28,8 @@ const (
 func endsIn(names string) func(string) bool { return lazily(`(^|_)(` + names + `)$`) }
 
 var namesWith = map[traits]func(string) bool{
-	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|match_values|value|string|plaintext|wo|data` +
-		`|contents?|raw|encoded|base64|blob|pem|cert|certificate|jwt|conninfo|banner|(protected|secure)_settings`),
+	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|(match|allowed)_values|value|string|plaintext|wo|data` +
+		`|header_values|contents?|raw|encoded|base64|blob|pem|cert|certificate|jwt|conninfo|banner|(protected|secure)_settings`),
 	freeForm: lazily(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra` +
 		`|overrides)$|header|cookie|query_(string|param)`),
 	hook: lazily(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
@@ -39,7 +40,7 @@ var namesWith = map[traits]func(string) bool{
 		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|provider|theme|decision|state|status|kind|plan` +
 		`|subplan|protection|sensitivity|urgency|priority|tenancy|caching|compression|precision|granularity|statistic|aggregation|consistency` +
 		`|compatibility|allocation|variant|locales?|time_?zone|collate|ctype|charset|day|weekdays?|(week|month)s?|factors|metrics|extensions` +
-		`|(warehouse|node|machine|cluster)_size|attr|claim_keys`),
+		`|(warehouse|node|machine|cluster)_size|attr|claim_keys|spec|option|convention|layout|orientation|preset|week_start|alg|algs|credits|shape|classification|on_delete`),
 	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?` +
 		`|refs?|includes?|excludes?|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks` +
 		`|databases?|schemas?|objects|tables|namespaces|environments|services|projects|policies|scopes|realm|backend|mount` +
@@ -49,6 +50,8 @@ var namesWith = map[traits]func(string) bool{
 		`|clusters|buckets|queues|functions|packages|pipelines|publications|listeners|components|tenants|channels|timings|aliases|classes` +
 		`|formats|platforms|architectures|options|warehouse|catalog|collection|index|view|integration|connection|chart|release|stack|app` +
 		`|application|org|site|datacenter|workspace|workgroup|issuers|claim|flow_alias|contact_point|receiver|id_or_num|logins|country|ou`),
+	listing: lazily(`(^|_)(allow|allowed|permitted|trusted|excluded?|exempted|denied|blocked|disabled|bound)_[a-z_]+s$` +
+		`|(allow|deny|block|white|black)_?list$|_allowed$|bypassers$|^exposed?_headers$|scopes$`),
 	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address(es)?|fqdns?|nameservers|referrers|sans`),
 	filtering:    endsIn(`filter|filter_pattern|condition|expression|expression_value|expr|predicate|query`),
 	policyText:   whole(`policy|acl|rules`),
@@ -64,7 +67,7 @@ var (
 		`|user_agent)s?\d*$`)
 	// governsSecret is a name such as token_policies, whose value says what a secret may do.
 	governsSecret = endsIn(`policies|cidrs|flows?|methods?|usages?|ops|opts|scopes|actions?|lifespan|validity|lifetime|urls?` +
-		`|uris?|route_key|http_tokens|password_policy|bypass|(claim|member)_keys?`)
+		`|uris?|route_key|http_tokens|password_policy|bypass|(claim|member)_keys?|key_spec`)
 )
 
 func (r *Redactor) traitsOf(key string) traits {

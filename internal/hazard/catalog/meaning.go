@@ -156,6 +156,8 @@ const (
 	Global            Trait = "global"
 	AddsSafely        Trait = "adds-safely"
 	Administers       Trait = "administers"
+	Scheduled         Trait = "scheduled"
+	SetsSwitch        Trait = "sets-switch"
 	SecretCopy        Trait = "secret-copy"
 	Revision          Trait = "revision"
 )
@@ -174,6 +176,6 @@ const (
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
 	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, KeepsVersions, Global,
-	AddsSafely, Administers, SecretCopy, Revision,
+	AddsSafely, Administers, Scheduled, SetsSwitch, SecretCopy, Revision,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

@@ -183,7 +183,7 @@ func (t *Type) resolve(r Reading) Reading {
 
 // StartsOff returns what a new guard or setting leaves off, or at its weakest. Such a resource often sets a switch that exists already.
 func (t *Type) StartsOff(leaf diff.Leaf) (Meaning, bool) {
-	isSetting := t.Class == Guard || t.Class == Configures || strings.HasSuffix(t.Name, "_state")
+	isSetting := t.Class == Guard || t.Class == Configures || t.Has(SetsSwitch)
 	if !isSetting && t.byKey[leaf.Path.Name()] == nil {
 		return "", false
 	}

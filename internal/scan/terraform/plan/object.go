@@ -35,6 +35,7 @@ var (
 	tyingAttributes = []string{
 		"display_name", "secret_name", "variable_name", "repository", "database", "schema", "path", "pattern", "branch",
 		"environment", "hostname", "alias", "group", "role", "username", "user", "member", "email", "destination_cidr_block",
+		"title", "label", "key", "client_id", "service_name", "database_name", "topic_name", "principal", "team_slug",
 	}
 	recordTypes = []string{"A", "AAAA", "CAA", "CNAME", "DS", "HTTPS", "MX", "NS", "PTR", "SOA", "SRV", "TXT"}
 )

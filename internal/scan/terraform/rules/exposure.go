@@ -194,7 +194,8 @@ func (s *Resource) startsUnblocked(leaf diff.Leaf) bool {
 // opens judges a single attribute, of what is neither a firewall's rule nor a policy.
 func (s *Resource) opens(leaf diff.Leaf) bool {
 	isPublic := s.weakens(leaf, catalog.Exposure) && !s.has(catalog.Shielded) && !s.has(catalog.Firewall)
-	return isPublic || s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || s.liftsAllowList(leaf)
+	losesFence := s.isOf(catalog.HoldsData) && s.weakens(leaf, catalog.Fence) && network.IsEverywhere(leaf.After)
+	return isPublic || losesFence || s.admitsEveryone(leaf, diff.WillBe) && !s.admitsEveryone(leaf, diff.Was) || s.liftsAllowList(leaf)
 }
 
 // liftsAllowList picks out the last entry of a list that admits everyone while it is empty.

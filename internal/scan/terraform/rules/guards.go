@@ -173,6 +173,13 @@ func (g guard) rules() []rule {
 	lessened.Label = "weakened " + g.what
 	lessened.Text = "A change outside {tool} **weakened " + g.what + "**{detail}."
 	rows := slices.Concat(eitherSide(off, lost), eitherSide(weakened, lessened))
+	if g.raises != nil && g.meaning != catalog.Alerting { // alarms come and go with what they watch
+		deleted := off
+		deleted.Risk = drift.High
+		deleted.When = "a whole resource that exists to give " + g.what + " is deleted"
+		deleted.Applies = g.isDeleted
+		rows = slices.Insert(rows, 0, deleted)
+	}
 	if g.vital {
 		rows = append(rows, g.lacking())
 	}

@@ -52,11 +52,14 @@ var incidentRules = table{
 		Checklist: "The reason for stopping {address} is gone", Implies: []string{"reverts-manual-change"},
 	}, resumes),
 	picking(rule{
-		Name: "stops-job", Risk: drift.High, When: "a database refuses all connections, or a project loses its billing account",
+		Name: "stops-job", Risk: drift.High, When: "a service, a store or a way to sign in is turned off, or a project loses its billing",
 		Label:     "stops it",
 		Text:      "Applying **stops it from serving anyone**{detail}.",
 		Checklist: "{address} is meant to stop",
-	}, weakening(catalog.Serving)),
+	}, func(s *Resource, leaf diff.Leaf) bool {
+		isWhole := len(leaf.Path.Names()) == 1 || s.isOf(catalog.HoldsData) || s.has(catalog.Workload)
+		return s.weakens(leaf, catalog.Serving) || s.serves() && isWhole && leaf.Kind != drift.Removed && s.weakens(leaf, catalog.Running)
+	}),
 	picking(rule{
 		Name: "stops-job", Risk: drift.Medium, When: "a schedule or consumer is stopped",
 		Label:     "stops it",
@@ -125,6 +128,12 @@ var thresholdRules = eitherSide(picking(rule{
 // undoes reports whether applying only takes back an outside change.
 func (s *Resource) undoes(leaf diff.Leaf) bool {
 	return diff.FromOutside(leaf) && !s.isView && !s.Observed
+}
+
+// serves reports whether others call it, where a schedule or a consumer only works by itself.
+func (s *Resource) serves() bool {
+	isLogin := s.isOf(catalog.Access) && !s.has(catalog.Membership) && !s.has(catalog.Secret) && !s.has(catalog.StartsEmpty)
+	return isLogin || s.isOf(catalog.HoldsData) || s.carriesTraffic() && !s.has(catalog.Joins) && !s.has(catalog.Scheduled)
 }
 
 func scalesInSharply(s *Resource, leaf diff.Leaf) bool {

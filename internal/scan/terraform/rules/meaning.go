@@ -86,9 +86,6 @@ func (s *Resource) isCosmetic(leaf diff.Leaf) bool {
 	if isKubernetes(s.Type) && kubernetes.IsForPeople(s.Type, leaf) {
 		return true
 	}
-	if s.has(catalog.DNSRecord) && (leaf.Path.Name() == "ttl" || leaf.Path.Name() == "name") {
-		return leaf.Path.Name() == "ttl"
-	}
 	if s.onlyRewords(leaf) {
 		return true
 	}

@@ -5,6 +5,13 @@ types:
             data lake, warehouse, ledger, archive, vault, kv namespace, user pool, realm, directory, tenant, cache]
     class: data
     example: acme_database
+  - words: [pg, postgres, postgresql, mysql, mariadb, redis, valkey, mongodb, clickhouse, opensearch, rdb instance]
+    class: data
+    example: acme_postgres
+  - words: [kms key, crypto key, encryption key]
+    class: data
+    traits: [encryption-key]
+    example: acme_kms_key
   - words: [queue, topic, stream, log group, eventhub]
     class: data
     traits: [passing-data]
@@ -81,7 +88,7 @@ types:
     guards: logging
     example: acme_logging_configuration
   - words: [alert, alerts, alarm, monitor, alert policy, notification policy, escalation policy, notification channel, contact point,
-            action group, uptime check, synthetics, slo, heartbeat]
+            action group, uptime check, check, synthetics, slo, heartbeat]
     class: guard
     guards: alerting
     example: acme_alert_rule
@@ -96,11 +103,11 @@ types:
 
   - words: [config, configuration, setting, settings, options, preferences, parameter, parameter group, option group, subnet group,
             variable, variables, attribute, property, feature, flag, profile, template, definition, schedule, quota, budget, metric,
-            autoscaling policy, scaling policy, cache policy, config map]
+            autoscaling policy, scaling policy, cache policy, config map, sequence, limit range, derived column]
     class: config
     example: acme_editor_settings
   - words: [dashboard, board, chart, dashboard json, dashboard list, widget, panel, playlist, notebook, workbook, saved query, saved search, named query,
             query definition, annotation, label, labels, badge, milestone, issue, comment, description, documentation, glossary, wiki,
-            theme, branding, email template, message template, notification template, autolink reference]
+            theme, branding, email template, message template, notification template, autolink reference, wiki page, marker]
     class: cosmetic
     example: acme_dashboard

@@ -33,7 +33,7 @@ settings:
     safe: higher
     example: {from: 30, to: 7}
   - attribute: [.name, .label, Sid, .tags.*, .tags_all.*, .tag.*, tag_specifications.*, volume_tags.*, .labels.*, .effective_labels.*,
-                .terraform_labels.*, user_labels.*, resource_labels.*, .timeouts.*]
+                .terraform_labels.*, user_labels.*, resource_labels.*, .custom_tags.*, .freeform_tags.*, .timeouts.*]
     means: cosmetic
     example: {from: web, to: shop}
   - attribute: publicly_accessible
@@ -62,3 +62,15 @@ settings:
     means: part
     safe: more
     example: {from: vat, to: null}
+  - type: ["*_record", "*_record_set", "*_recordset*", "*_rrset", "*_domain_entry"]
+    attribute: ttl
+    means: cosmetic
+    example: {from: 3600, to: 60}
+  - type: ["*_record", "*_record_set", "*_recordset*", "*_rrset", "*_domain_entry"]
+    attribute: name
+    means: unknown
+    example: {from: www, to: ww}
+  - attribute: cleanup.policy
+    means: deletion-guard
+    order: [[compact], [delete]]
+    example: {from: compact, to: delete}

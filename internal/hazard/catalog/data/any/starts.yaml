@@ -50,3 +50,6 @@ starts:
   - attribute: [ttl_config.state, ttl_config.expiration_offset]
     is: "*"
     means: unknown
+  - attribute: [.member, .members]
+    is: ["domain:*", "*@gmail.com"]
+    means: unknown

@@ -41,5 +41,9 @@ types:
     traits: [joins]
   - type: ["*_administrator", "*_aad_admin"]
     traits: [administers]
-  - type: [auth0_organization, "*_client_scope", "*_consumer_group"]
+  - type: [auth0_organization, auth0_role, "*_client_scope", "*_consumer_group"]
     traits: [starts-empty]
+  - type: ["*schedul*", "*cron*", "*trigger*", "*_rule", "*_job", "*_task", "*_mapping", "*_pipeline", "*_workflow", "*_pipe", "*_instance_state"]
+    traits: [scheduled]
+  - type: "*_state"
+    traits: [sets-switch]

@@ -9,7 +9,7 @@ settings:
            terms of service url, documentation, documentation url, docs url, runbook url, readme, locale, display name html,
            error message, welcome message, point of contact, email subject, cost center, cost centre, tagline, slogan, bio, headline, footer,
            help text, tooltip, placeholder, emoji, favicon, favicon url, thumbnail, banner text, display text, display order, sort order,
-           locales, job role, office, division, website url, due date]
+           locales, job role, office, division, website url, due date, picture url, support email, login banner, maintainer, employee number]
     means: cosmetic
     example: {at: acme_firewall.description, from: Web, to: Web servers}
   - words: [maintenance window, maintenance policy, maintenance schedule, backup window, snapshot window, update window, time zone,
@@ -186,11 +186,11 @@ settings:
     example: {at: acme_site.security_level, from: high, to: low}
   - under: roles
     ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level, role type,
-           role arn, role key, role slug, instance profile, access string]
+           role arn, role ids, group, role key, role slug, instance profile, access string]
     means: administration
     unsafe: [global-management, "*polic*:write", "*roles:write", "*roles.manage", "*users.manage", "*readwrite.all", "*:client_keys",
              "update:users", "update:roles", "create:role_members", "update:clients", "*:client_grants",
-             accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*", "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
+             "*super administrator*", "* administrators", sysadmin, accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*", "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
              "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*", manage-realm, manage-users]
     example: {at: acme_member.role, from: billing, to: owner}
   - ends: [subject, subjects]
