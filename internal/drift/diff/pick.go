@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
 )
 
 // A Test picks out some differences.
@@ -69,4 +71,32 @@ func Maps(value any) []map[string]any {
 		}
 	}
 	return found
+}
+
+// Beside returns the first text that the block around the difference has under one of the keys, as it will be or else as it was.
+func (l Leaf) Beside(keys ...string) string {
+	for _, block := range slices.Backward(l.Within[:]) {
+		for _, key := range keys {
+			if text := Text(block[key]); text != "" {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+// ComesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.
+func (l Leaf) ComesWithItsBlock() bool {
+	isWhole := l.Within[Was] == nil || l.Within[WillBe] == nil
+	if !isWhole || l.Kind == drift.Computed || !IsZero(l.Before) || !IsZero(l.After) {
+		return false
+	}
+	for _, block := range l.Within {
+		for _, value := range block {
+			if !IsZero(value) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -4,6 +4,9 @@ import (
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 )
 
 // This file recognizes a constant of several words, such as RedirectToLoginPage. A passphrase has the same shape, but other words.
@@ -12,7 +15,7 @@ var (
 	isJoinedWords = whole(`[A-Za-z][a-z]{1,15}([A-Z][a-z]{1,15}){1,5}|[a-z]{2,16}(_[a-z]{2,16}){1,5}`)
 	isJoinedTerms = whole(`[A-Za-z][a-z]{1,15}(([A-Z]{1,2}|[_.:-][A-Za-z])[a-z]{1,15}){1,7}`)
 	// beforeWord is where a word of one capital ends, as in OneAtATime.
-	beforeWord = later(`([A-Z])([A-Z][a-z])`)
+	beforeWord = lazy.Regexp(`([A-Z])([A-Z][a-z])`)
 )
 
 // isConstant wants half of the words to be an enumeration's, or nearly all to be terms of the trade.
@@ -20,7 +23,7 @@ func isConstant(text string) bool {
 	if !isJoinedTerms(text) || SecretName(text) {
 		return false
 	}
-	parts := strings.Split(words(beforeWord().ReplaceAllString(text, "${1}_$2")), "_")
+	parts := strings.Split(ident.Snake(beforeWord().ReplaceAllString(text, "${1}_$2")), "_")
 	unknown := pie.FilterNot(parts, func(word string) bool { return isSwitchWord(word) || isOtherWord(word) })
 	foreign := pie.FilterNot(unknown, isTerm)
 	return isJoinedWords(text) && 2*len(unknown) <= len(parts) || 4*len(foreign) <= len(parts)

@@ -7,6 +7,8 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -142,9 +144,9 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return ""
 	case strings.Contains(text, "hook") && strings.Contains(text, "/"): // the rest of that path is its password
 		return ""
-	case isAmount(text) && (namesAmount(words(path.Name())) || namesAmount(words(path[:len(path)-1].Name()))):
+	case isAmount(text) && (namesAmount(ident.Snake(path.Name())) || namesAmount(ident.Snake(path[:len(path)-1].Name()))):
 		return text
-	case path[len(path)-1].IsIndex && namesKinds(words(path.Name())) && isChoice(text):
+	case path[len(path)-1].IsIndex && namesKinds(ident.Snake(path.Name())) && isChoice(text):
 		return text
 	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&(selecting|naming) != 0 && isSelector(text):
 		return text
@@ -165,7 +167,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 var (
 	// isAmount is a number that a provider keeps as text. It is no longer than one that is shown as a number.
 	isAmount    = whole(`-?\d{1,8}(\.\d{1,4})?`)
-	namesAmount = lazily(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
+	namesAmount = lazy.Match(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
 	// isShapedChoice is a number of factors, a schedule, a duration or a time.
 	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}|` + duration +
 		`|\d\d:\d\d(:\d\d)?|\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)?`)
@@ -190,22 +192,22 @@ var (
 	namesHolder = endsIn(`(role_definition|principal|object|tenant|target_key)_id`)
 )
 
-func isMeasure(name, text string) bool { return hasMeasure(text) && namesMeasure(words(name)) }
+func isMeasure(name, text string) bool { return hasMeasure(text) && namesMeasure(ident.Snake(name)) }
 
 // isAboutItsSecret finds a limit, a choice or a reference in a place that is named like a secret, such as max_password_attempts.
 func isAboutItsSecret(path diff.Path, text string) bool {
-	name := words(path.Name())
+	name := ident.Snake(path.Name())
 	return SecretName(name) && (isMeasure(name, text) || namesHandling(name) && isEnumerated(text)) ||
 		namesHolder(name) && isUUID(text)
 }
 
 // isTiming finds a duration or a time of day that a provider keeps as text.
-func isTiming(name, text string) bool { return namesTiming(words(name)) && hasTiming(text) }
+func isTiming(name, text string) bool { return namesTiming(ident.Snake(name)) && hasTiming(text) }
 
 // settingOutline is for the value of a {name, value} pair.
 func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
-	name := settingName(leaf)
-	named := namedBeside(leaf.Path, leaf.Within)
+	name := leaf.Beside(settingKeys...)
+	named := settingPath(leaf)
 	switch {
 	case name == "", isShouted(name), isVariable(named), r.traitsOf(name)&secret != 0, !inSettings(leaf.Path):
 		return ""
@@ -213,14 +215,6 @@ func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
 		return r.flagOutline(text)
 	}
 	return keepIf(isSwitch(text) || isMeasure(name, text) || isEnumerated(text) && strings.Contains(text, "_"), text)
-}
-
-func settingName(leaf diff.Leaf) string {
-	var name string
-	for _, block := range leaf.Within {
-		name = cmp.Or(name, diff.Text(block["name"]), diff.Text(block["setting_id"]), diff.Text(block["parameter_name"]), diff.Text(block["parameter_key"]))
-	}
-	return name
 }
 
 func isSettingsName(leaf diff.Leaf) bool {
@@ -236,7 +230,7 @@ func isAboutASecret(leaf diff.Leaf) bool {
 	isNamedSo := func(block map[string]any) bool {
 		return SecretName(diff.Text(block["name"])) || SecretName(diff.Text(block["key"]))
 	}
-	return namesVariables(words(leaf.Path[len(leaf.Path)-3].Key)) || slices.ContainsFunc(leaf.Within[:], isNamedSo)
+	return namesVariables(ident.Snake(leaf.Path[len(leaf.Path)-3].Key)) || slices.ContainsFunc(leaf.Within[:], isNamedSo)
 }
 
 var namesVariables = endsIn(`variables?|vars?|secrets?`)
@@ -244,7 +238,7 @@ var namesVariables = endsIn(`variables?|vars?|secrets?`)
 // isVariablesName finds the name in a list of variables. In a map of them it would be a key, and those are shown too.
 func isVariablesName(leaf diff.Leaf) bool {
 	path := leaf.Path
-	return len(path) > 2 && path.Name() == "name" && path[len(path)-2].IsIndex && holdsVariables(words(path[len(path)-3].Key))
+	return len(path) > 2 && path.Name() == "name" && path[len(path)-2].IsIndex && holdsVariables(ident.Snake(path[len(path)-3].Key))
 }
 
 func isRemark(path diff.Path) bool {
@@ -252,7 +246,7 @@ func isRemark(path diff.Path) bool {
 }
 
 // ticketOrTeam finds why something was done, or whom an alert tells. A word with a sign in the middle could be a password.
-var ticketOrTeam = lazily(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops|jira)(-[a-z]{1,20}){0,4})$`)
+var ticketOrTeam = lazy.Match(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops|jira)(-[a-z]{1,20}){0,4})$`)
 
 // remarkOutline keeps those words of a text that a person wrote.
 func remarkOutline(text string) string {

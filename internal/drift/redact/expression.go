@@ -3,6 +3,9 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 )
 
 // This file outlines filters, conditions and policies that are written in a language of their own.
@@ -12,7 +15,7 @@ const quoted = `"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?`
 
 var (
 	// filterTerm is a field, an operator and a value, or else any other string or word.
-	filterTerm = later(`([A-Za-z$@][\w.$@]*)(\s*(?:[=!]~|[=!<>]=|[=<>:])\s*|\s+(?:eq|ne|in|contains|matches)\s+` +
+	filterTerm = lazy.Regexp(`([A-Za-z$@][\w.$@]*)(\s*(?:[=!]~|[=!<>]=|[=<>:])\s*|\s+(?:eq|ne|in|contains|matches)\s+` +
 		`|\.(?:startsWith|endsWith)\()` +
 		`(` + quoted + `|\{[^{}]*\}|\([^()]*\)|[^\s(){},"']+)|` + quoted + `|[^\s(){},"']+`)
 	// isTautology is a filter that takes everything or nothing.
@@ -20,7 +23,7 @@ var (
 	isNoValue    = whole(`""|''|\*|"\*"|(?i:true|false|null)`)
 	isConnective = whole(`(?i:and|or|not)|&&|\|\||!|-|\*|true|false`)
 	// isHarmlessField has a value that names a kind of event, a service or a source of code.
-	isHarmlessField = lazily(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name` +
+	isHarmlessField = lazy.Match(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name` +
 		`|event_(source|type)|error_code` +
 		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|asnum|country|region_code` +
 		`|department|region|environment|namespace|http_host|request_method)$`)
@@ -36,7 +39,7 @@ func filterOutline(text string) string {
 		parts := filterTerm().FindStringSubmatch(term)
 		field, operator, value := parts[1], parts[2], parts[3]
 		name := strings.TrimLeft(field, "$.@")
-		isHarmless := isHarmlessField(words(name))
+		isHarmless := isHarmlessField(ident.Snake(name))
 		switch {
 		case isConnective(term):
 			return term
@@ -58,10 +61,10 @@ var withoutQuotes = strings.NewReplacer(`"`, "", "'", "", "{", "", "}", "", "(",
 
 var (
 	// policyTerm is a comment, a block's heading, a setting that grants something, or any other string.
-	policyTerm = later(`(?:#|//).*|/\*(?s:.*?)\*/` +
+	policyTerm = lazy.Regexp(`(?:#|//).*|/\*(?s:.*?)\*/` +
 		`|\b(path|(?:key|node|service)(?:_prefix)?|namespace)\s+("[^"\n]*")\s*\{` +
 		`|"?\b(capabilities|policy|action|src|dst|users|ports|proto|ip)"?\s*[:=]\s*(\[[^\]]*\]|"[^"\n]*")|` + quoted)
-	policyValue = later(`(?:#|//).*|/\*(?s:.*?)\*/|"([^"\n]*)"`)
+	policyValue = lazy.Regexp(`(?:#|//).*|/\*(?s:.*?)\*/|"([^"\n]*)"`)
 )
 
 // policyOutline lists, one on a line, what a policy in HCL or HuJSON grants and to whom.
@@ -83,7 +86,7 @@ func policyOutline(text string) string {
 	return out.String()
 }
 
-var finalComparison = later(`\s[<>]=? ?-?\d{1,12}(\.\d{1,6})?$`)
+var finalComparison = lazy.Regexp(`\s[<>]=? ?-?\d{1,12}(\.\d{1,6})?$`)
 
 // thresholdOutline keeps the amount at which an alert's query fires.
 func thresholdOutline(text string) string {
@@ -98,7 +101,7 @@ func accessOutline(text string) string { return keepTerms(strings.Fields(text), 
 
 var (
 	// sqlTerm takes a quoted text or a comment as one term. After $$ the rest may be one.
-	sqlTerm      = later(quoted + `|\$\w*\$(?s:.*)|--.*|/\*(?s:.*)|[^\s,;()"']+`)
+	sqlTerm      = lazy.Regexp(quoted + `|\$\w*\$(?s:.*)|--.*|/\*(?s:.*)|[^\s,;()"']+`)
 	isSQLKeyword = wordSet(`
 		CREATE ALTER DROP DELETE TRUNCATE SELECT INSERT UPDATE GRANT REVOKE ALL PRIVILEGES ON TO FROM IN WITH OPTION ROLE USER TABLE TABLES
 		SCHEMA DATABASE PUBLIC LOGIN SUPERUSER CREATEROLE CREATEDB BYPASSRLS REPLICATION CASCADE`)

@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"driftbot/internal/text/lazy"
 )
 
 // This file scrubs text whose secrets nothing has told, by keeping only what is known to be harmless.
@@ -10,7 +12,7 @@ import (
 var (
 	traceLine = regexp.MustCompile(`(?m)^\++ .*\n?`)
 	// sentencePart is a word, a short number or a path of words, with the marks that a sentence puts around it.
-	sentencePart = lazily(`^["'` + "`" + `(\[<]*([-./_~]*([A-Za-z][a-z]{0,14}|[A-Z]{2,5}|\d{1,4})\b['_]?)*[-/"'` + "`" + `)\]>.,:;!?]*$`)
+	sentencePart = lazy.Match(`^["'` + "`" + `(\[<]*([-./_~]*([A-Za-z][a-z]{0,14}|[A-Z]{2,5}|\d{1,4})\b['_]?)*[-/"'` + "`" + `)\]>.,:;!?]*$`)
 	queryValue   = regexp.MustCompile(`([?&]([\w.-]+)=)([^\s&"'<>]+)`)
 )
 

@@ -1,14 +1,14 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 )
 
 // A harmlessKind is a kind of attribute whose value may be shown. Both the name
@@ -24,17 +24,11 @@ func kind(names, shape string) harmlessKind {
 }
 
 func kindOf(names string, shape func(string) bool) harmlessKind {
-	return harmlessKind{lazily(`(^|[_.])(` + names + `)$`), shape}
-}
-
-// lazily compiles a pattern when it is first needed. All of them together take longer than the rest of a start.
-func lazily(pattern string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-	return func(text string) bool { return compiled().MatchString(text) }
+	return harmlessKind{lazy.Match(`(^|[_.])(` + names + `)$`), shape}
 }
 
 func whole(shape string) func(string) bool {
-	return lazily(`^(` + shape + `)$`)
+	return lazy.Match(`^(` + shape + `)$`)
 }
 
 const (
@@ -93,7 +87,7 @@ func (h *harmlessNames) fit(kinds []harmlessKind, path diff.Path, text string) b
 	names = last[:copy(last[:], names[max(0, len(names)-len(last)):])]
 	shapes, known := (*h)[last]
 	if !known {
-		dotted := strings.Join(pie.Map(names, words), ".")
+		dotted := strings.Join(pie.Map(names, ident.Snake), ".")
 		for _, k := range kinds {
 			if k.name(dotted) {
 				shapes = append(shapes, k.shape)

@@ -1,21 +1,17 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/text/lazy"
 )
 
 // This file outlines URLs, hosts and DNS records.
 
-func later(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // urlParts takes only the schemes in which a host comes first. Others put a token there.
-var urlParts = later(`^((?:https?|wss?|ldaps?|grpcs?|s?ftps?|smtps?|amqps?|rediss?|tcp|udp|tls|ssh|git|postgres|postgresql|mysql)://)` +
+var urlParts = lazy.Regexp(`^((?:https?|wss?|ldaps?|grpcs?|s?ftps?|smtps?|amqps?|rediss?|tcp|udp|tls|ssh|git|postgres|postgresql|mysql)://)` +
 	`([^/?#:\s]+)(:\d{1,5}|:\*)?([/?#]\S*)?$`)
 
 // urlOutline keeps the scheme, the host and the port.
@@ -37,12 +33,12 @@ func urlOutline(text string, isHook bool) string {
 var (
 	isHost = whole(`(\*\.)?([\w*-]{1,63}\.){1,8}[a-z]{2,24}\.?`)
 	// handsOutHosts knows the services at which a host's first label, though it may be words, is all that a caller needs.
-	handsOutHosts = lazily(`hook|tunnel|ngrok|trycloudflare|pipedream|request|beeceptor|quiknode|serveo|loca\.lt|canary|oast|lambda-url`)
+	handsOutHosts = lazy.Match(`hook|tunnel|ngrok|trycloudflare|pipedream|request|beeceptor|quiknode|serveo|loca\.lt|canary|oast|lambda-url`)
 	isRoleLabel   = wordSet(`
 		* www api app apps hook hooks webhook webhooks events alerts ci cd auth login sso id mail chat outlook ingest intake dev test
 		stage staging prod eu us m x`)
 	isLabelPart   = whole(`\*|_?[a-z]{1,14}\d{0,2}|[a-z]\d[a-z]?|\d{1,2}`)
-	isUnspeakable = lazily(`[^aeiouy\d]{5}|[jqvz][^aeiouy\d]{2}|[^aeiouy\d]{2}[jqxz]|q[^ul]`)
+	isUnspeakable = lazy.Match(`[^aeiouy\d]{5}|[jqvz][^aeiouy\d]{2}|[^aeiouy\d]{2}[jqxz]|q[^ul]`)
 )
 
 // hostOutline hides each label that could be a token. The domain itself is in a public register.

@@ -9,6 +9,7 @@ import (
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file recognizes what identifies or selects something: a name, an ID, a principal, a tag, one of a few choices.
@@ -68,12 +69,12 @@ var identifyingKinds = []harmlessKind{
 
 var (
 	// cloudReference names an object of a cloud, whatever attribute it stands in.
-	cloudReference = lazily(`^(arn:aws[a-z-]*:[a-z0-9*-]+:[a-z0-9*-]*:(\d{12}|aws|\*)?:[\w+=,.@:/*${}|-]{1,250}` +
+	cloudReference = lazy.Match(`^(arn:aws[a-z-]*:[a-z0-9*-]+:[a-z0-9*-]*:(\d{12}|aws|\*)?:[\w+=,.@:/*${}|-]{1,250}` +
 		`|(ami|acl|eigw|eipalloc|eni|fs|fsap|i|igw|lt|nat|pcx|pl|rtb|sg|sgr|snap|subnet|tgw|vgw|vol|vpc|vpce)-[0-9a-f]{8,17}` +
 		`|(https://www\.googleapis\.com/compute/\w+/)?(projects|folders|organizations)/[\w.:-]+(/[\w.@-]+){0,10}` +
 		`|(/subscriptions/` + uuid + `|/providers/Microsoft\.\w+)(/[\w.()-]+){0,14})$`)
 	// choice is a constant, or a word that switches something.
-	choice = lazily(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional|always|never|public|private))$`)
+	choice = lazy.Match(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional|always|never|public|private))$`)
 
 	freeText = []string{"value", "insecure_value", "text", "default"}
 	// sharedWords are condition keys whose values serve as passwords.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 )
 
 // This file decides which variables and data are secrets by their names. Every copy of one is
@@ -19,26 +21,26 @@ const NameHints = `pass|pw|secret|token|cred|key|psk|pin|otp|salt|seed|auth|bear
 var (
 	nameHints = strings.Split(NameHints, "|")
 	// secretItself ends a name whose value is the secret, whatever that looks like.
-	secretItself = lazily(`(passw(or)?d|passphrase|secret|token|credential|(^|_)(pass|pwd?|psk|creds)|(bind|root)pw|requirepass` +
+	secretItself = lazy.Match(`(passw(or)?d|passphrase|secret|token|credential|(^|_)(pass|pwd?|psk|creds)|(bind|root)pw|requirepass` +
 		`|(api|secret|private|access|account|encryption|signing|master|license)_?key)s?` +
 		`(_(value|hash|base|b64|base64|plain|old|new|current|previous|prod|production|stage|staging|dev|test|qa|root|admin))?_?\d*$`)
 	// secretHolder ends the name of a map of secrets.
 	secretHolder = regexp.MustCompile(`(passwords|secrets|tokens|credentials|creds|api_?keys)$`)
 	// aboutSecret is the name of something that belongs with a secret, or points to one.
-	aboutSecret = lazily(`(^|_)(name|user|username|login|email|owner|group|mode|state|ensure|path|dir|file|dest|src|source|sock|host|server|domain|port` +
+	aboutSecret = lazy.Match(`(^|_)(name|user|username|login|email|owner|group|mode|state|ensure|path|dir|file|dest|src|source|sock|host|server|domain|port` +
 		`|url|uri|endpoint|format|method|type|backend|provider|project|database|description|comment|id|policy|policies)$` +
 		`|^(old)?pwd$|(update_password|(existing|pull|tls)_secrets?)$|(^|_)(public|pub|authorized|host|gpg)_?keys?$`)
 
 	// everyday words are settings, or stock passwords that are also the names of users and programs.
-	everyday = lazily(`^(?i:true|false|none|null|undef|auto|default|always|never|enabled?|disabled?|required|optional|prompt|present|absent|plain` +
+	everyday = lazy.Match(`^(?i:true|false|none|null|undef|auto|default|always|never|enabled?|disabled?|required|optional|prompt|present|absent|plain` +
 		`|root|admin|user|guest|test|demo|example|local|pass|password|secret|token|vault|postgres|mysql|redis|docker|vagrant|ubuntu|puppet|ansible)$`)
 	// reference stands for a value from elsewhere.
 	reference = regexp.MustCompile(`\{\{.*\}\}|[%$]\{.+\}|^\$[A-Z_]+$|^<[\w-]+>$|^ENC\[|^\$ANSIBLE_VAULT`)
 	// filePath is a file beyond doubt. One random key in 64 starts with a slash too.
-	filePath = lazily(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys|certs|secrets|vault)/)[\w./@+-]*$` +
+	filePath = lazy.Match(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys|certs|secrets|vault)/)[\w./@+-]*$` +
 		`|^[\w./@-]*/[\w.@-]+\.[a-z][a-z0-9]{1,5}$|^[\w.-]+\.(pem|key|json|ya?ml|txt|crt)$`)
 	// ordinary is a phrase, a URL, a path, a host, a constant or a name such as app-db-01.
-	ordinary = lazily(`\s|^\w+://|^/[\w./-]*$|^[a-z0-9@._-]+\.[a-z]{2,}(:\d+)?$|^[A-Z_]+$|^[a-z]+\d*([-_.:/]([a-z]+\d*|\d+))+$`)
+	ordinary = lazy.Match(`\s|^\w+://|^/[\w./-]*$|^[a-z0-9@._-]+\.[a-z]{2,}(:\d+)?$|^[A-Z_]+$|^[a-z]+\d*([-_.:/]([a-z]+\d*|\d+))+$`)
 	// bare is a word or a number, which a name can hold by chance if it is short.
 	bare    = regexp.MustCompile(`^([A-Z]?[a-z]+|\d+)$`)
 	pinCode = regexp.MustCompile(`^\d{6,12}$`)
@@ -80,7 +82,7 @@ func (s *Secrets) isNamedSecret(keys []string, value string) bool {
 	var names []string
 	for _, key := range keys {
 		for part := range strings.SplitSeq(key, "::") { // a Hiera key starts with its class
-			names = append(names, words(part))
+			names = append(names, ident.Snake(part))
 		}
 	}
 	name, above := names[len(names)-1], names[:len(names)-1]

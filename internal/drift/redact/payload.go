@@ -1,11 +1,12 @@
 package redact
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds the names that a user chose. A schema's `group` is a group, and a variable's may be anything.
@@ -19,7 +20,7 @@ var (
 		"substitutions", "definition", "source_contents", "request_templates", "request_parameters", "input_template",
 	}
 	// holdsVariables knows the payloads whose values are free text, whatever their shape.
-	holdsVariables = lazily(`(^|_)(envs?|environment|vars|variables|environment_variable|env_var|headers?)$` +
+	holdsVariables = lazy.Match(`(^|_)(envs?|environment|vars|variables|environment_variable|env_var|headers?)$` +
 		`|^((string_|binary_)?data|app_settings|default_arguments|substitutions|annotations|body|payload)$`)
 	// isShouted knows how variables are spelled, and no schema's attribute is.
 	isShouted = whole(`[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[A-Z]{4,}`)
@@ -32,7 +33,7 @@ func isPayload(step diff.Step) bool {
 // isVariable reports whether the path leads to a variable's value. A list of blocks, such as `environment { image = … }`, holds none but its `value`.
 func isVariable(path diff.Path) bool {
 	for i := 0; i+1 < len(path); i++ {
-		if !path[i].IsIndex && (!path[i+1].IsIndex || path.Name() == "value") && holdsVariables(words(path[i].Key)) {
+		if !path[i].IsIndex && (!path[i+1].IsIndex || path.Name() == "value") && holdsVariables(ident.Snake(path[i].Key)) {
 			return true
 		}
 	}
@@ -49,7 +50,7 @@ var payloadKinds = append(slices.Clip(shapedKinds),
 )
 
 func (r *Redactor) isHarmless(leaf diff.Leaf, text string) bool {
-	path, named := leaf.Path, namedBeside(leaf.Path, leaf.Within)
+	path, named := leaf.Path, settingPath(leaf)
 	switch {
 	case isFlag(text):
 		return true
@@ -63,13 +64,16 @@ func (r *Redactor) isHarmless(leaf diff.Leaf, text string) bool {
 	return r.harmless.fits(path, text)
 }
 
-// namedBeside returns the name that a {name, value} pair gives its value, as in Helm's `set`.
-func namedBeside(path diff.Path, within [2]map[string]any) diff.Path {
-	if path.Name() != "value" {
+// settingKeys are what a {name, value} pair calls its name, where that is a setting's. One under `key` is usually a variable's.
+var settingKeys = []string{"name", "setting_id", "parameter_name", "parameter_key"}
+
+// settingPath returns the name that such a pair gives its value as a path, as Helm's `set` reads it.
+func settingPath(leaf diff.Leaf) diff.Path {
+	if leaf.Path.Name() != "value" {
 		return nil
 	}
 	var named diff.Path
-	for key := range strings.SplitSeq(cmp.Or(diff.Text(within[1]["name"]), diff.Text(within[0]["name"])), ".") {
+	for key := range strings.SplitSeq(leaf.Beside(settingKeys...), ".") {
 		key, _, _ = strings.Cut(key, "[")
 		named = append(named, diff.Key(key))
 	}

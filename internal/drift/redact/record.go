@@ -5,19 +5,20 @@ import (
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file outlines what a DNS record answers.
 // Of a TXT record that is only a mail policy, since the others prove ownership with a token.
 
 var (
-	isMailPolicy = lazily(`^"?v=(spf1|DMARC1)\b`)
-	mailTerm     = later(`[^\s;"]+`)
+	isMailPolicy = lazy.Match(`^"?v=(spf1|DMARC1)\b`)
+	mailTerm     = lazy.Regexp(`[^\s;"]+`)
 	isMailSwitch = whole(`v=(spf1|DMARC1)|[sn]?p=(none|quarantine|reject)|pct=\d{1,3}|(adkim|aspf)=[rs]|fo=[01ds:]{1,7}` +
 		`|[-+~?]?(all|a|mx|ptr)`)
-	mailSender = later(`^([-+~?]?(?:include:|a:|mx:|ip[46]:|redirect=)|ru[af]=)(.+)$`)
+	mailSender = lazy.Regexp(`^([-+~?]?(?:include:|a:|mx:|ip[46]:|redirect=)|ru[af]=)(.+)$`)
 	// recordTarget is a host, after the numbers of an MX or SRV record or the tag of a CAA record.
-	recordTarget = later(`^((?:\d{1,5} ){0,3}(?:issue "|issuewild ")?)([^\s"]+)("?)$`)
+	recordTarget = lazy.Regexp(`^((?:\d{1,5} ){0,3}(?:issue "|issuewild ")?)([^\s"]+)("?)$`)
 )
 
 func isRecord(leaf diff.Leaf, text string) bool {

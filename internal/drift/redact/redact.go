@@ -13,13 +13,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/text/glob"
+	"driftbot/internal/text/ident"
 	"driftbot/internal/text/prose"
 )
 
@@ -135,7 +135,7 @@ func secretPlace(leaf diff.Leaf, text string) bool {
 }
 
 // nameKeys are what a {name, value} pair calls its name.
-var nameKeys = []string{"name", "key", "Name", "Key", "ParameterKey", "header_name", "parameter_name"}
+var nameKeys = []string{"name", "key", "Name", "Key", "ParameterKey", "header_name", "parameter_name", "parameter_key", "setting_id"}
 
 // followsSecretFlag finds the last of ["--password", VALUE].
 func followsSecretFlag(arguments any, text string) bool {
@@ -184,14 +184,10 @@ func (r *Redactor) Path(path diff.Path) string {
 // Name masks secrets in text that has to be shown to identify something, such as a key or a title.
 func (r *Redactor) Name(name string) string {
 	name = r.Secrets.mask(name, true)
-	if !strings.Contains(name, "@") && (len(name) < 16 || isIdentifier(name)) { // no credential is so short, or so plain
+	if !strings.Contains(name, "@") && (len(name) < 16 || ident.IsSnake(name)) { // no credential is so short, or so plain
 		return name
 	}
 	return maskURLUsers(credential.ReplaceAllLiteralString(name, Hidden))
-}
-
-func isIdentifier(name string) bool {
-	return !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLower(r) })
 }
 
 var terminalEscape = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)

@@ -7,27 +7,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-)
 
-// words splits camelCase, kebab-case and dotted names into lower-case words joined by "_".
-func words(name string) string {
-	if isIdentifier(name) {
-		return name
-	}
-	var out strings.Builder
-	previous := '_'
-	for _, r := range name {
-		switch {
-		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			r = '_'
-		case unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsDigit(previous)):
-			out.WriteByte('_')
-		}
-		out.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return out.String()
-}
+	"driftbot/internal/text/ident"
+)
 
 var (
 	// A name is secret when it holds one of these anywhere, or one of the short ones as a whole word.
@@ -41,7 +23,7 @@ var (
 
 // SecretName reports whether an attribute, key or variable is secret by its name.
 func SecretName(name string) bool {
-	name = words(name)
+	name = ident.Snake(name)
 	secret := containsAny(name, secretStems)
 	for i, word := range strings.Split(name, "_") {
 		secret = secret || slices.Contains(shortSecretWords, word) || i > 0 && (word == "key" || word == "keys")
@@ -144,7 +126,7 @@ func maskURLUsers(text string) string {
 // onlyMentionsSecret tells a setting's name and value from what only looks like
 // them: a sentence such as "reading token: permission denied", an ARN, or token_ttl=60.
 func onlyMentionsSecret(name, value string) bool {
-	return strings.HasSuffix(name, ": ") && sentenceWord.MatchString(value) || name == "secretsmanager:" || describesSecret.MatchString(strings.Trim(words(name), "_"))
+	return strings.HasSuffix(name, ": ") && sentenceWord.MatchString(value) || name == "secretsmanager:" || describesSecret.MatchString(strings.Trim(ident.Snake(name), "_"))
 }
 
 var sentenceWord = regexp.MustCompile(`^(?i:[45]\d\d|no|not|the|an?|failed|unable|cannot|could|invalid|expired|permission|access|operation|error|missing|unknown|open|context|secrets?|unauthorized|forbidden|request|security|dial|get|post` +

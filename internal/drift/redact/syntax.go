@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"driftbot/internal/text/ident"
 )
 
 // This file finds a secret setting in the syntaxes that do not write it as name=value or name: value.
@@ -73,6 +75,6 @@ func maskSetting(pattern *regexp.Regexp, text string) string {
 }
 
 func holdsSecretItself(name string) bool {
-	name = words(name)
+	name = ident.Snake(name)
 	return secretItself(name) && !aboutSecret(name)
 }

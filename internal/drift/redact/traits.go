@@ -1,6 +1,10 @@
 package redact
 
-import "driftbot/internal/drift/diff"
+import (
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
+)
 
 // This file reads from an attribute's name what kind of value it takes.
 
@@ -25,14 +29,14 @@ const (
 	settingValue        // the value of a {name, value} pair
 )
 
-func endsIn(names string) func(string) bool { return lazily(`(^|_)(` + names + `)$`) }
+func endsIn(names string) func(string) bool { return lazy.Match(`(^|_)(` + names + `)$`) }
 
 var namesWith = map[traits]func(string) bool{
 	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|(match|allowed)_values|value|string|plaintext|wo|data` +
 		`|header_values|contents?|raw|encoded|base64|blob|pem|cert|certificate|jwt|conninfo|banner|(protected|secure)_settings`),
-	freeForm: lazily(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra` +
+	freeForm: lazy.Match(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra` +
 		`|overrides)$|header|cookie|query_(string|param)`),
-	hook: lazily(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
+	hook: lazy.Match(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
 	choosing: endsIn(`levels?|modes?|actions?|permissions?|privileges?|capabilities|scopes?|polic(y|ies)|enforcement|operator` +
 		`|severity|behaviou?rs?|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?` +
 		`|restrictions?|comparator|comparison|logic|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress` +
@@ -50,7 +54,7 @@ var namesWith = map[traits]func(string) bool{
 		`|clusters|buckets|queues|functions|packages|pipelines|publications|listeners|components|tenants|channels|timings|aliases|classes` +
 		`|formats|platforms|architectures|options|warehouse|catalog|collection|index|view|integration|connection|chart|release|stack|app` +
 		`|application|org|site|datacenter|workspace|workgroup|issuers|claim|flow_alias|contact_point|receiver|id_or_num|logins|country|ou`),
-	listing: lazily(`(^|_)(allow|allowed|permitted|trusted|excluded?|exempted|denied|blocked|disabled|bound)_[a-z_]+s$` +
+	listing: lazy.Match(`(^|_)(allow|allowed|permitted|trusted|excluded?|exempted|denied|blocked|disabled|bound)_[a-z_]+s$` +
 		`|(allow|deny|block|white|black)_?list$|_allowed$|bypassers$|^exposed?_headers$|scopes$`),
 	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address(es)?|fqdns?|nameservers|referrers|sans`),
 	filtering:    endsIn(`filter|filter_pattern|condition|expression|expression_value|expr|predicate|query`),
@@ -63,7 +67,7 @@ var namesWith = map[traits]func(string) bool{
 
 var (
 	// mayBePassword adds to SecretName, since a known word can be a weak password too.
-	mayBePassword = lazily(`(pass|pw|pwd|code|phrase|answer|word|login|key|magic|nonce|psk|pin|shared|external_id|referer` +
+	mayBePassword = lazy.Match(`(pass|pw|pwd|code|phrase|answer|word|login|key|magic|nonce|psk|pin|shared|external_id|referer` +
 		`|user_agent)s?\d*$`)
 	// governsSecret is a name such as token_policies, whose value says what a secret may do.
 	governsSecret = endsIn(`policies|cidrs|flows?|methods?|usages?|ops|opts|scopes|actions?|lifespan|validity|lifetime|urls?` +
@@ -75,7 +79,7 @@ func (r *Redactor) traitsOf(key string) traits {
 	if known {
 		return found
 	}
-	name := words(key)
+	name := ident.Snake(key)
 	for trait, matches := range namesWith {
 		if matches(name) {
 			found |= trait
@@ -118,5 +122,5 @@ func (r *Redactor) traitsAlong(path diff.Path) (own, above traits) {
 
 // isRequestPart finds a block that matches or sets a header, a cookie or a query, any of which can serve as a password.
 func isRequestPart(name string) bool {
-	return containsAny(words(name), []string{"header", "cookie", "query"})
+	return containsAny(ident.Snake(name), []string{"header", "cookie", "query"})
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/text/ident"
 )
 
 // This file tells an enumeration from a password. Both are words, so under an unknown name only known words are shown.
@@ -75,7 +77,7 @@ func isMadeOf(text string, isKnown func(string) bool) bool {
 	if len(text) > longest || !isPhrase(text) {
 		return false
 	}
-	parts := strings.FieldsFunc(words(text), func(r rune) bool { return r == '_' })
+	parts := ident.Words(text)
 	numbers := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return isKnown(part) || isVersioned(part) })
 	return len(parts) <= mostWords && len(numbers) <= mostNumbers && pie.All(numbers, isSmallNumber)
 }

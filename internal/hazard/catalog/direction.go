@@ -102,8 +102,8 @@ func (m match) compare(leaf diff.Leaf) Direction {
 		}
 		return rises(leaf, m.Means).Reversed()
 	case More:
-		if m.Parts != "" {
-			return gainsParts(leaf, regexp.MustCompile(m.Parts))
+		if m.Parts != nil {
+			return gainsParts(leaf, m.Parts)
 		}
 		return grows(leaf)
 	case Fewer:

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -70,7 +71,7 @@ type Setting struct {
 	Unsafe List `yaml:"unsafe"`
 
 	// Parts is a regular expression for the elements that a text holds, such as those whom a message mentions.
-	Parts string `yaml:"parts"`
+	Parts *regexp.Regexp `yaml:"parts"`
 	// Usual means that new resources often start on the weak side, so that only a change says something.
 	Usual bool `yaml:"usual"`
 	// Unless is an attribute of the resource that does the same job, so that nothing is lost while it is set.

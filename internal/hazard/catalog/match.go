@@ -49,17 +49,13 @@ func attributeOf(leaf diff.Leaf) attribute {
 // NameBeside returns the name of the {name, value} pair that the difference lies in, or "".
 func NameBeside(leaf diff.Leaf) string {
 	grammar := &common().Grammar
-	for _, block := range slices.Backward(leaf.Within[:]) {
-		if !slices.ContainsFunc(grammar.ValueKeys, func(key string) bool { return block[key] != nil }) {
-			continue
-		}
-		for _, key := range grammar.NameKeys {
-			if name := diff.Text(block[key]); name != "" {
-				return name
-			}
-		}
+	hasValue := func(key string) bool {
+		return leaf.Within[diff.Was][key] != nil || leaf.Within[diff.WillBe][key] != nil
 	}
-	return ""
+	if !slices.ContainsFunc(grammar.ValueKeys, hasValue) {
+		return ""
+	}
+	return leaf.Beside(grammar.NameKeys...)
 }
 
 // IsPairsValue reports whether the difference is in the value of such a pair.

@@ -3,27 +3,14 @@ package catalog
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"driftbot/internal/text/ident"
 )
 
 // words are a name or a value in lower case, cut wherever a person would put a space.
 type words []string
 
-func wordsOf(text string) words {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range text {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			r = ' '
-		}
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.Fields(spaced.String())
-}
+func wordsOf(text string) words { return ident.Words(text) }
 
 // startsWith returns how many words the phrase takes at the start, and 0 if it is not there. A word of the phrase may end in *.
 func (w words) startsWith(phrase string) (length int) {

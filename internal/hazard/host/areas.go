@@ -11,7 +11,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
+
+	"driftbot/internal/text/lazy"
 )
 
 // An Area is a part of a host where a mistake has a known cost.
@@ -21,10 +22,7 @@ type Area struct {
 }
 
 func areaOf(paths, names, commands string) Area {
-	lazy := func(pattern string) func() *regexp.Regexp {
-		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-	}
-	return Area{lazy(paths), lazy(`^(` + names + `)$`), lazy(`(^|[\s/;|&("'])(` + commands + `)($|[\s;"'])`)}
+	return Area{lazy.Regexp(paths), lazy.Regexp(`^(` + names + `)$`), lazy.Regexp(`(^|[\s/;|&("'])(` + commands + `)($|[\s;"'])`)}
 }
 
 // The areas.

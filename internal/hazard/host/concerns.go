@@ -9,6 +9,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -49,7 +50,7 @@ var concerns = sync.OnceValue(func() map[string]prose.Text {
 	return byWord
 })
 
-var isHostsFile = matching(`(^|/)etc/hosts(\.equiv)?$`)
+var isHostsFile = lazy.Match(`(^|/)etc/hosts(\.equiv)?$`)
 
 // concernOf says what to look at in a step that may govern something, and is "" for any other.
 func concernOf(s Step, subject *hazard.Subject) prose.Text {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/text/lazy"
 )
 
 // This file is about what should run or be there, and does not.
@@ -51,7 +52,7 @@ func stops(s Step) bool { return s.To.Stopped && !s.From.Stopped }
 // removes leaves out what may never have been made.
 func removes(s Step) bool { return s.Removed && s.To.Absent && !s.From.Absent }
 
-var isGuard = matching(`^(auditd|auditbeat|apparmor|fail2ban|sshguard|crowdsec|falco|osqueryd|wazuh-agent|ossec|clamav-daemon` +
+var isGuard = lazy.Match(`^(auditd|auditbeat|apparmor|fail2ban|sshguard|crowdsec|falco|osqueryd|wazuh-agent|ossec|clamav-daemon` +
 	`|fapolicyd|usbguard|rsyslog|syslog-ng|systemd-journald)(\.service)?$`)
 
 func guardsHost(service string) bool {

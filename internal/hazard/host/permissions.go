@@ -6,6 +6,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -49,9 +50,9 @@ var modeHarms = []harm{
 }
 
 var (
-	isSecretFile = matching(`\.(key|pem|p12|pfx|jks|keystore|keytab)$|/ssh_host_\w+_key$|/id_(rsa|dsa|ecdsa|ed25519)$` +
+	isSecretFile = lazy.Match(`\.(key|pem|p12|pfx|jks|keystore|keytab)$|/ssh_host_\w+_key$|/id_(rsa|dsa|ecdsa|ed25519)$` +
 		`|(^|/)etc/((ssl|pki/tls)/private(/|$)|g?shadow-?$)`)
-	isCertificate = matching(`(?i)(\b|_)(cert|crt|(full)?chain(ed)?|ca|bundle|pub(lic)?|dhparams?)\.pem$`)
+	isCertificate = lazy.Match(`(?i)(\b|_)(cert|crt|(full)?chain(ed)?|ca|bundle|pub(lic)?|dhparams?)\.pem$`)
 )
 
 func holdsSecret(file string) bool { return isSecretFile(file) && !isCertificate(file) }

@@ -8,6 +8,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -21,7 +22,7 @@ const (
 	AccessFiles = sshdFiles + "|" + keyFiles + "|" + sudoersFiles
 )
 
-var isSSHD, listsKeys = matching(sshdFiles), matching(keyFiles)
+var isSSHD, listsKeys = lazy.Match(sshdFiles), lazy.Match(keyFiles)
 
 var sshHarms = []harm{
 	lapseHarm(sshLapses(signInSafeguards, isRootLogin), harm{

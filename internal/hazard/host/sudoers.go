@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/text/lazy"
 )
 
 // This file reads the rules of sudo and doas.
@@ -19,7 +20,7 @@ type grant struct {
 const anyCommand = "ALL"
 
 var (
-	isSudoers = matching(sudoersFiles)
+	isSudoers = lazy.Match(sudoersFiles)
 	runAs     = regexp.MustCompile(`\([^)]*\)`)
 	sudoTags  = regexp.MustCompile(`^(\s*[A-Z_]+\s*:)*`)
 )

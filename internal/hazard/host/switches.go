@@ -1,13 +1,12 @@
 package host
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/elliotchance/pie/v2"
 
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -51,21 +50,15 @@ var (
 		safeguard
 	}{
 		{
-			matching(`(^|/)etc/(selinux/config|sysconfig/selinux)$`),
+			lazy.Match(`(^|/)etc/(selinux/config|sysconfig/selinux)$`),
 			safeguard{"SELINUX", []string{"enforcing", "permissive", "disabled"}, "", "keeps SELinux from enforcing its policy after a boot"},
 		},
-		{matching(`(^|/)etc/ufw/ufw\.conf$`), safeguard{"ENABLED", yesNo, "", "keeps the firewall from starting"}},
-		{matching(`(^|/)etc/default/ufw$`), safeguard{"DEFAULT_INPUT_POLICY", []string{"DROP", "ACCEPT"}, "", "lets in what no rule stops"}},
-		{matching(`(^|/)etc/audit/auditd\.conf$`), safeguard{"write_logs", yesNo, "", "keeps audit events off the disk"}},
+		{lazy.Match(`(^|/)etc/ufw/ufw\.conf$`), safeguard{"ENABLED", yesNo, "", "keeps the firewall from starting"}},
+		{lazy.Match(`(^|/)etc/default/ufw$`), safeguard{"DEFAULT_INPUT_POLICY", []string{"DROP", "ACCEPT"}, "", "lets in what no rule stops"}},
+		{lazy.Match(`(^|/)etc/audit/auditd\.conf$`), safeguard{"write_logs", yesNo, "", "keeps audit events off the disk"}},
 		{Sysctl.HasPath, safeguard{"kernel.randomize_va_space", []string{"2", "1", "0"}, "", "makes memory addresses easier to guess"}},
 	}
 )
-
-// matching compiles the pattern when it is first needed, which keeps the program's start quick.
-func matching(pattern string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-	return func(text string) bool { return compiled().MatchString(text) }
-}
 
 // A setting is one line's value. A conditional one is in a Match block, and overrides the others there.
 type setting struct {

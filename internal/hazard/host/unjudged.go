@@ -8,6 +8,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -48,10 +49,10 @@ func Settle(notes []drift.Note) []drift.Note {
 
 var (
 	// isOnlyRead finds the files that people read and programs do not.
-	isOnlyRead = matching(`(^|/)(motd(\.tail|\.d/[^/]+)?|etc/(issue(\.net)?|(ssh/)?banner)|(README|LICENSE|CHANGELOG|NOTICE)(\.txt)?)$` +
+	isOnlyRead = lazy.Match(`(^|/)(motd(\.tail|\.d/[^/]+)?|etc/(issue(\.net)?|(ssh/)?banner)|(README|LICENSE|CHANGELOG|NOTICE)(\.txt)?)$` +
 		`|\.(md|rst)$|^/usr(/local)?/share/(doc|man|info)/`)
-	isSettingsFile = matching(`(^|/)(etc|conf|config)/|\.(conf|cfg|cnf|ini|ya?ml|json|toml|properties|xml|txt)$`)
-	isSettingsType = matching(`(?i)^(timezone|locale(_gen)?|debconf|.*_(config|conf|setting|option|dashboard))$`)
+	isSettingsFile = lazy.Match(`(^|/)(etc|conf|config)/|\.(conf|cfg|cnf|ini|ya?ml|json|toml|properties|xml|txt)$`)
+	isSettingsType = lazy.Match(`(?i)^(timezone|locale(_gen)?|debconf|.*_(config|conf|setting|option|dashboard))$`)
 )
 
 func isHarmless(s Step) bool {
@@ -59,7 +60,7 @@ func isHarmless(s Step) bool {
 }
 
 // governedPlace finds the folders in which a program reads every file, whatever it is called.
-var governedPlace = matching(`/(cron[^/]*|s?bin|profile\.d|pam\.d|init\.d|update-motd\.d)$`)
+var governedPlace = lazy.Match(`/(cron[^/]*|s?bin|profile\.d|pam\.d|init\.d|update-motd\.d)$`)
 
 func isProgram(s Step) bool {
 	bits, _ := modeBits(s.To.Mode, 0)

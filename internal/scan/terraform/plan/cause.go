@@ -42,7 +42,7 @@ func (r *reader) explain(res *resource) {
 				leaf.Cause = drift.Perpetual
 			}
 		case len(res.leaves) > 1 && leaf.Path.Has(bookkeeping...) && (leaf.Path.Name() != "etag" || !expr.set): // it follows the edit beside it
-		case comesWithItsBlock(*leaf, res.leaves): // and follows the block's other values
+		case leaf.ComesWithItsBlock(): // and follows the block's other values
 		case r.isFoughtOver(res, *leaf):
 			leaf.Cause = drift.Perpetual
 		case changedOutside && changedInCode, res.overwritesEdit(*leaf, outside):
@@ -83,13 +83,6 @@ func (res *resource) overwritesEdit(leaf diff.Leaf, outside leafIndex) bool {
 // setsExactly is sets for the attribute itself, and nothing in or around it.
 func (x leafIndex) setsExactly(path diff.Path, value any) bool {
 	return x.values[namePath(path)+diff.Canonical(value)]
-}
-
-// comesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.
-func comesWithItsBlock(leaf diff.Leaf, all []diff.Leaf) bool {
-	isZero := func(leaf diff.Leaf) bool { return diff.IsZero(leaf.Before) && diff.IsZero(leaf.After) }
-	isWhole := leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil
-	return isWhole && isZero(leaf) && slices.ContainsFunc(all, func(other diff.Leaf) bool { return !isZero(other) })
 }
 
 // undoesEmptyBlock tells an empty block that someone added or removed from one that a refresh filled in.

@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -81,11 +82,12 @@ func (s *Resource) pointsSomewhere() bool {
 
 // mailPolicies have each term that decides, and its values from the strictest on.
 var mailPolicies = []struct {
-	version, term string
-	order         []string
+	version string
+	term    func() *regexp.Regexp
+	order   []string
 }{
-	{"v=dmarc1", `\bp=\w+`, []string{"p=reject", "p=quarantine", "p=none"}},
-	{"v=spf1", `[-~?+ ]all\b`, []string{"-all", "~all", "?all", "+all", "all"}},
+	{"v=dmarc1", lazy.Regexp(`\bp=\w+`), []string{"p=reject", "p=quarantine", "p=none"}},
+	{"v=spf1", lazy.Regexp(`[-~?+ ]all\b`), []string{"-all", "~all", "?all", "+all", "all"}},
 }
 
 // weakerMailPolicy returns "" unless the policy gets weaker. Its words are the table's, so they hold nothing of the record.
@@ -100,7 +102,7 @@ func (s *Resource) weakerMailPolicy() prose.Text {
 				return -1
 			}
 			text, _, _ = strings.Cut(text, "\n")
-			return slices.Index(policy.order, strings.TrimSpace(regexp.MustCompile(policy.term).FindString(text)))
+			return slices.Index(policy.order, strings.TrimSpace(policy.term().FindString(text)))
 		}
 		if before, after := rank(s.Before), rank(s.next()); before >= 0 && after > before {
 			return " (from " + prose.Quote(policy.order[before]) + " to " + prose.Quote(policy.order[after]) + ")"

@@ -102,7 +102,7 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 	switch {
 	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), s.isCosmetic(leaf):
 		return true
-	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf), s.addsColleague(leaf), s.addsColumn(leaf):
+	case leaf.ComesWithItsBlock(), comesWithItsValue(leaf), s.Taught(leaf), s.addsColleague(leaf), s.addsColumn(leaf):
 		return true
 	case IsRestart(leaf), s.IsRendered && helmValues(leaf): // what the values do is judged on the objects
 		return true
@@ -133,22 +133,6 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 var cutsBothWays = []catalog.Meaning{
 	catalog.Exposure, catalog.Endpoint, catalog.Fence, catalog.AllowList, catalog.BlockList, catalog.Privilege, catalog.Administration,
 	catalog.Credential, catalog.Scope, catalog.Boundary,
-}
-
-// comesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.
-func comesWithItsBlock(leaf diff.Leaf) bool {
-	isWhole := leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil
-	isChosen := func(value any) bool { return !diff.IsZero(value) }
-	block := leaf.Within[diff.Was]
-	if block == nil {
-		block = leaf.Within[diff.WillBe]
-	}
-	for _, value := range block {
-		if isWhole && isChosen(value) {
-			return !isChosen(leaf.Before) && !isChosen(leaf.After) && leaf.Kind != drift.Computed
-		}
-	}
-	return false
 }
 
 // addsColumn picks out the settings of a table's new column.
