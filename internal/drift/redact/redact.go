@@ -4,7 +4,7 @@
 // value, or a part of one, only where it is known to be harmless.
 // In every mode it hides what is marked,
 // a copy of anything marked, and what is secret by its name, its
-// resource or its shape. When either side of a change must be hidden, both are.
+// resource or its shape. When either side of a change is secret, both are hidden.
 //
 // The package does no I/O and reads no clock.
 package redact

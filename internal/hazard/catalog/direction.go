@@ -80,11 +80,14 @@ func (m match) sideless(leaf diff.Leaf) Direction {
 	return Sideways
 }
 
-// isDrastic finds tuning that is more likely a wrong unit, or a time limit that work will no longer fit in.
+// isDrastic finds a likely wrong unit, a time limit that work will no longer fit in, or a cache that starts to keep.
 func isDrastic(leaf diff.Leaf, before, after float64) bool {
 	const deepCut = 5
 	name := leaf.Path.Name()
-	isLimit := (strings.HasPrefix(name, "timeout") || strings.HasSuffix(name, "timeout")) && !diff.FromOutside(leaf)
+	isLimit := (strings.Contains(name, "timeout") || strings.Contains(name, "deadline")) && !diff.FromOutside(leaf)
+	if before == 0 {
+		return after > 0 && strings.HasSuffix(name, "ttl")
+	}
 	return before > 0 && after > 0 && (max(before, after) > leap*leap*min(before, after) || isLimit && before > deepCut*after)
 }
 

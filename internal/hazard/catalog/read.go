@@ -218,5 +218,8 @@ func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
 			return start.Means
 		}
 	}
+	if leaf.Kind == drift.Added && isPrivateMailbox(leaf.After) {
+		return Unknown
+	}
 	return ""
 }

@@ -105,14 +105,13 @@ func withoutQuery(leaf diff.Leaf) diff.Leaf {
 
 // readThreshold is for an alert. A share that must reach 100 never does, however near that is.
 func readThreshold(leaf diff.Leaf) (meaning Meaning, isThreshold bool) {
-	const nearlyAll, all = 98, 100
+	const nearlyAll = 98
 	isNamedSo := slices.ContainsFunc(leaf.Path.Names(), func(name string) bool { return strings.Contains(name, "threshold") })
 	if leaf.Kind != drift.Modified || !isNamedSo && !strings.ContainsAny(diff.Text(leaf.Before), "<>") {
 		return "", false
 	}
 	before, after, areAmounts := Amounts(withoutQuery(leaf))
-	isFull := func(amount float64) bool { return amount >= nearlyAll && amount <= all }
-	if IsNear(leaf) && isFull(before) == isFull(after) {
+	if IsNear(leaf) && (before < nearlyAll) == (after < nearlyAll) {
 		return Tuning, areAmounts
 	}
 	return Threshold, areAmounts

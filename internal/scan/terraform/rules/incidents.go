@@ -112,7 +112,7 @@ func (s *Resource) addsColleague(leaf diff.Leaf) bool {
 
 // thresholdRules are about an alert that is still on, and fires at quite another amount.
 var thresholdRules = eitherSide(picking(rule{
-	Name: "threshold-moved", Risk: drift.Medium, When: "an alert's threshold moves by more than a factor of two, or to 100",
+	Name: "threshold-moved", Risk: drift.Medium, When: "an alert's threshold moves by more than a factor of two, or to 100 and past it",
 	Label:     "moves a threshold",
 	Text:      "Applying **moves its threshold far**{detail}, so it may fire never, or all the time.",
 	Checklist: "{address} still fires when it should",

@@ -186,8 +186,13 @@ func (s *Resource) isUnknownAddition() bool {
 		return true
 	case s.has(catalog.Joins), !s.grant().isRead && s.Changes(s.namesAnotherAccount):
 		return true
-	case s.has(catalog.Secret), s.has(catalog.AddsSafely):
+	case s.has(catalog.Secret):
 		return false
+	case s.has(catalog.AddsSafely):
+		return s.Changes(func(leaf diff.Leaf) bool {
+			text, _ := leaf.After.(string)
+			return text != "" && !catalog.IsOn(text) || slices.ContainsFunc(s.read(leaf), isWeaker)
+		})
 	case s.has(catalog.StartsEmpty):
 		return s.Changes(func(leaf diff.Leaf) bool {
 			return s.weakens(leaf, catalog.Privilege) || leaf.Path.Has("role_arn", "parent_team_id")
@@ -195,11 +200,14 @@ func (s *Resource) isUnknownAddition() bool {
 	case known.Class == catalog.Access:
 		return !s.grant().isRead || s.grant().isPartial || s.Changes(s.isUnknownPolicy)
 	case known.Class == catalog.Guard:
-		return known.Guards == catalog.Restriction || known.Guards == catalog.Detection || known.Guards == catalog.Boundary
+		return slices.Contains(mayAdmitOrRefuse, known.Guards)
 	default:
 		return known.Class == ""
 	}
 }
+
+// mayAdmitOrRefuse are the guards of which a new one can lock someone out, or go before a stricter one.
+var mayAdmitOrRefuse = []catalog.Meaning{catalog.Restriction, catalog.Detection, catalog.Boundary, catalog.Authentication}
 
 func (s *Resource) namesAnotherAccount(leaf diff.Leaf) bool {
 	account := access.AccountOf(diff.Text(leaf.After))

@@ -12,6 +12,18 @@ starts:
   - attribute: [.registration_allowed, .signup_enabled]
     is: "true"
     means: authentication
+  - attribute: [minimum_password_length, password_min_length]
+    is: ["1", "2", "3", "4", "5", "6", "7"]
+    means: hardening
+  - attribute: [.allows_force_pushes, .allow_force_push, .allows_deletions]
+    is: "true"
+    means: review
+  - attribute: [.events_enabled, .admin_events_enabled]
+    is: "false"
+    means: audit
+  - attribute: [push_endpoint, url_of_proxy_and_resource, .destination_region]
+    is: "*"
+    means: unknown
   - type: "*_topic"
     attribute: .replication_factor
     is: "1"
@@ -51,5 +63,5 @@ starts:
     is: "*"
     means: unknown
   - attribute: [.member, .members]
-    is: ["domain:*", "*@gmail.com"]
+    is: "domain:*"
     means: unknown

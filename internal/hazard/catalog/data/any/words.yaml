@@ -18,7 +18,7 @@ settings:
     under: [maintenance window, maintenance policy, timeouts]
     means: tuning
     example: {at: acme_site.http2_enabled, from: false, to: true}
-  - words: [sensitive, optional, fail open, basic auth, data trace, execution data, request body, response body]
+  - words: [sensitive, insecure value, optional, fail open, basic auth, data trace, execution data, request body, response body]
     means: unknown
     example: {at: acme_api.log_sensitive_data, from: false, to: true}
 

@@ -129,3 +129,9 @@ settings:
     attribute: quota_settings.offset
     means: tuning
     example: {from: 1, to: 2}
+
+starts:
+  - type: aws_api_gateway_method
+    attribute: .authorization
+    is: none
+    means: authentication

@@ -145,3 +145,7 @@ starts:
     attribute: [access_config.network_tier, access_config.nat_ip]
     is: "*"
     means: endpoint
+  - type: google_compute_*forwarding_rule
+    attribute: .load_balancing_scheme
+    is: external*
+    means: endpoint

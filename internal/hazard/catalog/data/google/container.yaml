@@ -194,3 +194,8 @@ settings:
     means: authentication
     unsafe: "true"
     example: {from: "FALSE", to: "TRUE"}
+
+starts:
+  - attribute: workload_metadata_config.mode
+    is: gce_metadata
+    means: hardening

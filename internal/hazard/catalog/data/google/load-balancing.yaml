@@ -65,7 +65,7 @@ settings:
     attribute: [cdn_policy.client_ttl, cdn_policy.default_ttl, cdn_policy.max_ttl, cdn_policy.serve_while_stale,
                 negative_caching_policy.*, affinity_cookie_ttl_sec, connection_draining_timeout_sec]
     means: tuning
-    example: {from: 3600, to: 600}
+    example: {from: 300, to: 600}
   - type: [google_compute_*backend_service, google_compute_*backend_bucket, google_compute_*target_*proxy]
     attribute: [negative_caching, request_coalescing]
     means: tuning

@@ -120,3 +120,9 @@ settings:
     means: logging
     safe: on
     example: {from: "true", to: "false"}
+
+starts:
+  - type: kubernetes_priority_class
+    attribute: [.global_default, globalDefault]
+    is: "true"
+    means: unknown
