@@ -68,7 +68,13 @@ var shapedKinds = []harmlessKind{
 }
 
 // harmlessNames remembers the shapes that each attribute's name allows, since a report repeats a few names many times.
-type harmlessNames map[[3]string][]func(string) bool
+type harmlessNames map[[3]string]*harmlessName
+
+type harmlessName struct {
+	shapes []func(string) bool
+	// verdicts has its first few values, which are often all that it has.
+	verdicts map[string]bool
+}
 
 // fits reports whether the value is a flag, or fits a harmless kind of attribute.
 func (h *harmlessNames) fits(path diff.Path, text string) bool {
@@ -85,18 +91,35 @@ func (h *harmlessNames) fit(kinds []harmlessKind, path diff.Path, text string) b
 	names := path.Names()
 	var last [3]string
 	names = last[:copy(last[:], names[max(0, len(names)-len(last)):])]
-	shapes, known := (*h)[last]
+	name, known := (*h)[last]
 	if !known {
+		name = &harmlessName{}
 		dotted := strings.Join(pie.Map(names, ident.Snake), ".")
 		for _, k := range kinds {
 			if k.name(dotted) {
-				shapes = append(shapes, k.shape)
+				name.shapes = append(name.shapes, k.shape)
 			}
 		}
 		if *h == nil {
 			*h = harmlessNames{}
 		}
-		(*h)[last] = shapes
+		(*h)[last] = name
 	}
-	return slices.ContainsFunc(shapes, func(shape func(string) bool) bool { return shape(text) })
+	return len(name.shapes) > 0 && name.allows(text)
+}
+
+func (n *harmlessName) allows(text string) bool {
+	const mostKept = 32
+	verdict, known := n.verdicts[text]
+	if known {
+		return verdict
+	}
+	verdict = slices.ContainsFunc(n.shapes, func(shape func(string) bool) bool { return shape(text) })
+	if n.verdicts == nil {
+		n.verdicts = map[string]bool{}
+	}
+	if len(n.verdicts) < mostKept {
+		n.verdicts[text] = verdict
+	}
+	return verdict
 }

@@ -19,12 +19,19 @@ var (
 		"args", "command", "annotations", "description", "comment", "message", "result", "parameters",
 		"substitutions", "definition", "source_contents", "request_templates", "request_parameters", "input_template",
 	}
-	// holdsVariables knows the payloads whose values are free text, whatever their shape.
-	holdsVariables = lazy.Match(`(^|_)(envs?|environment|vars|variables|environment_variable|env_var|headers?)$` +
+	// namesVariableMap knows the payloads whose values are free text, whatever their shape.
+	namesVariableMap = lazy.Match(`(^|_)(envs?|environment|vars|variables|environment_variable|env_var|headers?)$` +
 		`|^((string_|binary_)?data|app_settings|default_arguments|substitutions|annotations|body|payload)$`)
 	// isShouted knows how variables are spelled, and no schema's attribute is.
 	isShouted = whole(`[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[A-Z]{4,}`)
 )
+
+// variableHints spare most names that pattern.
+var variableHints = strings.Fields("env var header data app_settings arguments substitutions annotations body payload")
+
+func holdsVariables(name string) bool {
+	return containsAny(name, variableHints) && namesVariableMap(name)
+}
 
 func isPayload(step diff.Step) bool {
 	return slices.Contains(payloads, step.Key) || strings.Contains(step.Key, "environment_variable") || strings.Contains(step.Key, "env_var")
