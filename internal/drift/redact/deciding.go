@@ -48,7 +48,7 @@ func (r *Redactor) mayShowOneSide(leaf diff.Leaf) bool {
 	own, above := r.traitsAlong(leaf.Path)
 	isNamed := func(value any) bool { return r.identifying.fit(identifyingKinds, leaf.Path, diff.Text(value)) }
 	vouches := own&(choosing|selecting|naming|locating|filtering) != 0 || isNamed(leaf.Before) || isNamed(leaf.After)
-	isLine := !diff.IsEmpty(leaf.Before) && !diff.IsEmpty(leaf.After) && !strings.Contains(diff.Text(leaf.Before)+diff.Text(leaf.After), "\n")
+	isLine := !strings.Contains(diff.Text(leaf.Before)+diff.Text(leaf.After), "\n")
 	return vouches && isLine && above&(payload|freeForm) == 0 && r.shows(All, leaf, leaf.Before) && r.shows(All, leaf, leaf.After)
 }
 
@@ -136,7 +136,8 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return text
 	case above&freeForm != 0, own&freeForm != 0 && own&choosing == 0:
 		return ""
-	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text), isPrincipal(text), own&choosing != 0 && isShoutedChoice(text):
+	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text), isPrincipal(text),
+		own&choosing != 0 && isShoutedChoice(text):
 		return text
 	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
 		return urlOutline(text, (own|above)&(hook|secret) != 0)
@@ -148,7 +149,9 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return text
 	case path[len(path)-1].IsIndex && namesKinds(ident.Snake(path.Name())) && isChoice(text):
 		return text
-	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&(selecting|naming) != 0 && isSelector(text):
+	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&selecting != 0 && isSelector(text):
+		return text
+	case own&naming != 0 && isSelector(text) && !strings.Contains(text, "@"): // which may follow a password
 		return text
 	case isMailbox(text):
 		return mailboxOutline(text)
@@ -183,7 +186,8 @@ const duration = `(\d{1,6}(ms|[smhdw])){1,3}|P(\d{1,4}[YMWD]){0,3}(T(\d{1,5}[HMS
 
 var (
 	// namesMeasure ends in a unit, or in what is counted. Only there may a number be as long as a PIN or an account's.
-	namesMeasure = endsIn(`ms|millis|milliseconds|secs?|seconds|minutes|hours|days|bytes|bits|time_to_live|ttl|timeout|duration|delay|age` +
+	namesMeasure = endsIn(`ms|millis|milliseconds|secs?|seconds|minutes|hours|days|bytes|bits|time_to_live|ttl|timeout|duration` +
+		`|delay|age` +
 		`|interval|attempts|uses|reuse|reuse_prevention|history|factor|replicas|partitions|byte_rate|threshold|max_(output_)?tokens`)
 	hasMeasure = whole(`-?\d{1,15}(\.\d{1,4})?|` + duration)
 	// namesHandling ends a name that has a secret's word in it, and says how the secret is treated.
@@ -246,7 +250,8 @@ func isRemark(path diff.Path) bool {
 }
 
 // ticketOrTeam finds why something was done, or whom an alert tells. A word with a sign in the middle could be a password.
-var ticketOrTeam = lazy.Match(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops|jira)(-[a-z]{1,20}){0,4})$`)
+var ticketOrTeam = lazy.Match(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops` +
+	`|jira)(-[a-z]{1,20}){0,4})$`)
 
 // remarkOutline keeps those words of a text that a person wrote.
 func remarkOutline(text string) string {

@@ -11,7 +11,8 @@ import (
 // This file outlines URLs, hosts and DNS records.
 
 // urlParts takes only the schemes in which a host comes first. Others put a token there.
-var urlParts = lazy.Regexp(`^((?:https?|wss?|ldaps?|grpcs?|s?ftps?|smtps?|amqps?|rediss?|tcp|udp|tls|ssh|git|postgres|postgresql|mysql)://)` +
+var urlParts = lazy.Regexp(`^((?:https?|wss?|ldaps?|grpcs?|s?ftps?|smtps?|amqps?|rediss?|tcp|udp|tls|ssh|git|postgres|postgresql` +
+	`|mysql)://)` +
 	`([^/?#:\s]+)(:\d{1,5}|:\*)?([/?#]\S*)?$`)
 
 // urlOutline keeps the scheme, the host and the port.
@@ -33,8 +34,9 @@ func urlOutline(text string, isHook bool) string {
 var (
 	isHost = whole(`(\*\.)?([\w*-]{1,63}\.){1,8}[a-z]{2,24}\.?`)
 	// handsOutHosts knows the services at which a host's first label, though it may be words, is all that a caller needs.
-	handsOutHosts = lazy.Match(`hook|tunnel|ngrok|trycloudflare|pipedream|request|beeceptor|quiknode|serveo|loca\.lt|canary|oast|lambda-url`)
-	isRoleLabel   = wordSet(`
+	handsOutHosts = lazy.Match(`hook|tunnel|ngrok|trycloudflare|pipedream|request|beeceptor|quiknode|serveo|loca\.lt|canary|oast` +
+		`|lambda-url`)
+	isRoleLabel = wordSet(`
 		* www api app apps hook hooks webhook webhooks events alerts ci cd auth login sso id mail chat outlook ingest intake dev test
 		stage staging prod eu us m x`)
 	isLabelPart   = whole(`\*|_?[a-z]{1,14}\d{0,2}|[a-z]\d[a-z]?|\d{1,2}`)
@@ -68,10 +70,12 @@ func readsAsWords(label string) bool {
 	})
 }
 
+const commonDomains = `com|net|org|io|dev|cloud|example|internal`
+
 var (
-	isMailbox = whole(`[a-z0-9][a-z0-9._+-]{0,63}@` + hostName)
+	isMailbox = whole(`[a-z0-9][a-z0-9._+-]{0,63}@([a-z0-9-]{2,63}\.){1,4}([a-z]{2}|` + commonDomains + `)`)
 	// hasCommonDomain tells a host from two words with a dot between them, under a name that does not say which it is.
-	hasCommonDomain = whole(`([a-z0-9*-]{1,63}\.){2,8}(com|net|org|io|dev|cloud|example|internal)\.?`)
+	hasCommonDomain = whole(`([a-z0-9*-]{1,63}\.){2,8}(` + commonDomains + `)\.?`)
 )
 
 // mailboxOutline keeps the domain. Some services take any mail that comes to a secret address.

@@ -49,13 +49,16 @@ var identifyingKinds = []harmlessKind{
 		`|resources|api_groups|kind|task_definition|instance_profile|network|subnetwork|hash_key|range_key|sid|prefix|path|qualifier|policy|events`+
 		`|members?|principals?|subjects?|identifiers|email|service_accounts?|entity|domain|special_group`+
 		`|permissions|actions|source_tags|target_tags|exports|log_types|category|methods?|ciphers?|tls_\w+|ssl_\w+`, isPlainName),
-	kindOf(`admins|administrators|editors|viewers|readers|writers|maintainers|approvers|assignees|email_address(es)?|accounts|subnets|topics`+
-		`|applications|clients|columns?|datasets?|folder|instances?|parent|pools?|model|metric|publisher|offer|product|uids?|slug|theme|title|label`,
+	kindOf(`admins|administrators|editors|viewers|readers|writers|maintainers|approvers|assignees|email_address(es)?|accounts`+
+		`|subnets|topics`+
+		`|applications|clients|columns?|datasets?|folder|instances?|parent|pools?|model|metric|publisher|offer|product|uids?|slug`+
+		`|theme|title|label`,
 		isPlainName),
 	kind(`zone_id`, `Z[A-Z0-9]{8,24}`),
 	// The IDs of PagerDuty, Okta and Cloudflare. The last look like keys, so only a few names vouch for them.
 	kind(`ids?|services?|teams?|users?|schedule|policy`, `P[A-Z0-9]{6}`),
-	kind(`(group|user|app|policy|zone)_ids?|(groups|users)(_included|_excluded)?|network_(in|ex)cludes`, `(00[gup]|0oa|nzo)[A-Za-z0-9]{17}`),
+	kind(`(group|user|app|policy|zone)_ids?|(groups|users)(_included|_excluded)?|network_(in|ex)cludes`,
+		`(00[gup]|0oa|nzo)[A-Za-z0-9]{17}`),
 	kind(`(zone|account|pool|policy|list)_ids?|pools?`, `[0-9a-f]{32}`),
 	kind(`recipient|channels?|contact`, `#[a-z][a-z_-]{1,40}`),
 	kind(`colou?r`, `#?(?i:[0-9a-f]{6})`),
@@ -74,7 +77,8 @@ var (
 		`|(https://www\.googleapis\.com/compute/\w+/)?(projects|folders|organizations)/[\w.:-]+(/[\w.@-]+){0,10}` +
 		`|(/subscriptions/` + uuid + `|/providers/Microsoft\.\w+)(/[\w.()-]+){0,14})$`)
 	// choice is a constant, or a word that switches something.
-	choice = lazy.Match(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional|always|never|public|private))$`)
+	choice = lazy.Match(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional` +
+		`|always|never|public|private))$`)
 
 	freeText = []string{"value", "insecure_value", "text", "default"}
 	// sharedWords are condition keys whose values serve as passwords.
@@ -93,7 +97,8 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	if strings.HasSuffix(path.Name(), "external_id") || strings.Contains(text, "://") && !cloudReference(text) { // a hook's address is its password
 		return false
 	}
-	isTag := path.Has("tags", "tags_all", "custom_tags", "freeform_tags", "labels", "effective_labels", "terraform_labels", "resource_labels", "user_labels")
+	isTag := path.Has("tags", "tags_all", "custom_tags", "freeform_tags", "labels", "effective_labels", "terraform_labels",
+		"resource_labels", "user_labels")
 	if isVariable(path) && !isTag {
 		return false
 	}

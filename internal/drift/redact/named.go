@@ -27,17 +27,20 @@ var (
 	// secretHolder ends the name of a map of secrets.
 	secretHolder = regexp.MustCompile(`(passwords|secrets|tokens|credentials|creds|api_?keys)$`)
 	// aboutSecret is the name of something that belongs with a secret, or points to one.
-	aboutSecret = lazy.Match(`(^|_)(name|user|username|login|email|owner|group|mode|state|ensure|path|dir|file|dest|src|source|sock|host|server|domain|port` +
+	aboutSecret = lazy.Match(`(^|_)(name|user|username|login|email|owner|group|mode|state|ensure|path|dir|file|dest|src|source|sock` +
+		`|host|server|domain|port` +
 		`|url|uri|endpoint|format|method|type|backend|provider|project|database|description|comment|id|policy|policies)$` +
 		`|^(old)?pwd$|(update_password|(existing|pull|tls)_secrets?)$|(^|_)(public|pub|authorized|host|gpg)_?keys?$`)
 
 	// everyday words are settings, or stock passwords that are also the names of users and programs.
-	everyday = lazy.Match(`^(?i:true|false|none|null|undef|auto|default|always|never|enabled?|disabled?|required|optional|prompt|present|absent|plain` +
+	everyday = lazy.Match(`^(?i:true|false|none|null|undef|auto|default|always|never|enabled?|disabled?|required|optional|prompt` +
+		`|present|absent|plain` +
 		`|root|admin|user|guest|test|demo|example|local|pass|password|secret|token|vault|postgres|mysql|redis|docker|vagrant|ubuntu|puppet|ansible)$`)
 	// reference stands for a value from elsewhere.
 	reference = regexp.MustCompile(`\{\{.*\}\}|[%$]\{.+\}|^\$[A-Z_]+$|^<[\w-]+>$|^ENC\[|^\$ANSIBLE_VAULT`)
 	// filePath is a file beyond doubt. One random key in 64 starts with a slash too.
-	filePath = lazy.Match(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys|certs|secrets|vault)/)[\w./@+-]*$` +
+	filePath = lazy.Match(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys` +
+		`|certs|secrets|vault)/)[\w./@+-]*$` +
 		`|^[\w./@-]*/[\w.@-]+\.[a-z][a-z0-9]{1,5}$|^[\w.-]+\.(pem|key|json|ya?ml|txt|crt)$`)
 	// ordinary is a phrase, a URL, a path, a host, a constant or a name such as app-db-01.
 	ordinary = lazy.Match(`\s|^\w+://|^/[\w./-]*$|^[a-z0-9@._-]+\.[a-z]{2,}(:\d+)?$|^[A-Z_]+$|^[a-z]+\d*([-_.:/]([a-z]+\d*|\d+))+$`)

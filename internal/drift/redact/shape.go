@@ -126,7 +126,8 @@ func maskURLUsers(text string) string {
 // onlyMentionsSecret tells a setting's name and value from what only looks like
 // them: a sentence such as "reading token: permission denied", an ARN, or token_ttl=60.
 func onlyMentionsSecret(name, value string) bool {
-	return strings.HasSuffix(name, ": ") && sentenceWord.MatchString(value) || name == "secretsmanager:" || describesSecret.MatchString(strings.Trim(ident.Snake(name), "_"))
+	return strings.HasSuffix(name, ": ") && sentenceWord.MatchString(value) || name == "secretsmanager:" ||
+		describesSecret.MatchString(strings.Trim(ident.Snake(name), "_"))
 }
 
 var sentenceWord = regexp.MustCompile(`^(?i:[45]\d\d|no|not|the|an?|failed|unable|cannot|could|invalid|expired|permission|access|operation|error|missing|unknown|open|context|secrets?|unauthorized|forbidden|request|security|dial|get|post` +

@@ -214,7 +214,8 @@ func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
 		return !at.free && (path == attribute || strings.HasSuffix(path, "."+attribute))
 	}
 	for _, start := range t.starts {
-		if leaf.Kind == drift.Added && slices.ContainsFunc(start.Attribute, isHere) && start.Is.matches(strings.ToLower(diff.Text(leaf.After))) {
+		if leaf.Kind == drift.Added && slices.ContainsFunc(start.Attribute, isHere) &&
+			start.Is.matches(strings.ToLower(diff.Text(leaf.After))) {
 			return start.Means
 		}
 	}

@@ -78,7 +78,8 @@ func hasAnotherHour(leaf diff.Leaf) bool {
 func IsSlight(leaf diff.Leaf) bool {
 	isSchedule := func(name string) bool { return wordsOf(name).has(common().Grammar.Schedules) }
 	_, _, areAmounts := Amounts(leaf)
-	isPreference := isFlag(leaf.After) || !areAmounts && !IsPairsValue(leaf) && isWord(diff.Text(leaf.Before)) && isWord(diff.Text(leaf.After))
+	areWords := !areAmounts && isWord(diff.Text(leaf.Before)) && isWord(diff.Text(leaf.After))
+	isPreference := isFlag(leaf.After) || areWords && !IsPairsValue(leaf)
 	isSlight := IsNear(leaf) || isPreference || hasAnotherHour(leaf)
 	return leaf.Kind == drift.Modified && (isSlight || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
 }

@@ -54,7 +54,8 @@ var (
 			safeguard{"SELINUX", []string{"enforcing", "permissive", "disabled"}, "", "keeps SELinux from enforcing its policy after a boot"},
 		},
 		{lazy.Match(`(^|/)etc/ufw/ufw\.conf$`), safeguard{"ENABLED", yesNo, "", "keeps the firewall from starting"}},
-		{lazy.Match(`(^|/)etc/default/ufw$`), safeguard{"DEFAULT_INPUT_POLICY", []string{"DROP", "ACCEPT"}, "", "lets in what no rule stops"}},
+		{lazy.Match(`(^|/)etc/default/ufw$`), safeguard{"DEFAULT_INPUT_POLICY", []string{"DROP", "ACCEPT"}, "",
+			"lets in what no rule stops"}},
 		{lazy.Match(`(^|/)etc/audit/auditd\.conf$`), safeguard{"write_logs", yesNo, "", "keeps audit events off the disk"}},
 		{Sysctl.HasPath, safeguard{"kernel.randomize_va_space", []string{"2", "1", "0"}, "", "makes memory addresses easier to guess"}},
 	}

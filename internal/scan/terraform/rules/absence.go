@@ -17,7 +17,8 @@ var absenceRules = table{
 	}),
 	missing(drift.High, "something that carried traffic is", "It is **missing now**, so nothing goes through it.", (*Resource).carriesTraffic),
 	missing(drift.Medium, "anything else is, but for a dashboard and its like", "It is **missing now**.", func(s *Resource) bool {
-		return !s.isOf(catalog.Inert) && !s.isOf(catalog.Presents) && !s.has(catalog.Revision) && !s.has(catalog.Job) && !s.has(catalog.Excludes)
+		return !s.isOf(catalog.Inert) && !s.isOf(catalog.Presents) && !s.has(catalog.Revision) && !s.has(catalog.Job) &&
+			!s.has(catalog.Excludes)
 	}),
 	seenAs((*Resource).liveState, rule{
 		Name: "stopped-now", Risk: drift.Medium, When: "something that its code runs is stopped, paused or at zero", Now: true,
@@ -25,7 +26,8 @@ var absenceRules = table{
 		Text:  "It is **stopped or at zero now**{detail}.",
 	}, picking(rule{}, stops), nil),
 	seenAs((*Resource).outsideChange, rule{
-		Name: "scaled-in-now", Risk: drift.Medium, When: "its size, its quota or a limit was lowered outside, to less than half", Now: true,
+		Name: "scaled-in-now", Risk: drift.Medium, When: "its size, its quota or a limit was lowered outside, to less than half",
+		Now:   true,
 		Label: "less capacity",
 		Text:  "It has **less capacity than its code says**{detail}.",
 	}, picking(rule{}, func(s *Resource, leaf diff.Leaf) bool {

@@ -99,7 +99,8 @@ var exposureRules = slices.Concat(
 	}, picking(rule{}, func(live *Resource, leaf diff.Leaf) bool {
 		return !live.has(catalog.NetworkPolicy) && live.opens(leaf)
 	}), nil), seenAs((*Resource).liveState, rule{
-		Name: "unprotected-now", Risk: drift.Medium, When: "the live resource lacks a block on public access, which its code has", Now: true,
+		Name: "unprotected-now", Risk: drift.Medium, When: "the live resource lacks a block on public access, which its code has",
+		Now:   true,
 		Label: "public access not blocked",
 		Text:  "It **lacks a block on public access** that its code has{detail}.",
 	}, picking(rule{}, func(live *Resource, leaf diff.Leaf) bool { return live.unblocks(leaf) && !diff.FromOutside(leaf) }), nil)},
@@ -231,7 +232,8 @@ func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
 func (s *Resource) startsPublic(leaf diff.Leaf) bool {
 	isChosen := strings.EqualFold(diff.Text(leaf.After), "public") && strings.HasSuffix(leaf.Path.Name(), "_type")
 	isBalanced := s.Type == "kubernetes_service" && leaf.After == "LoadBalancer" && !kubernetes.IsPrivateService(s.After)
-	return isChosen || isBalanced || s.known().StartsWith(leaf) == catalog.Endpoint || s.weakens(leaf, catalog.Endpoint) || s.goes(leaf, catalog.Endpoint, catalog.Sideways)
+	return isChosen || isBalanced || s.known().StartsWith(leaf) == catalog.Endpoint || s.weakens(leaf, catalog.Endpoint) ||
+		s.goes(leaf, catalog.Endpoint, catalog.Sideways)
 }
 
 // isFenced reports whether something else still says who may use a public endpoint.

@@ -76,7 +76,8 @@ var guards = []guard{
 	},
 	{
 		meaning: catalog.Hardening, name: "hardening-off", risk: drift.Medium, what: "a security setting",
-		raises: func(s *Resource) bool { return !s.has(catalog.EncryptionKey) && s.losesMuch(catalog.Hardening) }, // an old key is no open door
+		// A key that is not rotated is no open door.
+		raises: func(s *Resource) bool { return !s.has(catalog.EncryptionKey) && s.losesMuch(catalog.Hardening) },
 		when:   "key rotation, a scan or secure boot goes, or a password or TLS policy gets weaker",
 	},
 	{

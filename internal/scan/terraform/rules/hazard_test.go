@@ -30,7 +30,8 @@ func (c hazardCase) repaired() planCase { return c.as("update", "<$2|$1>") }
 
 // isWorseByHand picks out what is medium in code, which somebody has reviewed, and high outside it.
 func (c hazardCase) isWorseByHand() bool {
-	return slices.Contains([]string{"hardening-off", "restriction-lifted", "access-widened"}, c.rule) || strings.Contains(c.resourceType, "alarm")
+	return slices.Contains([]string{"hardening-off", "restriction-lifted", "access-widened"}, c.rule) ||
+		strings.Contains(c.resourceType, "alarm")
 }
 
 func TestAHazardIsSeenFromEitherSide(t *testing.T) {
@@ -206,7 +207,8 @@ var cloudCases = []planCase{
 	{name: "two become twelve", resource: "aws_ecs_service update", values: `{"desired_count": <2|12>}`},
 	{name: "a rollback by hand", resource: "aws_lambda_alias update", values: `{"function_version": <"8"|"7"|"8">}`, want: "reverts-manual-change:medium undoes-deployment:high", says: "from `7` to `8`"},
 	{name: "a deployment in code", resource: "aws_lambda_alias update", values: `{"function_version": <"7"|"8">}`},
-	{name: "a failover by hand", resource: "azurerm_traffic_manager_azure_endpoint update", values: `{"enabled": <true|false|true>}`, want: "reverts-manual-change:medium moves-traffic:high traffic-moved-now:medium"},
+	{name: "a failover by hand", resource: "azurerm_traffic_manager_azure_endpoint update", values: `{"enabled": <true|false|true>}`,
+		want: "reverts-manual-change:medium moves-traffic:high traffic-moved-now:medium"},
 	{name: "another target group", resource: "aws_lb_listener update", values: `{"default_action": [{"target_group_arn": <"a"|"b">}]}`, want: "moves-traffic:medium"},
 	{name: "a job paused by hand", resource: "google_cloud_scheduler_job update", values: `{"paused": <false|true|false>}`, want: "reverts-manual-change:medium resumes-job:high stopped-now:medium"},
 	{name: "a function throttled by hand", resource: "aws_lambda_function update", values: `{"reserved_concurrent_executions": <-1|0|-1>}`, want: "reverts-manual-change:medium resumes-job:high stopped-now:medium"},

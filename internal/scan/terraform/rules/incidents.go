@@ -106,7 +106,8 @@ func (s *Resource) addsColleague(leaf diff.Leaf) bool {
 	return slices.ContainsFunc(diff.Texts(parts), func(text string) bool {
 		_, domain, isMailbox := strings.Cut(text, "@")
 		isThere := func(old string) bool { return strings.HasSuffix(old, "@"+domain) }
-		return isMailbox && !strings.ContainsAny(text, " /") && !catalog.IsAnyone(domain) && slices.ContainsFunc(diff.Texts(s.Before), isThere)
+		return isMailbox && !strings.ContainsAny(text, " /") && !catalog.IsAnyone(domain) &&
+			slices.ContainsFunc(diff.Texts(s.Before), isThere)
 	})
 }
 

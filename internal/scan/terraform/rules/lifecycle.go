@@ -77,7 +77,8 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		},
 	},
 	{
-		Name: "destroy", Risk: drift.Low, When: "a dashboard or its like, a revision, or something that lives only in the state, is deleted or replaced",
+		Name: "destroy", Risk: drift.Low,
+		When: "a dashboard or its like, a revision, or something that lives only in the state, is deleted or replaced",
 		Text: "Applying destroys it{detail}.",
 		Applies: func(s *Resource) bool {
 			return s.destroys() && (s.isOf(catalog.Inert) || s.isOf(catalog.Presents) || s.has(catalog.Revision)) && !s.has(catalog.Secret)
@@ -258,7 +259,8 @@ var lifecycleRules = hazard.Rules[*Resource]{
 
 // isSpent reports whether a credential says of itself that it no longer works.
 func (s *Resource) isSpent() bool {
-	return slices.ContainsFunc([]string{"expired", "invalid", "revoked"}, func(name string) bool { return diff.Get(s.Before, name) == true })
+	isSet := func(name string) bool { return diff.Get(s.Before, name) == true }
+	return slices.ContainsFunc([]string{"expired", "invalid", "revoked"}, isSet)
 }
 
 func forcedBy(s *Resource) prose.Text {

@@ -47,7 +47,8 @@ var secretRules = hazard.Rules[*Resource]{
 		},
 	},
 	{
-		Name: "secret-rotation", Risk: drift.Medium, When: "a pipeline or a connection gets a new copy of a secret that is issued elsewhere",
+		Name: "secret-rotation", Risk: drift.Medium,
+		When:      "a pipeline or a connection gets a new copy of a secret that is issued elsewhere",
 		Label:     "renews a secret",
 		Text:      "Applying **gives it a new value of its secret**, which must already work where it is used.",
 		Checklist: "Everything that uses {address} will get the new value", Implies: []string{"destroy"},

@@ -68,7 +68,8 @@ func (s *Resource) keepsOut() bool {
 	return s.isOf(catalog.Access) || s.isOf(catalog.Guard) && !slices.Contains(onlyHelps, s.known().Guards)
 }
 
-// mayMatter reports whether what nothing understands needs a look. In a mere setting, a text can still be an address, a branch or a script.
+// mayMatter reports whether what nothing understands needs a look.
+// In a mere setting, a text can still be an address, a branch or a script.
 func (s *Resource) mayMatter() bool {
 	isOpenEnded := func(leaf diff.Leaf) bool { return !catalog.IsModest(leaf) && s.unjudged(leaf) }
 	return s.known().Governs() || s.isOf(catalog.Configures) && s.Changes(isOpenEnded)

@@ -35,17 +35,20 @@ types:
            "*macie*_account", "*_pricing", "*_monitoring_rule", "*_alert_rule_*", "*_security_alert_policy", "*_vulnerability_assessment",
            "*_scan_config", "*_scanning_configuration", "*_threat_protection", "*_defender", "*_organization_block", vault_password_policy]
     traits: [adds-safely]
-  - type: [github_*_secret, "*_variable", "*_user_mapping", "*_data_source", "*_connector", "*_linked_service_*", "*_secret_backend_connection"]
+  - type: [github_*_secret, "*_variable", "*_user_mapping", "*_data_source", "*_connector", "*_linked_service_*",
+           "*_secret_backend_connection"]
     traits: [secret-copy]
   - type: ["*_mirror_session", "*_mirroring", "*_export_task", "*_data_export*", "*_transfer_job", "*_runner", "*_sink",
-           "*_internet_gateway", "*_eip_association", "*_repository_pages", "*_replication_slot", "*_budget_action", "*_authentication_bindings",
+           "*_internet_gateway", "*_eip_association", "*_repository_pages", "*_replication_slot", "*_budget_action",
+           "*_authentication_bindings",
            kubernetes_ingress, grafana_notification_policy]
     traits: [joins]
   - type: ["*_administrator", "*_aad_admin"]
     traits: [administers]
   - type: [auth0_organization, auth0_role, "*_client_scope", "*_consumer_group"]
     traits: [starts-empty]
-  - type: ["*schedul*", "*cron*", "*trigger*", "*_rule", "*_job", "*_task", "*_mapping", "*_pipeline", "*_workflow", "*_pipe", "*_instance_state"]
+  - type: ["*schedul*", "*cron*", "*trigger*", "*_rule", "*_job", "*_task", "*_mapping", "*_pipeline", "*_workflow", "*_pipe",
+           "*_instance_state"]
     traits: [scheduled]
   - type: "*_state"
     traits: [sets-switch]
