@@ -187,8 +187,8 @@ const duration = `(\d{1,6}(ms|[smhdw])){1,3}|P(\d{1,4}[YMWD]){0,3}(T(\d{1,5}[HMS
 var (
 	// namesMeasure ends in a unit, or in what is counted. Only there may a number be as long as a PIN or an account's.
 	namesMeasure = endsIn(`ms|millis|milliseconds|secs?|seconds|minutes|hours|days|bytes|bits|time_to_live|ttl|timeout|duration` +
-		`|delay|age` +
-		`|interval|attempts|uses|reuse|reuse_prevention|history|factor|replicas|partitions|byte_rate|threshold|max_(output_)?tokens`)
+		`|delay|age|interval|attempts|uses|reuse|reuse_prevention|history|factor|replicas|partitions|byte_rate|threshold` +
+		`|max_(output_)?tokens`)
 	hasMeasure = whole(`-?\d{1,15}(\.\d{1,4})?|` + duration)
 	// namesHandling ends a name that has a secret's word in it, and says how the secret is treated.
 	namesHandling = endsIn(`rotation|behaviou?r|enforcement|requirement|binding|status|state|level|strategy|action|convention`)

@@ -24,10 +24,8 @@ var (
 	isConnective = whole(`(?i:and|or|not)|&&|\|\||!|-|\*|true|false`)
 	// isHarmlessField has a value that names a kind of event, a service or a source of code.
 	isHarmlessField = lazy.Match(`(^|_)(severity|level|status|(method|service|log|event|namespace|cluster|bucket)_name` +
-		`|event_(source|type)|error_code` +
-		`|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref|sub|aud|ip_src|asnum|country` +
-		`|region_code` +
-		`|department|region|environment|namespace|http_host|request_method)$`)
+		`|event_(source|type)|error_code|(resource|identity)_type|resource_name|method|service|env|repository|repository_owner|ref` +
+		`|sub|aud|ip_src|asnum|country|region_code|department|region|environment|namespace|http_host|request_method)$`)
 )
 
 // filterOutline keeps the fields that a filter tests, and the values of those that are harmless.

@@ -50,9 +50,8 @@ var identifyingKinds = []harmlessKind{
 		`|members?|principals?|subjects?|identifiers|email|service_accounts?|entity|domain|special_group`+
 		`|permissions|actions|source_tags|target_tags|exports|log_types|category|methods?|ciphers?|tls_\w+|ssl_\w+`, isPlainName),
 	kindOf(`admins|administrators|editors|viewers|readers|writers|maintainers|approvers|assignees|email_address(es)?|accounts`+
-		`|subnets|topics`+
-		`|applications|clients|columns?|datasets?|folder|instances?|parent|pools?|model|metric|publisher|offer|product|uids?|slug`+
-		`|theme|title|label`,
+		`|subnets|topics|applications|clients|columns?|datasets?|folder|instances?|parent|pools?|model|metric|publisher|offer`+
+		`|product|uids?|slug|theme|title|label`,
 		isPlainName),
 	kind(`zone_id`, `Z[A-Z0-9]{8,24}`),
 	// The IDs of PagerDuty, Okta and Cloudflare. The last look like keys, so only a few names vouch for them.

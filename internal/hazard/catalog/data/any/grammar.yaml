@@ -10,9 +10,8 @@ grammar:
               suspended, stopped, mute, muted, silenced]
   preventions: [block, blocked, prevent*, deny, restrict*, disallow*, forbid*, protect*, reject, refuse, drop, throttle]
   free: [tags, tags_all, custom_tags, freeform_tags, labels, effective_labels, terraform_labels, user_labels, resource_labels,
-         match_labels,
-         matchLabels, selector, annotations, variables, environment, environment_variable, environment_variables, env, env_vars,
-         env_variables, app_settings, data, stringData, binary_data, triggers, keepers, input, default_arguments, substitutions,
+         match_labels, matchLabels, selector, annotations, variables, environment, environment_variable, environment_variables, env,
+         env_vars, env_variables, app_settings, data, stringData, binary_data, triggers, keepers, input, default_arguments, substitutions,
          headers, custom_header]
   name_keys: [name, setting_id, setting_name, parameter_name, parameter_key, key]
   value_keys: [value, parameter_value]

@@ -8,9 +8,8 @@ settings:
            avatar url, color, colour, theme, font, homepage, homepage url, help url, support url, marketing url, privacy url,
            terms of service url, documentation, documentation url, docs url, runbook url, readme, locale, display name html,
            error message, welcome message, point of contact, email subject, cost center, cost centre, tagline, slogan, bio, headline,
-           footer,
-           help text, tooltip, placeholder, emoji, favicon, favicon url, thumbnail, banner text, display text, display order, sort order,
-           locales, job role, office, division, website url, due date, picture url, support email, login banner, maintainer,
+           footer, help text, tooltip, placeholder, emoji, favicon, favicon url, thumbnail, banner text, display text, display order,
+           sort order, locales, job role, office, division, website url, due date, picture url, support email, login banner, maintainer,
            employee number]
     means: cosmetic
     example: {at: acme_firewall.description, from: Web, to: Web servers}
@@ -139,10 +138,9 @@ settings:
     safe: on
     example: {at: acme_cache.high_availability, from: true, to: false}
   - words: [secure, security, shielded, vtpm, integrity, confidential, rotation, rotate, dnssec, fips, hsts, strict, verify, verification,
-            validate, validation, signing, signed, signature*, protection, protected, isolation, scan, scanning, vulnerabilit*, dependabot,
-            patching, auto upgrade, auto minor version upgrade, lockout, revoke, revocation, deprovision*, captcha, recaptcha, pkce,
-            http only, httponly, non root,
-            read only root, workload identity, network policy, auto renew]
+            validate, validation, signing, signed, signature*, protection, protected, isolation, scan, scanning, vulnerabilit*,
+            dependabot, patching, auto upgrade, auto minor version upgrade, lockout, revoke, revocation, deprovision*, captcha, recaptcha,
+            pkce, http only, httponly, non root, read only root, workload identity, network policy, auto renew]
     means: hardening
     safe: on
     example: {at: acme_repository.secret_scanning.status, from: enabled, to: disabled}
@@ -189,14 +187,14 @@ settings:
     example: {at: acme_site.security_level, from: high, to: low}
   - under: roles
     ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level, role type,
-           role arn, role ids, group, role key, role slug, instance profile, access string]
+           role arn, role ids, role key, role slug, instance profile, access string]
     means: administration
     unsafe: [global-management, "*polic*:write", "*roles:write", "*roles.manage", "*users.manage", "*readwrite.all", "*:client_keys",
-             "update:users", "update:roles", "create:role_members", "update:clients", "*:client_grants",
-             "*super administrator*", "* administrators", sysadmin, accountadmin, securityadmin, orgadmin, "*/admin",
-             "*/administrator", "*+@all*", "*allcommands*", admin, admins, administrator, administrators, owner, owners, root,
-             superuser, sudo, all, all privileges, "*-admin", "*_admin",
-             "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*", manage-realm, manage-users]
+             "update:users", "update:roles", "create:role_members", "update:clients", "*:client_grants", "*super administrator*",
+             "* administrators", sysadmin, accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*",
+             "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges,
+             "*-admin", "*_admin", "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*",
+             manage-realm, manage-users]
     example: {at: acme_member.role, from: billing, to: owner}
   - ends: [subject, subjects]
     means: scope
@@ -311,10 +309,9 @@ settings:
     means: hardening
     unsafe: [forever, never, unlimited, infinite]
     example: {at: acme_service_token.duration, from: 8760h, to: forever}
-  - words: [password attempts, login attempts, token ttl, token max ttl, token explicit max ttl, token period, lease ttl,
-            secret id ttl, lifespan, lifetime, validity,
-            session duration, session timeout, session idle, login failures, failed attempts, password age, rotation period,
-            rotation interval]
+  - words: [password attempts, login attempts, token ttl, token max ttl, token explicit max ttl, token period, lease ttl, secret id ttl,
+            lifespan, lifetime, validity, session duration, session timeout, session idle, login failures, failed attempts, password age,
+            rotation period, rotation interval]
     means: hardening
     safe: lower
     example: {at: acme_auth_role.token_ttl, from: 3600, to: 2592000}
