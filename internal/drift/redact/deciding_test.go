@@ -32,18 +32,42 @@ func TestWhatDecidesIsShownWhole(t *testing.T) {
 			"http-only", "flexible", "admin", "read_only", "SELECT", "AllowAll", "TLSv1.2", "essentially_off", "*",
 			"repo:acme/*", "refs/heads/*", "*:*",
 			"https://*.example.com/*", "https://login.example.com:8443", "http://localhost:3000/", "203.0.113.0/24", "::/0", "deploy-*",
+			"forever", "8760h", "1h30m", "P30D", "02:30:00", "2028-01-01T10:00:00Z", "vault.example.com",
+			"Sql_Injection", "IgnoreQueryString", "least-outstanding-requests", "OneAtATime",
 		},
-		"security_level":   {"paranoid"},
-		"token_policies":   {"billing-admin"},
-		"http_tokens":      {"optional"},
-		"password_policy":  {"length(12) and notUsername"},
-		"prefix_match":     {"tmp/"},
-		"subject":          {"repo:acme/shop:ref:refs/heads/main"},
-		"route_key":        {"GET /health", "$default"},
-		"allowed_origins":  {"shop.example.com"},
-		"records":          {"v=spf1 include:_spf.example.com ip4:203.0.113.0/24 +all", "v=DMARC1; p=none"},
-		"filter":           {`protoPayload.methodName="SetIamPolicy" AND severity>=ERROR`},
-		"member_condition": {`assertion.repository_owner == 'acme'`},
+		"security_level":                {"paranoid"},
+		"token_policies":                {"billing-admin"},
+		"http_tokens":                   {"optional"},
+		"password_policy":               {"length(12) and notUsername"},
+		"prefix_match":                  {"tmp/"},
+		"subject":                       {"repo:acme/shop:ref:refs/heads/main"},
+		"route_key":                     {"GET /health", "$default"},
+		"allowed_origins":               {"shop.example.com"},
+		"records":                       {"v=spf1 include:_spf.example.com ip4:203.0.113.0/24 +all", "v=DMARC1; p=none"},
+		"filter":                        {`protoPayload.methodName="SetIamPolicy" AND severity>=ERROR`},
+		"disabled_alerts":               {"Heron_Probe"},
+		"field":                         {"severity"},
+		"filter_predicate":              {"TRUE", "1=0"},
+		"expression_value":              {`user.department!=""`},
+		"query_string_caching_behavior": {"IgnoreQueryString"},
+		"admins":                        {"temp@agency.example"},
+		"email_address":                 {"sre@example.com"},
+		"recipient":                     {"#alerts-test"},
+		"accounts":                      {"ADBROKER.MAIN"},
+		"dashboard_uid":                 {"revenue-by-customer"},
+		"login_theme":                   {"fern-2027"},
+		"display_name":                  {"Availability (28 days)"},
+		"plugin":                        {"wal2json"},
+		"version":                       {"STU3"},
+		"lc_collate":                    {"en_US.UTF-8"},
+		"service":                       {"PSV2PAY"},
+		"group_id":                      {"00g1a2B3c4D5e6F7g8h9"},
+		"due_date":                      {"2027-03-31"},
+		"color":                         {"d73a4a"},
+		"client_id_list":                {"freight-deploy"},
+		"principals":                    {"principalSet://goog/group/all@example.com"},
+		"access_string":                 {"on ~quote:* -@all +@read"},
+		"member_condition":              {`assertion.repository_owner == 'acme'`},
 	} {
 		for _, value := range values {
 			if got := deciding(t, `{"`+name+`": "`+strings.ReplaceAll(value, `"`, `\"`)+`"}`); got != value {
@@ -66,6 +90,27 @@ func TestWhatDecidesIsShownInItsPlace(t *testing.T) {
 		{`{"set": [{"name": "args[0]", "value": "--insecure"}]}`, "--insecure"},
 		{`{"name": "require_secure_transport", "value": "off"}`, "off"},
 		{`{"parameter": [{"name": "rds.force_ssl", "value": "0"}]}`, "0"},
+		{`{"setting_id": "browser_cache_ttl", "value": 14400}`, "14400"},
+		{`{"name": "log_connections", "value": "FALSE"}`, "FALSE"},
+		{`{"default_time_to_live": 220752000}`, "220752000"},
+		{`{"max_password_attempts": 5}`, "5"},
+		{`{"config": {"retention.ms": "604800000"}}`, "604800000"},
+		{`{"refresh_token_rotation": "STATIC"}`, "STATIC"},
+		{`{"include_claim_keys": ["repository_owner"]}`, "repository_owner"},
+		{`{"preferred_member_key": [{"id": "sam@example.com"}]}`, "sam@example.com"},
+		{`{"authorization": [{"role_definition_id": "b24988ac-6180-42a0-ab88-20f7382dd24c"}]}`, "b24988ac-6180-42a0-ab88-20f7382dd24c"},
+		{`{"actions": [{"value": ["heron@example.com"]}]}`, "[hidden]@example.com"},
+		{`{"access_string": "on >heron +@all"}`, "on [hidden] +@all"},
+		{`{"query": "sum(last_5m):sum:heron{*} > 250"}`, "[hidden] > 250"},
+		{`{"creation_statements": ["CREATE ROLE heron SUPERUSER PASSWORD 'LOGIN';"]}`, "CREATE ROLE [hidden] SUPERUSER [hidden]"},
+		{`{"binary_authorization": [{"evaluation_mode": "PROJECT_SINGLETON_POLICY_ENFORCE"}]}`, "PROJECT_SINGLETON_POLICY_ENFORCE"},
+		{`{"key_spec": "RSA_3072"}`, "RSA_3072"},
+		{`{"auth_settings": [{"allowed_groups": ["contractors"]}]}`, "contractors"},
+		{`{"cors": [{"allowed_headers": ["Tenant-Name"]}]}`, "Tenant-Name"},
+		{`{"project_allowlist": ["tern-billing"]}`, "tern-billing"},
+		{`{"custom_tags": {"team": "billing"}}`, "billing"},
+		{`{"key": "DEPLOY_TOKEN"}`, "DEPLOY_TOKEN"},
+		{`{"config_parameter": [{"parameter_key": "require_ssl"}]}`, "require_ssl"},
 		{`{"setting_id": "ssl", "value": "flexible"}`, "flexible"},
 		{`{"type": "CNAME", "value": "shop.example.net"}`, "shop.example.net"},
 		{`{"auth_settings": [{"unauthenticated_action": "AllowAnonymous"}]}`, "AllowAnonymous"},
@@ -85,7 +130,12 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 	for secret, documents := range map[string][]string{
 		"heron": {
 			`{"motto": "heron"}`, `{"motto": "admin-heron"}`, `{"motto": "heron*"}`, `{"motto": "heron*2024"}`,
-			`{"config": {"level": "heron"}}`,
+			`{"config": {"level": "heron"}}`, `{"motto": "heron@example.com"}`, `{"motto": "blue.heron"}`,
+			`{"motto": "cloud-heron-stream"}`,
+			`{"filter": "heron"}`, `{"key": "BLUE_HERON"}`, `{"allowed_tokens": ["heron"]}`, `{"allowed_values": ["heron"]}`,
+			`{"auth": [{"allowed_callers": "heron"}]}`, `{"allowed_headers": ["X-Origin: heron"]}`, `{"filter": "1=0 heron"}`,
+			`{"password_history": "heron"}`,
+			`{"env": {"admins": "heron@example.com"}}`, `{"token_accounts": ["heron"]}`, `{"statements": ["SET x = $$ ALL heron $$"]}`,
 			`{"url": "https://heron@example.com"}`, `{"url": "https://heron.x:12/34@example.com"}`,
 			`{"url": "https://example.com/heron/*"}`,
 			`{"url": "https://example.com?heron"}`, `{"url": "https://example.com#heron"}`, `{"url": "https://example.com;heron"}`,
@@ -124,9 +174,18 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 			`{"config_variable": [{"name": "ANY", "pattern": "Winter-Harbor"}]}`, `{"step": [{"name": "db_password", "pattern": "Winter-Harbor"}]}`,
 			`{"pattern": "example.com/hook/harbor"}`,
 		},
+		"ss.word": {`{"motto": "p@ss.word"}`},
+		"hunter":  {`{"destination": "admin:hunter@db"}`, `{"connection": "db admin hunter"}`},
+		"origin": {`{"header_matches": [{"exact": "edge-origin-check"}]}`, `{"config": {"a": "EdgeOriginCheck"}}`,
+			`{"shared": "edge-origin-check"}`},
 		"guest": {`{"motto": "read-only-guest"}`},
-		"34":    {`{"motto": "12-34-56"}`},
-		"3b7d": {`{"motto": "/in/6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7/*"}`,
+		"34": {`{"motto": "12-34-56"}`, `{"motto": "2034-01-01"}`, `{"birth_date": "2034-01-01"}`, `{"pin": 123456}`,
+			`{"motto": 1234567890}`,
+			`{"env": {"timeout": "34s"}}`, `{"secrets": {"timeout": "34"}}`, `{"name": "api_token", "value": 1234}`,
+			`{"config": {"pin": "1234"}}`},
+		"3b7d": {`{"secret_id": "6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7"}`,
+			`{"auth": [{"role_id": "6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7"}]}`,
+			`{"motto": "/in/6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7/*"}`,
 			`{"url": "https://6f1c2a9e-3b7d-4e58-9a01-c2d3e4f5a6b7.example.com"}`},
 		"xkqzvb": {`{"url": "https://xkqzvbwtra.example.com"}`},
 	} {
@@ -134,6 +193,23 @@ func TestAnUnmarkedSecretIsNotTakenForWhatDecides(t *testing.T) {
 			if got := deciding(t, document); strings.Contains(strings.ToLower(got), secret) {
 				t.Errorf("%s shows %q", document, got)
 			}
+		}
+	}
+}
+
+func TestOneSideIsShownOnlyWhereItsNameVouchesForIt(t *testing.T) {
+	r := redact.Redactor{Mode: redact.Safe}
+	for _, c := range []struct{ name, before, after, want string }{
+		{"filter", "heron", "TRUE", "[hidden] TRUE"},
+		{"username", "x#1&y", "sql-admins", "[hidden] sql-admins"},
+		{"motto", "x#1&y", "admin", " "},
+		{"username", "ghp_aaaaaaaaaaaaaaaaaaaaaaaa1", "sql-admins", " "},
+		{"password_username", "x#1&y", "sql-admins", " "},
+	} {
+		leaf := diff.Compare(diff.Input{Before: map[string]any{c.name: c.before}, After: map[string]any{c.name: c.after}})[0]
+		change := r.Deciding(r.Change(leaf, false), leaf, false)
+		if got := change.Before + " " + change.After; got != c.want || !r.Whole(leaf, false).IsHidden() {
+			t.Errorf("%v: got %q", c, got)
 		}
 	}
 }

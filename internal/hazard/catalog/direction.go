@@ -68,7 +68,7 @@ func (m match) direction(leaf diff.Leaf) Direction {
 func (m match) sideless(leaf diff.Leaf) Direction {
 	before, after, areAmounts := Amounts(leaf)
 	isOff := after == 0 && m.IsByWords() // as 0 often means
-	if m.Means == Tuning && leaf.Kind == drift.Modified && areAmounts && (isOff || after > 0 && before > leap*leap*after) {
+	if m.Means == Tuning && leaf.Kind == drift.Modified && areAmounts && (isOff || isDrastic(leaf, before, after)) {
 		return Unclear
 	}
 	if len(m.Ends) == 0 {
@@ -78,6 +78,17 @@ func (m match) sideless(leaf diff.Leaf) Direction {
 		return Unclear
 	}
 	return Sideways
+}
+
+// isDrastic finds a likely wrong unit, a time limit that work will no longer fit in, or a cache that starts to keep.
+func isDrastic(leaf diff.Leaf, before, after float64) bool {
+	const deepCut = 5
+	name := leaf.Path.Name()
+	isLimit := (strings.Contains(name, "timeout") || strings.Contains(name, "deadline")) && !diff.FromOutside(leaf)
+	if before == 0 {
+		return after > 0 && strings.HasSuffix(name, "ttl")
+	}
+	return before > 0 && after > 0 && (max(before, after) > leap*leap*min(before, after) || isLimit && before > deepCut*after)
 }
 
 func (m match) compare(leaf diff.Leaf) Direction {
@@ -94,8 +105,8 @@ func (m match) compare(leaf diff.Leaf) Direction {
 		}
 		return rises(leaf, m.Means).Reversed()
 	case More:
-		if m.Parts != "" {
-			return gainsParts(leaf, regexp.MustCompile(m.Parts))
+		if m.Parts != nil {
+			return gainsParts(leaf, m.Parts)
 		}
 		return grows(leaf)
 	case Fewer:
@@ -155,6 +166,9 @@ func amountOf(value any) (amount float64, unit string, ok bool) {
 	text := diff.Text(value)
 	if text == "" {
 		return 0, "", diff.IsEmpty(value)
+	}
+	if !strings.ContainsAny(text, "0123456789") { // which spares a word the parsers' errors
+		return 0, "", false
 	}
 	if duration, err := time.ParseDuration(text); err == nil && text != "0" {
 		return duration.Seconds(), "s", true

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -70,7 +71,7 @@ type Setting struct {
 	Unsafe List `yaml:"unsafe"`
 
 	// Parts is a regular expression for the elements that a text holds, such as those whom a message mentions.
-	Parts string `yaml:"parts"`
+	Parts *regexp.Regexp `yaml:"parts"`
 	// Usual means that new resources often start on the weak side, so that only a change says something.
 	Usual bool `yaml:"usual"`
 	// Unless is an attribute of the resource that does the same job, so that nothing is lost while it is set.
@@ -112,6 +113,17 @@ type Example struct {
 	At   string `yaml:"at"`
 	From any    `yaml:"from"`
 	To   any    `yaml:"to"`
+}
+
+// A Start names values that need a look in a new resource, which has no earlier value to be compared with.
+type Start struct {
+	Type List `yaml:"type"`
+	// Attribute is the end of a path, or the whole path if it starts with a dot.
+	Attribute List `yaml:"attribute"`
+	// Is lists the values in lower case.
+	Is List `yaml:"is"`
+	// Means is the protection that it lacks, Endpoint, or Unknown.
+	Means Meaning `yaml:"means"`
 }
 
 // A Ladder orders values that mean the same whatever attribute holds them.

@@ -23,7 +23,19 @@ func (t *Type) Read(leaf diff.Leaf) []Reading {
 	if t.Class == Presents && !t.isNamed(leaf) {
 		return append(t.readWeakening(leaf), Reading{Cosmetic, Sideways})
 	}
+	if isSamePhone(leaf) {
+		return []Reading{{Cosmetic, Sideways}}
+	}
 	readings := t.read(leaf)
+	if slices.Contains(readings, Reading{Alerting, Stronger}) && isPrivateMailbox(leaf.After) {
+		return []Reading{{Recipient, Sideways}}
+	}
+	hasSide := func(r Reading) bool { return r.Direction == Weaker || r.Direction == Stronger }
+	if t.Guards == Alerting && !slices.ContainsFunc(readings, hasSide) {
+		if meaning, isThreshold := readThreshold(leaf); isThreshold {
+			return []Reading{{meaning, Sideways}}
+		}
+	}
 	for i := range readings {
 		readings[i] = t.resolve(readings[i])
 	}
@@ -171,13 +183,13 @@ func (t *Type) resolve(r Reading) Reading {
 
 // StartsOff returns what a new guard or setting leaves off, or at its weakest. Such a resource often sets a switch that exists already.
 func (t *Type) StartsOff(leaf diff.Leaf) (Meaning, bool) {
-	isSetting := t.Class == Guard || t.Class == Configures || strings.HasSuffix(t.Name, "_state")
+	isSetting := t.Class == Guard || t.Class == Configures || t.Has(SetsSwitch)
 	if !isSetting && t.byKey[leaf.Path.Name()] == nil {
 		return "", false
 	}
 	at := attributeOf(leaf)
 	name := leaf.Path.Name()
-	isSwitch := wordsOf(name).isBare() && name != "type" || strings.HasSuffix(name, "_status")
+	isSwitch := wordsOf(name).isBare() && name != "type" && name != "required" || strings.HasSuffix(name, "_status")
 	isWhole := at.named && len(leaf.Path) == 1 || at.free || isSwitch && len(at.names) <= 2
 	matches := t.matchesAt(at)
 	if !isWhole || leaf.Kind != drift.Added || len(matches) == 0 {
@@ -188,4 +200,27 @@ func (t *Type) StartsOff(leaf diff.Leaf) (Meaning, bool) {
 		m.Unsafe.matches(strings.ToLower(diff.Text(leaf.After)))
 	meaning := t.resolve(Reading{m.Means, Weaker}).Meaning
 	return meaning, isOff && (len(leaf.Path) == 1 || at.free || meaning == t.Guards)
+}
+
+// StartsWith returns what it means that a new resource has this value, or "".
+func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
+	name := leaf.Path.Name()
+	isHere := func(attribute string) bool {
+		if name == "" || !strings.HasSuffix(attribute, name) { // which spares most attributes the rest
+			return false
+		}
+		at := attributeOf(leaf)
+		path := "." + strings.Join(at.names, ".")
+		return !at.free && (path == attribute || strings.HasSuffix(path, "."+attribute))
+	}
+	for _, start := range t.starts {
+		if leaf.Kind == drift.Added && slices.ContainsFunc(start.Attribute, isHere) &&
+			start.Is.matches(strings.ToLower(diff.Text(leaf.After))) {
+			return start.Means
+		}
+	}
+	if leaf.Kind == drift.Added && isPrivateMailbox(leaf.After) {
+		return Unknown
+	}
+	return ""
 }

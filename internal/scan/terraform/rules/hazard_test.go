@@ -28,6 +28,12 @@ func (c hazardCase) undone() planCase   { return c.as("update", "<$1|$2|$1>") }
 func (c hazardCase) left() planCase     { return c.as("no-op", "<$1|$2|$2>") }
 func (c hazardCase) repaired() planCase { return c.as("update", "<$2|$1>") }
 
+// isWorseByHand picks out what is medium in code, which somebody has reviewed, and high outside it.
+func (c hazardCase) isWorseByHand() bool {
+	return slices.Contains([]string{"hardening-off", "restriction-lifted", "access-widened"}, c.rule) ||
+		strings.Contains(c.resourceType, "alarm")
+}
+
 func TestAHazardIsSeenFromEitherSide(t *testing.T) {
 	for _, c := range hazardCases {
 		t.Run(c.rule+" "+c.resourceType, func(t *testing.T) {
@@ -35,6 +41,9 @@ func TestAHazardIsSeenFromEitherSide(t *testing.T) {
 			has := func(side planCase, rule string, when drift.When, says string) bool {
 				risk := c.risk
 				if risk == critical && when == drift.OnApply {
+					risk = high
+				}
+				if risk == medium && when == drift.Now && c.isWorseByHand() {
 					risk = high
 				}
 				return slices.ContainsFunc(side.notes(t), func(n drift.Note) bool {
@@ -198,7 +207,8 @@ var cloudCases = []planCase{
 	{name: "two become twelve", resource: "aws_ecs_service update", values: `{"desired_count": <2|12>}`},
 	{name: "a rollback by hand", resource: "aws_lambda_alias update", values: `{"function_version": <"8"|"7"|"8">}`, want: "reverts-manual-change:medium undoes-deployment:high", says: "from `7` to `8`"},
 	{name: "a deployment in code", resource: "aws_lambda_alias update", values: `{"function_version": <"7"|"8">}`},
-	{name: "a failover by hand", resource: "azurerm_traffic_manager_azure_endpoint update", values: `{"enabled": <true|false|true>}`, want: "reverts-manual-change:medium moves-traffic:high"},
+	{name: "a failover by hand", resource: "azurerm_traffic_manager_azure_endpoint update", values: `{"enabled": <true|false|true>}`,
+		want: "reverts-manual-change:medium moves-traffic:high traffic-moved-now:medium"},
 	{name: "another target group", resource: "aws_lb_listener update", values: `{"default_action": [{"target_group_arn": <"a"|"b">}]}`, want: "moves-traffic:medium"},
 	{name: "a job paused by hand", resource: "google_cloud_scheduler_job update", values: `{"paused": <false|true|false>}`, want: "reverts-manual-change:medium resumes-job:high stopped-now:medium"},
 	{name: "a function throttled by hand", resource: "aws_lambda_function update", values: `{"reserved_concurrent_executions": <-1|0|-1>}`, want: "reverts-manual-change:medium resumes-job:high stopped-now:medium"},
