@@ -75,7 +75,7 @@ func (c *checkRun) Secrets(secrets *redact.Secrets) { secrets.AddAll(&c.secrets)
 func (c *checkRun) Describe(out *assess.Builder) error {
 	out.SpareAddresses() // see sourceText
 	if c.started {
-		out.Context.Reproduce = []string{reproduce(c.target, out)}
+		out.Context.Reproduce = reproduce(c.target, out)
 	}
 	if c.run != nil {
 		(&reporter{target: c.target, run: c.run, out: out}).report()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +29,7 @@ func TestExample(t *testing.T) {
 		disk := item(t, report, "storage : Describe the disk[sdb]")
 		forgelab.Equal(t, "its place and family", []any{disk.File, disk.Line, disk.Family, disk.Cause},
 			[]any{"roles/storage/tasks/disk.yml", 1, "storage : Describe the disk[*]", drift.Unknown})
+		forgelab.Equal(t, "its name", disk.Object, drift.Object{Kind: "task", Name: "Describe the disk[sdb]"})
 		forgelab.Equal(t, "restarts", report.Restarts, []string{"storage : Reload systemd", "storage : Restart the object store"})
 		forgelab.Equal(t, "the restart", report.Refreshes[1],
 			drift.Refresh{Address: report.Restarts[1], Effect: drift.Restart, Because: []string{dropIn}, Hosts: []string{"node1"}})
@@ -209,7 +211,22 @@ tasks:
   - {name: Untagged, fail: {msg: x}}`)
 		report := s.scan()
 		expect(t, report, drift.Drifted, "update Typed on a,c")
-		says(t, report.Reproduce[0], "--limit=a,c --tags=web,db --skip-tags=slow --extra-vars=@more.yml --forks=2 --extra-vars=count=...")
+		lines := strings.Join(report.Reproduce, "\n")
+		says(t, lines, "# Replace FILL_IN with the value of count under extra_vars",
+			"--limit=a,c --tags=web,db --skip-tags=slow --extra-vars=@more.yml --forks=2 --extra-vars='{count: FILL_IN}'")
 		forgelab.Try(os.Stat(marker)).Must(t)
+	})
+}
+
+func TestTheLinesThatReproduceARunCanBePasted(t *testing.T) {
+	eachVersion(t, func(t *testing.T, s *site) {
+		s.configure(`limit: [a], extra_vars: {strict: false, word: "it's so"}`, "values: all")
+		s.play(`
+tasks:
+  - {name: Typed, debug: {msg: x}, changed_when: "not strict and word == \"it's so\""}`)
+		report := s.scan()
+		expect(t, report, drift.Drifted, "update Typed on a")
+		shell := slices.Concat([]string{"env", "-i"}, s.options.Env, []string{"sh", "-ec", strings.Join(report.Reproduce, "\n")})
+		says(t, lab.Run(t, s.root, shell...), "changed: [a]")
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -183,30 +182,37 @@ func isScript(file string) bool {
 	return err == nil
 }
 
-// readsEnvironment matches a word that a shell should expand, and that holds nothing else that a shell acts on.
-var readsEnvironment = regexp.MustCompile(`^[\w=./-]*(\$\{\w+\}[\w./-]*)+$`)
-
-// reproduce returns the shell line with which a person would make the same check run.
-func reproduce(target engine.Target, out *assess.Builder) string {
+// reproduce returns the shell lines with which a person would make the same check run.
+func reproduce(target engine.Target, out *assess.Builder) []string {
+	recipe := &engine.Recipe{Target: target, Out: out}
 	settings := target.Config.Ansible
-	args := options(settings)
-	for _, name := range slices.Sorted(maps.Keys(settings.ExtraVars)) {
-		value := settings.ExtraVars[name]
-		if _, shows := out.Whole(value); !shows || out.Values() != redact.All || strings.Contains(value, "${") {
-			value = "..."
-		}
-		args = append(args, "--extra-vars="+name+"="+prose.ShellWord(value))
-	}
 	var words []string
-	for _, arg := range append(args, settings.Playbook) {
-		if readsEnvironment.MatchString(arg) {
-			words = append(words, `"`+arg+`"`)
-		} else {
-			words = append(words, prose.ShellWord(arg))
+	for _, arg := range options(settings) {
+		word := prose.ShellWord(arg)
+		if strings.HasPrefix(arg, "--vault-password-file=") {
+			word, _ = recipe.Expand(arg)
 		}
+		words = append(words, word)
 	}
-	if target.Path == "." {
-		return strings.Join(words, " ")
+	for _, name := range slices.Sorted(maps.Keys(settings.ExtraVars)) {
+		words = append(words, "--extra-vars="+extraVariable(recipe, name))
 	}
-	return "(cd " + prose.ShellWord(target.Path) + " && " + strings.Join(words, " ") + ")"
+	command := recipe.Environment() + strings.Join(append(words, prose.ShellWord(settings.Playbook)), " ")
+	if target.Path != "." {
+		command = "(cd " + prose.ShellWord(target.Path) + " && " + command + ")"
+	}
+	return recipe.Lines(command)
+}
+
+// extraVariable writes YAML, since NAME=false would give a text, which counts as true.
+func extraVariable(recipe *engine.Recipe, name string) string {
+	value := recipe.Target.Config.Ansible.ExtraVars[name]
+	_, shows := recipe.Out.Whole(value)
+	switch {
+	case !shows || recipe.Out.Values() != redact.All || strings.Contains(value, "${"):
+		value = recipe.Gap("the value of " + name + " under extra_vars in .driftbot.yaml")
+	case !typed.MatchString(value):
+		value = strconv.QuoteToASCII(value)
+	}
+	return prose.ShellWord("{" + name + ": " + value + "}")
 }

@@ -73,7 +73,7 @@ func (e *evidence) Describe(out *assess.Builder) error {
 func scanTarget(ctx context.Context, target engine.Target) (assess.Evidence, error) {
 	s := &scan{target: target, settings: target.Config.Puppet, seed: rand.Uint64()}
 	s.fleet = findings.New(target.Values, s.locate)
-	found := &evidence{Fleet: s.fleet, reproduce: []string{"driftbot scan --target " + prose.ShellWord(target.Name) + " --values all"}}
+	found := &evidence{Fleet: s.fleet, reproduce: reproduce(target)}
 	compiles := s.settings.Baseline != config.PuppetBaseline{}
 	readsReports := s.settings.Reports != config.PuppetReports{}
 	err := s.checkSettings(compiles, readsReports)
@@ -94,10 +94,24 @@ func scanTarget(ctx context.Context, target engine.Target) (assess.Evidence, err
 		compiled, err = s.compareCatalogs(ctx)
 	}
 	if readsReports {
-		found.reproduce = append(found.reproduce, "puppet agent --test --noop   # on a node; expected: nothing to change")
+		found.reproduce = append(found.reproduce, onANode()...)
 		err = errors.Join(err, s.readReports(ctx, compiled))
 	}
 	return found, cmp.Or(context.Cause(ctx), err)
+}
+
+func reproduce(target engine.Target) []string {
+	recipe := engine.Recipe{Target: target}
+	if variable := target.Config.Puppet.PuppetDB.TokenEnv; variable != "" && target.Config.Env[variable] == "" {
+		recipe.Needs(variable)
+	}
+	return recipe.Lines(recipe.Rescan() + " --values all")
+}
+
+// onANode goes through ssh, so that nobody who pastes it runs an agent on their own machine.
+func onANode() []string {
+	var recipe engine.Recipe
+	return recipe.Lines("ssh "+recipe.Gap("the name of a node")+" sudo -i puppet agent --test --noop", "# Without drift, that finds nothing to change.")
 }
 
 func (s *scan) checkSettings(compiles, readsReports bool) error {

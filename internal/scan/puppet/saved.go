@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"driftbot/internal/scan/puppet/agentrun"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/findings"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
 )
 
@@ -38,7 +40,7 @@ func readReport(target engine.Target, _ engine.File, data []byte) (drift.Engine,
 		}
 		return puppet, nil, err
 	}
-	found := &evidence{Fleet: findings.New(target.Values, manifestPath), reproduce: []string{"puppet agent --test --noop   # on the node; expected: nothing to change"}}
+	found := &evidence{Fleet: findings.New(target.Values, manifestPath), reproduce: onANode()}
 	for _, run := range runs {
 		found.Ran(run)
 		if run.At.After(found.ranAt) {
@@ -60,10 +62,25 @@ func parseCatalog(file engine.File) (*catalog.Catalog, error) {
 	return parsed, nil
 }
 
+// compareAgain names only the files that are in the repository. Any other may be on another machine, or gone.
+func compareAgain(target engine.Target, before, after engine.File) []string {
+	var recipe engine.Recipe
+	name := func(file engine.File, what string) string {
+		absolute, _ := filepath.Abs(file.Path) // without it, the file is in no repository
+		if inside := paths.Relative(absolute, target.Root); inside != "" && file.Path != "-" {
+			return prose.ShellWord(inside)
+		}
+		return recipe.Gap(what)
+	}
+	older := name(before, "the file of the older catalog, after --before")
+	newer := name(after, "the file of the newer catalog, after --after")
+	return recipe.Lines("driftbot report --before " + older + " --after " + newer + " --values all")
+}
+
 // readCatalogs compares two saved catalogs.
 func readCatalogs(target engine.Target, before, after engine.File) (assess.Evidence, error) {
 	found := &evidence{Fleet: findings.New(target.Values, manifestPath)}
-	found.reproduce = []string{"driftbot report --before " + prose.ShellWord(before.Path) + " --after " + prose.ShellWord(after.Path) + " --values all"}
+	found.reproduce = compareAgain(target, before, after)
 	var older, newer *catalog.Catalog
 	var olderErr, newerErr error
 	var readers sync.WaitGroup

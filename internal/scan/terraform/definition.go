@@ -74,11 +74,12 @@ func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 
 // applyOnly makes the command that leaves some resources alone from the one that reproduces the plan.
 func applyOnly(report drift.Report, apply, others []drift.Item) (command string, caveat prose.Text) {
-	at := slices.IndexFunc(report.Reproduce, func(line string) bool { return strings.Contains(line+" ", " plan ") })
+	plans := func(line string) bool { return strings.Contains(line+" ", " plan ") && !strings.HasPrefix(line, "#") }
+	at := slices.IndexFunc(report.Reproduce, plans)
 	if at < 0 {
 		return "", ""
 	}
-	plan, _, _ := strings.Cut(report.Reproduce[at], "   #")
+	plan, _, _ := strings.Cut(report.Reproduce[at], "   #") // an older report has a comment there
 	verb := strings.LastIndex(plan+" ", " plan ")
 	command = plan[:verb] + " apply" + plan[verb+len(" plan"):]
 

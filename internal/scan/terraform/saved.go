@@ -12,6 +12,8 @@ import (
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/scan/terraform/program"
+	"driftbot/internal/scan/terraform/stack"
+	"driftbot/internal/system/paths"
 	"driftbot/internal/text/prose"
 )
 
@@ -21,6 +23,8 @@ type savedPlan struct {
 	planner drift.Engine
 	// named holds what the code beside it calls secret.
 	named *redact.Secrets
+	// target has as much of the stack's folder and settings as that code tells.
+	target engine.Target
 }
 
 func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engine, assess.Evidence, error) {
@@ -35,6 +39,7 @@ func readSaved(target engine.Target, file engine.File, data []byte) (drift.Engin
 	// A plan is usually saved beside its code, and piped in from there.
 	if dir, err := filepath.Abs(filepath.Dir(file.Path)); err == nil {
 		saved.readCode(dir, target)
+		saved.guessTarget(dir, target.Root)
 		if file.Path != "-" {
 			saved.placeIn(dir, target)
 		}
@@ -50,6 +55,19 @@ func (s *savedPlan) readCode(dir string, target engine.Target) {
 	evaluation := code.Evaluate(code.Given{Root: target.Root, Dir: dir, Env: target.Env, Values: s.VariableValues()}, isUnit)
 	evaluation.Use(s.Source.Whole)
 	evaluation.Secrets(s.named)
+}
+
+// guessTarget takes the folder for the stack's, if it has code and is in the repository.
+func (s *savedPlan) guessTarget(dir, root string) {
+	if _, isUnit := code.LoadUnit(dir); isUnit {
+		s.target.Engine = program.Terragrunt
+	} else if len(s.Source.Whole.Root().Files) == 0 {
+		return
+	}
+	s.target.Path = paths.Relative(dir, root)
+	for _, file := range code.VarFilesFor(dir, s.VariableValues()) {
+		s.target.Config.VarFiles = append(s.target.Config.VarFiles, paths.Relative(file, dir))
+	}
 }
 
 // placeIn lets the folder's code give the items their places.
@@ -72,6 +90,21 @@ func (s savedPlan) Describe(out *assess.Builder) error {
 	const longestVersion = 30
 	out.Context.ScannedAt = s.Timestamp.Time
 	out.Context.Tool = strings.TrimSpace(string(program.Names[s.planner]) + " " + prose.Clip(s.TerraformVersion, longestVersion))
-	out.Context.Reproduce = []string{string(s.planner) + " init", string(s.planner) + ` plan   # expected: "No changes"`}
+	out.Context.Reproduce = s.reproduce(out)
 	return s.Evidence.Describe(out)
+}
+
+func (s savedPlan) reproduce(out *assess.Builder) []string {
+	target := s.target
+	target.Engine = cmp.Or(target.Engine, s.planner)
+	recipe := engine.Recipe{Out: out}
+	var before []string
+	if target.Path == "" {
+		target.Path = "."
+		before = append(before, "cd "+recipe.Gap("the folder of the stack"))
+	}
+	if len(s.Variables) > 0 && len(target.Config.VarFiles) == 0 {
+		before = append(before, "# Add any -var and -var-file flags that the saved plan was made with.")
+	}
+	return recipe.Lines(append(before, stack.Reproduce(target, out.Context.Tool, out)...)...)
 }

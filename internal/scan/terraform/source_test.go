@@ -8,11 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"driftbot/internal/cli/builtin"
 	"driftbot/internal/drift"
 	"driftbot/internal/lab"
-	"driftbot/internal/scan"
-	"driftbot/internal/scan/engine"
 )
 
 // publicModule merges its tags, and works a value out, as published modules do.
@@ -125,10 +122,7 @@ module "queue" {
 	expectSources(t, r.scan()["."], want)
 
 	r.run(".", "sh", "-c", "tofu plan -var-file=prod.tfvars -out=saved && tofu show -json saved >plan.json")
-	project, err := scan.Open(r.root, builtin.Engines(), r.options.Env)
-	r.must(err)
-	saved := engine.File{Path: r.path("plan.json"), Read: func() ([]byte, error) { return os.ReadFile(r.path("plan.json")) }}
-	expectSources(t, project.ReadSaved("", []engine.File{saved}, r.options).Reports[0], want)
+	expectSources(t, r.reportOn("plan.json"), want)
 	apply()
 
 	r.editAs("heidi", "locals.tf", "    c = { size = 1 }\n", "")

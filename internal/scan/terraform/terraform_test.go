@@ -10,6 +10,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
+	"driftbot/internal/scan/terraform/stack"
 	"driftbot/internal/system/proc"
 )
 
@@ -29,7 +30,7 @@ func TestCleanDriftedAndBrokenStacksSideBySide(t *testing.T) {
 		assertContains(t, reports["stateless"].Error, "the stack has no state", "allow_empty_state")
 		drifted := reports["drifted"]
 		assertEqual(t, drifted.Engine, drift.Engine(tool))
-		assertEqual(t, drifted.Reproduce, []string{tool + " -chdir=drifted init", tool + ` -chdir=drifted plan   # expected: "No changes"`})
+		assertEqual(t, drifted.Reproduce, []string{tool + " -chdir=drifted init", tool + " -chdir=drifted plan", stack.Expected})
 		assertEqual(t, drifted.Commits[0].Subject, "Add the stacks")
 	})
 }
@@ -125,10 +126,9 @@ func TestWorkspacesVariablesAndBackendSettings(t *testing.T) {
 		reports := r.expect(map[string]string{"app:prod": "clean", "app:staging": aUpdated, "app:gone": "failed", "app:unlisted": "failed"})
 		assertContains(t, reports["app:gone"].Error, `"gone" does not exist`)
 		assertContains(t, reports["app:unlisted"].Error, "the file ../vars/unlisted.tfvars does not exist")
-		assertEqual(t, reports["app:prod"].Reproduce, []string{
-			tool + " -chdir=app init -backend-config=backend.hcl -backend-config=path=...",
-			"TF_WORKSPACE=prod " + tool + ` -chdir=app plan -var-file=../vars/prod.tfvars   # expected: "No changes"`,
-		})
+		assertContains(t, reports["app:prod"].Reproduce[0], "# First export REGION")
+		assertContains(t, r.paste(reports["app:prod"]), "No changes")
+		assertContains(t, r.paste(reports["app:staging"]), "1 to change")
 	})
 }
 

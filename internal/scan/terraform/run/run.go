@@ -141,6 +141,7 @@ func (p *Planned) Secrets(secrets *redact.Secrets) {
 func (p *Planned) Describe(out *assess.Builder) error {
 	out.SpareAddresses()
 	p.Original.Describe(&out.Context)
+	out.Context.Reproduce = stack.Reproduce(p.Original.Target, p.tool, out)
 	if p.mismatch != "" {
 		out.Warn(p.mismatch)
 	}

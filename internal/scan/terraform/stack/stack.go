@@ -20,7 +20,6 @@ import (
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/system/textfile"
-	"driftbot/internal/text/prose"
 )
 
 // Stack is a target's code and settings, read before any tool runs.
@@ -45,7 +44,7 @@ type Stack struct {
 // Load always returns a stack, so that a failed scan can still say what it was about.
 func Load(target engine.Target) (*Stack, error) {
 	dir := paths.Resolved(target.Dir())
-	s := &Stack{Target: target, Dir: dir, Workspace: cmp.Or(target.Workspace, proc.Getenv(target.Env, "TF_WORKSPACE")), Folders: []string{dir}}
+	s := &Stack{Target: target, Dir: dir, Workspace: workspaceOf(target), Folders: []string{dir}}
 	if target.Engine == program.Terragrunt {
 		s.unit, _ = code.LoadUnit(dir)
 		s.addDependencies(s.unit)
@@ -133,7 +132,7 @@ func (s *Stack) addDependencies(unit code.Unit) {
 	}
 }
 
-// Describe fills in what the report says about the stack, and how a person would plan it.
+// Describe fills in what the report says about the stack.
 func (s *Stack) Describe(report *drift.Context) {
 	report.Workspace = cmp.Or(s.Workspace, config.DefaultWorkspace)
 	for _, folder := range s.Folders {
@@ -141,30 +140,13 @@ func (s *Stack) Describe(report *drift.Context) {
 			report.Folders = append(report.Folders, relative)
 		}
 	}
-	command := "terragrunt run --working-dir " + prose.ShellWord(s.Target.Path) + " --"
 	if s.Target.Engine != program.Terragrunt {
 		report.Backend = cmp.Or(s.Tree.Root().Backend, "local")
-		if command = string(s.Target.Engine); s.Target.Path != "." {
-			command += " " + prose.ShellWord("-chdir="+s.Target.Path)
-		}
 	}
-	initialize, plan := command+" init", command+" plan"
-	for _, setting := range s.Target.Config.BackendConfig {
-		if key, _, isSetting := strings.Cut(setting, "="); isSetting {
-			setting = key + "=..." // the value may be a credential
-		}
-		initialize += " " + prose.ShellWord("-backend-config="+s.Target.Fill(setting))
-	}
-	for _, name := range s.Target.Config.VarFiles {
-		plan += " " + prose.ShellWord("-var-file="+s.Target.Fill(name))
-	}
-	if report.Workspace != config.DefaultWorkspace {
-		plan = "TF_WORKSPACE=" + prose.ShellWord(s.Workspace) + " " + plan
-	}
-	report.Reproduce = []string{initialize, plan + `   # expected: "No changes"`}
-	if NeedsCopy(s.Target) { // those would lack its own commands
-		report.Reproduce = []string{"driftbot scan --target " + prose.ShellWord(s.Target.Name)}
-	}
+}
+
+func workspaceOf(target engine.Target) string {
+	return cmp.Or(target.Workspace, proc.Getenv(target.Env, "TF_WORKSPACE"))
 }
 
 // Stamp changes whenever init might give another result: with the code, its variables and backend settings, the lock file or the tool.

@@ -8,6 +8,7 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/lab"
 	"driftbot/internal/scan/engine"
@@ -53,15 +54,22 @@ func TestAStackThatCannotBePlannedIsStillDescribed(t *testing.T) {
 }
 
 func TestHowAPersonWouldPlanIt(t *testing.T) {
-	const expected = `   # expected: "No changes"`
+	const expected = "; " + stack.Expected
 	for want, settings := range map[string]engine.Target{
 		"tofu -chdir=app init; tofu -chdir=app plan" + expected: {Engine: "tofu"},
 
 		"terragrunt run --working-dir app -- init; terragrunt run --working-dir app -- plan" + expected: {Engine: "terragrunt"},
 
-		"tofu -chdir=app init -backend-config=token=...; TF_WORKSPACE=prod tofu -chdir=app plan -var-file=prod.tfvars" + expected: {
+		"# Replace FILL_IN with the value of token under backend_config in .driftbot.yaml.; " +
+			"TF_WORKSPACE=prod tofu -chdir=app init -reconfigure -backend-config=token=FILL_IN; " +
+			"TF_WORKSPACE=prod tofu -chdir=app plan -var-file=prod.tfvars" + expected: {
 			Engine: "tofu", Workspace: "prod",
 			Config: config.Target{BackendConfig: []string{"token=CANARY"}, VarFiles: []string{"${workspace}.tfvars"}},
+		},
+		"# First export CI_KEY, as for the scan.; # Replace FILL_IN with the value of DB under env in .driftbot.yaml.; " +
+			`AWS_PROFILE=prod DB=FILL_IN KEY="${CI_KEY}" tofu -chdir=app init; ` +
+			`AWS_PROFILE=prod DB=FILL_IN KEY="${CI_KEY}" tofu -chdir=app plan` + expected: {
+			Engine: "tofu", Config: config.Target{Env: map[string]string{"AWS_PROFILE": "prod", "DB": "CANARY", "KEY": "${CI_KEY}"}},
 		},
 		"driftbot scan --target app": {Engine: "tofu", Config: config.Target{Command: []string{"./tf"}}},
 	} {
@@ -69,12 +77,20 @@ func TestHowAPersonWouldPlanIt(t *testing.T) {
 		target.Engine = settings.Engine
 		target.Workspace = settings.Workspace
 		target.Config = settings.Config
-		var report drift.Context
-		load(t, target).Describe(&report)
+		report := assess.Report(assess.Heading{}, assess.Policy{}, reproducing{target})
 		if got := strings.Join(report.Reproduce, "; "); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
+}
+
+type reproducing struct{ target engine.Target }
+
+func (reproducing) Secrets(*redact.Secrets) {}
+
+func (r reproducing) Describe(out *assess.Builder) error {
+	out.Context.Reproduce = stack.Reproduce(r.target, "", out)
+	return nil
 }
 
 func TestTheStampChangesWithWhatInitReads(t *testing.T) {
