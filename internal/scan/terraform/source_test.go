@@ -180,3 +180,53 @@ func TestAUnitWithARemoteSourceLeadsToItsOwnFile(t *testing.T) {
 	r.editAs("alice", "app/terragrunt.hcl", "size = 2", "size = 3")
 	expectSources(t, r.scan()["app"], map[string]string{"this": "app/terragrunt.hcl:2 var.size app/terragrunt.hcl:5 alice"})
 }
+
+func TestTagsLeadToTheMapThatTheyShare(t *testing.T) {
+	r := newRepository(t, files{"main.tf": `provider "aws" {
+  default_tags {
+    tags = { Owner = "ops" }
+  }
+}
+locals {
+  tags = {
+    Env  = "prod"
+    Team = "web"
+  }
+}
+resource "aws_vpc" "a" { tags = merge(local.tags, { Name = "a" }) }
+resource "aws_vpc" "b" { tags = local.tags }
+resource "aws_vpc" "own" {
+  tags = merge({ Tier = "db" }, { Name = "own" })
+}
+resource "aws_vpc" "plain" {}
+`})
+	r.editAs("alice", "main.tf", "    Team = \"web\"\n", "")
+	r.editAs("bob", "main.tf", `"ops"`, `"sre"`)
+	r.editAs("carol", "main.tf", `{ Tier = "db" }`, "{}")
+	update := func(name, before, after string) string {
+		return fmt.Sprintf(`{"address": "aws_vpc.%s", "mode": "managed", "type": "aws_vpc",
+			"change": {"actions": ["update"], "before": %s, "after": %s}}`, name, before, after)
+	}
+	r.write(files{"plan.json": `{"format_version": "1.2", "terraform_version": "1.9.0", "resource_changes": [` + strings.Join([]string{
+		update("a", `{"tags": {"Env": "prod", "Team": "web"}}`, `{"tags": {"Env": "prod"}}`),
+		update("b", `{"tags": {"Env": "prod", "Team": "web"}}`, `{"tags": {"Env": "prod"}}`),
+		update("own", `{"tags": {"Name": "own", "Tier": "db"}}`, `{"tags": {"Name": "own"}}`),
+		update("plain", `{"tags_all": {"Owner": "ops"}}`, `{"tags_all": {"Owner": "sre"}}`),
+	}, ",") + "]}"})
+	expectSources(t, r.reportOn("plan.json"), map[string]string{
+		"aws_vpc.a": "main.tf:11 local.tags main.tf:7 alice", "aws_vpc.b": "main.tf:12 local.tags main.tf:7 alice",
+		"aws_vpc.own": "main.tf:13 main.tf:14 carol", "aws_vpc.plain": "main.tf:16 default_tags main.tf:3 bob",
+	})
+}
+
+func TestMovingALineDoesNotMakeOneItsAuthor(t *testing.T) {
+	const local = "locals {\n  size = 2\n}\n"
+	r := newRepository(t, files{"main.tf": holding("local.size") + strings.Replace(local, "2", "1", 1), "locals.tf": "# locals\n"})
+	r.apply("tofu", ".")
+	r.editAs("alice", "main.tf", "size = 1", "size = 2")
+	assertEqual(t, r.scan()["."].Items[0].Source.Author, "alice")
+	r.edit("main.tf", local, "")
+	r.run(".", "git", "add", "main.tf")
+	r.editAs("mover", "locals.tf", "# locals\n", "# locals\n"+local)
+	assertEqual(t, r.scan()["."].Items[0].Source, drift.Source{Setting: "local.size", File: "locals.tf", Line: 3})
+}

@@ -26,10 +26,10 @@ func (r *reader) knownAs(s *hazard.Subject, values any) string {
 		return ""
 	case strings.HasPrefix(s.Type, "kubernetes_"):
 		return r.withNamespace(s, values)
-	case name == "", generatedName.MatchString(name), isOnlyID(name, values):
-		return cmp.Or(r.chosenName(s, values), r.ownersName(s, values), lastOfPath(name))
+	case name == "", generatedName.MatchString(name), longPath.MatchString(name), isOnlyID(name, values):
+		return cmp.Or(r.chosenName(s, values), r.ownersName(s, values), endOfPath(name))
 	}
-	return lastOfPath(name)
+	return ""
 }
 
 func (r *reader) withNamespace(s *hazard.Subject, values any) string {
@@ -46,9 +46,9 @@ func isOnlyID(name string, values any) bool {
 	return strings.HasSuffix(diff.Text(diff.Get(values, "id")), name) && !slices.ContainsFunc(nameAttributes, isGiven)
 }
 
-func lastOfPath(name string) string {
-	if !strings.Contains(name, "/") {
-		return ""
+func endOfPath(name string) string {
+	if child := azureChild.FindStringSubmatch(name); child != nil { // many of those are called "default"
+		return child[1] + "/" + child[2]
 	}
 	if match := longPath.FindStringSubmatch(name); match != nil {
 		return match[2]
@@ -64,7 +64,8 @@ func (r *reader) chosenName(s *hazard.Subject, values any) string {
 			return name
 		}
 	}
-	return cmp.Or(r.shownAt(s, values, "tags", "Name"), r.shownAt(s, values, "display_name"), r.shownAt(s, values, "title"))
+	return cmp.Or(r.shownAt(s, values, "tags", "Name"), r.shownAt(s, values, "display_name"), r.shownAt(s, values, "title"),
+		r.shownAt(s, values, "filename"))
 }
 
 // ownersName is that of what it is a part of, as a rule is of its network ACL.

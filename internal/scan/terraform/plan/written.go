@@ -66,7 +66,7 @@ func (r *reader) code() *ownCode {
 // ownName returns the path in the repository of a file or a folder, or "" for one that was downloaded.
 func (r *reader) ownName(path string) string {
 	name := paths.Relative(path, r.source.Root)
-	if strings.Contains(name, ".terraform/") || strings.Contains(name, ".terragrunt-cache/") {
+	if strings.Contains(name, ".terraform/") || strings.Contains(name, ".terragrunt-") { // its cache, and the units that it generates
 		return ""
 	}
 	return name
