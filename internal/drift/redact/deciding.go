@@ -7,6 +7,8 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -21,7 +23,7 @@ func (r *Redactor) Deciding(change drift.Change, leaf diff.Leaf, holdsSecrets bo
 	}
 	before, beforeShows := r.side(leaf, leaf.Before)
 	after, afterShows := r.side(leaf, leaf.After)
-	if isRemark(leaf.Path) && leaf.Kind == drift.Modified && beforeShows != afterShows { // one side may have no word to keep
+	if leaf.Kind == drift.Modified && beforeShows != afterShows && r.mayShowOneSide(leaf) {
 		before = orHidden(keepIf(beforeShows, before))
 		after = orHidden(keepIf(afterShows, after))
 	} else if !beforeShows || !afterShows || before == after {
@@ -35,6 +37,19 @@ func (r *Redactor) Deciding(change drift.Change, leaf diff.Leaf, holdsSecrets bo
 	change.Before = prose.Clip(before, maxValue)
 	change.After = prose.Clip(after, maxValue)
 	return change
+}
+
+// mayShowOneSide wants a name that vouches for the side, and no sign of a secret in the other.
+// Under an unknown name, a known word that gives way to an odd text may be a weak password that was replaced.
+func (r *Redactor) mayShowOneSide(leaf diff.Leaf) bool {
+	if isRemark(leaf.Path) { // one side may have no word to keep
+		return true
+	}
+	own, above := r.traitsAlong(leaf.Path)
+	isNamed := func(value any) bool { return r.identifying.fit(identifyingKinds, leaf.Path, diff.Text(value)) }
+	vouches := own&(choosing|selecting|naming|locating|filtering) != 0 || isNamed(leaf.Before) || isNamed(leaf.After)
+	isLine := !strings.Contains(diff.Text(leaf.Before)+diff.Text(leaf.After), "\n")
+	return vouches && isLine && above&(payload|freeForm) == 0 && r.shows(All, leaf, leaf.Before) && r.shows(All, leaf, leaf.After)
 }
 
 // Whole describes a difference for those who go on to use its raw values. It never shows only a part.
@@ -80,8 +95,14 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 		return remarkOutline(text)
 	case isVariablesName(leaf):
 		return keepIf(isShouted(text) && isPlainName(text), text)
+	case path.Name() == "key" && above&(payload|secret|freeForm) == 0 && isVariablesKey(text):
+		return text
 	case isAboutASecret(leaf):
 		return ""
+	case above&payload == 0 && !isVariable(path) && isAboutItsSecret(path, text):
+		return text
+	case above&(payload|secret) == 0 && path.Name() == "access_string":
+		return accessOutline(text)
 	case own&(secret|arguments|recordData|settingValue) == 0 && above&payload == 0 && !isVariable(path):
 		return r.attributeOutline(path, own, above, text)
 	case own&secret != 0, isVariable(path), secretPlace(leaf, text):
@@ -90,6 +111,8 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 		return r.flagOutline(text)
 	case own&recordData != 0 && above&payload == 0 && isRecord(leaf, text):
 		return recordOutline(text)
+	case own&settingValue != 0 && above&payload == 0 && path[len(path)-1].IsIndex && isMailbox(text): // whom a rule forwards to
+		return mailboxOutline(text)
 	case own&settingValue != 0:
 		return r.settingOutline(leaf, text)
 	case isSettingsName(leaf):
@@ -101,15 +124,20 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 // attributeOutline is for what a schema has named.
 func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text string) string {
 	switch {
-	case own&payload != 0:
+	case own&payload != 0 && own&filtering == 0:
 		return ""
+	case own&listing != 0 && above&freeForm == 0 && path[len(path)-1].IsIndex && isSelector(text) && !strings.Contains(text, " "):
+		return text
 	case own&(choosing|selecting|locating) == 0 && above&secret != 0:
 		return keepIf(isSwitch(text), text)
 	case isEnumerated(text), text == "*", isS3Group(text):
 		return text
-	case above&freeForm != 0, own&freeForm != 0:
+	case above&secret == 0 && isMeasure(path.Name(), text):
+		return text
+	case above&freeForm != 0, own&freeForm != 0 && own&choosing == 0:
 		return ""
-	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text):
+	case isTiming(path.Name(), text), isShapedChoice(text), isConstant(text), isPrincipal(text),
+		own&choosing != 0 && isShoutedChoice(text):
 		return text
 	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
 		return urlOutline(text, (own|above)&(hook|secret) != 0)
@@ -117,18 +145,22 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return ""
 	case strings.Contains(text, "hook") && strings.Contains(text, "/"): // the rest of that path is its password
 		return ""
-	case isAmount(text) && (namesAmount(words(path.Name())) || namesAmount(words(path[:len(path)-1].Name()))):
+	case isAmount(text) && (namesAmount(ident.Snake(path.Name())) || namesAmount(ident.Snake(path[:len(path)-1].Name()))):
 		return text
-	case path[len(path)-1].IsIndex && namesKinds(words(path.Name())) && isChoice(text):
+	case path[len(path)-1].IsIndex && namesKinds(ident.Snake(path.Name())) && isChoice(text):
 		return text
-	case strings.HasSuffix(path.Name(), "client_id_list"): // audiences, which are often hosts
-		return hostOutline(text, false)
 	case isNetwork(text), isWildcard(text), own&choosing != 0 && isChoice(text), own&selecting != 0 && isSelector(text):
 		return text
-	case own&locating != 0:
+	case own&naming != 0 && isSelector(text) && !strings.Contains(text, "@"): // which may follow a password
+		return text
+	case isMailbox(text):
+		return mailboxOutline(text)
+	case own&locating != 0, hasCommonDomain(text):
 		return hostOutline(text, (own|above)&hook != 0)
 	case own&filtering != 0:
-		return filterOutline(text)
+		return cmp.Or(filterOutline(text), thresholdOutline(text))
+	case own&statements != 0:
+		return sqlOutline(text)
 	case own&policyText != 0 && len(path) == 1:
 		return policyOutline(text)
 	}
@@ -138,37 +170,55 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 var (
 	// isAmount is a number that a provider keeps as text. It is no longer than one that is shown as a number.
 	isAmount    = whole(`-?\d{1,8}(\.\d{1,4})?`)
-	namesAmount = lazily(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
-	// isShapedChoice is a number of factors, or a schedule.
-	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}`)
-	isS3Group      = whole(`http://acs\.amazonaws\.com/groups/(global|s3)/(AllUsers|AuthenticatedUsers|LogDelivery)`)
-	namesKinds     = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
-	namesTiming    = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
-	hasTiming      = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
+	namesAmount = lazy.Match(`threshold|limit|quota|target|rate|ratio|budget|amount|factor|connections|attempts`)
+	// isShapedChoice is a number of factors, a schedule, a duration or a time.
+	isShapedChoice = whole(`[12]FA|([\d*/,?-]{1,12} ){4,5}[\d*/,?A-Z-]{1,12}|` + duration +
+		`|\d\d:\d\d(:\d\d)?|\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)?`)
+	isShoutedChoice = whole(`[A-Z]{2,16}\d{0,3}(_([A-Z]{1,16}\d{0,3}|\d{1,4}[A-Z]{0,6})){1,9}`)
+	isPrincipal     = whole(`principal(Set)?://(goog|iam\.googleapis\.com)(/[\w.:@*-]{1,80}){1,12}`)
+	isS3Group       = whole(`http://acs\.amazonaws\.com/groups/(global|s3)/(AllUsers|AuthenticatedUsers|LogDelivery)`)
+	namesKinds      = endsIn(`events|claims|subscriptions|triggers|types|kinds|states|statuses|days|months`)
+	namesTiming     = endsIn(`time_to_live|lifespan|lifetime|validity|delay|window|time|age|wait|grace|backoff|cooldown`)
+	hasTiming       = whole(`\d{1,8}[smhd]?|(?i:([a-z]{3}:)?\d\d:\d\d(-([a-z]{3}:)?\d\d:\d\d)?)`)
 )
 
+const duration = `(\d{1,6}(ms|[smhdw])){1,3}|P(\d{1,4}[YMWD]){0,3}(T(\d{1,5}[HMS]){1,3})?`
+
+var (
+	// namesMeasure ends in a unit, or in what is counted. Only there may a number be as long as a PIN or an account's.
+	namesMeasure = endsIn(`ms|millis|milliseconds|secs?|seconds|minutes|hours|days|bytes|bits|time_to_live|ttl|timeout|duration` +
+		`|delay|age|interval|attempts|uses|reuse|reuse_prevention|history|factor|replicas|partitions|byte_rate|threshold` +
+		`|max_(output_)?tokens`)
+	hasMeasure = whole(`-?\d{1,15}(\.\d{1,4})?|` + duration)
+	// namesHandling ends a name that has a secret's word in it, and says how the secret is treated.
+	namesHandling = endsIn(`rotation|behaviou?r|enforcement|requirement|binding|status|state|level|strategy|action|convention`)
+	// namesHolder points to an identity or a role, also in a block about authorization.
+	namesHolder = endsIn(`(role_definition|principal|object|tenant|target_key)_id`)
+)
+
+func isMeasure(name, text string) bool { return hasMeasure(text) && namesMeasure(ident.Snake(name)) }
+
+// isAboutItsSecret finds a limit, a choice or a reference in a place that is named like a secret, such as max_password_attempts.
+func isAboutItsSecret(path diff.Path, text string) bool {
+	name := ident.Snake(path.Name())
+	return SecretName(name) && (isMeasure(name, text) || namesHandling(name) && isEnumerated(text)) ||
+		namesHolder(name) && isUUID(text)
+}
+
 // isTiming finds a duration or a time of day that a provider keeps as text.
-func isTiming(name, text string) bool { return namesTiming(words(name)) && hasTiming(text) }
+func isTiming(name, text string) bool { return namesTiming(ident.Snake(name)) && hasTiming(text) }
 
 // settingOutline is for the value of a {name, value} pair.
 func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
-	name := settingName(leaf)
-	named := namedBeside(leaf.Path, leaf.Within)
+	name := leaf.Beside(settingKeys...)
+	named := settingPath(leaf)
 	switch {
 	case name == "", isShouted(name), isVariable(named), r.traitsOf(name)&secret != 0, !inSettings(leaf.Path):
 		return ""
 	case r.traitsOf(named.Name())&arguments != 0:
 		return r.flagOutline(text)
 	}
-	return keepIf(isSwitch(text) || isEnumerated(text) && strings.Contains(text, "_"), text)
-}
-
-func settingName(leaf diff.Leaf) string {
-	var name string
-	for _, block := range leaf.Within {
-		name = cmp.Or(name, diff.Text(block["name"]), diff.Text(block["setting_id"]), diff.Text(block["parameter_name"]), diff.Text(block["parameter_key"]))
-	}
-	return name
+	return keepIf(isSwitch(text) || isMeasure(name, text) || isEnumerated(text) && strings.Contains(text, "_"), text)
 }
 
 func isSettingsName(leaf diff.Leaf) bool {
@@ -184,7 +234,7 @@ func isAboutASecret(leaf diff.Leaf) bool {
 	isNamedSo := func(block map[string]any) bool {
 		return SecretName(diff.Text(block["name"])) || SecretName(diff.Text(block["key"]))
 	}
-	return namesVariables(words(leaf.Path[len(leaf.Path)-3].Key)) || slices.ContainsFunc(leaf.Within[:], isNamedSo)
+	return namesVariables(ident.Snake(leaf.Path[len(leaf.Path)-3].Key)) || slices.ContainsFunc(leaf.Within[:], isNamedSo)
 }
 
 var namesVariables = endsIn(`variables?|vars?|secrets?`)
@@ -192,7 +242,7 @@ var namesVariables = endsIn(`variables?|vars?|secrets?`)
 // isVariablesName finds the name in a list of variables. In a map of them it would be a key, and those are shown too.
 func isVariablesName(leaf diff.Leaf) bool {
 	path := leaf.Path
-	return len(path) > 2 && path.Name() == "name" && path[len(path)-2].IsIndex && holdsVariables(words(path[len(path)-3].Key))
+	return len(path) > 2 && path.Name() == "name" && path[len(path)-2].IsIndex && holdsVariables(ident.Snake(path[len(path)-3].Key))
 }
 
 func isRemark(path diff.Path) bool {
@@ -200,7 +250,8 @@ func isRemark(path diff.Path) bool {
 }
 
 // ticketOrTeam finds why something was done, or whom an alert tells. A word with a sign in the middle could be a password.
-var ticketOrTeam = lazily(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops|jira)(-[a-z]{1,20}){0,4})$`)
+var ticketOrTeam = lazy.Match(`^((INC|SEC|OPS|CHG|CVE-\d{4})-\d{1,7}|@(pagerduty|slack|opsgenie|teams?|oncall|victorops` +
+	`|jira)(-[a-z]{1,20}){0,4})$`)
 
 // remarkOutline keeps those words of a text that a person wrote.
 func remarkOutline(text string) string {

@@ -1,6 +1,10 @@
 package redact
 
-import "driftbot/internal/drift/diff"
+import (
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
+)
 
 // This file reads from an attribute's name what kind of value it takes.
 
@@ -14,34 +18,51 @@ const (
 	hook                // its address is all that a caller needs
 	choosing            // one of a few words
 	selecting           // a name, a prefix or a pattern
+	naming              // the name of something else
+	listing             // what a list lets in or leaves out
 	locating            // a host
 	filtering           // an expression
 	policyText          // a policy in HCL or HuJSON
+	statements          // SQL
 	arguments           // a command line
 	recordData          // what a DNS record answers
 	settingValue        // the value of a {name, value} pair
 )
 
-func endsIn(names string) func(string) bool { return lazily(`(^|_)(` + names + `)$`) }
+func endsIn(names string) func(string) bool { return lazy.Match(`(^|_)(` + names + `)$`) }
 
 var namesWith = map[traits]func(string) bool{
-	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|match_values|value|string|plaintext|wo|data` +
-		`|contents?|raw|encoded|base64|blob|pem|cert|certificate|jwt|conninfo|banner|(protected|secure)_settings`),
-	freeForm: lazily(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra` +
+	payload: endsIn(`item|text|default|insecure_value|notes?|script|template|(match|allowed)_values|value|string|plaintext|wo|data` +
+		`|header_values|contents?|raw|encoded|base64|blob|pem|cert|certificate|jwt|conninfo|banner|(protected|secure)_settings`),
+	freeForm: lazy.Match(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra` +
 		`|overrides)$|header|cookie|query_(string|param)`),
-	hook: lazily(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
+	hook: lazy.Match(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
 	choosing: endsIn(`levels?|modes?|actions?|permissions?|privileges?|capabilities|scopes?|polic(y|ies)|enforcement|operator` +
 		`|severity|behaviou?rs?|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?` +
-		`|restrictions?|comparator|comparison|logic|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress` +
-		`|ingress|bypass|features?|categories|countries|locations|regions|lifespan|validity|lifetime|versions?|phase|curve|rights` +
-		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|provider|theme|decision|state|status|kind|plan`),
+		`|restrictions?|comparator|comparison|logic|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress|ingress` +
+		`|bypass|features?|categories|countries|locations|regions|lifespan|validity|lifetime|versions?|phase|curve|rights` +
+		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|provider|theme` +
+		`|decision|state|status|kind|plan|subplan|protection|sensitivity|urgency|priority|tenancy|caching|compression|precision` +
+		`|granularity|statistic|aggregation|consistency|compatibility|allocation|variant|locales?|time_?zone|collate|ctype|charset` +
+		`|day|weekdays?|(week|month)s?|factors|metrics|extensions|(warehouse|node|machine|cluster)_size|attr|claim_keys|spec|option` +
+		`|convention|layout|orientation|preset|week_start|alg|algs|credits|shape|classification|on_delete`),
 	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?` +
 		`|refs?|includes?|excludes?|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks` +
 		`|databases?|schemas?|objects|tables|namespaces|environments|services|projects|policies|scopes|realm|backend|mount` +
-		`|organization|src|dst|emails|recipients|cidrs|arns`),
-	locating:     endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address|fqdns?`),
-	filtering:    endsIn(`filter|filter_pattern|condition|expression|query`),
+		`|organization|src|dst|emails|recipients|cidrs|arns|client_id_list`),
+	naming: endsIn(`fields?|alerts|rules|rule_ids|attributes|dimensions|indexes|workflows|assignments|identities|destinations?` +
+		`|targets?|sources?|resource|providers|products|apps|networks|subnetworks|gateways|profiles?|templates|controls|standards` +
+		`|tactics|techniques|severities|clusters|buckets|queues|functions|packages|pipelines|publications|listeners|components` +
+		`|tenants|channels|timings|aliases|classes|formats|platforms|architectures|options|warehouse|catalog|collection|index|view` +
+		`|integration|chart|release|stack|app|application|org|site|datacenter|workspace|workgroup|issuers|claim|flow_alias` +
+		`|contact_point|receiver|id_or_num|logins|country|ou`),
+	listing: lazy.Match(`(^|_)(allow|allowed|permitted|trusted|excluded?|exempted|denied|blocked|disabled|bound)_[a-z_]+s$` +
+		`|(allow|deny|block|white|black)_?list$|_allowed$|bypassers$|^exposed?_headers$|scopes$`),
+	locating: endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address(es)?|fqdns?|nameservers` +
+		`|referrers|sans`),
+	filtering:    endsIn(`filter|filter_pattern|condition|expression|expression_value|expr|predicate|query`),
 	policyText:   whole(`policy|acl|rules`),
+	statements:   endsIn(`statements?|sql`),
 	arguments:    endsIn(`args|arguments|command|flags|entrypoint`),
 	recordData:   whole(`records?|rrdatas|content|value`),
 	settingValue: whole(`value|parameter_value`),
@@ -49,11 +70,11 @@ var namesWith = map[traits]func(string) bool{
 
 var (
 	// mayBePassword adds to SecretName, since a known word can be a weak password too.
-	mayBePassword = lazily(`(pass|pw|pwd|code|phrase|answer|word|login|key|magic|nonce|psk|pin|shared|external_id|referer` +
+	mayBePassword = lazy.Match(`(pass|pw|pwd|code|phrase|answer|word|login|key|magic|nonce|psk|pin|shared|external_id|referer` +
 		`|user_agent)s?\d*$`)
 	// governsSecret is a name such as token_policies, whose value says what a secret may do.
 	governsSecret = endsIn(`policies|cidrs|flows?|methods?|usages?|ops|opts|scopes|actions?|lifespan|validity|lifetime|urls?` +
-		`|uris?|route_key|http_tokens|password_policy|bypass`)
+		`|uris?|route_key|http_tokens|password_policy|bypass|(claim|member)_keys?|key_spec`)
 )
 
 func (r *Redactor) traitsOf(key string) traits {
@@ -61,7 +82,7 @@ func (r *Redactor) traitsOf(key string) traits {
 	if known {
 		return found
 	}
-	name := words(key)
+	name := ident.Snake(key)
 	for trait, matches := range namesWith {
 		if matches(name) {
 			found |= trait
@@ -104,5 +125,5 @@ func (r *Redactor) traitsAlong(path diff.Path) (own, above traits) {
 
 // isRequestPart finds a block that matches or sets a header, a cookie or a query, any of which can serve as a password.
 func isRequestPart(name string) bool {
-	return containsAny(words(name), []string{"header", "cookie", "query"})
+	return containsAny(ident.Snake(name), []string{"header", "cookie", "query"})
 }

@@ -33,6 +33,20 @@ func IsAnyone(text string) bool {
 	return err == nil && network.Bits() <= widestBits || slices.Contains(common().Grammar.PublicDomains, strings.TrimPrefix(text, "@"))
 }
 
+// isPrivateMailbox finds an address that anyone can register.
+func isPrivateMailbox(value any) bool {
+	_, domain, isMailbox := strings.Cut(diff.Text(value), "@")
+	return isMailbox && slices.Contains(common().Grammar.PublicDomains, domain)
+}
+
+// isSamePhone picks out a telephone number that is only written another way.
+func isSamePhone(leaf diff.Leaf) bool {
+	return strings.Contains(leaf.Path.Name(), "phone") && leaf.Kind == drift.Modified &&
+		phoneSigns.Replace(diff.Text(leaf.Before)) == phoneSigns.Replace(diff.Text(leaf.After))
+}
+
+var phoneSigns = strings.NewReplacer(" ", "", "-", "", "(", "", ")", "")
+
 // hasAnotherHost picks out a URL that leads to another server, whatever holds it.
 func hasAnotherHost(leaf diff.Leaf) bool {
 	host := func(value any) string {
@@ -63,7 +77,55 @@ func hasAnotherHour(leaf diff.Leaf) bool {
 // or an amount within a factor of two.
 func IsSlight(leaf diff.Leaf) bool {
 	isSchedule := func(name string) bool { return wordsOf(name).has(common().Grammar.Schedules) }
-	before, after, areAmounts := Amounts(leaf)
-	isNear := areAmounts && before > 0 && after > 0 && max(before, after) <= 2*min(before, after) && !IsPairsValue(leaf)
-	return leaf.Kind == drift.Modified && (isNear || isFlag(leaf.After) || hasAnotherHour(leaf) || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
+	_, _, areAmounts := Amounts(leaf)
+	areWords := !areAmounts && isWord(diff.Text(leaf.Before)) && isWord(diff.Text(leaf.After))
+	isPreference := isFlag(leaf.After) || areWords && !IsPairsValue(leaf)
+	isSlight := IsNear(leaf) || isPreference || hasAnotherHour(leaf)
+	return leaf.Kind == drift.Modified && (isSlight || slices.ContainsFunc(leaf.Path.Names(), isSchedule))
 }
+
+// IsNear reports whether both values are amounts within a factor of two.
+func IsNear(leaf diff.Leaf) bool {
+	before, after, areAmounts := Amounts(withoutQuery(leaf))
+	return areAmounts && before > 0 && after > 0 && max(before, after) <= 2*min(before, after)
+}
+
+func isWord(text string) bool { return IsOn(text) && !strings.ContainsAny(text, " /:*") }
+
+// withoutQuery cuts two queries that differ only in the amount which they end in down to those amounts.
+func withoutQuery(leaf diff.Leaf) diff.Leaf {
+	before := diff.Text(leaf.Before)
+	after := diff.Text(leaf.After)
+	end := strings.LastIndexAny(before, "<>=") + 1
+	if end > 0 && strings.HasPrefix(after, before[:end]) {
+		leaf.Before = strings.TrimSpace(before[end:])
+		leaf.After = strings.TrimSpace(after[end:])
+	}
+	return leaf
+}
+
+// readThreshold is for an alert. A share that must reach 100 never does, however near that is.
+func readThreshold(leaf diff.Leaf) (meaning Meaning, isThreshold bool) {
+	const nearlyAll = 98
+	isNamedSo := slices.ContainsFunc(leaf.Path.Names(), func(name string) bool { return strings.Contains(name, "threshold") })
+	if leaf.Kind != drift.Modified || !isNamedSo && !strings.ContainsAny(diff.Text(leaf.Before), "<>") {
+		return "", false
+	}
+	before, after, areAmounts := Amounts(withoutQuery(leaf))
+	if IsNear(leaf) && (before < nearlyAll) == (after < nearlyAll) {
+		return Tuning, areAmounts
+	}
+	return Threshold, areAmounts
+}
+
+// IsModest reports whether both values are switches, versions, or amounts of about one size.
+func IsModest(leaf diff.Leaf) bool {
+	isPlain := func(value any) bool { return value == nil || isFlag(value) || version.MatchString(diff.Text(value)) }
+	before, after, areAmounts := Amounts(leaf)
+	if areAmounts {
+		return leaf.Kind != drift.Modified || max(before, after) <= leap*min(before, after)
+	}
+	return isPlain(leaf.Before) && isPlain(leaf.After)
+}
+
+var version = regexp.MustCompile(`^v?\d+(\.(\d+|x))+$`)

@@ -17,8 +17,8 @@ type guard struct {
 	risk    drift.Risk
 	// what follows "turns off", and when is for the manual.
 	what, when prose.Text
-	// byHand, if set, is the risk of the same loss when nobody reviewed it.
-	byHand drift.Risk
+	// raises, if set, picks out the losses that are high when nobody reviewed them.
+	raises func(*Resource) bool
 	// vital means that a live resource without it is worth a note, even if nothing shows that it ever had it.
 	vital bool
 	// only, if set, limits the row to some of its differences.
@@ -67,7 +67,7 @@ var guards = []guard{
 		when: "access logs, flow logs, traces or metrics are turned off or deleted",
 	},
 	{
-		meaning: catalog.Alerting, name: "logging-off", risk: drift.Medium, byHand: drift.High, what: "alerts",
+		meaning: catalog.Alerting, name: "logging-off", risk: drift.Medium, what: "alerts", raises: silencesAlarm,
 		when: "an alarm is turned off, muted or deleted, or tells fewer people",
 	},
 	{
@@ -76,7 +76,9 @@ var guards = []guard{
 	},
 	{
 		meaning: catalog.Hardening, name: "hardening-off", risk: drift.Medium, what: "a security setting",
-		when: "key rotation, a scan or secure boot goes, or a password or TLS policy gets weaker",
+		// A key that is not rotated is no open door.
+		raises: func(s *Resource) bool { return !s.has(catalog.EncryptionKey) && s.losesMuch(catalog.Hardening) },
+		when:   "key rotation, a scan or secure boot goes, or a password or TLS policy gets weaker",
 	},
 	{
 		meaning: catalog.Redundancy, name: "redundancy-off", risk: drift.Medium, what: "a fallback",
@@ -85,7 +87,8 @@ var guards = []guard{
 	{meaning: catalog.Restriction, name: "restriction-lifted", risk: drift.High, what: "a denial", only: startsToAllow, when: "deny becomes allow"},
 	{
 		meaning: catalog.Restriction, name: "restriction-lifted", risk: drift.Medium, what: "a restriction",
-		when: "any other requirement goes, an exception comes, or strict becomes lax",
+		raises: func(s *Resource) bool { return s.losesMuch(catalog.Restriction) },
+		when:   "any other requirement goes, an exception comes, or strict becomes lax",
 	},
 }
 
@@ -93,6 +96,14 @@ var guards = []guard{
 var startsOffRules = table{
 	startsOff(drift.High, "a new guard or setting is off, or at its weakest, and losing that is a high risk"),
 	startsOff(drift.Medium, "any other one is"),
+	{
+		Name: "starts-weak", Risk: drift.Medium, When: "a new resource asks for a well-known weak setting, such as no encryption",
+		Label:     "created with a weak setting",
+		Text:      "Applying creates it **with a weak setting**{detail}.",
+		Checklist: "{address} needs that setting",
+		Applies:   func(s *Resource) bool { return s.isNew() && s.Changes(s.startsWeak) },
+		Detail:    func(s *Resource) prose.Text { return inBrackets(s.values(s.startsWeak)) },
+	},
 }
 
 func startsOff(risk drift.Risk, when prose.Text) rule {
@@ -112,6 +123,21 @@ func startsOff(risk drift.Risk, when prose.Text) rule {
 		Detail:    func(s *Resource) prose.Text { return inBrackets(s.values(test(s))) },
 	}
 }
+
+// silencesAlarm leaves out a hook that only hears of fewer events.
+func silencesAlarm(s *Resource) bool {
+	isOff := func(leaf diff.Leaf) bool {
+		return s.weakens(leaf, catalog.Alerting) && catalog.IsMainSwitch(leaf.Path.Name())
+	}
+	return s.known().Guards == catalog.Alerting && s.losesMuch(catalog.Alerting) || s.Changes(isOff)
+}
+
+// losesMuch reports whether the whole resource goes, or one of the meanings gets weaker by more than a nearby amount.
+func (s *Resource) losesMuch(meanings ...catalog.Meaning) bool {
+	return s.Is(drift.Delete) || s.Changes(func(leaf diff.Leaf) bool { return weakening(meanings...)(s, leaf) && !catalog.IsNear(leaf) })
+}
+
+func (s *Resource) startsWeak(leaf diff.Leaf) bool { return s.known().StartsWith(leaf).IsProtection() }
 
 func endangersSecrets(s *Resource, leaf diff.Leaf) bool {
 	_, isFlag := leaf.After.(bool)
@@ -138,17 +164,23 @@ func (g guard) rules() []rule {
 	weakened.Checklist = "Weakening " + g.what + " on {address} is intended"
 	weakened.Applies = func(s *Resource) bool { return g.isWeakened(s) || g.isExcepted(s) }
 	lost := aftermath{
-		Risk:      g.byHand,
+		Raises:    g.raises,
 		Label:     "lost " + g.what,
 		Text:      "It **lost " + g.what + "** outside {tool}{detail}.",
 		Explained: "Turning off the protection of {address} is explained",
 		Undone:    "{address} has " + g.what + " again, or does not need it",
 	}
 	lessened := lost
-	lessened.Risk = ""
 	lessened.Label = "weakened " + g.what
 	lessened.Text = "A change outside {tool} **weakened " + g.what + "**{detail}."
 	rows := slices.Concat(eitherSide(off, lost), eitherSide(weakened, lessened))
+	if g.raises != nil && g.meaning != catalog.Alerting { // alarms come and go with what they watch
+		deleted := off
+		deleted.Risk = drift.High
+		deleted.When = "a whole resource that exists to give " + g.what + " is deleted"
+		deleted.Applies = g.isDeleted
+		rows = slices.Insert(rows, 0, deleted)
+	}
 	if g.vital {
 		rows = append(rows, g.lacking())
 	}
@@ -183,7 +215,7 @@ func (g guard) isExcepted(s *Resource) bool {
 
 // isWeakened also finds a new resource that asks for no encryption or for anonymous callers.
 func (g guard) isWeakened(s *Resource) bool {
-	asksForIt := s.Is(drift.Create) && !s.Recreates() && (g.meaning == catalog.Encryption || g.meaning == catalog.Authentication)
+	asksForIt := s.isNew() && (g.meaning == catalog.Encryption || g.meaning == catalog.Authentication)
 	return slices.Contains(s.readings(), catalog.Reading{Meaning: g.meaning, Direction: catalog.Weaker}) && (s.Edits() || asksForIt) && s.Changes(g.drops(s))
 }
 

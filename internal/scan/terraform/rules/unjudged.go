@@ -16,9 +16,17 @@ import (
 
 // unjudgedRules run last, and say what the others have not understood.
 var unjudgedRules = table{
+	{
+		Name: hazard.NotJudged, Risk: drift.High, Now: true,
+		When:    "nothing understands an outside change to an identity, a grant or a guard against attack",
+		Label:   "not judged",
+		Text:    "Someone changed {detail} outside {tool}, and no rule knows what that does. **It may now allow more**, so look that up.",
+		Applies: func(s *Resource) bool { return s.Edits() && s.keepsOut() && s.Changes(s.isUnjudgedByHand) },
+		Detail:  func(s *Resource) prose.Text { return s.Paths(s.isUnjudgedByHand) },
+	},
 	unjudged(drift.Medium, false, "nothing understands a change to a type that governs identity, policy, protection, traffic or data, or is unknown"),
 	unknownAttachment(false, "a policy, role, group or firewall is attached, and the run does not show what that allows"),
-	unjudged(drift.Low, false, "nothing understands a change to a type that only configures"),
+	unjudged(drift.Low, false, "nothing understands a switch, a version or a modest amount in a type that only configures"),
 	unjudged(drift.Medium, true, ""),
 	unknownAttachment(true, ""),
 	unjudged(drift.Low, true, ""),
@@ -44,10 +52,27 @@ func unjudged(risk drift.Risk, observed bool, when prose.Text) rule {
 		Label: "not judged",
 		Text:  "No rule knows what the change to {detail} does. Look that up in its provider's manual.",
 		Applies: func(s *Resource) bool {
-			return s.Edits() && s.known().Governs() == (risk == drift.Medium) && s.Changes(s.unjudged)
+			return s.Edits() && s.mayMatter() == (risk == drift.Medium) && s.Changes(s.unjudged)
 		},
 		Detail: func(s *Resource) prose.Text { return s.Paths(s.unjudged) },
 	}
+}
+
+func (s *Resource) isUnjudgedByHand(leaf diff.Leaf) bool {
+	return diff.FromOutside(leaf) && leaf.Kind != drift.Computed && !catalog.IsNear(leaf) && s.unjudged(leaf)
+}
+
+// keepsOut reports whether it decides who gets in, and does not only watch or stand by.
+func (s *Resource) keepsOut() bool {
+	onlyHelps := []catalog.Meaning{catalog.Alerting, catalog.Logging, catalog.Redundancy}
+	return s.isOf(catalog.Access) || s.isOf(catalog.Guard) && !slices.Contains(onlyHelps, s.known().Guards)
+}
+
+// mayMatter reports whether what nothing understands needs a look.
+// In a mere setting, a text can still be an address, a branch or a script.
+func (s *Resource) mayMatter() bool {
+	isOpenEnded := func(leaf diff.Leaf) bool { return !catalog.IsModest(leaf) && s.unjudged(leaf) }
+	return s.known().Governs() || s.isOf(catalog.Configures) && s.Changes(isOpenEnded)
 }
 
 // notJudged returns the note for what the other notes leave open. Beside a high risk, which gets read anyway, it stays out of the way.
@@ -78,7 +103,7 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 	switch {
 	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), s.isCosmetic(leaf):
 		return true
-	case comesWithItsBlock(leaf), comesWithItsValue(leaf), s.Taught(leaf):
+	case leaf.ComesWithItsBlock(), comesWithItsValue(leaf), s.Taught(leaf), s.addsColleague(leaf), s.addsColumn(leaf):
 		return true
 	case IsRestart(leaf), s.IsRendered && helmValues(leaf): // what the values do is judged on the objects
 		return true
@@ -111,20 +136,9 @@ var cutsBothWays = []catalog.Meaning{
 	catalog.Credential, catalog.Scope, catalog.Boundary,
 }
 
-// comesWithItsBlock finds a false or a 0 in a block that is added or removed, which nobody chose.
-func comesWithItsBlock(leaf diff.Leaf) bool {
-	isWhole := leaf.Within[diff.Was] == nil || leaf.Within[diff.WillBe] == nil
-	isChosen := func(value any) bool { return !diff.IsZero(value) }
-	block := leaf.Within[diff.Was]
-	if block == nil {
-		block = leaf.Within[diff.WillBe]
-	}
-	for _, value := range block {
-		if isWhole && isChosen(value) {
-			return !isChosen(leaf.Before) && !isChosen(leaf.After) && leaf.Kind != drift.Computed
-		}
-	}
-	return false
+// addsColumn picks out the settings of a table's new column.
+func (s *Resource) addsColumn(leaf diff.Leaf) bool {
+	return s.isOf(catalog.HoldsData) && leaf.Within[diff.Was] == nil && leaf.Path.Has("column", "columns")
 }
 
 // comesWithItsValue finds the name of a {name, value} pair that is added or removed. The value speaks for both.
@@ -162,17 +176,24 @@ func (s *Resource) hasOwnRule(leaf diff.Leaf) bool {
 
 // isUnknownAddition leaves out what is known to take nothing from what exists: a new store, server, name, setting or watcher.
 func (s *Resource) isUnknownAddition() bool {
-	if !s.Is(drift.Create) || s.Recreates() || s.RenamedFrom != "" {
+	if !s.isNew() || s.RenamedFrom != "" {
 		return false
 	}
 	switch known := s.known(); {
 	case s.has(catalog.Firewall):
 		isOfRule := func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" }
 		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(isOfRule)
+	case s.Changes(func(leaf diff.Leaf) bool { return known.StartsWith(leaf) == catalog.Unknown }):
+		return true
 	case s.has(catalog.Joins), !s.grant().isRead && s.Changes(s.namesAnotherAccount):
 		return true
 	case s.has(catalog.Secret):
 		return false
+	case s.has(catalog.AddsSafely):
+		return s.Changes(func(leaf diff.Leaf) bool {
+			text, _ := leaf.After.(string)
+			return text != "" && !catalog.IsOn(text) || slices.ContainsFunc(s.read(leaf), isWeaker)
+		})
 	case s.has(catalog.StartsEmpty):
 		return s.Changes(func(leaf diff.Leaf) bool {
 			return s.weakens(leaf, catalog.Privilege) || leaf.Path.Has("role_arn", "parent_team_id")
@@ -180,11 +201,14 @@ func (s *Resource) isUnknownAddition() bool {
 	case known.Class == catalog.Access:
 		return !s.grant().isRead || s.grant().isPartial || s.Changes(s.isUnknownPolicy)
 	case known.Class == catalog.Guard:
-		return known.Guards == catalog.Restriction || known.Guards == catalog.Detection || known.Guards == catalog.Boundary
+		return slices.Contains(mayAdmitOrRefuse, known.Guards)
 	default:
 		return known.Class == ""
 	}
 }
+
+// mayAdmitOrRefuse are the guards of which a new one can lock someone out, or go before a stricter one.
+var mayAdmitOrRefuse = []catalog.Meaning{catalog.Restriction, catalog.Detection, catalog.Boundary, catalog.Authentication}
 
 func (s *Resource) namesAnotherAccount(leaf diff.Leaf) bool {
 	account := access.AccountOf(diff.Text(leaf.After))

@@ -7,7 +7,10 @@ settings:
            surname, nickname, department, company name, icon, icon url, icon uri, icon emoji, logo, logo url, logo uri, avatar,
            avatar url, color, colour, theme, font, homepage, homepage url, help url, support url, marketing url, privacy url,
            terms of service url, documentation, documentation url, docs url, runbook url, readme, locale, display name html,
-           error message, welcome message, point of contact, email subject, cost center]
+           error message, welcome message, point of contact, email subject, cost center, cost centre, tagline, slogan, bio, headline,
+           footer, help text, tooltip, placeholder, emoji, favicon, favicon url, thumbnail, banner text, display text, display order,
+           sort order, locales, job role, office, division, website url, due date, picture url, support email, login banner, maintainer,
+           employee number]
     means: cosmetic
     example: {at: acme_firewall.description, from: Web, to: Web servers}
   - words: [maintenance window, maintenance policy, maintenance schedule, backup window, snapshot window, update window, time zone,
@@ -16,7 +19,7 @@ settings:
     under: [maintenance window, maintenance policy, timeouts]
     means: tuning
     example: {at: acme_site.http2_enabled, from: false, to: true}
-  - words: [sensitive, optional, fail open, basic auth, data trace, execution data, request body, response body]
+  - words: [sensitive, insecure value, optional, fail open, basic auth, data trace, execution data, request body, response body]
     means: unknown
     example: {at: acme_api.log_sensitive_data, from: false, to: true}
 
@@ -26,10 +29,14 @@ settings:
     safe: off
     example: {at: acme_client.tls_skip_verify_insecure, from: false, to: true}
   - words: [anonymous*, unauthenticated, passwordless, no password, guest access, self registration, self signup, self sign up,
-            registration allowed, open registration, allow signup*, allow sign up]
+            registration allowed, open registration, allow signup*, allow sign up, signup enabled, sign up enabled, enable signup]
     means: authentication
     safe: off
     example: {at: acme_broker.allow_anonymous, from: false, to: true}
+  - words: [build pull request forks, build fork*, fork pipelines, forked pull requests, secrets to forks]
+    means: boundary
+    safe: off
+    example: {at: acme_pipeline.build_pull_request_forks, from: false, to: true}
   - words: [insecure, unencrypted, plaintext, plain text, cleartext, non ssl, non tls, allow http]
     means: encryption
     safe: off
@@ -131,9 +138,9 @@ settings:
     safe: on
     example: {at: acme_cache.high_availability, from: true, to: false}
   - words: [secure, security, shielded, vtpm, integrity, confidential, rotation, rotate, dnssec, fips, hsts, strict, verify, verification,
-            validate, validation, signing, signed, signature*, protection, protected, isolation, scan, scanning, vulnerabilit*, dependabot,
-            patching, auto upgrade, auto minor version upgrade, lockout, revoke, revocation, pkce, http only, httponly, non root,
-            read only root, workload identity, network policy, auto renew]
+            validate, validation, signing, signed, signature*, protection, protected, isolation, scan, scanning, vulnerabilit*,
+            dependabot, patching, auto upgrade, auto minor version upgrade, lockout, revoke, revocation, deprovision*, captcha, recaptcha,
+            pkce, http only, httponly, non root, read only root, workload identity, network policy, auto renew]
     means: hardening
     safe: on
     example: {at: acme_repository.secret_scanning.status, from: enabled, to: disabled}
@@ -151,6 +158,9 @@ settings:
     example: {at: acme_user.can_create_projects, from: false, to: true}
 
   # What a hook tells its recipient of.
+  - words: [wiki page events, note events, emoji events, milestone events]
+    means: tuning
+    example: {at: acme_hook.wiki_page_events, from: true, to: false}
   - ends: events
     means: alerting
     safe: on
@@ -176,10 +186,15 @@ settings:
     order: [[under attack], [high, hsm], [medium], [low, software], [essentially off], [off]]
     example: {at: acme_site.security_level, from: high, to: low}
   - under: roles
-    ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level]
+    ends: [role, roles, role name, permission, permissions, privileges, policies, groups, scopes, capabilities, access level, role type,
+           role arn, role ids, role key, role slug, instance profile, access string]
     means: administration
-    unsafe: [admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges, "*-admin", "*_admin",
-             "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*", manage-realm, manage-users]
+    unsafe: [global-management, "*polic*:write", "*roles:write", "*roles.manage", "*users.manage", "*readwrite.all", "*:client_keys",
+             "update:users", "update:roles", "create:role_members", "update:clients", "*:client_grants", "*super administrator*",
+             "* administrators", sysadmin, accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*",
+             "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges,
+             "*-admin", "*_admin", "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*",
+             manage-realm, manage-users]
     example: {at: acme_member.role, from: billing, to: owner}
   - ends: [subject, subjects]
     means: scope
@@ -286,9 +301,17 @@ settings:
     means: hardening
     safe: higher
     example: {at: acme_realm.min_length, from: 14, to: 8}
-  - words: [token ttl, token max ttl, token explicit max ttl, token period, lease ttl, secret id ttl, lifespan, lifetime, validity,
-            session duration, session timeout, session idle, login failures, failed attempts, password age, rotation period,
-            rotation interval]
+  - ends: [password attempts, login attempts, otp attempts, lockout attempts, failed attempts, login failures, lockout threshold]
+    means: hardening
+    unsafe: "0"
+    example: {at: acme_realm.max_password_attempts, from: 5, to: 0}
+  - ends: [duration, lifetime, validity, expiry, expiration, expires in]
+    means: hardening
+    unsafe: [forever, never, unlimited, infinite]
+    example: {at: acme_service_token.duration, from: 8760h, to: forever}
+  - words: [password attempts, login attempts, token ttl, token max ttl, token explicit max ttl, token period, lease ttl, secret id ttl,
+            lifespan, lifetime, validity, session duration, session timeout, session idle, login failures, failed attempts, password age,
+            rotation period, rotation interval]
     means: hardening
     safe: lower
     example: {at: acme_auth_role.token_ttl, from: 3600, to: 2592000}
@@ -301,7 +324,8 @@ settings:
     example: {at: acme_table.expire_after_days, from: 30, to: 7}
   - ends: [timeout, interval, delay, period, frequency, deadline, cooldown, backoff, seconds, secs, sec, ms, millis, milliseconds,
            minutes, retries, retry count, retry attempts, attempts, threshold, batch size, buffer size, buffering size, page size,
-           cache max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count]
+           cache max age, min ttl, max ttl, default ttl, cache ttl, sample rate, sampling rate, receive count, delivery count,
+           segment bytes, batch bytes, buffer bytes, prefetch, linger, jitter]
     means: tuning
     example: {at: acme_queue.visibility_timeout, from: 30, to: 60}
   - words: [quota, limit, limits, max, maximum, min, minimum, capacity, size, memory, cpu, cpus, vcpus, iops, throughput, concurrency,
