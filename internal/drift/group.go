@@ -2,6 +2,7 @@ package drift
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/elliotchance/pie/v2"
 )
@@ -43,6 +44,8 @@ func (i Item) CauseKey() string {
 		origin = string(Computed)
 	case i.Cause == Code && i.Source.Setting != "":
 		origin = i.Source.Setting
+	case slices.ContainsFunc(i.Changes, Change.IsHidden): // they may only look the same
+		return ""
 	}
 	return Hash(origin, string(i.Cause), string(i.Risk), i.HostsHash())
 }

@@ -99,7 +99,8 @@ func (d *draft) moreAbout(row drift.Group) markdown.Text {
 	hasNotes := slices.ContainsFunc(item.Notes, func(n drift.Note) bool { return n.Snippet != "" || !n.Implied && n.Risk != drift.Low })
 	hasMore := len(changes) > changesInRow || item.ChangeCount() > len(item.Changes) || item.Action == drift.Create && len(changes) > 0
 	isCut := slices.ContainsFunc(changes, func(c drift.Change) bool { return c.Diff != "" || isShortened(c) })
-	isMerged := item.Source.Setting != "" && item.Cause == drift.Code // its entry may stand for others too, and so have no room for it
+	// Its entry may stand for other changes too, and so have no room for these, or leave some to another entry.
+	isMerged := item.Source.Setting != "" && item.Cause == drift.Code || len(d.common.without(item).Changes) < len(item.Changes)
 	if !hasNotes && !hasMore && !isCut && len(row.Items) == 1 && item.HostCount() <= 2 && !isMerged {
 		return ""
 	}

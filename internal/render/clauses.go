@@ -61,10 +61,11 @@ func (m masked) unmask(part string) prose.Text {
 }
 
 var (
-	aside     = regexp.MustCompile(` \([^()]*\)`)
-	pause     = regexp.MustCompile(`[,:;.] |\.$| outside | since `)
-	applying  = regexp.MustCompile(`[Aa]pplying `)
-	outsideOf = regexp.MustCompile(`^A change outside [^*]+ `)
+	aside      = regexp.MustCompile(` \([^()]*\)`)
+	pause      = regexp.MustCompile(`[,:;.] |\.$| outside | since `)
+	applying   = regexp.MustCompile(`[Aa]pplying `)
+	outsideOf  = regexp.MustCompile(`^A change outside [^*]+ `)
+	pointsBack = regexp.MustCompile(`^(\S+ )that (\w+)\**$`)
 	// itself is how a note names its subject after a verb.
 	itself = regexp.MustCompile(`\b(its?|this \w+)\b`)
 )
@@ -129,6 +130,13 @@ func onApply(subject prose.Text, action drift.Action, note drift.Note) prose.Tex
 		rest = "**" + rest
 	}
 	does := point(rest)
+	kind, _, _ := strings.Cut(string(subject), " `")
+	if before, after, namesKind := strings.Cut(does, " the "+kind); namesKind && !startsWithLetter(after) {
+		return m.unmask(before) + " " + subject + m.unmask(after)
+	}
+	if match := pointsBack.FindStringSubmatch(does); match != nil { // "lifts that block" needs the sentence before it
+		return m.unmask(match[1]+"a "+match[2]+" by ") + subject
+	}
 	if it := itself.FindStringIndex(does); it != nil {
 		if does[it[0]:it[1]] == "its" {
 			subject += "'s"
@@ -137,6 +145,8 @@ func onApply(subject prose.Text, action drift.Action, note drift.Note) prose.Tex
 	}
 	return m.unmask(does) + " (" + subject + ")"
 }
+
+func startsWithLetter(text string) bool { return strings.IndexFunc(text, unicode.IsLetter) == 0 }
 
 // uncapitalized lets a sentence go on from another, unless it starts with a name such as DNS.
 func uncapitalized(text prose.Text) prose.Text {

@@ -81,6 +81,7 @@ func (d *draft) box(c record.Criterion, text markdown.Text) markdown.Text {
 }
 
 func (d *draft) findings(rows []drift.Group, criteria []record.Criterion) {
+	d.common = commonAmong(rows)
 	for _, p := range d.parts(rows) {
 		own := pie.Filter(criteria, func(c record.Criterion) bool { return c.Section == p.section })
 		d.part(p, own)
@@ -141,30 +142,6 @@ func (d *draft) part(p part, criteria []record.Criterion) {
 	}
 }
 
-// byCause puts together the rows that have one cause, where there are enough of them.
-func byCause(rows []drift.Group) [][]drift.Group {
-	if len(rows) < record.OneCauseFrom {
-		return pie.Chunk(rows, 1)
-	}
-	keys := pie.Map(rows, func(row drift.Group) string { return row.Items[0].CauseKey() })
-	alike := map[string][]drift.Group{}
-	for at, row := range rows {
-		alike[keys[at]] = append(alike[keys[at]], row)
-	}
-	var clusters [][]drift.Group
-	isListed := map[string]bool{}
-	for at, key := range keys {
-		switch {
-		case key == "" || len(alike[key]) < record.OneCauseFrom:
-			clusters = append(clusters, rows[at:at+1])
-		case !isListed[key]:
-			clusters = append(clusters, alike[key])
-			isListed[key] = true
-		}
-	}
-	return clusters
-}
-
 // entry words rows that have one cause. With no criterion, it starts with their names.
 func (d *draft) entry(criterion prose.Text, rows ...drift.Group) markdown.Text {
 	item := rows[0].Items[0]
@@ -174,7 +151,7 @@ func (d *draft) entry(criterion prose.Text, rows ...drift.Group) markdown.Text {
 		words = capitalized(d.names.subjects(d.record, rows...)) + ": " + cmp.Or(uncapitalized(evidence), d.plainly(item))
 	}
 	line := markdown.Linked(words, d.linksOf(rows...))
-	if origin := d.sharedOrigin(rows); origin != "" && !d.hasSaidOrigin && !saysOrigin(evidence, item) {
+	if origin := d.sharedOrigin(rows); origin != "" && !d.hasSaidOrigin && !saysOrigin(evidence, d.common.without(item)) {
 		line += " " + origin
 	}
 	if len(rows) == 1 && asksWho(rows[0]) {

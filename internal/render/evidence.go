@@ -18,7 +18,7 @@ import (
 
 // evidence is what there is to know of rows that have one cause.
 func (d *draft) evidence(rows ...drift.Group) prose.Text {
-	item := merged(rows)
+	item := d.common.without(merged(rows))
 	notes := telling(item)
 	values, shown := d.values(item, notes)
 	parts := []prose.Text{values}
@@ -40,28 +40,6 @@ func (d *draft) evidence(rows ...drift.Group) prose.Text {
 	parts = append(parts, minorNotes(item))
 	parts = append(parts, d.circumstances(item, rows)...)
 	return prose.Join(pie.Map(pie.UniqueStable(parts), sentence), " ")
-}
-
-// merged is a finding with the changes and the notes that any of the rows has.
-func merged(rows []drift.Group) drift.Item {
-	item := rows[0].Items[0]
-	for _, row := range rows[1:] {
-		other := row.Items[0]
-		for _, change := range other.Changes {
-			if !slices.ContainsFunc(item.Changes, func(c drift.Change) bool { return c.Seal() == change.Seal() }) {
-				item.Changes = append(slices.Clip(item.Changes), change)
-			}
-		}
-		for _, note := range other.Notes {
-			if !item.HasRule(note.Rule) {
-				item.Notes = append(slices.Clip(item.Notes), note)
-			}
-		}
-		if other.Detail != item.Detail {
-			item.Detail = ""
-		}
-	}
-	return item
 }
 
 // values returns the item's first changes in words, and those changes.
@@ -103,6 +81,7 @@ func isSaidByNote(item drift.Item, notes []drift.Note) bool {
 var (
 	// onlyValues matches an aside that has nothing but code spans, and the words that join them.
 	onlyValues = regexp.MustCompile(`^ \((` + spanMark + `\d+` + spanMark + `|[ ,]|from|to|is|on|and|forced by|\d+ more)+\)$`)
+	fromTo     = regexp.MustCompile(` from ` + spanMark + `\d+` + spanMark + ` to ` + spanMark + `\d+` + spanMark)
 	// outsideWords match where a note says that its change was made outside the tool.
 	outsideWords = regexp.MustCompile(`,? (since a change|set) outside [A-Z]\w+|(\*\*|\)|` + spanMark + `) outside [A-Z]\w+`)
 )
@@ -129,6 +108,13 @@ func (b briefing) of(note drift.Note) prose.Text {
 		}
 		return aside
 	})
+	text = fromTo.ReplaceAllStringFunc(text, func(values string) string {
+		spans := m.spansIn(values)
+		if slices.ContainsFunc(b.shown, func(c drift.Change) bool { return c.Before == spans[0] && c.After == spans[1] }) {
+			return ""
+		}
+		return values
+	})
 	if b.isOutside {
 		text = outsideOf.ReplaceAllString(outsideWords.ReplaceAllString(text, "$2"), "That ")
 	}
@@ -154,7 +140,7 @@ func minorNotes(item drift.Item) prose.Text {
 	var labels []prose.Text
 	for _, note := range item.Notes {
 		switch {
-		case note.Implied:
+		case note.Implied, note.Rule == hazard.NotJudged && note.Risk == drift.Low:
 		case note.Rule == hazard.NotJudged && len(telling(item)) > 0:
 			labels = append(labels, "no rule knows the rest")
 		case note.Rule == hazard.NotJudged:
@@ -181,6 +167,11 @@ func (d *draft) circumstances(item drift.Item, rows []drift.Group) []prose.Text 
 	hasSetting := func(row drift.Group) bool { return row.Items[0].Source.Setting == item.Source.Setting }
 	if item.Source.Setting != "" && item.Cause == drift.Code && pie.All(rows, hasSetting) {
 		parts = append(parts, "set by "+prose.Name(item.Source.Setting))
+	}
+	if len(rows) > 1 && len(d.common) > 0 {
+		if also := d.alsoIn(rows[0].Items[0].CauseKey()); also > 0 {
+			parts = append(parts, "it also changes "+prose.Number(also)+" of the other findings")
+		}
 	}
 	isUnchecked := func(row drift.Group) bool {
 		return pie.All(row.Items, func(member drift.Item) bool { return member.Unchecked })

@@ -9,6 +9,8 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/page"
@@ -136,6 +138,7 @@ type draft struct {
 	onForge bool
 	names   namer
 	varying varying
+	common  commonChanges
 	// hasSaidOrigin means that the heading of the section that is being written says where all its findings come from.
 	hasSaidOrigin bool
 }
@@ -183,6 +186,8 @@ func (d *draft) tally() tally {
 		}
 	}
 	count.outside += r.LeftOut.Outside
+	isRestart := func(refresh drift.Refresh) bool { return refresh.Effect == drift.Restart }
+	count.restarts = len(pie.Filter(r.Report.Refreshes, isRestart)) + r.LeftOut.Entries[record.RestartList]
 	return count
 }
 

@@ -18,6 +18,7 @@ var origins = map[drift.Cause]prose.Text{
 
 // origin is a sentence, or "" when the first lines have said it.
 func (d *draft) origin(item drift.Item) markdown.Text {
+	item = d.common.without(item)
 	source := d.sourceWords(item.Source)
 	switch {
 	case source != "" && item.Cause == drift.Both:

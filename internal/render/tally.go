@@ -13,8 +13,8 @@ import (
 type tally struct {
 	byAction map[drift.Action]int
 	// undone are those among the observed changes that applying does not leave.
-	observed, undone int
-	outside          int
+	observed, undone  int
+	outside, restarts int
 }
 
 func (t *tally) add(item drift.Item, count int) {
@@ -113,6 +113,9 @@ func (t tally) applying(aside tally, words wording.Engine) prose.Text {
 	}
 	if t.undone > 0 {
 		does = append(does, "undoes "+prose.Number(t.undone)+" inside releases")
+	}
+	if t.restarts > 0 {
+		does = append(does, "sets off "+prose.Count(t.restarts, "restart"))
 	}
 	if words.KeepsState && len(does) > 0 && both(drift.Delete)+both(drift.Replace) == 0 {
 		does = append(does, "destroys none")

@@ -36,7 +36,7 @@ func tick(r record.Record, positions ...int) record.Approvals {
 	for _, at := range positions {
 		keys = append(keys, r.Criteria()[at].Key)
 	}
-	return r.Approvals(keys)
+	return r.Approvals(r.Shown(func(c record.Criterion) bool { return slices.Contains(keys, c.Key) }))
 }
 
 // boxes draws the checklist: x for a ticked box and - for an empty one. The last two are the apply and the clean scan.
