@@ -29,19 +29,26 @@ const (
 
 // A search serves one target.
 type search struct {
-	repository git.Repository
-	changed    func() ([]string, error)
-	questions  int
-	answers    map[string][]git.Patch
-	verdicts   map[*drift.Clue]git.Patch
-	files      map[string][]string
+	repository   git.Repository
+	changed      func() ([]string, error)
+	hasUntracked func() bool
+	questions    int
+	answers      map[string][]git.Patch
+	verdicts     map[*drift.Clue]git.Patch
+	files        map[string][]string
 }
 
 // Run calls work with a function that returns the commit which all the clues lead to, or nothing.
 func Run(ctx context.Context, repository git.Repository, work func(find func([]*drift.Clue) drift.Source)) {
 	ctx, cancel := context.WithTimeout(ctx, longest)
 	defer cancel()
-	s := &search{repository: repository, answers: map[string][]git.Patch{}, verdicts: map[*drift.Clue]git.Patch{}, files: map[string][]string{}}
+	s := &search{
+		repository: repository, answers: map[string][]git.Patch{}, verdicts: map[*drift.Clue]git.Patch{}, files: map[string][]string{},
+	}
+	s.hasUntracked = sync.OnceValue(func() bool {
+		untracked, _, err := repository.Untracked(ctx)
+		return err != nil || len(untracked) > 0
+	})
 	s.changed = sync.OnceValues(func() ([]string, error) { return repository.Changed(ctx) })
 	work(func(clues []*drift.Clue) drift.Source { return s.find(ctx, clues) })
 }
@@ -89,8 +96,8 @@ func (s *search) follow(ctx context.Context, clue drift.Clue) git.Patch {
 func (s *search) isCommitted(clue drift.Clue) bool {
 	changed, err := s.changed()
 	return err == nil && !slices.ContainsFunc(changed, func(file string) bool {
-		isIn := func(span drift.Span) bool { return span.File == file }
-		return clue.Since != "" || path.Dir(file) == clue.Folder || slices.ContainsFunc(clue.Lines, isIn) || slices.ContainsFunc(clue.Frame, isIn)
+		hasSpan := slices.ContainsFunc(slices.Concat(clue.Lines, clue.Frame), func(span drift.Span) bool { return span.File == file })
+		return hasSpan || clue.Since != "" || path.Dir(file) == clue.Folder
 	})
 }
 
@@ -100,7 +107,7 @@ func (s *search) followSince(ctx context.Context, clue drift.Clue) git.Patch {
 	if len(patches) == 0 || len(patches) > mostSince {
 		return git.Patch{}
 	}
-	if len(patches) == 1 {
+	if len(patches) == 1 && !s.hasUntracked() {
 		return patches[0]
 	}
 	if len(clue.Adds)+len(clue.Drops) == 0 {

@@ -111,7 +111,8 @@ func reproduce(target engine.Target) []string {
 // onANode goes through ssh, so that nobody who pastes it runs an agent on their own machine.
 func onANode() []string {
 	var recipe engine.Recipe
-	return recipe.Lines("ssh "+recipe.Gap("the name of a node")+" sudo -i puppet agent --test --noop", "# Without drift, that finds nothing to change.")
+	node := recipe.Gap("the name of a node")
+	return recipe.Lines("ssh "+node+" sudo -i puppet agent --test --noop", "# Without drift, that finds nothing to change.")
 }
 
 func (s *scan) checkSettings(compiles, readsReports bool) error {

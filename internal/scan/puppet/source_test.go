@@ -1,10 +1,14 @@
 package puppet_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"driftbot/internal/cli/builtin"
 	"driftbot/internal/lab"
+	"driftbot/internal/scan"
 )
 
 func TestAChangeSinceTheBaselineNamesItsCommit(t *testing.T) {
@@ -39,4 +43,16 @@ func TestAChangeSinceTheBaselineNamesItsCommit(t *testing.T) {
 		got[item.Object.Kind+" "+item.Object.Name] = item.Source.Commit
 	}
 	equal(t, "commits", got, want)
+}
+
+func TestOnlyACatalogInTheRepositoryIsNamedInTheLinesToPaste(t *testing.T) {
+	root := t.TempDir()
+	project, err := scan.Open(root, builtin.Engines(), nil)
+	must(t, err)
+	data := testdata(t, "catalogs/destructive.before.json")
+	before, after := saved(filepath.Join(t.TempDir(), "old.json"), data), saved(filepath.Join(project.Root, "saved", "new.json"), data)
+	equal(t, "lines", project.CompareSaved("", before, after, scan.Options{Now: time.Now}).Reports[0].Reproduce, []string{
+		"# Replace FILL_IN with the file of the older catalog, after --before.",
+		"driftbot report --before FILL_IN --after saved/new.json --values all",
+	})
 }

@@ -29,12 +29,14 @@ func (r *repository) reportOn(name string) drift.Report {
 
 func TestTheLinesForASavedPlanCanBePasted(t *testing.T) {
 	r := newRepository(t, files{
-		"my app/main.tf": "variable \"size\" {}\n" + holding("var.size"), "my app/vars/a.tfvars": "size = 1", "my app/vars/b.tfvars": "size = 2",
+		"my app/main.tf":       "variable \"size\" {}\n" + holding("var.size"),
+		"my app/vars/a.tfvars": "size = 1", "my app/vars/b.tfvars": "size = 2",
 	})
 	r.run("my app", "sh", "-ec", `tofu init; tofu apply -auto-approve -var-file=vars/a.tfvars
 		tofu plan -var-file=vars/b.tfvars -out=saved; tofu show -json saved | tee plan.json >../elsewhere.json`)
 	assertContains(t, r.paste(r.reportOn("my app/plan.json")), "1 to change")
-	assertContains(t, strings.Join(r.reportOn("elsewhere.json").Reproduce, "\n"), "# Replace FILL_IN with the folder", "cd FILL_IN", "-var-file")
+	elsewhere := strings.Join(r.reportOn("elsewhere.json").Reproduce, "\n")
+	assertContains(t, elsewhere, "# Replace FILL_IN with the folder", "cd FILL_IN", "-var-file")
 }
 
 func TestTheLinesForAUnitCanBePasted(t *testing.T) {

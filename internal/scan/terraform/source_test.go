@@ -30,7 +30,8 @@ func (r *repository) editAs(author, file string, pairs ...string) {
 	r.t.Helper()
 	r.edit(file, pairs...)
 	r.run(".", "git", "add", file)
-	r.run(".", "git", "-c", "user.name=Merger", "-c", "user.email=m@example.test", "commit", "-m", "Edit", "--author", author+" <a@example.test>")
+	r.run(".", "git", "-c", "user.name=Merger", "-c", "user.email=m@example.test", "commit", "-m", "Edit",
+		"--author", author+" <a@example.test>")
 }
 
 func (r *repository) edit(file string, pairs ...string) {
@@ -174,7 +175,8 @@ func TestOnlyTheCommitThatCanBeTheCauseIsNamed(t *testing.T) {
 func TestAUnitWithARemoteSourceLeadsToItsOwnFile(t *testing.T) {
 	lab.Need(t, "terragrunt")
 	module := gitModule(t, publicModule+"terraform {\n  backend \"local\" {\n    path = \""+t.TempDir()+"/state\"\n  }\n}\n")
-	r := newRepository(t, files{"app/terragrunt.hcl": "terraform {\n  source = \"git::file://" + module + "\"\n}\ninputs = {\n  size = 2\n}\n"})
+	unit := "terraform {\n  source = \"git::file://" + module + "\"\n}\ninputs = {\n  size = 2\n}\n"
+	r := newRepository(t, files{"app/terragrunt.hcl": unit})
 	r.run("app", "terragrunt", "run", "--non-interactive", "--", "apply", "-auto-approve")
 	r.remove("app/.terragrunt-cache")
 	r.editAs("alice", "app/terragrunt.hcl", "size = 2", "size = 3")

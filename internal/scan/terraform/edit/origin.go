@@ -295,7 +295,8 @@ func LevelsOf(evaluation *code.Evaluation, resource string) (levels []Level, fra
 			return levels, e.frame(nil)
 		}
 	}
-	return append(levels, levelOf(p.scope, a.prefix(len(a.modules))+a.resourceType+".", a.instance, "resource", a.resourceType, a.name)), e.frame(nil)
+	own := levelOf(p.scope, a.prefix(len(a.modules))+a.resourceType+".", a.instance, "resource", a.resourceType, a.name)
+	return append(levels, own), e.frame(nil)
 }
 
 func levelOf(scope *code.Scope, prefix string, i instance, blockType string, labels ...string) Level {

@@ -67,7 +67,8 @@ var notServices = map[string][]string{
 
 var (
 	// serviceEndings end the name of a service that has two words, as in google_secret_manager_secret.
-	serviceEndings = strings.Fields(`ai authorization beanstalk center discovery engine firehose manager platform registry run scheduler tasks`)
+	serviceEndings = strings.Fields(`ai authorization beanstalk center discovery engine firehose
+		manager platform registry run scheduler tasks`)
 
 	// vague words say too little alone, and keep the service or the provider before them.
 	vague = strings.Fields(`access account alias app application association attachment config configuration connection domain endpoint
@@ -86,7 +87,8 @@ var (
 
 	acronyms = strings.Fields(`aaaa acl acm ad ai ami api arn aws bgp ca caa cdn cidr cname cors csi db ddos dhcp dkim dlm dms dns dnssec
 		dx ebs ec2 ecr ecs efs eip eks emr gcp gke gpg hsm http https iam iap id ip jwt kms kv ldap mfa ml mq msk mx nat nfs ns oidc os pki
-		ptr ram rds s3 saml sas scim ses sftp slo smb sms sns sql sqs srv ssh ssl ssm sso sts tcp tls txt ui uri url uuid vm vpc vpn waf wan`)
+		ptr ram rds s3 saml sas scim ses sftp slo smb sms sns sql sqs srv ssh ssl ssm sso sts
+		tcp tls txt ui uri url uuid vm vpc vpn waf wan`)
 
 	spellings = map[string]string{
 		"a": "A", "apigatewayv2": "API Gateway", "azuread": "Entra", "azurerm": "Azure", "bigquery": "BigQuery",

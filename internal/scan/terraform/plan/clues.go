@@ -53,13 +53,13 @@ func (r *reader) clueToValue(origin edit.Origin, leaf diff.Leaf, old string) *dr
 			clue.Drops = []string{tag}
 		}
 	case wanted != "" && r.isWrittenIn(ingredients, wanted):
-		clue.Lines = append(way, r.spans(ingredients...)...)
+		clue.Lines = slices.Concat(way, r.spans(ingredients...))
 		clue.Adds = [][]string{{wanted}}
 		if old != "" {
 			clue.Drops = []string{old}
 		}
 	case origin.IsWhole && len(way) > 0:
-		clue.Lines = append(way, r.spans(ingredients...)...)
+		clue.Lines = slices.Concat(way, r.spans(ingredients...))
 	}
 	if len(clue.Lines) == 0 {
 		return nil

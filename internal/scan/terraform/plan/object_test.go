@@ -47,9 +47,9 @@ func TestANameThatPeopleKnowWinsOverAnID(t *testing.T) {
 		{"aws_iam_role_policy_attachment", "role policy attachment ci", object{"id": "ci-2026", "role": "ci", "policy_arn": "p"}, nil},
 		{"aws_sqs_queue", "queue orders", object{"id": "https://q/orders", "name": "orders", "tags": object{"Name": "other"}}, nil},
 		{"google_pubsub_topic", "topic events", object{"name": "projects/shop/topics/events"}, nil},
-		{"google_monitoring_alert_policy", "alert policy slow", object{"name": "projects/shop/alertPolicies/99", "display_name": "slow"}, nil},
+		{"google_monitoring_alert_policy", "alert policy slow", object{"name": "projects/a/policies/9", "display_name": "slow"}, nil},
 		{"kubernetes_service_v1", "service shop/web", object{"metadata": []any{object{"name": "web", "namespace": "shop"}}}, nil},
-		{"kubernetes_manifest", "cron job backup", object{"manifest": object{"kind": "CronJob", "metadata": object{"name": "backup"}}}, nil},
+		{"kubernetes_manifest", "cron job sum", object{"manifest": object{"kind": "CronJob", "metadata": object{"name": "sum"}}}, nil},
 		{"terraform_data", " ", object{"id": "1234"}, nil},
 	} {
 		address := c.resourceType + ".a"

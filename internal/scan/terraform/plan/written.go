@@ -31,8 +31,8 @@ type ownCode struct {
 	downloaded map[string]bool
 	texts      map[string][]byte
 	searches   int
-	// answers hold for all the instances of a block.
-	answers map[string]answer
+	// answers hold for all the instances of a block, by its address and by a difference's path, cause and values.
+	answers map[[5]string]answer
 	// losing has the blocks of the root module that each tag is taken from.
 	losing map[string][]string
 	// before and after have the address of each module and resource that exists, with its last key and without.
@@ -56,7 +56,9 @@ func (r *reader) code() *ownCode {
 		return r.own
 	}
 	evaluation := r.source.Evaluation.Knowing(r.source.Whole, nil, "")
-	r.own = &ownCode{evaluation: evaluation, downloaded: r.source.Whole.DownloadedFiles(), texts: map[string][]byte{}, answers: map[string]answer{}}
+	r.own = &ownCode{
+		evaluation: evaluation, downloaded: r.source.Whole.DownloadedFiles(), texts: map[string][]byte{}, answers: map[[5]string]answer{},
+	}
 	for _, file := range evaluation.Files() {
 		r.own.texts[file.Path] = file.Text
 	}
@@ -157,7 +159,7 @@ func sourceOf(answers []answer) drift.Source {
 
 func (r *reader) answerFor(address string, res *resource, leaf diff.Leaf) answer {
 	own := r.own
-	key := strings.Join([]string{declared(address), leaf.Path.String(), string(leaf.Cause), diff.Text(leaf.Before), diff.Text(leaf.After)}, "\x00")
+	key := [...]string{declared(address), leaf.Path.String(), string(leaf.Cause), diff.Text(leaf.Before), diff.Text(leaf.After)}
 	if known, isKnown := own.answers[key]; isKnown || own.searches == mostSearches {
 		return known
 	}
