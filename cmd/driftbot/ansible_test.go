@@ -58,7 +58,7 @@ func TestStorageRoleOnThreeHosts(t *testing.T) {
 			u.driftbot("run", u.dir)
 			issue := u.issue()
 			contains(t, page.Visible(issue.Body), "storage : Install the packages", "storage : Raise the limit on open files",
-				"storage : Describe the disk[sdb]", "`50Gi` → `100Gi`", "`storage : Restart the object store` runs on `node1`",
+				"storage : Describe the disk[sdb]", "live `50Gi`, code `100Gi`", "`storage : Restart the object store` runs on `node1`",
 				"storage : Discover the disks", "node3: unreachable", "later tasks were not seen", "ansible-core "+version)
 			forgelab.Equal(t, "the hosts and the working copy", listing(), before)
 			u.quietly("run", u.dir)

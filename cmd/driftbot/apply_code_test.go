@@ -180,13 +180,13 @@ func TestAnApplyNeedsNoTickAboutWhatItLeavesAlone(t *testing.T) {
 	a.write(map[string]string{".driftbot.yaml": a.read(".driftbot.yaml") + "rules: [{name: open, address: ['*ssh*'], checklist: SSH is closed again}]\n"})
 	a.change(logged("web", 2, ""))
 	a.driftbot("run", a.dir)
-	contains(t, a.issue().Body, "- [ ] SSH is closed again")
+	contains(t, a.issue().Body, "- [ ] **SSH is closed again")
 	a.refused("These review boxes are not ticked")
 
 	a.tickAll()
-	a.site.EditBody(Writer, 1, strings.Replace(a.issue().Body, "- [x] SSH is closed again", "- [ ] SSH is closed again", 1))
+	a.site.EditBody(Writer, 1, strings.Replace(a.issue().Body, "- [x] **SSH is closed again", "- [ ] **SSH is closed again", 1))
 	a.driftbot(a.arguments()...)
 	Equal(t, "applied", a.applied(), []string{"web"})
 	Equal(t, "open", a.issue().Open, true)
-	contains(t, a.issue().Body, "- [ ] SSH is closed again")
+	contains(t, a.issue().Body, "- [ ] **SSH is closed again")
 }

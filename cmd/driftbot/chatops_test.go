@@ -41,7 +41,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 		lacks(t, u.issue().Body, "Snoozed")
 
 		u.answer(Member, "Looks fine.\n/driftbot ack because we planned it", forge.ThumbsUp, commands...)
-		contains(t, u.issue().Body, "- [x] The 2 changes are reviewed", "Reviewed by `bob`", "we planned it", "- [ ] `tofu apply` succeeds")
+		contains(t, u.issue().Body, "- [x] **The 2 changes are reviewed", "Reviewed by `bob`", "we planned it", "- [ ] `tofu apply` succeeds")
 
 		u.ahead = 1 * when.Day
 		contains(t, u.answer(Writer, "/driftbot snooze 2d `terraform_data.web` because the load test runs", forge.ThumbsUp, commands...), "I snoozed `terraform_data.web`")
@@ -55,7 +55,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 		u.driftbot("run", u.dir)
 		said := u.botComments(1)
 		contains(t, said[len(said)-1], "No longer snoozed", "terraform_data.web")
-		contains(t, u.issue().Body, "- [x] The 2 changes are reviewed")
+		contains(t, u.issue().Body, "- [x] **The 2 changes are reviewed")
 		lacks(t, dashboard(), "snoozed until")
 
 		u.answer(Writer, "/driftbot snooze 2 weeks", forge.ThumbsUp, commands...)
@@ -65,7 +65,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 		u.driftbot("run", u.dir)
 		said = u.botComments(1)
 		contains(t, said[len(said)-1], "The snooze is over", "terraform_data.cron")
-		contains(t, u.issue().Body, "- [ ] The 3 changes are reviewed")
+		contains(t, u.issue().Body, "- [ ] **The 3 changes are reviewed")
 
 		u.ahead = 6 * when.Day
 		contains(t, u.answer(Writer, "/driftbot rescan", forge.ThumbsUp, commands...), "still drifted")

@@ -30,7 +30,7 @@ func TestScanExitCodes(t *testing.T) {
 
 	u.write(map[string]string{"a/main.tf": stack(2, "web")})
 	r := u.exits(0, "scan", u.dir)
-	contains(t, r.stdout, "a: drifted", "input.replicas 1 → 2")
+	contains(t, r.stdout, "a: drifted", "input.replicas live 1, code 2")
 	lacks(t, r.stdout+r.stderr, "\x1b", "scanned ·")
 	u.setenv("DRIFTBOT_DETAILED_EXITCODE=true", "DRIFTBOT_FORMAT=JSON", "DRIFTBOT_VALUES=none")
 	Equal(t, "changes under none", parseReport(t, u.exits(2, "scan", u.dir).stdout).Reports[0].Items[0].Changes[0].After, "")

@@ -267,7 +267,7 @@ func TestAnIssueWaitsForTheWorkloadsThatDrifted(t *testing.T) {
 	lab.Commit(t, p.dir, "Add the applications")
 	p.kubectl("scale deployment app --replicas=7")
 	p.driftbot("run", p.dir)
-	contains(t, p.issue().Body, "changed by `kubectl`\n", "`3` → `7`", "driftbot scan --target .")
+	contains(t, p.issue().Body, "changed by `kubectl`\n", "live `3`, code `7`", "driftbot scan --target .")
 
 	t.Log("A saved plan does not see inside the release, so it ends nothing there.")
 	p.tool(".", "sh", "-c", "tofu plan -out=saved && tofu show -json saved > saved.json")

@@ -129,7 +129,7 @@ func TestAPendingUpgradeIsJudgedByItsObjects(t *testing.T) {
 	p.sync(earlier)
 	p.say("ack")
 	p.sync(earlier)
-	ticked := tickedBox.FindAllString(p.issue().Body, -1)
+	ticked := tickedIn(p.issue())
 	comments := len(p.botComments(p.issue().Number))
 
 	report := p.expect(drift.Drifted, "helm_release.shop: critical")
@@ -145,7 +145,8 @@ func TestAPendingUpgradeIsJudgedByItsObjects(t *testing.T) {
 
 	p.sync(report)
 	Equal(t, "has ticks", len(ticked) > 0, true)
-	contains(t, p.issue().Body, append(ticked, "`PersistentVolumeClaim default/orders`")...)
+	Equal(t, "ticks", tickedIn(p.issue()), ticked)
+	contains(t, p.issue().Body, "`PersistentVolumeClaim default/orders`")
 	Equal(t, "comments", len(p.botComments(p.issue().Number)), comments)
 
 	t.Log("A decision does not cover another change of the objects.")

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ func (a *applier) deploy(engine string) {
 }
 
 func (a *applier) isReviewed() bool {
-	return strings.Contains(a.site.Issue(1).Body, "- [x] The change is reviewed")
+	return regexp.MustCompile(`- \[x\] \*\*.* is reviewed\.`).MatchString(a.site.Issue(1).Body)
 }
 
 func TestATickDoesNotCoverAnotherHiddenValue(t *testing.T) {

@@ -41,7 +41,7 @@ func TestAPlatformStackDriftsAndIsPutRight(t *testing.T) {
 
 	run := u.exits(0, "run", u.dir, "--log-level", "debug")
 	issue := u.issue()
-	Equal(t, "title", issue.Title, "Drift in stacks/platform: 10 resources (4 create, 5 update, 1 replace)")
+	Equal(t, "title", issue.Title, "Drift in stacks/platform: network policy platform/database was opened to 0.0.0.0/0 outside OpenTofu, and 9 more")
 	Equal(t, "labels", sorted(issue.Labels), []string{"drift", "risk/high"})
 	contains(t, issue.Body,
 		"`null_resource.registry_oidc` is **tainted**", "Running the provisioner of `null_resource.registry_oidc` again is safe",

@@ -25,7 +25,7 @@ func TestAPuppetChangeIsAnIssueUntilItIsDeployed(t *testing.T) {
 
 	u.driftbot("run", u.dir)
 	contains(t, u.issue().Title, "Drift in fleet")
-	contains(t, u.issue().Body, "### Catalogs", " added, ", "`Service[nginx]` restarts on `web1.example.test` and `web2.example.test`",
+	contains(t, u.issue().Body, "Catalogs (", " added, ", "`Service[nginx]` restarts on `web1.example.test` and `web2.example.test`",
 		"`Service[ssh]` restarts on 3 nodes because of `File[/etc/ssh/sshd_config]`")
 	lacks(t, u.issue().Body, "changed outside")
 	u.quietly("run", u.dir)

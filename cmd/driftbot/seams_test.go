@@ -54,7 +54,7 @@ func TestAnEngineThatThisBuildLacksGetsPlainWords(t *testing.T) {
 	report := scanned("shop", web, drift.Item{Address: "release.shop", Action: drift.Import})
 	report.Engine = "kubernetes"
 	u.sync(report)
-	contains(t, u.issue().Body, "The scan finds **2 resources**", "- [ ] The change is applied", "- [ ] A scan finds nothing", "### Import (1)")
+	contains(t, u.issue().Body, "**2 resources** differ from the code", "- [ ] The change is applied", "- [ ] A scan finds nothing", "**Import (1)**")
 	if body := page.Visible(u.issue().Body); strings.Contains(body, "kubernetes") {
 		t.Errorf("the issue makes up a command:\n%s", body)
 	}

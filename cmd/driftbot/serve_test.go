@@ -81,7 +81,7 @@ func TestARealGiteaWebhookGetsItsReply(t *testing.T) {
 	u.hook(address, webhookSecret)
 	u.site.Comment(Writer, 1, "/driftbot ack")
 	eventually(t, "both replies", func() bool { return len(u.botComments(1)) == 2 })
-	contains(t, u.issue().Body, "- [x] Reverting")
+	contains(t, u.issue().Body, "- [x] **Reverting")
 }
 
 func TestDeliveriesAreCheckedAndHarmlessToRepeat(t *testing.T) {

@@ -79,11 +79,11 @@ func (u *user) everythingSaid() (comments int, open []bool) {
 func (u *user) keepsPeoplesWork() {
 	u.t.Helper()
 	contains(u.t, u.issueAbout("stacks/platform"),
-		"- [x] Re-creating the secret `kubernetes_secret_v1.billing_db_url` is harmless",
-		"- [x] Running the provisioner of `null_resource.registry_oidc` again is safe",
+		"- [x] **Re-creating secret `platform/billing-db-url` is harmless",
+		"- [x] **Running the provisioner of `null_resource.registry_oidc` again is safe",
 		"Ask the platform team first.", "  - checked with billing", "Reviewed by `alice`",
 		"`helm_release.objstore`, snoozed until 2026-06-17", "`kubernetes_deployment_v1.portal_proxy`, ignored by `alice`: the autoscaler owns it")
-	contains(u.t, u.issueAbout("fleet"), "**Snoozed** until 2026-07-01", "- [x] Restarting")
+	contains(u.t, u.issueAbout("fleet"), "**Snoozed** until 2026-07-01", "- [x] **Restarting")
 }
 
 func (u *user) issueAbout(target string) string {

@@ -76,7 +76,7 @@ func TestATickMadeDuringTheRunSurvives(t *testing.T) {
 				u.Tick(1, moment.box)
 			})
 			u.Sync(Scanned("net", moment.items...))
-			Contains(t, u.Issue().Body, "- [x] Reverting `"+moment.box+"`", moment.items[2].Address)
+			Contains(t, u.Issue().Body, "- [x] **Reverting `"+moment.box+"`", moment.items[2].Address)
 		}
 	})
 }

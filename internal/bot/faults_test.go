@@ -74,9 +74,9 @@ func (d *busyDay) converges(after, report string) {
 		comments int
 		says     []string
 	}{
-		"news":  {true, 1, []string{"- [x] Reverting `aws_instance.web`", "aws_db_instance.main"}},
+		"news":  {true, 1, []string{"- [x] **Reverting `aws_instance.web`", "aws_db_instance.main"}},
 		"fixed": {false, 1, []string{"**Resolved**"}},
-		"asked": {true, 1, []string{"- [x] Reverting `aws_instance.web`", "snoozed until"}},
+		"asked": {true, 1, []string{"- [x] **Reverting `aws_instance.web`", "snoozed until"}},
 		"back":  {true, 2, []string{"- [ ] `tofu plan` shows no changes"}},
 	} {
 		issue := d.Site.Issue(d.numbers[role])
@@ -218,8 +218,8 @@ func TestABodyThatWasTamperedWith(t *testing.T) {
 		} {
 			u.Site.EditBody(Writer, 1, tamper(u.Issue().Body)+"\n\nMy note on a "+name+" marker")
 			u.Sync(Scanned("net", Web, API))
-			Contains(t, u.Issue().Body, "- [x] Reverting `aws_instance.web`", "My note on a "+name+" marker")
-			Equal(t, "tables after a "+name+" marker", strings.Count(u.Issue().Body, "### Update"), 1)
+			Contains(t, u.Issue().Body, "- [x] **Reverting `aws_instance.web`", "My note on a "+name+" marker")
+			Equal(t, "tables after a "+name+" marker", strings.Count(u.Issue().Body, "**Update ("), 1)
 			u.Quietly("sync", u.Path("report.json"))
 		}
 

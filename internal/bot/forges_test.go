@@ -25,7 +25,7 @@ func TestAnIssueOpensUpdatesClosesAndComesBack(t *testing.T) {
 	OnEach(t, func(t *testing.T, u *User) {
 		u.Sync(Scanned("net", Web, API))
 		issue := u.Issue()
-		Equal(t, "title", issue.Title, "Drift in net: 2 resources (2 update)")
+		Equal(t, "title", issue.Title, "Drift in net: applying undoes aws_instance.api, and 1 more")
 		Equal(t, "labels", sorted(issue.Labels), []string{"drift", "risk/medium"})
 
 		sameAtNewCommit := Scanned("net", API, Web)
@@ -35,7 +35,7 @@ func TestAnIssueOpensUpdatesClosesAndComesBack(t *testing.T) {
 		u.Tick(1, "aws_instance.web")
 		u.Tick(1, "aws_instance.api")
 		u.Sync(Scanned("net", Web, Changed("aws_instance.api", "9", "1")))
-		Contains(t, u.Issue().Body, "- [x] Reverting `aws_instance.web`", "- [ ] Reverting `aws_instance.api`", "`9` → `1`")
+		Contains(t, u.Issue().Body, "- [x] **Reverting `aws_instance.web`", "- [ ] **Reverting `aws_instance.api`", "live `9`, code `1`")
 		Equal(t, "comments after a change that is not news", len(u.BotComments(1)), 0)
 
 		u.Sync(Scanned("net", Web, DB))
@@ -46,7 +46,7 @@ func TestAnIssueOpensUpdatesClosesAndComesBack(t *testing.T) {
 
 		u.Sync(Scanned("net"))
 		Equal(t, "open after a clean scan", u.Issue().Open, false)
-		Contains(t, u.Issue().Body, "- [x] `tofu plan` shows no changes", "- [ ] `tofu apply` succeeds", "- [ ] `aws_db_instance.main` is backed up", "- [x] Reverting `aws_instance.web`")
+		Contains(t, u.Issue().Body, "- [x] `tofu plan` shows no changes", "- [ ] `tofu apply` succeeds", "- [ ] **`aws_db_instance.main` is backed up", "- [x] **Reverting `aws_instance.web`")
 		Contains(t, u.BotComments(1)[1], "4f2a9c1", "is clean")
 		u.Quietly("sync", u.Path("report.json"))
 
@@ -60,7 +60,7 @@ func TestAnIssueOpensUpdatesClosesAndComesBack(t *testing.T) {
 		u.Sync(Scanned("net", Web))
 		issues := u.Issues(record.Target)
 		Equal(t, "open, old and new", []bool{issues[0].Open, issues[1].Open}, []bool{false, true})
-		Contains(t, issues[1].Body, "- Earlier issue: #1", "- [ ] Reverting `aws_instance.web`")
+		Contains(t, issues[1].Body, "- Earlier issue: #1", "- [ ] **Reverting `aws_instance.web`")
 	})
 }
 
@@ -68,7 +68,7 @@ func TestPeoplesWorkSurvives(t *testing.T) {
 	OnEach(t, func(t *testing.T, u *User) {
 		u.Sync(Scanned("net", Web, API))
 		body := u.Issue().Body
-		body = strings.Replace(body, "### Update", "Seen during the incident.\n\n```sh\nkubectl get pods\n```\n\n### Update", 1)
+		body = strings.Replace(body, "**Update (", "Seen during the incident.\n\n```sh\nkubectl get pods\n```\n\n**Update (", 1)
 		body = strings.Replace(body, "`aws_instance.web` is intended", "`aws_instance.web` is intended (asked Bob)", 1)
 		body = strings.Replace(body, "- [ ] `tofu apply`", "  - [x] Told the on-call\n- [ ] `tofu apply`", 1)
 		u.Site.EditBody(Writer, 1, "Do not apply before Monday.\n\n"+body+"\n\nSee the runbook.")
@@ -83,7 +83,7 @@ func TestPeoplesWorkSurvives(t *testing.T) {
 			Equal(t, "title", issue.Title, "Network drift, owned by Alice")
 			for _, note := range []string{
 				"Do not apply before Monday.", "Seen during the incident.\n\n```sh\nkubectl get pods\n```", "(asked Bob)", "- [x] Told the on-call", "See the runbook.",
-				"- [x] Reverting `aws_instance.web`",
+				"- [x] **Reverting `aws_instance.web`",
 			} {
 				Equal(t, "copies of "+note, strings.Count(issue.Body, note), 1)
 			}

@@ -25,7 +25,7 @@ func TestOnlyTheBotsOwnIssuesCountAndTheOldestStays(t *testing.T) {
 		u.Sync(Scanned("net", Web, API))
 		Equal(t, "open: first, forged, duplicate", []bool{u.Site.Issue(1).Open, u.Site.Issue(forged).Open, u.Site.Issue(duplicate).Open}, []bool{true, true, false})
 		Contains(t, u.BotComments(duplicate)[0], "Duplicate of #1")
-		Contains(t, u.Site.Issue(1).Body, "- [x] Reverting `aws_instance.api`")
+		Contains(t, u.Site.Issue(1).Body, "- [x] **Reverting `aws_instance.api`")
 		Equal(t, "someone else's issue", u.Site.Issue(forged).Body, first.Body)
 		u.Quietly("sync", u.Path("report.json"))
 	})
@@ -71,7 +71,7 @@ func TestADryRunPrintsAndWritesNothing(t *testing.T) {
 	report := u.Save(drift.Document{Reports: []drift.Report{Scanned("a"), Scanned("b", Web, DB), Scanned("c", API)}})
 	u.Site.ResetCounts()
 	Contains(t, u.Driftbot("sync", "--dry-run", report),
-		"would close #1", "would update #2", "would open Drift in c", "- [ ] Reverting `aws_instance.api`", "The risk is now **critical**")
+		"would close #1", "would update #2", "would open Drift in c", "- [ ] **Reverting `aws_instance.api`", "The risk is now **critical**")
 	Equal(t, "writes", u.Site.Writes(), 0)
 }
 
@@ -118,7 +118,7 @@ func TestAnErasedBodyIsRebuilt(t *testing.T) {
 	u.Site.EditBody(Writer, u.Only(record.Dashboard).Number, "Oops.")
 	u.Sync(Scanned("net", Web))
 	Equal(t, "issues, with the dashboard", len(u.Site.Issues()), 2)
-	Contains(t, u.Site.Issue(number).Body, "Oops.", "- [ ] Reverting")
+	Contains(t, u.Site.Issue(number).Body, "Oops.", "- [ ] **Reverting")
 	Equal(t, "comments", len(u.BotComments(number)), 0)
 	u.Quietly("sync", u.Path("report.json"))
 }

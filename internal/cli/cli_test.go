@@ -31,7 +31,8 @@ func TestAReportOfASavedPlanCanBeSynced(t *testing.T) {
 	var synced struct{ Actions []action }
 	Must(t, json.Unmarshal([]byte(u.Driftbot("sync", "-", "--format", "json")), &synced))
 	Equal(t, "action", synced.Actions[0], action{
-		Action: "open", Target: "stacks/platform", Issue: 1, URL: u.Issue().URL, Title: "Drift in stacks/platform: 10 resources (4 create, 5 update, 1 replace)",
+		Action: "open", Target: "stacks/platform", Issue: 1, URL: u.Issue().URL,
+		Title: "Drift in stacks/platform: network policy platform/database was opened to 0.0.0.0/0 outside OpenTofu, and 9 more",
 	})
 	u.Exits(2, "sync", "-", "--detailed-exitcode")
 }

@@ -66,12 +66,16 @@ func commonAmong(rows []drift.Group) commonChanges {
 	for _, cluster := range byCause(pie.Filter(rows, isPlain)) {
 		item := cluster[0].Items[0]
 		for _, change := range item.Changes {
-			if len(cluster) >= record.OneCauseFrom && change.Kind != drift.Computed {
+			if isMany(cluster) && change.Kind != drift.Computed {
 				common[change.Seal()] = item.CauseKey()
 			}
 		}
 	}
 	return common
+}
+
+func isMany(rows []drift.Group) bool {
+	return len(rows) >= record.OneCauseFrom || len(rows[0].Items) >= record.OneCauseFrom
 }
 
 // without returns a finding less what it shares with such an entry, unless that is all that there is to it.

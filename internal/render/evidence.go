@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -168,7 +167,7 @@ func (d *draft) circumstances(item drift.Item, rows []drift.Group) []prose.Text 
 	if item.Source.Setting != "" && item.Cause == drift.Code && pie.All(rows, hasSetting) {
 		parts = append(parts, "set by "+prose.Name(item.Source.Setting))
 	}
-	if len(rows) > 1 && len(d.common) > 0 {
+	if isMany(rows) && len(d.common) > 0 {
 		if also := d.alsoIn(rows[0].Items[0].CauseKey()); also > 0 {
 			parts = append(parts, "it also changes "+prose.Number(also)+" of the other findings")
 		}
@@ -195,11 +194,12 @@ func (d *draft) circumstances(item drift.Item, rows []drift.Group) []prose.Text 
 
 // partWords says which part of an item is held.
 func partWords(hold record.Hold, item drift.Item) prose.Text {
-	text := heldAs(hold.Until)
+	what, verb := prose.Text("it"), prose.Text(" is ")
 	if hold.Fingerprint == "" {
 		paths := pie.Map(hold.Attributes, func(a record.Attribute) string { return drift.Change{Path: a.Path}.ShortPath() })
-		text = cmp.Or(prose.Names(paths, 3), "a part") + " " + text
+		what, verb = prose.Names(paths, 3), verbFor(len(paths), " is ", " are ")
 	}
+	text := what + verb + heldAs(hold.Until)
 	if len(hold.Hosts) > 0 && len(drift.Without(item.Hosts, hold.Hosts)) > 0 {
 		text += " on " + prose.Names(hold.Hosts, 2)
 	}

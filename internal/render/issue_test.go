@@ -63,17 +63,17 @@ func update(body string, report drift.Report) string {
 
 func TestManyInstancesAreOneRowAndOneBox(t *testing.T) {
 	body := render.Issue(site, opening(instances(40)), page.Page{}).Body
-	has(t, body, "- [40 × `aws_instance.web[*]`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/main.tf#L7) (changed outside): ")
-	if boxes := strings.Count(body, "- [ ] Reverting"); boxes != 1 {
+	has(t, body, "**Reverting 40 × [`aws_instance.web[*]`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/main.tf#L7) is intended.** ")
+	if boxes := strings.Count(body, "- [ ] **Reverting"); boxes != 1 {
 		t.Errorf("%d boxes, want 1", boxes)
 	}
-	ticked := strings.Replace(body, "- [ ] Reverting", "- [x] Reverting", 1)
-	has(t, update(ticked, instances(39)), "- [x] Reverting 39 ×")
-	has(t, update(ticked, instances(2)), "- [x] Reverting `aws_instance.web[0]`", "- [x] Reverting `aws_instance.web[1]`")
-	has(t, update(ticked, instances(41)), "- [ ] Reverting 41 ×")
+	ticked := strings.Replace(body, "- [ ] **Reverting", "- [x] **Reverting", 1)
+	has(t, update(ticked, instances(39)), "- [x] **Reverting 39 ×")
+	has(t, update(ticked, instances(2)), "- [x] **Reverting [`aws_instance.web[0]`]", "- [x] **Reverting [`aws_instance.web[1]`]")
+	has(t, update(ticked, instances(41)), "- [ ] **Reverting 41 ×")
 
-	unticked := strings.Replace(update(ticked, instances(39)), "- [x] Reverting", "- [ ] Reverting", 1)
-	has(t, update(unticked, instances(38)), "- [ ] Reverting 38 ×")
+	unticked := strings.Replace(update(ticked, instances(39)), "- [x] **Reverting", "- [ ] **Reverting", 1)
+	has(t, update(unticked, instances(38)), "- [ ] **Reverting 38 ×")
 }
 
 func TestAnIssueAlwaysFits(t *testing.T) {
@@ -115,7 +115,7 @@ func TestAnIssueAlwaysFits(t *testing.T) {
 			if len(written.Body) > page.MaxBody {
 				t.Fatalf("%d bytes", len(written.Body))
 			}
-			has(t, written.Body, "- [ ] Reverting `zzz_database.main`", fmt.Sprintf("### Update (%d)", len(report.Items)))
+			has(t, written.Body, "- [ ] **Reverting [`zzz_database.main`]", fmt.Sprintf("**Update (%d)**", len(report.Items)))
 			if total := page.Read("", written.Body).Record.Total(); total != len(report.Items) {
 				t.Errorf("the marker accounts for %d items of %d", total, len(report.Items))
 			}
@@ -125,7 +125,7 @@ func TestAnIssueAlwaysFits(t *testing.T) {
 
 func TestLongNotesPushOutRowsAndStay(t *testing.T) {
 	note := strings.Repeat("A line of the incident's timeline.\n", 1200)
-	body := update(render.Issue(site, opening(plainReport(200)), page.Page{}).Body+"\n"+note, plainReport(201))
+	body := update(render.Issue(site, opening(plainReport(400)), page.Page{}).Body+"\n"+note, plainReport(401))
 	if len(body) > page.MaxBody {
 		t.Errorf("%d bytes", len(body))
 	}
@@ -135,8 +135,8 @@ func TestLongNotesPushOutRowsAndStay(t *testing.T) {
 func TestANoteOutlivesItsBox(t *testing.T) {
 	report := plainReport(2)
 	body := render.Issue(site, opening(report), page.Page{}).Body
-	gone := report.Items[1].Address + "` is intended"
-	body = strings.Replace(body, gone, gone+", says Bob", 1) + " typed at the end"
+	gone := lineWith(body, "**Reverting [`"+report.Items[1].Address)
+	body = strings.Replace(body, gone, gone+" says Bob", 1) + " typed at the end"
 	report.Items = report.Items[:1]
 	has(t, update(body, report), "says Bob", "typed at the end")
 }
@@ -164,12 +164,17 @@ func TestAVersion1IssueOpensWhole(t *testing.T) {
 
 	same := plainReport(3)
 	issue := triage.Issue{Number: 1, Open: true, Record: r, Approved: read.Approvals()}
-	if actions := decider.Target(triage.Target{Name: same.Target, Report: &same, Issues: []triage.Issue{issue}}); len(actions) > 0 {
-		t.Errorf("the same findings would %s it", actions[0].Verb)
+	actions := decider.Target(triage.Target{Name: same.Target, Report: &same, Issues: []triage.Issue{issue}})
+	if len(actions) != 1 || actions[0].Event != nil {
+		t.Fatalf("the same findings give %+v, want one quiet update", actions)
+	}
+	issue.Record = render.Issue(site, actions[0], read).Record
+	if again := decider.Target(triage.Target{Name: same.Target, Report: &same, Issues: []triage.Issue{issue}}); len(again) > 0 {
+		t.Errorf("the next scan would %s it again", again[0].Verb)
 	}
 	updated := update(string(body), plainReport(4))
 	has(t, updated, "Ask Bob first.", "- [x] `tofu apply` succeeds", "snoozed until")
-	if ticks, tables := strings.Count(updated, "- [x] Reverting"), strings.Count(updated, "### Update"); ticks != 2 || tables != 1 {
+	if ticks, tables := strings.Count(updated, "- [x] **Reverting"), strings.Count(updated, "**Update ("); ticks != 2 || tables != 1 {
 		t.Errorf("%d ticked reviews and %d tables, want 2 and 1, in\n%s", ticks, tables, updated)
 	}
 }
@@ -182,10 +187,10 @@ func TestAQuestionThatNamesNoItemIsAskedOnce(t *testing.T) {
 	report.Items = append(report.Items, drift.Item{Address: "check.label", Action: drift.Check, Risk: drift.Medium, Detail: "exits with 1"})
 	report.Health = []drift.Health{{Name: "It answers", Detail: "status 503"}}
 	body := render.Issue(site, opening(report), page.Page{}).Body
-	has(t, body, "and 2 more) <!--", "- `check.label`: exits with 1", "- [ ] It answers (driftbot ticks this): status 503")
+	has(t, body, "is safe ([`aws_instance.", "and 3 more).**", "- `check.label`: exits with 1", "- [ ] It answers (driftbot ticks this): status 503")
 	if boxes := strings.Count(body, "- [ ] "); boxes != 4 {
 		t.Errorf("%d boxes, want the restart, the apply, the plan and the health check, in\n%s", boxes, page.Visible(body))
 	}
 	report.Items = report.Items[1:]
-	has(t, update(strings.Replace(body, "- [ ] Restarting", "- [x] Restarting", 1), report), "- [x] Restarting")
+	has(t, update(strings.Replace(body, "- [ ] **Restarting", "- [x] **Restarting", 1), report), "- [x] **Restarting")
 }

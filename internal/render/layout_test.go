@@ -1,9 +1,11 @@
 package render_test
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/hazard"
@@ -20,14 +22,21 @@ var (
 	erases  = drift.Note{Rule: "erases", When: drift.OnApply, Risk: drift.Critical, Text: "Applying erases it.", Checklist: "{address} is backed up"}
 )
 
+// noted is a finding with a change of its own.
 func noted(address string, notes ...drift.Note) drift.Item {
 	noted := item(address, drift.Low)
 	noted.File = ""
+	noted.Changes = []drift.Change{{Path: "size", Before: fmt.Sprint(len(address) + int(address[len(address)-1])), After: "2"}}
 	noted.Notes = notes
 	for _, note := range notes {
 		noted.Risk = drift.MaxRisk(noted.Risk, note.Risk)
 	}
 	return noted
+}
+
+func called(kind, name string, item drift.Item) drift.Item {
+	item.Object.Kind, item.Object.Name = kind, name
+	return item
 }
 
 func reportOf(items ...drift.Item) drift.Report {
@@ -43,83 +52,211 @@ func reportOf(items ...drift.Item) drift.Report {
 	return report
 }
 
-func bodyOf(items ...drift.Item) string {
-	return render.Issue(site, opening(reportOf(items...)), page.Page{}).Body
+func issueOf(items ...drift.Item) render.Written {
+	return render.Issue(site, opening(reportOf(items...)), page.Page{})
 }
 
-var reviewBox = regexp.MustCompile(`(?m)^- (\[.\] [^\n]*?) <!--`)
+func bodyOf(items ...drift.Item) string { return issueOf(items...).Body }
+
+// unfolded is what a reader sees before any click.
+func unfolded(body string) string {
+	shown, _, _ := strings.Cut(page.Visible(body), "<details>")
+	return shown
+}
+
+var reviewBox = regexp.MustCompile(`(?m)^- (\[.\] )\*\*(.*?)\.\*\*`)
 
 func hasBoxes(t *testing.T, body string, want ...string) {
 	t.Helper()
 	var got []string
 	for _, match := range reviewBox.FindAllStringSubmatch(body, -1) {
-		if !strings.Contains(match[1], "`tofu ") {
-			got = append(got, match[1])
-		}
+		got = append(got, match[1]+match[2])
 	}
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {
 		t.Errorf("the boxes are\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }
 
-func TestWhatIsWrongNowComesBeforeWhatApplyingDoes(t *testing.T) {
-	left := noted("aws_security_group.db", isOpen)
-	left.OpensIssue = true
-	left.Changes = []drift.Change{{Path: "ingress.0", Kind: drift.Added, After: "tcp 5432"}}
-	body := page.Visible(bodyOf(noted("aws_db_instance.main", isOff, erases), left))
-	rest := body
-	for _, phrase := range []string{
-		"> **Wrong now**\n> - `aws_security_group.db` is open.\n> - `aws_db_instance.main`: Its log is off.\n",
-		"> **Read before applying**\n> - `aws_db_instance.main`: Applying erases it.\n",
-		"### Applying leaves these (1)", "`ingress` has `tcp 5432`", "### Update (1)", "### Acceptance criteria",
-	} {
+func inOrder(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	rest := text
+	for _, phrase := range phrases {
 		_, after, found := strings.Cut(rest, phrase)
 		if !found {
-			t.Fatalf("%q is missing or out of order in\n%s", phrase, body)
+			t.Fatalf("%q is missing or out of order in\n%s", phrase, text)
 		}
 		rest = after
 	}
-	if strings.Contains(body, "|") {
-		t.Errorf("a table in\n%s", body)
-	}
 }
 
-func TestOneBoxForEachDecision(t *testing.T) {
+func TestTheWorstComesFirstAndEachFindingStandsWithItsBox(t *testing.T) {
+	left := called("security group", "db", noted("module.net.aws_security_group.this[0]", isOpen))
+	left.OpensIssue = true
+	left.Changes = []drift.Change{{Path: "ingress.0", Kind: drift.Added, After: "tcp 5432"}}
+	database := called("database", "orders", noted("module.db.aws_db_instance.this[0]", isOff, erases))
+	database.Changes = []drift.Change{{Path: "size", Before: "5", After: "2"}}
+	written := issueOf(database, left)
+	has(t, written.Title, "Drift in stacks/net: applying erases database orders, and 1 more")
+	inOrder(t, page.Visible(written.Body),
+		"> **Wrong now:** security group `db` is open, and database `orders`: its log is off.\n", "> **Applying** erases database `orders`.\n",
+		"### Acceptance criteria",
+		"**Applying leaves these (1)**\n- [ ] **The opening of security group `db` is explained.** `ingress` has `tcp 5432` now. It is open.\n",
+		"**Update (1)**\n- [ ] **Database `orders` is backed up.** `size` live `5`, code `2`. Applying erases it. Its log is off.\n",
+		"**Then**", "Addresses and values in full", database.Address, left.Address)
+	if shown := unfolded(written.Body); strings.Contains(shown, "module.") || strings.ContainsAny(shown, "|→") {
+		t.Errorf("an address, a table or an arrow in\n%s", shown)
+	}
+
+	text := render.Text(drift.Document{Reports: []drift.Report{reportOf(database, left)}}, site.Engines, false)
+	inOrder(t, text, "Wrong now: security group db is open", "Applying erases", "Applying leaves these (1)", "security group db", left.Address,
+		"Update (1)", "database orders", database.Address, "size live 5, code 2")
+}
+
+func TestOneBoxForEachFindingAndEachOfTheRepositorysOwnRules(t *testing.T) {
 	own := drift.Note{Rule: "ask-dba", When: drift.OnApply, Own: true, Risk: drift.Medium, Text: "Ask.", Checklist: "A DBA has seen {address}"}
 	hasBoxes(t, bodyOf(noted("a", reverts, stops, erases, isOff, isOpen, own), noted("b", reverts, stops), noted("c", reverts, own)),
-		"[ ] `a` is backed up", "[ ] The opening of `a` is explained", "[ ] A DBA has seen `a`", "[ ] `b` may stop",
+		"[ ] `a` is backed up", "[ ] A DBA has seen `a`", "[ ] `b` may stop",
 		"[ ] The outside change to `c` is reverted on purpose, or adopted in code", "[ ] A DBA has seen `c`")
 }
 
-func TestRowsShareAnExplanationButNotARiskOfApplying(t *testing.T) {
-	items := []drift.Item{noted("a", isOpen, stops), noted("b", isOpen, stops), noted("c", isOpen, stops)}
-	body := bodyOf(items...)
-	hasBoxes(t, body, "[ ] The opening of `a`, `b` and `c` is explained", "[ ] `a` may stop", "[ ] `b` may stop", "[ ] `c` may stop")
+func TestANewQuestionTakesNoTickAndGetsNone(t *testing.T) {
+	ticked := strings.Replace(bodyOf(noted("a", isOpen)), "- [ ] **", "- [x] **", 1)
+	body := update(ticked, reportOf(noted("a", isOpen, stops)))
+	hasBoxes(t, body, "[x] The opening of `a` is explained", "[ ] `a` may stop")
+	body = update(strings.Replace(body, "- [ ] **", "- [x] **", 1), reportOf(noted("a", isOpen, stops), noted("b")))
+	hasBoxes(t, body, "[x] The opening of `a` is explained", "[ ] `b` is reviewed")
+}
 
-	body = update(strings.Replace(body, "- [ ] The opening", "- [x] The opening", 1), reportOf(append(items, noted("d", isOpen))...))
-	hasBoxes(t, body, "[x] The opening of `a`, `b` and `c` is explained", "[ ] `a` may stop", "[ ] `b` may stop", "[ ] `c` may stop",
-		"[ ] The opening of `d` is explained")
-	hasBoxes(t, update(body, reportOf(items[1], noted("d", isOpen))),
-		"[x] The opening of `b` is explained", "[ ] `b` may stop", "[ ] The opening of `d` is explained")
+func TestEachActionHasItsOwnBoxForTheRest(t *testing.T) {
+	created := noted("new")
+	created.Action = drift.Create
+	body := bodyOf(created, noted("a"), noted("b"), noted("c", stops))
+	hasBoxes(t, body, "[ ] `new` is reviewed", "[ ] `c` may stop", "[ ] The other 2 changes are reviewed")
+	inOrder(t, body, "The other 2", "\n  - `a`: `size` live", "\n  - `b`: `size` live")
+
+	body = update(strings.Replace(body, "- [ ] **`new`", "- [x] **`new`", 1), reportOf(created, noted("a"), noted("d")))
+	hasBoxes(t, body, "[x] `new` is reviewed", "[ ] The 2 changes are reviewed")
+}
+
+func TestManyRowsShareAnExplanationButNotARiskOfApplying(t *testing.T) {
+	var explained, stopped []drift.Item
+	for _, name := range strings.Split("abcdefgh", "") {
+		explained = append(explained, noted(name, isOpen))
+		stopped = append(stopped, noted(name, stops))
+	}
+	if boxes := strings.Count(bodyOf(stopped...), "may stop."); boxes != 8 {
+		t.Errorf("%d boxes about stopping, want one for each", boxes)
+	}
+	body := bodyOf(explained...)
+	hasBoxes(t, body, "[ ] The opening of each of these 8 is explained")
+	body = update(strings.Replace(body, "- [ ] **", "- [x] **", 1), reportOf(append(explained, noted("i", isOpen))...))
+	hasBoxes(t, body, "[x] The opening of each of these 8 is explained", "[ ] The opening of `i` is explained")
+	hasBoxes(t, update(body, reportOf(explained[1], noted("i", isOpen))), "[x] The opening of `b` is explained", "[ ] The opening of `i` is explained")
+}
+
+func TestOneCauseIsOneEntry(t *testing.T) {
+	tag := drift.Change{Path: "tags.Team", Kind: drift.Added, After: "shop", Cause: drift.Code}
+	source := drift.Source{Setting: "local.tags", File: "stacks/net/tags.tf", Line: 3, Pull: 41, Author: "alice", At: time.Date(2026, 5, 3, 0, 0, 0, 0, time.UTC)}
+	var items []drift.Item
+	for n := range 17 {
+		tagged := called("queue", fmt.Sprint("q", n), noted(fmt.Sprintf("module.q%02d.aws_sqs_queue.this[0]", n)))
+		tagged.Cause, tagged.Changes, tagged.Source = drift.Code, []drift.Change{tag}, source
+		items = append(items, tagged)
+	}
+	items[16].Changes = []drift.Change{{Path: "tag.0", Kind: drift.Added, After: "Team=shop"}}
+	resized := noted("big", stops)
+	resized.Cause = drift.Both
+	resized.Changes = []drift.Change{{Path: "size", Before: "5", After: "2", Cause: drift.Outside}, tag}
+
+	body := bodyOf(append(items, resized)...)
+	shown := unfolded(body)
+	has(t, shown, "`size` live `5`, code `2`. Applying stops it. Changed outside.\n", "and 15 more are reviewed.**", "`tag` has `Team=shop` in code",
+		"Set by [`local.tags`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/tags.tf#L3).",
+		"It also changes 1 of the other findings. From #41 by `alice`, merged on 2026-05-03.")
+	if tags, boxes := strings.Count(shown, "tags.Team"), strings.Count(shown, "- [ ] **"); tags != 1 || boxes != 2 {
+		t.Errorf("the tag stands %d times among %d boxes, want once among 2, in\n%s", tags, boxes, shown)
+	}
+	has(t, body, drift.Addresses(items)...)
+}
+
+func TestHiddenValuesThatReadTheSameAreNoOneCause(t *testing.T) {
+	var items []drift.Item
+	for _, name := range []string{"a", "b", "c"} {
+		file := noted(name, stops)
+		file.Changes = []drift.Change{{Path: "content", Kind: drift.Modified}}
+		items = append(items, file)
+	}
+	hasBoxes(t, bodyOf(items...), "[ ] `a` may stop", "[ ] `b` may stop", "[ ] `c` may stop")
 }
 
 func TestARowNamesTheRealObject(t *testing.T) {
 	const group = "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/"
-	listener := noted("aws_lb_listener.web")
-	listener.Object = drift.Object{Name: "web-443", Account: "123456789012", Region: "us-east-1", History: "https://console.example/events?name=web-443"}
+	listener := noted("aws_lb_listener.web", isOpen)
+	listener.Object = drift.Object{
+		Kind: "listener", Name: "web-443", Account: "123456789012", Region: "us-east-1", History: "https://console.example/events?name=web-443",
+	}
 	listener.Changes = []drift.Change{
 		{Path: "target_group_arn", Before: group + "green/1a", After: group + "blue/2b"},
 		{Path: "cidr_blocks.2", Kind: drift.Added, After: "10.0.0.0/8"},
 		{Path: "body", Kind: drift.Modified},
 	}
-	forged := noted("aws_vpc.main")
+	forged := noted("aws_vpc.main", isOpen)
 	forged.Object = drift.Object{Name: "main", History: "javascript:alert(1)"}
-	has(t, bodyOf(listener, forged), "This is in account `123456789012`, region `us-east-1`.", "### Update (2), all changed outside",
-		"- `aws_lb_listener.web` (`web-443`): `target_group_arn` `…targetgroup/green/1a` → `…targetgroup/blue/2b`, adds `10.0.0.0/8` to `cidr_blocks`, "+
-			"`body` changed · [who changed it](https://console.example/events?name=web-443)\n",
-		"- `aws_vpc.main`: `size` `5` → `2`\n", "Some values are hidden")
-	if strings.Contains(bodyOf(forged), "Some values are hidden") {
-		t.Error("it offers to show more where nothing is hidden")
+	body := bodyOf(listener, forged)
+	has(t, body, "**2 resources** in account `123456789012` were changed outside OpenTofu.", "- Regions: `us-east-1`",
+		"of listener `web-443` is explained.** `target_group_arn` live `…targetgroup/green/1a`, code `…targetgroup/blue/2b`; "+
+			"`cidr_blocks` has `10.0.0.0/8` in code, not live; `body` differs. It is open. [Who?](https://console.example/events?name=web-443)",
+		"The opening of `aws_vpc.main` is", "Some values are hidden")
+	if strings.Contains(body, "javascript") || strings.Contains(bodyOf(forged), "Some values are hidden") {
+		t.Error("it links a script, or offers to show more where nothing is hidden")
+	}
+}
+
+func TestNamesakesGoByTheirAddresses(t *testing.T) {
+	hasBoxes(t, bodyOf(called("queue", "jobs", noted("q.east", stops)), called("queue", "jobs", noted("q.west", stops)), called("topic", "jobs", noted("t", stops))),
+		"[ ] `q.east` may stop", "[ ] `q.west` may stop", "[ ] Topic `jobs` may stop")
+}
+
+func TestAmountsAreInPeoplesUnits(t *testing.T) {
+	for change, want := range map[drift.Change]string{
+		{Path: "message_retention_seconds", Before: "1209600", After: "345600"}: "live 14 days, code 4 days",
+		{Path: "visibility_timeout_seconds", Before: "300", After: "60"}:        "live `300`, code `60`",
+		{Path: "retention_in_days", Before: "90", After: "0"}:                   "live 90 days, code `0`",
+		{Path: "ttl", Before: "1", After: "3600"}:                               "live `1`, code 1 hour",
+		{Path: "ttl", Before: "86401", After: "86400"}:                          "live 86401 seconds, code 1 day",
+		{Path: `config["retention.ms"]`, Before: "604800000", After: "-1"}:      "live 7 days, code `-1`",
+		{Path: "message_retention_duration", Before: "604800s", After: "600s"}:  "live 7 days, code 10 minutes",
+		{Path: "max_message_size", Before: "262144", After: "1048576"}:          "live 256 KiB, code 1 MiB",
+		{Path: "allocated_storage", Before: "100", After: "50"}:                 "live 100 GiB, code 50 GiB",
+		{Path: "max_items", Before: "86400", After: "3600"}:                     "live `86400`, code `3600`",
+		{Path: "max_days", Before: "99999999999999999", After: "many"}:          "live `99999999999999999`, code `many`",
+	} {
+		changed := noted("a")
+		changed.Changes = []drift.Change{change}
+		body := bodyOf(changed)
+		has(t, unfolded(body), want)
+		has(t, body, "live `"+change.Before+"`, code `"+change.After+"`")
+	}
+}
+
+func TestATitleIsCutFromTheWorstNote(t *testing.T) {
+	for _, c := range []struct {
+		when       drift.When
+		text, want string
+	}{
+		{drift.Now, "It was **opened to the whole internet** outside OpenTofu: port `22`.", "bucket logs was opened to the whole internet"},
+		{drift.Now, "A change outside OpenTofu **weakened encryption** (`tls`).", "a change to bucket logs weakened encryption"},
+		{drift.Now, "It **admits** port `a, b. c` (Redis) from `x` since a change outside OpenTofu.", "bucket logs admits port a, b. c from x"},
+		{drift.OnApply, "Applying **destroys it with its data** (forced by `a`), and more.", "applying destroys bucket logs with its data"},
+		{drift.OnApply, "It is **disabled, and applying activates it again**, even so.", "applying activates bucket logs again"},
+		{drift.OnApply, "Applying **lowers its capacity** (`a`).", "applying lowers bucket logs's capacity"},
+		{drift.OnApply, "Applying **removes the bucket** with its files, and more.", "applying removes bucket logs with its files"},
+		{drift.OnApply, "The origin becomes public. Ask @bob.", "applying updates bucket logs (the origin becomes public)"},
+	} {
+		worst := called("bucket", "logs", noted("a", drift.Note{Rule: "r", When: c.when, Risk: drift.High, Text: prose.Text(c.text)}))
+		if got, want := issueOf(noted("b", stops), worst).Title, "Drift in stacks/net: "+c.want+", and 1 more"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -132,9 +269,14 @@ func TestClassesAreNotCountedBesideResources(t *testing.T) {
 			class.Indirect = true
 			items = append(items, class)
 		}
-		written := render.Issue(site, opening(reportOf(items...)), page.Page{})
-		has(t, written.Title, ": 1 resource (1 update)")
-		has(t, written.Body, "("+string(prose.Number(classes))+")</summary>")
-		has(t, render.Issue(site, opening(reportOf(items[1:]...)), page.Page{}).Title, ": "+string(prose.Number(classes))+" resources")
+		written := issueOf(items...)
+		if want := "Drift in stacks/net: File[a] was changed outside OpenTofu"; written.Title != want {
+			t.Errorf("got the title %q, want %q", written.Title, want)
+		}
+		has(t, written.Body, "**1 resource** was changed", "("+string(prose.Number(classes))+")**")
+		if strings.Contains(unfolded(written.Body), "Class[") {
+			t.Errorf("a class is not folded in\n%s", unfolded(written.Body))
+		}
+		has(t, issueOf(items[1:]...).Title, ", and "+string(prose.Number(classes-1))+" more")
 	}
 }

@@ -37,9 +37,9 @@ func TestANoteSurvivesWholeAndOnceWhereverItIsPut(t *testing.T) {
 
 func TestEditsAroundBoxes(t *testing.T) {
 	body := opened(plainReport(1))
-	review, apply := lineWith(body, "- [ ] Reverting"), lineWith(body, "`tofu apply` succeeds")
-	_, key, _ := strings.Cut(review, "is intended")
-	criteria := body[strings.Index(body, "### Acceptance"):strings.Index(body, "<details><summary>Environment")]
+	review, apply := lineWith(body, "- [ ] **Reverting"), lineWith(body, "`tofu apply` succeeds")
+	key := review[strings.Index(review, " <!--"):]
+	criteria := body[strings.Index(body, "### Acceptance"):strings.Index(body, "<details><summary>Reproduce")]
 	other := plainReport(2)
 	other.Target = "stacks/other"
 	for name, c := range map[string]struct{ old, new, want string }{
@@ -52,7 +52,7 @@ func TestEditsAroundBoxes(t *testing.T) {
 		"another issue's top pasted above": {body, strings.Join(strings.Split(opened(other), "\n")[:3], "\n") + "\n" + body, "target=stacks/net state="},
 	} {
 		updated := update(update(strings.Replace(body, c.old, c.new, 1), plainReport(2)), plainReport(1))
-		if !strings.Contains(updated, c.want) || strings.Count(updated, "### Acceptance") != 1 || strings.Count(updated, "] Reverting") != 1 {
+		if !strings.Contains(updated, c.want) || strings.Count(updated, "### Acceptance") != 1 || strings.Count(updated, "] **Reverting") != 1 {
 			t.Errorf("%s: want %q in\n%s", name, c.want, updated)
 		}
 	}
@@ -60,7 +60,7 @@ func TestEditsAroundBoxes(t *testing.T) {
 
 func TestALostMarkerLosesNoNote(t *testing.T) {
 	body := strings.Replace(opened(plainReport(1)), "is intended", "is intended, says Bob", 1)
-	body = strings.Replace(body[:strings.LastIndex(body, "<!-- driftbot:v1")], "### Update", "Seen on Monday.\n### Update", 1)
+	body = strings.Replace(body[:strings.LastIndex(body, "<!-- driftbot:v1")], "**Update (", "Seen on Monday.\n**Update (", 1)
 	has(t, update(update(body, plainReport(2)), plainReport(3)), "says Bob", "Text from before the marker was repaired", "Seen on Monday.")
 }
 
@@ -75,7 +75,7 @@ func TestOneTickForManyChangesOutlivesAFix(t *testing.T) {
 	}
 	ticked := strings.Replace(opened(harmless(600)), "- [ ] The 600", "- [x] The 600", 1)
 	has(t, update(ticked, harmless(599)), "- [x] The 599 changes")
-	has(t, update(ticked, harmless(3)), "- [x] The 3 changes")
+	has(t, update(ticked, harmless(3)), "- [x] **The 3 changes")
 	has(t, update(ticked, harmless(601)), "- [ ] The 601 changes")
 	different := harmless(600)
 	different.Items[599].Changes = []drift.Change{{Path: "other"}}

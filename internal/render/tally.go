@@ -78,7 +78,7 @@ func (t tally) extras() []prose.Text {
 // summary opens an issue. aside counts what is snoozed or ignored, which applying acts on all the same.
 func (t tally) summary(aside tally, where prose.Text, words wording.Engine) prose.Text {
 	count := t.resources() + t.observed
-	outside := t.outside + t.observed
+	outside := min(t.outside+t.observed, count) // of those with no row, the incidental ones are among the first too
 	what := "**" + prose.Count(count, words.Item) + "**" + where
 	var text prose.Text
 	switch {

@@ -31,7 +31,7 @@ func TestMistakesGetAHelpfulReply(t *testing.T) {
 		Contains(t, u.Answer(Writer, comment, forge.Confused, "sync", u.Path("report.json")), want)
 	}
 	Contains(t, u.Answer(Writer, "/driftbot help", forge.ThumbsUp, "sync", u.Path("report.json")), "/driftbot snooze 7d [ADDRESS…] [because REASON]")
-	Contains(t, u.Answer(Writer, "/driftbot explain aws_instance.web", forge.ThumbsUp, "sync", u.Path("report.json")), "`size` `5` → `2`", "changed outside", "**Adopt**")
+	Contains(t, u.Answer(Writer, "/driftbot explain aws_instance.web", forge.ThumbsUp, "sync", u.Path("report.json")), "`size` live `5`, code `2`", "changed outside", "**Adopt**")
 	Equal(t, "body", u.Issue().Body, before)
 }
 
@@ -56,7 +56,7 @@ func TestAnIssueWhoseItemsAreAllAcceptedClosesAndRemembers(t *testing.T) {
 	u.Ahead = 90 * when.Day
 	u.QuietlyOnANewDay(sync...)
 	u.Sync(Scanned("net", Web, Changed("aws_instance.api", "8", "1")))
-	Equal(t, "the new issue", u.Issues(record.Target)[1].Title, "Drift in net: 1 resource (1 update)")
+	Equal(t, "the new issue", u.Issues(record.Target)[1].Title, "Drift in net: applying undoes aws_instance.api")
 }
 
 func TestARescanWaitsForAScanMadeAfterIt(t *testing.T) {
@@ -83,7 +83,7 @@ func TestCommandsBesideAWaitingRescanTakeEffectInTheirTurn(t *testing.T) {
 	u.Site.Comment(Writer, 1, "/driftbot resume")
 	u.Sync(during(Web, API))
 	u.Sync(Scanned("net", Web, API))
-	Contains(t, u.Issue().Body, "- [x] Reverting `aws_instance.web`", "- [ ] Reverting `aws_instance.api`")
+	Contains(t, u.Issue().Body, "- [x] **Reverting `aws_instance.web`", "- [ ] **Reverting `aws_instance.api`")
 	Lacks(t, u.Issue().Body, "**Snoozed**")
 	Equal(t, "comments: the news and two replies", len(u.BotComments(1)), 3)
 }

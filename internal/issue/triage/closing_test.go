@@ -45,7 +45,7 @@ func TestAFailedOrPartialScanClosesNothing(t *testing.T) {
 	u.Sync(Failing("net", "expired token, request 7f3a9c21 at 12:00:01"))
 	issue := u.Issue()
 	Equal(t, "open", issue.Open, true)
-	Contains(t, issue.Body, "cannot scan this target", "expired token", "- [x] Reverting `aws_instance.web`", "aws_instance.api")
+	Contains(t, issue.Body, "cannot scan this target", "expired token", "- [x] **Reverting `aws_instance.web`", "aws_instance.api")
 	u.Quietly("sync", u.Save(drift.Document{Reports: []drift.Report{Failing("net", "expired token, request 99bc01de at 13:30:45")}}))
 
 	partial := Scanned("net", DB)
@@ -54,7 +54,7 @@ func TestAFailedOrPartialScanClosesNothing(t *testing.T) {
 	Contains(t, u.Issue().Body, "Only part of this target", "host b is unreachable", "aws_instance.api", "aws_db_instance.main")
 
 	u.Sync(Scanned("net", Web))
-	Contains(t, u.Issue().Body, "- [x] Reverting `aws_instance.web`")
+	Contains(t, u.Issue().Body, "- [x] **Reverting `aws_instance.web`")
 	Lacks(t, u.Issue().Body, "unreachable", "aws_instance.api")
 	Equal(t, "labels", slices.Sorted(slices.Values(u.Issue().Labels)), []string{"drift", "risk/medium"})
 }
@@ -69,7 +69,7 @@ func TestFailuresGetOneIssuePerReason(t *testing.T) {
 	u.Sync(append(reports, Failing("e", "Error: Unsupported argument"))...)
 	shared, own := u.Only(record.Failures), u.Issues(record.Target)
 	Equal(t, "title", shared.Title, "Cannot scan 4 targets, for one reason")
-	Equal(t, "own issues", []string{own[0].Title, own[1].Title}, []string{"Drift in a: 1 resource (1 update)", "Cannot scan e"})
+	Equal(t, "own issues", []string{own[0].Title, own[1].Title}, []string{"Drift in a: applying undoes aws_instance.web", "Cannot scan e"})
 	Contains(t, own[0].Body, "cannot scan this target")
 	u.Quietly("sync", u.Path("report.json"))
 
@@ -130,5 +130,5 @@ func TestADuplicatesTickDoesNotPassToOtherHosts(t *testing.T) {
 	u.Sync(on("prod1"))
 	u.Tick(u.Site.OpenIssue(Bot, duplicate.Title, duplicate.Body), "aws_instance.web")
 	u.Sync(on("prod1"))
-	Contains(t, u.Site.Issue(1).Body, "- [ ] Reverting `aws_instance.web`")
+	Contains(t, u.Site.Issue(1).Body, "- [ ] **Reverting `aws_instance.web`")
 }

@@ -49,7 +49,7 @@ func databases(addresses []string) []drift.Item {
 
 func isEdit(r *http.Request) bool { return r.Method == http.MethodPatch }
 
-const emptyBackupBox = "- [ ] `aws_db_instance.main` is backed up"
+const emptyBackupBox = "- [ ] **`aws_db_instance.main` is backed up"
 
 func TestACommandDoesNotCoverWhatCameAfterIt(t *testing.T) {
 	lab.Slow(t)
@@ -72,7 +72,7 @@ func TestACommandDoesNotCoverWhatCameAfterIt(t *testing.T) {
 		},
 	}
 	for name, delay := range delays {
-		for command, effect := range map[string]string{"ack": "- [x] Reverting", "ignore aws_*": "`aws_instance.web`, ignored", "snooze 7d": "`aws_instance.web`, snoozed"} {
+		for command, effect := range map[string]string{"ack": "- [x] **Reverting", "ignore aws_*": "`aws_instance.web`, ignored", "snooze 7d": "`aws_instance.web`, snoozed"} {
 			t.Run(command+" "+name, func(t *testing.T) {
 				u := OnGitHub(t)
 				u.Sync(Scanned("net", Web))
@@ -85,7 +85,7 @@ func TestACommandDoesNotCoverWhatCameAfterIt(t *testing.T) {
 
 				u.Say("ack")
 				u.Sync(Scanned("net", Web, DB))
-				Contains(t, u.Issue().Body, "- [x] `aws_db_instance.main` is backed up")
+				Contains(t, u.Issue().Body, "- [x] **`aws_db_instance.main` is backed up")
 			})
 		}
 	}
@@ -158,7 +158,7 @@ func TestADecisionOutlastsHostsThatAreFixed(t *testing.T) {
 	u.Say("ignore aws_instance.*")
 	u.Sync(Scanned("net", on(DB, many...), on(Web, many...), on(API, "a", "b")))
 	u.Sync(Scanned("net", on(DB, many[50:]...), on(Web, many[50:]...), on(API, "b")))
-	Contains(t, u.Issue().Body, "- [x] `aws_db_instance.main` is backed up", "`aws_instance.web`, ignored", "`aws_instance.api`, ignored")
+	Contains(t, u.Issue().Body, "- [x] **`aws_db_instance.main` is backed up", "`aws_instance.web`, ignored", "`aws_instance.api`, ignored")
 	Equal(t, "comments", len(u.BotComments(u.Issue().Number)), 1)
 }
 
@@ -199,7 +199,7 @@ func TestAGarbledMarkerKeepsOnlyTheTicksThatStillHold(t *testing.T) {
 	u.Sync(Scanned("net", Web, on(API, "test1"), plain("a.one")))
 	u.Site.EditBody(Writer, number, strings.Replace(u.Issue().Body, "state=", "state=!", 1))
 	u.Sync(Scanned("net", Web, on(API, "prod1"), plain("a.two")))
-	Contains(t, u.Issue().Body, "- [x] Reverting `aws_instance.web`", "- [ ] Reverting `aws_instance.api`", "- [ ] The other change is reviewed")
+	Contains(t, u.Issue().Body, "- [x] **Reverting `aws_instance.web`", "- [ ] **Reverting `aws_instance.api`", "- [ ] **`a.two` is reviewed")
 	Contains(t, u.LastSaid(), "`a.two`")
 	Lacks(t, u.LastSaid(), "aws_instance.web")
 }
@@ -221,7 +221,7 @@ func TestATickCoversANewResourcesFlags(t *testing.T) {
 	u.Sync(planOf(u, "example_thing.a", "create", "null", `{"enabled": false}`))
 	u.Tick(u.Issue().Number, "reviewed")
 	u.Sync(planOf(u, "example_thing.a", "create", "null", `{"enabled": true}`))
-	Contains(t, u.Issue().Body, "- [ ] The change is reviewed")
+	Contains(t, u.Issue().Body, "- [ ] **`example_thing.a` is reviewed")
 }
 
 func TestAnIgnoreTellsHiddenEditsApartByTheirLines(t *testing.T) {
@@ -245,7 +245,7 @@ func TestAnIgnoreCanNameHosts(t *testing.T) {
 	u.Say("ignore aws_instance.web on rescue* because they differ on purpose")
 	u.Sync(Scanned("net", on(Web, "prod1", "rescue1", "rescue2")))
 	Contains(t, u.LastSaid(), `hosts: ["rescue1", "rescue2"]`)
-	Contains(t, u.Issue().Body, "- [ ] Reverting", "ignored on `rescue1`")
+	Contains(t, u.Issue().Body, "- [ ] **Reverting", "ignored on `rescue1`")
 	u.Sync(Scanned("net", on(Web, "rescue1", "rescue2")))
 	Equal(t, "open", u.Issue().Open, false)
 }

@@ -42,7 +42,7 @@ func TestAFindingThatWasNotLookedAtStaysUntilItIsSeenOrAccepted(t *testing.T) {
 			u.Tick(u.Issue().Number, "aws_instance.web")
 			u.Sync(blindScan)
 			Equal(t, "open", u.Issue().Open, true)
-			Contains(t, u.Issue().Body, "no longer checked", "- [x] Reverting `aws_instance.web`")
+			Contains(t, u.Issue().Body, "No longer checked", "- [x] **Reverting `aws_instance.web`")
 			Lacks(t, u.Issue().Body, "Reverting `aws_instance.api`")
 			u.Quietly("sync", u.Path("report.json"))
 
@@ -134,10 +134,11 @@ func TestTotalsAndWarningsCountWhatIsSnoozedOrIgnored(t *testing.T) {
 	u.Sync(report)
 	body := u.Issue().Body
 	aboveTheFold, _, _ := strings.Cut(body, "###")
-	Contains(t, aboveTheFold, "1 to add, 1 to change, 1 to destroy", "Applying also destroys** `aws_db_instance.main`", "destroys it with its data",
+	Contains(t, aboveTheFold, "Applying updates 1 and replaces 1, with 1 snoozed or ignored", "Applying also destroys** `aws_db_instance.main`", "destroys it with its data",
 		"TF_WORKSPACE=prod tofu -chdir=net apply -var-file=prod.tfvars -exclude=aws_db_instance.main")
 	Lacks(t, page.Visible(body), "`tofu apply` succeeds\n", "is backed up")
-	Contains(t, u.Issue().Title, "1 resource (1 update)")
+	Contains(t, body, "1 to add, 1 to change, 1 to destroy")
+	Equal(t, "title", u.Issue().Title, "Drift in net: applying undoes aws_instance.web")
 	Contains(t, u.LastSaid(), "1 resource (1 update)", "1 more")
 
 	report.Engine, report.Tool = "terraform", "Terraform 1.9.0"
@@ -158,7 +159,7 @@ func TestEachCountIsThatOfItsList(t *testing.T) {
 	_, gaps, _ := strings.Cut(u.Issue().Body, "Not checked (3)")
 	gaps, _, _ = strings.Cut(gaps, "</details>")
 	Equal(t, "bullets", strings.Count(gaps, "\n- "), 3)
-	Contains(t, u.Issue().Body, "All were changed outside OpenTofu, and so was 1 more")
+	Contains(t, u.Issue().Body, "**3 resources** were changed outside OpenTofu. Applying updates 2, destroys none and **leaves 1**.")
 }
 
 func TestAFindingWithNoRowDoesNotEndUnseenEither(t *testing.T) {

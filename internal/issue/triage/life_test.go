@@ -261,10 +261,10 @@ var life = map[string]func(s story){
 	},
 	"Any | Several open": func(s story) {
 		s.scan(found(web), "open")
-		s.bodies = append(s.bodies, strings.Replace(s.bodies[0], "- [ ] The change", "- [x] The change", 1))
+		s.bodies = append(s.bodies, strings.Replace(s.bodies[0], "- [ ] **", "- [x] **", 1))
 		s.open = append(s.open, true)
 		s.scan(found(web), "update #1; close #2 as "+string(record.Duplicate)+" and comment")
-		s.shows(1, "- [x] The change is reviewed")
+		s.shows(1, "- [x] **`web` is reviewed")
 	},
 }
 

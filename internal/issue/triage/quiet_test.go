@@ -170,6 +170,6 @@ func TestAPersonsAlertStaysWhole(t *testing.T) {
 	issue := u.Issue()
 	u.Site.EditBody(Writer, issue.Number, strings.Replace(issue.Body, "> [!CAUTION]", note+"\n\n> [!CAUTION]", 1))
 	u.Sync(Scanned("net", DB, Web))
-	Contains(t, u.Issue().Body, note, "> [!CAUTION]\n> **Read before applying**")
+	Contains(t, u.Issue().Body, note, "> [!CAUTION]\n> **Applying** destroys")
 	Equal(t, "alerts", strings.Count(u.Issue().Body, "[!CAUTION]"), 2)
 }

@@ -42,7 +42,7 @@ func TestADuplicatesTickDoesNotCoverOtherCode(t *testing.T) {
 	s.bodies = append(s.bodies, ticked)
 	s.open = append(s.open, true)
 	s.scan(atCommit("bbbbbbb", web), "update #1; close #2 as duplicate and comment")
-	s.shows(1, "- [x] The change")
+	s.shows(1, "- [x] **`web` is reviewed")
 	s.doubts(1, record.UnknownCode)
 }
 

@@ -58,13 +58,13 @@ func TestAFailureAfterACleanScanKeepsTheHistory(t *testing.T) {
 	unhealthy.Health = []drift.Health{{Name: "It answers"}}
 	u.Sync(unhealthy)
 	u.Sync(Failing("net", "no credentials"))
-	Contains(t, u.Issue().Body, "no credentials", "- [x] Reverting", "- [ ] `tofu plan` shows no changes")
+	Contains(t, u.Issue().Body, "no credentials", "- [x] **Reverting", "- [ ] `tofu plan` shows no changes")
 	u.Sync(Scanned("net"))
 
 	u.Sync(Failing("net", "no credentials"))
 	issues := u.Issues(record.Target)
-	Equal(t, "titles", []string{issues[0].Title, issues[1].Title}, []string{"Drift in net: 1 resource (1 update)", "Cannot scan net"})
-	Contains(t, issues[0].Body, "**Resolved**", "- [x] Reverting")
+	Equal(t, "titles", []string{issues[0].Title, issues[1].Title}, []string{"Drift in net: applying undoes aws_instance.web", "Cannot scan net"})
+	Contains(t, issues[0].Body, "**Resolved**", "- [x] **Reverting")
 }
 
 func TestTheTickForApplyingLastsAsLongAsTheDrift(t *testing.T) {

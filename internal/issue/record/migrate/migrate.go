@@ -38,10 +38,6 @@ func fromFirstRelease(r record.Record) record.Record {
 		holds = append(holds, tieToItems(hold, r.Report.Items)...)
 	}
 	r.Holds = holds
-	// The text did not warn that applying destroys a held item. With no digest, the next scan writes it anew.
-	if slices.ContainsFunc(r.Held(), drift.Item.Destroys) {
-		r.Digest = ""
-	}
 	return r
 }
 

@@ -111,7 +111,7 @@ func TestAnOldIssueThatHoldsADeletionIsWrittenAnewOnce(t *testing.T) {
 	if len(actions) != 1 || actions[0].Event != nil {
 		t.Fatalf("got %+v, want one quiet update", actions)
 	}
-	if again := decide(triage.Issue{Open: true, Record: actions[0].Record}, report); len(again) > 0 {
+	if again := decide(triage.Issue{Open: true, Record: actions[0].Record.LaidOut(nil)}, report); len(again) > 0 {
 		t.Errorf("the next scan would %s it", again[0].Verb)
 	}
 }

@@ -52,7 +52,7 @@ func TestOnlyAnOpenIssueThatIsReviewedAndUnalteredGoesOn(t *testing.T) {
 	refused(u, "1", pastTheIssue)
 
 	ticked := u.Issue().Body
-	u.Site.EditBody(Writer, 1, strings.Replace(ticked, "`5` → `2`", "`5` → `4`", 1))
+	u.Site.EditBody(Writer, 1, strings.Replace(ticked, "live `5`, code `2`", "live `5`, code `4`", 1))
 	refused(u, "1", "is not what its hidden marker says")
 	u.Site.EditBody(Writer, 1, ticked)
 	u.Site.Close(Writer, 1)
