@@ -103,6 +103,9 @@ func check(t *testing.T, c trial, means catalog.Meaning, hasSide bool) {
 	if means == catalog.Scope || means == catalog.Exclusion || means == catalog.Itself {
 		meanings = append(meanings, known.Guards, catalog.Restriction, catalog.Running)
 	}
+	if means == catalog.Name || means == catalog.Tag { // the example is one that only people read
+		meanings = []catalog.Meaning{catalog.Cosmetic}
+	}
 	has := func(c trial, direction catalog.Direction) bool {
 		return slices.ContainsFunc(c.readings(), func(r catalog.Reading) bool {
 			return r.Direction == direction && slices.Contains(meanings, r.Meaning)
@@ -216,7 +219,7 @@ func TestEntriesUseOnlyKnownTerms(t *testing.T) {
 
 var sideless = []catalog.Meaning{
 	catalog.Expiry, catalog.VersionExpiry, catalog.MachineSize, catalog.Release, catalog.EngineVersion, catalog.ClusterVersion,
-	catalog.Destination, catalog.Recipient, catalog.Threshold, catalog.Cosmetic, catalog.Tuning, catalog.Unknown,
+	catalog.Destination, catalog.Recipient, catalog.Threshold, catalog.Cosmetic, catalog.Name, catalog.Tag, catalog.Tuning, catalog.Unknown,
 }
 
 func TestWordsAreReadTogether(t *testing.T) {

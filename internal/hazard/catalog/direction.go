@@ -80,11 +80,12 @@ func (m match) sideless(leaf diff.Leaf) Direction {
 	return Sideways
 }
 
-// isDrastic finds a likely wrong unit, a time limit that work will no longer fit in, or a cache that starts to keep.
+// isDrastic finds a likely wrong unit, a time limit that work will no longer fit in, a far smaller sample, or a cache that starts to keep.
 func isDrastic(leaf diff.Leaf, before, after float64) bool {
 	const deepCut = 5
 	name := leaf.Path.Name()
-	isLimit := (strings.Contains(name, "timeout") || strings.Contains(name, "deadline")) && !diff.FromOutside(leaf)
+	isLimit := strings.Contains(name, "timeout") || strings.Contains(name, "deadline") || strings.Contains(name, "sampl")
+	isLimit = isLimit && !diff.FromOutside(leaf)
 	if before == 0 {
 		return after > 0 && strings.HasSuffix(name, "ttl")
 	}

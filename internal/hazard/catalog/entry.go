@@ -124,6 +124,8 @@ type Start struct {
 	Is List `yaml:"is"`
 	// Means is the protection that it lacks, Endpoint, or Unknown.
 	Means Meaning `yaml:"means"`
+	// Unless is a block or an attribute, anywhere in the resource, with which the value needs no look.
+	Unless string `yaml:"unless"`
 }
 
 // A Ladder orders values that mean the same whatever attribute holds them.
@@ -152,4 +154,28 @@ type Grammar struct {
 	// NameKeys and ValueKeys are what a {name, value} pair calls its two parts.
 	NameKeys  List `yaml:"name_keys"`
 	ValueKeys List `yaml:"value_keys"`
+
+	// These sort the keys of tags: for the books, for groups that something may select, and for a program to act on.
+	BookkeepingTags List `yaml:"bookkeeping_tags"`
+	GroupingTags    List `yaml:"grouping_tags"`
+	ActingTags      List `yaml:"acting_tags"`
+	// Selectors are blocks in which a text is compared, and not shown.
+	Selectors List `yaml:"selectors"`
+	// Deletions, GraveAmounts and Caveats keep the other words of a name from calling a change harmless.
+	Deletions    List `yaml:"deletions"`
+	GraveAmounts List `yaml:"grave_amounts"`
+	Caveats      List `yaml:"caveats"`
+	// Ages say how long something is kept, and Caches and Passing things are meant to go.
+	Ages    List `yaml:"ages"`
+	Caches  List `yaml:"caches"`
+	Passing List `yaml:"passing"`
+	// Sequences are lists whose order decides, unless their elements have one of the Ranks.
+	Sequences List `yaml:"sequences"`
+	Ranks     List `yaml:"ranks"`
+	// Choices end the name of an attribute that picks one way of doing something.
+	Choices List `yaml:"choices"`
+	// Everyone and AdministratorRoles are values that mean that in any list, and AdministratorWords in one of an identity or a grant.
+	Everyone           List `yaml:"everyone"`
+	AdministratorRoles List `yaml:"administrator_roles"`
+	AdministratorWords List `yaml:"administrator_words"`
 }

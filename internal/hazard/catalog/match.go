@@ -14,6 +14,8 @@ type match struct {
 	*Setting
 	// turned means that the name says the opposite of the entry's words.
 	turned bool
+	// doubted means that other words of the name speak against calling a change harmless.
+	doubted bool
 }
 
 // itself stands for a bare switch at the top of a resource, or anywhere in a guard.
@@ -141,13 +143,14 @@ func (t *Type) matchWords(at attribute) []match {
 		}
 		switch {
 		case fits:
-			found = append(found, match{setting, name.turns(phrase, setting.Safe == Off || setting.Safe == Fewer)})
+			turned := name.turns(phrase, setting.Safe == Off || setting.Safe == Fewer)
+			found = append(found, match{setting, turned, t.doubts(setting, name, phrase, blocks)})
 		case slices.ContainsFunc(blocks, func(block words) bool { return block.has(setting.Under) }):
 			found = append(found, match{Setting: setting})
 		}
 	}
 	if own.isBare() && (len(at.names) == 1 || t.Class == Guard) {
-		found = append(found, match{itself, own.turns(span{len(own), len(own)}, false)})
+		found = append(found, match{Setting: itself, turned: own.turns(span{len(own), len(own)}, false)})
 	}
 	return found
 }

@@ -86,6 +86,9 @@ const (
 const (
 	// Cosmetic is only read by people, and is of low risk also when it was changed by hand.
 	Cosmetic Meaning = "cosmetic"
+	// Name and Tag are cosmetic where there is evidence that only people read them, and else are not understood.
+	Name Meaning = "name"
+	Tag  Meaning = "tag"
 	// Tuning opens, loses and stops nothing.
 	Tuning Meaning = "tuning"
 	// Unknown is for an attribute whose words mislead.
@@ -97,7 +100,7 @@ var Meanings = slices.Concat(Protections, []Meaning{
 	Exposure, Endpoint, PublicBlock, Fence, AllowList, BlockList, Privilege, Administration, Credential,
 	Retention, RetentionOrForever, Expiry, VersionExpiry, Part, KeyEnabled, Lock, StorageSize,
 	Running, Headcount, Capacity, MachineSize, Release, EngineVersion, ClusterVersion, Destination, Recipient, Threshold, Serving,
-	Itself, Scope, Exclusion, Cosmetic, Tuning, Unknown,
+	Itself, Scope, Exclusion, Cosmetic, Name, Tag, Tuning, Unknown,
 })
 
 // A Class says what is lost with a resource. A type that no entry and no word fits has none.
@@ -160,6 +163,8 @@ const (
 	SetsSwitch        Trait = "sets-switch"
 	SecretCopy        Trait = "secret-copy"
 	Revision          Trait = "revision"
+	Selected          Trait = "selected"
+	Overrides         Trait = "overrides"
 )
 
 // The traits of what is on a host.
@@ -176,6 +181,6 @@ const (
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
 	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, KeepsVersions, Global,
-	AddsSafely, Administers, Scheduled, SetsSwitch, SecretCopy, Revision,
+	AddsSafely, Administers, Scheduled, SetsSwitch, SecretCopy, Revision, Selected, Overrides,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

@@ -27,6 +27,17 @@ func (t *Type) Read(leaf diff.Leaf) []Reading {
 		return []Reading{{Cosmetic, Sideways}}
 	}
 	readings := t.read(leaf)
+	for i, reading := range readings {
+		if reading.Meaning == Name || reading.Meaning == Tag {
+			readings[i] = t.readLabel(leaf, reading.Meaning)
+		}
+	}
+	if len(readings) == 1 && readings[0].Direction == Unclear {
+		reading, found := t.readPrincipal(leaf)
+		if found {
+			return []Reading{reading}
+		}
+	}
 	if slices.Contains(readings, Reading{Alerting, Stronger}) && isPrivateMailbox(leaf.After) {
 		return []Reading{{Recipient, Sideways}}
 	}
@@ -49,14 +60,17 @@ func (t *Type) IsAt(path diff.Path, meaning Meaning) bool {
 
 func (t *Type) isNamed(leaf diff.Leaf) bool {
 	matches := t.matchesAt(attributeOf(leaf))
-	return len(matches) > 0 && matches[0].isExact()
+	return len(matches) > 0 && matches[0].isExact() && matches[0].Means != Name && matches[0].Means != Tag
 }
 
 func (m match) isExact() bool { return !m.IsByWords() }
 
 // readWeakening is for a type that is only looked at, which can still be shown to the wrong people.
 func (t *Type) readWeakening(leaf diff.Leaf) []Reading {
-	return slices.DeleteFunc(t.read(leaf), func(r Reading) bool { return r.Direction != Weaker || r.Meaning != Exposure || len(leaf.Path) > 2 })
+	return slices.DeleteFunc(t.read(leaf), func(r Reading) bool {
+		isAccess := r.Meaning == Exposure || r.Meaning == Privilege || r.Meaning == Administration || r.Meaning == Authentication
+		return r.Direction != Weaker || !isAccess || len(leaf.Path) > 2
+	})
 }
 
 func (t *Type) read(leaf diff.Leaf) []Reading {
@@ -76,10 +90,17 @@ func (t *Type) read(leaf diff.Leaf) []Reading {
 			return []Reading{{m.Means, direction}}
 		}
 	}
-	if reading, found := t.readShape(leaf); found {
-		return []Reading{reading}
+	reading, found := t.readShape(leaf)
+	if !found {
+		reading, found = readLadders(leaf, matches)
 	}
-	if reading, found := readLadders(leaf, matches); found {
+	if !found {
+		reading, found = t.readPrincipal(leaf)
+	}
+	if !found {
+		reading, found = t.readNone(leaf, at.names)
+	}
+	if found {
 		return []Reading{reading}
 	}
 	return t.readBlock(leaf)
@@ -102,6 +123,9 @@ func readNamed(leaf diff.Leaf, matches []match) []Reading {
 // believes keeps the words of sizes and timings from calling a guard's or a policy's larger change harmless. A higher threshold blinds an alarm.
 func (t *Type) believes(m match, leaf diff.Leaf, direction Direction) bool {
 	reassures := m.Means == Tuning || direction == Stronger && (m.Means == Capacity || m.Means == Headcount)
+	if m.doubted && (reassures || !m.HasSide()) || reassures && m.Means == Capacity && setsFirstLimit(leaf) {
+		return false
+	}
 	if m.Means == AllowList && isFirstOrLast(leaf) && !strings.Contains(diff.Text(leaf.After), "*") { // an empty list may allow everyone
 		return false
 	}
@@ -215,7 +239,7 @@ func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
 	}
 	for _, start := range t.starts {
 		if leaf.Kind == drift.Added && slices.ContainsFunc(start.Attribute, isHere) &&
-			start.Is.matches(strings.ToLower(diff.Text(leaf.After))) {
+			start.Is.matches(strings.ToLower(diff.Text(leaf.After))) && !start.isExcused(leaf) {
 			return start.Means
 		}
 	}
@@ -223,4 +247,26 @@ func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
 		return Unknown
 	}
 	return ""
+}
+
+func (s *Start) isExcused(leaf diff.Leaf) (isExcused bool) {
+	if s.Unless == "" {
+		return false
+	}
+	resource, _ := leaf.Enclosing(func(block diff.Block) bool { return len(block.Path) == 0 })
+	diff.Walk(resource.Sides[diff.WillBe], func(path diff.Path, scalar any) {
+		isExcused = isExcused || path.Has(s.Unless) && IsOn(scalar)
+	})
+	return isExcused
+}
+
+// StartsLoose reports whether a new resource turns on a switch whose words say that it is dangerous. A provider that has
+// entries is left to its starts, since some of its defaults are such switches.
+func (t *Type) StartsLoose(leaf diff.Leaf) bool {
+	if leaf.After != true || t.hasEntries {
+		return false
+	}
+	return slices.ContainsFunc(t.Read(leaf), func(r Reading) bool {
+		return r.Direction == Weaker && slices.Contains([]Meaning{Hardening, Boundary, Review, Audit, Detection}, r.Meaning)
+	})
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-version"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 )
@@ -20,7 +22,7 @@ func (t *Type) readShape(leaf diff.Leaf) (Reading, bool) {
 		return Reading{AllowList, Weaker}, true
 	case hasAnotherHost(leaf):
 		return Reading{Recipient, Sideways}, true
-	case hasAnotherHour(leaf):
+	case hasAnotherHour(leaf) && !t.Has(Excludes): // when a guard is off is no tuning
 		return Reading{Tuning, Sideways}, true
 	}
 	return Reading{}, false
@@ -118,14 +120,19 @@ func readThreshold(leaf diff.Leaf) (meaning Meaning, isThreshold bool) {
 	return Threshold, areAmounts
 }
 
-// IsModest reports whether both values are switches, versions, or amounts of about one size.
+// IsModest reports whether a version goes up, or an amount that deletes and grants nothing stays within a factor of two.
 func IsModest(leaf diff.Leaf) bool {
-	isPlain := func(value any) bool { return value == nil || isFlag(value) || version.MatchString(diff.Text(value)) }
-	before, after, areAmounts := Amounts(leaf)
-	if areAmounts {
-		return leaf.Kind != drift.Modified || max(before, after) <= leap*min(before, after)
+	if IsNear(leaf) {
+		grammar := &common().Grammar
+		name := wordsOf(strings.Join(leaf.Path.Names(), " ") + " " + leaf.Beside("variable_name", "name", "key"))
+		isVersion := name.has(List{"version"})
+		isGrave := name.has(grammar.Deletions) || name.has(grammar.Ages) || name.has(grammar.GraveAmounts) && !isVersion
+		return !isGrave && !name.has(List{"days", "retention", "expir*", "id", "port", "priority"})
 	}
-	return isPlain(leaf.Before) && isPlain(leaf.After)
+	before, errBefore := version.NewVersion(strings.TrimSuffix(diff.Text(leaf.Before), ".x"))
+	after, errAfter := version.NewVersion(strings.TrimSuffix(diff.Text(leaf.After), ".x"))
+	return errBefore == nil && errAfter == nil && after.GreaterThan(before) && dotted.MatchString(diff.Text(leaf.After))
 }
 
-var version = regexp.MustCompile(`^v?\d+(\.(\d+|x))+$`)
+// dotted leaves out a plain number, and an address.
+var dotted = regexp.MustCompile(`^v?\d+(\.(\d+|x)){1,2}$`)

@@ -17,6 +17,8 @@ type Type struct {
 	Guards Meaning
 
 	traits []Trait
+	// hasEntries means that its provider has a folder.
+	hasEntries bool
 	// about has the class of each word in its name. A bucket's policy is about data too.
 	about []Class
 	// settings come in tiers, the narrowest first: for this type, for its provider, and for any.
@@ -65,7 +67,7 @@ func (t *Type) Governs() bool {
 
 func newType(name string) *Type {
 	provider, rest, _ := strings.Cut(name, "_")
-	t := &Type{Name: name, byKey: map[string][]match{}}
+	t := &Type{Name: name, byKey: map[string][]match{}, hasEntries: providers[provider] != nil}
 	var byName, byPattern, byWords []*TypeEntry
 	for _, source := range sources(provider) {
 		for i := range source.Types {
@@ -151,8 +153,9 @@ func (t *Type) readWords(name words, entries []*TypeEntry) {
 		t.take(found[1])
 	case endsInOne, head.Class == Guard, head.Class == Access:
 		t.take(head)
-	case head.Class == CarriesTraffic:
+	case head.Class == CarriesTraffic: // an unknown part of a gateway or a network, which may change what goes through that
 		t.Class = head.Class
+		t.traits = append(t.traits, Overrides)
 	}
 	for _, entry := range found { // an exclusion from logging is about logging
 		if t.Class == Guard {

@@ -272,7 +272,8 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed || s.InRelease) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
 	default:
 		source := network.Value{Type: s.Type, Path: leaf.Path, Text: text, Rule: leaf.Within[at], Resource: s.whole(at)}
-		return access.IsEveryone(text) && text != "*" || source.IsWorldSource()
+		member := text[strings.LastIndex(text, ":")+1:] // as in READER:allUsers
+		return access.IsEveryone(text) && text != "*" || access.IsEveryone(member) && member != "*" || source.IsWorldSource()
 	}
 }
 

@@ -221,7 +221,7 @@ func (g guard) isWeakened(s *Resource) bool {
 
 func (g guard) drops(s *Resource) diff.Test {
 	return func(leaf diff.Leaf) bool {
-		return s.weakens(leaf, g.meaning) && (g.only == nil || g.only(s, leaf)) && !s.hasOnlyMoved(leaf)
+		return s.weakens(leaf, g.meaning) && (g.only == nil || g.only(s, leaf)) && !s.hasOnlyMoved(leaf) && !s.onlyTellsMore(leaf)
 	}
 }
 

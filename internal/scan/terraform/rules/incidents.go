@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
@@ -104,11 +106,40 @@ func (s *Resource) addsColleague(leaf diff.Leaf) bool {
 		parts = append(parts, leaf.Within[diff.WillBe])
 	}
 	return slices.ContainsFunc(diff.Texts(parts), func(text string) bool {
-		_, domain, isMailbox := strings.Cut(text, "@")
+		domain := domainOf(text)
 		isThere := func(old string) bool { return strings.HasSuffix(old, "@"+domain) }
-		return isMailbox && !strings.ContainsAny(text, " /") && !catalog.IsAnyone(domain) &&
-			slices.ContainsFunc(diff.Texts(s.Before), isThere)
+		return domain != "" && !catalog.IsAnyone(domain) && slices.ContainsFunc(diff.Texts(s.Before), isThere)
 	})
+}
+
+// addsStranger picks out a new recipient's mailbox in another domain than any that the resource has.
+func (s *Resource) addsStranger(leaf diff.Leaf) bool {
+	if domainOf(diff.Text(leaf.After)) == "" {
+		return false
+	}
+	known := slices.DeleteFunc(pie.Map(diff.Texts(s.Before), domainOf), func(domain string) bool { return domain == "" })
+	return len(known) > 0 && !slices.Contains(known, domainOf(diff.Text(leaf.After)))
+}
+
+// onlyTellsMore picks out what applying takes back of a harmless outside change: a colleague who gets alerts too, or a hook's extra event.
+func (s *Resource) onlyTellsMore(leaf diff.Leaf) bool {
+	if !diff.FromOutside(leaf) || s.Observed || s.isView || !s.weakens(leaf, catalog.Alerting) {
+		return false
+	}
+	if strings.HasSuffix(leaf.Path.Name(), "_events") {
+		return s.carriesTraffic() && leaf.Before == true
+	}
+	domain := domainOf(diff.Text(leaf.Before))
+	return domain != "" && !catalog.IsAnyone(domain) && slices.Contains(pie.Map(diff.Texts(s.After), domainOf), domain)
+}
+
+// domainOf returns "" for a text that is no mailbox.
+func domainOf(text string) string {
+	if strings.ContainsAny(text, " /") {
+		return ""
+	}
+	_, domain, _ := strings.Cut(text, "@")
+	return domain
 }
 
 // thresholdRules are about an alert that is still on, and fires at quite another amount.

@@ -23,6 +23,13 @@ var listRules = slices.Concat(
 		Text:  "Applying **allows a wildcard**{detail}.",
 	}, gainsWildcard), "allows a wildcard", "It **allows a wildcard** since a change outside {tool}{detail}."),
 	widening(orCreating(rule{
+		Risk: drift.High, When: "a well-known name for everyone joins a list, an identity or a grant",
+		Label: "applies to everyone",
+		Text:  "Applying **extends it to everyone**{detail}.",
+	}, func(s *Resource, leaf diff.Leaf) bool {
+		return weakening(catalog.AllowList, catalog.Privilege)(s, leaf) && catalog.IsEveryone(leaf.After) && !s.opens(leaf)
+	}), "applies to everyone", "It **applies to everyone** since a change outside {tool}{detail}."),
+	widening(orCreating(rule{
 		Risk: drift.High, When: "the subject, condition or pattern of an identity or a grant covers more",
 		Label: "applies to more",
 		Text:  "Applying **widens who or what this access is for**{detail}.",

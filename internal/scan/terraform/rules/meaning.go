@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
@@ -84,10 +85,14 @@ func (s *Resource) sets(meaning catalog.Meaning, values any) (isSet bool) {
 // isCosmetic picks out what only people read.
 func (s *Resource) isCosmetic(leaf diff.Leaf) bool {
 	if isKubernetes(s.Type) && kubernetes.IsForPeople(s.Type, leaf) {
+		key := leaf.Path.Name()
+		return s.known().IsPlainKey(key[strings.LastIndex(key, "/")+1:], leaf)
+	}
+	if s.onlyRewords(leaf) || s.onlyTellsMore(leaf) {
 		return true
 	}
-	if s.onlyRewords(leaf) {
-		return true
+	if catalog.IsEmptyBlock(leaf) && !s.isOf(catalog.Presents) {
+		return false
 	}
 	readings := s.known().Read(leaf)
 	isCosmetic := func(reading catalog.Reading) bool { return reading.Meaning == catalog.Cosmetic }

@@ -86,6 +86,7 @@ func startsExpiry(s *Resource, leaf diff.Leaf, age catalog.Meaning) bool {
 		before, after, _ := catalog.Amounts(leaf)
 		isSooner := after > 0 && (before <= 0 || after < before)
 		isNew := !catalog.IsOn(leaf.Before) && catalog.IsOn(leaf.After) && diff.Text(leaf.After) != "-1"
+		isNew = isNew || leaf.Before == nil && catalog.IsEmptyBlock(leaf)
 		return (isSooner || isNew) && deletes(leaf) && s.expires(leaf, s.means(leaf, catalog.Expiry)) == age
 	}
 	if !leaf.Path.Has("rule", "rules", "lifecycle_rule") || s.Is(drift.Create) {

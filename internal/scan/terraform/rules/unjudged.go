@@ -26,7 +26,7 @@ var unjudgedRules = table{
 	},
 	unjudged(drift.Medium, false, "nothing understands a change to a type that governs identity, policy, protection, traffic or data, or is unknown"),
 	unknownAttachment(false, "a policy, role, group or firewall is attached, and the run does not show what that allows"),
-	unjudged(drift.Low, false, "nothing understands a switch, a version or a modest amount in a type that only configures"),
+	unjudged(drift.Low, false, "nothing understands a newer version or a nearby amount in a type that only configures"),
 	unjudged(drift.Medium, true, ""),
 	unknownAttachment(true, ""),
 	unjudged(drift.Low, true, ""),
@@ -35,7 +35,8 @@ var unjudgedRules = table{
 		Label: "not judged",
 		Text:  "Only an empty value comes or goes, and no rule knows what that does here. Read the plan.",
 		Applies: func(s *Resource) bool {
-			return s.Is(drift.Update) && len(s.Leaves) == 0 && s.known().Governs() && !reflect.DeepEqual(s.Before, s.After)
+			mayMatter := s.known().Governs() || s.isOf(catalog.Configures)
+			return s.Is(drift.Update) && len(s.Leaves) == 0 && mayMatter && !reflect.DeepEqual(s.Before, s.After)
 		},
 	},
 	{
@@ -58,8 +59,12 @@ func unjudged(risk drift.Risk, observed bool, when prose.Text) rule {
 	}
 }
 
+// isUnjudgedByHand leaves out what is likely harmless, though nothing shows that: a nearby amount, a name or a tag.
 func (s *Resource) isUnjudgedByHand(leaf diff.Leaf) bool {
-	return diff.FromOutside(leaf) && leaf.Kind != drift.Computed && !catalog.IsNear(leaf) && s.unjudged(leaf)
+	if !diff.FromOutside(leaf) || leaf.Kind == drift.Computed || leaf.Kind == drift.Reordered {
+		return false
+	}
+	return !catalog.IsNear(leaf) && !s.means(leaf, catalog.Name) && !s.means(leaf, catalog.Tag) && s.unjudged(leaf)
 }
 
 // keepsOut reports whether it decides who gets in, and does not only watch or stand by.
@@ -101,7 +106,9 @@ func (s *Resource) notJudged(others []drift.Note, tool prose.Text) []drift.Note 
 // understands lists the evidence about a difference. isWarned says that some rule has spoken, without which a weakening is not accounted for.
 func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 	switch {
-	case leaf.Kind == drift.Reformatted, leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf), s.isCosmetic(leaf):
+	case leaf.Kind == drift.Reformatted, s.isCosmetic(leaf), s.namesItsSuccessor(leaf):
+		return true
+	case leaf.Kind == drift.Reordered && !isOrderOfSteps(leaf) && !s.known().IsSequence(leaf):
 		return true
 	case leaf.ComesWithItsBlock(), comesWithItsValue(leaf), s.Taught(leaf), s.addsColleague(leaf), s.addsColumn(leaf):
 		return true
@@ -115,19 +122,34 @@ func (s *Resource) understands(leaf diff.Leaf, isWarned bool) bool {
 		return true
 	}
 	return slices.ContainsFunc(s.read(leaf), func(reading catalog.Reading) bool {
-		switch reading.Direction {
-		case catalog.Weaker:
-			return isWarned
-		case catalog.Stronger:
-			return isWarned || !slices.Contains(cutsBothWays, reading.Meaning)
-		case catalog.Sideways:
-			_, _, areAmounts := catalog.Amounts(leaf)
-			isDate := (reading.Meaning == catalog.Expiry || reading.Meaning == catalog.VersionExpiry) && !areAmounts && catalog.IsOn(leaf.After)
-			return isWarned || !isDate && reading.Meaning != catalog.Destination && reading.Meaning != catalog.Recipient
-		default:
-			return false
-		}
+		return reading.Direction != catalog.Unclear && (isWarned || s.isHarmless(leaf, reading))
 	})
+}
+
+// isHarmless reports whether a reading is evidence enough for a low risk.
+func (s *Resource) isHarmless(leaf diff.Leaf, reading catalog.Reading) bool {
+	if reading.Direction == catalog.Stronger {
+		isStranger := reading.Meaning == catalog.Alerting && s.addsStranger(leaf)
+		isStarted := reading.Meaning == catalog.Running && leaf.Kind == drift.Modified // it may be stopped for a reason
+		return !slices.Contains(cutsBothWays, reading.Meaning) && s.known().Vouches(leaf, reading.Meaning) && !isStranger && !isStarted
+	}
+	if reading.Direction != catalog.Sideways || catalog.IsEmptyBlock(leaf) {
+		return false
+	}
+	switch reading.Meaning {
+	case catalog.Expiry, catalog.VersionExpiry:
+		_, _, areAmounts := catalog.Amounts(leaf)
+		return areAmounts || !catalog.IsOn(leaf.After) // and no date
+	case catalog.Release:
+		return !catalog.IsAnotherImage(leaf)
+	default:
+		return reading.Meaning != catalog.Destination && reading.Meaning != catalog.Recipient
+	}
+}
+
+// namesItsSuccessor picks out the name of what is replaced, of which the rules for a replacement speak.
+func (s *Resource) namesItsSuccessor(leaf diff.Leaf) bool {
+	return s.Is(drift.Replace) && (leaf.ForcesReplacement || leaf.Kind == drift.Computed) && s.means(leaf, catalog.Name)
 }
 
 // cutsBothWays are the meanings whose safe side can lock someone out.
@@ -183,7 +205,9 @@ func (s *Resource) isUnknownAddition() bool {
 	case s.has(catalog.Firewall):
 		isOfRule := func(leaf diff.Leaf) bool { return network.Reads(leaf.Path.Name()) && leaf.Path.Name() != "name" }
 		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(isOfRule)
-	case s.Changes(func(leaf diff.Leaf) bool { return known.StartsWith(leaf) == catalog.Unknown }):
+	case s.Changes(func(leaf diff.Leaf) bool { return known.StartsWith(leaf) == catalog.Unknown || known.StartsLoose(leaf) }):
+		return true
+	case s.has(catalog.Overrides) && !s.has(catalog.AddsSafely), s.isOf(catalog.Configures) && s.startsWithExpiry():
 		return true
 	case s.has(catalog.Joins), !s.grant().isRead && s.Changes(s.namesAnotherAccount):
 		return true
@@ -205,6 +229,17 @@ func (s *Resource) isUnknownAddition() bool {
 	default:
 		return known.Class == ""
 	}
+}
+
+// startsWithExpiry finds the block that turns on an expiry. It may be empty, and is then none of a new resource's differences.
+func (s *Resource) startsWithExpiry() bool {
+	for key, value := range s.whole(diff.WillBe) {
+		blocks, _ := value.([]any)
+		if len(blocks) > 0 && s.known().IsAt(diff.Path{diff.Key(key)}, catalog.Expiry) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayAdmitOrRefuse are the guards of which a new one can lock someone out, or go before a stricter one.

@@ -16,7 +16,7 @@ types:
     class: data
     traits: [passing-data]
     example: acme_message_queue
-  - words: [cluster, project, namespace, workspace, organization]
+  - words: [cluster, project, namespace, workspace, organization, space, vhost, virtual host, metastore]
     class: data
     traits: [container]
     example: acme_cluster
@@ -24,7 +24,7 @@ types:
   - words: [gateway, balancer, lb, listener, proxy, distribution, cdn, endpoint, ingress, backend, backend service, target group, origin,
             tunnel, vpn, nat, router, network, vpc, vnet, subnet, subnetwork, interface, zone, domain, hostname, certificate, api, stage,
             service, app, site, website, function, lambda, worker, worker script, instance, machine, vm, node pool, node group, deployment,
-            pool, dns, broker, connector, pipeline]
+            pool, dns, broker, connector, pipeline, address space, ip space]
     class: traffic
     example: acme_api_gateway
   - words: [route, route table, routing, peering, link, connection, forwarding, redirect, page rule, listener rule, webhook, hook,
@@ -101,13 +101,20 @@ types:
     traits: [excludes]
     example: acme_policy_exemption
 
-  - words: [config, configuration, setting, settings, options, preferences, parameter, parameter group, option group, subnet group,
-            variable, variables, attribute, property, feature, flag, profile, template, definition, schedule, quota, budget, metric,
+  # A new one of these changes how something that exists behaves.
+  - words: [config, configuration, setting, settings, options, parameter, feature, quota]
+    class: config
+    traits: [overrides]
+    example: acme_editor_config
+  - words: [preferences, parameter group, option group, subnet group, resource quota,
+            variable, variables, attribute, property, flag, profile, template, definition, schedule, budget, metric,
             autoscaling policy, scaling policy, cache policy, config map, sequence, limit range, derived column]
     class: config
-    example: acme_editor_settings
-  - words: [dashboard, board, chart, dashboard json, dashboard list, widget, panel, playlist, notebook, workbook, saved query, saved search, named query,
-            query definition, annotation, label, labels, badge, milestone, issue, comment, description, documentation, glossary, wiki,
+    example: acme_report_template
+  # A label, a chart or a notebook alone is not among these: it may select machines, be deployed, or run.
+  - words: [dashboard, board, dashboard chart, time chart, dashboard json, dashboard list, widget, panel, playlist, workbook, saved query,
+            saved search, named query, query definition, query annotation, issue label, issue labels, project label, group label,
+            repository label, badge, milestone, issue, comment, description, documentation, glossary, wiki,
             theme, branding, email template, message template, notification template, autolink reference, wiki page, marker]
     class: cosmetic
     example: acme_dashboard

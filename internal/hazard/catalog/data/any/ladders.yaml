@@ -35,6 +35,10 @@ ladders:
       - [allow, accept, permit, pass, skip, bypass, whitelist]
     example: {from: block, to: log}
 
+  - means: encryption
+    order: [[verify full, verify identity, verify ca], [prefer, preferred]]
+    example: {from: verify-full, to: prefer}
+
   - means: restriction
     order:
       - [strict, verify full, restricted]

@@ -32,10 +32,45 @@ settings:
     means: retention
     safe: higher
     example: {from: 30, to: 7}
-  - attribute: [.name, .label, Sid, .tags.*, .tags_all.*, .tag.*, tag_specifications.*, volume_tags.*, .labels.*, .effective_labels.*,
-                .terraform_labels.*, user_labels.*, resource_labels.*, .custom_tags.*, .freeform_tags.*, .timeouts.*]
+  - attribute: [Sid, .timeouts.*, tag_specifications.resource_type]
     means: cosmetic
     example: {from: web, to: shop}
+  - attribute: [.name, .label]
+    means: name
+    example: {from: Web, to: Web shop}
+  # These are known by an ID, and their name is a heading.
+  - type: ["*hook", "*_token", "*_api_key", "*_ssh_key", "*_deploy_key", "*_ruleset", "*_budget", "*_contact_method", "pagerduty_*",
+           "okta_app_*", "auth0_client", "hcloud_*", "linode_*", "gitlab_project", "sentry_project", "aws_api_gateway_*", "aws_apigatewayv2_*"]
+    attribute: [.name, .label]
+    means: cosmetic
+    example: {from: web, to: shop}
+  # Tokens, policies and routes refer to these by name, however it is spelt.
+  - type: ["*_alias", "*_role", "*_claim", "*_scope", "*_user_group", "*_identity_group", okta_group, databricks_group, "*_variable",
+           "*_header", "*_status_check", grafana_contact_point, grafana_mute_timing, grafana_data_source]
+    attribute: .name
+    means: unknown
+    example: {from: Site engineers, to: All staff}
+  - type: [databricks_group, "*_scim_group"]
+    attribute: .display_name
+    means: unknown
+    example: {from: Site engineers, to: All staff}
+  - attribute: [.tags.*, .tags_all.*, .tag.*, tag_specifications.tags.*, volume_tags.*, .labels.*, .effective_labels.*, .terraform_labels.*,
+                user_labels.*, resource_labels.*, .custom_tags.*, .freeform_tags.*]
+    means: tag
+    example: {from: web, to: shop}
+  # On these a list of tags only helps to search.
+  - type: ["datadog_*", "launchdarkly_*", "linode_*", "proxmox_*", "cloudflare_*record", "*_flag", "*_repository", "*_project"]
+    attribute: .tags
+    means: cosmetic
+    example: {from: [web], to: [web, shop]}
+  - attribute: ttl_config
+    means: expiry
+    example: {from: [], to: [{}]}
+  # At another hour these take capacity away when it is needed.
+  - type: ["*scaling_schedule", "*_scheduled_action", "*_freeze_period"]
+    attribute: [.recurrence, .schedule, .time_zone, .timezone, .freeze_start, .freeze_end]
+    means: unknown
+    example: {from: "0 22 * * *", to: "0 10 * * *"}
   - attribute: publicly_accessible
     means: exposure
     safe: off

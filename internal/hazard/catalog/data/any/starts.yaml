@@ -65,3 +65,16 @@ starts:
   - attribute: [.member, .members]
     is: "domain:*"
     means: unknown
+  # What listens or sends in clear text. A listener that only redirects serves nothing.
+  - type: ["*listener*", "*frontend*", "*_loadbalancer", "*_load_balancer*", "*_elb"]
+    attribute: [.protocol, entry_protocol, lb_protocol, listener.protocol]
+    is: [http, ftp, telnet]
+    unless: redirect
+    means: encryption
+  - attribute: viewer_protocol_policy
+    is: allow-all
+    means: encryption
+  - type: ["*hook*", "*contact_point", "*_channel", "*_subscription", "*_destination", "*_integration*", "*_provider", "*_backend"]
+    attribute: [url, endpoint, uri, webhook_url, connection_url]
+    is: ["http://*", "ldap://*", "ftp://*"]
+    means: encryption

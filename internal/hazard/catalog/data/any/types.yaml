@@ -52,3 +52,12 @@ types:
     traits: [scheduled]
   - type: "*_state"
     traits: [sets-switch]
+  # Conditions of policies, firewalls and load balancers go by any tag of these.
+  - type: ["*_role", "*_user", "*_identity", "*_principal", "*_entity", "*_permission_set", hcloud_server]
+    traits: [selected]
+  - type: ["*cleanup*", "*_retention*", "*_purge*", "*_tidy", "*_ttl*", "*_override*", "*_default_version", "*_account_setting*",
+           "*_service_setting", "*_network_settings", "*_command", "*machine_extension", "*scale_set_extension",
+           "*_job_schedule", "*_job_step", "*_automation_rule", "*chaos*", "*_drain", "*_forwarder", "*_log_destination",
+           "*_branch_default", "*_pinned_version", "*_remote_config", "*_connection_options", "*_request_payment_configuration",
+           aws_redshiftdata_statement, azurerm_kusto_script, azurerm_advisor_suppression, "*_usage_limit"]
+    traits: [overrides]

@@ -2,9 +2,21 @@
 # so a phrase stands before the single words in it.
 settings:
   # What only people read.
+  - ends: [login hint, session note, authority note, active color, live color]
+    means: unknown
+    example: {at: acme_site.active_color, from: blue, to: green}
+  # Rules put people into groups by these.
+  - type: "*_user"
+    ends: [department, division, job role, employee number]
+    means: unknown
+    example: {at: acme_user.department, from: Sales, to: Finance}
+  - ends: [full name, short name, long name]
+    means: name
+    example: {at: acme_user.full_name, from: Ana Berg, to: Ana Lind}
   - ends: [description, descriptions, comment, comments, note, notes, remark, remarks, summary, title, subtitle, caption, hint,
-           change reason, display label, display name, friendly name, full name, short name, long name, first name, last name, given name,
-           surname, nickname, department, company name, icon, icon url, icon uri, icon emoji, logo, logo url, logo uri, avatar,
+           change reason, display label, display name, friendly name, first name, last name, given name, initials, colors, colours,
+           icon name, icon id, logo image, background image, surname, nickname, department, company name,
+           icon, icon url, icon uri, icon emoji, logo, logo url, logo uri, avatar,
            avatar url, color, colour, theme, font, homepage, homepage url, help url, support url, marketing url, privacy url,
            terms of service url, documentation, documentation url, docs url, runbook url, readme, locale, display name html,
            error message, welcome message, point of contact, email subject, cost center, cost centre, tagline, slogan, bio, headline,
@@ -194,7 +206,7 @@ settings:
              "* administrators", sysadmin, accountadmin, securityadmin, orgadmin, "*/admin", "*/administrator", "*+@all*",
              "*allcommands*", admin, admins, administrator, administrators, owner, owners, root, superuser, sudo, all, all privileges,
              "*-admin", "*_admin", "* admin", "*-admins", "* administrator", "admin:*", "*superuser", "bypass*", "impersonat*",
-             manage-realm, manage-users]
+             manage-realm, manage-users, roles/owner, roles/editor, "system:masters", "*policy/administratoraccess"]
     example: {at: acme_member.role, from: billing, to: owner}
   - ends: [subject, subjects]
     means: scope

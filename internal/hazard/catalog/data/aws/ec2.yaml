@@ -180,7 +180,7 @@ settings:
     example: {from: ["02:00"], to: ["03:00"]}
   - type: [aws_instance, aws_spot_instance_request]
     attribute: [root_block_device.tags.*, root_block_device.tags_all.*, ebs_block_device.tags.*, ebs_block_device.tags_all.*]
-    means: cosmetic
+    means: tag
     example: {from: web, to: shop}
   - type: [aws_launch_template, aws_subnet, aws_ebs_volume]
     attribute: [volume_initialization_rate, enable_resource_name_dns_a_record_on_launch, enable_resource_name_dns_aaaa_record_on_launch,

@@ -1,5 +1,7 @@
 types:
   - type: aws_ssm_parameter
+    class: config
+  - type: aws_ssm_parameter
     when: type
     is: SecureString
     as: aws_ssm_secure_parameter

@@ -109,7 +109,7 @@ settings:
   - type: [google_cloud_run_v2_service, google_cloud_run_v2_job, google_cloud_run_v2_worker_pool, google_alloydb_instance,
            google_alloydb_cluster, google_secret_manager_secret]
     attribute: [.annotations.*, template.labels.*]
-    means: cosmetic
+    means: tag
     example: {from: team-a, to: team-b}
   - type: [google_folder_access_approval_settings, google_project_access_approval_settings, google_organization_access_approval_settings]
     attribute: .notification_emails

@@ -137,7 +137,7 @@ settings:
   - type: [google_compute_instance, google_compute_instance_template, google_compute_instance_group_manager,
            google_compute_region_instance_group_manager, google_compute_resource_policy]
     attribute: [initialize_params.labels.*, all_instances_config.labels.*, snapshot_properties.labels.*, disk.labels.*]
-    means: cosmetic
+    means: tag
     example: {from: web, to: shop}
 
 starts:

@@ -100,8 +100,8 @@ settings:
     example: {from: [userpass, ldap], to: [ldap]}
   - type: [vault_identity_entity, vault_identity_group]
     attribute: .metadata.*
-    means: cosmetic
-    example: {from: sales, to: support}
+    means: tag
+    example: {from: {owner: ana}, to: {owner: ben}}
   - type: vault_kubernetes_auth_backend_role
     attribute: .audience
     means: authentication
