@@ -147,9 +147,11 @@ var clusterRules = slices.Concat(
 		editedInRelease("release-secret-edited", drift.High, "the data of a release's Secret was edited", "secret edited", "It holds **other data** than the release gave it{detail}.",
 			func(s *Resource, leaf diff.Leaf) bool { return s.has(catalog.Secret) && leaf.Path.Has("data") }),
 		editedInRelease("release-edited", drift.Medium, "any other field of a release's object was edited, added or removed", "edited by hand", "It was **edited by hand**{detail}.",
-			func(_ *Resource, leaf diff.Leaf) bool { return substantial(leaf) || isOrderOfSteps(leaf) }),
-		editedInRelease("release-edited", drift.Low, "only its labels or annotations were", "edited by hand", "It was edited by hand{detail}.",
-			func(*Resource, diff.Leaf) bool { return true }),
+			func(s *Resource, leaf diff.Leaf) bool {
+				return substantial(leaf) || isOrderOfSteps(leaf) || s.isForControllers(leaf)
+			}),
+		editedInRelease("release-edited", drift.Low, "only labels or annotations for people were", "edited by hand",
+			"It was edited by hand{detail}.", func(*Resource, diff.Leaf) bool { return true }),
 		{
 			Name: "unmanaged", Risk: drift.Medium, When: "no code, release or controller owns an object (needs `kubernetes.unmanaged`)", Observed: true,
 			Label:     "in no code",
@@ -160,6 +162,11 @@ var clusterRules = slices.Concat(
 		},
 	},
 )
+
+// isForControllers picks out a label or an annotation that something may act on.
+func (s *Resource) isForControllers(leaf diff.Leaf) bool {
+	return leaf.Path.Has("labels", "annotations") && leaf.Kind != drift.Reformatted && !s.isCosmetic(leaf)
+}
 
 func editedInRelease(name string, risk drift.Risk, when, label, text prose.Text, pick func(*Resource, diff.Leaf) bool) rule {
 	r := picking(rule{Name: name, Risk: risk, When: when, Observed: true, Label: label, Text: text + " {fate}", Checklist: editUndone}, pick)

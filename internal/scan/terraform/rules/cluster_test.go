@@ -30,6 +30,7 @@ var releaseCases = []releaseCase{
 	{kind: "ResourceQuota", fields: `, "spec": {"hard": {"cpu": <0.5|"500m">, "memory": <"1024Mi"|"1Gi">}}`},
 	{kind: "ResourceQuota", fields: `, "spec": {"hard": {"cpu": <0.5|"600m">}}`, want: "release-edited:medium"},
 	{kind: "ConfigMap", fields: `, "metadata": {"name": "a", "labels": {"team": <"a"|"b">}}`, want: "release-edited:low"},
+	{kind: "Ingress", fields: `, "metadata": {"name": "a", "annotations": {"a.io/rewrite": <"a"|"b">}}`, want: "release-edited:medium"},
 	{kind: "NetworkPolicy", fields: `, "spec": {"ingress": [<{"from": [{"podSelector": {}}]}|{}>]}`, want: "open-to-world:high"},
 }
 

@@ -40,7 +40,8 @@ settings:
     example: {from: Web, to: Web shop}
   # These are known by an ID, and their name is a heading.
   - type: ["*hook", "*_token", "*_api_key", "*_ssh_key", "*_deploy_key", "*_ruleset", "*_budget", "*_contact_method", "pagerduty_*",
-           "okta_app_*", "auth0_client", "hcloud_*", "linode_*", "gitlab_project", "sentry_project", "aws_api_gateway_*", "aws_apigatewayv2_*"]
+           "okta_app_*", "auth0_client", "hcloud_*", "linode_*", "gitlab_project", "sentry_project", "aws_api_gateway_*",
+           "aws_apigatewayv2_*"]
     attribute: [.name, .label]
     means: cosmetic
     example: {from: web, to: shop}
