@@ -35,7 +35,8 @@ var (
 func (a *application) checkPlan(ctx context.Context, plan drift.Report, code apply.Code) error {
 	shown := a.page.Record
 	if differences := apply.Differences(shown, plan); len(differences) > 0 {
-		hint := prose.Text("Comment `/driftbot rescan`, and review what the issue shows then. A hidden value must also be the same for you as for the bot.")
+		hint := prose.Text("Comment `/driftbot rescan`, and review what the issue shows then. " +
+			"Hidden values, and a provider's settings other than its credentials, must also be the same for you as for the bot.")
 		if shown.Report.ShowsAll != plan.ShowsAll {
 			hint = "It was written with another `--values` than this run has. Run " + render.LocalApply(shown, strconv.Itoa(a.issue.Number)) + "."
 		}

@@ -77,7 +77,7 @@ var (
 	oneLabel   = []string{"name"}
 	twoLabels  = []string{"type", "name"}
 	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "terraform"}, {Type: "locals"},
+		{Type: "terraform"}, {Type: "locals"}, {Type: "removed"},
 		{Type: "resource", LabelNames: twoLabels}, {Type: "data", LabelNames: twoLabels},
 		{Type: "ephemeral", LabelNames: twoLabels}, {Type: "action", LabelNames: twoLabels},
 		{Type: "module", LabelNames: oneLabel}, {Type: "variable", LabelNames: oneLabel},

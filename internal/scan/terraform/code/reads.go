@@ -80,10 +80,15 @@ func (r readSearch) inBlock(s *Scope, block *hclsyntax.Block) []*Scope {
 		}
 	}
 	for _, inner := range block.Body.Blocks {
-		for _, instance := range instances {
-			if hasRead(appendNodes(nil, inner)) {
-				r.inBlock(instance, inner)
-			}
+		if !hasRead(appendNodes(nil, inner)) {
+			continue
+		}
+		where := instances
+		if literal(inner.Body, "when") == "destroy" { // it runs for an instance that the code no longer has
+			where = []*Scope{s}
+		}
+		for _, scope := range where {
+			r.inBlock(scope, inner)
 		}
 	}
 	return instances
@@ -110,7 +115,8 @@ func (s *Scope) instancesOf(block *hclsyntax.Block) []*Scope {
 		eachElement(indexes, func(_, index cty.Value) {
 			instances = append(instances, s.binding("count", cty.ObjectVal(map[string]cty.Value{"index": index})))
 		})
-	default:
+	}
+	if len(instances) == 0 && (each == nil && count == nil || block.Type == "locals" || block.Type == "module") { // a module's may be destroyed
 		return []*Scope{s}
 	}
 	return instances

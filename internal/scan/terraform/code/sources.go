@@ -30,10 +30,15 @@ func (t *Tree) Sources(module []string, address string, wanted func(name string)
 	if t == nil {
 		return nil
 	}
-	search := &sourceSearch{uncommitted: t.uncommitted, isKnown: isKnown}
-	search.trace = trace{visit: search.addUncommitted, follows: search.addSource, seen: map[visited]bool{}}
+	search := t.newSearch(isKnown)
 	search.inBlock(t.scopeOf(module), address, wanted)
 	return search.found
+}
+
+func (t *Tree) newSearch(isKnown func(Source) bool) *sourceSearch {
+	search := &sourceSearch{uncommitted: t.uncommitted, isKnown: isKnown}
+	search.trace = trace{visit: search.addUncommitted, follows: search.addSource, seen: map[visited]bool{}}
+	return search
 }
 
 type sourceSearch struct {

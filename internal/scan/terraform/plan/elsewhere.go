@@ -363,8 +363,6 @@ func addressOf(source code.Source) string {
 	return "module." + strings.ReplaceAll(source.Module, ".", ".module.") + "." + source.Address
 }
 
-func (m *mover) isRead(source code.Source) bool { return len(m.instancesOf(source)) > 0 }
-
 func (m *mover) sourcesOf(c *resourceChange, attribute string) []code.Source {
 	modules, local := split(declared(c.Address))
 	return m.source.Whole.Sources(modules, local, func(name string) bool { return name == attribute }, m.isRead)

@@ -134,6 +134,9 @@ type reader struct {
 	inputs    map[string][]string
 	instances map[string][]raw
 	clock     *bool
+	// So are destination and removalsRun, which means that a `removed` block has a provisioner.
+	destination *destination
+	removalsRun *bool
 }
 
 // Evidence is a plan with its code.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
@@ -13,7 +15,7 @@ import (
 )
 
 // This file finds what decides a change and is in none of its values: what goes into an attribute that is
-// known only after the apply or is write-only, and into a provisioner or an action.
+// known only after the apply or is write-only, and into a provisioner, an action or a provider.
 
 // addUnseen tells the subject of a planned change about those.
 func (r *reader) addUnseen(s *hazard.Subject, res *resource) {
@@ -27,7 +29,15 @@ func (r *reader) addUnseen(s *hazard.Subject, res *resource) {
 	if res.Change.Importing != nil {
 		s.Identity += diff.Text(diff.Get(res.after, "id"))
 	}
-	if r.source.Whole == nil || !s.Is(drift.Create, drift.Update, drift.Replace) {
+	if r.source.Whole == nil || !s.Is(drift.Create, drift.Update, drift.Replace, drift.Delete) {
+		return
+	}
+	r.addDestination(s, res)
+	if s.Is(drift.Replace, drift.Delete) && r.runsWhenDestroyed(address) {
+		s.Unseen = append(s.Unseen, diff.Plain(res.before)) // its commands can read any of that
+		s.Unseen = append(s.Unseen, r.destroyInputs(address)...)
+	}
+	if s.Is(drift.Delete) {
 		return
 	}
 	modules, local := split(address)
@@ -45,6 +55,50 @@ func (r *reader) addUnseen(s *hazard.Subject, res *resource) {
 	for _, action := range r.invokes[res.Address] {
 		s.Unseen = append(s.Unseen, r.inputsOf(action, []string{"config"})...)
 	}
+}
+
+// A destination has the values that go into the providers' settings: those that name a place, and the rest.
+type destination struct{ places, others []string }
+
+// addDestination has a decision end when the same change would be made somewhere else.
+func (r *reader) addDestination(s *hazard.Subject, res *resource) {
+	if res.Type == "terraform_data" { // it exists only in the state
+		return
+	}
+	if r.destination == nil {
+		places, others := r.source.Whole.ProviderSources(r.isRead)
+		isPlain := func(text string) bool { // or else its hash needs a key
+			whole, shows := r.out.Whole(strings.TrimSpace(text))
+			return shows && whole == strings.TrimSpace(text) && !strings.Contains(text, "@")
+		}
+		all := r.valuesOf(places)
+		r.destination = &destination{pie.Filter(all, isPlain), append(pie.FilterNot(all, isPlain), r.valuesOf(others)...)}
+	}
+	s.Covers = append(s.Covers, r.destination.places...)
+	s.Unseen = append(s.Unseen, r.destination.others...)
+}
+
+func (r *reader) runsWhenDestroyed(address string) bool {
+	declaration := r.source.Whole.Find(split(address))
+	if declaration != nil {
+		return len(declaration.DestroyProvisioners) > 0
+	}
+	if r.removalsRun == nil {
+		r.removalsRun = new(r.source.Whole.DestroyCommands())
+	}
+	return *r.removalsRun
+}
+
+// destroyInputs are those of a resource's provisioners, which a `removed` block in its module or one above may have.
+func (r *reader) destroyInputs(address string) []string {
+	parts := []string{"provisioner", "connection"}
+	inputs := slices.Clone(r.inputsOf(address, parts))
+	modules, _ := split(address)
+	for depth := range len(modules) + 1 {
+		removed := addressOf(code.Source{Module: strings.Join(modules[:depth], "."), Address: "removed"})
+		inputs = append(inputs, r.inputsOf(removed, parts)...)
+	}
+	return inputs
 }
 
 // workedOutLate names the attributes and blocks of a resource that get their values only during the apply.
@@ -79,6 +133,11 @@ func (p *Plan) UnnamedFiles(tree *code.Tree) []string {
 		for _, action := range r.invokes[c.Address] {
 			note(action, []string{"config"})
 		}
+		address := declared(c.Address)
+		isDestroyed := c.managed() && slices.Contains(c.Change.Actions, "delete") && r.runsWhenDestroyed(address)
+		if isDestroyed && slices.Contains(r.destroyInputs(address), code.UnnamedFile) {
+			files = append(files, code.UnnamedFile+" for "+address)
+		}
 	}
 	return drift.SortedSet(files)
 }
@@ -100,9 +159,16 @@ func (r *reader) inputsOf(address string, names []string) []string {
 	}
 	modules, local := split(address)
 	wanted := func(name string) bool { return slices.Contains(names, name) || code.IsWriteOnly(name) }
-	isKnown := func(source code.Source) bool { return len(r.instancesOf(source)) > 0 }
+	r.inputs[key] = r.valuesOf(r.source.Whole.Sources(modules, local, wanted, r.isRead))
+	return r.inputs[key]
+}
+
+func (r *reader) isRead(source code.Source) bool { return len(r.instancesOf(source)) > 0 }
+
+// valuesOf returns what the plan has read of the sources.
+func (r *reader) valuesOf(sources []code.Source) []string {
 	var inputs []string
-	for _, source := range r.source.Whole.Sources(modules, local, wanted, isKnown) {
+	for _, source := range sources {
 		if source.Text != "" {
 			inputs = append(inputs, source.Text)
 			continue
@@ -117,9 +183,7 @@ func (r *reader) inputsOf(address string, names []string) []string {
 			}
 		}
 	}
-	slices.Sort(inputs)
-	r.inputs[key] = slices.Compact(inputs)
-	return r.inputs[key]
+	return drift.SortedSet(inputs)
 }
 
 // varying is what a time, a UUID or a hash of either puts into a text.

@@ -40,10 +40,14 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 	for _, folder := range p.scanner.withLockFile(p.Stack) {
 		written = append(written, filepath.Join(paths.Resolved(folder), code.LockFile))
 	}
+	readLater := append(shown.ReadLater(), shown.UnnamedFiles(p.Whole)...)
+	for _, hook := range evaluation.OpenHooks() {
+		readLater = append(readLater, "the command of the hook "+hook)
+	}
 	return engine.Reach{
 		Written:   inRepository(written, root),
 		Runs:      prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())),
-		ReadLater: append(shown.ReadLater(), shown.UnnamedFiles(p.Whole)...),
+		ReadLater: readLater,
 		Code:      inRepository(folders, root),
 		Named:     inRepository(named, root),
 	}
