@@ -104,7 +104,7 @@ func TestAHugeReportFitsAndStaysQuiet(t *testing.T) {
 		if len(issue.Body) > page.MaxBody {
 			t.Fatalf("the body has %d bytes", len(issue.Body))
 		}
-		Contains(t, issue.Title, "3001 resources (3000 update, 1 replace)")
+		Contains(t, issue.Title, "aws_db_instance.main", ", and 3000 more")
 		Contains(t, issue.Body, "aws_db_instance.main", "items left out")
 		u.Quietly("sync", u.Path("report.json"))
 

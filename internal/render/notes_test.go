@@ -75,7 +75,7 @@ func TestOneTickForManyChangesOutlivesAFix(t *testing.T) {
 	}
 	ticked := strings.Replace(opened(harmless(600)), "- [ ] The 600", "- [x] The 600", 1)
 	has(t, update(ticked, harmless(599)), "- [x] The 599 changes")
-	has(t, update(ticked, harmless(3)), "- [x] **The 3 changes")
+	has(t, update(ticked, harmless(3)), "- [x] **[`aws_instance.")
 	has(t, update(ticked, harmless(601)), "- [ ] The 601 changes")
 	different := harmless(600)
 	different.Items[599].Changes = []drift.Change{{Path: "other"}}

@@ -177,7 +177,7 @@ func TestATickOnALargeIssueCoversItsMembers(t *testing.T) {
 			u.Sync(Scanned("net", databases(numbered(c.format, 0, 3000))...))
 			u.Say("ack")
 			u.Sync(Scanned("net", databases(numbered(c.format, 0, 3000))...))
-			box := regexp.MustCompile(`- \[(.)\] (\d+ ×|The other)`)
+			box := regexp.MustCompile(`- \[(.)\] (\*\*\d+ ×|The other)`)
 			Equal(t, "tick", box.FindStringSubmatch(u.Issue().Body)[1], "x")
 
 			u.Sync(Scanned("net", databases(append(numbered(c.format, 0, c.kept), numbered(c.format, 5000, c.to)...))...))

@@ -142,6 +142,9 @@ type reader struct {
 	// names and declaredInState are by declared address, and are made on first use.
 	names           map[string]map[string]string
 	declaredInState map[string][]*stateResource
+	// So are destination and removalsRun, which means that a `removed` block has a provisioner.
+	destination *destination
+	removalsRun *bool
 }
 
 // Evidence is a plan with its code.
