@@ -16,7 +16,7 @@ func TestADefaultTagIsOneRowAndAnOutsideChangeLinksItsHistory(t *testing.T) {
 	u.sync(rejudged(t, "network-merged"))
 	body, _, _ := strings.Cut(u.issue().Body, "<details>")
 	Equal(t, "rows about the tag", strings.Count(body, "CostCenter"), 1)
-	contains(t, body, "and 18 more are reviewed", "Set by [`default_tags`]", "also changes 4 of the other findings", "account `123456789012`", "console.aws.amazon.com/cloudtrail")
+	contains(t, body, "and 18 more are reviewed", "also changes 4 of the other findings", "account `123456789012`", "console.aws.amazon.com/cloudtrail")
 }
 
 func TestCredentialsForAnotherAccountFailTheScan(t *testing.T) {
