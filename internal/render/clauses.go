@@ -105,7 +105,28 @@ func wrongNow(subject prose.Text, note drift.Note) prose.Text {
 	if rest, isAboutIt := strings.CutPrefix(string(said), "It "); isAboutIt {
 		return subject + " " + prose.Text(rest)
 	}
-	return subject + ": " + uncapitalized(said)
+	m.text = string(uncapitalized(prose.Text(m.text)))
+	return m.naming(subject, point(m.text))
+}
+
+// naming returns a part of the text with the subject in the place of the words that stand for it, or else after it.
+func (m masked) naming(subject prose.Text, part string) prose.Text {
+	kind, _, _ := strings.Cut(string(subject), " `")
+	before, after, namesKind := strings.Cut(" "+part, " the "+kind)
+	if namesKind && !startsWithLetter(after) {
+		return prose.Text(strings.TrimSpace(string(m.unmask(before) + " " + subject + m.unmask(after))))
+	}
+	if match := pointsBack.FindStringSubmatch(part); match != nil { // "lifts that block" needs the sentence before it
+		return m.unmask(match[1]+"a "+match[2]+" by ") + subject
+	}
+	it := itself.FindStringIndex(part)
+	if it == nil {
+		return m.unmask(part) + " (" + subject + ")"
+	}
+	if part[it[0]:it[1]] == "its" {
+		subject += "'s"
+	}
+	return m.unmask(part[:it[0]]) + subject + m.unmask(part[it[1]:])
 }
 
 var verbs = map[drift.Action]prose.Text{
@@ -129,32 +150,19 @@ func onApply(subject prose.Text, action drift.Action, note drift.Note) prose.Tex
 	if strings.Count(m.text[:at[1]], "**")%2 == 1 { // the word was inside the bold ones
 		rest = "**" + rest
 	}
-	does := point(rest)
-	kind, _, _ := strings.Cut(string(subject), " `")
-	if before, after, namesKind := strings.Cut(does, " the "+kind); namesKind && !startsWithLetter(after) {
-		return m.unmask(before) + " " + subject + m.unmask(after)
-	}
-	if match := pointsBack.FindStringSubmatch(does); match != nil { // "lifts that block" needs the sentence before it
-		return m.unmask(match[1]+"a "+match[2]+" by ") + subject
-	}
-	if it := itself.FindStringIndex(does); it != nil {
-		if does[it[0]:it[1]] == "its" {
-			subject += "'s"
-		}
-		return m.unmask(does[:it[0]]) + subject + m.unmask(does[it[1]:])
-	}
-	return m.unmask(does) + " (" + subject + ")"
+	return m.naming(subject, point(rest))
 }
 
 func startsWithLetter(text string) bool { return strings.IndexFunc(text, unicode.IsLetter) == 0 }
 
 // uncapitalized lets a sentence go on from another, unless it starts with a name such as DNS.
 func uncapitalized(text prose.Text) prose.Text {
-	runes := []rune(string(text))
+	words := strings.TrimPrefix(string(text), "**")
+	runes := []rune(words)
 	if len(runes) > 1 && !unicode.IsUpper(runes[1]) {
 		runes[0] = unicode.ToLower(runes[0])
 	}
-	return prose.Text(runes)
+	return text[:len(text)-len(words)] + prose.Text(runes)
 }
 
 // clause says the worst that there is to say of a finding.

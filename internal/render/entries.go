@@ -105,13 +105,12 @@ func (d *draft) part(p part, criteria []record.Criterion) {
 	if p.section == record.Incidental {
 		open = 0
 	}
-	list := func(indent markdown.Text, rows []drift.Group) {
-		clusters := byCause(rows)
-		for at, cluster := range clusters {
-			if line := "- " + d.entry("", cluster...); at < open || len(clusters) <= open+open/3 {
-				lines = append(lines, indent+line)
+	list := func(indent markdown.Text, entries []markdown.Text) {
+		for at, entry := range entries {
+			if at < open || len(entries) <= open+open/3 {
+				lines = append(lines, indent+"- "+entry)
 			} else {
-				folded = append(folded, line)
+				folded = append(folded, "- "+entry)
 			}
 		}
 	}
@@ -120,17 +119,20 @@ func (d *draft) part(p part, criteria []record.Criterion) {
 		for _, row := range c.Rows {
 			boxed[row.Key] = true
 		}
-		switch label := "**" + sentence(prose.Unbold(d.label(c))) + "**"; {
+		label := "**" + sentence(prose.Unbold(d.label(c))) + "**"
+		switch {
 		case c.Follows:
 			lines = append(lines, d.box(c, markdown.Inline(label)))
 		case len(byCause(c.Rows)) == 1 && open > 0:
 			lines = append(lines, d.box(c, d.entry(label, c.Rows...)))
 		default:
-			lines = append(lines, d.box(c, markdown.Inline(label)))
-			list("  ", c.Rows)
+			shared, entries := d.entries(c.Rows, open > 0)
+			lines = append(lines, d.box(c, markdown.Inline(label+" "+shared)))
+			list("  ", entries)
 		}
 	}
-	list("", pie.Filter(p.rows, func(row drift.Group) bool { return !boxed[row.Key] }))
+	_, entries := d.entries(pie.Filter(p.rows, func(row drift.Group) bool { return !boxed[row.Key] }), false)
+	list("", entries)
 	d.Paragraph(markdown.Join(lines, "\n"))
 	if len(folded) > 0 {
 		d.Folded(markdown.Inline(prose.Count(len(folded), "more row")+", of the same or lower risk"), func() {
@@ -142,11 +144,33 @@ func (d *draft) part(p part, criteria []record.Criterion) {
 	}
 }
 
+// entries words rows for a list. If they may share their evidence and all have the same, that is returned apart.
+func (d *draft) entries(rows []drift.Group, mayShare bool) (shared prose.Text, entries []markdown.Text) {
+	clusters := byCause(rows)
+	if mayShare && len(clusters) > 1 {
+		shared = d.evidence(clusters[0]...)
+	}
+	saysMore := func(cluster []drift.Group) bool {
+		return d.evidence(cluster...) != shared || !d.hasSaidOrigin && d.origin(cluster[0].Items[0]) != ""
+	}
+	if shared != "" && slices.ContainsFunc(clusters, saysMore) {
+		shared = ""
+	}
+	for _, cluster := range clusters {
+		if shared == "" {
+			entries = append(entries, d.entry("", cluster...))
+		} else {
+			entries = append(entries, markdown.Linked(capitalized(d.names.subjects(d.record, cluster...)), d.linksOf(cluster...)))
+		}
+	}
+	return shared, entries
+}
+
 // entry words rows that have one cause. With no criterion, it starts with their names.
 func (d *draft) entry(criterion prose.Text, rows ...drift.Group) markdown.Text {
 	item := rows[0].Items[0]
 	evidence := d.evidence(rows...)
-	words := criterion + " " + evidence
+	words := criterion + " " + cmp.Or(evidence, capitalized(d.plainly(item)))
 	if criterion == "" {
 		words = capitalized(d.names.subjects(d.record, rows...)) + ": " + cmp.Or(uncapitalized(evidence), d.plainly(item))
 	}

@@ -19,7 +19,7 @@ func (d *draft) sharedFailure() {
 	if r.Failure != nil {
 		d.Alert("CAUTION", "**driftbot cannot scan "+markdown.Inline(prose.Count(len(r.Members), "target"))+
 			"** since "+markdown.Day(r.Failure.Since)+", so drift in them would go unnoticed. They all fail in this way:")
-		d.Paragraph(markdown.Fenced("text", r.Failure.Error))
+		d.Paragraph(markdown.Wrapped(r.Failure.Error))
 	}
 	shown := pie.Top(r.Members, d.room.Entries)
 	d.Paragraph("### Targets")

@@ -98,7 +98,7 @@ func TestTheWorstComesFirstAndEachFindingStandsWithItsBox(t *testing.T) {
 	written := issueOf(database, left)
 	has(t, written.Title, "Drift in stacks/net: applying erases database orders, and 1 more")
 	inOrder(t, page.Visible(written.Body),
-		"> **Wrong now:** security group `db` is open, and database `orders`: its log is off.\n", "> **Applying** erases database `orders`.\n",
+		"> **Wrong now:** security group `db` is open, and database `orders`'s log is off.\n", "> **Applying** erases database `orders`.\n",
 		"### Acceptance criteria",
 		"**Applying leaves these (1)**\n- [ ] **The opening of security group `db` is explained.** `ingress` has `tcp 5432` now. It is open.\n",
 		"**Update (1)**\n- [ ] **Database `orders` is backed up.** `size` live `5`, code `2`. Applying erases it. Its log is off.\n",
@@ -152,6 +152,17 @@ func TestManyRowsShareAnExplanationButNotARiskOfApplying(t *testing.T) {
 	body = update(strings.Replace(body, "- [ ] **", "- [x] **", 1), reportOf(append(explained, noted("i", isOpen))...))
 	hasBoxes(t, body, "[x] The opening of each of these 8 is explained", "[ ] The opening of `i` is explained")
 	hasBoxes(t, update(body, reportOf(explained[1], noted("i", isOpen))), "[x] The opening of `b` is explained", "[ ] The opening of `i` is explained")
+}
+
+func TestWhatNoRuleKnowsIsSaidOnce(t *testing.T) {
+	unknown := drift.Note{Rule: hazard.NotJudged, When: drift.OnApply, Risk: drift.Medium, Text: "Look.", Checklist: "Someone has read {address}"}
+	var items []drift.Item
+	for _, name := range []string{"a", "b", "c"} {
+		created := noted(name, unknown)
+		created.Action = drift.Create
+		items = append(items, created)
+	}
+	has(t, page.Visible(bodyOf(items...)), "- [ ] **Someone has read each of these 3.** No rule knows this change.\n  - `a`\n  - `b`\n  - `c`\n")
 }
 
 func TestOneCauseIsOneEntry(t *testing.T) {
@@ -247,6 +258,8 @@ func TestATitleIsCutFromTheWorstNote(t *testing.T) {
 		{drift.Now, "It was **opened to the whole internet** outside OpenTofu: port `22`.", "bucket logs was opened to the whole internet"},
 		{drift.Now, "A change outside OpenTofu **weakened encryption** (`tls`).", "a change to bucket logs weakened encryption"},
 		{drift.Now, "It **admits** port `a, b. c` (Redis) from `x` since a change outside OpenTofu.", "bucket logs admits port a, b. c from x"},
+		{drift.Now, "**Every user can write to it now**.", "every user can write to bucket logs now"},
+		{drift.Now, "The bucket should run, and **is not running now**.", "bucket logs should run, and is not running now"},
 		{drift.OnApply, "Applying **destroys it with its data** (forced by `a`), and more.", "applying destroys bucket logs with its data"},
 		{drift.OnApply, "It is **disabled, and applying activates it again**, even so.", "applying activates bucket logs again"},
 		{drift.OnApply, "Applying **lowers its capacity** (`a`).", "applying lowers bucket logs's capacity"},

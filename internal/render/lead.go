@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/wording"
@@ -76,17 +78,15 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		var more prose.Text
 		for _, w := range warnings[:min(len(warnings), mostWarned)] {
 			subject := d.names.subject(w.row.Items[0])
-			if others := d.record.Count(w.row) - 1; others > 0 {
-				subject += " (and " + prose.Number(others) + " like it)"
-			}
 			said := word(subject, w)
 			if verb := sharedVerb(word("", warnings[0]), word("", w)); verb != "" && len(clauses) > 0 {
 				said = "so " + verb + " " + subject
 			}
 			clauses = append(clauses, said)
 		}
-		if len(warnings) > mostWarned {
-			more = " " + prose.Number(len(warnings)-mostWarned) + " more below."
+		count := pie.Sum(pie.Map(warnings, func(w warning) int { return d.record.Count(w.row) }))
+		if count > len(clauses) {
+			more = " " + prose.Number(count-len(clauses)) + " more below."
 		}
 		lines = append(lines, start+prose.Join(clauses, ", and ")+"."+more)
 	}

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -84,7 +85,7 @@ func (d *draft) banners() {
 		} else {
 			d.Alert("CAUTION", text+", so drift would go unnoticed.")
 		}
-		d.Paragraph(markdown.Fenced("text", cmp.Or(failure.Error, "The scan gave no reason.")))
+		d.Paragraph(markdown.Wrapped(cmp.Or(strings.TrimSpace(failure.Error), "The scan gave no reason.")))
 	}
 	if r.Clean != nil && r.Closed == nil && r.Failure == nil && !r.Report.Healthy() {
 		gone := "**The drift is gone**" + d.at(r.Clean.Commit) + ", but this issue stays open until its health checks pass."

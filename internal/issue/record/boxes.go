@@ -118,6 +118,7 @@ func boxesOf(rows []drift.Group, sectionOf func(drift.Item) Section) [][]drift.B
 	}
 	share(2, namesNoRow)
 	share(crowdFrom, asksWhy)
+	share(OneCauseFrom, asksToRead)
 	share(OneCauseFrom, func(item drift.Item, _ drift.Box) string { return item.CauseKey() })
 	return boxes
 }
@@ -148,6 +149,14 @@ func joinPair(item drift.Item, boxes []drift.Box) {
 
 func namesNoRow(_ drift.Item, box drift.Box) string {
 	if strings.Contains(string(box.Checklist), Placeholder) {
+		return ""
+	}
+	return box.Rule
+}
+
+// asksToRead finds the question that claims nothing, and so is no sharper for one row than for many.
+func asksToRead(_ drift.Item, box drift.Box) string {
+	if box.Rule != hazard.NotJudged {
 		return ""
 	}
 	return box.Rule

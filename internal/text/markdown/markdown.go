@@ -92,6 +92,18 @@ func Fenced(language, text string) Text {
 	return Text(out.String() + fence + "\n")
 }
 
+// Wrapped quotes foreign lines in code font. Unlike a code block it wraps, so a phone need not scroll sideways.
+func Wrapped(text string) Text {
+	var lines []Text
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
+		if line != "" {
+			lines = append(lines, "> "+Code(strings.ReplaceAll(line, "<!-- driftbot", "<!- - driftbot")))
+		}
+	}
+	return Join(lines, "\n")
+}
+
 // Code returns foreign text in a code span.
 func Code(foreign string) Text { return Text(prose.Quote(foreign)) }
 
