@@ -192,6 +192,8 @@ type Note struct {
 	Checklist prose.Text `json:"checklist,omitempty"`
 	// Implied means that another note of the item says this and more.
 	Implied bool `json:"implied,omitempty"`
+	// Fails means that applying will fail on the item.
+	Fails bool `json:"fails,omitempty"`
 	// Own means that the rule is the repository's.
 	Own bool `json:"own,omitempty"`
 	// Snippet is code that would resolve the note.

@@ -29,6 +29,8 @@ type Rule[F Finding] struct {
 	Implies []string
 	// Now means that the harm exists already, and is not caused by applying. An Observed rule need not set it.
 	Now bool
+	// Fails means that applying will fail.
+	Fails bool
 	// Observed rules look only at changes that the tool will not act on, and make them open an issue.
 	Observed bool
 
@@ -79,6 +81,7 @@ func (r *Rule[F]) note(finding F, tool prose.Text) drift.Note {
 		return prose.Fill(prose.Fill(text, "{tool}", tool), "{detail}", detail)
 	}
 	note := drift.Note{Rule: r.Name, Risk: r.Risk, When: drift.OnApply, Label: r.Label, Text: fill(r.Text), Checklist: fill(r.Checklist)}
+	note.Fails = r.Fails
 	if r.Now || r.Observed {
 		note.When = drift.Now
 	}

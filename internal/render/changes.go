@@ -187,7 +187,7 @@ func briefChanges(item drift.Item) (prose.Text, []drift.Change) {
 	var parts []prose.Text
 	var shown []drift.Change
 	var said drift.Entry
-	for len(changes) > 0 && len(parts) < changesInRow {
+	for len(changes) > 0 && (len(parts) < changesInRow || len(changes) == 1 && len(parts) == changesInRow) { // "1 more" would save nothing
 		var alike []drift.Change
 		alike, changes = takeAlike(changes)
 		c := alike[0]
@@ -202,7 +202,7 @@ func briefChanges(item drift.Item) (prose.Text, []drift.Change) {
 		}
 		said = c.Entry
 		if c.ForcesReplacement {
-			words += " (forces it)"
+			words += " (forces replacement)"
 		}
 		parts = append(parts, words)
 		shown = append(shown, alike...)

@@ -77,7 +77,7 @@ func (d *draft) label(c record.Criterion) prose.Text {
 func (d *draft) riskLabel(c record.Criterion) prose.Text {
 	subject := d.names.subjects(d.record, c.Rows...)
 	if len(byCause(c.Rows)) > 1 { // they are listed beneath it
-		subject = "each of these " + prose.Number(pie.Sum(pie.Map(c.Rows, d.record.Count)))
+		subject = "each of these " + prose.Count(pie.Sum(pie.Map(c.Rows, d.record.Count)), d.words.Item)
 	}
 	before, after, namesRows := strings.Cut(string(c.Checklist), record.Placeholder)
 	if !namesRows {

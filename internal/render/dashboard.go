@@ -69,7 +69,7 @@ func sweepWords(sweep record.Sweep) prose.Text {
 }
 
 func (d *draft) driftRow(r triage.Row) markdown.Text {
-	items := worstOf(r.Worst, r.Findings, namer{}, d.site.Engines.Of(drift.Report{Engine: r.Engine}))
+	items := worstOf(r.Worst, r.Findings, newNamer(r.Worst), d.site.Engines.Of(drift.Report{Engine: r.Engine}))
 	if r.Unhealthy {
 		items = "applied, but unhealthy"
 	}

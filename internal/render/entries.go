@@ -57,6 +57,9 @@ func (d *draft) parts(rows []drift.Group) []part {
 
 func (d *draft) criteria(rows []drift.Group) {
 	d.Paragraph("### Acceptance criteria")
+	if d.onForge && len(rows) > 0 && d.record.Clean == nil {
+		d.Paragraph("Tick a box once its bold words are true.")
+	}
 	criteria := d.record.Criteria()
 	d.findings(rows, criteria)
 	d.leftOut()
@@ -97,6 +100,9 @@ func (d *draft) part(p part, criteria []record.Criterion) {
 	if len(p.rows) > 1 && p.leftOut == 0 && d.sharedOrigin(p.rows) != "" {
 		heading += " " + d.sharedOrigin(p.rows)
 		d.hasSaidOrigin = true
+	}
+	if p.section == record.Left {
+		heading += " They need a fix by hand, or in the code."
 	}
 	d.Line(heading)
 
@@ -179,7 +185,7 @@ func (d *draft) entry(criterion prose.Text, rows ...drift.Group) markdown.Text {
 		line += " " + origin
 	}
 	if len(rows) == 1 && asksWho(rows[0]) {
-		line += historyLink(item, " ", "Who?")
+		line += historyLink(item, " ", "Who did it?")
 	}
 	return line
 }

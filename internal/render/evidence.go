@@ -141,9 +141,9 @@ func minorNotes(item drift.Item) prose.Text {
 		switch {
 		case note.Implied, note.Rule == hazard.NotJudged && note.Risk == drift.Low:
 		case note.Rule == hazard.NotJudged && len(telling(item)) > 0:
-			labels = append(labels, "no rule knows the rest")
+			labels = append(labels, "the risk of the rest is not known")
 		case note.Rule == hazard.NotJudged:
-			labels = append(labels, "no rule knows this change")
+			labels = append(labels, "its risk is not known")
 		case note.Risk.Rank() < drift.Medium.Rank() && (note.Own || note.Snippet != ""):
 			labels = append(labels, prose.Text(strings.TrimSuffix(string(prose.Unbold(note.Text)), ".")))
 		case note.Risk.Rank() < drift.Medium.Rank():

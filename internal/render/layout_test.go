@@ -100,7 +100,7 @@ func TestTheWorstComesFirstAndEachFindingStandsWithItsBox(t *testing.T) {
 	inOrder(t, page.Visible(written.Body),
 		"> **Wrong now:** security group `db` is open, and database `orders`'s log is off.\n", "> **Applying** erases database `orders`.\n",
 		"### Acceptance criteria",
-		"**Applying leaves these (1)**\n- [ ] **The opening of security group `db` is explained.** `ingress` has `tcp 5432` now. It is open.\n",
+		"**Applying leaves these (1)** They need a fix by hand, or in the code.\n- [ ] **The opening of security group `db` is explained.** `ingress` has `tcp 5432` now. It is open.\n",
 		"**Update (1)**\n- [ ] **Database `orders` is backed up.** `size` live `5`, code `2`. Applying erases it. Its log is off.\n",
 		"**Then**", "Addresses and values in full", database.Address, left.Address)
 	if shown := unfolded(written.Body); strings.Contains(shown, "module.") || strings.ContainsAny(shown, "|→") {
@@ -110,6 +110,13 @@ func TestTheWorstComesFirstAndEachFindingStandsWithItsBox(t *testing.T) {
 	text := render.Text(drift.Document{Reports: []drift.Report{reportOf(database, left)}}, site.Engines, false)
 	inOrder(t, text, "Wrong now: security group db is open", "Applying erases", "Applying leaves these (1)", "security group db", left.Address,
 		"Update (1)", "database orders", database.Address, "size live 5, code 2")
+}
+
+func TestAnApplyThatWillFailAndAnOpenDoorAreNotBuried(t *testing.T) {
+	refused := drift.Note{Rule: "refused", When: drift.OnApply, Risk: drift.Medium, Fails: true, Text: "Applying cannot shrink it.", Checklist: "{address} fits"}
+	items := []drift.Item{noted("a", erases), noted("b", isOpen, refused), noted("c", stops), noted("d", stops), noted("e", stops)}
+	has(t, bodyOf(items...), "**Applying** erases `a`, cannot shrink `b`, and stops `c`. 2 more below.", "- [ ] **`b` fits.**")
+	has(t, string(render.Worst(items, site.Engines.Of(reportOf()))), "applying erases `a`; `b` is open, and 3 more")
 }
 
 func TestOneBoxForEachFindingAndEachOfTheRepositorysOwnRules(t *testing.T) {
@@ -148,9 +155,9 @@ func TestManyRowsShareAnExplanationButNotARiskOfApplying(t *testing.T) {
 		t.Errorf("%d boxes about stopping, want one for each", boxes)
 	}
 	body := bodyOf(explained...)
-	hasBoxes(t, body, "[ ] The opening of each of these 8 is explained")
+	hasBoxes(t, body, "[ ] The opening of each of these 8 resources is explained")
 	body = update(strings.Replace(body, "- [ ] **", "- [x] **", 1), reportOf(append(explained, noted("i", isOpen))...))
-	hasBoxes(t, body, "[x] The opening of each of these 8 is explained", "[ ] The opening of `i` is explained")
+	hasBoxes(t, body, "[x] The opening of each of these 8 resources is explained", "[ ] The opening of `i` is explained")
 	hasBoxes(t, update(body, reportOf(explained[1], noted("i", isOpen))), "[x] The opening of `b` is explained", "[ ] The opening of `i` is explained")
 }
 
@@ -162,7 +169,7 @@ func TestWhatNoRuleKnowsIsSaidOnce(t *testing.T) {
 		created.Action = drift.Create
 		items = append(items, created)
 	}
-	has(t, page.Visible(bodyOf(items...)), "- [ ] **Someone has read each of these 3.** No rule knows this change.\n  - `a`\n  - `b`\n  - `c`\n")
+	has(t, page.Visible(bodyOf(items...)), "- [ ] **Someone has read each of these 3 resources.** Its risk is not known.\n  - `a`\n  - `b`\n  - `c`\n")
 }
 
 func TestOneCauseIsOneEntry(t *testing.T) {
@@ -216,7 +223,7 @@ func TestARowNamesTheRealObject(t *testing.T) {
 	body := bodyOf(listener, forged)
 	has(t, body, "**2 resources** in account `123456789012` were changed outside OpenTofu.", "- Regions: `us-east-1`",
 		"of listener `web-443` is explained.** `target_group_arn` live `…targetgroup/green/1a`, code `…targetgroup/blue/2b`; "+
-			"`cidr_blocks` has `10.0.0.0/8` in code, not live; `body` differs. It is open. [Who?](https://console.example/events?name=web-443)",
+			"`cidr_blocks` has `10.0.0.0/8` in code, not live; `body` differs. It is open. [Who did it?](https://console.example/events?name=web-443)",
 		"The opening of `aws_vpc.main` is", "Some values are hidden")
 	if strings.Contains(body, "javascript") || strings.Contains(bodyOf(forged), "Some values are hidden") {
 		t.Error("it links a script, or offers to show more where nothing is hidden")

@@ -24,8 +24,9 @@ func Worst(items []drift.Item, words wording.Engine) prose.Text {
 	return worstOf(drift.Worst(items), len(items)-r.Incidental(), newNamer(items), words)
 }
 
-func worstOf(worst drift.Item, total int, names namer, words wording.Engine) prose.Text {
-	return clause(names.subject(worst), worst, words) + andMore(total-1)
+func worstOf(worst []drift.Item, total int, names namer, words wording.Engine) prose.Text {
+	clauses := pie.Map(worst, func(item drift.Item) prose.Text { return clause(names.subject(item), item, words) })
+	return prose.Join(clauses, "; ") + andMore(total-len(worst))
 }
 
 func andMore(count int) prose.Text {
@@ -56,16 +57,19 @@ func warningsOf(rows []drift.Group, when drift.When) []warning {
 	return warnings
 }
 
-// urgency puts what applying leaves before its equals, since that waits for a person.
+// urgency puts what applying leaves before its equals, since that waits for a person. Only what is critical comes before an apply that fails.
 func (w warning) urgency() int {
-	if w.row.Items[0].OpensIssue {
+	switch {
+	case w.note.Fails && w.note.Risk != drift.Critical:
+		return 2*drift.High.Rank() + 1
+	case w.row.Items[0].OpensIssue:
 		return 2*w.note.Risk.Rank() + 1
 	}
 	return 2 * w.note.Risk.Rank()
 }
 
 // mostWarned is how many findings each line of the lead names, which leaves the first boxes on a phone's first screen.
-const mostWarned = 2
+const mostWarned = 3
 
 // leadLines returns a line for what is wrong now and one for applying, each if there is any, and the highest risk in them.
 func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Risk) {
@@ -73,13 +77,16 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		if len(warnings) == 0 {
 			return
 		}
-		risk = drift.MaxRisk(risk, warnings[0].note.Risk)
+		for _, w := range warnings {
+			risk = drift.MaxRisk(risk, w.note.Risk)
+		}
 		var clauses []prose.Text
 		var more prose.Text
 		for _, w := range warnings[:min(len(warnings), mostWarned)] {
 			subject := d.names.subject(w.row.Items[0])
 			said := word(subject, w)
-			if verb := sharedVerb(word("", warnings[0]), word("", w)); verb != "" && len(clauses) > 0 {
+			verb := sharedVerb(word("", warnings[max(len(clauses)-1, 0)]), word("", w))
+			if verb != "" && len(clauses) > 0 {
 				said = "so " + verb + " " + subject
 			}
 			clauses = append(clauses, said)
@@ -88,7 +95,7 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		if count > len(clauses) {
 			more = " " + prose.Number(count-len(clauses)) + " more below."
 		}
-		lines = append(lines, start+prose.Join(clauses, ", and ")+"."+more)
+		lines = append(lines, start+joinClauses(clauses)+"."+more)
 	}
 	now := prose.Text("**Wrong now:** ")
 	if d.record.Clean != nil {
@@ -99,6 +106,12 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		return onApply(subject, w.row.Items[0].Action, w.note)
 	})
 	return lines, risk
+}
+
+// joinClauses has a comma before its "and", since a clause may have one of its own.
+func joinClauses(clauses []prose.Text) prose.Text {
+	last := len(clauses) - 1
+	return prose.Join([]prose.Text{prose.Join(clauses[:last], ", "), clauses[last]}, ", and ")
 }
 
 // sharedVerb lets "a was opened, and b was opened" become "a was opened, and so was b". Both clauses lack their subjects.

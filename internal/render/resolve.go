@@ -21,8 +21,14 @@ func (d *draft) waysOut() {
 		return
 	}
 	var ways []prose.Text
-	if names := d.adoptable(); len(names) > 0 {
-		ways = append(ways, "**To keep what is live**, "+adoptCommand(r, names, d.site.Offers))
+	const mostNamed = 2
+	names := d.adoptable()
+	switch {
+	case len(names) > mostNamed: // the reader has to choose
+		command := prose.Text(strings.TrimSuffix(string(adoptCommand(r, []string{"NAME"}, d.site.Offers)), "."))
+		ways = append(ways, "**To keep what is live**, "+command+" with a name such as "+prose.Name(pie.Last(names))+".")
+	case len(names) > 0:
+		ways = append(ways, "**To keep what is live**, "+adoptCommand(r, drift.SortedSet(names), d.site.Offers))
 	}
 	if d.words.Applies && r.NeedsApplying() {
 		// An issue is written before it has a number, and its target's name finds it too.
@@ -33,25 +39,23 @@ func (d *draft) waysOut() {
 	}
 }
 
-// adoptable names what `adopt` has an edit for, as a command takes it. Where there are many, the reader has to choose.
+// adoptable names the first findings that `adopt` has an edit for, as a command takes them.
 func (d *draft) adoptable() []string {
-	const mostNamed = 2
+	const most = 20
 	var names []string
 	for _, row := range drift.Groups(d.record.Active()) {
 		item := row.Items[0]
 		switch {
-		case d.words.Adopts == nil || !d.words.Adopts(item):
-		case len(names) > mostNamed:
-		case len(row.Items) == 1 && d.names.hasName(item) && !drift.Resolve([]string{item.Name()}, d.record.Report.Items)[0].IsAmbiguous():
-			names = append(names, item.Name())
-		default:
+		case d.words.Adopts == nil || !d.words.Adopts(item) || len(names) == most:
+		case len(row.Items) > 1 || !d.names.hasName(item):
 			names = append(names, row.Address())
+		case drift.Resolve([]string{item.Name()}, d.record.Report.Items)[0].IsAmbiguous():
+			names = append(names, string(d.names.kindOf(item))+" "+item.Name())
+		default:
+			names = append(names, item.Name())
 		}
 	}
-	if len(names) > mostNamed {
-		return []string{"NAME"}
-	}
-	return drift.SortedSet(names)
+	return pie.UniqueStable(names)
 }
 
 // IssueByName is how --issue is given a target's name, so that it is taken for neither a number nor a flag.

@@ -121,7 +121,7 @@ func (t tally) applying(aside tally, words wording.Engine) prose.Text {
 		does = append(does, "destroys none")
 	}
 	if left := t.observed - t.undone; left > 0 {
-		does = append(does, "**leaves "+prose.Number(left)+"**")
+		does = append(does, "**leaves "+prose.Number(left)+verbFor(left, " as it is", " as they are")+"**")
 	}
 	switch {
 	case len(does) == 0:

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"unicode/utf8"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/prose"
@@ -54,7 +56,7 @@ func (d *draft) heading(name prose.Text, show func(prose.Text) prose.Text) prose
 	case r.Kind == record.Failures:
 		return "Cannot scan " + prose.Count(len(r.Members), "target") + ", for one reason"
 	case count.total() > 0:
-		worst := drift.Worst(r.Active())
+		worst := pie.First(drift.Worst(r.Active()))
 		return "Drift in " + name + ": " + show(clause(d.names.subject(worst), worst, d.words)) + andMore(count.total()-1)
 	case len(r.Report.Items) > 0:
 		return "Drift in " + name + ": " + prose.Number(len(r.Report.Items)) + " snoozed or ignored"

@@ -15,7 +15,7 @@ import (
 
 const (
 	rootIntended       prose.Text = "Signing in as root through {address} is intended"
-	privilegesIntended prose.Text = "The privileges in {address} are intended"
+	privilegesIntended prose.Text = "The privileges that the code of {address} gives are intended"
 )
 
 var rootHarms = []harm{
@@ -80,7 +80,7 @@ func accessRules[F Change]() hazard.Rules[F] {
 			Name: "ssh-change", Risk: drift.High, When: "the SSH server, its host keys, authorized keys or PAM change",
 			Label:     "changes SSH access",
 			Text:      "Applying **changes who can sign in over SSH**, and a mistake locks out people and {tool} alike.",
-			Checklist: "There is another way into the hosts of {address}", Implies: []string{"key-replaced"},
+			Checklist: "There is a way in without SSH, in case {address} breaks it", Implies: []string{"key-replaced"},
 			Applies: func(s F) bool { return s.Touches(SSH) },
 		},
 		{

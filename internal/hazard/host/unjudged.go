@@ -31,7 +31,7 @@ func Unjudged[F Change]() hazard.Rules[F] {
 			When:      "it is any other change to a host, or its words are about identity, policy, protection, traffic, data or commands",
 			Label:     "not judged",
 			Text:      "**No rule knows this change.** Look at {detail}.",
-			Checklist: "Someone has read what {address} changes",
+			Checklist: "Someone has read the code of {address}",
 			Applies:   func(s F) bool { return !isHarmless(s.Step()) },
 			Detail:    func(s F) prose.Text { return cmp.Or(concernOf(s.Step(), s.Core()), "what it does on the host") },
 		},

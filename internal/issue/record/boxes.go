@@ -123,7 +123,8 @@ func boxesOf(rows []drift.Group, sectionOf func(drift.Item) Section) [][]drift.B
 	return boxes
 }
 
-// joinPair makes one box of the questions about now and about applying. The riskier one words it, and so comes first.
+// joinPair makes one box of the questions about now and about applying. The one that words it comes first:
+// that about now, unless applying is riskier or will fail.
 func joinPair(item drift.Item, boxes []drift.Box) {
 	noteOf := func(box drift.Box) drift.Note {
 		return pie.First(pie.Filter(item.Notes, func(note drift.Note) bool { return note.Rule == box.Rule }))
@@ -138,7 +139,7 @@ func joinPair(item drift.Item, boxes []drift.Box) {
 	if first < 0 || second < 0 {
 		return
 	}
-	if noteOf(boxes[second]).Risk.Rank() > noteOf(boxes[first]).Risk.Rank() {
+	if noteOf(boxes[second]).Risk.Rank() >= noteOf(boxes[first]).Risk.Rank() && !noteOf(boxes[first]).Fails {
 		first, second = second, first
 	}
 	boxes[second].Key = boxes[first].Key

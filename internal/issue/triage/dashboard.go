@@ -38,8 +38,8 @@ type Row struct {
 	Number   int
 	Risk     drift.Risk
 	Findings int
-	// Worst has what it takes to name the worst finding, which is of the Engine.
-	Worst  drift.Item
+	// Worst has what it takes to name the worst findings, which are of the Engine.
+	Worst  []drift.Item
 	Engine drift.Engine
 	Since  time.Time
 	// Unhealthy means that the drift is gone, and a health check keeps the issue open.
@@ -116,7 +116,7 @@ func boardOf(issues []Issue) Board {
 		r := issue.Record
 		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
 		row.Findings = r.Total() - r.Incidental()
-		row.Worst = nameOnly(drift.Worst(r.Active()))
+		row.Worst = pie.Map(drift.Worst(r.Active()), nameOnly)
 		row.Engine = r.Report.Engine
 		row.Unhealthy = r.Clean != nil && !row.Flaps
 		if r.Kind == record.Failures {

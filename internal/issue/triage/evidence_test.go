@@ -159,7 +159,7 @@ func TestEachCountIsThatOfItsList(t *testing.T) {
 	_, gaps, _ := strings.Cut(u.Issue().Body, "Not checked (3)")
 	gaps, _, _ = strings.Cut(gaps, "</details>")
 	Equal(t, "bullets", strings.Count(gaps, "\n- "), 3)
-	Contains(t, u.Issue().Body, "**3 resources** were changed outside OpenTofu. Applying updates 2, destroys none and **leaves 1**.")
+	Contains(t, u.Issue().Body, "**3 resources** were changed outside OpenTofu. Applying updates 2, destroys none and **leaves 1 as it is**.")
 }
 
 func TestAFindingWithNoRowDoesNotEndUnseenEither(t *testing.T) {

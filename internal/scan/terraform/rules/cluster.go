@@ -90,6 +90,7 @@ var clusterRules = slices.Concat(
 			Name: "apply-will-fail", Risk: drift.Medium, When: "a key was added by hand to an object that a `kubernetes_manifest` manages",
 			Label:     "the apply will fail",
 			Text:      "**The apply will fail**, since the provider cannot remove what another client added ({detail}). Remove that by hand, or list it in `computed_fields`.",
+			Fails:     true,
 			Checklist: "What was added to {address} is removed by hand, or is in `computed_fields`", Implies: []string{"reverts-manual-change", "node-label"},
 			Applies: func(s *Resource) bool { return s.Is(drift.Update) && s.Changes(isForeignKey) },
 			Detail:  func(s *Resource) prose.Text { return s.Paths(isForeignKey) },

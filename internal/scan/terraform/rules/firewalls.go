@@ -23,7 +23,7 @@ var firewallRules = slices.Concat(
 		Name: "lifts-block", Risk: drift.High, When: "applying removes a deny rule or a blocked address that was added outside",
 		Label:     "lifts a block",
 		Text:      "It **blocks {detail}** since a change outside {tool}. Applying **lifts that block**.",
-		Checklist: "What {address} blocks is harmless now, or the block is adopted in code", Implies: []string{"reverts-manual-change", "firewall-widened", "blocks-less"},
+		Checklist: "The block by {address} can be lifted, or is adopted in code", Implies: []string{"reverts-manual-change", "firewall-widened", "blocks-less"},
 		Applies: func(s *Resource) bool { return s.outsideChange() != nil && s.outsideChange().blocked() != "" },
 		Detail:  func(s *Resource) prose.Text { return s.outsideChange().blocked() },
 	}},

@@ -31,6 +31,7 @@ var irreversibleRules = table{
 		Name: "shrinks-storage", Risk: drift.Medium, When: "a disk, a database's storage or a topic's partitions shrink in place",
 		Label:     "cannot shrink",
 		Text:      "Applying tries to **shrink its storage**{detail}, which the cloud refuses. Put the real size in the code.",
+		Fails:     true,
 		Checklist: "The code of {address} has its real size", Implies: []string{"reverts-manual-change"},
 	}, func(s *Resource, leaf diff.Leaf) bool {
 		return s.Is(drift.Update) && s.weakens(leaf, catalog.StorageSize)

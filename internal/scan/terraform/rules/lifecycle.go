@@ -17,6 +17,7 @@ var lifecycleRules = hazard.Rules[*Resource]{
 		Name: "prevent-destroy", Risk: drift.High, When: "a resource with `prevent_destroy` would be destroyed",
 		Label:     "blocked by prevent_destroy",
 		Text:      "It has **`prevent_destroy`** set, so nothing in this stack can be applied until the change is undone or the guard is lifted.",
+		Fails:     true,
 		Checklist: "The change that would destroy {address} is undone, or its guard is lifted on purpose",
 		Applies:   func(s *Resource) bool { return s.destroys() && s.PreventDestroy },
 	},

@@ -16,7 +16,7 @@ var retentionRules = slices.Concat(
 		Name: "retention-shortened", Risk: drift.High, When: "logs, messages or backups are kept for less time",
 		Label:     "deletes older data",
 		Text:      "Applying **shortens how long it keeps data**{detail}, and what passes that age is deleted for good.",
-		Checklist: "Nothing that {address} will no longer keep is needed", Implies: []string{"reverts-manual-change"},
+		Checklist: "{address} can lose its older data", Implies: []string{"reverts-manual-change"},
 	}, shortensRetention), aftermath{
 		Label:     "keeps less",
 		Text:      "It **keeps data for less time** since a change outside {tool}{detail}, and what is older does not come back.",
