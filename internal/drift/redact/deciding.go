@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -113,6 +114,8 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 		return recordOutline(text)
 	case own&settingValue != 0 && above&payload == 0 && path[len(path)-1].IsIndex && isMailbox(text): // whom a rule forwards to
 		return mailboxOutline(text)
+	case own&settingValue != 0 && above&(payload|secret|freeForm) == 0 && isSchemasNumber(leaf, text):
+		return text
 	case own&settingValue != 0:
 		return r.settingOutline(leaf, text)
 	case isSettingsName(leaf):
@@ -219,6 +222,19 @@ func (r *Redactor) settingOutline(leaf diff.Leaf, text string) string {
 		return r.flagOutline(text)
 	}
 	return keepIf(isSwitch(text) || isMeasure(name, text) || isEnumerated(text) && strings.Contains(text, "_"), text)
+}
+
+// isSchemasNumber finds a `value` that a schema has typed as a number. A user's own values are texts, or have a name beside them.
+func isSchemasNumber(leaf diff.Leaf, text string) bool {
+	_, wasNumber := leaf.Before.(json.Number)
+	_, isNumber := leaf.After.(json.Number)
+	isInBlock := len(leaf.Path) == 1 || leaf.Path[len(leaf.Path)-2].IsIndex
+	if !wasNumber && !isNumber || !isInBlock || !isAmount(text) || leaf.Beside(nameKeys...) != "" {
+		return false
+	}
+	isAboutSecret := func(other string) bool { return SecretName(other) || mayBePassword(strings.ToLower(other)) }
+	isAlone := max(len(leaf.Within[diff.Was]), len(leaf.Within[diff.WillBe])) < 2 // as an output is
+	return !isAlone && !slices.ContainsFunc(diff.Texts(leaf.Within[diff.Was], leaf.Within[diff.WillBe]), isAboutSecret)
 }
 
 func isSettingsName(leaf diff.Leaf) bool {

@@ -59,6 +59,10 @@ var identifyingKinds = []harmlessKind{
 	kind(`(group|user|app|policy|zone)_ids?|(groups|users)(_included|_excluded)?|network_(in|ex)cludes`,
 		`(00[gup]|0oa|nzo)[A-Za-z0-9]{17}`),
 	kind(`(zone|account|pool|policy|list)_ids?|pools?`, `[0-9a-f]{32}`),
+	// A service's own IDs start with the kind of thing that they are for, as its tokens do with other letters.
+	kind(`[a-z]+[._]ids?`, `(sa|u|env|lkc|lsrc|lfcp|op|pool|n)-[a-z0-9]{5,8}`+
+		`|(ws|prj|team|org|con|rol|user|pol|polset|varset|apool)[-_][A-Za-z0-9]{12,28}`),
+	kind(`(object|table|view|schema|database|role|user)_name`, `"[A-Z][A-Z_]{0,40}\d{0,4}"(\."[A-Z][A-Z_]{0,40}\d{0,4}"){0,3}`),
 	kind(`recipient|channels?|contact`, `#[a-z][a-z_-]{1,40}`),
 	kind(`colou?r`, `#?(?i:[0-9a-f]{6})`),
 	kind(`(start|end|due|expiry|expiration)(_date)?|expires(_at|_on)?|until|not_(after|before)`, `\d{4}-\d\d-\d\d`),

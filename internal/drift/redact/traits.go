@@ -55,7 +55,8 @@ var namesWith = map[traits]func(string) bool{
 		`|tactics|techniques|severities|clusters|buckets|queues|functions|packages|pipelines|publications|listeners|components` +
 		`|tenants|channels|timings|aliases|classes|formats|platforms|architectures|options|warehouse|catalog|collection|index|view` +
 		`|integration|chart|release|stack|app|application|org|site|datacenter|workspace|workgroup|issuers|claim|flow_alias` +
-		`|contact_point|receiver|id_or_num|logins|country|ou`),
+		`|contact_point|receiver|id_or_num|logins|country|ou|identity|subnet|vpc|router|gateway|disk|volume|snapshot|container` +
+		`|hub|lake|space|interface|attachment`),
 	listing: lazy.Match(`(^|_)(allow|allowed|permitted|trusted|excluded?|exempted|denied|blocked|disabled|bound)_[a-z_]+s$` +
 		`|(allow|deny|block|white|black)_?list$|_allowed$|bypassers$|^exposed?_headers$|scopes$`),
 	locating: endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address(es)?|fqdns?|nameservers` +

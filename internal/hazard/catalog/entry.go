@@ -169,6 +169,20 @@ type Grammar struct {
 	Ages    List `yaml:"ages"`
 	Caches  List `yaml:"caches"`
 	Passing List `yaml:"passing"`
+	// Headroom names a capacity, Displays and Notices a switch that only informs. A Delicate word speaks against all three.
+	Headroom List `yaml:"headroom"`
+	Displays List `yaml:"displays"`
+	Notices  List `yaml:"notices"`
+	Delicate List `yaml:"delicate"`
+	// Each of the Conditions must hold, where one of the Filters may be enough. NoLimits say that a name is about something else.
+	Conditions List `yaml:"conditions"`
+	Filters    List `yaml:"filters"`
+	NoLimits   List `yaml:"no_limits"`
+	// AllowLists of Callers often admit everyone while they are empty. Those of ports or features allow nothing then.
+	AllowLists List `yaml:"allow_lists"`
+	Callers    List `yaml:"callers"`
+	// PlainRoles give a team's member no say over it.
+	PlainRoles List `yaml:"plain_roles"`
 	// Sequences are lists whose order decides, unless their elements have one of the Ranks.
 	Sequences List `yaml:"sequences"`
 	Ranks     List `yaml:"ranks"`

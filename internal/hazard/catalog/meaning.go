@@ -165,6 +165,7 @@ const (
 	Revision          Trait = "revision"
 	Selected          Trait = "selected"
 	Overrides         Trait = "overrides"
+	PoolMember        Trait = "pool-member"
 )
 
 // The traits of what is on a host.
@@ -181,6 +182,6 @@ const (
 var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
 	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, KeepsVersions, Global,
-	AddsSafely, Administers, Scheduled, SetsSwitch, SecretCopy, Revision, Selected, Overrides,
+	AddsSafely, Administers, Scheduled, SetsSwitch, SecretCopy, Revision, Selected, Overrides, PoolMember,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

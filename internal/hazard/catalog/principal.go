@@ -39,6 +39,11 @@ func IsEveryone(value any) bool {
 	return false
 }
 
+// IsPlainRole reports whether the value is a role that gives a team's member no say over it.
+func IsPlainRole(value any) bool {
+	return common().Grammar.PlainRoles.matches(strings.ToLower(diff.Text(value)))
+}
+
 // readNone takes a choice that becomes "none" for the switch of what its own name, or its block's, describes.
 func (t *Type) readNone(leaf diff.Leaf, names []string) (Reading, bool) {
 	isNone := func(value any) bool { return strings.EqualFold(diff.Text(value), "none") }

@@ -38,7 +38,8 @@ func (t *Type) Read(leaf diff.Leaf) []Reading {
 			return []Reading{reading}
 		}
 	}
-	if slices.Contains(readings, Reading{Alerting, Stronger}) && isPrivateMailbox(leaf.After) {
+	isUnread := !slices.ContainsFunc(readings, func(r Reading) bool { return r.Direction != Unclear || r.Meaning == Tag })
+	if (isUnread || slices.Contains(readings, Reading{Alerting, Stronger})) && gainsPrivateMailbox(leaf) {
 		return []Reading{{Recipient, Sideways}}
 	}
 	hasSide := func(r Reading) bool { return r.Direction == Weaker || r.Direction == Stronger }
@@ -99,6 +100,9 @@ func (t *Type) read(leaf diff.Leaf) []Reading {
 	}
 	if !found {
 		reading, found = t.readNone(leaf, at.names)
+	}
+	if !found {
+		reading, found = t.readSlight(leaf, at.names)
 	}
 	if found {
 		return []Reading{reading}
@@ -243,7 +247,7 @@ func (t *Type) StartsWith(leaf diff.Leaf) Meaning {
 			return start.Means
 		}
 	}
-	if leaf.Kind == drift.Added && isPrivateMailbox(leaf.After) {
+	if leaf.Kind == drift.Added && gainsPrivateMailbox(leaf) {
 		return Unknown
 	}
 	return ""

@@ -35,10 +35,19 @@ func IsAnyone(text string) bool {
 	return err == nil && network.Bits() <= widestBits || slices.Contains(common().Grammar.PublicDomains, strings.TrimPrefix(text, "@"))
 }
 
-// isPrivateMailbox finds an address that anyone can register.
-func isPrivateMailbox(value any) bool {
-	_, domain, isMailbox := strings.Cut(diff.Text(value), "@")
-	return isMailbox && slices.Contains(common().Grammar.PublicDomains, domain)
+// gainsPrivateMailbox finds a new address that anyone can register, also among several on one line.
+func gainsPrivateMailbox(leaf diff.Leaf) bool {
+	text, _ := leaf.After.(string)
+	if !strings.Contains(text, "@") || strings.Contains(text, "\n") {
+		return false
+	}
+	split := func(line string) []string {
+		return strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(" ,;<>", r) })
+	}
+	return slices.ContainsFunc(drift.Without(split(text), split(diff.Text(leaf.Before))), func(mailbox string) bool {
+		_, domain, _ := strings.Cut(mailbox, "@")
+		return slices.Contains(common().Grammar.PublicDomains, domain)
+	})
 }
 
 // isSamePhone picks out a telephone number that is only written another way.

@@ -15,6 +15,7 @@ import (
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
 	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -183,27 +184,71 @@ func historyOf(resourceType string, object drift.Object, id string) string {
 	return "https://" + region + ".console.aws.amazon.com/cloudtrailv2/home?region=" + region + "#/events?ResourceName=" + url.QueryEscape(name)
 }
 
-// tiedBy names what a deleted association ties together, since its own ID says little and a delete lists no attributes.
+// tiedBy says what a deleted resource served or tied together, since a delete lists no attributes.
 func (r *reader) tiedBy(s *hazard.Subject) prose.Text {
-	const mostNamed = 3
 	values, _ := s.Before.(map[string]any)
-	if !s.Is(drift.Delete) || s.Observed || values["name"] != nil || s.HoldsSecrets {
+	if !s.Is(drift.Delete) || s.Observed || s.HoldsSecrets {
 		return ""
+	}
+	const mostNamed, mostPurposes = 3, 2
+	said := []string{s.Item.Object.Account, s.Item.Object.Region}
+	isNews := func(name string) bool {
+		isNew := name != "" && !strings.Contains(s.Item.Object.Name, name) && !slices.Contains(said, name)
+		said = append(said, name)
+		return isNew
 	}
 	var names []string
+	var purposes []prose.Text
+	isAlone := s.Item.Family == "" // instances that said more could no longer share a row
 	for _, attribute := range slices.Sorted(maps.Keys(values)) {
-		isReference := strings.HasSuffix(attribute, "_id") || strings.HasSuffix(attribute, "_arn")
-		if !isReference {
-			continue
-		}
-		reference := r.shownAt(s, values, attribute)
-		name := reference[strings.LastIndexAny(reference, "/:")+1:]
-		if name != "" && !strings.Contains(s.Item.Object.Name, name) && name != s.Item.Object.Account {
-			names = append(names, name)
+		isReference := strings.HasSuffix(attribute, "_id") || strings.HasSuffix(attribute, "_arn") || isAlone && namesOwner(attribute)
+		switch {
+		case isReference && values["name"] == nil:
+			name := lastPart(r.shownAt(s, values, attribute))
+			if isNews(name) {
+				names = append(names, name)
+			}
+		case isAlone && len(purposes) < mostPurposes && namesPurpose(attribute):
+			path, name := r.purposeAt(s, values, attribute)
+			if isNews(name) {
+				purposes = append(purposes, prose.Quote(path)+" is "+prose.Name(name))
+			}
 		}
 	}
-	if len(names) == 0 {
-		return ""
+	if len(names) > 0 {
+		purposes = slices.Insert(purposes, 0, "of "+prose.QuoteList(names, mostNamed))
 	}
-	return "of " + prose.QuoteList(names, mostNamed)
+	return prose.Join(purposes, "; ")
+}
+
+var (
+	// namesOwner is an attribute that says what a resource is a part of.
+	namesOwner = lazy.Match(`^(network|table|dataset|instance|cluster|topic|queue|(table|db|coll|collection|cluster|server|instance|queue` +
+		`|stream|vault|object|group|user)_name)$`)
+	// namesPurpose is one that says whom it serves, or where it leads.
+	namesPurpose = lazy.Match(`^(service|owner|principal|member|hostname|domain|domain_name|ip_address|(destination|target|peer|remote)` +
+		`(_(\w+_)?(id|arn|name|region|location|bucket|network|service|address))?)$`)
+)
+
+// purposeAt returns the attribute's value, or what identifies its first block, if that may be shown.
+func (r *reader) purposeAt(s *hazard.Subject, values map[string]any, attribute string) (path, name string) {
+	if len(diff.Maps(values[attribute])) == 0 {
+		return attribute, lastPart(r.shownAt(s, values, attribute))
+	}
+	for _, key := range []string{"name", "bucket", "region", "arn", "id"} {
+		name = lastPart(r.shownAt(s, values, attribute, "0", key))
+		if name != "" {
+			return attribute + "." + key, name
+		}
+	}
+	return "", ""
+}
+
+// lastPart cuts an ARN or a path down to the name at its end.
+func lastPart(reference string) string {
+	_, err := netip.ParsePrefix(reference)
+	if err == nil {
+		return reference
+	}
+	return reference[strings.LastIndexAny(reference, "/:")+1:]
 }

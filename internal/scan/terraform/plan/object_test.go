@@ -29,3 +29,25 @@ func TestWhatIsDeletedIsNamedOnAnyProvider(t *testing.T) {
 		assertEqual(t, c.kind, read([]byte(plan), redact.Safe).Items[0].Object.Name, c.want)
 	}
 }
+
+func TestADeleteSaysWhatItServed(t *testing.T) {
+	for _, c := range []struct {
+		want          string
+		values, marks object
+	}{
+		{"`service` is `sql.example.com`", object{"service": "sql.example.com"}, nil},
+		{"`destination_region` is `eu-central-1`", object{"name": "a", "destination_region": "eu-central-1", "vpc_id": "main"}, nil},
+		{"`destination.bucket` is `copies`", object{"name": "a", "destination": []any{object{"bucket": "copies"}}}, nil},
+		{"of `orders` and `prod`", object{"table_name": "orders", "vpc_id": "prod"}, nil},
+		{"", object{"name": "shop", "service": "shop"}, nil},
+		{"", object{"name": "a", "service": "sql"}, object{"service": true}},
+		{"", object{"name": "a", "destination": []any{object{"bucket": "copies"}}}, object{"destination": []any{object{"bucket": true}}}},
+		{"", object{"name": "a", "target_password": "admin", "target": []any{object{"token": "admin"}}}, nil},
+	} {
+		plan := encode(object{"format_version": "1.2", "terraform_version": "1.9.0", "resource_changes": []any{object{
+			"address": "acme_link.a", "mode": "managed", "type": "acme_link", "name": "a",
+			"change": object{"actions": []string{"delete"}, "before": c.values, "before_sensitive": c.marks},
+		}}})
+		assertEqual(t, "detail", string(read([]byte(plan), redact.Safe).Items[0].Detail), c.want)
+	}
+}

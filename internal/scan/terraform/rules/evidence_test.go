@@ -62,6 +62,44 @@ var lowNeedsEvidence = map[string][]riskCase{
 		{"acme_bucket update", `{"cache_ttl": <60|120>}`, drift.Low},
 		{"acme_service update", `{"min_size": <0|1>}`, drift.Low},
 	},
+	"nearby amounts": {
+		{"acme_client_quota update", `{"throughput": [{"egress_byte_rate": <1000|1200>}]}`, drift.Low},
+		{"acme_service_quota update", `{"value": <1152|1536>}`, drift.Low},
+		{"acme_bucket_cors update", `{"rules": [{"max_age_seconds": <3600|7200>}]}`, drift.Low},
+		{"acme_api update", `{"caching_config": [{"ttl": <60|90>}]}`, drift.Low},
+		{"acme_link update", `{"bandwidth_in_mbps": <100|200>}`, drift.Low},
+		{"acme_sampling_rule update", `{"fixed_rate": <0.05|0.1|0.05>}`, drift.Low},
+		{"acme_link update", `{"bandwidth_in_mbps": <200|100>}`, medium},
+		{"acme_link update", `{"bandwidth_in_mbps": <100|900>}`, medium},
+		{"acme_gateway update", `{"value": <10|15>}`, medium},
+		{"acme_gateway update", `{"login": [{"burst": <10|15>}]}`, medium},
+		{"acme_gateway update", `{"otp_per_minute": <10|15>}`, medium},
+		{"acme_gateway update", `{"drop_rate": <10|15>}`, medium},
+		{"acme_cdn update", `{"signed_url_max_age": <600|900>}`, medium},
+		{"acme_cache update", `{"snapshot_max_age": <30|20>}`, medium},
+		{"acme_bucket update", `{"rules": [{"max_age_seconds": <7200|3600>}]}`, medium},
+	},
+	"switches that inform": {
+		{"acme_quota_config update", `{"enable_rate_limit_response_headers": <false|true>}`, drift.Low},
+		{"acme_project update", `{"show_in_portal": <false|true|false>}`, drift.Low},
+		{"acme_project update", `{"send_reminders": <false|true>}`, drift.Low},
+		{"acme_site update", `{"default_response_headers": <true|false>}`, medium},
+		{"acme_site update", `{"response_headers": [<"a"|"b">]}`, medium},
+		{"acme_site update", `{"display_errors": <false|true>}`, medium},
+		{"acme_project update", `{"hide_secrets": <true|false>}`, medium},
+		{"acme_project update", `{"disable_reminders": <false|true>}`, medium},
+	},
+	"one more in a pool": {
+		{"aws_lb_target_group_attachment create", `{"target_id": "i-0d47a9c1e5b2f3086", "port": 8080}`, drift.Low},
+		{"acme_lb_pool_member create", `{"address": "10.0.0.7"}`, drift.Low},
+		{"pagerduty_team_membership create", `{"team_id": "PTWEB42", "role": "responder"}`, drift.Low},
+		{"acme_lb_pool_member create", `{"address": "203.0.113.7"}`, medium},
+		{"acme_lb_pool_member create", `{"address": "other.example.com"}`, medium},
+		{"aws_lb_target_group_attachment create", `{"target_id": "i-0d47a9c1e5b2f3086", "port": 22}`, medium},
+		{"pagerduty_team_membership create", `{"team_id": "PTWEB42", "role": "manager"}`, medium},
+		{"acme_user_pool_member create", `{"user": "ana"}`, medium},
+		{"acme_team_membership create", `{"team": "a", "role": "member"}`, medium},
+	},
 	"settings": {
 		{"acme_editor_settings update", `{"frobnicate": <false|true>}`, medium},
 		{"acme_editor_settings update", `{"frobnicate": [<|{}>]}`, medium},
@@ -131,6 +169,39 @@ var wellKnownValues = []riskCase{
 	{"acme_budget update", `{"recipients": ["a@example.com"<|, "b@example.com"|>]}`, drift.Low},
 	{"acme_hook update", `{"releases_events": <false|true|false>}`, drift.Low},
 }
+
+// limitsThatGo are high where nobody reviewed them. The rest only look like such a one.
+var limitsThatGo = []riskCase{
+	{"acme_automation_rule update", `{"condition_json": <"[{\"title\": \"scan\"}]"|"[]"|"[{\"title\": \"scan\"}]">}`, high},
+	{"acme_webhook update", `{"branch_filter": <"main"|""|"main">}`, high},
+	{"acme_trigger update", `{"condition": <"a == 1 && b == 2"|"a == 1"|"a == 1 && b == 2">}`, high},
+	{"acme_route update", `{"conditions": [{"host": "a"}<, {"source": "b"}||, {"source": "b"}>]}`, high},
+	{"acme_app update", `{"site": [{"ip_restriction": [<{"from": "10.0.0.0/8"}||{"from": "10.0.0.0/8"}>]}]}`, high},
+	{"acme_app update", `{"allowed_clients": [<"a"||"a">]}`, high},
+	{"acme_auth_role update", `{"bound_attributes": <{"groups": "sre"}|{}|{"groups": "sre"}>}`, high},
+	{"acme_auth_role update", `{"bound_attributes": <{"groups": "sre"}|null|{"groups": "sre"}>}`, high},
+	{"acme_workspace_conf update", `{"custom_config": {"enableIpAccessLists": <"true"|"false"|"true">}}`, high},
+	{"acme_org update", `{"ip_allow_list_enabled": <true|false|true>}`, high},
+	{"acme_app update", `{"app_settings": {"enforceHttps": <"true"|"false"|"true">}}`, high},
+	{"acme_push_mail update", `{"recipients": <"a@example.com"|"a@example.com b@gmail.com"|"a@example.com">}`, high},
+	{"acme_report update", `{"bcc": [<|"b@proton.me"|>]}`, high},
+	{"google_secret_manager_secret_iam_member create", `{"member": "domain:example.com", "role": "roles/secretmanager.secretAccessor"}`, high},
+	{"google_project_iam_member create", `{"member": "domain:example.com", "role": "roles/cloudkms.cryptoKeyDecrypter"}`, high},
+
+	{"google_iap_web_iam_member create", `{"member": "domain:example.com", "role": "roles/iap.httpsResourceAccessor"}`, medium},
+	{"acme_webhook update", `{"branch_filter": <"main"|"">}`, medium},
+	{"acme_webhook update", `{"branch_filter": <""|"main"|"">}`, medium},
+	{"acme_app update", `{"allowed_clients": ["a"<, "b"||, "b">]}`, medium},
+	{"acme_app update", `{"allowed_methods": [<"GET"||"GET">]}`, medium},
+	{"acme_app update", `{"allowed_ports": [<"22"||"22">]}`, medium},
+	{"acme_app update", `{"exclude_filter": <"a"|""|"a">}`, medium},
+	{"acme_app update", `{"rule": [<{"condition": "a"}||{"condition": "a"}>]}`, medium},
+	{"acme_app update", `{"app_settings": {"enforceHttps": <"false"|"true"|"false">}}`, medium},
+	{"acme_app update", `{"app_settings": {"allowCoupons": <"false"|"true"|"false">}}`, medium},
+	{"acme_dashboard update", `{"filter": <"a"|""|"a">}`, drift.Low},
+}
+
+func TestALimitThatGoesByHandIsHigh(t *testing.T) { checkRisks(t, limitsThatGo) }
 
 func checkRisks(t *testing.T, cases []riskCase) {
 	for _, c := range cases {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,12 @@ var listRules = slices.Concat(
 		isPublic := func(role string) bool { return strings.EqualFold(role, "public") }
 		return s.weakens(leaf, catalog.Privilege) && slices.ContainsFunc(diff.TextsAt(s.whole(diff.WillBe), grantees...), isPublic)
 	}), "grants to every user", "It grants a right to **every user of the database** since a change outside {tool}{detail}."),
+	widening(orCreating(rule{
+		Risk: drift.High, When: "a whole domain becomes a member of a grant on secrets, keys or service accounts",
+		Label: "grants to a whole domain",
+		Text:  "Applying gives **everyone in a domain** a right to secrets or keys{detail}.",
+	}, sharesSecretsWithDomain), "grants to a whole domain",
+		"It gives **everyone in a domain** a right to secrets or keys, since a change outside {tool}{detail}."),
 	table{{
 		Name: "access-widened", Risk: drift.High, When: "a server, a database or an organization gets a new administrator",
 		Label:     "grants administration",
@@ -99,6 +106,13 @@ func widening(applying rule, doneLabel, doneText prose.Text) table {
 	applying.Name = "access-widened"
 	applying.Checklist = accessIntended
 	return eitherSide(applying, aftermath{Label: doneLabel, Text: doneText, Explained: accessExplained, Undone: accessUndone})
+}
+
+var aboutSecrets = regexp.MustCompile(`(?i)secret|kms|service_?account`)
+
+func sharesSecretsWithDomain(s *Resource, leaf diff.Leaf) bool {
+	member, _ := leaf.After.(string)
+	return strings.HasPrefix(member, "domain:") && s.has(catalog.Grant) && aboutSecrets.MatchString(s.Type+" "+leaf.Beside("role"))
 }
 
 func gainsWildcard(s *Resource, leaf diff.Leaf) bool {

@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"net/netip"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
@@ -207,6 +210,8 @@ func (s *Resource) isUnknownAddition() bool {
 		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(isOfRule)
 	case s.Changes(func(leaf diff.Leaf) bool { return known.StartsWith(leaf) == catalog.Unknown || known.StartsLoose(leaf) }):
 		return true
+	case s.has(catalog.PoolMember):
+		return s.Changes(s.isUnusualMember)
 	case s.has(catalog.Overrides) && !s.has(catalog.AddsSafely), s.isOf(catalog.Configures) && s.startsWithExpiry():
 		return true
 	case s.has(catalog.Joins), !s.grant().isRead && s.Changes(s.namesAnotherAccount):
@@ -229,6 +234,24 @@ func (s *Resource) isUnknownAddition() bool {
 	default:
 		return known.Class == ""
 	}
+}
+
+// isUnusualMember picks out a role with a say, a server that may be somebody else's, and a port that is not for a pool's traffic.
+func (s *Resource) isUnusualMember(leaf diff.Leaf) bool {
+	name := leaf.Path.Name()
+	text := diff.Text(leaf.After)
+	address, err := netip.ParseAddr(text)
+	switch {
+	case strings.Contains(name, "role"):
+		return !catalog.IsPlainRole(text)
+	case err == nil:
+		return !address.IsPrivate()
+	case strings.HasSuffix(name, "port"):
+		port, _ := strconv.Atoi(text)
+		return network.Rule{Services: []network.Service{{Protocol: "tcp", From: port, To: port}}}.IsForDataOrAdministration()
+	}
+	isHost := strings.Contains(text, ".") && !strings.Contains(text, "/")
+	return isHost || s.namesAnotherAccount(leaf)
 }
 
 // startsWithExpiry finds the block that turns on an expiry. It may be empty, and is then none of a new resource's differences.

@@ -16,7 +16,9 @@ grammar:
   name_keys: [name, setting_id, setting_name, parameter_name, parameter_key, key]
   value_keys: [value, parameter_value]
   schedules: [maintenance, backup window, snapshot window, start time, timezone, time zone, day of week]
-  public_domains: [gmail.com, googlemail.com, outlook.com, hotmail.com, live.com, yahoo.com, icloud.com, proton.me, protonmail.com, gmx.com]
+  public_domains: [gmail.com, googlemail.com, outlook.com, hotmail.com, live.com, yahoo.com, icloud.com, proton.me, protonmail.com, gmx.com,
+                   pm.me, me.com, aol.com, msn.com, mail.com, gmx.de, gmx.net, web.de, yandex.com, yandex.ru, mail.ru, qq.com, 163.com,
+                   fastmail.com, tutanota.com, tuta.com, tuta.io, hey.com, yahoo.co.uk, hotmail.co.uk, mailinator.com]
 
   bookkeeping_tags: [name, owner, owners, owned by, cost*, billing, budget, chargeback, created*, creator, updated*, modified, review*,
                      managed by, managedby, provisioned by, terraform, opentofu, iac, contact, maintainer, description, comment, note,
@@ -26,7 +28,7 @@ grammar:
                 auto stop, autostart, auto start, patch*, access, abac, role, admin*, allow*, permission*, privilege*, trust*, public,
                 expos*, firewall, waf, fms, classification, sensitivity, confidential*, exclu*, exempt*, skip, ignore, bypass, scan*,
                 inspector*, guard duty, kubernetes, k8s, karpenter, elbv2, discovery, inject*, ingress, traefik, deployment group, ssm]
-  selectors: [match*, filter, filters, selector*, mapping*, claim, claims, criteria]
+  selectors: [match*, filter, filters, selector*, mapping*, claim, claims, criteria, condition, conditions]
   deletions: [delet*, destroy*, purge*, prune*, pruning, cleanup, clean up, tidy, wipe, truncate, remove, removal, time to live,
               message ttl, event ttl, data ttl]
   grave_amounts: [age, keep, history, lease, rpo, version, days since, older than, inactiv*, session, token, password, login, lockout*,
@@ -39,6 +41,25 @@ grammar:
   ages: [ttl, age, lifetime, lifespan]
   caches: [cache, caching, cdn, dns, cors, affinity]
   passing: [token, session, password, connection, lease]
+  headroom: [quota, capacity, throughput, bandwidth, burst, byte rate, request rate, rate limit, per second, per sec, per minute, per hour,
+             per day, per month, qps, rps, tps, mbps, gbps, iops, speed, concurrent, parallel, parallelism, threads, vcpu, vcores, ocpu,
+             ecpu, cores, core count, dpus, slots, slot count, units, disk gb, storage gb, connection count, task count, vm count,
+             num instances, desired instances, executors]
+  displays: [show, display, hide, badge, badges, banner, emoji, emojis, dark mode]
+  notices: [response header, response headers, statistics, stats, announce*, reminder, reminders, digest, newsletter, comment on, email on,
+            emails on, html emails, billing emails, dashboard link]
+  delicate: [secret*, credential*, key, keys, password*, token*, session*, login*, sign in, signup*, otp, sms, mfa, auth, signed, sensitive,
+             private, personal, pii, retention, attempt*, lockout, error*, stack, version, member*, user, users, guest*, source, diff*,
+             hidden, audit*, warning*, consent, threshold, port, id, priority]
+  conditions: [condition, conditions, criteria, bound, constraint, constraints]
+  filters: [filter, filters, restriction, restrictions, restricted]
+  allow_lists: [allowed, permitted, allowlist*, allow list, whitelist*]
+  callers: [client*, caller*, audience*, tenant*, issuer*, organization*, orgs, groups, teams, identities, applications, account*, email*,
+            domain*, ip, ips, cidr*, address*, networks, regions, countries, branches, repositories, common names, sans]
+  no_limits: [exclu*, exempt*, except*, ignore*, skip, "not", out, deny, block*, retry, failover, placement, cost, cors, origin, origins,
+              method, methods, header, headers, redirect, cookies, query string*, cache, maintenance, vocabulary, type, mode, scope,
+              default action, stopping, batching, failure, log, logging]
+  plain_roles: [member, user, responder, observer, viewer, stakeholder]
   sequences: [rule, rules, ordered, order, step, steps, stage, stages, route, routes, processor, processors, layer, layers, pools, chain,
               middlewares, fallback*, search path, precedence]
   ranks: [priority, order, position, precedence, rule_no, rule_number, sequence]

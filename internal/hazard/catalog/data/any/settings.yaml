@@ -64,6 +64,11 @@ settings:
     attribute: .tags
     means: cosmetic
     example: {from: [web], to: [web, shop]}
+  # Each key is a claim that a login must have, even if it is called groups or roles.
+  - attribute: bound_attributes.*
+    means: scope
+    safe: narrower
+    example: {from: sre, to: "*"}
   - attribute: ttl_config
     means: expiry
     example: {from: [], to: [{}]}

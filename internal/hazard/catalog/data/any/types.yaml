@@ -61,3 +61,9 @@ types:
            "*_branch_default", "*_pinned_version", "*_remote_config", "*_connection_options", "*_request_payment_configuration",
            aws_redshiftdata_statement, azurerm_kusto_script, azurerm_advisor_suppression, "*_usage_limit"]
     traits: [overrides]
+  # One more server behind a balancer, or one more person in a team that only decides who is on call.
+  - type: ["*_target_group_attachment", "*_elb_attachment", "*_lb_attachment", "*_backend_address_pool_address",
+           "*_backend_address_pool_association", "*_instance_group_membership", "*_load_balancer_target", "*_lb_member*",
+           "*_lb_pool_member", "*_lb_pool_attachment", google_compute_network_endpoint, pagerduty_team_membership,
+           opsgenie_team_membership, datadog_team_membership, victorops_team_membership, squadcast_team_member]
+    traits: [pool-member]

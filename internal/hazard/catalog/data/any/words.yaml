@@ -156,7 +156,8 @@ settings:
     means: hardening
     safe: on
     example: {at: acme_repository.secret_scanning.status, from: enabled, to: disabled}
-  - words: [require*, enforce*, mandatory, must, restrict*, block, prevent*, deny, disallow*, lock, locked, only]
+  - words: [require*, enforce*, mandatory, must, restrict*, block, prevent*, deny, disallow*, lock, locked, only, allow list*,
+            allowlist*, whitelist*]
     means: restriction
     safe: on
     example: {at: acme_branch_protection.required_linear_history, from: true, to: false}
@@ -168,6 +169,10 @@ settings:
     means: restriction
     safe: off
     example: {at: acme_user.can_create_projects, from: false, to: true}
+  - words: [access list*, access control, acls, ip filter*, guardrail*, sandbox*, csrf, xss, rate limiting, throttling]
+    means: restriction
+    safe: on
+    example: {at: acme_workspace.enable_ip_access_lists, from: true, to: false}
 
   # What a hook tells its recipient of.
   - words: [wiki page events, note events, emoji events, milestone events]
