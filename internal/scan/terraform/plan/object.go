@@ -232,6 +232,9 @@ var (
 
 // purposeAt returns the attribute's value, or what identifies its first block, if that may be shown.
 func (r *reader) purposeAt(s *hazard.Subject, values map[string]any, attribute string) (path, name string) {
+	if attribute == "domain" && !strings.Contains(diff.Text(values[attribute]), ".") { // an Elastic IP's is "vpc"
+		return "", ""
+	}
 	if len(diff.Maps(values[attribute])) == 0 {
 		return attribute, lastPart(r.shownAt(s, values, attribute))
 	}

@@ -39,6 +39,7 @@ func TestADeleteSaysWhatItServed(t *testing.T) {
 		{"`destination_region` is `eu-central-1`", object{"name": "a", "destination_region": "eu-central-1", "vpc_id": "main"}, nil},
 		{"`destination.bucket` is `copies`", object{"name": "a", "destination": []any{object{"bucket": "copies"}}}, nil},
 		{"of `orders` and `prod`", object{"table_name": "orders", "vpc_id": "prod"}, nil},
+		{"", object{"domain": "vpc"}, nil},
 		{"", object{"name": "shop", "service": "shop"}, nil},
 		{"", object{"name": "a", "service": "sql"}, object{"service": true}},
 		{"", object{"name": "a", "destination": []any{object{"bucket": "copies"}}}, object{"destination": []any{object{"bucket": true}}}},
