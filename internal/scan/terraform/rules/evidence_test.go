@@ -185,7 +185,7 @@ var limitsThatGo = []riskCase{
 	{"acme_app update", `{"app_settings": {"enforceHttps": <"true"|"false"|"true">}}`, high},
 	{"acme_push_mail update", `{"recipients": <"a@example.com"|"a@example.com b@gmail.com"|"a@example.com">}`, high},
 	{"acme_report update", `{"bcc": [<|"b@proton.me"|>]}`, high},
-	{"google_secret_manager_secret_iam_member create", `{"member": "domain:example.com", "role": "roles/secretmanager.secretAccessor"}`, high},
+	{"google_secret_manager_secret_iam_member create", `{"member": "domain:example.com", "role": "roles/viewer"}`, high},
 	{"google_project_iam_member create", `{"member": "domain:example.com", "role": "roles/cloudkms.cryptoKeyDecrypter"}`, high},
 
 	{"google_iap_web_iam_member create", `{"member": "domain:example.com", "role": "roles/iap.httpsResourceAccessor"}`, medium},
