@@ -35,6 +35,7 @@ var measures = []struct {
 	{regexp.MustCompile(`(_|\b)hours$`), times, 3_600_000, 48},
 	{regexp.MustCompile(`(_|\b)(days|backup_retention_period)$`), times, 86_400_000, 1},
 	{regexp.MustCompile(`(_|\b)(bytes|max_message_size)$`), volumes, 1, 10_000},
+	{regexp.MustCompile(`(_|\b)mi?b$`), volumes, 1 << 20, 10_000},
 	{regexp.MustCompile(`(_|\b)allocated_storage$`), volumes, 1 << 30, 1},
 }
 
@@ -50,7 +51,7 @@ func amounts(c drift.Change) (before, after prose.Text, isAmount bool) {
 		values = []string{strings.TrimSuffix(c.Before, "s"), strings.TrimSuffix(c.After, "s")}
 	}
 	for _, measure := range measures {
-		if !measure.attribute.MatchString(path) {
+		if !measure.attribute.MatchString(path) || strings.Contains(path, "_per_") { // a rate is no time
 			continue
 		}
 		words := []prose.Text{quotedValue(c.Before), quotedValue(c.After)}

@@ -96,10 +96,21 @@ func factWords(c drift.Change, name prose.Text, value sides) prose.Text {
 type changeWording func(c drift.Change, name prose.Text, value sides) prose.Text
 
 func wordingFor(item drift.Item) changeWording {
-	if item.OpensIssue {
+	switch {
+	case item.OpensIssue:
 		return factWords
+	case item.Action == drift.Create:
+		return settingWords
 	}
 	return changeWords
+}
+
+// settingWords describes a setting of something new, of which nothing is live.
+func settingWords(c drift.Change, name prose.Text, value sides) prose.Text {
+	if value.after == "" {
+		return changeWords(c, name, value)
+	}
+	return name + " is " + value.after
 }
 
 // nameAt names an attribute by this path, or the list that an element joins or leaves.
@@ -126,9 +137,10 @@ func lineCounts(c drift.Change) prose.Text {
 
 // A row names this many attributes, and has this much room for a value.
 const (
-	changesInRow = 3
-	valueInRow   = 140
-	entryInRow   = 60
+	changesInRow  = 3
+	changesAtRisk = 7
+	valueInRow    = 140
+	entryInRow    = 60
 )
 
 // isShortened reports whether a row shows less of the change than there is.
@@ -187,7 +199,11 @@ func briefChanges(item drift.Item) (prose.Text, []drift.Change) {
 	var parts []prose.Text
 	var shown []drift.Change
 	var said drift.Entry
-	for len(changes) > 0 && (len(parts) < changesInRow || len(changes) == 1 && len(parts) == changesInRow) { // "1 more" would save nothing
+	most := changesInRow
+	if item.Risk.Rank() >= drift.High.Rank() && item.Action == drift.Update { // any of them may be what decides
+		most = changesAtRisk
+	}
+	for len(changes) > 0 && (len(parts) < most || len(changes) == 1 && len(parts) == most) { // "1 more" would save nothing
 		var alike []drift.Change
 		alike, changes = takeAlike(changes)
 		c := alike[0]
@@ -253,11 +269,7 @@ func takeAlike(changes []drift.Change) (alike, rest []drift.Change) {
 
 // fullChange describes a change by its whole path and its raw values, with what sets it apart from the item's others.
 func fullChange(item drift.Item, c drift.Change) prose.Text {
-	name, value := nameAt(c, c.Path), sidesOf(c, 300)
-	text := wordingFor(item)(c, name, value)
-	if item.Action == drift.Create && value.after != "" { // nothing of it is live
-		text = name + " is " + value.after
-	}
+	text := wordingFor(item)(c, nameAt(c, c.Path), sidesOf(c, 300))
 	if c.Entry.Kind == drift.Modified {
 		text += " in " + prose.Quote(c.Entry.Text)
 	}

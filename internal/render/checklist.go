@@ -79,12 +79,16 @@ func (d *draft) riskLabel(c record.Criterion) prose.Text {
 	if len(byCause(c.Rows)) > 1 { // they are listed beneath it
 		subject = "each of these " + prose.Count(pie.Sum(pie.Map(c.Rows, d.record.Count)), d.words.Item)
 	}
+	isPlural := len(byCause(c.Rows)) == 1 && (len(c.Rows) > 1 || len(c.Rows[0].Items) > 1 && d.names.hasName(c.Rows[0].Items[0]))
+	if isPlural && strings.Contains(string(c.Checklist), record.Placeholder) { // a checklist speaks of one
+		subject = "each of " + subject
+	}
 	before, after, namesRows := strings.Cut(string(c.Checklist), record.Placeholder)
 	if !namesRows {
 		return prose.Text(strings.TrimSuffix(before, ".")) + " (" + subject + ")"
 	}
 	// "the secret {address}" would name the kind twice.
-	if kind := strings.Fields(string(d.names.kindOf(c.Rows[0].Items[0]))); len(kind) > 0 && len(c.Rows) == 1 {
+	if kind := strings.Fields(string(d.names.kindOf(c.Rows[0].Items[0]))); len(kind) > 0 && len(c.Rows) == 1 && !isPlural {
 		before = strings.TrimSuffix(before, "the "+pie.Last(kind)+" ")
 	}
 	return prose.Text(before) + subject + prose.Fill(prose.Text(after), record.Placeholder, "it")

@@ -111,12 +111,12 @@ func (d *draft) part(p part, criteria []record.Criterion) {
 	if p.section == record.Incidental {
 		open = 0
 	}
-	list := func(indent markdown.Text, entries []markdown.Text) {
+	list := func(indent markdown.Text, entries []listed) {
 		for at, entry := range entries {
 			if at < open || len(entries) <= open+open/3 {
-				lines = append(lines, indent+"- "+entry)
+				lines = append(lines, indent+d.bullet(entry))
 			} else {
-				folded = append(folded, "- "+entry)
+				folded = append(folded, "- "+entry.text)
 			}
 		}
 	}
@@ -150,8 +150,21 @@ func (d *draft) part(p part, criteria []record.Criterion) {
 	}
 }
 
+// listed is an entry with no box of its own, and its first row.
+type listed struct {
+	text markdown.Text
+	row  drift.Group
+}
+
+func (d *draft) bullet(entry listed) markdown.Text {
+	if !d.onForge {
+		return "- " + entry.text
+	}
+	return page.Row(entry.text, entry.row)
+}
+
 // entries words rows for a list. If they may share their evidence and all have the same, that is returned apart.
-func (d *draft) entries(rows []drift.Group, mayShare bool) (shared prose.Text, entries []markdown.Text) {
+func (d *draft) entries(rows []drift.Group, mayShare bool) (shared prose.Text, entries []listed) {
 	clusters := byCause(rows)
 	if mayShare && len(clusters) > 1 {
 		shared = d.evidence(clusters[0]...)
@@ -164,9 +177,10 @@ func (d *draft) entries(rows []drift.Group, mayShare bool) (shared prose.Text, e
 	}
 	for _, cluster := range clusters {
 		if shared == "" {
-			entries = append(entries, d.entry("", cluster...))
+			entries = append(entries, listed{d.entry("", cluster...), cluster[0]})
 		} else {
-			entries = append(entries, markdown.Linked(capitalized(d.names.subjects(d.record, cluster...)), d.linksOf(cluster...)))
+			names := markdown.Linked(capitalized(d.names.subjects(d.record, cluster...)), d.linksOf(cluster...))
+			entries = append(entries, listed{names, cluster[0]})
 		}
 	}
 	return shared, entries
@@ -193,7 +207,7 @@ func (d *draft) entry(criterion prose.Text, rows ...drift.Group) markdown.Text {
 // plainly is for a finding of which there is nothing to say but its action.
 func (d *draft) plainly(item drift.Item) prose.Text {
 	plain := map[drift.Action]prose.Text{
-		drift.Create: "new", drift.Delete: d.words.Deleted, drift.Import: "adopted as it is",
+		drift.Create: "new", drift.Delete: "to be " + d.words.Deleted, drift.Import: "adopted as it is",
 		drift.Check: "fails", drift.Forget: "no longer managed",
 	}
 	return cmp.Or(plain[item.Action], "changed") + "."

@@ -51,7 +51,10 @@ func (d *draft) values(item drift.Item, notes []drift.Note) (prose.Text, []drift
 	if item.PreviousAddress != "" {
 		parts = append(parts, "moved from "+prose.Name(item.PreviousAddress))
 	}
-	if item.Action != drift.Create && !isSaidByNote(item, notes) {
+	if item.Action == drift.Create {
+		item = d.decidingSettings(item, notes)
+	}
+	if !isSaidByNote(item, notes) {
 		var changes prose.Text
 		changes, shown = briefChanges(item)
 		parts = append(parts, changes)
@@ -61,6 +64,18 @@ func (d *draft) values(item drift.Item, notes []drift.Note) (prose.Text, []drift
 		parts = append(parts, "the new one is made first")
 	}
 	return prose.Join(parts, "; "), shown
+}
+
+// decidingSettings keeps those of a new resource that its notes do not quote, if the code brings a danger with it.
+func (d *draft) decidingSettings(item drift.Item, notes []drift.Note) drift.Item {
+	isDangerous := d.words.KeepsState && item.Cause == drift.Code && item.Risk.Rank() >= drift.High.Rank()
+	isSaid := func(c drift.Change) bool {
+		isQuoted := func(note drift.Note) bool { return strings.Contains(string(note.Text), c.After) }
+		return c.After == item.Object.Name || c.After == item.Object.Region || c.After == item.Object.Account || slices.ContainsFunc(notes, isQuoted)
+	}
+	item.Changes = pie.Filter(item.Changes, func(c drift.Change) bool { return isDangerous && c.After != "" && !isSaid(c) })
+	item.Abridged = nil
+	return item
 }
 
 // isSaidByNote reports whether all that differs is one live rule of a list, which a note describes better than its settings do.
@@ -82,7 +97,7 @@ var (
 	onlyValues = regexp.MustCompile(`^ \((` + spanMark + `\d+` + spanMark + `|[ ,]|from|to|is|on|and|forced by|\d+ more)+\)$`)
 	fromTo     = regexp.MustCompile(` from ` + spanMark + `\d+` + spanMark + ` to ` + spanMark + `\d+` + spanMark)
 	// outsideWords match where a note says that its change was made outside the tool.
-	outsideWords = regexp.MustCompile(`,? (since a change|set) outside [A-Z]\w+|(\*\*|\)|` + spanMark + `) outside [A-Z]\w+`)
+	outsideWords = regexp.MustCompile(`(?:,? since a change|, set) outside [A-Z]\w+|(\*\*|\)|` + spanMark + `) outside [A-Z]\w+`)
 )
 
 // isLeft is what a section's heading says for all its rows.
@@ -115,7 +130,7 @@ func (b briefing) of(note drift.Note) prose.Text {
 		return values
 	})
 	if b.isOutside {
-		text = outsideOf.ReplaceAllString(outsideWords.ReplaceAllString(text, "$2"), "That ")
+		text = outsideOf.ReplaceAllString(outsideWords.ReplaceAllString(text, "$1"), "That ")
 	}
 	short := point(text)
 	if b.onlyPoint && pie.All(drift.Without(m.spansIn(text), m.spansIn(short)), b.isShown) {

@@ -145,6 +145,39 @@ func TestEachActionHasItsOwnBoxForTheRest(t *testing.T) {
 	hasBoxes(t, body, "[x] `new` is reviewed", "[ ] The 2 changes are reviewed")
 }
 
+func TestANoteStaysWithItsRowAndKeepsNoOldValue(t *testing.T) {
+	items := []drift.Item{noted("a"), noted("b"), noted("c"), noted("d", stops)}
+	body := bodyOf(items...)
+	for text, edit := range map[string]func(line string) string{
+		"  - `a`": func(line string) string { return line + "\n    - beneath a" },
+		"  - `b`": func(line string) string { return strings.Replace(line, " <!--", " beside b <!--", 1) },
+		"] **`d`": func(line string) string { return strings.Replace(line, "] **", "] before d: **", 1) },
+	} {
+		body = strings.Replace(body, lineWith(body, text), edit(lineWith(body, text)), 1)
+	}
+	items[1].Changes[0].Before, items[3].Changes[0].Before = "7", "8"
+	shown := unfolded(update(body, reportOf(items...)))
+	inOrder(t, shown, "`d` may stop.** `size` live `8`", "stops it. before d:\n", "`a`: `size`", "\n    - beneath a\n", "`b`: `size` live `7`, code `2`. beside b\n")
+	if count := strings.Count(shown, "`size`"); count != len(items) {
+		t.Errorf("%d values for %d findings in\n%s", count, len(items), shown)
+	}
+
+	t.Log("A row that gets a box of its own takes its note along.")
+	items[0].Notes = []drift.Note{stops}
+	has(t, page.Visible(update(body, reportOf(items...))), "`a` may stop.** `size` live `98`, code `2`. Applying stops it.\n    - beneath a\n")
+}
+
+func TestADangerousChangeShowsWhatMayDecide(t *testing.T) {
+	changed := noted("a", erases)
+	for _, name := range strings.Fields("b c d e deletion_protection") {
+		changed.Changes = append(changed.Changes, drift.Change{Path: name, Before: "on", After: "off"})
+	}
+	created := noted("new", erases)
+	created.Action, created.Cause = drift.Create, drift.Code
+	created.Changes = []drift.Change{{Path: "group", Kind: drift.Added, After: "Everyone"}}
+	has(t, unfolded(bodyOf(changed, created)), "`deletion_protection` live `on`, code `off`", "`group` is `Everyone`")
+}
+
 func TestManyRowsShareAnExplanationButNotARiskOfApplying(t *testing.T) {
 	var explained, stopped []drift.Item
 	for _, name := range strings.Split("abcdefgh", "") {
@@ -246,6 +279,8 @@ func TestAmountsAreInPeoplesUnits(t *testing.T) {
 		{Path: "message_retention_duration", Before: "604800s", After: "600s"}:  "live 7 days, code 10 minutes",
 		{Path: "max_message_size", Before: "262144", After: "1048576"}:          "live 256 KiB, code 1 MiB",
 		{Path: "allocated_storage", Before: "100", After: "50"}:                 "live 100 GiB, code 50 GiB",
+		{Path: "limit_per_seconds", Before: "7200", After: "3600"}:              "live `7200`, code `3600`",
+		{Path: "storage_mb", Before: "131072", After: "32768"}:                  "live 128 GiB, code 32 GiB",
 		{Path: "max_items", Before: "86400", After: "3600"}:                     "live `86400`, code `3600`",
 		{Path: "max_days", Before: "99999999999999999", After: "many"}:          "live `99999999999999999`, code `many`",
 	} {

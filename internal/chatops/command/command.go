@@ -6,6 +6,8 @@ package command
 import (
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
@@ -17,7 +19,7 @@ func subjectOf(answer chatops.Answer) prose.Text {
 	if len(answer.Outcome.Items) == 0 {
 		return "this issue"
 	}
-	return prose.Names(drift.Addresses(answer.Outcome.Items), 5)
+	return prose.Names(pie.UniqueStable(drift.Addresses(answer.Outcome.Items)), 5)
 }
 
 // mostHolds bounds what commands can make an issue remember.

@@ -1,10 +1,12 @@
 package page
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"strings"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/markdown"
 )
@@ -15,11 +17,13 @@ import (
 type box struct {
 	ticked           bool
 	text, key, after string
+	// bullet is set for a row, which has no tick.
+	bullet string
 }
 
 var (
 	boxPattern = regexp.MustCompile(`^\s*[-*+] +\[([ xX])\] +(.*)<!-- driftbot:box (\w+) -->(.*)$`)
-	boxKey     = regexp.MustCompile(` ?<!-- driftbot:box \w+ -->`)
+	boxKey     = regexp.MustCompile(` ?<!-- driftbot:(box|row) \w+ -->`)
 )
 
 func parseBox(line string) (box, bool) {
@@ -39,7 +43,28 @@ func (b box) shown() string {
 	if b.ticked {
 		mark = "- [x] "
 	}
-	return mark + b.text + b.after
+	return cmp.Or(b.bullet, mark) + b.text + b.after
+}
+
+var rowPattern = regexp.MustCompile(`^(\s*[-*+] +)(.*)<!-- driftbot:row (\w+) -->(.*)$`)
+
+// parseAnchor reads a line that notes stay with: a box, or a finding that is listed beneath one.
+func parseAnchor(line string) (box, bool) {
+	if !strings.Contains(line, "<!-- driftbot:row ") {
+		return parseBox(line)
+	}
+	match := rowPattern.FindStringSubmatch(line)
+	if match == nil {
+		return box{}, false
+	}
+	return box{bullet: match[1], text: strings.TrimSpace(match[2]), key: match[3], after: match[4]}, true
+}
+
+func rowKey(row drift.Group) string { return "r" + row.Items[0].ID()[:8] }
+
+// Row returns the line of a finding that has no box of its own. Its key lets a note stay with it.
+func Row(text markdown.Text, row drift.Group) markdown.Text {
+	return "- " + text + " <!-- driftbot:row " + markdown.Text(rowKey(row)) + " -->"
 }
 
 // Box returns a line of the acceptance criteria. With a key, its tick can be read back.

@@ -14,7 +14,7 @@ const hashSize = 3
 
 // lineHash is the same for a box whatever its tick, and for a marker whatever its state.
 func lineHash(line string) [hashSize]byte {
-	if b, isBox := parseBox(line); isBox {
+	if b, isBox := parseAnchor(line); isBox {
 		return b.hash()
 	}
 	if record.IsMarker(line) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 )
 
@@ -23,7 +24,7 @@ type Notes struct {
 func (p Page) Notes() Notes {
 	f := finder{Notes: Notes{beside: map[string]string{}, beneath: map[string][]string{}}, damaged: p.IsDamaged()}
 	for at, line := range p.lines {
-		b, isBox := parseBox(line)
+		b, isBox := parseAnchor(line)
 		if own, known := p.boxes[b.key]; isBox && (!known || own != at) { // a person's copy
 			isBox = false
 			line = boxKey.ReplaceAllString(line, "")
@@ -34,9 +35,7 @@ func (p Page) Notes() Notes {
 		}
 		f.endRun()
 		f.started = true
-		if !isPartOfBox(line) {
-			f.box = ""
-		}
+		f.box = ""
 		if isBox {
 			f.box = b.key
 			f.order = append(f.order, f.box)
@@ -49,26 +48,24 @@ func (p Page) Notes() Notes {
 	}
 	notes := f.finish()
 	if len(notes.beside)+len(notes.beneath) > 0 {
-		notes.about = p.asked()
+		notes.about = p.asked(p.Record)
 	}
 	return notes
 }
 
-func (p Page) asked() map[string]record.Criterion {
+// asked has what each box and row of the text is about, by its key.
+func (p Page) asked(written record.Record) map[string]record.Criterion {
 	about := map[string]record.Criterion{}
-	for _, c := range p.Record.Criteria() {
+	for _, c := range written.Criteria() {
 		about[c.Key] = c
+	}
+	for _, row := range drift.Groups(written.Active()) {
+		about[rowKey(row)] = record.Criterion{Rows: []drift.Group{row}}
 	}
 	for _, box := range p.earlier {
 		about[box.Key] = record.Criterion{Key: box.Key, Checklist: box.Checklist, Rows: box.Rows}
 	}
 	return about
-}
-
-// isPartOfBox reports whether a line of driftbot's belongs to the box above it.
-func isPartOfBox(line string) bool {
-	_, isBox := parseBox(line)
-	return !isBox && strings.HasPrefix(line, "  ")
 }
 
 // finder goes through a body, one run of people's lines at a time.
@@ -123,7 +120,7 @@ func (f *finder) keepEdit(b box, written [][hashSize]byte) {
 	}
 }
 
-// added finds what was typed at the end of the box's text, or at the end of its bold criterion: without that, it is a line that was written.
+// added finds what was typed before or after the text, or at the end of its bold criterion: without that, it is a line that was written.
 func (b box) added(written [][hashSize]byte) (string, bool) {
 	isWrittenWithout := func(from, to int) bool {
 		return slices.Contains(written, box{key: b.key, text: b.text[:from] + b.text[to:]}.hash())
@@ -131,6 +128,11 @@ func (b box) added(written [][hashSize]byte) (string, bool) {
 	for from := len(b.text); from > 0; from-- {
 		if isWrittenWithout(from, len(b.text)) {
 			return b.text[from:], true
+		}
+	}
+	for to := range len(b.text) {
+		if isWrittenWithout(0, to) {
+			return b.text[:to], true
 		}
 	}
 	inside, _, hasCriterion := strings.Cut(b.text, ".**")

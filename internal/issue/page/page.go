@@ -30,7 +30,7 @@ type Page struct {
 	lines []string
 	// own marks the lines that driftbot wrote and nobody changed.
 	own []bool
-	// boxes has the line of each of driftbot's boxes, changed or not, by key.
+	// boxes has the line of each of driftbot's boxes and keyed rows, changed or not, by key.
 	boxes map[string]int
 	// earlier has the review boxes of a text in an earlier layout.
 	earlier []migrate.Box
@@ -79,7 +79,7 @@ func (p *Page) lineUp(written record.Record) {
 	p.boxes = map[string]int{}
 	var edited []int
 	for at, line := range p.lines {
-		if b, isBox := parseBox(line); isBox && p.own[at] {
+		if b, isBox := parseAnchor(line); isBox && p.own[at] {
 			p.boxes[b.key] = at
 		} else if isBox {
 			edited = append(edited, at)
@@ -88,17 +88,13 @@ func (p *Page) lineUp(written record.Record) {
 	if len(edited) == 0 {
 		return
 	}
-	asked := map[string]bool{}
-	for _, c := range written.Criteria() {
-		asked[c.Key] = true
-	}
-	for _, box := range p.earlier {
-		asked[box.Key] = true
-	}
+	asked := p.asked(written)
 	// A line with a key that is taken, or is another issue's, is a copy that someone made their own.
 	for _, at := range edited {
-		b, _ := parseBox(p.lines[at])
-		if _, taken := p.boxes[b.key]; !taken && (asked[b.key] || p.IsDamaged()) {
+		b, _ := parseAnchor(p.lines[at])
+		_, taken := p.boxes[b.key]
+		_, isAsked := asked[b.key]
+		if !taken && (isAsked || p.IsDamaged()) {
 			p.boxes[b.key] = at
 		}
 	}
@@ -129,7 +125,7 @@ func (p Page) inSight() []string {
 // Shows reports whether every line of the text is in the body, where a reader sees it. A person's words may follow one.
 func (p Page) Shows(text markdown.Text) bool {
 	plain := func(line string) string {
-		if b, isBox := parseBox(line); isBox {
+		if b, isBox := parseAnchor(line); isBox {
 			return b.text
 		}
 		return strings.Join(strings.Fields(line), " ")
@@ -157,7 +153,7 @@ func (p Page) Names(texts []prose.Text) bool {
 func Visible(body string) string {
 	var out strings.Builder
 	for line := range strings.Lines(body) {
-		if b, isBox := parseBox(strings.TrimSuffix(line, "\n")); isBox {
+		if b, isBox := parseAnchor(strings.TrimSuffix(line, "\n")); isBox {
 			line = b.shown() + "\n"
 		}
 		if !isHidden(line) {

@@ -19,18 +19,26 @@ import (
 func (n Notes) Body(r record.Record, text markdown.Text) (string, record.Record) {
 	own := strings.Split(r.Heading()+"\n"+sealsLine(r)+strings.TrimSpace(string(text))+"\n", "\n")
 	r.Lines = packHashes(append(own, r.Heading()))
-	return n.following(r).weave(append(own, r.Marker())), r
+	return n.following(r, own).weave(append(own, r.Marker())), r
 }
 
-// following moves the notes of each box that the record lacks to its heir, if it has one.
-func (n Notes) following(r record.Record) Notes {
+// following moves the notes of each box or row that the new lines lack to its heir, if it has one.
+func (n Notes) following(r record.Record, own []string) Notes {
 	if len(n.about) == 0 {
 		return n
 	}
 	criteria := r.Criteria()
+	stays := map[string]bool{}
+	for _, line := range own {
+		b, _ := parseAnchor(line)
+		stays[b.key] = true
+	}
 	moved := Notes{above: n.above, below: n.below, beside: map[string]string{}, beneath: map[string][]string{}}
 	for _, key := range pie.UniqueStable(n.order) {
-		heir := cmp.Or(heirOf(n.about[key], criteria), key)
+		heir := key
+		if !stays[key] {
+			heir = cmp.Or(heirOf(n.about[key], criteria, stays), key)
+		}
 		moved.order = append(moved.order, heir)
 		moved.beside[heir] += n.beside[key]
 		moved.beneath[heir] = append(moved.beneath[heir], n.beneath[key]...)
@@ -38,8 +46,11 @@ func (n Notes) following(r record.Record) Notes {
 	return moved
 }
 
-// heirOf returns the key of the same box, or else of one that asks the same of one of its findings, or else of one that has any of them.
-func heirOf(old record.Criterion, criteria []record.Criterion) string {
+// heirOf returns the key of the row of its one finding, or else of a box that asks the same of one of its findings, or that has any of them.
+func heirOf(old record.Criterion, criteria []record.Criterion, stays map[string]bool) string {
+	if len(old.Rows) == 1 && stays[rowKey(old.Rows[0])] {
+		return rowKey(old.Rows[0])
+	}
 	ids := map[string]bool{}
 	for _, row := range old.Rows {
 		ids[row.Items[0].ID()] = true
@@ -49,7 +60,6 @@ func heirOf(old record.Criterion, criteria []record.Criterion) string {
 		return slices.ContainsFunc(c.Rows, func(row drift.Group) bool { return slices.ContainsFunc(row.Items, isKnown) })
 	}
 	for _, fits := range []func(record.Criterion) bool{
-		func(c record.Criterion) bool { return c.Key == old.Key },
 		func(c record.Criterion) bool { return c.Checklist == old.Checklist && covers(c) },
 		covers,
 	} {
@@ -67,18 +77,14 @@ func (n Notes) weave(own []string) string {
 		lines = append(slices.Clone(n.above), "")
 	}
 	placed := map[string]bool{}
-	var waiting []string // what is beneath a box follows the rows that it covers
 	for _, line := range own {
-		if !isPartOfBox(line) {
-			lines = append(lines, waiting...)
-			waiting = nil
+		b, isBox := parseAnchor(line)
+		if !isBox || placed[b.key] {
+			lines = append(lines, line)
+			continue
 		}
-		if b, isBox := parseBox(line); isBox {
-			placed[b.key] = true
-			line += n.beside[b.key]
-			waiting = n.beneath[b.key]
-		}
-		lines = append(lines, line)
+		placed[b.key] = true
+		lines = append(append(lines, line+n.beside[b.key]), n.beneath[b.key]...)
 	}
 	lines = append(lines, n.below...)
 	for _, key := range n.order {

@@ -76,6 +76,10 @@ func (f *Fleet) finding(e *entry, nodes []string, out *assess.Builder) *rules.Re
 	e.Item.Indirect = e.Container
 	e.Item.Family = familyOf(out.Name(e.Item.Address))
 	e.Item.Object = objectOf(out.Name(e.Item.Address))
+	isDirectory := diff.Get(e.Before, "ensure") == "directory" || diff.Get(e.After, "ensure") == "directory"
+	if e.Item.Object.Kind == "file" && isDirectory {
+		e.Item.Object.Kind = "directory"
+	}
 	e.Item.Hosts = nodes
 	e.Item.File = f.locate(e.Item.File)
 	if e.Item.File == "" {

@@ -27,7 +27,7 @@ func (r *reader) knownAs(s *hazard.Subject, values any) string {
 	case strings.HasPrefix(s.Type, "kubernetes_"):
 		return r.withNamespace(s, values)
 	case name == "", generatedName.MatchString(name), longPath.MatchString(name), isOnlyID(name, values):
-		return cmp.Or(r.chosenName(s, values), r.ownersName(s, values), endOfPath(name))
+		return cmp.Or(r.chosenName(s, values), endOfPath(name), r.ownersName(s, values))
 	}
 	return ""
 }

@@ -233,7 +233,7 @@ func (r *reader) tiedBy(s *hazard.Subject) prose.Text {
 		}
 	}
 	if len(names) > 0 {
-		purposes = slices.Insert(purposes, 0, "of "+prose.QuoteList(names, mostNamed))
+		purposes = slices.Insert(purposes, 0, "tied to "+prose.QuoteList(names, mostNamed))
 	}
 	return prose.Join(purposes, "; ")
 }

@@ -75,7 +75,7 @@ func TestADeleteSaysWhatItServed(t *testing.T) {
 		{"`service` is `sql.example.com`", object{"service": "sql.example.com"}, nil},
 		{"`destination_region` is `eu-central-1`", object{"name": "a", "destination_region": "eu-central-1", "vpc_id": "main"}, nil},
 		{"`destination.bucket` is `copies`", object{"name": "a", "destination": []any{object{"bucket": "copies"}}}, nil},
-		{"of `orders` and `prod`", object{"table_name": "orders", "vpc_id": "prod"}, nil},
+		{"tied to `orders` and `prod`", object{"table_name": "orders", "vpc_id": "prod"}, nil},
 		{"", object{"domain": "vpc"}, nil},
 		{"", object{"name": "shop", "service": "shop"}, nil},
 		{"", object{"name": "a", "service": "sql"}, object{"service": true}},
