@@ -18,7 +18,7 @@ import (
 var (
 	foldedPart = regexp.MustCompile(`(?s)<details><summary>(.*?)</summary>.*?</details>`)
 	linkedText = regexp.MustCompile(`\[((?:[^\[\]]|\[[^\]]*\])*)\]\(http[^)]*\)`)
-	marks      = regexp.MustCompile("(?m)`|\\*\\*|^(> |#+ |- \\[.\\] | *- )|</?sub>")
+	marks      = regexp.MustCompile("`|\\*\\*")
 )
 
 // The figure in docs/issues.md.
@@ -45,7 +45,7 @@ func TestAFindingTakesFewCharactersAndKeepsWhatDecides(t *testing.T) {
 				}
 			}
 			shown := linkedText.ReplaceAllString(foldedPart.ReplaceAllString(body, "$1"), "$1")
-			characters += utf8.RuneCountInString(marks.ReplaceAllString(shown, ""))
+			characters += utf8.RuneCountInString(shown)
 			findings += len(report.Findings())
 		}
 	}

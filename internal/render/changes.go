@@ -140,14 +140,34 @@ const (
 	changesInRow  = 3
 	changesAtRisk = 7
 	valueInRow    = 140
-	entryInRow    = 60
+	entryInRow    = 45
 )
+
+// entryName is a long entry's name, if it starts with one, and otherwise its ends.
+func entryName(entry drift.Entry) string {
+	first, _, _ := strings.Cut(entry.Text, " ")
+	if len(entry.Text) > entryInRow && strings.HasPrefix(first, "name=") {
+		return prose.Clip(first+" …", entryInRow)
+	}
+	return prose.Clip(entry.Text, entryInRow)
+}
+
+// nameInRow leaves out the block around an attribute whose own name says enough.
+func nameInRow(c drift.Change) string {
+	const telling = 18
+	path := c.ShortPath()
+	_, last, isNested := strings.Cut(path, ".")
+	if isNested && len(last) >= telling && !strings.Contains(path, "[") && !slices.Contains([]string{"tags", "labels"}, c.Attribute()) {
+		path = last
+	}
+	return prose.Clip(path, 60)
+}
 
 // isShortened reports whether a row shows less of the change than there is.
 func isShortened(c drift.Change) bool {
 	_, _, isAmount := amounts(c)
 	isLong := max(len(c.Before), len(c.After)) > valueInRow || c.Entry.Kind == drift.Modified && len(c.Entry.Text) > entryInRow
-	return c.ShortPath() != c.Path && !isElement(c) || isLong || isAmount || withoutSharedStart(c) != c
+	return nameInRow(c) != c.Path && !isElement(c) || isLong || isAmount || withoutSharedStart(c) != c
 }
 
 // withoutSharedStart cuts what two long identifiers both begin with, such as an ARN's account.
@@ -207,14 +227,14 @@ func briefChanges(item drift.Item) (prose.Text, []drift.Change) {
 		var alike []drift.Change
 		alike, changes = takeAlike(changes)
 		c := alike[0]
-		names := pie.Map(alike, func(c drift.Change) prose.Text { return nameAt(c, prose.Clip(c.ShortPath(), 60)) })
+		names := pie.Map(alike, func(c drift.Change) prose.Text { return nameAt(c, nameInRow(c)) })
 		value := sidesOf(withoutSharedStart(c), valueInRow)
 		if before, after, isAmount := amounts(c); isAmount {
 			value = sides{before, after}
 		}
 		words := wordingFor(item)(c, prose.JoinAnd(pie.UniqueStable(names)), value)
 		if c.Entry.Kind == drift.Modified && c.Entry != said {
-			words = "in " + prose.Quote(prose.Clip(c.Entry.Text, entryInRow)) + ", " + words
+			words = "in " + prose.Quote(entryName(c.Entry)) + ", " + words
 		}
 		said = c.Entry
 		if c.ForcesReplacement {

@@ -20,7 +20,7 @@ func Event(site Site, action triage.Action) markdown.Text {
 		return ""
 	}
 	d := site.draft(r, record.Room{})
-	d.varying = varying{} // a comment names the hosts itself
+	d.varying = varying{cause: true} // a comment names the hosts itself, and has no heading to say the cause
 	switch {
 	case r.Closed != nil:
 		d.closingWords(*event)

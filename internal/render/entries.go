@@ -96,10 +96,9 @@ const openRows = 15
 
 func (d *draft) part(p part, criteria []record.Criterion) {
 	heading := "**" + counted(p.title, p.count) + "**"
-	d.hasSaidOrigin = false
-	if len(p.rows) > 1 && p.leftOut == 0 && d.sharedOrigin(p.rows) != "" {
-		heading += " " + d.sharedOrigin(p.rows)
-		d.hasSaidOrigin = true
+	d.saidOrigin = ""
+	if p.leftOut == 0 {
+		heading += d.sayUsualOrigin(p.rows)
 	}
 	if p.section == record.Left {
 		heading += " They need a fix by hand, or in the code."
@@ -170,7 +169,7 @@ func (d *draft) entries(rows []drift.Group, mayShare bool) (shared prose.Text, e
 		shared = d.evidence(clusters[0]...)
 	}
 	saysMore := func(cluster []drift.Group) bool {
-		return d.evidence(cluster...) != shared || !d.hasSaidOrigin && d.origin(cluster[0].Items[0]) != ""
+		return d.evidence(cluster...) != shared || d.origin(cluster[0].Items[0]) != d.saidOrigin
 	}
 	if shared != "" && slices.ContainsFunc(clusters, saysMore) {
 		shared = ""
@@ -195,7 +194,7 @@ func (d *draft) entry(criterion prose.Text, rows ...drift.Group) markdown.Text {
 		words = capitalized(d.names.subjects(d.record, rows...)) + ": " + cmp.Or(uncapitalized(evidence), d.plainly(item))
 	}
 	line := markdown.Linked(words, d.linksOf(rows...))
-	if origin := d.sharedOrigin(rows); origin != "" && !d.hasSaidOrigin && !saysOrigin(evidence, d.common.without(item)) {
+	if origin := d.sharedOrigin(rows); origin != "" && origin != d.saidOrigin && !saysOrigin(evidence, d.common.without(item)) {
 		line += " " + origin
 	}
 	if len(rows) == 1 && asksWho(rows[0]) {
@@ -215,7 +214,8 @@ func (d *draft) plainly(item drift.Item) prose.Text {
 
 // asksWho reports whether a row is worth a link to who changed it. The others have theirs among the addresses.
 func asksWho(row drift.Group) bool {
-	return len(row.Items) == 1 && row.Items[0].Risk.Rank() >= drift.High.Rank()
+	item := row.Items[0]
+	return len(row.Items) == 1 && (item.Risk == drift.Critical || item.Risk == drift.High && item.OpensIssue)
 }
 
 // FullReportName is the file that holds what an issue had no room for.

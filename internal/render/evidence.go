@@ -24,7 +24,11 @@ func (d *draft) evidence(rows ...drift.Group) prose.Text {
 	// The riskiest note is given whole, and the first about the other time as far as its point. The rest get a word or two.
 	said := map[bool]bool{}
 	for at, note := range notes {
-		brief := briefing{shown: shown, isOutside: !d.varying.cause && item.Cause == drift.Outside || item.OpensIssue}
+		if said[false] && isRestatement(note) {
+			continue
+		}
+		brief := briefing{shown: shown, name: item.Object.Name}
+		brief.isOutside = item.Cause == drift.Outside && d.origin(item) == d.saidOrigin || item.OpensIssue
 		brief.onlyPoint = at > 0 && !note.Own && (item.IsWrongNow(note) || said[false])
 		if brief.onlyPoint && said[item.IsWrongNow(note)] && note.Label != "" && len(mask(note.Text).spans) == 0 {
 			parts = append(parts, prose.Unbold(note.Label))
@@ -39,6 +43,11 @@ func (d *draft) evidence(rows ...drift.Group) prose.Text {
 	parts = append(parts, minorNotes(item))
 	parts = append(parts, d.circumstances(item, rows)...)
 	return prose.Join(pie.Map(pie.UniqueStable(parts), sentence), " ")
+}
+
+// isRestatement reports whether a note only names the state that a note about applying has to start from.
+func isRestatement(note drift.Note) bool {
+	return !note.Own && note.Risk == drift.Medium && slices.Contains([]string{"deleted-now", "traffic-moved-now"}, note.Rule)
 }
 
 // values returns the item's first changes in words, and those changes.
@@ -59,16 +68,25 @@ func (d *draft) values(item drift.Item, notes []drift.Note) (prose.Text, []drift
 		changes, shown = briefChanges(item)
 		parts = append(parts, changes)
 	}
-	parts = append(parts, prose.Unbold(item.Detail))
+	if !namesOnlyWhatIsShown(item.Detail, prose.Join(parts, " ")) {
+		parts = append(parts, prose.Unbold(item.Detail))
+	}
 	if item.Action == drift.Replace && item.CreatesFirst {
 		parts = append(parts, "the new one is made first")
 	}
 	return prose.Join(parts, "; "), shown
 }
 
+// namesOnlyWhatIsShown reports whether a detail only says which entry of a list differs, after values that say so.
+func namesOnlyWhatIsShown(detail, values prose.Text) bool {
+	m := mask(detail)
+	return onlyPlace.MatchString(m.text) && strings.Contains(string(values), "="+m.spans[0]+" ")
+}
+
 // decidingSettings keeps those of a new resource that its notes do not quote, if the code brings a danger with it.
 func (d *draft) decidingSettings(item drift.Item, notes []drift.Note) drift.Item {
-	isDangerous := d.words.KeepsState && item.Cause == drift.Code && item.Risk.Rank() >= drift.High.Rank()
+	isDescribed := len(notes) > 0 && len(mask(notes[0].Text).spans) > 1
+	isDangerous := d.words.KeepsState && item.Cause == drift.Code && item.Risk.Rank() >= drift.High.Rank() && !isDescribed
 	isSaid := func(c drift.Change) bool {
 		isQuoted := func(note drift.Note) bool { return strings.Contains(string(note.Text), c.After) }
 		return c.After == item.Object.Name || c.After == item.Object.Region || c.After == item.Object.Account || slices.ContainsFunc(notes, isQuoted)
@@ -95,6 +113,8 @@ func isSaidByNote(item drift.Item, notes []drift.Note) bool {
 var (
 	// onlyValues matches an aside that has nothing but code spans, and the words that join them.
 	onlyValues = regexp.MustCompile(`^ \((` + spanMark + `\d+` + spanMark + `|[ ,]|from|to|is|on|and|forced by|\d+ more)+\)$`)
+	onlyPlace  = regexp.MustCompile(`^in ` + spanMark + `\d+` + spanMark + `$`)
+	inRule     = regexp.MustCompile(` in rule ` + spanMark + `\d+` + spanMark)
 	fromTo     = regexp.MustCompile(` from ` + spanMark + `\d+` + spanMark + ` to ` + spanMark + `\d+` + spanMark)
 	// outsideWords match where a note says that its change was made outside the tool.
 	outsideWords = regexp.MustCompile(`(?:,? since a change|, set) outside [A-Z]\w+|(\*\*|\)|` + spanMark + `) outside [A-Z]\w+`)
@@ -107,6 +127,7 @@ const isLeft = " Applying will not undo that."
 type briefing struct {
 	// shown are the changes beside it, and isOutside means that the page has said where they come from.
 	shown     []drift.Change
+	name      string
 	isOutside bool
 	onlyPoint bool
 }
@@ -129,6 +150,12 @@ func (b briefing) of(note drift.Note) prose.Text {
 		}
 		return values
 	})
+	text = inRule.ReplaceAllStringFunc(text, func(place string) string {
+		if m.spansIn(place)[0] == b.name {
+			return ""
+		}
+		return place
+	})
 	if b.isOutside {
 		text = outsideOf.ReplaceAllString(outsideWords.ReplaceAllString(text, "$1"), "That ")
 	}
@@ -144,7 +171,7 @@ func (b briefing) isShown(value string) bool {
 	has := func(text string) bool {
 		return text == value || len(value) >= shortestPart && strings.Contains(text, value)
 	}
-	return slices.ContainsFunc(b.shown, func(c drift.Change) bool {
+	return value == b.name || slices.ContainsFunc(b.shown, func(c drift.Change) bool {
 		return has(c.Path) || has(c.ShortPath()) || has(c.Before) || has(c.After) || has(c.Entry.Text)
 	})
 }

@@ -139,8 +139,8 @@ type draft struct {
 	names   namer
 	varying varying
 	common  commonChanges
-	// hasSaidOrigin means that the heading of the section that is being written says where all its findings come from.
-	hasSaidOrigin bool
+	// saidOrigin is what the heading of the section that is being written says of where its findings come from.
+	saidOrigin markdown.Text
 }
 
 func newDraft(r record.Record, words wording.Engine) *draft {

@@ -115,7 +115,7 @@ func TestTheWorstComesFirstAndEachFindingStandsWithItsBox(t *testing.T) {
 func TestAnApplyThatWillFailAndAnOpenDoorAreNotBuried(t *testing.T) {
 	refused := drift.Note{Rule: "refused", When: drift.OnApply, Risk: drift.Medium, Fails: true, Text: "Applying cannot shrink it.", Checklist: "{address} fits"}
 	items := []drift.Item{noted("a", erases), noted("b", isOpen, refused), noted("c", stops), noted("d", stops), noted("e", stops)}
-	has(t, bodyOf(items...), "**Applying** erases `a`, cannot shrink `b`, and stops `c`. 2 more below.", "- [ ] **`b` fits.**")
+	has(t, bodyOf(items...), "**Applying** erases `a`, and cannot shrink `b`. 3 more below.", "- [ ] **`b` fits.**")
 	has(t, string(render.Worst(items, site.Engines.Of(reportOf()))), "applying erases `a`; `b` is open, and 3 more")
 }
 
@@ -223,7 +223,7 @@ func TestOneCauseIsOneEntry(t *testing.T) {
 	shown := unfolded(body)
 	has(t, shown, "`size` live `5`, code `2`. Applying stops it. Changed outside.\n", "and 15 more are reviewed.**", "`tag` has `Team=shop` in code",
 		"Set by [`local.tags`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/tags.tf#L3).",
-		"It also changes 1 of the other findings. From #41 by `alice`, merged on 2026-05-03.")
+		"It also changes 1 of the other findings.", "**Update (18)** From #41 by `alice`, merged on 2026-05-03, unless noted.")
 	if tags, boxes := strings.Count(shown, "tags.Team"), strings.Count(shown, "- [ ] **"); tags != 1 || boxes != 2 {
 		t.Errorf("the tag stands %d times among %d boxes, want once among 2, in\n%s", tags, boxes, shown)
 	}
@@ -243,6 +243,7 @@ func TestHiddenValuesThatReadTheSameAreNoOneCause(t *testing.T) {
 func TestARowNamesTheRealObject(t *testing.T) {
 	const group = "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/"
 	listener := noted("aws_lb_listener.web", isOpen)
+	listener.Risk = drift.Critical
 	listener.Object = drift.Object{
 		Kind: "listener", Name: "web-443", Account: "123456789012", Region: "us-east-1", History: "https://console.example/events?name=web-443",
 	}

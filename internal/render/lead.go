@@ -68,8 +68,8 @@ func (w warning) urgency() int {
 	return 2 * w.note.Risk.Rank()
 }
 
-// mostWarned is how many findings each line of the lead names, which leaves the first boxes on a phone's first screen.
-const mostWarned = 3
+// mostWarned is how many findings each line of the lead names, so that both are on a phone's first screen.
+const mostWarned = 2
 
 // leadLines returns a line for what is wrong now and one for applying, each if there is any, and the highest risk in them.
 func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Risk) {
@@ -85,7 +85,7 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		for _, w := range warnings[:min(len(warnings), mostWarned)] {
 			subject := d.names.subject(w.row.Items[0])
 			said := word(subject, w)
-			verb := sharedVerb(word("", warnings[max(len(clauses)-1, 0)]), word("", w))
+			verb := sharedVerb(word("", warnings[0]), word("", w))
 			if verb != "" && len(clauses) > 0 {
 				said = "so " + verb + " " + subject
 			}
@@ -95,7 +95,7 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		if count > len(clauses) {
 			more = " " + prose.Number(count-len(clauses)) + " more below."
 		}
-		lines = append(lines, start+joinClauses(clauses)+"."+more)
+		lines = append(lines, start+prose.Join(clauses, ", and ")+"."+more)
 	}
 	now := prose.Text("**Wrong now:** ")
 	if d.record.Clean != nil {
@@ -106,12 +106,6 @@ func (d *draft) leadLines(rows []drift.Group) (lines []prose.Text, risk drift.Ri
 		return onApply(subject, w.row.Items[0].Action, w.note)
 	})
 	return lines, risk
-}
-
-// joinClauses has a comma before its "and", since a clause may have one of its own.
-func joinClauses(clauses []prose.Text) prose.Text {
-	last := len(clauses) - 1
-	return prose.Join([]prose.Text{prose.Join(clauses[:last], ", "), clauses[last]}, ", and ")
 }
 
 // sharedVerb lets "a was opened, and b was opened" become "a was opened, and so was b". Both clauses lack their subjects.

@@ -51,6 +51,31 @@ func (d *draft) sourceWords(source drift.Source) markdown.Text {
 	return text + "."
 }
 
+// sayUsualOrigin returns the words for a heading that spare most of its rows from saying where they come from.
+func (d *draft) sayUsualOrigin(rows []drift.Group) markdown.Text {
+	const fewest = 4
+	counts := map[markdown.Text]int{}
+	var usual markdown.Text
+	for _, row := range rows {
+		origin := d.origin(row.Items[0])
+		counts[origin]++
+		if counts[origin] > counts[usual] {
+			usual = origin
+		}
+	}
+	switch {
+	case counts[""] > 0, len(rows) < 2: // the heading would speak for a row that cannot say otherwise
+		return ""
+	case counts[usual] == len(rows):
+		d.saidOrigin = usual
+		return " " + usual
+	case counts[usual] >= fewest:
+		d.saidOrigin = usual
+		return " " + usual[:len(usual)-len(".")] + ", unless noted."
+	}
+	return ""
+}
+
 // sharedOrigin is that of all the rows, or "".
 func (d *draft) sharedOrigin(rows []drift.Group) markdown.Text {
 	first := d.origin(rows[0].Items[0])

@@ -20,19 +20,18 @@ func (d *draft) waysOut() {
 	if !d.onForge || r.Clean != nil || r.Closed != nil || r.Failure != nil || r.Report.Path == "" {
 		return
 	}
-	var ways []prose.Text
 	const mostNamed = 2
+	var ways []prose.Text
 	names := d.adoptable()
 	switch {
 	case len(names) > mostNamed: // the reader has to choose
-		command := prose.Text(strings.TrimSuffix(string(adoptCommand(r, []string{"NAME"}, d.site.Offers)), "."))
-		ways = append(ways, "**To keep what is live**, "+command+" with a name such as "+prose.Name(pie.Last(names))+".")
+		ways = append(ways, "Keep what is live by name, as in "+adoptCommand(r, names[len(names)-1:], d.site.Offers)+".")
 	case len(names) > 0:
-		ways = append(ways, "**To keep what is live**, "+adoptCommand(r, drift.SortedSet(names), d.site.Offers))
+		ways = append(ways, "Keep what is live with "+adoptCommand(r, drift.SortedSet(names), d.site.Offers)+".")
 	}
 	if d.words.Applies && r.NeedsApplying() {
 		// An issue is written before it has a number, and its target's name finds it too.
-		ways = append(ways, "**To apply the code**, "+ApplyCommands(r, IssueByName(r.Key), d.site.Offers))
+		ways = append(ways, "To apply, "+ApplyCommands(r, IssueByName(r.Key), d.site.Offers))
 	}
 	if len(ways) > 0 {
 		d.Say(prose.Join(ways, " "))
@@ -79,20 +78,20 @@ func InCommand(address string) string {
 
 // AdoptCommands ends a sentence with the commands that adopt the items.
 func AdoptCommands(r record.Record, addresses []string, offers chatops.Offers) prose.Text {
-	local := adoptCommand(r, addresses, chatops.Offers{})
+	local := "run " + adoptCommand(r, addresses, chatops.Offers{}) + "."
 	if !offers.Adopt {
 		return local
 	}
-	return prose.Text(strings.TrimSuffix(string(adoptCommand(r, addresses, offers)), ".")) + " for a pull request, or " + local
+	return "comment " + adoptCommand(r, addresses, offers) + " for a pull request, or " + local
 }
 
-// adoptCommand ends a sentence with the easiest of them.
+// adoptCommand is the easiest of them.
 func adoptCommand(r record.Record, addresses []string, offers chatops.Offers) prose.Text {
 	if offers.Adopt {
-		return "comment " + prose.Quote(chatops.Prefix+" adopt "+strings.Join(pie.Map(addresses, InCommand), " ")) + "."
+		return prose.Quote(chatops.Prefix + " adopt " + strings.Join(pie.Map(addresses, InCommand), " "))
 	}
 	arguments := strings.Join(pie.Map(addresses, shellName), " ")
-	return "run " + prose.Quote("driftbot adopt --target "+shellName(r.Key)+valuesFlag(r)+" --write "+arguments) + "."
+	return prose.Quote("driftbot adopt --target " + shellName(r.Key) + valuesFlag(r) + " --write " + arguments)
 }
 
 // ApplyCommands ends a sentence with the commands that apply an issue.
