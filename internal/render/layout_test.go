@@ -223,7 +223,7 @@ func TestOneCauseIsOneEntry(t *testing.T) {
 	shown := unfolded(body)
 	has(t, shown, "`size` live `5`, code `2`. Applying stops it. Changed outside.\n", "and 15 more are reviewed.**", "`tag` has `Team=shop` in code",
 		"Set by [`local.tags`](https://git.example.test/acme/infra/src/commit/4f2a9c1/stacks/net/tags.tf#L3).",
-		"It also changes 1 of the other findings.", "**Update (18)** From #41 by `alice`, merged on 2026-05-03, unless noted.")
+		"It also changes 1 of the other findings. From #41 by `alice`, merged on 2026-05-03.", "**Update (18)**\n")
 	if tags, boxes := strings.Count(shown, "tags.Team"), strings.Count(shown, "- [ ] **"); tags != 1 || boxes != 2 {
 		t.Errorf("the tag stands %d times among %d boxes, want once among 2, in\n%s", tags, boxes, shown)
 	}

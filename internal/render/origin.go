@@ -56,8 +56,9 @@ func (d *draft) sayUsualOrigin(rows []drift.Group) markdown.Text {
 	const fewest = 4
 	counts := map[markdown.Text]int{}
 	var usual markdown.Text
-	for _, row := range rows {
-		origin := d.origin(row.Items[0])
+	entries := byCause(rows) // which is what a reader counts
+	for _, entry := range entries {
+		origin := d.sharedOrigin(entry)
 		counts[origin]++
 		if counts[origin] > counts[usual] {
 			usual = origin
@@ -66,10 +67,10 @@ func (d *draft) sayUsualOrigin(rows []drift.Group) markdown.Text {
 	switch {
 	case counts[""] > 0, len(rows) < 2: // the heading would speak for a row that cannot say otherwise
 		return ""
-	case counts[usual] == len(rows):
+	case counts[usual] == len(entries):
 		d.saidOrigin = usual
 		return " " + usual
-	case counts[usual] >= fewest:
+	case counts[usual] >= fewest && 2*counts[usual] > len(entries):
 		d.saidOrigin = usual
 		return " " + usual[:len(usual)-len(".")] + ", unless noted."
 	}

@@ -45,7 +45,7 @@ func opening(report drift.Report) triage.Action {
 }
 
 var (
-	ownHTML = regexp.MustCompile(`^(<!-- driftbot:(v1 \w+=[\w%+./~-]+ (state=[\w+/=]+ )?|seals [0-9a-f ]+|box \w+ |comment \w+ )-->|` +
+	ownHTML = regexp.MustCompile(`^(<!-- driftbot:(v1 \w+=[\w%+./~-]+ (state=[\w+/=]+ )?|seals [0-9a-f ]+|(box|row|comment) \w+ )-->|` +
 		`<details><summary>[\w ,()]+</summary>|</details>|</?sub>)$`)
 	// acted is what a forge turns into a mention, a reference or an emoji, once backslashes are gone.
 	acted = regexp.MustCompile(`@\w|[#!]\d|GH-\d|:x:|\[\[`)
