@@ -38,7 +38,8 @@ func TestANoteSurvivesWholeAndOnceWhereverItIsPut(t *testing.T) {
 func TestEditsAroundBoxes(t *testing.T) {
 	body := opened(plainReport(1))
 	review, apply := lineWith(body, "- [ ] **Reverting"), lineWith(body, "`tofu apply` succeeds")
-	key := review[strings.Index(review, " <!--"):]
+	_, key, _ := strings.Cut(review, " <!--")
+	key = " <!--" + key
 	criteria := body[strings.Index(body, "### Acceptance"):strings.Index(body, "<details><summary>Reproduce")]
 	other := plainReport(2)
 	other.Target = "stacks/other"

@@ -117,7 +117,7 @@ func boardOf(issues []Issue) Board {
 		row := Row{Targets: []string{r.Key}, Number: issue.Number, Risk: r.Risk(), Since: r.FirstSeen, Flaps: r.Flaps.Any()}
 		row.Findings = r.Total() - r.Incidental()
 		row.Worst = pie.Map(drift.Worst(r.Active()), nameOnly)
-		row.Engine = r.Report.Engine
+		row.Engine = r.Report.Engine //nolint:forbidigo // it is only passed on
 		row.Unhealthy = r.Clean != nil && !row.Flaps
 		if r.Kind == record.Failures {
 			row.Targets = r.Members
