@@ -49,9 +49,9 @@ func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 		p.kubectl("scale --replicas=5 deployment " + name)
 		p.kubectl("set image deployment " + name + " web=nginx:1.28")
 		u.driftbot("run", u.dir)
-		contains(t, u.issue().Body, "`/driftbot adopt kubernetes_deployment_v1.web`", "`driftbot apply --issue app`")
+		contains(t, u.issue().Body, "`/driftbot adopt default/"+name+"`", "`driftbot apply --issue app`")
 
-		Equal(t, "the pull request", u.mergeAdoption("kubernetes_deployment_v1.web"), []string{
+		Equal(t, "the pull request", u.mergeAdoption("default/"+name), []string{
 			`-  default = "1.27"`, `+  default = "1.28"`, "-    replicas = 2 # enough for a weekday", "+    replicas = 5 # enough for a weekday",
 		})
 		// No kubelet runs here, so the test reports what one would.

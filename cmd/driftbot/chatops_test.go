@@ -35,7 +35,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 
 		u.driftbot("run", u.dir) // Monday
 		Equal(t, "assignees", u.issue().Assignees, []string{Writer})
-		contains(t, dashboard(), "1 target drifted", "- `app`: **low** risk, 2 items", "#1")
+		contains(t, dashboard(), "1 target drifted", "- **low** · `app`: applying updates `terraform_data.web`, and 1 more", "#1")
 
 		contains(t, u.answer(Reader, "/driftbot snooze 30d", forge.ThumbsDown, commands...), "did not carry out", "write access")
 		lacks(t, u.issue().Body, "Snoozed")
@@ -45,7 +45,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 
 		u.ahead = 1 * when.Day
 		contains(t, u.answer(Writer, "/driftbot snooze 2d `terraform_data.web` because the load test runs", forge.ThumbsUp, commands...), "I snoozed `terraform_data.web`")
-		Equal(t, "title", u.issue().Title, "Drift in app: 1 resource (1 update)")
+		Equal(t, "title", u.issue().Title, "Drift in app: applying updates terraform_data.worker")
 		contains(t, dashboard(), "`terraform_data.web`, snoozed until", "by `alice`: the load test runs")
 
 		u.ahead = 2 * when.Day
@@ -65,7 +65,7 @@ func TestAWeekWithTheBot(t *testing.T) {
 		u.driftbot("run", u.dir)
 		said = u.botComments(1)
 		contains(t, said[len(said)-1], "The snooze is over", "terraform_data.cron")
-		contains(t, u.issue().Body, "- [ ] **The 3 changes are reviewed")
+		contains(t, u.issue().Body, "- [ ] **[`terraform_data.cron`]", "- [x] **The 2 changes are reviewed")
 
 		u.ahead = 6 * when.Day
 		contains(t, u.answer(Writer, "/driftbot rescan", forge.ThumbsUp, commands...), "still drifted")

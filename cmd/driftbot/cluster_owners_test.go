@@ -195,7 +195,7 @@ func TestANamespaceThatIsNoLongerSearchedEndsNoFinding(t *testing.T) {
 	p.tool(".", "helm", "uninstall", "trial")
 	body := search("namespaces: [default]")
 	Equal(t, "open", p.issue().Open, true)
-	contains(t, body, "ConfigMap shop/stray", "ClusterRoleBinding oncall", "no longer checked")
+	contains(t, body, "ConfigMap shop/stray", "ClusterRoleBinding oncall", "**No longer checked**")
 	contains(t, first, "ConfigMap default/gone", "Release default/trial", "**4 outside changes**")
 
 	p.kubectl("delete configmap stray --namespace shop")

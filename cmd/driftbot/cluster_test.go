@@ -140,7 +140,7 @@ func TestThreeChartsAreCleanUntilTheyAreEditedByHand(t *testing.T) {
 	eventually(t, "the autoscaler", func() bool { return p.kubectl("get deployment operator -o jsonpath={.spec.replicas}") == "3" })
 	p.kubectl("rollout restart deployment/web deployment/operator statefulset/store")
 	p.kubectl("patch validatingwebhookconfiguration operator --field-manager=cainjector -p", `{"webhooks": [{"name": "gadgets.example.test", "clientConfig": {"caBundle": "Y2E="}}]}`)
-	p.kubectl("annotate service web --field-manager=some-agent seen=yes")
+	p.kubectl("annotate service web --field-manager=some-agent seen=yes agent.example.test/pool=blue")
 	clean := p.expect(drift.Clean)
 	Equal(t, "observed", drift.Addresses(clean.Observed), []string{"helm_release.web (Service default/web)"})
 	Equal(t, "blind spots", len(clean.NotChecked), 1)
@@ -164,11 +164,11 @@ func TestThreeChartsAreCleanUntilTheyAreEditedByHand(t *testing.T) {
 	p.kubectl("create secret generic debug --from-literal=token=CANARY-stray")
 	report := p.expect(drift.Drifted,
 		"helm_release.web (Deployment default/web): high kubectl-set",
-		"helm_release.web (ServiceAccount default/web): low kubectl-label",
+		"helm_release.web (ServiceAccount default/web): medium kubectl-label",
 		"helm_release.web (Service default/web): high kubectl-patch",
 		"helm_release.operator (Deployment default/operator): high",
 		"helm_release.operator (Widget default/main): medium kubectl-patch",
-		"helm_release.operator (ValidatingWebhookConfiguration operator): medium kubectl-patch",
+		"helm_release.operator (ValidatingWebhookConfiguration operator): high kubectl-patch",
 		"helm_release.operator (HorizontalPodAutoscaler default/operator): high",
 		"helm_release.store (StatefulSet default/store): medium kubectl-set",
 		"helm_release.store (Secret default/store): high kubectl-patch",
@@ -267,12 +267,12 @@ func TestAnIssueWaitsForTheWorkloadsThatDrifted(t *testing.T) {
 	lab.Commit(t, p.dir, "Add the applications")
 	p.kubectl("scale deployment app --replicas=7")
 	p.driftbot("run", p.dir)
-	contains(t, p.issue().Body, "changed by `kubectl`\n", "live `3`, code `7`", "driftbot scan --target .")
+	contains(t, p.issue().Body, "Changed by `kubectl`.", "live `7`, was `3`", "driftbot scan --target .")
 
 	t.Log("A saved plan does not see inside the release, so it ends nothing there.")
 	p.tool(".", "sh", "-c", "tofu plan -out=saved && tofu show -json saved > saved.json")
 	p.sync(p.reportOf("report", "--name", ".", p.path("saved.json")))
-	contains(t, p.issue().Body, "no longer checked")
+	contains(t, p.issue().Body, "**No longer checked**")
 
 	p.kubectl("scale deployment app --replicas=3")
 	p.driftbot("run", p.dir)

@@ -17,7 +17,7 @@ func TestATargetThatIsOnlyNoLongerListedIsNotRetired(t *testing.T) {
 		u.write(map[string]string{file[0]: file[1]})
 		u.try("run", u.dir)
 		Equal(t, "open with "+file[0]+" as "+file[1], u.site.Issue(1).Open, true)
-		contains(t, u.site.Issue(1).Body, "no longer checked")
+		contains(t, u.site.Issue(1).Body, "**No longer checked**")
 		Equal(t, "comments", len(u.botComments(1)), 0)
 	}
 

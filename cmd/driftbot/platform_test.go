@@ -44,8 +44,8 @@ func TestAPlatformStackDriftsAndIsPutRight(t *testing.T) {
 	Equal(t, "title", issue.Title, "Drift in stacks/platform: network policy platform/database was opened to 0.0.0.0/0 outside OpenTofu, and 9 more")
 	Equal(t, "labels", sorted(issue.Labels), []string{"drift", "risk/high"})
 	contains(t, issue.Body,
-		"`null_resource.registry_oidc` is **tainted**", "Running the provisioner of `null_resource.registry_oidc` again is safe",
-		"Re-creating the secret `kubernetes_secret_v1.billing_db_url` is harmless", "opened to `0.0.0.0/0` outside OpenTofu",
+		"Applying runs its `local-exec` provisioner again. It is tainted.", "**Running the provisioner of [`null_resource.registry_oidc`]",
+		"**Re-creating secret [`platform/billing-db-url`]", "opened to `0.0.0.0/0` outside OpenTofu",
 		"/src/commit/"+commit+"/stacks/platform/main.tf#L", "Upgrade the object store")
 	for _, issue := range u.site.Issues() {
 		lacks(t, issue.Body+issue.Title, "CANARY")

@@ -53,7 +53,7 @@ func (d *draft) sourceWords(source drift.Source) markdown.Text {
 
 // sayUsualOrigin returns the words for a heading that spare most of its rows from saying where they come from.
 func (d *draft) sayUsualOrigin(rows []drift.Group) markdown.Text {
-	const fewest = 4
+	const fewest = 3
 	counts := map[markdown.Text]int{}
 	var usual markdown.Text
 	entries := byCause(rows) // which is what a reader counts

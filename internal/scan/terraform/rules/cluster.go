@@ -165,8 +165,9 @@ var clusterRules = slices.Concat(
 )
 
 // isForControllers picks out a label or an annotation that something may act on.
+// Controllers add their own all the time, so it is no reason by itself to open an issue.
 func (s *Resource) isForControllers(leaf diff.Leaf) bool {
-	return leaf.Path.Has("labels", "annotations") && leaf.Kind != drift.Reformatted && !s.isCosmetic(leaf)
+	return s.Item.OpensIssue && leaf.Path.Has("labels", "annotations") && leaf.Kind != drift.Reformatted && !s.isCosmetic(leaf)
 }
 
 func editedInRelease(name string, risk drift.Risk, when, label, text prose.Text, pick func(*Resource, diff.Leaf) bool) rule {
