@@ -93,6 +93,9 @@ func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, err
 	if a.bot, err = f.Open(ctx, r); err != nil {
 		return fleet.Outcome{}, err
 	}
+	// The lock comes before the checkout is read. Its refusal comes later, since the issue may have more to say.
+	release, turnErr := takeTurn(ctx, order.Dir, f.Scan.Env)
+	defer release()
 	if a.project, err = scan.Open(order.Dir, f.Engines, f.Scan.Env); err != nil {
 		return fleet.Outcome{}, err
 	}
@@ -100,7 +103,7 @@ func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, err
 		return fleet.Outcome{}, notApplied(err)
 	}
 	// This comes before the plan, in which a wrapper could overwrite the only new state.
-	if err = cmp.Or(a.checkComments(ctx, nil), a.checkIssue()); err == nil {
+	if err = cmp.Or(a.checkComments(ctx, nil), a.checkIssue(), turnErr); err == nil {
 		err = a.checkCheckout(ctx, r)
 	}
 	var done engine.Outcome
