@@ -23,6 +23,8 @@ type Reach struct {
 	Code, Named []string
 	// Prepared are the files that the target's own steps have made, changed or removed, and Written those that the plan is known to write.
 	Prepared, Written []string
+	// Changed names the files that the apply can read, in a commit or not, and that have changed since the plan was made.
+	Changed func() []string
 	// State is the version that the plan starts from. StatePlace is a hash of where it lies, or "" when that is not known.
 	State      drift.StateVersion
 	StatePlace string

@@ -124,7 +124,17 @@ func (a *application) checkAgain(ctx context.Context, reach engine.Reach) (err e
 	if a.page.Problem != nil || a.page.Record.ApplyDigest() != seen || !reflect.DeepEqual(a.page.Record.Holds, holds) {
 		return refuse("The issue changed while the plan was being made. Review it, and run this again.")
 	}
-	return cmp.Or(a.checkIssue(), a.checkHead(ctx), a.checkUnmoved(ctx, reach), a.checkState(ctx, reach))
+	return cmp.Or(a.checkIssue(), a.checkHead(ctx), a.checkUnmoved(ctx, reach), a.checkState(ctx, reach), checkUnchanged(reach))
+}
+
+// checkUnchanged covers what Git does not follow: ignored and prepared files, and downloaded modules.
+func checkUnchanged(reach engine.Reach) error {
+	changed := reach.Changed()
+	if len(changed) == 0 {
+		return nil
+	}
+	return refuse(prose.Names(changed, 5) + " changed after the plan was made, and the apply could read that. Run this again. " +
+		"If something keeps writing there, stop it, or have it write outside the checkout or to a `.log` file.")
 }
 
 // checkUnmoved refuses a checkout that is no longer the reviewed commit, but for what driftbot knows that its own steps have written.

@@ -63,8 +63,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			if err := states.checkStart(ctx, p, result.prepared.lent()); err != nil {
 				return err
 			}
-			reach := p.reach(result.Shown)
-			reach.Prepared = result.prepared.lentFiles()
+			reach := p.reach(result.Shown, result.prepared.lentFiles())
 			if result.moved != nil {
 				reach.Alongside = drift.SortedSet(result.moved.Alongside)
 			}

@@ -22,7 +22,7 @@ import (
 )
 
 // reach bounds the files of the repository that applying the plan can read.
-func (p *Planning) reach(shown *plan.Plan) engine.Reach {
+func (p *Planning) reach(shown *plan.Plan, prepared []string) engine.Reach {
 	root := paths.Resolved(p.Target.Root)
 	evaluation := p.Evaluate(p.Whole, shown.VariableValues())
 	folders := slices.Clone(p.Folders)
@@ -44,13 +44,16 @@ func (p *Planning) reach(shown *plan.Plan) engine.Reach {
 	for _, hook := range evaluation.OpenHooks() {
 		readLater = append(readLater, "the command of the hook "+hook)
 	}
-	return engine.Reach{
+	reach := engine.Reach{
+		Prepared:  prepared,
 		Written:   inRepository(written, root),
 		Runs:      prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())),
 		ReadLater: readLater,
 		Code:      inRepository(folders, root),
 		Named:     inRepository(named, root),
 	}
+	reach.Changed = p.watch(reach, folders, named)
+	return reach
 }
 
 // ownCommand names a command that the target's settings run, or returns "".
