@@ -109,6 +109,7 @@ func (s situation) openNew() Action {
 	s.next.Left = earlier.Left
 	s.next.LeftAt = earlier.LeftAt
 	s.next.LeftBy = earlier.LeftBy
+	s.next.Made = earlier.Made
 	s.next.Attachment = 0
 	s.next.TickedAt = ""
 	s.next.Doubt = ""

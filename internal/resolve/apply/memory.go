@@ -22,6 +22,8 @@ type Start struct {
 	Place string
 	// Planned has the addresses that the apply acts on.
 	Planned []string
+	// Unknown has those that it creates, and that the state does not hold.
+	Unknown []string
 }
 
 // A Memory is an issue, open or closed.
@@ -49,22 +51,35 @@ func (m Memory) isAt(place string) bool { return place != "" && m.LeftAt == plac
 
 // WhyBehind returns why no apply may start from this state, or "". A person may name a serial that is not to count.
 func WhyBehind(start Start, memories []Memory, forgotten int) prose.Text {
-	memories = pie.Filter(memories, func(m Memory) bool {
+	last, isFound := latest(start, pie.Filter(memories, func(m Memory) bool {
 		return m.IsAbout(start) && m.Left.Serial > 0 && (start.Lineage == "" || start.Lineage == m.Left.Lineage)
-	})
+	}))
+	why := whyOlder(last)
+	if !isFound || !start.IsBehind(last.Left) {
+		last, _ = lastMaker(start, memories)
+		why = whyForked(start, last)
+	}
+	if last.Left.Serial == forgotten {
+		return ""
+	}
+	return why
+}
+
+// latest picks the memory of the last apply.
+func latest(start Start, memories []Memory) (_ Memory, isFound bool) {
 	// A copy has its original's lineage. Once each has been applied in a place of its own, their serials no longer compare.
 	own := pie.Filter(memories, func(m Memory) bool { return !m.IsListed || m.Key == start.Target || m.isAt(start.Place) })
 	if len(own) > 0 {
 		memories = own
 	}
 	if len(memories) == 0 {
-		return ""
+		return Memory{}, false
 	}
 	// The latest counts, and not the highest, since somebody may have gone back on purpose.
-	last := slices.MaxFunc(memories, func(a, b Memory) int { return cmp.Or(cmp.Compare(a.LeftBy, b.LeftBy), a.Number-b.Number) })
-	if !start.IsBehind(last.Left) || last.Left.Serial == forgotten {
-		return ""
-	}
+	return slices.MaxFunc(memories, func(a, b Memory) int { return cmp.Or(cmp.Compare(a.LeftBy, b.LeftBy), a.Number-b.Number) }), true
+}
+
+func whyOlder(last Memory) prose.Text {
 	serial := prose.Text(strconv.Itoa(last.Left.Serial))
 	return "The state is missing, or older than the serial " + serial + " that the last apply of " + last.name() + " left, " +
 		"so this could make everything a second time. Store the newer state. " +

@@ -28,6 +28,8 @@ type Reach struct {
 	// State is the version that the plan starts from. StatePlace is a hash of where it lies, or "" when that is not known.
 	State      drift.StateVersion
 	StatePlace string
+	// Held has the raw addresses in that state, also of what was deleted outside.
+	Held []string
 	// StateFile is its file, if that lies in the repository.
 	StateFile string
 	// FleetingFile is the whole path of its file, wherever that lies, unless something shows that the state outlives a throwaway checkout.
@@ -77,9 +79,9 @@ func (f Fate) IsWhole() bool { return f == Saved || f == Untouched }
 
 // Outcome is what an apply did.
 type Outcome struct {
-	// Done and Failed are raw addresses.
-	Done, Failed []string
-	State        Fate
+	// Done and Failed are raw addresses, and so is Made, which has those that are known to have been created.
+	Done, Failed, Made []string
+	State              Fate
 	// Left is the least version that has what the apply did, if that is known.
 	Left drift.StateVersion
 	// Rescued is the file with a state that may be nowhere else. Dump is that state itself, when no file could hold it.

@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/record"
+	"driftbot/internal/resolve/apply"
 	"driftbot/internal/scan/engine"
 )
 
@@ -21,6 +22,7 @@ func (a *application) rememberBegun(ctx context.Context, claim int64) error {
 		r.Left = a.start.StateVersion
 		r.LeftAt = a.start.Place
 		r.LeftBy = claim
+		r.Made = a.made
 	})
 }
 
@@ -30,6 +32,7 @@ func (a *application) rememberEnded(ctx context.Context, done engine.Outcome) er
 		if done.Left.Serial > 0 {
 			r.Left = done.Left
 		}
+		r.Made = apply.WithMade(a.made, a.planned, done.Made, !a.record.HasFailed)
 		if r.Begun == a.claim.ID && done.State.IsWhole() {
 			r.Begun = 0
 			r.UnsettledUpTo = 0 // the bot may have taken this run for dead

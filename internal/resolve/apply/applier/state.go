@@ -42,6 +42,9 @@ func (a *application) checkState(ctx context.Context, reach engine.Reach) error 
 	if why := apply.WhyBehind(a.start, memories, a.order.ForgetSerial); why != "" {
 		return refuse(why)
 	}
+	if reach.StateFile != "" { // each clone has its own, so a fork may go back several applies
+		a.made = apply.StillMade(a.start, memories, a.planned, reach.Held)
+	}
 	if !a.order.Throwaway || reach.FleetingFile == "" {
 		return nil
 	}

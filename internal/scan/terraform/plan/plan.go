@@ -89,6 +89,16 @@ func (p *Plan) MakesOrDestroys(addresses []string) bool {
 	return false
 }
 
+// Held lists the resources in the stored state. Those that were deleted outside are only in the drift.
+func (p *Plan) Held() []string {
+	var addresses []string
+	p.EachManaged(func(address string, _ func() any) { addresses = append(addresses, address) })
+	for _, change := range p.Drift {
+		addresses = append(addresses, change.Address)
+	}
+	return addresses
+}
+
 // EachManaged visits the resources in the state, as the plan has read them.
 func (p *Plan) EachManaged(visit func(address string, values func() any)) {
 	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {

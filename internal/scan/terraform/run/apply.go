@@ -68,6 +68,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 				reach.Alongside = drift.SortedSet(result.moved.Alongside)
 			}
 			reach.State = states.start.StateVersion
+			reach.Held = result.Shown.Held()
 			reach.StatePlace = p.placeOfState()
 			reach.StateFile = p.stateInCheckout()
 			if !states.outlivesCheckout(p) {
@@ -163,6 +164,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
+	outcome.Made = log.Made
 	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 {
 		outcome.State = engine.Saved
 		states.takeLeft(ctx, p, result.prepared)
@@ -183,6 +185,8 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 	if err != nil {
 		return outcome, errWithheld
 	}
+	tainted := pie.Filter(outcome.Failed, func(address string) bool { return state[address] })
+	outcome.Made = slices.Concat(outcome.Made, tainted)
 	if log.IsIn(state) {
 		outcome.State = engine.Saved
 	} else if len(outcome.Done) > 0 {

@@ -12,6 +12,8 @@ import (
 // Apply is what `apply -json` streamed. It keeps no more than it needs, since a provisioner can print without end.
 type Apply struct {
 	Errors []string
+	// Made has the resources that were created.
+	Made []string
 	// last has each resource's latest step.
 	last map[string]applyStep
 	// ended means that the tool has given its own last word: an error, or its summary, which means that it Succeeded.
@@ -65,6 +67,9 @@ func (l *Apply) Take(line []byte) {
 		l.Succeeded = true
 	case message.Type == StepStarted, message.Type == StepDone, message.Type == StepFailed:
 		l.last[message.Hook.Resource.Addr] = applyStep{kind: message.Type, action: message.Hook.Action}
+		if message.Type == StepDone && message.Hook.Action == "create" {
+			l.Made = append(l.Made, message.Hook.Resource.Addr)
+		}
 	}
 }
 
