@@ -7,10 +7,9 @@ import (
 
 	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// This file finds what goes into the providers' settings and a unit's hooks. A plan holds neither, and an apply works both out again.
+// This file finds what goes into the providers' settings. A plan does not hold them, and an apply works them out again.
 
 var (
 	// callersOwn matches the settings that say who calls or how patiently, and those whose effect a plan shows. All others count.
@@ -76,24 +75,4 @@ func eachMember(name string, expr hcl.Expression, visit func(name string, expr h
 	for _, pair := range pairs {
 		eachMember(Text(constant(pair.Key)), pair.Value, visit)
 	}
-}
-
-// OpenHooks names the unit's hooks whose command takes a value that cannot be worked out, such as a dependency's output.
-func (e *Evaluation) OpenHooks() []string {
-	var names []string
-	for _, file := range e.unit {
-		for _, hook := range only[*hclsyntax.Block](file.module.nodes()) {
-			command := attribute(hook.Body, "execute")
-			if command == nil || len(hook.Labels) == 0 {
-				continue
-			}
-			isOpen := func(name hcl.Traversal) bool {
-				return !file.Value(&hclsyntax.ScopeTraversalExpr{Traversal: name}).IsWhollyKnown()
-			}
-			if slices.ContainsFunc(command.Variables(), isOpen) {
-				names = append(names, hook.Labels[0])
-			}
-		}
-	}
-	return names
 }

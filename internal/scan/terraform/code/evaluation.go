@@ -40,6 +40,8 @@ type Evaluation struct {
 	unit, configs []*Scope
 	// unsure means that a Terragrunt file names another by a path that is unknown.
 	unsure bool
+	// onlyCommit means that whatever may differ between two callers at one commit is unknown.
+	onlyCommit bool
 	// listsFiles means that `fileset` is worked out.
 	listsFiles bool
 	modules    map[string]*Scope

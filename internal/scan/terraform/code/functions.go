@@ -49,9 +49,13 @@ func (s *Scope) functionsOf(expr hcl.Expression) map[string]function.Function {
 	if !isNative(expr) {
 		return pureFunctions
 	}
+	lookUp := s.function
+	if s.onlyCommit {
+		lookUp = s.fromCommit
+	}
 	functions := map[string]function.Function{}
 	for _, call := range callsAmong(nodesIn(expr)) {
-		functions[call.Name] = s.function(call.Name)
+		functions[call.Name] = lookUp(call.Name)
 	}
 	return functions
 }
