@@ -24,6 +24,8 @@ type Application struct {
 	// OwnSettings names the caller's variables and uncommitted files that may have set a hidden value.
 	OwnSettings            []string
 	HasFailed, Interrupted bool
+	// RanAgain means that a wrapper or a hook tried it more than once.
+	RanAgain bool
 	// Done counts the resources that were changed, Failed names those that were not, and State is one of the sentences below.
 	Done   int
 	Failed []string
@@ -45,6 +47,9 @@ const (
 	StateNotKept prose.Text = "The new state is **not saved**: `prepare`, a wrapper, a hook or a flag would give the next run an older one. " +
 		"Store the new one where the next run takes it from, and apply nothing until then."
 	StateNotKnown prose.Text = "It is **not known whether its state was saved**. " + CheckUnfinished
+	StateRanAgain prose.Text = "A wrapper or a hook **ran the tool again**, so it is not known what the state holds, " +
+		"and something may have been made twice. " +
+		"Compare the stored state, any copy that the run's log names, and what really exists, before any `state push` or apply."
 )
 
 // The words by which a later apply knows how this one ended. They are stored in comments, so they must not change.
@@ -119,6 +124,9 @@ func (a Application) Ended(links markdown.Links) markdown.Text {
 	case a.Interrupted:
 		out.Paragraph(a.who() + " was applying " + a.what(links) + ", and was **interrupted**. The next scan shows what is left.")
 		out.Say(a.progress())
+	case a.RanAgain:
+		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**.")
+		out.Say(a.progress())
 	case a.HasFailed:
 		out.Paragraph(a.who() + " tried to apply " + a.what(links) + ", and it **failed**. " +
 			"The run's log says why, and it is not tried again.")
@@ -139,6 +147,9 @@ func (a Application) progress() prose.Text {
 	text := "Done: " + prose.Number(a.Done) + " of " + prose.Count(len(a.Applied), "change") + ". "
 	if len(a.Failed) > 0 {
 		text += "Failed: " + prose.Names(a.Failed, 10) + ". "
+	}
+	if a.Kept != "" && a.RanAgain {
+		return text + a.State + " The state of one try is kept in " + prose.Quote(a.Kept) + " of the run's checkout."
 	}
 	if a.Kept != "" {
 		return text + a.State + " The new state is kept in " + prose.Quote(a.Kept) + " of the run's checkout."
@@ -199,7 +210,7 @@ func WaitsForTurn(behind int) markdown.Text {
 		"I start it once that has reported back. If that workflow has died without a word, delete my reply that started it."
 }
 
-var lastWord = regexp.MustCompile(`(?m)^A scan afterwards |\*\*(did not start|interrupted|could not store its state|not saved)\*\*`)
+var lastWord = regexp.MustCompile(`(?m)^A scan afterwards |\*\*(did not start|interrupted|could not store its state|not saved|ran the tool again)\*\*`)
 
 // IsLastWord reports whether an apply's comment says all that its run will say. One that has only applied still has to scan.
 func IsLastWord(body string) bool { return lastWord.MatchString(body) }

@@ -82,6 +82,8 @@ type Outcome struct {
 	// Done and Failed are raw addresses, and so is Made, which has those that are known to have been created.
 	Done, Failed, Made []string
 	State              Fate
+	// RanAgain means that a command tried the apply more than once, so that Rescued and the stored state may each lack something.
+	RanAgain bool
 	// Left is the least version that has what the apply did, if that is known.
 	Left drift.StateVersion
 	// Rescued is the file with a state that may be nowhere else. Dump is that state itself, when no file could hold it.

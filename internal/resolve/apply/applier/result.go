@@ -59,6 +59,14 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	a.record.Interrupted = failure != nil && ctx.Err() != nil
 	a.record.Done = len(done.Done)
 	a.record.State = fates[done.State]
+	a.record.RanAgain = done.RanAgain
+	keepFile := "keep this file, and store it, as with `state push`, before anyone applies again"
+	keepDump := "save it, and give it to `state push`"
+	if done.RanAgain {
+		a.record.State = render.StateRanAgain
+		keepFile = "keep this file, which has the state of one try, and compare it with the stored one"
+		keepDump = "save it, and compare it with the stored one"
+	}
 	// An address that the plan showed holds no secret.
 	a.record.Failed = slices.DeleteFunc(done.Failed, func(address string) bool { return !slices.Contains(a.record.Applied, address) })
 	if a.record.IsOnlyInFile && done.State != engine.Untouched {
@@ -73,10 +81,10 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	}
 	if done.Rescued != "" {
 		a.record.Kept = paths.Relative(done.Rescued, a.project.Root)
-		a.Log.Error("keep this file, and store it, as with `state push`, before anyone applies again", "file", done.Rescued)
+		a.Log.Error(keepFile, "file", done.Rescued)
 	}
 	if done.Dump != nil {
-		a.Log.Error("no file can hold the state, so it follows, with its secrets; save it, and give it to `state push`")
+		a.Log.Error("no file can hold the state, so it follows, with its secrets; " + keepDump)
 		a.order.Dump(done.Dump)
 	}
 }
@@ -97,7 +105,9 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 			return a.bot.Writer.EditComment(ctx, a.claim.ID, a.keyed(a.record.Ended(a.bot.Site().Links)))
 		}
 	}
-	if failure != nil {
+	if done.RanAgain {
+		failure = fmt.Errorf("the apply did not succeed: %w", failure)
+	} else if failure != nil {
 		failure = fmt.Errorf("the apply did not succeed, and is not tried again: %w", failure)
 	}
 	err := errors.Join(unrecorded, patiently(ctx, note))
@@ -105,7 +115,7 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 		err = errors.Join(err, patiently(ctx, a.sayBlocked))
 	}
 	// With a state that was not stored, a scan would report what was just made as missing.
-	isUnstored := done.State == engine.NotStored || done.State == engine.NotKept || done.Rescued != ""
+	isUnstored := done.State == engine.NotStored || done.State == engine.NotKept || done.Rescued != "" || done.RanAgain
 	if err != nil || ctx.Err() != nil || isUnstored {
 		return fleet.Outcome{}, errors.Join(failure, err, ctx.Err())
 	}

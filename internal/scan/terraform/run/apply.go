@@ -165,6 +165,14 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 	}
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
 	outcome.Made = log.Made
+	if log.RanAgain { // each try may have made the same things, and stored them or not
+		outcome.RanAgain = true
+		rescue.finish(log.Dump, &outcome)
+		if outcome.Rescued == "" && outcome.Dump == nil {
+			states.takeLeft(ctx, p, result.prepared)
+		}
+		return outcome, errWithheld
+	}
 	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 {
 		outcome.State = engine.Saved
 		states.takeLeft(ctx, p, result.prepared)

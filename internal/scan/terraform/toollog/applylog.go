@@ -18,6 +18,10 @@ type Apply struct {
 	last map[string]applyStep
 	// ended means that the tool has given its own last word: an error, or its summary, which means that it Succeeded.
 	ended, Succeeded bool
+	// RanAgain means that a command had the tool try the apply once more.
+	RanAgain bool
+	// hasChanged means that a change has begun, and isLaterRun that the tool has started anew after that or after its last word.
+	hasChanged, isLaterRun bool
 	// Dump is the whole state, which the tool prints when it can store it nowhere.
 	Dump   json.RawMessage
 	Stderr *proc.Buffer
@@ -55,10 +59,16 @@ func (l *Apply) Take(line []byte) {
 	if json.Unmarshal(line, &message) != nil {
 		return
 	}
+	isError := message.Diagnostic.Severity == "error"
+	isChange := message.Type == StepStarted && message.Hook.Action != "read"
+	l.hasChanged = l.hasChanged || isChange
+	l.RanAgain = l.RanAgain || l.isLaterRun && (isError || isChange)
 	switch {
+	case message.Type == "version": // each run starts with it, also a wrapper's own init or plan
+		l.isLaterRun = l.ended || l.hasChanged
 	case message.State != nil:
 		l.Dump = message.State
-	case message.Diagnostic.Severity == "error":
+	case isError:
 		const hidden = "Its command ended with $1. The command and its output are " + redact.Hidden + "."
 		l.Errors = append(l.Errors, provisionerOutput.ReplaceAllString(message.Diagnostic.text(), hidden))
 		l.ended = true
