@@ -61,6 +61,9 @@ func (t Tool) is(p process) bool {
 	return len(args) > 1 && args[1] == t.Verb && slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, t.Mark) })
 }
 
+// IsRunning reports whether any process is the tool, whoever started it.
+func (t Tool) IsRunning() bool { return slices.ContainsFunc(processes(), t.is) }
+
 const lookEvery = 50 * time.Millisecond
 
 // PassInterrupt interrupts the tool as soon as the context ends and the tool is there, until stop is called. It does so
@@ -120,8 +123,8 @@ func (t Tool) RunToEnd(ctx context.Context, c Command, stdout, stderr func(line 
 		return 0, fmt.Errorf("cannot run %s: %w", c.Args[0], err)
 	}
 	defer t.PassInterrupt(ctx)()
-	_ = cmd.Wait()                               // its state says how it ended
-	for slices.ContainsFunc(processes(), t.is) { // a wrapper can end before its tool
+	_ = cmd.Wait()      // its state says how it ended
+	for t.IsRunning() { // a wrapper can end before its tool
 		time.Sleep(lookEvery)
 	}
 	return cmd.ProcessState.ExitCode(), nil

@@ -40,6 +40,9 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 	if err != nil {
 		return outcome, nil, err
 	}
+	if err := checkNoOrphan(metadata); err != nil {
+		return outcome, nil, err
+	}
 	abandoned, err := takeBackAbandoned(target, metadata)
 	if err != nil {
 		return outcome, nil, err
@@ -64,6 +67,9 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 				return err
 			}
 			reach := p.reach(result.Shown, result.prepared.lentFiles())
+			if err := p.checkDownloads(result.Shown); err != nil {
+				return err
+			}
 			if result.moved != nil {
 				reach.Alongside = drift.SortedSet(result.moved.Alongside)
 			}
@@ -150,7 +156,7 @@ func (p *Planning) withLock(ctx context.Context, step func(context.Context) (pro
 // apply does without terraform-exec, which has the tool killed when driftbot is.
 func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (engine.Outcome, error) {
 	command, err := p.applyCommand(result.Shown)
-	if err != nil {
+	if err = errors.Join(err, noteLastPlan(states.metadata, p.planFile)); err != nil {
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	rescue := p.newRescue()

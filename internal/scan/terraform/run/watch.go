@@ -2,7 +2,9 @@ package run
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +15,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/system/paths"
 )
@@ -68,6 +71,22 @@ func (p *Planning) watch(reach engine.Reach, folders, named []string) func() []s
 	}
 	before := w.stamps()
 	return func() []string { return w.changedSince(before) }
+}
+
+// checkDownloads covers the time from init until the watch begins. A plan that runs a command may change its modules itself.
+func (p *Planning) checkDownloads(shown *plan.Plan) error {
+	written, isAll := p.Evaluate(p.Whole, shown.VariableValues()).Writes()
+	if !isAll || p.runsCommands() {
+		return nil
+	}
+	fetched := maps.Clone(p.downloads)
+	maps.DeleteFunc(fetched, func(name string, _ [sha256.Size]byte) bool {
+		return slices.ContainsFunc(written, func(file string) bool { return filepath.Base(file) == filepath.Base(name) })
+	})
+	if len(fetched) == 0 || fetched.areIn(p.downloaded()) {
+		return nil
+	}
+	return &engine.Refusal{Why: "A downloaded module changed while the plan was being made, as by an `init` elsewhere. Run this again."}
 }
 
 // downloadFolders lists where the tool runs, which for a unit is a copy, and where its modules lie.
