@@ -32,7 +32,8 @@ func TestWhatNoCommitHasMustNotChangeBeforeTheAnswer(t *testing.T) {
 	a.review(a.scriptModule() + fmt.Sprintf(`locals { late = try(file(%q), "") }`, filepath.Join(outside, "own.txt")))
 
 	refused := a.answerAfter(func() {
-		a.write(map[string]string{"app/own.local": "", "elsewhere/env.local": "", "app/.terraform/modules/m/run.sh": "echo other >>$APPLY_LOG"})
+		a.write(map[string]string{"app/own.local": "", "elsewhere/env.local": ""})
+		a.write(map[string]string{"app/.terraform/modules/m/run.sh": "echo other >>$APPLY_LOG"})
 		lab.WriteFiles(t, outside, map[string]string{"own.txt": ""})
 	})
 	contains(t, refused.stderr, "changed after the plan", "app/own.local", "elsewhere/env.local", "modules/m/run.sh", "own.txt")

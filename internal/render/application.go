@@ -210,7 +210,8 @@ func WaitsForTurn(behind int) markdown.Text {
 		"I start it once that has reported back. If that workflow has died without a word, delete my reply that started it."
 }
 
-var lastWord = regexp.MustCompile(`(?m)^A scan afterwards |\*\*(did not start|interrupted|could not store its state|not saved|ran the tool again)\*\*`)
+var lastWord = regexp.MustCompile(`(?m)^A scan afterwards |` +
+	`\*\*(did not start|interrupted|could not store its state|not saved|ran the tool again)\*\*`)
 
 // IsLastWord reports whether an apply's comment says all that its run will say. One that has only applied still has to scan.
 func IsLastWord(body string) bool { return lastWord.MatchString(body) }

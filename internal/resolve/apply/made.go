@@ -32,8 +32,8 @@ func whyForked(start Start, last Memory) prose.Text {
 	if len(lacking) == 0 {
 		return ""
 	}
-	return "The state lacks " + prose.Names(lacking, 5) + ", which an apply of " + last.name() + " made, so this could make that a second time. " +
-		"Store the state that has it, or import it. If it is really gone, or this is another stack's state, " +
+	return "The state lacks " + prose.Names(lacking, 5) + ", which an apply of " + last.name() + " made, " +
+		"so this could make that a second time. Store the state that has it, or import it. If it is really gone, or this is another stack's state, " +
 		"run `driftbot apply` with `--forget-serial " + prose.Text(strconv.Itoa(last.Left.Serial)) + "`."
 }
 

@@ -17,7 +17,8 @@ import (
 
 // OpenHooks names the unit's hooks with a setting that is not shown to come from the commit, such as a dependency's output or `get_env`.
 func (e *Evaluation) OpenHooks() []string {
-	committed := &Evaluation{given: Given{Root: e.given.Root, Dir: e.given.Dir}, tree: e.tree, onlyCommit: true, modules: map[string]*Scope{}}
+	given := Given{Root: e.given.Root, Dir: e.given.Dir}
+	committed := &Evaluation{given: given, tree: e.tree, onlyCommit: true, modules: map[string]*Scope{}}
 	committed.readUnit()
 	if !committed.knowsIncludes() { // then any hook may be another, or missing
 		return e.hooksWith(func(*Scope, *hclsyntax.Attribute) bool { return true })

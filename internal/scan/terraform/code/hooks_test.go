@@ -20,7 +20,7 @@ func TestAHookIsOpenUnlessTheCommitDecidesIt(t *testing.T) {
 		"the caller's account":    {settings: `execute = ["echo", get_aws_account_id()]`, isOpen: true},
 		"the folder":              {settings: `working_dir = pathexpand("~")`, isOpen: true},
 		"the condition":           {settings: `if = get_env("WHO", "") == ""`, isOpen: true},
-		"the choice of a file":    {include: `include { path = get_env("FILE", "shared.hcl") }`, settings: `execute = ["true"]`, isOpen: true},
+		"the choice of a file":    {include: `include { path = get_env("FILE", "shared.hcl") }`, settings: `if = true`, isOpen: true},
 		"a committed neighbour":   {settings: `execute = ["echo", jsonencode([local.shared.locals.region]), file("who.tpl")]`},
 		"the repository's places": {settings: `execute = ["${get_repo_root()}/run", get_working_dir(), get_terraform_command()]`},
 	} {

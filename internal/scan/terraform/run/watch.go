@@ -103,8 +103,10 @@ func (w watch) stamps() map[string]stamp {
 	for _, place := range w.places {
 		top := paths.Resolved(place)
 		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return nil //nolint:nilerr // the apply cannot read it either
+			}
 			switch {
-			case err != nil: // the apply cannot read it either
 			case entry.IsDir() && path != top && (isHarmlessFolder(entry.Name()) || slices.Contains(w.caches, path)):
 				return filepath.SkipDir
 			case path == top || !harmlessFile.MatchString(entry.Name()):
