@@ -23,9 +23,13 @@ type Reach struct {
 	Code, Named []string
 	// Prepared are the files that the target's own steps have made, changed or removed, and Written those that the plan is known to write.
 	Prepared, Written []string
+	// Changed names the files that the apply can read, in a commit or not, and that have changed since the plan was made.
+	Changed func() []string
 	// State is the version that the plan starts from. StatePlace is a hash of where it lies, or "" when that is not known.
 	State      drift.StateVersion
 	StatePlace string
+	// Held has the raw addresses in that state, also of what was deleted outside.
+	Held []string
 	// StateFile is its file, if that lies in the repository.
 	StateFile string
 	// FleetingFile is the whole path of its file, wherever that lies, unless something shows that the state outlives a throwaway checkout.
@@ -75,9 +79,11 @@ func (f Fate) IsWhole() bool { return f == Saved || f == Untouched }
 
 // Outcome is what an apply did.
 type Outcome struct {
-	// Done and Failed are raw addresses.
-	Done, Failed []string
-	State        Fate
+	// Done and Failed are raw addresses, and so is Made, which has those that are known to have been created.
+	Done, Failed, Made []string
+	State              Fate
+	// RanAgain means that a command tried the apply more than once, so that Rescued and the stored state may each lack something.
+	RanAgain bool
 	// Left is the least version that has what the apply did, if that is known.
 	Left drift.StateVersion
 	// Rescued is the file with a state that may be nowhere else. Dump is that state itself, when no file could hold it.

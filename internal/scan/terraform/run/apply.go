@@ -40,6 +40,9 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 	if err != nil {
 		return outcome, nil, err
 	}
+	if err := checkNoOrphan(metadata); err != nil {
+		return outcome, nil, err
+	}
 	abandoned, err := takeBackAbandoned(target, metadata)
 	if err != nil {
 		return outcome, nil, err
@@ -63,12 +66,15 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			if err := states.checkStart(ctx, p, result.prepared.lent()); err != nil {
 				return err
 			}
-			reach := p.reach(result.Shown)
-			reach.Prepared = result.prepared.lentFiles()
+			reach := p.reach(result.Shown, result.prepared.lentFiles())
+			if err := p.checkDownloads(result.Shown); err != nil {
+				return err
+			}
 			if result.moved != nil {
 				reach.Alongside = drift.SortedSet(result.moved.Alongside)
 			}
 			reach.State = states.start.StateVersion
+			reach.Held = result.Shown.Held()
 			reach.StatePlace = p.placeOfState()
 			reach.StateFile = p.stateInCheckout()
 			if !states.outlivesCheckout(p) {
@@ -150,7 +156,7 @@ func (p *Planning) withLock(ctx context.Context, step func(context.Context) (pro
 // apply does without terraform-exec, which has the tool killed when driftbot is.
 func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (engine.Outcome, error) {
 	command, err := p.applyCommand(result.Shown)
-	if err != nil {
+	if err = errors.Join(err, noteLastPlan(states.metadata, p.planFile)); err != nil {
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	rescue := p.newRescue()
@@ -164,6 +170,15 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
+	outcome.Made = log.Made
+	if log.RanAgain { // each try may have made the same things, and stored them or not
+		outcome.RanAgain = true
+		rescue.finish(log.Dump, &outcome)
+		if outcome.Rescued == "" && outcome.Dump == nil {
+			states.takeLeft(ctx, p, result.prepared)
+		}
+		return outcome, errWithheld
+	}
 	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 {
 		outcome.State = engine.Saved
 		states.takeLeft(ctx, p, result.prepared)
@@ -184,6 +199,8 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 	if err != nil {
 		return outcome, errWithheld
 	}
+	tainted := pie.Filter(outcome.Failed, func(address string) bool { return state[address] })
+	outcome.Made = slices.Concat(outcome.Made, tainted)
 	if log.IsIn(state) {
 		outcome.State = engine.Saved
 	} else if len(outcome.Done) > 0 {
