@@ -196,7 +196,7 @@ func TestANamespaceThatIsNoLongerSearchedEndsNoFinding(t *testing.T) {
 	body := search("namespaces: [default]")
 	Equal(t, "open", p.issue().Open, true)
 	contains(t, body, "ConfigMap shop/stray", "ClusterRoleBinding oncall", "**No longer checked**")
-	contains(t, first, "ConfigMap default/gone", "Release default/trial", "**4 outside changes**")
+	contains(t, first, "ConfigMap default/gone", "Release default/trial", "**Applying leaves these (4)**")
 
 	p.kubectl("delete configmap stray --namespace shop")
 	p.kubectl("delete clusterrolebinding oncall")

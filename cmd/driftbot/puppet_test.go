@@ -52,7 +52,7 @@ func TestWhatAnIssueHasNoRoomForIsAttached(t *testing.T) {
 	}
 	u.site.Call(Writer, http.MethodGet, "/issues/1/assets", nil, &files)
 	_, full := request(t, http.MethodGet, files[0].URL, "", "Authorization", "token "+u.site.Token)
-	Equal(t, "items in "+files[0].Name, strings.Count(full, "File[/etc/"), 700)
+	contains(t, full, drift.Addresses(report.Items)...)
 }
 
 func TestAnIssueSaysWhatADecisionOnAWithheldValueCovers(t *testing.T) {
