@@ -31,3 +31,26 @@ func TestAStateThatLacksWhatAnApplyMadeIsRefusedWhateverItsSerial(t *testing.T) 
 	Equal(t, "applied", a.applied(), []string{"web"})
 	a.driftbot(a.arguments(strings.Fields(regexp.MustCompile(`--forget-serial \d+`).FindString(refused))...)...)
 }
+
+func TestAStateThatStillHoldsWhatAnApplyReplacedIsRefused(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	a.change(logged("web", 1, ""))
+	a.deploy("tofu")
+	before := a.read("app/terraform.tfstate")
+	a.review(logged("web", 2, ""))
+	a.driftbot(a.arguments()...)
+	ours := a.read("app/terraform.tfstate")
+
+	theirs := regexp.MustCompile(`"serial": ?\d+`).ReplaceAllString(before, `"serial": 20`)
+	a.write(map[string]string{"app/terraform.tfstate": theirs})
+	a.driftbot("run", a.dir)
+	a.tickAll()
+	a.refused("still has the terraform_data.web that an apply")
+
+	t.Log("From the state that it left, the next replacement goes ahead.")
+	a.write(map[string]string{"app/terraform.tfstate": ours})
+	a.review(logged("web", 3, ""))
+	a.driftbot(a.arguments()...)
+}

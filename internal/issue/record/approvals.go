@@ -68,6 +68,9 @@ func (a Approvals) ApproveAll(r Record) {
 // TickApplied ticks the box for an apply that has succeeded.
 func (a Approvals) TickApplied() { a[applied] = true }
 
+// HasApplied reports whether that box is ticked.
+func (a Approvals) HasApplied() bool { return a[applied] }
+
 // ForgetApplying withdraws the ticks for an apply that is over, when drift comes back.
 func (a Approvals) ForgetApplying() {
 	delete(a, applied)

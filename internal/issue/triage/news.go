@@ -36,6 +36,11 @@ func (s situation) takeDrift() situation {
 		return s
 	}
 
+	// A review is good for one apply. Whoever has changed it again since then may have had a reason.
+	if known.Clean != nil && known.LeftBy != 0 && s.approved.HasApplied() {
+		s.approved = record.Approvals{}
+		s.next.Acks = nil
+	}
 	findings := known.KeepingBoxes(s.next.Report.Items)
 	s.differs = s.differs || s.hidesNews(known, findings)
 	wasReviewed := s.approved

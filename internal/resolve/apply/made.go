@@ -27,13 +27,24 @@ func lastMaker(start Start, memories []Memory) (Memory, bool) {
 }
 
 // whyForked refuses to create what an apply has made, unless the state knows of that and it was deleted outside.
+// Nor may an object get a second successor.
 func whyForked(start Start, last Memory) prose.Text {
 	lacking := pie.Filter(start.Unknown, func(address string) bool { return slices.Contains(last.Made, markOf(address)) })
-	if len(lacking) == 0 {
+	retired := pie.Filter(pie.Keys(start.Superseded), func(address string) bool { return slices.Contains(last.Made, start.Superseded[address]) })
+	shown := pie.Filter(start.Planned, func(address string) bool { return slices.Contains(retired, address) }) // a raw one may hold a secret
+	var why prose.Text
+	switch {
+	case len(lacking) > 0:
+		why = "The state lacks " + prose.Names(lacking, 5) + ", which an apply of " + last.name() + " made, "
+	case len(shown) > 0:
+		why = "The state still has the " + prose.Names(shown, 5) + " that an apply of " + last.name() + " made a successor for, "
+	case len(retired) > 0:
+		why = "The state still has an object that an apply of " + last.name() + " made a successor for, "
+	default:
 		return ""
 	}
-	return "The state lacks " + prose.Names(lacking, 5) + ", which an apply of " + last.name() + " made, " +
-		"so this could make that a second time. Store the state that has it, or import it. If it is really gone, or this is another stack's state, " +
+	return why + "so this could make that a second time. Store the state that has it, or import it. " +
+		"If it is really gone, or this is another stack's state, " +
 		"run `driftbot apply` with `--forget-serial " + prose.Text(strconv.Itoa(last.Left.Serial)) + "`."
 }
 
@@ -73,4 +84,9 @@ func WithMade(earlier []string, planned []drift.Item, made []string, hasSucceede
 		}
 	}
 	return pie.Top(pie.UniqueStable(append(marks, earlier...)), mostMade)
+}
+
+// WithRetired adds the marks of objects that have got a successor. Each kind of mark keeps its share of the room.
+func WithRetired(made, retired []string) []string {
+	return pie.Top(slices.Concat(pie.Top(retired, mostMade/2), made), mostMade)
 }

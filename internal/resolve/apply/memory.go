@@ -24,6 +24,8 @@ type Start struct {
 	Planned []string
 	// Unknown has those that it creates, and that the state does not hold.
 	Unknown []string
+	// Superseded has the mark of each object that it makes a successor for, by its raw address.
+	Superseded map[string]string
 }
 
 // A Memory is an issue, open or closed.

@@ -30,6 +30,8 @@ type Reach struct {
 	StatePlace string
 	// Held has the raw addresses in that state, also of what was deleted outside.
 	Held []string
+	// Superseded has a mark for each object there that the plan replaces or makes anew, by its raw address. It gives away no ID.
+	Superseded map[string]string
 	// StateFile is its file, if that lies in the repository.
 	StateFile string
 	// FleetingFile is the whole path of its file, wherever that lies, unless something shows that the state outlives a throwaway checkout.
@@ -82,6 +84,8 @@ type Outcome struct {
 	// Done and Failed are raw addresses, and so is Made, which has those that are known to have been created.
 	Done, Failed, Made []string
 	State              Fate
+	// Retired has the marks of the objects that another has taken the place of.
+	Retired []string
 	// RanAgain means that a command tried the apply more than once, so that Rescued and the stored state may each lack something.
 	RanAgain bool
 	// Left is the least version that has what the apply did, if that is known.

@@ -125,6 +125,7 @@ func (a *application) Review(ctx context.Context, plan drift.Report, reach engin
 	planned, _ := apply.Planned(plan)
 	a.start = apply.Start{StateVersion: reach.State, Target: a.page.Record.Key, Place: reach.StatePlace, Planned: drift.Addresses(planned)}
 	a.start.Unknown = apply.Unknown(planned, reach.Held)
+	a.start.Superseded = reach.Superseded
 	a.planned = planned
 	a.record.StateFile = reach.StateFile
 	a.record.IsOnlyInFile = reach.StateFile != "" && reach.FleetingFile != ""

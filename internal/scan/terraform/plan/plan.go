@@ -16,6 +16,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
@@ -97,6 +98,24 @@ func (p *Plan) Held() []string {
 		addresses = append(addresses, change.Address)
 	}
 	return addresses
+}
+
+// Superseded has the `id` of each object in the stored state that the plan makes a successor for, by its address.
+func (p *Plan) Superseded() map[string]string {
+	creates := map[string]bool{}
+	for _, change := range p.Changes {
+		creates[change.Address] = creates[change.Address] || slices.Contains(change.Change.Actions, "create")
+	}
+	ids := map[string]string{}
+	for _, change := range slices.Concat(p.Drift, p.Changes) {
+		if !creates[change.Address] {
+			continue
+		}
+		if id, hasID := diff.Get(value(change.Change.Before), "id").(string); hasID {
+			ids[change.Address] = id
+		}
+	}
+	return ids
 }
 
 // EachManaged visits the resources in the state, as the plan has read them.

@@ -75,6 +75,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 			reach.State = states.start.StateVersion
 			reach.Held = result.Shown.Held()
+			reach.Superseded = states.start.marksOf(result.Shown.Superseded())
 			reach.StatePlace = p.placeOfState()
 			reach.StateFile = p.stateInCheckout()
 			if !states.outlivesCheckout(p) {
@@ -171,6 +172,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 	}
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
 	outcome.Made = log.Made
+	outcome.Retired = states.start.retired(result.Shown.Superseded(), log.IDs)
 	if log.RanAgain { // each try may have made the same things, and stored them or not
 		outcome.RanAgain = true
 		rescue.finish(log.Dump, &outcome)

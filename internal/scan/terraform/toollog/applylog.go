@@ -14,6 +14,8 @@ type Apply struct {
 	Errors []string
 	// Made has the resources that were created.
 	Made []string
+	// IDs has the `id` of each that shows one.
+	IDs map[string]string
 	// last has each resource's latest step.
 	last map[string]applyStep
 	// ended means that the tool has given its own last word: an error, or its summary, which means that it Succeeded.
@@ -38,7 +40,7 @@ const (
 
 // NewApply returns an empty log.
 func NewApply() *Apply {
-	return &Apply{last: map[string]applyStep{}, Stderr: proc.NewBuffer(0, func() {})}
+	return &Apply{IDs: map[string]string{}, last: map[string]applyStep{}, Stderr: proc.NewBuffer(0, func() {})}
 }
 
 // provisionerOutput is how a failed provisioner's error goes on: with its command, and what that printed.
@@ -54,6 +56,8 @@ func (l *Apply) Take(line []byte) {
 		Hook       struct {
 			Action   string
 			Resource struct{ Addr string }
+			IDKey    string `json:"id_key"`
+			IDValue  string `json:"id_value"`
 		}
 	}
 	if json.Unmarshal(line, &message) != nil {
@@ -79,6 +83,9 @@ func (l *Apply) Take(line []byte) {
 		l.last[message.Hook.Resource.Addr] = applyStep{kind: message.Type, action: message.Hook.Action}
 		if message.Type == StepDone && message.Hook.Action == "create" {
 			l.Made = append(l.Made, message.Hook.Resource.Addr)
+			if message.Hook.IDKey == "id" {
+				l.IDs[message.Hook.Resource.Addr] = message.Hook.IDValue
+			}
 		}
 	}
 }
