@@ -134,7 +134,7 @@ func TestAModuleOnAMovingBranchIsNeverStale(t *testing.T) {
 	lab.WriteFiles(t, module, files{"main.tf": holding("2")})
 	lab.Commit(t, module, "Change the input")
 	item := r.expectRoot("drifted; update module.m.terraform_data.a (code)").Items[0]
-	assertEqual(t, item.File, "") // the forge has no such file
+	assertEqual(t, item.File, "main.tf") // the call, since the forge lacks the module's file
 }
 
 func TestParallelTerraformOnAColdProviderCache(t *testing.T) {

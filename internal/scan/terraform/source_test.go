@@ -106,7 +106,7 @@ module "queue" {
 	})
 	apply()
 
-	r.editAs("bob", "main.tf", "20", "30")
+	r.editAs("bob", "main.tf", "= 20", "= 30")
 	r.editAs("carol", "prod.tfvars", "10", "11")
 	r.editAs("dan", "locals.tf", "a = { size = 7 }", "a = { size = 8 }")
 	r.editAs("erin", "locals.tf", "b = { size = 7 }", "b = { size = 8 }")
