@@ -6,7 +6,7 @@ GOTESTFLAGS ?=
 BENCH ?= Ratio
 FUZZTIME ?= 20s
 
-.PHONY: build demo test-fast test test-race lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
+.PHONY: build demo test-fast test test-race test-ansible lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
 
 build: ## Build bin/driftbot
 	go build -o bin/driftbot ./cmd/driftbot
@@ -31,6 +31,10 @@ test-race: export GORACE = atexit_sleep_ms=0
 test-race: ## Run the tests of serving, sweeping and interrupting with the race detector
 	go test $(RACE) ./internal/bot/fleet ./internal/forge/rest ./internal/system/proc ./internal/scan ./internal/bot/server
 	go test $(RACE) -run 'Serve|Webhook|Deliveries|Sweep|AnInterruptedApply' ./cmd/driftbot
+
+test-ansible: ## Run all of Ansible's tests with its oldest version too
+	@scripts/install-tools test
+	go test -count=1 -vet=off -timeout 20m ./internal/scan/ansible -oldest
 
 TYPED_PYTHON = $(filter-out %/callback.py %/hooks.py,$(wildcard internal/scan/ansible/*.py))
 

@@ -2,6 +2,7 @@ package ansible_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -32,11 +33,31 @@ type site struct {
 	options scan.Options
 }
 
-// eachVersion runs a test with the oldest and the newest supported Ansible.
+// versions are the oldest and the newest Ansible that is tested. Both together take too long for every run.
+var (
+	versions   = []string{"2.14", "2.20"}
+	withOldest = flag.Bool("oldest", false, "run every test with the oldest Ansible too")
+)
+
+func usualVersions() []string {
+	if *withOldest {
+		return versions
+	}
+	return versions[1:]
+}
+
+// eachVersion runs a test with the newest Ansible, and under -oldest with the oldest too.
 func eachVersion(t *testing.T, test func(t *testing.T, s *site)) {
+	withVersions(t, usualVersions(), test)
+}
+
+// bothVersions is for a promise that no run may leave untested with either.
+func bothVersions(t *testing.T, test func(t *testing.T, s *site)) { withVersions(t, versions, test) }
+
+func withVersions(t *testing.T, chosen []string, test func(t *testing.T, s *site)) {
 	lab.Slow(t)
 	t.Parallel()
-	for _, version := range []string{"2.14", "2.20"} {
+	for _, version := range chosen {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			s := newSite(t)

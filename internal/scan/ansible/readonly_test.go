@@ -13,7 +13,7 @@ import (
 
 // Every scan of a site fails the test if a file in it has changed.
 func TestAScanWritesNothingAndSeesTheRealPaths(t *testing.T) {
-	eachVersion(t, func(t *testing.T, s *site) {
+	bothVersions(t, func(t *testing.T, s *site) {
 		outside := t.TempDir()
 		lab.WriteFiles(t, outside, files{"kept": "kept-canary\n", "edited": "by hand", "unit": s.root + "/bin kept-canary\n", "line": "run " + s.root + "/bin\n"})
 		lab.WriteFiles(t, filepath.Dir(s.root), files{"beside/roles/shared/tasks/main.yml": "[" + drifting("Beside") + "]"})

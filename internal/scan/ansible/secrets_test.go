@@ -21,7 +21,7 @@ func (s *site) encrypt(names ...string) {
 
 // None of these secrets has a telling name or shape, unless that is the way in which it is found.
 func TestNoSecretReachesTheReport(t *testing.T) {
-	eachVersion(t, func(t *testing.T, s *site) {
+	bothVersions(t, func(t *testing.T, s *site) {
 		s.hosts("a", "b")
 		s.write(files{
 			"vault-pass": "#!/bin/sh\necho opening-canary\n", "inline": "inline-canary", "files/whole": "whole-canary\n", "looked-up": "lookup-canary",
