@@ -70,6 +70,11 @@ func (r Repository) Head(ctx context.Context) (drift.Commit, error) {
 	return commit, err
 }
 
+// Metadata returns the whole path of Git's own folder, of which each worktree has one.
+func (r Repository) Metadata(ctx context.Context) (string, error) {
+	return r.Run(ctx, "rev-parse", "--absolute-git-dir")
+}
+
 // Resolve returns the commit that a revision names, or "" when there is none.
 func (r Repository) Resolve(ctx context.Context, revision string) string {
 	commit, _ := r.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")

@@ -22,7 +22,7 @@ func takeTurn(ctx context.Context, dir string, env []string) (release func(), _ 
 	if !isRepository { // nothing is applied from there
 		return release, nil
 	}
-	metadata, err := checkout.Run(ctx, "rev-parse", "--absolute-git-dir")
+	metadata, err := checkout.Metadata(ctx)
 	if err != nil {
 		return release, err
 	}

@@ -2,7 +2,6 @@ package code
 
 import (
 	"cmp"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -105,7 +104,7 @@ func (s *Scope) instancesOf(block *hclsyntax.Block) []*Scope {
 	switch {
 	case each != nil && block.Type != "locals":
 		eachElement(s.Value(each.Expr), func(key, value cty.Value) {
-			instances = append(instances, s.binding(name, cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})))
+			instances = append(instances, s.With(name, cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})))
 		})
 	case count != nil && block.Type != "locals":
 		indexes, err := pureFunctions["range"].Call([]cty.Value{s.Value(count.Expr)})
@@ -113,7 +112,7 @@ func (s *Scope) instancesOf(block *hclsyntax.Block) []*Scope {
 			indexes = cty.DynamicVal
 		}
 		eachElement(indexes, func(_, index cty.Value) {
-			instances = append(instances, s.binding("count", cty.ObjectVal(map[string]cty.Value{"index": index})))
+			instances = append(instances, s.With("count", cty.ObjectVal(map[string]cty.Value{"index": index})))
 		})
 	}
 	if len(instances) == 0 && (each == nil && count == nil || block.Type == "locals" || block.Type == "module") { // a module's may be destroyed
@@ -131,15 +130,6 @@ func eachElement(collection cty.Value, visit func(key, value cty.Value)) {
 	for elements := collection.ElementIterator(); elements.Next(); {
 		visit(elements.Element())
 	}
-}
-
-// binding returns the scope with one more name.
-func (s *Scope) binding(name string, value cty.Value) *Scope {
-	inner := *s
-	inner.bound = map[string]cty.Value{}
-	maps.Copy(inner.bound, s.bound)
-	inner.bound[name] = value
-	return &inner
 }
 
 // inExpression searches an expression. What a template reads counts as read by the call that renders it, which is then given.
@@ -167,7 +157,7 @@ func (r readSearch) inExpression(s *Scope, expr hcl.Expression, renderer *hclsyn
 		case isLoop:
 			search(s, loop.CollExpr)
 			eachElement(s.Value(loop.CollExpr), func(key, value cty.Value) {
-				inner := s.binding(loop.KeyVar, key).binding(loop.ValVar, value)
+				inner := s.With(loop.KeyVar, key).With(loop.ValVar, value)
 				search(inner, loop.CondExpr)
 				if !inner.Value(loop.CondExpr).RawEquals(cty.False) {
 					search(inner, loop.KeyExpr, loop.ValExpr)

@@ -46,7 +46,7 @@ func newOverlay(checkout engine.Target) *overlay {
 
 // metadataOf returns Git's own folder, in which a person's files wait.
 func metadataOf(ctx context.Context, checkout engine.Target) (string, error) {
-	return git.Repository{Dir: checkout.Root, Env: checkout.Env}.Run(ctx, "rev-parse", "--absolute-git-dir")
+	return git.Repository{Dir: checkout.Root, Env: checkout.Env}.Metadata(ctx)
 }
 
 const asidePrefix = "driftbot-set-aside-"
