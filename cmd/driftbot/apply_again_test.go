@@ -17,6 +17,14 @@ func TestAReviewThatWasAppliedDoesNotCoverDriftThatComesBack(t *testing.T) {
 		a.driftbot("run", a.dir)
 	}
 	scaleByHand()
+	a.tickAll()
+
+	t.Log("After an apply by hand the ticks stay, and yet cover no second apply.")
+	a.tool("app", "tofu", "apply", "-auto-approve")
+	a.driftbot("run", a.dir)
+	scaleByHand()
+	contains(t, a.site.Issue(1).Body, "- [x] ")
+	a.refused("went away and came back")
 	a.ask(1, "/driftbot ack")
 	a.driftbot(a.arguments()...)
 	Equal(t, "open", a.site.Issue(1).Open, false)

@@ -63,6 +63,8 @@ const (
 	OtherKey Doubt = "key"
 	// UnknownCode means that it is not known which code the issue showed when a box was ticked.
 	UnknownCode Doubt = "code"
+	// CameBack means that a clean scan lies between a tick and the drift that it stands on now.
+	CameBack Doubt = "returned"
 )
 
 // ReviewedAs returns the record with TickedAt and Doubt set, for ticks that it takes over from the earlier one.
@@ -80,6 +82,8 @@ func (r Record) ReviewedAs(earlier Record, approved Approvals) Record {
 	switch {
 	case earlier.Doubt != "":
 		r.Doubt = earlier.Doubt
+	case earlier.Clean != nil:
+		r.Doubt = CameBack
 	case earlier.ReviewedCommit() == "" && r.Report.Commit != "":
 		r.Doubt = UnknownCode
 	case earlier.Report.Modules != r.Report.Modules:

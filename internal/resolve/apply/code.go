@@ -49,6 +49,7 @@ var doubts = map[record.Doubt]prose.Text{
 	record.OtherModules: "A downloaded module has changed since the review, or the issue did not know its content then.",
 	record.OtherKey:     "The boxes were ticked before the hidden values had today's key, so nothing shows that they are still the same.",
 	record.UnknownCode:  "It is not known which code the issue showed when its boxes were ticked.",
+	record.CameBack:     "The drift went away and came back after the boxes were ticked, and whoever caused it this time may have had a reason.",
 }
 
 func (c Code) whyChanged(reviewed string) prose.Text {
