@@ -8,6 +8,22 @@ import (
 	. "driftbot/internal/lab/forgelab"
 )
 
+const webIsSite = "moved {\n  from = terraform_data.web\n  to   = terraform_data.site\n}\n"
+
+func TestWhatAnApplyMadeMayBeMovedByHand(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	a.change(logged("base", 1, ""))
+	a.deploy("tofu")
+	a.review(logged("base", 1, "") + logged("web", 1, ""))
+	a.driftbot(a.arguments()...)
+	a.tool("app", "tofu", "state", "mv", "terraform_data.web", "terraform_data.site")
+	a.review(logged("base", 1, "") + logged("site", 1, "") + logged("cache", 1, ""))
+	a.driftbot(a.arguments()...)
+	Equal(t, "applied", a.applied(), []string{"base", "web", "cache"})
+}
+
 func TestAStateThatLacksWhatAnApplyMadeIsRefusedWhateverItsSerial(t *testing.T) {
 	t.Parallel()
 	a := newUnscannedApplier(t, GitHub(t), "tofu")
@@ -27,7 +43,12 @@ func TestAStateThatLacksWhatAnApplyMadeIsRefusedWhateverItsSerial(t *testing.T) 
 	a.driftbot("run", a.dir)
 	a.tickAll()
 	refused := a.exits(1, a.arguments()...).stderr
-	contains(t, refused, "lacks terraform_data.web")
+	contains(t, refused, "lacks a terraform_data", "terraform_data.web")
+
+	t.Log("Another address makes no difference.")
+	a.review(base("two") + logged("site", 1, "") + webIsSite)
+	a.ask(1, "/driftbot ack")
+	a.refused("lacks a terraform_data")
 	Equal(t, "applied", a.applied(), []string{"web"})
 	a.driftbot(a.arguments(strings.Fields(regexp.MustCompile(`--forget-serial \d+`).FindString(refused))...)...)
 }
@@ -47,7 +68,9 @@ func TestAStateThatStillHoldsWhatAnApplyReplacedIsRefused(t *testing.T) {
 	a.write(map[string]string{"app/terraform.tfstate": theirs})
 	a.driftbot("run", a.dir)
 	a.tickAll()
-	a.refused("still has the terraform_data.web that an apply")
+	a.refused("still has a terraform_data that an apply")
+	a.review(logged("site", 2, "") + webIsSite)
+	a.refused("still has a terraform_data that an apply")
 
 	t.Log("From the state that it left, the next replacement goes ahead.")
 	a.write(map[string]string{"app/terraform.tfstate": ours})

@@ -74,9 +74,8 @@ type Record struct {
 	Left   drift.StateVersion `json:"left,omitzero"`
 	LeftAt string             `json:"left_at,omitempty"`
 	LeftBy int64              `json:"left_by,omitempty"`
-	// Made has hashes of the addresses that applies have made, and that this state should hold. The latest come first.
-	// It also marks the objects that the latest apply made a successor for, which this state should no longer hold.
-	Made []string `json:"made,omitempty"`
+	// Made has the objects that applies have made, and that this state should hold. The latest come first.
+	Made []drift.Made `json:"made,omitempty"`
 	// TickedAt is the commit that the issue showed when its oldest tick was given, if it has moved on since.
 	TickedAt string `json:"ticked_at,omitempty"`
 	// Doubt, if set, is why the ticks may not cover an apply, though the findings read the same.

@@ -7,17 +7,24 @@ import (
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
-	"driftbot/internal/drift/redact"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/text/prose"
 )
 
-// This file knows a state that has forked by what it lacks. Its serial shows nothing, since both sides count on.
+// This file knows a state that has forked by the objects that it lacks. Its serial shows nothing, since both sides count on.
 
 // mostMade bounds the marker. A fork lacks all that was made since, so the latest are enough.
-const mostMade = 64
+const mostMade = 32
 
-// markOf stands for an address in a marker. It is made of what a report shows, and so of no secret.
 func markOf(address string) string { return drift.Hash("made", address) }
+
+// shownMark stands for an address in a marker. One that no report shows may hold a secret, and gets none.
+func (s Start) shownMark(address string) string {
+	if !slices.Contains(s.Planned, address) {
+		return ""
+	}
+	return markOf(address)
+}
 
 // lastMaker returns the latest apply of this state. Another lineage in its place counts, since two first applies each start one.
 func lastMaker(start Start, memories []Memory) (Memory, bool) {
@@ -26,67 +33,86 @@ func lastMaker(start Start, memories []Memory) (Memory, bool) {
 	}))
 }
 
-// whyForked refuses to create what an apply has made, unless the state knows of that and it was deleted outside.
-// Nor may an object get a second successor.
+// find returns the state's object for one that was made: what is at its address, or else what has its ID.
+func (s Start) find(made drift.Made) (_ engine.Object, isFound bool) {
+	at := slices.IndexFunc(s.Held, func(held engine.Object) bool { return markOf(held.Address) == made.Address })
+	if at < 0 {
+		at = s.indexOf(made.Object)
+	}
+	if at < 0 {
+		return engine.Object{}, false
+	}
+	return s.Held[at], true
+}
+
+func (s Start) indexOf(mark string) int {
+	return slices.IndexFunc(s.Held, func(held engine.Object) bool { return mark != "" && held.Mark == mark })
+}
+
+// couldRepeat lists what the plan creates that may be the made object over again. Code can give that any address, so only the type counts.
+func (s Start) couldRepeat(made drift.Made) []engine.Object {
+	_, isHeld := s.find(made)
+	isMissed := !isHeld || s.indexOf(made.Replaced) >= 0
+	return pie.Filter(s.Creates, func(created engine.Object) bool {
+		if slices.ContainsFunc(s.Held, func(held engine.Object) bool { return held.Address == created.Address }) {
+			return made.Replaced != "" && created.Replaces == made.Replaced
+		}
+		// The objects of some types all have one ID.
+		return created.Type == made.Type && (isMissed || markOf(created.Address) == made.Address)
+	})
+}
+
+// whyForked refuses to create anything like an object that an apply has made, while the state has missed that.
 func whyForked(start Start, last Memory) prose.Text {
-	lacking := pie.Filter(start.Unknown, func(address string) bool { return slices.Contains(last.Made, markOf(address)) })
-	retired := pie.Filter(pie.Keys(start.Superseded), func(address string) bool { return slices.Contains(last.Made, start.Superseded[address]) })
-	shown := pie.Filter(start.Planned, func(address string) bool { return slices.Contains(retired, address) }) // a raw one may hold a secret
-	var why prose.Text
-	switch {
-	case len(lacking) > 0:
-		why = "The state lacks " + prose.Names(lacking, 5) + ", which an apply of " + last.name() + " made, "
-	case len(shown) > 0:
-		why = "The state still has the " + prose.Names(shown, 5) + " that an apply of " + last.name() + " made a successor for, "
-	case len(retired) > 0:
-		why = "The state still has an object that an apply of " + last.name() + " made a successor for, "
-	default:
-		return ""
-	}
-	return why + "so this could make that a second time. Store the state that has it, or import it. " +
-		"If it is really gone, or this is another stack's state, " +
-		"run `driftbot apply` with `--forget-serial " + prose.Text(strconv.Itoa(last.Left.Serial)) + "`."
-}
-
-// Unknown names what a plan creates that its state does not hold. The held addresses are raw.
-func Unknown(planned []drift.Item, held []string) []string {
-	return drift.Addresses(pie.Filter(planned, func(item drift.Item) bool {
-		if redact.IsMasked(item.Address) { // it equals no raw one
-			return item.Action == drift.Create && !item.Cause.FromOutside()
+	for _, made := range last.Made {
+		repeats := pie.Map(start.couldRepeat(made), func(created engine.Object) string { return created.Address })
+		if len(repeats) == 0 {
+			continue
 		}
-		return item.Action == drift.Create && !slices.Contains(held, item.Address)
-	}))
+		why := "The state lacks a " + prose.Name(made.Type) + " that an apply of " + last.name() + " made, "
+		if start.indexOf(made.Replaced) >= 0 {
+			why = "The state still has a " + prose.Name(made.Type) + " that an apply of " + last.name() + " made a successor for, "
+		}
+		why += "so this could make that a second time"
+		if shown := pie.Intersect(start.Planned, repeats); len(shown) > 0 {
+			why += ", as " + prose.Names(drift.SortedSet(shown), 5)
+		}
+		return why + ". Store the state that has it, or import it. If it is really gone, or this is another stack's state, " +
+			"run `driftbot apply` with `--forget-serial " + prose.Text(strconv.Itoa(last.Left.Serial)) + "`."
+	}
+	return ""
 }
 
-// StillMade returns the marks of earlier applies that the state holds, and that the plan does not take out of it.
-func StillMade(start Start, memories []Memory, planned []drift.Item, held []string) []string {
+// StillMade returns what earlier applies have made that the state holds, and that the plan does not take out of it.
+func StillMade(start Start, memories []Memory, planned []drift.Item) []drift.Made {
 	last, _ := lastMaker(start, memories)
-	stays := map[string]bool{}
-	for _, address := range held {
-		stays[markOf(address)] = true
-	}
-	for _, item := range planned {
-		if item.Action != drift.Update {
-			delete(stays, markOf(item.Address))
-			delete(stays, markOf(item.PreviousAddress))
+	leaving := drift.Addresses(pie.Filter(planned, func(item drift.Item) bool { return item.Action != drift.Update && item.Action != drift.Move }))
+	var still []drift.Made
+	for _, made := range last.Made {
+		held, isHeld := start.find(made)
+		if !isHeld || slices.Contains(leaving, held.Address) {
+			continue
 		}
+		if markOf(held.Address) != made.Address {
+			made.Address = start.shownMark(held.Address)
+		}
+		made.Object = held.Mark
+		still = append(still, made)
 	}
-	return pie.Filter(last.Made, func(mark string) bool { return stays[mark] })
+	return still
 }
 
-// WithMade puts the marks of what an apply has made before the earlier ones. The made addresses are raw, and only a shown one is marked.
-func WithMade(earlier []string, planned []drift.Item, made []string, hasSucceeded bool) []string {
-	var marks []string
-	for _, item := range planned {
-		makes := item.Action == drift.Create || item.Action == drift.Replace
-		if makes && (hasSucceeded || slices.Contains(made, item.Address)) {
-			marks = append(marks, markOf(item.Address))
+// WithMade puts what an apply has made before the earlier objects.
+func WithMade(earlier []drift.Made, start Start, objects []engine.Object) []drift.Made {
+	var all []drift.Made
+	for _, object := range objects {
+		made := drift.Made{Type: object.Type, Address: start.shownMark(object.Address), Object: object.Mark}
+		if object.Mark != "" && object.Mark != object.Replaces { // with the same ID, nothing can exist twice
+			made.Replaced = object.Replaces
+		}
+		if made.Address != "" || made.Object != "" {
+			all = append(all, made)
 		}
 	}
-	return pie.Top(pie.UniqueStable(append(marks, earlier...)), mostMade)
-}
-
-// WithRetired adds the marks of objects that have got a successor. Each kind of mark keeps its share of the room.
-func WithRetired(made, retired []string) []string {
-	return pie.Top(slices.Concat(pie.Top(retired, mostMade/2), made), mostMade)
+	return pie.Top(append(all, earlier...), mostMade)
 }

@@ -9,6 +9,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/text/prose"
 )
 
@@ -22,10 +23,8 @@ type Start struct {
 	Place string
 	// Planned has the addresses that the apply acts on.
 	Planned []string
-	// Unknown has those that it creates, and that the state does not hold.
-	Unknown []string
-	// Superseded has the mark of each object that it makes a successor for, by its raw address.
-	Superseded map[string]string
+	// Held has the state's objects, and Creates those that the apply makes.
+	Held, Creates []engine.Object
 }
 
 // A Memory is an issue, open or closed.

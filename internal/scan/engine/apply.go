@@ -28,14 +28,19 @@ type Reach struct {
 	// State is the version that the plan starts from. StatePlace is a hash of where it lies, or "" when that is not known.
 	State      drift.StateVersion
 	StatePlace string
-	// Held has the raw addresses in that state, also of what was deleted outside.
-	Held []string
-	// Superseded has a mark for each object there that the plan replaces or makes anew, by its raw address. It gives away no ID.
-	Superseded map[string]string
+	// Held has the objects in that state, also those that were deleted outside. Creates has those that the plan makes or replaces.
+	Held, Creates []Object
 	// StateFile is its file, if that lies in the repository.
 	StateFile string
 	// FleetingFile is the whole path of its file, wherever that lies, unless something shows that the state outlives a throwaway checkout.
 	FleetingFile string
+}
+
+// An Object is a real thing that a state manages, by its raw address.
+type Object struct {
+	Address, Type string
+	// Mark stands for its ID, and Replaces for that of the object whose place it takes. They give away no ID, and are "" without one.
+	Mark, Replaces string
 }
 
 // Commands is what planning may run of the repository's.
@@ -81,11 +86,11 @@ func (f Fate) IsWhole() bool { return f == Saved || f == Untouched }
 
 // Outcome is what an apply did.
 type Outcome struct {
-	// Done and Failed are raw addresses, and so is Made, which has those that are known to have been created.
-	Done, Failed, Made []string
-	State              Fate
-	// Retired has the marks of the objects that another has taken the place of.
-	Retired []string
+	// Done and Failed are raw addresses.
+	Done, Failed []string
+	// Made has what is known to have been created.
+	Made  []Object
+	State Fate
 	// RanAgain means that a command tried the apply more than once, so that Rescued and the stored state may each lack something.
 	RanAgain bool
 	// Left is the least version that has what the apply did, if that is known.

@@ -73,9 +73,9 @@ type application struct {
 	aside []drift.Item
 	// start is the state that the plan was made from.
 	start apply.Start
-	// planned is what the latest plan acts on, and made has the marks of earlier applies that still count after it.
+	// planned is what the latest plan acts on, and made has what earlier applies made that is still there after it.
 	planned []drift.Item
-	made    []string
+	made    []drift.Made
 	// untracked and ignored are the files that were in no commit before anything ran.
 	untracked, ignored []string
 	// claim is the comment that says that the apply has begun, and stopBeating ends its signs of life.
@@ -124,8 +124,8 @@ func (a *application) Review(ctx context.Context, plan drift.Report, reach engin
 	code := apply.Code{Modules: plan.Modules, Runs: reach.Runs, Own: reach.Code, Named: reach.Named, Targets: a.project.Folders()}
 	planned, _ := apply.Planned(plan)
 	a.start = apply.Start{StateVersion: reach.State, Target: a.page.Record.Key, Place: reach.StatePlace, Planned: drift.Addresses(planned)}
-	a.start.Unknown = apply.Unknown(planned, reach.Held)
-	a.start.Superseded = reach.Superseded
+	a.start.Held = reach.Held
+	a.start.Creates = reach.Creates
 	a.planned = planned
 	a.record.StateFile = reach.StateFile
 	a.record.IsOnlyInFile = reach.StateFile != "" && reach.FleetingFile != ""

@@ -32,8 +32,7 @@ func (a *application) rememberEnded(ctx context.Context, done engine.Outcome) er
 		if done.Left.Serial > 0 {
 			r.Left = done.Left
 		}
-		r.Made = apply.WithMade(a.made, a.planned, done.Made, !a.record.HasFailed)
-		r.Made = apply.WithRetired(r.Made, done.Retired)
+		r.Made = apply.WithMade(a.made, a.start, done.Made)
 		if r.Begun == a.claim.ID && done.State.IsWhole() {
 			r.Begun = 0
 			r.UnsettledUpTo = 0 // the bot may have taken this run for dead

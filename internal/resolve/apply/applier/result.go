@@ -75,7 +75,11 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	if failure == nil {
 		return
 	}
-	a.Log.Error(prose.Plain(a.record.State))
+	if done.State.IsWhole() {
+		a.Log.Info(prose.Plain(a.record.State))
+	} else {
+		a.Log.Error(prose.Plain(a.record.State))
+	}
 	if done.Earlier != "" {
 		a.Log.Warn("kept the errored.tfstate of an earlier apply", "file", done.Earlier)
 	}

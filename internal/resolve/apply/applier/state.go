@@ -43,7 +43,7 @@ func (a *application) checkState(ctx context.Context, reach engine.Reach) error 
 		return refuse(why)
 	}
 	if reach.StateFile != "" { // each clone has its own, so a fork may go back several applies
-		a.made = apply.StillMade(a.start, memories, a.planned, reach.Held)
+		a.made = apply.StillMade(a.start, memories, a.planned)
 	}
 	if !a.order.Throwaway || reach.FleetingFile == "" {
 		return nil

@@ -16,7 +16,6 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
-	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
@@ -88,34 +87,6 @@ func (p *Plan) MakesOrDestroys(addresses []string) bool {
 		}
 	}
 	return false
-}
-
-// Held lists the resources in the stored state. Those that were deleted outside are only in the drift.
-func (p *Plan) Held() []string {
-	var addresses []string
-	p.EachManaged(func(address string, _ func() any) { addresses = append(addresses, address) })
-	for _, change := range p.Drift {
-		addresses = append(addresses, change.Address)
-	}
-	return addresses
-}
-
-// Superseded has the `id` of each object in the stored state that the plan makes a successor for, by its address.
-func (p *Plan) Superseded() map[string]string {
-	creates := map[string]bool{}
-	for _, change := range p.Changes {
-		creates[change.Address] = creates[change.Address] || slices.Contains(change.Change.Actions, "create")
-	}
-	ids := map[string]string{}
-	for _, change := range slices.Concat(p.Drift, p.Changes) {
-		if !creates[change.Address] {
-			continue
-		}
-		if id, hasID := diff.Get(value(change.Change.Before), "id").(string); hasID {
-			ids[change.Address] = id
-		}
-	}
-	return ids
 }
 
 // EachManaged visits the resources in the state, as the plan has read them.

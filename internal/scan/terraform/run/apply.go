@@ -74,8 +74,8 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 				reach.Alongside = drift.SortedSet(result.moved.Alongside)
 			}
 			reach.State = states.start.StateVersion
-			reach.Held = result.Shown.Held()
-			reach.Superseded = states.start.marksOf(result.Shown.Superseded())
+			reach.Held = states.start.held(result.Shown)
+			reach.Creates = creates(result.Shown, reach.Held)
 			reach.StatePlace = p.placeOfState()
 			reach.StateFile = p.stateInCheckout()
 			if !states.outlivesCheckout(p) {
@@ -86,7 +86,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			case err != nil:
 				return err
 			case verdict.Apply:
-				outcome, err = p.apply(ctx, result, states)
+				outcome, err = p.apply(ctx, result, states, reach.Creates)
 				return err
 			case len(verdict.LeaveOut) == 0:
 				return nil
@@ -155,7 +155,7 @@ func (p *Planning) withLock(ctx context.Context, step func(context.Context) (pro
 }
 
 // apply does without terraform-exec, which has the tool killed when driftbot is.
-func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (engine.Outcome, error) {
+func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, creates []engine.Object) (engine.Outcome, error) {
 	command, err := p.applyCommand(result.Shown)
 	if err = errors.Join(err, noteLastPlan(states.metadata, p.planFile)); err != nil {
 		return engine.Outcome{State: engine.Untouched}, err
@@ -171,8 +171,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
-	outcome.Made = log.Made
-	outcome.Retired = states.start.retired(result.Shown.Superseded(), log.IDs)
+	outcome.Made = states.start.made(creates, log.Made, log.IDs)
 	if log.RanAgain { // each try may have made the same things, and stored them or not
 		outcome.RanAgain = true
 		rescue.finish(log.Dump, &outcome)
@@ -202,7 +201,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper) (
 		return outcome, errWithheld
 	}
 	tainted := pie.Filter(outcome.Failed, func(address string) bool { return state[address] })
-	outcome.Made = slices.Concat(outcome.Made, tainted)
+	outcome.Made = states.start.made(creates, slices.Concat(log.Made, tainted), log.IDs)
 	if log.IsIn(state) {
 		outcome.State = engine.Saved
 	} else if len(outcome.Done) > 0 {
