@@ -2,11 +2,11 @@ package bot
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/text/lazy"
 )
 
 // This file names the pull requests that brought a report's changes into the code.
@@ -14,7 +14,7 @@ import (
 // mostMerges is how many of a report's commits the forge is asked about.
 const mostMerges = 5
 
-var commitHash = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
+var commitHash = lazy.Match(`^[0-9a-f]{40,64}$`)
 
 // merges holds what the forge has said of each commit. After one refusal it is not asked again.
 type merges struct {
@@ -27,7 +27,7 @@ func (s *sync) withMerges(ctx context.Context, report drift.Report) *drift.Repor
 	var commits []string
 	for _, item := range report.Items {
 		commit := item.Source.Commit
-		if len(commits) < mostMerges && commitHash.MatchString(commit) && !slices.Contains(commits, commit) {
+		if len(commits) < mostMerges && commitHash(commit) && !slices.Contains(commits, commit) {
 			commits = append(commits, commit)
 			s.askAboutMerge(ctx, commit)
 		}

@@ -1,11 +1,11 @@
 package kube
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds the objects that nothing owns.
@@ -42,12 +42,12 @@ var Searched = []Kind{
 var Kinds = append(slices.Clip(Searched), ClusterRoleBindings, Kind{"v1", "Namespace"}, Kind{"rbac.authorization.k8s.io/v1", "ClusterRole"})
 
 // ownersMark is a label or annotation by which a program says that it keeps an object.
-var ownersMark = regexp.MustCompile(`^(app\.kubernetes\.io/managed-by|(addonmanager|control-plane\.alpha)\.kubernetes\.io/.*|cert-manager\.io/certificate-name|istio\.io/config` +
+var ownersMark = lazy.Match(`^(app\.kubernetes\.io/managed-by|(addonmanager|control-plane\.alpha)\.kubernetes\.io/.*|cert-manager\.io/certificate-name|istio\.io/config` +
 	`|argocd\.argoproj\.io/(tracking-id|instance)|(kustomize|helm)\.toolkit\.fluxcd\.io/name|objectset\.rio\.cattle\.io/.*` +
 	`|eks\.amazonaws\.com/component|kubernetes\.io/(bootstrapping|cluster-service)|kubernetes\.azure\.com/managedby)$`)
 
 // clustersOwn names what a cluster is set up with, and the claims that a StatefulSet makes. Neither has an owner or a mark.
-var clustersOwn = regexp.MustCompile(`^((Cluster)?Role(Binding)? (\S+/)?(system|kubeadm|eks):.*|\w+ kube-(system|public)/(kube|extension-apiserver|coredns|cluster-info).*` +
+var clustersOwn = lazy.Match(`^((Cluster)?Role(Binding)? (\S+/)?(system|kubeadm|eks):.*|\w+ kube-(system|public)/(kube|extension-apiserver|coredns|cluster-info).*` +
 	`|Service default/kubernetes|PersistentVolumeClaim .*-\d+)$`)
 
 // IsOwned reports whether the object itself says that a release, a controller or a deployer made it.
@@ -71,17 +71,17 @@ func (o Object) IsOwned() bool {
 	// The client with the most fields is taken for the one that made it.
 	makers := all.without(func(m Manager) bool { return m.fields["f:status"] != nil })
 	if len(makers) == 0 {
-		return clustersOwn.MatchString(ref.String())
+		return clustersOwn(ref.String())
 	}
 	maker := slices.MaxFunc(makers, func(a, b Manager) int { return countFields(a.fields) - countFields(b.fields) })
 	// Argo CD long used a label that anyone's objects have.
 	isArgos := strings.HasPrefix(maker.Name, "argocd") && o.Get("metadata", "labels", "app.kubernetes.io/instance") != nil
-	return maker.isDeployer() || !maker.isInteractive() && (o.hasOwnersMark() || isArgos || clustersOwn.MatchString(ref.String()))
+	return maker.isDeployer() || !maker.isInteractive() && (o.hasOwnersMark() || isArgos || clustersOwn(ref.String()))
 }
 
 func (o Object) hasOwnersMark() (found bool) {
 	diff.Walk([]any{o.Get("metadata", "labels"), o.Get("metadata", "annotations")}, func(path diff.Path, _ any) {
-		found = found || ownersMark.MatchString(path.Name())
+		found = found || ownersMark(path.Name())
 	})
 	return found
 }

@@ -3,11 +3,11 @@ package redact
 import (
 	"encoding/base64"
 	"encoding/csv"
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file looks through data for what is secret by its name, for every engine.
@@ -20,7 +20,7 @@ func (s *Secrets) AddData(value any, keys ...string) { s.walk(value, keys, false
 func (s *Secrets) AddInputs(value any, keys ...string) { s.walk(value, keys, true) }
 
 // nameOfSecret is how the entries of such a list are spelled.
-var nameOfSecret = regexp.MustCompile(`^([a-z]+([-_/][a-z]+)*|[A-Z]+(_[A-Z]+)*)$`)
+var nameOfSecret = lazy.Match(`^([a-z]+([-_/][a-z]+)*|[A-Z]+(_[A-Z]+)*)$`)
 
 // secretData stands for the key of a Kubernetes Secret's data. It is no plain word, because a value that repeats its key is no secret.
 const secretData = "k8ssecrets"
@@ -41,7 +41,7 @@ func (s *Secrets) walk(value any, keys []string, sparesNames bool) {
 	case []any:
 		listsNames := sparesNames && len(keys) > 0 && strings.HasSuffix(strings.ToLower(keys[len(keys)-1]), "secrets")
 		for _, child := range v {
-			if !listsNames || !nameOfSecret.MatchString(diff.Text(child)) {
+			if !listsNames || !nameOfSecret(diff.Text(child)) {
 				s.walk(child, keys, sparesNames)
 			}
 		}
@@ -54,9 +54,9 @@ func (s *Secrets) walk(value any, keys []string, sparesNames bool) {
 }
 
 var (
-	documentBreak = regexp.MustCompile(`(?m)^---.*$`)
+	documentBreak = lazy.Regexp(`(?m)^---.*$`)
 	// settingLine is one of an .env, .ini, .toml or .properties file, of a script, or of YAML that a template has broken.
-	settingLine = regexp.MustCompile(`(?m)^[ \t]*(?:export +|- +)?["']?([\w.-]+)["']?[ \t]*(?:=[ \t]*|:[ \t]+)` +
+	settingLine = lazy.Regexp(`(?m)^[ \t]*(?:export +|- +)?["']?([\w.-]+)["']?[ \t]*(?:=[ \t]*|:[ \t]+)` +
 		`(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'$]\S*))[ \t,]*(?: #.*)?\r?$`)
 )
 
@@ -66,12 +66,12 @@ func (s *Secrets) AddSettings(text string) {
 	if !strings.ContainsAny(text, ":=") || !HintsAtSecret(text) && !strings.Contains(text, "://") {
 		return
 	}
-	for _, document := range documentBreak.Split(text, -1) {
+	for _, document := range documentBreak().Split(text, -1) {
 		switch data := diff.Decode(document).(type) {
 		case map[string]any, []any:
 			s.AddInputs(data)
 		default:
-			for _, line := range settingLine.FindAllStringSubmatch(document, -1) {
+			for _, line := range settingLine().FindAllStringSubmatch(document, -1) {
 				s.AddNamed([]string{line[1]}, line[2]+line[3]+line[4])
 			}
 		}

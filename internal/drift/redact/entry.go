@@ -2,7 +2,6 @@ package redact
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,17 +9,18 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
 // This file writes a rule of a list on one line, since its attributes mean little one by one.
 
-var ruleLists = regexp.MustCompile(`^((in|e)gress|(\w+_)?rules?|routes?|Statement|access(_policy)?|grant|bindings|authorized_networks|(scm_)?ip_restriction)$`)
+var ruleLists = lazy.Match(`^((in|e)gress|(\w+_)?rules?|routes?|Statement|access(_policy)?|grant|bindings|authorized_networks|(scm_)?ip_restriction)$`)
 
 // EntryAround finds the rule that a difference lies in.
 func EntryAround(leaf diff.Leaf) (diff.Block, bool) {
 	return leaf.Enclosing(func(block diff.Block) bool {
-		return len(block.Path) > 1 && block.Path[len(block.Path)-1].IsIndex && ruleLists.MatchString(block.Path.Name())
+		return len(block.Path) > 1 && block.Path[len(block.Path)-1].IsIndex && ruleLists(block.Path.Name())
 	})
 }
 
@@ -65,7 +65,7 @@ func (r *Redactor) NameAround(leaf diff.Leaf) string {
 		}
 		// A rule's own name says more than that of a block in it.
 		_, isSetting := block.Sides[diff.Was]["value"]
-		return len(block.Path) == 2 && block.Path.Name() != "metadata" || isSetting || ruleLists.MatchString(block.Path.Name())
+		return len(block.Path) == 2 && block.Path.Name() != "metadata" || isSetting || ruleLists(block.Path.Name())
 	})
 	if !found || diff.Text(block.Sides[diff.Was]["name"]) != diff.Text(block.Sides[diff.WillBe]["name"]) {
 		return ""

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"driftbot/internal/text/lazy"
@@ -10,14 +9,14 @@ import (
 // This file scrubs text whose secrets nothing has told, by keeping only what is known to be harmless.
 
 var (
-	traceLine = regexp.MustCompile(`(?m)^\++ .*\n?`)
+	traceLine = lazy.Regexp(`(?m)^\++ .*\n?`)
 	// sentencePart is a word, a short number or a path of words, with the marks that a sentence puts around it.
 	sentencePart = lazy.Match(`^["'` + "`" + `(\[<]*([-./_~]*([A-Za-z][a-z]{0,14}|[A-Z]{2,5}|\d{1,4})\b['_]?)*[-/"'` + "`" + `)\]>.,:;!?]*$`)
-	queryValue   = regexp.MustCompile(`([?&]([\w.-]+)=)([^\s&"'<>]+)`)
+	queryValue   = lazy.Regexp(`([?&]([\w.-]+)=)([^\s&"'<>]+)`)
 )
 
 // WithoutTrace drops the lines in which a shell repeats its commands, with their variables filled in.
-func WithoutTrace(text string) string { return traceLine.ReplaceAllString(text, "") }
+func WithoutTrace(text string) string { return traceLine().ReplaceAllString(text, "") }
 
 // OnlyWords keeps the plain words of what a script has printed. It may have decrypted anything.
 func OnlyWords(text string) string {
@@ -42,8 +41,8 @@ var harmlessQueries = map[string]bool{
 
 // maskQueries hides the other values in a URL's query, such as a module's `sshkey` or a signature.
 func maskQueries(text string) string {
-	return queryValue.ReplaceAllStringFunc(text, func(found string) string {
-		match := queryValue.FindStringSubmatch(found)
+	return queryValue().ReplaceAllStringFunc(text, func(found string) string {
+		match := queryValue().FindStringSubmatch(found)
 		if harmlessQueries[match[2]] {
 			return found
 		}

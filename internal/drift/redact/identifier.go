@@ -2,7 +2,6 @@ package redact
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -85,7 +84,7 @@ var (
 
 	freeText = []string{"value", "insecure_value", "text", "default"}
 	// sharedWords are condition keys whose values serve as passwords.
-	sharedWords = regexp.MustCompile(`(?i):(ExternalId|Referer|UserAgent)$`)
+	sharedWords = lazy.Match(`(?i):(ExternalId|Referer|UserAgent)$`)
 )
 
 // identifies reports whether the value is of one of these kinds, in a place where that can be believed.
@@ -108,7 +107,7 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	_, isNumber := value.(json.Number)
 	switch {
 	case cloudReference(text): // also that of a key or a secret, which it only points to
-		return !credential.MatchString(text)
+		return !credential().MatchString(text)
 	case path.Has("Statement"):
 		return isPolicyTerm(path, text)
 	case path.Name() == "authorization": // its name is that of a header, and its values are a few constants
@@ -118,14 +117,14 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	case isNumber:
 		return len(text) <= len("31536000")
 	case isTag:
-		return isID(text) && !credential.MatchString(text)
+		return isID(text) && !credential().MatchString(text)
 	}
-	return (choice(text) || r.identifying.fit(identifyingKinds, path, text)) && !credential.MatchString(text)
+	return (choice(text) || r.identifying.fit(identifyingKinds, path, text)) && !credential().MatchString(text)
 }
 
 // isPolicyTerm accepts a principal, a resource or a condition's value. A condition's key may well say "token".
 func isPolicyTerm(path diff.Path, text string) bool {
-	if sharedWords.MatchString(path.Name()) || credential.MatchString(text) {
+	if sharedWords(path.Name()) || credential().MatchString(text) {
 		return false
 	}
 	_, key, _ := strings.Cut(path.Name(), ":")

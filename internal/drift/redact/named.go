@@ -2,7 +2,6 @@ package redact
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ var (
 		`|(api|secret|private|access|account|encryption|signing|master|license)_?key)s?` +
 		`(_(value|hash|base|b64|base64|plain|old|new|current|previous|prod|production|stage|staging|dev|test|qa|root|admin))?_?\d*$`)
 	// secretHolder ends the name of a map of secrets.
-	secretHolder = regexp.MustCompile(`(passwords|secrets|tokens|credentials|creds|api_?keys)$`)
+	secretHolder = lazy.Match(`(passwords|secrets|tokens|credentials|creds|api_?keys)$`)
 	// aboutSecret is the name of something that belongs with a secret, or points to one.
 	aboutSecret = lazy.Match(`(^|_)(name|user|username|login|email|owner|group|mode|state|ensure|path|dir|file|dest|src|source|sock` +
 		`|host|server|domain|port` +
@@ -37,7 +36,7 @@ var (
 		`|present|absent|plain` +
 		`|root|admin|user|guest|test|demo|example|local|pass|password|secret|token|vault|postgres|mysql|redis|docker|vagrant|ubuntu|puppet|ansible)$`)
 	// reference stands for a value from elsewhere.
-	reference = regexp.MustCompile(`\{\{.*\}\}|[%$]\{.+\}|^\$[A-Z_]+$|^<[\w-]+>$|^ENC\[|^\$ANSIBLE_VAULT`)
+	reference = lazy.Match(`\{\{.*\}\}|[%$]\{.+\}|^\$[A-Z_]+$|^<[\w-]+>$|^ENC\[|^\$ANSIBLE_VAULT`)
 	// filePath is a file beyond doubt. One random key in 64 starts with a slash too.
 	filePath = lazy.Match(`^(~/|\.\.?/|puppet://|file://|/(etc|run|var|home|root|tmp|usr|opt|srv|mnt|dev|proc|bin|Users|data|app|keys` +
 		`|certs|secrets|vault)/)[\w./@+-]*$` +
@@ -45,8 +44,8 @@ var (
 	// ordinary is a phrase, a URL, a path, a host, a constant or a name such as app-db-01.
 	ordinary = lazy.Match(`\s|^\w+://|^/[\w./-]*$|^[a-z0-9@._-]+\.[a-z]{2,}(:\d+)?$|^[A-Z_]+$|^[a-z]+\d*([-_.:/]([a-z]+\d*|\d+))+$`)
 	// bare is a word or a number, which a name can hold by chance if it is short.
-	bare    = regexp.MustCompile(`^([A-Z]?[a-z]+|\d+)$`)
-	pinCode = regexp.MustCompile(`^\d{6,12}$`)
+	bare    = lazy.Match(`^([A-Z]?[a-z]+|\d+)$`)
+	pinCode = lazy.Match(`^\d{6,12}$`)
 )
 
 // AddNamed records a value if the keys that lead to it say that it is a secret, and
@@ -67,14 +66,14 @@ func (s *Secrets) AddNamed(keys []string, value string) {
 		return
 	}
 	isLong := len(value) >= minInWord
-	s.record(value, reach{inNames: isLong || !bare.MatchString(value), inWords: isLong})
+	s.record(value, reach{inNames: isLong || !bare(value), inWords: isLong})
 }
 
 // HintsAtSecret is a quick test that every secret's name passes.
 func HintsAtSecret(text string) bool { return containsAny(strings.ToLower(text), nameHints) }
 
 func (s *Secrets) addURLPassword(text string) {
-	if match := urlPassword.FindStringSubmatch(text); match != nil {
+	if match := urlPassword().FindStringSubmatch(text); match != nil {
 		unescaped, _ := url.PathUnescape(match[1]) // "" is too short to count
 		s.AddNamed([]string{"password"}, match[1])
 		s.AddNamed([]string{"password"}, unescaped)
@@ -92,21 +91,21 @@ func (s *Secrets) isNamedSecret(keys []string, value string) bool {
 	// A password such as grafana_password: grafana is a word that the code uses in the open.
 	repeatsName := slices.Contains(strings.Split(strings.Join(names, "_"), "_"), value)
 	switch {
-	case aboutSecret(name), describesSecret.MatchString(name):
+	case aboutSecret(name), describesSecret(name):
 		return false
-	case everyday(value), filePath(value), reference.MatchString(value), repeatsName:
+	case everyday(value), filePath(value), reference(value), repeatsName:
 		return false
 	case secretItself(name):
 		return true
 	case strings.HasSuffix("_"+name, "_pin"):
-		return pinCode.MatchString(value)
+		return pinCode(value)
 	case len(value) < minInWord, s.harmless.fits(diff.Path{diff.Key(name)}, value):
 		return false
-	case slices.ContainsFunc(above, secretHolder.MatchString):
+	case slices.ContainsFunc(above, secretHolder):
 		return !strings.ContainsAny(value, " \n")
 	}
 	named := SecretName(name) || slices.ContainsFunc(above, secretItself)
-	return named && !commonplace.MatchString(value) && !ordinary(value)
+	return named && !commonplace(value) && !ordinary(value)
 }
 
 // AddEnvironment records the values of the NAME=VALUE entries whose names say that they are secret.

@@ -10,7 +10,6 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/text/glob"
 	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -152,14 +152,14 @@ func followsSecretFlag(arguments any, text string) bool {
 func (r *Redactor) documentHoldsSecret(text string) bool {
 	document, ok := diff.Document(text)
 	if !ok {
-		return secretManifest.MatchString(text) // one of several documents in a file
+		return secretManifest(text) // one of several documents in a file
 	}
 	return slices.ContainsFunc(diff.Compare(diff.Input{After: document}), func(leaf diff.Leaf) bool {
 		return leaf.Path.Name() == "kind" && leaf.After == "Secret" || !r.shows(All, leaf, leaf.After)
 	})
 }
 
-var secretManifest = regexp.MustCompile(`(?m)^\s*"?kind"?:\s*["']?Secret\b`)
+var secretManifest = lazy.Match(`(?m)^\s*"?kind"?:\s*["']?Secret\b`)
 
 func unified(before, after string) string {
 	text := udiff.Unified("before", "after", before, after)
@@ -187,14 +187,14 @@ func (r *Redactor) Name(name string) string {
 	if !strings.Contains(name, "@") && (len(name) < 16 || ident.IsSnake(name)) { // no credential is so short, or so plain
 		return name
 	}
-	return maskURLUsers(credential.ReplaceAllLiteralString(name, Hidden))
+	return maskURLUsers(credential().ReplaceAllLiteralString(name, Hidden))
 }
 
-var terminalEscape = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+var terminalEscape = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 // Text scrubs what a tool printed, such as an error, and bounds its length.
 func (r *Redactor) Text(text string) string {
-	text = terminalEscape.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
+	text = terminalEscape().ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
 	text = r.Secrets.Mask(r.Secrets.WithoutFolders(text))
 	if r.Secrets.suspects != nil {
 		text = r.Secrets.suspects.Mask(text)

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // Hidden stands in for text that may not be shown.
@@ -51,7 +52,7 @@ type Secrets struct {
 	harmless harmlessNames
 }
 
-var urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^\s/]+)@`)
+var urlPassword = lazy.Regexp(`://[^/\s:@]*:([^\s/]+)@`)
 
 // Add records a secret, and the parts of it that get copied alone: its lines,
 // the values of a document, a URL's password, what it decodes to.
@@ -79,13 +80,13 @@ func (s *Secrets) Add(secret string) {
 		return
 	}
 	if strings.ContainsAny(secret, ":= ") {
-		if match := urlPassword.FindStringSubmatch(secret); match != nil {
+		if match := urlPassword().FindStringSubmatch(secret); match != nil {
 			s.Add(match[1])
 			if unescaped, err := url.PathUnescape(match[1]); err == nil {
 				s.Add(unescaped)
 			}
 		}
-		for _, match := range assignment.FindAllStringSubmatch(secret, -1) {
+		for _, match := range assignment().FindAllStringSubmatch(secret, -1) {
 			if value := strings.Trim(match[2], `"'`); !saysNothing(value) {
 				s.AddExactly(value)
 			}
@@ -192,7 +193,7 @@ var (
 	// plainWords is a name such as "production", which turns up in an address without being a copy of anything.
 	plainWords = regexp.MustCompile(`^[a-z]{1,14}([-_./][a-z]{1,14}){0,2}$`)
 	// commonplace is such a name, a keyword, a quantity, a version or an image.
-	commonplace = regexp.MustCompile(plainWords.String() + `|^([A-Z][a-z]+)+[A-Z]{0,2}$|^[A-Z]{2,4}$|^([a-z8./-]+[:/])?v?\d[\d./]*[A-Za-z]{0,2}$`)
+	commonplace = lazy.Match(plainWords.String() + `|^([A-Z][a-z]+)+[A-Z]{0,2}$|^[A-Z]{2,4}$|^([a-z8./-]+[:/])?v?\d[\d./]*[A-Za-z]{0,2}$`)
 )
 
 // addParts records what is in a collection. One secret marks a whole manifest or
@@ -203,7 +204,7 @@ func (s *Secrets) addParts(collection any, isDocument bool) {
 		identifies := path.Has("labels", "matchLabels", "selector") || slices.Contains([]string{"apiVersion", "kind", "name", "namespace"}, path.Name())
 		switch {
 		case saysNothing(text):
-		case isDocument && commonplace.MatchString(text) && !path.Has("data", "stringData") && (identifies || s.harmless.fits(path, text)) && !secretPlace(leaf, text):
+		case isDocument && commonplace(text) && !path.Has("data", "stringData") && (identifies || s.harmless.fits(path, text)) && !secretPlace(leaf, text):
 		case plainWords.MatchString(text) && !secretPlace(leaf, text):
 			s.record(text, reach{inWords: true})
 		default:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"driftbot/internal/text/ident"
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds a secret setting in the syntaxes that do not write it as name=value or name: value.
@@ -15,12 +16,12 @@ var syntaxParts = strings.NewReplacer(
 	"TEXT", `\s*(?P<value><!\[CDATA\[(?s:.*?)\]\]>|[^<\s][^<]*?)\s*(?:</|\z)`,
 )
 
-func syntax(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`(?im)` + syntaxParts.Replace(pattern))
+func syntax(pattern string) func() *regexp.Regexp {
+	return lazy.Regexp(`(?im)` + syntaxParts.Replace(pattern))
 }
 
 // settingSyntaxes each have a group called value, and one called name unless their own words say enough.
-var settingSyntaxes = []*regexp.Regexp{
+var settingSyntaxes = []func() *regexp.Regexp{
 	// XML: an element, an element with a name, two attributes in either order, and two elements.
 	syntax(`<NAME(?:\s[^<>]*[^<>/])?>TEXT`),
 	syntax(`\b(?:name|key)=["']NAME["'](?:[^<>]*[^<>/])?>(?:\s*<value>)?TEXT`),
@@ -52,7 +53,7 @@ func maskSettings(text string) string {
 		return text
 	}
 	for _, pattern := range settingSyntaxes {
-		text = maskSetting(pattern, text)
+		text = maskSetting(pattern(), text)
 	}
 	return text
 }

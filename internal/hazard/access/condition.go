@@ -1,13 +1,13 @@
 package access
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/hazard/network"
+	"driftbot/internal/text/lazy"
 )
 
 // impliesAll reports whether every request that meets the strict conditions meets the loose ones.
@@ -66,10 +66,10 @@ func (c Condition) demands() bool { return !c.isNegated() && !c.isOptional() && 
 
 var (
 	// aboutCaller is a key that a stranger cannot choose. A referer, a user agent or TLS keeps nobody out.
-	aboutCaller = regexp.MustCompile(`(?i):(source(arn|account|owner|vpce?|vpcarn|ip|org(id|paths))|vpcsourceip|vpce(account|orgid|orgpaths)|userid|calleraccount` +
+	aboutCaller = lazy.Match(`(?i):(source(arn|account|owner|vpce?|vpcarn|ip|org(id|paths))|vpcsourceip|vpce(account|orgid|orgpaths)|userid|calleraccount` +
 		`|principal(arn|account|org(id|paths)|servicename(slist)?|isawsservice)|dataaccesspoint(arn|account)|accessedviamounttarget|eventsourcetoken)$`)
 	// anyCaller is a value that strangers match too: a lone wildcard, or an ARN in any account or of any bucket.
-	anyCaller = regexp.MustCompile(`^((o-|vpce?-|arn:[^:]*:([^:]*:)?)?\*|arn:[^:]*:[^:]*:[^:]*:\*(:.*)?|arn:[^:]*:s3:::\*|arn:\*)$`)
+	anyCaller = lazy.Match(`^((o-|vpce?-|arn:[^:]*:([^:]*:)?)?\*|arn:[^:]*:[^:]*:[^:]*:\*(:.*)?|arn:[^:]*:s3:::\*|arn:\*)$`)
 )
 
 // limitsCallers reports whether the condition keeps strangers out of a statement for everyone.
@@ -78,20 +78,20 @@ func (c Condition) limitsCallers() bool {
 		if strings.Contains(c.Operator, "IpAddress") {
 			return network.ReadPeer(value).Reach() == network.World
 		}
-		return value == "false" || c.takesWildcards() && anyCaller.MatchString(value)
+		return value == "false" || c.takesWildcards() && anyCaller(value)
 	}
-	return c.demands() && aboutCaller.MatchString(c.Key) && !slices.ContainsFunc(c.Values, admitsAnyone)
+	return c.demands() && aboutCaller(c.Key) && !slices.ContainsFunc(c.Values, admitsAnyone)
 }
 
 // anySubject has a wildcard where the subject of a token names its repository, project or namespace.
-var anySubject = regexp.MustCompile(`^([^:]*:|system:serviceaccount:)?[^:]*\*`)
+var anySubject = lazy.Match(`^([^:]*:|system:serviceaccount:)?[^:]*\*`)
 
 // wildSubjects returns the values that let the tokens of many owners through.
 func (c Condition) wildSubjects() []string {
 	if !c.takesWildcards() {
 		return nil
 	}
-	return pie.Filter(c.Values, anySubject.MatchString)
+	return pie.Filter(c.Values, anySubject)
 }
 
 func valuesOf(conditions []Condition) []string {

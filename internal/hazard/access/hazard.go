@@ -2,11 +2,12 @@ package access
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/text/lazy"
 )
 
 // A Kind is a way in which access goes beyond everyday practice. Each is a high risk, and a later one is graver.
@@ -84,13 +85,13 @@ func (s Statement) trust(own string) Hazard {
 
 var (
 	// sharedIssuer signs tokens for many owners, so only the subject tells them apart.
-	sharedIssuer = regexp.MustCompile(`:oidc-provider/(token\.actions\.githubusercontent\.com$|gitlab\.com|app\.terraform\.io|agent\.buildkite\.com|oidc\.eks\.)`)
-	wholePool    = regexp.MustCompile(`^principalSet://.*Pools/[^/]+/\*$`)
+	sharedIssuer = lazy.Match(`:oidc-provider/(token\.actions\.githubusercontent\.com$|gitlab\.com|app\.terraform\.io|agent\.buildkite\.com|oidc\.eks\.)`)
+	wholePool    = lazy.Match(`^principalSet://.*Pools/[^/]+/\*$`)
 )
 
 // wildSubjects finds federated trust that names no one owner. With no condition on the subject, there is no value to return.
 func (s Statement) wildSubjects() (subjects []string, found bool) {
-	if pools := pie.Filter(s.Principals.Patterns, wholePool.MatchString); len(pools) > 0 {
+	if pools := pie.Filter(s.Principals.Patterns, wholePool); len(pools) > 0 {
 		return pools, true
 	}
 	if !slices.ContainsFunc(s.Principals.Patterns, func(principal string) bool { return strings.Contains(principal, ":oidc-provider/") }) {
@@ -108,7 +109,7 @@ func (s Statement) wildSubjects() (subjects []string, found bool) {
 		}
 		subjects = append(subjects, wild...)
 	}
-	return subjects, len(subjects) > 0 || slices.ContainsFunc(s.Principals.Patterns, sharedIssuer.MatchString)
+	return subjects, len(subjects) > 0 || slices.ContainsFunc(s.Principals.Patterns, sharedIssuer)
 }
 
 // AccountOf returns the AWS account that an ARN or an account ID names, or "".

@@ -3,7 +3,6 @@ package access
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file compares the policies of Vault, Consul and Nomad. In those, only the closest rule for a path counts,
@@ -213,10 +213,10 @@ func coversPath(wide, narrow string) bool {
 
 var (
 	// vaultControls is where writing changes what some token may do, or what is recorded of it.
-	vaultControls = regexp.MustCompile(`^(sys/(polic|auth|audit|raw|plugins|generate-root|rekey|seal)|identity/(entity|group|\*)` +
+	vaultControls = lazy.Match(`^(sys/(polic|auth|audit|raw|plugins|generate-root|rekey|seal)|identity/(entity|group|\*)` +
 		`|auth/(\*|[^/]+/(\*|create|roles?/[^/]*$|users|groups|config|certs)))`)
 	// wholeMount is all that an engine holds. Version 2 of the key-value engine puts a word before the names.
-	wholeMount = regexp.MustCompile(`^[^/]*(/(data|metadata|delete|destroy|creds|\+))*/?\*$`)
+	wholeMount = lazy.Match(`^[^/]*(/(data|metadata|delete|destroy|creds|\+))*/?\*$`)
 )
 
 func (s Statement) onlyUses(capabilities ...string) bool {
@@ -229,9 +229,9 @@ func rateVault(s Statement) Kind {
 	switch {
 	case writes && coversPath(path, "sys/policies/acl/*") && coversPath(path, "sys/auth/*"):
 		return Administrator
-	case slices.Contains(s.Actions.Patterns, "sudo"), writes && vaultControls.MatchString(path):
+	case slices.Contains(s.Actions.Patterns, "sudo"), writes && vaultControls(path):
 		return Escalation
-	case wholeMount.MatchString(path) && !s.onlyUses("list"):
+	case wholeMount(path) && !s.onlyUses("list"):
 		return Wildcard
 	}
 	return 0

@@ -1,25 +1,25 @@
 package access
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift"
+	"driftbot/internal/text/lazy"
 )
 
 // This file judges what is grave only as a change: a denial that goes, and a grant whose scope widens.
 
 // guarding actions turn off or destroy what watches, encrypts or limits an account.
-var guarding = regexp.MustCompile(`(?i)^(cloudtrail|guardduty|securityhub|config|access-analyzer` +
+var guarding = lazy.Match(`(?i)^(cloudtrail|guardduty|securityhub|config|access-analyzer` +
 	`|organizations|account|backup|kms|iam|sso):` +
 	`|PublicAccess|Bucket(Policy|Acl)|FlowLogs|Encryption|^Microsoft\.Authorization/`)
 
 // GraveDenials returns the denials that hold back a wildcard, a way up or a way round a guard, or that bind everyone.
 func (p Policy) GraveDenials() Policy {
-	isGrave := func(action string) bool { return strings.Contains(action, "*") || guarding.MatchString(action) }
+	isGrave := func(action string) bool { return strings.Contains(action, "*") || guarding(action) }
 	return pie.Filter(p.Denying(), func(s Statement) bool {
 		bindsAll := s.Principals.Except || slices.ContainsFunc(s.Principals.Patterns, IsEveryone)
 		return bindsAll || s.Actions.Except || slices.ContainsFunc(s.Actions.Patterns, isGrave) || len(s.raisingActions()) > 0
@@ -63,7 +63,7 @@ func (s Statement) subjects() []string {
 }
 
 // onlyLooks is an action that lists or describes, and reads no content.
-var onlyLooks = regexp.MustCompile(`(?i):(List|Describe)`)
+var onlyLooks = lazy.Match(`(?i):(List|Describe)`)
 
 // Outgrowing returns the hazards of gained statements that an earlier policy had for named subjects or resources only.
 func (p Policy) Outgrowing(earlier Policy) []Hazard {
@@ -82,7 +82,7 @@ func (p Policy) Outgrowing(earlier Policy) []Hazard {
 			hazards = append(hazards, Hazard{Kind: WildcardSubject, Values: loose, Statement: s})
 		}
 		spread := pie.Filter(s.Actions.Patterns, func(action string) bool {
-			return s.isEverywhere() && len(s.Principals.Patterns) == 0 && !onlyLooks.MatchString(action) && earlier.confines(action)
+			return s.isEverywhere() && len(s.Principals.Patterns) == 0 && !onlyLooks(action) && earlier.confines(action)
 		})
 		if len(spread) > 0 {
 			hazards = append(hazards, Hazard{Kind: Wildcard, Values: spread, Statement: s})

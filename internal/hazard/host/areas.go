@@ -77,20 +77,20 @@ func (a Area) HasCommand(command string) bool { return a.commands().MatchString(
 const nothing = `\b\B`
 
 var (
-	restart  = regexp.MustCompile(`\b(restart(ed)?|stop(ped)?)\b`)
-	reboot   = regexp.MustCompile(`(^|[\s/;&|])(reboot|shutdown -r|kexec)($|[\s;"'])`)
-	format   = regexp.MustCompile(`(^|[\s/;&|])(mkfs(\.\w+)?|mkswap|wipefs|sgdisk|parted|[pvl][vg](create|remove)|zpool (create|destroy)|cryptsetup luksFormat)\s`)
-	dataPath = regexp.MustCompile(`/(var/lib|srv|home|data|mnt)(/|$)`)
+	restart  = lazy.Match(`\b(restart(ed)?|stop(ped)?)\b`)
+	reboot   = lazy.Match(`(^|[\s/;&|])(reboot|shutdown -r|kexec)($|[\s;"'])`)
+	format   = lazy.Match(`(^|[\s/;&|])(mkfs(\.\w+)?|mkswap|wipefs|sgdisk|parted|[pvl][vg](create|remove)|zpool (create|destroy)|cryptsetup luksFormat)\s`)
+	dataPath = lazy.Match(`/(var/lib|srv|home|data|mnt)(/|$)`)
 )
 
 // Interrupts reports whether a command line, a state or a name says to restart or stop a service.
-func Interrupts(text string) bool { return restart.MatchString(text) }
+func Interrupts(text string) bool { return restart(text) }
 
 // Reboots reports whether the command line reboots the host.
-func Reboots(command string) bool { return reboot.MatchString(command) }
+func Reboots(command string) bool { return reboot(command) }
 
 // Formats reports whether the command line partitions or formats storage.
-func Formats(command string) bool { return format.MatchString(command) }
+func Formats(command string) bool { return format(command) }
 
 // HoldsData reports whether the folder is where data is usually kept.
-func HoldsData(folder string) bool { return dataPath.MatchString(folder) }
+func HoldsData(folder string) bool { return dataPath(folder) }

@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -84,13 +83,13 @@ func settingsThatDiffer(s Step) []string {
 	for _, line := range slices.Concat(drift.Without(to, from), drift.Without(from, to)) {
 		line = strings.TrimSpace(line)
 		if line != "" && line[0] != '#' && line[0] != ';' {
-			names = append(names, wordStart.ReplaceAllString(settingName.FindString(line), "$1 $2"))
+			names = append(names, wordStart().ReplaceAllString(settingName().FindString(line), "$1 $2"))
 		}
 	}
 	return names
 }
 
 var (
-	settingName = regexp.MustCompile(`^[^=:]*[=:]|^\S+`)
-	wordStart   = regexp.MustCompile(`([a-z])([A-Z])`)
+	settingName = lazy.Regexp(`^[^=:]*[=:]|^\S+`)
+	wordStart   = lazy.Regexp(`([a-z])([A-Z])`)
 )

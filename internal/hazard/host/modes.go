@@ -1,9 +1,10 @@
 package host
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"driftbot/internal/text/lazy"
 )
 
 const (
@@ -31,7 +32,7 @@ func ModeWorldWritable(mode string) bool {
 	return bits&othersWrite != 0 && bits&sticky == 0
 }
 
-var modeClause = regexp.MustCompile(`^([ugoa]*)([-+=])([rwxXst]*)$`)
+var modeClause = lazy.Regexp(`^([ugoa]*)([-+=])([rwxXst]*)$`)
 
 // modeBits reads a mode. A symbolic one is applied to base.
 func modeBits(mode string, base uint64) (bits uint64, valid bool) {
@@ -45,7 +46,7 @@ func modeBits(mode string, base uint64) (bits uint64, valid bool) {
 		return total
 	}
 	for clause := range strings.SplitSeq(mode, ",") {
-		match := modeClause.FindStringSubmatch(strings.TrimSpace(clause))
+		match := modeClause().FindStringSubmatch(strings.TrimSpace(clause))
 		if match == nil {
 			return 0, false
 		}

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/elliotchance/pie/v2"
@@ -76,14 +75,14 @@ func sshLapses(safeguards []safeguard, counts func(lapse) bool) func(Step) []lap
 
 func isRootLogin(l lapse) bool { return l.name == "PermitRootLogin" && l.value == "yes" }
 
-var publicKey = regexp.MustCompile(`(?m)^[^#\n]*?\b(?:ssh|ecdsa|sk)-\S+[ \t]+(\S+)`)
+var publicKey = lazy.Regexp(`(?m)^[^#\n]*?\b(?:ssh|ecdsa|sk)-\S+[ \t]+(\S+)`)
 
 func authorizesKey(s Step) bool {
 	if s.Kind == Key {
 		return s.From.Absent && !s.To.Absent
 	}
 	keys := func(text string) []string {
-		return pie.Map(publicKey.FindAllStringSubmatch(text, -1), func(match []string) string { return match[1] })
+		return pie.Map(publicKey().FindAllStringSubmatch(text, -1), func(match []string) string { return match[1] })
 	}
 	return s.To.Text != "" && listsKeys(s.Name) && len(drift.Without(keys(s.To.Text), keys(s.From.Text))) > 0
 }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,8 +20,8 @@ const anyCommand = "ALL"
 
 var (
 	isSudoers = lazy.Match(sudoersFiles)
-	runAs     = regexp.MustCompile(`\([^)]*\)`)
-	sudoTags  = regexp.MustCompile(`^(\s*[A-Z_]+\s*:)*`)
+	runAs     = lazy.Regexp(`\([^)]*\)`)
+	sudoTags  = lazy.Regexp(`^(\s*[A-Z_]+\s*:)*`)
 )
 
 // grantsGained lists what the step allows that was not allowed before.
@@ -63,8 +62,8 @@ func sudoGrants(who, rule string) []grant {
 	_, commands, _ := strings.Cut(rule, "=")
 	var grants []grant
 	noPassword := false
-	for command := range strings.SplitSeq(runAs.ReplaceAllString(commands, ""), ",") {
-		tags := sudoTags.FindString(command)
+	for command := range strings.SplitSeq(runAs().ReplaceAllString(commands, ""), ",") {
+		tags := sudoTags().FindString(command)
 		if strings.Contains(tags, "PASSWD") {
 			noPassword = strings.Contains(tags, "NOPASSWD")
 		}

@@ -2,20 +2,21 @@ package host
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"driftbot/internal/text/lazy"
 )
 
 var (
 	// packageVersion has the epoch, the version and the release, which starts after the last hyphen.
-	packageVersion = regexp.MustCompile(`^(?:(\d+):)?v?(\d[\w.+~^-]*?)(?:-([\w.+~^]*))?$`)
-	versionPart    = regexp.MustCompile(`\d+|[A-Za-z]+|~`)
+	packageVersion = lazy.Regexp(`^(?:(\d+):)?v?(\d[\w.+~^-]*?)(?:-([\w.+~^]*))?$`)
+	versionPart    = lazy.Regexp(`\d+|[A-Za-z]+|~`)
 )
 
 // IsOlder reports whether both are package versions and a is the lower, as dpkg and rpm order them.
 // A version that leaves out the release, as 1.2 does of 1.2-3, is not lower.
 func IsOlder(a, b string) bool {
-	x, y := packageVersion.FindStringSubmatch(a), packageVersion.FindStringSubmatch(b)
+	x, y := packageVersion().FindStringSubmatch(a), packageVersion().FindStringSubmatch(b)
 	if x == nil || y == nil {
 		return false
 	}
@@ -39,7 +40,7 @@ func compareParts(a, b string) int {
 		}
 		return 3 + len(strings.TrimLeft(part, "0"))
 	}
-	x, y := append(versionPart.FindAllString(a, -1), ""), append(versionPart.FindAllString(b, -1), "")
+	x, y := append(versionPart().FindAllString(a, -1), ""), append(versionPart().FindAllString(b, -1), "")
 	for i := range min(len(x), len(y)) {
 		if order := cmp.Or(rank(x[i])-rank(y[i]), strings.Compare(strings.TrimLeft(x[i], "0"), strings.TrimLeft(y[i], "0"))); order != 0 {
 			return order

@@ -5,23 +5,23 @@
 package kubernetes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/network"
+	"driftbot/internal/text/lazy"
 )
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+var wordStart = lazy.Regexp(`([a-z])([A-Z])`)
 
 // TypeOfKind returns the type that rules know a kind of object by, such as kubernetes_stateful_set.
 func TypeOfKind(kind string) string {
-	return "kubernetes_" + strings.ToLower(wordStart.ReplaceAllString(kind, "${1}_$2"))
+	return "kubernetes_" + strings.ToLower(wordStart().ReplaceAllString(kind, "${1}_$2"))
 }
 
-var sourceRanges = regexp.MustCompile(`(?i)load[_-]?balancer[_-]?source[_-]?ranges$`)
+var sourceRanges = lazy.Match(`(?i)load[_-]?balancer[_-]?source[_-]?ranges$`)
 
 // IsPrivateService reports whether a Service asks for an internal load balancer, or limits who may reach it.
 func IsPrivateService(service any) bool {
@@ -31,7 +31,7 @@ func IsPrivateService(service any) bool {
 		text := strings.ToLower(diff.Text(scalar))
 		switch {
 		case text == "":
-		case sourceRanges.MatchString(path.Name()):
+		case sourceRanges(path.Name()):
 			ranges = append(ranges, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
 		case path.Has("annotations"):
 			isInternal = isInternal || text == "internal" || strings.HasSuffix(path.Name(), "internal") && text != "false"
@@ -57,11 +57,11 @@ func LosesLabel(leaf diff.Leaf) bool {
 }
 
 // restartMark is an annotation that kubectl, a console or a reloader puts on a pod's template, only so that it differs.
-var restartMark = regexp.MustCompile(`^([a-z.-]+/restartedAt|cattle\.io/timestamp|reloader\.stakater\.com/last-reloaded-from)$`)
+var restartMark = lazy.Match(`^([a-z.-]+/restartedAt|cattle\.io/timestamp|reloader\.stakater\.com/last-reloaded-from)$`)
 
 // MarksRestart picks out the trace that a restart leaves in a workload.
 func MarksRestart(leaf diff.Leaf) bool {
-	return leaf.Path.Has("template") && leaf.Path.Has("annotations") && restartMark.MatchString(leaf.Path.Name())
+	return leaf.Path.Has("template") && leaf.Path.Has("annotations") && restartMark(leaf.Path.Name())
 }
 
 // AdmitsAll reports whether a NetworkPolicy has a rule for incoming traffic that names no source and no port.

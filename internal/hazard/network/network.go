@@ -5,12 +5,12 @@
 package network
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // IsEverywhere reports whether the value is the network that holds every address.
@@ -18,8 +18,8 @@ func IsEverywhere(value any) bool { return value == "0.0.0.0/0" || value == "::/
 
 var (
 	// aboutSource is an attribute that says who may connect, and notInbound one, or a type, where a network is a destination.
-	aboutSource = regexp.MustCompile(`(?i)cidr|source|src_|ingress|inbound|ip_?(ranges?|rules?|address|prefix|restriction)|authorized|allow|whitelist`)
-	notInbound  = regexp.MustCompile(`(?i)egress|dest(ination|_)|route|deny|except|exclude|outbound|target_network|traffic_selector`)
+	aboutSource = lazy.Match(`(?i)cidr|source|src_|ingress|inbound|ip_?(ranges?|rules?|address|prefix|restriction)|authorized|allow|whitelist`)
+	notInbound  = lazy.Match(`(?i)egress|dest(ination|_)|route|deny|except|exclude|outbound|target_network|traffic_selector`)
 )
 
 // Value is one side of an attribute, with what stands around it.
@@ -40,7 +40,7 @@ func (v Value) IsWorldSource() bool {
 		return false
 	}
 	names := strings.Join(v.Path.Names(), " ")
-	isSource := aboutSource.MatchString(names) && !notInbound.MatchString(v.Type+" "+names)
+	isSource := aboutSource(names) && !notInbound(v.Type+" "+names)
 	return isSource && allowsInbound(v.Rule) && allowsInbound(v.Resource)
 }
 

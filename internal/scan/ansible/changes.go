@@ -11,6 +11,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/ansible/rules"
+	"driftbot/internal/text/lazy"
 )
 
 // This file reads what a module says about its change. Modules share no format beyond before and after.
@@ -110,13 +111,13 @@ func attributesOf(side any) map[string]any {
 	return attributes
 }
 
-var secretFile = regexp.MustCompile(`(?i)(\.(key|pem|p12|pfx|jks|keytab)|[/.]env|/g?shadow|/id_[a-z0-9]+|_key|\.netrc|\.pgpass|\.my\.cnf|/kubeconfig|\.kube/config)$` +
+var secretFile = lazy.Match(`(?i)(\.(key|pem|p12|pfx|jks|keytab)|[/.]env|/g?shadow|/id_[a-z0-9]+|_key|\.netrc|\.pgpass|\.my\.cnf|/kubeconfig|\.kube/config)$` +
 	`|(passw|secret|token|credential)[^/]*$|/(secrets?|private)/[^/]+$`)
 
 // writesSecret reports whether the file's name, or where its text comes from, says that it holds a secret.
 func (r *taskResult) writesSecret() bool {
 	file, _ := object(r.task.module(), r.Args)
-	return secretFile.MatchString(file) || r.hidesItems() || mayYieldSecret(r.task.Inputs)
+	return secretFile(file) || r.hidesItems() || mayYieldSecret(r.task.Inputs)
 }
 
 // wantedState describes the change of a module that gives no diff, such as service.

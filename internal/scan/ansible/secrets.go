@@ -15,6 +15,7 @@ import (
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/proc"
+	"driftbot/internal/text/lazy"
 )
 
 // typed matches the extra variables that are passed as a flag or a number, since the text "false" is true in a condition.
@@ -59,19 +60,19 @@ func learnSecret(secrets *redact.Secrets, value any) {
 }
 
 // describesSecret ends the name of something that is about a secret, as secret_owner is.
-var describesSecret = regexp.MustCompile(`(?i)(^|_)(name|user|username|login|owner|group|mode|state|path|dir|file|dest|src|host|port|format|method|description)$|^update_password$`)
+var describesSecret = lazy.Match(`(?i)(^|_)(name|user|username|login|owner|group|mode|state|path|dir|file|dest|src|host|port|format|method|description)$|^update_password$`)
 
 // learnVariable records a variable or an argument that is secret by its name alone.
 func learnVariable(secrets *redact.Secrets, v variable) {
 	const shortest = 6 // below this, a word like "none" or "auto" is likelier than a password
 	if len(v.Value) >= shortest && !strings.HasPrefix(v.Value, "/") && !strings.Contains(v.Value, "{{") &&
-		slices.ContainsFunc(v.Names, redact.SecretName) && !describesSecret.MatchString(v.Names[len(v.Names)-1]) {
+		slices.ContainsFunc(v.Names, redact.SecretName) && !describesSecret(v.Names[len(v.Names)-1]) {
 		secrets.Add(v.Value)
 	}
 }
 
 // alias matches a template that only passes on another variable.
-var alias = regexp.MustCompile(`^\{\{\s*([\w.]+)\s*(\|\s*(default|d|mandatory|trim|string|quote|b64[a-z]+|password_hash)\b.*)?\}\}$`)
+var alias = lazy.Regexp(`^\{\{\s*([\w.]+)\s*(\|\s*(default|d|mandatory|trim|string|quote|b64[a-z]+|password_hash)\b.*)?\}\}$`)
 
 // learnIndirectSecrets records what a variable with a secret's name takes from another variable or from a lookup.
 func (run *recording) learnIndirectSecrets(secrets *redact.Secrets) {
@@ -111,7 +112,7 @@ func (v variables) follow(name string, visited map[string]bool) []string {
 	var values []string
 	for value := range v[name] {
 		values = append(values, value)
-		if match := alias.FindStringSubmatch(value); match != nil {
+		if match := alias().FindStringSubmatch(value); match != nil {
 			values = append(values, v.follow(match[1], visited)...)
 		}
 	}
@@ -148,5 +149,5 @@ func mayYieldSecret(template string) bool {
 		}
 	}
 	names := identifier.FindAllString(expressionsIn(template), -1)
-	return slices.ContainsFunc(names, func(name string) bool { return redact.SecretName(name) && !describesSecret.MatchString(name) })
+	return slices.ContainsFunc(names, func(name string) bool { return redact.SecretName(name) && !describesSecret(name) })
 }

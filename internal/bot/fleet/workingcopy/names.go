@@ -4,11 +4,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/system/paths"
+	"driftbot/internal/text/lazy"
 )
 
 // This file tells a new file that the code reads from one that an apply or a pipeline has left.
@@ -22,15 +22,15 @@ type names struct {
 }
 
 var (
-	word       = regexp.MustCompile(`[\w.-]+`)
-	blockStart = regexp.MustCompile(`^(\w+)\b.*\{`)
+	word       = lazy.Regexp(`[\w.-]+`)
+	blockStart = lazy.Regexp(`^(\w+)\b.*\{`)
 	// writing matches the lines of a resource that say where it puts something.
-	writing     = regexp.MustCompile(`\b(filename|command)\s*=|[^=-]>`)
-	archiving   = regexp.MustCompile(`\boutput_path\s*=`)
-	reading     = regexp.MustCompile(`\b(file\w*|templatefile)\(`)
-	readsByName = regexp.MustCompile(`\b(file(exists|md5|sha\d+|base64\w*)?|templatefile)\(\s*"(\$\{path\.\w+\})?[^"$]*"`)
+	writing     = lazy.Match(`\b(filename|command)\s*=|[^=-]>`)
+	archiving   = lazy.Match(`\boutput_path\s*=`)
+	reading     = lazy.Regexp(`\b(file\w*|templatefile)\(`)
+	readsByName = lazy.Regexp(`\b(file(exists|md5|sha\d+|base64\w*)?|templatefile)\(\s*"(\$\{path\.\w+\})?[^"$]*"`)
 	// leftOver matches what lies beside a playbook or a manifest, and is read only if something names it.
-	leftOver = regexp.MustCompile(`\.(json|txt|out|md|html|xml)$`)
+	leftOver = lazy.Match(`\.(json|txt|out|md|html|xml)$`)
 )
 
 // namesIn reads the configuration, and the committed files that lie directly in the target's folders.
@@ -43,7 +43,7 @@ func (f Files) namesIn(target Target) names {
 			file := path.Join(folder, entry.Name())
 			switch {
 			case !entry.Type().IsRegular(), isNeverCode(file), slices.Contains(f.added, file):
-			case stackCode.MatchString(file), entry.Name() == "terragrunt.hcl":
+			case stackCode(file), entry.Name() == "terragrunt.hcl":
 				n.addStackCode(f.text(file))
 			default:
 				n.add(n.others, f.text(file))
@@ -54,7 +54,7 @@ func (f Files) namesIn(target Target) names {
 }
 
 func (names) add(set map[string]bool, text string) {
-	for _, name := range word.FindAllString(text, -1) {
+	for _, name := range word().FindAllString(text, -1) {
 		set[name] = true
 	}
 }
@@ -62,12 +62,12 @@ func (names) add(set map[string]bool, text string) {
 func (n *names) addStackCode(text string) {
 	block := ""
 	for line := range strings.Lines(text) {
-		if start := blockStart.FindStringSubmatch(line); start != nil {
+		if start := blockStart().FindStringSubmatch(line); start != nil {
 			block = start[1]
 		}
-		reads := len(reading.FindAllString(line, -1))
-		n.computes = n.computes || reads > len(readsByName.FindAllString(line, -1))
-		if reads == 0 && (block == "resource" && writing.MatchString(line) || archiving.MatchString(line)) {
+		reads := len(reading().FindAllString(line, -1))
+		n.computes = n.computes || reads > len(readsByName().FindAllString(line, -1))
+		if reads == 0 && (block == "resource" && writing(line) || archiving(line)) {
 			n.add(n.written, line)
 		} else {
 			n.add(n.others, line)
@@ -80,7 +80,7 @@ func (n names) mayLoad(file string, target Target) bool {
 	parts := partsBelow(file, target.Folders)
 	isBeside := slices.Contains(target.Folders, path.Dir(file))
 	switch {
-	case target.IsStack && isBeside && stackCode.MatchString(file):
+	case target.IsStack && isBeside && stackCode(file):
 		return true
 	case target.IsStack && isAmong(parts, n.written):
 		return false
@@ -89,14 +89,14 @@ func (n names) mayLoad(file string, target Target) bool {
 	case !target.Reads(file):
 		return false
 	case !target.IsStack:
-		return !isBeside || !leftOver.MatchString(file)
+		return !isBeside || !leftOver(file)
 	}
-	return stackSettings.MatchString(file) || n.computes || !paths.InsideAny(file, target.Folders)
+	return stackSettings(file) || n.computes || !paths.InsideAny(file, target.Folders)
 }
 
 // onlyWrites reports whether a committed file is one that the stack's apply rewrites, and that its code does not read.
 func (n names) onlyWrites(file string, target Target) bool {
-	if !target.IsStack || stackCode.MatchString(file) || stackSettings.MatchString(file) || n.computes {
+	if !target.IsStack || stackCode(file) || stackSettings(file) || n.computes {
 		return false
 	}
 	parts := partsBelow(file, target.Folders)

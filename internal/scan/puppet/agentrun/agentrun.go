@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/puppet/catalog"
 	"driftbot/internal/scan/puppet/rubydata"
+	"driftbot/internal/text/lazy"
 )
 
 // ErrNotReport means that the text is something else.
@@ -165,11 +165,11 @@ func (r report) run() Run {
 	return run
 }
 
-var endsInCommit = regexp.MustCompile(`\b[0-9a-f]{7,64}$`)
+var endsInCommit = lazy.Regexp(`\b[0-9a-f]{7,64}$`)
 
 // code takes only a commit from configuration_version. By default that is the compile's time, and a script often adds the server's name.
 func (r report) code() string {
-	commit := endsInCommit.FindString(diff.Text(r.Configuration))
+	commit := endsInCommit().FindString(diff.Text(r.Configuration))
 	if !strings.ContainsAny(commit, "abcdef") {
 		commit = ""
 	}

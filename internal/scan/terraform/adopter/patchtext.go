@@ -13,6 +13,7 @@ import (
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/edit"
+	"driftbot/internal/text/lazy"
 )
 
 // This file makes an adoption's patch, and decides what of the code its diff may show.
@@ -66,7 +67,7 @@ func (a *adopter) judge(proposals []engine.Proposal) edit.Judge {
 		case text == "", !isPlain:
 			return text == ""
 		case name == edit.Comment:
-			return plainComment.MatchString(text) && !aboutSecrets.MatchString(text)
+			return plainComment(text) && !aboutSecrets.MatchString(text)
 		case name == edit.Key, name == "source" && (code.Call{Source: text}).IsLocal(), onlyMarks.MatchString(text):
 			return true
 		case slices.Contains(shown, text):
@@ -80,7 +81,7 @@ func (a *adopter) judge(proposals []engine.Proposal) edit.Judge {
 
 var (
 	// plainComment has only short words, small numbers and tickets. People write old passwords into comments too.
-	plainComment = regexp.MustCompile(`^(?:(?:^|[\s#/*.,;:()'!?_-]+)(?:[A-Za-z][a-z]{0,13}|[A-Z]{2,8}|\d{1,5}))*[\s#/*.,;:()'!?=-]*$`)
+	plainComment = lazy.Match(`^(?:(?:^|[\s#/*.,;:()'!?_-]+)(?:[A-Za-z][a-z]{0,13}|[A-Z]{2,8}|\d{1,5}))*[\s#/*.,;:()'!?=-]*$`)
 	aboutSecrets = regexp.MustCompile(`(?i)pass|\bpw|\bpin\b|login|secret|token|key|cred|auth`)
 	onlyMarks    = regexp.MustCompile(`^[$%{]+$`)
 	smallNumber  = regexp.MustCompile(`^\d{1,3}$`)
@@ -97,8 +98,8 @@ func isMadeOf(text string, shown []string) bool {
 	for _, value := range slices.SortedFunc(slices.Values(shown), func(a, b string) int { return len(b) - len(a) }) {
 		text = strings.ReplaceAll(text, value, "")
 	}
-	return joints.MatchString(text)
+	return joints(text)
 }
 
 // joints is what is left of an import's ID, or of a line of a document, without its values.
-var joints = regexp.MustCompile(`^(?:"?[\w.:/-]+"?\s*:\s|ingress|egress|all|self|true|false|[\s_:/,"{}\[\]-])*$`)
+var joints = lazy.Match(`^(?:"?[\w.:/-]+"?\s*:\s|ingress|egress|all|self|true|false|[\s_:/,"{}\[\]-])*$`)

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/system/paths"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -18,17 +18,17 @@ import (
 
 var (
 	// harmlessFlag matches those that change neither what is compared nor with what.
-	harmlessFlag = regexp.MustCompile(`^--?((terragrunt-)?(no-color|non-interactive|log-\S+|(tf-)?forward-\S+|no-auto-init)|backend=true|` +
+	harmlessFlag = lazy.Match(`^--?((terragrunt-)?(no-color|non-interactive|log-\S+|(tf-)?forward-\S+|no-auto-init)|backend=true|` +
 		`(input|lock|refresh|compact-warnings|concise|detailed-exitcode|json|reconfigure|upgrade|get|force-copy|migrate-state|lockfile)(=\S*)?|)$`)
-	valueFlag = regexp.MustCompile(`(?s)^--?(var-file|backend-config|var|out|lock-timeout|parallelism)(=.*)?$`)
+	valueFlag = lazy.Regexp(`(?s)^--?(var-file|backend-config|var|out|lock-timeout|parallelism)(=.*)?$`)
 )
 
 func (w *workflow) takeArguments(step string, own []string, env map[string]string) error {
 	inherited, err := w.newShell().split(env["TF_CLI_ARGS"] + " " + env["TF_CLI_ARGS_"+step])
 	for words := slices.Concat(inherited, own); err == nil && len(words) > 0; words = words[1:] {
-		flag := valueFlag.FindStringSubmatch(words[0])
+		flag := valueFlag().FindStringSubmatch(words[0])
 		switch {
-		case harmlessFlag.MatchString(words[0]):
+		case harmlessFlag(words[0]):
 		case flag == nil || flag[2] == "" && len(words) == 1:
 			name, _, _ := strings.Cut(words[0], "=") // the value may be a credential
 			if !strings.HasPrefix(name, "-") {
@@ -71,7 +71,7 @@ func (w *workflow) setVariable(step, setting string) error {
 	return nil
 }
 
-var automaticFile = regexp.MustCompile(`^(terraform|[^/]*\.auto)\.tfvars(\.json)?$`)
+var automaticFile = lazy.Match(`^(terraform|[^/]*\.auto)\.tfvars(\.json)?$`)
 
 // copyVariables follows a copy to a file that the tool reads by itself. Naming the source is the same only if the copy would be read last.
 func (w *workflow) copyVariables(from, to string) bool {
@@ -79,10 +79,10 @@ func (w *workflow) copyVariables(from, to string) bool {
 	entries, _ := os.ReadDir(w.dir)
 	outranks := func(entry os.DirEntry) bool {
 		name := entry.Name()
-		return name == to || automaticFile.MatchString(name) && strings.Contains(name, ".auto.") && (name > to || !strings.Contains(to, ".auto."))
+		return name == to || automaticFile(name) && strings.Contains(name, ".auto.") && (name > to || !strings.Contains(to, ".auto."))
 	}
 	isSameFormat := strings.HasSuffix(from, ".json") == strings.HasSuffix(to, ".json")
-	isReadLast := automaticFile.MatchString(to) && len(w.settings.VarFiles) == 0 && !slices.ContainsFunc(entries, outranks)
+	isReadLast := automaticFile(to) && len(w.settings.VarFiles) == 0 && !slices.ContainsFunc(entries, outranks)
 	if !isReadLast || !isSameFormat || !paths.Exists(filepath.Join(w.dir, from)) {
 		return false
 	}

@@ -27,6 +27,7 @@ import (
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/lazy"
 )
 
 const fileName = "atlantis.yaml"
@@ -84,12 +85,12 @@ func Read(search engine.Search, folders []string) (byDir map[string][]engine.Hin
 	return byDir, missing, nil
 }
 
-var listedDir = regexp.MustCompile(`\bdir:\s*["']?([^\s"',}]+)`)
+var listedDir = lazy.Regexp(`\bdir:\s*["']?([^\s"',}]+)`)
 
 // seemListed gives a doubt to each folder that a broken file seems to list, so that none is planned without its settings.
 func seemListed(text, root string, folders []string) map[string][]engine.Hint {
 	byDir := map[string][]engine.Hint{}
-	for _, match := range listedDir.FindAllStringSubmatch(text, -1) {
+	for _, match := range listedDir().FindAllStringSubmatch(text, -1) {
 		if dir := filepath.Join(root, match[1]); slices.Contains(folders, dir) {
 			byDir[dir] = []engine.Hint{{Origin: engine.Origin{Source: fileName, Doubt: fileName + " cannot be read"}}}
 		}

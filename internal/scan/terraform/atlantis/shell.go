@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"driftbot/internal/system/paths"
+	"driftbot/internal/text/lazy"
 )
 
 // This file reads the shell commands of a workflow. Only those that are listed here pass.
@@ -65,7 +66,7 @@ func (s *shell) statements(statements []*syntax.Stmt) error {
 func (s *shell) statement(statement *syntax.Stmt) error {
 	if s.planned { // the rest can only report on the plan
 		var text strings.Builder
-		if syntax.NewPrinter().Print(&text, statement) != nil || plansAgain.MatchString(text.String()) {
+		if syntax.NewPrinter().Print(&text, statement) != nil || plansAgain(text.String()) {
 			return errPlansTwice
 		}
 		return nil
@@ -98,11 +99,11 @@ func (s *shell) substitutions(statement *syntax.Stmt) (err error) {
 	return err
 }
 
-var scratchFile = regexp.MustCompile(`^(/dev/(null|stdout|stderr)|\d|` + planFile + `\S*)$`)
+var scratchFile = lazy.Match(`^(/dev/(null|stdout|stderr)|\d|` + planFile + `\S*)$`)
 
 func (s *shell) writesFile(redirect *syntax.Redirect) bool {
 	words, err := s.expand(redirect.Word)
-	return redirect.Op != syntax.RdrIn && (err != nil || len(words) != 1 || !scratchFile.MatchString(words[0]))
+	return redirect.Op != syntax.RdrIn && (err != nil || len(words) != 1 || !scratchFile(words[0]))
 }
 
 func (s *shell) command(command syntax.Command) error {
@@ -155,14 +156,14 @@ func (s *shell) decide(condition []*syntax.Stmt) (holds, isKnown bool) {
 		return false, false
 	}
 	words, _ := s.expand(call.Args...)
-	match := fileTest.FindStringSubmatch(strings.Join(words, " "))
+	match := fileTest().FindStringSubmatch(strings.Join(words, " "))
 	if match == nil || len(s.settings.VarFiles) > 0 { // a copy may have made it
 		return false, false
 	}
 	return paths.Exists(filepath.Join(s.dir, match[1])) != condition[0].Negated, true
 }
 
-var fileTest = regexp.MustCompile(`^(?:\[|test) -[ef] ((?:\./)?\w[\w./-]*)(?: ])?$`)
+var fileTest = lazy.Regexp(`^(?:\[|test) -[ef] ((?:\./)?\w[\w./-]*)(?: ])?$`)
 
 // isTest reports whether the statement may fail in a workflow that goes on.
 func isTest(statement *syntax.Stmt) bool {
@@ -196,13 +197,13 @@ func (s *shell) assign(into map[string]string, assignments []*syntax.Assign) err
 
 var (
 	// onlyReports matches the programs that change no file and no setting, unless one of the changingFlags says so.
-	onlyReports = regexp.MustCompile(`^(:|\[|cat|checkov|conftest|cut|date|echo|exit|false|grep|head|id|infracost|jq|ls|printenv|` +
+	onlyReports = lazy.Match(`^(:|\[|cat|checkov|conftest|cut|date|echo|exit|false|grep|head|id|infracost|jq|ls|printenv|` +
 		`printf|pwd|sleep|tail|terrascan|test|tflint|tfmask|tfsec|tr|trivy|true|uname|wc|which|whoami|basename|dirname)$`)
-	changingFlags = regexp.MustCompile(`^(--fix|-v)$`)
+	changingFlags = lazy.Match(`^(--fix|-v)$`)
 	shellOption   = regexp.MustCompile(`^([-+][euxvo]+|pipefail)$`)
 	toolsOwnFile  = regexp.MustCompile(`^(-[rRf]+|(\./)?\.(terraform|terragrunt-cache)(/[\w*][\w*./-]*|/)?|` + planFile + `\S*)$`)
 	substitution  = regexp.MustCompile(`^s/[^/]*/[^/]*/g?$`)
-	toolName      = regexp.MustCompile(`^(terraform|tofu|terragrunt)[-_]?v?[\d.]*$`)
+	toolName      = lazy.Match(`^(terraform|tofu|terragrunt)[-_]?v?[\d.]*$`)
 )
 
 func (s *shell) call(call *syntax.CallExpr) error {
@@ -215,16 +216,16 @@ func (s *shell) call(call *syntax.CallExpr) error {
 		isOther := func(word string) bool { return !pattern.MatchString(word) || strings.Contains(word, "..") }
 		return err == nil && !slices.ContainsFunc(arguments, isOther)
 	}
-	changes := func(word *syntax.Word) bool { return changingFlags.MatchString(word.Lit()) && program != "grep" }
+	changes := func(word *syntax.Word) bool { return changingFlags(word.Lit()) && program != "grep" }
 	switch {
-	case onlyReports.MatchString(program) && !slices.ContainsFunc(call.Args, changes):
+	case onlyReports(program) && !slices.ContainsFunc(call.Args, changes):
 	case program == "set" && all(shellOption), program == "rm" && all(toolsOwnFile):
 	case program == "sed" && len(arguments) == 1 && all(substitution):
 	case program == "env" && len(call.Args) == 1, program == "cd" && err == nil && len(arguments) == 1 && path.Clean(arguments[0]) == ".":
 	case program == "cp" && err == nil && len(arguments) == 2 && !s.unsure && s.copyVariables(arguments[0], arguments[1]):
 	case program == unknownValue:
 		return errSyntax
-	case !toolName.MatchString(path.Base(program)) || strings.Contains(program, "/") && !path.IsAbs(program):
+	case !toolName(path.Base(program)) || strings.Contains(program, "/") && !path.IsAbs(program):
 		return fmt.Errorf("runs %s", program)
 	case err != nil:
 		return err
@@ -242,7 +243,7 @@ func (s *shell) call(call *syntax.CallExpr) error {
 func (s *shell) assignLocally(assignments []*syntax.Assign) error {
 	for _, assignment := range assignments {
 		into := s.local
-		if _, isExported := s.exported[assignment.Name.Value]; isExported || choosesPrograms.MatchString(assignment.Name.Value) {
+		if _, isExported := s.exported[assignment.Name.Value]; isExported || choosesPrograms(assignment.Name.Value) {
 			into = s.exported
 		}
 		if err := s.assign(into, []*syntax.Assign{assignment}); err != nil {
@@ -255,17 +256,17 @@ func (s *shell) assignLocally(assignments []*syntax.Assign) error {
 	return nil
 }
 
-var onlyLooks = regexp.MustCompile(`^(-?-?version|-v|fmt|validate|show|get|output|hclfmt|workspace (list|show))( |$)`)
+var onlyLooks = lazy.Match(`^(-?-?version|-v|fmt|validate|show|get|output|hclfmt|workspace (list|show))( |$)`)
 
 func (s *shell) tool(program string, arguments []string, env map[string]string) error {
-	arguments = slices.DeleteFunc(arguments, func(word string) bool { return word == "-chdir=." || harmlessFlag.MatchString(word) })
+	arguments = slices.DeleteFunc(arguments, func(word string) bool { return word == "-chdir=." || harmlessFlag(word) })
 	if strings.Contains(program, "terragrunt") && len(arguments) > 0 && arguments[0] == "run" {
 		arguments = arguments[1:]
 	}
 	line := strings.Join(arguments, " ")
 	command, _, _ := strings.Cut(line, " ")
 	switch {
-	case onlyLooks.MatchString(line):
+	case onlyLooks(line):
 		return nil
 	case strings.HasPrefix(line, "workspace select "), strings.HasPrefix(line, "workspace new "):
 		name := arguments[len(arguments)-1]

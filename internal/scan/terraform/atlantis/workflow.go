@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"driftbot/internal/config"
 	"driftbot/internal/system/paths"
+	"driftbot/internal/text/lazy"
 )
 
 // This file follows an Atlantis workflow up to its plan, and runs none of its commands. A step that is not understood is an error.
@@ -80,12 +80,12 @@ func stepOf(node yaml.Node) (step listedStep) {
 	return step
 }
 
-var plansAgain = regexp.MustCompile(`(terraform|tofu|terragrunt)\S*\s+((-\S*|run\S*)\s+)*plan\b`)
+var plansAgain = lazy.Match(`(terraform|tofu|terragrunt)\S*\s+((-\S*|run\S*)\s+)*plan\b`)
 
 func (w *workflow) step(node yaml.Node) error {
 	step := stepOf(node)
 	switch {
-	case w.planned && (step.kind == "plan" || plansAgain.MatchString(step.Command)):
+	case w.planned && (step.kind == "plan" || plansAgain(step.Command)):
 		return errPlansTwice
 	case w.planned: // what comes after the plan can only report on it
 		return nil
@@ -137,10 +137,10 @@ func (w *workflow) setEnv(step listedStep) error {
 
 var (
 	// aboutTheServer matches the variables that change nothing in a plan.
-	aboutTheServer = regexp.MustCompile(`^(TF_(IN_AUTOMATION|INPUT|LOG\w*|DATA_DIR|PLUGIN_CACHE\w+|CLI_ARGS_(apply|show))|CHECKPOINT_DISABLE|NO_COLOR|INFRACOST_\w+|` +
+	aboutTheServer = lazy.Match(`^(TF_(IN_AUTOMATION|INPUT|LOG\w*|DATA_DIR|PLUGIN_CACHE\w+|CLI_ARGS_(apply|show))|CHECKPOINT_DISABLE|NO_COLOR|INFRACOST_\w+|` +
 		`TERRAGRUNT_TFPATH|TG_TF_PATH|(TG|TERRAGRUNT)_(NON_INTERACTIVE|NO_COLOR|LOG\w+|PROVIDER_CACHE\w*|DOWNLOAD\w*|(TF_)?FORWARD_\w+))$`)
 	// choosesPrograms matches those that mean something else on another machine.
-	choosesPrograms = regexp.MustCompile(`^(PATH|HOME|ENV|BASH_ENV|LD_\w+|DYLD_\w+|DRIFTBOT_\w+|)$`)
+	choosesPrograms = lazy.Match(`^(PATH|HOME|ENV|BASH_ENV|LD_\w+|DYLD_\w+|DRIFTBOT_\w+|)$`)
 )
 
 func (w *workflow) init(arguments []string, env map[string]string) error {
@@ -150,16 +150,16 @@ func (w *workflow) init(arguments []string, env map[string]string) error {
 
 func (w *workflow) plan(arguments []string, env map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(w.initEnv)) {
-		if w.initEnv[name] != env[name] && !aboutTheServer.MatchString(name) {
+		if w.initEnv[name] != env[name] && !aboutTheServer(name) {
 			return fmt.Errorf("changes %s between init and plan", name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		switch {
-		case aboutTheServer.MatchString(name):
+		case aboutTheServer(name):
 		case strings.Contains(env[name], "$"):
 			return fmt.Errorf("computes %s", name)
-		case choosesPrograms.MatchString(name):
+		case choosesPrograms(name):
 			return fmt.Errorf("sets %s", name)
 		case name != "TF_WORKSPACE" && !strings.HasPrefix(name, "TF_CLI_ARGS"):
 			w.settings.Env[name] = env[name]

@@ -1,21 +1,22 @@
 package code
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds where a plan itself may write. Data sources such as archive_file and external do.
 
 var (
 	// onlyReads matches the types that are known to write no file.
-	onlyReads = regexp.MustCompile(`^((aws|azuread|azurerm|cloudinit|github|gitlab|google|kubectl|kubernetes` +
+	onlyReads = lazy.Match(`^((aws|azuread|azurerm|cloudinit|github|gitlab|google|kubectl|kubernetes` +
 		`|random|sops|template|terraform|tfe|tls|vault)_\w+|http|local_(sensitive_)?file)$`)
 	// aboutFiles matches the arguments through which another type of a known provider could be told to.
-	aboutFiles = regexp.MustCompile(`output|path|dir|file|dest|program|command|script|interpreter`)
+	aboutFiles = lazy.Match(`output|path|dir|file|dest|program|command|script|interpreter`)
 )
 
 // Writes lists the files that planning may write, and says whether that is surely all. A relative one starts at the tool's folder.
@@ -30,7 +31,7 @@ func (e *Evaluation) Writes() (files []string, all bool) {
 				if isKnown {
 					files = append(files, file)
 				}
-			case !onlyReads.MatchString(block.Labels[0]) && mayWrite(block):
+			case !onlyReads(block.Labels[0]) && mayWrite(block):
 				all = false
 			}
 		}
@@ -45,7 +46,7 @@ func mayWrite(block *hcl.Block) bool {
 	}
 	attributes, problems := block.Body.JustAttributes()
 	for name := range attributes {
-		if aboutFiles.MatchString(name) {
+		if aboutFiles(name) {
 			return true
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/system/paths"
+	"driftbot/internal/text/lazy"
 )
 
 // This file works out the few lines that cover stacks with a variable file for each environment.
@@ -101,7 +101,7 @@ func lackingSettings(dir string) (lacking []string) {
 }
 
 // sharedFile is the name of a variable file that is no environment's.
-var sharedFile = regexp.MustCompile(`^(terraform|common|shared|globals?|base|defaults|secrets?|variables|vars|example|sample)$`)
+var sharedFile = lazy.Match(`^(terraform|common|shared|globals?|base|defaults|secrets?|variables|vars|example|sample)$`)
 
 // commonest returns the pattern that most of the files fit, and their names in it. It leaves out those that the tools read by themselves.
 func commonest(dir, glob string) (pattern string, names []string) {
@@ -109,7 +109,7 @@ func commonest(dir, glob string) (pattern string, names []string) {
 	byPattern := map[string][]string{}
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-		if !sharedFile.MatchString(name) && !strings.HasSuffix(name, ".auto") && !strings.Contains("/"+file, "/.") {
+		if !sharedFile(name) && !strings.HasSuffix(name, ".auto") && !strings.Contains("/"+file, "/.") {
 			own := path.Join(path.Dir(file), "${workspace}"+path.Ext(file))
 			byPattern[own] = append(byPattern[own], name)
 		}

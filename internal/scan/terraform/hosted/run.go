@@ -3,7 +3,6 @@ package hosted
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"driftbot/internal/system/proc"
+	"driftbot/internal/text/lazy"
 )
 
 // Own is what a stack and its target say about variables.
@@ -34,10 +34,10 @@ type Run struct {
 
 var (
 	// signsIn matches what only says who runs the plan, or how loudly. A scan has credentials of its own.
-	signsIn = regexp.MustCompile(`^(TFC_\w+|TFE_PARALLELISM|TF_LOG\w*|TF_CLI_ARGS_apply|CONFIRM_DESTROY|AWS_ACCESS_KEY_ID|ARM_CLIENT_\w+|ARM_USE_\w+|ARM_ACCESS_KEY|` +
+	signsIn = lazy.Match(`^(TFC_\w+|TFE_PARALLELISM|TF_LOG\w*|TF_CLI_ARGS_apply|CONFIRM_DESTROY|AWS_ACCESS_KEY_ID|ARM_CLIENT_\w+|ARM_USE_\w+|ARM_ACCESS_KEY|` +
 		`\w+_(TOKEN|SECRET|PASSWORD|CREDENTIALS|API_KEY|APP_KEY|SECRET_KEY|SECRET_ACCESS_KEY|PRIVATE_KEY|CLIENT_ID|USERNAME))$`)
 	// choosesPlace matches what says where a provider looks. Nothing else is taken over, since it could redirect a credential or run a program.
-	choosesPlace = regexp.MustCompile(`^(AWS_(DEFAULT_)?REGION|ARM_(SUBSCRIPTION_ID|TENANT_ID|ENVIRONMENT)|(GOOGLE|GOOGLE_CLOUD|GCLOUD)_(PROJECT|REGION|ZONE)|GITHUB_OWNER)$`)
+	choosesPlace = lazy.Match(`^(AWS_(DEFAULT_)?REGION|ARM_(SUBSCRIPTION_ID|TENANT_ID|ENVIRONMENT)|(GOOGLE|GOOGLE_CLOUD|GCLOUD)_(PROJECT|REGION|ZONE)|GITHUB_OWNER)$`)
 )
 
 // Resolve decides each variable's value, given them in their order of precedence. Its error names those that cannot be told.
@@ -109,10 +109,10 @@ func (r *Run) setEnv(v Variable, own Own) bool {
 	local, isSet := proc.LookupEnv(own.Env, v.Key)
 	switch {
 	case isVariable && (!slices.Contains(own.Declared, variable) || slices.Contains(own.InFiles, variable) || slices.Contains(own.Inputs, variable)):
-	case slices.Contains(own.Chosen, v.Key), !isVariable && signsIn.MatchString(v.Key):
+	case slices.Contains(own.Chosen, v.Key), !isVariable && signsIn(v.Key):
 	case v.Sensitive:
 		return isSet && !strings.HasPrefix(v.Key, "TF_CLI_ARGS") // an inherited one does not reach the tool
-	case isVariable || choosesPlace.MatchString(v.Key):
+	case isVariable || choosesPlace(v.Key):
 		r.Env[v.Key] = v.Value
 	default:
 		return isSet && local == v.Value && !strings.HasPrefix(v.Key, "TF_CLI_ARGS")

@@ -1,14 +1,14 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/lazy"
 )
 
-var instanceKey = regexp.MustCompile(`\[(?:"(?:[^"\\]|\\.)*"|\d+)\]`)
+var instanceKey = lazy.Regexp(`\[(?:"(?:[^"\\]|\\.)*"|\d+)\]`)
 
 // declared returns the address without instance keys, as the code and `depends_on` have it.
 func declared(address string) string { return replaceKeys(address, "") }
@@ -28,7 +28,7 @@ func replaceKeys(address, with string) string {
 	if name, index, _ := strings.Cut(address, "["); strings.TrimLeft(index, "0123456789") == "]" { // the usual case, and far quicker
 		return name + with
 	}
-	return instanceKey.ReplaceAllLiteralString(address, with)
+	return instanceKey().ReplaceAllLiteralString(address, with)
 }
 
 // split separates a declared address into the names of its module calls and the rest.
@@ -48,7 +48,7 @@ func (r *reader) shown(address string) string {
 	if r.keyedBySecrets == nil {
 		r.findSecretKeys()
 	}
-	masked := instanceKey.ReplaceAllStringFunc(address, r.out.Name)
+	masked := instanceKey().ReplaceAllStringFunc(address, r.out.Name)
 	if masked == address && r.keyedBySecrets[declared(address)] && r.leaving[address] {
 		return replaceKeys(address, `["`+redact.Hidden+`"]`)
 	}
@@ -62,7 +62,7 @@ func (r *reader) findSecretKeys() {
 		switch {
 		case slices.Equal(c.Change.Actions, []string{"delete"}):
 			r.leaving[c.Address] = true
-		case strings.Contains(c.Address, `["`) && instanceKey.ReplaceAllStringFunc(c.Address, r.out.Name) != c.Address:
+		case strings.Contains(c.Address, `["`) && instanceKey().ReplaceAllStringFunc(c.Address, r.out.Name) != c.Address:
 			r.keyedBySecrets[declared(c.Address)] = true
 		}
 	}

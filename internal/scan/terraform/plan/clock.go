@@ -1,13 +1,13 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file keeps the time of the run out of a report, which would otherwise be news at every run.
@@ -16,8 +16,8 @@ const timeOfPlan = "(depends on the time of the plan)"
 
 var (
 	// timeLike is a year, a time of day, or a date or a count of seconds in digits alone.
-	timeLike = regexp.MustCompile(`20\d\d|\d:\d\d|\d{6}|\d\d[-/.]\d\d[-/.]\d\d`)
-	notDigit = regexp.MustCompile(`\D`)
+	timeLike = lazy.Match(`20\d\d|\d:\d\d|\d{6}|\d\d[-/.]\d\d[-/.]\d\d`)
+	notDigit = lazy.Regexp(`\D`)
 )
 
 // recentMinutes spells the minutes up to the plan's own in digits. Terragrunt reads the clock before the plan does.
@@ -33,7 +33,7 @@ func recentMinutes(planned time.Time) []string {
 // withoutTime replaces each new line of the new value that holds the time of the run. The other lines may be real changes.
 func (r *reader) withoutTime(leaf *diff.Leaf, comesFromClock func() bool) {
 	after := diff.Text(leaf.After)
-	if !timeLike.MatchString(after) {
+	if !timeLike(after) {
 		return
 	}
 	fromClock := comesFromClock()
@@ -43,7 +43,7 @@ func (r *reader) withoutTime(leaf *diff.Leaf, comesFromClock func() bool) {
 	}
 	lines := strings.Split(after, "\n")
 	for i, line := range lines {
-		if !old[line] && (fromClock && timeLike.MatchString(line) || r.holdsRecentMinute(line)) {
+		if !old[line] && (fromClock && timeLike(line) || r.holdsRecentMinute(line)) {
 			lines[i] = timeOfPlan
 		}
 	}
@@ -59,6 +59,6 @@ func (r *reader) holdsRecentMinute(line string) bool {
 	if len(r.minutes) == 0 || !strings.Contains(line, r.minutes[0][:3]) {
 		return false
 	}
-	digits := notDigit.ReplaceAllString(line, "")
+	digits := notDigit().ReplaceAllString(line, "")
 	return slices.ContainsFunc(r.minutes, func(minute string) bool { return strings.Contains(digits, minute) })
 }

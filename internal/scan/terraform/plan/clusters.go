@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"driftbot/internal/kube"
 	"driftbot/internal/kube/findings"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -136,7 +136,7 @@ func (r *reader) noteWorkload(s *rules.Resource, c *resourceChange) {
 
 // shownName returns the name of a workload, or "" if it may not be shown.
 func (r *reader) shownName(name string) string {
-	if r.out.Values() == redact.None || !dnsLabel.MatchString(name) || r.out.IsSecret(name) {
+	if r.out.Values() == redact.None || !dnsLabel(name) || r.out.IsSecret(name) {
 		return ""
 	}
 	return name
@@ -154,7 +154,7 @@ func (r *reader) noteUnsearched() {
 	}
 }
 
-var notInName = regexp.MustCompile(`^\d|[^a-z0-9]+`)
+var notInName = lazy.Regexp(`^\d|[^a-z0-9]+`)
 
 // importBlock returns "" for nothing.
 func (r *reader) importBlock(ref *kube.Ref) string {
@@ -171,6 +171,6 @@ func (r *reader) importBlock(ref *kube.Ref) string {
 		id = fmt.Sprintf("apiVersion=%s,kind=%s,namespace=%s,name=%s", ref.APIVersion, ref.Kind, ref.Namespace, ref.Name)
 	}
 	id = strings.NewReplacer("${", "$${", "%{", "%%{").Replace(strconv.Quote(r.out.Name(id)))
-	name := notInName.ReplaceAllString(strings.ToLower(r.out.Name(ref.Name)), "_")
+	name := notInName().ReplaceAllString(strings.ToLower(r.out.Name(ref.Name)), "_")
 	return fmt.Sprintf("import {\n  to = %s.%s\n  id = %s\n}", resourceType, name, id)
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/lazy"
 )
 
 // This file writes the policy that a data source will write during the apply. A plan puts it off whenever
@@ -23,7 +23,7 @@ var deferredPolicies = map[string]func(arguments any) (document map[string]any, 
 }
 
 // bareReference is an expression that takes a value as it is.
-var bareReference = regexp.MustCompile(`^("\$\{)?[\w.\-\[\]"]+(\}")?$`)
+var bareReference = lazy.Match(`^("\$\{)?[\w.\-\[\]"]+(\}")?$`)
 
 func (r *reader) forecastPolicy(c *resourceChange, path diff.Path) rules.Forecast {
 	sources := r.sourcesOf(c, path)
@@ -43,7 +43,7 @@ func (r *reader) forecastPolicy(c *resourceChange, path diff.Path) rules.Forecas
 	// A function or a local value could make anything of it.
 	isWhole = isWhole && slices.Contains(r.configured[declared(c.Address)].expression(path).references, sources[0])
 	if declaration := r.source.Whole.Find(split(declared(c.Address))); declaration != nil {
-		isWhole = isWhole && bareReference.MatchString(declaration.Source(path.Name()))
+		isWhole = isWhole && bareReference(declaration.Source(path.Name()))
 	}
 	document, isRead := deferredPolicies[source.Type](arguments)
 	text, _ := json.Marshal(document) // it came from JSON

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"driftbot/internal/hazard/attachment"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/lazy"
 )
 
 // This file tells the rules what the rest of a plan knows of a resource: what its IDs stand for, and what its unknown values will be.
@@ -64,7 +64,7 @@ func (r *reader) Find(kind attachment.Kind, name string) []*attachment.Thing {
 }
 
 // deciding are the attributes that say what a policy, a role or a firewall allows.
-var deciding = regexp.MustCompile(`^(policy(_arn)?|(included_)?permissions|(data_)?actions|(security_)?rule|verbs|resources` +
+var deciding = lazy.Match(`^(policy(_arn)?|(included_)?permissions|(data_)?actions|(security_)?rule|verbs|resources` +
 	`|ingress|.*_port|.*cidr.*|source_address.*)$`)
 
 func (r *reader) thingOf(c *resourceChange) *attachment.Thing {
@@ -83,7 +83,7 @@ func (r *reader) thingOf(c *resourceChange) *attachment.Thing {
 			planned[path[0].Key] = forecast.Values[0]
 			thing.Sensitive = diff.Union(thing.Sensitive, map[string]any{path[0].Key: forecast.IsSensitive})
 		}
-		thing.IsOpen = thing.IsOpen || !forecast.IsWhole && deciding.MatchString(path.Name())
+		thing.IsOpen = thing.IsOpen || !forecast.IsWhole && deciding(path.Name())
 	})
 	return thing
 }

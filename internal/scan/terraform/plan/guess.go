@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/text/lazy"
 )
 
 // This file reads from a present value which folder it would have to come from, if nothing else has changed.
@@ -45,7 +46,7 @@ const (
 // A Judge holds a guess against what else is known.
 type Judge func(Guess) Verdict
 
-var restOfPath = regexp.MustCompile(`^/[^\s"',:;|&\]]*`)
+var restOfPath = lazy.Regexp(`^/[^\s"',:;|&\]]*`)
 
 // verdictOn says whether the text is the template's, made in some folder.
 func (t template) verdictOn(text string, judge Judge) Verdict {
@@ -61,7 +62,7 @@ func (t template) verdictOn(text string, judge Judge) Verdict {
 	for group, name := range pattern.SubexpNames() {
 		if name != "" {
 			start, end := bounds[2*group], bounds[2*group+1]
-			verdict = max(verdict, judge(Guess{Blank(name), text[start:end], restOfPath.FindString(text[end:])}))
+			verdict = max(verdict, judge(Guess{Blank(name), text[start:end], restOfPath().FindString(text[end:])}))
 		}
 	}
 	return verdict

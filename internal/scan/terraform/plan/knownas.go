@@ -2,20 +2,20 @@ package plan
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds the name that people know an object by, where its provider calls it by an ID or a path.
 
 var (
 	// generatedName is what a provider makes up when the code gives no name.
-	generatedName = regexp.MustCompile(`^terraform-\d{18}`)
-	longPath      = regexp.MustCompile(`^(projects|/subscriptions)/[^/]+/.+/([^/]+)$`)
+	generatedName = lazy.Match(`^terraform-\d{18}`)
+	longPath      = lazy.Regexp(`^(projects|/subscriptions)/[^/]+/.+/([^/]+)$`)
 )
 
 // knownAs returns a better name than the object has, or "". It reads only values that may be shown.
@@ -26,7 +26,7 @@ func (r *reader) knownAs(s *hazard.Subject, values any) string {
 		return ""
 	case strings.HasPrefix(s.Type, "kubernetes_"):
 		return r.withNamespace(s, values)
-	case name == "", generatedName.MatchString(name), longPath.MatchString(name), isOnlyID(name, values):
+	case name == "", generatedName(name), longPath().MatchString(name), isOnlyID(name, values):
 		return cmp.Or(r.chosenName(s, values), endOfPath(name), r.ownersName(s, values))
 	}
 	return ""
@@ -47,10 +47,10 @@ func isOnlyID(name string, values any) bool {
 }
 
 func endOfPath(name string) string {
-	if child := azureChild.FindStringSubmatch(name); child != nil { // many of those are called "default"
+	if child := azureChild().FindStringSubmatch(name); child != nil { // many of those are called "default"
 		return child[1] + "/" + child[2]
 	}
-	if match := longPath.FindStringSubmatch(name); match != nil {
+	if match := longPath().FindStringSubmatch(name); match != nil {
 		return match[2]
 	}
 	return ""
@@ -137,7 +137,7 @@ func (r *reader) namesOf(declaration string) map[string]string {
 		values := value(resource.Values)
 		s := &hazard.Subject{Type: resource.Type, Sensitive: mask(resource.Sensitive)}
 		name := r.nameOf(s, values)
-		if isOnlyID(name, values) || generatedName.MatchString(name) {
+		if isOnlyID(name, values) || generatedName(name) {
 			name = r.chosenName(s, values)
 		}
 		names[diff.Text(diff.Get(values, "id"))] = name

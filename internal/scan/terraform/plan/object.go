@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -130,14 +129,14 @@ func (r *reader) objectOf(s *hazard.Subject, values any) drift.Object {
 	}
 	// A delete lists no attributes, so only its name can say what it was a part of.
 	if s.Is(drift.Delete) && strings.HasPrefix(s.Type, "azurerm_") {
-		if child := azureChild.FindStringSubmatch(r.shownAt(s, values, "id")); child != nil && child[2] == object.Name {
+		if child := azureChild().FindStringSubmatch(r.shownAt(s, values, "id")); child != nil && child[2] == object.Name {
 			object.Name = child[1] + "/" + object.Name
 		}
 	}
 	return object
 }
 
-var azureChild = regexp.MustCompile(`/providers/[^/]+/[^/]+/([^/]+)/[^/]+/([^/]+)$`)
+var azureChild = lazy.Regexp(`/providers/[^/]+/[^/]+/([^/]+)/[^/]+/([^/]+)$`)
 
 // place says where in a cloud the object is.
 func (r *reader) place(object *drift.Object, s *hazard.Subject, values any) {
@@ -182,8 +181,8 @@ func accountIn(values any) string {
 
 var (
 	// publicRegion leaves out China and GovCloud, whose consoles are elsewhere.
-	publicRegion = regexp.MustCompile(`^(af|ap|ca|eu|il|me|mx|sa|us)-[a-z]+-\d$`)
-	ec2ID        = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,17}$`)
+	publicRegion = lazy.Match(`^(af|ap|ca|eu|il|me|mx|sa|us)-[a-z]+-\d$`)
+	ec2ID        = lazy.Match(`^[a-z]+-[0-9a-f]{8,17}$`)
 )
 
 // historyOf links CloudTrail's events for the object. It knows what is in EC2 by its ID, and the rest by name.
@@ -192,10 +191,10 @@ func historyOf(resourceType string, object drift.Object, id string) string {
 	if catalog.TypeOf(resourceType).Has(catalog.Global) {
 		region = "us-east-1"
 	}
-	if ec2ID.MatchString(id) {
+	if ec2ID(id) {
 		name = id
 	}
-	if !publicRegion.MatchString(region) {
+	if !publicRegion(region) {
 		return ""
 	}
 	return "https://" + region + ".console.aws.amazon.com/cloudtrailv2/home?region=" + region + "#/events?ResourceName=" + url.QueryEscape(name)

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/system/textfile"
+	"driftbot/internal/text/lazy"
 )
 
 const howToMake = "make one with `tofu plan -out=tfplan` and `tofu show -json tfplan` (or the same with terraform)"
@@ -91,7 +91,7 @@ func decodeFirst[T any](text []byte, p *T) ([]byte, error) {
 
 var (
 	// formatField finds a plan behind a prefix, or escaped in a log line that is JSON itself.
-	formatField = regexp.MustCompile(`"format_version\\*"\s*:`)
+	formatField = lazy.Regexp(`"format_version\\*"\s*:`)
 	// workflowEscapes are those of a GitHub Actions command such as ::debug::.
 	workflowEscapes = strings.NewReplacer("%0A", "\n", "%0D", "\r", "%25", "%")
 )
@@ -99,7 +99,7 @@ var (
 // holdsAnotherPlan reports whether the log lines hold a plan that would go unread. A wrapper's echo of this one is none.
 func holdsAnotherPlan(logs, own []byte) bool {
 	for line := range bytes.Lines(logs) {
-		if !formatField.Match(line) {
+		if !formatField().Match(line) {
 			continue
 		}
 		isEcho := bytes.HasPrefix(line, []byte("::")) && strings.Contains(workflowEscapes.Replace(string(line)), string(bytes.TrimSpace(own)))

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"driftbot/internal/hazard/network"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/rules"
+	"driftbot/internal/text/lazy"
 )
 
 // resource is one planned change with its values parsed.
@@ -195,4 +195,4 @@ func (r *reader) describeWorkload(s *hazard.Subject, res *resource) {
 	}
 }
 
-var dnsLabel = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{0,62}$`)
+var dnsLabel = lazy.Match(`^[a-z0-9][a-z0-9.-]{0,62}$`)

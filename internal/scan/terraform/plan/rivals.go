@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/elliotchance/pie/v2"
@@ -9,6 +8,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/scan/terraform/attached"
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds two declarations of one thing that undo each other: a holder's inline list, and a resource for one of its parts.
@@ -68,7 +68,7 @@ func (r *reader) listsInline(c *resourceChange, attribute string) bool {
 }
 
 // fromCaller is a reference to a value that may well be null.
-var fromCaller = regexp.MustCompile(`(^|\.)(var|local|each)\.|^module\.[^.]+(\.[^.]+)?$`)
+var fromCaller = lazy.Match(`(^|\.)(var|local|each)\.|^module\.[^.]+(\.[^.]+)?$`)
 
 // mayYieldNothing reports whether the attribute may be null, or be dynamic blocks of which there are none. A plan then leaves it alone.
 func (r *reader) mayYieldNothing(c *resourceChange, attribute string) bool {
@@ -76,7 +76,7 @@ func (r *reader) mayYieldNothing(c *resourceChange, attribute string) bool {
 	written := r.configured[address].expression(diff.Path{diff.Key(attribute)})
 	declaration := r.source.Whole.Find(split(address))
 	return !written.set || declaration == nil || declaration.Source(attribute) == "null" ||
-		slices.ContainsFunc(written.references, fromCaller.MatchString)
+		slices.ContainsFunc(written.references, fromCaller)
 }
 
 func (r *reader) findFightsOver(slot *attached.Slot, holder *resourceChange, byHolder map[string][]declaring) {

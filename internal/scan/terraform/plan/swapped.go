@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds code or a secret that was replaced by hand, which the AWS provider does not plan to put back.
@@ -48,11 +48,11 @@ func (r *reader) restoreSwapped(c *resourceChange, wanted, live map[string]any) 
 }
 
 // packageHash is an expression for the hash that Lambda itself computes. Any other text only triggers a deployment.
-var packageHash = regexp.MustCompile(`^filebase64sha256\(.*(\.zip|\.jar|output_path)"?\)$|\.output_base64sha256$`)
+var packageHash = lazy.Match(`^filebase64sha256\(.*(\.zip|\.jar|output_path)"?\)$|\.output_base64sha256$`)
 
 func (r *reader) hashesPackage(c *resourceChange) bool {
 	if declaration := r.declarationOf(c.Address); declaration != nil {
-		return packageHash.MatchString(declaration.Source("source_code_hash"))
+		return packageHash(declaration.Source("source_code_hash"))
 	}
 	hash := r.configured[declared(c.Address)].expression(diff.Path{diff.Key("source_code_hash")})
 	return slices.ContainsFunc(hash.references, func(reference string) bool { return strings.HasSuffix(reference, ".output_base64sha256") })

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/lazy"
 )
 
 // This file finds the parts of a value that depend on the folder that it was planned in.
@@ -73,15 +74,15 @@ func (t template) fits(text string) bool {
 
 var (
 	// textPiece is a word, or what stands between two words.
-	textPiece = regexp.MustCompile(`[\s"',]+|[^\s"',]+`)
+	textPiece = lazy.Regexp(`[\s"',]+|[^\s"',]+`)
 	// wordStart and wordEnd are what may stand before and after a hash in one word, as in id=HASH-v2.
 	wordStart, wordEnd = regexp.MustCompile(`^\w*[-_.:=]`), regexp.MustCompile(`[-_.:]\w*$`)
 )
 
 // templateOf goes word by word, so that a hash in a script or a policy does not hide a change to the rest.
 func (t Trials) templateOf(planned, elsewhere string) template {
-	pieces := textPiece.FindAllString(withoutFolders(planned, t.Folders), -1)
-	others := textPiece.FindAllString(withoutFolders(elsewhere, t.OtherFolders), -1)
+	pieces := textPiece().FindAllString(withoutFolders(planned, t.Folders), -1)
+	others := textPiece().FindAllString(withoutFolders(elsewhere, t.OtherFolders), -1)
 	if len(pieces) != len(others) {
 		return template{shown: byFolder, pattern: "(?s:.*)", isOpaque: true}
 	}

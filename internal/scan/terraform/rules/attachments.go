@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"driftbot/internal/hazard/attachment"
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/network"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -126,16 +126,16 @@ func (s *Resource) attachRole(found *attachments, name, role string, follows boo
 }
 
 // oneResource is the type of a binding that holds for one bucket, topic or namespace, however much its role allows there.
-var oneResource = regexp.MustCompile(`^(google_|kubernetes_role_binding)`)
+var oneResource = lazy.Match(`^(google_|kubernetes_role_binding)`)
 
-var wholeHierarchy = regexp.MustCompile(`^google_(project|folder|organization|billing_account)_iam_`)
+var wholeHierarchy = lazy.Match(`^google_(project|folder|organization|billing_account)_iam_`)
 
 // bindsWidely reports whether its roles hold for a whole account, project, subscription, resource group or cluster.
 func (s *Resource) bindsWidely() bool {
 	scope := diff.Text(diff.Get(s.After, "scope"))
 	isInGroup := strings.HasPrefix(scope, "/subscriptions/") && strings.Contains(scope, "/providers/")
 	isMachine := strings.HasPrefix(s.Type, "google_compute_instance_iam_") // whose administrator can act as its identity
-	return !isInGroup && (isMachine || !oneResource.MatchString(s.Type) || wholeHierarchy.MatchString(s.Type))
+	return !isInGroup && (isMachine || !oneResource(s.Type) || wholeHierarchy(s.Type))
 }
 
 // attachesFirewall picks out a firewall's ID that joins something which is no firewall, nor a rule of one.

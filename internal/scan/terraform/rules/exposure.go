@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/kubernetes"
 	"driftbot/internal/hazard/network"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -201,7 +201,7 @@ func (s *Resource) opens(leaf diff.Leaf) bool {
 
 // liftsAllowList picks out the last entry of a list that admits everyone while it is empty.
 func (s *Resource) liftsAllowList(leaf diff.Leaf) bool {
-	if s.Edits() && isKubernetes(s.Type) && allowListAnnotation.MatchString(leaf.Path.Name()) {
+	if s.Edits() && isKubernetes(s.Type) && allowListAnnotation(leaf.Path.Name()) {
 		admitsAll := func(value any) bool {
 			return diff.IsEmpty(value) || slices.ContainsFunc(strings.Split(strings.ReplaceAll(diff.Text(value), " ", ""), ","), catalog.IsAnyone)
 		}
@@ -254,7 +254,7 @@ func endpoint(risk drift.Risk, when prose.Text, fenced bool) table {
 		"public endpoint", "It **got an endpoint on the internet** outside {tool}{detail}.")
 }
 
-var allowListAnnotation = regexp.MustCompile(`/((white|allow)list-source-range|inbound-cidrs|load-balancer-source-ranges)$`)
+var allowListAnnotation = lazy.Match(`/((white|allow)list-source-range|inbound-cidrs|load-balancer-source-ranges)$`)
 
 // admitsEveryone judges one side of a difference.
 func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {

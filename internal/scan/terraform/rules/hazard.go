@@ -3,13 +3,13 @@ package rules
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -226,14 +226,14 @@ func fromTo(change drift.Change) prose.Text {
 		return ""
 	}
 	before, after := change.Before, change.After
-	if home := arnHome.FindString(before); strings.HasPrefix(after, home) {
+	if home := arnHome().FindString(before); strings.HasPrefix(after, home) {
 		before, after = before[len(home):], after[len(home):]
 	}
 	return " from " + prose.Name(before) + " to " + prose.Name(after)
 }
 
 // arnHome is an ARN up to its account, which on a phone fills three lines and tells nothing.
-var arnHome = regexp.MustCompile(`^arn:([^:]*:){4}`)
+var arnHome = lazy.Regexp(`^arn:([^:]*:){4}`)
 
 // picking returns the test and the detail of a rule that is about some differences in a resource that stays.
 func picking(r rule, pick func(*Resource, diff.Leaf) bool) rule {

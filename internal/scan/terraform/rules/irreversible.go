@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -61,12 +61,12 @@ var irreversibleRules = table{
 }
 
 // versionDigits finds the numbers in "16.3", "POSTGRES_15", "OpenSearch_2.11" or "8.0.mysql_aurora.3.05.2".
-var versionDigits = regexp.MustCompile(`\d+`)
+var versionDigits = lazy.Regexp(`\d+`)
 
 // versionsOf cuts both sides to one length, since "16" in the code stands for any 16.
 func versionsOf(leaf diff.Leaf) (before, after []int) {
 	read := func(value any) []int {
-		parsed, err := version.NewVersion(strings.Join(versionDigits.FindAllString(diff.Text(value), -1), "."))
+		parsed, err := version.NewVersion(strings.Join(versionDigits().FindAllString(diff.Text(value), -1), "."))
 		if err != nil {
 			return nil
 		}

@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
 
@@ -108,11 +108,11 @@ func widening(applying rule, doneLabel, doneText prose.Text) table {
 	return eitherSide(applying, aftermath{Label: doneLabel, Text: doneText, Explained: accessExplained, Undone: accessUndone})
 }
 
-var aboutSecrets = regexp.MustCompile(`(?i)secret|kms|service_?account`)
+var aboutSecrets = lazy.Match(`(?i)secret|kms|service_?account`)
 
 func sharesSecretsWithDomain(s *Resource, leaf diff.Leaf) bool {
 	member, _ := leaf.After.(string)
-	return strings.HasPrefix(member, "domain:") && s.has(catalog.Grant) && aboutSecrets.MatchString(s.Type+" "+leaf.Beside("role"))
+	return strings.HasPrefix(member, "domain:") && s.has(catalog.Grant) && aboutSecrets(s.Type+" "+leaf.Beside("role"))
 }
 
 func gainsWildcard(s *Resource, leaf diff.Leaf) bool {

@@ -1,15 +1,15 @@
 package rules
 
 import (
-	"regexp"
 	"strings"
 
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/hazard/kubernetes"
+	"driftbot/internal/text/lazy"
 )
 
-var apiVersionSuffix = regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`)
+var apiVersionSuffix = lazy.Regexp(`_v\d+((alpha|beta)\d+)?$`)
 
 // FilledFrom has, for an attribute that a provider fills in from another, the one that the code sets.
 var FilledFrom = map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "object": "manifest"}
@@ -29,7 +29,7 @@ func TypeOf(resourceType string, values ...any) string {
 			}
 		}
 	}
-	return apiVersionSuffix.ReplaceAllString(resourceType, "")
+	return apiVersionSuffix().ReplaceAllString(resourceType, "")
 }
 
 // HoldsSecrets reports whether resources of this type exist to store or make a secret.

@@ -2,11 +2,11 @@ package toollog
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/system/proc"
+	"driftbot/internal/text/lazy"
 )
 
 // Apply is what `apply -json` streamed. It keeps no more than it needs, since a provisioner can print without end.
@@ -44,7 +44,7 @@ func NewApply() *Apply {
 }
 
 // provisionerOutput is how a failed provisioner's error goes on: with its command, and what that printed.
-var provisionerOutput = regexp.MustCompile(`(?s)Error running command '.*': (exit status \d+|signal: \w+)\. Output:.*`)
+var provisionerOutput = lazy.Regexp(`(?s)Error running command '.*': (exit status \d+|signal: \w+)\. Output:.*`)
 
 // Take reads one line of standard output.
 func (l *Apply) Take(line []byte) {
@@ -74,7 +74,7 @@ func (l *Apply) Take(line []byte) {
 		l.Dump = message.State
 	case isError:
 		const hidden = "Its command ended with $1. The command and its output are " + redact.Hidden + "."
-		l.Errors = append(l.Errors, provisionerOutput.ReplaceAllString(message.Diagnostic.text(), hidden))
+		l.Errors = append(l.Errors, provisionerOutput().ReplaceAllString(message.Diagnostic.text(), hidden))
 		l.ended = true
 	case message.Type == "change_summary" && message.Changes.Operation != "plan":
 		l.ended = true
@@ -105,11 +105,11 @@ func (l *Apply) At(kinds ...string) []string {
 	return addresses
 }
 
-var aboutStoring = regexp.MustCompile(`(?i)^Error: .*(sav|persist|writ|serializ|upload)\w* .*state|errored\.tfstate`)
+var aboutStoring = lazy.Match(`(?i)^Error: .*(sav|persist|writ|serializ|upload)\w* .*state|errored\.tfstate`)
 
 // FailedToStore reports whether the tool says that the backend lacks what it has made.
 func (l *Apply) FailedToStore() bool {
-	return l.Dump != nil || slices.ContainsFunc(l.Errors, aboutStoring.MatchString)
+	return l.Dump != nil || slices.ContainsFunc(l.Errors, aboutStoring)
 }
 
 // IsIn reports whether the tool ended by itself, and a state that was read back has all that it made.

@@ -6,22 +6,23 @@ import (
 	"strings"
 
 	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/lazy"
 )
 
 var (
 	// quotedSource is a numbered source line, or the values that the tool and Terragrunt print beneath one.
-	quotedSource = regexp.MustCompile(`^\s*(\d+:(\s|$)|[│├]|(with|[.,])$|(with +)?\w+[.\[]\S* (as|set to) )`)
-	logPrefix    = regexp.MustCompile(`^\d\d:\d\d:\d\d\.\d+ +[A-Z]+ +`)
-	progress     = regexp.MustCompile(`^\d\d:\d\d:\d\d\.\d+ +(INFO|DEBUG) `)
+	quotedSource = lazy.Match(`^\s*(\d+:(\s|$)|[│├]|(with|[.,])$|(with +)?\w+[.\[]\S* (as|set to) )`)
+	logPrefix    = lazy.Regexp(`^\d\d:\d\d:\d\d\.\d+ +[A-Z]+ +`)
+	progress     = lazy.Match(`^\d\d:\d\d:\d\d\.\d+ +(INFO|DEBUG) `)
 	// The tools draw a coloured frame around an error that comes before they have read -no-color.
-	colour     = regexp.MustCompile(`\x1b\[[\d;]*m`)
-	frame      = regexp.MustCompile(`^[╷│╵] ?`)
-	blankLines = regexp.MustCompile(`\n{2,}`)
+	colour     = lazy.Regexp(`\x1b\[[\d;]*m`)
+	frame      = lazy.Regexp(`^[╷│╵] ?`)
+	blankLines = lazy.Regexp(`\n{2,}`)
 )
 
 var (
 	// errorListStart starts the list with which Terragrunt ends. Its order is another each time.
-	errorListStart = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ +ERROR +(\d+ errors|error) occurred:$`)
+	errorListStart = lazy.Regexp(`(?m)^\d\d:\d\d:\d\d\.\d+ +ERROR +(\d+ errors|error) occurred:$`)
 	// DiagnosticStart finds the first line of one of the tool's own messages.
 	DiagnosticStart = regexp.MustCompile(`(?m)^(Error|Error refreshing state|Warning):`)
 	listEntryStart  = regexp.MustCompile(`(?m)^\* `)
@@ -29,30 +30,30 @@ var (
 
 var (
 	// ranIn and exitStatus surround what a program printed, in an entry of that list. The folder is another at every run.
-	ranIn      = regexp.MustCompile(`^\* (Failed to execute ".*") in .*`)
-	exitStatus = regexp.MustCompile(`\s*exit status \d+$`)
+	ranIn      = lazy.Regexp(`^\* (Failed to execute ".*") in .*`)
+	exitStatus = lazy.Regexp(`\s*exit status \d+$`)
 	// repeated is an entry for a mistake in a file, which has been printed in full before.
-	repeated = regexp.MustCompile(`^\* \S+:\d+,[\d,-]+: `)
+	repeated = lazy.Match(`^\* \S+:\d+,[\d,-]+: `)
 )
 
 // PrintedErrors splits a tool's standard error into its errors, less the source lines that they quote.
 func PrintedErrors(stderr []byte) []string {
-	parts := errorListStart.Split(string(stderr), 2)
+	parts := errorListStart().Split(string(stderr), 2)
 	found := errorsIn(withoutSource(parts[0]))
 	if len(parts) == 1 {
 		return found
 	}
 	printed := strings.Join(found, "\n")
 	for _, entry := range blocksOf(withoutSource(parts[1]), listEntryStart) {
-		ran := ranIn.FindStringSubmatch(entry)
+		ran := ranIn().FindStringSubmatch(entry)
 		if ran == nil {
-			if printed == "" || !repeated.MatchString(entry) {
+			if printed == "" || !repeated(entry) {
 				found = append(found, entry)
 			}
 			continue
 		}
 		// Only here does it show why a dependency's outputs could not be read.
-		output := exitStatus.ReplaceAllString(strings.TrimPrefix(entry, ran[0]), "")
+		output := exitStatus().ReplaceAllString(strings.TrimPrefix(entry, ran[0]), "")
 		inner := errorsIn(withoutSource(strings.ReplaceAll(output, "\n  ", "\n")))
 		if len(inner) == 0 && printed == "" {
 			inner = []string{ran[1]}
@@ -85,31 +86,31 @@ func blocksOf(text string, start *regexp.Regexp) []string {
 func withoutSource(stderr string) string {
 	var out strings.Builder
 	for line := range strings.Lines(stderr) {
-		line = colour.ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
-		if progress.MatchString(line) {
+		line = colour().ReplaceAllString(strings.TrimRight(line, " \r\n"), "")
+		if progress(line) {
 			continue
 		}
-		line = logPrefix.ReplaceAllString(line, "")
-		line = frame.ReplaceAllString(line, "")
-		if !quotedSource.MatchString(line) {
+		line = logPrefix().ReplaceAllString(line, "")
+		line = frame().ReplaceAllString(line, "")
+		if !quotedSource(line) {
 			out.WriteString(line + "\n")
 		}
 	}
-	return strings.TrimSpace(blankLines.ReplaceAllString(out.String(), "\n"))
+	return strings.TrimSpace(blankLines().ReplaceAllString(out.String(), "\n"))
 }
 
 var (
 	// quotedValue is how the language's own errors repeat a value, which may come from a file or a data source.
-	quotedValue = regexp.MustCompile(`(cannot convert |base64 data |[Gg]iven value )("(?:[^"\\]|\\.)*"|'[^']*')`)
+	quotedValue = lazy.Regexp(`(cannot convert |base64 data |[Gg]iven value )("(?:[^"\\]|\\.)*"|'[^']*')`)
 	// rejectedValue is how a provider's validation does: "expected length of password to be ..., got VALUE".
-	rejectedValue = regexp.MustCompile(`(?m)^(.*, got:? )(.+)$`)
+	rejectedValue = lazy.Regexp(`(?m)^(.*, got:? )(.+)$`)
 )
 
 // withoutValues hides the values that an error is known to repeat.
 func withoutValues(text string) string {
-	text = quotedValue.ReplaceAllString(text, `${1}"`+redact.Hidden+`"`)
-	return rejectedValue.ReplaceAllStringFunc(text, func(line string) string {
-		if lead := rejectedValue.FindStringSubmatch(line)[1]; slices.ContainsFunc(strings.Fields(lead), redact.SecretName) {
+	text = quotedValue().ReplaceAllString(text, `${1}"`+redact.Hidden+`"`)
+	return rejectedValue().ReplaceAllStringFunc(text, func(line string) string {
+		if lead := rejectedValue().FindStringSubmatch(line)[1]; slices.ContainsFunc(strings.Fields(lead), redact.SecretName) {
 			return lead + redact.Hidden
 		}
 		return line

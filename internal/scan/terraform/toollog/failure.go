@@ -10,6 +10,7 @@ import (
 
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
+	"driftbot/internal/text/lazy"
 )
 
 // A StepFailure is a step of the tool that failed. The tool works side by side and
@@ -78,17 +79,17 @@ var knownCauses = []knownCause{
 }
 
 var (
-	errorPlace = regexp.MustCompile(`(?m)^\s*(on .+ line \d+.*|with \S+|This was checked by the validation rule at .*)$`)
+	errorPlace = lazy.Regexp(`(?m)^\s*(on .+ line \d+.*|with \S+|This was checked by the validation rule at .*)$`)
 	// errorStep is how an error starts when it says what the tool was doing with a state.
-	errorStep = regexp.MustCompile(`(?i)^(\* |error: |(error (refreshing|loading|inspecting) states?( error)?|error loading the remote state` +
+	errorStep = lazy.Regexp(`(?i)^(\* |error: |(error (refreshing|loading|inspecting) states?( error)?|error loading the remote state` +
 		`|failed to (get existing workspaces|load state|list workspaces)):? )+`)
 )
 
 // causeOf takes the step and the place out of an error. It scrubs before it joins the lines, since a secret may have several.
 func causeOf(diagnostic string, scrub func(string) string) string {
 	plain := func(text string) string {
-		words := strings.Fields(errorPlace.ReplaceAllString(text, "")) // init wraps its lines, and plan does not
-		return errorStep.ReplaceAllString(strings.Join(words, " "), "")
+		words := strings.Fields(errorPlace().ReplaceAllString(text, "")) // init wraps its lines, and plan does not
+		return errorStep().ReplaceAllString(strings.Join(words, " "), "")
 	}
 	raw := plain(diagnostic)
 	for _, known := range knownCauses {

@@ -7,12 +7,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/system/proc"
+	"driftbot/internal/text/lazy"
 )
 
 // Plan is what `plan -json` streamed.
@@ -88,9 +88,9 @@ func (d diagnostic) text() string {
 	return strings.TrimSpace(text + "\n" + d.Detail)
 }
 
-var staleInit = regexp.MustCompile(`(?i)not installed|dependency lock file|initialization required|plugin|provider.*unavailable|has changed`)
+var staleInit = lazy.Match(`(?i)not installed|dependency lock file|initialization required|plugin|provider.*unavailable|has changed`)
 
 // NeedsInit reports whether the plan failed because what init left is out of date.
 func (l Plan) NeedsInit() bool {
-	return slices.ContainsFunc(l.Errors, staleInit.MatchString)
+	return slices.ContainsFunc(l.Errors, staleInit)
 }
