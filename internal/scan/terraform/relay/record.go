@@ -49,8 +49,8 @@ var diagnosticsFields = map[string]protowire.Number{
 // noteDiagnostics remembers what a real provider has complained of.
 func (r *Record) noteDiagnostics(method string, answer reply) {
 	const summaryField = 2
-	for _, diagnostic := range fields(answer.message(), diagnosticsFields[method]) {
-		summary, _, _ := strings.Cut(string(field(diagnostic, summaryField)), "\n")
+	for _, diagnostic := range Fields(answer.message(), diagnosticsFields[method]) {
+		summary, _, _ := strings.Cut(string(Field(diagnostic, summaryField)), "\n")
 		r.passedOn = append(r.passedOn, summary)
 	}
 }

@@ -63,6 +63,7 @@ type Relay struct {
 	types  map[string]bool
 	// unconfigured has, by package, the process that all instances share until they are configured.
 	unconfigured map[string]*process
+	clients      []*Client
 }
 
 // Start listens on a socket for each package.
@@ -103,7 +104,7 @@ func (r *Relay) listen() error {
 		}
 		server := &http.Server{Protocols: plainHTTP2(), Handler: http.HandlerFunc(r.serve), ReadHeaderTimeout: startTimeout}
 		server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
-			return context.WithValue(ctx, instanceKey{}, &instance{relay: r, pkg: p, conn: conn})
+			return context.WithValue(ctx, instanceKey{}, &instance{relay: r, address: address, pkg: p, conn: conn})
 		}
 		r.servers = append(r.servers, server)
 		r.running.Go(func() { _ = server.Serve(listener) })
@@ -137,9 +138,10 @@ func plainHTTP2() *http.Protocols {
 
 // An instance is one connection, which is one instance of a provider to the tool.
 type instance struct {
-	relay *Relay
-	pkg   Package
-	conn  net.Conn
+	relay   *Relay
+	address string
+	pkg     Package
+	conn    net.Conn
 	// own is its process, from when it is configured. The relay's mutex guards both.
 	own     *process
 	isKnown bool
@@ -174,10 +176,12 @@ func (r *Relay) serve(w http.ResponseWriter, request *http.Request) {
 	answer.write(w)
 }
 
+var errUnknownCall = errors.New("the call is not a known one")
+
 func (i *instance) answer(request *http.Request) (reply, error) {
 	method := path.Base(request.URL.Path)
 	if schemaCalls[method] == nil && !slices.Contains(readingCalls, method) {
-		return reply{}, errors.New("the call is not a known one")
+		return reply{}, errUnknownCall
 	}
 	body, err := io.ReadAll(request.Body)
 	if err != nil {
@@ -193,16 +197,27 @@ func (i *instance) answer(request *http.Request) (reply, error) {
 		}
 		return cutDown(whole, schemaCalls[method], i.relay.types)
 	}
-	p, release, err := i.process(strings.HasPrefix(method, "Configure"))
+	answer, err := i.pass(request.Context(), method, body)
+	if err == nil && configures(method) {
+		i.noteSetup(method, body, answer)
+	}
+	return answer, err
+}
+
+func configures(method string) bool { return strings.HasPrefix(method, "Configure") }
+
+// pass gives a call to the real provider.
+func (i *instance) pass(ctx context.Context, method string, body []byte) (reply, error) {
+	p, release, err := i.process(configures(method))
 	if err != nil {
 		return reply{}, err
 	}
 	defer release()
-	p.priming.Do(func() { p.primingErr = i.prime(request.Context(), p) })
+	p.priming.Do(func() { p.primingErr = i.prime(ctx, p) })
 	if p.primingErr != nil {
 		return reply{}, p.primingErr
 	}
-	return p.call(request.Context(), request.URL.Path, bytes.NewReader(body))
+	return p.call(ctx, i.path(method), bytes.NewReader(body))
 }
 
 // identify refuses a second tool, such as one that a hook runs in another stack.

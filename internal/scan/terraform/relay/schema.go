@@ -69,7 +69,7 @@ func (i *instance) schema(ctx context.Context, method string) (reply, error) {
 	case err != nil:
 		return answer, err
 	case answer.Status == unimplemented:
-	case answer.Status != ok, !isWhole(answer.Body), field(answer.message(), schemaCalls[method].diagnostics) != nil:
+	case answer.Status != ok, !isWhole(answer.Body), Field(answer.message(), schemaCalls[method].diagnostics) != nil:
 		return answer, errors.New("it gave no plain schema")
 	}
 	return answer, i.relay.Store.save(file, answer.Body)
@@ -84,15 +84,15 @@ func (i *instance) prime(ctx context.Context, p *process) error {
 	const capabilities, schemaIsOptional = 6, 2
 	method := mainSchemaCall[i.pkg.Protocol]
 	whole, err := i.schema(ctx, method)
-	if err != nil || whole.Status == ok && field(field(whole.message(), capabilities), schemaIsOptional) != nil {
+	if err != nil || whole.Status == ok && Field(Field(whole.message(), capabilities), schemaIsOptional) != nil {
 		return err
 	}
 	_, err = p.call(ctx, i.path(method), strings.NewReader(emptyMessage))
 	return err
 }
 
-// fields returns the content of each of a message's fields with the number.
-func fields(message []byte, wanted protowire.Number) [][]byte {
+// Fields returns the content of each of a message's fields with the number.
+func Fields(message []byte, wanted protowire.Number) [][]byte {
 	var found [][]byte
 	for len(message) > 0 {
 		number, kind, size := protowire.ConsumeField(message)
@@ -111,8 +111,8 @@ func fields(message []byte, wanted protowire.Number) [][]byte {
 	return found
 }
 
-// field returns the first of those, or nil.
-func field(message []byte, wanted protowire.Number) []byte { return pie.First(fields(message, wanted)) }
+// Field returns the first of those, or nil.
+func Field(message []byte, wanted protowire.Number) []byte { return pie.First(Fields(message, wanted)) }
 
 func cutDown(whole reply, of *layout, types map[string]bool) (reply, error) {
 	const mapKey = 1
@@ -122,7 +122,7 @@ func cutDown(whole reply, of *layout, types map[string]bool) (reply, error) {
 		if size < 0 {
 			return reply{}, protowire.ParseError(size)
 		}
-		if !slices.Contains(of.byType, number) || types[string(field(field(message[:size], number), mapKey))] {
+		if !slices.Contains(of.byType, number) || types[string(Field(Field(message[:size], number), mapKey))] {
 			kept = append(kept, message[:size]...)
 		}
 		message = message[size:]
