@@ -109,6 +109,19 @@ func (a *applier) publishModule(code string) string {
 	return "git::file://" + dir + "?ref=main"
 }
 
+func TestAModuleThatInitOnlyLinksIsReviewedByItsContent(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	shared := t.TempDir()
+	a.change(logged("base", 1, ""))
+	a.deploy("tofu")
+	lab.WriteFiles(t, shared, map[string]string{"main.tf": logged("web", 1, "")})
+	a.review(logged("base", 1, "") + `module "m" { source = "` + shared + "\" }\n")
+	lab.WriteFiles(t, shared, map[string]string{"main.tf": logged("web", 1, "; echo more >>$APPLY_LOG")})
+	a.refused("A downloaded module has changed")
+}
+
 func TestADownloadedModuleIsReviewedByItsContent(t *testing.T) {
 	for _, engine := range []string{"tofu", "terragrunt"} {
 		t.Run(engine, func(t *testing.T) {

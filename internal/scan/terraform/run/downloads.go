@@ -3,7 +3,6 @@ package run
 import (
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -80,25 +79,27 @@ func (p *Planning) addUnitsSource(found downloads, dir string) {
 	})
 }
 
+// add follows links, since init only links a module that lies on this machine.
 func (d downloads) add(label, top string, skips func(name string) bool) {
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return nil //nolint:nilerr // a stack with no modules has no folder for them
+	var walk func(name string, above []string)
+	walk = func(name string, above []string) {
+		folder := paths.Resolved(filepath.Join(top, name))
+		if slices.Contains(above, folder) {
+			return
 		}
-		name := paths.Relative(path, top)
-		isToolsOwn := entry.Name() == ".git" || strings.HasPrefix(entry.Name(), ".terraform") || strings.HasPrefix(entry.Name(), ".terragrunt")
-		switch {
-		case entry.IsDir() && isToolsOwn && path != top:
-			return filepath.SkipDir
-		case entry.IsDir(), isToolsOwn, skips(name):
-			return nil
+		entries, _ := os.ReadDir(folder) // a stack with no modules has no folder for them
+		for _, entry := range entries {
+			inner := filepath.Join(name, entry.Name())
+			path := filepath.Join(folder, entry.Name())
+			switch {
+			case entry.Name() == ".git", strings.HasPrefix(entry.Name(), ".terraform"), strings.HasPrefix(entry.Name(), ".terragrunt"):
+			case paths.IsFolder(path):
+				walk(inner, append(slices.Clip(above), folder))
+			case !skips(inner) && isRegular(paths.Resolved(path)):
+				content, _ := os.ReadFile(path) // the tool cannot read it either
+				d[label+"/"+filepath.ToSlash(inner)] = sha256.Sum256(content)
+			}
 		}
-		content, _ := os.ReadFile(path) // a link to a folder has only its target
-		link, _ := os.Readlink(path)
-		if filepath.IsAbs(link) { // as that of a module from this machine, which differs by where it is planned
-			link = ""
-		}
-		d[label+"/"+name] = sha256.Sum256(append(content, link...))
-		return nil
-	})
+	}
+	walk("", nil)
 }
