@@ -10,7 +10,7 @@ import (
 
 const webIsSite = "moved {\n  from = terraform_data.web\n  to   = terraform_data.site\n}\n"
 
-func TestWhatAnApplyMadeMayBeMovedByHand(t *testing.T) {
+func TestWhatAnApplyMadeMayBeMovedOrDestroyedByHand(t *testing.T) {
 	t.Parallel()
 	a := newUnscannedApplier(t, GitHub(t), "tofu")
 	a.setenv(fingerprintKey)
@@ -22,6 +22,10 @@ func TestWhatAnApplyMadeMayBeMovedByHand(t *testing.T) {
 	a.review(logged("base", 1, "") + logged("site", 1, "") + logged("cache", 1, ""))
 	a.driftbot(a.arguments()...)
 	Equal(t, "applied", a.applied(), []string{"base", "web", "cache"})
+
+	a.tool("app", "tofu", "destroy", "-auto-approve", "-target=terraform_data.cache")
+	a.review(logged("base", 1, "") + logged("site", 1, "") + logged("queue", 1, ""))
+	a.driftbot(a.arguments()...)
 }
 
 func TestAStateThatLacksWhatAnApplyMadeIsRefusedWhateverItsSerial(t *testing.T) {
@@ -46,6 +50,8 @@ func TestAStateThatLacksWhatAnApplyMadeIsRefusedWhateverItsSerial(t *testing.T) 
 	contains(t, refused, "lacks a terraform_data", "terraform_data.web")
 
 	t.Log("Another address makes no difference.")
+	a.review(base("two") + strings.Replace(logged("web", 1, ""), "{\n", "{\n  count = 1\n", 1))
+	a.refused("lacks a terraform_data")
 	a.review(base("two") + logged("site", 1, "") + webIsSite)
 	a.ask(1, "/driftbot ack")
 	a.refused("lacks a terraform_data")

@@ -3,6 +3,7 @@ package apply
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -16,7 +17,8 @@ import (
 // mostMade bounds the marker. A fork lacks all that was made since, so the latest are enough.
 const mostMade = 32
 
-func markOf(address string) string { return drift.Hash("made", address) }
+// markOf is the same with a `count` and without one, since the tools move an object between those by themselves.
+func markOf(address string) string { return drift.Hash("made", strings.ReplaceAll(address, "[0]", "")) }
 
 // shownMark stands for an address in a marker. One that no report shows may hold a secret, and gets none.
 func (s Start) shownMark(address string) string {
@@ -49,7 +51,7 @@ func (s Start) indexOf(mark string) int {
 	return slices.IndexFunc(s.Held, func(held engine.Object) bool { return mark != "" && held.Mark == mark })
 }
 
-// couldRepeat lists what the plan creates that may be the made object over again. Code can give that any address, so only the type counts.
+// couldRepeat lists what the plan creates that may be the made object over again: what is at its address, or where a move may lead.
 func (s Start) couldRepeat(made drift.Made) []engine.Object {
 	_, isHeld := s.find(made)
 	isMissed := !isHeld || s.indexOf(made.Replaced) >= 0
@@ -57,12 +59,11 @@ func (s Start) couldRepeat(made drift.Made) []engine.Object {
 		if slices.ContainsFunc(s.Held, func(held engine.Object) bool { return held.Address == created.Address }) {
 			return made.Replaced != "" && created.Replaces == made.Replaced
 		}
-		// The objects of some types all have one ID.
-		return created.Type == made.Type && (isMissed || markOf(created.Address) == made.Address)
+		return markOf(created.Address) == made.Address || isMissed && (created.MayBeMoved || made.Address == "" && created.Type == made.Type)
 	})
 }
 
-// whyForked refuses to create anything like an object that an apply has made, while the state has missed that.
+// whyForked refuses to create an object that an apply may have made, while the state has missed that.
 func whyForked(start Start, last Memory) prose.Text {
 	for _, made := range last.Made {
 		repeats := pie.Map(start.couldRepeat(made), func(created engine.Object) string { return created.Address })

@@ -41,6 +41,8 @@ type Object struct {
 	Address, Type string
 	// Mark stands for its ID, and Replaces for that of the object whose place it takes. They give away no ID, and are "" without one.
 	Mark, Replaces string
+	// MayBeMoved, on one that is created, means that the code may have given it another address before.
+	MayBeMoved bool
 }
 
 // Commands is what planning may run of the repository's.

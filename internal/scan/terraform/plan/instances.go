@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/scan/terraform/code"
 )
 
 // An Instance is a managed resource, by its raw address.
@@ -11,6 +12,8 @@ type Instance struct {
 	Address, Type string
 	// ID is "" for one that has none, or none yet.
 	ID string
+	// MayBeMoved means that the code may have given it another address before.
+	MayBeMoved bool
 }
 
 func instanceOf(address, resourceType string, values raw) Instance {
@@ -35,11 +38,11 @@ func (p *Plan) Held() []Instance {
 }
 
 // Creates lists the resources that the plan creates or replaces.
-func (p *Plan) Creates() []Instance {
+func (p *Plan) Creates(tree *code.Tree) []Instance {
 	var created []Instance
 	for _, change := range p.Changes {
 		if slices.Contains(change.Change.Actions, "create") {
-			created = append(created, Instance{Address: change.Address, Type: change.Type})
+			created = append(created, Instance{Address: change.Address, Type: change.Type, MayBeMoved: tree.MovesTo(split(declared(change.Address)))})
 		}
 	}
 	return created

@@ -75,7 +75,7 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 			}
 			reach.State = states.start.StateVersion
 			reach.Held = states.start.held(result.Shown)
-			reach.Creates = creates(result.Shown, reach.Held)
+			reach.Creates = p.creates(result.Shown, reach.Held)
 			reach.StatePlace = p.placeOfState()
 			reach.StateFile = p.stateInCheckout()
 			if !states.outlivesCheckout(p) {

@@ -27,13 +27,13 @@ func (s snapshot) held(shown *plan.Plan) []engine.Object {
 }
 
 // creates lists what the plan makes, for the first time or in another object's place.
-func creates(shown *plan.Plan, held []engine.Object) []engine.Object {
+func (p *Planning) creates(shown *plan.Plan, held []engine.Object) []engine.Object {
 	marks := map[string]string{}
 	for _, object := range held {
 		marks[object.Address] = object.Mark
 	}
-	return pie.Map(shown.Creates(), func(created plan.Instance) engine.Object {
-		return engine.Object{Address: created.Address, Type: created.Type, Replaces: marks[created.Address]}
+	return pie.Map(shown.Creates(p.Whole), func(created plan.Instance) engine.Object {
+		return engine.Object{Address: created.Address, Type: created.Type, Replaces: marks[created.Address], MayBeMoved: created.MayBeMoved}
 	})
 }
 
