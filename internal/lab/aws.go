@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -30,6 +31,8 @@ type AWS struct {
 	URL string
 
 	server *process
+	// key, if set, signs in place of the usual one.
+	key string
 }
 
 // StartAWS starts an empty account, and keeps its log in dir.
@@ -69,7 +72,7 @@ func (a *AWS) Confine(environment []string) []string {
 	return append(others,
 		"AWS_ENDPOINT_URL="+a.URL,
 		"AWS_EC2_METADATA_DISABLED=true",
-		"AWS_ACCESS_KEY_ID="+awsAccessKey,
+		"AWS_ACCESS_KEY_ID="+cmp.Or(a.key, awsAccessKey),
 		"AWS_SECRET_ACCESS_KEY=made-up",
 		"AWS_REGION="+awsRegion,
 		"AWS_CONFIG_FILE="+os.DevNull,
@@ -87,7 +90,8 @@ func (a *AWS) Do(service, action string, parameters map[string]string) ([]byte, 
 		form.Set(name, value)
 	}
 	// moto finds the service in the credential's scope, and checks no signature.
-	authorization := fmt.Sprintf("AWS4-HMAC-SHA256 Credential=%s/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", awsAccessKey, awsRegion, service)
+	key := cmp.Or(a.key, awsAccessKey)
+	authorization := fmt.Sprintf("AWS4-HMAC-SHA256 Credential=%s/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", key, awsRegion, service)
 	client := &http.Client{Timeout: requestTimeout}
 	return call(client, http.MethodPost, a.URL, authorization, "application/x-www-form-urlencoded", strings.NewReader(form.Encode()))
 }
