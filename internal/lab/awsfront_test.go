@@ -32,7 +32,9 @@ func TestTheFrontCountsDeniesAndRecords(t *testing.T) {
 	if len(events) != 1 || events[0].User != "oncall" || events[0].Name != "CreateSecurityGroup" {
 		t.Errorf("got %+v, want only the call that made the group", events)
 	}
-	if front.isOverRate(awsRegion) || front.isOverRate(awsRegion) || !front.isOverRate(awsRegion) || front.isOverRate("eu-west-1") {
-		t.Error("the third lookup of a second in one region, and only that, is over the rate")
+	for at, region := range []string{awsRegion, awsRegion, "eu-west-1", awsRegion} {
+		if isOver := front.isOverRate(region); isOver != (at == 3) {
+			t.Errorf("lookup %d: over the rate is %t", at, isOver)
+		}
 	}
 }
