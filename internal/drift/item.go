@@ -164,13 +164,6 @@ type Source struct {
 	Pull   int       `json:"pull_request,omitempty"`
 }
 
-// ChangedBy is the client that made an outside change, which is all that a cluster knows of a person.
-type ChangedBy struct {
-	Who string `json:"who"`
-	// At is when that client last changed the object.
-	At time.Time `json:"at,omitzero"`
-}
-
 // When says whether the harm that a note names exists already.
 type When string
 

@@ -32,6 +32,8 @@ type Subject struct {
 	KnownAs string
 	// Clues lead to the commit that caused the change, if they all lead to one.
 	Clues []*drift.Clue
+	// Logged, if it has a name, is how a cloud's log may be asked who changed it.
+	Logged drift.Logged
 	// Before and After are the whole thing, as it is and as it would be.
 	Before, After any
 	// Sensitive is the mask of what is marked in them.

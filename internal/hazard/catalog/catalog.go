@@ -31,6 +31,7 @@ type Provider struct {
 	Settings []Setting   `yaml:"settings"`
 	Starts   []Start     `yaml:"starts"`
 	Ladders  []Ladder    `yaml:"ladders"`
+	Logs     []Log       `yaml:"logs"`
 	Grammar  Grammar     `yaml:"grammar"`
 }
 
@@ -57,6 +58,7 @@ func Load(provider string) (*Provider, error) {
 		all.Settings = append(all.Settings, file.Settings...)
 		all.Starts = append(all.Starts, file.Starts...)
 		all.Ladders = append(all.Ladders, file.Ladders...)
+		all.Logs = append(all.Logs, file.Logs...)
 		all.Grammar = file.Grammar
 	}
 	return all, nil

@@ -177,6 +177,11 @@ func (all schemas) checkProvider(t *testing.T, name string, provider *catalog.Pr
 			}
 		}
 	}
+	for _, entry := range provider.Logs {
+		for _, attribute := range slices.Concat(entry.Name, entry.PartOf, strings.Fields(entry.With)) {
+			all.checkAttribute(t, entry.Type, "."+attribute, catalog.Example{})
+		}
+	}
 	settings := slices.Clone(provider.Settings)
 	for _, start := range provider.Starts {
 		settings = append(settings, catalog.Setting{Type: start.Type, Attribute: start.Attribute})

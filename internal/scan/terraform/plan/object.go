@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -13,8 +12,8 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/hazard"
 	"driftbot/internal/hazard/access"
-	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/scan/terraform/kind"
+	"driftbot/internal/scan/terraform/logged"
 	"driftbot/internal/text/lazy"
 	"driftbot/internal/text/prose"
 )
@@ -156,8 +155,9 @@ func (r *reader) place(object *drift.Object, s *hazard.Subject, values any) {
 	object.Account = shown("account", cmp.Or(accountIn(values), r.account))
 	region, _, _ := splitARN(textOf("arn"))
 	object.Region = shown("region", cmp.Or(region, textOf("region"), textOf("location"), textOf("zone")))
-	if strings.HasPrefix(s.Type, "aws_") && object.Name != "" && cmp.Or(s.Item.Cause, assess.CauseOf(s.Leaves)).FromOutside() {
-		object.History = historyOf(s.Type, *object, r.shownAt(s, values, "id"))
+	if cmp.Or(s.Item.Cause, assess.CauseOf(s.Leaves)).FromOutside() {
+		s.Logged = logged.As(s.Type, object.Name, values, func(attribute string) string { return r.shownAt(s, values, attribute) })
+		object.History = logged.Link(s.Logged, object.Region)
 	}
 }
 
@@ -177,27 +177,6 @@ func accountIn(values any) string {
 		return subscription
 	}
 	return cmp.Or(access.AccountOf(diff.Text(diff.Get(values, "arn"))), diff.Text(diff.Get(values, "project")))
-}
-
-var (
-	// publicRegion leaves out China and GovCloud, whose consoles are elsewhere.
-	publicRegion = lazy.Match(`^(af|ap|ca|eu|il|me|mx|sa|us)-[a-z]+-\d$`)
-	ec2ID        = lazy.Match(`^[a-z]+-[0-9a-f]{8,17}$`)
-)
-
-// historyOf links CloudTrail's events for the object. It knows what is in EC2 by its ID, and the rest by name.
-func historyOf(resourceType string, object drift.Object, id string) string {
-	region, name := object.Region, object.Name
-	if catalog.TypeOf(resourceType).Has(catalog.Global) {
-		region = "us-east-1"
-	}
-	if ec2ID(id) {
-		name = id
-	}
-	if !publicRegion(region) {
-		return ""
-	}
-	return "https://" + region + ".console.aws.amazon.com/cloudtrailv2/home?region=" + region + "#/events?ResourceName=" + url.QueryEscape(name)
 }
 
 // tiedBy says what a deleted resource served or tied together, since a delete lists no attributes.
