@@ -63,13 +63,16 @@ type Assessment struct {
 
 	// Claims are for the other targets' Discount.
 	Claims []string
+	// Questions are for Attribute.
+	Questions []Question
 
 	redactor *redact.Redactor
 	clues    map[change][]*drift.Clue
 	authors  map[change]drift.Source
-	// again is set, and holds on to the evidence, only when a claim among those asked about could change the report.
-	again func(elsewhere map[string]bool) Assessment
-	asked []string
+	// again is set, and holds on to the evidence, only when a claim or a caller could change the report.
+	again     func(elsewhere map[string]bool, attributions map[outsideChange]drift.Attribution) Assessment
+	asked     []string
+	elsewhere map[string]bool
 }
 
 // Report makes one target's report. Evidence that is nil is passed over.
@@ -79,18 +82,22 @@ func Report(heading Heading, policy Policy, evidence ...Evidence) Assessment {
 	for _, e := range evidence {
 		e.Secrets(&redactor.Secrets)
 	}
-	describe := func(elsewhere map[string]bool) Assessment {
+	describe := func(elsewhere map[string]bool, attributions map[outsideChange]drift.Attribution) Assessment {
 		b := newBuilder(heading, policy, redactor)
 		b.elsewhere = elsewhere
+		b.attributions = attributions
 		var problems []error
 		for _, e := range evidence {
 			problems = append(problems, e.Describe(b))
 		}
 		report := b.finish(errors.Join(problems...))
-		return Assessment{Report: report, MatchedIgnores: b.matched, Claims: b.claims, redactor: redactor, asked: b.asked, clues: b.clues}
+		return Assessment{
+			Report: report, MatchedIgnores: b.matched, Claims: b.claims, Questions: b.placedQuestions(),
+			redactor: redactor, asked: b.asked, clues: b.clues,
+		}
 	}
-	result := describe(nil)
-	if len(result.asked) > 0 {
+	result := describe(nil, nil)
+	if len(result.asked) > 0 || slices.ContainsFunc(result.Questions, Question.MayBeIgnored) {
 		result.again = describe
 	}
 	return result

@@ -36,6 +36,10 @@ type Builder struct {
 
 	claims, asked []string
 	elsewhere     map[string]bool
+
+	logs         []Log
+	questions    []Question
+	attributions map[outsideChange]drift.Attribution
 }
 
 func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Builder {
@@ -60,12 +64,15 @@ func (b *Builder) Add(finding hazard.Finding) (kept bool) {
 	s := finding.Core()
 	b.names.maskItem(&s.Item)
 	ignores := b.ignoresAbout(s.Item)
+	b.tellCallers(s)
 	whole := *s
 	for _, hosts := range hostsAlike(s.Item.Hosts, ignores) {
 		*s = whole
 		s.Item.Hosts = hosts
 		if b.applyIgnores(finding, ignores) {
-			b.add(b.assess(finding), s)
+			item := b.assess(finding)
+			b.ask(item, s, ignores)
+			b.add(item, s)
 			kept = true
 		}
 	}

@@ -19,11 +19,17 @@ func (r *Assessment) Discount(elsewhere map[string]bool) {
 	if !slices.ContainsFunc(r.asked, func(claim string) bool { return elsewhere[claim] }) {
 		return
 	}
-	again := r.again(elsewhere)
+	r.elsewhere = elsewhere
+	r.take(r.again(elsewhere, nil))
+}
+
+// take replaces the findings with those of another pass over the evidence.
+func (r *Assessment) take(again Assessment) {
 	r.Items = again.Items
 	r.Observed = again.Observed
 	r.Ignored = again.Ignored
 	r.MatchedIgnores = again.MatchedIgnores
+	r.Questions = again.Questions
 	r.nameAuthors()
 	r.Settle()
 }

@@ -74,7 +74,7 @@ func (i *ignore) covers(leaf diff.Leaf) bool {
 // coversWhole reports whether it applies without a look at the attributes. Of an item that has none, only its client can be asked.
 func (i *ignore) coversWhole(s *hazard.Subject) bool {
 	asksOnlyClient := len(i.Attributes) == 0 && i.lines == nil
-	return !i.IsPartial() || asksOnlyClient && len(s.Leaves) == 0 && i.namesClients([]string{s.Item.ChangedBy.Who})
+	return !i.IsPartial() || asksOnlyClient && len(s.Leaves) == 0 && i.namesClients(s.Item.ChangedBy.Callers())
 }
 
 // ignoresAbout lists those that name the item, on whichever host.
@@ -125,7 +125,7 @@ func (b *Builder) applyIgnores(finding hazard.Finding, ignores []*ignore) bool {
 			}
 			continue
 		}
-		entry := drift.Ignored{Address: s.Item.Address, Hosts: i.Hosts, Reason: i.Reason}
+		entry := drift.Ignored{Address: s.Item.Address, Hosts: i.Hosts, Reason: i.Reason, Attribution: b.attributionFor(s, i)}
 		if !i.Until.IsZero() {
 			entry.Until = when.Format(i.Until.Time)
 		}

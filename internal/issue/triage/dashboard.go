@@ -203,7 +203,10 @@ func remarkOn(report drift.Report) (record.Remark, bool) {
 	})
 	remark.Observed = first(drift.Addresses(report.OnlyObserved()), &remark.More)
 	remark.NotChecked = pie.Map(first(report.NotChecked, &remark.More), drift.Gap.Abridge)
-	remark.Ignored = first(report.Ignored, &remark.More)
+	remark.Ignored = pie.Map(first(report.Ignored, &remark.More), func(entry drift.Ignored) drift.Ignored {
+		entry.Attribution = nil // another call is no news
+		return entry
+	})
 	remark.Warnings = first(append(warnings, report.Warnings...), &remark.More)
 	return remark, len(remark.Observed)+len(remark.NotChecked)+len(remark.Ignored)+len(remark.Warnings) > 0
 }
