@@ -56,10 +56,7 @@ func decodeJSON(text string) (value any, isJSON bool) {
 	if !json.Valid(data) || TooDeep(data) {
 		return nil, false
 	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(&value)
-	return value, err == nil
+	return FromValidJSON(data), true
 }
 
 // spellOutPolicy makes a list of each single value in an IAM policy. Both mean the same, and AWS swaps them.

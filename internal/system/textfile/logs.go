@@ -42,9 +42,21 @@ var lineTime = regexp.MustCompile(`\A\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?
 
 // WithoutTimes takes the time off each line that starts with one, as no line of a plan or a report does.
 func WithoutTimes(text []byte) []byte {
+	if !hasTimes(text) { // which spares a large plan its copy
+		return text
+	}
 	plain := make([]byte, 0, len(text))
 	for line := range bytes.Lines(text) {
 		plain = append(plain, bytes.TrimPrefix(line, lineTime.Find(line))...)
 	}
 	return plain
+}
+
+func hasTimes(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if lineTime.Match(line) {
+			return true
+		}
+	}
+	return false
 }

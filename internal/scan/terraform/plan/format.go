@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
+
+	"driftbot/internal/drift/diff"
 )
 
 // Plan is the part of `show -json` that driftbot reads. terraform-json's type
@@ -162,11 +164,7 @@ func value(text raw) any {
 	if len(text) == 0 || string(text) == "{}" {
 		return nil
 	}
-	var parsed any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&parsed)
-	return parsed
+	return diff.FromValidJSON(text)
 }
 
 // mask parses a mask, or returns nil when it marks nothing.
