@@ -83,7 +83,7 @@ func (r *Redactor) side(leaf diff.Leaf, value any) (outline string, shows bool) 
 	if outline == "" && leaf.Kind == drift.Modified && r.shows(Safe, leaf, value) { // only the other side was in doubt
 		return text, true
 	}
-	return outline, outline != "" && !r.Secrets.In(text) && !credential().MatchString(outline)
+	return outline, outline != "" && !r.Secrets.In(text) && !holdsCredential(outline)
 }
 
 func (r *Redactor) outline(leaf diff.Leaf, text string) string {

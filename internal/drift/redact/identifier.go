@@ -107,7 +107,7 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	_, isNumber := value.(json.Number)
 	switch {
 	case cloudReference(text): // also that of a key or a secret, which it only points to
-		return !credential().MatchString(text)
+		return !holdsCredential(text)
 	case path.Has("Statement"):
 		return isPolicyTerm(path, text)
 	case path.Name() == "authorization": // its name is that of a header, and its values are a few constants
@@ -117,14 +117,14 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	case isNumber:
 		return len(text) <= len("31536000")
 	case isTag:
-		return isID(text) && !credential().MatchString(text)
+		return isID(text) && !holdsCredential(text)
 	}
-	return (choice(text) || r.identifying.fit(identifyingKinds, path, text)) && !credential().MatchString(text)
+	return (choice(text) || r.identifying.fit(identifyingKinds, path, text)) && !holdsCredential(text)
 }
 
 // isPolicyTerm accepts a principal, a resource or a condition's value. A condition's key may well say "token".
 func isPolicyTerm(path diff.Path, text string) bool {
-	if sharedWords(path.Name()) || credential().MatchString(text) {
+	if sharedWords(path.Name()) || holdsCredential(text) {
 		return false
 	}
 	_, key, _ := strings.Cut(path.Name(), ":")

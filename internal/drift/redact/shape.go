@@ -61,6 +61,11 @@ var (
 	wrappedBase64 = lazy.Regexp(`(?:[A-Za-z0-9+/]{60,76}\s+)*[A-Za-z0-9+/]{2,}`)
 )
 
+func holdsCredential(text string) bool {
+	const shortest = len("$1$12345678") // which spares most names the search
+	return len(text) >= shortest && credential().MatchString(text)
+}
+
 // looksSecret reports whether text has a secret's shape anywhere in it.
 func looksSecret(text string) bool {
 	return directive(text) || maskShapes(text) != text

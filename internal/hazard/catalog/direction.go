@@ -168,7 +168,7 @@ func amountOf(value any) (amount float64, unit string, ok bool) {
 	if text == "" {
 		return 0, "", diff.IsEmpty(value)
 	}
-	if !strings.ContainsAny(text, "0123456789") { // which spares a word the parsers' errors
+	if !strings.ContainsAny(text, "0123456789") || !strings.ContainsAny(text[:1], "0123456789+-.PT") { // which spares a word the parsers' errors
 		return 0, "", false
 	}
 	if duration, err := time.ParseDuration(text); err == nil && text != "0" {
