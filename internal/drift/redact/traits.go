@@ -2,6 +2,7 @@ package redact
 
 import (
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/ident"
 	"driftbot/internal/text/lazy"
 )
@@ -36,27 +37,10 @@ var namesWith = map[traits]func(string) bool{
 		`|header_values|contents?|raw|encoded|base64|blob|pem|cert|certificate|jwt|conninfo|banner|(protected|secure)_settings`),
 	freeForm: lazy.Match(`(^|_)(config|configs|options|properties|attributes|params|metadata|tags|tags_all|labels|json|extra` +
 		`|overrides)$|header|cookie|query_(string|param)`),
-	hook: lazy.Match(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
-	choosing: endsIn(`levels?|modes?|actions?|permissions?|privileges?|capabilities|scopes?|polic(y|ies)|enforcement|operator` +
-		`|severity|behaviou?rs?|preferences?|requirements?|methods?|flows?|protocols?|algorithms?|usages?|ops|opts|grants?` +
-		`|restrictions?|comparator|comparison|logic|scheme|edition|format|frequency|units?|channel|purpose|affinity|egress|ingress` +
-		`|bypass|features?|categories|countries|locations|regions|lifespan|validity|lifetime|versions?|phase|curve|rights` +
-		`|operations?|plugin|driver|codec|encoding|collation|dialect|language|platform|architecture|processes|provider|theme` +
-		`|decision|state|status|kind|plan|subplan|protection|sensitivity|urgency|priority|tenancy|caching|compression|precision` +
-		`|granularity|statistic|aggregation|consistency|compatibility|allocation|variant|locales?|time_?zone|collate|ctype|charset` +
-		`|day|weekdays?|(week|month)s?|factors|metrics|extensions|(warehouse|node|machine|cluster)_size|attr|claim_keys|spec|option` +
-		`|convention|layout|orientation|preset|week_start|alg|algs|credits|shape|classification|on_delete`),
-	selecting: endsIn(`prefix(es)?|prefix_match|suffix(es)?|patterns?|globs?|paths|subjects?|sub|audiences?|aud|branch(es)?` +
-		`|refs?|includes?|excludes?|repository|repositories|repository_owner|revision|route_key|teams?|reviewers|contexts|checks` +
-		`|databases?|schemas?|objects|tables|namespaces|environments|services|projects|policies|scopes|realm|backend|mount` +
-		`|organization|src|dst|emails|recipients|cidrs|arns|client_id_list`),
-	naming: endsIn(`fields?|alerts|rules|rule_ids|attributes|dimensions|indexes|workflows|assignments|identities|destinations?` +
-		`|targets?|sources?|resource|providers|products|apps|networks|subnetworks|gateways|profiles?|templates|controls|standards` +
-		`|tactics|techniques|severities|clusters|buckets|queues|functions|packages|pipelines|publications|listeners|components` +
-		`|tenants|channels|timings|aliases|classes|formats|platforms|architectures|options|warehouse|catalog|collection|index|view` +
-		`|integration|chart|release|stack|app|application|org|site|datacenter|workspace|workgroup|issuers|claim|flow_alias` +
-		`|contact_point|receiver|id_or_num|logins|country|ou|identity|subnet|vpc|router|gateway|disk|volume|snapshot|container` +
-		`|hub|lake|space|interface|attachment`),
+	hook:      lazy.Match(`hook|trigger|notif|ping|invoke|push|subscription|^endpoint$`),
+	choosing:  shownNames(func(s *catalog.Shown) string { return s.Choosing }),
+	selecting: shownNames(func(s *catalog.Shown) string { return s.Selecting }),
+	naming:    shownNames(func(s *catalog.Shown) string { return s.Naming }),
 	listing: lazy.Match(`(^|_)(allow|allowed|permitted|trusted|excluded?|exempted|denied|blocked|disabled|bound)_[a-z_]+s$` +
 		`|(allow|deny|block|white|black)_?list$|_allowed$|bypassers$|^exposed?_headers$|scopes$`),
 	locating: endsIn(`urls?|uris?|origins?|hosts?|hostnames?|domains?|issuer|endpoints?|servers?|address(es)?|fqdns?|nameservers` +

@@ -8,6 +8,7 @@ import (
 
 	"github.com/elliotchance/pie/v2"
 
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/ident"
 )
 
@@ -24,40 +25,23 @@ func wordSet(text string) func(string) bool {
 	return func(word string) bool { return set()[word] }
 }
 
+// shownWords is the wordSet of one of the catalog's lists, which is read when it is first needed.
+func shownWords(list func(*catalog.Shown) string) func(string) bool {
+	has := sync.OnceValue(func() func(string) bool { return wordSet(list(catalog.WhatIsShown())) })
+	return func(word string) bool { return has()(word) }
+}
+
+// shownNames does the same for a list of the ends of names.
+func shownNames(list func(*catalog.Shown) string) func(string) bool {
+	ends := sync.OnceValue(func() func(string) bool {
+		return endsIn(strings.Join(strings.Fields(list(catalog.WhatIsShown())), "|"))
+	})
+	return func(name string) bool { return ends()(name) }
+}
+
 var (
-	isSwitchWord = wordSet(`
-		on off yes no true false enable enabled disable disabled active inactive none all any always never auto automatic manual allow
-		allowed deny denied block blocked accept reject drop skip ignore bypass permit forbid forbidden require required optional
-		prefer preferred mandatory enforce enforced enforcing permissive audit evaluate detection prevention strict lax full flexible
-		partial minimal basic standard verify verified unverified ca secure insecure only public private internal external restricted
-		unrestricted limited unlimited low medium high critical trace debug info notice warn warning error fatal panic verbose log ddl
-		mod read write http https tcp udp icmp tls tlsv ssl ssh grpc quic plaintext encrypted unencrypted md scram sha rbac node`)
-	isOtherWord = wordSet(`
-		admin admins administrator administrators owner owners member members maintain maintainer maintainers developer developers
-		reporter reader readers writer editor viewer contributor collaborator collaborators operator manager guest user users everyone
-		anyone anonymous authenticated unauthenticated authentication authorized trusted untrusted confidential bearer pull push
-		triage readonly readwrite ro rw list get put post patch head options create update delete select insert truncate execute usage
-		connect references trigger temporary sudo manage view edit sign encrypt decrypt wrap unwrap import export purge recover backup
-		restore rotate and or not to from by with without if for of per as is in non redirect forward match matches equals contains
-		starts ends exact prefix suffix regex origin host same site cross challenge managed js captcha count simulate monitor alert
-		notify report quarantine throttle ban under attack essentially aggressive simplified selected local global regional zonal zone
-		region geo redundant organization org enterprise team group project repository repo account tenant branch branches tag tags
-		protected unprotected visible hidden closed locked unlocked archived paused suspended stopped running pending merge squash
-		rebase commit request requests review approved approval dismissed inbound outbound ingress egress traffic network networks
-		internet vpc vnet subnet peering gateway proxy direct load balancer balancing cloud ip ipv dns dual stack static dynamic
-		dedicated shared isolated default custom legacy modern compatible intermediate recommended classic premium free pro business
-		advanced enhanced burstable spot preemptible demand provisioned serverless reserved hot cool cold archive durable persistent
-		ephemeral immutable mutable retain keep abandon destroy force prevent replace overwrite append inherit hourly daily weekly
-		monthly yearly continuous once immediate immediately deferred scheduled rolling sync async primary secondary replica standby
-		failover single multi multiple first last latest stable rapid regular preview beta least most min max minimum maximum lower
-		upper round robin random weighted sticky session service services system assigned customer provider server client mutual
-		identity role policy access control based level oidc openid oauth saml ldap jwt iam kms hsm sso mfa totp sms email phone
-		profile offline implicit code refresh batch grant consent alternative conditional unanimous affirmative consensus positive
-		negative discouraged unspecified inherited unset aes rsa ec ecdsa ed gcm cbc rs es hs ps aws azure google microsoft github
-		logging metrics data cache cached success failure fail ok open close up down include exclude json text binary linux windows
-		forever infinite permanent indefinite expired revoked rotating exclusive compact backward transitive everything nothing nobody
-		authenticate funnel exit invite invited approve suppress resolve resolved acknowledge escalate drain blackhole flood enforcement
-		deprecated experimental beta alpha general available availability locally cheapest fastest balanced performance economy`)
+	isSwitchWord = shownWords(func(s *catalog.Shown) string { return s.Switches })
+	isOtherWord  = shownWords(func(s *catalog.Shown) string { return s.Enumerations })
 	// isSmallNumber is a version's part, or the size of a key.
 	isSmallNumber = whole(`\d{1,2}|128|256|384|512|[1-4]0(24|48|72|96)`)
 	// isVersioned is a known word that ends in such a number. After another word it would be a password's.

@@ -33,6 +33,7 @@ type Provider struct {
 	Ladders  []Ladder    `yaml:"ladders"`
 	Logs     []Log       `yaml:"logs"`
 	Grammar  Grammar     `yaml:"grammar"`
+	Shown    Shown       `yaml:"shown"`
 }
 
 // Providers names the folders.
@@ -50,7 +51,7 @@ func Load(provider string) (*Provider, error) {
 		text, _ := data.ReadFile(name)
 		decoder := yaml.NewDecoder(bytes.NewReader(text))
 		decoder.KnownFields(true)
-		file := Provider{Grammar: all.Grammar}
+		file := Provider{Grammar: all.Grammar, Shown: all.Shown}
 		if err := decoder.Decode(&file); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -60,6 +61,7 @@ func Load(provider string) (*Provider, error) {
 		all.Ladders = append(all.Ladders, file.Ladders...)
 		all.Logs = append(all.Logs, file.Logs...)
 		all.Grammar = file.Grammar
+		all.Shown = file.Shown
 	}
 	return all, nil
 }
