@@ -40,7 +40,7 @@ func (r *Redactor) Deciding(change drift.Change, leaf diff.Leaf, holdsSecrets bo
 	return change
 }
 
-// mayShowOneSide wants a name that vouches for the side, and no sign of a secret in the other.
+// mayShowOneSide wants a name or a form that vouches for the side, and no sign of a secret in the other.
 // Under an unknown name, a known word that gives way to an odd text may be a weak password that was replaced.
 func (r *Redactor) mayShowOneSide(leaf diff.Leaf) bool {
 	if isRemark(leaf.Path) { // one side may have no word to keep
@@ -49,6 +49,7 @@ func (r *Redactor) mayShowOneSide(leaf diff.Leaf) bool {
 	own, above := r.traitsAlong(leaf.Path)
 	isNamed := func(value any) bool { return r.identifying.fit(identifyingKinds, leaf.Path, diff.Text(value)) }
 	vouches := own&(choosing|selecting|naming|locating|filtering) != 0 || isNamed(leaf.Before) || isNamed(leaf.After)
+	vouches = vouches || isExtreme(diff.Text(leaf.Before)) || isExtreme(diff.Text(leaf.After))
 	isLine := !strings.Contains(diff.Text(leaf.Before)+diff.Text(leaf.After), "\n")
 	return vouches && isLine && above&(payload|freeForm) == 0 && r.shows(All, leaf, leaf.Before) && r.shows(All, leaf, leaf.After)
 }
@@ -105,7 +106,7 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 	case above&(payload|secret) == 0 && path.Name() == "access_string":
 		return accessOutline(text)
 	case own&(secret|arguments|recordData|settingValue) == 0 && above&payload == 0 && !isVariable(path):
-		return r.attributeOutline(path, own, above, text)
+		return r.attributeOutline(leaf, own, above, text)
 	case own&secret != 0, isVariable(path), secretPlace(leaf, text):
 		return ""
 	case own&arguments != 0 && path[len(path)-1].IsIndex:
@@ -125,7 +126,8 @@ func (r *Redactor) outline(leaf diff.Leaf, text string) string {
 }
 
 // attributeOutline is for what a schema has named.
-func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text string) string {
+func (r *Redactor) attributeOutline(leaf diff.Leaf, own, above traits, text string) string {
+	path := leaf.Path
 	switch {
 	case own&payload != 0 && own&filtering == 0:
 		return ""
@@ -143,7 +145,7 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		own&choosing != 0 && isShoutedChoice(text):
 		return text
 	case strings.Contains(text, "://") && own&(filtering|policyText) == 0:
-		return urlOutline(text, (own|above)&(hook|secret) != 0)
+		return cmp.Or(urlOutline(text, (own|above)&(hook|secret) != 0), keepIf(above&secret == 0, bucketOutline(text)))
 	case above&secret != 0:
 		return ""
 	case strings.Contains(text, "hook") && strings.Contains(text, "/"): // the rest of that path is its password
@@ -158,7 +160,11 @@ func (r *Redactor) attributeOutline(path diff.Path, own, above traits, text stri
 		return text
 	case isMailbox(text):
 		return mailboxOutline(text)
-	case own&locating != 0, hasCommonDomain(text):
+	case own&locating != 0 && isHost(text), hasCommonDomain(text):
+		return hostOutline(text, (own|above)&hook != 0)
+	case isShownByForm(leaf, own|above&hook, text):
+		return text
+	case own&locating != 0:
 		return hostOutline(text, (own|above)&hook != 0)
 	case own&filtering != 0:
 		return cmp.Or(filterOutline(text), thresholdOutline(text))

@@ -75,7 +75,7 @@ const commonDomains = `com|net|org|io|dev|cloud|example|internal`
 var (
 	isMailbox = whole(`[a-z0-9][a-z0-9._+-]{0,63}@([a-z0-9-]{2,63}\.){1,4}([a-z]{2}|` + commonDomains + `)`)
 	// hasCommonDomain tells a host from two words with a dot between them, under a name that does not say which it is.
-	hasCommonDomain = whole(`([a-z0-9*-]{1,63}\.){2,8}(` + commonDomains + `)\.?`)
+	hasCommonDomain = whole(`([a-z0-9*-]{1,63}\.){2,8}([a-z]{2}|` + commonDomains + `)\.?`)
 )
 
 // mailboxOutline keeps the domain. Some services take any mail that comes to a secret address.

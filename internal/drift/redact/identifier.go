@@ -8,6 +8,7 @@ import (
 	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/drift/diff"
+	"driftbot/internal/text/ident"
 	"driftbot/internal/text/lazy"
 )
 
@@ -82,6 +83,9 @@ var (
 	choice = lazy.Match(`^([A-Z]{2,16}(_[A-Z]{1,16}\d?|_\d{1,4}){0,5}|(?i:(en|dis)abled?|on|off|none|allow|deny|required|optional` +
 		`|always|never|public|private))$`)
 
+	// namesID says whose ID it is. A bare one may be the secret itself, as a random number's is.
+	namesID = lazy.Match(`_ids?$`)
+
 	freeText = []string{"value", "insecure_value", "text", "default"}
 	// sharedWords are condition keys whose values serve as passwords.
 	sharedWords = lazy.Match(`(?i):(ExternalId|Referer|UserAgent)$`)
@@ -115,7 +119,7 @@ func (r *Redactor) identifies(leaf diff.Leaf, value any, text string) bool {
 	case secretPlace(leaf, text):
 		return false
 	case isNumber:
-		return len(text) <= len("31536000")
+		return len(text) <= len("31536000") || len(text) <= len("1234567890123456") && namesID(ident.Snake(path.Name()))
 	case isTag:
 		return isID(text) && !holdsCredential(text)
 	}

@@ -10,6 +10,7 @@ type Shown struct {
 	Choosing  string `yaml:"choosing"`
 	Selecting string `yaml:"selecting"`
 	Naming    string `yaml:"naming"`
+	Texts     string `yaml:"texts"`
 }
 
 // WhatIsShown returns those words, which hold for every provider.

@@ -36,46 +36,55 @@ shown:
     enforcement deprecated experimental beta alpha general available availability locally cheapest fastest balanced performance economy
   # Terms of the trade. There are too many to vouch for a single one, which may be a weak password.
   terms: >-
-    a accelerator accounts acl action actions activation activity add additional address addresses affinity after age agent aggregated
-    aggregation alarm alerts algorithm alias allocated allocation alternate amount analysis analytics anomaly api app application
-    applications apply artifact assertion assessment asset assign assignment association at attachment attempts attestation attribute
-    attributes audience authority authorizer automated automation autoscaling average backend background backoff backups bandwidth base
-    baseline before behavior billing bind binding blob blocks body boot bot bound boundary broker browser bucket budget buffer build
-    bundle bytes caching call caller can capacity capture case catalog category cdn certificate chain change changed channel check
-    checks checksum child cidr cipher claim claims class cleanup cluster collection column command comment common complete completion
-    compliance component compression compute concurrency concurrent condition config configuration conflict connection connections
-    connectivity connector consistency constraint consumer contact container content context controller copy core cost cpu created
-    creation criteria current dashboard database dataset date day days dead defaults defined definition delay delegated delegation
-    deletion delivery deploy deployment desired destination detail detailed device diagnostics digest direction directory disconnect
-    discovery disk display distribution document domain download duration edge effective elastic empty encoding encryption end endpoint
-    engine entity entry environment equal errors evaluation event events eviction exchange excluded exclusion execution exfiltration
-    existing expected expiration expire explicit express expression extended extension failed failures fallback fast feature federated
-    field file files filter final finding firewall fixed flag flow folder format forwarded forwarding frequency frontend function
-    general generated grace greater groups half handler header headers health healthy history hook hostname hour hours hybrid id
-    identifier idle image incident included incremental index infrastructure ingestion initial injection inline input insights inspect
-    inspection install instance instances instant integration integrity interactive interface interval invalid invocation isolation
-    issue issuer item job join kind label labels large latency launch lease length less lifecycle lifetime limit line linear link linked
-    listener live location lock logical login logout logs long lookup loss machine mail main maintenance major malware management map
-    mapping mask masking matching media membership memory message messages metadata method metric migration minor minute minutes mirror
-    missing mode model modified monitoring month mount name names namespace native new next nodes notification notifications null number
-    object objects one online operation operations optimized option order organizational original other out output outstanding over
-    override owned ownership package packet page parallel parameter parent partition partner passthrough path pattern pause peer percent
-    percentage period permission permissions permitted phase pipeline placement plan platform pod point policies pool port ports
-    preference preserve price principal priority privileged probe process processing producer product production progress projects
-    propagation properties property protection protocol provisioning publish publisher query queue quota range rate ratio raw ready
-    realtime reason receiver record records recovery recurring redundancy reference regions register registration registry relative
-    relay release remote remove renewal repair replicas replication reservation reset resolution resolver resource resources response
-    rest restart restriction result retention retry return reuse reverse revision revocation rewrite risk roles rollback rollout
-    rotation route router routing row rule rules run runtime sample sampling scale scaling scan scanning schedule scheduling schema
-    scope scoped script search second seconds security segment selection selector self send sender sensitive serial servers serving
-    sessions set setting settings severity shard share sharing short shutdown signed signing simple size slot small snapshot soft source
-    sources specific split sql ssd stage staging start startup state stateful stateless statement status step stop storage store
-    strategy stream streaming string subject subnets subscriber subscription sum support supported table tables target task template
-    terminate termination test than threat threshold throughput tier tiering time timeout timestamp topic total traces tracing tracking
-    transfer transform transit transition transparent transport trust ttl tunnel two type types unhealthy unique unit unknown unsafe
-    until updated updates upgrade upload upstream uri url use used utilization valid validate validation value values vault verbatim
-    verification version versioning virtual visibility vm volume vpn vulnerability waf wait warm watch web week weight when window
-    worker workflow workload workspace writes year zero zones
+    a abac absent absolute accelerator accounts acl action actions activation activity add additional address addresses affinity after
+    age agent aggregated aggregation agreement alarm alb alerts algorithm alias allocated allocation alternate amd ami amount analysis
+    analytics anomaly api app application applications apply arm arn artifact asg assertion assessment asset assign assignment
+    association at attachment attempts attestation attribute attributes audience auth authority authorizer automated automation
+    autoscaling average avro backend background backoff backups bandwidth base baseline before behavior best bidirectional billing bind
+    binding blob blocks body bool boolean boot bot both bounce bound boundary bridge broker browser bucket budget buffer build bundle
+    bus bytes caching calendar call caller can cancel cancelled capacity capture case catalog category cdn center central certificate
+    chain change changed channel check checks checksum child cidr cipher claim claims class cleanup cloudfront cloudwatch cluster cname
+    collection column command comment common complete completed completion compliance component compression compute concurrency
+    concurrent condition config configuration conflict connection connections connectivity connector consistency constraint consumer
+    contact container content context continue controller copy core cost cpu created creation criteria csv current dashboard database
+    dataset date day days db dead defaults defined definition delay delegated delegation deleted deleting deletion delivery delta deploy
+    deployment derived desired destination detail detailed dev development device dhcp diagnostics digest direction directory disconnect
+    discovery disk display distribution document domain double download draft dualstack duration dynamodb east ebs ecr ecs edge
+    effective efs eks elastic emit empty encoding encryption end endpoint engine entity entry environment equal errors evaluation event
+    events every eviction exceeded exchange excluded exclusion exec execution exfiltration existing exists expected expiration expire
+    explicit express expression extended extension extra failed failures fallback fargate fast feature federated field file files filter
+    final finding fips firehose firewall fixed flag fleet flow folder forecast format forwarded forwarding frequency frontend ftp ftps
+    function gauge gb gcp gcs general generated generation git glacier governance gpu grace graceful greater groups gzip half handler
+    hash hdd header headers health healthy hibernate history hmac hook hostname hour hours hub hybrid id identifier idle ids image
+    incident included incremental index inference informational infrastructure ingestion initial injection inline input insights inspect
+    inspection install installed instance instances instant int integrated integration integrity intelligent interactive interface
+    interruptible interval invalid invocation isolation issue issuer item job join kind kinesis label labels lambda large latency launch
+    lb lease left legal length less lifecycle lifetime limit line linear link linked listener live location lock logical login logout
+    logs long lookup loss lowest machine mail main maintenance major malware management manifest map mapping mask masking matching mean
+    media medium membership memory message messages metadata method metric micro migration milliseconds minor minute minutes mirror
+    missing mixed mode model moderate modified monitoring month months mount mysql name named names namespace nano nat native new next
+    nodes normal north notification notifications null number nvme object objects one online opensearch operation operations
+    optimization optimized option order organizational original os other out output outstanding over override owned ownership package
+    packet page parallel parameter parent parquet partition partner passthrough path pattern pause peer percent percentage period
+    permanently permission permissions permitted phase pipeline placement plain plan platform pod point policies pool port ports
+    postgres postgresql preference preserve previous price principal priority privileged proactive probe process processing producer
+    product production progress projects propagation properties property proportional protection protobuf protocol provided provisioning
+    publish publisher purpose query queue queued quota range ranges rate ratio raw rds ready realtime reason reboot receiver
+    recommendation record records recovery recurring redis redshift redundancy ref reference regions register registration registry
+    relative relay release remote remove removed renewal repair replicas replication requester reservation reset resolution resolver
+    resource resources response rest restart restriction result resume retention retry return reuse reverse revision revocation rewrite
+    right risk roles rollback rollout rotation route router routing row rule rules run runner runtime sample sampling scale scaling scan
+    scanning schedule scheduling schema scope scoped script search second seconds security segment selection selector self send sender
+    sensitive serial servers serving sessions set setting settings severity shard share sharing shift short shutdown signed signing
+    simple size slot small smb snapshot sni sns soft software source sources south specific specified split sql sqs ssd sse ssm stage
+    staging start started startup state stateful stateless statement status step stop storage store strategy stream streaming string
+    subdomains subject subnets subscriber subscription succeeded sum support supported switch table tables target targeted task template
+    tenancy terminate termination test than threat threshold throughput tier tiering time timeout timestamp topic total traces tracing
+    tracking training transfer transform transit transition transparent transport trim trust ttl tuning tunnel two txt type types
+    unavailable unhealthy unique unit units unknown unsafe unsupported until unused updated updates upgrade upload upstream uri url use
+    used utilization valid validate validation value values vault vcpu verbatim verification version versioning virtual visibility vm
+    volume vpn vulnerability waf wait warm watch web week weeks weight west when window within worker workflow workload workspace writes
+    xlarge year years zero zip zones
 
   # The rest are regular expressions for the last words of an attribute's name.
   # It takes one of a few words.
@@ -87,7 +96,9 @@ shown:
     platform architecture processes provider theme decision state status kind plan subplan protection sensitivity urgency priority
     tenancy caching compression precision granularity statistic aggregation consistency compatibility allocation variant locales?
     time_?zone collate ctype charset day weekdays? (week|month)s? factors metrics extensions (warehouse|node|machine|cluster)_size attr
-    claim_keys spec option convention layout orientation preset week_start alg algs credits shape classification on_delete
+    claim_keys spec option convention layout orientation preset week_start alg algs credits shape classification on_delete mechanisms?
+    techniques? approach semantics enroll jurisdiction tlp syntax propagation alignment align position style palette sizing aggregator
+    grouping resolution runtimes? concern granularities payer serde algo manufacturers? compatibilities
   # It takes a name, a prefix or a pattern.
   selecting: >-
     prefix(es)? prefix_match suffix(es)? patterns? globs? paths subjects? sub audiences? aud branch(es)? refs? includes? excludes?
@@ -101,4 +112,12 @@ shown:
     clusters buckets queues functions packages pipelines publications listeners components tenants channels timings aliases classes
     formats platforms architectures options warehouse catalog collection index view integration chart release stack app application org
     site datacenter workspace workgroup issuers claim flow_alias contact_point receiver id_or_num logins country ou identity subnet vpc
-    router gateway disk volume snapshot container hub lake space interface attachment
+    router gateway disk volume snapshot container hub lake space interface attachment attribute objects? directory directories dir
+    subdirectory filename files? filepath link set point store system authority framework extension dimension vendor stream library repo
+    share accessor balancer partition perimeter component connector bus route event asset node package pipeline broker device monitor
+    quota analyzer provisioner controller facet col db fullname sequence reservation taxonomy tool check
+  # Lists whose elements are free texts, or what a request must match. Those of other lists are names.
+  texts: >-
+    values commands lines statements args arguments parameters params settings configs options inputs outputs items entries texts
+    strings words phrases contents messages samples examples defaults equals contains matches matchers expressions queries filters
+    selectors conditions communities hashes digests thumbprints fingerprints seeds certs certificates licenses macs uuids guids
