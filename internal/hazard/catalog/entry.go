@@ -174,6 +174,13 @@ type Grammar struct {
 	Displays List `yaml:"displays"`
 	Notices  List `yaml:"notices"`
 	Delicate List `yaml:"delicate"`
+	// Preferences and Sizes end the name of an amount. One with a word of the Shapes lays something out, and is no size.
+	Preferences List `yaml:"preferences"`
+	Sizes       List `yaml:"sizes"`
+	Shapes      List `yaml:"shapes"`
+	// Wordings end the name of a text that people are shown, unless its path has a word that says it is ForPrograms.
+	Wordings    List `yaml:"wordings"`
+	ForPrograms List `yaml:"for_programs"`
 	// Each of the Conditions must hold, where one of the Filters may be enough. NoLimits say that a name is about something else.
 	Conditions List `yaml:"conditions"`
 	Filters    List `yaml:"filters"`

@@ -166,6 +166,8 @@ const (
 	Selected          Trait = "selected"
 	Overrides         Trait = "overrides"
 	PoolMember        Trait = "pool-member"
+	StartsUnused      Trait = "starts-unused"
+	BalancedByType    Trait = "balanced-by-type"
 )
 
 // The traits of what is on a host.
@@ -183,5 +185,6 @@ var Traits = []Trait{
 	EncryptionKey, Container, PassingData, Secret, SecretFile, GeneratedSecret, LocalFile, Workload, Job, Node, Firewall, NetworkPolicy, RouteTable,
 	PublicAddress, Shielded, Joins, DNSZone, DNSRecord, Grant, WholePolicy, Ceiling, PublicAccessBlock, ExpiryPolicy, Excludes, StartsEmpty, Membership, KeepsVersions, Global,
 	AddsSafely, Administers, Scheduled, SetsSwitch, SecretCopy, Revision, Selected, Overrides, PoolMember,
+	StartsUnused, BalancedByType,
 	HostPackage, HostService, HostAccount, HostFile, HostDisk, HostData,
 }

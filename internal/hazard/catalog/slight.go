@@ -19,16 +19,19 @@ func (t *Type) readSlight(leaf diff.Leaf, names []string) (Reading, bool) {
 	case leaf.Kind == drift.Modified && isFlag(leaf.After):
 		return Reading{Tuning, Sideways}, t.onlyInforms(leaf, names)
 	}
-	return Reading{}, false
+	return Reading{Cosmetic, Sideways}, onlyRephrases(leaf, names)
 }
 
-// readNearAmount finds a cache's age, a sample and a capacity. The type's name may be all that says which it is.
+// readNearAmount finds a sample, a cache's age, a preference and a capacity. The type's name may be all that says which it is.
 func (t *Type) readNearAmount(leaf diff.Leaf, names []string) (Reading, bool) {
 	grammar := &common().Grammar
 	own := wordsOf(names[len(names)-1])
 	path := wordsOf(strings.Join(names, " "))
 	kind := wordsOf(t.Name)
 	whole := slices.Concat(kind, path)
+	if whole.has(List{"sampling", "sample"}) && own.has(List{"rate", "ratio", "percent*"}) {
+		return Reading{Tuning, Sideways}, t.Guards != Audit && t.Guards != Detection && !whole.has(List{"audit*"})
+	}
 	rest := slices.DeleteFunc(slices.Clone(path), func(word string) bool { return slices.Contains(grammar.Ages, word) })
 	if rest.has(grammar.GraveAmounts) || path.has(grammar.Deletions) || whole.has(grammar.Delicate) {
 		return Reading{}, false
@@ -36,8 +39,12 @@ func (t *Type) readNearAmount(leaf diff.Leaf, names []string) (Reading, bool) {
 	if own.has(grammar.Ages) {
 		return Reading{Tuning, Sideways}, whole.has(grammar.Caches)
 	}
-	if whole.has(List{"sampling", "sample"}) && own.has(List{"rate", "ratio", "percent*"}) {
-		return Reading{Tuning, Sideways}, t.Guards != Audit && t.Guards != Detection
+	limitsOthers := t.IsAbout(Guard) || t.IsAbout(Access) // there a count or a time is what it lets through
+	if _, isPreference := own.ending(grammar.Preferences); isPreference && !limitsOthers {
+		return Reading{Tuning, Sideways}, true
+	}
+	if _, isSize := own.ending(grammar.Sizes); isSize && !limitsOthers && !path.has(grammar.Shapes) {
+		return Reading{Capacity, rises(leaf, Capacity)}, true
 	}
 	_, isQuota := kind.ending(List{"quota", "quotas", "limit", "limits"})
 	isHeadroom := own.has(grammar.Headroom) || isQuota && own.has(List{"value", "rate", "count"})

@@ -151,8 +151,11 @@ func (t *Type) readWords(name words, entries []*TypeEntry) {
 	switch {
 	case head.Class == Configures && len(found) > 1 && (found[1].Class == Guard || found[1].Class == Access): // a logging configuration is the guard
 		t.take(found[1])
-	case endsInOne, head.Class == Guard, head.Class == Access:
+	case endsInOne, head.Guards == Alerting, head.Guards == Logging, head.Class == Access && t.Has(StartsEmpty):
 		t.take(head)
+	case head.Class == Guard, head.Class == Access: // an unknown part of one, such as a group's owner, may give a right or make an exception
+		t.take(head)
+		t.traits = append(t.traits, Overrides)
 	case head.Class == CarriesTraffic: // an unknown part of a gateway or a network, which may change what goes through that
 		t.Class = head.Class
 		t.traits = append(t.traits, Overrides)

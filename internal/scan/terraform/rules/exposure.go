@@ -231,7 +231,7 @@ func (s *Resource) gainsEndpoint(leaf diff.Leaf) bool {
 // startsPublic picks out what gives a new resource such an address, also where that is usual.
 func (s *Resource) startsPublic(leaf diff.Leaf) bool {
 	isChosen := strings.EqualFold(diff.Text(leaf.After), "public") && strings.HasSuffix(leaf.Path.Name(), "_type")
-	isBalanced := s.Type == "kubernetes_service" && leaf.After == "LoadBalancer" && !kubernetes.IsPrivateService(s.After)
+	isBalanced := s.has(catalog.BalancedByType) && leaf.After == "LoadBalancer" && !kubernetes.IsPrivateService(s.After)
 	return isChosen || isBalanced || s.known().StartsWith(leaf) == catalog.Endpoint || s.weakens(leaf, catalog.Endpoint) ||
 		s.goes(leaf, catalog.Endpoint, catalog.Sideways)
 }
@@ -269,7 +269,7 @@ func (s *Resource) admitsEveryone(leaf diff.Leaf, at diff.Side) bool {
 	case "public_access_cidrs":
 		return network.IsEverywhere(text) && leaf.Within[at]["endpoint_public_access"] != false
 	case "type":
-		return s.Type == "kubernetes_service" && (leaf.Kind == drift.Modified || s.Observed || s.InRelease) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
+		return s.has(catalog.BalancedByType) && (leaf.Kind == drift.Modified || s.Observed || s.InRelease) && text == "LoadBalancer" && !kubernetes.IsPrivateService(s.whole(at))
 	default:
 		source := network.Value{Type: s.Type, Path: leaf.Path, Text: text, Rule: leaf.Within[at], Resource: s.whole(at)}
 		member := text[strings.LastIndex(text, ":")+1:] // as in READER:allUsers

@@ -27,7 +27,7 @@ func (s *Resource) read(leaf diff.Leaf) []catalog.Reading {
 	if (s.has(catalog.Grant) || s.has(catalog.Firewall)) && s.isReadWhole(leaf) {
 		return nil
 	}
-	if s.Type == "kubernetes_service" && s.Edits() && diff.Text(leaf.Within[diff.Was]["type"]) != diff.Text(leaf.Within[diff.WillBe]["type"]) {
+	if s.has(catalog.BalancedByType) && s.Edits() && diff.Text(leaf.Within[diff.Was]["type"]) != diff.Text(leaf.Within[diff.WillBe]["type"]) {
 		return nil // its ranges count only on the side that has a load balancer
 	}
 	return s.known().Read(leaf)

@@ -22,7 +22,7 @@ var All = slices.Concat(judged, unjudgedRules)
 
 var judged = slices.Concat(lifecycleRules, secretRules, exposureRules, firewallRules, routeRules, listRules, accessRules, minorListRules,
 	pie.Flat(pie.Map(guards, guard.rules)), limitRules, startsOffRules, retentionRules, irreversibleRules, incidentRules,
-	recipientRules, thresholdRules, serviceRules, dnsRules, undeclaredRules, clusterRules, absenceRules)
+	recipientRules, orderRules, thresholdRules, serviceRules, dnsRules, undeclaredRules, clusterRules, absenceRules)
 
 // Resource is a change in a plan, with what the plan and its code say beyond its values.
 type Resource struct {

@@ -181,7 +181,7 @@ func (s *Resource) isReadWhole(leaf diff.Leaf) bool {
 // hasOwnRule picks out what a rule in Go knows without the catalog.
 func (s *Resource) hasOwnRule(leaf diff.Leaf) bool {
 	switch {
-	case s.has(catalog.NetworkPolicy), s.has(catalog.Job), s.has(catalog.Firewall), s.isSecretValue(leaf), isSecretVariable(leaf):
+	case s.has(catalog.NetworkPolicy), s.has(catalog.Job), s.has(catalog.Firewall), s.isSecretValue(leaf), isSecretVariable(leaf), s.movesNamed(leaf):
 		return true
 	case isKubernetes(s.Type) && kubernetes.EscapesPod(leaf):
 		return true
@@ -210,6 +210,8 @@ func (s *Resource) isUnknownAddition() bool {
 		return s.admitsUnknownPeer() || len(s.traffic().gained) == 0 && s.Changes(isOfRule)
 	case s.Changes(func(leaf diff.Leaf) bool { return known.StartsWith(leaf) == catalog.Unknown || known.StartsLoose(leaf) }):
 		return true
+	case s.has(catalog.StartsUnused):
+		return s.Changes(s.namesAnotherAccount)
 	case s.has(catalog.PoolMember):
 		return s.Changes(s.isUnusualMember)
 	case s.has(catalog.Overrides) && !s.has(catalog.AddsSafely), s.isOf(catalog.Configures) && s.startsWithExpiry():

@@ -160,6 +160,8 @@ var wordCases = []planCase{
 		want: "starts-weak:medium"},
 	{name: "a new store that is encrypted", resource: "acme_database create", values: `{"storage_encrypted": true}`},
 	{name: "a name delegated", resource: "acme_dns_record create", values: `{"type": "NS"}`, want: "not-judged:medium"},
+	{name: "another order", resource: "acme_index_order update", values: `{"indexes": [<"audit", "rest"|"rest", "audit">]}`,
+		want: "order-changed:medium"},
 	{name: "a new load balancer in a cluster", resource: "kubernetes_service_v1 create", values: `{"spec": [{"type": "LoadBalancer"}]}`,
 		want: "open-to-world:medium"},
 	{name: "a new copy of traffic", resource: "acme_traffic_mirror_session create", want: "not-judged:medium"},

@@ -111,10 +111,16 @@ types:
             autoscaling policy, scaling policy, cache policy, config map, sequence, limit range, derived column]
     class: config
     example: acme_report_template
+  # These only define something, which does nothing until another resource uses it.
+  - words: [custom field, field option, custom attribute, custom property, tag key, tag definition, category, incident type, issue type,
+            holiday, calendar, shift, alphabet, image variant, watermark, file format, glossary term, placement group, forecast]
+    class: config
+    example: acme_custom_field
   # A label, a chart or a notebook alone is not among these: it may select machines, be deployed, or run.
   - words: [dashboard, board, dashboard chart, time chart, dashboard json, dashboard list, widget, panel, playlist, workbook, saved query,
             saved search, named query, query definition, query annotation, issue label, issue labels, project label, group label,
             repository label, badge, milestone, issue, comment, description, documentation, glossary, wiki,
-            theme, branding, email template, message template, notification template, autolink reference, wiki page, marker]
+            theme, branding, email template, message template, notification template, autolink reference, wiki page, marker, bookmark,
+            release link, team link, visualization, localization, translation, translations, custom text, custom message, announcement]
     class: cosmetic
     example: acme_dashboard

@@ -6,8 +6,8 @@ grammar:
         allowanonymous, unspecified, never, zonal, lrs, not_signing]
   bare: [is, enable, enabled, active, activated, started, status, state, mode, type, value, level, setting, action, enforce, enforced,
          enforcement, required, require, allow, allowed]
-  negations: [disabl*, deactivated, "no", non, not, skip, bypass, ignore, exclude, without, omit, suppress*, pause, paused, suspend,
-              suspended, stopped, mute, muted, silenced]
+  negations: [disabl*, deactivated, "no", non, not, never, dont, skip, bypass, ignore, exclude, without, omit, suppress*, pause,
+              paused, suspend, suspended, stopped, mute, muted, silenced]
   preventions: [block, blocked, prevent*, deny, restrict*, disallow*, forbid*, protect*, reject, refuse, drop, throttle]
   free: [tags, tags_all, custom_tags, freeform_tags, labels, effective_labels, terraform_labels, user_labels, resource_labels,
          match_labels, matchLabels, selector, annotations, variables, environment, environment_variable, environment_variables, env,
@@ -37,7 +37,7 @@ grammar:
   caveats: [overrid*, fallback, passthrough, pass through, offload*, allow*, shar*, external, cross account, forward*, export*, payload*,
             body, bodies, parameter*, password*, reset, restore, dry run, permissive, unverified, untrusted, self signed, all users,
             viewer, only, security group, secure ldap, request response, isolation, network policy, immutab*, object lock, revoke,
-            deprovision*, lockout, workload identity]
+            deprovision*, lockout, workload identity, can, definer, unredacted, audit mode, monitoring mode]
   ages: [ttl, age, lifetime, lifespan]
   caches: [cache, caching, cdn, dns, cors, affinity]
   passing: [token, session, password, connection, lease]
@@ -45,6 +45,12 @@ grammar:
              per day, per month, qps, rps, tps, mbps, gbps, iops, speed, concurrent, parallel, parallelism, threads, vcpu, vcores, ocpu,
              ecpu, cores, core count, dpus, slots, slot count, units, disk gb, storage gb, connection count, task count, vm count,
              num instances, desired instances, executors]
+  preferences: [width, height, quality, opacity, radius, zoom, dpi, mins, hour, hour of day, minute, minute of hour]
+  sizes: [count, nodes, instances, quantity, cap, bytes, kb, mb, gb, tb, mib, gib]
+  shapes: [partition*, shard*, domain, sector, address*, ip, ips, skip*, ignore*, drop*, evict*, min, minimum]
+  wordings: [text, message, msg, subject, heading, greeting, html, banner, disclaimer, notice, explanation, reason]
+  for_programs: [expect*, assert*, validat*, search*, contain*, predicate*, regex*, pattern*, sql, query, command, script, statement,
+                 policy, prompt*, instruction*, system, input, payload, plain, cipher, secret*, header, headers, bound, allow*]
   displays: [show, display, hide, badge, badges, banner, emoji, emojis, dark mode]
   notices: [response header, response headers, statistics, stats, announce*, reminder, reminders, digest, newsletter, comment on, email on,
             emails on, html emails, billing emails, dashboard link]

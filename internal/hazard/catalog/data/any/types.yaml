@@ -61,6 +61,11 @@ types:
            "*_branch_default", "*_pinned_version", "*_remote_config", "*_connection_options", "*_request_payment_configuration",
            aws_redshiftdata_statement, azurerm_kusto_script, azurerm_advisor_suppression, "*_usage_limit"]
     traits: [overrides]
+  # Their words say that they only group, watch or configure, but they appoint, trust, reorder or run something.
+  - type: ["*_group_owner", "*_group_owners", "*_group_mapping", "*_profile_mapping", "*_role_team", "*_grant_*_role", "*_trusted_domains",
+           "*_trusted_server", "*_init_script", "*_order", "*_data_filter", "*_variable_repositories", "*_variable_repository",
+           "*_failover_group", "*_export_bucket", "*_workspace_conf", "*_object_parameter", mysql_global_variable]
+    traits: [overrides]
   # One more server behind a balancer, or one more person in a team that only decides who is on call.
   - type: ["*_target_group_attachment", "*_elb_attachment", "*_lb_attachment", "*_backend_address_pool_address",
            "*_backend_address_pool_association", "*_instance_group_membership", "*_load_balancer_target", "*_lb_member*",

@@ -1,4 +1,10 @@
 types:
+  # A new one of these does nothing until another resource refers to it.
+  - type: [aws_msk_configuration, aws_mskconnect_worker_configuration, aws_mq_configuration, aws_sagemaker_app_image_config,
+           aws_codedeploy_deployment_config, aws_vpc_dhcp_options, aws_api_gateway_resource, aws_api_gateway_method_response,
+           aws_ec2_traffic_mirror_filter, aws_ec2_subnet_cidr_reservation, aws_vpc_ipam_scope, aws_bedrock_guardrail_version,
+           aws_cloudfront_origin_access_control, aws_macie2_custom_data_identifier, aws_inspector_assessment_target]
+    traits: [starts-unused]
   - type: [aws_*_bucket_policy, aws_*_queue_policy, aws_*_topic_policy, aws_*_key_policy, aws_*_repository_policy, aws_*_secret_policy,
            aws_*_resource_policy, aws_api_gateway_rest_api_policy, aws_backup_vault_policy, aws_cloudwatch_event_bus_policy,
            aws_cloudwatch_log_destination_policy, aws_cloudwatch_log_delivery_destination_policy, aws_ecr_registry_policy,

@@ -2,6 +2,8 @@ types:
   - type: [kubernetes_service, kubernetes_ingress, kubernetes_ingress_class, kubernetes_gateway, kubernetes_certificate,
            kubernetes_issuer, kubernetes_cluster_issuer, kubernetes_destination_rule]
     class: traffic
+  - type: kubernetes_service
+    traits: [balanced-by-type]
   - type: [kubernetes_httproute, kubernetes_virtual_service, kubernetes_ingress_route, kubernetes_service_entry, kubernetes_endpoints,
            kubernetes_endpoint_slice, kubernetes_api_service]
     class: traffic
