@@ -1,3 +1,9 @@
+types:
+  # A new one of these does nothing until another resource refers to it.
+  - type: [azurerm_app_service_plan, azurerm_lb_probe, azurerm_cdn_frontdoor_rule_set, azurerm_private_dns_resolver,
+           azurerm_private_dns_resolver_dns_forwarding_ruleset, azurerm_automanage_configuration, azurerm_network_manager]
+    traits: [starts-unused]
+
 settings:
   - attribute: [https_traffic_only_enabled, ssl_enforcement_enabled, transparent_data_encryption_enabled]
     means: encryption

@@ -1,3 +1,10 @@
+types:
+  # A new one of these does nothing until another resource refers to it.
+  - type: [google_parameter_manager_parameter, google_parameter_manager_regional_parameter, google_certificate_manager_certificate_map,
+           google_certificate_manager_certificate_issuance_config, google_spanner_instance_config, google_network_connectivity_hub,
+           google_network_services_mesh, google_data_catalog_policy_tag, google_gke_backup_backup_channel]
+    traits: [starts-unused]
+
 settings:
   - type: [google_project, google_billing_project_info]
     attribute: billing_account
