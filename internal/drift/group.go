@@ -50,7 +50,7 @@ func (i Item) CauseKey() string {
 	return Hash(origin, string(i.Cause), string(i.Risk), i.HostsHash())
 }
 
-// Groups folds the items into rows, in the order in which each row first appears.
+// Groups folds the items into rows, in the order in which each row first appears. A row may share its items with the argument.
 func Groups(items []Item) []Group {
 	var keys []string
 	members := map[string][]int{}
@@ -63,7 +63,7 @@ func Groups(items []Item) []Group {
 	}
 	groups := make([]Group, 0, len(keys))
 	for _, key := range keys {
-		alike := pie.Map(members[key], func(at int) Item { return items[at] }) // items are large, so each is copied once
+		alike := itemsAt(items, members[key])
 		if len(alike) >= groupFrom && alike[0].Family != "" {
 			groups = append(groups, Group{Key: key, Items: alike})
 			continue
@@ -73,4 +73,14 @@ func Groups(items []Item) []Group {
 		}
 	}
 	return groups
+}
+
+// itemsAt copies nothing for neighbours, which the items of a row mostly are. Items are large.
+func itemsAt(items []Item, places []int) []Item {
+	first := places[0]
+	end := places[len(places)-1] + 1
+	if end-first == len(places) {
+		return items[first:end:end]
+	}
+	return pie.Map(places, func(at int) Item { return items[at] })
 }

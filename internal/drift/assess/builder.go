@@ -58,6 +58,9 @@ func newBuilder(heading Heading, policy Policy, redactor *redact.Redactor) *Buil
 	}
 }
 
+// Expect makes room for so many more items. They are large, and a list that grows holds them twice.
+func (b *Builder) Expect(items int) { b.report.Items = slices.Grow(b.report.Items, items) }
+
 // Add assesses a finding and reports whether it is in the report, and not ignored.
 // One that comes with no cause gets the one that its attributes show. The same change on several hosts becomes one item.
 func (b *Builder) Add(finding hazard.Finding) (kept bool) {

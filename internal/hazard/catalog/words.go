@@ -14,6 +14,9 @@ func wordsOf(text string) words { return ident.Words(text) }
 
 // startsWith returns how many words the phrase takes at the start, and 0 if it is not there. A word of the phrase may end in *.
 func (w words) startsWith(phrase string) (length int) {
+	if len(w) == 0 || phrase != "" && phrase[0] != '*' && !strings.HasPrefix(w[0], phrase[:1]) { // which spares most phrases the rest
+		return 0
+	}
 	for wanted := range strings.SplitSeq(phrase, " ") {
 		stem, isStem := strings.CutSuffix(wanted, "*")
 		if length == len(w) || w[length] != wanted && (!isStem || !strings.HasPrefix(w[length], stem)) {

@@ -170,6 +170,11 @@ func (e Evidence) Describe(out *assess.Builder) error {
 		r.alongside = r.announce(e.Source.Moved)
 		r.addActual(e.Source.Moved)
 	}
+	expected := 0
+	for _, instances := range r.changing {
+		expected += len(instances)
+	}
+	out.Expect(expected)
 	planned := make(map[string]bool, len(r.drift))
 	var notUnderstood error
 	var unread []string

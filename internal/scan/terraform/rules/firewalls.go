@@ -78,9 +78,11 @@ var firewallRules = slices.Concat(
 // A traffic is what a change does to a firewall's rules.
 type traffic struct{ before, gained, lost network.Rules }
 
+var noTraffic = &traffic{}
+
 func (s *Resource) traffic() *traffic {
 	if !s.has(catalog.Firewall) {
-		return &traffic{}
+		return noTraffic
 	}
 	if s.cachedTraffic == nil {
 		before, after := network.ReadRules(s.Type, s.Before), network.ReadRules(s.Type, s.next())
