@@ -130,7 +130,8 @@ func (a *app) scanOptions() scan.Options {
 		Jobs: cmp.Or(a.flags.jobs, defaults.Jobs), Timeout: cmp.Or(a.flags.timeout, time.Duration(defaults.Timeout)),
 		Limits: engine.Limits{NoCommands: allow.Commands != nil && !*allow.Commands, NoHTTP: allow.HTTP != nil && !*allow.HTTP},
 		Env:    a.credentials.ChildEnvironment(), Credentials: a.credentials.All(), FingerprintKey: a.fingerprintKey,
-		CacheDir: a.cacheDir(), DirectProviders: a.flags.directProviders, Now: a.Now, Log: a.log, Progress: a.progress.show,
+		CacheDir: a.cacheDir(), DirectProviders: a.flags.directProviders, NoInventory: !a.flags.inventory,
+		Now: a.Now, Log: a.log, Progress: a.progress.show,
 	}
 	if a.flags.deadline > 0 {
 		options.Deadline = time.Now().Add(a.flags.deadline)

@@ -59,6 +59,7 @@ func (a *app) applyCommand() *cobra.Command {
 	set.StringVar(&order.Branch, "branch", "", "the `branch` that driftbot scans (default: the operator's, or the repository's default)")
 	set.StringVar(&order.Bot, "bot", "", "the `login` that writes the issues (default: any account with write access)")
 	a.flags.addValues(set)
+	a.flags.addInventory(set)
 	a.flags.addCache(set)
 	a.flags.addForge(set)
 	return cmd

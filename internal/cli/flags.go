@@ -36,6 +36,7 @@ type flags struct {
 	timeout, deadline time.Duration
 	cacheDir          string
 	directProviders   bool
+	inventory         bool
 
 	forge          forge.Kind
 	forgeURL, repo string
@@ -81,8 +82,13 @@ func (f *flags) addScanning(set *pflag.FlagSet) {
 	set.Var(positive(&f.jobs), "jobs", "how many targets to scan at once (default: the number of CPUs)")
 	set.Var(duration(&f.timeout), "timeout", "how long one target may take (default 30m)")
 	set.Var(duration(&f.deadline), "deadline", "stop scanning after this long, and report the rest as not scanned")
+	f.addInventory(set)
 	set.BoolVar(&f.directProviders, "direct-providers", false, "let OpenTofu and Terraform start their providers themselves, which is slower")
 	f.addCache(set)
+}
+
+func (f *flags) addInventory(set *pflag.FlagSet) {
+	set.BoolVar(&f.inventory, "inventory", true, "search the stacks' AWS accounts for resources in no code, and ask who made each change")
 }
 
 func (f *flags) addCache(set *pflag.FlagSet) {

@@ -61,6 +61,8 @@ func (a *app) logIncomplete(document drift.Document) {
 	for _, report := range document.Reports {
 		if report.Skipped {
 			skipped++
+		} else if report.Status == drift.Partial && drift.IsInventory(report.Target) {
+			a.log.Warn("the account was not searched whole", "target", report.Target, "why", report.Error)
 		} else if !report.Status.Complete() {
 			a.log.Error("the scan was not complete", "target", report.Target, "status", report.Status, "error", report.Error)
 		}

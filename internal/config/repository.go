@@ -40,6 +40,7 @@ type Repository struct {
 	SafeAttributes []string       `json:"safe_attributes,omitempty" jsonschema:"More attribute names or paths whose values are shown under safe."`
 	Defaults       TargetDefaults `json:"defaults,omitzero" jsonschema:"Settings for every target that does not have its own. It takes a target's keys, but for name and path."`
 	Targets        []Target       `json:"targets,omitempty" jsonschema:"Targets that add to, or refine, those discovered."`
+	Inventory      Inventory      `json:"inventory,omitzero" jsonschema:"How the stacks' AWS accounts are searched for resources that are in no code."`
 	Ignore         []Ignore       `json:"ignore,omitempty" jsonschema:"Drift that is accepted."`
 	Rules          []Rule         `json:"rules,omitempty" jsonschema:"The repository's own safety rules."`
 	Issues         Issues         `json:"issues,omitzero" jsonschema:"How issues are filed."`

@@ -63,6 +63,9 @@ func (s Scope) Owns(target, path string) bool {
 	if s.Under != "" && !paths.Inside(path, s.Under) {
 		return false
 	}
+	if IsInventory(target) { // one shard has to read every state for it
+		return s.Selects(target) && s.Shard.Index == 0
+	}
 	return s.Selects(target) && s.Shard.Owns(cmp.Or(stackOf(target, s.Stacks), target))
 }
 
@@ -132,9 +135,9 @@ func (s *Scope) missing() func(target, path string) bool {
 	for _, target := range s.Targets {
 		present[target] = true
 	}
-	// A target with no path came from saved output, which no scan of a folder can find.
+	// A target with no path came from saved output, which no scan of a folder can find. An account is there whether or not a stack reaches it.
 	return func(target, path string) bool {
-		return !present[target] && path != "" && stackOf(target, s.Unlisted) == "" && s.Scans(target, path)
+		return !present[target] && path != "" && !IsInventory(target) && stackOf(target, s.Unlisted) == "" && s.Scans(target, path)
 	}
 }
 

@@ -89,9 +89,9 @@ func (d Document) Drifted() bool {
 	return slices.ContainsFunc(d.Reports, Report.HasFindings)
 }
 
-// Complete reports whether every target was scanned in full.
+// Complete reports whether every target was scanned in full. What the search of an account lacks fails no run.
 func (d Document) Complete() bool {
-	return d.Error == "" && !slices.ContainsFunc(d.Reports, func(r Report) bool { return !r.Status.Complete() })
+	return d.Error == "" && !slices.ContainsFunc(d.Reports, func(r Report) bool { return !r.Status.Complete() && !IsInventory(r.Target) })
 }
 
 // Risk is the highest among all findings, or none.

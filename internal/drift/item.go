@@ -191,6 +191,8 @@ type Note struct {
 	Own bool `json:"own,omitempty"`
 	// Snippet is code that would resolve the note.
 	Snippet string `json:"snippet,omitempty"`
+	// Command is shell lines that would resolve it in another way, for a person to run.
+	Command string `json:"command,omitempty"`
 }
 
 // ChangeKind says how an attribute differs.

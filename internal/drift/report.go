@@ -61,6 +61,9 @@ type Report struct {
 	Ignored    []Ignored    `json:"ignored,omitempty"`
 	Warnings   []prose.Text `json:"warnings,omitempty"`
 
+	// Counts is set for an account.
+	Counts []Count `json:"counts,omitempty"`
+
 	// Restarts lists the services and handlers that applying would restart, and Refreshes says why.
 	Restarts  []string  `json:"restarts,omitempty"`
 	Refreshes []Refresh `json:"refreshes,omitempty"`

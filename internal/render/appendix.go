@@ -153,6 +153,7 @@ func ItemDetails(item drift.Item, words wording.Engine) markdown.Text {
 		if !note.Implied {
 			bullet(note.Text)
 			block(words.Language, note.Snippet)
+			block("sh", note.Command)
 		}
 	}
 	return out.Text()

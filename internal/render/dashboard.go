@@ -27,6 +27,7 @@ func (d *draft) dashboard(board triage.Board) {
 	warnings := pie.Map(d.record.Report.Warnings, func(w prose.Text) markdown.Text { return markdown.Inline("`.driftbot.yaml`: " + w) })
 	d.boardList("Snoozed and ignored", append(held, d.remarkRows(ignoredLines)...))
 	d.boardList(observedTitle, d.remarkRows(observedLines))
+	d.boardList("Accounts", d.remarkRows(func(r record.Remark) []prose.Text { return countLines(r.Counts) }))
 	d.boardList("Blind spots", d.remarkRows(blindLines))
 	d.boardList("Warnings", append(warnings, d.remarkRows(func(r record.Remark) []prose.Text { return r.Warnings })...))
 	if len(d.record.Remarks) >= triage.MostRemarks {

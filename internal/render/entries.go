@@ -47,6 +47,9 @@ func (d *draft) parts(rows []drift.Group) []part {
 	for _, section := range append(order, record.Incidental) {
 		p := part{section: section, rows: bySection[section], leftOut: d.record.LeftOutOf(section)}
 		p.title = cmp.Or(sectionTitles[section], "Not counted: "+d.words.Indirect)
+		if section == record.Left {
+			p.title = cmp.Or(d.words.Left, p.title)
+		}
 		p.count = p.leftOut + pie.Sum(pie.Map(p.rows, d.record.Count))
 		if p.count > 0 {
 			parts = append(parts, p)

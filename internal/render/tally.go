@@ -59,6 +59,9 @@ func (t tally) headline(words wording.Engine) prose.Text {
 		byAction := counts(t.byAction, drift.Create, drift.Update, drift.Replace, drift.Delete, drift.Move, drift.Import, drift.Forget)
 		parts = append(parts, prose.Count(t.resources(), words.Item)+" ("+byAction+")")
 	}
+	if words.Left != "" && t.observed > 0 {
+		return prose.Count(t.observed, words.Item) + " " + uncapitalized(words.Left)
+	}
 	return prose.Join(append(parts, t.extras()...), ", ")
 }
 
@@ -84,6 +87,8 @@ func (t tally) summary(aside tally, where prose.Text, words wording.Engine) pros
 	switch {
 	case t.total() == 0:
 		text = "Nothing needs attention."
+	case words.Left != "":
+		return what + verbFor(count, " is ", " are ") + uncapitalized(words.Left) + verbFor(count, ", and needs", ", and need") + " a look."
 	case count == 0:
 	case outside == count:
 		text = what + verbFor(count, " was", " were") + " changed outside " + words.Name + "."

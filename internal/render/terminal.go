@@ -131,7 +131,11 @@ func (t *terminal) report(r drift.Report, words wording.Engine) {
 		t.line(1, t.prose(prose.QuoteList(nodes.Names, 3)+":"), catalogWords(nodes.Catalog))
 	}
 	t.list("Applying sets off", pie.Map(r.Refreshes, func(refresh drift.Refresh) prose.Text { return refreshWords(refresh, words) }))
-	t.list(observedTitle, pie.Map(r.OnlyObserved(), observedWords))
+	if drift.IsInventory(r.Target) {
+		t.list("Counted", countLines(r.Counts))
+	} else {
+		t.list(observedTitle, pie.Map(r.OnlyObserved(), observedWords))
+	}
 	t.list("Not checked", gapsByReason(r.NotChecked, len(r.NotChecked)))
 	t.list(fmt.Sprintf("Ignored (%d)", len(r.Ignored)), pie.Map(r.Ignored, ignoredWords))
 	t.list("Health", pie.Map(r.Health, healthWords))
@@ -192,6 +196,7 @@ func (t *terminal) group(d *draft, group drift.Group) {
 		if !note.Implied {
 			t.line(indent, t.paint(riskStyles[note.Risk], "! "+note.Rule+nowMark[note.When]+":"), t.prose(note.Text))
 			t.block(indent+1, note.Snippet)
+			t.block(indent+1, note.Command)
 		}
 	}
 }

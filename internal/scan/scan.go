@@ -14,13 +14,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/elliotchance/pie/v2"
-	"golang.org/x/sync/errgroup"
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
@@ -53,6 +51,8 @@ type Options struct {
 	Limits   engine.Limits
 	// DirectProviders has a tool start its plugins itself.
 	DirectProviders bool
+	// NoInventory keeps the run from searching accounts.
+	NoInventory bool
 
 	// FingerprintKey keys the hashes of hidden values, for a target that has no key of its own.
 	FingerprintKey string
@@ -80,6 +80,8 @@ type run struct {
 	started  time.Time
 	scope    *drift.Scope
 	found    expansion
+	// inventory is nil unless the run searches accounts.
+	inventory *inventory
 	// folder is the run's own, in the cache.
 	folder *proc.Scratch
 
@@ -133,8 +135,8 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		}
 	}
 	r.history.order(selected, options.Deadline)
-	var workers errgroup.Group
-	workers.SetLimit(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
+	r.inventory = r.beginInventory()
+	workers := r.workers()
 	for _, target := range selected {
 		workers.Go(func() error {
 			r.update(len(selected), func() { r.running = append(r.running, target.Name) })
@@ -144,10 +146,11 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		})
 	}
 	_ = workers.Wait() // a target's failure is in its report
+	accounts := r.searchAccounts(ctx)
 	if ctx.Err() != nil {
 		return drift.Document{}, context.Cause(ctx)
 	}
-	reports, matched := settle(r.results, r.history.claimsOf(found.targets, r.results))
+	reports, matched := settle(slices.Concat(r.results, accounts), r.history.claimsOf(found.targets, r.results))
 	for at, report := range reports {
 		if second, found := r.second[report.Target]; found {
 			reports[at] = r.Hidden[report.Target].Steadied(report, second)

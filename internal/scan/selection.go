@@ -14,6 +14,7 @@ func CheckSelection(dir string, scope drift.Scope) error {
 	const mostNames = 10
 	unsharded := drift.Scope{Share: drift.Share{Filters: scope.Filters}}
 	switch {
+	case slices.ContainsFunc(scope.Filters, drift.MayBeInventory): // accounts are known only after a scan
 	case slices.ContainsFunc(scope.Unlisted, func(stack string) bool { return unsharded.MayScan(stack, scope.Under) }):
 	case len(scope.Unchecked) > 0 && len(scope.Filters) == 0: // the report says why each is not checked
 	case slices.ContainsFunc(scope.Unchecked, scope.Selects) && !slices.ContainsFunc(scope.Targets, scope.Selects):

@@ -31,10 +31,7 @@ func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Sca
 	switch cause := context.Cause(limited); {
 	case cause == nil || result.Status.Complete():
 	case errors.Is(cause, errDeadline):
-		result = assess.Report(heading, assess.Policy{})
-		result.Status = drift.Partial
-		result.Skipped = true
-		result.Error = "Not scanned: " + cause.Error() + "."
+		result = skipped(heading)
 	default:
 		result.Fail(cause.Error())
 		result.ErrorCause = "" // what the tool said as it was stopped is no cause
@@ -47,6 +44,14 @@ func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Sca
 		result.Owners = r.owners.Of(result.Report, r.project.engines.Tool(target.Engine).MainFile)
 	}
 	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
+	return result
+}
+
+func skipped(heading assess.Heading) assess.Assessment {
+	result := assess.Report(heading, assess.Policy{})
+	result.Status = drift.Partial
+	result.Skipped = true
+	result.Error = "Not scanned: " + errDeadline.Error() + "."
 	return result
 }
 
@@ -79,6 +84,7 @@ func (r *run) limit(ctx context.Context, target engine.Target) (context.Context,
 func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading, scanner engine.Scanner) (result assess.Assessment) {
 	policy := r.project.policy(r.Options, target.Config.Values)
 	target.Values = policy.Values
+	target.AsksClouds = r.asksClouds()
 	defer func() {
 		if cause := recover(); cause != nil { // one odd target must not cost the sweep
 			err := fmt.Errorf("driftbot itself failed on this target, which is a bug: %v", cause)
@@ -92,7 +98,11 @@ func (r *run) assess(ctx context.Context, target engine.Target, heading assess.H
 		probed, probeErr = probe.Run(ctx, target)
 		return errors.Join(scanErr, probeErr)
 	})
-	return assess.Report(heading, policy, r.around(target), assess.Failure(err), found, probed)
+	result = assess.Report(heading, policy, r.around(target), assess.Failure(err), found, probed)
+	if result.Status != drift.Failed {
+		r.inventory.take(target, found)
+	}
+	return result
 }
 
 // workOn gives the target its environment and its folders, and removes the temporary one when the work is done.

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/sync/errgroup"
 
 	"driftbot/internal/config"
 	"driftbot/internal/drift"
@@ -40,8 +38,7 @@ type expansion struct {
 func (r *run) expand(ctx context.Context, scope *drift.Scope) expansion {
 	p := r.project
 	var listings []*listing
-	var workers errgroup.Group
-	workers.SetLimit(cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)))
+	workers := r.workers()
 	for _, stack := range p.Unlisted {
 		if scope.MayScan(stack.Name, stack.Path) {
 			one := &listing{stack: stack}

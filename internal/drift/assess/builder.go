@@ -206,6 +206,9 @@ func (b *Builder) Incomplete(message string, varying ...string) {
 	b.report.ErrorVaries = append(b.report.ErrorVaries, pie.Map(varying, b.Text)...)
 }
 
+// Counted records how much of an account is in code.
+func (b *Builder) Counted(counts []drift.Count) { b.report.Counts = counts }
+
 // Catalogs records the exact figures of each group of nodes, and their sum.
 func (b *Builder) Catalogs(nodes []drift.Nodes, sum drift.Catalog) {
 	for _, group := range nodes {

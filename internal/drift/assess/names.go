@@ -63,6 +63,11 @@ func (b *Builder) Show(name string, value any) drift.Change {
 	return b.names.redactor.Whole(diff.Leaf{Path: diff.Path{diff.Key(name)}, Kind: drift.Added, After: value}, false)
 }
 
+// ShowsWhole reports whether a reader could be shown all of the leaf.
+func (b *Builder) ShowsWhole(leaf diff.Leaf) bool {
+	return isShownWhole(b.names.redactor.Change(leaf, false), leaf)
+}
+
 func (n names) mask(raw string) string {
 	masked, known := n.known[raw]
 	if !known {
@@ -109,6 +114,7 @@ func (n names) maskNotes(notes []drift.Note) []drift.Note {
 		notes[i].Text = n.words(notes[i].Text)
 		notes[i].Checklist = n.words(notes[i].Checklist)
 		notes[i].Snippet = n.address(notes[i].Snippet)
+		notes[i].Command = n.address(notes[i].Command)
 	}
 	return notes
 }

@@ -194,6 +194,7 @@ type Ack struct {
 type Remark struct {
 	Path       string          `json:"path,omitempty"`
 	Observed   []string        `json:"observed,omitempty"`
+	Counts     []drift.Count   `json:"counts,omitempty"`
 	NotChecked []drift.Gap     `json:"not_checked,omitempty"`
 	Ignored    []drift.Ignored `json:"ignored,omitempty"`
 	Warnings   []prose.Text    `json:"warnings,omitempty"`

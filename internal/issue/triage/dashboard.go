@@ -201,7 +201,8 @@ func remarkOn(report drift.Report) (record.Remark, bool) {
 	warnings := pie.Map(report.FailingHealth(), func(health drift.Health) prose.Text {
 		return "The health check " + prose.Quote(health.Name) + " fails."
 	})
-	remark.Observed = first(drift.Addresses(report.OnlyObserved()), &remark.More)
+	remark.Counts = report.Counts
+	remark.Observed = first(drift.Addresses(report.ForIssue().OnlyObserved()), &remark.More)
 	remark.NotChecked = pie.Map(first(report.NotChecked, &remark.More), drift.Gap.Abridge)
 	remark.Ignored = pie.Map(first(report.Ignored, &remark.More), func(entry drift.Ignored) drift.Ignored {
 		entry.Attribution = nil // another call is no news

@@ -14,8 +14,12 @@ import (
 // sweepOf returns the run's figures, or the known ones when those say more.
 func (d Decider) sweepOf(document drift.Document, known record.Sweep) record.Sweep {
 	scope := document.Scope
-	sweep := record.Sweep{Targets: len(document.Reports), Part: scope == nil || !scope.Whole()}
+	sweep := record.Sweep{Part: scope == nil || !scope.Whole()}
 	for _, report := range document.Reports {
+		if drift.IsInventory(report.Target) {
+			continue
+		}
+		sweep.Targets++
 		if at := cmp.Or(report.ScannedAt, d.Now); at.After(sweep.At) && !report.Skipped {
 			sweep.At = at
 		}

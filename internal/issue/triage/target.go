@@ -158,7 +158,7 @@ func (d Decider) classify(t Target, issue Issue) (Scan, *drift.Report) {
 	if t.Report == nil || t.Report.Skipped {
 		return NotScanned, nil
 	}
-	report := *t.Report
+	report := t.Report.ForIssue()
 	if report.ScannedAt.IsZero() {
 		report.ScannedAt = d.Now
 	}

@@ -21,6 +21,8 @@ type Engine struct {
 	Applied, Clean prose.Text
 	// Deleted and Replaced say in a row what those actions do.
 	Deleted, Replaced prose.Text
+	// Left, if set, heads the findings that applying leaves, for an engine that has no others and applies nothing.
+	Left prose.Text
 	// RestartTitle heads the list of what applying sets off, and Restarts is the verb in it.
 	RestartTitle, Restarts prose.Text
 	// Language is that of the code in its notes.

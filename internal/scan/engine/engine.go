@@ -44,6 +44,9 @@ type Definition struct {
 	// TakesWorkspaces means that `workspaces`, `var_files` and `backend_config` apply.
 	TakesWorkspaces bool
 
+	// Inventories is nil unless it can search its targets' accounts.
+	Inventories *Inventories
+
 	// Saved reads output that its tool wrote earlier.
 	Saved *Reader
 	// Compare reads the two files of --before and --after.
@@ -164,6 +167,11 @@ func (s Set) Wording() wording.Engines {
 	all := wording.Engines{}
 	for _, tool := range s.Tools() {
 		all[tool.Engine] = tool.Wording
+	}
+	for _, definition := range s {
+		if definition.Inventories != nil {
+			all[drift.InventoryEngine] = definition.Inventories.Wording
+		}
 	}
 	return all
 }

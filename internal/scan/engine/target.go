@@ -54,6 +54,8 @@ type Target struct {
 	Applies bool
 	// FollowsFolder, for an apply, is that of the report which was reviewed.
 	FollowsFolder bool
+	// AsksClouds has its scan find out which accounts it works in. OnlyState has it read its state, and compare nothing.
+	AsksClouds, OnlyState bool
 	// DirectProviders has a tool start its plugins itself.
 	DirectProviders bool
 	Log             *slog.Logger

@@ -6,6 +6,7 @@
 //	toollog, plan        what the tool printed, and the report that its plan gives
 //	code                 what the HCL says
 //	rules, attached      what is dangerous, and what is in no code
+//	inventory, provider  what else an account has, and the client that asks for it
 //	adopter, edit        the edits that make the code say what is live
 package terraform
 
@@ -19,6 +20,7 @@ import (
 	"driftbot/internal/scan/terraform/adopter"
 	"driftbot/internal/scan/terraform/code"
 	"driftbot/internal/scan/terraform/discover"
+	"driftbot/internal/scan/terraform/inventory"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/rules"
 	"driftbot/internal/scan/terraform/run"
@@ -30,7 +32,7 @@ import (
 var Engine = engine.Definition{
 	Tools:           []engine.Tool{toolOf(program.Tofu, "main.tf", "opentofu"), toolOf(program.Terraform, "main.tf"), toolOf(program.Terragrunt, code.UnitFile)},
 	NewScanner:      func() engine.Scanner { return new(run.Scanner).Scan },
-	Rules:           rules.All.Manual(),
+	Rules:           append(rules.All.Manual(), rules.UnmanagedRules.Manual()...),
 	Discover:        discover.Search,
 	Choose:          program.Choose,
 	HoldsCode:       code.HoldsCode,
@@ -43,9 +45,12 @@ var Engine = engine.Definition{
 	Reads:           stack.Reads,
 	Adopt:           adopter.Plan,
 	MayPatch:        adopter.MayPatch,
+	Inventories:     &engine.Inventories{New: inventory.New, MayUse: run.MayUseCloud, Wording: inventoryWording},
 	Saved:           &engine.Reader{Kind: "a plan", Read: readSaved},
 	ModuleFiles:     []string{".tf", ".tofu", ".tf.json", ".tofu.json", ".hcl"},
 }
+
+var inventoryWording = wording.Engine{Name: "the code", Language: "hcl", KeepsState: true, Left: "In no stack of this repository"}
 
 func toolOf(name drift.Engine, mainFile string, aliases ...string) engine.Tool {
 	command := string(name)

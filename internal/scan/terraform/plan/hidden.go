@@ -10,6 +10,7 @@ import (
 	"driftbot/internal/drift/diff"
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/hazard"
+	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/text/prose"
 )
 
@@ -57,9 +58,11 @@ func (r *reader) addBlindSpots() {
 		whole, _, _ := strings.Cut(deferred.Resource.Address, "[*]") // its instances are not known
 		r.out.NotChecked(r.shown(whole), "Its change was deferred until another has been applied.")
 	}
-	if slices.ContainsFunc(r.plan.Changes, func(c resourceChange) bool { return c.managed() && isCloud(c.Type) }) {
-		r.blindInside("resources made by hand", "A plan reads only what the state lists. It does not see a whole resource that was made by hand, "+
-			"or what a provider leaves out of one, such as a user's attached policies.")
+	for _, cloud := range catalog.Clouds() {
+		isThere := func(c resourceChange) bool { return c.managed() && strings.HasPrefix(c.Type, cloud.Provider+"_") }
+		if !slices.Contains(r.source.Searched, cloud.Provider) && slices.ContainsFunc(r.plan.Changes, isThere) {
+			r.blindInside("resources made by hand", "A plan reads only what the state lists, and this scan did not search "+prose.Text(cloud.Name)+" for more.")
+		}
 	}
 	seen := map[string]bool{}
 	for i := range r.plan.Changes {

@@ -39,6 +39,8 @@ type Source struct {
 	Root string
 	// Clusters is what was read of the clusters that the plan is about.
 	Clusters Clusters
+	// Searched names the providers whose accounts are searched for resources in no code.
+	Searched []string
 	// Rescan is the command that shows what was found in them, which no plan does.
 	Rescan string
 	// AboutProvisioners is advice to add to the blind spot that a provisioner is.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -37,6 +38,9 @@ func (p *Provider) Settings() (Values, error) {
 // ErrUnsupported means that this version of the provider has no such list or data source.
 var ErrUnsupported = errors.New("this version of the provider cannot list that")
 
+// ErrNoAnswer means that the provider has crashed, or that the call was cancelled.
+var ErrNoAnswer = errors.New("the provider did not answer")
+
 // Resource returns the schema of a resource type.
 func (p *Provider) Resource(resourceType string) Block {
 	return blockOf(p.schema.resources[resourceType])
@@ -45,7 +49,7 @@ func (p *Provider) Resource(resourceType string) Block {
 // CanList reports whether the provider lists any type at all.
 func (p *Provider) CanList() bool { return len(p.schema.lists) > 0 }
 
-// ReadData reads a data source. Its arguments are texts, switches, or lists of texts.
+// ReadData reads a data source. A block among its arguments needs all of its attributes.
 func (p *Provider) ReadData(ctx context.Context, dataType string, arguments Values) (Values, error) {
 	const state, diagnostics = 1, 2
 	schema, isKnown := p.schema.data[dataType]
@@ -96,6 +100,9 @@ func (p *Provider) List(ctx context.Context, query Query) ([]Listed, error) {
 	request := message{}.text(1, query.Type).bytes(2, config)
 	request = request.number(3, protowire.EncodeBool(query.WithObjects)).number(4, uint64(query.Limit)+1)
 	events, err := p.client.Call(ctx, "ListResource", request)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoAnswer, err)
+	}
 	var entries []Listed
 	for _, event := range events {
 		var entry Listed
@@ -128,16 +135,55 @@ func (p *Provider) Read(ctx context.Context, resourceType, id string) (Values, e
 	imported := relay.Field(answer, resources)
 	request := message{}.text(1, resourceType).bytes(2, relay.Field(imported, state))
 	request = request.bytes(3, relay.Field(imported, private)).bytes(6, relay.Field(imported, identity))
-	if answer, err = p.ask(ctx, "ReadResource", diagnostics, request); err != nil {
+	return p.refresh(ctx, request)
+}
+
+// ReadStored is Read for a type whose import would refuse the ID. It starts from a state that has nothing else.
+func (p *Provider) ReadStored(ctx context.Context, resourceType, id string) (Values, error) {
+	state, err := encode(p.Resource(resourceType), Values{"id": id})
+	if err != nil {
 		return nil, err
 	}
-	return decode(relay.Field(answer, 1))
+	return p.refresh(ctx, message{}.text(1, resourceType).bytes(2, state))
+}
+
+func (p *Provider) refresh(ctx context.Context, request message) (Values, error) {
+	const state, diagnostics = 1, 2
+	answer, err := p.ask(ctx, "ReadResource", diagnostics, request)
+	if err != nil {
+		return nil, err
+	}
+	return decode(relay.Field(answer, state))
 }
 
 func (p *Provider) ask(ctx context.Context, method string, diagnostics protowire.Number, request message) ([]byte, error) {
 	answers, err := p.client.Call(ctx, method, request)
 	if err != nil {
-		return nil, fmt.Errorf("the provider did not answer: %w", err)
+		return nil, fmt.Errorf("%w: %w", ErrNoAnswer, err)
 	}
 	return answers[0], relay.Complaint(answers[0], diagnostics)
+}
+
+// Resume starts a provider again with a plan's settings, of which some are replaced. It runs until stop is called.
+func Resume(ctx context.Context, setup relay.Setup, replaced Values, dir, sockets string) (_ *Provider, stop func(), _ error) {
+	const toolVersion, config = 1, 2
+	settings, err := decode(relay.Field(setup.Request, config))
+	if err != nil {
+		return nil, nil, err
+	}
+	maps.Copy(settings, replaced)
+	packed, err := pack(settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	setup.Request = message{}.bytes(toolVersion, relay.Field(setup.Request, toolVersion)).bytes(config, packed)
+	client, stop, err := setup.Resume(ctx, dir, sockets)
+	if err != nil {
+		return nil, nil, err
+	}
+	p, err := New(ctx, client)
+	if err != nil {
+		stop()
+	}
+	return p, stop, err
 }

@@ -45,6 +45,10 @@ func encode(block Block, arguments Values) ([]byte, error) {
 	for name := range block.Blocks {
 		all[name] = arguments[name]
 	}
+	return pack(all)
+}
+
+func pack(all Values) ([]byte, error) {
 	text, err := json.Marshal(all)
 	if err != nil {
 		return nil, err

@@ -67,6 +67,10 @@ func (p *Planning) Run(ctx context.Context, result *Planned) error {
 		shown.Secrets(&result.named) // the error may quote them
 		return cmp.Or(planErr, p.NoState())
 	}
+	if p.Target.OnlyState {
+		result.Shown = shown
+		return planErr
+	}
 	if log.Changes && planErr == nil && !p.Target.Applies {
 		if err := p.checkListings(ctx, shown); err != nil {
 			shown.Secrets(&result.named)
@@ -203,6 +207,9 @@ func (p *Planning) plan(ctx context.Context) (log toollog.Plan, err error) {
 		return log, err
 	}
 	options := []tfexec.PlanOption{tfexec.Lock(p.Target.Applies), tfexec.Out(p.planFile)}
+	if p.Target.OnlyState {
+		options = append(options, tfexec.Refresh(false))
+	}
 	for _, count := range parallelisms(p.Target.Env, "plan") {
 		options = append(options, tfexec.Parallelism(count))
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/inventory"
 	"driftbot/internal/scan/terraform/relay"
 	"driftbot/internal/scan/terraform/toollog"
 	"driftbot/internal/system/paths"
@@ -29,8 +30,9 @@ func (p *Planning) doWithRelay(ctx context.Context, result *Planned, work work) 
 	if why := p.whyDirect(); why != "" {
 		p.Target.Log.Debug("planning with direct providers", "target", p.Target.Name, "why", why)
 	} else {
-		p.tool.relays = &relays{Options: p.relayOptions()}
+		p.tool.relays = &relays{Options: p.relayOptions(), identifies: p.Target.AsksClouds}
 		err := work(p, ctx, result)
+		result.Access = p.tool.relays.access
 		suspicion = p.tool.relays.suspicion(err)
 		if err == nil && suspicion == nil {
 			_ = os.Remove(p.note(suspectedNote)) // there is usually none
@@ -128,6 +130,9 @@ func (p *Planning) relayOptions() relay.Options {
 type relays struct {
 	relay.Options
 	record relay.Record
+	// identifies has it ask each configured provider for its account, and keep the answer in access.
+	identifies bool
+	access     []inventory.Access
 }
 
 // suspicion takes the outcome of the steps, and says why direct providers might give another.

@@ -18,6 +18,7 @@ import (
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/inventory"
 	"driftbot/internal/scan/terraform/plan"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/rules"
@@ -72,6 +73,8 @@ type Planned struct {
 	// lineage and statePlace make the stack's own key for hidden values, and modules sums up its downloads.
 	lineage, statePlace, modules string
 	state                        drift.StateVersion
+	// Access has its configured providers of the clouds that are searched.
+	Access []inventory.Access
 	// Keep, if set, is given each resource that the report has.
 	Keep func(*rules.Resource)
 }
@@ -81,6 +84,9 @@ type work func(*Planning, context.Context, *Planned) error
 
 // Scan plans one target.
 func (e *Scanner) Scan(ctx context.Context, target engine.Target) (assess.Evidence, error) {
+	if target.OnlyState {
+		return e.readState(ctx, target)
+	}
 	return e.Plan(ctx, target)
 }
 
@@ -166,6 +172,7 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	}
 	source := plan.Source{Tree: p.Stack.Tree, Whole: p.Stack.Whole, Log: &p.log.Log, Root: p.Stack.Target.Root, Clusters: p.clusters, Keep: p.Keep}
 	source.Evaluation = p.Stack.Evaluation
+	source.Searched = inventory.Searched(p.Access)
 	source.Unit = p.Stack.Unit()
 	source.Rescan = "driftbot scan --target " + prose.ShellWord(p.Stack.Target.Name)
 	if len(p.Stack.Target.Config.Checks) == 0 {

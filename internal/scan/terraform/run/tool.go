@@ -19,6 +19,7 @@ import (
 	"driftbot/internal/drift"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/scan/terraform/code"
+	"driftbot/internal/scan/terraform/inventory"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/relay"
 	"driftbot/internal/scan/terraform/stack"
@@ -154,6 +155,9 @@ func (t *tool) run(ctx context.Context, limit int64, call step) (proc.Result, er
 	relayed.env = maps.Clone(t.env)
 	relayed.env[relay.Variable] = running.Setting
 	printed, err := t.runWith(ctx, limit, call, relayed)
+	if r.identifies {
+		r.access = append(r.access, inventory.Identify(ctx, running.Clients())...)
+	}
 	r.record.Add(running.Close())
 	if overridesProviders(printed) {
 		r.record.Add(relay.Record{Fault: errOverridden})

@@ -1,0 +1,2 @@
+provider: azurerm
+name: Azure

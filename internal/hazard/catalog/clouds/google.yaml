@@ -1,0 +1,2 @@
+provider: google
+name: Google Cloud

@@ -1,0 +1,132 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/elliotchance/pie/v2"
+
+	"driftbot/internal/drift"
+	"driftbot/internal/drift/diff"
+	"driftbot/internal/hazard/attachment"
+	"driftbot/internal/hazard/catalog"
+	"driftbot/internal/scan/terraform/plan"
+	"driftbot/internal/scan/terraform/provider"
+)
+
+// This file keeps what the states hold, as far as a search needs it.
+
+// A holder is a managed resource.
+type holder struct {
+	// address has no instance keys, so it is only the code's own words.
+	target, address string
+	// account and region are "" when it could be in any.
+	account, region string
+}
+
+func (h *holder) isIn(account, region string) bool {
+	return (h.account == "" || account == "" || h.account == account) && (h.region == "" || region == "" || h.region == region)
+}
+
+func compareHolders(a, b *holder) int {
+	return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.address, b.address))
+}
+
+// A claim is a managed resource's word that an object is in code.
+type claim struct {
+	*holder
+	// isWhole means that so are the object's parts.
+	isWhole bool
+}
+
+type heldThing struct {
+	*holder
+	thing *attachment.Thing
+}
+
+type holdings struct {
+	// claims are by type, and then by key.
+	claims map[string]map[string][]claim
+	// pointers has, for each short text in a state, the resources that have it.
+	pointers map[string][]*holder
+	// things are the policies and firewalls that something in no code may have attached.
+	things []heldThing
+	// regions are by account.
+	regions map[string][]string
+}
+
+func newHoldings() holdings {
+	return holdings{claims: map[string]map[string][]claim{}, pointers: map[string][]*holder{}, regions: map[string][]string{}}
+}
+
+// add reports whether the stack has anything in a cloud that is searched.
+func (h *holdings) add(target string, stack Stack) (hasAny bool) {
+	accounts := drift.SortedSet(pie.Map(stack.Access, func(a Access) string { return a.Account }))
+	isSearched := func(resourceType string) bool {
+		cloud := cloudOf(resourceType)
+		return cloud != nil && len(cloud.Kinds) > 0
+	}
+	stack.Plan.EachStored(isSearched, func(resource plan.Stored) {
+		hasAny = true
+		cloud := cloudOf(resource.Type)
+		own := &holder{target: target, address: resource.Declared, region: textAt(resource.Values, cloud.RegionSetting)}
+		if place := cloud.Place.FindStringSubmatch(textAt(resource.Values, cloud.PlaceAttribute)); place != nil {
+			own.region = cmp.Or(own.region, place[1])
+			own.account = place[2]
+		}
+		if own.account == "" && len(accounts) == 1 {
+			own.account = accounts[0]
+		}
+		if own.account != "" && slices.Contains(accounts, own.account) && !slices.Contains(h.regions[own.account], own.region) {
+			h.regions[own.account] = append(h.regions[own.account], own.region)
+		}
+		h.addClaims(cloud, own, resource)
+		h.addPointers(own, resource.Values)
+		if attachment.CanBeAttached(resource.Type, false) {
+			thing := &attachment.Thing{Address: own.address, Type: resource.Type, Live: resource.Values, Sensitive: resource.Sensitive}
+			h.things = append(h.things, heldThing{own, thing})
+		}
+	})
+	return hasAny
+}
+
+func (h *holdings) addClaims(cloud *catalog.Cloud, own *holder, resource plan.Stored) {
+	for _, kind := range cloud.Kinds {
+		for _, spelling := range append([]catalog.Spelling{{Type: kind.Type, Key: kind.Key}}, kind.Also...) {
+			if spelling.Type != resource.Type {
+				continue
+			}
+			if h.claims[kind.Type] == nil {
+				h.claims[kind.Type] = map[string][]claim{}
+			}
+			for _, key := range keysOf(resource.Values, spelling.Key) {
+				h.claims[kind.Type][key] = append(h.claims[kind.Type][key], claim{own, spelling.Whole})
+			}
+		}
+	}
+}
+
+func (h *holdings) addPointers(own *holder, values provider.Values) {
+	const shortest, longest = 10, 200 // a shorter text is the same by chance
+	for _, text := range drift.SortedSet(diff.Scalars(values)) {
+		if len(text) >= shortest && len(text) <= longest {
+			h.pointers[text] = append(h.pointers[text], own)
+		}
+	}
+}
+
+// claimOn returns the first claim on an object, or nil.
+func (h *holdings) claimOn(kind *catalog.Kind, key, account, region string) *claim {
+	if kind.Shared {
+		account = ""
+	}
+	if kind.Shared || kind.Global {
+		region = ""
+	}
+	claims := pie.Filter(h.claims[kind.Type][key], func(c claim) bool { return c.isIn(account, region) })
+	if len(claims) == 0 || key == "" {
+		return nil
+	}
+	first := slices.MinFunc(claims, func(a, b claim) int { return compareHolders(a.holder, b.holder) })
+	return &first
+}
