@@ -134,7 +134,7 @@ func (s *sync) whyNotOn(ctx context.Context, branch, target string, known record
 			"or delete the merged one that the issue came from", s.document.Origin.Commit, branch)
 	case len(uncommitted) > 0:
 		return fmt.Sprintf("this scan may rest on uncommitted changes, in %s; "+
-			"commit and push them, put them away, or have Git ignore what is no code", strings.Join(uncommitted, ", "))
+			"commit and push them, scan a fresh clone, or have Git ignore what is no code", strings.Join(uncommitted, ", "))
 	case !endsSomething(report, known):
 	case s.touches(found.since, report, known), isMergedIn(s.document.Origin.Commit, found.since):
 		return leftBehind(s.document.Origin.Commit, branch)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
@@ -150,7 +152,7 @@ func (a *application) checkUnmoved(ctx context.Context, reach engine.Reach) erro
 		return err
 	}
 	return refuse(prose.Names(changed, 5) + " changed while the plan was being made, and no review covers that. " +
-		"Undo it and run this again. If the plan's own commands write there, take it out of Git.")
+		"Commit and push the changes, or if the plan's own commands write there, take those files out of Git." + wayBack(changed))
 }
 
 // hasOtherCode reports whether a scan of the checkout's folders would now be of other code than was applied.
@@ -210,5 +212,13 @@ func uncommitted(files []string) error {
 	if len(files) == 0 {
 		return nil
 	}
-	return refuse("The checkout has uncommitted changes, in " + prose.Names(files, 5) + ". Commit and push them, or put them away.")
+	return refuse("The checkout has uncommitted changes, in " + prose.Names(files, 5) + ". Commit and push them." + wayBack(files))
+}
+
+// wayBack offers to drop only what is known to be code, since a state can have any name.
+func wayBack(files []string) prose.Text {
+	if pie.All(files, readByItself.MatchString) {
+		return " Or put them away."
+	}
+	return " If one is a state, it may be the only record of what was applied, so do not stash or discard it."
 }
