@@ -81,6 +81,9 @@ func TestAStateThatTheNextRunWouldNotGetIsKept(t *testing.T) {
 		"a wrapper fetches it when there is none": {"tofu", func(a *applier) {
 			a.wrap(`[ $1 != plan ] || [ -e terraform.tfstate ] || cp "$APPLY_LOG.store" terraform.tfstate`)
 		}},
+		"a wrapper copies it to a workspace of its choice": {"tofu", func(a *applier) {
+			a.wrap(`export TF_WORKSPACE=prod; d=terraform.tfstate.d/prod; mkdir -p $d; cp "$APPLY_LOG.store" $d/terraform.tfstate`)
+		}},
 		"a wrapper pushes it to a backend": {"tofu", func(a *applier) {
 			a.keepStateBehindHTTP()
 			a.wrap(`[ $1 != plan ] || tofu state push -force "$APPLY_LOG.store"`)
@@ -126,6 +129,13 @@ func TestAStateThatAWrapperPutsBackAtOnceIsNotSaidToBeSaved(t *testing.T) {
 	a.review(logged("web", 2, ""))
 	a.exits(1, a.arguments()...)
 	contains(t, a.issue().Body, isBlocked)
+}
+
+func TestALocalStateWhoseFileCannotBeFoundIsNotApplied(t *testing.T) {
+	a := newStoreApplier(t, "tofu")
+	a.wrap(`cp "$APPLY_LOG.store" "$APPLY_LOG.work"; export TF_CLI_ARGS_plan="-state=$APPLY_LOG.work" TF_CLI_ARGS_apply="-state=$APPLY_LOG.work"`)
+	a.review(logged("web", 2, ""))
+	a.refused("which file")
 }
 
 func TestAStateThatAWrapperStoresLeavesNoCopy(t *testing.T) {

@@ -132,6 +132,15 @@ func TestAStateThatWouldStayInTerragruntsCacheIsNotMade(t *testing.T) {
 	a.write(map[string]string{"app/backend.tf": "terraform {\n  backend \"local\" { path = \"kept.tfstate\" }\n}\n"})
 	a.publish("Keep the state beside the module")
 	a.refused("give it a remote backend")
+	Must(t, os.RemoveAll(a.path("app/.terragrunt-cache"))) // it is set up for the other backend
+	a.write(map[string]string{
+		"app/backend.tf":     backendAt(a.log + ".tfstate"),
+		"app/terragrunt.hcl": strings.Replace(hook("before_hook", "tofu workspace select -or-create prod"), "{", "{\n  source = \"../module\"", 1),
+	})
+	a.publish("Choose a workspace, which the path is not for")
+	a.ask(1, "/driftbot rescan")
+	a.ask(1, "/driftbot ack")
+	a.refused("give it a remote backend")
 }
 
 func TestApplyIsRefused(t *testing.T) {

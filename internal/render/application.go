@@ -34,6 +34,8 @@ type Application struct {
 	StateFile, Kept string
 	// IsOnlyInFile means that nothing is known to store StateFile anywhere else.
 	IsOnlyInFile bool
+	// IsFileMissing means that StateFile is not there after the apply.
+	IsFileMissing bool
 	// After is the scan that followed, once there is one.
 	After *drift.Report
 }
@@ -159,6 +161,10 @@ func (a Application) progress() prose.Text {
 
 // OnlyInFile warns of a state that goes when the checkout does.
 func (a Application) OnlyInFile() prose.Text {
+	if a.IsFileMissing {
+		return "The new state is **a local file that was not found** after the apply. Unless a command of yours stores it, find and keep it. " +
+			"Without it, what was made is no longer managed."
+	}
 	return "The new state is **only the file** " + prose.Quote(a.StateFile) + " in the run's checkout, unless a command of yours stores it. " +
 		"Keep or commit that file, which may hold secrets. Without it, what was made is no longer managed."
 }

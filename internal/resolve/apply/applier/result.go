@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -69,6 +70,8 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	}
 	// An address that the plan showed holds no secret.
 	a.record.Failed = slices.DeleteFunc(done.Failed, func(address string) bool { return !slices.Contains(a.record.Applied, address) })
+	// A flag can send a first state elsewhere, which no plan shows.
+	a.record.IsFileMissing = done.State == engine.Saved && !paths.Exists(filepath.Join(a.project.Root, a.record.StateFile))
 	if a.record.IsOnlyInFile && done.State != engine.Untouched {
 		a.Log.Warn(prose.Plain(a.record.OnlyInFile()))
 	}

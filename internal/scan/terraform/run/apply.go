@@ -16,7 +16,6 @@ import (
 	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/terraform-exec/tfexec"
 
-	"driftbot/internal/config"
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
@@ -58,13 +57,13 @@ func Apply(ctx context.Context, target engine.Target, review engine.Review) (out
 				return err
 			}
 			result.recognizeBy(scanned)
-			if p.wouldLoseState() {
-				return errors.New("it keeps a local state in Terragrunt's own folders, where no scan would find that again; give it a remote backend, or apply it by hand")
-			}
 			p.LearnNamed(&result.named)
 			result.learnDecrypted()
-			if err := states.checkStart(ctx, p, result.prepared.lent()); err != nil {
+			if err := states.checkStart(ctx, p, result); err != nil {
 				return err
+			}
+			if p.wouldLoseState() {
+				return errors.New("it keeps a local state in Terragrunt's own folders, where no scan would find that again; give it a remote backend, or apply it by hand")
 			}
 			reach := p.reach(result.Shown, result.prepared.lentFiles())
 			if err := p.checkDownloads(result.Shown); err != nil {
@@ -115,20 +114,21 @@ var harmlessWord = regexp.MustCompile(`^['"]?([^-'"]|--?(` +
 func (p *Planning) mayMoveState() bool {
 	flags := p.tool.env["TF_CLI_ARGS"] + " " + p.tool.env["TF_CLI_ARGS_plan"] + " " + p.tool.env["TF_CLI_ARGS_apply"]
 	areHarmless := pie.All(argument.FindAllString(flags, -1), harmlessWord.MatchString)
-	isWrapped := p.hasWrapperInRoot() || len(p.Target.Config.Command) > 0 || anyMatches(p.PossibleUnitFiles(), unitCommand)
-	return p.stateFile() != "" && (isWrapped || !areHarmless || p.UnitMentions("extra_arguments"))
+	return p.stateFile() != "" && (p.isSteered() || !areHarmless)
+}
+
+// isSteered reports whether a wrapper, a hook or a unit's settings stand between driftbot and the tool.
+func (p *Planning) isSteered() bool {
+	isWrapped := p.hasWrapperInRoot() || len(p.Target.Config.Command) > 0
+	return isWrapped || anyMatches(p.PossibleUnitFiles(), unitCommand) || p.UnitMentions("extra_arguments")
 }
 
 // wouldLoseState reports whether the state would lie in a folder that Terragrunt makes anew for each scan.
 func (p *Planning) wouldLoseState() bool {
-	root := p.Whole.Root()
-	inCache := p.Target.Engine == program.Terragrunt && paths.Inside(root.Dir, p.DownloadDir())
-	if !inCache && p.Target.Generated == "" || root.Backend != "" && root.Backend != "local" {
+	state := p.site.file
+	inCache := p.Target.Engine == program.Terragrunt && paths.Inside(p.Whole.Root().Dir, p.DownloadDir())
+	if !inCache && p.Target.Generated == "" || state == "" {
 		return false
-	}
-	state := p.backendSettings()["path"]
-	if p.Workspace != "" && p.Workspace != config.DefaultWorkspace {
-		state = p.backendSettings()["workspace_dir"]
 	}
 	return !filepath.IsAbs(state) || paths.Inside(state, p.DownloadDir()) || p.Target.Generated != "" && paths.Inside(state, p.Dir)
 }

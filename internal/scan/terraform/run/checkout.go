@@ -23,13 +23,41 @@ import (
 
 // This file sets up an apply in a person's own checkout, with their own .terraform.
 
-// enter preserves what would change the person's next command: their lock file, and the backend that they have selected.
+// enter preserves what would change the person's next command: their lock file, and the backend and workspace that they have selected.
 func (w *workdir) enter(withLockFile []string) error {
 	kept := pie.Map(withLockFile, func(folder string) string { return filepath.Join(folder, code.LockFile) })
+	kept = append(kept, w.selection())
 	if backend := filepath.Join(w.data, "terraform.tfstate"); paths.Exists(backend) {
-		kept = append(kept, backend, filepath.Join(w.data, "environment"))
+		kept = append(kept, backend)
 	}
 	return errors.Join(pie.Map(kept, w.preserve)...)
+}
+
+// selection is the file that names the selected workspace.
+func (w *workdir) selection() string { return filepath.Join(w.data, "environment") }
+
+// overrideSelection keeps the workspace that a person has selected from being planned.
+// The tool refuses `workspace select` while TF_WORKSPACE is set, so a wrapper or a hook starts from the same file as in a scan.
+func (p *Planning) overrideSelection() {
+	hasSelected := paths.Exists(p.workdir.selection()) && !hosted.IsBackend(p.Tree.Root().Backend)
+	switch {
+	case p.Workspace == "" && !hasSelected, p.tool.env["TF_WORKSPACE"] != "":
+	case p.isSteered():
+		p.workdir.selectsByFile = true
+	default:
+		p.tool.env["TF_WORKSPACE"] = cmp.Or(p.Workspace, config.DefaultWorkspace)
+	}
+}
+
+// selectWorkspace takes "" for none.
+func (w *workdir) selectWorkspace(workspace string) error {
+	if workspace == "" {
+		return paths.IgnoreMissing(os.Remove(w.selection()))
+	}
+	if err := os.MkdirAll(w.data, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(w.selection(), []byte(workspace), 0o600)
 }
 
 // initCheckout makes sure that the checkout's copy of each module is what its source has now, which init alone does not.
@@ -37,10 +65,7 @@ func (p *Planning) initCheckout(ctx context.Context) error {
 	if p.initializedCheckout {
 		return nil
 	}
-	hasSelected := paths.Exists(filepath.Join(p.workdir.data, "environment")) && !hosted.IsBackend(p.Tree.Root().Backend)
-	if p.Workspace != "" || hasSelected {
-		p.tool.env["TF_WORKSPACE"] = cmp.Or(p.Workspace, config.DefaultWorkspace)
-	}
+	p.overrideSelection()
 	elsewhere := p.elsewhere()
 	if proc.Getenv(p.Target.Env, pluginCacheVariable) == "" { // the checkout must not depend on driftbot's cache
 		delete(p.tool.env, pluginCacheVariable)

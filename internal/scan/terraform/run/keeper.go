@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
 	"golang.org/x/sys/unix"
 
 	"driftbot/internal/drift"
@@ -33,7 +34,9 @@ type keeper struct {
 	metadata, folder string
 	// found has the states that lay around before any command ran, by their paths.
 	found map[string]snapshot
-	began time.Time
+	// workspaces says whose each file of the checkout's local backend is. A command may choose any of them.
+	workspaces map[string]string
+	began      time.Time
 	// start is the state that was planned. left is the newer one that the apply has left, and copy is the file that keeps it.
 	start, left snapshot
 	copy        string
@@ -44,11 +47,14 @@ type keeper struct {
 
 // newKeeper comes before any command, which could replace a state. It also looks at the files that were lent to a killed apply.
 func newKeeper(checkout engine.Target, metadata string, abandoned []string) *keeper {
-	k := &keeper{checkout: checkout, metadata: metadata, found: map[string]snapshot{}, began: time.Now()}
+	k := &keeper{checkout: checkout, metadata: metadata, found: map[string]snapshot{}, workspaces: map[string]string{}, began: time.Now()}
 	k.folder = filepath.Join(metadata, "driftbot-kept", drift.Hash(checkout.Name))
 	dir := checkout.Dir()
-	lastUsed := localState(dir, checkout.Workspace, recordedBackend(filepath.Join(dir, code.DataDir)))
-	for _, file := range slices.Concat(filesIn(dir), abandoned, []string{lastUsed}) {
+	lastUsed := localBackendOf(recordedBackend(filepath.Join(dir, code.DataDir)))
+	for _, site := range lastUsed.sites(dir) {
+		k.workspaces[paths.From(dir, site.file)] = site.workspace
+	}
+	for _, file := range slices.Concat(filesIn(dir), abandoned, pie.Keys(k.workspaces)) {
 		if versionAt(file).Serial > 0 {
 			text, _ := os.ReadFile(file) // it has just been read
 			k.found[file] = snapshotOf(text)
@@ -110,13 +116,21 @@ func (k *keeper) setAside() []string {
 }
 
 // checkStart refuses a plan while a newer state lies around, since the issue may know nothing of the apply that left it.
-func (k *keeper) checkStart(ctx context.Context, p *Planning, lent *overlay) (err error) {
+func (k *keeper) checkStart(ctx context.Context, p *Planning, result *Planned) (err error) {
+	lent := result.prepared.lent()
 	k.start, err = p.plannedState(ctx)
 	if err != nil {
 		return err
 	}
 	k.saveReplaced(lent)
-	for _, file := range slices.Concat(slices.Sorted(maps.Keys(k.found)), k.copies(), filesIn(p.Whole.Root().Dir), k.setAside()) {
+	if err := p.locate(p.usedBackend(), k.start, result.Shown); err != nil {
+		return err
+	}
+	found := slices.DeleteFunc(slices.Sorted(maps.Keys(k.found)), func(file string) bool {
+		workspace, isOfOne := k.workspaces[file]
+		return isOfOne && workspace != p.site.workspace // it may have begun as a copy of this one, with its lineage
+	})
+	for _, file := range slices.Concat(found, k.copies(), filesIn(p.Whole.Root().Dir), k.setAside()) {
 		// With no state there is no lineage to go by, and the folder may have the states of other workspaces.
 		mayBeOwn := k.start.Lineage != "" || strings.HasPrefix(filepath.Base(file), erroredPrefix)
 		version := versionAt(file)

@@ -29,7 +29,7 @@ var (
 
 // lineage returns that of the state, or "" when there is none, or when it may be known to someone who cannot read the state.
 func (p *Planning) lineage(ctx context.Context) string {
-	lineage := lineageIn(stateIn(p.planFile, refreshedState, stateHead))
+	lineage := lineageIn(partOfPlan(p.planFile, refreshedState, stateHead))
 	if p.plannedVersion().Serial == 0 || p.mayBeEncrypted() {
 		return ""
 	}

@@ -43,6 +43,8 @@ type Planning struct {
 	modules   string
 	// initializedCheckout keeps an apply's second plan from another init.
 	initializedCheckout bool
+	// site is where the state lies, once an apply has learned that from its plan.
+	site site
 }
 
 // Run initializes and plans the stack, and fills in the result as far as it gets.

@@ -59,18 +59,18 @@ const (
 	storedState    = "tfstate-prev"
 )
 
-// stateIn returns the start of a state in a saved plan, or nil for an encrypted plan, which is no archive.
-func stateIn(planFile, name string, limit int64) []byte {
+// partOfPlan returns the start of a file in a saved plan, or nil for an encrypted plan, which is no archive.
+func partOfPlan(planFile, name string, limit int64) []byte {
 	archive, err := zip.OpenReader(planFile)
 	if err != nil {
 		return nil
 	}
 	defer archive.Close() //nolint:errcheck // it is only read
-	state, err := archive.Open(name)
+	part, err := archive.Open(name)
 	if err != nil {
 		return nil
 	}
-	text, _ := io.ReadAll(io.LimitReader(state, limit)) // what cannot be read has no version
+	text, _ := io.ReadAll(io.LimitReader(part, limit)) // what cannot be read has no version
 	return text
 }
 
@@ -109,12 +109,12 @@ func (s snapshot) resources() string {
 
 // plannedVersion is that of the state which the plan was made from, unless the plan is encrypted.
 func (p *Planning) plannedVersion() drift.StateVersion {
-	return versionOf(stateIn(p.planFile, refreshedState, stateHead))
+	return versionOf(partOfPlan(p.planFile, refreshedState, stateHead))
 }
 
 // plannedState returns the state that the plan was made from. The tool is asked if there is no plan that can be read.
 func (p *Planning) plannedState(ctx context.Context) (snapshot, error) {
-	if text := stateIn(p.planFile, storedState, textfile.MaxOutput); text != nil {
+	if text := partOfPlan(p.planFile, storedState, textfile.MaxOutput); text != nil {
 		return snapshot{p.plannedVersion(), text}, nil
 	}
 	return p.pullState(ctx)
@@ -129,15 +129,6 @@ func (p *Planning) pullState(ctx context.Context) (snapshot, error) {
 		return snapshot{}, p.failure("state pull", err, nil)
 	}
 	return snapshotOf(printed.Stdout), nil
-}
-
-// stateFile returns the file of a local backend, or "" for any other.
-func (p *Planning) stateFile() string {
-	root := p.Whole.Root()
-	if root.Backend != "" && root.Backend != "local" {
-		return ""
-	}
-	return localState(root.Dir, p.Workspace, p.backendSettings())
 }
 
 // stateInCheckout returns the path from the root of a local state that lies there, or "". A link may lead out of the checkout.
@@ -170,18 +161,5 @@ func (p *Planning) placeOfState() string {
 	if len(settings) == 0 {
 		return ""
 	}
-	return drift.Hash(p.Whole.Root().Backend, fmt.Sprint(settings), cmp.Or(p.Workspace, config.DefaultWorkspace))
-}
-
-func localState(dir, workspace string, settings map[string]string) string {
-	file, folder := "terraform.tfstate", "terraform.tfstate.d"
-	switch isDefault := workspace == "" || workspace == config.DefaultWorkspace; {
-	case isDefault && settings["path"] != "":
-		file = settings["path"]
-	case !isDefault && settings["workspace_dir"] != "":
-		file = filepath.Join(settings["workspace_dir"], workspace, file)
-	case !isDefault:
-		file = filepath.Join(folder, workspace, file)
-	}
-	return paths.From(dir, file)
+	return drift.Hash(p.Whole.Root().Backend, fmt.Sprint(settings), cmp.Or(p.site.workspace, p.Workspace, config.DefaultWorkspace))
 }

@@ -65,6 +65,9 @@ func (p *Planning) watch(reach engine.Reach, folders, named []string) func() []s
 	if reach.Runs != "" || len(reach.ReadLater) > 0 {
 		w.places = append(w.places, w.root)
 	}
+	if p.tool.env["TF_WORKSPACE"] == "" { // the apply goes to the workspace that is selected by then
+		w.places = append(w.places, filepath.Join(p.tool.dataDir(p.Whole.Root().Dir), "environment"))
+	}
 	w.places = drift.SortedSet(w.places)
 	for _, cache := range []string{p.Target.CacheDir, p.Target.RunDir, p.tool.env[pluginCacheVariable]} {
 		w.caches = append(w.caches, paths.Resolved(cache))

@@ -58,7 +58,9 @@ type workdir struct {
 	mirror *workcopy.Copy
 	// toolRunsIn lists the real folders of the stack and of the units that it depends on, for a mirror.
 	toolRunsIn []string
-	undo       []func() error
+	// selectsByFile means that the checkout's own selection of a workspace is replaced for the time of an apply.
+	selectsByFile bool
+	undo          []func() error
 }
 
 func (w *workdir) onRelease(undo func() error) { w.undo = append(w.undo, undo) }
@@ -218,13 +220,13 @@ func (w *workdir) remember(stamp, modules string) error {
 
 // reset empties the data folder, since init alone leaves a module on a moving branch stale, and selects the workspace.
 func (w *workdir) reset(workspace string) error {
+	if w.selectsByFile {
+		return w.selectWorkspace(workspace)
+	}
 	if w.kind == inCheckout { // it is a person's own
 		return nil
 	}
-	if err := errors.Join(os.RemoveAll(w.data), os.MkdirAll(w.data, 0o700)); err != nil || workspace == "" {
-		return err
-	}
-	return os.WriteFile(filepath.Join(w.data, "environment"), []byte(workspace), 0o600)
+	return errors.Join(os.RemoveAll(w.data), os.MkdirAll(w.data, 0o700), w.selectWorkspace(workspace))
 }
 
 func copyLock(from, to string) error {
