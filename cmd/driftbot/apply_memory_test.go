@@ -129,6 +129,39 @@ func TestAFirstApplyBlocksOnlyItsOwnState(t *testing.T) {
 	contains(t, a.applyIssue(3, 1), "The state is missing")
 }
 
+func TestEachStateThatWasNotStoredLeadsBackToItsOwnPlace(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	server := newStateServer(t)
+	a.write(map[string]string{"app/backend.tf": "terraform {\n  backend \"http\" {}\n}\n", "app/base.tf": `resource "terraform_data" "base" {}`})
+	for _, name := range []string{"p", "q"} {
+		a.write(map[string]string{"app/" + name + ".hcl": fmt.Sprintf("address = %q\n", server.url+"/"+name)})
+		a.tool("app", "tofu", "init", "-reconfigure", "-backend-config="+name+".hcl")
+		a.tool("app", "tofu", "apply", "-auto-approve")
+	}
+	a.write(map[string]string{"app/main.tf": logged("web", 1, "")})
+	a.list("name: p, path: app, backend_config: [p.hcl]", "name: q, path: app, backend_config: [q.hcl]")
+	server.refuses.Store(true)
+	log := a.applyIssue(1, 1)
+	named := regexp.MustCompile(`app/errored\S*\.tfstate`).FindString(a.botComments(1)[0])
+	first := a.read(named)
+	Equal(t, "the tool's own file", a.read("app/errored.tfstate"), first)
+	a.site.EditBody(Writer, 2, strings.ReplaceAll(a.site.Issue(2).Body, "- [ ] ", "- [x] "))
+	a.exits(1, "apply", a.dir, "--issue", "2", "--yes")
+	Equal(t, "the first one's file is as it was", a.read(named) == first, true)
+	server.refuses.Store(false)
+
+	t.Log("The command holds whatever the checkout has selected.")
+	a.tool("app", "tofu", "init", "-reconfigure", "-backend-config=q.hcl")
+	a.write(map[string]string{"app/.terraform/environment": "mine"})
+	a.tool(".", "sh", "-c", regexp.MustCompile(`TF_WORKSPACE=.* state push .*`).FindString(log))
+	for path, hasWeb := range map[string]bool{"/p": true, "/q": false} {
+		state, _ := server.states.Load(path)
+		Equal(t, "web in "+path, strings.Contains(string(state.([]byte)), `"web"`), hasWeb)
+	}
+}
+
 func TestATargetsNextIssueTakesOverItsBlock(t *testing.T) {
 	t.Parallel()
 	a, _ := newBlockedApplier(t, GitHub(t), true)

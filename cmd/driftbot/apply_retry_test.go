@@ -19,7 +19,7 @@ func TestAWrapperThatRunsTheToolAgainLeavesTheStateInDoubt(t *testing.T) {
 	log := a.exits(1, a.arguments()...).stderr
 	comments := strings.Join(a.botComments(1), "\n")
 	for _, text := range []string{log, comments} {
-		contains(t, text, "ran the tool again", "not known", "errored.tfstate", "Compare")
+		contains(t, text, "ran the tool again", "not known", "errored-app-", "Compare")
 		lacks(t, text, "not tried again", "could not store its state", "and store it")
 	}
 	contains(t, a.issue().Body, isBlocked)

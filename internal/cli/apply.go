@@ -40,7 +40,7 @@ func (a *app) applyCommand() *cobra.Command {
 			order.Dir = argumentOr(args, ".")
 			order.Confirm = func(plan drift.Report, remarks []prose.Text) error { return a.confirm(ctx, plan, remarks, yes) }
 			order.Unattended = yes
-			order.Dump = func(state []byte) { _, _ = fmt.Fprintf(a.Stderr, "%s\n", state) }
+			order.Print = func(text []byte) { _, _ = fmt.Fprintf(a.Stderr, "%s\n", text) }
 			// Ctrl-C also ends a `tee` behind this, and the result still has to reach the issue.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			return a.apply(ctx, order)

@@ -44,7 +44,7 @@ type Application struct {
 const (
 	StateSaved     prose.Text = "Its state was saved."
 	StateUntouched prose.Text = "The tool did not start, so the state is as it was."
-	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and where. " +
+	StateNotStored prose.Text = "The tool **could not store its state**. The run's log says whether there is a copy, and how to store it. " +
 		"Apply nothing until the state is put right."
 	StateNotKept prose.Text = "The new state is **not saved**: `prepare`, a wrapper, a hook or a flag would give the next run an older one. " +
 		"Store the new one where the next run takes it from, and apply nothing until then."

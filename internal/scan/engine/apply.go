@@ -100,6 +100,8 @@ type Outcome struct {
 	// Rescued is the file with a state that may be nowhere else. Dump is that state itself, when no file could hold it.
 	Rescued string
 	Dump    []byte
+	// Push has the shell lines that store that state in its own place, to be run at the repository's root.
+	Push []string
 	// Earlier is the copy of a file that an earlier apply had left, and that this one overwrote.
 	Earlier string
 }

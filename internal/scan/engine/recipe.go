@@ -20,7 +20,8 @@ const Placeholder = "FILL_IN"
 // A comment has a line of its own and no quotes, since zsh takes a pasted # for a word.
 type Recipe struct {
 	Target Target
-	Out    *assess.Builder
+	// Out is nil for lines that go only to the caller's log.
+	Out *assess.Builder
 
 	variables, gaps []string
 }
@@ -34,6 +35,9 @@ var (
 
 // Shows reports whether the value of a setting in the configuration may be printed. Only a harmless one may by default.
 func (r *Recipe) Shows(name, value string, harmless []string) bool {
+	if r.Out == nil {
+		return slices.Contains(harmless, name)
+	}
 	whole, shows := r.Out.Whole(value)
 	switch mode := r.Out.Values(); {
 	case !shows || whole != value || mode == redact.None:

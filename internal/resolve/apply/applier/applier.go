@@ -37,8 +37,8 @@ type Order struct {
 	ForgetSerial int
 	// Throwaway means that the checkout's files are lost after this run.
 	Throwaway bool
-	// Dump is given a state that could be stored nowhere.
-	Dump func(state []byte)
+	// Print is given what the caller has to copy as it is: a state that could be stored nowhere, or a command.
+	Print func(text []byte)
 	// Confirm is shown the plan, and what else there is to know of it. It returns an error to stop.
 	Confirm func(plan drift.Report, remarks []prose.Text) error
 }

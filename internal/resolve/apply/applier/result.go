@@ -61,8 +61,8 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	a.record.Done = len(done.Done)
 	a.record.State = fates[done.State]
 	a.record.RanAgain = done.RanAgain
-	keepFile := "keep this file, and store it, as with `state push`, before anyone applies again"
-	keepDump := "save it, and give it to `state push`"
+	keepFile := "keep this file, and store it before anyone applies again"
+	keepDump := "save it, and store it before anyone applies again"
 	if done.RanAgain {
 		a.record.State = render.StateRanAgain
 		keepFile = "keep this file, which has the state of one try, and compare it with the stored one"
@@ -92,7 +92,11 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	}
 	if done.Dump != nil {
 		a.Log.Error("no file can hold the state, so it follows, with its secrets; " + keepDump)
-		a.order.Dump(done.Dump)
+		a.order.Print(done.Dump)
+	}
+	if done.Push != nil {
+		a.Log.Error("to store it in its own workspace and backend, run this at the repository's root, with this run's environment")
+		a.order.Print([]byte(strings.Join(done.Push, "\n")))
 	}
 }
 

@@ -191,8 +191,9 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, c
 		return outcome, p.failure("apply", errors.New("a hook failed"), toollog.PrintedErrors(log.Stderr.Bytes()))
 	}
 	rescue.finish(log.Dump, &outcome)
-	if outcome.Rescued != "" || log.FailedToStore() {
+	if outcome.Rescued != "" || outcome.Dump != nil || log.FailedToStore() {
 		outcome.State = engine.NotStored
+		outcome.Push = p.pushLines(outcome)
 		return outcome, errWithheld
 	}
 	states.takeLeft(ctx, p, result.prepared)

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -140,7 +139,8 @@ func (k *keeper) checkStart(ctx context.Context, p *Planning, result *Planned) (
 		if mayBeOwn && k.start.IsBehind(version) {
 			return &engine.Refusal{Detail: file, Why: "A state that an earlier apply could not store is newer than the stored one, " +
 				"so this could make everything a second time. The run's log names its file. " +
-				"Store that, as with `state push`, or move it away if the state has been put right."}
+				"Store that as the log of its own apply says, since it may be of another workspace or target. " +
+				"Move it away only once the state has been put right."}
 		}
 	}
 	return nil
@@ -161,11 +161,8 @@ func (k *keeper) saveReplaced(lent *overlay) {
 
 // keep returns the path of a private file with the state, or "".
 func (k *keeper) keep(state []byte) string {
-	for _, file := range filesIn(k.folder) {
-		text, _ := os.ReadFile(file) // what cannot be read is no copy
-		if bytes.Equal(text, state) {
-			return file
-		}
+	if file := copyIn(k.folder, state); file != "" {
+		return file
 	}
 	_ = os.MkdirAll(k.folder, 0o700) // there is another folder to try
 	return keepIn([]string{k.folder, os.TempDir()}, erroredPrefix+"-*.tfstate", state)

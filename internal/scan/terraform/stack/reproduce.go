@@ -25,38 +25,51 @@ func Reproduce(target engine.Target, tool string, out *assess.Builder) []string 
 	if NeedsCopy(target) { // the tool alone would lack the target's own commands
 		return recipe.Lines(recipe.Rescan())
 	}
-	command := recipe.Environment() + commandFor(target, tool)
-	initialize, plan := command+" init", command+" plan"
+	command := recipe.Environment() + workspaceSetting(target) + toolCommand(target, tool)
+	plan := command + " plan"
+	for _, name := range target.Config.VarFiles {
+		plan += " " + fileFlag(target, "-var-file=", name)
+	}
+	return recipe.Lines(command+" init"+initFlags(recipe, tool), plan, Expected)
+}
+
+// initFlags gives each with a space before it.
+func initFlags(recipe *engine.Recipe, tool string) string {
+	target := recipe.Target
+	var flags string
 	if len(target.Config.BackendConfig) > 0 { // the folder may be set up for another backend
-		initialize += " -reconfigure"
+		flags += " -reconfigure"
 	}
 	for _, setting := range target.Config.BackendConfig {
 		key, value, isSetting := strings.Cut(target.Fill(setting), "=")
 		switch {
 		case !isSetting:
-			initialize += " " + fileFlag(target, "-backend-config=", setting)
+			flags += " " + fileFlag(target, "-backend-config=", setting)
 		case recipe.Shows(key, value, whereabouts):
-			initialize += " " + prose.ShellWord("-backend-config="+key+"="+value)
+			flags += " " + prose.ShellWord("-backend-config="+key+"="+value)
 		default:
 			gap := recipe.Gap("the value of " + key + " under backend_config in .driftbot.yaml")
-			initialize += " " + prose.ShellWord("-backend-config="+key+"="+gap)
+			flags += " " + prose.ShellWord("-backend-config="+key+"="+gap)
 		}
 	}
 	for _, name := range target.Config.VarFiles {
-		plan += " " + fileFlag(target, "-var-file=", name)
 		if strings.HasPrefix(tool, string(program.Names[program.Tofu])) { // its backends and module sources can read variables
-			initialize += " " + fileFlag(target, "-var-file=", name)
+			flags += " " + fileFlag(target, "-var-file=", name)
 		}
 	}
-	return recipe.Lines(initialize, plan, Expected)
+	return flags
 }
 
-func commandFor(target engine.Target, tool string) string {
-	var command string
+func workspaceSetting(target engine.Target) string {
 	workspace := workspaceOf(target)
-	if workspace != "" && workspace != config.DefaultWorkspace && target.Config.Env["TF_WORKSPACE"] == "" {
-		command = "TF_WORKSPACE=" + prose.ShellWord(workspace) + " "
+	if workspace == "" || workspace == config.DefaultWorkspace || target.Config.Env["TF_WORKSPACE"] != "" {
+		return ""
 	}
+	return "TF_WORKSPACE=" + prose.ShellWord(workspace) + " "
+}
+
+func toolCommand(target engine.Target, tool string) string {
+	var command string
 	switch {
 	case target.Engine == program.Terragrunt:
 		if strings.HasPrefix(tool, string(program.Names[program.Terraform])) { // Terragrunt would take OpenTofu wherever that is installed
@@ -64,9 +77,9 @@ func commandFor(target engine.Target, tool string) string {
 		}
 		return command + "terragrunt run --working-dir " + prose.ShellWord(target.Path) + " --"
 	case target.Path == ".":
-		return command + string(target.Engine)
+		return string(target.Engine)
 	}
-	return command + string(target.Engine) + " " + prose.ShellWord("-chdir="+target.Path)
+	return string(target.Engine) + " " + prose.ShellWord("-chdir="+target.Path)
 }
 
 // fileFlag gives Terragrunt a whole path, since it runs the tool in a folder of its own.
