@@ -5,6 +5,7 @@ secrets, so it prints nothing. It works with ansible-core 2.14 to 2.21.
 """
 
 import functools
+import gc
 import importlib.util
 import os
 import sys
@@ -32,6 +33,10 @@ hooks = load("hooks")
 guards = load("guards")
 evidence = load("evidence")
 emit, listed, note, texts = hooks.emit, hooks.listed, hooks.note, hooks.texts
+
+# Ansible forks for each task. Each fork would search all that is loaded for garbage, and so copy its pages.
+gc.freeze()
+gc.set_threshold(100_000)
 
 # A playbook that starts ansible-playbook itself must not look for this plugin.
 os.environ.pop("ANSIBLE_STDOUT_CALLBACK", None)
