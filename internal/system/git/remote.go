@@ -18,15 +18,13 @@ type Remote struct {
 
 // Remote reads the remote called origin, or the only one.
 func (r Repository) Remote(ctx context.Context) (Remote, error) {
-	names, err := r.Run(ctx, "remote")
+	address, err := r.Run(ctx, "remote", "get-url", "--", "origin")
 	if err != nil {
-		return Remote{}, err
+		names, _ := r.Run(ctx, "remote") // the first error says as much
+		if all := strings.Fields(names); len(all) == 1 {
+			address, err = r.Run(ctx, "remote", "get-url", "--", all[0])
+		}
 	}
-	name := "origin"
-	if all := strings.Fields(names); len(all) == 1 {
-		name = all[0]
-	}
-	address, err := r.Run(ctx, "remote", "get-url", "--", name)
 	if err != nil {
 		return Remote{}, err
 	}
