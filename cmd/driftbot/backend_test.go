@@ -22,6 +22,7 @@ func (u *user) startAWS() *lab.AWS {
 	cloud := Try(lab.StartAWS(u.t.TempDir())).Must(u.t)
 	u.t.Cleanup(cloud.Stop)
 	u.env = cloud.Confine(u.env)
+	u.setenv("TF_DISABLE_PLUGIN_TLS=")
 	u.setenv("HTTPS_PROXY=" + cloud.URL) // an old client knows no AWS_ENDPOINT_URL, and gets no further than this
 	return cloud
 }

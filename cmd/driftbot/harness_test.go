@@ -35,6 +35,9 @@ type user struct {
 
 func newUser(t testing.TB, site *forgelab.Site) *user {
 	u := userlab.NewUser(t, site)
+	if _, isTest := t.(*testing.T); isTest {
+		u.Setenv("TF_DISABLE_PLUGIN_TLS=1") // the keys cost more than a small provider's work; startAWS puts it back
+	}
 	return &user{t: t, site: site, build: u.Build, dir: u.Dir, env: u.Env, began: u.Began}
 }
 

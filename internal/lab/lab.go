@@ -130,7 +130,7 @@ func Commit(t testing.TB, dir, subject string) string {
 		Run(t, dir, "git", "init", "--quiet", "--initial-branch=main")
 	}
 	Run(t, dir, "git", "add", "--all")
-	Run(t, dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.test", "-c", "commit.gpgsign=false",
+	Run(t, dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.test", "-c", "commit.gpgsign=false", "-c", "maintenance.auto=false",
 		"commit", "--quiet", "--allow-empty", "--message", subject)
 	return strings.TrimSpace(Run(t, dir, "git", "rev-parse", "HEAD"))
 }

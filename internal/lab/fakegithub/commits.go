@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,9 @@ func (s *Server) git(repo *repository, args ...string) ([]string, bool) {
 // gitWith gives the command an input, and returns all that it prints.
 func (s *Server) gitWith(repo *repository, input string, args ...string) (string, bool) {
 	folder := filepath.Join(s.gitRoot, strconv.FormatInt(repo.id, 10))
+	if _, err := os.Stat(folder); err != nil { // nothing was ever pushed
+		return "", false
+	}
 	cmd := exec.Command("git", append([]string{"--git-dir", folder, "--literal-pathspecs", "-c", "user.name=GitHub", "-c", "user.email=github@example.test"}, args...)...)
 	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.Output()

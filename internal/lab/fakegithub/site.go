@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/cgi"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -42,9 +43,12 @@ func (s *Server) gitFolder(name, token string) (string, error) {
 	if repo == nil || by == nil || s.permission(repo, by) == "none" {
 		return "", nil
 	}
-	// Initializing again is harmless, and doing it here spares the tests that never use Git.
+	// Making it here spares the tests that never use Git.
 	folder := filepath.Join(s.gitRoot, strconv.FormatInt(repo.id, 10))
-	return folder, exec.Command("git", "init", "--quiet", "--bare", "--initial-branch=main", folder).Run()
+	if _, err := os.Stat(folder); err == nil {
+		return folder, nil
+	}
+	return folder, exec.Command("git", "init", "--quiet", "--bare", "--template=", "--initial-branch=main", folder).Run()
 }
 
 func serveGit(w http.ResponseWriter, r *http.Request, folder, operation string) error {
@@ -59,7 +63,7 @@ func serveGit(w http.ResponseWriter, r *http.Request, folder, operation string) 
 	}
 	r = r.Clone(r.Context())
 	r.URL.Path, r.Body, r.ContentLength, r.TransferEncoding = "/"+operation, io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
-	backend := cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + folder, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=git"}}
+	backend := cgi.Handler{Path: git, Args: []string{"-c", "receive.autogc=false", "http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + folder, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=git"}}
 	backend.ServeHTTP(w, r)
 	return nil
 }
