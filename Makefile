@@ -6,7 +6,7 @@ GOTESTFLAGS ?=
 BENCH ?= Ratio
 FUZZTIME ?= 20s
 
-.PHONY: build demo test-fast test test-race test-ansible lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
+.PHONY: build demo test-fast test test-race test-ansible test-repeats lint test-schemas test-puppetdb test-image test-release bench fuzz generate clean
 
 build: ## Build bin/driftbot
 	go build -o bin/driftbot ./cmd/driftbot
@@ -35,6 +35,10 @@ test-race: ## Run the tests of serving, sweeping and interrupting with the race 
 test-ansible: ## Run all of Ansible's tests with its oldest version too
 	@scripts/install-tools test
 	go test -count=1 -vet=off -timeout 20m ./internal/scan/ansible -oldest
+
+test-repeats: ## Run on Gitea too the stories that make test runs only on the fake GitHub
+	@scripts/install-tools test
+	DRIFTBOT_TEST_REPEATS=1 go test -count=1 -vet=off -run 'TheReplyToEachWriteIsDropped|ADeploymentChangedByHandIsAdopted' ./internal/bot ./cmd/driftbot
 
 TYPED_PYTHON = $(filter-out %/callback.py %/hooks.py,$(wildcard internal/scan/ansible/*.py))
 

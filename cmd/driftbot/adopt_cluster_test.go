@@ -40,7 +40,7 @@ resource "kubernetes_deployment_v1" "web" {
 func TestADeploymentChangedByHandIsAdopted(t *testing.T) {
 	t.Parallel()
 	p := newPlatform(t, nil)
-	Each(t, func(t *testing.T, site *Site) {
+	EachOnRequest(t, func(t *testing.T, site *Site) {
 		u, name := newUser(t, site), string(site.Kind)
 		u.setenv("KUBE_CONFIG_PATH="+p.cluster.Kubeconfig, "TF_DISABLE_PLUGIN_TLS=1")
 		u.write(map[string]string{".gitignore": ".terraform\n*.tfstate*\n", "app/main.tf": fmt.Sprintf(webDeployment, name)})

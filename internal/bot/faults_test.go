@@ -90,10 +90,11 @@ func (d *busyDay) converges(after, report string) {
 }
 
 // atEachWrite runs a busy day once for each of its writes, with a fault at that write.
-func atEachWrite(t *testing.T, disturb func(u *User, report string, arm func(Interceptor))) {
+func atEachWrite(t *testing.T, onForges func(*testing.T, func(*testing.T, *Site)), disturb func(u *User, report string, arm func(Interceptor))) {
 	lab.Slow(t)
-	OnEach(t, func(t *testing.T, u *User) {
-		newSite := map[forge.Kind]func(testing.TB) *Site{forge.Gitea: Gitea, forge.GitHub: GitHub}[u.Site.Kind]
+	t.Parallel()
+	onForges(t, func(t *testing.T, site *Site) {
+		newSite := map[forge.Kind]func(testing.TB) *Site{forge.Gitea: Gitea, forge.GitHub: GitHub}[site.Kind]
 		for nth := int32(1); ; nth++ {
 			u := NewUser(t, newSite(t))
 			day := &busyDay{User: u}
@@ -115,7 +116,7 @@ func atEachWrite(t *testing.T, disturb func(u *User, report string, arm func(Int
 }
 
 func TestKilledAfterEachWrite(t *testing.T) {
-	atEachWrite(t, func(u *User, report string, arm func(Interceptor)) {
+	atEachWrite(t, Each, func(u *User, report string, arm func(Interceptor)) {
 		process, started := u.Process("sync", report), make(chan struct{})
 		arm(func(_ http.ResponseWriter, r *http.Request, forge http.Handler) {
 			forge.ServeHTTP(httptest.NewRecorder(), r)
@@ -129,8 +130,9 @@ func TestKilledAfterEachWrite(t *testing.T) {
 	})
 }
 
+// On Gitea, the forge's own tests drop replies, and the test above stops at each write.
 func TestTheReplyToEachWriteIsDropped(t *testing.T) {
-	atEachWrite(t, func(u *User, report string, arm func(Interceptor)) {
+	atEachWrite(t, EachOnRequest, func(u *User, report string, arm func(Interceptor)) {
 		arm(DropReply)
 		u.Try("sync", report)
 	})

@@ -9,6 +9,7 @@ package forgelab
 
 import (
 	"context"
+	"os"
 	"testing"
 	"time"
 
@@ -80,6 +81,15 @@ type backend interface {
 func Each(t *testing.T, test func(t *testing.T, s *Site)) {
 	t.Helper()
 	t.Run(string(forge.Gitea), func(t *testing.T) { test(t, Gitea(t)) })
+	t.Run(string(forge.GitHub), func(t *testing.T) { test(t, GitHub(t)) })
+}
+
+// EachOnRequest is Each for a story of which other tests prove Gitea's part. Only `make test-repeats` runs it there.
+func EachOnRequest(t *testing.T, test func(t *testing.T, s *Site)) {
+	t.Helper()
+	if os.Getenv("DRIFTBOT_TEST_REPEATS") != "" {
+		t.Run(string(forge.Gitea), func(t *testing.T) { test(t, Gitea(t)) })
+	}
 	t.Run(string(forge.GitHub), func(t *testing.T) { test(t, GitHub(t)) })
 }
 
