@@ -21,20 +21,34 @@ import (
 	"driftbot/internal/text/prose"
 )
 
-// Brief reads what a scan needs to know of the issues: the jobs that wait for it, and each target's hidden values. It writes nothing.
-func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share) ([]drift.Job, map[string]drift.HiddenValues, error) {
+// A Briefing is what a scan needs to know of the issues.
+type Briefing struct {
+	// Jobs wait for it. The rest is by target.
+	Jobs    []drift.Job
+	Hidden  map[string]drift.HiddenValues
+	Callers map[string]drift.Attributions
+}
+
+// Brief writes nothing.
+func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share) (Briefing, error) {
 	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &drift.Scope{Share: share}})
 	if err != nil {
-		return nil, nil, err
+		return Briefing{}, err
 	}
 	in, err := s.readInbox(ctx)
-	byTarget := map[string]drift.HiddenValues{}
+	brief := Briefing{Jobs: in.jobs, Hidden: map[string]drift.HiddenValues{}, Callers: map[string]drift.Attributions{}}
 	for _, issue := range s.issues.current() {
-		if hidden := drift.HiddenIn(issue.Record.Report.Items); len(hidden) > 0 && issue.State() != record.Over {
-			byTarget[issue.Record.Key] = hidden
+		if issue.State() == record.Over {
+			continue
+		}
+		if hidden := drift.HiddenIn(issue.Record.Report.Items); len(hidden) > 0 {
+			brief.Hidden[issue.Record.Key] = hidden
+		}
+		if callers := issue.Record.Report.Attributions(); len(callers.Known) > 0 {
+			brief.Callers[issue.Record.Key] = callers
 		}
 	}
-	return in.jobs, byTarget, err
+	return brief, err
 }
 
 // jobOf makes the job of a comment's command, and reports whether this run's scan has done its part.

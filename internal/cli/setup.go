@@ -35,7 +35,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Check the tools, the credentials and the bot's permissions",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			doctor := setup.Doctor{Engines: a.Engines, Credentials: a.credentials, Connect: a.connect}
+			doctor := setup.Doctor{Engines: a.Engines, Credentials: a.credentials, Connect: a.connect, Scan: a.scanOptions()}
 			dir := argumentOr(args, "")
 			if dir == "" && len(a.operator.Repositories) == 0 {
 				dir = "."
@@ -48,6 +48,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		},
 	}
 	a.flags.addForge(cmd.Flags())
+	a.flags.addInventory(cmd.Flags())
 	return cmd
 }
 

@@ -29,18 +29,6 @@ type Count struct {
 	InNoCode int    `json:"in_no_code"`
 }
 
-// OpenFrom makes findings of the observed items of at least this risk, and of no others.
-func (r *Report) OpenFrom(least Risk) {
-	for at := range r.Observed {
-		r.Observed[at].OpensIssue = r.Observed[at].Risk.Rank() >= least.Rank()
-	}
-	if r.HasFindings() { // which no list that is missing makes less true
-		r.Status = Drifted
-		r.Error = ""
-	}
-	r.Settle()
-}
-
 // ForIssue returns an account's report without what is only counted.
 // Its gaps say what it cannot end, so a list that is missing does not make it a failure.
 func (r Report) ForIssue() Report {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -117,8 +118,29 @@ func changedByWords(by drift.ChangedBy) prose.Text {
 	switch {
 	case by.Who == "":
 		return ""
+	case by.Call != "":
+		return callWords(by)
 	case by.At.IsZero():
 		return "changed by " + prose.Name(by.Who)
 	}
-	return "changed by " + prose.Name(by.Who) + ", last at " + prose.Text(by.At.UTC().Format("2006-01-02 15:04")) + " UTC"
+	return "changed by " + prose.Name(by.Who) + ", last at " + minuteOf(by.At)
+}
+
+var callerKinds = map[drift.CallerKind]prose.Text{drift.Person: " (a person)", drift.Pipeline: " (a pipeline)", drift.Service: " (a service)"}
+
+// callWords names only the last call, since a log does not say which one made the difference.
+func callWords(by drift.ChangedBy) prose.Text {
+	object := prose.Text("it")
+	if by.On != "" {
+		object = prose.Name(by.On)
+	}
+	words := "last call that changed " + object + ": " + prose.Name(by.Call) + " by " + prose.Name(by.Who) + callerKinds[by.Kind] + " at " + minuteOf(by.At)
+	if len(by.Earlier) > 0 {
+		words += ", after calls by " + prose.Names(by.Earlier, 2)
+	}
+	return words
+}
+
+func minuteOf(at time.Time) prose.Text {
+	return prose.Text(at.UTC().Format("2006-01-02 15:04")) + " UTC"
 }

@@ -33,7 +33,7 @@ func (p *Project) Adopt(ctx context.Context, options Options, name string, addre
 		return drift.Adoption{}, fmt.Errorf("driftbot cannot edit the code of %s; change it by hand", definition.Title())
 	}
 	a := &adoption{run: r, target: target, result: drift.Adoption{Target: name, Path: target.Path, Commit: r.head.SHA}}
-	a.before = a.settleAlone(a.scan(ctx, target, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
+	a.before = a.settleAlone(ctx, a.scan(ctx, target, func(ctx context.Context, target engine.Target) (evidence assess.Evidence, err error) {
 		a.adopter, err = definition.Adopt(ctx, target)
 		return a.adopter, err
 	}))
@@ -205,7 +205,7 @@ func (a *adoption) try(ctx context.Context, proposals []engine.Proposal) (engine
 	target := a.target
 	target.Patched = made.After
 	var patched assess.Evidence
-	after := a.settleAlone(a.scan(ctx, target, func(ctx context.Context, target engine.Target) (_ assess.Evidence, err error) {
+	after := a.settleAlone(ctx, a.scan(ctx, target, func(ctx context.Context, target engine.Target) (_ assess.Evidence, err error) {
 		patched, err = a.scanners[target.Engine](ctx, target)
 		return patched, err
 	}))

@@ -44,7 +44,7 @@ func (p *Project) Apply(ctx context.Context, options Options, name string, revie
 		}
 		outcome, evidence, err = definition.Apply(ctx, target, func(plan assess.Evidence, reach engine.Reach) (verdict engine.Verdict, _ error) {
 			planned := assess.Report(heading, p.policy(options, target.Config.Values), r.around(target), plan)
-			verdict, refusal = reviewer.Review(ctx, r.settleAlone(planned), reach)
+			verdict, refusal = reviewer.Review(ctx, r.settleAlone(ctx, planned), reach)
 			return verdict, refusal
 		})
 		if own, isRefusal := errors.AsType[*engine.Refusal](err); isRefusal {

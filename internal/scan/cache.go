@@ -103,7 +103,7 @@ func (h history) save(results []assess.Assessment) error {
 const unusedFor = 30 * when.Day
 
 func pruneCache(cacheDir string, now time.Time) {
-	for _, kind := range []string{"stacks", "packages", "times", "puppet"} {
+	for _, kind := range []string{"stacks", "packages", "times", "callers", "puppet"} {
 		entries, _ := os.ReadDir(filepath.Join(cacheDir, kind))
 		for _, entry := range entries {
 			if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > unusedFor {

@@ -47,7 +47,7 @@ func (r *run) beginInventory() *inventory {
 
 // take does nothing in a run that does not search.
 func (v *inventory) take(target engine.Target, evidence assess.Evidence) {
-	if v == nil || !v.definition.Answers(target.Engine) || v.hasRead(target) {
+	if v == nil || !v.answers(target) || v.hasRead(target) {
 		return
 	}
 	isRead := v.Take(target, evidence)
@@ -56,25 +56,32 @@ func (v *inventory) take(target engine.Target, evidence assess.Evidence) {
 	v.isRead[target.Name] = isRead
 }
 
+func (v *inventory) answers(target engine.Target) bool { return v.definition.Answers(target.Engine) }
+
 func (v *inventory) hasRead(target engine.Target) bool {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	return v.isRead[target.Name]
 }
 
-// searchAccounts returns a report for each account.
-func (r *run) searchAccounts(ctx context.Context) []assess.Assessment {
+// maySearch is false when no target is known to use a cloud that is searched, or looks as if it did.
+func (r *run) maySearch() bool {
 	v := r.inventory
 	if v == nil {
+		return false
+	}
+	unread := pie.FilterNot(pie.Filter(slices.Concat(r.found.targets, r.project.Unlisted), v.answers), v.hasRead)
+	return len(v.Accounts()) > 0 || slices.ContainsFunc(unread, v.definition.Inventories.MayUse)
+}
+
+// searchAccounts returns a report for each account.
+func (r *run) searchAccounts(ctx context.Context) []assess.Assessment {
+	if !r.maySearch() {
 		return nil
 	}
-	answers := func(target engine.Target) bool { return v.definition.Answers(target.Engine) }
-	unread := pie.FilterNot(pie.Filter(slices.Concat(r.found.targets, r.project.Unlisted), answers), v.hasRead)
-	if len(v.Accounts()) == 0 && !slices.ContainsFunc(unread, v.definition.Inventories.MayUse) {
-		return nil
-	}
+	v := r.inventory
 	order := engine.SearchOrder{Regions: r.project.Config.Inventory.Regions, Elsewhere: r.project.Config.Inventory.OwnedElsewhere}
-	order.Unread = r.readOtherStates(ctx, answers)
+	order.Unread = r.readOtherStates(ctx)
 	order.StatesReadFrom = v.began
 	accounts := pie.Filter(v.Accounts(), func(account engine.Account) bool { return r.scope.Scans(account.Name, ".") })
 	results := make([]assess.Assessment, len(accounts))
@@ -96,13 +103,13 @@ func (r *run) workers() *errgroup.Group {
 }
 
 // readOtherStates reads those of the targets that failed or fell to another run, and names the ones that stay unread.
-func (r *run) readOtherStates(ctx context.Context, answers func(engine.Target) bool) (unread []string) {
+func (r *run) readOtherStates(ctx context.Context) (unread []string) {
 	scope, found := r.scope, r.found
 	if !scope.Whole() {
 		scope = r.project.Scope(drift.Share{})
 		found = r.expand(ctx, scope)
 	}
-	targets := pie.Filter(found.targets, answers)
+	targets := pie.Filter(found.targets, r.inventory.answers)
 	workers := r.workers()
 	for _, target := range pie.FilterNot(targets, r.inventory.hasRead) {
 		workers.Go(func() error {
@@ -134,6 +141,7 @@ func (r *run) searchAccount(ctx context.Context, account engine.Account, order e
 	heading.Engine = drift.InventoryEngine
 	heading.Context.Folders = nil // no commit makes or explains what is in no code
 	policy := r.project.policy(r.Options, r.project.Config.Defaults.Values)
+	policy.OpensFrom = cmp.Or(r.project.Config.Inventory.MinRisk, drift.Medium)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err := fmt.Errorf("driftbot itself failed on this account, which is a bug: %v", cause)
@@ -152,7 +160,6 @@ func (r *run) searchAccount(ctx context.Context, account engine.Account, order e
 		return skipped(heading)
 	}
 	result = assess.Report(heading, policy, r.around(target), assess.Failure(err), found)
-	result.OpenFrom(cmp.Or(r.project.Config.Inventory.MinRisk, drift.Medium))
 	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
 	return result
 }

@@ -47,7 +47,8 @@ func (p *Project) reportOn(name string, files []engine.File, options Options, re
 		blame.Run(context.Background(), git.Repository{Dir: p.Root, Env: options.Env}, result.AddAuthors)
 		results = append(results, result)
 	}
-	reports, matched := settle(results, nil)
+	discount(results, nil)
+	reports, matched := reportsOf(results)
 	document.Reports = reports
 	document.Warnings = assess.IgnoreWarnings(policy, matched, document.Complete())
 	return document

@@ -58,6 +58,9 @@ type Options struct {
 	FingerprintKey string
 	// Hidden has, by target, the hidden values that its issue knows.
 	Hidden map[string]drift.HiddenValues
+	// Callers has, by target, those whom its issue names. With CallersAsReviewed no cloud is asked for others.
+	Callers           map[string]drift.Attributions
+	CallersAsReviewed bool
 
 	// Env is the environment for children, already without Credentials, which are scrubbed from all output too.
 	Env, Credentials []string
@@ -146,11 +149,13 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 		})
 	}
 	_ = workers.Wait() // a target's failure is in its report
-	accounts := r.searchAccounts(ctx)
+	results := slices.Concat(r.results, r.searchAccounts(ctx))
+	discount(results, r.history.claimsOf(found.targets, r.results))
+	r.callers().Name(ctx, results)
 	if ctx.Err() != nil {
 		return drift.Document{}, context.Cause(ctx)
 	}
-	reports, matched := settle(slices.Concat(r.results, accounts), r.history.claimsOf(found.targets, r.results))
+	reports, matched := reportsOf(results)
 	for at, report := range reports {
 		if second, found := r.second[report.Target]; found {
 			reports[at] = r.Hidden[report.Target].Steadied(report, second)
@@ -219,9 +224,8 @@ func (r *run) keep(result assess.Assessment) {
 	r.results = append(r.results, result)
 }
 
-// settle lets the targets account for each other's findings, and returns their reports and the ignores that applied to something.
-// known has the claims of targets that made none in this run.
-func settle(results []assess.Assessment, known []string) ([]drift.Report, map[int]bool) {
+// discount lets the targets account for each other's findings. known has the claims of targets that made none in this run.
+func discount(results []assess.Assessment, known []string) {
 	claimed := map[string]bool{}
 	for _, result := range results {
 		known = append(known, result.Claims...)
@@ -229,10 +233,16 @@ func settle(results []assess.Assessment, known []string) ([]drift.Report, map[in
 	for _, claim := range known {
 		claimed[claim] = true
 	}
+	for at := range results {
+		results[at].Discount(claimed)
+	}
+}
+
+// reportsOf also returns the ignores that applied to something.
+func reportsOf(results []assess.Assessment) ([]drift.Report, map[int]bool) {
 	reports := []drift.Report{}
 	matched := map[int]bool{}
 	for _, result := range results {
-		result.Discount(claimed)
 		reports = append(reports, result.Report)
 		maps.Copy(matched, result.MatchedIgnores)
 	}

@@ -41,8 +41,10 @@ func (p *Project) whole(ctx context.Context, options Options, name string) (*run
 }
 
 // settleAlone returns one target's report, less what the other targets claimed at their last scans.
-func (r *run) settleAlone(result assess.Assessment) drift.Report {
+func (r *run) settleAlone(ctx context.Context, result assess.Assessment) drift.Report {
 	others := pie.Filter(r.found.targets, func(target engine.Target) bool { return target.Name != result.Target })
-	reports, _ := settle([]assess.Assessment{result}, r.history.claimsOf(others, nil))
-	return reports[0]
+	results := []assess.Assessment{result}
+	discount(results, r.history.claimsOf(others, nil))
+	r.callers().Name(ctx, results)
+	return results[0].Report
 }

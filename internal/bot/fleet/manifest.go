@@ -33,7 +33,8 @@ type Checkout struct {
 	// Jobs are those that wait for a scan. Only lists their targets, and is null in a sweep, which scans all.
 	Jobs []drift.Job `json:"jobs,omitempty"`
 	Only []string    `json:"only"`
-	// Hidden has, by target, the hidden values that its issue knows.
+	// Hidden and Callers have, by target, the hidden values that its issue knows, and those whom it names.
+	Callers  map[string]drift.Attributions `json:"callers,omitempty"`
 	Hidden   map[string]drift.HiddenValues `json:"hidden,omitempty"`
 	Rewrites []Rewrite                     `json:"rewrites,omitempty"`
 	Error    string                        `json:"error,omitempty"`

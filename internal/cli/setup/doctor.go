@@ -28,6 +28,8 @@ type Doctor struct {
 	Credentials *connect.Credentials
 	// Connect opens the forges for a folder, or with "" the configured ones.
 	Connect func(ctx context.Context, dir string) (*fleet.Fleet, error)
+	// Scan is how a sweep would scan.
+	Scan scan.Options
 
 	out    strings.Builder
 	failed bool
@@ -70,6 +72,7 @@ func (d *Doctor) examineFolder(ctx context.Context, dir string) *drift.Policy {
 		}
 		policy = project.Config.Policy()
 		targets := slices.Concat(project.Targets, project.Unlisted)
+		defer d.examineAccounts(ctx, project)
 		defer d.examineTargets(ctx, targets)
 		tools = slices.DeleteFunc(tools, func(tool engine.Tool) bool {
 			return !slices.ContainsFunc(targets, func(target engine.Target) bool {
@@ -117,6 +120,23 @@ func (d *Doctor) examineTargets(ctx context.Context, targets []engine.Target) {
 			problem = errors.New(v.problem)
 		}
 		d.check(v.fails, strings.TrimSuffix(prose.Plain(prose.Names(names[v], 3))+": "+v.program, ": "), problem)
+	}
+}
+
+// examineAccounts only warns, since a sweep goes on without these permissions.
+func (d *Doctor) examineAccounts(ctx context.Context, project *scan.Project) {
+	accounts, err := project.TryAccounts(ctx, d.Scan)
+	if err != nil {
+		d.check(false, "the stacks' accounts", err)
+	}
+	for _, account := range accounts {
+		if len(account.Gaps) == 0 {
+			d.check(false, account.Name+": every type can be listed", nil)
+		}
+		for _, gap := range account.Gaps {
+			d.check(false, account.Name+": "+gap.What, errors.New(prose.Plain(gap.Why)))
+		}
+		d.check(false, account.Name+": its log says who made a change", account.LogError)
 	}
 }
 

@@ -53,6 +53,8 @@ type Policy struct {
 	Now            time.Time
 	// Key is the operator's, for the fingerprints of hidden values.
 	Key string
+	// OpensFrom, if set, makes findings of the observed items of at least this risk. The rest are only counted.
+	OpensFrom drift.Risk
 }
 
 // An Assessment is a finished report, with what the other targets need to know of it.

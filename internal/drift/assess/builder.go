@@ -133,6 +133,9 @@ func (b *Builder) assess(finding hazard.Finding) drift.Item {
 		item.Risk = drift.MaxRisk(item.Risk, note.Risk)
 	}
 	item.OpensIssue = s.Observed && (item.OpensIssue || slices.ContainsFunc(item.Notes, opensIssue))
+	if least := b.policy.OpensFrom; least != "" {
+		item.OpensIssue = item.Risk.Rank() >= least.Rank()
+	}
 	b.sign(&item, s, vouched)
 	shortened := item.Action == drift.Create && s.ListsDefaults
 	if shortened || slices.ContainsFunc(item.Changes, drift.Change.IsHidden) {
@@ -205,6 +208,9 @@ func (b *Builder) Incomplete(message string, varying ...string) {
 	b.report.Error = strings.TrimSpace(b.report.Error + "\n" + message)
 	b.report.ErrorVaries = append(b.report.ErrorVaries, pie.Map(varying, b.Text)...)
 }
+
+// HasFindings reports whether it has any so far.
+func (b *Builder) HasFindings() bool { return b.report.HasFindings() }
 
 // Counted records how much of an account is in code.
 func (b *Builder) Counted(counts []drift.Count) { b.report.Counts = counts }

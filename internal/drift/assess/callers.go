@@ -22,6 +22,8 @@ type Log interface {
 	Place() (account, region string)
 	// Ask answers the first few questions, or all. An error says why not all.
 	Ask(context.Context, []Question) ([]drift.ChangedBy, error)
+	// Try says why no question would be answered.
+	Try(context.Context) error
 }
 
 // ErrLogRefuses means that further questions about the account would be refused too.
@@ -80,7 +82,8 @@ func outsideChangeOf(s *hazard.Subject) outsideChange {
 
 // ask notes the question about an item that is in the report. A masked address may stand for several.
 func (b *Builder) ask(item drift.Item, s *hazard.Subject, ignores []*ignore) {
-	if s.Logged.Name == "" || !item.Cause.FromOutside() || redact.IsMasked(item.Address) {
+	isOnlyCounted := b.policy.OpensFrom != "" && !item.OpensIssue
+	if s.Logged.Name == "" || isOnlyCounted || !item.Cause.FromOutside() || redact.IsMasked(item.Address) {
 		return
 	}
 	b.questions = append(b.questions, Question{

@@ -32,6 +32,8 @@ type stack struct {
 
 func (s *stack) Place() (account, region string) { return "1", "here" }
 
+func (s *stack) Try(context.Context) error { return nil }
+
 func (s *stack) Ask(_ context.Context, questions []assess.Question) (answers []drift.ChangedBy, _ error) {
 	for _, question := range questions {
 		s.asked = append(s.asked, question.Address)

@@ -34,6 +34,7 @@ type Account struct {
 	Name   string
 	Engine drift.Engine
 	Search func(context.Context, SearchOrder) assess.Evidence
+	Log    assess.Log
 }
 
 // A SearchOrder says how to search an account.

@@ -7,6 +7,7 @@
 //	code                 what the HCL says
 //	rules, attached      what is dangerous, and what is in no code
 //	inventory, provider  what else an account has, and the client that asks for it
+//	logged, trail        how CloudTrail knows a resource, and who it says changed that
 //	adopter, edit        the edits that make the code say what is live
 package terraform
 

@@ -14,6 +14,7 @@ import (
 	"driftbot/internal/hazard/catalog"
 	"driftbot/internal/scan/terraform/provider"
 	"driftbot/internal/scan/terraform/relay"
+	"driftbot/internal/scan/terraform/trail"
 	"driftbot/internal/system/proc"
 )
 
@@ -93,6 +94,11 @@ func (a Access) reaches(cloud *catalog.Cloud, service string) bool {
 func Searched(all []Access) []string {
 	cloudOf := func(a Access) string { return a.Cloud }
 	return drift.Without(pie.Map(all, cloudOf), pie.Map(pie.FilterNot(all, Access.IsIdentified), cloudOf))
+}
+
+// Log returns the account's log of calls, for a stack in this folder.
+func (a Access) Log(folder string) *trail.Log {
+	return &trail.Log{Account: a.Account, Region: a.Region, Settings: a.Settings, Env: a.Setup.Caller.Env, Folder: folder}
 }
 
 // IsIdentified reports whether its account is known.

@@ -25,6 +25,7 @@ type Account struct {
 	Access
 	cloud    *catalog.Cloud
 	holdings *holdings
+	log      assess.Log
 	// secrets are those of the stacks.
 	secrets *redact.Secrets
 	// unread names the targets whose states were not read. With any, nothing was listed.
@@ -52,6 +53,7 @@ func (a *Account) Describe(out *assess.Builder) error {
 		})
 		return nil
 	}
+	out.ReadsLogs(a.log)
 	d := newDescription(a, out)
 	counts := map[string]drift.Count{}
 	for _, l := range a.listings {
@@ -100,7 +102,8 @@ func (a *Account) noteCoverage(out *assess.Builder) {
 			out.Gap(drift.Gap{What: l.kind.Type, Inside: true, Why: a.whyNotWhole(l.err)})
 		}
 	}
-	if slices.ContainsFunc(a.listings, func(l *listing) bool { return l.err != nil }) {
+	// A list that is missing makes no finding less true.
+	if !out.HasFindings() && slices.ContainsFunc(a.listings, func(l *listing) bool { return l.err != nil }) {
 		out.Incomplete("Some types were not listed whole.")
 	}
 }

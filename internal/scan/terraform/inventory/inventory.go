@@ -90,8 +90,16 @@ func (v *Inventory) Accounts() []engine.Account {
 		search := func(ctx context.Context, order engine.SearchOrder) assess.Evidence {
 			return v.search(ctx, order, byName[name])
 		}
-		return engine.Account{Name: name, Engine: byName[name][0].target.Engine, Search: search}
+		first := byName[name][0]
+		return engine.Account{Name: name, Engine: first.target.Engine, Search: search, Log: first.log()}
 	})
+}
+
+// log names applies too, since one that made an object in no stack is somebody else's.
+func (e entrance) log() assess.Log {
+	log := e.Log(e.target.Dir())
+	log.NamesApplies = true
+	return log
 }
 
 func (e entrance) rank() int {
@@ -104,6 +112,7 @@ func (e entrance) rank() int {
 func (v *Inventory) search(ctx context.Context, order engine.SearchOrder, entrances []entrance) *Account {
 	first := entrances[0]
 	account := &Account{Access: first.Access, cloud: cloudOf(first.Cloud), holdings: &v.holdings, secrets: &v.secrets}
+	account.log = first.log()
 	account.unread = drift.SortedSet(slices.Concat(order.Unread, v.partlyRead))
 	if len(account.unread) > 0 {
 		return account

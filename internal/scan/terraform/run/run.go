@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
 	"driftbot/internal/drift/redact"
@@ -169,6 +171,9 @@ func (p *Planned) Describe(out *assess.Builder) error {
 	}
 	if p.log.Mocked {
 		out.Incomplete("The unit was planned with mock outputs, because a dependency lacks the real ones. Apply that dependency first.")
+	}
+	for _, access := range pie.Filter(p.Access, inventory.Access.IsIdentified) {
+		out.ReadsLogs(access.Log(p.Original.Target.Dir()))
 	}
 	source := plan.Source{Tree: p.Stack.Tree, Whole: p.Stack.Whole, Log: &p.log.Log, Root: p.Stack.Target.Root, Clusters: p.clusters, Keep: p.Keep}
 	source.Evaluation = p.Stack.Evaluation

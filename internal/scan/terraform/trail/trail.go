@@ -78,6 +78,15 @@ func (l *Log) Ask(ctx context.Context, questions []assess.Question) ([]drift.Cha
 	return done.Answers, err
 }
 
+// Try implements assess.Log. It asks about a name that nothing has.
+func (l *Log) Try(ctx context.Context) error {
+	_, err := l.Ask(ctx, []assess.Question{{Logged: drift.Logged{Name: "driftbot-doctor", Service: "cloudtrail"}}})
+	if errors.Is(err, assess.ErrLogRefuses) {
+		return fmt.Errorf("%w; it takes cloudtrail:LookupEvents", err)
+	}
+	return err
+}
+
 func (l *Log) searchFor(question assess.Question) search {
 	region := question.Region
 	if region == "" || question.Logged.IsGlobal {
