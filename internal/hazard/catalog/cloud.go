@@ -31,6 +31,8 @@ type Cloud struct {
 	// Denied matches an error for want of a permission, and Call finds the name of the request that failed.
 	Denied Pattern `yaml:"denied"`
 	Call   Pattern `yaml:"call"`
+	// Absent matches the error of a list that is asked about a holder with no such parts.
+	Absent Pattern `yaml:"absent"`
 	// Place finds the region and the account in the PlaceAttribute of a managed resource.
 	Place          Pattern   `yaml:"place"`
 	PlaceAttribute string    `yaml:"place_attribute"`
@@ -108,7 +110,7 @@ type Kind struct {
 	When Match   `yaml:"when"`
 	// PartOf is set for what cannot exist by itself.
 	PartOf Holder `yaml:"part_of"`
-	// Inside has the attributes that name what one runs in, each with that thing's type.
+	// Inside has the attributes that name what one runs in, each with that thing's type, or with * where they have its PlaceAttribute.
 	Inside map[string]string `yaml:"inside"`
 	// Made picks out what a service made, and so does MadeIn, by an attribute whose value a source lists.
 	// What fits Default was made too, and yet is reported if it has been opened.

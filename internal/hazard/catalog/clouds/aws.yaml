@@ -7,6 +7,7 @@ settings: {max_retries: 4} # the provider's own 25 would wait an hour for a serv
 endpoints: endpoints
 endpoint_variable: AWS_ENDPOINT_URL
 denied: 'AccessDenied|UnauthorizedOperation|AuthorizationError|StatusCode: 403|not authorized'
+absent: "StatusCode: 404|couldn't find resource"
 call: 'operation error [\w -]+: ([A-Z][A-Za-z0-9]+),'
 place_attribute: arn
 place: '^arn:[^:]*:[^:]*:([^:]*):(\d{12})?:'
@@ -342,6 +343,14 @@ kinds:
     part_of: {type: aws_lambda_function, attribute: function_name}
     delete: ["aws lambda delete-function-url-config --region {region} --function-name {function_name}"]
     needs: [lambda:GetFunctionUrlConfig]
+  - type: aws_lambda_event_source_mapping
+    service: lambda
+    key: [uuid]
+    judged: true
+    inside: {function_arn: "*", event_source_arn: "*"}
+    tagged: lambda:event-source-mapping
+    delete: ["aws lambda delete-event-source-mapping --region {region} --uuid {uuid}"]
+    needs: [lambda:ListEventSourceMappings, lambda:GetEventSourceMapping, lambda:ListTags]
   - type: aws_eks_cluster
     service: eks
     key: [name]
@@ -397,6 +406,23 @@ kinds:
     made: [{endpoint: '^https://global\.sns-api\.chatbot\.amazonaws\.com$'}]
     delete: ["aws sns unsubscribe --region {region} --subscription-arn {arn}"]
     needs: [sns:ListSubscriptionsByTopic, sns:GetSubscriptionAttributes]
+  - type: aws_cloudwatch_event_rule
+    service: events
+    key: [name]
+    import: "default/{name}"
+    tagged: events:rule
+    judged: true
+    made: [{name: '^(DO-NOT-DELETE|StepFunctionsGetEventsFor|aws-controltower-|AWSControlTower)|ManagedRule'}] # the provider leaves out a rule's ManagedBy
+    delete: ["aws events delete-rule --region {region} --name {name}"]
+    needs: [events:ListRules, events:DescribeRule, events:ListTagsForResource]
+  - type: aws_cloudwatch_event_target
+    service: events
+    from: {holder: rule, objects: true, arguments: {event_bus_name: default}}
+    key: [rule, target_id]
+    part_of: {type: aws_cloudwatch_event_rule, attribute: rule}
+    inside: {arn: "*"}
+    delete: ["aws events remove-targets --region {region} --rule {rule} --ids {target_id}"]
+    needs: [events:ListTargetsByRule]
 
   # Networks
   - type: aws_vpc
@@ -561,8 +587,10 @@ kinds:
     also:
       - {type: aws_service_discovery_private_dns_namespace, key: [hosted_zone], whole: true}
       - {type: aws_service_discovery_public_dns_namespace, key: [hosted_zone], whole: true}
+    judged: true
+    inside: {vpc.vpc_id: aws_vpc}
     delete: ["aws route53 delete-hosted-zone --id {zone_id}"]
-    needs: [route53:ListHostedZones, route53:GetHostedZone]
+    needs: [route53:ListHostedZones, route53:GetHostedZone, route53:ListTagsForResource]
   - type: aws_route53_record
     service: route53
     global: true

@@ -173,14 +173,27 @@ func (d *description) around(e *entry) prose.Text {
 	if e.holder != nil {
 		return holderWords(e.holder.claim.holder)
 	}
-	for _, path := range slices.Sorted(maps.Keys(e.kind.Inside)) {
-		for _, key := range textsAt(e.values, path) {
-			if claim := d.holdings.claimOn(d.cloud.KindOf(e.kind.Inside[path]), key, d.Account.Account, e.region); claim != nil {
-				return holderWords(claim.holder)
+	for _, one := range append([]*entry{e}, e.parts...) {
+		for _, path := range slices.Sorted(maps.Keys(one.kind.Inside)) {
+			for _, key := range textsAt(one.values, path) {
+				if found := d.holderOf(one.kind.Inside[path], key, e.region); found != nil {
+					return holderWords(found)
+				}
 			}
 		}
 	}
 	return ""
+}
+
+// holderOf returns the managed resource of this type and key, or nil.
+func (d *description) holderOf(resourceType, key, region string) *holder {
+	if resourceType == "*" {
+		return pie.First(slices.SortedFunc(slices.Values(d.holdings.places[key]), compareHolders))
+	}
+	if claim := d.holdings.claimOn(d.cloud.KindOf(resourceType), key, d.Account.Account, region); claim != nil {
+		return claim.holder
+	}
+	return nil
 }
 
 func holderWords(h *holder) prose.Text { return prose.Name(h.address) + " of " + prose.Name(h.target) }

@@ -47,6 +47,8 @@ type heldThing struct {
 type holdings struct {
 	// claims are by type, and then by key.
 	claims map[string]map[string][]claim
+	// places has the resources by their cloud's own ID for anything.
+	places map[string][]*holder
 	// pointers has, for each short text in a state, the resources that have it.
 	pointers map[string][]*holder
 	// things are the policies and firewalls that something in no code may have attached.
@@ -56,7 +58,7 @@ type holdings struct {
 }
 
 func newHoldings() holdings {
-	return holdings{claims: map[string]map[string][]claim{}, pointers: map[string][]*holder{}, regions: map[string][]string{}}
+	return holdings{claims: map[string]map[string][]claim{}, places: map[string][]*holder{}, pointers: map[string][]*holder{}, regions: map[string][]string{}}
 }
 
 // add reports whether the stack has anything in a cloud that is searched.
@@ -79,6 +81,9 @@ func (h *holdings) add(target string, stack Stack) (hasAny bool) {
 		}
 		if own.account != "" && slices.Contains(accounts, own.account) && !slices.Contains(h.regions[own.account], own.region) {
 			h.regions[own.account] = append(h.regions[own.account], own.region)
+		}
+		if id := textAt(resource.Values, cloud.PlaceAttribute); id != "" {
+			h.places[id] = append(h.places[id], own)
 		}
 		h.addClaims(cloud, own, resource)
 		h.addPointers(own, resource.Values)

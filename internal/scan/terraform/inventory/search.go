@@ -233,6 +233,9 @@ func (s *search) partsOf(ctx context.Context, kind *catalog.Kind, holders []*ent
 	for at, holder := range holders {
 		workers.Go(func() {
 			found[at], problems[at] = s.entriesFrom(ctx, kind, holder.key)
+			if problems[at] != nil && s.cloud.Absent.MatchString(problems[at].Error()) {
+				problems[at] = nil
+			}
 			for _, values := range found[at] { // a provider may spell it another way
 				values[kind.PartOf.Attribute] = holder.key
 			}

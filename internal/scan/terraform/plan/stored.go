@@ -16,11 +16,24 @@ type Stored struct {
 }
 
 // EachStored visits the managed resources of the wanted types, deposed ones too.
+// They are as they were before the refresh, so that a plan without one gives the same.
 func (p *Plan) EachStored(wanted func(resourceType string) bool, visit func(Stored)) {
+	take := func(address, resourceType string, values, sensitive raw) {
+		if wanted(resourceType) {
+			stored, _ := value(values).(map[string]any)
+			visit(Stored{Declared: declared(address), Type: resourceType, Values: stored, Sensitive: mask(sensitive)})
+		}
+	}
+	isTaken := map[string]bool{}
+	for _, drifted := range p.Drift {
+		if drifted.managed() && drifted.Deposed == "" {
+			take(drifted.Address, drifted.Type, drifted.Change.Before, drifted.Change.BeforeSensitive)
+			isTaken[drifted.Address] = true
+		}
+	}
 	eachInState(&p.PriorState.Values.Root, func(resource *stateResource) {
-		if resource.Mode == "managed" && wanted(resource.Type) {
-			values, _ := value(resource.Values).(map[string]any)
-			visit(Stored{Declared: declared(resource.Address), Type: resource.Type, Values: values, Sensitive: mask(resource.Sensitive)})
+		if resource.Mode == "managed" && (!isTaken[resource.Address] || resource.DeposedKey != "") {
+			take(resource.Address, resource.Type, resource.Values, resource.Sensitive)
 		}
 	})
 }
