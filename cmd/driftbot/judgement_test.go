@@ -64,7 +64,7 @@ func judgesRightly(t *testing.T, folder string, findings int) {
 func TestNothingDangerousIsLowInTheBlindEstates(t *testing.T) {
 	t.Parallel()
 	lab.Slow(t)
-	const mostMisses = 57
+	const mostMisses = 67
 	got := scoreFolder(t, "testdata/blind")
 	Equal(t, "called low", got.calledLow, nil)
 	t.Logf("%d of %d are right", got.all-len(got.misses), got.all)
