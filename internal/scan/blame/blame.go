@@ -130,6 +130,9 @@ func (s *search) followSince(ctx context.Context, clue drift.Clue) git.Patch {
 
 func (s *search) followLines(ctx context.Context, clue drift.Clue) git.Patch {
 	spans := s.closed(slices.Concat(clue.Lines, clue.Frame))
+	if len(spans) == 0 { // Git would answer with every commit
+		return git.Patch{}
+	}
 	history := s.ask(fmt.Sprint(spans), func() ([]git.Patch, error) { return s.repository.LineHistory(ctx, spans, mostCommits) })
 	var frame []string
 	for _, span := range s.closed(clue.Frame) {
