@@ -109,6 +109,7 @@ func TestATickCoversWhatARemovedBlockRuns(t *testing.T) {
     command = "echo gone${try(file("own.local"), "")} >>$APPLY_LOG"
   }
 }`)
+	contains(t, a.issue().Body, "`local-exec` provisioner")
 	a.write(map[string]string{"app/own.local": "later"})
 	a.refused("a hidden value differs")
 }

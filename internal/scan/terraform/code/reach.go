@@ -10,6 +10,7 @@ import (
 	"github.com/elliotchance/pie/v2"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"driftbot/internal/system/paths"
 )
@@ -179,6 +180,26 @@ func (t *Tree) DestroyCommands() bool {
 		}
 	}
 	return false
+}
+
+// RemovalProvisioners lists the kinds that a `removed` block runs for the resource at this address, which has no instance keys.
+func (t *Tree) RemovalProvisioners(address string) (kinds []string) {
+	for _, module := range t.Distinct() {
+		for _, block := range module.blocks("removed") {
+			from := attribute(block.Body, "from")
+			if from == nil {
+				continue
+			}
+			traversal, _ := hcl.AbsTraversalForExpr(from) // the tool refuses anything else
+			if !strings.HasSuffix("."+address, "."+string(hclwrite.TokensForTraversal(traversal).Bytes())) {
+				continue
+			}
+			for _, provisioner := range blocksIn(block.Body, "provisioner", "type") {
+				kinds = append(kinds, provisioner.Labels[0])
+			}
+		}
+	}
+	return kinds
 }
 
 // UnitSource returns the folder of a unit's module if that is a local one. downloads means that it may be another.

@@ -148,6 +148,8 @@ func (r *reader) addResource(c *resourceChange) error {
 		s.PreventDestroy = declaration.PreventDestroy && c.Deposed == ""
 		s.Provisioners = declaration.Provisioners
 		s.DestroyProvisioners = declaration.DestroyProvisioners
+	} else if action == drift.Delete && r.runsWhenDestroyed(c.Address) {
+		s.DestroyProvisioners = r.source.Whole.RemovalProvisioners(declared(c.Address))
 	}
 	r.describeWorkload(&s.Subject, res)
 	r.addUnseen(&s.Subject, res)
