@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -202,4 +203,14 @@ func TestAnApplyNeedsNoTickAboutWhatItLeavesAlone(t *testing.T) {
 	Equal(t, "applied", a.applied(), []string{"web"})
 	Equal(t, "open", a.issue().Open, true)
 	contains(t, a.issue().Body, "- [ ] **SSH is closed again")
+}
+
+func TestNothingVouchesForWhatACommandReadsBesideAModuleOutsideTheRepository(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	sibling := filepath.Join(filepath.Dir(a.log), "sibling")
+	lab.WriteFiles(t, sibling, map[string]string{"web/main.tf": logged("web", 1, "; sh ${path.module}/../run.sh"), "run.sh": "true"})
+	a.review(fmt.Sprintf("module \"web\" { source = %q }", Try(filepath.Rel(a.path("app"), sibling+"/web")).Must(t)))
+	a.refused("outside the repository")
 }

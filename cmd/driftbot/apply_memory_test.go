@@ -250,3 +250,21 @@ func TestAThrowawayCheckoutNeedsALocalStateToOutliveIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAnApplyForgetsTheBackendThatTheCheckoutRemembers(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.setenv(fingerprintKey)
+	server := newStateServer(t)
+	a.write(map[string]string{"app/backend.tf": server.backend("/prod"), "app/main.tf": logged("web", 1, "")})
+	a.list("name: prod, path: app")
+	a.tool("app", "tofu", "init", "-backend-config=address="+server.url+"/staging")
+	remembered := a.read("app/.terraform/terraform.tfstate")
+	a.tickAll()
+	a.exits(0, a.arguments()...)
+	for path, want := range map[string]bool{"/prod": true, "/staging": false} {
+		_, has := server.states.Load(path)
+		Equal(t, "a state at "+path, has, want)
+	}
+	Equal(t, "the checkout's backend", a.read("app/.terraform/terraform.tfstate"), remembered)
+}

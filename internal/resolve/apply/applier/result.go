@@ -94,6 +94,9 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 		a.Log.Error("no file can hold the state, so it follows, with its secrets; " + keepDump)
 		a.order.Print(done.Dump)
 	}
+	if done.State == engine.NotStored && done.Rescued == "" && done.Dump == nil {
+		a.Log.Error("the tool has left no copy of that state; if a hook or a wrapper cleans up, have it spare errored.tfstate")
+	}
 	if done.Push != nil {
 		a.Log.Error("to store it in its own workspace and backend, run this at the repository's root, with this run's environment")
 		a.order.Print([]byte(strings.Join(done.Push, "\n")))

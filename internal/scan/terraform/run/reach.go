@@ -44,16 +44,26 @@ func (p *Planning) reach(shown *plan.Plan, prepared []string) engine.Reach {
 	for _, hook := range evaluation.OpenHooks() {
 		readLater = append(readLater, "the command of the hook "+hook)
 	}
+	runs := cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())
+	if runs != "" && p.hasModuleOutside(folders, root) { // a command can read what lies around it, which is in no commit and no download
+		readLater = append(readLater, "the files around a module outside the repository")
+	}
 	reach := engine.Reach{
 		Prepared:  prepared,
 		Written:   inRepository(written, root),
-		Runs:      prose.Text(cmp.Or(p.ownCommand(), shown.Command(p.Whole), evaluation.Command())),
+		Runs:      prose.Text(runs),
 		ReadLater: readLater,
 		Code:      inRepository(folders, root),
 		Named:     inRepository(named, root),
 	}
 	reach.Changed = p.watch(reach, folders, named)
 	return reach
+}
+
+func (p *Planning) hasModuleOutside(folders []string, root string) bool {
+	known := []string{root, paths.Resolved(p.workdir.data), paths.Resolved(p.DownloadDir())}
+	all := append(pie.Map(p.Whole.Distinct(), func(module *code.Module) string { return module.Dir }), folders...)
+	return slices.ContainsFunc(all, func(folder string) bool { return !paths.InsideAny(paths.Resolved(folder), known) })
 }
 
 // ownCommand names a command that the target's settings run, or returns "".

@@ -31,7 +31,7 @@ func Push(target engine.Target, tool string, state Unstored) []string {
 	} else {
 		command += toolCommand(target, tool)
 	}
-	initialize := command + " init" + initFlags(recipe, tool)
+	initialize := command + " init -reconfigure" + initFlags(recipe, tool)
 	push := command + " state push" + pushFlags(target, tool) + " " + prose.ShellWord(state.pushable(recipe))
 	line := initialize + " && " + push
 	if isWrapped {

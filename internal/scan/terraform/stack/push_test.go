@@ -26,7 +26,7 @@ func TestHowAPersonWouldStoreAState(t *testing.T) {
 		"a wrapper": {
 			config.Target{Command: []string{"./tf", "CANARY"}},
 			stack.Unstored{Workspace: "prod", File: "/a", IsSteered: true},
-			[]string{"leave out TF_WORKSPACE", "(cd app && TF_WORKSPACE=prod FILL_IN init && TF_WORKSPACE=prod FILL_IN state push /a)"},
+			[]string{"leave out TF_WORKSPACE", "(cd app && TF_WORKSPACE=prod FILL_IN init -reconfigure && TF_WORKSPACE=prod FILL_IN state push /a)"},
 		},
 		"an unknown workspace": {config.Target{}, stack.Unstored{File: "/a"}, []string{"TF_WORKSPACE=FILL_IN tofu -chdir=app state push /a"}},
 		"encrypted": {

@@ -30,16 +30,17 @@ func Reproduce(target engine.Target, tool string, out *assess.Builder) []string 
 	for _, name := range target.Config.VarFiles {
 		plan += " " + fileFlag(target, "-var-file=", name)
 	}
-	return recipe.Lines(command+" init"+initFlags(recipe, tool), plan, Expected)
+	initialize := command + " init"
+	if len(target.Config.BackendConfig) > 0 { // the folder may be set up for another backend
+		initialize += " -reconfigure"
+	}
+	return recipe.Lines(initialize+initFlags(recipe, tool), plan, Expected)
 }
 
 // initFlags gives each with a space before it.
 func initFlags(recipe *engine.Recipe, tool string) string {
 	target := recipe.Target
 	var flags string
-	if len(target.Config.BackendConfig) > 0 { // the folder may be set up for another backend
-		flags += " -reconfigure"
-	}
 	for _, setting := range target.Config.BackendConfig {
 		key, value, isSetting := strings.Cut(target.Fill(setting), "=")
 		switch {
