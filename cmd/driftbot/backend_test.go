@@ -23,6 +23,7 @@ func (u *user) startAWS() *lab.AWS {
 	u.t.Cleanup(cloud.Stop)
 	u.env = cloud.Confine(u.env)
 	u.setenv("TF_DISABLE_PLUGIN_TLS=")
+	u.setenv("DRIFTBOT_INVENTORY=false") // inventory_test.go has the searches
 	u.setenv("HTTPS_PROXY=" + cloud.URL) // an old client knows no AWS_ENDPOINT_URL, and gets no further than this
 	return cloud
 }

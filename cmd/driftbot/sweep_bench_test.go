@@ -122,7 +122,24 @@ func BenchmarkRatioSweepAWS(b *testing.B) {
 	for _, i := range []int{0, 6} {
 		u.write(map[string]string{fmt.Sprintf("stack%02d/main.tf", i): cloud.Provider() + fmt.Sprintf(cloudStack, i, 30)})
 	}
-	race(b, u, 1, "10 clean, 2 drifted")
+	b.Run("plans", func(b *testing.B) { race(b, u, 1, "10 clean, 2 drifted") })
+	b.Run("inventory", func(b *testing.B) { raceInventory(b, u) })
+}
+
+// raceInventory holds warm sweeps that search the account against those that do not.
+func raceInventory(b *testing.B, u *user) {
+	const rounds = 5
+	sweep := []string{built(b), "scan", "--jobs", "2", "--cache-dir", b.TempDir()}
+	contains(b, u.tool(".", append(sweep, "--inventory")...), accountName)
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		for range rounds {
+			for _, flag := range []string{"--inventory=true", "--inventory=false"} {
+				times[flag] = append(times[flag], timed(func() { u.tool(".", append(sweep, flag)...) }))
+			}
+		}
+	}
+	b.ReportMetric(median(times["--inventory=true"])/median(times["--inventory=false"]), "with/without")
 }
 
 const providerStack = `terraform {

@@ -59,11 +59,12 @@ func (a *app) printDocument(documents ...drift.Document) error {
 func (a *app) logIncomplete(document drift.Document) {
 	skipped := 0
 	for _, report := range document.Reports {
-		if report.Skipped {
+		switch {
+		case report.Skipped:
 			skipped++
-		} else if report.Status == drift.Partial && drift.IsInventory(report.Target) {
+		case report.Status == drift.Partial && drift.IsInventory(report.Target):
 			a.log.Warn("the account was not searched whole", "target", report.Target, "why", report.Error)
-		} else if !report.Status.Complete() {
+		case !report.Status.Complete():
 			a.log.Error("the scan was not complete", "target", report.Target, "status", report.Status, "error", report.Error)
 		}
 	}

@@ -51,9 +51,11 @@ func (d *draft) environment() {
 		}
 		return before + prose.Name(value) + after
 	}
-	row("Target", markdown.Inline(optional("", cmp.Or(report.Path, r.Key), "")+optional(" in ", d.site.Name, "")+
-		optional(", workspace ", report.Workspace, "")+optional(", environment ", report.Environment, "")))
-	row("Tool", markdown.Inline(cmp.Or(prose.Text(prose.Clip(report.Tool, 100)), d.words.Name)+optional(", ", report.Backend, " backend")))
+	if !drift.IsInventory(r.Key) {
+		row("Target", markdown.Inline(optional("", cmp.Or(report.Path, r.Key), "")+optional(" in ", d.site.Name, "")+
+			optional(", workspace ", report.Workspace, "")+optional(", environment ", report.Environment, "")))
+		row("Tool", markdown.Inline(cmp.Or(prose.Text(prose.Clip(report.Tool, 100)), d.words.Name)+optional(", ", report.Backend, " backend")))
+	}
 	row("Plan", markdown.Inline(d.tally().planned(d.asideTally(), d.words)))
 	row("Regions", markdown.Inline(prose.Names(distinct(r.Active(), regionOf), 10)))
 	row("Namespaces", markdown.Inline(prose.QuoteList(report.Namespaces, 10)))

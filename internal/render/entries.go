@@ -218,7 +218,7 @@ func (d *draft) plainly(item drift.Item) prose.Text {
 // asksWho reports whether a row is worth a link to who changed it. The others have theirs among the addresses.
 func asksWho(row drift.Group) bool {
 	item := row.Items[0]
-	return len(row.Items) == 1 && (item.Risk == drift.Critical || item.Risk == drift.High && item.OpensIssue)
+	return len(row.Items) == 1 && item.ChangedBy.Call == "" && (item.Risk == drift.Critical || item.Risk == drift.High && item.OpensIssue)
 }
 
 // FullReportName is the file that holds what an issue had no room for.

@@ -224,7 +224,7 @@ func (d *draft) circumstances(item drift.Item, rows []drift.Group) []prose.Text 
 		parts = append(parts, "no longer checked on "+prose.Names(item.UncheckedOn, 2))
 	}
 	if isOne {
-		parts = append(parts, changedByWords(item.ChangedBy))
+		parts = append(parts, ChangedByWords(item.ChangedBy))
 	}
 	for _, hold := range d.record.Holds {
 		if isOne && hold.Touches(item) {

@@ -113,8 +113,8 @@ func Whereabouts(item drift.Item) markdown.Text {
 	return text + historyLink(item, " · ", whoChangedIt)
 }
 
-// changedByWords says "last", since a cluster keeps one time for all that a client has changed.
-func changedByWords(by drift.ChangedBy) prose.Text {
+// ChangedByWords says "last", since a cluster keeps one time for all that a client has changed.
+func ChangedByWords(by drift.ChangedBy) prose.Text {
 	switch {
 	case by.Who == "":
 		return ""

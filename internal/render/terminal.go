@@ -185,7 +185,7 @@ func (t *terminal) group(d *draft, group drift.Group) {
 	if item.Detail != "" {
 		t.line(indent, t.prose(item.Detail))
 	}
-	if by := changedByWords(item.ChangedBy); by != "" && len(group.Items) == 1 {
+	if by := ChangedByWords(item.ChangedBy); by != "" && len(group.Items) == 1 {
 		t.line(indent, t.prose(by))
 	}
 	for _, change := range byEntry(item.Changes) {

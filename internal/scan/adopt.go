@@ -23,6 +23,9 @@ import (
 
 // Adopt makes and proves the patch for the findings that the addresses or names fit, or with none for all that can be adopted.
 func (p *Project) Adopt(ctx context.Context, options Options, name string, addresses []string) (drift.Adoption, error) {
+	if drift.IsInventory(name) {
+		return drift.Adoption{}, errors.New("these resources are in no stack; copy the import block from the issue into the one that should have them")
+	}
 	r, target, err := p.single(ctx, options, name)
 	if err != nil {
 		return drift.Adoption{}, err
@@ -83,6 +86,7 @@ func (p *Project) ToAdopt(ctx context.Context, options Options, addresses []stri
 	if len(names) == 1 && len(p.Unlisted) == 0 {
 		return names, nil, nil
 	}
+	options.NoInventory = true // what is in no code is of no target
 	document, err := p.Scan(ctx, options)
 	names = nil
 	problems := []error{err}

@@ -51,8 +51,10 @@ func (Explain) Reply(answer chatops.Answer) markdown.Text {
 		if object := render.Whereabouts(item); object != "" && len(group.Items) == 1 {
 			reply.Line("- " + object)
 		}
-		if item.Detail != "" {
-			reply.Line("- " + markdown.Inline(item.Detail))
+		for _, words := range []prose.Text{item.Detail, render.ChangedByWords(item.ChangedBy)} {
+			if words != "" {
+				reply.Line("- " + markdown.Inline(words))
+			}
 		}
 		reply.Paragraph(render.ItemDetails(item, answer.Words))
 		reply.Line("Ways to resolve it:")
@@ -113,6 +115,8 @@ func usualWays(item drift.Item, row string, answer chatops.Answer) []prose.Text 
 	switch {
 	case item.Action == drift.Check:
 		return []prose.Text{"**Put right** what the check tests; applying will not."}
+	case drift.IsInventory(answer.Record.Key):
+		return []prose.Text{"**Delete** it, or **import** it into a stack and apply that."}
 	case item.OpensIssue:
 		return []prose.Text{"**Undo** the change by hand, or **adopt** it in the code and apply."}
 	case item.Cause == drift.Perpetual:

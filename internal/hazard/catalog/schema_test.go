@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"regexp"
@@ -166,6 +167,7 @@ func TestSchemas(t *testing.T) {
 	all := readSchemas(t)
 	t.Run("have what the catalog names", func(t *testing.T) { eachProvider(t, all.checkProvider) })
 	t.Run("have what is attached", all.checkSlots)
+	t.Run("have what is searched for", all.checkKinds)
 	t.Run("are covered as the manual says", all.checkCoverage)
 }
 
@@ -221,6 +223,33 @@ func (all schemas) checkAttribute(t *testing.T, types catalog.List, attribute st
 		t.Errorf("no %v has %s", types, attribute)
 	case isFlag && !slices.ContainsFunc(found, takesFlag):
 		t.Errorf("%s of %v is no switch, as its example says", attribute, types)
+	}
+}
+
+func (all schemas) checkKinds(t *testing.T) {
+	check := func(resourceType string, paths ...string) {
+		for _, path := range paths {
+			attribute, _, _ := strings.Cut(path, "|")
+			if len(all.find(resourceType, "."+attribute)) == 0 {
+				t.Errorf("no %s has %s", resourceType, attribute)
+			}
+		}
+	}
+	placeholder := regexp.MustCompile(`\{([a-z_.|]+)\}`)
+	for _, cloud := range catalog.Clouds() {
+		for _, kind := range cloud.Kinds {
+			check(kind.Type, slices.Concat(kind.Key, kind.Written, kind.Unjudged, strings.Fields(kind.PartOf.Attribute))...)
+			for _, match := range append(slices.Clip(kind.Made), kind.When, kind.Default, kind.Controlled) {
+				check(kind.Type, slices.Collect(maps.Keys(match))...)
+			}
+			check(kind.Type, slices.Collect(maps.Keys(kind.Inside))...)
+			for _, used := range placeholder.FindAllStringSubmatch(kind.Name+kind.Import+strings.Join(kind.Delete, ""), -1) {
+				check(kind.Type, used[1])
+			}
+			for _, spelling := range kind.Also {
+				check(spelling.Type, spelling.Key...)
+			}
+		}
 	}
 }
 

@@ -34,6 +34,8 @@ func WhyUnfit(r record.Record, open bool, words wording.Engine) prose.Text {
 		return "The issue is about no single target. Name the issue of the one that you mean."
 	case r.Report.Path == "":
 		return "The issue was filed from saved output, so there is no code of it to plan. Apply it the way that made that output."
+	case drift.IsInventory(r.Key):
+		return "These resources are in no stack, so there is nothing to apply. The issue has the code that imports each, and the command that deletes it."
 	case !words.Applies:
 		return "driftbot applies OpenTofu, Terraform and Terragrunt, and this target is of " + words.Name + ". Apply it with that tool."
 	case !open:

@@ -225,6 +225,7 @@ kinds:
     from: {objects: true}
     key: [id]
     tagged: ec2:volume
+    written: [size]
     made_in: {id: {data: aws_ebs_volumes, attribute: ids, arguments: {filter: [{name: status, values: [in-use]}]}}} # it goes with its instance
     delete: ["aws ec2 delete-volume --region {region} --volume-id {id}"]
     needs: [ec2:DescribeVolumes]

@@ -44,7 +44,7 @@ func (d *description) deleteCommands(e *entry) string {
 }
 
 // incomplete warns of what the code leaves out: blocks, tags and hidden values.
-const incomplete = "# Before you apply, add whatever the plan would change.\n"
+const incomplete = "# Before you apply, add whatever the plan asks for or would change.\n"
 
 func (d *description) importCode(e *entry) string {
 	const mostParts = 5
@@ -73,11 +73,13 @@ func labelOf(name string) string {
 // writeSettings leaves out what the provider works out by itself, unless that says which object it is.
 func (d *description) writeSettings(body *hclwrite.Body, e *entry) {
 	settings := d.settingsOf(e)
-	identifying := slices.Concat(pie.Map(e.kind.Key, attributeOf), pie.Map(slices.Collect(maps.Keys(e.kind.Inside)), attributeOf), e.kind.Written)
+	identifying := slices.Concat(pie.Map(e.kind.Key, attributeOf), pie.Map(slices.Collect(maps.Keys(e.kind.Inside)), attributeOf))
 	for _, attribute := range pie.SortUsing(d.schemas[e.kind].Attributes, func(a, b provider.Attribute) bool { return a.Name < b.Name }) {
 		name := attribute.Name
 		isIdentifying := slices.Contains(identifying, name) || name == "name"
-		isWanted := attribute.IsRequired || isIdentifying || !attribute.IsComputed && !diff.IsZero(settings[name])
+		isChosen := !attribute.IsComputed && !attribute.IsDeprecated && !diff.IsZero(settings[name])
+		isNeeded := attribute.IsRequired || slices.Contains(e.kind.Written, name)
+		isWanted := isNeeded || isIdentifying || isChosen
 		if !isWanted || settings[name] == nil && !attribute.IsRequired || slices.Contains(d.cloud.Unnamed, name) {
 			continue
 		}
@@ -85,7 +87,9 @@ func (d *description) writeSettings(body *hclwrite.Body, e *entry) {
 		switch {
 		case isShown && !attribute.IsSensitive:
 			body.SetAttributeValue(name, value)
-		case attribute.IsRequired:
+		case isNeeded && attribute.IsList:
+			body.SetAttributeValue(name, cty.TupleVal([]cty.Value{cty.StringVal(standIn(name))}))
+		case isNeeded:
 			body.SetAttributeValue(name, cty.StringVal(standIn(name)))
 		}
 	}

@@ -37,6 +37,7 @@ type Block struct {
 type Attribute struct {
 	Name                                            string
 	IsRequired, IsOptional, IsComputed, IsSensitive bool
+	IsDeprecated                                    bool
 	// IsList is also true of a set.
 	IsList bool
 }
@@ -46,7 +47,7 @@ var listShape = regexp.MustCompile(`^\["(list|set)"`)
 // blockOf reads a type's schema, or a nested block. Both have their Block in one field.
 func blockOf(holder []byte) Block {
 	const content, attributes, blocks = 2, 2, 3
-	const name, shape, required, optional, computed, sensitive = 1, 2, 4, 5, 6, 7
+	const name, shape, required, optional, computed, sensitive, deprecated = 1, 2, 4, 5, 6, 7, 9
 	message := relay.Field(holder, content)
 	block := Block{Blocks: map[string]Block{}}
 	for _, attribute := range relay.Fields(message, attributes) {
@@ -54,7 +55,7 @@ func blockOf(holder []byte) Block {
 		block.Attributes = append(block.Attributes, Attribute{
 			Name:       string(relay.Field(attribute, name)),
 			IsRequired: is(required), IsOptional: is(optional), IsComputed: is(computed), IsSensitive: is(sensitive),
-			IsList: listShape.Match(relay.Field(attribute, shape)),
+			IsDeprecated: is(deprecated), IsList: listShape.Match(relay.Field(attribute, shape)),
 		})
 	}
 	for _, nested := range relay.Fields(message, blocks) {
