@@ -1,6 +1,7 @@
 package blame_test
 
 import (
+	"os"
 	"testing"
 
 	"driftbot/internal/drift"
@@ -15,7 +16,7 @@ func TestLinesThatTheRepositoryLacksNameNoCommit(t *testing.T) {
 		lab.WriteFiles(t, dir, map[string]string{"here.pp": text})
 		lab.Commit(t, dir, "Set purge")
 	}
-	blame.Run(t.Context(), git.Repository{Dir: dir}, func(find func([]*drift.Clue) drift.Source) {
+	blame.Run(t.Context(), git.Repository{Dir: dir, Env: os.Environ()}, func(find func([]*drift.Clue) drift.Source) {
 		for file, isNamed := range map[string]bool{"here.pp": true, "elsewhere.pp": false} {
 			clue := drift.Clue{Lines: []drift.Span{{File: file, From: 1, To: 1}}, Adds: [][]string{{"purge", "true"}}}
 			if source := find([]*drift.Clue{&clue}); (source.Commit != "") != isNamed {
