@@ -42,6 +42,8 @@ type Bot struct {
 	CheckPatch func(ctx context.Context, commit string, adoption drift.Adoption) error
 	// Announces, if set, reports whether this run has a channel that will hear of what was done.
 	Announces func(Done) bool
+	// Cache keeps what is known of pull requests.
+	Cache forge.Cache
 	// Budget is shared by all the repositories of a forge in one run.
 	Budget *Budget
 	// MostNew and MostRetired override the breaker's defaults.
@@ -96,12 +98,13 @@ type sync struct {
 	isApply bool
 
 	// These cost requests or time, so each is worked out once, when it is first needed.
-	pulls     func() ([]forge.PullRequest, error)
-	unrelated func() bool
-	oldest    func() triage.Issue
-	standings map[commitBranch]standing
-	changed   map[commitFolder]bool
-	merges    merges
+	pulls      func() ([]forge.PullRequest, error)
+	unrelated  func() bool
+	oldest     func() triage.Issue
+	standings  map[commitBranch]standing
+	changed    map[commitFolder]bool
+	merges     merges
+	pullMemory map[int]pullMemory
 }
 
 // mostFailures in a row mean that the forge is down, and that trying the rest would only add to its load.
@@ -176,6 +179,7 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Synced, error)
 	if err != nil {
 		return Synced{}, err
 	}
+	defer s.rememberPulls()
 	inbox, inboxErr := s.readInbox(ctx)
 	if !isFatal(ctx, inboxErr) {
 		inboxErr = errors.Join(inboxErr, s.noteApplies(ctx, inbox))

@@ -7,8 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/drift"
-	"driftbot/internal/forge"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
@@ -65,7 +66,7 @@ func (s *sync) targetTask(target triage.Target) task {
 			target.Altered = !render.Shows(s.site, s.issues.byNumber[current.Number].page)
 		}
 		if final && target.Report != nil && target.Report.Status != drift.Clean {
-			target.PullRequests = s.pullRequestsTouching(*target.Report)
+			target.PullRequests = s.pullRequestsTouching(ctx, *target.Report)
 			target.Report = s.withMerges(ctx, *target.Report)
 		}
 		if branch, isOwn := s.branches[target.Name]; isOwn {
@@ -235,18 +236,9 @@ func (s *sync) checkBreaker(tasks []task) error {
 	return nil
 }
 
-func (s *sync) listPullRequests(ctx context.Context) ([]forge.PullRequest, error) {
-	const mostRead = 50
-	pulls, err := s.Reader.PullRequests(ctx, mostRead)
-	if err != nil {
-		s.Log.Warn("cannot list pull requests, so the issues will not name any", "error", err)
-	}
-	return pulls, err
-}
-
 // pullRequestsTouching returns nil when they are not known.
-func (s *sync) pullRequestsTouching(report drift.Report) []record.PullRequest {
-	const mostShown = 5
+func (s *sync) pullRequestsTouching(ctx context.Context, report drift.Report) []record.PullRequest {
+	const mostShown, mostRead = 5, 50
 	if len(report.Folders) == 0 {
 		return nil
 	}
@@ -256,8 +248,12 @@ func (s *sync) pullRequestsTouching(report drift.Report) []record.PullRequest {
 	}
 	touching := []record.PullRequest{}
 	touches := func(file string) bool { return s.folders.Touches(file, report.Folders...) }
-	for _, pull := range pulls {
-		if len(touching) < mostShown && slices.ContainsFunc(pull.Files, touches) {
+	for _, pull := range pie.Top(pulls, mostRead) {
+		files, err := s.filesOf(ctx, pull)
+		if err != nil {
+			return nil
+		}
+		if len(touching) < mostShown && slices.ContainsFunc(files, touches) {
 			touching = append(touching, record.PullRequest{Number: pull.Number, Title: prose.Clip(pull.Title, 100)})
 		}
 	}

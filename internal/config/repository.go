@@ -40,6 +40,7 @@ type Repository struct {
 	SafeAttributes []string       `json:"safe_attributes,omitempty" jsonschema:"More attribute names or paths whose values are shown under safe."`
 	Defaults       TargetDefaults `json:"defaults,omitzero" jsonschema:"Settings for every target that does not have its own. It takes a target's keys, but for name and path."`
 	Targets        []Target       `json:"targets,omitempty" jsonschema:"Targets that add to, or refine, those discovered."`
+	PullRequests   PullRequests   `json:"pull_requests,omitzero" jsonschema:"What a pull request is told of the drift that its apply would undo."`
 	Inventory      Inventory      `json:"inventory,omitzero" jsonschema:"How the stacks' AWS accounts are searched for resources that are in no code."`
 	Ignore         []Ignore       `json:"ignore,omitempty" jsonschema:"Drift that is accepted."`
 	Rules          []Rule         `json:"rules,omitempty" jsonschema:"The repository's own safety rules."`
@@ -69,6 +70,12 @@ type Issues struct {
 	WaitForPullRequests bool     `json:"wait_for_pull_requests,omitempty" jsonschema:"Open no new issue while an open pull request touches the target, unless an outside change makes the risk high."`
 	Grace               Duration `json:"grace,omitempty" jsonschema:"Open no new issue for unapplied code until its last commit is this old."`
 	Remind              Duration `json:"remind,omitempty" jsonschema:"Remind of high or critical drift whose issue nobody has touched for this long. Default: never."`
+}
+
+// PullRequests says how those are warned.
+type PullRequests struct {
+	Comment *bool `json:"comment,omitempty" jsonschema:"Set to false for no comment."`
+	Status  bool  `json:"status,omitempty" jsonschema:"Also set the commit status driftbot/drift, which branch protection can require."`
 }
 
 // Chatops names who may give commands.
@@ -139,8 +146,9 @@ func (r Repository) Policy() *drift.Policy {
 	policy := &drift.Policy{
 		Labels: r.Issues.Labels, Assignees: r.Issues.Assignees, Users: r.Chatops.Users, Teams: r.Chatops.Teams,
 		WaitForPullRequests: r.Issues.WaitForPullRequests, GraceSeconds: int(time.Duration(r.Issues.Grace).Seconds()),
-		NoDashboard:   r.Issues.Dashboard != nil && !*r.Issues.Dashboard,
-		RemindSeconds: int(math.Ceil(time.Duration(r.Issues.Remind).Seconds())),
+		NoDashboard:    r.Issues.Dashboard != nil && !*r.Issues.Dashboard,
+		RemindSeconds:  int(math.Ceil(time.Duration(r.Issues.Remind).Seconds())),
+		NoPullComments: r.PullRequests.Comment != nil && !*r.PullRequests.Comment, PullStatus: r.PullRequests.Status,
 	}
 	if r.Apply != nil {
 		policy.OffersApply = true

@@ -72,7 +72,9 @@ type Policy struct {
 	GraceSeconds        int  `json:"grace_seconds,omitempty"`
 	NoDashboard         bool `json:"no_dashboard,omitempty"`
 	// RemindSeconds, if set, is how long serious drift may be left alone before a reminder.
-	RemindSeconds int `json:"remind_seconds,omitempty"`
+	RemindSeconds  int  `json:"remind_seconds,omitempty"`
+	NoPullComments bool `json:"no_pull_comments,omitempty"`
+	PullStatus     bool `json:"pull_status,omitempty"`
 	// OffersApply only has issues mention the command. Apply grants it, and so is in no report: it is read from the branch.
 	OffersApply bool        `json:"offers_apply,omitempty"`
 	Apply       ApplyPolicy `json:"-"`

@@ -175,6 +175,8 @@ type Ignored struct {
 	// Action is what applying still does to it, unless it is only observed. Risk is set when the whole item is hidden.
 	Action Action `json:"action,omitempty"`
 	Risk   Risk   `json:"risk,omitempty"`
+	// Cause is that of what is hidden.
+	Cause Cause `json:"cause,omitempty"`
 	// Attribution is set when it is hidden for the callers that a cloud's log names.
 	Attribution *Attribution `json:"attribution,omitempty"`
 }

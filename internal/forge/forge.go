@@ -38,8 +38,8 @@ var (
 	ErrEdited = errors.New("the comment was edited")
 	// ErrCannotTell means that the forge will not say what someone may do.
 	ErrCannotTell = errors.New("the forge does not tell this account")
-	// ErrMayNotWrite means that the credential may not change the repository's code.
-	ErrMayNotWrite = errors.New("the credential may not write to the code")
+	// ErrMayNotWrite means that the credential may not change the repository's code, or write to its pull requests.
+	ErrMayNotWrite = errors.New("the credential may not write there")
 	// ErrUnsupported means that this forge has no such feature.
 	ErrUnsupported = errors.New("not supported by this forge")
 )
@@ -56,6 +56,8 @@ type Forge interface {
 	// It has all that were written since then, unless it says that there are more. One on a pull request has the Issue 0.
 	// Its errors do not name a fix, as those of Open do.
 	LatestComments(ctx context.Context, name string, since time.Time) (comments []Comment, more bool, err error)
+	// ChangedSince reports whether any issue or pull request has, in one request and without opening the repository.
+	ChangedSince(ctx context.Context, name string, since time.Time) (bool, error)
 }
 
 // Repository is one repository, as the bot's account sees it. It is safe for concurrent use.
@@ -96,8 +98,15 @@ type Reader interface {
 	CanWrite(ctx context.Context, user string) (bool, error)
 	// InTeam reports whether the user is in the team ORG/NAME. In doubt it returns ErrCannotTell.
 	InTeam(ctx context.Context, team, user string) (bool, error)
-	// PullRequests lists the most recently updated open pull requests, at most limit, with their files.
+	// PullRequests lists the most recently updated open pull requests, at most limit.
 	PullRequests(ctx context.Context, limit int) ([]PullRequest, error)
+	// PullFiles names what a listed one changes, with the old names of renamed files too. "." stands for more than the forge lists.
+	// It returns ErrChanged if the forge's list is of another head.
+	PullFiles(ctx context.Context, pull PullRequest) ([]string, error)
+	// PullComments is Comments for a pull request.
+	PullComments(ctx context.Context, number int) ([]Comment, error)
+	// Status returns a commit's latest of that name. Its State is "" if there is none.
+	Status(ctx context.Context, commit, name string) (Status, error)
 	// MergeOf returns the pull request that merged a commit, in any style. Its Number is 0 if none is known.
 	MergeOf(ctx context.Context, commit string) (Merge, error)
 
@@ -138,6 +147,10 @@ type Writer interface {
 	CreateBranch(ctx context.Context, branch Branch) error
 	// CreatePullRequest may return ErrMayNotWrite.
 	CreatePullRequest(ctx context.Context, draft PullDraft) (PullRequest, error)
+	// CommentOnPull posts a comment, or with an ID edits that one. It may return ErrMayNotWrite.
+	CommentOnPull(ctx context.Context, number int, id int64, body string) (Comment, error)
+	// SetStatus may return ErrMayNotWrite.
+	SetStatus(ctx context.Context, commit string, status Status) error
 	// Dispatch starts a workflow of the branch. It is never repeated, since nothing tells whether it was done.
 	Dispatch(ctx context.Context, workflow, branch string, inputs map[string]string) error
 }
@@ -250,7 +263,7 @@ type Branch struct {
 // PullDraft is a pull request to create.
 type PullDraft struct{ Branch, Base, Title, Body string }
 
-// PullRequest is a pull request. Only a list of them has their Files.
+// PullRequest is a pull request.
 type PullRequest struct {
 	Number int
 	Author string
@@ -258,8 +271,26 @@ type PullRequest struct {
 	Body   string
 	Closed bool
 	URL    string
-	Files  []string // old and new names of renamed files too
+	// Head is its latest commit, and Base the branch that it goes into.
+	Head, Base string
+	UpdatedAt  time.Time
 }
+
+// Status is a check's result on a commit.
+type Status struct {
+	Name, Description, URL string
+	State                  StatusState
+}
+
+// StatusState is one that both forges have.
+type StatusState string
+
+// The states. Branch protection lets only the first through.
+const (
+	Success StatusState = "success"
+	Pending StatusState = "pending"
+	Failure StatusState = "failure"
+)
 
 // Merge is a pull request that was merged, at the time At.
 type Merge struct {

@@ -7,6 +7,9 @@ import (
 	"path"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/lab"
@@ -116,12 +119,42 @@ func TestPullRequests(t *testing.T) {
 		small := s.OpenPullRequest(Member, "Small", "main.tf")
 
 		got := Try(s.Repository.PullRequests(t.Context(), 10)).Must(t)
-		want := []forge.PullRequest{{Number: small, Author: Member, Title: "Small", Files: []string{"main.tf"}}, {Number: large, Author: Writer, Title: "Large", Files: files}}
+		want := []forge.PullRequest{{Number: small, Author: Member, Title: "Small", Base: "main"}, {Number: large, Author: Writer, Title: "Large", Base: "main"}}
 		for i := range want {
 			want[i].URL = fmt.Sprintf("%s/%s/%d", s.Repository.Info().WebURL, map[forge.Kind]string{forge.Gitea: "pulls", forge.GitHub: "pull"}[s.Kind], want[i].Number)
+			want[i].Head, want[i].UpdatedAt = got[i].Head, got[i].UpdatedAt
 		}
 		Equal(t, "pull requests", got, want)
+		Equal(t, "files", Try(s.Repository.PullFiles(t.Context(), got[1])).Must(t), files)
 		Equal(t, "at most one", Try(s.Repository.PullRequests(t.Context(), 1)).Must(t), want[:1])
 		Equal(t, "at most none", len(Try(s.Repository.PullRequests(t.Context(), 0)).Must(t)), 0)
+	})
+}
+
+func TestAPullRequestsCommentAndStatus(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *Site) {
+		ctx := t.Context()
+		account := Try(s.Connect(s.URL, s.BotToken(true))).Must(t)
+		repository := Try(account.Open(ctx, s.Repository.Info().Name)).Must(t)
+		number := s.OpenPullRequest(Writer, "Tag it", "main.tf")
+		pull := Try(repository.PullRequests(ctx, 1)).Must(t)[0]
+		for since, want := range map[time.Duration]bool{-time.Minute: true, time.Minute: false} {
+			Equal(t, "changed", Try(account.ChangedSince(ctx, s.Repository.Info().Name, time.Now().Add(since))).Must(t), want)
+		}
+
+		posted := Try(repository.CommentOnPull(ctx, number, 0, "first")).Must(t)
+		Try(repository.CommentOnPull(ctx, number, posted.ID, "second")).Must(t)
+		comments := Try(repository.PullComments(ctx, number)).Must(t)
+		Equal(t, "comments", pie.Map(comments, func(c forge.Comment) string { return c.Author + ": " + c.Body }), []string{Bot + ": second"})
+
+		Equal(t, "no status", Try(repository.Status(ctx, pull.Head, "ours")).Must(t), forge.Status{})
+		latest := forge.Status{Name: "ours", State: forge.Success, Description: "Fine", URL: pull.URL}
+		for _, status := range []forge.Status{{Name: "ours", State: forge.Failure}, latest, {Name: "theirs", State: forge.Pending}} {
+			Must(t, repository.SetStatus(ctx, pull.Head, status))
+		}
+		Equal(t, "status", Try(repository.Status(ctx, pull.Head, "ours")).Must(t), latest)
+
+		limited := Try(Try(s.Connect(s.URL, s.BotToken(false))).Must(t).Open(ctx, s.Repository.Info().Name)).Must(t)
+		Equal(t, "refused", errors.Is(limited.SetStatus(ctx, pull.Head, latest), forge.ErrMayNotWrite), true)
 	})
 }

@@ -39,6 +39,12 @@ func (*dryRun) React(context.Context, int64, Reaction) error                    
 func (*dryRun) CreateBranch(context.Context, Branch) error                        { return nil }
 func (*dryRun) Dispatch(context.Context, string, string, map[string]string) error { return nil }
 
+func (*dryRun) SetStatus(context.Context, string, Status) error { return nil }
+
+func (*dryRun) CommentOnPull(context.Context, int, int64, string) (Comment, error) {
+	return Comment{}, nil
+}
+
 func (*dryRun) CreatePullRequest(_ context.Context, draft PullDraft) (PullRequest, error) {
 	return PullRequest{Title: draft.Title}, nil
 }
@@ -95,6 +101,14 @@ func (next counted) CreateBranch(ctx context.Context, branch Branch) error {
 
 func (next counted) CreatePullRequest(ctx context.Context, draft PullDraft) (PullRequest, error) {
 	return next().CreatePullRequest(ctx, draft)
+}
+
+func (next counted) CommentOnPull(ctx context.Context, number int, id int64, body string) (Comment, error) {
+	return next().CommentOnPull(ctx, number, id, body)
+}
+
+func (next counted) SetStatus(ctx context.Context, commit string, status Status) error {
+	return next().SetStatus(ctx, commit, status)
 }
 
 func (next counted) Dispatch(ctx context.Context, workflow, branch string, inputs map[string]string) error {

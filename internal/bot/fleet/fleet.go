@@ -108,7 +108,7 @@ func (f *Fleet) Open(ctx context.Context, r Repository) (*bot.Bot, error) {
 	trusted := &branchOnForge{reader: repository, name: cmp.Or(r.Branch, repository.Info().DefaultBranch), engines: f.Engines}
 	return &bot.Bot{
 		Branch: trusted.name, BranchPolicy: trusted.policy, CheckPatch: trusted.checkPatch,
-		Reader: repository, Writer: writer, Engines: f.Engines.Wording(), Commands: f.Commands,
+		Reader: repository, Writer: writer, Engines: f.Engines.Wording(), Commands: f.Commands, Cache: f.Cache,
 		Budget: r.Account.Budget, MostNew: limits.NewIssues, MostRetired: limits.RetiredIssues,
 		Announces: func(done bot.Done) bool { return f.Announces != nil && f.Announces(r.Name, done) },
 		Now:       f.Scan.Now, Log: f.Log.With("repository", r.Name),

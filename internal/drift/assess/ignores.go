@@ -133,11 +133,14 @@ func (b *Builder) applyIgnores(finding hazard.Finding, ignores []*ignore) bool {
 			entry.Action = s.Item.Action
 		}
 		if len(kept) == 0 {
-			entry.Risk = b.assess(finding).Risk
+			whole := b.assess(finding)
+			entry.Risk = whole.Risk
+			entry.Cause = whole.Cause
 			b.report.Ignored = append(b.report.Ignored, entry)
 			return false
 		}
 		entry.Attributes = dropped
+		entry.Cause = CauseOf(pie.Filter(s.Leaves, i.covers))
 		b.report.Ignored = append(b.report.Ignored, entry)
 		s.Leaves = kept
 		if len(i.By) > 0 {

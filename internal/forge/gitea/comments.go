@@ -50,6 +50,16 @@ func (s *server) LatestComments(ctx context.Context, name string, since time.Tim
 	return rest.Chronological(pie.Map(found, toComment)), false, nil
 }
 
+func (s *server) ChangedSince(ctx context.Context, name string, since time.Time) (bool, error) {
+	owner, short, err := rest.SplitName(name)
+	if err != nil {
+		return false, err
+	}
+	options := sdk.ListIssueOption{ListOptions: sdk.ListOptions{PageSize: 1}, State: sdk.StateAll, Since: since.UTC()}
+	changed, _, err := s.api(ctx).ListRepoIssues(owner, short, options)
+	return len(changed) > 0, rest.Wrap(err, "look for changes in %s", name)
+}
+
 func readComments(read pageReader[*sdk.Comment]) ([]forge.Comment, error) {
 	found, err := readList(read, func(comment *sdk.Comment) int64 { return comment.ID })
 	onIssues := pie.Filter(found, func(comment *sdk.Comment) bool { return comment.PRURL == "" })

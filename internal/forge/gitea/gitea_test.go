@@ -257,7 +257,7 @@ func TestARenamedFileHasBothNames(t *testing.T) {
 		"new_branch": "move", "files": []map[string]string{{"operation": "rename", "from_path": "README.md", "path": "docs/README.md"}},
 	}, nil)
 	s.Call(Writer, http.MethodPost, "/pulls", map[string]string{"title": "Move", "base": "main", "head": "move"}, nil)
-	Equal(t, "files", Try(s.Repository.PullRequests(t.Context(), 1)).Must(t)[0].Files, []string{"docs/README.md", "README.md"})
+	Equal(t, "files", Try(s.Repository.PullFiles(t.Context(), Try(s.Repository.PullRequests(t.Context(), 1)).Must(t)[0])).Must(t), []string{"docs/README.md", "README.md"})
 }
 
 func TestWhatTheFeedShowsOfAComment(t *testing.T) {

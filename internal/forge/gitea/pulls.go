@@ -1,10 +1,14 @@
 package gitea
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"strings"
+	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"github.com/elliotchance/pie/v2"
 
 	"driftbot/internal/forge"
 	"driftbot/internal/forge/rest"
@@ -22,15 +26,7 @@ func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullR
 		if err != nil {
 			return nil, rest.Wrap(err, "list the pull requests of %s", r.info.Name)
 		}
-		for _, pull := range batch[:min(len(batch), limit-len(pulls))] {
-			files, err := r.changedFiles(ctx, pull.Index)
-			if err != nil {
-				return nil, rest.Wrap(err, "list the files of pull request %d of %s", pull.Index, r.info.Name)
-			}
-			listed := toPullRequest(pull)
-			listed.Files = files
-			pulls = append(pulls, listed)
-		}
+		pulls = append(pulls, pie.Map(pie.Top(batch, limit-len(pulls)), toPullRequest)...)
 		page = response.NextPage
 	}
 	return pulls, nil
@@ -42,18 +38,41 @@ func (r *repository) lacksPullRequests(ctx context.Context) bool {
 	return err == nil && (repo.Empty || repo.Mirror || !repo.HasPullRequests)
 }
 
-func (r *repository) changedFiles(ctx context.Context, number int64) ([]string, error) {
+func (r *repository) PullFiles(ctx context.Context, pull forge.PullRequest) ([]string, error) {
 	files, err := readList(func(page sdk.ListOptions) ([]*sdk.ChangedFile, *sdk.Response, error) {
-		return r.api(ctx).ListPullRequestFiles(r.owner, r.name, number, sdk.ListPullRequestFilesOptions{ListOptions: page})
+		return r.api(ctx).ListPullRequestFiles(r.owner, r.name, int64(pull.Number), sdk.ListPullRequestFilesOptions{ListOptions: page})
 	}, func(file *sdk.ChangedFile) string { return file.Filename })
 	var names []string
 	for _, file := range files {
+		if !strings.Contains(file.ContentsURL, pull.Head) { // after a push, the files follow from a queue
+			err = forge.ErrChanged
+		}
 		names = append(names, file.Filename)
 		if file.PreviousFilename != "" && file.PreviousFilename != file.Filename {
 			names = append(names, file.PreviousFilename)
 		}
 	}
-	return names, err
+	return names, rest.Wrap(err, "list the files of pull request %d of %s", pull.Number, r.info.Name)
+}
+
+func (r *repository) PullComments(ctx context.Context, number int) ([]forge.Comment, error) {
+	found, err := readList(func(page sdk.ListOptions) ([]*sdk.Comment, *sdk.Response, error) {
+		return r.api(ctx).ListIssueComments(r.owner, r.name, int64(number), sdk.ListIssueCommentOptions{ListOptions: page})
+	}, func(comment *sdk.Comment) int64 { return comment.ID })
+	return rest.Chronological(pie.Map(found, toComment)), rest.Wrap(err, "list the comments on pull request %d of %s", number, r.info.Name)
+}
+
+func (r *repository) CommentOnPull(ctx context.Context, number int, id int64, body string) (_ forge.Comment, err error) {
+	var comment *sdk.Comment
+	if id == 0 {
+		comment, _, err = r.api(ctx).CreateIssueComment(r.owner, r.name, int64(number), sdk.CreateIssueCommentOption{Body: body})
+	} else {
+		comment, _, err = r.api(ctx).EditIssueComment(r.owner, r.name, id, sdk.EditIssueCommentOption{Body: body})
+	}
+	if err != nil {
+		return forge.Comment{}, rest.CodeWrite(err, "comment on a pull request", "the scope write:issue, and access to pull requests")
+	}
+	return toComment(comment), nil
 }
 
 func (r *repository) PullRequestFrom(ctx context.Context, branch, base string) (forge.PullRequest, error) {
@@ -79,5 +98,6 @@ func (r *repository) CreatePullRequest(ctx context.Context, draft forge.PullDraf
 func toPullRequest(pull *sdk.PullRequest) forge.PullRequest {
 	return forge.PullRequest{
 		Number: int(pull.Index), Author: author(pull.Poster, ""), Title: pull.Title, URL: pull.HTMLURL, Body: pull.Body, Closed: pull.State != sdk.StateOpen,
+		Head: cmp.Or(pull.Head, &sdk.PRBranchInfo{}).Sha, Base: cmp.Or(pull.Base, &sdk.PRBranchInfo{}).Ref, UpdatedAt: *cmp.Or(pull.Updated, &time.Time{}),
 	}
 }

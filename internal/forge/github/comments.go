@@ -57,19 +57,35 @@ func (r *repository) readComments(ctx context.Context, number int, options sdk.I
 
 // LatestComments puts no time in its request, so that the request stays the same and can be conditional.
 func (s *server) LatestComments(ctx context.Context, name string, since time.Time) ([]forge.Comment, bool, error) {
-	owner, short, err := rest.SplitName(name)
-	if err != nil {
-		return nil, false, err
-	}
-	entered, err := s.account.reenter(ctx, cmp.Or(s.identity.Peek().root, s.address.roots[0]), owner, short)
+	api, owner, short, err := s.glance(ctx, name)
 	if err != nil {
 		return nil, false, err
 	}
 	options := &sdk.IssueListCommentsOptions{Sort: new("created"), Direction: new("desc"), ListOptions: sdk.ListOptions{PerPage: pageSize}}
-	found, _, err := entered.api.Issues.ListComments(rest.Conditional(ctx), owner, short, wholeRepository, options)
+	found, _, err := api.Issues.ListComments(rest.Conditional(ctx), owner, short, wholeRepository, options)
 	comments := rest.Chronological(pie.Map(found, toComment))
 	more := len(found) == pageSize && !comments[0].CreatedAt.Before(since)
 	return comments, more, rest.Wrap(err, "list the comments in %s", name)
+}
+
+// ChangedSince asks for the latest change, for the same reason.
+func (s *server) ChangedSince(ctx context.Context, name string, since time.Time) (bool, error) {
+	api, owner, short, err := s.glance(ctx, name)
+	if err != nil {
+		return false, err
+	}
+	options := &sdk.IssueListByRepoOptions{State: "all", Sort: "updated", Direction: "desc", ListOptions: sdk.ListOptions{PerPage: 1}}
+	latest, _, err := api.Issues.ListByRepo(rest.Conditional(ctx), owner, short, options)
+	return len(latest) > 0 && !latest[0].GetUpdatedAt().Before(since), rest.Wrap(err, "look for changes in %s", name)
+}
+
+// glance returns a client for a repository that is not opened.
+func (s *server) glance(ctx context.Context, name string) (api *sdk.Client, owner, short string, err error) {
+	if owner, short, err = rest.SplitName(name); err != nil {
+		return nil, "", "", err
+	}
+	entered, err := s.account.reenter(ctx, cmp.Or(s.identity.Peek().root, s.address.roots[0]), owner, short)
+	return entered.api, owner, short, err
 }
 
 func (r *repository) CreateComment(ctx context.Context, number int, body string) (forge.Comment, error) {

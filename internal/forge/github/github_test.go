@@ -153,5 +153,5 @@ func TestAPersonsPrivateRepositoriesAreListed(t *testing.T) {
 func TestARenamedFileHasBothNames(t *testing.T) {
 	s := GitHub(t)
 	s.GitHub.OpenPullRequest(s.Repo, Writer, "Move", fakegithub.File{Name: "new.tf", Previous: "old.tf"})
-	Equal(t, "files", Try(s.Repository.PullRequests(t.Context(), 1)).Must(t)[0].Files, []string{"new.tf", "old.tf"})
+	Equal(t, "files", Try(s.Repository.PullFiles(t.Context(), Try(s.Repository.PullRequests(t.Context(), 1)).Must(t)[0])).Must(t), []string{"new.tf", "old.tf"})
 }

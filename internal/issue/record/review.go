@@ -136,6 +136,19 @@ func (r Record) IsReviewed(approved Approvals, item drift.Item) bool {
 	return approved.AnyReview([]drift.Item{item}) || r.LeftOut.Digest != "" && len(approved) > 0
 }
 
+// HasReviewed reports whether the issue showed this very change, and every box about it is ticked.
+func (r Record) HasReviewed(approved Approvals, item drift.Item) bool {
+	isAbout := func(c Criterion) bool {
+		return slices.ContainsFunc(c.Rows, func(row drift.Group) bool { return row.Key == item.GroupKey() })
+	}
+	criteria := pie.Filter(r.Criteria(), Criterion.IsReview)
+	boxes := pie.Filter(criteria, isAbout)
+	if len(boxes) == 0 && r.LeftOut.Digest != "" { // one box stands for all that have no row
+		boxes = pie.Filter(criteria, func(c Criterion) bool { return c.Question == AboutOthers })
+	}
+	return len(boxes) > 0 && pie.All(boxes, approved.Ticks) && r.Compare([]drift.Item{item}).SawAll()
+}
+
 // ReviewedCommit is the earliest commit at which one of the ticks may have been given.
 func (r Record) ReviewedCommit() string { return cmp.Or(r.TickedAt, r.Report.Commit) }
 

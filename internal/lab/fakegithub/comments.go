@@ -61,6 +61,8 @@ func (r *request) commentBody() (body string, valid bool) {
 func (s *Server) createComment(r *request) reply {
 	body, valid := r.commentBody()
 	switch {
+	case r.issue.isPull() && r.by.issuesOnly:
+		return notAccessible()
 	case r.issue.locked && !s.canPush(r):
 		return failure(http.StatusForbidden, "Unable to create comment because issue is locked.")
 	case !valid:

@@ -34,6 +34,7 @@ type issue struct {
 	transferredTo      *issue
 	files              []File   // set for a pull request
 	head, base         string   // its branches, if it has real ones
+	tip                string   // its latest commit
 	landed             []string // the commits that merging it added to the base
 	merged             time.Time
 }
@@ -110,6 +111,10 @@ func (s *Server) onIssue(next handler) handler {
 // listIssues links to the next page by cursor alone, as GitHub does deep in a list.
 func (s *Server) listIssues(r *request) reply {
 	issues := slices.DeleteFunc(slices.Clone(r.repo.issues), func(i *issue) bool { return !s.listed(r, i) })
+	if r.URL.Query().Get("sort") == "updated" {
+		s.followPushes(r.repo)
+		slices.SortStableFunc(issues, func(a, b *issue) int { return a.updated.Compare(b.updated) })
+	}
 	if r.URL.Query().Get("direction") != "asc" {
 		slices.Reverse(issues)
 	}

@@ -129,7 +129,7 @@ func (s *Server) pullJSON(i *issue) object {
 		return object{"repo": s.repoJSON(i.repo), "user": s.userJSON(i.author)}.fill(cmp.Or(name, "main"), "label ref sha")
 	}
 	links := object{}.fill(object{"href": s.URL}, "comments commits html issue review_comment review_comments self statuses")
-	pull := s.threadJSON(i).and(object{"_links": links, "base": branch(i.base), "head": branch(i.head)}).
+	pull := s.threadJSON(i).and(object{"_links": links, "base": branch(i.base), "head": branch(i.head).and(object{"sha": i.tip})}).
 		fill(s.URL, "commits_url diff_url issue_url patch_url review_comment_url review_comments_url statuses_url").
 		fill(nil, "auto_merge merge_commit_sha merged_at")
 	if i.merged.IsZero() {

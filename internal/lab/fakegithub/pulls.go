@@ -1,9 +1,12 @@
 package fakegithub
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
+
+	"github.com/elliotchance/pie/v2"
 )
 
 // File is a file that a pull request touches. Previous is its old name, if it was renamed.
@@ -13,14 +16,41 @@ type File struct{ Name, Previous string }
 func (s *Server) OpenPullRequest(repo, author, title string, files ...File) int {
 	defer s.lock()()
 	pull := s.newIssue(s.mustFind(repo), author, title, "")
-	pull.files = append([]File{}, files...)
+	s.move(pull, files)
 	return pull.number
+}
+
+// MovePullRequest gives one that has no real branch another head, with these files.
+func (s *Server) MovePullRequest(repo string, number int, files ...File) {
+	defer s.lock()()
+	s.move(s.mustFind(repo).issues[number-1], files)
+}
+
+func (s *Server) move(pull *issue, files []File) {
+	pull.files = append([]File{}, files...)
+	pull.tip = fmt.Sprintf("%040x", s.nextID())
+	pull.updated = now()
+}
+
+// followPushes brings the open pull requests up to their real branches.
+func (s *Server) followPushes(repo *repository) {
+	for _, pull := range repo.issues {
+		if pull.head == "" || pull.state != "open" {
+			continue
+		}
+		if tip, exists := s.git(repo, "rev-parse", pull.head); exists && tip[0] != pull.tip {
+			names, _ := s.git(repo, "diff", "--name-only", pull.base+"..."+pull.head, "--")
+			s.move(pull, pie.Map(names, func(name string) File { return File{Name: name} }))
+			pull.tip = tip[0]
+		}
+	}
 }
 
 func (i *issue) isPull() bool { return i.files != nil }
 
 // listPulls lists the open ones, or all that are from a branch, most recently updated first.
 func (s *Server) listPulls(r *request) reply {
+	s.followPushes(r.repo)
 	query := r.URL.Query()
 	pulls := slices.DeleteFunc(slices.Clone(r.repo.issues), func(i *issue) bool {
 		isFromElsewhere := query.Has("head") && (query.Get("head") != r.repo.owner()+":"+i.head || query.Get("base") != i.base)
@@ -51,9 +81,7 @@ func (s *Server) createPull(r *request) reply {
 	}
 	pull := s.newIssue(r.repo, r.by.login, draft.Title, draft.Body)
 	pull.head, pull.base = draft.Head, draft.Base
-	for _, name := range names {
-		pull.files = append(pull.files, File{Name: name})
-	}
+	s.followPushes(r.repo)
 	return created(s.pullJSON(pull).fill(0, "additions changed_files comments commits deletions review_comments").
 		fill(nil, "mergeable merged_by").fill(false, "merged maintainer_can_modify").fill("unknown", "mergeable_state"))
 }

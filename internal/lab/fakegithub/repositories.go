@@ -19,6 +19,7 @@ type repository struct {
 	issues      []*issue // by number, counted from 1, with pull requests and deleted ones
 	comments    []*comment
 	dispatches  []Dispatch
+	statuses    []status
 }
 
 // permissions maps each role to the coarser permission that GitHub reports beside it.

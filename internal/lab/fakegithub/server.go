@@ -134,6 +134,8 @@ func (s *Server) routes() map[string]handler {
 		"POST " + repo + "/git/refs":                                   s.onCode(s.createRef),
 		"POST " + repo + "/actions/workflows/{workflow_id}/dispatches": s.onCode(s.dispatch),
 		"GET " + repo + "/pulls/{pull_number}/files":                   s.inRepo(s.listFiles),
+		"GET " + repo + "/commits/{ref}/statuses":                      s.inRepo(s.listStatuses),
+		"POST " + repo + "/statuses/{sha}":                             s.onCode(s.createStatus),
 		"GET " + repo + "/issues":                                      s.inRepo(s.listIssues),
 		"POST " + repo + "/issues":                                     s.inRepo(s.createIssue),
 		"GET " + repo + "/issues/comments":                             s.inRepo(s.listComments),
