@@ -33,7 +33,7 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 		r.Ignore[0].Attributes, r.Ignore[0].Until.Format(time.DateOnly), r.Rules[0].Actions, *r.Policy(),
 		o.Forges[1].AppKeyFile, o.Repositories[0].Name, o.Repositories[1].Topic, o.Schedule[0].TimeZone, *o.Allow.HTTP, o.Limits.NewIssues, o.Notifications[0].Events)
 	const want = "[examples/**] [prod staging] GPU nodes carry their label deployed ansible [spec.*.replicas] 2027-03-01 [replace delete] " +
-		"{[drift] [alice] [alice] [acme/platform] false 0 false 0 false { [] []}} testdata/app.pem acme/infra drift Europe/Berlin false 20 [opened risk_raised]\n"
+		"{[drift] [alice] [alice] [acme/platform] false 0 false 0 false false false { [] []}} testdata/app.pem acme/infra drift Europe/Berlin false 20 [opened risk_raised]\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
