@@ -138,8 +138,9 @@ func (r Record) IsReviewed(approved Approvals, item drift.Item) bool {
 
 // HasReviewed reports whether the issue showed this very change, and every box about it is ticked.
 func (r Record) HasReviewed(approved Approvals, item drift.Item) bool {
+	keys := []string{item.GroupKey(), item.Fingerprint()} // a row of one goes by its fingerprint
 	isAbout := func(c Criterion) bool {
-		return slices.ContainsFunc(c.Rows, func(row drift.Group) bool { return row.Key == item.GroupKey() })
+		return slices.ContainsFunc(c.Rows, func(row drift.Group) bool { return slices.Contains(keys, row.Key) })
 	}
 	criteria := pie.Filter(r.Criteria(), Criterion.IsReview)
 	boxes := pie.Filter(criteria, isAbout)
