@@ -17,6 +17,8 @@ import (
 	gosync "sync"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
@@ -25,6 +27,7 @@ import (
 	"driftbot/internal/issue/wording"
 	"driftbot/internal/render"
 	"driftbot/internal/text/markdown"
+	"driftbot/internal/text/prose"
 )
 
 // Bot works on one repository.
@@ -66,6 +69,7 @@ type Done struct {
 // Synced is what a sync did.
 type Synced struct {
 	Done []Done
+	Told []Told
 	// Deferred names the issues that the write budget left for the next run.
 	Deferred []string
 }
@@ -94,6 +98,8 @@ type sync struct {
 	branches map[string]string
 	// applies has, by issue, how its earlier applies stand, if that was read.
 	applies map[int]*triage.Applies
+	// refused has the access that the token lacks for work on pull requests.
+	refused map[record.Work]prose.Text
 	// isApply means that the run is that of `driftbot apply`, and not the bot's own.
 	isApply bool
 
@@ -197,7 +203,7 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Synced, error)
 
 	problems := []error{inboxErr, s.announceApplied(ctx)}
 	inARow := 0
-	for _, t := range append(tasks, s.dashboardTask(inbox.requests[triage.DashboardID])) {
+	for _, t := range tasks {
 		err := s.carryOut(ctx, t)
 		if err == nil {
 			inARow = 0
@@ -208,6 +214,16 @@ func (b *Bot) Sync(ctx context.Context, document drift.Document) (Synced, error)
 		if isFatal(ctx, err) || inARow == mostFailures {
 			return s.result, errors.Join(problems...)
 		}
+	}
+	// The pull requests go by the issues as they are now, and the dashboard says what those were refused.
+	if problems = append(problems, s.warnPulls(ctx)); isFatal(ctx, pie.Last(problems)) {
+		return s.result, errors.Join(problems...)
+	}
+	if err := s.carryOut(ctx, s.dashboardTask(inbox.requests[triage.DashboardID])); err != nil {
+		problems = append(problems, fmt.Errorf("%s: %w", describe(triage.DashboardID), err))
+	}
+	if isFatal(ctx, pie.Last(problems)) {
+		return s.result, errors.Join(problems...)
 	}
 	problems = append(problems, s.remind(ctx, inbox.recent), s.finishInbox(ctx, inbox), s.reportUnfinished(ctx, inbox.recent))
 	return s.result, errors.Join(problems...)

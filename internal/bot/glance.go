@@ -8,8 +8,8 @@ import (
 	"driftbot/internal/forge"
 )
 
-// longestPollInterval is how far back a glance with no bookmark must see before it calls a repository idle.
-const longestPollInterval = time.Hour
+// LongestPollInterval is how far back a glance with no bookmark must see before it calls a repository idle.
+const LongestPollInterval = time.Hour
 
 // Bookmark is the newest comment up to which no command waits. The zero Bookmark is none.
 type Bookmark struct {
@@ -40,7 +40,7 @@ func GlanceAt(ctx context.Context, account forge.Forge, repository string, mark 
 	oldest, newest := latest[0], latest[len(latest)-1]
 	glance := Glance{Next: Bookmark{newest.ID, later(mark.At, newest.CreatedAt)}}
 	if mark.At.IsZero() {
-		glance.Partial = more && time.Since(oldest.CreatedAt) < longestPollInterval
+		glance.Partial = more && time.Since(oldest.CreatedAt) < LongestPollInterval
 	} else {
 		glance.Partial = more && oldest.ID > mark.Comment
 	}

@@ -168,7 +168,7 @@ func (s *sync) sharedFailures(removed func(target, path string) bool) map[string
 
 func (s *sync) dashboardTask(requests []triage.Request) task {
 	return task{id: triage.DashboardID, decide: func(ctx context.Context, _ bool) []triage.Action {
-		in := triage.Dashboard{Own: s.issues.of(triage.DashboardID), Others: s.issues.current(), Document: s.document}
+		in := triage.Dashboard{Own: s.issues.of(triage.DashboardID), Others: s.issues.current(), Document: s.document, Refused: s.refused}
 		in.Document.Reports = s.reportsInForce()
 		actions := s.decider.Dashboard(in)
 		if len(actions) > 0 && len(in.Own) > 0 && s.isCheckout() {

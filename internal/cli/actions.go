@@ -8,6 +8,7 @@ import (
 	"driftbot/internal/bot"
 	"driftbot/internal/bot/fleet"
 	"driftbot/internal/drift"
+	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
 	"driftbot/internal/issue/triage"
 	"driftbot/internal/render"
@@ -21,6 +22,7 @@ import (
 type syncedDocument struct {
 	drift.Document
 	Actions  []jsonAction `json:"actions"`
+	Pulls    []jsonPull   `json:"pull_requests,omitempty"`
 	Deferred []string     `json:"deferred,omitempty"`
 	DryRun   bool         `json:"dry_run,omitempty"`
 }
@@ -36,6 +38,13 @@ type jsonAction struct {
 	Comments []markdown.Text `json:"comments,omitempty"`
 }
 
+type jsonPull struct {
+	Number  int               `json:"number"`
+	URL     string            `json:"url"`
+	Comment markdown.Text     `json:"comment,omitempty"`
+	Status  forge.StatusState `json:"status,omitempty"`
+}
+
 func (r *run) printOutcome(outcome fleet.Outcome) error {
 	document := outcome.Document
 	document.Version, document.Repository = drift.DocumentVersion, outcome.Repository
@@ -49,6 +58,9 @@ func (r *run) printOutcome(outcome fleet.Outcome) error {
 				action.Body, action.Comments = page.Visible(done.Body), done.Comments
 			}
 			synced.Actions = append(synced.Actions, action)
+		}
+		for _, told := range outcome.Told {
+			synced.Pulls = append(synced.Pulls, jsonPull{told.Number, told.URL, told.Comment, told.Status.State})
 		}
 		return cannotWrite(render.JSON(r.Stdout, synced))
 	case "markdown":
@@ -76,6 +88,9 @@ func (r *run) actionLines(outcome fleet.Outcome) string {
 		}
 		written[done.Number] = true
 	}
+	for _, told := range outcome.Told {
+		lines = append(lines, r.toldLines(told)...)
+	}
 	for _, warning := range outcome.Document.Warnings {
 		lines = append(lines, "warning: "+prose.Plain(warning))
 	}
@@ -89,6 +104,28 @@ func (r *run) actionLines(outcome fleet.Outcome) string {
 	return out.String()
 }
 
+func (r *run) toldLines(told bot.Told) []string {
+	var what []string
+	if told.Comment != "" {
+		what = append(what, "a comment")
+	}
+	if told.Status.State != "" {
+		what = append(what, "the status "+string(told.Status.State))
+	}
+	about := fmt.Sprintf("pull request #%d %s  %s", told.Number, strings.Join(what, " and "), told.URL)
+	if r.flags.dryRun {
+		return append([]string{"would give " + about}, indented(told.Comment)...)
+	}
+	return []string{fmt.Sprintf("%-8s %s", "gave", about)}
+}
+
+func indented(text markdown.Text) (lines []string) {
+	for line := range strings.Lines(string(text)) {
+		lines = append(lines, "    "+strings.TrimSuffix(line, "\n"))
+	}
+	return lines
+}
+
 func dryRunLines(done bot.Done) []string {
 	number := ""
 	if done.Number > 0 {
@@ -96,9 +133,7 @@ func dryRunLines(done bot.Done) []string {
 	}
 	lines := []string{fmt.Sprintf("would %s%s %s", done.Verb, number, done.Title)}
 	for _, text := range slices.Insert(slices.Clone(done.Comments), 0, markdown.Text(page.Visible(done.Body))) {
-		for line := range strings.Lines(string(text)) {
-			lines = append(lines, "    "+strings.TrimSuffix(line, "\n"))
-		}
+		lines = append(lines, indented(text)...)
 	}
 	return lines
 }
@@ -109,6 +144,8 @@ func (r *run) summary(outcome fleet.Outcome, written int) prose.Text {
 		parts = append(parts, render.Summary(outcome.Document))
 	}
 	switch {
+	case written == 0 && len(outcome.Told) > 0:
+		parts = append(parts, "no issue to write")
 	case written == 0:
 		parts = append(parts, "nothing to write")
 	case r.flags.dryRun:

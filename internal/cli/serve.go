@@ -104,6 +104,9 @@ func (a *app) visitAndLog(ctx context.Context, v fleet.Visit, targets []string) 
 		for _, done := range outcome.Done {
 			a.log.Info(string(done.Verb), "repository", outcome.Repository, "target", done.Subject(), "issue", done.URL)
 		}
+		for _, told := range outcome.Told {
+			a.log.Info("warn", "repository", outcome.Repository, "pull_request", told.URL, "status", told.Status.State)
+		}
 		run.note(context.WithoutCancel(ctx), outcome)
 	})
 	if ctx.Err() != nil {

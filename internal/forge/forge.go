@@ -38,11 +38,20 @@ var (
 	ErrEdited = errors.New("the comment was edited")
 	// ErrCannotTell means that the forge will not say what someone may do.
 	ErrCannotTell = errors.New("the forge does not tell this account")
-	// ErrMayNotWrite means that the credential may not change the repository's code, or write to its pull requests.
-	ErrMayNotWrite = errors.New("the credential may not write there")
+	// ErrMayNotWrite means that the credential may not change the repository's code, or work on its pull requests.
+	ErrMayNotWrite = errors.New("the credential may not do that")
 	// ErrUnsupported means that this forge has no such feature.
 	ErrUnsupported = errors.New("not supported by this forge")
 )
+
+// A Refusal is an ErrMayNotWrite that says which access is lacking.
+type Refusal struct{ Answer, Needs string }
+
+func (r *Refusal) Error() string {
+	return ErrMayNotWrite.Error() + ": " + r.Answer + "; it needs " + r.Needs
+}
+
+func (r *Refusal) Unwrap() error { return ErrMayNotWrite }
 
 // Forge is one account on one server. It is safe for concurrent use.
 type Forge interface {

@@ -25,6 +25,10 @@ func (d *draft) dashboard(board triage.Board) {
 		return markdown.Inline(prose.Name(r.Target)+": "+heldWords(r)) + inIssue(r.Number)
 	})
 	warnings := pie.Map(d.record.Report.Warnings, func(w prose.Text) markdown.Text { return markdown.Inline("`.driftbot.yaml`: " + w) })
+	for _, work := range slices.Sorted(maps.Keys(d.record.Refused)) {
+		warnings = append(warnings, markdown.Inline("The token may not **"+prose.Text(work)+"**. Give it "+d.record.Refused[work]+
+			", or turn that off under `pull_requests` in `.driftbot.yaml`."))
+	}
 	d.boardList("Snoozed and ignored", append(held, d.remarkRows(ignoredLines)...))
 	d.boardList(observedTitle, d.remarkRows(observedLines))
 	d.boardList("Accounts", d.remarkRows(func(r record.Remark) []prose.Text { return countLines(r.Counts) }))

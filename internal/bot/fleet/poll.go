@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"driftbot/internal/bot"
 	"driftbot/internal/forge"
 	"driftbot/internal/text/prose"
 )
 
-// openIfAsked opens a repository in which a command waits, and otherwise returns errNothingToDo.
+// openIfAsked opens a repository in which a command or a pull request waits, and otherwise returns errNothingToDo.
 func (f *Fleet) openIfAsked(ctx context.Context, r Repository) (*bot.Bot, error) {
 	share := f.Scan.Share.In(r.Name)
 	key := fmt.Sprint("bookmark ", r.Account.URL, " ", strings.ToLower(r.Name), " ", share)
@@ -37,6 +38,36 @@ func (f *Fleet) openIfAsked(ctx context.Context, r Repository) (*bot.Bot, error)
 	if glance.Next.Comment != mark.Comment {
 		f.Cache.Save(key, glance.Next)
 	}
+	if share.Shard.Index != 0 {
+		return nil, errNothingToDo
+	}
+	return f.openForPulls(ctx, r)
+}
+
+// openForPulls looks at the pull requests only if one of them, or an issue, has changed since they were last in order.
+func (f *Fleet) openForPulls(ctx context.Context, r Repository) (*bot.Bot, error) {
+	const clockSkew = time.Minute
+	key := fmt.Sprint("pulls in order ", r.Account.URL, " ", strings.ToLower(r.Name))
+	began := time.Now()
+	var since time.Time
+	if !f.Cache.Load(key, &since) || since.After(began) {
+		since = began.Add(-bot.LongestPollInterval)
+	}
+	changed, err := r.Account.Forge.ChangedSince(ctx, r.Name, since)
+	if errors.Is(err, forge.ErrRateLimited) {
+		return nil, err
+	}
+	if !changed { // a sweep names the cause of any other failure
+		return nil, errNothingToDo
+	}
+	b, err := f.Open(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if owes, err := b.OwesPulls(ctx); owes || err != nil {
+		return b, err
+	}
+	f.Cache.Save(key, began.Add(-clockSkew))
 	return nil, errNothingToDo
 }
 

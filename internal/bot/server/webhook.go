@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"driftbot/internal/chatops"
@@ -17,6 +18,9 @@ import (
 
 // maxPayload holds a comment event with the largest issue and comment many times over.
 const maxPayload = 2 << 20
+
+// pullActions may change what a pull request touches. Gitea and GitHub spell a push differently.
+var pullActions = []string{"opened", "reopened", "edited", "synchronize", "synchronized"}
 
 // webhook takes deliveries from GitHub and from Gitea, which sends GitHub's headers too.
 type webhook struct {
@@ -57,7 +61,10 @@ func (h webhook) accept(w http.ResponseWriter, payload []byte) {
 		Action      string
 		Ref, Before string
 		Comment     struct{ Body string }
-		Repository  struct {
+		// Issue and Pull are set on an event about one.
+		Issue      *struct{}
+		Pull       *struct{} `json:"pull_request"`
+		Repository struct {
 			FullName string `json:"full_name"`
 		}
 	}
@@ -65,7 +72,9 @@ func (h webhook) accept(w http.ResponseWriter, payload []byte) {
 		http.Error(w, "the payload is not JSON", http.StatusBadRequest)
 		return
 	}
-	if event.Action == "created" && event.Repository.FullName != "" && chatops.HasCommands(event.Comment.Body) {
+	isCommand := event.Action == "created" && chatops.HasCommands(event.Comment.Body)
+	mayBeTick := event.Action == "edited" && event.Issue != nil && event.Comment.Body == ""
+	if event.Repository.FullName != "" && (isCommand || mayBeTick || event.Pull != nil && slices.Contains(pullActions, event.Action)) {
 		h.commands.add(Hint{Repository: event.Repository.FullName})
 	}
 	if branch, isBranch := strings.CutPrefix(event.Ref, "refs/heads/"); isBranch && event.Before != "" && event.Repository.FullName != "" {

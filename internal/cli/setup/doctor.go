@@ -15,6 +15,7 @@ import (
 	"driftbot/internal/cli/connect"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
+	"driftbot/internal/issue/pulls"
 	"driftbot/internal/issue/triage"
 	"driftbot/internal/scan"
 	"driftbot/internal/scan/engine"
@@ -164,6 +165,26 @@ func (d *Doctor) examineForges(ctx context.Context, dir string, policy *drift.Po
 	}
 }
 
+// examinePulls makes writes that cannot succeed, since a forge checks the token's access before what it is sent.
+func examinePulls(ctx context.Context, repository forge.Repository, policy *drift.Policy, check func(need bool, what string, err error)) {
+	refusal := func(err error) error {
+		if errors.Is(err, forge.ErrMayNotWrite) {
+			return err
+		}
+		return nil
+	}
+	open, err := repository.PullRequests(ctx, 1)
+	check(policy.PullStatus, "the token may read pull requests", err)
+	if len(open) > 0 && !policy.NoPullComments {
+		_, err := repository.CommentOnPull(ctx, open[0].Number, 0, "")
+		check(false, "the token may comment on pull requests", refusal(err))
+	}
+	if policy.PullStatus {
+		noCommit := strings.Repeat("0", 40)
+		check(true, "the token may set commit statuses", refusal(repository.SetStatus(ctx, noCommit, forge.Status{Name: pulls.StatusName, State: forge.Pending})))
+	}
+}
+
 func (d *Doctor) examineRepository(ctx context.Context, r fleet.Repository, policy *drift.Policy) {
 	repository, err := r.Account.Forge.Open(ctx, r.Name)
 	if !d.check(true, r.Name+": the credential opens it", err) {
@@ -179,8 +200,7 @@ func (d *Doctor) examineRepository(ctx context.Context, r fleet.Repository, poli
 	check(true, login+" can read issues", err)
 	// A forge checks the token's scope before it looks for the comment, and there is none with this ID.
 	check(true, "the token may write issues", repository.DeleteComment(ctx, math.MaxInt64))
-	_, err = repository.PullRequests(ctx, 1)
-	check(false, "the token may read pull requests", err)
+	examinePulls(ctx, repository, policy, check)
 
 	// An App is no collaborator, so for one the question is only whether the forge answers.
 	isApp := strings.HasSuffix(login, "[bot]")

@@ -24,7 +24,7 @@ func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullR
 			return nil, nil
 		}
 		if err != nil {
-			return nil, rest.Wrap(err, "list the pull requests of %s", r.info.Name)
+			return nil, rest.CodeWrite(err, "list the pull requests of "+r.info.Name, "the scope read:repository")
 		}
 		pulls = append(pulls, pie.Map(pie.Top(batch, limit-len(pulls)), toPullRequest)...)
 		page = response.NextPage

@@ -21,7 +21,7 @@ func (r *repository) PullRequests(ctx context.Context, limit int) ([]forge.PullR
 	var pulls []forge.PullRequest
 	for found, err := range r.api.PullRequests.ListIter(ctx, r.owner, r.name, options) {
 		if err != nil {
-			return nil, rest.Wrap(err, "list the pull requests of %s", r.info.Name)
+			return nil, rest.CodeWrite(err, "list the pull requests of "+r.info.Name, writePulls)
 		}
 		pulls = append(pulls, toPullRequest(found))
 		if len(pulls) == limit {

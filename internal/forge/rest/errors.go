@@ -167,7 +167,7 @@ func WrongAddress(err error, named bool) (answer string, wrong bool) {
 // CodeWrite wraps the outcome of a write to a branch or a pull request. needs is the access that the token may lack.
 func CodeWrite(err error, doing, needs string) error {
 	if refusal, ok := errors.AsType[*StatusError](err); ok && Withheld(err) && refusal.FromAPI {
-		return fmt.Errorf("%s: %w: %s; it needs %s", doing, forge.ErrMayNotWrite, refusal.Answer(), needs)
+		return fmt.Errorf("%s: %w", doing, &forge.Refusal{Answer: refusal.Answer(), Needs: needs})
 	}
 	return Wrap(err, "%s", doing)
 }

@@ -40,6 +40,8 @@ type Record struct {
 	// Report is the last scan that found something. Its Items hold all findings, observed ones too.
 	Report  drift.Report `json:"report,omitzero"`
 	LeftOut LeftOut      `json:"left_out,omitzero"`
+	// Reads are the folders and files that its scans read, by which a pull request is known to touch it.
+	Reads []string `json:"reads,omitempty"`
 	// Workloads had findings earlier, and must be ready too before the issue closes.
 	Workloads []string `json:"workloads,omitempty"`
 	// Digest sums up the scan that was last written. An equal one means nothing new.
@@ -100,6 +102,8 @@ type Record struct {
 	Saved []string `json:"saved,omitempty"`
 	// Sweep is the Dashboard's.
 	Sweep Sweep `json:"sweep,omitzero"`
+	// Refused is the Dashboard's too. It has the access that the token lacks for some work.
+	Refused map[Work]prose.Text `json:"refused,omitempty"`
 	// Members are the targets of a Failures issue, and Remarks the Dashboard's own memory.
 	Members []string          `json:"members,omitempty"`
 	Remarks map[string]Remark `json:"sidelights,omitempty"`
@@ -113,6 +117,26 @@ type Record struct {
 	Title    string   `json:"title,omitempty"`
 	Labels   []string `json:"labels,omitempty"`
 	Lines    []byte   `json:"lines,omitempty"` // a short hash of each line of the body
+}
+
+// Work is something that a token may be refused, and a run can do without.
+type Work string
+
+// The kinds of work.
+const (
+	ReadingPulls    Work = "read pull requests"
+	WarningPulls    Work = "comment on pull requests"
+	SettingStatuses Work = "set commit statuses"
+)
+
+// Reading returns the record with these places added to Reads. Too many stand for the whole repository.
+func (r Record) Reading(places []string) Record {
+	const most = 50
+	r.Reads = drift.SortedSet(slices.Concat(r.Reads, places))
+	if len(r.Reads) > most {
+		r.Reads = []string{"."}
+	}
+	return r
 }
 
 // Layout numbers the way in which this build arranges an issue's boxes. Package migrate reads the earlier ones.
@@ -140,6 +164,8 @@ type Sweep struct {
 	Targets int       `json:"targets"`
 	// Part means that the repository may have other targets.
 	Part bool `json:"part,omitempty"`
+	// UnfilteredAt is the time of the last one that left out no target, but for those of other shards.
+	UnfilteredAt time.Time `json:"unfiltered_at,omitzero"`
 }
 
 // Failure is why a target cannot be scanned in full.

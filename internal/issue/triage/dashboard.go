@@ -62,6 +62,7 @@ type Dashboard struct {
 	// Own are the dashboard's issues. Others holds the current issue of everything else, after this run's writes.
 	Own, Others []Issue
 	Document    drift.Document
+	Refused     map[record.Work]prose.Text
 }
 
 // Dashboard decides about the dashboard. Open issues come from the forge, and
@@ -81,11 +82,10 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 		return append([]Action{{Verb: Close, Number: current.Number, Record: current.Record}}, duplicates...)
 	}
 	board := boardOf(in.Others)
-	next := current.Record
+	next := d.Overview(current.Record, in.Document)
 	next.Identity = DashboardID
 	next.Closed = nil
-	next.Sweep = d.sweepOf(in.Document, current.Record.Sweep)
-	next.Remarks = remarks(current.Record.Remarks, in.Document)
+	next.Refused = in.Refused
 	if scope := in.Document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Shard.Index == 0 && !scope.OnRequest {
 		next.Report.Warnings = pie.Top(in.Document.Warnings, 20)
 	}
@@ -93,13 +93,17 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 		Board
 		Remarks  map[string]record.Remark
 		Warnings []prose.Text
-	}{board, next.Remarks, next.Report.Warnings})
+		Refused  map[record.Work]prose.Text `json:",omitempty"`
+	}{board, next.Remarks, next.Report.Warnings, next.Refused})
 	next.Digest = drift.Hash(string(content))
 
 	action := Action{Verb: Update, Number: current.Number, Record: next, Board: &board}
-	rows := len(board.Drift) + len(board.Failing) + len(board.Dismissed) + len(board.Held) + len(next.Remarks) + len(next.Report.Warnings)
+	rows := len(board.Drift) + len(board.Failing) + len(board.Dismissed) + len(board.Held) + len(next.Remarks) + len(next.Report.Warnings) + len(next.Refused)
+	was := current.Record.Sweep
+	// Between sweeps, a status passes on the dashboard's word that there was one.
+	isNeeded := d.Policy.PullStatus && !sameDay(next.Sweep.UnfilteredAt, was.UnfilteredAt)
 	switch {
-	case !exists && rows == 0, next.Digest == current.Record.Digest && sameDay(next.Sweep.At, current.Record.Sweep.At):
+	case !isNeeded && (!exists && rows == 0 || next.Digest == current.Record.Digest && sameDay(next.Sweep.At, was.At)):
 		return duplicates
 	case !exists:
 		action.Verb = Open
@@ -108,6 +112,20 @@ func (d Decider) Dashboard(in Dashboard) []Action {
 	}
 	action.relabel([]string{DashboardLabel})
 	return append([]Action{action}, duplicates...)
+}
+
+// Overview returns a dashboard's record with what it keeps of a run.
+func (d Decider) Overview(known record.Record, document drift.Document) record.Record {
+	unfilteredAt := known.Sweep.UnfilteredAt
+	if scope := document.Scope; scope != nil && len(scope.Filters) == 0 && scope.Under == "" && !scope.OnRequest && d.Policy.PullStatus {
+		if at := d.sweepOf(document, record.Sweep{}).At; at.After(unfilteredAt) || unfilteredAt.After(d.Now) {
+			unfilteredAt = at
+		}
+	}
+	known.Sweep = d.sweepOf(document, known.Sweep)
+	known.Sweep.UnfilteredAt = unfilteredAt
+	known.Remarks = remarks(known.Remarks, document)
+	return known
 }
 
 func boardOf(issues []Issue) Board {

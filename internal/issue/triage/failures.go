@@ -84,6 +84,9 @@ func (d Decider) takeFailures(f SharedFailure, was record.Record) record.Record 
 	}
 	for _, report := range f.Reports {
 		next.Members = append(next.Members, report.Target)
+		if !strings.HasPrefix(report.Target+":", report.Path+":") { // or else its name says where it is
+			next = next.Reading([]string{report.Path})
+		}
 		if report.Path == "" {
 			next.Saved = append(next.Saved, report.Target)
 		}

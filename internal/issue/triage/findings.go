@@ -66,6 +66,10 @@ func absorb(known record.Record, report drift.Report) record.Record {
 	next := known
 	next.Digest = digest(report)
 	next.Failure = nil
+	if report.Status.Complete() {
+		next.Reads = nil
+	}
+	next = next.Reading(report.Folders)
 	if !report.Status.Complete() {
 		next.Failure = &record.Failure{Status: report.Status, Error: report.Error, Reason: Reason(report), Since: report.ScannedAt}
 		if known.Failure != nil {

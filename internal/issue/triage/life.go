@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
 	"driftbot/internal/text/when"
 )
@@ -155,10 +156,12 @@ func stayClosed(before, after situation) Action {
 }
 
 // rejudges reports whether the scan is the first with a higher Judgement, a new key or, for an open issue, a new layout.
+// So is one that reads further folders, since pull requests are warned by those.
 // Ticks carry over to such a scan more readily, so it has to be written, or they would to every later one too.
 func (s situation) rejudges() bool {
 	was := s.was.Record.Report
 	next := s.next.Report
 	isRedrawn := s.report != nil && s.was.Open && s.was.Record.Layout < record.Layout
-	return len(was.Items) > 0 && (isRedrawn || next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
+	readsMore := len(drift.Without(s.next.Reads, s.was.Record.Reads)) > 0
+	return len(was.Items) > 0 && (isRedrawn || readsMore || next.Judgement > was.Judgement || next.Key != "" && next.Key != was.Key)
 }

@@ -1,7 +1,9 @@
 package fakegithub
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 )
 
 type status struct {
@@ -14,6 +16,9 @@ func (s *Server) createStatus(r *request) reply {
 	const longestDescription = 140
 	given := status{commit: r.PathValue("sha")}
 	r.decode(&given)
+	if strings.Trim(given.commit, "0") == "" {
+		return failure(http.StatusUnprocessableEntity, "No commit found for SHA: "+given.commit)
+	}
 	if len([]rune(given.Description)) > longestDescription {
 		return invalid("description", "custom")
 	}

@@ -9,10 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elliotchance/pie/v2"
+
 	"driftbot/internal/chatops/job"
 	"driftbot/internal/drift"
 	"driftbot/internal/forge"
 	"driftbot/internal/issue/page"
+	"driftbot/internal/issue/pulls"
 	"driftbot/internal/render"
 	"driftbot/internal/text/markdown"
 )
@@ -47,8 +50,11 @@ func (r request) open(ctx context.Context) error {
 	return fmt.Errorf("%d branches named like %s are taken", mostBranches, stem)
 }
 
-// key names the request, and then its edits.
-func (r request) key() string { return r.keyStart() + r.editsHash() }
+// key names the request, the findings that it adopts, and then its edits.
+func (r request) key() string {
+	adopted := pie.Filter(r.order.Record.Report.Items, func(item drift.Item) bool { return slices.Contains(r.offered.Adoption.Adopted, item.Address) })
+	return r.keyStart() + pulls.Mark(r.order.Record.Key, adopted) + ":" + r.editsHash()
+}
 
 func (r request) keyStart() string { return "adopt:" + r.order.Key + ":" }
 
@@ -99,8 +105,8 @@ func (r request) try(ctx context.Context) (bool, error) {
 // twin returns the bot's open pull request with these edits, from a request that spelled the addresses otherwise.
 func (r request) twin(ctx context.Context) forge.PullRequest {
 	const mostRead = 20
-	pulls, _ := r.Reader.PullRequests(ctx, mostRead) // a token that may not read them is told so when it opens one
-	for _, pull := range pulls {
+	open, _ := r.Reader.PullRequests(ctx, mostRead) // a token that may not read them is told so when it opens one
+	for _, pull := range open {
 		if strings.EqualFold(pull.Author, r.Reader.Login()) && r.hasSameEdits(pull) {
 			return pull
 		}
