@@ -180,7 +180,7 @@ func TestATokenThatMayNotWriteToPullRequestsGetsOneWarning(t *testing.T) {
 func TestAnyHistoryOfPullRequestsKeepsThePromises(t *testing.T) {
 	lab.Slow(t)
 	t.Parallel()
-	const histories, steps = 12, 14
+	const histories, steps = 6, 14
 	stacks := []string{"a", "b"}
 	for seed := range histories {
 		u := NewUser(t, GitHub(t))

@@ -25,6 +25,6 @@ func (r *repository) Status(ctx context.Context, commit, name string) (forge.Sta
 
 func (r *repository) SetStatus(ctx context.Context, commit string, status forge.Status) error {
 	options := sdk.CreateStatusOption{State: sdk.StatusState(status.State), Context: status.Name, Description: status.Description, TargetURL: status.URL}
-	_, _, err := r.api(rest.Repeatable(ctx)).CreateStatus(r.owner, r.name, commit, options)
+	_, _, err := r.api(ctx).CreateStatus(r.owner, r.name, commit, options)
 	return rest.CodeWrite(err, "set a commit status", writeScope)
 }

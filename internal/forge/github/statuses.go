@@ -26,6 +26,6 @@ const writeStatuses = "the permission Commit statuses (write)"
 
 func (r *repository) SetStatus(ctx context.Context, commit string, status forge.Status) error {
 	request := sdk.RepoStatus{State: new(string(status.State)), Context: &status.Name, Description: &status.Description, TargetURL: &status.URL}
-	_, _, err := r.api.Repositories.CreateStatus(rest.Repeatable(ctx), r.owner, r.name, commit, request)
+	_, _, err := r.api.Repositories.CreateStatus(ctx, r.owner, r.name, commit, request)
 	return rest.CodeWrite(err, "set a commit status", writeStatuses)
 }
