@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -121,4 +122,20 @@ func TestAnErasedBodyIsRebuilt(t *testing.T) {
 	Contains(t, u.Site.Issue(number).Body, "Oops.", "- [ ] **Reverting")
 	Equal(t, "comments", len(u.BotComments(number)), 0)
 	u.Quietly("sync", u.Path("report.json"))
+}
+
+func TestAPartThatCannotBeListedLowersNoFinding(t *testing.T) {
+	u := OnGitHub(t)
+	account := func(risk drift.Risk, gaps ...drift.Gap) drift.Report {
+		report := Scanned(drift.InventoryName("aws", "1"))
+		report.Observed = []drift.Item{{Address: "user.eve", Action: drift.Update, Cause: drift.Outside, Risk: risk, OpensIssue: true, Within: drift.Unmanaged}}
+		report.NotChecked = append(gaps, drift.Gap{What: drift.Unmanaged, Inside: true, Besides: []string{"*"}})
+		report.Settle()
+		return report
+	}
+	u.Sync(account(drift.High))
+	u.Sync(account(drift.Medium, drift.Gap{What: "user.eve", Why: "Some of its parts cannot be listed."}))
+	Contains(t, strings.Join(u.Issue().Labels, " "), "risk/high")
+	u.Sync(account(drift.High))
+	Equal(t, "comments", u.BotComments(u.Issue().Number), nil)
 }

@@ -43,6 +43,9 @@ func (Explain) Reply(answer chatops.Answer) markdown.Text {
 		reply.Paragraph(page.Section + markdown.Inline(render.RowName(answer.Record, group)))
 		about := markdown.Inline("**" + prose.Text(item.Action) + "**, " + prose.Text(item.Risk) + " risk. " +
 			causeSentence(item, answer.Words))
+		if drift.IsInventory(answer.Record.Key) {
+			about = markdown.Inline("**In no stack**, " + prose.Text(item.Risk) + " risk.")
+		}
 		if item.File != "" {
 			place := markdown.Code(fmt.Sprintf("%s:%d", item.File, item.Line))
 			about += " Declared in " + answer.Links.File(place, answer.Record.Report.Commit, item.File, item.Line) + "."

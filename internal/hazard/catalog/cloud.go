@@ -94,6 +94,7 @@ type Kind struct {
 	Key  []string   `yaml:"key"`
 	Also []Spelling `yaml:"also"`
 	// Name, Import and Delete are templates over an object's attributes. The first two default to its key.
+	// A part between << and >> is left out when its attribute has no value.
 	Name   string   `yaml:"name"`
 	Import string   `yaml:"import"`
 	Delete []string `yaml:"delete"`
@@ -117,6 +118,10 @@ type Kind struct {
 	Made    []Match           `yaml:"made"`
 	MadeIn  map[string]Source `yaml:"made_in"`
 	Default Match             `yaml:"default"`
+	// NeverMade overrules Made, which often has only a name to go by.
+	NeverMade Match `yaml:"never_made"`
+	// Rules is set if other resources can declare some of its rules.
+	Rules Rules `yaml:"rules"`
 	// Controlled picks out a part which shows that a controller writes its holder's parts.
 	Controlled Match `yaml:"controlled"`
 	// Needs are the permissions that searching for it takes.
@@ -129,6 +134,17 @@ type Spelling struct {
 	Key  []string `yaml:"key"`
 	// Whole means that it accounts for that object's parts too.
 	Whole bool `yaml:"whole"`
+	// When limits it to the resources that fit.
+	When Match `yaml:"when"`
+}
+
+// Rules are an object's Blocks, each with Lists of whom it admits.
+// A key in Also has the object's own, the values of Key, and one element of those lists.
+type Rules struct {
+	Blocks string     `yaml:"blocks"`
+	Key    []string   `yaml:"key"`
+	Lists  []string   `yaml:"lists"`
+	Also   []Spelling `yaml:"also"`
 }
 
 // A Holder is what a part belongs to, and the part's attribute that names it.

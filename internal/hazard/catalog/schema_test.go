@@ -239,14 +239,14 @@ func (all schemas) checkKinds(t *testing.T) {
 	for _, cloud := range catalog.Clouds() {
 		for _, kind := range cloud.Kinds {
 			check(kind.Type, slices.Concat(kind.Key, kind.Written, kind.Unjudged, strings.Fields(kind.PartOf.Attribute))...)
-			for _, match := range append(slices.Clip(kind.Made), kind.When, kind.Default, kind.Controlled) {
+			for _, match := range append(slices.Clip(kind.Made), kind.When, kind.Default, kind.NeverMade, kind.Controlled) {
 				check(kind.Type, slices.Collect(maps.Keys(match))...)
 			}
 			check(kind.Type, slices.Collect(maps.Keys(kind.Inside))...)
 			for _, used := range placeholder.FindAllStringSubmatch(kind.Name+kind.Import+strings.Join(kind.Delete, ""), -1) {
 				check(kind.Type, used[1])
 			}
-			for _, spelling := range kind.Also {
+			for _, spelling := range slices.Concat(kind.Also, kind.Rules.Also) {
 				check(spelling.Type, spelling.Key...)
 			}
 		}

@@ -73,12 +73,20 @@ func withUnchecked(report drift.Report, known record.Record) (findings []drift.I
 	if known.Clean != nil || len(known.Report.Items) == 0 {
 		return findings, false
 	}
+	findings = pie.FilterNot(findings, func(item drift.Item) bool { return looksMilderForAGap(item, report, known) })
 	c := coverageOf(report, findings)
 	findings = c.keep(findings, known.Report.Items)
 	if !report.HasFindings() && len(findings) == len(known.Report.Items) {
 		return findings, true
 	}
 	return c.keep(findings, known.StandIns(findings, report.NotChecked)), false
+}
+
+// looksMilderForAGap reports whether an object in no code has a lower risk than is known, in a scan that could not see all its parts.
+func looksMilderForAGap(item drift.Item, report drift.Report, known record.Record) bool {
+	isAboutIt := func(gap drift.Gap) bool { return gap.What == item.Address && !gap.Inside }
+	wasRiskier := func(was drift.Item) bool { return was.ID() == item.ID() && was.Risk.Rank() > item.Risk.Rank() }
+	return item.Within == drift.Unmanaged && slices.ContainsFunc(report.NotChecked, isAboutIt) && slices.ContainsFunc(known.Report.Items, wasRiskier)
 }
 
 // keep adds to the findings what the scan missed of the known ones.

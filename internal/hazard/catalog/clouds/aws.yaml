@@ -159,6 +159,7 @@ kinds:
       - {name: '^(OrganizationAccountAccessRole|AWSControlTower\w+|aws-controltower-[\w-]+|stacksets-exec-[0-9a-f]{32})$'}
       - {name: '^cdk-\w+-[a-z-]+-role-\d{12}-[a-z0-9-]+$'}
       - *named_by_cloudformation
+    never_made: {assume_role_policy: '"(AWS|Principal)":\s*(\[[^\]]*)?"\*"'} # no service lets anyone assume its role
     delete:
       - "aws iam detach-role-policy --role-name {name} --policy-arn {managed_policy_arns}"
       - "aws iam delete-role-policy --role-name {name} --policy-name {inline_policy.name}"
@@ -287,7 +288,7 @@ kinds:
     service: ec2
     from: {data: aws_instances, attribute: ids, arguments: {instance_state_names: [pending, running, stopping, stopped]}}
     key: [id]
-    also: [{type: aws_spot_instance_request, key: [spot_instance_id]}]
+    also: [{type: aws_spot_instance_request, key: [spot_instance_id]}, {type: aws_ec2_fleet, key: [fleet_instance_set.instance_ids]}]
     tagged: ec2:instance
     judged: true
     written: [ami, instance_type]
@@ -331,9 +332,10 @@ kinds:
     service: lambda
     from: {holder: function_name, objects: true}
     key: [function_name|last, statement_id]
+    import: "{function_name}<<:{qualifier}>>/{statement_id}"
     part_of: {type: aws_lambda_function, attribute: function_name}
     made: [{statement_id: '^FunctionURLAllow(PublicAccess|InvokeAction)$'}] # the provider adds those with a URL, which has its own entry
-    delete: ["aws lambda remove-permission --region {region} --function-name {function_name} --statement-id {statement_id}"]
+    delete: ["aws lambda remove-permission --region {region} --function-name {function_name}<< --qualifier {qualifier}>> --statement-id {statement_id}"]
     needs: [lambda:GetPolicy]
   - type: aws_lambda_function_url
     service: lambda
@@ -459,6 +461,15 @@ kinds:
     unjudged: [egress] # every new group lets all traffic out
     inside: {vpc_id: aws_vpc}
     default: {name: ^default$}
+    rules:
+      blocks: ingress
+      key: [protocol, from_port, to_port]
+      lists: [cidr_blocks, ipv6_cidr_blocks]
+      also:
+        - {type: aws_security_group_rule, when: {type: ^ingress$}, key: [security_group_id, protocol, from_port, to_port, cidr_blocks]}
+        - {type: aws_security_group_rule, when: {type: ^ingress$}, key: [security_group_id, protocol, from_port, to_port, ipv6_cidr_blocks]}
+        - {type: aws_vpc_security_group_ingress_rule, key: [security_group_id, ip_protocol, from_port, to_port, cidr_ipv4]}
+        - {type: aws_vpc_security_group_ingress_rule, key: [security_group_id, ip_protocol, from_port, to_port, cidr_ipv6]}
     made: [{name: '^(CloudFront-VPCOrigins-Service-SG|GlobalAccelerator|default_elb_[0-9a-f-]{36})$'}]
     delete: ["aws ec2 delete-security-group --region {region} --group-id {id}"]
     needs: [ec2:DescribeSecurityGroups]
@@ -586,6 +597,7 @@ kinds:
     global: true
     key: [zone_id]
     also:
+      - {type: aws_route53_records_exclusive, key: [zone_id], whole: true}
       - {type: aws_service_discovery_private_dns_namespace, key: [hosted_zone], whole: true}
       - {type: aws_service_discovery_public_dns_namespace, key: [hosted_zone], whole: true}
     judged: true
@@ -597,14 +609,16 @@ kinds:
     global: true
     from: {holder: zone_id, objects: true}
     key: [zone_id, fqdn|host, type, set_identifier]
-    name: "{fqdn|host}/{type}"
-    import: "{zone_id}_{fqdn}_{type}"
+    name: "{fqdn|host}/{type}<</{set_identifier}>>"
+    import: "{zone_id}_{fqdn}_{type}<<_{set_identifier}>>"
     part_of: {type: aws_route53_zone, attribute: zone_id, only_managed: true}
     made: [{type: ^SOA$}, {type: ^NS$, ttl: ^172800$}, {records: '\.acm-validations\.aws\.?$'}]
     controlled: {records: heritage=external-dns}
     delete:
       - >-
-        aws route53 list-resource-record-sets --hosted-zone-id {zone_id} --start-record-name {fqdn} --start-record-type {type} --max-items 1
-        --query '{Changes: [{Action: `"DELETE"`, ResourceRecordSet: ResourceRecordSets[0]}]}' --output json > change.json && cat change.json
+        aws route53 list-resource-record-sets --hosted-zone-id {zone_id} --output json |
+        jq --arg name {fqdn|host}. --arg type {type}<< --arg set {set_identifier}>>
+        '{Changes: [.ResourceRecordSets[] | select((.Name | sub("^.052"; "*")) == $name and .Type == $type and .SetIdentifier == $ARGS.named.set)
+        | {Action: "DELETE", ResourceRecordSet: .}]}' > change.json
       - "aws route53 change-resource-record-sets --hosted-zone-id {zone_id} --change-batch file://change.json"
     needs: [route53:ListResourceRecordSets]

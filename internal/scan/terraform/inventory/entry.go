@@ -62,6 +62,7 @@ func (e *entry) importTemplate() string {
 // place gives the entry a standing by what is known of it so far.
 func (s *search) place(e *entry, known tags) {
 	isMade := slices.ContainsFunc(e.kind.Made, func(match catalog.Match) bool { return fits(match, e.values) })
+	isMade = isMade && !fits(e.kind.NeverMade, e.values)
 	isTagged := func(own tags) bool { return own.hasAny(s.cloud.MadeTags) || own.hasAny(s.order.Elsewhere.Tags) }
 	own := tagsIn(e.values)
 	names := []string{e.name(), textAt(e.values, "name"), own["Name"], known["Name"]}

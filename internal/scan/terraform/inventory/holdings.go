@@ -2,7 +2,9 @@ package inventory
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -47,6 +49,8 @@ type heldThing struct {
 type holdings struct {
 	// claims are by type, and then by key.
 	claims map[string]map[string][]claim
+	// rules has the keys of those that are resources of their own.
+	rules map[string]bool
 	// places has the resources by their cloud's own ID for anything.
 	places map[string][]*holder
 	// pointers has, for each short text in a state, the resources that have it.
@@ -58,7 +62,10 @@ type holdings struct {
 }
 
 func newHoldings() holdings {
-	return holdings{claims: map[string]map[string][]claim{}, places: map[string][]*holder{}, pointers: map[string][]*holder{}, regions: map[string][]string{}}
+	return holdings{
+		claims: map[string]map[string][]claim{}, rules: map[string]bool{},
+		places: map[string][]*holder{}, pointers: map[string][]*holder{}, regions: map[string][]string{},
+	}
 }
 
 // add reports whether the stack has anything in a cloud that is searched.
@@ -97,6 +104,11 @@ func (h *holdings) add(target string, stack Stack) (hasAny bool) {
 
 func (h *holdings) addClaims(cloud *catalog.Cloud, own *holder, resource plan.Stored) {
 	for _, kind := range cloud.Kinds {
+		for _, spelling := range kind.Rules.Also {
+			if spelling.Type == resource.Type && (spelling.When == nil || fits(spelling.When, resource.Values)) {
+				pie.Each(keysOf(resource.Values, spelling.Key), func(key string) { h.rules[ruleKey(key)] = true })
+			}
+		}
 		for _, spelling := range append([]catalog.Spelling{{Type: kind.Type, Key: kind.Key}}, kind.Also...) {
 			if spelling.Type != resource.Type {
 				continue
@@ -133,5 +145,38 @@ func (h *holdings) claimOn(kind *catalog.Kind, key, account, region string) *cla
 		return nil
 	}
 	first := slices.MinFunc(claims, func(a, b claim) int { return compareHolders(a.holder, b.holder) })
+	first.isWhole = slices.ContainsFunc(claims, func(c claim) bool { return c.isWhole })
 	return &first
+}
+
+// ruleKey spells a rule's missing port, its 0 and its -1 alike, since each type has its own way to say any.
+func ruleKey(key string) string {
+	parts := strings.Split(key, keySeparator)
+	return strings.Join(pie.Map(parts, func(part string) string {
+		if part == "0" || part == "-1" {
+			return ""
+		}
+		return part
+	}), keySeparator)
+}
+
+// withoutDeclaredRules returns an object's values without what other resources declare on it.
+func (h *holdings) withoutDeclaredRules(e *entry) provider.Values {
+	rules := e.kind.Rules
+	if rules.Blocks == "" {
+		return e.values
+	}
+	var left []any
+	for _, block := range diff.Maps(e.values[rules.Blocks]) {
+		start := e.key + keySeparator + keysOf(block, rules.Key)[0] + keySeparator
+		rest := maps.Clone(block)
+		for _, list := range rules.Lists {
+			admitted, _ := block[list].([]any)
+			rest[list] = pie.FilterNot(admitted, func(whom any) bool { return h.rules[ruleKey(start+diff.Text(whom))] })
+		}
+		left = append(left, rest)
+	}
+	values := maps.Clone(e.values)
+	values[rules.Blocks] = left
+	return values
 }

@@ -44,7 +44,7 @@ type Inventory struct {
 	holdings  holdings
 	entrances []entrance
 	secrets   redact.Secrets
-	// partlyRead names the targets with states besides the one that was read.
+	// partlyRead names the stacks that have workspaces besides those that were read.
 	partlyRead []string
 }
 
@@ -67,7 +67,7 @@ func (v *Inventory) Take(target engine.Target, evidence assess.Evidence) (isRead
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	if stack.HasOtherStates {
-		v.partlyRead = append(v.partlyRead, target.Name)
+		v.partlyRead = append(v.partlyRead, strings.Split(target.Name, ":")[0]+":*")
 	}
 	if v.holdings.add(target.Name, stack) || len(stack.Access) > 0 {
 		scanned.Secrets(&v.secrets)

@@ -37,6 +37,8 @@ func TestWhoseAnObjectIs(t *testing.T) {
 		{"aws_iam_role", `{"name": "debug", "create_date": "2026-05-01T00:00:01Z"}`, tooNew},
 		{"aws_iam_role", `{"name": "AWSServiceRoleForECS", "path": "/aws-service-role/ecs.amazonaws.com/"}`, someoneElses},
 		{"aws_iam_role", `{"name": "AWSServiceRoleForECS", "path": "/"}`, inNoCode},
+		{"aws_iam_role", `{"name": "OrganizationAccountAccessRole", "assume_role_policy": "{\"Principal\":{\"AWS\":\"arn:aws:iam::1:root\"},\"Resource\":\"*\"}"}`, someoneElses},
+		{"aws_iam_role", `{"name": "OrganizationAccountAccessRole", "assume_role_policy": "{\"Principal\":{\"AWS\":[\"a\",\"*\"]}}"}`, inNoCode},
 		{"aws_iam_role", `{"name": "sandbox-7"}`, someoneElses},
 		{"aws_instance", `{"id": "i-1", "tags": {"Name": "sandbox-7"}}`, someoneElses},
 		{"aws_instance", `{"id": "i-1", "tags": {"ManagedBy": "team-data"}}`, someoneElses},
@@ -75,6 +77,33 @@ func TestWhatAStateAccountsFor(t *testing.T) {
 		key := strings.ReplaceAll(words[1], "/", keySeparator)
 		if got := held.claimOn(cloudOf("aws").KindOf(words[0]), key, words[2], words[3]) != nil; got != want {
 			t.Errorf("%s is in code: %v, want %v", object, got, want)
+		}
+	}
+}
+
+func TestARuleThatIsInCodeIsNotHeldAgainstItsGroup(t *testing.T) {
+	shown := parsed[plan.Plan](t, `{"prior_state": {"values": {"root_module": {"resources": [
+		{"address": "a.ssh", "mode": "managed", "type": "aws_vpc_security_group_ingress_rule",
+			"values": {"security_group_id": "sg-1", "ip_protocol": "tcp", "from_port": 22, "to_port": 22, "cidr_ipv4": "0.0.0.0/0"}},
+		{"address": "a.out", "mode": "managed", "type": "aws_security_group_rule",
+			"values": {"type": "egress", "security_group_id": "sg-1", "protocol": "-1", "from_port": 0, "to_port": 0, "cidr_blocks": ["0.0.0.0/0"]}}]}}}}`)
+	held := newHoldings()
+	held.add("app", Stack{Plan: &shown})
+	group := &entry{kind: cloudOf("aws").KindOf("aws_security_group"), key: "sg-1", values: parsed[provider.Values](t, `{"ingress": [
+		{"protocol": "tcp", "from_port": 22, "to_port": 22, "cidr_blocks": ["0.0.0.0/0", "203.0.113.0/24"]},
+		{"protocol": "-1", "from_port": 0, "to_port": 0, "cidr_blocks": ["0.0.0.0/0"]}]}`)}
+	if got := strings.Join(textsAt(held.withoutDeclaredRules(group), "ingress.cidr_blocks"), " "); got != "203.0.113.0/24 0.0.0.0/0" {
+		t.Errorf("it still admits %s", got)
+	}
+}
+
+func TestAWeightedRecordIsNamedWithItsSet(t *testing.T) {
+	kind := cloudOf("aws").KindOf("aws_route53_record")
+	for set, want := range map[string]string{"green": "Z1_w.example.test_A_green", "": "Z1_w.example.test_A"} {
+		e := &entry{kind: kind, values: provider.Values{"zone_id": "Z1", "fqdn": "w.example.test", "type": "A", "set_identifier": set}}
+		command := fill(kind.Delete[0], e.values, asItIs)[0]
+		if e.importID() != want || strings.Contains(command, "--arg set green") != (set != "") {
+			t.Errorf("the set %q is imported as %s, and deleted by %s", set, e.importID(), command)
 		}
 	}
 }

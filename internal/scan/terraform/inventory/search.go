@@ -184,6 +184,7 @@ func (s *search) readOne(ctx context.Context, e *entry) error {
 		return err
 	}
 	e.values = merged(e.values, object)
+	e.values = s.holdings.withoutDeclaredRules(e)
 	e.standing = inNoCode
 	s.place(e, nil)
 	return nil

@@ -88,10 +88,20 @@ func fits(match catalog.Match, values provider.Values) bool {
 	return len(match) > 0
 }
 
-var placeholder = regexp.MustCompile(`\{[a-z_.|]+\}`)
+var (
+	placeholder = regexp.MustCompile(`\{[a-z_.|]+\}`)
+	optional    = regexp.MustCompile(`<<.*?>>`)
+)
 
 // fill returns the template once for each combination of its values, and so not at all if one has none.
 func fill(template string, values provider.Values, word func(path, text string) string) []string {
+	template = optional.ReplaceAllStringFunc(template, func(part string) string {
+		part = strings.Trim(part, "<>")
+		if len(fill(part, values, asItIs)) == 0 {
+			return ""
+		}
+		return part
+	})
 	at := placeholder.FindStringIndex(template)
 	if at == nil {
 		return []string{template}

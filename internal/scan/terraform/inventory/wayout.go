@@ -40,7 +40,16 @@ func (d *description) deleteCommands(e *entry) string {
 			lines = append(lines, fill(template, values, func(path, text string) string { return prose.ShellWord(d.shownOrStandIn(path, text)) })...)
 		}
 	}
-	return strings.Join(lines, "\n")
+	return d.placeOf(e) + strings.Join(lines, "\n")
+}
+
+// placeOf is a comment, since the same name may stand for a managed object in the reader's own account or region.
+func (d *description) placeOf(e *entry) string {
+	place := "# For account " + d.shownOrStandIn("account", d.Account.Account)
+	if e.region != "" {
+		place += " in " + d.shownOrStandIn("region", e.region)
+	}
+	return place + ".\n"
 }
 
 // incomplete warns of what the code leaves out: blocks, tags and hidden values.
@@ -56,7 +65,7 @@ func (d *description) importCode(e *entry) string {
 		block.SetAttributeValue("id", cty.StringVal(pie.First(fill(one.importTemplate(), one.values, d.shownOrStandIn))))
 		d.writeSettings(file.Body().AppendNewBlock("resource", []string{one.kind.Type, label}).Body(), one)
 	}
-	return incomplete + strings.TrimSpace(string(hclwrite.Format(file.Bytes())))
+	return d.placeOf(e) + incomplete + strings.TrimSpace(string(hclwrite.Format(file.Bytes())))
 }
 
 var notInLabel = regexp.MustCompile(`[^a-z0-9]+`)

@@ -59,7 +59,9 @@ func (r *reader) shownAt(s *hazard.Subject, values any, keys ...string) string {
 func (r *reader) nameOf(s *hazard.Subject, values any) string {
 	var name string
 	for i := 0; i < len(nameAttributes) && name == ""; i++ {
-		name = r.shownAt(s, values, nameAttributes[i])
+		if name = r.shownAt(s, values, nameAttributes[i]); name == "/" { // the path of nearly every identity
+			name = ""
+		}
 	}
 	switch {
 	case name != "":

@@ -31,6 +31,7 @@ logs:
   - {type: aws_iam_role, name: name, service: iam, calls: ["*Role", "*RolePolicy", "*RoleDescription", "*RolePermissionsBoundary"]}
   - {type: aws_iam_policy, name: arn, service: iam, calls: [Create*, Delete*, SetDefaultPolicyVersion, "*agPolicy"]}
   - {type: [aws_iam_openid_connect_provider, aws_iam_saml_provider], name: arn, service: iam}
+  - {type: [aws_iam_user, aws_iam_group], name: name, service: iam}
   - {type: aws_iam_role_policy_attachment, part_of: role, with: policy_arn, service: iam, calls: "*tachRolePolicy"}
   - {type: aws_iam_user_policy_attachment, part_of: user, with: policy_arn, service: iam, calls: "*tachUserPolicy"}
   - {type: aws_iam_group_policy_attachment, part_of: group, with: policy_arn, service: iam, calls: "*tachGroupPolicy"}
