@@ -49,25 +49,25 @@ func (u *user) chatter(count int) {
 	}
 }
 
-func TestAnIdlePollIsOneRequestForEachRepository(t *testing.T) {
+func TestAnIdlePollIsTwoRequestsForEachRepository(t *testing.T) {
 	eachOperator(t, func(t *testing.T, o *operator) {
 		o.push(o.site.Repo, unappliedStacks("net"))
 		o.sync(scanned("net", web))
 		o.site.Comment(Writer, 1, "Looking into it.")
 		o.configure("repositories: [%s, %s]", o.site.Repo, o.create(o.owner+"/apps"))
 		newPod := func() int { return o.requests("fetch", t.TempDir(), "--for-commands", "--cache-dir", t.TempDir()) }
-		Equal(t, "requests of commands", o.requests("commands"), 2)
-		Equal(t, "requests of a new pod", newPod(), 2)
+		Equal(t, "requests of commands", o.requests("commands"), 4)
+		Equal(t, "requests of a new pod", newPod(), 4)
 
 		o.site.Comment(Writer, 1, "/driftbot help")
 		o.driftbot("commands")
 		Equal(t, "replies", len(o.botComments(1)), 1)
-		Equal(t, "requests of a new pod, which has to ask whose the reply is", newPod(), 3)
+		Equal(t, "requests of a new pod, which has to ask whose the reply is", newPod(), 5)
 
 		t.Log("A command that is for nobody is looked into once.")
 		o.site.Comment(Writer, o.site.OpenIssue(Writer, "Unrelated", "text"), "/driftbot help")
 		o.quietly("commands")
-		Equal(t, "requests after that", o.requests("commands"), 2)
+		Equal(t, "requests after that", o.requests("commands"), 4)
 
 		t.Log("Only the bot's own reply answers a command.")
 		id := o.site.Comment(Writer, 1, "/driftbot help")
@@ -90,7 +90,7 @@ func TestAnIdlePollCostsNoQuotaOnGitHub(t *testing.T) {
 	Equal(t, "requests that count", o.site.GitHub.Charged()-before, 0)
 }
 
-func TestServePollsWithOneRequest(t *testing.T) {
+func TestServePollsWithoutOpeningTheRepository(t *testing.T) {
 	each(t, func(t *testing.T, u *user) {
 		u.sync(scanned("net", web))
 		u.site.Comment(Writer, 1, "/driftbot help")
@@ -100,8 +100,9 @@ func TestServePollsWithOneRequest(t *testing.T) {
 		tr := watch(u.site)
 		eventually(t, "five more requests", func() bool { all, _ := tr.count(""); return all >= 5 })
 		stop()
-		all, polls := tr.count("/issues/comments")
-		Equal(t, "requests besides the polls", all-polls, 0)
+		all, polls := tr.count("/issues")
+		_, onOne := tr.count("/issues/1")
+		Equal(t, "requests besides the polls", all-polls+onOne, 0)
 	})
 }
 

@@ -84,6 +84,22 @@ func TestARealGiteaWebhookGetsItsReply(t *testing.T) {
 	contains(t, u.issue().Body, "- [x] **Reverting")
 }
 
+func TestARealGiteaWebhookHasAPullRequestWarned(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, Gitea(t))
+	u.write(map[string]string{"net/main.tf": "", ".gitignore": "*.json\n"})
+	u.publish("Add the stack")
+	address, _ := u.serveHooks(u.dir)
+	u.hook(address, webhookSecret, "pull_request", "issues")
+	pull := u.site.OpenPullRequest(Writer, "Tag it", "net/tags.tf")
+	says := func(text string) func() bool {
+		return func() bool { return strings.Contains(strings.Join(u.botComments(pull), ""), text) }
+	}
+	eventually(t, "the warning", says("Not reviewed"))
+	u.tick(1, "Reverting")
+	eventually(t, "word of the tick", says("Reviewed."))
+}
+
 func TestDeliveriesAreCheckedAndHarmlessToRepeat(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, GitHub(t))

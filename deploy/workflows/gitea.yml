@@ -8,6 +8,11 @@ on:
   workflow_dispatch:
   issue_comment:
     types: [created]
+  # So that a pull request is warned, and hears of a tick, before the next sweep. The job never checks out its code.
+  pull_request_target:
+    branches: [main]
+  issues:
+    types: [edited]
   # So that an apply which waits for its turn starts when the one before it has ended.
   workflow_run:
     workflows: [Apply drift]
@@ -35,7 +40,7 @@ jobs:
         with:
           # The token of a bot account; docs/gitea.md lists its scopes.
           token: ${{ secrets.DRIFTBOT_TOKEN }}
-          command: ${{ (github.event_name == 'issue_comment' || github.event_name == 'workflow_run') && 'commands' || 'run' }}
+          command: ${{ (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') && 'run' || 'commands' }}
           # Optional: 16 or more random characters, the same in the workflow that applies. It lets a tick cover hidden values.
           fingerprint-key: ${{ secrets.DRIFTBOT_FINGERPRINT_KEY }}
         env:

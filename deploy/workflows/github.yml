@@ -7,6 +7,11 @@ on:
   workflow_dispatch:
   issue_comment:
     types: [created]
+  # So that a pull request is warned, and hears of a tick, before the next sweep. The job never checks out its code.
+  pull_request_target:
+    branches: [main]
+  issues:
+    types: [edited]
   # So that an apply which waits for its turn starts when the one before it has ended.
   workflow_run:
     workflows: [Apply drift]
@@ -15,7 +20,9 @@ on:
 permissions:
   contents: read
   issues: write
-  pull-requests: read
+  pull-requests: write
+  # Only `pull_requests.status` needs this.
+  statuses: write
   # For signing in to a cloud with OIDC. Take it away if you sign in another way.
   id-token: write
 
@@ -25,7 +32,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     # One group for each kind of run, since a newly queued job replaces the one that waits.
-    concurrency: driftbot-${{ (github.event_name == 'issue_comment' || github.event_name == 'workflow_run') && 'commands' || 'sweep' }}
+    concurrency: driftbot-${{ (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') && 'sweep' || 'commands' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -41,7 +48,7 @@ jobs:
       # Sign in to your cloud here, with a role that can only read.
       - uses: OWNER/driftbot@REF
         with:
-          command: ${{ (github.event_name == 'issue_comment' || github.event_name == 'workflow_run') && 'commands' || 'run' }}
+          command: ${{ (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') && 'run' || 'commands' }}
           # Optional: 16 or more random characters, the same in the workflow that applies. It lets a tick cover hidden values.
           fingerprint-key: ${{ secrets.DRIFTBOT_FINGERPRINT_KEY }}
         env:

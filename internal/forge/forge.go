@@ -65,8 +65,8 @@ type Forge interface {
 	// It has all that were written since then, unless it says that there are more. One on a pull request has the Issue 0.
 	// Its errors do not name a fix, as those of Open do.
 	LatestComments(ctx context.Context, name string, since time.Time) (comments []Comment, more bool, err error)
-	// ChangedSince reports whether any issue or pull request has, in one request and without opening the repository.
-	ChangedSince(ctx context.Context, name string, since time.Time) (bool, error)
+	// Stirred is false if no pull request is open, or if nothing that is open has changed since then. It does not open the repository.
+	Stirred(ctx context.Context, name string, since time.Time) (bool, error)
 }
 
 // Repository is one repository, as the bot's account sees it. It is safe for concurrent use.

@@ -136,10 +136,12 @@ func TestAPullRequestsCommentAndStatus(t *testing.T) {
 		ctx := t.Context()
 		account := Try(s.Connect(s.URL, s.BotToken(true))).Must(t)
 		repository := Try(account.Open(ctx, s.Repository.Info().Name)).Must(t)
+		s.OpenIssue(Writer, "No pull request", "text")
+		Equal(t, "with none open", Try(account.Stirred(ctx, s.Repository.Info().Name, time.Now().Add(-time.Minute))).Must(t), false)
 		number := s.OpenPullRequest(Writer, "Tag it", "main.tf")
 		pull := Try(repository.PullRequests(ctx, 1)).Must(t)[0]
 		for since, want := range map[time.Duration]bool{-time.Minute: true, time.Minute: false} {
-			Equal(t, "changed", Try(account.ChangedSince(ctx, s.Repository.Info().Name, time.Now().Add(since))).Must(t), want)
+			Equal(t, "changed", Try(account.Stirred(ctx, s.Repository.Info().Name, time.Now().Add(since))).Must(t), want)
 		}
 
 		posted := Try(repository.CommentOnPull(ctx, number, 0, "first")).Must(t)

@@ -53,7 +53,7 @@ func (f *Fleet) openForPulls(ctx context.Context, r Repository) (*bot.Bot, error
 	if !f.Cache.Load(key, &since) || since.After(began) {
 		since = began.Add(-bot.LongestPollInterval)
 	}
-	changed, err := r.Account.Forge.ChangedSince(ctx, r.Name, since)
+	changed, err := r.Account.Forge.Stirred(ctx, r.Name, since)
 	if errors.Is(err, forge.ErrRateLimited) {
 		return nil, err
 	}

@@ -50,14 +50,19 @@ func (s *server) LatestComments(ctx context.Context, name string, since time.Tim
 	return rest.Chronological(pie.Map(found, toComment)), false, nil
 }
 
-func (s *server) ChangedSince(ctx context.Context, name string, since time.Time) (bool, error) {
+func (s *server) Stirred(ctx context.Context, name string, since time.Time) (bool, error) {
 	owner, short, err := rest.SplitName(name)
 	if err != nil {
 		return false, err
 	}
-	options := sdk.ListIssueOption{ListOptions: sdk.ListOptions{PageSize: 1}, State: sdk.StateAll, Since: since.UTC()}
-	changed, _, err := s.api(ctx).ListRepoIssues(owner, short, options)
-	return len(changed) > 0, rest.Wrap(err, "look for changes in %s", name)
+	options := sdk.ListIssueOption{ListOptions: sdk.ListOptions{PageSize: 1}, State: sdk.StateOpen, Type: sdk.IssueTypePull}
+	found, _, err := s.api(ctx).ListRepoIssues(owner, short, options)
+	if len(found) > 0 {
+		options.Type = sdk.IssueTypeAll
+		options.Since = since.UTC()
+		found, _, err = s.api(ctx).ListRepoIssues(owner, short, options)
+	}
+	return len(found) > 0, rest.Wrap(err, "look for changes in %s", name)
 }
 
 func readComments(read pageReader[*sdk.Comment]) ([]forge.Comment, error) {

@@ -68,15 +68,17 @@ func (s *server) LatestComments(ctx context.Context, name string, since time.Tim
 	return comments, more, rest.Wrap(err, "list the comments in %s", name)
 }
 
-// ChangedSince asks for the latest change, for the same reason.
-func (s *server) ChangedSince(ctx context.Context, name string, since time.Time) (bool, error) {
+// Stirred asks for the latest changes, for the same reason.
+func (s *server) Stirred(ctx context.Context, name string, since time.Time) (bool, error) {
 	api, owner, short, err := s.glance(ctx, name)
 	if err != nil {
 		return false, err
 	}
-	options := &sdk.IssueListByRepoOptions{State: "all", Sort: "updated", Direction: "desc", ListOptions: sdk.ListOptions{PerPage: 1}}
+	const most = 20 // an issue's body can be large
+	options := &sdk.IssueListByRepoOptions{State: "open", Sort: "updated", Direction: "desc", ListOptions: sdk.ListOptions{PerPage: most}}
 	latest, _, err := api.Issues.ListByRepo(rest.Conditional(ctx), owner, short, options)
-	return len(latest) > 0 && !latest[0].GetUpdatedAt().Before(since), rest.Wrap(err, "look for changes in %s", name)
+	mayHavePulls := len(latest) == most || slices.ContainsFunc(latest, (*sdk.Issue).IsPullRequest)
+	return mayHavePulls && !latest[0].GetUpdatedAt().Before(since), rest.Wrap(err, "look for changes in %s", name)
 }
 
 // glance returns a client for a repository that is not opened.

@@ -126,10 +126,21 @@ func TestTheSameEditsGetNoSecondPullRequest(t *testing.T) {
 	})
 }
 
+func TestAPullRequestIsNotWarnedOfWhatItAdopts(t *testing.T) {
+	t.Parallel()
+	a := newAdopter(t, GitHub(t))
+	a.answer(a.adoption("5", "net/main.tf"))
+	pull := a.Site.Pulls()[0].Number
+	a.Sync(Scanned("net", Web))
+	Equal(t, "warnings", a.BotComments(pull), nil)
+	a.Sync(Scanned("net", Changed(Web.Address, "9", "2")))
+	Contains(t, a.LastWord(pull), "undoes 1 change")
+}
+
 func TestATokenThatMayNotWriteGetsThePatch(t *testing.T) {
 	eachAdopter(t, func(t *testing.T, a *adopter) {
 		a.Setenv("DRIFTBOT_TOKEN=" + a.Site.BotToken(false))
-		Contains(t, a.answer(a.adoption("5", "net/main.tf")), "may not write", "```diff\n-size = 2\n+size = 5\n```")
+		Contains(t, a.answer(a.adoption("5", "net/main.tf")), "may not do that", "```diff\n-size = 2\n+size = 5\n```")
 
 		a.Write(map[string]string{"operator.yaml": "allow: {pull_requests: false}"})
 		a.Setenv("DRIFTBOT_CONFIG="+a.Path("operator.yaml"), "DRIFTBOT_TOKEN="+a.Site.BotToken(true))
