@@ -72,7 +72,8 @@ func Run(ctx context.Context, build Build, system System, args []string) int {
 	root.SetFlagErrorFunc(explainFlagError)
 	a.flags.addGlobal(root.PersistentFlags())
 	root.AddCommand(a.scanCommand(), a.reportCommand(), a.runCommand(), a.fetchCommand(), a.syncCommand(), a.commandsCommand(), a.serveCommand(),
-		a.adoptCommand(), a.applyCommand(), a.listCommand(), a.initCommand(), a.validateCommand(), a.doctorCommand(), a.schemaCommand(), a.versionCommand())
+		a.adoptCommand(), a.applyCommand(), a.checkCommand(), a.listCommand(), a.initCommand(), a.validateCommand(), a.doctorCommand(),
+		a.schemaCommand(), a.versionCommand())
 
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:

@@ -53,8 +53,12 @@ func (f *flags) addGlobal(set *pflag.FlagSet) {
 	set.Var(oneOf(&f.logLevel, "info", "debug", "info", "warn", "error"), "log-level", "the least severe level to log")
 }
 
-func (f *flags) addOutput(set *pflag.FlagSet) {
+func (f *flags) addFormat(set *pflag.FlagSet) {
 	set.Var(oneOf(&f.format, "text", "text", "markdown", "json"), "format", "the form of the result")
+}
+
+func (f *flags) addOutput(set *pflag.FlagSet) {
+	f.addFormat(set)
 	set.BoolVar(&f.detailedExit, "detailed-exitcode", false, "exit with 2 when there is drift")
 }
 
@@ -62,7 +66,7 @@ func (f *flags) addValues(set *pflag.FlagSet) {
 	set.Var(oneOf(&f.values, "", redact.Safe, redact.All, redact.None), "values", "which values to show (default: the repository's setting, or safe)")
 }
 
-func (f *flags) addShare(set *pflag.FlagSet) {
+func (f *flags) addTargets(set *pflag.FlagSet) {
 	set.Var(parsed("glob", "", func(text string) error {
 		if !doublestar.ValidatePattern(text) {
 			return errors.New("close its bracket or brace")
@@ -70,6 +74,10 @@ func (f *flags) addShare(set *pflag.FlagSet) {
 		f.targets = append(f.targets, text)
 		return nil
 	}), "target", "take only the targets whose names match; may be repeated")
+}
+
+func (f *flags) addShare(set *pflag.FlagSet) {
+	f.addTargets(set)
 	set.Var(parsed("I/N", "", func(text string) (err error) {
 		f.shard, err = drift.ParseShard(text)
 		return err
@@ -79,10 +87,14 @@ func (f *flags) addShare(set *pflag.FlagSet) {
 func (f *flags) addScanning(set *pflag.FlagSet) {
 	f.addValues(set)
 	f.addShare(set)
+	f.addInventory(set)
+	f.addPlanning(set)
+}
+
+func (f *flags) addPlanning(set *pflag.FlagSet) {
 	set.Var(positive(&f.jobs), "jobs", "how many targets to scan at once (default: the number of CPUs)")
 	set.Var(duration(&f.timeout), "timeout", "how long one target may take (default 30m)")
 	set.Var(duration(&f.deadline), "deadline", "stop scanning after this long, and report the rest as not scanned")
-	f.addInventory(set)
 	set.BoolVar(&f.directProviders, "direct-providers", false, "let OpenTofu and Terraform start their providers themselves, which is slower")
 	f.addCache(set)
 }

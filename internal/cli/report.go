@@ -29,13 +29,8 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			saved := func(path string) engine.File {
-				return engine.File{Path: path, Read: func() ([]byte, error) { return a.readInput(path) }}
-			}
-			if before != "" {
-				return a.printSaved(project.CompareSaved(name, saved(before), saved(after), a.scanOptions()))
-			}
-			return a.printSaved(project.ReadSaved(name, pie.Map(args, saved), a.scanOptions()))
+			read := a.savedReader(args, name, before, after)
+			return a.printSaved(read(project, a.scanOptions()))
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "the `target`'s name (default: from the file's)")
@@ -44,6 +39,18 @@ func (a *app) reportCommand() *cobra.Command {
 	a.flags.addOutput(cmd.Flags())
 	a.flags.addValues(cmd.Flags())
 	return cmd
+}
+
+func (a *app) savedReader(files []string, name, before, after string) func(*scan.Project, scan.Options) drift.Document {
+	saved := func(path string) engine.File {
+		return engine.File{Path: path, Read: func() ([]byte, error) { return a.readInput(path) }}
+	}
+	return func(project *scan.Project, options scan.Options) drift.Document {
+		if before != "" {
+			return project.CompareSaved(name, saved(before), saved(after), options)
+		}
+		return project.ReadSaved(name, pie.Map(files, saved), options)
+	}
 }
 
 // printSaved gives a lone file that could not be read one message. JSON still gets its failed report, which sync can file.

@@ -10,6 +10,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/drift/assess"
+	"driftbot/internal/drift/redact"
 	"driftbot/internal/scan/blame"
 	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/git"
@@ -37,11 +38,12 @@ type savedReader func(engine.Target, engine.File) (drift.Engine, assess.Evidence
 
 func (p *Project) reportOn(name string, files []engine.File, options Options, read savedReader) drift.Document {
 	document := drift.Document{Version: drift.DocumentVersion, Policy: p.Config.Policy()}
-	policy := p.policy(options, "")
 	around := surroundings{target: engine.Target{Env: options.Env}}
 	var results []assess.Assessment
 	for i, ownName := range savedNames(files) {
-		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Env: options.Env, Values: policy.Values}
+		target := engine.Target{Name: cmp.Or(name, ownName), Root: p.Root, Env: options.Env}
+		policy := p.policy(options, p.valuesOf(target.Name))
+		target.Values = policy.Values
 		tool, evidence, err := read(target, files[i])
 		result := assess.Report(p.heading(target.Name, tool), policy, around, assess.Failure(err), evidence)
 		blame.Run(context.Background(), git.Repository{Dir: p.Root, Env: options.Env}, result.AddAuthors)
@@ -50,8 +52,18 @@ func (p *Project) reportOn(name string, files []engine.File, options Options, re
 	discount(results, nil)
 	reports, matched := reportsOf(results)
 	document.Reports = reports
-	document.Warnings = assess.IgnoreWarnings(policy, matched, document.Complete())
+	document.Warnings = assess.IgnoreWarnings(p.policy(options, ""), matched, document.Complete())
 	return document
+}
+
+// valuesOf returns a target's own setting, if the project's targets were looked for.
+func (p *Project) valuesOf(name string) redact.Mode {
+	for _, target := range slices.Concat(p.Targets, p.Unlisted) {
+		if target.Name == name || target.WorkspaceGlobs != nil && strings.HasPrefix(name, target.Name+":") {
+			return target.Config.Values
+		}
+	}
+	return ""
 }
 
 func (p *Project) readSaved(target engine.Target, file engine.File) (drift.Engine, assess.Evidence, error) {
