@@ -6,7 +6,7 @@ inputs:
     description: The token that writes the issues. Plans run on the same runner, and can get at it.
     default: ${{ github.token }}
   command:
-    description: run scans everything; commands only answers waiting comment commands; apply applies one issue.
+    description: run scans everything; commands only answers waiting comment commands; apply applies one issue; check fails if a plan would undo an outside change.
     default: run
   directory:
     description: The folder to scan.
@@ -17,8 +17,20 @@ inputs:
   digest:
     description: For apply, what /driftbot apply passed to the workflow.
     default: ""
+  plan:
+    description: For check, a file of plan JSON. Without one, it scans the targets that the branch touches.
+    default: ""
+  name:
+    description: For check, the plan's target, as its issue names it.
+    default: ""
+  pull:
+    description: For check, the number of a pull request that gets the result as a comment.
+    default: ""
+  bot:
+    description: For check, the account that writes the issues.
+    default: ""
   fingerprint-key:
-    description: Optional. DRIFTBOT_FINGERPRINT_KEY, which must be the same for the bot and for apply.
+    description: Optional. DRIFTBOT_FINGERPRINT_KEY, which must be the same for the bot, apply and check.
     default: ""
 
 runs:
@@ -44,14 +56,24 @@ runs:
         DIRECTORY: ${{ inputs.directory }}
         ISSUE: ${{ inputs.issue }}
         DIGEST: ${{ inputs.digest }}
+        PLAN: ${{ inputs.plan }}
+        PLAN_NAME: ${{ inputs.name }}
+        PULL: ${{ inputs.pull }}
+        BOT: ${{ inputs.bot }}
         FINGERPRINT_KEY: ${{ inputs.fingerprint-key }}
       run: |
         # With no input, one that the workflow sets under `env` stays.
         [ -z "$FINGERPRINT_KEY" ] || export DRIFTBOT_FINGERPRINT_KEY="$FINGERPRINT_KEY"
         unset FINGERPRINT_KEY
+        flags=(--format markdown)
+        subject=$DIRECTORY
         case "$COMMAND" in
           run | commands | apply) ;;
-          *) echo "::error::command is run, commands or apply"; exit 1 ;;
+          check)
+            flags+=(${PLAN_NAME:+--name "$PLAN_NAME"} ${PULL:+--pull "$PULL"} ${BOT:+--bot "$BOT"})
+            subject=${PLAN:-$DIRECTORY}
+            ;;
+          *) echo "::error::command is run, commands, apply or check"; exit 1 ;;
         esac
         result=$(mktemp)
         status=0
@@ -63,7 +85,7 @@ runs:
           exec driftbot apply --yes --issue "$ISSUE" --digest "$DIGEST" -- "$DIRECTORY" 2>&1
         fi
         # The log goes to standard output too, since a runner does not keep the two streams in order.
-        driftbot "$COMMAND" --format markdown -- "$DIRECTORY" 2>&1 >"$result" || status=$?
+        driftbot "$COMMAND" "${flags[@]}" -- "$subject" 2>&1 >"$result" || status=$?
         sed 's/^/| /' "$result"
         echo "::$resume::"
         # GitHub drops a summary of more than 1 MiB.

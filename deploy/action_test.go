@@ -104,6 +104,32 @@ func TestTheActionBecomesTheApplyAndGivesItTheKey(t *testing.T) {
 	contains(t, log, fmt.Sprintf("apply under %d with the key.", os.Getpid()))
 }
 
+func TestTheActionGivesCheckItsInputsAndFailsWithIt(t *testing.T) {
+	programs, files := t.TempDir(), t.TempDir()
+	lab.WriteFiles(t, programs, map[string]string{"driftbot": "#!/bin/sh\nprintf '[%s]' \"$@\"\necho\nexit 1\n"})
+	lab.WriteFiles(t, files, map[string]string{"path": programs + "\n"})
+	r := runner{t, GitHub(t), t.TempDir(), files}
+	_, summary, err := r.use(map[string]string{"command": "check", "plan": "my plan.json", "name": "my stack", "pull": "7", "bot": "robot"})
+	Equal(t, "the step fails", err != nil, true)
+	Equal(t, "a plan's arguments", summary, "[check][--format][markdown][--name][my stack][--pull][7][--bot][robot][--][my plan.json]\n")
+	_, summary, _ = r.use(map[string]string{"command": "check"})
+	Equal(t, "a folder's arguments", summary, "[check][--format][markdown][--][.]\n")
+}
+
+func TestTheCheckWorkflowsRunNoCodeOfAForks(t *testing.T) {
+	for _, name := range []string{"github", "gitea"} {
+		var checking struct {
+			On   map[string]any
+			Jobs map[string]struct{ Steps []struct{ If, Run string } }
+		}
+		Must(t, yaml.Unmarshal(Try(os.ReadFile("workflows/"+name+"-check.yml")).Must(t), &checking))
+		Equal(t, name+" runs on", checking.On, map[string]any{"pull_request": nil})
+		first := checking.Jobs["check"].Steps[0]
+		Equal(t, name+" first looks for a fork", first.If, "github.event.pull_request.head.repo.full_name != github.repository")
+		contains(t, first.Run, "exit 1")
+	}
+}
+
 func TestTheApplyWorkflowsNameTheirApproversAndDropNoRun(t *testing.T) {
 	for _, name := range []string{"github", "gitea"} {
 		text := Try(os.ReadFile("workflows/" + name + "-apply.yml")).Must(t)
@@ -146,7 +172,7 @@ func TestTheActionFilesDriftAndWritesTheSummary(t *testing.T) {
 		Must(t, err)
 		Equal(t, "the command and its reply", len(site.Comments(1)), 2)
 
-		for input, phrase := range map[string]string{"command": "run, commands or apply", "directory": "is not a folder"} {
+		for input, phrase := range map[string]string{"command": "run, commands, apply or check", "directory": "is not a folder"} {
 			log, _, err = r.use(map[string]string{input: "mistaken"})
 			Equal(t, "the step fails with a mistaken "+input, err != nil, true)
 			contains(t, log, phrase)
