@@ -1,6 +1,9 @@
 package drift
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // This file shortens what an issue's marker has no room for, and keeps its fingerprint the same.
 
@@ -10,6 +13,8 @@ type Abridged struct {
 	Changes   int    `json:"changes,omitempty"`
 	HostsHash string `json:"hosts_hash,omitempty"`
 	Hosts     int    `json:"hosts,omitempty"`
+	// Paths has the attributes, and the entries of lists, of which no change is left. It is nil when they are not known.
+	Paths []string `json:"paths,omitzero"`
 }
 
 // MostNames is how many of a list of hosts or causes an issue ever names.
@@ -38,6 +43,30 @@ func (i Item) Abridge(budget int) Item {
 		return i
 	}
 	return i.cutTo(kept, i.Hosts)
+}
+
+// AbridgeNaming is Abridge that notes where the changes were that it cuts, so that a later plan can be held against them.
+func (i Item) AbridgeNaming(budget int) Item {
+	const mostPaths = 20
+	short := i.Abridge(budget)
+	if short.Abridged == i.Abridged || i.ChangeCount() > len(i.Changes) && i.Abridged.Paths == nil {
+		return short
+	}
+	paths := []string{}
+	if i.Abridged != nil {
+		paths = append(paths, i.Abridged.Paths...)
+	}
+	for _, cut := range i.Changes[len(short.Changes):] {
+		path := cmp.Or(cut.Entry.Path, cut.Path)
+		isLeft := slices.ContainsFunc(short.Changes, func(c Change) bool { return c.Entry.Path != "" && c.Entry == cut.Entry })
+		if !isLeft && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) <= mostPaths {
+		short.Abridged.Paths = paths
+	}
+	return short
 }
 
 // AbridgeHosts returns the item with only the hosts that an issue names, and the same group.

@@ -126,7 +126,7 @@ func waysThrough(v verdict.Verdict, words wording.Engine) []prose.Text {
 	if has(func(s stakes.Stake) bool { return s.Ignored != nil }) {
 		lines = append(lines, "To undo what `.driftbot.yaml` ignores, remove its entry on the scanned branch, and review it on the issue.")
 	}
-	if has(func(s stakes.Stake) bool { return !s.IsHeld() }) {
+	if has(func(s stakes.Stake) bool { return !s.IsHeld() }) && !v.IsMisnamed {
 		review := prose.Text("To undo what is not reviewed, tick its boxes on the issue; `/driftbot rescan` there adds what is newer.")
 		if v.Issue == 0 {
 			review = "To undo what is not reviewed, have driftbot scan the target, and tick the boxes of the issue that it opens."
@@ -134,7 +134,7 @@ func waysThrough(v verdict.Verdict, words wording.Engine) []prose.Text {
 		lines = append(lines, review)
 	}
 	if len(v.Outdated) > 0 {
-		lines = append(lines, "The tick for "+prose.Names(v.Outdated, 5)+" is for other values than this plan's.")
+		lines = append(lines, "The tick for "+prose.Names(v.Outdated, 5)+" is for other values than this plan's. If this change sets them too, resolve that drift first.")
 	}
 	if v.Issue != 0 {
 		lines = append(lines, "The issue is #"+prose.Number(v.Issue)+".")

@@ -95,7 +95,7 @@ func (r Record) Trim(room Room) Record {
 	}
 
 	for _, item := range r.Held() {
-		kept = append(kept, item.Abridge(min(room.ChangeBytes, 200)))
+		kept = append(kept, item.AbridgeNaming(min(room.ChangeBytes, 200)))
 	}
 	for i := range kept {
 		kept[i] = kept[i].Abridge(room.ChangeBytes)

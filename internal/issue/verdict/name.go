@@ -25,7 +25,8 @@ func (r Repository) doubtName(v *Verdict, keepsState bool) {
 	found := addressesOf(v.Drift)
 	planned := drift.Addresses(v.Report.Findings())
 	var likely []string
-	isInDoubt := false
+	v.IsMisnamed = true
+	isInDoubt := len(found) > 0
 	for _, name := range slices.Sorted(maps.Keys(r.Issues)) {
 		issue := r.Issues[name]
 		if issue.Problem != nil {

@@ -3,6 +3,7 @@ package verdict
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -20,8 +21,7 @@ type parts struct {
 	listed []drift.Item
 }
 
-// With isSeen the plan itself has found an outside change to the thing, so its state is not one that hides those.
-func (i Issue) split(item drift.Item, keepsState, isSeen bool) parts {
+func (i Issue) split(item drift.Item, keepsState bool) parts {
 	p := parts{whole: item, listed: i.listed(item)}
 	contested := pie.Filter(p.listed, func(listed drift.Item) bool { return i.isContested(listed, keepsState) })
 	isSame := func(listed drift.Item) bool {
@@ -37,11 +37,11 @@ func (i Issue) split(item drift.Item, keepsState, isSeen bool) parts {
 		p.riding = &contested[0]
 	default:
 		p.divide(func(change drift.Change) bool {
-			return change.Cause.FromOutside() || slices.ContainsFunc(contested, func(listed drift.Item) bool { return undoes(change, listed) })
+			isUndone := func(listed drift.Item) bool {
+				return undoes(change, listed) || i.isHeld(listed) && mayBeCutFrom(listed, change)
+			}
+			return change.Cause.FromOutside() || change.Cause != drift.Perpetual && slices.ContainsFunc(contested, isUndone)
 		})
-	}
-	if p.riding == nil && item.Cause != drift.Perpetual && !isSeen && slices.ContainsFunc(contested, isCut) {
-		p.divide(func(drift.Change) bool { return true }) // any of them may be among those that the issue had no room for
 	}
 	return p
 }
@@ -58,17 +58,28 @@ func (i Issue) listed(item drift.Item) []drift.Item {
 // isContested reports whether one of the issue's findings may be an outside change, whatever a plan calls it.
 // Once `apply -refresh-only` has stored one in the state, every plan and the issue call it code, and only its hold is left to tell.
 func (i Issue) isContested(listed drift.Item, keepsState bool) bool {
-	isHeld := i.Record.Snooze != nil || slices.ContainsFunc(i.Record.Holds, func(hold record.Hold) bool { return hold.Touches(listed) })
-	return listed.Cause.FromOutside() || listed.Cause == drift.Unknown && !keepsState || isHeld && listed.Cause != drift.Perpetual
+	return listed.Cause.FromOutside() || listed.Cause == drift.Unknown && !keepsState || i.isHeld(listed) && listed.Cause != drift.Perpetual
 }
 
-func isCut(listed drift.Item) bool { return listed.ChangeCount() > len(listed.Changes) }
+func (i Issue) isHeld(listed drift.Item) bool {
+	return i.Record.Snooze != nil || slices.ContainsFunc(i.Record.Holds, func(hold record.Hold) bool { return hold.Touches(listed) })
+}
+
+// mayBeCutFrom reports whether the change may undo one that the issue had no room for.
+func mayBeCutFrom(listed drift.Item, change drift.Change) bool {
+	if listed.ChangeCount() == len(listed.Changes) {
+		return false
+	}
+	changed := withoutIndexes(change.Path)
+	isAt := func(path string) bool {
+		cut := withoutIndexes(path)
+		return strings.HasPrefix(changed, cut) || strings.HasPrefix(cut, changed)
+	}
+	return listed.Abridged.Paths == nil || slices.ContainsFunc(listed.Abridged.Paths, isAt)
+}
 
 // undoes reports whether a change overwrites what the issue knows to be live.
 func undoes(change drift.Change, listed drift.Item) bool {
-	if change.Cause == drift.Perpetual {
-		return false
-	}
 	return slices.ContainsFunc(listed.Changes, func(known drift.Change) bool {
 		isFromCode := listed.Cause == drift.Both && known.Cause == drift.Code
 		return !isFromCode && isAboutSameValue(change, known)
@@ -93,22 +104,21 @@ var index = regexp.MustCompile(`\[\d+\]|\.\d+\b`)
 
 func withoutIndexes(path string) string { return index.ReplaceAllString(path, "[]") }
 
-// divide gives each change to one part. One with no cause only follows others, and an entry of a list stays in one piece.
+// divide gives a change that has both causes to both parts. One with no cause only follows others, and an entry of a list stays in one piece.
 func (p *parts) divide(rides func(drift.Change) bool) {
 	item := p.whole
 	found := pie.Filter(item.Changes, rides)
-	joins := func(change drift.Change) bool {
-		isOfEntry := func(other drift.Change) bool { return change.Entry.Path != "" && other.Entry == change.Entry }
-		return rides(change) || slices.ContainsFunc(found, isOfEntry)
-	}
-	rest := pie.FilterNot(item.Changes, joins)
+	joins := func(change drift.Change) bool { return rides(change) || sharesEntry(change, found) }
+	mixed := pie.Filter(found, func(change drift.Change) bool { return change.Cause == drift.Both })
+	rest := pie.Filter(item.Changes, func(change drift.Change) bool {
+		return !joins(change) || change.Cause == drift.Both || sharesEntry(change, mixed)
+	})
 	hasCause := func(change drift.Change) bool { return change.Cause != "" }
 	switch {
 	case len(found) == 0 && !item.Cause.FromOutside():
 		p.own = &item
 		return
 	case len(found) == 0, !slices.ContainsFunc(rest, hasCause):
-		p.own = nil
 		p.riding = &item
 		return
 	}
@@ -126,10 +136,15 @@ func (p *parts) divide(rides func(drift.Change) bool) {
 	p.shareNotes()
 }
 
+func sharesEntry(change drift.Change, others []drift.Change) bool {
+	return change.Entry.Path != "" && slices.ContainsFunc(others, func(other drift.Change) bool { return other.Entry == change.Entry })
+}
+
 // shareNotes gives the change the notes that the drift alone did not earn. If the issue does not know that drift, all stay with it.
 func (p *parts) shareNotes() {
 	at := slices.IndexFunc(p.listed, p.isShownBy)
-	if at < 0 {
+	if at < 0 || p.listed[at].Cause.FromOutside() != p.whole.Cause.FromOutside() { // rules go by the cause
+		p.own.Detail = "its risk is judged together with its drift"
 		return
 	}
 	isKnown := func(note drift.Note) bool { return p.listed[at].HasRule(note.Rule) }

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -45,25 +46,36 @@ func (i Issue) holdOn(p parts) *record.Hold {
 // isShownBy reports whether one of the issue's findings has all of the drift, with the same values and on the same hosts.
 func (p parts) isShownBy(listed drift.Item) bool {
 	riding := *p.riding
+	isAlike := riding.Fingerprint() == listed.Fingerprint()
 	switch {
 	case riding.HostsHash() != listed.HostsHash() && len(drift.Without(riding.Places(), listed.Places())) > 0:
 		return false
 	case riding.Action == drift.Create && len(riding.Hosts) == 0: // what was done outside is the deletion, whatever takes its place
 		return listed.Action == drift.Create && (listed.Cause.FromOutside() || listed.SameChange(riding))
-	case p.own == nil && riding.Fingerprint() == listed.Fingerprint():
+	case p.whole.Action == drift.Delete, isAlike && p.own == nil:
 		return listed.SameChange(riding)
-	case p.whole.Action == drift.Delete:
-		return listed.SameChange(riding)
+	case isAlike && !listed.HidesValues && !slices.ContainsFunc(riding.Changes, drift.Change.IsHidden):
+		return true
 	}
+	return hasChanges(listed, riding)
+}
+
+// hasChanges compares attribute by attribute, since the item's own hashes also cover what the change does.
+func hasChanges(listed, riding drift.Item) bool {
 	undone := pie.Filter(riding.Changes, func(change drift.Change) bool { return change.Cause != "" || change.Kind != drift.Computed })
 	left := slices.Clone(listed.Changes)
 	for _, change := range undone {
-		at := slices.IndexFunc(left, func(shown drift.Change) bool { return isSameChange(shown, change) })
+		at := slices.IndexFunc(left, func(shown drift.Change) bool { return isSameChange(shown, change) || isReplacedEntry(shown, change) })
 		if at < 0 {
 			return false
 		}
-		hasOwnHash := left[at].Keyed.Compares(change.Keyed)
-		if change.IsHidden() && !hasOwnHash && listed.Keyed.Contradicts(riding.Keyed) { // the item's hash cannot say which value differs
+		differs := listed.Keyed.Contradicts(riding.Keyed) // the item's hash cannot say which value differs
+		if shown := left[at].Keyed; shown.Compares(change.Keyed) {
+			differs = shown.Contradicts(change.Keyed)
+		} else if change.Keyed == "" && !change.IsHidden() && riding.Action == drift.Update {
+			differs = false // it is known to be harmless, and shown whole
+		}
+		if differs && (listed.HidesValues || change.IsHidden()) {
 			return false
 		}
 		left = slices.Delete(left, at, at+1)
@@ -75,8 +87,14 @@ func (p parts) isShownBy(listed drift.Item) bool {
 func isSameChange(shown, change drift.Change) bool {
 	shown.Path = withoutIndexes(shown.Path)
 	change.Path = withoutIndexes(change.Path)
-	return shown.Seal() == change.Seal() && shown.Entry.Text == change.Entry.Text && shown.ForcesReplacement == change.ForcesReplacement &&
-		!shown.Keyed.Contradicts(change.Keyed)
+	return shown.Seal() == change.Seal() && shown.Entry.Text == change.Entry.Text && shown.ForcesReplacement == change.ForcesReplacement
+}
+
+// isReplacedEntry finds an entry of a list that was ticked to go, and that a plan shows as turning into one which the change adds.
+func isReplacedEntry(shown, change drift.Change) bool {
+	staying := strings.Fields(change.Entry.Text)
+	return shown.Entry.Kind == drift.Removed && change.Entry.Kind == drift.Modified && withoutIndexes(shown.Path) == withoutIndexes(change.Path) &&
+		change.Before != "" && shown.Before == change.Before && len(drift.Without(staying, strings.Fields(shown.Entry.Text))) == 0
 }
 
 // hidesUnverified reports whether the drift has hidden values that no key compares with the issue's.

@@ -38,6 +38,8 @@ type Verdict struct {
 	Report drift.Report
 	// Issue is 0 if the target has none.
 	Issue int
+	// IsMisnamed means that the plan's name is no target's, so its issue is not known.
+	IsMisnamed bool
 	// Own is what the change does, and Drift what rides along. One resource can have a part in each.
 	Own   []drift.Item
 	Drift []stakes.Stake
@@ -70,10 +72,9 @@ func (i Issue) judge(plan drift.Report, keepsState bool) Verdict {
 		i = Issue{}
 	}
 	v.Issue = i.Number
-	observed := drift.Addresses(plan.Observed)
 	var unverified, uncaused []string
 	for _, item := range pie.Filter(plan.Findings(), drift.Item.IsTouched) {
-		p := i.split(item, keepsState, slices.Contains(observed, item.Address))
+		p := i.split(item, keepsState)
 		if p.own != nil {
 			v.Own = append(v.Own, *p.own)
 		}

@@ -1,8 +1,10 @@
 package check_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"driftbot/internal/drift"
@@ -19,6 +21,8 @@ type plan struct {
 	stored, live, code string
 	// more holds further members of the change, and top those of the plan.
 	more, top string
+	// kind, if set, is its type.
+	kind string
 }
 
 // group has this size, and these further attributes.
@@ -45,6 +49,7 @@ var (
 func (p plan) json() string {
 	const resource = `{"address": "aws_autoscaling_group.web", "mode": "managed", "type": "aws_autoscaling_group", "name": "web",
 		%s "change": {"actions": [%q], "before": %s, "after": %s}}`
+	const usual = "aws_autoscaling_group"
 	action := "update"
 	switch {
 	case p.code == "null":
@@ -58,8 +63,9 @@ func (p plan) json() string {
 	} else if p.stored != p.live {
 		outside = fmt.Sprintf(resource, "", "update", p.stored, p.live)
 	}
-	return fmt.Sprintf(`{"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, %s "resource_drift": [%s], "resource_changes": [%s]}`,
+	text := fmt.Sprintf(`{"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, %s "resource_drift": [%s], "resource_changes": [%s]}`,
 		p.top, outside, fmt.Sprintf(resource, p.more, action, p.live, p.code))
+	return strings.ReplaceAll(text, usual, cmp.Or(p.kind, usual))
 }
 
 // sweep has the bot file the plan as the target's.

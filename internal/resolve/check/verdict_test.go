@@ -1,9 +1,11 @@
 package check_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"driftbot/internal/drift"
 	. "driftbot/internal/lab/forgelab"
 	. "driftbot/internal/lab/userlab"
 )
@@ -140,4 +142,47 @@ func TestWhatIsNotKnownFails(t *testing.T) {
 	}
 	u.Site.Intercept(Refuse(500))
 	Contains(t, checks(u, 1, onlyTag), "cannot read the issues")
+}
+
+// acl has a list of rules, each given as its number, its action and its network.
+func acl(more string, rules ...string) string {
+	for at, rule := range rules {
+		fields := strings.Fields(rule)
+		rules[at] = fmt.Sprintf(`{"rule_no": %s, "action": %q, "cidr_block": %q, "protocol": "-1", "from_port": 0, "to_port": 0}`, fields[0], fields[1], fields[2])
+	}
+	return `{"id": "edge", ` + more + ` "ingress": [` + strings.Join(rules, ", ") + `]}`
+}
+
+const (
+	open    = "100 allow 0.0.0.0/0"
+	block   = "10 deny 198.51.100.0/24"
+	another = "5 allow 10.0.0.0/8"
+)
+
+func blocked(code string) plan {
+	return plan{kind: "aws_network_acl", stored: acl("", open), live: acl("", block, open), code: code}
+}
+
+func TestAChangeThatAdoptsAHeldRuleMayDoMore(t *testing.T) {
+	u := OnGitHub(t)
+	decide(u, blocked(acl("", open)), "snooze 7d aws_network_acl.web")
+	Equal(t, "the tag's risk", judge(u, 1, blocked(acl(tag+",", open))).Change[0].Risk, drift.Low)
+	checks(u, 0, blocked(acl(tag+",", block, open)))
+	checks(u, 0, blocked(acl("", another, block, open)))
+	stale := blocked(acl("", another, open))
+	stale.stored = stale.live
+	checks(u, 1, stale)
+}
+
+func TestATickOnARuleCountsWhenTheChangeAddsAnother(t *testing.T) {
+	u := OnGitHub(t)
+	decide(u, blocked(acl("", open)), "ack")
+	added := blocked(acl("", another, open))
+	Equal(t, "the change's items", len(judge(u, 0, added).Change), 1)
+	added.live = acl("", "10 deny 203.0.113.0/24", open)
+	checks(u, 1, added)
+	added.live = strings.Replace(acl("", block, open), `"-1"`, `"6"`, 1)
+	checks(u, 1, added)
+	added.live = acl("", block, "11 deny 203.0.113.0/24", open)
+	checks(u, 1, added)
 }
