@@ -95,6 +95,8 @@ type Outcome struct {
 	State Fate
 	// RanAgain means that a command tried the apply more than once, so that Rescued and the stored state may each lack something.
 	RanAgain bool
+	// LeftPlan means that the tool acted on an address that the plan lacked.
+	LeftPlan bool
 	// Left is the least version that has what the apply did, if that is known.
 	Left drift.StateVersion
 	// Rescued is the file with a state that may be nowhere else. Dump is that state itself, when no file could hold it.

@@ -54,6 +54,8 @@ var fates = map[engine.Fate]prose.Text{
 	engine.NotKept: render.StateNotKept,
 }
 
+const leftPlan prose.Text = "The tool **acted on resources that the plan lacked**, which may be snoozed or ignored ones. "
+
 // noteOutcome comes before any request, so that a state reaches the caller whatever else fails.
 func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, failure error) {
 	a.record.HasFailed = failure != nil
@@ -61,12 +63,18 @@ func (a *application) noteOutcome(ctx context.Context, done engine.Outcome, fail
 	a.record.Done = len(done.Done)
 	a.record.State = fates[done.State]
 	a.record.RanAgain = done.RanAgain
+	if done.State != engine.Saved { // nothing else shows what the tool has spared
+		a.record.LeftOut = nil
+	}
 	keepFile := "keep this file, and store it before anyone applies again"
 	keepDump := "save it, and store it before anyone applies again"
 	if done.RanAgain {
 		a.record.State = render.StateRanAgain
 		keepFile = "keep this file, which has the state of one try, and compare it with the stored one"
 		keepDump = "save it, and compare it with the stored one"
+	}
+	if done.LeftPlan {
+		a.record.State = leftPlan + a.record.State
 	}
 	// An address that the plan showed holds no secret.
 	a.record.Failed = slices.DeleteFunc(done.Failed, func(address string) bool { return !slices.Contains(a.record.Applied, address) })
@@ -125,12 +133,12 @@ func (a *application) finish(ctx context.Context, r fleet.Repository, done engin
 		failure = fmt.Errorf("the apply did not succeed, and is not tried again: %w", failure)
 	}
 	err := errors.Join(unrecorded, patiently(ctx, note))
-	if a.claim != nil && !done.State.IsWhole() {
+	isInDoubt := a.claim != nil && !done.State.IsWhole()
+	if isInDoubt {
 		err = errors.Join(err, patiently(ctx, a.sayBlocked))
 	}
-	// With a state that was not stored, a scan would report what was just made as missing.
-	isUnstored := done.State == engine.NotStored || done.State == engine.NotKept || done.Rescued != "" || done.RanAgain
-	if err != nil || ctx.Err() != nil || isUnstored {
+	// A scan of such a state could report what was just made as missing, or close the issue over what was destroyed.
+	if err != nil || ctx.Err() != nil || isInDoubt {
 		return fleet.Outcome{}, errors.Join(failure, err, ctx.Err())
 	}
 

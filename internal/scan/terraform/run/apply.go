@@ -35,6 +35,9 @@ import (
 func Apply(ctx context.Context, target engine.Target, review engine.Review) (outcome engine.Outcome, _ assess.Evidence, _ error) {
 	target.Applies = true
 	target.DirectProviders = true // the relay passes on no change
+	if err := checkInherited(target); err != nil {
+		return outcome, nil, err
+	}
 	metadata, err := metadataOf(ctx, target)
 	if err != nil {
 		return outcome, nil, err
@@ -140,6 +143,10 @@ func (p *Planning) leaveOut(items []drift.Item) error {
 		return &engine.Refusal{Why: prose.Text(p.tool.program.Name()) + " cannot leave out " + prose.Names(drift.Addresses(items), 5) +
 			", which is snoozed or ignored, as OpenTofu 1.9 and later can for a resource. Resume it and review it, adopt it, or apply by hand."}
 	}
+	if !p.handsPlanOn() {
+		return &engine.Refusal{Why: "Nothing shows that the wrapper hands the saved plan to the tool, so it might not leave out " + prose.Names(drift.Addresses(items), 5) +
+			", which is snoozed or ignored. Name the wrapper in `command` and have it look the tool up on the `PATH` that it is given, or apply by hand."}
+	}
 	p.tool.env["TF_CLI_ARGS_plan"] += " " + strings.Join(flags, " ")
 	return os.Remove(p.planFile)
 }
@@ -157,7 +164,7 @@ func (p *Planning) withLock(ctx context.Context, step func(context.Context) (pro
 // apply does without terraform-exec, which has the tool killed when driftbot is.
 func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, creates []engine.Object) (engine.Outcome, error) {
 	command, err := p.applyCommand(result.Shown)
-	if err = errors.Join(err, noteLastPlan(states.metadata, p.planFile)); err != nil {
+	if err = errors.Join(err, noteLastPlan(states.metadata, p.planFile), p.openGate()); err != nil {
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	rescue := p.newRescue()
@@ -171,6 +178,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, c
 		return engine.Outcome{State: engine.Untouched}, err
 	}
 	outcome := engine.Outcome{Done: log.At(toollog.StepDone), Failed: log.At(toollog.StepFailed, toollog.StepStarted)}
+	outcome.LeftPlan = len(drift.Without(log.Changed(), actedOn(result.Shown))) > 0
 	outcome.Made = states.start.made(creates, log.Made, log.IDs)
 	if log.RanAgain { // each try may have made the same things, and stored them or not
 		outcome.RanAgain = true
@@ -180,7 +188,7 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, c
 		}
 		return outcome, errWithheld
 	}
-	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 {
+	if exitCode == 0 && log.Succeeded && len(log.Errors) == 0 && !outcome.LeftPlan {
 		outcome.State = engine.Saved
 		states.takeLeft(ctx, p, result.prepared)
 		return outcome, nil
@@ -188,6 +196,9 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, c
 
 	if p.neverApplied() && len(outcome.Done)+len(outcome.Failed) == 0 {
 		outcome.State = engine.Untouched
+		if p.hasMark(markRefused) {
+			return outcome, errors.New("a wrapper did not hand the saved plan to the tool; have it pass on the arguments of `apply`, with that file last")
+		}
 		return outcome, p.failure("apply", errors.New("a hook failed"), toollog.PrintedErrors(log.Stderr.Bytes()))
 	}
 	rescue.finish(log.Dump, &outcome)
@@ -197,6 +208,9 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, c
 		return outcome, errWithheld
 	}
 	states.takeLeft(ctx, p, result.prepared)
+	if outcome.LeftPlan {
+		return outcome, errors.New("the tool acted on what the plan lacked; have any wrapper pass on the arguments of `apply`")
+	}
 	state, err := p.readBack(context.WithoutCancel(ctx), &result.named)
 	if err != nil {
 		return outcome, errWithheld
@@ -213,6 +227,17 @@ func (p *Planning) apply(ctx context.Context, result *Planned, states *keeper, c
 		problems = toollog.PrintedErrors(log.Stderr.Bytes())
 	}
 	return outcome, p.failure("apply", fmt.Errorf("it ended with the code %d, and did not say that it had finished", exitCode), problems)
+}
+
+// actedOn lists the addresses that the plan does anything to.
+func actedOn(shown *plan.Plan) []string {
+	var addresses []string
+	for _, change := range shown.Changes {
+		if !slices.Equal(change.Change.Actions, []string{"no-op"}) || change.Change.Importing != nil {
+			addresses = append(addresses, change.Address)
+		}
+	}
+	return addresses
 }
 
 var errWithheld = errors.New("the tool's errors are " + redact.Hidden + ", since they may quote a secret that it made, and the state could not be read to find those")

@@ -20,7 +20,6 @@ import (
 	"driftbot/internal/scan/terraform/hosted"
 	"driftbot/internal/scan/terraform/program"
 	"driftbot/internal/scan/terraform/stack"
-	"driftbot/internal/system/paths"
 	"driftbot/internal/system/proc"
 	"driftbot/internal/text/prose"
 )
@@ -66,7 +65,7 @@ func (p *Planning) declaredBackend(ctx context.Context) stack.Backend {
 		return p.BackendOf(p.Tree)
 	}
 	files := slices.Concat(p.Evaluation.UnitFiles(), p.Tree.Root().Files)
-	if !anyMatches(files, lookedUp) {
+	if !anyMatches(files, lookedUp) && !p.unitHasLocalState() {
 		return stack.Backend{}
 	}
 	// What fails here fails again at the real init.
@@ -86,6 +85,9 @@ func (p *Planning) guardInit(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	declared := p.declaredBackend(ctx)
+	if err := p.clearUnit(ctx, declared); err != nil {
+		return nil, err
+	}
 	settings, isKnown := p.tool.guards(p.Stack)[declared.Kind]
 	switch {
 	case hosted.IsBackend(declared.Kind):
@@ -131,8 +133,7 @@ const switchedWorkspace = "driftbot: no such workspace"
 
 // guardScript does for each init that Terragrunt runs, a dependency's too, what guardInit and missingState do.
 // With TF_WORKSPACE set, init would create a workspace that does not exist.
-const guardScript = `#!/bin/sh
-[ "$1" = init ] || exec TOOL "$@"
+const guardScript = `[ "$1" = init ] || exec TOOL "$@"
 uses() { cat ./*.tf ./*.tofu 2>/dev/null | grep -Eq "^[[:space:]]*$1[[:space:]]*[{]"; }
 GUARDS
 if [ "${TF_WORKSPACE:-default}" = default ] || uses cloud; then exec TOOL "$@"; fi
@@ -146,22 +147,15 @@ echo "Error: ` + switchedWorkspace + `" >&2
 exit 1
 `
 
-// onceScript keeps Terragrunt's retries from applying a plan again, and leaves a mark for each step that reached the tool.
-const onceScript = `#!/bin/sh
-[ "$1" != plan ] || mkdir -p MARKS/plan
-if [ "$1" = apply ] && ! mkdir MARKS/apply 2>/dev/null; then
+// onceScript keeps Terragrunt's retries from applying a plan again.
+const onceScript = `if [ "$isRepeated" ]; then
   echo "Error: driftbot applies a plan only once" >&2
   exit 1
 fi
 exec TOOL "$@"
 `
 
-// neverApplied reports whether that script stands before the tool, and no apply has reached it.
-func (p *Planning) neverApplied() bool {
-	return paths.Exists(filepath.Join(p.Target.TempDir, "plan")) && !paths.Exists(filepath.Join(p.Target.TempDir, "apply"))
-}
-
-// guardUnits puts a script between Terragrunt and the tool, since only there is a generated backend or a retry to be seen.
+// guardUnits puts the gate and a script between Terragrunt and the tool, since only there is a generated backend or a retry to be seen.
 func (t *tool) guardUnits(s *stack.Stack) error {
 	script := guardScript
 	if s.Target.Applies {
@@ -175,7 +169,7 @@ func (t *tool) guardUnits(s *stack.Stack) error {
 		}
 	}
 	tool, marks := prose.ShellWord(t.program.Command[0]), prose.ShellWord(s.Target.TempDir)
-	script = strings.NewReplacer("TOOL", tool, "GUARDS", strings.Join(lines, "\n"), "MARKS", marks).Replace(script)
+	script = strings.NewReplacer("TOOL", tool, "GUARDS", strings.Join(lines, "\n"), "MARKS", marks).Replace(gateScript + script)
 	t.env["TG_TF_PATH"] = strings.TrimSuffix(t.scriptFile, ".sh") + "-" + string(t.program.Planner)
 	return proc.WriteProgram(t.env["TG_TF_PATH"], []byte(script), 0o700)
 }

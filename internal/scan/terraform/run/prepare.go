@@ -116,7 +116,7 @@ func (p *preparation) prepareCopy(ctx context.Context, where place, secrets *red
 	if err := addListed(ctx, private, s.Evaluation.Listings(), append(units, s.Dir)); err != nil {
 		return err
 	}
-	for _, file := range where.without {
+	for _, file := range slices.Concat(where.without, straysOf(s, s.Dir)) { // a step may run init
 		if err := private.Drop(file); err != nil {
 			return err
 		}

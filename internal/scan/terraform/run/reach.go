@@ -75,10 +75,11 @@ func (p *Planning) ownCommand() string {
 }
 
 func (p *Planning) hasWrapperInRoot() bool {
-	inRoot := func(command []string) bool {
-		return len(command) > 0 && paths.Inside(paths.Resolved(command[0]), paths.Resolved(p.Target.Root))
-	}
-	return inRoot(p.tool.program.Command) || inRoot(p.tool.terragrunt)
+	return p.isInRoot(p.tool.program.Command) || p.isInRoot(p.tool.terragrunt)
+}
+
+func (p *Planning) isInRoot(command []string) bool {
+	return len(command) > 0 && paths.Inside(paths.Resolved(command[0]), paths.Resolved(p.Target.Root))
 }
 
 func configuredCommand(target engine.Target) string {

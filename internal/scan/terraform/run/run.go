@@ -208,6 +208,9 @@ func (e *Scanner) planIn(ctx context.Context, where place, result *Planned, work
 	}
 	result.mirrors = append(result.mirrors, w.top)
 	result.Folder = w.top
+	if err := w.clear(ctx, s.Target, straysOf(s, w.dir)); err != nil { // a wrapper may run init at any step
+		return err
+	}
 
 	t, err := e.newTool(ctx, s, w)
 	if err != nil {

@@ -48,6 +48,14 @@ func (e *Scanner) newTool(ctx context.Context, s *stack.Stack, w *workdir) (*too
 	if err != nil {
 		return nil, err
 	}
+	if target.Engine != program.Terragrunt {
+		t.initFlags = neverMigrate
+	}
+	if target.Engine != program.Terragrunt && len(target.Config.Command) > 0 {
+		if err := t.gateWrapper(target); err != nil {
+			return nil, err
+		}
+	}
 	if t.program, err = e.programs.Of(ctx, target, s.Needs(), proc.Entries(t.env)); err != nil {
 		return nil, err
 	}
@@ -202,7 +210,8 @@ func childEnvironment(target engine.Target) map[string]string {
 		// An inherited TF_CLI_ARGS could turn the plan into -destroy or -refresh=false; a target may set it knowingly.
 		_, chosen := target.Config.Env[name]
 		isRisky := strings.HasPrefix(name, "TF_CLI_ARGS") || strings.HasPrefix(name, "TF_LOG")
-		if (chosen || !isRisky) && (value != "" || env[name] == "") {
+		keepsDefault := value == "" && strings.HasPrefix(name, "TF_PLUGIN_CACHE_") && env[name] != ""
+		if (chosen || !isRisky) && !keepsDefault {
 			env[name] = value
 		}
 	}

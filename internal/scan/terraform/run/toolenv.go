@@ -43,14 +43,14 @@ func (p *Planning) recordEnvironment(ctx context.Context) ([]string, error) {
 	defer func() { _, _ = os.RemoveAll(scripts), os.Remove(record) }()
 
 	env := maps.Clone(p.tool.env)
-	planners := []string{string(program.Tofu), string(program.Terraform)}
+	names := planners
 	if p.Target.Engine == program.Terragrunt {
-		planners = []string{env["TG_TF_PATH"]}
-		env["TG_TF_PATH"] = filepath.Join(scripts, filepath.Base(planners[0]))
+		names = []string{env["TG_TF_PATH"]}
+		env["TG_TF_PATH"] = filepath.Join(scripts, filepath.Base(names[0]))
 	} else {
 		env["PATH"] = scripts + string(os.PathListSeparator) + env["PATH"]
 	}
-	for _, planner := range planners {
+	for _, planner := range names {
 		path, err := proc.LookPath(planner, p.Target.Dir(), p.Target.Env)
 		if err != nil {
 			continue

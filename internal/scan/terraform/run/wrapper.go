@@ -21,6 +21,8 @@ type wrapper struct {
 	// command is the program, and the arguments that go before the library's.
 	command []string
 	env     map[string]string
+	// initFlags go after the library's.
+	initFlags string
 	// version is known already, and would otherwise be asked for at every stack.
 	version string
 	child   proc.Redirected
@@ -34,6 +36,9 @@ var shellName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 func (w wrapper) script() (string, map[string]string) {
 	answer := fmt.Sprintf(`{"terraform_version": %q}`, w.version)
 	lines := []string{"#!/bin/sh", `if [ "$*" = "version -json" ]; then echo ` + prose.ShellWord(answer) + "; exit; fi"}
+	if w.initFlags != "" {
+		lines = append(lines, `[ "$1" != init ] || set -- "$@" `+w.initFlags)
+	}
 
 	env := maps.Clone(w.env)
 	refused := tfexec.ProhibitedEnv(env)

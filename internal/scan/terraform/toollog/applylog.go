@@ -105,6 +105,15 @@ func (l *Apply) At(kinds ...string) []string {
 	return addresses
 }
 
+// onlyLooks has the actions that change nothing.
+var onlyLooks = []string{"noop", "read", "open", "renew", "close"}
+
+// Changed lists the resources that the tool has begun to change.
+func (l *Apply) Changed() []string {
+	all := l.At(StepStarted, StepDone, StepFailed)
+	return slices.DeleteFunc(all, func(address string) bool { return slices.Contains(onlyLooks, l.last[address].action) })
+}
+
 var aboutStoring = lazy.Match(`(?i)^Error: .*(sav|persist|writ|serializ|upload)\w* .*state|errored\.tfstate`)
 
 // FailedToStore reports whether the tool says that the backend lacks what it has made.

@@ -20,9 +20,24 @@ type StepFailure struct {
 	diagnostics []string
 }
 
+// NoMigration is what driftbot says where init would copy one state over another.
+const NoMigration = "A state that is not the backend's own lies where init would copy it over that, which driftbot never allows. " +
+	"If it is an old one, move it out of the folder. If it is another target's, give that a backend with another `path`. " +
+	"If it is the current one, migrate it by hand."
+
+// asksToMigrate matches the tools' errors for that, whose advice would overwrite the backend's state.
+var asksToMigrate = lazy.Match(`(?i)(approval|asking) for state migration`)
+
+func withOwnAdvice(diagnostic string) string {
+	if asksToMigrate(diagnostic) {
+		return "Error: " + NoMigration
+	}
+	return diagnostic
+}
+
 // NewStepFailure makes one error of the messages that a step printed.
 func NewStepFailure(step string, diagnostics []string) *StepFailure {
-	scrubbed := pie.Map(diagnostics, func(text string) string { return withoutValues(redact.WithoutTrace(text)) })
+	scrubbed := pie.Map(diagnostics, func(text string) string { return withOwnAdvice(withoutValues(redact.WithoutTrace(text))) })
 	slices.Sort(scrubbed)
 	return &StepFailure{step: step, diagnostics: slices.Compact(scrubbed)}
 }
