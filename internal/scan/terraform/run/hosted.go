@@ -112,3 +112,9 @@ func (p *Planning) imitate(run hosted.Run) error {
 	}
 	return os.WriteFile(p.hostedFile(), run.File, 0o600)
 }
+
+// hasCloudBlock matters because init refuses -reconfigure there, and takes new settings without it.
+func (p *Planning) hasCloudBlock() bool {
+	_, tree := p.initialized()
+	return tree.Root().Backend == "cloud"
+}

@@ -175,7 +175,7 @@ func (p *Planning) runInit(ctx context.Context) error {
 	for _, setting := range slices.Concat(p.BackendConfig, guards) {
 		options = append(options, tfexec.BackendConfig(setting))
 	}
-	if p.Target.Applies { // as in a scan, no backend that an earlier init has left may count
+	if p.Target.Applies && !p.hasCloudBlock() { // as in a scan, no backend that an earlier init has left may count
 		options = append(options, tfexec.Reconfigure(true))
 	}
 	initialize := func(ctx context.Context, tf *tfexec.Terraform) error { return tf.Init(ctx, options...) }
