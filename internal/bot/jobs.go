@@ -24,9 +24,10 @@ import (
 // A Briefing is what a scan needs to know of the issues.
 type Briefing struct {
 	// Jobs wait for it. The rest is by target.
-	Jobs    []drift.Job
-	Hidden  map[string]drift.HiddenValues
-	Callers map[string]drift.Attributions
+	Jobs     []drift.Job
+	Hidden   map[string]drift.HiddenValues
+	Callers  map[string]drift.Attributions
+	Followed map[string][]drift.Followed
 }
 
 // Brief writes nothing.
@@ -37,6 +38,7 @@ func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share
 	}
 	in, err := s.readInbox(ctx)
 	brief := Briefing{Jobs: in.jobs, Hidden: map[string]drift.HiddenValues{}, Callers: map[string]drift.Attributions{}}
+	brief.Followed = map[string][]drift.Followed{}
 	for _, issue := range s.issues.current() {
 		if issue.State() == record.Over {
 			continue
@@ -46,6 +48,9 @@ func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share
 		}
 		if callers := issue.Record.Report.Attributions(); len(callers.Known) > 0 {
 			brief.Callers[issue.Record.Key] = callers
+		}
+		if followed := drift.ToFollow(issue.Record.Report.Items); len(followed) > 0 && issue.Record.Clean == nil {
+			brief.Followed[issue.Record.Key] = followed
 		}
 	}
 	return brief, err

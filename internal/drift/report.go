@@ -61,6 +61,8 @@ type Report struct {
 	Ignored    []Ignored    `json:"ignored,omitempty"`
 	Warnings   []prose.Text `json:"warnings,omitempty"`
 
+	// Fates says which outside changes of its issue are still live, if the scan was told of them.
+	Fates []Fate `json:"fates,omitempty"`
 	// Counts is set for an account.
 	Counts []Count `json:"counts,omitempty"`
 

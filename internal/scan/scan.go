@@ -58,6 +58,8 @@ type Options struct {
 	FingerprintKey string
 	// Hidden has, by target, the hidden values that its issue knows.
 	Hidden map[string]drift.HiddenValues
+	// Followed has, by target, the outside changes that its issue shows.
+	Followed map[string][]drift.Followed
 	// Callers has, by target, those whom its issue names. With CallersAsReviewed no cloud is asked for others.
 	Callers           map[string]drift.Attributions
 	CallersAsReviewed bool

@@ -83,6 +83,7 @@ func (r *run) limit(ctx context.Context, target engine.Target) (context.Context,
 
 func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading, scanner engine.Scanner) (result assess.Assessment) {
 	policy := r.project.policy(r.Options, target.Config.Values)
+	policy.Followed = r.Followed[target.Name]
 	target.Values = policy.Values
 	target.AsksClouds = r.asksClouds()
 	defer func() {

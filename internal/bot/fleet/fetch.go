@@ -112,6 +112,7 @@ func (f *Fleet) addJobs(ctx context.Context, b *bot.Bot, checkout *Checkout, dir
 		checkout.Jobs = brief.Jobs
 		checkout.Hidden = brief.Hidden
 		checkout.Callers = brief.Callers
+		checkout.Followed = brief.Followed
 	} else { // the cause may quote the file, which can be a link to a credential, and the scan gets to read this error
 		err = errors.New("commands wait until .driftbot.yaml can be read; `driftbot validate` says what is wrong with it")
 	}

@@ -34,10 +34,12 @@ type Checkout struct {
 	Jobs []drift.Job `json:"jobs,omitempty"`
 	Only []string    `json:"only"`
 	// Hidden and Callers have, by target, the hidden values that its issue knows, and those whom it names.
-	Callers  map[string]drift.Attributions `json:"callers,omitempty"`
-	Hidden   map[string]drift.HiddenValues `json:"hidden,omitempty"`
-	Rewrites []Rewrite                     `json:"rewrites,omitempty"`
-	Error    string                        `json:"error,omitempty"`
+	Callers map[string]drift.Attributions `json:"callers,omitempty"`
+	Hidden  map[string]drift.HiddenValues `json:"hidden,omitempty"`
+	// Followed has the outside changes that it shows.
+	Followed map[string][]drift.Followed `json:"followed,omitempty"`
+	Rewrites []Rewrite                   `json:"rewrites,omitempty"`
+	Error    string                      `json:"error,omitempty"`
 }
 
 // claimWorkspace refuses a folder that holds anything but an earlier fetch, since cloning deletes what is in its way.

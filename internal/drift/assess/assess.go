@@ -55,6 +55,8 @@ type Policy struct {
 	Key string
 	// OpensFrom, if set, makes findings of the observed items of at least this risk. The rest are only counted.
 	OpensFrom drift.Risk
+	// Followed are the outside changes that the target's issue shows.
+	Followed []drift.Followed
 }
 
 // An Assessment is a finished report, with what the other targets need to know of it.

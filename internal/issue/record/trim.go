@@ -95,7 +95,7 @@ func (r Record) Trim(room Room) Record {
 	}
 
 	for _, item := range r.Held() {
-		kept = append(kept, item.AbridgeNaming(min(room.ChangeBytes, 200)))
+		kept = append(kept, item.AbridgeNaming(min(room.ChangeBytes, heldBytes(item))))
 	}
 	for i := range kept {
 		kept[i] = kept[i].Abridge(room.ChangeBytes)
@@ -110,6 +110,14 @@ func (r Record) Trim(room Room) Record {
 	r.trimLists(room.Entries)
 	r.trimHandWritten(room)
 	return r
+}
+
+// heldBytes is the room for a held item's changes, which the issue does not list. Those from outside tell later whether they were adopted.
+func heldBytes(item drift.Item) int {
+	if item.Cause.FromOutside() {
+		return 8000
+	}
+	return 200
 }
 
 // trimHosts keeps the names by which a new host is told from a known one, for the riskiest findings first.
@@ -172,6 +180,7 @@ func (r *Record) trimLists(limit int) {
 	report.Restarts = nil // Refreshes has them too
 	report.Folders = nil
 	report.Owners = nil
+	report.Fates = nil
 	if len(cut) > 0 {
 		r.LeftOut.Entries = cut
 	}

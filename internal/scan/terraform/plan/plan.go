@@ -218,6 +218,7 @@ func (e Evidence) Describe(out *assess.Builder) error {
 		return ErrErrored
 	}
 	r.addExtent()
+	r.addFates()
 	return notUnderstood
 }
 
