@@ -81,6 +81,11 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 	if done.Verb == triage.Open {
 		return s.create(ctx, done)
 	}
+	if done.Undone != nil {
+		if _, err := s.comment(ctx, done, done.Number, render.Undone(s.site, done.Action), done.Undone.Key); err != nil {
+			return err
+		}
+	}
 	announce := done.Event != nil && !repliesWithEvent(done.Action)
 	if announce {
 		if _, err := s.comment(ctx, done, done.Number, render.Event(s.site, done.Action), done.Event.Key); err != nil {
@@ -98,7 +103,7 @@ func (s *sync) write(ctx context.Context, t task, done *Done) error {
 			return err
 		}
 	}
-	if announce || len(done.AddLabels)+len(done.RemoveLabels) > 0 || done.Unseen.Any() { // time has passed, and someone may have ticked
+	if announce || done.Undone != nil || len(done.AddLabels)+len(done.RemoveLabels) > 0 || done.Unseen.Any() { // time has passed, and someone may have ticked
 		if err := s.issues.refresh(ctx, t.id); err != nil {
 			return err
 		}

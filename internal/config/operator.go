@@ -107,6 +107,7 @@ const (
 	RiskRaised Occasion = "risk_raised"
 	Resolved   Occasion = "resolved"
 	Reminder   Occasion = "reminder"
+	Undone     Occasion = "undone"
 )
 
 // Notification is somewhere to announce drift. Its URL is a credential.

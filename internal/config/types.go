@@ -31,7 +31,7 @@ var enums = map[reflect.Type][]string{
 	reflect.TypeFor[drift.Risk]():   wordsOf(drift.Risks...),
 	reflect.TypeFor[redact.Mode]():  wordsOf(redact.Modes...),
 	reflect.TypeFor[Channel]():      wordsOf(Slack, Teams, Webhook),
-	reflect.TypeFor[Occasion]():     wordsOf(Opened, RiskRaised, Resolved, Reminder),
+	reflect.TypeFor[Occasion]():     wordsOf(Opened, RiskRaised, Resolved, Reminder, Undone),
 	reflect.TypeFor[forge.Kind]():   wordsOf(forge.GitHub, forge.Gitea),
 }
 

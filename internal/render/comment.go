@@ -54,6 +54,7 @@ func (d *draft) closingWords(event triage.Event) {
 		d.Paragraph("The scan" + d.at(r.Clean.Commit) + " is clean, so I am closing this.")
 	}
 	if r.Closed.Outcome == record.Resolved {
+		d.undone()
 		d.stillApplied()
 	}
 }

@@ -78,6 +78,8 @@ func (t tally) extras() []prose.Text {
 	return parts
 }
 
+const allIsWell = "Nothing needs attention."
+
 // summary opens an issue. aside counts what is snoozed or ignored, which applying acts on all the same.
 func (t tally) summary(aside tally, where prose.Text, words wording.Engine) prose.Text {
 	count := t.resources() + t.observed
@@ -86,7 +88,7 @@ func (t tally) summary(aside tally, where prose.Text, words wording.Engine) pros
 	var text prose.Text
 	switch {
 	case t.total() == 0:
-		text = "Nothing needs attention."
+		text = allIsWell
 	case words.Left != "":
 		return what + verbFor(count, " is ", " are ") + uncapitalized(words.Left) + verbFor(count, ", and needs", ", and need") + " a look."
 	case count == 0:

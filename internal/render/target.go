@@ -20,7 +20,11 @@ func (d *draft) target() {
 	groups := drift.Groups(r.Active())
 	d.banners()
 	if count := d.tally(); count.total() > 0 || r.Report.Status == drift.Clean || len(r.Report.Items) > 0 {
-		d.Say(count.summary(d.asideTally(), whereWords(r.Active())+d.onHosts(), d.words) + d.asides())
+		summary := count.summary(d.asideTally(), whereWords(r.Active())+d.onHosts(), d.words)
+		if len(r.Undone.Standing()) > 0 {
+			summary = prose.Text(strings.TrimSpace(strings.TrimPrefix(string(summary), allIsWell)))
+		}
+		d.Say(summary + d.asides())
 	}
 	d.lead(groups)
 	d.alsoApplied()
@@ -50,7 +54,10 @@ func (d *draft) closure() {
 	}
 	switch r.Closed.Outcome {
 	case record.Resolved:
-		if r.Clean != nil {
+		if r.Clean != nil && len(r.Undone.Standing()) > 0 {
+			d.Alert("NOTE", "**Closed** on "+markdown.Day(r.Clean.At)+": a scan"+d.at(r.Clean.Commit)+
+				" found nothing that differs from the code. What follows is how it stood before.")
+		} else if r.Clean != nil {
 			d.Alert("TIP", "**Resolved** on "+markdown.Day(r.Clean.At)+": a scan"+d.at(r.Clean.Commit)+
 				" was clean. What follows is how it stood before.")
 		}
@@ -68,6 +75,7 @@ func (d *draft) closure() {
 
 func (d *draft) banners() {
 	r := d.record
+	d.undone()
 	d.closure()
 	if r.IsBlocked() {
 		d.Alert("CAUTION", markdown.Inline("**Applying is blocked.** "+Unsettled))

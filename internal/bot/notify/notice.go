@@ -37,6 +37,9 @@ func Notices(repository string, done []bot.Done, engines wording.Engines) []Noti
 	var notices []Notice
 	for _, d := range done {
 		n := Notice{Version: 1, Repository: repository, Target: d.Subject(), Risk: d.Alarm, Title: d.Title, Issue: d.Number, URL: d.URL}
+		if d.Writes() && d.Undone != nil {
+			notices = append(notices, n.ofUndone(d.Undone.Changes))
+		}
 		switch {
 		case !d.Writes():
 		case d.Alarm != "":
@@ -57,6 +60,17 @@ func (n Notice) saying(what prose.Text) Notice {
 	n.what = what
 	n.Summary = prose.Plain(what)
 	return n
+}
+
+func (n Notice) ofUndone(changes []record.Undoing) Notice {
+	n.Event = config.Undone
+	n.happened = prose.Plain(render.UndoneWord(changes))
+	n.targets = []string{n.Target}
+	n.Risk = ""
+	for _, change := range changes {
+		n.Risk = drift.MaxRisk(n.Risk, change.Risk)
+	}
+	return n.saying(render.UndoneSummary(changes))
 }
 
 // ofMembers tells a channel that its first target has joined a shared failure, or that its last has left.

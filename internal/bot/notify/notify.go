@@ -1,4 +1,4 @@
-// Package notify announces opened, riskier, neglected and resolved drift to Slack, Microsoft Teams or any JSON webhook.
+// Package notify announces opened, riskier, neglected, undone and resolved drift to Slack, Microsoft Teams or any JSON webhook.
 //
 // A message holds only what the issue shows, and no foreign text in it can
 // mention anyone or become markup. A webhook's URL is a credential, and no error repeats it.

@@ -92,7 +92,8 @@ type Record struct {
 	// Later maps a finding's fingerprint to the last comment that was written before the issue showed that finding.
 	Later map[string]int64 `json:"later,omitempty"`
 
-	Flaps Flaps `json:"flaps,omitempty"`
+	Flaps  Flaps    `json:"flaps,omitempty"`
+	Undone Undoings `json:"undone,omitzero"`
 	// Announced is the highest risk at which a notification was due, since the issue was last resolved.
 	Announced drift.Risk `json:"announced,omitempty"`
 	// Idle is kept only while the repository wants reminders.

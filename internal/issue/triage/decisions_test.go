@@ -159,7 +159,9 @@ func TestADecisionOutlastsHostsThatAreFixed(t *testing.T) {
 	u.Sync(Scanned("net", on(DB, many...), on(Web, many...), on(API, "a", "b")))
 	u.Sync(Scanned("net", on(DB, many[50:]...), on(Web, many[50:]...), on(API, "b")))
 	Contains(t, u.Issue().Body, "- [x] **`aws_db_instance.main` is backed up", "`aws_instance.web`, ignored", "`aws_instance.api`, ignored")
-	Equal(t, "comments", len(u.BotComments(u.Issue().Number)), 1)
+	said := u.BotComments(u.Issue().Number)
+	Equal(t, "comments", len(said), 2)
+	Contains(t, said[1], undoneSurely) // on the hosts that no longer have what was ignored
 }
 
 func TestATickOnALargeIssueCoversItsMembers(t *testing.T) {

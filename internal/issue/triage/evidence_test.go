@@ -51,7 +51,7 @@ func TestAFindingThatWasNotLookedAtStaysUntilItIsSeenOrAccepted(t *testing.T) {
 			Contains(t, u.LastSaid(), "accepted")
 			u.Quietly("sync", u.Path("report.json"))
 			u.Sync(lookingAt(Scanned("net"), "a", "b"))
-			Contains(t, u.Issue().Body, "**Resolved**")
+			Contains(t, u.Issue().Body, "**Closed**", "**Undone**")
 		})
 	}
 }

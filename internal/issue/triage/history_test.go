@@ -102,6 +102,10 @@ func (h *history) alter() {
 	if name == "a" || name == "b" {
 		item.Hosts = pick(h, "hosts", allHosts[1:], allHosts, allHosts[:1])
 	}
+	if name == "a" {
+		item.Cause = drift.Outside
+		item.Notes = []drift.Note{{Rule: "lifts-block", Risk: item.Risk, Text: "Applying lifts a block.", Checklist: "{address} may go"}}
+	}
 	if name == "b" || name == "d" {
 		item.Action = drift.Replace
 		item.Notes = []drift.Note{{Rule: "data-loss", Risk: item.Risk, Text: "It loses its data.", Checklist: "{address} is backed up"}}

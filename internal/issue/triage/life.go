@@ -80,7 +80,7 @@ func resolve(s situation) Action {
 func awaitHealth(s situation) Action {
 	s = s.takeClean()
 	action := s.updateIf(s.edited || s.differs || s.calmed())
-	if action.Writes() && s.was.Record.Clean == nil && !s.next.Flaps.Any() {
+	if action.Writes() && s.was.Record.Clean == nil && !s.next.Flaps.Any() && s.undone == nil {
 		action.Event = s.announce("unhealthy")
 	}
 	return action
@@ -121,7 +121,7 @@ func openOrReopen(before situation) Action {
 		return stayClosed(before, s)
 	case closed == nil, s.next.Clean != nil: // a failing scan is no part of the drift that was resolved
 		return s.openNew()
-	case before.edited || s.hasSnooze() || len(s.revealed) > 0 || s.Now.Sub(closed.At) <= reopenWithin:
+	case before.edited || s.hasSnooze() || len(s.revealed) > 0 || s.lost || s.Now.Sub(closed.At) <= reopenWithin:
 		return s.reopen()
 	default:
 		return s.openNew()
@@ -149,7 +149,7 @@ func stayClosed(before, after situation) Action {
 	remembers := state == record.ClosedByPerson || state == record.ClosedAsAccepted
 	whole := after.report != nil && after.report.Status.Complete()
 	learns := before.next.LacksReason() && !after.next.LacksReason() || after.rejudges()
-	if remembers && (learns || whole && (after.news.Gone || after.moved || before.next.Failure != nil)) {
+	if remembers && (learns || after.lost || whole && (after.news.Gone || after.moved || before.next.Failure != nil)) {
 		return after.act(Update)
 	}
 	return leave(before)

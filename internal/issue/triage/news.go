@@ -35,6 +35,7 @@ func (s situation) takeDrift() situation {
 	if s.next.Clean != nil {
 		return s
 	}
+	s = s.noteUndone(known, s.next.Report.Items)
 
 	// A review is good for one apply. Whoever has changed it again since then may have had a reason.
 	if known.Clean != nil && known.LeftBy != 0 && s.approved.HasApplied() {

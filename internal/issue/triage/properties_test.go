@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/elliotchance/pie/v2"
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
@@ -96,12 +97,14 @@ func (h *history) sweep(kind string) {
 	h.report = h.scan(kind)
 	was, before := h.current()
 	shown := h.shown[was.Number]
+	comments := len(h.forge.comments)
 	troubled := h.forge.beforeEdit != nil
 	if !h.run(h.report) || troubled {
 		h.run(h.report)
 	}
 	issue, after := h.current()
 	h.closedMeansFixed(kind, before.Record, shown, issue, after.Record)
+	h.undoneIsNotResolved(kind, before.Record, issue, h.forge.comments[comments:])
 	h.decisionsCoverWhatWasSeen(issue, after)
 	if kind == whole && issue.Open {
 		h.applyingIsStated(issue, after.Record)
@@ -126,6 +129,28 @@ func (h *history) closedMeansFixed(kind string, before record.Record, shown chan
 	}
 	if kind == whole && len(h.live) == 0 && issue.Open && !after.Flaps.Any() {
 		h.t.Fatal("a clean scan left the issue open")
+	}
+}
+
+// undoneIsNotResolved follows "a", which is the one outside change, and protective when its risk is high.
+func (h *history) undoneIsNotResolved(kind string, before record.Record, issue forge.Issue, comments []forge.Comment) {
+	var went []change
+	isProtected := false
+	for _, item := range before.Report.Items {
+		for known := range changesOf([]drift.Item{item}) {
+			isLive := slices.Contains(h.live["a"].Hosts, known.host)
+			if known.address == "a" && before.Clean == nil && looksAt(kind, known) && !isLive {
+				went = append(went, known)
+				isProtected = isProtected || item.HasRule("lifts-block") && item.Risk == drift.High && !h.reviewed[known]
+			}
+		}
+	}
+	said := pie.Filter(comments, func(c forge.Comment) bool { return strings.Contains(c.Body, "ndone.**") })
+	if len(said) > min(len(went), 1) {
+		h.t.Fatalf("%v went in a scan (%s), and %d comments say so: %s", went, kind, len(said), said[0].Body)
+	}
+	if isProtected && (!strings.Contains(issue.Body, "ndone** by") || strings.Contains(issue.Body, "**Resolved**")) {
+		h.t.Fatalf("%v went unreviewed, and the issue says\n%.5000s", went, page.Visible(issue.Body))
 	}
 }
 

@@ -31,6 +31,9 @@ type situation struct {
 	unseen []drift.Item
 	// revealed are those among them that only an upgrade has brought to light. They get no comment.
 	revealed []drift.Item
+	// lost means that a protective or held change has gone, and undone has those that are to be announced.
+	lost   bool
+	undone *Undone
 }
 
 // takeClean absorbs a scan that found nothing. The findings stay, as history.
@@ -52,7 +55,7 @@ func (s situation) takeClean() situation {
 		s.next.Report = report
 	}
 	s.differs = s.next.Digest != known.Digest || known.Clean == nil
-	s = s.track(known)
+	s = s.track(known).noteUndone(known, nil)
 	s.next.Holds = s.holdsAfter(known, record.Comparison{})
 	return s
 }
@@ -149,12 +152,15 @@ func (s situation) close(outcome record.Outcome) Action {
 	// The revision stays, so however often a close has to be repeated, that is explained only once.
 	action.Record.Revision = s.was.Record.Revision
 	if outcome == record.Resolved {
-		action.Alarm = s.next.Announced
 		action.Record.Announced = ""
 	}
+	if outcome == record.Resolved && len(s.next.Undone.Standing()) == 0 {
+		action.Alarm = s.next.Announced
+	}
+	isExplained := outcome == record.Dismissed || outcome == record.Resolved && s.undone != nil
 	if !s.was.Open { // it was closed already, and only its record changes
 		action.Verb = Update
-	} else if outcome != record.Dismissed {
+	} else if !isExplained {
 		action.Event = &Event{Key: drift.Hash(fmt.Sprint(action.Record.Revision, s.was.Record.Closed != nil), string(outcome))}
 	}
 	return action
@@ -173,6 +179,7 @@ func (s situation) act(verb Verb) Action {
 		return action
 	}
 	action.Record.Revision++
+	action.Undone = s.undone
 	was := s.was.Record.Report
 	next := s.next.Report
 	action.Unseen.Code = (was.Commit != next.Commit || was.Modules != next.Modules) && s.next.NeedsApplying()

@@ -65,6 +65,7 @@ type Action struct {
 	// Event, if set, is worth a comment.
 	Event   *Event
 	Replies []Reply
+	Undone  *Undone
 	// RiskRose means that the issue as a whole became riskier.
 	RiskRose bool
 	// Alarm, if set, is the risk at which the action is worth a notification.
