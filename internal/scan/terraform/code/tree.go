@@ -97,6 +97,9 @@ func hasEnabled(body hcl.Body) bool {
 
 // Distinct lists each folder's module once, in the order of their paths.
 func (t *Tree) Distinct() []*Module {
+	if t == nil {
+		return nil
+	}
 	byDir := map[string]*Module{}
 	for _, module := range t.Modules {
 		byDir[module.Dir] = module
