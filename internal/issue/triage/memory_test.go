@@ -78,6 +78,9 @@ func (m *memory) CommentsBetween(_ context.Context, from, until time.Time) ([]fo
 	return slices.DeleteFunc(slices.Clone(m.comments), func(c forge.Comment) bool { return c.CreatedAt.Before(from) || c.CreatedAt.After(until) }), nil
 }
 
+// PullRequests has none. The histories with pull requests are in package bot.
+func (m *memory) PullRequests(context.Context, int) ([]forge.PullRequest, error) { return nil, nil }
+
 func (m *memory) HasReacted(_ context.Context, id int64) (bool, error) { return m.reacted[id], nil }
 
 func (m *memory) React(_ context.Context, id int64, _ forge.Reaction) error {

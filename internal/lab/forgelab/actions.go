@@ -2,8 +2,10 @@ package forgelab
 
 import (
 	"encoding/base64"
+	"fmt"
 	"net/http"
 	"path"
+	"strings"
 	"time"
 
 	"driftbot/internal/forge"
@@ -132,6 +134,25 @@ func (s *Site) Merge(number int) { s.MergeAs(number, "merge") }
 
 // MergeAs is Merge in the style "merge", "squash" or "rebase".
 func (s *Site) MergeAs(number int, style string) { s.backend.merge(number, style) }
+
+// RequireStatus has Gitea's branch protection ask for a commit status. The fake GitHub protects nothing.
+func (s *Site) RequireStatus(name string) {
+	s.t.Helper()
+	rule := map[string]any{"rule_name": "main", "enable_push": true, "enable_status_check": true, "status_check_contexts": []string{name}}
+	s.Call(Admin, http.MethodPost, "/branch_protections", rule, nil)
+}
+
+// TryMerge merges as a writer on Gitea, once that has worked out whether it can.
+func (s *Site) TryMerge(number int) (err error) {
+	for range 400 {
+		err = lab.CallJSON(http.MethodPost, fmt.Sprintf("%s/repos/%s/pulls/%d/merge", s.api, s.name, number), "token "+s.tokens[Writer], fields{"Do": "merge"}, nil)
+		if err == nil || !strings.Contains(err.Error(), "try again later") {
+			break
+		}
+		time.Sleep(150 * time.Millisecond)
+	}
+	return err
+}
 
 // ProposeBranch opens a pull request from a branch that was pushed, and returns its number.
 func (s *Site) ProposeBranch(as, branch string) int {
