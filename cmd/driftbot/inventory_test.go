@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -49,6 +50,14 @@ func (a account) by(person, call string, pairs ...string) string {
 	service, action, _ := strings.Cut(call, ":")
 	reply := Try(a.cloud.As(person).Do(service, action, parameters)).Must(a.t)
 	return string(regexp.MustCompile(`\b(vpc|sg|vol)-[0-9a-f]{8,}`).Find(reply))
+}
+
+// kms makes a call to that service, and returns the key's ID.
+func (a account) kms(action, parameters string) string {
+	a.t.Helper()
+	_, reply := request(a.t, http.MethodPost, a.cloud.URL, parameters, "Content-Type", "application/x-amz-json-1.1", "X-Amz-Target", "TrentService."+action,
+		"Authorization", "AWS4-HMAC-SHA256 Credential=eve/20260101/us-east-1/kms/aws4_request, SignedHeaders=host, Signature=0")
+	return regexp.MustCompile(`[0-9a-f-]{36}`).FindString(reply)
 }
 
 // searched returns the account's report in a scan, which is empty if it has none.
@@ -99,6 +108,7 @@ func TestWhatIsInNoStackIsAnIssueUntilItGoes(t *testing.T) {
 	group := a.by("eve", "ec2:CreateSecurityGroup", "GroupName", "debug", "GroupDescription", "password=canary-in-a-group", "VpcId", vpc)
 	a.by("oncall", "ec2:AuthorizeSecurityGroupIngress", "GroupId", group, "IpProtocol", "tcp", "FromPort", "22", "ToPort", "22", "CidrIp", "0.0.0.0/0")
 	a.by("oncall", "iam:AttachUserPolicy", "UserName", "ci", "PolicyArn", administrator)
+	key := a.kms("CreateKey", `{"Policy": "{\"Statement\": [{\"Effect\": \"Allow\", \"Principal\": \"*\", \"Action\": \"kms:*\", \"Resource\": \"*\"}]}"}`)
 	a.driftbot("run", a.dir)
 	opened := a.issue()
 	contains(t, opened.Title, accountName)
@@ -110,17 +120,18 @@ func TestWhatIsInNoStackIsAnIssueUntilItGoes(t *testing.T) {
 	Equal(t, "risks", risksOf(a.searched(0, "--shard", "0/5").Observed), map[string]drift.Risk{
 		"aws_security_group." + group + "@us-east-1":            drift.Critical,
 		"aws_iam_user_policy_attachment.ci/AdministratorAccess": drift.High,
+		"aws_kms_key." + key + "@us-east-1":                     drift.Critical,
 		"aws_vpc." + spare + "@us-east-1":                       drift.Low,
 	})
 	Equal(t, "the account under a filter", a.searched(0, "--target", "people").Target, "")
 
 	t.Log("A list that is denied ends no finding, and fails no run. Nobody is asked twice.")
 	a.by("oncall", "iam:DetachUserPolicy", "UserName", "ci", "PolicyArn", administrator)
-	a.cloud.Deny("iam:ListAttachedUserPolicies", "cloudtrail:*")
+	a.cloud.Deny("iam:ListAttachedUserPolicies", "kms:GetKeyPolicy", "cloudtrail:*")
 	asked := len(a.cloud.Requests("cloudtrail:*"))
 	a.site.Comment(Writer, opened.Number, "/driftbot adopt "+group)
 	a.driftbot("run", a.dir, "--cache-dir", t.TempDir())
-	contains(t, a.issue().Body, "AdministratorAccess", "`ListAttachedUserPolicies` is denied", "`AuthorizeSecurityGroupIngress` by `oncall`")
+	contains(t, a.issue().Body, "AdministratorAccess", "aws_kms_key."+key, "`ListAttachedUserPolicies` is denied", "`AuthorizeSecurityGroupIngress` by `oncall`")
 	contains(t, a.lastWord(opened.Number), "copy the import block")
 	Equal(t, "lookups", len(a.cloud.Requests("cloudtrail:*")), asked)
 	contains(t, a.exits(1, "apply", a.dir, "--issue", fmt.Sprint(opened.Number), "--yes").stderr, "nothing to apply")
@@ -129,6 +140,7 @@ func TestWhatIsInNoStackIsAnIssueUntilItGoes(t *testing.T) {
 
 	t.Log("With a state unread, nothing is called unmanaged, and nothing ends.")
 	a.by("eve", "ec2:DeleteSecurityGroup", "GroupId", group)
+	a.kms("ScheduleKeyDeletion", `{"KeyId": "`+key+`", "PendingWindowInDays": 7}`)
 	Must(t, os.Rename(a.path("people/terraform.tfstate"), a.path("away.tfstate")))
 	unread := a.searched(1)
 	Equal(t, "found with a state unread", risksOf(unread.Observed), map[string]drift.Risk{})
@@ -138,7 +150,7 @@ func TestWhatIsInNoStackIsAnIssueUntilItGoes(t *testing.T) {
 
 	a.site.Comment(Writer, opened.Number, "/driftbot rescan")
 	a.driftbot("commands", a.dir)
-	Equal(t, "open when both are gone", a.issue().Open, false)
+	Equal(t, "open when all are gone", a.issue().Open, false)
 }
 
 func TestAnIgnoreGoesByTheCallerOnAWS(t *testing.T) {

@@ -21,39 +21,20 @@ import (
 	"driftbot/internal/text/prose"
 )
 
-// A Briefing is what a scan needs to know of the issues.
-type Briefing struct {
-	// Jobs wait for it. The rest is by target.
-	Jobs     []drift.Job
-	Hidden   map[string]drift.HiddenValues
-	Callers  map[string]drift.Attributions
-	Followed map[string][]drift.Followed
-}
-
-// Brief writes nothing.
-func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share) (Briefing, error) {
+// Brief reads what a scan needs to know of the issues: the jobs that wait for it, and the rest by target. It writes nothing.
+func (b *Bot) Brief(ctx context.Context, policy *drift.Policy, share drift.Share) ([]drift.Job, map[string]drift.Known, error) {
 	s, err := b.begin(ctx, drift.Document{Policy: policy, Scope: &drift.Scope{Share: share}})
 	if err != nil {
-		return Briefing{}, err
+		return nil, nil, err
 	}
 	in, err := s.readInbox(ctx)
-	brief := Briefing{Jobs: in.jobs, Hidden: map[string]drift.HiddenValues{}, Callers: map[string]drift.Attributions{}}
-	brief.Followed = map[string][]drift.Followed{}
+	byTarget := map[string]drift.Known{}
 	for _, issue := range s.issues.current() {
-		if issue.State() == record.Over {
-			continue
-		}
-		if hidden := drift.HiddenIn(issue.Record.Report.Items); len(hidden) > 0 {
-			brief.Hidden[issue.Record.Key] = hidden
-		}
-		if callers := issue.Record.Report.Attributions(); len(callers.Known) > 0 {
-			brief.Callers[issue.Record.Key] = callers
-		}
-		if followed := drift.ToFollow(issue.Record.Report.Items); len(followed) > 0 && issue.Record.Clean == nil {
-			brief.Followed[issue.Record.Key] = followed
+		if issue.State() != record.Over {
+			byTarget[issue.Record.Key] = drift.KnownFrom(issue.Record.Report, issue.Record.Clean != nil)
 		}
 	}
-	return brief, err
+	return in.jobs, byTarget, err
 }
 
 // jobOf makes the job of a comment's command, and reports whether this run's scan has done its part.

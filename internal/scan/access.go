@@ -25,6 +25,7 @@ type Trial struct {
 // TryAccounts reads the targets' states, searches their accounts, and asks each one's log a question.
 func (p *Project) TryAccounts(ctx context.Context, options Options) ([]Trial, error) {
 	options.Share = drift.Share{Filters: []string{drift.InventoryName("*", "*")}}
+	options.Known = map[string]drift.Known{} // no issue will hear of it
 	r, err := p.begin(ctx, options)
 	if err != nil {
 		return nil, err

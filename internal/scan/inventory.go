@@ -152,6 +152,8 @@ func (r *run) searchAccount(ctx context.Context, account engine.Account, order e
 	defer cancel()
 	var found assess.Evidence
 	err := r.workOn(limited, &target, func() error {
+		order.Reported = r.Known[account.Name].Unmanaged
+		order.KnowsIssue = r.Known != nil
 		order.TempDir = target.TempDir
 		found = account.Search(limited, order)
 		return nil

@@ -56,12 +56,8 @@ type Options struct {
 
 	// FingerprintKey keys the hashes of hidden values, for a target that has no key of its own.
 	FingerprintKey string
-	// Hidden has, by target, the hidden values that its issue knows.
-	Hidden map[string]drift.HiddenValues
-	// Followed has, by target, the outside changes that its issue shows.
-	Followed map[string][]drift.Followed
-	// Callers has, by target, those whom its issue names. With CallersAsReviewed no cloud is asked for others.
-	Callers           map[string]drift.Attributions
+	// Known is by target, and nil in a run that has not read the issues. With CallersAsReviewed no cloud is asked who made a change.
+	Known             map[string]drift.Known
 	CallersAsReviewed bool
 
 	// Env is the environment for children, already without Credentials, which are scrubbed from all output too.
@@ -160,7 +156,7 @@ func (p *Project) Scan(ctx context.Context, options Options) (drift.Document, er
 	reports, matched := reportsOf(results)
 	for at, report := range reports {
 		if second, found := r.second[report.Target]; found {
-			reports[at] = r.Hidden[report.Target].Steadied(report, second)
+			reports[at] = r.Known[report.Target].Hidden.Steadied(report, second)
 		}
 	}
 	if err := r.history.save(r.results); err != nil {

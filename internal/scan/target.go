@@ -36,7 +36,7 @@ func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Sca
 		result.Fail(cause.Error())
 		result.ErrorCause = "" // what the tool said as it was stopped is no cause
 	}
-	if r.Hidden[target.Name].DifferIn(result.Report) {
+	if r.Known[target.Name].Hidden.DifferIn(result.Report) {
 		r.scanAgain(limited, target, heading, scanner)
 	}
 	if result.Status != drift.Clean {
@@ -83,7 +83,7 @@ func (r *run) limit(ctx context.Context, target engine.Target) (context.Context,
 
 func (r *run) assess(ctx context.Context, target engine.Target, heading assess.Heading, scanner engine.Scanner) (result assess.Assessment) {
 	policy := r.project.policy(r.Options, target.Config.Values)
-	policy.Followed = r.Followed[target.Name]
+	policy.Followed = r.Known[target.Name].Followed
 	target.Values = policy.Values
 	target.AsksClouds = r.asksClouds()
 	defer func() {

@@ -107,12 +107,7 @@ func (f *Fleet) fetch(ctx context.Context, b *bot.Bot, r Repository, workspace s
 func (f *Fleet) addJobs(ctx context.Context, b *bot.Bot, checkout *Checkout, dir string, commandsOnly bool) error {
 	project, err := scan.OpenConfig(dir, f.Engines)
 	if err == nil {
-		var brief bot.Briefing
-		brief, err = b.Brief(ctx, project.Config.Policy(), f.Scan.Share.In(checkout.Repository))
-		checkout.Jobs = brief.Jobs
-		checkout.Hidden = brief.Hidden
-		checkout.Callers = brief.Callers
-		checkout.Followed = brief.Followed
+		checkout.Jobs, checkout.Known, err = b.Brief(ctx, project.Config.Policy(), f.Scan.Share.In(checkout.Repository))
 	} else { // the cause may quote the file, which can be a link to a credential, and the scan gets to read this error
 		err = errors.New("commands wait until .driftbot.yaml can be read; `driftbot validate` says what is wrong with it")
 	}

@@ -33,13 +33,10 @@ type Checkout struct {
 	// Jobs are those that wait for a scan. Only lists their targets, and is null in a sweep, which scans all.
 	Jobs []drift.Job `json:"jobs,omitempty"`
 	Only []string    `json:"only"`
-	// Hidden and Callers have, by target, the hidden values that its issue knows, and those whom it names.
-	Callers map[string]drift.Attributions `json:"callers,omitempty"`
-	Hidden  map[string]drift.HiddenValues `json:"hidden,omitempty"`
-	// Followed has the outside changes that it shows.
-	Followed map[string][]drift.Followed `json:"followed,omitempty"`
-	Rewrites []Rewrite                   `json:"rewrites,omitempty"`
-	Error    string                      `json:"error,omitempty"`
+	// Known is by target, and null if the issues could not be read.
+	Known    map[string]drift.Known `json:"known"`
+	Rewrites []Rewrite              `json:"rewrites,omitempty"`
+	Error    string                 `json:"error,omitempty"`
 }
 
 // claimWorkspace refuses a folder that holds anything but an earlier fetch, since cloning deletes what is in its way.

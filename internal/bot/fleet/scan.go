@@ -62,9 +62,7 @@ func (s Scanner) scanCheckout(ctx context.Context, workspace string, c Checkout)
 		options.Env = rewrite.apply(options.Env, absolute)
 	}
 	options.Only = c.Only
-	options.Hidden = c.Hidden
-	options.Callers = c.Callers
-	options.Followed = c.Followed
+	options.Known = c.Known
 	options.Share = options.Share.In(c.Repository)
 	project, err := scan.Open(filepath.Join(workspace, c.Dir), s.Engines, options.Env)
 	if err != nil {

@@ -88,6 +88,8 @@ type Kind struct {
 	Given map[string]string `yaml:"given"`
 	// Hidden means that From shows only some, so that the states' own count as listed.
 	Hidden bool `yaml:"hidden"`
+	// OmitsDenied means that From leaves out what may not be read, and does not say so. Its key has to be its name.
+	OmitsDenied bool `yaml:"omits_denied"`
 	// Shared is seen from two accounts or regions, and one state's claim holds for both.
 	Shared bool `yaml:"shared"`
 	// Key has the attributes that identify one, in a list and in a state. Also has other places in a state that account for one.

@@ -42,9 +42,9 @@ func (c *checker) scanTouched(ctx context.Context) (drift.Document, error) {
 	if err != nil {
 		return drift.Document{}, err
 	}
-	options.Hidden = map[string]drift.HiddenValues{}
+	options.Known = map[string]drift.Known{}
 	for target, issue := range issues { // so that a hidden value which differs at every run costs no tick
-		options.Hidden[target] = drift.HiddenIn(issue.Record.Report.Items)
+		options.Known[target] = drift.Known{Hidden: drift.HiddenIn(issue.Record.Report.Items)}
 	}
 	return c.project.Scan(ctx, options)
 }

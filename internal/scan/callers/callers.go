@@ -25,7 +25,7 @@ const mostTime = time.Minute
 // A Finder serves one run over one repository.
 type Finder struct {
 	// Issues has, by target, what its issue knows.
-	Issues map[string]drift.Attributions
+	Issues map[string]drift.Known
 	// AsReviewed hides for its callers what the issue does, and nothing else. It asks nobody.
 	AsReviewed bool
 	// CacheFile keeps the answers that no issue has.
@@ -52,7 +52,7 @@ func (f Finder) Name(ctx context.Context, results []assess.Assessment) {
 	remembered := loadCache(f.CacheFile)
 	var all []*inquiry
 	for _, result := range results {
-		shown := entriesOf(f.Issues[result.Target], f.Now)
+		shown := entriesOf(f.Issues[result.Target].Callers, f.Now)
 		for _, question := range result.Questions {
 			known := better(remembered[result.Target].about(question), shown.about(question))
 			all = append(all, &inquiry{Question: question, target: result.Target, known: known})
@@ -79,7 +79,7 @@ func (f Finder) Name(ctx context.Context, results []assess.Assessment) {
 // The answer keeps its own key, so that the next sweep does not take it for one about the new value.
 func (f Finder) nameAsReviewed(results []assess.Assessment) {
 	for at := range results {
-		issue := f.Issues[results[at].Target]
+		issue := f.Issues[results[at].Target].Callers
 		shown := entriesOf(issue, f.Now)
 		results[at].Attribute(func(question assess.Question) (drift.Attribution, bool) {
 			if known, isKnown := shown.attribution(question); isKnown {

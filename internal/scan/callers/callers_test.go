@@ -109,7 +109,7 @@ func (s *sweeps) expect(asked, named string) drift.Report {
 }
 
 func (s *sweeps) write(report drift.Report) {
-	s.Issues = map[string]drift.Attributions{"app": report.Attributions()}
+	s.Issues = map[string]drift.Known{"app": {Callers: report.Attributions()}}
 }
 
 func TestEachFindingIsAskedAboutOnceAndTheRiskiestFirst(t *testing.T) {

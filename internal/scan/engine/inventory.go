@@ -44,6 +44,9 @@ type SearchOrder struct {
 	// Unread names the targets whose states were not read, and StatesReadFrom is when the first of the others may have been.
 	Unread         []string
 	StatesReadFrom time.Time
+	// Reported has the addresses that the account's issue shows. KnowsIssue is false in a run that has not read that.
+	Reported   []string
+	KnowsIssue bool
 	// TempDir is private, and is removed when the search ends.
 	TempDir string
 }

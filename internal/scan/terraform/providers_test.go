@@ -47,6 +47,7 @@ func (r *repository) bothWays(tool string) string {
 	plans := map[string]map[string]any{".relayed": {}, "": {}}
 	for way, byStack := range plans {
 		r.options.DirectProviders = way == ""
+		r.options.NoInventory = true
 		for name, report := range r.scan() {
 			assertEqual(r.t, report.Error, "")
 			text, err := os.ReadFile(filepath.Join(kept, name+way))

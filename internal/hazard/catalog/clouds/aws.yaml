@@ -259,6 +259,7 @@ kinds:
   - type: aws_kms_key
     service: kms
     from: {objects: true}
+    omits_denied: true
     key: [id]
     also: [{type: aws_kms_replica_key, key: [id]}, {type: aws_kms_external_key, key: [id]}, {type: aws_kms_replica_external_key, key: [id]}]
     tagged: kms:key

@@ -105,7 +105,7 @@ func Apply(ctx context.Context, f *fleet.Fleet, order Order) (fleet.Outcome, err
 	if err := a.findIssue(ctx); err != nil {
 		return fleet.Outcome{}, notApplied(err)
 	}
-	f.Scan.Callers = map[string]drift.Attributions{a.page.Record.Key: a.page.Record.Report.Attributions()}
+	f.Scan.Known = map[string]drift.Known{a.page.Record.Key: {Callers: a.page.Record.Report.Attributions()}}
 	f.Scan.CallersAsReviewed = true
 	// This comes before the plan, in which a wrapper could overwrite the only new state.
 	if err = cmp.Or(a.checkComments(ctx, nil), a.checkIssue(), turnErr); err == nil {

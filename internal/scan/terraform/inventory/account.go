@@ -98,6 +98,9 @@ func (a *Account) noteCoverage(out *assess.Builder) {
 		if l.lacksTags {
 			out.NotChecked("tags", "They cannot be read, so what a service made or another team owns may be reported.")
 		}
+		if l.mayLackReported {
+			out.NotChecked(l.kind.Type, "Their list leaves out any that may not be read. Only `run`, or a scan after `fetch`, ends such a finding.")
+		}
 		if l.err != nil {
 			out.Gap(drift.Gap{What: l.kind.Type, Inside: true, Why: a.whyNotWhole(l.err)})
 		}

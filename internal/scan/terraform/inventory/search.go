@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/elliotchance/pie/v2"
@@ -36,7 +37,9 @@ type listing struct {
 	err error
 	// lacksTags means that reading them is denied.
 	lacksTags bool
-	schema    provider.Block
+	// mayLackReported means that it cannot end a finding, though it has no error.
+	mayLackReported bool
+	schema          provider.Block
 }
 
 // run adds the region's listings to the account. Only one region is asked for what is global.
@@ -111,6 +114,25 @@ func (s *search) listHolders(ctx context.Context, l *listing) {
 		l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool { return e.standing == inNoCode })
 	}
 	s.read(ctx, l)
+	if l.kind.OmitsDenied {
+		s.askForReported(ctx, l)
+	}
+}
+
+// askForReported reads each reported object that the list lacks, so that only one which is gone ends.
+func (s *search) askForReported(ctx context.Context, l *listing) {
+	l.mayLackReported = !s.order.KnowsIssue
+	for _, address := range s.order.Reported {
+		key := strings.TrimSuffix(strings.TrimPrefix(address, l.kind.Type+"."), "@"+l.region)
+		isListed := slices.ContainsFunc(l.entries, func(e *entry) bool { return e.key == key })
+		if isListed || addressOf(l.kind.Type, key, l.region) != address {
+			continue
+		}
+		e := &entry{kind: l.kind, region: l.region, key: key, values: provider.Values{l.kind.Key[0]: key}, standing: unreadable}
+		if isGone := s.readOne(ctx, e) == nil && e.standing == unreadable; !isGone {
+			l.entries = append(l.entries, e)
+		}
+	}
 }
 
 // setAsideMade asks for what shows that a service made an object, while there is one to ask about.
