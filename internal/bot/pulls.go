@@ -164,12 +164,13 @@ func (r round) setStatus(ctx context.Context, told *Told, touched []pulls.Target
 	if !r.decider.Policy.PullStatus || r.refused[record.SettingStatuses] != "" || !isScanned {
 		return nil
 	}
-	wanted, issue := pulls.Status(touched, r.wasSwept)
+	status, issue := pulls.StatusOf(touched, r.wasSwept)
+	wanted := forge.Status{Name: pulls.StatusName, State: forge.StatusState(status.State), Description: status.Description}
 	if e := r.issues.byNumber[issue]; e != nil {
 		wanted.URL = e.URL
 	}
 	has, err := r.Reader.Status(ctx, told.Head, wanted.Name)
-	knowsLess := !r.hasDashboard && !r.isSweep() && has.State != "" && wanted == pulls.Unswept
+	knowsLess := !r.hasDashboard && !r.isSweep() && has.State != "" && status == pulls.Unswept
 	if err != nil || has == wanted || knowsLess {
 		return err
 	}
@@ -197,8 +198,8 @@ func (b *Bot) OwesPulls(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	policy, err := b.BranchPolicy(ctx)
-	if err != nil {
-		return false, nil //nolint:nilerr // a sweep reports that too
+	if err != nil { // a sweep reports that too
+		return false, nil
 	}
 	trial := *b
 	trial.Writer = forge.DryRun(b.Reader)

@@ -129,7 +129,7 @@ func TestAPartThatCannotBeListedLowersNoFinding(t *testing.T) {
 	account := func(risk drift.Risk, gaps ...drift.Gap) drift.Report {
 		report := Scanned(drift.InventoryName("aws", "1"))
 		report.Observed = []drift.Item{{Address: "user.eve", Action: drift.Update, Cause: drift.Outside, Risk: risk, OpensIssue: true, Within: drift.Unmanaged}}
-		report.NotChecked = append(gaps, drift.Gap{What: drift.Unmanaged, Inside: true, Besides: []string{"*"}})
+		report.NotChecked = append([]drift.Gap{{What: drift.Unmanaged, Inside: true, Besides: []string{"*"}}}, gaps...)
 		report.Settle()
 		return report
 	}

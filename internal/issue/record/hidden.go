@@ -24,17 +24,22 @@ func (l *LeftOut) rememberHidden(item drift.Item) {
 	}
 }
 
-// keyedSum sums up the hidden values of all the findings.
+// keyedSum sums up the hidden values of the checked findings. It is "" only if no finding has any, checked or not.
 func keyedSum(findings []drift.Item) drift.Keyed {
 	var key string
 	var parts []string
 	for _, item := range findings {
-		if item.Keyed != "" && !item.Unchecked {
-			key = item.Keyed.Key()
+		if item.Keyed == "" {
+			continue
+		}
+		if !item.Unchecked {
 			parts = append(parts, string(item.Keyed))
 		}
+		if !item.Unchecked || key == "" {
+			key = item.Keyed.Key()
+		}
 	}
-	if len(parts) == 0 {
+	if key == "" {
 		return ""
 	}
 	slices.Sort(parts)
