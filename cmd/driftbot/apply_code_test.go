@@ -152,6 +152,26 @@ func TestADownloadedModuleIsReviewedByItsContent(t *testing.T) {
 	}
 }
 
+func TestWhatAnotherBranchLeftInTerragruntsCacheDoesNotRun(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "terragrunt")
+	const unit = "terraform { source = \"../module\" }\n"
+	a.write(map[string]string{"app/terragrunt.hcl": unit, "module/main.tf": logged("web", 1, "; sh run.sh"), "module/run.sh": "echo reviewed >>$APPLY_LOG"})
+	a.publish("Call the module")
+	a.driftbot("run", a.dir)
+	a.tickAll()
+	a.write(map[string]string{"app/terragrunt.hcl": unit + `generate "script" {
+  path      = "run.sh"
+  if_exists = "overwrite"
+  contents  = "echo unreviewed >>$APPLY_LOG"
+}`})
+	a.tool("app", "terragrunt", "init")
+	a.tool(".", "git", "checkout", "app/terragrunt.hcl")
+	a.tool(".", "git", "clean", "-fq")
+	a.driftbot(a.arguments()...)
+	Equal(t, "applied", a.applied(), []string{"web", "reviewed"})
+}
+
 func TestATickWhoseMarkerWasLostCoversNoCode(t *testing.T) {
 	t.Parallel()
 	a := newApplier(t, GitHub(t), "tofu")
@@ -171,6 +191,21 @@ func TestAPlanOfAnotherStateIsNotApplied(t *testing.T) {
 	a.review(logged("web", 1, "") + logged("db", 1, ""))
 	state := a.read("app/terraform.tfstate")
 	a.write(map[string]string{"app/terraform.tfstate": regexp.MustCompile(`("lineage": ?")\w{8}`).ReplaceAllString(state, "${1}00000000")})
+	a.refused("another state")
+}
+
+func TestACopyOfTheStateAtAnotherAddressIsNotApplied(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	server := newStateServer(t)
+	const lineage = "0f0e0d0c-0b0a-0908-0706-050403020100"
+	for _, path := range []string{"/old", "/new"} {
+		server.states.Store(path, []byte(`{"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": "`+lineage+`", "resources": []}`))
+	}
+	a.write(map[string]string{"app/backend.tf": "terraform {\n  backend \"http\" {}\n}\n"})
+	a.setenv("TF_HTTP_ADDRESS=" + server.url + "/new")
+	a.review(logged("web", 1, ""))
+	a.setenv("TF_HTTP_ADDRESS=" + server.url + "/old")
 	a.refused("another state")
 }
 

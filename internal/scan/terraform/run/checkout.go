@@ -79,11 +79,11 @@ func (p *Planning) initCheckout(ctx context.Context) error {
 		return err
 	}
 	fresh := p.downloaded()
-	if own := fresh; wasThere && len(own) > 0 {
+	if own := p.copied(); wasThere && len(own) > 0 {
 		if err := elsewhere.runInit(ctx); err != nil {
 			return err
 		}
-		if fresh = elsewhere.downloaded(); !fresh.areIn(own) {
+		if fresh = elsewhere.downloaded(); !elsewhere.copied().areIn(own) {
 			if err := p.setAside(folder); err != nil {
 				return err
 			}

@@ -69,14 +69,33 @@ func (p *Planning) addUnitsSource(found downloads, dir string) {
 	if _, isDownloaded := p.Evaluation.UnitSource(); !isDownloaded {
 		return
 	}
-	const depthOfPackage = 2 // under the cache are two folders that are named by hashes
-	steps := strings.Split(paths.Relative(dir, paths.Resolved(p.DownloadDir())), "/")
-	top := filepath.Join(paths.Resolved(p.DownloadDir()), filepath.Join(steps[:min(len(steps), depthOfPackage)]...))
+	top := p.packageOf(dir)
 	generated := pie.Map(p.Evaluation.GeneratedFiles(), filepath.Clean)
 	found.add("source", top, func(name string) bool {
 		own := paths.Relative(filepath.Join(top, name), dir)
 		return own != "" && (slices.Contains(generated, own) || paths.Exists(filepath.Join(p.Dir, own)))
 	})
+}
+
+// copied also reads all else that Terragrunt has put in its cache. It does not refresh or remove what another branch has left there.
+func (p *Planning) copied() downloads {
+	found := p.downloaded()
+	if p.Target.Engine != program.Terragrunt {
+		return found
+	}
+	if fetched := p.FetchedTree(); fetched != nil {
+		isState := func(name string) bool { return strings.Contains(filepath.Base(name), ".tfstate") }
+		found.add("source", p.packageOf(fetched.Root().Dir), isState)
+	}
+	return found
+}
+
+// packageOf returns the top of the copy in Terragrunt's cache that a module lies in.
+func (p *Planning) packageOf(dir string) string {
+	const depthOfPackage = 2 // under the cache are two folders that are named by hashes
+	cache := paths.Resolved(p.DownloadDir())
+	steps := strings.Split(paths.Relative(dir, cache), "/")
+	return filepath.Join(cache, filepath.Join(steps[:min(len(steps), depthOfPackage)]...))
 }
 
 // add follows links, since init only links a module that lies on this machine.

@@ -1,10 +1,13 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -68,7 +71,13 @@ func recordedBackend(dataDir string, more ...string) map[string]string {
 
 // statePlace tells a state from a copy of it, which has the same lineage. It is the same in every clone.
 func (p *Planning) statePlace() string {
-	return strings.NewReplacer(p.workdir.top, "", paths.Resolved(p.Target.Root), "").Replace(fmt.Sprint(p.backendSettings()))
+	settings := p.backendSettings("address")
+	address, err := url.Parse(cmp.Or(settings["address"], p.tool.env["TF_HTTP_ADDRESS"]))
+	delete(settings, "address")
+	if err == nil && p.Whole.Root().Backend == "http" {
+		settings["address"] = path.Clean(address.Path) // a caller may reach the server by another name
+	}
+	return strings.NewReplacer(p.workdir.top, "", paths.Resolved(p.Target.Root), "").Replace(fmt.Sprint(settings))
 }
 
 func lineageIn(state []byte) string {
