@@ -97,7 +97,8 @@ func TestWhichScansAreHeld(t *testing.T) {
 		o.sync(at(head, edge))
 		var asked atomic.Bool
 		o.site.Intercept(func(w http.ResponseWriter, r *http.Request, forge http.Handler) {
-			if !strings.Contains(r.URL.Path, "/issues") && strings.Contains(r.URL.Path, o.site.Repo+"/") {
+			isListing := strings.Contains(r.URL.Path, "/issues") || strings.HasSuffix(r.URL.Path, "/pulls")
+			if !isListing && strings.Contains(r.URL.Path, o.site.Repo+"/") {
 				asked.Store(true)
 			}
 			forge.ServeHTTP(w, r)

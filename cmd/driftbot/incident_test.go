@@ -93,3 +93,16 @@ func TestAPipelineDoesNotUndoAnIncidentsFixSilently(t *testing.T) {
 		lacks(t, sent+u.issue().Body, "resolved", "Resolved")
 	}
 }
+
+func TestAPullRequestThatChangesOnlyAFileThatTheStackReadsIsWarned(t *testing.T) {
+	t.Parallel()
+	a := newUnscannedApplier(t, GitHub(t), "tofu")
+	a.write(map[string]string{"settings/size": "1"})
+	a.change(`resource "terraform_data" "web" { triggers_replace = file("../settings/size") }`)
+	a.deploy("tofu")
+	a.write(map[string]string{"settings/size": "2"})
+	a.publish("Grow it")
+	pull := a.site.OpenPullRequest(Writer, "Grow it more", "settings/size")
+	a.driftbot("run", a.dir)
+	contains(t, a.lastWord(pull), "destroys 1 resource")
+}

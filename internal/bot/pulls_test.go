@@ -102,6 +102,27 @@ func TestOnlyAWholeSweepPassesAPullRequest(t *testing.T) {
 	Equal(t, "in a shared failure", statusOf(u, pull).State, forge.Pending)
 }
 
+func TestAPullRequestDoesNotHoldBackTheIssueThatStopsIt(t *testing.T) {
+	u := OnGitHub(t)
+	pull := u.Site.OpenPullRequest(Writer, "Tag it", "net/tags.tf")
+	policy := &drift.Policy{PullStatus: true, WaitForPullRequests: true}
+	scaled := Changed("group.web", "8", "2")
+	scaled.Risk = drift.Medium
+	u.Driftbot("sync", u.Save(drift.Document{Reports: []drift.Report{Scanned("net", scaled)}, Scope: &drift.Scope{Targets: []string{"net"}}, Policy: policy}))
+	Equal(t, "its status", statusOf(u, pull).State, forge.Failure)
+}
+
+func TestAFileThatATargetReadsTouchesIt(t *testing.T) {
+	u := OnGitHub(t)
+	pull := u.Site.OpenPullRequest(Writer, "Tag both", "settings/net.tfvars", "settings/web.tfvars")
+	network, web := Scanned("net", block), Scanned("web")
+	network.Reads = []string{"settings/net.tfvars"}
+	web.Reads = []string{"settings/web.tfvars"}
+	web.Ignored = []drift.Ignored{{Address: "group.web", Action: drift.Update, Cause: drift.Outside, Risk: drift.Medium}}
+	u.Driftbot("sync", sweepOf(u, network, web))
+	Contains(t, warningOn(u, pull), "`net`", "`group.web`")
+}
+
 func TestWhatIsDestroyedOrIgnoredIsAtStakeToo(t *testing.T) {
 	u := OnGitHub(t)
 	pull := u.Site.OpenPullRequest(Writer, "Touch all", "db/a.tf", "web/a.tf", "tags/a.tf")

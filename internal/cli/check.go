@@ -71,6 +71,7 @@ func (a *app) check(ctx context.Context, order check.Order, pull int) error {
 	if err != nil {
 		return err
 	}
+	order.IsPosted = pull != 0
 	result, err := check.Run(ctx, f, order)
 	if err != nil {
 		return err

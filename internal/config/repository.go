@@ -67,7 +67,7 @@ type Issues struct {
 	Labels              []string `json:"labels,omitempty" jsonschema:"Labels for every drift issue. Default: drift."`
 	Assignees           []string `json:"assignees,omitempty" jsonschema:"Who is assigned to a new issue. Default: the users that CODEOWNERS names for the target."`
 	Dashboard           *bool    `json:"dashboard,omitempty" jsonschema:"Set to false for no dashboard issue."`
-	WaitForPullRequests bool     `json:"wait_for_pull_requests,omitempty" jsonschema:"Open no new issue while an open pull request touches the target, unless an outside change makes the risk high."`
+	WaitForPullRequests bool     `json:"wait_for_pull_requests,omitempty" jsonschema:"Open no new issue while an open pull request touches the target, unless an outside change makes the risk high or would fail its status."`
 	Grace               Duration `json:"grace,omitempty" jsonschema:"Open no new issue for unapplied code until its last commit is this old."`
 	Remind              Duration `json:"remind,omitempty" jsonschema:"Remind of high or critical drift whose issue nobody has touched for this long. Default: never."`
 }

@@ -100,6 +100,8 @@ type Context struct {
 	// Folders are the target's own and its local modules'. Commits are the latest that touched them.
 	Folders []string `json:"folders,omitempty"`
 	Commits []Commit `json:"commits,omitempty"`
+	// Reads are the other files and folders that its code names. They are looked for only if an apply has something to do.
+	Reads []string `json:"reads,omitempty"`
 	// Owners are the users that CODEOWNERS names for the target.
 	Owners  []string `json:"owners,omitempty"`
 	Seconds float64  `json:"seconds,omitempty"`

@@ -44,12 +44,24 @@ func (p *Project) Readers(environment []string) func(name string) func(file stri
 }
 
 func (p *Project) readBy(target engine.Target, folders drift.TargetFolders, environment []string) func(file string) bool {
+	read := p.reads(target, environment)
+	return func(file string) bool { return folders.Touches(file, read...) }
+}
+
+func (p *Project) reads(target engine.Target, environment []string) []string {
 	read := []string{target.Path}
 	if reads := p.engines.Of(target.Engine).Reads; reads != nil {
 		target.Env, _ = targetEnvironment(target, environment) // its scan reports what is missing
 		read = append(read, reads(target)...)
 	}
-	return func(file string) bool { return folders.Touches(file, read...) }
+	return read
+}
+
+// readsBeside lists what a target reads outside these folders.
+func (p *Project) readsBeside(target engine.Target, folders, environment []string) []string {
+	all := p.Folders()
+	isWithin := func(place string) bool { return all.Touches(place, folders...) }
+	return drift.SortedSet(slices.DeleteFunc(p.reads(target, environment), isWithin))
 }
 
 // Folders returns those of all the repository's targets.

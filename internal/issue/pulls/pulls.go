@@ -73,7 +73,8 @@ func (k Known) Targets() []Target {
 	}
 	for _, name := range slices.Sorted(maps.Keys(k.Remarks)) {
 		remark := k.Remarks[name]
-		target := Target{Name: name, IsUnknown: remark.Skipped && !drift.IsInventory(name), branch: k.Branch, folders: []string{folderOf(name, remark.Path)}}
+		target := Target{Name: name, IsUnknown: remark.Skipped && !drift.IsInventory(name), branch: k.Branch}
+		target.folders = append(slices.Clip(remark.Reads), folderOf(name, remark.Path))
 		if !hasIssue[name] {
 			target.Stakes = stakes.OfIgnored(remark.Ignored, true)
 		}

@@ -68,6 +68,8 @@ type Record struct {
 	Snooze *Hold  `json:"snooze,omitempty"` // of the whole issue
 	Holds  []Hold `json:"holds,omitempty"`
 	Acks   []Ack  `json:"acks,omitempty"`
+	// Lapsed are holds that a change has ended, and no person. They hold nothing, but their reasons still stand if an apply undoes the finding.
+	Lapsed []Hold `json:"lapsed,omitempty"`
 	// UnsettledUpTo is set once an apply is not known to have saved its state. Only an ack in a comment with a higher ID answers for that.
 	UnsettledUpTo int64 `json:"unsettled_up_to,omitempty"`
 	// Begun is the ID of the latest apply's comment, until that apply itself says that its state is whole.
@@ -220,6 +222,7 @@ type Ack struct {
 // Remark is what the dashboard shows of a target besides its drift.
 type Remark struct {
 	Path       string          `json:"path,omitempty"`
+	Reads      []string        `json:"reads,omitempty"` // as a Record's, if something is ignored
 	Observed   []string        `json:"observed,omitempty"`
 	Counts     []drift.Count   `json:"counts,omitempty"`
 	NotChecked []drift.Gap     `json:"not_checked,omitempty"`

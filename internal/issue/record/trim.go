@@ -179,6 +179,7 @@ func (r *Record) trimLists(limit int) {
 	report.Warnings = head(report.Warnings, limit, cut, WarningList)
 	report.Restarts = nil // Refreshes has them too
 	report.Folders = nil
+	report.Reads = nil
 	report.Owners = nil
 	report.Fates = nil
 	if len(cut) > 0 {

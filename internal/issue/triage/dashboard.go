@@ -226,6 +226,9 @@ func remarkOn(report drift.Report) (record.Remark, bool) {
 		entry.Attribution = nil // another call is no news
 		return entry
 	})
+	if len(remark.Ignored) > 0 {
+		remark.Reads = record.Record{}.Reading(drift.Without(slices.Concat(report.Folders, report.Reads), []string{report.Path})).Reads
+	}
 	remark.Warnings = first(append(warnings, report.Warnings...), &remark.More)
 	return remark, len(remark.Observed)+len(remark.NotChecked)+len(remark.Ignored)+len(remark.Warnings) > 0
 }

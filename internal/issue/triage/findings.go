@@ -2,6 +2,7 @@ package triage
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"driftbot/internal/drift"
@@ -69,7 +70,7 @@ func absorb(known record.Record, report drift.Report) record.Record {
 	if report.Status.Complete() {
 		next.Reads = nil
 	}
-	next = next.Reading(report.Folders)
+	next = next.Reading(slices.Concat(report.Folders, report.Reads))
 	if !report.Status.Complete() {
 		next.Failure = &record.Failure{Status: report.Status, Error: report.Error, Reason: Reason(report), Since: report.ScannedAt}
 		if known.Failure != nil {
@@ -107,6 +108,29 @@ func absorb(known record.Record, report drift.Report) record.Record {
 	}
 	next.LeftOut = record.LeftOut{}
 	return next
+}
+
+// keepingCauses restores the outside changes that `apply -refresh-only` has stored in the state, after which a plan blames the code.
+func keepingCauses(report drift.Report, known record.Record) drift.Report {
+	if known.Clean != nil || known.Report.Judgement != report.Judgement {
+		return report
+	}
+	outside := map[string]drift.Item{}
+	for _, item := range known.Report.Items {
+		if item.Cause.FromOutside() && !item.Unchecked {
+			outside[item.Fingerprint()] = item
+		}
+	}
+	report.Items = slices.Clone(report.Items)
+	for i, item := range report.Items {
+		if item.Cause != drift.Code {
+			continue
+		}
+		if earlier, isKnown := outside[item.Fingerprint()]; isKnown && earlier.SameChange(item) && earlier.Risk.Rank() >= item.Risk.Rank() {
+			report.Items[i] = earlier
+		}
+	}
+	return report
 }
 
 // Preview returns the record that a first issue about this scan would have.

@@ -65,7 +65,7 @@ func woken(known, next record.Record, announced []drift.Item) []drift.Item {
 // endSnoozes lifts those whose time has come, and the whole issue's when there is something that it does not cover.
 func (s situation) endSnoozes() situation {
 	before := s.next
-	s.next.Holds = pie.Filter(s.next.Holds, func(hold record.Hold) bool { return hold.IsIgnore() || s.Now.Before(hold.Until) })
+	s.next.Holds = pie.Filter(s.next.Holds, s.isUnexpired)
 	if len(s.next.Holds) < len(before.Holds) {
 		s.edited = true
 		if s.next.Clean == nil {
@@ -73,9 +73,37 @@ func (s situation) endSnoozes() situation {
 		}
 	}
 	if s.next.Snooze != nil && (!s.isSnoozed() || s.news.endsSnooze()) {
+		for _, item := range s.was.Record.Report.Items {
+			s = s.lapse(*s.next.Snooze, item)
+		}
 		s.next.Snooze = nil
 		s.news.SnoozeEnded = s.next.Clean == nil
 		s.edited = true
+	}
+	return s
+}
+
+func (s situation) isUnexpired(hold record.Hold) bool {
+	return hold.IsIgnore() || s.Now.Before(hold.Until)
+}
+
+// noteLapsed remembers the ignores that the scan has ended while their findings stay, and forgets those whose findings have gone.
+func (s situation) noteLapsed(known record.Record) situation {
+	listed := drift.Addresses(s.next.Report.Items)
+	s.next.Lapsed = pie.Filter(s.next.Lapsed, func(hold record.Hold) bool { return s.isUnexpired(hold) && slices.Contains(listed, hold.Address) })
+	for _, item := range known.Held() {
+		if hold := known.HoldOn(item); hold.IsIgnore() && !slices.ContainsFunc(s.next.Holds, func(kept record.Hold) bool { return kept.IsAbout(item) }) {
+			s = s.lapse(*hold, item)
+		}
+	}
+	return s
+}
+
+func (s situation) lapse(hold record.Hold, item drift.Item) situation {
+	const most = 10
+	stays := s.next.Clean == nil && slices.ContainsFunc(s.next.Report.Items, func(later drift.Item) bool { return later.Address == item.Address })
+	if stays && item.Cause.FromOutside() && s.isUnexpired(hold) && len(s.next.Lapsed) < most {
+		s.next.Lapsed = append(slices.Clip(s.next.Lapsed), quoted(hold, item.Address))
 	}
 	return s
 }

@@ -144,9 +144,10 @@ func (s situation) stakeIn(known record.Record, item drift.Item, attributes, pla
 		return hold.IsAbout(item) && isThere && (len(hold.Attributes) == 0 || slices.ContainsFunc(hold.Attributes, went))
 	})
 	stake := stakes.On(known, s.approved, item)
-	// A merged edit to the same resource wakes a snoozed finding, and its reason holds all the same.
-	if !stake.IsHeld() && !stake.IsReviewed && len(known.Holds) > 0 && item.Cause == drift.Both {
-		stake.Hold = &known.Holds[0]
+	// A further change wakes a held finding, and its reason holds all the same.
+	woken := slices.Concat(known.Holds, pie.Filter(known.Lapsed, func(hold record.Hold) bool { return hold.Address == item.Address && s.isUnexpired(hold) }))
+	if !stake.IsHeld() && !stake.IsReviewed && len(woken) > 0 {
+		stake.Hold = &woken[0]
 	}
 	return stake
 }

@@ -16,7 +16,7 @@ func (s situation) takeDrift() situation {
 	if s.report == nil {
 		return s
 	}
-	report := *s.report
+	report := keepingCauses(*s.report, s.next)
 	shown := s.next
 	rejudged := s.next.Rejudge(report, s.approved)
 	known := rejudged.Record
@@ -66,6 +66,7 @@ func (s situation) takeDrift() situation {
 		s.approved.ForgetDestroying(findings)
 	}
 	s.next.Holds = s.holdsAfter(known, compared)
+	s = s.noteLapsed(known)
 	if s.was.Damaged && s.was.Open {
 		return s.noteUnmentioned(findings)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"driftbot/internal/drift"
 	"driftbot/internal/issue/record"
+	"driftbot/internal/issue/stakes"
 )
 
 // A situation is one target's issue on its way to an action. Each step returns a new one.
@@ -57,6 +58,7 @@ func (s situation) takeClean() situation {
 	s.differs = s.next.Digest != known.Digest || known.Clean == nil
 	s = s.track(known).noteUndone(known, nil)
 	s.next.Holds = s.holdsAfter(known, record.Comparison{})
+	s.next.Lapsed = nil
 	return s
 }
 
@@ -118,6 +120,7 @@ func (s situation) openNew() Action {
 	s.next.Doubt = ""
 	s.next.ChangedAgain = nil
 	s.next.Later = nil
+	s.next.Lapsed = nil
 	s.next.Flaps = nil
 	s.next.Announced = ""
 	s.approved = record.Approvals{}
@@ -137,12 +140,19 @@ func (s situation) reasonToWait() string {
 	fromOutside := slices.ContainsFunc(report.Items, func(item drift.Item) bool { return item.Cause.FromOutside() })
 	switch {
 	case s.next.Failure != nil, fromOutside && s.next.Risk().Rank() >= drift.High.Rank():
+	case s.isAtStake(): // pull requests are warned of only what an issue has
 	case s.Policy.WaitForPullRequests && len(s.target.PullRequests) > 0:
 		return fmt.Sprintf("pull request #%d touches it", s.target.PullRequests[0].Number)
 	case grace > 0 && len(report.Commits) > 0 && s.Now.Sub(report.Commits[0].At) < grace && !fromOutside:
 		return "its code changed less than " + grace.String() + " ago"
 	}
 	return ""
+}
+
+// isAtStake reports whether a pull request has to hear of the findings before it is merged.
+func (s situation) isAtStake() bool {
+	const keepsState = true // which errs on the side of an issue
+	return s.Policy.PullStatus && len(stakes.Of(s.next, nil, keepsState)) > 0
 }
 
 func (s situation) close(outcome record.Outcome) Action {

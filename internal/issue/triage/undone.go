@@ -56,16 +56,21 @@ func (s situation) noteUndone(known record.Record, findings []drift.Item) situat
 }
 
 func (s situation) undoing(loss Loss) record.Undoing {
-	const longestReason = 200
 	change := record.Undoing{
 		Address: loss.Address, Attributes: pie.Top(drift.AttributesOf(loss.ChangesNotFromCode()), drift.MostNames),
 		Hosts: pie.Top(loss.Hosts, drift.MostNames), Risk: drift.MaxRisk(loss.Risk, drift.High),
 		Unsure: loss.Unsure, At: s.report.ScannedAt, Times: 1,
 	}
 	if hold := loss.Hold; hold != nil {
-		change.Hold = &record.Hold{By: hold.By, Until: hold.Until, Reason: prose.Clip(hold.Reason, longestReason)}
+		change.Hold = new(quoted(*hold, ""))
 	}
 	return change
+}
+
+// quoted keeps only as much of a hold as a comment says.
+func quoted(hold record.Hold, address string) record.Hold {
+	const longestReason = 200
+	return record.Hold{Address: address, By: hold.By, Until: hold.Until, Reason: prose.Clip(hold.Reason, longestReason)}
 }
 
 // stillUndone ends what is back, and what belongs to drift that is over or that a review and an apply have dealt with since.

@@ -72,6 +72,8 @@ func countIn(texts []string, phrase string) int {
 func TestWhatWasUndoneIsSaidOnceAndNeverResolved(t *testing.T) {
 	type reports = []drift.Report
 	critical := noted(block, "open-to-world", drift.Critical, drift.OnApply)
+	refreshed := drift.Item{Address: block.Address, Action: block.Action, Cause: drift.Code, Risk: drift.Low, Changes: block.Changes}
+	again := Changed(Web.Address, "8", "2")
 	unhealthy := reportWith(net(), func(r *drift.Report) { r.Health = []drift.Health{{Name: "answers"}} })
 	for name, c := range map[string]struct {
 		first   drift.Report
@@ -80,21 +82,25 @@ func TestWhatWasUndoneIsSaidOnceAndNeverResolved(t *testing.T) {
 		unsure  bool
 		risk    drift.Risk
 	}{
-		"protective":               {first: net(critical), later: reports{net()}, risk: drift.Critical},
-		"snoozed":                  {first: net(Web), command: "snooze 7d aws_instance.web " + keepIt, later: reports{net()}},
-		"the issue is snoozed":     {first: net(Web, tagged), command: "snooze 7d " + keepIt, later: reports{net(tagged), net()}},
-		"a hold overrules a tick":  {first: net(Web), command: "ack\n/driftbot snooze 7d " + keepIt, later: reports{net()}},
-		"accepted":                 {first: net(Web), command: "ignore * " + keepIt, later: reports{net()}},
-		"accepted, and others too": {first: net(Web, API), command: "ignore * " + keepIt, later: reports{net(API)}},
-		"closed by a person":       {first: net(block, Web), command: "close", later: reports{net(Web), net()}},
-		"others stay":              {first: net(block, Web), later: reports{net(Web), net(Web), net()}},
-		"only its outside part":    {first: net(blockAndTag()), later: reports{net(tagged), net()}},
-		"woken by a merge":         {first: net(block), command: "snooze 7d acl.edge " + keepIt, later: reports{net(blockAndTag()), net()}},
-		"health checks wait":       {first: net(block), later: reports{unhealthy, unhealthy, net()}},
-		"after a failed scan":      {first: net(block), later: reports{Failing("net", "no token"), net()}},
-		"on the host that is held": {first: onHosts("a", "b"), command: "ignore * on a " + keepIt, later: reports{onHosts("b"), onHosts()}},
-		"shown by the scan":        {first: net(block), later: reports{merged(net(), drift.Fate{Finding: block.Fingerprint(), Attribute: "size"})}},
-		"at another commit":        {first: net(block), later: reports{merged(net())}, unsure: true},
+		"protective":                 {first: net(critical), later: reports{net()}, risk: drift.Critical},
+		"snoozed":                    {first: net(Web), command: "snooze 7d aws_instance.web " + keepIt, later: reports{net()}},
+		"the issue is snoozed":       {first: net(Web, tagged), command: "snooze 7d " + keepIt, later: reports{net(tagged), net()}},
+		"a hold overrules a tick":    {first: net(Web), command: "ack\n/driftbot snooze 7d " + keepIt, later: reports{net()}},
+		"accepted":                   {first: net(Web), command: "ignore * " + keepIt, later: reports{net()}},
+		"accepted, and others too":   {first: net(Web, API), command: "ignore * " + keepIt, later: reports{net(API)}},
+		"closed by a person":         {first: net(block, Web), command: "close", later: reports{net(Web), net()}},
+		"others stay":                {first: net(block, Web), later: reports{net(Web), net(Web), net()}},
+		"only its outside part":      {first: net(blockAndTag()), later: reports{net(tagged), net()}},
+		"woken by a merge":           {first: net(block), command: "snooze 7d acl.edge " + keepIt, later: reports{net(blockAndTag()), net()}},
+		"snoozed, and changed again": {first: net(Web), command: "snooze 7d aws_instance.web " + keepIt, later: reports{net(again), net()}},
+		"ignored, and changed again": {first: net(Web), command: "ignore * " + keepIt, later: reports{net(again), net(again), net()}},
+		"news has ended the snooze":  {first: net(Web), command: "snooze 7d " + keepIt, later: reports{net(Web, DB), net(Web, DB), net()}},
+		"the state was refreshed":    {first: net(block), later: reports{net(refreshed), net()}},
+		"health checks wait":         {first: net(block), later: reports{unhealthy, unhealthy, net()}},
+		"after a failed scan":        {first: net(block), later: reports{Failing("net", "no token"), net()}},
+		"on the host that is held":   {first: onHosts("a", "b"), command: "ignore * on a " + keepIt, later: reports{onHosts("b"), onHosts()}},
+		"shown by the scan":          {first: net(block), later: reports{merged(net(), drift.Fate{Finding: block.Fingerprint(), Attribute: "size"})}},
+		"at another commit":          {first: net(block), later: reports{merged(net())}, unsure: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := OnGitHub(t)

@@ -25,6 +25,11 @@ type Issue struct {
 	Problem error
 }
 
+// Blocks reports whether a plan that finds just what the issue lists would fail.
+func (i Issue) Blocks(keepsState bool) bool {
+	return !i.isOver() && len(i.judge(i.Record.Report, keepsState).Blocking()) > 0
+}
+
 // A Repository is what plans are held against.
 type Repository struct {
 	// Issues is by the target's name.

@@ -5,14 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
+	"driftbot/internal/config"
 	"driftbot/internal/drift"
+	"driftbot/internal/drift/redact"
+	"driftbot/internal/issue/verdict"
 	"driftbot/internal/scan"
 	"driftbot/internal/system/git"
+	"driftbot/internal/system/paths"
 )
 
 // This file scans the targets that the checkout's branch touches.
@@ -24,15 +30,17 @@ func (c *checker) scanTouched(ctx context.Context) (drift.Document, error) {
 	if err := cmp.Or(c.project.Err(), scan.CheckSelection(c.order.Dir, *c.project.Scope(options.Share))); err != nil {
 		return drift.Document{}, err
 	}
-	touched, err := c.touched(ctx)
+	files, err := c.changedFiles(ctx)
 	if err != nil {
 		return drift.Document{}, err
 	}
-	if touched != nil {
-		c.isUntouched = func(name string) bool {
-			isIt := func(target string) bool { return name == target || strings.HasPrefix(name, target+":") }
-			return c.Scan.Share.Selects(name) && slices.ContainsFunc(namesOf(slices.Concat(c.project.Targets, c.project.Unlisted)), isIt)
-		}
+	changesConfiguration := slices.ContainsFunc(files, config.IsFile)
+	if changesConfiguration && c.order.IsPosted && options.MaxValues != redact.None {
+		options.MaxValues = redact.Safe // nobody has agreed yet to show more
+	}
+	if files != nil && !changesConfiguration {
+		touched := c.project.Touched(files, c.Scan.Env)
+		c.isUntouched = func(name string) bool { return c.Scan.Share.Selects(name) && c.isListed(name) }
 		options.Share.Filters = pie.Filter(touched, c.isSelected)
 		if len(options.Share.Filters) == 0 {
 			return drift.Document{}, nil
@@ -42,11 +50,29 @@ func (c *checker) scanTouched(ctx context.Context) (drift.Document, error) {
 	if err != nil {
 		return drift.Document{}, err
 	}
+	if left := c.leftOut(issues); changesConfiguration && len(left) > 0 {
+		return drift.Document{}, fmt.Errorf("this branch's configuration leaves out %s, where applying undoes what nobody has agreed to lose; "+
+			"resolve or tick that on its issue first", strings.Join(left, ", "))
+	}
 	options.Known = map[string]drift.Known{}
 	for target, issue := range issues { // so that a hidden value which differs at every run costs no tick
 		options.Known[target] = drift.Known{Hidden: drift.HiddenIn(issue.Record.Report.Items)}
 	}
 	return c.project.Scan(ctx, options)
+}
+
+func (c *checker) isListed(name string) bool {
+	isIt := func(target string) bool { return name == target || strings.HasPrefix(name, target+":") }
+	return slices.ContainsFunc(namesOf(slices.Concat(c.project.Targets, c.project.Unlisted)), isIt)
+}
+
+// leftOut names the targets whose code is still there for a pipeline to apply, that no scan would see, and that have something at stake.
+func (c *checker) leftOut(issues map[string]verdict.Issue) []string {
+	return pie.Filter(slices.Sorted(maps.Keys(issues)), func(name string) bool {
+		report := issues[name].Record.Report
+		hasCode := report.Path != "" && !drift.IsInventory(name) && paths.Exists(filepath.Join(c.project.Root, report.Path))
+		return hasCode && !c.isListed(name) && c.Scan.Share.Selects(name) && issues[name].Blocks(c.bot.Engines.Of(report).KeepsState)
+	})
 }
 
 // isSelected reports whether --target lets through a target, or some workspace of a stack.
@@ -55,8 +81,8 @@ func (c *checker) isSelected(name string) bool {
 	return c.Scan.Share.Selects(name) || isStack && drift.Scope{Share: c.Scan.Share}.MayScan(name, "")
 }
 
-// touched returns nil for all targets. A commit that is on the scanned branch has no change to go by, and any of them may be applied from it.
-func (c *checker) touched(ctx context.Context) ([]string, error) {
+// changedFiles returns nil for a commit that is on the scanned branch. It has no change to go by, and any target may be applied from it.
+func (c *checker) changedFiles(ctx context.Context) ([]string, error) {
 	checkout := git.Repository{Dir: c.project.Root, Env: c.Scan.Env}
 	head := checkout.Resolve(ctx, "HEAD")
 	if git.Root(c.project.Root) == "" || head == "" {
@@ -73,7 +99,7 @@ func (c *checker) touched(ctx context.Context) ([]string, error) {
 	committed, committedErr := checkout.Between(ctx, base, head)
 	changed, changedErr := checkout.Changed(ctx)
 	added, _, addedErr := checkout.Untracked(ctx)
-	return c.project.Touched(slices.Concat(committed, changed, added), c.Scan.Env), errors.Join(committedErr, changedErr, addedErr)
+	return append([]string{}, slices.Concat(committed, changed, added)...), errors.Join(committedErr, changedErr, addedErr)
 }
 
 func (c *checker) mergeBase(ctx context.Context, checkout git.Repository) (string, error) {

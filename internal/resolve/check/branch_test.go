@@ -65,6 +65,14 @@ func TestACommentOnATargetThatIsNoLongerTouchedSaysSo(t *testing.T) {
 	u.Quietly("check", u.Dir, "--pull", strconv.Itoa(pull))
 }
 
+func TestABranchCannotPassByLeavingATargetOut(t *testing.T) {
+	u := onBranch(t)
+	commit(u, ".driftbot.yaml", "discover: {exclude: [db]}\n")
+	Contains(t, u.Exits(1, "check", u.Dir).Stderr, "leaves out db")
+	u.Tick(1, "/etc/motd")
+	Contains(t, u.Driftbot("check", u.Dir), "web: passes")
+}
+
 func TestAShallowCloneIsToldWhatToFetch(t *testing.T) {
 	u := onBranch(t)
 	commit(u, "web/notes", "Words")

@@ -27,6 +27,8 @@ type Order struct {
 	Saved func(*scan.Project, scan.Options) drift.Document
 	// Branch and Bot, if set, name the scanned branch and the account that writes the issues.
 	Branch, Bot string
+	// IsPosted means that the result goes on a pull request.
+	IsPosted bool
 }
 
 // A Result has a verdict for each plan, or for each target that the branch touches.

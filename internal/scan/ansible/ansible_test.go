@@ -147,7 +147,7 @@ handlers:
 			{Address: "Relay", Effect: drift.Restart, Because: []string{"By topic"}, Hosts: []string{"b"}},
 			{Address: "Restart {{ unit }}", Effect: drift.Restart, Because: []string{"By name[#2]"}, Hosts: []string{"a", "b"}},
 		})
-		forgelab.Equal(t, "ignored", report.Ignored, []drift.Ignored{{Address: "Accepted", Action: drift.Update, Risk: drift.Medium}})
+		forgelab.Equal(t, "ignored", report.Ignored, []drift.Ignored{{Address: "Accepted", Action: drift.Update, Risk: drift.Medium, Cause: drift.Unknown}})
 		forgelab.Equal(t, "not checked", report.NotChecked, nil)
 	})
 }
