@@ -3,6 +3,7 @@
 require 'json'
 require 'socket'
 require 'puppet/application'
+require_relative '../../quick_load'
 require_relative '../../collection'
 require_relative '../../no_cloud'
 require_relative '../../secrets'
