@@ -60,7 +60,7 @@ func TestAPipelineDoesNotUndoAnIncidentsFixSilently(t *testing.T) {
 		"NetworkAclId": team.tool("edge", "tofu", "output", "-raw", "acl"),
 		"RuleNumber":   "5", "Protocol": "-1", "RuleAction": "deny", "Egress": "false", "CidrBlock": "203.0.113.0/24",
 	})).Must(t)
-	team.tool(".", "git", "switch", "--quiet", "--create", "tag")
+	team.tool(".", "git", "switch", "--quiet", "--create", "team")
 	team.write(code(`Name = "edge", Team = "shop"`))
 	lab.Commit(t, team.dir, "Name the team")
 	team.tool("edge", "sh", "-c", "tofu plan -out plan >/dev/null && tofu show -json plan >plan.json")
@@ -68,26 +68,26 @@ func TestAPipelineDoesNotUndoAnIncidentsFixSilently(t *testing.T) {
 	for _, u := range bots {
 		u.driftbot("run", u.dir)
 		u.say("snooze 7d edge because keep the block")
-		u.site.Git(u.dir, "push", "--quiet", "forge", "tag")
-		pull := u.site.ProposeBranch(Writer, "tag")
+		u.site.Git(u.dir, "push", "--quiet", "forge", "team")
+		pull := u.site.ProposeBranch(Writer, "team")
 		u.driftbot("commands", u.dir)
 		contains(t, u.lastWord(pull), "undoes 1 change", "203.0.113.0/24", `"keep the block"`)
-		head := strings.TrimSpace(u.tool(".", "git", "rev-parse", "tag"))
+		head := strings.TrimSpace(u.tool(".", "git", "rev-parse", "team"))
 		Equal(t, "the status", Try(u.site.Repository.Status(t.Context(), head, pulls.StatusName)).Must(t).State, forge.Failure)
 		if u.site.Kind == forge.Gitea {
 			u.site.RequireStatus(pulls.StatusName)
-			Says(t, u.site.TryMerge(pull), "required status checks")
+			contains(t, fmt.Sprint(u.site.TryMerge(pull)), "required status checks")
 		}
 		contains(t, u.exits(1, "check", u.path("edge/plan.json"), "--name", "edge").stdout, "do not apply", `"keep the block"`)
 	}
 
 	t.Log("Somebody goes round all of that.")
-	team.tool(".", "git", "merge", "--quiet", "--ff-only", "tag")
+	team.tool(".", "git", "merge", "--quiet", "--ff-only", "team")
 	team.tool("edge", "tofu", "apply", "plan")
 	for _, u := range bots {
 		u.site.Push(u.dir)
 		u.driftbot("run", u.dir)
-		contains(t, u.lastSaid(), "undone", "203.0.113.0/24", `"keep the block"`)
+		contains(t, u.lastSaid(), "**Undone.**", "203.0.113.0/24", `"keep the block"`)
 		sent := strings.Join(hooks.Got("/"+string(u.site.Kind)), "")
 		contains(t, sent, `"event":"undone"`)
 		lacks(t, sent+u.issue().Body, "resolved", "Resolved")
