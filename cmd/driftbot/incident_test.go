@@ -106,3 +106,18 @@ func TestAPullRequestThatChangesOnlyAFileThatTheStackReadsIsWarned(t *testing.T)
 	a.driftbot("run", a.dir)
 	contains(t, a.lastWord(pull), "destroys 1 resource")
 }
+
+func TestAStackThatABranchAddsNeedsNoStateToPassTheCheck(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t, GitHub(t))
+	u.write(map[string]string{".driftbot.yaml": "defaults: {engine: tofu}\n"})
+	lab.Commit(t, u.dir, "Find the stacks")
+	u.tool(".", "git", "switch", "--quiet", "--create", "more")
+	u.write(map[string]string{"queue/main.tf": twoUnmade})
+	lab.Commit(t, u.dir, "Add a stack")
+	contains(t, u.driftbot("check", u.dir), "queue: passes")
+
+	t.Log("One that was moved may have left its state behind.")
+	u.tool(".", "git", "rm", "--quiet", "-r", "app")
+	contains(t, u.exits(1, "check", u.dir).stdout, "queue: do not apply", "allow_empty_state")
+}

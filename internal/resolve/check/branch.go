@@ -17,6 +17,7 @@ import (
 	"driftbot/internal/drift/redact"
 	"driftbot/internal/issue/verdict"
 	"driftbot/internal/scan"
+	"driftbot/internal/scan/engine"
 	"driftbot/internal/system/git"
 	"driftbot/internal/system/paths"
 )
@@ -30,16 +31,16 @@ func (c *checker) scanTouched(ctx context.Context) (drift.Document, error) {
 	if err := cmp.Or(c.project.Err(), scan.CheckSelection(c.order.Dir, *c.project.Scope(options.Share))); err != nil {
 		return drift.Document{}, err
 	}
-	files, err := c.changedFiles(ctx)
+	change, err := c.readBranch(ctx)
 	if err != nil {
 		return drift.Document{}, err
 	}
-	changesConfiguration := slices.ContainsFunc(files, config.IsFile)
+	changesConfiguration := slices.ContainsFunc(change.files, config.IsFile)
 	if changesConfiguration && c.order.IsPosted && options.MaxValues != redact.None {
 		options.MaxValues = redact.Safe // nobody has agreed yet to show more
 	}
-	if files != nil && !changesConfiguration {
-		touched := c.project.Touched(files, c.Scan.Env)
+	if change.base != "" && !changesConfiguration {
+		touched := c.project.Touched(change.files, c.Scan.Env)
 		c.isUntouched = func(name string) bool { return c.Scan.Share.Selects(name) && c.isListed(name) }
 		options.Share.Filters = pie.Filter(touched, c.isSelected)
 		if len(options.Share.Filters) == 0 {
@@ -58,6 +59,7 @@ func (c *checker) scanTouched(ctx context.Context) (drift.Document, error) {
 	for target, issue := range issues { // so that a hidden value which differs at every run costs no tick
 		options.Known[target] = drift.Known{Hidden: drift.HiddenIn(issue.Record.Report.Items)}
 	}
+	c.allowNewStacks(ctx, change)
 	return c.project.Scan(ctx, options)
 }
 
@@ -81,25 +83,54 @@ func (c *checker) isSelected(name string) bool {
 	return c.Scan.Share.Selects(name) || isStack && drift.Scope{Share: c.Scan.Share}.MayScan(name, "")
 }
 
-// changedFiles returns nil for a commit that is on the scanned branch. It has no change to go by, and any target may be applied from it.
-func (c *checker) changedFiles(ctx context.Context) ([]string, error) {
-	checkout := git.Repository{Dir: c.project.Root, Env: c.Scan.Env}
+// A branch has changed these files since the commit base. That is "" for a commit that is on the scanned branch, from which any target may be applied.
+type branch struct {
+	base  string
+	files []string
+}
+
+func (c *checker) readBranch(ctx context.Context) (branch, error) {
+	checkout := c.checkout()
 	head := checkout.Resolve(ctx, "HEAD")
 	if git.Root(c.project.Root) == "" || head == "" {
-		return nil, fmt.Errorf("%s is no Git checkout, so it is not known which targets have changed; give a saved plan instead", c.order.Dir)
+		return branch{}, fmt.Errorf("%s is no Git checkout, so it is not known which targets have changed; give a saved plan instead", c.order.Dir)
 	}
 	base, err := c.mergeBase(ctx, checkout)
 	if err != nil {
-		return nil, err
+		return branch{}, err
 	}
 	if base == head {
 		c.Log.Info("this commit is on the scanned branch, so every target is checked", "branch", c.bot.Branch)
-		return nil, nil
+		return branch{}, nil
 	}
 	committed, committedErr := checkout.Between(ctx, base, head)
 	changed, changedErr := checkout.Changed(ctx)
 	added, _, addedErr := checkout.Untracked(ctx)
-	return append([]string{}, slices.Concat(committed, changed, added)...), errors.Join(committedErr, changedErr, addedErr)
+	return branch{base: base, files: slices.Concat(committed, changed, added)}, errors.Join(committedErr, changedErr, addedErr)
+}
+
+// allowNewStacks lets a folder that the branch adds have no state yet. If another has gone, it may be a move that has lost its state.
+func (c *checker) allowNewStacks(ctx context.Context, b branch) {
+	hasNoFolder := func(file string) bool { return !paths.Exists(filepath.Join(c.project.Root, filepath.Dir(file))) }
+	if b.base == "" || slices.ContainsFunc(b.files, hasNoFolder) {
+		return
+	}
+	for _, targets := range [][]engine.Target{c.project.Targets, c.project.Unlisted} {
+		for i, target := range targets {
+			isInside := func(file string) bool { return paths.Inside(file, target.Path) }
+			if !slices.ContainsFunc(b.files, isInside) {
+				continue
+			}
+			had, err := c.checkout().Run(ctx, "ls-tree", b.base, "--", target.Path+"/")
+			if err == nil && had == "" {
+				targets[i].Config.AllowEmptyState = true
+			}
+		}
+	}
+}
+
+func (c *checker) checkout() git.Repository {
+	return git.Repository{Dir: c.project.Root, Env: c.Scan.Env}
 }
 
 func (c *checker) mergeBase(ctx context.Context, checkout git.Repository) (string, error) {
