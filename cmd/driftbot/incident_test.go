@@ -121,3 +121,20 @@ func TestAStackThatABranchAddsNeedsNoStateToPassTheCheck(t *testing.T) {
 	u.tool(".", "git", "rm", "--quiet", "-r", "app")
 	contains(t, u.exits(1, "check", u.dir).stdout, "queue: do not apply", "allow_empty_state")
 }
+
+func TestABranchCannotHaveMoreValuesShownOnItsPullRequest(t *testing.T) {
+	t.Parallel()
+	u := newDeveloper(t, GitHub(t))
+	u.write(map[string]string{"other/main.tf": `resource "terraform_data" "web" { input = { greeting = "good morning" } }`})
+	u.apply("other")
+	u.tool(".", "git", "switch", "--quiet", "--create", "more")
+	u.write(map[string]string{
+		".driftbot.yaml": twoStacks + "values: all\n",
+		"other/main.tf":  `resource "terraform_data" "web" { input = { greeting = "good night" } }`,
+	})
+	lab.Commit(t, u.dir, "Show all")
+	contains(t, u.driftbot("check", u.dir, "--target", "other"), "good morning")
+	pull := u.site.OpenPullRequest(Writer, "Show all", "other/main.tf")
+	u.driftbot("check", u.dir, "--target", "other", "--pull", fmt.Sprint(pull))
+	lacks(t, u.lastWord(pull), "good morning")
+}
