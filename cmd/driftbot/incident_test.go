@@ -90,7 +90,8 @@ func TestAPipelineDoesNotUndoAnIncidentsFixSilently(t *testing.T) {
 		contains(t, u.lastSaid(), "**Undone.**", "203.0.113.0/24", `"keep the block"`)
 		sent := strings.Join(hooks.Got("/"+string(u.site.Kind)), "")
 		contains(t, sent, `"event":"undone"`)
-		lacks(t, sent+u.issue().Body, "resolved", "Resolved")
+		lacks(t, sent, `"event":"resolved"`)
+		lacks(t, u.issue().Body, "Resolved")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -74,8 +75,12 @@ func TestAConstVariableReachesEveryStep(t *testing.T) {
 		"modules/m/one.tf": holding("1"), "all.tfvars": `from = "./modules/m"`,
 		".driftbot.yaml": `targets: [{engine: terraform, var_files: [all.tfvars], workspaces: ["*"]}]`,
 	})
-	newest := filepath.Join(lab.Root(), ".tools", "conda", "bin", "terraform") // the one on PATH may be the machine's own
-	lab.Need(t, newest)
+	lab.Need(t, "terraform")
+	newest := filepath.Join(lab.Root(), ".tools", "bin", "terraform")
+	if _, err := os.Stat(newest); err != nil { // install-tools found the machine's own to be new enough
+		newest, err = exec.LookPath("terraform")
+		r.must(err)
+	}
 	bin := t.TempDir()
 	r.must(os.Symlink(newest, filepath.Join(bin, "terraform")))
 	r.setenv("PATH=" + bin + ":" + os.Getenv("PATH"))
