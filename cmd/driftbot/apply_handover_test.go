@@ -25,7 +25,7 @@ func TestAWrapperCanApplyOnlyTheSavedPlan(t *testing.T) {
 	a := newSnoozedApplier(t, `for plan; do :; done
 case $1-$HOW in
 apply-drop) exec tofu -chdir=. apply -auto-approve;;
-apply-replace) tofu plan -out="$plan" >/dev/null;;
+apply-replace) TF_CLI_ARGS_plan= tofu plan -out="$plan" >/dev/null;;
 *-path) exec "$TOOL" "$@";;
 esac`)
 	for how, why := range map[string]string{"drop": "did not hand the saved plan", "replace": "did not hand the saved plan", "path": "Nothing shows that the wrapper"} {

@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"time"
@@ -28,7 +29,7 @@ func (s *Server) MovePullRequest(repo string, number int, files ...File) {
 
 func (s *Server) move(pull *issue, files []File) {
 	pull.files = append([]File{}, files...)
-	pull.tip = fmt.Sprintf("%040x", s.nextID())
+	pull.tip = fmt.Sprintf("%024x%016x", s.nextID(), rand.Uint64()) // as with a real hash, no other server's commit has it
 	pull.updated = now()
 }
 
