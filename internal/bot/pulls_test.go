@@ -160,6 +160,15 @@ func TestManyPullRequestsCostNoWriteAndNoFilesTwice(t *testing.T) {
 	Contains(t, warningOn(u, 200), "acl.edge")
 }
 
+func TestSyncKeepsWhatItKnowsOfPullRequestsInTheGivenFolder(t *testing.T) {
+	u := OnGitHub(t)
+	u.Site.OpenPullRequest(Writer, "Tag it", "net/tags.tf")
+	cache := t.TempDir()
+	u.Setenv("DRIFTBOT_CACHE_DIR=" + cache)
+	u.Driftbot("sync", sweepOf(u, Scanned("net", block)))
+	Contains(t, lab.Run(t, cache, "grep", "-rh", "tags.tf", "."), "net/tags.tf")
+}
+
 func TestKilledAfterEachWriteItWarnsOnce(t *testing.T) {
 	lab.Slow(t)
 	t.Parallel()

@@ -104,7 +104,7 @@ func (f *flags) addInventory(set *pflag.FlagSet) {
 }
 
 func (f *flags) addCache(set *pflag.FlagSet) {
-	set.StringVar(&f.cacheDir, "cache-dir", "", "the `folder` for providers and initialized stacks (default: the user's cache)")
+	set.StringVar(&f.cacheDir, "cache-dir", "", "the `folder` for providers, initialized stacks and what the forge has answered (default: the user's cache)")
 }
 
 func (f *flags) addForge(set *pflag.FlagSet) {

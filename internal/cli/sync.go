@@ -33,6 +33,7 @@ func (a *app) syncCommand() *cobra.Command {
 	a.flags.addShare(cmd.Flags())
 	a.flags.addForge(cmd.Flags())
 	a.flags.addWriting(cmd.Flags())
+	a.flags.addCache(cmd.Flags())
 	return cmd
 }
 
