@@ -3,6 +3,7 @@ package drift
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"driftbot/internal/system/paths"
 )
@@ -26,6 +27,9 @@ func (t TargetFolders) IsElsewhere(file string, places ...string) bool {
 	}
 	return false
 }
+
+// IsOfStack reports whether a target is the stack itself, or one of its workspaces.
+func IsOfStack(name, stack string) bool { return name == stack || strings.HasPrefix(name, stack+":") }
 
 // AllFolders lists those that a report's target is known to read.
 func (r Report) AllFolders() []string { return append([]string{r.Path}, r.Folders...) }

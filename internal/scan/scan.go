@@ -73,6 +73,7 @@ type Options struct {
 type run struct {
 	Options
 	project  *Project
+	folders  drift.TargetFolders
 	scanners map[drift.Engine]engine.Scanner
 	head     drift.Commit
 	commits  *git.History
@@ -95,7 +96,7 @@ type run struct {
 
 // begin sets up a run, and lists the workspaces that it needs. The caller has to end it.
 func (p *Project) begin(ctx context.Context, options Options) (*run, error) {
-	r := &run{Options: options, project: p, scanners: newScanners(p.engines), started: options.Now(), scope: p.Scope(options.Share)}
+	r := &run{Options: options, project: p, folders: p.Folders(), scanners: newScanners(p.engines), started: options.Now(), scope: p.Scope(options.Share)}
 	r.second = map[string]drift.Report{}
 	r.scope.OnRequest = options.Only != nil
 	r.scope.Requested = options.Only

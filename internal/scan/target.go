@@ -44,7 +44,7 @@ func (r *run) scan(ctx context.Context, target engine.Target, scanner engine.Sca
 		result.Owners = r.owners.Of(result.Report, r.project.engines.Tool(target.Engine).MainFile)
 	}
 	if result.HasFindings() || len(result.Ignored) > 0 {
-		result.Reads = r.project.readsBeside(target, result.Folders, r.Env)
+		result.Reads = r.readsBeside(target, result.Folders)
 	}
 	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
 	return result

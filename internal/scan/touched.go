@@ -58,10 +58,9 @@ func (p *Project) reads(target engine.Target, environment []string) []string {
 }
 
 // readsBeside lists what a target reads outside these folders.
-func (p *Project) readsBeside(target engine.Target, folders, environment []string) []string {
-	all := p.Folders()
-	isWithin := func(place string) bool { return all.Touches(place, folders...) }
-	return drift.SortedSet(slices.DeleteFunc(p.reads(target, environment), isWithin))
+func (r *run) readsBeside(target engine.Target, folders []string) []string {
+	isWithin := func(place string) bool { return r.folders.Touches(place, folders...) }
+	return drift.SortedSet(slices.DeleteFunc(r.project.reads(target, r.Env), isWithin))
 }
 
 // Folders returns those of all the repository's targets.

@@ -3,7 +3,6 @@ package verdict
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/elliotchance/pie/v2"
 
@@ -16,7 +15,7 @@ import (
 
 func (r Repository) knows(name string) bool {
 	_, hasIssue := r.Issues[name]
-	isItsStack := func(stack string) bool { return name == stack || strings.HasPrefix(name, stack+":") }
+	isItsStack := func(stack string) bool { return drift.IsOfStack(name, stack) }
 	return hasIssue || slices.Contains(r.Targets, name) || slices.ContainsFunc(r.Stacks, isItsStack)
 }
 

@@ -64,7 +64,7 @@ func (c *checker) scanTouched(ctx context.Context) (drift.Document, error) {
 }
 
 func (c *checker) isListed(name string) bool {
-	isIt := func(target string) bool { return name == target || strings.HasPrefix(name, target+":") }
+	isIt := func(target string) bool { return drift.IsOfStack(name, target) }
 	return slices.ContainsFunc(namesOf(slices.Concat(c.project.Targets, c.project.Unlisted)), isIt)
 }
 
@@ -95,7 +95,7 @@ func (c *checker) readBranch(ctx context.Context) (branch, error) {
 	if git.Root(c.project.Root) == "" || head == "" {
 		return branch{}, fmt.Errorf("%s is no Git checkout, so it is not known which targets have changed; give a saved plan instead", c.order.Dir)
 	}
-	base, err := c.mergeBase(ctx, checkout)
+	base, err := c.mergeBase(ctx)
 	if err != nil {
 		return branch{}, err
 	}
@@ -133,7 +133,8 @@ func (c *checker) checkout() git.Repository {
 	return git.Repository{Dir: c.project.Root, Env: c.Scan.Env}
 }
 
-func (c *checker) mergeBase(ctx context.Context, checkout git.Repository) (string, error) {
+func (c *checker) mergeBase(ctx context.Context) (string, error) {
+	checkout := c.checkout()
 	branch := c.bot.Branch
 	tip := cmp.Or(checkout.Resolve(ctx, "refs/remotes/origin/"+branch), checkout.Resolve(ctx, "refs/heads/"+branch))
 	if tip != "" {
