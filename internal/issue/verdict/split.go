@@ -56,7 +56,8 @@ func (i Issue) listed(item drift.Item) []drift.Item {
 }
 
 // isContested reports whether one of the issue's findings may be an outside change, whatever a plan calls it.
-// Once `apply -refresh-only` has stored one in the state, every plan and the issue call it code, and only its hold is left to tell.
+// Once `apply -refresh-only` has stored one in the state, every plan calls it code.
+// So does an issue that had not seen it before, and then only its hold is left to tell.
 func (i Issue) isContested(listed drift.Item, keepsState bool) bool {
 	return listed.Cause.FromOutside() || listed.Cause == drift.Unknown && !keepsState || i.isHeld(listed) && listed.Cause != drift.Perpetual
 }
